@@ -1,0 +1,178 @@
+"""Typed claims and proofs, and the checks that they ask for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.elaborate.tree import Binder, Expr, Symbol
+from verify.syntax.source import Span
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    statement: Expr
+    span: Span
+    label: str | None = None
+
+
+# What stands before a place, in order. A bare Symbol is a `let`.
+Entry = Binder | Fact | Symbol
+Scope = tuple[Entry, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Hint:
+    """A cited fact or claim.
+
+    `values` instantiates leading variables, inferred sizes included. Its symbols are the binders met on the way down the
+    source's statement: through FORALL, the right of IMPLIES, and the body of a CALL.
+    """
+
+    source: Fact | Claim
+    values: tuple[tuple[Symbol, Expr], ...]
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Obligation:
+    """`statement` must follow from `scope` and the hints."""
+
+    role: Literal["claim", "have", "link", "obtain", "take", "suppose", "contradiction", "cases", "qed", "sorry"]
+    scope: Scope
+    statement: Expr
+    span: Span
+    hints: tuple[Hint, ...] = ()
+    only: bool = False
+
+    @property
+    def allowed(self) -> Scope:
+        """The entries that may be used: under `by only`, no fact that a hint does not name."""
+        if not self.only:
+            return self.scope
+        named = [hint.source for hint in self.hints]
+        return tuple(entry for entry in self.scope if not isinstance(entry, Fact) or entry in named)
+
+
+@dataclass(frozen=True, eq=False)
+class Need:
+    """`term` must be defined wherever `scope` holds."""
+
+    scope: Scope
+    term: Expr
+    span: Span  # of the line or step that it belongs to
+
+
+@dataclass(frozen=True, eq=False)
+class Have:
+    fact: Fact
+    reason: Obligation | Proof
+
+
+@dataclass(frozen=True, eq=False)
+class Calc:
+    """Each link joins the scope as a fact once it has been stated, and so does `fact`, which relates the two ends."""
+
+    links: tuple[Have, ...]
+    fact: Fact
+
+
+@dataclass(frozen=True, eq=False)
+class Obtain:
+    binders: tuple[Binder, ...]
+    fact: Fact
+    existence: Obligation  # EXISTS over these very binders, of the fact's statement
+
+
+@dataclass(frozen=True, eq=False)
+class Fix:
+    """Opens one `forall` of the goal. The binder's premise is the one that the goal gives."""
+
+    binder: Binder
+    goal: Expr  # what is left to show, here and below
+
+
+@dataclass(frozen=True, eq=False)
+class Assume:
+    """Opens an `implies` of the goal."""
+
+    antecedent: Fact  # the goal's own left side
+    written: Have | None  # what the author wrote, where that differs: it must follow from the antecedent
+    goal: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """Opens one `exists` of the goal."""
+
+    symbol: Symbol  # a `let` for the witness
+    premise: Obligation | None
+    goal: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Suppose:
+    """Adds the goal's negation to the scope. What is left to show is `false`."""
+
+    negation: Fact
+    written: Have
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    cases: tuple[tuple[Fact, Proof], ...]
+    cover: Obligation  # the OR of the cases
+
+
+@dataclass(frozen=True, eq=False)
+class Induct:
+    """Proves the goal through a statement P(variable): the goal under those entries that depend on `variable`.
+
+    Each branch leaves these entries out of its scope, and brings them back as new entries under their old names.
+    """
+
+    variable: Symbol
+    start: int
+    generalised: Scope  # the entries that depend on `variable`, in order, without its own binder
+    base_entries: Scope  # `generalised` at `start`
+    base: Proof
+    counter: Binder  # the step's own k, at least `start`
+    hypothesis: Fact  # P(counter)
+    step_entries: Scope  # `generalised` at counter + 1
+    step: Proof
+
+
+# A bare Symbol is a `let`, and a bare Obligation a `sorry` that has further steps after it.
+Step = Have | Calc | Obtain | Fix | Assume | Take | Suppose | Symbol | Obligation
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    goal: Expr
+    steps: tuple[Step, ...]
+    end: Obligation | Cases | Induct  # an Obligation is `qed`, `sorry`, or `contradiction` with the statement `false`
+    needs: tuple[Need, ...]  # of every term written in this block's own steps, hints included
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """The author's counterexample."""
+
+    values: tuple[tuple[Symbol, Expr], ...]  # for the claim's binders, inferred sizes included, in their order
+    # Its goal is closed: with these values, the premises and assumptions hold and the conclusion fails (under EXISTS for
+    # each binder left without a value). With no written proof it has no steps.
+    proof: Proof
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    name: str
+    kind: Literal["theorem", "refute", "axiom"]
+    span: Span  # from the keyword to the claim's last word
+    scope: Scope  # implicit sizes first
+    conclusion: Expr
+    needs: tuple[Need, ...]  # of the scope's entries and the conclusion
+    unaided: Obligation  # the conclusion from the scope, with the role "claim"
+    proof: Proof | None = None
+    witness: Witness | None = None

@@ -1,0 +1,179 @@
+"""The typed tree: what a term or statement means, still in the author's notation.
+
+The evaluator reads it at concrete sizes and `lower` turns it into the kernel's terms.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from fractions import Fraction
+
+from verify.syntax.source import Span
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The type of a statement."""
+
+
+@dataclass(frozen=True)
+class Number:
+    integer: bool = False
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """A family over `low..high`. A column vector is a family of numbers that starts at 1."""
+
+    low: Expr
+    high: Expr
+    element: Type
+
+
+@dataclass(frozen=True)
+class Row:
+    """A transposed vector."""
+
+    size: Expr
+
+
+@dataclass(frozen=True)
+class Matrix:
+    rows: Expr
+    columns: Expr
+
+
+@dataclass(frozen=True)
+class SetOf:
+    element: Type
+
+
+@dataclass(frozen=True)
+class Function:
+    argument: Type
+    result: Type
+
+
+Type = Truth | Number | Indexed | Row | Matrix | SetOf | Function
+TRUTH, REAL, INTEGER = Truth(), Number(), Number(integer=True)
+
+
+class Op(Enum):
+    """What a node does. An "array" is an Indexed, Row or Matrix; a "value" is a number or an array."""
+
+    NUMBER = auto()  # `number`
+    ZERO = auto()  # the zero array of the node's type
+    SYMBOL = auto()  # `symbol`
+    CALL = auto()  # `definition`, with one argument for each of its binders, the inferred sizes included
+
+    ADD = auto()  # two or more values of one shape; `a - b` is ADD(a, NEGATE(b))
+    NEGATE = auto()
+    MULTIPLY = auto()  # two values, at least one of them a number
+    DIVIDE = auto()  # a value by a number
+    POWER = auto()  # two numbers, or a square matrix and a literal natural number
+    ABS = auto()
+    SQRT = auto()
+    EXP = auto()
+    LOG = auto()
+    MIN = auto()  # two numbers
+    MAX = auto()
+    IF = auto()  # a statement, then two values of one shape or two statements
+
+    DOT = auto()  # two Indexed of numbers over one range
+    NORM = auto()  # the root of the sum of the squared entries of an array
+    DIST = auto()
+    INDEX = auto()  # an Indexed or Row and one integer, or a Matrix and two
+    LIST = auto()  # the members of an Indexed from 1, or the rows of a Matrix (each a vector)
+    ONES = auto()  # no arguments: the size is in the type
+    EYE = auto()
+    PRODUCT = auto()  # Matrix*vector, Matrix*Matrix, Row*Matrix, Row*vector (a number), vector*Row (a Matrix)
+    TRANSPOSE = auto()  # a vector, Row or Matrix
+    TRACE = auto()
+    INVERSE = auto()
+    INVERTIBLE = auto()
+
+    # These bind `binder`, whose domain is a RANGE. Arguments: the body, and a filter if there is one.
+    # `for i, j in 1..k if P` nests two nodes, with the filter on the inner one and `continued` set on it.
+    SUM = auto()  # of values
+    PROD = auto()  # of numbers
+    MIN_OVER = auto()  # needs one member over a whole run of `continued` nodes, not one in each
+    MAX_OVER = auto()
+    BUILD = auto()  # `[e for j in a..b]`, an Indexed over a..b; no filter
+
+    FUN = auto()  # binds `binder`; the argument is the body
+    APPLY = auto()  # a function and its argument
+    CONTINUOUS = auto()
+    DIFFERENTIABLE = auto()
+    GRAD = auto()  # a number, and a SYMBOL under zero or more INDEX nodes; has the shape of the latter
+
+    RANGE = auto()  # the set of the integers from one argument to the other
+    AT_LEAST = auto()  # the set of the integers from the argument on: `Nat` from 0, a size from 1
+    EVERYTHING = auto()  # the set of all values of the element type: `Real`, `Int`, `Real^n`
+    LISTED = auto()  # `{a, b}`
+    SUCH_THAT = auto()  # binds `binder`; the argument is the condition
+    MEMBER = auto()  # a value and a set
+    SUBSET = auto()
+
+    EQUAL = auto()  # two values, sets or functions of one shape
+    UNEQUAL = auto()
+    LESS = auto()  # two numbers; a chain is an AND of its links
+    AT_MOST = auto()
+    GREATER = auto()
+    NOT_LESS = auto()
+
+    TRUE = auto()
+    FALSE = auto()
+    NOT = auto()
+    AND = auto()  # two or more; each is defined given those to its left
+    OR = auto()  # two or more; each is defined where those to its left fail
+    IMPLIES = auto()
+    IFF = auto()
+    FORALL = auto()  # binds `binder`; the argument is the body. Several binders nest
+    EXISTS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol:
+    """One declaration of a name. Symbols compare by identity, so an inner name cannot capture an outer one.
+
+    A symbol with a `value` is a `let`. It stands for that term, read where it is used: `grad` looks through it.
+    A `grad` in such a symbol moves the symbol away from its value, and keeps what the value is made of fixed.
+    """
+
+    name: str
+    type: Type
+    span: Span
+    value: Expr | None = None
+
+
+@dataclass(frozen=True)
+class Binder:
+    """Introduces a symbol. With no `domain` it is any value of its type."""
+
+    symbol: Symbol
+    domain: Expr | None = None  # a set
+    memberwise: bool = False  # the symbol is a family, and each member lies in the domain
+    premise: Expr | None = None  # what `domain` and `memberwise` say, as a statement
+    implicit: bool = False  # a size that was never declared
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    name: str
+    binders: tuple[Binder, ...]  # implicit sizes first
+    body: Expr
+    span: Span
+
+
+@dataclass(frozen=True)
+class Expr:
+    op: Op
+    args: tuple[Expr, ...]
+    type: Type
+    span: Span = field(compare=False, repr=False)
+    number: Fraction | None = None
+    symbol: Symbol | None = None
+    binder: Binder | None = None
+    definition: Definition | None = None
+    continued: bool = False  # this binder was written in one list with its parent's

@@ -1,0 +1,26 @@
+"""Places in the author's files, and errors that point at them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a file. Lines and columns count from 1; `end_column` is just past the last character."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    cell: int | None = None  # in a notebook, lines count within this cell
+
+
+class SourceError(Exception):
+    """Input that cannot be read, parsed or typed. The message gives the cause and a likely fix."""
+
+    def __init__(self, span: Span, message: str) -> None:
+        super().__init__(span, message)
+        self.span = span
+        self.message = message
