@@ -1,0 +1,54 @@
+"""What the search hands back: plain data, ready to print or to send to another process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from verify.elaborate.tree import Expr
+from verify.syntax.source import Span
+
+Effort = Literal["quick", "full"]
+# Proves a closed statement in the kernel within so many seconds.
+Prove = Callable[[Expr, float], bool]
+
+
+@dataclass(frozen=True)
+class Side:
+    """A term as the author wrote it, and what it comes to."""
+
+    term: str
+    value: str  # exact, in the language
+    approximately: str | None = None  # a decimal, where `value` is not a fraction
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that were confirmed to break a statement, or to leave a term undefined."""
+
+    verdict: Literal["refuted", "undefined"]
+    values: dict[str, str]  # exact, in the language, in the order of the scope; sizes included
+    lets: dict[str, str] = field(default_factory=dict)
+    at: dict[str, str] = field(default_factory=dict)  # the bound variables where the failure shows, such as i = 2
+    sides: tuple[Side, ...] = ()  # of the relation that fails, or the term that breaks a need
+    span: Span | None = None  # of that relation or term
+    need: str | None = None  # for `undefined`, a sentence such as "`x/y` needs `y != 0`"
+    # `values` with each array as nested lists of strings, as the JSON report has them.
+    data: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """Why the author's values are certainly no counterexample."""
+
+    reason: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A statement that differs from the author's in one small way, and held at every value that was tried."""
+
+    statement: Expr
+    description: str
