@@ -1,0 +1,60 @@
+"""The `verify` command: picks a subcommand, and imports only that one."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+# Each name is a module of `verify.commands`.
+COMMANDS = {
+    "check": "prove or refute the claims in files and folders",
+}
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a console that has no ∀ still gets the rest
+    try:
+        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("verify: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"verify: {place}{error.strerror or error}", file=sys.stderr)
+        return 2
+    return status
+
+
+def _dispatch(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="verify", description="Checks the mathematics in machine-learning and optimisation notes."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND")
+    parsers = {name: choices.add_parser(name, help=about, description=about) for name, about in COMMANDS.items()}
+    if arguments and arguments[0] in COMMANDS:
+        name, *rest = arguments
+        command = import_module(f"verify.commands.{name}")
+        command.add_arguments(parsers[name])
+        return command.run(parsers[name].parse_intermixed_args(rest))
+    if parser.parse_args(arguments).version:
+        from importlib.metadata import version
+
+        print(f"verify {version('verify-proofs')}")
+        return 0
+    parser.print_help(sys.stderr)
+    return 2

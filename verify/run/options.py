@@ -1,0 +1,25 @@
+"""How a run is carried out."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+DEFAULT_TIMEOUT = 10.0
+LONGEST_TIMEOUT = 1e6  # solvers count milliseconds in 32 bits
+
+
+@dataclass(frozen=True)
+class Options:
+    timeout: float = DEFAULT_TIMEOUT  # seconds for one step, or for one claim without a proof
+    jobs: int | None = None  # workers: None is one for each core; 0 checks in this process, where nothing stops a hang
+    cache: bool = True
+    explain: bool = False  # record the facts, rules and queries of each step, which is slower
+    advice: bool = True  # look for edits and theorems that would mend a failed step
+    allow_axioms: bool = True
+
+    def __post_init__(self) -> None:
+        if math.isnan(self.timeout) or not 0 < self.timeout <= LONGEST_TIMEOUT:
+            raise ValueError(f"timeout is {self.timeout}: give seconds, above 0 and at most {LONGEST_TIMEOUT:.0f}")
+        if self.jobs is not None and self.jobs < 0:
+            raise ValueError(f"jobs is {self.jobs}: give a number of worker processes")

@@ -1,0 +1,141 @@
+"""What a run finds. Plain values: terms are already text in the language, and places are spans."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.syntax.source import Span
+
+Verdict = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "flawed", "unknown"]
+StepVerdict = Literal["proved", "refuted", "undefined", "unknown"]
+# Exact, and written in the language. An array is a list of its members.
+Value = str | list["Value"]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A fact, a binder, a `let` or a cited claim."""
+
+    text: str
+    span: Span
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    values: dict[str, Value]
+    sides: tuple[tuple[str, str], ...] = ()  # terms of the broken statement, and what each comes to
+    reason: str | None = None  # for an undefined term, the need that these values break
+
+
+@dataclass(frozen=True)
+class StepResult:
+    role: str  # that of the obligation, or "need" for a term that was not shown to be defined
+    span: Span
+    statement: str
+    verdict: StepVerdict
+
+    # proved
+    method: str | None = None
+    facts: tuple[Statement, ...] = ()  # this and the next two are filled under `Options.explain`
+    rules: tuple[str, ...] = ()
+    queries: tuple[str, ...] = ()  # SMT-LIB scripts that the kernel accepted
+
+    # refuted or undefined
+    counterexample: Counterexample | None = None
+    difference: str | None = None  # the left side less the right
+    edit: str | None = None  # a nearby statement that was proved in its place
+
+    # unknown
+    tried: tuple[str, ...] = ()
+    timed_out: bool = False
+    notes: tuple[str, ...] = ()
+    suggestion: str | None = None  # how to cite a theorem with which the step was proved
+    scope: tuple[Statement, ...] = ()  # at a `sorry`, where `statement` is the goal
+
+    cites: tuple[Statement, ...] = ()  # the claims that its hints name
+    only: bool = False  # it was restricted with `by only`
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    name: str
+    kind: Literal["theorem", "refute", "axiom"]
+    span: Span
+    verdict: Verdict
+    statement: str = ""  # the claim as it was read
+    seconds: float = 0.0
+    steps: tuple[StepResult, ...] = ()
+    counterexample: Counterexample | None = None
+    clash: tuple[Statement, ...] = ()  # the assumptions that contradict each other
+    rests_on: tuple[Statement, ...] = ()  # the claims that it uses directly: `label` and `span` are theirs
+    axioms: tuple[str, ...] = ()  # used directly or not
+    notes: tuple[str, ...] = ()
+    timed_out: bool = False  # more time might change something
+    cached: bool = False
+
+    @property
+    def file(self) -> str:
+        return self.span.file
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    def passes(self, allow_axioms: bool = True) -> bool:
+        wanted = ("refuted",) if self.kind == "refute" else ("proved", "conditional")
+        return self.verdict in wanted and (allow_axioms or not self.axioms)
+
+
+@dataclass(frozen=True)
+class Error:
+    """Input that cannot be read, parsed or typed."""
+
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True)
+class FileResult:
+    file: str  # as spans name it
+    text: str
+    claims: tuple[ClaimResult, ...] = ()
+    errors: tuple[Error, ...] = ()
+    requested: bool = True  # false for a file that only a `use` brought in
+
+
+@dataclass(frozen=True)
+class Results:
+    files: tuple[FileResult, ...]  # each after those that it uses
+    allow_axioms: bool = True
+
+    @property
+    def claims(self) -> tuple[ClaimResult, ...]:
+        return tuple(claim for file in self.files for claim in file.claims)
+
+    @property
+    def errors(self) -> tuple[Error, ...]:
+        return tuple(error for file in self.files for error in file.errors)
+
+    @property
+    def failures(self) -> tuple[ClaimResult, ...]:
+        return tuple(claim for claim in self.claims if not claim.passes(self.allow_axioms))
+
+    @property
+    def exit_status(self) -> int:
+        if self.errors:
+            return 2
+        return 1 if self.failures or not self.claims else 0
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_status == 0
+
+    def __getitem__(self, name: str) -> ClaimResult:
+        """The last claim of this name."""
+        return {claim.name: claim for claim in self.claims}[name]

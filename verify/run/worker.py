@@ -1,0 +1,92 @@
+"""The inside of a worker process: runs the tasks that arrive on standard input, one at a time."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Iterator
+from queue import SimpleQueue
+from typing import IO, Any
+
+from verify.run.stack import deep
+
+MEMORY_BYTES = 1536 * 2**20
+PR_SET_PDEATHSIG, SIGKILL = 1, 9
+
+_to_parent: IO[bytes] | None = None
+
+
+def heartbeat(seconds: float, note: object = None) -> None:
+    """Asks for `seconds` from now, in place of the task's present limit.
+
+    If the task is lost, its notes come back to whoever submitted it. Outside a worker this does nothing.
+    """
+    if _to_parent is not None:
+        send(_to_parent, ("alive", (seconds, note)))
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    stream.write(pickle.dumps(message))
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Iterator[Any]:
+    """The messages on a pipe, until its other end is gone."""
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(stream)
+
+
+def describe_failure(error: BaseException) -> str:
+    if isinstance(error, MemoryError) or "out of memory" in str(error):
+        return "it ran out of memory"
+    if isinstance(error, RecursionError):
+        return "a term is nested too deeply"
+    return f"internal error, which is a bug in verify: {type(error).__name__}: {str(error)[:200]}"
+
+
+def main() -> None:
+    global _to_parent
+    _to_parent = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not be taken for a message
+    _confine()
+    tasks: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
+    deep(_serve, tasks, _to_parent, sys.argv[1:])
+
+
+def _confine() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        for kind, most in ((resource.RLIMIT_DATA, MEMORY_BYTES), (resource.RLIMIT_CORE, 0)):
+            with contextlib.suppress(ValueError, OSError):  # a lower limit already stands, or the system has none
+                resource.setrlimit(kind, (most, most))
+    if sys.platform == "linux":
+        import ctypes
+
+        # `_listen` cannot notice the parent's death while a huge multiplication holds the interpreter.
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, SIGKILL)
+
+
+def _listen(tasks: SimpleQueue[bytes]) -> None:
+    for task in receive(sys.stdin.buffer):
+        tasks.put(task)
+    os._exit(0)
+
+
+def _serve(tasks: SimpleQueue[bytes], parent: IO[bytes], preload: list[str]) -> None:
+    for module in preload:
+        with contextlib.suppress(Exception):  # the task that needs the module reports this
+            __import__(module)
+    while True:
+        task = tasks.get()
+        try:
+            function, arguments, seconds = pickle.loads(task)
+            heartbeat(seconds)
+            send(parent, ("done", function(*arguments)))
+        except Exception as error:
+            send(parent, ("failed", describe_failure(error)))
