@@ -1,0 +1,34 @@
+"""Where the files that `use` names are found."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+SUFFIXES = (".proof", ".md")  # in any letter case
+
+
+def library_root() -> Path:
+    """The shipped `proofs/`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    installed = package / "proofs"
+    return installed if installed.is_dir() else package.parent / "proofs"
+
+
+def resolve_use(name: str, beside: Path | None) -> Path | None:
+    """The file that `use name` means in the file `beside`: its neighbour if there is one, else the library's.
+
+    A file never means itself while the library has one of that name.
+    """
+    *folders, stem = name.split(".")
+    roots = [library_root()] if beside is None else [beside.parent, library_root()]
+    found = [path for root in roots for path in _files_named(root.joinpath(*folders), stem)]
+    others = [path for path in found if beside is None or path.resolve() != beside.resolve()]
+    return next(iter(others or found), None)
+
+
+def _files_named(folder: Path, stem: str) -> list[Path]:
+    try:
+        named = sorted(path for path in folder.iterdir() if path.stem == stem and path.is_file())
+    except OSError:
+        return []
+    return [path for suffix in SUFFIXES for path in named if path.suffix.lower() == suffix]

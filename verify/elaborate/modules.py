@@ -1,0 +1,117 @@
+"""Files to typed definitions and claims, with what they `use`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verify.elaborate.claims import Claim
+from verify.elaborate.locate import SUFFIXES, resolve_use
+from verify.elaborate.names import Names
+from verify.elaborate.toplevel import elaborate_claim, elaborate_definition
+from verify.elaborate.tree import Definition
+from verify.syntax.files import normalise, parse_text, read_text
+from verify.syntax.limits import MAX_USE_DEPTH
+from verify.syntax.source import SourceError
+from verify.syntax.surface import Assertion, Broken, Define, Use
+
+# Terms nested to the documented limit take more frames than Python allows by default.
+_RECURSION_LIMIT = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Module:
+    path: Path | None  # resolved; None for text that came from no file
+    file: str  # the name as shown, and as spans have it
+    text: str
+    uses: tuple[Module, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    claims: tuple[Claim, ...] = ()  # those without an error
+    errors: tuple[SourceError, ...] = ()  # of this file alone
+    names: Names = field(default_factory=Names, repr=False)  # what a `use` of this file brings in
+
+
+class Loader:
+    """Reads each file once. Bad input ends up in `Module.errors`, and is never raised."""
+
+    def __init__(self) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        self._modules: dict[Path, Module] = {}
+        self._loading: list[Path] = []
+
+    def load(self, path: Path) -> Module:
+        resolved = _resolved(path)
+        if resolved not in self._modules:
+            self._loading.append(resolved)
+            try:
+                self._modules[resolved] = self._elaborate(read_text(path, str(path)), str(path), path)
+            except SourceError as error:
+                self._modules[resolved] = Module(resolved, str(path), "", errors=(error,))
+            finally:
+                self._loading.pop()
+        return self._modules[resolved]
+
+    def load_text(self, text: str, name: str = "input.proof") -> Module:
+        """Text that is in no file: Markdown if `name` ends in `.md`. Its `use` looks in the library."""
+        return self._elaborate(text, name, None)
+
+    def _elaborate(self, text: str, file: str, path: Path | None) -> Module:
+        text = normalise(text)
+        items = parse_text(text, file)
+        names = Names()
+        names.announce(items)
+        uses: list[Module] = []
+        made: list[Definition | Claim] = []
+        errors: list[SourceError] = []
+        for item in sorted(items, key=lambda item: not isinstance(item, Use)):
+            try:
+                if isinstance(item, Use):
+                    uses.append(self._use(item, path))
+                    names.include(uses[-1].names)
+                else:
+                    made.append(_elaborate_item(item, names))
+            except SourceError as error:
+                errors.append(SourceError(error.span, error.message))  # without the frames that it came through
+        return Module(
+            _resolved(path) if path else None,
+            file,
+            text,
+            tuple(dict.fromkeys(uses)),
+            tuple(entry for entry in made if isinstance(entry, Definition)),
+            tuple(entry for entry in made if isinstance(entry, Claim)),
+            tuple(sorted(errors, key=lambda error: (error.span.cell or 0, error.span.line, error.span.column))),
+            names,
+        )
+
+    def _use(self, use: Use, beside: Path | None) -> Module:
+        name, span = use.name.text, use.name.span
+        path = resolve_use(name, beside)
+        if path is None:
+            stem = name.replace(".", "/")
+            fix = "leave out the suffix" if name.lower().endswith(SUFFIXES) else "check the name"
+            raise SourceError(span, f"there is no `{stem}.proof` or `{stem}.md` beside this file or in the library: {fix}")
+        resolved = _resolved(path)
+        if resolved in self._loading:
+            cycle = " uses ".join(file.name for file in [*self._loading[self._loading.index(resolved) :], resolved])
+            raise SourceError(span, f"`use` goes round in a cycle ({cycle}): move what is shared to a file of its own")
+        if len(self._loading) > MAX_USE_DEPTH:
+            raise SourceError(span, f"`use` is nested more than {MAX_USE_DEPTH} deep, which is the limit: merge files")
+        return self.load(path)
+
+
+def _resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
+
+
+def _elaborate_item(item: Define | Assertion | Broken, names: Names) -> Definition | Claim:
+    with names.declaring(item):
+        if isinstance(item, Broken):
+            raise item.error
+        try:
+            if isinstance(item, Define):
+                return names.definitions.add(item.name.text, elaborate_definition(item, names))
+            return names.claims.add(item.name.text, elaborate_claim(item, names))
+        except RecursionError:
+            raise SourceError(item.name.span, "too many `let`s or definitions rest on each other: split this") from None

@@ -1,0 +1,172 @@
+"""Substitution that captures nothing and keeps the meaning of every `grad`, and the questions that it rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Symbol, Type
+from verify.syntax.source import Span
+
+
+def mention(symbol: Symbol, span: Span) -> Expr:
+    return Expr(Op.SYMBOL, (), symbol.type, span, symbol=symbol)
+
+
+def sizes_in(type_: Type) -> Iterator[Expr]:
+    match type_:
+        case Indexed(low, high, element):
+            yield from (low, high, *sizes_in(element))
+        case Row(size):
+            yield size
+        case Matrix(rows, columns):
+            yield from (rows, columns)
+        case SetOf(element):
+            yield from sizes_in(element)
+        case Function(argument, result):
+            yield from (*sizes_in(argument), *sizes_in(result))
+
+
+def free_symbols(*exprs: Expr) -> frozenset[Symbol]:
+    """The symbols that the terms depend on, in their types too. A `let` counts, and so does what it is made of."""
+    known: dict[int, frozenset[Symbol]] = {}
+
+    def visit(expr: Expr) -> frozenset[Symbol]:
+        if id(expr) not in known:
+            parts = [*expr.args, *sizes_in(expr.type)]
+            if expr.symbol and expr.symbol.value:
+                parts.append(expr.symbol.value)
+            if expr.binder:
+                parts += sizes_in(expr.binder.symbol.type)
+                parts += [expr.binder.premise] if expr.binder.premise else []
+            found = frozenset([expr.symbol] if expr.symbol else []).union(*map(visit, parts))
+            known[id(expr)] = found - {expr.binder.symbol} if expr.binder else found
+        return known[id(expr)]
+
+    return frozenset().union(*map(visit, exprs))
+
+
+def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
+    """Bound symbols are renewed, and so is each `let` that is made of a replaced symbol."""
+    return Substitution(values).term(expr) if values else expr
+
+
+def unfold(expr: Expr) -> Expr:
+    """Opens the outermost node while it is a CALL, a `let`, or membership in a set-builder."""
+    while True:
+        if expr.definition:
+            parameters = (binder.symbol for binder in expr.definition.binders)
+            expr = substitute(expr.definition.body, dict(zip(parameters, expr.args, strict=True)))
+        elif expr.symbol and expr.symbol.value:
+            expr = expr.symbol.value
+        elif expr.op is Op.MEMBER and (condition := _membership(expr.args[0], unfold(expr.args[1]))):
+            expr = condition
+        else:
+            return expr
+
+
+def is_integral(type_: Type) -> bool:
+    """Whether the type is that of an integer, or of a family or set of integers."""
+    while isinstance(type_, Indexed | SetOf):
+        type_ = type_.element
+    return getattr(type_, "integer", False)
+
+
+def _membership(member: Expr, collection: Expr) -> Expr | None:
+    binder = collection.binder
+    if collection.op is not Op.SUCH_THAT or binder is None:
+        return None
+    if is_integral(binder.symbol.type) and not is_integral(member.type):
+        return None  # the condition alone would not say that the member is an integer
+    condition = collection.args[0]
+    if binder.premise:
+        condition = Expr(Op.AND, (binder.premise, condition), TRUTH, condition.span)
+    return substitute(condition, {binder.symbol: member})
+
+
+class Substitution:
+    """Replaces symbols consistently across several terms, types and binders."""
+
+    def __init__(self, values: Mapping[Symbol, Expr], outer: Substitution | None = None) -> None:
+        self._own = frozenset(values)
+        self._outer = outer
+        self._values: dict[Symbol, Expr] = {**outer._values, **values} if outer else dict(values)
+        self._lets: dict[Symbol, Symbol] = {}
+        self._done: dict[int, tuple[Expr, Expr]] = {}  # holds the original too, so that its id stays its own
+
+    def extended(self, symbol: Symbol, value: Expr) -> Substitution:
+        return Substitution({symbol: value}, self)
+
+    def under(self, binder: Binder, renamed: tuple[str, Span] | None = None) -> tuple[Substitution, Binder]:
+        """A copy of the binder with a new symbol, and the substitution for what lies under it."""
+        old = binder.symbol
+        name, span = renamed or (old.name, old.span)
+        symbol = Symbol(name, self.type(old.type), span)
+        inner = self.extended(old, mention(symbol, span))
+        domain = None
+        if binder.domain:
+            domain = self.term(binder.domain)
+            inner._done[id(binder.domain)] = (binder.domain, domain)  # the premise holds it again
+        premise = inner.term(binder.premise) if binder.premise else None
+        return inner, replace(binder, symbol=symbol, domain=domain, premise=premise)
+
+    def let(self, symbol: Symbol) -> Symbol:
+        """The `let` with its value substituted: one and the same symbol however often it is asked for."""
+        if symbol.value is None:
+            return symbol
+        if symbol not in self._lets:
+            parts = free_symbols(symbol.value, *sizes_in(symbol.type))
+            owner: Substitution | None = self
+            while owner and owner._own.isdisjoint(parts):
+                owner = owner._outer
+            if owner is self:
+                self._lets[symbol] = replace(symbol, type=self.type(symbol.type), value=self.term(symbol.value))
+            else:
+                self._lets[symbol] = owner.let(symbol) if owner else symbol
+        return self._lets[symbol]
+
+    def type(self, type_: Type) -> Type:
+        match type_:
+            case Indexed(low, high, element):
+                return Indexed(self.term(low), self.term(high), self.type(element))
+            case Row(size):
+                return Row(self.term(size))
+            case Matrix(rows, columns):
+                return Matrix(self.term(rows), self.term(columns))
+            case SetOf(element):
+                return SetOf(self.type(element))
+            case Function(argument, result):
+                return Function(self.type(argument), self.type(result))
+        return type_
+
+    def term(self, expr: Expr) -> Expr:
+        if id(expr) not in self._done:
+            self._done[id(expr)] = (expr, self._rebuild(expr))
+        return self._done[id(expr)][1]
+
+    def _rebuild(self, expr: Expr) -> Expr:
+        if expr.symbol in self._values:
+            return self._values[expr.symbol]
+        if expr.symbol:
+            return mention(self.let(expr.symbol), expr.span)
+        inner, binder = self, None
+        if expr.binder:
+            inner, binder = self.under(expr.binder)
+        elif expr.op is Op.GRAD:
+            inner = self._under_grad(expr)
+        args = tuple([inner.term(arg) for arg in expr.args])
+        return replace(expr, args=args, type=self.type(expr.type), binder=binder)
+
+    def _under_grad(self, grad: Expr) -> Substitution:
+        """Where the variable would stop being one, or would move something else with it, a `let` takes its place."""
+        target = grad.args[1]
+        while target.symbol is None:
+            target = target.args[0]
+        variable, image = target.symbol, self.term(target)
+        if image.symbol and not is_integral(image.type):
+            others = free_symbols(grad.args[0]) - {variable}
+            replaced = [self._values[other] for other in others if other in self._values]
+            if image.symbol not in others.difference(self._values) | free_symbols(*replaced):
+                return self
+        stand_in = Symbol(variable.name, self.type(variable.type), variable.span, image)
+        return self.extended(variable, mention(stand_in, target.span))

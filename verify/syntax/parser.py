@@ -1,0 +1,82 @@
+"""Tokens to the surface tree, one top-level statement at a time, so that an error spoils only its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verify.syntax.builder import Builder
+from verify.syntax.complaints import CLOSERS, unexpected
+from verify.syntax.limits import MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
+from verify.syntax.source import SourceError
+from verify.syntax.surface import Broken, Item
+from verify.syntax.tokens import TOP_LEVEL, Token
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+_STARTS = frozenset(keyword.upper() for keyword in TOP_LEVEL)
+
+
+def parse(tokens: Iterable[Token]) -> Iterator[Item]:
+    for statement in _statements(tokens):
+        try:
+            _check_limits(statement)
+            yield _parse_statement(statement)
+        except SourceError as error:
+            name = statement[1] if len(statement) > 1 and statement[1].type == "NAME" else None
+            yield Broken(statement[0].text, name, error)
+
+
+def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+    statement: list[Token] = []
+    for token in tokens:
+        if statement and token.type in _STARTS:
+            yield statement
+            statement = []
+        if len(statement) <= MAX_STATEMENT_TOKENS:
+            statement.append(token)
+    if statement:
+        yield statement
+
+
+def _check_limits(tokens: list[Token]) -> None:
+    brackets = blocks = 0
+    for token in tokens:
+        brackets += (token.type in CLOSERS) - (token.type in CLOSERS.values())
+        blocks += (token.type == "PROOF") - (token.type == "QED")
+        if brackets > MAX_NESTING:
+            raise SourceError(
+                token.span, f"brackets are nested more than {MAX_NESTING} deep, which is the limit: use `let`"
+            )
+        if blocks > MAX_PROOF_NESTING:
+            raise SourceError(
+                token.span, f"proofs are nested more than {MAX_PROOF_NESTING} deep, which is the limit: state a lemma"
+            )
+    if len(tokens) > MAX_STATEMENT_TOKENS:
+        raise SourceError(
+            tokens[0].span, f"this has more than {MAX_STATEMENT_TOKENS:,} words and signs, which is the limit: split it"
+        )
+
+
+def _parse_statement(tokens: list[Token]) -> Item:
+    from lark import UnexpectedToken
+
+    parser = _lark().parse_interactive()
+    tokens = [*tokens, Token("$END", "", tokens[-1].span)]
+    for position, token in enumerate(tokens):
+        try:
+            item = parser.feed_token(token)  # type: ignore[arg-type]  # lark reads only a token's `type`
+        except UnexpectedToken as error:
+            raise unexpected(tokens, position, error.expected) from None
+    return item
+
+
+@cache
+def _lark() -> Lark:
+    from lark import Lark
+
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", transformer=Builder())

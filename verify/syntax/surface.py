@@ -1,0 +1,197 @@
+"""The surface tree: what was written, with no name looked up and no shape known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from verify.syntax.limits import MAX_NESTING
+from verify.syntax.source import SourceError, Span
+from verify.syntax.tokens import Token
+
+Kind = Literal[
+    "number",  # `text`, in decimal
+    "name",  # `text`
+    "latex",  # `text`, without its dollar signs
+    "sum",  # the terms, with an operator + or - between each two
+    "product",  # the factors, with an operator * / or · between each two
+    "relation",  # the sides, with an operator = != < <= > >= in or subset between each two
+    "negate",
+    "power",  # also `A^T` and `Real^n`
+    "call",  # what is called, then the arguments
+    "over",  # `text` is sum, prod, min or max; `binders`; the body, and a filter if there is one
+    "index",  # what is indexed, then the indices
+    "list",
+    "build",  # `binders`; the body
+    "pair",  # the `(m, n)` of `Real^(m, n)`
+    "range",
+    "listed",
+    "such_that",  # `binders`; the condition
+    "norm",
+    "inner",
+    "if",
+    "true",
+    "false",
+    "not",
+    "and",
+    "or",
+    "implies",
+    "iff",
+    "forall",  # these three have `binders` and a body
+    "exists",
+    "fun",
+]
+
+
+def between(first: Span, last: Span) -> Span:
+    return replace(first, end_line=last.end_line, end_column=last.end_column)
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A term or a statement."""
+
+    kind: Kind
+    children: tuple[Node, ...]
+    span: Span
+    text: str = ""
+    operators: tuple[Token, ...] = ()
+    binders: tuple[Binding, ...] = ()
+    depth: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        parts = [*self.children, *(part for binding in self.binders for part in binding.parts)]
+        bound = sum(len(binding.names) for binding in self.binders)
+        depth = max(bound, 1) + max((part.depth for part in parts), default=0)
+        if depth > MAX_NESTING:
+            raise SourceError(
+                self.span, f"this is nested more than {MAX_NESTING} deep, which is the limit: name its parts with `let`"
+            )
+        object.__setattr__(self, "depth", depth)
+
+    def walk(self) -> Iterator[Node]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += node.children
+            pending += [part for binding in node.binders for part in binding.parts]
+
+
+@dataclass(frozen=True)
+class Declared:
+    """The `x` or `x[1..k]` of a binder."""
+
+    name: str
+    span: Span
+    indices: Node | None = None
+
+
+@dataclass(frozen=True)
+class Binding:
+    """`names in sets[0]`, `names subset sets[0]`, or `names : sets[0] -> sets[1]`. Only `fix` has bare names."""
+
+    names: tuple[Declared, ...]
+    form: Literal["in", "subset", "function", "bare"]
+    sets: tuple[Node, ...]
+    span: Span
+
+    @property
+    def parts(self) -> tuple[Node, ...]:
+        return (*(declared.indices for declared in self.names if declared.indices), *self.sets)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: Token
+    value: Node
+
+
+@dataclass(frozen=True)
+class Citation:
+    name: Token
+    arguments: tuple[Node, ...]
+    span: Span
+
+
+@dataclass(frozen=True)
+class By:
+    citations: tuple[Citation, ...] = ()
+    only: bool = False
+
+
+@dataclass(frozen=True)
+class Link:
+    relation: Token
+    right: Node
+    by: By = By()
+
+
+@dataclass(frozen=True)
+class Block:
+    steps: tuple[Statement, ...]
+    qed: Span
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A line of a claim's header or a step of a proof. Its keyword decides which fields it has."""
+
+    keyword: str
+    span: Span  # without hints and blocks
+    label: str | None = None
+    term: Node | None = None  # of `calc`, the first side; of `induct`, the variable
+    binders: tuple[Binding, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
+    links: tuple[Link, ...] = ()
+    by: By = By()
+    blocks: tuple[Block, ...] = ()
+
+    def terms(self) -> Iterator[Node]:
+        """Every outermost term, those of inner blocks too."""
+        yield from (part for binding in self.binders for part in binding.parts)
+        yield from (assignment.value for assignment in self.assignments)
+        yield from [self.term] if self.term else []
+        yield from (link.right for link in self.links)
+        for by in (self.by, *(link.by for link in self.links)):
+            yield from (argument for citation in by.citations for argument in citation.arguments)
+        yield from (term for block in self.blocks for step in block.steps for term in step.terms())
+
+
+@dataclass(frozen=True)
+class Use:
+    name: Token
+
+
+@dataclass(frozen=True)
+class Define:
+    name: Token
+    binders: tuple[Binding, ...]
+    body: Node
+    span: Span
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """A `theorem`, `refute` or `axiom`."""
+
+    kind: Literal["theorem", "refute", "axiom"]
+    name: Token
+    header: tuple[Statement, ...]  # `given`, `let` and `assume`
+    show: Statement
+    span: Span
+    counterexample: Statement | None = None
+    proof: Block | None = None
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A statement that could not be parsed. Its keyword and name are kept so that its users can be told."""
+
+    keyword: str
+    name: Token | None
+    error: SourceError
+
+
+Item = Use | Define | Assertion | Broken
