@@ -1,0 +1,95 @@
+"""Runs the active-set method in floats, and again in fractions from where the floats stopped."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from verify.svm.active_set import Plane, Ray, maximise
+from verify.svm.in_floats import InFloats
+from verify.svm.in_fractions import InFractions
+from verify.svm.points import Points
+
+UNEVEN_SCALES = 1e4
+LARGEST_C = Fraction(10**100)
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Exactly feasible multipliers (those that are not 0), with a normal vector unless they seem to be a ray."""
+
+    multipliers: dict[int, Fraction]
+    w: list[Fraction] | None = None
+    b: Fraction = Fraction(0)
+
+    def convex_weights(self) -> dict[int, Fraction]:
+        class_total = sum(self.multipliers.values()) / 2
+        return {row: alpha / class_total for row, alpha in self.multipliers.items()}
+
+
+def propose(points: Points, C: Fraction | None = None) -> Solution:
+    """A guess at the optimum, found in floats."""
+    local_C = None if C is None else float(min(max(C * points.unit**2, 1 / LARGEST_C), LARGEST_C))
+    outcome = _overlap_at_even_scales(points) if C is None else None
+    outcome = outcome or _climb(points.local, points.signs, local_C)
+    if outcome is None:
+        return Solution({})
+    scale = points.unit**-2 if C is None or local_C is None else C / Fraction(local_C)
+    support = np.flatnonzero(outcome.alpha > 0).tolist()
+    multipliers = {row: Fraction(outcome.alpha[row]) * scale for row in support}
+    multipliers = _balanced(multipliers, points.signs.tolist(), C)
+    if isinstance(outcome, Ray) or not multipliers:
+        return Solution(multipliers)
+    w = [Fraction(value) / points.unit for value in outcome.w]
+    anchor = support[0]
+    score = Fraction(points.local[anchor] @ outcome.w + outcome.b)
+    return Solution(multipliers, w, score - sum(a * x for a, x in zip(w, points.row(anchor), strict=True)))
+
+
+def settle(points: Points, C: Fraction | None, guess: Solution) -> Solution:
+    """The exact optimum. A good guess makes this one linear system; a bad one only makes it slower."""
+    start = np.zeros(points.count, dtype=object)
+    for row, alpha in guess.multipliers.items():
+        start[row] = alpha
+    outcome = maximise(InFractions(points, C), start)
+    multipliers = {row: outcome.alpha[row] for row in np.flatnonzero(outcome.alpha).tolist()}
+    return Solution(multipliers) if isinstance(outcome, Ray) else Solution(multipliers, outcome.w, outcome.b)
+
+
+def is_small(points: Points) -> bool:
+    """Whether the exact optimum costs so little that there is no reason to keep a rounded one."""
+    return min(points.count, points.dimension) <= 12 and points.values.size <= 5000
+
+
+def _overlap_at_even_scales(points: Points) -> Plane | Ray | None:
+    """Stretching a column changes the margin but not whether hulls meet, and floats do better on even columns."""
+    ranges = np.ptp(points.local, axis=0)
+    ranges[ranges == 0] = ranges.max()
+    if ranges.max() <= UNEVEN_SCALES * ranges.min():
+        return None
+    outcome = _climb(points.local / ranges, points.signs, None)
+    return outcome if isinstance(outcome, Ray) else None
+
+
+def _climb(matrix: np.ndarray, signs: np.ndarray, C: float | None) -> Plane | Ray | None:
+    """None if the numbers leave the range of floats."""
+    try:
+        with np.errstate(all="raise", under="ignore"):
+            outcome = maximise(InFloats(matrix, signs, C), np.zeros(len(signs)))
+    except FloatingPointError:
+        return None
+    return None if C is not None and isinstance(outcome, Ray) else outcome
+
+
+def _balanced(multipliers: dict[int, Fraction], signs: list[int], C: Fraction | None) -> dict[int, Fraction]:
+    """Lowers the heavier class, free rows first, until both classes weigh exactly the same."""
+    excess = sum(signs[row] * alpha for row, alpha in multipliers.items())
+    balanced = dict(multipliers)
+    for row in sorted(multipliers, key=lambda row: (multipliers[row] == C, -multipliers[row])):
+        if signs[row] * excess > 0:
+            cut = min(balanced[row], abs(excess))
+            balanced[row] -= cut
+            excess -= signs[row] * cut
+    return {row: alpha for row, alpha in balanced.items() if alpha}
