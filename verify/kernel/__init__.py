@@ -1,0 +1,12 @@
+"""The trusted kernel, and the only maker of a `Theorem`. In reading order:
+
+terms        what a term is
+arithmetic   the normal form of numbers
+formulas     the normal form of statements
+binders      sums, quantifiers and substitution
+calculus     derivatives, and what they and continuity require
+query        the question that z3 is asked
+theorem      the rules of logic
+rules        the rules of arithmetic, of ranges and of analysis
+algebra      identities between quotients, by sympy
+"""

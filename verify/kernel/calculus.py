@@ -1,0 +1,240 @@
+"""Derivatives, and conditions that are enough for a term to be differentiable or continuous.
+
+A function's own derivative is the atom slope(function, point, *indices). The statements differentiable(function, shape)
+and continuous(function, shape) are about all arguments of a shape, which is 0 or an array of zeros.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    combine,
+    factors,
+    monomial_of,
+    multiply,
+    power,
+    reciprocal,
+    scale,
+    subtract,
+    summands,
+)
+from verify.kernel.binders import apart, apply, for_each, forall, function, guarded_range, over, total
+from verify.kernel.formulas import (
+    FALSE,
+    TRUE,
+    at_least,
+    both,
+    conjuncts,
+    disjuncts,
+    either,
+    equal,
+    greater,
+    implies,
+    indicator,
+    negate,
+)
+from verify.kernel.terms import Range, Rejected, Term, free_in, fresh, node
+
+
+def shape(ranges: Sequence[Range]) -> Term:
+    return over("array", ranges, ZERO)
+
+
+def restricted(value: Term, like: Term) -> Term:
+    """The value with the ranges of `like`, and zeros outside them."""
+    ranges, _ = apart(like.ranges if like.op == "array" else (), [], value.free)
+    return over("array", ranges, apply(value, [each.variable for each in ranges]))
+
+
+def regular(kind: str, scalar_function: Term, argument_shape: Term) -> Term:
+    """That the function is "continuous" or "differentiable" everywhere."""
+    return node(kind, "bool", (scalar_function, argument_shape))
+
+
+def inverse_entry(matrix: Term, row: Term, column: Term) -> Term:
+    return node("inverse", "real", (matrix, row, column))
+
+
+def invertible(matrix: Term) -> Term:
+    return node("invertible", "bool", (matrix,))
+
+
+def _as_call(atom: Term, moving: frozenset[Term]) -> tuple[Term, Term, Term] | None:
+    """For f(point)[indices] in which the point alone moves: that component of f, the point, and its shape."""
+    head, point, *indices = atom.args
+    if point.sort == "int" or free_in([head, *indices, *point.limits]) & moving:
+        return None
+    if point.sort != "real" and point.op != "array":
+        return None
+    [argument] = fresh([head.sort[0][0]], atom.free)
+    like = shape(point.ranges) if point.op == "array" else ZERO
+    return function([argument], apply(head, [restricted(argument, like), *indices])), point, like
+
+
+def _opened(term: Term, taken: frozenset[Term]) -> tuple[list[Range], list[Term]]:
+    return apart(term.ranges, term.args, taken | term.free) if term.limits else ([], [term])
+
+
+def derivative(term: Term, moving: Term, entry: Sequence[Term] = ()) -> Term:
+    """The partial derivative in `moving[entry]`. It is right wherever `smooth_at(term, moving)` holds."""
+    taken = free_in([moving, *entry])
+
+    def of_number(number: Term) -> Term:
+        return combine(
+            (multiply(monomial_of(dict(factors(monomial)) | {atom: exponent - 1}), of_atom(atom)), weight * exponent)
+            for monomial, weight in summands(number)
+            for atom, exponent in factors(monomial)
+            if moving in atom.free
+        )
+
+    def of_atom(atom: Term) -> Term:
+        if atom is moving:
+            return ONE
+        inner = atom.args[0]
+        if atom.op == "apply" and inner is moving:
+            return indicator(both(*map(equal, atom.args[1:], entry)))
+        if atom.op == "apply" and (call := _as_call(atom, frozenset([moving]))):
+            component, point, _ = call
+            ranges, [body] = _opened(point, taken | atom.free) if point.op == "array" else ([], [point])
+            slope = node("slope", "real", (component, point, *[each.variable for each in ranges]))
+            return total(ranges, multiply(slope, of_number(body)))
+        if atom.op in ("sum", "norm", "prod"):
+            ranges, [body] = _opened(atom, taken)
+            if atom.op == "norm":
+                return multiply(reciprocal(atom), total(ranges, multiply(body, of_number(body))))
+            if atom.op == "prod":
+                return multiply(atom, total(ranges, multiply(reciprocal(body), of_number(body))))
+            return total(ranges, of_number(body))
+        if atom.op == "inverse":
+            ranges, [body] = _opened(inner, taken | atom.free)
+            (left, _, _), (right, _, _) = ranges
+            sides = inverse_entry(inner, atom.args[1], left), inverse_entry(inner, right, atom.args[2])
+            return scale(total(ranges, multiply(*sides, of_number(body))), -1)
+        if atom.op in _OUTER_DERIVATIVES:
+            return multiply(_OUTER_DERIVATIVES[atom.op](atom, inner), of_number(inner))
+        return ZERO  # an indicator is flat where it is smooth, and `smooth_at` is false of any other atom
+
+    if len(entry) != (len(moving.sort[0]) if isinstance(moving.sort, tuple) else 0):
+        raise Rejected("wrong number of indices")
+    return of_number(term)
+
+
+_OUTER_DERIVATIVES: dict[str, Callable[[Term, Term], Term]] = {
+    "reciprocal": lambda atom, _: scale(multiply(atom, atom), -1),
+    "abs": lambda _, inner: subtract(scale(indicator(at_least(inner)), 2), ONE),
+    "sqrt": lambda atom, _: reciprocal(scale(atom, 2)),
+    "exp": lambda atom, _: atom,
+    "log": lambda _, inner: reciprocal(inner),
+    "power": lambda atom, inner: multiply(atom.args[1], power(inner, subtract(atom.args[1], ONE))),
+}
+
+
+def _switches(monomial: Term) -> list[Term]:
+    return [atom.args[0] for atom, _ in factors(monomial) if atom.op == "indicator"]
+
+
+def _moves(number: Term, moving: frozenset[Term]) -> Term:
+    """False only where the number does not depend on the moving variables at all."""
+    parts = [monomial for monomial, _ in summands(number) if monomial.free & moving]
+    return either(*[both(*[s for s in _switches(monomial) if not s.free & moving]) for monomial in parts])
+
+
+def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
+    """Enough for the number to be "continuous" or "differentiable" at the present values of the moving variables."""
+    smooth = kind == "differentiable"
+
+    def of_number(number: Term) -> Term:
+        return both(*[of_monomial(monomial) for monomial, _ in summands(number) if monomial.free & moving])
+
+    def of_monomial(monomial: Term) -> Term:
+        switches = _switches(monomial)
+        off = [_near(negate(switch), moving) for switch in switches]
+        on = [_near(switch, moving) for switch in switches if switch.free & moving]
+        atoms = [atom for atom, _ in factors(monomial) if atom.op != "indicator" and atom.free & moving]
+        return either(*off, both(*on, *map(of_atom, atoms)))
+
+    def of_entries(array: Term) -> Term:
+        ranges, [body] = _opened(array, moving) if array.op == "array" else ([], [array])
+        return for_each(ranges, of_number(body))
+
+    def of_atom(atom: Term) -> Term:
+        inner = atom.args[0] if atom.args else atom
+        if atom in moving or (atom.op == "apply" and inner in moving):
+            return FALSE if free_in(atom.args[1:]) & moving else TRUE
+        if atom.op == "apply" and (call := _as_call(atom, moving)):
+            component, point, like = call
+            kinds = dict.fromkeys([kind, "differentiable"])
+            return both(either(*[regular(each, component, like) for each in kinds]), of_entries(point))
+        if atom.op in ("sum", "norm", "prod", "max") and not free_in(atom.limits + atom.args[1:]) & moving:
+            ranges, [body, *_] = _opened(atom, moving)
+            nonzero = {"norm": greater(atom), "prod": for_each(ranges, negate(equal(body))), "max": FALSE}
+            return both(for_each(ranges, of_number(body)), nonzero.get(atom.op, TRUE) if smooth else TRUE)
+        if atom.op == "inverse" and inner.op == "array" and not free_in(inner.limits + atom.args[1:]) & moving:
+            inside = [at_least(i, r.low) for i, r in zip(atom.args[1:], inner.ranges, strict=True)]
+            inside += [at_least(r.high, i) for i, r in zip(atom.args[1:], inner.ranges, strict=True)]
+            return both(invertible(inner), *inside, of_entries(inner))
+        if atom.op in _OUTER_DERIVATIVES and not free_in(atom.args[1:]) & moving:
+            nonzero = {"reciprocal": negate(equal(inner)), "log": greater(inner)}
+            if smooth:
+                nonzero |= {"abs": negate(equal(inner)), "sqrt": greater(inner)}
+            if atom.op == "power":
+                nonzero["power"] = either(at_least(atom.args[1]), negate(equal(inner)))
+            return both(of_number(inner), implies(_moves(inner, moving), nonzero.get(atom.op, TRUE)))
+        return FALSE
+
+    if any((each.sort if isinstance(each.sort, str) else each.sort[1]) != "real" for each in moving):
+        raise Rejected("only a real variable can move")
+    if any(isinstance(each.sort, tuple) and set(each.sort[0]) != {"int"} for each in moving):
+        raise Rejected("only a number or an array can move")
+    return of_number(number)
+
+
+def _near(statement: Term, moving: frozenset[Term]) -> Term:
+    """Enough for the statement to hold at all values near the present ones."""
+    if not statement.free & moving:
+        return statement
+    for parts, join in ((conjuncts(statement), both), (disjuncts(statement), either)):
+        if len(parts) > 1:
+            return join(*[_near(part, moving) for part in parts])
+    if statement.op == "forall" and (guarded := guarded_range(statement.bound[0], statement.args[0])):
+        ranges, [body] = apart(guarded[:1], guarded[1:], moving)
+        if not free_in(ranges[0][1:]) & moving:
+            return for_each(ranges, _near(body, moving))
+    if statement.op == "invertible" and statement.args[0].op == "array":
+        ranges, [body] = _opened(statement.args[0], moving)
+        if not free_in(statement.args[0].limits) & moving:
+            return both(statement, for_each(ranges, _conditions(body, moving, "continuous")))
+    comparison = statement.args[0] if statement.op == "not" else statement
+    if comparison.op not in ("ge", "gt", "eq"):
+        return FALSE
+    [number] = comparison.args
+    clear = both(negate(equal(number)), _conditions(number, moving, "continuous"))
+    return both(statement, implies(_moves(number, moving), clear))
+
+
+def smooth_at(term: Term, moving: Term) -> Term:
+    return _conditions(term, frozenset([moving]), "differentiable")
+
+
+def regular_at(kind: str, term: Term, moving: Sequence[Term]) -> Term:
+    return _conditions(term, frozenset(moving), kind)
+
+
+def holds_near(statement: Term, moving: Term) -> Term:
+    return _near(statement, frozenset([moving]))
+
+
+def closed(statement: Term, moving: Sequence[Term]) -> Term:
+    """If this holds at all values of the moving variables, those that meet the statement form a closed set."""
+    if statement.free.isdisjoint(moving):
+        return TRUE
+    for parts in (conjuncts(statement), disjuncts(statement)):
+        if len(parts) > 1:
+            return both(*[closed(part, moving) for part in parts])
+    if statement.op == "forall":
+        [bound] = fresh([statement.bound[0].sort], statement.free | frozenset(moving))
+        return forall(bound, closed(apply(function(statement.bound, statement.args[0]), [bound]), moving))
+    return regular_at("continuous", statement.args[0], moving) if statement.op in ("ge", "eq") else FALSE

@@ -1,0 +1,293 @@
+"""The rules of arithmetic, of ranges and of analysis. Most take terms and give a statement that always holds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import factorial
+
+from verify.kernel import calculus
+from verify.kernel.arithmetic import (
+    ONE,
+    absolute,
+    add,
+    combine,
+    constant,
+    exp,
+    log,
+    multiply,
+    power,
+    raised,
+    reciprocal,
+    scale,
+    square_root,
+    subtract,
+    value_of,
+)
+from verify.kernel.binders import apart, apply, exists, for_each, forall, over, substitute, total
+from verify.kernel.formulas import (
+    TRUE,
+    at_least,
+    both,
+    choose,
+    compare,
+    either,
+    equal,
+    greater,
+    implies,
+    indicator,
+    negate,
+    within,
+)
+from verify.kernel.terms import Range, Rejected, Term, TooLarge, expect, free_in, fresh
+from verify.kernel.theorem import Theorem, _derive, _for_all_indices
+
+MOST_UNROLLED = 5_000
+
+
+def _require(condition: bool, reason: str) -> None:
+    if not condition:
+        raise Rejected(reason)
+
+
+# Arithmetic
+
+
+def square(term: Term) -> Theorem:
+    return _derive("square", at_least(multiply(term, term)))
+
+
+def times_zero(equation: Theorem, factor: Term) -> Theorem:
+    _require(equation.conclusion.op == "eq", "not an equation")
+    return _derive("times_zero", equal(multiply(equation.conclusion.args[0], factor)), [equation])
+
+
+def times_signs(left: Theorem, right: Theorem) -> Theorem:
+    signs = {left.conclusion.op, right.conclusion.op}
+    _require(signs <= {"ge", "gt"}, "not two inequalities")
+    product = multiply(left.conclusion.args[0], right.conclusion.args[0])
+    return _derive("times_signs", compare("gt" if signs == {"gt"} else "ge", product), [left, right])
+
+
+def reciprocal_law(term: Term) -> Theorem:
+    inverse = reciprocal(term)
+    return _derive("reciprocal_law", choose(equal(term), equal(inverse), equal(multiply(term, inverse), ONE)))
+
+
+def abs_law(term: Term) -> Theorem:
+    size = absolute(term)
+    return _derive("abs_law", choose(at_least(term), equal(size, term), equal(size, scale(term, -1))))
+
+
+def root_law(term: Term) -> Theorem:
+    root = square_root(term)
+    return _derive("root_law", both(at_least(root), implies(at_least(term), equal(multiply(root, root), term))))
+
+
+def norm_law(atom: Term) -> Theorem:
+    _require(atom.op == "norm", "not a norm")
+    return _derive("norm_law", at_least(atom))
+
+
+def power_sum(base: Term, first: Term, second: Term) -> Theorem:
+    allowed = either(negate(equal(base)), both(at_least(first), at_least(second)))
+    law = equal(power(base, add(first, second)), multiply(power(base, first), power(base, second)))
+    return _derive("power_sum", implies(allowed, law))
+
+
+def power_law(base: Term, exponent: Term) -> Theorem:
+    """An integer power through `exp`, its size, and its value at a base or an exponent of 0."""
+    result = power(base, exponent)
+    through_exp = exp(multiply(exponent, log(absolute(base))))
+    laws = [
+        implies(greater(base), equal(result, exp(multiply(exponent, log(base))))),
+        implies(negate(equal(base)), equal(absolute(result), through_exp)),
+        choose(equal(exponent), equal(result, ONE), implies(equal(base), equal(result))),
+    ]
+    return _derive("power_law", both(*laws))
+
+
+def exp_tangent(point: Term, touch: Term) -> Theorem:
+    """`exp` lies above its tangent at `touch`, strictly so away from there."""
+    gap = subtract(exp(point), multiply(exp(touch), add(ONE, subtract(point, touch))))
+    return _derive("exp_tangent", both(at_least(gap), equal(equal(gap), equal(point, touch))))
+
+
+def exp_increasing(left: Term, right: Term) -> Theorem:
+    laws = [equal(greater(a, b), greater(exp(a), exp(b))) for a, b in ((left, right), (right, left))]
+    return _derive("exp_increasing", both(*laws, greater(exp(left)), greater(exp(right))))
+
+
+def exp_series(term: Term, degree: int) -> Theorem:
+    """`exp` lies above its Taylor polynomials: everywhere for an odd degree, else from 0 on."""
+    _require(degree >= 0, "a degree is not negative")
+    series = combine((raised(term, k), Fraction(1, factorial(k))) for k in range(degree + 1))
+    return _derive("exp_series", implies(TRUE if degree % 2 else at_least(term), at_least(exp(term), series)))
+
+
+def log_law(term: Term) -> Theorem:
+    return _derive("log_law", implies(greater(term), equal(exp(log(term)), term)))
+
+
+def log_of_product(left: Term, right: Term) -> Theorem:
+    law = equal(log(multiply(left, right)), add(log(left), log(right)))
+    return _derive("log_of_product", implies(both(greater(left), greater(right)), law))
+
+
+# Ranges
+
+
+def sum_sign(ranges: Sequence[Range], body: Term, premise: Theorem) -> Theorem:
+    """Where no term is negative, the sum is at least 0 and at least each term."""
+    _require(premise.conclusion in (at_least(body), greater(body)), "the terms are not proved nonnegative")
+    whole = total(ranges, body)
+    return _for_all_indices("sum_sign", both(at_least(whole), for_each(ranges, at_least(whole, body))), ranges, premise)
+
+
+def _fold(op: str, parts: Sequence[Term]) -> Term:
+    _require(op in ("sum", "prod"), "not a sum or a product")
+    return add(*parts) if op == "sum" else multiply(*parts)
+
+
+def range_empty(op: str, each: Range, body: Term) -> Theorem:
+    return _derive("range_empty", implies(greater(each.low, each.high), equal(over(op, [each], body), _fold(op, []))))
+
+
+def range_split(op: str, each: Range, body: Term, last: Term) -> Theorem:
+    """Splits after `last`. Either part may be empty."""
+    parts = [over(op, [part], body) for part in (each._replace(high=last), each._replace(low=add(last, ONE)))]
+    fits = both(at_least(add(last, ONE), each.low), at_least(each.high, last))
+    return _derive("range_split", implies(fits, equal(over(op, [each], body), _fold(op, parts))))
+
+
+def range_shift(op: str, each: Range, body: Term, offset: Term, backwards: bool = False) -> Theorem:
+    """Puts `offset + i`, or `offset - i`, for the index i."""
+    _require(op in ("sum", "prod") and each.variable not in offset.free, "not a sum or product, or the offset moves")
+    sign = -1 if backwards else 1
+    low, high = [scale(subtract(end, offset), sign) for end in (each.low, each.high)[::sign]]
+    moved = substitute(body, {each.variable: add(offset, scale(each.variable, sign))})
+    return _derive("range_shift", equal(over(op, [each], body), over(op, [Range(each.variable, low, high)], moved)))
+
+
+def range_widen(each: Range, body: Term, low: Term, high: Term) -> Theorem:
+    """A sum is a filtered sum over any range that holds its own."""
+    _require(each.variable not in free_in(each[1:]), "an end of the range speaks of the index")
+    wide = total([Range(each.variable, low, high)], multiply(indicator(within([each])), body))
+    fits = either(greater(each.low, each.high), both(at_least(each.low, low), at_least(high, each.high)))
+    return _derive("range_widen", implies(fits, equal(total([each], body), wide)))
+
+
+def members(each: Range) -> list[Term]:
+    gap = value_of(subtract(each.high, each.low))
+    if gap is None:
+        raise Rejected("the range has no fixed length")
+    if gap >= MOST_UNROLLED:
+        raise TooLarge("the range is too long to write out")
+    return [add(each.low, constant(step)) for step in range(int(gap) + 1)]
+
+
+def range_unroll(op: str, each: Range, body: Term) -> Theorem:
+    """Writes out a "sum", "prod" or "forall" over a range of fixed length."""
+    expect("int", *each)
+    parts = [substitute(body, {each.variable: member}) for member in members(each)]
+    if op == "forall":
+        return _derive("range_unroll", equal(for_each([each], body), both(*parts)))
+    return _derive("range_unroll", equal(over(op, [each], body), _fold(op, parts)))
+
+
+def product_law(each: Range, body: Term) -> Theorem:
+    """A product of positive terms is the `exp` of the sum of their logs, and it is 0 exactly if a term is."""
+    whole = over("prod", [each], body)
+    positive = implies(for_each([each], greater(body)), equal(whole, exp(total([each], log(body)))))
+    return _derive("product_law", both(positive, equal(for_each([each], negate(equal(body))), negate(equal(whole)))))
+
+
+def max_law(atom: Term) -> Theorem:
+    """A maximum is at least each member, and is one of them if there is any."""
+    _require(atom.op == "max", "not a maximum")
+    ranges, [body, passes] = apart(atom.ranges, atom.args, atom.free)
+    none, unmet = [for_each(ranges, negate(both(passes, also))) for also in (TRUE, equal(atom, body))]
+    return _derive("max_law", both(for_each(ranges, implies(passes, at_least(atom, body))), implies(unmet, none)))
+
+
+def inverse_law(matrix: Term) -> Theorem:
+    """The inverse cancels on both sides, and exists exactly if only 0 is sent to 0."""
+    _require(matrix.op == "array" and len(matrix.bound) == 2, "not a matrix")
+    _require(matrix.limits[:2] == matrix.limits[2:], "not a square matrix")
+    i, j, k, vector = fresh(["int", "int", "int", (("int",), "real")], matrix.free)
+    rows, columns, inner = [Range(index, *matrix.limits[:2]) for index in (i, j, k)]
+
+    def entry(row: Term, column: Term) -> Term:
+        return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))
+
+    left = total([inner], multiply(calculus.inverse_entry(matrix, i, k), entry(k, j)))
+    right = total([inner], multiply(entry(i, k), calculus.inverse_entry(matrix, k, j)))
+    cancels = [for_each([rows, columns], equal(side, indicator(equal(i, j)))) for side in (left, right)]
+    vanishes = for_each([rows], equal(total([inner], multiply(entry(i, k), apply(vector, [k])))))
+    injective = forall(vector, implies(vanishes, for_each([rows], equal(apply(vector, [i])))))
+    invertible = calculus.invertible(matrix)
+    return _derive("inverse_law", both(implies(invertible, both(*cancels)), equal(invertible, injective)))
+
+
+# Analysis
+
+
+def _body_at_fresh_point(scalar_function: Term, taken: frozenset[Term]) -> tuple[Term, Term]:
+    _require(scalar_function.op == "function" and len(scalar_function.bound) == 1, "not a function of one argument")
+    [point] = fresh([scalar_function.bound[0].sort], taken)
+    return point, apply(scalar_function, [point])
+
+
+def regularity(statement: Term) -> Theorem:
+    """A function is continuous or differentiable if, at every point, its parts are."""
+    _require(statement.op in ("continuous", "differentiable"), "not a statement of regularity")
+    point, body = _body_at_fresh_point(statement.args[0], statement.free)
+    return _derive("regularity", implies(forall(point, calculus.regular_at(statement.op, body, [point])), statement))
+
+
+def slope_law(atom: Term) -> Theorem:
+    """The derivative of a function that is given by a term, where the term's parts are differentiable."""
+    _require(atom.op == "slope", "not a derivative")
+    scalar_function, at, *entry = atom.args
+    point, body = _body_at_fresh_point(scalar_function, atom.free)
+    inside = within(
+        each._replace(variable=index) for each, index in zip(at.ranges if entry else (), entry, strict=True)
+    )
+    law = implies(both(inside, calculus.smooth_at(body, point)), equal(atom, calculus.derivative(body, point, entry)))
+    return _derive("slope_law", substitute(law, {point: at}))
+
+
+def extreme_value(unknowns: Sequence[tuple[Term, Term]], constraint: Term, objective: Term) -> Theorem:
+    """A continuous objective has a least value on a closed, bounded set that is not empty.
+
+    Each unknown is a variable with its shape, and stands for its restriction to that shape.
+    """
+    moving = [each for each, _ in unknowns]
+    shapes = free_in(like for _, like in unknowns)
+    _require(
+        all(each.op == "variable" for each in moving) and len(set(moving)) == len(moving), "not distinct variables"
+    )
+    _require(shapes.isdisjoint(moving), "a shape speaks of an unknown")
+    tame = both(calculus.closed(constraint, moving), calculus.regular_at("continuous", objective, moving))
+    masks = {each: calculus.restricted(each, like) for each, like in unknowns}
+    constraint, objective = substitute(constraint, masks), substitute(objective, masks)
+    bound, *rivals = fresh(
+        ["real", *[each.sort for each in moving]], free_in([constraint, objective, *moving]) | shapes
+    )
+    as_rival = dict(zip(moving, rivals, strict=True))
+
+    def small(value: Term) -> Term:
+        ranges, [entry] = apart(value.ranges, value.args, value.free) if value.op == "array" else ([], [value])
+        return for_each(ranges, at_least(bound, absolute(entry)))
+
+    def always(statement: Term, variables: Sequence[Term] = moving) -> Term:
+        for each in reversed(variables):
+            statement = forall(each, statement)
+        return statement
+
+    bounded = exists(bound, TRUE, always(implies(constraint, both(*map(small, masks.values())))))
+    least = always(
+        implies(substitute(constraint, as_rival), at_least(substitute(objective, as_rival), objective)), rivals
+    )
+    conditions = [always(tame), negate(always(negate(constraint))), bounded]
+    return _derive("extreme_value", implies(both(*conditions), negate(always(negate(both(constraint, least))))))

@@ -1,0 +1,153 @@
+"""Theorems, and the rules of logic that make them. A rule raises `Rejected` outside its conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import InitVar, dataclass
+from typing import Any, NoReturn
+
+from verify.kernel.arithmetic import ONE, add
+from verify.kernel.binders import forall, instance, over, substitute
+from verify.kernel.formulas import FALSE, at_least, both, conjuncts, disjuncts, equal, implies, negate, within
+from verify.kernel.query import Budget, Query, unsatisfiable
+from verify.kernel.terms import Range, Rejected, Term, expect, free_in
+
+_SEAL = object()
+
+
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
+class Theorem:
+    """At all values of their variables, where the hypotheses hold the conclusion does."""
+
+    hypotheses: frozenset[Term]
+    conclusion: Term
+    rule: str  # these three record how it was made
+    premises: tuple[Theorem, ...]
+    query: str
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise Rejected("only a rule makes a theorem")
+
+    def __reduce__(self) -> NoReturn:
+        raise Rejected("a theorem is never stored or sent")
+
+
+def _derive(
+    rule: str, conclusion: Term, premises: Iterable[Theorem] = (), dropped: Iterable[Term] = (), query: str = ""
+) -> Theorem:
+    """For the kernel's rules alone."""
+    premises = tuple(premises)
+    expect("bool", conclusion)
+    if not all(type(premise) is Theorem for premise in premises):
+        raise Rejected("a premise is not a theorem")
+    hypotheses = frozenset[Term]().union(*[premise.hypotheses for premise in premises]).difference(dropped)
+    return Theorem(hypotheses, conclusion, rule, premises, query, _SEAL)
+
+
+def assume(statement: Term) -> Theorem:
+    expect("bool", statement)
+    return Theorem(frozenset([statement]), statement, "assume", (), "", _SEAL)
+
+
+def discharge(hypothesis: Term, theorem: Theorem) -> Theorem:
+    return _derive("discharge", implies(hypothesis, theorem.conclusion), [theorem], [hypothesis])
+
+
+def instantiate(theorem: Theorem, value: Term) -> Theorem:
+    return _derive("instantiate", instance(theorem.conclusion, value), [theorem])
+
+
+def generalise(bound: Term, theorem: Theorem) -> Theorem:
+    if bound in free_in(theorem.hypotheses):
+        raise Rejected("a hypothesis speaks of the variable")
+    return _derive("generalise", forall(bound, theorem.conclusion), [theorem])
+
+
+def specialise(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
+    """Puts terms for variables that no hypothesis speaks of."""
+    if any(each.op != "variable" for each in values) or not free_in(theorem.hypotheses).isdisjoint(values):
+        raise Rejected("only a variable that is free of the hypotheses can be replaced")
+    return _derive("specialise", substitute(theorem.conclusion, values), [theorem])
+
+
+def induction(counter: Term, start: Term, statement: Term) -> Theorem:
+    expect("int", counter, start)
+    if counter.op != "variable" or counter in start.free:
+        raise Rejected("induction needs a variable, and a start that is free of it")
+
+    def from_start(claim: Term) -> Term:
+        return forall(counter, implies(at_least(counter, start), claim))
+
+    step = from_start(implies(statement, substitute(statement, {counter: add(counter, ONE)})))
+    return _derive("induction", implies(both(substitute(statement, {counter: start}), step), from_start(statement)))
+
+
+def propagates(goal: Term, statements: Iterable[Term]) -> bool:
+    """Whether the statements and the goal's negation clash by unit propagation alone."""
+    known: set[Term] = set()
+
+    def fails(statement: Term) -> bool:
+        if statement is FALSE or negate(statement) in known:
+            return True
+        if len(parts := conjuncts(statement)) != 1:
+            return any(map(fails, parts))
+        return len(parts := disjuncts(statement)) > 1 and all(map(fails, parts))
+
+    pending, undecided = [*statements, negate(goal)], list[Term]()
+    while pending:
+        statement = pending.pop()
+        if fails(statement):
+            return True
+        if statement not in known:
+            known.add(statement)
+            pending += conjuncts(statement)
+            undecided += [statement] if len(disjuncts(statement)) > 1 else []
+        if not pending:
+            for clause in undecided:
+                left = [part for part in disjuncts(clause) if not fails(part)] or [FALSE]
+                pending += left if len(left) == 1 and left[0] not in known else []
+    return False
+
+
+def tautology(goal: Term, *premises: Theorem) -> Theorem:
+    if not propagates(goal, [premise.conclusion for premise in premises]):
+        raise Rejected("the goal does not follow by propagation")
+    return _derive("tautology", goal, premises)
+
+
+def decide(goal: Term, premises: Sequence[Theorem], budget: Budget, context: Any = None) -> Theorem | None:
+    """The goal, if z3 finds that it follows from the premises."""
+    script = Query(budget.encoding).script([*[premise.conclusion for premise in premises], negate(goal)])
+    return _derive("z3", goal, premises, query=script) if unsatisfiable(script, budget, context) else None
+
+
+def chain(first: Term, middle: Term, last: Term, left: Theorem, right: Theorem) -> Theorem:
+    if left.conclusion is not equal(first, middle) or right.conclusion is not equal(middle, last):
+        raise Rejected("the two equations do not meet")
+    return _derive("chain", equal(first, last), [left, right])
+
+
+def rewrite(term: Term, equations: Mapping[Term, tuple[Term, Theorem]]) -> Theorem:
+    """The term equals itself with each key replaced by a term that is proved equal to it."""
+    if any(proof.conclusion is not equal(old, new) for old, (new, proof) in equations.items()):
+        raise Rejected("a replacement is not proved equal")
+    result = substitute(term, {old: new for old, (new, _) in equations.items()})
+    return _derive("rewrite", equal(term, result), [proof for _, proof in equations.values()])
+
+
+def _for_all_indices(rule: str, conclusion: Term, ranges: Sequence[Range], premise: Theorem) -> Theorem:
+    """For a rule whose premise must hold at all indices in the ranges. It may assume that they lie there."""
+    theorem = _derive(rule, conclusion, [premise], conjuncts(within(ranges)))
+    ends = [end for each in ranges for end in each[1:]]
+    if not free_in([*theorem.hypotheses, *ends]).isdisjoint(each.variable for each in ranges):
+        raise Rejected("a hypothesis or an end of a range speaks of an index")
+    return theorem
+
+
+def congruence(op: str, ranges: Sequence[Range], old: Sequence[Term], new: Sequence[Term], premise: Theorem) -> Theorem:
+    """Sums, products, norms, maxima and arrays are equal where their parts are equal throughout the ranges."""
+    if len(old) != len(new) or premise.conclusion is not both(*map(equal, old, new)):
+        raise Rejected("the parts are not proved equal")
+    return _for_all_indices("congruence", equal(over(op, ranges, *old), over(op, ranges, *new)), ranges, premise)
