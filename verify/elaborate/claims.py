@@ -19,6 +19,7 @@ class Fact:
 # What stands before a place, in order. A bare Symbol is a `let`.
 Entry = Binder | Fact | Symbol
 Scope = tuple[Entry, ...]
+Role = Literal["claim", "have", "link", "obtain", "take", "suppose", "contradiction", "cases", "qed", "sorry"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Hint:
 class Obligation:
     """`statement` must follow from `scope` and the hints."""
 
-    role: Literal["claim", "have", "link", "obtain", "take", "suppose", "contradiction", "cases", "qed", "sorry"]
+    role: Role
     scope: Scope
     statement: Expr
     span: Span

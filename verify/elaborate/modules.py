@@ -91,7 +91,9 @@ class Loader:
         if path is None:
             stem = name.replace(".", "/")
             fix = "leave out the suffix" if name.lower().endswith(SUFFIXES) else "check the name"
-            raise SourceError(span, f"there is no `{stem}.proof` or `{stem}.md` beside this file or in the library: {fix}")
+            raise SourceError(
+                span, f"there is no `{stem}.proof` or `{stem}.md` beside this file or in the library: {fix}"
+            )
         resolved = _resolved(path)
         if resolved in self._loading:
             cycle = " uses ".join(file.name for file in [*self._loading[self._loading.index(resolved) :], resolved])

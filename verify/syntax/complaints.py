@@ -82,9 +82,7 @@ def _juxtaposed(token: Token, previous: Token, expected: Collection[str]) -> Sou
         return SourceError(token.span, f"this line starts with `{token.text}`: put a keyword or an operator before it")
     if "TIMES" not in expected:
         return None
-    return SourceError(
-        token.span, f"two terms stand side by side: for a product, write `{previous.text}*{token.text}`"
-    )
+    return SourceError(token.span, f"two terms stand side by side: for a product, write `{previous.text}*{token.text}`")
 
 
 def _unfinished(token: Token, before: list[Token], expected: Collection[str]) -> SourceError | None:

@@ -6,3 +6,4 @@ MAX_NESTING = 200  # of brackets, and of terms within terms
 MAX_PROOF_NESTING = 50
 MAX_DIGITS = 1_000
 MAX_USE_DEPTH = 100
+MAX_SCOPE = 5_000  # variables, `let`s and facts in scope at one place

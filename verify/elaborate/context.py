@@ -1,0 +1,73 @@
+"""What stands before a place: the names that can be written there, and what is known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from verify.elaborate.claims import Entry, Fact, Scope
+from verify.elaborate.names import Names
+from verify.elaborate.substitute import mention
+from verify.elaborate.tree import Binder, Expr, Symbol, Type
+from verify.syntax.limits import MAX_SCOPE
+from verify.syntax.source import SourceError
+from verify.syntax.surface import Node
+
+
+@dataclass(frozen=True)
+class _Condition:
+    statement: Expr
+    outer: _Condition | None
+
+
+@dataclass(frozen=True)
+class Context:
+    names: Names
+    moved: frozenset[str] = frozenset()  # the names that some `grad` of this claim or definition differentiates in
+    scope: Scope = ()
+    values: Mapping[str, Expr] = field(default_factory=dict)
+    labels: Mapping[str, Fact] = field(default_factory=dict)
+    condition: _Condition | None = None  # within a statement: the left of an `and`, a filter, and the like
+
+    def entered(self, *entries: Entry) -> Context:
+        """The context after the entries, whose names and labels hide earlier ones."""
+        symbols = [symbol for symbol in map(symbol_of, entries) if symbol]
+        if entries and len(self.scope) + len(entries) > MAX_SCOPE:
+            last = entries[-1]
+            span = last.symbol.span if isinstance(last, Binder) else last.span
+            raise SourceError(span, f"more than {MAX_SCOPE:,} names and facts are in scope, the limit: state a lemma")
+        values = {symbol.name: mention(symbol, symbol.span) for symbol in symbols}
+        labels = {entry.label: entry for entry in entries if isinstance(entry, Fact) and entry.label}
+        return replace(
+            self,
+            scope=(*self.scope, *entries),
+            values={**self.values, **values} if values else self.values,
+            labels={**self.labels, **labels} if labels else self.labels,
+        )
+
+    def assuming(self, statement: Expr) -> Context:
+        return replace(self, condition=_Condition(statement, self.condition))
+
+    def known(self) -> Iterator[Expr]:
+        for entry in self.scope:
+            if isinstance(entry, Fact):
+                yield entry.statement
+            elif isinstance(entry, Binder) and entry.premise:
+                yield entry.premise
+        condition = self.condition
+        while condition:
+            yield condition.statement
+            condition = condition.outer
+
+
+class Elaborate(Protocol):
+    """`terms.term`, as handed to the modules that it is built from."""
+
+    def __call__(self, node: Node, context: Context, expected: Type | None = None) -> Expr: ...
+
+
+def symbol_of(entry: Entry) -> Symbol | None:
+    if isinstance(entry, Fact):
+        return None
+    return entry.symbol if isinstance(entry, Binder) else entry

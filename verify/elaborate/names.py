@@ -1,0 +1,102 @@
+"""The definitions and claims that a file can name: its own, and those that it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import Generic, TypeVar
+
+from verify.elaborate.claims import Claim
+from verify.elaborate.tree import Definition
+from verify.syntax.source import SourceError, Span
+from verify.syntax.surface import Assertion, Broken, Define, Item, Use
+
+Named = TypeVar("Named", Definition, Claim)
+_MOST_CANDIDATES = 300  # keeps a file of many errors among many names linear
+
+
+def suggestion(name: str, candidates: Iterable[str]) -> str | None:
+    """The nearest name, as a question. Earlier candidates win ties."""
+    by_lower_case: dict[str, str] = {}
+    for candidate in candidates:
+        by_lower_case.setdefault(candidate.lower()[:80], candidate)
+        if len(by_lower_case) == _MOST_CANDIDATES:
+            break
+    close = get_close_matches(name.lower()[:80], by_lower_case, n=1, cutoff=0.6)
+    return f"did you mean `{by_lower_case[close[0]]}`?" if close else None
+
+
+class Table(Generic[Named]):
+    """The names of one kind. A Span stands for a declaration that had an error."""
+
+    def __init__(self) -> None:
+        self.own: dict[str, Named | Span] = {}
+        self.imported: dict[str, list[Named | Span]] = {}
+        self.announced: dict[str, Span] = {}  # every name that the file declares, further down too
+        self.current: str | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        yield from reversed(self.own)
+        yield from self.imported
+
+    def entries(self, name: str) -> list[Named | Span]:
+        return [self.own[name]] if name in self.own else self.imported.get(name, [])
+
+    def add(self, name: str, entry: Named) -> Named:
+        self.own[name] = entry
+        return entry
+
+    def include(self, other: Table[Named]) -> None:
+        for name in other:
+            self.imported[name] = list(dict.fromkeys([*self.imported.get(name, []), *other.entries(name)]))
+
+    def find(self, name: str, span: Span) -> Named | None:
+        entries = self.entries(name)
+        if len(entries) > 1:
+            files = " and ".join(_place(entry).file for entry in entries)
+            raise SourceError(span, f"`{name}` comes from both {files}: rename one of them")
+        if entries and isinstance(entries[0], Span):
+            place = entries[0]
+            raise SourceError(span, f"`{name}` cannot be used, since it has an error: fix {place.file}:{place.line}")
+        return next((entry for entry in entries if not isinstance(entry, Span)), None)
+
+
+class Names:
+    def __init__(self) -> None:
+        self.definitions: Table[Definition] = Table()
+        self.claims: Table[Claim] = Table()
+
+    def announce(self, items: Iterable[Item]) -> None:
+        for item in items:
+            if not isinstance(item, Use) and item.name:
+                self._table(item).announced.setdefault(item.name.text, item.name.span)
+
+    def include(self, other: Names) -> None:
+        self.definitions.include(other.definitions)
+        self.claims.include(other.claims)
+
+    @contextmanager
+    def declaring(self, item: Define | Assertion | Broken) -> Iterator[None]:
+        """Refuses a repeated name, and remembers a name whose declaration fails."""
+        if item.name is None:
+            yield
+            return
+        table, name = self._table(item), item.name.text
+        if name in table.own:
+            line = table.announced[name].line
+            raise SourceError(item.name.span, f"the name `{name}` is repeated (first on line {line}): rename one")
+        table.current = name
+        try:
+            yield
+        finally:
+            table.current = None
+            table.own.setdefault(name, item.name.span)
+
+    def _table(self, item: Define | Assertion | Broken) -> Table[Definition] | Table[Claim]:
+        defines = isinstance(item, Define) or (isinstance(item, Broken) and item.keyword == "define")
+        return self.definitions if defines else self.claims
+
+
+def _place(entry: Definition | Claim | Span) -> Span:
+    return entry if isinstance(entry, Span) else entry.span

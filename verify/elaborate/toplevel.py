@@ -1,0 +1,73 @@
+"""Definitions and claims."""
+
+from __future__ import annotations
+
+from verify.elaborate.binders import bind, implicit_sizes, moved_names
+from verify.elaborate.claims import Claim, Obligation
+from verify.elaborate.context import Context
+from verify.elaborate.names import Names
+from verify.elaborate.proofs import Lines, prove
+from verify.elaborate.terms import term
+from verify.elaborate.tree import Binder, Definition, Symbol
+from verify.elaborate.witnesses import witness
+from verify.syntax.source import SourceError
+from verify.syntax.surface import Assertion, Define, Statement
+
+
+def elaborate_definition(define: Define, names: Names) -> Definition:
+    line = Statement("define", define.span, term=define.body, binders=define.binders)
+    context = Context(names, moved_names(line.terms()))
+    sizes = implicit_sizes([line], context)
+    context = context.entered(*sizes)
+    binders, inner = bind(define.binders, context, term)
+    for binder in binders:
+        _check_is_new(binder.symbol, context)
+    return Definition(define.name.text, (*sizes, *binders), term(define.body, inner), define.span)
+
+
+def elaborate_claim(assertion: Assertion, names: Names) -> Claim:
+    lines = [*assertion.header, assertion.show]
+    others = [*filter(None, [assertion.counterexample]), *(assertion.proof.steps if assertion.proof else ())]
+    empty = Context(names, moved_names(node for line in (*lines, *others) for node in line.terms()))
+    header = Lines(empty.entered(*implicit_sizes(lines, empty)))
+    for line in assertion.header:
+        read_header_line(line, header)
+    conclusion = header.fact(assertion.show).statement
+    scope = header.context.scope
+    proof, found = None, None
+    if assertion.counterexample:
+        found = witness(assertion.counterexample, assertion.proof, scope, conclusion, empty)
+    elif assertion.proof:
+        proof = prove(assertion.proof, conclusion, header.context)
+    unaided = Obligation("claim", scope, conclusion, assertion.show.span)
+    name, needs = assertion.name.text, tuple(header.needs)
+    return Claim(name, assertion.kind, assertion.span, scope, conclusion, needs, unaided, proof, found)
+
+
+def read_header_line(line: Statement, header: Lines) -> None:
+    """A `given`, `let` or `assume`. Within a header no name or label may be used twice."""
+    if line.keyword == "given":
+        binders, _ = bind(line.binders, header.context, term)
+        for binder in binders:
+            _check_is_new(binder.symbol, header.context)
+        header.declare(binders, line.span)
+    elif line.keyword == "let":
+        for symbol in header.lets(line):
+            _check_is_new(symbol, header.context)
+            header.enter(symbol)
+    elif line.label in header.context.labels:
+        raise SourceError(line.span, f"the label `{line.label}` is repeated: rename one")
+    else:
+        header.enter(header.fact(line))
+
+
+def _check_is_new(symbol: Symbol, context: Context) -> None:
+    name = symbol.name
+    if name not in context.values:
+        return
+    line = context.values[name].span.line
+    if any(isinstance(entry, Binder) and entry.implicit and entry.symbol.name == name for entry in context.scope):
+        raise SourceError(
+            symbol.span, f"`{name}` is already a size, on line {line}: declare it before that, or rename it"
+        )
+    raise SourceError(symbol.span, f"the name `{name}` is repeated (first on line {line}): rename one")
