@@ -1,1 +1,32 @@
 """Checks the mathematics in machine-learning and optimisation notes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verify.run.results import Results
+
+__all__ = ["check"]
+
+
+def check(
+    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
+    *,
+    library: bool = False,
+    timeout: float = 10.0,
+    jobs: int | None = None,
+    cache: bool = True,
+    explain: bool = False,
+    allow_axioms: bool = True,
+) -> Results:
+    """Checks files and folders as `verify check` does. Bad input ends up in the `errors` of the results."""
+    from verify.run.checker import Checker
+    from verify.run.files import library_files
+    from verify.run.options import Options
+
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    with Checker(Options(timeout, jobs, cache, explain, allow_axioms=allow_axioms)) as checker:
+        return checker.check([*listed, *(library_files() if library else [])])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from verify.syntax.source import Span
@@ -23,15 +23,27 @@ class Statement:
 
 
 @dataclass(frozen=True)
+class Side:
+    """A term of the broken statement, and what it comes to."""
+
+    term: str
+    value: str
+    approximately: str | None = None
+
+
+@dataclass(frozen=True)
 class Counterexample:
     values: dict[str, Value]
-    sides: tuple[tuple[str, str], ...] = ()  # terms of the broken statement, and what each comes to
-    reason: str | None = None  # for an undefined term, the need that these values break
+    lets: dict[str, str] = field(default_factory=dict)
+    at: dict[str, str] = field(default_factory=dict)  # the bound variables where the failure shows
+    sides: tuple[Side, ...] = ()
+    span: Span | None = None  # of the relation that fails, or the term that is undefined
+    need: str | None = None  # for an undefined term, a sentence that says what it needs
 
 
 @dataclass(frozen=True)
 class StepResult:
-    role: str  # that of the obligation, or "need" for a term that was not shown to be defined
+    role: str  # the obligation's; "need" for a term not shown to be defined; "counterexample" for the author's
     span: Span
     statement: str
     verdict: StepVerdict
@@ -46,12 +58,14 @@ class StepResult:
     counterexample: Counterexample | None = None
     difference: str | None = None  # the left side less the right
     edit: str | None = None  # a nearby statement that was proved in its place
+    change: str | None = None  # how the edit differs, in words
 
     # unknown
     tried: tuple[str, ...] = ()
     timed_out: bool = False
     notes: tuple[str, ...] = ()
-    suggestion: str | None = None  # how to cite a theorem with which the step was proved
+    suggestion: str | None = None  # a theorem with which the step was proved
+    suggested_use: str | None = None  # the part of the library that holds it, if the file does not use that yet
     scope: tuple[Statement, ...] = ()  # at a `sorry`, where `statement` is the goal
 
     cites: tuple[Statement, ...] = ()  # the claims that its hints name
@@ -69,6 +83,7 @@ class ClaimResult:
     span: Span
     verdict: Verdict
     statement: str = ""  # the claim as it was read
+    conclusion: Span | None = None
     seconds: float = 0.0
     steps: tuple[StepResult, ...] = ()
     counterexample: Counterexample | None = None
@@ -110,9 +125,21 @@ class FileResult:
 
 
 @dataclass(frozen=True)
+class Opinion:
+    """What a second solver made of the accepted queries."""
+
+    solver: str
+    queries: int
+    confirmed: int
+    disputed: tuple[tuple[str, Span], ...] = ()  # the claim and the step of each query that it found satisfiable
+    problems: tuple[str, ...] = ()  # why it gave no answer to some, time apart
+
+
+@dataclass(frozen=True)
 class Results:
     files: tuple[FileResult, ...]  # each after those that it uses
     allow_axioms: bool = True
+    opinion: Opinion | None = None
 
     @property
     def claims(self) -> tuple[ClaimResult, ...]:
@@ -130,7 +157,7 @@ class Results:
     def exit_status(self) -> int:
         if self.errors:
             return 2
-        return 1 if self.failures or not self.claims else 0
+        return 1 if self.failures or not self.claims or (self.opinion and self.opinion.disputed) else 0
 
     @property
     def ok(self) -> bool:
@@ -139,3 +166,12 @@ class Results:
     def __getitem__(self, name: str) -> ClaimResult:
         """The last claim of this name."""
         return {claim.name: claim for claim in self.claims}[name]
+
+
+def start_of(span: Span) -> tuple[int, int, int]:
+    """Orders the places within one file."""
+    return span.cell or 0, span.line, span.column
+
+
+def end_of(span: Span) -> tuple[int, int, int]:
+    return span.cell or 0, span.end_line, span.end_column

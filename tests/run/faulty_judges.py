@@ -1,0 +1,46 @@
+"""The real judge, with a prover or refuter that hangs or dies on line 5."""
+
+import os
+import time
+from unittest.mock import patch
+
+from verify import prove, refute
+from verify.elaborate.claims import Obligation
+from verify.run.verdict import judge
+
+
+def _with_prover_fault(fault, arguments):
+    attempt = prove.Session.attempt
+
+    def faulty(session, check, seconds, effort):
+        if isinstance(check, Obligation) and check.span.line == 5:
+            fault()
+        return attempt(session, check, seconds, effort)
+
+    with patch.object(prove.Session, "attempt", faulty):
+        return judge(*arguments)
+
+
+def prover_hangs(*arguments):
+    return _with_prover_fault(lambda: time.sleep(600), arguments)
+
+
+def prover_dies(*arguments):
+    return _with_prover_fault(lambda: os._exit(3), arguments)
+
+
+def prover_raises(*arguments):
+    return _with_prover_fault(lambda: {}["oops"], arguments)
+
+
+def refuter_dies(*arguments):
+    def faulty(scope, statement, *rest):
+        if statement.span.line == 5:
+            os._exit(3)
+
+    with patch.object(refute, "refute", faulty):
+        return judge(*arguments)
+
+
+def always_dies(claim, *rest):
+    return os._exit(3) if claim.name == "first" else judge(claim, *rest)

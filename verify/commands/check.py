@@ -1,0 +1,68 @@
+"""`verify check`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from verify.commands import arguments
+from verify.report.progress import Progress
+from verify.report.terminal import Terminal, wants_colour
+from verify.report.text import count
+from verify.run.checker import Checker
+from verify.run.results import Results
+from verify.run.second_opinion import ask_cvc5, write_queries
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_paths(parser)
+    parser.add_argument("--format", choices=("text", "json", "junit", "github"), default="text")
+    parser.add_argument("--verbose", "-v", action="store_true", help="show each step, and the facts that it used")
+    arguments.add_options(parser)
+    parser.add_argument("--no-axioms", action="store_true", help="fail on an axiom, and on all that rests on one")
+    parser.add_argument("--smtlib", type=Path, metavar="DIR", help="write each accepted query there, as SMT-LIB")
+    parser.add_argument("--second-opinion", action="store_true", help="have cvc5 decide each accepted query again")
+    parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = arguments.paths_from(args)
+    if args.second_opinion and not find_spec("cvc5"):
+        arguments.wrong_call("--second-opinion needs cvc5: run `pip install cvc5`")
+    if args.smtlib:
+        args.smtlib.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
+    explain = bool(args.verbose or args.smtlib or args.second_opinion)
+    with Checker(arguments.options_from(args, explain=explain, allow_axioms=not args.no_axioms)) as checker:
+        if args.watch:
+            from verify.run.watch import watch
+
+            watch(paths, lambda: _check_watched(checker, paths, args))
+        return _check(checker, paths, args).exit_status
+
+
+def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Results:
+    with Progress(sys.stderr) as progress:
+        results = checker.check(paths, progress)
+        if args.second_opinion:
+            results = replace(results, opinion=ask_cvc5(results, checker.pool, args.timeout))
+    if args.smtlib:
+        written = write_queries(results, args.smtlib)
+        print(f"Wrote {count(written, 'query', 'queries')} to {args.smtlib}", file=sys.stderr)
+    if args.format == "text":
+        sys.stdout.write(Terminal(results, wants_colour(sys.stdout), args.verbose).render())
+    else:
+        sys.stdout.write(import_module(f"verify.report.as_{args.format}").render(results))
+    sys.stdout.flush()
+    return results
+
+
+def _check_watched(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Results:
+    if wants_colour(sys.stdout):
+        print("\x1b[H\x1b[2J", end="", flush=True)
+    results = _check(checker, paths, args)
+    print("Watching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)
+    return results

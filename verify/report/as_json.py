@@ -1,0 +1,83 @@
+"""Results as one JSON object."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from verify.run.results import ClaimResult, Results, Statement, StepResult
+from verify.syntax.source import Span
+
+
+def render(results: Results) -> str:
+    report: dict[str, Any] = {
+        "claims": [_claim(claim, results.allow_axioms) for claim in results.claims],
+        "errors": [
+            {"file": error.span.file, **_place(error.span), "message": error.message} for error in results.errors
+        ],
+    }
+    if opinion := results.opinion:
+        disputed = [{"name": name, "file": span.file, **_place(span)} for name, span in opinion.disputed]
+        report["second_opinion"] = {**asdict(opinion), "disputed": disputed}
+    return json.dumps(report) + "\n"
+
+
+def _claim(claim: ClaimResult, allow_axioms: bool) -> dict[str, Any]:
+    return {
+        "file": claim.file,
+        **_place(claim.span),
+        "name": claim.name,
+        "kind": claim.kind,
+        "verdict": claim.verdict,
+        "passed": claim.passes(allow_axioms),
+        "seconds": round(claim.seconds, 4),
+        "cached": claim.cached,
+        "axioms": claim.axioms,
+        "steps": [_step(step) for step in claim.steps],
+        "counterexample": claim.counterexample.values if claim.counterexample else None,
+        **_filled(
+            rests_on=[cited.label for cited in claim.rests_on],
+            clash=[_statement(entry) for entry in claim.clash],
+            notes=claim.notes,
+        ),
+    }
+
+
+def _step(step: StepResult) -> dict[str, Any]:
+    found = step.counterexample
+    return {
+        **_place(step.span),
+        "verdict": step.verdict,
+        "role": step.role,
+        "statement": step.statement,
+        **({"counterexample": found.values} if found else {}),
+        **_filled(
+            method=step.method,
+            facts=[_statement(fact) for fact in step.facts],
+            rules=step.rules,
+            at=found and found.at,
+            sides=found and [{"term": side.term, "value": side.value} for side in found.sides],
+            need=found and found.need,
+            difference=step.difference,
+            edit=step.edit,
+            tried=step.tried,
+            timed_out=step.timed_out,
+            suggestion=step.suggestion,
+            suggested_use=step.suggested_use,
+            scope=[_statement(entry) for entry in step.scope],
+            notes=step.notes,
+        ),
+    }
+
+
+def _statement(statement: Statement) -> dict[str, Any]:
+    return {"line": statement.span.line, "text": statement.text, **_filled(label=statement.label)}
+
+
+def _place(span: Span) -> dict[str, Any]:
+    return {"line": span.line, "column": span.column, **({} if span.cell is None else {"cell": span.cell})}
+
+
+def _filled(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}

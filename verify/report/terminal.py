@@ -1,0 +1,132 @@
+"""Results as a person reads them: failures like a compiler's errors, then a summary."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TextIO, get_args
+
+from verify.report import diagnostics
+from verify.report.diagnostics import Diagnostic
+from verify.report.excerpt import excerpt
+from verify.report.text import count, neutral, place, shorten
+from verify.run.results import ClaimResult, FileResult, Opinion, Results, StepResult, Verdict
+
+BOLD, FAINT, RED, GREEN, YELLOW, BLUE = "1", "2", "1;31", "32", "1;33", "34"
+
+
+def wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (stream.isatty() and os.environ.get("TERM") != "dumb")
+
+
+class Terminal:
+    def __init__(self, results: Results, colour: bool = False, verbose: bool = False) -> None:
+        self.results, self.colour, self.verbose = results, colour, verbose
+        self._lines = {file.file: file.text.split("\n") for file in results.files}
+
+    def render(self) -> str:
+        lines = [line for file in self.results.files for line in self._file(file)]
+        for diagnostic in diagnostics.of_opinion(self.results.opinion):
+            lines += self.diagnostic(diagnostic)
+        return "\n".join([*lines, *self.summary(), ""])
+
+    def failure(self, claim: ClaimResult) -> str:
+        """All that is said about one failed claim."""
+        return "\n".join(self._claim(claim)).rstrip()
+
+    def diagnostic(self, diagnostic: Diagnostic) -> Iterator[str]:
+        tint = RED if diagnostic.severity == "error" else YELLOW
+        span = diagnostic.span
+        first, *more = diagnostic.message.split("\n")
+        yield f"{self._paint(place(span) + ':', BOLD)} {self._paint(diagnostic.tag + ':', tint)} {neutral(first)}"
+        yield from map(neutral, more)
+        rows = excerpt(self._lines.get(span.file, []), span) if span.cell is None else []
+        for number, text, carets in rows:
+            yield f"{self._paint(f'{number:>5} |', BLUE)} {text}"
+            yield f"{self._paint('      |', BLUE)} {self._paint(carets, tint)}"
+        width = max((len(heading) for heading, _ in diagnostic.details), default=0) + 1
+        for heading, details in groupby(diagnostic.details, key=lambda detail: detail[0]):
+            for position, (_, text) in enumerate(details):
+                yield f"    {self._paint(('' if position else heading + ':').ljust(width), BOLD)} {neutral(text)}"
+        yield ""
+
+    def _file(self, file: FileResult) -> Iterator[str]:
+        if not file.claims and not file.errors:
+            return
+        quiet = not file.requested and not self.verbose
+        shown = [claim for claim in file.claims if not (quiet and claim.passes(self.results.allow_axioms))]
+        left_out = len(file.claims) - len(shown)
+        yield self._paint(file.file, BOLD) + (f" (used; {count(left_out, 'claim')} passed)" if left_out else "")
+        lines = [line for claim in shown for line in self._claim(claim)]
+        yield from lines
+        if lines and lines[-1]:
+            yield ""
+        for error in file.errors:
+            yield from self.diagnostic(diagnostics.of_error(error))
+
+    def _claim(self, claim: ClaimResult) -> Iterator[str]:
+        passes = claim.passes(self.results.allow_axioms)
+        tint = GREEN if passes else YELLOW if claim.verdict == "unknown" else RED
+        yield f"  {self._paint(claim.verdict.ljust(11), tint)} {neutral(claim.name)}{self._paint(_aside(claim), FAINT)}"
+        if self.verbose:
+            yield from (f"      {neutral(line)}" for line in claim.statement.splitlines())
+            for step in claim.steps:
+                yield from self._step(step)
+            if passes and claim.counterexample:
+                yield from (
+                    f"    {heading}: {neutral(text)}" for heading, text in diagnostics.evidence(claim.counterexample)
+                )
+        found = diagnostics.of_claim(claim, self.results.allow_axioms)
+        if found or self.verbose:
+            yield ""
+        for diagnostic in found:
+            yield from self.diagnostic(diagnostic)
+
+    def _step(self, step: StepResult) -> Iterator[str]:
+        how = f" by {step.method}" if step.method else ""
+        outcome = self._paint(step.verdict + how, GREEN if step.verdict == "proved" else YELLOW)
+        yield f"    line {step.line}, {step.role}: {neutral(shorten(step.statement))}  [{outcome}]"
+        for fact in step.facts:
+            yield self._paint(f"        using {diagnostics.cite(fact)}", FAINT)
+        if step.rules:
+            yield self._paint(f"        rules: {', '.join(step.rules)}", FAINT)
+
+    def summary(self) -> Iterator[str]:
+        results = self.results
+        if results.opinion:
+            yield from map(neutral, _opinion(results.opinion))
+        if not results.claims and not results.errors:
+            yield self._paint(diagnostics.NOTHING_FOUND, RED)
+            yield "Claims stand in .proof files, and in the ```proof blocks or `verify:` comments of notes."
+            return
+        verdicts = Counter(claim.verdict for claim in results.claims)
+        tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in get_args(Verdict) if verdicts[verdict])
+        failures = [f"{len(results.failures)} failed"] if results.failures else []
+        errors = [count(len(results.errors), "error")] if results.errors else []
+        outcome = "all passed" if results.ok else ", ".join(failures + errors) or "disputed"
+        claims = count(len(results.claims), "claim") + (f" ({tally})" if tally else "")
+        yield f"{claims}: {self._paint(outcome, GREEN if results.ok else RED)}"
+
+    def _paint(self, text: str, code: str) -> str:
+        return f"\x1b[{code}m{neutral(text)}\x1b[0m" if self.colour and text else neutral(text)
+
+
+def _aside(claim: ClaimResult) -> str:
+    if claim.kind == "axiom":
+        return "  (axiom)"
+    expected = ["as expected"] if claim.kind == "refute" and claim.passes() else []
+    remarks = expected + ([f"rests on {diagnostics.axioms(claim)}"] if claim.axioms else [])
+    return f"  ({'; '.join(remarks)})" if remarks else ""
+
+
+def _opinion(opinion: Opinion) -> Iterator[str]:
+    undecided = opinion.queries - opinion.confirmed - len(opinion.disputed)
+    yield (
+        f"{opinion.solver} confirmed {opinion.confirmed} of {count(opinion.queries, 'query', 'queries')}, "
+        f"disputed {len(opinion.disputed)}, and left {undecided} undecided"
+    )
+    yield from (f"  {problem}" for problem in opinion.problems)

@@ -1,0 +1,107 @@
+"""Results kept between runs, in the user's cache folder. A cache that cannot be read or written is an empty one."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import hashlib
+import json
+import os
+import uuid
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from verify.run import results
+from verify.run.options import Options
+from verify.syntax.source import Span
+
+_CLASSES = {
+    name: kind for name, kind in vars(results).items() if isinstance(kind, type) and dataclasses.is_dataclass(kind)
+}
+
+
+class Cache:
+    """One file for each entry: a checksum, then JSON. Spans are stored as positions in `spans`, where that is given."""
+
+    def __init__(self, options: Options) -> None:
+        self._folder = Path(os.environ.get("VERIFY_CACHE_DIR") or user_cache_path("verify", appauthor=False))
+        self._settings = repr((_checker_version(), float(options.timeout), options.explain, options.advice))
+
+    def read(self, key: str, spans: Sequence[Span] | None = None) -> Any:
+        path = self._path(key)
+        try:
+            checksum, _, body = path.read_bytes().partition(b"\n")
+        except OSError:
+            return None
+        return _decode(json.loads(body), spans) if checksum == _checksum(path, body) else None
+
+    def write(self, key: str, value: object, spans: Sequence[Span] | None = None) -> None:
+        numbers = None if spans is None else {span: number for number, span in enumerate(spans)}
+        try:
+            body = json.dumps(_encode(value, numbers and numbers.__getitem__), separators=(",", ":")).encode()
+        except KeyError:  # a span that is not the claim's own could not follow it when lines move
+            return
+        path = self._path(key)
+        draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(_checksum(path, body) + b"\n" + body)
+            draft.replace(path)
+        except OSError:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+    def _path(self, key: str) -> Path:
+        name = hashlib.sha256(ascii((self._settings, key)).encode()).hexdigest()
+        return self._folder / name[:2] / name[2:]
+
+
+def worth_keeping(result: results.ClaimResult) -> bool:
+    """Whether a second check would say the same: nothing in it turned on time, a crash, or theorems to suggest."""
+    undecided = any(step.verdict == "unknown" and step.role != "sorry" for step in result.steps)
+    return not (undecided or result.timed_out or result.notes)
+
+
+def _checksum(path: Path, body: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + body).hexdigest().encode()
+
+
+@functools.cache
+def _checker_version() -> str:
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    for path in sorted(package.rglob("*.*")):
+        if path.suffix != ".pyc" and path.is_file():
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _encode(value: Any, number: Callable[[Span], int] | Any) -> Any:
+    """A tuple is a JSON array, and any other container an object with one key, which names its type."""
+    if isinstance(value, Span) and number:
+        return {"place": number(value)}
+    if isinstance(value, tuple):
+        return [_encode(member, number) for member in value]
+    if isinstance(value, list):
+        return {"list": _encode(tuple(value), number)}
+    if isinstance(value, dict):
+        return {"dict": _encode(tuple(value.items()), number)}
+    if dataclasses.is_dataclass(value):
+        members = tuple(getattr(value, field.name) for field in dataclasses.fields(value))
+        return {type(value).__name__: _encode(members, number)}
+    return value
+
+
+def _decode(data: Any, spans: Any) -> Any:
+    if isinstance(data, list):
+        return tuple(_decode(member, spans) for member in data)
+    if not isinstance(data, dict):
+        return data
+    ((kind, content),) = data.items()
+    if kind == "place":
+        return spans[content]
+    members = _decode(content, spans)
+    return list(members) if kind == "list" else dict(members) if kind == "dict" else _CLASSES[kind](*members)

@@ -1,0 +1,95 @@
+"""A run from end to end: load the files, judge each claim in a worker, then settle what rests on what."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Self
+from weakref import WeakKeyDictionary
+
+from verify.run.cache import Cache
+from verify.run.files import expand, with_their_uses
+from verify.run.options import Options
+from verify.run.pool import Pool
+from verify.run.results import ClaimResult, Error, FileResult, Results
+from verify.run.stack import deep
+from verify.run.unchanged import recall, remember
+
+if TYPE_CHECKING:
+    from verify.elaborate.claims import Claim
+    from verify.elaborate.modules import Loader, Module
+
+# Told the number of claims done, their total, and the name of one that is under way.
+Progress = Callable[[int, int, str], None]
+
+
+class Checker:
+    """Use it in a `with`. Its workers serve every call, and `pool` takes other tasks between calls."""
+
+    def __init__(self, options: Options | None = None) -> None:
+        self.options = options or Options()
+        self.pool = Pool(self.options.jobs, preload=["verify.run.verdict"])
+        self._cache = Cache(self.options) if self.options.cache else None
+        self._judged: WeakKeyDictionary[Claim, ClaimResult] = WeakKeyDictionary()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.pool.__exit__(*exception)
+
+    def check(self, paths: Iterable[str | os.PathLike[str]], progress: Progress | None = None) -> Results:
+        files = expand(paths)
+        if self._cache and (known := recall(self._cache, files)):
+            return Results(known, self.options.allow_axioms)
+        self.pool.warm_up()
+        loader = _loader()
+        modules = [deep(loader.load, file) for file in files]
+        results = self.check_modules(modules, loader, progress)
+        if self._cache:
+            remember(self._cache, files, modules, results)
+        return results
+
+    def check_text(self, text: str, name: str = "input.proof") -> Results:
+        """Text that is in no file: Markdown if `name` ends in `.md`."""
+        self.pool.warm_up()
+        loader = _loader()
+        return self.check_modules([deep(loader.load_text, text, name)], loader)
+
+    def check_modules(
+        self,
+        modules: Sequence[Module],
+        loader: Loader,
+        progress: Progress | None = None,
+        only: Iterable[Claim] | None = None,
+    ) -> Results:
+        """Checks `modules`, which `loader` made, and all that they use; or `only` some claims, and what those cite."""
+        from verify.run.dispatch import judge_all, with_their_cited
+        from verify.run.reliance import settle_all
+        from verify.run.suggest import suggest
+
+        everything = with_their_uses(modules)
+        wanted = None if only is None else with_their_cited(only)
+        claims = [claim for module in everything for claim in module.claims if wanted is None or claim in wanted]
+        new = [claim for claim in claims if claim not in self._judged]
+        self._judged.update(zip(new, judge_all(new, self.options, self.pool, self._cache, progress), strict=True))
+        settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
+        if self.options.advice:
+            settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
+        files = tuple(
+            FileResult(
+                module.file,
+                module.text,
+                tuple(settled[claim] for claim in module.claims if claim in settled),
+                tuple(Error(error.span, error.message) for error in module.errors),
+                requested=module in modules,
+            )
+            for module in everything
+        )
+        return Results(files, self.options.allow_axioms)
+
+
+def _loader() -> Loader:
+    from verify.elaborate.modules import Loader  # a run that is wholly cached needs no parser
+
+    return Loader()

@@ -1,0 +1,102 @@
+"""Picks theorems that might close an unknown step, and has workers try them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from verify.elaborate.claims import Claim, Fact, Obligation
+from verify.elaborate.locate import library_root
+from verify.elaborate.modules import Loader, Module
+from verify.elaborate.tree import Expr
+from verify.elaborate.walk import checks
+from verify.run.files import library_files, with_their_uses
+from verify.run.packing import pack, unpack_and_call
+from verify.run.pool import Pool
+from verify.run.results import ClaimResult
+from verify.run.stack import deep
+
+MOST_STEPS = 3  # of one claim
+MOST_THEOREMS = 8  # for one step
+SUGGESTION_SHARE = 0.15  # of the time limit
+
+Candidate = tuple[Claim, str | None]  # a theorem, and the `use` that it needs
+
+
+def suggest(
+    modules: Sequence[Module], results: Mapping[Claim, ClaimResult], loader: Loader, pool: Pool, timeout: float
+) -> dict[Claim, ClaimResult]:
+    """The results that gain a suggestion."""
+    seconds, asked = SUGGESTION_SHARE * timeout, {}
+    for module in modules:
+        for claim in filter(results.__contains__, module.claims):
+            for position, step in _open_steps(claim, results[claim]):
+                if likely := _most_alike(step, _candidates(module, claim, results, loader)):
+                    theorems = [theorem for theorem, _ in likely]
+                    call = deep(pack, "verify.run.advice:closing_theorem", claim, step, theorems, seconds)
+                    asked[pool.submit(unpack_and_call, call, seconds=seconds)] = (claim, position, likely)
+    improved: dict[Claim, ClaimResult] = {}
+    for task, found in pool.finished():
+        if isinstance(found, int):
+            claim, position, likely = asked[task]
+            theorem, use = likely[found]
+            steps = list(improved.get(claim, results[claim]).steps)
+            steps[position] = replace(steps[position], suggestion=theorem.name, suggested_use=use)
+            improved[claim] = replace(results[claim], steps=tuple(steps))
+    return improved
+
+
+def _open_steps(claim: Claim, result: ClaimResult) -> list[tuple[int, Obligation]]:
+    """The steps, with their positions, that the prover worked on without mishap and could not settle."""
+    if result.verdict not in ("unknown", "flawed") or claim.kind != "theorem":
+        return []
+    stuck = {
+        (step.role, step.span): position
+        for position, step in enumerate(result.steps)
+        if step.verdict == "unknown" and step.tried and not step.notes
+    }
+    obligations = [check for check in checks(claim) if isinstance(check, Obligation)] if stuck else []
+    return [(stuck[each.role, each.span], each) for each in obligations if (each.role, each.span) in stuck][:MOST_STEPS]
+
+
+def _candidates(module: Module, claim: Claim, results: Mapping[Claim, ClaimResult], loader: Loader) -> list[Candidate]:
+    """Proved theorems that the claim can cite, and those that it could after one more `use` of the library."""
+    *used, _ = with_their_uses([module])
+    earlier = [*(each for other in used for each in other.claims), *module.claims[: module.claims.index(claim)]]
+    proved = {each for each, result in results.items() if result.verdict == "proved"}
+    found: list[Candidate] = [(each, None) for each in reversed(earlier) if each in proved]
+    if module.path is None or not module.path.is_relative_to(library_root()):  # else a `use` might close a cycle
+        for file in library_files():
+            if (part := deep(loader.load, file)) not in used:
+                name = ".".join(file.relative_to(library_root()).with_suffix("").parts)
+                found += [(each, name) for each in part.claims]
+    return [(each, use) for each, use in found if each.kind == "theorem"]
+
+
+def _most_alike(step: Obligation, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Theorems whose conclusion is built like the step, and whose assumptions like the facts at hand, come first."""
+    wanted = _features([step.statement])
+    at_hand = wanted | _features([entry.statement for entry in step.scope if isinstance(entry, Fact)])
+
+    def likeness(candidate: Candidate) -> float:
+        offered = _features([candidate[0].conclusion])
+        required = offered | _features([entry.statement for entry in candidate[0].scope if isinstance(entry, Fact)])
+        return len(offered & wanted) / len(offered | wanted) + len(required & at_hand) / len(required)
+
+    cited = [hint.source for hint in step.hints]
+    return sorted((each for each in candidates if each[0] not in cited), key=likeness, reverse=True)[:MOST_THEOREMS]
+
+
+def _features(terms: list[Expr]) -> set[object]:
+    """The operations and definitions in `terms`, and in the `let`s and definitions that they use."""
+    found: set[object] = set()
+    seen: set[int] = set()
+    while terms:
+        term = terms.pop()
+        if id(term) not in seen:
+            seen.add(id(term))
+            found.add(term.definition.name if term.definition else term.op)
+            terms += term.args
+            terms += [term.definition.body] if term.definition else []
+            terms += [term.symbol.value] if term.symbol and term.symbol.value else []
+    return found

@@ -1,0 +1,206 @@
+"""The verdict of one claim, taking the claims that it cites as true. `verify.run.reliance` then settles those."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from verify import prove, refute
+from verify.elaborate.claims import Binder, Claim, Entry, Fact, Obligation, Proof, Witness
+from verify.elaborate.printing import show_claim
+from verify.elaborate.tree import Op
+from verify.run import describe
+from verify.run.advice import ADVICE_SHARE, with_edit
+from verify.run.budget import Budget, History
+from verify.run.options import Options
+from verify.run.results import ClaimResult, Counterexample, StepResult, Verdict
+from verify.run.steps import check_steps
+from verify.run.trial import SEARCH_SHARE, Trial
+
+NEED_SHARE = 0.6  # a claim with an open need cannot be proved, but may still be refuted
+REFUTE_SHARE = 0.85  # where the author expects a counterexample
+VACUITY_SHARE = 0.25  # on top of the limit: `proved` is never said without this search
+
+
+def judge(claim: Claim, options: Options, history: History) -> ClaimResult:
+    started = time.monotonic()
+    result = _Judge(claim, options, history).result()
+    return replace(result, seconds=time.monotonic() - started + sum(spent.seconds for spent in history.values()))
+
+
+class _Judge:
+    def __init__(self, claim: Claim, options: Options, history: History) -> None:
+        self.claim, self.options, self.history = claim, options, history
+        self.session = prove.Session(claim, explain=options.explain)
+        # The statement's needs and the statement itself share one limit. Each step of a proof has its own.
+        self.budget = Budget(options.timeout, history)
+        self.needs = [Trial(f"need {n}", need, self.session, self.budget) for n, need in enumerate(claim.needs)]
+        self.whole = Trial("claim", claim.unaided, self.session, self.budget)
+        self.steps: list[StepResult] = []
+        self.witnessed: Counterexample | None = None
+        self.clash: tuple[Entry, ...] | None = None
+        self.rests_on: tuple[Claim, ...] | None = None  # None until the kernel has made its Theorem
+        self.notes: list[str] = []
+
+    def result(self) -> ClaimResult:
+        self._check_needs()
+        if self.claim.witness:
+            self._check_witness(self.claim.witness)
+        elif self.claim.proof:
+            self._check_proof(self.claim.proof)
+        elif not self._undefined:
+            self._check_unaided()
+        if self._defined and not self._counterexample:
+            self.clash = self._find_clash()
+        failed_needs = [describe.step(need) for need in self.needs if self._is_reported(need)]
+        verdict = self._verdict()
+        shown = {note for step in self.steps for note in step.notes}
+        return ClaimResult(
+            self.claim.name,
+            self.claim.kind,
+            self.claim.span,
+            verdict,
+            show_claim(self.claim),
+            self.claim.unaided.span,
+            steps=(*failed_needs, *self.steps),
+            counterexample=self._counterexample,
+            clash=tuple(map(describe.statement, self.clash or ())),
+            rests_on=tuple(map(describe.statement, self.rests_on or ())),
+            axioms=(self.claim.name,) if verdict == "conditional" else (),
+            notes=(*self.notes, *(failure for failure in self.whole.failures if failure not in shown)),
+            timed_out=verdict in ("unknown", "flawed") and self.whole.timed_out,
+        )
+
+    def _verdict(self) -> Verdict:
+        if self._undefined:
+            return "undefined"
+        if self._counterexample:
+            return "refuted"
+        if self.clash is not None:
+            return "vacuous"
+        if self._defined and self.rests_on is not None and self.claim.kind != "axiom":
+            return "proved"
+        if any(step.verdict in ("refuted", "undefined") for step in self.steps):
+            return "flawed"
+        return "conditional" if self._defined and self.claim.kind == "axiom" else "unknown"
+
+    @property
+    def _undefined(self) -> Trial | None:
+        return next((need for need in self.needs if need.verdict == "undefined"), None)
+
+    @property
+    def _defined(self) -> bool:
+        return all(need.verdict == "proved" for need in self.needs)
+
+    @property
+    def _counterexample(self) -> Counterexample | None:
+        found = (self._undefined or self.whole).counterexample
+        return describe.counterexample(found) if found else self.witnessed
+
+    def _is_reported(self, need: Trial) -> bool:
+        return need.verdict == "undefined" or (need.verdict == "unknown" and not self._counterexample)
+
+    def _check_needs(self) -> None:
+        for need in self.needs:
+            need.quick()
+        for need in self.needs:
+            if need.verdict == "unknown" and not self._undefined:
+                need.full(NEED_SHARE * self.budget.left)
+
+    def _check_unaided(self) -> None:
+        self.whole.quick()
+        seconds = self.budget.left - ADVICE_SHARE * self.budget.total
+        if self.claim.kind == "axiom":
+            self.whole.search("full", SEARCH_SHARE * seconds)
+        elif not self._defined:
+            self.whole.search("full", seconds)
+        else:
+            self.whole.full(seconds, REFUTE_SHARE if self.claim.kind == "refute" else SEARCH_SHARE)
+            if self.whole.verdict == "proved":
+                self._conclude(self.session.conclude)
+        if self.whole.counterexample or (self._defined and self.claim.kind != "axiom"):
+            step = describe.step(self.whole)
+            wants_edit = self.options.advice and self.claim.kind != "refute"
+            self.steps = [with_edit(step, self.whole) if wants_edit else step]
+
+    def _check_proof(self, proof: Proof) -> None:
+        self.steps = check_steps(proof, self.session, self.options, self.history)
+        if self._defined and self._all_steps_proved():
+            self._conclude(self.session.conclude)
+        elif not self._undefined:
+            # Is only the proof at fault, or the claim too? A quick proof spares the longer search, and earns nothing.
+            self.whole.quick()
+            self.whole.search("full", SEARCH_SHARE * self.budget.total)
+
+    def _check_witness(self, witness: Witness) -> None:
+        if self._undefined:
+            return
+        answer = self.whole.stage(
+            "evaluation of the counterexample",
+            self.budget.left / 2,
+            lambda seconds: refute.confirm(self.claim, seconds, prove.holds),
+        )
+        if isinstance(answer, refute.Rejection):
+            self.steps = [describe.rejection(witness, answer)]
+            self.whole.prove("quick", self.budget.left)
+            if self.whole.verdict == "proved" and self._defined:
+                self._conclude(self.session.conclude)
+            return
+        unwritten = isinstance(end := witness.proof.end, Obligation) and end.span == witness.span
+        if answer is None or not unwritten:
+            self.steps = check_steps(witness.proof, self.session, self.options, self.history)
+        if any(step.role == "sorry" for step in self.steps):
+            return
+        if answer is not None:
+            self.witnessed = describe.counterexample(answer)
+        elif self._all_steps_proved():
+            self._conclude(self.session.conclude_witness)
+            if self.rests_on is not None:
+                self.witnessed = Counterexample(dict(refute.witness_values(self.claim)))
+
+    def _all_steps_proved(self) -> bool:
+        return all(step.verdict == "proved" for step in self.steps)
+
+    def _conclude(self, assemble: Callable[[], tuple[Claim, ...] | None]) -> None:
+        self.rests_on = self._extra(self.options.timeout).stage(
+            "assembly of the proof", self.options.timeout, lambda _: assemble()
+        )
+        if self.rests_on is None:
+            self.notes.append("each step was proved, but the kernel did not put them together; this is a bug in verify")
+
+    def _find_clash(self) -> tuple[Entry, ...] | None:
+        """Values that meet the assumptions end the search early. Most claims have them at the first try."""
+        scope = self.claim.scope
+        if self.claim.conclusion.op is Op.FALSE or not any(map(_may_clash, scope)):
+            return None
+        trial = self._extra(VACUITY_SHARE * self.options.timeout)
+        efforts: tuple[refute.Effort, ...] = ("quick", "full")
+        for effort in efforts:
+
+            def satisfy(seconds: float, effort: refute.Effort = effort) -> bool | None:
+                return refute.satisfy(scope, seconds, effort) or None
+
+            def contradict(seconds: float, effort: refute.Effort = effort) -> tuple[Entry, ...] | None:
+                return self.session.contradiction(seconds, effort)
+
+            if trial.stage(f"{effort} search for values that meet the assumptions", trial.budget.left / 4, satisfy):
+                return None
+            # Even if a stage above overran, a search for the contradiction itself is owed.
+            trial.budget.left = max(trial.budget.left, trial.budget.total / 2)
+            clash = trial.stage(f"{effort} search for a contradiction", trial.budget.left, contradict)
+            if clash is not None:
+                return clash
+        return None
+
+    def _extra(self, seconds: float) -> Trial:
+        """The claim's own trial, with time that is apart from its limit."""
+        trial = Trial("claim", self.claim.unaided, self.session, Budget(seconds, self.history))
+        trial.failures = self.whole.failures
+        return trial
+
+
+def _may_clash(entry: Entry) -> bool:
+    if isinstance(entry, Binder):
+        return entry.domain is not None and entry.domain.op not in (Op.AT_LEAST, Op.EVERYTHING)
+    return isinstance(entry, Fact)

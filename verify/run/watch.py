@@ -1,0 +1,47 @@
+"""Checks again when a file is saved."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import watchfiles
+
+from verify.run.files import expand
+from verify.run.results import Results
+
+POLL_MILLISECONDS = 1000  # finds a save that came during a check, or on a disk that sends no events
+
+Stamps = dict[str, tuple[int, int] | None]
+
+
+def watch(paths: Sequence[Path], check: Callable[[], Results]) -> NoReturn:
+    """Runs `check` now, and whenever one of `paths` or a file that they use changes. Only Ctrl-C ends it."""
+    used: set[Path] = set()
+    while True:
+        before = _stamps([*paths, *used])
+        used |= {Path(file.file) for file in check().files if not file.requested}
+        _wait_for_change([*paths, *used], {**_stamps(used), **before})
+
+
+def _wait_for_change(paths: Sequence[Path], known: Stamps) -> None:
+    # Folders are watched, because editors save by putting a new file in the old one's place.
+    folders = {os.path.dirname(os.path.realpath(path)) for path in expand(paths)}
+    existing = sorted(filter(os.path.isdir, folders)) or ["."]
+    events = watchfiles.watch(*existing, recursive=False, rust_timeout=POLL_MILLISECONDS, yield_on_timeout=True)
+    while _stamps(paths) == known:
+        next(events)
+
+
+def _stamps(paths: Iterable[Path]) -> Stamps:
+    return {os.path.realpath(file): _stamp(file) for file in expand(paths)}
+
+
+def _stamp(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
