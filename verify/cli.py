@@ -12,6 +12,7 @@ from importlib import import_module
 # Each name is a module of `verify.commands`.
 COMMANDS = {
     "check": "prove or refute the claims in files and folders",
+    "separate": "decide whether two classes in a CSV file are linearly separable, with a proof",
 }
 
 INTERRUPTED = 130

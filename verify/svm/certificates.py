@@ -11,7 +11,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from math import lcm
+from operator import lshift, mul
 from typing import Any
+
+import numpy as np
 
 Rows = Any  # a list of lists, or a matrix
 Weights = Mapping[int, Fraction]
@@ -65,7 +68,7 @@ def soft_bounds(
     rows: Rows, signs: Sequence[int], C: Fraction, w: Sequence[Fraction], b: Fraction, multipliers: Weights
 ) -> SoftBounds:
     """The objective of a plane, and the dual objective of multipliers, which must be feasible."""
-    if not all(0 <= a <= C for a in multipliers.values()) or sum(signs[i] * a for i, a in multipliers.items()):
+    if not all(0 <= a <= C for a in multipliers.values()) or sum(int(signs[i]) * a for i, a in multipliers.items()):
         raise ValueError("the multipliers are not feasible, so they bound nothing")
     scale, scores = _scores(w, b, rows, signs)
     primal = _square(w) / 2 + C * sum(max(scale - score, 0) for score in scores) / scale
@@ -82,17 +85,19 @@ def _convex(weights: Weights, signs: Sequence[int]) -> bool:
 def _scores(w: Sequence[Fraction], b: Fraction, rows: Rows, signs: Sequence[int]) -> tuple[int, Iterator[Fraction]]:
     """A positive scale, and scale·sign·(w·x + b) for each row."""
     (*normal, bias), scale = _whole([*w, b])
-    return scale, (sign * (_dot(normal, row) + bias) for row, sign in zip(rows, signs, strict=True))
+    return scale, (int(sign) * _dot(normal, row, bias) for row, sign in zip(rows, signs, strict=True))
 
 
 def _signed_sum(weights: Weights, rows: Rows, signs: Sequence[int]) -> list[Fraction]:
-    factors, scale = _whole(signs[i] * a for i, a in weights.items())
-    return [_dot(factors, column) / scale for column in zip(*(rows[i] for i in weights), strict=True)]
+    factors, scale = _whole(int(signs[i]) * a for i, a in weights.items())
+    return [_dot(factors, column) / scale for column in np.array([rows[i] for i in weights], dtype=object).T]
 
 
-def _dot(factors: Sequence[int], numbers: Iterable[Any]) -> Fraction:
+def _dot(factors: Sequence[int], numbers: Iterable[Any], plus: int = 0) -> Fraction:
     numerators, denominator = _whole(numbers)
-    return Fraction(sum(a * x for a, x in zip(factors, numerators, strict=True)), denominator)
+    if len(factors) != len(numerators):
+        raise ValueError("the certificate and the data differ in dimension")
+    return Fraction(sum(map(mul, factors, numerators)) + plus * denominator, denominator)
 
 
 def _square(vector: Iterable[Fraction]) -> Fraction:
@@ -102,6 +107,12 @@ def _square(vector: Iterable[Fraction]) -> Fraction:
 
 def _whole(numbers: Iterable[Any]) -> tuple[list[int], int]:
     """Numerators over one denominator: adding those is many times faster than adding fractions."""
-    ratios = [number.as_integer_ratio() for number in numbers]
+    if isinstance(numbers, np.ndarray) and numbers.dtype == np.float64 and np.isfinite(numbers).all():
+        mantissas, exponents = np.frexp(numbers)  # a float is a 53-bit integer times a power of two
+        least = int(exponents.min(initial=0))
+        whole = np.ldexp(mantissas, 53).astype(np.int64)
+        return list(map(lshift, whole.tolist(), (exponents - least).tolist())), 2 ** (53 - least)
+    plain = numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
+    ratios = [number.as_integer_ratio() for number in plain]
     common = lcm(*{q for _, q in ratios})
     return [p * (common // q) for p, q in ratios], common

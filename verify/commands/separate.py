@@ -1,0 +1,86 @@
+"""`verify separate`: whether two classes are linearly separable, with a certificate either way."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+import warnings
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verify.commands.arguments import wrong_call
+from verify.report.text import neutral, place
+from verify.syntax.source import SourceError
+
+if TYPE_CHECKING:
+    from verify.svm import Overlap, Separation
+    from verify.svm.dataset import Dataset
+
+PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, metavar="DATA.csv", help="one row for each point")
+    parser.add_argument("--label", metavar="COLUMN", help="its name, or its number from 1 (default: the last column)")
+    parser.add_argument("--positive", metavar="V", help="the positive class (default: the greater of two)")
+    parser.add_argument("--negative", metavar="V", help="the negative class (default: every other row)")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help=f"draw the answer: {', '.join(PLOT_SUFFIXES)}")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    reading = parser.add_argument_group("reading the file")
+    reading.add_argument("--ignore", action="append", default=[], metavar="COLUMN", help="leave out; may be repeated")
+    reading.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether a line names the columns")
+    reading.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark, where 1,234 is ambiguous")
+    reading.add_argument("--encoding", default="utf-8", help="default: %(default)s")
+
+
+def run(args: argparse.Namespace) -> int:
+    from verify.svm import separate
+    from verify.svm.answer import as_json, as_text
+    from verify.svm.dataset import read_dataset
+
+    if args.plot:
+        _check_plot(args.plot)
+    try:
+        data = read_dataset(
+            args.data,
+            label=args.label,
+            positive=args.positive,
+            negative=args.negative,
+            ignore=args.ignore,
+            header=args.header,
+            decimal=args.decimal,
+            encoding=args.encoding,
+        )
+    except SourceError as error:
+        print(neutral(f"{place(error.span)}: error: {error.message}"), file=sys.stderr)
+        return 2
+    certificate = separate(data.rows, data.signs)
+    print((as_json if args.format == "json" else as_text)(data, certificate))
+    if args.plot:
+        _save_plot(args.plot, data, certificate)
+    return 0
+
+
+def _check_plot(path: Path) -> None:
+    if path.suffix.lower() not in PLOT_SUFFIXES:
+        wrong_call(neutral(f"--plot: {path} must end in one of {', '.join(PLOT_SUFFIXES)}"))
+    if not path.parent.is_dir():
+        wrong_call(neutral(f"--plot: there is no folder {path.parent}; make it first"))
+    if find_spec("matplotlib") is None:
+        wrong_call("--plot needs matplotlib: pip install matplotlib")
+
+
+def _save_plot(path: Path, data: Dataset, certificate: Separation | Overlap) -> None:
+    from verify.svm.plot import draw
+
+    picture = io.BytesIO()  # so that a failure leaves an older file whole
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            warnings.simplefilter("error", RuntimeWarning)
+            draw(data, certificate).savefig(picture, format=path.suffix[1:].lower(), dpi=130)
+    except (OverflowError, RuntimeWarning):
+        wrong_call("--plot: the numbers are beyond the range of floats; rescale them to draw them")
+    path.write_bytes(picture.getvalue())

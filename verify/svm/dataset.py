@@ -1,0 +1,199 @@
+"""Two classes of points from a CSV file. A decimal means exactly what is written."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+
+from verify.report.text import count, shorten
+from verify.svm.numerals import MARKS, decimal_mark, is_missing, read_number, read_plain
+from verify.svm.table import Table
+
+Key = Decimal | str
+LISTED_CLASSES = 12
+
+
+@dataclass(frozen=True)
+class Dataset:
+    rows: np.ndarray  # of Decimals
+    signs: list[int]
+    numbers: list[int]  # of each row among all the file's data rows, from 1
+    columns: list[str]
+    label: str
+    positive: str
+    negative: str
+    notes: list[str]  # on every line and column that is left out
+
+
+def read_dataset(
+    path: Path,
+    *,
+    label: str | None = None,
+    positive: str | None = None,
+    negative: str | None = None,
+    ignore: Sequence[str] = (),
+    header: bool | None = None,
+    decimal: str | None = None,
+    encoding: str = "utf-8",
+) -> Dataset:
+    """Raises SourceError, whose column is the number of a cell in its row."""
+    table = Table(path, label, header, encoding)
+    columns = _feature_columns(table, ignore)
+    values = _read_values(table, columns, decimal)
+    classes = _Classes(table, [name.strip() for name in (positive, negative) if name is not None])
+    upper, lower = classes.sides(positive, negative)
+    kept = [row for row, key in enumerate(classes.keys) if key in upper or key in lower]
+    if len(kept) < len(values):
+        others = classes.listed(set(classes.sizes) - upper - lower)
+        table.notes.append(f"left out as being in neither class: {others}")
+    return Dataset(
+        rows=values[kept],
+        signs=[1 if classes.keys[row] in upper else -1 for row in kept],
+        numbers=[row + 1 for row in kept],
+        columns=[table.name(column) or f"column {column + 1}" for column in columns],
+        label=table.describe(table.label),
+        positive=classes.named(upper),
+        negative=classes.named(lower),
+        notes=table.notes,
+    )
+
+
+def _feature_columns(table: Table, ignore: Sequence[str]) -> list[int]:
+    ignored = {table.column(name, "--ignore") for name in ignore}
+    if table.label in ignored:
+        raise table.whole_error(table.label, f"--ignore: {table.describe(table.label)} is the label; give --label")
+    columns = []
+    for column in range(table.width):
+        if column == table.label:
+            continue
+        unnamed = not table.name(column)
+        counts_rows = _counts_rows(table, column)
+        if column in ignored:
+            table.notes.append(f"{table.describe(column)} is left out, as asked")
+        elif unnamed and not any(line.cells[column] for line in table.rows):
+            table.notes.append(f"{table.describe(column)} is left out: it is empty")
+        elif unnamed and table.header and column == 0 and counts_rows:
+            table.notes.append(f"{table.describe(column)} is left out: it has no name, and only numbers the rows")
+        elif unnamed and table.header and column == 0:
+            message = "column 1 has no name; give --ignore 1 if it names the rows, or name it if it is a feature"
+            raise table.whole_error(column, message)
+        else:
+            columns.append(column)
+            if counts_rows and len(table.rows) >= 10:
+                table.notes.append(
+                    f"{table.describe(column)} is used as a feature, but seems to number the rows; "
+                    f"--ignore {column + 1} leaves it out"
+                )
+    if not columns:
+        raise table.whole_error(0, "no column is left beside the label; at least one feature is needed")
+    return columns
+
+
+def _counts_rows(table: Table, column: int) -> bool:
+    return any(all(line.cells[column] == str(n) for n, line in enumerate(table.rows, first)) for first in (0, 1))
+
+
+def _read_values(table: Table, columns: list[int], decimal: str | None) -> np.ndarray:
+    cells = [[line.cells[column] for column in columns] for line in table.rows]
+    mark, doubtful = MARKS[decimal or "point"], None
+    if decimal is None and any("," in " ".join(row) for row in cells):
+        mark, doubtful = decimal_mark((cell for row in cells for cell in row), table.separator)
+    values = np.empty((len(cells), len(columns)), dtype=object)
+    for row, texts in enumerate(cells):
+        if (plain := read_plain(texts, mark)) is not None:
+            values[row] = plain
+            continue
+        for place, (column, text) in enumerate(zip(columns, texts, strict=True)):
+            if text == doubtful:
+                message = f"{text!r} could have a decimal mark or a thousands mark; give --decimal point or comma"
+                raise table.cell_error(row, column, message)
+            try:
+                values[row, place] = read_number(text, mark)
+            except ValueError as error:
+                raise table.cell_error(row, column, str(error)) from None
+    return values
+
+
+class _Classes:
+    """The label column. Numbers compare by value, so 1 and 1.0 are one class and 10 is greater than 9."""
+
+    def __init__(self, table: Table, chosen: list[str]) -> None:
+        self.table = table
+        labels = [line.cells[table.label] for line in table.rows]
+        spellings = list(dict.fromkeys(labels))
+        for label in spellings:
+            if is_missing(label) and not (label and label in chosen):
+                found = f"{label!r} marks a missing label" if label else "the label is empty"
+                raise table.cell_error(labels.index(label), table.label, f"{found}; fill it in, or remove the row")
+        self.numeric = all(_value(label) is not None for label in spellings)
+        # Two spellings are two classes, even A and a. Among more, those that differ only in case are one.
+        self.fold = len(spellings) != 2 or spellings[0].casefold() != spellings[1].casefold()
+        keys = {label: self._key(label) for label in spellings}
+        self.keys = [keys[label] for label in labels]
+        self.sizes = Counter(self.keys)
+        self.names: dict[Key, str] = {}
+        for label, key in keys.items():
+            if self.names.setdefault(key, label) != label:
+                table.notes.append(f"the labels {self.names[key]!r} and {label!r} are read as one class")
+
+    def sides(self, positive: str | None, negative: str | None) -> tuple[set[Key], set[Key]]:
+        """The positive and the negative classes. One that is chosen alone stands against all the rest."""
+        everything = set(self.sizes)
+        where = self.table.describe(self.table.label)
+        if len(everything) == 1:
+            raise self._error(
+                f"{where} has only one class, {self.listed(everything)}; two are needed, "
+                "so add rows of the other, or give --label if the labels are in another column"
+            )
+        upper, lower = self._chosen(positive, "--positive"), self._chosen(negative, "--negative")
+        if upper & lower:
+            raise self._error(f"--positive and --negative both name {self.named(upper)!r}; choose two classes")
+        if not upper and not lower:
+            if len(everything) > 2:
+                lone_first = self.table.header is None and self.sizes[self.keys[0]] == 1
+                raise self._error(
+                    f"{where} has {len(everything)} classes: {self.listed(everything)}; choose two with --positive "
+                    "and --negative, or give --label if the labels are in another column"
+                    + (", or --header if the first row is a header" if lone_first else "")
+                )
+            upper = {max(everything)}
+        return upper or everything - lower, lower or everything - upper
+
+    def named(self, keys: set[Key]) -> str:
+        return shorten(" or ".join(self.names[key] for key in sorted(keys)), 120)
+
+    def listed(self, keys: set[Key]) -> str:
+        first = sorted(keys)[:LISTED_CLASSES]
+        shown = ", ".join(f"{shorten(self.names[key], 40)!r} ({count(self.sizes[key], 'row')})" for key in first)
+        return shown if len(keys) == len(first) else f"{shown} and {len(keys) - len(first)} more"
+
+    def _key(self, label: str) -> Key:
+        value = _value(label) if self.numeric else None
+        if value is not None:
+            return value
+        return label.casefold() if self.fold else label
+
+    def _chosen(self, label: str | None, option: str) -> set[Key]:
+        if label is None:
+            return set()
+        key = self._key(label.strip())
+        if key not in self.sizes:
+            raise self._error(f"{option}: no row has the label {label!r}; there are {self.listed(set(self.sizes))}")
+        return {key}
+
+    def _error(self, message: str) -> Exception:
+        return self.table.whole_error(self.table.label, message)
+
+
+def _value(label: str) -> Decimal | None:
+    """A label's value as a number. A bare sign counts as one, so that + is greater than -."""
+    text = label + "1" if label in ("+", "-") else label
+    try:
+        return read_number(text, "," if "," in text else ".")
+    except ValueError:
+        return None
