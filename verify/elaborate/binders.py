@@ -8,7 +8,7 @@ from verify.elaborate.context import Context, Elaborate
 from verify.elaborate.nodes import at_least, from_one, integer_range, proposition, quantified
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import Value, fitted, said, widened
-from verify.elaborate.substitute import is_integral, mention, unfold
+from verify.elaborate.substitute import is_integral, mention, unfold_once
 from verify.elaborate.tree import INTEGER, Binder, Definition, Expr, Function, Indexed, Op, SetOf, Symbol, Type
 from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Binding, Declared, Node, Statement
@@ -33,7 +33,10 @@ def bind_ranges(bindings: Sequence[Binding], context: Context, term: Elaborate) 
 
     def written_out(node: Node, context: Context, expected: Type | None = None) -> Expr:
         domain = term(node, context)
-        opened = unfold(domain)
+        # A call with arguments stays closed, since opening it would drop its premises.
+        opened = domain
+        while not opened.args and (inner := unfold_once(opened)) is not opened:
+            opened = inner
         if opened.op is not Op.RANGE:
             raise SourceError(domain.span, f"`for` takes a range, not `{brief(domain)}`: write `for i in 1..k`")
         return opened
@@ -158,9 +161,7 @@ class _SizeFinder:
     def bindings(self, bindings: Sequence[Binding], declared: set[str]) -> None:
         for binding in bindings:
             for part in binding.parts:
-                sizes = {"power": part.children[1:], "range": part.children}.get(part.kind, ())
-                for size in sizes:
-                    self._size(size, declared)
+                self._space(part, declared)
                 self.term(part, declared)
             declared.update(name.name for name in binding.names)
 
@@ -170,6 +171,14 @@ class _SizeFinder:
             self.bindings(node.binders, declared)
         for child in node.children:
             self.term(child, declared)
+
+    def _space(self, node: Node, declared: set[str]) -> None:
+        if node.kind == "power":
+            self._space(node.children[0], declared)
+            self._size(node.children[1], declared)
+        elif node.kind == "range":
+            for end in node.children:
+                self._size(end, declared)
 
     def _size(self, node: Node, declared: set[str]) -> None:
         if node.kind == "name" and node.text not in declared and not self._is_constant(node.text):

@@ -41,10 +41,8 @@ def check_written_binder(written: Binder, actual: Binder, context: Context) -> N
     if agrees and written.premise:
         agrees = written.memberwise == actual.memberwise and _same_set(set_of(written), set_of(actual), context)
     if not agrees:
-        raise SourceError(
-            written.symbol.span,
-            f"the goal is about `{show_binder(actual)}`, not `{show_binder(written)}`: write `fix {show_binder(actual)}`",
-        )
+        right, wrong = show_binder(actual), show_binder(written)
+        raise SourceError(written.symbol.span, f"the goal is about `{right}`, not `{wrong}`: write `fix {right}`")
 
 
 def set_of(binder: Binder) -> Expr | None:

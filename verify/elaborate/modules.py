@@ -26,11 +26,15 @@ class Module:
     path: Path | None  # resolved; None for text that came from no file
     file: str  # the name as shown, and as spans have it
     text: str
-    uses: tuple[Module, ...] = ()
+    named_uses: tuple[tuple[str, Module], ...] = ()  # each `use` that leads somewhere, by its name as written
     definitions: tuple[Definition, ...] = ()
     claims: tuple[Claim, ...] = ()  # those without an error
     errors: tuple[SourceError, ...] = ()  # of this file alone
     names: Names = field(default_factory=Names, repr=False)  # what a `use` of this file brings in
+
+    @property
+    def uses(self) -> tuple[Module, ...]:
+        return tuple(dict.fromkeys(module for _, module in self.named_uses))
 
 
 class Loader:
@@ -62,14 +66,14 @@ class Loader:
         items = parse_text(text, file)
         names = Names()
         names.announce(items)
-        uses: list[Module] = []
+        uses: dict[str, Module] = {}
         made: list[Definition | Claim] = []
         errors: list[SourceError] = []
         for item in sorted(items, key=lambda item: not isinstance(item, Use)):
             try:
                 if isinstance(item, Use):
-                    uses.append(self._use(item, path))
-                    names.include(uses[-1].names)
+                    uses[item.name.text] = used = self._use(item, path)
+                    names.include(used.names)
                 else:
                     made.append(_elaborate_item(item, names))
             except SourceError as error:
@@ -78,7 +82,7 @@ class Loader:
             _resolved(path) if path else None,
             file,
             text,
-            tuple(dict.fromkeys(uses)),
+            tuple(uses.items()),
             tuple(entry for entry in made if isinstance(entry, Definition)),
             tuple(entry for entry in made if isinstance(entry, Claim)),
             tuple(sorted(errors, key=lambda error: (error.span.cell or 0, error.span.line, error.span.column))),

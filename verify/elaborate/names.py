@@ -41,7 +41,8 @@ class Table(Generic[Named]):
         yield from self.imported
 
     def entries(self, name: str) -> list[Named | Span]:
-        return [self.own[name]] if name in self.own else self.imported.get(name, [])
+        own = self.own.get(name)
+        return [own] if own else self.imported.get(name, [])
 
     def add(self, name: str, entry: Named) -> Named:
         self.own[name] = entry
@@ -49,7 +50,8 @@ class Table(Generic[Named]):
 
     def include(self, other: Table[Named]) -> None:
         for name in other:
-            self.imported[name] = list(dict.fromkeys([*self.imported.get(name, []), *other.entries(name)]))
+            entries = self.imported.setdefault(name, [])
+            entries += [entry for entry in other.entries(name) if entry not in entries]
 
     def find(self, name: str, span: Span) -> Named | None:
         entries = self.entries(name)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.elaborate.nodes import literal, same
-from verify.elaborate.substitute import free_symbols, is_integral, unfold
+from verify.elaborate.substitute import free_symbols, is_integral, unfold_once
 from verify.elaborate.tree import INTEGER, Expr, Number, Op, Symbol
 
 Monomial = tuple[int, ...]  # the positions of its atoms, sorted, with repeats
@@ -100,12 +100,11 @@ class _Ring:
         return _sum([*self.of(left).items(), *_negated(self.of(right)).items()])
 
     def opened(self, expr: Expr) -> Expr:
-        if expr.symbol and expr.symbol.value:
-            return expr.symbol.value
-        if expr.definition and self._unfoldings < _MOST_UNFOLDINGS:
+        if expr.definition:
             self._unfoldings += 1
-            return unfold(expr)
-        return expr
+            if self._unfoldings > _MOST_UNFOLDINGS:
+                return expr
+        return unfold_once(expr)
 
     def of(self, expr: Expr) -> Polynomial:
         if id(expr) not in self._known:

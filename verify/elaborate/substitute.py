@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Symbol, Type
+from verify.syntax.limits import MAX_UNFOLDINGS
 from verify.syntax.source import Span
 
 
@@ -52,17 +53,31 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
 
 
 def unfold(expr: Expr) -> Expr:
-    """Opens the outermost node while it is a CALL, a `let`, or membership in a set-builder."""
-    while True:
-        if expr.definition:
-            parameters = (binder.symbol for binder in expr.definition.binders)
-            expr = substitute(expr.definition.body, dict(zip(parameters, expr.args, strict=True)))
-        elif expr.symbol and expr.symbol.value:
-            expr = expr.symbol.value
-        elif expr.op is Op.MEMBER and (condition := _membership(expr.args[0], unfold(expr.args[1]))):
-            expr = condition
+    """Opens the outermost node while it is a CALL, a `let`, or membership in a set-builder.
+
+    It stops after MAX_UNFOLDINGS, since a few definitions can take exponentially many.
+    """
+    return _unfold(expr, iter(range(MAX_UNFOLDINGS)))
+
+
+def unfold_once(expr: Expr) -> Expr:
+    """The body of a CALL or the value of a `let`. Any other term stays as it is."""
+    if expr.definition:
+        parameters = (binder.symbol for binder in expr.definition.binders)
+        return substitute(expr.definition.body, dict(zip(parameters, expr.args, strict=True)))
+    return expr.symbol.value if expr.symbol and expr.symbol.value else expr
+
+
+def _unfold(expr: Expr, allowance: Iterator[int]) -> Expr:
+    for _ in allowance:
+        if expr.op is Op.MEMBER:
+            opened = _membership(expr.args[0], _unfold(expr.args[1], allowance)) or expr
         else:
-            return expr
+            opened = unfold_once(expr)
+        if opened is expr:
+            break
+        expr = opened
+    return expr
 
 
 def is_integral(type_: Type) -> bool:

@@ -15,7 +15,7 @@ from verify.elaborate.substitute import Substitution, free_symbols, mention, siz
 from verify.elaborate.terms import term
 from verify.elaborate.tree import INTEGER, Binder, Expr, Op, Symbol
 from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import Assignment, Block, Statement
+from verify.syntax.surface import Assignment, Block, Node, Statement
 
 _OWNER = "the claim"
 
@@ -64,7 +64,10 @@ def _values(line: Statement, binders: list[Binder], context: Context) -> dict[Sy
     slots = _slots(line.assignments, binders)
     sizes = [binder.symbol for binder in binders if binder.symbol.type == INTEGER]
     matcher = Matcher(sizes, _OWNER, context, term)
-    for slot in sorted(slots, key=lambda slot: not slot.binder.implicit):
+    implicit = {binder.symbol.name for binder in binders if binder.implicit}
+    for slot in sorted(slots, key=lambda slot: (not slot.binder.implicit, bool(_mentions(slot, implicit)))):
+        for name in _mentions(slot, implicit.difference(context.values)):
+            raise SourceError(name.span, f"the size `{name.text}` has no value yet: add `{name.text} = …`")
         value = term(slot.argument, context, matcher.expectation(slot.type))
         matcher.infer(slot.type, value)
         if value.number == 0:  # zero fits any size, so take the least
@@ -86,6 +89,12 @@ def _values(line: Statement, binders: list[Binder], context: Context) -> dict[Sy
     _check_sizes_are_given(slots, binders, matcher)
     matcher.check(slots)
     return matcher.values
+
+
+def _mentions(slot: Slot, names: set[str]) -> list[Node]:
+    nodes = list(slot.argument.walk())
+    bound = {declared.name for node in nodes for binding in node.binders for declared in binding.names}
+    return [node for node in nodes if node.kind == "name" and node.text in names and node.text not in bound]
 
 
 def _check_sizes_are_given(slots: list[Slot], binders: list[Binder], matcher: Matcher) -> None:

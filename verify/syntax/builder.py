@@ -136,7 +136,7 @@ class Builder:
 
     def binding(self, parts: Parts) -> Binding:
         names, word = parts[:2]
-        form = "function" if word.type == "COLON" else word.text
+        form: Any = "function" if word.type == "COLON" else word.text
         return Binding(names, form, tuple(parts[2::2]), between(names[0].span, parts[-1].span))
 
     def declared(self, parts: Parts) -> Declared:

@@ -10,13 +10,12 @@ from verify.syntax.tokens import KEYWORDS, TOP_LEVEL, Token
 
 CLOSERS = {"LPAR": "RPAR", "LSQB": "RSQB", "LBRACE": "RBRACE", "LANGLE": "RANGLE"}
 _CLOSING_SIGN = {"(": ")", "[": "]", "{": "}", "⟨": "⟩"}
-_ENDS_A_TERM = {"NAME", "NUMBER", "LATEX", *CLOSERS.values()}
 _STARTS_A_TERM = {"NAME", "NUMBER", "LATEX", "BARS", *CLOSERS}
 _HEADER = {"GIVEN", "LET", "ASSUME", "SHOW"}
 _STEPS = {"HAVE", "CALC", "OBTAIN", "FIX", "TAKE", "SUPPOSE", "CONTRADICTION", "CASE", "INDUCT", "SORRY", "QED"}
 _STATEMENTS = {*_HEADER, *_STEPS, "PROOF", "COUNTEREXAMPLE", "$END"}
 _WANTED = {
-    "FILE": "the name of a file, as in `use svm.margin`",
+    "FILE": "the name of a file",
     "NUMBER": "a term",
     "NAME": "a name",
     "THAT": "`that`",
@@ -33,6 +32,9 @@ _FORMS = {
 }
 
 
+_STEP_FORMS = {"CALC": "calc a = b <= c", "CASE": "case P proof … qed", "INDUCT": "induct k base proof … qed step …"}
+
+
 def unexpected(tokens: list[Token], position: int, expected: Collection[str]) -> SourceError:
     token, before = tokens[position], tokens[:position]
     if token.type == "ERROR":
@@ -43,12 +45,13 @@ def unexpected(tokens: list[Token], position: int, expected: Collection[str]) ->
         return SourceError(token.span, f"`{token.text}` cannot start a statement: {fix}")
     return (
         _reserved(tokens, position, expected)
-        or _juxtaposed(token, before[-1], expected)
+        or _stray_word(token, before[-1], expected)
+        or _juxtaposed(token, before, expected)
         or _unfinished(token, before, expected)
         or _unbalanced(token, before)
         or _open_form(token, before)
         or _misplaced(token, before)
-        or SourceError(token.span, f"{_shown(token)} cannot follow `{before[-1].text}`: {_general_fix(token)}")
+        or SourceError(token.span, f"{_shown(token)} cannot follow `{before[-1].text}`: {_fix(token, before)}")
     )
 
 
@@ -71,17 +74,24 @@ def _reserved(tokens: list[Token], position: int, expected: Collection[str]) -> 
     return None
 
 
-def _juxtaposed(token: Token, previous: Token, expected: Collection[str]) -> SourceError | None:
-    if token.type not in _STARTS_A_TERM or previous.type not in {*_ENDS_A_TERM, "BARS"} or "NUMBER" in expected:
+def _stray_word(token: Token, previous: Token, expected: Collection[str]) -> SourceError | None:
+    """A name where a keyword was probably meant."""
+    first_on_line = token.span.line != previous.span.line
+    if token.type != "NAME" or not (first_on_line or token.span.column > previous.span.end_column):
         return None
-    same_line = token.span.line == previous.span.line
-    touching = same_line and token.span.column == previous.span.end_column
-    if token.type == "NAME" and not touching and len(token.text) > 2 and (fix := _misspelt(token, KEYWORDS)):
+    if len(token.text) > 2 and (fix := _misspelt(token, KEYWORDS)):
         return SourceError(token.span, f"`{token.text}` is not a keyword: {fix}")
-    if not same_line:
+    if first_on_line and _STATEMENTS.intersection(expected):
         return SourceError(token.span, f"this line starts with `{token.text}`: put a keyword or an operator before it")
-    if "TIMES" not in expected:
+    return None
+
+
+def _juxtaposed(token: Token, before: list[Token], expected: Collection[str]) -> SourceError | None:
+    previous = before[-1]
+    if token.type not in _STARTS_A_TERM or "TIMES" not in expected:
         return None
+    if previous.text in ("Real", "Int", "Nat"):
+        return _open_form(token, before) or SourceError(token.span, "two binders stand side by side: put `,` between")
     return SourceError(token.span, f"two terms stand side by side: for a product, write `{previous.text}*{token.text}`")
 
 
@@ -121,19 +131,23 @@ def _unbalanced(token: Token, before: list[Token]) -> SourceError | None:
 
 def _open_form(token: Token, before: list[Token]) -> SourceError | None:
     seen: set[str] = set()
+    declaring = _step_of(before) in ("GIVEN", "FIX")
     for earlier in reversed(before):
         if earlier.type in _FORMS and _FORMS[earlier.type][0] not in seen and "RPAR" not in seen:
             return SourceError(earlier.span, f"this `{earlier.text}` is unfinished: write `{_FORMS[earlier.type][1]}`")
-        if earlier.type == "COLON" and token.type in _STATEMENTS and "ARROW" not in seen and _is_given(before):
+        if earlier.type == "COLON" and token.type in _STATEMENTS and "ARROW" not in seen and declaring:
             return SourceError(earlier.span, "`:` declares a function: write `x in Real`, or `f : Real -> Real`")
         if earlier.type in _STATEMENTS:
             break
+        if earlier.type in ("FORALL", "EXISTS", "FUN") and not seen & {"IN", "SUBSET", "ARROW"}:
+            return SourceError(earlier.span, f"`{earlier.text}` needs a set: write `{_FORMS[earlier.type][1]}`")
         seen.add(earlier.type)
     return None
 
 
-def _is_given(before: list[Token]) -> bool:
-    return next((token.type for token in reversed(before) if token.type in _STATEMENTS), None) in ("GIVEN", "FIX")
+def _step_of(before: list[Token]) -> str:
+    """The keyword of the line or step that is being read."""
+    return next((token.type for token in reversed(before) if token.type in _STATEMENTS), "")
 
 
 def _misplaced(token: Token, before: list[Token]) -> SourceError | None:
@@ -163,7 +177,11 @@ def _misplaced(token: Token, before: list[Token]) -> SourceError | None:
     return None
 
 
-def _general_fix(token: Token) -> str:
+def _fix(token: Token, before: list[Token]) -> str:
+    if len(before) == 2 and before[0].type != "USE" and token.type not in _STATEMENTS:
+        return "a name has only letters, digits and `_`, and no `:` after it"
+    if token.type in _STATEMENTS and (form := _STEP_FORMS.get(_step_of(before))):
+        return f"write `{form}`"
     if token.type == "BY":
         return "hints go after a `have`, a link of a `calc`, an `obtain` or a `contradiction`"
     if token.type == "ARROW":

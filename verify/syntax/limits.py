@@ -1,9 +1,11 @@
 """How large an input may be. docs/language.md lists these."""
 
 MAX_FILE_BYTES = 10_000_000
-MAX_STATEMENT_TOKENS = 200_000  # in one claim or definition
+MAX_FILE_TOKENS = 500_000
+MAX_STATEMENT_TOKENS = 100_000  # in one claim or definition
 MAX_NESTING = 200  # of brackets, and of terms within terms
 MAX_PROOF_NESTING = 50
 MAX_DIGITS = 1_000
 MAX_USE_DEPTH = 100
 MAX_SCOPE = 5_000  # variables, `let`s and facts in scope at one place
+MAX_UNFOLDINGS = 1_000  # definitions and `let`s that one proof step looks through

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.syntax.builder import Builder
 from verify.syntax.complaints import CLOSERS, unexpected
-from verify.syntax.limits import MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
+from verify.syntax.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
 from verify.syntax.source import SourceError
 from verify.syntax.surface import Broken, Item
 from verify.syntax.tokens import TOP_LEVEL, Token
@@ -21,6 +22,11 @@ _STARTS = frozenset(keyword.upper() for keyword in TOP_LEVEL)
 
 
 def parse(tokens: Iterable[Token]) -> Iterator[Item]:
+    tokens = list(islice(tokens, MAX_FILE_TOKENS + 1))
+    if len(tokens) > MAX_FILE_TOKENS:
+        problem = f"the file has more than {MAX_FILE_TOKENS:,} words and signs, which is the limit: split it"
+        yield Broken("", None, SourceError(tokens[-1].span, problem))
+        return
     for statement in _statements(tokens):
         try:
             _check_limits(statement)
@@ -36,8 +42,7 @@ def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
         if statement and token.type in _STARTS:
             yield statement
             statement = []
-        if len(statement) <= MAX_STATEMENT_TOKENS:
-            statement.append(token)
+        statement.append(token)
     if statement:
         yield statement
 

@@ -57,7 +57,7 @@ _FOREIGN = {
     "'": "write `^T` for a transpose, `grad(e, x)` for a derivative, or a name such as `x_new`",
     ";": "leave it out: statements need no separator", ".": "leave it out, or write `*` for a product",
     "...": "write a range as `1..k`", "…": "write a range as `1..k`", "//": "a comment starts with `#`",
-    "%": "a comment starts with `#`", "\\": "LaTeX goes between `$` signs", "$": "a formula needs a closing `$`",
+    "%": "a comment starts with `#`", "\\": "LaTeX goes between `$` signs",
     "`": "code fences belong in a `.md` file, and each must be closed",
 }  # fmt: skip
 
@@ -101,6 +101,8 @@ def _read(text: str, start: int, previous: str) -> tuple[str, str, int]:
         return *_number(match), match.end()
     if match := _LATEX.match(text, start):
         return "LATEX", match[2], match.end()
+    if text[start] == "$":
+        return "ERROR", "this formula is never closed: add `$` on the same line", len(text)
     if match := _SIGN.match(text, start):
         sign = _SPELLINGS.get(match[0], match[0])
         if sign in _FOREIGN:
