@@ -1,41 +1,89 @@
-"""Counterexamples: an exact evaluator at concrete sizes, and a search for values that it confirms."""
+"""Counterexamples: an exact evaluator at concrete sizes, and a search for values that it confirms.
+
+`refute`, `break_need`, `satisfy` and `confirm` return within their time and say nothing where they cannot tell.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from contextlib import suppress
 
-from verify.elaborate.claims import Claim, Need, Obligation, Scope
+from verify.elaborate.claims import Claim, Need, Scope
+from verify.elaborate.printing import show
 from verify.elaborate.tree import Expr
+from verify.refute.describe import describe
+from verify.refute.difference import difference
+from verify.refute.edits import small_edits
+from verify.refute.evaluator import Evaluator, evaluate
+from verify.refute.irrational import Irrational
+from verify.refute.limits import CANNOT_TELL, Budget, Undecided, Undefined
+from verify.refute.problem import Problem, Wanted, is_plainly_met
 from verify.refute.results import Counterexample, Edit, Effort, Prove, Rejection, Side
+from verify.refute.search import Search
+from verify.refute.witness import fix_values
 
-__all__ = ["Counterexample", "Edit", "Effort", "Prove", "Rejection", "Side"]
+__all__ = [
+    "Counterexample",
+    "Edit",
+    "Effort",
+    "Irrational",
+    "Prove",
+    "Rejection",
+    "Side",
+    "Undecided",
+    "Undefined",
+    "break_need",
+    "confirm",
+    "difference",
+    "evaluate",
+    "refute",
+    "satisfy",
+    "small_edits",
+    "witness_values",
+]
+
+SEARCH_SHARE = 0.92  # the rest of the time is for describing what was found
 
 
 def refute(
     scope: Scope, statement: Expr, seconds: float, effort: Effort, prove: Prove | None = None
 ) -> Counterexample | None:
+    """The smallest values found that meet the scope and make the statement false."""
+    with suppress(*CANNOT_TELL):
+        return _solve(Problem(scope, statement), seconds, effort, prove)
     return None
 
 
 def break_need(need: Need, seconds: float, effort: Effort, prove: Prove | None = None) -> Counterexample | None:
+    """The smallest values found that meet the need's scope and leave its term undefined."""
+    with suppress(*CANNOT_TELL):
+        if not is_plainly_met(need):
+            return _solve(Problem(need.scope, need.term, Wanted.UNDEFINED), seconds, effort, prove)
     return None
 
 
 def satisfy(scope: Scope, seconds: float, effort: Effort) -> bool:
+    """Whether values were found that meet the scope."""
+    with suppress(*CANNOT_TELL):
+        return Search(Problem(scope), Budget(seconds), effort).first() is not None
     return False
 
 
 def confirm(claim: Claim, seconds: float, prove: Prove | None = None) -> Counterexample | Rejection | None:
+    """Checks the author's counterexample. Binders that it leaves without a value are searched for."""
+    with suppress(*CANNOT_TELL):
+        budget = Budget(seconds)
+        problem = Problem(claim.scope, claim.conclusion)
+        rejection = fix_values(problem, claim, Evaluator(budget, strict=False))
+        return rejection or _solve(problem, budget.seconds_left, "full", prove)
     return None
 
 
 def witness_values(claim: Claim) -> dict[str, str]:
-    return {}
+    """The author's values, as written."""
+    return {symbol.name: show(term) for symbol, term in claim.witness.values} if claim.witness else {}
 
 
-def small_edits(obligation: Obligation) -> Iterator[Edit]:
-    return iter(())
-
-
-def difference(obligation: Obligation) -> str | None:
-    return None
+def _solve(problem: Problem, seconds: float, effort: Effort, prove: Prove | None) -> Counterexample | None:
+    whole = Budget(seconds)
+    point = Search(problem, Budget(SEARCH_SHARE * seconds), effort, prove).smallest()
+    return None if point is None else describe(problem, point, whole, solver=effort == "full")

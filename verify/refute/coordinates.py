@@ -1,0 +1,118 @@
+"""Search by z3, on the coordinates of one frame. What it finds is only a lead until the judge accepts it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
+
+from verify.refute import templates, values
+from verify.refute.encoder import Encoder
+from verify.refute.formulas import Unknown, script
+from verify.refute.limits import Undecided, Undefined
+from verify.refute.problem import Condition, Wanted
+from verify.refute.quantity import Rational
+from verify.refute.sampling import SIMPLE, cost
+from verify.refute.scalars import Logical, both, either, negation
+from verify.refute.solver import Model, solve
+from verify.refute.values import Environment, Point
+from verify.refute.wander import Wanderer
+
+MOST_UNKNOWNS = 120
+MOST_LEADS = 3
+GRID_WORK = 40_000
+GRIDS: Sequence[Sequence[Rational]] = (SIMPLE[:3], SIMPLE[:9])
+
+
+class Coordinates:
+    """A problem as a formula, with the template of the given index for each function or set."""
+
+    def __init__(self, wanderer: Wanderer, frame: Point, choices: Sequence[int]) -> None:
+        self.wanderer = wanderer
+        self.budget = wanderer.judge.budget
+        problem = wanderer.problem
+        self.encoder = Encoder(self.budget)
+        self.env = Environment(dict(frame))
+        indices = iter(choices)
+        for binder in problem.unknowns:
+            shape = binder.symbol.type
+            if templates.template_count(shape):
+                value = templates.instance(self.encoder, shape, self.env, next(indices), self.encoder.formulas.variable)
+            else:
+                value = self.encoder.declare(binder, self.env)
+            self.env.values[binder.symbol] = value
+        self.symbols = [binder.symbol for binder in problem.unknowns]
+        self.unknowns: list[Unknown] = [
+            entry for symbol in self.symbols for entry in values.entries(self.env.values[symbol])
+        ]
+        if len(self.unknowns) > MOST_UNKNOWNS:
+            raise Undecided("there are too many coordinates for z3")
+        self.formula = self.encoder.conjunction(map(self._encoded, problem.conditions))
+
+    def _encoded(self, condition: Condition) -> Logical:
+        """A condition that z3 cannot take is left to the judge."""
+        encoder, breaks = self.encoder, condition.wanted is Wanted.UNDEFINED
+        encoder.defined, encoder.inner_needs = True, breaks
+        try:
+            value = encoder.value(condition.term, self.env)
+            if condition.wanted in (Wanted.TRUE, Wanted.FALSE):
+                formula = both(encoder.defined, value if condition.wanted is Wanted.TRUE else negation(value))
+            else:
+                formula = negation(encoder.defined) if breaks else encoder.defined
+            if getattr(formula, "quantified", False):
+                script(formula)
+        except Undefined:
+            return breaks
+        except Undecided:
+            return True
+        return formula
+
+    def search(self, work: int) -> Point | None:
+        """Raises Undecided unless there is a point, or there is certainly none."""
+        formula = self.formula
+        for lead in range(MOST_LEADS):
+            try:
+                model = solve(formula, self.budget, work)
+            except Undecided:
+                model = self._on_a_grid(formula, work)
+            if model is None and lead == 0:
+                return None
+            if model is None or not self.unknowns:
+                break
+            if (found := self.wanderer.mended(self._point(model))) is not None:
+                return found
+            apart = [negation(self.encoder.same(unknown, model(unknown))) for unknown in self.unknowns]
+            formula = both(formula, reduce(both if lead else either, apart))
+        raise Undecided("z3 gave no values that hold up")
+
+    def _on_a_grid(self, formula: Logical, work: int) -> Model:
+        for grid in GRIDS:
+            with suppress(Undecided):
+                if model := solve(both(formula, self._among(self.unknowns, grid)), self.budget, work):
+                    return model
+        raise Undecided("z3 found no answer")
+
+    def simpler(self, point: Point) -> Point:
+        """Pins the coordinates to simple numbers, one at a time, and lets z3 move the rest."""
+        formula = self.formula
+        for position, unknown in enumerate(self.unknowns):
+            for grid in (SIMPLE[:1], *GRIDS, SIMPLE):
+                present = [entry for symbol in self.symbols for entry in values.entries(point[symbol])][position]
+                if cost(present) <= cost(grid[-1]):
+                    break
+                with suppress(Undecided):
+                    model = solve(both(formula, self._among([unknown], grid)), self.budget, GRID_WORK)
+                    if model is not None and self.wanderer.judge.accepts(candidate := self._point(model)):
+                        point = candidate
+            present = [entry for symbol in self.symbols for entry in values.entries(point[symbol])][position]
+            if present in SIMPLE:
+                formula = both(formula, self.encoder.same(unknown, present))
+        return point
+
+    def _among(self, unknowns: Sequence[Unknown], grid: Sequence[Rational]) -> Logical:
+        return self.encoder.conjunction(
+            reduce(either, (self.encoder.same(unknown, number) for number in grid)) for unknown in unknowns
+        )
+
+    def _point(self, model: Model) -> Point:
+        return self.env.values | {symbol: values.each(model, self.env.values[symbol]) for symbol in self.symbols}

@@ -1,0 +1,2 @@
+def difference(obligation):
+    return None

@@ -1,0 +1,2 @@
+def small_edits(obligation):
+    return iter(())

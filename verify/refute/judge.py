@@ -1,0 +1,103 @@
+"""Decides whether values solve a problem. Nothing is reported that has not passed here."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from verify.elaborate.substitute import substitute
+from verify.elaborate.tree import Op
+from verify.refute import build, values
+from verify.refute.evaluator import Evaluator
+from verify.refute.limits import Budget, Undecided, Undefined
+from verify.refute.problem import Condition, Problem, Wanted
+from verify.refute.results import Prove
+from verify.refute.values import Environment, Point
+from verify.refute.writing import is_writable, typed_literal
+
+MOST_PROOFS = 4
+SHARE_OF_A_PROOF = 0.25
+
+# True or False once a condition is settled, and None while it is not.
+Outcomes = dict[Condition, bool | None]
+
+
+class Judge:
+    """Tries evaluation alone on every condition before it spends z3, or the kernel, on any.
+
+    The definedness of the scope and of a statement has checks of its own. So it is enough here that no broken need
+    was found, where it cannot be decided for every value under a binder.
+    """
+
+    def __init__(self, problem: Problem, budget: Budget, solver: bool, prove: Prove | None = None) -> None:
+        self.problem = problem
+        self.budget = budget
+        self.plain = Evaluator(budget, solver=False, strict=False)
+        self.thorough = Evaluator(budget, strict=False) if solver else None
+        self.prove = prove if solver else None
+        self._proofs_left = MOST_PROOFS
+
+    def accepts(self, point: Point) -> bool:
+        return self.objection(point, {}) is None
+
+    def objection(self, point: Point, known: Outcomes) -> Condition | None:
+        """A condition that is not confirmed, if there is one. `known` keeps outcomes for the next call."""
+        env = Environment(point)
+        for condition in self.problem.goal_first:
+            if condition not in known:
+                known[condition] = self.screen(condition, env)
+            if known[condition] is False:
+                return condition
+        if self.thorough is not None:
+            for condition in self.problem.goal_first:
+                if known[condition] is None:
+                    known[condition] = outcome(self.thorough, condition, env)
+                if known[condition] is False:
+                    return condition
+        for condition in self.problem.goal_first:
+            if known[condition] is None and not self._is_proved(condition, point):
+                return condition
+        for quantifier in self.problem.opened:
+            condition = Condition(quantifier, Wanted.DEFINED)
+            with suppress(Undecided):
+                try:
+                    (self.thorough or self.plain).require_everywhere(quantifier, env)
+                except Undefined:
+                    return condition
+        return None
+
+    def screen(self, condition: Condition, env: Environment) -> bool | None:
+        self.plain.presumed = False
+        met = outcome(self.plain, condition, env)
+        # A term that seems defined may yet have a need that only z3 can break.
+        is_provisional = self.plain.presumed and met is (condition.wanted is not Wanted.UNDEFINED)
+        return None if is_provisional else met
+
+    def _is_proved(self, condition: Condition, point: Point) -> bool:
+        if condition.wanted is Wanted.DEFINED:
+            return self.thorough is not None
+        if self.prove is None or not self._proofs_left or condition.wanted is Wanted.UNDEFINED:
+            return False
+        closed = condition.term if condition.wanted is Wanted.TRUE else build.statement(Op.NOT, condition.term)
+        try:
+            # Last first, since a value can mention the sizes before it.
+            for symbol in reversed(self.problem.binders):
+                written = self.problem.written.get(symbol)
+                if written is None and not all(map(is_writable, values.entries(point[symbol]))):
+                    return False
+                closed = substitute(closed, {symbol: written or typed_literal(point[symbol], symbol.type)})
+        except Undecided:
+            return False
+        self._proofs_left -= 1
+        return self.prove(closed, SHARE_OF_A_PROOF * self.budget.seconds_left)
+
+
+def outcome(evaluator: Evaluator, condition: Condition, env: Environment) -> bool | None:
+    try:
+        value = evaluator.value(condition.term, env)
+    except Undefined:
+        return condition.wanted is Wanted.UNDEFINED
+    except Undecided:
+        return None
+    if condition.wanted in (Wanted.DEFINED, Wanted.UNDEFINED):
+        return condition.wanted is Wanted.DEFINED
+    return value is (condition.wanted is Wanted.TRUE)

@@ -1,0 +1,100 @@
+"""One query to z3, in a context of its own, so that its answer does not depend on earlier queries."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, Literal
+
+from verify.refute.formulas import Unknown, script
+from verify.refute.irrational import polynomial_root
+from verify.refute.limits import Budget, Undecided
+from verify.refute.quantity import Scalar, tidy
+from verify.refute.scalars import Logical
+
+MOST_REMEMBERED = 2000
+# z3 does not count all of its work, so a clock stands behind the count. It is several times what the count takes.
+SECONDS_FOR_A_UNIT = 4e-6
+LEAST_SECONDS = 0.25
+ROOT_DIGITS = 30
+STEPS_FOR_A_QUERY = 1000
+
+# Gives each variable its value. One that z3 leaves out is 0.
+Model = Callable[[Scalar], Scalar]
+Answer = dict[str, Scalar] | Literal["unsat"] | None
+_answers: dict[tuple[str, int], Answer] = {}
+
+
+def solve(formula: Logical, budget: Budget, work: int) -> Model | None:
+    """A model, which is only a lead, or None if the formula has none. Raises Undecided if z3 cannot tell."""
+    if formula is False:
+        return None
+    key = (script(formula), work)
+    budget.spend(STEPS_FOR_A_QUERY)
+    if key not in _answers:
+        if len(_answers) > MOST_REMEMBERED:
+            _answers.clear()
+        answer = _ask(*key, budget)
+        budget.spend()  # an answer that the deadline cut short is not kept
+        _answers[key] = answer
+    found = _answers[key]
+    if found is None:
+        raise Undecided("z3 found no answer")
+    if isinstance(found, str):
+        return None
+    return lambda number: found.get((number.args or [number])[0].name, 0) if isinstance(number, Unknown) else number
+
+
+def _ask(text: str, work: int, budget: Budget) -> Answer:
+    import z3
+
+    context = z3.Context()
+    for solver in _solvers(z3, context, text):
+        budget.spend()
+        solver.set("rlimit", work)
+        solver.set("timeout", int(1000 * min(budget.seconds_left, LEAST_SECONDS + work * SECONDS_FOR_A_UNIT)) + 1)
+        solver.set("ctrl_c", False)
+        try:
+            solver.from_string(text)
+            verdict = solver.check()
+            if verdict == z3.unsat:
+                return "unsat"
+            if verdict == z3.sat:
+                model = solver.model()
+                return {name.name(): _number(z3, model[name]) for name in model if name.arity() == 0}
+        except z3.Z3Exception:
+            continue  # this is how a tactic says that the formula is not its kind
+    return None
+
+
+def _solvers(z3: Any, context: Any, text: str) -> Any:
+    has_integers = " Int)" in text or "is_int" in text
+    if "(forall" in text:
+        yield z3.Then("simplify", "qsat" if has_integers else "nlqsat", ctx=context).solver()
+    elif not has_integers:
+        yield z3.Then("simplify", "propagate-values", "solve-eqs", "qfnra-nlsat", ctx=context).solver()
+    yield z3.Then("simplify", "smt", ctx=context).solver()
+
+
+def _number(z3: Any, value: Any) -> Scalar:
+    if z3.is_int_value(value) or z3.is_rational_value(value):
+        return _fraction(value)
+    if not z3.is_algebraic_value(value):
+        return 0
+    low, high = (
+        _fraction(z3.RatNumRef(end(value.ctx_ref(), value.as_ast(), ROOT_DIGITS), value.ctx))
+        for end in (z3.Z3_get_algebraic_number_lower, z3.Z3_get_algebraic_number_upper)
+    )
+    try:
+        return polynomial_root(
+            [int(_fraction(coefficient)) for coefficient in value.poly()], Fraction(low), Fraction(high)
+        )
+    except Undecided:
+        return low
+
+
+def _fraction(value: Any) -> Scalar:
+    try:
+        return tidy(Fraction(value.as_string()))
+    except ValueError:
+        return 0  # it has more digits than Python reads, and a model is only a lead

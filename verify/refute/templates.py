@@ -1,0 +1,166 @@
+"""Families of functions and sets that can be written in the language, with numbers left open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, reduce
+
+from verify.elaborate.tree import REAL, Binder, Expr, Function, Indexed, Matrix, Op, SetOf, Symbol, Type
+from verify.refute import build, values
+from verify.refute.interpreter import Interpreter
+from verify.refute.limits import Undecided
+from verify.refute.quantity import Scalar
+from verify.refute.structure import is_whole
+from verify.refute.values import Array, Closure, Environment, Finite, Value
+from verify.refute.writing import type_of
+
+MOST_COORDINATES = 50
+
+
+class _Shape:
+    """The variable of a template, and the coefficients that it has used so far."""
+
+    def __init__(self, name: str, shape: Type, blank: Value) -> None:
+        self.variable = build.new_symbol(name, type_of(blank, shape))
+        self.coordinates = list(_coordinates(build.use(self.variable), blank))
+        self.coefficients: list[Symbol] = []
+        if not 0 < len(self.coordinates) <= MOST_COORDINATES:
+            raise Undecided("no function or set of this size is tried")
+
+    def coefficient(self) -> Expr:
+        self.coefficients.append(build.new_symbol("c", REAL))
+        return build.use(self.coefficients[-1])
+
+    def combination(self, *terms: Expr) -> Expr:
+        return build.total([*(build.product(self.coefficient(), term) for term in terms), self.coefficient()])
+
+    def affine(self) -> Expr:
+        return self.combination(*self.coordinates)
+
+    def powers(self, exponent: int) -> list[Expr]:
+        return [build.raised(coordinate, exponent) for coordinate in self.coordinates]
+
+    def shifted(self) -> list[Expr]:
+        return [build.total([coordinate, self.coefficient()]) for coordinate in self.coordinates]
+
+    def compared(self, op: Op, term: Expr) -> Expr:
+        return build.statement(op, term, self.coefficient())
+
+    def at_a_point(self) -> Expr:
+        tests = [self.compared(Op.EQUAL, coordinate) for coordinate in self.coordinates]
+        return tests[0] if len(tests) == 1 else build.statement(Op.AND, *tests)
+
+    def cases(self, *conditions: Expr) -> Expr:
+        def branch(otherwise: Expr, condition: Expr) -> Expr:
+            return build.node(Op.IF, REAL, condition, self.coefficient(), otherwise)
+
+        return reduce(branch, conditions, self.coefficient())
+
+    def linear(self) -> Expr:
+        return build.total(build.product(self.coefficient(), coordinate) for coordinate in self.coordinates)
+
+    def squared_distance(self) -> Expr:
+        return build.total(build.raised(shifted, 2) for shifted in self.shifted())
+
+
+def _coordinates(term: Expr, blank: Value) -> Iterator[Expr]:
+    if isinstance(term.type, Matrix):
+        for row, items in enumerate(blank.items, 1):
+            for column, _ in enumerate(items.items, 1):
+                yield build.node(Op.INDEX, REAL, term, build.number(row), build.number(column))
+    elif isinstance(term.type, Indexed):
+        for index, item in enumerate(blank.items, blank.low):
+            yield from _coordinates(build.node(Op.INDEX, term.type.element, term, build.number(index)), item)
+    else:
+        yield term
+
+
+def _of(op: Op, *args: Expr) -> Expr:
+    return build.node(op, REAL, *args)
+
+
+def _one_plus(term: Expr) -> Expr:
+    return build.total([build.number(1), term])
+
+
+# The simplest first.
+_FUNCTIONS: Sequence[Callable[[_Shape], Expr]] = (
+    lambda x: x.affine(),
+    lambda x: x.combination(*x.powers(2), *x.coordinates),
+    lambda x: x.combination(*(_of(Op.ABS, shifted) for shifted in x.shifted()), *x.coordinates),
+    lambda x: x.combination(*x.powers(3), *x.powers(2), *x.coordinates),
+    lambda x: x.cases(x.compared(Op.GREATER, x.coordinates[0])),
+    lambda x: x.cases(x.at_a_point()),
+    lambda x: x.cases(x.at_a_point(), x.at_a_point(), x.at_a_point()),
+    lambda x: x.combination(_of(Op.MAX, x.affine(), build.number(0))),
+    lambda x: x.combination(*x.powers(4), *x.powers(2)),
+    lambda x: x.combination(build.product(x.coordinates[0], x.coordinates[-1]), *x.powers(2)),
+    lambda x: x.combination(build.quotient(build.number(1), _one_plus(x.squared_distance()))),
+    lambda x: x.combination(build.quotient(x.coordinates[0], _one_plus(_of(Op.ABS, x.coordinates[0])))),
+    lambda x: x.combination(_of(Op.MIN, _of(Op.ABS, x.affine()), build.number(1))),
+    lambda x: x.combination(_of(Op.EXP, x.linear())),
+    lambda x: _of(Op.IF, x.compared(Op.GREATER, x.coordinates[0]), x.affine(), x.affine()),
+    lambda x: x.cases(*(x.at_a_point() for _ in range(6))),
+)
+# A number stands for a listed set with so many members.
+_SETS: Sequence[int | Callable[[_Shape], Expr]] = (
+    0,
+    1,
+    2,
+    lambda z: z.compared(Op.NOT_LESS, z.linear()),
+    lambda z: z.compared(Op.GREATER, z.linear()),
+    lambda z: z.compared(Op.AT_MOST, z.squared_distance()),
+    lambda z: z.compared(Op.LESS, z.squared_distance()),
+    3,
+    lambda z: z.compared(Op.EQUAL, z.linear()),
+    lambda z: z.compared(Op.UNEQUAL, z.linear()),
+    lambda z: z.compared(Op.NOT_LESS, z.squared_distance()),
+    lambda z: build.statement(Op.AND, z.compared(Op.GREATER, z.linear()), z.compared(Op.AT_MOST, z.linear())),
+    4,
+)
+
+
+def template_count(shape: Type) -> int:
+    """0 for a number or an array, which needs none."""
+    return len(_FUNCTIONS) if isinstance(shape, Function) else len(_SETS) if isinstance(shape, SetOf) else 0
+
+
+def instance(interpreter: Interpreter, shape: Type, env: Environment, index: int, fill: Callable[[], Scalar]) -> Value:
+    """The function or set of this type from one template, with coefficients from `fill`."""
+    if isinstance(shape, Function):
+        if is_whole(shape.result):
+            raise Undecided("no template keeps to the integers")
+        argument, result = (interpreter.filled(part, env, lambda: 0) for part in (shape.argument, shape.result))
+        term, coefficients = _function(
+            index, type_of(argument, shape.argument), argument, type_of(result, shape.result), result
+        )
+    elif isinstance(shape, SetOf):
+        blank, template = interpreter.filled(shape.element, env, lambda: 0), _SETS[index]
+        if isinstance(template, int) and template and is_whole(shape.element):
+            template = _SETS[5]  # a set-builder keeps to its type, whatever its coefficients are
+        if isinstance(template, int):
+            return Finite(tuple(values.each(lambda _: fill(), blank) for _ in range(template)))
+        term, coefficients = _set(template, type_of(blank, shape.element), blank)
+    else:
+        return interpreter.filled(shape, env, fill)
+    return Closure(term, Environment({coefficient: fill() for coefficient in coefficients}))
+
+
+@lru_cache(maxsize=512)
+def _function(index: int, domain: Type, argument: Value, image: Type, result: Value) -> tuple[Expr, list[Symbol]]:
+    shape = _Shape("x", domain, argument)
+
+    def component(blank: Value, part: Type) -> Expr:
+        if not isinstance(blank, Array):
+            return _FUNCTIONS[index](shape)
+        element = part.element if isinstance(part, Indexed) else build.vector_type(len(blank.items[0].items))
+        return build.node(Op.LIST, part, *(component(item, element) for item in blank.items))
+
+    body = component(result, image)
+    return build.node(Op.FUN, Function(domain, image), body, binder=Binder(shape.variable)), shape.coefficients
+
+
+@lru_cache(maxsize=512)
+def _set(template: Callable[[_Shape], Expr], element: Type, blank: Value) -> tuple[Expr, list[Symbol]]:
+    shape = _Shape("z", element, blank)
+    return build.node(Op.SUCH_THAT, SetOf(element), template(shape), binder=Binder(shape.variable)), shape.coefficients

@@ -1,0 +1,119 @@
+"""Search by exact evaluation alone: the simplest values in order, then a random walk that mends what fails."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from verify.elaborate.tree import Symbol
+from verify.refute import values
+from verify.refute.judge import Judge, Outcomes
+from verify.refute.limits import Undecided, Undefined
+from verify.refute.problem import Condition
+from verify.refute.repair import Repairer, refilled
+from verify.refute.sampling import LEVELS, SIMPLE, Sampler, by_total
+from verify.refute.structure import is_whole
+from verify.refute.values import Environment, Point
+
+MOST_ENTRIES_ENUMERATED = 4
+MOVES_FOR_EACH_CONDITION = 4
+MOST_MOVES = 60
+
+
+class Wanderer:
+    def __init__(self, judge: Judge) -> None:
+        self.judge = judge
+        self.problem = judge.problem
+        self.sampler = Sampler(judge.plain, self.problem.numbers)
+        self.repairer = Repairer(judge.plain, self.sampler.random)
+        self._walks = 0
+
+    def start(self, frame: Point) -> Point:
+        """Random values for the unknowns. Raises Undecided if the frame is too large."""
+        env = Environment(dict(frame))
+        for binder in self.problem.unknowns:
+            try:
+                env.values[binder.symbol] = self.sampler.draw(binder, env)
+            except Undefined:  # its domain rests on values that break an assumption, which the walk will mend
+                env.values[binder.symbol] = self.judge.plain.filled(binder.symbol.type, env, lambda: 0)
+        return env.values
+
+    def in_order(self, point: Point) -> Iterator[Point]:
+        """Points of the same shapes, the simplest first, where there are few enough entries to go through them."""
+        symbols = [binder.symbol for binder in self.problem.unknowns]
+        whole = [is_whole(symbol.type) for symbol in symbols for _ in values.entries(point[symbol])]
+        if len(whole) > MOST_ENTRIES_ENUMERATED:
+            return
+        for ranks in itertools.takewhile(lambda ranks: sum(ranks) < len(SIMPLE), by_total(len(whole))):
+            numbers = [SIMPLE[rank] for rank in ranks]
+            if all(isinstance(number, int) for number in itertools.compress(numbers, whole)):
+                yield refilled(point, symbols, iter(numbers))
+
+    def enumerate(self, frame: Point) -> Point | None:
+        with suppress(Undecided):
+            return next(filter(self.judge.accepts, self.in_order(self.start(frame))), None)
+        return None
+
+    def wander(self, frame: Point) -> Point | None:
+        """Goes on until the budget ends it, unless there is nothing to vary."""
+        while True:
+            self.sampler.level = (0, 1, 2, 1, 3, 2, 1, 3, LEVELS - 1)[self._walks % 9]
+            self._walks += 1
+            try:
+                found = self.walk(self.start(frame))
+            except Undecided:
+                return None
+            if found is not None or not self.problem.unknowns:
+                return found
+
+    def walk(self, point: Point) -> Point | None:
+        known: Outcomes = {}
+        for _ in range(min(MOVES_FOR_EACH_CONDITION * len(self.problem.conditions), MOST_MOVES) + 1):
+            self.judge.budget.spend(3)
+            failed = self.judge.objection(point, known)
+            if failed is None:
+                return point
+            movable = self.movable(failed)
+            if not movable:
+                return None
+            moved = self._repaired(failed, point, movable) or self._changed(point, movable)
+            changed = {symbol for symbol in point if moved[symbol] is not point[symbol]}
+            known = {condition: met for condition, met in known.items() if changed.isdisjoint(condition.symbols)}
+            point = moved
+        return None
+
+    def mended(self, point: Point, kept: Symbol | None = None) -> Point | None:
+        """The point, or one near it that meets the equalities too, if that solves the problem."""
+        for _ in range(3):
+            failed = self.judge.objection(point, {})
+            if failed is None:
+                return point
+            moved = self._repaired(failed, point, [symbol for symbol in self.movable(failed) if symbol is not kept])
+            if moved is None:
+                break
+            point = moved
+        return None
+
+    def movable(self, condition: Condition) -> list[Symbol]:
+        return [binder.symbol for binder in self.problem.unknowns if binder.symbol in condition.symbols]
+
+    def _repaired(self, failed: Condition, point: Point, movable: Sequence[Symbol]) -> Point | None:
+        """Meets the failed condition's equalities, and where it can, those of the others with them."""
+        if not failed.has_equality:
+            return None
+        others = [
+            c
+            for c in self.problem.conditions
+            if c.has_equality and c is not failed and not c.symbols.isdisjoint(movable)
+        ]
+        together = self.repairer.repaired([failed, *others], point, movable) if others else None
+        return together or self.repairer.repaired([failed], point, movable)
+
+    def _changed(self, point: Point, movable: Sequence[Symbol]) -> Point:
+        symbol = self.sampler.random.choice(movable)
+        with suppress(Undefined):
+            return point | {
+                symbol: self.sampler.changed(self.problem.binders[symbol], point[symbol], Environment(point))
+            }
+        return point

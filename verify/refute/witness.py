@@ -1,0 +1,45 @@
+"""The author's own counterexample."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from verify.elaborate.claims import Claim
+from verify.elaborate.printing import show
+from verify.refute.describe import need_of, sides_of
+from verify.refute.evaluator import Evaluator, imported
+from verify.refute.limits import Undecided, Undefined
+from verify.refute.problem import Problem, Wanted
+from verify.refute.results import Rejection
+from verify.refute.values import Environment
+
+
+def fix_values(problem: Problem, claim: Claim, evaluator: Evaluator) -> Rejection | None:
+    """Gives the problem the author's values, and says so if they are certainly no counterexample."""
+    env = Environment(problem.fixed)
+    written = claim.witness.values if claim.witness else ()
+    for symbol, term in written:
+        try:
+            problem.fixed[symbol] = imported(evaluator, term, symbol.type, env)
+        except Undefined as broken:
+            return Rejection(f"the value of {symbol.name} is not defined: {need_of(broken)}", broken.term.span)
+        problem.written[symbol] = term
+    for condition in problem.conditions:
+        if condition.symbols.isdisjoint(
+            binder.symbol for binder in problem.binders.values() if binder.symbol not in env.values
+        ):
+            try:
+                with suppress(Undecided):
+                    truth = evaluator.value(condition.term, env)
+                    if condition.wanted is not Wanted.DEFINED and truth is not (condition.wanted is Wanted.TRUE):
+                        part = "meet the conclusion" if condition.is_goal else "break an assumption"
+                        sides = ", ".join(
+                            f"`{side.term}` is {side.value}"
+                            for side in sides_of(problem, evaluator, condition.term, truth, env)
+                            if side.term != side.value
+                        )
+                        reason = f"these values {part}: `{show(condition.term)}` is {str(truth).lower()}"
+                        return Rejection(f"{reason}, as {sides}" if sides else reason, condition.term.span)
+            except Undefined as broken:
+                return Rejection(f"these values leave the claim undefined: {need_of(broken)}", broken.term.span)
+    return None
