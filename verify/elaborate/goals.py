@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from verify.elaborate.binders import member_of
 from verify.elaborate.context import Context
@@ -97,7 +98,8 @@ def _as_implication(goal: Expr) -> tuple[Expr, Expr] | None:
 
 
 def _all_among(some: Sequence[Expr], others: Sequence[Expr]) -> bool:
-    return all(any(same(one, other) for other in others) for one in some)
+    # Each is looked for at its own place first, where it usually is.
+    return all(any(same(one, other) for other in chain(others[at : at + 1], others)) for at, one in enumerate(some))
 
 
 def open_exists(goal: Expr, assignment: Assignment, context: Context) -> tuple[Symbol, Expr | None, Expr]:

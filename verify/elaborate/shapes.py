@@ -130,11 +130,14 @@ def unified(exprs: Sequence[Expr], signs: Sequence[Span], what: str, context: Co
     """The terms in one shape, and their common type. `signs` has the place between each term and the next."""
     model = min(exprs, key=_pliancy)
     result = tuple(expr if expr is model else adapted(expr, model.type, context) for expr in exprs)
+    agreed: set[tuple[int, int]] = set()  # a long sum repeats its types, and a comparison may ask the solver
     for left, right, sign in zip(result, result[1:], signs, strict=False):
-        if not same_shape(left.type, right.type, context):
+        pair = (id(left.type), id(right.type))
+        if pair not in agreed and not same_shape(left.type, right.type, context):
             raise SourceError(
                 sign, f"{what} one shape, but {said(left)} and {said(right)}{advice(left.type, right.type)}"
             )
+        agreed.add(pair)
     whole = all(is_integral(expr.type) for expr in result)
     return result, model.type if whole else widened(model.type)
 

@@ -15,7 +15,8 @@ Monomial = tuple[int, ...]  # the positions of its atoms, sorted, with repeats
 Polynomial = dict[Monomial, Fraction]
 
 # A term that would pass one of these stays an atom, which can only lose an equality.
-_MOST_TERMS, _MOST_DEGREE, _MOST_BITS, _MOST_UNFOLDINGS = 400, 16, 4096, 200
+_MOST_TERMS, _MOST_DEGREE, _MOST_BITS = 400, 16, 4096
+_MOST_UNFOLDINGS, _MOST_COMPARISONS = 200, 500
 _SOLVER_EFFORT = 2_000_000  # z3's `rlimit`, which unlike a time-out gives the same answer on every run
 _COMPARISONS = {
     Op.EQUAL: operator.eq,
@@ -94,6 +95,7 @@ class _Ring:
         self.atoms: list[Expr] = []
         self._symbols: dict[Symbol, int] = {}
         self._unfoldings = 0
+        self._comparisons = iter(range(_MOST_COMPARISONS))
         self._known: dict[int, tuple[Expr, Polynomial]] = {}
 
     def difference(self, left: Expr, right: Expr) -> Polynomial:
@@ -134,8 +136,9 @@ class _Ring:
         if expr.symbol:
             position = self._symbols.setdefault(expr.symbol, len(self.atoms))
         else:
-            recent = range(len(self.atoms))[:_MOST_TERMS]
-            position = next((at for at in recent if same(self.atoms[at], expr)), len(self.atoms))
+            alike = (at for at, atom in enumerate(self.atoms) if atom.op is expr.op)
+            tried = (at for _, at in zip(self._comparisons, alike, strict=False))
+            position = next((at for at in tried if same(self.atoms[at], expr)), len(self.atoms))
         if position == len(self.atoms):
             self.atoms.append(expr)
         return position

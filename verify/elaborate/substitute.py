@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Symbol, Type
 from verify.syntax.limits import MAX_UNFOLDINGS
 from verify.syntax.source import Span
+
+# Without this, a long chain of `let`s is walked again for each of them.
+_MADE_OF: WeakKeyDictionary[Symbol, frozenset[Symbol]] = WeakKeyDictionary()
 
 
 def mention(symbol: Symbol, span: Span) -> Expr:
@@ -35,16 +39,23 @@ def free_symbols(*exprs: Expr) -> frozenset[Symbol]:
     def visit(expr: Expr) -> frozenset[Symbol]:
         if id(expr) not in known:
             parts = [*expr.args, *sizes_in(expr.type)]
-            if expr.symbol and expr.symbol.value:
-                parts.append(expr.symbol.value)
             if expr.binder:
                 parts += sizes_in(expr.binder.symbol.type)
                 parts += [expr.binder.premise] if expr.binder.premise else []
-            found = frozenset([expr.symbol] if expr.symbol else []).union(*map(visit, parts))
+            own = _made_of(expr.symbol) | {expr.symbol} if expr.symbol else frozenset()
+            found = own.union(*[visit(part) for part in parts])
             known[id(expr)] = found - {expr.binder.symbol} if expr.binder else found
         return known[id(expr)]
 
     return frozenset().union(*map(visit, exprs))
+
+
+def _made_of(symbol: Symbol) -> frozenset[Symbol]:
+    if symbol.value is None:
+        return frozenset()
+    if symbol not in _MADE_OF:
+        _MADE_OF[symbol] = free_symbols(symbol.value, *sizes_in(symbol.type))
+    return _MADE_OF[symbol]
 
 
 def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
@@ -130,7 +141,7 @@ class Substitution:
         if symbol.value is None:
             return symbol
         if symbol not in self._lets:
-            parts = free_symbols(symbol.value, *sizes_in(symbol.type))
+            parts = _made_of(symbol)
             owner: Substitution | None = self
             while owner and owner._own.isdisjoint(parts):
                 owner = owner._outer
