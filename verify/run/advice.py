@@ -25,7 +25,7 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
         deadline = time.monotonic() + seconds
         for edit in refute.small_edits(check):
             asked = (Need(check.scope, edit.statement, check.span), replace(check, statement=edit.statement))
-            if all(_proves(trial.session, each, deadline - time.monotonic()) for each in asked):
+            if all(_proves(trial.prover, each, deadline - time.monotonic()) for each in asked):
                 return edit
             if time.monotonic() > deadline:
                 break
@@ -39,13 +39,13 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
 
 def closing_theorem(claim: Claim, step: Obligation, theorems: Sequence[Claim], seconds: float) -> int | None:
     """The position of the first of `theorems` with which `step` is proved."""
-    session, deadline = prove.Session(claim), time.monotonic() + seconds
+    prover, deadline = prove.Prover(claim), time.monotonic() + seconds
     for position, theorem in enumerate(theorems):
         hinted = replace(step, hints=(*step.hints, Hint(theorem, (), step.span)))
-        if _proves(session, hinted, min(deadline - time.monotonic(), seconds / 2)):
+        if _proves(prover, hinted, min(deadline - time.monotonic(), seconds / 2)):
             return position
     return None
 
 
-def _proves(session: prove.Session, check: Need | Obligation, seconds: float) -> bool:
-    return seconds > 0 and session.attempt(check, seconds, "quick").proved
+def _proves(prover: prove.Prover, check: Need | Obligation, seconds: float) -> bool:
+    return seconds > 0 and prover.attempt(check, seconds, "quick").proved

@@ -17,7 +17,7 @@ from verify.run.trial import Trial
 WORST_FIRST = ("undefined", "refuted", "unknown", "proved")
 
 
-def check_steps(proof: Proof, session: prove.Session, options: Options, history: History) -> list[StepResult]:
+def check_steps(proof: Proof, prover: prove.Prover, options: Options, history: History) -> list[StepResult]:
     """One result for each step. A term that is not shown to be defined fails the step that it stands in."""
     steps: list[StepResult] = []
     links: dict[int, bool] = {}  # by the id of its statement: whether the link was refuted
@@ -31,7 +31,7 @@ def check_steps(proof: Proof, session: prove.Session, options: Options, history:
         if any(need.verdict == "undefined" for need in own_needs):
             steps.append(_worst(own_needs))
             continue
-        trial = Trial(f"step {number}", _on_its_own(check, links), session, Budget(options.timeout, history))
+        trial = Trial(f"step {number}", _on_its_own(check, links), prover, Budget(options.timeout, history))
         trial.quick()
         trial.full(trial.budget.left - ADVICE_SHARE * options.timeout)
         if isinstance(check, Need):

@@ -17,10 +17,10 @@ Found = TypeVar("Found")
 
 
 class Trial:
-    def __init__(self, name: str, check: Need | Obligation, session: prove.Session, budget: Budget) -> None:
+    def __init__(self, name: str, check: Need | Obligation, prover: prove.Prover, budget: Budget) -> None:
         self.name = name
         self.check = check
-        self.session = session
+        self.prover = prover
         self.budget = budget
         self.counterexample: refute.Counterexample | None = None
         self.attempt: prove.Attempt | None = None  # the latest
@@ -56,7 +56,7 @@ class Trial:
 
     def prove(self, effort: refute.Effort, seconds: float) -> None:
         def work(seconds: float) -> bool | None:
-            self.attempt = self.session.attempt(self.check, seconds, effort)
+            self.attempt = self.prover.attempt(self.check, seconds, effort)
             self.timed_out |= self.attempt.timed_out
             return self.attempt.proved or None
 

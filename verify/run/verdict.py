@@ -32,11 +32,11 @@ def judge(claim: Claim, options: Options, history: History) -> ClaimResult:
 class _Judge:
     def __init__(self, claim: Claim, options: Options, history: History) -> None:
         self.claim, self.options, self.history = claim, options, history
-        self.session = prove.Session(claim, explain=options.explain)
+        self.prover = prove.Prover(claim, explain=options.explain)
         # The statement's needs and the statement itself share one limit. Each step of a proof has its own.
         self.budget = Budget(options.timeout, history)
-        self.needs = [Trial(f"need {n}", need, self.session, self.budget) for n, need in enumerate(claim.needs)]
-        self.whole = Trial("claim", claim.unaided, self.session, self.budget)
+        self.needs = [Trial(f"need {n}", need, self.prover, self.budget) for n, need in enumerate(claim.needs)]
+        self.whole = Trial("claim", claim.unaided, self.prover, self.budget)
         self.steps: list[StepResult] = []
         self.witnessed: Counterexample | None = None
         self.clash: tuple[Entry, ...] | None = None
@@ -118,16 +118,16 @@ class _Judge:
         else:
             self.whole.full(seconds, REFUTE_SHARE if self.claim.kind == "refute" else SEARCH_SHARE)
             if self.whole.verdict == "proved":
-                self._conclude(self.session.conclude)
+                self._conclude(self.prover.conclude)
         if self.whole.counterexample or (self._defined and self.claim.kind != "axiom"):
             step = describe.step(self.whole)
             wants_edit = self.options.advice and self.claim.kind != "refute"
             self.steps = [with_edit(step, self.whole) if wants_edit else step]
 
     def _check_proof(self, proof: Proof) -> None:
-        self.steps = check_steps(proof, self.session, self.options, self.history)
+        self.steps = check_steps(proof, self.prover, self.options, self.history)
         if self._defined and self._all_steps_proved():
-            self._conclude(self.session.conclude)
+            self._conclude(self.prover.conclude)
         elif not self._undefined:
             # Is only the proof at fault, or the claim too? A quick proof spares the longer search, and earns nothing.
             self.whole.quick()
@@ -145,17 +145,17 @@ class _Judge:
             self.steps = [describe.rejection(witness, answer)]
             self.whole.prove("quick", self.budget.left)
             if self.whole.verdict == "proved" and self._defined:
-                self._conclude(self.session.conclude)
+                self._conclude(self.prover.conclude)
             return
         unwritten = isinstance(end := witness.proof.end, Obligation) and end.span == witness.span
         if answer is None or not unwritten:
-            self.steps = check_steps(witness.proof, self.session, self.options, self.history)
+            self.steps = check_steps(witness.proof, self.prover, self.options, self.history)
         if any(step.role == "sorry" for step in self.steps):
             return
         if answer is not None:
             self.witnessed = describe.counterexample(answer)
         elif self._all_steps_proved():
-            self._conclude(self.session.conclude_witness)
+            self._conclude(self.prover.conclude_witness)
             if self.rests_on is not None:
                 self.witnessed = Counterexample(dict(refute.witness_values(self.claim)))
 
@@ -182,7 +182,7 @@ class _Judge:
                 return refute.satisfy(scope, seconds, effort) or None
 
             def contradict(seconds: float, effort: refute.Effort = effort) -> tuple[Entry, ...] | None:
-                return self.session.contradiction(seconds, effort)
+                return self.prover.contradiction(seconds, effort)
 
             if trial.stage(f"{effort} search for values that meet the assumptions", trial.budget.left / 4, satisfy):
                 return None
@@ -195,7 +195,7 @@ class _Judge:
 
     def _extra(self, seconds: float) -> Trial:
         """The claim's own trial, with time that is apart from its limit."""
-        trial = Trial("claim", self.claim.unaided, self.session, Budget(seconds, self.history))
+        trial = Trial("claim", self.claim.unaided, self.prover, Budget(seconds, self.history))
         trial.failures = self.whole.failures
         return trial
 
