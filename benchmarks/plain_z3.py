@@ -5,6 +5,7 @@
 It skips definedness, and knows only the operations of vectors.proof. A success here holds for size 3 alone.
 """
 
+import functools
 import itertools
 import operator
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 import z3
 
 from verify.elaborate.modules import Loader
-from verify.elaborate.tree import Function, Indexed, Op, SetOf
+from verify.elaborate.tree import Function, Indexed, Matrix, Op, SetOf
 from verify.elaborate.walk import statement_of
 from verify.run.pool import Pool
 
@@ -60,11 +61,12 @@ PLAIN = {
     Op.MAX: lambda a, b: z3.If(a >= b, a, b),
     Op.IF: lambda test, u, v: pointwise(z3.If, test, u, v),
     Op.DOT: dot,
+    Op.PRODUCT: lambda matrix, v: {i: dot(row, v) for i, row in matrix.items()},
     Op.INDEX: lambda array, index: array[whole(index)],
-    Op.LIST: lambda *members: dict(enumerate(members, 1)),
+    Op.LIST: lambda *items: dict(enumerate(items, 1)),
     Op.APPLY: lambda function, argument: function(argument),
     Op.MEMBER: lambda value, test: test(value),
-    Op.LISTED: lambda *members: lambda value: z3.Or([equal(value, member) for member in members]),
+    Op.LISTED: lambda *items: lambda value: z3.Or([equal(value, item) for item in items]),
     Op.EVERYTHING: lambda: lambda value: z3.BoolVal(True),
     Op.EQUAL: equal,
     Op.UNEQUAL: lambda u, v: z3.Not(equal(u, v)),
@@ -93,6 +95,9 @@ def indices(low, high, values):
 def shaped(kind, values, leaf):
     if isinstance(kind, Indexed):
         return {i: shaped(kind.element, values, leaf) for i in indices(kind.low, kind.high, values)}
+    if isinstance(kind, Matrix):
+        rows, columns = (range(1, whole(read(size, values)) + 1) for size in (kind.rows, kind.columns))
+        return {i: {j: leaf() for j in columns} for i in rows}
     return leaf()
 
 
@@ -132,6 +137,12 @@ def quantified(term, values, outermost):
     return z3.Implies(premise, body) if outermost else z3.ForAll(flat(value), z3.Implies(premise, body))
 
 
+def members(term, values):
+    body, *filters = term.args
+    places = [{**values, term.binder.symbol: i} for i in listed(term.binder, values)]
+    return [read(body, place) for place in places if all(z3.is_true(z3.simplify(read(f, place))) for f in filters)]
+
+
 def squared_length(term, values):
     first, *second = (read(argument, values) for argument in term.args)
     return square(pointwise(operator.sub, first, *second) if second else first)
@@ -155,9 +166,9 @@ def read(term, values, outermost=False):
         case Op.POWER:
             return read(term.args[0], values) ** read(term.args[1], values)
         case Op.SUM:
-            members = [{**values, term.binder.symbol: i} for i in listed(term.binder, values)]
-            kept = [each for each in members if all(z3.is_true(z3.simplify(read(f, each))) for f in term.args[1:])]
-            return add(shaped(term.type, values, lambda: z3.RealVal(0)), *(read(term.args[0], each) for each in kept))
+            return add(shaped(term.type, values, lambda: z3.RealVal(0)), *members(term, values))
+        case Op.MAX_OVER:
+            return functools.reduce(PLAIN[Op.MAX], members(term, values))
         case Op.SUCH_THAT:
             conditions = [part for part in (term.binder.premise, *term.args) if part]
             return lambda value: z3.And([read(part, {**values, term.binder.symbol: value}) for part in conditions])
