@@ -79,8 +79,7 @@ def _save_plot(path: Path, data: Dataset, certificate: Separation | Overlap) -> 
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            warnings.simplefilter("error", RuntimeWarning)
             draw(data, certificate).savefig(picture, format=path.suffix[1:].lower(), dpi=130)
-    except (OverflowError, RuntimeWarning):
+    except OverflowError:
         wrong_call("--plot: the numbers are beyond the range of floats; rescale them to draw them")
     path.write_bytes(picture.getvalue())

@@ -20,6 +20,7 @@ Number = Any  # float or Fraction
 
 class Arithmetic(Protocol):
     signs: np.ndarray
+    dimension: int
     C: Number | None
     tolerance: Number
     shortlist: int
@@ -57,16 +58,18 @@ def maximise(arithmetic: Arithmetic, start: np.ndarray) -> Plane | Ray:
     free = _inside(arithmetic, alpha, np.flatnonzero(alpha))
     shortlist = np.zeros(0, dtype=int)
     while True:
-        signs = arithmetic.signs[free]
-        factors = arithmetic.dependence(free)
+        # Any n + 2 points are dependent, so a start with thousands of free rows is thinned out from the front.
+        front = free[: arithmetic.dimension + 2]
+        factors = arithmetic.dependence(front)
         if factors is not None:
+            signs = arithmetic.signs[front]
             # w stays put along this line, so the objective is linear on it.
             direction = factors * signs if factors @ signs >= 0 else -factors * signs
-            if not _move_to_bound(arithmetic, alpha, free, direction, None):
+            if not _move_to_bound(arithmetic, alpha, front, direction, None):
                 ray = np.zeros_like(alpha)
-                ray[free] = direction
+                ray[front] = direction
                 return Ray(ray)
-            free = _inside(arithmetic, alpha, np.array(free))
+            free[: len(front)] = _inside(arithmetic, alpha, np.array(front))
             continue
         target, w = arithmetic.face_optimum(free, alpha)
         blocked = _move_to_bound(arithmetic, alpha, free, target - alpha[free], 1)

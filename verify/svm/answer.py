@@ -47,8 +47,10 @@ def as_text(data: Dataset, certificate: Separation | Overlap) -> str:
         *(f"  note      {note}" for note in data.notes),
         "",
     ]
-    proof = list(_plane(data, points, certificate) if isinstance(certificate, Separation) else ())
-    proof += _shared_point(data, points, certificate) if isinstance(certificate, Overlap) else ()
+    if isinstance(certificate, Separation):
+        proof = list(_plane(data, points, certificate))
+    else:
+        proof = list(_shared_point(data, points, certificate))
     rounded = ["A number after ~ is rounded here; --format json has the exact certificate."]
     closing = rounded if any("~" in line for line in proof) else []
     return "\n".join(map(neutral, [*lines, *proof, "", "Checked in exact arithmetic.", *closing]))

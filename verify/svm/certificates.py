@@ -6,18 +6,19 @@ or Fraction), signs are -1 or 1, and weights are keyed by the index of a row, fr
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal, Inexact, localcontext
 from fractions import Fraction
 from math import lcm
-from operator import lshift, mul
 from typing import Any
 
 import numpy as np
 
 Rows = Any  # a list of lists, or a matrix
 Weights = Mapping[int, Fraction]
+BLOCK = 256
+NO_ROUNDING = Context(prec=MAX_PREC, traps=[Inexact])
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,7 @@ class Separation:
 
     def holds(self, rows: Rows, signs: Sequence[int]) -> bool:
         low, high = map(Fraction, self.margin)
-        scale, scores = _scores(self.w, self.b, rows, signs)
-        least = min(scores) / scale
+        least = min(Fraction(scores.min(), scale) for scores, scale in _scores(self.w, self.b, rows, signs))
         return (
             0 < low <= high
             and high - low <= high / 10**6
@@ -70,8 +70,8 @@ def soft_bounds(
     """The objective of a plane, and the dual objective of multipliers, which must be feasible."""
     if not all(0 <= a <= C for a in multipliers.values()) or sum(int(signs[i]) * a for i, a in multipliers.items()):
         raise ValueError("the multipliers are not feasible, so they bound nothing")
-    scale, scores = _scores(w, b, rows, signs)
-    primal = _square(w) / 2 + C * sum(max(scale - score, 0) for score in scores) / scale
+    hinge = sum(Fraction(np.maximum(scale - scores, 0).sum(), scale) for scores, scale in _scores(w, b, rows, signs))
+    primal = _square(w) / 2 + C * hinge
     dual = sum(multipliers.values()) - _square(_signed_sum(multipliers, rows, signs)) / 2
     return SoftBounds(w, b, multipliers, dual, primal)
 
@@ -82,37 +82,49 @@ def _convex(weights: Weights, signs: Sequence[int]) -> bool:
     )
 
 
-def _scores(w: Sequence[Fraction], b: Fraction, rows: Rows, signs: Sequence[int]) -> tuple[int, Iterator[Fraction]]:
-    """A positive scale, and scale·sign·(w·x + b) for each row."""
-    (*normal, bias), scale = _whole([*w, b])
-    return scale, (int(sign) * _dot(normal, row, bias) for row, sign in zip(rows, signs, strict=True))
+def _scores(w: Sequence[Fraction], b: Fraction, rows: Rows, signs: Sequence[int]) -> Iterator[tuple[np.ndarray, int]]:
+    """sign·(w·x + b) for every row, a block at a time, as numerators over one denominator."""
+    table = _table(rows)
+    if table.shape != (len(signs), len(w)):
+        raise ValueError("the certificate, the rows and the signs differ in dimension")
+    plane, scale = _whole([*w, b])
+    for start in range(0, len(table), BLOCK):
+        products, denominator = _times(table[start : start + BLOCK], plane[:-1])
+        values = products + plane[-1] * denominator
+        yield values * np.array(signs[start : start + BLOCK], dtype=int).astype(object), scale * denominator
+
+
+def _times(block: np.ndarray, integers: np.ndarray) -> tuple[np.ndarray, int]:
+    if block.dtype == object and set(map(type, block.flat)) == {Decimal}:
+        with localcontext(NO_ROUNDING):
+            return _whole(block @ np.array([Decimal(integer) for integer in integers]))
+    numerators, denominator = _whole(block)
+    return numerators @ integers, denominator
 
 
 def _signed_sum(weights: Weights, rows: Rows, signs: Sequence[int]) -> list[Fraction]:
-    factors, scale = _whole(int(signs[i]) * a for i, a in weights.items())
-    return [_dot(factors, column) / scale for column in np.array([rows[i] for i in weights], dtype=object).T]
+    factors, scale = _whole([int(signs[i]) * a for i, a in weights.items()])
+    block, denominator = _whole(_table(rows)[list(weights)])
+    return [Fraction(total, scale * denominator) for total in factors @ block]
 
 
-def _dot(factors: Sequence[int], numbers: Iterable[Any], plus: int = 0) -> Fraction:
-    numerators, denominator = _whole(numbers)
-    if len(factors) != len(numerators):
-        raise ValueError("the certificate and the data differ in dimension")
-    return Fraction(sum(map(mul, factors, numerators)) + plus * denominator, denominator)
-
-
-def _square(vector: Iterable[Fraction]) -> Fraction:
+def _square(vector: Sequence[Fraction]) -> Fraction:
     numerators, denominator = _whole(vector)
-    return Fraction(sum(x * x for x in numerators), denominator**2)
+    return Fraction(numerators @ numerators, denominator**2)
 
 
-def _whole(numbers: Iterable[Any]) -> tuple[list[int], int]:
-    """Numerators over one denominator: adding those is many times faster than adding fractions."""
-    if isinstance(numbers, np.ndarray) and numbers.dtype == np.float64 and np.isfinite(numbers).all():
-        mantissas, exponents = np.frexp(numbers)  # a float is a 53-bit integer times a power of two
+def _whole(numbers: Any) -> tuple[np.ndarray, int]:
+    """Python integers over one denominator: adding those is many times faster than adding fractions."""
+    table = _table(numbers)
+    if table.dtype == np.float64 and np.isfinite(table).all():
+        mantissas, exponents = np.frexp(table)  # a float is a 53-bit integer times a power of two
         least = int(exponents.min(initial=0))
-        whole = np.ldexp(mantissas, 53).astype(np.int64)
-        return list(map(lshift, whole.tolist(), (exponents - least).tolist())), 2 ** (53 - least)
-    plain = numbers.tolist() if isinstance(numbers, np.ndarray) else numbers
-    ratios = [number.as_integer_ratio() for number in plain]
+        whole = np.ldexp(mantissas, 53).astype(np.int64).astype(object)
+        return whole << (exponents - least).astype(object), 2 ** (53 - least)
+    ratios = [number.as_integer_ratio() for number in table.ravel().tolist()]
     common = lcm(*{q for _, q in ratios})
-    return [p * (common // q) for p, q in ratios], common
+    return np.array([p * (common // q) for p, q in ratios], dtype=object).reshape(table.shape), common
+
+
+def _table(numbers: Any) -> np.ndarray:
+    return numbers if isinstance(numbers, np.ndarray) else np.array(numbers, dtype=object)

@@ -42,10 +42,11 @@ def read_dataset(
     encoding: str = "utf-8",
 ) -> Dataset:
     """Raises SourceError, whose column is the number of a cell in its row."""
-    table = Table(path, label, header, encoding)
+    chosen = [name.strip() for name in (positive, negative) if name is not None]
+    table = Table(path, label, header, encoding, chosen)
     columns = _feature_columns(table, ignore)
     values = _read_values(table, columns, decimal)
-    classes = _Classes(table, [name.strip() for name in (positive, negative) if name is not None])
+    classes = _Classes(table)
     upper, lower = classes.sides(positive, negative)
     kept = [row for row, key in enumerate(classes.keys) if key in upper or key in lower]
     if len(kept) < len(values):
@@ -122,12 +123,12 @@ def _read_values(table: Table, columns: list[int], decimal: str | None) -> np.nd
 class _Classes:
     """The label column. Numbers compare by value, so 1 and 1.0 are one class and 10 is greater than 9."""
 
-    def __init__(self, table: Table, chosen: list[str]) -> None:
+    def __init__(self, table: Table) -> None:
         self.table = table
         labels = [line.cells[table.label] for line in table.rows]
         spellings = list(dict.fromkeys(labels))
         for label in spellings:
-            if is_missing(label) and not (label and label in chosen):
+            if is_missing(label) and not (label and label.casefold() in table.chosen):
                 found = f"{label!r} marks a missing label" if label else "the label is empty"
                 raise table.cell_error(labels.index(label), table.label, f"{found}; fill it in, or remove the row")
         self.numeric = all(_value(label) is not None for label in spellings)

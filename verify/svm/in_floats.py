@@ -71,6 +71,7 @@ class InFloats:
 
     def __init__(self, points: np.ndarray, signs: np.ndarray, C: float | None) -> None:
         self.points, self.signs, self.C = points, signs, C
+        self.dimension = points.shape[1]
         self.basis = AffineBasis(points)
         self.best = -np.inf
         self.idle_rounds = 0

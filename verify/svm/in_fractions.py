@@ -16,6 +16,7 @@ class InFractions:
 
     def __init__(self, points: Points, C: Fraction | None) -> None:
         self.points, self.C = points, C
+        self.dimension = points.dimension
         self.signs = points.signs.astype(object)
 
     def dependence(self, free: list[int]) -> np.ndarray | None:

@@ -19,6 +19,7 @@ from verify.svm.points import Points, over_one_denominator
 STYLES = {1: ("#0072b2", "o"), -1: ("#d55e00", "s")}
 # Beyond this ratio of width to height, equal scales would flatten the data to a line.
 MOST_STRETCH = 8
+LARGEST = 1e150  # drawing multiplies coordinates
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,10 @@ class View:
 
 
 def draw(data: Dataset, certificate: Separation | Overlap) -> Figure:
+    """Raises OverflowError for numbers that floats cannot place."""
     points = Points(data.rows, data.signs)
+    if not 1 / LARGEST < points.unit < LARGEST or abs(data.rows).max() > LARGEST:
+        raise OverflowError("beyond the range of floats")
     view = _view(data, points, certificate)
     figure = Figure(figsize=(7.5, 6), layout="constrained")
     axes = figure.subplots()

@@ -104,6 +104,6 @@ def _centred(values: np.ndarray) -> tuple[np.ndarray, Fraction]:
         local = values / 2  # the difference of two floats can overflow, that of their halves cannot
         local -= origin / 2
         return np.ldexp(local, 1 - exponent, out=local), unit
-    with localcontext(Context(prec=20)):
+    with localcontext(Context(prec=17)):
         factor = type(origin[0])(2) ** -exponent
         return np.array([((row - origin) * factor).astype(float) for row in values]), unit

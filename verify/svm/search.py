@@ -7,12 +7,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.svm.active_set import Plane, Ray, maximise
+from verify.svm.active_set import Number, Plane, Ray, maximise
 from verify.svm.in_floats import InFloats
 from verify.svm.in_fractions import InFractions
+from verify.svm.interior_point import approximate_multipliers
 from verify.svm.points import Points
 
 UNEVEN_SCALES = 1e4
+ROWS_FOR_HEAD_START = 200
 LARGEST_C = Fraction(10**100)
 
 
@@ -77,13 +79,21 @@ def _climb(matrix: np.ndarray, signs: np.ndarray, C: float | None) -> Plane | Ra
     """None if the numbers leave the range of floats."""
     try:
         with np.errstate(all="raise", under="ignore"):
-            outcome = maximise(InFloats(matrix, signs, C), np.zeros(len(signs)))
+            outcome = maximise(InFloats(matrix, signs, C), _start(matrix, signs, C))
     except FloatingPointError:
         return None
     return None if C is not None and isinstance(outcome, Ray) else outcome
 
 
-def _balanced(multipliers: dict[int, Fraction], signs: list[int], C: Fraction | None) -> dict[int, Fraction]:
+def _start(matrix: np.ndarray, signs: np.ndarray, C: float | None) -> np.ndarray:
+    start = np.zeros(len(signs))
+    if C is not None and len(signs) > max(ROWS_FOR_HEAD_START, matrix.shape[1]):
+        near = _balanced(dict(enumerate(approximate_multipliers(matrix, signs, C).tolist())), signs.tolist(), C)
+        start[list(near)] = list(near.values())
+    return start
+
+
+def _balanced(multipliers: dict[int, Number], signs: list[int], C: Number | None) -> dict[int, Number]:
     """Lowers the heavier class, free rows first, until both classes weigh exactly the same."""
     excess = sum(signs[row] * alpha for row, alpha in multipliers.items())
     balanced = dict(multipliers)

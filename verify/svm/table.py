@@ -5,11 +5,13 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import median_high
 
 from verify.report.text import count, shorten
 from verify.svm.numerals import is_missing, is_number
@@ -33,12 +35,13 @@ class Line:
 class Table:
     """Columns count from 0 here and from 1 in messages. Every line that is neither header nor data gets a note."""
 
-    def __init__(self, path: Path, label: str | None, header: bool | None, encoding: str) -> None:
+    def __init__(self, path: Path, label: str | None, header: bool | None, encoding: str, chosen: list[str]) -> None:
+        self.chosen = {name.casefold() for name in chosen}  # classes that are known to exist
         self.file = str(path)
         self.notes: list[str] = []
         self.header: Line | None = None
         text = self._decoded(path, encoding)
-        self.separator = max(SEPARATORS, key=lambda separator: _share_of_numbers(text, separator))
+        self.separator = max(SEPARATORS, key=lambda separator: _fit(text, separator))
         lines = self._split(text)
         self.width = _width(lines)
         if self.width < 2:
@@ -53,6 +56,8 @@ class Table:
         if label is not None:
             self.label = self.column(label, "--label")
         self._check_widths()
+        if all(len(line.cells) > self.width for line in self.rows):
+            self.notes.append(f"every column after column {self.width} is left out: it is empty")
 
     def error(self, line: int, column: int, message: str) -> SourceError:
         return SourceError(Span(self.file, line, column + 1, line, column + 2), message)
@@ -93,12 +98,12 @@ class Table:
             raise self.error(1, 0, f"--encoding: {encoding!r} is not a known text encoding") from None
         if "\0" in text:
             raise self.error(1, 0, f"this is not {encoding} text, as it has zero bytes; {advice}")
-        return text
+        return unicodedata.normalize("NFC", text)  # é is one letter or two, depending on who saved it
 
     def _split(self, text: str) -> list[Line]:
         lines = []
         for line in _lines(text, self.separator):
-            if any("\n" in cell for cell in line.cells) and len(lines) > 0 and _has_number(lines[-1]):
+            if any("\n" in cell for cell in line.cells) and lines and _has_number(lines[-1]):
                 message = "a quoted cell runs over several lines; close its quote on this line"
                 raise self.error(line.number, 0, message)
             lines.append(line)
@@ -118,15 +123,14 @@ class Table:
 
     def _find_data(self, lines: list[Line], wanted: str | None, header: bool | None) -> list[Line]:
         labels = Counter(line.cell(self.label).casefold() for line in lines if self._has_numeric_feature(line))
-        start = 0
-        for line in lines:
-            if self._is_full(line) and header is False:
+        start = len(lines)
+        for index, line in enumerate(lines):
+            if not self._is_full(line):
+                continue
+            if header is False or not self._is_header(line, labels, wanted, header):
+                start = start if self.header else index
                 break
-            if self._is_full(line) and self._is_header(line, labels, wanted, header):
-                self.header = line
-            elif self._is_full(line) or (self.header and not _is_comment(line)):
-                break
-            start += 1
+            self.header, start = line, index + 1
         if self.header is None:
             # With no header to mark the start, a short line that has numbers may be a damaged row.
             start = next((i for i, line in enumerate(lines[:start]) if _is_damaged_row(line)), start)
@@ -157,18 +161,23 @@ class Table:
         """A bad first row must not pass for a header, so anything that could be a point is one."""
         if header and self.header is None:
             return True
-        if self.header and wanted and _matches(self.header.cells, wanted):
+        if self.header and self._names_label(self.name(self.label), wanted):
             return False
         label, features = line.cell(self.label).casefold(), self._features(line)
         numeric = self._has_numeric_feature(line)
         is_a_class = labels[label] > numeric
-        if self.header and (is_a_class or numeric):
+        # A line of names under a first one makes that a title. With no number of its own, a row is still a row.
+        if self.header and (is_a_class or numeric or label in self.chosen):
             return False
-        named = label in LABEL_NAMES or (label == (wanted or "").casefold() and not is_number(label))
+        named = self._names_label(label, wanted)
         if not numeric and not all(map(is_missing, features)):
             return named or not is_a_class or len(features) > 1
         some_text = not all(is_number(cell) or is_missing(cell) for cell in features)
         return not is_a_class and len(labels) - numeric >= 2 and (named or some_text)
+
+    @staticmethod
+    def _names_label(cell: str, wanted: str | None) -> bool:
+        return cell.casefold() in LABEL_NAMES or (not is_number(cell) and bool(_matches([cell], wanted or "")))
 
     def _refuse_misfit_header(self, line: Line) -> None:
         names = sum(map(bool, line.cells))
@@ -191,7 +200,7 @@ class Table:
 
 def _lines(text: str, separator: str) -> Iterator[Line]:
     """The lines that are not empty, with their cells stripped of spaces."""
-    source = (line.strip().replace("\t", " ") + "\n" for line in io.StringIO(text)) if separator == " " else None
+    source = (line.strip() + "\n" for line in io.StringIO(text)) if separator == " " else None
     reader = csv.reader(source or io.StringIO(text), delimiter=separator, skipinitialspace=True)
     number = 1
     try:
@@ -204,12 +213,13 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
         yield Line(number, ["\n"])
 
 
-def _share_of_numbers(text: str, separator: str) -> tuple[float, float]:
+def _fit(text: str, separator: str) -> tuple[int, int]:
     """How well the separator splits the first lines: into cells that are numbers, or else into cells at all."""
     lines = [line.cells for line in islice(_lines(text[:1_000_000], separator), SAMPLE)]
-    split = [_trimmed(cells) for cells in lines if len(cells) > 1]
-    numbers = sum(sum(map(is_number, cells)) / max(len(cells), 2) for cells in split)
-    return round(numbers, 6), len(split) * (separator != " ")
+    split = [cells for cells in lines if len(cells) > 1]
+    numbers = [sum(map(is_number, cells)) for cells in split]
+    # The median, as a title may have numbers between any separators.
+    return median_high(numbers) if 3 * len(split) > len(lines) else -1, len(split) * (separator != " ")
 
 
 def _width(lines: list[Line]) -> int:
@@ -238,7 +248,7 @@ def _is_comment(line: Line) -> bool:
 
 def _is_damaged_row(line: Line) -> bool:
     cells = [cell for cell in line.cells if cell]
-    return is_number(cells[0]) or is_missing(cells[0]) or 2 * sum(map(is_number, cells)) > len(cells)
+    return is_number(cells[0]) or is_missing(cells[0]) or 2 * sum(map(is_number, cells)) >= len(cells)
 
 
 def _matches(names: list[str], wanted: str) -> list[int]:
