@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,7 +41,8 @@ class Module:
 class Loader:
     """Reads each file once. Bad input ends up in `Module.errors`, and is never raised."""
 
-    def __init__(self) -> None:
+    def __init__(self, resolve: Callable[[str, Path | None], Path | None] = resolve_use) -> None:
+        self._resolve = resolve
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self._modules: dict[Path, Module] = {}
         self._loading: list[Path] = []
@@ -91,7 +93,7 @@ class Loader:
 
     def _use(self, use: Use, beside: Path | None) -> Module:
         name, span = use.name.text, use.name.span
-        path = resolve_use(name, beside)
+        path = self._resolve(name, beside)
         if path is None:
             stem = name.replace(".", "/")
             fix = "leave out the suffix" if name.lower().endswith(SUFFIXES) else "check the name"
