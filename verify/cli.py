@@ -12,7 +12,12 @@ from importlib import import_module
 # Each name is a module of `verify.commands`.
 COMMANDS = {
     "check": "prove or refute the claims in files and folders",
+    "report": "write the checked notes as one HTML page, with the reasons for each step",
+    "audit": "find which assumptions are needed, and which steps nothing uses",
+    "grade": "mark submissions against an exercise sheet",
+    "course": "copy the exercise course into a folder",
     "separate": "decide whether two classes in a CSV file are linearly separable, with a proof",
+    "crosscheck": "hunt for data on which an SVM trainer breaks a theorem",
 }
 
 INTERRUPTED = 130

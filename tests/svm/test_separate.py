@@ -12,7 +12,7 @@ import pytest
 from tests.support import ROOT
 from verify.cli import main
 from verify.svm import separate
-from verify.svm.answer import _ratio
+from verify.svm.answer import ratio
 from verify.svm.dataset import read_dataset
 from verify.svm.plot import draw
 
@@ -65,7 +65,7 @@ def test_hulls_that_touch_only_in_exact_decimals(run):
 
 
 def test_fractions_of_any_length_are_written():
-    assert _ratio(F(1, 10**5000)) == "1/1" + "0" * 5000
+    assert ratio(F(1, 10**5000)) == "1/1" + "0" * 5000
 
 
 def test_the_sessions_in_the_manual(run):

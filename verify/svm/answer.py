@@ -17,14 +17,14 @@ ROUNDED = Context(prec=10)
 
 
 def as_json(data: Dataset, certificate: Separation | Overlap) -> str:
-    weights = json.dumps({str(data.numbers[row]): _ratio(a) for row, a in sorted(certificate.weights.items())})
+    weights = json.dumps({str(data.numbers[row]): ratio(a) for row, a in sorted(certificate.weights.items())})
     if isinstance(certificate, Overlap):
         fields = {"separable": "false", "weights": weights}
     else:
         fields = {
             "separable": "true",
-            "w": json.dumps([_ratio(value) for value in certificate.w]),
-            "b": json.dumps(_ratio(certificate.b)),
+            "w": json.dumps([ratio(value) for value in certificate.w]),
+            "b": json.dumps(ratio(certificate.b)),
             # Written from the decimals, as a margin can be beyond the range of floats.
             "margin": f"[{', '.join(map(_decimal, certificate.margin))}]",
             "closest": weights,
@@ -94,8 +94,8 @@ def _number(value: Fraction) -> str:
     decimal = Context(prec=LONGEST_IN_TEXT).divide(value.numerator, value.denominator)
     if decimal == value:
         return _decimal(decimal)
-    if len(ratio := _ratio(value)) <= LONGEST_IN_TEXT:
-        return ratio
+    if len(fraction := ratio(value)) <= LONGEST_IN_TEXT:
+        return fraction
     return "~" + _decimal(ROUNDED.plus(decimal))
 
 
@@ -104,6 +104,6 @@ def _decimal(value: Decimal) -> str:
     return f"{plain:f}" if -6 <= plain.adjusted() <= 15 else f"{plain:e}"
 
 
-def _ratio(value: Fraction) -> str:
+def ratio(value: Fraction) -> str:
     # Python refuses to print an int of more than 4,300 digits, but not a Decimal.
     return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"

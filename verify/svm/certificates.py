@@ -68,10 +68,11 @@ def soft_bounds(
     rows: Rows, signs: Sequence[int], C: Fraction, w: Sequence[Fraction], b: Fraction, multipliers: Weights
 ) -> SoftBounds:
     """The objective of a plane, and the dual objective of multipliers, which must be feasible."""
-    if not all(0 <= a <= C for a in multipliers.values()) or sum(int(signs[i]) * a for i, a in multipliers.items()):
+    imbalance = sum(int(signs[i]) * a for i, a in multipliers.items())
+    if imbalance or not all(0 <= a <= C for a in multipliers.values()):
         raise ValueError("the multipliers are not feasible, so they bound nothing")
-    hinge = sum(Fraction(np.maximum(scale - scores, 0).sum(), scale) for scores, scale in _scores(w, b, rows, signs))
-    primal = _square(w) / 2 + C * hinge
+    losses = [Fraction(np.maximum(scale - scores, 0).sum(), scale) for scores, scale in _scores(w, b, rows, signs)]
+    primal = _square(w) / 2 + C * sum(losses)
     dual = sum(multipliers.values()) - _square(_signed_sum(multipliers, rows, signs)) / 2
     return SoftBounds(w, b, multipliers, dual, primal)
 

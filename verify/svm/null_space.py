@@ -18,7 +18,7 @@ BITS = 24
 
 def null_vector(matrix: np.ndarray) -> np.ndarray | None:
     """Integers v, not all 0, with matrix @ v = 0. None if the columns are independent."""
-    equations = np.array([row // (gcd(*row) or 1) for row in matrix], dtype=object).reshape(matrix.shape)
+    equations: np.ndarray = np.array([row // (gcd(*row) or 1) for row in matrix], dtype=object).reshape(matrix.shape)
     for prime in _primes():
         rows, inverse = _invert_leading_columns((equations % prime).astype(np.int64), prime)
         rank = len(rows)

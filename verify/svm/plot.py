@@ -47,7 +47,7 @@ def draw(data: Dataset, certificate: Separation | Overlap) -> Figure:
     )
     ringed = view.places[list(certificate.weights)]
     role = "rows that give the shared point" if isinstance(certificate, Overlap) else "support vectors"
-    axes.scatter(*ringed.T, s=120, facecolors="none", edgecolors="black", linewidths=0.8, label=role)
+    axes.scatter(ringed[:, 0], ringed[:, 1], s=120, facecolors="none", edgecolors="black", linewidths=0.8, label=role)
     _frame(axes, view, flat=points.dimension == 1)
     if isinstance(certificate, Overlap):
         axes.plot(*np.array([p]).T, "k*", markersize=15, label="shared point")
@@ -97,7 +97,7 @@ def _draw_class(axes: Axes, places: np.ndarray, sign: int, name: str) -> None:
     outline = np.array(_hull(places))
     axes.fill(*outline.T, facecolor=(colour, 0.12), edgecolor=colour, linewidth=1)
     size = 22 if len(places) < 500 else 5
-    axes.scatter(*places.T, s=size, color=colour, marker=marker, linewidths=0, label=_as_text(name))
+    axes.scatter(places[:, 0], places[:, 1], s=size, color=colour, marker=marker, linewidths=0, label=_as_text(name))
 
 
 def _hull(places: np.ndarray) -> list[Any]:
@@ -132,9 +132,11 @@ def _draw_plane(axes: Axes, view: View, plane: Separation, pair: np.ndarray) -> 
     normal = np.array([1.0, 0.0]) if view.along_w else np.append(_direction(plane)[0], 0)[:2]
     # Lines are drawn in full across the picture, without widening it.
     reach = 4 * (np.ptp(view.places, axis=0).max() or 1) * np.array([-normal[1], normal[0]])
-    for through, style, label in ((pair.mean(axis=0), "-", "plane"), (pair[0], "--", "margin"), (pair[1], "--", None)):
+    for through, label in ((pair.mean(axis=0), "plane"), (pair[0], "margin"), (pair[1], None)):
         ends = np.array([through - reach, through + reach])
-        axes.add_artist(Line2D(*ends.T, color="0.25", linestyle=style, linewidth=1, label=label))
+        axes.add_artist(
+            Line2D(*ends.T, color="0.25", linestyle="-" if label == "plane" else "--", linewidth=1, label=label)
+        )
 
 
 def _as_text(text: str) -> str:

@@ -81,11 +81,19 @@ def as_matrix(X: Any) -> np.ndarray:
     return exact
 
 
+def exact_number(value: Any) -> Fraction:
+    return Fraction(*_unwrapped(value).as_integer_ratio())
+
+
+def _unwrapped(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
 def _fraction(value: Any, place: tuple[int, ...]) -> Fraction:
-    number = value.item() if isinstance(value, np.generic) else value
     try:
-        return Fraction(*number.as_integer_ratio())
+        return exact_number(value)
     except (AttributeError, ValueError, OverflowError):
+        number = _unwrapped(value)
         raise ValueError(f"X{list(place)} is {number!r}: X must hold real numbers, with no NaN or infinity") from None
 
 

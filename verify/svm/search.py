@@ -27,7 +27,7 @@ class Solution:
     b: Fraction = Fraction(0)
 
     def convex_weights(self) -> dict[int, Fraction]:
-        class_total = sum(self.multipliers.values()) / 2
+        class_total = Fraction(sum(self.multipliers.values()), 2)
         return {row: alpha / class_total for row, alpha in self.multipliers.items()}
 
 

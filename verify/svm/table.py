@@ -101,7 +101,7 @@ class Table:
         return unicodedata.normalize("NFC", text)  # é is one letter or two, depending on who saved it
 
     def _split(self, text: str) -> list[Line]:
-        lines = []
+        lines: list[Line] = []
         for line in _lines(text, self.separator):
             if any("\n" in cell for cell in line.cells) and lines and _has_number(lines[-1]):
                 message = "a quoted cell runs over several lines; close its quote on this line"
