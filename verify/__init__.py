@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from verify.run.results import Results
 
-__all__ = ["check"]
+__all__ = ["check", "load_ipython_extension"]
 
 
 def check(
@@ -30,3 +30,10 @@ def check(
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     with Checker(Options(timeout, jobs, cache, explain, allow_axioms=allow_axioms)) as checker:
         return checker.check([*listed, *(library_files() if library else [])])
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext verify` calls this, and gains the cell magic `%%verify`."""
+    from verify.teach.notebook import Notebook
+
+    shell.register_magic_function(Notebook().verify, "cell", "verify")

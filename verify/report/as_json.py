@@ -6,16 +6,14 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from verify.run.results import ClaimResult, Results, Statement, StepResult
+from verify.run.results import ClaimResult, Error, Results, Statement, StepResult
 from verify.syntax.source import Span
 
 
 def render(results: Results) -> str:
     report: dict[str, Any] = {
         "claims": [_claim(claim, results.allow_axioms) for claim in results.claims],
-        "errors": [
-            {"file": error.span.file, **_place(error.span), "message": error.message} for error in results.errors
-        ],
+        "errors": list(map(of_error, results.errors)),
     }
     if opinion := results.opinion:
         disputed = [{"name": name, "file": span.file, **_place(span)} for name, span in opinion.disputed]
@@ -38,7 +36,7 @@ def _claim(claim: ClaimResult, allow_axioms: bool) -> dict[str, Any]:
         "counterexample": claim.counterexample.values if claim.counterexample else None,
         **_filled(
             rests_on=[cited.label for cited in claim.rests_on],
-            clash=[_statement(entry) for entry in claim.clash],
+            clash=[of_statement(entry) for entry in claim.clash],
             notes=claim.notes,
         ),
     }
@@ -54,7 +52,7 @@ def _step(step: StepResult) -> dict[str, Any]:
         **({"counterexample": found.values} if found else {}),
         **_filled(
             method=step.method,
-            facts=[_statement(fact) for fact in step.facts],
+            facts=[of_statement(fact) for fact in step.facts],
             rules=step.rules,
             at=found and found.at,
             sides=found and [{"term": side.term, "value": side.value} for side in found.sides],
@@ -65,13 +63,17 @@ def _step(step: StepResult) -> dict[str, Any]:
             timed_out=step.timed_out,
             suggestion=step.suggestion,
             suggested_use=step.suggested_use,
-            scope=[_statement(entry) for entry in step.scope],
+            scope=[of_statement(entry) for entry in step.scope],
             notes=step.notes,
         ),
     }
 
 
-def _statement(statement: Statement) -> dict[str, Any]:
+def of_error(error: Error) -> dict[str, Any]:
+    return {"file": error.span.file, **_place(error.span), "message": error.message}
+
+
+def of_statement(statement: Statement) -> dict[str, Any]:
     return {"line": statement.span.line, "text": statement.text, **_filled(label=statement.label)}
 
 

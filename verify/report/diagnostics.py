@@ -70,13 +70,13 @@ def of_claim(claim: ClaimResult, allow_axioms: bool = True) -> list[Diagnostic]:
     failed = [step for step in claim.steps if step.verdict != "proved"]
     if claim.verdict == "vacuous" or (claim.kind == "refute" and claim.verdict == "refuted"):
         failed = [step for step in failed if step.role != "claim"]
-    of_steps = [_of_step(claim, step) for step in failed]
+    of_steps = [of_step(claim, step) for step in failed]
     if passes:
         return of_steps
-    return [*_of_whole(claim, explained=bool(of_steps)), *of_steps]
+    return [*of_whole(claim, explained=bool(of_steps)), *of_steps]
 
 
-def _of_whole(claim: ClaimResult, explained: bool) -> Iterator[Diagnostic]:
+def of_whole(claim: ClaimResult, explained: bool) -> Iterator[Diagnostic]:
     head = Span(claim.file, claim.line, claim.span.column, claim.line, claim.span.column, claim.span.cell)
     notes = tuple(("note", note) for note in claim.notes)
     in_a_step = any(
@@ -96,11 +96,11 @@ def _of_whole(claim: ClaimResult, explained: bool) -> Iterator[Diagnostic]:
     elif claim.counterexample and not in_a_step:
         message = _FALSE["claim"] if claim.verdict == "refuted" else claim.counterexample.need or "this is not defined"
         yield Diagnostic("error", claim.verdict, claim.conclusion or head, message, evidence(claim.counterexample))
-    elif notes or not explained:
+    elif (notes and claim.verdict == "unknown") or not explained:
         yield Diagnostic("warning", "unknown", head, "this claim is not settled", notes)
 
 
-def _of_step(claim: ClaimResult, step: StepResult) -> Diagnostic:
+def of_step(claim: ClaimResult, step: StepResult) -> Diagnostic:
     notes = tuple(("note", note) for note in step.notes)
     if step.verdict == "unknown":
         message = _OPEN.get(step.role, "could not prove this step")

@@ -17,14 +17,14 @@ QUIET_SECONDS = 0.5  # a quicker run shows nothing
 class Progress:
     """Call it with the claims done, their total, and the name of one that is being checked. Silent off a terminal."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
+    def __init__(self, stream: TextIO, counted: str = "claims") -> None:
+        self._stream, self._counted = stream, counted
         self._state = "reading"
         self._stop = threading.Event()
         self._painter = threading.Thread(target=self._paint, daemon=True)
 
     def __call__(self, done: int, total: int, name: str) -> None:
-        self._state = f"{done}/{total} claims, checking {name}"
+        self._state = f"{done}/{total} {self._counted}, checking {name}"
 
     def __enter__(self) -> Self:
         if self._stream.isatty() and os.environ.get("TERM") != "dumb":

@@ -38,6 +38,10 @@ class Terminal:
         """All that is said about one failed claim."""
         return "\n".join(self._claim(claim)).rstrip()
 
+    def errors(self) -> Iterator[str]:
+        for error in self.results.errors:
+            yield from self.diagnostic(diagnostics.of_error(error))
+
     def diagnostic(self, diagnostic: Diagnostic) -> Iterator[str]:
         tint = RED if diagnostic.severity == "error" else YELLOW
         span = diagnostic.span

@@ -29,7 +29,9 @@ class Cache:
 
     def __init__(self, options: Options) -> None:
         self._folder = Path(os.environ.get("VERIFY_CACHE_DIR") or user_cache_path("verify", appauthor=False))
-        self._settings = repr((_checker_version(), float(options.timeout), options.explain, options.advice))
+        self._settings = repr(
+            (_checker_version(), float(options.timeout), options.explain, options.advice, options.thorough)
+        )
 
     def read(self, key: str, spans: Sequence[Span] | None = None) -> Any:
         path = self._path(key)

@@ -42,13 +42,17 @@ class Checker:
         files = expand(paths)
         if self._cache and (known := recall(self._cache, files)):
             return Results(known, self.options.allow_axioms)
-        self.pool.warm_up()
-        loader = _loader()
-        modules = [deep(loader.load, file) for file in files]
+        modules, loader = self.load(files)
         results = self.check_modules(modules, loader, progress)
         if self._cache:
             remember(self._cache, files, modules, results)
         return results
+
+    def load(self, paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Module], Loader]:
+        """Reads the files while a worker starts. The result is for `check_modules`."""
+        self.pool.warm_up()
+        loader = _loader()
+        return [deep(loader.load, file) for file in expand(paths)], loader
 
     def check_text(self, text: str, name: str = "input.proof") -> Results:
         """Text that is in no file: Markdown if `name` ends in `.md`."""
@@ -64,7 +68,7 @@ class Checker:
         only: Iterable[Claim] | None = None,
     ) -> Results:
         """Checks `modules`, which `loader` made, and all that they use; or `only` some claims, and what those cite."""
-        from verify.run.dispatch import judge_all, with_their_cited
+        from verify.run.dispatch import with_their_cited
         from verify.run.reliance import settle_all
         from verify.run.suggest import suggest
 
@@ -72,7 +76,7 @@ class Checker:
         wanted = None if only is None else with_their_cited(only)
         claims = [claim for module in everything for claim in module.claims if wanted is None or claim in wanted]
         new = [claim for claim in claims if claim not in self._judged]
-        self._judged.update(zip(new, judge_all(new, self.options, self.pool, self._cache, progress), strict=True))
+        self._judged.update(zip(new, self.judge(new, self.options, progress), strict=True))
         settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
         if self.options.advice:
             settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
@@ -87,6 +91,12 @@ class Checker:
             for module in everything
         )
         return Results(files, self.options.allow_axioms)
+
+    def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
+        """A result for each claim, which takes the claims that it cites as true."""
+        from verify.run.dispatch import judge_all
+
+        return judge_all(claims, options, self.pool, Cache(options) if options.cache else None, progress)
 
 
 def _loader() -> Loader:

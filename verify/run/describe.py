@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from verify import refute
 from verify.elaborate.claims import Claim, Entry, Fact, Need, Obligation, Witness
 from verify.elaborate.printing import show, show_binder
 from verify.elaborate.tree import Binder
 from verify.run.results import Counterexample, Side, Statement, StepResult, Value
-from verify.run.trial import Trial
+
+if TYPE_CHECKING:
+    from verify.run.trial import Trial
 
 
 def step(trial: Trial) -> StepResult:
@@ -30,7 +32,8 @@ def step(trial: Trial) -> StepResult:
 
 
 def gap(sorry: Obligation) -> StepResult:
-    return StepResult("sorry", sorry.span, show(sorry.statement), "unknown", scope=tuple(map(statement, sorry.scope)))
+    known = {entry.text: entry for entry in map(statement, sorry.scope)}  # a chain of one link says its fact twice
+    return StepResult("sorry", sorry.span, show(sorry.statement), "unknown", scope=tuple(known.values()))
 
 
 def rejection(witness: Witness, why: refute.Rejection) -> StepResult:
@@ -43,7 +46,7 @@ def statement(source: Entry | Claim) -> Statement:
     if isinstance(source, Fact):
         return Statement(show(source.statement), source.span, source.label)
     if isinstance(source, Binder):
-        return Statement(show_binder(source), source.symbol.span)
+        return Statement(f"{source.symbol.name} >= 1" if source.implicit else show_binder(source), source.symbol.span)
     return Statement(f"let {source.name} = {show(source.value)}" if source.value else source.name, source.span)
 
 

@@ -74,7 +74,7 @@ def with_their_cited(claims: Iterable[Claim]) -> set[Claim]:
     while waiting:
         if (claim := waiting.pop()) not in found:
             found.add(claim)
-            waiting += cited(claim)
+            waiting += [source for source in cited(claim) if not source.in_prelude]
     return found
 
 

@@ -17,6 +17,8 @@ class Options:
     explain: bool = False  # record the facts, rules and queries of each step, which is slower
     advice: bool = True  # look for edits and theorems that would mend a failed step
     allow_axioms: bool = True
+    # Off, a check says only whether the proof holds: it ends at the first failed step, and seeks no clash.
+    thorough: bool = True
 
     def __post_init__(self) -> None:
         if math.isnan(self.timeout) or not 0 < self.timeout <= LONGEST_TIMEOUT:

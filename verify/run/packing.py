@@ -29,7 +29,10 @@ def pack(function: str, claim: Claim, *arguments: object) -> bytes:
 
 
 def unpack_and_call(packed: bytes) -> Any:
-    function, *arguments = pickle.loads(packed)
+    return call_by_name(*pickle.loads(packed))
+
+
+def call_by_name(function: str, *arguments: object) -> Any:
     module, name = function.split(":")
     return getattr(import_module(module), name)(*arguments)
 

@@ -173,5 +173,9 @@ def start_of(span: Span) -> tuple[int, int, int]:
     return span.cell or 0, span.line, span.column
 
 
+def overlap(first: Span, second: Span) -> bool:
+    return start_of(first) < end_of(second) and start_of(second) < end_of(first)
+
+
 def end_of(span: Span) -> tuple[int, int, int]:
     return span.cell or 0, span.end_line, span.end_column

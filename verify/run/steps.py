@@ -11,7 +11,7 @@ from verify.run import describe
 from verify.run.advice import ADVICE_SHARE, with_edit
 from verify.run.budget import Budget, History
 from verify.run.options import Options
-from verify.run.results import StepResult, end_of, start_of
+from verify.run.results import StepResult, overlap, start_of
 from verify.run.trial import Trial
 
 WORST_FIRST = ("undefined", "refuted", "unknown", "proved")
@@ -23,10 +23,12 @@ def check_steps(proof: Proof, prover: prove.Prover, options: Options, history: H
     links: dict[int, bool] = {}  # by the id of its statement: whether the link was refuted
     failed_needs: list[StepResult] = []
     for number, check in enumerate(proof_checks(proof)):
+        if not options.thorough and (failed_needs or (steps and steps[-1].verdict != "proved")):
+            break
         if isinstance(check, Obligation) and check.role == "sorry":
             steps.append(describe.gap(check))
             continue
-        own_needs = [] if isinstance(check, Need) else [need for need in failed_needs if _belongs(need, check)]
+        own_needs = [] if isinstance(check, Need) else [need for need in failed_needs if overlap(need.span, check.span)]
         failed_needs = [need for need in failed_needs if need not in own_needs]
         if any(need.verdict == "undefined" for need in own_needs):
             steps.append(_worst(own_needs))
@@ -46,10 +48,6 @@ def check_steps(proof: Proof, prover: prove.Prover, options: Options, history: H
 
 def _worst(results: list[StepResult]) -> StepResult:
     return min(results, key=lambda result: WORST_FIRST.index(result.verdict))
-
-
-def _belongs(need: StepResult, step: Obligation) -> bool:
-    return start_of(need.span) < end_of(step.span) and start_of(step.span) < end_of(need.span)
 
 
 def _on_its_own(check: Need | Obligation, links: dict[int, bool]) -> Need | Obligation:

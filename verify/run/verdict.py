@@ -51,7 +51,7 @@ class _Judge:
             self._check_proof(self.claim.proof)
         elif not self._undefined:
             self._check_unaided()
-        if self._defined and not self._counterexample:
+        if self._defined and not self._counterexample and self.options.thorough:
             self.clash = self._find_clash()
         failed_needs = [describe.step(need) for need in self.needs if self._is_reported(need)]
         verdict = self._verdict()
@@ -128,7 +128,9 @@ class _Judge:
         self.steps = check_steps(proof, self.prover, self.options, self.history)
         if self._defined and self._all_steps_proved():
             self._conclude(self.prover.conclude)
-        elif not self._undefined:
+        elif self.claim.kind == "refute" and any(step.role == "sorry" for step in self.steps):
+            return  # a search might succeed, and so pass what its author calls unfinished
+        elif not self._undefined and self.options.thorough:
             # Is only the proof at fault, or the claim too? A quick proof spares the longer search, and earns nothing.
             self.whole.quick()
             self.whole.search("full", SEARCH_SHARE * self.budget.total)
@@ -175,13 +177,13 @@ class _Judge:
         if self.claim.conclusion.op is Op.FALSE or not any(map(_may_clash, scope)):
             return None
         trial = self._extra(VACUITY_SHARE * self.options.timeout)
-        efforts: tuple[refute.Effort, ...] = ("quick", "full")
+        efforts: tuple[prove.Effort, ...] = ("quick", "full")
         for effort in efforts:
 
             def satisfy(seconds: float, effort: refute.Effort = effort) -> bool | None:
                 return refute.satisfy(scope, seconds, effort) or None
 
-            def contradict(seconds: float, effort: refute.Effort = effort) -> tuple[Entry, ...] | None:
+            def contradict(seconds: float, effort: prove.Effort = effort) -> tuple[Entry, ...] | None:
                 return self.prover.contradiction(seconds, effort)
 
             if trial.stage(f"{effort} search for values that meet the assumptions", trial.budget.left / 4, satisfy):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import pickle
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from queue import SimpleQueue
 from typing import IO, Any
@@ -17,6 +19,7 @@ MEMORY_BYTES = 1536 * 2**20
 PR_SET_PDEATHSIG, SIGKILL = 1, 9
 
 _to_parent: IO[bytes] | None = None
+_latest = math.inf  # no heartbeat asks for time past this
 
 
 def heartbeat(seconds: float, note: object = None) -> None:
@@ -25,7 +28,19 @@ def heartbeat(seconds: float, note: object = None) -> None:
     If the task is lost, its notes come back to whoever submitted it. Outside a worker this does nothing.
     """
     if _to_parent is not None:
-        send(_to_parent, ("alive", (seconds, note)))
+        send(_to_parent, ("alive", (min(seconds, _latest - time.monotonic()), note)))
+
+
+@contextlib.contextmanager
+def at_most(seconds: float) -> Iterator[None]:
+    """The task is stopped if this block takes longer, whatever its heartbeats ask for."""
+    global _latest
+    _latest = time.monotonic() + seconds
+    heartbeat(seconds)
+    try:
+        yield
+    finally:
+        _latest = math.inf
 
 
 def send(stream: IO[bytes], message: object) -> None:

@@ -1,0 +1,46 @@
+"""`verify report`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from verify.commands import arguments
+from verify.elaborate.locate import SUFFIXES
+from verify.report.page.document import page
+from verify.report.progress import Progress
+from verify.report.terminal import Terminal, wants_colour
+from verify.run.checker import Checker
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_paths(parser)
+    parser.add_argument(
+        "--output",
+        "-o",
+        type=Path,
+        default=Path("report.html"),
+        metavar="FILE.html",
+        help="the page to write (default: %(default)s)",
+    )
+    arguments.add_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = arguments.paths_from(args)
+    if args.output.suffix.lower() in SUFFIXES or args.output.is_dir():
+        arguments.wrong_call(f"the page would replace {args.output}: give -o a name that ends in .html")
+    args.output.parent.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
+    with Checker(arguments.options_from(args, explain=True)) as checker, Progress(sys.stderr) as progress:
+        modules, loader = checker.load(paths)
+        results = checker.check_modules(modules, loader, progress)
+        html = page(modules, results, checker.pool)
+    terminal = Terminal(results, wants_colour(sys.stdout))
+    for line in terminal.errors():
+        print(line)
+    print(*terminal.summary(), sep="\n")
+    if any(file.text for file in results.files):  # else a misspelt path would cost the last report
+        args.output.write_text(html, encoding="utf-8")
+        print(f"Wrote {args.output}")
+    return results.exit_status

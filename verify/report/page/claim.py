@@ -1,0 +1,258 @@
+"""One claim on the page: its statement, its proof step by step, and what went wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+
+from verify.elaborate.claims import (
+    Assume,
+    Calc,
+    Cases,
+    Claim,
+    Fact,
+    Fix,
+    Have,
+    Induct,
+    Obligation,
+    Obtain,
+    Proof,
+    Scope,
+    Step,
+    Suppose,
+    Take,
+)
+from verify.elaborate.tree import TRUTH, Binder, Definition, Symbol
+from verify.report import diagnostics
+from verify.report.diagnostics import Diagnostic
+from verify.report.markup import Content, joined, sentence, separated, tag
+from verify.report.page import typeset
+from verify.report.page.evidence import evidence
+from verify.report.page.verdicts import badge, tone
+from verify.report.text import shorten
+from verify.run.describe import statement
+from verify.run.pool import Pool
+from verify.run.results import ClaimResult, Statement, StepResult
+from verify.syntax.source import Span
+
+LONGEST_QUERY = 20_000
+_KINDS = {"theorem": "Theorem", "refute": "To refute", "axiom": "Axiom"}
+_IN_THE_TABLE = ("counterexample", "so that", "at", "then")
+
+
+def definition_view(definition: Definition) -> Markup:
+    given = [binder for binder in definition.binders if not binder.implicit]
+    sign = "means" if definition.body.type == TRUTH else "is"
+    rows = [
+        _line("for", typeset.declaration(given)) if given else None,
+        _line("", [typeset.definition_head(definition), f" {sign} ", typeset.formula(definition.body)]),
+    ]
+    return tag("section", _heading("Definition", definition.name), rows, class_="card")
+
+
+def problem_view(problem: Diagnostic, *more: Content, hidden: Sequence[str] = ()) -> Markup:
+    details = [
+        [tag("dt", heading), (tag("dd", _detail(heading, text)) for _, text in lines)]
+        for heading, run in groupby(problem.details, lambda detail: detail[0])
+        if (lines := list(run)) and heading not in hidden
+    ]
+    message = tag("p", tag("strong", f"Line {problem.span.line}: "), sentence(problem.message), ".")
+    return tag("div", message, more, tag("dl", details) if details else None, class_="problem")
+
+
+def _detail(heading: str, text: str) -> Content:
+    is_code = heading in ("goal", "in scope", "difference", "these clash", *_IN_THE_TABLE) or text.startswith(" ")
+    return tag("code", text.strip()) if is_code else sentence(text)
+
+
+def _heading(kind: str, name: str, *more: Content) -> Markup:
+    title = tag("span", tag("span", kind, class_="kind"), " ", tag("code", name), role="heading", aria_level=4)
+    return tag("header", title, more)
+
+
+def _line(keyword: str, content: Content, label: str | None = None) -> Markup:
+    return tag("div", _said(keyword, content, label), class_="line")
+
+
+def _said(keyword: str, content: Content, label: str | None = None) -> Markup:
+    named = tag("span", f"({label})", class_="label") if label else None
+    return joined([tag("span", keyword, class_="keyword"), tag("span", named, content, class_="maths")])
+
+
+def _let(keyword: str, symbol: Symbol) -> Markup:
+    return _line(keyword, typeset.equation(symbol.name, symbol.value) if symbol.value else symbol.name)
+
+
+def _header(scope: Scope) -> Iterator[Markup]:
+    for are_binders, run in groupby(scope, lambda entry: isinstance(entry, Binder)):
+        entries = list(run)
+        if are_binders and (given := [each for each in entries if isinstance(each, Binder) and not each.implicit]):
+            yield _line("given", typeset.declaration(given))
+        for entry in entries:
+            if isinstance(entry, Fact):
+                yield _line("assume", typeset.formula(entry.statement), entry.label)
+            elif isinstance(entry, Symbol):
+                yield _let("let", entry)
+
+
+class ClaimView:
+    """`anchors` has the id of each claim on the page, by its span; `lines` are those of the claim's file."""
+
+    def __init__(
+        self, claim: Claim, result: ClaimResult, anchors: Mapping[Span, str], lines: Sequence[str], pool: Pool
+    ) -> None:
+        self.claim, self.result, self.anchors, self.pool = claim, result, anchors, pool
+        self._unshown = list(result.steps)
+        inside = enumerate(lines[claim.span.line - 1 : claim.span.end_line], start=claim.span.line)
+        remarks = [(number, line.partition("#")[2].strip()) for number, line in inside if claim.span.cell is None]
+        self._remarks = [
+            remark for remark in remarks if remark[1] and claim.proof and "\\#" not in lines[remark[0] - 1]
+        ]
+
+    def html(self) -> Markup:
+        claim, result = self.claim, self.result
+        parts = [*_header(claim.scope), self._conclusion()]
+        if claim.witness and not result.counterexample:
+            values = (typeset.equation(symbol.name, value) for symbol, value in claim.witness.values)
+            parts.append(_line("take", separated(values, ", ")))
+        proof = claim.witness.proof if claim.witness else claim.proof
+        if proof and any(step.role not in ("need", "counterexample") for step in self._unshown):
+            parts += [tag("p", "Proof", class_="proof"), self._proof(proof)]
+        parts += [problem_view(diagnostics.of_step(result, step)) for step in self._unshown if step.verdict != "proved"]
+        return tag(
+            "section",
+            _heading(_KINDS[claim.kind], claim.name, badge(result.verdict, result.passes())),
+            parts,
+            self._outcome(),
+            self._foundations(),
+            id=self.anchors[claim.span],
+            class_=f"card {tone(result.verdict, result.passes())}",
+        )
+
+    def _conclusion(self) -> Markup:
+        shown = typeset.formula(self.claim.conclusion)
+        if self.result.verdict == "vacuous" or (self.claim.kind == "refute" and self.result.passes()):
+            self._unshown = [step for step in self._unshown if step.role != "claim"]
+        return self._checked("show", shown, self.claim.unaided)
+
+    def _outcome(self) -> Iterator[Markup]:
+        result, claim = self.result, self.claim
+        found = result.counterexample
+        in_a_step = any(step.counterexample == found for step in result.steps if step.role == "claim")
+        if found and (result.passes() or not in_a_step):
+            shown = evidence(found, claim, claim.scope, claim.conclusion, self.pool)
+        else:
+            shown = Markup()
+        problems = [] if result.passes() else list(diagnostics.of_whole(result, explained=bool(result.steps)))
+        yield from (problem_view(problem, hidden=_IN_THE_TABLE) for problem in problems)
+        yield shown
+
+    def _foundations(self) -> Markup | None:
+        result = self.result
+        parts = [["Rests on ", separated(map(self._link, result.rests_on), ", "), ". "] if result.rests_on else None]
+        if result.axioms and result.kind != "axiom":
+            parts.append(["Takes on trust ", diagnostics.axioms(result), "."])
+        return tag("footer", parts) if any(parts) else None
+
+    def _link(self, cited: Statement) -> Markup:
+        name = tag("code", cited.label)
+        return tag("a", name, href=f"#{self.anchors[cited.span]}") if cited.span in self.anchors else name
+
+    def _proof(self, proof: Proof) -> Markup:
+        steps = [self._step(step) for step in proof.steps]
+        return tag("div", steps, self._end(proof.end), class_="steps")
+
+    def _end(self, end: Obligation | Cases | Induct) -> Content:
+        if isinstance(end, Cases):
+            cover = self._checked("cases", typeset.formula(end.cover.statement), end.cover)
+            return [cover, *([self._stated("case", fact), self._proof(branch)] for fact, branch in end.cases)]
+        if isinstance(end, Induct):
+            start = [typeset.variable(end.variable.name), f" = {end.start}"]
+            return [
+                [_line("induct", ["first for ", start]), self._proof(end.base)],
+                [self._stated("step", end.hypothesis), self._proof(end.step)],
+            ]
+        if end.role == "contradiction":
+            return self._checked("", "a contradiction", end)
+        return self._checked("sorry" if end.role == "sorry" else "hence", typeset.formula(end.statement), end)
+
+    def _step(self, step: Step) -> Content:
+        match step:
+            case Have():
+                return self._have("have", step)
+            case Calc(links, fact):
+                first = self._stated("calc", fact, typeset.formula(fact.statement.args[0]))
+                return [first, *(self._have("", link, typeset.continuation(link.fact.statement)) for link in links)]
+            case Obtain(binders, fact, existence):
+                shown = [typeset.declaration(binders), " such that ", typeset.formula(fact.statement)]
+                return self._checked("obtain", shown, existence, fact.label)
+            case Fix(binder):
+                return _line("fix", typeset.declaration([binder]))
+            case Assume(antecedent, written):
+                return self._have("assume", written) if written else self._stated("assume", antecedent)
+            case Take(Symbol(value=value) as symbol, Obligation() as premise) if value:
+                return self._checked("take", typeset.equation(symbol.name, value), premise)
+            case Take(symbol):
+                return _let("take", symbol)
+            case Suppose(_, written):
+                return self._have("suppose", written)
+            case Symbol():
+                return [self._remarks_until(step.span), _let("let", step)]
+        return self._end(step)
+
+    def _stated(self, keyword: str, fact: Fact, shown: Content = None) -> Markup:
+        line = _line(keyword, shown or typeset.formula(fact.statement), fact.label)
+        return joined([self._remarks_until(fact.span), line])
+
+    def _have(self, keyword: str, have: Have, shown: Content = None) -> Content:
+        if isinstance(have.reason, Proof):
+            return [self._stated(keyword, have.fact), self._proof(have.reason)]
+        return self._checked(keyword, shown or typeset.formula(have.fact.statement), have.reason, have.fact.label)
+
+    def _remarks_until(self, span: Span) -> Markup:
+        due = [words for number, words in self._remarks if number <= span.line]
+        del self._remarks[: len(due)]
+        return tag("p", sentence(" ".join(due)), class_="remark") if due else Markup()
+
+    def _checked(self, keyword: str, shown: Content, check: Obligation, label: str | None = None) -> Markup:
+        """A line with its verdict, which opens to the reasons for it."""
+        remarks = self._remarks_until(check.span)
+        own = (step for step in self._unshown if (step.span, step.role) == (check.span, check.role))
+        step = next(own, None) or next(iter(self._failed_needs(check)), None)
+        if step is None:
+            return remarks + _line(keyword, shown, label)
+        self._unshown.remove(step)
+        names = [hint.source.name if isinstance(hint.source, Claim) else hint.source.label for hint in check.hints]
+        hints = tag("span", f"by {'only ' * check.only}{', '.join(map(str, names))}", class_="by") if names else None
+        summary = tag("summary", _said(keyword, [shown, " ", hints], label), badge(step.verdict), class_="line")
+        if step.verdict == "proved":
+            return remarks + tag("details", summary, tag("dl", self._reasons(step, check), class_="reasons"))
+        found = step.counterexample
+        table = evidence(found, self.claim, check.allowed, check.statement, self.pool) if found else None
+        problem = problem_view(diagnostics.of_step(self.result, step), table, hidden=_IN_THE_TABLE)
+        return remarks + tag("details", summary, problem, open="")
+
+    def _failed_needs(self, check: Obligation) -> Iterable[StepResult]:
+        in_proof = check.role != "claim"
+        return [step for step in self._unshown if in_proof and step.role == "need" and step.span == check.span]
+
+    def _reasons(self, step: StepResult, check: Obligation) -> Iterator[Content]:
+        facts = [self._fact(fact, check) for fact in step.facts]
+        yield tag("dt", "Facts"), [tag("dd", fact) for fact in facts or ["none"]]
+        yield tag("dt", "Rules"), tag("dd", ", ".join(step.rules) or "the normal form alone")
+        if step.method:
+            yield tag("dt", "Found by"), tag("dd", step.method)
+        queries = [tag("pre", shorten(query, LONGEST_QUERY), tabindex=0) for query in step.queries]
+        summary = tag("summary", f"{len(queries)} in SMT-LIB, to which z3 says unsat")
+        yield tag("dt", "Queries"), tag("dd", tag("details", summary, queries) if queries else "none was needed")
+
+    def _fact(self, fact: Statement, check: Obligation) -> Content:
+        for source in (*(hint.source for hint in check.hints), *reversed(check.scope)):
+            if isinstance(source, Claim) and source.span == fact.span:
+                return [self._link(fact), ": ", typeset.formula(source.conclusion)]
+            if isinstance(source, Fact | Binder) and statement(source) == fact:
+                shown = typeset.formula(source.statement) if isinstance(source, Fact) else typeset.declaration([source])
+                return [shown, " ", tag("span", fact.label or f"line {fact.span.line}", class_="by")]
+        return tag("code", diagnostics.cite(fact))

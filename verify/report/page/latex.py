@@ -1,0 +1,56 @@
+"""The formulas of the author's prose as MathML. They are only shown: what is checked is typeset from the typed tree."""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from verify.report.markup import tag
+
+LONGEST_FORMULA = 5_000
+_ELEMENTS = frozenset(
+    ("math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mfrac", "msqrt", "mroot", "mstyle", "mphantom")
+    + ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd")
+)
+_ATTRIBUTES = frozenset(
+    ("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "columnalign")
+)
+# What the converter does not know, in terms that it does.
+_RESPELLINGS = (
+    (re.compile(r"\\(begin|end)\{(aligned|split|eqnarray\*?|align|gather\*?)\}"), r"\\\1{align*}"),
+    (re.compile(r"\\label\{[^{}]*\}|\\nonumber|\\notag|\\(begin|end)\{equation\*?\}|(?<!\\)%.*"), ""),
+    (re.compile(r"&\s*([=<>]|\\[lg]eq?\b)\s*&"), r"&\1"),
+)
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+
+
+def typeset_latex(source: str, display: bool, macros: Sequence[str] = ()) -> Markup:
+    """A formula that cannot be typeset is shown as it was written. `macros` are definitions, in order."""
+    typeset, plain = tag("code", source), source
+    for macro in reversed(macros):
+        if set(_COMMAND.findall(macro)[1:2]) & set(_COMMAND.findall(plain)):
+            plain = macro + plain
+    for pattern, replacement in _RESPELLINGS:
+        plain = pattern.sub(replacement, plain)
+    if len(plain) <= LONGEST_FORMULA:
+        with suppress(Exception):  # the converter's errors have no common class
+            typeset = _rebuilt(convert_to_element(plain, display="block" if display else "inline"))
+    return tag("span", typeset, class_="display") if display else typeset
+
+
+def _rebuilt(element: Element) -> Markup:
+    """With only the elements and attributes that draw mathematics: `\\href` and `\\style` would pass others."""
+    text = html.unescape(element.text or "")
+    if element.get("mathvariant") == "double-struck" and text in tuple("CNQRZ"):
+        text = unicodedata.lookup(f"DOUBLE-STRUCK CAPITAL {text}")
+    attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
+    if element.tag == "mspace":
+        attributes["width"] = "0.3em"
+    return tag(element.tag if element.tag in _ELEMENTS else "mrow", text, map(_rebuilt, element), **attributes)

@@ -1,0 +1,324 @@
+"""The typed tree as MathML, in the notation of a textbook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+
+from verify.elaborate.printer import Level, Printer
+from verify.elaborate.printing import show, show_binder
+from verify.elaborate.tree import Binder, Definition, Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Type
+from verify.report.markup import joined, separated, tag
+from verify.report.text import shorten
+from verify.syntax.greek import GREEK
+
+MOST_NODES = 5_000  # of one formula; a longer one is shown as text
+
+# Elements side by side. Browsers do not wrap a formula, so it is cut into several at each BREAK.
+Pieces = list[Markup]
+BREAK = Markup("")
+
+_RELATIONS = {
+    Op.EQUAL: "=", Op.UNEQUAL: "≠", Op.LESS: "<", Op.AT_MOST: "≤", Op.GREATER: ">", Op.NOT_LESS: "≥",
+    Op.MEMBER: "∈", Op.SUBSET: "⊆",
+}  # fmt: skip
+_LARGE = {Op.SUM: "∑", Op.PROD: "∏", Op.MIN_OVER: "min", Op.MAX_OVER: "max"}
+_FENCED = {Op.ABS: "||", Op.NORM: "‖‖", Op.DOT: "⟨⟩", Op.LISTED: "{}"}
+_ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
+_LETTERS = {name: sign for sign, name in reversed(GREEK.items())}
+_TALL = ("<mfrac", "<munder", "<mtable")
+
+
+class _TooLong(Exception):
+    pass
+
+
+def formula(term: Expr) -> Markup:
+    try:
+        return _math(_Typesetter().term(term))
+    except _TooLong:
+        return tag("code", shorten(show(term), 2000))
+
+
+def continuation(relation: Expr) -> Markup:
+    """A link of a chain, without its left side."""
+    return joined([_math([_sign(_RELATIONS[relation.op])]), formula(relation.args[1])])
+
+
+def equation(name: str, value: Expr) -> Markup:
+    return joined([_math([_name(name), _sign("=")]), formula(value)])
+
+
+def declaration(binders: Sequence[Binder]) -> Markup:
+    try:
+        return _math(_Typesetter().binders(binders))
+    except _TooLong:
+        return tag("code", shorten(", ".join(map(show_binder, binders))))
+
+
+def definition_head(definition: Definition) -> Markup:
+    names = [[_name(binder.symbol.name)] for binder in definition.binders if not binder.implicit]
+    return _math([_name(definition.name), *(_fenced(_commas(names)) if names else ())])
+
+
+def variable(name: str) -> Markup:
+    return _math([_name(name)])
+
+
+def _math(pieces: Pieces) -> Markup:
+    runs = [list(run) for is_break, run in groupby(pieces, lambda piece: piece is BREAK) if not is_break]
+    return joined(separated((tag("math", run, displaystyle="true") for run in runs), Markup("<wbr>")))
+
+
+def _sign(sign: str) -> Markup:
+    return tag("mo", sign, form="infix")
+
+
+def _word(word: str) -> Markup:
+    return tag("mo", word, lspace="0.45em", rspace="0.45em")
+
+
+def _row(pieces: Pieces) -> Markup:
+    return tag("mrow", pieces)
+
+
+def _commas(parts: Iterable[Pieces]) -> Pieces:
+    return [piece for part in parts for piece in (tag("mo", ","), BREAK, *part)][2:]
+
+
+def _fenced(pieces: Pieces, fences: str = "()") -> Pieces:
+    tall = any(mark in piece for piece in pieces for mark in _TALL)
+    left, right = (tag("mo", fence, stretchy=str(tall).lower(), lspace=0, rspace=0) for fence in fences)
+    if tall or sum(map(len, pieces)) < 700:
+        return [_row([left, *pieces, right])]
+    return [left, *pieces, right]
+
+
+def _table(rows: Iterable[Iterable[Pieces]], **attributes: str) -> Markup:
+    return tag("mtable", (tag("mtr", (tag("mtd", cell) for cell in row)) for row in rows), **attributes)
+
+
+def _letter(name: str) -> str:
+    return _LETTERS.get(name, name)
+
+
+def _name(name: str) -> Markup:
+    stem, _, suffix = name.rpartition("_")
+    if len(_letter(stem)) == 1 and suffix:
+        if suffix in _ACCENTS:
+            return tag("mover", _name(stem), tag("mo", _ACCENTS[suffix], stretchy="false"), accent="true")
+        if suffix == "star":
+            return tag("msup", _name(stem), tag("mo", "∗"))
+        return tag("msub", _name(stem), tag("mn" if suffix.isdecimal() else "mi", suffix))
+    return tag("mi", _letter(name))
+
+
+def _ends_open(term: Expr) -> bool:
+    """Whether it ends in a large operator, which would take in a further factor."""
+    is_product = term.op in (Op.MULTIPLY, Op.PRODUCT, Op.NEGATE)
+    return term.op in _LARGE or (is_product and term.args[-1].op in _LARGE)
+
+
+def _needs_dot(left: Expr, right: Expr) -> bool:
+    """Whether two factors side by side would read as one number, or as one name."""
+    while right.op in (Op.POWER, Op.INDEX, Op.TRANSPOSE):
+        right = right.args[0]
+    while left.op in (Op.MULTIPLY, Op.PRODUCT, Op.NEGATE):
+        left = left.args[-1]
+    is_word = any(side.symbol and len(_letter(side.symbol.name.split("_")[0])) > 1 for side in (left, right))
+    return is_word or right.op in (Op.NUMBER, Op.ZERO, Op.DIVIDE, Op.ONES)
+
+
+class _Typesetter:
+    def __init__(self) -> None:
+        self._names = Printer()  # it renames a bound variable that would hide another
+        self._nodes_left = MOST_NODES
+
+    def term(self, term: Expr, place: Level = Level.OPEN) -> Pieces:
+        self._nodes_left -= 1
+        if self._nodes_left < 0:
+            raise _TooLong
+        level, pieces = self._bound(term) if term.binder else self._logic(term) or self._arithmetic(term)
+        return _fenced(pieces) if level < place else pieces
+
+    def binders(self, binders: Sequence[Binder]) -> Pieces:
+        """Neighbours from one set share it."""
+        parts = [self._binder(binder) for binder in binders]
+        runs = groupby(parts, lambda part: part[1])
+        return _commas([*_commas(names for names, _ in run), *where] for where, run in runs)
+
+    def _binder(self, binder: Binder) -> tuple[Pieces, Pieces]:
+        name, shape = [_name(self._names.name(binder.symbol))], binder.symbol.type
+        if isinstance(shape, Function):
+            return name, [tag("mo", ":", lspace="0.2em", rspace="0.3em"), *self._space(shape)]
+        if isinstance(shape, SetOf):
+            within = self.term(binder.premise.args[1]) if binder.premise else self._space(shape.element)
+            return name, [_sign("⊆"), *within]
+        if isinstance(shape, Indexed) and (binder.memberwise or not (binder.domain or _is_vector(shape))):
+            first, last = ([tag("msub", name, _row(self.term(end)))] for end in (shape.low, shape.high))
+            name, shape = [_row(_commas([first, [tag("mi", "…")], last]))], shape.element
+        return name, [_sign("∈"), *(self.term(binder.domain) if binder.domain else self._space(shape))]
+
+    def _space(self, shape: Type) -> Pieces:
+        match shape:
+            case Indexed(_, high, element):
+                inner = self._space(element)
+                return [tag("msup", inner if isinstance(element, Number) else _fenced(inner), _row(self.term(high)))]
+            case Row(size):
+                return [tag("msup", tag("mi", "ℝ"), _row([tag("mn", "1"), _sign("×"), *self.term(size, Level.SIGN)]))]
+            case Matrix(rows, columns):
+                sizes = [*self.term(rows, Level.SIGN), _sign("×"), *self.term(columns, Level.SIGN)]
+                return [tag("msup", tag("mi", "ℝ"), _row(sizes))]
+            case Function(argument, result):
+                return [*self._space(argument), _sign("→"), *self._space(result)]
+        return [tag("mi", "ℤ" if isinstance(shape, Number) and shape.integer else "ℝ")]
+
+    def _bound(self, term: Expr) -> tuple[Level, Pieces]:
+        op, inner, binders = term.op, term, list[Binder]()
+        while inner.binder:
+            self._names.declare(inner.binder.symbol, inner.args, [self._names.name(each.symbol) for each in binders])
+            binders.append(inner.binder)
+            if op in _LARGE or not (inner.args[0].op is op and inner.args[0].continued):
+                break
+            inner = inner.args[0]
+        body = inner.args[0]
+        if op in _LARGE:
+            low, high = self._limits(binders[0])
+            under = [[[*low]], *([self.term(condition)] for condition in term.args[1:])]
+            lower = _row(low) if len(under) == 1 else _table(under, class_="limits")
+            operator = tag("munderover", tag("mo", _LARGE[op], movablelimits="false"), lower, _row(high))
+            return Level.PRODUCT, [operator, *self.term(body, Level.PRODUCT)]
+        if op is Op.BUILD:
+            low, high = self._limits(binders[0])
+            return Level.POWER, [tag("msubsup", _row(_fenced(self.term(body))), _row(low), _row(high))]
+        if op is Op.SUCH_THAT:
+            pieces = [*self.binders(binders), _word(":"), BREAK, *self.term(body)]
+            return Level.ATOM, [tag("mi", "∅", mathvariant="normal")] if body.op is Op.FALSE else _fenced(pieces, "{}")
+        if op is Op.FUN:
+            return Level.OPEN, [*self._binder(binders[0])[0], _sign("↦"), *self.term(body)]
+        quantifier = tag("mo", "∀" if op is Op.FORALL else "∃", lspace=0, rspace="0.1em")
+        colon = tag("mo", ":", lspace="0.1em", rspace="0.5em")
+        return Level.OPEN, [quantifier, *self.binders(binders), colon, BREAK, *self.term(body)]
+
+    def _limits(self, index: Binder) -> tuple[Pieces, Pieces]:
+        low, high = index.domain.args if index.domain else ()
+        equals = tag("mo", "=", lspace=0, rspace=0)
+        return [_name(self._names.name(index.symbol)), equals, *self.term(low)], self.term(high)
+
+    def _logic(self, term: Expr) -> tuple[Level, Pieces] | None:
+        op, args = term.op, term.args
+        if op is Op.NOT and args[0].op is Op.MEMBER:
+            member, collection = (self.term(side, Level.RANGE) for side in args[0].args)
+            return Level.RELATION, [*member, _sign("∉"), *collection]
+        if op in _RELATIONS:
+            return Level.RELATION, [*self.term(args[0], Level.RANGE), *self._right_side(term)]
+        if op in (Op.AND, Op.OR, Op.IMPLIES, Op.IFF):
+            level, word = Level[op.name], {Op.IMPLIES: "⟹", Op.IFF: "⟺"}.get(op, op.name.lower())
+            pieces = self.term(args[0], Level(level + 1))
+            for before, part in zip(args, args[1:], strict=False):
+                if op is Op.AND and {before.op, part.op} <= _RELATIONS.keys() and before.args[1] is part.args[0]:
+                    pieces += self._right_side(part)
+                else:
+                    pieces += [_word(word), BREAK, *self.term(part, Level(level + 1))]
+            return level, pieces
+        if op is Op.NOT:
+            return Level.NOT, [tag("mo", "¬", lspace=0, rspace=0), *self.term(args[0], Level.RANGE)]
+        if op is Op.IF:
+            condition, first, second = map(self.term, args)
+            rows = [[first, [_word("if"), *condition]], [second, [_word("otherwise")]]]
+            return Level.OPEN, [_row([tag("mo", "{"), _table(rows, class_="cases")])]
+        return None
+
+    def _right_side(self, relation: Expr) -> Pieces:
+        return [_sign(_RELATIONS[relation.op]), BREAK, *self.term(relation.args[1], Level.RANGE)]
+
+    def _arithmetic(self, term: Expr) -> tuple[Level, Pieces]:
+        match term:
+            case Expr(Op.ADD, (first, *rest)):
+                pieces = self.term(first, Level.PRODUCT)
+                for part in rest:
+                    sign, part = ("−", part.args[0]) if part.op is Op.NEGATE else ("+", part)
+                    place = Level.ATOM if part.op is Op.NEGATE else Level.PRODUCT
+                    pieces += [_sign(sign), BREAK, *self.term(part, place)]
+                return Level.SUM, pieces
+            case Expr(Op.NEGATE, (operand,)):
+                pieces = [tag("mo", "−", form="prefix"), *self._factor(operand)]
+                return Level.PRODUCT if _ends_open(term) else Level.SIGN, pieces
+            case Expr(Op.MULTIPLY | Op.PRODUCT, (left, right)):
+                times = _sign("·") if _needs_dot(left, right) else tag("mspace", width="0.12em")
+                pieces = [*self.term(left, Level.SIGN), times, *self._factor(right)]
+                return Level.PRODUCT if _ends_open(term) else Level.SIGN, pieces
+            case Expr(Op.DIVIDE, parts):
+                return Level.POWER, [tag("mfrac", [_row(self.term(part)) for part in parts])]
+            case Expr(Op.POWER, (base, exponent)):
+                return self._raised(base, self.term(exponent))
+            case Expr(Op.TRANSPOSE, (base,)):
+                return self._raised(base, [tag("mi", "⊤", mathvariant="normal")])
+            case Expr(Op.INVERSE, (base,)):
+                return self._raised(base, [tag("mn", "−1")])
+            case Expr(Op.GRAD, (body, target)):
+                nabla = tag("msub", tag("mi", "∇", mathvariant="normal"), _row(self.term(target)))
+                return Level.PRODUCT, [nabla, *self.term(body, Level.ATOM)]
+            case Expr(Op.NUMBER):
+                text = show(term).replace("-", "−")
+                return Level.ATOM if text.replace(".", "").isdecimal() else Level.SUM, [tag("mn", text)]
+        return Level.ATOM, self._atom(term)
+
+    def _factor(self, term: Expr) -> Pieces:
+        return self.term(term, Level.PRODUCT if term.op in _LARGE else Level.POWER)
+
+    def _raised(self, base: Expr, exponent: Pieces) -> tuple[Level, Pieces]:
+        if base.op is Op.INDEX:
+            return Level.POWER, [tag("msubsup", self._subscripted(base), _row(exponent))]
+        return Level.POWER, [tag("msup", _row(self.term(base, Level.ATOM)), _row(exponent))]
+
+    def _subscripted(self, entry: Expr) -> Pieces:
+        base, *indices = entry.args
+        shown = self.term(base, Level.ATOM)
+        is_subscripted = shown[0].startswith("<msub")
+        return [_row(_fenced(shown) if is_subscripted else shown), _row(self._list(indices))]
+
+    def _list(self, terms: Iterable[Expr]) -> Pieces:
+        return _commas([self.term(term) for term in terms])
+
+    def _atom(self, term: Expr) -> Pieces:
+        if term.symbol:
+            return [_name(self._names.name(term.symbol))]
+        if term.definition:
+            pairs = zip(term.definition.binders, term.args, strict=True)
+            arguments = [argument for binder, argument in pairs if not binder.implicit]
+            return [_name(term.definition.name), *(_fenced(self._list(arguments)) if arguments else ())]
+        if term.op in _FENCED:
+            return _fenced(self._list(term.args), _FENCED[term.op])
+        match term:
+            case Expr(Op.ZERO):
+                return [tag("mn", "0")]
+            case Expr(Op.ONES):
+                return [tag("mn", "𝟏")]
+            case Expr(Op.EYE):
+                return [tag("mi", "𝐈")]
+            case Expr(Op.SQRT, (radicand,)):
+                return [tag("msqrt", self.term(radicand))]
+            case Expr(Op.INDEX):
+                return [tag("msub", self._subscripted(term))]
+            case Expr(Op.APPLY, (function, argument)):
+                return [*self.term(function, Level.ATOM), *_fenced(self.term(argument))]
+            case Expr(Op.LIST, rows, Matrix()) if all(row.op is Op.LIST for row in rows):
+                return _fenced([_table([[self.term(entry) for entry in row.args] for row in rows])])
+            case Expr(Op.LIST, members):
+                return _fenced(self._list(members), "[]")
+            case Expr(Op.RANGE, (low, high)):
+                return [_row(_fenced(_commas([self.term(low), [tag("mi", "…")], self.term(high)]), "{}"))]
+            case Expr(Op.AT_LEAST, (start,)):
+                rest = _commas([self.term(start), [tag("mi", "…")]])
+                return [tag("mi", "ℕ")] if start.number == 0 else _fenced(rest, "{}")
+            case Expr(Op.EVERYTHING, type=SetOf(element)):
+                return self._space(element)
+        word = tag("mi", "tr" if term.op is Op.TRACE else term.op.name.lower())
+        return [word, *(_fenced(self._list(term.args)) if term.args else ())]
+
+
+def _is_vector(shape: Indexed) -> bool:
+    return shape.low.number == 1 and isinstance(shape.element, Number)

@@ -1,0 +1,1 @@
+"""For courses: grading against a sheet, the audit of assumptions, and checks in a notebook."""

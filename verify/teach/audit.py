@@ -1,0 +1,164 @@
+"""Asks of each assumption whether it is needed, by checking the claim without it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from verify.elaborate.claims import Claim, Fact
+from verify.elaborate.modules import Module
+from verify.elaborate.printing import show, show_claim
+from verify.elaborate.substitute import free_symbols
+from verify.elaborate.toplevel import elaborate_claim
+from verify.elaborate.tree import INTEGER
+from verify.elaborate.walk import cited
+from verify.run.checker import Checker, Progress
+from verify.run.describe import statement
+from verify.run.dispatch import with_their_cited
+from verify.run.files import with_their_uses
+from verify.run.results import ClaimResult, Results
+from verify.run.stack import deep
+from verify.syntax.files import parse_text
+from verify.syntax.source import SourceError
+from verify.syntax.surface import Assertion
+from verify.teach import variants
+from verify.teach.findings import Assumption, Audited, Weakening
+from verify.teach.unused import Piece, unused_steps
+
+FIRST_LOOK_SECONDS = 1.0
+
+
+def audit(modules: Sequence[Module], results: Results, checker: Checker, progress: Progress) -> list[Audited]:
+    """`results` are those of `modules`, checked with `explain`."""
+    claims = [claim for module in with_their_uses(modules) for claim in module.claims]
+    auditor = _Auditor(dict(zip(claims, results.claims, strict=True)), checker, progress)
+    return auditor.audit({claim: module for module in modules for claim in module.claims})
+
+
+class _Auditor:
+    def __init__(self, results: dict[Claim, ClaimResult], checker: Checker, progress: Progress) -> None:
+        self.results, self.checker, self.progress = results, checker, progress
+        self.passed = {result.span for result in results.values() if result.passes()}
+
+    def audit(self, claims: dict[Claim, Module]) -> list[Audited]:
+        assumptions = self._assumptions(claims)
+        proved = [claim for claim in claims if claim.kind == "theorem" and self.results[claim].passes()]
+        weaker = self._weakenings(proved, assumptions)
+        unused = self._unused(proved)
+        return [
+            Audited(
+                self.results[claim],
+                tuple(assumptions[claim, fact] for fact in _facts(claim)),
+                tuple(statement(piece.entries[-1]) for piece in unused.get(claim, ())),
+                tuple(weaker.get(claim, ())),
+                *self._foundations(claim),
+            )
+            for claim in claims
+        ]
+
+    def _assumptions(self, claims: dict[Claim, Module]) -> dict[tuple[Claim, Fact], Assumption]:
+        found, dropped = {}, {}
+        for claim, fact in [(each, fact) for each in claims for fact in _facts(each)]:
+            variant = deep(variants.without_assumption, claim, fact)
+            if (verdict := self.results[claim].verdict) in ("refuted", "undefined"):
+                found[claim, fact] = Assumption(statement(fact), None, f"the claim is {verdict} even with it")
+            elif _is_about_sizes(fact) and _is_well_typed(claim, claims[claim]) > _is_well_typed(
+                variant, claims[claim]
+            ):
+                found[claim, fact] = Assumption(statement(fact), True, "without it the shapes do not agree")
+            else:
+                dropped[claim, fact] = variant
+        settled = self._settle(dropped.values())
+        return found | {key: _assumption(key[1], settled.get(variant)) for key, variant in dropped.items()}
+
+    def _weakenings(
+        self, claims: Sequence[Claim], assumptions: dict[tuple[Claim, Fact], Assumption]
+    ) -> dict[Claim, list[Weakening]]:
+        tried = [
+            (claim, Weakening(fact.span.line, show(strict), show(variants.weak_form(strict))), variant)
+            for claim in claims
+            for fact in _facts(claim)
+            if assumptions[claim, fact].needed is not False
+            for strict, variant in deep(list, variants.weakenings(claim, fact))
+        ]
+        settled = self._settle(variant for _, _, variant in tried)
+        found: dict[Claim, list[Weakening]] = {}
+        for claim, weakening, variant in tried:
+            if variant in settled and settled[variant].verdict == "proved":
+                found.setdefault(claim, []).append(weakening)
+        return found
+
+    def _unused(self, claims: Sequence[Claim]) -> dict[Claim, list[Piece]]:
+        """A step may be there only to show that a later term is defined, so each find is checked by leaving it out."""
+        suspects = {claim: pieces for claim in claims if (pieces := deep(unused_steps, claim, self.results[claim]))}
+        found: dict[Claim, list[Piece]] = {claim: [] for claim in suspects}
+        while suspects:
+            trials = {claim: [pieces[-1], *found[claim]] for claim, pieces in suspects.items()}
+            shorter = [
+                deep(variants.without_parts, claim, [part for piece in pieces for part in piece.parts])
+                for claim, pieces in trials.items()
+            ]
+            for (claim, pieces), result in zip(trials.items(), self._judge(shorter), strict=True):
+                found[claim] = pieces if result.verdict == "proved" else found[claim]
+            suspects = {claim: pieces[:-1] for claim, pieces in suspects.items() if len(pieces) > 1}
+        return found
+
+    def _settle(self, claims: Iterable[Claim]) -> dict[Claim, ClaimResult]:
+        """Those that are proved or broken: at a first look, by the author's proof, or by a full search."""
+        unsettled, settled = list(claims), {}
+        for stage in ("first look", "proof", "search"):
+            asked = [claim for claim in unsettled if stage != "proof" or claim.proof]
+            tried = (
+                asked if stage == "proof" else [replace(variants.without_proof(each), kind="theorem") for each in asked]
+            )
+            for claim, result in zip(asked, self._judge(tried, briefly=stage == "first look"), strict=True):
+                if result.counterexample or (result.verdict == "proved" and self._is_founded(result)):
+                    settled[claim] = result
+            unsettled = [claim for claim in unsettled if claim not in settled]
+        return settled
+
+    def _judge(self, claims: Sequence[Claim], briefly: bool = False) -> list[ClaimResult]:
+        options = self.checker.options
+        timeout = min(options.timeout, FIRST_LOOK_SECONDS) if briefly else options.timeout
+        return self.checker.judge(
+            claims, replace(options, timeout=timeout, explain=False, thorough=False), self.progress
+        )
+
+    def _is_founded(self, result: ClaimResult) -> bool:
+        return all(source.span in self.passed for source in result.rests_on)
+
+    def _foundations(self, claim: Claim) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The facts of the prelude and the rules of the kernel under a claim, through all that it cites."""
+        beneath = with_their_cited([claim])
+        prelude = {source.name for each in beneath for source in cited(each) if source.in_prelude}
+        rules = {rule for each in beneath for step in self.results[each].steps for rule in step.rules}
+        return tuple(sorted(prelude)), tuple(sorted(rules))
+
+
+def _facts(claim: Claim) -> list[Fact]:
+    """A `refute` stays false without any of its assumptions, so there is nothing to ask of them."""
+    return [entry for entry in claim.scope if isinstance(entry, Fact) and claim.kind != "refute"]
+
+
+def _assumption(fact: Fact, without: ClaimResult | None) -> Assumption:
+    if without is None:
+        return Assumption(statement(fact), None, "without it, neither a proof nor a counterexample was found")
+    if found := without.counterexample:
+        harm = found.need or ("a term is undefined" if without.verdict == "undefined" else "the claim is false")
+        return Assumption(statement(fact), True, f"without it {harm}:", found)
+    return Assumption(statement(fact), False, "the claim is proved without it")
+
+
+def _is_about_sizes(fact: Fact) -> bool:
+    return any(symbol.type == INTEGER for symbol in free_symbols(fact.statement))
+
+
+def _is_well_typed(claim: Claim, module: Module) -> bool:
+    """Shapes may agree only by an assumption, such as `m = n`. Reading the statement again shows it."""
+    try:
+        for item in parse_text(show_claim(variants.without_proof(claim)), "audit.proof").items:
+            if isinstance(item, Assertion):
+                elaborate_claim(item, module.names)
+    except SourceError:
+        return False
+    return True

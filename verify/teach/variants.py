@@ -1,0 +1,108 @@
+"""A claim with one thing changed: an assumption dropped or weakened, or steps left out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from verify.elaborate.claims import Claim, Fact, Hint, Induct
+from verify.elaborate.tree import Binder, Expr, Op, Symbol
+from verify.syntax.source import Span
+
+_WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
+_GONE = object()
+
+
+def without_proof(claim: Claim) -> Claim:
+    return replace(claim, proof=None)
+
+
+def without_assumption(claim: Claim, assumption: Fact) -> Claim:
+    return _Rewriting(claim, assumption, lambda _: None).claim()
+
+
+def without_parts(claim: Claim, parts: Iterable[object]) -> Claim:
+    """`parts` are steps of its proof, with the entries and needs that they bring."""
+    return _Rewriting(claim, gone=parts).claim()
+
+
+def weakenings(claim: Claim, assumption: Fact) -> Iterator[tuple[Expr, Claim]]:
+    """For each strict inequality that the assumption asks for: that inequality, and the claim with it weak."""
+    for path, strict in _strict_parts(assumption.statement, ()):
+
+        def weaken(statement: Expr, path: tuple[int, ...] = path) -> Expr:
+            return _weakened(statement, path)
+
+        yield strict, _Rewriting(claim, assumption, weaken).claim()
+
+
+def weak_form(strict: Expr) -> Expr:
+    return replace(strict, op=_WEAKER[strict.op])
+
+
+def _strict_parts(statement: Expr, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Expr]]:
+    if statement.op in _WEAKER:
+        yield path, statement
+    elif statement.op in (Op.AND, Op.OR, Op.FORALL, Op.EXISTS, Op.IMPLIES):
+        for place, part in list(enumerate(statement.args))[statement.op is Op.IMPLIES :]:
+            yield from _strict_parts(part, (*path, place))
+
+
+def _weakened(statement: Expr, path: tuple[int, ...]) -> Expr:
+    if not path:
+        return weak_form(statement)
+    parts = list(statement.args)
+    parts[path[0]] = _weakened(parts[path[0]], path[1:])
+    return replace(statement, args=tuple(parts))
+
+
+class _Rewriting:
+    """Copies a claim's tree. What was one object stays one, since hints and scopes know facts by their identity."""
+
+    def __init__(
+        self,
+        claim: Claim,
+        assumption: Fact | None = None,
+        change: Callable[[Expr], Expr | None] = lambda statement: statement,
+        gone: Iterable[object] = (),
+    ) -> None:
+        self._claim, self._assumption, self._change = claim, assumption, change
+        self._copies: dict[int, Any] = {id(part): _GONE for part in gone}
+
+    def claim(self) -> Claim:
+        return self._copy(self._claim)
+
+    def _copy(self, part: Any) -> Any:
+        if id(part) not in self._copies:
+            self._copies[id(part)] = self._rebuilt(part)
+        return self._copies[id(part)]
+
+    def _rebuilt(self, part: Any) -> Any:
+        if isinstance(part, tuple):
+            return tuple([copy for each in part if (copy := self._copy(each)) is not _GONE])
+        if isinstance(part, Fact):
+            # By its span, since `induct` has a copy of the assumption for each branch.
+            statement = self._change(part.statement) if self._is_changed(part.statement.span) else part.statement
+            return _GONE if statement is None else replace(part, statement=statement)
+        is_foreign = isinstance(part, Claim) and part is not self._claim
+        if is_foreign or not is_dataclass(part) or isinstance(part, Expr | Binder | Symbol | Span | type):
+            return part
+        if isinstance(part, Hint) and self._copy(part.source) is _GONE:
+            return _GONE
+        if isinstance(part, Induct):
+            self._copies[id(part.hypothesis)] = replace(
+                part.hypothesis, statement=self._under(part.hypothesis.statement)
+            )
+        return replace(part, **{field.name: self._copy(getattr(part, field.name)) for field in fields(part)})
+
+    def _is_changed(self, span: Span) -> bool:
+        return self._assumption is not None and span == self._assumption.statement.span
+
+    def _under(self, hypothesis: Expr) -> Expr:
+        """An induction's hypothesis has the assumption on the left of an `implies`."""
+        if hypothesis.op not in (Op.FORALL, Op.IMPLIES):
+            return hypothesis
+        rest = self._under(hypothesis.args[-1])
+        conditions = [self._change(each) if self._is_changed(each.span) else each for each in hypothesis.args[:-1]]
+        return rest if None in conditions else replace(hypothesis, args=(*filter(None, conditions), rest))
