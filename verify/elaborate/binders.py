@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify.elaborate.context import Context, Elaborate
+from verify.elaborate.names import Names
 from verify.elaborate.nodes import at_least, from_one, integer_range, proposition, quantified
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import Value, fitted, said, widened
@@ -24,7 +25,7 @@ def bind(bindings: Sequence[Binding], context: Context, term: Elaborate) -> tupl
             if name in binders:
                 raise SourceError(binder.symbol.span, f"the name `{name}` is repeated: rename one")
             binders[name] = binder
-        context = context.entered(*made)
+        context = context.binding(*made)
     return list(binders.values()), context
 
 
@@ -125,7 +126,7 @@ def let(name: str, value: Expr, span: Span, context: Context) -> Symbol:
     return Symbol(name, widened(value.type) if name in context.moved else value.type, span, value)
 
 
-def moved_names(terms: Iterable[Node]) -> frozenset[str]:
+def moved_names(terms: Iterable[Node], file_names: Names) -> frozenset[str]:
     """The names that a `grad` among the terms differentiates in."""
     names = set()
     for node in (node for term in terms for node in term.walk()):
@@ -134,13 +135,17 @@ def moved_names(terms: Iterable[Node]) -> frozenset[str]:
             while variable.kind == "index":
                 variable = variable.children[0]
             names.add(variable.text)
+        elif node.kind == "latex":
+            from verify.elaborate.latex.formulas import moved_by
+
+            names.update(moved_by(node, file_names))
     return frozenset(names)
 
 
 def implicit_sizes(lines: Iterable[Statement], context: Context) -> list[Binder]:
     """A binder for each size that a binder in these lines uses where nothing has declared it."""
     finder = _SizeFinder(context)
-    declared: set[str] = set()
+    declared = set(context.values)
     for line in lines:
         finder.bindings(line.binders, declared)
         for assignment in line.assignments:
@@ -148,15 +153,17 @@ def implicit_sizes(lines: Iterable[Statement], context: Context) -> list[Binder]
             declared.add(assignment.name.text)
         if line.term:
             finder.term(line.term, declared)
-    return [
-        member_of(Symbol(name, INTEGER, span), at_least(1, span), implicit=True) for name, span in finder.found.items()
-    ]
+    return [size_binder(name, span) for name, span in finder.found.items()]
+
+
+def size_binder(name: str, span: Span) -> Binder:
+    return member_of(Symbol(name, INTEGER, span), at_least(1, span), implicit=True)
 
 
 class _SizeFinder:
     def __init__(self, context: Context) -> None:
         self.found: dict[str, Span] = {}
-        self._definitions = context.names.definitions
+        self._names = context.names
 
     def bindings(self, bindings: Sequence[Binding], declared: set[str]) -> None:
         for binding in bindings:
@@ -166,6 +173,11 @@ class _SizeFinder:
             declared.update(name.name for name in binding.names)
 
     def term(self, node: Node, declared: set[str]) -> None:
+        if node.kind == "latex":
+            from verify.elaborate.latex.formulas import tree_of, undeclared_sizes
+
+            for name, span in undeclared_sizes(tree_of(node, self._names), declared):
+                self._size(Node("name", (), span, name), declared)
         if node.binders:
             declared = set(declared)
             self.bindings(node.binders, declared)
@@ -188,5 +200,5 @@ class _SizeFinder:
                 self._size(child, declared)
 
     def _is_constant(self, name: str) -> bool:
-        entries = self._definitions.entries(name)
+        entries = self._names.definitions.entries(name)
         return any(not isinstance(entry, Definition) or not entry.binders for entry in entries)

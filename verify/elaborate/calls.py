@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
 from verify.elaborate.builtins import FUNCTIONS, ON_NUMBERS, SETS, built_in_call, built_in_set
 from verify.elaborate.context import Context, Elaborate
+from verify.elaborate.functions import local_call
 from verify.elaborate.matching import Matcher, Slot, parameters
 from verify.elaborate.names import suggestion
 from verify.elaborate.printing import brief
@@ -33,6 +35,10 @@ def named(node: Node, context: Context, expected: Type | None, term: Elaborate) 
     name, span = node.text, node.span
     if name in context.values:
         return replace(context.values[name], span=span)
+    if local := context.functions.get(name):
+        # Notes write `L` for `L(w, b)`.
+        variables = [Node("name", (), span, binder.symbol.name) for binder in local.parameters]
+        return local_call(local, [term(variable, context) for variable in variables], span, context)
     definition = _definition(node, context)
     if definition and not parameters(definition):
         return _defined_call(definition, (), span, context, expected, term)
@@ -46,6 +52,8 @@ def named(node: Node, context: Context, expected: Type | None, term: Elaborate) 
 def called(node: Node, context: Context, expected: Type | None, term: Elaborate) -> Expr:
     head, arguments = node.children[0], node.children[1:]
     if head.kind == "name" and head.text not in context.values:
+        if local := context.functions.get(head.text):
+            return local_call(local, [term(argument, context) for argument in arguments], node.span, context)
         definition = _definition(head, context)
         if definition and (parameters(definition) or not arguments):
             return _defined_call(definition, arguments, node.span, context, expected, term)
@@ -61,6 +69,16 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
         value = fitted(term(argument, context), type_.argument, context, f"the argument of `{brief(result)}`")
         result = Expr(Op.APPLY, (result, value), type_.result, node.span)
     return result
+
+
+def call_with(name: str, arguments: Sequence[Expr], span: Span, context: Context, term: Elaborate) -> Expr:
+    """A call whose arguments are typed already."""
+    typed = {Node("number", (), argument.span): argument for argument in arguments}
+
+    def read(node: Node, context: Context, expected: Type | None = None) -> Expr:
+        return typed.get(node) or term(node, context, expected)
+
+    return called(Node("call", (Node("name", (), span, name), *typed), span), context, None, read)
 
 
 def function(binder: Binder, body: Expr, span: Span, continued: bool = False) -> Expr:

@@ -177,3 +177,5 @@ class Claim:
     unaided: Obligation  # the conclusion from the scope, with the role "claim"
     proof: Proof | None = None
     witness: Witness | None = None
+    in_prelude: bool = False
+    is_check: bool = False  # its conclusion is just its links, so a counterexample to one of them refutes it

@@ -9,7 +9,7 @@ from typing import Protocol
 from verify.elaborate.claims import Entry, Fact, Scope
 from verify.elaborate.names import Names
 from verify.elaborate.substitute import mention
-from verify.elaborate.tree import Binder, Expr, Symbol, Type
+from verify.elaborate.tree import Binder, Definition, Expr, Symbol, Type
 from verify.syntax.limits import MAX_SCOPE
 from verify.syntax.source import SourceError
 from verify.syntax.surface import Node
@@ -22,6 +22,16 @@ class _Condition:
 
 
 @dataclass(frozen=True)
+class LocalFunction:
+    """A function of notes. The outer variables that it is made of come first among its definition's binders."""
+
+    definition: Definition
+    captured: tuple[Symbol, ...]
+    parameters: tuple[Binder, ...]  # these and `result` are in terms of the outer variables
+    result: Type
+
+
+@dataclass(frozen=True)
 class Context:
     names: Names
     moved: frozenset[str] = frozenset()  # the names that some `grad` of this claim or definition differentiates in
@@ -29,6 +39,8 @@ class Context:
     values: Mapping[str, Expr] = field(default_factory=dict)
     labels: Mapping[str, Fact] = field(default_factory=dict)
     condition: _Condition | None = None  # within a statement: the left of an `and`, a filter, and the like
+    functions: Mapping[str, LocalFunction] = field(default_factory=dict)
+    bound: frozenset[Symbol] = frozenset()  # those that the present term binds
 
     def entered(self, *entries: Entry) -> Context:
         """The context after the entries, whose names and labels hide earlier ones."""
@@ -45,6 +57,9 @@ class Context:
             values={**self.values, **values} if values else self.values,
             labels={**self.labels, **labels} if labels else self.labels,
         )
+
+    def binding(self, *binders: Binder) -> Context:
+        return replace(self.entered(*binders), bound=self.bound | {binder.symbol for binder in binders})
 
     def assuming(self, statement: Expr) -> Context:
         return replace(self, condition=_Condition(statement, self.condition))

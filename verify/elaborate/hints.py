@@ -9,6 +9,7 @@ from verify.elaborate.claims import Claim, Fact, Hint
 from verify.elaborate.context import Context
 from verify.elaborate.matching import Matcher, Slot
 from verify.elaborate.names import suggestion
+from verify.elaborate.prelude import prelude
 from verify.elaborate.substitute import Substitution
 from verify.elaborate.terms import term
 from verify.elaborate.tree import Binder, Expr, Op, Type
@@ -66,7 +67,7 @@ def _source(token: Token, context: Context) -> Fact | Claim:
         return context.labels[name]
     if name == claims.current:
         raise SourceError(token.span, f"`{name}` cannot cite itself: use `induct`, or prove a lemma first")
-    claim = claims.find(name, token.span)
+    claim = claims.find(name, token.span) or prelude().get(name)
     if claim and claim.kind != "refute":
         return claim
     if claim:
@@ -76,6 +77,8 @@ def _source(token: Token, context: Context) -> Fact | Claim:
     elif context.names.definitions.entries(name):
         problem = "is a definition, which needs no citing: leave it out"
     else:
-        fix = suggestion(name, chain(context.labels, claims)) or "label the fact, or `use` the theorem's file"
+        fix = (
+            suggestion(name, chain(context.labels, claims, prelude())) or "label the fact, or `use` the theorem's file"
+        )
         problem = f"is no label in scope and no earlier theorem: {fix}"
     raise SourceError(token.span, f"`{name}` {problem}")

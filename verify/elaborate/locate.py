@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-SUFFIXES = (".proof", ".md")  # in any letter case
+from verify.syntax.files import NOTE_SUFFIXES
+
+SUFFIXES = (".proof", *NOTE_SUFFIXES)  # in any letter case; `use` takes the first that exists
 
 
 def library_root() -> Path:

@@ -6,17 +6,22 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from heapq import merge
 from pathlib import Path
+from typing import Any
 
 from verify.elaborate.claims import Claim
 from verify.elaborate.locate import SUFFIXES, resolve_use
 from verify.elaborate.names import Names
+from verify.elaborate.notes import Notes
 from verify.elaborate.toplevel import elaborate_claim, elaborate_definition
 from verify.elaborate.tree import Definition
 from verify.syntax.files import normalise, parse_text, read_text
 from verify.syntax.limits import MAX_USE_DEPTH
-from verify.syntax.source import SourceError
-from verify.syntax.surface import Assertion, Broken, Define, Use
+from verify.syntax.source import Display, SourceError
+from verify.syntax.surface import Assertion, Broken, Define, Document, Faulty, Input, Item, Note, Use
+from verify.syntax.tokens import Token
 
 # Terms nested to the documented limit take more frames than Python allows by default.
 _RECURSION_LIMIT = 10_000
@@ -32,6 +37,8 @@ class Module:
     claims: tuple[Claim, ...] = ()  # those without an error
     errors: tuple[SourceError, ...] = ()  # of this file alone
     names: Names = field(default_factory=Names, repr=False)  # what a `use` of this file brings in
+    displays: tuple[Display, ...] = ()
+    sections: tuple[tuple[Claim, ...], ...] = ()  # the checks between each two `reset`s
 
     @property
     def uses(self) -> tuple[Module, ...]:
@@ -65,21 +72,35 @@ class Loader:
 
     def _elaborate(self, text: str, file: str, path: Path | None) -> Module:
         text = normalise(text)
-        items = parse_text(text, file)
+        try:
+            document = parse_text(text, file)
+        except SourceError as error:
+            document = Document((Broken("", None, error),))
         names = Names()
-        names.announce(items)
+        names.announce(document.items)
         uses: dict[str, Module] = {}
-        made: list[Definition | Claim] = []
+        made: list[Definition | Claim | None] = []
         errors: list[SourceError] = []
-        for item in sorted(items, key=lambda item: not isinstance(item, Use)):
+
+        def use(statement: Use | Input) -> Names | None:
+            if isinstance(statement, Input) and not (path and self._resolve(statement.name.text, path)):
+                return None  # it is TeX's own, or lies elsewhere
+            uses[statement.name.text] = self._use(statement, path)
+            return uses[statement.name.text].names
+
+        def attempt(step: Callable[[Any], Definition | Claim | None], statement: object) -> None:
             try:
-                if isinstance(item, Use):
-                    uses[item.name.text] = used = self._use(item, path)
-                    names.include(used.names)
-                else:
-                    made.append(_elaborate_item(item, names))
+                made.append(step(statement))
             except SourceError as error:
                 errors.append(SourceError(error.span, error.message))  # without the frames that it came through
+
+        for item in document.items:
+            if isinstance(item, Use):
+                attempt(lambda item: names.include(use(item) or Names()), item)
+        notes = Notes(names, use)
+        items = [(item, partial(_elaborate_item, names=names)) for item in document.items if not isinstance(item, Use)]
+        for statement, step in merge(items, [(note, notes.read) for note in document.notes], key=_position):
+            attempt(step, statement)
         return Module(
             _resolved(path) if path else None,
             file,
@@ -89,9 +110,11 @@ class Loader:
             tuple(entry for entry in made if isinstance(entry, Claim)),
             tuple(sorted(errors, key=lambda error: (error.span.cell or 0, error.span.line, error.span.column))),
             names,
+            tuple(Display(span, notes.coverage.get(span, "untouched")) for span in document.displays),
+            tuple(tuple(section.checks) for section in notes.sections),
         )
 
-    def _use(self, use: Use, beside: Path | None) -> Module:
+    def _use(self, use: Use | Input, beside: Path | None) -> Module:
         name, span = use.name.text, use.name.span
         path = self._resolve(name, beside)
         if path is None:
@@ -107,6 +130,17 @@ class Loader:
         if len(self._loading) > MAX_USE_DEPTH:
             raise SourceError(span, f"`use` is nested more than {MAX_USE_DEPTH} deep, which is the limit: merge files")
         return self.load(path)
+
+
+def _position(pair: tuple[Item | Note, object]) -> tuple[int, int, int]:
+    match pair[0]:
+        case Broken(error=SourceError(span=span)) | Faulty(error=SourceError(span=span)):
+            pass
+        case Use(name=Token(span=span)) | Input(name=Token(span=span)):
+            pass
+        case other:
+            span = other.span  # type: ignore[union-attr]
+    return span.cell or 0, span.line, span.column
 
 
 def _resolved(path: Path) -> Path:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from difflib import get_close_matches
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from verify.elaborate.claims import Claim
 from verify.elaborate.tree import Definition
 from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import Assertion, Broken, Define, Item, Use
+from verify.syntax.surface import Assertion, Broken, Define, Item, Node, Use
+from verify.syntax.tokens import Token
+
+if TYPE_CHECKING:
+    from verify.syntax.latex.macros import Macro
+    from verify.syntax.latex.tree import Tex
 
 Named = TypeVar("Named", Definition, Claim)
 _MOST_CANDIDATES = 300  # keeps a file of many errors among many names linear
@@ -48,10 +53,29 @@ class Table(Generic[Named]):
         self.own[name] = entry
         return entry
 
+    def forget(self, name: str) -> None:
+        self.own.pop(name, None)
+        self.announced.pop(name, None)
+
     def include(self, other: Table[Named]) -> None:
         for name in other:
-            entries = self.imported.setdefault(name, [])
-            entries += [entry for entry in other.entries(name) if entry not in entries]
+            entries = self.imported.get(name, [])
+            self.imported[name] = [*entries, *(entry for entry in other.entries(name) if entry not in entries)]
+
+    @contextmanager
+    def declaring(self, token: Token) -> Iterator[None]:
+        """Refuses a repeated name, and remembers a name whose declaration fails."""
+        name = token.text
+        if name in self.own:
+            line = self.announced[name].line
+            raise SourceError(token.span, f"the name `{name}` is repeated (first on line {line}): rename one")
+        self.announced.setdefault(name, token.span)
+        self.current = name
+        try:
+            yield
+        finally:
+            self.current = None
+            self.own.setdefault(name, token.span)
 
     def find(self, name: str, span: Span) -> Named | None:
         entries = self.entries(name)
@@ -68,6 +92,8 @@ class Names:
     def __init__(self) -> None:
         self.definitions: Table[Definition] = Table()
         self.claims: Table[Claim] = Table()
+        self.macros: dict[str, Macro] = {}
+        self.formulas: dict[Node, Tex] = {}  # those that have been parsed
 
     def announce(self, items: Iterable[Item]) -> None:
         for item in items:
@@ -77,23 +103,10 @@ class Names:
     def include(self, other: Names) -> None:
         self.definitions.include(other.definitions)
         self.claims.include(other.claims)
+        self.macros.update(other.macros)
 
-    @contextmanager
-    def declaring(self, item: Define | Assertion | Broken) -> Iterator[None]:
-        """Refuses a repeated name, and remembers a name whose declaration fails."""
-        if item.name is None:
-            yield
-            return
-        table, name = self._table(item), item.name.text
-        if name in table.own:
-            line = table.announced[name].line
-            raise SourceError(item.name.span, f"the name `{name}` is repeated (first on line {line}): rename one")
-        table.current = name
-        try:
-            yield
-        finally:
-            table.current = None
-            table.own.setdefault(name, item.name.span)
+    def declaring(self, item: Define | Assertion | Broken) -> AbstractContextManager[None]:
+        return self._table(item).declaring(item.name) if item.name else nullcontext()
 
     def _table(self, item: Define | Assertion | Broken) -> Table[Definition] | Table[Claim]:
         defines = isinstance(item, Define) or (isinstance(item, Broken) and item.keyword == "define")

@@ -63,6 +63,36 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     return Substitution(values).term(expr) if values else expr
 
 
+def without_lets(expr: Expr) -> Expr:
+    """With each `let` written out, so that its needs arise here. One that is differentiated in has to stay."""
+    kept: set[Symbol | None] = set()
+    seen: set[int] = set()
+    done: dict[int, Expr] = {}
+
+    def find_variables(node: Expr) -> None:
+        if id(node) not in seen:
+            seen.add(id(node))
+            kept.update([root_of(node.args[1])] if node.op is Op.GRAD else [])
+            for part in (*node.args, *filter(None, [node.symbol and node.symbol.value])):
+                find_variables(part)
+
+    def write_out(node: Expr) -> Expr:
+        if id(node) not in done:
+            value = node.symbol.value if node.symbol and node.symbol not in kept else None
+            done[id(node)] = write_out(value) if value else replace(node, args=tuple(map(write_out, node.args)))
+        return done[id(node)]
+
+    find_variables(expr)
+    return write_out(expr)
+
+
+def root_of(variable: Expr) -> Symbol | None:
+    """The `x` of `x[i][j]`, or of its transpose."""
+    while variable.op in (Op.INDEX, Op.TRANSPOSE):
+        variable = variable.args[0]
+    return variable.symbol
+
+
 def unfold(expr: Expr) -> Expr:
     """Opens the outermost node while it is a CALL, a `let`, or membership in a set-builder.
 

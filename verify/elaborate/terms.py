@@ -48,7 +48,9 @@ def _number(node: Node, context: Context) -> Expr:
 
 
 def _latex(node: Node, context: Context) -> Expr:
-    raise SourceError(node.span, "LaTeX between `$` signs is not read: write the formula in the plain language")
+    from verify.elaborate.latex.formulas import formula  # a file without LaTeX does not wait for its reader
+
+    return formula(node, context, term)
 
 
 def _sum(node: Node, context: Context) -> Expr:

@@ -8,27 +8,28 @@ from verify.elaborate.context import Context
 from verify.elaborate.names import Names
 from verify.elaborate.proofs import Lines, prove
 from verify.elaborate.terms import term
-from verify.elaborate.tree import Binder, Definition, Symbol
+from verify.elaborate.tree import Binder, Definition
 from verify.elaborate.witnesses import witness
-from verify.syntax.source import SourceError
+from verify.syntax.files import is_notes
+from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Assertion, Define, Statement
 
 
 def elaborate_definition(define: Define, names: Names) -> Definition:
     line = Statement("define", define.span, term=define.body, binders=define.binders)
-    context = Context(names, moved_names(line.terms()))
+    context = Context(names, moved_names(line.terms(), names))
     sizes = implicit_sizes([line], context)
     context = context.entered(*sizes)
     binders, inner = bind(define.binders, context, term)
     for binder in binders:
-        _check_is_new(binder.symbol, context)
+        check_is_new(binder.symbol.name, binder.symbol.span, context)
     return Definition(define.name.text, (*sizes, *binders), term(define.body, inner), define.span)
 
 
 def elaborate_claim(assertion: Assertion, names: Names) -> Claim:
     lines = [*assertion.header, assertion.show]
     others = [*filter(None, [assertion.counterexample]), *(assertion.proof.steps if assertion.proof else ())]
-    empty = Context(names, moved_names(node for line in (*lines, *others) for node in line.terms()))
+    empty = Context(names, moved_names((node for line in (*lines, *others) for node in line.terms()), names))
     header = Lines(empty.entered(*implicit_sizes(lines, empty)))
     for line in assertion.header:
         read_header_line(line, header)
@@ -49,11 +50,11 @@ def read_header_line(line: Statement, header: Lines) -> None:
     if line.keyword == "given":
         binders, _ = bind(line.binders, header.context, term)
         for binder in binders:
-            _check_is_new(binder.symbol, header.context)
+            check_is_new(binder.symbol.name, binder.symbol.span, header.context)
         header.declare(binders, line.span)
     elif line.keyword == "let":
         for symbol in header.lets(line):
-            _check_is_new(symbol, header.context)
+            check_is_new(symbol.name, symbol.span, header.context)
             header.enter(symbol)
     elif line.label in header.context.labels:
         raise SourceError(line.span, f"the label `{line.label}` is repeated: rename one")
@@ -61,13 +62,12 @@ def read_header_line(line: Statement, header: Lines) -> None:
         header.enter(header.fact(line))
 
 
-def _check_is_new(symbol: Symbol, context: Context) -> None:
-    name = symbol.name
-    if name not in context.values:
+def check_is_new(name: str, span: Span, context: Context) -> None:
+    earlier = context.values.get(name) or (context.functions[name].definition if name in context.functions else None)
+    if earlier is None:
         return
-    line = context.values[name].span.line
+    line = earlier.span.line
     if any(isinstance(entry, Binder) and entry.implicit and entry.symbol.name == name for entry in context.scope):
-        raise SourceError(
-            symbol.span, f"`{name}` is already a size, on line {line}: declare it before that, or rename it"
-        )
-    raise SourceError(symbol.span, f"the name `{name}` is repeated (first on line {line}): rename one")
+        raise SourceError(span, f"`{name}` is already a size, on line {line}: declare it before that, or rename it")
+    reset = ", or start afresh with `verify: reset`" if is_notes(span.file) else ""
+    raise SourceError(span, f"the name `{name}` is repeated (first on line {line}): rename one{reset}")

@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from verify.syntax.source import SourceError
+from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import (
     Assertion,
     Assignment,
     Binding,
     Block,
     By,
+    Check,
     Citation,
     Declared,
     Define,
@@ -44,6 +45,29 @@ def _expect_word(token: Token, word: str) -> None:
         raise SourceError(token.span, f"expected `{word}`, not `{token.text}`: write `{form}`")
 
 
+def _text_span(token: Token) -> Span | None:
+    """Where a formula's text starts, after its `$` or `$$`."""
+    if token.type != "LATEX":
+        return None
+    dollars = (token.span.end_column - token.span.column - len(token.text)) // 2
+    return replace(token.span, column=token.span.column + dollars, end_column=token.span.end_column - dollars)
+
+
+def _as_name(token: Token) -> Token:
+    """What is declared may be written in LaTeX: `given $x_{t+1}$ in Real^n`."""
+    if (span := _text_span(token)) is None:
+        return token
+    from verify.syntax.latex.names import declared_name
+    from verify.syntax.latex.parser import parse_formula
+
+    name = declared_name(parse_formula(token.text, span, {}).tree)
+    if name is None:
+        raise SourceError(
+            token.span, "this is no name: declare one symbol between the `$` signs, as in `$x_0$ in Real`"
+        )
+    return token._replace(type="NAME", text=name)
+
+
 class Builder:
     def use(self, parts: Parts) -> Use:
         return Use(parts[1])
@@ -61,7 +85,8 @@ class Builder:
             raise SourceError(counterexample.span, f"only a `refute` has a counterexample: write `refute {name.text}`")
         if proof and keyword.text == "axiom":
             raise SourceError(keyword.span, f"an axiom has no proof: write `theorem {name.text}`")
-        if proof and keyword.text == "refute" and not counterexample:
+        is_exercise = proof and [step.keyword for step in proof.steps] == ["sorry"]
+        if proof and keyword.text == "refute" and not counterexample and not is_exercise:
             raise SourceError(
                 keyword.span, "the proof of a `refute` is about given values: put `counterexample x = …` before it"
             )
@@ -100,6 +125,13 @@ class Builder:
     def bare_statement(self, parts: Parts) -> Statement:
         return Statement(parts[0].text, parts[0].span, by=parts[1] if len(parts) > 1 else By())
 
+    def bare_assume(self, parts: Parts) -> Statement:
+        return Statement("assume", parts[0].span, self.step_label(parts[1:]))
+
+    def check(self, parts: Parts) -> Check:
+        keyword, *name, by = parts
+        return Check(name[0] if name else None, by, between(keyword.span, parts[-2].span))
+
     def calc(self, parts: Parts) -> Statement:
         keyword, (label, first), *links = parts
         return Statement("calc", between(keyword.span, links[-1].right.span), label, first, links=tuple(links))
@@ -132,7 +164,7 @@ class Builder:
         return Citation(parts[0], parts[2] if len(parts) > 1 else (), between(parts[0].span, parts[-1].span))
 
     def assignment(self, parts: Parts) -> Assignment:
-        return Assignment(parts[0], parts[2])
+        return Assignment(_as_name(parts[0]), parts[2])
 
     def binding(self, parts: Parts) -> Binding:
         names, word = parts[:2]
@@ -140,7 +172,7 @@ class Builder:
         return Binding(names, form, tuple(parts[2::2]), between(names[0].span, parts[-1].span))
 
     def declared(self, parts: Parts) -> Declared:
-        name = parts[0]
+        name = _as_name(parts[0])
         if name.text in ("ℝ", "ℕ", "ℤ"):
             raise SourceError(name.span, f"`{name.text}` is a set, not a letter: choose another name")
         return Declared(name.text, name.span, parts[2] if len(parts) > 1 else None)
@@ -214,7 +246,8 @@ class Builder:
         return _node("index", parts, parts[0], *parts[2])
 
     def leaf(self, parts: Parts) -> Node:
-        return Node(parts[0].type.lower(), (), parts[0].span, parts[0].text)
+        token = parts[0]
+        return Node(token.type.lower(), (), token.span, token.text, text_span=_text_span(token))
 
     def bracketed(self, parts: Parts) -> Node:
         if len(parts[1]) > 1:

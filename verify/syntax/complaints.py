@@ -6,7 +6,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from verify.syntax.source import SourceError
-from verify.syntax.tokens import KEYWORDS, TOP_LEVEL, Token
+from verify.syntax.tokens import KEYWORDS, NOTE_STARTS, TOP_LEVEL, Token
 
 CLOSERS = {"LPAR": "RPAR", "LSQB": "RSQB", "LBRACE": "RBRACE", "LANGLE": "RANGLE"}
 _CLOSING_SIGN = {"(": ")", "[": "]", "{": "}", "⟨": "⟩"}
@@ -53,6 +53,12 @@ def unexpected(tokens: list[Token], position: int, expected: Collection[str]) ->
         or _misplaced(token, before)
         or SourceError(token.span, f"{_shown(token)} cannot follow `{before[-1].text}`: {_fix(token, before)}")
     )
+
+
+def not_a_note(token: Token) -> SourceError:
+    keywords = [keyword.lower() for keyword in NOTE_STARTS]
+    fix = _misspelt(token, keywords) or f"start with one of {', '.join(f'`{keyword}`' for keyword in keywords)}"
+    return SourceError(token.span, f"`{token.text}` cannot start a `verify:` comment: {fix}")
 
 
 def _shown(token: Token) -> str:
@@ -151,7 +157,7 @@ def _step_of(before: list[Token]) -> str:
 
 
 def _misplaced(token: Token, before: list[Token]) -> SourceError | None:
-    if token.type not in _STATEMENTS or before[0].type in ("USE", "DEFINE"):
+    if token.type not in _STATEMENTS or before[0].type in NOTE_STARTS:
         return None
     blocks: list[Token] = []
     for earlier in before:
@@ -178,7 +184,7 @@ def _misplaced(token: Token, before: list[Token]) -> SourceError | None:
 
 
 def _fix(token: Token, before: list[Token]) -> str:
-    if len(before) == 2 and before[0].type != "USE" and token.type not in _STATEMENTS:
+    if len(before) == 2 and before[0].type not in ("USE", "GIVEN", "ASSUME", "LET") and token.type not in _STATEMENTS:
         return "a name has only letters, digits and `_`, and no `:` after it"
     if token.type in _STATEMENTS and (form := _STEP_FORMS.get(_step_of(before))):
         return f"write `{form}`"

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from verify.syntax.limits import MAX_FILE_BYTES
+from verify.syntax.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
 from verify.syntax.parser import parse
 from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import Item
-from verify.syntax.tokens import Line, lines_of, tokenise
+from verify.syntax.surface import Document
+from verify.syntax.tokens import Tokeniser, lines_of
 
-_MARKDOWN_NESTING = 200  # markdown-it skips what lies deeper in lists and quotes; its own default is 20
+NOTE_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown", ".tex", ".ipynb")  # in any letter case
+
+
+def is_notes(file: str) -> bool:
+    return file.lower().endswith(NOTE_SUFFIXES)
 
 
 def start_of(file: str) -> Span:
@@ -20,9 +23,10 @@ def start_of(file: str) -> Span:
 
 def read_text(path: Path, file: str) -> str:
     """The file's text. `file` is its name as errors show it."""
+    most = MAX_NOTEBOOK_BYTES if file.lower().endswith(".ipynb") else MAX_FILE_BYTES
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            limit = f"{MAX_FILE_BYTES // 1_000_000} MB"
+        if path.stat().st_size > most:
+            limit = f"{most // 1_000_000} MB"
             raise SourceError(start_of(file), f"the file is larger than {limit}, which is the limit: split it")
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -41,19 +45,15 @@ def normalise(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse_text(text: str, file: str) -> list[Item]:
+def parse_text(text: str, file: str) -> Document:
     """The statements of normalised text. The suffix of `file` says what kind of text it is."""
-    lines = _fenced_lines(text) if file.lower().endswith(".md") else lines_of(text)
-    return list(parse(tokenise(lines, file)))
+    tokeniser = Tokeniser(file)
+    if not is_notes(file):
+        return Document(tuple(parse(tokeniser.tokens(lines_of(text)))))
+    from verify.syntax.documents import pages_of
+    from verify.syntax.notes import notes_of
 
-
-def _fenced_lines(text: str) -> Iterator[Line]:
-    from markdown_it import MarkdownIt
-
-    source = text.split("\n")
-    for block in MarkdownIt("commonmark", {"maxNesting": _MARKDOWN_NESTING}).disable("inline").parse(text):
-        if block.type == "fence" and block.map and block.info.lower().split()[:1] == ["proof"]:
-            for index, line in enumerate(block.content.removesuffix("\n").split("\n"), start=block.map[0] + 1):
-                # A list's indentation and a quote's `>` are cut from the left, so the two lines end alike.
-                if line:
-                    yield Line(line, index + 1, len(source[index]) - len(line))
+    pages = pages_of(text, file)
+    items = tuple(parse(tokeniser.tokens(line for page in pages for line in page.proof_lines)))
+    displays = tuple(piece.span for page in pages for piece in page.pieces if piece.kind == "display")
+    return Document(items, tuple(notes_of(pages, tokeniser)), displays)

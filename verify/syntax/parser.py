@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verify.syntax.builder import Builder
-from verify.syntax.complaints import CLOSERS, unexpected
+from verify.syntax.complaints import CLOSERS, not_a_note, unexpected
 from verify.syntax.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
 from verify.syntax.source import SourceError
-from verify.syntax.surface import Broken, Item
-from verify.syntax.tokens import TOP_LEVEL, Token
+from verify.syntax.surface import Broken, Faulty, Item, Note, Reset
+from verify.syntax.tokens import NOTE_STARTS, TOP_LEVEL, Token
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -34,6 +34,19 @@ def parse(tokens: Iterable[Token]) -> Iterator[Item]:
         except SourceError as error:
             name = statement[1] if len(statement) > 1 and statement[1].type == "NAME" else None
             yield Broken(statement[0].text, name, error)
+
+
+def parse_note(tokens: list[Token]) -> Note:
+    """One statement of a `verify:` comment."""
+    first = tokens[0]
+    try:
+        if first.type not in NOTE_STARTS and first.type != "ERROR":
+            raise not_a_note(first)
+        _check_limits(tokens)
+        note = _parse_statement(tokens, "note")
+    except SourceError as error:
+        return Faulty(first.text, error)
+    return Reset(first.span) if first.type == "RESET" else note
 
 
 def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
@@ -66,10 +79,10 @@ def _check_limits(tokens: list[Token]) -> None:
         )
 
 
-def _parse_statement(tokens: list[Token]) -> Item:
+def _parse_statement(tokens: list[Token], start: str = "start") -> Any:
     from lark import UnexpectedToken
 
-    parser = _lark().parse_interactive()
+    parser = _lark(start).parse_interactive()
     tokens = [*tokens, Token("$END", "", tokens[-1].span)]
     for position, token in enumerate(tokens):
         try:
@@ -80,8 +93,8 @@ def _parse_statement(tokens: list[Token]) -> Item:
 
 
 @cache
-def _lark() -> Lark:
+def _lark(start: str) -> Lark:
     from lark import Lark
 
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=Builder())
+    return Lark(grammar, start=start, parser="lalr", lexer="basic", transformer=Builder())

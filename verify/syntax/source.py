@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,18 @@ class Span:
     end_line: int
     end_column: int
     cell: int | None = None  # in a notebook, lines count within this cell
+
+
+# What the comments of notes do with a formula. It is "unread" where one takes it, but it has an error.
+Coverage = Literal["checked", "assumed", "unread", "untouched"]
+
+
+@dataclass(frozen=True)
+class Display:
+    """A display formula of notes."""
+
+    span: Span
+    coverage: Coverage
 
 
 class SourceError(Exception):

@@ -58,6 +58,7 @@ class Node:
     text: str = ""
     operators: tuple[Token, ...] = ()
     binders: tuple[Binding, ...] = ()
+    text_span: Span | None = None  # of a "latex" node: where `text` itself starts
     depth: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -194,4 +195,51 @@ class Broken:
     error: SourceError
 
 
+@dataclass(frozen=True)
+class Check:
+    """A `check` comment. It is complete once it has its formula."""
+
+    name: Token | None
+    by: By
+    span: Span
+    formula: Node | None = None
+
+
+@dataclass(frozen=True)
+class Reset:
+    span: Span
+
+
+@dataclass(frozen=True)
+class Faulty:
+    """A statement of a comment that could not be parsed, or that found no formula."""
+
+    keyword: str
+    error: SourceError
+
+
+@dataclass(frozen=True)
+class MacroSource:
+    """A `\\newcommand` or the like."""
+
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Input:
+    """An `\\input` in a preamble, which may bring macros."""
+
+    name: Token
+
+
 Item = Use | Define | Assertion | Broken
+# A `let` or `assume` that took a formula has it as its `term`.
+Note = Use | Define | Statement | Check | Reset | Faulty | MacroSource | Input
+
+
+@dataclass(frozen=True)
+class Document:
+    items: tuple[Item, ...] = ()  # of a .proof file, or of `proof` blocks
+    notes: tuple[Note, ...] = ()
+    displays: tuple[Span, ...] = ()  # every display formula

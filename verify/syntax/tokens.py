@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from verify.syntax.greek import spelt_out
 from verify.syntax.limits import MAX_DIGITS
 from verify.syntax.source import Span
 
@@ -27,6 +28,7 @@ class Line(NamedTuple):
 
 
 TOP_LEVEL = ("use", "define", "theorem", "refute", "axiom")
+NOTE_STARTS = ("GIVEN", "ASSUME", "LET", "CHECK", "DEFINE", "USE", "RESET")  # the statements of a `verify:` comment
 KEYWORDS = frozenset(
     (*TOP_LEVEL, "given", "let", "assume", "show", "proof", "qed", "counterexample")
     + ("have", "calc", "obtain", "such", "fix", "take", "suppose", "contradiction", "case", "induct", "sorry", "by")
@@ -73,14 +75,24 @@ def lines_of(text: str) -> list[Line]:
     return [Line(line, number) for number, line in enumerate(text.split("\n"), start=1)]
 
 
-def tokenise(lines: Iterable[Line], file: str) -> Iterator[Token]:
-    previous = ""
-    for text, number, indent, cell in lines:
-        start = _skip(_BLANK, text, 0)
-        while start < len(text):
-            previous, spelling, end = _read(text, start, previous)
-            yield Token(previous, spelling, Span(file, number, indent + start + 1, number, indent + end + 1, cell))
-            start = _skip(_BLANK, text, end)
+class Tokeniser:
+    """For one file, throughout which `α` and `alpha` are spelt as they were first."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._first_spellings: dict[str, str] = {}
+
+    def tokens(self, lines: Iterable[Line]) -> Iterator[Token]:
+        previous = ""
+        for text, number, indent, cell in lines:
+            start = _skip(_BLANK, text, 0)
+            while start < len(text):
+                previous, spelling, end = _read(text, start, previous)
+                if previous == "NAME":
+                    spelling = self._first_spellings.setdefault(spelt_out(spelling), spelling)
+                span = Span(self._file, number, indent + start + 1, number, indent + end + 1, cell)
+                yield Token(previous, spelling, span)
+                start = _skip(_BLANK, text, end)
 
 
 def _skip(pattern: re.Pattern[str], text: str, start: int) -> int:

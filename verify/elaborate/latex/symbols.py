@@ -1,0 +1,155 @@
+"""Which declared name a decorated letter means, and which of its scripts are left to act on that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from verify.elaborate.latex.reader import Reader, Undeclared, ambiguous
+from verify.elaborate.latex.scripts import check_order, depth_of, index_parts, indexed, raised
+from verify.elaborate.printing import brief
+from verify.elaborate.tree import INTEGER, Expr, Function, Matrix, Number, Op
+from verify.syntax.greek import spelt_out
+from verify.syntax.latex.names import Lettered, applied_name, lettered, spelling
+from verify.syntax.latex.tree import Tex
+from verify.syntax.source import SourceError, Span
+from verify.syntax.surface import Node
+
+
+@dataclass(frozen=True)
+class Found:
+    name: str  # as it is declared
+    indices: tuple[Tex, ...] = ()
+    powers: tuple[Tex, ...] = ()
+    primes: int = 0  # that are no part of the name
+
+
+def find(symbol: Lettered, span: Span, at: Reader) -> Found | None:
+    """The longest declared name comes first."""
+    for found, absorbed in _candidates(symbol):
+        name = at.declared(found.name)
+        if name is None:
+            continue
+        value = at.context.values.get(name)
+        if found.indices and not (value and depth_of(value.type)):
+            if found.indices == (symbol.upper,) and value and _is_exponent(symbol.upper, at):
+                return replace(found, name=name, indices=(), powers=symbol.whole_powers)
+            continue
+        if bound := _bound_in(absorbed, at):
+            if found.name != symbol.head and at.declared(symbol.head):
+                raise ambiguous(span, f"the name `{name}`", f"`{symbol.head}` at `{bound}`", "rename one of them")
+            raise SourceError(span, f"`{name}` is one name, but `{bound}` varies here: declare `{symbol.head}[1..k]`")
+        return replace(found, name=name)
+    return None
+
+
+def _candidates(symbol: Lettered) -> Iterator[tuple[Found, list[Tex]]]:
+    """Each with the scripts that it takes into the name."""
+    sub, upper = symbol.sub, symbol.upper
+    if symbol.powers:
+        yield Found(symbol.name), [*filter(None, (sub, upper, *symbol.powers))]
+        if len(symbol.powers) > 1:
+            first = replace(symbol, powers=symbol.powers[:1])
+            yield Found(first.name, powers=symbol.powers[1:]), [*filter(None, (sub, upper, *first.powers))]
+    for primes in range(symbol.marks.count("prime") + 1):
+        if primes and symbol.marks[-primes] != "prime":
+            return
+        plain = replace(symbol, marks=symbol.marks[: len(symbol.marks) - primes])
+        for named in dict.fromkeys([(sub, upper), (sub, None), (None, upper), (None, None)]):
+            indices = tuple(script for script in (upper, sub) if script and script not in named)
+            # `x_` is for a family that shares its letter with a variable, as in `x_i^T x`.
+            family = [f"{plain.head}_"] if named == (None, None) and indices else []
+            for name in (*family, *plain.spellings(*named)):
+                yield Found(name, indices, symbol.powers, primes), [*filter(None, named)]
+
+
+def _is_exponent(bracketed: Tex | None, at: Reader) -> bool:
+    """On a number, `^{(a + b)}` is a power. `^{(k + 1)}` is more likely an index of something declared amiss."""
+    letters = [node for node in bracketed.walk() if node.kind == "letter"] if bracketed else []
+    values = [at.variable(letter.text, letter.span) for letter in letters]
+    return any(value and value.type != INTEGER for value in values)
+
+
+def _variables_in(parts: Sequence[Tex], at: Reader) -> Iterator[Expr]:
+    for node in (node for part in parts for node in part.walk()):
+        if node.kind == "letter" and node.font != "upright" and (value := at.variable(node.text, node.span)):
+            yield value
+
+
+def _bound_in(parts: Sequence[Tex], at: Reader) -> str | None:
+    return next((brief(value) for value in _variables_in(parts, at) if value.symbol in at.context.bound), None)
+
+
+def is_function(found: Found, at: Reader) -> bool:
+    if value := at.context.values.get(found.name):
+        return isinstance(value.type, Function)
+    if found.name in at.context.functions:
+        return True
+    definition = at.context.names.definitions.entries(found.name)[0]
+    return not isinstance(definition, Span) and (bool(definition.binders) or isinstance(definition.body.type, Function))
+
+
+def value_of(found: Found, span: Span, at: Reader) -> Expr:
+    value = at.plain(Node("name", (), span, found.name), at.context)
+    primes = [Tex("mark", span, "'")] * found.primes
+    for script in found.indices:
+        check_order(value, next(iter([*primes, *found.powers]), None))
+        value = indexed(value, script, span, at)
+    if found.primes and (found.primes > 1 or not depth_of(value.type)):
+        raise Undeclared(span, found.name + "_prime" * found.primes)
+    for power in (*primes, *found.powers):
+        value = raised(value, power, span, at)
+    return value
+
+
+def undeclared(symbol: Lettered, span: Span, at: Reader) -> SourceError:
+    head, scripts = symbol.head, [script for script in (symbol.upper, symbol.sub) if script]
+    whole = symbol.spellings(symbol.sub, symbol.upper)[0]
+    capital = at.variable(head.capitalize(), span)
+    if symbol.font == "blackboard" and head in ("E", "P"):
+        return Undeclared(span, head, "expectations and probabilities are not read, but one may be declared whole")
+    if head == "I" and not scripts:
+        return Undeclared(span, head, "for the identity matrix, write `let I = eye(n)`")
+    if symbol.sub and capital and isinstance(capital.type, Matrix) and not at.declared(head):
+        return Undeclared(
+            span, head, f"for the entries of `{head.capitalize()}`, write `let {head} = {head.capitalize()}`"
+        )
+    if scripts:
+        family = f"`{head}` is declared without an index" if at.declared(head) else f"nor is `{head}`"
+        return Undeclared(span, whole, f"{family}. Write `given {whole} in Real`, or `given {head}[1..k] in Real`")
+    return Undeclared(span, spelt_out(head))
+
+
+def identity_matrix(symbol: Lettered, span: Span, at: Reader) -> Expr | None:
+    """`I_n`, where `I` is nothing else."""
+    if symbol.head != "I" or not symbol.sub or symbol.upper or symbol.powers or at.declared("I"):
+        return None
+    return at.call("eye", span, at(symbol.sub)) if len(index_parts(symbol.sub, 1)) == 1 else None
+
+
+def whole_application(head: Tex, arguments: Tex, span: Span, at: Reader) -> Expr | None:
+    """`P(x \\mid y)` where just that is declared, as a name. The indices in it index that name."""
+    value = at.variable(applied_name(head, arguments), span)
+    if value is None:
+        return None
+    names = {spelling(node) for part in (head, arguments) for node in part.walk() if lettered(node)}
+    names |= {symbol.head for part in (head, arguments) for node in part.walk() if (symbol := lettered(node))}
+    if moved := sorted(name for name in at.context.moved if spelt_out(name) in names):
+        raise SourceError(
+            span, f"this is declared as one name, so it cannot vary with `{moved[0]}`: define the function"
+        )
+    indices: dict[str, Expr] = {}
+    for variable in _variables_in([head, arguments], at):
+        binder = at.binder_of(variable.symbol)
+        is_bound = variable.symbol in at.context.bound
+        if binder and binder.domain and binder.domain.op is Op.RANGE and (is_bound or depth_of(value.type)):
+            indices.setdefault(brief(variable), variable)
+        elif is_bound:
+            raise SourceError(span, f"this is declared as one name, but `{brief(variable)}` varies here: define it")
+    if len(indices) > depth_of(value.type) or (indices and isinstance(value.type, Number)):
+        raise SourceError(span, f"this varies with `{next(iter(indices))}`: declare it as a family, with `[1..k]`")
+    pending = list(indices.values())
+    while pending:
+        count = 2 if isinstance(value.type, Matrix) else 1
+        value, pending = at.entry(value, pending[:count], span), pending[count:]
+    return value

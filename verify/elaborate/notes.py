@@ -1,0 +1,89 @@
+"""Carries out the comments of notes in order, and keeps track of which formulas they cover."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from verify.elaborate.claims import Claim
+from verify.elaborate.names import Names
+from verify.elaborate.sections import Section
+from verify.elaborate.toplevel import elaborate_definition
+from verify.elaborate.tree import Definition
+from verify.syntax.source import Coverage, SourceError, Span
+from verify.syntax.surface import Check, Define, Faulty, Input, MacroSource, Note, Reset, Statement, Use
+from verify.syntax.tokens import Token
+
+
+class Notes:
+    def __init__(self, names: Names, use: Callable[[Use | Input], Names | None]) -> None:
+        self.names, self._use = names, use
+        self.sections = [Section(names)]
+        self.coverage: dict[Span, Coverage] = {}  # by the place of each formula that a comment took
+        self._defined: list[str] = []
+        self._imports = dict(names.definitions.imported), dict(names.claims.imported)
+
+    def read(self, note: Note) -> Definition | Claim | None:
+        section = self.sections[-1]
+        try:
+            return self._read(note, section)
+        except SourceError as error:
+            # Without one of its declarations, a later check might be misread or refuted wrongly.
+            if not (isinstance(note, Check) or (isinstance(note, Faulty) and note.keyword == "check")):
+                section.spoilt = section.spoilt or error.span
+            raise
+
+    def _read(self, note: Note, section: Section) -> Definition | Claim | None:
+        match note:
+            case Faulty(error=error):
+                raise error
+            case MacroSource(text, span):
+                from verify.syntax.latex.macros import define
+
+                define(text, span, self.names.macros)
+            case Use() | Input():
+                self._include(note)
+            case Reset():
+                self._reset()
+            case Define() if not section.uses_its_variables(note):
+                self._defined += [] if note.name.text in self.names.definitions.own else [note.name.text]
+                with self.names.declaring(note):
+                    return self.names.definitions.add(note.name.text, elaborate_definition(note, self.names))
+            case Check():
+                return self._check(note, section)
+            case Define():
+                section.add(note)
+            case Statement(term=formula):
+                self._cover(formula.span if formula else note.span, "unread")
+                section.add(note)
+                self._cover(formula.span if formula else note.span, "assumed")
+        return None
+
+    def _cover(self, span: Span, coverage: Coverage) -> None:
+        self.coverage[span] = coverage
+
+    def _include(self, note: Use | Input) -> None:
+        used = self._use(note)
+        if used and isinstance(note, Use):
+            self.names.include(used)
+        elif used:
+            self.names.macros.update(used.macros)
+
+    def _reset(self) -> None:
+        for name in self._defined:
+            self.names.definitions.forget(name)
+        self._defined = []
+        self.names.definitions.imported, self.names.claims.imported = map(dict, self._imports)
+        self.sections.append(Section(self.names))
+
+    def _check(self, check: Check, section: Section) -> Claim:
+        place = check.formula.span if check.formula else check.span
+        self._cover(place, "unread")
+        name = check.name or Token("NAME", self._name_for(check.span), check.span)
+        with self.names.claims.declaring(name):
+            claim = self.names.claims.add(name.text, section.check(check, name.text))
+        self._cover(place, "checked")
+        return claim
+
+    def _name_for(self, span: Span) -> str:
+        name = f"line_{span.line}" if span.cell is None else f"cell_{span.cell}_line_{span.line}"
+        return f"{name}_column_{span.column}" if name in self.names.claims.own else name

@@ -1,0 +1,127 @@
+"""The `verify:` comments of notes. What they declare holds from there to the next `reset`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.elaborate.binders import bind, implicit_sizes, moved_names, size_binder
+from verify.elaborate.checks import check_claim, for_the_same_variables
+from verify.elaborate.claims import Claim, Hint
+from verify.elaborate.context import Context, LocalFunction
+from verify.elaborate.functions import local_function
+from verify.elaborate.hints import hint
+from verify.elaborate.names import Names
+from verify.elaborate.proofs import Lines
+from verify.elaborate.terms import term
+from verify.elaborate.toplevel import check_is_new, read_header_line
+from verify.syntax.greek import spelt_out
+from verify.syntax.source import SourceError, Span
+from verify.syntax.surface import Assignment, Check, Define, Node, Statement
+
+HeaderLine = Statement | Define
+
+
+class Section:
+    """Each check reads the lines before it anew, so that no two claims share a variable."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.checks: list[Claim] = []
+        self.spoilt: Span | None = None  # the first statement that has an error
+        self._lines: list[HeaderLine] = []
+        self._sizes: dict[str, Span] = {}
+        self._header = Lines(Context(names))
+
+    @property
+    def context(self) -> Context:
+        return self._header.context
+
+    def uses_its_variables(self, define: Define) -> bool:
+        """Whether a definition is about what the section declares, sizes apart."""
+        own = {spelt_out(name.name) for binding in define.binders for name in binding.names}
+        declared = {
+            spelt_out(name) for name in (*self.context.values, *self.context.functions) if name not in self._sizes
+        }
+        nodes = [node for written in _as_statement(define).terms() for node in written.walk()]
+        return any(name in declared - own for node in nodes for name in self._names_in(node))
+
+    def _names_in(self, node: Node) -> Iterator[str]:
+        if node.kind == "latex":
+            from verify.elaborate.latex.formulas import names_in, tree_of
+
+            yield from names_in(tree_of(node, self.names))
+        elif node.kind == "name":
+            yield spelt_out(node.text)
+
+    def add(self, line: HeaderLine) -> None:
+        """Nothing changes if the line has an error."""
+        statement = _as_statement(line)
+        sizes = implicit_sizes([statement], self.context)
+        context = replace(self.context, moved=self.context.moved | moved_names(statement.terms(), self.names))
+        header = Lines(context.entered(*sizes))
+        _read(line, header)
+        self._header = header
+        self._lines.append(line)
+        self._sizes |= {binder.symbol.name: binder.symbol.span for binder in sizes}
+
+    def check(self, check: Check, name: str) -> Claim:
+        from verify.elaborate.latex.formulas import claimed_steps
+
+        if self.spoilt:
+            place = f"line {self.spoilt.line}" + (f" of cell {self.spoilt.cell}" if self.spoilt.cell else "")
+            raise SourceError(check.span, f"this is not checked, since a statement before it has an error: fix {place}")
+        stated = Statement("check", check.span, term=check.formula, by=check.by)
+        terms = [node for line in (*map(_as_statement, self._lines), stated) for node in line.terms()]
+        sizes = [*(size_binder(*size) for size in self._sizes.items()), *implicit_sizes([stated], self.context)]
+        header = Lines(Context(self.names, moved_names(terms, self.names)).entered(*sizes))
+        for line in self._lines:
+            _read(line, header)
+        context = header.context
+        links = claimed_steps(stated.term, context, term) if stated.term else []
+        hints = [each for citation in check.by.citations for each in self._hints(hint(citation, context), context)]
+        claim = check_claim(name, check.span, context.scope, header.needs, links, hints, check.by.only)
+        self.checks.append(claim)
+        return claim
+
+    def _hints(self, written: Hint, context: Context) -> Sequence[Hint]:
+        if isinstance(written.source, Claim) and written.source in self.checks and not written.values:
+            return for_the_same_variables(written.source, context.scope, written.span), written
+        return (written,)
+
+
+def _as_statement(line: HeaderLine) -> Statement:
+    return Statement("define", line.span, term=line.body, binders=line.binders) if isinstance(line, Define) else line
+
+
+def _read(line: HeaderLine, header: Lines) -> None:
+    if isinstance(line, Define) and line.binders:
+        binders, inner = bind(line.binders, header.context, term)
+        _enter(local_function(line.name.text, binders, term(line.body, inner), line.name.span, header.context), header)
+    elif isinstance(line, Define):
+        read_header_line(Statement("let", line.span, assignments=(Assignment(line.name, line.body),)), header)
+    elif line.keyword == "let" and line.term:
+        _read_let(line.term, header)
+    else:
+        read_header_line(line, header)
+
+
+def _read_let(formula: Node, header: Lines) -> None:
+    from verify.elaborate.latex import lets
+    from verify.elaborate.latex.formulas import read, tree_of
+
+    equations, qualifiers = lets.equations(tree_of(formula, header.context.names))
+    for equation in equations:
+        declared = read(equation, header.context, term, lambda tex, at: lets.declared_by(tex, qualifiers, at))
+        if isinstance(declared, LocalFunction):
+            _enter(declared, header)
+        elif declared.value:
+            check_is_new(declared.name, declared.span, header.context)
+            header.need(declared.value, equation.span)
+            header.enter(declared)
+
+
+def _enter(function: LocalFunction, header: Lines) -> None:
+    name = function.definition.name
+    check_is_new(name, function.definition.span, header.context)
+    header.context = replace(header.context, functions={**header.context.functions, name: function})

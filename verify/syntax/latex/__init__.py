@@ -1,0 +1,1 @@
+"""LaTeX formulas to an untyped tree: tokens, macros, atoms, layout, parser. TeX is never run."""

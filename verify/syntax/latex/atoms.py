@@ -1,0 +1,325 @@
+"""Tokens to atoms: each macro with its arguments, in one spelling, and without what a reader does not see."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify.syntax.latex import vocabulary as words
+from verify.syntax.latex.tokens import Stream, TexToken, written
+from verify.syntax.limits import MAX_DIGITS, MAX_FORMULA_NESTING
+from verify.syntax.source import SourceError, Span
+from verify.syntax.surface import between
+
+_LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
+_PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", ("=", "="): "="}
+_NEGATED = {"=": "!=", "in": "not in"}
+_DEFINING = ("def", "Delta", "defn")
+
+
+@dataclass(frozen=True)
+class Atom:
+    kind: str
+    text: str
+    span: Span
+    font: str = ""
+    parts: tuple[tuple[Atom, ...], ...] = ()
+    side: str = ""  # of a bar: "left" or "right", where the author said which; "row" for a comma that a new row implies
+
+    def is_(self, kind: str, *texts: str) -> bool:
+        return self.kind == kind and (not texts or self.text in texts)
+
+
+def too_deep(span: Span) -> SourceError:
+    return SourceError(span, f"this is nested more than {MAX_FORMULA_NESTING} deep, which is the limit: name its parts")
+
+
+def read_atoms(tokens: list[TexToken], font: str = "", depth: int = 0) -> tuple[Atom, ...]:
+    return _Reader(tokens, font, depth).until_end(None)
+
+
+class _Reader:
+    def __init__(self, tokens: list[TexToken], font: str, depth: int) -> None:
+        self.stream, self.font, self.depth = Stream(tokens), font, depth
+
+    def until_end(self, environment: Atom | None) -> tuple[Atom, ...]:
+        atoms: list[Atom] = []
+        while self.stream.peek():
+            token = self.stream.pop()
+            if token.text == "\\end":
+                name = written(self.stream.argument(token)).strip()
+                if environment is None or name != environment.text:
+                    raise SourceError(token.span, f"`\\end{{{name}}}` ends nothing: check it against its `\\begin`")
+                return _fused(atoms)
+            if token.text in ("\\over", "\\choose"):
+                below = self._nested(token, environment)
+                kind = "fraction" if token.text == "\\over" else "binomial"
+                return (Atom(kind, "", _reach(token.span, [*atoms, *below]), parts=(_fused(atoms), below)),)
+            atoms += self._atoms(token)
+        if environment:
+            raise SourceError(environment.span, f"this is never closed: add `\\end{{{environment.text}}}`")
+        return _fused(atoms)
+
+    def _deeper(self, owner: TexToken) -> int:
+        if self.depth >= MAX_FORMULA_NESTING:
+            raise too_deep(owner.span)
+        return self.depth + 1
+
+    def _nested(self, owner: TexToken, environment: Atom | None) -> tuple[Atom, ...]:
+        font, self.depth = self.font, self._deeper(owner)
+        atoms = self.until_end(environment)
+        self.font, self.depth = font, self.depth - 1
+        return atoms
+
+    def _argument(self, owner: TexToken, font: str | None = None) -> tuple[Atom, ...]:
+        """A macro that stands for an argument brings its own arguments along, as in `x^\\mathrm{T}`."""
+        font = self.font if font is None else font
+        if self.stream.peek() in ("", "}", "{", "^", "_", "&", "\\\\"):
+            if self.stream.peek() not in ("", "}", "{"):
+                raise SourceError(owner.span, f"`{owner.text}` lacks an argument: add it in braces")
+            return read_atoms(self.stream.argument(owner), font, self._deeper(owner))
+        outer, self.font, self.depth = self.font, font, self._deeper(owner)
+        atoms = _fused(self._atoms(self.stream.pop())) or self._argument(owner)
+        self.font, self.depth = outer, self.depth - 1
+        return atoms
+
+    def _made(self, kind: str, text: str, token: TexToken, *parts: tuple[Atom, ...]) -> list[Atom]:
+        return [Atom(kind, text, _reach(token.span, [atom for part in parts for atom in part]), parts=parts)]
+
+    def _atoms(self, token: TexToken) -> list[Atom]:
+        text = token.text
+        if text == "{":
+            inside = read_atoms(self.stream.until("}", token), self.font, self._deeper(token))
+            return self._group(token, inside)
+        if text == "}":
+            raise SourceError(token.span, "`}` closes nothing: remove it, or write `\\}`")
+        if text in ("^", "_"):
+            return self._made("script", text, token, self._argument(token))
+        if text == "&":
+            return [Atom("column", text, token.span)]
+        if text.startswith("\\") or text == "~":
+            atoms = self._layout(token)
+            atoms = self._decoration(token) if atoms is None else atoms
+            atoms = self._construct(token) if atoms is None else atoms
+            if atoms is not None:
+                return atoms
+        return [self._plain(token)]
+
+    def _plain(self, token: TexToken) -> Atom:
+        found = words.classify(token.text)
+        if found is None:
+            raise SourceError(token.span, f"the macro `{token.text}` is not known: define it with `\\newcommand`")
+        kind, text, font = found
+        return Atom(kind, text, token.span, font or self.font, side=words.DIRECTED_BARS.get(token.text, ""))
+
+    def _group(self, token: TexToken, inside: Sequence[Atom]) -> list[Atom]:
+        alone = len(inside) == 1 and inside[0].kind not in ("script", "digit", "number")
+        return list(inside) if alone else self._made("group", "", token, tuple(inside))
+
+    def _layout(self, token: TexToken) -> list[Atom] | None:
+        text, stream = token.text, self.stream
+        if text in words.IGNORED:
+            return []
+        if text in words.INVISIBLE:
+            stream.take("*")
+            stream.option()
+            stream.argument(token)
+            return []
+        if text in words.THIN_SPACES or text in words.WIDE_SPACES:
+            return [Atom("gap" if text in words.WIDE_SPACES else "space", text, token.span)]
+        if text in ("\\hspace", "\\mspace"):
+            stream.take("*")
+            return [] if "-" in written(stream.argument(token)) else [Atom("gap", text, token.span)]
+        if text in words.ROW_ENDS:
+            stream.take("*", past_spaces=False)
+            self._skip_option(_LENGTH)
+            return [Atom("row", text, token.span)]
+        if text in ("\\intertext", "\\shortintertext"):
+            stream.argument(token)
+            return [Atom("row", text, token.span)]
+        return self._delimiter(token) if text in words.SIZES else None
+
+    def _skip_option(self, pattern: re.Pattern[str]) -> None:
+        """Skips square brackets, unless they hold mathematics."""
+        if opening := self.stream.take("["):
+            taken = [opening]
+            while self.stream and taken[-1].text != "]" and len(taken) < 12:
+                taken.append(self.stream.pop())
+            if not (taken[-1].text == "]" and pattern.fullmatch(written(taken[1:-1]))):
+                self.stream.push(taken)
+
+    def _delimiter(self, size: TexToken) -> list[Atom]:
+        inside = self._argument(size)
+        if len(inside) != 1:
+            return self._group(size, inside)
+        atom, side = replace(inside[0], span=between(size.span, inside[0].span)), words.SIZES[size.text]
+        if atom.is_("stop"):
+            return [replace(atom, kind="blank", side=side)]
+        if atom.is_("relation", "<", ">"):
+            return [replace(atom, kind="open", text="⟨") if atom.text == "<" else replace(atom, kind="close", text="⟩")]
+        return [replace(atom, side=side or atom.side)]
+
+    def _decoration(self, token: TexToken) -> list[Atom] | None:
+        text = token.text
+        if text in words.FONT_SWITCHES:
+            self.font = words.FONT_SWITCHES[text]
+            return []
+        if text in words.FONTS:
+            font = "bold" if self.font == "bold" else words.FONTS[text]
+            inside = self._argument(token, font)
+            if text == "\\overrightarrow" and sum(atom.kind == "letter" for atom in inside) > 1:
+                return self._made("accent", "arrow", token, inside)
+            return self._group(token, inside)
+        if text in words.TEXTS:
+            return self._text(token)
+        if text in words.ACCENTS:
+            return self._made("accent", words.ACCENTS[text], token, self._argument(token))
+        if text in ("\\textcolor", "\\colorbox"):
+            self.stream.option()
+            self.stream.argument(token)
+            return self._group(token, self._argument(token))
+        if text in words.BRACES:
+            inside = self._argument(token)
+            if self.stream.peek() in ("^", "_"):
+                self.stream.argument(self.stream.pop()) if self._braces_follow() else self._argument(self.stream.pop())
+            return self._group(token, inside)
+        return self._group(token, self._argument(token)) if text in words.WRAPPERS else None
+
+    def _braces_follow(self) -> bool:
+        sign = self.stream.pop()
+        following = self.stream.peek()
+        self.stream.push([sign])
+        return following == "{"
+
+    def _text(self, token: TexToken) -> list[Atom]:
+        """Words, and the formulas between `$` signs among them."""
+        inside = Stream(self.stream.argument(token))
+        atoms: list[Atom] = []
+        while inside:
+            prose: list[TexToken] = []
+            while inside and inside.peek(past_spaces=False) not in ("$", "\\("):
+                prose.append(inside.pop())
+            atoms += self._words(prose, token)
+            if inside:
+                opening = inside.pop()
+                formula = inside.until("$" if opening.text == "$" else "\\)", opening)
+                atoms += read_atoms(formula, "", self._deeper(token))
+        return atoms
+
+    def _words(self, prose: list[TexToken], owner: TexToken) -> list[Atom]:
+        shown = "".join(_as_prose(token) for token in prose)
+        span = between(owner.span, prose[-1].span) if prose else owner.span
+        font = "bold" if self.font == "bold" else words.TEXTS[owner.text]
+        if len(shown.strip()) > 1 or (shown.strip().isalpha() and not shown.isascii()):
+            kind = "number" if re.fullmatch(r"\d+(\.\d+)?", shown, re.ASCII) else "text"
+            return [Atom(kind, shown, span, font)]
+        if not shown.strip():
+            return [Atom("space", " ", span)] if shown else []
+        return [replace(self._plain(TexToken(shown.strip(), span)), font=font)]
+
+    def _construct(self, token: TexToken) -> list[Atom] | None:
+        text = token.text
+        if text in words.FRACTIONS or text in words.BINOMIALS:
+            kind = "fraction" if text in words.FRACTIONS else "binomial"
+            return self._made(kind, "", token, self._argument(token), self._argument(token))
+        if text in words.WORDS:
+            return [Atom("word", text[1:], token.span)]
+        match text:
+            case "\\sqrt":
+                degree = self.stream.option()
+                degrees = [read_atoms(degree, self.font, self._deeper(token))] if degree else []
+                return self._made("root", "", token, self._argument(token), *degrees)
+            case "\\operatorname":
+                self.stream.take("*")
+                name = self.stream.argument(token)
+                shown = "".join(_as_prose(part) for part in name).replace(" ", "")
+                return [Atom("word", shown, between(token.span, name[-1].span))] if shown else []
+            case "\\overset" | "\\stackrel" | "\\underset":
+                return self._stacked(token)
+            case "\\xlongequal":
+                self.stream.option()
+                self.stream.argument(token)
+                return [Atom("relation", "=", token.span)]
+            case "\\not":
+                atom, *_ = self._argument(token)
+                return [replace(atom, kind="relation", text=_NEGATED.get(atom.text, f"not {atom.text}"))]
+            case "\\substack":
+                rows = self._argument(token)
+                return [replace(atom, kind="separator", text=",") if atom.is_("row") else atom for atom in rows]
+            case "\\eqalign" | "\\displaylines":
+                return self._made("environment", "aligned", token, self._argument(token))
+            case "\\begin":
+                return self._environment(token)
+        return None
+
+    def _stacked(self, token: TexToken) -> list[Atom]:
+        note = self.stream.argument(token)
+        base = self._argument(token)
+        if len(base) == 1 and (base[0].is_("relation") or base[0].is_("separator", "implies", "iff")):
+            label = "".join(_as_prose(part) for part in note).strip(" .")
+            defines = base[0].text == "=" and (label in _DEFINING or written(note) in ("\\Delta", "\\triangle"))
+            return [replace(base[0], text=":=" if defines else base[0].text, span=between(token.span, base[0].span))]
+        script = read_atoms(note, "", self._deeper(token))
+        return [*base, *self._made("script", "_" if token.text == "\\underset" else "^", token, script)]
+
+    def _environment(self, token: TexToken) -> list[Atom]:
+        name = self.stream.argument(token)
+        opening = Atom("environment", written(name).strip(), between(token.span, (name or [token])[-1].span))
+        kind = opening.text.rstrip("*")
+        if kind not in (*words.ROWS, *words.MATRICES, *words.CASES, "vmatrix", "Vmatrix", "Bmatrix"):
+            raise SourceError(opening.span, f"the environment `{opening.text}` is not read: write `aligned`")
+        self._skip_option(re.compile("[tbclr]"))
+        if kind in words.TAKE_COLUMNS:
+            self.stream.argument(token)
+        return self._made("environment", kind, token, self._nested(token, opening))
+
+
+def _as_prose(token: TexToken) -> str:
+    if token.text in words.THIN_SPACES or token.text in words.WIDE_SPACES:
+        return " "
+    silent = token.text in ("{", "}") or any(token.text in table for table in (words.FONTS, words.TEXTS))
+    return "" if silent or token.text in words.FONT_SWITCHES else token.text.replace("\\_", "_")
+
+
+def _reach(span: Span, atoms: Sequence[Atom]) -> Span:
+    """The least span that holds `span` and the atoms."""
+    spans = [span, *(atom.span for atom in atoms)]
+    first = min(spans, key=lambda each: (each.line, each.column))
+    return between(first, max(spans, key=lambda each: (each.end_line, each.end_column)))
+
+
+def _fused(atoms: Sequence[Atom]) -> tuple[Atom, ...]:
+    """Digits as numbers, `...` as dots, `<=` as one sign, and bare Chinese as one text."""
+    fused: list[Atom] = []
+    for atom in atoms:
+        atom = replace(atom, kind="number") if atom.kind == "digit" else atom
+        last = fused[-1] if fused else None
+        if last and atom.is_("number") and last.is_("stop", ".") and len(fused) > 1 and fused[-2].is_("number"):
+            fused.pop()
+            atom, last = replace(atom, text=f".{atom.text}"), fused[-1]
+        kind, text = _fusion(last, atom) if last else ("", "")
+        if last and kind:
+            fused[-1] = replace(last, kind=kind, text=text, span=between(last.span, atom.span))
+            if kind == "number" and len(text) > MAX_DIGITS:
+                raise SourceError(last.span, f"this number has more than {MAX_DIGITS:,} digits, which is the limit")
+        else:
+            fused.append(atom)
+    return tuple(fused)
+
+
+def _fusion(last: Atom, atom: Atom) -> tuple[str, str]:
+    if last.kind == atom.kind == "number" and not ("." in last.text and "." in atom.text):
+        return "number", last.text + atom.text
+    if last.kind == atom.kind == "text" and not (last.text + atom.text).isascii():
+        return "text", last.text + atom.text
+    if last.text in (".", "…") and atom.text in (".", "…") and not (last.text == "…" and _is_macro(last, atom)):
+        return "symbol", "…"
+    if {last.kind, atom.kind} <= {"relation", "separator"} and (last.text, atom.text) in _PAIRS:
+        return "relation", _PAIRS[last.text, atom.text]
+    return "", ""
+
+
+def _is_macro(dots: Atom, following: Atom) -> bool:
+    """Whether a full stop follows `\\dots`, where it ends the sentence."""
+    return following.text == "." and dots.span.end_column - dots.span.column > 3

@@ -1,0 +1,375 @@
+"""A formula's text to its untyped tree. It takes more than has a meaning, so that the refusal can name the part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import cast
+
+from verify.syntax.latex.atoms import Atom, read_atoms, too_deep
+from verify.syntax.latex.layout import nested, one_line, solid, split
+from verify.syntax.latex.macros import Macro, Macros, expand
+from verify.syntax.latex.remarks import as_mathematics
+from verify.syntax.latex.tokens import tokenise
+from verify.syntax.latex.tree import Kind, Tex, run_of
+from verify.syntax.latex.vocabulary import CASES, MATRICES, PROVIDED
+from verify.syntax.limits import MAX_FORMULA_NESTING, MAX_FORMULA_TOKENS
+from verify.syntax.source import SourceError, Span
+from verify.syntax.surface import between
+from verify.syntax.tokens import Token
+
+_LEAVES = ("number", "letter", "word", "symbol", "operator", "mark")
+_MOST_STEPS = 10 * MAX_FORMULA_TOKENS  # bars that do not pair up are tried in more than one way
+_WEAK = ("", ",", ";", "so", "and")  # next to another separator, these add nothing
+
+
+@dataclass(frozen=True)
+class Parsed:
+    tree: Tex
+    has_remarks: bool
+
+
+def parse_formula(text: str, span: Span, macros: Macros) -> Parsed:
+    """`span` starts at the first character of `text`."""
+    atoms = read_atoms(expand(tokenise(text, span), {**_provided(), **macros}))
+    remarks: list[Atom] = []
+    line = one_line(atoms, remarks)
+    return Parsed(_Parser(nested(line), span, _Work()).whole(), bool(remarks))
+
+
+@cache
+def _provided() -> Macros:
+    nowhere = Span("", 1, 1, 1, 1)
+    return {
+        name: Macro(tuple(token.text for token in tokenise(body, nowhere)), body.count("#"), delimiters="#" in body)
+        for name, body in PROVIDED.items()
+    }
+
+
+@dataclass
+class _Work:
+    steps: int = 0
+    depth: int = 0
+
+
+class _Limit(SourceError):
+    """Ends the reading, where another error only rules out one pairing of bars."""
+
+
+class _Parser:
+    def __init__(self, atoms: Sequence[Atom], span: Span, work: _Work, in_script: bool = False) -> None:
+        self.atoms = _with_bars_resolved(atoms)
+        self.span, self.work, self.in_script = span, work, in_script
+        self.at = 0
+        self.closer = ""  # the bar that would end the present term
+
+    def _inner(self, atoms: Sequence[Atom], span: Span, in_script: bool = False, laid_out: bool = False) -> Tex:
+        line = atoms if laid_out else nested(one_line(_as_words(atoms), []))
+        return _Parser(_as_words(line), span, self.work, in_script).whole()
+
+    def whole(self) -> Tex:
+        if self.in_script and (marks := self._only_marks()):
+            return marks
+        tree = self._list()
+        if atom := self._peek():
+            raise self._unexpected(atom)
+        return tree
+
+    def _only_marks(self) -> Tex | None:
+        """The scripts of `x^+`, `x_{++}` and `A_{:}`."""
+        content = solid(self.atoms)
+        if content and all(atom.kind in ("sign", "relation") for atom in content):
+            return run_of([Tex("mark", atom.span, atom.text) for atom in content])
+        return None
+
+    def _peek(self, ahead: int = 0) -> Atom | None:
+        while self.at < len(self.atoms) and self.atoms[self.at].kind == "space":
+            self.at += 1
+        return self.atoms[self.at + ahead] if self.at + ahead < len(self.atoms) else None
+
+    def _take(self, kind: str, *texts: str) -> Atom | None:
+        atom = self._peek()
+        if atom is None or not atom.is_(kind, *texts):
+            return None
+        self.at += 1
+        return atom
+
+    def _unexpected(self, atom: Atom | None) -> SourceError:
+        if atom is None:
+            before = solid(self.atoms)
+            if not before:
+                return SourceError(self.span, "this is empty: write a term here")
+            return SourceError(before[-1].span, f"a term is missing after `{before[-1].text}`: add it")
+        if atom.kind == "bar":
+            return SourceError(atom.span, "this bar has no partner: pair it, with `\\left` and `\\right` if need be")
+        if atom.kind == "script":
+            return SourceError(atom.span, f"this `{atom.text}` is attached to nothing: put a term before it")
+        return SourceError(atom.span, f"`{atom.text}` cannot stand here: a term is missing, or a sign is one too many")
+
+    def _list(self) -> Tex:
+        members, signs = [], []
+        while True:
+            sign = self._separator(first=not members)
+            if members and (sign is None or (self._peek() is None and sign.text in _WEAK)):
+                break
+            if sign and self._peek() is None and sign.text not in _WEAK:
+                member = Tex("mark", sign.span, sign.text)  # words that end the formula
+            else:
+                member = self._chain()
+            members.append(member)
+            signs.append(sign or Token("", "", member.span))
+        if len(members) == 1 and signs[0].text in (*_WEAK, "implies", "iff"):
+            return members[0]
+        return Tex("list", between(members[0].span, members[-1].span), children=tuple(members), signs=tuple(signs))
+
+    def _separator(self, first: bool) -> Token | None:
+        found: Token | None = None
+        while atom := self._peek():
+            is_middle = atom.is_("bar") and not first and not found and not self.closer
+            if not (atom.is_("separator") or atom.is_("stop") and not first or is_middle) or self._is_slice(
+                first, found
+            ):
+                break
+            self.at += 1
+            text = ";" if atom.is_("stop") else atom.text
+            if found and found.text not in _WEAK and text not in (*_WEAK, found.text, ":"):
+                text = f"{found.text} {text}"
+            if found is None or text not in (*_WEAK, ":") or found.text in ("", ",", ";"):
+                found = Token("ROW" if atom.side == "row" else "", text, atom.span)
+        return found
+
+    def _is_slice(self, first: bool, found: Token | None) -> bool:
+        """The colon of `A_{i,:}`."""
+        atom = self._peek()
+        return self.in_script and atom is not None and atom.text == ":" and (first or found is not None)
+
+    def _chain(self) -> Tex:
+        atom = self._peek()
+        # A formula may take up the chain of the one before it.
+        sides = [Tex("symbol", atom.span, "") if atom and atom.is_("relation") else self._sum()]
+        signs = []
+        while relation := self._take("relation"):
+            scripted = self._scripted(Tex("mark", relation.span))  # as in `\\preceq_K`
+            signs.append(Token("", relation.text + "_" * (scripted.kind == "script"), scripted.span))
+            sides.append(self._sum())
+        if not signs:
+            return sides[0]
+        return Tex("chain", between(sides[0].span, sides[-1].span), children=tuple(sides), signs=tuple(signs))
+
+    def _sum(self) -> Tex:
+        terms, signs = [], []
+        leading = sign = self._take("sign")
+        while sign or not terms:
+            term = self._run()
+            terms.append(term)
+            signs.append(Token("", sign.text, sign.span) if sign else Token("", "+", term.span))
+            sign = self._take("sign")
+            if sign and self.in_script and self._peek() is None:
+                return (
+                    run_of([*terms[0].factors, Tex("mark", sign.span, sign.text)]) if len(terms) == 1 else self._run()
+                )
+        if len(terms) == 1 and not leading:
+            return terms[0]
+        return Tex("sum", between(signs[0].span, terms[-1].span), children=tuple(terms), signs=tuple(signs))
+
+    def _run(self) -> Tex:
+        factors: list[Tex] = []
+        while atom := self._peek():
+            awaited = not factors or factors[-1].is_("times") or factors[-1].base.is_("operator")
+            if atom.kind == "sign" and awaited:
+                factors.append(self._signed(atom))
+            elif atom.kind == "times" and not awaited and not self._is_mark(atom):
+                self.at += 1
+                factors.append(Tex("times", atom.span, atom.text))
+            elif atom.kind == "bar" and not awaited:
+                if self._closes() or not (factor := self._bar_after_a_term(atom)):
+                    break
+                factors.append(factor)
+            elif atom.kind in ("sign", "relation", "separator", "stop") and not (awaited and self._is_mark(atom)):
+                break
+            else:
+                spaced = self.at > 0 and self.atoms[self.at - 1].is_("space")
+                factors += self._factor(spaced)
+        if not factors or factors[-1].is_("times"):
+            raise self._unexpected(self._peek())
+        return run_of(factors)
+
+    def _is_mark(self, atom: Atom) -> bool:
+        """A sign in a script that joins nothing: `w^*`, `w^{*T}`, `A_{i\\cdot}`."""
+        following = self._peek(1)
+        return self.in_script and atom.text in "*⋆·:∘" and (atom.text == ":" or not following or following.text == ",")
+
+    def _signed(self, sign: Atom) -> Tex:
+        """The `-b` of `a \\cdot -b`."""
+        self.at += 1
+        self._descend(sign.span)
+        rest = self._run()
+        self.work.depth -= 1
+        signed = Tex("sum", between(sign.span, rest.span), children=(rest,), signs=(Token("", sign.text, sign.span),))
+        return Tex("brackets", signed.span, "()", (signed,))
+
+    def _descend(self, span: Span) -> None:
+        self.work.depth += 1
+        if self.work.depth > MAX_FORMULA_NESTING:
+            error = too_deep(span)
+            raise _Limit(error.span, error.message)
+
+    def _factor(self, spaced: bool) -> list[Tex]:
+        atom = self.atoms[self.at]
+        self.work.steps += 1
+        if self.work.steps > _MOST_STEPS:
+            raise _Limit(atom.span, "these bars can be paired in too many ways: write `\\left|` and `\\right|`")
+        self._descend(atom.span)
+        base = self._between_bars() if atom.kind == "bar" else self._primary(atom)
+        self.work.depth -= 1
+        if base.kind == "letter" and spaced:
+            base = replace(base, spaced=True)
+        following = self._peek()
+        has_scripts = following is not None and (following.is_("script") or following.is_("mark", "'"))
+        if base.is_("group") and base.children and base.children[0].kind == "run" and not has_scripts:
+            inside = base.children[0].children
+            if not any(factor.base.is_("operator") or factor.is_("times", "/") for factor in inside):
+                return list(inside)
+        return [self._scripted(base)]
+
+    def _primary(self, atom: Atom) -> Tex:
+        self.at += 1
+        if atom.kind in _LEAVES:
+            return Tex(cast(Kind, atom.kind), atom.span, atom.text, font=atom.font)
+        if atom.kind in ("times", "separator"):
+            following = self._peek()
+            if self.in_script or not following or following.is_("separator"):
+                return Tex("mark", atom.span, atom.text)
+        if atom.kind in ("fraction", "binomial", "root", "accent"):
+            parts = tuple(self._inner(part, atom.span) for part in atom.parts)
+            return Tex(cast(Kind, atom.kind), atom.span, atom.text, parts)
+        if atom.kind == "group":
+            return self._group(atom)
+        if atom.kind == "brackets":
+            return self._brackets(atom)
+        if atom.kind == "environment":
+            return self._cases(atom) if atom.text in CASES else self._matrix(atom)
+        raise self._unexpected(atom)
+
+    def _group(self, atom: Atom) -> Tex:
+        content = solid(atom.parts[0])
+        if len(content) > 1 and all(each.is_("letter") and each.font == "upright" for each in content):
+            return Tex("word", atom.span, "".join(each.text for each in content), font="upright")
+        if not content:
+            return Tex("group", atom.span)
+        inside = self._inner(atom.parts[0], atom.span, self.in_script)
+        return Tex("group", atom.span, children=(inside,)) if inside.kind in ("run", "sum", "chain", "list") else inside
+
+    def _brackets(self, atom: Atom) -> Tex:
+        content = solid(atom.parts[0])
+        if len(content) == 1 and content[0].is_("environment", "array", "matrix", "smallmatrix"):
+            matrix = replace(self._matrix(content[0]), span=atom.span)
+            return matrix if atom.text in ("()", "[]") else Tex("brackets", atom.span, atom.text, (matrix,))
+        inside = (self._inner(atom.parts[0], atom.span, laid_out=True),) if content else ()
+        return Tex("brackets", atom.span, atom.text, inside)
+
+    def _rows(self, atom: Atom) -> list[list[Atom]]:
+        return [row for row in split(atom.parts[0], "row") if solid(row)]
+
+    def _matrix(self, atom: Atom) -> Tex:
+        rows = []
+        for row in self._rows(atom):
+            cells = [self._cell(cell, atom.span) for cell in split(row, "column")]
+            rows.append(Tex("list", between(cells[0].span, cells[-1].span), children=tuple(cells)))
+        matrix = Tex("matrix", atom.span, children=tuple(rows))
+        return matrix if atom.text in (*MATRICES, "array") else Tex("brackets", atom.span, atom.text, (matrix,))
+
+    def _cell(self, atoms: Sequence[Atom], span: Span) -> Tex:
+        content = solid(atoms)
+        if all(atom.kind in ("times", "stop", "bar", "sign") for atom in content):
+            return Tex("symbol", content[0].span if content else span, "…")
+        return self._inner(atoms, span)
+
+    def _cases(self, atom: Atom) -> Tex:
+        rows = []
+        for row in self._rows(atom):
+            value, *rest = [cell for cell in split(row, "column") if solid(cell)]
+            condition = [each for cell in rest for each in cell]
+            cells = [self._inner(cell, atom.span) for cell in (value, condition) if cell]
+            rows.append(Tex("list", between(cells[0].span, cells[-1].span), children=tuple(cells)))
+        return Tex("cases", atom.span, children=tuple(rows))
+
+    def _scripted(self, base: Tex) -> Tex:
+        scripts: dict[str, Tex] = {}
+        primes: list[Tex] = []
+        end = base.span
+        while (atom := self._peek()) and (atom.is_("script") or atom.is_("mark", "'")):
+            if (atom.text if atom.is_("script") else "^") in scripts:
+                raise SourceError(atom.span, f"this is a second `{atom.text}` on one term: add brackets")
+            self.at, end = self.at + 1, atom.span
+            if atom.is_("mark"):
+                primes.append(Tex("mark", atom.span, "'"))
+            elif solid(atom.parts[0]):
+                scripts[atom.text] = self._inner(atom.parts[0], atom.span, in_script=True)
+        sup = scripts.get("^")
+        if primes:
+            sup = run_of([*primes, *(sup.factors if sup else ())])
+        if not scripts and not primes:
+            return base
+        return Tex("script", between(base.span, end), children=(base,), sub=scripts.get("_"), sup=sup)
+
+    def _closes(self) -> bool:
+        wanted = [self._peek(ahead) for ahead in range(len(self.closer))]
+        return bool(wanted) and all(
+            atom is not None and atom.is_("bar", bar) and atom.side != "left"
+            for atom, bar in zip(wanted, self.closer, strict=True)
+        )
+
+    def _bar_after_a_term(self, bar: Atom) -> Tex | None:
+        """The bar opens a factor, or evaluates what stands before it. None if it parts two terms."""
+        following = self._peek(1)
+        if bar.text == "|" and following and following.is_("script"):
+            self.at += 1
+            scripted = self._scripted(Tex("at", bar.span))
+            return Tex("at", scripted.span, sub=scripted.sub, sup=scripted.sup)
+        at, depth = self.at, self.work.depth
+        try:
+            return self._factor(spaced=False)[0]
+        except _Limit:
+            raise
+        except SourceError:
+            if bar.side == "left" and any(atom.side == "right" for atom in self.atoms[at:]):
+                raise
+            self.at, self.work.depth = at, depth
+            return None
+
+    def _between_bars(self) -> Tex:
+        start, outer, depth = self.at, self.closer, self.work.depth
+        bar, following = self.atoms[start], self._peek(1)
+        doubled = bar.text == "|" and following is not None and following.is_("bar", "|")
+        failure = self._unexpected(bar)
+        for closer in () if bar.side == "right" else ("||", "|") if doubled else (bar.text,):
+            self.at, self.closer, self.work.depth = start + len(closer), closer, depth
+            try:
+                inside = self._sum()
+                if self._closes():
+                    self.at += len(closer)
+                    span = between(bar.span, self.atoms[self.at - 1].span)
+                    return Tex("brackets", span, "||" if closer == "|" else "‖‖", (inside,))
+            except _Limit:
+                raise
+            except SourceError as error:
+                failure = error if closer == bar.text and bar.text == "‖" else failure
+            finally:
+                self.closer = outer
+        raise failure
+
+
+def _as_words(atoms: Sequence[Atom]) -> list[Atom]:
+    """Within a term no text is a remark."""
+    return list(map(as_mathematics, atoms))
+
+
+def _with_bars_resolved(atoms: Sequence[Atom]) -> list[Atom]:
+    """Drops `\\left.` and `\\right.`, and forgets which way bars face where the author's do not add up."""
+    kept = [atom for atom in atoms if atom.kind not in ("blank", "gap", "column", "row")]
+    sides = [atom.side for atom in kept if atom.kind == "bar"]
+    if sides.count("left") == sides.count("right"):
+        return kept
+    return [replace(atom, side="") if atom.kind == "bar" else atom for atom in kept]

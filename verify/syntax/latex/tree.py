@@ -1,0 +1,79 @@
+"""A formula as it is laid out. What juxtaposition and scripts mean is left to the declared shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.syntax.source import Span
+from verify.syntax.surface import between
+from verify.syntax.tokens import Token
+
+Kind = Literal[
+    "number",
+    "letter",  # `text` is a Latin letter, or the name of a Greek one
+    "word",  # upright letters, such as \log or \text{prox}
+    "mark",  # what stands only in or as a script: ⊤ ' * + - : !
+    "symbol",  # ∞, … and other signs that stand for a term
+    "operator",  # sum prod ∇ ∂ ∫: it acts on what follows it in its run
+    "times",  # · × / and the like, between the factors of a run
+    "at",  # the bar of `f(x)|_{x=0}`; `sub` says where
+    "accent",
+    "script",  # its child, with `sub` and `sup`
+    "brackets",  # `text` is the two signs; at most one child
+    "group",  # braces that a reader does not see, around more than one factor
+    "fraction",
+    "binomial",
+    "root",  # the radicand, and the degree if there is one
+    "run",  # what is written side by side
+    "sum",  # `signs` has one for each term
+    "chain",  # `signs` has one between each two sides
+    "list",  # `signs` has what stands before each member: "" , ; | : and or implies iff forall if where …
+    "matrix",  # a "list" for each row
+    "cases",  # a "list" of value and condition for each row
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Tex:
+    kind: Kind
+    span: Span
+    text: str = ""
+    children: tuple[Tex, ...] = ()
+    signs: tuple[Token, ...] = ()
+    font: str = ""
+    spaced: bool = False  # a thin space stands before it
+    sub: Tex | None = None
+    sup: Tex | None = None
+
+    def is_(self, kind: Kind, *texts: str) -> bool:
+        return self.kind == kind and (not texts or self.text in texts)
+
+    @property
+    def base(self) -> Tex:
+        """What its scripts are attached to."""
+        return self.children[0].base if self.kind == "script" else self
+
+    @property
+    def factors(self) -> tuple[Tex, ...]:
+        return self.children if self.kind == "run" else (self,)
+
+    @property
+    def members(self) -> tuple[Tex, ...]:
+        return self.children if self.kind == "list" else (self,)
+
+    @property
+    def parts(self) -> tuple[Tex, ...]:
+        return (*self.children, *filter(None, (self.sub, self.sup)))
+
+    def walk(self) -> Iterator[Tex]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += reversed(node.parts)
+
+
+def run_of(factors: Sequence[Tex]) -> Tex:
+    return factors[0] if len(factors) == 1 else Tex("run", between(factors[0].span, factors[-1].span), "", (*factors,))
