@@ -1,0 +1,192 @@
+"""What is known at one point of a search: facts, the universal ones opened, and the equations that rewrite."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, TypeVar
+
+from verify.kernel.formulas import TRUE, both, conjuncts, disjuncts, implies, negate, within
+from verify.kernel.terms import Range, Rational, Term
+from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise, tautology
+from verify.prove.derived import detach, restate, split
+from verify.prove.parts import is_quantified
+from verify.prove.search import Search
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Universal:
+    """For all values of `variables`, the guards imply the body. The theorem says so with the variables free."""
+
+    variables: tuple[Term, ...]
+    guards: tuple[Term, ...]
+    body: Term
+    theorem: Theorem
+    focused: bool = False
+
+    @cached_property
+    def over_indices(self) -> bool:
+        return all(each.sort == "int" for each in self.variables)
+
+    def at(self, values: Mapping[Term, Term]) -> Theorem:
+        return specialise(self.theorem, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    """A fact read as a rewrite of `atom`, whose indices may be the fact's variables, to `value`."""
+
+    fact: Universal
+    atom: Term
+    value: Term
+
+
+@dataclass(frozen=True, eq=False)
+class TwoValued:
+    """A fact that `atom`, whose indices may be the fact's variables, is one of two numbers."""
+
+    fact: Universal
+    atom: Term
+    values: tuple[Rational, Rational]
+
+
+@dataclass(frozen=True)
+class RangeStyle:
+    """How sums are rewritten. The default leaves their ranges alone."""
+
+    written_out: int = 0  # ranges of fixed length up to this are unrolled
+    shifted: bool = False  # an index is shifted until the arrays in the sum take it bare
+    ends: Mapping[tuple[Term, int], Rational] = field(default_factory=dict)  # terms are peeled off down to these
+
+
+def ground_fact(theorem: Theorem) -> Universal:
+    return Universal((), (), theorem.conclusion, theorem)
+
+
+def universals(
+    search: Search, theorem: Theorem, variables: tuple[Term, ...] = (), guards: tuple[Term, ...] = ()
+) -> Iterator[Universal]:
+    """Opens every leading forall, takes the left of each implication as a guard, and splits conjunctions."""
+    for part in split(theorem):
+        statement = part.conclusion
+        if statement.op == "forall":
+            name = search.name_for("fact", statement)
+            yield from universals(search, instantiate(part, name), (*variables, name), guards)
+        elif statement.op in ("implies", "not") and len(disjuncts(statement)) > 1:
+            *others, last = disjuncts(statement)
+            more = [each.conclusion for other in others for each in split(assume(negate(other)))]
+            yield from universals(search, tautology(last, part, *map(assume, more)), variables, (*guards, *more))
+        else:
+            for guard in guards:
+                part = discharge(guard, part)
+            law = restate(implies(both(*guards), statement), part)
+            yield Universal(tuple(each for each in variables if each in law.conclusion.free), guards, statement, law)
+
+
+def polarities(statement: Term, asserted: bool = True) -> Iterator[tuple[Term, bool]]:
+    """Each forall under the connectives, and whether it is asserted there or denied."""
+    if statement.op == "forall":
+        yield statement, asserted
+    elif is_quantified(statement):
+        for place, part in enumerate(statement.args):
+            yield from polarities(part, asserted != (statement.op in ("not", "implies") and place == 0))
+
+
+class Context:
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.facts: dict[Term, Theorem] = {}
+        self.focus: dict[Term, None] = {}  # the facts that come from denying the goal, or from a hint
+        self.namings: frozenset[Term] = frozenset()
+        self.universals: list[Universal] = []
+        self.equations: list[Equation] = []
+        self.two_valued: list[TwoValued] = []
+        self.style = RangeStyle()
+        self.variables: frozenset[Term] = frozenset()
+        self.shown: dict[Term, Theorem] = {}
+        self.memo: dict[tuple[object, ...], Any] = {}  # what may change when a fact is added
+        self.outside: tuple[Context, frozenset[Term]] | None = None  # under a sum: the context around it, the indices
+        self._opened: set[tuple[Term, bool, bool]] = set()  # a forall, whether asserted, whether only in some case
+
+    def copy(self) -> Context:
+        child = copy(self)
+        for name in ("facts", "focus", "universals", "equations", "two_valued", "shown", "_opened"):
+            setattr(child, name, copy(getattr(self, name)))
+        child.memo, child.outside = {}, None
+        return child
+
+    def assuming(self, statements: Iterable[Term]) -> Context:
+        """With further hypotheses, which the caller must discharge. The result is shared: do not add to it."""
+        key = tuple(statements)
+        if key and key not in self.memo:
+            self.memo[key] = child = self.copy()
+            for statement in key:
+                child.add(assume(statement))
+        return self.memo[key] if key else self
+
+    def under(self, ranges: Sequence[Range]) -> Context:
+        child = self.assuming(conjuncts(within(ranges)))
+        if ranges:
+            child.outside = self, frozenset(each.variable for each in ranges)
+        return child
+
+    def add(self, theorem: Theorem, focused: bool = False, witnessed: bool = False, naming: bool = False) -> None:
+        """`witnessed`: what the theorem asserts to exist has a name already. `naming`: it gives such a name."""
+        for part in split(theorem):
+            statement = part.conclusion
+            if focused and statement is not TRUE:
+                self.focus[statement] = None
+            if statement is TRUE or statement in self.facts:
+                continue
+            self.memo = {}
+            self.facts[statement] = part
+            self.variables |= statement.free
+            # "The forall holds, or fails at this name" asserts the forall in one case, which is no reason to open it.
+            is_naming = naming and statement.op == "implies"
+            self.namings |= {statement} if is_naming else set()
+            for quantified, asserted in polarities(statement.args[1] if is_naming else statement):
+                if asserted:
+                    self._open(quantified, focused)
+                elif not witnessed:
+                    self._name_witness(quantified, focused)
+
+    def _open(self, quantified: Term, focused: bool) -> None:
+        known = self.facts.get(quantified)
+        if (quantified, True, known is None) not in self._opened:
+            self._opened.add((quantified, True, known is None))
+            for each in universals(self.search, known or assume(quantified), guards=() if known else (quantified,)):
+                self.universals.append(Universal(each.variables, each.guards, each.body, each.theorem, focused))
+
+    def _name_witness(self, quantified: Term, focused: bool) -> None:
+        known = self.facts.get(negate(quantified))
+        if (quantified, False, known is None) not in self._opened:
+            self._opened.add((quantified, False, known is None))
+            law = self.search.witness(quantified)
+            self.add(detach(law, known) if known else law, focused, naming=not known)
+
+    def plain_facts(self) -> list[Theorem]:
+        return list(self.facts.values())
+
+
+def remembered(work: Callable[[Context, Term], Result]) -> Callable[[Context, Term], Result | None]:
+    """Caches in the context. A question that comes up while it is being answered has no answer."""
+
+    @wraps(work)
+    def cached(context: Context, term: Term) -> Result | None:
+        while context.outside and context.outside[1].isdisjoint(term.free):
+            context = context.outside[0]
+        memo, key = context.memo, (work, term)
+        if key not in memo:
+            memo[key] = None
+            try:
+                memo[key] = work(context, term)
+            except BaseException:
+                del memo[key]
+                raise
+        return memo[key]
+
+    return cached

@@ -1,0 +1,138 @@
+"""What holds of inner products: squares are not negative, Cauchy-Schwarz, the triangle inequality, 3×3 minors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import combinations
+from math import prod
+
+from verify.kernel import calculus, rules
+from verify.kernel.arithmetic import ONE, ZERO, add, combine, multiply, scale, subtract, summands
+from verify.kernel.binders import total
+from verify.kernel.formulas import at_least
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem
+from verify.prove.context import Context
+from verify.prove.derived import detach, restate
+from verify.prove.lengths import length_laws
+from verify.prove.minors import minor_of_three, minor_of_two
+from verify.prove.parts import COMPARISONS, deep_atoms, indices, literals, unique
+from verify.prove.search import fallible
+from verify.prove.signs import POSITIVE_ONE, Sign, times
+from verify.prove.simplify import simplified, simplify_fact
+from verify.prove.spaces import Space, spaces
+from verify.prove.sums import for_each_proof, summed_sign
+
+MOST_VECTORS = 8
+MOST_ENTRY_TERMS = 14
+
+
+@dataclass
+class Gram:
+    squares: list[Theorem] = field(default_factory=list)  # of the vectors that occur
+    more_squares: list[Theorem] = field(default_factory=list)  # of their sums and differences
+    lengths: list[Theorem] = field(default_factory=list)  # facts about norms that are linear in their products
+    minors: list[Theorem] = field(default_factory=list)  # Cauchy-Schwarz for the vectors that occur
+    basis_minors: list[Theorem] = field(default_factory=list)  # all that holds of a basis of up to three
+    bases: list[tuple[Space, dict[Term, Term]]] = field(default_factory=list)  # by the pivot of each basis vector
+
+
+def gram_facts(context: Context, statements: Sequence[Term], focus: Sequence[Term], thorough: bool) -> Gram:
+    present = unique(atom for statement in statements for atom in deep_atoms(statement))
+    gram = Gram()
+    for space in spaces(context, present)[:4]:
+        context.search.left()
+        _add_space(gram, space, present, statements, focus, thorough)
+    return gram
+
+
+def _numbers(statements: Iterable[Term]) -> list[Term]:
+    return unique(leaf.args[0] for each in statements for leaf in literals(each) if leaf.op in COMPARISONS)
+
+
+def _plain(space: Space, vectors: Iterable[Term]) -> list[Term]:
+    plain = unique(space.plain(each) for each in vectors if each is not ZERO)
+    return [each for each in plain if len(each.args) <= MOST_ENTRY_TERMS or each.op != "add"]
+
+
+@fallible
+def _add_space(
+    gram: Gram, space: Space, present: Sequence[Term], statements: Sequence[Term], focus: Sequence[Term], thorough: bool
+) -> None:
+    context = space.context
+    norms = {atom: entry for atom in present if atom.op == "norm" and (entry := space.array_entry(atom))}
+    inside = [atom.args[0] for atom in present if atom.op in ("abs", "reciprocal", "sqrt")]
+    forms = [form for number in [*_numbers(statements), *inside] if (form := space.form(number))]
+    goals = [form for number in _numbers(focus) if (form := space.form(number))]
+    rows = [row for form in forms for row in form.values()]
+    completed = [vector for form in goals + forms[:6] for vector in space.completed_squares(form)]
+    written = [each for array in context.search.written_vectors if (each := _written(space, array))]
+    basis = _basis(space, [part for row in rows + list(norms.values()) for part in space.constant_parts(row)])
+    in_span = [each for each in written if all(_reduced(basis, part) is ZERO for part in space.constant_parts(each))]
+    main = _plain(space, [*norms.values(), *in_span, *basis.values()])
+    descents = _plain(space, _gradients(space, _numbers(focus))) if thorough else []
+    gram.squares += _squares(space, unique([*main, *_plain(space, completed)[:MOST_VECTORS], *descents]))
+    simple = [each for each in unique([*main, *_plain(space, rows)]) if len(space.constant_parts(each)) == 1]
+    combined = [join(u, v) for u, v in combinations(simple[:MOST_VECTORS], 2) for join in (add, subtract)]
+    gram.more_squares += _squares(space, _plain(space, [*space.base, *rows[: 3 * MOST_VECTORS], *combined]))
+    pairs = list(combinations(main[: MOST_VECTORS if thorough else 5], 2))
+    gram.minors += [law for pair in pairs if (law := _minor(space, *pair))]
+    gram.lengths += length_laws(space, norms, thorough)
+    vectors = list(basis.values())
+    gram.bases.append((space, basis))
+    gram.basis_minors += _squares(space, vectors)
+    subsets = [*combinations(vectors[:5], 2), *(combinations(vectors[:4], 3) if thorough else ())]
+    gram.basis_minors += [law for subset in subsets if (law := _minor(space, *subset))]
+
+
+def _written(space: Space, array: Term) -> Term | None:
+    entry = space.array_entry(array) if array.op == "array" and array.free <= space.context.variables else None
+    return entry and simplified(space.context.under(space.ranges), entry)
+
+
+def _gradients(space: Space, numbers: Iterable[Term]) -> Iterator[Term]:
+    """A quadratic form in one array is least where its gradient vanishes, so that is the square to try."""
+    for number in numbers:
+        for entry in space.base if space.weight is POSITIVE_ONE else ():
+            if entry.op == "apply" and list(entry.args[1:]) == indices(space.ranges) and entry.sort == "real":
+                gradient = calculus.derivative(number, entry.args[0], entry.args[1:])
+                yield simplified(space.context.under(space.ranges), gradient)
+
+
+def _reduced(basis: dict[Term, Term], vector: Term) -> Term:
+    weights = dict(summands(vector))
+    return combine([(vector, 1), *[(row, -weights.get(pivot, 0)) for pivot, row in basis.items()]])
+
+
+def _basis(space: Space, vectors: Iterable[Term]) -> dict[Term, Term]:
+    """The reduced echelon form: each vector has coefficient 1 at its own pivot, and 0 at the others."""
+    basis: dict[Term, Term] = {}
+    for vector in unique(vectors):
+        if (rest := _reduced(basis, vector)) is not ZERO:
+            pivot, weight = min(summands(rest), key=lambda part: (part[0] is ONE, abs(part[1]) != 1))
+            new = {pivot: scale(rest, 1 / Fraction(weight))}
+            basis = {old: _reduced(new, row) for old, row in basis.items()} | new
+    return basis
+
+
+def _squares(space: Space, vectors: Iterable[Term]) -> list[Theorem]:
+    return [law for vector in vectors if (law := square_law(space, vector))]
+
+
+@fallible
+def square_law(space: Space, vector: Term) -> Theorem:
+    sign = times(space.weight, Sign(multiply(vector, vector), 1, False, rules.square(vector)))
+    law = summed_sign(space.context, space.ranges, sign.size, sign.theorem)
+    return simplify_fact(space.context, restate(at_least(total(space.ranges, sign.size)), law))
+
+
+@fallible
+def _minor(space: Space, *vectors: Term) -> Theorem | None:
+    if prod(len(list(summands(vector))) ** 2 for vector in vectors) > 700:
+        return None
+    law = (minor_of_two if len(vectors) == 2 else minor_of_three)(space.ranges, space.weight.size, *vectors)
+    if space.weight is not POSITIVE_ONE:
+        law = detach(law, for_each_proof(space.context, space.ranges, space.weight.weak))
+    return simplify_fact(space.context, law)

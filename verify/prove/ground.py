@@ -1,0 +1,201 @@
+"""Looks for a contradiction among prepared facts, with ever more lemmas about the terms that occur in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+from verify.kernel.algebra import algebra
+from verify.kernel.arithmetic import subtract
+from verify.kernel.formulas import FALSE, TRUE, equal, negate
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem, tautology
+from verify.prove.context import Context
+from verify.prove.derived import restate, split
+from verify.prove.gram import Gram, gram_facts
+from verify.prove.growth import further_growth_laws, growth_laws
+from verify.prove.laws import enriched
+from verify.prove.lifting import lifted
+from verify.prove.nonlinear import Problem, clash_in, relevant
+from verify.prove.parts import atoms, deep_atoms, is_nonlinear, is_quantified, monomials, unique
+from verify.prove.products import products
+from verify.prove.search import fallible
+from verify.prove.signs import connected, monomial_sign, show_all
+from verify.prove.simplify import polynomial_form
+
+
+@dataclass(frozen=True)
+class Level:
+    number: int
+    law_rounds: int
+    sum_rounds: int
+    product_rounds: int
+    most_lemmas: int  # of one kind, in one round
+    solver_steps: tuple[int, ...]
+
+    @property
+    def thorough(self) -> bool:
+        return self.number > 1
+
+
+LEVELS = {
+    0: Level(0, 2, 1, 1, 30, (10_000,)),
+    1: Level(1, 3, 2, 1, 80, (20_000,)),
+    2: Level(2, 5, 4, 2, 250, (30_000, 150_000)),
+    3: Level(3, 8, 5, 3, 500, (600_000, 2_000_000)),
+}
+
+
+def clash(context: Context, level: Level) -> Theorem | None:
+    """A proof of `false`."""
+    search = context.search
+    search.tried["linear arithmetic"] = None
+    return (
+        (context.facts.get(FALSE) or _by_algebra(context))
+        or search.linear(FALSE, context.plain_facts())
+        or _Saturation(enriched(context, level.law_rounds, level.thorough), level).run()
+    )
+
+
+@fallible
+def _by_algebra(context: Context) -> Theorem | None:
+    """An equation between quotients, which the focus denies."""
+    for denial in context.focus:
+        goal = negate(denial)
+        quotients = [atom for atom in deep_atoms(goal) if atom.op == "reciprocal"] if goal.op == "eq" else []
+        nonzero = show_all(context, [negate(equal(atom.args[0])) for atom in quotients], harder=True)
+        if quotients and nonzero is not None:
+            context.search.tried["algebra with quotients"] = None
+            if proof := algebra(goal, nonzero):
+                return tautology(FALSE, proof, context.facts[denial])
+    return None
+
+
+class _Saturation:
+    def __init__(self, context: Context, level: Level) -> None:
+        self.context, self.level, self.search = context, level, context.search
+        self.focus = [each for each in context.focus if not is_quantified(each)]
+        self.given = dict(context.facts)
+        self.polynomial: dict[Term, list[Theorem]] = {}  # a given fact, without its quotients and roots
+        self.laws: dict[Term, Theorem] = {}  # what nonlinear arithmetic could not find by itself
+        self.multiples: dict[Term, Theorem] = {}  # what it could
+        self.gram = Gram()
+        self._seen: set[object] = set()
+        self._checked = 0
+
+    def run(self) -> Theorem | None:
+        for stage in (self._signs, self._polynomial_forms, self._growth, self._sums, self._vectors, self._products):
+            if proof := stage() or self._linear():
+                return proof
+        return clash_in(self.search, self._problems(), self.level.solver_steps, self.level.number)
+
+    def _known(self) -> list[Theorem]:
+        forms = [part for parts in self.polynomial.values() for part in parts]
+        return list((self.given | {each.conclusion: each for each in forms} | self.laws).values())
+
+    def _near(self) -> list[Term]:
+        """The statements whose terms deserve lemmas, nearest to the focus first."""
+        known = [fact for fact in self._known() if fact.conclusion.op != "forall"]
+        near = connected(known, [atom for each in self.focus for atom in deep_atoms(each)])
+        return unique([*self.focus, *[fact.conclusion for fact in (*near, *known)]])
+
+    def _linear(self) -> Theorem | None:
+        facts = [*self._known(), *self.multiples.values()]
+        if len(facts) == self._checked:
+            return None
+        self._checked = len(facts)
+        return self.search.linear(FALSE, facts)
+
+    def _learn(self, kind: dict[Term, Theorem], theorems: Iterable[Theorem]) -> list[Term]:
+        parts = {part.conclusion: part for theorem in theorems for part in split(theorem)}
+        new = {s: part for s, part in parts.items() if s is not TRUE and s not in self.given and s not in kind}
+        kind |= new
+        return list(new)
+
+    def _learn_signs(self, statements: Iterable[Term]) -> None:
+        for monomial in unique(monomial for each in statements for monomial in monomials(each)):
+            if monomial.op not in ("variable", "exp") and (sign := monomial_sign(self.context, monomial)):
+                self._learn(self.multiples if monomial.op == "times" else self.laws, [sign.theorem])
+            for atom in atoms(monomial) if monomial.op == "times" else ():
+                if atom.op == "sum" and (sign := monomial_sign(self.context, atom)):
+                    self._learn(self.laws, [sign.theorem])
+
+    def _signs(self) -> None:
+        self._learn_signs(self._near())
+
+    def _polynomial_forms(self) -> None:
+        for statement, fact in self.given.items():
+            if statement.op != "forall" or statement.bound[0].sort == "real":
+                if step := polynomial_form(self.context, statement):
+                    self.polynomial[statement] = split(restate(step[0], fact, step[1]))
+        self.focus += [part.conclusion for each in self.focus for part in self.polynomial.get(each, ())]
+        self._signs()
+
+    def _growth(self) -> None:
+        if laws := growth_laws(self.context, self._near(), self.level.thorough):
+            self.search.tried["tangents and monotonicity of exp and log"] = None
+            self._learn_signs(self._learn(self.laws, laws))
+
+    def _sums(self, statements: Sequence[Term] | None = None) -> Theorem | None:
+        statements = self._near() if statements is None else statements
+        for _ in range(self.level.sum_rounds):
+            sums = unique(atom for each in statements for atom in deep_atoms(each) if atom.op == "sum")
+            found = lifted(self.context, sums, min(self.level.number, 2), self._seen, self.level.most_lemmas)
+            statements = self._learn(self.laws, found)
+            if not statements:
+                break
+            self.search.tried["summing the facts about each term"] = None
+            self._learn_signs(statements)
+            if proof := self._linear():
+                return proof
+        return None
+
+    def _vectors(self) -> Theorem | None:
+        self.gram = gram_facts(self.context, self._near(), self.focus, self.level.thorough)
+        if not self.gram.squares:
+            return None
+        self.search.tried["squares and Cauchy-Schwarz"] = None
+        new = self._learn(self.laws, self.gram.squares) + self._learn(self.multiples, self.gram.lengths)
+        self._learn(self.multiples, self.gram.more_squares + self.gram.minors)
+        self._learn_signs(new)
+        return self._linear() or self._sums(new)
+
+    def _products(self) -> Theorem | None:
+        facts = [*self._known(), *self.gram.lengths, *self.gram.more_squares[:12]]
+        statements = self._near()
+        for _ in range(self.level.product_rounds):
+            targets = unique(each for statement in statements for each in monomials(statement) if is_nonlinear(each))
+            found = products(self.context, facts, targets, self.level.number, self._seen, self.level.most_lemmas)
+            statements = self._learn(self.multiples, found)
+            self._learn_signs(statements)
+            if proof := self._linear():
+                return proof
+        return None
+
+    def _problems(self) -> list[Problem]:
+        as_written = [*self.given.values(), *self.laws.values()]
+        cleared = [part for s, fact in self.given.items() for part in self.polynomial.get(s, [fact])]
+        cleared += self.laws.values()
+        gram = self.gram
+        choices = [cleared + gram.minors] if gram.minors else []
+        choices += [cleared, as_written + gram.lengths]
+        if self.level.thorough:
+            choices.append(cleared + further_growth_laws(self.context, self._near()))
+            choices.append(as_written + gram.lengths + gram.minors)
+        problems = [Problem(relevant(facts, self.focus)) for facts in choices]
+        if gram.basis_minors:
+            problems.insert(0, self._in_basis(relevant(cleared + gram.basis_minors, self.focus)))
+        return problems
+
+    def _in_basis(self, facts: list[Theorem]) -> Problem:
+        """Makes the inner products of a basis the unknowns, which are fewer where only differences matter."""
+        renamed, restored = {}, {}
+        for space, basis in self.gram.bases:
+            for (first, u), (second, v) in combinations_with_replacement(basis.items(), 2):
+                pivot, whole = space.inner(first, second), space.inner(u, v)
+                if pivot.op == "sum" and pivot is not whole and pivot not in renamed:
+                    name = self.search.fresh("real")
+                    renamed[pivot], restored[name] = subtract(name, subtract(whole, pivot)), whole
+        has_norms = any(atom.op == "norm" for fact in facts for atom in atoms(fact.conclusion))
+        return Problem(facts) if has_norms else Problem(facts, renamed, restored)

@@ -1,0 +1,85 @@
+"""A hint as a theorem: its source, at the values that the author gave."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from verify.elaborate.claims import Claim, Hint, Scope
+from verify.elaborate.context import symbol_of
+from verify.elaborate.lower import Env, Lowering, sort_of
+from verify.elaborate.tree import Expr, Op, Symbol
+from verify.elaborate.walk import statement_of
+from verify.kernel.formulas import TRUE, implies
+from verify.kernel.terms import Term, fits
+from verify.kernel.theorem import Theorem, assume, discharge, generalise, instantiate, specialise
+from verify.prove.derived import restate
+from verify.prove.search import Search, fallible
+
+
+def source_statement(hint: Hint) -> Expr:
+    return statement_of(hint.source) if isinstance(hint.source, Claim) else hint.source.statement
+
+
+def hinted(search: Search, lowering: Lowering, hint: Hint, scope: Scope) -> list[Theorem]:
+    """A cited theorem is also tried with each variable that is left open read as its namesake in the scope."""
+    statement = source_statement(hint)
+    source = assume(lowering.at(statement, {}))
+    given = {symbol: lowering.value(value, {}) for symbol, value in hint.values}
+    found = [_at(search, lowering, source, statement, given, {}) if given else source]
+    if isinstance(hint.source, Claim):
+        symbols = [symbol for entry in scope if (symbol := symbol_of(entry))]
+        namesakes = {
+            each.name: lowering.value(Expr(Op.SYMBOL, (), each.type, each.span, symbol=each), {}) for each in symbols
+        }
+        found.insert(0, _at(search, lowering, source, statement, given, namesakes))
+    return list({each.conclusion: each for each in found if each}.values()) or [source]
+
+
+@fallible
+def _at(
+    search: Search,
+    lowering: Lowering,
+    theorem: Theorem,
+    statement: Expr,
+    given: Mapping[Symbol, Term],
+    namesakes: Mapping[str, Term],
+) -> Theorem:
+    env: Env = {}
+    values: dict[Term, Term] = {}
+    opened: list[Term] = []
+    guards: list[Term] = []
+    waiting, leading = set(given), bool(namesakes)
+
+    def past(guard: Term, theorem: Theorem) -> Theorem:
+        if guard is TRUE or theorem.conclusion.op != "implies":
+            return theorem
+        guards.append(guard)
+        return restate(theorem.conclusion.args[1], theorem, assume(guard))
+
+    while waiting or leading:
+        if statement.op is Op.FORALL and (binder := statement.binder):
+            name, premise, env = lowering.bind(binder, env, search.fresh(sort_of(binder.symbol.type)))
+            statement = statement.args[0]
+            if name in implies(premise, lowering.at(statement, env)).free:
+                theorem = instantiate(theorem, name)
+            theorem = past(premise, theorem)
+            value = given.get(binder.symbol) or namesakes.get(binder.symbol.name)
+            waiting.discard(binder.symbol)
+            if value is not None and fits(value.sort, name.sort):
+                values[name] = value
+            else:
+                opened.append(name)
+        elif statement.op is Op.IMPLIES:
+            theorem, statement = past(lowering.at(statement.args[0], env), theorem), statement.args[1]
+        elif waiting and statement.definition:
+            env, statement = lowering.arguments(statement, env), statement.definition.body
+        elif waiting and statement.symbol and statement.symbol.value:
+            statement = statement.symbol.value
+        else:
+            break
+    for guard in reversed(guards):
+        theorem = discharge(guard, theorem)
+    theorem = specialise(theorem, values)
+    for name in reversed(opened):
+        theorem = generalise(name, theorem)
+    return theorem

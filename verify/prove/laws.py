@@ -1,0 +1,143 @@
+"""Adds what is known of the atoms that occur: their defining laws, and the facts about arrays at the indices in use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from verify.kernel import calculus, rules
+from verify.kernel.arithmetic import ONE, multiply
+from verify.kernel.binders import for_each, substitute, total
+from verify.kernel.formulas import TRUE, at_least, both, either, equal, greater, implies, negate
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem, assume
+from verify.prove import generic
+from verify.prove.congruences import congruences
+from verify.prove.context import Context, Universal, polarities, remembered
+from verify.prove.derived import restate, split, supposing
+from verify.prove.matching import Values, index_instances, slots_in
+from verify.prove.parts import about_integers, deep_atoms, entrywise, is_quantified, opened, openings, unique
+from verify.prove.search import fallible
+from verify.prove.signs import atom_sign, monomial_sign, shows
+from verify.prove.simplify import simplify_fact
+from verify.prove.sums import summed_sign, vanishes_with_squares
+
+MOST_INSTANCES = 300  # in one round
+
+
+def enriched(context: Context, rounds: int, thorough: bool) -> Context:
+    context, done = context.copy(), set[object]()
+    for _ in range(rounds):
+        statements = [each for each in context.facts if each.op != "forall"]
+        focused = {atom for statement in context.focus for atom in deep_atoms(statement)}
+        present = unique(atom for statement in statements for atom in deep_atoms(statement))
+        found = [(law, atom in focused) for atom in present if atom not in done for law in _laws(context, atom) or ()]
+        done.update(present)
+        for statement in statements:
+            found += [(law, statement in context.focus) for law in _entrywise_laws(context, statement, done)]
+        found += [(each, False) for each in _instances(context, statements, done, thorough)]
+        found += [(each, False) for each in congruences(context, present, done, thorough)]
+        if all(law.conclusion in context.facts or law.conclusion is TRUE for law, _ in found):
+            break
+        for law, is_focused in found:
+            context.add(law, is_focused)
+    return context
+
+
+def _instances(context: Context, statements: Sequence[Term], done: set[object], thorough: bool) -> Iterator[Theorem]:
+    plain = [each for each in statements if not is_quantified(each) or each in context.namings]
+    for fact, values in islice(index_instances(context.universals, plain, thorough), MOST_INSTANCES):
+        if (key := (fact, *values.values())) not in done:
+            done.add(key)
+            if instance := stated(context, fact, values):
+                yield instance
+
+
+@fallible
+def stated(context: Context, fact: Universal, values: Values) -> Theorem | None:
+    """The fact at these values, simplified and without the guards that plainly hold. None if one plainly fails."""
+    guards = [substitute(guard, values) for guard in fact.guards]
+    known = {guard: shows(context, guard) if about_integers(guard) else context.facts.get(guard) for guard in guards}
+    left = [guard for guard in guards if not known[guard]]
+    if any(about_integers(guard) and shows(context, negate(guard)) for guard in left):
+        return None
+    statement = implies(both(*left), substitute(fact.body, values))
+    instance = restate(statement, fact.at(values), *filter(None, known.values()))
+    usable = [guard for guard in left if about_integers(guard)]
+    if not usable:
+        return simplify_fact(context, instance)
+    inner = restate(
+        implies(both(*[g for g in left if g not in usable]), substitute(fact.body, values)),
+        instance,
+        *map(assume, usable),
+    )
+    return supposing(both(*usable), simplify_fact(context.assuming(usable), inner))
+
+
+@remembered
+@fallible
+def _laws(context: Context, atom: Term) -> list[Theorem]:
+    sign = atom_sign(context, atom) if atom.op not in ("variable", "apply", "exp") and atom.sort != "bool" else None
+    return [*([sign.theorem] if sign else []), *_defining_laws(context, atom)]
+
+
+def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
+    inner = atom.args[0] if atom.args else atom
+    if atom.op == "reciprocal":
+        law, nonzero = rules.reciprocal_law(inner), shows(context, negate(equal(inner)))
+        cancelled = equal(multiply(inner, atom), ONE)
+        yield from (restate(cancelled, law, nonzero), nonzero) if nonzero else (law,)
+    elif atom.op == "abs":
+        yield rules.abs_law(inner)
+    elif atom.op == "sqrt":
+        yield rules.root_law(inner)
+    elif atom.op == "norm":
+        yield generic.positive_root(atom)
+        ranges, [entry] = opened(atom, context.variables)
+        yield summed_sign(context, ranges, multiply(entry, entry), rules.square(entry))
+    elif atom.op == "max":
+        yield rules.max_law(atom)
+    elif atom.op == "power":
+        yield from (simplify_fact(context, law) for law in split(rules.power_law(*atom.args)))
+    elif atom.op in ("inverse", "invertible"):
+        cancelling, *injective = split(rules.inverse_law(inner))
+        known = context.facts.get(calculus.invertible(inner))
+        yield restate(cancelling.conclusion.args[1], cancelling, known) if known else cancelling
+        if atom.op == "invertible" and not known:
+            yield from injective
+    elif atom.op in ("continuous", "differentiable") and atom not in context.facts:
+        yield rules.regularity(atom)
+    elif atom.op in ("sum", "prod"):
+        yield from _range_laws(context, atom)
+
+
+def _range_laws(context: Context, atom: Term) -> Iterator[Theorem]:
+    own_ranges, [own_body] = opened(atom, context.variables)
+    for ranges, body in openings(atom, context.variables) if atom.op == "sum" else [(own_ranges, own_body)]:
+        if len(ranges) == 1 and not shows(context, at_least(ranges[0].high, ranges[0].low)):
+            yield rules.range_empty(atom.op, ranges[0], body)
+        if atom.op == "prod":
+            yield from split(rules.product_law(ranges[0], body))[1:]
+        elif _has_entry_in_use(context, body) and (sign := monomial_sign(context.under(ranges), body)):
+            yield summed_sign(context, ranges, sign.size, sign.theorem)
+
+
+def _has_entry_in_use(context: Context, body: Term) -> bool:
+    """Whether some fact speaks of one entry of an array that the body speaks of."""
+    if ("entries",) not in context.memo:
+        plain = [each for each in context.facts if each.op != "forall"]
+        context.memo["entries",] = {slot for each in plain for slot, at in slots_in(each) if at.sort == "int"}
+    return any(slot in context.memo["entries",] for slot, _ in slots_in(body))
+
+
+def _entrywise_laws(context: Context, statement: Term, done: set[object]) -> Iterator[Theorem]:
+    """Arrays differ exactly where the squares of their differences have a positive sum."""
+    for quantified, asserted in polarities(statement):
+        found = None if asserted or quantified in done else entrywise(quantified, context.variables)
+        if found and for_each(found[0], equal(found[1])) is quantified:
+            done.add(quantified)
+            ranges, number = found
+            law, known = vanishes_with_squares(ranges, number), context.facts.get(negate(quantified))
+            differs = greater(total(ranges, multiply(number, number)))
+            law = restate(differs, law, known) if known else restate(either(quantified, differs), law)
+            yield simplify_fact(context, law)

@@ -1,0 +1,143 @@
+"""Facts about norms themselves, not their squares: Cauchy-Schwarz in lengths, and triangle inequalities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, islice
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import ONE, ZERO, add, factors, multiply, scale, subtract, summands
+from verify.kernel.binders import over, substitute, total
+from verify.kernel.formulas import at_least, both, equal
+from verify.kernel.terms import Range, Term
+from verify.kernel.theorem import Theorem, rewrite
+from verify.prove import generic
+from verify.prove.derived import restate, split
+from verify.prove.minors import minor_of_two
+from verify.prove.parts import exact_quotient, indices, monomials, openings
+from verify.prove.search import fallible
+from verify.prove.simplify import simplify_fact
+from verify.prove.spaces import Space
+from verify.prove.sums import sum_law
+
+MOST_NORMS = 8
+
+
+def _norm(ranges: Sequence[Range], entry: Term) -> Term:
+    return over("norm", ranges, entry)
+
+
+@sum_law
+def _cauchy_schwarz(ranges: Sequence[Range], u: Term, v: Term) -> Theorem:
+    a, b, inner = _norm(ranges, u), _norm(ranges, v), total(ranges, multiply(u, v))
+    reasons = generic.within_product(a, b, inner), minor_of_two(ranges, ONE, u, v), rules.norm_law(a), rules.norm_law(b)
+    return restate(both(at_least(multiply(a, b), inner), at_least(multiply(a, b), scale(inner, -1))), *reasons)
+
+
+@sum_law
+def _triangle(ranges: Sequence[Range], u: Term, v: Term) -> Theorem:
+    a, b, c = [_norm(ranges, each) for each in (u, v, add(u, v))]
+    reasons = _cauchy_schwarz(ranges, u, v), generic.compare_squares(add(a, b), c), *map(rules.norm_law, (a, b, c))
+    return generic.by_arithmetic(at_least(add(a, b), c), *reasons, budget=generic.LINEAR)
+
+
+def length_laws(space: Space, norms: Mapping[Term, Term], thorough: bool) -> list[Theorem]:
+    entries = list(norms.values())[:MOST_NORMS]
+    laws = [_bounded_product(space, u, v) for u, v in combinations(entries, 2)]
+    for entry in entries:
+        others = [each for each in entries if each is not entry]
+        subsets = (subset for size in (2, 3, 4)[: 2 + thorough] for subset in combinations(others, size))
+        ways = (parts for subset in subsets if (parts := _combination(space, entry, subset)))
+        laws += [_polygon(space, parts) for parts in islice(ways, 4)]
+        laws += _of_sums(space, entry) or []
+    return [part for law in laws if law for part in split(law)]
+
+
+@fallible
+def _bounded_product(space: Space, u: Term, v: Term) -> Theorem:
+    return simplify_fact(space.context, _cauchy_schwarz(space.ranges, u, v))
+
+
+def _combination(space: Space, target: Term, vectors: Sequence[Term]) -> list[Term] | None:
+    """Multiples of all the vectors that add up to the target."""
+    left, parts = [space.coordinates(each) for each in vectors], []
+    entries = list(vectors)
+    while left:
+        private = [
+            (place, base) for place, own in enumerate(left) for base in own if sum(base in each for each in left) == 1
+        ]
+        if not private:
+            return None
+        place, base = private[0]
+        share = exact_quotient(space.coordinates(target).get(base, ZERO), left.pop(place)[base])
+        if share is None or share is ZERO:
+            return None
+        parts.append(multiply(share, entries.pop(place)))
+        target = subtract(target, parts[-1])
+    return parts if target is ZERO else None
+
+
+@fallible
+def _polygon(space: Space, parts: Sequence[Term]) -> Theorem:
+    laws = [_triangle(space.ranges, add(*parts[:place]), parts[place]) for place in range(1, len(parts))]
+    lengths = add(*[_norm(space.ranges, part) for part in parts])
+    bound = space.context.search.obvious(at_least(lengths, _norm(space.ranges, add(*parts))), *laws)
+    return simplify_fact(space.context, bound)
+
+
+@sum_law
+def _norm_of_sum(ranges: Sequence[Range], u: Term) -> Theorem:
+    """The first range is that of the coordinates, and the second that of the sum."""
+    coordinates, members = ranges[:1], ranges[1:]
+    whole = total(members, u)
+    length, own = _norm(coordinates, whole), _norm(coordinates, u)
+    gap = subtract(multiply(length, own), total(coordinates, multiply(u, whole)))
+    bounded = rules.sum_sign(members, gap, restate(at_least(gap), _cauchy_schwarz(coordinates, u, whole)))
+    bound = total(members, own)
+    reasons = split(bounded)[0], split(rules.sum_sign(members, own, rules.norm_law(own)))[0], rules.norm_law(length)
+    return generic.by_arithmetic(at_least(bound, length), *reasons)
+
+
+def _as_sums(space: Space, entry: Term) -> Iterator[tuple[Range, Term, Term]]:
+    """The entry as a sum over some range, plus a rest."""
+    taken = space.context.variables | frozenset(indices(space.ranges))
+    ways: dict[Range, dict[Term, Term]] = {}
+    for monomial, weight in summands(entry):
+        for atom, exponent in factors(monomial):
+            is_vector = atom.op == "sum" and exponent == 1 and not atom.free.isdisjoint(indices(space.ranges))
+            for (each,), body in openings(atom, taken, 1) if is_vector else ():
+                ways.setdefault(each, {}).setdefault(monomial, scale(substitute(monomial, {atom: body}), weight))
+    for each, bodies in ways.items():
+        body = add(*bodies.values())
+        yield each, body, subtract(entry, total([each], body))
+
+
+@fallible
+def _of_sums(space: Space, entry: Term) -> list[Theorem]:
+    """The norm of a sum is at most the sum of the norms. A rest is spread over weights that add up to a number."""
+    context, laws = space.context, []
+    for each, body, rest in _as_sums(space, entry):
+        if rest is ZERO:
+            laws.append(_norm_of_sum([*space.ranges, each], body))
+            continue
+        laws += [_norm_of_sum([*space.ranges, each], body), _triangle(space.ranges, total([each], body), rest)]
+        for weight, adds_up in _weights(space, each):
+            spread = add(body, multiply(weight, rest))
+            law = _norm_of_sum([*space.ranges, each], spread)
+            laws.append(_with_total_one(law, total([each], weight), adds_up))
+    return [simplify_fact(context, law) for law in laws]
+
+
+def _weights(space: Space, each: Range) -> Iterator[tuple[Term, Theorem]]:
+    """Terms whose sum over the range is known to be 1."""
+    for statement, fact in space.context.facts.items():
+        sums = [atom for atom in monomials(statement) if atom.op == "sum"] if statement.op == "eq" else []
+        if len(sums) == 1 and statement is equal(sums[0], ONE):
+            for (own,), body in openings(sums[0], space.context.variables | frozenset(indices(space.ranges)), 1):
+                if own == each:
+                    yield body, fact
+
+
+def _with_total_one(law: Theorem, weights: Term, adds_up: Theorem) -> Theorem:
+    same = rewrite(law.conclusion, {weights: (ONE, adds_up)})
+    return restate(substitute(law.conclusion, {weights: ONE}), law, same)

@@ -1,0 +1,163 @@
+"""Sums the facts that hold at each index, multiplied so that the result speaks of the sums at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, permutations
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import ONE, ZERO, factors, multiply
+from verify.kernel.binders import substitute, total
+from verify.kernel.formulas import both, compare, greater, implies, indicator, negate
+from verify.kernel.terms import Range, Term
+from verify.kernel.theorem import Theorem
+from verify.prove import generic
+from verify.prove.context import Context, Universal
+from verify.prove.derived import restate, split
+from verify.prove.growth import points_in, tangent
+from verify.prove.matching import Values, index_instances
+from verify.prove.parts import (
+    COMPARISONS,
+    atoms,
+    divide,
+    indices,
+    is_quantified,
+    monomials,
+    openings,
+    part_with,
+    unique,
+)
+from verify.prove.products import Multipliers, as_sign
+from verify.prove.quotients import cancels
+from verify.prove.search import fallible
+from verify.prove.signs import Sign, shows, times
+from verify.prove.simplify import polynomial_form, simplify_fact
+from verify.prove.sums import for_each_proof, positively_weighted, summed_sign, summed_strictly, summed_zero
+
+MOST_INSTANCES = 60  # under one set of ranges
+
+
+def lifted(context: Context, sums: Iterable[Term], depth: int, seen: set[object], most: int) -> list[Theorem]:
+    """`depth` is how many inequalities may stand in a multiplier."""
+    groups: dict[tuple[Range, ...], list[Term]] = {}
+    for atom in sums:
+        for ranges, body in openings(atom, context.variables):
+            groups.setdefault(ranges, []).extend(monomials(body)[:1])
+    found: list[Theorem] = []
+    for ranges, bodies in groups.items():
+        inner = context.under(ranges)
+        facts = _facts_at(inner, ranges, bodies, depth > 1)
+        multipliers = Multipliers(inner, facts)
+        for body in bodies:
+            context.search.left()
+            for fact, quotient in _matches(facts, ranges, body):
+                if len(found) >= most:
+                    return found
+                if (key := (ranges, fact.conclusion, quotient)) not in seen:
+                    seen.add(key)
+                    found += _summed_multiples(context, ranges, multipliers, fact, quotient, depth, seen) or ()
+    return found
+
+
+def _matches(facts: Sequence[Theorem], ranges: Sequence[Range], body: Term) -> Iterator[tuple[Theorem, Term]]:
+    for fact in facts:
+        if fact.conclusion.free.issuperset(indices(ranges)):
+            for moving in unique(part_with(each, indices(ranges)) for each in monomials(fact.conclusion)):
+                if moving is not ONE and (quotient := divide(body, moving)) is not None:
+                    yield fact, quotient
+
+
+def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], thorough: bool) -> list[Theorem]:
+    """Comparisons that hold at the indices, about what stands in the bodies."""
+    own = frozenset(indices(ranges))
+    facts = []
+    for fact, values in islice(index_instances(inner.universals, bodies), MOST_INSTANCES):
+        if any(value.free & own for value in values.values()):
+            key = ("local", fact, *values.values())
+            if key not in inner.memo:
+                inner.memo[key] = _local_instance(inner, fact, values) or []
+            facts += inner.memo[key]
+    for atom in unique(atom for body in bodies for atom in atoms(body) if atom.free & own):
+        if atom.op == "reciprocal" and atom.args[0].op == "add" and (law := cancels(inner, atom.args[0])):
+            facts.append(law)
+        elif atom.op == "abs":
+            facts += split(generic.abs_bounds(atom.args[0]))
+    for switch in unique(atom for body in bodies for atom, _ in factors(body) if atom.op == "indicator"):
+        facts += _switched(inner, switch) if switch.free & own else []
+    points = [point for point in points_in(bodies) if point.free & own][:4]
+    for point, touch in permutations([*points, ZERO], 2) if points else ():
+        if thorough or touch is ZERO:
+            facts += tangent(inner, point, touch)
+    return [fact for fact in {f.conclusion: f for f in facts}.values() if fact.conclusion.op in COMPARISONS]
+
+
+def _switched(inner: Context, switch: Term) -> Iterator[Theorem]:
+    """An indicator is at most 1, and carries the sign of its own condition."""
+    yield rules.square(indicator(negate(switch.args[0])))
+    for condition in (switch.args[0], negate(switch.args[0])):
+        if condition.op in COMPARISONS and condition.args[0].sort != "int":
+            yield inner.search.obvious(
+                compare(condition.op.replace("gt", "ge"), multiply(indicator(condition), condition.args[0]))
+            )
+
+
+@fallible
+def _local_instance(inner: Context, fact: Universal, values: Values) -> list[Theorem]:
+    """A guard that may fail becomes a factor that is 0 where it does."""
+    guards = [substitute(guard, values) for guard in fact.guards]
+    known = {guard: shows(inner, guard) for guard in guards}
+    left, body = both(*[guard for guard in guards if not known[guard]]), substitute(fact.body, values)
+    if body.op not in COMPARISONS or is_quantified(left) or shows(inner, negate(left)):
+        return []
+    theorem = restate(implies(left, body), fact.at(values), *filter(None, known.values()))
+    if left is not both():
+        gated = compare(body.op.replace("gt", "ge"), multiply(indicator(left), body.args[0]))
+        theorem = inner.search.obvious(gated, theorem)
+    theorem = simplify_fact(inner, theorem)
+    step = polynomial_form(inner, theorem.conclusion)
+    return [theorem, *(split(restate(step[0], theorem, step[1])) if step else ())]
+
+
+@fallible
+def _summed_multiples(
+    context: Context,
+    ranges: tuple[Range, ...],
+    multipliers: Multipliers,
+    fact: Theorem,
+    quotient: Term,
+    depth: int,
+    seen: set[object],
+) -> list[Theorem]:
+    if fact.conclusion.op == "eq":
+        product = multiply(fact.conclusion.args[0], quotient)
+        laws = [summed_zero(context, ranges, product, rules.times_zero(fact, quotient))]
+        return unique_facts(
+            [*laws, simplify_fact(context, laws[0])] if _cancels(fact) else [simplify_fact(context, laws[0])]
+        )
+    laws = []
+    for sign in multipliers.signed_with(quotient, depth):
+        if (pair := (ranges, frozenset([fact.conclusion, sign.theorem.conclusion]))) not in seen:
+            seen.add(pair)
+            laws += _summed_product(context, ranges, as_sign(fact), sign)
+    return [simplify_fact(context, law) for law in laws]
+
+
+def _cancels(fact: Theorem) -> bool:
+    return any(atom.op == "reciprocal" for atom in atoms(fact.conclusion))
+
+
+def unique_facts(facts: Iterable[Theorem]) -> list[Theorem]:
+    return list({fact.conclusion: fact for fact in facts}.values())
+
+
+def _summed_product(context: Context, ranges: Sequence[Range], left: Sign, right: Sign) -> Iterator[Theorem]:
+    whole = times(left, right)
+    yield from split(summed_sign(context, ranges, whole.size, whole.theorem))[:1]
+    if whole.strict:
+        yield summed_strictly(context, ranges, whole.size, whole.theorem)
+    elif left.strict or right.strict:
+        weight, positive = (right, left) if left.strict else (left, right)
+        if positive.term is not ONE:
+            proofs = [for_each_proof(context, ranges, each.theorem) for each in (weight, positive)]
+            law = positively_weighted(ranges, weight.size, positive.size)
+            yield restate(implies(*[greater(total(ranges, each.size)) for each in (weight, whole)]), law, *proofs)

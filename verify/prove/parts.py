@@ -1,0 +1,194 @@
+"""Ways to look inside the kernel's terms. Results keep a fixed order, so that every run searches alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations, count
+
+from verify.kernel.arithmetic import ONE, ZERO, combine, factors, monomial_of, multiply, scale, subtract, summands
+from verify.kernel.binders import guarded_range, substitute, total
+from verify.kernel.terms import Range, Rational, Term, free_in, order, variable
+
+COMPARISONS = ("ge", "gt", "eq")
+CONNECTIVES = ("not", "and", "or", "implies")
+
+
+def unique(terms: Iterable[Term]) -> list[Term]:
+    return list(dict.fromkeys(terms))
+
+
+def variables_of(*terms: Term) -> list[Term]:
+    return sorted(free_in(terms), key=order)
+
+
+@lru_cache(maxsize=1 << 15)
+def subterms(term: Term) -> tuple[Term, ...]:
+    """Every part, also under binders."""
+    return tuple(dict.fromkeys([term, *(part for child in term.args + term.limits for part in subterms(child))]))
+
+
+def is_closed(term: Term) -> bool:
+    """Whether a subterm means something outside the binders around it."""
+    return not any(each.name.startswith("#") for each in term.free)
+
+
+@lru_cache(maxsize=1 << 15)
+def literals(statement: Term) -> tuple[Term, ...]:
+    """The parts of a statement below its connectives."""
+    if statement.op not in CONNECTIVES:
+        return (statement,)
+    return tuple(dict.fromkeys(leaf for part in statement.args for leaf in literals(part)))
+
+
+@lru_cache(maxsize=1 << 15)
+def monomials(term: Term) -> tuple[Term, ...]:
+    """Of a number, or of the comparisons in a statement outside quantifiers."""
+    if term.sort != "bool":
+        return tuple(monomial for monomial, _ in summands(term) if monomial is not ONE)
+    return tuple(dict.fromkeys(m for leaf in literals(term) if leaf.op in COMPARISONS for m in monomials(leaf.args[0])))
+
+
+@lru_cache(maxsize=1 << 15)
+def atoms(term: Term) -> tuple[Term, ...]:
+    """What a query about the term would have constants for."""
+    found = [leaf for leaf in literals(term) if leaf.op not in COMPARISONS] if term.sort == "bool" else []
+    for atom in [atom for monomial in monomials(term) for atom, _ in factors(monomial)]:
+        found += atoms(atom.args[0]) if atom.op == "indicator" else [atom]
+    return tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=1 << 15)
+def deep_atoms(term: Term) -> tuple[Term, ...]:
+    """The atoms, and those in their arguments and squares."""
+    found = list(atoms(term))
+    for atom in atoms(term):
+        inner = [] if atom.bound else [a for a in atom.args if a.sort in ("real", "int")]
+        inner += [atom.square] if atom.op == "norm" and atom.square else []
+        found += [each for part in inner for each in deep_atoms(part)]
+    return tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=1 << 15)
+def is_quantified(statement: Term) -> bool:
+    return any(leaf.op == "forall" for leaf in literals(statement))
+
+
+@lru_cache(maxsize=1 << 15)
+def about_integers(statement: Term) -> bool:
+    return all(atom.sort == "int" and atom.op in ("variable", "apply") for atom in atoms(statement))
+
+
+def is_nonlinear(term: Term) -> bool:
+    return any(sum(abs(e) for a, e in factors(m) if a.op != "indicator") > 1 for m in monomials(term))
+
+
+def index_names(how_many: int, taken: frozenset[Term]) -> list[Term]:
+    """Indices for opening a binder. They repeat from scope to scope, which lets caches work."""
+    names = (variable(f"i'{serial}", "int") for serial in count())
+    return [next(name for name in names if name not in taken) for _ in range(how_many)]
+
+
+def opened(term: Term, taken: frozenset[Term]) -> tuple[list[Range], list[Term]]:
+    """The ranges of a sum, product, norm, maximum or array, and its parts, with indices that are free to use."""
+    renaming = dict(zip(term.bound, index_names(len(term.bound), taken | term.free), strict=True))
+    ranges = [each._replace(variable=renaming[each.variable]) for each in term.ranges]
+    return ranges, [substitute(part, renaming) for part in term.args]
+
+
+@lru_cache(maxsize=1 << 13)
+def openings(atom: Term, taken: frozenset[Term], most: int = 3) -> tuple[tuple[tuple[Range, ...], Term], ...]:
+    """Each way to read a sum atom as a sum over some of its indices, with the other indices summed inside."""
+    found = {}
+    for size in range(1, min(most, len(atom.bound)) + 1):
+        names = index_names(size, taken | atom.free)
+        for outer in combinations(atom.ranges, size):
+            inner = total([each for each in atom.ranges if each not in outer], atom.args[0])
+            ranges = tuple(each._replace(variable=name) for each, name in zip(outer, names, strict=True))
+            found[ranges, substitute(inner, {each.variable: name for each, name in zip(outer, names, strict=True)})] = 0
+    return tuple(found)
+
+
+def divide(monomial: Term, divisor: Term) -> Term | None:
+    """The quotient of two monomials, if every atom of the divisor is there."""
+    powers = dict(factors(monomial))
+    for atom, exponent in factors(divisor):
+        if Fraction(share := powers.get(atom, 0)) / exponent < 1:
+            return None
+        powers[atom] = share - exponent
+    return monomial_of(powers)
+
+
+def linear_in(number: Term, atom: Term) -> tuple[Term, Term] | None:
+    """`slope` and `rest` such that number = slope*atom + rest, if neither holds the atom."""
+    slope = combine((q, c) for m, c in summands(number) if (q := divide(m, atom)) is not None)
+    rest = subtract(number, multiply(slope, atom))
+    return None if slope is ZERO or atom in subterms(slope) or atom in subterms(rest) else (slope, rest)
+
+
+def exact_quotient(number: Term, divisor: Term) -> Term | None:
+    """Long division of polynomials, if it leaves no remainder."""
+    names = unique(atom for monomial in monomials(divisor) + monomials(number) for atom, _ in factors(monomial))
+
+    def leading(polynomial: Term) -> tuple[Term, object]:
+        return max(summands(polynomial), key=lambda part: [dict(factors(part[0])).get(atom, 0) for atom in names])
+
+    lead = leading(divisor)[0]
+    weight, quotient = dict(summands(divisor))[lead], ZERO
+    for _ in range(50):
+        if number is ZERO:
+            return quotient
+        top = leading(number)[0]
+        if (part := divide(top, lead)) is None:
+            break
+        part = scale(part, dict(summands(number))[top] / Fraction(weight))
+        quotient, number = combine([(quotient, 1), (part, 1)]), subtract(number, multiply(part, divisor))
+    return None
+
+
+def root_of(monomial: Term) -> Term | None:
+    """The monomial whose square this is."""
+    powers = dict(factors(monomial))
+    if any(exponent % 2 and atom.op not in ("indicator", "exp") for atom, exponent in powers.items()):
+        return None
+    halves = {a: e if a.op == "indicator" else Fraction(e, 2) if a.op == "exp" else e // 2 for a, e in powers.items()}
+    return monomial_of(halves)
+
+
+def ends(ranges: Sequence[Range]) -> tuple[Term, ...]:
+    return tuple(end for each in ranges for end in each[1:])
+
+
+def indices(ranges: Iterable[Range]) -> list[Term]:
+    return [each.variable for each in ranges]
+
+
+def head_of(atom: Term) -> Term:
+    return atom.args[0] if atom.op == "apply" else atom
+
+
+def constant_part(number: Term) -> Rational:
+    return dict(summands(number)).get(ONE, 0)
+
+
+def positive_part(number: Term) -> Term:
+    return combine(part for part in summands(number) if part[1] > 0)
+
+
+def part_with(monomial: Term, variables: Iterable[Term]) -> Term:
+    """The factors that depend on one of the variables."""
+    watched = frozenset(variables)
+    return monomial_of({atom: exponent for atom, exponent in factors(monomial) if atom.free & watched})
+
+
+def entrywise(statement: Term, taken: frozenset[Term]) -> tuple[list[Range], Term] | None:
+    """For a statement that a number is 0 throughout some ranges: those, and the number."""
+    ranges: list[Range] = []
+    while statement.op == "forall" and (guarded := guarded_range(statement.bound[0], statement.args[0])):
+        if not free_in(guarded[0][1:]).isdisjoint(indices(ranges)):
+            return None
+        [name] = index_names(1, taken | statement.free | frozenset(indices(ranges)))
+        ranges.append(guarded[0]._replace(variable=name))
+        statement = substitute(guarded[1], {statement.bound[0]: name})
+    return (ranges, statement.args[0]) if ranges and statement.op == "eq" else None

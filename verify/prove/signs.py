@@ -1,0 +1,283 @@
+"""Side conditions, settled quickly: that an index is in range, or that a term has a sign."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import ONE, ZERO, factors, log, monomial_of, multiply, scale, subtract, summands, value_of
+from verify.kernel.binders import total
+from verify.kernel.formulas import FALSE, TRUE, at_least, compare, conjuncts, equal, greater, negate
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem
+from verify.prove import generic
+from verify.prove.context import Context, remembered
+from verify.prove.derived import TRUTH, restate
+from verify.prove.matching import index_instances
+from verify.prove.parts import about_integers, atoms, is_quantified, monomials, opened, openings, root_of
+from verify.prove.search import fallible
+from verify.prove.sums import for_each_proof, summed_sign, summed_strictly
+
+
+@dataclass(frozen=True)
+class Sign:
+    """The theorem says that direction*term is positive, or at least 0."""
+
+    term: Term
+    direction: int
+    strict: bool
+    theorem: Theorem
+
+    @property
+    def size(self) -> Term:
+        return scale(self.term, self.direction)
+
+    @property
+    def weak(self) -> Theorem:
+        return restate(at_least(self.size), self.theorem, *([generic.weakened(self.size)] if self.strict else []))
+
+
+POSITIVE_ONE = Sign(ONE, 1, True, TRUTH)
+
+
+def signed(term: Term, direction: int, strict: bool, *reasons: Theorem) -> Sign:
+    return Sign(term, direction, strict, restate(compare("gt" if strict else "ge", scale(term, direction)), *reasons))
+
+
+def connected(facts: Iterable[Theorem], seeds: Iterable[Term], rounds: int = 10) -> list[Theorem]:
+    """The facts that a chain of shared atoms links to the seeds, nearest first."""
+    reached, chosen, waiting = set(seeds), list[Theorem](), list(facts)
+    for _ in range(rounds):
+        near = {f: None for f in waiting if f.conclusion is FALSE or not reached.isdisjoint(atoms(f.conclusion))}
+        if not near:
+            break
+        chosen += near
+        waiting = [fact for fact in waiting if fact not in near]
+        reached.update(atom for fact in near for atom in atoms(fact.conclusion))
+    return chosen
+
+
+def _facts_about(context: Context, goal: Term) -> list[Theorem]:
+    facts = [fact for fact in context.plain_facts() if not is_quantified(fact.conclusion) or is_quantified(goal)]
+    instances = [fact.at(values) for fact, values in index_instances(context.universals, [goal])]
+    if about_integers(goal):
+        return connected([each for each in facts + instances if about_integers(each.conclusion)], atoms(goal))
+    return connected(facts + instances, atoms(goal), rounds=3)
+
+
+@remembered
+def entailed(context: Context, goal: Term) -> Theorem | None:
+    """From the facts by linear arithmetic alone."""
+    facts = _facts_about(context, goal)
+    return context.search.linear(goal, facts) if facts or len(conjuncts(negate(goal))) > 1 else None
+
+
+def shows(context: Context, goal: Term, harder: bool = False) -> Theorem | None:
+    if goal is TRUE or goal is FALSE:
+        return TRUTH if goal is TRUE else None
+    known = context.facts.get(goal) or context.shown.get(goal)
+    if known is not None or negate(goal) in context.facts or negate(goal) in context.shown:
+        return known
+    if len(conjuncts(goal)) > 1:
+        parts = show_all(context, conjuncts(goal), harder)
+        return None if parts is None else restate(goal, *parts)
+    proof = _with_signs(context, goal)
+    if proof is None and harder and not context.search.on_side_condition:
+        proof = _harder(context, goal)
+    if proof is not None:
+        context.shown[goal] = proof
+    return proof
+
+
+def show_all(context: Context, goals: Iterable[Term], harder: bool = False) -> list[Theorem] | None:
+    proofs = []
+    for goal in goals:
+        if (proof := shows(context, goal, harder)) is None:
+            return None
+        proofs.append(proof)
+    return proofs
+
+
+@remembered
+def _harder(context: Context, goal: Term) -> Theorem | None:
+    return context.search.harder(context, goal)
+
+
+@remembered
+def _with_signs(context: Context, goal: Term) -> Theorem | None:
+    if about_integers(goal) and (proof := entailed(context, goal)):
+        return proof
+    own = [each for each in monomials(goal) if not about_integers(goal) or each.op == "times"]
+    signs = [sign for each in own if (sign := monomial_sign(context, each))]
+    for sign in signs:
+        if goal is sign.theorem.conclusion or (sign.strict and goal in (at_least(sign.size), negate(equal(sign.size)))):
+            return restate(goal, sign.theorem, generic.weakened(sign.size))
+    facts = [sign.theorem for sign in signs] + _facts_about(context, goal)
+    return context.search.linear(goal, facts) if facts and (signs or not about_integers(goal)) else None
+
+
+def sign_of(context: Context, term: Term, harder: bool = False) -> Sign | None:
+    if term is ZERO:
+        return Sign(term, 1, False, TRUTH)
+    parts, sign = list(summands(term)), None
+    if len(parts) == 1 and (own := monomial_sign(context, parts[0][0])):
+        sign = Sign(term, own.direction * (1 if parts[0][1] > 0 else -1), own.strict, own.theorem)
+    if not (sign and sign.strict) and (len(parts) > 1 or parts[0][0].op == "times"):
+        sign = _search_sign(term, lambda goal: shows(context, goal)) or sign
+    for direction in [sign.direction] if sign else [1, -1]:
+        if harder and not (sign and sign.strict) and (proof := shows(context, greater(scale(term, direction)), True)):
+            return Sign(term, direction, True, proof)
+    return sign
+
+
+def _search_sign(term: Term, prove: Callable[[Term], Theorem | None]) -> Sign | None:
+    for direction in (1, -1):
+        if weak := prove(at_least(scale(term, direction))):
+            strict = prove(greater(scale(term, direction)))
+            return Sign(term, direction, strict is not None, strict or weak)
+    return None
+
+
+def times(left: Sign, right: Sign) -> Sign:
+    if left.term is ONE or right.term is ONE:
+        return right if left.term is ONE else left
+    reasons = generic.product_sign(left.size, right.size), left.theorem, right.theorem
+    return signed(
+        multiply(left.term, right.term), left.direction * right.direction, left.strict and right.strict, *reasons
+    )
+
+
+@remembered
+@fallible
+def monomial_sign(context: Context, monomial: Term) -> Sign | None:
+    growth = monomial_of({atom: e for atom, e in factors(monomial) if atom.op == "exp"})
+    sign = POSITIVE_ONE if growth is ONE else Sign(growth, 1, True, _growth_sign(growth))
+    for atom, exponent in factors(monomial):
+        if atom.op == "exp":
+            continue
+        own = atom_sign(context, atom)
+        if exponent % 2 and own is None:
+            return None
+        if exponent % 2 and own:
+            sign = times(sign, own)
+        if exponent >= 2:
+            sign = times(sign, _square_sign(context, atom, int(exponent) // 2, own))
+    return sign
+
+
+def _growth_sign(growth: Term) -> Theorem:
+    return restate(greater(growth), rules.exp_increasing(log(growth), ZERO))
+
+
+def _square_sign(context: Context, atom: Term, pairs: int, own: Sign | None) -> Sign:
+    root = monomial_of({atom: pairs})
+    if own and own.strict:
+        nonzero: Theorem | None = restate(negate(equal(atom)), own.theorem, generic.weakened(own.size))
+    else:
+        nonzero = entailed(context, negate(equal(atom)))
+    if nonzero is None or pairs > 20:
+        return Sign(multiply(root, root), 1, False, rules.square(root))
+    sign = once = signed(multiply(atom, atom), 1, True, generic.square_sign(atom), nonzero)
+    for _ in range(pairs - 1):
+        sign = times(sign, once)
+    return sign
+
+
+@remembered
+@fallible
+def atom_sign(context: Context, atom: Term) -> Sign | None:
+    for direction in (1, -1):
+        if known := context.facts.get(greater(scale(atom, direction))):
+            return Sign(atom, direction, True, known)
+    by_law = _SIGN_LAWS[atom.op](context, atom) if atom.op in _SIGN_LAWS else None
+    facts = [] if by_law and by_law.strict else _facts_about(context, at_least(atom))
+    if not facts:
+        return by_law
+    if by_law:
+        strict = context.search.linear(greater(by_law.size), [by_law.theorem, *facts])
+        return Sign(atom, by_law.direction, True, strict) if strict else by_law
+    return _search_sign(atom, lambda goal: context.search.linear(goal, facts))
+
+
+def _indicator_sign(context: Context, atom: Term) -> Sign:
+    return Sign(atom, 1, False, rules.square(atom))
+
+
+def _reciprocal_sign(context: Context, atom: Term) -> Sign | None:
+    sign = sign_of(context, atom.args[0])
+    return sign and signed(atom, sign.direction, sign.strict, generic.reciprocal_sign(sign.size), sign.theorem)
+
+
+def _abs_sign(context: Context, atom: Term) -> Sign:
+    nonzero = shows(context, negate(equal(atom.args[0])))
+    return signed(atom, 1, nonzero is not None, generic.abs_sign(atom.args[0]), nonzero or TRUTH)
+
+
+def _root_sign(context: Context, atom: Term) -> Sign:
+    if positive := shows(context, greater(atom.args[0])):
+        return signed(atom, 1, True, generic.root_sign(atom.args[0]), positive)
+    return signed(atom, 1, False, rules.root_law(atom.args[0]))
+
+
+def _norm_sign(context: Context, atom: Term) -> Sign:
+    if positive := shows(context, greater(multiply(atom, atom))):
+        return signed(atom, 1, True, generic.positive_root(atom), rules.norm_law(atom), positive)
+    return Sign(atom, 1, False, rules.norm_law(atom))
+
+
+def _product_sign(context: Context, atom: Term) -> Sign | None:
+    ranges, [body] = opened(atom, context.variables)
+    if positive := shows(context.under(ranges), greater(body)):
+        reasons = rules.product_law(ranges[0], body), for_each_proof(context, ranges, positive)
+        return Sign(atom, 1, True, context.search.obvious(greater(atom), *reasons))
+    return None
+
+
+def _power_sign(context: Context, atom: Term) -> Sign | None:
+    sign = sign_of(context, atom.args[0])
+    if sign is None or sign.direction < 0:
+        return None
+    goal = compare("gt" if sign.strict else "ge", atom)
+    return Sign(atom, 1, sign.strict, context.search.obvious(goal, sign.theorem, rules.power_law(*atom.args)))
+
+
+def _log_sign(context: Context, atom: Term) -> Sign | None:
+    [inner] = atom.args
+    number = value_of(subtract(inner, ONE))
+    side = Sign(ONE, 1 if number > 0 else -1, True, TRUTH) if number else sign_of(context, subtract(inner, ONE))
+    positive = side and shows(context, greater(inner))
+    if side is None or positive is None:
+        return None
+    goal = compare("gt" if side.strict else "ge", scale(atom, side.direction))
+    laws = side.theorem, positive, rules.log_law(inner), rules.exp_increasing(atom, ZERO)
+    return Sign(atom, side.direction, side.strict, context.search.obvious(goal, *laws))
+
+
+def _sum_sign(context: Context, atom: Term) -> Sign | None:
+    ways = openings(atom, context.variables)
+    for ranges, body in sorted(ways, key=lambda way: root_of(way[1]) is None)[:4]:
+        sign = monomial_sign(context.under(ranges), body) if monomials(body) == (body,) else None
+        if sign is None:
+            continue
+        inhabited = show_all(context, [at_least(r.high, r.low) for r in ranges]) if sign.strict else None
+        if inhabited is not None:
+            return signed(
+                atom, sign.direction, True, summed_strictly(context, ranges, sign.size, sign.theorem), *inhabited
+            )
+        if total(ranges, body) is atom:
+            return signed(atom, sign.direction, False, summed_sign(context, ranges, sign.size, sign.theorem))
+    return None
+
+
+_SIGN_LAWS: dict[str, Callable[[Context, Term], Sign | None]] = {
+    "indicator": _indicator_sign,
+    "reciprocal": _reciprocal_sign,
+    "abs": _abs_sign,
+    "sqrt": _root_sign,
+    "norm": _norm_sign,
+    "prod": _product_sign,
+    "power": _power_sign,
+    "log": _log_sign,
+    "sum": _sum_sign,
+}

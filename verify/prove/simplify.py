@@ -1,0 +1,206 @@
+"""Rewrites that need a condition, made wherever the context shows it: also under sums and inside functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import floor
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    add,
+    constant,
+    factors,
+    monomial_of,
+    multiply,
+    raised,
+    reciprocal,
+    subtract,
+)
+from verify.kernel.binders import substitute
+from verify.kernel.formulas import at_least, equal, greater, negate
+from verify.kernel.terms import Term, fits
+from verify.kernel.theorem import Theorem, assume, discharge, rewrite
+from verify.prove.context import Context, RangeStyle, Universal, remembered
+from verify.prove.derived import TRUTH, Step, detach, restate
+from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root
+from verify.prove.matching import solve
+from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, subterms
+from verify.prove.quotients import as_one_quotient, cancels, without_common_factor, without_denominator, without_root
+from verify.prove.ranges import restyled
+from verify.prove.rewriting import Rewrite, followed_by, in_parts, replaced, rewritten
+from verify.prove.search import fallible
+from verify.prove.signs import show_all, shows, sign_of
+
+_CONDITIONAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "prod", "slope"}
+_NOT_POLYNOMIAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "exp"}
+
+
+def simplify(context: Context, term: Term) -> Step | None:
+    heads = [head_of(each.atom) for each in (*context.equations, *context.two_valued)]
+    if is_conditional(term) or not term.free.isdisjoint(heads) or (term.height and context.style != RangeStyle()):
+        return _simplified(context, term)
+    return None
+
+
+def simplified(context: Context, term: Term) -> Term:
+    return (simplify(context, term) or (term,))[0]
+
+
+def simplify_fact(context: Context, fact: Theorem) -> Theorem:
+    return rewritten(context, fact, simplify)
+
+
+@lru_cache(maxsize=1 << 15)
+def is_conditional(term: Term) -> bool:
+    return term.op in _CONDITIONAL or any(map(is_conditional, term.args + term.limits))
+
+
+@remembered
+@fallible
+def _simplified(context: Context, term: Term) -> Step | None:
+    context.search.left()
+    step = in_parts(context, term, simplify) if not context.style.written_out else None
+    step = step or restyled(context, term) or (in_parts(context, term, simplify) if context.style.written_out else None)
+    return followed_by(context, term, step or _at_top(context, term), simplify)
+
+
+@remembered
+@fallible
+def polynomial_form(context: Context, statement: Term) -> Step | None:
+    """The statement with denominators cleared, roots squared away and positive factors cancelled, as far as can be."""
+    if statement.op in CONNECTIVES or statement.op == "forall":
+        return in_parts(context, statement, polynomial_form)
+    if statement.op not in COMPARISONS:
+        return None
+    context.search.left()
+    for change in (without_denominator, without_common_factor, without_root):
+        if step := change(context, statement):
+            return followed_by(context, statement, followed_by(context, statement, step, simplify), polynomial_form)
+    return None
+
+
+def _at_top(context: Context, term: Term) -> Step | None:
+    step = _by_equation(context, term) or (_by_two_values(context, term) if term.op in _NOT_POLYNOMIAL else None)
+    return step or (_RULES[term.op](context, term) if term.op in _RULES else None)
+
+
+def _stated_at(context: Context, fact: Universal, pattern: Term, term: Term) -> tuple[dict[Term, Term], Theorem] | None:
+    """If the term is an instance of the pattern at which the fact's guards hold: the values, and the fact's body."""
+    if head_of(pattern) is not head_of(term) or pattern.op != term.op:
+        return None
+    pairs = zip(pattern.args, term.args, strict=True)
+    values = {old: new for old, new in pairs if old in fact.variables and fits(new.sort, old.sort)}
+    if len(values) != len(fact.variables) or substitute(pattern, values) is not term:
+        return None
+    guards = show_all(context, [substitute(guard, values) for guard in fact.guards])
+    return None if guards is None else (values, restate(substitute(fact.body, values), fact.at(values), *guards))
+
+
+def _by_equation(context: Context, term: Term) -> Step | None:
+    for equation in context.equations if term.op in ("variable", "apply") else ():
+        if found := _stated_at(context, equation.fact, equation.atom, term):
+            return substitute(equation.value, found[0]), found[1]
+    return None
+
+
+def _two_values(context: Context, atom: Term) -> tuple[Term, Term, Theorem] | None:
+    for each in context.two_valued:
+        if found := _stated_at(context, each.fact, each.atom, atom):
+            return constant(each.values[0]), constant(each.values[1]), found[1]
+    return None
+
+
+def _by_two_values(context: Context, term: Term) -> Step | None:
+    """Any function of a term with two values is the line through its two results."""
+    for atom in subterms(term) if context.two_valued else ():
+        if atom.op in ("variable", "apply") and is_closed(atom) and (found := _two_values(context, atom)):
+            return _interpolated(context, term, atom, *found)
+    return None
+
+
+def _interpolated(context: Context, term: Term, atom: Term, first: Term, second: Term, cases: Theorem) -> Step | None:
+    ends = [substitute(term, {atom: value}) for value in (first, second)]
+    slope = multiply(subtract(ends[1], ends[0]), reciprocal(subtract(second, first)))
+    line = add(ends[0], multiply(slope, subtract(atom, first)))
+    gap, proofs = subtract(term, line), []
+    for value in (first, second):
+        case = equal(atom, value)
+        proofs.append(discharge(case, rewrite(gap, {atom: (value, assume(case))})))
+    return (line, restate(equal(term, line), cases, *proofs)) if fits(line.sort, "real") else None
+
+
+def _indicator(context: Context, atom: Term) -> Step | None:
+    for value, condition in ((ONE, atom.args[0]), (ZERO, negate(atom.args[0]))):
+        if known := shows(context, condition):
+            return value, context.search.obvious(equal(atom, value), known)
+    return None
+
+
+def _absolute(context: Context, atom: Term) -> Step | None:
+    sign = sign_of(context, atom.args[0])
+    return sign and (sign.size, restate(equal(atom, sign.size), rules.abs_law(sign.size), sign.weak))
+
+
+def _known_powers(context: Context, monomial: Term) -> Iterator[tuple[Term, Term, Theorem]]:
+    """Divisors of the monomial that equal something simpler."""
+    powers = dict(factors(monomial))
+    for atom, exponent in powers.items():
+        inner = atom.args[0] if atom.args else atom
+        if atom.op == "reciprocal" and inner in powers and (law := cancels(context, inner)):
+            yield multiply(atom, inner), ONE, law
+        elif atom.op == "sqrt" and exponent >= 2 and (allowed := shows(context, at_least(inner), harder=True)):
+            square = multiply(atom, atom)
+            yield square, inner, restate(equal(square, inner), rules.root_law(inner), allowed)
+        elif atom.op == "exp" and inner.op == "log" and floor(exponent) != 0:
+            yield from _exp_of_log(context, atom, exponent > 0)
+        elif exponent >= 2 and atom.op in ("variable", "apply") and (found := _two_values(context, atom)):
+            if step := _interpolated(context, multiply(atom, atom), atom, *found):
+                yield multiply(atom, atom), *step
+
+
+def _exp_of_log(context: Context, atom: Term, upright: bool) -> Iterator[tuple[Term, Term, Theorem]]:
+    [base] = atom.args[0].args
+    if positive := shows(context, greater(base), harder=True):
+        law = detach(rules.log_law(base), positive)
+        if upright:
+            yield atom, base, law
+        elif step := replaced(raised(atom, -1), {atom: (base, law)}):
+            yield raised(atom, -1), *step
+
+
+def _monomial(context: Context, monomial: Term) -> Step | None:
+    for divisor, value, law in _known_powers(context, monomial):
+        powers = dict(factors(monomial))
+        rest = monomial_of(powers | {atom: powers[atom] - exponent for atom, exponent in factors(divisor)})
+        if law.conclusion.op == "eq":
+            return multiply(rest, value), rules.times_zero(law, rest)
+    return None
+
+
+def _slope(context: Context, atom: Term) -> Step | None:
+    law = rules.slope_law(atom)
+    if law.conclusion.op not in ("implies", "eq"):
+        return None
+    equation = law.conclusion.args[1] if law.conclusion.op == "implies" else law.conclusion
+    value = solve(equation.args[0], atom) if equation.op == "eq" else None
+    if value is None or atom in subterms(value):
+        return None
+    allowed = shows(context, law.conclusion.args[0], harder=True) if law.conclusion.op == "implies" else TRUTH
+    return allowed and (value, detach(law, allowed))
+
+
+_RULES: dict[str, Rewrite] = {
+    "indicator": _indicator,
+    "abs": _absolute,
+    "times": _monomial,
+    "exp": _monomial,
+    "reciprocal": as_one_quotient,
+    "log": split_logarithm,
+    "sqrt": split_root,
+    "power": split_power,
+    "prod": product_as_exp,
+    "slope": _slope,
+}

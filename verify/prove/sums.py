@@ -1,0 +1,125 @@
+"""From what holds at each index to what holds of a sum, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from inspect import signature
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import ZERO, multiply, scale
+from verify.kernel.binders import apply, for_each, function, total
+from verify.kernel.formulas import FALSE, at_least, conjuncts, equal, greater, implies, within
+from verify.kernel.terms import Range, Term, variable
+from verify.kernel.theorem import Theorem, assume, congruence, discharge, generalise, instantiate, specialise
+from verify.prove.context import Context
+from verify.prove.derived import restate, supposing
+from verify.prove.generic import by_arithmetic
+from verify.prove.parts import ends, indices
+
+
+def for_each_proof(context: Context, ranges: Sequence[Range], theorem: Theorem) -> Theorem:
+    """From a theorem that assumes the indices in their ranges, that it holds for all of them."""
+    return _throughout(ranges, context.search.release(theorem, indices(ranges)))
+
+
+def _throughout(ranges: Sequence[Range], theorem: Theorem) -> Theorem:
+    for each in reversed(ranges):
+        theorem = generalise(each.variable, supposing(within([each]), theorem))
+    return theorem
+
+
+def at_indices(everywhere: Theorem, ranges: Sequence[Range], statement: Term) -> Theorem:
+    """The reverse of `for_each_proof`."""
+    for place, each in enumerate(ranges):
+        inner = for_each(ranges[place + 1 :], statement)
+        if everywhere.conclusion.op == "forall" and everywhere.conclusion is not inner:
+            everywhere = instantiate(everywhere, each.variable)
+        everywhere = restate(inner, everywhere, *map(assume, conjuncts(within([each]))))
+    return everywhere
+
+
+def summed_sign(context: Context, ranges: Sequence[Range], body: Term, nonnegative: Theorem) -> Theorem:
+    """That the sum is at least 0, and at least each term."""
+    return rules.sum_sign(ranges, body, context.search.release(nonnegative, indices(ranges)))
+
+
+def summed_zero(context: Context, ranges: Sequence[Range], body: Term, vanishes: Theorem) -> Theorem:
+    return congruence("sum", ranges, [body], [ZERO], context.search.release(vanishes, indices(ranges)))
+
+
+def summed_strictly(context: Context, ranges: Sequence[Range], body: Term, positive: Theorem) -> Theorem:
+    """A sum of positive terms is positive if its ranges are not empty."""
+    law = _positive_terms(ranges, body)
+    return restate(
+        implies(_inhabited(ranges), greater(total(ranges, body))), law, for_each_proof(context, ranges, positive)
+    )
+
+
+def sum_law(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
+    """A law about any terms under any ranges. It is proved once for each number of indices."""
+    names = list(signature(proof).parameters)[1:]
+
+    @cache
+    def general(depth: int) -> tuple[list[Term], Theorem]:
+        ranges = [Range(*[variable(f"law'{part}{k}", "int") for part in ("i", "low", "high")]) for k in range(depth)]
+        heads = [variable(f"law'{name}", (("int",) * depth, "real")) for name in names]
+        return [*ends(ranges), *heads], proof(ranges, *[apply(head, indices(ranges)) for head in heads])
+
+    def instance(ranges: Sequence[Range], *bodies: Term) -> Theorem:
+        variables, theorem = general(len(ranges))
+        values = [*ends(ranges), *[function(indices(ranges), body) for body in bodies]]
+        return specialise(theorem, dict(zip(variables, values, strict=True)))
+
+    return instance
+
+
+def _inhabited(ranges: Sequence[Range]) -> Term:
+    return within(each._replace(variable=each.low) for each in ranges)
+
+
+def each_of(ranges: Sequence[Range], statement: Term) -> Theorem:
+    """The statement at the indices, from the hypothesis that it holds throughout the ranges."""
+    return at_indices(assume(for_each(ranges, statement)), ranges, statement)
+
+
+def term_bound(ranges: Sequence[Range], body: Term, nonnegative: Theorem) -> Theorem:
+    """That the sum is at least its term at the indices, which are assumed in range."""
+    bound = at_least(total(ranges, body), body)
+    return at_indices(restate(for_each(ranges, bound), rules.sum_sign(ranges, body, nonnegative)), ranges, bound)
+
+
+@sum_law
+def _positive_terms(ranges: Sequence[Range], a: Term) -> Theorem:
+    positive = each_of(ranges, greater(a))
+    there = supposing(
+        within(ranges), by_arithmetic(greater(total(ranges, a)), term_bound(ranges, a, positive), positive)
+    )
+    return discharge(for_each(ranges, greater(a)), specialise(there, {each.variable: each.low for each in ranges}))
+
+
+@sum_law
+def positively_weighted(ranges: Sequence[Range], weight: Term, a: Term) -> Theorem:
+    """If no weight is negative and each `a` is positive, weights of positive sum give a positive weighted sum."""
+    conditions = at_least(weight), greater(a)
+    known, product = [each_of(ranges, each) for each in conditions], multiply(weight, a)
+    denial = assume(at_least(ZERO, total(ranges, product)))
+    bound = term_bound(ranges, product, by_arithmetic(at_least(product), *known))
+    opposite = scale(weight, -1)
+    none = rules.sum_sign(ranges, opposite, by_arithmetic(at_least(opposite), bound, denial, *known))
+    theorem = restate(
+        greater(total(ranges, product)),
+        discharge(denial.conclusion, restate(FALSE, none, assume(greater(total(ranges, weight))))),
+    )
+    for hypothesis in (greater(total(ranges, weight)), *[for_each(ranges, each) for each in conditions]):
+        theorem = discharge(hypothesis, theorem)
+    return theorem
+
+
+@sum_law
+def vanishes_with_squares(ranges: Sequence[Range], a: Term) -> Theorem:
+    """Each term is 0, or the sum of their squares is positive."""
+    square = multiply(a, a)
+    denial = assume(at_least(ZERO, total(ranges, square)))
+    zero = by_arithmetic(equal(a), term_bound(ranges, square, rules.square(a)), denial)
+    return discharge(denial.conclusion, _throughout(ranges, zero))
