@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_paths(parser)
     parser.add_argument("--format", choices=("text", "json", "junit", "github"), default="text")
     parser.add_argument("--verbose", "-v", action="store_true", help="show each step, and the facts that it used")
+    parser.add_argument("--untouched", action="store_true", help="list the display formulas that no comment takes")
     arguments.add_options(parser)
     parser.add_argument("--no-axioms", action="store_true", help="fail on an axiom, and on all that rests on one")
     parser.add_argument("--smtlib", type=Path, metavar="DIR", help="write each accepted query there, as SMT-LIB")
@@ -53,7 +54,7 @@ def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Res
         written = write_queries(results, args.smtlib)
         print(f"Wrote {count(written, 'query', 'queries')} to {args.smtlib}", file=sys.stderr)
     if args.format == "text":
-        sys.stdout.write(Terminal(results, wants_colour(sys.stdout), args.verbose).render())
+        sys.stdout.write(Terminal(results, wants_colour(sys.stdout), args.verbose, args.untouched).render())
     else:
         sys.stdout.write(import_module(f"verify.report.as_{args.format}").render(results))
     sys.stdout.flush()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from heapq import merge
 from pathlib import Path
@@ -19,7 +19,7 @@ from verify.elaborate.toplevel import elaborate_claim, elaborate_definition
 from verify.elaborate.tree import Definition
 from verify.syntax.files import normalise, parse_text, read_text
 from verify.syntax.limits import MAX_USE_DEPTH
-from verify.syntax.source import Display, SourceError
+from verify.syntax.source import Display, Reading, SourceError
 from verify.syntax.surface import Assertion, Broken, Define, Document, Faulty, Input, Item, Note, Use
 from verify.syntax.tokens import Token
 
@@ -38,6 +38,7 @@ class Module:
     errors: tuple[SourceError, ...] = ()  # of this file alone
     names: Names = field(default_factory=Names, repr=False)  # what a `use` of this file brings in
     displays: tuple[Display, ...] = ()
+    readings: tuple[Reading, ...] = ()
     sections: tuple[tuple[Claim, ...], ...] = ()  # the checks between each two `reset`s
 
     @property
@@ -110,7 +111,8 @@ class Loader:
             tuple(entry for entry in made if isinstance(entry, Claim)),
             tuple(sorted(errors, key=lambda error: (error.span.cell or 0, error.span.line, error.span.column))),
             names,
-            tuple(Display(span, notes.coverage.get(span, "untouched")) for span in document.displays),
+            tuple(replace(each, coverage=notes.coverage.get(each.span, each.coverage)) for each in document.displays),
+            tuple(notes.readings),
             tuple(tuple(section.checks) for section in notes.sections),
         )
 

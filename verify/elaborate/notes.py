@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from verify.elaborate.claims import Claim
 from verify.elaborate.names import Names
-from verify.elaborate.sections import Section
+from verify.elaborate.printing import show_definition, show_header_line
+from verify.elaborate.sections import Section, as_statement
 from verify.elaborate.toplevel import elaborate_definition
 from verify.elaborate.tree import Definition
-from verify.syntax.source import Coverage, SourceError, Span
+from verify.syntax.source import Coverage, Reading, SourceError, Span
 from verify.syntax.surface import Check, Define, Faulty, Input, MacroSource, Note, Reset, Statement, Use
 from verify.syntax.tokens import Token
 
@@ -19,6 +20,7 @@ class Notes:
         self.names, self._use = names, use
         self.sections = [Section(names)]
         self.coverage: dict[Span, Coverage] = {}  # by the place of each formula that a comment took
+        self.readings: list[Reading] = []
         self._defined: list[str] = []
         self._imports = dict(names.definitions.imported), dict(names.claims.imported)
 
@@ -51,12 +53,23 @@ class Notes:
             case Check():
                 return self._check(note, section)
             case Define():
-                section.add(note)
+                self._add(note, section)
             case Statement(term=formula):
                 self._cover(formula.span if formula else note.span, "unread")
-                section.add(note)
+                self._add(note, section)
                 self._cover(formula.span if formula else note.span, "assumed")
         return None
+
+    def _add(self, line: Statement | Define, section: Section) -> None:
+        before = section.context
+        section.add(line)
+        if any(node.kind == "latex" for written in as_statement(line).terms() for node in written.walk()):
+            added = [
+                entry for entry in section.context.scope[len(before.scope) :] if not getattr(entry, "implicit", False)
+            ]
+            functions = [each for name, each in section.context.functions.items() if name not in before.functions]
+            texts = [*map(show_header_line, added), *(show_definition(each.definition) for each in functions)]
+            self.readings += [Reading(line.span, text) for text in texts]
 
     def _cover(self, span: Span, coverage: Coverage) -> None:
         self.coverage[span] = coverage

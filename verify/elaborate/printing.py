@@ -24,7 +24,7 @@ from verify.elaborate.claims import (
 )
 from verify.elaborate.context import symbol_of
 from verify.elaborate.printer import SIGNS, Level, Printer
-from verify.elaborate.tree import Binder, Expr, Symbol, Type
+from verify.elaborate.tree import Binder, Definition, Expr, Symbol, Type
 from verify.elaborate.walk import statement_of
 
 _BRIEF_LENGTH = 70
@@ -59,6 +59,16 @@ def show_entry(entry: Entry) -> str:
     return _ClaimPrinter().entry(entry)
 
 
+def show_header_line(entry: Entry) -> str:
+    return _ClaimPrinter().header_line(entry)
+
+
+def show_definition(definition: Definition) -> str:
+    printer = Printer()
+    parameters = ", ".join(printer.binder(binder) for binder in definition.binders if not binder.implicit)
+    return f"define {definition.name}({parameters}) = {printer.term(definition.body)}"
+
+
 def _indented(lines: Iterable[str]) -> Iterator[str]:
     return (f"  {line}" for line in lines)
 
@@ -71,18 +81,20 @@ class _ClaimPrinter(Printer):
             if symbol.name in _ALSO_SIGNS:
                 self.declare(symbol, [statement_of(claim)], [other.name for other in symbols if other is not symbol])
         for entry in claim.scope:
-            if not isinstance(entry, Binder):
-                yield f"  {'assume ' * isinstance(entry, Fact)}{self.entry(entry)}"
-            elif not entry.implicit:
-                yield f"  given {self.entry(entry)}"
+            if not (isinstance(entry, Binder) and entry.implicit):
+                yield f"  {self.header_line(entry)}"
         yield f"  show {self.term(claim.conclusion)}"
         proof = claim.proof
         if claim.witness:
             yield "  counterexample " + ", ".join(self._assignment(*pair) for pair in claim.witness.values)
             unwritten = isinstance(end := claim.witness.proof.end, Obligation) and end.span == claim.witness.span
             proof = None if unwritten else claim.witness.proof
-        if proof:
+        if proof and not claim.is_check:
             yield from self._proof(proof)
+
+    def header_line(self, entry: Entry) -> str:
+        keyword = "given " if isinstance(entry, Binder) else "assume " if isinstance(entry, Fact) else ""
+        return keyword + self.entry(entry)
 
     def entry(self, entry: Entry) -> str:
         if isinstance(entry, Symbol):

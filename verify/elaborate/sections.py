@@ -43,7 +43,7 @@ class Section:
         declared = {
             spelt_out(name) for name in (*self.context.values, *self.context.functions) if name not in self._sizes
         }
-        nodes = [node for written in _as_statement(define).terms() for node in written.walk()]
+        nodes = [node for written in as_statement(define).terms() for node in written.walk()]
         return any(name in declared - own for node in nodes for name in self._names_in(node))
 
     def _names_in(self, node: Node) -> Iterator[str]:
@@ -56,7 +56,7 @@ class Section:
 
     def add(self, line: HeaderLine) -> None:
         """Nothing changes if the line has an error."""
-        statement = _as_statement(line)
+        statement = as_statement(line)
         sizes = implicit_sizes([statement], self.context)
         context = replace(self.context, moved=self.context.moved | moved_names(statement.terms(), self.names))
         header = Lines(context.entered(*sizes))
@@ -72,7 +72,7 @@ class Section:
             place = f"line {self.spoilt.line}" + (f" of cell {self.spoilt.cell}" if self.spoilt.cell else "")
             raise SourceError(check.span, f"this is not checked, since a statement before it has an error: fix {place}")
         stated = Statement("check", check.span, term=check.formula, by=check.by)
-        terms = [node for line in (*map(_as_statement, self._lines), stated) for node in line.terms()]
+        terms = [node for line in (*map(as_statement, self._lines), stated) for node in line.terms()]
         sizes = [*(size_binder(*size) for size in self._sizes.items()), *implicit_sizes([stated], self.context)]
         header = Lines(Context(self.names, moved_names(terms, self.names)).entered(*sizes))
         for line in self._lines:
@@ -90,7 +90,7 @@ class Section:
         return (written,)
 
 
-def _as_statement(line: HeaderLine) -> Statement:
+def as_statement(line: HeaderLine) -> Statement:
     return Statement("define", line.span, term=line.body, binders=line.binders) if isinstance(line, Define) else line
 
 

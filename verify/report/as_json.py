@@ -6,7 +6,8 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from verify.run.results import ClaimResult, Error, Results, Statement, StepResult
+from verify.report import coverage
+from verify.run.results import ClaimResult, Error, FileResult, Results, Statement, StepResult
 from verify.syntax.source import Span
 
 
@@ -15,10 +16,17 @@ def render(results: Results) -> str:
         "claims": [_claim(claim, results.allow_axioms) for claim in results.claims],
         "errors": list(map(of_error, results.errors)),
     }
+    if covered := [_coverage(file) for file in results.files if file.requested and file.displays]:
+        report["coverage"] = covered
     if opinion := results.opinion:
         disputed = [{"name": name, "file": span.file, **_place(span)} for name, span in opinion.disputed]
         report["second_opinion"] = {**asdict(opinion), "disputed": disputed}
     return json.dumps(report) + "\n"
+
+
+def _coverage(file: FileResult) -> dict[str, Any]:
+    places = [_place(display.span) for display in coverage.untouched(file)]
+    return {"file": file.file, **coverage.tally(file.displays), "untouched_at": places}
 
 
 def _claim(claim: ClaimResult, allow_axioms: bool) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def of_whole(claim: ClaimResult, explained: bool) -> Iterator[Diagnostic]:
     head = Span(claim.file, claim.line, claim.span.column, claim.line, claim.span.column, claim.span.cell)
     notes = tuple(("note", note) for note in claim.notes)
     in_a_step = any(
-        step.role in ("claim", "need") and step.counterexample == claim.counterexample for step in claim.steps
+        step.role in ("claim", "need", "link") and step.counterexample == claim.counterexample for step in claim.steps
     )
     if claim.passes():
         message = "--no-axioms allows no axiom" if claim.kind == "axiom" else f"it rests on {axioms(claim)}"

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TextIO, get_args
 
-from verify.report import diagnostics
+from verify.report import coverage, diagnostics
 from verify.report.diagnostics import Diagnostic
 from verify.report.excerpt import excerpt
 from verify.report.text import count, neutral, place, shorten
 from verify.run.results import ClaimResult, FileResult, Opinion, Results, StepResult, Verdict
+from verify.syntax.source import Span
 
 BOLD, FAINT, RED, GREEN, YELLOW, BLUE = "1", "2", "1;31", "32", "1;33", "34"
 
@@ -24,9 +25,11 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 class Terminal:
-    def __init__(self, results: Results, colour: bool = False, verbose: bool = False) -> None:
+    def __init__(self, results: Results, colour: bool = False, verbose: bool = False, untouched: bool = False) -> None:
         self.results, self.colour, self.verbose = results, colour, verbose
-        self._lines = {file.file: file.text.split("\n") for file in results.files}
+        self.untouched = untouched
+        self._texts = {file.file: file.text for file in results.files}
+        self._lines: dict[tuple[str, int | None], list[str]] = {}
 
     def render(self) -> str:
         lines = [line for file in self.results.files for line in self._file(file)]
@@ -48,7 +51,7 @@ class Terminal:
         first, *more = diagnostic.message.split("\n")
         yield f"{self._paint(place(span) + ':', BOLD)} {self._paint(diagnostic.tag + ':', tint)} {neutral(first)}"
         yield from map(neutral, more)
-        rows = excerpt(self._lines.get(span.file, []), span) if span.cell is None else []
+        rows = excerpt(self._lines_around(span), span)
         for number, text, carets in rows:
             yield f"{self._paint(f'{number:>5} |', BLUE)} {text}"
             yield f"{self._paint('      |', BLUE)} {self._paint(carets, tint)}"
@@ -58,14 +61,31 @@ class Terminal:
                 yield f"    {self._paint(('' if position else heading + ':').ljust(width), BOLD)} {neutral(text)}"
         yield ""
 
+    def _lines_around(self, span: Span) -> list[str]:
+        if (span.file, span.cell) not in self._lines:
+            text = self._texts.get(span.file, "")
+            if span.cell is not None and text:
+                from verify.syntax.documents import markdown_cells
+
+                text = markdown_cells(text, span.file)[span.cell]
+            self._lines[span.file, span.cell] = text.split("\n")
+        return self._lines[span.file, span.cell]
+
     def _file(self, file: FileResult) -> Iterator[str]:
-        if not file.claims and not file.errors:
+        if not file.claims and not file.errors and not (file.requested and file.displays):
             return
         quiet = not file.requested and not self.verbose
         shown = [claim for claim in file.claims if not (quiet and claim.passes(self.results.allow_axioms))]
         left_out = len(file.claims) - len(shown)
         yield self._paint(file.file, BOLD) + (f" (used; {count(left_out, 'claim')} passed)" if left_out else "")
-        lines = [line for claim in shown for line in self._claim(claim)]
+        read = [f"  line {each.span.line} reads: {neutral(each.text)}" for each in file.readings if self.verbose]
+        lines = [*read, *(line for claim in shown for line in self._claim(claim))]
+        if file.requested and file.displays:
+            listed = coverage.untouched(file) if self.untouched else []
+            lines.append(f"  {coverage.in_words(file.displays)}")
+            lines += [
+                f"    {neutral(place(each.span))}: untouched: {neutral(shorten(each.text, 90))}" for each in listed
+            ]
         yield from lines
         if lines and lines[-1]:
             yield ""

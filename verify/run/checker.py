@@ -69,6 +69,7 @@ class Checker:
     ) -> Results:
         """Checks `modules`, which `loader` made, and all that they use; or `only` some claims, and what those cite."""
         from verify.run.dispatch import with_their_cited
+        from verify.run.earlier_checks import with_earlier_checks
         from verify.run.reliance import settle_all
         from verify.run.suggest import suggest
 
@@ -78,6 +79,9 @@ class Checker:
         new = [claim for claim in claims if claim not in self._judged]
         self._judged.update(zip(new, self.judge(new, self.options, progress), strict=True))
         settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
+        if improved := with_earlier_checks(everything, settled, lambda hinted: self.judge(hinted, self.options, None)):
+            self._judged.update(improved)
+            settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
         if self.options.advice:
             settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
         files = tuple(
@@ -87,6 +91,8 @@ class Checker:
                 tuple(settled[claim] for claim in module.claims if claim in settled),
                 tuple(Error(error.span, error.message) for error in module.errors),
                 requested=module in modules,
+                displays=module.displays,
+                readings=module.readings,
             )
             for module in everything
         )

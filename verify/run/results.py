@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from verify.syntax.source import Span
+from verify.syntax.source import Display, Reading, Span
 
 Verdict = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "flawed", "unknown"]
 StepVerdict = Literal["proved", "refuted", "undefined", "unknown"]
@@ -122,6 +122,8 @@ class FileResult:
     claims: tuple[ClaimResult, ...] = ()
     errors: tuple[Error, ...] = ()
     requested: bool = True  # false for a file that only a `use` brought in
+    displays: tuple[Display, ...] = ()
+    readings: tuple[Reading, ...] = ()
 
 
 @dataclass(frozen=True)

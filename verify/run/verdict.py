@@ -126,8 +126,13 @@ class _Judge:
 
     def _check_proof(self, proof: Proof) -> None:
         self.steps = check_steps(proof, self.prover, self.options, self.history)
+        if self.claim.is_check:
+            self.steps = [step for step in self.steps if step.role == "link" or step.verdict != "proved"]
+            self.witnessed = next((step.counterexample for step in self.steps if step.verdict == "refuted"), None)
         if self._defined and self._all_steps_proved():
             self._conclude(self.prover.conclude)
+        elif self.claim.is_check:
+            return  # its links have had the search
         elif self.claim.kind == "refute" and any(step.role == "sorry" for step in self.steps):
             return  # a search might succeed, and so pass what its author calls unfinished
         elif not self._undefined and self.options.thorough:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from verify.syntax.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
 from verify.syntax.parser import parse
-from verify.syntax.source import SourceError, Span
+from verify.syntax.source import Display, SourceError, Span
 from verify.syntax.surface import Document
 from verify.syntax.tokens import Tokeniser, lines_of
 
@@ -55,5 +55,6 @@ def parse_text(text: str, file: str) -> Document:
 
     pages = pages_of(text, file)
     items = tuple(parse(tokeniser.tokens(line for page in pages for line in page.proof_lines)))
-    displays = tuple(piece.span for page in pages for piece in page.pieces if piece.kind == "display")
+    formulas = (piece for page in pages for piece in page.pieces if piece.kind == "display")
+    displays = tuple(Display(piece.span, "untouched", " ".join(piece.text.split())) for piece in formulas)
     return Document(items, tuple(notes_of(pages, tokeniser)), displays)

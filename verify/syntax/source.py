@@ -28,6 +28,15 @@ class Display:
 
     span: Span
     coverage: Coverage
+    text: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A statement of notes that holds LaTeX, in the plain language."""
+
+    span: Span
+    text: str
 
 
 class SourceError(Exception):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from verify.syntax.limits import MAX_NESTING
-from verify.syntax.source import SourceError, Span
+from verify.syntax.source import Display, SourceError, Span
 from verify.syntax.tokens import Token
 
 Kind = Literal[
@@ -242,4 +242,4 @@ Note = Use | Define | Statement | Check | Reset | Faulty | MacroSource | Input
 class Document:
     items: tuple[Item, ...] = ()  # of a .proof file, or of `proof` blocks
     notes: tuple[Note, ...] = ()
-    displays: tuple[Span, ...] = ()  # every display formula
+    displays: tuple[Display, ...] = ()  # every display formula, as yet untouched
