@@ -1,6 +1,8 @@
 from tests.support import check_text
 from verify import prove, refute
 from verify.elaborate.claims import Obligation
+from verify.refute import edits
+from verify.refute.rewrites import Edit
 
 WRONG_SIGN = "theorem t given u, v in Real^n show norm(u - v)^2 = norm(u)^2 + 2*dot(u, v) + norm(v)^2"
 
@@ -12,7 +14,7 @@ def test_a_wrong_sign_is_offered_an_edit_that_is_itself_proved():
 
 
 def test_an_edit_that_the_kernel_does_not_prove_is_not_offered(monkeypatch):
-    monkeypatch.setattr(refute, "small_edits", lambda step: iter([refute.Edit(step.statement, "change nothing")]))
+    monkeypatch.setattr(edits, "small_edits", lambda step, _: iter([Edit(step.statement, "change nothing")]))
     (step,) = check_text(WRONG_SIGN, advice=True)["t"].steps
     assert (step.verdict, step.edit) == ("refuted", None)
 

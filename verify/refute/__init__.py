@@ -1,6 +1,7 @@
 """Counterexamples: an exact evaluator at concrete sizes, and a search for values that it confirms.
 
 `refute`, `break_need`, `satisfy` and `confirm` return within their time and say nothing where they cannot tell.
+Most statements are true, so what only z3 or a counterexample calls for is imported where it is used.
 """
 
 from __future__ import annotations
@@ -10,20 +11,15 @@ from contextlib import suppress
 from verify.elaborate.claims import Claim, Need, Scope
 from verify.elaborate.printing import show
 from verify.elaborate.tree import Expr
-from verify.refute.describe import describe
-from verify.refute.difference import difference
-from verify.refute.edits import small_edits
 from verify.refute.evaluator import Evaluator, evaluate
 from verify.refute.irrational import Irrational
 from verify.refute.limits import CANNOT_TELL, Budget, Undecided, Undefined
 from verify.refute.problem import Problem, Wanted, is_plainly_met
-from verify.refute.results import Counterexample, Edit, Effort, Prove, Rejection, Side
+from verify.refute.results import Counterexample, Effort, Prove, Rejection, Side
 from verify.refute.search import Search
-from verify.refute.witness import fix_values
 
 __all__ = [
     "Counterexample",
-    "Edit",
     "Effort",
     "Irrational",
     "Prove",
@@ -33,11 +29,9 @@ __all__ = [
     "Undefined",
     "break_need",
     "confirm",
-    "difference",
     "evaluate",
     "refute",
     "satisfy",
-    "small_edits",
     "witness_values",
 ]
 
@@ -64,17 +58,19 @@ def break_need(need: Need, seconds: float, effort: Effort, prove: Prove | None =
 def satisfy(scope: Scope, seconds: float, effort: Effort) -> bool:
     """Whether values were found that meet the scope."""
     with suppress(*CANNOT_TELL):
-        return Search(Problem(scope), Budget(seconds), effort).first() is not None
+        return Search(Problem(scope), Budget(seconds)).first(effort) is not None
     return False
 
 
 def confirm(claim: Claim, seconds: float, prove: Prove | None = None) -> Counterexample | Rejection | None:
     """Checks the author's counterexample. Binders that it leaves without a value are searched for."""
+    from verify.refute.witness import fix_values
+
     with suppress(*CANNOT_TELL):
         budget = Budget(seconds)
         problem = Problem(claim.scope, claim.conclusion)
         rejection = fix_values(problem, claim, Evaluator(budget, strict=False))
-        return rejection or _solve(problem, budget.seconds_left, "full", prove)
+        return rejection or _solve(problem, budget.seconds_left, "deep", prove)
     return None
 
 
@@ -85,5 +81,10 @@ def witness_values(claim: Claim) -> dict[str, str]:
 
 def _solve(problem: Problem, seconds: float, effort: Effort, prove: Prove | None) -> Counterexample | None:
     whole = Budget(seconds)
-    point = Search(problem, Budget(SEARCH_SHARE * seconds), effort, prove).smallest()
-    return None if point is None else describe(problem, point, whole, solver=effort == "full")
+    search = Search(problem, Budget(SEARCH_SHARE * seconds), prove)
+    if (found := search.first(effort)) is None:
+        return None
+    from verify.refute.describe import describe
+    from verify.refute.smallest import smallest
+
+    return describe(problem, smallest(search, found), whole)

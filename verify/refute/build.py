@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Indexed, Number, Op, Symbol, Type
+from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 from verify.refute.quantity import Rational
 from verify.refute.structure import is_whole
 from verify.syntax.source import Span
 
 NOWHERE = Span("<counterexample>", 1, 1, 1, 1)
+PRODUCTS = (Op.MULTIPLY, Op.DIVIDE, Op.PRODUCT)
 
 
 def node(op: Op, shape: Type, *args: Expr, binder: Binder | None = None) -> Expr:
@@ -53,6 +55,28 @@ def negated(term: Expr) -> Expr:
     return term.args[0] if term.op is Op.NEGATE else node(Op.NEGATE, term.type, term)
 
 
+def flipped(term: Expr) -> Expr:
+    """As `negated`, but a minus on the first factor of a product is taken off."""
+    first = term
+    while first.op in PRODUCTS:
+        first = first.args[0]
+    if first.op is not Op.NEGATE or first is term:
+        return negated(term)
+    return replace(term, args=(flipped(term.args[0]), term.args[1]))
+
+
+def tidied(term: Expr) -> Expr:
+    """Moves each leading minus onto the first factor, so that `-(3/2)` is printed `-3/2`."""
+    if term.op is Op.NEGATE and (inner := term.args[0]).op in PRODUCTS:
+        return tidied(replace(inner, args=(negated(inner.args[0]), inner.args[1])))
+    subtracted = [term.op is Op.ADD and part.op is Op.NEGATE and place > 0 for place, part in enumerate(term.args)]
+    args = (
+        negated(tidied(part.args[0])) if is_subtracted else tidied(part)
+        for part, is_subtracted in zip(term.args, subtracted, strict=True)
+    )
+    return replace(term, args=tuple(args)) if term.args else term
+
+
 def total(terms: Iterable[Expr]) -> Expr:
     kept = [term for term in terms if constant(term) != 0]
     if len(kept) <= 1:
@@ -72,6 +96,28 @@ def product(first: Expr, second: Expr) -> Expr:
     if first.op is Op.DIVIDE and constant(first) is not None:
         return quotient(product(first.args[0], second), first.args[1])
     return node(Op.MULTIPLY, shape, first, second)
+
+
+def matrix_product(first: Expr, second: Expr) -> Expr:
+    left, right = first.type, second.type
+    width = right.size if isinstance(right, Row) else right.columns if isinstance(right, Matrix) else None
+    height = left.high if isinstance(left, Indexed) else left.rows if isinstance(left, Matrix) else None
+    if height is None:
+        return node(Op.PRODUCT, REAL if width is None else Row(width), first, second)
+    return node(Op.PRODUCT, Indexed(number(1), height, REAL) if width is None else Matrix(height, width), first, second)
+
+
+def transposed(term: Expr) -> Expr:
+    match term.type:
+        case _ if term.op in (Op.TRANSPOSE, Op.EYE):
+            return term.args[0] if term.args else term
+        case Matrix(rows, columns):
+            return node(Op.TRANSPOSE, Matrix(columns, rows), term)
+        case Row(size):
+            return node(Op.TRANSPOSE, Indexed(number(1), size, REAL), term)
+        case Indexed(high=size):
+            return node(Op.TRANSPOSE, Row(size), term)
+    return term
 
 
 def quotient(numerator: Expr, denominator: Expr) -> Expr:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
 
+from verify.elaborate.tree import Binder
 from verify.refute import templates, values
 from verify.refute.encoder import Encoder
 from verify.refute.formulas import Unknown, script
@@ -15,7 +16,7 @@ from verify.refute.quantity import Rational
 from verify.refute.sampling import SIMPLE, cost
 from verify.refute.scalars import Logical, both, either, negation
 from verify.refute.solver import Model, solve
-from verify.refute.values import Environment, Point
+from verify.refute.values import Environment, Point, Value
 from verify.refute.wander import Wanderer
 
 MOST_UNKNOWNS = 120
@@ -25,29 +26,35 @@ GRIDS: Sequence[Sequence[Rational]] = (SIMPLE[:3], SIMPLE[:9])
 
 
 class Coordinates:
-    """A problem as a formula, with the template of the given index for each function or set."""
+    """A problem as a formula in the variables that `frame` leaves open, with `choices` for its functions and sets."""
 
-    def __init__(self, wanderer: Wanderer, frame: Point, choices: Sequence[int]) -> None:
+    def __init__(self, wanderer: Wanderer, frame: Point, choices: Sequence[templates.Template]) -> None:
         self.wanderer = wanderer
         self.budget = wanderer.judge.budget
         problem = wanderer.problem
         self.encoder = Encoder(self.budget)
         self.env = Environment(dict(frame))
-        indices = iter(choices)
-        for binder in problem.unknowns:
-            shape = binder.symbol.type
-            if templates.template_count(shape):
-                value = templates.instance(self.encoder, shape, self.env, next(indices), self.encoder.formulas.variable)
+        self.symbols = [binder.symbol for binder in problem.unknowns if binder.symbol not in frame]
+        chosen = iter(choices)
+        for symbol in self.symbols:
+            if templates.families(symbol.type):
+                variable = self.encoder.formulas.variable
+                value = templates.instance(self.encoder, symbol.type, self.env, next(chosen), variable)
             else:
-                value = self.encoder.declare(binder, self.env)
-            self.env.values[binder.symbol] = value
-        self.symbols = [binder.symbol for binder in problem.unknowns]
+                value = self._declared(problem.binders[symbol])
+            self.env.values[symbol] = value
         self.unknowns: list[Unknown] = [
             entry for symbol in self.symbols for entry in values.entries(self.env.values[symbol])
         ]
         if len(self.unknowns) > MOST_UNKNOWNS:
             raise Undecided("there are too many coordinates for z3")
         self.formula = self.encoder.conjunction(map(self._encoded, problem.conditions))
+
+    def _declared(self, binder: Binder) -> Value:
+        try:
+            return self.encoder.declare(binder, self.env)
+        except Undefined:
+            raise Undecided("a variable's domain is undefined at these sizes") from None
 
     def _encoded(self, condition: Condition) -> Logical:
         """A condition that z3 cannot take is left to the judge."""

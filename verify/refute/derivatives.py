@@ -189,7 +189,12 @@ def _suspects(function: Closure) -> list[Scalar]:
     """Where a function might break: at small numbers, and at those that it mentions."""
     written = [part.number for part in subterms([function.term]) if part.number is not None]
     captured = [function.environment.values.get(part.symbol) for part in subterms([function.term]) if part.symbol]
-    numbers = [0, 1, *written, *(entry for value in captured for entry in values.entries(value) if is_rational(entry))]
+    numbers: list[Scalar] = [
+        0,
+        1,
+        *written,
+        *(entry for value in captured for entry in values.entries(value) if is_rational(entry)),
+    ]
     ratios = [scalars.divide(first, second) for first in numbers[:6] for second in numbers[:6] if second]
     return list(dict.fromkeys(signed for number in numbers + ratios for signed in (number, -number)))
 

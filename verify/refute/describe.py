@@ -23,7 +23,7 @@ MOST_PARTS_SHOWN = 2
 _RELATIONS = (Op.EQUAL, Op.UNEQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.IFF, Op.MEMBER, Op.INVERTIBLE)
 
 
-def describe(problem: Problem, point: Point, budget: Budget, solver: bool) -> Counterexample:
+def describe(problem: Problem, point: Point, budget: Budget) -> Counterexample:
     """The values always; what they lead to, as far as the budget goes."""
     symbols = [entry.symbol for entry in problem.scope if isinstance(entry, Binder)]
     shown: dict[str, str] = {}
@@ -35,7 +35,7 @@ def describe(problem: Problem, point: Point, budget: Budget, solver: bool) -> Co
         data[name] = shown[name] if written else writing.nested_text(point[symbol], symbol.type)
     is_undefined = any(condition.wanted is Wanted.UNDEFINED for condition in problem.conditions)
     result = Counterexample("undefined" if is_undefined else "refuted", shown, data=data)
-    explanation = _Explanation(problem, Evaluator(budget, solver, strict=False), result)
+    explanation = _Explanation(problem, Evaluator(budget, strict=False), result)
     with suppress(OutOfWork, Undecided):
         explanation.explain(Environment(point))
     return explanation.result

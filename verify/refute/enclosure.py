@@ -28,7 +28,7 @@ class _TooCoarse(Exception):
 
 
 def sign_of(number: Irrational) -> int:
-    """Zero only if the normal form shows it, or the number is algebraic and too small to be anything else."""
+    """Zero only if the number is algebraic, and too small to be anything else."""
     precision = FIRST_PRECISION
     zero_below = None
     while precision <= (LAST_TRANSCENDENTAL_PRECISION if zero_below is None else LAST_ALGEBRAIC_PRECISION):
@@ -39,10 +39,7 @@ def sign_of(number: Irrational) -> int:
         if interval.a > 0 or interval.b < 0:
             return 1 if interval.a > 0 else -1
         if precision == FIRST_PRECISION:
-            cleared = number.without_denominators()
-            if not isinstance(cleared, Irrational):
-                return (cleared > 0) - (cleared < 0)
-            number, zero_below = cleared, _separation_bits(cleared)
+            zero_below = _separation_bits(number)
         elif zero_below is not None and abs(interval).b < _context(precision).ldexp(1, -zero_below):
             return 0
         precision *= 4
@@ -172,5 +169,5 @@ def _height(number: Scalar, denominators: dict[Atom, int]) -> int | None:
                 inner = _height(atom.argument, denominators) if atom.kind == "base" else None
             if inner is None:
                 return None
-            total += math.ceil(abs(power) * inner)
+            total += math.ceil(abs(Fraction(power)) * inner)
     return total

@@ -9,14 +9,12 @@ from functools import partial
 
 from verify.elaborate.tree import Binder, Expr, Indexed, Op, Symbol, Type
 from verify.refute import values
-from verify.refute.encoder import Encoder
 from verify.refute.interpreter import Interpreter, leading_binders
 from verify.refute.irrational import Irrational
 from verify.refute.limits import CANNOT_TELL, Budget, Undecided
 from verify.refute.quantity import tidy
 from verify.refute.sampling import LEVELS, Sampler
 from verify.refute.scalars import Logical, both, either, negation
-from verify.refute.solver import solve
 from verify.refute.values import Array, Closure, Environment, Everything, Finite, Integers, Value
 
 FIRST_TRIES, LATER_TRIES = 6, 60
@@ -93,13 +91,15 @@ class Evaluator(Interpreter):
         def inside(inner: Environment) -> Value:
             return self._at(binders[1:], instance[1:], inner, compute) if self.premise(binders[0], inner) else None
 
+        if not self.fits(instance[0], binders[0].symbol.type, env):
+            return None
         return self.under(binders[0].symbol, instance[0], env, inside)
 
     def _instances(self, binders: Sequence[Binder], env: Environment, count: int) -> Iterator[Instance]:
         sampler = Sampler(self)
         with suppress(Undecided):
             first = binders[0]
-            domain = None if first.domain is None or first.memberwise else self.value(first.domain, env)
+            domain: Value = None if first.domain is None or first.memberwise else self.value(first.domain, env)
             counted = INTEGERS_COUNTED if isinstance(domain, Integers) and count > FIRST_TRIES else 0
             for attempt in range(counted + count):
                 sampler.level = attempt % LEVELS
@@ -116,6 +116,9 @@ class Evaluator(Interpreter):
         """Values at which the body may be `wanted`, or undefined for None. None if there certainly are none."""
         if not self.solver:
             raise Undecided("z3 is not to be used")
+        from verify.refute.encoder import Encoder
+        from verify.refute.solver import solve
+
         encoder = Encoder(self.budget)
         inner, premises = encoder.enter(binders, env)
         outcome = encoder.given(premises, partial(encoder.value, body, inner))
@@ -154,7 +157,8 @@ def imported(evaluator: Evaluator, value: Value, shape: Type, env: Environment) 
         return value
     if isinstance(value, Array) or hasattr(value, "__len__"):
         element = shape.element if isinstance(shape, Indexed) else shape
-        items = tuple(imported(evaluator, item, element, env) for item in getattr(value, "items", value))
+        members = value.items if isinstance(value, Array) else value
+        items = tuple(imported(evaluator, item, element, env) for item in members)
         return Array(items, evaluator.integer(shape.low, env) if isinstance(shape, Indexed) else 1)
     exact = Fraction(value)
     return tidy(Fraction(int(exact.numerator), int(exact.denominator)))  # numpy's own integers would overflow

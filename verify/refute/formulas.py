@@ -21,7 +21,7 @@ MOST_LITERAL_BITS = 4000
 
 
 class Node:
-    """`text` with the names of `args` in it. `level` is the depth of the innermost bound variable that it depends on."""
+    """`text` with the names of `args` in it. `level` is the depth of the innermost bound variable under it."""
 
     def __init__(self, problem: Formulas, sort: str, text: str | None, args: Sequence[Node], level: int = 0) -> None:
         self.problem = problem

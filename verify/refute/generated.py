@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 
-from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, settings, strategies
+from hypothesis import given, settings, strategies
 
 from verify.elaborate.tree import Op
 from verify.refute import values
+from verify.refute.hypothesis_setup import SETTINGS, scratch_home
 from verify.refute.limits import OutOfWork, Undecided
 from verify.refute.quantity import tidy
 from verify.refute.repair import refilled
@@ -20,18 +20,6 @@ from verify.refute.wander import Wanderer
 EXAMPLES = 150
 MOST_ENTRIES = 40
 
-# Every setting is given, because Hypothesis changes its defaults where the variable CI is set.
-_SETTINGS = settings(
-    max_examples=EXAMPLES,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-    verbosity=Verbosity.quiet,
-    print_blob=False,
-    backend="hypothesis",
-)
 _WHOLE = strategies.integers(-(10**6), 10**6)
 _REAL = strategies.one_of(_WHOLE, strategies.fractions(-3, 3, max_denominator=1000).map(tidy))
 
@@ -49,7 +37,7 @@ def search_with_hypothesis(wanderer: Wanderer, frames: Sequence[Point]) -> Point
     ]
     found: list[Point] = []
 
-    @_SETTINGS
+    @settings(SETTINGS, max_examples=EXAMPLES)
     @given(strategies.data())
     def explore(data: strategies.DataObject) -> None:
         try:
@@ -63,12 +51,6 @@ def search_with_hypothesis(wanderer: Wanderer, frames: Sequence[Point]) -> Point
         except OutOfWork:
             raise _Stop from None
 
-    # Even with no database, Hypothesis writes caches to its home, which is in the working folder unless it is moved.
-    home = getattr(configuration, "__hypothesis_home_directory", None)
-    with tempfile.TemporaryDirectory() as folder, suppress(_Stop):
-        configuration.set_hypothesis_home_dir(folder)
-        try:
-            explore()
-        finally:
-            configuration.set_hypothesis_home_dir(home)
+    with scratch_home(), suppress(_Stop):
+        explore()
     return found[0] if found else None

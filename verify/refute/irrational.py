@@ -2,7 +2,7 @@
 
 A number is a sum of rational multiples of monomials, and a monomial a product of rational powers of positive atoms.
 This form shows most equalities on its face: `sqrt(8) = 2*sqrt(2)`, `exp(log(3)) = 3`, `exp(1)*exp(2) = exp(3)`.
-It is not unique, so a sign is never read off it, but comes from `enclosure`.
+It is not unique, so a sign is never read off it, but comes from rigorous bounds.
 """
 
 from __future__ import annotations
@@ -20,6 +20,8 @@ from verify.refute.quantity import Quantity, Rational, Scalar, bits, repeated_pr
 MOST_TERMS = 2000
 LONGEST_KEY = 4000
 LARGEST_TRIAL_DIVISOR = 1000
+SURD_BITS = 96
+HIGHEST_SURD_POWER = 8
 
 
 @dataclass(frozen=True)
@@ -128,11 +130,23 @@ class Irrational(Quantity):
             return 1
         if all(coefficient < 0 for coefficient in self.terms.values()):
             return -1
+        low, high = _surd_bounds(self) or (0, 0)
+        if low > 0 or high < 0:
+            return 1 if low > 0 else -1
+        cleared = self._without_denominators()
+        if not isinstance(cleared, Irrational):
+            return _sign(cleared)
         from verify.refute.enclosure import sign_of
 
-        return sign_of(self)
+        return sign_of(cleared)
 
-    def without_denominators(self) -> Scalar:
+    def simplified(self) -> Scalar:
+        """Over a common denominator, if that is shorter: 1 - e/(1 + e) is 1/(1 + e)."""
+        content, powers, rest = _factored(self)
+        joined = content * _product((), tuple(powers.items())) * rest
+        return self if isinstance(joined, Irrational) and len(joined.key) >= len(self.key) else joined
+
+    def _without_denominators(self) -> Scalar:
         """The number times a positive one, which leaves it no negative power."""
         content, _, rest = _factored(self)
         return content * rest
@@ -155,7 +169,7 @@ def rational_log(argument: Rational) -> Scalar:
 
 
 def polynomial_root(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Scalar:
-    """The root of an irreducible polynomial in an interval that holds no other. It is in radicals where that is easy."""
+    """The root of an irreducible polynomial in an interval that holds no other, in radicals where that is easy."""
     if high <= 0:
         mirrored = [-value if power % 2 else value for power, value in enumerate(coefficients)]
         return -polynomial_root(mirrored, -high, -low)
@@ -179,6 +193,31 @@ def polynomial_root(coefficients: Sequence[int], low: Fraction, high: Fraction) 
 
 def _sign(number: Scalar) -> int:
     return number.sign() if isinstance(number, Irrational) else (number > 0) - (number < 0)
+
+
+def _surd_bounds(number: Scalar) -> tuple[int, int] | None:
+    """Integers around number * 2^SURD_BITS, if it is made of square roots. Lengths then compare without mpmath."""
+    low = high = 0
+    one = 1 << SURD_BITS
+    for monomial, coefficient in _terms(number).items():
+        least = most = one
+        for atom, power in monomial:
+            is_surd = (
+                atom.kind == "base"
+                and power.denominator <= 2
+                and abs(halves := int(2 * power)) <= 2 * HIGHEST_SURD_POWER
+            )
+            if not is_surd or (ends := _surd_bounds(atom.argument)) is None or ends[0] <= 0:
+                return None
+            below, above = math.isqrt(ends[0] * one), math.isqrt(ends[1] * one) + 1
+            if power < 0:
+                below, above = one * one // above, one * one // below + 1
+            for _ in range(abs(halves)):
+                least, most = least * below // one, most * above // one + 1
+        least, most = (least, most) if coefficient > 0 else (most, least)
+        low += least * coefficient.numerator // coefficient.denominator
+        high += most * coefficient.numerator // coefficient.denominator + 1
+    return low, high
 
 
 def _hexadecimal(number: Rational) -> str:
@@ -226,8 +265,10 @@ def _product(left: Monomial, right: Monomial) -> Scalar:
             powers[atom] = power - whole
         elif atom.kind == "root" and power >= (degree := len(atom.argument.coefficients) - 1):
             *lower, leading = atom.argument.coefficients
-            rest = {((atom, k),) if k else (): Fraction(-value, leading) for k, value in enumerate(lower)}
-            factor = factor * repeated_product(_number(dict(rest)), int(power // degree))
+            rest: dict[Monomial, Rational] = {
+                ((atom, k),) if k else (): Fraction(-value, leading) for k, value in enumerate(lower)
+            }
+            factor = factor * repeated_product(_number(rest), int(power // degree))
             powers[atom] = power % degree
     monomial = tuple(sorted((atom, tidy(power)) for atom, power in powers.items() if power))
     return _number({monomial: 1}) * factor

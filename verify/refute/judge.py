@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from verify.elaborate.substitute import substitute
-from verify.elaborate.tree import Op
+from verify.elaborate.tree import Op, Symbol
 from verify.refute import build, values
 from verify.refute.evaluator import Evaluator
 from verify.refute.limits import Budget, Undecided, Undefined
@@ -15,6 +15,7 @@ from verify.refute.values import Environment, Point
 from verify.refute.writing import is_writable, typed_literal
 
 MOST_PROOFS = 4
+STEPS_TO_CONFIRM = 300_000  # values that evaluation has let through are followed up, even where the search would stop
 SHARE_OF_A_PROOF = 0.25
 
 # True or False once a condition is settled, and None while it is not.
@@ -28,13 +29,16 @@ class Judge:
     was found, where it cannot be decided for every value under a binder.
     """
 
-    def __init__(self, problem: Problem, budget: Budget, solver: bool, prove: Prove | None = None) -> None:
+    def __init__(self, problem: Problem, budget: Budget, prove: Prove | None = None) -> None:
         self.problem = problem
         self.budget = budget
         self.plain = Evaluator(budget, solver=False, strict=False)
-        self.thorough = Evaluator(budget, strict=False) if solver else None
-        self.prove = prove if solver else None
+        self.thorough: Evaluator | None = None
+        self.prove = prove
         self._proofs_left = MOST_PROOFS
+
+    def allow_solver(self) -> None:
+        self.thorough = Evaluator(self.budget, strict=False)
 
     def accepts(self, point: Point) -> bool:
         return self.objection(point, {}) is None
@@ -47,22 +51,29 @@ class Judge:
                 known[condition] = self.screen(condition, env)
             if known[condition] is False:
                 return condition
-        if self.thorough is not None:
-            for condition in self.problem.goal_first:
-                if known[condition] is None:
-                    known[condition] = outcome(self.thorough, condition, env)
-                if known[condition] is False:
-                    return condition
-        for condition in self.problem.goal_first:
-            if known[condition] is None and not self._is_proved(condition, point):
+        with self.budget.overdraft(STEPS_TO_CONFIRM if self.thorough else 0):
+            return self._last_objection(env, known)
+
+    def _last_objection(self, env: Environment, known: Outcomes) -> Condition | None:
+        conditions = self.problem.goal_first
+        for symbol in self.problem.binders:
+            if not self._fits(symbol, env):
+                return Condition(build.use(symbol), Wanted.DEFINED)
+        for condition in conditions:
+            if self.thorough is not None and known[condition] is None:
+                known[condition] = outcome(self.thorough, condition, env)
+            if known[condition] is False:
+                return condition
+        for condition in conditions:
+            if known[condition] is None and not self._is_proved(condition, env.values):
                 return condition
         for quantifier in self.problem.opened:
-            condition = Condition(quantifier, Wanted.DEFINED)
-            with suppress(Undecided):
-                try:
-                    (self.thorough or self.plain).require_everywhere(quantifier, env)
-                except Undefined:
-                    return condition
+            try:
+                (self.thorough or self.plain).require_everywhere(quantifier, env)
+            except Undefined:
+                return Condition(quantifier, Wanted.DEFINED)
+            except Undecided:
+                continue
         return None
 
     def screen(self, condition: Condition, env: Environment) -> bool | None:
@@ -72,10 +83,16 @@ class Judge:
         is_provisional = self.plain.presumed and met is (condition.wanted is not Wanted.UNDEFINED)
         return None if is_provisional else met
 
+    def _fits(self, symbol: Symbol, env: Environment) -> bool:
+        """A size can depend on a value that the search has changed since it chose the shapes."""
+        with suppress(Undecided, Undefined):
+            return self.plain.fits(env.values[symbol], symbol.type, env)
+        return False
+
     def _is_proved(self, condition: Condition, point: Point) -> bool:
         if condition.wanted is Wanted.DEFINED:
             return self.thorough is not None
-        if self.prove is None or not self._proofs_left or condition.wanted is Wanted.UNDEFINED:
+        if not (self.prove and self.thorough and self._proofs_left) or condition.wanted is Wanted.UNDEFINED:
             return False
         closed = condition.term if condition.wanted is Wanted.TRUE else build.statement(Op.NOT, condition.term)
         try:

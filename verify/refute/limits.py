@@ -11,7 +11,8 @@ from typing import Any
 from verify.elaborate.tree import Expr, Symbol
 
 MOST_BITS = 100_000  # of one number
-MOST_MEMBERS = 100_000  # of one range or array
+MOST_MEMBERS = 100_000  # of one range or vector
+MOST_ENTRIES = 1_000_000  # of one matrix or family
 
 
 class Undecided(Exception):
@@ -67,6 +68,15 @@ class Budget:
         finally:
             self.steps, self.deadline = outer
         self.spend(0)
+
+    @contextmanager
+    def overdraft(self, steps: int) -> Iterator[None]:
+        """Lets the block take so many steps even if a portion runs out. They still count."""
+        outer, self.steps = self.steps, max(self.steps, self.spent + steps)
+        try:
+            yield
+        finally:
+            self.steps = outer
 
     @property
     def seconds_left(self) -> float:

@@ -6,12 +6,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from verify.elaborate.claims import Fact, Need, Scope
-from verify.elaborate.tree import Binder, Expr, Number, Op, Symbol
+from verify.elaborate.substitute import sizes_in
+from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Type
 from verify.refute import build
 from verify.refute.quantity import Rational, tidy
-from verify.refute.structure import binder_of, is_whole, mentions, mentions_of, sizes, subterms, totality
+from verify.refute.structure import (
+    binder_of,
+    is_whole,
+    least_sign,
+    mentions,
+    mentions_of,
+    remembered,
+    subterms,
+    totality,
+)
 from verify.refute.values import Point
 
 MOST_WRITTEN_NUMBERS = 12
@@ -36,8 +47,16 @@ class Condition:
 
     @cached_property
     def has_equality(self) -> bool:
-        """Whether it asks for two values to be equal."""
-        return self.wanted in (Wanted.TRUE, Wanted.FALSE) and _asks_equality(self.term, self.wanted is Wanted.TRUE)
+        """Whether it asks for two values to be equal, or would be met if a denominator were 0."""
+        if self.wanted is Wanted.UNDEFINED:
+            return bool(self.denominators)
+        return self.wanted is not Wanted.DEFINED and _asks_equality(self.term, self.wanted is Wanted.TRUE)
+
+    @cached_property
+    def denominators(self) -> Sequence[Expr]:
+        """Those that may be 0, and stand under no binder of theirs."""
+        found = (part.args[1] for part in subterms([self.term]) if part.op is Op.DIVIDE)
+        return [part for part in found if least_sign(part) < 1 and mentions(part) <= self.symbols]
 
 
 def _asks_equality(term: Expr, truth: bool) -> bool:
@@ -111,10 +130,10 @@ class Problem:
             for binder in self.open_binders
             if isinstance(binder.symbol.type, Number) and is_whole(binder.symbol.type)
         ]
-        shapes = [size for symbol in self.binders for size in sizes(symbol.type)]
+        shapes = [size for symbol in self.binders for size in sizes_in(symbol.type)]
         shaping = mentions_of(shapes)
         if any(binder.symbol not in shaping for binder in integers):
-            shaping |= mentions_of(part for term in self._subterms for part in _shaping(term))
+            shaping = shaping.union(*(survey.shaping for survey in self._surveys))
         for binder in reversed(integers):
             if binder.symbol in shaping and binder.domain is not None:
                 shaping |= mentions(binder.domain)
@@ -131,21 +150,40 @@ class Problem:
         return [binder for binder in self.open_binders if binder.symbol not in settled]
 
     @cached_property
+    def data(self) -> Sequence[Binder]:
+        """The unknowns that set the scene, on which the others often depend: functions, sets, matrices and points."""
+        return [binder for binder in self.unknowns if _is_data(binder.symbol.type)]
+
+    @cached_property
     def numbers(self) -> Sequence[Rational]:
         """Those that the claim mentions, and their neighbours: thresholds often lie there."""
-        written = dict.fromkeys(tidy(term.number) for term in self._subterms if term.number not in (None, 0, 1, 2))
+        written = dict.fromkeys(number for survey in self._surveys for number in survey.numbers)
         return [number + step for number in list(written)[:MOST_WRITTEN_NUMBERS] for step in (0, 1, -1, -2 * number)]
 
     @cached_property
     def is_transcendental(self) -> bool:
-        return any(
-            term.op in (Op.EXP, Op.LOG) or (term.op is Op.POWER and not is_whole(term.args[1].type))
-            for term in self._subterms
-        )
+        return any(survey.is_transcendental for survey in self._surveys)
 
     @cached_property
-    def _subterms(self) -> Sequence[Expr]:
-        return list(subterms(condition.term for condition in self.goal_first))
+    def _surveys(self) -> Sequence[_Survey]:
+        return [_survey(condition.term) for condition in self.goal_first]
+
+
+class _Survey(NamedTuple):
+    numbers: Sequence[Rational]
+    shaping: frozenset[Symbol]
+    is_transcendental: bool
+
+
+@remembered
+def _survey(term: Expr) -> _Survey:
+    """Remembered, because each step of a proof has all the earlier ones in its scope."""
+    parts = list(subterms([term]))
+    return _Survey(
+        list(dict.fromkeys(tidy(part.number) for part in parts if part.number and part.number not in (1, 2))),
+        mentions_of(shaping for part in parts for shaping in _shaping(part)),
+        any(part.op in (Op.EXP, Op.LOG) or (part.op is Op.POWER and not is_whole(part.args[1].type)) for part in parts),
+    )
 
 
 def is_plainly_met(need: Need) -> bool:
@@ -156,13 +194,17 @@ def is_plainly_met(need: Need) -> bool:
     }
 
 
+def _is_data(shape: Type) -> bool:
+    if isinstance(shape, Indexed):
+        return isinstance(shape.element, Indexed) or is_whole(shape)
+    return not isinstance(shape, Number)
+
+
 def _shaping(term: Expr) -> Iterator[Expr]:
-    yield from sizes(term.type)
+    yield from sizes_in(term.type)
     if term.binder is not None and term.binder.domain is not None:
         yield term.binder.domain
-    if term.op is Op.POWER and is_whole(term.args[1].type):
-        yield term.args[1]
-    elif term.op is Op.GRAD:
+    if term.op is Op.POWER and is_whole(term.args[1].type) or term.op is Op.GRAD:
         yield term.args[1]
     elif term.op is Op.CALL:
         yield from term.args

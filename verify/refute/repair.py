@@ -21,47 +21,51 @@ from verify.refute.values import Environment, Point
 MOST_UNKNOWNS = 200
 
 
-def residuals(evaluator: Evaluator, term: Expr, truth: bool, env: Environment) -> Iterator[Scalar]:
+def _residuals_of(evaluator: Evaluator, term: Expr, truth: bool, env: Environment) -> Iterator[Scalar]:
     """Numbers that must all be 0, or had better be, for the statement to have this truth value."""
     op = term.op
     if op is (Op.EQUAL if truth else Op.UNEQUAL) and not isinstance(term.args[0].type, SetOf | Function):
         first, second = evaluator.arguments(term, env)
         yield from values.entries(values.add(first, values.scale(-1, second)))
     elif op is Op.NOT:
-        yield from residuals(evaluator, term.args[0], not truth, env)
+        yield from _residuals_of(evaluator, term.args[0], not truth, env)
     elif op is Op.CALL:
         body, inner = evaluator.entered(term, env)
-        yield from residuals(evaluator, body, truth, inner)
+        yield from _residuals_of(evaluator, body, truth, inner)
     elif op is (Op.AND if truth else Op.OR):
         for part in term.args:
-            yield from residuals(evaluator, part, truth, env)
+            yield from _residuals_of(evaluator, part, truth, env)
     elif op is Op.IMPLIES and truth and evaluator.value(term.args[0], env):
-        yield from residuals(evaluator, term.args[1], truth, env)
+        yield from _residuals_of(evaluator, term.args[1], truth, env)
     elif op is (Op.FORALL if truth else Op.EXISTS):
         binder = binder_of(term)
         for choice in evaluator.choices(binder, env) or ():
-            yield from residuals(evaluator, term.args[0], truth, env.bind(binder.symbol, choice))
+            yield from _residuals_of(evaluator, term.args[0], truth, env.bind(binder.symbol, choice))
 
 
 class Repairer:
     def __init__(self, evaluator: Evaluator, generator: random.Random) -> None:
         self.evaluator = evaluator
         self.random = generator
+        self._repairs = 0
 
     def _residuals(self, conditions: Sequence[Condition], point: Point) -> list[Scalar]:
         env = Environment(point)
-        return [
-            residual
-            for condition in conditions
-            if condition.wanted in (Wanted.TRUE, Wanted.FALSE)
-            for residual in residuals(self.evaluator, condition.term, condition.wanted is Wanted.TRUE, env)
-        ]
+        found: list[Scalar] = []
+        for condition in conditions:
+            if condition.wanted is Wanted.UNDEFINED:
+                aimed_at = condition.denominators[self._repairs % len(condition.denominators)]
+                found.append(self.evaluator.value(aimed_at, env))
+            else:
+                found += _residuals_of(self.evaluator, condition.term, condition.wanted is Wanted.TRUE, env)
+        return found
 
     def _is_met(self, conditions: Sequence[Condition], point: Point) -> bool:
         return not any(scalars.sign(residual) for residual in self._residuals(conditions, point))
 
     def repaired(self, conditions: Sequence[Condition], point: Point, movable: Sequence[Symbol]) -> Point | None:
         """The point with some of `movable` changed so that the equalities hold. None if they did, or if that fails."""
+        self._repairs += 1
         movable = [symbol for symbol in movable if not is_whole(symbol.type)]
         try:
             if not movable or self._is_met(conditions, point):
@@ -70,8 +74,9 @@ class Repairer:
             return None
         one = [self.random.choice(movable)]
         some = [symbol for symbol in movable if symbol in one or self.random.random() < 0.6]
+        is_uniform = len(set(values.entries(point[one[0]]))) == 1  # as weights of 1/k are: rescaling keeps that
         attempts = [
-            lambda: self._newton_step(conditions, point, one, radial=self.random.random() < 0.2),
+            lambda: self._newton_step(conditions, point, one, self.random.random() < (0.8 if is_uniform else 0.2)),
             lambda: self._newton_step(conditions, point, some, radial=False),
             lambda: self._isolated(conditions, point, one[0]),
         ]

@@ -9,7 +9,8 @@ from typing import Literal
 from verify.elaborate.tree import Expr
 from verify.syntax.source import Span
 
-Effort = Literal["quick", "full"]
+# "quick" evaluates at a few values, "full" adds z3 and local search, and "deep" goes on from there for much longer.
+Effort = Literal["quick", "full", "deep"]
 # Proves a closed statement in the kernel within so many seconds.
 Prove = Callable[[Expr, float], bool]
 
@@ -44,11 +45,3 @@ class Rejection:
 
     reason: str
     span: Span
-
-
-@dataclass(frozen=True)
-class Edit:
-    """A statement that differs from the author's in one small way, and held at every value that was tried."""
-
-    statement: Expr
-    description: str

@@ -68,9 +68,9 @@ class Sampler:
     def draw(self, binder: Binder, env: Environment) -> Value:
         """A value of the binder's type, which lies in its domain where that is a range or a listed set."""
         shape = binder.symbol.type
-        if count := templates.template_count(shape):
-            index = self.random.randrange(min(count, 4 + 4 * self.level))
-            return templates.instance(self.interpreter, shape, env, index, self._coefficient)
+        if families := templates.families(shape):
+            offered = templates.familiar(shape) if self.random.random() < 0.4 else families[: 4 + 4 * self.level]
+            return templates.instance(self.interpreter, shape, env, self.random.choice(offered), self._coefficient)
         blank = self.interpreter.filled(shape, env, lambda: 0)
         domain = None if binder.domain is None else self.interpreter.value(binder.domain, env)
         if binder.memberwise:
@@ -118,8 +118,13 @@ class Sampler:
         if len(numbers) < 2 or self.random.random() < 0.5:
             return fresh
         position = self.random.randrange(len(numbers))
-        is_template = templates.template_count(binder.symbol.type) > 0
-        numbers[position] = self.number() if is_template else list(values.entries(fresh))[position]
+        fresh_numbers = list(values.entries(fresh))
+        if templates.families(binder.symbol.type):
+            numbers[position] = self.number()
+        elif len(fresh_numbers) == len(numbers):
+            numbers[position] = fresh_numbers[position]
+        else:
+            return fresh
         return values.refill(value, iter(numbers))
 
 

@@ -1,88 +1,95 @@
-"""The order in which the ways of searching are tried, and the descent from a first solution to the smallest."""
+"""The order in which the ways of searching are tried."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
-from verify.refute import frames, templates, values
-from verify.refute.coordinates import Coordinates
-from verify.refute.descent import Descent
+from verify.refute import frames, templates
 from verify.refute.judge import Judge
 from verify.refute.limits import Budget, OutOfWork, Undecided
-from verify.refute.problem import Problem
+from verify.refute.problem import Problem, Wanted
 from verify.refute.results import Effort, Prove
-from verify.refute.sampling import SIMPLE, by_total, cost
-from verify.refute.shrink import Shrinker
-from verify.refute.values import Array, Point, Value
+from verify.refute.sampling import by_total
+from verify.refute.values import Point
 from verify.refute.wander import Wanderer
 
-QUICK_STEPS = 4000
+if TYPE_CHECKING:
+    from verify.refute.coordinates import Coordinates
+
+QUICK_STEPS = 1500
+QUICK_STEPS_FOR_A_NEED = 600  # most needs that fail do so at 0, or at the least size
 QUICK_FRAMES = 6
-STEPS = 3000  # of one search of one frame, in the first round
+FULL_STEPS = 200_000
+STEPS = 2000  # of one search of one frame, in the first round
 Z3_WORK = 60_000
-STEPS_TO_SHRINK = 60_000
 GROWTH = 3
-ROUNDS = 5
+SPARE_TRIES = 8
+DEEP_ROUNDS = 4
 
 Attempt = Callable[[], Point | None]
+_Candidate = TypeVar("_Candidate")
 
 
 class Search:
     """Every amount of work is counted in steps, so only the deadline depends on the machine."""
 
-    def __init__(self, problem: Problem, budget: Budget, effort: Effort, prove: Prove | None = None) -> None:
+    def __init__(self, problem: Problem, budget: Budget, prove: Prove | None = None) -> None:
         self.problem = problem
         self.budget = budget
-        self.is_full = effort == "full"
-        self.judge = Judge(problem, budget, self.is_full, prove)
+        self.judge = Judge(problem, budget, prove)
         self.wanderer = Wanderer(self.judge)
-        self.best: Point | None = None
-        self._coordinates: Coordinates | None = None  # if z3 found `best`
+        self.coordinates: Coordinates | None = None  # if z3 found the latest solution
         self._frames: list[Point] = []
         self._more_frames = frames.small_frames(self.judge)
-        self._template_counts = [count for b in problem.unknowns if (count := templates.template_count(b.symbol.type))]
+        self._families = [found for binder in problem.unknowns if (found := templates.families(binder.symbol.type))]
         self._barren: set[tuple[int, ...]] = set()  # sizes and templates for which z3 has ruled a solution out
 
-    def first(self) -> Point | None:
-        with suppress(OutOfWork):
-            if self.is_full:
-                self._until_found(self._full_attempts())
-            else:
-                with self.budget.portion(2 * QUICK_STEPS):
-                    self._until_found(self._quick_attempts())
-        return self.best
+    def first(self, effort: Effort) -> Point | None:
+        if effort == "quick":
+            is_need = any(condition.wanted is Wanted.UNDEFINED for condition in self.problem.goal_first[:1])
+            quick_steps = QUICK_STEPS_FOR_A_NEED if is_need else QUICK_STEPS
+            attempts, steps = self._quick_attempts(quick_steps), 2.0 * quick_steps
+        else:
+            self.judge.allow_solver()
+            rounds, steps = (1, FULL_STEPS) if effort == "full" else (DEEP_ROUNDS, math.inf)
+            attempts = itertools.chain.from_iterable(map(self._round, range(rounds)))
+        found = None
+        with suppress(OutOfWork), self.budget.portion(steps):
+            found = self.first_of(attempts)
+        return found
 
-    def smallest(self) -> Point | None:
-        if self.first() is not None:
-            with suppress(OutOfWork):
-                with self.budget.portion(4 * STEPS_TO_SHRINK, share=0.6):
-                    self._shrink_sizes()
-                self._shrink_numbers()
-        return self.best
+    def some(self, count: int) -> list[Point]:
+        """Up to so many solutions by evaluation alone, mostly at sizes above 1, where fewer terms happen to agree."""
+        varied = sorted(self.first_frames(30), key=lambda frame: -min((2, *self.sizes(frame))))[:4]
+        tried = itertools.islice(itertools.cycle(varied), count + SPARE_TRIES)
+        outcomes = (self.limited(STEPS, self.wanderer.wander, frame)() for frame in tried)
+        return list(itertools.islice((point for point in outcomes if point is not None), count))
 
-    def _until_found(self, attempts: Iterator[Attempt]) -> bool:
-        for attempt in attempts:
-            if (found := attempt()) is not None:
-                self.best = found
-                return True
-        return False
+    @staticmethod
+    def first_of(attempts: Iterable[Attempt]) -> Point | None:
+        return next((found for attempt in attempts if (found := attempt()) is not None), None)
 
-    def _first_frames(self, count: int) -> Iterator[Point]:
+    def first_frames(self, count: int) -> Iterator[Point]:
         for position in range(count):
             if position == len(self._frames):
                 self._frames.extend(itertools.islice(self._more_frames, 1))
             if position == len(self._frames):
                 return
-            if self._sizes(self._frames[position]) not in self._barren:
+            if not self.is_barren(self._frames[position]):
                 yield self._frames[position]
 
-    def _sizes(self, frame: Point) -> tuple[int, ...]:
+    def sizes(self, frame: Point) -> tuple[int, ...]:
         return tuple(frame[binder.symbol] for binder in self.problem.sizes)
 
-    def _limited(self, steps: int, search: Callable[[Point], Point | None], frame: Point) -> Attempt:
+    def is_barren(self, frame: Point) -> bool:
+        return self.sizes(frame) in self._barren
+
+    def limited(self, steps: int, search: Callable[[Point], Point | None], frame: Point) -> Attempt:
         def attempt() -> Point | None:
             found = None
             with suppress(OutOfWork), self.budget.portion(steps):
@@ -90,114 +97,79 @@ class Search:
             if found is None:
                 self.budget.spend(0)
             else:
-                self._coordinates = None
+                self.coordinates = None
             return found
 
         return attempt
 
-    def _quick_attempts(self) -> Iterator[Attempt]:
-        small = list(self._first_frames(QUICK_FRAMES if self.problem.unknowns else 4 * QUICK_FRAMES))
-        steps = QUICK_STEPS // min(len(small) or 1, QUICK_FRAMES)
+    def z3_attempts(self, frame: Point, most: int, work: int = Z3_WORK) -> Iterator[Attempt]:
+        counts = [len(family) for family in self._families]
+        ranks = itertools.takewhile(lambda ranks: sum(ranks) < sum(counts) or not counts, by_total(len(counts)))
+        valid = (choice for choice in ranks if all(index < count for index, count in zip(choice, counts, strict=True)))
+        for choice in itertools.islice(valid, most if self.problem.unknowns else 0):
+            if self.sizes(frame) + choice not in self._barren:
+                yield partial(self._ask_z3, frame, choice, work)
+
+    def _quick_attempts(self, steps: int) -> Iterator[Attempt]:
+        small = list(self.first_frames(QUICK_FRAMES if self.problem.unknowns else 4 * QUICK_FRAMES))
+        steps //= min(len(small) or 1, QUICK_FRAMES)
         for frame in small:
-            yield self._limited(steps // 4, self.wanderer.enumerate, frame)
-            yield self._limited(steps, self.wanderer.wander, frame)
+            yield self.limited(steps // 4, self.wanderer.enumerate, frame)
+            yield self.limited(steps, self.wanderer.wander, frame)
 
-    def _full_attempts(self) -> Iterator[Attempt]:
-        descent = Descent(self.wanderer)
-        wander = self.wanderer.wander
-        for round_number in range(ROUNDS):
-            scale = GROWTH**round_number
-            steps, few = STEPS * scale, 4 + 3 * round_number
-            busy = 3 if self._template_counts or not self.problem.sizes else 1
-            for frame in self._first_frames(few):
-                yield self._limited(steps // 2, self.wanderer.enumerate, frame)
-                yield self._limited(busy * steps, wander, frame)
-            for frame in self._first_frames(few):
-                if self.problem.is_transcendental:
-                    yield self._limited(busy * 3 * steps, descent.search, frame)
-                yield from self._z3_attempts(frame, scale)
-            for frame in self._first_frames((16 if self.problem.unknowns else 130) * scale):
-                yield self._limited(2 * steps, wander, frame)
-            for frame in self._affordable(frames.large_frames(self.judge), 25 * steps):
-                yield self._limited(steps + 20 * scale * max(map(abs, self._sizes(frame))), wander, frame)
-            for frame in self._first_frames(few):
-                yield self._limited(4 * steps, descent.search, frame)
-            if round_number == 1 and self.problem.unknowns and any(self._first_frames(few)):
-                from verify.refute.generated import search_with_hypothesis
+    def _round(self, number: int) -> Iterator[Attempt]:
+        from verify.refute.descent import Descent
 
-                yield partial(search_with_hypothesis, self.wanderer, list(self._first_frames(few)))
+        descend, wander = Descent(self.wanderer).search, self.wanderer.wander
+        scale = GROWTH**number
+        steps, few = STEPS * scale, 4 + 3 * number
+        busy = 3 if self._families or not self.problem.sizes else 1
+        for frame in self.first_frames(few):
+            yield self.limited(steps // 2, self.wanderer.enumerate, frame)
+            yield self.limited(busy * steps, wander, frame)
+            if self.problem.is_transcendental:
+                yield self.limited(busy * 3 * steps, descend, frame)
+        for frame in self._affordable(self.first_frames(few), 40 * steps):
+            yield from self._affordable(self.z3_attempts(frame, 5 * scale, Z3_WORK * scale), 25 * steps)
+        for frame in self._affordable(self.first_frames((16 if self.problem.unknowns else 130) * scale), 20 * steps):
+            yield self.limited(2 * steps, wander, frame)
+        for frame in self._affordable(frames.large_frames(self.judge), 15 * steps):
+            yield self.limited(steps + 20 * scale * max(map(abs, self.sizes(frame))), wander, frame)
+        for frame in self.first_frames(few):
+            yield self.limited(4 * steps, descend, frame)
+        if number > 0 and 0 < len(self.problem.data) < len(self.problem.unknowns):
+            for frame in self._affordable(itertools.cycle(self.first_frames(3 * few)), 100 * steps):
+                yield self.limited(10 * steps, self._complete_with_z3, frame)
+        if number == 1 and self.problem.unknowns and (open_frames := list(self.first_frames(few))):
+            from verify.refute.generated import search_with_hypothesis
 
-    def _affordable(self, candidates: Iterator[Point], steps: int) -> Iterator[Point]:
-        """Frames, until the searches of them have taken so many steps."""
+            yield partial(search_with_hypothesis, self.wanderer, open_frames)
+
+    def _affordable(self, candidates: Iterator[_Candidate], steps: int) -> Iterator[_Candidate]:
+        """Frames or attempts, until they have taken so many steps."""
         limit = self.budget.spent + steps
         return itertools.takewhile(lambda _: self.budget.spent < limit, candidates)
 
-    def _z3_attempts(self, frame: Point, scale: int) -> Iterator[Attempt]:
-        counts = self._template_counts
-        ranks = itertools.takewhile(lambda ranks: sum(ranks) < sum(counts) or not counts, by_total(len(counts)))
-        valid = (choice for choice in ranks if all(index < count for index, count in zip(choice, counts, strict=True)))
-        for choice in itertools.islice(valid, 7 * scale if self.problem.unknowns else 0):
-            if self._sizes(frame) + choice not in self._barren:
-                yield partial(self._ask_z3, frame, choice, Z3_WORK * scale)
-
     def _ask_z3(self, frame: Point, choice: tuple[int, ...], work: int) -> Point | None:
+        from verify.refute.coordinates import Coordinates
+
         with suppress(Undecided):
-            coordinates = Coordinates(self.wanderer, frame, choice)
+            chosen = [family[index] for family, index in zip(self._families, choice, strict=True)]
+            coordinates = Coordinates(self.wanderer, frame, chosen)
             if (found := coordinates.search(work)) is not None:
-                self._coordinates = coordinates
+                self.coordinates = coordinates
                 return found
-            self._barren.add(self._sizes(frame) + choice)
+            self._barren.add(self.sizes(frame) + choice)
         return None
 
-    def _attempts_at(self, frame: Point) -> Iterator[Attempt]:
-        """Once it is known that the claim is false, a smaller frame is worth more work than it was before."""
-        yield self._limited(2 * STEPS, self._cut_down, frame)
-        yield self._limited(STEPS, self.wanderer.enumerate, frame)
-        if self.is_full:
-            yield from itertools.islice(self._z3_attempts(frame, 1), 3)
-        if self._sizes(frame) not in self._barren:
-            yield self._limited(2 * STEPS + 20 * sum(map(abs, self._sizes(frame))), self.wanderer.wander, frame)
+    def _complete_with_z3(self, frame: Point) -> Point | None:
+        """Draws the data, functions and sets, and leaves z3 the rest: a closest pair, an optimum, a multiplier."""
+        from verify.refute.coordinates import Coordinates
 
-    def _cut_down(self, frame: Point) -> Point | None:
-        """The best solution so far, with its arrays cut to the sizes of this frame."""
+        self.budget.spend()
+        self.wanderer.sampler.level = self.wanderer.sampler.random.randrange(3)
         with suppress(Undecided):
-            shapes = self.wanderer.start(frame)
-            kept = {
-                binder.symbol: _cut((self.best or {})[binder.symbol], shapes[binder.symbol])
-                for binder in self.problem.unknowns
-            }
-            return self.wanderer.mended(shapes | kept)
+            point = self.wanderer.start(frame)
+            drawn = {binder.symbol: point[binder.symbol] for binder in self.problem.data}
+            return Coordinates(self.wanderer, frame | drawn, ()).search(Z3_WORK)
         return None
-
-    def _shrink_sizes(self) -> None:
-        def weight(frame: Point | None) -> int:
-            return sum(map(cost, self._sizes(frame or {})))
-
-        for binder in self.problem.sizes:
-            low, high = 0, (self.best or {})[binder.symbol]
-            while high - low > 1 and high > QUICK_FRAMES:
-                middle = (low + high) // 2
-                frame = frames.resized(self.judge, self.best or {}, {binder.symbol: middle})
-                is_found = frame is not None and self._until_found(self._attempts_at(frame))
-                low, high = (low, middle) if is_found else (middle, high)
-        for frame in itertools.takewhile(lambda frame: weight(frame) < weight(self.best), self._first_frames(130)):
-            if self._until_found(self._attempts_at(frame)):
-                break
-
-    def _shrink_numbers(self) -> None:
-        shrinker = Shrinker(self.wanderer, self.best or {})
-        try:
-            with self.budget.portion(STEPS_TO_SHRINK):
-                shrinker.shrink()
-            if self.is_full and not all(number in SIMPLE for number in shrinker.numbers(shrinker.best)):
-                with self.budget.portion(STEPS_TO_SHRINK), suppress(Undecided):
-                    if self._coordinates is not None and shrinker.offer(self._coordinates.simpler(shrinker.best)):
-                        shrinker.shrink()
-        finally:
-            self.best = shrinker.best
-
-
-def _cut(value: Value, shape: Value) -> Value:
-    if not isinstance(shape, Array):
-        return shape if isinstance(shape, values.Closure | values.Finite) else value
-    return Array(tuple(map(_cut, value.items, shape.items)) + shape.items[len(value.items) :], shape.low)

@@ -87,14 +87,12 @@ def _near(number: Scalar, denominator: int) -> Rational:
     return tidy(Fraction(number if is_rational(number) else float(number)).limit_denominator(denominator))
 
 
-def _simpler(number: Scalar) -> list[Rational]:
-    nearby = []
+def _simpler(number: Scalar) -> list[Scalar]:
+    nearby = [-number]
     with suppress(Undecided, OverflowError):
         whole = int(_near(number, 1))
         nearby = [whole - (whole >> shift) for shift in range(1, min(whole.bit_length(), 64) + 1)]
         nearby += [_near(number, denominator) for denominator in (1, 2, 3, 5, 10, 20, 50, 100, 10**3, 10**4, 10**6)]
         nearby += [tidy(Fraction(1, max(_near(number, 10**9).denominator >> shift, 1))) for shift in (1, 2, 3)]
-    return sorted(
-        {other for other in (*SIMPLE[:SIMPLEST_TRIED], *nearby) if cost(other) < cost(number)},
-        key=lambda n: (cost(n), n),
-    )
+    others = dict.fromkeys((*SIMPLE[:SIMPLEST_TRIED], *nearby))
+    return sorted((other for other in others if cost(other) < cost(number)), key=cost)

@@ -17,7 +17,8 @@ MOST_REMEMBERED = 2000
 SECONDS_FOR_A_UNIT = 4e-6
 LEAST_SECONDS = 0.25
 ROOT_DIGITS = 30
-STEPS_FOR_A_QUERY = 1000
+STEPS_FOR_A_QUERY = 2000
+WORK_FOR_A_STEP = 5  # a query with no answer has used all of its work
 
 # Gives each variable its value. One that z3 leaves out is 0.
 Model = Callable[[Scalar], Scalar]
@@ -39,6 +40,7 @@ def solve(formula: Logical, budget: Budget, work: int) -> Model | None:
         _answers[key] = answer
     found = _answers[key]
     if found is None:
+        budget.spend(work // WORK_FOR_A_STEP)
         raise Undecided("z3 found no answer")
     if isinstance(found, str):
         return None

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import TypeVar
 
-from verify.elaborate.tree import Binder, Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
+from verify.elaborate.substitute import sizes_in
+from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Type
 
 MOST_REMEMBERED = 200_000
 _Result = TypeVar("_Result")
@@ -25,20 +26,6 @@ def remembered(function: Callable[[Expr], _Result]) -> Callable[[Expr], _Result]
         return known[id(term)][1]
 
     return recall
-
-
-def sizes(shape: Type) -> Iterator[Expr]:
-    match shape:
-        case Indexed(low, high, element):
-            yield from (low, high, *sizes(element))
-        case Row(size):
-            yield size
-        case Matrix(rows, columns):
-            yield from (rows, columns)
-        case SetOf(element):
-            yield from sizes(element)
-        case Function(argument, result):
-            yield from (*sizes(argument), *sizes(result))
 
 
 def is_whole(shape: Type) -> bool:
@@ -62,14 +49,14 @@ def mentions(term: Expr) -> frozenset[Symbol]:
     symbol = term.symbol
     if symbol is not None:
         return frozenset([symbol]) if symbol.value is None else mentions(symbol.value) | {symbol}
-    found = mentions_of((*term.args, *sizes(term.type)))
+    found = mentions_of((*term.args, *sizes_in(term.type)))
     if term.binder is None:
         return found
     return (found - {term.binder.symbol}) | mentions_of(_outside(term.binder))
 
 
 def _outside(binder: Binder) -> Iterator[Expr]:
-    yield from sizes(binder.symbol.type)
+    yield from sizes_in(binder.symbol.type)
     if binder.domain is not None:
         yield binder.domain
 
@@ -170,7 +157,7 @@ def _must_be_positive(term: Expr, ranges: dict[Symbol, tuple[Expr, ...]]) -> Ite
     elif term.op is Op.INDEX:
         shape = term.args[0].type
         lows = [shape.low] if isinstance(shape, Indexed) else [None, None]
-        highs = [shape.high] if isinstance(shape, Indexed) else sizes(shape)
+        highs = [shape.high] if isinstance(shape, Indexed) else sizes_in(shape)
         for index, low, high in zip(term.args[1:], lows, highs, strict=False):
             from_one = low is None or natural_literal(low) == 1
             first, last = ranges.get(index.symbol, (index, index)) if index.symbol else (index, index)

@@ -24,6 +24,7 @@ class _Shape:
         self.variable = build.new_symbol(name, type_of(blank, shape))
         self.coordinates = list(_coordinates(build.use(self.variable), blank))
         self.coefficients: list[Symbol] = []
+        self.component = 0  # of a function's value, which is being written
         if not 0 < len(self.coordinates) <= MOST_COORDINATES:
             raise Undecided("no function or set of this size is tried")
 
@@ -59,8 +60,32 @@ class _Shape:
     def linear(self) -> Expr:
         return build.total(build.product(self.coefficient(), coordinate) for coordinate in self.coordinates)
 
+    def squared_length(self) -> Expr:
+        return build.total(self.powers(2))
+
+    def first_against(self, op: Op, bound: int) -> Expr:
+        return build.statement(op, self.first, build.number(bound))
+
+    @property
+    def first(self) -> Expr:
+        return self.coordinates[0]
+
+    @property
+    def own(self) -> Expr:
+        """The coordinate that makes the identity map."""
+        return self.coordinates[self.component % len(self.coordinates)]
+
+    def turned(self) -> Expr:
+        """A quarter turn in the plane of the first two coordinates."""
+        images = [build.negated(coordinate) for coordinate in self.coordinates[1:2]] + [self.first]
+        return images[self.component] if self.component < len(images) else build.number(0)
+
     def squared_distance(self) -> Expr:
         return build.total(build.raised(shifted, 2) for shifted in self.shifted())
+
+
+# Gives the body of a function, or the condition of a set. A number stands for a listed set with so many members.
+Template = Callable[[_Shape], Expr] | int
 
 
 def _coordinates(term: Expr, blank: Value) -> Iterator[Expr]:
@@ -83,27 +108,30 @@ def _one_plus(term: Expr) -> Expr:
     return build.total([build.number(1), term])
 
 
+def _less_one(term: Expr) -> Expr:
+    return build.total([term, build.number(-1)])
+
+
 # The simplest first.
-_FUNCTIONS: Sequence[Callable[[_Shape], Expr]] = (
+_FUNCTIONS: Sequence[Template] = (
     lambda x: x.affine(),
     lambda x: x.combination(*x.powers(2), *x.coordinates),
     lambda x: x.combination(*(_of(Op.ABS, shifted) for shifted in x.shifted()), *x.coordinates),
     lambda x: x.combination(*x.powers(3), *x.powers(2), *x.coordinates),
-    lambda x: x.cases(x.compared(Op.GREATER, x.coordinates[0])),
+    lambda x: x.cases(x.compared(Op.GREATER, x.first)),
     lambda x: x.cases(x.at_a_point()),
     lambda x: x.cases(x.at_a_point(), x.at_a_point(), x.at_a_point()),
     lambda x: x.combination(_of(Op.MAX, x.affine(), build.number(0))),
     lambda x: x.combination(*x.powers(4), *x.powers(2)),
-    lambda x: x.combination(build.product(x.coordinates[0], x.coordinates[-1]), *x.powers(2)),
+    lambda x: x.combination(build.product(x.first, x.coordinates[-1]), *x.powers(2)),
     lambda x: x.combination(build.quotient(build.number(1), _one_plus(x.squared_distance()))),
-    lambda x: x.combination(build.quotient(x.coordinates[0], _one_plus(_of(Op.ABS, x.coordinates[0])))),
+    lambda x: x.combination(build.quotient(x.first, _one_plus(_of(Op.ABS, x.first)))),
     lambda x: x.combination(_of(Op.MIN, _of(Op.ABS, x.affine()), build.number(1))),
     lambda x: x.combination(_of(Op.EXP, x.linear())),
-    lambda x: _of(Op.IF, x.compared(Op.GREATER, x.coordinates[0]), x.affine(), x.affine()),
+    lambda x: _of(Op.IF, x.compared(Op.GREATER, x.first), x.affine(), x.affine()),
     lambda x: x.cases(*(x.at_a_point() for _ in range(6))),
 )
-# A number stands for a listed set with so many members.
-_SETS: Sequence[int | Callable[[_Shape], Expr]] = (
+_SETS: Sequence[Template] = (
     0,
     1,
     2,
@@ -118,41 +146,76 @@ _SETS: Sequence[int | Callable[[_Shape], Expr]] = (
     lambda z: build.statement(Op.AND, z.compared(Op.GREATER, z.linear()), z.compared(Op.AT_MOST, z.linear())),
     4,
 )
+# What a teacher would try first. These have no open numbers.
+_FAMILIAR_FUNCTIONS: Sequence[Template] = (
+    lambda x: build.number(0),
+    lambda x: x.own,
+    lambda x: build.negated(x.own),
+    lambda x: x.squared_length(),
+    lambda x: build.negated(x.squared_length()),
+    lambda x: _of(Op.ABS, x.first),
+    lambda x: build.raised(x.first, 3),
+    lambda x: _less_one(x.squared_length()),
+    lambda x: _less_one(_of(Op.ABS, x.first)),
+    lambda x: _of(Op.IF, x.first_against(Op.GREATER, 0), build.number(1), build.number(0)),
+    lambda x: build.quotient(build.number(1), _one_plus(x.squared_length())),
+    lambda x: _of(Op.MIN, _of(Op.ABS, x.first), build.number(1)),
+    lambda x: x.turned(),
+)
+_FAMILIAR_SETS: Sequence[Template] = (
+    0,
+    lambda z: z.first_against(Op.NOT_LESS, 0),
+    lambda z: z.first_against(Op.GREATER, 0),
+    lambda z: z.first_against(Op.AT_MOST, 0),
+    lambda z: z.first_against(Op.LESS, 0),
+    lambda z: build.statement(Op.AT_MOST, z.squared_length(), build.number(1)),
+    lambda z: build.statement(Op.LESS, z.squared_length(), build.number(1)),
+    lambda z: build.statement(Op.TRUE),
+)
 
 
-def template_count(shape: Type) -> int:
-    """0 for a number or an array, which needs none."""
-    return len(_FUNCTIONS) if isinstance(shape, Function) else len(_SETS) if isinstance(shape, SetOf) else 0
+def families(shape: Type) -> Sequence[Template]:
+    """Empty for a number or an array, which needs none."""
+    return _FUNCTIONS if isinstance(shape, Function) else _SETS if isinstance(shape, SetOf) else ()
 
 
-def instance(interpreter: Interpreter, shape: Type, env: Environment, index: int, fill: Callable[[], Scalar]) -> Value:
+def familiar(shape: Type) -> Sequence[Template]:
+    return _FAMILIAR_FUNCTIONS if isinstance(shape, Function) else _FAMILIAR_SETS if isinstance(shape, SetOf) else ()
+
+
+def instance(
+    interpreter: Interpreter, shape: Type, env: Environment, template: Template, fill: Callable[[], Scalar]
+) -> Value:
     """The function or set of this type from one template, with coefficients from `fill`."""
-    if isinstance(shape, Function):
-        if is_whole(shape.result):
-            raise Undecided("no template keeps to the integers")
-        argument, result = (interpreter.filled(part, env, lambda: 0) for part in (shape.argument, shape.result))
-        term, coefficients = _function(
-            index, type_of(argument, shape.argument), argument, type_of(result, shape.result), result
-        )
-    elif isinstance(shape, SetOf):
-        blank, template = interpreter.filled(shape.element, env, lambda: 0), _SETS[index]
+    if isinstance(shape, SetOf):
+        blank = interpreter.filled(shape.element, env, lambda: 0)
         if isinstance(template, int) and template and is_whole(shape.element):
             template = _SETS[5]  # a set-builder keeps to its type, whatever its coefficients are
         if isinstance(template, int):
             return Finite(tuple(values.each(lambda _: fill(), blank) for _ in range(template)))
         term, coefficients = _set(template, type_of(blank, shape.element), blank)
+    elif isinstance(shape, Function) and not is_whole(shape.result):
+        argument, result = (interpreter.filled(part, env, lambda: 0) for part in (shape.argument, shape.result))
+        domain, image = type_of(argument, shape.argument), type_of(result, shape.result)
+        term, coefficients = _function(template, domain, argument, image, result)
     else:
-        return interpreter.filled(shape, env, fill)
+        raise Undecided("no template has this type")
     return Closure(term, Environment({coefficient: fill() for coefficient in coefficients}))
 
 
 @lru_cache(maxsize=512)
-def _function(index: int, domain: Type, argument: Value, image: Type, result: Value) -> tuple[Expr, list[Symbol]]:
+def _function(
+    template: Callable[[_Shape], Expr], domain: Type, argument: Value, image: Type, result: Value
+) -> tuple[Expr, list[Symbol]]:
     shape = _Shape("x", domain, argument)
 
     def component(blank: Value, part: Type) -> Expr:
         if not isinstance(blank, Array):
-            return _FUNCTIONS[index](shape)
+            written = template(shape)
+            shape.component += 1
+            return written
+        if not blank.items or blank.low != 1:
+            raise Undecided("no list has these indices")
         element = part.element if isinstance(part, Indexed) else build.vector_type(len(blank.items[0].items))
         return build.node(Op.LIST, part, *(component(item, element) for item in blank.items))
 

@@ -6,18 +6,34 @@ It is written once for every kind of number. A subclass says how its numbers com
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
+from functools import cache, reduce
 
-from verify.elaborate.tree import Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
+from verify.elaborate.tree import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
 from verify.refute import scalars, values
+from verify.refute.irrational import Irrational
 from verify.refute.jets import Dual, Kink, standard_part
-from verify.refute.limits import MOST_MEMBERS, Budget, Undecided, Undefined
+from verify.refute.limits import MOST_ENTRIES, MOST_MEMBERS, Budget, Undecided, Undefined
 from verify.refute.quantity import Quantity, Scalar, is_nought, is_rational, tidy
 from verify.refute.scalars import HALF, Logical, as_integer, both, negation, within_limits
 from verify.refute.structure import binder_of, is_even_power, is_whole, mentions
-from verify.refute.values import Array, Environment, Value
+from verify.refute.values import Array, Environment, Finite, Value
 
 STEPS_FOR_AN_IRRATIONAL = 25
+
+
+def _limited(members: Iterable[Value]) -> tuple[Value, ...]:
+    """The members of an array, unless they are arrays with too many entries between them."""
+    kept = []
+    for member in members:
+        kept.append(member)
+        if isinstance(member, Array) and len(kept) * len(member.items) > MOST_ENTRIES:
+            raise Undecided("an array is too large")
+    return tuple(kept)
+
+
+@cache
+def _rules_of(kind: type) -> dict[str, Callable[[Terms, Expr, Environment], Value]]:
+    return {op.name: getattr(kind, f"on_{op.name.lower()}") for op in Op}
 
 
 class Terms:
@@ -26,11 +42,11 @@ class Terms:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.depth = 0  # how many derivatives are being taken
-        self._rules = {op.name: getattr(self, f"on_{op.name.lower()}") for op in Op}
+        self._rules = _rules_of(self.__class__)
 
     def value(self, term: Expr, env: Environment) -> Value:
         self.budget.spend()
-        return self._rules[term.op._name_](term, env)
+        return self._rules[term.op._name_](self, term, env)
 
     def arguments(self, term: Expr, env: Environment) -> list[Value]:
         return [self.value(part, env) for part in term.args]
@@ -96,14 +112,27 @@ class Terms:
         match shape:
             case Indexed(low, high, element):
                 indices = self.span(self.integer(low, env), self.integer(high, env))
-                return Array(tuple(self.filled(element, env, fill) for _ in indices), indices.start)
+                return Array(_limited(self.filled(element, env, fill) for _ in indices), indices.start)
             case Row(size):
                 return Array(tuple(fill() for _ in self.span(1, self.integer(size, env))))
             case Matrix(rows, columns):
-                return Array(tuple(self.filled(Row(columns), env, fill) for _ in self.span(1, self.integer(rows, env))))
+                indices = self.span(1, self.integer(rows, env))
+                return Array(_limited(self.filled(Row(columns), env, fill) for _ in indices))
             case Number():
                 return fill()
         raise Undecided("a set or function has no entries")
+
+    def fits(self, value: Value, shape: Type, env: Environment) -> bool:
+        """Whether a number or array that was proposed for a variable is exact and has the variable's type."""
+        if isinstance(shape, SetOf) and isinstance(value, Finite):
+            return all(self.fits(member, shape.element, env) for member in value.members)
+        if isinstance(shape, SetOf | Function):
+            return True
+        if values.each(lambda _: 0, value) != self.filled(shape, env, lambda: 0):
+            return False
+        if is_whole(shape):
+            return all(is_rational(entry) and entry.denominator == 1 for entry in values.entries(value))
+        return all(is_rational(entry) or isinstance(entry, Irrational) for entry in values.entries(value))
 
     def span(self, low: int, high: int) -> range:
         if high - low >= MOST_MEMBERS:
@@ -310,7 +339,8 @@ class Terms:
         if not first.items or not second.items:
             return self.on_zero(term, env)  # an array with no rows has forgotten its columns
         if isinstance(left, Indexed):
-            return Array(tuple(values.scale(entry, second) for entry in first.items))
+            self.budget.spend(len(first.items) * len(second.items))
+            return Array(_limited(values.scale(entry, second) for entry in first.items))
         if isinstance(left, Row):
             return (
                 self._matrix_product(Array((first,)), second).items[0]
@@ -367,7 +397,7 @@ class Terms:
         return reduce(lambda first, second: within_limits(first * second), self._over_range(term, env, lambda: 1), 1)
 
     def on_build(self, term: Expr, env: Environment) -> Value:
-        return Array(tuple(self._over_range(term, env, lambda: 0)), self.indices(term, env).start)
+        return Array(_limited(self._over_range(term, env, lambda: 0)), self.indices(term, env).start)
 
     def on_min_over(self, term: Expr, env: Environment) -> Value:
         members = self._members_of_run(term, env)

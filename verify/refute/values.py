@@ -30,10 +30,10 @@ class Finite:
 
 @dataclass(frozen=True, slots=True)
 class Integers:
-    """The integers between two ends. An end that is None is open."""
+    """The integers between two ends. `high` is None where they go on for ever."""
 
-    low: Scalar | None
-    high: Scalar | None
+    low: Scalar
+    high: Scalar
 
 
 @dataclass(frozen=True, slots=True)

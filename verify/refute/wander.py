@@ -83,13 +83,13 @@ class Wanderer:
             point = moved
         return None
 
-    def mended(self, point: Point, kept: Symbol | None = None) -> Point | None:
+    def mended(self, point: Point) -> Point | None:
         """The point, or one near it that meets the equalities too, if that solves the problem."""
         for _ in range(3):
             failed = self.judge.objection(point, {})
             if failed is None:
                 return point
-            moved = self._repaired(failed, point, [symbol for symbol in self.movable(failed) if symbol is not kept])
+            moved = self._repaired(failed, point, self.movable(failed))
             if moved is None:
                 break
             point = moved

@@ -68,7 +68,7 @@ def typed_literal(value: Value, declared: Type) -> Expr:
 
 
 def text(value: Value, declared: Type) -> str:
-    return show(literal(value, declared))
+    return show(build.tidied(literal(value, declared)))
 
 
 def nested_text(value: Value, declared: Type) -> object:
@@ -98,6 +98,8 @@ def _number(number: Scalar) -> Expr:
         if not is_rational(number) or bits(number) > MOST_BITS_WRITTEN:
             raise Undecided("a value is too long to write")
         return build.number(number)
+    if not isinstance(number := number.simplified(), Irrational):
+        return _number(number)
     terms = sorted(number.terms.items(), key=lambda term: (term[1] < 0, term[0]))
     return build.total(_term(coefficient, monomial) for monomial, coefficient in terms)
 
@@ -119,7 +121,7 @@ def _term(coefficient: Rational, monomial: Monomial) -> Expr:
     if exponent != 0:
         above.append(build.node(Op.EXP, REAL, _number(exponent)))
     for atom, power in others:
-        (above if power > 0 else below).append(build.raised(_atom(atom), abs(power)))
+        (above if power > 0 else below).append(build.raised(_atom(atom), max(power, -power)))
     numerator, denominator = reduce(build.product, above), reduce(build.product, below)
     if numerator.op is Op.NEGATE:
         return build.negated(build.quotient(numerator.args[0], denominator))
@@ -134,7 +136,9 @@ def _atom(atom: Atom) -> Expr:
             for power, value in enumerate(atom.argument.coefficients)
         ]
         near = float(Fraction(atom.argument.low))
-        return build.use(build.new_symbol(f"(the root of {show(build.total(terms[::-1]))} near {near:.10g})", REAL))
+        return build.use(
+            build.new_symbol(f"(the root of {show(build.tidied(build.total(terms[::-1])))} near {near:.10g})", REAL)
+        )
     return build.node(Op.LOG, REAL, _number(atom.argument)) if atom.kind == "log" else _number(atom.argument)
 
 

@@ -6,9 +6,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify import prove, refute
+from verify import prove
 from verify.elaborate.claims import Claim, Hint, Need, Obligation
 from verify.elaborate.printing import show
+from verify.elaborate.tree import Expr
 from verify.run.results import StepResult
 from verify.run.trial import Trial
 
@@ -21,20 +22,27 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
     if step.verdict != "refuted" or isinstance(check, Need) or check.role not in ("link", "have", "claim"):
         return step
 
-    def first_proved(seconds: float) -> refute.Edit | None:
+    from verify.refute.difference import differences
+    from verify.refute.edits import small_edits
+
+    def holds(statement: Expr, deadline: float) -> bool:
+        seconds = (deadline - time.monotonic()) / 3  # a false guess must not take all of the time
+        asked = (Need(check.scope, statement, check.span), replace(check, statement=statement))
+        return all(_proves(trial.prover, each, seconds) for each in asked)
+
+    def subtract(seconds: float) -> str | None:
         deadline = time.monotonic() + seconds
-        for edit in refute.small_edits(check):
-            asked = (Need(check.scope, edit.statement, check.span), replace(check, statement=edit.statement))
-            if all(_proves(trial.prover, each, deadline - time.monotonic()) for each in asked):
-                return edit
-            if time.monotonic() > deadline:
-                break
-        return None
+        sure = (term for term, equation in differences(check, seconds / 2) if not equation or holds(equation, deadline))
+        return next(map(show, sure), None)
+
+    def mend(seconds: float) -> tuple[str, str] | None:
+        deadline = time.monotonic() + seconds
+        proved = (edit for edit in small_edits(check, seconds) if holds(edit.statement, deadline))
+        return next(((show(edit.statement), edit.description) for edit in proved), None)
 
     seconds = 2 * ADVICE_SHARE * trial.budget.total
-    step = replace(step, difference=trial.stage("subtraction", seconds, lambda _: refute.difference(check)))
-    edit = trial.stage("search for an edit", seconds, first_proved)
-    return replace(step, edit=show(edit.statement), change=edit.description) if edit else step
+    edit, change = trial.stage("search for an edit", seconds, mend) or (None, None)
+    return replace(step, difference=trial.stage("subtraction", seconds, subtract), edit=edit, change=change)
 
 
 def closing_theorem(claim: Claim, step: Obligation, theorems: Sequence[Claim], seconds: float) -> int | None:

@@ -10,8 +10,8 @@ from verify.elaborate.claims import Need, Obligation
 from verify.run.budget import Budget, Spent
 from verify.run.results import StepVerdict
 
-QUICK_SEARCH, QUICK_PROOF = 0.1, 0.3  # of the time limit; quick efforts seldom come near it
-SEARCH_SHARE = 1 / 3  # of what is left after them: a counterexample is found early or not at all
+QUICK_SEARCH, QUICK_PROOF = 0.3, 0.3  # of the time limit; quick efforts seldom come near it
+SEARCH_SHARE = 1 / 4  # of what is left after them: a counterexample is found early or not at all
 
 Found = TypeVar("Found")
 
@@ -39,10 +39,11 @@ class Trial:
         self.prove("quick", QUICK_PROOF * self.budget.total)
 
     def full(self, seconds: float, search_share: float = SEARCH_SHARE) -> None:
-        """Spends up to `seconds`. What the search leaves goes to the prover."""
+        """Spends up to `seconds`. Most statements are true, so the deep search waits until the prover has given up."""
         reserved = self.budget.left - seconds
         self.search("full", search_share * seconds)
-        self.prove("full", self.budget.left - reserved)
+        self.prove("full", (1 - search_share) * (self.budget.left - reserved))
+        self.search("deep", self.budget.left - reserved)
 
     def search(self, effort: refute.Effort, seconds: float) -> None:
         def work(seconds: float) -> refute.Counterexample | None:
@@ -54,7 +55,7 @@ class Trial:
             self.searched = True
             self.counterexample = self.stage(f"{effort} search for a counterexample", seconds, work)
 
-    def prove(self, effort: refute.Effort, seconds: float) -> None:
+    def prove(self, effort: prove.Effort, seconds: float) -> None:
         def work(seconds: float) -> bool | None:
             self.attempt = self.prover.attempt(self.check, seconds, effort)
             self.timed_out |= self.attempt.timed_out
