@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from verify.run.results import Results
 
+__version__ = "0.1.0"
 __all__ = ["check", "load_ipython_extension"]
 
 

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from verify import __version__
+
 # Each name is a module of `verify.commands`.
 COMMANDS = {
     "check": "prove or refute the claims in files and folders",
@@ -58,9 +60,7 @@ def _dispatch(arguments: list[str]) -> int:
         command.add_arguments(parsers[name])
         return command.run(parsers[name].parse_intermixed_args(rest))
     if parser.parse_args(arguments).version:
-        from importlib.metadata import version
-
-        print(f"verify {version('verify-proofs')}")
+        print(f"verify {__version__}")
         return 0
     parser.print_help(sys.stderr)
     return 2

@@ -106,7 +106,7 @@ def test_queries_are_written_and_cvc5_confirms_them(capsys):
 def test_a_satisfiable_query_fails_the_run():
     pytest.importorskip("cvc5")
     span = Span("f", 1, 1, 1, 1)
-    script = "(set-logic QF_LRA)(declare-const x Real)(assert (> x 0.0))(check-sat)"
+    script = "(declare-const x Real)(assert (> x 0.0))"
     step = StepResult("claim", span, "", "proved", queries=(script, "(nonsense"))
     claims = (FileResult("f", "", (ClaimResult("t", "theorem", span, "proved", steps=(step,)),)),)
     opinion = second_opinion.ask_cvc5(Results(claims), Pool(0), 10)

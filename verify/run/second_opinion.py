@@ -63,4 +63,9 @@ def decide(script: str, seconds: float) -> str:
 
 
 def _queries(results: Results) -> Iterator[Query]:
-    return (Query(claim, step, script) for claim in results.claims for step in claim.steps for script in step.queries)
+    return (
+        Query(claim, step, f"(set-logic ALL)\n{script}\n(check-sat)\n")
+        for claim in results.claims
+        for step in claim.steps
+        for script in step.queries
+    )
