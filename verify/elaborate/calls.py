@@ -10,7 +10,7 @@ from verify.elaborate.builtins import FUNCTIONS, ON_NUMBERS, SETS, built_in_call
 from verify.elaborate.context import Context, Elaborate
 from verify.elaborate.functions import local_call
 from verify.elaborate.matching import Matcher, Slot, parameters
-from verify.elaborate.names import suggestion
+from verify.elaborate.names import Undeclared, suggestion
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import Array, Value, fitted, said, widened
 from verify.elaborate.substitute import free_symbols, sizes_in
@@ -184,4 +184,4 @@ def _unknown(node: Node, context: Context) -> SourceError:
     if fix is None and index and stem in context.values and isinstance(context.values[stem].type, Array):
         fix = f"for an entry, write `{stem}[{index}]`"
     fix = fix or suggestion(name, chain(context.values, FUNCTIONS, SETS, names.definitions))
-    return SourceError(node.span, f"`{name}` is not declared: {fix or f'declare it, as in `given {name} in Real`'}")
+    return Undeclared(node.span, name, fix)

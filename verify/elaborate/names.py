@@ -21,6 +21,11 @@ Named = TypeVar("Named", Definition, Claim)
 _MOST_CANDIDATES = 300  # keeps a file of many errors among many names linear
 
 
+class Undeclared(SourceError):
+    def __init__(self, span: Span, name: str, fix: str | None = None) -> None:
+        super().__init__(span, f"`{name}` is not declared: {fix or f'declare it, as in `given {name} in Real`'}")
+
+
 def suggestion(name: str, candidates: Iterable[str]) -> str | None:
     """The nearest name, as a question. Earlier candidates win ties."""
     by_lower_case: dict[str, str] = {}

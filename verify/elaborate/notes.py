@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from verify.elaborate.claims import Claim
-from verify.elaborate.names import Names
+from verify.elaborate.names import Names, Undeclared
 from verify.elaborate.printing import show_definition, show_header_line
 from verify.elaborate.sections import Section, as_statement
 from verify.elaborate.toplevel import elaborate_definition
@@ -29,6 +29,8 @@ class Notes:
         try:
             return self._read(note, section)
         except SourceError as error:
+            if section.spoilt and isinstance(error, Undeclared):
+                return None  # it most likely follows from the earlier error
             # Without one of its declarations, a later check might be misread or refuted wrongly.
             if not (isinstance(note, Check) or (isinstance(note, Faulty) and note.keyword == "check")):
                 section.spoilt = section.spoilt or error.span

@@ -67,7 +67,7 @@ _BLANK = re.compile(r"(?:[\s\u200b\u2060\ufeff]+|#.*)*")
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9_]*")
 _FILE_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
-_LATEX = re.compile(r"(\$\$?)((?:\\.|[^$\\])+)\1")
+_LATEX = re.compile(r"(\$\$?)((?:\\text\{[^{}]*\}|\\.|[^$\\])++)\1")
 _SIGN = re.compile("|".join(map(re.escape, sorted([*_SPELLINGS, *_SIGNS, *_FOREIGN], key=len, reverse=True))))
 
 

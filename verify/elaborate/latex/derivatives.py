@@ -13,7 +13,7 @@ from verify.elaborate.latex.scripts import is_transposition
 from verify.elaborate.matching import parameters
 from verify.elaborate.nodes import literal
 from verify.elaborate.printing import brief
-from verify.elaborate.shapes import holds_numbers, said, widened
+from verify.elaborate.shapes import fitted, holds_numbers, said, widened
 from verify.elaborate.substitute import free_symbols, mention, root_of
 from verify.elaborate.tree import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.syntax.latex.derivatives import Derivative
@@ -40,6 +40,8 @@ def _variable(tex: Tex, at: Reader) -> Expr:
 def differentiated(expr: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr:
     """In each variable in turn."""
     root = root_of(variables[0])
+    if isinstance(expr.type, Function):
+        expr = Expr(Op.APPLY, (expr, _argument(variables[0], expr.type, at)), expr.type.result, expr.span)
     if root not in free_symbols(expr):
         if (elsewhere := _at_another_point(expr, variables, span, at)) is not None:
             return elsewhere
@@ -62,8 +64,6 @@ def differentiated(expr: Expr, variables: Sequence[Expr], span: Span, at: Reader
 def _once(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
     if variable.op is Op.TRANSPOSE:
         return operators.transposed(_once(expr, variable.args[0], span, at), span, at.context)
-    if isinstance(expr.type, Function):
-        return _once(Expr(Op.APPLY, (expr, _fitting(variable, expr, at)), expr.type.result, span), variable, span, at)
     if holds_numbers(expr.type) and isinstance(variable.type, Number):
         low, high = expr.type.low, expr.type.high
         return at.over(Op.BUILD, low, high, lambda j: _once(at.entry(expr, [j], span), variable, span, at), span)
@@ -73,13 +73,11 @@ def _once(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
     return at.call("grad", span, expr, variable)
 
 
-def _fitting(variable: Expr, function: Expr, at: Reader) -> Expr:
+def _argument(variable: Expr, function: Function, at: Reader) -> Expr:
     """The whole of `x`, for `\\partial f / \\partial x_j` with `f` a function of it."""
-    while isinstance(function.type, Function) and type(variable.type) is not type(function.type.argument):
-        if variable.op is not Op.INDEX:
-            raise SourceError(function.span, f"{said(function)}: give it its argument")
+    while variable.op in (Op.INDEX, Op.TRANSPOSE) and type(variable.type) is not type(function.argument):
         variable = variable.args[0]
-    return operators.fitted(variable, function.type.argument, at.context, "the argument")  # type: ignore[union-attr]
+    return fitted(variable, function.argument, at.context, "the variable of this function")
 
 
 def _hessian(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from verify.elaborate.calls import call_with
 from verify.elaborate.latex import derivatives, ranges, symbols
-from verify.elaborate.latex.reader import Reader, Undeclared, ambiguous, not_read
+from verify.elaborate.latex.reader import Reader, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition, raised, scripted
 from verify.elaborate.latex.symbols import Found
 from verify.elaborate.latex.words import BUILT_IN, NOT_READ, apply_built_in, with_words
+from verify.elaborate.names import Undeclared
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import holds_numbers, unified
 from verify.elaborate.substitute import free_symbols, root_of, substitute, without_lets

@@ -15,9 +15,11 @@ from verify.elaborate.shapes import fitted
 from verify.elaborate.sizes import equal_sizes
 from verify.elaborate.substitute import free_symbols, unfold
 from verify.elaborate.tree import INTEGER, REAL, Binder, Expr, Indexed, Matrix, Op, Row, Symbol
+from verify.syntax.latex.clauses import listed_members
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
+from verify.syntax.source import SourceError
+from verify.syntax.surface import between
 
 OVER = {"sum": Op.SUM, "prod": Op.PROD, "min": Op.MIN_OVER, "max": Op.MAX_OVER}
 
@@ -57,6 +59,10 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
     """`operator` is the sign with its limits."""
     word, span = operator.base.text, operator.span
     limits = _limits(operator, body, at)
+    for index in limits.indices:
+        declared = at.variable(index.symbol.name, span)
+        if word in ("min", "max") and not index.high and declared and declared.type != INTEGER:
+            raise not_read(index.symbol.span, f"a `\\{word}` over a real variable", "state a bound for every value")
     inner = inside(limits.indices, at)
     filters = [inner(condition) for condition in limits.filters]
     conditions = (joined(Op.AND, filters, span),) if filters else ()
@@ -66,7 +72,7 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
     else:
         fitted(value, REAL, at.context, f"each term of `\\{word}`")
         _check_reach(word, limits, body)
-    whole = Span(span.file, span.line, span.column, body.span.end_line, body.span.end_column, span.cell)
+    whole = between(span, body.span)
     result, args = value, (value, *conditions)
     for position, index in reversed(list(enumerate(limits.indices))):
         binder = binder_for(index, (value, *conditions), at)
@@ -81,26 +87,23 @@ def _check_reach(word: str, limits: Limits, body: Tex) -> None:
     names = {index.symbol.name for index in limits.indices}
     factors = [factor for factor in body.factors if not factor.is_("times")]
     varying = [any(node.kind == "letter" and node.text in names for node in factor.walk()) for factor in factors]
-    if any(varying) and not varying[-1] and not factors[-1].base.is_("brackets"):
-        raise ambiguous(factors[-1].span, f"a factor inside the `\\{word}`", "one after it")
-    if any(varying) and not varying[-1] and not lettered(factors[-2]):
+    is_argument = factors[-1].base.is_("brackets") and len(factors) > 1 and factors[-2].base.is_("word")
+    if any(varying) and not varying[-1] and not is_argument:
         raise ambiguous(factors[-1].span, f"a factor inside the `\\{word}`", "one after it")
 
 
 def binder_for(index: Index, users: Sequence[Expr], at: Reader) -> Binder:
     symbol, low, high = index.symbol, index.low, index.high
     if low is None or high is None:
-        found = range_indexed_by(symbol, users, at)
-        if found is None and high is None:
+        found = _range_indexed_by(symbol, users, at) or (high and (literal(1, symbol.span), high))
+        if found is None:
             name = symbol.name
-            raise SourceError(
-                symbol.span, f"`{name}` indexes nothing, so its range is open: write `_{{{name}=1}}^{{n}}`"
-            )
-        low, high = low or (found[0] if found else literal(1, symbol.span)), high or found[1]  # type: ignore[index]
+            raise SourceError(symbol.span, f"`{name}` indexes nothing, so its range is open: write `_{{{name}=1}}^n`")
+        low, high = low or found[0], high or found[1]
     return member_of(symbol, integer_range(low, high, symbol.span))
 
 
-def range_indexed_by(symbol: Symbol, users: Sequence[Expr], at: Reader) -> tuple[Expr, Expr] | None:
+def _range_indexed_by(symbol: Symbol, users: Sequence[Expr], at: Reader) -> tuple[Expr, Expr] | None:
     ranges = [axis for user in users for axis in _axes(user, symbol)]
     for low, high in ranges[1:]:
         if not all(equal_sizes(a, b, at.context.known()) for a, b in zip((low, high), ranges[0], strict=True)):
@@ -146,7 +149,7 @@ def _limits(operator: Tex, body: Tex, at: Reader) -> Limits:
         else:
             _condition(member, waiting, high, limits, at)
             waiting = []
-    limits.indices += [_bare_index(name, high, at) for name in waiting]
+    limits.indices += [new_index(name, at, None, high) for name in waiting]
     if sub.kind == "list" and any(sign.text not in ("", ",", ";", ":", "|", "and") for sign in sub.signs):
         raise not_read(sub.span, "this kind of limit", "write conditions with commas between them")
     if not limits.indices:
@@ -156,13 +159,6 @@ def _limits(operator: Tex, body: Tex, at: Reader) -> Limits:
     return limits
 
 
-def _bare_index(name: Tex, high: Expr | None, at: Reader) -> Index:
-    declared = at.variable(index_name(name) or "", name.span)
-    if declared and declared.type != INTEGER:
-        raise not_read(name.span, f"a range over `{brief(declared)}`, which is no integer,")
-    return new_index(name, at, None, high)
-
-
 def _condition(chain: Tex, waiting: Sequence[Tex], high: Expr | None, limits: Limits, at: Reader) -> None:
     """One relation under the sign: it brings in indices, or filters those that are there."""
     sides, signs = chain.children, [sign.text for sign in chain.signs]
@@ -170,10 +166,10 @@ def _condition(chain: Tex, waiting: Sequence[Tex], high: Expr | None, limits: Li
     first = index_name(sides[0])
     inner = inside(limits.indices, at)
     is_new = first is not None and first not in known
-    if is_new and signs == ["="] and (not known or high or not at.declared(first or "")) and _is_plain(sides[0], known):
+    if is_new and signs == ["="] and (not known or high or not at.declared(first or "")) and _is_plain(sides[0]):
         low = inner.integer(sides[1], "a lower limit")
         limits.indices += [new_index(name, at, low, high) for name in (*waiting, sides[0])]
-    elif is_new and signs == ["in"] and _is_plain(sides[0], known):
+    elif is_new and signs == ["in"] and _is_plain(sides[0]):
         low, high, whole = _set_range(sides[1], inner)
         limits.indices += [new_index(name, at, low, high) for name in (*waiting, sides[0])]
         limits.filters += [] if whole else [_with_side(chain, name) for name in (*waiting, sides[0])]
@@ -182,13 +178,13 @@ def _condition(chain: Tex, waiting: Sequence[Tex], high: Expr | None, limits: Li
         if len(sides) > 3:
             limits.filters.append(Tex("chain", chain.span, children=sides[1:-1], signs=chain.signs[1:-1]))
     else:
-        limits.indices += [_bare_index(name, high, at) for name in waiting]
+        limits.indices += [new_index(name, at, None, high) for name in waiting]
         new = [] if limits.indices else [side for side in sides if _is_free_letter(side, at)]
         limits.indices += [new_index(name, at, None, high) for name in new or _free_indices(chain, limits, at)]
         limits.filters.append(chain)
 
 
-def _is_plain(name: Tex, known: set[str]) -> bool:
+def _is_plain(name: Tex) -> bool:
     """`y_i = 1` is a filter, though `i_1 = 1` is a limit."""
     return name.sub is None or name.sub.is_("number")
 
@@ -239,23 +235,16 @@ def written_range(collection: Tex, at: Reader) -> tuple[Expr, Expr] | None:
 
 def listed_range(chain: Tex, following: list[Tex], at: Reader) -> tuple[Expr, Expr] | None:
     """`i = 1, 2, \\dots, m`, which starts with `chain`. What it takes is removed from `following`."""
-    if [sign.text for sign in chain.signs] not in (["="], ["in"]) or index_name(chain.children[0]) is None:
-        return None
-    count = listed_length(chain, following)
-    found = dotted_range([chain.children[1], *following[:count]], at) if count is not None else None
-    if found:
-        del following[:count]
-    return found
+    listed = listed_members(chain, following)
+    del following[: max(len(listed) - 1, 0)]
+    return counted_range(listed, at) if listed else None
 
 
-def listed_length(chain: Tex, following: Sequence[Tex]) -> int | None:
-    """How many more members belong to a range with dots."""
-    for count, member in enumerate([chain.children[-1], *following[:4]]):
-        if member.kind == "chain":
-            break
-        if any(factor.is_("symbol", "…") for factor in member.factors):
-            return count + member.factors[-1].is_("symbol", "…")
-    return None
+def counted_range(listed: Sequence[Tex], at: Reader) -> tuple[Expr, Expr]:
+    """`1, \\dots, m`, or `1, 2, 3`."""
+    dots = Tex("symbol", listed[-1].span, "…")
+    ends = dotted_range(listed, at) or dotted_range([*listed, dots, listed[-1]], at)
+    return ends or (at(listed[0]), at(listed[-1]))
 
 
 def dotted_range(members: Sequence[Tex], at: Reader) -> tuple[Expr, Expr] | None:

@@ -23,11 +23,6 @@ _OTHER_FORM = {"varepsilon": "epsilon", "varphi": "phi", "vartheta": "theta", "v
 _LETTERS = {name: [letter for letter in GREEK if GREEK[letter] == name] for name in GREEK.values()}
 
 
-class Undeclared(SourceError):
-    def __init__(self, span: Span, name: str, fix: str | None = None) -> None:
-        super().__init__(span, f"`{name}` is not declared: {fix or f'declare it, as in `given {name} in Real`'}")
-
-
 @dataclass(frozen=True)
 class Reader:
     context: Context

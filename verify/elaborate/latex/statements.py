@@ -108,7 +108,7 @@ def read_qualifiers(clauses: Sequence[Clause], at: Reader) -> Qualifiers:
         if clause.sign.text == "if" and not clause.listed:
             found.conditions.append(tex)
         elif clause.listed:
-            ends = ranges.dotted_range(clause.listed, inner) or _consecutive(clause.listed, inner)
+            ends = ranges.counted_range(clause.listed, inner)
             found.indices += [ranges.new_index(name, at, *ends) for name in clause.names]
         elif tex.kind != "chain":
             for name in clause.names:
@@ -122,12 +122,6 @@ def read_qualifiers(clauses: Sequence[Clause], at: Reader) -> Qualifiers:
                 _for_all(name, found, at)
             found.conditions += clause.spread()
     return found
-
-
-def _consecutive(listed: Sequence[Tex], at: Reader) -> tuple[Expr, Expr]:
-    dots = Tex("symbol", listed[-1].span, "…")
-    ranges.dotted_range([*listed, dots, listed[-1]], at)  # refuses a list that does not count by one
-    return at(listed[0]), at(listed[-1])
 
 
 def _is_interval(tex: Tex) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from verify.elaborate.latex.reader import Reader, Undeclared, ambiguous
+from verify.elaborate.latex.reader import Reader, ambiguous
 from verify.elaborate.latex.scripts import check_order, depth_of, index_parts, indexed, raised
+from verify.elaborate.names import Undeclared
 from verify.elaborate.printing import brief
 from verify.elaborate.tree import INTEGER, Expr, Function, Matrix, Number, Op
 from verify.syntax.greek import spelt_out
@@ -115,8 +116,11 @@ def undeclared(symbol: Lettered, span: Span, at: Reader) -> SourceError:
             span, head, f"for the entries of `{head.capitalize()}`, write `let {head} = {head.capitalize()}`"
         )
     if scripts:
-        family = f"`{head}` is declared without an index" if at.declared(head) else f"nor is `{head}`"
-        return Undeclared(span, whole, f"{family}. Write `given {whole} in Real`, or `given {head}[1..k] in Real`")
+        if at.declared(head):
+            return Undeclared(
+                span, whole, f"`{head}` takes no index, so declare it `in Real^k`, or `{whole}` as a name"
+            )
+        return Undeclared(span, head, f"write `given {head} in Real^k`, or `given {whole} in Real` for one name")
     return Undeclared(span, spelt_out(head))
 
 
@@ -142,7 +146,8 @@ def whole_application(head: Tex, arguments: Tex, span: Span, at: Reader) -> Expr
     for variable in _variables_in([head, arguments], at):
         binder = at.binder_of(variable.symbol)
         is_bound = variable.symbol in at.context.bound
-        if binder and binder.domain and binder.domain.op is Op.RANGE and (is_bound or depth_of(value.type)):
+        in_range = binder and binder.domain and binder.domain.op is Op.RANGE and depth_of(value.type)
+        if in_range or (is_bound and variable.type == INTEGER):
             indices.setdefault(brief(variable), variable)
         elif is_bound:
             raise SourceError(span, f"this is declared as one name, but `{brief(variable)}` varies here: define it")

@@ -13,7 +13,7 @@ from verify.elaborate.latex.ellipsis import without_dots
 from verify.elaborate.latex.products import product
 from verify.elaborate.latex.ranges import written_range
 from verify.elaborate.latex.reader import Reader, ambiguous, not_read
-from verify.elaborate.latex.scripts import raised, scripted
+from verify.elaborate.latex.scripts import is_transposition, raised, scripted
 from verify.elaborate.latex.statements import statement
 from verify.elaborate.nodes import from_one, integer_range, literal, same
 from verify.elaborate.shapes import holds_numbers, said, unified
@@ -114,11 +114,18 @@ def _script(tex: Tex, at: Reader) -> Expr:
         value = _norm(inner, tex.sub, at)
     elif inner.is_("number", "1", "0") and inner.font and tex.sub and tex.sub.kind in ("letter", "number"):
         value = at.call("ones", tex.span, at(tex.sub)) if inner.text == "1" else at(inner)
+    elif _is_tuple(inner) and tex.sup and is_transposition(tex.sup) and not tex.sub:
+        return _column([at(member) for member in inner.children[0].members], tex, at)
     elif inner.kind == "group" and inner.children:
         return _scripted_group(inner.children[0], tex, at)
     else:
         return scripted(at(inner), replace(tex, children=(Tex("group", inner.span),)), at)
     return raised(value, tex.sup, tex.span, at) if tex.sup else value
+
+
+def _is_tuple(tex: Tex) -> bool:
+    inside = tex.children[0] if tex.is_("brackets", "()", "[]") and tex.children else None
+    return inside is not None and inside.kind == "list" and all(sign.text == "," for sign in inside.signs[1:])
 
 
 def _scripted_group(inside: Tex, tex: Tex, at: Reader) -> Expr:

@@ -295,9 +295,9 @@ def _fused(atoms: Sequence[Atom]) -> tuple[Atom, ...]:
     for atom in atoms:
         atom = replace(atom, kind="number") if atom.kind == "digit" else atom
         last = fused[-1] if fused else None
-        if last and atom.is_("number") and last.is_("stop", ".") and len(fused) > 1 and fused[-2].is_("number"):
-            fused.pop()
-            atom, last = replace(atom, text=f".{atom.text}"), fused[-1]
+        if last and atom.is_("number") and last.is_("stop", ".") and _may_have_a_point(fused[-2:-1]):
+            atom = replace(atom, text=f".{atom.text}", span=between(fused.pop().span, atom.span))
+            last = fused[-1] if fused else None
         kind, text = _fusion(last, atom) if last else ("", "")
         if last and kind:
             fused[-1] = replace(last, kind=kind, text=text, span=between(last.span, atom.span))
@@ -306,6 +306,10 @@ def _fused(atoms: Sequence[Atom]) -> tuple[Atom, ...]:
         else:
             fused.append(atom)
     return tuple(fused)
+
+
+def _may_have_a_point(before: Sequence[Atom]) -> bool:
+    return all(atom.kind in ("number", "sign", "relation", "open", "times", "separator") for atom in before)
 
 
 def _fusion(last: Atom, atom: Atom) -> tuple[str, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex
@@ -78,7 +79,8 @@ def _clause(members: Sequence[Clause], previous: Clause | None) -> tuple[Clause,
     if chain is None or chain.kind != "chain" or (count and not _is_name(chain.children[0])):
         return (replace(first, names=names, qualifies=True), count) if quantifies and count else (first, 1)
     subjects = [side for side in chain.children[:2] if _is_name(side)][:1]
-    listed = _listed(chain, members[count + 1 :])
+    in_row = takewhile(lambda member: member.sign.text == "," and not member.starts_a_row, members[count + 1 :])
+    listed = listed_members(chain, [member.tex for member in in_row])
     if count and quantifies and previous is None and not listed and chain.signs[0].text == "=":
         return replace(first, names=names, qualifies=True), count
     is_range = bool(listed) or (previous is not None and _is_index_set(chain))
@@ -96,14 +98,15 @@ def _is_index_set(chain: Tex) -> bool:
     return any(map(_has_dots, members)) or (collection.is_("brackets", "[]") and len(members) == 1)
 
 
-def _listed(chain: Tex, following: Sequence[Clause]) -> tuple[Tex, ...]:
+def listed_members(chain: Tex, following: Sequence[Tex]) -> tuple[Tex, ...]:
+    """The `1, …, m` of `i = 1, …, m`, if that is what `chain` starts."""
     if [sign.text for sign in chain.signs] not in (["="], ["in"]) or not chain.children[0].is_("letter"):
         return ()
     listed = [chain.children[1]]
     for member in following:
         is_complete = any(map(_has_dots, listed)) and not listed[-1].factors[-1].is_("symbol", "…")
-        if is_complete or member.sign.text != "," or member.starts_a_row or member.tex.kind == "chain":
+        if is_complete or member.kind == "chain":
             break
-        listed.append(member.tex)
+        listed.append(member)
     is_range = any(map(_has_dots, listed)) or (len(listed) > 1 and all(each.is_("number") for each in listed))
     return tuple(listed) if is_range and (len(listed) > 1 or len(listed[0].factors) <= 4) else ()

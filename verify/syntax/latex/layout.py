@@ -66,8 +66,8 @@ def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
     atoms = _with_cases(atoms)
     content = solid(atoms)
     for atom in atoms:
-        if atom.is_("environment", *CASES) and atom is content[0] and not _is_followed_by_relation(content):
-            yield from _flattened(atom.parts[0])  # a system of equations
+        if atom.is_("environment", *CASES) and atom is content[0] and _is_system(atom):
+            yield from _flattened(atom.parts[0])
         elif atom.is_("environment", *ROWS) and not (atom.text == "array" and _is_in_brackets(atom, content)):
             yield from _flattened(atom.parts[0])
         elif atom.is_("group") and (len(content) == 1 or _holds_layout(atom.parts[0])):
@@ -76,8 +76,11 @@ def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
             yield atom
 
 
-def _is_followed_by_relation(content: Sequence[Atom]) -> bool:
-    return len(content) > 1 and content[1].kind in _JOINS
+def _is_system(cases: Atom) -> bool:
+    """Whether the brace joins statements, and not values with their conditions."""
+    first, *later = split(split(cases.parts[0], "row")[0], "column")
+    following = solid([atom for cell in later for atom in cell])[:1]
+    return _has_relation([*first, *(atom for atom in following if atom.kind == "relation")]) or not solid(first)
 
 
 def _holds_layout(atoms: Sequence[Atom]) -> bool:
