@@ -108,7 +108,7 @@ def monomial_of(powers: Mapping[Term, Rational]) -> Term:
         elif atom.square is not None and exponent >= 2:
             pairs, exponent = divmod(exponent, 2)
             rewritten.append(raised(atom.square, pairs))
-        elif atom.op == "exp" and inner.op == "log" and (value_of(inner.args[0]) or 0) > 0:
+        elif atom.op == "exp" and inner.op == "log" and exponent // 1 and (value_of(inner.args[0]) or 0) > 0:
             whole, exponent = divmod(exponent, 1)
             rewritten.append(raised(inner.args[0], whole))
         kept[atom] = exponent
