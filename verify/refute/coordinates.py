@@ -77,6 +77,8 @@ class Coordinates:
     def search(self, work: int) -> Point | None:
         """Raises Undecided unless there is a point, or there is certainly none."""
         formula = self.formula
+        if not self.unknowns and formula is not False and self.wanderer.judge.accepts(self.env.values):
+            return self.env.values
         for lead in range(MOST_LEADS):
             try:
                 model = solve(formula, self.budget, work)

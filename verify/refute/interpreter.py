@@ -151,7 +151,7 @@ class Interpreter(Terms):
 
     def is_plainly_defined(self, term: Expr, env: Environment) -> bool:
         needed = totality(term)
-        return needed is not None and all(is_rational(size := env.values.get(name)) and size >= 1 for name in needed)
+        return needed is not None and all(is_rational(size := env.values.get(name, 0)) and size >= 1 for name in needed)
 
     # Sets.
 

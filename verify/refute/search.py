@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -31,6 +31,7 @@ GROWTH = 3
 SPARE_TRIES = 8
 DEEP_ROUNDS = 4
 
+Choice = tuple[templates.Template, ...]  # for each function or set
 Attempt = Callable[[], Point | None]
 _Candidate = TypeVar("_Candidate")
 
@@ -46,8 +47,8 @@ class Search:
         self.coordinates: Coordinates | None = None  # if z3 found the latest solution
         self._frames: list[Point] = []
         self._more_frames = frames.small_frames(self.judge)
-        self._families = [found for binder in problem.unknowns if (found := templates.families(binder.symbol.type))]
-        self._barren: set[tuple[int, ...]] = set()  # sizes and templates for which z3 has ruled a solution out
+        self._templated = [b.symbol.type for b in problem.unknowns if templates.families(b.symbol.type)]
+        self._barren: set[tuple[tuple[int, ...], Choice]] = set()  # where z3 has ruled a solution out
 
     def first(self, effort: Effort) -> Point | None:
         if effort == "quick":
@@ -64,9 +65,8 @@ class Search:
         return found
 
     def some(self, count: int) -> list[Point]:
-        """Up to so many solutions by evaluation alone, mostly at sizes above 1, where fewer terms happen to agree."""
-        varied = sorted(self.first_frames(30), key=lambda frame: -min((2, *self.sizes(frame))))[:4]
-        tried = itertools.islice(itertools.cycle(varied), count + SPARE_TRIES)
+        """Up to so many solutions, by evaluation alone."""
+        tried = itertools.islice(self._typical_frames(), count + SPARE_TRIES)
         outcomes = (self.limited(STEPS, self.wanderer.wander, frame)() for frame in tried)
         return list(itertools.islice((point for point in outcomes if point is not None), count))
 
@@ -83,11 +83,16 @@ class Search:
             if not self.is_barren(self._frames[position]):
                 yield self._frames[position]
 
+    def _typical_frames(self) -> Iterator[Point]:
+        """Sizes of about 2, round and round. At size 1 too many things happen to agree."""
+        ranked = sorted(self.first_frames(40), key=lambda frame: sum(abs(size - 2.1) for size in self.sizes(frame)))
+        return itertools.cycle(ranked[:1] + ranked[: 2 * len(self.problem.sizes) + 1])
+
     def sizes(self, frame: Point) -> tuple[int, ...]:
         return tuple(frame[binder.symbol] for binder in self.problem.sizes)
 
     def is_barren(self, frame: Point) -> bool:
-        return self.sizes(frame) in self._barren
+        return (self.sizes(frame), ()) in self._barren
 
     def limited(self, steps: int, search: Callable[[Point], Point | None], frame: Point) -> Attempt:
         def attempt() -> Point | None:
@@ -103,11 +108,10 @@ class Search:
         return attempt
 
     def z3_attempts(self, frame: Point, most: int, work: int = Z3_WORK) -> Iterator[Attempt]:
-        counts = [len(family) for family in self._families]
-        ranks = itertools.takewhile(lambda ranks: sum(ranks) < sum(counts) or not counts, by_total(len(counts)))
-        valid = (choice for choice in ranks if all(index < count for index, count in zip(choice, counts, strict=True)))
-        for choice in itertools.islice(valid, most if self.problem.unknowns else 0):
-            if self.sizes(frame) + choice not in self._barren:
+        for choice in itertools.islice(
+            _choices([*map(templates.families, self._templated)]), most if self.problem.unknowns else 0
+        ):
+            if (self.sizes(frame), choice) not in self._barren:
                 yield partial(self._ask_z3, frame, choice, work)
 
     def _quick_attempts(self, steps: int) -> Iterator[Attempt]:
@@ -123,12 +127,16 @@ class Search:
         descend, wander = Descent(self.wanderer).search, self.wanderer.wander
         scale = GROWTH**number
         steps, few = STEPS * scale, 4 + 3 * number
-        busy = 3 if self._families or not self.problem.sizes else 1
+        busy = 3 if self._templated or not self.problem.sizes else 1
         for frame in self.first_frames(few):
             yield self.limited(steps // 2, self.wanderer.enumerate, frame)
             yield self.limited(busy * steps, wander, frame)
             if self.problem.is_transcendental:
                 yield self.limited(busy * 3 * steps, descend, frame)
+        for frame in self.first_frames(1 + number) if self._templated else ():
+            for choice in self._affordable(_choices([*map(templates.familiar, self._templated)]), 25 * steps):
+                if (self.sizes(frame), choice) not in self._barren:
+                    yield partial(self._ask_z3, frame, choice, Z3_WORK)
         for frame in self._affordable(self.first_frames(few), 40 * steps):
             yield from self._affordable(self.z3_attempts(frame, 5 * scale, Z3_WORK * scale), 25 * steps)
         for frame in self._affordable(self.first_frames((16 if self.problem.unknowns else 130) * scale), 20 * steps):
@@ -138,7 +146,7 @@ class Search:
         for frame in self.first_frames(few):
             yield self.limited(4 * steps, descend, frame)
         if number > 0 and 0 < len(self.problem.data) < len(self.problem.unknowns):
-            for frame in self._affordable(itertools.cycle(self.first_frames(3 * few)), 100 * steps):
+            for frame in self._affordable(self._typical_frames(), 100 * steps):
                 yield self.limited(10 * steps, self._complete_with_z3, frame)
         if number == 1 and self.problem.unknowns and (open_frames := list(self.first_frames(few))):
             from verify.refute.generated import search_with_hypothesis
@@ -150,16 +158,15 @@ class Search:
         limit = self.budget.spent + steps
         return itertools.takewhile(lambda _: self.budget.spent < limit, candidates)
 
-    def _ask_z3(self, frame: Point, choice: tuple[int, ...], work: int) -> Point | None:
+    def _ask_z3(self, frame: Point, choice: Choice, work: int) -> Point | None:
         from verify.refute.coordinates import Coordinates
 
         with suppress(Undecided):
-            chosen = [family[index] for family, index in zip(self._families, choice, strict=True)]
-            coordinates = Coordinates(self.wanderer, frame, chosen)
+            coordinates = Coordinates(self.wanderer, frame, choice)
             if (found := coordinates.search(work)) is not None:
                 self.coordinates = coordinates
                 return found
-            self._barren.add(self.sizes(frame) + choice)
+            self._barren.add((self.sizes(frame), choice))
         return None
 
     def _complete_with_z3(self, frame: Point) -> Point | None:
@@ -167,9 +174,17 @@ class Search:
         from verify.refute.coordinates import Coordinates
 
         self.budget.spend()
-        self.wanderer.sampler.level = self.wanderer.sampler.random.randrange(3)
+        self.wanderer.sampler.level = self.wanderer.sampler.random.randrange(1, 4)
         with suppress(Undecided):
             point = self.wanderer.start(frame)
             drawn = {binder.symbol: point[binder.symbol] for binder in self.problem.data}
             return Coordinates(self.wanderer, frame | drawn, ()).search(Z3_WORK)
         return None
+
+
+def _choices(options: Sequence[Sequence[templates.Template]]) -> Iterator[Choice]:
+    """One template from each list, the earliest first."""
+    last = sum(len(listed) - 1 for listed in options)
+    for ranks in itertools.takewhile(lambda ranks: sum(ranks) <= last, by_total(len(options))):
+        if all(rank < len(listed) for rank, listed in zip(ranks, options, strict=True)):
+            yield tuple(listed[rank] for rank, listed in zip(ranks, options, strict=True))

@@ -6,7 +6,8 @@ It is written once for every kind of number. A subclass says how its numbers com
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, reduce
+from functools import reduce
+from typing import ClassVar
 
 from verify.elaborate.tree import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
 from verify.refute import scalars, values
@@ -31,18 +32,17 @@ def _limited(members: Iterable[Value]) -> tuple[Value, ...]:
     return tuple(kept)
 
 
-@cache
-def _rules_of(kind: type) -> dict[str, Callable[[Terms, Expr, Environment], Value]]:
-    return {op.name: getattr(kind, f"on_{op.name.lower()}") for op in Op}
-
-
 class Terms:
     """Each `on_…` method gives the value of one Op."""
+
+    _rules: ClassVar[dict[str, Callable[[Terms, Expr, Environment], Value]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._rules = {op.name: getattr(cls, f"on_{op.name.lower()}") for op in Op}
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.depth = 0  # how many derivatives are being taken
-        self._rules = _rules_of(self.__class__)
 
     def value(self, term: Expr, env: Environment) -> Value:
         self.budget.spend()
@@ -84,6 +84,11 @@ class Terms:
         """The argument of a root, `exp` or `log`, in the form in which that is to be worked out."""
         self.budget.spend(STEPS_FOR_AN_IRRATIONAL)
         return number
+
+    def _counted(self, result: Value) -> Value:
+        if type(result) is Irrational:
+            self.budget.spend(STEPS_FOR_AN_IRRATIONAL // 2 * len(result.terms))
+        return within_limits(result)
 
     # Comparisons.
 
@@ -210,12 +215,12 @@ class Terms:
 
     def on_multiply(self, term: Expr, env: Environment) -> Value:
         first, second = self.arguments(term, env)
-        return within_limits(values.scale(second, first) if isinstance(first, Array) else values.scale(first, second))
+        return self._counted(values.scale(second, first) if isinstance(first, Array) else values.scale(first, second))
 
     def on_divide(self, term: Expr, env: Environment) -> Value:
         numerator, denominator = self.arguments(term, env)
         self.require(negation(self.equal_numbers(denominator, 0)), term, "{0} != 0", term.args[1], value=denominator)
-        return values.each(lambda entry: within_limits(scalars.divide(entry, denominator)), numerator)
+        return values.each(lambda entry: self._counted(scalars.divide(entry, denominator)), numerator)
 
     def on_power(self, term: Expr, env: Environment) -> Value:
         if is_even_power(term) and term.args[0].op in (Op.NORM, Op.DIST):
@@ -296,7 +301,7 @@ class Terms:
 
     def _dot(self, first: Array, second: Array) -> Scalar:
         self.budget.spend(len(first.items))
-        return within_limits(values.dot(first, second))
+        return self._counted(values.dot(first, second))
 
     def _squared_length(self, term: Expr, env: Environment) -> Scalar:
         array = self.value(term.args[0], env)
@@ -391,10 +396,10 @@ class Terms:
 
     def on_sum(self, term: Expr, env: Environment) -> Value:
         zero = self.on_zero(term, env)
-        return within_limits(reduce(values.add, self._over_range(term, env, lambda: zero), zero))
+        return self._counted(reduce(values.add, self._over_range(term, env, lambda: zero), zero))
 
     def on_prod(self, term: Expr, env: Environment) -> Value:
-        return reduce(lambda first, second: within_limits(first * second), self._over_range(term, env, lambda: 1), 1)
+        return reduce(lambda first, second: self._counted(first * second), self._over_range(term, env, lambda: 1), 1)
 
     def on_build(self, term: Expr, env: Environment) -> Value:
         return Array(_limited(self._over_range(term, env, lambda: 0)), self.indices(term, env).start)

@@ -1,0 +1,214 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.refute.asking import SECONDS, broken_need, claim, counterexample, labelled, symbols
+from tests.support import ROOT
+from verify import refute
+from verify.elaborate.tree import Function, SetOf
+from verify.refute.judge import Judge
+from verify.refute.limits import Budget
+from verify.refute.problem import Problem
+from verify.refute.search import Search
+from verify.refute.values import Array
+
+# Their only counterexamples are logs or powers of irrational numbers.
+OUT_OF_REACH = {"amc12a_2019_p12", "exp_equation_in_two_places"}
+BAD = [pair for pair in labelled("refuted", "undefined") if pair[0].name not in OUT_OF_REACH]
+GOOD = [stated for stated, _ in labelled("proved")]
+
+
+@pytest.mark.parametrize(("stated", "label"), BAD, ids=[stated.name for stated, _ in BAD])
+def test_each_bad_claim_of_the_corpus_is_caught(stated, label):
+    found = broken_need(stated) if label == "undefined" else counterexample(stated)
+    assert found.verdict == label
+    sizes = [int(found.values[binder.symbol.name]) for binder in stated.scope if getattr(binder, "implicit", False)]
+    assert max(sizes, default=1) <= 8
+
+
+def test_no_true_claim_of_the_corpus_is_refuted():
+    assert [each.name for each in GOOD if counterexample(each, ["quick"]) or broken_need(each, ["quick"])] == []
+    assert [each.name for each in GOOD[::12] if counterexample(each, ["full"])] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("given x in Real show x^2 >= x", {"x": "1/2"}),
+        ("given x in Real show 2*x != -3", {"x": "-3/2"}),
+        ("given x in Real show x^2 != 2", {"x": "sqrt(2)"}),
+        ("given x in Real assume exp(x) = 3 show x < 1", {"x": "log(3)"}),
+        ("given k in Nat show sum(1/i for i in 1..k) < 3", {"k": "11"}),
+        ("given m in Int show m^2 > m or m < 1", {"m": "1"}),
+        ("given a in Real^n show sum(a[i] for i in 1..n)^2 <= 3*norm(a)^2", {"n": "4", "a": ["1"] * 4}),
+        ("given A in Real^(m, n) show A^T*A = 0", {"m": "1", "n": "1", "A": [["1"]]}),
+        ("given f : Real -> Real assume continuous(f) show differentiable(f)", {"f": "fun x in Real: abs(x)"}),
+        ("given S subset Real^n show exists z in S: true", {"n": "1", "S": "{z in Real^n | false}"}),
+    ],
+)
+def test_the_counterexample_is_the_simplest_and_is_written_in_the_language(text, values):
+    assert counterexample(text).data == values
+
+
+def test_sizes_are_least_even_where_the_quick_search_found_larger_ones():
+    found = counterexample("""given x, g in Real^n, fx, fnext, L, t in Real assume L > 0 assume 0 < t < 2/L
+        assume fnext <= fx - t*norm(g)^2 + L/2*norm(t*g)^2 show fnext <= fx - t/2*norm(g)^2""")
+    assert found.values["n"] == "1"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "given x[0..k] in Real^n, t in Real assume t^2 = 3 show t*x[0] = x[k]",
+        "given A in Real^(n, n), y[1..n] in {-1, 1} show A*y = A^T*y",
+        "given f : Real^n -> Real, x, y in Real^n show f(x + y) = f(x) + f(y)",
+        "given S, T subset Real^n assume convex(S) and convex(T) show convex({z in Real^n | z in S or z in T})",
+    ],
+)
+def test_a_counterexample_can_be_pasted_back(text):
+    stated = claim(text)
+    values = counterexample(stated).values
+    written = [name for name, symbol in symbols(stated).items() if name not in "nk"]
+    assert any(isinstance(symbols(stated)[name].type, Function | SetOf) or "[" in values[name] for name in written)
+    pasted = claim(f"{text} counterexample {', '.join(f'{name} = {values[name]}' for name in written)}", "refute")
+    assert refute.confirm(pasted, SECONDS).verdict == "refuted"
+
+
+def test_the_report_names_the_instance_the_lets_and_both_sides():
+    found = counterexample("given a in Real^2 assume a = [0, 3] let s = a[2] - 1 show forall i in 1..2: a[i] <= s")
+    assert (found.at, found.lets) == ({"i": "2"}, {"s": "2"})
+    assert [(side.term, side.value) for side in found.sides] == [("a[i]", "3"), ("s", "2")]
+
+
+def test_a_broken_need_is_named():
+    found = broken_need("given x in Real assume x > 0 show 1/(exp(x) - 3) != 0")
+    assert (found.values, found.need) == ({"x": "log(3)"}, "`1/(exp(x) - 3)` needs `exp(x) - 3 != 0`")
+
+
+@pytest.mark.parametrize(
+    ("values", "reason"),
+    [
+        ("x = -1", "these values break an assumption: `x > 0` is false, as `x` is -1"),
+        ("x = 2", "these values meet the conclusion: `x^2 >= x` is true, as `x^2` is 4, `x` is 2"),
+        ("x = 1/0", "the value of x is not defined: `1/0` needs `0 != 0`"),
+    ],
+)
+def test_values_that_are_no_counterexample_are_turned_down_with_the_reason(values, reason):
+    stated = claim(f"given x in Real assume x > 0 show x^2 >= x counterexample {values}", "refute")
+    assert refute.confirm(stated, SECONDS).reason == reason
+
+
+def test_values_that_the_author_leaves_out_are_searched_for():
+    stated = claim("given x, y in Real show x*y != 6 counterexample x = 4", "refute")
+    assert refute.confirm(stated, SECONDS).values == {"x": "4", "y": "3/2"}
+
+
+def test_an_assumption_that_evaluation_cannot_decide_needs_a_proof():
+    stated = claim("given c in Real assume forall x in Real: exp(x) >= c*x show c < 2 counterexample c = 2", "refute")
+    assert refute.confirm(stated, SECONDS, lambda statement, seconds: False) is None
+    assert refute.confirm(stated, SECONDS, lambda statement, seconds: True).values == {"c": "2"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "given t in Real, x[1..(if t > 0 then 1 else 2)] in Real assume t > 0 show norm(x)^2 = x[1]^2",
+        "show not (exists t in Real, k in Nat, x[1..k] in Real: k = 0 and norm(x + ones(k)) > 0) or false",
+        "given m in Int show 2*m != 1",
+        "given y[1..k] in Int show 2*y[1] != 1",
+        "given S subset Int, z in S show 2*z != 1",
+        "given x in Real assume 1/x = 0 show false",
+        "given x in Real assume x^3 - x = 1 show x^4 = x^2 + x",
+        "given x in Real show sqrt(x^2 + 2*abs(x) + 1) = abs(x) + 1",
+    ],
+)
+def test_values_of_the_wrong_type_or_a_solvers_guess_raise_no_alarm(text):
+    assert counterexample(text, ["quick", "full"]) is None
+
+
+def test_the_judge_turns_down_a_value_that_does_not_fit_its_type():
+    stated = claim("given x in Real^n show norm(x) = 0")
+    judge, (n, x) = Judge(Problem(stated.scope, stated.conclusion), Budget(SECONDS)), symbols(stated).values()
+    assert judge.accepts({n: 1, x: Array((1,))})
+    assert not judge.accepts({n: 1, x: Array((1, 1))})
+    assert not judge.accepts({n: 1, x: Array((1.0,))})
+
+
+def test_z3_models_are_replayed():
+    # A model holds algebraic numbers, leaves out `free`, and would be free to give 1/0 a value.
+    found = counterexample("given x, free in Real assume x^3 - x = 1 show x < 1")
+    assert found.values == {"x": "(the root of t^3 - t - 1 near 1.324717957)", "free": "0"}
+    assert not refute.satisfy(claim("given x in Real assume x^2 <= 0 and 1/x = 5 show true").scope, SECONDS, "full")
+
+
+def test_satisfy_finds_values_that_meet_equalities():
+    stated = claim("given a in Real^k assume k >= 3 and weights(a) assume forall i in 1..k: a[i] > 0 show true")
+    assert refute.satisfy(stated.scope, SECONDS, "full")
+
+
+def test_the_search_gives_up_once_z3_has_ruled_everything_out():
+    stated, budget = claim("given x, y in Real show x^2 + y^2 >= 2*x*y"), Budget(SECONDS)
+    assert Search(Problem(stated.scope, stated.conclusion), budget).first("deep") is None
+    assert budget.spent < 15_000
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "show 9^9^9^9 > 0",
+        "given x in Real show x^2000 >= 0",
+        "given x in Real assume x^2000 = x + 1 show x != 0",
+        "given a, b, c, d, e, f in Real show (a + b + c + d + e + f)^400 >= 0",
+        "given x in Real^1000000000 show norm(x) >= 0",
+        "given A in Real^(90000, 90000) show trace(A^T*A) >= 0",
+        "show trace(ones(90000)*ones(90000)^T) > 0",
+        "show sum(i for i in 1..10^30) > 0",
+        "show exp(exp(exp(exp(10)))) > 2",
+        "given k in Nat show 2^2^2^k > 0",
+    ],
+)
+def test_huge_terms_end_the_search_by_its_count_of_work(text):
+    stated, budget = claim(text), Budget(SECONDS)
+    assert Search(Problem(stated.scope, stated.conclusion), budget).first("full") is None
+    assert budget.seconds_left > 0
+
+
+def run_python(code, folder, **env):
+    prelude = "import sys, json; from tests.refute.asking import *\n"
+    done = subprocess.run(
+        [sys.executable, "-c", prelude + code],
+        cwd=folder,
+        env={**{k: v for k, v in os.environ.items() if k != "CI"}, "PYTHONPATH": str(ROOT), **env},
+        capture_output=True,
+        check=True,
+    )
+    return json.loads(done.stdout)
+
+
+def test_the_quick_search_of_a_true_claim_imports_nothing_heavy(tmp_path):
+    code = """
+stated = claim("given x, y in Real^n assume y != 0 show norm(x + y)/norm(y) <= norm(x)/norm(y) + 1")
+before = set(sys.modules)
+assert not counterexample(stated, ["quick"]) and not broken_need(stated, ["quick"])
+assert refute.satisfy(stated.scope, SECONDS, "quick")
+print(json.dumps([sorted(set(sys.modules) - before), sorted(sys.modules)]))"""
+    new, loaded = run_python(code, tmp_path)
+    assert new == [] and {"hypothesis", "numpy", "verify.refute.solver"}.isdisjoint(loaded)
+
+
+def test_hypothesis_meets_equalities_leaves_no_folder_and_ignores_the_environment(tmp_path):
+    code = """
+from verify.refute.generated import search_with_hypothesis
+from verify.refute.search import Search, Problem, Budget
+stated = claim("given a in Real^3 assume sum(a[i] for i in 1..3) = 1 show a[1] < 100")
+search = Search(Problem(stated.scope, stated.conclusion), Budget(SECONDS))
+(found,) = search_with_hypothesis(search.wanderer, [{}]).values()
+others = [counterexample(each).values for each, _ in list(labelled("refuted"))[:6]]
+print(json.dumps([str(sum(found.items)), str(found.items), others]))"""
+    first = run_python(code, tmp_path, PYTHONHASHSEED="1")
+    assert first[0] == "1"
+    assert run_python(code, tmp_path, PYTHONHASHSEED="2", CI="true") == first
+    assert list(tmp_path.iterdir()) == []
