@@ -10,6 +10,6 @@ signs, sums, generic, derived         side conditions and derived rules
 search, context, parts                what they all share
 """
 
-from verify.prove.prover import Attempt, Prover, holds
+from verify.prove.prover import Attempt, Effort, Prover, holds
 
-__all__ = ["Attempt", "Prover", "holds"]
+__all__ = ["Attempt", "Effort", "Prover", "holds"]

@@ -19,10 +19,15 @@ class Goal:
     facts: tuple[Theorem, ...]
     hints: tuple[Theorem, ...] = ()  # facts that the author has pointed at
     level: int = 1
-    depth: int = 0  # how many strategies it lies within
+    room: int = 2  # for strategies within strategies
+    splits: int = 0  # how many case splits it lies within
+    instantiates: bool = True  # whether facts about all vectors or numbers still need values
 
     def showing(self, statement: Term) -> Goal:
         return replace(self, statement=statement)
+
+    def at_level(self, level: int) -> Goal:
+        return replace(self, level=level)
 
     def assuming(self, *statements: Term) -> Goal:
         return self.knowing(*map(assume, statements))
@@ -30,11 +35,14 @@ class Goal:
     def knowing(self, *facts: Theorem) -> Goal:
         return replace(self, facts=(*self.facts, *facts))
 
-    def part(self, statement: Term, level: int | None = None) -> Goal:
-        """A goal that a strategy sets."""
-        return replace(
-            self, statement=statement, level=max(1, self.level - 1) if level is None else level, depth=self.depth + 1
-        )
+    def part(self, statement: Term, facts: tuple[Theorem, ...] | None = None) -> Goal:
+        """A goal that a strategy sets, with these facts in place of all the present ones if they are given."""
+        goal = replace(self, statement=statement, room=self.room - 1)
+        return goal if facts is None else replace(goal, facts=facts, hints=())
+
+    def leaf(self, statement: Term, facts: tuple[Theorem, ...] | None = None) -> Goal:
+        """The same, for a goal that gets no further strategy."""
+        return replace(self.part(statement, facts), room=0, level=min(self.level, 2))
 
     def context(self) -> Context:
         context = Context(self.search)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations_with_replacement
 
 from verify.kernel.algebra import algebra
@@ -47,17 +48,6 @@ LEVELS = {
 }
 
 
-def clash(context: Context, level: Level) -> Theorem | None:
-    """A proof of `false`."""
-    search = context.search
-    search.tried["linear arithmetic"] = None
-    return (
-        (context.facts.get(FALSE) or _by_algebra(context))
-        or search.linear(FALSE, context.plain_facts())
-        or _Saturation(enriched(context, level.law_rounds, level.thorough), level).run()
-    )
-
-
 @fallible
 def _by_algebra(context: Context) -> Theorem | None:
     """An equation between quotients, which the focus denies."""
@@ -72,10 +62,12 @@ def _by_algebra(context: Context) -> Theorem | None:
     return None
 
 
-class _Saturation:
+class Saturation:
+    """Both ways give a proof of `false`. `linearly` comes first, and gathers the lemmas."""
+
     def __init__(self, context: Context, level: Level) -> None:
         self.context, self.level, self.search = context, level, context.search
-        self.focus = [each for each in context.focus if not is_quantified(each)]
+        self.focus: list[Term] = []
         self.given = dict(context.facts)
         self.polynomial: dict[Term, list[Theorem]] = {}  # a given fact, without its quotients and roots
         self.laws: dict[Term, Theorem] = {}  # what nonlinear arithmetic could not find by itself
@@ -84,11 +76,36 @@ class _Saturation:
         self._seen: set[object] = set()
         self._checked = 0
 
-    def run(self) -> Theorem | None:
-        for stage in (self._signs, self._polynomial_forms, self._growth, self._sums, self._vectors, self._products):
-            if proof := stage() or self._linear():
+    def linearly(self) -> Theorem | None:
+        self.search.tried["linear arithmetic"] = None
+        stages = (
+            self._algebra,
+            self._laws,
+            self._polynomial_forms,
+            self._growth,
+            self._sums,
+            self._vectors,
+            self._products,
+        )
+        for stage in stages:
+            if proof := self.given.get(FALSE) or fallible(stage)() or self._linear():
                 return proof
-        return clash_in(self.search, self._problems(), self.level.solver_steps, self.level.number)
+        return None
+
+    @fallible
+    def nonlinearly(self, first: bool) -> Theorem | None:
+        """With the level's smallest budget, or with the others."""
+        steps = self.level.solver_steps[:1] if first else self.level.solver_steps[1:]
+        return clash_in(self.search, self._problems, steps, self.level.number) if steps else None
+
+    def _algebra(self) -> Theorem | None:
+        return _by_algebra(self.context)
+
+    def _laws(self) -> None:
+        self.context = enriched(self.context, self.level.law_rounds, self.level.thorough)
+        self.focus = [each for each in self.context.focus if not is_quantified(each)]
+        self.given = dict(self.context.facts)
+        self._signs()
 
     def _known(self) -> list[Theorem]:
         forms = [part for parts in self.polynomial.values() for part in parts]
@@ -173,6 +190,7 @@ class _Saturation:
                 return proof
         return None
 
+    @cached_property
     def _problems(self) -> list[Problem]:
         as_written = [*self.given.values(), *self.laws.values()]
         cleared = [part for s, fact in self.given.items() for part in self.polynomial.get(s, [fact])]

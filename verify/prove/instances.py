@@ -1,110 +1,156 @@
-"""Chooses values for facts about all vectors or all real numbers, and for the witnesses that a goal asks for."""
+"""Chooses values for facts about all vectors or all real numbers: those whose instance best fits the problem."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import combinations
+from itertools import islice
 
-from verify.kernel import calculus
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, subtract
-from verify.kernel.binders import apply, function, substitute, total
-from verify.kernel.formulas import TRUE, both, implies
-from verify.kernel.terms import Term, fits, free_in
-from verify.kernel.theorem import Theorem, generalise
+from verify.kernel.binders import substitute
+from verify.kernel.formulas import both, disjuncts, implies, negate
+from verify.kernel.terms import Term, fits
+from verify.kernel.theorem import Theorem, generalise, propagates, tautology
 from verify.prove.context import Context, Universal
 from verify.prove.derived import restate
-from verify.prove.matching import Values, slots_in, slots_of, suggested
-from verify.prove.parts import (
-    COMPARISONS,
-    atoms,
-    deep_atoms,
-    index_names,
-    is_closed,
-    literals,
-    opened,
-    subterms,
-    unique,
-    variables_of,
-)
+from verify.prove.guesses import guesses
+from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
+from verify.prove.parts import atoms, deep_atoms, is_closed, literals, subterms, unique
 from verify.prove.search import fallible
-from verify.prove.signs import show_all
+from verify.prove.signs import show_all, shows
 
-BEAM = 24
+BEAM = 40
+
+# For each level, the ways to instantiate. Each is some rounds: how bold the guesses are, and how many a fact gets.
+_PLANS: dict[int, list[list[tuple[int, int]]]] = {
+    1: [[(0, 2)], [(0, 3), (0, 3)]],
+    2: [[], [(0, 2)], [(0, 8)], [(0, 4), (0, 4)], [(1, 8)], [(2, 6)]],
+    3: [[], [(0, 2)], [(0, 4), (0, 4)], [(1, 6), (0, 8), (0, 8)], [(2, 24)]],
+}
+
+
+def with_instances(raw: Context, level: int) -> Iterator[Context]:
+    """The facts, with more and more instances."""
+    raw = extended(raw, _recurrence_steps(raw))
+    if not any(map(_needs_values, raw.universals)):
+        yield raw
+        return
+    raw.search.tried["instances of the quantified facts"] = None
+    seen = set()
+    for plan in _PLANS[level]:
+        context = raw
+        for boldness, most in plan:
+            context = extended(context, Chooser(context, boldness).instances(most))
+        if (facts := frozenset(context.facts)) not in seen:
+            seen.add(facts)
+            yield context
+
+
+def extended(context: Context, instances: Iterable[Theorem]) -> Context:
+    found = [_discharged(context, each) for each in instances]
+    if found:
+        context = context.copy()
+    for each in found:
+        context.add(each)
+    return context
+
+
+def _discharged(context: Context, fact: Theorem) -> Theorem:
+    """Without the conditions that are known, so that an equation in it can rewrite and a quantifier can open."""
+    *conditions, last = disjuncts(fact.conclusion)
+    known = show_all(context, map(negate, conditions)) if conditions else None
+    return fact if known is None else _discharged(context, tautology(last, fact, *known))
+
+
+def _needs_values(fact: Universal) -> bool:
+    """Facts about the entries of arrays are stated later, wherever those entries occur."""
+    patterns = [at for _, at in slots_in(fact.theorem.conclusion) if at.free.intersection(fact.variables)]
+    return not fact.over_indices or (bool(fact.variables) and not patterns)
 
 
 @dataclass(frozen=True)
 class Choice:
     values: Values
-    known: int = 0  # how many of the instance's atoms occur in the problem
-    new: int = 0
-    wanted: int = 0  # how many occur in the goal
-
-    @property
-    def score(self) -> tuple[float, int]:
-        return (self.known + self.wanted + 1) / (self.known + self.wanted + 2 * self.new + 2), self.wanted
+    features: frozenset[Term] = frozenset()  # of the instance so far
+    guessed: int = 0
 
 
 class Chooser:
-    def __init__(self, context: Context, boldness: int) -> None:
-        """At boldness 1 values come from the problem's own terms, and at 2 also from combinations of them."""
-        self.context, self.boldness = context, boldness
-        self.statements = list(context.facts)
-        self.slots = slots_of(self.statements)
-        self.known = {each for statement in self.statements for each in _features(statement)}
+    def __init__(self, context: Context, boldness: int, forced: Term | None = None) -> None:
+        """From boldness 1 on values are guessed even where a pattern has some. `forced` is for every real unknown."""
+        self.context, self.boldness, self.forced = context, boldness, forced
+        self.slots = slots_of(context.facts)
+        self.known = {each for statement in context.facts for each in _features(statement)}
         self.wanted = {each for statement in context.focus for each in _features(statement)}
+        self._guesses: dict[object, list[Term]] = {}
 
-    def instances(self, most: int) -> Iterator[Theorem]:
-        for fact in self.context.universals:
-            if not fact.over_indices or (fact.focused and not _has_patterns(fact)):
-                self.context.search.left()
-                yield from filter(None, [_at(self.context, fact, each.values) for each in self._choices(fact)[:most]])
+    def instances(self, most: int, facts: Sequence[Universal] | None = None) -> list[Theorem]:
+        found: dict[Term, Theorem] = {}
+        for fact in filter(_needs_values, self.context.universals if facts is None else facts):
+            self.context.search.left()
+            new = (
+                each
+                for values in self.values(fact)
+                if (each := self._at(fact, values)) and each.conclusion not in found
+            )
+            for each in islice(new, most):
+                found[each.conclusion] = each
+        return list(found.values())
 
-    def _choices(self, fact: Universal) -> list[Choice]:
+    def values(self, fact: Universal) -> list[Values]:
+        """The best first. Indices of entries are left open, since a sum needs them all."""
         patterns = slots_in(fact.theorem.conclusion)
-        # Indices of entries stay quantified, since sums need them all.
-        entries = {at for (_, _, _), at in patterns if at in fact.variables and at.sort == "int"}
+        entries = {at for _, at in patterns if at in fact.variables and at.sort == "int"}
         unknowns = [each for each in fact.variables if each not in entries] or list(fact.variables)
-        features = [
-            each
-            for each in _features(fact.theorem.conclusion)
-            if each.free.isdisjoint(set(fact.variables) - set(unknowns))
-        ]
+        left_open = set(fact.variables).difference(unknowns)
+        features = [each for each in _features(fact.theorem.conclusion) if each.free.isdisjoint(left_open)]
         choices = [Choice({})]
         for _ in unknowns:
-            extended = [more for choice in choices for more in self._extended(choice, unknowns, patterns, features)]
-            choices = sorted(extended, key=lambda each: each.score, reverse=True)[:BEAM]
-        return choices
+            longer = [more for choice in choices for more in self._longer(choice, unknowns, patterns, features)]
+            choices = sorted(longer, key=self._score, reverse=True)[:BEAM]
+        return [each.values for each in choices]
 
-    def _extended(
-        self, choice: Choice, unknowns: Sequence[Term], patterns: Sequence, features: Sequence[Term]
+    def _score(self, choice: Choice) -> float:
+        def weight(atom: Term) -> float:
+            worth = 3 if atom in self.wanted else 1 if atom in self.known else -1
+            return worth * (
+                3 if atom.op == "apply" and atom.args[1].sort != "int" else 1 if atom.op != "variable" else 0.5
+            )
+
+        return sum(sorted(map(weight, choice.features))) - choice.guessed
+
+    def _longer(
+        self, choice: Choice, unknowns: Sequence[Term], patterns: Sequence[tuple[Slot, Term]], features: Sequence[Term]
     ) -> Iterator[Choice]:
         waiting = [each for each in unknowns if each not in choice.values]
         options = [(each, suggested(each, patterns, choice.values, set(waiting), self.slots)) for each in waiting]
         unknown, matches = next((option for option in options if option[1]), options[0])
-        guesses = self._guesses(unknown) if not matches or self.boldness > 0 else []
+        if unknown.sort not in self._guesses:
+            self._guesses[unknown.sort] = guesses(self.context, unknown, self.boldness)
+        values = [*(matches or ()), *(self._guesses[unknown.sort] if not matches or self.boldness > 0 else [])]
+        if self.forced and unknown.sort == "real" and not any(at is unknown for _, at in patterns):
+            values = [self.forced]
+        elif matches and unknown.sort == "real" and not any(value.free for value in matches):
+            values += self._guesses[unknown.sort]
         settled = [each for each in features if each.free & set(waiting) == {unknown}]
-        for value in unique([*(matches or ()), *guesses]):
-            if (
-                fits(value.sort, unknown.sort)
-                and (found := _features_at(settled, choice.values | {unknown: value})) is not None
-            ):
-                known, wanted = len(found & self.known), len(found & self.wanted)
-                new = len(found) - known + (value not in (matches or ())) * bool(matches)
-                yield Choice(
-                    choice.values | {unknown: value}, choice.known + known, choice.new + new, choice.wanted + wanted
-                )
+        for value in unique(values):
+            more = choice.values | {unknown: value}
+            if fits(value.sort, unknown.sort) and (found := _features_at(settled, more)) is not None:
+                yield Choice(more, choice.features | found, choice.guessed + (value not in (matches or ())))
 
-    def _guesses(self, unknown: Term) -> list[Term]:
-        key = ("guesses", unknown.sort, self.boldness)
-        if key not in self.context.memo:
-            self.context.memo[key] = guesses(self.context, unknown, self.boldness)
-        return self.context.memo[key]
-
-
-def _has_patterns(fact: Universal) -> bool:
-    return any(at.free.intersection(fact.variables) for _, at in slots_in(fact.theorem.conclusion))
+    @fallible
+    def _at(self, fact: Universal, values: Values) -> Theorem | None:
+        """The instance, unless it is known already or one of its guards plainly fails."""
+        theorem = fact.at(values)
+        guards = [substitute(guard, values) for guard in fact.guards]
+        if theorem.conclusion in self.context.facts or propagates(theorem.conclusion, self.context.facts):
+            return None
+        if any(
+            len(literals(guard)) == 1 and guard.op == "ge" and shows(self.context, negate(guard)) for guard in guards
+        ):
+            return None
+        for variable in reversed([each for each in fact.variables if each not in values]):
+            theorem = generalise(variable, theorem)
+        return None if theorem.conclusion in self.context.facts else theorem
 
 
 def _features(statement: Term) -> list[Term]:
@@ -121,72 +167,7 @@ def _features_at(features: Sequence[Term], values: Values) -> set[Term]:
     return {atom for each in features for atom in atoms(substitute(each, values))}
 
 
-@fallible
-def _at(context: Context, fact: Universal, values: Values) -> Theorem | None:
-    theorem = fact.at(values)
-    for variable in reversed([each for each in fact.variables if each not in values]):
-        theorem = generalise(variable, theorem)
-    return None if theorem.conclusion is TRUE else theorem
-
-
-def as_function(array: Term, taken: frozenset[Term]) -> Term:
-    if array.op != "array":
-        return array
-    ranges, [entry] = opened(array, taken)
-    return function([each.variable for each in ranges], entry)
-
-
-def guesses(context: Context, unknown: Term, boldness: int) -> list[Term]:
-    search, sort = context.search, unknown.sort
-    visible = free_in(context.facts)
-    arguments = [at for places in slots_of(context.facts).values() for at in places]
-    written = [each for each in (*search.named_values, *arguments, *search.written_vectors) if each.free <= visible]
-    own = unique(
-        [*variables_of(*context.focus), *variables_of(*context.facts), *[as_function(w, visible) for w in written]]
-    )
-    found = [each for each in own if fits(each.sort, sort) and (each.sort == sort or boldness > 0)]
-    if isinstance(sort, str):
-        ends = [end for s in context.facts for part in subterms(s) for end in part.limits if is_closed(end)]
-        found += [ONE, ZERO, *ends] if sort == "int" else [ONE, ZERO, constant(Fraction(1, 2))]
-        return unique([*found, *(_combined_numbers(found) if boldness > 1 else [])])
-    if set(sort[0]) != {"int"} or sort[1] != "real":
-        return unique(found)
-    places = index_names(len(sort[0]), visible)
-    entries = unique(apply(each, places) for each in found)
-    entries += [ZERO] if boldness > 0 else []
-    entries += _combined_vectors(context, entries[:5], places) if boldness > 1 else []
-    return unique(function(places, each) for each in entries)
-
-
-def _combined_numbers(numbers: Sequence[Term]) -> Iterator[Term]:
-    moving = [each for each in numbers if each.free][:4]
-    for each in moving:
-        yield from (add(each, ONE), subtract(each, ONE), scale(each, -1), scale(each, Fraction(1, 2)))
-    for a, b in combinations(moving, 2):
-        yield from (add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2)))
-
-
-def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequence[Term]) -> list[Term]:
-    """Sums and differences, and the gradients and Newton steps of the goal."""
-    found = [scale(each, -1) for each in entries]
-    for a, b in combinations([each for each in entries if each is not ZERO], 2):
-        found += [add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2))]
-    return [*_newton_steps(context, places), *found]
-
-
-def _newton_steps(context: Context, places: Sequence[Term]) -> Iterator[Term]:
-    numbers = [leaf.args[0] for each in context.focus for leaf in literals(each) if leaf.op in COMPARISONS]
-    matrices = unique(part.args[0] for each in context.focus for part in subterms(each) if part.op == "inverse")
-    for number in numbers if len(places) == 1 else ():
-        for moving in [each for each in variables_of(number) if each.sort == (("int",), "real")]:
-            for matrix in matrices:
-                [name] = index_names(1, context.variables | frozenset(places))
-                inner = matrix.ranges[0]._replace(variable=name)
-                gradient = calculus.derivative(number, moving, [name])
-                yield total([inner], multiply(calculus.inverse_entry(matrix, places[0], name), gradient))
-
-
-def recurrence_steps(context: Context) -> Iterator[Theorem]:
+def _recurrence_steps(context: Context) -> Iterator[Theorem]:
     """Equations between members of a family of vectors, at the members in the goal. These can serve as rewrites."""
     slots = slots_of(context.focus)
     for fact in context.universals:

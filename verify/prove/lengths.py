@@ -8,17 +8,17 @@ from itertools import combinations, islice
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, add, factors, multiply, scale, subtract, summands
 from verify.kernel.binders import over, substitute, total
-from verify.kernel.formulas import at_least, both, equal
+from verify.kernel.formulas import at_least, both
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, rewrite
 from verify.prove import generic
 from verify.prove.derived import restate, split
 from verify.prove.minors import minor_of_two
-from verify.prove.parts import exact_quotient, indices, monomials, openings
+from verify.prove.parts import exact_quotient, indices, openings
 from verify.prove.search import fallible
 from verify.prove.simplify import simplify_fact
 from verify.prove.spaces import Space
-from verify.prove.sums import sum_law
+from verify.prove.sums import sum_law, unit_weights
 
 MOST_NORMS = 8
 
@@ -121,21 +121,11 @@ def _of_sums(space: Space, entry: Term) -> list[Theorem]:
             laws.append(_norm_of_sum([*space.ranges, each], body))
             continue
         laws += [_norm_of_sum([*space.ranges, each], body), _triangle(space.ranges, total([each], body), rest)]
-        for weight, adds_up in _weights(space, each):
+        for weight, adds_up in unit_weights(context, each, context.variables | frozenset(indices(space.ranges))):
             spread = add(body, multiply(weight, rest))
             law = _norm_of_sum([*space.ranges, each], spread)
             laws.append(_with_total_one(law, total([each], weight), adds_up))
     return [simplify_fact(context, law) for law in laws]
-
-
-def _weights(space: Space, each: Range) -> Iterator[tuple[Term, Theorem]]:
-    """Terms whose sum over the range is known to be 1."""
-    for statement, fact in space.context.facts.items():
-        sums = [atom for atom in monomials(statement) if atom.op == "sum"] if statement.op == "eq" else []
-        if len(sums) == 1 and statement is equal(sums[0], ONE):
-            for (own,), body in openings(sums[0], space.context.variables | frozenset(indices(space.ranges)), 1):
-                if own == each:
-                    yield body, fact
 
 
 def _with_total_one(law: Theorem, weights: Term, adds_up: Theorem) -> Theorem:

@@ -6,17 +6,21 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, count
+from typing import TypeVar
 
 from verify.kernel.arithmetic import ONE, ZERO, combine, factors, monomial_of, multiply, scale, subtract, summands
 from verify.kernel.binders import guarded_range, substitute, total
+from verify.kernel.formulas import conjuncts
 from verify.kernel.terms import Range, Rational, Term, free_in, order, variable
+
+Item = TypeVar("Item")
 
 COMPARISONS = ("ge", "gt", "eq")
 CONNECTIVES = ("not", "and", "or", "implies")
 
 
-def unique(terms: Iterable[Term]) -> list[Term]:
-    return list(dict.fromkeys(terms))
+def unique(items: Iterable[Item]) -> list[Item]:
+    return list(dict.fromkeys(items))
 
 
 def variables_of(*terms: Term) -> list[Term]:
@@ -192,3 +196,8 @@ def entrywise(statement: Term, taken: frozenset[Term]) -> tuple[list[Range], Ter
         ranges.append(guarded[0]._replace(variable=name))
         statement = substitute(guarded[1], {statement.bound[0]: name})
     return (ranges, statement.args[0]) if ranges and statement.op == "eq" else None
+
+
+def all_conjuncts(statement: Term) -> list[Term]:
+    parts = conjuncts(statement)
+    return [statement] if len(parts) == 1 else [each for part in parts for each in all_conjuncts(part)]

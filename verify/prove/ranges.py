@@ -65,7 +65,7 @@ def _end_keys(each: Range) -> Iterator[tuple[tuple[Term, int], Rational]]:
 def common_ends(statements: Iterable[Term]) -> dict[tuple[Term, int], Rational]:
     """Where ranges differ by a few terms at an end: the innermost of those ends."""
     seen: dict[tuple[Term, int], set[Rational]] = {}
-    for _, each in _ranges_in(statements, ("sum", "prod")):
+    for _, each in _ranges_in(statements, ("sum", "prod", "norm")):
         for key, place in _end_keys(each):
             seen.setdefault(key, set()).add(place)
     return {key: max(places) for key, places in seen.items() if 0 < max(places) - min(places) <= 4}

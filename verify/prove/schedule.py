@@ -21,5 +21,5 @@ def attempts(goal: Goal, facts: Sequence[Theorem], full: bool, prove: Prove) -> 
     for place, (each, level) in enumerate(plan):
         proof = None
         with goal.search.share(1 if place == len(plan) - 1 else 0.6 if each is sets[-1] else 0.3):
-            proof = prove(replace(each, level=level))
+            proof = prove(replace(each, level=level, room=0 if each is not sets[-1] and not full else each.room))
         yield proof

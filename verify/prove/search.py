@@ -59,6 +59,7 @@ class Search:
         self.named_values: Sequence[Term] = ()  # of the `let`s in scope
         self.cut_short = False  # a limit of time, not of work, has ended something
         self.on_side_condition = False
+        self.failed: set[tuple[object, ...]] = set()  # goals that were tried to the end
         self._serial = count()
         self._names: dict[tuple[str, Term], Term] = {}
         self._witnesses: dict[Term, tuple[Term, Term]] = {}  # a forall: where it fails if it does, and that hypothesis

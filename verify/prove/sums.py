@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from inspect import signature
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ZERO, multiply, scale
+from verify.kernel.arithmetic import ONE, ZERO, multiply, scale
 from verify.kernel.binders import apply, for_each, function, total
 from verify.kernel.formulas import FALSE, at_least, conjuncts, equal, greater, implies, within
 from verify.kernel.terms import Range, Term, variable
@@ -15,7 +15,7 @@ from verify.kernel.theorem import Theorem, assume, congruence, discharge, genera
 from verify.prove.context import Context
 from verify.prove.derived import restate, supposing
 from verify.prove.generic import by_arithmetic
-from verify.prove.parts import ends, indices
+from verify.prove.parts import ends, indices, monomials, openings
 
 
 def for_each_proof(context: Context, ranges: Sequence[Range], theorem: Theorem) -> Theorem:
@@ -54,6 +54,14 @@ def summed_strictly(context: Context, ranges: Sequence[Range], body: Term, posit
     return restate(
         implies(_inhabited(ranges), greater(total(ranges, body))), law, for_each_proof(context, ranges, positive)
     )
+
+
+def unit_weights(context: Context, each: Range, taken: frozenset[Term]) -> Iterator[tuple[Term, Theorem]]:
+    """Terms whose sum over the range is known to be 1."""
+    for statement, fact in context.facts.items():
+        sums = [atom for atom in monomials(statement) if atom.op == "sum"] if statement.op == "eq" else []
+        if len(sums) == 1 and statement is equal(sums[0], ONE):
+            yield from ((body, fact) for (own,), body in openings(sums[0], taken, 1) if own == each)
 
 
 def sum_law(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.kernel.binders import instance
-from verify.kernel.formulas import FALSE, TRUE, conjuncts, disjuncts, negate
+from verify.kernel.formulas import FALSE, TRUE, conjuncts, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem, assume, propagates, tautology
+from verify.kernel.theorem import Theorem, assume, propagates
 from verify.prove import ranges
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import by_contradiction, restate, supposing
 from verify.prove.goals import Goal
-from verify.prove.ground import LEVELS, clash
-from verify.prove.instances import Chooser, recurrence_steps
+from verify.prove.ground import LEVELS, Saturation
+from verify.prove.instances import with_instances
 from verify.prove.parts import about_integers, entrywise, is_quantified
 from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import shows
 from verify.prove.strategies import STRATEGIES
-
-MOST_DEPTH = 3  # of strategies within strategies
 
 
 def side_condition(context: Context, statement: Term) -> Theorem | None:
@@ -31,9 +29,10 @@ def side_condition(context: Context, statement: Term) -> Theorem | None:
         denied = context.copy()
         denied.focus = {}
         if is_quantified(statement):
-            return prove(Goal(search, statement, tuple(context.plain_facts()), level=1, depth=MOST_DEPTH))
+            return prove(Goal(search, statement, tuple(context.plain_facts()), room=0))
         denied.add(assume(negate(statement)), focused=True)
-        falsity = fallible(clash)(denied, LEVELS[0])
+        saturation = Saturation(denied, LEVELS[0])
+        falsity = saturation.linearly() or saturation.nonlinearly(first=True)
         return falsity and by_contradiction(statement, falsity)
     finally:
         search.on_side_condition = False
@@ -68,22 +67,32 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
 
 
 def _directly(goal: Goal) -> Theorem | None:
-    raw = goal.denied()
-    if (
-        about_integers(goal.statement)
-        and goal.statement is not FALSE
-        and (proof := shows(goal.context(), goal.statement))
-    ):
+    search = goal.search
+    key = (goal.statement, goal.level, *[each.conclusion for each in goal.facts + goal.hints])
+    if key in search.failed:
+        return None
+    if about_integers(goal.statement) and (proof := shows(goal.context(), goal.statement)):
         return proof
-    falsity = goal.search.linear(FALSE, raw.plain_facts()) or _refuted(goal, raw)
-    return falsity and by_contradiction(goal.statement, falsity)
+    with search.share(0.6 if goal.room else 1):
+        raw = goal.denied()
+        if falsity := search.linear(FALSE, raw.plain_facts()) or _refuted(goal, raw):
+            return by_contradiction(goal.statement, falsity)
+        search.failed.add(key)
+    return None
 
 
 def _refuted(goal: Goal, raw: Context) -> Theorem | None:
-    level = LEVELS[goal.level]
-    for context in _with_instances(goal, raw):
+    """Each version of the facts gets the cheap methods before any gets the solver's time."""
+    postponed = []
+    for context in with_instances(raw, goal.level) if goal.instantiates else [raw]:
         for style in _styles(context, goal.level):
-            if falsity := fallible(clash)(prepared(context, style), level):
+            saturation = Saturation(prepared(context, style), LEVELS[goal.level])
+            if falsity := saturation.linearly() or saturation.nonlinearly(first=True):
+                return falsity
+            postponed.append(saturation)
+    for saturation in postponed:
+        with goal.search.share(1 if saturation is postponed[-1] else 0.5):
+            if falsity := saturation.nonlinearly(first=False):
                 return falsity
     return None
 
@@ -104,57 +113,9 @@ def _styles(context: Context, level: int) -> Iterator[RangeStyle]:
         yield RangeStyle(written_out=longest)
 
 
-def _with_instances(goal: Goal, raw: Context) -> Iterator[Context]:
-    """The facts, with more and more instances of those that hold for all vectors or numbers."""
-    raw = _extended(goal, raw, recurrence_steps(raw))
-    if all(fact.over_indices and not fact.focused for fact in raw.universals):
-        yield raw
-        return
-    goal.search.tried["instances of the quantified facts"] = None
-    sizes = set()
-    for plan in _PLANS[goal.level]:
-        context = raw
-        for boldness, most in plan:
-            context = _extended(goal, context, Chooser(context, boldness).instances(most))
-        if (size := frozenset(context.facts)) not in sizes:
-            sizes.add(size)
-            yield context
-
-
-# Rounds of instantiation: how bold the guesses are, and how many instances each fact gets.
-_PLANS: dict[int, list[list[tuple[int, int]]]] = {
-    0: [[]],
-    1: [[], [(0, 3)]],
-    2: [[], [(0, 3)], [(0, 8)], [(0, 4), (0, 4)], [(1, 8)], [(2, 6)]],
-    3: [[], [(0, 3)], [(0, 4), (0, 4)], [(1, 6), (0, 8), (0, 8)], [(2, 24)]],
-}
-
-
-def _extended(goal: Goal, context: Context, instances: Iterable[Theorem]) -> Context:
-    found = list(instances)
-    if not found:
-        return context
-    context = context.copy()
-    for each in found:
-        context.add(each)
-    for each in found:
-        context.add(_discharged(context, each))
-    return context
-
-
-def _discharged(context: Context, fact: Theorem) -> Theorem:
-    """Without the conditions that are known, so that an equation in it can rewrite and a quantifier can open."""
-    *conditions, last = disjuncts(fact.conclusion)
-    if not conditions:
-        return fact
-    known = {each: shows(context, negate(each)) for each in conditions}
-    if not all(known.values()):
-        return fact
-    return _discharged(context, tautology(last, fact, *filter(None, known.values())))
-
-
 def _by_strategy(goal: Goal) -> Theorem | None:
-    for strategy, least_level in STRATEGIES if goal.depth < MOST_DEPTH else ():
-        if goal.level >= least_level and (proof := fallible(strategy)(goal, prove)):
-            return proof
+    for strategy in STRATEGIES if goal.room > 0 else ():
+        with goal.search.share(0.6):
+            if proof := fallible(strategy)(goal, prove):
+                return proof
     return None

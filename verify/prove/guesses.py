@@ -1,0 +1,75 @@
+"""Values to try for a quantified variable where no pattern suggests one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from verify.kernel import calculus
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, subtract
+from verify.kernel.binders import apply, function, total
+from verify.kernel.formulas import equal, indicator
+from verify.kernel.terms import Term, fits, free_in
+from verify.prove.context import Context
+from verify.prove.matching import slots_of
+from verify.prove.parts import COMPARISONS, index_names, is_closed, literals, opened, subterms, unique, variables_of
+
+
+def as_function(array: Term, taken: frozenset[Term]) -> Term:
+    if array.op != "array":
+        return array
+    ranges, [entry] = opened(array, taken)
+    return function([each.variable for each in ranges], entry)
+
+
+def guesses(context: Context, unknown: Term, boldness: int) -> list[Term]:
+    search, sort = context.search, unknown.sort
+    visible = free_in(context.facts)
+    arguments = [at for places in slots_of(context.facts).values() for at in places]
+    written = [each for each in (*search.named_values, *arguments, *search.written_vectors) if each.free <= visible]
+    own = unique(
+        [*variables_of(*context.focus), *variables_of(*context.facts), *[as_function(w, visible) for w in written]]
+    )
+    found = [each for each in own if fits(each.sort, sort) and (each.sort == sort or boldness > 0)]
+    if isinstance(sort, str):
+        ends = [end for s in context.facts for part in subterms(s) for end in part.limits if is_closed(end)]
+        found += [ONE, ZERO, *ends] if sort == "int" else [ONE, ZERO, constant(Fraction(1, 2))]
+        return unique([*found, *(_combined_numbers(found) if boldness > 1 else [])])
+    if set(sort[0]) != {"int"} or sort[1] != "real":
+        return unique(found)
+    places = index_names(len(sort[0]), visible)
+    entries = unique(apply(each, places) for each in found)
+    members = [each for each in variables_of(*context.focus) if each.sort == "int"]
+    if boldness > 0:
+        entries += [ZERO, *[indicator(equal(places[0], each)) for each in (*members, ONE)]]
+    entries += _combined_vectors(context, entries[:5], places) if boldness > 1 else []
+    return unique(function(places, each) for each in entries)
+
+
+def _combined_numbers(numbers: Sequence[Term]) -> Iterator[Term]:
+    moving = [each for each in numbers if each.free][:4]
+    for each in moving:
+        yield from (add(each, ONE), subtract(each, ONE), scale(each, -1), scale(each, Fraction(1, 2)))
+    for a, b in combinations(moving, 2):
+        yield from (add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2)))
+
+
+def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequence[Term]) -> list[Term]:
+    """Sums and differences, and the gradients and Newton steps of the goal."""
+    found = [scale(each, -1) for each in entries]
+    for a, b in combinations([each for each in entries if each is not ZERO], 2):
+        found += [add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2))]
+    return [*_newton_steps(context, places), *found]
+
+
+def _newton_steps(context: Context, places: Sequence[Term]) -> Iterator[Term]:
+    numbers = [leaf.args[0] for each in context.focus for leaf in literals(each) if leaf.op in COMPARISONS]
+    matrices = unique(part.args[0] for each in context.focus for part in subterms(each) if part.op == "inverse")
+    for number in numbers if len(places) == 1 else ():
+        for moving in [each for each in variables_of(number) if each.sort == (("int",), "real")]:
+            for matrix in matrices:
+                [name] = index_names(1, context.variables | frozenset(places))
+                inner = matrix.ranges[0]._replace(variable=name)
+                gradient = calculus.derivative(number, moving, [name])
+                yield total([inner], multiply(calculus.inverse_entry(matrix, places[0], name), gradient))

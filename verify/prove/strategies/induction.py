@@ -1,0 +1,73 @@
+"""Induction on a size, with the facts left as they are: the goal holds of every count up to that size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.kernel.arithmetic import ONE, add, constant
+from verify.kernel.binders import forall, substitute
+from verify.kernel.formulas import at_least, implies
+from verify.kernel.terms import Term, free_in
+from verify.kernel.theorem import Theorem, induction, instantiate
+from verify.prove.context import Context
+from verify.prove.derived import restate, supposing
+from verify.prove.goals import Goal, Prove
+from verify.prove.matching import slots_in
+from verify.prove.parts import subterms, variables_of
+from verify.prove.signs import shows
+
+LATEST_START = 6
+
+
+def by_induction(goal: Goal, prove: Prove) -> Theorem | None:
+    context = goal.context()
+    for size in _counters(goal.statement, context) if goal.room > 1 and not goal.splits else ():
+        starts = (constant(place) for place in range(LATEST_START, -1, -1))
+        start = next((each for each in starts if shows(context, at_least(size, each))), None)
+        if start is not None and (proof := _from(goal, prove, size, start, context)):
+            return proof
+    return None
+
+
+def _counters(statement: Term, context: Context) -> Iterator[Term]:
+    """Integers that end a range, stand in an exponent, or index a family with a recurrence."""
+    recurring = set()
+    for fact in context.universals:
+        places = [slot for slot, at in slots_in(fact.body) if not at.free.isdisjoint(fact.variables)]
+        recurring |= {slot for slot in places if places.count(slot) > 1}
+    parts = subterms(statement)
+    first = free_in(
+        at
+        for part in parts
+        if part.op == "apply"
+        for place, at in enumerate(part.args[1:])
+        if ("apply", part.args[0], place) in recurring
+    )
+    second = free_in(part.args[-1] for part in parts if part.op in ("power", "exp"))
+    third = free_in(end for part in parts if part.op in ("sum", "prod") for end in part.limits)
+    counters = [each for each in variables_of(statement) if each.sort == "int" and each in first | second | third]
+    yield from sorted(counters, key=lambda each: (each not in first, each not in second))[:2]
+
+
+def _from(goal: Goal, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:
+    search = goal.search
+    search.tried["induction"] = None
+    count = search.fresh("int")
+
+    def claim(value: Term) -> Term:
+        return implies(at_least(size, value), substitute(goal.statement, {size: value}))
+
+    base = prove(goal.part(claim(start)))
+    step = base and prove(
+        goal.assuming(at_least(count, start), at_least(size, add(count, ONE))).part(
+            implies(substitute(goal.statement, {size: count}), substitute(goal.statement, {size: add(count, ONE)}))
+        )
+    )
+    if not base or not step:
+        return None
+    following = supposing(at_least(size, add(count, ONE)), step)
+    onward = search.obvious(implies(claim(count), claim(add(count, ONE))), following)
+    always = forall(count, implies(at_least(count, start), claim(count)))
+    steps = search.generalise(count, supposing(at_least(count, start), onward))
+    theorem = instantiate(restate(always, induction(count, start, claim(count)), base, steps), size)
+    return restate(goal.statement, theorem, *filter(None, [shows(context, at_least(size, start))]))

@@ -1,0 +1,111 @@
+"""Takes "a small enough t > 0": so small that each polynomial in t that occurs has the sign of its lowest term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from verify.kernel.arithmetic import ONE, ZERO, add, combine, factors, monomial_of, multiply, raised, scale, summands
+from verify.kernel.binders import exists, forall
+from verify.kernel.formulas import FALSE, at_least, both, greater, implies
+from verify.kernel.query import Budget
+from verify.kernel.terms import Term, free_in, variable
+from verify.kernel.theorem import Theorem, assume, instantiate, specialise
+from verify.prove.context import Context, RangeStyle
+from verify.prove.derived import by_contradiction, detach, split, supposing
+from verify.prove.generic import by_arithmetic
+from verify.prove.goals import Goal, Prove
+from verify.prove.instances import Chooser, extended
+from verify.prove.parts import COMPARISONS, literals, unique, variables_of
+from verify.prove.prepare import prepared
+from verify.prove.simplify import polynomial_form
+
+MOST_DEGREE = 2
+MOST_POLYNOMIALS = 6
+_QUANTIFIED = Budget("quantified", 10_000_000, 30.0, "nlqsat")
+
+
+def by_small_step(goal: Goal, prove: Prove) -> Theorem | None:
+    raw, search = goal.denied(), goal.search
+    if goal.room < 2 or not any(each.sort == "real" for fact in raw.universals for each in fact.variables):
+        return None
+    search.tried["a small enough step"] = None
+    step = search.fresh("real")
+    outer = raw.variables
+    raw.add(assume(greater(step)))
+    raw.add(assume(greater(ONE, step)))
+    for choice in Chooser(raw, 0, forced=step).instances(4):
+        context = extended(raw, [choice])
+        if step not in choice.conclusion.free:
+            continue
+        context = extended(context, (each for each in Chooser(context, 0).instances(3) if step in each.conclusion.free))
+        with search.share(0.5):
+            if falsity := _clash(goal, prove, context, step, outer):
+                return by_contradiction(goal.statement, falsity)
+    return None
+
+
+def _clash(goal: Goal, prove: Prove, raw: Context, step: Term, outer: frozenset[Term]) -> Theorem | None:
+    search, context = goal.search, prepared(raw, RangeStyle())
+    smallness, radii, laws = [greater(step), greater(ONE, step)], [], []
+    for unknown, coefficients in list(_polynomials(context, outer))[:MOST_POLYNOMIALS]:
+        existence = _eventually(coefficients)
+        if existence.conclusion.op == "not":
+            denied = existence.conclusion.args[0]
+            positive, always = split(detach(search.witness(denied), existence))
+            smallness.append(at_least(search.witness_name(denied), step))
+            radii.append(positive)
+            laws.append(instantiate(always, unknown))
+    facts = [fact for statement, fact in context.facts.items() if not _is_about_all_values(statement)]
+    hints = tuple(fact for fact in facts if fact.conclusion in context.focus or step in fact.conclusion.free)
+    others = (*[fact for fact in facts if fact not in hints], *laws, *map(assume, smallness))
+    falsity = prove(replace(goal.leaf(FALSE, others), hints=hints, instantiates=False))
+    if falsity is None:
+        return None
+    never = search.generalise(step, supposing(both(*smallness), falsity))
+    return by_arithmetic(FALSE, never, *radii, budget=_QUANTIFIED)
+
+
+def _is_about_all_values(statement: Term) -> bool:
+    return statement.op == "forall" and statement.bound[0].sort != "int"
+
+
+def _polynomials(context: Context, outer: frozenset[Term]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Polynomials in the step, or in a number that was named after it, by their coefficients from the lowest on."""
+    found = []
+    for statement in context.facts:
+        step = None if statement.free <= outer or statement.op == "forall" else polynomial_form(context, statement)
+        for leaf in literals(step[0] if step else statement):
+            unknowns = [each for each in variables_of(leaf) if each not in outer]
+            if leaf.op in COMPARISONS and len(unknowns) == 1 and unknowns[0].sort == "real":
+                coefficients = _coefficients(leaf.args[0], unknowns[0])
+                if free_in(coefficients) <= outer and len(coefficients) <= MOST_DEGREE + 1:
+                    tails = [coefficients[start:] for start in range(len(coefficients) - 1)]
+                    found += [(unknowns[0], tail) for tail in tails if tail[0].free]
+    return iter(unique(found))
+
+
+def _coefficients(number: Term, unknown: Term) -> tuple[Term, ...]:
+    parts = [(dict(factors(monomial)), weight) for monomial, weight in summands(number)]
+    degrees = [int(powers.get(unknown, 0)) for powers, _ in parts]
+    return tuple(
+        combine(
+            (monomial_of(powers | {unknown: 0}), weight) for powers, weight in parts if powers.get(unknown, 0) == degree
+        )
+        for degree in range(min(degrees), max(degrees) + 1)
+    )
+
+
+def _eventually(coefficients: tuple[Term, ...]) -> Theorem:
+    names, law = _eventually_law(len(coefficients))
+    return specialise(law, dict(zip(names, coefficients, strict=True)))
+
+
+@cache
+def _eventually_law(length: int) -> tuple[list[Term], Theorem]:
+    t, radius, *names = [variable(f"law'{name}", "real") for name in ("t", "radius", *range(length))]
+    value = add(*[multiply(name, raised(t, degree)) for degree, name in enumerate(names)])
+    signs = both(*[implies(greater(scale(names[0], way)), greater(scale(value, way))) for way in (1, -1)])
+    near = forall(t, implies(both(greater(t, ZERO), at_least(radius, t)), signs))
+    return names, by_arithmetic(exists(radius, greater(radius), near), budget=_QUANTIFIED)

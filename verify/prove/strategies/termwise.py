@@ -1,0 +1,73 @@
+"""Proves a comparison of sums at one index, and sums that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from verify.kernel.arithmetic import ONE, ZERO, add, factors, monomial_of, multiply, scale, subtract, summands
+from verify.kernel.binders import total
+from verify.kernel.formulas import FALSE, at_least, conjuncts, equal, greater, negate, within
+from verify.kernel.terms import Range, Term
+from verify.kernel.theorem import Theorem, assume
+from verify.prove.context import Context, RangeStyle
+from verify.prove.derived import by_contradiction, cut, restate
+from verify.prove.goals import Goal, Prove
+from verify.prove.parts import COMPARISONS, exact_quotient, literals, monomials, openings, unique
+from verify.prove.prepare import prepared
+from verify.prove.simplify import polynomial_form, simplified, simplify_fact
+from verify.prove.sums import summed_sign, summed_strictly, summed_zero, unit_weights
+
+MOST_TRIES = 4
+
+
+def term_by_term(goal: Goal, prove: Prove) -> Theorem | None:
+    context = prepared(goal.denied(), RangeStyle())
+    for denial, each, body in islice(_candidates(context), MOST_TRIES):
+        goal.search.tried["comparing the sums term by term"] = None
+        facts = tuple(context.plain_facts())
+        others = tuple(fact for fact in facts if fact.conclusion is not denial)
+        for relation in [equal] if denial.op == "not" else [at_least, greater] if denial.op == "ge" else [at_least]:
+            summed = simplified(context, relation(total([each], body)))
+            closing = prove(goal.leaf(FALSE, (*facts, assume(summed))))
+            termwise = closing and prove(goal.part(relation(body), others).assuming(*conjuncts(within([each]))))
+            if closing and termwise:
+                law = (summed_zero if relation is equal else summed_sign if relation is at_least else summed_strictly)(
+                    context, [each], body, termwise
+                )
+                lemma = prove(goal.leaf(summed, (*others, law, simplify_fact(context, law))))
+                return lemma and by_contradiction(goal.statement, restate(FALSE, cut(lemma, closing)))
+    return None
+
+
+def _candidates(context: Context) -> Iterator[tuple[Term, Range, Term]]:
+    for denial in context.focus:
+        step = polynomial_form(context, denial)
+        forms = [denial, *([step[0]] if step else [])]
+        for form in forms:
+            comparison = negate(form) if form.op == "not" else form
+            if form.op in ("or", "and"):
+                comparison = max(literals(form), key=lambda leaf: len(monomials(leaf)))
+            if comparison.op in COMPARISONS and (comparison.op != "eq" or form.op == "not"):
+                yield from ((denial, *found) for found in _as_one_sum(context, scale(comparison.args[0], -1)))
+
+
+def _as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
+    """Ways to write most of the number as a sum over one range."""
+    ways: dict[Range, dict[Term, list[Term]]] = {}
+    for monomial, weight in summands(number):
+        powers = dict(factors(monomial))
+        for atom in [each for each in powers if each.op == "sum"]:
+            outside = scale(monomial_of(powers | {atom: powers[atom] - 1}), weight)
+            for (each,), body in openings(atom, context.variables, 1):
+                ways.setdefault(each, {}).setdefault(monomial, []).append(multiply(outside, body))
+    for each, choices in sorted(ways.items(), key=lambda way: -len(way[1]))[:2]:
+        for chosen in islice(product(*map(unique, choices.values())), 2):
+            body = add(*chosen)
+            rest = subtract(number, total([each], body))
+            share = exact_quotient(rest, add(subtract(each.high, each.low), ONE)) if rest is not ZERO else None
+            if share is not None:
+                yield each, add(body, share)
+            for weight, _ in unit_weights(context, each, context.variables) if rest is not ZERO else ():
+                yield each, add(body, multiply(weight, rest))
+            yield each, body

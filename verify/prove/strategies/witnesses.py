@@ -1,0 +1,69 @@
+"""Proves that something exists by trying likely values, each as a goal of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, islice
+
+from verify.kernel.arithmetic import ONE, add, multiply, reciprocal, scale, subtract
+from verify.kernel.binders import apply, function
+from verify.kernel.formulas import negate
+from verify.kernel.terms import Term, fits
+from verify.kernel.theorem import Theorem
+from verify.prove.derived import body_at, exhibit, is_existence
+from verify.prove.goals import Goal, Prove
+from verify.prove.instances import Chooser
+from verify.prove.parts import COMPARISONS, all_conjuncts, entrywise, indices, linear_in, unique
+
+MOST_TRIES = {1: 4, 2: 10, 3: 24}
+
+
+def by_witness(goal: Goal, prove: Prove) -> Theorem | None:
+    if not is_existence(goal.statement):
+        return None
+    goal.search.tried["likely witnesses"] = None
+    for value in islice(_candidates(goal), MOST_TRIES[goal.level]):
+        body = body_at(goal.statement, value)
+        part = goal.showing(body) if is_existence(body) else goal.part(body)
+        with goal.search.share(0.4):
+            if proof := prove(part.at_level(max(1, goal.level - 1))):
+                return exhibit(goal.statement, value, proof)
+    return None
+
+
+def _candidates(goal: Goal) -> list[Term]:
+    denial = negate(goal.statement)
+    unknown = goal.search.name_for("fact", denial)
+    parts = all_conjuncts(body_at(goal.statement, unknown))
+    solved = [value for part in parts for value in _solutions(part, unknown)]
+    context = goal.denied()
+    facts = [fact for fact in context.universals if unknown in fact.variables]
+    chosen = [each[unknown] for fact in facts for each in Chooser(context, goal.level).values(fact) if unknown in each]
+    found = [*solved, *chosen[:2], *_between_bounds(parts, unknown), *chosen[2:]]
+    return [each for each in unique(found) if fits(each.sort, unknown.sort)]
+
+
+def _root(number: Term, atom: Term, unknown: Term) -> Term | None:
+    parts = linear_in(number, atom)
+    if parts is None or unknown in parts[0].free | parts[1].free:
+        return None
+    return multiply(scale(parts[1], -1), reciprocal(parts[0]))
+
+
+def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
+    """The value that an equation forces on the unknown."""
+    ranges, number = entrywise(statement, frozenset()) or ([], statement.args[0] if statement.op == "eq" else None)
+    arity = 0 if isinstance(unknown.sort, str) else len(unknown.sort[0])
+    if number is not None and len(ranges) == arity and (not arity or set(unknown.sort[0]) == {"int"}):
+        root = _root(number, apply(unknown, indices(ranges)), unknown)
+        yield from [function(indices(ranges), root)] if root else []
+
+
+def _between_bounds(parts: list[Term], unknown: Term) -> Iterator[Term]:
+    if isinstance(unknown.sort, str):
+        bounds = unique(
+            root for part in parts if part.op in COMPARISONS and (root := _root(part.args[0], unknown, unknown))
+        )
+        yield from (scale(add(a, b), Fraction(1, 2)) for a, b in combinations(bounds[:3], 2))
+        yield from (each for bound in bounds[:2] for each in (bound, add(bound, ONE), subtract(bound, ONE)))
