@@ -5,12 +5,14 @@ The term agrees with the expression wherever that is defined; `lower_needs` says
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 
 from verify.elaborate.claims import Entry, Fact, Scope
+from verify.elaborate.substitute import free_symbols, mention, sizes_in
 from verify.elaborate.tree import (
+    INTEGER,
     Binder,
     Definition,
     Expr,
@@ -28,7 +30,7 @@ from verify.kernel import arithmetic, calculus, formulas
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, subtract
 from verify.kernel.binders import apply, exists, for_each, forall, function, over, substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
-from verify.kernel.terms import Range, Sort, Term, variable
+from verify.kernel.terms import Range, Sort, Term, expect, variable
 
 Env = Mapping[Symbol, Term]
 
@@ -93,20 +95,6 @@ def sort_of(type_: Type, real: bool = False) -> Sort:
     return (parameters, result) if isinstance(result, str) else (parameters + result[0], result[1])
 
 
-def _ends_in(type_: Type) -> Iterator[Expr]:
-    match type_:
-        case Indexed(low, high, element):
-            yield from (low, high, *_ends_in(element))
-        case Row(size):
-            yield size
-        case Matrix(rows, columns):
-            yield from (rows, columns)
-        case SetOf(element):
-            yield from _ends_in(element)
-        case Function(argument, result):
-            yield from (*_ends_in(argument), *_ends_in(result))
-
-
 class Lowering:
     """Lowers the terms of one claim. A symbol that `env` does not hold is a kernel variable of its own."""
 
@@ -114,7 +102,7 @@ class Lowering:
         self.written_vectors: dict[Term, None] = {}  # arrays under `dot`, `norm` and `dist`: a hint to the prover
         self._serial = count()
         self._variables: dict[Symbol, Term] = {}
-        self._mentioned: dict[Symbol, tuple[Symbol, ...]] = {}
+        self._mentioned: dict[Symbol, frozenset[Symbol]] = {}
         self._unfolded: dict[tuple[Symbol | Definition, tuple[Term | None, ...]], Term] = {}
         self._entries: dict[int, tuple[Entry, Term]] = {}
 
@@ -146,7 +134,7 @@ class Lowering:
         if isinstance(type_, Indexed):
             ends = self.at(type_.low, env), self.at(type_.high, env)
             return [Range(self.fresh("int"), *ends), *self.axes(type_.element, env)]
-        sizes = _ends_in(type_) if isinstance(type_, Row | Matrix) else ()
+        sizes = sizes_in(type_) if isinstance(type_, Row | Matrix) else ()
         return [Range(self.fresh("int"), ONE, self.at(size, env)) for size in sizes]
 
     def bind(self, binder: Binder, env: Env, value: Term | None = None) -> tuple[Term, Term, Env]:
@@ -193,7 +181,10 @@ class Lowering:
                     self.at(args[0], env), self.at(args[1], env, given), self.at(args[2], env, given)
                 )
             case Op.POWER if isinstance(expr.type, Number):
-                return _real_power(self.at(args[0], env), self.at(args[1], env))
+                exponent = self.at(args[1], env)
+                # A parameter `in {1, 2}` may hold a real term, and then its base need not be positive.
+                expect("int" if args[1].type == INTEGER else "real", exponent)
+                return _real_power(self.at(args[0], env), exponent)
             case Op.INDEX:
                 return self.at(args[0], env, [*[self.at(index, env) for index in args[1:]], *given])
             case Op.APPLY:
@@ -239,6 +230,8 @@ class Lowering:
         moving = self.fresh(sort_of(target.type, real=True))
         while target.symbol is None:
             target, chosen = target.args[0], [*[self.at(index, env) for index in target.args[1:]], *chosen]
+        if any(target.symbol in self._symbols_under(held) for held in env if held.value):
+            raise ValueError("a `let` that is being moved cannot also follow what it is made of")
         if not chosen:
             return moving, self.value(target, env), {**env, target.symbol: moving}
         place = indices(self.axes(target.type, env))
@@ -262,20 +255,10 @@ class Lowering:
         result = apply(head, [calculus.restricted(given[0], calculus.shape(self.axes(taken, env))), *given[1:]])
         return self._typed(given[0], taken, env, lambda _: result) if isinstance(symbol.type, SetOf) else result
 
-    def _symbols_under(self, let: Symbol) -> tuple[Symbol, ...]:
+    def _symbols_under(self, let: Symbol) -> frozenset[Symbol]:
         """Every symbol on which the value of a `let` may depend."""
         if let not in self._mentioned:
-            found: dict[Symbol, None] = {}
-            pending, seen = [let.value], set[int]()
-            while pending:
-                if (expr := pending.pop()) is not None and id(expr) not in seen:
-                    seen.add(id(expr))
-                    pending += [*expr.args, *_ends_in(expr.type)]
-                    if expr.binder is not None:
-                        pending += [expr.binder.domain, expr.binder.premise, *_ends_in(expr.binder.symbol.type)]
-                    if expr.symbol is not None:
-                        found |= dict.fromkeys([expr.symbol, *self._symbols_under(expr.symbol)])
-            self._mentioned[let] = tuple(found)
+            self._mentioned[let] = free_symbols(mention(let, let.span)) - {let}
         return self._mentioned[let]
 
     def _everywhere(self, type_: Type, env: Env, statement: Callable[[list[Term]], Term]) -> Term:
@@ -311,9 +294,7 @@ class Lowering:
             ends = [self.at(end, env) for end in expr.args]
             return both(*[at_least(value, low) for low in ends[:1]], *[at_least(high, value) for high in ends[1:]])
 
-        return self._typed(
-            member, Number(integer=True) if expr.op in (Op.RANGE, Op.AT_LEAST) else element, env, condition
-        )
+        return self._typed(member, INTEGER if expr.op in (Op.RANGE, Op.AT_LEAST) else element, env, condition)
 
     def passes(self, expr: Expr, inner: Env) -> Term:
         """That the index of a sum, product, minimum or maximum contributes."""

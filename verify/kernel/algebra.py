@@ -20,6 +20,7 @@ def algebra(goal: Term, premises: Sequence[Theorem]) -> Theorem | None:
 
     A reciprocal is cleared only if a premise says that its argument is not 0.
     """
+    premises = tuple(premises)  # read twice: an iterator would lose its hypotheses
     known = {premise.conclusion: None for premise in premises}
     if goal.op != "eq":
         return None

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from math import comb, gcd, isqrt, lcm
 
-from verify.kernel.terms import Rational, Term, TooLarge, expect, node, order
+from verify.kernel.terms import Rational, Rejected, Term, TooLarge, expect, node, order
 
 MOST_PRODUCTS = 200_000  # of monomials, in one multiplication
 MOST_POWER_TERMS = 3_000  # a power that would expand to more stays an atom
@@ -103,6 +103,8 @@ def monomial_of(powers: Mapping[Term, Rational]) -> Term:
     rewritten = []
     for atom, exponent in powers.items():
         inner = atom.args[0] if atom.args else atom
+        if atom.op != "exp" and (exponent < 0 or exponent.denominator != 1):
+            raise Rejected("only an exp takes a negative or fractional exponent")
         if atom.op == "indicator":
             exponent = min(exponent, 1)
         elif atom.square is not None and exponent >= 2:

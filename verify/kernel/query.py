@@ -13,9 +13,10 @@ from math import lcm
 from typing import Any, Literal
 
 from verify.kernel.arithmetic import ONE, factors, summands
-from verify.kernel.terms import Rational, Term
+from verify.kernel.terms import Rational, Rejected, Term
 
 MOST_DEGREE = 40  # z3 ignores its limits on high powers; past this a power is an unrelated constant
+TACTICS = ("smt", "qfnra-nlsat", "nlqsat")  # decision procedures; some of z3's other tactics only approximate
 
 _RELATIONS = {"ge": ">=", "gt": ">", "eq": "="}
 
@@ -144,6 +145,8 @@ def solver_for(script: str, budget: Budget, context: Any = None) -> Any:
     """A fresh z3 solver that holds the script."""
     import z3
 
+    if budget.tactic not in TACTICS:
+        raise Rejected(f"the tactic {budget.tactic} is not trusted")
     solver = z3.SimpleSolver(context) if budget.tactic == "smt" else z3.Tactic(budget.tactic, context).solver()
     solver.set(rlimit=budget.steps, timeout=max(1, int(1000 * budget.seconds)))
     if budget.seed:

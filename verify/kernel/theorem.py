@@ -119,6 +119,7 @@ def tautology(goal: Term, *premises: Theorem) -> Theorem:
 
 def decide(goal: Term, premises: Sequence[Theorem], budget: Budget, context: Any = None) -> Theorem | None:
     """The goal, if z3 finds that it follows from the premises."""
+    premises = tuple(premises)  # read twice: an iterator would lose its hypotheses
     script = Query(budget.encoding).script([*[premise.conclusion for premise in premises], negate(goal)])
     return _derive("z3", goal, premises, query=script) if unsatisfiable(script, budget, context) else None
 
