@@ -10,14 +10,14 @@ from verify.run.verdict import judge
 
 
 def _with_prover_fault(fault, arguments):
-    attempt = prove.Session.attempt
+    attempt = prove.Prover.attempt
 
-    def faulty(session, check, seconds, effort):
+    def faulty(prover, check, seconds, effort):
         if isinstance(check, Obligation) and check.span.line == 5:
             fault()
-        return attempt(session, check, seconds, effort)
+        return attempt(prover, check, seconds, effort)
 
-    with patch.object(prove.Session, "attempt", faulty):
+    with patch.object(prove.Prover, "attempt", faulty):
         return judge(*arguments)
 
 

@@ -20,15 +20,15 @@ def test_an_edit_that_the_kernel_does_not_prove_is_not_offered(monkeypatch):
 
 
 def test_an_unknown_step_is_told_the_theorem_that_closes_it(monkeypatch):
-    attempt = prove.Session.attempt
+    attempt = prove.Prover.attempt
 
-    def needs_the_lemma(session, check, seconds, effort):
+    def needs_the_lemma(prover, check, seconds, effort):
         stuck = isinstance(check, Obligation) and check.span.line == 3
         if stuck and "lemma" not in [hint.source.name for hint in check.hints]:
             return prove.Attempt(False)
-        return attempt(session, check, seconds, effort)
+        return attempt(prover, check, seconds, effort)
 
-    monkeypatch.setattr(prove.Session, "attempt", needs_the_lemma)
+    monkeypatch.setattr(prove.Prover, "attempt", needs_the_lemma)
     monkeypatch.setattr(refute, "refute", lambda *arguments: None)
     source = """theorem other given x in Real show x + 0 = x
     theorem lemma given x in Real show x^2 >= 0

@@ -86,7 +86,7 @@ def test_another_checker_has_its_own_entries(monkeypatch):
 
 def test_a_time_out_is_not_kept(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(prove.Session, "attempt", lambda *arguments: prove.Attempt(False, timed_out=True))
+        patch.setattr(prove.Prover, "attempt", lambda *arguments: prove.Attempt(False, timed_out=True))
         assert check(timeout=1)["lemma"].verdict == "unknown"
     assert "lemma" not in cached(check(timeout=1))
 

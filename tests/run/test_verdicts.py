@@ -85,17 +85,17 @@ def test_a_clash_names_only_the_assumptions_in_it():
 
 @pytest.mark.parametrize("assumptions", ["assume x > 0", CLASH])
 def test_an_open_need_leaves_the_claim_unknown(monkeypatch, assumptions):
-    attempt = prove.Session.attempt
+    attempt = prove.Prover.attempt
 
-    def no_needs(session, check, seconds, effort):
-        return prove.Attempt(False) if isinstance(check, Need) else attempt(session, check, seconds, effort)
+    def no_needs(prover, check, seconds, effort):
+        return prove.Attempt(False) if isinstance(check, Need) else attempt(prover, check, seconds, effort)
 
-    monkeypatch.setattr(prove.Session, "attempt", no_needs)
+    monkeypatch.setattr(prove.Prover, "attempt", no_needs)
     assert verdicts(f"theorem t {X} {assumptions} show x/x = 1", timeout=1) == {"t": "unknown"}
 
 
 def test_proved_steps_are_not_enough_without_the_kernels_theorem(monkeypatch):
-    monkeypatch.setattr(prove.Session, "conclude", lambda session: None)
+    monkeypatch.setattr(prove.Prover, "conclude", lambda prover: None)
     assert verdicts(f"theorem t {X} show x = x") == {"t": "unknown"}
 
 

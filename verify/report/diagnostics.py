@@ -13,6 +13,7 @@ from verify.syntax.source import Span
 Severity = Literal["error", "warning"]  # a warning says that something is not known, never that it is false
 Detail = tuple[str, str]  # a heading, and a line under it
 
+MOST_VALUE_LINES = 20
 NOTHING_FOUND = "Nothing to check: found no theorem, refute or axiom."
 _FALSE = {
     "claim": "this statement is false",
@@ -143,8 +144,10 @@ def _way_forward(claim: ClaimResult, step: StepResult) -> Iterator[Detail]:
 
 
 def evidence(found: Counterexample) -> tuple[Detail, ...]:
+    values = [f"{name} = {written(value)}" for name, value in found.values.items()]
+    a_line = -(-len(values) // MOST_VALUE_LINES) or 1
     return (
-        *(("counterexample", shorten(f"{name} = {written(value)}")) for name, value in found.values.items()),
+        *(("counterexample", shorten(", ".join(values[at : at + a_line]))) for at in range(0, len(values), a_line)),
         *(("so that", shorten(f"{name} = {value}")) for name, value in found.lets.items()),
         *(("at", shorten(f"{name} = {value}")) for name, value in found.at.items()),
         *(

@@ -10,6 +10,7 @@ from verify import prove, refute
 from verify.elaborate.claims import Binder, Claim, Entry, Fact, Obligation, Proof, Witness
 from verify.elaborate.printing import show_claim
 from verify.elaborate.tree import Op
+from verify.elaborate.walk import cited
 from verify.run import describe
 from verify.run.advice import ADVICE_SHARE, with_edit
 from verify.run.budget import Budget, History
@@ -175,6 +176,9 @@ class _Judge:
         )
         if self.rests_on is None:
             self.notes.append("each step was proved, but the kernel did not put them together; this is a bug in verify")
+        elif not self.claim.is_check:  # which is offered earlier checks that its author never named
+            # On all that the author cites, so that the verdict does not turn on which proof the search came across.
+            self.rests_on = tuple(source for source in cited(self.claim) if not source.in_prelude)
 
     def _find_clash(self) -> tuple[Entry, ...] | None:
         """Values that meet the assumptions end the search early. Most claims have them at the first try."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -21,9 +22,11 @@ def watch(paths: Sequence[Path], check: Callable[[], Results]) -> NoReturn:
     """Runs `check` now, and whenever one of `paths` or a file that they use changes. Only Ctrl-C ends it."""
     used: set[Path] = set()
     while True:
-        before = _stamps([*paths, *used])
+        started, before = time.time_ns(), _stamps([*paths, *used])
         used |= {Path(file.file) for file in check().files if not file.requested}
-        _wait_for_change([*paths, *used], {**_stamps(used), **before})
+        # A file that this check first came across may have been saved since it was read.
+        found = {file: stamp for file, stamp in _stamps(used).items() if stamp is None or stamp[0] < started}
+        _wait_for_change([*paths, *used], {**found, **before})
 
 
 def _wait_for_change(paths: Sequence[Path], known: Stamps) -> None:

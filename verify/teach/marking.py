@@ -94,7 +94,7 @@ class _Marker:
                 yield Fault(f"it rests on `{each.name}`, an `axiom` that the sheet does not give", each.span)
             if gap := first_gap(each):
                 yield _blamed(each, claim, Fault("the proof has a `sorry`", gap.span))
-        for each in (claim, *beneath):
+        for each in (*beneath, claim):
             small = self.sheet.small_steps and each in own and each.kind == "theorem"
             if each.kind != "axiom" and (
                 fault := self._checked(each, small and (each is claim or not self._is_given(each)))
@@ -164,7 +164,11 @@ def _missing_values(claim: Claim) -> Iterator[Fault]:
 
 
 def _blamed(faulty: Claim, claim: Claim, fault: Fault) -> Fault:
-    return fault if faulty is claim else replace(fault, message=f"it rests on `{faulty.name}`, where {fault.message}")
+    return (
+        fault
+        if faulty is claim
+        else replace(fault, message=f"it rests on `{faulty.name}`, which fails: {fault.message}")
+    )
 
 
 def _in_library(file: str) -> bool:

@@ -140,7 +140,7 @@ class ClaimView:
     def _outcome(self) -> Iterator[Markup]:
         result, claim = self.result, self.claim
         found = result.counterexample
-        in_a_step = any(step.counterexample == found for step in result.steps if step.role == "claim")
+        in_a_step = any(step.counterexample == found for step in result.steps if step.role in ("claim", "link"))
         if found and (result.passes() or not in_a_step):
             shown = evidence(found, claim, claim.scope, claim.conclusion, self.pool)
         else:

@@ -1,0 +1,66 @@
+"""Typeset terms, read back as one line in which a fraction is `frac(a, b)` and a power `sup(a, b)`."""
+
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+from tests.support import CORPUS
+from verify.elaborate.modules import Loader
+from verify.elaborate.walk import statement_of
+from verify.report.page.typeset import formula
+
+GIVEN = "given a, b, c, alpha, w_hat in Real, u, v in Real^n, A in Real^(n, n), x[1..k] in Real^n, S subset Real"
+
+
+def flat(element):
+    parts = [flat(child) for child in element]
+    if element.tag in ("mfrac", "msup", "msub", "msubsup", "munderover", "msqrt", "mover"):
+        return f"{element.tag[1:]}({', '.join(parts)})"
+    return (element.text or "") + "".join(parts)
+
+
+def read(term):
+    return flat(fromstring(f"<p>{str(formula(term)).replace('<wbr>', '')}</p>"))
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        ("a - (b - c)", "a−(b−c)"),
+        ("a - (-b)", "a−(−b)"),
+        ("a*(-b)", "a(−b)"),
+        ("-a^2", "−sup(a, 2)"),
+        ("(-a)^2", "sup((−a), 2)"),
+        ("(a^b)^c", "sup((sup(a, b)), c)"),
+        ("(a/b)^2", "sup((frac(a, b)), 2)"),
+        ("2*3", "2·3"),
+        ("2*(1/2)", "2·frac(1, 2)"),
+        ("(a + b)/c", "frac(a+b, c)"),
+        ("alpha*w_hat", "αover(w, ^)"),
+        ("sum(u[i] + 1 for i in 1..n)", "underover(∑, i=1, n)(sub(u, i)+1)"),
+        ("sum(u[i] for i in 1..n)*a", "(underover(∑, i=1, n)sub(u, i))a"),
+        ("a*sum(u[i] for i in 1..n)*b", "(aunderover(∑, i=1, n)sub(u, i))b"),
+        ("sum(u[i] for i in 1..n)^2", "sup((underover(∑, i=1, n)sub(u, i)), 2)"),
+        ("x[1][2]^2", "subsup((sub(x, 1)), 2, 2)"),
+        ("u^T*inv(A)*v", "sup(u, ⊤)sup(A, −1)v"),
+        ("norm(u)*dot(u, v)", "‖u‖⟨u,v⟩"),
+        ("grad(a*b, a)*c", "(sub(∇, a)(ab))c"),
+        ("0 <= a < 1", "0≤a<1"),
+        ("not (a in S)", "a∉S"),
+        ("(a > 0 or b > 0) and c > 0", "(a>0orb>0)andc>0"),
+        ("(forall s, t in S: s < t) implies false", "(∀s,t∈S:s<t)⟹false"),
+    ],
+)
+def test_brackets_stand_where_the_meaning_needs_them(term, expected):
+    module = Loader().load_text(f"theorem t {GIVEN} let shown = {term} show true")
+    assert read(module.claims[0].scope[-1].value) == expected
+
+
+def test_every_statement_of_the_corpus_is_well_formed_mathml():
+    claims = [claim for name in ("derivations", "traps") for claim in Loader().load(CORPUS / f"{name}.proof").claims]
+    assert len(claims) > 100 and all(read(statement_of(claim)) for claim in claims)
+
+
+def test_a_very_long_formula_is_shown_as_text():
+    module = Loader().load_text(f"theorem t given a in Real show {' + '.join(['a'] * 6000)} = 0")
+    assert formula(module.claims[0].conclusion).startswith("<code>a + a")
