@@ -14,6 +14,7 @@ from verify import __version__
 # Each name is a module of `verify.commands`.
 COMMANDS = {
     "check": "prove or refute the claims in files and folders",
+    "scan": "look for slips in LaTeX notes that have no annotation",
     "report": "write the checked notes as one HTML page, with the reasons for each step",
     "audit": "find which assumptions are needed, and which steps nothing uses",
     "grade": "mark submissions against an exercise sheet",

@@ -15,6 +15,7 @@ from verify.elaborate.names import Names
 from verify.elaborate.proofs import Lines
 from verify.elaborate.terms import term
 from verify.elaborate.toplevel import check_is_new, read_header_line
+from verify.elaborate.tree import Expr
 from verify.syntax.greek import spelt_out
 from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Assignment, Check, Define, Node, Statement
@@ -83,6 +84,13 @@ class Section:
         claim = check_claim(name, check.span, context.scope, header.needs, links, hints, check.by.only)
         self.checks.append(claim)
         return claim
+
+    def steps(self, formula: Node) -> list[Expr]:
+        """What a check of the formula would ask, in terms of the section's own variables."""
+        from verify.elaborate.latex.formulas import claimed_steps
+
+        sizes = implicit_sizes([Statement("check", formula.span, term=formula)], self.context)
+        return claimed_steps(formula, self.context.entered(*sizes), term)
 
     def _hints(self, written: Hint, context: Context) -> Sequence[Hint]:
         if isinstance(written.source, Claim) and written.source in self.checks and not written.values:

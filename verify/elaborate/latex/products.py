@@ -213,7 +213,7 @@ class _Run:
             arguments, span = [at(each) for each in _arguments(brackets.base)], between(item.span, brackets.span)
             if word in ("log", "ln", "lg") and (brackets.sup or self._brackets("()")):
                 raise ambiguous(span, "a logarithm of all of this", "one of the first brackets only")
-            if word not in ("exp", "min", "max") and brackets.sup and not isinstance(arguments[0].type, Number):
+            if word in ("tr", "Tr", "trace") and brackets.sup:
                 raise ambiguous(span, f"a power inside `{word}`", "one outside it")
         value = apply_built_in(symbol, arguments, span, at)
         return scripted(value, brackets, at) if brackets else value

@@ -69,10 +69,10 @@ def _parted(factor: Tex, at: Reader) -> Sequence[Tex]:
     return [factor]
 
 
-def _with_base(tex: Tex, base: Tex) -> Tex:
+def with_base(tex: Tex, base: Tex) -> Tex:
     if tex.kind != "script":
         return base
-    return replace(tex, span=between(base.span, tex.span), children=(_with_base(tex.children[0], base),))
+    return replace(tex, span=between(base.span, tex.span), children=(with_base(tex.children[0], base),))
 
 
 def _word_at_start(items: Sequence[Tex], at: Reader) -> tuple[int, Tex] | None:
@@ -87,7 +87,7 @@ def _word_at_start(items: Sequence[Tex], at: Reader) -> tuple[int, Tex] | None:
         if not is_increment and any(len(part.base.text) > 1 for part in parts):
             continue
         text = ("_" if is_increment else "").join(part.base.text for part in parts)
-        word = _with_base(parts[-1], Tex("word", between(parts[0].span, parts[-1].base.span), text))
+        word = with_base(parts[-1], Tex("word", between(parts[0].span, parts[-1].base.span), text))
         following = items[count] if count < len(items) else None
         applied = declared_name(run_of([word, following])) if following and following.base.is_("brackets") else None
         is_product = all(_is_known(part, at) for part in parts)

@@ -1,0 +1,76 @@
+"""`verify scan`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from verify.commands import arguments
+from verify.report.text import count, neutral, place
+from verify.run.checker import Checker
+from verify.run.files import expand
+from verify.run.stack import deep
+from verify.scan import output
+from verify.scan.annotations import annotations
+from verify.scan.scanner import Scan, Scanner
+from verify.scan.writing import inserted, replace_atomically
+from verify.syntax.files import NOTE_SUFFIXES, is_notes, normalise, start_of
+from verify.syntax.source import SourceError
+
+SECONDS_FOR_A_LINK = 2.0  # a chapter has hundreds, and each is tried under several readings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file of notes, or a folder for those under it")
+    parser.add_argument("--write", action="store_true", help="insert comments for the formulas that were settled")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    arguments.add_options(parser)
+    parser.set_defaults(timeout=SECONDS_FOR_A_LINK)
+
+
+def run(args: argparse.Namespace) -> int:
+    for path in args.paths:
+        if not os.path.isdir(path) and not is_notes(path):
+            arguments.wrong_call(neutral(f"`{path}` is no folder, and ends in none of {', '.join(NOTE_SUFFIXES)}"))
+    scans: list[Scan] = []
+    errors: list[SourceError] = []
+    written: dict[str, int] = {}
+    with Checker(arguments.options_from(args)) as checker:
+        scanner = Scanner(checker)
+        for path in (path for path in expand(args.paths) if is_notes(path.name)):
+            try:
+                scans.append(scanner.scan(path))
+                if args.format == "text":
+                    print("".join(f"{line}\n" for line in output.text_of(scans[-1])), end="", flush=True)
+                if args.write:
+                    written[str(path)] = deep(_write, path, scans[-1], scanner)
+            except SourceError as error:
+                errors.append(error)
+                print(neutral(f"{place(error.span)}: error: {error.message}"), file=sys.stderr)
+    print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(output.summary(scans)))
+    return 2 if errors else 0
+
+
+def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
+    """The number of checks that it inserts."""
+    if scan.survey.is_annotated:
+        print(neutral(f"{path} has `verify:` comments already, so it is left as it is"), file=sys.stderr)
+        return 0
+    try:
+        content = path.read_bytes()
+        source = content.decode("utf-8", "replace")
+        insertions = annotations(scan, source, scanner) if normalise(source) == scan.survey.text else []
+        if normalise(source) != scan.survey.text or path.read_bytes() != content:
+            raise SourceError(
+                start_of(str(path)), "the file changed during the scan, so it is left as it is: scan again"
+            )
+        if insertions and not os.access(path, os.W_OK):
+            raise SourceError(start_of(str(path)), "the file is read-only, so it is left as it is")
+        if insertions:
+            replace_atomically(path, inserted(source, str(path), insertions).encode("utf-8"))
+            print(neutral(f"Wrote {count(len(insertions), 'check')} into {path}"), file=sys.stderr)
+    except OSError as error:
+        raise SourceError(start_of(str(path)), f"the file cannot be written: {error.strerror}") from None
+    return len(insertions)

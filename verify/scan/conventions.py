@@ -1,0 +1,102 @@
+"""What a file's text says of its symbols: declarations such as `x \\in \\mathbb{R}^n`, fonts, and habits of use."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verify.scan.links import Link
+from verify.scan.survey import Formula
+from verify.scan.uses import Kind, Use, is_capital, uses_in
+from verify.syntax.latex.names import Lettered, lettered, spelling
+from verify.syntax.latex.tree import Tex
+
+_ENOUGH_BOLD = 4  # uses, from which on a plain letter is a number
+_USUAL_FUNCTIONS = ("f", "F", "P", "Pr", "ell")
+
+
+class Declaration(NamedTuple):
+    formula: int
+    kind: Kind
+    sizes: tuple[str, ...]
+
+
+def _key(symbol: Lettered) -> tuple[str, bool, bool]:
+    return symbol.stem.removeprefix("Delta_"), symbol.font == "bold", symbol.sub is not None
+
+
+class Conventions:
+    def __init__(self, formulas: Sequence[Formula], links: Sequence[Link]) -> None:
+        self._votes: dict[tuple[str, bool, bool], Counter[Kind]] = defaultdict(Counter)
+        self._functions: dict[str, list[int]] = defaultdict(list)
+        self._declarations: dict[tuple[str, bool, bool], list[Declaration]] = defaultdict(list)
+        bold = 0
+        for formula in formulas:
+            for use in uses_in(formula.tree).symbols if formula.tree else ():
+                bold += use.symbol.font == "bold"
+                self._votes[_key(use.symbol)].update(filter(None, [use.suggests]))
+                if use.brackets and _holds_arguments(use.brackets):
+                    self._functions[use.symbol.stem].append(formula.number)
+        self._marks_vectors = bold >= _ENOUGH_BOLD
+        for link in links:
+            if link.sign.text == "in" and (symbol := lettered(link.left)) and (found := _space(link)):
+                self._declarations[_key(symbol)].append(found)
+
+    def declaration(self, symbol: Lettered, formula: Formula) -> Declaration | None:
+        """The last before the formula, or in the sentence after it."""
+        near = [each for each in self._declarations.get(_key(symbol), []) if each.formula <= formula.number + 4]
+        return near[-1] if near else None
+
+    def kinds(self, uses: Sequence[Use], formula: Formula) -> list[Kind]:
+        """What a symbol with these uses may be, the likeliest first."""
+        symbol = uses[0].symbol
+        arrays: list[Kind] = ["matrix", "vector"] if is_capital(symbol) else ["vector"]
+        declared = self.declaration(symbol, formula)
+        if any(use.symbol.font == "bold" for use in uses):
+            entry: list[Kind] = ["number"] if symbol.sub else []
+            likeliest = [declared.kind] if declared else []
+            return list(dict.fromkeys([*likeliest, *arrays, *entry]))
+        here = next((use.suggests for use in uses if use.suggests), None)
+        votes = self._votes.get(_key(symbol)) or (None if symbol.sub is None else self._elsewhere(symbol))
+        usual = votes.most_common(1)[0][0] if votes and not self._marks_vectors else "number"
+        first = declared.kind if declared else here if here and not self._marks_vectors else usual
+        return list(dict.fromkeys([first, "number", *arrays]))
+
+    def _elsewhere(self, symbol: Lettered) -> Counter[Kind] | None:
+        """`x_k` and `x_0` are like `x`, where `x_i` is an entry of it."""
+        is_entry = symbol.sub is not None and any(node.is_("letter", "i", "j") for node in symbol.sub.walk())
+        return None if is_entry else self._votes.get((symbol.stem, False, False))
+
+    def is_function(self, use: Use, formula: Formula) -> bool:
+        if use.brackets is None:
+            return False
+        if use.tex.base.kind == "word" and not use.symbol.stem.startswith("Delta_") or use.symbol.font == "blackboard":
+            return True
+        if use.brackets.text != "()" and use.symbol.stem not in ("E", "P", "R"):
+            return False
+        if any(power.text in ("T", "⊤") for power in use.symbol.powers):
+            return False
+        nearby = any(abs(number - formula.number) < 60 for number in self._functions.get(use.symbol.stem, []))
+        return _holds_arguments(use.brackets) or use.symbol.stem in _USUAL_FUNCTIONS or nearby
+
+
+def _holds_arguments(brackets: Tex) -> bool:
+    """Nobody puts a factor in brackets if it is one symbol, or a list."""
+    inside = brackets.children[0]
+    symbol = lettered(inside)
+    return inside.kind in ("list", "chain", "number") or (symbol is not None and not symbol.powers)
+
+
+def _space(link: Link) -> Declaration | None:
+    space = link.right
+    if not space.base.is_("letter", "R"):
+        return None
+    if space.sup is None or space.sup.kind == "mark":
+        return Declaration(link.formula.number, "number", ())
+    parts = [factor for factor in space.sup.factors if not factor.is_("times")]
+    is_matrix = any(factor.is_("times", "×") for factor in space.sup.factors)
+    sizes = tuple(spelling(part) if part.is_("letter") else "" for part in parts)
+    if is_matrix and not (len(parts) == 2 and parts[1].is_("number", "1")):
+        return Declaration(link.formula.number, "matrix", sizes if len(parts) == 2 else ())
+    return Declaration(link.formula.number, "vector", sizes[:1] if len(parts) == 1 + is_matrix else ())

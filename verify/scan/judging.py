@@ -1,0 +1,192 @@
+"""Tries each link under ever fuller readings, until one holds or none is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from verify.elaborate.checks import check_claim
+from verify.elaborate.claims import Claim
+from verify.elaborate.operators import negated
+from verify.elaborate.printing import show
+from verify.elaborate.substitute import free_symbols, mention, substitute
+from verify.elaborate.tree import Binder, Expr, Function, Op
+from verify.run.results import ClaimResult, Value
+from verify.scan import surroundings
+from verify.scan.conventions import Conventions
+from verify.scan.links import Link, has_derivative
+from verify.scan.peeling import peeled
+from verify.scan.proposal import Proposal, Question, is_readable, propose
+from verify.scan.surroundings import Surroundings
+from verify.syntax.source import SourceError
+
+Status = Literal["holds", "suspect", "not checked"]
+# A claim, and whether an edit is wanted if it is false.
+Request = tuple[Claim, bool]
+Judge = Callable[[Sequence[Claim], bool], list[ClaimResult]]
+
+# Dropping a term is what a fact in the prose does, so it is no evidence of a slip.
+_SLIPS = ("change the sign", "multiply", "divide", "reverse", "transpose", "drop the transpose", "drop the square")
+_SLIPS += ("square", "exchange", "write", "drop `")
+_LEAST_SIZE, _LEAST_SIZE_ALONE = 7, 14  # nodes: a smaller link is as likely an equation to solve
+
+
+@dataclass(frozen=True)
+class Lead:
+    link: Link
+    status: Status
+    why: str
+    proposal: Proposal | None = None
+    edit: str | None = None
+    counterexample: dict[str, Value] | None = None
+
+
+class Inquiry:
+    """Of one file."""
+
+    def __init__(self, links: Sequence[Link], conventions: Conventions, text: str) -> None:
+        self.conventions, self.around = conventions, Surroundings(links, lambda link: is_readable(link, conventions))
+        self.speaks_of_symmetry = surroundings.speaks_of_symmetry(text)
+
+    def pursue(self, link: Link) -> Generator[Request, ClaimResult, Lead]:
+        tried: list[tuple[Proposal, ClaimResult]] = []
+        errors: list[SourceError] = []
+        for question in self._questions(link, tried):
+            try:
+                proposal = propose(question, self.conventions)
+            except SourceError as error:
+                errors.append(error)
+                continue
+            if any(proposal.comments == earlier.comments for earlier, _ in tried):
+                continue
+            result = yield proposal.claim, False
+            if result.verdict == "proved":
+                if question.symmetric and not self.speaks_of_symmetry:
+                    return Lead(link, "not checked", "it holds if the matrices are symmetric", proposal)
+                return Lead(link, "holds", "", proposal)
+            tried.append((proposal, result))
+        if not tried:
+            return Lead(link, "not checked", errors[0].message if errors else "nothing is known of its left side")
+        return (yield from self._doubt(link, tried))
+
+    def _questions(self, link: Link, tried: Sequence[tuple[Proposal, ClaimResult]]) -> Iterator[Question]:
+        """`tried` grows meanwhile."""
+        yield from self.around.questions(link, link)
+        if not tried and link.role == "derived" and (inner := peeled(link)):
+            yield from self.around.questions(link, inner)
+        if not tried or link.role == "condition":
+            return
+        fullest = tried[-1][0].question
+        for fact in self.around.facts(link, fullest.definitions):
+            yield replace(fullest, facts=(*fullest.facts, fact))
+            if tried[-1][1].verdict != "vacuous":
+                fullest = tried[-1][0].question
+        yield replace(fullest, symmetric=True)
+        if not fullest.is_inner_part and link.role == "derived" and (inner := peeled(link)):
+            yield from self.around.questions(link, inner)
+
+    def _doubt(
+        self, link: Link, tried: Sequence[tuple[Proposal, ClaimResult]]
+    ) -> Generator[Request, ClaimResult, Lead]:
+        whole = [(proposal, result) for proposal, result in tried if not proposal.question.is_inner_part] or tried
+        settled = [(proposal, result) for proposal, result in whole if result.verdict not in _UNSETTLED] or whole
+        proposal, result = settled[-1]
+        if result.verdict != "refuted":
+            return Lead(
+                link, "not checked", _UNSETTLED.get(result.verdict, "it was neither proved nor refuted"), proposal
+            )
+        why = "it is no identity, so it may rest on something that the text says"
+        is_weak = proposal.has_unknown_functions or (
+            link.is_alone and link.role == "derived" and not has_derivative(link.left)
+        )
+        if reason := surroundings.prose_reason(link.formula, is_weak):
+            return Lead(link, "not checked", f"it is no identity, and may rest on {reason}", proposal)
+        if not _may_be_suspect(link, proposal):
+            return Lead(link, "not checked", why, proposal)
+        values = result.counterexample.values if result.counterexample else None
+        refuted = [each for each, outcome in settled if outcome.verdict == "refuted"]
+        # The plainest reading first, as its edit is the easiest to follow.
+        for candidate in dict.fromkeys([refuted[0], proposal]):
+            advised = yield candidate.claim, True
+            step = next((step for step in advised.steps if step.edit), None)
+            values = advised.counterexample.values if advised.counterexample else None
+            if step and (step.change or "").startswith(_SLIPS):
+                return Lead(
+                    link, "suspect", f"it becomes an identity if you {step.change}", candidate, step.edit, values
+                )
+        for name, edited in _with_a_sign_changed(proposal.claim):
+            if (yield edited, False).verdict == "proved":
+                why = f"it becomes an identity if you change the sign of `{name}` on the right"
+                return Lead(link, "suspect", why, proposal, show(edited.conclusion), values)
+        return Lead(link, "not checked", why, proposal)
+
+
+_UNSETTLED = {
+    "undefined": "under this reading, a term of it may have no value",
+    "vacuous": "the assumptions of this reading contradict each other",
+}
+
+
+def _size(expr: Expr) -> int:
+    return 1 + sum(map(_size, expr.args))
+
+
+def _has_decimals(expr: Expr) -> bool:
+    return (expr.number is not None and expr.number.denominator > 1) or any(map(_has_decimals, expr.args))
+
+
+def _may_be_suspect(link: Link, proposal: Proposal) -> bool:
+    statement = proposal.claim.conclusion
+    if (
+        proposal.is_doubtful
+        or proposal.question.is_inner_part
+        or link.follows
+        or link.role == "condition"
+        or _has_decimals(statement)
+    ):
+        return False
+    if link.role == "definition" and not surroundings.is_said_to_be_rewritten(link.formula):
+        return False
+    if not link.is_alone or has_derivative(link.left):
+        return _size(statement) >= _LEAST_SIZE or not link.is_alone and statement.op is Op.EQUAL
+    return statement.op is Op.EQUAL and not proposal.has_unknown_functions and _size(statement) >= _LEAST_SIZE_ALONE
+
+
+def _mentions(expr: Expr, name: str) -> int:
+    return (expr.symbol is not None and expr.symbol.name == name) + sum(_mentions(arg, name) for arg in expr.args)
+
+
+def _with_a_sign_changed(claim: Claim) -> Iterator[tuple[str, Claim]]:
+    """One slip that was copied along: `x - c` for `x + c` in every place."""
+    link = claim.conclusion
+    if link.op is not Op.EQUAL:
+        return
+    left, right = link.args
+    for entry in claim.scope:
+        if isinstance(entry, Binder) and not entry.domain and not isinstance(entry.symbol.type, Function):
+            symbol = entry.symbol
+            if _mentions(right, symbol.name) > 1 and symbol in free_symbols(left):
+                changed = substitute(right, {symbol: negated(mention(symbol, right.span), right.span)})
+                yield (
+                    symbol.name,
+                    check_claim(claim.name, claim.span, claim.scope, (), [replace(link, args=(left, changed))]),
+                )
+
+
+def settle(pursuits: Sequence[Generator[Request, ClaimResult, Lead]], judge: Judge) -> list[Lead]:
+    """Advances all together, so that the workers have many claims at a time."""
+    leads: dict[int, Lead] = {}
+    answers: dict[int, ClaimResult | None] = dict.fromkeys(range(len(pursuits)))
+    while answers:
+        requests: dict[int, Request] = {}
+        for number, answer in answers.items():
+            try:
+                requests[number] = next(pursuits[number]) if answer is None else pursuits[number].send(answer)
+            except StopIteration as stop:
+                leads[number] = stop.value
+        answers = {}
+        for advice in (False, True):
+            asked = {number: claim for number, (claim, wanted) in requests.items() if wanted == advice}
+            answers.update(zip(asked, judge(list(asked.values()), advice), strict=True))
+    return [leads[number] for number in range(len(pursuits))]

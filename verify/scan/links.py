@@ -1,0 +1,170 @@
+"""Tells the relations of a file apart: definitions, conditions, and links that are derived."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from verify.elaborate.latex.relations import EQUALITIES
+from verify.scan.survey import Formula
+from verify.syntax.latex.clauses import Clause, clauses_of
+from verify.syntax.latex.derivatives import derivative_of
+from verify.syntax.latex.names import declared_name, lettered, spelling
+from verify.syntax.latex.tree import Tex, run_of
+from verify.syntax.source import Span
+from verify.syntax.surface import between
+from verify.syntax.tokens import Token
+
+Role = Literal["definition", "condition", "derived"]
+_ORDERS = ("<", "<=", ">", ">=")
+_PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    formula: Formula
+    left: Tex
+    sign: Token
+    right: Tex
+    role: Role
+    is_alone: bool  # it is no part of a longer chain
+    is_aside: bool = False  # it comes after "where", or in brackets
+    follows: Link | None = None  # the equation that it seems to be drawn from
+
+    @property
+    def tex(self) -> Tex:
+        return Tex("chain", self.span, children=(self.left, self.right), signs=(self.sign,))
+
+    @property
+    def span(self) -> Span:
+        same_line = self.left.span.line == self.sign.span.line and self.left.span.cell == self.sign.span.cell
+        return between(self.left.span if same_line else self.sign.span, self.right.span)
+
+    @property
+    def defines(self) -> str | None:
+        return defined_name(self.left) if self.role == "definition" else None
+
+
+def defined_name(tex: Tex) -> str | None:
+    """The `z` of `z = …` or of `z(x, y) = …`."""
+    *head, last = tex.factors
+    if len(head) == 1 and last.is_("brackets", "()") and last.children and lettered(head[0]):
+        inside = last.children[0]
+        is_plain = all(map(_is_name, inside.members)) and all(sign.text in ("", ",", ";") for sign in inside.signs)
+        return declared_name(head[0]) if is_plain else None
+    return declared_name(tex) if _is_name(tex) else None
+
+
+def _is_name(tex: Tex) -> bool:
+    """Not `x^2`, nor `A^T`, nor `ab`."""
+    if tex.kind == "run":
+        return len(tex.children) == 2 and tex.children[0].is_("letter", "Delta") and _is_name(tex.children[1])
+    symbol = lettered(tex)
+    return symbol is not None and all(power.is_("letter") and power.text != "T" for power in symbol.powers)
+
+
+def _is_named(tex: Tex) -> bool:
+    """A name, or a name with arguments, such as `P(y = 1 \\mid x)` or `cost(w)`."""
+    *head, last = tex.factors
+    if last.is_("brackets", "()", "[]", "{}") and head:
+        is_word = len(head) > 2 and all(each.base.is_("letter") and not each.base.font for each in head)
+        is_argument = last.children and last.children[0].kind != "sum" or head[0].base.font == "blackboard"
+        known = head[0].base.is_("word", "log", "ln", "exp", "tr", "Tr", "trace", "max", "min")
+        return bool(is_argument) and not known and (is_word or (len(head) == 1 and _is_name(head[0])))
+    return _is_name(tex) or (len(head) > 2 and declared_name(run_of(tex.factors)) is not None)
+
+
+def letters_of(tex: Tex) -> set[str]:
+    """Its variables, roughly: the letters that stand outside subscripts and limits."""
+    found, pending = set(), [tex]
+    while pending:
+        node = pending.pop()
+        if (symbol := lettered(node)) and node.base.kind != "word":
+            found.add(symbol.head)
+            pending += symbol.powers
+        elif not node.base.is_("operator"):
+            pending += [*node.children, *filter(None, [node.sup])]
+    return found - {"T", "e", "d"}
+
+
+def has_derivative(tex: Tex) -> bool:
+    return any(derivative_of(node) or node.is_("mark", "'") for node in tex.walk())
+
+
+def links_of(formulas: Sequence[Formula]) -> list[Link]:
+    links: list[Link] = []
+    for formula in formulas:
+        clauses = clauses_of(formula.tree) if formula.tree else []
+        is_problem = any(map(_poses_a_problem, clauses))
+        for clause in clauses:
+            if clause.tex.kind == "chain" and not clause.qualifies:
+                is_aside = is_problem or clause.bracketed or clause.sign.text in ("where", "if")
+                for chain in clause.spread():
+                    links += _links(formula, chain, is_aside, links)
+    return links
+
+
+def _poses_a_problem(clause: Clause) -> bool:
+    first = (clause.tex.children[0] if clause.tex.kind == "sum" else clause.tex).factors[0].base
+    return "subject to" in clause.sign.text or (first.kind == "word" and first.text.lower() in _PROBLEMS)
+
+
+def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]) -> Iterator[Link]:
+    sides = list(chain.children)
+    previous = next((link for link in reversed(earlier[-40:]) if link.formula.is_display), None)
+    continues = sides[0].is_("symbol", "") and previous is not None
+    if continues and previous:
+        sides[0] = previous.right
+    alone = len(chain.signs) == 1 and not continues
+    is_bounds = all(sign.text in _ORDERS for sign in chain.signs) and any(_is_simple(side) for side in sides[1:-1])
+    for position, (left, sign, right) in enumerate(zip(sides, chain.signs, sides[1:], strict=False)):
+        first, last = position == 0 and not continues, position == len(chain.signs) - 1
+        role = _role(left, sign.text, right, first, last, alone)
+        link = Link(
+            formula,
+            left,
+            sign,
+            right,
+            "condition" if role == "derived" and (is_aside or is_bounds) else role,
+            alone,
+            is_aside,
+        )
+        if role == "definition" and not (first and _is_named(left)) and _is_named(right):
+            link = replace(link, left=right, right=left, sign=sign._replace(text="="))
+        if alone and not is_aside and role == "condition" and previous and _is_drawn_from(link, previous):
+            link = replace(link, role="derived", follows=previous)
+        yield link
+
+
+def _is_simple(tex: Tex) -> bool:
+    return _is_named(tex) or not letters_of(tex)
+
+
+def _role(left: Tex, sign: str, right: Tex, first: bool, last: bool, alone: bool) -> Role:
+    if sign in (":=", "=:", "←"):
+        return "definition"
+    if sign not in (*EQUALITIES, *_ORDERS, "≈", "≃", "∝"):
+        return "condition"
+    ours, theirs = letters_of(left), letters_of(right)
+    if sign in EQUALITIES and first and _is_named(left):
+        return "condition" if alone and right.is_("number") else "definition"
+    if sign in EQUALITIES and last and not alone and _is_name(right) and not theirs <= ours and ours:
+        return "definition"
+    if last and ours and right.is_("number", "0") and sign in EQUALITIES:
+        return "condition"  # "set it to zero"
+    if not alone or not (ours or theirs):
+        return "derived"
+    if _is_simple(left) or not theirs:
+        return "condition"
+    is_gradient = sign in EQUALITIES and has_derivative(left) and derivative_of(left.factors[0])
+    return "derived" if is_gradient or (not _is_simple(right) and (ours <= theirs or theirs <= ours)) else "condition"
+
+
+def _is_drawn_from(link: Link, previous: Link) -> bool:
+    """Rows such as `Ax - b = 0`, `Ax = b`, each of which rearranges the one before."""
+    if link.sign.text != "=" or previous.sign.text != "=" or previous.role == "definition":
+        return False
+    near = link.formula.number - previous.formula.number <= 3
+    ours, theirs = (letters_of(each.left) | letters_of(each.right) for each in (link, previous))
+    return near and ours == theirs and spelling(link.tex) != spelling(previous.tex)

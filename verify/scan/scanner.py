@@ -1,0 +1,61 @@
+"""A scan of one file from end to end."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from verify.elaborate.claims import Claim
+from verify.run.checker import Checker
+from verify.run.results import ClaimResult
+from verify.run.stack import deep
+from verify.scan.conventions import Conventions
+from verify.scan.judging import Inquiry, Lead, settle
+from verify.scan.links import Link, links_of
+from verify.scan.survey import Formula, Survey, survey
+from verify.syntax.files import normalise, read_text
+
+
+@dataclass(frozen=True)
+class Scan:
+    survey: Survey
+    conventions: Conventions
+    leads: tuple[Lead, ...]
+    others: tuple[Link, ...]  # the definitions and conditions of display formulas
+
+    @property
+    def displays(self) -> list[Formula]:
+        return [formula for formula in self.survey.formulas if formula.is_display]
+
+
+class Scanner:
+    def __init__(self, checker: Checker) -> None:
+        self.checker = checker
+
+    def judge(self, claims: Sequence[Claim], advice: bool = False) -> list[ClaimResult]:
+        return self.checker.judge(claims, replace(self.checker.options, advice=advice), None) if claims else []
+
+    def scan(self, path: Path) -> Scan:
+        """Raises a SourceError for a file that cannot be read."""
+        return self.scan_text(read_text(path, str(path)), str(path))
+
+    def scan_text(self, text: str, file: str) -> Scan:
+        return deep(self._scan, normalise(text), file)
+
+    def _scan(self, text: str, file: str) -> Scan:
+        found = survey(text, file)
+        links = links_of(found.formulas)
+        conventions = Conventions(found.formulas, links)
+        inquiry = Inquiry(links, conventions, text)
+        shown = [link for link in links if link.formula.is_display]
+        # What looks like a definition or a condition may follow from what came before. It is a lead only if it is settled.
+        tried = [
+            link
+            for link in shown
+            if link.role == "derived" or (link.sign.text == "=" and (link.role == "condition" or link.defines))
+        ]
+        leads = settle([inquiry.pursue(link) for link in tried], self.judge)
+        kept = tuple(lead for lead in leads if lead.link.role == "derived" or lead.status != "not checked")
+        reported = {lead.link for lead in kept}
+        return Scan(found, conventions, kept, tuple(link for link in shown if link not in reported))

@@ -1,0 +1,64 @@
+"""The formulas of one file, parsed, each with the prose that leads up to it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from verify.syntax.documents import Piece, pages_of
+from verify.syntax.latex.macros import Macro, define
+from verify.syntax.latex.parser import parse_formula
+from verify.syntax.latex.tree import Tex
+from verify.syntax.source import SourceError
+
+_PROSE = 400  # characters on each side of a formula
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    number: int  # among the file's formulas, inline ones included
+    first_line: int  # that of its opening delimiter
+    piece: Piece
+    before: str
+    after: str
+    tree: Tex | None = None
+    has_remarks: bool = False
+    error: SourceError | None = None
+
+    @property
+    def is_display(self) -> bool:
+        return self.piece.kind == "display"
+
+
+@dataclass(frozen=True)
+class Survey:
+    file: str
+    text: str
+    formulas: tuple[Formula, ...]
+    is_annotated: bool
+
+
+def survey(text: str, file: str) -> Survey:
+    formulas: list[Formula] = []
+    macros: dict[str, Macro] = {}
+    annotated = False
+    for page in pages_of(text, file):
+        counted, line, display_end = 0, 1, 0
+        for piece in page.pieces:
+            counted, line = piece.start, line + page.text.count("\n", counted, piece.start)
+            annotated |= piece.kind == "comment"
+            if piece.kind == "macro":
+                define(piece.text, piece.span, macros)
+            elif piece.kind in ("display", "inline"):
+                before = page.text[max(display_end, piece.start - _PROSE) : piece.start]
+                after = re.split(r"\$\$|\\\[|\\begin|\n\s*\n|\n#", page.text[piece.end : piece.end + _PROSE].lstrip())[
+                    0
+                ]
+                place = len(formulas), line, piece, before, after
+                try:
+                    parsed = parse_formula(piece.text, piece.span, macros)
+                    formulas.append(Formula(*place, parsed.tree, parsed.has_remarks))
+                except SourceError as error:
+                    formulas.append(Formula(*place, error=error))
+                display_end = piece.end if piece.kind == "display" else display_end
+    return Survey(file, text, tuple(formulas), annotated)

@@ -1,0 +1,204 @@
+"""How each symbol is used in a formula: with which indices, with which arguments, and in whose company."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from verify.elaborate.latex.ellipsis import without_dots
+from verify.elaborate.latex.scripts import is_inverse_transposition, is_transposition
+from verify.elaborate.latex.terms import is_space
+from verify.elaborate.latex.words import BUILT_IN, NOT_READ, with_base
+from verify.syntax.latex.derivatives import derivative_of
+from verify.syntax.latex.names import Lettered, lettered
+from verify.syntax.latex.tree import Tex
+from verify.syntax.source import SourceError
+from verify.syntax.surface import between
+
+Kind = Literal["number", "vector", "matrix"]
+_SPELT = (*BUILT_IN, *NOT_READ, "sin", "cos", "tanh", "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")
+
+
+@dataclass(frozen=True)
+class Use:
+    tex: Tex
+    symbol: Lettered
+    bound: frozenset[str]  # the indices of the sums around it
+    brackets: Tex | None = None  # what follows it: arguments, or a factor
+    suggests: Kind | None = None  # what its place says of it
+    is_varied: bool = False  # a derivative is taken in it
+    inside: tuple[Use, ...] = ()  # those whose brackets it stands in
+
+    @property
+    def script_letters(self) -> list[str]:
+        scripts = [script for script in (self.symbol.upper, self.symbol.sub) if script]
+        return [node.text for script in scripts for node in script.walk() if node.is_("letter") and not node.font]
+
+
+@dataclass
+class Uses:
+    symbols: list[Use] = field(default_factory=list)
+    sizes: list[Tex] = field(default_factory=list)  # upper limits
+    free_indices: list[str] = field(default_factory=list)  # of what is no name: the i of `(Ax)_i`
+
+
+def uses_in(tex: Tex, bound: Collection[str] = ()) -> Uses:
+    uses = Uses()
+    _Walker(uses).term(tex, _Place(frozenset(bound)))
+    return uses
+
+
+@dataclass(frozen=True)
+class _Place:
+    bound: frozenset[str]
+    array: Kind | None = None  # the term is known to be one
+    inside: tuple[Use, ...] = ()
+    is_varied: bool = False
+
+
+def is_capital(symbol: Lettered) -> bool:
+    return symbol.stem[0].isupper() and not symbol.stem.startswith("Delta_")
+
+
+def _is_transposed(tex: Tex) -> bool:
+    symbol = lettered(tex)
+    powers = symbol.powers if symbol else filter(None, [tex.sup])
+    return any(is_transposition(power) or is_inverse_transposition(power) for power in powers)
+
+
+def _as_words(factors: Sequence[Tex]) -> Iterator[Tex]:
+    """`\\Delta x` is one name, and so are letters that read as a word."""
+    pending = list(factors)
+    while pending:
+        count = 0
+        while (
+            count < len(pending) and _is_plain_letter(pending[count].base) and not (count and pending[count - 1].parts)
+        ):
+            count += 1
+        text = "".join(factor.base.text for factor in pending[:count])
+        applied = count < len(pending) and pending[count].base.is_("brackets", "()")
+        known = next((word for word in sorted(_SPELT, key=len, reverse=True) if text.startswith(word)), "")
+        if len(known) > 2 or (known == text and text and applied):
+            count, text = len(known), known
+        elif len(pending) > 1 and pending[0].is_("letter", "Delta") and pending[1].base.is_("letter"):
+            count, text = 2, f"Delta_{pending[1].base.text}"
+        elif not (count > 3 - applied and text[1:].islower() and any(vowel in text for vowel in "aeiou")):
+            yield pending.pop(0)
+            continue
+        last = pending[count - 1]
+        yield with_base(last, Tex("word", between(pending[0].span, last.base.span), text, font=last.base.font))
+        del pending[:count]
+
+
+def _counts(limits: Tex | None) -> bool:
+    """Whether a `\\min` is over an index, and not over a variable."""
+    return limits is not None and any(node.is_("letter", *"ijkt") for node in limits.walk())
+
+
+def _is_plain_letter(tex: Tex) -> bool:
+    return tex.is_("letter") and len(tex.text) == 1 and not tex.font and not tex.spaced
+
+
+class _Walker:
+    def __init__(self, uses: Uses) -> None:
+        self.uses = uses
+
+    def term(self, tex: Tex, place: _Place) -> None:
+        if tex.kind == "sum":
+            with suppress(SourceError):  # reading it says so
+                tex = without_dots(tex)
+        if tex.kind in ("sum", "chain", "list", "group"):
+            for child in tex.children:
+                self.term(child, place)
+        else:
+            self._run(list(_as_words(tex.factors)), place)
+
+    def _run(self, factors: list[Tex], place: _Place) -> None:
+        after_row = in_trace = False
+        applied: Use | None = None
+        for position, factor in enumerate(factors):
+            following = factors[position + 1] if position + 1 < len(factors) else None
+            is_applied = following is not None and following.base.is_("brackets") and position + 2 == len(factors)
+            is_last = following is None or following.is_("times", "/") or (is_applied and factor.base.text in "fgh")
+            array = "vector" if after_row or _is_transposed(factor) else place.array if is_last else None
+            here = replace(place, array="matrix" if in_trace else array)
+            if applied:
+                here = replace(here, inside=(*place.inside, applied))
+            applied, in_trace = None, factor.base.is_("word", "tr", "Tr", "trace")
+            if factor.base.is_("operator", "sum", "prod") or (
+                factor.base.is_("word", "min", "max") and _counts(factor.sub)
+            ):
+                place = replace(place, bound=place.bound | self._limits(factor, factors[position + 1 :], place))
+            elif derivative := derivative_of(factor):
+                for variable in derivative.variables:
+                    self.term(variable, replace(place, array=None, is_varied=True))
+                if derivative.operand:
+                    self.term(derivative.operand, replace(place, array=None))
+            elif symbol := lettered(factor):
+                inner_capital = is_capital(symbol) and place.array is not None and following is not None
+                applied = self._symbol(
+                    factor, symbol, following, replace(here, array="matrix") if inner_capital else here
+                )
+                after_row = _is_transposed(factor) or (after_row and is_capital(symbol))
+            elif not factor.is_("times"):
+                self._compound(factor, here)
+                after_row = _is_transposed(factor)
+
+    def _limits(self, operator: Tex, body: Sequence[Tex], place: _Place) -> set[str]:
+        if operator.sup:
+            self.uses.sizes.append(operator.sup.children[-1] if operator.sup.kind == "chain" else operator.sup)
+        if operator.sub is None or operator.sub.is_("number"):
+            inner = [use for factor in body for use in uses_in(factor).symbols]
+            return set([letter for use in inner for letter in use.script_letters if letter not in place.bound][:1])
+        bound: set[str] = set()
+        for member in operator.sub.members:
+            sides = member.children if member.kind == "chain" else member.factors
+            if len(sides) > 2 and member.kind == "chain":
+                self.uses.sizes.append(sides[-1])
+            named = [side.text for side in sides if side.is_("letter")]
+            brings = named[:1] if member.kind == "chain" and len(sides) == 2 else named[: len(named) - (len(sides) > 2)]
+            is_filter = member.kind == "chain" and member.signs[0].text != "=" and bool(bound)
+            bound |= set() if is_filter else set(brings) if member.kind == "chain" else set(named)
+            if member.kind == "chain" and member.signs[0].text != "in" and len(sides) == 2:
+                self.uses.free_indices += [letter for letter in named if letter not in bound | place.bound]
+        return bound
+
+    def _symbol(self, tex: Tex, symbol: Lettered, following: Tex | None, place: _Place) -> Use | None:
+        is_euler = symbol.head == "e" and symbol.font != "bold" and not symbol.sub and symbol.whole_powers
+        is_built_in = tex.base.kind == "word" and symbol.stem in (*BUILT_IN, *NOT_READ)
+        for power in symbol.whole_powers if is_euler else symbol.powers:
+            if not (is_transposition(power) or is_inverse_transposition(power)) and (is_euler or not is_label(power)):
+                self.term(power, replace(place, array=None, is_varied=False))
+        if is_euler or is_built_in or is_space(tex) or symbol.name in place.bound:
+            return None
+        inverted = any(power.kind == "sum" and power.children[0].is_("number", "1") for power in symbol.powers)
+        array = "matrix" if is_capital(symbol) and (place.array or inverted) else "vector" if place.array else None
+        takes = following is not None and following.base.is_("brackets", "()", "[]", "{}") and following.base.children
+        brackets = following.base if following and takes else None
+        use = Use(tex, symbol, place.bound, brackets, array, place.is_varied, place.inside)  # type: ignore[arg-type]
+        self.uses.symbols.append(use)
+        return use if brackets else None
+
+    def _compound(self, tex: Tex, place: _Place) -> None:
+        base, plain = tex.base, replace(place, array=None, is_varied=False)
+        if tex.sup and not (is_transposition(tex.sup) or is_inverse_transposition(tex.sup)):
+            self.term(tex.sup, plain)
+        is_norm = base.is_("brackets", "‖‖", "||", "⟨⟩")
+        if tex.sub and base.kind == "brackets" and not is_norm:
+            letters = [node.text for node in tex.sub.walk() if node.is_("letter")]
+            self.uses.free_indices += [letter for letter in letters if letter not in place.bound]
+            place = replace(place, array="vector")
+        if base.kind == "at" and base.sub:
+            self.term(base.sub, plain)
+        for position, child in enumerate(base.children):
+            keeps = base.kind in ("brackets", "group") and not is_norm or (base.kind == "fraction" and position == 0)
+            self.term(
+                child, place if keeps else replace(plain, array="vector" if is_norm and base.text != "||" else None)
+            )
+
+
+def is_label(power: Tex) -> bool:
+    """A superscript that is more often part of a name than an exponent: `x^i`, `w^{\\text{new}}`."""
+    return power.is_("letter", "i", "j", "l") or (power.kind == "word" and power.text not in BUILT_IN)

@@ -1,0 +1,173 @@
+"""The names that some formulas need declared, each with the shapes that it may have."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from verify.elaborate.latex.scripts import index_parts
+from verify.scan.conventions import Conventions
+from verify.scan.survey import Formula
+from verify.scan.uses import Kind, Use, Uses, is_label, uses_in
+from verify.syntax.latex.names import applied_name, lettered, spelling
+from verify.syntax.latex.tree import Tex
+
+
+@dataclass
+class Variable:
+    name: str
+    kinds: list[Kind]  # of itself, of its members, or of its values: the likeliest first
+    rank: int = 0  # the number of indices that it takes
+    arguments: list[Kind] = field(default_factory=list)  # where it is a function: what its argument may be
+    sizes: tuple[str, ...] = ()  # as the text declares them
+    is_matrix: bool = False  # with two indices, and not a family of vectors
+    is_opaque: bool = False  # a function or an application of which nothing is known
+
+
+@dataclass
+class Variables:
+    found: dict[str, Variable] = field(default_factory=dict)
+    indices: list[str] = field(default_factory=list)  # free ones
+    sizes: list[str] = field(default_factory=list)
+    fonts_differ: bool = False  # two symbols that differ only in their font became one name
+
+
+def name_of(use: Use) -> str:
+    """As one name, scripts and all."""
+    symbol = use.symbol
+    if symbol.powers and is_label(symbol.powers[0]) and symbol.powers[0].text not in use.bound:
+        return f"{symbol.spellings(symbol.sub, symbol.upper)[0]}_sup_{spelling(symbol.powers[0])}"
+    return symbol.spellings(symbol.sub, symbol.upper)[0]
+
+
+def _without_primes(name: str) -> str:
+    while name.endswith("_prime"):
+        name = name.removesuffix("_prime")
+    return name
+
+
+class Collector:
+    def __init__(self, conventions: Conventions, formula: Formula, defined: Collection[str]) -> None:
+        self.conventions, self.formula, self.defined = conventions, formula, defined
+        self.result = Variables()
+
+    def collect(self, parts: Sequence[Uses]) -> Variables:
+        uses = [use for part in parts for use in part.symbols]
+        limits = [use for part in parts for size in part.sizes for use in uses_in(size).symbols]
+        self.result.indices = list(dict.fromkeys(index for part in parts for index in part.free_indices))
+        bound = {letter for use in uses for letter in use.bound}
+        self.result.sizes = list(dict.fromkeys(name for use in limits if (name := name_of(use)) not in bound))
+        plain = {name_of(use) for use in uses if use.brackets is None and not use.tex.sup}
+        functions = [use for use in uses if self._is_function(use, plain, uses)]
+        whole = [use for use in functions if self._is_whole(use)]
+        visible = [use for use in uses if not any(outer in whole for outer in use.inside)]
+        groups: dict[str, list[Use]] = defaultdict(list)
+        named = {_without_primes(name_of(use)) for use in functions}
+        for use in visible:
+            if use in whole:
+                self._add_whole(use)
+            elif use in functions:
+                self._add_function(use, visible)
+            elif name_of(use) not in (*named, *self.result.sizes):
+                groups[use.symbol.head].append(use)
+        for head, group in groups.items():
+            self._add_values(head, group)
+        for name in (*self.defined, *self.result.indices, *self.result.sizes):
+            self.result.found.pop(name, None)
+        self.result.indices = [index for index in dict.fromkeys(self.result.indices) if index not in self.result.sizes]
+        return self.result
+
+    def _is_function(self, use: Use, plain: Collection[str], uses: Sequence[Use]) -> bool:
+        if use.brackets is None or not self.conventions.is_function(use, self.formula):
+            return False
+        is_a_factor = use.brackets.children[0].kind in ("sum", "run") and name_of(use) in plain
+        return not is_a_factor
+
+    def _is_whole(self, use: Use) -> bool:
+        """Whether an application can only be declared as one name."""
+        if _without_primes(name_of(use)) in self.defined or use.brackets is None:
+            return False
+        is_unary = use.brackets.children[0].kind not in ("list", "chain") and use.brackets.text == "()"
+        is_random = use.symbol.font == "blackboard" or use.symbol.stem in ("P", "Pr", "E")
+        return not is_unary or is_random or not use.bound.isdisjoint(use.script_letters)
+
+    def _add_whole(self, use: Use) -> None:
+        brackets = use.brackets or use.tex
+        letters = {node.text for part in (use.tex, brackets) for node in part.walk() if node.is_("letter")}
+        name = applied_name(use.tex, brackets)
+        rank = len(letters & use.bound)
+        variable = self.result.found.setdefault(name, Variable(name, self._value_kinds(use), is_opaque=True))
+        variable.rank, variable.is_matrix = max(variable.rank, rank), True
+
+    def _value_kinds(self, use: Use) -> list[Kind]:
+        first: Kind = "vector" if use.symbol.font == "bold" or use.suggests == "vector" else "number"
+        return list(dict.fromkeys([first, "number", "vector"]))
+
+    def _add_function(self, use: Use, uses: Sequence[Use]) -> None:
+        name = _without_primes(name_of(use))
+        inside = use.brackets.children[0] if use.brackets else use.tex
+        last = (inside.children[0] if inside.kind == "sum" else inside).factors
+        argument = [each for each in uses if len(last) == 1 and each.tex is last[0]]
+        first = self.conventions.kinds(argument, self.formula)[:1] if argument else []
+        arguments = list[Kind](dict.fromkeys([*first, "number", "vector"]))
+        variable = Variable(name, self._value_kinds(use), arguments=arguments, is_opaque=True)
+        variable.kinds = ["number", "vector"] if use.symbol.font != "bold" else variable.kinds
+        self.result.found.setdefault(name, variable)
+
+    def _add_values(self, head: str, group: Sequence[Use]) -> None:
+        bare = [use for use in group if not (use.symbol.sub or use.symbol.upper)]
+        scripted = [use for use in group if use not in bare and _has_indices(use)]
+        running = any(not use.bound.isdisjoint(use.script_letters) for use in scripted)
+        entries = bool(bare) and any(use.is_varied or _is_entry_of(use, bare[0]) for use in scripted)
+        indexed = scripted if running or entries or (scripted and head in self.defined) else []
+        if indexed:
+            self.result.indices += [
+                letter for use in indexed for letter in use.script_letters if letter not in use.bound
+            ]
+            is_apart = self._add_family(head, indexed, bare)
+            group = [use for use in group if use not in indexed and (is_apart or use not in bare)]
+        names: dict[str, list[Use]] = defaultdict(list)
+        for use in group:
+            names[name_of(use)].append(use)
+        for name, uses in names.items():
+            self.result.fonts_differ |= len({use.symbol.font for use in uses}) > 1
+            declared = self.conventions.declaration(uses[0].symbol, self.formula)
+            kinds = self.conventions.kinds(uses, self.formula)
+            self.result.found.setdefault(name, Variable(name, kinds, sizes=declared.sizes if declared else ()))
+
+    def _add_family(self, head: str, indexed: Sequence[Use], bare: Sequence[Use]) -> bool:
+        """Whether the family is another thing than the bare letter."""
+        ranks = [
+            sum(len(index_parts(each, 2)) for each in (use.symbol.upper, use.symbol.sub) if each) for use in indexed
+        ]
+        members = [use for use, rank in zip(indexed, ranks, strict=True) if rank == min(ranks)]
+        kinds = self.conventions.kinds(members, self.formula)
+        if max(ranks) > min(ranks):
+            kinds = ["vector"]
+        is_apart = bool(bare) and kinds[0] != "number"
+        name = f"{head}_" if is_apart else head
+        declared = self.conventions.declaration(members[0].symbol, self.formula)
+        is_matrix = not any(use.symbol.upper for use in indexed)
+        variable = Variable(name, kinds, min(ranks), sizes=declared.sizes if declared else (), is_matrix=is_matrix)
+        self.result.found.setdefault(name, variable)
+        return is_apart
+
+
+def _has_indices(use: Use) -> bool:
+    """`x_{i+1}` has, and `x_{\\text{new}}` has not."""
+    scripts = [node for script in (use.symbol.sub, use.symbol.upper) if script for node in script.walk()]
+    return not any(
+        node.kind in ("word", "mark") or node.font or (lettered(node) and len(node.text) > 1) for node in scripts
+    )
+
+
+def _is_entry_of(use: Use, whole: Use) -> bool:
+    """`x_j` beside a bold `x`."""
+    return whole.symbol.font == "bold" != use.symbol.font and set(use.script_letters) <= set("ijkl")
+
+
+def mentioned(tex: Tex) -> set[str]:
+    """The names that a definition may give a meaning in this formula."""
+    uses = uses_in(tex).symbols
+    return {name for use in uses for name in (name_of(use), _without_primes(name_of(use)))}
