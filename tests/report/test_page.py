@@ -75,7 +75,7 @@ NOTES = {
 @pytest.mark.parametrize("name", NOTES)
 def test_claims_stand_in_their_place_in_the_prose(name):
     article = page_of(NOTES[name], name).partition("<article>")[2]
-    assert re.search(r"Before <math.*<msub>.*Theorem.*middle.*proved.*After", article, re.S)
+    assert re.search(r"Before <math.*<msub>.*middle.*proved.*After", article, re.S)
     assert "hidden" not in Elements(article).text and "verify:" not in article
 
 

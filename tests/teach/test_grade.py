@@ -51,7 +51,7 @@ def mark(tmp_path, monkeypatch):
         "use defs theorem ex given s in ℝ given t ∈ ℝ assume other: s > 0 # a comment\n show (sq(s)) + abs(t) > 0",
         f"define sq(y in Real) = y^2 {STATEMENT}",
         f"use defs use shelf {STATEMENT} proof have abs(b) >= 0 by helpful(b) qed",
-        f"use defs theorem mine given a in Real assume a > 0 show sq(a) > 0 {STATEMENT} proof have sq(a) > 0 by mine qed",
+        f"use defs theorem mine given a in Real show sq(a) >= 0 {STATEMENT} proof have sq(a) >= 0 by mine qed",
         f"use defs axiom idle show 1 = 2 theorem broken show 2x {STATEMENT}",
         f"\ufeffuse defs\r\n{STATEMENT}\r\n",
     ],

@@ -26,9 +26,9 @@ from verify.elaborate.claims import (
 )
 from verify.elaborate.tree import TRUTH, Binder, Definition, Symbol
 from verify.report import diagnostics
-from verify.report.diagnostics import Diagnostic
 from verify.report.markup import Content, joined, sentence, separated, tag
 from verify.report.page import typeset
+from verify.report.page.blocks import heading, line, problem_view, said
 from verify.report.page.evidence import evidence
 from verify.report.page.verdicts import badge, tone
 from verify.report.text import shorten
@@ -39,60 +39,30 @@ from verify.syntax.source import Span
 
 LONGEST_QUERY = 20_000
 _KINDS = {"theorem": "Theorem", "refute": "To refute", "axiom": "Axiom"}
-_IN_THE_TABLE = ("counterexample", "so that", "at", "then")
 
 
 def definition_view(definition: Definition) -> Markup:
     given = [binder for binder in definition.binders if not binder.implicit]
     sign = "means" if definition.body.type == TRUTH else "is"
     rows = [
-        _line("for", typeset.declaration(given)) if given else None,
-        _line("", [typeset.definition_head(definition), f" {sign} ", typeset.formula(definition.body)]),
+        line("for", typeset.declaration(given)) if given else None,
+        line("", [typeset.definition_head(definition), f" {sign} ", typeset.formula(definition.body)]),
     ]
-    return tag("section", _heading("Definition", definition.name), rows, class_="card")
-
-
-def problem_view(problem: Diagnostic, *more: Content, hidden: Sequence[str] = ()) -> Markup:
-    details = [
-        [tag("dt", heading), (tag("dd", _detail(heading, text)) for _, text in lines)]
-        for heading, run in groupby(problem.details, lambda detail: detail[0])
-        if (lines := list(run)) and heading not in hidden
-    ]
-    message = tag("p", tag("strong", f"Line {problem.span.line}: "), sentence(problem.message), ".")
-    return tag("div", message, more, tag("dl", details) if details else None, class_="problem")
-
-
-def _detail(heading: str, text: str) -> Content:
-    is_code = heading in ("goal", "in scope", "difference", "these clash", *_IN_THE_TABLE) or text.startswith(" ")
-    return tag("code", text.strip()) if is_code else sentence(text)
-
-
-def _heading(kind: str, name: str, *more: Content) -> Markup:
-    title = tag("span", tag("span", kind, class_="kind"), " ", tag("code", name), role="heading", aria_level=4)
-    return tag("header", title, more)
-
-
-def _line(keyword: str, content: Content, label: str | None = None) -> Markup:
-    return tag("div", _said(keyword, content, label), class_="line")
-
-
-def _said(keyword: str, content: Content, label: str | None = None) -> Markup:
-    named = tag("span", f"({label})", class_="label") if label else None
-    return joined([tag("span", keyword, class_="keyword"), tag("span", named, content, class_="maths")])
+    return tag("section", heading("Definition", definition.name), rows, class_="card")
 
 
 def _let(keyword: str, symbol: Symbol) -> Markup:
-    return _line(keyword, typeset.equation(symbol.name, symbol.value) if symbol.value else symbol.name)
+    return line(keyword, typeset.equation(symbol.name, symbol.value) if symbol.value else symbol.name)
 
 
 def _header(scope: Scope) -> Iterator[Markup]:
     for are_binders, run in groupby(scope, lambda entry: isinstance(entry, Binder)):
         entries = list(run)
         if are_binders and (given := [each for each in entries if isinstance(each, Binder) and not each.implicit]):
-            yield _line("given", typeset.declaration(given))
+            yield line("given", typeset.declaration(given))
         for entry in entries:
             if isinstance(entry, Fact):
-                yield _line("assume", typeset.formula(entry.statement), entry.label)
+                yield line("assume", typeset.formula(entry.statement), entry.label)
             elif isinstance(entry, Symbol):
                 yield _let("let", entry)
 
@@ -106,24 +76,20 @@ class ClaimView:
         self.claim, self.result, self.anchors, self.pool = claim, result, anchors, pool
         self._unshown = list(result.steps)
         inside = enumerate(lines[claim.span.line - 1 : claim.span.end_line], start=claim.span.line)
-        remarks = [(number, line.partition("#")[2].strip()) for number, line in inside if claim.span.cell is None]
+        remarks = [(number, text.partition("#")[2].strip()) for number, text in inside if claim.span.cell is None]
         self._remarks = [
             remark for remark in remarks if remark[1] and claim.proof and "\\#" not in lines[remark[0] - 1]
         ]
 
     def html(self) -> Markup:
         claim, result = self.claim, self.result
-        parts = [*_header(claim.scope), self._conclusion()]
-        if claim.witness and not result.counterexample:
-            values = (typeset.equation(symbol.name, value) for symbol, value in claim.witness.values)
-            parts.append(_line("take", separated(values, ", ")))
-        proof = claim.witness.proof if claim.witness else claim.proof
-        if proof and any(step.role not in ("need", "counterexample") for step in self._unshown):
-            parts += [tag("p", "Proof", class_="proof"), self._proof(proof)]
-        parts += [problem_view(diagnostics.of_step(result, step)) for step in self._unshown if step.verdict != "proved"]
+        parts = [*_header(claim.scope), *self._argument()]
+        parts += [self._stray(step) for step in self._unshown if step.verdict != "proved"]
         return tag(
             "section",
-            _heading(_KINDS[claim.kind], claim.name, badge(result.verdict, result.passes())),
+            heading(
+                "Check" if claim.is_check else _KINDS[claim.kind], claim.name, badge(result.verdict, result.passes())
+            ),
             parts,
             self._outcome(),
             self._foundations(),
@@ -131,23 +97,37 @@ class ClaimView:
             class_=f"card {tone(result.verdict, result.passes())}",
         )
 
-    def _conclusion(self) -> Markup:
-        shown = typeset.formula(self.claim.conclusion)
-        if self.result.verdict == "vacuous" or (self.claim.kind == "refute" and self.result.passes()):
+    def _argument(self) -> Iterator[Content]:
+        claim, result = self.claim, self.result
+        if claim.is_check and claim.proof:
+            yield from (self._have("check", link) for link in claim.proof.steps if isinstance(link, Have))
+            return
+        if result.verdict == "vacuous" or (claim.kind == "refute" and result.passes()):
             self._unshown = [step for step in self._unshown if step.role != "claim"]
-        return self._checked("show", shown, self.claim.unaided)
+        yield self._checked("show", typeset.formula(claim.conclusion), claim.unaided)
+        if claim.witness and not result.counterexample:
+            yield line(
+                "take", separated((typeset.equation(each.name, value) for each, value in claim.witness.values), ", ")
+            )
+        proof = claim.witness.proof if claim.witness else claim.proof
+        if proof and any(step.role not in ("need", "counterexample") for step in self._unshown):
+            yield tag("p", "Proof", class_="proof"), self._proof(proof)
+
+    def _stray(self, step: StepResult) -> Markup:
+        """A failure that has no line of its own, such as a `let` that is not defined."""
+        found, claim = step.counterexample, self.claim
+        is_new = found and found != self.result.counterexample
+        table = evidence(found, claim, (), claim.conclusion, self.pool) if found and is_new else None
+        return problem_view(diagnostics.of_step(self.result, step), table)
 
     def _outcome(self) -> Iterator[Markup]:
         result, claim = self.result, self.claim
+        problems = () if result.passes() else diagnostics.of_whole(result, explained=bool(result.steps))
+        yield from (problem_view(problem) for problem in problems)
         found = result.counterexample
         in_a_step = any(step.counterexample == found for step in result.steps if step.role in ("claim", "link"))
         if found and (result.passes() or not in_a_step):
-            shown = evidence(found, claim, claim.scope, claim.conclusion, self.pool)
-        else:
-            shown = Markup()
-        problems = [] if result.passes() else list(diagnostics.of_whole(result, explained=bool(result.steps)))
-        yield from (problem_view(problem, hidden=_IN_THE_TABLE) for problem in problems)
-        yield shown
+            yield evidence(found, claim, claim.scope, claim.conclusion, self.pool)
 
     def _foundations(self) -> Markup | None:
         result = self.result
@@ -171,7 +151,7 @@ class ClaimView:
         if isinstance(end, Induct):
             start = [typeset.variable(end.variable.name), f" = {end.start}"]
             return [
-                [_line("induct", ["first for ", start]), self._proof(end.base)],
+                [line("induct", ["first for ", start]), self._proof(end.base)],
                 [self._stated("step", end.hypothesis), self._proof(end.step)],
             ]
         if end.role == "contradiction":
@@ -189,7 +169,7 @@ class ClaimView:
                 shown = [typeset.declaration(binders), " such that ", typeset.formula(fact.statement)]
                 return self._checked("obtain", shown, existence, fact.label)
             case Fix(binder):
-                return _line("fix", typeset.declaration([binder]))
+                return line("fix", typeset.declaration([binder]))
             case Assume(antecedent, written):
                 return self._have("assume", written) if written else self._stated("assume", antecedent)
             case Take(Symbol(value=value) as symbol, Obligation() as premise) if value:
@@ -203,8 +183,8 @@ class ClaimView:
         return self._end(step)
 
     def _stated(self, keyword: str, fact: Fact, shown: Content = None) -> Markup:
-        line = _line(keyword, shown or typeset.formula(fact.statement), fact.label)
-        return joined([self._remarks_until(fact.span), line])
+        stated = line(keyword, shown or typeset.formula(fact.statement), fact.label)
+        return joined([self._remarks_until(fact.span), stated])
 
     def _have(self, keyword: str, have: Have, shown: Content = None) -> Content:
         if isinstance(have.reason, Proof):
@@ -222,16 +202,16 @@ class ClaimView:
         own = (step for step in self._unshown if (step.span, step.role) == (check.span, check.role))
         step = next(own, None) or next(iter(self._failed_needs(check)), None)
         if step is None:
-            return remarks + _line(keyword, shown, label)
+            return remarks + line(keyword, shown, label)
         self._unshown.remove(step)
         names = [hint.source.name if isinstance(hint.source, Claim) else hint.source.label for hint in check.hints]
         hints = tag("span", f"by {'only ' * check.only}{', '.join(map(str, names))}", class_="by") if names else None
-        summary = tag("summary", _said(keyword, [shown, " ", hints], label), badge(step.verdict), class_="line")
+        summary = tag("summary", said(keyword, [shown, " ", hints], label), badge(step.verdict), class_="line")
         if step.verdict == "proved":
             return remarks + tag("details", summary, tag("dl", self._reasons(step, check), class_="reasons"))
         found = step.counterexample
         table = evidence(found, self.claim, check.allowed, check.statement, self.pool) if found else None
-        problem = problem_view(diagnostics.of_step(self.result, step), table, hidden=_IN_THE_TABLE)
+        problem = problem_view(diagnostics.of_step(self.result, step), table)
         return remarks + tag("details", summary, problem, open="")
 
     def _failed_needs(self, check: Obligation) -> Iterable[StepResult]:

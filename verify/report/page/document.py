@@ -13,7 +13,8 @@ from verify.elaborate.modules import Module
 from verify.report import diagnostics
 from verify.report.excerpt import excerpt
 from verify.report.markup import Content, joined, tag
-from verify.report.page.claim import ClaimView, definition_view, problem_view
+from verify.report.page.blocks import problem_view
+from verify.report.page.claim import ClaimView, definition_view
 from verify.report.page.graph import dependency_graph
 from verify.report.page.prose import passages
 from verify.report.page.verdicts import badge

@@ -27,6 +27,7 @@ _RESPELLINGS = (
     (re.compile(r"\\(begin|end)\{(aligned|split|eqnarray\*?|align|gather\*?)\}"), r"\\\1{align*}"),
     (re.compile(r"\\label\{[^{}]*\}|\\nonumber|\\notag|\\(begin|end)\{equation\*?\}|(?<!\\)%.*"), ""),
     (re.compile(r"&\s*([=<>]|\\[lg]eq?\b)\s*&"), r"&\1"),
+    (re.compile(r"(?<!\\)\|\|"), r"\\|"),
 )
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 

@@ -25,6 +25,7 @@ _RELATIONS = {
     Op.MEMBER: "∈", Op.SUBSET: "⊆",
 }  # fmt: skip
 _LARGE = {Op.SUM: "∑", Op.PROD: "∏", Op.MIN_OVER: "min", Op.MAX_OVER: "max"}
+_OPEN_ENDED = (*_LARGE, Op.GRAD)
 _FENCED = {Op.ABS: "||", Op.NORM: "‖‖", Op.DOT: "⟨⟩", Op.LISTED: "{}"}
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
 _LETTERS = {name: sign for sign, name in reversed(GREEK.items())}
@@ -116,9 +117,9 @@ def _name(name: str) -> Markup:
 
 
 def _ends_open(term: Expr) -> bool:
-    """Whether it ends in a large operator, which would take in a further factor."""
+    """Whether it ends in a sum, a gradient or the like, which would take in a further factor."""
     is_product = term.op in (Op.MULTIPLY, Op.PRODUCT, Op.NEGATE)
-    return term.op in _LARGE or (is_product and term.args[-1].op in _LARGE)
+    return term.op in _OPEN_ENDED or (is_product and term.args[-1].op in _OPEN_ENDED)
 
 
 def _needs_dot(left: Expr, right: Expr) -> bool:
@@ -267,7 +268,7 @@ class _Typesetter:
         return Level.ATOM, self._atom(term)
 
     def _factor(self, term: Expr) -> Pieces:
-        return self.term(term, Level.PRODUCT if term.op in _LARGE else Level.POWER)
+        return self.term(term, Level.PRODUCT if term.op in _OPEN_ENDED else Level.POWER)
 
     def _raised(self, base: Expr, exponent: Pieces) -> tuple[Level, Pieces]:
         if base.op is Op.INDEX:

@@ -1,0 +1,41 @@
+"""The parts that the page's cards are made of."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from markupsafe import Markup
+
+from verify.report.diagnostics import Diagnostic
+from verify.report.markup import Content, joined, sentence, tag
+
+_IN_THE_TABLE = ("counterexample", "so that", "at", "then")
+
+
+def problem_view(problem: Diagnostic, *more: Content) -> Markup:
+    details = [
+        [tag("dt", title), (tag("dd", _detail(title, text)) for _, text in lines)]
+        for title, run in groupby(problem.details, lambda detail: detail[0])
+        if (lines := list(run)) and title not in _IN_THE_TABLE
+    ]
+    message = tag("p", tag("strong", f"Line {problem.span.line}: "), sentence(problem.message), ".")
+    return tag("div", message, more, tag("dl", details) if details else None, class_="problem")
+
+
+def _detail(title: str, text: str) -> Content:
+    is_code = title in ("goal", "in scope", "difference", "these clash") or text.startswith(" ")
+    return tag("code", text.strip()) if is_code else sentence(text)
+
+
+def heading(kind: str, name: str, *more: Content) -> Markup:
+    title = tag("span", tag("span", kind, class_="kind"), " ", tag("code", name), role="heading", aria_level=4)
+    return tag("header", title, more)
+
+
+def line(keyword: str, content: Content, label: str | None = None) -> Markup:
+    return tag("div", said(keyword, content, label), class_="line")
+
+
+def said(keyword: str, content: Content, label: str | None = None) -> Markup:
+    named = tag("span", f"({label})", class_="label") if label else None
+    return joined([tag("span", keyword, class_="keyword"), tag("span", named, content, class_="maths")])
