@@ -1,0 +1,51 @@
+"""Draws cases from a seed, and examines them."""
+
+import traceback
+
+from hypothesis import given, seed, settings
+
+from tests.soundness.fuzzer.cases import CASES
+from tests.soundness.fuzzer.oracle import Unsound, examine
+from verify.elaborate.modules import Loader
+from verify.refute.hypothesis_setup import SETTINGS, scratch_home
+
+BATCH = 500  # Hypothesis slows down as its record of a run grows
+
+
+def batch(number, strategy=CASES, size=BATCH):
+    found = []
+
+    @seed(number)
+    @settings(SETTINGS, derandomize=False, max_examples=size)
+    @given(strategy)
+    def collect(case):
+        found.append(case)
+
+    Loader()  # raises the recursion limit, which must not change while Hypothesis runs
+    with scratch_home():
+        collect()
+    return found
+
+
+def outcomes(first_seed=0, size=BATCH):
+    """The kind, outcome and text of well-typed cases without end, no two of them alike.
+
+    Where the outcome is "unsound" or "crashed", the text also says why.
+    """
+    seen = set()
+    for number in range(first_seed * 10**6, (first_seed + 1) * 10**6):
+        for kind, text in batch(number, size=size):
+            if text not in seen:
+                seen.add(text)
+                outcome, told = _outcome(text)
+                if outcome != "ill-typed":
+                    yield kind, outcome, told
+
+
+def _outcome(text):
+    try:
+        return examine(text), text
+    except Unsound as error:
+        return "unsound", str(error)
+    except Exception:
+        return "crashed", text + traceback.format_exc(limit=-3)

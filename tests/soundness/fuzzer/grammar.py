@@ -1,0 +1,155 @@
+"""Well-typed text of the language, from templates.
+
+A hole such as `<R>` stands for any term of its kind, and the holes `<R1>` of one template stand for the same term.
+Binders reuse the names that a claim is given, so every term is in scope everywhere, and names hide each other all the
+time. That is where capture would show.
+"""
+
+import re
+
+from hypothesis import strategies as st
+
+HOLE = re.compile(r"<([A-Z])(\d?)>")
+
+# In the order of a header. All that is mentioned is declared, and so is n, which comes with `i`.
+BINDERS = {
+    "i": "i in 1..n",
+    "j": "j in 1..n",
+    "k": "k in Nat",
+    "m": "m in Int",
+    "s": "s in {-1, 1}",
+    "x": "x in Real",
+    "y": "y in Real",
+    "u": "u in Real^n",
+    "v": "v in Real^n",
+    "w": "w[0..k] in Real^n",
+    "A": "A in Real^(n, n)",
+    "B": "B in Real^(n, n)",
+    "S": "S subset Real",
+    "C": "C subset Real^n",
+    "f": "f : Real -> Real",
+    "g": "g : Real^n -> Real",
+}
+
+DEFINITIONS = {
+    "cube": "define cube(y in Real) = y^3",
+    "slope": "define slope(x, y in Real) = grad(x^2*y, x)",
+    "root": "define root(y in {x in Real | x >= 0}) = sqrt(y)",
+    "signed": "define signed(x in Real, s in {-1, 1}) = x^s",
+    "mean": "define mean(v in Real^n) = sum(v[i] for i in 1..n)/n",
+    "mixed": "define mixed(u, v in Real^n) = grad(dot(u, v)*u[1], u)",
+    "below": "define below(y in Real) = {x in Real | x < y}",
+    "bounds": "define bounds(x in Real, u in Real^n) = forall i in 1..n: u[i] <= x",
+}
+
+# For each kind: its leaves, and its other forms. Forms are parted by `;` or a new line.
+_KINDS = {
+    "R": (  # a real number
+        "x; y; x; y; u[i]; v[j]; u[j]; 0; 1; 2; (-1); (1/2); (-3); k; m; i; s; A[i, j]",
+        """
+        (<R> + <R>); (<R> - <R>); (<R>*<R>); (<R> + <R>); (<R>*<R>); (-<R>); (<R>/<R>); (<R>/(1 + <R>^2)); <Z>
+        (<R>^2); (<R>^3); (<R>^<Z>); (<R>^k); (<U>^<R>); (<U>^(-1)); (<U>^(1/2)); (<U>^(2/3)); (2^<Z>)
+        abs(<R>); abs(<R>); sqrt(<R>); sqrt(<U>); sqrt(<R>^2); exp(<R>); log(<R>); log(<U>); min(<R>, <R>)
+        max(<R>, <R>); (if <P> then <R> else <R>); dot(<V>, <V>); norm(<V>); norm(<V>); dist(<V>, <V>); norm(<M>)
+        <V>[<I>]; <V>[<Z>]; <M>[<I>, <I>]; trace(<M>); (<V>^T*<M>*<V>); [<R>, <R>][<I>]; <F>(<R>); <G>(<V>)
+        sum(<R> for i in 1..n); sum(<R> for j in 1..n); sum(<R> for m in <Z>..<Z>); sum(<R> for j in 1..i)
+        sum(<R> for i, j in 1..n); sum(<R> for i in 1..n if <P>); sum(<R> for m in 1..k if m = <Z>)
+        prod(<R> for i in 1..n); prod(<R> for m in <Z>..<Z>); prod(<R> for j in 1..n if <P>)
+        max(<R> for i in 1..n); min(<R> for j in 1..n); max(<R> for m in <Z>..<Z>); min(<R> for i, j in 1..n if <P>)
+        grad(<R>, x); grad(<R>*x, x); grad(<R>, u[<I>]); grad(grad(<R>, x), y); grad(<R>, A[<I>, <I>])
+        cube(<R>); slope(<R>, <R>); root(<R>); signed(<R>, s); signed(<R>, <R>); mean(<V>)
+        """,
+    ),
+    "U": ("2; (1/2); 4; (1 + x^2); exp(y); n", "(1 + <R>^2); exp(<R>); (abs(<R>) + 2); (<U>*<U>); (<U>/<U>)"),  # > 0
+    "Z": (  # an integer
+        "k; m; m; n; i; 0; 1; 2; 3; (-1)",
+        "(<Z> + <Z>); (<Z> - <Z>); (<Z>*<Z>); (k + 1); (m - 1); abs(<Z>); min(<Z>, <Z>); (if <P> then <Z> else <Z>)",
+    ),
+    "I": ("i; j; i; j; 1; n", "i; j; (n + 1 - <I>); min(<I>, <I>); (i + 1)"),  # an index, in 1..n as a rule
+    "V": (  # a vector in Real^n
+        "u; v; u; v; ones(n); w[0]; w[k]",
+        """
+        (<V> + <V>); (<V> - <V>); (<R>*<V>); (<R>*<V>); (<V>/<U>); (<M>*<V>); [<R> for i in 1..n]; [<R> for j in 1..n]
+        sum(<V> for i in 1..n); sum(<R>*w[m] for m in 0..k); w[<Z>]; (if <P> then <V> else <V>); grad(<R>, u)
+        grad(<R>, w[0]); mixed(<V>, <V>)
+        """,
+    ),
+    "M": (  # a matrix in Real^(n, n)
+        "A; B; A; eye(n)",
+        "(<M> + <M>); (<R>*<M>); (<M>*<M>); (<M>^T); (<V>*<V>^T); (<M>^2); inv(<M>); grad(<R>, A)",
+    ),
+    "F": ("f; (fun y in Real: x*y)", "(fun x in Real: <R>); (fun y in Real: <R>)"),
+    "G": ("g; (fun v in Real^n: dot(u, v))", "(fun u in Real^n: <R>)"),
+    "S": (  # a set of numbers
+        "S; Nat; Int; Real; (1..n); {0, 1}",
+        "{x in Real | <P>}; {m in Int | <P>}; {y in <S> | <P>}; {<R>, <R>}; (<Z>..<Z>); below(<R>)",
+    ),
+    "C": ("C; {u, v}", "{u in Real^n | <P>}; {v in <C> | <P>}; {<V>, <V>}"),  # a set of vectors
+    "L": ("=; !=; <; <=; >; >=", "=; <=; >="),  # a relation
+    "P": (  # a statement
+        "(x <L> 0); (x <L> y); (i <L> j); (m <L> k); (u[i] <L> 0); (m <L> 1); (2*m <L> 1); true",
+        """
+        (<R> <L> <R>); (<R> <L> <R>); (<R> <L> 0); (<R> <L> 0); (<Z> <L> <Z>); (<Z> <L> <Z>/2); (<R> <= <R> < <R>)
+        (<V> = <V>); (<V> != <V>); (<M> = <M>); (not <P>); (<P> and <P>); (<P> or <P>); (<P> implies <P>)
+        (<P> iff <P>); (if <P> then <P> else <P>); (forall i in 1..n: <P>); (exists j in 1..n: <P>)
+        (forall m in <Z>..<Z>: <P>); (exists m in <Z>..<Z>: <P>); (forall s in {-1, 1}: <P>); (<R> in <S>)
+        invertible(<M>); bounds(<R>, <V>); <Q>
+        """,
+    ),
+    "Q": (  # a statement about infinitely many values
+        "(forall x in Real: <P>); (exists y in Real: <P>)",
+        """
+        (forall x in Real: <P>); (exists y in Real: <P>); (forall k in Nat: <P>); (exists m in Int: <P>)
+        (forall u in Real^n: <P>); (exists v in Real^n: <P>); (forall y in <S>: <P>); (exists u in <C>: <P>)
+        (<V> in <C>); (<S> subset <S>); (<S> = <S>); (<C> subset <C>); (<F> = <F>)
+        continuous(<F>); differentiable(<F>); continuous(<G>); differentiable(<G>)
+        """,
+    ),
+}
+
+
+def choices(text):
+    return [form.strip() for form in re.split(r"[;\n]", text) if form.strip()]
+
+
+LEAVES = {kind: choices(leaves) for kind, (leaves, _) in _KINDS.items()}
+FORMS = {kind: choices(forms) for kind, (_, forms) in _KINDS.items()}
+
+
+def pick(draw, options):
+    return options[draw(st.integers(0, len(options) - 1))]
+
+
+def fill(draw, template, depth):
+    """The template with its holes filled by terms that nest at most `depth` deep."""
+    shared = {}
+
+    def term(hole):
+        kind, number = hole.groups()
+        if not number or hole[0] not in shared:
+            own = pick(draw, [0, depth, depth, depth]) if depth > 0 else 0
+            shared[hole[0]] = fill(draw, pick(draw, FORMS[kind] if own else LEAVES[kind]), own - 1)
+        return shared[hole[0]]
+
+    return HOLE.sub(term, template)
+
+
+def names_in(text):
+    return set(re.findall(r"[A-Za-z]+", text))
+
+
+def given_in(text):
+    """The names that a header must declare for the text."""
+    names = names_in(text)
+    names |= {"k"} if "w" in names else set()
+    names |= {"i"} if "n" in names else set()
+    return [name for name in BINDERS if name in names]
+
+
+def as_file(claims):
+    """Each claim is the text after its `given` line. They are named first, second and so on."""
+    lines = [text for name, text in DEFINITIONS.items() if name in names_in(" ".join(claims))]
+    for name, claim in zip(("first", "second"), claims, strict=False):
+        binders = ", ".join(BINDERS[each] for each in given_in(claim))
+        lines.append(f"theorem {name}\n  {'given ' + binders if binders else ''}\n  {claim.strip()}")
+    return "\n".join(lines) + "\n"
