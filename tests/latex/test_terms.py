@@ -149,7 +149,7 @@ a^§T  ->  `T` is not declared
 §\sin(a)  ->  define sin
 §\int a  ->  an integral
 §\foo{a}  ->  `\foo` is not known
-§\overline{a + b}  ->  accent
+§\overline{a + b}  ->  declare it whole
 §(a, b)  ->  a row and a column
 §\frac{a}  ->  lacks an argument
 §(a + b]  ->  never closed

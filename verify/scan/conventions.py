@@ -12,8 +12,8 @@ from verify.scan.uses import Kind, Use, is_capital, uses_in
 from verify.syntax.latex.names import Lettered, lettered, spelling
 from verify.syntax.latex.tree import Tex
 
-_ENOUGH_BOLD = 4  # uses, from which on a plain letter is a number
-_USUAL_FUNCTIONS = ("f", "F", "P", "Pr", "ell")
+_NEARBY = 60  # formulas
+_USUAL_FUNCTIONS = ("f", "g", "h", "F", "P", "Pr", "ell", "sigma", "phi")
 
 
 class Declaration(NamedTuple):
@@ -28,17 +28,14 @@ def _key(symbol: Lettered) -> tuple[str, bool, bool]:
 
 class Conventions:
     def __init__(self, formulas: Sequence[Formula], links: Sequence[Link]) -> None:
-        self._votes: dict[tuple[str, bool, bool], Counter[Kind]] = defaultdict(Counter)
+        self._votes: dict[tuple[str, bool, bool], list[tuple[int, Kind | None]]] = defaultdict(list)
         self._functions: dict[str, list[int]] = defaultdict(list)
         self._declarations: dict[tuple[str, bool, bool], list[Declaration]] = defaultdict(list)
-        bold = 0
         for formula in formulas:
             for use in uses_in(formula.tree).symbols if formula.tree else ():
-                bold += use.symbol.font == "bold"
-                self._votes[_key(use.symbol)].update(filter(None, [use.suggests]))
+                self._votes[_key(use.symbol)].append((formula.number, use.suggests))
                 if use.brackets and _holds_arguments(use.brackets):
                     self._functions[use.symbol.stem].append(formula.number)
-        self._marks_vectors = bold >= _ENOUGH_BOLD
         for link in links:
             if link.sign.text == "in" and (symbol := lettered(link.left)) and (found := _space(link)):
                 self._declarations[_key(symbol)].append(found)
@@ -58,15 +55,18 @@ class Conventions:
             likeliest = [declared.kind] if declared else []
             return list(dict.fromkeys([*likeliest, *arrays, *entry]))
         here = next((use.suggests for use in uses if use.suggests), None)
-        votes = self._votes.get(_key(symbol)) or (None if symbol.sub is None else self._elsewhere(symbol))
-        usual = votes.most_common(1)[0][0] if votes and not self._marks_vectors else "number"
-        first = declared.kind if declared else here if here and not self._marks_vectors else usual
-        return list(dict.fromkeys([first, "number", *arrays]))
+        # `x_k` and `x_0` are like `x`, where `x_i` is an entry of it.
+        is_entry = symbol.sub is None or any(node.is_("letter", "i", "j") for node in symbol.sub.walk())
+        usual = self._usual(_key(symbol), formula) or (
+            not is_entry and self._usual((symbol.stem, False, False), formula)
+        )
+        return list(dict.fromkeys([declared.kind if declared else here or usual or "number", "number", *arrays]))
 
-    def _elsewhere(self, symbol: Lettered) -> Counter[Kind] | None:
-        """`x_k` and `x_0` are like `x`, where `x_i` is an entry of it."""
-        is_entry = symbol.sub is not None and any(node.is_("letter", "i", "j") for node in symbol.sub.walk())
-        return None if is_entry else self._votes.get((symbol.stem, False, False))
+    def _usual(self, key: tuple[str, bool, bool], formula: Formula) -> Kind | None:
+        """What a fair share of its uses nearby show it to be."""
+        near = [kind for number, kind in self._votes.get(key, []) if abs(number - formula.number) < _NEARBY]
+        ((kind, votes),) = Counter(filter(None, near)).most_common(1) or [(None, 0)]
+        return kind if 10 * votes >= len(near) else None
 
     def is_function(self, use: Use, formula: Formula) -> bool:
         if use.brackets is None:
@@ -77,7 +77,7 @@ class Conventions:
             return False
         if any(power.text in ("T", "⊤") for power in use.symbol.powers):
             return False
-        nearby = any(abs(number - formula.number) < 60 for number in self._functions.get(use.symbol.stem, []))
+        nearby = any(abs(number - formula.number) < _NEARBY for number in self._functions.get(use.symbol.stem, []))
         return _holds_arguments(use.brackets) or use.symbol.stem in _USUAL_FUNCTIONS or nearby
 
 

@@ -27,7 +27,7 @@ Request = tuple[Claim, bool]
 Judge = Callable[[Sequence[Claim], bool], list[ClaimResult]]
 
 # Dropping a term is what a fact in the prose does, so it is no evidence of a slip.
-_SLIPS = ("change the sign", "multiply", "divide", "reverse", "transpose", "drop the transpose", "drop the square")
+_SLIPS = ("change the sign", "multiply", "divide", "transpose", "drop the transpose", "drop the square")
 _SLIPS += ("square", "exchange", "write", "drop `")
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 7, 14  # nodes: a smaller link is as likely an equation to solve
 
@@ -100,7 +100,7 @@ class Inquiry:
         is_weak = proposal.has_unknown_functions or (
             link.is_alone and link.role == "derived" and not has_derivative(link.left)
         )
-        if reason := surroundings.prose_reason(link.formula, is_weak):
+        if reason := surroundings.prose_reason(link, is_weak):
             return Lead(link, "not checked", f"it is no identity, and may rest on {reason}", proposal)
         if not _may_be_suspect(link, proposal):
             return Lead(link, "not checked", why, proposal)
@@ -111,7 +111,9 @@ class Inquiry:
             advised = yield candidate.claim, True
             step = next((step for step in advised.steps if step.edit), None)
             values = advised.counterexample.values if advised.counterexample else None
-            if step and (step.change or "").startswith(_SLIPS):
+            if step and (step.change or "").startswith(
+                _SLIPS if candidate.claim.conclusion.op is Op.EQUAL else "reverse"
+            ):
                 return Lead(
                     link, "suspect", f"it becomes an identity if you {step.change}", candidate, step.edit, values
                 )

@@ -13,7 +13,7 @@ from verify.elaborate.names import Names, Undeclared
 from verify.elaborate.nodes import conjuncts, same
 from verify.elaborate.printing import show, show_definition, show_header_line
 from verify.elaborate.sections import Section
-from verify.elaborate.tree import Binder, Expr, Matrix, Op, Symbol
+from verify.elaborate.tree import Binder, Expr, Matrix, Symbol
 from verify.scan.axes import COMMON_SIZE, Axes, Axis
 from verify.scan.conventions import Conventions
 from verify.scan.links import Link
@@ -228,12 +228,13 @@ class _Proposer:
                 elif name in context.functions:
                     comments.append(show_definition(context.functions[name].definition))
         for fact in facts:
-            stated += [part for part in conjuncts(fact.statement) if part.op is Op.INVERTIBLE]
             grant(fact.statement)
+            stated += conjuncts(fact.statement)
             comments.append(show_header_line(fact))
         if self.question.symmetric:
             square = [entry.symbol for entry in context.scope if isinstance(entry, Binder) and _is_square(entry.symbol)]
-            comments += [f"assume {symbol.name}^T = {symbol.name}" for symbol in square]
+            symmetries = [f"{symbol.name}^T = {symbol.name}" for symbol in square]
+            comments += [f"assume {each}" for each in symmetries if each not in map(show, stated)]
         for link in links:
             grant(link)
         return comments

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from verify.elaborate.claims import Claim
 from verify.run.checker import Checker
+from verify.run.options import LONGEST_TIMEOUT
 from verify.run.results import ClaimResult
 from verify.run.stack import deep
 from verify.scan.conventions import Conventions
@@ -15,6 +16,8 @@ from verify.scan.judging import Inquiry, Lead, settle
 from verify.scan.links import Link, links_of
 from verify.scan.survey import Formula, Survey, survey
 from verify.syntax.files import normalise, read_text
+
+TIME_FOR_AN_EDIT = 5  # times the limit, since the search for one gets only a share of it
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,9 @@ class Scanner:
         self.checker = checker
 
     def judge(self, claims: Sequence[Claim], advice: bool = False) -> list[ClaimResult]:
-        return self.checker.judge(claims, replace(self.checker.options, advice=advice), None) if claims else []
+        options = self.checker.options
+        seconds = min(options.timeout * TIME_FOR_AN_EDIT, LONGEST_TIMEOUT) if advice else options.timeout
+        return self.checker.judge(claims, replace(options, advice=advice, timeout=seconds), None) if claims else []
 
     def scan(self, path: Path) -> Scan:
         """Raises a SourceError for a file that cannot be read."""

@@ -22,7 +22,7 @@ _SYMMETRIC = re.compile(r"symmetric|definite|covariance|hessian|gram\b|对称|�
 # Words with which prose gives a symbol a property that no formula states.
 _PROPERTY = re.compile(
     r"(?<![:\\])\b(unit|normali[sz]ed|ortho\w+|perpendicular|idempotent|projection matri\w+|commut\w+|binary|one-hot|"
-    r"(sums?|adds?) (up )?to|cent(e?red|ering)|zero.mean|mean.zero|independent|uncorrelated|eigen\w+|diagonal|skew\S*|"
+    r"(sums?|adds?) (up )?to|cent(e?red|ering)|zero.mean|mean.zero|independent|uncorrelated|eigenvectors?|diagonal|skew\S*|"
     r"antisymmetric|equals?|vanish\w*|is zero|plus or minus|absorb\w*|up to|ignor\w+|neglect\w*|dropp\w*|omit\w*|"
     r"wrong|mistake|incorrect|false|not (true|hold))\b"
     r"|单位|正交|归一|中心化|独立|之和为|等于|忽略|省略|不妨|特征向量|对角|错误|직교|단위|무시",
@@ -42,11 +42,12 @@ def speaks_of_symmetry(text: str) -> bool:
     return bool(_SYMMETRIC.search(text))
 
 
-def prose_reason(formula: Formula, any_reason: bool) -> str | None:
-    """A word near the formula that may justify a step."""
-    if formula.has_remarks:
-        return "the remark in the formula"
-    prose = re.split(r"\n#+ .*\n", formula.before)[-1] + " " + re.split(r"[.。] ", formula.after)[0]
+def prose_reason(link: Link, any_reason: bool) -> str | None:
+    """A word near the link that may justify it."""
+    formula, row = link.formula, link.right.span.end_line
+    if any(link.span.line <= remark.line <= row for remark in formula.remarks):
+        return "its remark"
+    prose = f"{formula.before} {formula.after}"
     found = _PROPERTY.search(prose) or (any_reason and _REASON.search(prose))
     return f'the text ("{found[0]}")' if found else None
 

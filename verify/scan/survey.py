@@ -9,9 +9,13 @@ from verify.syntax.documents import Piece, pages_of
 from verify.syntax.latex.macros import Macro, define
 from verify.syntax.latex.parser import parse_formula
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError
+from verify.syntax.source import SourceError, Span
 
 _PROSE = 400  # characters on each side of a formula
+_NO_PROSE = re.compile(r"(?s).*(?:```|\n#+ [^\n]*|\\(?:sub)*section)|:\w+:`.*?`|\\(?:label|ref|eqref)\{.*?\}")
+_REST_OF_SENTENCE = re.compile(
+    r"\s*(?:[a-z,，]|Here|其中|这里|여기서)(?:(?!\$\$\s*\n|\\\[|\\begin|\n\s*\n|[.。]\s).|\n(?!\s*\n))*"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +26,7 @@ class Formula:
     before: str
     after: str
     tree: Tex | None = None
-    has_remarks: bool = False
+    remarks: tuple[Span, ...] = ()
     error: SourceError | None = None
 
     @property
@@ -50,14 +54,13 @@ def survey(text: str, file: str) -> Survey:
             if piece.kind == "macro":
                 define(piece.text, piece.span, macros)
             elif piece.kind in ("display", "inline"):
-                before = page.text[max(display_end, piece.start - _PROSE) : piece.start]
-                after = re.split(r"\$\$|\\\[|\\begin|\n\s*\n|\n#", page.text[piece.end : piece.end + _PROSE].lstrip())[
-                    0
-                ]
+                before = _NO_PROSE.sub(" ", page.text[max(display_end, piece.start - _PROSE) : piece.start])
+                rest = _REST_OF_SENTENCE.match(page.text[piece.end : piece.end + _PROSE])
+                after = rest[0] if rest else ""
                 place = len(formulas), line, piece, before, after
                 try:
                     parsed = parse_formula(piece.text, piece.span, macros)
-                    formulas.append(Formula(*place, parsed.tree, parsed.has_remarks))
+                    formulas.append(Formula(*place, parsed.tree, parsed.remarks))
                 except SourceError as error:
                     formulas.append(Formula(*place, error=error))
                 display_end = piece.end if piece.kind == "display" else display_end

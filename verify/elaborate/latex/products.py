@@ -17,7 +17,7 @@ from verify.elaborate.shapes import holds_numbers, unified
 from verify.elaborate.substitute import free_symbols, root_of, substitute, without_lets
 from verify.elaborate.tree import Expr, Number, Op
 from verify.syntax.latex.derivatives import Derivative, derivative_of
-from verify.syntax.latex.names import Lettered, lettered
+from verify.syntax.latex.names import Lettered, applied_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
 from verify.syntax.source import SourceError
 from verify.syntax.surface import between
@@ -121,10 +121,10 @@ class _Run:
             if item.kind == "group" and item.children and item.children[0].kind != "run":
                 raise ambiguous(item.span, "what the braces group", "what a reader sees, without them")
             return at(item)
-        if (brackets := self._brackets("()", "[]", "{}")) and (
-            whole := symbols.whole_application(item, brackets.base, between(item.span, brackets.span), at)
-        ):
-            return scripted(whole, self.items.pop(0), at)
+        if brackets := self._brackets("()", "[]", "{}"):
+            name, span = applied_name(item, brackets.base), between(item.span, brackets.span)
+            if whole := symbols.declared_whole(name, (item, brackets.base), span, at):
+                return scripted(whole, self.items.pop(0), at)
         found = symbols.find(symbol, item.span, at)
         if found is None:
             return self._undeclared(symbol, item)

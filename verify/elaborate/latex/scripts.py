@@ -41,6 +41,8 @@ def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
         raise ambiguous(power.span, "a transpose", "a power", "write `^\\top` for the transpose")
     if power.kind == "mark" or power.font == "upright" or (_has_matrix_product(base) and not is_exponent):
         return base
+    if not is_exponent:
+        raise SourceError(power.span, f"{said(base)}, so this is a power, but `T` is not declared: check the shapes")
     return operators.raised(base, at(power), span, at.context)
 
 

@@ -11,7 +11,7 @@ from verify.elaborate.names import Undeclared
 from verify.elaborate.printing import brief
 from verify.elaborate.tree import INTEGER, Expr, Function, Matrix, Number, Op
 from verify.syntax.greek import spelt_out
-from verify.syntax.latex.names import Lettered, applied_name, lettered, spelling
+from verify.syntax.latex.names import Lettered, lettered, spelling
 from verify.syntax.latex.tree import Tex
 from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Node
@@ -131,19 +131,19 @@ def identity_matrix(symbol: Lettered, span: Span, at: Reader) -> Expr | None:
     return at.call("eye", span, at(symbol.sub)) if len(index_parts(symbol.sub, 1)) == 1 else None
 
 
-def whole_application(head: Tex, arguments: Tex, span: Span, at: Reader) -> Expr | None:
+def declared_whole(name: str, parts: Sequence[Tex], span: Span, at: Reader) -> Expr | None:
     """`P(x \\mid y)` where just that is declared, as a name. The indices in it index that name."""
-    value = at.variable(applied_name(head, arguments), span)
+    value = at.variable(name, span)
     if value is None:
         return None
-    names = {spelling(node) for part in (head, arguments) for node in part.walk() if lettered(node)}
-    names |= {symbol.head for part in (head, arguments) for node in part.walk() if (symbol := lettered(node))}
+    names = {spelling(node) for part in parts for node in part.walk() if lettered(node)}
+    names |= {symbol.head for part in parts for node in part.walk() if (symbol := lettered(node))}
     if moved := sorted(name for name in at.context.moved if spelt_out(name) in names):
         raise SourceError(
             span, f"this is declared as one name, so it cannot vary with `{moved[0]}`: define the function"
         )
     indices: dict[str, Expr] = {}
-    for variable in _variables_in([head, arguments], at):
+    for variable in _variables_in(parts, at):
         binder = at.binder_of(variable.symbol)
         is_bound = variable.symbol in at.context.bound
         in_range = binder and binder.domain and binder.domain.op is Op.RANGE and depth_of(value.type)

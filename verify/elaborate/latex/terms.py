@@ -15,11 +15,12 @@ from verify.elaborate.latex.ranges import written_range
 from verify.elaborate.latex.reader import Reader, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition, raised, scripted
 from verify.elaborate.latex.statements import statement
+from verify.elaborate.latex.symbols import declared_whole
 from verify.elaborate.nodes import from_one, integer_range, literal, same
 from verify.elaborate.shapes import holds_numbers, said, unified
 from verify.elaborate.tree import REAL, Expr, Matrix, Number, Op, SetOf
 from verify.syntax.latex.derivatives import derivative_of
-from verify.syntax.latex.names import lettered
+from verify.syntax.latex.names import is_marked_term, lettered, spelling
 from verify.syntax.latex.tree import Kind, Tex, run_of
 from verify.syntax.source import SourceError
 from verify.syntax.surface import between
@@ -31,14 +32,16 @@ _UNREAD = {"∞": "infinity", "…": "a row of dots", "": "a formula that starts
 def term(tex: Tex, at: Reader) -> Expr:
     if is_space(tex):
         return _space(tex, at)
+    if is_marked_term(tex):
+        if whole := declared_whole(spelling(tex), [tex], tex.span, at):
+            return whole
+        raise not_read(tex.span, "this mark on more than one symbol", "declare it whole, as `given $…$ in Real`")
     if tex.kind == "run" or lettered(tex) or derivative_of(tex) or tex.base.is_("operator", "sum", "prod"):
         return product(tex, at)
     return _RULES.get(tex.kind, _unread)(tex, at)
 
 
 def _unread(tex: Tex, at: Reader) -> Expr:
-    if tex.kind == "accent":
-        raise not_read(tex.span, "an accent over more than one symbol", "name this term with `let`")
     if tex.is_("operator", "∂"):
         raise not_read(tex.span, "a `\\partial` without its variable", "write `\\frac{\\partial f}{\\partial x}`")
     raise not_read(
@@ -150,6 +153,8 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
         return _inner(*map(at, inside.members), tex, at)
     if tex.text not in ("()", "[]", "{}"):
         raise not_read(tex.span, "a determinant" if inside.kind == "matrix" else f"`{tex.text[0]}…{tex.text[-1]}`")
+    if tex.text == "{}" and any(sign.text in ("|", ":") for sign in inside.signs):
+        raise not_read(tex.span, "a set that is built with a condition", "write it in a comment, as `{z in S | P}`")
     if inside.kind != "list" or any(member.kind == "chain" for member in inside.children):
         return replace(at(inside), span=tex.span)
     if tex.text == "{}":

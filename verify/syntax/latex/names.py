@@ -102,6 +102,12 @@ def applied_name(head: Tex, arguments: Tex) -> str:
     return f"{spelling(head)}_of_{'_'.join(map(spelling, arguments.children))}"
 
 
+def is_marked_term(tex: Tex) -> bool:
+    """`(A^T)^+` or `\\overline{xy}`, which mean nothing until they are declared."""
+    marked = tex.kind == "script" and tex.sup is not None and tex.sup.is_("mark", "+", "†", "*", "⋆")
+    return (marked or tex.kind == "accent") and lettered(tex) is None
+
+
 def declared_name(tex: Tex) -> str | None:
     """The name that a formula stands for where it is declared, if it is one."""
     factors = tex.factors
@@ -109,6 +115,8 @@ def declared_name(tex: Tex) -> str | None:
         return applied_name(head, factors[-1])
     if len(factors) == 2 and factors[0].is_("letter", "Delta", "delta") and lettered(factors[1]):
         return f"{factors[0].text}_{spelling(factors[1])}"
+    if is_marked_term(tex):
+        return spelling(tex)
     return spelling(tex) if lettered(factors[-1]) and all(each.is_("letter") for each in factors[:-1]) else None
 
 

@@ -27,7 +27,7 @@ _WEAK = ("", ",", ";", "so", "and")  # next to another separator, these add noth
 @dataclass(frozen=True)
 class Parsed:
     tree: Tex
-    has_remarks: bool
+    remarks: tuple[Span, ...]
 
 
 def parse_formula(text: str, span: Span, macros: Macros) -> Parsed:
@@ -35,7 +35,7 @@ def parse_formula(text: str, span: Span, macros: Macros) -> Parsed:
     atoms = read_atoms(expand(tokenise(text, span), {**_provided(), **macros}))
     remarks: list[Atom] = []
     line = one_line(atoms, remarks)
-    return Parsed(_Parser(nested(line), span, _Work()).whole(), bool(remarks))
+    return Parsed(_Parser(nested(line), span, _Work()).whole(), tuple(atom.span for atom in remarks))
 
 
 @cache

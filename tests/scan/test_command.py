@@ -1,0 +1,81 @@
+"""`verify scan` as a user runs it, and what `--write` does to a file."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import run_verify
+from verify.elaborate.modules import Loader
+from verify.scan.writing import Insertion, inserted
+
+CHAPTER = r"""# 最小二乘
+
+$$J = \|\bm X \bm w - \bm y\|^2$$
+
+> $$
+> \nabla_{\bm w} J = 2 \bm X^T (\bm X \bm w - \bm y)
+> $$
+
+$$(a + b)^2 = a^2 - 2ab + b^2$$
+
+$$\int x = \int y = (1$$
+"""
+
+
+def test_leads_are_no_failure_and_write_changes_no_other_byte(tmp_path):
+    path = tmp_path / "chapter.md"
+    original = ("\ufeff" + CHAPTER.replace("\n", "\r\n")).encode()
+    path.write_bytes(original)
+    path.chmod(0o640)
+    done = run_verify("scan", ".", "--write", "--format", "json", "--jobs", 1, "--timeout", 20, cwd=tmp_path)
+    report = json.loads(done.stdout)
+    assert done.returncode == 0
+    assert [(link["file"], link["line"], link["status"]) for link in report["links"]] == [
+        ("chapter.md", 6, "holds"),
+        ("chapter.md", 9, "suspect"),
+    ]
+    assert "let J = norm(X*w - y)^2" in report["links"][0]["reading"]
+    assert [error["line"] for error in report["unparsed"]] == [11]
+
+    written = path.read_bytes()
+    assert re.sub(rb"(> )?<!-- verify: .* -->\r\n", b"", written) == original
+    assert path.stat().st_mode & 0o777 == 0o640 and [each.name for each in tmp_path.iterdir()] == ["chapter.md"]
+    checked = json.loads(run_verify("check", path, "--format", "json", "--jobs", 1).stdout)
+    assert [claim["verdict"] for claim in checked["claims"]] == ["proved", "refuted"] and not checked["errors"]
+
+    again = run_verify("scan", path, "--write", "--jobs", 1, "--timeout", 20)
+    assert again.returncode == 0 and path.read_bytes() == written
+    assert "1 holds, 1 suspect, 0 not checked" in again.stdout
+
+
+def test_a_file_that_cannot_be_read_does_not_stop_the_others(tmp_path):
+    (tmp_path / "a.tex").write_bytes(b"\xe9")
+    (tmp_path / "b.md").write_text("$$x = 1$$")
+    done = run_verify("scan", tmp_path)
+    assert done.returncode == 2 and "not UTF-8" in done.stderr and "1 display formula in 1 file" in done.stdout
+
+
+STATEMENTS = ("given α in Real", "check")
+CELL = 'Text with "quotes" and \\n.\n$$α = α$$\n'
+
+
+@pytest.mark.parametrize("source", [CELL, CELL.splitlines(keepends=True), [CELL]], ids=["string", "lines", "one"])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_comments_go_into_a_notebooks_cell(source, indent):
+    cells = [
+        {"cell_type": "code", "source": ["1"]},
+        {"metadata": {"source": 0}, "source": source, "cell_type": "markdown"},
+    ]
+    before = json.dumps({"metadata": {"cells": []}, "cells": cells}, indent=indent)
+    after = inserted(before, "n.ipynb", [Insertion(2, 2, STATEMENTS)])
+    comments = "<!-- verify: given α in Real -->\n<!-- verify: check -->\n"
+    assert "".join(json.loads(after)["cells"][1]["source"]) == CELL.replace("$$α", comments + "$$α")
+    same_start = next(n for n, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
+    assert after.endswith(before[same_start:])
+    assert len(Loader().load_text(after, "n.ipynb").claims) == 1
+
+
+def test_comments_in_tex_start_with_a_percent_sign():
+    after = inserted("Text\n  \\[ α = α \\]", "n.tex", [Insertion(None, 2, STATEMENTS)])
+    assert after == "Text\n  % verify: given α in Real\n  % verify: check\n  \\[ α = α \\]"
