@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from tests.refute.asking import SECONDS, claim, counterexample, labelled
+from tests.support import ROOT
 from verify.elaborate.nodes import same
 from verify.elaborate.printing import show
 from verify.elaborate.tree import Binder, Op
@@ -122,3 +125,12 @@ def test_every_edit_means_what_its_printed_form_means(text):
         assert show(link(show(statement)).statement).replace("(", "").replace(")", "") == (
             show(statement).replace("(", "").replace(")", "")
         )
+
+
+def test_the_edits_in_the_manual_are_the_ones_offered():
+    manual = (ROOT / "docs" / "counterexamples.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| [^|]+ \| `(.+? [>=]+ .+?)` \| `(.+?)` \|$", manual)
+    assert len(rows) == 8
+    assert [show(next(small_edits(link(wrong), SECONDS)).statement) for wrong, _ in rows] == [
+        right for _, right in rows
+    ]

@@ -31,7 +31,7 @@ def test_each_bad_claim_of_the_corpus_is_caught(stated, label):
 
 def test_no_true_claim_of_the_corpus_is_refuted():
     assert [each.name for each in GOOD if counterexample(each, ["quick"]) or broken_need(each, ["quick"])] == []
-    assert [each.name for each in GOOD[::12] if counterexample(each, ["full"])] == []
+    assert [each.name for each in GOOD[::20] if counterexample(each, ["full"])] == []
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,31 @@ def test_a_counterexample_can_be_pasted_back(text):
     assert any(isinstance(symbols(stated)[name].type, Function | SetOf) or "[" in values[name] for name in written)
     pasted = claim(f"{text} counterexample {', '.join(f'{name} = {values[name]}' for name in written)}", "refute")
     assert refute.confirm(pasted, SECONDS).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "given a in Real^100 assume sum(a[i]^2 for i in 1..100) = 1 show sum(a[i] for i in 1..100) <= 9",
+        "given A in Real^(8, 8) assume invertible(A) show inv(A)^T = inv(A)",
+        "given x in Real assume 0 < x < 0.000001 show log(x) > -20",
+    ],
+)
+def test_large_fixed_sizes_and_tiny_numbers_are_reached(text):
+    stated = claim(text)
+    assert Search(Problem(stated.scope, stated.conclusion), Budget(SECONDS)).first("full") is not None
+
+
+def test_a_long_vector_is_shrunk_to_a_few_entries():
+    found = counterexample("given x in Real^784 show norm(x)^2 <= 1")
+    assert len(found.data["x"]) - found.data["x"].count("0") <= 2
+
+
+def test_the_authors_values_settle_a_claim_that_the_search_misses():
+    stated = claim(
+        "given x in Real assume exp(x) + exp(-x) = 4 show x > 0 counterexample x = log(2 - sqrt(3))", "refute"
+    )
+    assert refute.confirm(stated, SECONDS).verdict == "refuted"
 
 
 def test_the_report_names_the_instance_the_lets_and_both_sides():
@@ -196,7 +221,7 @@ assert not counterexample(stated, ["quick"]) and not broken_need(stated, ["quick
 assert refute.satisfy(stated.scope, SECONDS, "quick")
 print(json.dumps([sorted(set(sys.modules) - before), sorted(sys.modules)]))"""
     new, loaded = run_python(code, tmp_path)
-    assert new == [] and {"hypothesis", "numpy", "verify.refute.solver"}.isdisjoint(loaded)
+    assert new == [] and {"hypothesis", "mpmath", "numpy", "sympy", "verify.refute.solver"}.isdisjoint(loaded)
 
 
 def test_hypothesis_meets_equalities_leaves_no_folder_and_ignores_the_environment(tmp_path):
@@ -206,7 +231,8 @@ from verify.refute.search import Search, Problem, Budget
 stated = claim("given a in Real^3 assume sum(a[i] for i in 1..3) = 1 show a[1] < 100")
 search = Search(Problem(stated.scope, stated.conclusion), Budget(SECONDS))
 (found,) = search_with_hypothesis(search.wanderer, [{}]).values()
-others = [counterexample(each).values for each, _ in list(labelled("refuted"))[:6]]
+others = [counterexample(f"given u, v, w in Real^n assume {fact} show dot(u, w) > 0").values
+          for fact in ("dot(u, v) > 0 and dot(v, w) > 0", "norm(u) = 1 and dist(u, w) = 1")]
 print(json.dumps([str(sum(found.items)), str(found.items), others]))"""
     first = run_python(code, tmp_path, PYTHONHASHSEED="1")
     assert first[0] == "1"

@@ -34,7 +34,7 @@ class Difference(NamedTuple):
 
 
 def differences(step: Obligation, seconds: float) -> list[Difference]:
-    """The shortest first. There are none where nothing cancels, since the two sides then say it all."""
+    """The plainest first. There are none where nothing cancels, since the two sides then say it all."""
     statement = step.statement
     if statement.op not in RELATIONS.values() or isinstance(statement.args[0].type, SetOf | Function):
         return []
@@ -60,7 +60,12 @@ def differences(step: Obligation, seconds: float) -> list[Difference]:
     tidied = [difference._replace(term=build.tidied(difference.term)) for difference in found]
     written = sum(_length(side) for side in (left, right) if show(side) != "0")
     shorter = (each for each in tidied if _length(each.term) < written)
-    return sorted(shorter, key=lambda difference: (_length(difference.term), difference.equation is not None))
+    return sorted(shorter, key=lambda difference: (*_weight(difference.term), difference.equation is not None))
+
+
+def _weight(term: Expr) -> tuple[bool, int]:
+    """A term that still has a `grad` in it tells the reader less, however short it is."""
+    return "grad(" in show(term), _length(term)
 
 
 def _length(term: Expr) -> int:
@@ -78,7 +83,7 @@ def _fitted(search: Search, expander: Expander, polynomial: Polynomial, points: 
             for point in points
             for entry in values.entries(search.judge.plain.value(term, Environment(point)))
         ]
-        for monomial, term in sorted(terms.items(), key=lambda item: ("grad(" in show(item[1]), _length(item[1])))
+        for monomial, term in sorted(terms.items(), key=lambda item: _weight(item[1]))
     }
     rows = zip(
         *([float(polynomial[monomial]) * entry for entry in column] for monomial, column in columns.items()),

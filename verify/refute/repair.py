@@ -16,7 +16,7 @@ from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Condition, Wanted
 from verify.refute.quantity import Quantity, Rational, Scalar, is_nought
 from verify.refute.structure import binder_of, is_whole
-from verify.refute.values import Environment, Point
+from verify.refute.values import Array, Environment, Point
 
 MOST_UNKNOWNS = 200
 
@@ -74,11 +74,14 @@ class Repairer:
             return None
         one = [self.random.choice(movable)]
         some = [symbol for symbol in movable if symbol in one or self.random.random() < 0.6]
-        is_uniform = len(set(values.entries(point[one[0]]))) == 1  # as weights of 1/k are: rescaling keeps that
+        is_uniform = (
+            isinstance(point[one[0]], Array) and len(set(values.entries(point[one[0]]))) == 1
+        )  # as weights of 1/k are: rescaling keeps that
         attempts = [
             lambda: self._newton_step(conditions, point, one, self.random.random() < (0.8 if is_uniform else 0.2)),
             lambda: self._newton_step(conditions, point, some, radial=False),
             lambda: self._isolated(conditions, point, one[0]),
+            *([lambda: self._rescaled(conditions, point, one[0])] if is_uniform else []),
         ]
         for attempt in attempts:
             with suppress(Undecided, Undefined):
@@ -121,6 +124,14 @@ class Repairer:
         for key, constant, slopes in reversed(pivots):
             steps[key] = scalars.within_limits(-constant - sum(slope * steps.get(k, 0) for k, slope in slopes.items()))
         return steps
+
+    def _rescaled(self, conditions: Sequence[Condition], point: Point, symbol: Symbol) -> Point:
+        """Exact where the first equality is a constant plus a quadratic form, as a sum of squares that is 1."""
+        at_zero = self._residuals(conditions, point | {symbol: values.each(lambda _: 0, point[symbol])})
+        for constant, present in zip(at_zero, self._residuals(conditions, point), strict=False):
+            factor = scalars.power(_positive(scalars.divide(constant, _nonzero(constant - present))), scalars.HALF)
+            return point | {symbol: values.scale(factor, point[symbol])}
+        raise Undecided("there is no equality")
 
     def _isolated(self, conditions: Sequence[Condition], point: Point, symbol: Symbol) -> Point:
         """Solves for one entry that occurs once, by undoing what is done to it: 4^a = 5 gives log(5)/log(4)."""

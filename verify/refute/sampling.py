@@ -36,7 +36,7 @@ _POOLS: Sequence[Sequence[Rational]] = (
     (0, 1, -1, 1, 2, -2, Fraction(1, 2)),
     (1, -1, 2, -2, 3, -3, 5),
     (0, 1, -1, 2, 3, *SIMPLE),
-    (0, 1, -1, 2, 10, -10, 100, -100, 10**4, *(Fraction(sign, 10**k) for sign in (1, -1) for k in (1, 2, 4))),
+    (0, 1, -1, 2, 10, -10, 100, -100, 10**4, *(Fraction(sign, 10**k) for sign in (1, -1) for k in (1, 2, 4, 9))),
 )
 LEVELS = len(_POOLS)
 

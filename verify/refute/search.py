@@ -139,6 +139,9 @@ class Search:
                     yield partial(self._ask_z3, frame, choice, Z3_WORK)
         for frame in self._affordable(self.first_frames(few), 40 * steps):
             yield from self._affordable(self.z3_attempts(frame, 5 * scale, Z3_WORK * scale), 25 * steps)
+        for frame in self.first_frames(0 if self.problem.sizes else 1):  # the only one, so it gets the others' steps
+            yield self.limited(10 * steps, self.wanderer.enumerate, frame)
+            yield self.limited(30 * steps, wander, frame)
         for frame in self._affordable(self.first_frames((16 if self.problem.unknowns else 130) * scale), 20 * steps):
             yield self.limited(2 * steps, wander, frame)
         for frame in self._affordable(frames.large_frames(self.judge), 15 * steps):

@@ -19,6 +19,7 @@ from verify.refute.wander import Wanderer
 
 SIMPLEST_TRIED = 13
 MOST_ENUMERATED = 400
+SHORTEST_RUN = 4
 MOST_ENTRIES_PAIRED = 12
 
 
@@ -50,7 +51,7 @@ class Shrinker:
             for numbers in self._all_at_once():
                 self._try(dict(enumerate(numbers)))
             for symbol in self.symbols:
-                self._try({position: 0 for position, owner in enumerate(self._owners) if owner is symbol})
+                self._level([position for position, owner in enumerate(self._owners) if owner is symbol])
             for position in range(len(self._owners)):
                 any(self._try({position: number}) for number in _simpler(self.numbers(self.best)[position]))
             if before is self.best and len(self._owners) <= MOST_ENTRIES_PAIRED:
@@ -58,6 +59,12 @@ class Shrinker:
                     any(self._try(dict(zip(pair, two, strict=True))) for two in itertools.product(SIMPLE[:3], repeat=2))
         for point in itertools.islice(self.wanderer.in_order(self.best), MOST_ENUMERATED):
             self._try(dict(enumerate(self.numbers(point))))
+
+    def _level(self, positions: list[int]) -> None:
+        """Makes a whole run of entries 0, or else its halves, since a long vector has too many to go one by one."""
+        if len(positions) > 1 and not self._try(dict.fromkeys(positions, 0)) and len(positions) > SHORTEST_RUN:
+            self._level(positions[len(positions) // 2 :])
+            self._level(positions[: len(positions) // 2])
 
     def _all_at_once(self) -> Iterator[list[Scalar]]:
         numbers = self.numbers(self.best)

@@ -64,7 +64,7 @@ class _Descent:
 
     def _attempts_at(self, frame: Point) -> Iterator[Attempt]:
         search = self.search
-        yield search.limited(3 * STEPS, self._cut_down, frame)
+        yield from [search.limited(3 * STEPS, self._cut_down, frame)] * 3  # each mends the equalities another way
         yield search.limited(STEPS, self.wanderer.enumerate, frame)
         yield search.limited(STEPS, self.wanderer.wander, frame)
         yield from search.z3_attempts(frame, 3)
@@ -78,7 +78,7 @@ class _Descent:
             symbols = [binder.symbol for binder in self.search.problem.unknowns]
             kept = {symbol: _cut(self.best[symbol], shapes[symbol]) for symbol in symbols}
             kept |= {symbol: self._instance(symbol, template, shapes) for symbol, template in self._familiar.items()}
-            return self.wanderer.mended(shapes | kept)
+            return self.wanderer.mended(self.wanderer.on_the_equalities(shapes | kept))
         return None
 
     def use_familiar_values(self) -> None:

@@ -95,6 +95,12 @@ class Wanderer:
             point = moved
         return None
 
+    def on_the_equalities(self, point: Point) -> Point:
+        """The point moved onto the equalities where that can be done, even if it does not yet break the goal."""
+        for condition in self.problem.conditions:
+            point = self._repaired(condition, point, self.movable(condition)) or point
+        return point
+
     def movable(self, condition: Condition) -> list[Symbol]:
         return [binder.symbol for binder in self.problem.unknowns if binder.symbol in condition.symbols]
 

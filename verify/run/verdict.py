@@ -115,7 +115,7 @@ class _Judge:
         if self.claim.kind == "axiom":
             self.whole.search("full", SEARCH_SHARE * seconds)
         elif not self._defined:
-            self.whole.search("full", seconds)
+            self.whole.search("deep", seconds)
         else:
             self.whole.full(seconds, REFUTE_SHARE if self.claim.kind == "refute" else SEARCH_SHARE)
             if self.whole.verdict == "proved":
