@@ -63,6 +63,7 @@ def equal(left: Term, right: Term = ZERO) -> Term:
     return node("same", "bool", (left, right))
 
 
+@lru_cache(maxsize=1 << 16)
 def negate(statement: Term) -> Term:
     expect("bool", statement)
     if statement.op in ("ge", "gt"):
@@ -72,7 +73,6 @@ def negate(statement: Term) -> Term:
     return statement.args[0] if statement.op == "not" else node("not", "bool", (statement,))
 
 
-@lru_cache(maxsize=1 << 16)
 def _opposite(comparison: Term) -> Term:
     return compare("gt" if comparison.op == "ge" else "ge", scale(comparison.args[0], -1))
 
@@ -98,6 +98,7 @@ def implies(antecedent: Term, consequent: Term) -> Term:
     return node("implies", "bool", (antecedent, consequent))
 
 
+@lru_cache(maxsize=1 << 16)
 def conjuncts(statement: Term) -> tuple[Term, ...]:
     """Statements that together say the same, one level down."""
     inner = statement.args[0] if statement.op == "not" else statement
@@ -106,6 +107,7 @@ def conjuncts(statement: Term) -> tuple[Term, ...]:
     return statement.args if statement.op == "and" else (statement,)
 
 
+@lru_cache(maxsize=1 << 16)
 def disjuncts(statement: Term) -> tuple[Term, ...]:
     """Statements of which one holds exactly when this one does, one level down."""
     if statement.op == "implies":

@@ -39,7 +39,7 @@ from verify.kernel.formulas import (
     negate,
     within,
 )
-from verify.kernel.terms import Range, Rejected, Term, TooLarge, expect, free_in, fresh
+from verify.kernel.terms import Range, Rational, Rejected, Term, TooLarge, expect, free_in, fresh
 from verify.kernel.theorem import Theorem, _derive, _for_all_indices
 
 MOST_UNROLLED = 5_000
@@ -67,6 +67,17 @@ def times_signs(left: Theorem, right: Theorem) -> Theorem:
     _require(signs <= {"ge", "gt"}, "not two inequalities")
     product = multiply(left.conclusion.args[0], right.conclusion.args[0])
     return _derive("times_signs", compare("gt" if signs == {"gt"} else "ge", product), [left, right])
+
+
+def weighted_sum(parts: Sequence[tuple[Theorem, Rational]]) -> Theorem:
+    """Adds multiples of comparisons. Only an equation may have a weight that is not positive."""
+    parts = tuple(parts)  # read more than once
+    signs = {premise.conclusion.op for premise, _ in parts}
+    _require(signs <= {"eq", "ge", "gt"}, "not comparisons")
+    _require(all(weight > 0 or premise.conclusion.op == "eq" for premise, weight in parts), "a weight is not positive")
+    number = combine((premise.conclusion.args[0], weight) for premise, weight in parts)
+    sign = "gt" if "gt" in signs else "ge" if "ge" in signs else "eq"
+    return _derive("weighted_sum", compare(sign, number), [premise for premise, _ in parts])
 
 
 def reciprocal_law(term: Term) -> Theorem:
