@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
@@ -26,7 +26,7 @@ class Universal:
     guards: tuple[Term, ...]
     body: Term
     theorem: Theorem
-    focused: bool = False
+    source: Term | None = None  # the forall that was opened
 
     @cached_property
     def over_indices(self) -> bool:
@@ -105,6 +105,7 @@ class Context:
         self.universals: list[Universal] = []
         self.equations: list[Equation] = []
         self.two_valued: list[TwoValued] = []
+        self.symmetric: list[Equation] = []  # each swaps the indices of a matrix
         self.style = RangeStyle()
         self.variables: frozenset[Term] = frozenset()
         self.shown: dict[Term, Theorem] = {}
@@ -150,16 +151,16 @@ class Context:
             self.namings |= {statement} if is_naming else set()
             for quantified, asserted in polarities(statement.args[1] if is_naming else statement):
                 if asserted:
-                    self._open(quantified, focused)
+                    self._open(quantified)
                 elif not witnessed:
                     self._name_witness(quantified, focused)
 
-    def _open(self, quantified: Term, focused: bool) -> None:
+    def _open(self, quantified: Term) -> None:
         known = self.facts.get(quantified)
         if (quantified, True, known is None) not in self._opened:
             self._opened.add((quantified, True, known is None))
             for each in universals(self.search, known or assume(quantified), guards=() if known else (quantified,)):
-                self.universals.append(Universal(each.variables, each.guards, each.body, each.theorem, focused))
+                self.universals.append(replace(each, source=quantified))
 
     def _name_witness(self, quantified: Term, focused: bool) -> None:
         known = self.facts.get(negate(quantified))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
@@ -14,11 +13,12 @@ from verify.prove.context import Context, Universal
 from verify.prove.derived import restate
 from verify.prove.guesses import guesses
 from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
-from verify.prove.parts import atoms, deep_atoms, is_closed, literals, subterms, unique
+from verify.prove.parts import atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
 from verify.prove.search import fallible
 from verify.prove.signs import show_all, shows
 
 BEAM = 40
+MOST_CLOSED = 14
 
 # For each level, the ways to instantiate. Each is some rounds: how bold the guesses are, and how many a fact gets.
 _PLANS: dict[int, list[list[tuple[int, int]]]] = {
@@ -56,9 +56,9 @@ def extended(context: Context, instances: Iterable[Theorem]) -> Context:
 
 def _discharged(context: Context, fact: Theorem) -> Theorem:
     """Without the conditions that are known, so that an equation in it can rewrite and a quantifier can open."""
-    *conditions, last = disjuncts(fact.conclusion)
-    known = show_all(context, map(negate, conditions)) if conditions else None
-    return fact if known is None else _discharged(context, tautology(last, fact, *known))
+    cases = disjuncts(fact.conclusion)
+    known = show_all(context, map(negate, cases[:-1])) if len(cases) > 1 else None
+    return fact if known is None else _discharged(context, tautology(cases[-1], fact, *known))
 
 
 def _needs_values(fact: Universal) -> bool:
@@ -84,19 +84,31 @@ class Chooser:
         self._guesses: dict[object, list[Term]] = {}
 
     def instances(self, most: int, facts: Sequence[Universal] | None = None) -> list[Theorem]:
+        """For each fact: the instances that speak only of known terms, and up to `most` others."""
         found: dict[Term, Theorem] = {}
         for fact in filter(_needs_values, self.context.universals if facts is None else facts):
             self.context.search.left()
-            new = (
-                each
-                for values in self.values(fact)
-                if (each := self._at(fact, values)) and each.conclusion not in found
-            )
-            for each in islice(new, most):
-                found[each.conclusion] = each
+            closed, sure, unsure = list[Theorem](), list[Theorem](), list[Theorem]()
+            for choice in self._choices(fact):
+                is_closed = not choice.guessed and all(each in self.known for each in choice.features if is_call(each))
+                if len(closed if is_closed else sure) >= (MOST_CLOSED if is_closed else most):
+                    continue
+                if (instance := self._at(fact, choice.values)) and instance.conclusion not in found:
+                    kind = closed if is_closed else sure if self._applies(fact, choice.values) else unsure
+                    kind += [] if any(each.conclusion is instance.conclusion for each in kind) else [instance]
+            found |= {each.conclusion: each for each in [*closed, *(sure + unsure)[:most]]}
         return list(found.values())
 
+    def _applies(self, fact: Universal, values: Values) -> bool:
+        guards = [
+            substitute(guard, values) for guard in fact.guards if guard.free.intersection(fact.variables) <= set(values)
+        ]
+        return show_all(self.context, guards) is not None
+
     def values(self, fact: Universal) -> list[Values]:
+        return [each.values for each in self._choices(fact)]
+
+    def _choices(self, fact: Universal) -> list[Choice]:
         """The best first. Indices of entries are left open, since a sum needs them all."""
         patterns = slots_in(fact.theorem.conclusion)
         entries = {at for _, at in patterns if at in fact.variables and at.sort == "int"}
@@ -107,14 +119,12 @@ class Chooser:
         for _ in unknowns:
             longer = [more for choice in choices for more in self._longer(choice, unknowns, patterns, features)]
             choices = sorted(longer, key=self._score, reverse=True)[:BEAM]
-        return [each.values for each in choices]
+        return choices
 
     def _score(self, choice: Choice) -> float:
         def weight(atom: Term) -> float:
             worth = 3 if atom in self.wanted else 1 if atom in self.known else -1
-            return worth * (
-                3 if atom.op == "apply" and atom.args[1].sort != "int" else 1 if atom.op != "variable" else 0.5
-            )
+            return worth * (3 if is_call(atom) else 1 if atom.op != "variable" else 0.5)
 
         return sum(sorted(map(weight, choice.features))) - choice.guessed
 

@@ -17,6 +17,7 @@ from verify.prove.context import Context, Universal, polarities, remembered
 from verify.prove.derived import restate, split, supposing
 from verify.prove.matching import Values, index_instances, slots_in
 from verify.prove.parts import about_integers, deep_atoms, entrywise, is_quantified, opened, openings, unique
+from verify.prove.power_sums import closed_form
 from verify.prove.search import fallible
 from verify.prove.signs import atom_sign, monomial_sign, shows
 from verify.prove.simplify import simplify_fact
@@ -109,6 +110,7 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
         yield rules.regularity(atom)
     elif atom.op in ("sum", "prod"):
         yield from _range_laws(context, atom)
+        yield from closed_form(atom) if atom.op == "sum" else ()
 
 
 def _range_laws(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -133,9 +135,9 @@ def _has_entry_in_use(context: Context, body: Term) -> bool:
 def _entrywise_laws(context: Context, statement: Term, done: set[object]) -> Iterator[Theorem]:
     """Arrays differ exactly where the squares of their differences have a positive sum."""
     for quantified, asserted in polarities(statement):
-        found = None if asserted or quantified in done else entrywise(quantified, context.variables)
-        if found and for_each(found[0], equal(found[1])) is quantified:
-            done.add(quantified)
+        found = None if asserted or (quantified,) in done else entrywise(quantified, context.variables)
+        if found and for_each(found[0], equal(found[1])) is quantified and not found[1].switched:
+            done.add((quantified,))
             ranges, number = found
             law, known = vanishes_with_squares(ranges, number), context.facts.get(negate(quantified))
             differs = greater(total(ranges, multiply(number, number)))

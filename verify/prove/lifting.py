@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from itertools import islice, permutations
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, factors, multiply
+from verify.kernel.arithmetic import ONE, ZERO, constant, factors, multiply, summands
 from verify.kernel.binders import substitute, total
-from verify.kernel.formulas import both, compare, greater, implies, indicator, negate
+from verify.kernel.formulas import TRUE, at_least, both, compare, disjuncts, greater, implies, indicator, negate
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem
 from verify.prove import generic
@@ -19,11 +20,11 @@ from verify.prove.matching import Values, index_instances
 from verify.prove.parts import (
     COMPARISONS,
     atoms,
+    constant_part,
     divide,
     indices,
     is_quantified,
     monomials,
-    openings,
     part_with,
     unique,
 )
@@ -31,7 +32,7 @@ from verify.prove.products import Multipliers, as_sign
 from verify.prove.quotients import cancels
 from verify.prove.search import fallible
 from verify.prove.signs import Sign, shows, times
-from verify.prove.simplify import polynomial_form, simplify_fact
+from verify.prove.simplify import polynomial_form, simplified_openings, simplify_fact
 from verify.prove.sums import for_each_proof, positively_weighted, summed_sign, summed_strictly, summed_zero
 
 MOST_INSTANCES = 60  # under one set of ranges
@@ -41,7 +42,7 @@ def lifted(context: Context, sums: Iterable[Term], depth: int, seen: set[object]
     """`depth` is how many inequalities may stand in a multiplier."""
     groups: dict[tuple[Range, ...], list[Term]] = {}
     for atom in sums:
-        for ranges, body in openings(atom, context.variables):
+        for ranges, body in simplified_openings(context, atom):
             groups.setdefault(ranges, []).extend(monomials(body)[:1])
     found: list[Theorem] = []
     for ranges, bodies in groups.items():
@@ -107,10 +108,12 @@ def _local_instance(inner: Context, fact: Universal, values: Values) -> list[The
     guards = [substitute(guard, values) for guard in fact.guards]
     known = {guard: shows(inner, guard) for guard in guards}
     left, body = both(*[guard for guard in guards if not known[guard]]), substitute(fact.body, values)
-    if body.op not in COMPARISONS or is_quantified(left) or shows(inner, negate(left)):
+    if is_quantified(left) or shows(inner, negate(left)):
         return []
     theorem = restate(implies(left, body), fact.at(values), *filter(None, known.values()))
-    if left is not both():
+    if body.op not in COMPARISONS:
+        return [] if left is not TRUE else _bounds(inner, theorem)
+    if left is not TRUE:
         gated = compare(body.op.replace("gt", "ge"), multiply(indicator(left), body.args[0]))
         theorem = inner.search.obvious(gated, theorem)
     theorem = simplify_fact(inner, theorem)
@@ -161,3 +164,14 @@ def _summed_product(context: Context, ranges: Sequence[Range], left: Sign, right
             proofs = [for_each_proof(context, ranges, each.theorem) for each in (weight, positive)]
             law = positively_weighted(ranges, weight.size, positive.size)
             yield restate(implies(*[greater(total(ranges, each.size)) for each in (weight, whole)]), law, *proofs)
+
+
+def _bounds(inner: Context, listed: Theorem) -> list[Theorem]:
+    """A term that is one of some numbers lies between the least and the greatest."""
+    cases = disjuncts(listed.conclusion)
+    if len(monomials(listed.conclusion)) != 1 or any(case.op != "eq" for case in cases):
+        return []
+    [atom] = monomials(listed.conclusion)
+    numbers = [Fraction(-constant_part(case.args[0]), dict(summands(case.args[0]))[atom]) for case in cases]
+    bounds = at_least(atom, constant(min(numbers))), at_least(constant(max(numbers)), atom)
+    return [inner.search.obvious(each, listed) for each in bounds]

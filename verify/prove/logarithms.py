@@ -120,10 +120,9 @@ def split_root(context: Context, atom: Term) -> Step | None:
 
 def split_power(context: Context, atom: Term) -> Step | None:
     base, exponent = atom.args
-    if positive := shows(context, greater(base)):
+    if value_of(exponent) is None and (positive := shows(context, greater(base), harder=True)):
         value = exp(multiply(exponent, log(base)))
-        if value_of(exponent) is None:
-            return value, restate(equal(atom, value), rules.power_law(base, exponent), positive)
+        return value, restate(equal(atom, value), rules.power_law(base, exponent), positive)
     parts = [scale(monomial, number) for monomial, number in summands(exponent)]
     [(monomial, times), *others] = summands(exponent)
     if not others and monomial is not ONE and times == -1:

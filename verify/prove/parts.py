@@ -201,3 +201,13 @@ def entrywise(statement: Term, taken: frozenset[Term]) -> tuple[list[Range], Ter
 def all_conjuncts(statement: Term) -> list[Term]:
     parts = conjuncts(statement)
     return [statement] if len(parts) == 1 else [each for part in parts for each in all_conjuncts(part)]
+
+
+def is_opened(term: Term) -> bool:
+    """Whether it speaks of an index that was freed from its sum."""
+    return any(each.name.startswith("i'") for each in term.free)
+
+
+def is_call(atom: Term) -> bool:
+    """Of a function or a set, not an entry of an array."""
+    return atom.op == "apply" and atom.args[1].sort != "int"

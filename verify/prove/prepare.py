@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
 from verify.kernel.arithmetic import scale, subtract, summands, value_of
 from verify.kernel.formulas import both, implies
@@ -16,6 +17,7 @@ from verify.prove.matching import solve
 from verify.prove.parts import about_integers, head_of, is_closed, is_quantified, monomials, subterms
 from verify.prove.search import fallible
 from verify.prove.simplify import is_conditional, simplify, simplify_fact
+from verify.prove.symmetry import transposed
 
 MOST_VALUE_TERMS = 40
 
@@ -31,7 +33,8 @@ def prepared(raw: Context, style: RangeStyle) -> Context:
     order = sorted(raw.facts, key=lambda each: (is_conditional(each), each in raw.focus, len(subterms(each))))
     for statement in order:
         fact = raw.facts[statement]
-        result = fact if statement in defining else simplify_fact(context, fact)
+        kept = statement in defining or any(each.fact.source is statement for each in context.symmetric)
+        result = fact if kept else simplify_fact(context, fact)
         if statement not in defining or defining[statement].op != "variable":
             context.add(result, statement in raw.focus, witnessed=True, naming=statement in raw.namings)
     return context
@@ -43,6 +46,7 @@ def _find_rewrites(raw: Context, context: Context) -> dict[Term, Term]:
     facts += [each for each in raw.universals if each.over_indices and all(map(about_integers, each.guards))]
     mentions = Counter(variable for statement in raw.facts for variable in statement.free)
     context.two_valued = [found for fact in facts if (found := _two_valued(fact))]
+    context.symmetric = [each for fact in facts for each in islice(_orientations(fact), 1) if _is_swap(each)]
     labels = {head_of(each.atom) for each in context.two_valued}
     defining = {}
     for fact in sorted([each for each in facts if each.body.op == "eq"], key=lambda each: len(subterms(each.body))):
@@ -124,3 +128,7 @@ def _terminates(context: Context, new: Equation) -> bool:
         pending += [each for each in following if each not in reached]
         reached.update(following)
     return True
+
+
+def _is_swap(equation: Equation) -> bool:
+    return len(equation.atom.args) >= 3 and equation.value is transposed(equation.atom)

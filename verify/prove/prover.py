@@ -32,7 +32,7 @@ GLUE_SECONDS = 10.0
 @dataclass(frozen=True)
 class Attempt:
     proved: bool
-    method: str | None = None  # "normal form", "sympy" or "z3"
+    method: str | None = None  # "normal form", "linear arithmetic", "sympy" or "z3"
     facts: tuple[Entry | Claim, ...] = ()  # these three are filled in only with `explain`
     rules: tuple[str, ...] = ()
     queries: tuple[str, ...] = ()
@@ -176,7 +176,7 @@ class Prover:
             steps |= {id(each): each for each in more}
             pending += more
         rules = sorted({each.rule for each in steps.values()})
-        method = next((tool for tool in ("sympy", "z3") if tool in rules), "normal form")
+        method = next((name for rule, name in _METHODS.items() if rule in rules), "normal form")
         if not self._search.explain:
             return Attempt(True, method)
         sources = [*check.scope, *(hint.source for hint in (check.hints if isinstance(check, Obligation) else ()))]
@@ -185,6 +185,7 @@ class Prover:
         return Attempt(True, method, tuple(used.values()), tuple(r for r in rules if r not in _LOGIC), tuple(queries))
 
 
+_METHODS = {"sympy": "sympy", "z3": "z3", "weighted_sum": "linear arithmetic"}
 _LOGIC = ("assume", "discharge", "tautology", "specialise", "chain", "z3", "sympy")
 
 

@@ -5,24 +5,29 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, wraps
 from itertools import count
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+from verify.kernel import rules
 from verify.kernel import theorem as logic
+from verify.kernel.arithmetic import ONE, summands
 from verify.kernel.binders import instance
-from verify.kernel.formulas import FALSE, both, implies, negate
+from verify.kernel.formulas import FALSE, TRUE, both, implies, negate
 from verify.kernel.query import Budget, Encoding, Query, solver_for
 from verify.kernel.terms import Rejected, Sort, Term, TooLarge, free_in, variable
 from verify.kernel.theorem import Theorem, assume, discharge, propagates, tautology
-from verify.prove.derived import restate
+from verify.prove import elimination
+from verify.prove.derived import by_contradiction, restate
+from verify.prove.parts import COMPARISONS, all_conjuncts
 
 if TYPE_CHECKING:
     from verify.prove.context import Context
 
 LINEAR_STEPS = 1_000_000
 MOST_REMEMBERED = 20_000
+FEW = 16  # statements; more go straight to z3
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -127,12 +132,32 @@ class Search:
 
     def linear(self, goal: Term, premises: Sequence[Theorem]) -> Theorem | None:
         """The goal by linear arithmetic, with each monomial an unknown of its own."""
+        if known := next((each for each in premises if each.conclusion in (goal, FALSE)), None):
+            return restate(goal, known)
+        denials = [each for each in all_conjuncts(negate(goal)) if each is not TRUE]
+        places = elimination.binding([*[each.conclusion for each in premises], *denials])
+        premises = [premises[place] for place in places if place < len(premises)]
         statements = [premise.conclusion for premise in premises]
-        if propagates(goal, statements):
-            return _by_fewest(goal, premises, self.explain)
-        if len(statements) > 12 or self.explain:
+        if not places:
+            return None
+        if len(places) > FEW:
             return self.decide(goal, premises, self.budget("linear", LINEAR_STEPS))
-        law = implies(both(*statements), goal)
+        if propagates(goal, statements):
+            return _by_fewest(goal, premises)
+        with suppress(elimination.TooMany):
+            proof = _by_elimination(goal, premises, denials)
+            if (
+                proof
+                or all(map(elimination.is_plain, statements + denials))
+                and not _has_divisibility(statements + denials)
+            ):
+                return proof
+        return self._by_z3(goal, premises)
+
+    def _by_z3(self, goal: Term, premises: Sequence[Theorem]) -> Theorem | None:
+        if self.explain:
+            return self.decide(goal, premises, self.budget("linear", LINEAR_STEPS))
+        law = implies(both(*[premise.conclusion for premise in premises]), goal)
         if law not in _implications:
             found = self.decide(law, [], self.budget("linear", LINEAR_STEPS))
             if self.cut_short and found is None:
@@ -200,12 +225,25 @@ class Search:
         return logic.generalise(bound, self.release(theorem, [bound]))
 
 
-def _by_fewest(goal: Term, premises: Sequence[Theorem], thorough: bool) -> Theorem:
-    for premise in premises:
-        if premise.conclusion in (goal, FALSE):
-            return restate(goal, premise)
+def _by_fewest(goal: Term, premises: Sequence[Theorem]) -> Theorem:
     needed = list(premises)
-    for premise in premises if thorough else ():
+    for premise in premises if len(premises) > 1 else ():
         others = [each for each in needed if each is not premise]
         needed = others if propagates(goal, [each.conclusion for each in others]) else needed
     return tautology(goal, *needed)
+
+
+def _has_divisibility(comparisons: Sequence[Term]) -> bool:
+    """Whether it may matter that some unknowns are integers."""
+    parts = [part for each in comparisons for part in summands(each.args[0])]
+    return any(monomial.sort == "int" and monomial is not ONE and abs(weight) != 1 for monomial, weight in parts)
+
+
+def _by_elimination(goal: Term, premises: Sequence[Theorem], denials: Sequence[Term]) -> Theorem | None:
+    usable = [each for each in (*premises, *map(assume, denials)) if each.conclusion.op in COMPARISONS]
+    found = elimination.weights([each.conclusion for each in usable])
+    return (
+        None
+        if found is None
+        else by_contradiction(goal, rules.weighted_sum([(usable[p], w) for p, w in found.items()]))
+    )

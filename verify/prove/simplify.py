@@ -21,25 +21,27 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import at_least, equal, greater, negate
-from verify.kernel.terms import Term, fits
+from verify.kernel.terms import Range, Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite
-from verify.prove.context import Context, RangeStyle, Universal, remembered
+from verify.prove.context import Context, RangeStyle, remembered
 from verify.prove.derived import TRUTH, Step, detach, restate
 from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root
 from verify.prove.matching import solve
-from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, subterms
+from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, openings, subterms
 from verify.prove.quotients import as_one_quotient, cancels, without_common_factor, without_denominator, without_root
 from verify.prove.ranges import restyled
 from verify.prove.rewriting import Rewrite, followed_by, in_parts, replaced, rewritten
 from verify.prove.search import fallible
-from verify.prove.signs import show_all, shows, sign_of
+from verify.prove.signs import shows, sign_of
+from verify.prove.stating import stated_at
+from verify.prove.symmetry import ordered_entry, ordered_sum
 
-_CONDITIONAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "prod", "slope"}
+_CONDITIONAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "prod", "slope", "inverse"}
 _NOT_POLYNOMIAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "exp"}
 
 
 def simplify(context: Context, term: Term) -> Step | None:
-    heads = [head_of(each.atom) for each in (*context.equations, *context.two_valued)]
+    heads = [head_of(each.atom) for each in (*context.equations, *context.two_valued, *context.symmetric)]
     if is_conditional(term) or not term.free.isdisjoint(heads) or (term.height and context.style != RangeStyle()):
         return _simplified(context, term)
     return None
@@ -47,6 +49,12 @@ def simplify(context: Context, term: Term) -> Step | None:
 
 def simplified(context: Context, term: Term) -> Term:
     return (simplify(context, term) or (term,))[0]
+
+
+def simplified_openings(context: Context, atom: Term, most: int = 3) -> Iterator[tuple[tuple[Range, ...], Term]]:
+    """Opening a sum can leave the sums inside it with symmetric matrices in the wrong order."""
+    for ranges, body in openings(atom, context.variables, most):
+        yield ranges, simplified(context.under(ranges), body) if context.symmetric or is_conditional(body) else body
 
 
 def simplify_fact(context: Context, fact: Theorem) -> Theorem:
@@ -87,28 +95,16 @@ def _at_top(context: Context, term: Term) -> Step | None:
     return step or (_RULES[term.op](context, term) if term.op in _RULES else None)
 
 
-def _stated_at(context: Context, fact: Universal, pattern: Term, term: Term) -> tuple[dict[Term, Term], Theorem] | None:
-    """If the term is an instance of the pattern at which the fact's guards hold: the values, and the fact's body."""
-    if head_of(pattern) is not head_of(term) or pattern.op != term.op:
-        return None
-    pairs = zip(pattern.args, term.args, strict=True)
-    values = {old: new for old, new in pairs if old in fact.variables and fits(new.sort, old.sort)}
-    if len(values) != len(fact.variables) or substitute(pattern, values) is not term:
-        return None
-    guards = show_all(context, [substitute(guard, values) for guard in fact.guards])
-    return None if guards is None else (values, restate(substitute(fact.body, values), fact.at(values), *guards))
-
-
 def _by_equation(context: Context, term: Term) -> Step | None:
     for equation in context.equations if term.op in ("variable", "apply") else ():
-        if found := _stated_at(context, equation.fact, equation.atom, term):
+        if found := stated_at(context, equation.fact, equation.atom, term):
             return substitute(equation.value, found[0]), found[1]
     return None
 
 
 def _two_values(context: Context, atom: Term) -> tuple[Term, Term, Theorem] | None:
     for each in context.two_valued:
-        if found := _stated_at(context, each.fact, each.atom, atom):
+        if found := stated_at(context, each.fact, each.atom, atom):
             return constant(each.values[0]), constant(each.values[1]), found[1]
     return None
 
@@ -202,5 +198,8 @@ _RULES: dict[str, Rewrite] = {
     "sqrt": split_root,
     "power": split_power,
     "prod": product_as_exp,
+    "sum": ordered_sum,
+    "apply": ordered_entry,
+    "inverse": ordered_entry,
     "slope": _slope,
 }

@@ -23,9 +23,9 @@ from verify.kernel.arithmetic import (
 from verify.kernel.binders import total
 from verify.kernel.terms import Range, Term
 from verify.prove.context import Context
-from verify.prove.parts import divide, indices, monomials, opened, openings, part_with, root_of, unique
+from verify.prove.parts import divide, indices, monomials, opened, part_with, root_of, unique
 from verify.prove.signs import POSITIVE_ONE, Sign, monomial_sign
-from verify.prove.simplify import simplified
+from verify.prove.simplify import simplified, simplified_openings
 
 MOST_BASE_VECTORS = 14
 Form = dict[Term, Term]  # a quadratic form: for each base vector, the vector that it is paired with
@@ -98,7 +98,7 @@ def spaces(context: Context, present: Sequence[Term]) -> list[Space]:
     found: dict[tuple[tuple[Range, ...], Term], Space] = {}
     known = set(present)
     for atom in [each for each in present if each.op == "sum"]:
-        for ranges, body in openings(atom, context.variables, 2):
+        for ranges, body in simplified_openings(context, atom, 2):
             whole = len(ranges) == len(atom.bound)
             for weight, vectors in _readings(context.under(ranges), body, whole):
                 space = found.setdefault((ranges, weight.term), Space(context, ranges, weight))

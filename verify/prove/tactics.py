@@ -44,7 +44,9 @@ def prove(goal: Goal) -> Theorem | None:
     search.left()
     known = [*goal.facts, *goal.hints]
     if statement is TRUE or propagates(statement, [each.conclusion for each in known]):
-        return restate(statement) if statement is TRUE else search.linear(statement, known)
+        return (
+            restate(statement) if statement is TRUE else search.linear(statement, known) or restate(statement, *known)
+        )
     if len(parts := conjuncts(statement)) > 1:
         return _each_part(goal, parts)
     if statement.op == "forall" and not entrywise(statement, frozenset()):

@@ -45,7 +45,11 @@ def _counters(statement: Term, context: Context) -> Iterator[Term]:
     )
     second = free_in(part.args[-1] for part in parts if part.op in ("power", "exp"))
     third = free_in(end for part in parts if part.op in ("sum", "prod") for end in part.limits)
-    counters = [each for each in variables_of(statement) if each.sort == "int" and each in first | second | third]
+    # A fact about a whole sum or vector says nothing of a shorter one.
+    whole = free_in(end for fact in context.facts for part in subterms(fact) for end in part.limits)
+    counters = [
+        each for each in variables_of(statement) if each.sort == "int" and each in first | second | (third - whole)
+    ]
     yield from sorted(counters, key=lambda each: (each not in first, each not in second))[:2]
 
 

@@ -6,22 +6,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from verify.kernel.arithmetic import ONE, ZERO, add, combine, factors, monomial_of, multiply, raised, scale, summands
-from verify.kernel.binders import exists, forall
-from verify.kernel.formulas import FALSE, at_least, both, greater, implies
+from verify.kernel import rules
+from verify.kernel.arithmetic import (
+    ONE,
+    absolute,
+    add,
+    combine,
+    factors,
+    monomial_of,
+    multiply,
+    raised,
+    scale,
+    summands,
+)
+from verify.kernel.binders import exists, substitute
+from verify.kernel.formulas import FALSE, at_least, both, either, equal, greater, implies, negate
 from verify.kernel.query import Budget
 from verify.kernel.terms import Term, free_in, variable
-from verify.kernel.theorem import Theorem, assume, instantiate, specialise
+from verify.kernel.theorem import Theorem, assume, discharge, generalise, instantiate, specialise
 from verify.prove.context import Context, RangeStyle
-from verify.prove.derived import by_contradiction, detach, split, supposing
-from verify.prove.generic import by_arithmetic
+from verify.prove.derived import by_contradiction, detach, restate, split, supposing
+from verify.prove.generic import LINEAR, abs_sign, by_arithmetic
 from verify.prove.goals import Goal, Prove
 from verify.prove.instances import Chooser, extended
 from verify.prove.parts import COMPARISONS, literals, unique, variables_of
 from verify.prove.prepare import prepared
 from verify.prove.simplify import polynomial_form
 
-MOST_DEGREE = 2
+MOST_DEGREE = 3
 MOST_POLYNOMIALS = 6
 _QUANTIFIED = Budget("quantified", 10_000_000, 30.0, "nlqsat")
 
@@ -104,8 +116,32 @@ def _eventually(coefficients: tuple[Term, ...]) -> Theorem:
 
 @cache
 def _eventually_law(length: int) -> tuple[list[Term], Theorem]:
-    t, radius, *names = [variable(f"law'{name}", "real") for name in ("t", "radius", *range(length))]
-    value = add(*[multiply(name, raised(t, degree)) for degree, name in enumerate(names)])
-    signs = both(*[implies(greater(scale(names[0], way)), greater(scale(value, way))) for way in (1, -1)])
-    near = forall(t, implies(both(greater(t, ZERO), at_least(radius, t)), signs))
-    return names, by_arithmetic(exists(radius, greater(radius), near), budget=_QUANTIFIED)
+    t, radius, bound, rest, *names = [
+        variable(f"law'{name}", "real") for name in ("t", "radius", "bound", "rest", *range(length))
+    ]
+
+    def near(rest: Term) -> Term:
+        value = add(names[0], multiply(t, rest))
+        signs = both(*[implies(greater(scale(names[0], way)), greater(scale(value, way))) for way in (1, -1)])
+        return implies(both(greater(t), at_least(radius, t)), signs)
+
+    # Up to 1, the higher terms are at most t times the sum of their coefficients' sizes.
+    higher, sizes = (
+        add(*[multiply(name, raised(t, degree)) for degree, name in enumerate(names[1:])]),
+        add(*map(absolute, names[1:])),
+    )
+    fits_within = both(at_least(bound, rest), at_least(bound, scale(rest, -1)))
+    small = both(greater(ONE, radius), either(equal(names[0]), greater(absolute(names[0]), multiply(radius, bound))))
+    general = by_arithmetic(implies(both(small, fits_within), near(rest)), rules.abs_law(names[0]))
+    values = {bound: sizes, rest: higher}
+    bounded = by_arithmetic(
+        implies(both(greater(t), at_least(ONE, t)), substitute(fits_within, values)), *map(rules.abs_law, names[1:])
+    )
+    chosen = substitute(small, values)
+    always = generalise(
+        t, by_arithmetic(near(higher), specialise(general, values), bounded, assume(chosen), budget=LINEAR)
+    )
+    existence = exists(radius, greater(radius), always.conclusion)
+    denial = instantiate(assume(negate(existence)), radius)
+    never = generalise(radius, restate(implies(greater(radius), negate(chosen)), discharge(chosen, always), denial))
+    return names, by_contradiction(existence, by_arithmetic(FALSE, never, *map(abs_sign, names), budget=_QUANTIFIED))

@@ -13,7 +13,7 @@ from verify.kernel.theorem import Theorem, assume
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import by_contradiction, cut, restate
 from verify.prove.goals import Goal, Prove
-from verify.prove.parts import COMPARISONS, exact_quotient, literals, monomials, openings, unique
+from verify.prove.parts import COMPARISONS, exact_quotient, is_call, literals, monomials, openings, subterms, unique
 from verify.prove.prepare import prepared
 from verify.prove.simplify import polynomial_form, simplified, simplify_fact
 from verify.prove.sums import summed_sign, summed_strictly, summed_zero, unit_weights
@@ -26,7 +26,7 @@ def term_by_term(goal: Goal, prove: Prove) -> Theorem | None:
     for denial, each, body in islice(_candidates(context), MOST_TRIES):
         goal.search.tried["comparing the sums term by term"] = None
         facts = tuple(context.plain_facts())
-        others = tuple(fact for fact in facts if fact.conclusion is not denial)
+        others = tuple(fact for fact in facts if fact.conclusion is not denial and _may_help(fact.conclusion, body))
         for relation in [equal] if denial.op == "not" else [at_least, greater] if denial.op == "ge" else [at_least]:
             summed = simplified(context, relation(total([each], body)))
             closing = prove(goal.leaf(FALSE, (*facts, assume(summed))))
@@ -46,7 +46,7 @@ def _candidates(context: Context) -> Iterator[tuple[Term, Range, Term]]:
         forms = [denial, *([step[0]] if step else [])]
         for form in forms:
             comparison = negate(form) if form.op == "not" else form
-            if form.op in ("or", "and"):
+            if form.op in ("or", "and") and form.args:
                 comparison = max(literals(form), key=lambda leaf: len(monomials(leaf)))
             if comparison.op in COMPARISONS and (comparison.op != "eq" or form.op == "not"):
                 yield from ((denial, *found) for found in _as_one_sum(context, scale(comparison.args[0], -1)))
@@ -71,3 +71,8 @@ def _as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
             for weight, _ in unit_weights(context, each, context.variables) if rest is not ZERO else ():
                 yield each, add(body, multiply(weight, rest))
             yield each, body
+
+
+def _may_help(statement: Term, body: Term) -> bool:
+    """A fact about a function or a set is of no use for a term that has none."""
+    return not any(map(is_call, subterms(statement))) or any(map(is_call, subterms(body)))
