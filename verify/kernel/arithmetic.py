@@ -146,6 +146,7 @@ def power(base: Term, exponent: Term) -> Term:
 
 def content(term: Term) -> tuple[Fraction, Term]:
     """A term other than 0, as a positive number times a polynomial with coprime integer coefficients."""
+    expect("real", term)
     numbers = [number for _, number in summands(term)]
     size = Fraction(gcd(*[n.numerator for n in numbers]), lcm(*[n.denominator for n in numbers]))
     return size, term if size == 1 else scale(term, 1 / size)
@@ -159,6 +160,7 @@ def signed_content(term: Term) -> tuple[Fraction, Term]:
 
 def common_factors(term: Term, keep: frozenset[Term] = frozenset()) -> tuple[Fraction, dict[Term, Rational], Term]:
     """A term other than 0, as a number times powers of atoms times the rest. Atoms with a variable of `keep` stay."""
+    expect("real", term)
     parts = [(dict(factors(monomial)), number) for monomial, number in summands(term)]
     atoms = {atom: None for powers, _ in parts for atom in powers if not atom.free & keep}
     shared = {atom: least for atom in atoms if (least := min(powers.get(atom, 0) for powers, _ in parts))}

@@ -4,7 +4,7 @@ import traceback
 
 from hypothesis import given, seed, settings
 
-from tests.soundness.fuzzer.cases import CASES
+from tests.soundness.fuzzer.cases import files
 from tests.soundness.fuzzer.oracle import Unsound, examine
 from verify.elaborate.modules import Loader
 from verify.refute.hypothesis_setup import SETTINGS, scratch_home
@@ -12,7 +12,7 @@ from verify.refute.hypothesis_setup import SETTINGS, scratch_home
 BATCH = 500  # Hypothesis slows down as its record of a run grows
 
 
-def batch(number, strategy=CASES, size=BATCH):
+def batch(number, strategy=files, size=BATCH):
     found = []
 
     @seed(number)

@@ -1,19 +1,18 @@
-"""Hypothesis strategies for the text of a file of claims."""
+"""The five kinds of case, and a Hypothesis strategy that mixes them. A case is the text of a file."""
 
 import re
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
-from hypothesis import strategies as st
-
-from tests.soundness.fuzzer.grammar import as_file, fill, given_in, names_in, pick
+from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_in, written_by
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.support import CORPUS
 from verify import refute
 from verify.elaborate.modules import Loader
 
 WORD = re.compile(r"(?<=assume )\w+:|\w+|\.\.|->|[<>!]=|\S")
+ASSUMPTION = re.compile(r"\bassume (?!\w+:).*?(?=\b(assume|show|let|given)\b)", re.DOTALL)
 _ALIKE = (
     "= != < <= > >=; + -; * /; 0 1 2; 3 2; and or implies iff; forall exists; sum prod; min max; exp log; abs sqrt; "
     "x y; u v; i j; k m; n k; A B; Nat Int Real"
@@ -21,54 +20,45 @@ _ALIKE = (
 _NUMBERS = [Fraction(each) for each in ("0", "1", "-1", "2", "-2", "1/2", "3", "-3/2", "4")]
 
 
-def near_misses(text):
-    """Each text that is one slip away: a sign, a number or a word changed, or a function or an assumption lost."""
-    found = []
+def slipped(pick, text):
+    """The text with one slip: a sign, a number or a word changed, or a function or an assumption lost."""
+    changes = []
     for word in WORD.finditer(text):
         others = [other for group in _ALIKE.split(";") if word[0] in group.split() for other in group.split()]
         others += [""] if word[0] in ("abs", "sqrt", "not", "exp") else []
-        found += [(*word.span(), other) for other in others if other != word[0]]
-    lost = re.finditer(r"\bassume (?!\w+:).*?(?=\b(assume|show|let|given)\b)", text, re.DOTALL)
-    return found + [(*assumption.span(), "") for assumption in lost] * 6
-
-
-def slipped(draw, text):
-    start, end, other = pick(draw, near_misses(text) or [(0, 0, "")])
+        changes += [(*word.span(), other) for other in others if other != word[0]]
+    assumptions = [found.span() for found in ASSUMPTION.finditer(text)]
+    lost = [(*span, "") for span in assumptions]
+    weakened = [change for change in changes if any(start <= change[0] < end for start, end in assumptions)]
+    start, end, other = pick(pick([changes, lost, weakened]) or changes or [(0, 0, "")])
     return text[:start] + other + text[end:]
 
 
-def _from_template(draw, template, slips):
-    # A slip in the template changes each copy of a hole alike. A slip in the text changes one.
-    hidden = re.sub(r"<([A-Z]\d?)>", r"hole_\1", template)
-    if slips == "template":
-        template = re.sub(r"hole_([A-Z]\d?)", r"<\1>", slipped(draw, hidden))
-    text = fill(draw, template, pick(draw, [0, 0, 1, 1, 2]))
-    return as_file((slipped(draw, text) if slips == "text" else text).split("||"))
+def law(pick, templates=LAWS):
+    template, slip = pick(templates), pick([None, None, "template", "template", "text"])
+    if slip == "template":  # which changes each copy of a hole alike
+        template = re.sub(r"hole_(\w+)", r"<\1>", slipped(pick, HOLE.sub(r"hole_\1\2", template)))
+    text = fill(pick, template, pick([0, 0, 1, 1, 2]))
+    return as_file((slipped(pick, text) if slip == "text" else text).split("||"))
 
 
-@st.composite
-def laws(draw, templates=LAWS):
-    return _from_template(draw, pick(draw, templates), pick(draw, [None, None, "template", "template", "text"]))
+def arbitrary(pick):
+    template = pick(["show <P>", "assume <P> show <P>", "show <Q>", "assume <Q> show <P>", "show <R> <L> <R>"])
+    return as_file([fill(pick, template, pick([1, 2, 2, 3]))])
 
 
-@st.composite
-def arbitrary(draw):
-    template = pick(draw, ["show <P>", "assume <P> show <P>", "show <Q>", "assume <Q> show <P>", "show <R> <L> <R>"])
-    return as_file([fill(draw, template, pick(draw, [1, 2, 2, 3]))])
-
-
-def _values(draw, names):
-    size, last = pick(draw, [1, 2, 3]), pick(draw, [0, 1, 2])
+def _values(pick, names):
+    size, last = pick([1, 2, 3]), pick([0, 1, 2])
 
     def numbers(count):
-        return [pick(draw, _NUMBERS) for _ in range(count)]
+        return [pick(_NUMBERS) for _ in range(count)]
 
     makers = {
-        "ij": lambda: pick(draw, range(1, size + 1)),
+        "ij": lambda: pick(range(1, size + 1)),
         "k": lambda: last,
-        "m": lambda: pick(draw, [0, 1, -1, 2, -2, 3]),
-        "s": lambda: pick(draw, [1, -1]),
-        "xy": lambda: pick(draw, _NUMBERS),
+        "m": lambda: pick([0, 1, -1, 2, -2, 3]),
+        "s": lambda: pick([1, -1]),
+        "xy": lambda: pick(_NUMBERS),
         "uv": lambda: numbers(size),
         "w": lambda: [numbers(size) for _ in range(last + 1)],
         "AB": lambda: [numbers(size) for _ in range(size)],
@@ -84,14 +74,13 @@ def _equations(name, value):
     return [line for entry, part in zip(inner, value, strict=True) for line in _equations(entry, part)]
 
 
-@st.composite
-def pinned(draw):
+def pinned(pick):
     """A term compared with the evaluator's value of it, where assumptions fix every variable.
 
     If the kernel reads the term otherwise, it proves the comparison that is false.
     """
-    term = fill(draw, pick(draw, ["<R>", "<R>", "(if <P> then 1 else 0)"]), pick(draw, [1, 2, 2, 3]))
-    values = _values(draw, given_in(term))
+    term = fill(pick, pick(["<R>", "<R>", "(if <P> then 1 else 0)"]), pick([1, 2, 2, 3]))
+    values = _values(pick, given_in(term))
     value, fixed = 0, []
     for claim in Loader().load_text(as_file([f"show {term} = 0"])).claims:
         known = {each.symbol: values[each.symbol.name] for each in claim.scope if each.symbol.name in values}
@@ -99,7 +88,7 @@ def pinned(draw):
         with suppress(refute.Undecided, refute.Undefined):
             exact = refute.evaluate(claim.conclusion.args[0], known, 0.1) if len(known) == len(claim.scope) else 0
             value = exact if isinstance(exact, int | Fraction) and abs(exact) < 10**9 else 1
-    return as_file([f"{' '.join(fixed)} show {term} {pick(draw, ['=', '!=', '!=', '<', '>='])} {value}"])
+    return as_file([f"{' '.join(fixed)} show {term} {pick(['=', '!=', '!=', '<', '>='])} {value}"])
 
 
 @cache
@@ -119,18 +108,22 @@ def _corpus():
     return found
 
 
-@st.composite
-def mutated_corpus(draw):
-    definitions, claim = pick(draw, _corpus())
-    return definitions + slipped(draw, claim)
+def corpus(pick):
+    definitions, claim = pick(_corpus())
+    return definitions + slipped(pick, claim)
 
 
 KINDS = {
-    "law": laws(),
-    "proof": laws(PROOFS),
-    "pinned": pinned(),
-    "arbitrary": arbitrary(),
-    "corpus": mutated_corpus(),
+    "law": law,
+    "proof": partial(law, templates=PROOFS),
+    "pinned": pinned,
+    "arbitrary": arbitrary,
+    "corpus": corpus,
 }
-_MIX = ["law"] * 8 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 3 + ["corpus"] * 2
-CASES = st.sampled_from(_MIX).flatmap(lambda kind: st.tuples(st.just(kind), KINDS[kind]))
+_MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["corpus"]
+
+
+@written_by
+def files(pick):
+    kind = pick(_MIX)
+    return kind, KINDS[kind](pick)

@@ -6,9 +6,11 @@ time. That is where capture would show.
 """
 
 import re
+from itertools import count
 
 from hypothesis import strategies as st
 
+MOST_CHOICES = 150  # after which each is the first option
 HOLE = re.compile(r"<([A-Z])(\d?)>")
 
 # In the order of a header. All that is mentioned is declared, and so is n, which comes with `i`.
@@ -116,19 +118,29 @@ LEAVES = {kind: choices(leaves) for kind, (leaves, _) in _KINDS.items()}
 FORMS = {kind: choices(forms) for kind, (_, forms) in _KINDS.items()}
 
 
-def pick(draw, options):
-    return options[draw(st.integers(0, len(options) - 1))]
+def written_by(write):
+    """The strategy for what `write(pick)` returns, where `pick` takes one of a list of options.
+
+    All choices come from one string of bytes. Drawn one by one, Hypothesis would spend most of its examples on
+    variations of the last one. Smaller bytes still mean simpler text, so a failure shrinks.
+    """
+
+    def run(data):
+        numbers = (int.from_bytes(data[at : at + 2]) for at in count(0, 2))
+        return write(lambda options: options[next(numbers) % len(options)])
+
+    return st.binary(min_size=MOST_CHOICES * 2, max_size=MOST_CHOICES * 2).map(run)
 
 
-def fill(draw, template, depth):
+def fill(pick, template, depth):
     """The template with its holes filled by terms that nest at most `depth` deep."""
     shared = {}
 
     def term(hole):
         kind, number = hole.groups()
         if not number or hole[0] not in shared:
-            own = pick(draw, [0, depth, depth, depth]) if depth > 0 else 0
-            shared[hole[0]] = fill(draw, pick(draw, FORMS[kind] if own else LEAVES[kind]), own - 1)
+            own = pick([0, depth, depth, depth]) if depth > 0 else 0
+            shared[hole[0]] = fill(pick, pick(FORMS[kind] if own else LEAVES[kind]), own - 1)
         return shared[hole[0]]
 
     return HOLE.sub(term, template)

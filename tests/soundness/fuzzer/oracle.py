@@ -17,7 +17,7 @@ from verify.elaborate.tree import Binder, Op
 from verify.elaborate.walk import checks
 from verify.prove import Prover
 
-SECONDS = 0.25  # for each try of the prover or the refuter
+SECONDS = 0.1  # for each try of the prover or the refuter
 
 
 class Unsound(AssertionError):
@@ -44,12 +44,12 @@ def _examine_claim(claim, text, proved, seconds):
         if not prover.attempt(check, seconds, "quick").proved:
             return found.verdict if found else "unknown"
         trusts_a_lemma = any(not _is_sound(hint.source, proved) for hint in getattr(check, "hints", ()))
-        if not trusts_a_lemma and (broken := _search_each_size(check, seconds)):
+        if not trusts_a_lemma and (broken := _search_each_size(check, seconds, check in own)):
             raise Unsound(f"a check is proved, but {broken.verdict} at {broken.values}:\n{text}")
     rests_on = prover.conclude()
     if rests_on is None or not proved.issuperset(rests_on):
         return found.verdict if found else "unknown"
-    if broken := found or (claim.proof and _search_each_size(claim.unaided, seconds)):
+    if broken := found or (claim.proof and _search_each_size(claim.unaided, seconds, searched=True)):
         raise Unsound(f"`{claim.name}` is proved, but {broken.verdict} at {broken.values}:\n{text}")
     proved.add(claim)
     return "proved"
@@ -65,10 +65,10 @@ def _search(check, seconds):
     return refute.refute(check.scope, check.statement, seconds, "quick")
 
 
-def _search_each_size(check, seconds):
+def _search_each_size(check, seconds, searched):
     """The search starts from the least sizes, and might run out of steps before it comes to 2 or 3."""
     sizes = [entry.symbol for entry in check.scope if isinstance(entry, Binder) and entry.implicit]
-    for least in (1, 2, 3) if sizes else (1,):
+    for least in ([] if searched else [1]) + ([2, 3] if sizes else []):
         limits = [proposition(Op.NOT_LESS, n.span, mention(n, n.span), literal(least, n.span)) for n in sizes]
         scope = (*check.scope, *(Fact(limit, limit.span) for limit in limits))
         if found := _search(replace(check, scope=scope), seconds):
