@@ -30,6 +30,15 @@ def separable(rows, columns):
     return X, np.where(X @ normal > 0, 1, -1)
 
 
+def thin_gap(rows, columns):
+    """Hundreds of rows lie 1e-12 from the plane, and only their rounding tells which are support vectors."""
+    X, y = separable(rows, columns)
+    normal = np.random.default_rng(0).normal(size=columns)
+    normal /= np.linalg.norm(normal)
+    heights = X @ normal
+    return X + np.outer(np.where(abs(heights) < 0.1, 1e-12 * y - heights, 0), normal), y
+
+
 def random_labels(rows, columns):
     random = np.random.default_rng(0)
     return random.normal(size=(rows, columns)), random.choice([-1, 1], rows)
@@ -108,6 +117,7 @@ def main():
         every_pair(load)
     for make in (separable, random_labels):
         print(f"{make.__name__} 1000 x 300: certified {timed(certified, *make(1000, 300))[1]:.2f} s")
+    print(f"thin_gap 10000 x 50: certified {timed(certified, *thin_gap(10_000, 50))[1]:.2f} s")
     for rows in (3_000, 30_000):
         seconds = timed(SVM(C=1).fit, *random_labels(rows, 30))[1]
         print(f"soft margin, C = 1, random_labels {rows} x 30: {seconds:.2f} s")

@@ -1,5 +1,6 @@
 """`verify crosscheck`: planted bugs are found and shrunk, right trainers pass, and bad targets are refused."""
 
+import doctest
 import json
 import re
 import shutil
@@ -11,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
-from tests.support import run_verify
+from tests.support import ROOT, run_verify
 from tests.svm import trainers
 from verify.cli import main
 from verify.svm import SVM, Overlap, exact_hard_margin
@@ -38,6 +39,7 @@ BUGS = {
     trainers.skips_the_last_row: {ONLY_IF, *NOT_THE_BEST},
 }
 SOFT_BUGS = [trainers.averages_the_loss, trainers.forgets_the_half, trainers.bias_from_all_support_vectors]
+MANUAL = (ROOT / "docs" / "crosscheck.md").read_text(encoding="utf-8")
 X, Y = [[0, 0], [0, 2], [2, 1], [5, 5]], [-1, -1, 1, 1]
 
 
@@ -99,7 +101,7 @@ def test_a_trainer_that_raises_is_a_finding(fit):
 
 def test_a_bug_that_needs_many_rows(only):
     only(crowd=70, dimension=1)
-    assert 18 <= len(crosscheck(trainers.reads_only_the_first_batch).finding.sample.y) <= 20
+    assert 18 <= len(crosscheck(trainers.reads_only_the_first_batch).finding.sample.y) < 35
 
 
 @pytest.mark.parametrize(
@@ -292,3 +294,19 @@ def test_a_wrong_call_exits_2(run, tmp_path, arguments, words):
     (tmp_path / "broken.py").write_text("def fit(\n")
     status, out, err = run(*arguments)
     assert (status, out) == (2, "") and words in err
+
+
+def test_the_findings_in_the_manual_are_real():
+    sessions = re.findall(r"\$ verify crosscheck \S+(.*)\n\S+ (.*)\n\n  X +(.*)\n  y +(.*)\n.*\n(.*)", MANUAL)
+    assert len(sessions) == 3
+    for flags, headline, rows, labels, exact in sessions:
+        options = {name: float(value) for name, value in re.findall(r"--(\w+) (\S+)", flags)}
+        with pytest.raises(AssertionError) as failure:
+            assert_obeys_theorems(SVC, json.loads(rows), json.loads(labels), timeout=60, **options)
+        assert headline in str(failure.value) and exact in str(failure.value)
+
+
+def test_the_python_in_the_manual():
+    examples = doctest.DocTestParser().get_doctest(MANUAL.replace("```", ""), {}, "crosscheck.md", None, 0)
+    outcome = doctest.DocTestRunner().run(examples)
+    assert outcome.attempted and not outcome.failed

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from verify.svm import HardOptimum, Overlap, Separation, certify, exact_hard_margin, exact_soft_margin, separate
+from verify.svm import HardOptimum, Overlap, Separation, certify, exact_hard_margin, exact_soft_margin, search, separate
+from verify.svm.in_fractions import InFractions
 from verify.svm.null_space import _primes, null_vector
 from verify.svm.search import Solution
 
@@ -91,6 +92,19 @@ def test_the_exact_search_needs_no_help_from_floats(monkeypatch):
     for seed in range(40):
         check_hard(*awkward(seed))
         check_soft(*awkward(seed), 2)
+
+
+def test_a_thin_gap_with_many_rows_on_it_takes_few_exact_rounds(monkeypatch):
+    random = np.random.default_rng(0)
+    X, normal = random.normal(size=(400, 15)), np.full(15, 15**-0.5)
+    y = random.choice([-1, 1], len(X))
+    X += np.outer(1e-12 * y - X @ normal, normal)
+    rounds, solve = [], InFractions.face_optimum
+    monkeypatch.setattr(InFractions, "face_optimum", lambda *arguments: rounds.append(1) or solve(*arguments))
+    zoomed, few = exact_hard_margin(X, y), len(rounds)
+    monkeypatch.setattr(search, "ZOOMS", 0)
+    assert exact_hard_margin(X, y).w == zoomed.w
+    assert 3 * few < len(rounds) - few
 
 
 def test_a_wrong_guess_is_never_the_answer(monkeypatch):

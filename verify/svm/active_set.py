@@ -35,7 +35,7 @@ class Arithmetic(Protocol):
         """scale·(tᵢ − w·xᵢ) for these rows, and that positive scale."""
 
     def stalled(self, alpha: np.ndarray, w: Any) -> bool:
-        """Whether rounding has ended all progress. Asked once a round."""
+        """Whether to stop short, as when rounding has ended all progress. Asked once a round."""
 
 
 @dataclass(frozen=True)

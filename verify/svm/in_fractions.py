@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -14,8 +15,8 @@ class InFractions:
     tolerance = 0
     shortlist = 100
 
-    def __init__(self, points: Points, C: Fraction | None) -> None:
-        self.points, self.C = points, C
+    def __init__(self, points: Points, C: Fraction | None, rounds: float = math.inf) -> None:
+        self.points, self.C, self.rounds_left = points, C, rounds
         self.dimension = points.dimension
         self.signs = points.signs.astype(object)
 
@@ -51,4 +52,5 @@ class InFractions:
         return self.signs[rows] * (scale * denominator) - matrix[rows] @ normal, Fraction(scale * denominator)
 
     def stalled(self, alpha: np.ndarray, w: list[Fraction]) -> bool:
-        return False
+        self.rounds_left -= 1
+        return not self.rounds_left

@@ -16,6 +16,9 @@ from verify.svm.points import Points
 UNEVEN_SCALES = 1e4
 ROWS_FOR_HEAD_START = 200
 LARGEST_C = Fraction(10**100)
+# An exact round costs as much as thousands in floats. After this many, floats get another try, on magnified data.
+ROUNDS_BEFORE_ZOOM, ZOOMS = 2, 6
+ZOOMED_MARGIN = 1e-4
 
 
 @dataclass(frozen=True)
@@ -39,25 +42,60 @@ def propose(points: Points, C: Fraction | None = None) -> Solution:
     if outcome is None:
         return Solution({})
     scale = points.unit**-2 if C is None or local_C is None else C / Fraction(local_C)
-    support = np.flatnonzero(outcome.alpha > 0).tolist()
-    multipliers = {row: Fraction(outcome.alpha[row]) * scale for row in support}
-    multipliers = _balanced(multipliers, points.signs.tolist(), C)
+    multipliers = _feasible(outcome.alpha, scale, points, C)
     if isinstance(outcome, Ray) or not multipliers:
         return Solution(multipliers)
     w = [Fraction(value) / points.unit for value in outcome.w]
-    anchor = support[0]
+    anchor = min(multipliers)
     score = Fraction(points.local[anchor] @ outcome.w + outcome.b)
     return Solution(multipliers, w, score - sum(a * x for a, x in zip(w, points.row(anchor), strict=True)))
 
 
 def settle(points: Points, C: Fraction | None, guess: Solution) -> Solution:
     """The exact optimum. A good guess makes this one linear system; a bad one only makes it slower."""
-    start = np.zeros(points.count, dtype=object)
+    for _ in range(ZOOMS if C is None and not is_small(points) else 0):
+        arithmetic = InFractions(points, None, ROUNDS_BEFORE_ZOOM)
+        guess = _continued(arithmetic, guess)
+        if arithmetic.rounds_left:
+            return guess
+        guess = _zoomed(arithmetic, guess)
+    return _continued(InFractions(points, C), guess)
+
+
+def _continued(arithmetic: InFractions, guess: Solution) -> Solution:
+    start = np.zeros(len(arithmetic.signs), dtype=object)
     for row, alpha in guess.multipliers.items():
         start[row] = alpha
-    outcome = maximise(InFractions(points, C), start)
+    outcome = maximise(arithmetic, start)
     multipliers = {row: outcome.alpha[row] for row in np.flatnonzero(outcome.alpha).tolist()}
     return Solution(multipliers) if isinstance(outcome, Ray) else Solution(multipliers, outcome.w, outcome.b)
+
+
+def _zoomed(arithmetic: InFractions, near: Solution) -> Solution:
+    """A better guess, from floats on data that is stretched along w until the margin is wide enough for them.
+
+    The heights above the plane are worked out exactly, so they keep the digits that floats had lost.
+    """
+    points = arithmetic.points
+    largest = max(map(abs, near.w or [Fraction(0)]))
+    if near.w is None or largest * points.unit < 1 / ZOOMED_MARGIN:
+        return near
+    normal = np.array([float(value / largest) for value in near.w])
+    normal /= np.linalg.norm(normal)
+    residuals, scale = arithmetic.residuals(near.w, slice(None))
+    whole = scale.numerator
+    scores = arithmetic.signs * whole - residuals + residuals[min(near.multipliers)]
+    farthest = whole * round(1 / ZOOMED_MARGIN)
+    heights = (np.clip(scores, -farthest, farthest) / farthest).astype(float)
+    outcome = _climb(points.local + np.outer(heights - points.local @ normal, normal), points.signs, None)
+    if outcome is None:
+        return near
+    return Solution(_feasible(outcome.alpha, (largest * Fraction(ZOOMED_MARGIN)) ** 2, points, None))
+
+
+def _feasible(alpha: np.ndarray, scale: Fraction, points: Points, C: Fraction | None) -> dict[int, Fraction]:
+    multipliers = {row: Fraction(alpha[row]) * scale for row in np.flatnonzero(alpha > 0).tolist()}
+    return _balanced(multipliers, points.signs.tolist(), C)
 
 
 def is_small(points: Points) -> bool:

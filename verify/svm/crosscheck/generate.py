@@ -23,6 +23,7 @@ DIMENSIONS = (2, 1, 2, 2, 3, 3, 4, 5, 7, 12)
 GAPS = tuple(2.0**-power for power in (-3, 0, 2, 5, 8, 11, 14, 16, 16))  # the last is about 1e-6 of the spread
 OVERLAPS = (0.0, 0.0, -1.0, -(2.0**-8), -(2.0**-16))
 OFFSETS = (1.0, -10.0, 1e3, -1e5, 1e6, 1e8, 1e10)
+DOUBLINGS = (-20, -15, -10, -5, -2, 5, 10, 15, 20)
 # The soft margin's dual is evaluated over every pair of rows.
 HARD_CROWDS, SOFT_CROWDS = (20, 40, 70, 140, 270), (12, 16, 24)
 MOVES = (
@@ -63,12 +64,14 @@ def recipes(C: float | None) -> st.SearchStrategy[Recipe]:
         copied_column=_sometimes(6, (0, 0, 1, -2)),
         uneven=_sometimes(6, [True]),
         offset=_sometimes(10, OFFSETS),
-        doublings=_sometimes(10, range(-20, 21)) if C is None else _sometimes(2, range(competing - 6, competing + 4)),
+        doublings=_sometimes(10, DOUBLINGS) if C is None else _sometimes(2, range(competing - 6, competing + 4)),
         in_order=_sometimes(4, [True]),
     )
 
 
 def _sometimes(one_in: int, choices: Sequence[Item]) -> st.SearchStrategy[Item | None]:
+    # Keep this under 100 choices. Hypothesis takes larger numbers from the source of whatever modules are loaded,
+    # and then a seed no longer fixes the run.
     return st.sampled_from([*[None] * ((one_in - 1) * len(choices)), *choices])
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 
 import hypothesis
 
+from verify.refute.hypothesis_setup import SETTINGS, scratch_home
 from verify.svm.certificates import Overlap
 from verify.svm.crosscheck.generate import Cases, Recipe, recipes
-from verify.svm.crosscheck.hypothesis_setup import SETTINGS, scratch_home
 from verify.svm.crosscheck.judge import Breach, Exact, Judge
 from verify.svm.crosscheck.sample import Move, Sample
 from verify.svm.crosscheck.settings import EXAMPLES, Settings
@@ -31,6 +31,7 @@ MOST_DRAWS = 50 * THINNING  # for each example: data that is unfair does not cou
 MOST_ROWS_FOR_A_HANG = 20
 # While shrinking, a call counts as hung after this many times the slowest answer. The result is then confirmed.
 HASTE, LEAST_PATIENCE = 10, 0.25
+PLAIN = 0.1
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,14 @@ class Finding:
     @property
     def kind(self) -> str:
         return self.fault.kind if isinstance(self.fault, Mishap) else "theorem"
+
+    @property
+    def plainness(self) -> float:
+        """The relative error, up to the size that nobody would put down to a solver's tolerance."""
+        compared = self.fault.comparison if isinstance(self.fault, Breach) else None
+        if compared is None:
+            return PLAIN
+        return min(PLAIN, float(abs(compared.left - compared.right) / max(abs(compared.left), abs(compared.right))))
 
 
 @dataclass(frozen=True)
@@ -160,16 +169,22 @@ class Hunt:
         patience = min(timeout, max(LEAST_PATIENCE, HASTE * self.slowest))
         spare = SHRINK_SECONDS - (self._elapsed() if self.settings.examples is None else 0)
         deadline = time.monotonic() + max(spare - (timeout if first.kind == "hung" else 0), LEAST_SHRINK_SECONDS)
-        best = first
+        best = smallest = first  # the latest finding, and the first that had its shape
 
         def fails(sample: Sample) -> bool:
-            nonlocal best
-            with contextlib.suppress(Unfair):
+            nonlocal best, smallest
+            try:
                 finding = self._check_moved(sample, best.move, patience)
-                if finding and finding.kind == first.kind:
-                    best = finding
-                    return True
-            return False
+            except Unfair:
+                return False
+            if finding is None or finding.kind != first.kind:
+                return False
+            if finding.sample.X.shape != smallest.sample.X.shape:
+                smallest = finding
+            elif finding.plainness < smallest.plainness / 2:  # rounder numbers are not worth a fainter error
+                return False
+            best = finding
+            return True
 
         shrink(first.before or first.sample, fails, lambda: time.monotonic() < deadline)
         if best.kind != "hung" or best is first:

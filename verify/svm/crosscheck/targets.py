@@ -130,7 +130,8 @@ def _adapt(found: Any, C: float | None) -> tuple[Fit, About]:
 def _other_penalty(own: Any, C: float | None) -> tuple[str, ...]:
     if own == C or (C is None and own == math.inf):
         return ()
-    return (f"it has C = {own}, but is checked for " + ("a hard margin: see --C" if C is None else f"C = {C:g}"),)
+    shown = f"{own:g}" if isinstance(own, float) else own
+    return (f"it has C = {shown}, but is checked for " + ("a hard margin: see --C" if C is None else f"C = {C:g}"),)
 
 
 def _ways_to_pass(C: float | None, parameters: Mapping[str, Any]) -> list[tuple[tuple[float, ...], dict[str, float]]]:

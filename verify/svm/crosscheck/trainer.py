@@ -130,11 +130,19 @@ class _Late(BaseException):
 @contextlib.contextmanager
 def _interrupted_after(seconds: float) -> Iterator[None]:
     """Ends a loop in Python at once. The pool ends any other hang, but takes seconds to replace the process."""
-    this_thread = ctypes.c_ulong(threading.get_ident())
-    timer = threading.Timer(seconds, ctypes.pythonapi.PyThreadState_SetAsyncExc, (this_thread, ctypes.py_object(_Late)))
-    timer.start()
+    this_thread, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
+
+    def watch() -> None:
+        # More than once, as Python drops an exception that lands in a finaliser.
+        for pause in (seconds, 0.4, 0.4):
+            if done.wait(pause):
+                return
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(this_thread, ctypes.py_object(_Late))
+
+    watcher = threading.Thread(target=watch, daemon=True)
     try:
+        watcher.start()
         yield
     finally:
-        timer.cancel()
-        timer.join()
+        done.set()
+        watcher.join()
