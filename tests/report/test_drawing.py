@@ -63,5 +63,10 @@ def test_numbers_get_the_graphs_of_both_sides_where_they_are_defined():
     assert min(points(left))[0] > 0 > min(points(right))[0]
 
 
+def test_an_integer_takes_only_whole_values():
+    left, _ = drawn("given k in Nat show 2^k > k^2 counterexample k = 3").shapes
+    assert (3, 8) in points(left) and all(x == round(x) for x, _ in points(left))
+
+
 def test_three_dimensions_are_not_drawn():
     assert drawn("given u in Real^3 show u = 0 counterexample u = [1, 2, 3]") is None

@@ -16,7 +16,7 @@ from verify.refute.values import Array, Closure
 from verify.report.drawing.scene import Extent, Mark, Path, Scene, Shape
 from verify.report.drawing.subject import Subject, is_comparison, is_vector, position, value_at
 
-SAMPLES = 160
+SAMPLES, MOST_DOTS = 160, 24
 MOST_GRAPHS = 4
 
 Height = Callable[[float], float | None]
@@ -39,11 +39,11 @@ def of_functions(subject: Subject) -> Scene | None:
 
 def of_sides(subject: Subject) -> Scene | None:
     comparisons = [term for term in subject.goal_terms if is_comparison(term) and subject.is_closed(term)]
+    only_numbers = all(isinstance(variable.type, Number) for variable in subject.variables)  # else one may be a size
     for comparison in sorted(comparisons, key=lambda term: subject.value(term) is not False)[:1]:
-        for variable in subject.variables:
-            symbol = variable.symbol
-            is_free = symbol in subject.env.values and symbol in free_symbols(comparison)
-            if symbol and is_free and symbol.type != INTEGER and _is_on_a_line(subject, symbol.type):
+        free = [symbol for symbol in subject.env.values if symbol in free_symbols(comparison)]
+        for symbol in sorted(free, key=lambda symbol: symbol.type == INTEGER):
+            if only_numbers if symbol.type == INTEGER else _is_on_a_line(subject, symbol.type):
                 return _sides_against(subject, comparison, symbol)
     return None
 
@@ -58,7 +58,7 @@ def _sides_against(subject: Subject, comparison: Expr, variable: Symbol) -> Scen
     x = position(present)[0]
     heights = zip(("left side", "right side"), map(subject.number, comparison.args), strict=True)
     marks = [Mark(side, (x, y)) for side, y in heights if y is not None]
-    return _scene(f"The two sides as {variable.name} alone varies", graphs, marks, [x])
+    return _scene(f"The two sides as {variable.name} alone varies", graphs, marks, [x], variable.type == INTEGER)
 
 
 def _is_on_a_line(subject: Subject, shape: Type) -> bool:
@@ -82,16 +82,26 @@ def _applied(subject: Subject, function: Closure, shape: Type, x: float) -> floa
     return None
 
 
-def _scene(caption: str, graphs: dict[str, Height], marks: list[Mark], places: Sequence[float] = ()) -> Scene | None:
+def _scene(
+    caption: str, graphs: dict[str, Height], marks: list[Mark], places: Sequence[float] = (), whole: bool = False
+) -> Scene | None:
     across = Extent.around([-1, 1, *places, *(mark.at[0] for mark in marks)])
-    heights = {label: [(x, height(x)) for x in across.samples(SAMPLES)] for label, height in graphs.items()}
+    samples = sorted({float(round(x)) for x in across.samples(MOST_DOTS)}) if whole else across.samples(SAMPLES)
+    heights = {label: [(x, height(x)) for x in samples] for label, height in graphs.items()}
     found = sorted(y for graph in heights.values() for _, y in graph if y is not None and math.isfinite(y))
     if not found:
         return None
     usual = found[len(found) // 8], found[-1 - len(found) // 8]  # so that a pole does not flatten the rest
     up = Extent.around([*usual, *(mark.at[1] for mark in marks)])
-    shapes = [Shape(label, _unbroken(graph, up)) for label, graph in heights.items()]
+    shapes = [
+        _dotted(label, graph) if whole else Shape(label, _unbroken(graph, up)) for label, graph in heights.items()
+    ]
     return Scene(caption, across, up, marks, shapes)
+
+
+def _dotted(label: str, graph: list[tuple[float, float | None]]) -> Shape:
+    points = [(x, y) for x, y in graph if y is not None]
+    return Shape(label, [points] if points else [], ends=[(point, True) for point in points])
 
 
 def _unbroken(graph: list[tuple[float, float | None]], up: Extent) -> list[Path]:

@@ -56,10 +56,12 @@ class _Space:
             self.up = self.up.widened(self.across.length / ASPECT)
 
     def scene(self) -> Scene | None:
-        shapes: list[Shape] = []
+        named: dict[str, Shape] = {}
         for shape in (*self._sets(), *self._boundaries(), *self._level_curves()):
-            if shape.lines and not any(_alike(shape, other) for other in shapes):
-                shapes.append(shape)
+            if shape.lines and not any(_alike(shape, other) for other in named.values()):
+                earlier = named[shape.label].lines if shape.label in named else []
+                named[shape.label] = replace(shape, lines=[*earlier, *shape.lines])
+        shapes = list(named.values())
         distances = [
             [position(self.subject.value(end)) for end in term.args]
             for term in self.subject.goal_terms

@@ -13,6 +13,7 @@ from verify.elaborate.substitute import free_symbols, mention, unfold_once
 from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Truth, Type
 from verify.refute.evaluator import Evaluator, imported
 from verify.refute.limits import Budget, Undecided, Undefined
+from verify.refute.quantity import tidy
 from verify.refute.values import Array, Environment, Value
 from verify.report.drawing.scene import Point
 
@@ -67,7 +68,7 @@ def position(value: Value) -> Point:
 
 def value_at(point: Point, like: Value) -> Value:
     """The point as a number or a vector, whichever `like` is."""
-    exact = tuple(Fraction(each).limit_denominator(10**12) for each in point)
+    exact = tuple(tidy(Fraction(each).limit_denominator(10**12)) for each in point)
     return Array(exact[: len(like.items)]) if isinstance(like, Array) else exact[0]
 
 

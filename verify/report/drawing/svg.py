@@ -53,6 +53,8 @@ class _Canvas:
         box = {"x": MARGIN, "y": MARGIN, "width": WIDTH, "height": self.height}
         yield tag("svg", shapes, viewBox=" ".join(map(str, box.values())), **box)  # which clips them
         yield tag("path", d=self._path(self.scene.distances), class_="distance")
+        if self.scene.up and not shapes and not self.scene.distances:  # then the points are likelier to be directions
+            yield tag("path", d=self._path([[(0, 0), mark.at] for mark in self.scene.marks]), class_="ray")
         for mark in sorted(self.scene.marks, key=lambda mark: mark.family is None):
             yield self._form(mark.family, self.place(mark.at))
         yield from self._labels()
