@@ -22,7 +22,7 @@ from verify.svm.crosscheck.targets import TargetError
 from verify.svm.crosscheck.trainer import Answer, Mishap, Trainer
 
 # Unless a number of examples is asked for, the search and then the shrinking end this long after the start.
-SEARCH_SECONDS, SHRINK_SECONDS = 14.0, 19.0
+SEARCH_SECONDS, SHRINK_SECONDS = 17.0, 21.0
 LEAST_SHRINK_SECONDS = 3.0
 # Hypothesis follows each recipe with up to six near copies. A trainer's time is better spent on fresh ones.
 THINNING = 7

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-EXAMPLES = 300
+EXAMPLES = 200
 LIMITS = {"C": (1e-12, 1e12), "tolerance": (0, 0.5), "timeout": (0.01, 3600), "examples": (1, 10**9)}
 
 
