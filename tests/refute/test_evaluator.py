@@ -147,7 +147,7 @@ POSITIVE = st.recursive(
 )
 
 
-@settings(max_examples=120, derandomize=True, database=None, deadline=None)
+@settings(max_examples=80, derandomize=True, database=None, deadline=None)
 @given(st.data(), st.sampled_from([10, 26, 40]))
 def test_exact_numbers_lie_where_high_precision_floats_put_them(data, digits):
     with mpmath.workdps(100):

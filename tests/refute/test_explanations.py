@@ -105,6 +105,10 @@ def test_the_first_edit_undoes_the_slip(text, right, description):
     assert counterexample(f"{HEADER} show {show(edit.statement)}", ["quick"]) is None
 
 
+def test_a_side_of_an_inequality_is_not_negated_just_to_make_it_true():
+    assert list(small_edits(link("assume s > 0 show norm(u - s*u)^2 <= norm(u)^2"), SECONDS)) == []
+
+
 def test_no_edit_is_offered_where_none_holds():
     assert list(small_edits(link("exp(s + t) = exp(s) + exp(t) + a[1]*u[1]"), SECONDS)) == []
 

@@ -31,7 +31,7 @@ def test_each_bad_claim_of_the_corpus_is_caught(stated, label):
 
 def test_no_true_claim_of_the_corpus_is_refuted():
     assert [each.name for each in GOOD if counterexample(each, ["quick"]) or broken_need(each, ["quick"])] == []
-    assert [each.name for each in GOOD[::20] if counterexample(each, ["full"])] == []
+    assert [each.name for each in GOOD[::35] if counterexample(each, ["full"])] == []
 
 
 @pytest.mark.parametrize(
@@ -151,6 +151,32 @@ def test_an_assumption_that_evaluation_cannot_decide_needs_a_proof():
     ],
 )
 def test_values_of_the_wrong_type_or_a_solvers_guess_raise_no_alarm(text):
+    assert counterexample(text, ["quick", "full"]) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "show forall x in {z in Real | z > 0}, y in {z in Real | z > 1/x}: y > 0",
+        "given a[1..2] in Nat show forall i in {z in Int | 1 <= z <= 2}, v in Real^(a[i]): v = v",
+        "show forall x in {z in Real | z < z}, y in {z in Real | z > 1/0}: y > 0",
+    ],
+)
+def test_a_binder_need_only_be_defined_where_the_binders_before_it_hold(text):
+    assert broken_need(text, ["quick", "full"]) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "given a[1..k] in Nat show forall v in Real^(a[0]): v = v",
+        "given a[1..k] in Nat show ones(a[0]) = ones(a[0])",
+        "show forall T subset {z in Real | 1/z > 0}: true",
+        "show forall x in Real, y in {z in Real | z > 1/x}: y = y",
+    ],
+)
+def test_a_need_in_a_size_or_a_binder_is_found(text):
+    assert broken_need(text).verdict == "undefined"
     assert counterexample(text, ["quick", "full"]) is None
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
 
-from verify.elaborate.tree import Binder
 from verify.refute import templates, values
 from verify.refute.encoder import Encoder
 from verify.refute.formulas import Unknown, script
@@ -16,7 +15,7 @@ from verify.refute.quantity import Rational
 from verify.refute.sampling import SIMPLE, cost
 from verify.refute.scalars import Logical, both, either, negation
 from verify.refute.solver import Model, solve
-from verify.refute.values import Environment, Point, Value
+from verify.refute.values import Environment, Point
 from verify.refute.wander import Wanderer
 
 MOST_UNKNOWNS = 120
@@ -41,7 +40,7 @@ class Coordinates:
                 variable = self.encoder.formulas.variable
                 value = templates.instance(self.encoder, symbol.type, self.env, next(chosen), variable)
             else:
-                value = self._declared(problem.binders[symbol])
+                value = self.encoder.declare(problem.binders[symbol], self.env)
             self.env.values[symbol] = value
         self.unknowns: list[Unknown] = [
             entry for symbol in self.symbols for entry in values.entries(self.env.values[symbol])
@@ -49,12 +48,6 @@ class Coordinates:
         if len(self.unknowns) > MOST_UNKNOWNS:
             raise Undecided("there are too many coordinates for z3")
         self.formula = self.encoder.conjunction(map(self._encoded, problem.conditions))
-
-    def _declared(self, binder: Binder) -> Value:
-        try:
-            return self.encoder.declare(binder, self.env)
-        except Undefined:
-            raise Undecided("a variable's domain is undefined at these sizes") from None
 
     def _encoded(self, condition: Condition) -> Logical:
         """A condition that z3 cannot take is left to the judge."""

@@ -10,7 +10,7 @@ from verify.refute import values
 from verify.refute.formulas import Formula, Formulas, Unknown
 from verify.refute.interpreter import Interpreter, leading_binders
 from verify.refute.jets import Dual, parts
-from verify.refute.limits import Budget, Undefined
+from verify.refute.limits import Budget, Undecided, Undefined
 from verify.refute.quantity import Scalar
 from verify.refute.scalars import Logical, both, either, negation
 from verify.refute.structure import is_whole
@@ -32,10 +32,13 @@ class Encoder(Interpreter):
         self._level = 0
 
     def declare(self, binder: Binder, env: Environment) -> Value:
-        # A member of a listed set or a short range needs no Int, which would slow the query down.
-        is_listed = binder.domain is not None and self.members(self.value(binder.domain, env)) is not None
-        whole = is_whole(binder.symbol.type) and not is_listed
-        return self.filled(binder.symbol.type, env, partial(self.formulas.variable, self._level, whole))
+        try:
+            # A member of a listed set or a short range needs no Int, which would slow the query down.
+            is_listed = binder.domain is not None and self.members(self.value(binder.domain, env)) is not None
+            whole = is_whole(binder.symbol.type) and not is_listed
+            return self.filled(binder.symbol.type, env, partial(self.formulas.variable, self._level, whole))
+        except Undefined:
+            raise Undecided("a binder is undefined, perhaps only where the premises before it fail") from None
 
     def enter(self, binders: Sequence[Binder], env: Environment) -> tuple[Environment, Logical]:
         """An environment with unknowns for the binders, and their premises."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Indexed, Op, Symbol, Type
 from verify.refute import values
 from verify.refute.interpreter import Interpreter, leading_binders
@@ -67,6 +68,8 @@ class Evaluator(Interpreter):
         if self.is_plainly_defined(term, env):
             return
         binders, body = leading_binders(term)
+        for size in sizes_in(binders[0].symbol.type):
+            self.value(size, env)
         leads = []
         if not self.depth:
             with suppress(Undecided):

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 
+from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Function, Op, SetOf
 from verify.refute import build, derivatives, values
 from verify.refute.irrational import Irrational
@@ -162,6 +163,8 @@ class Interpreter(Terms):
         return Integers(self.value(term.args[0], env), None)
 
     def on_everything(self, term: Expr, env: Environment) -> Value:
+        for size in sizes_in(term.type):
+            self.value(size, env)
         return Everything(isinstance(term.type, SetOf) and is_whole(term.type.element))
 
     def on_listed(self, term: Expr, env: Environment) -> Value:

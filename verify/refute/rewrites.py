@@ -14,7 +14,7 @@ from verify.elaborate.printing import brief
 from verify.elaborate.tree import INTEGER, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol
 from verify.refute import build
 from verify.refute.quantity import Rational
-from verify.refute.structure import is_whole, natural_literal
+from verify.refute.structure import is_whole, least_sign, natural_literal
 
 _WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
 _REVERSED = {Op.LESS: Op.GREATER, Op.GREATER: Op.LESS, Op.AT_MOST: Op.NOT_LESS, Op.NOT_LESS: Op.AT_MOST}
@@ -62,6 +62,11 @@ class Site:
             return []
         binder = self.parent.term.binder
         return self.parent.indices + ([binder.symbol] if binder and binder.symbol.type == INTEGER else [])
+
+    @property
+    def is_in_an_inequality(self) -> bool:
+        """There, dropping something makes a weaker statement far more often than it undoes a slip."""
+        return self.parent is not None and (self.parent.term.op in _REVERSED or self.parent.is_in_an_inequality)
 
     @property
     def is_summand(self) -> bool:
@@ -123,9 +128,15 @@ def _inequalities(site: Site) -> Iterator[Edit]:
         yield _with_relation(site, _REVERSED[site.term.op], "reverse the inequality")
 
 
+def _would_be_trivial(site: Site) -> bool:
+    """Whether this is a side of an inequality that the other sign would only empty of meaning."""
+    if site.parent is None or site.parent.term.op not in _REVERSED:
+        return False
+    return site.position == 0 or build.constant(site.term) is not None or least_sign(site.parent.term.args[0]) >= 0
+
+
 def _signs(site: Site) -> Iterator[Edit]:
-    is_bound = site.parent is not None and site.parent.term.op in _REVERSED and build.constant(site.term) is not None
-    if site.is_summand and not is_bound:
+    if site.is_summand and not _would_be_trivial(site):
         term = site.term
         flipped = build.total(map(build.negated, term.args)) if term.op is Op.ADD else build.flipped(term)
         yield site.with_term(flipped, f"change the sign of `{brief(term)}`")
@@ -176,7 +187,7 @@ def _prefixed(factor: Expr, term: Expr) -> Expr:
 
 def _size_factors(site: Site, sizes: Sequence[Symbol]) -> Iterator[Edit]:
     term = site.term
-    if term.op in (Op.MULTIPLY, Op.DIVIDE):
+    if term.op in (Op.MULTIPLY, Op.DIVIDE) and not site.is_in_an_inequality:
         for position in (1,) if term.op is Op.DIVIDE else (0, 1):
             if (factor := term.args[position]).symbol and isinstance(factor.type, Number):
                 yield site.with_term(term.args[1 - position], f"drop `{brief(factor)}` from `{brief(term)}`")
@@ -247,7 +258,7 @@ def _powers(site: Site) -> Iterator[Edit]:
 
 def _last_resorts(site: Site) -> Iterator[Edit]:
     term = site.term
-    if term.op is Op.ADD:
+    if term.op is Op.ADD and not site.is_in_an_inequality:
         for position, part in enumerate(term.args):
             rest = build.total([*term.args[:position], *term.args[position + 1 :]])
             if type(rest.type) is type(term.type):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
@@ -12,6 +13,7 @@ from verify.elaborate.tree import Binder, Type
 from verify.refute import templates, values
 from verify.refute.interpreter import Interpreter
 from verify.refute.irrational import Irrational
+from verify.refute.limits import Undecided, Undefined
 from verify.refute.quantity import Rational, Scalar, is_rational, tidy
 from verify.refute.structure import is_whole
 from verify.refute.values import Array, Environment, Integers, Value
@@ -66,7 +68,17 @@ class Sampler:
         return round(number) if whole else number
 
     def draw(self, binder: Binder, env: Environment) -> Value:
-        """A value of the binder's type, which lies in its domain where that is a range or a listed set."""
+        """A value of the binder's type, which lies in its domain where that is a range or a listed set.
+
+        The values in `env` may break their own premises, so a need that they break here shows nothing.
+        """
+        with suppress(Undefined):
+            return self._draw(binder, env)
+        with suppress(Undefined):
+            return self.interpreter.filled(binder.symbol.type, env, lambda: 0)
+        raise Undecided("a size is undefined at these values")
+
+    def _draw(self, binder: Binder, env: Environment) -> Value:
         shape = binder.symbol.type
         if families := templates.families(shape):
             offered = templates.familiar(shape) if self.random.random() < 0.4 else families[: 4 + 4 * self.level]

@@ -10,6 +10,7 @@ from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Type
 
 MOST_REMEMBERED = 200_000
+_SIZED = (Op.ONES, Op.EYE, Op.EVERYTHING)  # the author wrote a size, which only the type holds
 _Result = TypeVar("_Result")
 
 
@@ -59,6 +60,8 @@ def _outside(binder: Binder) -> Iterator[Expr]:
     yield from sizes_in(binder.symbol.type)
     if binder.domain is not None:
         yield binder.domain
+    elif binder.premise is not None and binder.premise.op is Op.SUBSET:
+        yield binder.premise.args[1]
 
 
 def subterms(terms: Iterable[Expr]) -> Iterator[Expr]:
@@ -129,10 +132,11 @@ def totality(term: Expr) -> frozenset[Symbol] | None:
 
 def _sizes_needed(term: Expr, ranges: dict[Symbol, tuple[Expr, ...]]) -> set[Symbol]:
     needed: set[Symbol] = set()
-    if (binder := term.binder) is not None and binder.domain is not None:
-        needed |= _sizes_needed(binder.domain, ranges)
-        if binder.domain.op is Op.RANGE and not binder.memberwise:
-            ranges = {**ranges, binder.symbol: binder.domain.args}
+    binder = term.binder
+    for part in _outside(binder) if binder else sizes_in(term.type) if term.op in _SIZED else ():
+        needed |= _sizes_needed(part, ranges)
+    if binder and binder.domain and binder.domain.op is Op.RANGE and not binder.memberwise:
+        ranges = {**ranges, binder.symbol: binder.domain.args}
     for part in term.args:
         needed |= _sizes_needed(part, ranges)
     for size in _must_be_positive(term, ranges):

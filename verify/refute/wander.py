@@ -9,7 +9,7 @@ from contextlib import suppress
 from verify.elaborate.tree import Symbol
 from verify.refute import values
 from verify.refute.judge import Judge, Outcomes
-from verify.refute.limits import Undecided, Undefined
+from verify.refute.limits import Undecided
 from verify.refute.problem import Condition
 from verify.refute.repair import Repairer, refilled
 from verify.refute.sampling import LEVELS, SIMPLE, Sampler, by_total
@@ -33,10 +33,7 @@ class Wanderer:
         """Random values for the unknowns. Raises Undecided if the frame is too large."""
         env = Environment(dict(frame))
         for binder in self.problem.unknowns:
-            try:
-                env.values[binder.symbol] = self.sampler.draw(binder, env)
-            except Undefined:  # its domain rests on values that break an assumption, which the walk will mend
-                env.values[binder.symbol] = self.judge.plain.filled(binder.symbol.type, env, lambda: 0)
+            env.values[binder.symbol] = self.sampler.draw(binder, env)
         return env.values
 
     def in_order(self, point: Point) -> Iterator[Point]:
@@ -118,7 +115,7 @@ class Wanderer:
 
     def _changed(self, point: Point, movable: Sequence[Symbol]) -> Point:
         symbol = self.sampler.random.choice(movable)
-        with suppress(Undefined):
+        with suppress(Undecided):
             return point | {
                 symbol: self.sampler.changed(self.problem.binders[symbol], point[symbol], Environment(point))
             }
