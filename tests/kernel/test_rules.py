@@ -75,7 +75,7 @@ INSTANCES = {
     "reciprocal_law": lambda d: rules.reciprocal_law(d.number(2)),
     "abs_law": lambda d: rules.abs_law(d.number(2)),
     "root_law": lambda d: rules.root_law(d.number(2)),
-    "norm_law": lambda d: rules.norm_law(over("norm", [ALL_I], add(apply(f, [i]), i, d.number(1)))),
+    "norm_law": lambda d: rules.norm_law(over("norm", [ALL_I], apply(f, [add(i, i, i, d.number(1))]))),
     "power_sum": lambda d: rules.power_sum(d.number(0), d.integer(), d.integer()),
     "power_law": lambda d: rules.power_law(d.number(1), d.integer()),
     "exp_tangent": lambda d: rules.exp_tangent(d.number(1), d.number(0)),

@@ -77,7 +77,7 @@ def _real_power(base: Term, exponent: Term) -> Term:
 
 
 def sort_of(type_: Type, real: bool = False) -> Sort:
-    """The kernel's sort for a type. With `real`, and in the argument of a set or function, integers count as reals."""
+    """The kernel's sort for a type. With `real`, and in the argument of a set, integers count as reals."""
     parameters: tuple[Sort, ...]
     match type_:
         case Number(integer):
@@ -89,7 +89,7 @@ def sort_of(type_: Type, real: bool = False) -> Sort:
         case SetOf(element):
             parameters, result = (sort_of(element, real=True),), "bool"
         case Function(argument, value):
-            parameters, result = (sort_of(argument, real=True),), sort_of(value, real)
+            parameters, result = (sort_of(argument),), sort_of(value, real)
         case _:
             return "bool"
     return (parameters, result) if isinstance(result, str) else (parameters + result[0], result[1])
@@ -213,7 +213,7 @@ class Lowering:
                 holds = self._everywhere(args[0].type, env, lambda at: relation(*[self.at(a, env, at) for a in args]))
                 return negate(holds) if expr.op is Op.UNEQUAL else holds
             case Op.CONTINUOUS | Op.DIFFERENTIABLE if isinstance(kind := args[0].type, Function):
-                point, outputs = self.fresh(sort_of(kind.argument, real=True)), self.axes(kind.result, env)
+                point, outputs = self.fresh(sort_of(kind.argument)), self.axes(kind.result, env)
                 component = function([point], self.at(args[0], env, [point, *indices(outputs)]))
                 like = calculus.shape(self.axes(kind.argument, env))
                 return for_each(outputs, calculus.regular(expr.op.name.lower(), component, like))

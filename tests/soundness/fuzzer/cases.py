@@ -47,7 +47,7 @@ def arbitrary(pick):
     return as_file([fill(pick, template, pick([1, 2, 2, 3]))])
 
 
-def _values(pick, names):
+def some_values(pick, names):
     size, last = pick([1, 2, 3]), pick([0, 1, 2])
 
     def numbers(count):
@@ -80,7 +80,7 @@ def pinned(pick):
     If the kernel reads the term otherwise, it proves the comparison that is false.
     """
     term = fill(pick, pick(["<R>", "<R>", "(if <P> then 1 else 0)"]), pick([1, 2, 2, 3]))
-    values = _values(pick, given_in(term))
+    values = some_values(pick, given_in(term))
     value, fixed = 0, []
     for claim in Loader().load_text(as_file([f"show {term} = 0"])).claims:
         known = {each.symbol: values[each.symbol.name] for each in claim.scope if each.symbol.name in values}

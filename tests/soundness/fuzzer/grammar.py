@@ -60,6 +60,7 @@ _KINDS = {
         max(<R> for i in 1..n); min(<R> for j in 1..n); max(<R> for m in <Z>..<Z>); min(<R> for i, j in 1..n if <P>)
         grad(<R>, x); grad(<R>*x, x); grad(<R>, u[<I>]); grad(grad(<R>, x), y); grad(<R>, A[<I>, <I>])
         cube(<R>); slope(<R>, <R>); root(<R>); signed(<R>, s); signed(<R>, <R>); mean(<V>)
+        (fun m in Int: <R>)(<Z>)
         """,
     ),
     "U": ("2; (1/2); 4; (1 + x^2); exp(y); n", "(1 + <R>^2); exp(<R>); (abs(<R>) + 2); (<U>*<U>); (<U>/<U>)"),  # > 0
@@ -89,7 +90,7 @@ _KINDS = {
     "C": ("C; {u, v}", "{u in Real^n | <P>}; {v in <C> | <P>}; {<V>, <V>}"),  # a set of vectors
     "L": ("=; !=; <; <=; >; >=", "=; <=; >="),  # a relation
     "P": (  # a statement
-        "(x <L> 0); (x <L> y); (i <L> j); (m <L> k); (u[i] <L> 0); (m <L> 1); (2*m <L> 1); true",
+        "(x <L> 0); (x <L> y); (i <L> j); (m <L> k); (u[i] <L> 0); (m <L> 1); (2*m <L> 1); true; false",
         """
         (<R> <L> <R>); (<R> <L> <R>); (<R> <L> 0); (<R> <L> 0); (<Z> <L> <Z>); (<Z> <L> <Z>/2); (<R> <= <R> < <R>)
         (<V> = <V>); (<V> != <V>); (<M> = <M>); (not <P>); (<P> and <P>); (<P> or <P>); (<P> implies <P>)

@@ -1,0 +1,55 @@
+import time
+from collections import Counter
+from itertools import islice
+
+import pytest
+
+from tests.soundness.fuzzer import oracle
+from tests.soundness.fuzzer.campaign import outcomes
+from tests.soundness.fuzzer.grammar import FORMS, LEAVES, as_file, fill
+from tests.soundness.fuzzer.laws import LAWS, PROOFS
+from tests.soundness.fuzzer.planted import BUGS
+from verify import refute
+from verify.elaborate.modules import Loader
+from verify.elaborate.tree import Op
+from verify.kernel.formulas import TRUE
+from verify.refute.structure import subterms
+
+CASES = 80
+
+
+def test_a_quick_run_finds_nothing_and_proves_much(monkeypatch):
+    monkeypatch.setattr(time, "monotonic", time.process_time)  # the load of the machine must not count
+    found = list(islice(outcomes(size=CASES + 20), CASES))
+    assert [text for _, outcome, text in found if outcome in ("unsound", "crashed")] == []
+    counts = Counter(outcome for _, outcome, _ in found)
+    assert counts["proved"] >= CASES / 10 and counts["refuted"] >= CASES / 10
+
+
+def test_the_templates_are_well_typed_and_cover_the_language():
+    forms = [f"show {form}" for kind in "PQ" for form in FORMS[kind] + LEAVES[kind]]
+    forms += [f"let z = {form} show true" for kind in FORMS if kind not in "PQL" for form in FORMS[kind] + LEAVES[kind]]
+    met = set()
+    for template in forms + LAWS + PROOFS:
+        module = Loader().load_text(as_file(fill(lambda options: options[0], template, 0).split("||")))
+        assert not module.errors, template
+        claim = module.claims[-1]
+        met |= {part.op for part in subterms([claim.conclusion, *(need.term for need in claim.needs)])}
+    assert met == set(Op)
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_a_bug_can_still_be_planted(name):
+    assert BUGS[name].code().co_name == BUGS[name].function.__name__
+
+
+def test_the_oracle_sees_a_wrong_proof(monkeypatch):
+    monkeypatch.setattr(oracle.Prover, "_goal_of", lambda self, check: TRUE)
+    with pytest.raises(oracle.Unsound, match="n': '3'"):
+        oracle.examine("theorem claim given u in Real^n show n != 3 proof have n != 3 qed", 60)
+
+
+def test_the_oracle_sees_a_wrong_counterexample(monkeypatch):
+    monkeypatch.setattr(refute, "refute", lambda *_: refute.Counterexample("refuted", {"x": "1"}))
+    with pytest.raises(oracle.Unsound, match="there it is true"):
+        oracle.examine("theorem claim given x in Real show x > 0", 60)
