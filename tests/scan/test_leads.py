@@ -100,5 +100,5 @@ def test_definitions_and_conditions_are_no_links():
 
 
 def test_a_row_does_not_rest_on_the_result_that_comes_after_it():
-    found = scan(r"$$\begin{aligned} 2wa + a &= a(b + 1) + b - b \\ w &= \frac{b}{2} \end{aligned}$$")
-    assert [lead.status for lead in found.leads if lead.link.role == "derived"] == ["not checked"]
+    found = scan(r"$$\begin{aligned} 2wa + a &= a(b + 1) + w - w \\ w &= \frac{b}{2} \end{aligned}$$")
+    assert [lead.status for lead in found.leads] == ["not checked"]

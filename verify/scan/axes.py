@@ -23,7 +23,7 @@ def _count(type_: Type) -> int:
 
 
 class Axes:
-    """The axis `(name, k)` is the k-th index of a declared name. An index variable has the axis `(name, 0)`."""
+    """The axis `(name, k)` is the k-th index of a declared name. An index variable, or a set of indices, has the axis `(name, 0)`."""
 
     def __init__(self, terms: Iterable[Expr]) -> None:
         self._parents: dict[Axis, Axis] = {}
@@ -76,6 +76,8 @@ class Axes:
             for part in parts[1 + (op is Op.IF) :]:
                 self.join(parts[op is Op.IF], part)
             return parts[-1]
+        if op is Op.MEMBER and expr.args[0].symbol and expr.args[1].symbol:
+            self.join([self._index(expr.args[0].symbol)], [(expr.args[1].symbol.name, 0)])
         if op in _SQUARE:
             self.join(parts[0], parts[0][::-1])
         match op:

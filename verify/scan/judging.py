@@ -15,8 +15,8 @@ from verify.elaborate.tree import Binder, Expr, Function, Op
 from verify.run.results import ClaimResult, Value
 from verify.scan import surroundings
 from verify.scan.conventions import Conventions
-from verify.scan.links import Link, has_derivative
-from verify.scan.peeling import peeled
+from verify.scan.links import Link, has_derivative, letters_of
+from verify.scan.peeling import layers
 from verify.scan.proposal import Proposal, Question, is_readable, propose
 from verify.scan.surroundings import Surroundings
 from verify.syntax.source import SourceError
@@ -62,35 +62,38 @@ class Inquiry:
                 continue
             result = yield proposal.claim, False
             if result.verdict == "proved":
-                if question.symmetric and not self.speaks_of_symmetry:
+                if _assumes_symmetry(proposal) and not self.speaks_of_symmetry:
                     return Lead(link, "not checked", "it holds if the matrices are symmetric", proposal)
                 return Lead(link, "holds", "", proposal)
             tried.append((proposal, result))
+        tried = [(proposal, result) for proposal, result in tried if not proposal.question.is_inner_part]
         if not tried:
             return Lead(link, "not checked", errors[0].message if errors else "nothing is known of its left side")
         return (yield from self._doubt(link, tried))
 
     def _questions(self, link: Link, tried: Sequence[tuple[Proposal, ClaimResult]]) -> Iterator[Question]:
         """`tried` grows meanwhile."""
-        yield from self.around.questions(link, link)
-        if not tried and link.role == "derived" and (inner := peeled(link)):
-            yield from self.around.questions(link, inner)
-        if not tried or link.role == "condition":
-            return
-        fullest = tried[-1][0].question
-        for fact in self.around.facts(link, fullest.definitions):
-            yield replace(fullest, facts=(*fullest.facts, fact))
-            if tried[-1][1].verdict != "vacuous":
-                fullest = tried[-1][0].question
-        yield replace(fullest, symmetric=True)
-        if not fullest.is_inner_part and link.role == "derived" and (inner := peeled(link)):
-            yield from self.around.questions(link, inner)
+        yield from self.around.questions(link)
+        if tried and link.role != "condition":
+            fullest = tried[-1][0].question
+            for fact in self.around.facts(link, fullest.definitions):
+                yield replace(fullest, facts=(*fullest.facts, fact))
+                fullest = fullest if tried[-1][1].verdict in _UNSETTLED else tried[-1][0].question
+            yield replace(fullest, symmetric=True, positive=link.sign.text != "=")
+        is_plainly_false = any(
+            result.verdict == "refuted" and not proposal.has_unknown_functions for proposal, result in tried
+        )
+        if link.role == "derived" and link.sign.text == "=" and not is_plainly_false:
+            for parts in layers(link.left, link.right):
+                count = len(tried)
+                yield from self.around.questions(link, parts)
+                if any(not proposal.has_unknown_functions for proposal, _ in tried[count:]):
+                    break
 
     def _doubt(
         self, link: Link, tried: Sequence[tuple[Proposal, ClaimResult]]
     ) -> Generator[Request, ClaimResult, Lead]:
-        whole = [(proposal, result) for proposal, result in tried if not proposal.question.is_inner_part] or tried
-        settled = [(proposal, result) for proposal, result in whole if result.verdict not in _UNSETTLED] or whole
+        settled = [(proposal, result) for proposal, result in tried if result.verdict not in _UNSETTLED] or tried
         proposal, result = settled[-1]
         if result.verdict != "refuted":
             return Lead(
@@ -130,6 +133,10 @@ _UNSETTLED = {
 }
 
 
+def _assumes_symmetry(proposal: Proposal) -> bool:
+    return proposal.question.symmetric and any("^T = " in comment for comment in proposal.comments)
+
+
 def _size(expr: Expr) -> int:
     return 1 + sum(map(_size, expr.args))
 
@@ -148,6 +155,8 @@ def _may_be_suspect(link: Link, proposal: Proposal) -> bool:
         or _has_decimals(statement)
     ):
         return False
+    if not all(letters_of(definition.right) for definition in proposal.question.definitions):
+        return False  # the numbers of an example may belong to another
     if link.role == "definition" and not surroundings.is_said_to_be_rewritten(link.formula):
         return False
     if not link.is_alone or has_derivative(link.left):

@@ -147,6 +147,8 @@ def _role(left: Tex, sign: str, right: Tex, first: bool, last: bool, alone: bool
     if sign not in (*EQUALITIES, *_ORDERS, "≈", "≃", "∝"):
         return "condition"
     ours, theirs = letters_of(left), letters_of(right)
+    if any(side.is_("word") and " " in side.text for side in (left, right)):
+        return "definition"  # a side is said in words
     if sign in EQUALITIES and first and _is_named(left):
         return "condition" if alone and right.is_("number") else "definition"
     if sign in EQUALITIES and last and not alone and _is_name(right) and not theirs <= ours and ours:
@@ -164,6 +166,8 @@ def _role(left: Tex, sign: str, right: Tex, first: bool, last: bool, alone: bool
 def _is_drawn_from(link: Link, previous: Link) -> bool:
     """Rows such as `Ax - b = 0`, `Ax = b`, each of which rearranges the one before."""
     if link.sign.text != "=" or previous.sign.text != "=" or previous.role == "definition":
+        return False
+    if _is_simple(link.left) and _is_simple(link.right):
         return False
     near = link.formula.number - previous.formula.number <= 3
     ours, theirs = (letters_of(each.left) | letters_of(each.right) for each in (link, previous))

@@ -1,25 +1,28 @@
-"""`\\min_x A = \\min_x B` holds where `A = B` does, though `\\min_x` itself is not read. So do `E[A] = E[B]` and the like."""
+"""`\\min_x A = \\min_x B` holds where `A = B` does, though `\\min_x` itself is not read. So does `E[A] = E[B]`."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from verify.elaborate.latex.words import NOT_READ
-from verify.scan.links import Link
-from verify.syntax.latex.names import spelling
+from verify.syntax.latex.derivatives import derivative_of
+from verify.syntax.latex.names import lettered, spelling
 from verify.syntax.latex.tree import Tex, run_of
 from verify.syntax.tokens import Token
 
 Term = tuple[Token, Tex]
+Pair = tuple[Tex, Tex]
+_MOST_LAYERS, _MOST_PAIRS = 6, 4
 
 
-def peeled(link: Link) -> Link | None:
-    """The equation between the parts in which the two sides differ, where one operator acts on both."""
-    left, right, changed = link.left, link.right, False
-    while link.sign.text == "=" and (inner := _inside(left, right)):
-        (left, right), changed = inner, True
-    return replace(link, left=left, right=right) if changed else None
+def layers(left: Tex, right: Tex) -> Iterator[list[Pair]]:
+    """Ever smaller parts of the two sides. Where the parts of each pair are equal, so are the sides."""
+    pairs = [(left, right)]
+    for _ in range(_MOST_LAYERS):
+        inner = [pair for outer in pairs for pair in _inside(*outer) or [outer]]
+        if inner == pairs or len(inner) > _MOST_PAIRS:
+            return
+        yield (pairs := inner)
 
 
 def _terms(tex: Tex) -> list[Term]:
@@ -30,46 +33,92 @@ def _terms(tex: Tex) -> list[Term]:
 
 def _total(terms: Sequence[Term]) -> Tex:
     signs, children = zip(*terms, strict=True)
-    return (
-        children[0] if len(terms) == 1 and signs[0].text == "+" else Tex("sum", children[0].span, "", children, signs)
-    )
+    is_bare = len(terms) == 1 and signs[0].text == "+"
+    return children[0] if is_bare else Tex("sum", children[0].span, "", children, signs)
+
+
+def _alike(ours: Tex, theirs: Tex) -> bool:
+    return spelling(ours) == spelling(theirs)
 
 
 def _common_start(ours: Sequence[Tex], theirs: Sequence[Tex]) -> int:
+    """It leaves at least one factor of each."""
     pairs = zip(ours[:-1], theirs[:-1], strict=False)
-    return next((n for n, (a, b) in enumerate(pairs) if spelling(a) != spelling(b)), min(len(ours), len(theirs)) - 1)
+    return next((n for n, pair in enumerate(pairs) if not _alike(*pair)), min(len(ours), len(theirs)) - 1)
 
 
 def _optimises(factor: Tex) -> bool:
     return any(node.is_("word", "min", "max", *NOT_READ) and node.text != "det" for node in factor.base.walk())
 
 
-def _inside(left: Tex, right: Tex) -> tuple[Tex, Tex] | None:
+def _inside(left: Tex, right: Tex) -> list[Pair]:
     ours, theirs = _terms(left), _terms(right)
     first, second = ours[0][1].factors, theirs[0][1].factors
     count = _common_start(first, second)
-    if count and ours[0][0].text == theirs[0][0].text == "+":
-        count = next((n for n, factor in enumerate(first[:count]) if not _optimises(factor)), count)
-        if any(factor.sub for factor in first[:count]):  # it reaches over the whole side
-            return _total([(ours[0][0], run_of(first[count:])), *ours[1:]]), _total(
-                [(theirs[0][0], run_of(second[count:])), *theirs[1:]]
-            )
+    count = next((n for n, factor in enumerate(first[:count]) if not _optimises(factor)), count)
+    if ours[0][0].text == theirs[0][0].text == "+" and any(factor.sub for factor in first[:count]):
+        sides = ((ours, first), (theirs, second))  # such an operator reaches over the whole side
+        a, b = (_total([(terms[0][0], run_of(factors[count:])), *terms[1:]]) for terms, factors in sides)
+        return [(a, b)]
+    if left.kind != "sum" and right.kind != "sum":
+        return _inside_a_product(first, second)
+    if any(_optimises(factor) for _, term in (*ours, *theirs) for factor in term.factors if factor.sub):
+        return []
+    if [sign.text for sign, _ in ours] == [sign.text for sign, _ in theirs]:
+        return [(a, b) for (_, a), (_, b) in zip(ours, theirs, strict=True) if not _alike(a, b)]
     spelt = [[(sign.text, spelling(term)) for sign, term in side] for side in (ours, theirs)]
-    ours = [term for term, key in zip(ours, spelt[0], strict=True) if spelt[0].count(key) != spelt[1].count(key)]
-    theirs = [term for term, key in zip(theirs, spelt[1], strict=True) if spelt[0].count(key) != spelt[1].count(key)]
-    if len(ours) == len(theirs) == 1 and ours[0][0].text == theirs[0][0].text:
-        return _inside_a_product(ours[0][1].factors, theirs[0][1].factors)
-    return None
+    a_rest, b_rest = (
+        [term for term, key in zip(side, keys, strict=True) if spelt[0].count(key) != spelt[1].count(key)]
+        for side, keys in zip((ours, theirs), spelt, strict=True)
+    )
+    return [(_total(a_rest), _total(b_rest))] if a_rest and b_rest and len(a_rest) < len(ours) else []
 
 
-def _inside_a_product(ours: Sequence[Tex], theirs: Sequence[Tex]) -> tuple[Tex, Tex] | None:
+def _inside_a_product(ours: Sequence[Tex], theirs: Sequence[Tex]) -> list[Pair]:
     count = _common_start(ours, theirs)
-    if count and count == len(ours) - 1 == len(theirs) - 1:
-        a, b = ours[-1], theirs[-1]
-        if a.kind == b.kind == "brackets" and a.text == b.text and a.children and b.children:
-            is_term = all(each.children[0].kind not in ("list", "chain") for each in (a, b))
-            return (a.children[0], b.children[0]) if is_term else None
-    ends = [n + 1 for n, factor in enumerate(ours[:count]) if factor.base.is_("operator", "sum", "prod", "∫")]
-    if ends and not (ours[ends[-1]].is_("times") or theirs[ends[-1]].is_("times")):
-        return run_of(ours[ends[-1] :]), run_of(theirs[ends[-1] :])
-    return None
+    ends = [n + 1 for n, factor in enumerate(ours[:count]) if factor.base.is_("operator", "sum", "prod")]
+    if ends and not (ours[ends[0]].is_("times") or theirs[ends[0]].is_("times")):
+        return [(run_of(ours[ends[0] :]), run_of(theirs[ends[0] :]))]
+    differing = [pair for pair in zip(ours, theirs, strict=False) if not _alike(*pair)]
+    if len(ours) != len(theirs) or not all(_stands_alone(factor) for pair in differing for factor in pair):
+        return []
+    inner = [_inside_a_factor(*pair) for pair in differing]
+    # Brackets may hold a function's arguments, so only their insides are compared.
+    if len(ours) > 1 and all(a.kind == b.kind == "fraction" for a, b in differing):
+        return differing
+    return [pair for pairs in inner for pair in pairs] if all(inner) else []
+
+
+def _stands_alone(factor: Tex) -> bool:
+    derivative = derivative_of(factor)
+    return (
+        derivative.operand is not None
+        if derivative
+        else factor.base.kind in ("fraction", "brackets", "root") or bool(factor.sup)
+    )
+
+
+def _inside_a_factor(ours: Tex, theirs: Tex) -> list[Pair]:
+    a, b = derivative_of(ours), derivative_of(theirs)
+    if a or b:
+        if a and b and a.operand and b.operand and [*map(spelling, a.variables)] == [*map(spelling, b.variables)]:
+            return [(a.operand, b.operand)]
+        return []
+    if ours.kind == theirs.kind == "script":
+        subs, sups = (
+            [spelling(script) if script else "" for script in pair]
+            for pair in ((ours.sub, theirs.sub), (ours.sup, theirs.sup))
+        )
+        if subs[0] == subs[1] and sups[0] == sups[1] and not lettered(ours):
+            return _inside_a_factor(ours.children[0], theirs.children[0])
+        is_euler = ours.base.is_("letter", "e") and theirs.base.is_("letter", "e") and not any(subs)
+        return [(ours.sup, theirs.sup)] if is_euler and ours.sup and theirs.sup else []
+    is_round = ours.kind == theirs.kind == "brackets" and {ours.text, theirs.text} <= {"()", "[]", "{}"}
+    if (
+        ours.kind != theirs.kind
+        or (ours.text != theirs.text and not is_round)
+        or len(ours.children) != len(theirs.children)
+    ):
+        return []
+    pairs = [pair for pair in zip(ours.children, theirs.children, strict=True) if not _alike(*pair)]
+    return [] if any(part.kind in ("list", "chain", "matrix") for pair in pairs for part in pair) else pairs

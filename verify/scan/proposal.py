@@ -13,9 +13,10 @@ from verify.elaborate.names import Names, Undeclared
 from verify.elaborate.nodes import conjuncts, same
 from verify.elaborate.printing import show, show_definition, show_header_line
 from verify.elaborate.sections import Section
-from verify.elaborate.tree import Binder, Expr, Matrix, Symbol
+from verify.elaborate.tree import REAL, Binder, Expr, Matrix, Symbol
 from verify.scan.axes import COMMON_SIZE, Axes, Axis
 from verify.scan.conventions import Conventions
+from verify.scan.enumerating import enumerated
 from verify.scan.links import Link
 from verify.scan.needs import granted
 from verify.scan.survey import Formula
@@ -29,6 +30,7 @@ from verify.syntax.surface import By, Check, Define, Faulty, Node, Statement
 from verify.syntax.tokens import Line, Tokeniser
 
 MOST_GUESSES = 40  # at the shapes, for one reading
+_USUALLY_POSITIVE = ("t", "t_k", "eta", "alpha", "lambda", "L", "m", "mu", "rho", "epsilon", "C")
 Choice = tuple[tuple[int, int], ...]  # for each variable: which of its kinds, and which for its argument
 
 
@@ -41,6 +43,7 @@ class Question:
     definitions: tuple[Link, ...] = ()  # each after those that it uses
     facts: tuple[Link, ...] = ()
     symmetric: bool = False  # square matrices are taken to be
+    positive: bool = False  # step sizes and the like are taken to be
     is_inner_part: bool = False  # of a link whose two sides are alike apart from it
 
 
@@ -49,7 +52,7 @@ class Proposal:
     question: Question
     comments: tuple[str, ...]
     claim: Claim
-    is_doubtful: bool  # the reading may have merged two symbols
+    is_doubtful: bool
     has_unknown_functions: bool
 
     @property
@@ -60,7 +63,7 @@ class Proposal:
 
 def propose(question: Question, conventions: Conventions) -> Proposal:
     """Raises the first guess's error where no guess at the shapes fits."""
-    return _Proposer(question, conventions).proposal()
+    return _Proposer(replace(question, statement=enumerated(question.statement)), conventions).proposal()
 
 
 def is_readable(link: Link, conventions: Conventions) -> bool:
@@ -85,6 +88,7 @@ class _Proposer:
             *self.variables.found,
             *defined,
             *self.variables.indices,
+            *self.variables.sets,
             *(l for p in parts for u in p.symbols for l in u.bound),
         }
         matrix = next((node for node in question.statement.walk() if node.kind == "matrix" and node.children), None)
@@ -102,7 +106,7 @@ class _Proposer:
             Check(None, By(), self.question.statement.span, _node(self.question.statement, final)), "link"
         )
         opaque = any(variable.is_opaque for variable in self.found)
-        return Proposal(self.question, tuple(comments), claim, self.variables.fonts_differ, opaque)
+        return Proposal(self.question, tuple(comments), claim, self.variables.is_doubtful, opaque)
 
     def shapes(self) -> tuple[Choice, Axes]:
         """The likeliest shapes that fit. After a misfit, the names that its message quotes are changed in turn."""
@@ -155,7 +159,7 @@ class _Proposer:
         """The first and last index along each axis."""
         names = chain("nmdpqr", (f"n_{number}" for number in count(1)))
         sizes: dict[Axis, tuple[int, str]] = {}
-        wanted = [((index, 0), "") for index in self.variables.indices]
+        wanted = [((index, 0), "") for index in (*self.variables.indices, *self.variables.sets)]
         for variable, (kind, _) in zip(self.found, choice, strict=True):
             declared = variable.sizes if kind == 0 else ()
             wanted += [
@@ -191,6 +195,8 @@ class _Proposer:
                 binders.setdefault(space, []).append(name)
         for index in self.variables.indices:
             binders.setdefault("in {}..{}".format(*ends(index, 0)), []).append(index)
+        for name in self.variables.sets:
+            binders.setdefault("subset {}..{}".format(*ends(name, 0)), []).append(name)
         written = [f"{', '.join(names)} {space}" for space, names in binders.items()]
         in_spaces = set(
             re.findall(r"\w+", " ".join([*binders, *(name.partition("[")[2] for name in chain(*binders.values()))]))
@@ -235,6 +241,11 @@ class _Proposer:
             square = [entry.symbol for entry in context.scope if isinstance(entry, Binder) and _is_square(entry.symbol)]
             symmetries = [f"{symbol.name}^T = {symbol.name}" for symbol in square]
             comments += [f"assume {each}" for each in symmetries if each not in map(show, stated)]
+        if self.question.positive:
+            numbers = [
+                name for name in _USUALLY_POSITIVE if name in self.variables.found and context.values[name].type == REAL
+            ]
+            comments += [f"assume {name} > 0" for name in numbers]
         for link in links:
             grant(link)
         return comments

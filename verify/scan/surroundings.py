@@ -14,6 +14,7 @@ from verify.scan.survey import Formula
 from verify.scan.uses import uses_in
 from verify.scan.variables import mentioned
 from verify.syntax.latex.names import lettered, spelling
+from verify.syntax.latex.tree import Tex
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones included
 _AFTERWARDS = 4  # "…, where $z = …$"
@@ -125,11 +126,14 @@ class Surroundings:
                 found.setdefault(spelling(other.left), other)
         return tuple(found.values())[:_MOST_FACTS]
 
-    def questions(self, link: Link, part: Link) -> Iterator[Question]:
-        """From the link by itself to the link with its definitions. `part` is the link, or what is inside its operators."""
-        plain = Question(link.formula, part.tex, is_inner_part=part is not link)
-        ours, theirs = mentioned(part.left), mentioned(part.right)
-        fixed = {use.symbol.head for use in uses_in(part.tex).symbols if use.is_varied}
+    def questions(self, link: Link, parts: Sequence[tuple[Tex, Tex]] = ()) -> Iterator[Question]:
+        """From the link by itself to the link with its definitions. `parts` of its sides may stand in for it."""
+        pairs = parts or [(link.left, link.right)]
+        chains = tuple(replace(link, left=left, right=right).tex for left, right in pairs)
+        signs = tuple(link.sign._replace(text="and") for _ in chains)
+        plain = Question(link.formula, Tex("list", link.span, "", chains, signs), is_inner_part=bool(parts))
+        ours, theirs = ({name for tex in side for name in mentioned(tex)} for side in zip(*pairs, strict=True))
+        fixed = {use.symbol.head for use in uses_in(link.tex).symbols if use.is_varied}
         limits = [node.sub for node in link.tex.walk() if node.sub and node.base.kind in ("word", "operator")]
         fixed |= {node.text for limit in limits for node in limit.walk()}
         if link.role != "definition":

@@ -11,6 +11,7 @@ from verify.elaborate.latex.ellipsis import without_dots
 from verify.elaborate.latex.scripts import is_inverse_transposition, is_transposition
 from verify.elaborate.latex.terms import is_space
 from verify.elaborate.latex.words import BUILT_IN, NOT_READ, with_base
+from verify.syntax.latex.clauses import listed_members
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import Lettered, lettered
 from verify.syntax.latex.tree import Tex
@@ -42,6 +43,7 @@ class Uses:
     symbols: list[Use] = field(default_factory=list)
     sizes: list[Tex] = field(default_factory=list)  # upper limits
     free_indices: list[str] = field(default_factory=list)  # of what is no name: the i of `(Ax)_i`
+    sets: list[Tex] = field(default_factory=list)  # that indices run over
 
 
 def uses_in(tex: Tex, bound: Collection[str] = ()) -> Uses:
@@ -147,13 +149,22 @@ class _Walker:
                 after_row = _is_transposed(factor)
 
     def _limits(self, operator: Tex, body: Sequence[Tex], place: _Place) -> set[str]:
-        if operator.sup:
+        if operator.sup and operator.sup.is_("brackets", "||") and lettered(operator.sup.children[0]):
+            self.uses.sets.append(operator.sup.children[0])
+        elif operator.sup:
             self.uses.sizes.append(operator.sup.children[-1] if operator.sup.kind == "chain" else operator.sup)
         if operator.sub is None or operator.sub.is_("number"):
             inner = [use for factor in body for use in uses_in(factor).symbols]
             return set([letter for use in inner for letter in use.script_letters if letter not in place.bound][:1])
+        if operator.sub.kind == "list" and (
+            listed := listed_members(operator.sub.members[0], operator.sub.members[1:])
+        ):
+            self.uses.sizes.append(listed[-1])
+            return {operator.sub.members[0].children[0].text}
         bound: set[str] = set()
         for member in operator.sub.members:
+            if member.kind == "chain" and member.signs[0].text == "in" and lettered(member.children[1]):
+                self.uses.sets.append(member.children[1])
             sides = member.children if member.kind == "chain" else member.factors
             if len(sides) > 2 and member.kind == "chain":
                 self.uses.sizes.append(sides[-1])
@@ -167,9 +178,15 @@ class _Walker:
 
     def _symbol(self, tex: Tex, symbol: Lettered, following: Tex | None, place: _Place) -> Use | None:
         is_euler = symbol.head == "e" and symbol.font != "bold" and not symbol.sub and symbol.whole_powers
-        is_built_in = tex.base.kind == "word" and symbol.stem in (*BUILT_IN, *NOT_READ)
+        is_built_in = (
+            tex.base.kind == "word"
+            and symbol.stem in (*BUILT_IN, *NOT_READ)
+            and not (symbol.stem == "dist" and symbol.sub)
+        )
         for power in symbol.whole_powers if is_euler else symbol.powers:
-            if not (is_transposition(power) or is_inverse_transposition(power)) and (is_euler or not is_label(power)):
+            if not (is_transposition(power) or is_inverse_transposition(power)) and (
+                is_euler or not is_label(symbol, power)
+            ):
                 self.term(power, replace(place, array=None, is_varied=False))
         if is_euler or is_built_in or is_space(tex) or symbol.name in place.bound:
             return None
@@ -199,6 +216,20 @@ class _Walker:
             )
 
 
-def is_label(power: Tex) -> bool:
-    """A superscript that is more often part of a name than an exponent: `x^i`, `w^{\\text{new}}`."""
-    return power.is_("letter", "i", "j", "l") or (power.kind == "word" and power.text not in BUILT_IN)
+def is_label(symbol: Lettered, power: Tex) -> bool:
+    """A superscript that is more often part of a name than an exponent: `x^i`, `w^{\\text{new}}`, a bold `x^{t+1}`."""
+    if is_transposition(power) or is_inverse_transposition(power) or symbol.head == "e":
+        return False
+    letters = [node.text for node in power.walk() if node.is_("letter")]
+    counts_steps = (
+        bool(letters)
+        and set(letters) <= set("kt")
+        and (symbol.font == "bold" or symbol.sub is not None or symbol.stem in "xw")
+    )
+    is_upright = power.kind == "word" and power.text not in BUILT_IN
+    return (
+        counts_steps
+        or is_upright
+        or power.is_("letter", "i", "j", "l", "phi", "pi")
+        or (symbol.font == "bold" and not is_capital(symbol))
+    )

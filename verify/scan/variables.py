@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from verify.elaborate.latex.scripts import index_parts
 from verify.scan.conventions import Conventions
 from verify.scan.survey import Formula
-from verify.scan.uses import Kind, Use, Uses, is_label, uses_in
-from verify.syntax.latex.names import applied_name, lettered, spelling
+from verify.scan.uses import Kind, Use, Uses, is_capital, is_label, uses_in
+from verify.syntax.greek import GREEK
+from verify.syntax.latex.names import applied_name, spelling
 from verify.syntax.latex.tree import Tex
 
 
@@ -30,15 +31,21 @@ class Variables:
     found: dict[str, Variable] = field(default_factory=dict)
     indices: list[str] = field(default_factory=list)  # free ones
     sizes: list[str] = field(default_factory=list)
-    fonts_differ: bool = False  # two symbols that differ only in their font became one name
+    sets: list[str] = field(default_factory=list)  # of indices
+    is_doubtful: bool = False  # two symbols that differ only in font became one, or `F_i` may be a row of F
 
 
 def name_of(use: Use) -> str:
     """As one name, scripts and all."""
     symbol = use.symbol
-    if symbol.powers and is_label(symbol.powers[0]) and symbol.powers[0].text not in use.bound:
+    if symbol.powers and is_label(symbol, symbol.powers[0]) and symbol.powers[0].text not in use.bound:
         return f"{symbol.spellings(symbol.sub, symbol.upper)[0]}_sup_{spelling(symbol.powers[0])}"
     return symbol.spellings(symbol.sub, symbol.upper)[0]
+
+
+def _head_of(use: Use) -> str:
+    """Without its indices."""
+    return name_of(replace(use, symbol=replace(use.symbol, sub=None, upper=None)))
 
 
 def _without_primes(name: str) -> str:
@@ -58,6 +65,7 @@ class Collector:
         self.result.indices = list(dict.fromkeys(index for part in parts for index in part.free_indices))
         bound = {letter for use in uses for letter in use.bound}
         self.result.sizes = list(dict.fromkeys(name for use in limits if (name := name_of(use)) not in bound))
+        self.result.sets = list(dict.fromkeys(spelling(each) for part in parts for each in part.sets))
         plain = {name_of(use) for use in uses if use.brackets is None and not use.tex.sup}
         functions = [use for use in uses if self._is_function(use, plain, uses)]
         whole = [use for use in functions if self._is_whole(use)]
@@ -69,8 +77,8 @@ class Collector:
                 self._add_whole(use)
             elif use in functions:
                 self._add_function(use, visible)
-            elif name_of(use) not in (*named, *self.result.sizes):
-                groups[use.symbol.head].append(use)
+            elif name_of(use) not in (*named, *self.result.sizes, *self.result.sets):
+                groups[_head_of(use)].append(use)
         for head, group in groups.items():
             self._add_values(head, group)
         for name in (*self.defined, *self.result.indices, *self.result.sizes):
@@ -131,7 +139,8 @@ class Collector:
         for use in group:
             names[name_of(use)].append(use)
         for name, uses in names.items():
-            self.result.fonts_differ |= len({use.symbol.font for use in uses}) > 1
+            may_be_a_row = is_capital(uses[0].symbol) and not set("ij").isdisjoint(uses[0].script_letters)
+            self.result.is_doubtful |= may_be_a_row or len({use.symbol.font for use in uses}) > 1
             declared = self.conventions.declaration(uses[0].symbol, self.formula)
             kinds = self.conventions.kinds(uses, self.formula)
             self.result.found.setdefault(name, Variable(name, kinds, sizes=declared.sizes if declared else ()))
@@ -157,9 +166,7 @@ class Collector:
 def _has_indices(use: Use) -> bool:
     """`x_{i+1}` has, and `x_{\\text{new}}` has not."""
     scripts = [node for script in (use.symbol.sub, use.symbol.upper) if script for node in script.walk()]
-    return not any(
-        node.kind in ("word", "mark") or node.font or (lettered(node) and len(node.text) > 1) for node in scripts
-    )
+    return not any(node.kind in ("word", "mark") or node.font or node.text in GREEK.values() for node in scripts)
 
 
 def _is_entry_of(use: Use, whole: Use) -> bool:

@@ -95,7 +95,7 @@ def _markdown_page(text: str, file: str, cell: int | None) -> Page:
 
 
 def _with_kramdown(pieces: list[Piece], text: str) -> list[Piece]:
-    """Jekyll writes `$$` within a sentence too. A page that mostly does so has no display formula there."""
+    """Jekyll writes `$$` within a sentence too. A page that names its symbols so has no display formula there."""
 
     def within_a_sentence(piece: Piece) -> bool:
         before = text[max(text.rfind("\n", 0, piece.start) + 1, piece.start - 200) : piece.start]
@@ -106,7 +106,8 @@ def _with_kramdown(pieces: list[Piece], text: str) -> list[Piece]:
         )
 
     crowded = {piece for piece in pieces if piece.kind == "display" and within_a_sentence(piece)}
-    if len(crowded) <= max(sum(piece.kind == "inline" for piece in pieces), 1):
+    symbols = sum("=" not in piece.text and len(piece.text) < 30 for piece in crowded)
+    if symbols <= sum(piece.kind == "inline" for piece in pieces):
         return pieces
     return [replace(piece, kind="inline") if piece in crowded else piece for piece in pieces]
 

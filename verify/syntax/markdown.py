@@ -15,6 +15,9 @@ _CONTAINER = re.compile(
     r"\{(prf:\w+|note|admonition|attention|caution|danger|error|hint|important|seealso|tip|warning|margin|sidebar"
     r"|topic|dropdown|toggle|card|tab-set|tab-item|exercise|solution|div|container|epigraph)\}"
 )
+_COLON_FENCE = re.compile(
+    r"^(?P<margin> *)(?P<colons>:{3,})(?P<inside>\{(?:math|code[\w-]*)\}.*(?:\n(?! *:::).*)*+\n *)(?P=colons)", re.M
+)
 
 
 class FencedFormula(NamedTuple):
@@ -36,9 +39,14 @@ class Blocks:
 def blocks_of(text: str) -> Blocks:
     source = text.split("\n")
     blocks, prose = Blocks(line_count=len(source)), list(source)
-    _read(text, 0, source, prose, blocks, _MOST_CONTAINERS)
+    _read(_COLON_FENCE.sub(_with_tildes, text), 0, source, prose, blocks, _MOST_CONTAINERS)
     blocks.prose = "\n".join(prose)
     return blocks
+
+
+def _with_tildes(fence: re.Match[str]) -> str:
+    tildes = "~" * len(fence["colons"])
+    return f"{fence['margin']}{tildes}{fence['inside']}{tildes}"
 
 
 def _read(text: str, offset: int, source: list[str], prose: list[str], blocks: Blocks, containers: int) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import TypeVar
 
 from verify.elaborate.context import Context, Elaborate
@@ -92,7 +93,11 @@ def undeclared_sizes(tex: Tex, declared: Collection[str]) -> Iterator[tuple[str,
     places: list[Tex] = []
     for node in tex.walk():
         if node.base.is_("operator", "sum", "prod") or node.base.is_("word", "min", "max"):
-            known |= {member.children[0].text if member.kind == "chain" else member.text for member in _limits(node)}
+            named = takewhile(lambda member: member.kind != "chain", _limits(node))
+            known |= {
+                *(each.text for each in named),
+                *(each.children[0].text for each in _limits(node) if each.children),
+            }
             places += [node.sup] if node.sup else []
             places += [member.children[-1] for member in _limits(node) if len(member.children) > 2]
         elif is_space(node) and node.sup:

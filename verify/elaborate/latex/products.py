@@ -76,6 +76,7 @@ def _entrywise(left: Expr, right: Expr, sign: Tex, at: Reader) -> Expr:
 
 def _arguments(brackets: Tex) -> Sequence[Tex]:
     inside = brackets.children[0] if brackets.children else None
+    inside = inside.children[0] if inside and inside.kind == "group" and inside.children else inside
     if inside is None or (inside.kind == "list" and any(sign.text not in ("", ",", ";") for sign in inside.signs)):
         raise not_read(brackets.span, "this list of arguments", "part the arguments with commas")
     return inside.members
@@ -204,10 +205,9 @@ class _Run:
             raise SourceError(item.span, f"`{word}` lacks its argument: write it in brackets")
         brackets = self._brackets("()", "[]", "{}")
         if brackets is None:
-            first = self.items[0]
-            arguments = [at(self.items.pop(0)) if first.kind == "group" else self.factor()]
+            arguments = [self.factor()]
             span = between(item.span, arguments[0].span)
-            self._check_argument_ends(word, first)
+            self._check_argument_ends(word)
         else:
             self.items.pop(0)
             arguments, span = [at(each) for each in _arguments(brackets.base)], between(item.span, brackets.span)
@@ -218,10 +218,10 @@ class _Run:
         value = apply_built_in(symbol, arguments, span, at)
         return scripted(value, brackets, at) if brackets else value
 
-    def _check_argument_ends(self, word: str, argument: Tex) -> None:
+    def _check_argument_ends(self, word: str) -> None:
         """Without brackets, `\\log a b` may be either."""
         following = next((item for item in self.items if not item.is_("times")), None)
-        if following is None or following.is_("at") or argument.kind == "group":
+        if following is None or following.is_("at"):
             return
         if not (following.base.is_("word", *BUILT_IN) or following.base.is_("operator")):
             raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")

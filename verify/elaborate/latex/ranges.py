@@ -223,6 +223,19 @@ def _set_range(collection: Tex, at: Reader) -> tuple[Expr, Expr, bool]:
     return holder.args[0], holder.args[1], whole
 
 
+def count_of(collection: Tex, at: Reader) -> Expr:
+    """`|S|` for a set of indices."""
+    low, high, _ = _set_range(collection, at)
+    span = collection.span
+
+    def one_if_member(index: Expr) -> Expr:
+        return Expr(
+            Op.IF, (at.compare(index, "in", at(collection), span), literal(1, span), literal(0, span)), INTEGER, span
+        )
+
+    return at.over(Op.SUM, low, high, one_if_member, span)
+
+
 def written_range(collection: Tex, at: Reader) -> tuple[Expr, Expr] | None:
     """`[n]`, or `\\{1, \\dots, n\\}`."""
     if not collection.is_("brackets", "[]", "{}") or not collection.children:

@@ -52,6 +52,9 @@ def _candidates(symbol: Lettered) -> Iterator[tuple[Found, list[Tex]]]:
         if len(symbol.powers) > 1:
             first = replace(symbol, powers=symbol.powers[:1])
             yield Found(first.name, powers=symbol.powers[1:]), [*filter(None, (sub, upper, *first.powers))]
+    if symbol.powers and sub and not upper:  # `alpha_i^j`, with `alpha^j` as the vector
+        labelled = replace(symbol, sub=None, powers=symbol.powers[:1])
+        yield Found(labelled.name, (sub,), symbol.powers[1:]), [*labelled.powers]
     for primes in range(symbol.marks.count("prime") + 1):
         if primes and symbol.marks[-primes] != "prime":
             return

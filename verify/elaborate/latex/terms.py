@@ -11,7 +11,7 @@ from verify.elaborate.builtins import built_in_set
 from verify.elaborate.latex.cases import cases
 from verify.elaborate.latex.ellipsis import without_dots
 from verify.elaborate.latex.products import product
-from verify.elaborate.latex.ranges import written_range
+from verify.elaborate.latex.ranges import count_of, written_range
 from verify.elaborate.latex.reader import Reader, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition, raised, scripted
 from verify.elaborate.latex.statements import statement
@@ -134,6 +134,10 @@ def _is_tuple(tex: Tex) -> bool:
 def _scripted_group(inside: Tex, tex: Tex, at: Reader) -> Expr:
     """`{f(x)}^2` is the same either way, and `{ab}^2` is not."""
     *before, last = inside.factors
+    if last.font and all(
+        factor.font == last.font for factor in before
+    ):  # `\\mathbf{AA}^T`, where they only set the font
+        return at(run_of([*before, replace(tex, children=(last,))]))
     plain = replace(tex, children=(Tex("group", inside.span),))
     value = scripted(at(inside), plain, at)
     if inside.kind != "run" or not same(value, at(run_of([*before, replace(tex, children=(last,))]))):
@@ -181,6 +185,8 @@ def _inner(left: Expr, right: Expr, tex: Tex, at: Reader) -> Expr:
 def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
     value, span = at(bars.children[0]), bars.span
     which = kind.text if kind else ""
+    if isinstance(value.type, SetOf) and bars.text == "||" and not kind:
+        return count_of(bars.children[0], at)
     if isinstance(value.type, Number) and which in ("", "1", "2", "∞") and (which or not kind):
         return at.call("abs", span, value)
     if isinstance(value.type, Matrix):

@@ -66,14 +66,10 @@ def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
     atoms = _with_cases(atoms)
     content = solid(atoms)
     for atom in atoms:
-        if atom.is_("environment", *CASES) and atom is content[0] and _is_system(atom):
-            yield from _flattened(atom.parts[0])
-        elif atom.is_("environment", *ROWS) and not (atom.text == "array" and _is_in_brackets(atom, content)):
-            yield from _flattened(atom.parts[0])
-        elif atom.is_("group") and (len(content) == 1 or _holds_layout(atom.parts[0])):
-            yield from _flattened(atom.parts[0])
-        else:
-            yield atom
+        is_system = atom.is_("environment", *CASES) and atom is content[0] and _is_system(atom)
+        breaks_lines = atom.is_("environment", *ROWS) and not (atom.text == "array" and _is_in_brackets(atom, content))
+        is_loose = atom.is_("group") and (len(content) == 1 or _holds_layout(atom.parts[0]))
+        yield from _flattened(atom.parts[0]) if is_system or breaks_lines or is_loose else [atom]
 
 
 def _is_system(cases: Atom) -> bool:
