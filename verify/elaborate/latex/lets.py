@@ -71,6 +71,8 @@ def _function(name: str, left: Tex, written: Sequence[Tex], right: Tex, at: Read
             )
         declared = at.variable(parameter_name, parameter.span)
         symbol = declared.symbol if declared and declared.symbol else Symbol(parameter_name, REAL, parameter.span)
+        if isinstance(symbol.type, Indexed) and isinstance(symbol.type.element, Indexed):
+            symbol = replace(symbol, type=symbol.type.element)  # `h(x)` is for each of the `x_i`
         binders.append(Binder(replace(symbol, value=None) if symbol.value else symbol))
     return local_function(name, binders, at.under(*binders)(right), left.span, at.context)
 
