@@ -91,11 +91,10 @@ def test_a_function_keeps_the_derivative_in_a_let():
     assert verdict(let, "f(3) = 12") == "proved"
 
 
-@pytest.mark.parametrize(("lemma", "expected"), [("sum(x[i]^2 for i in 1..n) >= 0", "proved")])
-def test_a_check_may_cite_a_theorem_of_a_proof_block(lemma, expected):
-    text = f"```proof\ntheorem lemma given x in Real^n show {lemma}\n```\n"
+def test_a_check_may_cite_a_theorem_of_a_proof_block():
+    text = "```proof\ntheorem lemma given x in Real^n show sum(x[i]^2 for i in 1..n) >= 0\n```\n"
     text += "<!-- verify: given y in Real^m check t by lemma(y) -->\n$$\\sum_i y_i^2 \\ge 0$$"
-    assert check_text(text, "notes.md")["t"].verdict == expected
+    assert check_text(text, "notes.md")["t"].verdict == "proved"
 
 
 EARLIER = r"""```proof

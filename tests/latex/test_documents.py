@@ -101,7 +101,8 @@ def test_a_broken_notebook_is_an_error(text):
 
 
 def test_no_check_is_judged_without_one_of_its_assumptions():
-    text = f"{GIVEN}<!-- verify: assume a >> 0 -->\n<!-- verify: check t -->$$a > 0$$\n<!-- verify: reset check u -->$$1=1$$"
+    text = f"{GIVEN}<!-- verify: assume a >> 0 -->\n<!-- verify: check t -->$$a > 0$$\n"
+    text += "<!-- verify: reset check u -->$$1=1$$"
     module = load(text)
     assert [claim.name for claim in module.claims] == ["u"]
     assert "fix line 2" in module.errors[1].message

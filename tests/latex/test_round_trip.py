@@ -148,9 +148,11 @@ def test_terms_are_read_back(batch):
         assert same(*module.claims[0].conclusion.args), (latex, plain)
 
 
-PIECES = r"""a b x_i u A ^ _ { } ( ) \left \right | \| . , = < > + - \frac \sum \nabla \partial \log \\ & ' 1 \cdot \dots
-\text{if} \text{(by)} \quad \begin{cases} \end{cases} \begin{aligned} \end{aligned} \begin{bmatrix} \end{bmatrix} \hat
-\forall \in \mathbb{R} \{ \} \top e f \sqrt [ ] \not \over \underbrace \min : \implies / \mathbf \times \succeq d""".split()
+PIECES = r"""
+a b x_i u A ^ _ { } ( ) \left \right | \| . , = < > + - \frac \sum \nabla \partial \log \\ & ' 1 \cdot \dots \hat
+\text{if} \text{(by)} \quad \begin{cases} \end{cases} \begin{aligned} \end{aligned} \begin{bmatrix} \end{bmatrix}
+\forall \in \mathbb{R} \{ \} \top e f \sqrt [ ] \not \over \underbrace \min : \implies / \mathbf \times \succeq d
+"""
 
 
 def test_any_formula_is_read_or_refused():
@@ -161,7 +163,7 @@ def test_any_formula_is_read_or_refused():
         words = f"{writer.number(2)[1]} = {writer.number(1)[1]}".replace("{", " { ").replace("}", " } ").split()
         for _ in range(writer.random.randint(0, 3)):
             at = writer.random.randrange(len(words))
-            words[at : at + writer.random.randrange(2)] = [writer.pick(*PIECES)]
+            words[at : at + writer.random.randrange(2)] = [writer.pick(*PIECES.split())]
         module = load(f"<!-- verify: {GIVEN} {writer.pick('check', 'assume', 'let')} -->\n$${' '.join(words)}$$")
         outcomes.add(bool(module.errors))
     assert outcomes == {True, False}

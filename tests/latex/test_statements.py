@@ -88,7 +88,7 @@ r^{(j)} = y_j^2  ->  let r = [y[j]^2 for j in 1..m]
 r_i = i, \quad i = 1, \dots, n  ->  let r = [i for i in 1..n]
 K_{il} = x_i^T x_l  ->  let K = [[x[i]^T*x[l] for l in 1..m] for i in 1..m]
 L(w, b) = \|Aw\|^2 + b  ->  define L(w in Real^n, b in Real) = norm(A*w)^2 + b
-h_w(u) = \sigma(w^T u)  ->  define h_w(u in Real^n) = sigma(w^T*u)
+h_w(x) = \sigma(w^T x)  ->  define h_w(x in Real^n) = sigma(w^T*x)
 \operatorname{softplus}(r) = \log(1 + e^r)  ->  define softplus(r in Real) = log(1 + exp(r))
 """)
 

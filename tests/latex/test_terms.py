@@ -1,5 +1,7 @@
 """Each way to write a term has one meaning, or is an error at its place."""
 
+# ruff: noqa: E501  (each row of a table is one case)
+
 import pytest
 
 from tests.latex.notes import as_term, assert_error, term_of
@@ -89,6 +91,7 @@ a + u_1 v_1 + \dots + u_n v_n  ->  a + sum(u[i]*v[i] for i in 1..n)
 \frac{d}{dt} t e^t + \frac{\mathrm{d} t^2}{\mathrm{d} t} + \partial_t (t^2) a  ->  grad(t*exp(t), t) + grad(t^2, t) + grad(t^2, t)*a
 \frac{\partial^2 (s t^2)}{\partial t^2} + \frac{\partial^2 (st)}{\partial s \partial t}  ->  grad(grad(s*t^2, t), t) + grad(grad(s*t, s), t)
 g'(t) + \sigma''(t) + \frac{dg}{dt}(t)  ->  grad(g(t), t) + grad(grad(sigma(t), t), t) + grad(g(t), t)
+\operatorname{tr} BC + \frac{d}{dt} t^2  ->  trace(B*C) + grad(t^2, t)
 \frac{\partial}{\partial w_k} \|w\|^2  ->  grad(norm(w)^2, w[k])
 \left. (t^2 + a) \right|_{t=0}  ->  0^2 + a
 \begin{pmatrix} a & b \\ c & 1 \end{pmatrix} \begin{bmatrix} s \\ t \end{bmatrix}  ->  [[a, b], [c, 1]]*[s, t]
@@ -142,6 +145,8 @@ y_1 + y_3 + §\cdots + y_m  ->  dots
 g^{§-1}(a)  ->  two readings
 a^§T  ->  `T` is not declared
 §a^{(j)}  ->  not declared
+\|§u'\|  ->  `u_prime` is not declared
+\log§{a + b}  ->  braces
 §a'  ->  `a_prime` is not declared
 §\mu_j  ->  not declared
 §I u  ->  eye(n)

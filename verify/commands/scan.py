@@ -13,7 +13,7 @@ from verify.run.checker import Checker
 from verify.run.files import expand
 from verify.run.stack import deep
 from verify.scan import output
-from verify.scan.annotations import annotations
+from verify.scan.annotations import insertions_for
 from verify.scan.scanner import Scan, Scanner
 from verify.scan.writing import inserted, replace_atomically
 from verify.syntax.files import NOTE_SUFFIXES, is_notes, normalise, start_of
@@ -61,7 +61,7 @@ def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
     try:
         content = path.read_bytes()
         source = content.decode("utf-8", "replace")
-        insertions = annotations(scan, source, scanner) if normalise(source) == scan.survey.text else []
+        insertions = insertions_for(scan, source, scanner) if normalise(source) == scan.survey.text else []
         if normalise(source) != scan.survey.text or path.read_bytes() != content:
             raise SourceError(
                 start_of(str(path)), "the file changed during the scan, so it is left as it is: scan again"

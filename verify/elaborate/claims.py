@@ -26,8 +26,8 @@ Role = Literal["claim", "have", "link", "obtain", "take", "suppose", "contradict
 class Hint:
     """A cited fact or claim.
 
-    `values` instantiates leading variables, inferred sizes included. Its symbols are the binders met on the way down the
-    source's statement: through FORALL, the right of IMPLIES, and the body of a CALL.
+    `values` instantiates leading variables, inferred sizes included. Its symbols are the binders met on the way down
+    the source's statement: through FORALL, the right of IMPLIES, and the body of a CALL.
     """
 
     source: Fact | Claim
@@ -160,8 +160,8 @@ class Witness:
     """The author's counterexample."""
 
     values: tuple[tuple[Symbol, Expr], ...]  # for the claim's binders, inferred sizes included, in their order
-    # Its goal is closed: with these values, the premises and assumptions hold and the conclusion fails (under EXISTS for
-    # each binder left without a value). With no written proof it has no steps.
+    # Its goal is closed: with these values, the premises and assumptions hold and the conclusion fails (under EXISTS
+    # for each binder left without a value). With no written proof it has no steps.
     proof: Proof
     span: Span
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from heapq import merge
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,6 @@ from verify.syntax.files import normalise, parse_text, read_text
 from verify.syntax.limits import MAX_USE_DEPTH
 from verify.syntax.source import Display, Reading, SourceError
 from verify.syntax.surface import Assertion, Broken, Define, Document, Faulty, Input, Item, Note, Use
-from verify.syntax.tokens import Token
 
 # Terms nested to the documented limit take more frames than Python allows by default.
 _RECURSION_LIMIT = 10_000
@@ -89,19 +88,24 @@ class Loader:
             uses[statement.name.text] = self._use(statement, path)
             return uses[statement.name.text].names
 
-        def attempt(step: Callable[[Any], Definition | Claim | None], statement: object) -> None:
+        @contextmanager
+        def recording_errors() -> Iterator[None]:
             try:
-                made.append(step(statement))
+                yield
             except SourceError as error:
                 errors.append(SourceError(error.span, error.message))  # without the frames that it came through
 
         for item in document.items:
-            if isinstance(item, Use):
-                attempt(lambda item: names.include(use(item) or Names()), item)
+            with recording_errors():
+                if isinstance(item, Use) and (used := use(item)):
+                    names.include(used)
         notes = Notes(names, use)
-        items = [(item, partial(_elaborate_item, names=names)) for item in document.items if not isinstance(item, Use)]
-        for statement, step in merge(items, [(note, notes.read) for note in document.notes], key=_position):
-            attempt(step, statement)
+        items = [item for item in document.items if not isinstance(item, Use)]
+        own = set(map(id, items))  # a `define` is of one class in a block and in a comment
+        statements: Iterable[Any] = merge(items, document.notes, key=_position)
+        for statement in statements:
+            with recording_errors():
+                made.append(_elaborate_item(statement, names) if id(statement) in own else notes.read(statement))
         return Module(
             _resolved(path) if path else None,
             file,
@@ -134,14 +138,11 @@ class Loader:
         return self.load(path)
 
 
-def _position(pair: tuple[Item | Note, object]) -> tuple[int, int, int]:
-    match pair[0]:
-        case Broken(error=SourceError(span=span)) | Faulty(error=SourceError(span=span)):
-            pass
-        case Use(name=Token(span=span)) | Input(name=Token(span=span)):
-            pass
-        case other:
-            span = other.span  # type: ignore[union-attr]
+def _position(statement: Item | Note) -> tuple[int, int, int]:
+    if isinstance(statement, Broken | Faulty):
+        span = statement.error.span
+    else:
+        span = statement.name.span if isinstance(statement, Use | Input) else statement.span
     return span.cell or 0, span.line, span.column
 
 

@@ -64,8 +64,7 @@ class Table(Generic[Named]):
 
     def include(self, other: Table[Named]) -> None:
         for name in other:
-            entries = self.imported.get(name, [])
-            self.imported[name] = [*entries, *(entry for entry in other.entries(name) if entry not in entries)]
+            self.imported[name] = list(dict.fromkeys([*self.imported.get(name, []), *other.entries(name)]))
 
     @contextmanager
     def declaring(self, token: Token) -> Iterator[None]:

@@ -87,7 +87,8 @@ class Notes:
         for name in self._defined:
             self.names.definitions.forget(name)
         self._defined = []
-        self.names.definitions.imported, self.names.claims.imported = map(dict, self._imports)
+        definitions, claims = self._imports
+        self.names.definitions.imported, self.names.claims.imported = dict(definitions), dict(claims)
         self.sections.append(Section(self.names))
 
     def _check(self, check: Check, section: Section) -> Claim:

@@ -73,7 +73,7 @@ def without_lets(expr: Expr) -> Expr:
         if id(node) not in seen:
             seen.add(id(node))
             kept.update([root_of(node.args[1])] if node.op is Op.GRAD else [])
-            for part in (*node.args, *filter(None, [node.symbol and node.symbol.value])):
+            for part in [node.symbol.value] if node.symbol and node.symbol.value else node.args:
                 find_variables(part)
 
     def write_out(node: Expr) -> Expr:

@@ -24,7 +24,7 @@ class _Block:
     verdict: str  # what `verify check` is to say
 
 
-def annotations(scan: Scan, source: str, scanner: Scanner) -> list[Insertion]:
+def insertions_for(scan: Scan, source: str, scanner: Scanner) -> list[Insertion]:
     """Each was tried in the file itself, where it must take its own formula and get the verdict that the scan found."""
     blocks = {block.name: block for block in _blocks(scan)}
     text = inserted(source, scan.survey.file, [block.insertion for block in blocks.values()])

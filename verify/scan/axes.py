@@ -23,7 +23,7 @@ def _count(type_: Type) -> int:
 
 
 class Axes:
-    """The axis `(name, k)` is the k-th index of a declared name. An index variable, or a set of indices, has the axis `(name, 0)`."""
+    """The axis `(name, k)` is the k-th index of a declared name. An index or a set of indices has `(name, 0)`."""
 
     def __init__(self, terms: Iterable[Expr]) -> None:
         self._parents: dict[Axis, Axis] = {}

@@ -65,8 +65,8 @@ class Conventions:
     def _usual(self, key: tuple[str, bool, bool], formula: Formula) -> Kind | None:
         """What a fair share of its uses nearby show it to be."""
         near = [kind for number, kind in self._votes.get(key, []) if abs(number - formula.number) < _NEARBY]
-        ((kind, votes),) = Counter(filter(None, near)).most_common(1) or [(None, 0)]
-        return kind if 10 * votes >= len(near) else None
+        votes = Counter(filter(None, near))
+        return next((kind for kind, count in votes.most_common(1) if 10 * count >= len(near)), None)
 
     def is_function(self, use: Use, formula: Formula) -> bool:
         if use.brackets is None:

@@ -27,8 +27,18 @@ Request = tuple[Claim, bool]
 Judge = Callable[[Sequence[Claim], bool], list[ClaimResult]]
 
 # Dropping a term is what a fact in the prose does, so it is no evidence of a slip.
-_SLIPS = ("change the sign", "multiply", "divide", "transpose", "drop the transpose", "drop the square")
-_SLIPS += ("square", "exchange", "write", "drop `")
+_SLIPS = (
+    "change the sign",
+    "multiply",
+    "divide",
+    "transpose",
+    "drop the transpose",
+    "drop the square",
+    "square",
+    "exchange",
+    "write",
+    "drop `",
+)
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 7, 14  # nodes: a smaller link is as likely an equation to solve
 
 

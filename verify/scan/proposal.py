@@ -89,7 +89,7 @@ class _Proposer:
             *defined,
             *self.variables.indices,
             *self.variables.sets,
-            *(l for p in parts for u in p.symbols for l in u.bound),
+            *(index for part in parts for use in part.symbols for index in use.bound),
         }
         matrix = next((node for node in question.statement.walk() if node.kind == "matrix" and node.children), None)
         self.common = str(max(len(matrix.children), len(matrix.children[0].children))) if matrix else COMMON_SIZE

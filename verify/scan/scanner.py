@@ -54,7 +54,7 @@ class Scanner:
         conventions = Conventions(found.formulas, links)
         inquiry = Inquiry(links, conventions, text)
         shown = [link for link in links if link.formula.is_display]
-        # What looks like a definition or a condition may follow from what came before. It is a lead only if it is settled.
+        # What looks like a definition or a condition may follow from what came before: it is a lead if it is settled.
         tried = [
             link
             for link in shown

@@ -31,8 +31,8 @@ _PROPERTY = re.compile(
 )
 # Words with which it gives some reason.
 _REASON = re.compile(
-    r"(?<![:\\])\b(since|because|assum\w+|suppos\w+|satisf\w+|constraints?|conditions?|optimal\w*|optimum|stationar\w+|"
-    r"fixed point|solves?|solving|setting|equat(e|ing)|require\w*|labels?|such that|if|when\w*)\b"
+    r"(?<![:\\])\b(since|because|assum\w+|suppos\w+|satisf\w+|constraints?|conditions?|optimal\w*|optimum|"
+    r"stationar\w+|fixed point|solves?|solving|setting|equat(e|ing)|require\w*|labels?|such that|if|when\w*)\b"
     r"|因为|由于|假设|满足|约束|条件|最优|令|标记|가정|만족",
     re.I,
 )

@@ -10,7 +10,7 @@ from typing import Literal
 from verify.elaborate.latex.ellipsis import without_dots
 from verify.elaborate.latex.scripts import is_inverse_transposition, is_transposition
 from verify.elaborate.latex.terms import is_space
-from verify.elaborate.latex.words import BUILT_IN, NOT_READ, with_base
+from verify.elaborate.latex.words import BUILT_IN, NOT_READ, TRACES, with_base
 from verify.syntax.latex.clauses import listed_members
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import Lettered, lettered
@@ -128,7 +128,7 @@ class _Walker:
             here = replace(place, array="matrix" if in_trace else array)
             if applied:
                 here = replace(here, inside=(*place.inside, applied))
-            applied, in_trace = None, factor.base.is_("word", "tr", "Tr", "trace")
+            applied, in_trace = None, factor.base.is_("word", *TRACES)
             if factor.base.is_("operator", "sum", "prod") or (
                 factor.base.is_("word", "min", "max") and _counts(factor.sub)
             ):

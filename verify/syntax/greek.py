@@ -10,8 +10,8 @@ _SMALL = {chr(ord("α") + offset): name for offset, name in enumerate(_NAMES.spl
 GREEK = {
     **_SMALL,
     **{letter.upper(): name.capitalize() for letter, name in _SMALL.items() if letter != "ς"},
-    **{"ϵ": "epsilon", "ϕ": "phi", "ϑ": "vartheta", "ϱ": "varrho", "ϖ": "varpi", "µ": "mu", "∆": "Delta", "ℓ": "ell"},
-}
+    "ϵ": "epsilon", "ϕ": "phi", "ϑ": "vartheta", "ϱ": "varrho", "ϖ": "varpi", "µ": "mu", "∆": "Delta", "ℓ": "ell",
+}  # fmt: skip
 
 
 def spelt_out(name: str) -> str:

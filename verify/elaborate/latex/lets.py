@@ -13,7 +13,7 @@ from verify.elaborate.latex import ranges
 from verify.elaborate.latex.ranges import Index
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.relations import EQUALITIES
-from verify.elaborate.latex.scripts import index_parts
+from verify.elaborate.latex.scripts import index_parts, is_transposition
 from verify.elaborate.latex.statements import read_qualifiers
 from verify.elaborate.substitute import free_symbols, mention, substitute, without_lets
 from verify.elaborate.tree import REAL, Binder, Expr, Indexed, Op, Symbol
@@ -52,12 +52,13 @@ def declared_by(equation: Tex, qualifiers: Sequence[Clause], at: Reader) -> Symb
     symbol = lettered(left)
     if symbol and not symbol.powers and (family := _family(symbol, right, qualifiers, at)):
         return let(symbol.head, family, left.span, at.context)
-    if symbol and any(
-        power.is_("number") or power.text in ("T", "⊤") or power.kind == "sum" for power in symbol.powers
-    ):
-        if at.declared(symbol.head):
-            raise SourceError(left.span, f"this is a power of `{symbol.head}`, and no new name: write `assume`")
+    if symbol and at.declared(symbol.head) and any(map(_is_an_operation, symbol.powers)):
+        raise SourceError(left.span, f"this is a power of `{symbol.head}`, and no new name: write `assume`")
     return let(name, at(right), left.span, at.context)
+
+
+def _is_an_operation(power: Tex) -> bool:
+    return is_transposition(power) or not any(node.kind in ("letter", "word") for node in power.walk())
 
 
 def _function(name: str, left: Tex, written: Sequence[Tex], right: Tex, at: Reader) -> LocalFunction:

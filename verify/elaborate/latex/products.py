@@ -10,12 +10,12 @@ from verify.elaborate.latex import derivatives, ranges, symbols
 from verify.elaborate.latex.reader import Reader, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition, raised, scripted
 from verify.elaborate.latex.symbols import Found
-from verify.elaborate.latex.words import BUILT_IN, NOT_READ, apply_built_in, with_words
+from verify.elaborate.latex.words import BUILT_IN, NOT_READ, TRACES, apply_built_in, with_words
 from verify.elaborate.names import Undeclared
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import holds_numbers, unified
 from verify.elaborate.substitute import free_symbols, root_of, substitute, without_lets
-from verify.elaborate.tree import Expr, Number, Op
+from verify.elaborate.tree import REAL, Expr, Matrix, Number, Op
 from verify.syntax.latex.derivatives import Derivative, derivative_of
 from verify.syntax.latex.names import Lettered, applied_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
@@ -32,7 +32,20 @@ class Factor:
 
 def product(tex: Tex, at: Reader) -> Expr:
     run = _Run(with_words(tex.factors, at), at)
-    return replace(folded(run.factors(), at), span=tex.span)
+    factors = run.factors()
+    arrays = [factor for factor in factors if not isinstance(factor.value.type, Number)]
+    if len(arrays) == 1 and arrays[0].value.op is Op.TRANSPOSE and (symbol := lettered(arrays[0].first)):
+        _check_prime_transposes(symbol, arrays[0].first, at)
+    return replace(folded(factors, at), span=tex.span)
+
+
+def _check_prime_transposes(symbol: Lettered, tex: Tex, at: Reader) -> None:
+    """Outside a matrix product, `w'` is as likely a second vector."""
+    found = symbols.find(symbol, tex.span, at)
+    if found and found.primes:
+        raise Undeclared(
+            tex.span, symbol.head, f"declare it, or for the transpose write `let {symbol.head} = {found.name}^T`"
+        )
 
 
 def folded(factors: Sequence[Factor], at: Reader) -> Expr:
@@ -139,7 +152,7 @@ class _Run:
     def _check_is_no_quotient(self, derivative: Derivative, item: Tex) -> None:
         """`\\frac{da}{db}` with a real variable `d`. A size `d` would simply cancel, so nobody means that."""
         letter = self.at.variable("d", item.span) if derivative.by_letter else None
-        if letter and letter.type != Number(integer=True):
+        if letter and letter.type == REAL and derivative.operand:
             raise ambiguous(item.span, "a derivative", "a quotient with the variable `d`", "write `\\mathrm{d}`")
 
     def _names_its_variables(self, value: Expr) -> bool:
@@ -205,7 +218,7 @@ class _Run:
             raise SourceError(item.span, f"`{word}` lacks its argument: write it in brackets")
         brackets = self._brackets("()", "[]", "{}")
         if brackets is None:
-            arguments = [self.factor()]
+            arguments = [self._matrix_product() if word in TRACES else self.factor()]
             span = between(item.span, arguments[0].span)
             self._check_argument_ends(word)
         else:
@@ -213,10 +226,19 @@ class _Run:
             arguments, span = [at(each) for each in _arguments(brackets.base)], between(item.span, brackets.span)
             if word in ("log", "ln", "lg") and (brackets.sup or self._brackets("()")):
                 raise ambiguous(span, "a logarithm of all of this", "one of the first brackets only")
-            if word in ("tr", "Tr", "trace") and brackets.sup:
+            if word in TRACES and brackets.sup:
                 raise ambiguous(span, f"a power inside `{word}`", "one outside it")
         value = apply_built_in(symbol, arguments, span, at)
         return scripted(value, brackets, at) if brackets else value
+
+    def _matrix_product(self) -> Expr:
+        """`tr ABC` is the trace of the product."""
+        value = self.factor()
+        while self.items and self.items[0].kind not in ("times", "at") and self.items[0].base.kind != "word":
+            if self.items[0].base.spaced and isinstance(value.type, Matrix):
+                break
+            value = self.at.times(value, self.factor())
+        return value
 
     def _check_argument_ends(self, word: str) -> None:
         """Without brackets, `\\log a b` may be either."""

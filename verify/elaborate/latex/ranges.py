@@ -65,7 +65,7 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
             raise not_read(index.symbol.span, f"a `\\{word}` over a real variable", "state a bound for every value")
     inner = inside(limits.indices, at)
     filters = [inner(condition) for condition in limits.filters]
-    conditions = (joined(Op.AND, filters, span),) if filters else ()
+    conditions = [joined(Op.AND, filters, span)] if filters else []
     value = (inner.assuming(conditions[0]) if filters else inner)(body)
     if word == "sum":
         operators.value(value, "`\\sum`")
@@ -95,7 +95,7 @@ def _check_reach(word: str, limits: Limits, body: Tex) -> None:
 def binder_for(index: Index, users: Sequence[Expr], at: Reader) -> Binder:
     symbol, low, high = index.symbol, index.low, index.high
     if low is None or high is None:
-        found = _range_indexed_by(symbol, users, at) or (high and (literal(1, symbol.span), high))
+        found = _range_indexed_by(symbol, users, at) or ((literal(1, symbol.span), high) if high else None)
         if found is None:
             name = symbol.name
             raise SourceError(symbol.span, f"`{name}` indexes nothing, so its range is open: write `_{{{name}=1}}^n`")
@@ -272,9 +272,9 @@ def dotted_range(members: Sequence[Tex], at: Reader) -> tuple[Expr, Expr] | None
     if not before or len(after) != 1:
         raise not_read(members[0].span, "this range", "write it with both ends, as `1, \\dots, n`")
     first, *later = (at.integer(member, "a member of a range") for member in before)
-    for step, member in enumerate(later, start=1):
-        if not equal_sizes(Expr(Op.ADD, (first, literal(step, member.span)), INTEGER, member.span), member, ()):
-            raise not_read(member.span, "a range that does not count by one")
+    for step, value in enumerate(later, start=1):
+        if not equal_sizes(Expr(Op.ADD, (first, literal(step, value.span)), INTEGER, value.span), value, ()):
+            raise not_read(value.span, "a range that does not count by one")
     return first, at.integer(after[0], "the end of a range")
 
 

@@ -16,7 +16,7 @@ from verify.syntax.source import SourceError, Span
 
 
 def is_transposition(tex: Tex) -> bool:
-    return tex.is_("mark", "⊤") or tex.is_("letter", "T")
+    return tex.is_("mark", "⊤") or tex.is_("letter", "T") or (tex.is_("letter", "t") and tex.font == "upright")
 
 
 def is_inverse_transposition(tex: Tex) -> bool:

@@ -154,7 +154,7 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
     if tex.text == "⟨⟩":
         if len(inside.members) != 2:
             raise SourceError(tex.span, "an inner product has two sides: write `\\langle u, v \\rangle`")
-        return _inner(*map(at, inside.members), tex, at)
+        return _inner(at(inside.members[0]), at(inside.members[1]), tex, at)
     if tex.text not in ("()", "[]", "{}"):
         raise not_read(tex.span, "a determinant" if inside.kind == "matrix" else f"`{tex.text[0]}…{tex.text[-1]}`")
     if tex.text == "{}" and any(sign.text in ("|", ":") for sign in inside.signs):

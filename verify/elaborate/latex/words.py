@@ -15,8 +15,9 @@ from verify.syntax.latex.tree import Tex, run_of
 from verify.syntax.source import Span
 from verify.syntax.surface import between
 
-_PLAIN_NAMES = {"ln": "log", "tr": "trace", "Tr": "trace"}
-BUILT_IN = ("log", "ln", "lg", "exp", "tr", "Tr", "trace", "min", "max", "sqrt", "abs", "dist", "sign", "sgn")
+TRACES = ("tr", "Tr", "trace")
+_PLAIN_NAMES = {"ln": "log", **dict.fromkeys(TRACES, "trace")}
+BUILT_IN = ("log", "ln", "lg", "exp", *TRACES, "min", "max", "sqrt", "abs", "dist", "sign", "sgn")
 NOT_READ = ("lim", "limsup", "liminf", "sup", "inf", "arg", "argmin", "argmax", "minimize", "maximize", "det")
 _LONGEST_WORD = 24
 
@@ -45,7 +46,7 @@ def _sign(number: Expr, span: Span, at: Reader) -> Expr:
 
 
 def with_words(factors: Sequence[Tex], at: Reader) -> list[Tex]:
-    """Letters that spell a declared name or a built-in become one word, and upright letters that spell none are parted."""
+    """Letters that spell a declared name or a built-in become one word. Upright ones that spell none are parted."""
     items = [letter for factor in factors for letter in _parted(factor, at)]
     result: list[Tex] = []
     while items:

@@ -108,7 +108,7 @@ class _Parser:
         return SourceError(atom.span, f"`{atom.text}` cannot stand here: a term is missing, or a sign is one too many")
 
     def _list(self) -> Tex:
-        members, signs = [], []
+        members, signs = list[Tex](), list[Token]()
         while True:
             sign = self._separator(first=not members)
             if members and (sign is None or (self._peek() is None and sign.text in _WEAK)):
@@ -158,7 +158,7 @@ class _Parser:
         return Tex("chain", between(sides[0].span, sides[-1].span), children=tuple(sides), signs=tuple(signs))
 
     def _sum(self) -> Tex:
-        terms, signs = [], []
+        terms, signs = list[Tex](), list[Token]()
         leading = sign = self._take("sign")
         while sign or not terms:
             term = self._run()

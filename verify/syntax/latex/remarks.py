@@ -26,8 +26,23 @@ _CONDITION = re.compile(
 )
 _REASON = re.compile(r"\W*((by|since|because|as|using|from|due to|recall|note|see)\b|因为|由|根据|利用|代入)", re.I)
 _NAME = re.compile(r"[^\W\d]\w*")
-ENDS_A_TERM = ("number", "letter", "word", "symbol", "close", "bar", "script", "mark", "accent", "fraction", "root")
-ENDS_A_TERM += ("group", "environment", "binomial", "blank")
+ENDS_A_TERM = (
+    "number",
+    "letter",
+    "word",
+    "symbol",
+    "close",
+    "bar",
+    "script",
+    "mark",
+    "accent",
+    "fraction",
+    "root",
+    "group",
+    "environment",
+    "binomial",
+    "blank",
+)
 SPACING = ("space", "gap", "column")
 
 
