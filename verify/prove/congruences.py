@@ -11,7 +11,7 @@ from verify.kernel.terms import Sort, Term
 from verify.kernel.theorem import Theorem, assume, congruence, discharge, rewrite, specialise
 from verify.prove.context import Context
 from verify.prove.derived import restate, supposing
-from verify.prove.parts import about_integers, opened
+from verify.prove.parts import about_integers, deep_atoms, opened, unique
 from verify.prove.search import fallible
 from verify.prove.signs import shows
 from verify.prove.sums import each_of
@@ -27,7 +27,13 @@ def congruences(context: Context, present: Iterable[Term], done: set[object], th
             alike.setdefault((atom.op, atom.args[0] if atom.op != "power" else None), []).append(atom)
     pairs = [pair for atoms in alike.values() for pair in combinations(atoms[:12], 2)]
     of_numbers = [pair for pair in pairs if all(isinstance(a.sort, str) for a, _ in _differing(*pair))]
-    of_arrays = [pair for pair in pairs if pair not in of_numbers] if thorough else []
+    focused = {atom for statement in context.focus for atom in deep_atoms(statement)}
+    in_focus = [
+        pair
+        for pair in pairs
+        if focused.issuperset(pair) and len(focused.intersection(alike.get((pair[0].op, pair[0].args[0]), ()))) == 2
+    ]
+    of_arrays = [pair for pair in unique(in_focus + (pairs if thorough else [])) if pair not in of_numbers]
     for pair in of_numbers[:MOST_PAIRS] + of_arrays[:MOST_ARRAY_PAIRS]:
         if pair not in done:
             done.add(pair)

@@ -12,7 +12,7 @@ from verify.kernel.formulas import TRUE, both, conjuncts, disjuncts, implies, ne
 from verify.kernel.terms import Range, Rational, Term
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise, tautology
 from verify.prove.derived import detach, restate, split
-from verify.prove.parts import is_quantified
+from verify.prove.parts import is_quantified, literals
 from verify.prove.search import Search
 
 Result = TypeVar("Result")
@@ -101,6 +101,7 @@ class Context:
         self.search = search
         self.facts: dict[Term, Theorem] = {}
         self.focus: dict[Term, None] = {}  # the facts that come from denying the goal, or from a hint
+        self.simple: list[Theorem] = []  # the facts that side conditions are shown from
         self.namings: frozenset[Term] = frozenset()
         self.universals: list[Universal] = []
         self.equations: list[Equation] = []
@@ -115,7 +116,7 @@ class Context:
 
     def copy(self) -> Context:
         child = copy(self)
-        for name in ("facts", "focus", "universals", "equations", "two_valued", "shown", "_opened"):
+        for name in ("facts", "simple", "focus", "universals", "equations", "two_valued", "shown", "_opened"):
             setattr(child, name, copy(getattr(self, name)))
         child.memo, child.outside = {}, None
         return child
@@ -145,6 +146,7 @@ class Context:
                 continue
             self.memo = {}
             self.facts[statement] = part
+            self.simple += [part] if _is_simple(statement) else []
             self.variables |= statement.free
             # "The forall holds, or fails at this name" asserts the forall in one case, which is no reason to open it.
             is_naming = naming and statement.op == "implies"
@@ -191,3 +193,8 @@ def remembered(work: Callable[[Context, Term], Result]) -> Callable[[Context, Te
         return memo[key]
 
     return cached
+
+
+def _is_simple(statement: Term) -> bool:
+    leaves = literals(statement)
+    return len(leaves) == 1 or (statement.op != "implies" and len(leaves) <= 4 and not is_quantified(statement))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from verify.kernel.binders import instance
 from verify.kernel.formulas import FALSE, TRUE, both, conjuncts, equal, implies, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem, assume, discharge, instantiate, tautology
+from verify.kernel.theorem import Theorem, assume, discharge, generalise, instantiate, tautology
 
 TRUTH = tautology(TRUE)
 
@@ -74,3 +74,9 @@ def body_at(existence: Term, witness: Term) -> Term:
 
 def is_existence(statement: Term) -> bool:
     return statement.op == "not" and statement.args[0].op == "forall"
+
+
+def for_all(variables: Sequence[Term], theorem: Theorem) -> Theorem:
+    for each in reversed(variables):
+        theorem = generalise(each, theorem)
+    return theorem

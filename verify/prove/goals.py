@@ -2,54 +2,85 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from verify.kernel.formulas import FALSE, negate
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, assume
 from verify.prove.context import Context
+from verify.prove.derived import split
+from verify.prove.parts import about_integers, is_elementary
 from verify.prove.search import Search
+
+FEW_FACTS = 16
 
 
 @dataclass(frozen=True)
 class Goal:
     search: Search
     statement: Term
-    facts: tuple[Theorem, ...]
-    hints: tuple[Theorem, ...] = ()  # facts that the author has pointed at
+    facts: tuple[Theorem, ...]  # the binders' premises, and what was assumed on the way to this goal
+    background: tuple[Theorem, ...] = ()  # the other facts in scope, most of which do not matter
+    hints: tuple[Theorem, ...] = ()
     level: int = 1
     room: int = 2  # for strategies within strategies
     splits: int = 0  # how many case splits it lies within
     instantiates: bool = True  # whether facts about all vectors or numbers still need values
 
+    @property
+    def known(self) -> tuple[Theorem, ...]:
+        return *self.facts, *self.background, *self.hints
+
     def showing(self, statement: Term) -> Goal:
         return replace(self, statement=statement)
 
-    def at_level(self, level: int) -> Goal:
-        return replace(self, level=level)
-
     def assuming(self, *statements: Term) -> Goal:
-        return self.knowing(*map(assume, statements))
+        return replace(self, facts=(*self.facts, *parts_of(map(assume, statements))))
 
-    def knowing(self, *facts: Theorem) -> Goal:
-        return replace(self, facts=(*self.facts, *facts))
-
-    def part(self, statement: Term, facts: tuple[Theorem, ...] | None = None) -> Goal:
+    def part(self, statement: Term, facts: Iterable[Theorem] | None = None) -> Goal:
         """A goal that a strategy sets, with these facts in place of all the present ones if they are given."""
         goal = replace(self, statement=statement, room=self.room - 1)
-        return goal if facts is None else replace(goal, facts=facts, hints=())
+        return goal if facts is None else replace(goal, facts=parts_of(facts), background=(), hints=())
 
-    def leaf(self, statement: Term, facts: tuple[Theorem, ...] | None = None) -> Goal:
+    def leaf(self, statement: Term, facts: Iterable[Theorem] | None = None) -> Goal:
         """The same, for a goal that gets no further strategy."""
         return replace(self.part(statement, facts), room=0, level=min(self.level, 2))
 
+    def narrowings(self) -> Iterator[Goal]:
+        """The goal with ever more of its facts. With fewer, a search is faster and finds more."""
+        facts = _elementary(self.facts)
+        background = _elementary(self.background)
+        mentioned = free_in(
+            [self.statement, *[hint.conclusion for hint in self.hints if is_elementary(hint.conclusion)]]
+        )
+        near = tuple(
+            each for each in background if all(v in mentioned or v.sort == "int" for v in each.conclusion.free)
+        )
+        choices = (
+            [(facts, near[-FEW_FACTS:])] if self.statement is not FALSE and (self.hints or len(background) > 6) else []
+        )
+        if len(background) > FEW_FACTS:
+            choices.append((facts, (*background[: FEW_FACTS // 2], *background[-FEW_FACTS // 2 :])))
+        choices += [(facts, background), (self.facts, self.background)]
+        for own, others in dict.fromkeys(choices):
+            yield replace(self, facts=own, background=others)
+
     def context(self) -> Context:
         context = Context(self.search)
-        for fact in self.facts:
-            context.add(fact, focused=self.statement is FALSE and not self.hints and fact is self.facts[-1])
+        facts = (*self.background, *self.facts)
+        latest = (self.background or self.facts)[-1:] if self.statement is FALSE and not self.hints else ()
+        for fact in facts:
+            context.add(fact, focused=fact in latest)
         for hint in self.hints:
             context.add(hint, focused=self.statement is FALSE)
+        return context
+
+    def integer_context(self) -> Context:
+        context = Context(self.search)
+        for fact in self.known:
+            if about_integers(fact.conclusion):
+                context.add(fact)
         return context
 
     def denied(self) -> Context:
@@ -59,3 +90,11 @@ class Goal:
 
 
 Prove = Callable[[Goal], Theorem | None]
+
+
+def parts_of(facts: Iterable[Theorem]) -> tuple[Theorem, ...]:
+    return tuple({part.conclusion: part for fact in facts for part in split(fact)}.values())
+
+
+def _elementary(facts: Iterable[Theorem]) -> tuple[Theorem, ...]:
+    return tuple(fact for fact in facts if is_elementary(fact.conclusion))

@@ -11,8 +11,8 @@ from verify.elaborate.tree import Expr, Op, Symbol
 from verify.elaborate.walk import statement_of
 from verify.kernel.formulas import TRUE, implies
 from verify.kernel.terms import Term, fits
-from verify.kernel.theorem import Theorem, assume, discharge, generalise, instantiate, specialise
-from verify.prove.derived import restate
+from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise
+from verify.prove.derived import for_all, restate
 from verify.prove.search import Search, fallible
 
 
@@ -79,7 +79,4 @@ def _at(
             break
     for guard in reversed(guards):
         theorem = discharge(guard, theorem)
-    theorem = specialise(theorem, values)
-    for name in reversed(opened):
-        theorem = generalise(name, theorem)
-    return theorem
+    return for_all(opened, specialise(theorem, values))

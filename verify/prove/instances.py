@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
 from verify.kernel.terms import Term, fits
-from verify.kernel.theorem import Theorem, generalise, propagates, tautology
+from verify.kernel.theorem import Theorem, propagates, tautology
 from verify.prove.context import Context, Universal
-from verify.prove.derived import restate
+from verify.prove.derived import for_all, restate
 from verify.prove.guesses import guesses
 from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
-from verify.prove.parts import atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
+from verify.prove.parts import about_integers, atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
 from verify.prove.search import fallible
 from verify.prove.signs import show_all, shows
 
@@ -64,7 +64,9 @@ def _discharged(context: Context, fact: Theorem) -> Theorem:
 def _needs_values(fact: Universal) -> bool:
     """Facts about the entries of arrays are stated later, wherever those entries occur."""
     patterns = [at for _, at in slots_in(fact.theorem.conclusion) if at.free.intersection(fact.variables)]
-    return not fact.over_indices or (bool(fact.variables) and not patterns)
+    return not fact.over_indices or (
+        not patterns and not (fact.body.free.isdisjoint(fact.variables) and all(map(about_integers, fact.guards)))
+    )
 
 
 @dataclass(frozen=True)
@@ -83,20 +85,23 @@ class Chooser:
         self.wanted = {each for statement in context.focus for each in _features(statement)}
         self._guesses: dict[object, list[Term]] = {}
 
-    def instances(self, most: int, facts: Sequence[Universal] | None = None) -> list[Theorem]:
+    def instances(
+        self, most: int, facts: Sequence[Universal] | None = None, closed: int = MOST_CLOSED
+    ) -> list[Theorem]:
         """For each fact: the instances that speak only of known terms, and up to `most` others."""
         found: dict[Term, Theorem] = {}
         for fact in filter(_needs_values, self.context.universals if facts is None else facts):
             self.context.search.left()
-            closed, sure, unsure = list[Theorem](), list[Theorem](), list[Theorem]()
+            known, sure, unsure = list[Theorem](), list[Theorem](), list[Theorem]()
             for choice in self._choices(fact):
-                is_closed = not choice.guessed and all(each in self.known for each in choice.features if is_call(each))
-                if len(closed if is_closed else sure) >= (MOST_CLOSED if is_closed else most):
+                calls = list(filter(is_call, choice.features))
+                is_closed = bool(calls) and not choice.guessed and self.known.issuperset(calls)
+                if len(known if is_closed else sure) >= (closed if is_closed else most):
                     continue
                 if (instance := self._at(fact, choice.values)) and instance.conclusion not in found:
-                    kind = closed if is_closed else sure if self._applies(fact, choice.values) else unsure
+                    kind = known if is_closed else sure if self._applies(fact, choice.values) else unsure
                     kind += [] if any(each.conclusion is instance.conclusion for each in kind) else [instance]
-            found |= {each.conclusion: each for each in [*closed, *(sure + unsure)[:most]]}
+            found |= {each.conclusion: each for each in [*known, *(sure + unsure)[:most]]}
         return list(found.values())
 
     def _applies(self, fact: Universal, values: Values) -> bool:
@@ -158,8 +163,7 @@ class Chooser:
             len(literals(guard)) == 1 and guard.op == "ge" and shows(self.context, negate(guard)) for guard in guards
         ):
             return None
-        for variable in reversed([each for each in fact.variables if each not in values]):
-            theorem = generalise(variable, theorem)
+        theorem = for_all([each for each in fact.variables if each not in values], theorem)
         return None if theorem.conclusion in self.context.facts else theorem
 
 
@@ -188,6 +192,4 @@ def _recurrence_steps(context: Context) -> Iterator[Theorem]:
                 if (guards := show_all(context, [substitute(guard, {first: value}) for guard in own])) is not None:
                     rest = implies(both(*[guard for guard in fact.guards if guard not in own]), fact.body)
                     theorem = restate(substitute(rest, {first: value}), fact.at({first: value}), *guards)
-                    for each in reversed(others):
-                        theorem = generalise(each, theorem)
-                    yield theorem
+                    yield for_all(others, theorem)

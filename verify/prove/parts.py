@@ -211,3 +211,9 @@ def is_opened(term: Term) -> bool:
 def is_call(atom: Term) -> bool:
     """Of a function or a set, not an entry of an array."""
     return atom.op == "apply" and atom.args[1].sort != "int"
+
+
+@lru_cache(maxsize=1 << 15)
+def is_elementary(statement: Term) -> bool:
+    """Whether it quantifies over nothing but indices."""
+    return all(part.op != "forall" or part.bound[0].sort == "int" for part in subterms(statement))

@@ -16,14 +16,14 @@ from verify.elaborate.walk import cited, proof_checks, statement_of
 from verify.kernel.formulas import TRUE
 from verify.kernel.terms import Rejected, Term, TooLarge
 from verify.kernel.theorem import Theorem, assume
-from verify.prove.derived import restate, split
-from verify.prove.goals import Goal
+from verify.prove.context import universals
+from verify.prove.derived import for_all, restate
+from verify.prove.goals import Goal, parts_of
 from verify.prove.hints import hinted
-from verify.prove.parts import about_integers, subterms
-from verify.prove.schedule import attempts
+from verify.prove.parts import about_integers
 from verify.prove.search import OutOfTime, Search
-from verify.prove.structure import Assembly
-from verify.prove.tactics import prove, side_condition
+from verify.prove.structure import Assembly, entry_by_entry
+from verify.prove.tactics import at_growing_levels, prove, side_condition
 
 Effort = Literal["quick", "full"]
 GLUE_SECONDS = 10.0
@@ -57,7 +57,7 @@ class Prover:
         if theorem is None:
             return Attempt(False, tried=tuple(search.tried), timed_out=search.cut_short)
         self._proved[check] = theorem
-        if isinstance(check, Need) and (useful := [p for p in split(theorem) if _says_more_than_ranges(p.conclusion)]):
+        if isinstance(check, Need) and (useful := list(_beyond_ranges(search, theorem))):
             self._defined.append((check, useful))
         return self._account(check, theorem)
 
@@ -147,8 +147,9 @@ class Prover:
             assume(said) for entry in scope if isinstance(entry, Binder) and (said := self._says(entry)) is not TRUE
         ]
         facts = [assume(self._says(entry)) for entry in scope if isinstance(entry, Fact)]
-        goal = Goal(search, statement, (*premises, *self._definedness(check, scope)), pointed)
-        theorem = next(filter(None, attempts(goal, facts, effort == "full", prove)), None)
+        background = parts_of([*self._definedness(check, scope), *facts])
+        goal = Goal(search, statement, parts_of(premises), background, parts_of(pointed))
+        theorem = at_growing_levels(goal, effort == "full")
         return theorem and search.release(theorem)
 
     def _value(self, let: Symbol) -> Term:
@@ -164,9 +165,9 @@ class Prover:
                 yield from theorems
 
     def _glue(self, statement: Term, premises: list[Theorem]) -> Theorem | None:
-        theorem = self._search.linear(statement, premises)
+        theorem = entry_by_entry(self._search, statement, premises)
         for level in (1, 2):
-            theorem = theorem or prove(Goal(self._search, statement, tuple(premises), level=level))
+            theorem = theorem or prove(Goal(self._search, statement, parts_of(premises), level=level))
         return theorem and self._search.release(theorem)
 
     def _account(self, check: Need | Obligation, theorem: Theorem) -> Attempt:
@@ -189,9 +190,11 @@ _METHODS = {"sympy": "sympy", "z3": "z3", "weighted_sum": "linear arithmetic"}
 _LOGIC = ("assume", "discharge", "tautology", "specialise", "chain", "z3", "sympy")
 
 
-def _says_more_than_ranges(statement: Term) -> bool:
-    comparisons = [part for part in subterms(statement) if part.op in ("ge", "gt", "eq", "invertible")]
-    return not all(map(about_integers, comparisons)) or (statement.op == "not" and statement.args[0].op == "eq")
+def _beyond_ranges(search: Search, defined: Theorem) -> Iterator[Theorem]:
+    """The parts that say more than that an index is in range."""
+    for fact in universals(search, defined):
+        if not about_integers(fact.body) or fact.body.op == "not":
+            yield for_all(fact.variables, fact.theorem)
 
 
 def _is_part_of(need: Need, check: Need | Obligation, allowed: Scope) -> bool:

@@ -102,9 +102,9 @@ class Search:
     def fresh(self, sort: Sort) -> Term:
         return variable(f"v'{next(self._serial)}", sort)
 
-    def name_for(self, purpose: str, quantified: Term) -> Term:
-        """A variable to open a forall with. It is the same each time, which lets caches work."""
-        if (purpose, quantified) not in self._names:
+    def name_for(self, purpose: str, quantified: Term, taken: frozenset[Term] = frozenset()) -> Term:
+        """A variable to open a forall with. It is the same each time unless it is taken, which lets caches work."""
+        if (purpose, quantified) not in self._names or self._names[purpose, quantified] in taken:
             self._names[purpose, quantified] = self.fresh(quantified.bound[0].sort)
         return self._names[purpose, quantified]
 

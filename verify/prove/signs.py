@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, factors, log, monomial_of, multiply, scale, subtract, summands, value_of
-from verify.kernel.binders import total
+from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, compare, conjuncts, equal, greater, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
@@ -59,11 +59,18 @@ def connected(facts: Iterable[Theorem], seeds: Iterable[Term], rounds: int = 10)
 
 
 def _facts_about(context: Context, goal: Term) -> list[Theorem]:
-    facts = [fact for fact in context.plain_facts() if not is_quantified(fact.conclusion) or is_quantified(goal)]
-    instances = [fact.at(values) for fact, values in index_instances(context.universals, [goal])]
+    facts = context.simple + list(_instances_for(context, goal))
     if about_integers(goal):
-        return connected([each for each in facts + instances if about_integers(each.conclusion)], atoms(goal))
-    return connected(facts + instances, atoms(goal), rounds=3)
+        return connected([each for each in facts if about_integers(each.conclusion)], atoms(goal))
+    return connected(facts, atoms(goal), rounds=3)
+
+
+def _instances_for(context: Context, goal: Term) -> Iterator[Theorem]:
+    for fact, values in index_instances(context.universals, [goal]):
+        guards = [substitute(guard, values) for guard in fact.guards]
+        if all(each in context.facts or about_integers(each) or len(monomials(each)) == 1 for each in guards):
+            if not is_quantified(fact.body) and (known := show_all(context, guards)) is not None:
+                yield restate(substitute(fact.body, values), fact.at(values), *known)
 
 
 @remembered

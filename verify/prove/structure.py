@@ -23,11 +23,12 @@ from verify.elaborate.claims import (
 from verify.elaborate.lower import Lowering
 from verify.elaborate.tree import Binder, Expr, Op, Symbol
 from verify.kernel.arithmetic import constant
-from verify.kernel.binders import exists, forall
+from verify.kernel.binders import exists, forall, instance
 from verify.kernel.formulas import FALSE, TRUE, at_least, implies, negate
 from verify.kernel.terms import Rejected, Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, generalise, induction, instantiate, propagates
-from verify.prove.derived import cut, is_existence, restate
+from verify.prove.derived import cut, detach, is_existence, restate
+from verify.prove.search import Search, fallible
 
 Glue = Callable[[Term, list[Theorem]], Theorem | None]
 
@@ -153,3 +154,20 @@ class Assembly:
             statement.args[1] if statement.op == "implies" else FALSE if statement is negate(condition) else statement
         )
         return self._follows(rest, theorem, assume(condition))
+
+
+@fallible
+def entry_by_entry(search: Search, goal: Term, premises: list[Theorem]) -> Theorem | None:
+    """By linear arithmetic, under the quantifiers that the goal shares with its premises."""
+    if goal.op == "implies":
+        guard = assume(goal.args[0])
+        opened = [detach(each, guard) if each.conclusion.args[:1] == goal.args[:1] else each for each in premises]
+        proof = entry_by_entry(search, goal.args[1], [*opened, guard])
+        return proof and discharge(goal.args[0], proof)
+    if goal.op != "forall":
+        return search.linear(goal, premises)
+    name = search.fresh(goal.bound[0].sort)
+    alike = [each.conclusion.op == "forall" and each.conclusion.bound[0].sort == name.sort for each in premises]
+    opened = [instantiate(each, name) if is_alike else each for each, is_alike in zip(premises, alike, strict=True)]
+    proof = entry_by_entry(search, instance(goal, name), opened)
+    return proof and restate(goal, generalise(name, proof))

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.kernel.binders import instance
 from verify.kernel.formulas import FALSE, TRUE, conjuncts, negate
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, assume, propagates
 from verify.prove import ranges
+from verify.prove.conditions import with_conditions_met, with_hints_instantiated
 from verify.prove.context import Context, RangeStyle
-from verify.prove.derived import by_contradiction, restate, supposing
-from verify.prove.goals import Goal
+from verify.prove.derived import by_contradiction, is_existence, restate, supposing
+from verify.prove.goals import Goal, Prove
 from verify.prove.ground import LEVELS, Saturation
 from verify.prove.instances import with_instances
 from verify.prove.parts import about_integers, entrywise, is_quantified
 from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import shows
-from verify.prove.strategies import STRATEGIES
+from verify.prove.strategies import FOR_ANY_GOAL, FOR_EXISTENCE
+
+Strategy = Callable[[Goal, Prove], Theorem | None]
 
 
 def side_condition(context: Context, statement: Term) -> Theorem | None:
@@ -38,25 +41,45 @@ def side_condition(context: Context, statement: Term) -> Theorem | None:
         search.on_side_condition = False
 
 
+def at_growing_levels(goal: Goal, full: bool) -> Theorem | None:
+    levels = (1, 2, 3) if full else (1,)
+    for level in levels:
+        with goal.search.share(1 if level == levels[-1] else 0.6):
+            harder = replace(goal, level=level)
+            if proof := _at_once(harder) or prove(with_conditions_met(harder, prove)):
+                return proof
+    return None
+
+
 @fallible
 def prove(goal: Goal) -> Theorem | None:
     statement, search = goal.statement, goal.search
     search.left()
-    known = [*goal.facts, *goal.hints]
-    if statement is TRUE or propagates(statement, [each.conclusion for each in known]):
-        return (
-            restate(statement) if statement is TRUE else search.linear(statement, known) or restate(statement, *known)
-        )
+    if proof := _at_once(goal):
+        return proof
     if len(parts := conjuncts(statement)) > 1:
         return _each_part(goal, parts)
     if statement.op == "forall" and not entrywise(statement, frozenset()):
-        name = search.fresh(statement.bound[0].sort)
-        proof = prove(replace(goal, statement=instance(statement, name)))
+        name = search.name_for("goal", statement, taken=free_in(each.conclusion for each in goal.known))
+        proof = prove(goal.showing(instance(statement, name)))
         return proof and restate(statement, search.generalise(name, proof))
     if statement.op == "implies":
         proof = prove(goal.assuming(statement.args[0]).showing(statement.args[1]))
         return proof and restate(statement, supposing(statement.args[0], proof))
-    return _directly(goal) or _by_strategy(goal)
+    if about_integers(statement) and (proof := shows(goal.integer_context(), statement)):
+        return proof
+    return _by_search(goal)
+
+
+def _at_once(goal: Goal) -> Theorem | None:
+    statement, known = goal.statement, goal.known
+    if same := next((each for each in known if each.conclusion is statement), None):
+        return same
+    if statement is TRUE or propagates(statement, [each.conclusion for each in known]):
+        return (
+            restate(TRUE) if statement is TRUE else goal.search.linear(statement, known) or restate(statement, *known)
+        )
+    return None
 
 
 def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
@@ -68,18 +91,35 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
     return restate(goal.statement, *proofs)
 
 
-def _directly(goal: Goal) -> Theorem | None:
+def _by_search(goal: Goal) -> Theorem | None:
+    pointed = with_hints_instantiated(goal, prove)
+    if pointed and (proof := _at_once(pointed)):
+        return proof
+    *narrow, whole = goal.narrowings()
+    attempts: list[tuple[Strategy, Goal]] = [
+        (_directly, each) for each in (list(pointed.narrowings())[:2] if pointed else narrow)
+    ]
+    if is_existence(goal.statement):
+        attempts = [(_directly, replace(narrow[-1] if narrow else whole, instantiates=False))]
+        attempts += [(each, goal) for each in FOR_EXISTENCE if goal.room > 0]
+    attempts.append((_directly, whole))
+    attempts += [(each, pointed or goal) for each in FOR_ANY_GOAL if goal.room > 0]
+    for place, (strategy, version) in enumerate(attempts, 1):
+        with goal.search.share(1 if place == len(attempts) else 0.6):
+            if proof := fallible(strategy)(version, prove):
+                return proof
+    return None
+
+
+def _directly(goal: Goal, _: Prove) -> Theorem | None:
     search = goal.search
-    key = (goal.statement, goal.level, *[each.conclusion for each in goal.facts + goal.hints])
+    key = (goal.statement, goal.level, goal.instantiates, *[each.conclusion for each in goal.known])
     if key in search.failed:
         return None
-    if about_integers(goal.statement) and (proof := shows(goal.context(), goal.statement)):
-        return proof
-    with search.share(0.6 if goal.room else 1):
-        raw = goal.denied()
-        if falsity := search.linear(FALSE, raw.plain_facts()) or _refuted(goal, raw):
-            return by_contradiction(goal.statement, falsity)
-        search.failed.add(key)
+    raw = goal.denied()
+    if falsity := search.linear(FALSE, raw.plain_facts()) or _refuted(goal, raw):
+        return by_contradiction(goal.statement, falsity)
+    search.failed.add(key)
     return None
 
 
@@ -113,11 +153,3 @@ def _styles(context: Context, level: int) -> Iterator[RangeStyle]:
         yield RangeStyle(shifted=True, ends=ranges.common_ends([*shifted.facts]))
     if longest > ranges.SHORT and level > 1:
         yield RangeStyle(written_out=longest)
-
-
-def _by_strategy(goal: Goal) -> Theorem | None:
-    for strategy in STRATEGIES if goal.room > 0 else ():
-        with goal.search.share(0.6):
-            if proof := fallible(strategy)(goal, prove):
-                return proof
-    return None

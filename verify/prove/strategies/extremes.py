@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from verify.kernel import calculus, rules
 from verify.kernel.arithmetic import ZERO, combine, summands
 from verify.kernel.binders import guarded_range, instance, substitute
@@ -36,7 +38,11 @@ def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:
     law = rules.extreme_value(
         [(each, _shape(each, [constraint, objective])) for each in unknowns], constraint, objective
     )
-    conditions = prove(goal.showing(law.conclusion.args[0]).at_level(2)) if law.conclusion.op == "implies" else law
+    conditions = (
+        prove(replace(goal.showing(law.conclusion.args[0]), hints=(), level=2))
+        if law.conclusion.op == "implies"
+        else law
+    )
     return conditions and _same_witnesses(goal, detach(law, conditions), prove)
 
 

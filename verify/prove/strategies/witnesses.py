@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, islice
 
@@ -27,7 +28,7 @@ def by_witness(goal: Goal, prove: Prove) -> Theorem | None:
         body = body_at(goal.statement, value)
         part = goal.showing(body) if is_existence(body) else goal.part(body)
         with goal.search.share(0.4):
-            if proof := prove(part.at_level(max(1, goal.level - 1))):
+            if proof := prove(replace(part, level=max(1, goal.level - 1))):
                 return exhibit(goal.statement, value, proof)
     return None
 
