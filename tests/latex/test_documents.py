@@ -113,6 +113,13 @@ def test_latex_stands_for_a_term_or_statement_of_the_plain_language():
     assert show(claim_of(text, "t.proof").conclusion) == "α*norm(x)^2 >= sum(0*x[i] for i in 1..n)"
 
 
+def test_a_formula_in_a_proof_may_run_over_lines():
+    text = "theorem t given a, b in Real\n  show $$a =\n    b$$ and $a\n = §b$ or true"
+    assert show(claim_of(text.replace("§", ""), "t.proof").conclusion) == "a = b and a = b or true"
+    assert_error(text.replace("§b", "§c"), "`c` is not declared", "t.proof")
+    assert_error("theorem t show §$1 = 1\ntheorem u show $1 = 1$", "never closed", "t.proof")
+
+
 def test_a_definition_in_a_comment_may_use_the_declared_variables():
     text = f"{GIVEN}<!-- verify: define f(t in Real) = a*t check -->\n$$f(b) = ab$$"
     call = claim_of(text).conclusion.args[0]

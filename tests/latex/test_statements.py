@@ -62,6 +62,14 @@ a = b, \quad §a > 0  ->  a condition of the formula
 a = b \quad (§a > 0)  ->  a condition of the formula
 a = b \quad \text{where } §b = c  ->  a condition of the formula
 a = b \quad §\text{unless it is small}  ->  not read
+a = b §\text{ + const}  ->  not read
+a = b \quad §\text{up to a constant}  ->  not read
+a = b \quad §\text{(by A)} = (c)  ->  cannot stand
+a = b \quad §\text{since } b = c \text{, so } c = s  ->  is not declared
+\begin{aligned} a &= b \\ c &= s \quad \text{if } §a > 0 \end{aligned}  ->  a qualifier of the last statement
+a > 0 \implies g(a) > 0 \quad \forall §a  ->  a qualifier of one side
+\sum_{§i=j} y_i = 0  ->  a lower limit and a condition
+\frac{\partial §g(b)}{\partial a} = 0  ->  does not depend
 a = b + §\text{const}  ->  not declared
 0 \le a§, b \le 1  ->  two readings
 a = b \quad §-c = s  ->  may continue
@@ -136,6 +144,17 @@ def test_a_condition_that_is_assumed_may_stand_beside_the_formula():
 def test_a_function_may_be_written_without_its_arguments():
     links = links_of(r"\nabla_w L = \nabla_w L(w, b) = \nabla_w L(u, b)", with_let(r"L(w, b) = \|w\|^2 + b"))
     assert links == ["grad(L(w, b), w) = grad(L(w, b), w)", "grad(L(w, b), w) = grad_L(u)"]
+
+
+def test_a_function_may_have_a_parameter_in_its_name():
+    before = with_let(r"h_w(x) = w^T x") + with_let(r"B_w = 2B") + with_let(r"J(w) = \sum_i h_w(x_i) + w^T B_w w")
+    assert links_of("J(u) = 0", before) == ["J(u) = 0"]
+
+
+def test_two_forms_of_a_letter_may_be_two_symbols():
+    before = "<!-- verify: given epsilon in Real -->"
+    assert links_of(r"\varepsilon > 0", before) == ["epsilon > 0"]
+    assert_error(as_check(r"\epsilon = §\varepsilon", before), "two readings")
 
 
 def test_brackets_after_a_let_may_name_its_variables():

@@ -64,7 +64,8 @@ class Table(Generic[Named]):
 
     def include(self, other: Table[Named]) -> None:
         for name in other:
-            self.imported[name] = list(dict.fromkeys([*self.imported.get(name, []), *other.entries(name)]))
+            entries = self.imported[name] = self.imported.get(name, []).copy()  # a `reset` goes back to the old list
+            entries += [entry for entry in other.entries(name) if entry not in entries]
 
     @contextmanager
     def declaring(self, token: Token) -> Iterator[None]:

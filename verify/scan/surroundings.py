@@ -23,7 +23,8 @@ _SYMMETRIC = re.compile(r"symmetric|definite|covariance|hessian|gram\b|对称|�
 # Words with which prose gives a symbol a property that no formula states.
 _PROPERTY = re.compile(
     r"(?<![:\\])\b(unit|normali[sz]ed|ortho\w+|perpendicular|idempotent|projection matri\w+|commut\w+|binary|one-hot|"
-    r"(sums?|adds?) (up )?to|cent(e?red|ering)|zero.mean|mean.zero|independent|uncorrelated|eigenvectors?|diagonal|skew\S*|"
+    r"(sums?|adds?) (up )?to|cent(e?red|ering)|zero.mean|mean.zero|independent|uncorrelated|"
+    r"eigenvectors?|diagonal|skew\S*|"
     r"antisymmetric|equals?|vanish\w*|is zero|plus or minus|absorb\w*|up to|ignor\w+|neglect\w*|dropp\w*|omit\w*|"
     r"wrong|mistake|incorrect|false|not (true|hold))\b"
     r"|单位|正交|归一|中心化|独立|之和为|等于|忽略|省略|不妨|特征向量|对角|错误|직교|단위|무시",

@@ -49,7 +49,9 @@ def _text_span(token: Token) -> Span | None:
     """Where a formula's text starts, after its `$` or `$$`."""
     if token.type != "LATEX":
         return None
-    dollars = (token.span.end_column - token.span.column - len(token.text)) // 2
+    rows = token.text.split("\n")
+    spare = token.span.end_column - len(rows[-1]) - (token.span.column if len(rows) == 1 else 1)
+    dollars = spare // 2 if len(rows) == 1 else spare
     return replace(token.span, column=token.span.column + dollars, end_column=token.span.end_column - dollars)
 
 

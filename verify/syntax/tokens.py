@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from verify.syntax.greek import spelt_out
@@ -67,7 +69,9 @@ _BLANK = re.compile(r"(?:[\s\u200b\u2060\ufeff]+|#.*)*")
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9_]*")
 _FILE_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
-_LATEX = re.compile(r"(\$\$?)((?:\\text\{[^{}]*\}|\\.|[^$\\])++)\1")
+_LATEX = re.compile(r"(\$\$?)((?:\\text\{[^{}]*\}|\\.|[^$\\])++)\1", re.S)
+_STARTS_A_STATEMENT = re.compile(rf"\s*({'|'.join(TOP_LEVEL)}|given|let|assume|show|have|calc|proof|qed)\b")
+_MOST_FORMULA_LINES = 100
 _SIGN = re.compile("|".join(map(re.escape, sorted([*_SPELLINGS, *_SIGNS, *_FOREIGN], key=len, reverse=True))))
 
 
@@ -84,15 +88,33 @@ class Tokeniser:
 
     def tokens(self, lines: Iterable[Line]) -> Iterator[Token]:
         previous = ""
-        for text, number, indent, cell in lines:
+        pending = deque(lines)
+        while pending:
+            text, number, indent, cell = pending.popleft()
             start = _skip(_BLANK, text, 0)
             while start < len(text):
+                line, column = number, indent + start + 1
                 previous, spelling, end = _read(text, start, previous)
-                if previous == "NAME":
+                if previous == "ERROR" and (longer := _formula_over_lines(text[start:], number, pending)):
+                    previous, spelling, end, (text, number, indent, cell) = "LATEX", *longer
+                elif previous == "NAME":
                     spelling = self._first_spellings.setdefault(spelt_out(spelling), spelling)
-                span = Span(self._file, number, indent + start + 1, number, indent + end + 1, cell)
-                yield Token(previous, spelling, span)
+                yield Token(previous, spelling, Span(self._file, line, column, number, indent + end + 1, cell))
                 start = _skip(_BLANK, text, end)
+
+
+def _formula_over_lines(opening: str, number: int, pending: deque[Line]) -> tuple[str, int, Line] | None:
+    """Its text, its end, and its last line. It takes its further lines, but none that starts a statement."""
+    text = opening
+    for count, line in enumerate(islice(pending, _MOST_FORMULA_LINES if opening.startswith("$") else 0), start=1):
+        if line.number != number + count or _STARTS_A_STATEMENT.match(line.text):
+            break
+        text += "\n" + " " * line.indent + line.text
+        if "$" in line.text and (match := _LATEX.match(text)):
+            for _ in range(count):
+                pending.popleft()
+            return match[2], len(line.text) - (len(text) - match.end()), line
+    return None
 
 
 def _skip(pattern: re.Pattern[str], text: str, start: int) -> int:
@@ -114,7 +136,7 @@ def _read(text: str, start: int, previous: str) -> tuple[str, str, int]:
     if match := _LATEX.match(text, start):
         return "LATEX", match[2], match.end()
     if text[start] == "$":
-        return "ERROR", "this formula is never closed: add `$` on the same line", len(text)
+        return "ERROR", "this formula is never closed: add `$`", len(text)
     if match := _SIGN.match(text, start):
         sign = _SPELLINGS.get(match[0], match[0])
         if sign in _FOREIGN:

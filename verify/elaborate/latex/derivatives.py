@@ -101,7 +101,9 @@ def _at_another_point(call: Expr, variables: Sequence[Expr], span: Span, at: Rea
     """`\\nabla_w L(w^*)` is the gradient in L's parameter `w`, taken at `w^*`."""
     root = root_of(variables[0])
     if call.op is Op.APPLY and variables[0].symbol and isinstance(function := call.args[0].type, Function):
-        if type(function.argument) is not type(variables[0].type) or call.args[0].symbol is None:
+        point, stem = root_of(call.args[1]), variables[0].symbol.name
+        is_a_value_of_it = point is not None and point.name.split("_")[0] == stem
+        if not is_a_value_of_it or type(function.argument) is not type(variables[0].type) or not call.args[0].symbol:
             return None
         return of_function(call.args[0].symbol.name, call.args[1], len(variables), span, at)
     if call.definition is None or root is None:

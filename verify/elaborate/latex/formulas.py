@@ -37,6 +37,7 @@ def tree_of(node: Node, names: Names) -> Tex:
 def read(tex: Tex, context: Context, plain: Elaborate, how: Callable[[Tex, Reader], Read]) -> Read:
     """A bold 1 has the one declared size with which the formula's shapes agree."""
     at = Reader(context, term, plain)
+    at.check_forms_of_letters(tex)
     sized = {node.children[0] for node in tex.walk() if node.sub and node.children}
     if not any(is_ones(node) and node not in sized for node in tex.walk()):
         return how(tex, at)

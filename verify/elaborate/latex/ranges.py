@@ -167,6 +167,8 @@ def _condition(chain: Tex, waiting: Sequence[Tex], high: Expr | None, limits: Li
     inner = inside(limits.indices, at)
     is_new = first is not None and first not in known
     if is_new and signs == ["="] and (not known or high or not at.declared(first or "")) and _is_plain(sides[0]):
+        if high is None and not sides[1].is_("number"):
+            raise ambiguous(chain.span, "a lower limit", "a condition", "write the upper limit")
         low = inner.integer(sides[1], "a lower limit")
         limits.indices += [new_index(name, at, low, high) for name in (*waiting, sides[0])]
     elif is_new and signs == ["in"] and _is_plain(sides[0]):

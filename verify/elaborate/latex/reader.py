@@ -51,6 +51,16 @@ class Reader:
                 return spelling
         return None
 
+    def check_forms_of_letters(self, tex: Tex) -> None:
+        """A formula with both `\\phi` and `\\varphi` may mean two things by them."""
+        letters = {node.text: node for node in tex.walk() if node.kind == "letter"}
+        for form, other in _OTHER_FORM.items():
+            names = (*self.context.values, *self.context.functions) if form in letters and other in letters else [form]
+            if not any(form in spelt_out(name).split("_") for name in names):
+                raise ambiguous(
+                    letters[form].span, f"`{other}`", "another letter", f"declare `{form}`, or write one form"
+                )
+
     def variable(self, name: str, span: Span) -> Expr | None:
         value = self.context.values.get(self.declared(name) or "")
         return replace(value, span=span) if value else None

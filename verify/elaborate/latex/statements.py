@@ -32,6 +32,8 @@ def steps(tex: Tex, at: Reader, claimed: bool = False) -> list[Expr]:
     parts = _split(clauses_of(tex), ("implies", "iff"))
     if len(parts) == 1:
         return _alternatives(parts[0], at, claimed)
+    if qualifier := next((clause for part in parts for clause in part if clause.qualifies and not clause.listed), None):
+        raise ambiguous(qualifier.tex.span, "a qualifier of one side", "one of the whole", "write it in the comment")
     sides = [joined(Op.AND, _alternatives(part, at, False), _span(part)) for part in parts]
     found, premises = [], [sides[0]]
     for part, previous, side in zip(parts[1:], sides, sides[1:], strict=False):
@@ -153,6 +155,10 @@ def _members(names: Sequence[Tex], domain: Expr, found: Qualifiers, at: Reader) 
 
 def _group(stated: Sequence[Clause], clauses: Sequence[Clause], at: Reader, claimed: bool) -> list[Expr]:
     qualifiers = read_qualifiers(clauses, at)
+    is_binding = qualifiers.conditions or qualifiers.renewed or qualifiers.variables
+    if is_binding and len(stated) > 1 and not _leads((list(stated), list(clauses))):
+        fix = "give each statement a formula of its own"
+        raise ambiguous(clauses[0].tex.span, "a qualifier of the last statement", "one of them all", fix)
     outer = at.under(*qualifiers.variables)
     outer = replace(
         outer, context=replace(outer.context, bound=outer.context.bound | {b.symbol for b in qualifiers.renewed})

@@ -36,7 +36,7 @@ def find(symbol: Lettered, span: Span, at: Reader) -> Found | None:
             if found.indices == (symbol.upper,) and value and _is_exponent(symbol.upper, at):
                 return replace(found, name=name, indices=(), powers=symbol.whole_powers)
             continue
-        if bound := _bound_in(absorbed, at):
+        if bound := _bound_in(name, absorbed, at):
             if found.name != symbol.head and at.declared(symbol.head):
                 raise ambiguous(span, f"the name `{name}`", f"`{symbol.head}` at `{bound}`", "rename one of them")
             raise SourceError(span, f"`{name}` is one name, but `{bound}` varies here: declare `{symbol.head}[1..k]`")
@@ -80,8 +80,15 @@ def _variables_in(parts: Sequence[Tex], at: Reader) -> Iterator[Expr]:
             yield value
 
 
-def _bound_in(parts: Sequence[Tex], at: Reader) -> str | None:
-    return next((brief(value) for value in _variables_in(parts, at) if value.symbol in at.context.bound), None)
+def _bound_in(name: str, scripts: Sequence[Tex], at: Reader) -> str | None:
+    """A variable in the name that ought to change its value: an index, or the `\\theta` of `h_\\theta(x)`."""
+    local = at.context.functions.get(name)
+    is_parametrised = is_function(Found(name), at)
+    for value in _variables_in(scripts, at):
+        follows_it = local is not None and value.symbol in local.captured
+        if value.symbol in at.context.bound and not follows_it and (is_parametrised or value.type == INTEGER):
+            return brief(value)
+    return None
 
 
 def is_function(found: Found, at: Reader) -> bool:

@@ -242,8 +242,8 @@ class _Reader:
                 self.stream.argument(token)
                 return [Atom("relation", "=", token.span)]
             case "\\not":
-                atom, *_ = self._argument(token)
-                return [replace(atom, kind="relation", text=_NEGATED.get(atom.text, f"not {atom.text}"))]
+                sign = "".join(atom.text for atom in self._argument(token))
+                return [Atom("relation", _NEGATED.get(sign, f"negated {sign}"), token.span)]
             case "\\substack":
                 rows = self._argument(token)
                 return [replace(atom, kind="separator", text=",") if atom.is_("row") else atom for atom in rows]

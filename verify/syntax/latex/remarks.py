@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from verify.syntax.latex.atoms import Atom
 
@@ -20,11 +21,12 @@ _JOINING = {
     "subject to": r"s\. ?t\.?|subject to|such that",
 }
 _CONDITION = re.compile(
-    r"\W*((if|when|whenever|unless|provided|for|where|with|assuming|except|only|or|s\.t|subject to|such that)\b"
+    r"\W*((if|when|whenever|unless|provided|for|where|with|assuming|except|only|up to|mod|modulo|or|s\.t|subject to|such that)\b"
     r"|当|若|如果|其中|对于|对任意|或)",
     re.I,
 )
 _REASON = re.compile(r"\W*((by|since|because|as|using|from|due to|recall|note|see)\b|因为|由|根据|利用|代入)", re.I)
+_ARITHMETIC = re.compile(r"[+*/=<>≤≥×·]|[-−](?!-)|(plus|minus|times)\b")
 _NAME = re.compile(r"[^\W\d]\w*")
 ENDS_A_TERM = (
     "number",
@@ -111,8 +113,22 @@ def _is_remark(rest: Sequence[Atom], apart: bool, starts_row: bool) -> bool:
     only_words = all(atom.kind in ("text", "open", "close") for atom in rest)
     if _CONDITION.match(text):
         return bracketed and only_words and not re.search(r"[=<>≤≥≠∈\\]", prose)
-    if _joining(first):
+    if _joining(first) or _goes_on(rest, bracketed) or (not bracketed and _ARITHMETIC.match(text)):
         return False
     if bracketed or (_REASON.match(text) and not starts_row):
         return True
     return only_words and (apart and not starts_row or not (_NAME.fullmatch(text) and text.isascii()))
+
+
+def _goes_on(rest: Sequence[Atom], bracketed: bool) -> bool:
+    """Whether more of the formula comes after the remark, which would be lost with it."""
+    depth = 0
+    for atom, following in pairwise(rest):
+        signs = atom.text if atom.kind in ("text", "open", "close") else ""
+        depth += sum(map(signs.count, "([（【")) - sum(map(signs.count, ")]）】"))
+        if depth == 0 and (bracketed or (atom.kind == "text" and following.kind == "relation")):
+            return True
+        concludes = following.is_("separator", "implies", "iff", "so") or _joining(following) == "so"
+        if depth == 0 and (concludes or following.is_("relation", "→")):
+            return True
+    return False
