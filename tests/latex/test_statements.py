@@ -64,7 +64,7 @@ a = b \quad \text{where } §b = c  ->  a condition of the formula
 a = b \quad §\text{unless it is small}  ->  not read
 a = b §\text{ + const}  ->  not read
 a = b \quad §\text{up to a constant}  ->  not read
-a = b \quad §\text{(by A)} = (c)  ->  cannot stand
+a = b \quad §\text{(by A)} = (c)  ->  not read
 a = b \quad §\text{since } b = c \text{, so } c = s  ->  is not declared
 \begin{aligned} a &= b \\ c &= s \quad \text{if } §a > 0 \end{aligned}  ->  a qualifier of the last statement
 a > 0 \implies g(a) > 0 \quad \forall §a  ->  a qualifier of one side

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from fractions import Fraction
+from math import lcm
 from typing import Any
 
 from verify.elaborate.nodes import literal, same
@@ -151,22 +152,25 @@ class _Linear:
         import z3
 
         self._z3 = z3
+        self._context = z3.Context()  # in a shared one, the answer would depend on what was asked before
         self._ring = ring
         self._known: dict[int, tuple[Expr, Any]] = {}
 
     def is_zero(self, polynomial: Polynomial, known: Iterable[Expr]) -> bool:
-        solver = self._z3.SimpleSolver()
+        solver = self._z3.SimpleSolver(self._context)
         solver.set("rlimit", _SOLVER_EFFORT)
         solver.add(self._value(polynomial) != 0, *map(self._formula, known))
         return bool(solver.check() == self._z3.unsat)
 
     def _value(self, polynomial: Polynomial) -> Any:
-        z3 = self._z3
-        terms = [z3.RealVal(0)]
+        """Scaled to whole coefficients, so that a fact about integers stays one about integers."""
+        z3, scale = self._z3, lcm(*(coefficient.denominator for coefficient in polynomial.values()))
+        terms = [z3.IntVal(0, self._context)]
         for monomial, coefficient in polynomial.items():
             whole = all(is_integral(self._ring.atoms[at].type) for at in monomial)
-            unknown = z3.ToReal(z3.Int(str(monomial))) if whole else z3.Real(str(monomial))
-            terms.append(z3.RealVal(coefficient) * unknown if monomial else z3.RealVal(coefficient))
+            unknown = (z3.Int if whole else z3.Real)(str(monomial), self._context)
+            factor = z3.IntVal(int(coefficient * scale), self._context)
+            terms.append(factor * unknown if monomial else factor)
         return z3.Sum(terms)
 
     def _gap(self, left: Expr, right: Expr) -> Any:
@@ -194,4 +198,4 @@ class _Linear:
                     return self._gap(args[0], low) >= 0
                 case Expr(Op.LISTED, members):
                     return z3.Or([self._gap(args[0], member) == 0 for member in members])
-        return z3.FreshBool()
+        return z3.FreshBool(ctx=self._context)

@@ -21,7 +21,8 @@ _JOINING = {
     "subject to": r"s\. ?t\.?|subject to|such that",
 }
 _CONDITION = re.compile(
-    r"\W*((if|when|whenever|unless|provided|for|where|with|assuming|except|only|up to|mod|modulo|or|s\.t|subject to|such that)\b"
+    r"\W*((if|when|whenever|unless|provided|for|where|with|assuming|except|only|up to|mod|modulo|or|"
+    r"s\.t|subject to|such that)\b"
     r"|当|若|如果|其中|对于|对任意|或)",
     re.I,
 )
