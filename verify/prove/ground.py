@@ -19,7 +19,7 @@ from verify.prove.growth import further_growth_laws, growth_laws
 from verify.prove.laws import enriched
 from verify.prove.lifting import lifted
 from verify.prove.nonlinear import Problem, clash_in, relevant
-from verify.prove.parts import atoms, deep_atoms, is_nonlinear, is_quantified, monomials, unique
+from verify.prove.parts import atoms, deep_atoms, is_first_order, is_nonlinear, is_quantified, monomials, unique
 from verify.prove.products import products
 from verify.prove.search import fallible
 from verify.prove.signs import connected, monomial_sign, show_all
@@ -103,7 +103,7 @@ class Saturation:
 
     def _laws(self) -> None:
         self.context = enriched(self.context, self.level.law_rounds, self.level.thorough)
-        self.focus = [each for each in self.context.focus if not is_quantified(each)]
+        self.focus = [each for each in self.context.focus if is_first_order(each) or not is_quantified(each)]
         self.given = dict(self.context.facts)
         self._signs()
 
@@ -143,10 +143,12 @@ class Saturation:
 
     def _polynomial_forms(self) -> None:
         for statement, fact in self.given.items():
-            if statement.op != "forall" or statement.bound[0].sort == "real":
+            if not is_quantified(statement) or (
+                statement in self.context.focus and statement.op == "forall" and statement.bound[0].sort == "real"
+            ):
                 if step := polynomial_form(self.context, statement):
                     self.polynomial[statement] = split(restate(step[0], fact, step[1]))
-        self.focus += [part.conclusion for each in self.focus for part in self.polynomial.get(each, ())]
+        self.focus += [part.conclusion for each in self.context.focus for part in self.polynomial.get(each, ())]
         self._signs()
 
     def _growth(self) -> None:

@@ -27,7 +27,7 @@ def guesses(context: Context, unknown: Term, boldness: int) -> list[Term]:
     search, sort = context.search, unknown.sort
     visible = free_in(context.facts)
     arguments = [at for places in slots_of(context.facts).values() for at in places if boldness or sort != "real"]
-    written = [each for each in (*search.named_values, *arguments, *search.written_vectors) if each.free <= visible]
+    written = [each for each in (*search.named_values(), *arguments, *search.written_vectors) if each.free <= visible]
     own = unique(
         [*variables_of(*context.focus), *variables_of(*context.facts), *[as_function(w, visible) for w in written]]
     )

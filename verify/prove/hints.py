@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from verify.elaborate.claims import Claim, Hint, Scope
+from verify.elaborate.claims import Claim, Fact, Hint, Scope
 from verify.elaborate.context import symbol_of
 from verify.elaborate.lower import Env, Lowering, sort_of
-from verify.elaborate.tree import Expr, Op, Symbol
+from verify.elaborate.substitute import mention
+from verify.elaborate.tree import Expr, Indexed, Number, Op, Symbol
 from verify.elaborate.walk import statement_of
 from verify.kernel.formulas import TRUE, implies
 from verify.kernel.terms import Term, fits
@@ -28,9 +29,7 @@ def hinted(search: Search, lowering: Lowering, hint: Hint, scope: Scope) -> list
     found = [_at(search, lowering, source, statement, given, {}) if given else source]
     if isinstance(hint.source, Claim):
         symbols = [symbol for entry in scope if (symbol := symbol_of(entry))]
-        namesakes = {
-            each.name: lowering.value(Expr(Op.SYMBOL, (), each.type, each.span, symbol=each), {}) for each in symbols
-        }
+        namesakes = {each.name: lowering.value(mention(each, each.span), {}) for each in symbols}
         found.insert(0, _at(search, lowering, source, statement, given, namesakes))
     return list({each.conclusion: each for each in found if each}.values()) or [source]
 
@@ -80,3 +79,15 @@ def _at(
     for guard in reversed(guards):
         theorem = discharge(guard, theorem)
     return for_all(opened, specialise(theorem, values))
+
+
+def written_values(scope: Scope) -> Iterator[Expr]:
+    """The `let`s, and what the facts give to a definition or put in a set. They are likely values for a quantifier."""
+    yield from (mention(entry, entry.span) for entry in scope if isinstance(entry, Symbol))
+    pending = [entry.statement for entry in scope if isinstance(entry, Fact)]
+    while pending:
+        statement = pending.pop()
+        if statement.op in (Op.AND, Op.NOT):
+            pending += statement.args
+        elif statement.op in (Op.CALL, Op.MEMBER):
+            yield from (each for each in statement.args if isinstance(each.type, Indexed | Number))

@@ -10,17 +10,17 @@ from verify.kernel.arithmetic import ONE, multiply
 from verify.kernel.binders import for_each, substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, either, equal, greater, implies, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem, assume
+from verify.kernel.theorem import Theorem, assume, discharge, instantiate
 from verify.prove import generic
 from verify.prove.congruences import congruences
 from verify.prove.context import Context, Universal, polarities, remembered
 from verify.prove.derived import restate, split, supposing
 from verify.prove.matching import Values, index_instances, slots_in
-from verify.prove.parts import about_integers, deep_atoms, entrywise, is_quantified, opened, openings, unique
+from verify.prove.parts import about_integers, deep_atoms, entrywise, is_quantified, monomials, opened, openings, unique
 from verify.prove.power_sums import closed_form
 from verify.prove.search import fallible
 from verify.prove.signs import atom_sign, monomial_sign, shows
-from verify.prove.simplify import simplify_fact
+from verify.prove.simplify import is_conditional, simplify_fact
 from verify.prove.sums import summed_sign, vanishes_with_squares
 
 MOST_INSTANCES = 300  # in one round
@@ -35,7 +35,7 @@ def enriched(context: Context, rounds: int, thorough: bool) -> Context:
         found = [(law, atom in focused) for atom in present if atom not in done for law in _laws(context, atom) or ()]
         done.update(present)
         for statement in statements:
-            found += [(law, statement in context.focus) for law in _entrywise_laws(context, statement, done)]
+            found += [(law, statement in context.focus) for law in _entrywise_laws(context, statement, done, thorough)]
         found += [(each, False) for each in _instances(context, statements, done, thorough)]
         found += [(each, False) for each in congruences(context, present, done, thorough)]
         if all(law.conclusion in context.facts or law.conclusion is TRUE for law, _ in found):
@@ -97,7 +97,7 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
         ranges, [entry] = opened(atom, context.variables)
         yield summed_sign(context, ranges, multiply(entry, entry), rules.square(entry))
     elif atom.op == "max":
-        yield rules.max_law(atom)
+        yield from _maximum_laws(context, atom)
     elif atom.op == "power":
         yield from (simplify_fact(context, law) for law in split(rules.power_law(*atom.args)))
     elif atom.op in ("inverse", "invertible"):
@@ -111,6 +111,18 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
     elif atom.op in ("sum", "prod"):
         yield from _range_laws(context, atom)
         yield from closed_form(atom) if atom.op == "sum" else ()
+
+
+def _maximum_laws(context: Context, atom: Term) -> Iterator[Theorem]:
+    *bounds, attained = split(rules.max_law(atom))
+    yield from bounds
+    low, high = atom.limits
+    inhabited = shows(context, at_least(high, low)) if atom.args[1] is TRUE else None
+    if inhabited and attained.conclusion.op == "implies":
+        unmet, none = attained.conclusion.args
+        empty = discharge(none, instantiate(assume(none), low))
+        attained = restate(negate(unmet), attained, empty, inhabited)
+    yield attained
 
 
 def _range_laws(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -132,14 +144,18 @@ def _has_entry_in_use(context: Context, body: Term) -> bool:
     return any(slot in context.memo["entries",] for slot, _ in slots_in(body))
 
 
-def _entrywise_laws(context: Context, statement: Term, done: set[object]) -> Iterator[Theorem]:
+def _entrywise_laws(context: Context, statement: Term, done: set[object], thorough: bool) -> Iterator[Theorem]:
     """Arrays differ exactly where the squares of their differences have a positive sum."""
     for quantified, asserted in polarities(statement):
         found = None if asserted or (quantified,) in done else entrywise(quantified, context.variables)
-        if found and for_each(found[0], equal(found[1])) is quantified and not found[1].switched:
+        if found and for_each(found[0], equal(found[1])) is quantified and _is_short(found[1], thorough):
             done.add((quantified,))
             ranges, number = found
             law, known = vanishes_with_squares(ranges, number), context.facts.get(negate(quantified))
             differs = greater(total(ranges, multiply(number, number)))
             law = restate(differs, law, known) if known else restate(either(quantified, differs), law)
             yield simplify_fact(context, law)
+
+
+def _is_short(entry: Term, thorough: bool) -> bool:
+    return not entry.switched and (thorough or (len(monomials(entry)) <= 4 and not is_conditional(entry)))

@@ -9,14 +9,14 @@ from itertools import islice, permutations
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, constant, factors, multiply, summands
 from verify.kernel.binders import substitute, total
-from verify.kernel.formulas import TRUE, at_least, both, compare, disjuncts, greater, implies, indicator, negate
+from verify.kernel.formulas import TRUE, at_least, both, compare, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
-from verify.kernel.theorem import Theorem
+from verify.kernel.theorem import Theorem, instantiate
 from verify.prove import generic
 from verify.prove.context import Context, Universal
-from verify.prove.derived import restate, split
+from verify.prove.derived import detach, restate, split
 from verify.prove.growth import points_in, tangent
-from verify.prove.matching import Values, index_instances
+from verify.prove.matching import Values, index_instances, slots_in, slots_of
 from verify.prove.parts import (
     COMPARISONS,
     atoms,
@@ -155,7 +155,11 @@ def unique_facts(facts: Iterable[Theorem]) -> list[Theorem]:
 
 def _summed_product(context: Context, ranges: Sequence[Range], left: Sign, right: Sign) -> Iterator[Theorem]:
     whole = times(left, right)
-    yield from split(summed_sign(context, ranges, whole.size, whole.theorem))[:1]
+    nonnegative, *bounds = split(summed_sign(context, ranges, whole.size, whole.theorem))
+    yield nonnegative
+    for index in _indices_in_focus(context, whole.term) if bounds and len(ranges) == 1 else ():
+        if inside := shows(context, within([ranges[0]._replace(variable=index)])):
+            yield detach(instantiate(bounds[0], index), inside) if bounds[0].conclusion.op == "forall" else bounds[0]
     if whole.strict:
         yield summed_strictly(context, ranges, whole.size, whole.theorem)
     elif left.strict or right.strict:
@@ -175,3 +179,9 @@ def _bounds(inner: Context, listed: Theorem) -> list[Theorem]:
     numbers = [Fraction(-constant_part(case.args[0]), dict(summands(case.args[0]))[atom]) for case in cases]
     bounds = at_least(atom, constant(min(numbers))), at_least(constant(max(numbers)), atom)
     return [inner.search.obvious(each, listed) for each in bounds]
+
+
+def _indices_in_focus(context: Context, body: Term) -> list[Term]:
+    """Those at which the goal takes an entry of an array in the body."""
+    wanted = slots_of(each for each in context.focus if not is_quantified(each))
+    return unique(index for slot, _ in slots_in(body) for index in wanted.get(slot, ()) if index.sort == "int")[:2]

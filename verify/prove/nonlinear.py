@@ -12,12 +12,14 @@ from verify.kernel.formulas import FALSE, TRUE, both, negate
 from verify.kernel.query import Encoding
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, specialise, tautology
+from verify.prove.context import polarities
 from verify.prove.parts import (
     COMPARISONS,
     about_integers,
     atoms,
+    is_closed,
+    is_first_order,
     is_nonlinear,
-    is_quantified,
     literals,
     monomials,
     unique,
@@ -38,8 +40,9 @@ class Problem:
 
 
 def _atoms(statement: Term) -> list[Term]:
-    """With those of the squares that the query states by itself."""
+    """With those under a quantifier that z3 sees through, and those of the squares that the query states itself."""
     found = list(atoms(statement))
+    found += [each for atom in found if is_first_order(atom) for each in _atoms(atom.args[0]) if is_closed(each)]
     return found + [each for atom in found if atom.op == "norm" and atom.square for each in atoms(atom.square)]
 
 
@@ -66,7 +69,7 @@ def _is_loose(statement: Term, uses: Mapping[Term, int]) -> bool:
         return any(_is_loose(part, uses) for part in parts if len(literals(part)) == 1)
     inner = statement.args[0] if statement.op == "not" else statement
     if inner.op not in COMPARISONS:
-        return len(literals(inner)) == 1 and uses.get(inner) == 1
+        return len(literals(inner)) == 1 and uses.get(inner) == 1 and not is_first_order(inner)
     alone = [each for each in monomials(inner) if uses.get(each) == 1 and each.op not in ("exp", "norm", "sqrt")]
     within = Counter(atom for monomial in monomials(inner) for atom, _ in factors(monomial))
     return any(within[each] == 1 and (each.sort != "int" or inner.op != "eq") for each in alone)
@@ -74,23 +77,13 @@ def _is_loose(statement: Term, uses: Mapping[Term, int]) -> bool:
 
 def _methods(problem: Problem, level: int) -> Iterator[tuple[Encoding, str]]:
     statements = [fact.conclusion for fact in problem.facts]
+    if any(asserted and is_first_order(leaf) for each in statements for leaf, asserted in polarities(each)):
+        yield "quantified", "nlqsat"
     yield "real", NLSAT
     yield "real", "smt"
-    if level > 1 and any(
-        atom.sort == "int"
-        for each in statements
-        if not about_integers(each) or is_nonlinear(each)
-        for atom in atoms(each)
-    ):
+    mixed = [each for each in statements if not about_integers(each) or is_nonlinear(each)]
+    if level > 1 and any(atom.sort == "int" for each in mixed for atom in atoms(each)):
         yield "integer", "smt"
-    if any(
-        leaf.bound[0].sort == "real"
-        for each in statements
-        if is_quantified(each)
-        for leaf in literals(each)
-        if leaf.op == "forall"
-    ):
-        yield "quantified", "nlqsat"
 
 
 def clash_in(search: Search, problems: Sequence[Problem], steps: Sequence[int], level: int) -> Theorem | None:

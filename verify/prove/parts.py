@@ -217,3 +217,11 @@ def is_call(atom: Term) -> bool:
 def is_elementary(statement: Term) -> bool:
     """Whether it quantifies over nothing but indices."""
     return all(part.op != "forall" or part.bound[0].sort == "int" for part in subterms(statement))
+
+
+@lru_cache(maxsize=1 << 13)
+def is_first_order(literal: Term) -> bool:
+    """Whether it is a forall over real numbers that stand only in polynomials, so that z3 can decide it."""
+    if literal.op != "forall" or literal.bound[0].sort != "real":
+        return False
+    return all(is_closed(atom) or atom.op == "variable" or is_first_order(atom) for atom in atoms(literal.args[0]))

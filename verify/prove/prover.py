@@ -19,7 +19,7 @@ from verify.kernel.theorem import Theorem, assume
 from verify.prove.context import universals
 from verify.prove.derived import for_all, restate
 from verify.prove.goals import Goal, parts_of
-from verify.prove.hints import hinted
+from verify.prove.hints import hinted, written_values
 from verify.prove.parts import about_integers
 from verify.prove.search import OutOfTime, Search
 from verify.prove.structure import Assembly, entry_by_entry
@@ -141,7 +141,7 @@ class Prover:
             return restate(TRUE)
         scope = check.scope if isinstance(check, Need) else check.allowed
         hints = check.hints if isinstance(check, Obligation) else ()
-        search.named_values = [self._value(entry) for entry in scope if isinstance(entry, Symbol)]
+        search.named_values = lambda: [self._lowering.value(each, {}) for each in written_values(scope)]
         pointed = tuple(each for hint in hints for each in hinted(search, self._lowering, hint, scope))
         premises = [
             assume(said) for entry in scope if isinstance(entry, Binder) and (said := self._says(entry)) is not TRUE
@@ -151,9 +151,6 @@ class Prover:
         goal = Goal(search, statement, parts_of(premises), background, parts_of(pointed))
         theorem = at_growing_levels(goal, effort == "full")
         return theorem and search.release(theorem)
-
-    def _value(self, let: Symbol) -> Term:
-        return self._lowering.value(Expr(Op.SYMBOL, (), let.type, let.span, symbol=let), {})
 
     def _definedness(self, check: Need | Obligation, scope: Scope) -> Iterator[Theorem]:
         """What was shown on the way to the terms in scope being defined, such as that a denominator is not 0."""

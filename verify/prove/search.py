@@ -61,7 +61,7 @@ class Search:
         self.deadline = 0.0
         self.tried: dict[str, None] = {}
         self.written_vectors: Iterable[Term] = ()  # arrays whose norm or inner product the author took
-        self.named_values: Sequence[Term] = ()  # of the `let`s in scope
+        self.named_values: Callable[[], Sequence[Term]] = tuple  # that the author wrote in the present scope
         self.cut_short = False  # a limit of time, not of work, has ended something
         self.on_side_condition = False
         self.failed: set[tuple[object, ...]] = set()  # goals that were tried to the end

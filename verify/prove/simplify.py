@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 from math import floor
 
@@ -17,16 +18,17 @@ from verify.kernel.arithmetic import (
     multiply,
     raised,
     reciprocal,
+    scale,
     subtract,
+    summands,
 )
 from verify.kernel.binders import substitute
-from verify.kernel.formulas import at_least, equal, greater, negate
+from verify.kernel.formulas import TRUE, at_least, equal, greater, negate
 from verify.kernel.terms import Range, Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite
 from verify.prove.context import Context, RangeStyle, remembered
-from verify.prove.derived import TRUTH, Step, detach, restate
+from verify.prove.derived import Step, detach, restate
 from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root
-from verify.prove.matching import solve
 from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, openings, subterms
 from verify.prove.quotients import as_one_quotient, cancels, without_common_factor, without_denominator, without_root
 from verify.prove.ranges import restyled
@@ -178,13 +180,12 @@ def _monomial(context: Context, monomial: Term) -> Step | None:
 
 def _slope(context: Context, atom: Term) -> Step | None:
     law = rules.slope_law(atom)
-    if law.conclusion.op not in ("implies", "eq"):
+    condition, equation = law.conclusion.args if law.conclusion.op == "implies" else (TRUE, law.conclusion)
+    weight = dict(summands(equation.args[0])).get(atom) if equation.op == "eq" else None
+    value = weight and subtract(atom, scale(equation.args[0], 1 / Fraction(weight)))
+    if not value or atom in subterms(value):
         return None
-    equation = law.conclusion.args[1] if law.conclusion.op == "implies" else law.conclusion
-    value = solve(equation.args[0], atom) if equation.op == "eq" else None
-    if value is None or atom in subterms(value):
-        return None
-    allowed = shows(context, law.conclusion.args[0], harder=True) if law.conclusion.op == "implies" else TRUTH
+    allowed = shows(context, condition, harder=True)
     return allowed and (value, detach(law, allowed))
 
 

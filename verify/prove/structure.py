@@ -21,7 +21,8 @@ from verify.elaborate.claims import (
     Take,
 )
 from verify.elaborate.lower import Lowering
-from verify.elaborate.tree import Binder, Expr, Op, Symbol
+from verify.elaborate.substitute import mention
+from verify.elaborate.tree import Binder, Expr, Symbol
 from verify.kernel.arithmetic import constant
 from verify.kernel.binders import exists, forall, instance
 from verify.kernel.formulas import FALSE, TRUE, at_least, implies, negate
@@ -109,7 +110,7 @@ class Assembly:
     def _take(self, symbol: Symbol, goal: Term, evidence: list[Theorem]) -> Theorem:
         if propagates(goal, [each.conclusion for each in evidence]):
             return restate(goal, *evidence)
-        value = self.lowering.value(Expr(Op.SYMBOL, (), symbol.type, symbol.span, symbol=symbol), {})
+        value = self.lowering.value(mention(symbol, symbol.span), {})
         if is_existence(goal) and fits(value.sort, goal.args[0].bound[0].sort):
             there = discharge(negate(goal), instantiate(assume(negate(goal)), value))
             return self._follows(goal, there, *evidence)

@@ -100,7 +100,8 @@ def _by_search(goal: Goal) -> Theorem | None:
         (_directly, each) for each in (list(pointed.narrowings())[:2] if pointed else narrow)
     ]
     if is_existence(goal.statement):
-        attempts = [(_directly, replace(narrow[-1] if narrow else whole, instantiates=False))]
+        is_of_number = goal.statement.args[0].bound[0].sort == "real"
+        attempts = [(_directly, replace(each, instantiates=False)) for each in (narrow or [whole]) if is_of_number]
         attempts += [(each, goal) for each in FOR_EXISTENCE if goal.room > 0]
     attempts.append((_directly, whole))
     attempts += [(each, pointed or goal) for each in FOR_ANY_GOAL if goal.room > 0]

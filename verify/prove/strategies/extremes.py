@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.kernel import calculus, rules
-from verify.kernel.arithmetic import ZERO, combine, summands
-from verify.kernel.binders import guarded_range, instance, substitute
-from verify.kernel.formulas import both, disjuncts, negate
+from verify.kernel.arithmetic import ONE, ZERO, absolute, add, combine, scale, summands
+from verify.kernel.binders import apply, guarded_range, instance, over, substitute
+from verify.kernel.formulas import both, conjuncts, disjuncts, negate
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem
 from verify.prove.derived import body_at, detach, exhibit, is_existence, restate, split
 from verify.prove.goals import Goal, Prove
-from verify.prove.parts import all_conjuncts, index_names, is_closed, subterms
+from verify.prove.parts import COMPARISONS, all_conjuncts, index_names, indices, is_closed, subterms, unique
 
 
 def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:
@@ -35,15 +35,56 @@ def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:
     search.tried["the extreme-value rule"] = None
     at_rivals = combine(part for part in summands(rest.args[0]) if not part[0].free.isdisjoint(rivals))
     objective, constraint = substitute(at_rivals, dict(zip(rivals, unknowns, strict=True))), both(*constraints)
-    law = rules.extreme_value(
-        [(each, _shape(each, [constraint, objective])) for each in unknowns], constraint, objective
-    )
-    conditions = (
-        prove(replace(goal.showing(law.conclusion.args[0]), hints=(), level=2))
-        if law.conclusion.op == "implies"
-        else law
-    )
-    return conditions and _same_witnesses(goal, detach(law, conditions), prove)
+    if [each.sort for each in unknowns] == ["int"]:
+        return _over_range(goal, prove, unknowns[0], constraint, objective)
+    shapes = [(each, _shape(each, [constraint, objective])) for each in unknowns]
+    law = rules.extreme_value(shapes, constraint, objective)
+    if law.conclusion.op != "implies":
+        return _same_witnesses(goal, law, prove)
+    plain, proofs = replace(goal, hints=()), []
+    *others, bounded = conjuncts(law.conclusion.args[0])
+    if is_existence(bounded) and bounded.args[0].bound[0].sort == "real":
+        bound = _likely_bound(constraint, shapes)
+        proof = prove(plain.leaf(body_at(bounded, bound)))
+        proofs += [exhibit(bounded, bound, proof)] if proof else []
+    for condition in others if proofs else (*others, bounded):
+        if (proof := prove(plain.showing(condition))) is None:
+            return None
+        proofs.append(proof)
+    return _same_witnesses(goal, detach(law, *proofs), prove)
+
+
+def _likely_bound(constraint: Term, shapes: list[tuple[Term, Term]]) -> Term:
+    """1 more than the sizes of all that the constraints compare the unknowns with."""
+    unknowns = [each for each, _ in shapes]
+    numbers = [
+        part.args[0] for part in subterms(constraint) if part.op in COMPARISONS and not part.free.isdisjoint(unknowns)
+    ]
+    fixed = [combine(part for part in summands(each) if part[0].free.isdisjoint(unknowns)) for each in numbers]
+    entries = [part for part in subterms(constraint) if part.op == "apply" and len(part.args) == 2]
+    vectors = unique(each.args[0] for each in entries if each.args[0] not in unknowns and each.args[1].sort == "int")
+    ranges = unique(like.ranges for _, like in shapes if like.op == "array" and len(like.ranges) == 1)[:1]
+    has_norm = any(part.op == "norm" for part in subterms(constraint))
+    norms = [over("norm", own, apply(each, indices(own))) for own in ranges for each in vectors if has_norm]
+    return add(ONE, *[absolute(each) for each in unique(fixed) if is_closed(each)], *norms)
+
+
+def _over_range(goal: Goal, prove: Prove, index: Term, constraint: Term, objective: Term) -> Theorem | None:
+    """Among finitely many, the best is where a maximum is attained."""
+    parts = all_conjuncts(constraint)
+    guarded = guarded_range(index, negate(both(*parts[:2])))
+    if guarded is None:
+        return None
+    largest = over("max", guarded[:1], scale(objective, -1), both(*parts[2:]))
+    *bounds, attained = split(rules.max_law(largest))
+    unmet, none = attained.conclusion.args
+    inhabited = prove(replace(goal.part(negate(none)), hints=()))
+    if inhabited is None:
+        return None
+    name = goal.search.witness_name(unmet)
+    there = detach(goal.search.witness(unmet), restate(negate(unmet), attained, inhabited))
+    proof = prove(goal.leaf(body_at(goal.statement, name), [there, *bounds]))
+    return proof and exhibit(goal.statement, name, proof)
 
 
 def _shape(unknown: Term, terms: list[Term]) -> Term:

@@ -13,7 +13,7 @@ from verify.prove.context import Context
 from verify.prove.derived import restate, supposing
 from verify.prove.goals import Goal, Prove
 from verify.prove.matching import slots_in
-from verify.prove.parts import subterms, variables_of
+from verify.prove.parts import is_elementary, subterms, variables_of
 from verify.prove.signs import shows
 
 LATEST_START = 6
@@ -21,7 +21,11 @@ LATEST_START = 6
 
 def by_induction(goal: Goal, prove: Prove) -> Theorem | None:
     context = goal.context()
-    for size in _counters(goal.statement, context) if goal.room > 1 and not goal.splits else ():
+    for size in (
+        _counters(goal.statement, context)
+        if goal.room > 1 and not goal.splits and is_elementary(goal.statement)
+        else ()
+    ):
         starts = (constant(place) for place in range(LATEST_START, -1, -1))
         start = next((each for each in starts if shows(context, at_least(size, each))), None)
         if start is not None and (proof := _from(goal, prove, size, start, context)):

@@ -15,7 +15,7 @@ from verify.kernel.theorem import Theorem
 from verify.prove.derived import body_at, exhibit, is_existence
 from verify.prove.goals import Goal, Prove
 from verify.prove.instances import Chooser
-from verify.prove.parts import COMPARISONS, all_conjuncts, entrywise, indices, linear_in, unique
+from verify.prove.parts import COMPARISONS, about_integers, all_conjuncts, entrywise, indices, linear_in, unique
 
 MOST_TRIES = {1: 4, 2: 10, 3: 24}
 
@@ -42,7 +42,13 @@ def _candidates(goal: Goal) -> list[Term]:
     facts = [fact for fact in context.universals if unknown in fact.variables]
     chosen = [each[unknown] for fact in facts for each in Chooser(context, goal.level).values(fact) if unknown in each]
     found = [*solved, *chosen[:2], *_between_bounds(parts, unknown), *chosen[2:]]
-    return [each for each in unique(found) if fits(each.sort, unknown.sort)]
+
+    def known_parts(value: Term) -> int:
+        return sum(
+            part in context.facts for part in all_conjuncts(body_at(goal.statement, value)) if not about_integers(part)
+        )
+
+    return sorted([each for each in unique(found) if fits(each.sort, unknown.sort)], key=known_parts, reverse=True)
 
 
 def _root(number: Term, atom: Term, unknown: Term) -> Term | None:
