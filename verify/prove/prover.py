@@ -47,6 +47,7 @@ class Prover:
         self._needs = Needs(self._lowering)
         self._search = Search(side_condition, explain)
         self._search.written_vectors = self._lowering.written_vectors
+        self._goals: dict[Need | Obligation, Term] = {}
         self._proved: dict[Need | Obligation, Theorem] = {}
         self._defined: list[tuple[Need, list[Theorem]]] = []
 
@@ -123,7 +124,11 @@ class Prover:
         return self._lowering.hypothesis(source)
 
     def _goal_of(self, check: Need | Obligation) -> Term:
-        return self._needs.of(check.term, {}) if isinstance(check, Need) else self._lowering.at(check.statement, {})
+        if check not in self._goals:
+            self._goals[check] = (
+                self._needs.of(check.term, {}) if isinstance(check, Need) else self._lowering.at(check.statement, {})
+            )
+        return self._goals[check]
 
     def _within(self, seconds: float, work: Callable[[], Theorem | None]) -> Theorem | None:
         self._search.deadline, self._search.cut_short = time.monotonic() + seconds, False
