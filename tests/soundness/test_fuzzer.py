@@ -49,6 +49,13 @@ def test_the_oracle_sees_a_wrong_proof(monkeypatch):
         oracle.examine("theorem claim given u in Real^n show n != 3 proof have n != 3 qed", 60)
 
 
+def test_the_oracle_sees_a_wrong_proof_at_given_values(monkeypatch):
+    monkeypatch.setattr(oracle.Prover, "_goal_of", lambda self, check: TRUE)
+    monkeypatch.setattr(oracle.Prover, "conclude", lambda self: ())
+    with pytest.raises(oracle.Unsound, match="refuted at its values"):
+        oracle.examine("refute claim given x in Real assume x = 1 show x != 1 counterexample x = 1", 60)
+
+
 def test_the_oracle_sees_a_wrong_counterexample(monkeypatch):
     monkeypatch.setattr(refute, "refute", lambda *_: refute.Counterexample("refuted", {"x": "1"}))
     with pytest.raises(oracle.Unsound, match="there it is true"):

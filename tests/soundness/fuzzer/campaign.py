@@ -1,5 +1,6 @@
 """Draws cases from a seed, and examines them."""
 
+import gc
 import traceback
 
 from hypothesis import given, seed, settings
@@ -9,7 +10,7 @@ from tests.soundness.fuzzer.oracle import Unsound, examine
 from verify.elaborate.modules import Loader
 from verify.refute.hypothesis_setup import SETTINGS, scratch_home
 
-BATCH = 500  # Hypothesis slows down as its record of a run grows
+BATCH = 250  # Hypothesis slows down as its record of a run grows
 
 
 def batch(number, strategy=files, size=BATCH):
@@ -34,6 +35,7 @@ def outcomes(first_seed=0, size=BATCH):
     """
     seen = set()
     for number in range(first_seed * 10**6, (first_seed + 1) * 10**6):
+        gc.collect()  # z3's contexts are large, and Python cannot see that
         for kind, text in batch(number, size=size):
             if text not in seen:
                 seen.add(text)

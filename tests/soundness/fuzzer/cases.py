@@ -4,15 +4,18 @@ import re
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
+from math import floor
 
 from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_in, written_by
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.support import CORPUS
 from verify import refute
 from verify.elaborate.modules import Loader
+from verify.refute.enclosure import bounds
 
 WORD = re.compile(r"(?<=assume )\w+:|\w+|\.\.|->|[<>!]=|\S")
 ASSUMPTION = re.compile(r"\bassume (?!\w+:).*?(?=\b(assume|show|let|given)\b)", re.DOTALL)
+CONVERSE = re.compile(r"assume ((?:(?!assume ).)*) show ((?:(?! proof ).)*)$")
 _ALIKE = (
     "= != < <= > >=; + -; * /; 0 1 2; 3 2; and or implies iff; forall exists; sum prod; min max; exp log; abs sqrt; "
     "x y; u v; i j; k m; n k; A B; Nat Int Real"
@@ -21,7 +24,7 @@ _NUMBERS = [Fraction(each) for each in ("0", "1", "-1", "2", "-2", "1/2", "3", "
 
 
 def slipped(pick, text):
-    """The text with one slip: a sign, a number or a word changed, or a function or an assumption lost."""
+    """The text with one slip: a sign, number or word changed, a function or an assumption lost, or the converse."""
     changes = []
     for word in WORD.finditer(text):
         others = [other for group in _ALIKE.split(";") if word[0] in group.split() for other in group.split()]
@@ -29,6 +32,8 @@ def slipped(pick, text):
         changes += [(*word.span(), other) for other in others if other != word[0]]
     assumptions = [found.span() for found in ASSUMPTION.finditer(text)]
     lost = [(*span, "") for span in assumptions]
+    if converse := CONVERSE.search(text):
+        lost.append((*converse.span(), f"assume {converse[2]} show {converse[1]}"))
     weakened = [change for change in changes if any(start <= change[0] < end for start, end in assumptions)]
     start, end, other = pick(pick([changes, lost, weakened]) or changes or [(0, 0, "")])
     return text[:start] + other + text[end:]
@@ -77,18 +82,33 @@ def _equations(name, value):
 def pinned(pick):
     """A term compared with the evaluator's value of it, where assumptions fix every variable.
 
-    If the kernel reads the term otherwise, it proves the comparison that is false.
+    If the kernel reads the term otherwise, it proves the comparison that is false. The values are written as a
+    counterexample too, so that the oracle need not search for them.
     """
-    term = fill(pick, pick(["<R>", "<R>", "(if <P> then 1 else 0)"]), pick([1, 2, 2, 3]))
+    term = fill(pick, pick(["<R>", "<R>", "<R>", "<V>[<I>]", "(if <P> then 1 else 0)"]), pick([1, 2, 2, 3]))
     values = some_values(pick, given_in(term))
-    value, fixed = 0, []
-    for claim in Loader().load_text(as_file([f"show {term} = 0"])).claims:
-        known = {each.symbol: values[each.symbol.name] for each in claim.scope if each.symbol.name in values}
-        fixed = [line for symbol, each in known.items() for line in _equations(symbol.name, each)]
-        with suppress(refute.Undecided, refute.Undefined):
-            exact = refute.evaluate(claim.conclusion.args[0], known, 0.1) if len(known) == len(claim.scope) else 0
-            value = exact if isinstance(exact, int | Fraction) and abs(exact) < 10**9 else 1
-    return as_file([f"{' '.join(fixed)} show {term} {pick(['=', '!=', '!=', '<', '>='])} {value}"])
+    [claim] = Loader().load_text(as_file([f"show {term} = 0"])).claims
+    known = {each.symbol: values[each.symbol.name] for each in claim.scope if each.symbol.name in values}
+    if not known or len(known) < len(claim.scope):
+        return as_file([f"show {term} {pick(['=', '!=', '<', '>='])} 0"])
+    comparisons = ["= 0"]
+    with suppress(refute.Undecided, refute.Undefined):
+        exact = refute.evaluate(claim.conclusion.args[0], known, 0.1)
+        if isinstance(exact, refute.Irrational):
+            below = floor(bounds(exact)[0])
+            comparisons = [f"<= {below}", f">= {below + 1}", f"> {below}"] if abs(below) < 10**9 else comparisons
+        elif max(abs(exact.numerator), exact.denominator) < 10**9:
+            comparisons = [f"{sign} {exact}" for sign in ("=", "!=", "!=", "!=")]
+    fixed = " ".join(line for symbol, each in known.items() for line in _equations(symbol.name, each))
+    point = ", ".join(f"{symbol.name} = {_written(each)}" for symbol, each in known.items())
+    return (
+        as_file([f"{fixed} show {term} {pick(comparisons)}"]).replace("theorem", "refute")
+        + f"  counterexample {point}\n"
+    )
+
+
+def _written(value):
+    return f"[{', '.join(map(_written, value))}]" if isinstance(value, list) else str(value)
 
 
 @cache

@@ -40,6 +40,7 @@ DEFINITIONS = {
     "signed": "define signed(x in Real, s in {-1, 1}) = x^s",
     "mean": "define mean(v in Real^n) = sum(v[i] for i in 1..n)/n",
     "mixed": "define mixed(u, v in Real^n) = grad(dot(u, v)*u[1], u)",
+    "pull": "define pull(v in Real^n) = grad(norm(v)^4, v)",
     "below": "define below(y in Real) = {x in Real | x < y}",
     "bounds": "define bounds(x in Real, u in Real^n) = forall i in 1..n: u[i] <= x",
 }
@@ -59,7 +60,7 @@ _KINDS = {
         prod(<R> for i in 1..n); prod(<R> for m in <Z>..<Z>); prod(<R> for j in 1..n if <P>)
         max(<R> for i in 1..n); min(<R> for j in 1..n); max(<R> for m in <Z>..<Z>); min(<R> for i, j in 1..n if <P>)
         grad(<R>, x); grad(<R>*x, x); grad(<R>, u[<I>]); grad(grad(<R>, x), y); grad(<R>, A[<I>, <I>])
-        cube(<R>); slope(<R>, <R>); root(<R>); signed(<R>, s); signed(<R>, <R>); mean(<V>)
+        pull(<M>*<V>)[<I>]; cube(<R>); slope(<R>, <R>); root(<R>); signed(<R>, s); signed(<R>, <R>); mean(<V>)
         (fun m in Int: <R>)(<Z>)
         """,
     ),
@@ -74,7 +75,7 @@ _KINDS = {
         """
         (<V> + <V>); (<V> - <V>); (<R>*<V>); (<R>*<V>); (<V>/<U>); (<M>*<V>); [<R> for i in 1..n]; [<R> for j in 1..n]
         sum(<V> for i in 1..n); sum(<R>*w[m] for m in 0..k); w[<Z>]; (if <P> then <V> else <V>); grad(<R>, u)
-        grad(<R>, w[0]); mixed(<V>, <V>)
+        grad(<R>, w[0]); mixed(<V>, <V>); pull(<V>); pull(<M>*<V>)
         """,
     ),
     "M": (  # a matrix in Real^(n, n)
@@ -90,7 +91,7 @@ _KINDS = {
     "C": ("C; {u, v}", "{u in Real^n | <P>}; {v in <C> | <P>}; {<V>, <V>}"),  # a set of vectors
     "L": ("=; !=; <; <=; >; >=", "=; <=; >="),  # a relation
     "P": (  # a statement
-        "(x <L> 0); (x <L> y); (i <L> j); (m <L> k); (u[i] <L> 0); (m <L> 1); (2*m <L> 1); true; false",
+        "(x <L> 0); (x <L> y); (i <L> j); (m <L> k); (u[i] <L> 0); (m <L> 1); (2*m <L> 1); (i <L> 3/2); true; false",
         """
         (<R> <L> <R>); (<R> <L> <R>); (<R> <L> 0); (<R> <L> 0); (<Z> <L> <Z>); (<Z> <L> <Z>/2); (<R> <= <R> < <R>)
         (<V> = <V>); (<V> != <V>); (<M> = <M>); (not <P>); (<P> and <P>); (<P> or <P>); (<P> implies <P>)

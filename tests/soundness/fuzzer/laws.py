@@ -26,6 +26,9 @@ _LAWS = """
     show (fun x in Real: sum(x*u[i] for i in 1..n))(<R1>) = <R1>*sum(u[j] for j in 1..n)
     assume <Z1> > <Z2> show <Z1> >= <Z2> + 1
     assume 2*<Z1> >= 1 show <Z1> >= 1
+    assume <Z1> >= 1 show 2*<Z1> >= 1
+    assume <Z1> <= 1 show <Z1> <= 3/2
+    show 2*<Z1> >= 2*<Z2> + 1 iff <Z1> > <Z2>
     assume <Z1> < 3/2 show <Z1> <= 1
     show abs(<R1>*<R2>) = abs(<R1>)*abs(<R2>)
     show abs(<R1> + <R2>) <= abs(<R1>) + abs(<R2>)

@@ -36,6 +36,8 @@ def examine(text, seconds=SECONDS):
 
 
 def _examine_claim(claim, text, proved, seconds):
+    if claim.witness:
+        return _examine_at_its_point(claim, text, seconds)
     prover, own = Prover(claim), [*claim.needs, claim.unaided]
     found = next(filter(None, (_search(check, seconds) for check in own)), None)
     if found:
@@ -52,6 +54,19 @@ def _examine_claim(claim, text, proved, seconds):
     if broken := found or (claim.proof and _search_each_size(claim.unaided, seconds, searched=True)):
         raise Unsound(f"`{claim.name}` is proved, but {broken.verdict} at {broken.values}:\n{text}")
     proved.add(claim)
+    return "proved"
+
+
+def _examine_at_its_point(claim, text, seconds):
+    """For a claim whose assumptions leave only the values of its `counterexample`."""
+    outcome = "unknown"
+    with suppress(refute.Undecided):
+        outcome = _evaluated(claim, dict(claim.witness.values))
+    prover, fails = Prover(claim), outcome in ("refuted", "undefined")
+    if not all(prover.attempt(check, seconds, "quick").proved for check in checks(claim)) or prover.conclude() is None:
+        return outcome if fails else "unknown"
+    if fails:
+        raise Unsound(f"`{claim.name}` is proved, but {outcome} at its values:\n{text}")
     return "proved"
 
 
