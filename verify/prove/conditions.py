@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from verify.kernel.formulas import both, implies
 from verify.kernel.theorem import Theorem
-from verify.prove.derived import restate
+from verify.prove.derived import is_existence, restate
 from verify.prove.goals import Goal, Prove, parts_of
 from verify.prove.instances import Chooser
 from verify.prove.parts import all_conjuncts, is_elementary
@@ -27,8 +27,11 @@ def with_hints_instantiated(goal: Goal, prove: Prove) -> Goal | None:
     general = [hint for hint in goal.hints if hint.conclusion.op == "forall" and not is_elementary(hint.conclusion)]
     if not general:
         return None
-    goal = replace(goal, hints=tuple(hint for hint in goal.hints if hint not in general))
-    context = goal.denied()
+    others = tuple(hint for hint in goal.hints if hint not in general)
+    goal = replace(goal, hints=others, background=tuple(dict.fromkeys([*goal.background, *general])))
+    speaks_of_members = any(is_existence(fact.conclusion) for fact in goal.facts)
+    facts = parts_of(each for each in goal.background if each.conclusion not in [hint.conclusion for hint in general])
+    context = replace(goal, background=facts, opens=speaks_of_members).denied()
     first = len(context.universals)
     for hint in general:
         context.add(hint)

@@ -102,6 +102,7 @@ class Context:
         self.facts: dict[Term, Theorem] = {}
         self.focus: dict[Term, None] = {}  # the facts that come from denying the goal, or from a hint
         self.simple: list[Theorem] = []  # the facts that side conditions are shown from
+        self.sealed: frozenset[Term] = frozenset()
         self.namings: frozenset[Term] = frozenset()
         self.universals: list[Universal] = []
         self.equations: list[Equation] = []
@@ -136,26 +137,43 @@ class Context:
             child.outside = self, frozenset(each.variable for each in ranges)
         return child
 
-    def add(self, theorem: Theorem, focused: bool = False, witnessed: bool = False, naming: bool = False) -> None:
-        """`witnessed`: what the theorem asserts to exist has a name already. `naming`: it gives such a name."""
+    def add(self, theorem: Theorem, focused: bool = False, sealed: bool = False) -> None:
+        """Opens what the theorem says of all values and names what it says to exist, unless it is `sealed`."""
+        for statement in self._record(theorem, focused):
+            if sealed:
+                self.sealed |= {statement}
+                continue
+            # "The forall holds, or fails at this name" asserts the forall in one case, which is no reason to open it.
+            for quantified, asserted in polarities(statement.args[1] if statement in self.namings else statement):
+                if asserted:
+                    self._open(quantified)
+                else:
+                    self._name_witness(quantified, focused)
+
+    def add_form_of(self, original: Term, source: Context, theorem: Theorem) -> None:
+        """Another form of a fact of `source`, where its witnesses have their names already."""
+        for statement in self._record(theorem, original in source.focus):
+            is_naming = original in source.namings and statement.op == "implies"
+            self.namings |= {statement} if is_naming else set()
+            self.sealed |= {statement} if original in source.sealed else set()
+            for quantified, asserted in polarities(statement.args[1] if is_naming else statement):
+                if asserted and original not in source.sealed:
+                    self._open(quantified)
+
+    def _record(self, theorem: Theorem, focused: bool) -> list[Term]:
+        new = []
         for part in split(theorem):
             statement = part.conclusion
             if focused and statement is not TRUE:
                 self.focus[statement] = None
-            if statement is TRUE or statement in self.facts:
-                continue
-            self.memo = {}
-            self.facts[statement] = part
-            self.simple += [part] if _is_simple(statement) else []
-            self.variables |= statement.free
-            # "The forall holds, or fails at this name" asserts the forall in one case, which is no reason to open it.
-            is_naming = naming and statement.op == "implies"
-            self.namings |= {statement} if is_naming else set()
-            for quantified, asserted in polarities(statement.args[1] if is_naming else statement):
-                if asserted:
-                    self._open(quantified)
-                elif not witnessed:
-                    self._name_witness(quantified, focused)
+            if statement is not TRUE and (statement not in self.facts or statement in self.sealed):
+                self.memo = {}
+                self.simple += [part] if _is_simple(statement) and statement not in self.facts else []
+                self.facts[statement] = part
+                self.sealed -= {statement}
+                self.variables |= statement.free
+                new.append(statement)
+        return new
 
     def _open(self, quantified: Term) -> None:
         known = self.facts.get(quantified)
@@ -169,7 +187,8 @@ class Context:
         if (quantified, False, known is None) not in self._opened:
             self._opened.add((quantified, False, known is None))
             law = self.search.witness(quantified)
-            self.add(detach(law, known) if known else law, focused, naming=not known)
+            self.namings |= set() if known or law.conclusion.op != "implies" else {law.conclusion}
+            self.add(detach(law, known) if known else law, focused)
 
     def plain_facts(self) -> list[Theorem]:
         return list(self.facts.values())

@@ -26,6 +26,7 @@ class Goal:
     level: int = 1
     room: int = 2  # for strategies within strategies
     splits: int = 0  # how many case splits it lies within
+    opens: bool = True  # whether facts that quantify over more than indices are looked into; hints always are
     instantiates: bool = True  # whether facts about all vectors or numbers still need values
 
     @property
@@ -48,30 +49,26 @@ class Goal:
         return replace(self.part(statement, facts), room=0, level=min(self.level, 2))
 
     def narrowings(self) -> Iterator[Goal]:
-        """The goal with ever more of its facts. With fewer, a search is faster and finds more."""
-        facts = _elementary(self.facts)
-        background = _elementary(self.background)
-        mentioned = free_in(
-            [self.statement, *[hint.conclusion for hint in self.hints if is_elementary(hint.conclusion)]]
-        )
+        """The goal with ever more of its facts in play. With fewer, a search is faster and finds more."""
+        facts, background = _elementary(self.facts), _elementary(self.background)
+        mentioned = free_in([self.statement, *[hint.conclusion for hint in _elementary(self.hints)]])
         near = tuple(
             each for each in background if all(v in mentioned or v.sort == "int" for v in each.conclusion.free)
         )
-        choices = (
-            [(facts, near[-FEW_FACTS:])] if self.statement is not FALSE and (self.hints or len(background) > 6) else []
-        )
-        if len(background) > FEW_FACTS:
-            choices.append((facts, (*background[: FEW_FACTS // 2], *background[-FEW_FACTS // 2 :])))
-        choices += [(facts, background), (self.facts, self.background)]
-        for own, others in dict.fromkeys(choices):
-            yield replace(self, facts=own, background=others)
+        if self.statement is not FALSE and len(background) - len(near) > (0 if self.hints else 4):
+            yield replace(self, facts=facts, background=near[-FEW_FACTS:])
+        if len(background) > 2 * FEW_FACTS:
+            yield replace(self, facts=facts, background=(*background[:FEW_FACTS], *background[-FEW_FACTS:]))
+        if len(facts) + len(background) < len(self.facts) + len(self.background):
+            yield replace(self, opens=False)
+        yield self
 
     def context(self) -> Context:
         context = Context(self.search)
         facts = (*self.background, *self.facts)
         latest = (self.background or self.facts)[-1:] if self.statement is FALSE and not self.hints else ()
         for fact in facts:
-            context.add(fact, focused=fact in latest)
+            context.add(fact, focused=fact in latest, sealed=not self.opens and not is_elementary(fact.conclusion))
         for hint in self.hints:
             context.add(hint, focused=self.statement is FALSE)
         return context

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from verify.elaborate.claims import Claim, Fact, Hint, Scope
 from verify.elaborate.context import symbol_of
 from verify.elaborate.lower import Env, Lowering, sort_of
-from verify.elaborate.substitute import mention
-from verify.elaborate.tree import Expr, Indexed, Number, Op, Symbol
+from verify.elaborate.substitute import free_symbols, mention
+from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol
 from verify.elaborate.walk import statement_of
-from verify.kernel.formulas import TRUE, implies
+from verify.kernel.formulas import TRUE
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise
 from verify.prove.derived import for_all, restate
@@ -21,15 +21,17 @@ def source_statement(hint: Hint) -> Expr:
     return statement_of(hint.source) if isinstance(hint.source, Claim) else hint.source.statement
 
 
-def hinted(search: Search, lowering: Lowering, hint: Hint, scope: Scope) -> list[Theorem]:
+def hinted(search: Search, lowering: Lowering, hint: Hint, source: Theorem, scope: Scope) -> list[Theorem]:
     """A cited theorem is also tried with each variable that is left open read as its namesake in the scope."""
     statement = source_statement(hint)
-    source = assume(lowering.at(statement, {}))
     given = {symbol: lowering.value(value, {}) for symbol, value in hint.values}
     found = [_at(search, lowering, source, statement, given, {}) if given else source]
-    if isinstance(hint.source, Claim):
+    if isinstance(hint.source, Claim) and any(
+        isinstance(e, Binder) and e.symbol not in given for e in hint.source.scope
+    ):
         symbols = [symbol for entry in scope if (symbol := symbol_of(entry))]
-        namesakes = {each.name: lowering.value(mention(each, each.span), {}) for each in symbols}
+        names = {entry.symbol.name for entry in hint.source.scope if isinstance(entry, Binder)}
+        namesakes = {each.name: lowering.value(mention(each, each.span), {}) for each in symbols if each.name in names}
         found.insert(0, _at(search, lowering, source, statement, given, namesakes))
     return list({each.conclusion: each for each in found if each}.values()) or [source]
 
@@ -59,7 +61,10 @@ def _at(
         if statement.op is Op.FORALL and (binder := statement.binder):
             name, premise, env = lowering.bind(binder, env, search.fresh(sort_of(binder.symbol.type)))
             statement = statement.args[0]
-            if name in implies(premise, lowering.at(statement, env)).free:
+            if (
+                binder.symbol in free_symbols(statement, *filter(None, [binder.premise]))
+                and theorem.conclusion.op == "forall"
+            ):
                 theorem = instantiate(theorem, name)
             theorem = past(premise, theorem)
             value = given.get(binder.symbol) or namesakes.get(binder.symbol.name)

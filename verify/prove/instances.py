@@ -9,11 +9,12 @@ from verify.kernel.binders import substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, propagates, tautology
-from verify.prove.context import Context, Universal
+from verify.prove.context import Context, RangeStyle, Universal
 from verify.prove.derived import for_all, restate
 from verify.prove.guesses import guesses
 from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
 from verify.prove.parts import about_integers, atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
+from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import show_all, shows
 
@@ -80,9 +81,11 @@ class Chooser:
     def __init__(self, context: Context, boldness: int, forced: Term | None = None) -> None:
         """From boldness 1 on values are guessed even where a pattern has some. `forced` is for every real unknown."""
         self.context, self.boldness, self.forced = context, boldness, forced
-        self.slots = slots_of(context.facts)
-        self.known = {each for statement in context.facts for each in _features(statement)}
-        self.wanted = {each for statement in context.focus for each in _features(statement)}
+        rewrites = any(fact.over_indices and fact.body.op == "eq" for fact in context.universals)
+        versions = [context, *([prepared(context, RangeStyle())] if rewrites and forced is None else [])]
+        self.slots = slots_of(statement for version in versions for statement in version.facts)
+        self.known = {each for version in versions for statement in version.facts for each in _features(statement)}
+        self.wanted = {each for version in versions for statement in version.focus for each in _features(statement)}
         self._guesses: dict[object, list[Term]] = {}
 
     def instances(

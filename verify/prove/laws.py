@@ -29,7 +29,7 @@ MOST_INSTANCES = 300  # in one round
 def enriched(context: Context, rounds: int, thorough: bool) -> Context:
     context, done = context.copy(), set[object]()
     for _ in range(rounds):
-        statements = [each for each in context.facts if each.op != "forall"]
+        statements = [each for each in context.facts if each.op != "forall" and each not in context.sealed]
         focused = {atom for statement in context.focus for atom in deep_atoms(statement)}
         present = unique(atom for statement in statements for atom in deep_atoms(statement))
         found = [(law, atom in focused) for atom in present if atom not in done for law in _laws(context, atom) or ()]

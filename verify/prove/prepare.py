@@ -34,9 +34,12 @@ def prepared(raw: Context, style: RangeStyle) -> Context:
     for statement in order:
         fact = raw.facts[statement]
         kept = statement in defining or any(each.fact.source is statement for each in context.symmetric)
-        result = fact if kept else simplify_fact(context, fact)
+        untouched = statement in raw.sealed and statement.free.isdisjoint(
+            head_of(each.atom) for each in context.equations
+        )
+        result = fact if kept or untouched else simplify_fact(context, fact)
         if statement not in defining or defining[statement].op != "variable":
-            context.add(result, statement in raw.focus, witnessed=True, naming=statement in raw.namings)
+            context.add_form_of(statement, raw, result)
     return context
 
 

@@ -48,6 +48,7 @@ class Prover:
         self._search = Search(side_condition, explain)
         self._search.written_vectors = self._lowering.written_vectors
         self._goals: dict[Need | Obligation, Term] = {}
+        self._cited: dict[Claim, Term] = {}
         self._proved: dict[Need | Obligation, Theorem] = {}
         self._defined: list[tuple[Need, list[Theorem]]] = []
 
@@ -119,9 +120,11 @@ class Prover:
         return set(theorem.hypotheses).difference([TRUE], map(self._says, scope))
 
     def _says(self, source: Entry | Claim) -> Term:
-        if isinstance(source, Claim):
-            return self._lowering.at(statement_of(source), {})
-        return self._lowering.hypothesis(source)
+        if not isinstance(source, Claim):
+            return self._lowering.hypothesis(source)
+        if source not in self._cited:
+            self._cited[source] = self._lowering.at(statement_of(source), {})
+        return self._cited[source]
 
     def _goal_of(self, check: Need | Obligation) -> Term:
         if check not in self._goals:
@@ -147,7 +150,11 @@ class Prover:
         scope = check.scope if isinstance(check, Need) else check.allowed
         hints = check.hints if isinstance(check, Obligation) else ()
         search.named_values = lambda: [self._lowering.value(each, {}) for each in written_values(scope)]
-        pointed = tuple(each for hint in hints for each in hinted(search, self._lowering, hint, scope))
+        pointed = tuple(
+            each
+            for hint in hints
+            for each in hinted(search, self._lowering, hint, assume(self._says(hint.source)), scope)
+        )
         premises = [
             assume(said) for entry in scope if isinstance(entry, Binder) and (said := self._says(entry)) is not TRUE
         ]

@@ -97,13 +97,13 @@ def _by_search(goal: Goal) -> Theorem | None:
         return proof
     *narrow, whole = goal.narrowings()
     attempts: list[tuple[Strategy, Goal]] = [
-        (_directly, each) for each in (list(pointed.narrowings())[:2] if pointed else narrow)
+        (_directly, each) for each in (list(pointed.narrowings())[:-1] if pointed else narrow)
     ]
-    if is_existence(goal.statement):
+    if is_existence(goal.statement) and not entrywise(goal.statement.args[0], frozenset()):
         is_of_number = goal.statement.args[0].bound[0].sort == "real"
         attempts = [(_directly, replace(each, instantiates=False)) for each in (narrow or [whole]) if is_of_number]
         attempts += [(each, goal) for each in FOR_EXISTENCE if goal.room > 0]
-    attempts.append((_directly, whole))
+    attempts += [(_directly, each) for each in (pointed, whole) if each]
     attempts += [(each, pointed or goal) for each in FOR_ANY_GOAL if goal.room > 0]
     for place, (strategy, version) in enumerate(attempts, 1):
         with goal.search.share(1 if place == len(attempts) else 0.6):
@@ -114,7 +114,7 @@ def _by_search(goal: Goal) -> Theorem | None:
 
 def _directly(goal: Goal, _: Prove) -> Theorem | None:
     search = goal.search
-    key = (goal.statement, goal.level, goal.instantiates, *[each.conclusion for each in goal.known])
+    key = (goal.statement, goal.level, goal.instantiates, goal.opens, *[each.conclusion for each in goal.known])
     if key in search.failed:
         return None
     raw = goal.denied()
