@@ -64,6 +64,7 @@ def value_of(term: Term) -> Rational | None:
     return 1 if term is ONE else None
 
 
+@lru_cache(maxsize=1 << 16)
 def scale(term: Term, weight: Rational) -> Term:
     return combine([(term, weight)])
 
@@ -72,6 +73,7 @@ def add(*terms: Term) -> Term:
     return combine((term, 1) for term in terms)
 
 
+@lru_cache(maxsize=1 << 16)
 def subtract(left: Term, right: Term) -> Term:
     return combine([(left, 1), (right, -1)])
 
@@ -80,6 +82,7 @@ def multiply(*terms: Term) -> Term:
     return reduce(_multiply_two, terms, ONE)
 
 
+@lru_cache(maxsize=1 << 16)
 def _multiply_two(left: Term, right: Term) -> Term:
     expect("real", right)
     if left is ONE:

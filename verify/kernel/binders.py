@@ -292,6 +292,7 @@ def _substitute(term: Term, changes: tuple[tuple[Term, Term], ...]) -> Term:
     return visit(term)
 
 
+@lru_cache(maxsize=1 << 16)
 def instance(quantified: Term, value: Term) -> Term:
     if quantified.op != "forall":
         raise Rejected("not a forall")

@@ -42,10 +42,12 @@ def compare(op: str, term: Term) -> Term:
     return node(op, "bool", (content(term)[1],))
 
 
+@lru_cache(maxsize=1 << 16)
 def at_least(left: Term, right: Term = ZERO) -> Term:
     return compare("ge", subtract(left, right))
 
 
+@lru_cache(maxsize=1 << 16)
 def greater(left: Term, right: Term = ZERO) -> Term:
     return compare("gt", subtract(left, right))
 

@@ -134,9 +134,9 @@ class Prover:
         return self._goals[check]
 
     def _within(self, seconds: float, work: Callable[[], Theorem | None]) -> Theorem | None:
-        self._search.deadline, self._search.cut_short = time.monotonic() + seconds, False
         try:
-            return work()
+            with self._search.attempt(seconds):
+                return work()
         except (OutOfTime, Rejected, ValueError):
             logging.getLogger(__name__).debug("no theorem", exc_info=True)
         except TooLarge as error:

@@ -72,10 +72,18 @@ class Search:
 
     @cached_property
     def _own_z3(self) -> Any:
-        """z3's nonlinear heuristics depend on all that its context has seen, so each claim gets a new one."""
+        """z3's nonlinear heuristics depend on all that its context has seen, so each attempt gets a new one."""
         import z3
 
         return z3.Context()
+
+    @contextmanager
+    def attempt(self, seconds: float) -> Iterator[None]:
+        self.deadline, self.cut_short = time.monotonic() + seconds, False
+        try:
+            yield
+        finally:
+            self.__dict__.pop("_own_z3", None)  # it is large, and would else wait for the garbage collector
 
     def _z3_for(self, budget: Budget) -> Any:
         return None if budget.encoding == "linear" else self._own_z3

@@ -84,7 +84,7 @@ def _swapped_inverse(context: Context, entry: Term) -> Step | None:
     ]
     if symmetric is None or symmetric[0] is not ZERO or not known[0] or not known[1] or i is j:
         return None
-    on_the_right = split(detach(split(rules.inverse_law(matrix))[0], known[0]))[1]
+    on_the_right = split(detach(split(rules.inverse_law(matrix))[0], known[0]))[-1]
 
     def cancelled(outer: Range, other: Range, column: Term, factor_column: Term) -> Theorem:
         row = outer.variable

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import gc
 import os
 import pickle
 import sys
@@ -68,6 +69,7 @@ def main() -> None:
     _to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not be taken for a message
     _confine()
+    gc.set_threshold(50_000, 20, 20)  # terms are many and live long, so frequent collections find little
     tasks: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
     deep(_serve, tasks, _to_parent, sys.argv[1:])
