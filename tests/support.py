@@ -1,16 +1,20 @@
 """Helpers that the tests share."""
 
 import os
+import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 from textwrap import dedent
 
+from verify.cli import main
 from verify.run.checker import Checker
 from verify.run.options import Options
 
 ROOT = Path(__file__).parent.parent
 CORPUS = ROOT / "tests" / "corpus"
+BLOCK = re.compile(r"(?P<prose>.*?)```(?P<language>\w+)\n(?P<body>.*?)```\n", re.S)
 
 
 def check_text(source, name="test.proof", **options):
@@ -36,3 +40,16 @@ def run_verify(*arguments, cwd=None, env=None):
         encoding="utf-8",
         timeout=300,
     )
+
+
+def follow(page, capsys):
+    """Saves each file that a page of the manual shows, and compares each command's output. Gives the exit statuses."""
+    statuses = []
+    for prose, language, body in BLOCK.findall(page):
+        if language == "console":
+            command, _, shown = body.partition("\n")
+            statuses.append(main([*shlex.split(command)[2:], "--jobs", "1", "--timeout", "60"]))
+            assert capsys.readouterr().out == shown, command
+        elif names := re.findall(r"`(\w+\.(?:proof|md))`", prose):
+            Path(names[-1]).write_text(body, encoding="utf-8")
+    return statuses

@@ -1,27 +1,17 @@
 """Follows the tutorial: saves each file that it shows, and runs each command."""
 
 import re
-import shlex
 from pathlib import Path
 
-from tests.support import ROOT
+from tests.support import ROOT, follow
 from verify.cli import main
 
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-BLOCK = re.compile(r"(?P<prose>.*?)```(?P<language>\w+)\n(?P<body>.*?)```\n", re.S)
 
 
 def test_each_command_prints_what_the_tutorial_shows(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    statuses = []
-    for prose, language, body in BLOCK.findall(TUTORIAL):
-        if language == "console":
-            command, _, shown = body.partition("\n")
-            statuses.append(main([*shlex.split(command)[2:], "--jobs", "1"]))
-            assert capsys.readouterr().out == shown, command
-        elif names := re.findall(r"`(\w+\.(?:proof|md))`", prose):
-            Path(names[-1]).write_text(body, encoding="utf-8")
-    assert statuses == [0, 1, 1, 0, 0, 1, 0]
+    assert follow(TUTORIAL, capsys) == [0, 1, 1, 0, 0, 1, 0]
 
     Path("step.proof").write_text(Path("step.proof").read_text().replace("eta > 0", "0 < eta <= 2"))
     Path("mean.proof").write_text(Path("mean.proof").read_text().replace("- norm(u - v)", "+ norm(u - v)"))

@@ -1,0 +1,131 @@
+"""One way to make each theorem of the library false. A new theorem needs a line here.
+
+A counterexample is written out where the search finds none, or takes long.
+"""
+
+import re
+from dataclasses import dataclass
+
+SIGNS = re.compile(r"[-+<> ]")
+
+
+@dataclass(frozen=True)
+class Drop:
+    """Leaves out an assumption, or one side of an `and` in it."""
+
+    assumption: str
+    counterexample: str = ""
+    definition = None
+
+    def applied_to(self, statement):
+        premises, show, conclusion = statement.partition(" show ")
+        assert premises.count(self.assumption) == 1
+        return premises.replace(self.assumption, "true") + show + conclusion
+
+
+@dataclass(frozen=True)
+class Flip:
+    """Changes a sign or turns an inequality round: in the statement, or in a `definition` that it uses."""
+
+    old: str
+    new: str
+    counterexample: str = ""
+    definition: str | None = None
+
+    def applied_to(self, text):
+        assert text.count(self.old) == 1
+        assert SIGNS.sub("", self.old) == SIGNS.sub("", self.new)
+        return text.replace(self.old, self.new)
+
+
+def on_the_line(**functions):
+    return ", ".join(f"{name} = fun s in Real^1: {body}" for name, body in functions.items())
+
+
+PARABOLA = on_the_line(f="s[1]^2/2", G="s") + ", L = 1"
+KKT_POINT = "x = [[1], [-1]], t = [1, -1], w = [1], b = 0, alpha = [1/2, 1/2]"
+SOFT_KKT_POINT = "x = [[1], [-1]], t = [1, -1], C = 1/4, w = [1/2], b = 0, xi = [1/2, 1/2], alpha = [1/4, 1/4]"
+
+DAMAGES = {
+    # inequalities
+    "cauchy_schwarz_squared": Flip("<=", ">="),
+    "cauchy_schwarz": Flip("<=", ">="),
+    "triangle_inequality": Flip("norm(u) + norm(v)", "norm(u) - norm(v)"),
+    "triangle_inequality_for_distances": Flip("<=", ">="),
+    "jensen": Drop("convex_function(f)"),
+    # projection
+    "nearest_end_of_segment": Flip("dot(x - p, z - p)", "dot(-x + p, z - p)"),
+    "projection_angle": Drop("convex(S)"),
+    "projection_from_angle": Flip("z - p) <= 0", "z - p) >= 0"),
+    "projection_nonexpansive": Drop("convex(S)"),
+    "projection_unique": Drop("convex(S)"),
+    # hulls
+    "point_in_hull": Flip("x[i] in", "-x[i] in"),
+    "hull_convex": Flip("t*u + (1 - t)*v", "t*u - (1 - t)*v", definition="convex"),
+    "hull_on_positive_side": Drop("forall i in 1..k: dot(w, x[i]) + b > 0"),
+    "separable_hulls_disjoint": Drop("separable(x, y)"),
+    "closest_pair_exists": Flip("<= dist(u, v)", "<= -dist(u, v)", "x = [[0]], y = [[1]]", definition="closest_pair"),
+    "nearer_to_own_side": Drop("convex(S)"),
+    "bisector_identity": Flip("dot(q, q) - dot(p, p)", "dot(q, q) + dot(p, p)"),
+    "disjoint_hulls_separable": Drop("disjoint(hull(x), hull(y))", "x = [[0]], y = [[0]], p = [0], q = [0]"),
+    "separable_iff_hulls_disjoint": Flip("separable(x, y)", "separable(x, -y)"),
+    # lagrange
+    "short_step": Drop("eps > 0", on_the_line(f="s[1]^2") + ", x = [0], R = 1, eps = 0"),
+    "rises_along": Drop("dot(grad(f(x), x), d) > 0"),
+    "gradient_zero_at_maximum": Drop("forall z in Real^n: f(z) <= f(x)"),
+    "lagrangian_gradients": Flip("+ lambda*grad(g(x), x)", "- lambda*grad(g(x), x)"),
+    "rises_on_level_set": Drop("dot(c, d) = 0"),
+    "lagrange_multiplier_exists": Drop("grad(g(x), x) != 0", on_the_line(f="s[1]", g="s[1]^2") + ", x = [0]"),
+    "rises_in_region": Drop("dot(grad(f(x), x), d) > 0"),
+    "kkt_necessary": Drop("g(x) = 0 implies grad(g(x), x) != 0"),
+    "concave_below_tangent": Drop("concave(f)"),
+    "kkt_sufficient": Drop("lambda >= 0"),
+    # svm.margin
+    "distance_to_hyperplane": Drop("w != 0"),
+    "margin_scale_invariant": Flip("s > 0", "s < 0"),
+    "feasible_not_zero": Drop("both_classes(t)"),
+    "max_margin_iff_min_norm": Drop("both_classes(t)"),
+    "hull_in_half_space": Flip("dot(w, z) + b", "dot(w, z) - b"),
+    "margin_at_most_half_distance": Drop("w != 0"),
+    "margin_half_hull_distance": Drop("disjoint(hull(x), hull(y))", "x = [[-1], [1]], y = [[0]], p = [0], q = [0]"),
+    # svm.duality
+    "svm_stationarity": Flip("w = sum", "w = -sum"),
+    "svm_dual_objective": Drop("sum(alpha[i]*t[i] for i in 1..k) = 0"),
+    "svm_weak_duality": Drop("dual_feasible(alpha, t)"),
+    "svm_kkt_no_gap": Flip("= dual(", "= -dual(", KKT_POINT),
+    "svm_kkt_sufficient": Drop("svm_kkt(w, b, alpha, x, t)"),
+    "support_vector_on_margin": Drop("alpha[s] > 0"),
+    "svm_bias_formula": Flip("t[s] - sum", "t[s] + sum", KKT_POINT + ", s = 1"),
+    "svm_weight_unique": Drop("norm(u)^2/2 <= norm(w)^2/2"),
+    "closest_weights_exist": Drop("both_classes(t)"),
+    "svm_strong_duality": Drop(
+        "exists v in Real^n, c in Real: forall i in 1..k: t[i]*(dot(v, x[i]) + c) > 0", "x = [[0], [0]], t = [1, -1]"
+    ),
+    # svm.soft_margin
+    "slack_is_hinge_loss": Drop("C > 0"),
+    "soft_margin_stationarity": Flip("- mu[i]", "+ mu[i]"),
+    "soft_margin_dual_objective": Drop("grad(L, xi) = 0"),
+    "soft_margin_weak_duality": Drop("forall i in 1..k: alpha[i] <= C"),
+    "soft_margin_kkt_no_gap": Flip("= dual(", "= -dual(", SOFT_KKT_POINT),
+    "soft_margin_kkt_sufficient": Flip("+ C*sum(eta", "- C*sum(eta", SOFT_KKT_POINT),
+    "soft_margin_no_duality_gap": Drop("soft_kkt(w, b, xi, alpha, C, x, t)"),
+    # logistic
+    "sigmoid_range": Flip("< 1", "> 1"),
+    "sigmoid_increasing": Drop("u < v"),
+    "sigmoid_onto": Drop("0 < p < 1"),
+    "sigmoid_symmetry": Flip("1 - sigmoid", "1 + sigmoid"),
+    "sigmoid_threshold": Flip("z > 0", "z < 0"),
+    "correct_iff_positive_margin": Drop("dot(w, x) + b != 0"),
+    "bias_as_extra_coordinate": Flip("dot(w, x) + b", "dot(w, x) - b"),
+    "sigmoid_derivative": Flip("1 - sigmoid", "1 + sigmoid"),
+    "logistic_loss_gradient": Flip("y[i] - h[i]", "y[i] + h[i]", "x = [[1]], y = [0], theta = [0]"),
+    # perceptron
+    "perceptron_mistake_bound": Drop("forall i in 1..k: y[i]*dot(w[i - 1], x[i]) <= 0"),
+    # descent
+    "sufficient_decrease": Drop("a*L <= 1", PARABOLA + ", a = 2, x = [1]"),
+    "descent_step_gains_distance": Drop(
+        "above_tangents(f, G)", on_the_line(f="-s[1]^2/2", G="-s") + ", L = 0, a = 1, x = [0], z = [1]"
+    ),
+    "descent_rate_convex": Drop("a*L <= 1", PARABOLA + ", a = 3, k = 1, x = [[1], [-2]], z = [0]"),
+    "descent_rate_geometric": Drop("a*L <= 1", PARABOLA + ", a = 3, mu = 0, least = 0, k = 1, x = [[1], [-2]]"),
+}
