@@ -24,7 +24,7 @@ theorem a_theorem_whose_name_is_longer_than_the_screen_of_a_phone_is_wide
   assume big: a > 1
   show a^3/2 > 0
 proof
-  have a > 1/2 by big
+  have a^5 > a^2 by big
   have a^3 > 0 by only trusted(a), big
 qed
 
@@ -65,7 +65,7 @@ def report():
 @pytest.fixture
 def tab(browser):
     context = browser.new_context(offline=True)
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(60_000)
     yield context.new_page()
     context.close()
 

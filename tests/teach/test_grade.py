@@ -21,6 +21,7 @@ LIBRARY = """
 theorem reworded given y, x in Real assume 0 < x show 0 < abs(y) + x*x
 theorem corollary given x in Real assume x > 0 show x^2 + abs(1) > 0 proof have x^2 + abs(1) > 0 by reworded(1, x) qed
 theorem quantified show forall p, q in Real: p > 0 implies p^2 + abs(q) > 0
+theorem identities given u, v in Real^n show grad(dot(u, v), u) = v and dot(u, v) = dot(v, u)
 theorem helpful given x in Real show abs(x) >= 0
 """
 
@@ -101,6 +102,13 @@ def test_nor_under_its_own_name_through_a_lemma(mark):
     work = f"use shelf theorem detour {statement} proof have abs(x) >= 0 by helpful qed theorem helpful {statement}"
     earned = mark(work + " proof have abs(x) > -1 by detour qed", f"theorem helpful {statement} proof sorry qed")
     assert not earned.passed and "the exercise itself" in earned.reason
+
+
+@pytest.mark.parametrize(("identity", "passes"), [("grad(dot(a, b), b) = a", False), ("a + a = 2*a", True)])
+def test_identities_are_told_apart(mark, identity, passes):
+    statement = f"theorem ex given a, b in Real^n show {identity}"
+    work = f"use shelf {statement} proof have {identity} by identities qed"
+    assert mark(work, f"{statement} proof sorry qed").passed is passes
 
 
 def test_a_special_case_of_a_library_theorem_is_not_the_theorem(mark):

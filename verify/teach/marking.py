@@ -27,8 +27,6 @@ from verify.teach.restatement import restates
 from verify.teach.sheet import Sheet, first_gap
 from verify.teach.small_steps import first_large_step
 
-GLANCE_SECONDS = 1.0  # to see whether a proof that is too quick is also wrong
-
 
 def mark_submission(sheet: Path, submission: Path, first: int, options: Options, seconds: float) -> list[Mark]:
     """The marks from exercise `first` on. Each goes out with a heartbeat too, in case a later one costs the worker.
@@ -128,13 +126,11 @@ class _Marker:
         return Fault(known[0], spans[known[1]]) if known else None
 
     def _check(self, claim: Claim, small: bool) -> Fault | None:
-        large = first_large_step(claim) if small else None
-        if large and claim.proof is None:
+        if small and (large := first_large_step(claim, self.options.timeout)):
             return large
-        timeout = min(self.options.timeout, GLANCE_SECONDS) if large else self.options.timeout
-        result = judge(claim, replace(self.options, timeout=timeout), {})
-        if result.passes() or (large and result.verdict == "unknown"):
-            return large
+        result = judge(claim, self.options, {})
+        if result.passes():
+            return None
         problem = diagnostics.of_claim(result)[0]
         values = ", ".join(text for heading, text in problem.details if heading in ("counterexample", "at"))
         notes = [text for heading, text in problem.details if heading == "note"]

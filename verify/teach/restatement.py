@@ -9,15 +9,16 @@ from itertools import islice, permutations, product
 
 from verify.elaborate.claims import Claim
 from verify.elaborate.lower import Lowering
+from verify.elaborate.nodes import conjuncts as written_conjuncts
 from verify.elaborate.substitute import unfold
-from verify.elaborate.tree import Number, Op
+from verify.elaborate.tree import Expr, Op
 from verify.elaborate.walk import statement_of
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import TRUE, both, conjuncts, equal
 from verify.kernel.terms import Sort, Term, TooLarge, free_in, variable
 
 MOST_RENAMINGS = 20_000
-_VALUE = variable("the value of both sides", "real")
+_VALUE = "the value of both sides"
 
 
 def restates(theorem: Claim, exercise: Claim) -> bool:
@@ -42,10 +43,17 @@ def _normal_form(claim: Claim) -> tuple[set[Term], set[Term]]:
     while (rest := unfold(rest)).op in (Op.FORALL, Op.IMPLIES):
         assumptions.append(lowering.hypothesis(rest.binder) if rest.binder else lowering.at(rest.args[0], {}))
         rest = rest.args[-1]
-    conclusion = lowering.at(rest, {})
-    if conclusion is TRUE and rest.op is Op.EQUAL and isinstance(rest.args[0].type, Number):
-        conclusion = equal(lowering.at(rest.args[0], {}), _VALUE)  # all identities have one normal form
-    return set(conjuncts(both(*assumptions))), set(conjuncts(conclusion))
+    shown = [_said(part, lowering) for part in written_conjuncts(rest)]
+    return set(conjuncts(both(*assumptions))), set(conjuncts(both(*shown)))
+
+
+def _said(statement: Expr, lowering: Lowering) -> Term:
+    """All identities have one normal form, so they are told apart by what their sides come to."""
+    said = lowering.at(statement, {})
+    if said is TRUE and statement.op in (Op.EQUAL, Op.IFF):
+        side = lowering.value(statement.args[0], {})
+        return equal(side, variable(_VALUE, side.sort))
+    return said
 
 
 @cache
@@ -57,11 +65,15 @@ def _outline(term: Term) -> int:
 
 def _renamings(old: frozenset[Term], new: frozenset[Term]) -> Iterator[dict[Term, Term]]:
     def of_sort(variables: frozenset[Term], sort: Sort) -> list[Term]:
-        return sorted((each for each in variables if each.sort == sort and each is not _VALUE), key=_declared)
+        return sorted((each for each in variables if each.sort == sort and each.name != _VALUE), key=_declared)
 
     sorts = sorted({each.sort for each in old}, key=str)
     sources = [each for sort in sorts for each in of_sort(old, sort)]
-    choices = [islice(permutations(of_sort(new, sort), len(of_sort(old, sort))), MOST_RENAMINGS) for sort in sorts]
+    choices = []
+    for sort in sorts:
+        wanted, targets = len(of_sort(old, sort)), of_sort(new, sort)
+        targets += [variable(f"spare {number}", sort) for number in range(wanted - len(targets))]
+        choices.append(islice(permutations(targets, wanted), MOST_RENAMINGS))
     for chosen in product(*choices):
         yield dict(zip(sources, (each for group in chosen for each in group), strict=True))
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from verify import refute
 from verify.elaborate.claims import Claim, Fact, Hint, Obligation
 from verify.elaborate.lower import Env, Lowering
 from verify.elaborate.nodes import conjuncts as written_conjuncts
@@ -18,6 +19,7 @@ from verify.kernel.arithmetic import ONE, factors, monomial_of, multiply, subtra
 from verify.kernel.formulas import both, conjuncts, equal, implies, negate
 from verify.kernel.query import Budget, Query, unsatisfiable
 from verify.kernel.terms import Term, TooLarge
+from verify.report.text import shorten
 from verify.teach.marks import Fault
 from verify.teach.sheet import obligations
 
@@ -31,7 +33,8 @@ _CANNOT_NAME = {
 }
 
 
-def first_large_step(claim: Claim) -> Fault | None:
+def first_large_step(claim: Claim, seconds: float) -> Fault | None:
+    """If that step also fails at a few small values, tried within `seconds`, the student hears that instead."""
     steps = obligations(claim)
     if all(step.role == "qed" for step in steps) and len(steps) <= 1 and not (claim.proof and claim.proof.steps):
         return Fault("the sheet asks for small steps, and none is written", claim.span)
@@ -40,6 +43,9 @@ def first_large_step(claim: Claim) -> Fault | None:
         if len(step.hints) > MOST_NAMED:
             return Fault(f"this step names {len(step.hints)} facts, and a small one at most {MOST_NAMED}", step.span)
         if step.role != "sorry" and not is_small(step, lowering):
+            if found := refute.refute(step.allowed, step.statement, seconds, "quick"):
+                values = ", ".join(f"{name} = {value}" for name, value in (found.values | found.at).items())
+                return Fault("this step does not follow" + (f" (take {shorten(values)})" if values else ""), step.span)
             return Fault(f"this step is not small: {_advice(step)}", step.span)
     return None
 
