@@ -203,6 +203,7 @@ def remembered(work: Callable[[Context, Term], Result]) -> Callable[[Context, Te
             context = context.outside[0]
         memo, key = context.memo, (work, term)
         if key not in memo:
+            context.search.left()
             memo[key] = None
             try:
                 memo[key] = work(context, term)

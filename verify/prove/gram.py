@@ -123,6 +123,7 @@ def _squares(space: Space, vectors: Iterable[Term]) -> list[Theorem]:
 
 @fallible
 def square_law(space: Space, vector: Term) -> Theorem:
+    space.context.search.left()
     sign = times(space.weight, Sign(multiply(vector, vector), 1, False, rules.square(vector)))
     law = summed_sign(space.context, space.ranges, sign.size, sign.theorem)
     return simplify_fact(space.context, restate(at_least(total(space.ranges, sign.size)), law))
@@ -130,6 +131,7 @@ def square_law(space: Space, vector: Term) -> Theorem:
 
 @fallible
 def _minor(space: Space, *vectors: Term) -> Theorem | None:
+    space.context.search.left()
     if prod(len(list(summands(vector))) ** 2 for vector in vectors) > 700:
         return None
     law = (minor_of_two if len(vectors) == 2 else minor_of_three)(space.ranges, space.weight.size, *vectors)

@@ -18,6 +18,7 @@ from verify.prove.gram import Gram, gram_facts
 from verify.prove.growth import further_growth_laws, growth_laws
 from verify.prove.laws import enriched
 from verify.prove.lifting import lifted
+from verify.prove.means import mean_laws
 from verify.prove.nonlinear import Problem, clash_in, relevant
 from verify.prove.parts import atoms, deep_atoms, is_first_order, is_nonlinear, is_quantified, monomials, unique
 from verify.prove.products import products
@@ -183,6 +184,7 @@ class Saturation:
     def _products(self) -> Theorem | None:
         facts = [*self._known(), *self.gram.lengths, *self.gram.more_squares[:12]]
         statements = self._near()
+        self._learn(self.multiples, mean_laws(self.context, self.focus))
         for _ in range(self.level.product_rounds):
             targets = unique(each for statement in statements for each in monomials(statement) if is_nonlinear(each))
             found = products(self.context, facts, targets, self.level.number, self._seen, self.level.most_lemmas)

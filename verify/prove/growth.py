@@ -71,6 +71,8 @@ def growth_laws(context: Context, statements: Sequence[Term], thorough: bool) ->
         for point in moving
         if point.op == "log" and not shows(context, greater(point.args[0]))
     ]
+    rooted = unique(atom.args[0] for each in statements for atom in deep_atoms(each) if atom.op == "exp")
+    laws += [rules.log_law(each.args[0]) for each in rooted if each.op == "log" and each.free]
     pairs = [*combinations([*moving, ZERO], 2), *_sides(context, statements, points)]
     laws += [law for pair in pairs if (law := _simplified(context, rules.exp_increasing(*pair)))]
     for point, touch in permutations([*moving[:5], ZERO], 2):
@@ -95,15 +97,13 @@ def further_growth_laws(context: Context, statements: Sequence[Term]) -> list[Th
 
 
 def _sides(context: Context, statements: Sequence[Term], points: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
-    """Two exponents to compare: the sides of a comparison of logs, or the logs of the sides of one of products."""
+    """The logs of the sides of a comparison between two products."""
     logged = {point.args[0] for point in points if point.op == "log"}
     for number in unique(leaf.args[0] for each in statements for leaf in literals(each) if leaf.op in COMPARISONS):
         above = positive_part(number)
         below = subtract(above, number)
         atoms = [atom for monomial in monomials(number) for atom, _ in factors(monomial)]
-        if any(monomial.op == "log" and monomial.free for monomial in monomials(number)) and len(number.args) <= 6:
-            yield above, below
-        elif len(list(summands(number))) == 2 and any(atom.op == "exp" or atom in logged for atom in atoms):
+        if len(list(summands(number))) == 2 and any(atom.op == "exp" or atom in logged for atom in atoms):
             if shows(context, greater(above)) and shows(context, greater(below)):
                 yield log(above), log(below)
 

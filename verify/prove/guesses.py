@@ -7,13 +7,25 @@ from fractions import Fraction
 from itertools import combinations
 
 from verify.kernel import calculus
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, subtract
-from verify.kernel.binders import apply, function, total
+from verify.kernel.arithmetic import ONE, ZERO, add, combine, constant, multiply, reciprocal, scale, subtract, summands
+from verify.kernel.binders import apply, function, substitute, total
 from verify.kernel.formulas import equal, indicator
 from verify.kernel.terms import Term, fits, free_in
 from verify.prove.context import Context
 from verify.prove.matching import slots_of
-from verify.prove.parts import COMPARISONS, index_names, is_closed, literals, opened, subterms, unique, variables_of
+from verify.prove.parts import (
+    COMPARISONS,
+    atoms,
+    exact_quotient,
+    index_names,
+    is_closed,
+    linear_in,
+    literals,
+    opened,
+    subterms,
+    unique,
+    variables_of,
+)
 
 
 def as_function(array: Term, taken: frozenset[Term]) -> Term:
@@ -58,6 +70,13 @@ def _combined_numbers(numbers: Sequence[Term]) -> Iterator[Term]:
 def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequence[Term]) -> list[Term]:
     """Sums and differences, and the gradients and Newton steps of the goal."""
     found = [scale(each, -1) for each in entries]
+    lengths = unique(
+        atom for statement in context.focus for atom in subterms(statement) if atom.op == "norm" and is_closed(atom)
+    )
+    scalars = [ONE, *[each for each in variables_of(*context.focus) if each.sort == "real"][:2]]
+    for length in lengths[:2] if len(places) == 1 else ():
+        unit = multiply(substitute(length.args[0], {length.bound[0]: places[0]}), reciprocal(length))
+        found += [multiply(each, unit) for each in scalars]
     for a, b in combinations([each for each in entries if each is not ZERO], 2):
         found += [add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2))]
     return [*_newton_steps(context, places), *found]
@@ -73,3 +92,31 @@ def _newton_steps(context: Context, places: Sequence[Term]) -> Iterator[Term]:
                 inner = matrix.ranges[0]._replace(variable=name)
                 gradient = calculus.derivative(number, moving, [name])
                 yield total([inner], multiply(calculus.inverse_entry(matrix, places[0], name), gradient))
+
+
+def turning_points(context: Context, number: Term, unknown: Term) -> list[Term]:
+    """Where the polynomial part of the number is least or greatest in the unknown, if it is quadratic in it."""
+    if unknown.sort not in ("real", (("int",), "real")):
+        return []
+    places = index_names(unknown.sort != "real", context.variables | number.free)
+    plain = combine(
+        part
+        for part in summands(number)
+        if all(a.op in ("sum", "variable") or unknown not in a.free for a in atoms(part[0]))
+    )
+    gradient = calculus.derivative(plain, unknown, places)
+    gradient = substitute(gradient, {each: ONE for each in subterms(gradient) if each.op == "indicator"})
+    parts = linear_in(gradient, apply(unknown, places))
+    if parts is None or parts[1] is ZERO or unknown in parts[0].free | parts[1].free:
+        return []
+    return [function(places, as_quotient(scale(parts[1], -1), parts[0]))]
+
+
+def as_quotient(number: Term, divisor: Term) -> Term:
+    """Divides exactly those monomials that allow it, which spares cancelling later."""
+    return add(
+        *[
+            exact_quotient(each, divisor) or multiply(each, reciprocal(divisor))
+            for each in (scale(m, c) for m, c in summands(number))
+        ]
+    )

@@ -11,7 +11,7 @@ from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, propagates, tautology
 from verify.prove.context import Context, RangeStyle, Universal
 from verify.prove.derived import for_all, restate
-from verify.prove.guesses import guesses
+from verify.prove.guesses import guesses, turning_points
 from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
 from verify.prove.parts import about_integers, atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
 from verify.prove.prepare import prepared
@@ -24,7 +24,7 @@ MOST_CLOSED = 14
 # For each level, the ways to instantiate. Each is some rounds: how bold the guesses are, and how many a fact gets.
 _PLANS: dict[int, list[list[tuple[int, int]]]] = {
     1: [[(0, 2)], [(0, 3), (0, 3)]],
-    2: [[], [(0, 2)], [(0, 8)], [(0, 4), (0, 4)], [(1, 8)], [(2, 6)]],
+    2: [[], [(1, 0), (0, 0)], [(0, 8)], [(0, 4), (0, 4)], [(1, 6)], [(2, 3), (0, 2)]],
     3: [[], [(0, 2)], [(0, 4), (0, 4)], [(1, 6), (0, 8), (0, 8)], [(2, 24)]],
 }
 
@@ -104,7 +104,10 @@ class Chooser:
                 if (instance := self._at(fact, choice.values)) and instance.conclusion not in found:
                     kind = known if is_closed else sure if self._applies(fact, choice.values) else unsure
                     kind += [] if any(each.conclusion is instance.conclusion for each in kind) else [instance]
-            found |= {each.conclusion: each for each in [*known, *(sure + unsure)[:most]]}
+            turning = (
+                [self._at(fact, each.values) for each in self._turning_points(fact) or ()] if self.boldness else []
+            )
+            found |= {each.conclusion: each for each in [*filter(None, turning), *known, *(sure + unsure)[:most]]}
         return list(found.values())
 
     def _applies(self, fact: Universal, values: Values) -> bool:
@@ -128,6 +131,15 @@ class Chooser:
             longer = [more for choice in choices for more in self._longer(choice, unknowns, patterns, features)]
             choices = sorted(longer, key=self._score, reverse=True)[:BEAM]
         return choices
+
+    @fallible
+    def _turning_points(self, fact: Universal) -> list[Choice]:
+        if len(fact.variables) != 1 or fact.body.op not in ("ge", "gt") or self.forced:
+            return []
+        return [
+            Choice({fact.variables[0]: each})
+            for each in turning_points(self.context, fact.body.args[0], *fact.variables)
+        ]
 
     def _score(self, choice: Choice) -> float:
         def weight(atom: Term) -> float:

@@ -16,10 +16,20 @@ from verify.prove.congruences import congruences
 from verify.prove.context import Context, Universal, polarities, remembered
 from verify.prove.derived import restate, split, supposing
 from verify.prove.matching import Values, index_instances, slots_in
-from verify.prove.parts import about_integers, deep_atoms, entrywise, is_quantified, monomials, opened, openings, unique
+from verify.prove.parts import (
+    about_integers,
+    atoms,
+    deep_atoms,
+    entrywise,
+    is_quantified,
+    monomials,
+    opened,
+    openings,
+    unique,
+)
 from verify.prove.power_sums import closed_form
 from verify.prove.search import fallible
-from verify.prove.signs import atom_sign, monomial_sign, shows
+from verify.prove.signs import atom_sign, monomial_sign, shows, sign_of
 from verify.prove.simplify import is_conditional, simplify_fact
 from verify.prove.sums import summed_sign, vanishes_with_squares
 
@@ -99,13 +109,18 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
     elif atom.op == "max":
         yield from _maximum_laws(context, atom)
     elif atom.op == "power":
-        yield from (simplify_fact(context, law) for law in split(rules.power_law(*atom.args)))
+        # The laws that go through `exp` say little while the sign of the base is open.
+        laws = [law for law in split(rules.power_law(*atom.args)) if all(a.op != "exp" for a in atoms(law.conclusion))]
+        yield from split(rules.power_law(*atom.args)) if sign_of(context, inner) else laws
     elif atom.op in ("inverse", "invertible"):
         cancelling, *injective = split(rules.inverse_law(inner))
         known = context.facts.get(calculus.invertible(inner))
         yield restate(cancelling.conclusion.args[1], cancelling, known) if known else cancelling
         if atom.op == "invertible" and not known:
-            yield from injective
+            singular = context.facts.get(negate(atom))
+            yield from (
+                [restate(negate(injective[0].conclusion.args[1]), *injective, singular)] if singular else injective
+            )
     elif atom.op in ("continuous", "differentiable") and atom not in context.facts:
         yield rules.regularity(atom)
     elif atom.op in ("sum", "prod"):
@@ -158,4 +173,6 @@ def _entrywise_laws(context: Context, statement: Term, done: set[object], thorou
 
 
 def _is_short(entry: Term, thorough: bool) -> bool:
-    return not entry.switched and (thorough or (len(monomials(entry)) <= 4 and not is_conditional(entry)))
+    return not entry.switched and (
+        thorough or (len(monomials(entry)) <= 4 and not is_conditional(entry) and not entry.height)
+    )

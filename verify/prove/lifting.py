@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import islice, product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, constant, factors, multiply, summands
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, summands
 from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, compare, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
@@ -86,9 +86,16 @@ def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], t
     for switch in unique(atom for body in bodies for atom, _ in factors(body) if atom.op == "indicator"):
         facts += _switched(inner, switch) if switch.free & own else []
     points = [point for point in points_in(bodies) if point.free & own][:4]
-    for point, touch in permutations([*points, ZERO], 2) if points else ():
-        if thorough or touch is ZERO:
-            facts += tangent(inner, point, touch)
+    outside = [point for point in points_in(inner.focus) if not point.free & own and point.free][:2] if points else []
+    touches = [ZERO, *outside, *(points if thorough or len(points) <= 2 else ())]
+    touches += [add(a, b) for a in points for b in outside if a.op == b.op == "log"]
+    facts += [
+        law
+        for point, touch in product(points, touches)
+        if point not in monomials(touch)
+        for law in tangent(inner, point, touch)
+    ]
+    facts += [law for point in points if thorough for law in tangent(inner, ZERO, point)]
     return [fact for fact in {f.conclusion: f for f in facts}.values() if fact.conclusion.op in COMPARISONS]
 
 
@@ -155,11 +162,13 @@ def unique_facts(facts: Iterable[Theorem]) -> list[Theorem]:
 
 def _summed_product(context: Context, ranges: Sequence[Range], left: Sign, right: Sign) -> Iterator[Theorem]:
     whole = times(left, right)
-    nonnegative, *bounds = split(summed_sign(context, ranges, whole.size, whole.theorem))
+    law = summed_sign(context, ranges, whole.size, whole.theorem)
+    nonnegative = restate(at_least(total(ranges, whole.size)), law)
+    bounds = [each for each in split(law) if each.conclusion.op == "forall"]
     yield nonnegative
     for index in _indices_in_focus(context, whole.term) if bounds and len(ranges) == 1 else ():
         if inside := shows(context, within([ranges[0]._replace(variable=index)])):
-            yield detach(instantiate(bounds[0], index), inside) if bounds[0].conclusion.op == "forall" else bounds[0]
+            yield detach(instantiate(bounds[0], index), inside)
     if whole.strict:
         yield summed_strictly(context, ranges, whole.size, whole.theorem)
     elif left.strict or right.strict:

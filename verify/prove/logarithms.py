@@ -25,12 +25,12 @@ from verify.kernel.arithmetic import (
     value_of,
 )
 from verify.kernel.binders import total
-from verify.kernel.formulas import at_least, both, either, equal, greater, negate
+from verify.kernel.formulas import at_least, both, compare, either, equal, greater, negate
 from verify.kernel.terms import Term
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import Step, restate
-from verify.prove.parts import opened
+from verify.prove.parts import atoms, opened, positive_part
 from verify.prove.quotients import as_one_quotient
 from verify.prove.signs import shows, sign_of
 from verify.prove.sums import for_each_proof
@@ -146,3 +146,21 @@ def product_as_exp(context: Context, atom: Term) -> Step | None:
         return None
     value, everywhere = exp(total(ranges, log(body))), for_each_proof(context, ranges, positive)
     return value, restate(equal(atom, value), rules.product_law(ranges[0], body), everywhere)
+
+
+def without_logarithm(context: Context, comparison: Term) -> Step | None:
+    """Raises e to both sides, where each logarithm stands by itself with a small whole coefficient."""
+    [number] = comparison.args
+    logs = [
+        (each, weight) for each, weight in summands(number) if any(atom.op in ("log", "exp") for atom in atoms(each))
+    ]
+    if not any(each.free for each, _ in logs) or len(number.args) > 6:
+        return None
+    if not all(
+        each.op == "log" and abs(weight) <= 4 and shows(context, greater(each.args[0])) for each, weight in logs
+    ):
+        return None
+    above = positive_part(number)
+    below = subtract(above, number)
+    new = compare(comparison.op, subtract(exp(above), exp(below)))
+    return new, context.search.obvious(equal(comparison, new), rules.exp_increasing(above, below))

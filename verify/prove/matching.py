@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 
-from verify.kernel.arithmetic import ZERO, scale, subtract
+from verify.kernel.arithmetic import ZERO, reciprocal, scale, subtract
 from verify.kernel.binders import apply, function, substitute
 from verify.kernel.terms import Term, fits
 from verify.prove.context import Universal
@@ -36,7 +36,11 @@ def slots_of(terms: Iterable[Term]) -> dict[Slot, dict[Term, None]]:
 def solve(difference: Term, atom: Term) -> Term | None:
     """The polynomial that the atom must be for the difference to vanish."""
     parts = linear_in(difference, atom)
-    return None if parts is None else ZERO if parts[1] is ZERO else exact_quotient(scale(parts[1], -1), parts[0])
+    if parts is None or parts[1] is ZERO:
+        return parts and ZERO
+    slope, target = parts[0], scale(parts[1], -1)
+    inverse = None if (whole := exact_quotient(target, slope)) or atom.sort != "real" else exact_quotient(slope, target)
+    return whole or (reciprocal(inverse) if inverse and atom.op == "variable" else None)
 
 
 @lru_cache(maxsize=1 << 15)

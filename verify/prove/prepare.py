@@ -17,7 +17,7 @@ from verify.prove.matching import solve
 from verify.prove.parts import about_integers, head_of, is_closed, is_quantified, monomials, subterms
 from verify.prove.search import fallible
 from verify.prove.simplify import is_conditional, simplify, simplify_fact
-from verify.prove.symmetry import transposed
+from verify.prove.symmetry import is_matrix_entry, transposed
 
 MOST_VALUE_TERMS = 40
 
@@ -134,4 +134,4 @@ def _terminates(context: Context, new: Equation) -> bool:
 
 
 def _is_swap(equation: Equation) -> bool:
-    return len(equation.atom.args) >= 3 and equation.value is transposed(equation.atom)
+    return is_matrix_entry(equation.atom) and equation.value is transposed(equation.atom)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, square_root, subtract, summands, value_of
@@ -13,7 +13,7 @@ from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import Step
 from verify.prove.parts import constant_part, index_names, opened, subterms
 
-SHORT, LONG = 12, 128
+SHORT, LONG = 12, 1000
 
 
 def _length(each: Range) -> Rational | None:
@@ -50,8 +50,25 @@ def _offset(each: Range, body: Term) -> tuple[Term, bool] | None:
     return (subtract(ZERO, rest), False) if signs[place] == 1 else (rest, True)
 
 
-def has_offsets(statements: Iterable[Term]) -> bool:
-    return any(_offset(each, atom.args[0]) for atom, each in _ranges_in(statements, ("sum", "prod")))
+def _offsets(each: Range, body: Term) -> set[Term]:
+    """What is added to the index where an array takes it."""
+    places = [a for part in subterms(body) if part.op == "apply" for a in part.args[1:] if a.sort == "int"]
+    return {subtract(place, each.variable) for place in places if dict(summands(place)).get(each.variable) == 1}
+
+
+def shifted_style(statements: Sequence[Term]) -> RangeStyle | None:
+    """If some index is taken with an offset: the style that shifts it, and peels the ranges that then arise."""
+    found = list(_ranges_in(statements, ("sum", "prod", "forall")))
+    has_sums = any(part.op != "forall" for part, _ in found)
+    moved = [
+        Range(each.variable, add(each.low, offset), add(each.high, offset))
+        for part, each in found
+        for offset in _offsets(each, part.args[0])
+        if value_of(offset) not in (None, 0)
+    ]
+    if not has_sums or not (moved or any(part.op != "forall" and _offset(each, part.args[0]) for part, each in found)):
+        return None
+    return RangeStyle(shifted=True, ends=_innermost([*moved, *[each for part, each in found if part.op != "forall"]]))
 
 
 def _end_keys(each: Range) -> Iterator[tuple[tuple[Term, int], Rational]]:
@@ -63,9 +80,13 @@ def _end_keys(each: Range) -> Iterator[tuple[tuple[Term, int], Rational]]:
 
 
 def common_ends(statements: Iterable[Term]) -> dict[tuple[Term, int], Rational]:
+    return _innermost(each for _, each in _ranges_in(statements, ("sum", "prod", "norm")))
+
+
+def _innermost(ranges: Iterable[Range]) -> dict[tuple[Term, int], Rational]:
     """Where ranges differ by a few terms at an end: the innermost of those ends."""
     seen: dict[tuple[Term, int], set[Rational]] = {}
-    for _, each in _ranges_in(statements, ("sum", "prod", "norm")):
+    for each in ranges:
         for key, place in _end_keys(each):
             seen.setdefault(key, set()).add(place)
     return {key: max(places) for key, places in seen.items() if 0 < max(places) - min(places) <= 4}

@@ -28,7 +28,7 @@ from verify.kernel.terms import Range, Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite
 from verify.prove.context import Context, RangeStyle, remembered
 from verify.prove.derived import Step, detach, restate
-from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root
+from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root, without_logarithm
 from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, openings, subterms
 from verify.prove.quotients import as_one_quotient, cancels, without_common_factor, without_denominator, without_root
 from verify.prove.ranges import restyled
@@ -86,7 +86,7 @@ def polynomial_form(context: Context, statement: Term) -> Step | None:
     if statement.op not in COMPARISONS:
         return None
     context.search.left()
-    for change in (without_denominator, without_common_factor, without_root):
+    for change in (without_denominator, without_common_factor, without_root, without_logarithm):
         if step := change(context, statement):
             return followed_by(context, statement, followed_by(context, statement, step, simplify), polynomial_form)
     return None
@@ -154,6 +154,8 @@ def _known_powers(context: Context, monomial: Term) -> Iterator[tuple[Term, Term
             yield square, inner, restate(equal(square, inner), rules.root_law(inner), allowed)
         elif atom.op == "exp" and inner.op == "log" and floor(exponent) != 0:
             yield from _exp_of_log(context, atom, exponent > 0)
+        elif atom.op == "indicator" and (step := _by_two_values(context, atom)):
+            yield atom, *step
         elif exponent >= 2 and atom.op in ("variable", "apply") and (found := _two_values(context, atom)):
             if step := _interpolated(context, multiply(atom, atom), atom, *found):
                 yield multiply(atom, atom), *step

@@ -28,6 +28,7 @@ from verify.prove.signs import POSITIVE_ONE, Sign, monomial_sign
 from verify.prove.simplify import simplified, simplified_openings
 
 MOST_BASE_VECTORS = 14
+MOST_INDICES = 5  # in a sum that is read as an inner product
 Form = dict[Term, Term]  # a quadratic form: for each base vector, the vector that it is paired with
 
 
@@ -42,6 +43,7 @@ class Space:
     pairs: dict[Term, tuple[Term, Term]] = field(default_factory=dict)  # the sum atoms that are inner products
 
     def inner(self, u: Term, v: Term) -> Term:
+        self.context.search.left()
         return simplified(self.context, total(self.ranges, multiply(self.weight.size, u, v)))
 
     def plain(self, vector: Term) -> Term:
@@ -97,7 +99,7 @@ class Space:
 def spaces(context: Context, present: Sequence[Term]) -> list[Space]:
     found: dict[tuple[tuple[Range, ...], Term], Space] = {}
     known = set(present)
-    for atom in [each for each in present if each.op == "sum"]:
+    for atom in [each for each in present if each.op == "sum" and len(each.bound) <= MOST_INDICES]:
         for ranges, body in simplified_openings(context, atom, 2):
             whole = len(ranges) == len(atom.bound)
             for weight, vectors in _readings(context.under(ranges), body, whole):

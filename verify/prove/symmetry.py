@@ -7,11 +7,11 @@ from itertools import combinations
 from verify.kernel import calculus, rules
 from verify.kernel.arithmetic import ZERO, factors, multiply, subtract
 from verify.kernel.binders import rebuild, substitute, total
-from verify.kernel.formulas import equal, indicator, within
+from verify.kernel.formulas import conjuncts, equal, within
 from verify.kernel.terms import Range, Term
-from verify.kernel.theorem import Theorem, congruence, instantiate
+from verify.kernel.theorem import Theorem, assume, congruence, instantiate
 from verify.prove.context import Context, remembered
-from verify.prove.derived import TRUTH, Step, detach, restate, split
+from verify.prove.derived import TRUTH, Step, detach, split
 from verify.prove.parts import atoms, index_names, indices, is_opened, opened
 from verify.prove.rewriting import replaced
 from verify.prove.search import fallible
@@ -22,13 +22,17 @@ from verify.prove.sums import summed_zero
 MOST_ENTRIES = 5  # in one sum; each subset of them is tried
 
 
+def is_matrix_entry(atom: Term) -> bool:
+    return atom.op in ("apply", "inverse") and len(atom.args) >= 3 and atom.args[-2].sort == atom.args[-1].sort == "int"
+
+
 def transposed(entry: Term) -> Term:
     return rebuild(entry, [*entry.args[:-2], entry.args[-1], entry.args[-2]])
 
 
 def ordered_entry(context: Context, entry: Term) -> Step | None:
     """Under a sum the order is chosen for the whole sum, not here."""
-    if len(entry.args) < 3 or is_opened(entry) or entry.args[-1].key >= entry.args[-2].key:
+    if not is_matrix_entry(entry) or is_opened(entry) or entry.args[-1].key >= entry.args[-2].key:
         return None
     return _swapped(context, entry)
 
@@ -38,7 +42,7 @@ def ordered_sum(context: Context, atom: Term) -> Step | None:
         return None
     ranges, [body] = opened(atom, context.variables)
     inner = context.under(ranges)
-    swaps = [(each, step) for each in atoms(body) if len(each.args) >= 3 and (step := _swapped(inner, each))]
+    swaps = [(each, step) for each in atoms(body) if is_matrix_entry(each) and (step := _swapped(inner, each))]
     subsets = [
         dict(subset) for size in range(1, MOST_ENTRIES + 1) for subset in combinations(swaps[:MOST_ENTRIES], size)
     ]
@@ -76,7 +80,7 @@ def _swapped_inverse(context: Context, entry: Term) -> Step | None:
         return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))
 
     gap = subtract(of_matrix(k, l), of_matrix(l, k))
-    turned = [each for each in atoms(gap) if len(each.args) >= 3 and each.args[-2:] == (l, k)]
+    turned = [each for each in atoms(gap) if is_matrix_entry(each) and each.args[-2:] == (l, k)]
     symmetric = (ZERO, TRUTH) if gap is ZERO else replaced(gap, {each: _swapped(inner, each) for each in turned})
     known = [
         shows(context, each)
@@ -86,18 +90,15 @@ def _swapped_inverse(context: Context, entry: Term) -> Step | None:
         return None
     on_the_right = split(detach(split(rules.inverse_law(matrix))[0], known[0]))[-1]
 
-    def cancelled(outer: Range, other: Range, column: Term, factor_column: Term) -> Theorem:
-        row = outer.variable
-        product = total(
-            [other], multiply(of_matrix(row, other.variable), calculus.inverse_entry(matrix, other.variable, column))
+    def cancelled(outer: Range, column: Term, factor_column: Term) -> Theorem:
+        in_range = map(assume, conjuncts(within([outer])))
+        unit = instantiate(detach(instantiate(on_the_right, outer.variable), *in_range), column)
+        law = rules.times_zero(
+            detach(unit, *filter(None, known)), calculus.inverse_entry(matrix, outer.variable, factor_column)
         )
-        unit = equal(product, indicator(equal(row, column)))
-        of_row = instantiate(detach(instantiate(on_the_right, row), *context.under([outer]).plain_facts()), column)
-        factor = calculus.inverse_entry(matrix, row, factor_column)
-        law = rules.times_zero(restate(unit, of_row, *filter(None, known)), factor)
-        return summed_zero(context, [outer], multiply(unit.args[0], factor), law)
+        return summed_zero(context, [outer], law.conclusion.args[0], law)
 
-    laws = [cancelled(first, second, j, i), cancelled(second, first, i, j), *filter(None, known)]
+    laws = [cancelled(first, j, i), cancelled(second, i, j), *filter(None, known)]
     if gap is not ZERO:
         factor = multiply(calculus.inverse_entry(matrix, k, i), calculus.inverse_entry(matrix, l, j))
         laws.append(

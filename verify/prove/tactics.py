@@ -149,8 +149,6 @@ def _styles(context: Context, level: int) -> Iterator[RangeStyle]:
         yield RangeStyle(ends=ends)
     if level > 1 or not (ends or 0 < longest <= ranges.SHORT):
         yield RangeStyle()
-    if ranges.has_offsets(statements):
-        shifted = prepared(context, RangeStyle(shifted=True))
-        yield RangeStyle(shifted=True, ends=ranges.common_ends([*shifted.facts]))
-    if longest > ranges.SHORT and level > 1:
+    yield from filter(None, [ranges.shifted_style(statements)])
+    if longest > ranges.SHORT and (level > 1 or not free_in(statements)):
         yield RangeStyle(written_out=longest)

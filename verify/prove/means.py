@@ -1,0 +1,47 @@
+"""The inequality of the arithmetic and geometric mean, for pairs of a goal's monomials whose product is a square."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import combinations, islice
+from math import isqrt
+
+from verify.kernel.arithmetic import ONE, multiply, scale, summands
+from verify.kernel.terms import Rational, Term
+from verify.kernel.theorem import Theorem
+from verify.prove import generic
+from verify.prove.context import Context
+from verify.prove.derived import TRUTH, detach
+from verify.prove.parts import COMPARISONS, is_nonlinear, root_of, unique
+from verify.prove.search import fallible
+from verify.prove.signs import monomial_sign
+from verify.prove.simplify import simplify
+
+MOST_PAIRS = 120
+
+
+def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]:
+    for number in unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each)):
+        parts = [
+            (m, abs(weight)) for m, weight in (*summands(number), (ONE, 1)) if all(a.op != "sum" for a in (m, *m.args))
+        ]
+        for (u, a), (v, b) in islice(combinations(parts, 2), MOST_PAIRS):
+            for ratio in unique([1, _root(Fraction(b) / a) or 1]):
+                yield from filter(None, [_mean_law(context, u, v, ratio)])
+
+
+def _root(number: Fraction) -> Fraction | None:
+    root = Fraction(isqrt(number.numerator), isqrt(number.denominator))
+    return root if root * root == number else None
+
+
+@fallible
+def _mean_law(context: Context, u: Term, v: Term, ratio: Rational) -> Theorem | None:
+    product, same = simplify(context, multiply(u, v)) or (multiply(u, v), TRUTH)
+    root = root_of(product) if product.op != "add" and u is not v else None
+    signs = [monomial_sign(context, each) for each in (u, v)] if root else [None]
+    if root is None or not all(sign and sign.direction > 0 for sign in signs):
+        return None
+    law = generic.mean_above_root(u, scale(v, ratio * ratio), scale(root, ratio))
+    return detach(law, same, *[sign.weak for sign in signs if sign])
