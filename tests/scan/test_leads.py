@@ -48,6 +48,10 @@ def only_lead(text):
         (r"$$P(a|b) (c + 1) = c P(a \mid b) + P(a|b)$$", ["given P_of_a_given_b, c in Real"]),
         (r"$$\arg\min_w (w - 1)^2 + c = \arg\min_w w^2 - 2w + 1 + c$$", ["given w, c in Real"]),
         (r"$$\begin{aligned} ax - b &= 0 \\ ax &= b \end{aligned}$$", ["given a, x, b in Real", "assume a*x - b = 0"]),
+        (r"$$\sum_{x \in D} 2x = 2 \sum_{x \in D} x$$", ["given x_in_D in Real^size_of_D"]),
+        (r"$$\sum_{j \in V} c u_j = c \sum_{j \in V} u_j$$", ["given c in Real, u in Real^n, V subset 1..n"]),
+        (r"$$\sum_j (y_j^k + 1) c = c \sum_j (1 + y_j^k)$$", ["given y_sup_k in Real^n, c in Real"]),
+        (r"$$\mathbb{E}[(a + 1)^2] + c = \mathbb{E}[a^2 + 2a + 1] + c$$", ["given a in Real"]),
     ],
 )
 def test_a_link_holds_under_the_reading_that_is_shown(text, comments):
@@ -78,6 +82,8 @@ def test_a_suspect_comes_with_its_edit(text, edit):
         (r"$$\|\bm a + \bm b\|^2 = \|\bm a\|^2 + \|\bm b\|^2 + 0 \cdot \bm a^T \bm a$$", "no identity"),
         (r"$$(a+b)^2 = a^2 - 2ab + b^2 \quad \text{(by Lemma 2)}$$", "remark"),
         (r"$$\nabla_{\bm x} \bm x^T \bm A \bm x = 2 \bm A \bm x$$", "symmetric"),
+        (r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2 - \bar x^2)$$", "no identity"),
+        (r"Later $ab = 0$. $$(a + b)^2 = a^2 - 2ab + b^2$$", "nearby condition"),
         (r"$$x^2 + x = 2x$$", "no identity"),
         (r"$$\frac13 + \frac13 = 0.67$$", "no identity"),
         (r"$$\int_0^1 x \, dx = \int_0^1 (1 - x) \, dx$$", "not read"),
@@ -86,6 +92,10 @@ def test_a_suspect_comes_with_its_edit(text, edit):
 def test_what_may_rest_on_the_text_is_not_checked(text, why):
     lead = only_lead(text)
     assert lead.status == "not checked" and why in lead.why
+
+
+def test_a_sum_over_all_values_of_a_variable_is_a_finite_sum():
+    assert only_lead(r"$$\sum_z P(x) P(z|x) = P(x) \sum_z P(z|x)$$").status == "holds"
 
 
 def test_definitions_and_conditions_are_no_links():

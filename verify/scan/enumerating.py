@@ -36,6 +36,9 @@ def _mapped(tex: Tex, change: Callable[[Tex], Tex]) -> Tex:
 
 def _over_an_index(operator: Tex, body: Tex, bound: Collection[str]) -> tuple[Tex, Tex] | None:
     limit = operator.sub
+    if limit and lettered(limit) and not operator.sup and (limit.sub or limit.text in tuple("xyzXYZh")):
+        values = Tex("letter", limit.span, f"{spelling(limit)}_values")  # `\\sum_z` is over all values of z
+        return _over_members(operator, limit, values, body)
     if limit is None or limit.kind != "chain" or [sign.text for sign in limit.signs] != ["in"]:
         return None
     member, collection = limit.children
@@ -46,12 +49,16 @@ def _over_an_index(operator: Tex, body: Tex, bound: Collection[str]) -> tuple[Te
         return replace(operator, sub=replace(limit, children=(symbol.sub, collection))), body
     if collection.base.kind == "brackets":
         return None
+    return _over_members(operator, member, collection, body)
+
+
+def _over_members(operator: Tex, member: Tex, collection: Tex, body: Tex) -> tuple[Tex, Tex]:
     span, name = member.span, f"{spelling(member)}_in_{spelling(collection)}"
     index = Tex("letter", span, f"index_of_{name}")
 
     def renamed(tex: Tex) -> Tex:
         found = lettered(tex)
-        if found and replace(found, powers=()).name == symbol.name:
+        if found and replace(found, powers=()).name == spelling(member):
             family = Tex("script", tex.span, children=(Tex("letter", tex.span, name, font=found.font),), sub=index)
             for power in found.powers:
                 family = Tex("script", tex.span, children=(family,), sup=renamed(power))

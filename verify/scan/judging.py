@@ -24,9 +24,10 @@ from verify.syntax.source import SourceError
 Status = Literal["holds", "suspect", "not checked"]
 # A claim, and whether an edit is wanted if it is false.
 Request = tuple[Claim, bool]
+Tried = Sequence[tuple[Proposal, ClaimResult]]
 Judge = Callable[[Sequence[Claim], bool], list[ClaimResult]]
 
-# Dropping a term is what a fact in the prose does, so it is no evidence of a slip.
+# Dropping a term or a factor is what a fact in the prose does, so it is no evidence of a slip.
 _SLIPS = (
     "change the sign",
     "multiply",
@@ -37,7 +38,6 @@ _SLIPS = (
     "square",
     "exchange",
     "write",
-    "drop `",
 )
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 7, 14  # nodes: a smaller link is as likely an equation to solve
 
@@ -72,21 +72,34 @@ class Inquiry:
                 continue
             result = yield proposal.claim, False
             if result.verdict == "proved":
-                if _assumes_symmetry(proposal) and not self.speaks_of_symmetry:
-                    return Lead(link, "not checked", "it holds if the matrices are symmetric", proposal)
-                return Lead(link, "holds", "", proposal)
+                return (yield from self._holding(link, proposal, tried))
             tried.append((proposal, result))
         tried = [(proposal, result) for proposal, result in tried if not proposal.question.is_inner_part]
         if not tried:
             return Lead(link, "not checked", errors[0].message if errors else "nothing is known of its left side")
         return (yield from self._doubt(link, tried))
 
-    def _questions(self, link: Link, tried: Sequence[tuple[Proposal, ClaimResult]]) -> Iterator[Question]:
+    def _holding(self, link: Link, proposal: Proposal, tried: Tried) -> Generator[Request, ClaimResult, Lead]:
+        """An assumption that the scan brought in must not hide a slip."""
+        if _assumes_symmetry(proposal) and not self.speaks_of_symmetry:
+            return Lead(link, "not checked", "it holds if the matrices are symmetric", proposal)
+        unaided = [(each, result) for each, result in tried if not each.question.facts]
+        if unaided and proposal.question.facts and not _assumes_symmetry(proposal):
+            doubt = yield from self._doubt(link, unaided)
+            if doubt.status == "suspect":
+                return Lead(
+                    link, "not checked", f"it holds under a nearby condition. Without it, {doubt.why}", proposal
+                )
+        return Lead(link, "holds", "", proposal)
+
+    def _questions(self, link: Link, tried: Tried) -> Iterator[Question]:
         """`tried` grows meanwhile."""
         yield from self.around.questions(link)
         if tried and link.role != "condition":
             fullest = tried[-1][0].question
             for fact in self.around.facts(link, fullest.definitions):
+                if tried[-1][1].timed_out:
+                    break  # more assumptions would only take longer
                 yield replace(fullest, facts=(*fullest.facts, fact))
                 fullest = fullest if tried[-1][1].verdict in _UNSETTLED else tried[-1][0].question
             yield replace(fullest, symmetric=True, positive=link.sign.text != "=")
@@ -100,9 +113,7 @@ class Inquiry:
                 if any(not proposal.has_unknown_functions for proposal, _ in tried[count:]):
                     break
 
-    def _doubt(
-        self, link: Link, tried: Sequence[tuple[Proposal, ClaimResult]]
-    ) -> Generator[Request, ClaimResult, Lead]:
+    def _doubt(self, link: Link, tried: Tried) -> Generator[Request, ClaimResult, Lead]:
         settled = [(proposal, result) for proposal, result in tried if result.verdict not in _UNSETTLED] or tried
         proposal, result = settled[-1]
         if result.verdict != "refuted":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from verify.elaborate.latex.scripts import index_parts
 from verify.scan.conventions import Conventions
@@ -32,7 +32,8 @@ class Variables:
     indices: list[str] = field(default_factory=list)  # free ones
     sizes: list[str] = field(default_factory=list)
     sets: list[str] = field(default_factory=list)  # of indices
-    is_doubtful: bool = False  # two symbols that differ only in font became one, or `F_i` may be a row of F
+    # Two symbols that differ only in font became one, `F_i` may be a row of F, or `\\bar x` may be the mean.
+    is_doubtful: bool = False
 
 
 def name_of(use: Use) -> str:
@@ -45,7 +46,8 @@ def name_of(use: Use) -> str:
 
 def _head_of(use: Use) -> str:
     """Without its indices."""
-    return name_of(replace(use, symbol=replace(use.symbol, sub=None, upper=None)))
+    _, label, rest = name_of(use).partition("_sup_")
+    return use.symbol.head + label + rest
 
 
 def _without_primes(name: str) -> str:
@@ -81,6 +83,9 @@ class Collector:
                 groups[_head_of(use)].append(use)
         for head, group in groups.items():
             self._add_values(head, group)
+        families = [name for name, variable in self.result.found.items() if variable.rank]
+        means = {f"{name}_bar" for name in families} & self.result.found.keys()
+        self.result.is_doubtful |= not means.issubset(self.defined)
         for name in (*self.defined, *self.result.indices, *self.result.sizes):
             self.result.found.pop(name, None)
         self.result.indices = [index for index in dict.fromkeys(self.result.indices) if index not in self.result.sizes]
