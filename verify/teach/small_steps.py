@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from verify import refute
+from verify import prove, refute
 from verify.elaborate.claims import Claim, Fact, Hint, Obligation
 from verify.elaborate.lower import Env, Lowering
 from verify.elaborate.nodes import conjuncts as written_conjuncts
@@ -20,11 +20,14 @@ from verify.kernel.formulas import both, conjuncts, equal, implies, negate
 from verify.kernel.query import Budget, Query, unsatisfiable
 from verify.kernel.terms import Term, TooLarge
 from verify.report.text import shorten
+from verify.run import budget
+from verify.run.trial import Trial
 from verify.teach.marks import Fault
 from verify.teach.sheet import obligations
 
 MOST_NAMED = 3
 MOST_MULTIPLES = 300
+_GLANCE_SECONDS = 0.3
 _WORK = Budget("linear", steps=2_000_000, seconds=60)  # the count of steps ends it, so the machine's load is no matter
 _CANNOT_NAME = {
     "qed": "the last step must give the goal: state the goal with `have`, and name its reasons with `by`",
@@ -34,7 +37,7 @@ _CANNOT_NAME = {
 
 
 def first_large_step(claim: Claim, seconds: float) -> Fault | None:
-    """If that step also fails at a few small values, tried within `seconds`, the student hears that instead."""
+    """If that step is also found false within `seconds`, the student hears that instead."""
     steps = obligations(claim)
     if all(step.role == "qed" for step in steps) and len(steps) <= 1 and not (claim.proof and claim.proof.steps):
         return Fault("the sheet asks for small steps, and none is written", claim.span)
@@ -43,7 +46,7 @@ def first_large_step(claim: Claim, seconds: float) -> Fault | None:
         if len(step.hints) > MOST_NAMED:
             return Fault(f"this step names {len(step.hints)} facts, and a small one at most {MOST_NAMED}", step.span)
         if step.role != "sorry" and not is_small(step, lowering):
-            if found := refute.refute(step.allowed, step.statement, seconds, "quick"):
+            if found := _counterexample(claim, step, seconds):
                 values = ", ".join(f"{name} = {value}" for name, value in (found.values | found.at).items())
                 return Fault("this step does not follow" + (f" (take {shorten(values)})" if values else ""), step.span)
             return Fault(f"this step is not small: {_advice(step)}", step.span)
@@ -63,6 +66,15 @@ def is_small(step: Obligation, lowering: Lowering) -> bool:
     except TooLarge:
         pass
     return False
+
+
+def _counterexample(claim: Claim, step: Obligation, seconds: float) -> refute.Counterexample | None:
+    """Most large steps are true, and a quick proof spares them the full search."""
+    trial = Trial("large step", step, prove.Prover(claim), budget.Budget(seconds, {}))
+    trial.search("quick", seconds)
+    trial.prove("quick", _GLANCE_SECONDS)
+    trial.search("full", seconds)
+    return trial.counterexample
 
 
 def _advice(step: Obligation) -> str:
