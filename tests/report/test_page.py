@@ -94,7 +94,7 @@ def test_every_kind_of_step_is_shown_with_its_verdict():
     html = page_of(source, "t.proof")
     lines = re.findall(r'<summary class="line"><span class="keyword">(\w*)<.*?</span> (\w+)</span></summary>', html)
     assert [keyword for keyword, _ in lines] == (
-        ["take", "obtain", "hence", "hence", "suppose", "", "have", "cases", "", "", "hence", "sorry"]
+        ["take", "obtain", "hence", "hence", "suppose", "hence", "have", "cases", "", "", "hence", "sorry"]
     )
     assert [verdict for _, verdict in lines if verdict != "proved"] == ["undefined", "unknown"]
 

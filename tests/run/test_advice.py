@@ -23,15 +23,15 @@ def test_an_unknown_step_is_told_the_theorem_that_closes_it(monkeypatch):
     attempt = prove.Prover.attempt
 
     def needs_the_lemma(prover, check, seconds, effort):
-        stuck = isinstance(check, Obligation) and check.span.line == 3
-        if stuck and "lemma" not in [hint.source.name for hint in check.hints]:
-            return prove.Attempt(False)
-        return attempt(prover, check, seconds, effort)
+        if not isinstance(check, Obligation) or check.span.line != 3:
+            return attempt(prover, check, seconds, effort)
+        used = tuple(hint.source for hint in check.hints if hint.source.name == "lemma")
+        return prove.Attempt(bool(check.hints), facts=used)  # with another hint it is proved too, by luck
 
     monkeypatch.setattr(prove.Prover, "attempt", needs_the_lemma)
     monkeypatch.setattr(refute, "refute", lambda *arguments: None)
-    source = """theorem other given x in Real show x + 0 = x
-    theorem lemma given x in Real show x^2 >= 0
+    source = """theorem other given x in Real show x^2 >= 0
+    theorem lemma given x in Real show x^2 + 0 >= 0
     theorem t given y in Real show y^2 >= 0"""
     claim = check_text(source, advice=True)["t"]
     assert (claim.verdict, claim.steps[0].suggestion, claim.steps[0].suggested_use) == ("unknown", "lemma", None)

@@ -46,11 +46,12 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
 
 
 def closing_theorem(claim: Claim, step: Obligation, theorems: Sequence[Claim], seconds: float) -> int | None:
-    """The position of the first of `theorems` with which `step` is proved."""
-    prover, deadline = prove.Prover(claim), time.monotonic() + seconds
+    """The position of the first of `theorems` that a proof of `step` uses. One found without it only lacked time."""
+    prover, deadline = prove.Prover(claim, explain=True), time.monotonic() + seconds
     for position, theorem in enumerate(theorems):
         hinted = replace(step, hints=(*step.hints, Hint(theorem, (), step.span)))
-        if _proves(prover, hinted, min(deadline - time.monotonic(), seconds / 2)):
+        left = min(deadline - time.monotonic(), seconds / 2)
+        if left > 0 and theorem in prover.attempt(hinted, left, "quick").facts:
             return position
     return None
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-import math
 import gc
+import math
 import os
 import pickle
 import sys

@@ -15,6 +15,7 @@ from verify.elaborate.claims import (
     Fact,
     Fix,
     Have,
+    Hint,
     Induct,
     Obligation,
     Obtain,
@@ -53,6 +54,15 @@ def definition_view(definition: Definition) -> Markup:
 
 def _let(keyword: str, symbol: Symbol) -> Markup:
     return line(keyword, typeset.equation(symbol.name, symbol.value) if symbol.value else symbol.name)
+
+
+def _hint(hint: Hint) -> Content:
+    source = hint.source
+    scope = source.scope if isinstance(source, Claim) else ()
+    sizes = {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
+    arguments = [typeset.formula(value) for symbol, value in hint.values if symbol not in sizes]
+    name = source.name if isinstance(source, Claim) else source.label
+    return [name, "(", separated(arguments, ", "), ")"] if arguments else name
 
 
 def _header(scope: Scope) -> Iterator[Markup]:
@@ -155,7 +165,7 @@ class ClaimView:
                 [self._stated("step", end.hypothesis), self._proof(end.step)],
             ]
         if end.role == "contradiction":
-            return self._checked("", "a contradiction", end)
+            return self._checked("hence", "a contradiction", end)
         return self._checked("sorry" if end.role == "sorry" else "hence", typeset.formula(end.statement), end)
 
     def _step(self, step: Step) -> Content:
@@ -204,8 +214,8 @@ class ClaimView:
         if step is None:
             return remarks + line(keyword, shown, label)
         self._unshown.remove(step)
-        names = [hint.source.name if isinstance(hint.source, Claim) else hint.source.label for hint in check.hints]
-        hints = tag("span", f"by {'only ' * check.only}{', '.join(map(str, names))}", class_="by") if names else None
+        named = separated(map(_hint, check.hints), ", ")
+        hints = tag("span", "by only " if check.only else "by ", named, class_="by") if named else None
         summary = tag("summary", said(keyword, [shown, " ", hints], label), badge(step.verdict), class_="line")
         if step.verdict == "proved":
             return remarks + tag("details", summary, tag("dl", self._reasons(step, check), class_="reasons"))

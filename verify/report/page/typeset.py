@@ -15,6 +15,7 @@ from verify.report.text import shorten
 from verify.syntax.greek import GREEK
 
 MOST_NODES = 5_000  # of one formula; a longer one is shown as text
+LONGEST_UNBROKEN = 700  # characters of markup between two brackets
 
 # Elements side by side. Browsers do not wrap a formula, so it is cut into several at each BREAK.
 Pieces = list[Markup]
@@ -85,16 +86,15 @@ def _row(pieces: Pieces) -> Markup:
     return tag("mrow", pieces)
 
 
-def _commas(parts: Iterable[Pieces]) -> Pieces:
-    return [piece for part in parts for piece in (tag("mo", ","), BREAK, *part)][2:]
+def _commas(parts: Iterable[Pieces], gap: str | None = None) -> Pieces:
+    return [piece for part in parts for piece in (tag("mo", ",", rspace=gap), BREAK, *part)][2:]
 
 
 def _fenced(pieces: Pieces, fences: str = "()") -> Pieces:
     tall = any(mark in piece for piece in pieces for mark in _TALL)
-    left, right = (tag("mo", fence, stretchy=str(tall).lower(), lspace=0, rspace=0) for fence in fences)
-    if tall or sum(map(len, pieces)) < 700:
-        return [_row([left, *pieces, right])]
-    return [left, *pieces, right]
+    wraps = sum(map(len, pieces)) > (2 if tall else 1) * LONGEST_UNBROKEN  # only in one piece can fences stretch
+    left, right = (tag("mo", fence, stretchy=str(tall and not wraps).lower(), lspace=0, rspace=0) for fence in fences)
+    return [left, *pieces, right] if wraps else [_row([left, *pieces, right])]
 
 
 def _table(rows: Iterable[Iterable[Pieces]], **attributes: str) -> Markup:
@@ -148,7 +148,7 @@ class _Typesetter:
         """Neighbours from one set share it."""
         parts = [self._binder(binder) for binder in binders]
         runs = groupby(parts, lambda part: part[1])
-        return _commas([*_commas(names for names, _ in run), *where] for where, run in runs)
+        return _commas(([*_commas(names for names, _ in run), *where] for where, run in runs), gap="0.6em")
 
     def _binder(self, binder: Binder) -> tuple[Pieces, Pieces]:
         name, shape = [_name(self._names.name(binder.symbol))], binder.symbol.type
