@@ -12,7 +12,7 @@ from verify.kernel.formulas import TRUE, both, conjuncts, disjuncts, implies, ne
 from verify.kernel.terms import Range, Rational, Term
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise, tautology
 from verify.prove.derived import detach, restate, split
-from verify.prove.parts import is_quantified, literals
+from verify.prove.parts import is_quantified, literals, subterms
 from verify.prove.search import Search
 
 Result = TypeVar("Result")
@@ -31,6 +31,12 @@ class Universal:
     @cached_property
     def over_indices(self) -> bool:
         return all(each.sort == "int" for each in self.variables)
+
+    @cached_property
+    def is_recurrence(self) -> bool:
+        """Whether it speaks of an array at an index and at that index shifted."""
+        entries = [part for part in subterms(self.body) if part.op == "apply"]
+        return any(at.op == "add" and at.free.intersection(self.variables) for each in entries for at in each.args[1:])
 
     def at(self, values: Mapping[Term, Term]) -> Theorem:
         return specialise(self.theorem, values)

@@ -20,7 +20,7 @@ from verify.prove.laws import enriched
 from verify.prove.lifting import lifted
 from verify.prove.means import mean_laws
 from verify.prove.nonlinear import Problem, clash_in, relevant
-from verify.prove.parts import atoms, deep_atoms, is_first_order, is_nonlinear, is_quantified, monomials, unique
+from verify.prove.parts import atoms, deep_atoms, degree, is_first_order, is_nonlinear, is_quantified, monomials, unique
 from verify.prove.products import products
 from verify.prove.search import fallible
 from verify.prove.signs import connected, monomial_sign, show_all
@@ -159,15 +159,17 @@ class Saturation:
 
     def _sums(self, statements: Sequence[Term] | None = None) -> Theorem | None:
         statements = self._near() if statements is None else statements
+        most_degree = max(map(degree, statements), default=0) + self.level.number
         for _ in range(self.level.sum_rounds):
             sums = unique(atom for each in statements for atom in deep_atoms(each) if atom.op == "sum")
-            found = lifted(self.context, sums, min(self.level.number, 2), self._seen, self.level.most_lemmas)
+            found = lifted(
+                self.context, sums, min(self.level.number, 2), self._seen, self.level.most_lemmas, most_degree
+            )
             statements = self._learn(self.laws, found)
             if not statements:
                 break
             self.search.tried["summing the facts about each term"] = None
-            self._learn_signs(statements)
-            if proof := self._linear():
+            if proof := self._linear() or self._learn_signs(statements) or self._linear():
                 return proof
         return None
 

@@ -49,8 +49,7 @@ def points_in(terms: Iterable[Term]) -> list[Term]:
 
 
 def tangent(context: Context, point: Term, touch: Term, strict: bool = False) -> Iterator[Theorem]:
-    above, *equality = split(rules.exp_tangent(point, touch))
-    for law in (above, *equality[:1]) if strict else (above,):
+    for law in split(rules.exp_tangent(point, touch))[: 1 + strict]:
         if simple := _simplified(context, law):
             yield simple
 

@@ -25,6 +25,7 @@ from verify.prove.parts import (
     monomials,
     opened,
     openings,
+    subterms,
     unique,
 )
 from verify.prove.power_sums import closed_form
@@ -38,15 +39,16 @@ MOST_INSTANCES = 300  # in one round
 
 def enriched(context: Context, rounds: int, thorough: bool) -> Context:
     context, done = context.copy(), set[object]()
-    for _ in range(rounds):
+    for turn in range(rounds):
         statements = [each for each in context.facts if each.op != "forall" and each not in context.sealed]
         focused = {atom for statement in context.focus for atom in deep_atoms(statement)}
         present = unique(atom for statement in statements for atom in deep_atoms(statement))
         found = [(law, atom in focused) for atom in present if atom not in done for law in _laws(context, atom) or ()]
         done.update(present)
+        found += [(each, False) for each in _term_bounds(context, present, done)]
         for statement in statements:
             found += [(law, statement in context.focus) for law in _entrywise_laws(context, statement, done, thorough)]
-        found += [(each, False) for each in _instances(context, statements, done, thorough)]
+        found += [(each, False) for each in _instances(context, statements, done, turn <= thorough, thorough)]
         found += [(each, False) for each in congruences(context, present, done, thorough)]
         if all(law.conclusion in context.facts or law.conclusion is TRUE for law, _ in found):
             break
@@ -55,10 +57,14 @@ def enriched(context: Context, rounds: int, thorough: bool) -> Context:
     return context
 
 
-def _instances(context: Context, statements: Sequence[Term], done: set[object], thorough: bool) -> Iterator[Theorem]:
+def _instances(
+    context: Context, statements: Sequence[Term], done: set[object], first: bool, thorough: bool
+) -> Iterator[Theorem]:
     plain = [each for each in statements if not is_quantified(each) or each in context.namings]
     for fact, values in islice(index_instances(context.universals, plain, thorough), MOST_INSTANCES):
-        if (key := (fact, *values.values())) not in done:
+        # Each instance of a recurrence calls for the next, without end unless the indices are numbers.
+        runs_on = fact.is_recurrence and not first and any(value.free for value in values.values())
+        if not runs_on and (key := (fact, *values.values())) not in done:
             done.add(key)
             if instance := stated(context, fact, values):
                 yield instance
@@ -104,8 +110,6 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
         yield rules.root_law(inner)
     elif atom.op == "norm":
         yield generic.positive_root(atom)
-        ranges, [entry] = opened(atom, context.variables)
-        yield summed_sign(context, ranges, multiply(entry, entry), rules.square(entry))
     elif atom.op == "max":
         yield from _maximum_laws(context, atom)
     elif atom.op == "power":
@@ -124,7 +128,7 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
     elif atom.op in ("continuous", "differentiable") and atom not in context.facts:
         yield rules.regularity(atom)
     elif atom.op in ("sum", "prod"):
-        yield from _range_laws(context, atom)
+        yield from _empty_range_laws(context, atom)
         yield from closed_form(atom) if atom.op == "sum" else ()
 
 
@@ -140,23 +144,33 @@ def _maximum_laws(context: Context, atom: Term) -> Iterator[Theorem]:
     yield attained
 
 
-def _range_laws(context: Context, atom: Term) -> Iterator[Theorem]:
+def _empty_range_laws(context: Context, atom: Term) -> Iterator[Theorem]:
     own_ranges, [own_body] = opened(atom, context.variables)
-    for ranges, body in openings(atom, context.variables) if atom.op == "sum" else [(own_ranges, own_body)]:
-        if len(ranges) == 1 and not shows(context, at_least(ranges[0].high, ranges[0].low)):
+    for ranges, body in openings(atom, context.variables, 1) if atom.op == "sum" else [(own_ranges, own_body)]:
+        if not shows(context, at_least(ranges[0].high, ranges[0].low)):
             yield rules.range_empty(atom.op, ranges[0], body)
         if atom.op == "prod":
             yield from split(rules.product_law(ranges[0], body))[1:]
-        elif _has_entry_in_use(context, body) and (sign := monomial_sign(context.under(ranges), body)):
-            yield summed_sign(context, ranges, sign.size, sign.theorem)
 
 
-def _has_entry_in_use(context: Context, body: Term) -> bool:
-    """Whether some fact speaks of one entry of an array that the body speaks of."""
-    if ("entries",) not in context.memo:
-        plain = [each for each in context.facts if each.op != "forall"]
-        context.memo["entries",] = {slot for each in plain for slot, at in slots_in(each) if at.sort == "int"}
-    return any(slot in context.memo["entries",] for slot, _ in slots_in(body))
+def _term_bounds(context: Context, present: Sequence[Term], done: set[object]) -> Iterator[Theorem]:
+    """A sum of terms of one sign bounds each. That is of use once some fact speaks of one entry of its arrays."""
+    in_use = {slot for each in context.facts if each.op != "forall" for slot, at in slots_in(each) if at.sort == "int"}
+    for atom in present if in_use else ():
+        arrays = (
+            {part.args[0] for part in subterms(atom) if part.op == "apply"} if atom.op in ("sum", "norm") else set()
+        )
+        if (atom, "bounds") in done or not any(head in arrays for _, head, _ in in_use):
+            continue
+        done.add((atom, "bounds"))
+        ranges, [entry] = opened(atom, context.variables)
+        if atom.op == "norm":
+            yield summed_sign(context, ranges, multiply(entry, entry), rules.square(entry))
+        for ranges, body in openings(atom, context.variables, 2) if atom.op == "sum" else ():
+            if any(slot in in_use for slot, _ in slots_in(body)) and (
+                sign := monomial_sign(context.under(ranges), body)
+            ):
+                yield summed_sign(context, ranges, sign.size, sign.theorem)
 
 
 def _entrywise_laws(context: Context, statement: Term, done: set[object], thorough: bool) -> Iterator[Theorem]:

@@ -21,6 +21,7 @@ from verify.prove.parts import (
     COMPARISONS,
     atoms,
     constant_part,
+    degree,
     divide,
     indices,
     is_quantified,
@@ -29,7 +30,7 @@ from verify.prove.parts import (
     unique,
 )
 from verify.prove.products import Multipliers, as_sign
-from verify.prove.quotients import cancels
+from verify.prove.quotients import cancels, without_root
 from verify.prove.search import fallible
 from verify.prove.signs import Sign, shows, times
 from verify.prove.simplify import polynomial_form, simplified_openings, simplify_fact
@@ -38,7 +39,9 @@ from verify.prove.sums import for_each_proof, positively_weighted, summed_sign, 
 MOST_INSTANCES = 60  # under one set of ranges
 
 
-def lifted(context: Context, sums: Iterable[Term], depth: int, seen: set[object], most: int) -> list[Theorem]:
+def lifted(
+    context: Context, sums: Iterable[Term], depth: int, seen: set[object], most: int, most_degree: int
+) -> list[Theorem]:
     """`depth` is how many inequalities may stand in a multiplier."""
     groups: dict[tuple[Range, ...], list[Term]] = {}
     for atom in sums:
@@ -54,7 +57,10 @@ def lifted(context: Context, sums: Iterable[Term], depth: int, seen: set[object]
             for fact, quotient in _matches(facts, ranges, body):
                 if len(found) >= most:
                     return found
-                if (key := (ranges, fact.conclusion, quotient)) not in seen:
+                if (
+                    degree(fact.conclusion) + degree(quotient) <= most_degree
+                    and (key := (ranges, fact.conclusion, quotient)) not in seen
+                ):
                     seen.add(key)
                     found += _summed_multiples(context, ranges, multipliers, fact, quotient, depth, seen) or ()
     return found
@@ -125,6 +131,8 @@ def _local_instance(inner: Context, fact: Universal, values: Values) -> list[The
         theorem = inner.search.obvious(gated, theorem)
     theorem = simplify_fact(inner, theorem)
     step = polynomial_form(inner, theorem.conclusion)
+    if step is None and theorem.conclusion.op in COMPARISONS:
+        step = without_root(inner, theorem.conclusion, ("abs",))
     return [theorem, *(split(restate(step[0], theorem, step[1])) if step else ())]
 
 

@@ -27,11 +27,13 @@ from verify.kernel.arithmetic import (
 from verify.kernel.binders import total
 from verify.kernel.formulas import at_least, both, compare, either, equal, greater, negate
 from verify.kernel.terms import Term
+from verify.kernel.theorem import chain
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import Step, restate
 from verify.prove.parts import atoms, opened, positive_part
 from verify.prove.quotients import as_one_quotient
+from verify.prove.rewriting import Rewrite, replaced
 from verify.prove.signs import shows, sign_of
 from verify.prove.sums import for_each_proof
 
@@ -40,7 +42,16 @@ def split_logarithm(context: Context, atom: Term) -> Step | None:
     [inner] = atom.args
     if value_of(inner) is not None:
         return None
-    return as_one_quotient(context, atom) or _of_product(context, atom) or _of_single_factor(context, atom)
+    if quotient := as_one_quotient(context, atom):
+        return _then_split(context, atom, quotient, _of_product)
+    return _of_product(context, atom) or _of_single_factor(context, atom)
+
+
+def _then_split(context: Context, atom: Term, quotient: Step, split: Rewrite) -> Step | None:
+    """At once, since simplifying the quotient would take it apart again."""
+    inner = [each for each in atoms(quotient[0]) if each.op == atom.op and each.free]
+    step = replaced(quotient[0], {each: split(context, each) for each in inner})
+    return step and (step[0], chain(atom, quotient[0], step[0], quotient[1], step[1]))
 
 
 def _of_product(context: Context, atom: Term) -> Step | None:
@@ -84,10 +95,16 @@ def _of_single_factor(context: Context, atom: Term) -> Step | None:
 
 
 def split_root(context: Context, atom: Term) -> Step | None:
+    if value_of(atom.args[0]) is not None:
+        return None
+    if quotient := as_one_quotient(context, atom):
+        return _then_split(context, atom, quotient, _root_of_product)
+    return _root_of_product(context, atom)
+
+
+def _root_of_product(context: Context, atom: Term) -> Step | None:
     """Takes squares, and factors that are not negative, out of a root."""
     [inner] = atom.args
-    if value_of(inner) is not None:
-        return None
     size, shared, rest = common_factors(inner)
     for factor, exponent in shared.items():
         if factor.op == "exp":

@@ -225,3 +225,15 @@ def is_first_order(literal: Term) -> bool:
     if literal.op != "forall" or literal.bound[0].sort != "real":
         return False
     return all(is_closed(atom) or atom.op == "variable" or is_first_order(atom) for atom in atoms(literal.args[0]))
+
+
+@lru_cache(maxsize=1 << 15)
+def degree(term: Term) -> int:
+    """The most factors in a monomial, counting those under sums."""
+    sizes = [
+        sum(
+            abs(e) * (degree(atom.args[0]) if atom.op == "sum" else atom.op != "indicator") for atom, e in factors(each)
+        )
+        for each in monomials(term)
+    ]
+    return int(max(sizes, default=0))

@@ -33,34 +33,37 @@ def prepared(raw: Context, style: RangeStyle) -> Context:
     order = sorted(raw.facts, key=lambda each: (is_conditional(each), each in raw.focus, len(subterms(each))))
     for statement in order:
         fact = raw.facts[statement]
-        kept = statement in defining or any(each.fact.source is statement for each in context.symmetric)
-        untouched = statement in raw.sealed and statement.free.isdisjoint(
-            head_of(each.atom) for each in context.equations
-        )
-        result = fact if kept or untouched else simplify_fact(context, fact)
-        if statement not in defining or defining[statement].op != "variable":
-            context.add_form_of(statement, raw, result)
+        if statement in defining:
+            if defining[statement].atom.op != "variable":
+                context.add_form_of(statement, raw, defining[statement].fact.theorem)
+            continue
+        untouched = statement in raw.sealed and statement.free.isdisjoint(head_of(e.atom) for e in context.equations)
+        kept = untouched or any(each.fact.source is statement for each in context.symmetric)
+        context.add_form_of(statement, raw, fact if kept else simplify_fact(context, fact))
     return context
 
 
-def _find_rewrites(raw: Context, context: Context) -> dict[Term, Term]:
-    """Gives the context its rewrites. Returns the facts without quantifier that became one, each with its atom."""
+def _find_rewrites(raw: Context, context: Context) -> dict[Term, Equation]:
+    """Gives the context its rewrites. Returns the facts without quantifier that became one."""
     facts = [ground_fact(fact) for statement, fact in raw.facts.items() if not is_quantified(statement)]
     facts += [each for each in raw.universals if each.over_indices and all(map(about_integers, each.guards))]
     mentions = Counter(variable for statement in raw.facts for variable in statement.free)
     context.two_valued = [found for fact in facts if (found := _two_valued(fact))]
     context.symmetric = [each for fact in facts for each in islice(_orientations(fact), 1) if _is_swap(each)]
     labels = {head_of(each.atom) for each in context.two_valued}
-    defining = {}
-    for fact in sorted([each for each in facts if each.body.op == "eq"], key=lambda each: len(subterms(each.body))):
-        updated = _updated(context, fact)
-        options = [each for each in _orientations(updated) if _terminates(context, each)] if updated else []
-        options = [each for each in options if head_of(each.atom) not in labels or value_of(each.value) is not None]
-        if options:
-            best = min(options, key=lambda each: (not _is_total(each), mentions[head_of(each.atom)]))
-            context.equations.append(best)
-            context.memo = {}
-            defining |= {} if fact.variables else {fact.body: best.atom}
+    defining: dict[Term, Equation] = {}
+    waiting = sorted([each for each in facts if each.body.op == "eq"], key=lambda each: len(subterms(each.body)))
+    for total in (True, False):  # a rewrite of one entry would hide it from a rewrite of the whole array
+        for fact in list(waiting):
+            updated = _updated(context, fact)
+            options = [each for each in _orientations(updated) if _is_total(each) is total] if updated else []
+            options = [each for each in options if head_of(each.atom) not in labels or value_of(each.value) is not None]
+            options = [each for each in options if _terminates(context, each)]
+            if options:
+                context.equations.append(min(options, key=lambda each: mentions[head_of(each.atom)]))
+                context.memo = {}
+                waiting.remove(fact)
+                defining |= {} if fact.variables else {fact.body: context.equations[-1]}
     return defining
 
 

@@ -109,14 +109,12 @@ def without_common_factor(context: Context, comparison: Term) -> Step | None:
     return None
 
 
-def without_root(context: Context, comparison: Term) -> Step | None:
+def without_root(context: Context, comparison: Term, roots: tuple[str, ...] = ("norm", "sqrt")) -> Step | None:
     """Squares both sides, where that leaves no root behind."""
     [number] = comparison.args
-    for atom in _atoms_with(number, "norm", "sqrt")[:1]:
+    for atom in _atoms_with(number, *roots)[:1]:
         slope, rest = _around(number, atom)
-        if _atoms_with(add(slope, rest), "norm", "sqrt") and (
-            len(monomials(slope)) > 1 or len(list(summands(rest))) > 1
-        ):
+        if _atoms_with(add(slope, rest), *roots) and (len(monomials(slope)) > 1 or len(list(summands(rest))) > 1):
             return None
         sign = sign_of(context, multiply(slope, atom))
         if sign is None or len(number.args) ** 2 > MOST_TERMS:

@@ -26,13 +26,15 @@ Strategy = Callable[[Goal, Prove], Theorem | None]
 
 
 def side_condition(context: Context, statement: Term) -> Theorem | None:
+    """Without the denial of the goal: from a contradiction every condition would follow, and mislead the rewriting."""
     search = context.search
+    facts = [fact for each, fact in context.facts.items() if each not in context.focus or about_integers(each)]
     search.on_side_condition = True
     try:
-        denied = context.copy()
-        denied.focus = {}
         if is_quantified(statement):
-            return prove(Goal(search, statement, tuple(context.plain_facts()), room=0))
+            return prove(Goal(search, statement, tuple(facts), room=0))
+        denied = context.copy()
+        denied.facts, denied.focus = {fact.conclusion: fact for fact in facts}, {}
         denied.add(assume(negate(statement)), focused=True)
         saturation = Saturation(denied, LEVELS[0])
         falsity = saturation.linearly() or saturation.nonlinearly(first=True)
