@@ -17,7 +17,7 @@ from verify.prove.derived import restate, split
 from verify.prove.gram import Gram, gram_facts
 from verify.prove.growth import further_growth_laws, growth_laws
 from verify.prove.laws import enriched
-from verify.prove.lifting import lifted
+from verify.prove.lifting import lifted, telescoping_sums
 from verify.prove.means import mean_laws
 from verify.prove.nonlinear import Problem, clash_in, relevant
 from verify.prove.parts import atoms, deep_atoms, degree, is_first_order, is_nonlinear, is_quantified, monomials, unique
@@ -158,7 +158,7 @@ class Saturation:
             self._learn_signs(self._learn(self.laws, laws))
 
     def _sums(self, statements: Sequence[Term] | None = None) -> Theorem | None:
-        statements = self._near() if statements is None else statements
+        statements = [*self._near(), *telescoping_sums(self.context)] if statements is None else statements
         most_degree = max(map(degree, statements), default=0) + self.level.number
         for _ in range(self.level.sum_rounds):
             sums = unique(atom for each in statements for atom in deep_atoms(each) if atom.op == "sum")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 from verify.kernel import calculus
 from verify.kernel.arithmetic import ONE, ZERO, add, combine, constant, multiply, reciprocal, scale, subtract, summands
@@ -26,6 +26,8 @@ from verify.prove.parts import (
     unique,
     variables_of,
 )
+
+VECTOR = (("int",), "real")
 
 
 def as_function(array: Term, taken: frozenset[Term]) -> Term:
@@ -68,8 +70,8 @@ def _combined_numbers(numbers: Sequence[Term]) -> Iterator[Term]:
 
 
 def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequence[Term]) -> list[Term]:
-    """Sums and differences, and the gradients and Newton steps of the goal."""
-    found = [scale(each, -1) for each in entries]
+    """Multiples of unit vectors, sums and differences."""
+    found = []
     lengths = unique(
         atom for statement in context.focus for atom in subterms(statement) if atom.op == "norm" and is_closed(atom)
     )
@@ -77,26 +79,29 @@ def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequenc
     for length in lengths[:2] if len(places) == 1 else ():
         unit = multiply(substitute(length.args[0], {length.bound[0]: places[0]}), reciprocal(length))
         found += [multiply(each, unit) for each in scalars]
+    found += [scale(each, -1) for each in entries]
     for a, b in combinations([each for each in entries if each is not ZERO], 2):
         found += [add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2))]
-    return [*_newton_steps(context, places), *found]
+    return found
 
 
-def _newton_steps(context: Context, places: Sequence[Term]) -> Iterator[Term]:
+def newton_steps(context: Context, unknown: Term) -> Iterator[Term]:
+    """An inverse in the goal, times the goal's gradient in a vector in which it is quadratic."""
     numbers = [leaf.args[0] for each in context.focus for leaf in literals(each) if leaf.op in COMPARISONS]
     matrices = unique(part.args[0] for each in context.focus for part in subterms(each) if part.op == "inverse")
-    for number in numbers if len(places) == 1 else ():
-        for moving in [each for each in variables_of(number) if each.sort == (("int",), "real")]:
-            for matrix in matrices:
-                [name] = index_names(1, context.variables | frozenset(places))
-                inner = matrix.ranges[0]._replace(variable=name)
-                gradient = calculus.derivative(number, moving, [name])
-                yield total([inner], multiply(calculus.inverse_entry(matrix, places[0], name), gradient))
+    row, column = index_names(2, context.variables)
+    for number, matrix in product(numbers, matrices) if unknown.sort == VECTOR else ():
+        outside = combine(part for part in summands(number) if all(each.op != "inverse" for each in subterms(part[0])))
+        for moving in [each for each in variables_of(outside) if each.sort == VECTOR]:
+            gradient = calculus.derivative(outside, moving, [column])
+            if moving in gradient.free:
+                step = multiply(calculus.inverse_entry(matrix, row, column), gradient)
+                yield function([row], total([matrix.ranges[0]._replace(variable=column)], step))
 
 
 def turning_points(context: Context, number: Term, unknown: Term) -> list[Term]:
     """Where the polynomial part of the number is least or greatest in the unknown, if it is quadratic in it."""
-    if unknown.sort not in ("real", (("int",), "real")):
+    if unknown.sort not in ("real", VECTOR):
         return []
     places = index_names(unknown.sort != "real", context.variables | number.free)
     plain = combine(

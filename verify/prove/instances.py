@@ -11,7 +11,7 @@ from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, propagates, tautology
 from verify.prove.context import Context, RangeStyle, Universal
 from verify.prove.derived import for_all, restate
-from verify.prove.guesses import guesses, turning_points
+from verify.prove.guesses import guesses, newton_steps, turning_points
 from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
 from verify.prove.parts import about_integers, atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
 from verify.prove.prepare import prepared
@@ -136,10 +136,9 @@ class Chooser:
     def _turning_points(self, fact: Universal) -> list[Choice]:
         if len(fact.variables) != 1 or fact.body.op not in ("ge", "gt") or self.forced:
             return []
-        return [
-            Choice({fact.variables[0]: each})
-            for each in turning_points(self.context, fact.body.args[0], *fact.variables)
-        ]
+        [unknown] = fact.variables
+        values = [*turning_points(self.context, fact.body.args[0], unknown), *newton_steps(self.context, unknown)]
+        return [Choice({unknown: each}) for each in values]
 
     def _score(self, choice: Choice) -> float:
         def weight(atom: Term) -> float:

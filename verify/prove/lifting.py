@@ -8,7 +8,7 @@ from itertools import islice, product
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, summands
-from verify.kernel.binders import substitute, total
+from verify.kernel.binders import guarded_range, substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, compare, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, instantiate
@@ -64,6 +64,14 @@ def lifted(
                     seen.add(key)
                     found += _summed_multiples(context, ranges, multipliers, fact, quotient, depth, seen) or ()
     return found
+
+
+def telescoping_sums(context: Context) -> Iterator[Term]:
+    """The sums of the recurrences over their whole ranges. With shifted indices most of their terms cancel."""
+    for fact in context.universals if context.style.shifted else ():
+        guarded = fact.source and guarded_range(fact.source.bound[0], fact.source.args[0])
+        if guarded and fact.is_recurrence and len(fact.variables) == 1 and fact.body.op in COMPARISONS:
+            yield total([guarded[0]._replace(variable=fact.variables[0])], fact.body.args[0])
 
 
 def _matches(facts: Sequence[Theorem], ranges: Sequence[Range], body: Term) -> Iterator[tuple[Theorem, Term]]:

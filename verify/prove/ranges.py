@@ -59,14 +59,13 @@ def _offsets(each: Range, body: Term) -> set[Term]:
 def shifted_style(statements: Sequence[Term]) -> RangeStyle | None:
     """If some index is taken with an offset: the style that shifts it, and peels the ranges that then arise."""
     found = list(_ranges_in(statements, ("sum", "prod", "forall")))
-    has_sums = any(part.op != "forall" for part, _ in found)
     moved = [
         Range(each.variable, add(each.low, offset), add(each.high, offset))
         for part, each in found
         for offset in _offsets(each, part.args[0])
         if value_of(offset) not in (None, 0)
     ]
-    if not has_sums or not (moved or any(part.op != "forall" and _offset(each, part.args[0]) for part, each in found)):
+    if not (moved or any(part.op != "forall" and _offset(each, part.args[0]) for part, each in found)):
         return None
     return RangeStyle(shifted=True, ends=_innermost([*moved, *[each for part, each in found if part.op != "forall"]]))
 

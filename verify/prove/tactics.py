@@ -35,6 +35,7 @@ def side_condition(context: Context, statement: Term) -> Theorem | None:
             return prove(Goal(search, statement, tuple(facts), room=0))
         denied = context.copy()
         denied.facts, denied.focus = {fact.conclusion: fact for fact in facts}, {}
+        denied.simple = [fact for fact in context.simple if fact.conclusion in denied.facts]
         denied.add(assume(negate(statement)), focused=True)
         saturation = Saturation(denied, LEVELS[0])
         falsity = saturation.linearly() or saturation.nonlinearly(first=True)
