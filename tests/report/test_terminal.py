@@ -110,6 +110,11 @@ def test_progress_is_shown_on_a_terminal_and_then_wiped(monkeypatch):
     assert "1/3 claims, checking lemma" in stream.getvalue() and stream.getvalue().endswith("\r\x1b[K")
 
 
+def test_an_unfinished_refute_asks_for_values_and_is_not_searched():
+    printed = report("refute t given x in Real assume x < 1 show x > 0 proof sorry qed")
+    assert re.search(r"no counterexample is given yet.*make false: x > 0.*x < 1.*1 failed", printed, re.S)
+
+
 def test_the_manual_shows_what_is_really_printed():
     source, printed = re.findall(r"```text\n(.*?)```", (ROOT / "docs" / "verdicts.md").read_text("utf-8"), re.S)
     assert report(source, name="expand.proof", advice=True) == printed

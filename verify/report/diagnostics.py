@@ -103,6 +103,13 @@ def of_whole(claim: ClaimResult, explained: bool) -> Iterator[Diagnostic]:
 
 def of_step(claim: ClaimResult, step: StepResult) -> Diagnostic:
     notes = tuple(("note", note) for note in step.notes)
+    if step.role == "counterexample" and step.verdict == "unknown":
+        help_ = (
+            "help",
+            "in place of the proof, write `counterexample` and a value for each variable: `x = 1, v = [0, 2]`",
+        )
+        details = (("make false", shorten(step.statement)), *(("where", cite(entry)) for entry in step.scope), help_)
+        return Diagnostic("warning", "unknown", step.span, "no counterexample is given yet", details)
     if step.verdict == "unknown":
         message = _OPEN.get(step.role, "could not prove this step")
         if not step.tried and step.notes:

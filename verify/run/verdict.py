@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from verify import prove, refute
 from verify.elaborate.claims import Binder, Claim, Entry, Fact, Obligation, Proof, Witness
@@ -48,6 +49,9 @@ class _Judge:
         self._check_needs()
         if self.claim.witness:
             self._check_witness(self.claim.witness)
+        elif self.claim.proof and self.claim.kind == "refute":
+            # Only `sorry` can stand there. A search might succeed, and so pass what its author calls unfinished.
+            self.steps = [replace(describe.gap(self.claim.unaided), role="counterexample")]
         elif self.claim.proof:
             self._check_proof(self.claim.proof)
         elif not self._undefined:
@@ -134,8 +138,6 @@ class _Judge:
             self._conclude(self.prover.conclude)
         elif self.claim.is_check:
             return  # its links have had the search
-        elif self.claim.kind == "refute" and any(step.role == "sorry" for step in self.steps):
-            return  # a search might succeed, and so pass what its author calls unfinished
         elif not self._undefined and self.options.thorough:
             # Is only the proof at fault, or the claim too? A quick proof spares the longer search, and earns nothing.
             self.whole.quick()
@@ -189,16 +191,15 @@ class _Judge:
         efforts: tuple[prove.Effort, ...] = ("quick", "full")
         for effort in efforts:
 
-            def satisfy(seconds: float, effort: refute.Effort = effort) -> bool | None:
+            def satisfy(seconds: float, effort: prove.Effort = effort) -> bool | None:
                 return refute.satisfy(scope, seconds, effort) or None
-
-            def contradict(seconds: float, effort: prove.Effort = effort) -> tuple[Entry, ...] | None:
-                return self.prover.contradiction(seconds, effort)
 
             if trial.stage(f"{effort} search for values that meet the assumptions", trial.budget.left / 4, satisfy):
                 return None
+        for effort in efforts:
             # Even if a stage above overran, a search for the contradiction itself is owed.
             trial.budget.left = max(trial.budget.left, trial.budget.total / 2)
+            contradict = partial(self.prover.contradiction, effort=effort)
             clash = trial.stage(f"{effort} search for a contradiction", trial.budget.left, contradict)
             if clash is not None:
                 return clash

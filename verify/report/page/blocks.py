@@ -23,7 +23,7 @@ def problem_view(problem: Diagnostic, *more: Content) -> Markup:
 
 
 def _detail(title: str, text: str) -> Content:
-    is_code = title in ("goal", "in scope", "difference", "these clash") or text.startswith(" ")
+    is_code = title in ("goal", "in scope", "make false", "where", "difference", "these clash") or text.startswith(" ")
     return tag("code", text.strip()) if is_code else sentence(text)
 
 
