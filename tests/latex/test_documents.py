@@ -152,13 +152,18 @@ def test_the_authors_macros_mean_what_tex_makes_of_them(definition, use, plain):
         (r"\def\x#1.{#1}", r"§\x a.", "not understood"),
         ("", r"§\input{notes.md}", "not known"),
         ("", "§" + "a+" * 11_000 + "a", "limit"),
+        ("", "a " * 201 + "§a", "limit"),
         ("", "(" * 60 + "§(" + "a" + ")" * 61, "limit"),
         ("", "{" * 60 + "§{" + "a" + "}" * 61, "limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_limits(definition, formula, words):
     assert_error(f"{definition}\n\n{CHECK}$${formula} = 0$$", words)
+
+
+def test_scripts_on_nested_groups_are_read_once_each():
+    assert claim_of(f"<!-- verify: given f : Real -> Real -->{CHECK}$$" + "{f(" * 25 + "a" + ")}^2" * 25 + " = 0$$")
 
 
 def test_bars_that_do_not_pair_up_end_quickly():

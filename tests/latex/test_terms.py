@@ -91,6 +91,7 @@ a + u_1 v_1 + \dots + u_n v_n  ->  a + sum(u[i]*v[i] for i in 1..n)
 \frac{d}{dt} t e^t + \frac{\mathrm{d} t^2}{\mathrm{d} t} + \partial_t (t^2) a  ->  grad(t*exp(t), t) + grad(t^2, t) + grad(t^2, t)*a
 \frac{\partial^2 (s t^2)}{\partial t^2} + \frac{\partial^2 (st)}{\partial s \partial t}  ->  grad(grad(s*t^2, t), t) + grad(grad(s*t, s), t)
 g'(t) + \sigma''(t) + \frac{dg}{dt}(t)  ->  grad(g(t), t) + grad(grad(sigma(t), t), t) + grad(g(t), t)
+\partial_t (t^2) \partial_t (t^3)  ->  grad(t^2, t)*grad(t^3, t)
 \operatorname{tr} BC + \frac{d}{dt} t^2  ->  trace(B*C) + grad(t^2, t)
 \frac{\partial}{\partial w_k} \|w\|^2  ->  grad(norm(w)^2, w[k])
 \left. (t^2 + a) \right|_{t=0}  ->  0^2 + a
@@ -140,6 +141,7 @@ B^{§-1}_{kk}  ->  two readings
 1 + 3 + §\cdots + (2n - 1)  ->  dots
 y_1 + y_3 + §\cdots + y_m  ->  dots
 \frac{d}{dt} \sigma(t) §(1 - \sigma(t))  ->  two readings
+\frac{d}{dt} (tu) \cdot §(tv)  ->  two readings
 \frac{\partial §a}{\partial t}  ->  does not depend
 §\frac{\partial (Bu)}{\partial u}  ->  Jacobian
 g^{§-1}(a)  ->  two readings

@@ -19,7 +19,7 @@ from verify.elaborate.toplevel import elaborate_claim, elaborate_definition
 from verify.elaborate.tree import Definition
 from verify.syntax.files import normalise, parse_text, read_text
 from verify.syntax.limits import MAX_USE_DEPTH
-from verify.syntax.source import Display, Reading, SourceError
+from verify.syntax.source import Display, Reading, SourceError, Span
 from verify.syntax.surface import Assertion, Broken, Define, Document, Faulty, Input, Item, Note, Use
 
 # Terms nested to the documented limit take more frames than Python allows by default.
@@ -89,14 +89,16 @@ class Loader:
             return uses[statement.name.text].names
 
         @contextmanager
-        def recording_errors() -> Iterator[None]:
+        def recording_errors(statement: Item | Note) -> Iterator[None]:
             try:
                 yield
             except SourceError as error:
                 errors.append(SourceError(error.span, error.message))  # without the frames that it came through
+            except RecursionError:
+                errors.append(SourceError(_place(statement), "this is nested too deeply: name its parts with `let`"))
 
         for item in document.items:
-            with recording_errors():
+            with recording_errors(item):
                 if isinstance(item, Use) and (used := use(item)):
                     names.include(used)
         notes = Notes(names, use)
@@ -104,7 +106,7 @@ class Loader:
         own = set(map(id, items))  # a `define` is of one class in a block and in a comment
         statements: Iterable[Any] = merge(items, document.notes, key=_position)
         for statement in statements:
-            with recording_errors():
+            with recording_errors(statement):
                 made.append(_elaborate_item(statement, names) if id(statement) in own else notes.read(statement))
         return Module(
             _resolved(path) if path else None,
@@ -138,11 +140,14 @@ class Loader:
         return self.load(path)
 
 
-def _position(statement: Item | Note) -> tuple[int, int, int]:
+def _place(statement: Item | Note) -> Span:
     if isinstance(statement, Broken | Faulty):
-        span = statement.error.span
-    else:
-        span = statement.name.span if isinstance(statement, Use | Input) else statement.span
+        return statement.error.span
+    return statement.name.span if isinstance(statement, Use | Input) else statement.span
+
+
+def _position(statement: Item | Note) -> tuple[int, int, int]:
+    span = _place(statement)
     return span.cell or 0, span.line, span.column
 
 

@@ -28,6 +28,9 @@ class Notes:
         section = self.sections[-1]
         try:
             return self._read(note, section)
+        except RecursionError:
+            section.spoilt = section.spoilt or getattr(note, "span", None)
+            raise
         except SourceError as error:
             if section.spoilt and isinstance(error, Undeclared):
                 return None  # it most likely follows from the earlier error

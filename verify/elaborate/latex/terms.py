@@ -16,7 +16,7 @@ from verify.elaborate.latex.reader import Reader, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition, raised, scripted
 from verify.elaborate.latex.statements import statement
 from verify.elaborate.latex.symbols import declared_whole
-from verify.elaborate.nodes import from_one, integer_range, literal, same
+from verify.elaborate.nodes import from_one, integer_range, literal
 from verify.elaborate.shapes import holds_numbers, said, unified
 from verify.elaborate.tree import REAL, Expr, Matrix, Number, Op, SetOf
 from verify.syntax.latex.derivatives import derivative_of
@@ -138,11 +138,18 @@ def _scripted_group(inside: Tex, tex: Tex, at: Reader) -> Expr:
         factor.font == last.font for factor in before
     ):  # `\\mathbf{AA}^T`, where they only set the font
         return at(run_of([*before, replace(tex, children=(last,))]))
-    plain = replace(tex, children=(Tex("group", inside.span),))
-    value = scripted(at(inside), plain, at)
-    if inside.kind != "run" or not same(value, at(run_of([*before, replace(tex, children=(last,))]))):
+    value = at(inside)
+    is_one_factor = inside.kind == "run" and value.op not in (
+        Op.MULTIPLY,
+        Op.PRODUCT,
+        Op.DIVIDE,
+        Op.DOT,
+        Op.SUM,
+        Op.PROD,
+    )
+    if not (is_one_factor and last.kind == "brackets" and len(before) == 1 and not derivative_of(before[0])):
         raise ambiguous(tex.span, "a script on what the braces group", "one on the last symbol, as a reader sees it")
-    return value
+    return scripted(value, replace(tex, children=(Tex("group", inside.span),)), at)
 
 
 def _brackets(tex: Tex, at: Reader) -> Expr:

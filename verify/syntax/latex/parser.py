@@ -14,7 +14,7 @@ from verify.syntax.latex.remarks import as_mathematics
 from verify.syntax.latex.tokens import tokenise
 from verify.syntax.latex.tree import Kind, Tex, run_of
 from verify.syntax.latex.vocabulary import CASES, MATRICES, PROVIDED
-from verify.syntax.limits import MAX_FORMULA_NESTING, MAX_FORMULA_TOKENS
+from verify.syntax.limits import MAX_FORMULA_NESTING, MAX_FORMULA_TOKENS, MAX_NESTING
 from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import between
 from verify.syntax.tokens import Token
@@ -176,6 +176,10 @@ class _Parser:
     def _run(self) -> Tex:
         factors: list[Tex] = []
         while atom := self._peek():
+            if len(factors) > MAX_NESTING:
+                raise _Limit(
+                    atom.span, f"this product has more than {MAX_NESTING} factors, which is the limit: split it"
+                )
             awaited = not factors or factors[-1].is_("times") or factors[-1].base.is_("operator")
             if atom.kind == "sign" and awaited:
                 factors.append(self._signed(atom))
