@@ -23,7 +23,7 @@ MOST_CLOSED = 14
 
 # For each level, the ways to instantiate. Each is some rounds: how bold the guesses are, and how many a fact gets.
 _PLANS: dict[int, list[list[tuple[int, int]]]] = {
-    1: [[(0, 2)], [(0, 3), (0, 3)]],
+    1: [[(0, 2)], [(1, 0), (0, 0)], [(0, 3), (0, 3)]],
     2: [[], [(1, 0), (0, 0)], [(0, 8)], [(0, 4), (0, 4)], [(1, 6)], [(2, 3), (0, 2)]],
     3: [[], [(0, 2)], [(0, 4), (0, 4)], [(1, 6), (0, 8), (0, 8)], [(2, 24)]],
 }
@@ -81,7 +81,9 @@ class Chooser:
     def __init__(self, context: Context, boldness: int, forced: Term | None = None) -> None:
         """From boldness 1 on values are guessed even where a pattern has some. `forced` is for every real unknown."""
         self.context, self.boldness, self.forced = context, boldness, forced
-        rewrites = any(fact.over_indices and fact.body.op == "eq" for fact in context.universals)
+        rewrites = any(
+            fact.over_indices and fact.body.op == "eq" and len(fact.variables) == 1 for fact in context.universals
+        )
         versions = [context, *([prepared(context, RangeStyle())] if rewrites and forced is None else [])]
         self.slots = slots_of(statement for version in versions for statement in version.facts)
         self.known = {each for version in versions for statement in version.facts for each in _features(statement)}
@@ -96,7 +98,7 @@ class Chooser:
         for fact in filter(_needs_values, self.context.universals if facts is None else facts):
             self.context.search.left()
             known, sure, unsure = list[Theorem](), list[Theorem](), list[Theorem]()
-            for choice in self._choices(fact):
+            for choice in self._choices(fact) if most or not self.boldness else ():
                 calls = list(filter(is_call, choice.features))
                 is_closed = bool(calls) and not choice.guessed and self.known.issuperset(calls)
                 if len(known if is_closed else sure) >= (closed if is_closed else most):

@@ -169,7 +169,7 @@ def indices(ranges: Iterable[Range]) -> list[Term]:
 
 
 def head_of(atom: Term) -> Term:
-    return atom.args[0] if atom.op == "apply" else atom
+    return atom.args[0] if atom.op in ("apply", "inverse") else atom
 
 
 def constant_part(number: Term) -> Rational:

@@ -17,7 +17,7 @@ from verify.prove.matching import solve
 from verify.prove.parts import about_integers, head_of, is_closed, is_quantified, monomials, subterms
 from verify.prove.search import fallible
 from verify.prove.simplify import is_conditional, simplify, simplify_fact
-from verify.prove.symmetry import is_matrix_entry, transposed
+from verify.prove.symmetry import is_matrix_entry, symmetric_inverse, transposed
 
 MOST_VALUE_TERMS = 40
 
@@ -29,6 +29,9 @@ def prepared(raw: Context, style: RangeStyle) -> Context:
         if about_integers(statement) and not is_conditional(statement):
             context.add(fact, statement in raw.focus)
     defining = _find_rewrites(raw, context)
+    invertible = [simplify_fact(context, fact) for each, fact in raw.facts.items() if each.op == "invertible"]
+    context.symmetric += [each for fact in invertible if (each := symmetric_inverse(context, fact))]
+    context.memo = {}
     # A fact is simplified before it is added, so that none is simplified away by itself.
     order = sorted(raw.facts, key=lambda each: (is_conditional(each), each in raw.focus, len(subterms(each))))
     for statement in order:

@@ -62,8 +62,9 @@ def shifted_style(statements: Sequence[Term]) -> RangeStyle | None:
     moved = [
         Range(each.variable, add(each.low, offset), add(each.high, offset))
         for part, each in found
-        for offset in _offsets(each, part.args[0])
-        if value_of(offset) not in (None, 0)
+        if (offsets := _offsets(each, part.args[0])) - {ZERO}
+        for offset in offsets
+        if value_of(offset) is not None
     ]
     if not (moved or any(part.op != "forall" and _offset(each, part.args[0]) for part, each in found)):
         return None

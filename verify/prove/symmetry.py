@@ -7,15 +7,14 @@ from itertools import combinations
 from verify.kernel import calculus, rules
 from verify.kernel.arithmetic import ZERO, factors, multiply, subtract
 from verify.kernel.binders import rebuild, substitute, total
-from verify.kernel.formulas import conjuncts, equal, within
+from verify.kernel.formulas import both, conjuncts, equal, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, congruence, instantiate
-from verify.prove.context import Context, remembered
-from verify.prove.derived import TRUTH, Step, detach, split
-from verify.prove.parts import atoms, index_names, indices, is_opened, opened
+from verify.prove.context import Context, Equation, Universal, remembered
+from verify.prove.derived import TRUTH, Step, detach, split, supposing
+from verify.prove.parts import atoms, head_of, index_names, indices, is_opened, opened
 from verify.prove.rewriting import replaced
 from verify.prove.search import fallible
-from verify.prove.signs import shows
 from verify.prove.stating import stated_at
 from verify.prove.sums import summed_zero
 
@@ -38,7 +37,7 @@ def ordered_entry(context: Context, entry: Term) -> Step | None:
 
 
 def ordered_sum(context: Context, atom: Term) -> Step | None:
-    if not context.symmetric and all(each.op != "inverse" for each in atoms(atom.args[0])):
+    if {head_of(each.atom) for each in context.symmetric}.isdisjoint(map(head_of, atoms(atom.args[0]))):
         return None
     ranges, [body] = opened(atom, context.variables)
     inner = context.under(ranges)
@@ -59,49 +58,49 @@ def ordered_sum(context: Context, atom: Term) -> Step | None:
 
 
 @remembered
-@fallible
 def _swapped(context: Context, entry: Term) -> Step | None:
-    if entry.op == "inverse":
-        return _swapped_inverse(context, entry)
-    for each in context.symmetric if entry.op == "apply" else ():
+    for each in context.symmetric:
         if found := stated_at(context, each.fact, each.atom, entry):
             return transposed(entry), found[1]
     return None
 
 
-def _swapped_inverse(context: Context, entry: Term) -> Step | None:
-    """The sum of inv[k, i]*A[k, l]*inv[l, j] cancels on either side."""
-    matrix, i, j = entry.args
-    first, second = [Range(name, *matrix.limits[:2]) for name in index_names(2, context.variables | entry.free)]
-    k, l = indices([first, second])  # noqa: E741
-    inner = context.under([first, second])
+@fallible
+def symmetric_inverse(context: Context, invertible: Theorem) -> Equation | None:
+    """If the matrix is symmetric so is its inverse: the sum of inv[k, i]*A[k, l]*inv[l, j] cancels on either side."""
+    [matrix] = invertible.conclusion.args
+    i, j = [context.search.fresh("int") for _ in range(2)]
+    first, second = [Range(name, *matrix.limits[:2]) for name in index_names(2, context.variables | matrix.free)]
+    row, column = indices([first, second])
 
     def of_matrix(row: Term, column: Term) -> Term:
         return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))
 
-    gap = subtract(of_matrix(k, l), of_matrix(l, k))
-    turned = [each for each in atoms(gap) if is_matrix_entry(each) and each.args[-2:] == (l, k)]
-    symmetric = (ZERO, TRUTH) if gap is ZERO else replaced(gap, {each: _swapped(inner, each) for each in turned})
-    known = [
-        shows(context, each)
-        for each in (calculus.invertible(matrix), within([first._replace(variable=i), first._replace(variable=j)]))
-    ]
-    if symmetric is None or symmetric[0] is not ZERO or not known[0] or not known[1] or i is j:
+    gap = subtract(of_matrix(row, column), of_matrix(column, row))
+    turned = [each for each in atoms(gap) if is_matrix_entry(each) and each.args[-2:] == (column, row)]
+    symmetric = replaced(gap, {each: _swapped(context.under([first, second]), each) for each in turned}) or (gap, TRUTH)
+    if symmetric[0] is not ZERO:
         return None
-    on_the_right = split(detach(split(rules.inverse_law(matrix))[0], known[0]))[-1]
+    guards = conjuncts(within([first._replace(variable=i), first._replace(variable=j)]))
+    on_the_right = split(detach(split(rules.inverse_law(matrix))[0], invertible))[-1]
 
-    def cancelled(outer: Range, column: Term, factor_column: Term) -> Theorem:
+    def cancelled(outer: Range, own: Term, other: Term) -> Theorem:
         in_range = map(assume, conjuncts(within([outer])))
-        unit = instantiate(detach(instantiate(on_the_right, outer.variable), *in_range), column)
-        law = rules.times_zero(
-            detach(unit, *filter(None, known)), calculus.inverse_entry(matrix, outer.variable, factor_column)
+        unit = detach(
+            instantiate(detach(instantiate(on_the_right, outer.variable), *in_range), own), *map(assume, guards)
         )
+        law = rules.times_zero(unit, calculus.inverse_entry(matrix, outer.variable, other))
         return summed_zero(context, [outer], law.conclusion.args[0], law)
 
-    laws = [cancelled(first, j, i), cancelled(second, i, j), *filter(None, known)]
-    if gap is not ZERO:
-        factor = multiply(calculus.inverse_entry(matrix, k, i), calculus.inverse_entry(matrix, l, j))
-        laws.append(
-            summed_zero(context, [first, second], multiply(gap, factor), rules.times_zero(symmetric[1], factor))
-        )
-    return transposed(entry), context.search.obvious(equal(entry, transposed(entry)), *laws)
+    factor = multiply(calculus.inverse_entry(matrix, row, i), calculus.inverse_entry(matrix, column, j))
+    vanishes = TRUTH if gap is ZERO else rules.times_zero(symmetric[1], factor)
+    laws = (
+        cancelled(first, j, i),
+        cancelled(second, i, j),
+        summed_zero(context, [first, second], multiply(gap, factor), vanishes),
+    )
+    entry = calculus.inverse_entry(matrix, i, j)
+    same = context.search.obvious(equal(entry, transposed(entry)), *laws, *map(assume, guards))
+    return Equation(
+        Universal((i, j), guards, same.conclusion, supposing(both(*guards), same)), entry, transposed(entry)
+    )

@@ -129,17 +129,24 @@ def _directly(goal: Goal, _: Prove) -> Theorem | None:
 
 def _refuted(goal: Goal, raw: Context) -> Theorem | None:
     """Each version of the facts gets the cheap methods before any gets the solver's time."""
-    postponed = []
+    search, postponed = goal.search, {}
     for context in with_instances(raw, goal.level) if goal.instantiates else [raw]:
-        for style in _styles(context, goal.level):
+        key = (
+            goal.level,
+            frozenset(context.facts),
+            frozenset(context.focus),
+            sum(each.over_indices for each in context.universals),
+        )
+        for style in _styles(context, goal.level) if key not in search.failed else ():
             saturation = Saturation(prepared(context, style), LEVELS[goal.level])
             if falsity := saturation.linearly() or saturation.nonlinearly(first=True):
                 return falsity
-            postponed.append(saturation)
-    for saturation in postponed:
-        with goal.search.share(1 if saturation is postponed[-1] else 0.5):
+            postponed[saturation] = key
+    for place, saturation in enumerate(postponed, 1):
+        with search.share(1 if place == len(postponed) else 0.5):
             if falsity := saturation.nonlinearly(first=False):
                 return falsity
+    search.failed.update(postponed.values())
     return None
 
 
