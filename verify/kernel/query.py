@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from math import lcm
 from typing import Any, Literal
 
-from verify.kernel.arithmetic import ONE, factors, summands
+from verify.kernel.arithmetic import ONE, exp, factors, summands, value_of
 from verify.kernel.terms import Rational, Rejected, Term
 
 MOST_DEGREE = 40  # z3 ignores its limits on high powers; past this a power is an unrelated constant
@@ -68,6 +68,9 @@ class Query:
                 lines.append(f"(assert (> {name} 0.0))")
                 if self.encoding != "linear":
                     powers.setdefault(product[0][0], {})[product[0][1]] = name
+        for atom, names in powers.items():
+            if (number := value_of(exp(atom.args[0]))) is not None:  # the normal form has made a number of it
+                names[1] = _numeral(number)
         for serial, names in enumerate(each for each in powers.values() if len(each) > 1):
             unit, parts = f"u{serial}", lcm(*[exponent.denominator for exponent in names])
             lines += [f"(declare-const {unit} Real)", f"(assert (> {unit} 0.0))"]  # exp(argument/parts)

@@ -30,7 +30,7 @@ from verify.prove.parts import (
 )
 from verify.prove.power_sums import closed_form
 from verify.prove.search import fallible
-from verify.prove.signs import atom_sign, monomial_sign, shows, sign_of
+from verify.prove.signs import atom_sign, monomial_sign, shows
 from verify.prove.simplify import is_conditional, simplify_fact
 from verify.prove.sums import summed_sign, vanishes_with_squares
 
@@ -113,9 +113,10 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
     elif atom.op == "max":
         yield from _maximum_laws(context, atom)
     elif atom.op == "power":
-        # The laws that go through `exp` say little while the sign of the base is open.
-        laws = [law for law in split(rules.power_law(*atom.args)) if all(a.op != "exp" for a in atoms(law.conclusion))]
-        yield from split(rules.power_law(*atom.args)) if sign_of(context, inner) else laws
+        # With a positive base it would have been rewritten, so the laws that go through `exp` say little.
+        yield from (
+            law for law in split(rules.power_law(*atom.args)) if all(a.op != "exp" for a in atoms(law.conclusion))
+        )
     elif atom.op in ("inverse", "invertible"):
         cancelling, *injective = split(rules.inverse_law(inner))
         known = context.facts.get(calculus.invertible(inner))

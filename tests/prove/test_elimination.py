@@ -1,0 +1,27 @@
+"""Linear arithmetic without z3 agrees with z3."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from verify.kernel.arithmetic import ONE, combine
+from verify.kernel.formulas import FALSE, compare, either, negate
+from verify.kernel.query import Budget
+from verify.kernel.terms import variable
+from verify.kernel.theorem import assume, decide
+from verify.prove.search import Search
+
+UNKNOWNS = [ONE, *[variable(name, "real") for name in "abcd"]]
+NUMBERS = st.lists(st.sampled_from([0, 0, 0, 1, -1, 2]), min_size=5, max_size=5).map(
+    lambda weights: combine(zip(UNKNOWNS, weights, strict=True))
+)
+COMPARISONS = st.builds(compare, st.sampled_from(["ge", "gt", "eq"]), NUMBERS)
+STATEMENTS = st.one_of(COMPARISONS, COMPARISONS, COMPARISONS.map(negate), st.builds(either, COMPARISONS, COMPARISONS))
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(STATEMENTS, min_size=2, max_size=8))
+def test_a_clash_is_found_exactly_where_z3_finds_one(statements):
+    premises, search = list(map(assume, statements)), Search(lambda *_: None)
+    with search.attempt(60):
+        found = search.linear(FALSE, premises)
+    assert (found is None) == (decide(FALSE, premises, Budget("linear", 10**7, 60)) is None)
