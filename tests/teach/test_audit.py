@@ -89,14 +89,25 @@ def test_steps_that_nothing_uses():
         theorem t given x, y in Real assume x > 1 show x > 0
         proof
           let s = y^2
-          have idle: s >= 0
+          have idle: s >= 0 proof have y*y >= 0 qed
           have s + 1 > 0 by idle
           have kept: x > 1/2
           have x > 0 by only kept
         qed"""
-    assert [step.span.line for step in audited(source).unused_steps][:3] == [3, 4, 5]
-    chain = "theorem t given x in Real assume h: x > 1 show x^2 > 1 proof have x^2 > 1 by h qed"
-    assert len(audited(chain).unused_steps) <= 1
+    assert [step.span.line for step in audited(source).unused_steps] == [3, 4, 5]
+
+
+def test_the_chain_that_derives_an_identity_is_used():
+    source = "theorem t given x in Real show (x + 1)^2 = x^2 + 2*x + 1 proof calc (x + 1)^2 = x^2 + 2*x + 1 qed"
+    assert not audited(source).unused_steps
+
+
+def test_axioms_and_prelude_facts_are_found_through_lemmas():
+    found = audited("""
+        axiom trusted given x in Real show x^2 >= 0
+        theorem lemma given x in Real show exp(x) + x^2 > 0 proof have exp(x) + x^2 > 0 by exp_positive, trusted qed
+        theorem t show exp(1) + 1 > 0 proof have exp(1) + 1 > 0 by lemma(1) qed""")
+    assert (found.result.axioms, found.prelude) == (("trusted",), ("exp_positive",))
 
 
 def test_the_command_prints_json_and_text(tmp_path):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from verify.elaborate.claims import Calc, Cases, Claim, Entry, Fact, Have, Induct, Need, Obligation, Obtain, Proof, Step
 from verify.elaborate.context import symbol_of
+from verify.elaborate.nodes import conjuncts, same
 from verify.elaborate.substitute import free_symbols
 from verify.elaborate.tree import Symbol
 from verify.elaborate.walk import proof_checks
@@ -34,6 +35,8 @@ def unused_steps(claim: Claim, result: ClaimResult) -> list[Piece]:
     facts = {(step.role, step.span): [fact.span for fact in step.facts] for step in result.steps}
     checks, unused = set(proof_checks(claim.proof)), list[Piece]()
     for piece in reversed(list(_pieces(claim.proof))):
+        if piece.checks and checks.isdisjoint(piece.checks):
+            continue  # it lies within an unused step
         others = checks.difference(piece.checks)
         steps = [check for check in others if isinstance(check, Obligation)]
         used = {span for step in steps for span in facts.get((step.role, step.span), ())}
@@ -42,13 +45,17 @@ def unused_steps(claim: Claim, result: ClaimResult) -> list[Piece]:
         terms = [check.term if isinstance(check, Need) else check.statement for check in others if symbols]
         terms += [value for step in steps for hint in step.hints for _, value in hint.values if symbols]
         is_named = not symbols.isdisjoint(free_symbols(*terms))
-        if not is_named and used.isdisjoint(entry.span for entry in piece.entries if isinstance(entry, Fact)):
-            unused = [
-                piece,
-                *(other for other in unused if not set(other.checks) <= set(piece.checks) or not other.checks),
-            ]
+        stated = [entry for entry in piece.entries if isinstance(entry, Fact)]
+        if not is_named and used.isdisjoint(fact.span for fact in stated) and not _states_a_goal(stated, steps):
+            unused.insert(0, piece)
             checks = others
     return unused
+
+
+def _states_a_goal(stated: list[Fact], steps: list[Obligation]) -> bool:
+    """The checker sees an identity without looking at any fact, but the step that derives it is the author's proof."""
+    goals = [part for step in steps if step.role == "qed" for part in conjuncts(step.statement)]
+    return any(same(fact.statement, goal) for fact in stated for goal in goals)
 
 
 def _pieces(proof: Proof) -> Iterator[Piece]:
