@@ -68,7 +68,7 @@ def _congruence(context: Context, left: Term, right: Term) -> Theorem | None:
     if len(found) < len(_differing(left, right)):
         return None
     # Through variables, so that an argument is not also replaced where it stands inside another.
-    arguments, changes, values = list(left.args), {}, {}
+    arguments, changes, values = list(left.args), {}, dict[Term, Term]()
     for place, (a, b) in enumerate(zip(left.args, right.args, strict=True)):
         if a is not b:
             old, new = [context.search.fresh(_common_sort(a.sort, b.sort)) for _ in range(2)]

@@ -10,7 +10,7 @@ from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, assume
 from verify.prove.context import Context
 from verify.prove.derived import split
-from verify.prove.parts import about_integers, is_elementary
+from verify.prove.parts import about_integers, atoms, is_call, is_closed, is_elementary, subterms
 from verify.prove.search import Search
 
 FEW_FACTS = 16
@@ -51,6 +51,10 @@ class Goal:
     def narrowings(self) -> Iterator[Goal]:
         """The goal with ever more of its facts in play. With fewer, a search is faster and finds more."""
         facts, background = _elementary(self.facts), _elementary(self.background)
+        described = {part for each in (*facts, *background, *self.hints) for part in subterms(each.conclusion)}
+        if any(is_call(part) and is_closed(part) and part not in described for part in atoms(self.statement)):
+            yield self  # only a quantified fact can say anything of that function or set
+            return
         mentioned = free_in([self.statement, *[hint.conclusion for hint in _elementary(self.hints)]])
         near = tuple(
             each for each in background if all(v in mentioned or v.sort == "int" for v in each.conclusion.free)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations_with_replacement
+from functools import partial
+from itertools import combinations_with_replacement, islice
 
 from verify.kernel.algebra import algebra
 from verify.kernel.arithmetic import subtract
@@ -55,8 +55,9 @@ def _by_algebra(context: Context) -> Theorem | None:
     for denial in context.focus:
         goal = negate(denial)
         quotients = [atom for atom in deep_atoms(goal) if atom.op == "reciprocal"] if goal.op == "eq" else []
-        nonzero = show_all(context, [negate(equal(atom.args[0])) for atom in quotients], harder=True)
-        if quotients and nonzero is not None:
+        # One denominator is multiplied out later, which takes less time than loading sympy.
+        conditions = [negate(equal(atom.args[0])) for atom in quotients]
+        if len(quotients) > 1 and (nonzero := show_all(context, conditions, harder=True)) is not None:
             context.search.tried["algebra with quotients"] = None
             if proof := algebra(goal, nonzero):
                 return tautology(FALSE, proof, context.facts[denial])
@@ -82,10 +83,13 @@ class Saturation:
         stages = (
             self._algebra,
             self._laws,
-            self._polynomial_forms,
+            partial(self._polynomial_forms, focused=True),
+            partial(self._polynomial_forms, focused=False),
+            self._signs,
             self._growth,
             self._sums,
             self._vectors,
+            self._first_problem,
             self._products,
         )
         for stage in stages:
@@ -97,7 +101,7 @@ class Saturation:
     def nonlinearly(self, first: bool) -> Theorem | None:
         """With the level's smallest budget, or with the others."""
         steps = self.level.solver_steps[:1] if first else self.level.solver_steps[1:]
-        return clash_in(self.search, self._problems, steps, self.level.number) if steps else None
+        return clash_in(self.search, list(self._problems()), steps, self.level.number) if steps else None
 
     def _algebra(self) -> Theorem | None:
         return _by_algebra(self.context)
@@ -106,7 +110,7 @@ class Saturation:
         self.context = enriched(self.context, self.level.law_rounds, self.level.thorough)
         self.focus = [each for each in self.context.focus if is_first_order(each) or not is_quantified(each)]
         self.given = dict(self.context.facts)
-        self._signs()
+        self._learn_signs(self.focus)
 
     def _known(self) -> list[Theorem]:
         forms = [part for parts in self.polynomial.values() for part in parts]
@@ -142,15 +146,13 @@ class Saturation:
     def _signs(self) -> None:
         self._learn_signs(self._near())
 
-    def _polynomial_forms(self) -> None:
+    def _polynomial_forms(self, focused: bool) -> None:
         for statement, fact in self.given.items():
-            if not is_quantified(statement) or (
-                statement in self.context.focus and statement.op == "forall" and statement.bound[0].sort == "real"
-            ):
-                if step := polynomial_form(self.context, statement):
-                    self.polynomial[statement] = split(restate(step[0], fact, step[1]))
-        self.focus += [part.conclusion for each in self.context.focus for part in self.polynomial.get(each, ())]
-        self._signs()
+            over_reals = focused and statement.op == "forall" and statement.bound[0].sort == "real"
+            wanted = (statement in self.context.focus) is focused and (over_reals or not is_quantified(statement))
+            if wanted and (step := polynomial_form(self.context, statement)):
+                self.polynomial[statement] = split(restate(step[0], fact, step[1]))
+                self.focus += [part.conclusion for part in self.polynomial[statement] if focused]
 
     def _growth(self) -> None:
         if laws := growth_laws(self.context, self._near(), self.level.thorough):
@@ -169,7 +171,10 @@ class Saturation:
             if not statements:
                 break
             self.search.tried["summing the facts about each term"] = None
-            if proof := self._linear() or self._learn_signs(statements) or self._linear():
+            if proof := self._linear():
+                return proof
+            self._learn_signs(statements)
+            if proof := self._linear():
                 return proof
         return None
 
@@ -196,21 +201,23 @@ class Saturation:
                 return proof
         return None
 
-    @cached_property
-    def _problems(self) -> list[Problem]:
-        as_written = [*self.given.values(), *self.laws.values()]
-        cleared = [part for s, fact in self.given.items() for part in self.polynomial.get(s, [fact])]
+    def _first_problem(self) -> Theorem | None:
+        """One small try, which costs less than the products do."""
+        return clash_in(self.search, list(islice(self._problems(), 1)), self.level.solver_steps[:1], 0)
+
+    def _problems(self) -> Iterator[Problem]:
+        gram, as_written = self.gram, [*self.given.values(), *self.laws.values()]
+        cleared = [part for statement, fact in self.given.items() for part in self.polynomial.get(statement, [fact])]
         cleared += self.laws.values()
-        gram = self.gram
-        choices = [cleared + gram.minors] if gram.minors else []
-        choices += [cleared, as_written + gram.lengths]
-        if self.level.thorough:
-            choices.append(cleared + further_growth_laws(self.context, self._near()))
-            choices.append(as_written + gram.lengths + gram.minors)
-        problems = [Problem(relevant(facts, self.focus)) for facts in choices]
         if gram.basis_minors:
-            problems.insert(0, self._in_basis(relevant(cleared + gram.basis_minors, self.focus)))
-        return problems
+            yield self._in_basis(relevant(cleared + gram.basis_minors, self.focus))
+        choices = [cleared + gram.minors, cleared, as_written + gram.lengths]
+        if self.level.thorough:
+            choices += [
+                cleared + further_growth_laws(self.context, self._near()),
+                as_written + gram.lengths + gram.minors,
+            ]
+        yield from (Problem(relevant(facts, self.focus)) for facts in choices)
 
     def _in_basis(self, facts: list[Theorem]) -> Problem:
         """Makes the inner products of a basis the unknowns, which are fewer where only differences matter."""

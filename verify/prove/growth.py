@@ -28,7 +28,7 @@ from verify.kernel.theorem import Theorem
 from verify.prove.context import Context
 from verify.prove.derived import split
 from verify.prove.generic import by_arithmetic
-from verify.prove.parts import COMPARISONS, deep_atoms, literals, monomials, positive_part, unique
+from verify.prove.parts import COMPARISONS, deep_atoms, literals, monomials, positive_part, size_of, unique
 from verify.prove.search import fallible
 from verify.prove.signs import shows
 from verify.prove.simplify import simplify_fact
@@ -102,9 +102,9 @@ def _sides(context: Context, statements: Sequence[Term], points: Sequence[Term])
         above = positive_part(number)
         below = subtract(above, number)
         atoms = [atom for monomial in monomials(number) for atom, _ in factors(monomial)]
-        if len(list(summands(number))) == 2 and any(atom.op == "exp" or atom in logged for atom in atoms):
-            if shows(context, greater(above)) and shows(context, greater(below)):
-                yield log(above), log(below)
+        has_logs = len(list(summands(number))) == 2 and any(atom.op == "exp" or atom in logged for atom in atoms)
+        if has_logs and shows(context, greater(above)) and shows(context, greater(below)):
+            yield log(above), log(below)
 
 
 @cache
@@ -112,7 +112,7 @@ def _bounds(point: Term, digits: int) -> tuple[Theorem, ...]:
     """Decimals on both sides of a logarithm of a number, or of e to a number."""
     number = value_of(point.args[0] if point.op == "log" else point)
     unit = Fraction(1, 10**digits)
-    if number is None or (point.op != "log" and abs(number) > LARGEST_EXPONENT):
+    if number is None or (point.op != "log" and size_of(number) > LARGEST_EXPONENT):
         return ()
     if point.op != "log":
         low, high = [
@@ -132,5 +132,5 @@ def _bounds(point: Term, digits: int) -> tuple[Theorem, ...]:
 
 
 def _below_exp(exponent: Rational, bound: Rational) -> Theorem:
-    series = rules.exp_series(constant(exponent), 2 * math.ceil(2 * abs(exponent)) + 15)
+    series = rules.exp_series(constant(exponent), 2 * math.ceil(2 * size_of(exponent)) + 15)
     return by_arithmetic(at_least(exp(constant(exponent)), constant(bound)), series)

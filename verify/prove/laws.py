@@ -164,9 +164,9 @@ def _term_bounds(context: Context, present: Sequence[Term], done: set[object]) -
         if (atom, "bounds") in done or not any(head in arrays for _, head, _ in in_use):
             continue
         done.add((atom, "bounds"))
-        ranges, [entry] = opened(atom, context.variables)
         if atom.op == "norm":
-            yield summed_sign(context, ranges, multiply(entry, entry), rules.square(entry))
+            coordinates, [entry] = opened(atom, context.variables)
+            yield summed_sign(context, coordinates, multiply(entry, entry), rules.square(entry))
         for ranges, body in openings(atom, context.variables, 2) if atom.op == "sum" else ():
             if any(slot in in_use for slot, _ in slots_in(body)) and (
                 sign := monomial_sign(context.under(ranges), body)

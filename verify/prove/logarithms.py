@@ -31,7 +31,7 @@ from verify.kernel.theorem import chain
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import Step, restate
-from verify.prove.parts import atoms, opened, positive_part
+from verify.prove.parts import atoms, opened, positive_part, size_of
 from verify.prove.quotients import as_one_quotient
 from verify.prove.rewriting import Rewrite, replaced
 from verify.prove.signs import shows, sign_of
@@ -91,7 +91,7 @@ def _of_single_factor(context: Context, atom: Term) -> Step | None:
         needed = scale(base.args[0], direction)
         value, law = scale(log(needed), -1), generic.log_of_reciprocal(needed)
     positive = shows(context, greater(needed), harder=True)
-    return positive and (value, restate(equal(atom, value), law, positive))
+    return (value, restate(equal(atom, value), law, positive)) if positive else None
 
 
 def split_root(context: Context, atom: Term) -> Step | None:
@@ -145,9 +145,9 @@ def split_power(context: Context, atom: Term) -> Step | None:
     if not others and monomial is not ONE and times == -1:
         value, nonzero = reciprocal(power(base, monomial)), shows(context, negate(equal(base)), harder=True)
         laws = rules.power_sum(base, monomial, exponent), rules.reciprocal_law(power(base, monomial))
-        return nonzero and (value, context.search.obvious(equal(atom, value), nonzero, *laws))
+        return (value, context.search.obvious(equal(atom, value), nonzero, *laws)) if nonzero else None
     if not others:
-        parts = [scale(monomial, 1 if times > 0 else -1)] if monomial is not ONE and 1 < abs(times) <= 8 else []
+        parts = [scale(monomial, 1 if times > 0 else -1)] if monomial is not ONE and 1 < size_of(times) <= 8 else []
     for part in sorted(parts, key=lambda each: value_of(each) is None):
         rest = subtract(exponent, part)
         if allowed := shows(context, either(negate(equal(base)), both(at_least(part), at_least(rest)))):
@@ -174,7 +174,7 @@ def without_logarithm(context: Context, comparison: Term) -> Step | None:
     if not any(each.free for each, _ in logs) or len(number.args) > 6:
         return None
     if not all(
-        each.op == "log" and abs(weight) <= 4 and shows(context, greater(each.args[0])) for each, weight in logs
+        each.op == "log" and size_of(weight) <= 4 and shows(context, greater(each.args[0])) for each, weight in logs
     ):
         return None
     above = positive_part(number)

@@ -102,7 +102,7 @@ def assignments(
 def index_instances(
     facts: Iterable[Universal], terms: Iterable[Term], everywhere: bool = False
 ) -> Iterator[tuple[Universal, Values]]:
-    """The facts about indices, at the indices that the terms use with the same arrays, or `everywhere` at all of them."""
+    """The facts about indices, at those that the terms use with the same arrays, or `everywhere` with any."""
     slots = slots_of(terms)
     indices = [index for arguments in slots.values() for index in arguments if index.sort == "int"]
     for fact in facts:

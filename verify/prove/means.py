@@ -13,7 +13,7 @@ from verify.kernel.theorem import Theorem
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import TRUTH, detach
-from verify.prove.parts import COMPARISONS, is_nonlinear, root_of, unique
+from verify.prove.parts import COMPARISONS, is_nonlinear, root_of, size_of, unique
 from verify.prove.search import fallible
 from verify.prove.signs import monomial_sign
 from verify.prove.simplify import simplify
@@ -24,10 +24,12 @@ MOST_PAIRS = 120
 def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]:
     for number in unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each)):
         parts = [
-            (m, abs(weight)) for m, weight in (*summands(number), (ONE, 1)) if all(a.op != "sum" for a in (m, *m.args))
+            (m, size_of(weight))
+            for m, weight in (*summands(number), (ONE, 1))
+            if all(a.op != "sum" for a in (m, *m.args))
         ]
         for (u, a), (v, b) in islice(combinations(parts, 2), MOST_PAIRS):
-            for ratio in unique([1, _root(Fraction(b) / a) or 1]):
+            for ratio in unique([1, _root(b / a) or 1]):
                 yield from filter(None, [_mean_law(context, u, v, ratio)])
 
 

@@ -80,7 +80,8 @@ def _methods(problem: Problem, level: int) -> Iterator[tuple[Encoding, str]]:
     if any(asserted and is_first_order(leaf) for each in statements for leaf, asserted in polarities(each)):
         yield "quantified", "nlqsat"
     yield "real", NLSAT
-    yield "real", "smt"
+    if level > 0:
+        yield "real", "smt"
     mixed = [each for each in statements if not about_integers(each) or is_nonlinear(each)]
     if level > 1 and any(atom.sort == "int" for each in mixed for atom in atoms(each)):
         yield "integer", "smt"

@@ -85,7 +85,7 @@ def about_integers(statement: Term) -> bool:
 
 
 def is_nonlinear(term: Term) -> bool:
-    return any(sum(abs(e) for a, e in factors(m) if a.op != "indicator") > 1 for m in monomials(term))
+    return any(sum(size_of(e) for a, e in factors(m) if a.op != "indicator") > 1 for m in monomials(term))
 
 
 def index_names(how_many: int, taken: frozenset[Term]) -> list[Term]:
@@ -232,8 +232,13 @@ def degree(term: Term) -> int:
     """The most factors in a monomial, counting those under sums."""
     sizes = [
         sum(
-            abs(e) * (degree(atom.args[0]) if atom.op == "sum" else atom.op != "indicator") for atom, e in factors(each)
+            size_of(e) * (degree(atom.args[0]) if atom.op == "sum" else atom.op != "indicator")
+            for atom, e in factors(each)
         )
         for each in monomials(term)
     ]
     return int(max(sizes, default=0))
+
+
+def size_of(number: Rational) -> Fraction:
+    return abs(Fraction(number))

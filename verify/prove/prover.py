@@ -88,7 +88,7 @@ class Prover:
     def conclude_witness(self) -> tuple[Claim, ...] | None:
         """The same, for the statement that the author's values break the claim."""
         witness = self._claim.witness
-        return witness and self._concluded(witness.proof, (), witness.proof.goal, ())
+        return self._concluded(witness.proof, (), witness.proof.goal, ()) if witness else None
 
     def _concluded(
         self, reason: Proof | Obligation, scope: Scope, statement: Expr, needs: tuple[Need, ...]

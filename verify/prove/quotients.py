@@ -66,7 +66,7 @@ def as_one_quotient(context: Context, atom: Term) -> Step | None:
 
     quotient = multiply(combine((numerator(monomial), c) for monomial, c in summands(inner)), monomial_of(degrees))
     same = algebra(equal(inner, quotient), nonzero) if nonzero is not None and quotient is not inner else None
-    return same and replaced(atom, {inner: (quotient, same)})
+    return replaced(atom, {inner: (quotient, same)}) if same else None
 
 
 def _scaled(old: Term, new: Term, factor: Term, small: Term, large: Term, *reasons: Theorem) -> Step:

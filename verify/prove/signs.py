@@ -68,9 +68,9 @@ def _facts_about(context: Context, goal: Term) -> list[Theorem]:
 def _instances_for(context: Context, goal: Term) -> Iterator[Theorem]:
     for fact, values in index_instances(context.universals, [goal]):
         guards = [substitute(guard, values) for guard in fact.guards]
-        if all(each in context.facts or about_integers(each) or len(monomials(each)) == 1 for each in guards):
-            if not is_quantified(fact.body) and (known := show_all(context, guards)) is not None:
-                yield restate(substitute(fact.body, values), fact.at(values), *known)
+        is_cheap = all(each in context.facts or about_integers(each) or len(monomials(each)) == 1 for each in guards)
+        if is_cheap and not is_quantified(fact.body) and (known := show_all(context, guards)) is not None:
+            yield restate(substitute(fact.body, values), fact.at(values), *known)
 
 
 @remembered
@@ -253,7 +253,7 @@ def _log_sign(context: Context, atom: Term) -> Sign | None:
     [inner] = atom.args
     number = value_of(subtract(inner, ONE))
     side = Sign(ONE, 1 if number > 0 else -1, True, TRUTH) if number else sign_of(context, subtract(inner, ONE))
-    positive = side and shows(context, greater(inner))
+    positive = shows(context, greater(inner)) if side else None
     if side is None or positive is None:
         return None
     goal = compare("gt" if side.strict else "ge", scale(atom, side.direction))

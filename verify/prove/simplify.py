@@ -24,7 +24,7 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import TRUE, at_least, equal, greater, negate
-from verify.kernel.terms import Range, Term, fits
+from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite
 from verify.prove.context import Context, RangeStyle, remembered
 from verify.prove.derived import Step, detach, restate
@@ -43,7 +43,8 @@ _NOT_POLYNOMIAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "ex
 
 
 def simplify(context: Context, term: Term) -> Step | None:
-    heads = [head_of(each.atom) for each in (*context.equations, *context.two_valued, *context.symmetric)]
+    heads = [head_of(each.atom) for each in context.equations + context.symmetric]
+    heads += [head_of(each.atom) for each in context.two_valued]
     if is_conditional(term) or not term.free.isdisjoint(heads) or (term.height and context.style != RangeStyle()):
         return _simplified(context, term)
     return None
@@ -115,11 +116,11 @@ def _by_two_values(context: Context, term: Term) -> Step | None:
     """Any function of a term with two values is the line through its two results."""
     for atom in subterms(term) if context.two_valued else ():
         if atom.op in ("variable", "apply") and is_closed(atom) and (found := _two_values(context, atom)):
-            return _interpolated(context, term, atom, *found)
+            return _interpolated(term, atom, *found)
     return None
 
 
-def _interpolated(context: Context, term: Term, atom: Term, first: Term, second: Term, cases: Theorem) -> Step | None:
+def _interpolated(term: Term, atom: Term, first: Term, second: Term, cases: Theorem) -> Step:
     ends = [substitute(term, {atom: value}) for value in (first, second)]
     slope = multiply(subtract(ends[1], ends[0]), reciprocal(subtract(second, first)))
     line = add(ends[0], multiply(slope, subtract(atom, first)))
@@ -127,7 +128,7 @@ def _interpolated(context: Context, term: Term, atom: Term, first: Term, second:
     for value in (first, second):
         case = equal(atom, value)
         proofs.append(discharge(case, rewrite(gap, {atom: (value, assume(case))})))
-    return (line, restate(equal(term, line), cases, *proofs)) if fits(line.sort, "real") else None
+    return line, restate(equal(term, line), cases, *proofs)
 
 
 def _indicator(context: Context, atom: Term) -> Step | None:
@@ -139,7 +140,7 @@ def _indicator(context: Context, atom: Term) -> Step | None:
 
 def _absolute(context: Context, atom: Term) -> Step | None:
     sign = sign_of(context, atom.args[0])
-    return sign and (sign.size, restate(equal(atom, sign.size), rules.abs_law(sign.size), sign.weak))
+    return (sign.size, restate(equal(atom, sign.size), rules.abs_law(sign.size), sign.weak)) if sign else None
 
 
 def _known_powers(context: Context, monomial: Term) -> Iterator[tuple[Term, Term, Theorem]]:
@@ -157,8 +158,7 @@ def _known_powers(context: Context, monomial: Term) -> Iterator[tuple[Term, Term
         elif atom.op == "indicator" and (step := _by_two_values(context, atom)):
             yield atom, *step
         elif exponent >= 2 and atom.op in ("variable", "apply") and (found := _two_values(context, atom)):
-            if step := _interpolated(context, multiply(atom, atom), atom, *found):
-                yield multiply(atom, atom), *step
+            yield multiply(atom, atom), *_interpolated(multiply(atom, atom), atom, *found)
 
 
 def _exp_of_log(context: Context, atom: Term, upright: bool) -> Iterator[tuple[Term, Term, Theorem]]:
@@ -188,7 +188,7 @@ def _slope(context: Context, atom: Term) -> Step | None:
     if not value or atom in subterms(value):
         return None
     allowed = shows(context, condition, harder=True)
-    return allowed and (value, detach(law, allowed))
+    return (value, detach(law, allowed)) if allowed else None
 
 
 _RULES: dict[str, Rewrite] = {

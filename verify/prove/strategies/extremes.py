@@ -24,7 +24,7 @@ def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:
         unknowns.append(search.fresh(rest.args[0].bound[0].sort))
         *more, rest = all_conjuncts(body_at(rest, unknowns[-1]))
         constraints += more
-    rivals = []
+    rivals: list[Term] = []
     while rest.op == "forall" and len(rivals) < len(unknowns):
         rivals.append(search.fresh(rest.bound[0].sort))
         rest = instance(rest, rivals[-1])

@@ -68,8 +68,8 @@ def _as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
             share = exact_quotient(rest, add(subtract(each.high, each.low), ONE)) if rest is not ZERO else None
             if share is not None:
                 yield each, add(body, share)
-            for weight, _ in unit_weights(context, each, context.variables) if rest is not ZERO else ():
-                yield each, add(body, multiply(weight, rest))
+            for unit_weight, _ in unit_weights(context, each, context.variables) if rest is not ZERO else ():
+                yield each, add(body, multiply(unit_weight, rest))
             yield each, body
 
 
