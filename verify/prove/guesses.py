@@ -18,6 +18,7 @@ from verify.prove.parts import (
     atoms,
     exact_quotient,
     index_names,
+    is_call,
     is_closed,
     linear_in,
     literals,
@@ -100,7 +101,7 @@ def newton_steps(context: Context, unknown: Term) -> Iterator[Term]:
 
 
 def turning_points(context: Context, number: Term, unknown: Term) -> list[Term]:
-    """Where the polynomial part of the number is least or greatest in the unknown, if it is quadratic in it."""
+    """Where the polynomial part of the number turns in the unknown. If it is linear: one step down its slope."""
     if unknown.sort not in ("real", VECTOR):
         return []
     places = index_names(unknown.sort != "real", context.variables | number.free)
@@ -111,6 +112,12 @@ def turning_points(context: Context, number: Term, unknown: Term) -> list[Term]:
     )
     gradient = calculus.derivative(plain, unknown, places)
     gradient = substitute(gradient, {each: ONE for each in subterms(gradient) if each.op == "indicator"})
+    if unknown not in gradient.free and gradient is not ZERO:
+        anchors = [each.args[1] for each in atoms(number) if is_call(each) and unknown not in each.free]
+        starts = [
+            apply(as_function(each, gradient.free | each.free), places) for each in anchors if each.sort == unknown.sort
+        ]
+        return [function(places, subtract(start, gradient)) for start in starts[:1]]
     parts = linear_in(gradient, apply(unknown, places))
     if parts is None or parts[1] is ZERO or unknown in parts[0].free | parts[1].free:
         return []

@@ -242,3 +242,7 @@ def degree(term: Term) -> int:
 
 def size_of(number: Rational) -> Fraction:
     return abs(Fraction(number))
+
+
+def matrix_entry(matrix: Term, row: Term, column: Term) -> Term:
+    return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))

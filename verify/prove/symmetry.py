@@ -12,7 +12,7 @@ from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, congruence, instantiate
 from verify.prove.context import Context, Equation, Universal, remembered
 from verify.prove.derived import TRUTH, Step, detach, split, supposing
-from verify.prove.parts import atoms, head_of, index_names, indices, is_opened, opened
+from verify.prove.parts import atoms, head_of, index_names, indices, is_opened, matrix_entry, opened
 from verify.prove.rewriting import replaced
 from verify.prove.search import fallible
 from verify.prove.stating import stated_at
@@ -73,10 +73,7 @@ def symmetric_inverse(context: Context, invertible: Theorem) -> Equation | None:
     first, second = [Range(name, *matrix.limits[:2]) for name in index_names(2, context.variables | matrix.free)]
     row, column = indices([first, second])
 
-    def of_matrix(row: Term, column: Term) -> Term:
-        return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))
-
-    gap = subtract(of_matrix(row, column), of_matrix(column, row))
+    gap = subtract(matrix_entry(matrix, row, column), matrix_entry(matrix, column, row))
     turned = [each for each in atoms(gap) if is_matrix_entry(each) and each.args[-2:] == (column, row)]
     symmetric = replaced(gap, {each: _swapped(context.under([first, second]), each) for each in turned}) or (gap, TRUTH)
     if symmetric[0] is not ZERO:

@@ -21,6 +21,7 @@ from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import shows
 from verify.prove.strategies import FOR_ANY_GOAL, FOR_EXISTENCE
+from verify.prove.strategies.induction import by_induction, follows_recurrence
 
 Strategy = Callable[[Goal, Prove], Theorem | None]
 
@@ -107,7 +108,12 @@ def _by_search(goal: Goal) -> Theorem | None:
         attempts = [(_directly, replace(each, instantiates=False)) for each in (narrow or [whole]) if is_of_number]
         attempts += [(each, goal) for each in FOR_EXISTENCE if goal.room > 0]
     attempts += [(_directly, each) for each in (pointed, whole) if each]
-    attempts += [(each, pointed or goal) for each in FOR_ANY_GOAL if goal.room > 0]
+    others = (
+        sorted(FOR_ANY_GOAL, key=lambda each: each is not by_induction)
+        if goal.room > 1 and follows_recurrence(goal)
+        else FOR_ANY_GOAL
+    )
+    attempts += [(each, pointed or goal) for each in others if goal.room > 0]
     for place, (strategy, version) in enumerate(attempts, 1):
         with goal.search.share(1 if place == len(attempts) else 0.6):
             if proof := fallible(strategy)(version, prove):

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.kernel.formulas import at_least, disjuncts, negate
+from verify.kernel.binders import for_each
+from verify.kernel.formulas import at_least, disjuncts, greater, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import restate, supposing
 from verify.prove.goals import Goal, Prove
 from verify.prove.laws import enriched
-from verify.prove.parts import about_integers, atoms, is_closed, is_quantified, subterms
+from verify.prove.parts import about_integers, atoms, is_closed, is_quantified, opened, subterms
 from verify.prove.prepare import prepared
 from verify.prove.signs import shows
 
@@ -42,6 +43,10 @@ def by_cases(goal: Goal, prove: Prove) -> Theorem | None:
 def _conditions(context: Context) -> Iterator[Term]:
     parts = [part for statement in context.focus for part in subterms(statement) if is_closed(part)]
     yield from (part.args[0] for part in parts if part.op == "indicator")
+    for product in [part for part in parts if part.op == "prod"]:
+        ranges, [factor] = opened(product, context.variables)
+        if shows(context.under(ranges), at_least(factor)):
+            yield for_each(ranges, greater(factor))
     wanted = {part for part in parts if part.op in ("variable", "apply")}
     for statement in context.facts:
         first = disjuncts(statement)[0]

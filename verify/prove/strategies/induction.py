@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.kernel.arithmetic import ONE, add, constant
-from verify.kernel.binders import forall, substitute
-from verify.kernel.formulas import at_least, implies
+from verify.kernel.arithmetic import ONE, add, combine, constant, subtract, summands
+from verify.kernel.binders import apply, forall, function, substitute
+from verify.kernel.formulas import at_least, compare, implies
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, induction, instantiate
 from verify.prove.context import Context
-from verify.prove.derived import restate, supposing
+from verify.prove.derived import cut, restate, supposing
 from verify.prove.goals import Goal, Prove
-from verify.prove.matching import slots_in
-from verify.prove.parts import is_elementary, subterms, variables_of
+from verify.prove.matching import Slot, slots_in
+from verify.prove.parts import index_names, is_elementary, subterms, variables_of
 from verify.prove.signs import shows
+from verify.prove.simplify import polynomial_form
 
 LATEST_START = 6
 
@@ -28,18 +29,57 @@ def by_induction(goal: Goal, prove: Prove) -> Theorem | None:
     ):
         starts = (constant(place) for place in range(LATEST_START, -1, -1))
         start = next((each for each in starts if shows(context, at_least(size, each))), None)
-        if start is not None and (proof := _from(goal, prove, size, start, context)):
+        if start is not None and (
+            proof := _with_potential(goal, prove, size, start, context) or _from(goal, prove, size, start, context)
+        ):
             return proof
     return None
 
 
-def _counters(statement: Term, context: Context) -> Iterator[Term]:
-    """Integers that end a range, stand in an exponent, or index a family with a recurrence."""
-    recurring = set()
+def _with_potential(goal: Goal, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:
+    """A bound by a quantity at the start of a recurrence often holds with that quantity at the end to spare."""
+    statement = (polynomial_form(context, goal.statement) or (goal.statement,))[0]
+    if statement.op not in ("ge", "gt"):
+        return None
+    initial = combine(part for part in summands(statement.args[0]) if size not in part[0].free)
+    recurring = {head for _, head, place in _recurring(context) if place == 0}
+    entries = [part for part in subterms(initial) if part.op == "apply" and part.args[0] in recurring]
+    if (
+        not entries
+        or not initial.height
+        or any(each.args[1] is not entries[0].args[1] or each.args[1].free for each in entries)
+    ):
+        return None
+
+    def moved(head: Term) -> Term:
+        first, *others = index_names(len(head.sort[0]), size.free)
+        return function([first, *others], apply(head, [add(first, subtract(size, entries[0].args[1])), *others]))
+
+    final = substitute(initial, {each.args[0]: moved(each.args[0]) for each in entries})
+    stronger = compare(statement.op, subtract(statement.args[0], final))
+    enough = prove(goal.assuming(stronger).leaf(goal.statement))
+    proof = enough and _from(goal.showing(stronger), prove, size, start, context)
+    return cut(proof, enough) if proof and enough else None
+
+
+def _recurring(context: Context) -> set[Slot]:
+    """The places where a fact takes an array at two different indices."""
+    found = set()
     for fact in context.universals:
         places = [slot for slot, at in slots_in(fact.body) if not at.free.isdisjoint(fact.variables)]
-        recurring |= {slot for slot in places if places.count(slot) > 1}
-    parts = subterms(statement)
+        found |= {slot for slot in places if places.count(slot) > 1}
+    return found
+
+
+def follows_recurrence(goal: Goal) -> bool:
+    """Whether the goal speaks of a family that the facts give by a recurrence, at a variable index or in a sum."""
+    heads = {head for _, head, _ in _recurring(goal.context())}
+    return any(part.op == "apply" and part.args[0] in heads and part.args[1].free for part in subterms(goal.statement))
+
+
+def _counters(statement: Term, context: Context) -> Iterator[Term]:
+    """Integers that end a range, stand in an exponent, or index a family with a recurrence."""
+    recurring, parts = _recurring(context), subterms(statement)
     first = free_in(
         at
         for part in parts
