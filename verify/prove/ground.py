@@ -41,6 +41,7 @@ class Level:
         return self.number > 1
 
 
+FEW_TARGETS = 6
 LEVELS = {
     0: Level(0, 2, 1, 1, 30, (10_000,)),
     1: Level(1, 3, 2, 1, 80, (20_000,)),
@@ -83,6 +84,7 @@ class Saturation:
         stages = (
             self._algebra,
             self._laws,
+            self._products_for_focus,
             partial(self._polynomial_forms, focused=True),
             partial(self._polynomial_forms, focused=False),
             self._signs,
@@ -179,6 +181,8 @@ class Saturation:
         return None
 
     def _vectors(self) -> Theorem | None:
+        if self.context.style.shifted and not self.level.thorough:
+            return None  # each shifted range is a space of its own, which makes too many
         self.gram = gram_facts(self.context, self._near(), self.focus, self.level.thorough)
         if not self.gram.squares:
             return None
@@ -187,6 +191,11 @@ class Saturation:
         self._learn(self.multiples, self.gram.more_squares + self.gram.minors)
         self._learn_signs(new)
         return self._linear() or self._sums(new)
+
+    def _products_for_focus(self) -> None:
+        targets = unique(each for statement in self.focus for each in monomials(statement) if is_nonlinear(each))
+        if len(targets) <= FEW_TARGETS:
+            self._learn(self.multiples, products(self.context, self._known(), targets, 1, set(), 2 * FEW_TARGETS))
 
     def _products(self) -> Theorem | None:
         facts = [*self._known(), *self.gram.lengths, *self.gram.more_squares[:12]]

@@ -87,6 +87,7 @@ def _counters(statement: Term, context: Context) -> Iterator[Term]:
         for place, at in enumerate(part.args[1:])
         if ("apply", part.args[0], place) in recurring
     )
+    first |= free_in(end for part in parts for each in part.ranges if each.variable in first for end in each[1:])
     second = free_in(part.args[-1] for part in parts if part.op in ("power", "exp"))
     third = free_in(end for part in parts if part.op in ("sum", "prod") for end in part.limits)
     # A fact about a whole sum or vector says nothing of a shorter one.
