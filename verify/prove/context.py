@@ -108,6 +108,7 @@ class Context:
         self.facts: dict[Term, Theorem] = {}
         self.focus: dict[Term, None] = {}  # the facts that come from denying the goal, or from a hint
         self.simple: list[Theorem] = []  # the facts that side conditions are shown from
+        self.ranges: tuple[Range, ...] = ()  # of the sums that it lies under
         self.sealed: frozenset[Term] = frozenset()
         self.namings: frozenset[Term] = frozenset()
         self.universals: list[Universal] = []
@@ -141,6 +142,7 @@ class Context:
         child = self.assuming(conjuncts(within(ranges)))
         if ranges:
             child.outside = self, frozenset(each.variable for each in ranges)
+            child.ranges = (*self.ranges, *ranges)
         return child
 
     def add(self, theorem: Theorem, focused: bool = False, sealed: bool = False) -> None:

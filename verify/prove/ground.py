@@ -17,11 +17,12 @@ from verify.prove.derived import restate, split
 from verify.prove.gram import Gram, gram_facts
 from verify.prove.growth import further_growth_laws, growth_laws
 from verify.prove.laws import enriched
-from verify.prove.lifting import lifted, telescoping_sums
+from verify.prove.lifting import lifted, summed_as_they_are
 from verify.prove.means import mean_laws
 from verify.prove.nonlinear import Problem, clash_in, relevant
 from verify.prove.parts import atoms, deep_atoms, degree, is_first_order, is_nonlinear, is_quantified, monomials, unique
 from verify.prove.products import products
+from verify.prove.ranges import splitting_laws
 from verify.prove.search import fallible
 from verify.prove.signs import connected, monomial_sign, show_all
 from verify.prove.simplify import polynomial_form
@@ -162,7 +163,9 @@ class Saturation:
             self._learn_signs(self._learn(self.laws, laws))
 
     def _sums(self, statements: Sequence[Term] | None = None) -> Theorem | None:
-        statements = [*self._near(), *telescoping_sums(self.context)] if statements is None else statements
+        if statements is None:
+            self._learn(self.laws, summed_as_they_are(self.context))
+            statements = self._near()
         most_degree = max(map(degree, statements), default=0) + self.level.number
         for _ in range(self.level.sum_rounds):
             sums = unique(atom for each in statements for atom in deep_atoms(each) if atom.op == "sum")
@@ -170,6 +173,9 @@ class Saturation:
                 self.context, sums, min(self.level.number, 2), self._seen, self.level.most_lemmas, most_degree
             )
             statements = self._learn(self.laws, found)
+            if self.context.style.shifted:
+                present = unique(atom for each in self._known() for atom in deep_atoms(each.conclusion))
+                self._learn(self.laws, splitting_laws(self.context, present))
             if not statements:
                 break
             self.search.tried["summing the facts about each term"] = None

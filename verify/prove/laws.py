@@ -29,6 +29,7 @@ from verify.prove.parts import (
     unique,
 )
 from verify.prove.power_sums import closed_form
+from verify.prove.ranges import splitting_laws
 from verify.prove.search import fallible
 from verify.prove.signs import atom_sign, monomial_sign, shows
 from verify.prove.simplify import is_conditional, simplify_fact
@@ -45,6 +46,9 @@ def enriched(context: Context, rounds: int, thorough: bool) -> Context:
         present = unique(atom for statement in statements for atom in deep_atoms(statement))
         found = [(law, atom in focused) for atom in present if atom not in done for law in _laws(context, atom) or ()]
         done.update(present)
+        found += [
+            (simplify_fact(context, law), False) for law in (splitting_laws(context, present) if turn == 0 else ())
+        ]
         found += [(each, False) for each in _term_bounds(context, present, done)]
         for statement in statements:
             found += [(law, statement in context.focus) for law in _entrywise_laws(context, statement, done, thorough)]

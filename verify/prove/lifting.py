@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import islice, product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, summands
-from verify.kernel.binders import guarded_range, substitute, total
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, scale, summands
+from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, compare, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, instantiate
@@ -19,6 +19,7 @@ from verify.prove.growth import points_in, tangent
 from verify.prove.matching import Values, index_instances, slots_in, slots_of
 from verify.prove.parts import (
     COMPARISONS,
+    all_conjuncts,
     atoms,
     constant_part,
     degree,
@@ -27,6 +28,7 @@ from verify.prove.parts import (
     is_quantified,
     monomials,
     part_with,
+    under_ranges,
     unique,
 )
 from verify.prove.products import Multipliers, as_sign
@@ -34,7 +36,7 @@ from verify.prove.quotients import cancels, without_root
 from verify.prove.search import fallible
 from verify.prove.signs import Sign, shows, times
 from verify.prove.simplify import polynomial_form, simplified_openings, simplify_fact
-from verify.prove.sums import for_each_proof, positively_weighted, summed_sign, summed_strictly, summed_zero
+from verify.prove.sums import at_indices, for_each_proof, positively_weighted, summed_sign, summed_strictly, summed_zero
 
 MOST_INSTANCES = 60  # under one set of ranges
 
@@ -66,12 +68,23 @@ def lifted(
     return found
 
 
-def telescoping_sums(context: Context) -> Iterator[Term]:
-    """The sums of the recurrences over their whole ranges. With shifted indices most of their terms cancel."""
-    for fact in context.universals if context.style.shifted else ():
-        guarded = fact.source and guarded_range(fact.source.bound[0], fact.source.args[0])
-        if guarded and fact.is_recurrence and len(fact.variables) == 1 and fact.body.op in COMPARISONS:
-            yield total([guarded[0]._replace(variable=fact.variables[0])], fact.body.args[0])
+def summed_as_they_are(context: Context) -> Iterator[Theorem]:
+    """Recurrences, which telescope once indices are shifted, and inequalities between any two members."""
+    for source in unique(
+        f.source for f in context.universals if f.source and (f.is_recurrence or len(f.variables) == 2)
+    ):
+        ranges, inner = under_ranges(source, context.variables) if source in context.facts else ([], TRUE)
+        telescopes = len(ranges) == 1 and context.style.shifted
+        for part in all_conjuncts(inner) if telescopes or len(ranges) == 2 else ():
+            if part.op in (COMPARISONS if telescopes else ("ge", "gt")):
+                yield from filter(None, [_summed(context, ranges, context.facts[source], inner, part)])
+
+
+@fallible
+def _summed(context: Context, ranges: Sequence[Range], fact: Theorem, inner: Term, part: Term) -> Theorem:
+    each = restate(part, at_indices(fact, ranges, inner))
+    law = (summed_zero if part.op == "eq" else summed_sign)(context, ranges, part.args[0], each)
+    return simplify_fact(context, restate(compare(part.op.replace("gt", "ge"), total(ranges, part.args[0])), law))
 
 
 def _matches(facts: Sequence[Theorem], ranges: Sequence[Range], body: Term) -> Iterator[tuple[Theorem, Term]]:
@@ -109,7 +122,8 @@ def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], t
         if point not in monomials(touch)
         for law in tangent(inner, point, touch)
     ]
-    facts += [law for point in points if thorough for law in tangent(inner, ZERO, point)]
+    others = [ZERO, *outside, *[scale(each, -1) for each in outside]] if thorough else []
+    facts += [law for touch, point in product(points, others) for law in tangent(inner, point, touch)]
     return [fact for fact in {f.conclusion: f for f in facts}.values() if fact.conclusion.op in COMPARISONS]
 
 

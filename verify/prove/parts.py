@@ -186,16 +186,22 @@ def part_with(monomial: Term, variables: Iterable[Term]) -> Term:
     return monomial_of({atom: exponent for atom, exponent in factors(monomial) if atom.free & watched})
 
 
-def entrywise(statement: Term, taken: frozenset[Term]) -> tuple[list[Range], Term] | None:
-    """For a statement that a number is 0 throughout some ranges: those, and the number."""
+def under_ranges(statement: Term, taken: frozenset[Term]) -> tuple[list[Range], Term]:
+    """The leading quantifiers over ranges that do not depend on each other, and what is said under them."""
     ranges: list[Range] = []
     while statement.op == "forall" and (guarded := guarded_range(statement.bound[0], statement.args[0])):
         if not free_in(guarded[0][1:]).isdisjoint(indices(ranges)):
-            return None
+            break
         [name] = index_names(1, taken | statement.free | frozenset(indices(ranges)))
         ranges.append(guarded[0]._replace(variable=name))
         statement = substitute(guarded[1], {statement.bound[0]: name})
-    return (ranges, statement.args[0]) if ranges and statement.op == "eq" else None
+    return ranges, statement
+
+
+def entrywise(statement: Term, taken: frozenset[Term]) -> tuple[list[Range], Term] | None:
+    """For a statement that a number is 0 throughout some ranges: those, and the number."""
+    ranges, inner = under_ranges(statement, taken)
+    return (ranges, inner.args[0]) if ranges and inner.op == "eq" else None
 
 
 def all_conjuncts(statement: Term) -> list[Term]:

@@ -1,19 +1,35 @@
-"""Rewrites that bring sums over different ranges together: unrolling, shifting the index, and peeling off an end."""
+"""Brings sums over different ranges together: by unrolling, shifting, widening, peeling off an end, or splitting."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, permutations, product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, square_root, subtract, summands, value_of
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    add,
+    constant,
+    factors,
+    monomial_of,
+    multiply,
+    square_root,
+    subtract,
+    summands,
+    value_of,
+)
 from verify.kernel.binders import guarded_range, over, substitute, total
-from verify.kernel.formulas import at_least, both, choose, equal
-from verify.kernel.terms import Range, Rational, Term
+from verify.kernel.formulas import at_least, both, choose, equal, indicator, within
+from verify.kernel.terms import Range, Rational, Term, free_in
+from verify.kernel.theorem import Theorem
 from verify.prove.context import Context, RangeStyle
-from verify.prove.derived import Step
-from verify.prove.parts import constant_part, index_names, opened, subterms
+from verify.prove.derived import Step, restate
+from verify.prove.parts import constant_part, index_names, is_closed, opened, openings, subterms
+from verify.prove.signs import show_all
 
 SHORT, LONG = 12, 1000
+MOST_SPLITS = 12  # for one term
 
 
 def _length(each: Range) -> Rational | None:
@@ -37,38 +53,32 @@ def longest_fixed_range(statements: Iterable[Term]) -> int:
     return int(max([length for length in lengths if length is not None and length <= LONG], default=0))
 
 
+def _places(body: Term) -> list[Term]:
+    return [each for part in subterms(body) if part.op == "apply" for each in part.args[1:] if each.sort == "int"]
+
+
+def _direction(each: Range, place: Term) -> Rational | None:
+    return dict(summands(place)).get(each.variable)
+
+
 def _offset(each: Range, body: Term) -> tuple[Term, bool] | None:
     """If the arrays take the index shifted or reversed: how to put that right."""
-    places = [a for part in subterms(body) if part.op == "apply" for a in part.args[1:] if a.sort == "int"]
-    signs = {place: dict(summands(place)).get(each.variable) for place in places if each.variable in place.free}
-    if not signs or len(set(signs.values())) > 1 or next(iter(signs.values())) not in (1, -1):
+    signs = {place: _direction(each, place) for place in _places(body) if each.variable in place.free}
+    if set(signs.values()) not in ({1}, {-1}):
         return None
     place = min(signs, key=constant_part)
     rest = substitute(place, {each.variable: ZERO})
-    if place is each.variable or any(v.name.startswith("#") for v in rest.free):
+    if place is each.variable or not is_closed(rest):
         return None
     return (subtract(ZERO, rest), False) if signs[place] == 1 else (rest, True)
 
 
-def _offsets(each: Range, body: Term) -> set[Term]:
-    """What is added to the index where an array takes it."""
-    places = [a for part in subterms(body) if part.op == "apply" for a in part.args[1:] if a.sort == "int"]
-    return {subtract(place, each.variable) for place in places if dict(summands(place)).get(each.variable) == 1}
-
-
-def shifted_style(statements: Sequence[Term]) -> RangeStyle | None:
-    """If some index is taken with an offset: the style that shifts it, and peels the ranges that then arise."""
-    found = list(_ranges_in(statements, ("sum", "prod", "forall")))
-    moved = [
-        Range(each.variable, add(each.low, offset), add(each.high, offset))
-        for part, each in found
-        if (offsets := _offsets(each, part.args[0])) - {ZERO}
-        for offset in offsets
-        if value_of(offset) is not None
-    ]
-    if not (moved or any(part.op != "forall" and _offset(each, part.args[0]) for part, each in found)):
-        return None
-    return RangeStyle(shifted=True, ends=_innermost([*moved, *[each for part, each in found if part.op != "forall"]]))
+def has_offsets(statements: Iterable[Term]) -> bool:
+    """Whether an array takes some index shifted or reversed."""
+    found = _ranges_in(statements, ("sum", "prod", "forall"))
+    return any(
+        _direction(each, place) and place is not each.variable for part, each in found for place in _places(part)
+    )
 
 
 def _end_keys(each: Range) -> Iterator[tuple[tuple[Term, int], Rational]]:
@@ -80,13 +90,9 @@ def _end_keys(each: Range) -> Iterator[tuple[tuple[Term, int], Rational]]:
 
 
 def common_ends(statements: Iterable[Term]) -> dict[tuple[Term, int], Rational]:
-    return _innermost(each for _, each in _ranges_in(statements, ("sum", "prod", "norm")))
-
-
-def _innermost(ranges: Iterable[Range]) -> dict[tuple[Term, int], Rational]:
     """Where ranges differ by a few terms at an end: the innermost of those ends."""
     seen: dict[tuple[Term, int], set[Rational]] = {}
-    for each in ranges:
+    for _, each in _ranges_in(statements, ("sum", "prod", "norm")):
         for key, place in _end_keys(each):
             seen.setdefault(key, set()).add(place)
     return {key: max(places) for key, places in seen.items() if 0 < max(places) - min(places) <= 4}
@@ -109,6 +115,18 @@ def restyled(context: Context, term: Term) -> Step | None:
         for change in (_written_out, _shifted, _peeled):
             if step := change(context, term.op, each, inner):
                 return step
+    return None
+
+
+def widened(context: Context, atom: Term) -> Step | None:
+    """A range that depends on an outer index becomes a filter on that index's range, so the sums can be exchanged."""
+    for outer in [each for each in context.ranges if each.variable in free_in(atom.limits)]:
+        for (each,), body in openings(atom, context.variables, 1):
+            law = rules.range_widen(each, body, outer.low, outer.high)
+            inside = show_all(context, [at_least(each.low, outer.low), at_least(outer.high, each.high)])
+            if outer.variable in free_in(each[1:]) and inside is not None:
+                wide = total([outer._replace(variable=each.variable)], multiply(indicator(within([each])), body))
+                return wide, restate(equal(atom, wide), law, *inside)
     return None
 
 
@@ -155,3 +173,26 @@ def _peeled(context: Context, op: str, each: Range, body: Term) -> Step | None:
             laws = rules.range_split(op, each, body, last), *[rules.range_empty(op, r, body) for r in (each, rest)]
             return result, context.search.obvious(equal(over(op, [each], body), result), *laws)
     return None
+
+
+def splitting_laws(context: Context, present: Sequence[Term]) -> Iterator[Theorem]:
+    """Between sums, or products, of one term over different ranges."""
+    alike: dict[tuple[str, Term], dict[Range, None]] = {}
+    filtered: dict[Term, dict[Range, None]] = {}
+    for atom in [each for each in present if each.op in ("sum", "prod")]:
+        ranges, [body] = opened(atom, context.variables)
+        for (each,), inner in openings(atom, context.variables, 1) if atom.op == "sum" else [(tuple(ranges), body)]:
+            alike.setdefault((atom.op, inner), {})[each] = None
+            if inner.switched and inner.op == "times":
+                filtered.setdefault(monomial_of({a: e for a, e in factors(inner) if a.op != "indicator"}), {})[each] = (
+                    None
+                )
+    for (op, body), own in alike.items():
+        for whole, part in islice(permutations(own, 2), MOST_SPLITS):
+            if whole.low is part.low or whole.high is part.high:
+                last = part.high if whole.low is part.low else subtract(part.low, ONE)
+                yield rules.range_split(op, whole, body, last)
+            elif value_of(subtract(part.low, whole.low)) == 1 and value_of(subtract(part.high, whole.high)) == 1:
+                yield from (rules.range_split(op, whole._replace(high=part.high), body, last) for last in whole[1:])
+        for part, whole in product(own, filtered.get(body, ())) if op == "sum" else ():
+            yield from [rules.range_widen(part, body, whole.low, whole.high)] if part != whole else []

@@ -17,7 +17,7 @@ from verify.prove.derived import TRUTH, restate
 from verify.prove.matching import index_instances
 from verify.prove.parts import about_integers, atoms, is_quantified, monomials, opened, openings, root_of
 from verify.prove.search import fallible
-from verify.prove.sums import for_each_proof, summed_sign, summed_strictly
+from verify.prove.sums import for_each_proof, nonnegative_factors, summed_sign, summed_strictly
 
 
 @dataclass(frozen=True)
@@ -238,6 +238,8 @@ def _product_sign(context: Context, atom: Term) -> Sign | None:
     if positive := shows(context.under(ranges), greater(body)):
         reasons = rules.product_law(ranges[0], body), for_each_proof(context, ranges, positive)
         return Sign(atom, 1, True, context.search.obvious(greater(atom), *reasons))
+    if weak := shows(context.under(ranges), at_least(body)):
+        return signed(atom, 1, False, nonnegative_factors(ranges, body), for_each_proof(context, ranges, weak))
     return None
 
 

@@ -29,9 +29,9 @@ from verify.kernel.theorem import Theorem, assume, discharge, rewrite
 from verify.prove.context import Context, RangeStyle, remembered
 from verify.prove.derived import Step, detach, restate
 from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root, without_logarithm
-from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, openings, subterms
+from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, is_opened, openings, subterms
 from verify.prove.quotients import as_one_quotient, cancels, without_common_factor, without_denominator, without_root
-from verify.prove.ranges import restyled
+from verify.prove.ranges import restyled, widened
 from verify.prove.rewriting import Rewrite, followed_by, in_parts, replaced, rewritten
 from verify.prove.search import fallible
 from verify.prove.signs import shows, sign_of
@@ -66,7 +66,8 @@ def simplify_fact(context: Context, fact: Theorem) -> Theorem:
 
 @lru_cache(maxsize=1 << 15)
 def is_conditional(term: Term) -> bool:
-    return term.op in _CONDITIONAL or any(map(is_conditional, term.args + term.limits))
+    is_triangular = term.op == "sum" and any(not is_closed(end) or is_opened(end) for end in term.limits)
+    return is_triangular or term.op in _CONDITIONAL or any(map(is_conditional, term.args + term.limits))
 
 
 @remembered
@@ -201,7 +202,7 @@ _RULES: dict[str, Rewrite] = {
     "sqrt": split_root,
     "power": split_power,
     "prod": product_as_exp,
-    "sum": ordered_sum,
+    "sum": lambda context, atom: widened(context, atom) or ordered_sum(context, atom),
     "apply": ordered_entry,
     "inverse": ordered_entry,
     "slope": _slope,

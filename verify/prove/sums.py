@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from inspect import signature
+from itertools import islice, product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, multiply, scale
-from verify.kernel.binders import apply, for_each, function, total
-from verify.kernel.formulas import FALSE, at_least, conjuncts, equal, greater, implies, within
+from verify.kernel.arithmetic import ONE, ZERO, add, factors, monomial_of, multiply, scale, subtract, summands
+from verify.kernel.binders import apply, for_each, function, over, total
+from verify.kernel.formulas import FALSE, at_least, conjuncts, equal, greater, implies, negate, within
 from verify.kernel.terms import Range, Term, variable
 from verify.kernel.theorem import Theorem, assume, congruence, discharge, generalise, instantiate, specialise
 from verify.prove.context import Context
 from verify.prove.derived import restate, supposing
 from verify.prove.generic import by_arithmetic
-from verify.prove.parts import ends, indices, monomials, openings
+from verify.prove.parts import ends, exact_quotient, indices, monomials, openings, unique
 
 
 def for_each_proof(context: Context, ranges: Sequence[Range], theorem: Theorem) -> Theorem:
@@ -110,13 +111,13 @@ def _positive_terms(ranges: Sequence[Range], a: Term) -> Theorem:
 def positively_weighted(ranges: Sequence[Range], weight: Term, a: Term) -> Theorem:
     """If no weight is negative and each `a` is positive, weights of positive sum give a positive weighted sum."""
     conditions = at_least(weight), greater(a)
-    known, product = [each_of(ranges, each) for each in conditions], multiply(weight, a)
-    denial = assume(at_least(ZERO, total(ranges, product)))
-    bound = term_bound(ranges, product, by_arithmetic(at_least(product), *known))
+    known, weighted = [each_of(ranges, each) for each in conditions], multiply(weight, a)
+    denial = assume(at_least(ZERO, total(ranges, weighted)))
+    bound = term_bound(ranges, weighted, by_arithmetic(at_least(weighted), *known))
     opposite = scale(weight, -1)
     none = rules.sum_sign(ranges, opposite, by_arithmetic(at_least(opposite), bound, denial, *known))
     theorem = restate(
-        greater(total(ranges, product)),
+        greater(total(ranges, weighted)),
         discharge(denial.conclusion, restate(FALSE, none, assume(greater(total(ranges, weight))))),
     )
     for hypothesis in (greater(total(ranges, weight)), *[for_each(ranges, each) for each in conditions]):
@@ -131,3 +132,35 @@ def vanishes_with_squares(ranges: Sequence[Range], a: Term) -> Theorem:
     denial = assume(at_least(ZERO, total(ranges, square)))
     zero = by_arithmetic(equal(a), term_bound(ranges, square, rules.square(a)), denial)
     return discharge(denial.conclusion, _throughout(ranges, zero))
+
+
+@sum_law
+def nonnegative_factors(ranges: Sequence[Range], a: Term) -> Theorem:
+    """If no factor is negative, neither is the product: it is 0 unless each is positive."""
+    whole, law = over("prod", ranges, a), rules.product_law(ranges[0], a)
+    nonzero = assume(negate(equal(whole)))
+    each_nonzero = at_indices(restate(for_each(ranges, negate(equal(a))), law, nonzero), ranges, negate(equal(a)))
+    positive = _throughout(ranges, by_arithmetic(greater(a), each_nonzero, each_of(ranges, at_least(a))))
+    unless_zero = discharge(nonzero.conclusion, by_arithmetic(at_least(whole), law, positive))
+    return discharge(for_each(ranges, at_least(a)), by_arithmetic(at_least(whole), unless_zero))
+
+
+def as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
+    """Ways to write most of the number as a sum over one range."""
+    ways: dict[Range, dict[Term, list[Term]]] = {}
+    for monomial, weight in summands(number):
+        powers = dict(factors(monomial))
+        for atom in [each for each in powers if each.op == "sum"]:
+            outside = scale(monomial_of(powers | {atom: powers[atom] - 1}), weight)
+            for (each,), body in openings(atom, context.variables, 1):
+                ways.setdefault(each, {}).setdefault(monomial, []).append(multiply(outside, body))
+    for each, choices in sorted(ways.items(), key=lambda way: -len(way[1]))[:2]:
+        for chosen in islice(product(*map(unique, choices.values())), 2):
+            body = add(*chosen)
+            rest = subtract(number, total([each], body))
+            share = exact_quotient(rest, add(subtract(each.high, each.low), ONE)) if rest is not ZERO else None
+            if share is not None:
+                yield each, add(body, share)
+            for unit_weight, _ in unit_weights(context, each, context.variables) if rest is not ZERO else ():
+                yield each, add(body, multiply(unit_weight, rest))
+            yield each, body

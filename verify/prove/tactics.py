@@ -165,6 +165,7 @@ def _styles(context: Context, level: int) -> Iterator[RangeStyle]:
         yield RangeStyle(ends=ends)
     if level > 1 or not (ends or 0 < longest <= ranges.SHORT):
         yield RangeStyle()
-    yield from filter(None, [ranges.shifted_style(statements)])
+    if ranges.has_offsets(statements):
+        yield RangeStyle(shifted=True)
     if longest > ranges.SHORT and (level > 1 or not free_in(statements)):
         yield RangeStyle(written_out=longest)

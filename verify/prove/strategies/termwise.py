@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import islice
 
-from verify.kernel.arithmetic import ONE, ZERO, add, factors, monomial_of, multiply, scale, subtract, summands
+from verify.kernel.arithmetic import scale
 from verify.kernel.binders import total
 from verify.kernel.formulas import FALSE, at_least, conjuncts, equal, greater, negate, within
 from verify.kernel.terms import Range, Term
@@ -13,10 +13,10 @@ from verify.kernel.theorem import Theorem, assume
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import by_contradiction, cut, restate
 from verify.prove.goals import Goal, Prove
-from verify.prove.parts import COMPARISONS, exact_quotient, is_call, literals, monomials, openings, subterms, unique
+from verify.prove.parts import COMPARISONS, is_call, literals, monomials, subterms
 from verify.prove.prepare import prepared
 from verify.prove.simplify import polynomial_form, simplified, simplify_fact
-from verify.prove.sums import summed_sign, summed_strictly, summed_zero, unit_weights
+from verify.prove.sums import as_one_sum, summed_sign, summed_strictly, summed_zero
 
 MOST_TRIES = 4
 
@@ -49,28 +49,7 @@ def _candidates(context: Context) -> Iterator[tuple[Term, Range, Term]]:
             if form.op in ("or", "and") and form.args:
                 comparison = max(literals(form), key=lambda leaf: len(monomials(leaf)))
             if comparison.op in COMPARISONS and (comparison.op != "eq" or form.op == "not"):
-                yield from ((denial, *found) for found in _as_one_sum(context, scale(comparison.args[0], -1)))
-
-
-def _as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
-    """Ways to write most of the number as a sum over one range."""
-    ways: dict[Range, dict[Term, list[Term]]] = {}
-    for monomial, weight in summands(number):
-        powers = dict(factors(monomial))
-        for atom in [each for each in powers if each.op == "sum"]:
-            outside = scale(monomial_of(powers | {atom: powers[atom] - 1}), weight)
-            for (each,), body in openings(atom, context.variables, 1):
-                ways.setdefault(each, {}).setdefault(monomial, []).append(multiply(outside, body))
-    for each, choices in sorted(ways.items(), key=lambda way: -len(way[1]))[:2]:
-        for chosen in islice(product(*map(unique, choices.values())), 2):
-            body = add(*chosen)
-            rest = subtract(number, total([each], body))
-            share = exact_quotient(rest, add(subtract(each.high, each.low), ONE)) if rest is not ZERO else None
-            if share is not None:
-                yield each, add(body, share)
-            for unit_weight, _ in unit_weights(context, each, context.variables) if rest is not ZERO else ():
-                yield each, add(body, multiply(unit_weight, rest))
-            yield each, body
+                yield from ((denial, *found) for found in as_one_sum(context, scale(comparison.args[0], -1)))
 
 
 def _may_help(statement: Term, body: Term) -> bool:

@@ -12,10 +12,16 @@ from verify.kernel.binders import apply, function
 from verify.kernel.formulas import negate
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem
+from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import body_at, exhibit, is_existence
 from verify.prove.goals import Goal, Prove
+from verify.prove.guesses import VECTOR
 from verify.prove.instances import Chooser
+from verify.prove.matching import solve
 from verify.prove.parts import COMPARISONS, about_integers, all_conjuncts, entrywise, indices, linear_in, unique
+from verify.prove.prepare import prepared
+from verify.prove.simplify import simplified
+from verify.prove.sums import as_one_sum
 
 MOST_TRIES = {1: 4, 2: 10, 3: 24}
 
@@ -39,6 +45,7 @@ def _candidates(goal: Goal) -> list[Term]:
     parts = all_conjuncts(body_at(goal.statement, unknown))
     solved = [value for part in parts for value in _solutions(part, unknown)]
     context = goal.denied()
+    solved += [value for part in parts for value in _solutions_under_sum(context, part, unknown)]
     facts = [fact for fact in context.universals if unknown in fact.variables]
     chosen = [each[unknown] for fact in facts for each in Chooser(context, goal.level).values(fact) if unknown in each]
     found = [*solved, *chosen[:2], *_between_bounds(parts, unknown), *chosen[2:]]
@@ -65,6 +72,17 @@ def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
     if number is not None and len(ranges) == arity and (not arity or set(unknown.sort[0]) == {"int"}):
         root = _root(number, apply(unknown, indices(ranges)), unknown)
         yield from [function(indices(ranges), root)] if root else []
+
+
+def _solutions_under_sum(raw: Context, statement: Term, unknown: Term) -> Iterator[Term]:
+    """The entries that make an equation between sums hold term by term."""
+    taken = raw.variables | statement.free
+    if unknown.sort == VECTOR and (found := entrywise(statement, taken)) and found[1].height:
+        inner = prepared(raw, RangeStyle()).under(found[0])
+        for each, body in islice(as_one_sum(inner, simplified(inner, found[1])), 1):
+            entry = solve(body, apply(unknown, [each.variable]))
+            if entry and entry.free.isdisjoint([unknown, *indices(found[0])]):
+                yield function([each.variable], entry)
 
 
 def _between_bounds(parts: list[Term], unknown: Term) -> Iterator[Term]:
