@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -93,6 +94,28 @@ def test_large_fixed_sizes_and_tiny_numbers_are_reached(text):
 def test_a_long_vector_is_shrunk_to_a_few_entries():
     found = counterexample("given x in Real^784 show norm(x)^2 <= 1")
     assert len(found.data["x"]) - found.data["x"].count("0") <= 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "given x in Real^784 show norm(x) > 0",
+        "given x in Real^50, W in Real^(3, 50) show grad(norm(W*x)^2, x) = W^T*W*x",
+        "given x[1..20] in Real^20, y in {-1, 1}^20 show sum(y[i]*x[i][1] for i in 1..20) >= 0",
+    ],
+)
+def test_large_fixed_sizes_get_a_counterexample_that_is_nearly_all_zeros(text):
+    assert len(re.findall(r"'-?[1-9]", str(counterexample(text, ["full"]).data["x"]))) <= 2
+
+
+def test_a_long_vector_may_be_zero_in_a_divisor():
+    assert broken_need("given x in Real^784 show norm(x/norm(x)) = 1", ["full"]).data["x"] == ["0"] * 784
+
+
+def test_of_many_numbers_only_those_that_matter_are_not_zero():
+    names = [f"x{index}" for index in range(300)]
+    found = counterexample(f"given {', '.join(names)} in Real show {' + '.join(names)} = {' + '.join(names[1:])}")
+    assert [name for name, value in found.data.items() if value != "0"] == ["x0"]
 
 
 def test_the_authors_values_settle_a_claim_that_the_search_misses():

@@ -7,6 +7,7 @@ from tests.support import ROOT, check_text
 from verify.report import progress
 from verify.report.excerpt import excerpt
 from verify.report.terminal import Terminal, wants_colour
+from verify.report.text import abridge, written
 from verify.run.results import ClaimResult, FileResult, Results, StepResult
 from verify.syntax.source import Span
 
@@ -46,6 +47,13 @@ def test_a_refutation_shows_the_line_the_values_and_both_sides():
     assert re.search(r"test.proof:4:\d+: refuted: ", text)
     for part in ("    4 |   show x^2 = x + 1", "x = 3", "x^2 is 9", "x + 1 is 4", "1 claim (1 refuted): 1 failed"):
         assert part in text
+
+
+def test_the_runs_of_a_long_value_are_counted_and_a_short_value_can_be_pasted():
+    rows = [["1", "10", *["0"] * 200, "0/1"], *[["0"] * 203] * 4]
+    assert abridge(written(rows)) == "[[1, 10, 0 (200 times), 0/1], [0 (203 times)] (4 times)]"
+    assert abridge(written(["0"] * 8)) == "[0, 0, 0, 0, 0, 0, 0, 0]"
+    assert "v = [0 (784 times)]" in report("theorem t given v in Real^784 show norm(v) > 0", timeout=60)
 
 
 def test_an_unknown_says_what_was_tried_and_is_not_worded_as_false():

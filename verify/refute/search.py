@@ -30,6 +30,7 @@ Z3_WORK = 60_000
 GROWTH = 3
 SPARE_TRIES = 8
 DEEP_ROUNDS = 4
+SHARE_OF_SPARSE_POINTS = 0.6
 
 Choice = tuple[templates.Template, ...]  # for each function or set
 Attempt = Callable[[], Point | None]
@@ -57,11 +58,21 @@ class Search:
             attempts, steps = self._quick_attempts(quick_steps), 2.0 * quick_steps
         else:
             self.judge.allow_solver()
+            if (sparse := self._sparse()) is not None:
+                return sparse
             rounds, steps = (1, FULL_STEPS) if effort == "full" else (DEEP_ROUNDS, math.inf)
             attempts = itertools.chain.from_iterable(map(self._round, range(rounds)))
         found = None
         with suppress(OutOfWork), self.budget.portion(steps):
             found = self.first_of(attempts)
+        return found
+
+    def _sparse(self) -> Point | None:
+        found = None
+        with suppress(OutOfWork):
+            for frame in self.first_frames(1):
+                with self.budget.portion(share=SHARE_OF_SPARSE_POINTS):
+                    found = self.wanderer.sparse(frame)
         return found
 
     def some(self, count: int) -> list[Point]:

@@ -50,15 +50,21 @@ class Shrinker:
             before = self.best
             for numbers in self._all_at_once():
                 self._try(dict(enumerate(numbers)))
+            if len(self.symbols) > MOST_ENTRIES_PAIRED:
+                self._level(self._nonzero())
             for symbol in self.symbols:
-                self._level([position for position, owner in enumerate(self._owners) if owner is symbol])
-            for position in range(len(self._owners)):
+                self._level([position for position in self._nonzero() if self._owners[position] is symbol])
+            for position in self._nonzero():
                 any(self._try({position: number}) for number in _simpler(self.numbers(self.best)[position]))
             if before is self.best and len(self._owners) <= MOST_ENTRIES_PAIRED:
                 for pair in itertools.combinations(range(len(self._owners)), 2):
                     any(self._try(dict(zip(pair, two, strict=True))) for two in itertools.product(SIMPLE[:3], repeat=2))
         for point in itertools.islice(self.wanderer.in_order(self.best), MOST_ENUMERATED):
             self._try(dict(enumerate(self.numbers(point))))
+
+    def _nonzero(self) -> list[int]:
+        self.wanderer.judge.budget.spend(0)
+        return [position for position, number in enumerate(self.numbers(self.best)) if cost(number)]
 
     def _level(self, positions: list[int]) -> None:
         """Makes a whole run of entries 0, or else its halves, since a long vector has too many to go one by one."""

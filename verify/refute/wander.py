@@ -6,19 +6,21 @@ import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from verify.elaborate.tree import Symbol
+from verify.elaborate.tree import Indexed, Matrix, Row, Symbol
 from verify.refute import values
 from verify.refute.judge import Judge, Outcomes
-from verify.refute.limits import Undecided
+from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Condition
 from verify.refute.repair import Repairer, refilled
 from verify.refute.sampling import LEVELS, SIMPLE, Sampler, by_total
 from verify.refute.structure import is_whole
-from verify.refute.values import Environment, Point
+from verify.refute.values import Array, Environment, Point, Value
 
 MOST_ENTRIES_ENUMERATED = 4
 MOVES_FOR_EACH_CONDITION = 4
 MOST_MOVES = 60
+FEWEST_ENTRIES_SPARSE = 32
+ENTRIES_KEPT = (0, *[1] * 6, *[2] * 6)  # along each axis, in one sparse point after another
 
 
 class Wanderer:
@@ -46,6 +48,36 @@ class Wanderer:
             numbers = [SIMPLE[rank] for rank in ranks]
             if all(isinstance(number, int) for number in itertools.compress(numbers, whole)):
                 yield refilled(point, symbols, iter(numbers))
+
+    def sparse(self, frame: Point) -> Point | None:
+        """Where arrays are long whatever the sizes, as in `Real^784`: zeros, but for the first entries of each.
+
+        One evaluation there costs as much as a whole search at small sizes, so this counts points and not steps.
+        """
+        with suppress(Undecided, Undefined):
+            env = Environment(dict(frame))
+            arrays = [b.symbol for b in self.problem.unknowns if isinstance(b.symbol.type, Indexed | Matrix | Row)]
+            if all(self._entries_in(symbol, env) < FEWEST_ENTRIES_SPARSE for symbol in arrays):
+                return None
+            for tried, kept in enumerate(ENTRIES_KEPT):
+                self.sampler.level = tried % 3
+                point = self.start(frame)
+                point |= {symbol: self._leading(point[symbol], kept) for symbol in arrays if self._is_free(symbol)}
+                if (found := self.mended(point)) is not None:
+                    return found
+        return None
+
+    def _entries_in(self, symbol: Symbol, env: Environment) -> int:
+        return sum(1 for _ in values.entries(self.judge.plain.filled(symbol.type, env, lambda: 0)))
+
+    def _is_free(self, symbol: Symbol) -> bool:
+        return self.problem.binders[symbol].domain is None
+
+    def _leading(self, value: Value, kept: int) -> Value:
+        if not isinstance(value, Array):
+            return self.sampler.number(whole=True)
+        first = (self._leading(item, kept) for item in value.items[:kept])
+        return Array((*first, *(values.each(lambda _: 0, item) for item in value.items[kept:])), value.low)
 
     def enumerate(self, frame: Point) -> Point | None:
         with suppress(Undecided):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from verify.report.text import count, shorten, written
+from verify.report.text import abridge, count, shorten, written
 from verify.run.results import ClaimResult, Counterexample, Error, Opinion, Statement, StepResult, end_of, start_of
 from verify.syntax.source import Span
 
@@ -151,14 +151,14 @@ def _way_forward(claim: ClaimResult, step: StepResult) -> Iterator[Detail]:
 
 
 def evidence(found: Counterexample) -> tuple[Detail, ...]:
-    values = [f"{name} = {written(value)}" for name, value in found.values.items()]
+    values = [f"{name} = {abridge(written(value))}" for name, value in found.values.items()]
     a_line = -(-len(values) // MOST_VALUE_LINES) or 1
     return (
         *(("counterexample", shorten(", ".join(values[at : at + a_line]))) for at in range(0, len(values), a_line)),
-        *(("so that", shorten(f"{name} = {value}")) for name, value in found.lets.items()),
+        *(("so that", f"{name} = {abridge(value)}") for name, value in found.lets.items()),
         *(("at", shorten(f"{name} = {value}")) for name, value in found.at.items()),
         *(
-            ("then", f"{shorten(side.term)} is {shorten(side.value)}{_about(side.approximately)}")
+            ("then", f"{shorten(side.term)} is {abridge(side.value)}{_about(side.approximately)}")
             for side in found.sides
             if side.term != side.value or side.approximately
         ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 from verify.run.results import Value
@@ -9,6 +10,9 @@ from verify.syntax.source import Span
 
 # Controls, direction overrides, line separators, and what no encoding can write.
 _UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+LONGEST = 400
+# Of equal entries, and of equal rows.
+_RUNS = (re.compile(r"(?:(?<=\[)|(?<=, ))([^\[\], ]+)(?:, \1(?=[,\]])){5,}"), re.compile(r"(\[[^\[\]]*\])(?:, \1){2,}"))
 
 
 def neutral(text: str) -> str:
@@ -20,8 +24,16 @@ def neutral(text: str) -> str:
     )
 
 
-def shorten(text: str, most: int = 400) -> str:
+def shorten(text: str, most: int = LONGEST) -> str:
     return text if len(text) <= most else f"{text[: most * 2 // 3]} ... {text[-most // 3 :]}"
+
+
+def abridge(value: str) -> str:
+    """A long array with its runs counted, as in `[1, 0 (783 times)]`: cutting it could hide the entries that matter."""
+    if len(value) > LONGEST:
+        for run in _RUNS:
+            value = run.sub(lambda found: f"{found[1]} ({(len(found[0]) + 2) // (len(found[1]) + 2)} times)", value)
+    return shorten(value)
 
 
 def place(span: Span) -> str:
