@@ -34,6 +34,17 @@ class Hint:
     values: tuple[tuple[Symbol, Expr], ...]
     span: Span
 
+    @property
+    def name(self) -> str:
+        return self.source.name if isinstance(self.source, Claim) else self.source.label or ""
+
+    @property
+    def arguments(self) -> list[Expr]:
+        """The values that an author writes: all but those of inferred sizes."""
+        scope = self.source.scope if isinstance(self.source, Claim) else ()
+        sizes = {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
+        return [value for symbol, value in self.values if symbol not in sizes]
+
 
 @dataclass(frozen=True, eq=False)
 class Obligation:

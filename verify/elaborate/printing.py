@@ -156,12 +156,7 @@ class _ClaimPrinter(Printer):
         return f" by {'only ' * reason.only}{', '.join(map(self._hint, reason.hints))}".rstrip()
 
     def _hint(self, hint: Hint) -> str:
-        source = hint.source
-        scope = source.scope if isinstance(source, Claim) else ()
-        sizes = {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
-        arguments = self._list(value for symbol, value in hint.values if symbol not in sizes)
-        name = source.name if isinstance(source, Claim) else source.label
-        return f"{name}({arguments})" if arguments else f"{name}"
+        return f"{hint.name}({self._list(hint.arguments)})" if hint.arguments else hint.name
 
 
 def _label(fact: Fact) -> str:
