@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 
 from verify import __version__
@@ -60,6 +61,12 @@ def _dispatch(arguments: list[str]) -> int:
         command = import_module(f"verify.commands.{name}")
         command.add_arguments(parsers[name])
         return command.run(parsers[name].parse_intermixed_args(rest))
+    if arguments and not arguments[0].startswith("-"):
+        near = get_close_matches(arguments[0].lower(), COMMANDS, n=1)
+        if os.path.exists(arguments[0]):
+            parser.error(f"a command comes first: did you mean `verify check {arguments[0]}`?")
+        if near:
+            parser.error(f"`{arguments[0]}` is not a command: did you mean `{near[0]}`?")
     if parser.parse_args(arguments).version:
         print(f"verify {__version__}")
         return 0

@@ -87,3 +87,8 @@ def test_what_had_an_error_cannot_be_used(text):
     module = Loader().load_text(text)
     assert not module.claims
     assert "since it has an error" in module.errors[1].message
+
+
+@pytest.mark.parametrize(("written", "meant"), [("inequalites", "inequalities"), ("margin", "svm.margin")])
+def test_a_misspelt_use_is_told_the_nearest_file(written, meant):
+    assert_error(f"use §{written}", f"did you mean `{meant}`?")

@@ -56,6 +56,11 @@ def test_the_runs_of_a_long_value_are_counted_and_a_short_value_can_be_pasted():
     assert "v = [0 (784 times)]" in report("theorem t given v in Real^784 show norm(v) > 0", timeout=60)
 
 
+@pytest.mark.parametrize("space", ["Real^1000000000", "Real^(2000, 2000)"])
+def test_a_size_past_the_evaluators_limit_is_named_as_the_cause(space):
+    assert "`v` has too many entries" in report(f"theorem t given v in {space} show v != 0", timeout=1)
+
+
 def test_an_unknown_says_what_was_tried_and_is_not_worded_as_false():
     span = Span("f", 1, 1, 1, 2)
     step = StepResult("link", span, "a = b", "unknown", tried=("z3",), timed_out=True)

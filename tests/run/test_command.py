@@ -56,6 +56,26 @@ def test_exit_status(arguments, expected):
     assert status(*arguments.split()) == expected
 
 
+@pytest.mark.parametrize(("word", "meant"), [("good.proof", "verify check good.proof"), ("chek", "check")])
+def test_a_missing_or_misspelt_command_is_named(word, meant, capsys):
+    assert status(word) == 2
+    assert f"did you mean `{meant}`?" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("path", "fix"), [("good", "`good.proof`?"), ("god.proof", "`good.proof`?"), ("a/b", "the path")]
+)
+def test_a_missing_file_is_told_the_nearest_one(path, fix, capsys):
+    assert status("check", path) == 2
+    assert fix in capsys.readouterr().out
+
+
+def test_notes_without_comments_are_sent_to_scan(capsys):
+    Path("plain.md").write_text("$$a = b$$")
+    assert status("check", "plain.md") == 1
+    assert "`verify scan`" in capsys.readouterr().out
+
+
 def test_a_used_file_is_checked_once_and_its_failure_counts(capsys):
     Path("top.proof").write_text("use bad\n" + GOOD)
     assert status("check", "top.proof", "./top.proof", "--format", "json") == 1

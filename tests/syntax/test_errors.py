@@ -8,6 +8,9 @@ from tests.elaborate.reading import HEADER, assert_error, load
     [
         ("2§x = 1", "write `2*x`"),
         ("x §y = 1", "write `x*y`"),
+        ("A in Real^(m §x n)", "`Real^(m, n)`"),
+        ("§sin(x) <= 1", "not built in"),
+        ("forall t in §[0, x]: t >= 0", "`{t in Real | 0 <= t <= x}`"),
         ("x§² = 1", "write `^2`"),
         ("u§ᵀ*v = 1", "write `^T`"),
         ("u§₁ = 1", "write `[1]`"),
@@ -81,3 +84,12 @@ def test_an_error_spoils_only_its_own_claim():
 def test_words_that_are_keywords_in_one_place_are_names_elsewhere():
     module = load("theorem a given base, step, that, only, lambda in Real show base + step = that + only + lambda")
     assert not module.errors
+
+
+@pytest.mark.parametrize(
+    ("start", "ours"), [("lemma b show true", "theorem"), ("Theorem b show true", "theorem"), ("def f = 1", "define")]
+)
+def test_a_statement_that_starts_with_another_word_spares_the_claim_above(start, ours):
+    text = f"theorem a given claim in Real show 0 <=\n  claim * claim\n§{start}"
+    assert_error(text, f"write `{ours}`")
+    assert [claim.name for claim in load(text.replace("§", "")).claims] == ["a"]

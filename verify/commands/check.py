@@ -20,7 +20,8 @@ from verify.run.second_opinion import ask_cvc5, write_queries
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_paths(parser)
-    parser.add_argument("--format", choices=("text", "json", "junit", "github"), default="text")
+    formats = ("text", "json", "junit", "github")
+    parser.add_argument("--format", choices=formats, default="text", help="what to print (default: text)")
     parser.add_argument("--verbose", "-v", action="store_true", help="show each step, and the facts that it used")
     parser.add_argument("--untouched", action="store_true", help="list the display formulas that no comment takes")
     arguments.add_options(parser)

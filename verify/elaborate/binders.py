@@ -84,7 +84,11 @@ def _domain(node: Node, context: Context, term: Elaborate) -> tuple[Expr, Expr |
 
 def _element(domain: Expr) -> Type:
     if not isinstance(domain.type, SetOf):
-        raise SourceError(domain.span, f"a binder needs a set, but {said(domain)}: write `Real`, `Real^n` or `1..k`")
+        fix = "write `Real`, `Real^n` or `1..k`"
+        if domain.op is Op.LIST and len(domain.args) == 2:
+            low, high = map(brief, domain.args)
+            fix = f"for an interval, write `{{t in Real | {low} <= t <= {high}}}`"
+        raise SourceError(domain.span, f"a binder needs a set, but {said(domain)}: {fix}")
     return domain.type.element
 
 

@@ -26,6 +26,12 @@ _OTHER_NOTATIONS = {
     "T": "declare it. On a number, `^T` is a power and no transpose",
     "tr": "write `trace`",
     "transpose": "write `A^T`",
+    **{
+        name: f"it is not built in. Declare it and assume what you need, as in `given {name} : Real -> Real`"
+        for name in ("sin", "cos", "tan", "floor", "ceil")
+    },
+    **dict.fromkeys(("sigmoid", "tanh", "relu", "softmax", "sign"), "it is not built in, so `define` it"),
+    "det": "there are no determinants. For one that is not 0, write `invertible(A)`",
     "True": "write `true`",
     "False": "write `false`",
 }

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
-from verify.syntax.files import NOTE_SUFFIXES
+from verify.syntax.files import NOTE_SUFFIXES, listed
 
 SUFFIXES = (".proof", *NOTE_SUFFIXES)  # in any letter case; `use` takes the first that exists
 
@@ -28,9 +29,14 @@ def resolve_use(name: str, beside: Path | None) -> Path | None:
     return next(iter(others or found), None)
 
 
+def usable_names(beside: Path | None) -> list[str]:
+    """What a `use` in the file `beside` may have meant: its neighbours, and the files of the library."""
+    root = library_root()
+    neighbours = [Path(path.name) for path in listed(beside.parent)] if beside else []
+    shipped = sorted(path.relative_to(root) for path in root.rglob("*"))
+    return [".".join(path.with_suffix("").parts) for path in neighbours + shipped if path.suffix.lower() in SUFFIXES]
+
+
 def _files_named(folder: Path, stem: str) -> list[Path]:
-    try:
-        named = sorted(path for path in folder.iterdir() if path.stem == stem and path.is_file())
-    except OSError:
-        return []
+    named = [path for path in listed(folder) if path.stem == stem and os.path.isfile(path)]
     return [path for suffix in SUFFIXES for path in named if path.suffix.lower() == suffix]

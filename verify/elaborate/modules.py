@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from verify.elaborate.claims import Claim
-from verify.elaborate.locate import SUFFIXES, resolve_use
-from verify.elaborate.names import Names
+from verify.elaborate.locate import SUFFIXES, resolve_use, usable_names
+from verify.elaborate.names import Names, suggestion
 from verify.elaborate.notes import Notes
 from verify.elaborate.toplevel import elaborate_claim, elaborate_definition
 from verify.elaborate.tree import Definition
@@ -127,7 +127,9 @@ class Loader:
         path = self._resolve(name, beside)
         if path is None:
             stem = name.replace(".", "/")
-            fix = "leave out the suffix" if name.lower().endswith(SUFFIXES) else "check the name"
+            fix = suggestion(name, usable_names(beside)) or "check the name"
+            if name.lower().endswith(SUFFIXES):
+                fix = "leave out the suffix"
             raise SourceError(
                 span, f"there is no `{stem}.proof` or `{stem}.md` beside this file or in the library: {fix}"
             )

@@ -6,17 +6,20 @@ Most statements are true, so what only z3 or a counterexample calls for is impor
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 
 from verify.elaborate.claims import Claim, Need, Scope
 from verify.elaborate.printing import show
-from verify.elaborate.tree import Expr
+from verify.elaborate.substitute import sizes_in
+from verify.elaborate.tree import Binder, Expr, Type
 from verify.refute.evaluator import Evaluator, evaluate
 from verify.refute.irrational import Irrational
-from verify.refute.limits import CANNOT_TELL, Budget, Undecided, Undefined
+from verify.refute.limits import CANNOT_TELL, MOST_ENTRIES, MOST_MEMBERS, Budget, Undecided, Undefined
 from verify.refute.problem import Problem, Wanted, is_plainly_met
 from verify.refute.results import Counterexample, Effort, Prove, Rejection, Side
 from verify.refute.search import Search
+from verify.refute.structure import is_array
 
 __all__ = [
     "Counterexample",
@@ -32,6 +35,7 @@ __all__ = [
     "evaluate",
     "refute",
     "satisfy",
+    "too_large",
     "witness_values",
 ]
 
@@ -72,6 +76,17 @@ def confirm(claim: Claim, seconds: float, prove: Prove | None = None) -> Counter
         rejection = fix_values(problem, claim, Evaluator(budget, strict=False))
         return rejection or _solve(problem, budget.seconds_left, "deep", prove)
     return None
+
+
+def too_large(scope: Scope) -> list[str]:
+    """The names of the arrays whose written sizes alone put them beyond the evaluator."""
+
+    def is_too_large(shape: Type) -> bool:
+        sizes = [size.number for size in sizes_in(shape) if size.number]
+        return any(size > MOST_MEMBERS for size in sizes) or math.prod(sizes) > MOST_ENTRIES
+
+    symbols = (entry.symbol for entry in scope if isinstance(entry, Binder))
+    return [each.name for each in symbols if is_array(each.type) and is_too_large(each.type)]
 
 
 def witness_values(claim: Claim) -> dict[str, str]:

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import TypeVar
 
 from verify.elaborate.substitute import sizes_in
-from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Type
+from verify.elaborate.tree import Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 
 MOST_REMEMBERED = 200_000
 _SIZED = (Op.ONES, Op.EYE, Op.EVERYTHING)  # the author wrote a size, which only the type holds
@@ -27,6 +27,10 @@ def remembered(function: Callable[[Expr], _Result]) -> Callable[[Expr], _Result]
         return known[id(term)][1]
 
     return recall
+
+
+def is_array(shape: Type) -> bool:
+    return isinstance(shape, Indexed | Matrix | Row)
 
 
 def is_whole(shape: Type) -> bool:

@@ -6,14 +6,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from verify.elaborate.tree import Indexed, Matrix, Row, Symbol
+from verify.elaborate.tree import Symbol
 from verify.refute import values
 from verify.refute.judge import Judge, Outcomes
 from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Condition
 from verify.refute.repair import Repairer, refilled
 from verify.refute.sampling import LEVELS, SIMPLE, Sampler, by_total
-from verify.refute.structure import is_whole
+from verify.refute.structure import is_array, is_whole
 from verify.refute.values import Array, Environment, Point, Value
 
 MOST_ENTRIES_ENUMERATED = 4
@@ -56,7 +56,7 @@ class Wanderer:
         """
         with suppress(Undecided, Undefined):
             env = Environment(dict(frame))
-            arrays = [b.symbol for b in self.problem.unknowns if isinstance(b.symbol.type, Indexed | Matrix | Row)]
+            arrays = [b.symbol for b in self.problem.unknowns if is_array(b.symbol.type)]
             if all(self._entries_in(symbol, env) < FEWEST_ENTRIES_SPARSE for symbol in arrays):
                 return None
             for tried, kept in enumerate(ENTRIES_KEPT):

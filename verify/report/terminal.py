@@ -126,6 +126,8 @@ class Terminal:
         if not results.claims and not results.errors:
             yield self._paint(diagnostics.NOTHING_FOUND, RED)
             yield "Claims stand in .proof files, and in the ```proof blocks or `verify:` comments of notes."
+            if any(file.displays for file in results.files):
+                yield "`verify scan` reads formulas that have no comments, and with --write it adds them."
             return
         verdicts = Counter(claim.verdict for claim in results.claims)
         tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in get_args(Verdict) if verdicts[verdict])

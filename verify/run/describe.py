@@ -28,7 +28,11 @@ def step(trial: Trial) -> StepResult:
         facts = tuple(map(statement, attempt.facts))
         return replace(result, method=attempt.method, facts=facts, rules=attempt.rules, queries=attempt.queries)
     tried = (*(attempt.tried if attempt else ()), *(["a search for a counterexample"] if trial.searched else ()))
-    return replace(result, tried=tried, timed_out=trial.timed_out, notes=tuple(trial.failures))
+    sizes = (
+        f"`{name}` has too many entries to search for its values: write its size as a letter, such as `n`"
+        for name in refute.too_large(check.scope)
+    )
+    return replace(result, tried=tried, timed_out=trial.timed_out, notes=(*trial.failures, *sizes))
 
 
 def gap(sorry: Obligation) -> StepResult:

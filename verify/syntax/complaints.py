@@ -32,6 +32,12 @@ _FORMS = {
 }
 
 
+# Words with which books and other languages start a statement, and ours for each.
+OTHER_STARTS = {
+    **dict.fromkeys(("theorem", "lemma", "proposition", "corollary", "claim", "example"), "theorem"),
+    **dict.fromkeys(("define", "def", "definition"), "define"),
+    "import": "use",
+}
 _STEP_FORMS = {"CALC": "calc a = b <= c", "CASE": "case P proof … qed", "INDUCT": "induct k base proof … qed step …"}
 
 
@@ -42,6 +48,8 @@ def unexpected(tokens: list[Token], position: int, expected: Collection[str]) ->
     if not before:
         choices = ", ".join(f"`{keyword}`" for keyword in TOP_LEVEL)
         fix = _misspelt(token, TOP_LEVEL) or f"start with one of {choices}, or with `#` for a comment"
+        if ours := OTHER_STARTS.get(token.text.lower()):
+            fix = f"write `{ours}`"
         return SourceError(token.span, f"`{token.text}` cannot start a statement: {fix}")
     return (
         _reserved(tokens, position, expected)
@@ -98,6 +106,8 @@ def _juxtaposed(token: Token, before: list[Token], expected: Collection[str]) ->
         return None
     if previous.text in ("Real", "Int", "Nat"):
         return _open_form(token, before) or SourceError(token.span, "two binders stand side by side: put `,` between")
+    if token.text == "x" and [earlier.text for earlier in before[-4:-1]] == ["Real", "^", "("]:
+        return SourceError(token.span, "the sizes of a matrix have a comma between them: write `Real^(m, n)`")
     return SourceError(token.span, f"two terms stand side by side: for a product, write `{previous.text}*{token.text}`")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
 from pathlib import Path
 
 from verify.syntax.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
@@ -21,6 +22,13 @@ def start_of(file: str) -> Span:
     return Span(file, 1, 1, 1, 1)
 
 
+def listed(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError:
+        return []
+
+
 def read_text(path: Path, file: str) -> str:
     """The file's text. `file` is its name as errors show it."""
     most = MAX_NOTEBOOK_BYTES if file.lower().endswith(".ipynb") else MAX_FILE_BYTES
@@ -29,6 +37,11 @@ def read_text(path: Path, file: str) -> str:
             limit = f"{most // 1_000_000} MB"
             raise SourceError(start_of(file), f"the file is larger than {limit}, which is the limit: split it")
         text = path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        names = [other.name for other in listed(path.parent) if other.name != path.name]
+        near = [name for name in names if Path(name).stem == path.name] or get_close_matches(path.name, names, 1, 0.8)
+        fix = f"did you mean `{path.with_name(near[0])}`?" if near else "check the path"
+        raise SourceError(start_of(file), f"the file cannot be read, as there is none of that name: {fix}") from None
     except OSError as error:
         raise SourceError(start_of(file), f"the file cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:

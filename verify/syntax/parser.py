@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verify.syntax.builder import Builder
-from verify.syntax.complaints import CLOSERS, not_a_note, unexpected
+from verify.syntax.complaints import CLOSERS, OTHER_STARTS, not_a_note, unexpected
 from verify.syntax.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
 from verify.syntax.source import SourceError
 from verify.syntax.surface import Broken, Faulty, Item, Note, Reset
@@ -33,7 +33,7 @@ def parse(tokens: Iterable[Token]) -> Iterator[Item]:
             yield _parse_statement(statement)
         except SourceError as error:
             name = statement[1] if len(statement) > 1 and statement[1].type == "NAME" else None
-            yield Broken(statement[0].text, name, error)
+            yield Broken(OTHER_STARTS.get(statement[0].text.lower(), statement[0].text), name, error)
 
 
 def parse_note(tokens: list[Token]) -> Note:
@@ -49,15 +49,22 @@ def parse_note(tokens: list[Token]) -> Note:
     return Reset(first.span) if first.type == "RESET" else note
 
 
-def _statements(tokens: Iterable[Token]) -> Iterator[list[Token]]:
+def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
     statement: list[Token] = []
-    for token in tokens:
-        if statement and token.type in _STARTS:
+    for token, following in zip_longest(tokens, tokens[1:]):
+        if statement and (token.type in _STARTS or _is_meant_as_start(statement[-1], token, following)):
             yield statement
             statement = []
         statement.append(token)
     if statement:
         yield statement
+
+
+def _is_meant_as_start(previous: Token, token: Token, following: Token | None) -> bool:
+    """A line such as `lemma name`, whose error must not cost the claim above it. No term has two names in a row."""
+    if token.type != "NAME" or token.text.lower() not in OTHER_STARTS or following is None:
+        return False
+    return following.type == "NAME" and previous.span.line != token.span.line == following.span.line
 
 
 def _check_limits(tokens: list[Token]) -> None:

@@ -57,12 +57,8 @@ def _let(keyword: str, symbol: Symbol) -> Markup:
 
 
 def _hint(hint: Hint) -> Content:
-    source = hint.source
-    scope = source.scope if isinstance(source, Claim) else ()
-    sizes = {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
-    arguments = [typeset.formula(value) for symbol, value in hint.values if symbol not in sizes]
-    name = source.name if isinstance(source, Claim) else source.label
-    return [name, "(", separated(arguments, ", "), ")"] if arguments else name
+    arguments = [typeset.formula(value) for value in hint.arguments]
+    return [hint.name, "(", separated(arguments, ", "), ")"] if arguments else hint.name
 
 
 def _header(scope: Scope) -> Iterator[Markup]:
