@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from tests.support import ROOT, follow
+from verify import __version__
 from verify.cli import main
 
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
@@ -17,6 +18,10 @@ def test_each_command_prints_what_the_tutorial_shows(tmp_path, monkeypatch, caps
     Path("mean.proof").write_text(Path("mean.proof").read_text().replace("- norm(u - v)", "+ norm(u - v)"))
     main(["check", "step.proof", "mean.proof", "--jobs", "1"])
     assert re.search(r"proved +step_shrinks.*this link does not hold.*change the sign", capsys.readouterr().out, re.S)
+
+
+def test_the_wheel_that_is_installed_is_of_this_version():
+    assert re.findall(r"verify_proofs-([^-]+)-", TUTORIAL) == [__version__]
 
 
 def test_the_sheet_in_the_manual_can_be_solved(tmp_path, monkeypatch, capsys):
