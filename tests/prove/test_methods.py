@@ -80,6 +80,33 @@ METHODS = {
         " show sum(p[i]*log(p[i]/q[i]) for i in 1..k) >= 0",
         (">= 0", "> 0"),
     ),
+    "a sign law stands against the denial of the goal": ("given v in Real^n show norm(v) >= 0", (">=", ">")),
+    "an even power that is not multiplied out": ("given x in Real show (x + 1)^400 >= 0", ("400", "401")),
+    "an even power that is": ("given a, b, c in Real show (a + b - c)^8 >= 0", ("^8", "^7")),
+    "a gradient that is not 0 has a positive square": (
+        "given f : Real^n -> Real, x in Real^n assume differentiable(f) assume grad(f(x), x) != 0"
+        " show norm(grad(f(x), x))^2 > 0",
+        ("> 0", "> 1"),
+    ),
+    "a range splits anywhere": (
+        "given a in Real^k, m in 1..k"
+        " show sum(a[i] for i in 1..k) = sum(a[i] for i in 1..m) + sum(a[i] for i in m + 1..k)",
+        ("m + 1..k", "m..k"),
+    ),
+    "triangular sums are exchanged": (
+        "given A in Real^(k, k)"
+        " show sum(sum(A[i, j] for j in 1..i) for i in 1..k) = sum(sum(A[i, j] for i in j..k) for j in 1..k)",
+        ("i in j..k", "i in 1..j"),
+    ),
+    "both sides are multiplied by a matrix": (
+        "given A, B in Real^(n, n) assume invertible(A) and invertible(B) show inv(A*B) = inv(B)*inv(A)",
+        ("inv(B)*inv(A)", "inv(A)*inv(B)"),
+    ),
+    "an induction keeps a potential in hand": (
+        "given g[1..k] in Real^n, x[0..k] in Real^n assume forall i in 1..k: x[i] = x[i - 1] - g[i]"
+        " show sum(2*dot(g[i], x[i - 1]) - norm(g[i])^2 for i in 1..k) <= norm(x[0])^2",
+        ("norm(x[0])^2", "norm(x[0])^2/2"),
+    ),
     "decimal bounds": ("show 0.693 < log(2) < 0.694", ("0.693 <", "0.6932 <")),
     "equal arrays as arguments": (
         "given f : Real^2 -> Real, u, v in Real^2 assume u[1] = v[1] and u[2] = v[2] show f(u) = f(v)",

@@ -18,7 +18,6 @@ from verify.prove.gram import Gram, gram_facts
 from verify.prove.growth import further_growth_laws, growth_laws
 from verify.prove.laws import enriched
 from verify.prove.lifting import lifted, summed_as_they_are
-from verify.prove.means import mean_laws
 from verify.prove.nonlinear import Problem, clash_in, relevant
 from verify.prove.parts import atoms, deep_atoms, degree, is_first_order, is_nonlinear, is_quantified, monomials, unique
 from verify.prove.products import products
@@ -26,6 +25,7 @@ from verify.prove.ranges import splitting_laws
 from verify.prove.search import fallible
 from verify.prove.signs import connected, monomial_sign, show_all
 from verify.prove.simplify import polynomial_form
+from verify.prove.squares import mean_laws, perfect_squares
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,7 @@ class Saturation:
         return clash_in(self.search, list(self._problems()), steps, self.level.number) if steps else None
 
     def _algebra(self) -> Theorem | None:
+        self._learn(self.multiples, perfect_squares(self.context.focus))
         return _by_algebra(self.context)
 
     def _laws(self) -> None:

@@ -32,9 +32,10 @@ from verify.prove.power_sums import closed_form
 from verify.prove.ranges import splitting_laws
 from verify.prove.search import fallible
 from verify.prove.signs import atom_sign, monomial_sign, shows
-from verify.prove.simplify import is_conditional, simplify_fact
+from verify.prove.simplify import simplify_fact
 from verify.prove.sums import summed_sign, vanishes_with_squares
 
+MOST_ENTRY_TERMS = 12  # in a difference of arrays that is squared
 MOST_INSTANCES = 300  # in one round
 
 
@@ -51,7 +52,10 @@ def enriched(context: Context, rounds: int, thorough: bool) -> Context:
         ]
         found += [(each, False) for each in _term_bounds(context, present, done)]
         for statement in statements:
-            found += [(law, statement in context.focus) for law in _entrywise_laws(context, statement, done, thorough)]
+            found += [
+                (law, statement in context.focus)
+                for law in _entrywise_laws(context, statement, present, done, thorough)
+            ]
         found += [(each, False) for each in _instances(context, statements, done, turn <= thorough, thorough)]
         found += [(each, False) for each in congruences(context, present, done, thorough)]
         if all(law.conclusion in context.facts or law.conclusion is TRUE for law, _ in found):
@@ -178,20 +182,22 @@ def _term_bounds(context: Context, present: Sequence[Term], done: set[object]) -
                 yield summed_sign(context, ranges, sign.size, sign.theorem)
 
 
-def _entrywise_laws(context: Context, statement: Term, done: set[object], thorough: bool) -> Iterator[Theorem]:
+def _entrywise_laws(
+    context: Context, statement: Term, present: Sequence[Term], done: set[object], thorough: bool
+) -> Iterator[Theorem]:
     """Arrays differ exactly where the squares of their differences have a positive sum."""
     for quantified, asserted in polarities(statement):
         found = None if asserted or (quantified,) in done else entrywise(quantified, context.variables)
-        if found and for_each(found[0], equal(found[1])) is quantified and _is_short(found[1], thorough):
-            done.add((quantified,))
-            ranges, number = found
-            law, known = vanishes_with_squares(ranges, number), context.facts.get(negate(quantified))
-            differs = greater(total(ranges, multiply(number, number)))
-            law = restate(differs, law, known) if known else restate(either(quantified, differs), law)
-            yield simplify_fact(context, law)
-
-
-def _is_short(entry: Term, thorough: bool) -> bool:
-    return not entry.switched and (
-        thorough or (len(monomials(entry)) <= 4 and not is_conditional(entry) and not entry.height)
-    )
+        if found is None or found[1].switched or len(monomials(found[1])) > MOST_ENTRY_TERMS:
+            continue
+        done.add((quantified,))
+        ranges, entry = found
+        differs = greater(total(ranges, multiply(entry, entry)))
+        sums = [atom for atom in atoms(differs) if atom.op == "sum"]
+        is_plain = all(atom.op in ("variable", "apply") for atom in atoms(entry))
+        is_familiar = 2 * sum(atom in present for atom in sums) >= len(sums)
+        if (thorough or is_plain or is_familiar) and for_each(ranges, equal(entry)) is quantified:
+            law, known = vanishes_with_squares(ranges, entry), context.facts.get(negate(quantified))
+            yield simplify_fact(
+                context, restate(differs, law, known) if known else restate(either(quantified, differs), law)
+            )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import combinations, count
 from typing import TypeVar
 
-from verify.kernel.arithmetic import ONE, ZERO, combine, factors, monomial_of, multiply, scale, subtract, summands
+from verify.kernel.arithmetic import ONE, ZERO, add, combine, factors, monomial_of, multiply, scale, subtract, summands
 from verify.kernel.binders import guarded_range, substitute, total
 from verify.kernel.formulas import conjuncts
 from verify.kernel.terms import Range, Rational, Term, free_in, order, variable
@@ -131,23 +131,26 @@ def linear_in(number: Term, atom: Term) -> tuple[Term, Term] | None:
     return None if slope is ZERO or atom in subterms(slope) or atom in subterms(rest) else (slope, rest)
 
 
+def factor_atoms(*numbers: Term) -> list[Term]:
+    return unique(atom for number in numbers for monomial in monomials(number) for atom, _ in factors(monomial))
+
+
+def leading_term(number: Term, names: Sequence[Term]) -> tuple[Term, Rational]:
+    """The first monomial in the lexicographic order of these atoms, with its coefficient."""
+    return max(summands(number), key=lambda part: [dict(factors(part[0])).get(atom, 0) for atom in names])
+
+
 def exact_quotient(number: Term, divisor: Term) -> Term | None:
     """Long division of polynomials, if it leaves no remainder."""
-    names = unique(atom for monomial in monomials(divisor) + monomials(number) for atom, _ in factors(monomial))
-
-    def leading(polynomial: Term) -> tuple[Term, object]:
-        return max(summands(polynomial), key=lambda part: [dict(factors(part[0])).get(atom, 0) for atom in names])
-
-    lead = leading(divisor)[0]
-    weight, quotient = dict(summands(divisor))[lead], ZERO
-    for _ in range(50):
+    names, quotient = factor_atoms(divisor, number), ZERO
+    for _ in range(50 if divisor is not ZERO else 0):
         if number is ZERO:
             return quotient
-        top = leading(number)[0]
+        (top, size), (lead, weight) = leading_term(number, names), leading_term(divisor, names)
         if (part := divide(top, lead)) is None:
             break
-        part = scale(part, dict(summands(number))[top] / Fraction(weight))
-        quotient, number = combine([(quotient, 1), (part, 1)]), subtract(number, multiply(part, divisor))
+        part = scale(part, size / Fraction(weight))
+        quotient, number = add(quotient, part), subtract(number, multiply(part, divisor))
     return None
 
 

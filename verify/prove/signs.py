@@ -4,9 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, factors, log, monomial_of, multiply, scale, subtract, summands, value_of
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    factors,
+    log,
+    monomial_of,
+    multiply,
+    power,
+    scale,
+    subtract,
+    summands,
+    value_of,
+)
 from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, compare, conjuncts, equal, greater, negate
 from verify.kernel.terms import Term
@@ -194,10 +207,10 @@ def _square_sign(context: Context, atom: Term, pairs: int, own: Sign | None) -> 
 @remembered
 @fallible
 def atom_sign(context: Context, atom: Term) -> Sign | None:
-    for direction in (1, -1):
+    by_law = _SIGN_LAWS[atom.op](context, atom) if atom.op in _SIGN_LAWS else None
+    for direction in [by_law.direction] if by_law else [1, -1]:  # a fact against the law is the denial of a goal
         if known := context.facts.get(greater(scale(atom, direction))):
             return Sign(atom, direction, True, known)
-    by_law = _SIGN_LAWS[atom.op](context, atom) if atom.op in _SIGN_LAWS else None
     facts = [] if by_law and by_law.strict else _facts_about(context, at_least(atom))
     if not facts:
         return by_law
@@ -244,7 +257,11 @@ def _product_sign(context: Context, atom: Term) -> Sign | None:
 
 
 def _power_sign(context: Context, atom: Term) -> Sign | None:
-    sign = sign_of(context, atom.args[0])
+    base, half = atom.args[0], scale(atom.args[1], Fraction(1, 2))
+    if half.sort == "int" and (natural := shows(context, at_least(half))):
+        laws = rules.power_sum(base, half, half), rules.square(power(base, half)), natural
+        return Sign(atom, 1, False, context.search.obvious(at_least(atom), *laws))
+    sign = sign_of(context, base)
     if sign is None or sign.direction < 0:
         return None
     goal = compare("gt" if sign.strict else "ge", atom)

@@ -16,7 +16,7 @@ from verify.prove.derived import by_contradiction, is_existence, restate, suppos
 from verify.prove.goals import Goal, Prove
 from verify.prove.ground import LEVELS, Saturation
 from verify.prove.instances import with_instances
-from verify.prove.parts import about_integers, entrywise, is_quantified
+from verify.prove.parts import about_integers, entrywise, is_elementary, is_quantified
 from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import shows
@@ -96,29 +96,33 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
 
 
 def _by_search(goal: Goal) -> Theorem | None:
-    pointed = with_hints_instantiated(goal, prove)
-    if pointed and (proof := _at_once(pointed)):
-        return proof
-    *narrow, whole = goal.narrowings()
-    attempts: list[tuple[Strategy, Goal]] = [
-        (_directly, each) for each in (list(pointed.narrowings())[:-1] if pointed else narrow)
-    ]
-    if is_existence(goal.statement) and not entrywise(goal.statement.args[0], frozenset()):
-        is_of_number = goal.statement.args[0].bound[0].sort == "real"
-        attempts = [(_directly, replace(each, instantiates=False)) for each in (narrow or [whole]) if is_of_number]
-        attempts += [(each, goal) for each in FOR_EXISTENCE if goal.room > 0]
-    attempts += [(_directly, each) for each in (pointed, whole) if each]
-    others = (
-        sorted(FOR_ANY_GOAL, key=lambda each: each is not by_induction)
-        if goal.room > 1 and follows_recurrence(goal)
-        else FOR_ANY_GOAL
-    )
-    attempts += [(each, pointed or goal) for each in others if goal.room > 0]
-    for place, (strategy, version) in enumerate(attempts, 1):
-        with goal.search.share(1 if place == len(attempts) else 0.6):
+    for strategy, version in _attempts(goal):
+        with goal.search.share(0.6 if goal.room or version is not goal else 1):
             if proof := fallible(strategy)(version, prove):
                 return proof
     return None
+
+
+def _attempts(goal: Goal) -> Iterator[tuple[Strategy, Goal]]:
+    """The ways to try, the likely and cheap ones first."""
+    statement, has_room = goal.statement, goal.room > 0
+    is_difference = is_existence(statement) and entrywise(statement.args[0], frozenset()) is not None
+    if is_difference and not all(is_elementary(hint.conclusion) for hint in goal.hints):
+        # Equal arrays may make two quantified facts the same fact, with no need to look into either.
+        yield _directly, replace(goal, background=goal.background + goal.hints, hints=(), opens=False)
+    pointed = with_hints_instantiated(goal, prove)
+    narrow = list((pointed or goal).narrowings())[:-1]
+    attempts: list[tuple[Strategy, Goal]] = [(_directly, each) for each in narrow]
+    if is_existence(statement) and not is_difference:
+        is_of_number = statement.args[0].bound[0].sort == "real"
+        attempts = [
+            (_directly, replace(each, instantiates=False)) for each in narrow or [pointed or goal] if is_of_number
+        ]
+        attempts += [(each, goal) for each in FOR_EXISTENCE if has_room]
+    attempts += [(_directly, each) for each in (pointed, goal) if each]
+    attempts += [(each, pointed or goal) for each in FOR_ANY_GOAL if has_room]
+    yield attempts.pop(0)
+    yield from sorted(attempts, key=lambda each: each[0] is not by_induction) if follows_recurrence(goal) else attempts
 
 
 def _directly(goal: Goal, _: Prove) -> Theorem | None:
@@ -126,6 +130,8 @@ def _directly(goal: Goal, _: Prove) -> Theorem | None:
     key = (goal.statement, goal.level, goal.instantiates, goal.opens, *[each.conclusion for each in goal.known])
     if key in search.failed:
         return None
+    if proof := _at_once(goal):
+        return proof
     raw = goal.denied()
     if falsity := search.linear(FALSE, raw.plain_facts()) or _refuted(goal, raw):
         return by_contradiction(goal.statement, falsity)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.kernel.arithmetic import ONE, add, combine, constant, subtract, summands
-from verify.kernel.binders import apply, forall, function, substitute
+from verify.kernel.binders import apply, forall, function, guarded_range, substitute
 from verify.kernel.formulas import at_least, compare, implies
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, induction, instantiate
@@ -13,7 +13,8 @@ from verify.prove.context import Context
 from verify.prove.derived import cut, restate, supposing
 from verify.prove.goals import Goal, Prove
 from verify.prove.matching import Slot, slots_in
-from verify.prove.parts import index_names, is_elementary, subterms, variables_of
+from verify.prove.parts import index_names, is_closed, is_elementary, subterms, variables_of
+from verify.prove.ranges import has_offsets
 from verify.prove.signs import shows
 from verify.prove.simplify import polynomial_form
 
@@ -72,9 +73,16 @@ def _recurring(context: Context) -> set[Slot]:
 
 
 def follows_recurrence(goal: Goal) -> bool:
-    """Whether the goal speaks of a family that the facts give by a recurrence, at a variable index or in a sum."""
-    heads = {head for _, head, _ in _recurring(goal.context())}
-    return any(part.op == "apply" and part.args[0] in heads and part.args[1].free for part in subterms(goal.statement))
+    """Whether the goal speaks of a family that the facts give by a recurrence, at its last index or in a sum."""
+    ends = set()
+    for fact in [each.conclusion for each in goal.known if each.conclusion.op == "forall"]:
+        guarded = guarded_range(fact.bound[0], fact.args[0])
+        if guarded and has_offsets([fact]):
+            ends.add(guarded[0].high)
+    entries = [part for part in subterms(goal.statement) if part.op == "apply"] if ends else []
+    return any(
+        each.args[1] in ends or not is_closed(each.args[1]) and has_offsets([goal.statement]) for each in entries
+    )
 
 
 def _counters(statement: Term, context: Context) -> Iterator[Term]:

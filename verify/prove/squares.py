@@ -1,4 +1,4 @@
-"""The inequality of the arithmetic and geometric mean, for pairs of a goal's monomials whose product is a square."""
+"""Squares of numbers that a goal suggests: the goal itself, and the means of two of its monomials."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from fractions import Fraction
 from itertools import combinations, islice
 from math import isqrt
 
-from verify.kernel.arithmetic import ONE, multiply, scale, summands
+from verify.kernel import rules
+from verify.kernel.arithmetic import ONE, ZERO, add, multiply, scale, subtract, summands
 from verify.kernel.terms import Rational, Term
 from verify.kernel.theorem import Theorem
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import TRUTH, detach
-from verify.prove.parts import COMPARISONS, is_nonlinear, root_of, size_of, unique
+from verify.prove.parts import COMPARISONS, divide, factor_atoms, is_nonlinear, leading_term, root_of, size_of, unique
 from verify.prove.search import fallible
 from verify.prove.signs import monomial_sign
 from verify.prove.simplify import simplify
@@ -31,6 +32,33 @@ def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]
         for (u, a), (v, b) in islice(combinations(parts, 2), MOST_PAIRS):
             for ratio in unique([1, _root(b / a) or 1]):
                 yield from filter(None, [_mean_law(context, u, v, ratio)])
+
+
+def perfect_squares(statements: Iterable[Term]) -> Iterator[Theorem]:
+    """The normal form has multiplied an even power out. This finds it again."""
+    for number in unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each)):
+        for way in (1, -1):
+            yield from filter(None, [_as_square(scale(number, way))])
+
+
+@fallible
+def _as_square(number: Term) -> Theorem | None:
+    """Takes the root term by term, as in long division."""
+    leading = leading_term(number, names := factor_atoms(number))
+    first, weight = root_of(leading[0]), _root(Fraction(leading[1])) if leading[1] > 0 else None
+    if first is None or weight is None or any(atom.op in ("exp", "indicator") or atom.square for atom in names):
+        return None
+    root = scale(first, weight)
+    rest = subtract(number, multiply(root, root))
+    for _ in number.args:
+        if rest is ZERO:
+            break
+        top, size = leading_term(rest, names)
+        if (part := divide(top, first)) is None:
+            return None
+        part = scale(part, size / (2 * weight))
+        rest, root = subtract(rest, multiply(part, add(root, root, part))), add(root, part)
+    return rules.square(root) if rest is ZERO else None
 
 
 def _root(number: Fraction) -> Fraction | None:
