@@ -92,3 +92,11 @@ def test_what_had_an_error_cannot_be_used(text):
 @pytest.mark.parametrize(("written", "meant"), [("inequalites", "inequalities"), ("margin", "svm.margin")])
 def test_a_misspelt_use_is_told_the_nearest_file(written, meant):
     assert_error(f"use §{written}", f"did you mean `{meant}`?")
+
+
+@pytest.mark.parametrize(
+    ("text", "file"),
+    [("show true proof have true by §cauchy_schwarz qed", "inequalities"), ("show §margin(1) > 0", "svm.margin")],
+)
+def test_a_name_from_the_library_is_told_its_file(text, file):
+    assert_error(f"theorem a {text}", f"`use {file}`")

@@ -7,9 +7,8 @@ import shlex
 import shutil
 from pathlib import Path
 
-from verify.elaborate.locate import library_root
+from verify.elaborate.locate import EXERCISES, library_root
 from verify.report.text import count, neutral
-from verify.run.files import EXERCISES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

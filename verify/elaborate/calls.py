@@ -9,6 +9,7 @@ from itertools import chain
 from verify.elaborate.builtins import FUNCTIONS, ON_NUMBERS, SETS, built_in_call, built_in_set
 from verify.elaborate.context import Context, Elaborate
 from verify.elaborate.functions import local_call
+from verify.elaborate.locate import shipped_in
 from verify.elaborate.matching import Matcher, Slot, parameters
 from verify.elaborate.names import Undeclared, suggestion
 from verify.elaborate.printing import brief
@@ -24,13 +25,14 @@ _OTHER_NOTATIONS = {
     "R": "declare it, or write `Real`",
     "I": "declare it, or write `eye(n)` for the identity matrix",
     "T": "declare it. On a number, `^T` is a power and no transpose",
+    "range": "write `1..n`, which includes both ends",
     "tr": "write `trace`",
     "transpose": "write `A^T`",
     **{
         name: f"it is not built in. Declare it and assume what you need, as in `given {name} : Real -> Real`"
         for name in ("sin", "cos", "tan", "floor", "ceil")
     },
-    **dict.fromkeys(("sigmoid", "tanh", "relu", "softmax", "sign"), "it is not built in, so `define` it"),
+    **dict.fromkeys(("tanh", "relu", "softmax", "sign"), "it is not built in, so `define` it"),
     "det": "there are no determinants. For one that is not 0, write `invertible(A)`",
     "True": "write `true`",
     "False": "write `false`",
@@ -184,6 +186,8 @@ def _unknown(node: Node, context: Context) -> SourceError:
     if name in context.labels or names.claims.entries(name):
         return SourceError(node.span, f"`{name}` names a fact, not a term: cite it with `by {name}`")
     fix = _OTHER_NOTATIONS.get(name)
+    if file := shipped_in("define", name):
+        fix = f"declare it, or add `use {file}` for the library's definition"
     if fix is None and len(name) == 2 and all(letter in context.values for letter in name):
         fix = f"for a product, write `{name[0]}*{name[1]}`"
     stem, _, index = name.partition("_")

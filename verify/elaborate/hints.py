@@ -7,6 +7,7 @@ from itertools import chain
 
 from verify.elaborate.claims import Claim, Fact, Hint
 from verify.elaborate.context import Context
+from verify.elaborate.locate import shipped_in
 from verify.elaborate.matching import Matcher, Slot
 from verify.elaborate.names import suggestion
 from verify.elaborate.prelude import prelude
@@ -76,9 +77,11 @@ def _source(token: Token, context: Context) -> Fact | Claim:
         problem = f"comes only further down, on line {claims.announced[name].line}: move it up"
     elif context.names.definitions.entries(name):
         problem = "is a definition, which needs no citing: leave it out"
+    elif file := shipped_in("theorem", name):
+        problem = f"is a theorem of the library: add `use {file}`"
     else:
-        fix = (
-            suggestion(name, chain(context.labels, claims, prelude())) or "label the fact, or `use` the theorem's file"
+        fix = suggestion(name, chain(context.labels, claims, prelude())) or (
+            "label the fact, or `use` the theorem's file. Algebra and the facts in scope need no `by`"
         )
         problem = f"is no label in scope and no earlier theorem: {fix}"
     raise SourceError(token.span, f"`{name}` {problem}")

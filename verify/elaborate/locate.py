@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
+from functools import cache
 from pathlib import Path
 
 from verify.syntax.files import NOTE_SUFFIXES, listed
 
 SUFFIXES = (".proof", *NOTE_SUFFIXES)  # in any letter case; `use` takes the first that exists
+EXERCISES = "exercises"  # in the library; its sheets are unfinished on purpose
 
 
 def library_root() -> Path:
@@ -31,10 +34,29 @@ def resolve_use(name: str, beside: Path | None) -> Path | None:
 
 def usable_names(beside: Path | None) -> list[str]:
     """What a `use` in the file `beside` may have meant: its neighbours, and the files of the library."""
-    root = library_root()
-    neighbours = [Path(path.name) for path in listed(beside.parent)] if beside else []
-    shipped = sorted(path.relative_to(root) for path in root.rglob("*"))
-    return [".".join(path.with_suffix("").parts) for path in neighbours + shipped if path.suffix.lower() in SUFFIXES]
+    neighbours = [path.stem for path in listed(beside.parent) if path.suffix.lower() in SUFFIXES] if beside else []
+    return [*neighbours, *_shipped(library_root())]
+
+
+def shipped_in(keyword: str, name: str) -> str | None:
+    """The library's file that has `theorem name` or `define name`, as a `use` names it."""
+    return _declarations(library_root()).get((keyword, name))
+
+
+@cache
+def _shipped(root: Path) -> dict[str, Path]:
+    files = sorted(path.relative_to(root) for path in root.rglob("*") if path.suffix.lower() in SUFFIXES)
+    return {".".join(file.with_suffix("").parts): root / file for file in files if file.parts[0] != EXERCISES}
+
+
+@cache
+def _declarations(root: Path) -> dict[tuple[str, str], str]:
+    """Only for wording an error, which should not have to wait until the whole library is parsed."""
+    return {
+        declared: name
+        for name, path in _shipped(root).items()
+        for declared in re.findall(r"(?m)^(theorem|define) (\w+)", path.read_text(encoding="utf-8"))
+    }
 
 
 def _files_named(folder: Path, stem: str) -> list[Path]:

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.elaborate.locate import SUFFIXES, library_root
+from verify.elaborate.locate import EXERCISES, SUFFIXES, library_root
 
 if TYPE_CHECKING:
     from verify.elaborate.modules import Module
-
-EXERCISES = "exercises"  # in the library; its sheets are unfinished on purpose
 
 
 def expand(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:

@@ -38,6 +38,7 @@ OTHER_STARTS = {
     **dict.fromkeys(("define", "def", "definition"), "define"),
     "import": "use",
 }
+_OTHER_STEPS = {**dict.fromkeys(("so", "thus", "hence", "therefore"), "have"), "end": "qed"}
 _STEP_FORMS = {"CALC": "calc a = b <= c", "CASE": "case P proof … qed", "INDUCT": "induct k base proof … qed step …"}
 
 
@@ -93,6 +94,10 @@ def _stray_word(token: Token, previous: Token, expected: Collection[str]) -> Sou
     first_on_line = token.span.line != previous.span.line
     if token.type != "NAME" or not (first_on_line or token.span.column > previous.span.end_column):
         return None
+    if first_on_line and "QED" in expected and (ours := _OTHER_STEPS.get(token.text.lower())):
+        return SourceError(token.span, f"`{token.text}` is not a keyword: write `{ours}`")
+    if token.text == "is":
+        return SourceError(token.span, "`is` is not a keyword: write the property as a formula, such as `A^T = A`")
     if len(token.text) > 2 and (fix := _misspelt(token, KEYWORDS)):
         return SourceError(token.span, f"`{token.text}` is not a keyword: {fix}")
     if first_on_line and _STATEMENTS.intersection(expected):
@@ -117,6 +122,8 @@ def _unfinished(token: Token, before: list[Token], expected: Collection[str]) ->
     span = previous.span if token.type in _STATEMENTS else token.span
     if token.type == "BAR" and "NUMBER" in expected:
         return SourceError(span, "`|` does not open a term: write `abs(x)` or `norm(v)`")
+    if token.type == "FOR" and "FORALL" in expected:
+        return SourceError(span, "`for` does not open a statement: write `forall x in S: P`")
     if token.type == "RBRACE" and previous.type == "LBRACE":
         return SourceError(span, "`{}` has no shape: write the empty set as `{z in Real^n | false}`")
     if previous.type == "NAME" and "IN" in expected and "TIMES" not in expected:
@@ -198,6 +205,8 @@ def _fix(token: Token, before: list[Token]) -> str:
         return "a name has only letters, digits and `_`, and no `:` after it"
     if token.type in _STATEMENTS and (form := _STEP_FORMS.get(_step_of(before))):
         return f"write `{form}`"
+    if before[-1].type == "PROOF":
+        return "a step starts with a keyword, such as `have` or `calc`"
     if token.type == "BY":
         return "hints go after a `have`, a link of a `calc`, an `obtain` or a `contradiction`"
     if token.type == "ARROW":
