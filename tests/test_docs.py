@@ -5,7 +5,7 @@ import re
 import pytest
 
 import verify
-from tests.support import ROOT
+from tests.support import ROOT, follow
 from verify.report.terminal import Terminal
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -23,3 +23,8 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"(?ms)^\s*```.*?^\s*```|`[^`\n]*`|\$[^$]*\$", "", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_example_of_the_readme(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert follow((ROOT / "README.md").read_text(encoding="utf-8"), capsys) == [1]
