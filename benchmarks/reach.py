@@ -2,7 +2,7 @@
 
     python benchmarks/reach.py [--timeout SECONDS] [FILE ...]
 
-A label is a comment `expect: VERDICT` above a claim. A verdict is wrong if a bad claim passes or a true one is rejected.
+A label is a comment `expect: VERDICT` above a claim. "Wrong" is a bad claim passed or a true one rejected.
 """
 
 import argparse
