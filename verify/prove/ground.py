@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations_with_replacement, islice
@@ -82,7 +82,7 @@ class Saturation:
 
     def linearly(self) -> Theorem | None:
         self.search.tried["linear arithmetic"] = None
-        stages = (
+        stages: tuple[Callable[[], Theorem | None], ...] = (
             self._algebra,
             self._laws,
             self._products_for_focus,
