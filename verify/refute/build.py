@@ -31,6 +31,10 @@ def use(symbol: Symbol) -> Expr:
     return Expr(Op.SYMBOL, (), symbol.type, NOWHERE, symbol=symbol)
 
 
+def member_of(symbol: Symbol, domain: Expr) -> Binder:
+    return Binder(symbol, domain, premise=statement(Op.MEMBER, use(symbol), domain))
+
+
 def number(value: Rational) -> Expr:
     if value < 0:
         return negated(number(-value))

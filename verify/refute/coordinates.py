@@ -42,9 +42,7 @@ class Coordinates:
             else:
                 value = self.encoder.declare(problem.binders[symbol], self.env)
             self.env.values[symbol] = value
-        self.unknowns: list[Unknown] = [
-            entry for symbol in self.symbols for entry in values.entries(self.env.values[symbol])
-        ]
+        self.unknowns: list[Unknown] = values.numbers_in(self.env.values, self.symbols)
         if len(self.unknowns) > MOST_UNKNOWNS:
             raise Undecided("there are too many coordinates for z3")
         self.formula = self.encoder.conjunction(map(self._encoded, problem.conditions))
@@ -99,14 +97,14 @@ class Coordinates:
         formula = self.formula
         for position, unknown in enumerate(self.unknowns):
             for grid in (SIMPLE[:1], *GRIDS, SIMPLE):
-                present = [entry for symbol in self.symbols for entry in values.entries(point[symbol])][position]
+                present = values.numbers_in(point, self.symbols)[position]
                 if cost(present) <= cost(grid[-1]):
                     break
                 with suppress(Undecided):
                     model = solve(both(formula, self._among([unknown], grid)), self.budget, GRID_WORK)
                     if model is not None and self.wanderer.judge.accepts(candidate := self._point(model)):
                         point = candidate
-            present = [entry for symbol in self.symbols for entry in values.entries(point[symbol])][position]
+            present = values.numbers_in(point, self.symbols)[position]
             if present in SIMPLE:
                 formula = both(formula, self.encoder.same(unknown, present))
         return point

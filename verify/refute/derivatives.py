@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from verify.elaborate.tree import Expr, Op, Symbol
@@ -203,12 +204,15 @@ def _fails_at(interpreter: Interpreter, function: Closure, point: Value, differe
     def displaced(offsets: Sequence[Scalar]) -> Value:
         return interpreter.apply(function, values.add(point, values.refill(point, iter(offsets))))
 
+    def displaced_entry(position: int, offsets: Sequence[Scalar]) -> Scalar:
+        return list(values.entries(displaced(offsets)))[position]
+
     count = len(list(values.entries(point)))
     centre = displaced([0] * count)
     try:
         if differentiable:
             for position, _ in enumerate(values.entries(centre)):
-                _partials(interpreter, lambda offsets, at=position: list(values.entries(displaced(offsets)))[at], count)  # type: ignore[misc]
+                _partials(interpreter, partial(displaced_entry, position), count)
             return False
         directions = [*(_axis(count, position) for position in range(count)), *_directions(count)]
         changes = (change for direction in directions for change in _changes(interpreter, displaced, centre, direction))

@@ -13,11 +13,10 @@ from verify.refute.interpreter import Interpreter
 from verify.refute.limits import Budget, Undecided, Undefined
 from verify.refute.problem import Condition, Wanted
 from verify.refute.quantity import Quantity, Scalar, tidy
-from verify.refute.repair import refilled
 from verify.refute.sampling import LEVELS
 from verify.refute.scalars import Logical
-from verify.refute.structure import is_whole
-from verify.refute.values import Environment, Point, Value
+from verify.refute.structure import is_whole, runs_over
+from verify.refute.values import Environment, Point, Value, refilled
 from verify.refute.wander import Wanderer
 
 MOST_ENTRIES = 60
@@ -103,7 +102,9 @@ class Estimator(Interpreter):
         if condition.wanted in (Wanted.DEFINED, Wanted.UNDEFINED):
             return 0.0 if condition.wanted is Wanted.DEFINED else CLEARANCE + self.closest_need
         room = value.room if isinstance(value, Margin) else 1.0 if value else -1.0
-        return max(CLEARANCE - (room if condition.wanted is Wanted.TRUE else -room), 0.0) if room == room else 2 * FAR
+        if math.isnan(room):
+            return 2 * FAR
+        return max(CLEARANCE - (room if condition.wanted is Wanted.TRUE else -room), 0.0)
 
 
 class Descent:
@@ -114,7 +115,7 @@ class Descent:
         self.symbols = [
             binder.symbol
             for binder in wanderer.problem.unknowns
-            if not is_whole(binder.symbol.type) and (binder.domain is None or binder.domain.op is not Op.LISTED)
+            if not is_whole(binder.symbol.type) and not runs_over(binder, Op.LISTED)
         ]
 
     def search(self, frame: Point) -> Point | None:
@@ -124,7 +125,7 @@ class Descent:
             self.estimator.scale = self.random.choice([1e-3, 1.0, 1.0, 30.0])
             try:
                 point = self.wanderer.start(frame)
-                start = [entry for symbol in self.symbols for entry in values.entries(point[symbol])]
+                start = values.numbers_in(point, self.symbols)
                 if not 0 < len(start) <= MOST_ENTRIES:
                     return None
                 place = self._descend(point, [float(entry) + self.random.gauss(0, 0.1) for entry in start])

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from verify.elaborate.claims import Obligation
 from verify.elaborate.nodes import RELATIONS
 from verify.elaborate.printing import show
-from verify.elaborate.tree import Binder, Expr, Function, Op, SetOf
+from verify.elaborate.tree import Expr, Function, Op, SetOf
 from verify.refute import build, values
 from verify.refute.expansion import Depth, Expander, Monomial, Polynomial
 from verify.refute.limits import CANNOT_TELL, Budget, Undefined
 from verify.refute.problem import Problem
 from verify.refute.search import Search
+from verify.refute.structure import implicit_symbols
 from verify.refute.values import Environment, Point
 
 STEPS_TO_EXPAND = 30_000
@@ -40,7 +41,7 @@ def differences(step: Obligation, seconds: float) -> list[Difference]:
         return []
     left, right = statement.args
     plain = build.total([left, build.negated(right)])
-    sizes = {entry.symbol for entry in step.scope if isinstance(entry, Binder) and entry.implicit}
+    sizes = implicit_symbols(step.scope)
     budget, found, readings = Budget(seconds), [], []
     for depth in Depth:
         with suppress(*CANNOT_TELL), budget.portion(STEPS_TO_EXPAND):

@@ -77,7 +77,7 @@ class _Sieve:
                 if edited.op is not Op.EQUAL or isinstance(edited.args[0].type, SetOf | Function):
                     return None
                 left, right = self.evaluator.arguments(edited, Environment(self.points[0]))
-                gaps.append(values.entries(values.add(left, values.scale(-1, right))))
+                gaps.append(values.entries(values.subtract(left, right)))
             for once, twice in zip(*gaps, strict=True):
                 if scalars.sign(once - twice):
                     factor = 1 + scalars.divide(once, once - twice)

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from verify.elaborate.tree import Binder
+from verify.elaborate.tree import Binder, Symbol
 from verify.refute.judge import Judge
 from verify.refute.limits import Undecided, Undefined
 from verify.refute.quantity import is_rational
@@ -19,8 +19,7 @@ LADDER = (4, 5, 6, 8, 12, 17, 33, 65, 130, 300, 1001, 10_001)
 
 def small_frames(judge: Judge) -> Iterator[Point]:
     for ranks in itertools.islice(by_total(len(judge.problem.sizes)), MOST_TRIED):
-        order = iter(ranks)
-        if (frame := _frame(judge, lambda _, domain: _nth(domain, next(order)))) is not None:  # noqa: B023
+        if (frame := _ranked_frame(judge, iter(ranks))) is not None:
             yield frame
 
 
@@ -31,13 +30,20 @@ def large_frames(judge: Judge) -> Iterator[Point]:
     groups = [{binder.symbol} for binder in problem.sizes]
     groups += [set().union(*groups)] if len(groups) > 1 else []
     for size, group in itertools.product(sorted({*LADDER, *written}), groups):
-        frame = _frame(judge, lambda binder, domain: size if binder.symbol in group else _nth(domain, 0))  # noqa: B023
-        if frame is not None:
+        if (frame := _large_frame(judge, group, size)) is not None:
             yield frame
 
 
 def resized(judge: Judge, frame: Point, changes: Point) -> Point | None:
     return _frame(judge, lambda binder, _: changes.get(binder.symbol, frame[binder.symbol]))
+
+
+def _ranked_frame(judge: Judge, ranks: Iterator[int]) -> Point | None:
+    return _frame(judge, lambda _, domain: _nth(domain, next(ranks)))
+
+
+def _large_frame(judge: Judge, large: set[Symbol], size: int) -> Point | None:
+    return _frame(judge, lambda binder, domain: size if binder.symbol in large else _nth(domain, 0))
 
 
 def _nth(domain: Value, rank: int) -> int | None:

@@ -14,9 +14,8 @@ from verify.refute import values
 from verify.refute.hypothesis_setup import SETTINGS, scratch_home
 from verify.refute.limits import Undecided
 from verify.refute.quantity import Rational, tidy
-from verify.refute.repair import refilled
-from verify.refute.structure import is_whole
-from verify.refute.values import Point
+from verify.refute.structure import is_whole, runs_over
+from verify.refute.values import Point, refilled
 from verify.refute.wander import Wanderer
 
 EXAMPLES = 100
@@ -25,15 +24,11 @@ NUMBERS_IN_AN_EXAMPLE = 7
 
 def search_with_hypothesis(wanderer: Wanderer, frames: Sequence[Point]) -> Point | None:
     """Equalities are met by mending what is drawn: filtering would leave no examples."""
-    symbols = [
-        binder.symbol
-        for binder in wanderer.problem.unknowns
-        if binder.domain is None or binder.domain.op is not Op.LISTED
-    ]
+    symbols = [binder.symbol for binder in wanderer.problem.unknowns if not runs_over(binder, Op.LISTED)]
     for example, frame in zip(_examples(), itertools.cycle(frames)):
         with suppress(Undecided):
             point = wanderer.start(frame)
-            wholes = [is_whole(symbol.type) for symbol in symbols for _ in values.entries(point[symbol])]
+            wholes = [is_whole(owner.type) for owner in values.owners_in(point, symbols)]
             numbers = (round(number) if whole else number for whole, number in zip(wholes, itertools.cycle(example)))
             if (found := wanderer.mended(refilled(point, symbols, numbers))) is not None:
                 return found

@@ -13,7 +13,7 @@ from verify.refute.irrational import Irrational
 from verify.refute.limits import MOST_MEMBERS, Undecided
 from verify.refute.quantity import Quantity, Scalar, is_rational
 from verify.refute.scalars import Logical, both, either, negation
-from verify.refute.structure import binder_of, is_whole, totality
+from verify.refute.structure import binder_of, is_whole, runs_over, totality
 from verify.refute.terms import Terms
 from verify.refute.values import Array, Closure, Environment, Everything, Finite, Integers, Value
 
@@ -247,7 +247,7 @@ def leading_binders(term: Expr) -> tuple[list[Binder], Expr]:
     binders, body = [binder_of(term)], term.args[0]
     while body.op is term.op and term.op in (Op.FORALL, Op.EXISTS):
         binder = binder_of(body)
-        if binder.domain is not None and binder.domain.op in (Op.RANGE, Op.LISTED):
+        if runs_over(binder, Op.RANGE, Op.LISTED):
             break
         binders.append(binder)
         body = body.args[0]

@@ -109,9 +109,7 @@ class Irrational(Quantity):
         for monomial, coefficient in self.terms.items():
             if len(monomial) == 1 and monomial[0][0].kind == "log" and monomial[0][1] == 1:
                 inner = monomial[0][0].argument
-                power = (
-                    inner.raised(coefficient) if isinstance(inner, Irrational) else rational_power(inner, coefficient)
-                )
+                power = _raised(inner, coefficient)
             else:
                 power = _power_of(_atom("exp", _number({monomial: 1})), coefficient)
             result = result * power
@@ -186,9 +184,12 @@ def polynomial_root(coefficients: Sequence[int], low: Fraction, high: Fraction) 
         raise Undecided("the sign of a root is not known")
     for power in candidates:
         if _sign(power - low**step) >= 0 and _sign(high**step - power) >= 0:
-            inverse = tidy(Fraction(1, step))
-            return power.raised(inverse) if isinstance(power, Irrational) else rational_power(power, inverse)
+            return _raised(power, tidy(Fraction(1, step)))
     return _power_of(_atom("root", IsolatedRoot(tuple(coefficients), low, high)), 1)
+
+
+def _raised(base: Scalar, exponent: Rational) -> Scalar:
+    return base.raised(exponent) if isinstance(base, Irrational) else rational_power(base, exponent)
 
 
 def _sign(number: Scalar) -> int:

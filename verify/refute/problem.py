@@ -15,11 +15,13 @@ from verify.refute import build
 from verify.refute.quantity import Rational, tidy
 from verify.refute.structure import (
     binder_of,
+    implicit_symbols,
     is_whole,
     least_sign,
     mentions,
     mentions_of,
     remembered,
+    runs_over,
     subterms,
     totality,
 )
@@ -114,7 +116,7 @@ class Problem:
             self.conditions.append(Condition(term, Wanted.TRUE if truth else Wanted.FALSE, is_goal))
 
     def _can_open(self, binder: Binder) -> bool:
-        is_listed = binder.domain is not None and binder.domain.op in (Op.RANGE, Op.LISTED)
+        is_listed = runs_over(binder, Op.RANGE, Op.LISTED)
         return binder.symbol not in self.binders and not is_listed
 
     @cached_property
@@ -189,9 +191,7 @@ def _survey(term: Expr) -> _Survey:
 def is_plainly_met(need: Need) -> bool:
     """Most terms have no need that could be broken, which spares the search."""
     positive = totality(need.term)
-    return positive is not None and positive <= {
-        entry.symbol for entry in need.scope if isinstance(entry, Binder) and entry.implicit
-    }
+    return positive is not None and positive <= implicit_symbols(need.scope)
 
 
 def _is_data(shape: Type) -> bool:

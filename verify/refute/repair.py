@@ -16,7 +16,7 @@ from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Condition, Wanted
 from verify.refute.quantity import Quantity, Rational, Scalar, is_nought
 from verify.refute.structure import binder_of, is_whole
-from verify.refute.values import Array, Environment, Point
+from verify.refute.values import Array, Environment, Point, refilled
 
 MOST_UNKNOWNS = 200
 
@@ -26,7 +26,7 @@ def _residuals_of(evaluator: Evaluator, term: Expr, truth: bool, env: Environmen
     op = term.op
     if op is (Op.EQUAL if truth else Op.UNEQUAL) and not isinstance(term.args[0].type, SetOf | Function):
         first, second = evaluator.arguments(term, env)
-        yield from values.entries(values.add(first, values.scale(-1, second)))
+        yield from values.entries(values.subtract(first, second))
     elif op is Op.NOT:
         yield from _residuals_of(evaluator, term.args[0], not truth, env)
     elif op is Op.CALL:
@@ -92,7 +92,7 @@ class Repairer:
 
     def _newton_step(self, conditions: Sequence[Condition], point: Point, symbols: list[Symbol], radial: bool) -> Point:
         """Exact where the equalities are linear in these symbols. A radial step only rescales."""
-        old = [entry for symbol in symbols for entry in values.entries(point[symbol])]
+        old = values.numbers_in(point, symbols)
         if len(old) > MOST_UNKNOWNS:
             raise Undecided("there are too many unknowns")
         directions: list[dict[Hashable, Scalar]] = [{0: entry} if radial else {k: 1} for k, entry in enumerate(old)]
@@ -144,10 +144,6 @@ class Repairer:
                     numbers[position] = residual.undo(0)
                     return refilled(point, [symbol], iter(numbers))
         raise Undecided("no entry can be isolated")
-
-
-def refilled(point: Point, symbols: Sequence[Symbol], numbers: Iterator[Scalar]) -> Point:
-    return point | {symbol: values.refill(point[symbol], numbers) for symbol in symbols}
 
 
 class _Undoable(Quantity):

@@ -237,7 +237,7 @@ def _indices(site: Site, declared: Sequence[Symbol]) -> Iterator[Edit]:
         low, high = domain.args
         for ends in (*((end, high) for end in _neighbours(low)), *((low, end) for end in _neighbours(high))):
             span, bound = replace(domain, args=ends), term.binder.symbol
-            binder = Binder(bound, span, premise=build.statement(Op.MEMBER, build.use(bound), span))
+            binder = build.member_of(bound, span)
             yield site.with_term(replace(term, binder=binder), f"let {bound.name} run over `{brief(span)}`")
 
 

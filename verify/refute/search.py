@@ -119,9 +119,11 @@ class Search:
         return attempt
 
     def z3_attempts(self, frame: Point, most: int, work: int = Z3_WORK) -> Iterator[Attempt]:
-        for choice in itertools.islice(
-            _choices([*map(templates.families, self._templated)]), most if self.problem.unknowns else 0
-        ):
+        choices = _choices([*map(templates.families, self._templated)])
+        return self._z3_attempts_with(frame, itertools.islice(choices, most if self.problem.unknowns else 0), work)
+
+    def _z3_attempts_with(self, frame: Point, choices: Iterable[Choice], work: int) -> Iterator[Attempt]:
+        for choice in choices:
             if (self.sizes(frame), choice) not in self._barren:
                 yield partial(self._ask_z3, frame, choice, work)
 
@@ -145,9 +147,8 @@ class Search:
             if self.problem.is_transcendental:
                 yield self.limited(busy * 3 * steps, descend, frame)
         for frame in self.first_frames(1 + number) if self._templated else ():
-            for choice in self._affordable(_choices([*map(templates.familiar, self._templated)]), 25 * steps):
-                if (self.sizes(frame), choice) not in self._barren:
-                    yield partial(self._ask_z3, frame, choice, Z3_WORK)
+            familiar = self._affordable(_choices([*map(templates.familiar, self._templated)]), 25 * steps)
+            yield from self._z3_attempts_with(frame, familiar, Z3_WORK)
         for frame in self._affordable(self.first_frames(few), 40 * steps):
             yield from self._affordable(self.z3_attempts(frame, 5 * scale, Z3_WORK * scale), 25 * steps)
         for frame in self.first_frames(0 if self.problem.sizes else 1):  # the only one, so it gets the others' steps

@@ -11,10 +11,9 @@ from fractions import Fraction
 from verify.refute import values
 from verify.refute.limits import Undecided
 from verify.refute.quantity import Rational, Scalar, is_rational, tidy
-from verify.refute.repair import refilled
 from verify.refute.sampling import SIMPLE, cost
 from verify.refute.structure import is_whole
-from verify.refute.values import Point
+from verify.refute.values import Point, refilled
 from verify.refute.wander import Wanderer
 
 SIMPLEST_TRIED = 13
@@ -30,10 +29,10 @@ class Shrinker:
         self.wanderer = wanderer
         self.best = point
         self.symbols = [binder.symbol for binder in wanderer.problem.unknowns]
-        self._owners = [symbol for symbol in self.symbols for _ in values.entries(point[symbol])]
+        self._owners = values.owners_in(point, self.symbols)
 
     def numbers(self, point: Point) -> list[Scalar]:
-        return [entry for symbol in self.symbols for entry in values.entries(point[symbol])]
+        return values.numbers_in(point, self.symbols)
 
     def cost(self, point: Point) -> int:
         return sum(map(cost, self.numbers(point)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import TypeVar
 
+from verify.elaborate.claims import Scope
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 
@@ -42,6 +43,15 @@ def binder_of(term: Expr) -> Binder:
     if term.binder is None:
         raise TypeError(f"{term.op.name} binds nothing")
     return term.binder
+
+
+def runs_over(binder: Binder, *kinds: Op) -> bool:
+    return binder.domain is not None and binder.domain.op in kinds
+
+
+def implicit_symbols(scope: Scope) -> set[Symbol]:
+    """The sizes that the author did not declare. Each is at least 1."""
+    return {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
 
 
 def mentions_of(terms: Iterable[Expr]) -> frozenset[Symbol]:

@@ -127,6 +127,10 @@ def add(first: Value, second: Value) -> Value:
     return pairwise(lambda one, other: one + other, first, second) if isinstance(first, Array) else first + second
 
 
+def subtract(first: Value, second: Value) -> Value:
+    return add(first, scale(-1, second))
+
+
 def scale(factor: Scalar, value: Value) -> Value:
     return each(lambda entry: factor * entry, value) if isinstance(value, Array) else factor * value
 
@@ -147,3 +151,18 @@ def trace(matrix: Array) -> Scalar:
     if any(len(row.items) != len(matrix.items) for row in matrix.items):
         raise Undecided("a matrix is not square")
     return sum(row.items[index] for index, row in enumerate(matrix.items))
+
+
+def numbers_in(point: Point, symbols: Iterable[Symbol]) -> list[Scalar]:
+    """The entries of these symbols' values, laid end to end."""
+    return [entry for symbol in symbols for entry in entries(point[symbol])]
+
+
+def owners_in(point: Point, symbols: Iterable[Symbol]) -> list[Symbol]:
+    """The symbol to which each of `numbers_in` belongs."""
+    return [symbol for symbol in symbols for _ in entries(point[symbol])]
+
+
+def refilled(point: Point, symbols: Iterable[Symbol], numbers: Iterator[Scalar]) -> Point:
+    """The reverse of `numbers_in`."""
+    return point | {symbol: refill(point[symbol], numbers) for symbol in symbols}

@@ -11,10 +11,10 @@ from verify.refute import values
 from verify.refute.judge import Judge, Outcomes
 from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Condition
-from verify.refute.repair import Repairer, refilled
+from verify.refute.repair import Repairer
 from verify.refute.sampling import LEVELS, SIMPLE, Sampler, by_total
 from verify.refute.structure import is_array, is_whole
-from verify.refute.values import Array, Environment, Point, Value
+from verify.refute.values import Array, Environment, Point, Value, refilled
 
 MOST_ENTRIES_ENUMERATED = 4
 MOVES_FOR_EACH_CONDITION = 4
@@ -41,7 +41,7 @@ class Wanderer:
     def in_order(self, point: Point) -> Iterator[Point]:
         """Points of the same shapes, the simplest first, where there are few enough entries to go through them."""
         symbols = [binder.symbol for binder in self.problem.unknowns]
-        whole = [is_whole(symbol.type) for symbol in symbols for _ in values.entries(point[symbol])]
+        whole = [is_whole(owner.type) for owner in values.owners_in(point, symbols)]
         if len(whole) > MOST_ENTRIES_ENUMERATED:
             return
         for ranks in itertools.takewhile(lambda ranks: sum(ranks) < len(SIMPLE), by_total(len(whole))):

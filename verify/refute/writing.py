@@ -63,8 +63,7 @@ def typed_literal(value: Value, declared: Type) -> Expr:
     index = build.new_symbol("j", INTEGER)
     indices = build.node(Op.RANGE, SetOf(INTEGER), shape.low, shape.high)
     member = build.node(Op.INDEX, shape.element, listed, build.total([build.use(index), build.number(1 - value.low)]))
-    binder = Binder(index, indices, premise=build.statement(Op.MEMBER, build.use(index), indices))
-    return build.node(Op.BUILD, shape, member, binder=binder)
+    return build.node(Op.BUILD, shape, member, binder=build.member_of(index, indices))
 
 
 def text(value: Value, declared: Type) -> str:
