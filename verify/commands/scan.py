@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from verify.commands import arguments
-from verify.report.text import count, neutral, place
+from verify.report.text import count, error_line, neutral
 from verify.run.checker import Checker
 from verify.run.files import expand
 from verify.run.stack import deep
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
                     written[str(path)] = deep(_write, path, scans[-1], scanner)
             except SourceError as error:
                 errors.append(error)
-                print(neutral(f"{place(error.span)}: error: {error.message}"), file=sys.stderr)
+                print(error_line(error), file=sys.stderr)
     print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(output.summary(scans)))
     return 2 if errors else 0
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.commands.arguments import wrong_call
-from verify.report.text import neutral, place
+from verify.report.text import error_line, neutral
 from verify.syntax.source import SourceError
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
             encoding=args.encoding,
         )
     except SourceError as error:
-        print(neutral(f"{place(error.span)}: error: {error.message}"), file=sys.stderr)
+        print(error_line(error), file=sys.stderr)
         return 2
     certificate = separate(data.rows, data.signs)
     print((as_json if args.format == "json" else as_text)(data, certificate))

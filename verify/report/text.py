@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from verify.run.results import Value
-from verify.syntax.source import Span
+from verify.syntax.source import SourceError, Span
 
 # Controls, direction overrides, line separators, and what no encoding can write.
 _UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")
@@ -39,6 +39,10 @@ def abridge(value: str) -> str:
 def place(span: Span) -> str:
     cell = "" if span.cell is None else f":cell {span.cell}"
     return f"{span.file}{cell}:{span.line}:{span.column}"
+
+
+def error_line(error: SourceError) -> str:
+    return neutral(f"{place(error.span)}: error: {error.message}")
 
 
 def written(value: Value) -> str:

@@ -67,7 +67,8 @@ class Axes:
         if binder := expr.binder:
             self._bound.add(binder.symbol)
             if binder.domain and binder.domain.op is Op.RANGE:
-                self._limits.append((binder.symbol, *binder.domain.args))  # type: ignore[arg-type]
+                low, high = binder.domain.args
+                self._limits.append((binder.symbol, low, high))
         return self._combined(expr, [self._of(arg) for arg in expr.args])[: _count(expr.type)]
 
     def _combined(self, expr: Expr, parts: list[list[Axis]]) -> list[Axis]:

@@ -191,10 +191,11 @@ class _Walker:
         if is_euler or is_built_in or is_space(tex) or symbol.name in place.bound:
             return None
         inverted = any(power.kind == "sum" and power.children[0].is_("number", "1") for power in symbol.powers)
-        array = "matrix" if is_capital(symbol) and (place.array or inverted) else "vector" if place.array else None
+        is_matrix = is_capital(symbol) and (place.array or inverted)
+        array: Kind | None = "matrix" if is_matrix else "vector" if place.array else None
         takes = following is not None and following.base.is_("brackets", "()", "[]", "{}") and following.base.children
         brackets = following.base if following and takes else None
-        use = Use(tex, symbol, place.bound, brackets, array, place.is_varied, place.inside)  # type: ignore[arg-type]
+        use = Use(tex, symbol, place.bound, brackets, array, place.is_varied, place.inside)
         self.uses.symbols.append(use)
         return use if brackets else None
 

@@ -69,7 +69,7 @@ class Collector:
         self.result.sizes = list(dict.fromkeys(name for use in limits if (name := name_of(use)) not in bound))
         self.result.sets = list(dict.fromkeys(spelling(each) for part in parts for each in part.sets))
         plain = {name_of(use) for use in uses if use.brackets is None and not use.tex.sup}
-        functions = [use for use in uses if self._is_function(use, plain, uses)]
+        functions = [use for use in uses if self._is_function(use, plain)]
         whole = [use for use in functions if self._is_whole(use)]
         visible = [use for use in uses if not any(outer in whole for outer in use.inside)]
         groups: dict[str, list[Use]] = defaultdict(list)
@@ -91,7 +91,7 @@ class Collector:
         self.result.indices = [index for index in dict.fromkeys(self.result.indices) if index not in self.result.sizes]
         return self.result
 
-    def _is_function(self, use: Use, plain: Collection[str], uses: Sequence[Use]) -> bool:
+    def _is_function(self, use: Use, plain: Collection[str]) -> bool:
         if use.brackets is None or not self.conventions.is_function(use, self.formula):
             return False
         is_a_factor = use.brackets.children[0].kind in ("sum", "run") and name_of(use) in plain

@@ -141,7 +141,7 @@ def _two_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     if labels.ndim != 1:
         raise ValueError(f"y should be a 1d array with one label a row, but has shape {labels.shape}")
     for row, label in enumerate(labels.tolist()):
-        if label is None or label != label:
+        if label is None or label != label:  # only NaN differs from itself, and a label may be text
             raise ValueError(f"y[{row}] is {label}: every row needs a label, and NaN is none")
     classes, which = np.unique(labels, return_inverse=True)
     if len(classes) != 2:

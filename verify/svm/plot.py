@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from verify.report.drawing.geometry import convex_hull
 from verify.report.text import neutral, shorten
 from verify.svm.certificates import Overlap, Separation
 from verify.svm.dataset import Dataset
@@ -94,27 +94,10 @@ def _principal(centred: np.ndarray, how_many: int) -> np.ndarray:
 
 def _draw_class(axes: Axes, places: np.ndarray, sign: int, name: str) -> None:
     colour, marker = STYLES[sign]
-    outline = np.array(_hull(places))
+    outline = np.array(convex_hull(map(tuple, places.tolist())))
     axes.fill(*outline.T, facecolor=(colour, 0.12), edgecolor=colour, linewidth=1)
     size = 22 if len(places) < 500 else 5
     axes.scatter(places[:, 0], places[:, 1], s=size, color=colour, marker=marker, linewidths=0, label=_as_text(name))
-
-
-def _hull(places: np.ndarray) -> list[Any]:
-    """The corners in order, by Andrew's monotone chain."""
-    ordered = sorted(set(map(tuple, places.tolist())))
-    corners: list[Any] = []
-    for sweep in (ordered, ordered[::-1]):
-        chain: list[Any] = []
-        for x, y in sweep:
-            while len(chain) > 1:
-                (ax, ay), (bx, by) = chain[-2:]
-                if (bx - ax) * (y - ay) > (by - ay) * (x - ax):
-                    break
-                chain.pop()
-            chain.append((x, y))
-        corners += chain
-    return corners
 
 
 def _frame(axes: Axes, view: View, flat: bool) -> None:
