@@ -1,18 +1,17 @@
-"""Binders, and the sizes that they use without declaring them."""
+"""Binders and `let`s."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from verify.elaborate.context import Context, Elaborate
-from verify.elaborate.names import Names
-from verify.elaborate.nodes import at_least, from_one, integer_range, proposition, quantified
+from verify.elaborate.nodes import from_one, integer_range, proposition, quantified
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import Value, fitted, said, widened
 from verify.elaborate.substitute import is_integral, mention, unfold_once
-from verify.elaborate.tree import INTEGER, Binder, Definition, Expr, Function, Indexed, Op, SetOf, Symbol, Type
+from verify.elaborate.tree import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
 from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import Binding, Declared, Node, Statement
+from verify.syntax.surface import Binding, Declared, Node
 
 
 def bind(bindings: Sequence[Binding], context: Context, term: Elaborate) -> tuple[list[Binder], Context]:
@@ -128,81 +127,3 @@ def _member(declared: Declared, domain: Expr, copies: Expr | None, context: Cont
 def let(name: str, value: Expr, span: Span, context: Context) -> Symbol:
     # A `grad` moves its variable off the integers.
     return Symbol(name, widened(value.type) if name in context.moved else value.type, span, value)
-
-
-def moved_names(terms: Iterable[Node], file_names: Names) -> frozenset[str]:
-    """The names that a `grad` among the terms differentiates in."""
-    names = set()
-    for node in (node for term in terms for node in term.walk()):
-        if node.kind == "call" and node.children[0].text == "grad":
-            variable = node.children[-1]
-            while variable.kind == "index":
-                variable = variable.children[0]
-            names.add(variable.text)
-        elif node.kind == "latex":
-            from verify.elaborate.latex.formulas import moved_by
-
-            names.update(moved_by(node, file_names))
-    return frozenset(names)
-
-
-def implicit_sizes(lines: Iterable[Statement], context: Context) -> list[Binder]:
-    """A binder for each size that a binder in these lines uses where nothing has declared it."""
-    finder = _SizeFinder(context)
-    declared = set(context.values)
-    for line in lines:
-        finder.bindings(line.binders, declared)
-        for assignment in line.assignments:
-            finder.term(assignment.value, declared)
-            declared.add(assignment.name.text)
-        if line.term:
-            finder.term(line.term, declared)
-    return [size_binder(name, span) for name, span in finder.found.items()]
-
-
-def size_binder(name: str, span: Span) -> Binder:
-    return member_of(Symbol(name, INTEGER, span), at_least(1, span), implicit=True)
-
-
-class _SizeFinder:
-    def __init__(self, context: Context) -> None:
-        self.found: dict[str, Span] = {}
-        self._names = context.names
-
-    def bindings(self, bindings: Sequence[Binding], declared: set[str]) -> None:
-        for binding in bindings:
-            for part in binding.parts:
-                self._space(part, declared)
-                self.term(part, declared)
-            declared.update(name.name for name in binding.names)
-
-    def term(self, node: Node, declared: set[str]) -> None:
-        if node.kind == "latex":
-            from verify.elaborate.latex.formulas import tree_of, undeclared_sizes
-
-            for name, span in undeclared_sizes(tree_of(node, self._names), declared):
-                self._size(Node("name", (), span, name), declared)
-        if node.binders:
-            declared = set(declared)
-            self.bindings(node.binders, declared)
-        for child in node.children:
-            self.term(child, declared)
-
-    def _space(self, node: Node, declared: set[str]) -> None:
-        if node.kind == "power":
-            self._space(node.children[0], declared)
-            self._size(node.children[1], declared)
-        elif node.kind == "range":
-            for end in node.children:
-                self._size(end, declared)
-
-    def _size(self, node: Node, declared: set[str]) -> None:
-        if node.kind == "name" and node.text not in declared and not self._is_constant(node.text):
-            self.found.setdefault(node.text, node.span)
-        elif node.kind in ("sum", "product", "negate", "power", "pair", "call"):
-            for child in node.children[1:] if node.kind == "call" else node.children:
-                self._size(child, declared)
-
-    def _is_constant(self, name: str) -> bool:
-        entries = self._names.definitions.entries(name)
-        return any(not isinstance(entry, Definition) or not entry.binders for entry in entries)

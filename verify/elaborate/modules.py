@@ -15,12 +15,13 @@ from verify.elaborate.claims import Claim
 from verify.elaborate.locate import SUFFIXES, resolve_use, usable_names
 from verify.elaborate.names import Names, suggestion
 from verify.elaborate.notes import Notes
-from verify.elaborate.toplevel import elaborate_claim, elaborate_definition
+from verify.elaborate.prelude import prelude
+from verify.elaborate.toplevel import elaborate_item
 from verify.elaborate.tree import Definition
 from verify.syntax.files import normalise, parse_text, read_text
 from verify.syntax.limits import MAX_USE_DEPTH
 from verify.syntax.source import Display, Reading, SourceError, Span
-from verify.syntax.surface import Assertion, Broken, Define, Document, Faulty, Input, Item, Note, Use
+from verify.syntax.surface import Broken, Document, Faulty, Input, Item, Note, Use
 
 # Terms nested to the documented limit take more frames than Python allows by default.
 _RECURSION_LIMIT = 10_000
@@ -76,7 +77,7 @@ class Loader:
             document = parse_text(text, file)
         except SourceError as error:
             document = Document((Broken("", None, error),))
-        names = Names()
+        names = Names(prelude)
         names.announce(document.items)
         uses: dict[str, Module] = {}
         made: list[Definition | Claim | None] = []
@@ -107,7 +108,7 @@ class Loader:
         statements: Iterable[Any] = merge(items, document.notes, key=_position)
         for statement in statements:
             with recording_errors(statement):
-                made.append(_elaborate_item(statement, names) if id(statement) in own else notes.read(statement))
+                made.append(elaborate_item(statement, names) if id(statement) in own else notes.read(statement))
         return Module(
             _resolved(path) if path else None,
             file,
@@ -155,15 +156,3 @@ def _position(statement: Item | Note) -> tuple[int, int, int]:
 
 def _resolved(path: Path) -> Path:
     return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
-
-
-def _elaborate_item(item: Define | Assertion | Broken, names: Names) -> Definition | Claim:
-    with names.declaring(item):
-        if isinstance(item, Broken):
-            raise item.error
-        try:
-            if isinstance(item, Define):
-                return names.definitions.add(item.name.text, elaborate_definition(item, names))
-            return names.claims.add(item.name.text, elaborate_claim(item, names))
-        except RecursionError:
-            raise SourceError(item.name.span, "too many `let`s or definitions rest on each other: split this") from None

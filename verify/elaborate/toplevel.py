@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from verify.elaborate.binders import bind, implicit_sizes, moved_names
+from verify.elaborate.binders import bind
 from verify.elaborate.claims import Claim, Obligation
 from verify.elaborate.context import Context
 from verify.elaborate.names import Names
 from verify.elaborate.proofs import Lines, prove
 from verify.elaborate.terms import term
 from verify.elaborate.tree import Binder, Definition
+from verify.elaborate.undeclared import implicit_sizes, moved_names
 from verify.elaborate.witnesses import witness
 from verify.syntax.files import is_notes
 from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import Assertion, Define, Statement
+from verify.syntax.surface import Assertion, Broken, Define, Statement
 
 
 def elaborate_definition(define: Define, names: Names) -> Definition:
@@ -71,3 +72,15 @@ def check_is_new(name: str, span: Span, context: Context) -> None:
         raise SourceError(span, f"`{name}` is already a size, on line {line}: declare it before that, or rename it")
     reset = ", or start afresh with `verify: reset`" if is_notes(span.file) else ""
     raise SourceError(span, f"the name `{name}` is repeated (first on line {line}): rename one{reset}")
+
+
+def elaborate_item(item: Define | Assertion | Broken, names: Names) -> Definition | Claim:
+    with names.declaring(item):
+        if isinstance(item, Broken):
+            raise item.error
+        try:
+            if isinstance(item, Define):
+                return names.definitions.add(item.name.text, elaborate_definition(item, names))
+            return names.claims.add(item.name.text, elaborate_claim(item, names))
+        except RecursionError:
+            raise SourceError(item.name.span, "too many `let`s or definitions rest on each other: split this") from None
