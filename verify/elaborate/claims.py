@@ -190,3 +190,8 @@ class Claim:
     witness: Witness | None = None
     in_prelude: bool = False
     is_check: bool = False  # its conclusion is just its links, so a counterexample to one of them refutes it
+
+    @property
+    def written_proof(self) -> Proof | None:
+        """Of the claim, or that the author's values break it."""
+        return self.witness.proof if self.witness else self.proof

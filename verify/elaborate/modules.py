@@ -105,7 +105,7 @@ class Loader:
         notes = Notes(names, use)
         items = [item for item in document.items if not isinstance(item, Use)]
         own = set(map(id, items))  # a `define` is of one class in a block and in a comment
-        statements: Iterable[Any] = merge(items, document.notes, key=_position)
+        statements: Iterable[Any] = merge(items, document.notes, key=lambda each: _place(each).start)
         for statement in statements:
             with recording_errors(statement):
                 made.append(elaborate_item(statement, names) if id(statement) in own else notes.read(statement))
@@ -116,7 +116,7 @@ class Loader:
             tuple(uses.items()),
             tuple(entry for entry in made if isinstance(entry, Definition)),
             tuple(entry for entry in made if isinstance(entry, Claim)),
-            tuple(sorted(errors, key=lambda error: (error.span.cell or 0, error.span.line, error.span.column))),
+            tuple(sorted(errors, key=lambda error: error.span.start)),
             names,
             tuple(replace(each, coverage=notes.coverage.get(each.span, each.coverage)) for each in document.displays),
             tuple(notes.readings),
@@ -147,11 +147,6 @@ def _place(statement: Item | Note) -> Span:
     if isinstance(statement, Broken | Faulty):
         return statement.error.span
     return statement.name.span if isinstance(statement, Use | Input) else statement.span
-
-
-def _position(statement: Item | Note) -> tuple[int, int, int]:
-    span = _place(statement)
-    return span.cell or 0, span.line, span.column
 
 
 def _resolved(path: Path) -> Path:

@@ -40,7 +40,7 @@ def proof_checks(proof: Proof) -> Iterator[Need | Obligation]:
     needs = deque(proof.needs)
     for step in proof.steps:
         for span, reason in _reasons(step):
-            while needs and _start(needs[0].span) <= _start(span):
+            while needs and needs[0].span.start <= span.start:
                 yield needs.popleft()
             if isinstance(reason, Proof):
                 yield from proof_checks(reason)
@@ -59,11 +59,15 @@ def proof_checks(proof: Proof) -> Iterator[Need | Obligation]:
             yield proof.end
 
 
+def obligations(claim: Claim) -> list[Obligation]:
+    """The steps of its written proof."""
+    proof = claim.written_proof
+    return [check for check in proof_checks(proof) if isinstance(check, Obligation)] if proof else []
+
+
 def cited(claim: Claim) -> tuple[Claim, ...]:
     """The claims that hints name, in the claim's proof or its witness's, each once."""
-    proof = claim.witness.proof if claim.witness else claim.proof
-    obligations = [check for check in proof_checks(proof) if isinstance(check, Obligation)] if proof else []
-    sources = (hint.source for obligation in obligations for hint in obligation.hints)
+    sources = (hint.source for obligation in obligations(claim) for hint in obligation.hints)
     return tuple(dict.fromkeys(source for source in sources if isinstance(source, Claim)))
 
 
@@ -92,7 +96,3 @@ def _reasons(step: Step) -> Iterator[tuple[Span, Obligation | Proof]]:
             yield from _reasons(written)
         case Obtain(existence=obligation) | Take(premise=Obligation() as obligation) | (Obligation() as obligation):
             yield obligation.span, obligation
-
-
-def _start(span: Span) -> tuple[int, int, int]:
-    return span.cell or 0, span.line, span.column

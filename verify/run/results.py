@@ -172,7 +172,7 @@ class Results:
 
 def start_of(span: Span) -> tuple[int, int, int]:
     """Orders the places within one file."""
-    return span.cell or 0, span.line, span.column
+    return span.start
 
 
 def overlap(first: Span, second: Span) -> bool:

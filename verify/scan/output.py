@@ -21,7 +21,7 @@ def text_of(scan: Scan) -> Iterator[str]:
     """In the order of the file."""
     entries = [(lead.link.span, list(_lead(lead))) for lead in scan.leads]
     entries += [(error.span, [f"not checked: the formula is not read: {error.message}"]) for error in _unparsed(scan)]
-    for span, (first, *more) in sorted(entries, key=lambda entry: (entry[0].cell or 0, entry[0].line, entry[0].column)):
+    for span, (first, *more) in sorted(entries, key=lambda entry: entry[0].start):
         yield neutral(f"{place(span)}: {first}")
         yield from (neutral(f"    {line}") for line in more)
 

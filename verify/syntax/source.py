@@ -17,6 +17,11 @@ class Span:
     end_column: int
     cell: int | None = None  # in a notebook, lines count within this cell
 
+    @property
+    def start(self) -> tuple[int, int, int]:
+        """Orders the places of one file."""
+        return self.cell or 0, self.line, self.column
+
 
 # What the comments of notes do with a formula. It is "unread" where one takes it, but it has an error.
 Coverage = Literal["checked", "assumed", "unread", "untouched"]

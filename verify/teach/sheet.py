@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from verify.elaborate.claims import Claim, Obligation, Proof
+from verify.elaborate.claims import Claim, Obligation
 from verify.elaborate.modules import Module
-from verify.elaborate.walk import proof_checks
+from verify.elaborate.walk import obligations
 from verify.run.files import with_their_uses
 
 # A comment, so that a sheet stays an ordinary proof file.
@@ -32,15 +32,6 @@ class Sheet:
     @cached_property
     def small_steps(self) -> bool:
         return bool(_SMALL_STEPS.search(self.module.text))
-
-
-def written_proof(claim: Claim) -> Proof | None:
-    return claim.witness.proof if claim.witness else claim.proof
-
-
-def obligations(claim: Claim) -> list[Obligation]:
-    proof = written_proof(claim)
-    return [check for check in proof_checks(proof) if isinstance(check, Obligation)] if proof else []
 
 
 def first_gap(claim: Claim) -> Obligation | None:

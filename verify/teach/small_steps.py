@@ -14,7 +14,7 @@ from verify.elaborate.lower import Env, Lowering
 from verify.elaborate.nodes import conjuncts as written_conjuncts
 from verify.elaborate.substitute import unfold
 from verify.elaborate.tree import Binder, Expr, Op, Symbol
-from verify.elaborate.walk import statement_of
+from verify.elaborate.walk import obligations, statement_of
 from verify.kernel.arithmetic import ONE, factors, monomial_of, multiply, subtract, summands
 from verify.kernel.formulas import both, conjuncts, equal, implies, negate
 from verify.kernel.query import Budget, Query, unsatisfiable
@@ -23,7 +23,6 @@ from verify.report.text import shorten
 from verify.run import budget
 from verify.run.trial import Trial
 from verify.teach.marks import Fault
-from verify.teach.sheet import obligations
 
 MOST_NAMED = 3
 MOST_MULTIPLES = 300

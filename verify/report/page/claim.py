@@ -115,7 +115,7 @@ class ClaimView:
             yield line(
                 "take", separated((typeset.equation(each.name, value) for each, value in claim.witness.values), ", ")
             )
-        proof = claim.witness.proof if claim.witness else claim.proof
+        proof = claim.written_proof
         if proof and any(step.role not in ("need", "counterexample") for step in self._unshown):
             yield tag("p", "Proof", class_="proof"), self._proof(proof)
 
