@@ -16,10 +16,15 @@ CORPUS = Path(__file__).resolve().parent.parent / "tests" / "corpus"
 LABELLED = re.compile(r"expect: (\w+).*?(?:^theorem|verify: check) (\w+)", re.S | re.M)
 
 
+def labels_in(text):
+    """Each labelled claim's label, by its name."""
+    return {name: label for label, name in LABELLED.findall(text)}
+
+
 def outcomes(path, timeout):
     """Each claim's name, label and verdict. A claim that is missing from the results had an error."""
     found = {claim.name: claim.verdict for claim in verify.check(path, timeout=timeout, cache=False).claims}
-    return [(name, label, found.get(name, "error")) for label, name in LABELLED.findall(path.read_text("utf-8"))]
+    return [(name, label, found.get(name, "error")) for name, label in labels_in(path.read_text("utf-8")).items()]
 
 
 def share(rows):

@@ -14,6 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from reach import labels_in
+
 ROOT = Path(__file__).resolve().parent.parent
 SECONDS_A_CLAIM = 5
 
@@ -97,7 +99,7 @@ def vectors(bench):
     """Both sides get one process. Only the claims that the corpus labels as true count."""
     corpus = (ROOT / "tests" / "corpus" / "vectors.proof").read_text(encoding="utf-8")
     blocks = re.split(r"\n\s*\n", corpus)
-    true_claims = "\n\n".join(block for block in blocks if not re.search(r"expect: (?!proved)", block))
+    true_claims = "\n\n".join(block for block in blocks if set(labels_in(block).values()) <= {"proved"})
     ours = bench.check_text(true_claims, "--timeout", SECONDS_A_CLAIM, "--jobs", 1, repeat=1, statuses=(0, 1))
     our_tally = bench.last_line()
     plain = bench.time(Path(__file__).with_name("plain_z3.py"), bench.folder / "input.proof", SECONDS_A_CLAIM, repeat=1)

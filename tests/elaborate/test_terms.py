@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from benchmarks.reach import labels_in
 from tests.elaborate.reading import HEADER, assert_error, claim_of, load, value_of
 from tests.support import CORPUS
 from verify.elaborate.claims import Fact
@@ -268,7 +269,7 @@ def test_each_need_sees_only_what_stands_before_it():
 @pytest.mark.parametrize("path", sorted(CORPUS.glob("*.proof")), ids=lambda path: path.name)
 def test_the_corpus_has_errors_exactly_where_it_says(path):
     text = path.read_text(encoding="utf-8")
-    expected = [case.split()[2] for case in text.split("# expect: ")[1:] if not case.startswith("error")]
+    expected = [name for name, label in labels_in(text).items() if label != "error"]
     module = load(text)
     assert [claim.name for claim in module.claims] == expected
-    assert len(module.errors) == text.count("# expect: error")
+    assert len(module.errors) == len(labels_in(text)) - len(expected)

@@ -1,10 +1,10 @@
 """From annotated notes to verdicts and reports."""
 
 import json
-import re
 
 import pytest
 
+from benchmarks.reach import labels_in
 from tests.latex.notes import load
 from tests.support import CORPUS, check_text
 from verify.report import as_json
@@ -115,5 +115,5 @@ def test_a_later_check_uses_an_earlier_one_only_if_that_was_proved():
 
 def test_the_labelled_notes_have_errors_just_where_they_should():
     text = (CORPUS / "notes.md").read_text(encoding="utf-8")
-    labels = dict(map(reversed, re.findall(r"expect: (\w+).*?verify: check (\w+)", text, re.S)))
+    labels = labels_in(text)
     assert {claim.name for claim in load(text).claims} == {name for name in labels if labels[name] != "error"}

@@ -1,7 +1,6 @@
 """Short ways to put text to the evaluator and the search, with no prover behind them."""
 
-import re
-
+from benchmarks.reach import labels_in
 from tests.elaborate.reading import claim_of, load
 from tests.support import CORPUS
 from verify import refute
@@ -51,5 +50,5 @@ def labelled(*verdicts):
     """The claims of the corpus that are expected to get one of these verdicts."""
     for path in sorted(CORPUS.glob("*.proof")):
         text = path.read_text(encoding="utf-8")
-        labels = {name: label for label, name in re.findall(r"(?ms)expect: (\w+).*?^theorem (\w+)", text)}
+        labels = labels_in(text)
         yield from ((each, labels[each.name]) for each in load(text).claims if labels.get(each.name) in verdicts)
