@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from verify.report.text import abridge, count, shorten, written
-from verify.run.results import ClaimResult, Counterexample, Error, Opinion, Statement, StepResult, end_of, start_of
+from verify.run.results import ClaimResult, Counterexample, Error, Opinion, Statement, StepResult
 from verify.syntax.source import Span
 
 Severity = Literal["error", "warning"]  # a warning says that something is not known, never that it is false
@@ -170,7 +170,7 @@ def _about(decimal: str | None) -> str:
 
 
 def _within(inner: Span, outer: Span) -> bool:
-    return inner.file == outer.file and start_of(outer) <= start_of(inner) and end_of(inner) <= end_of(outer)
+    return inner.file == outer.file and outer.start <= inner.start and inner.end <= outer.end
 
 
 def cite(entry: Statement) -> str:

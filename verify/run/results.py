@@ -170,14 +170,5 @@ class Results:
         return {claim.name: claim for claim in self.claims}[name]
 
 
-def start_of(span: Span) -> tuple[int, int, int]:
-    """Orders the places within one file."""
-    return span.start
-
-
 def overlap(first: Span, second: Span) -> bool:
-    return start_of(first) < end_of(second) and start_of(second) < end_of(first)
-
-
-def end_of(span: Span) -> tuple[int, int, int]:
-    return span.cell or 0, span.end_line, span.end_column
+    return first.start < second.end and second.start < first.end

@@ -11,7 +11,7 @@ from verify.run import describe
 from verify.run.advice import ADVICE_SHARE, with_edit
 from verify.run.budget import Budget, History
 from verify.run.options import Options
-from verify.run.results import StepResult, overlap, start_of
+from verify.run.results import StepResult, overlap
 from verify.run.trial import Trial
 
 WORST_FIRST = ("undefined", "refuted", "unknown", "proved")
@@ -43,7 +43,7 @@ def check_steps(proof: Proof, prover: prove.Prover, options: Options, history: H
             links[id(check.statement)] = trial.verdict == "refuted"
         step = with_edit(describe.step(trial), trial) if options.advice else describe.step(trial)
         steps.append(_worst([*own_needs, step]))
-    return sorted([*steps, *failed_needs], key=lambda step: start_of(step.span))
+    return sorted([*steps, *failed_needs], key=lambda step: step.span.start)
 
 
 def _worst(results: list[StepResult]) -> StepResult:

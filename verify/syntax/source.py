@@ -22,6 +22,10 @@ class Span:
         """Orders the places of one file."""
         return self.cell or 0, self.line, self.column
 
+    @property
+    def end(self) -> tuple[int, int, int]:
+        return self.cell or 0, self.end_line, self.end_column
+
 
 # What the comments of notes do with a formula. It is "unread" where one takes it, but it has an error.
 Coverage = Literal["checked", "assumed", "unread", "untouched"]

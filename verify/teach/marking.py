@@ -17,7 +17,6 @@ from verify.report import diagnostics
 from verify.run.dispatch import with_their_cited
 from verify.run.options import Options
 from verify.run.packing import fingerprint
-from verify.run.results import start_of
 from verify.run.verdict import judge
 from verify.run.worker import at_most, heartbeat
 from verify.syntax.source import Span
@@ -80,7 +79,7 @@ class _Marker:
         yield from filter(None, [difference(claim, exercise)])
         if claim.kind == "refute":
             yield from _missing_values(claim)
-        beneath = sorted(with_their_cited([claim]) - {claim}, key=lambda each: (each.span.file, start_of(each.span)))
+        beneath = sorted(with_their_cited([claim]) - {claim}, key=lambda each: (each.span.file, each.span.start))
         own = [each for each in (claim, *beneath) if each.span.file == claim.span.file]
         for each in own:
             yield from self._forbidden_citations(each, exercise)
@@ -139,9 +138,7 @@ class _Marker:
 
 def _absence(name: str, module: Module) -> Fault:
     declared = module.names.claims.own.get(name)
-    errors = [
-        error for error in module.errors if isinstance(declared, Span) and start_of(error.span) >= start_of(declared)
-    ]
+    errors = [error for error in module.errors if isinstance(declared, Span) and error.span.start >= declared.start]
     if errors or (module.errors and not module.claims):
         error = (errors or module.errors)[0]
         return Fault(error.message, error.span if module.text else None)
