@@ -4,11 +4,11 @@ one claim         prover, hints, structure
 one goal          tactics, goals, conditions, strategies/
 quantified facts  instances, guesses, matching
 rewriting         prepare, simplify, rewriting, stating, ranges, logarithms, quotients, symmetry
-a contradiction   ground, nonlinear
+a contradiction   ground, nonlinear, relevance
 its lemmas        laws, congruences, power_sums, growth, lifting, products, squares, spaces, gram, minors, lengths
 side conditions   signs, elimination
 derived rules     sums, generic, derived
-shared by all     search, context, parts
+shared by all     search, context, facts, parts, polynomials, indexing
 """
 
 from verify.prove.prover import Attempt, Effort, Prover, holds

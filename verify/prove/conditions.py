@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from verify.kernel.formulas import both, implies
 from verify.kernel.theorem import Theorem
-from verify.prove.derived import is_existence, restate
-from verify.prove.goals import Goal, Prove, parts_of
+from verify.prove.derived import is_existence, parts_of, restate
+from verify.prove.goals import Goal, Prove
 from verify.prove.instances import Chooser
 from verify.prove.parts import all_conjuncts, is_elementary
 
@@ -16,9 +16,8 @@ def with_conditions_met(goal: Goal, prove: Prove) -> Goal:
     hints = list(goal.hints)
     for place in sorted(range(len(hints)), key=lambda each: len(hints[each].conclusion.args)):
         others = tuple(each for each in hints if each is not hints[place] and each.conclusion.op != "implies")
-        hints[place] = _met(
-            replace(goal, background=(*goal.background, *parts_of(others)), hints=()), hints[place], prove
-        )
+        for_conditions = replace(goal, background=(*goal.background, *parts_of(others)), hints=())
+        hints[place] = _met(for_conditions, hints[place], prove)
     return replace(goal, hints=parts_of(hints))
 
 
@@ -35,18 +34,18 @@ def with_hints_instantiated(goal: Goal, prove: Prove) -> Goal | None:
     first = len(context.universals)
     for hint in general:
         context.add(hint)
-    instances = Chooser(context, 0).instances(1, context.universals[first:], closed=3)
+    instances = Chooser(context, 0).instances(1, context.universals[first:], most_known=3)
     return with_conditions_met(replace(goal, hints=(*goal.hints, *instances)), prove)
 
 
 def _met(goal: Goal, hint: Theorem, prove: Prove) -> Theorem:
+    """The hint without its leading conditions, up to the first that is not proved."""
+    easier = replace(goal, room=min(goal.room, 1), level=max(1, goal.level - 1))
     while hint.conclusion.op == "implies":
         condition, rest = hint.conclusion.args
         proofs, unmet = [], list(all_conjuncts(condition))
         with goal.search.share(0.5):
-            while unmet and (
-                proof := prove(replace(goal.showing(unmet[0]), room=min(goal.room, 1), level=max(1, goal.level - 1)))
-            ):
+            while unmet and (proof := prove(easier.showing(unmet[0]))):
                 proofs.append(proof)
                 unmet.pop(0)
         hint = restate(implies(both(*unmet), rest), hint, *proofs)

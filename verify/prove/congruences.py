@@ -11,11 +11,13 @@ from verify.kernel.terms import Sort, Term
 from verify.kernel.theorem import Theorem, assume, congruence, discharge, rewrite, specialise
 from verify.prove.context import Context
 from verify.prove.derived import restate, supposing
-from verify.prove.parts import about_integers, deep_atoms, opened, unique
+from verify.prove.indexing import opened
+from verify.prove.parts import about_integers, deep_atoms_in, unique
 from verify.prove.search import fallible
 from verify.prove.signs import shows
 from verify.prove.sums import each_of
 
+MOST_ALIKE = 12  # atoms of one function, of which every pair is formed
 MOST_PAIRS = 40
 MOST_ARRAY_PAIRS = 6  # each brings in a distance
 
@@ -25,9 +27,9 @@ def congruences(context: Context, present: Iterable[Term], done: set[object], th
     for atom in present:
         if atom.op in ("apply", "slope", "inverse", "power"):
             alike.setdefault((atom.op, atom.args[0] if atom.op != "power" else None), []).append(atom)
-    pairs = [pair for atoms in alike.values() for pair in combinations(atoms[:12], 2)]
+    pairs = [pair for atoms in alike.values() for pair in combinations(atoms[:MOST_ALIKE], 2)]
     of_numbers = [pair for pair in pairs if all(isinstance(a.sort, str) for a, _ in _differing(*pair))]
-    focused = {atom for statement in context.focus for atom in deep_atoms(statement)}
+    focused = set(deep_atoms_in(context.focus))
     in_focus = [
         pair
         for pair in pairs

@@ -2,62 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, TypeVar
 
-from verify.kernel.formulas import TRUE, both, conjuncts, disjuncts, implies, negate, within
+from verify.kernel.formulas import TRUE, conjuncts, negate, within
 from verify.kernel.terms import Range, Rational, Term
-from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise, tautology
-from verify.prove.derived import detach, restate, split
-from verify.prove.parts import is_quantified, literals, subterms
+from verify.kernel.theorem import Theorem, assume
+from verify.prove.derived import detach, split
+from verify.prove.facts import Equation, TwoValued, Universal, polarities, universals
+from verify.prove.parts import is_quantified, literals
 from verify.prove.search import Search
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True, eq=False)
-class Universal:
-    """For all values of `variables`, the guards imply the body. The theorem says so with the variables free."""
-
-    variables: tuple[Term, ...]
-    guards: tuple[Term, ...]
-    body: Term
-    theorem: Theorem
-    source: Term | None = None  # the forall that was opened
-
-    @cached_property
-    def over_indices(self) -> bool:
-        return all(each.sort == "int" for each in self.variables)
-
-    @cached_property
-    def is_recurrence(self) -> bool:
-        """Whether it speaks of an array at an index and at that index shifted."""
-        entries = [part for part in subterms(self.body) if part.op == "apply"]
-        return any(at.op == "add" and at.free.intersection(self.variables) for each in entries for at in each.args[1:])
-
-    def at(self, values: Mapping[Term, Term]) -> Theorem:
-        return specialise(self.theorem, values)
-
-
-@dataclass(frozen=True, eq=False)
-class Equation:
-    """A fact read as a rewrite of `atom`, whose indices may be the fact's variables, to `value`."""
-
-    fact: Universal
-    atom: Term
-    value: Term
-
-
-@dataclass(frozen=True, eq=False)
-class TwoValued:
-    """A fact that `atom`, whose indices may be the fact's variables, is one of two numbers."""
-
-    fact: Universal
-    atom: Term
-    values: tuple[Rational, Rational]
 
 
 @dataclass(frozen=True)
@@ -69,39 +28,6 @@ class RangeStyle:
     ends: Mapping[tuple[Term, int], Rational] = field(default_factory=dict)  # terms are peeled off down to these
 
 
-def ground_fact(theorem: Theorem) -> Universal:
-    return Universal((), (), theorem.conclusion, theorem)
-
-
-def universals(
-    search: Search, theorem: Theorem, variables: tuple[Term, ...] = (), guards: tuple[Term, ...] = ()
-) -> Iterator[Universal]:
-    """Opens every leading forall, takes the left of each implication as a guard, and splits conjunctions."""
-    for part in split(theorem):
-        statement = part.conclusion
-        if statement.op == "forall":
-            name = search.name_for("fact", statement)
-            yield from universals(search, instantiate(part, name), (*variables, name), guards)
-        elif statement.op in ("implies", "not") and len(disjuncts(statement)) > 1:
-            *others, last = disjuncts(statement)
-            more = [each.conclusion for other in others for each in split(assume(negate(other)))]
-            yield from universals(search, tautology(last, part, *map(assume, more)), variables, (*guards, *more))
-        else:
-            for guard in guards:
-                part = discharge(guard, part)
-            law = restate(implies(both(*guards), statement), part)
-            yield Universal(tuple(each for each in variables if each in law.conclusion.free), guards, statement, law)
-
-
-def polarities(statement: Term, asserted: bool = True) -> Iterator[tuple[Term, bool]]:
-    """Each forall under the connectives, and whether it is asserted there or denied."""
-    if statement.op == "forall":
-        yield statement, asserted
-    elif is_quantified(statement):
-        for place, part in enumerate(statement.args):
-            yield from polarities(part, asserted != (statement.op in ("not", "implies") and place == 0))
-
-
 class Context:
     def __init__(self, search: Search) -> None:
         self.search = search
@@ -109,15 +35,15 @@ class Context:
         self.focus: dict[Term, None] = {}  # the facts that come from denying the goal, or from a hint
         self.simple: list[Theorem] = []  # the facts that side conditions are shown from
         self.ranges: tuple[Range, ...] = ()  # of the sums that it lies under
-        self.sealed: frozenset[Term] = frozenset()
-        self.namings: frozenset[Term] = frozenset()
+        self.sealed: frozenset[Term] = frozenset()  # the facts whose quantifiers are left closed
+        self.namings: frozenset[Term] = frozenset()  # the facts "if this forall fails, it fails at this name"
         self.universals: list[Universal] = []
         self.equations: list[Equation] = []
         self.two_valued: list[TwoValued] = []
         self.symmetric: list[Equation] = []  # each swaps the indices of a matrix
         self.style = RangeStyle()
         self.variables: frozenset[Term] = frozenset()
-        self.shown: dict[Term, Theorem] = {}
+        self.shown: dict[Term, Theorem] = {}  # side conditions, which stay true when a fact is added
         self.memo: dict[tuple[object, ...], Any] = {}  # what may change when a fact is added
         self.outside: tuple[Context, frozenset[Term]] | None = None  # under a sum: the context around it, the indices
         self._opened: set[tuple[Term, bool, bool]] = set()  # a forall, whether asserted, whether only in some case
@@ -162,8 +88,10 @@ class Context:
         """Another form of a fact of `source`, where its witnesses have their names already."""
         for statement in self._record(theorem, original in source.focus):
             is_naming = original in source.namings and statement.op == "implies"
-            self.namings |= {statement} if is_naming else set()
-            self.sealed |= {statement} if original in source.sealed else set()
+            if is_naming:
+                self.namings |= {statement}
+            if original in source.sealed:
+                self.sealed |= {statement}
             for quantified, asserted in polarities(statement.args[1] if is_naming else statement):
                 if asserted and original not in source.sealed:
                     self._open(quantified)
@@ -176,7 +104,8 @@ class Context:
                 self.focus[statement] = None
             if statement is not TRUE and (statement not in self.facts or statement in self.sealed):
                 self.memo = {}
-                self.simple += [part] if _is_simple(statement) and statement not in self.facts else []
+                if _is_simple(statement) and statement not in self.facts:
+                    self.simple.append(part)
                 self.facts[statement] = part
                 self.sealed -= {statement}
                 self.variables |= statement.free
@@ -195,7 +124,8 @@ class Context:
         if (quantified, False, known is None) not in self._opened:
             self._opened.add((quantified, False, known is None))
             law = self.search.witness(quantified)
-            self.namings |= set() if known or law.conclusion.op != "implies" else {law.conclusion}
+            if not known and law.conclusion.op == "implies":
+                self.namings |= {law.conclusion}
             self.add(detach(law, known) if known else law, focused)
 
     def plain_facts(self) -> list[Theorem]:

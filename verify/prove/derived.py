@@ -38,6 +38,15 @@ def split(theorem: Theorem) -> list[Theorem]:
     return [piece for part in parts for piece in split(tautology(part, theorem))]
 
 
+def distinct(theorems: Iterable[Theorem]) -> list[Theorem]:
+    """One theorem for each conclusion: the last, in the place of the first."""
+    return list({each.conclusion: each for each in theorems}.values())
+
+
+def parts_of(facts: Iterable[Theorem]) -> tuple[Theorem, ...]:
+    return tuple(distinct(part for fact in facts for part in split(fact)))
+
+
 def cut(lemma: Theorem, theorem: Theorem) -> Theorem:
     """The theorem, with the lemma's conclusion no longer a hypothesis."""
     if lemma.conclusion not in theorem.hypotheses or lemma.conclusion in lemma.hypotheses:

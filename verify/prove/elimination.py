@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from verify.kernel.arithmetic import ONE, factors, monomial_of, summands
+from verify.kernel.arithmetic import ONE, factors, summands
 from verify.kernel.formulas import conjuncts, disjuncts
 from verify.kernel.terms import Rational, Term
 from verify.prove.parts import COMPARISONS, atoms
+from verify.prove.polynomials import unswitched
 
 MOST_ROWS = 60
 
@@ -32,14 +33,10 @@ def _needs(statement: Term) -> frozenset[Push]:
         if not _is_free(monomial):
             switches = [atom.args[0] for atom, _ in factors(monomial) if atom.op == "indicator"]
             held = [monomial, *[each for each, _ in frozenset().union(*map(_needs, switches))], *atoms(monomial)]
-            found |= {(each, way) for each in (*held, _unswitched(monomial)) for way in (1, -1)}
+            found |= {(each, way) for each in (*held, unswitched(monomial)) for way in (1, -1)}
         elif statement.op != "not":
             found |= {(monomial, way) for way in (1, -1) if inner.op == "eq" or way * weight < 0}
     return frozenset(found)
-
-
-def _unswitched(monomial: Term) -> Term:
-    return monomial_of({atom: exponent for atom, exponent in factors(monomial) if atom.op != "indicator"})
 
 
 def _is_free(monomial: Term) -> bool:
@@ -59,8 +56,8 @@ def _cures(statement: Term) -> frozenset[Push]:
     if inner.op not in COMPARISONS:
         return frozenset([(inner, -1 if statement.op == "not" else 1)])
     ways = () if statement.op == "eq" else (1, -1)
-    parts_of = [(monomial, weight) for monomial, weight in summands(inner.args[0]) if _is_free(monomial)]
-    return frozenset((m, way) for m, weight in parts_of for way in ways if statement.op == "not" or way * weight > 0)
+    free = [(monomial, weight) for monomial, weight in summands(inner.args[0]) if _is_free(monomial)]
+    return frozenset((m, way) for m, weight in free for way in ways if statement.op == "not" or way * weight > 0)
 
 
 def binding(statements: Sequence[Term]) -> list[int]:
@@ -111,7 +108,7 @@ class _Row:
 
 
 class TooMany(Exception):
-    pass
+    """The rows have multiplied past the point where z3 is faster."""
 
 
 def weights(comparisons: Sequence[Term]) -> dict[int, Rational] | None:

@@ -9,7 +9,7 @@ from verify.kernel.formulas import FALSE, negate
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, assume
 from verify.prove.context import Context
-from verify.prove.derived import split
+from verify.prove.derived import parts_of
 from verify.prove.parts import about_integers, atoms, is_call, is_closed, is_elementary, subterms
 from verify.prove.search import Search
 
@@ -23,7 +23,7 @@ class Goal:
     facts: tuple[Theorem, ...]  # the binders' premises, and what was assumed on the way to this goal
     background: tuple[Theorem, ...] = ()  # the other facts in scope, most of which do not matter
     hints: tuple[Theorem, ...] = ()
-    level: int = 1
+    level: int = 1  # the key in `ground.LEVELS` of how much work to do
     room: int = 2  # for strategies within strategies
     splits: int = 0  # how many case splits it lies within
     opens: bool = True  # whether facts that quantify over more than indices are looked into; hints always are
@@ -91,10 +91,6 @@ class Goal:
 
 
 Prove = Callable[[Goal], Theorem | None]
-
-
-def parts_of(facts: Iterable[Theorem]) -> tuple[Theorem, ...]:
-    return tuple({part.conclusion: part for fact in facts for part in split(fact)}.values())
 
 
 def _elementary(facts: Iterable[Theorem]) -> tuple[Theorem, ...]:

@@ -16,9 +16,10 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.context import Context
 from verify.prove.derived import detach, restate
+from verify.prove.indexing import indices
 from verify.prove.lengths import length_laws
 from verify.prove.minors import minor_of_three, minor_of_two
-from verify.prove.parts import COMPARISONS, deep_atoms, indices, literals, unique
+from verify.prove.parts import compared_numbers, deep_atoms_in, unique
 from verify.prove.search import fallible
 from verify.prove.signs import POSITIVE_ONE, Sign, times
 from verify.prove.simplify import simplified, simplify_fact
@@ -27,6 +28,8 @@ from verify.prove.sums import for_each_proof, summed_sign
 
 MOST_VECTORS = 8
 MOST_ENTRY_TERMS = 14
+MOST_SPACES = 4
+MOST_MINOR_TERMS = 700  # once multiplied out
 
 
 @dataclass
@@ -40,19 +43,16 @@ class Gram:
 
 
 def gram_facts(context: Context, statements: Sequence[Term], focus: Sequence[Term], thorough: bool) -> Gram:
-    present = unique(atom for statement in statements for atom in deep_atoms(statement))
+    present = deep_atoms_in(statements)
     gram = Gram()
-    for space in spaces(context, present)[:4]:
+    for space in spaces(context, present)[:MOST_SPACES]:
         context.search.left()
         _add_space(gram, space, present, statements, focus, thorough)
     return gram
 
 
-def _numbers(statements: Iterable[Term]) -> list[Term]:
-    return unique(leaf.args[0] for each in statements for leaf in literals(each) if leaf.op in COMPARISONS)
-
-
 def _plain(space: Space, vectors: Iterable[Term]) -> list[Term]:
+    """The vectors that are short enough to square, without their scalar factors."""
     plain = unique(space.plain(each) for each in vectors if each is not ZERO)
     return [each for each in plain if len(each.args) <= MOST_ENTRY_TERMS or each.op != "add"]
 
@@ -64,15 +64,15 @@ def _add_space(
     context = space.context
     norms = {atom: entry for atom in present if atom.op == "norm" and (entry := space.array_entry(atom))}
     inside = [atom.args[0] for atom in present if atom.op in ("abs", "reciprocal", "sqrt")]
-    forms = [form for number in [*_numbers(statements), *inside] if (form := space.form(number))]
-    goals = [form for number in _numbers(focus) if (form := space.form(number))]
+    forms = [form for number in [*compared_numbers(statements), *inside] if (form := space.form(number))]
+    goals = [form for number in compared_numbers(focus) if (form := space.form(number))]
     rows = [row for form in forms for row in form.values()]
     completed = [vector for form in goals + forms[:6] for vector in space.completed_squares(form)]
     written = [each for array in context.search.written_vectors if (each := _written(space, array))]
-    basis = _basis(space, [part for row in rows + list(norms.values()) for part in space.constant_parts(row)])
+    basis = _basis([part for row in rows + list(norms.values()) for part in space.constant_parts(row)])
     in_span = [each for each in written if all(_reduced(basis, part) is ZERO for part in space.constant_parts(each))]
     main = _plain(space, [*norms.values(), *in_span, *basis.values()])
-    descents = _plain(space, _gradients(space, _numbers(focus))) if thorough else []
+    descents = _plain(space, _gradients(space, compared_numbers(focus))) if thorough else []
     gram.squares += _squares(space, unique([*main, *_plain(space, completed)[:MOST_VECTORS], *descents]))
     simple = [each for each in unique([*main, *_plain(space, rows)]) if len(space.constant_parts(each)) == 1]
     combined = [join(u, v) for u, v in combinations(simple[:MOST_VECTORS], 2) for join in (add, subtract)]
@@ -106,7 +106,7 @@ def _reduced(basis: dict[Term, Term], vector: Term) -> Term:
     return combine([(vector, 1), *[(row, -weights.get(pivot, 0)) for pivot, row in basis.items()]])
 
 
-def _basis(space: Space, vectors: Iterable[Term]) -> dict[Term, Term]:
+def _basis(vectors: Iterable[Term]) -> dict[Term, Term]:
     """The reduced echelon form: each vector has coefficient 1 at its own pivot, and 0 at the others."""
     basis: dict[Term, Term] = {}
     for vector in unique(vectors):
@@ -118,11 +118,11 @@ def _basis(space: Space, vectors: Iterable[Term]) -> dict[Term, Term]:
 
 
 def _squares(space: Space, vectors: Iterable[Term]) -> list[Theorem]:
-    return [law for vector in vectors if (law := square_law(space, vector))]
+    return [law for vector in vectors if (law := _square_law(space, vector))]
 
 
 @fallible
-def square_law(space: Space, vector: Term) -> Theorem:
+def _square_law(space: Space, vector: Term) -> Theorem:
     space.context.search.left()
     sign = times(space.weight, Sign(multiply(vector, vector), 1, False, rules.square(vector)))
     law = summed_sign(space.context, space.ranges, sign.size, sign.theorem)
@@ -132,7 +132,7 @@ def square_law(space: Space, vector: Term) -> Theorem:
 @fallible
 def _minor(space: Space, *vectors: Term) -> Theorem | None:
     space.context.search.left()
-    if prod(len(list(summands(vector))) ** 2 for vector in vectors) > 700:
+    if prod(len(list(summands(vector))) ** 2 for vector in vectors) > MOST_MINOR_TERMS:
         return None
     law = (minor_of_two if len(vectors) == 2 else minor_of_three)(space.ranges, space.weight.size, *vectors)
     if space.weight is not POSITIVE_ONE:

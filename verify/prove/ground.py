@@ -13,23 +13,27 @@ from verify.kernel.formulas import FALSE, TRUE, equal, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, tautology
 from verify.prove.context import Context
-from verify.prove.derived import restate, split
+from verify.prove.derived import parts_of, restate, split
 from verify.prove.gram import Gram, gram_facts
 from verify.prove.growth import further_growth_laws, growth_laws
 from verify.prove.laws import enriched
 from verify.prove.lifting import lifted, summed_as_they_are
-from verify.prove.nonlinear import Problem, clash_in, relevant
-from verify.prove.parts import atoms, deep_atoms, degree, is_first_order, is_nonlinear, is_quantified, monomials, unique
+from verify.prove.nonlinear import Problem, clash_in
+from verify.prove.parts import atoms, deep_atoms, deep_atoms_in, is_first_order, is_quantified, monomials, unique
+from verify.prove.polynomials import degree, nonlinear_monomials
 from verify.prove.products import products
 from verify.prove.ranges import splitting_laws
+from verify.prove.relevance import connected, relevant
 from verify.prove.search import fallible
-from verify.prove.signs import connected, monomial_sign, show_all
+from verify.prove.signs import monomial_sign, show_all
 from verify.prove.simplify import polynomial_form
 from verify.prove.squares import mean_laws, perfect_squares
 
 
 @dataclass(frozen=True)
 class Level:
+    """How much work to do. Level 0 is for side conditions."""
+
     number: int
     law_rounds: int
     sum_rounds: int
@@ -124,7 +128,7 @@ class Saturation:
     def _near(self) -> list[Term]:
         """The statements whose terms deserve lemmas, nearest to the focus first."""
         known = [fact for fact in self._known() if fact.conclusion.op != "forall"]
-        near = connected(known, [atom for each in self.focus for atom in deep_atoms(each)])
+        near = connected(known, deep_atoms_in(self.focus))
         return unique([*self.focus, *[fact.conclusion for fact in (*near, *known)]])
 
     def _linear(self) -> Theorem | None:
@@ -135,8 +139,8 @@ class Saturation:
         return self.search.linear(FALSE, facts)
 
     def _learn(self, kind: dict[Term, Theorem], theorems: Iterable[Theorem]) -> list[Term]:
-        parts = {part.conclusion: part for theorem in theorems for part in split(theorem)}
-        new = {s: part for s, part in parts.items() if s is not TRUE and s not in self.given and s not in kind}
+        parts = {part.conclusion: part for part in parts_of(theorems) if part.conclusion is not TRUE}
+        new = {said: part for said, part in parts.items() if said not in self.given and said not in kind}
         kind |= new
         return list(new)
 
@@ -170,13 +174,13 @@ class Saturation:
             statements = self._near()
         most_degree = max(map(degree, statements), default=0) + self.level.number
         for _ in range(self.level.sum_rounds):
-            sums = unique(atom for each in statements for atom in deep_atoms(each) if atom.op == "sum")
+            sums = [atom for atom in deep_atoms_in(statements) if atom.op == "sum"]
             found = lifted(
                 self.context, sums, min(self.level.number, 2), self._seen, self.level.most_lemmas, most_degree
             )
             statements = self._learn(self.laws, found)
             if self.context.style.shifted:
-                present = unique(atom for each in self._known() for atom in deep_atoms(each.conclusion))
+                present = deep_atoms_in(each.conclusion for each in self._known())
                 self._learn(self.laws, splitting_laws(self.context, present))
             if not statements:
                 break
@@ -201,7 +205,7 @@ class Saturation:
         return self._linear() or self._sums(new)
 
     def _products_for_focus(self) -> None:
-        targets = unique(each for statement in self.focus for each in monomials(statement) if is_nonlinear(each))
+        targets = nonlinear_monomials(self.focus)
         if len(targets) <= FEW_TARGETS:
             self._learn(self.multiples, products(self.context, self._known(), targets, 1, set(), 2 * FEW_TARGETS))
 
@@ -210,7 +214,7 @@ class Saturation:
         statements = self._near()
         self._learn(self.multiples, mean_laws(self.context, self.focus))
         for _ in range(self.level.product_rounds):
-            targets = unique(each for statement in statements for each in monomials(statement) if is_nonlinear(each))
+            targets = nonlinear_monomials(statements)
             found = products(self.context, facts, targets, self.level.number, self._seen, self.level.most_lemmas)
             statements = self._learn(self.multiples, found)
             self._learn_signs(statements)

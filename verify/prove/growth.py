@@ -14,9 +14,7 @@ from verify.kernel.arithmetic import (
     ZERO,
     constant,
     exp,
-    factors,
     log,
-    monomial_of,
     scale,
     subtract,
     summands,
@@ -28,7 +26,8 @@ from verify.kernel.theorem import Theorem
 from verify.prove.context import Context
 from verify.prove.derived import split
 from verify.prove.generic import by_arithmetic
-from verify.prove.parts import COMPARISONS, deep_atoms, literals, monomials, positive_part, size_of, unique
+from verify.prove.parts import compared_numbers, deep_atoms, deep_atoms_in, monomials, unique
+from verify.prove.polynomials import exp_part, factor_atoms, positive_part, size_of
 from verify.prove.search import fallible
 from verify.prove.signs import shows
 from verify.prove.simplify import simplify_fact
@@ -43,13 +42,13 @@ def points_in(terms: Iterable[Term]) -> list[Term]:
     for term in terms:
         inner = [atom.args[0] for atom in deep_atoms(term) if atom.op in ("log", "reciprocal", "sqrt", "abs")]
         for monomial in [each for part in (term, *inner) for each in monomials(part)]:
-            found.append(log(monomial_of({atom: e for atom, e in factors(monomial) if atom.op == "exp"})))
+            found.append(log(exp_part(monomial)))
         found += [atom for atom in deep_atoms(term) if atom.op == "log"]
     return [point for point in unique(found) if point is not ZERO]
 
 
 def tangent(context: Context, point: Term, touch: Term, strict: bool = False) -> Iterator[Theorem]:
-    for law in split(rules.exp_tangent(point, touch))[: 1 + strict]:
+    for law in split(rules.exp_tangent(point, touch))[: 2 if strict else 1]:
         if simple := _simplified(context, law):
             yield simple
 
@@ -70,7 +69,7 @@ def growth_laws(context: Context, statements: Sequence[Term], thorough: bool) ->
         for point in moving
         if point.op == "log" and not shows(context, greater(point.args[0]))
     ]
-    rooted = unique(atom.args[0] for each in statements for atom in deep_atoms(each) if atom.op == "exp")
+    rooted = [atom.args[0] for atom in deep_atoms_in(statements) if atom.op == "exp"]
     laws += [rules.log_law(each.args[0]) for each in rooted if each.op == "log" and each.free]
     pairs = [*combinations([*moving, ZERO], 2), *_sides(context, statements, points)]
     laws += [law for pair in pairs if (law := _simplified(context, rules.exp_increasing(*pair)))]
@@ -98,10 +97,10 @@ def further_growth_laws(context: Context, statements: Sequence[Term]) -> list[Th
 def _sides(context: Context, statements: Sequence[Term], points: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
     """The logs of the sides of a comparison between two products."""
     logged = {point.args[0] for point in points if point.op == "log"}
-    for number in unique(leaf.args[0] for each in statements for leaf in literals(each) if leaf.op in COMPARISONS):
+    for number in compared_numbers(statements):
         above = positive_part(number)
         below = subtract(above, number)
-        atoms = [atom for monomial in monomials(number) for atom, _ in factors(monomial)]
+        atoms = factor_atoms(number)
         has_logs = len(list(summands(number))) == 2 and any(atom.op == "exp" or atom in logged for atom in atoms)
         if has_logs and shows(context, greater(above)) and shows(context, greater(below)):
             yield log(above), log(below)

@@ -12,21 +12,10 @@ from verify.kernel.binders import apply, function, substitute, total
 from verify.kernel.formulas import equal, indicator
 from verify.kernel.terms import Term, fits, free_in
 from verify.prove.context import Context
+from verify.prove.indexing import index_names, opened
 from verify.prove.matching import slots_of
-from verify.prove.parts import (
-    COMPARISONS,
-    atoms,
-    exact_quotient,
-    index_names,
-    is_call,
-    is_closed,
-    linear_in,
-    literals,
-    opened,
-    subterms,
-    unique,
-    variables_of,
-)
+from verify.prove.parts import COMPARISONS, atoms, is_call, is_closed, literals, subterms, unique, variables_of
+from verify.prove.polynomials import exact_quotient, linear_in
 
 VECTOR = (("int",), "real")
 
@@ -62,12 +51,16 @@ def guesses(context: Context, unknown: Term, boldness: int) -> list[Term]:
     return unique(function(places, each) for each in entries)
 
 
+def _of_two(a: Term, b: Term) -> list[Term]:
+    return [add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2))]
+
+
 def _combined_numbers(numbers: Sequence[Term]) -> Iterator[Term]:
     moving = [each for each in numbers if each.free][:4]
     for each in moving:
         yield from (add(each, ONE), subtract(each, ONE), scale(each, -1), scale(each, Fraction(1, 2)))
     for a, b in combinations(moving, 2):
-        yield from (add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2)))
+        yield from _of_two(a, b)
 
 
 def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequence[Term]) -> list[Term]:
@@ -82,7 +75,7 @@ def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequenc
         found += [multiply(each, unit) for each in scalars]
     found += [scale(each, -1) for each in entries]
     for a, b in combinations([each for each in entries if each is not ZERO], 2):
-        found += [add(a, b), subtract(a, b), subtract(b, a), scale(add(a, b), Fraction(1, 2))]
+        found += _of_two(a, b)
     return found
 
 
@@ -104,7 +97,7 @@ def turning_points(context: Context, number: Term, unknown: Term) -> list[Term]:
     """Where the polynomial part of the number turns in the unknown. If it is linear: one step down its slope."""
     if unknown.sort not in ("real", VECTOR):
         return []
-    places = index_names(unknown.sort != "real", context.variables | number.free)
+    places = index_names(0 if unknown.sort == "real" else 1, context.variables | number.free)
     plain = combine(
         part
         for part in summands(number)
@@ -126,9 +119,5 @@ def turning_points(context: Context, number: Term, unknown: Term) -> list[Term]:
 
 def as_quotient(number: Term, divisor: Term) -> Term:
     """Divides exactly those monomials that allow it, which spares cancelling later."""
-    return add(
-        *[
-            exact_quotient(each, divisor) or multiply(each, reciprocal(divisor))
-            for each in (scale(m, c) for m, c in summands(number))
-        ]
-    )
+    parts = [scale(monomial, weight) for monomial, weight in summands(number)]
+    return add(*[exact_quotient(each, divisor) or multiply(each, reciprocal(divisor)) for each in parts])

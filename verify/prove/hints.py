@@ -13,27 +13,26 @@ from verify.elaborate.walk import statement_of
 from verify.kernel.formulas import TRUE
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise
-from verify.prove.derived import for_all, restate
+from verify.prove.derived import distinct, for_all, restate
 from verify.prove.search import Search, fallible
 
 
-def source_statement(hint: Hint) -> Expr:
+def _source_statement(hint: Hint) -> Expr:
     return statement_of(hint.source) if isinstance(hint.source, Claim) else hint.source.statement
 
 
 def hinted(search: Search, lowering: Lowering, hint: Hint, source: Theorem, scope: Scope) -> list[Theorem]:
     """A cited theorem is also tried with each variable that is left open read as its namesake in the scope."""
-    statement = source_statement(hint)
+    statement = _source_statement(hint)
     given = {symbol: lowering.value(value, {}) for symbol, value in hint.values}
     found = [_at(search, lowering, source, statement, given, {}) if given else source]
-    if isinstance(hint.source, Claim) and any(
-        isinstance(e, Binder) and e.symbol not in given for e in hint.source.scope
-    ):
+    binders = [e for e in hint.source.scope if isinstance(e, Binder)] if isinstance(hint.source, Claim) else []
+    if any(binder.symbol not in given for binder in binders):
         symbols = [symbol for entry in scope if (symbol := symbol_of(entry))]
-        names = {entry.symbol.name for entry in hint.source.scope if isinstance(entry, Binder)}
+        names = {binder.symbol.name for binder in binders}
         namesakes = {each.name: lowering.value(mention(each, each.span), {}) for each in symbols if each.name in names}
         found.insert(0, _at(search, lowering, source, statement, given, namesakes))
-    return list({each.conclusion: each for each in found if each}.values()) or [source]
+    return distinct(filter(None, found)) or [source]
 
 
 @fallible
@@ -61,10 +60,8 @@ def _at(
         if statement.op is Op.FORALL and (binder := statement.binder):
             name, premise, env = lowering.bind(binder, env, search.fresh(sort_of(binder.symbol.type)))
             statement = statement.args[0]
-            if (
-                binder.symbol in free_symbols(statement, *filter(None, [binder.premise]))
-                and theorem.conclusion.op == "forall"
-            ):
+            is_mentioned = binder.symbol in free_symbols(statement, *filter(None, [binder.premise]))
+            if is_mentioned and theorem.conclusion.op == "forall":  # lowering drops a vacuous quantifier
                 theorem = instantiate(theorem, name)
             theorem = past(premise, theorem)
             value = given.get(binder.symbol) or namesakes.get(binder.symbol.name)

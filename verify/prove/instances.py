@@ -9,8 +9,9 @@ from verify.kernel.binders import substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, propagates, tautology
-from verify.prove.context import Context, RangeStyle, Universal
+from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import for_all, restate
+from verify.prove.facts import Universal
 from verify.prove.guesses import guesses, newton_steps, turning_points
 from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
 from verify.prove.parts import about_integers, atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
@@ -18,8 +19,8 @@ from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import show_all, shows
 
-BEAM = 40
-MOST_CLOSED = 14
+BEAM = 40  # partial choices that are kept while the next variable gets its value
+MOST_KNOWN = 14
 
 # For each level, the ways to instantiate. Each is some rounds: how bold the guesses are, and how many a fact gets.
 _PLANS: dict[int, list[list[tuple[int, int]]]] = {
@@ -65,9 +66,10 @@ def _discharged(context: Context, fact: Theorem) -> Theorem:
 def _needs_values(fact: Universal) -> bool:
     """Facts about the entries of arrays are stated later, wherever those entries occur."""
     patterns = [at for _, at in slots_in(fact.theorem.conclusion) if at.free.intersection(fact.variables)]
-    return not fact.over_indices or (
-        not patterns and not (fact.body.free.isdisjoint(fact.variables) and all(map(about_integers, fact.guards)))
-    )
+    if not fact.over_indices:
+        return True
+    is_vacuous = fact.body.free.isdisjoint(fact.variables) and all(map(about_integers, fact.guards))
+    return not patterns and not is_vacuous
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Chooser:
         self._guesses: dict[object, list[Term]] = {}
 
     def instances(
-        self, most: int, facts: Sequence[Universal] | None = None, closed: int = MOST_CLOSED
+        self, most: int, facts: Sequence[Universal] | None = None, most_known: int = MOST_KNOWN
     ) -> list[Theorem]:
         """For each fact: the instances that speak only of known terms, and up to `most` others."""
         found: dict[Term, Theorem] = {}
@@ -100,12 +102,14 @@ class Chooser:
             known, sure, unsure = list[Theorem](), list[Theorem](), list[Theorem]()
             for choice in self._choices(fact) if most or not self.boldness else ():
                 calls = list(filter(is_call, choice.features))
-                is_closed = bool(calls) and not choice.guessed and self.known.issuperset(calls)
-                if len(known if is_closed else sure) >= (closed if is_closed else most):
+                is_familiar = bool(calls) and not choice.guessed and self.known.issuperset(calls)
+                has_enough = len(known) >= most_known if is_familiar else len(sure) >= most
+                if has_enough:
                     continue
                 if (instance := self._at(fact, choice.values)) and instance.conclusion not in found:
-                    kind = known if is_closed else sure if self._applies(fact, choice.values) else unsure
-                    kind += [] if any(each.conclusion is instance.conclusion for each in kind) else [instance]
+                    kind = known if is_familiar else sure if self._applies(fact, choice.values) else unsure
+                    if all(each.conclusion is not instance.conclusion for each in kind):
+                        kind.append(instance)
             turning = (
                 [self._at(fact, each.values) for each in self._turning_points(fact) or ()] if self.boldness else []
             )
@@ -172,12 +176,10 @@ class Chooser:
     def _at(self, fact: Universal, values: Values) -> Theorem | None:
         """The instance, unless it is known already or one of its guards plainly fails."""
         theorem = fact.at(values)
-        guards = [substitute(guard, values) for guard in fact.guards]
+        guards = fact.guards_at(values)
         if theorem.conclusion in self.context.facts or propagates(theorem.conclusion, self.context.facts):
             return None
-        if any(
-            len(literals(guard)) == 1 and guard.op == "ge" and shows(self.context, negate(guard)) for guard in guards
-        ):
+        if any(guard.op == "ge" and shows(self.context, negate(guard)) for guard in guards):
             return None
         theorem = for_all([each for each in fact.variables if each not in values], theorem)
         return None if theorem.conclusion in self.context.facts else theorem

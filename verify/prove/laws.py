@@ -13,20 +13,18 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate
 from verify.prove import generic
 from verify.prove.congruences import congruences
-from verify.prove.context import Context, Universal, polarities, remembered
+from verify.prove.context import Context, remembered
 from verify.prove.derived import restate, split, supposing
+from verify.prove.facts import Universal, polarities
+from verify.prove.indexing import entrywise, opened, openings
 from verify.prove.matching import Values, index_instances, slots_in
 from verify.prove.parts import (
     about_integers,
     atoms,
-    deep_atoms,
-    entrywise,
+    deep_atoms_in,
     is_quantified,
     monomials,
-    opened,
-    openings,
     subterms,
-    unique,
 )
 from verify.prove.power_sums import closed_form
 from verify.prove.ranges import splitting_laws
@@ -40,23 +38,22 @@ MOST_INSTANCES = 300  # in one round
 
 
 def enriched(context: Context, rounds: int, thorough: bool) -> Context:
+    """A law may bring in atoms that have laws of their own, hence the rounds. Laws of the focus join the focus."""
     context, done = context.copy(), set[object]()
     for turn in range(rounds):
         statements = [each for each in context.facts if each.op != "forall" and each not in context.sealed]
-        focused = {atom for statement in context.focus for atom in deep_atoms(statement)}
-        present = unique(atom for statement in statements for atom in deep_atoms(statement))
+        focused = set(deep_atoms_in(context.focus))
+        present = deep_atoms_in(statements)
         found = [(law, atom in focused) for atom in present if atom not in done for law in _laws(context, atom) or ()]
         done.update(present)
-        found += [
-            (simplify_fact(context, law), False) for law in (splitting_laws(context, present) if turn == 0 else ())
-        ]
+        if turn == 0:
+            found += [(simplify_fact(context, law), False) for law in splitting_laws(context, present)]
         found += [(each, False) for each in _term_bounds(context, present, done)]
         for statement in statements:
-            found += [
-                (law, statement in context.focus)
-                for law in _entrywise_laws(context, statement, present, done, thorough)
-            ]
-        found += [(each, False) for each in _instances(context, statements, done, turn <= thorough, thorough)]
+            laws = _entrywise_laws(context, statement, present, done, thorough)
+            found += [(law, statement in context.focus) for law in laws]
+        follows_recurrences = turn < (2 if thorough else 1)
+        found += [(each, False) for each in _instances(context, statements, done, follows_recurrences, thorough)]
         found += [(each, False) for each in congruences(context, present, done, thorough)]
         if all(law.conclusion in context.facts or law.conclusion is TRUE for law, _ in found):
             break
@@ -66,22 +63,22 @@ def enriched(context: Context, rounds: int, thorough: bool) -> Context:
 
 
 def _instances(
-    context: Context, statements: Sequence[Term], done: set[object], first: bool, thorough: bool
+    context: Context, statements: Sequence[Term], done: set[object], follows_recurrences: bool, thorough: bool
 ) -> Iterator[Theorem]:
     plain = [each for each in statements if not is_quantified(each) or each in context.namings]
     for fact, values in islice(index_instances(context.universals, plain, thorough), MOST_INSTANCES):
         # Each instance of a recurrence calls for the next, without end unless the indices are numbers.
-        runs_on = fact.is_recurrence and not first and any(value.free for value in values.values())
+        runs_on = fact.is_recurrence and not follows_recurrences and any(value.free for value in values.values())
         if not runs_on and (key := (fact, *values.values())) not in done:
             done.add(key)
-            if instance := stated(context, fact, values):
+            if instance := _stated(context, fact, values):
                 yield instance
 
 
 @fallible
-def stated(context: Context, fact: Universal, values: Values) -> Theorem | None:
+def _stated(context: Context, fact: Universal, values: Values) -> Theorem | None:
     """The fact at these values, simplified and without the guards that plainly hold. None if one plainly fails."""
-    guards = [substitute(guard, values) for guard in fact.guards]
+    guards = fact.guards_at(values)
     known = {guard: shows(context, guard) if about_integers(guard) else context.facts.get(guard) for guard in guards}
     left = [guard for guard in guards if not known[guard]]
     if any(about_integers(guard) and shows(context, negate(guard)) for guard in left):
@@ -91,11 +88,8 @@ def stated(context: Context, fact: Universal, values: Values) -> Theorem | None:
     usable = [guard for guard in left if about_integers(guard)]
     if not usable:
         return simplify_fact(context, instance)
-    inner = restate(
-        implies(both(*[g for g in left if g not in usable]), substitute(fact.body, values)),
-        instance,
-        *map(assume, usable),
-    )
+    others = both(*[guard for guard in left if guard not in usable])
+    inner = restate(implies(others, substitute(fact.body, values)), instance, *map(assume, usable))
     return supposing(both(*usable), simplify_fact(context.assuming(usable), inner))
 
 
@@ -126,19 +120,27 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
             law for law in split(rules.power_law(*atom.args)) if all(a.op != "exp" for a in atoms(law.conclusion))
         )
     elif atom.op in ("inverse", "invertible"):
-        cancelling, *injective = split(rules.inverse_law(inner))
-        known = context.facts.get(calculus.invertible(inner))
-        yield restate(cancelling.conclusion.args[1], cancelling, known) if known else cancelling
-        if atom.op == "invertible" and not known:
-            singular = context.facts.get(negate(atom))
-            yield from (
-                [restate(negate(injective[0].conclusion.args[1]), *injective, singular)] if singular else injective
-            )
+        yield from _inverse_laws(context, atom)
     elif atom.op in ("continuous", "differentiable") and atom not in context.facts:
         yield rules.regularity(atom)
     elif atom.op in ("sum", "prod"):
         yield from _empty_range_laws(context, atom)
         yield from closed_form(atom) if atom.op == "sum" else ()
+
+
+def _inverse_laws(context: Context, atom: Term) -> Iterator[Theorem]:
+    matrix = atom.args[0]
+    cancelling, *injective = split(rules.inverse_law(matrix))
+    if known := context.facts.get(calculus.invertible(matrix)):
+        yield restate(cancelling.conclusion.args[1], cancelling, known)
+        return
+    yield cancelling
+    if atom.op != "invertible":
+        return
+    if singular := context.facts.get(negate(atom)):
+        yield restate(negate(injective[0].conclusion.args[1]), *injective, singular)
+    else:
+        yield from injective
 
 
 def _maximum_laws(context: Context, atom: Term) -> Iterator[Theorem]:
@@ -166,9 +168,9 @@ def _term_bounds(context: Context, present: Sequence[Term], done: set[object]) -
     """A sum of terms of one sign bounds each. That is of use once some fact speaks of one entry of its arrays."""
     in_use = {slot for each in context.facts if each.op != "forall" for slot, at in slots_in(each) if at.sort == "int"}
     for atom in present if in_use else ():
-        arrays = (
-            {part.args[0] for part in subterms(atom) if part.op == "apply"} if atom.op in ("sum", "norm") else set()
-        )
+        if atom.op not in ("sum", "norm"):
+            continue
+        arrays = {part.args[0] for part in subterms(atom) if part.op == "apply"}
         if (atom, "bounds") in done or not any(head in arrays for _, head, _ in in_use):
             continue
         done.add((atom, "bounds"))
@@ -176,9 +178,8 @@ def _term_bounds(context: Context, present: Sequence[Term], done: set[object]) -
             coordinates, [entry] = opened(atom, context.variables)
             yield summed_sign(context, coordinates, multiply(entry, entry), rules.square(entry))
         for ranges, body in openings(atom, context.variables, 2) if atom.op == "sum" else ():
-            if any(slot in in_use for slot, _ in slots_in(body)) and (
-                sign := monomial_sign(context.under(ranges), body)
-            ):
+            is_in_use = any(slot in in_use for slot, _ in slots_in(body))
+            if is_in_use and (sign := monomial_sign(context.under(ranges), body)):
                 yield summed_sign(context, ranges, sign.size, sign.theorem)
 
 
@@ -198,6 +199,5 @@ def _entrywise_laws(
         is_familiar = 2 * sum(atom in present for atom in sums) >= len(sums)
         if (thorough or is_plain or is_familiar) and for_each(ranges, equal(entry)) is quantified:
             law, known = vanishes_with_squares(ranges, entry), context.facts.get(negate(quantified))
-            yield simplify_fact(
-                context, restate(differs, law, known) if known else restate(either(quantified, differs), law)
-            )
+            usable = restate(differs, law, known) if known else restate(either(quantified, differs), law)
+            yield simplify_fact(context, usable)

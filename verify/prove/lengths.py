@@ -13,8 +13,9 @@ from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, rewrite
 from verify.prove import generic
 from verify.prove.derived import restate, split
+from verify.prove.indexing import indices, openings
 from verify.prove.minors import minor_of_two
-from verify.prove.parts import exact_quotient, indices, openings
+from verify.prove.polynomials import exact_quotient
 from verify.prove.search import fallible
 from verify.prove.simplify import simplify_fact
 from verify.prove.spaces import Space
@@ -46,7 +47,7 @@ def length_laws(space: Space, norms: Mapping[Term, Term], thorough: bool) -> lis
     laws = [_bounded_product(space, u, v) for u, v in combinations(entries, 2)]
     for entry in entries:
         others = [each for each in entries if each is not entry]
-        subsets = (subset for size in (2, 3, 4)[: 2 + thorough] for subset in combinations(others, size))
+        subsets = (subset for size in ((2, 3, 4) if thorough else (2, 3)) for subset in combinations(others, size))
         ways = (parts for subset in subsets if (parts := _combination(space, entry, subset)))
         laws += [_polygon(space, parts) for parts in islice(ways, 4)]
         laws += _of_sums(space, entry) or []

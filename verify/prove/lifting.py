@@ -9,28 +9,18 @@ from itertools import islice, product
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, scale, summands
 from verify.kernel.binders import substitute, total
-from verify.kernel.formulas import TRUE, at_least, both, compare, disjuncts, greater, implies, indicator, negate, within
+from verify.kernel.formulas import TRUE, at_least, both, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, instantiate
 from verify.prove import generic
-from verify.prove.context import Context, Universal
-from verify.prove.derived import detach, restate, split
+from verify.prove.context import Context
+from verify.prove.derived import detach, distinct, restate, split
+from verify.prove.facts import Universal
 from verify.prove.growth import points_in, tangent
+from verify.prove.indexing import indices, under_ranges
 from verify.prove.matching import Values, index_instances, slots_in, slots_of
-from verify.prove.parts import (
-    COMPARISONS,
-    all_conjuncts,
-    atoms,
-    constant_part,
-    degree,
-    divide,
-    indices,
-    is_quantified,
-    monomials,
-    part_with,
-    under_ranges,
-    unique,
-)
+from verify.prove.parts import COMPARISONS, all_conjuncts, atoms, compared_weakly, is_quantified, monomials, unique
+from verify.prove.polynomials import constant_part, degree, divide, part_with
 from verify.prove.products import Multipliers, as_sign
 from verify.prove.quotients import cancels, without_root
 from verify.prove.search import fallible
@@ -59,10 +49,8 @@ def lifted(
             for fact, quotient in _matches(facts, ranges, body):
                 if len(found) >= most:
                     return found
-                if (
-                    degree(fact.conclusion) + degree(quotient) <= most_degree
-                    and (key := (ranges, fact.conclusion, quotient)) not in seen
-                ):
+                key = (ranges, fact.conclusion, quotient)
+                if degree(fact.conclusion) + degree(quotient) <= most_degree and key not in seen:
                     seen.add(key)
                     found += _summed_multiples(context, ranges, multipliers, fact, quotient, depth, seen) or ()
     return found
@@ -70,9 +58,8 @@ def lifted(
 
 def summed_as_they_are(context: Context) -> Iterator[Theorem]:
     """Recurrences, which telescope once indices are shifted, and inequalities between any two members."""
-    for source in unique(
-        f.source for f in context.universals if f.source and (f.is_recurrence or len(f.variables) == 2)
-    ):
+    sources = (fact.source for fact in context.universals if fact.is_recurrence or len(fact.variables) == 2)
+    for source in unique(filter(None, sources)):
         ranges, inner = under_ranges(source, context.variables) if source in context.facts else ([], TRUE)
         telescopes = len(ranges) == 1 and context.style.shifted
         for part in all_conjuncts(inner) if telescopes or len(ranges) == 2 else ():
@@ -84,7 +71,7 @@ def summed_as_they_are(context: Context) -> Iterator[Theorem]:
 def _summed(context: Context, ranges: Sequence[Range], fact: Theorem, inner: Term, part: Term) -> Theorem:
     each = restate(part, at_indices(fact, ranges, inner))
     law = (summed_zero if part.op == "eq" else summed_sign)(context, ranges, part.args[0], each)
-    return simplify_fact(context, restate(compare(part.op.replace("gt", "ge"), total(ranges, part.args[0])), law))
+    return simplify_fact(context, restate(compared_weakly(part, total(ranges, part.args[0])), law))
 
 
 def _matches(facts: Sequence[Theorem], ranges: Sequence[Range], body: Term) -> Iterator[tuple[Theorem, Term]]:
@@ -112,19 +99,22 @@ def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], t
             facts += split(generic.abs_bounds(atom.args[0]))
     for switch in unique(atom for body in bodies for atom, _ in factors(body) if atom.op == "indicator"):
         facts += _switched(inner, switch) if switch.free & own else []
+    facts += _tangents_at(inner, own, bodies, thorough)
+    return [fact for fact in distinct(facts) if fact.conclusion.op in COMPARISONS]
+
+
+def _tangents_at(inner: Context, own: frozenset[Term], bodies: Sequence[Term], thorough: bool) -> Iterator[Theorem]:
+    """Tangents of `exp` between the exponents that move with the indices `own`, and those of the goal that do not."""
     points = [point for point in points_in(bodies) if point.free & own][:4]
     outside = [point for point in points_in(inner.focus) if not point.free & own and point.free][:2] if points else []
     touches = [ZERO, *outside, *(points if thorough or len(points) <= 2 else ())]
     touches += [add(a, b) for a in points for b in outside if a.op == b.op == "log"]
-    facts += [
-        law
-        for point, touch in product(points, touches)
-        if point not in monomials(touch)
-        for law in tangent(inner, point, touch)
-    ]
-    others = [ZERO, *outside, *[scale(each, -1) for each in outside]] if thorough else []
-    facts += [law for touch, point in product(points, others) for law in tangent(inner, point, touch)]
-    return [fact for fact in {f.conclusion: f for f in facts}.values() if fact.conclusion.op in COMPARISONS]
+    for point, touch in product(points, touches):
+        if point not in monomials(touch):
+            yield from tangent(inner, point, touch)
+    if thorough:
+        for touch, point in product(points, [ZERO, *outside, *[scale(each, -1) for each in outside]]):
+            yield from tangent(inner, point, touch)
 
 
 def _switched(inner: Context, switch: Term) -> Iterator[Theorem]:
@@ -132,15 +122,13 @@ def _switched(inner: Context, switch: Term) -> Iterator[Theorem]:
     yield rules.square(indicator(negate(switch.args[0])))
     for condition in (switch.args[0], negate(switch.args[0])):
         if condition.op in COMPARISONS and condition.args[0].sort != "int":
-            yield inner.search.obvious(
-                compare(condition.op.replace("gt", "ge"), multiply(indicator(condition), condition.args[0]))
-            )
+            yield inner.search.obvious(compared_weakly(condition, multiply(indicator(condition), condition.args[0])))
 
 
 @fallible
 def _local_instance(inner: Context, fact: Universal, values: Values) -> list[Theorem]:
     """A guard that may fail becomes a factor that is 0 where it does."""
-    guards = [substitute(guard, values) for guard in fact.guards]
+    guards = fact.guards_at(values)
     known = {guard: shows(inner, guard) for guard in guards}
     left, body = both(*[guard for guard in guards if not known[guard]]), substitute(fact.body, values)
     if is_quantified(left) or shows(inner, negate(left)):
@@ -149,7 +137,7 @@ def _local_instance(inner: Context, fact: Universal, values: Values) -> list[The
     if body.op not in COMPARISONS:
         return [] if left is not TRUE else _bounds(inner, theorem)
     if left is not TRUE:
-        gated = compare(body.op.replace("gt", "ge"), multiply(indicator(left), body.args[0]))
+        gated = compared_weakly(body, multiply(indicator(left), body.args[0]))
         theorem = inner.search.obvious(gated, theorem)
     theorem = simplify_fact(inner, theorem)
     step = polynomial_form(inner, theorem.conclusion)
@@ -170,11 +158,10 @@ def _summed_multiples(
 ) -> list[Theorem]:
     if fact.conclusion.op == "eq":
         product = multiply(fact.conclusion.args[0], quotient)
-        laws = [summed_zero(context, ranges, product, rules.times_zero(fact, quotient))]
-        return unique_facts(
-            [*laws, simplify_fact(context, laws[0])] if _cancels(fact) else [simplify_fact(context, laws[0])]
-        )
-    laws = []
+        law = summed_zero(context, ranges, product, rules.times_zero(fact, quotient))
+        # Simplifying would undo a cancellation, so such a law is also kept as it is.
+        return distinct([law, simplify_fact(context, law)]) if _cancels(fact) else [simplify_fact(context, law)]
+    laws: list[Theorem] = []
     for sign in multipliers.signed_with(quotient, depth):
         if (pair := (ranges, frozenset([fact.conclusion, sign.theorem.conclusion]))) not in seen:
             seen.add(pair)
@@ -184,10 +171,6 @@ def _summed_multiples(
 
 def _cancels(fact: Theorem) -> bool:
     return any(atom.op == "reciprocal" for atom in atoms(fact.conclusion))
-
-
-def unique_facts(facts: Iterable[Theorem]) -> list[Theorem]:
-    return list({fact.conclusion: fact for fact in facts}.values())
 
 
 def _summed_product(context: Context, ranges: Sequence[Range], left: Sign, right: Sign) -> Iterator[Theorem]:

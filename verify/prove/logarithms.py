@@ -27,13 +27,14 @@ from verify.kernel.arithmetic import (
 from verify.kernel.binders import total
 from verify.kernel.formulas import at_least, both, compare, either, equal, greater, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import chain
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import Step, restate
-from verify.prove.parts import atoms, opened, positive_part, size_of
+from verify.prove.indexing import opened
+from verify.prove.parts import atoms
+from verify.prove.polynomials import positive_part, size_of
 from verify.prove.quotients import as_one_quotient
-from verify.prove.rewriting import Rewrite, replaced
+from verify.prove.rewriting import Rewrite, joined, replaced
 from verify.prove.signs import shows, sign_of
 from verify.prove.sums import for_each_proof
 
@@ -51,7 +52,7 @@ def _then_split(context: Context, atom: Term, quotient: Step, split: Rewrite) ->
     """At once, since simplifying the quotient would take it apart again."""
     inner = [each for each in atoms(quotient[0]) if each.op == atom.op and each.free]
     step = replaced(quotient[0], {each: split(context, each) for each in inner})
-    return step and (step[0], chain(atom, quotient[0], step[0], quotient[1], step[1]))
+    return step and joined(atom, quotient, step)
 
 
 def _of_product(context: Context, atom: Term) -> Step | None:

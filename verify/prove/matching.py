@@ -9,8 +9,10 @@ from itertools import islice
 from verify.kernel.arithmetic import ZERO, reciprocal, scale, subtract
 from verify.kernel.binders import apply, function, substitute
 from verify.kernel.terms import Term, fits
-from verify.prove.context import Universal
-from verify.prove.parts import exact_quotient, is_closed, linear_in, opened, subterms
+from verify.prove.facts import Universal
+from verify.prove.indexing import opened
+from verify.prove.parts import is_closed, subterms
+from verify.prove.polynomials import exact_quotient, linear_in
 
 Slot = tuple[str, Term, int]  # an operation, what it applies, and the place of an argument
 Slots = Mapping[Slot, Iterable[Term]]

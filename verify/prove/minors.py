@@ -12,7 +12,7 @@ from verify.kernel.formulas import at_least
 from verify.kernel.terms import Range, Term, variable
 from verify.kernel.theorem import Theorem, discharge
 from verify.prove.derived import restate
-from verify.prove.parts import indices
+from verify.prove.indexing import indices
 from verify.prove.signs import Sign, times
 from verify.prove.sums import each_of, sum_law
 

@@ -11,8 +11,9 @@ from verify.kernel.arithmetic import scale, subtract, summands, value_of
 from verify.kernel.formulas import both, implies
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import assume
-from verify.prove.context import Context, Equation, RangeStyle, TwoValued, Universal, ground_fact
+from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import restate, supposing
+from verify.prove.facts import Equation, TwoValued, Universal, ground_fact
 from verify.prove.matching import solve
 from verify.prove.parts import about_integers, head_of, is_closed, is_quantified, monomials, subterms
 from verify.prove.search import fallible
@@ -66,7 +67,8 @@ def _find_rewrites(raw: Context, context: Context) -> dict[Term, Equation]:
                 context.equations.append(min(options, key=lambda each: mentions[head_of(each.atom)]))
                 context.memo = {}
                 waiting.remove(fact)
-                defining |= {} if fact.variables else {fact.body: context.equations[-1]}
+                if not fact.variables:
+                    defining[fact.body] = context.equations[-1]
     return defining
 
 
@@ -75,9 +77,10 @@ def _two_valued(fact: Universal) -> TwoValued | None:
     if len(cases) != 2 or any(case.op != "eq" for case in cases) or len(monomials(fact.body)) != 1:
         return None
     [atom] = monomials(fact.body)
-    first, second = [(value := solve(case.args[0], atom)) and value_of(value) for case in cases]
-    usable = _is_pattern(atom, fact) and first is not None and second is not None
-    return TwoValued(fact, atom, (first, second)) if usable else None  # type: ignore[arg-type]
+    first, second = [value_of(value) if (value := solve(case.args[0], atom)) else None for case in cases]
+    if first is None or second is None or not _is_pattern(atom, fact):
+        return None
+    return TwoValued(fact, atom, (first, second))
 
 
 @fallible
@@ -128,6 +131,7 @@ def _may_rewrite(equation: Equation, value: Term, moving: tuple[Term, ...]) -> b
 
 
 def _terminates(context: Context, new: Equation) -> bool:
+    """Whether no chain of rewrites leads from the new one's value back to its atom."""
     reached, pending = {new}, [new]
     while pending:
         last = pending.pop()

@@ -11,7 +11,9 @@ from verify.kernel.arithmetic import ONE, factors, monomial_of
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.context import Context
-from verify.prove.parts import COMPARISONS, divide, monomials
+from verify.prove.derived import distinct
+from verify.prove.parts import COMPARISONS, monomials
+from verify.prove.polynomials import divide
 from verify.prove.search import fallible
 from verify.prove.signs import Sign, monomial_sign, times
 from verify.prove.simplify import simplify_fact
@@ -38,7 +40,7 @@ class Multipliers:
     def __init__(self, context: Context, facts: Iterable[Theorem]) -> None:
         self.context = context
         self.having: dict[Term, list[Theorem]] = {}
-        for fact in {fact.conclusion: fact for fact in facts if fact.conclusion.op in COMPARISONS}.values():
+        for fact in distinct(fact for fact in facts if fact.conclusion.op in COMPARISONS):
             for monomial in monomials(fact.conclusion):
                 self.having.setdefault(monomial, []).append(fact)
 
@@ -54,10 +56,13 @@ class Multipliers:
                     yield times(as_sign(fact), sign)
 
     def _inequalities(self, monomial: Term) -> list[Theorem]:
-        facts = [
-            f for f in self.having.get(monomial, ()) if f.conclusion.op != "eq" and len(f.conclusion.args[0].args) > 1
-        ]
-        return [fact for fact in facts if fact.conclusion.args[0].op == "add"]
+        """Those between several terms. One of a single monomial only gives its sign."""
+        inequalities = [fact for fact in self.having.get(monomial, ()) if fact.conclusion.op != "eq"]
+        return [fact for fact in inequalities if _is_of_several_terms(fact.conclusion.args[0])]
+
+
+def _is_of_several_terms(number: Term) -> bool:
+    return number.op == "add" and len(number.args) > 1
 
 
 def products(
@@ -80,7 +85,7 @@ def products(
 def _multiples(multipliers: Multipliers, fact: Theorem, quotient: Term, depth: int, seen: set[object]) -> list[Theorem]:
     if fact.conclusion.op == "eq":
         law = rules.times_zero(fact, quotient)
-        return list({each.conclusion: each for each in (law, simplify_fact(multipliers.context, law))}.values())
+        return distinct([law, simplify_fact(multipliers.context, law)])
     found = []
     for sign in multipliers.signed_with(quotient, depth):
         pair = frozenset([fact.conclusion, sign.theorem.conclusion])

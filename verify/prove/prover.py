@@ -16,9 +16,9 @@ from verify.elaborate.walk import cited, proof_checks, statement_of
 from verify.kernel.formulas import TRUE
 from verify.kernel.terms import Rejected, Term, TooLarge
 from verify.kernel.theorem import Theorem, assume
-from verify.prove.context import universals
-from verify.prove.derived import for_all, restate
-from verify.prove.goals import Goal, parts_of
+from verify.prove.derived import for_all, parts_of, restate
+from verify.prove.facts import universals
+from verify.prove.goals import Goal
 from verify.prove.hints import hinted, written_values
 from verify.prove.parts import about_integers
 from verify.prove.search import OutOfTime, Search

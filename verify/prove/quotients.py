@@ -24,7 +24,8 @@ from verify.kernel.theorem import Theorem
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import TRUTH, Step, equivalent, restate
-from verify.prove.parts import divide, monomials
+from verify.prove.parts import monomials
+from verify.prove.polynomials import divide, factor_atoms, multiple_of
 from verify.prove.rewriting import replaced
 from verify.prove.signs import monomial_sign, show_all, shows, sign_of
 
@@ -38,14 +39,12 @@ def cancels(context: Context, term: Term) -> Theorem | None:
 
 
 def _atoms_with(number: Term, *ops: str) -> list[Term]:
-    return list({atom: None for monomial in monomials(number) for atom, _ in factors(monomial) if atom.op in ops})
+    return [atom for atom in factor_atoms(number) if atom.op in ops]
 
 
 def _around(number: Term, atom: Term) -> tuple[Term, Term]:
     """`slope` and `rest` such that number = slope*atom + rest, where only `slope` may still hold the atom."""
-    quotients = [(divide(monomial, atom), monomial, weight) for monomial, weight in summands(number)]
-    slope = combine((quotient, weight) for quotient, _, weight in quotients if quotient is not None)
-    return slope, combine((monomial, weight) for quotient, monomial, weight in quotients if quotient is None)
+    return multiple_of(number, atom), combine(part for part in summands(number) if divide(part[0], atom) is None)
 
 
 def as_one_quotient(context: Context, atom: Term) -> Step | None:
@@ -123,8 +122,12 @@ def without_root(context: Context, comparison: Term, roots: tuple[str, ...] = ("
         gap = scale(subtract(multiply(root, root), multiply(other, other)), sign.direction)
         squares, room = compare(comparison.op, gap), at_least(other)
         known = shows(context, room)
-        new = squares if known else either(negate(room), squares) if sign.direction > 0 else both(room, squares)
-        new = both(room, squares) if comparison.op == "eq" and not known else new
+        if known:
+            new = squares
+        elif sign.direction > 0 and comparison.op != "eq":
+            new = either(negate(room), squares)  # a root is above any negative number
+        else:
+            new = both(room, squares)
         law = generic.compare_squares(root, other)
         cases = [known] if known else []
         return new, context.search.obvious(equal(comparison, new), law, sign.theorem, *cases)

@@ -11,8 +11,6 @@ from verify.kernel.arithmetic import (
     ZERO,
     add,
     constant,
-    factors,
-    monomial_of,
     multiply,
     square_root,
     subtract,
@@ -25,10 +23,13 @@ from verify.kernel.terms import Range, Rational, Term, free_in
 from verify.kernel.theorem import Theorem
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import Step, restate
-from verify.prove.parts import constant_part, index_names, is_closed, opened, openings, subterms
+from verify.prove.indexing import index_names, opened, openings
+from verify.prove.parts import is_closed, subterms
+from verify.prove.polynomials import constant_part, unswitched
 from verify.prove.signs import show_all
 
-SHORT, LONG = 12, 1000
+SHORT = 12  # a range of fixed length up to this is written out at once
+LONG = 1000  # and up to this, once all else has failed
 MOST_SPLITS = 12  # for one term
 
 
@@ -157,7 +158,10 @@ def _shifted(context: Context, op: str, each: Range, body: Term) -> Step | None:
     if found is None:
         return None
     offset, backwards = found
-    ends = [subtract(offset, end) for end in each[:0:-1]] if backwards else [subtract(end, offset) for end in each[1:]]
+    if backwards:
+        ends = subtract(offset, each.high), subtract(offset, each.low)
+    else:
+        ends = subtract(each.low, offset), subtract(each.high, offset)
     moved = substitute(body, {each.variable: (subtract if backwards else add)(offset, each.variable)})
     return over(op, [Range(each.variable, *ends)], moved), rules.range_shift(op, each, body, offset, backwards)
 
@@ -184,9 +188,7 @@ def splitting_laws(context: Context, present: Sequence[Term]) -> Iterator[Theore
         for (each,), inner in openings(atom, context.variables, 1) if atom.op == "sum" else [(tuple(ranges), body)]:
             alike.setdefault((atom.op, inner), {})[each] = None
             if inner.switched and inner.op == "times":
-                filtered.setdefault(monomial_of({a: e for a, e in factors(inner) if a.op != "indicator"}), {})[each] = (
-                    None
-                )
+                filtered.setdefault(unswitched(inner), {})[each] = None
     for (op, body), own in alike.items():
         for whole, part in islice(permutations(own, 2), MOST_SPLITS):
             if whole.low is part.low or whole.high is part.high:
@@ -195,4 +197,5 @@ def splitting_laws(context: Context, present: Sequence[Term]) -> Iterator[Theore
             elif value_of(subtract(part.low, whole.low)) == 1 and value_of(subtract(part.high, whole.high)) == 1:
                 yield from (rules.range_split(op, whole._replace(high=part.high), body, last) for last in whole[1:])
         for part, whole in product(own, filtered.get(body, ())) if op == "sum" else ():
-            yield from [rules.range_widen(part, body, whole.low, whole.high)] if part != whole else []
+            if part != whole:
+                yield rules.range_widen(part, body, whole.low, whole.high)

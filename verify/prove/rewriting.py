@@ -10,7 +10,8 @@ from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, assume, chain, congruence, discharge, instantiate, rewrite
 from verify.prove.context import Context
 from verify.prove.derived import TRUTH, Step, conjoin, equivalent, restate, supposing
-from verify.prove.parts import indices, is_quantified, opened
+from verify.prove.indexing import indices, opened
+from verify.prove.parts import is_quantified
 
 Rewrite = Callable[[Context, Term], Step | None]
 
@@ -22,11 +23,16 @@ def replaced(term: Term, steps: Mapping[Term, Step | None]) -> Step | None:
     return substitute(term, {old: new for old, (new, _) in changes.items()}), rewrite(term, changes)
 
 
+def joined(term: Term, first: Step, second: Step) -> Step:
+    """Two steps from the term, one after the other, as one."""
+    return second[0], chain(term, first[0], second[0], first[1], second[1])
+
+
 def followed_by(context: Context, term: Term, step: Step | None, more: Rewrite) -> Step | None:
     if step is None or step[0] is term:
         return None
     rest = more(context, step[0])
-    return step if rest is None else (rest[0], chain(term, step[0], rest[0], step[1], rest[1]))
+    return step if rest is None else joined(term, step, rest)
 
 
 def rewritten(context: Context, fact: Theorem, change: Rewrite) -> Theorem:

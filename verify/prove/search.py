@@ -37,7 +37,7 @@ _implications: dict[Term, Theorem | None] = {}
 
 
 class OutOfTime(Exception):
-    pass
+    """The attempt, or the present share of it, has passed its deadline."""
 
 
 def fallible(attempt: Callable[Arguments, Result | None]) -> Callable[Arguments, Result | None]:
@@ -154,11 +154,7 @@ class Search:
             return _by_fewest(goal, premises)
         with suppress(elimination.TooMany):
             proof = _by_elimination(goal, premises, denials)
-            if (
-                proof
-                or all(map(elimination.is_plain, statements + denials))
-                and not _has_divisibility(statements + denials)
-            ):
+            if proof or _elimination_is_complete(statements + denials):
                 return proof
         return self._by_z3(goal, premises)
 
@@ -184,8 +180,8 @@ class Search:
             raise Rejected(f"expected to follow: {goal}")
         return proof
 
-    def solver(self, query: Query, statements: Sequence[Term], budget: Budget) -> Any:
-        """A solver outside the kernel, to learn which statements matter or what a model looks like."""
+    def _solver(self, query: Query, statements: Sequence[Term], budget: Budget) -> Any:
+        """A solver outside the kernel, to learn which statements matter."""
         named = [f"(assert (! {query.statement(each)} :named p{place}))" for place, each in enumerate(statements)]
         script = "\n".join(["(set-option :produce-unsat-cores true)", *query.declarations(), *named])
         return solver_for(script, budget, self._z3_for(budget))
@@ -195,7 +191,7 @@ class Search:
         import z3
 
         try:
-            solver = self.solver(Query(budget.encoding), statements, budget)
+            solver = self._solver(Query(budget.encoding), statements, budget)
             solver.set(unsat_core=True)
             return {int(str(name)[1:]) for name in solver.unsat_core()} if solver.check() == z3.unsat else None
         except z3.Z3Exception:
@@ -241,6 +237,11 @@ def _by_fewest(goal: Term, premises: Sequence[Theorem]) -> Theorem:
     return tautology(goal, *needed)
 
 
+def _elimination_is_complete(statements: Sequence[Term]) -> bool:
+    """Whether z3 could find no clash that elimination has missed."""
+    return all(map(elimination.is_plain, statements)) and not _has_divisibility(statements)
+
+
 def _has_divisibility(comparisons: Sequence[Term]) -> bool:
     """Whether it may matter that some unknowns are integers."""
     parts = [part for each in comparisons for part in summands(each.args[0])]
@@ -249,9 +250,7 @@ def _has_divisibility(comparisons: Sequence[Term]) -> bool:
 
 def _by_elimination(goal: Term, premises: Sequence[Theorem], denials: Sequence[Term]) -> Theorem | None:
     usable = [each for each in (*premises, *map(assume, denials)) if each.conclusion.op in COMPARISONS]
-    found = elimination.weights([each.conclusion for each in usable])
-    return (
-        None
-        if found is None
-        else by_contradiction(goal, rules.weighted_sum([(usable[p], w) for p, w in found.items()]))
-    )
+    weights = elimination.weights([each.conclusion for each in usable])
+    if weights is None:
+        return None
+    return by_contradiction(goal, rules.weighted_sum([(usable[place], weight) for place, weight in weights.items()]))

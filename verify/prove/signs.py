@@ -20,15 +20,18 @@ from verify.kernel.arithmetic import (
     summands,
     value_of,
 )
-from verify.kernel.binders import substitute, total
+from verify.kernel.binders import total
 from verify.kernel.formulas import FALSE, TRUE, at_least, compare, conjuncts, equal, greater, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import generic
 from verify.prove.context import Context, remembered
 from verify.prove.derived import TRUTH, restate
+from verify.prove.indexing import opened, openings
 from verify.prove.matching import index_instances
-from verify.prove.parts import about_integers, atoms, is_quantified, monomials, opened, openings, root_of
+from verify.prove.parts import about_integers, atoms, is_quantified, monomials
+from verify.prove.polynomials import exp_part, root_of
+from verify.prove.relevance import connected
 from verify.prove.search import fallible
 from verify.prove.sums import for_each_proof, nonnegative_factors, summed_sign, summed_strictly
 
@@ -58,19 +61,6 @@ def signed(term: Term, direction: int, strict: bool, *reasons: Theorem) -> Sign:
     return Sign(term, direction, strict, restate(compare("gt" if strict else "ge", scale(term, direction)), *reasons))
 
 
-def connected(facts: Iterable[Theorem], seeds: Iterable[Term], rounds: int = 10) -> list[Theorem]:
-    """The facts that a chain of shared atoms links to the seeds, nearest first."""
-    reached, chosen, waiting = set(seeds), list[Theorem](), list(facts)
-    for _ in range(rounds):
-        near = {f: None for f in waiting if f.conclusion is FALSE or not reached.isdisjoint(atoms(f.conclusion))}
-        if not near:
-            break
-        chosen += near
-        waiting = [fact for fact in waiting if fact not in near]
-        reached.update(atom for fact in near for atom in atoms(fact.conclusion))
-    return chosen
-
-
 def _facts_about(context: Context, goal: Term) -> list[Theorem]:
     facts = context.simple + list(_instances_for(context, goal))
     if about_integers(goal):
@@ -80,10 +70,10 @@ def _facts_about(context: Context, goal: Term) -> list[Theorem]:
 
 def _instances_for(context: Context, goal: Term) -> Iterator[Theorem]:
     for fact, values in index_instances(context.universals, [goal]):
-        guards = [substitute(guard, values) for guard in fact.guards]
+        guards = fact.guards_at(values)
         is_cheap = all(each in context.facts or about_integers(each) or len(monomials(each)) == 1 for each in guards)
         if is_cheap and not is_quantified(fact.body) and (known := show_all(context, guards)) is not None:
-            yield restate(substitute(fact.body, values), fact.at(values), *known)
+            yield fact.body_at(values, known)
 
 
 @remembered
@@ -171,7 +161,7 @@ def times(left: Sign, right: Sign) -> Sign:
 @remembered
 @fallible
 def monomial_sign(context: Context, monomial: Term) -> Sign | None:
-    growth = monomial_of({atom: e for atom, e in factors(monomial) if atom.op == "exp"})
+    growth = exp_part(monomial)
     sign = POSITIVE_ONE if growth is ONE else Sign(growth, 1, True, _growth_sign(growth))
     for atom, exponent in factors(monomial):
         if atom.op == "exp":

@@ -28,8 +28,9 @@ from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite
 from verify.prove.context import Context, RangeStyle, remembered
 from verify.prove.derived import Step, detach, restate
+from verify.prove.indexing import is_opened, openings
 from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root, without_logarithm
-from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, is_opened, openings, subterms
+from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, subterms
 from verify.prove.quotients import as_one_quotient, cancels, without_common_factor, without_denominator, without_root
 from verify.prove.ranges import restyled, widened
 from verify.prove.rewriting import Rewrite, followed_by, in_parts, replaced, rewritten
@@ -74,8 +75,10 @@ def is_conditional(term: Term) -> bool:
 @fallible
 def _simplified(context: Context, term: Term) -> Step | None:
     context.search.left()
-    step = in_parts(context, term, simplify) if not context.style.written_out else None
-    step = step or restyled(context, term) or (in_parts(context, term, simplify) if context.style.written_out else None)
+    if context.style.written_out:
+        step = restyled(context, term) or in_parts(context, term, simplify)
+    else:
+        step = in_parts(context, term, simplify) or restyled(context, term)
     return followed_by(context, term, step or _at_top(context, term), simplify)
 
 

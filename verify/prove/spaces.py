@@ -23,7 +23,9 @@ from verify.kernel.arithmetic import (
 from verify.kernel.binders import total
 from verify.kernel.terms import Range, Term
 from verify.prove.context import Context
-from verify.prove.parts import divide, indices, monomials, opened, part_with, root_of, unique
+from verify.prove.indexing import indices, opened
+from verify.prove.parts import monomials, unique
+from verify.prove.polynomials import divide, part_with, root_of
 from verify.prove.signs import POSITIVE_ONE, Sign, monomial_sign
 from verify.prove.simplify import simplified, simplified_openings
 
@@ -129,10 +131,7 @@ def _readings(inner: Context, body: Term, whole: bool) -> Iterator[tuple[Sign, I
         yield POSITIVE_ONE, list(powers)
     odd = monomial_of({atom: 1 for atom, exponent in powers.items() if atom.op != "exp" and exponent % 2})
     root = None if odd is ONE else root_of(divide(body, odd) or ONE)
-    if (
-        root
-        and (root is not ONE or odd.op == "reciprocal")
-        and (sign := monomial_sign(inner, odd))
-        and sign.direction > 0
-    ):
+    if not root or (root is ONE and odd.op != "reciprocal"):
+        return
+    if (sign := monomial_sign(inner, odd)) and sign.direction > 0:
         yield sign, unique(each for each in (root, odd.args[0] if odd.op == "reciprocal" else ONE) if each is not ONE)

@@ -14,7 +14,8 @@ from verify.kernel.theorem import Theorem
 from verify.prove import generic
 from verify.prove.context import Context
 from verify.prove.derived import TRUTH, detach
-from verify.prove.parts import COMPARISONS, divide, factor_atoms, is_nonlinear, leading_term, root_of, size_of, unique
+from verify.prove.parts import COMPARISONS, unique
+from verify.prove.polynomials import divide, factor_atoms, is_nonlinear, leading_term, root_of, size_of
 from verify.prove.search import fallible
 from verify.prove.signs import monomial_sign
 from verify.prove.simplify import simplify
@@ -22,8 +23,12 @@ from verify.prove.simplify import simplify
 MOST_PAIRS = 120
 
 
+def _nonlinear_numbers(statements: Iterable[Term]) -> list[Term]:
+    return unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each))
+
+
 def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]:
-    for number in unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each)):
+    for number in _nonlinear_numbers(statements):
         parts = [
             (m, size_of(weight))
             for m, weight in (*summands(number), (ONE, 1))
@@ -36,7 +41,7 @@ def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]
 
 def perfect_squares(statements: Iterable[Term]) -> Iterator[Theorem]:
     """The normal form has multiplied an even power out. This finds it again."""
-    for number in unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each)):
+    for number in _nonlinear_numbers(statements):
         for way in (1, -1):
             yield from filter(None, [_as_square(scale(number, way))])
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from verify.kernel.binders import substitute
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem
-from verify.prove.context import Context, Universal
-from verify.prove.derived import restate
+from verify.prove.context import Context
+from verify.prove.facts import Universal
 from verify.prove.parts import head_of
 from verify.prove.signs import show_all
 
@@ -19,5 +19,5 @@ def stated_at(context: Context, fact: Universal, pattern: Term, term: Term) -> t
     values = {old: new for old, new in pairs if old in fact.variables and fits(new.sort, old.sort)}
     if len(values) != len(fact.variables) or substitute(pattern, values) is not term:
         return None
-    guards = show_all(context, [substitute(guard, values) for guard in fact.guards])
-    return None if guards is None else (values, restate(substitute(fact.body, values), fact.at(values), *guards))
+    guards = show_all(context, fact.guards_at(values))
+    return None if guards is None else (values, fact.body_at(values, guards))

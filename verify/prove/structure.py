@@ -43,8 +43,10 @@ class Assembly:
     def proof(self, proof: Proof) -> Theorem:
         goals = [self._lower(proof.goal)]
         for step in proof.steps:
-            opens = isinstance(step, Fix | Assume | Take)
-            goals.append(self._lower(step.goal) if opens else FALSE if isinstance(step, Suppose) else goals[-1])  # type: ignore[union-attr]
+            if isinstance(step, Fix | Assume | Take):
+                goals.append(self._lower(step.goal))
+            else:
+                goals.append(FALSE if isinstance(step, Suppose) else goals[-1])
         theorem = self._follows(goals[-1], self._end(proof.end, goals[-1]))
         for step, goal in zip(reversed(proof.steps), reversed(goals[:-1]), strict=True):
             theorem = self._before(step, goal, theorem)
@@ -151,9 +153,10 @@ class Assembly:
         statement = theorem.conclusion
         if condition is TRUE:
             return theorem
-        rest = (
-            statement.args[1] if statement.op == "implies" else FALSE if statement is negate(condition) else statement
-        )
+        if statement.op == "implies":
+            rest = statement.args[1]
+        else:
+            rest = FALSE if statement is negate(condition) else statement  # "condition implies false" is its negation
         return self._follows(rest, theorem, assume(condition))
 
 

@@ -16,7 +16,9 @@ from verify.kernel.theorem import Theorem, assume, congruence, discharge, genera
 from verify.prove.context import Context
 from verify.prove.derived import restate, supposing
 from verify.prove.generic import by_arithmetic
-from verify.prove.parts import ends, exact_quotient, indices, monomials, openings, unique
+from verify.prove.indexing import ends, indices, openings
+from verify.prove.parts import monomials, unique
+from verify.prove.polynomials import exact_quotient
 
 
 def for_each_proof(context: Context, ranges: Sequence[Range], theorem: Theorem) -> Theorem:

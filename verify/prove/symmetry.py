@@ -10,9 +10,11 @@ from verify.kernel.binders import rebuild, substitute, total
 from verify.kernel.formulas import both, conjuncts, equal, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, congruence, instantiate
-from verify.prove.context import Context, Equation, Universal, remembered
+from verify.prove.context import Context, remembered
 from verify.prove.derived import TRUTH, Step, detach, split, supposing
-from verify.prove.parts import atoms, head_of, index_names, indices, is_opened, matrix_entry, opened
+from verify.prove.facts import Equation, Universal
+from verify.prove.indexing import index_names, indices, is_opened, matrix_entry, opened
+from verify.prove.parts import atoms, head_of
 from verify.prove.rewriting import replaced
 from verify.prove.search import fallible
 from verify.prove.stating import stated_at

@@ -15,8 +15,9 @@ from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import by_contradiction, is_existence, restate, supposing
 from verify.prove.goals import Goal, Prove
 from verify.prove.ground import LEVELS, Saturation
+from verify.prove.indexing import entrywise
 from verify.prove.instances import with_instances
-from verify.prove.parts import about_integers, entrywise, is_elementary, is_quantified
+from verify.prove.parts import about_integers, is_elementary, is_quantified
 from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import shows
@@ -79,10 +80,10 @@ def _at_once(goal: Goal) -> Theorem | None:
     statement, known = goal.statement, goal.known
     if same := next((each for each in known if each.conclusion is statement), None):
         return same
-    if statement is TRUE or propagates(statement, [each.conclusion for each in known]):
-        return (
-            restate(TRUE) if statement is TRUE else goal.search.linear(statement, known) or restate(statement, *known)
-        )
+    if statement is TRUE:
+        return restate(TRUE)
+    if propagates(statement, [each.conclusion for each in known]):
+        return goal.search.linear(statement, known) or restate(statement, *known)  # the first keeps fewer premises
     return None
 
 
@@ -122,7 +123,9 @@ def _attempts(goal: Goal) -> Iterator[tuple[Strategy, Goal]]:
     attempts += [(_directly, each) for each in (pointed, goal) if each]
     attempts += [(each, pointed or goal) for each in FOR_ANY_GOAL if has_room]
     yield attempts.pop(0)
-    yield from sorted(attempts, key=lambda each: each[0] is not by_induction) if follows_recurrence(goal) else attempts
+    if follows_recurrence(goal):
+        attempts.sort(key=lambda each: each[0] is not by_induction)
+    yield from attempts
 
 
 def _directly(goal: Goal, _: Prove) -> Theorem | None:

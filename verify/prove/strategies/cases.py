@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from verify.kernel.binders import for_each
@@ -12,8 +12,9 @@ from verify.kernel.theorem import Theorem
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import restate, supposing
 from verify.prove.goals import Goal, Prove
+from verify.prove.indexing import opened
 from verify.prove.laws import enriched
-from verify.prove.parts import about_integers, atoms, is_closed, is_quantified, opened, subterms
+from verify.prove.parts import about_integers, atoms, is_closed, is_quantified, subterms
 from verify.prove.prepare import prepared
 from verify.prove.signs import shows
 
@@ -41,7 +42,7 @@ def by_cases(goal: Goal, prove: Prove) -> Theorem | None:
 
 
 def _conditions(context: Context) -> Iterator[Term]:
-    parts = [part for statement in context.focus for part in subterms(statement) if is_closed(part)]
+    parts = _closed_parts(context.focus)
     yield from (part.args[0] for part in parts if part.op == "indicator")
     for product in [part for part in parts if part.op == "prod"]:
         ranges, [factor] = opened(product, context.variables)
@@ -49,12 +50,22 @@ def _conditions(context: Context) -> Iterator[Term]:
             yield for_each(ranges, greater(factor))
     wanted = {part for part in parts if part.op in ("variable", "apply")}
     for statement in context.facts:
-        first = disjuncts(statement)[0]
-        is_choice = statement.op == "or" and (first.op == "eq" or is_quantified(statement))
-        if is_choice and (
-            is_quantified(first) or (not about_integers(first) or len(atoms(first)) == 1) and wanted & set(atoms(first))
-        ):
-            yield first
+        if statement.op == "or" and _is_worth_a_split(statement, wanted):
+            yield disjuncts(statement)[0]
     yield from (at_least(part.args[0]) for part in parts if part.op == "abs")
-    others = [part for statement in context.facts for part in subterms(statement) if is_closed(part)]
-    yield from (part.args[0] for part in others if part.op == "indicator")
+    yield from (part.args[0] for part in _closed_parts(context.facts) if part.op == "indicator")
+
+
+def _closed_parts(statements: Iterable[Term]) -> list[Term]:
+    return [part for statement in statements for part in subterms(statement) if is_closed(part)]
+
+
+def _is_worth_a_split(choice: Term, wanted: set[Term]) -> bool:
+    """Whether the first case of an `or` can be opened, or can rewrite something in the goal."""
+    first = disjuncts(choice)[0]
+    if is_quantified(first):
+        return True
+    if first.op != "eq" and not is_quantified(choice):
+        return False
+    relates_integers = about_integers(first) and len(atoms(first)) != 1
+    return not relates_integers and not wanted.isdisjoint(atoms(first))

@@ -12,7 +12,8 @@ from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem
 from verify.prove.derived import body_at, detach, exhibit, is_existence, restate, split
 from verify.prove.goals import Goal, Prove
-from verify.prove.parts import COMPARISONS, all_conjuncts, index_names, indices, is_closed, subterms, unique
+from verify.prove.indexing import index_names, indices
+from verify.prove.parts import COMPARISONS, all_conjuncts, is_closed, subterms, unique
 
 
 def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:

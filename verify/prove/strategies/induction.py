@@ -12,8 +12,9 @@ from verify.kernel.theorem import Theorem, induction, instantiate
 from verify.prove.context import Context
 from verify.prove.derived import cut, restate, supposing
 from verify.prove.goals import Goal, Prove
+from verify.prove.indexing import index_names
 from verify.prove.matching import Slot, slots_in
-from verify.prove.parts import index_names, is_closed, is_elementary, subterms, variables_of
+from verify.prove.parts import is_closed, is_elementary, subterms, variables_of
 from verify.prove.ranges import has_offsets
 from verify.prove.signs import shows
 from verify.prove.simplify import polynomial_form
@@ -23,16 +24,14 @@ LATEST_START = 6
 
 def by_induction(goal: Goal, prove: Prove) -> Theorem | None:
     context = goal.context()
-    for size in (
-        _counters(goal.statement, context)
-        if goal.room > 1 and not goal.splits and is_elementary(goal.statement)
-        else ()
-    ):
+    if goal.room <= 1 or goal.splits or not is_elementary(goal.statement):
+        return None
+    for size in _counters(goal.statement, context):
         starts = (constant(place) for place in range(LATEST_START, -1, -1))
         start = next((each for each in starts if shows(context, at_least(size, each))), None)
-        if start is not None and (
-            proof := _with_potential(goal, prove, size, start, context) or _from(goal, prove, size, start, context)
-        ):
+        if start is None:
+            continue
+        if proof := _with_potential(goal, prove, size, start, context) or _from(goal, prove, size, start, context):
             return proof
     return None
 
@@ -45,16 +44,15 @@ def _with_potential(goal: Goal, prove: Prove, size: Term, start: Term, context: 
     initial = combine(part for part in summands(statement.args[0]) if size not in part[0].free)
     recurring = {head for _, head, place in _recurring(context) if place == 0}
     entries = [part for part in subterms(initial) if part.op == "apply" and part.args[0] in recurring]
-    if (
-        not entries
-        or not initial.height
-        or any(each.args[1] is not entries[0].args[1] or each.args[1].free for each in entries)
-    ):
+    if not entries or not initial.height:
+        return None
+    first_index = entries[0].args[1]
+    if first_index.free or any(each.args[1] is not first_index for each in entries):
         return None
 
     def moved(head: Term) -> Term:
         first, *others = index_names(len(head.sort[0]), size.free)
-        return function([first, *others], apply(head, [add(first, subtract(size, entries[0].args[1])), *others]))
+        return function([first, *others], apply(head, [add(first, subtract(size, first_index)), *others]))
 
     final = substitute(initial, {each.args[0]: moved(each.args[0]) for each in entries})
     stronger = compare(statement.op, subtract(statement.args[0], final))
@@ -81,29 +79,30 @@ def follows_recurrence(goal: Goal) -> bool:
             ends.add(guarded[0].high)
     entries = [part for part in subterms(goal.statement) if part.op == "apply"] if ends else []
     return any(
-        each.args[1] in ends or not is_closed(each.args[1]) and has_offsets([goal.statement]) for each in entries
+        each.args[1] in ends or (not is_closed(each.args[1]) and has_offsets([goal.statement])) for each in entries
     )
 
 
 def _counters(statement: Term, context: Context) -> Iterator[Term]:
     """Integers that end a range, stand in an exponent, or index a family with a recurrence."""
     recurring, parts = _recurring(context), subterms(statement)
-    first = free_in(
+    of_recurrences = free_in(
         at
         for part in parts
         if part.op == "apply"
         for place, at in enumerate(part.args[1:])
         if ("apply", part.args[0], place) in recurring
     )
-    first |= free_in(end for part in parts for each in part.ranges if each.variable in first for end in each[1:])
-    second = free_in(part.args[-1] for part in parts if part.op in ("power", "exp"))
-    third = free_in(end for part in parts if part.op in ("sum", "prod") for end in part.limits)
+    of_recurrences |= free_in(
+        end for part in parts for each in part.ranges if each.variable in of_recurrences for end in each[1:]
+    )
+    exponents = free_in(part.args[-1] for part in parts if part.op in ("power", "exp"))
+    range_ends = free_in(end for part in parts if part.op in ("sum", "prod") for end in part.limits)
     # A fact about a whole sum or vector says nothing of a shorter one.
     whole = free_in(end for fact in context.facts for part in subterms(fact) for end in part.limits)
-    counters = [
-        each for each in variables_of(statement) if each.sort == "int" and each in first | second | (third - whole)
-    ]
-    yield from sorted(counters, key=lambda each: (each not in first, each not in second))[:2]
+    likely = of_recurrences | exponents | (range_ends - whole)
+    counters = [each for each in variables_of(statement) if each.sort == "int" and each in likely]
+    yield from sorted(counters, key=lambda each: (each not in of_recurrences, each not in exponents))[:2]
 
 
 def _from(goal: Goal, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:

@@ -12,7 +12,8 @@ from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove.derived import detach, restate, split
 from verify.prove.goals import Goal, Prove
-from verify.prove.parts import entrywise, index_names, matrix_entry, subterms, unique
+from verify.prove.indexing import entrywise, index_names, matrix_entry
+from verify.prove.parts import subterms, unique
 from verify.prove.sums import at_indices, for_each_proof
 
 

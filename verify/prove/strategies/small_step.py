@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -61,7 +60,7 @@ def by_small_step(goal: Goal, prove: Prove) -> Theorem | None:
 def _clash(goal: Goal, prove: Prove, raw: Context, step: Term, outer: frozenset[Term]) -> Theorem | None:
     search, context = goal.search, prepared(raw, RangeStyle())
     smallness, radii, laws = [greater(step), greater(ONE, step)], [], []
-    for unknown, coefficients in list(_polynomials(context, outer))[:MOST_POLYNOMIALS]:
+    for unknown, coefficients in _polynomials(context, outer)[:MOST_POLYNOMIALS]:
         existence = _eventually(coefficients)
         if existence.conclusion.op == "not":
             denied = existence.conclusion.args[0]
@@ -83,7 +82,7 @@ def _is_about_all_values(statement: Term) -> bool:
     return statement.op == "forall" and statement.bound[0].sort != "int"
 
 
-def _polynomials(context: Context, outer: frozenset[Term]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+def _polynomials(context: Context, outer: frozenset[Term]) -> list[tuple[Term, tuple[Term, ...]]]:
     """Polynomials in the step, or in a number that was named after it, by their coefficients from the lowest on."""
     found = []
     for statement in context.facts:
@@ -95,7 +94,7 @@ def _polynomials(context: Context, outer: frozenset[Term]) -> Iterator[tuple[Ter
                 if free_in(coefficients) <= outer and len(coefficients) <= MOST_DEGREE + 1:
                     tails = [coefficients[start:] for start in range(len(coefficients) - 1)]
                     found += [(unknowns[0], tail) for tail in tails if tail[0].free]
-    return iter(unique(found))
+    return unique(found)
 
 
 def _coefficients(number: Term, unknown: Term) -> tuple[Term, ...]:
@@ -110,6 +109,7 @@ def _coefficients(number: Term, unknown: Term) -> tuple[Term, ...]:
 
 
 def _eventually(coefficients: tuple[Term, ...]) -> Theorem:
+    """There is a radius up to which the polynomial has the sign of its constant term."""
     names, law = _eventually_law(len(coefficients))
     return specialise(law, dict(zip(names, coefficients, strict=True)))
 
@@ -126,10 +126,8 @@ def _eventually_law(length: int) -> tuple[list[Term], Theorem]:
         return implies(both(greater(t), at_least(radius, t)), signs)
 
     # Up to 1, the higher terms are at most t times the sum of their coefficients' sizes.
-    higher, sizes = (
-        add(*[multiply(name, raised(t, degree)) for degree, name in enumerate(names[1:])]),
-        add(*map(absolute, names[1:])),
-    )
+    higher = add(*[multiply(name, raised(t, degree)) for degree, name in enumerate(names[1:])])
+    sizes = add(*map(absolute, names[1:]))
     fits_within = both(at_least(bound, rest), at_least(bound, scale(rest, -1)))
     small = both(greater(ONE, radius), either(equal(names[0]), greater(absolute(names[0]), multiply(radius, bound))))
     general = by_arithmetic(implies(both(small, fits_within), near(rest)), rules.abs_law(names[0]))

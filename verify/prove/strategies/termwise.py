@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from verify.kernel.arithmetic import scale
@@ -20,6 +20,12 @@ from verify.prove.sums import as_one_sum, summed_sign, summed_strictly, summed_z
 
 MOST_TRIES = 4
 
+Relation = Callable[[Term], Term]  # compares a number with 0
+
+# By the kind of the goal's denial: what to try to show of each term.
+_RELATIONS: dict[str, tuple[Relation, ...]] = {"not": (equal,), "ge": (at_least, greater)}
+_SUMMED: dict[Relation, Callable[..., Theorem]] = {equal: summed_zero, at_least: summed_sign, greater: summed_strictly}
+
 
 def term_by_term(goal: Goal, prove: Prove) -> Theorem | None:
     context = prepared(goal.denied(), RangeStyle())
@@ -27,14 +33,12 @@ def term_by_term(goal: Goal, prove: Prove) -> Theorem | None:
         goal.search.tried["comparing the sums term by term"] = None
         facts = tuple(context.plain_facts())
         others = tuple(fact for fact in facts if fact.conclusion is not denial and _may_help(fact.conclusion, body))
-        for relation in [equal] if denial.op == "not" else [at_least, greater] if denial.op == "ge" else [at_least]:
+        for relation in _RELATIONS.get(denial.op, (at_least,)):
             summed = simplified(context, relation(total([each], body)))
             closing = prove(goal.leaf(FALSE, (*facts, assume(summed))))
             termwise = closing and prove(goal.part(relation(body), others).assuming(*conjuncts(within([each]))))
             if closing and termwise:
-                law = (summed_zero if relation is equal else summed_sign if relation is at_least else summed_strictly)(
-                    context, [each], body, termwise
-                )
+                law = _SUMMED[relation](context, [each], body, termwise)
                 lemma = prove(goal.leaf(summed, (*others, law, simplify_fact(context, law))))
                 return lemma and by_contradiction(goal.statement, restate(FALSE, cut(lemma, closing)))
     return None

@@ -16,9 +16,11 @@ from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import body_at, exhibit, is_existence
 from verify.prove.goals import Goal, Prove
 from verify.prove.guesses import VECTOR
+from verify.prove.indexing import entrywise, indices
 from verify.prove.instances import Chooser
 from verify.prove.matching import solve
-from verify.prove.parts import COMPARISONS, about_integers, all_conjuncts, entrywise, indices, linear_in, unique
+from verify.prove.parts import COMPARISONS, about_integers, all_conjuncts, unique
+from verify.prove.polynomials import linear_in
 from verify.prove.prepare import prepared
 from verify.prove.simplify import simplified
 from verify.prove.sums import as_one_sum
@@ -71,7 +73,8 @@ def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
     arity = 0 if isinstance(unknown.sort, str) else len(unknown.sort[0])
     if number is not None and len(ranges) == arity and (not arity or set(unknown.sort[0]) == {"int"}):
         root = _root(number, apply(unknown, indices(ranges)), unknown)
-        yield from [function(indices(ranges), root)] if root else []
+        if root:
+            yield function(indices(ranges), root)
 
 
 def _solutions_under_sum(raw: Context, statement: Term, unknown: Term) -> Iterator[Term]:
