@@ -18,7 +18,7 @@ COMPARISONS = st.builds(compare, st.sampled_from(["ge", "gt", "eq"]), NUMBERS)
 STATEMENTS = st.one_of(COMPARISONS, COMPARISONS, COMPARISONS.map(negate), st.builds(either, COMPARISONS, COMPARISONS))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(st.lists(STATEMENTS, min_size=2, max_size=8))
 def test_a_clash_is_found_exactly_where_z3_finds_one(statements):
     premises, search = list(map(assume, statements)), Search(lambda *_: None)

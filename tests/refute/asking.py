@@ -46,9 +46,9 @@ def broken_need(stated, efforts=EFFORTS):
     return next(filter(None, found), None)
 
 
-def labelled(*verdicts):
+def labelled(*verdicts, files="*.proof"):
     """The claims of the corpus that are expected to get one of these verdicts."""
-    for path in sorted(CORPUS.glob("*.proof")):
+    for path in sorted(CORPUS.glob(files)):
         text = path.read_text(encoding="utf-8")
         labels = labels_in(text)
         yield from ((each, labels[each.name]) for each in load(text).claims if labels.get(each.name) in verdicts)

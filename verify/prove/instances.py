@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from verify.kernel.binders import substitute
+from verify.kernel.binders import guarded_range, substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
 from verify.kernel.terms import Term, fits
-from verify.kernel.theorem import Theorem, propagates, tautology
+from verify.kernel.theorem import Theorem, instantiate, propagates, tautology
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import for_all, restate
 from verify.prove.facts import Universal
@@ -32,7 +32,7 @@ _PLANS: dict[int, list[list[tuple[int, int]]]] = {
 
 def with_instances(raw: Context, level: int) -> Iterator[Context]:
     """The facts, with more and more instances."""
-    raw = extended(raw, _recurrence_steps(raw))
+    raw = extended(raw, [*_recurrence_steps(raw), *_at_first_index(raw)])
     if not any(map(_needs_values, raw.universals)):
         yield raw
         return
@@ -211,3 +211,11 @@ def _recurrence_steps(context: Context) -> Iterator[Theorem]:
                     rest = implies(both(*[guard for guard in fact.guards if guard not in own]), fact.body)
                     theorem = restate(substitute(rest, {first: value}), fact.at({first: value}), *guards)
                     yield for_all(others, theorem)
+
+
+def _at_first_index(context: Context) -> Iterator[Theorem]:
+    """What is said throughout a range without mention of the index holds if the range has a first member."""
+    for statement, fact in context.facts.items():
+        guarded = guarded_range(statement.bound[0], statement.args[0]) if statement.op == "forall" else None
+        if guarded and statement.bound[0] not in guarded[1].free:
+            yield instantiate(fact, guarded[0].low)

@@ -115,10 +115,10 @@ def _defining_laws(context: Context, atom: Term) -> Iterator[Theorem]:
     elif atom.op == "max":
         yield from _maximum_laws(context, atom)
     elif atom.op == "power":
-        # With a positive base it would have been rewritten, so the laws that go through `exp` say little.
-        yield from (
-            law for law in split(rules.power_law(*atom.args)) if all(a.op != "exp" for a in atoms(law.conclusion))
-        )
+        # The laws that go through `exp` only distract the search while the base may be 0.
+        nonzero = shows(context, negate(equal(inner)))
+        laws = split(rules.power_law(*atom.args))
+        yield from (law for law in laws if nonzero or all(each.op != "exp" for each in atoms(law.conclusion)))
     elif atom.op in ("inverse", "invertible"):
         yield from _inverse_laws(context, atom)
     elif atom.op in ("continuous", "differentiable") and atom not in context.facts:
