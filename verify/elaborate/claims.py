@@ -42,7 +42,7 @@ class Hint:
     def arguments(self) -> list[Expr]:
         """The values that an author writes: all but those of inferred sizes."""
         scope = self.source.scope if isinstance(self.source, Claim) else ()
-        sizes = {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
+        sizes = implicit_symbols(scope)
         return [value for symbol, value in self.values if symbol not in sizes]
 
 
@@ -195,3 +195,8 @@ class Claim:
     def written_proof(self) -> Proof | None:
         """Of the claim, or that the author's values break it."""
         return self.witness.proof if self.witness else self.proof
+
+
+def implicit_symbols(scope: Scope) -> set[Symbol]:
+    """The sizes that the author did not declare. Each is at least 1."""
+    return {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}

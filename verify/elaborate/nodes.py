@@ -1,4 +1,4 @@
-"""Short ways to make typed nodes, and to compare them."""
+"""Short ways to make typed nodes, and to compare them and their types as they are written."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from verify.elaborate.substitute import is_integral, sizes_in
-from verify.elaborate.tree import INTEGER, TRUTH, Binder, Expr, Indexed, Number, Op, SetOf, Symbol, Type
+from verify.elaborate.tree import INTEGER, TRUTH, Binder, Expr, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
 from verify.syntax.source import Span
 
 RELATIONS = {"=": Op.EQUAL, "!=": Op.UNEQUAL, "<": Op.LESS, "<=": Op.AT_MOST, ">": Op.GREATER, ">=": Op.NOT_LESS}
@@ -53,6 +53,22 @@ def quantified(op: Op, binders: Sequence[Binder], body: Expr, span: Span) -> Exp
     for position in reversed(range(len(binders))):
         body = Expr(op, (body,), TRUTH, span, binder=binders[position], continued=position > 0)
     return body
+
+
+def depth_of(type_: Type) -> int:
+    """How many indices lead to a number."""
+    if isinstance(type_, Indexed):
+        return 1 + depth_of(type_.element)
+    return 2 if isinstance(type_, Matrix) else int(isinstance(type_, Row))
+
+
+def is_plain_vector(type_: Type) -> bool:
+    """Numbers whose indices start at a written 1. `shapes.is_vector` also reasons from what is known."""
+    return isinstance(type_, Indexed) and type_.low.number == 1 and isinstance(type_.element, Number)
+
+
+def is_square(type_: Type) -> bool:
+    return isinstance(type_, Matrix) and same(type_.rows, type_.columns)
 
 
 def same(left: Expr, right: Expr) -> bool:

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from fractions import Fraction
 from itertools import count, pairwise
 
-from verify.elaborate.nodes import RELATIONS
+from verify.elaborate.nodes import RELATIONS, is_plain_vector
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
 
@@ -112,10 +112,9 @@ class Printer:
         if isinstance(type_, SetOf):
             within = self.term(binder.premise.args[1], Level.RANGE) if binder.premise else self._space(type_.element)
             return f"{name} subset {within}"
-        if isinstance(type_, Indexed) and (binder.memberwise or not binder.domain):
-            is_vector = type_.low.number == 1 and isinstance(type_.element, Number) and not binder.domain
-            if not is_vector:
-                name, type_ = f"{name}[{self._range(type_.low, type_.high)}]", type_.element
+        is_family = binder.memberwise if binder.domain else not is_plain_vector(type_)
+        if isinstance(type_, Indexed) and is_family:
+            name, type_ = f"{name}[{self._range(type_.low, type_.high)}]", type_.element
         return f"{name} in {self.term(binder.domain, Level.RANGE) if binder.domain else self._space(type_)}"
 
     def term(self, expr: Expr, place: Level = Level.OPEN) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from verify.elaborate.claims import Obligation
+from verify.elaborate.claims import Obligation, implicit_symbols
 from verify.elaborate.nodes import RELATIONS
 from verify.elaborate.printing import show
 from verify.elaborate.tree import Expr, Function, Op, SetOf
@@ -17,7 +17,6 @@ from verify.refute.expansion import Depth, Expander, Monomial, Polynomial
 from verify.refute.limits import CANNOT_TELL, Budget, Undefined
 from verify.refute.problem import Problem
 from verify.refute.search import Search
-from verify.refute.structure import implicit_symbols
 from verify.refute.values import Environment, Point
 
 STEPS_TO_EXPAND = 30_000

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from verify.elaborate.nodes import same
+from verify.elaborate.nodes import is_plain_vector, same
 from verify.elaborate.printing import show
 from verify.elaborate.substitute import unfold_once
 from verify.elaborate.tree import REAL, Expr, Indexed, Number, Op, Row, Symbol
@@ -72,7 +72,7 @@ class Expander:
                 return self._transposed(self._factor(args[0]))
             case Op.POWER if isinstance(term.type, Number) and (natural_literal(args[1]) or 0) <= HIGHEST_POWER:
                 return self._power(term)
-            case Op.DOT if all(_is_vector(side) for side in args):
+            case Op.DOT if all(is_plain_vector(side.type) for side in args):
                 return self._dot(self._factor(args[0]), self._factor(args[1]))
             case Op.SUM if self.depth > Depth.SUMS:
                 return self._sum(term)
@@ -154,7 +154,7 @@ class Expander:
             self.depth > Depth.SUMS
             and is_even_power(term)
             and base.op in (Op.NORM, Op.DIST)
-            and _is_vector(base.args[0])
+            and is_plain_vector(base.args[0].type)
         ):
             vector = self.read(build.total([base.args[0], *map(build.negated, base.args[1:])]))
             return reduce(self._product, [self._dot(vector, vector, as_norm=True)] * (exponent // 2), ONE)
@@ -216,11 +216,6 @@ class Expander:
 
     def _write_word(self, word: Sequence[int]) -> Expr:
         return reduce(build.matrix_product, (self._atoms[atom] for atom in word))
-
-
-def _is_vector(term: Expr) -> bool:
-    shape = term.type
-    return isinstance(shape, Indexed) and isinstance(shape.element, Number) and natural_literal(shape.low) == 1
 
 
 def _scaled(polynomial: Polynomial, factor: Fraction) -> Polynomial:

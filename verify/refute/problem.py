@@ -8,14 +8,13 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from verify.elaborate.claims import Fact, Need, Scope
+from verify.elaborate.claims import Fact, Need, Scope, implicit_symbols
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Type
 from verify.refute import build
 from verify.refute.quantity import Rational, tidy
 from verify.refute.structure import (
     binder_of,
-    implicit_symbols,
     is_whole,
     least_sign,
     mentions,

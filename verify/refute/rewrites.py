@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from verify.elaborate.claims import Scope
-from verify.elaborate.nodes import same
+from verify.elaborate.nodes import is_square, same
 from verify.elaborate.printer import SIGNS
 from verify.elaborate.printing import brief
 from verify.elaborate.tree import INTEGER, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol
@@ -196,22 +196,18 @@ def _size_factors(site: Site, sizes: Sequence[Symbol]) -> Iterator[Edit]:
         yield site.with_term(build.quotient(term, size), f"divide `{brief(term)}` by {brief(size)}")
 
 
-def _is_square(term: Expr) -> bool:
-    return isinstance(term.type, Matrix) and same(term.type.rows, term.type.columns)
-
-
 def _transposes(site: Site) -> Iterator[Edit]:
     term = site.term
-    if term.op is Op.INDEX and _is_square(term.args[0]):
+    if term.op is Op.INDEX and is_square(term.args[0].type):
         swapped = replace(term, args=(term.args[0], term.args[2], term.args[1]))
         yield site.with_term(swapped, f"exchange the indices of `{brief(term)}`")
-    elif not _is_square(term) or (site.parent and site.parent.term.op is Op.TRANSPOSE):
+    elif not is_square(term.type) or (site.parent and site.parent.term.op is Op.TRANSPOSE):
         return
     elif term.op is Op.TRANSPOSE:
         yield site.with_term(term.args[0], f"drop the transpose from `{brief(term)}`")
     elif term.op is Op.PRODUCT:
         left, right = term.args
-        factors = (right, left) if _is_square(left) else (build.transposed(right), build.transposed(left))
+        factors = (right, left) if is_square(left.type) else (build.transposed(right), build.transposed(left))
         yield site.with_term(build.matrix_product(*factors), f"exchange the factors of `{brief(term)}`")
     elif term.op not in (Op.ZERO, Op.EYE, Op.NEGATE):
         yield site.with_term(build.transposed(term), f"transpose `{brief(term)}`")

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import TypeVar
 
-from verify.elaborate.claims import Scope
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 
@@ -47,11 +46,6 @@ def binder_of(term: Expr) -> Binder:
 
 def runs_over(binder: Binder, *kinds: Op) -> bool:
     return binder.domain is not None and binder.domain.op in kinds
-
-
-def implicit_symbols(scope: Scope) -> set[Symbol]:
-    """The sizes that the author did not declare. Each is at least 1."""
-    return {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
 
 
 def mentions_of(terms: Iterable[Expr]) -> frozenset[Symbol]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.report import coverage
 from verify.run.results import ClaimResult, Error, FileResult, Results, Statement, StepResult
-from verify.syntax.source import Span
+from verify.syntax.source import SourceError, Span
 
 
 def render(results: Results) -> str:
@@ -19,7 +19,7 @@ def render(results: Results) -> str:
     if covered := [_coverage(file) for file in results.files if file.requested and file.displays]:
         report["coverage"] = covered
     if opinion := results.opinion:
-        disputed = [{"name": name, "file": span.file, **_place(span)} for name, span in opinion.disputed]
+        disputed = [{"name": name, **of_span(span)} for name, span in opinion.disputed]
         report["second_opinion"] = {**asdict(opinion), "disputed": disputed}
     return json.dumps(report) + "\n"
 
@@ -77,12 +77,16 @@ def _step(step: StepResult) -> dict[str, Any]:
     }
 
 
-def of_error(error: Error) -> dict[str, Any]:
-    return {"file": error.span.file, **_place(error.span), "message": error.message}
+def of_error(error: Error | SourceError) -> dict[str, Any]:
+    return {**of_span(error.span), "message": error.message}
 
 
 def of_statement(statement: Statement) -> dict[str, Any]:
     return {"line": statement.span.line, "text": statement.text, **_filled(label=statement.label)}
+
+
+def of_span(span: Span) -> dict[str, Any]:
+    return {"file": span.file, **_place(span)}
 
 
 def _place(span: Span) -> dict[str, Any]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 
+from verify.elaborate.nodes import depth_of
 from verify.elaborate.printing import show
 from verify.elaborate.substitute import free_symbols, unfold_once
-from verify.elaborate.tree import Expr, Function, Indexed, Matrix, Op, Row, Symbol, Type
+from verify.elaborate.tree import Expr, Function, Indexed, Op, Symbol, Type
 
 COMMON_SIZE = "common_size"
 Axis = Hashable
@@ -17,9 +18,7 @@ _SQUARE = (Op.TRACE, Op.INVERSE, Op.INVERTIBLE, Op.POWER)
 def _count(type_: Type) -> int:
     if isinstance(type_, Function):
         return _count(type_.argument) + _count(type_.result)
-    if isinstance(type_, Indexed):
-        return 1 + _count(type_.element)
-    return 2 if isinstance(type_, Matrix) else int(isinstance(type_, Row))
+    return depth_of(type_)
 
 
 class Axes:

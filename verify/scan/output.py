@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
+from verify.report.as_json import of_error, of_span
 from verify.report.text import count, neutral, place, shorten, written
 from verify.scan.judging import Lead, Status
 from verify.scan.scanner import Scan
-from verify.syntax.source import SourceError, Span
+from verify.syntax.source import SourceError
 
 
 def reading_of(lead: Lead) -> str:
@@ -58,9 +59,9 @@ def json_of(scans: Sequence[Scan], errors: Sequence[SourceError], checks_written
     others = [link for scan in scans for link in scan.others]
     report = {
         "links": [_link(lead) for scan in scans for lead in scan.leads],
-        "definitions": [_place(link.span) for link in others if link.role == "definition"],
-        "conditions": [_place(link.span) for link in others if link.role == "condition"],
-        "unparsed": [_error(error) for scan in scans for error in _unparsed(scan)],
+        "definitions": [of_span(link.span) for link in others if link.role == "definition"],
+        "conditions": [of_span(link.span) for link in others if link.role == "condition"],
+        "unparsed": [of_error(error) for scan in scans for error in _unparsed(scan)],
         "files": [
             {
                 "file": scan.survey.file,
@@ -70,7 +71,7 @@ def json_of(scans: Sequence[Scan], errors: Sequence[SourceError], checks_written
             }
             for scan in scans
         ],
-        "errors": list(map(_error, errors)),
+        "errors": list(map(of_error, errors)),
     }
     return json.dumps(report)
 
@@ -78,18 +79,9 @@ def json_of(scans: Sequence[Scan], errors: Sequence[SourceError], checks_written
 def _link(lead: Lead) -> dict[str, Any]:
     optional = {"why": lead.why, "edit": lead.edit, "counterexample": lead.counterexample}
     return {
-        **_place(lead.link.span),
+        **of_span(lead.link.span),
         "status": lead.status,
         "reading": reading_of(lead),
         "looked_like": lead.link.role,
         **{key: value for key, value in optional.items() if value},
     }
-
-
-def _error(error: SourceError) -> dict[str, Any]:
-    return {**_place(error.span), "message": error.message}
-
-
-def _place(span: Span) -> dict[str, Any]:
-    cell = {} if span.cell is None else {"cell": span.cell}
-    return {"file": span.file, "line": span.line, "column": span.column, **cell}

@@ -10,10 +10,10 @@ from itertools import chain, count
 
 from verify.elaborate.claims import Claim, Fact
 from verify.elaborate.names import Names, Undeclared
-from verify.elaborate.nodes import conjuncts, same
+from verify.elaborate.nodes import conjuncts, is_square, same
 from verify.elaborate.printing import show, show_definition, show_header_line
 from verify.elaborate.sections import Section
-from verify.elaborate.tree import REAL, Binder, Expr, Matrix, Symbol
+from verify.elaborate.tree import REAL, Binder, Expr
 from verify.scan.axes import COMMON_SIZE, Axes, Axis
 from verify.scan.conventions import Conventions
 from verify.scan.enumerating import enumerated
@@ -238,7 +238,9 @@ class _Proposer:
             stated += conjuncts(fact.statement)
             comments.append(show_header_line(fact))
         if self.question.symmetric:
-            square = [entry.symbol for entry in context.scope if isinstance(entry, Binder) and _is_square(entry.symbol)]
+            square = [
+                entry.symbol for entry in context.scope if isinstance(entry, Binder) and is_square(entry.symbol.type)
+            ]
             symmetries = [f"{symbol.name}^T = {symbol.name}" for symbol in square]
             comments += [f"assume {each}" for each in symmetries if each not in map(show, stated)]
         if self.question.positive:
@@ -255,10 +257,6 @@ def _in_words(error: SourceError) -> str:
     if isinstance(error, Undeclared):
         return f"no declaration is proposed for {error.message.partition(' is not declared')[0]}"
     return error.message.replace(COMMON_SIZE, "n")
-
-
-def _is_square(symbol: Symbol) -> bool:
-    return isinstance(symbol.type, Matrix) and same(symbol.type.rows, symbol.type.columns)
 
 
 def _node(tex: Tex, section: Section) -> Node:

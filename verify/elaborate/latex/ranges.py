@@ -265,7 +265,7 @@ def counted_range(listed: Sequence[Tex], at: Reader) -> tuple[Expr, Expr]:
 def dotted_range(members: Sequence[Tex], at: Reader) -> tuple[Expr, Expr] | None:
     before, after, dots = list[Tex](), list[Tex](), False
     for member in members:
-        parts = _split_at_dots(member)
+        parts = member.factors if member.has_dots else [member]
         for part in parts:
             dots |= part.is_("symbol", "…")
             (after if dots else before).extend([] if part.is_("symbol", "…") else [part])
@@ -278,11 +278,6 @@ def dotted_range(members: Sequence[Tex], at: Reader) -> tuple[Expr, Expr] | None
         if not equal_sizes(Expr(Op.ADD, (first, literal(step, value.span)), INTEGER, value.span), value, ()):
             raise not_read(value.span, "a range that does not count by one")
     return first, at.integer(after[0], "the end of a range")
-
-
-def _split_at_dots(member: Tex) -> Sequence[Tex]:
-    has_dots = any(factor.is_("symbol", "…") for factor in member.factors)
-    return member.factors if has_dots else [member]
 
 
 def _free_indices(tex: Tex, limits: Limits, at: Reader) -> list[Tex]:

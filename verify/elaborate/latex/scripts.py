@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from verify.elaborate import operators
 from verify.elaborate.latex.reader import Reader, ambiguous, not_read
-from verify.elaborate.nodes import literal
+from verify.elaborate.nodes import depth_of, literal
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import said
-from verify.elaborate.tree import Expr, Indexed, Matrix, Number, Op, Row, Type
+from verify.elaborate.tree import Expr, Indexed, Matrix, Number, Op
 from verify.syntax.latex.tree import Tex
 from verify.syntax.source import SourceError, Span
 
@@ -50,13 +50,6 @@ def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
 
 def _has_matrix_product(expr: Expr) -> bool:
     return expr.op in (Op.PRODUCT, Op.TRACE) or any(map(_has_matrix_product, expr.args))
-
-
-def depth_of(type_: Type) -> int:
-    """How many indices lead to a number."""
-    if isinstance(type_, Indexed):
-        return 1 + depth_of(type_.element)
-    return 2 if isinstance(type_, Matrix) else int(isinstance(type_, Row))
 
 
 def index_parts(script: Tex, most: int) -> Sequence[Tex]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from verify.elaborate.latex.reader import Reader, ambiguous
-from verify.elaborate.latex.scripts import check_order, depth_of, index_parts, indexed, raised
+from verify.elaborate.latex.scripts import check_order, index_parts, indexed, raised
 from verify.elaborate.names import Undeclared
+from verify.elaborate.nodes import depth_of
 from verify.elaborate.printing import brief
 from verify.elaborate.tree import INTEGER, Expr, Function, Matrix, Number, Op
 from verify.syntax.greek import spelt_out

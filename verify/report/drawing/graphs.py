@@ -8,13 +8,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
+from verify.elaborate.nodes import is_plain_vector
 from verify.elaborate.printing import brief
 from verify.elaborate.substitute import free_symbols
 from verify.elaborate.tree import INTEGER, Expr, Function, Indexed, Number, Op, Symbol, Type
 from verify.refute.limits import Undecided, Undefined
 from verify.refute.values import Array, Closure
 from verify.report.drawing.scene import Extent, Mark, Path, Scene, Shape
-from verify.report.drawing.subject import Subject, is_comparison, is_vector, position, value_at
+from verify.report.drawing.subject import Subject, is_comparison, position, value_at
 
 SAMPLES, MOST_DOTS = 160, 24
 MOST_GRAPHS = 4
@@ -63,7 +64,7 @@ def _sides_against(subject: Subject, comparison: Expr, variable: Symbol) -> Scen
 
 def _is_on_a_line(subject: Subject, shape: Type) -> bool:
     if isinstance(shape, Indexed):
-        return is_vector(shape) and subject.is_closed(shape.high) and subject.number(shape.high) == 1
+        return is_plain_vector(shape) and subject.is_closed(shape.high) and subject.number(shape.high) == 1
     return isinstance(shape, Number)
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from verify.elaborate.nodes import same
+from verify.elaborate.nodes import is_plain_vector, same
 from verify.elaborate.printing import brief
 from verify.elaborate.tree import REAL, Expr, Function, Indexed, Number, Op, SetOf, Symbol, Type
 from verify.refute.limits import Undecided, Undefined
@@ -16,7 +16,7 @@ from verify.refute.structure import binder_of, subterms
 from verify.refute.values import Array, Closure, Environment, Finite, Value
 from verify.report.drawing import geometry
 from verify.report.drawing.scene import Extent, Mark, Path, Point, Scene, Shape
-from verify.report.drawing.subject import Subject, is_comparison, is_vector, position, value_at
+from verify.report.drawing.subject import Subject, is_comparison, position, value_at
 
 MOST_MARKS, MOST_SHAPES = 30, 5
 LONGEST_LABEL = 24
@@ -38,7 +38,7 @@ def _spaces(subject: Subject) -> Iterator[Type]:
     arguments = [shape.argument for shape in shapes if isinstance(shape, Function)]
     measured = [term.args[0].type for term in subject.terms if term.op in (Op.DOT, Op.NORM, Op.DIST)]
     for shape in (*members, *arguments, *measured, *shapes):
-        if isinstance(shape, Indexed) and is_vector(shape) and subject.is_closed(shape.high):
+        if isinstance(shape, Indexed) and is_plain_vector(shape) and subject.is_closed(shape.high):
             yield shape
             return
     if SetOf(REAL) in shapes:
@@ -76,7 +76,7 @@ class _Space:
     def _holds(self, shape: Type) -> bool:
         """Whether values of this type are points of the space."""
         if isinstance(self.shape, Indexed):
-            return isinstance(shape, Indexed) and is_vector(shape) and same(shape.high, self.shape.high)
+            return isinstance(shape, Indexed) and is_plain_vector(shape) and same(shape.high, self.shape.high)
         return shape == REAL
 
     def _is_point(self, term: Expr) -> bool:

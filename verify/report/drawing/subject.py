@@ -10,7 +10,7 @@ from itertools import islice
 from verify.elaborate.claims import Fact, Scope
 from verify.elaborate.context import symbol_of
 from verify.elaborate.substitute import free_symbols, mention, unfold_once
-from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Truth, Type
+from verify.elaborate.tree import Binder, Expr, Number, Op, Symbol, Truth
 from verify.refute.evaluator import Evaluator, imported
 from verify.refute.limits import Budget, Undecided, Undefined
 from verify.refute.quantity import tidy
@@ -50,10 +50,6 @@ class Subject:
     def number(self, term: Expr, env: Environment | None = None) -> float | None:
         value = self.value(term, env)
         return None if value is None else position(value)[0]
-
-
-def is_vector(shape: Type) -> bool:
-    return isinstance(shape, Indexed) and shape.low.number == 1 and isinstance(shape.element, Number)
 
 
 def is_comparison(term: Expr) -> bool:

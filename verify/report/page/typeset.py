@@ -7,6 +7,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
+from verify.elaborate.nodes import is_plain_vector
 from verify.elaborate.printer import Level, Printer
 from verify.elaborate.printing import show, show_binder
 from verify.elaborate.tree import Binder, Definition, Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Type
@@ -157,7 +158,7 @@ class _Typesetter:
         if isinstance(shape, SetOf):
             within = self.term(binder.premise.args[1]) if binder.premise else self._space(shape.element)
             return name, [_sign("⊆"), *within]
-        if isinstance(shape, Indexed) and (binder.memberwise or not (binder.domain or _is_vector(shape))):
+        if isinstance(shape, Indexed) and (binder.memberwise or not (binder.domain or is_plain_vector(shape))):
             first, last = ([tag("msub", name, _row(self.term(end)))] for end in (shape.low, shape.high))
             name, shape = [_row(_commas([first, [tag("mi", "…")], last]))], shape.element
         return name, [_sign("∈"), *(self.term(binder.domain) if binder.domain else self._space(shape))]
@@ -319,7 +320,3 @@ class _Typesetter:
                 return self._space(element)
         word = tag("mi", "tr" if term.op is Op.TRACE else term.op.name.lower())
         return [word, *(_fenced(self._list(term.args)) if term.args else ())]
-
-
-def _is_vector(shape: Indexed) -> bool:
-    return shape.low.number == 1 and isinstance(shape.element, Number)

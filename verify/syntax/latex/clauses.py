@@ -64,10 +64,6 @@ def _is_name(tex: Tex) -> bool:
     return symbol is not None and not symbol.powers
 
 
-def _has_dots(tex: Tex) -> bool:
-    return any(factor.is_("symbol", "…") for factor in tex.factors)
-
-
 def _clause(members: Sequence[Clause], previous: Clause | None) -> tuple[Clause, int]:
     first = members[0]
     count = 0
@@ -95,7 +91,7 @@ def _is_index_set(chain: Tex) -> bool:
     if [sign.text for sign in chain.signs] != ["in"] or not chain.children[0].is_("letter") or not collection.children:
         return False
     members = collection.children[0].members
-    return any(map(_has_dots, members)) or (collection.is_("brackets", "[]") and len(members) == 1)
+    return any(each.has_dots for each in members) or (collection.is_("brackets", "[]") and len(members) == 1)
 
 
 def listed_members(chain: Tex, following: Sequence[Tex]) -> tuple[Tex, ...]:
@@ -104,9 +100,9 @@ def listed_members(chain: Tex, following: Sequence[Tex]) -> tuple[Tex, ...]:
         return ()
     listed = [chain.children[1]]
     for member in following:
-        is_complete = any(map(_has_dots, listed)) and not listed[-1].factors[-1].is_("symbol", "…")
+        is_complete = any(each.has_dots for each in listed) and not listed[-1].factors[-1].is_("symbol", "…")
         if is_complete or member.kind == "chain":
             break
         listed.append(member)
-    is_range = any(map(_has_dots, listed)) or (len(listed) > 1 and all(each.is_("number") for each in listed))
+    is_range = any(each.has_dots for each in listed) or (len(listed) > 1 and all(each.is_("number") for each in listed))
     return tuple(listed) if is_range and (len(listed) > 1 or len(listed[0].factors) <= 4) else ()

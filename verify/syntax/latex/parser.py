@@ -280,7 +280,7 @@ class _Parser:
         rows = []
         for row in self._rows(atom):
             cells = [self._cell(cell, atom.span) for cell in split(row, "column")]
-            rows.append(Tex("list", between(cells[0].span, cells[-1].span), children=tuple(cells)))
+            rows.append(_row_of(cells))
         matrix = Tex("matrix", atom.span, children=tuple(rows))
         return matrix if atom.text in (*MATRICES, "array") else Tex("brackets", atom.span, atom.text, (matrix,))
 
@@ -296,7 +296,7 @@ class _Parser:
             value, *rest = [cell for cell in split(row, "column") if solid(cell)]
             condition = [each for cell in rest for each in cell]
             cells = [self._inner(cell, atom.span) for cell in (value, condition) if cell]
-            rows.append(Tex("list", between(cells[0].span, cells[-1].span), children=tuple(cells)))
+            rows.append(_row_of(cells))
         return Tex("cases", atom.span, children=tuple(rows))
 
     def _scripted(self, base: Tex) -> Tex:
@@ -363,6 +363,10 @@ class _Parser:
             finally:
                 self.closer = outer
         raise failure
+
+
+def _row_of(cells: Sequence[Tex]) -> Tex:
+    return Tex("list", between(cells[0].span, cells[-1].span), children=tuple(cells))
 
 
 def _as_words(atoms: Sequence[Atom]) -> list[Atom]:

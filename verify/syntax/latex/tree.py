@@ -67,6 +67,10 @@ class Tex:
     def parts(self) -> tuple[Tex, ...]:
         return (*self.children, *filter(None, (self.sub, self.sup)))
 
+    @property
+    def has_dots(self) -> bool:
+        return any(factor.is_("symbol", "…") for factor in self.factors)
+
     def walk(self) -> Iterator[Tex]:
         pending = [self]
         while pending:
