@@ -25,6 +25,7 @@ from verify.kernel.theorem import assume, decide
 
 EACH_ENCODING = pytest.mark.parametrize("budget", BUDGETS, ids=lambda budget: budget.encoding)
 HALF = Fraction(1, 2)
+CUBE_ROOT = exp(scale(log(constant(2)), Fraction(1, 3)))
 
 
 @EACH_ENCODING
@@ -49,6 +50,9 @@ FALSEHOODS = {
     "exp is its own root": equal(exp(x), exp(scale(x, HALF))),
     "a negative power of exp is a positive one": equal(exp(x), exp(scale(x, -1))),
     "a product with exp is positive": greater(multiply(x, exp(y))),
+    "the cube root of 2 is above 1.26": greater(CUBE_ROOT, constant(Fraction(126, 100))),
+    "the cube root of 2 is below 1.25": greater(constant(Fraction(125, 100)), CUBE_ROOT),
+    "a power of the log of a negative number": greater(ZERO, exp(scale(log(constant(-8)), Fraction(1, 3)))),
     "log is positive": greater(log(x)),
     "two high powers agree": equal(raised(x, 50), raised(x, 60)),
     "a high power is not negative": at_least(power(x, constant(51))),
@@ -71,6 +75,10 @@ def test_a_falsehood_is_not_accepted(name, budget):
 @EACH_ENCODING
 def test_a_truth_is_accepted(budget):
     assert decide(greater(add(x, ONE)), [assume(at_least(x))], budget).query
+
+
+def test_a_root_of_a_number_is_tied_to_the_number():
+    assert decide(greater(CUBE_ROOT, constant(Fraction(125, 100))), [], BUDGETS[2])
 
 
 @EACH_ENCODING

@@ -61,7 +61,8 @@ _KINDS = {
         max(<R> for i in 1..n); min(<R> for j in 1..n); max(<R> for m in <Z>..<Z>); min(<R> for i, j in 1..n if <P>)
         grad(<R>, x); grad(<R>*x, x); grad(<R>, u[<I>]); grad(grad(<R>, x), y); grad(<R>, A[<I>, <I>])
         pull(<M>*<V>)[<I>]; cube(<R>); slope(<R>, <R>); root(<R>); signed(<R>, s); signed(<R>, <R>); mean(<V>)
-        (fun m in Int: <R>)(<Z>)
+        (fun m in Int: <R>)(<Z>); (if <R1> >= 0 then sqrt(<R1>) else <R>); (if <R1> > 0 then log(<R1>) else <R>)
+        (if <R1> != 0 then <R>/<R1> else <R>)
         """,
     ),
     "U": ("2; (1/2); 4; (1 + x^2); exp(y); n", "(1 + <R>^2); exp(<R>); (abs(<R>) + 2); (<U>*<U>); (<U>/<U>)"),  # > 0
@@ -97,7 +98,7 @@ _KINDS = {
         (<V> = <V>); (<V> != <V>); (<M> = <M>); (not <P>); (<P> and <P>); (<P> or <P>); (<P> implies <P>)
         (<P> iff <P>); (if <P> then <P> else <P>); (forall i in 1..n: <P>); (exists j in 1..n: <P>)
         (forall m in <Z>..<Z>: <P>); (exists m in <Z>..<Z>: <P>); (forall s in {-1, 1}: <P>); (<R> in <S>)
-        invertible(<M>); bounds(<R>, <V>); <Q>
+        (<R1> >= 0 and sqrt(<R1>) <L> <R>); invertible(<M>); bounds(<R>, <V>); <Q>
         """,
     ),
     "Q": (  # a statement about infinitely many values

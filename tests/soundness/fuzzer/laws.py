@@ -40,6 +40,10 @@ _LAWS = """
     assume <R1> >= 0 show sqrt(<R1>)^2 = <R1>
     show sqrt(<U1>*<U2>) = sqrt(<U1>)*sqrt(<U2>)
     show <R1> < 0 or sqrt(<R1>) >= 0
+    assume <R1> >= 0 show <R1> >= 0 and sqrt(<R1>) >= 0
+    assume <R1> > 0 show <R1> > 0 and log(<R1>) < <R1>
+    assume <R1> != 0 show <R1> != 0 and 1/<R1> != 0
+    assume <R1> >= 0 show (if <R1> >= 0 then sqrt(<R1>) else -1) >= 0
     show exp(<R1> + <R2>) = exp(<R1>)*exp(<R2>)
     show exp(<R1>) >= 1 + <R1>
     assume <R1> >= 0 show exp(<R1>) >= 1 + <R1> + <R1>^2/2

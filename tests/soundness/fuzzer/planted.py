@@ -35,7 +35,7 @@ BUGS = {
     "a factor leaves a norm with its sign": Bug(binders._norm, "arithmetic.absolute(", "("),
     "an integer bound is rounded the wrong way": Bug(formulas.compare, "floor(offset)", "ceil(offset)"),
     "the root of a quotient loses its denominator": Bug(arithmetic.square_root, "Fraction(1, size.denominator)", "1"),
-    "a range splits outside itself": Bug(rules.range_split, "at_least(add(last, ONE), each.low)", "TRUE"),
+    "a negative number has a root": Bug(rules.root_law, "implies(at_least(term), ", "implies(TRUE, "),
     "the power rule loses its factor": Bug(calculus.derivative, "weight * exponent", "weight"),
     "abs is smooth at 0": Bug(calculus._conditions, '"abs": negate(equal(inner)), ', ""),
     "an if is smooth on its boundary": Bug(calculus._near, "negate(equal(number))", "TRUE"),
