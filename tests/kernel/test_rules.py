@@ -26,11 +26,6 @@ def sum_sign(draw):
         raise model.Unclear from None
 
 
-def times_signs(draw):
-    sides = [draw.pick([at_least, greater])(add(draw.number(1), each)) for each in (apply(f, [y]), apply(f, [i]))]
-    return rules.times_signs(*map(assume, sides))
-
-
 def weighted_sum(draw):
     sides = [add(draw.number(0), apply(f, [each])) for each in (x, y, i)]
     premises = [assume(draw.pick([at_least, greater, equal])(side)) for side in sides[: draw.pick([1, 2, 3])]]
@@ -70,7 +65,6 @@ def fold(draw):
 INSTANCES = {
     "square": lambda d: rules.square(d.number(2)),
     "times_zero": lambda d: rules.times_zero(assume(equal(add(apply(f, [y]), d.number(0)))), d.number(1)),
-    "times_signs": times_signs,
     "weighted_sum": weighted_sum,
     "reciprocal_law": lambda d: rules.reciprocal_law(d.number(2)),
     "abs_law": lambda d: rules.abs_law(d.number(2)),
@@ -115,7 +109,6 @@ NONNEGATIVE, SQUARE = assume(at_least(u_i)), multiply(u_i, u_i)
 NEAR_MISSES = {
     "times_zero of an inequality": lambda: rules.times_zero(assume(at_least(x)), y),
     "times_zero of a disequality": lambda: rules.times_zero(assume(negate(equal(x))), y),
-    "times_signs of a disequality": lambda: rules.times_signs(assume(negate(equal(x))), assume(greater(y))),
     "weighted_sum with a negative weight": lambda: rules.weighted_sum([(assume(at_least(x)), -1)]),
     "weighted_sum of a strict one, 0 times": lambda: rules.weighted_sum([(assume(greater(x)), 0)]),
     "weighted_sum of a disequality": lambda: rules.weighted_sum([(assume(negate(equal(x))), 1)]),

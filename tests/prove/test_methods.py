@@ -107,6 +107,27 @@ METHODS = {
         " show sum(2*dot(g[i], x[i - 1]) - norm(g[i])^2 for i in 1..k) <= norm(x[0])^2",
         ("norm(x[0])^2", "norm(x[0])^2/2"),
     ),
+    "a fact about all numbers is left to z3": (
+        "given x, y in Real^n assume forall t in Real: norm(x) <= norm(x + t*y) show dot(x, y) = 0",
+        ("norm(x) <=", "t < 0 or norm(x) <="),
+    ),
+    "a number by least squares": (
+        "given x, y in Real^n assume x != 0 assume abs(dot(x, y)) = norm(x)*norm(y) show exists c in Real: y = c*x",
+        ("assume x != 0", ""),
+    ),
+    "a vector of a given length": (
+        "given w in Real^n, r in Real assume r >= 0 show exists d in Real^n: norm(d) <= r and dot(w, d) = -r*norm(w)",
+        ("norm(d) <= r", "norm(d) < r"),
+    ),
+    "a bound on a whole family": (
+        "given a in Real^k show exists c in Real: forall i in 1..k: a[i] < c",
+        ("a[i] < c", "a[i] = c"),
+    ),
+    "an instance from the factors of a double sum": (
+        "given K in Real^(m, m), g, c in Real^m assume forall v in Real^m: v^T*K*v >= 0"
+        " show sum(c[i]*c[j]*g[i]*K[i, j]*g[j] for i, j in 1..m) >= 0",
+        ("*g[j]", ""),
+    ),
     "decimal bounds": ("show 0.693 < log(2) < 0.694", ("0.693 <", "0.6932 <")),
     "equal arrays as arguments": (
         "given f : Real^2 -> Real, u, v in Real^2 assume u[1] = v[1] and u[2] = v[2] show f(u) = f(v)",

@@ -62,13 +62,6 @@ def times_zero(equation: Theorem, factor: Term) -> Theorem:
     return _derive("times_zero", equal(multiply(equation.conclusion.args[0], factor)), [equation])
 
 
-def times_signs(left: Theorem, right: Theorem) -> Theorem:
-    signs = {left.conclusion.op, right.conclusion.op}
-    _require(signs <= {"ge", "gt"}, "not two inequalities")
-    product = multiply(left.conclusion.args[0], right.conclusion.args[0])
-    return _derive("times_signs", compare("gt" if signs == {"gt"} else "ge", product), [left, right])
-
-
 def weighted_sum(parts: Sequence[tuple[Theorem, Rational]]) -> Theorem:
     """Adds multiples of comparisons. Only an equation may have a weight that is not positive."""
     parts = tuple(parts)  # read more than once

@@ -19,7 +19,17 @@ from verify.prove.growth import further_growth_laws, growth_laws
 from verify.prove.laws import enriched
 from verify.prove.lifting import lifted, summed_as_they_are
 from verify.prove.nonlinear import Problem, clash_in
-from verify.prove.parts import atoms, deep_atoms, deep_atoms_in, is_first_order, is_quantified, monomials, unique
+from verify.prove.parts import (
+    atoms,
+    deep_atoms,
+    deep_atoms_in,
+    is_call,
+    is_first_order,
+    is_quantified,
+    monomials,
+    subterms,
+    unique,
+)
 from verify.prove.polynomials import degree, nonlinear_monomials
 from verify.prove.products import products
 from verify.prove.ranges import splitting_laws
@@ -157,7 +167,8 @@ class Saturation:
 
     def _polynomial_forms(self, focused: bool) -> None:
         for statement, fact in self.given.items():
-            over_reals = focused and statement.op == "forall" and statement.bound[0].sort == "real"
+            over_reals = statement.op == "forall" and statement.bound[0].sort == "real"
+            over_reals = over_reals and not any(map(is_call, subterms(statement)))
             wanted = (statement in self.context.focus) is focused and (over_reals or not is_quantified(statement))
             if wanted and (step := polynomial_form(self.context, statement)):
                 self.polynomial[statement] = split(restate(step[0], fact, step[1]))

@@ -4,10 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from verify.kernel import calculus
-from verify.kernel.arithmetic import ONE, ZERO, add, combine, constant, multiply, reciprocal, scale, subtract, summands
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    add,
+    combine,
+    constant,
+    factors,
+    monomial_of,
+    multiply,
+    reciprocal,
+    scale,
+    subtract,
+    summands,
+)
 from verify.kernel.binders import apply, function, substitute, total
 from verify.kernel.formulas import equal, indicator
 from verify.kernel.terms import Term, fits, free_in
@@ -43,12 +56,22 @@ def guesses(context: Context, unknown: Term, boldness: int) -> list[Term]:
     if set(sort[0]) != {"int"} or sort[1] != "real":
         return unique(found)
     places = index_names(len(sort[0]), visible)
-    entries = unique(apply(each, places) for each in found)
+    entries = unique([*[apply(each, places) for each in found], *_factors_in_focus(context, places)])
     members = [each for each in variables_of(*context.focus) if each.sort == "int"]
     if boldness > 0:
         entries += [ZERO, *[indicator(equal(places[0], each)) for each in (*members, ONE)]]
     entries += _combined_vectors(context, entries[:5], places) if boldness > 1 else []
     return unique(function(places, each) for each in entries)
+
+
+def _factors_in_focus(context: Context, places: Sequence[Term]) -> Iterator[Term]:
+    """In a double sum of the goal, the product of all that depends on one index alone."""
+    sums = [atom for statement in context.focus for atom in atoms(statement) if atom.op == "sum"]
+    for atom in [each for each in sums if len(each.bound) == 2 and len(places) == 1]:
+        for own, other in permutations(atom.bound):
+            powers = {each: e for each, e in factors(atom.args[0]) if own in each.free and other not in each.free}
+            if len(powers) > 1:
+                yield substitute(monomial_of(powers), {own: places[0]})
 
 
 def _of_two(a: Term, b: Term) -> list[Term]:
@@ -64,15 +87,15 @@ def _combined_numbers(numbers: Sequence[Term]) -> Iterator[Term]:
 
 
 def _combined_vectors(context: Context, entries: Sequence[Term], places: Sequence[Term]) -> list[Term]:
-    """Multiples of unit vectors, sums and differences."""
-    found = []
+    """Unit vectors, opposites, sums and differences."""
     lengths = unique(
         atom for statement in context.focus for atom in subterms(statement) if atom.op == "norm" and is_closed(atom)
     )
-    scalars = [ONE, *[each for each in variables_of(*context.focus) if each.sort == "real"][:2]]
-    for length in lengths[:2] if len(places) == 1 else ():
-        unit = multiply(substitute(length.args[0], {length.bound[0]: places[0]}), reciprocal(length))
-        found += [multiply(each, unit) for each in scalars]
+    found = [
+        multiply(substitute(each.args[0], {each.bound[0]: places[0]}), reciprocal(each))
+        for each in lengths[:2]
+        if len(places) == 1
+    ]
     found += [scale(each, -1) for each in entries]
     for a, b in combinations([each for each in entries if each is not ZERO], 2):
         found += _of_two(a, b)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from verify.kernel.arithmetic import factors
 from verify.kernel.formulas import FALSE, TRUE, negate
@@ -20,16 +20,21 @@ from verify.prove.parts import (
 )
 
 
-def connected(facts: Iterable[Theorem], seeds: Iterable[Term], rounds: int = 10) -> list[Theorem]:
+def connected(
+    facts: Iterable[Theorem],
+    seeds: Iterable[Term],
+    rounds: int = 10,
+    atoms_of: Callable[[Term], Iterable[Term]] = atoms,
+) -> list[Theorem]:
     """The facts that a chain of shared atoms links to the seeds, nearest first."""
     reached, chosen, waiting = set(seeds), list[Theorem](), list(facts)
     for _ in range(rounds):
-        near = {f: None for f in waiting if f.conclusion is FALSE or not reached.isdisjoint(atoms(f.conclusion))}
+        near = {f: None for f in waiting if f.conclusion is FALSE or not reached.isdisjoint(atoms_of(f.conclusion))}
         if not near:
             break
         chosen += near
         waiting = [fact for fact in waiting if fact not in near]
-        reached.update(atom for fact in near for atom in atoms(fact.conclusion))
+        reached.update(atom for fact in near for atom in atoms_of(fact.conclusion))
     return chosen
 
 
@@ -51,10 +56,7 @@ def relevant(facts: Iterable[Theorem], focus: Sequence[Term]) -> list[Theorem]:
         kept = fewer
     if not focus:
         return kept
-    seeds = {atom for statement in focus for atom in _atoms(statement)}
-    for _ in range(3):
-        seeds.update(atom for fact in connected(kept, seeds) for atom in _atoms(fact.conclusion))
-    return connected(kept, seeds)
+    return connected(kept, [atom for statement in focus for atom in _atoms(statement)], atoms_of=_atoms)
 
 
 def _is_loose(statement: Term, uses: Mapping[Term, int]) -> bool:

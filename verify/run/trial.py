@@ -12,6 +12,7 @@ from verify.run.results import StepVerdict
 
 QUICK_SEARCH, QUICK_PROOF = 0.3, 0.3  # of the time limit; quick efforts seldom come near it
 SEARCH_SHARE = 1 / 4  # of what is left after them: a counterexample is found early or not at all
+PROOF_SHARE = 0.75  # of the rest, which leaves the deep search enough for a few sizes
 
 Found = TypeVar("Found")
 
@@ -42,7 +43,7 @@ class Trial:
         """Spends up to `seconds`. Most statements are true, so the deep search waits until the prover has given up."""
         reserved = self.budget.left - seconds
         self.search("full", search_share * seconds)
-        self.prove("full", (1 - search_share) * (self.budget.left - reserved))
+        self.prove("full", (1 - search_share) * PROOF_SHARE * (self.budget.left - reserved))
         self.search("deep", self.budget.left - reserved)
 
     def search(self, effort: refute.Effort, seconds: float) -> None:

@@ -50,7 +50,7 @@ def _conditions(context: Context) -> Iterator[Term]:
             yield for_each(ranges, greater(factor))
     wanted = {part for part in parts if part.op in ("variable", "apply")}
     for statement in context.facts:
-        if statement.op == "or" and _is_worth_a_split(statement, wanted):
+        if statement.op == "or" and statement.args and _is_worth_a_split(statement, wanted):
             yield disjuncts(statement)[0]
     yield from (at_least(part.args[0]) for part in parts if part.op == "abs")
     yield from (part.args[0] for part in _closed_parts(context.facts) if part.op == "indicator")

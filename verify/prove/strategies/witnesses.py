@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
-from verify.kernel.arithmetic import ONE, add, multiply, reciprocal, scale, subtract
-from verify.kernel.binders import apply, function
-from verify.kernel.formulas import negate
+from verify.kernel.arithmetic import ONE, add, multiply, reciprocal, scale, subtract, summands
+from verify.kernel.binders import apply, function, over, total
+from verify.kernel.formulas import TRUE, negate
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem
 from verify.prove.context import Context, RangeStyle
 from verify.prove.derived import body_at, exhibit, is_existence
 from verify.prove.goals import Goal, Prove
 from verify.prove.guesses import VECTOR
-from verify.prove.indexing import entrywise, indices
+from verify.prove.indexing import entrywise, indices, opened, under_ranges
 from verify.prove.instances import Chooser
 from verify.prove.matching import solve
-from verify.prove.parts import COMPARISONS, about_integers, all_conjuncts, unique
+from verify.prove.parts import COMPARISONS, about_integers, all_conjuncts, atoms, unique
 from verify.prove.polynomials import linear_in
 from verify.prove.prepare import prepared
 from verify.prove.simplify import simplified
@@ -50,7 +50,13 @@ def _candidates(goal: Goal) -> list[Term]:
     solved += [value for part in parts for value in _solutions_under_sum(context, part, unknown)]
     facts = [fact for fact in context.universals if unknown in fact.variables]
     chosen = [each[unknown] for fact in facts for each in Chooser(context, goal.level).values(fact) if unknown in each]
-    found = [*solved, *chosen[:2], *_between_bounds(parts, unknown), *chosen[2:]]
+    found = [
+        *solved,
+        *_along_unit_vectors(context, parts, unknown),
+        *chosen[:2],
+        *_between_bounds(parts, unknown),
+        *chosen[2:],
+    ]
 
     def known_parts(value: Term) -> int:
         return sum(
@@ -68,13 +74,32 @@ def _root(number: Term, atom: Term, unknown: Term) -> Term | None:
 
 
 def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
-    """The value that an equation forces on the unknown."""
-    ranges, number = entrywise(statement, frozenset()) or ([], statement.args[0] if statement.op == "eq" else None)
-    arity = 0 if isinstance(unknown.sort, str) else len(unknown.sort[0])
-    if number is not None and len(ranges) == arity and (not arity or set(unknown.sort[0]) == {"int"}):
-        root = _root(number, apply(unknown, indices(ranges)), unknown)
-        if root:
-            yield function(indices(ranges), root)
+    """The value that an equation forces on the unknown. For a number in an equation of arrays: by least squares."""
+    ranges, inner = under_ranges(statement, frozenset())
+    if inner.op != "eq":
+        return
+    [number] = inner.args
+    if isinstance(unknown.sort, str):
+        slope = (linear_in(number, unknown) or (ONE,))[0] if ranges else ONE
+        yield from filter(None, [_root(total(ranges, multiply(slope, number)), unknown, unknown)])
+    elif unknown.sort[0] == ("int",) * len(ranges) and (
+        root := _root(number, apply(unknown, indices(ranges)), unknown)
+    ):
+        yield function(indices(ranges), root)
+
+
+def _along_unit_vectors(context: Context, parts: list[Term], unknown: Term) -> Iterator[Term]:
+    """A vector whose length is prescribed often points along, or against, another whose length occurs."""
+    norms = unique(atom for part in parts for atom in atoms(part) if atom.op == "norm")
+    comparisons = [part.args[0] for part in parts if part.op in COMPARISONS]
+    lengths = [
+        root for each in comparisons for own in norms if unknown in own.free and (root := _root(each, own, unknown))
+    ]
+    for length, other in product(lengths[:1], [each for each in norms if unknown not in each.free][:2]):
+        ranges, [entry] = opened(other, context.variables)
+        yield from (
+            function(indices(ranges), scale(multiply(length, entry, reciprocal(other)), way)) for way in (1, -1)
+        )
 
 
 def _solutions_under_sum(raw: Context, statement: Term, unknown: Term) -> Iterator[Term]:
@@ -90,8 +115,16 @@ def _solutions_under_sum(raw: Context, statement: Term, unknown: Term) -> Iterat
 
 def _between_bounds(parts: list[Term], unknown: Term) -> Iterator[Term]:
     if isinstance(unknown.sort, str):
-        bounds = unique(
-            root for part in parts if part.op in COMPARISONS and (root := _root(part.args[0], unknown, unknown))
-        )
+        bounds = unique(filter(None, [_bound(part, unknown) for part in parts]))
         yield from (scale(add(a, b), Fraction(1, 2)) for a, b in combinations(bounds[:3], 2))
         yield from (each for bound in bounds[:2] for each in (bound, add(bound, ONE), subtract(bound, ONE)))
+
+
+def _bound(statement: Term, unknown: Term) -> Term | None:
+    """What the statement compares the unknown with. Over a range, the tightest of those."""
+    ranges, inner = under_ranges(statement, frozenset())
+    bound = _root(inner.args[0], unknown, unknown) if inner.op in COMPARISONS else None
+    way = 1 if bound and dict(summands(inner.args[0])).get(unknown, 1) > 0 else -1
+    for each in reversed(ranges):
+        bound = bound and scale(over("max", [each], scale(bound, way), TRUE), way)
+    return bound
