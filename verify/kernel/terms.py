@@ -87,7 +87,9 @@ def node(
         term = Term()
         term.op, term.sort, term.args, term.numbers, term.name, term.bound, term.limits = identity
         term.square = None
-        term.free = frozenset([term]) if op == "variable" else free_in(args).difference(bound) | free_in(limits)
+        term.free = frozenset([term]) if op == "variable" else free_in(args)
+        if bound or limits:
+            term.free = term.free.difference(bound) | free_in(limits)
         term.height = max([part.height for part in args + limits], default=0) + bool(bound)
         term.switched = op == "indicator" or any(part.switched for part in args)
         digits = [hash((2 * number.numerator, number.denominator)) for number in numbers]
