@@ -39,7 +39,7 @@ def mark(tmp_path, monkeypatch):
             (path := tmp_path / f"{name}.proof").parent.mkdir(exist_ok=True)
             path.write_text(dedent(text), encoding="utf-8")
         paths = tmp_path / "teacher/sheet.proof", tmp_path / "ann/work.proof"
-        return marking.mark_submission(*paths, 0, Options(timeout=30), 90)[-1]
+        return marking.mark_submission(*paths, 0, {}, Options(timeout=30), 90)[-1]
 
     return mark
 

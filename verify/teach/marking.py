@@ -14,6 +14,7 @@ from verify.elaborate.modules import Loader, Module
 from verify.elaborate.tree import Binder
 from verify.elaborate.walk import cited
 from verify.report import diagnostics
+from verify.run.budget import History
 from verify.run.dispatch import with_their_cited
 from verify.run.options import Options
 from verify.run.packing import fingerprint
@@ -27,19 +28,21 @@ from verify.teach.sheet import Sheet, first_gap
 from verify.teach.small_steps import first_large_step
 
 
-def mark_submission(sheet: Path, submission: Path, first: int, options: Options, seconds: float) -> list[Mark]:
+def mark_submission(
+    sheet: Path, submission: Path, first: int, history: History, options: Options, seconds: float
+) -> list[Mark]:
     """The marks from exercise `first` on. Each goes out with a heartbeat too, in case a later one costs the worker.
 
-    Reading the file, and each exercise, may take `seconds`.
+    Reading the file, and each exercise, may take `seconds`. `history` is that of exercise `first`.
     """
     with at_most(seconds):
         marker = _marker(sheet, options)
         module = marker.loader.load(submission)
     heartbeat(seconds, "read")
-    marks = []
+    marks: list[Mark] = []
     for exercise in marker.sheet.exercises[first:]:
         with at_most(seconds):
-            marks.append(marker.mark(exercise, module))
+            marks.append(marker.mark(exercise, module, {} if marks else history))
         heartbeat(seconds, marks[-1])
     return marks
 
@@ -63,9 +66,11 @@ class _Marker:
         # By fingerprint, since a class hands in one proof many times: the fault, and which of the claim's spans has it.
         self._faults: dict[tuple[str, bool], tuple[str, int] | None] = {}
         self._restates = cache(restates)
+        self._histories: dict[Claim, History] = {}
 
-    def mark(self, exercise: Claim, module: Module) -> Mark:
+    def mark(self, exercise: Claim, module: Module, history: History) -> Mark:
         claim = next((claim for claim in module.claims if claim.name == exercise.name), None)
+        self._histories = {claim: history} if claim else {}
         fault = next(self._faults_of(claim, exercise), None) if claim else _absence(exercise.name, module)
         if fault is None:
             return Mark(exercise.name, True, "the counterexample holds" if exercise.kind == "refute" else "proved")
@@ -127,7 +132,7 @@ class _Marker:
     def _check(self, claim: Claim, small: bool) -> Fault | None:
         if small and (large := first_large_step(claim, self.options.timeout)):
             return large
-        result = judge(claim, self.options, {})
+        result = judge(claim, self.options, self._histories.get(claim, {}))
         if result.passes():
             return None
         problem = diagnostics.of_claim(result)[0]
