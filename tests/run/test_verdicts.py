@@ -145,3 +145,9 @@ def test_an_error_in_one_claim_leaves_the_others():
 
 def test_nothing_to_check_is_a_failure():
     assert check_text("# only a comment").exit_status == 1
+
+
+def test_rows_of_integers_are_a_family_of_integer_vectors():
+    claim = "refute r given x[1..k] in Int^n show x[1] = 0 counterexample x = [[{}], [1]]"
+    assert verdicts(claim.format(1)) == {"r": "refuted"}
+    assert check_text(claim.format("1/2")).errors

@@ -99,6 +99,8 @@ def _as_family(listed: Expr, wanted: Indexed, context: Context) -> Expr:
     if isinstance(listed.type, Matrix) and not isinstance(wanted.element, Indexed):
         return listed
     element = listed.type.element if isinstance(listed.type, Indexed) else widened(listed.args[0].type)
+    if isinstance(listed.type, Matrix) and is_integral(wanted) and all(is_integral(row.type) for row in listed.args):
+        element = listed.args[0].type
     family = replace(listed, type=from_one(count, element))
     start = wanted.low.number
     if start is None or start == 1:
