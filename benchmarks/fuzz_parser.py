@@ -77,7 +77,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(seeds()):
             Path(folder, str(number)).write_text(seed, encoding="utf-8")
-        options = ["-timeout=10", "-max_len=2000", f"-artifact_prefix={tempfile.gettempdir()}/"]
+        # Under atheris the process grows with each run, which it does not without.
+        options = ["-timeout=10", "-rss_limit_mb=8192", "-max_len=2000", f"-artifact_prefix={tempfile.gettempdir()}/"]
         atheris.Setup([sys.argv[0], *options, *sys.argv[1:], folder], load_one, custom_mutator=mutate)
         atheris.Fuzz()
 
