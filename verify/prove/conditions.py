@@ -29,7 +29,8 @@ def with_hints_instantiated(goal: Goal, prove: Prove) -> Goal | None:
     others = tuple(hint for hint in goal.hints if hint not in general)
     goal = replace(goal, hints=others, background=tuple(dict.fromkeys([*goal.background, *general])))
     speaks_of_members = any(is_existence(fact.conclusion) for fact in goal.facts)
-    facts = parts_of(each for each in goal.background if each.conclusion not in [hint.conclusion for hint in general])
+    said = {hint.conclusion for hint in general}
+    facts = parts_of(each for each in goal.background if each.conclusion not in said)
     context = replace(goal, background=facts, opens=speaks_of_members).denied()
     first = len(context.universals)
     for hint in general:

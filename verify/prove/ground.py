@@ -80,6 +80,11 @@ def _by_algebra(context: Context) -> Theorem | None:
     return None
 
 
+def _may_become_polynomial(statement: Term) -> bool:
+    over_reals = statement.op == "forall" and statement.bound[0].sort == "real"
+    return not is_quantified(statement) or (over_reals and not any(map(is_call, subterms(statement))))
+
+
 class Saturation:
     """Both ways give a proof of `false`. `linearly` comes first, and gathers the lemmas."""
 
@@ -167,9 +172,7 @@ class Saturation:
 
     def _polynomial_forms(self, focused: bool) -> None:
         for statement, fact in self.given.items():
-            over_reals = statement.op == "forall" and statement.bound[0].sort == "real"
-            over_reals = over_reals and not any(map(is_call, subterms(statement)))
-            wanted = (statement in self.context.focus) is focused and (over_reals or not is_quantified(statement))
+            wanted = (statement in self.context.focus) is focused and _may_become_polynomial(statement)
             if wanted and (step := polynomial_form(self.context, statement)):
                 self.polynomial[statement] = split(restate(step[0], fact, step[1]))
                 self.focus += [part.conclusion for part in self.polynomial[statement] if focused]

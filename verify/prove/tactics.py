@@ -12,7 +12,7 @@ from verify.kernel.theorem import Theorem, assume, propagates
 from verify.prove import ranges
 from verify.prove.conditions import with_conditions_met, with_hints_instantiated
 from verify.prove.context import Context, RangeStyle
-from verify.prove.derived import by_contradiction, is_existence, restate, supposing
+from verify.prove.derived import TRUTH, by_contradiction, is_existence, restate, supposing
 from verify.prove.goals import Goal, Prove
 from verify.prove.ground import LEVELS, Saturation
 from verify.prove.indexing import entrywise
@@ -81,7 +81,7 @@ def _at_once(goal: Goal) -> Theorem | None:
     if same := next((each for each in known if each.conclusion is statement), None):
         return same
     if statement is TRUE:
-        return restate(TRUE)
+        return TRUTH
     if propagates(statement, [each.conclusion for each in known]):
         return goal.search.linear(statement, known) or restate(statement, *known)  # the first keeps fewer premises
     return None
