@@ -4,12 +4,12 @@ import re
 import pytest
 
 from tests.support import ROOT, check_text
+from verify.documents.source import Span
 from verify.report import progress
 from verify.report.excerpt import excerpt
 from verify.report.terminal import Terminal, wants_colour
 from verify.report.text import abridge, written
 from verify.run.results import ClaimResult, FileResult, Results, StepResult
-from verify.syntax.source import Span
 
 
 def report(source, verbose=False, **options):

@@ -11,10 +11,10 @@ import pytest
 
 from tests.support import run_verify
 from verify.cli import main
+from verify.documents.source import Span
 from verify.run import files, second_opinion
 from verify.run.pool import Pool
 from verify.run.results import ClaimResult, FileResult, Results, StepResult
-from verify.syntax.source import Span
 
 GOOD = "theorem good given x, y in Real assume x > 1 and y > 1 show x*y > 1\n"
 BAD = "theorem bad given α in Real show α > 0\n"

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from verify.commands import arguments
+from verify.documents.source import SourceError
 from verify.report.text import count, error_line, neutral
 from verify.run.checker import Checker
 from verify.run.files import expand
@@ -17,7 +18,6 @@ from verify.scan.annotations import insertions_for
 from verify.scan.scanner import Scan, Scanner
 from verify.scan.writing import inserted, replace_atomically
 from verify.syntax.files import NOTE_SUFFIXES, is_notes, normalise, start_of
-from verify.syntax.source import SourceError
 
 SECONDS_FOR_A_LINK = 2.0  # a chapter has hundreds, and each is tried under several readings
 

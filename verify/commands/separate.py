@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.commands.arguments import wrong_call
+from verify.documents.source import SourceError
 from verify.report.text import error_line, neutral
-from verify.syntax.source import SourceError
 
 if TYPE_CHECKING:
     from verify.svm import Overlap, Separation

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.context import Context, Elaborate
 from verify.elaborate.nodes import from_one, integer_range, proposition, quantified
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import Value, fitted, said, widened
 from verify.elaborate.substitute import is_integral, mention, unfold_once
 from verify.elaborate.tree import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Binding, Declared, Node
 
 

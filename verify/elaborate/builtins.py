@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.context import Context
 from verify.elaborate.nodes import at_least, from_one, proposition
 from verify.elaborate.operators import dot, length, square
@@ -11,7 +12,6 @@ from verify.elaborate.printing import brief
 from verify.elaborate.shapes import Value, fitted, said, widened
 from verify.elaborate.substitute import is_integral
 from verify.elaborate.tree import INTEGER, REAL, TRUTH, Expr, Function, Matrix, Number, Op, SetOf
-from verify.syntax.source import SourceError, Span
 
 SETS = ("Real", "Int", "Nat", "ℝ", "ℤ", "ℕ")
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.builtins import FUNCTIONS, ON_NUMBERS, SETS, built_in_call, built_in_set
 from verify.elaborate.context import Context, Elaborate
 from verify.elaborate.functions import local_call
@@ -16,7 +17,6 @@ from verify.elaborate.printing import brief
 from verify.elaborate.shapes import Array, Value, fitted, said, widened
 from verify.elaborate.substitute import free_symbols, sizes_in
 from verify.elaborate.tree import REAL, Binder, Definition, Expr, Function, Op, Symbol, Type
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Node
 
 _OTHER_NOTATIONS = {

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.source import Span
 from verify.elaborate.claims import Claim, Fact, Have, Hint, Need, Obligation, Proof, Scope
 from verify.elaborate.nodes import joined
 from verify.elaborate.substitute import free_symbols, mention, sizes_in
 from verify.elaborate.tree import Binder, Expr, Op, Symbol
-from verify.syntax.source import Span
 
 
 def check_claim(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from verify.documents.source import Span
 from verify.elaborate.tree import Binder, Expr, Symbol
-from verify.syntax.source import Span
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from verify.documents.limits import MAX_SCOPE
+from verify.documents.source import SourceError
 from verify.elaborate.claims import Entry, Fact, Scope
 from verify.elaborate.names import Names
 from verify.elaborate.substitute import mention
 from verify.elaborate.tree import Binder, Definition, Expr, Symbol, Type
-from verify.syntax.limits import MAX_SCOPE
-from verify.syntax.source import SourceError
 from verify.syntax.surface import Node
 
 

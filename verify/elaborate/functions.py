@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.context import Context, LocalFunction, symbol_of
 from verify.elaborate.matching import accepts
 from verify.elaborate.substitute import Substitution, free_symbols, mention, sizes_in, without_lets
 from verify.elaborate.tree import Binder, Definition, Expr, Op
-from verify.syntax.source import SourceError, Span
 
 
 def local_function(name: str, parameters: Sequence[Binder], body: Expr, span: Span, context: Context) -> LocalFunction:

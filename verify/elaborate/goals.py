@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.binders import member_of
 from verify.elaborate.context import Context
 from verify.elaborate.matching import accepts
@@ -16,7 +17,6 @@ from verify.elaborate.sizes import equal_sizes
 from verify.elaborate.substitute import Substitution, is_integral, mention, unfold
 from verify.elaborate.terms import term
 from verify.elaborate.tree import Binder, Expr, Op, SetOf, Symbol
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Assignment
 
 _OPENERS = {Op.FORALL: "fix", Op.IMPLIES: "assume", Op.EXISTS: "take"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain
 
+from verify.documents.source import SourceError
 from verify.elaborate.claims import Claim, Fact, Hint
 from verify.elaborate.context import Context
 from verify.elaborate.locate import shipped_in
@@ -14,7 +15,6 @@ from verify.elaborate.substitute import Substitution
 from verify.elaborate.terms import term
 from verify.elaborate.tree import Binder, Expr, Op, Type
 from verify.elaborate.walk import statement_of
-from verify.syntax.source import SourceError
 from verify.syntax.surface import Citation
 from verify.syntax.tokens import Token
 

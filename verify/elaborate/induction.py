@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from verify.documents.source import SourceError
 from verify.elaborate.binders import member_of
 from verify.elaborate.claims import Entry, Fact, Induct, Proof, Scope
 from verify.elaborate.context import Context, symbol_of
@@ -12,7 +13,6 @@ from verify.elaborate.nodes import literal
 from verify.elaborate.substitute import Substitution, free_symbols, mention, sizes_in, substitute
 from verify.elaborate.tree import INTEGER, Binder, Expr, Op, Symbol
 from verify.elaborate.walk import generalise
-from verify.syntax.source import SourceError
 from verify.syntax.surface import Block, Statement
 
 Prove = Callable[[Block, Expr, Context], Proof]

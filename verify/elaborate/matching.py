@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.builtins import FUNCTIONS
 from verify.elaborate.context import Context, Elaborate
 from verify.elaborate.shapes import adapted, fitted, size_pairs
 from verify.elaborate.sizes import solve_size
 from verify.elaborate.substitute import Substitution, free_symbols, sizes_in, substitute
 from verify.elaborate.tree import Binder, Definition, Expr, Function, Op, Symbol, Type
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Node
 
 

@@ -11,6 +11,8 @@ from heapq import merge
 from pathlib import Path
 from typing import Any
 
+from verify.documents.limits import MAX_USE_DEPTH
+from verify.documents.source import Display, Reading, SourceError, Span
 from verify.elaborate.claims import Claim
 from verify.elaborate.locate import SUFFIXES, resolve_use, usable_names
 from verify.elaborate.names import Names, suggestion
@@ -19,8 +21,6 @@ from verify.elaborate.prelude import prelude
 from verify.elaborate.toplevel import elaborate_item
 from verify.elaborate.tree import Definition
 from verify.syntax.files import normalise, parse_text, read_text
-from verify.syntax.limits import MAX_USE_DEPTH
-from verify.syntax.source import Display, Reading, SourceError, Span
 from verify.syntax.surface import Broken, Document, Faulty, Input, Item, Note, Use
 
 # Terms nested to the documented limit take more frames than Python allows by default.

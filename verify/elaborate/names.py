@@ -7,14 +7,14 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from verify.documents.source import SourceError, Span
+from verify.documents.tex.macros import Macros
 from verify.elaborate.claims import Claim
 from verify.elaborate.tree import Definition
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Assertion, Broken, Define, Item, Node, Use
 from verify.syntax.tokens import Token
 
 if TYPE_CHECKING:
-    from verify.syntax.latex.macros import Macro
     from verify.syntax.latex.tree import Tex
 
 Named = TypeVar("Named", Definition, Claim)
@@ -98,7 +98,7 @@ class Names:
         self.prelude = prelude  # a function, so that it is read only once a hint needs it
         self.definitions: Table[Definition] = Table()
         self.claims: Table[Claim] = Table()
-        self.macros: dict[str, Macro] = {}
+        self.macros = Macros()
         self.formulas: dict[Node, Tex] = {}  # those that have been parsed
 
     def announce(self, items: Iterable[Item]) -> None:

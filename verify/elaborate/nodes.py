@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from verify.documents.source import Span
 from verify.elaborate.substitute import is_integral, sizes_in
 from verify.elaborate.tree import INTEGER, TRUTH, Binder, Expr, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
-from verify.syntax.source import Span
 
 RELATIONS = {"=": Op.EQUAL, "!=": Op.UNEQUAL, "<": Op.LESS, "<=": Op.AT_MOST, ">": Op.GREATER, ">=": Op.NOT_LESS}
 

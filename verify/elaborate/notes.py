@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from verify.documents.source import Coverage, Reading, SourceError, Span
 from verify.elaborate.claims import Claim
 from verify.elaborate.names import Names, Undeclared
 from verify.elaborate.printing import show_definition, show_header_line
 from verify.elaborate.sections import Section, as_statement
 from verify.elaborate.toplevel import elaborate_definition
 from verify.elaborate.tree import Definition
-from verify.syntax.source import Coverage, Reading, SourceError, Span
 from verify.syntax.surface import Check, Define, Faulty, Input, MacroSource, Note, Reset, Statement, Use
 from verify.syntax.tokens import Token
 
@@ -44,7 +44,7 @@ class Notes:
             case Faulty(error=error):
                 raise error
             case MacroSource(text, span):
-                from verify.syntax.latex.macros import define
+                from verify.documents.tex.macros import define
 
                 define(text, span, self.names.macros)
             case Use() | Input():

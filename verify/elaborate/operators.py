@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from verify.documents.limits import MAX_NESTING
+from verify.documents.source import SourceError, Span, between
 from verify.elaborate.context import Context
 from verify.elaborate.nodes import RELATIONS, from_one, literal, proposition
 from verify.elaborate.printing import brief
@@ -22,9 +24,6 @@ from verify.elaborate.shapes import (
 from verify.elaborate.sizes import equal_sizes
 from verify.elaborate.substitute import is_integral
 from verify.elaborate.tree import INTEGER, REAL, Expr, Indexed, Matrix, Number, Op, Row, SetOf, Truth, Type
-from verify.syntax.limits import MAX_NESTING
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import between
 from verify.syntax.tokens import Token
 
 _LONGEST_RUN = 64  # a longer product of numbers is grouped, so that its tree stays shallow

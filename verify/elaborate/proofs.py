@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from verify.documents.source import SourceError, Span, between
 from verify.elaborate import goals
 from verify.elaborate.binders import bind, let
 from verify.elaborate.claims import (
@@ -32,8 +33,7 @@ from verify.elaborate.operators import related
 from verify.elaborate.substitute import sizes_in, unfold
 from verify.elaborate.terms import statement, term
 from verify.elaborate.tree import Binder, Expr, Op, Symbol
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import Block, By, Link, Node, Statement, between
+from verify.syntax.surface import Block, By, Link, Node, Statement
 from verify.syntax.tokens import Token
 
 

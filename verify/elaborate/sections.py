@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.binders import bind
 from verify.elaborate.checks import check_claim, for_the_same_variables
 from verify.elaborate.claims import Claim, Hint
@@ -18,7 +19,6 @@ from verify.elaborate.toplevel import check_is_new, read_header_line
 from verify.elaborate.tree import Expr
 from verify.elaborate.undeclared import implicit_sizes, moved_names, size_binder
 from verify.syntax.greek import spelt_out
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Assignment, Check, Define, Node, Statement
 
 HeaderLine = Statement | Define

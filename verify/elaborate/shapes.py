@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeGuard
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.context import Context
 from verify.elaborate.nodes import from_one, integer_range, literal, proposition
 from verify.elaborate.printing import brief, show_type
@@ -27,7 +28,6 @@ from verify.elaborate.tree import (
     Truth,
     Type,
 )
-from verify.syntax.source import SourceError, Span
 
 Array = Indexed | Row | Matrix
 Value = Number | Array

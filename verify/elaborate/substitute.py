@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from verify.documents.limits import MAX_UNFOLDINGS
+from verify.documents.source import Span
 from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Symbol, Type
-from verify.syntax.limits import MAX_UNFOLDINGS
-from verify.syntax.source import Span
 
 # Without this, a long chain of `let`s is walked again for each of them.
 _MADE_OF: WeakKeyDictionary[Symbol, frozenset[Symbol]] = WeakKeyDictionary()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
+from verify.documents.source import SourceError
 from verify.elaborate import operators
 from verify.elaborate.binders import bind, bind_ranges
 from verify.elaborate.calls import called, check_shape_is_fixed, function, named
@@ -14,7 +15,6 @@ from verify.elaborate.matching import is_pliant
 from verify.elaborate.nodes import from_one, integer_range, joined, literal, negation, proposition, quantified
 from verify.elaborate.shapes import Value, fitted, is_vector, said, unified
 from verify.elaborate.tree import INTEGER, REAL, Expr, Indexed, Matrix, Number, Op, SetOf, Truth, Type
-from verify.syntax.source import SourceError
 from verify.syntax.surface import Kind, Node
 
 _OVER = {"sum": Op.SUM, "prod": Op.PROD, "min": Op.MIN_OVER, "max": Op.MAX_OVER}

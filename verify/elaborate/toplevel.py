@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.binders import bind
 from verify.elaborate.claims import Claim, Obligation
 from verify.elaborate.context import Context
@@ -12,7 +13,6 @@ from verify.elaborate.tree import Binder, Definition
 from verify.elaborate.undeclared import implicit_sizes, moved_names
 from verify.elaborate.witnesses import witness
 from verify.syntax.files import is_notes
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Assertion, Broken, Define, Statement
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 
-from verify.syntax.source import Span
+from verify.documents.source import Span
 
 
 @dataclass(frozen=True)

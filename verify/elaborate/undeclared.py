@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from verify.documents.source import Span
 from verify.elaborate.binders import member_of
 from verify.elaborate.context import Context
 from verify.elaborate.names import Names
 from verify.elaborate.nodes import at_least
 from verify.elaborate.tree import INTEGER, Binder, Definition, Symbol
-from verify.syntax.source import Span
 from verify.syntax.surface import Binding, Node, Statement
 
 

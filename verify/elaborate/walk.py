@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 
+from verify.documents.source import Span
 from verify.elaborate.claims import (
     Assume,
     Calc,
@@ -23,7 +24,6 @@ from verify.elaborate.claims import (
     Take,
 )
 from verify.elaborate.tree import TRUTH, Binder, Expr, Op
-from verify.syntax.source import Span
 
 
 def checks(claim: Claim) -> Iterator[Need | Obligation]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.claims import Fact, Need, Obligation, Proof, Scope, Witness
 from verify.elaborate.context import Context
 from verify.elaborate.goals import stand_in
@@ -14,7 +15,6 @@ from verify.elaborate.proofs import prove
 from verify.elaborate.substitute import Substitution, free_symbols, mention, sizes_in
 from verify.elaborate.terms import term
 from verify.elaborate.tree import INTEGER, Binder, Expr, Op, Symbol
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Assignment, Block, Node, Statement
 
 _OWNER = "the claim"

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from verify.documents.source import Span
 from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 from verify.refute.quantity import Rational
 from verify.refute.structure import is_whole
-from verify.syntax.source import Span
 
 NOWHERE = Span("<counterexample>", 1, 1, 1, 1)
 PRODUCTS = (Op.MULTIPLY, Op.DIVIDE, Op.PRODUCT)

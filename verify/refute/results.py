@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from verify.documents.source import Span
 from verify.elaborate.tree import Expr
-from verify.syntax.source import Span
 
 # "quick" evaluates at a few values, "full" adds z3 and local search, and "deep" goes on from there for much longer.
 Effort = Literal["quick", "full", "deep"]

@@ -6,9 +6,9 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from verify.documents.source import SourceError, Span
 from verify.report import coverage
 from verify.run.results import ClaimResult, Error, FileResult, Results, Statement, StepResult
-from verify.syntax.source import SourceError, Span
 
 
 def render(results: Results) -> str:

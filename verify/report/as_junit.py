@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from verify.documents.source import Span
 from verify.report import diagnostics
 from verify.report.diagnostics import Diagnostic
 from verify.report.terminal import Terminal
 from verify.report.text import neutral
 from verify.run.results import Results
-from verify.syntax.source import Span
 
 
 def render(results: Results) -> str:

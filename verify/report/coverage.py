@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
+from verify.documents.source import Coverage, Display
 from verify.report.text import count
 from verify.run.results import FileResult
-from verify.syntax.source import Coverage, Display
 
 
 def tally(displays: Iterable[Display]) -> dict[str, int]:

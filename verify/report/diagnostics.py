@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from verify.documents.source import Span
 from verify.report.text import abridge, count, shorten, written
 from verify.run.results import ClaimResult, Counterexample, Error, Opinion, Statement, StepResult
-from verify.syntax.source import Span
 
 Severity = Literal["error", "warning"]  # a warning says that something is not known, never that it is false
 Detail = tuple[str, str]  # a heading, and a line under it

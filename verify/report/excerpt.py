@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from wcwidth import wcswidth
 
+from verify.documents.source import Span
 from verify.report.text import neutral
-from verify.syntax.source import Span
 
 MOST_LINES = 4
 MOST_BEFORE, MOST_MARKED, MOST_AFTER = 80, 160, 40  # characters of a long line

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TextIO, get_args
 
+from verify.documents.source import Span
 from verify.report import coverage, diagnostics
 from verify.report.diagnostics import Diagnostic
 from verify.report.excerpt import excerpt
 from verify.report.text import count, neutral, place, shorten
 from verify.run.results import ClaimResult, FileResult, Opinion, Results, StepResult, Verdict
-from verify.syntax.source import Span
 
 BOLD, FAINT, RED, GREEN, YELLOW, BLUE = "1", "2", "1;31", "32", "1;33", "34"
 

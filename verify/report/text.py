@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from verify.documents.source import SourceError, Span
 from verify.run.results import Value
-from verify.syntax.source import SourceError, Span
 
 # Controls, direction overrides, line separators, and what no encoding can write.
 _UNSAFE = ("Cc", "Cf", "Cs", "Zl", "Zp")

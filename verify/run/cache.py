@@ -15,9 +15,9 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from verify.documents.source import Span
 from verify.run import results
 from verify.run.options import Options
-from verify.syntax.source import Span
 
 _CLASSES = {
     name: kind for name, kind in vars(results).items() if isinstance(kind, type) and dataclasses.is_dataclass(kind)

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
+from verify.documents.source import Span
 from verify.elaborate.claims import Claim
-from verify.syntax.source import Span
 
 
 def fingerprint(claim: Claim) -> tuple[str, list[Span]]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from verify.documents.source import Span
 from verify.run.results import ClaimResult, Statement, StepResult
-from verify.syntax.source import Span
 
 
 def settle_all(results: Iterable[ClaimResult]) -> list[ClaimResult]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from verify.syntax.source import Display, Reading, Span
+from verify.documents.source import Display, Reading, Span
 
 Verdict = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "flawed", "unknown"]
 StepVerdict = Literal["proved", "refuted", "undefined", "unknown"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from verify.documents.source import SourceError
 from verify.elaborate.modules import Loader
 from verify.scan.judging import Lead
 from verify.scan.links import Link
@@ -13,7 +14,6 @@ from verify.scan.scanner import Scan, Scanner
 from verify.scan.surroundings import in_order_of_use
 from verify.scan.survey import Formula
 from verify.scan.writing import Insertion, inserted
-from verify.syntax.source import SourceError
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from verify.documents.source import SourceError
 from verify.elaborate.checks import check_claim
 from verify.elaborate.claims import Claim
 from verify.elaborate.operators import negated
@@ -19,7 +20,6 @@ from verify.scan.links import Link, has_derivative, letters_of
 from verify.scan.peeling import layers
 from verify.scan.proposal import Proposal, Question, is_readable, propose
 from verify.scan.surroundings import Surroundings
-from verify.syntax.source import SourceError
 
 Status = Literal["holds", "suspect", "not checked"]
 # A claim, and whether an edit is wanted if it is false.

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
+from verify.documents.source import SourceError
 from verify.report.as_json import of_error, of_span
 from verify.report.text import count, neutral, place, shorten, written
 from verify.scan.judging import Lead, Status
 from verify.scan.scanner import Scan
-from verify.syntax.source import SourceError
 
 
 def reading_of(lead: Lead) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
+from verify.documents.source import SourceError
 from verify.elaborate.claims import Claim, Fact
 from verify.elaborate.names import Names, Undeclared
 from verify.elaborate.nodes import conjuncts, is_square, same
@@ -25,7 +26,6 @@ from verify.scan.variables import Collector, Variable, Variables
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex
 from verify.syntax.parser import parse_note
-from verify.syntax.source import SourceError
 from verify.syntax.surface import By, Check, Define, Faulty, Node, Statement
 from verify.syntax.tokens import Line, Tokeniser
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from verify.documents.source import SourceError, Span
+from verify.documents.tex.macros import Macros, define
 from verify.syntax.documents import Piece, pages_of
-from verify.syntax.latex.macros import Macro, define
 from verify.syntax.latex.parser import parse_formula
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
 
 _PROSE = 400  # characters on each side of a formula
 _NO_PROSE = re.compile(r"(?s).*(?:```|\n#+ [^\n]*|\\(?:sub)*section)|:\w+:`.*?`|\\(?:label|ref|eqref)\{.*?\}")
@@ -44,7 +44,7 @@ class Survey:
 
 def survey(text: str, file: str) -> Survey:
     formulas: list[Formula] = []
-    macros: dict[str, Macro] = {}
+    macros = Macros()
     annotated = False
     for page in pages_of(text, file):
         counted, line, display_end = 0, 1, 0

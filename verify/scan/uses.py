@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from verify.documents.source import SourceError, between
 from verify.elaborate.latex.ellipsis import without_dots
 from verify.elaborate.latex.scripts import is_inverse_transposition, is_transposition
 from verify.elaborate.latex.terms import is_space
@@ -15,8 +16,6 @@ from verify.syntax.latex.clauses import listed_members
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import Lettered, lettered
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError
-from verify.syntax.surface import between
 
 Kind = Literal["number", "vector", "matrix"]
 _SPELT = (*BUILT_IN, *NOT_READ, "sin", "cos", "tanh", "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")

@@ -13,9 +13,9 @@ from itertools import islice
 from pathlib import Path
 from statistics import median_high
 
+from verify.documents.source import SourceError, Span
 from verify.report.text import count, shorten
 from verify.svm.numerals import is_missing, is_number
-from verify.syntax.source import SourceError, Span
 
 # In order of preference, for a file that reads equally well with several.
 SEPARATORS = "\t;,| "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from verify.syntax.source import SourceError, Span
+from verify.documents.source import SourceError, Span, between
 from verify.syntax.surface import (
     Assertion,
     Assignment,
@@ -21,7 +21,6 @@ from verify.syntax.surface import (
     Node,
     Statement,
     Use,
-    between,
 )
 from verify.syntax.tokens import Token
 
@@ -59,10 +58,11 @@ def _as_name(token: Token) -> Token:
     """What is declared may be written in LaTeX: `given $x_{t+1}$ in Real^n`."""
     if (span := _text_span(token)) is None:
         return token
+    from verify.documents.tex.macros import Macros
     from verify.syntax.latex.names import declared_name
     from verify.syntax.latex.parser import parse_formula
 
-    name = declared_name(parse_formula(token.text, span, {}).tree)
+    name = declared_name(parse_formula(token.text, span, Macros()).tree)
     if name is None:
         raise SourceError(
             token.span, "this is no name: declare one symbol between the `$` signs, as in `$x_0$ in Real`"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from verify.syntax.source import SourceError
+from verify.documents.source import SourceError
 from verify.syntax.tokens import KEYWORDS, NOTE_STARTS, TOP_LEVEL, Token
 
 CLOSERS = {"LPAR": "RPAR", "LSQB": "RSQB", "LBRACE": "RBRACE", "LANGLE": "RANGLE"}

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from verify.documents.source import SourceError, Span
 from verify.syntax.markdown import blocks_of
-from verify.syntax.source import SourceError, Span
 from verify.syntax.tokens import Line
 
 _DISPLAYS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|aligned|split|IEEEeqnarray|dmath"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from difflib import get_close_matches
 from pathlib import Path
 
-from verify.syntax.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
+from verify.documents.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
+from verify.documents.source import Display, SourceError, Span
 from verify.syntax.parser import parse
-from verify.syntax.source import Display, SourceError, Span
 from verify.syntax.surface import Document
 from verify.syntax.tokens import Tokeniser, lines_of
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.source import SourceError, between
 from verify.syntax.documents import Page, Piece
 from verify.syntax.parser import parse_note
-from verify.syntax.source import SourceError
-from verify.syntax.surface import Check, Faulty, Input, MacroSource, Node, Note, Reset, Statement, between
+from verify.syntax.surface import Check, Faulty, Input, MacroSource, Node, Note, Reset, Statement
 from verify.syntax.tokens import NOTE_STARTS, Token, Tokeniser
 
 _RELATION = re.compile(

@@ -8,10 +8,10 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from verify.documents.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
+from verify.documents.source import SourceError
 from verify.syntax.builder import Builder
 from verify.syntax.complaints import CLOSERS, OTHER_STARTS, not_a_note, unexpected
-from verify.syntax.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
-from verify.syntax.source import SourceError
 from verify.syntax.surface import Broken, Faulty, Item, Note, Reset
 from verify.syntax.tokens import NOTE_STARTS, TOP_LEVEL, Token
 

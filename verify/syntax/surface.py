@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
-from verify.syntax.limits import MAX_NESTING
-from verify.syntax.source import Display, SourceError, Span
+from verify.documents.limits import MAX_NESTING
+from verify.documents.source import Display, SourceError, Span
 from verify.syntax.tokens import Token
 
 Kind = Literal[
@@ -42,10 +42,6 @@ Kind = Literal[
     "exists",
     "fun",
 ]
-
-
-def between(first: Span, last: Span) -> Span:
-    return replace(first, end_line=last.end_line, end_column=last.end_column)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from verify.documents.limits import MAX_DIGITS
+from verify.documents.source import Span
 from verify.syntax.greek import spelt_out
-from verify.syntax.limits import MAX_DIGITS
-from verify.syntax.source import Span
 
 
 class Token(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from verify.documents.source import SourceError
 from verify.elaborate.claims import Claim, Fact
 from verify.elaborate.modules import Module
 from verify.elaborate.printing import show, show_claim
@@ -19,7 +20,6 @@ from verify.run.files import with_their_uses
 from verify.run.results import ClaimResult, Results
 from verify.run.stack import deep
 from verify.syntax.files import parse_text
-from verify.syntax.source import SourceError
 from verify.syntax.surface import Assertion
 from verify.teach import variants
 from verify.teach.findings import Assumption, Audited, Weakening

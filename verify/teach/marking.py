@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from verify.documents.source import Span
 from verify.elaborate.claims import Claim
 from verify.elaborate.locate import library_root, resolve_use
 from verify.elaborate.modules import Loader, Module
@@ -20,7 +21,6 @@ from verify.run.options import Options
 from verify.run.packing import fingerprint
 from verify.run.verdict import judge
 from verify.run.worker import at_most, heartbeat
-from verify.syntax.source import Span
 from verify.teach.comparison import difference
 from verify.teach.marks import Fault, Mark
 from verify.teach.restatement import restates

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from verify.syntax.source import Span
+from verify.documents.source import Span
 
 
 @dataclass(frozen=True)

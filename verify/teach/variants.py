@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from verify.documents.source import Span
 from verify.elaborate.claims import Claim, Fact, Hint, Induct
 from verify.elaborate.tree import Binder, Expr, Op, Symbol
-from verify.syntax.source import Span
 
 _WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
 _GONE = object()

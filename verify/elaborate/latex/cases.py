@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from verify.documents.source import SourceError
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.statements import statement
 from verify.elaborate.nodes import joined, literal, negation, proposition
 from verify.elaborate.shapes import unified
 from verify.elaborate.tree import REAL, Expr, Op
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError
 
 
 def cases(tex: Tex, at: Reader) -> Expr:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate import operators
 from verify.elaborate.calls import call_with
 from verify.elaborate.functions import local_call, local_function
@@ -18,7 +19,6 @@ from verify.elaborate.substitute import free_symbols, mention, root_of
 from verify.elaborate.tree import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.syntax.latex.derivatives import Derivative
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Node
 
 

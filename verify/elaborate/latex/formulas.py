@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TypeVar
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.context import Context, Elaborate
 from verify.elaborate.latex.reader import Reader, spellings
 from verify.elaborate.latex.statements import steps
@@ -21,7 +22,6 @@ from verify.syntax.latex.derivatives import varied_names
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.parser import parse_formula
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Node
 
 Read = TypeVar("Read")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify.documents.source import SourceError
 from verify.elaborate import operators
 from verify.elaborate.binders import let
 from verify.elaborate.context import LocalFunction
@@ -20,7 +21,6 @@ from verify.elaborate.tree import REAL, Binder, Expr, Indexed, Op, Symbol
 from verify.syntax.latex.clauses import Clause, clauses_of
 from verify.syntax.latex.names import Lettered, declared_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
-from verify.syntax.source import SourceError
 
 
 def equations(tex: Tex) -> tuple[list[Tex], list[Clause]]:

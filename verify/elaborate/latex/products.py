@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify.documents.source import SourceError, between
 from verify.elaborate.calls import call_with
 from verify.elaborate.latex import derivatives, ranges, symbols
 from verify.elaborate.latex.factors import Factor, arguments_in, folded
@@ -20,8 +21,6 @@ from verify.elaborate.tree import Expr, Matrix, Number, Op
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import Lettered, applied_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
-from verify.syntax.source import SourceError
-from verify.syntax.surface import between
 
 
 def product(tex: Tex, at: Reader) -> Expr:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from verify.documents.source import SourceError, between
 from verify.elaborate import operators
 from verify.elaborate.binders import member_of
 from verify.elaborate.calls import check_shape_is_fixed
@@ -18,8 +19,6 @@ from verify.elaborate.tree import INTEGER, REAL, Binder, Expr, Indexed, Matrix, 
 from verify.syntax.latex.clauses import listed_members
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError
-from verify.syntax.surface import between
 
 OVER = {"sum": Op.SUM, "prod": Op.PROD, "min": Op.MIN_OVER, "max": Op.MAX_OVER}
 

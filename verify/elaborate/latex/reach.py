@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from verify.documents.source import SourceError, Span, between
 from verify.elaborate.latex import derivatives, symbols
 from verify.elaborate.latex.factors import Factor, arguments_in, folded
 from verify.elaborate.latex.reader import Reader, ambiguous
@@ -16,8 +17,6 @@ from verify.elaborate.tree import REAL, Expr, Number, Op
 from verify.syntax.latex.derivatives import Derivative, derivative_of
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex, run_of
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import between
 
 if TYPE_CHECKING:
     from verify.elaborate.latex.products import Run

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate import operators
 from verify.elaborate.binders import member_of
 from verify.elaborate.builtins import built_in_call
@@ -15,7 +16,6 @@ from verify.elaborate.substitute import mention
 from verify.elaborate.tree import INTEGER, Binder, Expr, Indexed, Op, Symbol
 from verify.syntax.greek import GREEK, spelt_out
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
 from verify.syntax.tokens import Token
 
 # Where only the other form of a letter is declared, that one is meant.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from verify.documents.source import SourceError, Span, between
 from verify.elaborate import operators
 from verify.elaborate.latex.ranges import written_range
 from verify.elaborate.latex.reader import Reader, not_read
@@ -12,8 +13,6 @@ from verify.elaborate.shapes import adapted, holds_numbers
 from verify.elaborate.substitute import mention
 from verify.elaborate.tree import REAL, TRUTH, Binder, Expr, Matrix, Op, SetOf, Symbol
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import between
 from verify.syntax.tokens import Token
 
 EQUALITIES = ("=", ":=", "=:", "≡", "≐")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate import operators
 from verify.elaborate.latex.reader import Reader, ambiguous, not_read
 from verify.elaborate.nodes import depth_of, literal
@@ -12,7 +13,6 @@ from verify.elaborate.printing import brief
 from verify.elaborate.shapes import said
 from verify.elaborate.tree import Expr, Indexed, Matrix, Number, Op
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
 
 
 def is_transposition(tex: Tex) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from verify.documents.source import SourceError, Span, between
 from verify.elaborate.binders import member_of
 from verify.elaborate.latex import ranges
 from verify.elaborate.latex.ranges import Index
@@ -17,8 +18,6 @@ from verify.elaborate.tree import INTEGER, TRUTH, Binder, Expr, Op, SetOf, Truth
 from verify.syntax.latex.clauses import Clause, clauses_of
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import between
 
 _TOGETHER = ("", ",", ";", "and", "so")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from verify.documents.source import SourceError, Span
 from verify.elaborate.latex.reader import Reader, ambiguous
 from verify.elaborate.latex.scripts import check_order, index_parts, indexed, raised
 from verify.elaborate.names import Undeclared
@@ -14,7 +15,6 @@ from verify.elaborate.tree import INTEGER, Expr, Function, Matrix, Number, Op
 from verify.syntax.greek import spelt_out
 from verify.syntax.latex.names import Lettered, lettered, spelling
 from verify.syntax.latex.tree import Tex
-from verify.syntax.source import SourceError, Span
 from verify.syntax.surface import Node
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
+from verify.documents.source import SourceError, between
 from verify.elaborate import operators
 from verify.elaborate.builtins import built_in_set
 from verify.elaborate.latex.cases import cases
@@ -22,8 +23,6 @@ from verify.elaborate.tree import REAL, Expr, Matrix, Number, Op, SetOf
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import is_marked_term, lettered, spelling
 from verify.syntax.latex.tree import Kind, Tex, run_of
-from verify.syntax.source import SourceError
-from verify.syntax.surface import between
 
 _NUMBER_SETS = {"R": "Real", "Z": "Int", "N": "Nat"}
 _UNREAD = {"∞": "infinity", "…": "a row of dots", "": "a formula that starts with a relation", "∫": "an integral"}

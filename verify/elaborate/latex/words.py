@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify.documents.source import Span, between
 from verify.elaborate import operators
 from verify.elaborate.latex.reader import Reader, ambiguous, not_read
 from verify.elaborate.latex.scripts import raised
@@ -12,8 +13,6 @@ from verify.elaborate.nodes import literal
 from verify.elaborate.tree import Expr, Number, Op
 from verify.syntax.latex.names import Lettered, declared_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
-from verify.syntax.source import Span
-from verify.syntax.surface import between
 
 TRACES = ("tr", "Tr", "trace")
 _PLAIN_NAMES = {"ln": "log", **dict.fromkeys(TRACES, "trace")}

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
+from verify.documents.source import Span
 from verify.elaborate.claims import (
     Assume,
     Calc,
@@ -36,7 +37,6 @@ from verify.report.text import shorten
 from verify.run.describe import statement
 from verify.run.pool import Pool
 from verify.run.results import ClaimResult, Statement, StepResult
-from verify.syntax.source import Span
 
 LONGEST_QUERY = 20_000
 _KINDS = {"theorem": "Theorem", "refute": "To refute", "axiom": "Axiom"}

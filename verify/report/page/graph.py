@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from markupsafe import Markup
 
+from verify.documents.source import Span
 from verify.report.markup import tag
 from verify.report.page.verdicts import badge
 from verify.run.results import ClaimResult
-from verify.syntax.source import Span
 
 ROW, TRACK, NODE = 32, 11, 16  # pixels. The style sheet gives a row the same height
 WIDEST_GUTTER = 150

@@ -6,11 +6,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from verify.documents.limits import MAX_DIGITS, MAX_FORMULA_NESTING
+from verify.documents.source import SourceError, Span, between
+from verify.documents.tex.tokens import Stream, TexToken, written
 from verify.syntax.latex import vocabulary as words
-from verify.syntax.latex.tokens import Stream, TexToken, written
-from verify.syntax.limits import MAX_DIGITS, MAX_FORMULA_NESTING
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import between
 
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", ("=", "="): "="}

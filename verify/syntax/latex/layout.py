@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.limits import MAX_FORMULA_NESTING
+from verify.documents.source import SourceError, between
 from verify.syntax.latex.atoms import Atom, too_deep
 from verify.syntax.latex.remarks import ENDS_A_TERM, SPACING, without_remarks
 from verify.syntax.latex.vocabulary import CASES, ROWS
-from verify.syntax.limits import MAX_FORMULA_NESTING
-from verify.syntax.source import SourceError
-from verify.syntax.surface import between
 
 _CLOSERS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
 _STARTS_A_TERM = ("number", "letter", "word", "open", "accent", "fraction", "root", "group", "operator", "environment")

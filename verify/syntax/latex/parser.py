@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import cast
 
+from verify.documents.limits import MAX_FORMULA_NESTING, MAX_FORMULA_TOKENS, MAX_NESTING
+from verify.documents.source import SourceError, Span, between
+from verify.documents.tex.macros import Macro, Macros, expand
+from verify.documents.tex.tokens import tokenise
 from verify.syntax.latex.atoms import Atom, read_atoms, too_deep
 from verify.syntax.latex.layout import nested, one_line, solid, split
-from verify.syntax.latex.macros import Macro, Macros, expand
 from verify.syntax.latex.remarks import as_mathematics
-from verify.syntax.latex.tokens import tokenise
 from verify.syntax.latex.tree import Kind, Tex, run_of
 from verify.syntax.latex.vocabulary import CASES, MATRICES, PROVIDED
-from verify.syntax.limits import MAX_FORMULA_NESTING, MAX_FORMULA_TOKENS, MAX_NESTING
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import between
 from verify.syntax.tokens import Token
 
 _LEAVES = ("number", "letter", "word", "symbol", "operator", "mark")
@@ -32,14 +31,14 @@ class Parsed:
 
 def parse_formula(text: str, span: Span, macros: Macros) -> Parsed:
     """`span` starts at the first character of `text`."""
-    atoms = read_atoms(expand(tokenise(text, span), {**_provided(), **macros}))
+    atoms = read_atoms(expand(macros.expand(text, span), _provided()))
     remarks: list[Atom] = []
     line = one_line(atoms, remarks)
     return Parsed(_Parser(nested(line), span, _Work()).whole(), tuple(atom.span for atom in remarks))
 
 
 @cache
-def _provided() -> Macros:
+def _provided() -> dict[str, Macro]:
     nowhere = Span("", 1, 1, 1, 1)
     return {
         name: Macro(tuple(token.text for token in tokenise(body, nowhere)), body.count("#"), delimiters="#" in body)

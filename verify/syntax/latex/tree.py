@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from verify.syntax.source import Span
-from verify.syntax.surface import between
+from verify.documents.source import Span, between
 from verify.syntax.tokens import Token
 
 Kind = Literal[

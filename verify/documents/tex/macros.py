@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from verify.syntax.latex.tokens import Stream, TexToken, tokenise, too_long, written
-from verify.syntax.limits import MAX_FORMULA_TOKENS, MAX_MACRO_EXPANSIONS
-from verify.syntax.source import SourceError, Span
-from verify.syntax.surface import between
+from verify.documents.limits import MAX_FORMULA_TOKENS, MAX_MACRO_EXPANSIONS
+from verify.documents.source import SourceError, Span, between
+from verify.documents.tex.tokens import Stream, TexToken, tokenise, too_long, written
 
 
 class Macro(NamedTuple):
@@ -19,7 +18,15 @@ class Macro(NamedTuple):
     alias: bool = False  # made by `\let`, so that its body is not written out again
 
 
-Macros = Mapping[str, Macro]
+class Macros(dict[str, Macro]):
+    """What the author has defined at one place."""
+
+    packages: frozenset[str] = frozenset()  # those that the document loads
+    unseen: str = ""  # why the author may have further macros, as in "`defs.sty` is missing"
+
+    def expand(self, text: str, span: Span) -> list[TexToken]:
+        """The formula's tokens, with none of the author's macros left. `span` starts at its first character."""
+        return expand(tokenise(text, span), self)
 
 
 def define(text: str, span: Span, macros: dict[str, Macro]) -> None:
@@ -40,7 +47,7 @@ def _texts(tokens: list[TexToken]) -> tuple[str, ...]:
     return tuple(token.text for token in tokens)
 
 
-def _read_definition(command: TexToken, stream: Stream, macros: Macros) -> Macro:
+def _read_definition(command: TexToken, stream: Stream, macros: Mapping[str, Macro]) -> Macro:
     if command.text == "\\DeclareMathOperator":
         return Macro(("\\operatorname", "{", *_texts(stream.argument(command)), "}"))
     if command.text == "\\DeclarePairedDelimiter":
@@ -61,7 +68,7 @@ def _read_definition(command: TexToken, stream: Stream, macros: Macros) -> Macro
     return Macro(_texts(stream.argument(command)), count, None if default is None else _texts(default))
 
 
-def expand(tokens: list[TexToken], macros: Macros) -> list[TexToken]:
+def expand(tokens: list[TexToken], macros: Mapping[str, Macro]) -> list[TexToken]:
     """What a macro's body brings in has the place of the macro's use."""
     stream, done, expansions = Stream(tokens), list[TexToken](), 0
     while stream:

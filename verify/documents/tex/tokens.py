@@ -7,13 +7,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
-from pylatexenc.macrospec import LatexContextDb
+from verify.documents.limits import MAX_FORMULA_TOKENS
+from verify.documents.source import SourceError, Span
 
-from verify.syntax.limits import MAX_FORMULA_TOKENS
-from verify.syntax.source import SourceError, Span
-
-_NO_SPECIALS = LatexContextDb()
 _MACRO_NAME = re.compile(r"[A-Za-z]+")
 
 
@@ -44,8 +40,11 @@ def tokenise(text: str, start: Span) -> list[TexToken]:
 
 
 def _read(text: str) -> Iterator[tuple[str, int]]:
+    from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
+    from pylatexenc.macrospec import LatexContextDb
+
     # The space at the end completes a last backslash.
-    walker, position = LatexWalker(text + " ", latex_context=_NO_SPECIALS), 0
+    walker, position = LatexWalker(text + " ", latex_context=LatexContextDb()), 0
     while position < len(text):
         try:
             token = walker.get_token(position, environments=False)

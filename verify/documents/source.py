@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 
@@ -25,6 +25,10 @@ class Span:
     @property
     def end(self) -> tuple[int, int, int]:
         return self.cell or 0, self.end_line, self.end_column
+
+
+def between(first: Span, last: Span) -> Span:
+    return replace(first, end_line=last.end_line, end_column=last.end_column)
 
 
 # What the comments of notes do with a formula. It is "unread" where one takes it, but it has an error.
