@@ -50,7 +50,7 @@ def test_leads_are_no_failure_and_write_changes_no_other_byte(tmp_path):
 
 
 def test_a_file_that_cannot_be_read_does_not_stop_the_others(tmp_path):
-    (tmp_path / "a.tex").write_bytes(b"\xe9")
+    (tmp_path / "a.tex").write_bytes(b"\0\xe9")
     (tmp_path / "b.md").write_text("$$x = 1$$")
     done = run_verify("scan", tmp_path)
     assert done.returncode == 2 and "not UTF-8" in done.stderr and "1 display formula in 1 file" in done.stdout

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.elaborate.reading import assert_error, load
+from verify.documents import files
 from verify.elaborate.modules import Loader
 from verify.elaborate.printing import show_claim
-from verify.syntax import files
 
 CLAIM = "theorem a\n  given x in Real # any\n  show x = x\n"
 READ = ["theorem a\n  given x in Real\n  show x = x"]
@@ -57,13 +57,39 @@ def test_names_in_any_script():
 
 
 @pytest.mark.parametrize(
-    ("content", "line"), [(b"\x89PNG\r\n\x1a\n\0", 1), (CLAIM.encode("utf-16"), 1), (b"a\0b", 1), (b"#\n# caf\xe9", 2)]
+    ("content", "line"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0", 1),
+        (CLAIM.encode("utf-16"), 1),
+        (b"a\0b", 1),
+        (b"#\ntheorem caf\xe9 show true", 2),
+    ],
 )
 def test_a_file_that_is_not_text(tmp_path, content, line):
     (tmp_path / "a.proof").write_bytes(content)
     (error,) = Loader().load(tmp_path / "a.proof").errors
     assert "UTF-8" in error.message
     assert error.span.line == line
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.proof", b"# caf\xe9\ntheorem t show true # na\xefve"),
+        ("a.md", b"Caf\xe9 $\xe9$\n\n<!-- verify: check -->\n$$1 = 1$$"),
+        ("a.tex", b"Caf\xe9 % \xff\n% verify: check\n\\[ 1 = 1 % caf\xe9\n\\]"),
+    ],
+)
+def test_a_stray_byte_in_prose_or_a_comment_does_no_harm(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    module = Loader().load(tmp_path / name)
+    assert len(module.claims) == 1 and not module.errors
+
+
+def test_a_stray_byte_in_a_checked_formula_is_an_error_there(tmp_path):
+    (tmp_path / "a.tex").write_bytes(b"% verify: check\n\\[ 1 = 1 \\text{ \xb1 2} \\]")
+    (error,) = Loader().load(tmp_path / "a.tex").errors
+    assert "UTF-8" in error.message and (error.span.line, error.span.column) == (2, 17)
 
 
 @pytest.mark.parametrize("name", ["missing.proof", "."])

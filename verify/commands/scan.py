@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from verify.commands import arguments
+from verify.documents.files import NOTE_SUFFIXES, is_notes, normalise, start_of
 from verify.documents.source import SourceError
 from verify.report.text import count, error_line, neutral
 from verify.run.checker import Checker
@@ -17,7 +18,6 @@ from verify.scan import output
 from verify.scan.annotations import insertions_for
 from verify.scan.scanner import Scan, Scanner
 from verify.scan.writing import inserted, replace_atomically
-from verify.syntax.files import NOTE_SUFFIXES, is_notes, normalise, start_of
 
 SECONDS_FOR_A_LINK = 2.0  # a chapter has hundreds, and each is tried under several readings
 
@@ -60,16 +60,17 @@ def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
         return 0
     try:
         content = path.read_bytes()
-        source = content.decode("utf-8", "replace")
-        insertions = insertions_for(scan, source, scanner) if normalise(source) == scan.survey.text else []
-        if normalise(source) != scan.survey.text or path.read_bytes() != content:
+        source = content.decode("utf-8", "surrogateescape")  # keeps stray bytes as they are
+        as_scanned = normalise(content.decode("utf-8", "replace")) == scan.survey.text
+        insertions = insertions_for(scan, source, scanner) if as_scanned else []
+        if not as_scanned or path.read_bytes() != content:
             raise SourceError(
                 start_of(str(path)), "the file changed during the scan, so it is left as it is: scan again"
             )
         if insertions and not os.access(path, os.W_OK):
             raise SourceError(start_of(str(path)), "the file is read-only, so it is left as it is")
         if insertions:
-            replace_atomically(path, inserted(source, str(path), insertions).encode("utf-8"))
+            replace_atomically(path, inserted(source, str(path), insertions).encode("utf-8", "surrogateescape"))
             print(neutral(f"Wrote {count(len(insertions), 'check')} into {path}"), file=sys.stderr)
     except OSError as error:
         raise SourceError(start_of(str(path)), f"the file cannot be written: {error.strerror}") from None

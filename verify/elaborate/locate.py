@@ -7,7 +7,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from verify.syntax.files import NOTE_SUFFIXES, listed
+from verify.documents.files import NOTE_SUFFIXES, listed
 
 SUFFIXES = (".proof", *NOTE_SUFFIXES)  # in any letter case; `use` takes the first that exists
 EXERCISES = "exercises"  # in the library; its sheets are unfinished on purpose

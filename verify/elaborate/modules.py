@@ -11,6 +11,7 @@ from heapq import merge
 from pathlib import Path
 from typing import Any
 
+from verify.documents.files import normalise, read_text
 from verify.documents.limits import MAX_USE_DEPTH
 from verify.documents.source import Display, Reading, SourceError, Span
 from verify.elaborate.claims import Claim
@@ -20,7 +21,7 @@ from verify.elaborate.notes import Notes
 from verify.elaborate.prelude import prelude
 from verify.elaborate.toplevel import elaborate_item
 from verify.elaborate.tree import Definition
-from verify.syntax.files import normalise, parse_text, read_text
+from verify.syntax.files import parse_text
 from verify.syntax.surface import Broken, Document, Faulty, Input, Item, Note, Use
 
 # Terms nested to the documented limit take more frames than Python allows by default.
@@ -102,13 +103,14 @@ class Loader:
             with recording_errors(item):
                 if isinstance(item, Use) and (used := use(item)):
                     names.include(used)
-        notes = Notes(names, use)
+        notes = Notes(names, use, document)
         items = [item for item in document.items if not isinstance(item, Use)]
         own = set(map(id, items))  # a `define` is of one class in a block and in a comment
         statements: Iterable[Any] = merge(items, document.notes, key=lambda each: _place(each).start)
         for statement in statements:
             with recording_errors(statement):
                 made.append(elaborate_item(statement, names) if id(statement) in own else notes.read(statement))
+            errors += notes.drained()
         return Module(
             _resolved(path) if path else None,
             file,

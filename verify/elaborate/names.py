@@ -101,6 +101,9 @@ class Names:
         self.macros = Macros()
         self.formulas: dict[Node, Tex] = {}  # those that have been parsed
 
+    def macros_for(self, formula: Node) -> Macros:
+        return self.macros if formula.macros is None else formula.macros
+
     def announce(self, items: Iterable[Item]) -> None:
         for item in items:
             if not isinstance(item, Use) and item.name:

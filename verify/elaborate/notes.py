@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable
 
 from verify.documents.source import Coverage, Reading, SourceError, Span
@@ -11,14 +12,18 @@ from verify.elaborate.printing import show_definition, show_header_line
 from verify.elaborate.sections import Section, as_statement
 from verify.elaborate.toplevel import elaborate_definition
 from verify.elaborate.tree import Definition
-from verify.syntax.surface import Check, Define, Faulty, Input, MacroSource, Note, Reset, Statement, Use
+from verify.syntax.surface import Check, Define, Document, Faulty, Input, MacroSource, Node, Note, Reset, Statement, Use
 from verify.syntax.tokens import Token
 
 
 class Notes:
-    def __init__(self, names: Names, use: Callable[[Use | Input], Names | None]) -> None:
+    def __init__(self, names: Names, use: Callable[[Use | Input], Names | None], document: Document) -> None:
         self.names, self._use = names, use
-        self.sections = [Section(names)]
+        resets = [note.span.start for note in document.notes if isinstance(note, Reset)]
+        self._formulas: list[list[Node]] = [[] for _ in range(len(resets) + 1)]
+        for formula in document.formulas:
+            self._formulas[bisect(resets, formula.span.start)].append(formula)
+        self.sections = [Section(names, self._formulas[0])]
         self.coverage: dict[Span, Coverage] = {}  # by the place of each formula that a comment took
         self.readings: list[Reading] = []
         self._defined: list[str] = []
@@ -38,6 +43,12 @@ class Notes:
             if not (isinstance(note, Check) or (isinstance(note, Faulty) and note.keyword == "check")):
                 section.spoilt = section.spoilt or error.span
             raise
+
+    def drained(self) -> list[SourceError]:
+        """The errors of a check that was made all the same, each given once."""
+        errors = self.sections[-1].errors.copy()
+        self.sections[-1].errors.clear()
+        return errors
 
     def _read(self, note: Note, section: Section) -> Definition | Claim | None:
         match note:
@@ -92,7 +103,7 @@ class Notes:
         self._defined = []
         definitions, claims = self._imports
         self.names.definitions.imported, self.names.claims.imported = dict(definitions), dict(claims)
-        self.sections.append(Section(self.names))
+        self.sections.append(Section(self.names, self._formulas[len(self.sections)]))
 
     def _check(self, check: Check, section: Section) -> Claim:
         place = check.formula.span if check.formula else check.span
@@ -100,7 +111,7 @@ class Notes:
         name = check.name or Token("NAME", self._name_for(check.span), check.span)
         with self.names.claims.declaring(name):
             claim = self.names.claims.add(name.text, section.check(check, name.text))
-        self._cover(place, "checked")
+        self._cover(place, "unread" if section.errors else "checked")
         return claim
 
     def _name_for(self, span: Span) -> str:

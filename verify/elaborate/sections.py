@@ -27,8 +27,10 @@ HeaderLine = Statement | Define
 class Section:
     """Each check reads the lines before it anew, so that no two claims share a variable."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, formulas: Sequence[Node] = ()) -> None:
         self.names = names
+        self.formulas = formulas  # all between its two resets, marked or not
+        self.errors: list[SourceError] = []  # of a check whose other links are still judged
         self.checks: list[Claim] = []
         self.spoilt: Span | None = None  # the first statement that has an error
         self._lines: list[HeaderLine] = []

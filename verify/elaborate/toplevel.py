@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.documents.files import is_notes
 from verify.documents.source import SourceError, Span
 from verify.elaborate.binders import bind
 from verify.elaborate.claims import Claim, Obligation
@@ -12,7 +13,6 @@ from verify.elaborate.terms import term
 from verify.elaborate.tree import Binder, Definition
 from verify.elaborate.undeclared import implicit_sizes, moved_names
 from verify.elaborate.witnesses import witness
-from verify.syntax.files import is_notes
 from verify.syntax.surface import Assertion, Broken, Define, Statement
 
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from verify.documents.files import normalise, read_text
 from verify.documents.source import SourceError
 from verify.elaborate.locate import resolve_use
 from verify.run.cache import Cache, worth_keeping
 from verify.run.files import with_their_uses
 from verify.run.results import FileResult, Results
-from verify.syntax.files import normalise, read_text
 
 if TYPE_CHECKING:
     from verify.elaborate.modules import Module

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from verify.documents.files import normalise, read_text
 from verify.elaborate.claims import Claim
 from verify.run.checker import Checker
 from verify.run.options import LONGEST_TIMEOUT
@@ -15,7 +16,6 @@ from verify.scan.conventions import Conventions
 from verify.scan.judging import Inquiry, Lead, settle
 from verify.scan.links import Link, links_of
 from verify.scan.survey import Formula, Survey, survey
-from verify.syntax.files import normalise, read_text
 
 TIME_FOR_AN_EDIT = 5  # times the limit, since the search for one gets only a share of it
 

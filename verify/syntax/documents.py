@@ -69,6 +69,8 @@ def pages_of(text: str, file: str) -> list[Page]:
 
 def markdown_cells(text: str, file: str) -> dict[int, str]:
     """By their number, which counts every cell from 1."""
+    if not text.strip():
+        return {}
     try:
         cells = enumerate(json.loads(text)["cells"], start=1)
         sources = {number: "".join(cell["source"]) for number, cell in cells if cell["cell_type"] == "markdown"}

@@ -2,60 +2,11 @@
 
 from __future__ import annotations
 
-from difflib import get_close_matches
-from pathlib import Path
-
-from verify.documents.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
-from verify.documents.source import Display, SourceError, Span
+from verify.documents.files import is_notes
+from verify.documents.source import Display
 from verify.syntax.parser import parse
-from verify.syntax.surface import Document
+from verify.syntax.surface import Document, Node
 from verify.syntax.tokens import Tokeniser, lines_of
-
-NOTE_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown", ".tex", ".ipynb")  # in any letter case
-
-
-def is_notes(file: str) -> bool:
-    return file.lower().endswith(NOTE_SUFFIXES)
-
-
-def start_of(file: str) -> Span:
-    return Span(file, 1, 1, 1, 1)
-
-
-def listed(folder: Path) -> list[Path]:
-    try:
-        return sorted(folder.iterdir())
-    except OSError:
-        return []
-
-
-def read_text(path: Path, file: str) -> str:
-    """The file's text. `file` is its name as errors show it."""
-    most = MAX_NOTEBOOK_BYTES if file.lower().endswith(".ipynb") else MAX_FILE_BYTES
-    try:
-        if path.stat().st_size > most:
-            limit = f"{most // 1_000_000} MB"
-            raise SourceError(start_of(file), f"the file is larger than {limit}, which is the limit: split it")
-        text = path.read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
-        names = [other.name for other in listed(path.parent) if other.name != path.name]
-        near = [name for name in names if Path(name).stem == path.name] or get_close_matches(path.name, names, 1, 0.8)
-        fix = f"did you mean `{path.with_name(near[0])}`?" if near else "check the path"
-        raise SourceError(start_of(file), f"the file cannot be read, as there is none of that name: {fix}") from None
-    except OSError as error:
-        raise SourceError(start_of(file), f"the file cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        *above, line = error.object[: error.start].decode("utf-8").split("\n")
-        span = Span(file, len(above) + 1, len(line) + 1, len(above) + 1, len(line) + 1)
-        raise SourceError(span, "the file is binary or not UTF-8: save it as UTF-8 text") from None
-    if "\0" in text:
-        raise SourceError(start_of(file), "the file is binary or not UTF-8: save it as UTF-8 text")
-    return text
-
-
-def normalise(text: str) -> str:
-    """The text that spans count in: no byte order mark, and one kind of line end."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_text(text: str, file: str) -> Document:
@@ -70,4 +21,6 @@ def parse_text(text: str, file: str) -> Document:
     items = tuple(parse(tokeniser.tokens(line for page in pages for line in page.proof_lines)))
     formulas = (piece for page in pages for piece in page.pieces if piece.kind == "display")
     displays = tuple(Display(piece.span, "untouched", " ".join(piece.text.split())) for piece in formulas)
-    return Document(items, tuple(notes_of(pages, tokeniser)), displays)
+    found = (piece for page in pages for piece in page.pieces if piece.kind in ("display", "inline"))
+    nodes = tuple(Node("latex", (), piece.span, piece.text, text_span=piece.span) for piece in found)
+    return Document(items, tuple(notes_of(pages, tokeniser)), displays, nodes)

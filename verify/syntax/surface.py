@@ -8,6 +8,7 @@ from typing import Literal
 
 from verify.documents.limits import MAX_NESTING
 from verify.documents.source import Display, SourceError, Span
+from verify.documents.tex.macros import Macros
 from verify.syntax.tokens import Token
 
 Kind = Literal[
@@ -55,6 +56,7 @@ class Node:
     operators: tuple[Token, ...] = ()
     binders: tuple[Binding, ...] = ()
     text_span: Span | None = None  # of a "latex" node: where `text` itself starts
+    macros: Macros | None = None  # of a "latex" node in notes: those that hold where it stands
     depth: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -239,3 +241,4 @@ class Document:
     items: tuple[Item, ...] = ()  # of a .proof file, or of `proof` blocks
     notes: tuple[Note, ...] = ()
     displays: tuple[Display, ...] = ()  # every display formula, as yet untouched
+    formulas: tuple[Node, ...] = ()  # every formula, inline ones too

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from verify.documents.files import NOT_UTF8, STRAY
 from verify.documents.limits import MAX_DIGITS
 from verify.documents.source import Span
 from verify.syntax.greek import spelt_out
@@ -169,6 +170,8 @@ def _end_of_name(text: str, start: int) -> int:
 
 
 def _stray(character: str) -> str:
+    if character == STRAY:
+        return NOT_UTF8
     plain = unicodedata.normalize("NFKC", character)
     form = unicodedata.decomposition(character)
     if form.startswith("<super>"):

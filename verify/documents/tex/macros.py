@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from verify.documents.files import NOT_UTF8, STRAY
 from verify.documents.limits import MAX_FORMULA_TOKENS, MAX_MACRO_EXPANSIONS
 from verify.documents.source import SourceError, Span, between
 from verify.documents.tex.tokens import Stream, TexToken, tokenise, too_long, written
@@ -26,7 +27,10 @@ class Macros(dict[str, Macro]):
 
     def expand(self, text: str, span: Span) -> list[TexToken]:
         """The formula's tokens, with none of the author's macros left. `span` starts at its first character."""
-        return expand(tokenise(text, span), self)
+        tokens = expand(tokenise(text, span), self)
+        if stray := next((token for token in tokens if token.text == STRAY), None):
+            raise SourceError(stray.span, NOT_UTF8)
+        return tokens
 
 
 def define(text: str, span: Span, macros: dict[str, Macro]) -> None:

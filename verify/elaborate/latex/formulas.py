@@ -30,7 +30,7 @@ Read = TypeVar("Read")
 def tree_of(node: Node, names: Names) -> Tex:
     """Read once, with the macros that stood before it."""
     if node not in names.formulas:
-        names.formulas[node] = parse_formula(node.text, node.text_span or node.span, names.macros).tree
+        names.formulas[node] = parse_formula(node.text, node.text_span or node.span, names.macros_for(node)).tree
     return names.formulas[node]
 
 

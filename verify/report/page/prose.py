@@ -12,11 +12,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from verify.documents.files import is_notes
 from verify.documents.source import SourceError
 from verify.report.markup import Content, joined, tag
 from verify.report.page.latex import typeset_latex
 from verify.syntax.documents import Page, pages_of
-from verify.syntax.files import is_notes
 
 _HTML_COMMENT = re.compile(r"<!--.*?-->", re.S)
 _WEB_LINK = re.compile(r"https?://|mailto:", re.I)
