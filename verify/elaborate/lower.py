@@ -73,7 +73,7 @@ def _real_power(base: Term, exponent: Term) -> Term:
         return arithmetic.power(base, exponent)
     if arithmetic.value_of(exponent) is not None and scale(exponent, 2).sort == "int":
         return arithmetic.power(arithmetic.square_root(base), scale(exponent, 2))
-    return arithmetic.exp(multiply(exponent, arithmetic.log(base)))
+    return multiply(indicator(greater(base)), arithmetic.exp(multiply(exponent, arithmetic.log(base))))
 
 
 def sort_of(type_: Type, real: bool = False) -> Sort:

@@ -74,7 +74,8 @@ class Needs:
                 return greater(lower.at(args[0], env))
             case Op.POWER if isinstance(expr.type, Number):
                 if args[1].type != INTEGER:
-                    return greater(lower.at(args[0], env))
+                    base, exponent = (lower.at(arg, env) for arg in args)
+                    return either(greater(base), both(at_least(base), greater(exponent)))
                 natural = at_least(lower.at(args[1], env))
                 return TRUE if natural is TRUE else either(natural, negate(equal(lower.at(args[0], env))))
             case Op.INDEX:

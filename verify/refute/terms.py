@@ -15,7 +15,7 @@ from verify.refute.irrational import Irrational
 from verify.refute.jets import Dual, Kink, standard_part
 from verify.refute.limits import MOST_ENTRIES, MOST_MEMBERS, Budget, Undecided, Undefined
 from verify.refute.quantity import Quantity, Scalar, is_nought, is_rational, tidy
-from verify.refute.scalars import HALF, Logical, as_integer, both, negation, within_limits
+from verify.refute.scalars import HALF, Logical, as_integer, both, either, negation, within_limits
 from verify.refute.structure import binder_of, is_even_power, is_whole, mentions
 from verify.refute.values import Array, Environment, Finite, Value
 
@@ -236,12 +236,17 @@ class Terms:
                 need = "{0} != 0, as its exponent is negative"
                 self.require(negation(self.equal_numbers(base, 0)), term, need, term.args[0], value=base)
             return scalars.power(base, as_integer(exponent))
-        self.require(
-            self.less(0, base), term, "{0} > 0, as its exponent need not be an integer", term.args[0], value=base
-        )
-        if is_rational(exponent):
-            return scalars.power(self.inexact(base), exponent)
-        return scalars.exp(exponent * scalars.log(self.inexact(base)))
+        positive = self.less(0, base)
+        vanishes = positive is not True and both(self.equal_numbers(base, 0), self.less(0, exponent))
+        need = "{0} > 0, or {0} = 0 and {1} > 0, as its exponent need not be an integer"
+        self.require(either(positive, vanishes), term, need, *term.args, value=base)
+
+        def of_a_positive_base() -> Value:
+            if is_rational(exponent):
+                return scalars.power(self.inexact(base), exponent)
+            return scalars.exp(exponent * scalars.log(self.inexact(base)))
+
+        return self.select(positive, of_a_positive_base, lambda: 0)
 
     def on_sqrt(self, term: Expr, env: Environment) -> Value:
         radicand = self.value(term.args[0], env)
