@@ -42,7 +42,7 @@ def counterexample(stated, efforts=EFFORTS):
 
 def broken_need(stated, efforts=EFFORTS):
     stated = claim(stated) if isinstance(stated, str) else stated
-    found = (refute.break_need(need, SECONDS, effort) for effort in efforts for need in stated.needs)
+    found = (refute.attempt(need, SECONDS, effort).counterexample for effort in efforts for need in stated.needs)
     return next(filter(None, found), None)
 
 

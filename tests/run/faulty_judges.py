@@ -34,11 +34,10 @@ def prover_raises(*arguments):
 
 
 def refuter_dies(*arguments):
-    def faulty(scope, statement, *rest):
-        if statement.span.line == 5:
-            os._exit(3)
+    def faulty(check, *rest):
+        return os._exit(3) if check.span.line == 5 else refute.Attempt()
 
-    with patch.object(refute, "refute", faulty):
+    with patch.object(refute, "attempt", faulty):
         return judge(*arguments)
 
 

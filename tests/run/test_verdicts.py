@@ -151,3 +151,26 @@ def test_rows_of_integers_are_a_family_of_integer_vectors():
     claim = "refute r given x[1..k] in Int^n show x[1] = 0 counterexample x = [[{}], [1]]"
     assert verdicts(claim.format(1)) == {"r": "refuted"}
     assert check_text(claim.format("1/2")).errors
+
+
+TAKEN_ON_TRUST = """
+axiom rises given x in Real show exists y in Real: 2*y = x
+refute never given c in Real show forall y in Real: 2*y != c
+  counterexample c = 3
+proof
+  obtain y in Real such that 2*y = 3 by rises(3)
+qed
+"""
+
+
+def test_a_refute_that_rests_on_an_axiom_is_conditional(monkeypatch):
+    monkeypatch.setattr("verify.refute.confirm", lambda *_: None)  # as where evaluation cannot decide
+    claim = check_text(TAKEN_ON_TRUST)["never"]
+    assert (claim.verdict, claim.axioms, claim.counterexample.values) == ("conditional", ("rises",), {"c": "3"})
+    assert claim.passes() and not claim.passes(allow_axioms=False)
+
+
+def test_a_true_statement_does_not_pass_as_a_refute_by_citing_an_axiom():
+    source = f"axiom a {X} show x^2 >= 0 refute t {X} show x^2 >= 0 counterexample x = 1 proof have 1 >= 0 by a(1) qed"
+    claim = check_text(source)["t"]
+    assert claim.verdict == "proved" and not claim.passes()

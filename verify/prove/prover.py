@@ -63,8 +63,9 @@ class Prover:
             self._defined.append((check, useful))
         return self._account(check, theorem)
 
-    def contradiction(self, seconds: float, effort: Effort) -> tuple[Entry, ...] | None:
-        """The entries of the claim's scope that clash, if any are found to."""
+    def contradiction(self, seconds: float, effort: Effort) -> Attempt:
+        """Tries to prove `false` from the claim's scope. The attempt's facts are the entries that clash."""
+        self._search.failed.clear()  # an earlier attempt may have given up on these for lack of time
         check = Obligation(
             "claim",
             self._claim.scope,
@@ -77,8 +78,9 @@ class Prover:
         finally:
             self._search.explain = explain
         if theorem is None or self._beyond(theorem, self._claim.scope) != set():
-            return None
-        return tuple(entry for entry in self._claim.scope if self._says(entry) in theorem.hypotheses - {TRUE})
+            return Attempt(False, timed_out=self._search.cut_short)
+        used = theorem.hypotheses - {TRUE}
+        return Attempt(True, facts=tuple(entry for entry in self._claim.scope if self._says(entry) in used))
 
     def conclude(self) -> tuple[Claim, ...] | None:
         """The claims that it rests on, if the kernel has a theorem of this claim."""
@@ -214,10 +216,12 @@ def _is_part_of(need: Need, check: Need | Obligation, allowed: Scope) -> bool:
     return any(need.term is term for term in [*terms, *[e.value for e in allowed if isinstance(e, Symbol)]])
 
 
-def holds(statement: Expr, seconds: float) -> bool:
-    """Whether a statement without free names is defined and proved."""
+def holds(statement: Expr, seconds: float) -> bool | None:
+    """Whether a statement without free names is defined and proved; None if the clock cut the search short."""
     whole, need = Obligation("claim", (), statement, statement.span), Need((), statement, statement.span)
     prover = Prover(Claim("", "theorem", statement.span, (), statement, (need,), whole))
     deadline = time.monotonic() + seconds
-    proved = all(prover.attempt(check, deadline - time.monotonic(), "full").proved for check in (need, whole))
-    return proved and prover.conclude() is not None
+    for check in (need, whole):
+        if not (attempt := prover.attempt(check, deadline - time.monotonic(), "full")).proved:
+            return None if attempt.timed_out else False
+    return prover.conclude() is not None

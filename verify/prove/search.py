@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property, wraps
 from itertools import count
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
@@ -18,6 +19,7 @@ from verify.kernel.formulas import FALSE, TRUE, both, implies, negate
 from verify.kernel.query import Budget, Encoding, Query, solver_for
 from verify.kernel.terms import Rejected, Sort, Term, TooLarge, free_in, variable
 from verify.kernel.theorem import Theorem, assume, discharge, propagates, tautology
+from verify.processor_time import with_processor_time
 from verify.prove import elimination
 from verify.prove.derived import by_contradiction, restate
 from verify.prove.parts import COMPARISONS, all_conjuncts
@@ -118,19 +120,25 @@ class Search:
 
     def budget(self, encoding: Encoding, steps: int, tactic: str = "smt", seed: int = 0) -> Budget:
         # Some of z3's arithmetic is not counted in steps, so steps come with a generous time as well.
-        return Budget(encoding, steps, min(self.left(), 0.4 + steps / 400_000), tactic, seed)
+        self.left()
+        return Budget(encoding, steps, 0.4 + steps / 400_000, tactic, seed)
 
     def decide(self, goal: Term, premises: Sequence[Theorem], budget: Budget) -> Theorem | None:
         key = (budget.encoding, budget.steps, budget.tactic, budget.seed, goal, *[p.conclusion for p in premises])
         if key in self._undecided:
             return None
-        started = time.monotonic()
-        proof = logic.decide(goal, premises, budget, self._z3_for(budget))
-        if proof is None and time.monotonic() - started >= budget.seconds:
-            self.cut_short = True
-        elif proof is None:
+
+        def ask(seconds: float) -> Theorem | None:
+            return logic.decide(goal, premises, replace(budget, seconds=seconds), self._z3_for(budget))
+
+        left = self.left()
+        proof, cut_short = with_processor_time(budget.seconds, left, ask)
+        self.cut_short |= cut_short
+        if proof is None and not cut_short:
             self._undecided.add(key)
-        return self._with_fewer(proof, budget) if proof and self.explain else proof
+        if proof and self.explain:
+            return self._with_fewer(proof, replace(budget, seconds=min(budget.seconds, left)))
+        return proof
 
     def _with_fewer(self, proof: Theorem, budget: Budget) -> Theorem:
         premises, goal = proof.premises, proof.conclusion

@@ -1,6 +1,6 @@
 """Counterexamples: an exact evaluator at concrete sizes, and a search for values that it confirms.
 
-`refute`, `break_need`, `satisfy` and `confirm` return within their time and say nothing where they cannot tell.
+`refute`, `attempt`, `satisfy` and `confirm` return within their time and say nothing where they cannot tell.
 Most statements are true, so what only z3 or a counterexample calls for is imported where it is used.
 """
 
@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 
-from verify.elaborate.claims import Claim, Need, Scope
+from verify.elaborate.claims import Claim, Need, Obligation, Scope
 from verify.elaborate.printing import show
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Type
@@ -17,11 +17,12 @@ from verify.refute.evaluator import Evaluator, evaluate
 from verify.refute.irrational import Irrational
 from verify.refute.limits import CANNOT_TELL, MOST_ENTRIES, MOST_MEMBERS, Budget, Undecided, Undefined
 from verify.refute.problem import Problem, Wanted, is_plainly_met
-from verify.refute.results import Counterexample, Effort, Prove, Rejection, Side
+from verify.refute.results import Attempt, Counterexample, Effort, Prove, Rejection, Side
 from verify.refute.search import Search
 from verify.refute.structure import is_array
 
 __all__ = [
+    "Attempt",
     "Counterexample",
     "Effort",
     "Irrational",
@@ -30,7 +31,7 @@ __all__ = [
     "Side",
     "Undecided",
     "Undefined",
-    "break_need",
+    "attempt",
     "confirm",
     "evaluate",
     "refute",
@@ -46,17 +47,17 @@ def refute(
     scope: Scope, statement: Expr, seconds: float, effort: Effort, prove: Prove | None = None
 ) -> Counterexample | None:
     """The smallest values found that meet the scope and make the statement false."""
-    with suppress(*CANNOT_TELL):
-        return _solve(Problem(scope, statement), seconds, effort, prove)
-    return None
+    return attempt(Obligation("claim", scope, statement, statement.span), seconds, effort, prove).counterexample
 
 
-def break_need(need: Need, seconds: float, effort: Effort, prove: Prove | None = None) -> Counterexample | None:
-    """The smallest values found that meet the need's scope and leave its term undefined."""
+def attempt(check: Need | Obligation, seconds: float, effort: Effort, prove: Prove | None = None) -> Attempt:
+    """Seeks the smallest values that meet the check's scope, and make its statement false or its term undefined."""
     with suppress(*CANNOT_TELL):
-        if not is_plainly_met(need):
-            return _solve(Problem(need.scope, need.term, Wanted.UNDEFINED), seconds, effort, prove)
-    return None
+        if isinstance(check, Obligation):
+            return _solve(Problem(check.allowed, check.statement), seconds, effort, prove)
+        if not is_plainly_met(check):
+            return _solve(Problem(check.scope, check.term, Wanted.UNDEFINED), seconds, effort, prove)
+    return Attempt()
 
 
 def satisfy(scope: Scope, seconds: float, effort: Effort) -> bool:
@@ -74,7 +75,7 @@ def confirm(claim: Claim, seconds: float, prove: Prove | None = None) -> Counter
         budget = Budget(seconds)
         problem = Problem(claim.scope, claim.conclusion)
         rejection = fix_values(problem, claim, Evaluator(budget, strict=False))
-        return rejection or _solve(problem, budget.seconds_left, "deep", prove)
+        return rejection or _solve(problem, budget.seconds_left, "deep", prove).counterexample
     return None
 
 
@@ -94,12 +95,13 @@ def witness_values(claim: Claim) -> dict[str, str]:
     return {symbol.name: show(term) for symbol, term in claim.witness.values} if claim.witness else {}
 
 
-def _solve(problem: Problem, seconds: float, effort: Effort, prove: Prove | None) -> Counterexample | None:
-    whole = Budget(seconds)
-    search = Search(problem, Budget(SEARCH_SHARE * seconds), prove)
-    if (found := search.first(effort)) is None:
-        return None
-    from verify.refute.describe import describe
-    from verify.refute.smallest import smallest
+def _solve(problem: Problem, seconds: float, effort: Effort, prove: Prove | None) -> Attempt:
+    whole, budget = Budget(seconds), Budget(SEARCH_SHARE * seconds)
+    with suppress(*CANNOT_TELL):
+        search = Search(problem, budget, prove)
+        if (found := search.first(effort)) is not None:
+            from verify.refute.describe import describe
+            from verify.refute.smallest import smallest
 
-    return describe(problem, smallest(search, found), whole)
+            return Attempt(describe(problem, smallest(search, found), whole))
+    return Attempt(timed_out=budget.cut_short or whole.cut_short)

@@ -105,7 +105,9 @@ class Judge:
         except Undecided:
             return False
         self._proofs_left -= 1
-        return self.prove(closed, SHARE_OF_A_PROOF * self.budget.seconds_left)
+        proved = self.prove(closed, SHARE_OF_A_PROOF * self.budget.seconds_left)
+        self.budget.cut_short |= proved is None
+        return bool(proved)
 
 
 def outcome(evaluator: Evaluator, condition: Condition, env: Environment) -> bool | None:

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 from verify.elaborate.tree import Expr, Symbol
 
@@ -49,11 +49,18 @@ class Budget:
         self.deadline = time.monotonic() + seconds
         self.steps = steps
         self.spent = 0
+        self.cut_short = False  # the clock, and not the count, has ended something
 
     def spend(self, steps: int = 1) -> None:
         self.spent += steps
-        if self.spent > self.steps or time.monotonic() > self.deadline:
+        if self.spent > self.steps:
             raise OutOfWork("out of time")
+        if time.monotonic() > self.deadline:
+            self.run_out_of_time()
+
+    def run_out_of_time(self) -> NoReturn:
+        self.cut_short = True
+        raise OutOfWork("out of time")
 
     @contextmanager
     def portion(self, steps: float = math.inf, share: float = 1.0) -> Iterator[None]:

@@ -11,8 +11,8 @@ from verify.elaborate.tree import Expr
 
 # "quick" evaluates at a few values, "full" adds z3 and local search, and "deep" goes on from there for much longer.
 Effort = Literal["quick", "full", "deep"]
-# Proves a closed statement in the kernel within so many seconds.
-Prove = Callable[[Expr, float], bool]
+# Whether the kernel proves a closed statement within so many seconds; None if the clock cut the search short.
+Prove = Callable[[Expr, float], bool | None]
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,12 @@ class Counterexample:
     need: str | None = None  # for `undefined`, a sentence such as "`x/y` needs `y != 0`"
     # `values` with each array as nested lists of strings, as the JSON report has them.
     data: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    counterexample: Counterexample | None = None
+    timed_out: bool = False  # none was found, but the clock cut the search short
 
 
 @dataclass(frozen=True)

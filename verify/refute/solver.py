@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal
 
+from verify.processor_time import with_processor_time
 from verify.refute.formulas import Unknown, script
 from verify.refute.irrational import polynomial_root
 from verify.refute.limits import Budget, Undecided
@@ -13,7 +16,7 @@ from verify.refute.quantity import Scalar, tidy
 from verify.refute.scalars import Logical
 
 MOST_REMEMBERED = 2000
-# z3 does not count all of its work, so a clock stands behind the count. It is several times what the count takes.
+# z3 does not count all of its work, so processor time stands behind the count: several times what the count takes.
 SECONDS_FOR_A_UNIT = 4e-6
 LEAST_SECONDS = 0.25
 ROOT_DIGITS = 30
@@ -35,9 +38,7 @@ def solve(formula: Logical, budget: Budget, work: int) -> Model | None:
     if key not in _answers:
         if len(_answers) > MOST_REMEMBERED:
             _answers.clear()
-        answer = _ask(*key, budget)
-        budget.spend()  # an answer that the deadline cut short is not kept
-        _answers[key] = answer
+        _answers[key] = _ask(*key, budget)
     found = _answers[key]
     if found is None:
         budget.spend(work // WORK_FOR_A_STEP)
@@ -50,32 +51,40 @@ def solve(formula: Logical, budget: Budget, work: int) -> Model | None:
 def _ask(text: str, work: int, budget: Budget) -> Answer:
     import z3
 
-    context = z3.Context()
-    for solver in _solvers(z3, context, text):
+    context, allowance = z3.Context(), LEAST_SECONDS + work * SECONDS_FOR_A_UNIT
+    for tactic in _tactics(z3, context, text):
         budget.spend()
-        solver.set("rlimit", work)
-        solver.set("timeout", int(1000 * min(budget.seconds_left, LEAST_SECONDS + work * SECONDS_FOR_A_UNIT)) + 1)
-        solver.set("ctrl_c", False)
-        try:
-            solver.from_string(text)
-            verdict = solver.check()
-            if verdict == z3.unsat:
-                return "unsat"
-            if verdict == z3.sat:
-                model = solver.model()
-                return {name.name(): _number(z3, model[name]) for name in model if name.arity() == 0}
-        except z3.Z3Exception:
-            continue  # this is how a tactic says that the formula is not its kind
+        answer, cut_short = with_processor_time(allowance, budget.seconds_left, partial(_run, z3, tactic, text, work))
+        if cut_short:
+            budget.run_out_of_time()
+        if answer is not None:
+            return answer
     return None
 
 
-def _solvers(z3: Any, context: Any, text: str) -> Any:
+def _run(z3: Any, tactic: Any, text: str, work: int, seconds: float) -> Answer:
+    solver = tactic.solver()
+    solver.set("rlimit", work)
+    solver.set("timeout", int(1000 * seconds) + 1)
+    solver.set("ctrl_c", False)
+    with suppress(z3.Z3Exception):  # this is how a tactic says that the formula is not its kind
+        solver.from_string(text)
+        verdict = solver.check()
+        if verdict == z3.unsat:
+            return "unsat"
+        if verdict == z3.sat:
+            model = solver.model()
+            return {name.name(): _number(z3, model[name]) for name in model if name.arity() == 0}
+    return None
+
+
+def _tactics(z3: Any, context: Any, text: str) -> Any:
     has_integers = " Int)" in text or "is_int" in text
     if "(forall" in text:
-        yield z3.Then("simplify", "qsat" if has_integers else "nlqsat", ctx=context).solver()
+        yield z3.Then("simplify", "qsat" if has_integers else "nlqsat", ctx=context)
     elif not has_integers:
-        yield z3.Then("simplify", "propagate-values", "solve-eqs", "qfnra-nlsat", ctx=context).solver()
-    yield z3.Then("simplify", "smt", ctx=context).solver()
+        yield z3.Then("simplify", "propagate-values", "solve-eqs", "qfnra-nlsat", ctx=context)
+    yield z3.Then("simplify", "smt", ctx=context)
 
 
 def _number(z3: Any, value: Any) -> Scalar:

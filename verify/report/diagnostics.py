@@ -15,6 +15,7 @@ Detail = tuple[str, str]  # a heading, and a line under it
 
 MOST_VALUE_LINES = 20
 NOTHING_FOUND = "Nothing to check: found no theorem, refute or axiom."
+_MORE_TIME = ("help", "time ran out; a larger --timeout allows more")
 _FALSE = {
     "claim": "this statement is false",
     "link": "this link does not hold",
@@ -69,7 +70,7 @@ def of_claim(claim: ClaimResult, allow_axioms: bool = True) -> list[Diagnostic]:
     """At least one for a claim that fails. One that passes has them only for faults in a proof that it did not need."""
     passes = claim.passes(allow_axioms)
     failed = [step for step in claim.steps if step.verdict != "proved"]
-    if claim.verdict == "vacuous" or (claim.kind == "refute" and claim.verdict == "refuted"):
+    if claim.verdict == "vacuous" or (claim.kind == "refute" and claim.passes()):
         failed = [step for step in failed if step.role != "claim"]
     of_steps = [of_step(claim, step) for step in failed]
     if passes:
@@ -91,14 +92,15 @@ def of_whole(claim: ClaimResult, explained: bool) -> Iterator[Diagnostic]:
         help_ = ("help", "no values meet them all, so the claim says nothing; correct one, or `show false`")
         span = claim.clash[-1].span if claim.clash else head
         yield Diagnostic("error", "vacuous", span, "the assumptions contradict each other", (*clash, help_))
-    elif claim.verdict in ("proved", "conditional"):
+    elif claim.verdict == "proved":
         help_ = ("help", "if the statement is as you meant it, make it a `theorem`")
         yield Diagnostic("error", claim.verdict, head, "this should be false, but it was proved", (help_,))
     elif claim.counterexample and not in_a_step:
         message = _FALSE["claim"] if claim.verdict == "refuted" else claim.counterexample.need or "this is not defined"
         yield Diagnostic("error", claim.verdict, claim.conclusion or head, message, evidence(claim.counterexample))
     elif (notes and claim.verdict == "unknown") or not explained:
-        yield Diagnostic("warning", "unknown", head, "this claim is not settled", notes)
+        more_time = (_MORE_TIME,) if claim.timed_out else ()
+        yield Diagnostic("warning", "unknown", head, "this claim is not settled", (*notes, *more_time))
 
 
 def of_step(claim: ClaimResult, step: StepResult) -> Diagnostic:
@@ -147,7 +149,7 @@ def _way_forward(claim: ClaimResult, step: StepResult) -> Iterator[Detail]:
     else:
         yield "help", _HELP.get(step.role, "take a smaller step first, or name what it rests on: `by fact(arguments)`")
     if step.timed_out:
-        yield "help", "time ran out; a larger --timeout allows more"
+        yield _MORE_TIME
 
 
 def evidence(found: Counterexample) -> tuple[Detail, ...]:

@@ -30,6 +30,10 @@ class Spent:
     failure: str | None = None
 
 
+class CutShort(Exception):
+    """Raised by a stage that found nothing, if the clock kept it from running to its end."""
+
+
 History = dict[str, Spent]
 
 
@@ -48,6 +52,10 @@ class Budget:
         self.left = seconds
         self._history = history
 
+    def apart(self, seconds: float) -> Budget:
+        """Time that does not come out of this budget."""
+        return Budget(seconds, self._history)
+
     def run(self, stage: str, seconds: float, work: Callable[[float], Found | None]) -> Found | Spent:
         """What `work` finds within `seconds`, or within what is left if that is less."""
         outcome: Found | Spent
@@ -59,15 +67,17 @@ class Budget:
         if seconds <= 0:
             return Spent(0.0, timed_out=True)
         heartbeat(seconds, (stage, None))
-        started, found, failure = time.monotonic(), None, None
+        started, found, failure, cut_short = time.monotonic(), None, None, False
         try:
             found = work(seconds)
+        except CutShort:
+            cut_short = True
         except Exception as error:
             failure = describe_failure(error)
         elapsed = time.monotonic() - started
         self.left -= elapsed
         # Searches stop a little short of their limit.
-        outcome = Spent(elapsed, elapsed > 0.9 * seconds, failure) if found is None else found
+        outcome = Spent(elapsed, cut_short or elapsed > 0.9 * seconds, failure) if found is None else found
         if elapsed > SLOW_SECONDS:
             heartbeat(self.total, (stage, outcome) if found is None else None)
         return outcome

@@ -42,5 +42,4 @@ def _settle(result: ClaimResult, earlier: Mapping[tuple[Span, str | None], Claim
         notes = (*result.notes, *(fault for fault in faults if fault not in told))
         return replace(result, verdict="unknown", counterexample=None, steps=steps, notes=notes)
     axioms = tuple(sorted({axiom for cited in result.rests_on for axiom in earlier[cited.span, cited.label].axioms}))
-    verdict = "conditional" if axioms and result.verdict == "proved" else result.verdict
-    return replace(result, verdict=verdict, axioms=axioms)
+    return replace(result, verdict="conditional" if axioms else result.verdict, axioms=axioms)

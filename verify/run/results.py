@@ -103,7 +103,7 @@ class ClaimResult:
         return self.span.line
 
     def passes(self, allow_axioms: bool = True) -> bool:
-        wanted = ("refuted",) if self.kind == "refute" else ("proved", "conditional")
+        wanted = ("refuted" if self.kind == "refute" else "proved", "conditional")
         return self.verdict in wanted and (allow_axioms or not self.axioms)
 
 

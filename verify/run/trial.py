@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from verify import prove, refute
 from verify.elaborate.claims import Need, Obligation
-from verify.run.budget import Budget, Spent
+from verify.elaborate.tree import Expr
+from verify.processor_time import with_processor_time
+from verify.run.budget import Budget, CutShort, Spent
 from verify.run.results import StepVerdict
 
 QUICK_SEARCH, QUICK_PROOF = 0.3, 0.3  # of the time limit; quick efforts seldom come near it
 SEARCH_SHARE = 1 / 4  # of what is left after them: a counterexample is found early or not at all
 PROOF_SHARE = 0.75  # of the rest, which leaves the deep search enough for a few sizes
+GLANCE_SECONDS = 1.0
 
 Found = TypeVar("Found")
 
@@ -28,6 +32,7 @@ class Trial:
         self.searched = False
         self.timed_out = False
         self.failures: list[str] = []
+        self.unfinished: str | None = None  # why a search that had to run to its end did not
 
     @property
     def verdict(self) -> StepVerdict:
@@ -47,19 +52,30 @@ class Trial:
         self.search("deep", self.budget.left - reserved)
 
     def search(self, effort: refute.Effort, seconds: float) -> None:
-        def work(seconds: float) -> refute.Counterexample | None:
-            if isinstance(self.check, Need):
-                return refute.break_need(self.check, seconds, effort, prove.holds)
-            return refute.refute(self.check.allowed, self.check.statement, seconds, effort, prove.holds)
-
         if self.verdict == "unknown":
             self.searched = True
+            work = partial(self._counterexample, effort, prove.holds)
             self.counterexample = self.stage(f"{effort} search for a counterexample", seconds, work)
+
+    def search_to_the_end(self, seconds: float) -> None:
+        if self.verdict == "unknown":
+            self.searched = True
+            work = partial(self._counterexample, "full", _holds_at_a_glance)
+            self.counterexample = self.to_the_end("search for a counterexample", seconds, work)
+
+    def _counterexample(
+        self, effort: refute.Effort, holds: refute.Prove, seconds: float
+    ) -> refute.Counterexample | None:
+        attempt = refute.attempt(self.check, seconds, effort, holds)
+        if attempt.timed_out:
+            raise CutShort
+        return attempt.counterexample
 
     def prove(self, effort: prove.Effort, seconds: float) -> None:
         def work(seconds: float) -> bool | None:
             self.attempt = self.prover.attempt(self.check, seconds, effort)
-            self.timed_out |= self.attempt.timed_out
+            if self.attempt.timed_out:
+                raise CutShort
             return self.attempt.proved or None
 
         if self.verdict == "unknown":
@@ -74,3 +90,24 @@ class Trial:
         if outcome.failure:
             self.failures.append(f"the {stage} did not finish: {outcome.failure}")
         return None
+
+    def to_the_end(self, stage: str, seconds: float, work: Callable[[float], Found | None]) -> Found | None:
+        """Runs a search whose finding nothing would let a claim pass, in time of its own. See `unfinished`."""
+        for name in (stage, f"{stage}, again"):  # z3 now and then crashes, and seldom twice
+            outcome = self.budget.apart(seconds).run(f"{self.name}: {name}", seconds, work)
+            if not isinstance(outcome, Spent):
+                return outcome
+            if not (outcome.timed_out or outcome.failure):
+                return None
+            reason = outcome.failure or "time ran out"
+            if outcome.timed_out:
+                self.timed_out = True
+                break
+        self.unfinished = f"the {stage} did not finish: {reason}"
+        return None
+
+
+def _holds_at_a_glance(statement: Expr, seconds: float) -> bool | None:
+    """Most values that evaluation cannot judge are no counterexample, and the prover would toil at them for ever."""
+    proved, cut_short = with_processor_time(GLANCE_SECONDS, seconds, partial(prove.holds, statement))
+    return None if cut_short else bool(proved)

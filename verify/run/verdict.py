@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from verify import prove, refute
 from verify.elaborate.claims import Binder, Claim, Entry, Fact, Obligation, Proof, Witness
@@ -14,7 +13,7 @@ from verify.elaborate.tree import Op
 from verify.elaborate.walk import cited
 from verify.run import describe
 from verify.run.advice import ADVICE_SHARE, with_edit
-from verify.run.budget import Budget, History
+from verify.run.budget import Budget, CutShort, History
 from verify.run.options import Options
 from verify.run.results import ClaimResult, Counterexample, StepResult, Verdict
 from verify.run.steps import check_steps
@@ -22,7 +21,8 @@ from verify.run.trial import SEARCH_SHARE, Trial
 
 NEED_SHARE = 0.6  # a claim with an open need cannot be proved, but may still be refuted
 REFUTE_SHARE = 0.85  # where the author expects a counterexample
-VACUITY_SHARE = 0.25  # on top of the limit: `proved` is never said without this search
+VACUITY_SHARE = 0.25  # on top of the limit, for a claim that fails anyway
+WATCHDOG = 3  # times the limit, for a search that must run to its end before a claim passes
 
 
 def judge(claim: Claim, options: Options, history: History) -> ClaimResult:
@@ -39,6 +39,7 @@ class _Judge:
         self.budget = Budget(options.timeout, history)
         self.needs = [Trial(f"need {n}", need, self.prover, self.budget) for n, need in enumerate(claim.needs)]
         self.whole = Trial("claim", claim.unaided, self.prover, self.budget)
+        self.assumptions = self._extra(0)
         self.steps: list[StepResult] = []
         self.witnessed: Counterexample | None = None
         self.clash: tuple[Entry, ...] | None = None
@@ -58,8 +59,16 @@ class _Judge:
             self._check_unaided()
         if self._defined and not self._counterexample and self.options.thorough:
             self.clash = self._find_clash()
+        if self.claim.kind == "refute" and self.options.thorough:
+            for need in self.needs:
+                if self._verdict() == "refuted":
+                    need.search_to_the_end(WATCHDOG * self.options.timeout)
         failed_needs = [describe.step(need) for need in self.needs if self._is_reported(need)]
-        verdict = self._verdict()
+        verdict, trials = self._verdict(), (*self.needs, self.whole, self.assumptions)
+        is_a_pass = verdict in ("proved", "conditional") or (verdict, self.claim.kind) == ("refuted", "refute")
+        if is_a_pass and (unfinished := dict.fromkeys(trial.unfinished for trial in trials if trial.unfinished)):
+            verdict = "unknown"
+            self.notes += unfinished
         shown = {note for step in self.steps for note in step.notes}
         return ClaimResult(
             self.claim.name,
@@ -69,13 +78,20 @@ class _Judge:
             show_claim(self.claim),
             self.claim.unaided.span,
             steps=(*failed_needs, *self.steps),
-            counterexample=self._counterexample,
+            counterexample=None if verdict == "unknown" else self._counterexample,
             clash=tuple(map(describe.statement, self.clash or ())),
             rests_on=tuple(map(describe.statement, self.rests_on or ())),
             axioms=(self.claim.name,) if verdict == "conditional" else (),
             notes=(*self.notes, *(failure for failure in self.whole.failures if failure not in shown)),
-            timed_out=verdict in ("unknown", "flawed") and self.whole.timed_out,
+            timed_out=any(trial.timed_out for trial in self._could_overturn(verdict)),
         )
+
+    def _could_overturn(self, verdict: Verdict) -> list[Trial]:
+        """The trials that, with more time, might find a verdict which stands before this one."""
+        open_needs = [need for need in self.needs if need.verdict == "unknown"]
+        if verdict in ("unknown", "flawed"):
+            return [*open_needs, self.whole, self.assumptions]
+        return open_needs if verdict == "refuted" else []
 
     def _verdict(self) -> Verdict:
         if self._undefined:
@@ -117,7 +133,7 @@ class _Judge:
         self.whole.quick()
         seconds = self.budget.left - ADVICE_SHARE * self.budget.total
         if self.claim.kind == "axiom":
-            self.whole.search("full", SEARCH_SHARE * seconds)
+            self.whole.search_to_the_end(WATCHDOG * self.options.timeout)
         elif not self._defined:
             self.whole.search("deep", seconds)
         else:
@@ -156,6 +172,7 @@ class _Judge:
             self.whole.prove("quick", self.budget.left)
             if self.whole.verdict == "proved" and self._defined:
                 self._conclude(self.prover.conclude)
+                self.rests_on = self.rests_on and ()  # what the author cites is for the counterexample
             return
         unwritten = isinstance(end := witness.proof.end, Obligation) and end.span == witness.span
         if answer is None or not unwritten:
@@ -187,27 +204,32 @@ class _Judge:
         scope = self.claim.scope
         if self.claim.conclusion.op is Op.FALSE or not any(map(_may_clash, scope)):
             return None
-        trial = self._extra(VACUITY_SHARE * self.options.timeout)
-        efforts: tuple[prove.Effort, ...] = ("quick", "full")
-        for effort in efforts:
+        would_pass = self._verdict() in ("proved", "conditional")
+        seconds = (WATCHDOG if would_pass else VACUITY_SHARE) * self.options.timeout
 
-            def satisfy(seconds: float, effort: prove.Effort = effort) -> bool | None:
+        def can_be_met(effort: refute.Effort, seconds: float) -> bool:
+            def satisfy(seconds: float) -> bool | None:
                 return refute.satisfy(scope, seconds, effort) or None
 
-            if trial.stage(f"{effort} search for values that meet the assumptions", trial.budget.left / 4, satisfy):
-                return None
-        for effort in efforts:
-            # Even if a stage above overran, a search for the contradiction itself is owed.
-            trial.budget.left = max(trial.budget.left, trial.budget.total / 2)
-            contradict = partial(self.prover.contradiction, effort=effort)
-            clash = trial.stage(f"{effort} search for a contradiction", trial.budget.left, contradict)
-            if clash is not None:
-                return clash
-        return None
+            stage = f"{effort} search for values that meet the assumptions"
+            return bool(self._extra(seconds).stage(stage, seconds, satisfy))
+
+        def contradict(seconds: float) -> tuple[Entry, ...] | None:
+            attempt = self.prover.contradiction(seconds, "full")
+            if attempt.timed_out:
+                raise CutShort
+            return tuple(fact for fact in attempt.facts if not isinstance(fact, Claim)) if attempt.proved else None
+
+        if can_be_met("quick", seconds / 4) or can_be_met("full", seconds / 4):
+            return None
+        clash = self.assumptions.to_the_end("search for a contradiction among the assumptions", seconds, contradict)
+        if would_pass and self.assumptions.unfinished and can_be_met("deep", seconds / 4):
+            self.assumptions.unfinished = None
+        return clash
 
     def _extra(self, seconds: float) -> Trial:
         """The claim's own trial, with time that is apart from its limit."""
-        trial = Trial("claim", self.claim.unaided, self.prover, Budget(seconds, self.history))
+        trial = Trial("claim", self.claim.unaided, self.prover, self.budget.apart(seconds))
         trial.failures = self.whole.failures
         return trial
 

@@ -76,7 +76,7 @@ def _is_sound(source, proved):
 
 def _search(check, seconds):
     if isinstance(check, Need):
-        return refute.break_need(check, seconds, "quick")
+        return refute.attempt(check, seconds, "quick").counterexample
     return refute.refute(check.scope, check.statement, seconds, "quick")
 
 
