@@ -71,6 +71,10 @@ def test_a_module_in_the_working_folder_is_not_imported(tmp_path, monkeypatch):
         assert one(pool, abs, -1) == 1
 
 
+def test_standard_input_is_not_the_pipe_that_a_thread_waits_on(pool):
+    assert one(pool, os.read, 0, 1) == b""
+
+
 def eventually(condition):
     deadline = time.monotonic() + 60
     while not condition() and time.monotonic() < deadline:

@@ -25,6 +25,20 @@ from verify.run.worker import describe_failure, receive, send
 GRACE_SECONDS = 1.5  # past its limit, a task has this long to stop by itself
 START_SECONDS = 120.0  # for a worker's imports, on a cold and busy machine
 
+_HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+# A `z3.py` beside the notes must not run. So a worker has the interpreter's own path, and only then the folders that a
+# script, pytest or IPython added to ours. `verify` itself is the copy in the first of those, whichever is installed.
+_START = """
+import importlib.machinery, importlib.util, os, sys
+folders = sys.argv.pop(1).split(os.pathsep)
+sys.path += [folder for folder in folders if folder not in sys.path]
+spec = importlib.machinery.PathFinder.find_spec("verify", folders[:1])
+sys.modules["verify"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["verify"])
+from verify.run.worker import main
+main()
+"""
+
 Result = TypeVar("Result")
 
 
@@ -156,15 +170,16 @@ class Pool:
         return task, worker.lost(f"its process died with status {worker.process.returncode}, perhaps out of memory")
 
     def _start(self) -> None:
+        inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+        last = os.pathsep.join([_HOME, *_without_working_folder(sys.path)])
         process = subprocess.Popen(
-            # -P keeps the working folder off the path: a `z3.py` beside the notes must not run.
-            [sys.executable, "-P", "-c", "from verify.run.worker import main; main()", *self._preload],
+            [sys.executable, "-P", "-c", _START, last, *self._preload],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={
                 **os.environ,
-                "PYTHONPATH": os.pathsep.join(os.path.abspath(folder) for folder in sys.path),
+                "PYTHONPATH": os.pathsep.join(_without_working_folder(inherited)),
                 "PYTHONHASHSEED": "0",
                 "OPENBLAS_NUM_THREADS": "1",  # its buffers for each core would use up the memory limit
             },
@@ -188,6 +203,11 @@ class Pool:
             cast(IO[bytes], worker.process.stdin).close()
         worker.task = None
         self._workers.remove(worker)
+
+
+def _without_working_folder(folders: Iterable[str]) -> list[str]:
+    here = os.path.realpath(os.curdir)
+    return [os.path.abspath(folder) for folder in folders if os.path.realpath(folder) != here]
 
 
 def _run_here(task: Task) -> Any:

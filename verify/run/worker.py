@@ -68,10 +68,14 @@ def main() -> None:
     global _to_parent
     _to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not be taken for a message
+    # On Windows, loading NumPy's libraries hangs while a thread waits on standard input (numpy#24290).
+    from_parent = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     _confine()
     gc.set_threshold(50_000, 20, 20)  # terms are many and live long, so frequent collections find little
     tasks: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
+    threading.Thread(target=_listen, args=(from_parent, tasks), daemon=True).start()
     deep(_serve, tasks, _to_parent, sys.argv[1:])
 
 
@@ -89,8 +93,8 @@ def _confine() -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, SIGKILL)
 
 
-def _listen(tasks: SimpleQueue[bytes]) -> None:
-    for task in receive(sys.stdin.buffer):
+def _listen(parent: IO[bytes], tasks: SimpleQueue[bytes]) -> None:
+    for task in receive(parent):
         tasks.put(task)
     os._exit(0)
 

@@ -6,7 +6,6 @@ import copy
 import importlib
 import importlib.util
 import inspect
-import io
 import math
 import os
 import sys
@@ -60,7 +59,6 @@ def _adapt_named(target: str, C: float | None) -> tuple[Fit, About]:
     if not place or not name:
         raise TargetError(f"write it as module:name or file.py:name, such as {place or name or 'trainer.py'}:fit")
     sys.dont_write_bytecode = True
-    sys.stdin = io.StringIO()  # the real one carries this process's tasks
     sys.argv = [place]
     found: Any = _import(place)
     for part in name.split("."):
