@@ -24,34 +24,49 @@ COMMANDS = {
     "crosscheck": "hunt for data on which an SVM trainer breaks a theorem",
 }
 
+SECOND_NAME = "verify-proofs"  # cmd.exe has a `verify` of its own
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # One that was closed before we started is None. The exit status still tells the outcome.
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that has no ∀ still gets the rest
     try:
-        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        sys.stdout.flush()
+        try:
+            return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            _flush()
     except KeyboardInterrupt:
         print("verify: interrupted", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except OSError as error:
+        from verify.report.text import neutral
+
         place = f"{error.filename}: " if error.filename else ""
-        print(f"verify: {place}{error.strerror or error}", file=sys.stderr)
+        print(neutral(f"verify: {place}{error.strerror or error}"), file=sys.stderr)
         return 2
-    return status
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def _dispatch(arguments: list[str]) -> int:
+    program = SECOND_NAME if os.path.basename(sys.argv[0]).startswith(SECOND_NAME) else "verify"
     parser = argparse.ArgumentParser(
-        prog="verify", description="Checks the mathematics in machine-learning and optimisation notes."
+        prog=program, description="Checks the mathematics in machine-learning and optimisation notes."
     )
     parser.add_argument("--version", action="store_true", help="print the version")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -60,11 +75,11 @@ def _dispatch(arguments: list[str]) -> int:
         name, *rest = arguments
         command = import_module(f"verify.commands.{name}")
         command.add_arguments(parsers[name])
-        return command.run(parsers[name].parse_intermixed_args(rest))
+        return command.run(parsers[name].parse_intermixed_args(rest, argparse.Namespace(program=program)))
     if arguments and not arguments[0].startswith("-"):
         near = get_close_matches(arguments[0].lower(), COMMANDS, n=1)
         if os.path.exists(arguments[0]):
-            parser.error(f"a command comes first: did you mean `verify check {arguments[0]}`?")
+            parser.error(f"a command comes first: did you mean `{program} check {arguments[0]}`?")
         if near:
             parser.error(f"`{arguments[0]}` is not a command: did you mean `{near[0]}`?")
     if parser.parse_args(arguments).version:

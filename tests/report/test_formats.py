@@ -40,6 +40,7 @@ def test_github_gets_one_command_for_each_failure(results):
     failure, error, summary = as_github.render(results).splitlines()
     assert failure.startswith("::error file=a%2Cb%3A<c>&%25\\x01\\n%3A%3Aerror.proof,line=3,")
     assert "%0Acounterexample: v = [0]" in failure
+    assert ".proof:3:3: refuted: this statement is false" in failure.split("::", 2)[2]
     assert "line=4" in error and not summary.startswith("::")
 
 

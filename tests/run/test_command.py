@@ -150,3 +150,24 @@ def test_watch_checks_again_when_a_used_file_is_saved():
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130 and b"Traceback" not in process.stderr.read()
     assert [report["claims"][0]["verdict"] for report in (first, second)] == ["refuted", "proved"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a POSIX shell and /dev/full")
+@pytest.mark.parametrize(
+    ("call", "expected", "said"),
+    [
+        ("check good.proof >&-", 0, ""),
+        ("check bad.proof <&- >&- 2>&-", 1, ""),
+        ("--version >&-", 0, ""),
+        ("check good.proof >/dev/full", 2, "verify: No space left on device\n"),
+    ],
+)
+def test_an_output_that_is_closed_or_full_gives_no_traceback(call, expected, said):
+    done = subprocess.run(["sh", "-c", f'"$0" -m verify {call}', sys.executable], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (expected, said)
+
+
+def test_the_course_says_the_name_that_was_typed(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["verify-proofs.exe", "course"])
+    assert main() == 0
+    assert "  verify-proofs check 1_numbers.proof" in capsys.readouterr().out

@@ -20,6 +20,9 @@ def test_a_built_wheel_carries_the_library_and_finds_it(tmp_path):
     assert library
     assert [path for path in library if not (site / "verify" / path).is_file()] == []
 
+    scripts = next(site.glob("*.dist-info/entry_points.txt")).read_text().splitlines()
+    assert {"verify = verify.cli:main", "verify-proofs = verify.cli:main"} <= set(scripts)
+
     (site / "mine.proof").write_text("theorem t given x in Real show x + x = 2*x")
     script = """
 import verify, verify.run.files

@@ -37,6 +37,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
 
+def add_force(parser: argparse.ArgumentParser, option: str) -> None:
+    parser.add_argument("--force", action="store_true", help=f"let {option} replace a file that verify did not write")
+
+
 def options_from(args: argparse.Namespace, **others: Any) -> Options:
     return Options(timeout=args.timeout, jobs=args.jobs, cache=not args.no_cache, **others)
 

@@ -10,12 +10,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from verify.commands import arguments
+from verify.report.outputs import write_outputs
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
-from verify.report.text import count
+from verify.report.text import count, neutral
 from verify.run.checker import Checker
 from verify.run.results import Results
-from verify.run.second_opinion import ask_cvc5, write_queries
+from verify.run.second_opinion import ask_cvc5, query_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_options(parser)
     parser.add_argument("--no-axioms", action="store_true", help="fail on an axiom, and on all that rests on one")
     parser.add_argument("--smtlib", type=Path, metavar="DIR", help="write each accepted query there, as SMT-LIB")
+    arguments.add_force(parser, "--smtlib")
     parser.add_argument("--second-opinion", action="store_true", help="have cvc5 decide each accepted query again")
     parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
 
@@ -51,14 +53,15 @@ def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Res
         results = checker.check(paths, progress)
         if args.second_opinion:
             results = replace(results, opinion=ask_cvc5(results, checker.pool, args.timeout))
-    if args.smtlib:
-        written = write_queries(results, args.smtlib)
-        print(f"Wrote {count(written, 'query', 'queries')} to {args.smtlib}", file=sys.stderr)
     if args.format == "text":
         sys.stdout.write(Terminal(results, wants_colour(sys.stdout), args.verbose, args.untouched).render())
     else:
         sys.stdout.write(import_module(f"verify.report.as_{args.format}").render(results))
     sys.stdout.flush()
+    if args.smtlib:
+        queries = query_files(results, args.smtlib)
+        write_outputs(queries, (file.file for file in results.files), args.force)
+        print(neutral(f"Wrote {count(len(queries), 'query', 'queries')} to {args.smtlib}"), file=sys.stderr)
     return results
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import os
 import shlex
-import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 from verify.elaborate.locate import EXERCISES, library_root
+from verify.report.outputs import write_whole
 from verify.report.text import count, neutral
 
 
@@ -20,16 +23,17 @@ def run(args: argparse.Namespace) -> int:
     originals = sorted((library_root() / EXERCISES).iterdir())
     (args.folder / "sheets").mkdir(parents=True, exist_ok=True)
     copies = [(file, folder / file.name) for folder in (args.folder, args.folder / "sheets") for file in originals]
-    missing = [(file, copy) for file, copy in copies if not copy.exists()]  # a student's work is never replaced
+    missing = [(file, copy) for file, copy in copies if not os.path.lexists(copy)]  # a student's work is never replaced
     for file, copy in missing:
-        shutil.copyfile(file, copy)
+        write_whole(copy, file.read_bytes())
     kept = f", and left {len(copies) - len(missing)} that were there as they are" if missing != copies else ""
     first = next(file.name for file in originals if file.name[0].isdigit())
     print(neutral(f"Copied {count(len(missing), 'file')} to {args.folder}{kept}. Read README.md there, and then:"))
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     for command in (
-        f"cd {shlex.quote(str(args.folder))}",
-        f"verify check {first}",
-        f"verify grade sheets/{first} {first}",
+        quoted(["cd", str(args.folder)]),
+        f"{args.program} check {first}",
+        f"{args.program} grade sheets/{first} {first}",
     ):
         print(f"  {neutral(command)}")
     return 0

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from verify.commands import arguments
 from verify.elaborate.locate import SUFFIXES
+from verify.report.outputs import check_output, write_outputs
 from verify.report.page.document import page
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
+from verify.report.text import neutral
 from verify.run.checker import Checker
 
 
@@ -24,13 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.html",
         help="the page to write (default: %(default)s)",
     )
+    arguments.add_force(parser, "--output")
     arguments.add_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     paths = arguments.paths_from(args)
-    if args.output.suffix.lower() in SUFFIXES or args.output.is_dir():
-        arguments.wrong_call(f"the page would replace {args.output}: give -o a name that ends in .html")
+    if args.output.suffix.lower() in SUFFIXES:
+        arguments.wrong_call(neutral(f"{args.output} is a name for notes: give -o one that ends in .html"))
+    check_output(args.output, paths, args.force)
     args.output.parent.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
     with Checker(arguments.options_from(args, explain=True)) as checker, Progress(sys.stderr) as progress:
         modules, loader = checker.load(paths)
@@ -41,6 +45,7 @@ def run(args: argparse.Namespace) -> int:
         print(line)
     print(*terminal.summary(), sep="\n")
     if any(file.text for file in results.files):  # else a misspelt path would cost the last report
-        args.output.write_text(html, encoding="utf-8")
-        print(f"Wrote {args.output}")
+        content = html.encode("utf-8", "backslashreplace")
+        write_outputs({args.output: content}, (file.file for file in results.files), args.force)
+        print(neutral(f"Wrote {args.output}"))
     return results.exit_status

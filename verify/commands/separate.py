@@ -10,8 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.commands.arguments import wrong_call
+from verify.commands.arguments import add_force, wrong_call
 from verify.documents.source import SourceError
+from verify.report.outputs import check_output, write_outputs
 from verify.report.text import error_line, neutral
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--positive", metavar="V", help="the positive class (default: the greater of two)")
     parser.add_argument("--negative", metavar="V", help="the negative class (default: every other row)")
     parser.add_argument("--plot", type=Path, metavar="FILE", help=f"draw the answer: {', '.join(PLOT_SUFFIXES)}")
+    add_force(parser, "--plot")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     reading = parser.add_argument_group("reading the file")
     reading.add_argument("--ignore", action="append", default=[], metavar="COLUMN", help="leave out; may be repeated")
@@ -42,6 +44,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.plot:
         _check_plot(args.plot)
+        check_output(args.plot, [args.data], args.force)
     try:
         data = read_dataset(
             args.data,
@@ -59,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     certificate = separate(data.rows, data.signs)
     print((as_json if args.format == "json" else as_text)(data, certificate))
     if args.plot:
-        _save_plot(args.plot, data, certificate)
+        write_outputs({args.plot: _picture(args.plot.suffix, data, certificate)}, [args.data], args.force)
     return 0
 
 
@@ -72,14 +75,14 @@ def _check_plot(path: Path) -> None:
         wrong_call("--plot needs matplotlib: pip install matplotlib")
 
 
-def _save_plot(path: Path, data: Dataset, certificate: Separation | Overlap) -> None:
+def _picture(suffix: str, data: Dataset, certificate: Separation | Overlap) -> bytes:
     from verify.svm.plot import draw
 
-    picture = io.BytesIO()  # so that a failure leaves an older file whole
+    picture = io.BytesIO()
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            draw(data, certificate).savefig(picture, format=path.suffix[1:].lower(), dpi=130)
+            draw(data, certificate).savefig(picture, format=suffix[1:].lower(), dpi=130)
     except OverflowError:
         wrong_call("--plot: the numbers are beyond the range of floats; rescale them to draw them")
-    path.write_bytes(picture.getvalue())
+    return picture.getvalue()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify.report import diagnostics
 from verify.report.diagnostics import Diagnostic
 from verify.report.terminal import Terminal
-from verify.report.text import neutral
+from verify.report.text import neutral, place
 from verify.run.results import Results
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
@@ -36,6 +36,8 @@ def _command(level: str, title: str, diagnostic: Diagnostic) -> str:
         title += f" (cell {span.cell}, line {span.line})"
     properties["title"] = title
     listed = ",".join(f"{name}={neutral(str(value)).translate(_IN_PROPERTY)}" for name, value in properties.items())
-    lines = [f"{diagnostic.tag}: {diagnostic.message}", *(f"{head}: {text}" for head, text in diagnostic.details)]
+    # The log shows only the message, and is all there is of each annotation after the tenth.
+    first = f"{place(span)}: {diagnostic.tag}: {diagnostic.message}"
+    lines = [first, *(f"{head}: {text}" for head, text in diagnostic.details)]
     message = "\n".join(map(neutral, lines))
     return f"::{level} {listed}::{message.translate(_IN_MESSAGE)}"

@@ -18,10 +18,10 @@ class Query:
     script: str
 
 
-def write_queries(results: Results, folder: Path) -> int:
-    """One commented SMT-LIB file for each query. Returns how many."""
-    queries = list(_queries(results))
-    for number, query in enumerate(queries, 1):
+def query_files(results: Results, folder: Path) -> dict[Path, bytes]:
+    """One commented SMT-LIB file for each query."""
+    files = {}
+    for number, query in enumerate(_queries(results), 1):
         name = re.sub(r"\W", "_", query.claim.name[:60], flags=re.ASCII)
         remarks = [
             f"{query.claim.file}:{query.step.line}, in {query.claim.kind} {query.claim.name}",
@@ -32,8 +32,8 @@ def write_queries(results: Results, folder: Path) -> int:
         # A line break in a name would end the comment, and the rest would be read as commands.
         comment = "".join(f"; {line}\n" for remark in remarks for line in remark.splitlines())
         path = folder / f"{number:04}-{name}-line{query.step.line}.smt2"
-        path.write_text(comment + query.script, encoding="utf-8", errors="replace")
-    return len(queries)
+        files[path] = (comment + query.script).encode("utf-8", "replace")
+    return files
 
 
 def ask_cvc5(results: Results, pool: Pool, seconds: float) -> Opinion:
