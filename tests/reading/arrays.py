@@ -7,7 +7,6 @@ from tests.reading.terms import (
     FACTOR,
     Term,
     argument_list,
-    bracketed,
     closed,
     minus,
     numeral,
@@ -38,6 +37,12 @@ def subscripted(author, name, *indices):
     return Term(f"{name}[{', '.join(indices)}]", f"{letter}_{author.mostly(script(joined), f'{{{joined}}}')}")
 
 
+def entry_of(author, array, place):
+    """Not in braces, which would make it a sequence."""
+    whole = author.mostly("(%s)", "[%s]", r"\left( %s \right)") % array.latex
+    return Term(f"{array.plain}[{place}]", f"{whole}_{{{place}}}", head="bracket")
+
+
 def member(author, index, size):
     """A number that is indexed by `index`, and so says what its range is."""
     kind = author.below(8)
@@ -63,8 +68,7 @@ def member(author, index, size):
         name, rows = author.pick(("B", "n"), ("A", "m"))
         return subscripted(author, name, author.index(rows), index)
     if kind == 6:
-        whole = bracketed(author, product(author, author.matrix(0), author.vector(0)))
-        return Term(f"{whole.plain}[{index}]", f"{whole.latex}_{{{index}}}", head="bracket")
+        return entry_of(author, product(author, author.matrix(0), author.vector(0)), index)
     return subscripted(author, author.pick("u", "v", "w", "w_hat"), index)
 
 
@@ -140,9 +144,7 @@ def of_a_matrix(author, depth):
             return Term(f"trace({matrix.plain})", name + argument_list(author, matrix), FACTOR)
         case 1:
             return Term(f"norm({matrix.plain})", double_bars(author, matrix) + author.pick("_F", r"_{\mathrm{F}}"))
-    row, column = author.index("n"), author.index("n")
-    latex = f"{bracketed(author, matrix).latex}_{{{row},{column}}}"
-    return Term(f"{matrix.plain}[{row}, {column}]", latex, head="bracket")
+    return entry_of(author, matrix, f"{author.index('n')},{author.index('n')}")
 
 
 def function_of_a_vector(author, depth):

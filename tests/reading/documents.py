@@ -52,6 +52,8 @@ def _block(author, mark, formula):
         form = author.pick("$%s$", r"\(%s\)" if author.in_tex else "$%s$")
     else:
         form = author.mostly(*(TEX_DISPLAYS if author.in_tex else MARKDOWN_DISPLAYS), odds=1)
+    if author.in_tex and form == "$$%s$$" and re.search(r"\\tag|\{split\}", latex):  # amsmath needs its own display
+        form = TEX_DISPLAYS[0]
     if author.in_tex and author.dialect == "macros" and "equation}" in form and author.one_in(2):
         author.macros.definitions["be"] = r"\newcommand{\be}{\begin{equation}} \newcommand{\ee}{\end{equation}}"
         form = "\\be %s \\ee"

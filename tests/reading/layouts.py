@@ -55,7 +55,7 @@ def lay_out(author, rows):
         name = "gather*"
     lines = [_line(author, row, name) for row in rows]
     lines[-1] += end
-    if stands_alone:
+    if stands_alone and name != "eqnarray":  # which takes no `\tag`
         lines = [line + _tag(author, number) for number, line in enumerate(lines)]
     body = author.mostly(" \\\\\n", r" \\ ", " \\\\[2pt]\n").join(map(row_start, lines)) + author.mostly("", r" \\")
     return Formula(f"\\begin{{{name}}}{argument}\n{body}\n\\end{{{name}}}", stands_alone)
