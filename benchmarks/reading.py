@@ -53,6 +53,9 @@ def main() -> int:
         for alike in sorted(refusals.values(), key=len, reverse=True)[: options.refusals]:
             _, number, message = min(alike)
             print(f"{len(alike):8}  refused like case {number}: {message}", flush=True)
+            quoted = Counter(word for *_, message in alike for word in re.findall("`[^`]*`", message)[:1])
+            if len(quoted) > 1:
+                print(" " * 12 + ", ".join(f"{word} {count}" for word, count in quoted.most_common(8)), flush=True)
 
         failures = [number for number, (status, *_) in enumerate(results) if status in ("misread", "crashed")]
         shown = failures[: options.shrink]
