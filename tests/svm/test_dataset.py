@@ -11,6 +11,11 @@ BODY = "0.5,-1.25,cat\n1200.5,3,cat\n2,0.001,dog\n"
 CLEAN = "x,z,kind\n" + BODY
 ROWS = [[Decimal(cell) for cell in line.split(",")[:2]] for line in BODY.split()]
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+LABEL_FIRST = "0,0.5,-1.25\n0,1200.5,3\n1,2,0.001\n"
+
+
+def numbered(first, separator, name="{}"):
+    return "".join(f"{name.format(n)},{line}\n" for n, line in enumerate(BODY.split(), first)).replace(",", separator)
 
 
 @pytest.fixture
@@ -61,6 +66,21 @@ SAME = {
     "header named as a class": CLEAN.replace("kind", "dog"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "pandas index": ",x,z,kind\n" + "".join(f"{n},{line}\n" for n, line in enumerate(BODY.split())),
+    "pandas index, read and written again": "Unnamed: 0,x,z,kind\n" + numbered(0, ","),
+    "row numbers with a name": "No.,x,z,kind\n" + numbered(1, ","),
+    "identifiers": "PetId,x,z,kind\n" + numbered(842302, ","),
+    "R's row names": '"x" "z" "kind"\n' + numbered(1, " ", '"{}"'),
+    "R's row names of a subset": '"x" "z" "kind"\n' + numbered(51, " ", '"{}"'),
+    "R's row names in words": '"x" "z" "kind"\n' + numbered(1, " ", '"pet {}"'),
+    "R's row names with commas": '"x","z","kind"\n' + numbered(1, ",", '"{}"'),
+    "R's row names with tabs and no quotes": "x\tz\tkind\n" + numbered(1, "\t"),
+    "NumPy's header": "# x z kind\n" + BODY.replace(",", " "),
+    "label first": "label,x,z\n" + LABEL_FIRST,
+    "class first, in capitals, under a title": "My pets\nCLASS;x;z\n" + LABEL_FIRST.replace(",", ";"),
+    "label first, in NumPy's header": "# target,x,z\n" + LABEL_FIRST,
+    "label first, and numbered columns": "label,0,1\n" + LABEL_FIRST,
+    "y first": "y,x1,x2\n" + LABEL_FIRST,
+    "label first, and a coordinate y": "label,x,y\n" + LABEL_FIRST,
     "other spellings": CLEAN.replace("0.001", "1E-3").replace("0.5,-", "+.5,−"),
     "labels 0 and 1": BODY.replace("cat", "0").replace("dog", "1"),
     "labels by value": CLEAN.replace("cat", "9", 1).replace("cat", "9.0").replace("dog", "10"),
@@ -98,6 +118,35 @@ def test_options(read, content, options, signs):
     assert read(content, **options).signs == signs
 
 
+@pytest.mark.parametrize(
+    ("content", "options", "rows"),
+    [
+        ("label,a,b\n0,0,0\n0,1,1\n1,5,0\n1,6,1", {}, [[0, 0], [1, 1], [5, 0], [6, 1]]),
+        ("label,a,b\n0,0,0\n1,5,1", {"label": "b"}, [[0, 0], [1, 5]]),
+        ("class,a,b\n0,0,0\n1,5,1", {"ignore": ["class"]}, [[0], [5]]),
+        ("class,x\na,1\nb,2\nb,3", {}, [[1], [2], [3]]),
+        ("x,y,kind\n5,0,0\n6,1,1", {}, [[5, 0], [6, 1]]),
+        ("Vg,Id,kind\n5,0.5,0\n6,1,1", {}, [[5, 0.5], [6, 1]]),
+        ('"x" "y"\n"1" 0 "cat"\n"2" 2 "cat"\n"3" 1 "dog"', {}, [[0], [2], [1]]),
+        ("x y\n7 0 cat\n9 1 dog", {"header": True}, [[0], [1]]),
+        ("My pets\n7 0 cat\n9 1 dog", {"header": False}, [[7, 0], [9, 1]]),
+        ("income;class\n1.200;a\n950;a\n1.100;b", {"decimal": "comma"}, [[1200], [950], [1100]]),
+        ("6,793|a\n1,200|b", {"decimal": "point"}, [[6793], [1200]]),
+        ("6,5|a\n1,25|b", {}, [[6.5], [1.25]]),
+        ("1,234,567|c1\n2,000,000|c2", {}, [[1234567], [2000000]]),
+        ("1 234 567;a\n2 000 000;b", {}, [[1234567], [2000000]]),
+        ("1.250,a\n950,b", {}, [[1.25], [950]]),
+        ("1,250;a\n2,500;b", {}, [[1.25], [2.5]]),
+        ("1.250\ta\n0.125\tb", {}, [[1.25], [0.125]]),
+        ("1.5,\t2,\ta\n2.5,\t3,\tb", {}, [[1.5, 2], [2.5, 3]]),
+        ("x,kind\n1,2 doors\n3,4 seats", {}, [[1], [3]]),
+        ("0,1\n1,0\n2,0", {}, [[0], [1], [2]]),
+    ],
+)
+def test_the_points_are_those_that_the_author_meant(read, content, options, rows):
+    assert read(content, **options).rows.tolist() == rows
+
+
 def test_whatever_is_left_out_is_named_and_rows_keep_their_numbers(read):
     data = read("Pets\n,x,kind,\n0,5,a,\n1,6,b,\n\n2,8,c,", positive="a", negative="c")
     assert data.numbers == [1, 3]
@@ -106,8 +155,8 @@ def test_whatever_is_left_out_is_named_and_rows_keep_their_numbers(read):
 
 
 def test_a_column_that_numbers_the_rows_is_pointed_out(read):
-    data = read("id,x,y\n" + "".join(f"{n},7,{n // 5}\n" for n in range(10)))
-    assert data.columns == ["id", "x"]
+    data = read("t,x,y\n" + "".join(f"{n},7,{n // 5}\n" for n in range(10)))
+    assert data.columns == ["t", "x"]
     assert "--ignore 1" in data.notes[0]
 
 
@@ -150,6 +199,23 @@ def test_a_column_that_numbers_the_rows_is_pointed_out(read):
         ("x,z,y\n1,0\n2,1", {}, 1, 1, "3 names, but the rows have 2 cells"),
         ("1,234\ta\n2,500\tb", {}, 1, 1, "--decimal"),
         ("1.234;a\n2,5;b", {}, 1, 1, "--decimal"),
+        ("income;class\n1.200;a\n950;a\n1.100;b", {}, 2, 1, "'1.200' could have a decimal mark or a thousands mark"),
+        *((f"950{each}a\n1.200{each}b", {}, 2, 1, "--decimal") for each in "\t| "),
+        ("950;a\n1,200;b", {}, 2, 1, "--decimal"),
+        ("x|class\n6,793|a\n1,200|b", {}, 2, 1, "--decimal"),
+        ("6,793|a\n1,200|b", {}, 1, 1, "--decimal"),
+        ("6,5 a\n1,2 b", {}, 1, 1, "within a number"),
+        *(
+            (f"{cells},cat\n" + BODY, {}, 1, 1, "row 1, column 1")
+            for cells in ("inf,inf", "Inf,-Inf", "#DIV/0!,#REF!", "None,nan", "-,-", "5kg,7kg", "$1,$2", "low,low")
+        ),
+        ("inf,inf,bird\n" + BODY, {"positive": "cat"}, 1, 1, "'inf'"),
+        ("x y\n1 0 cat\n2 1 dog", {}, 1, 1, "--header if each row starts with its own name"),
+        ("class,a,b\n0,0,0\n1,5,1", {}, 1, 1, "give --label 1 or --label 3"),
+        ("a,label,kind\n0,0,cat\n5,1,dog", {}, 1, 2, "give --label 2 or --label 3"),
+        ("target,a,label\n0,0,0\n1,5,1", {}, 1, 1, "give --label 1 or --label 3"),
+        ("0,1\n0.5,0\n1.0,0\n2.5,1", {}, 1, 1, "--header or --no-header"),
+        ("0,1,2\n5,6,0\n5,7,0\n8,9,1\n9,9,1", {"positive": "1"}, 1, 1, "--header or --no-header"),
         ("1,5;a\n2.5;b", {}, 2, 1, "use one mark"),
         ("1\n2\n", {}, 1, 1, "one column"),
         ("x,y\n", {}, 1, 1, "no rows"),

@@ -96,6 +96,19 @@ def test_bad_input_is_named(model, data, y, message):
         model.fit(data, y)
 
 
+@pytest.mark.filterwarnings("ignore:Estimator SVM does not inherit")
+def test_it_passes_the_checks_of_scikit_learn():
+    pytest.importorskip("sklearn", minversion="1.6")
+    from sklearn.utils.estimator_checks import check_estimator
+
+    outcomes = check_estimator(SVM(C=1), on_fail=None, on_skip=None)
+    assert len(outcomes) > 50
+    assert [each["check_name"] for each in outcomes if each["status"] == "failed"] == []
+    with pytest.raises(NotFittedError) as caught:
+        SVM().predict(X)
+    assert isinstance(pickle.loads(pickle.dumps(caught.value)), NotFittedError)
+
+
 def test_misuse_is_named():
     with pytest.raises(NotFittedError):
         SVM().predict(X)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,8 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from verify.report.text import count, shorten
-from verify.svm.numerals import MARKS, decimal_mark, is_missing, read_number, read_plain
-from verify.svm.table import Table
+from verify.svm.headings import suggests_a_row_number, suggests_an_identifier
+from verify.svm.numerals import MARKS, decimal_mark, is_missing, is_number, read_number, read_plain
+from verify.svm.table import Table, counts_rows
 
 Key = Decimal | str
 LISTED_CLASSES = 12
@@ -43,7 +45,7 @@ def read_dataset(
 ) -> Dataset:
     """Raises SourceError, whose column is the number of a cell in its row."""
     chosen = [name.strip() for name in (positive, negative) if name is not None]
-    table = Table(path, label, header, encoding, chosen)
+    table = Table(path, label, header, encoding, chosen, ignore)
     columns = _feature_columns(table, ignore)
     values = _read_values(table, columns, decimal)
     classes = _Classes(table)
@@ -72,20 +74,24 @@ def _feature_columns(table: Table, ignore: Sequence[str]) -> list[int]:
     for column in range(table.width):
         if column == table.label:
             continue
-        unnamed = not table.name(column)
-        counts_rows = _counts_rows(table, column)
+        name, cells = table.name(column), [line.cells[column] for line in table.rows]
+        heads_the_rows = not name and table.header and column == 0
         if column in ignored:
             table.notes.append(f"{table.describe(column)} is left out, as asked")
-        elif unnamed and not any(line.cells[column] for line in table.rows):
+        elif not name and not any(cells):
             table.notes.append(f"{table.describe(column)} is left out: it is empty")
-        elif unnamed and table.header and column == 0 and counts_rows:
-            table.notes.append(f"{table.describe(column)} is left out: it has no name, and only numbers the rows")
-        elif unnamed and table.header and column == 0:
+        elif (heads_the_rows or (name and suggests_a_row_number(name))) and counts_rows(cells):
+            table.notes.append(f"{table.describe(column)} is left out: it only numbers the rows")
+        elif (heads_the_rows and table.has_row_names) or (
+            suggests_an_identifier(name) and not any(map(_has_fraction, cells))
+        ):
+            table.notes.append(f"{table.describe(column)} is left out: it only names the rows")
+        elif heads_the_rows:
             message = "column 1 has no name; give --ignore 1 if it names the rows, or name it if it is a feature"
             raise table.whole_error(column, message)
         else:
             columns.append(column)
-            if counts_rows and len(table.rows) >= 10:
+            if counts_rows(cells) and len(cells) >= 10:
                 table.notes.append(
                     f"{table.describe(column)} is used as a feature, but seems to number the rows; "
                     f"--ignore {column + 1} leaves it out"
@@ -95,18 +101,18 @@ def _feature_columns(table: Table, ignore: Sequence[str]) -> list[int]:
     return columns
 
 
-def _counts_rows(table: Table, column: int) -> bool:
-    return any(all(line.cells[column] == str(n) for n, line in enumerate(table.rows, first)) for first in (0, 1))
+def _has_fraction(cell: str) -> bool:
+    return is_number(cell) and bool(re.search("[.,]0*[1-9]", cell))
 
 
 def _read_values(table: Table, columns: list[int], decimal: str | None) -> np.ndarray:
     cells = [[line.cells[column] for column in columns] for line in table.rows]
     mark, doubtful = MARKS[decimal or "point"], None
-    if decimal is None and any("," in " ".join(row) for row in cells):
-        mark, doubtful = decimal_mark((cell for row in cells for cell in row), table.separator)
+    if decimal is None:
+        mark, doubtful = decimal_mark([cell for row in cells for cell in row], table.separator)
     values = np.empty((len(cells), len(columns)), dtype=object)
     for row, texts in enumerate(cells):
-        if (plain := read_plain(texts, mark)) is not None:
+        if doubtful not in texts and (plain := read_plain(texts, mark)) is not None:
             values[row] = plain
             continue
         for place, (column, text) in enumerate(zip(columns, texts, strict=True)):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import sys
+import warnings
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Self
@@ -28,6 +30,16 @@ class NotSeparableError(ValueError):
 
 class NotFittedError(ValueError, AttributeError):
     pass
+
+
+def _not_fitted(message: str) -> NotFittedError:
+    """It is scikit-learn's error of that name too, for a caller who has imported that."""
+    theirs = sys.modules.get("sklearn.exceptions")
+    if theirs is None:
+        return NotFittedError(message)
+    # A class that is made here cannot be pickled by its name, and a parallel search sends errors between processes.
+    members = {"__reduce__": lambda _: (_not_fitted, (message,))}
+    return type("NotFittedError", (NotFittedError, theirs.NotFittedError), members)(message)
 
 
 class SVM:
@@ -80,7 +92,7 @@ class SVM:
     def decision_function(self, X: Any) -> np.ndarray:
         """w·x + b, measured from a support vector so that a large offset cancels before it can round."""
         if not hasattr(self, "classes_"):
-            raise NotFittedError("this SVM is not fitted yet: call fit(X, y) first")
+            raise _not_fitted("this SVM is not fitted yet: call fit(X, y) first")
         matrix = as_matrix(X)
         if matrix.shape[1] != self.n_features_in_:
             raise ValueError(
@@ -137,6 +149,8 @@ def _column_names(X: Any) -> list[str]:
 def _two_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     labels = np.asarray(y)
     if labels.ndim == 2 and labels.shape[1] == 1:
+        category = getattr(sys.modules.get("sklearn.exceptions"), "DataConversionWarning", UserWarning)
+        warnings.warn("A column-vector y was passed when a 1d array was expected: pass y.ravel()", category, 3)
         labels = labels[:, 0]
     if labels.ndim != 1:
         raise ValueError(f"y should be a 1d array with one label a row, but has shape {labels.shape}")
@@ -146,5 +160,7 @@ def _two_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     classes, which = np.unique(labels, return_inverse=True)
     if len(classes) != 2:
         found = f"{len(classes)} class{'' if len(classes) == 1 else 'es'}"
+        if labels.dtype.kind == "f" and len(classes) > 2 and (classes % 1).any():
+            found = f"continuous values, in {found}"
         raise ValueError(f"Only binary classification is supported, but y has {found}: {classes[:10].tolist()}")
     return classes, 2 * which - 1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from decimal import Decimal
 
 LONGEST = 1100  # enough for any float written out in full
@@ -28,6 +27,7 @@ _PLAIN_ROWS = {
     for mark in MARKS.values()
 }
 _HUGE_EXPONENT = re.compile(r"[eE][+-]?0*[1-9][0-9]{3}")
+_NO_NUMBER = re.compile(r"[+\-−]?(?:inf|infinity|∞|nan)|none|missing|[-–—.]|#[A-Z/0]+[!?]|1\.#[A-Z]+", re.I)
 _ONE_GROUP = re.compile(r"[+\-−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -38,6 +38,11 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
+
+
+def stands_for_a_number(cell: str) -> bool:
+    """Whether it is what a program writes where it has no finite number."""
+    return is_missing(cell) or bool(_NO_NUMBER.fullmatch(cell))
 
 
 def read_number(cell: str, mark: str) -> Decimal:
@@ -69,13 +74,23 @@ def read_plain(cells: list[str], mark: str) -> list[Decimal] | None:
     return list(map(Decimal, plain)) if len(plain) == len(cells) else None
 
 
-def decimal_mark(cells: Iterable[str], separator: str) -> tuple[str, str | None]:
+def decimal_mark(cells: list[str], separator: str) -> tuple[str, str | None]:
     """The file's decimal mark, and a cell that could as well be read another way, if nothing settles it."""
-    marked = [cell for cell in cells if ("," in cell or "." in cell) and is_number(cell)]
+    has_clear_point = any(cell.count(".") == 1 and not _ONE_GROUP.fullmatch(cell) for cell in cells)
+    if has_clear_point and not any("," in cell for cell in cells):  # most files, without matching every cell
+        return ".", None
+    numbers = [cell for cell in cells if is_number(cell)]
+    marked = [cell for cell in numbers if "," in cell or "." in cell]
     for cell in marked:
         if cell.count(",") + cell.count(".") > 1:  # 1,234.5 or 1.234.567 shows what each mark is for
             return "." if _PATTERNS["."].fullmatch(cell) else ",", None
     doubtful = [cell for cell in marked if _ONE_GROUP.fullmatch(cell)]
-    clear = next((cell for cell in marked if not _ONE_GROUP.fullmatch(cell)), None)
-    mark = "," if (separator == ";" if clear is None else "," in clear) else "."
+    if clear := next((cell for cell in marked if not _ONE_GROUP.fullmatch(cell)), None):
+        mark = "," if "," in clear else "."
+    elif separator == ",":
+        mark = "."
+    elif separator == ";" and len(marked) == len(numbers):  # 1,250 beside 950 is as likely a thousand and more
+        mark = ","
+    else:
+        return ".", next(iter(doubtful), None)
     return mark, next((cell for cell in doubtful if mark not in cell), None)

@@ -60,7 +60,12 @@ def as_matrix(X: Any) -> np.ndarray:
         raise TypeError("sparse X is not supported: pass X.toarray()")
     # NumPy would round a long integer that stands beside a float in a list.
     matrix = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
-    if matrix.ndim != 2 or 0 in matrix.shape:
+    if matrix.ndim == 2 and 0 in matrix.shape:
+        lacking = "feature" if len(matrix) else "sample"
+        raise ValueError(f"X has 0 {lacking}(s) (shape={matrix.shape}) while a minimum of 1 is required.")
+    if matrix.dtype.kind == "c":
+        raise ValueError("Complex data not supported: X must hold real numbers")
+    if matrix.ndim != 2:
         raise ValueError(
             f"X must have one row for each point, all of one length, but has shape {matrix.shape}. "
             "Reshape your data with X.reshape(-1, 1) if it has a single feature"
@@ -94,7 +99,10 @@ def _fraction(value: Any, place: tuple[int, ...]) -> Fraction:
         return exact_number(value)
     except (AttributeError, ValueError, OverflowError):
         number = _unwrapped(value)
-        raise ValueError(f"X{list(place)} is {number!r}: X must hold real numbers, with no NaN or infinity") from None
+        problem = f"X{list(place)} is {number!r}: X must hold real numbers, with no NaN or infinity"
+        if isinstance(number, Mapping | set):  # scikit-learn asks for the error that `float` gives
+            raise TypeError(f"{problem} (float() argument must be a string or a real number)") from None
+        raise ValueError(problem) from None
 
 
 def _centred(values: np.ndarray) -> tuple[np.ndarray, Fraction]:
