@@ -8,10 +8,12 @@ from textwrap import dedent
 
 import pytest
 
+from tests.support import run_verify
 from verify.cli import main
-from verify.elaborate import locate
+from verify.elaborate import locate, modules
 from verify.run.options import Options
 from verify.teach import marking
+from verify.teach.marks import Round
 
 DEFINITIONS = "define sq(x in Real) = x^2\ntheorem given_lemma given x in Real show sq(x) = x*x\n"
 STATEMENT = "theorem ex given a, b in Real assume h: a > 0 show sq(a) + abs(b) > 0"
@@ -38,8 +40,8 @@ def mark(tmp_path, monkeypatch):
         for name, text in (files | {f"ann/{name}": text for name, text in beside.items()}).items():
             (path := tmp_path / f"{name}.proof").parent.mkdir(exist_ok=True)
             path.write_text(dedent(text), encoding="utf-8")
-        paths = tmp_path / "teacher/sheet.proof", tmp_path / "ann/work.proof"
-        return marking.mark_submission(*paths, 0, {}, Options(timeout=30), 90)[-1]
+        round_ = Round(tmp_path / "teacher/sheet.proof", Options(timeout=30), is_last=True)
+        return marking.mark_submission(round_, tmp_path / "ann/work.proof", ["ex", "no", "helpful"], {})[-1]
 
     return mark
 
@@ -120,23 +122,49 @@ def test_a_special_case_of_a_library_theorem_is_not_the_theorem(mark):
 CITING = f"use defs {STATEMENT} proof have sq(a) = a*a by given_lemma qed"
 
 
+@pytest.mark.parametrize("change", [("x^2", "x*x + 1"), ("x*x", "x*x and true"), ("theorem", "axiom"), ("d", "")])
+def test_a_changed_copy_of_a_used_file_costs_nobody_a_mark(mark, change):
+    assert mark(CITING, defs=DEFINITIONS.replace(*change)).passed
+
+
+def test_nor_does_it_earn_one(mark):
+    easy = DEFINITIONS + "axiom easy show false"
+    assert mark(f"use defs {STATEMENT} proof have false by easy qed", defs=easy).passed is False
+
+
+def test_a_file_beside_the_submission_does_not_hide_the_library(mark):
+    assert mark(f"use defs use shelf {STATEMENT} proof have abs(b) >= 0 by helpful qed", shelf="theorem").passed
+
+
+def test_a_neighbour_cannot_be_cited(mark):
+    work = f"use defs use neighbour {STATEMENT} proof have abs(b) >= 0 by helpful qed"
+    assert "not a file that the sheet uses" in mark(work, neighbour=LIBRARY).reason
+
+
+def test_a_use_does_not_list_the_folder_of_submissions(mark, monkeypatch):
+    asked = []
+    monkeypatch.setattr(marking, "resolve_use", lambda *call: asked.append(call[1]) or modules.resolve_use(*call))
+    assert mark(f"use shelf {CITING}").passed
+    assert "ann" not in {beside.parent.name for beside in asked if beside}
+
+
+MEAN = "given g : Real -> Real, p, q, v in Real assume continuous(g) and p <= q"
+BETWEEN = "assume g(p) <= v <= g(q) or g(q) <= v <= g(p)"
+
+
 @pytest.mark.parametrize(
-    ("copy", "reason"),
+    ("given", "shown", "hint", "passes"),
     [
-        ("# my copy\n" + DEFINITIONS, "proved"),
-        (DEFINITIONS.replace("x^2", "x*x + 1"), "defs.proof, line 1: the definition of `sq` is not the sheet's"),
-        (DEFINITIONS.replace("x*x", "x*x and true"), "that file is changed"),
-        (DEFINITIONS.replace("theorem", "axiom"), "that file is changed"),
+        (f"{MEAN} {BETWEEN}", "exists r in Real: p <= r <= q and g(r) = v", "intermediate_value(g, p, q, v)", False),
+        ("given s in Real", "0 < exp(s)", "exp_positive(s)", False),
+        ("given s, t in Real", "exp(s)*exp(t) = exp(t + s)", "exp_add(t, s)", False),
+        ("given s in Real", "exp(s) >= 1 + s", "exp_tangent(s, 0)", True),
     ],
 )
-def test_a_copy_of_a_used_file_must_mean_the_same(mark, copy, reason):
-    assert reason in mark(CITING, defs=copy).reason
-
-
-@pytest.mark.parametrize("name", ["shelf", "neighbour"])
-def test_a_local_file_is_not_the_library_whatever_it_is_called(mark, name):
-    work = f"use defs use {name} {STATEMENT} proof have abs(b) >= 0 by helpful qed"
-    assert "not one that the sheet uses" in mark(work, **{name: LIBRARY}).reason
+def test_the_exercise_cannot_be_cited_from_the_prelude(mark, given, shown, hint, passes):
+    statement = f"theorem ex {given} show {shown} proof"
+    earned = mark(f"{statement} have {shown} by {hint} qed", f"{statement} sorry qed")
+    assert earned.passed is passes and (passes or "of the prelude, which is the exercise itself" in earned.reason)
 
 
 def test_the_sheet_itself_cannot_be_cited(mark):
@@ -234,16 +262,64 @@ def test_a_folder_is_graded_without_the_sheet_and_a_broken_file_costs_only_itsel
     Path("bad.proof").write_bytes(b"\xff\xfe")
     status, out, _ = grade("sheet.proof", ".", "missing.proof", "--format", "json")
     marks = {each["file"]: [claim["passed"] for claim in each["claims"]] for each in json.loads(out)["submissions"]}
-    assert status == 0
-    assert marks == {"bad.proof": [False, False], "good.proof": [True, True], "missing.proof": [False, False]}
+    assert status == 1
+    assert marks == {"bad.proof": [False, False], "good.proof": [True, True], "missing.proof": [None, None]}
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "score"),
+    [
+        ("bob.proof.txt", "utf-8", 2),
+        ("bob.TXT", "utf-8-sig", 2),
+        ("bob", "utf-8", 2),
+        ("bob.proof", "latin-1", 2),
+        ("bob.proof", "utf-16", None),
+        ("bob.proof.txt", "utf-16", None),
+        ("bob.md", "utf-8", None),
+        ("bob.md.txt", "utf-8", None),
+        ("bob.docx", "utf-8", None),
+    ],
+)
+def test_work_in_a_folder_is_marked_or_is_said_not_to_be(grade, name, encoding, score):
+    Path(name).write_text("# by Renée\n" + Path("good.proof").read_text(), encoding=encoding)
+    status, out, _ = grade("sheet.proof", ".", "--format", "json")
+    scores = {each["file"]: each["score"] for each in json.loads(out)["submissions"]}
+    assert (scores, status) == ({name: score, "good.proof": 2}, int(score is None))
+
+
+def test_what_is_nobodys_work_is_named_and_fails_nothing(grade):
+    Path("ann").mkdir()
+    Path("good.proof").rename("ann/good.proof")
+    for name in ("marks.csv", "sheet.pdf", "ann/figure.png"):
+        Path(name).write_text("one,two")
+    status, out, err = grade("sheet.proof", ".")
+    assert status == 0 and "1 submission, 1 with full marks" in out
+    assert all(f"{name} is left out" in err for name in ("marks.csv", "sheet.pdf", "figure.png"))
+
+
+def test_names_survive_a_code_page(grade):
+    Path("good.proof").rename("Łukasz.proof")
+    done = run_verify("grade", "sheet.proof", ".", "--format", "csv", "-j", 1, env={"PYTHONIOENCODING": "cp1252"})
+    assert done.stdout.startswith('\ufeff"file"') and '"Łukasz.proof",2,1,1' in done.stdout
+
+
+@pytest.mark.parametrize("cell_type", ["markdown", "code"])
+def test_a_notebook_can_ask_for_small_steps(grade, cell_type):
+    exercise = ["```proof\n", "theorem one show 1 = 1 proof sorry qed\n", "```"]
+    cells = [
+        {"cell_type": cell_type, "source": ["# grade: small steps"]},
+        {"cell_type": "markdown", "source": exercise},
+    ]
+    Path("sheet.ipynb").write_text(json.dumps({"nbformat": 4, "cells": cells}))
+    assert "asks for small steps" in grade("sheet.ipynb", "good.proof")[1]
 
 
 def test_an_endless_exercise_costs_only_itself(grade, monkeypatch):
     monkeypatch.setattr("verify.teach.grading.MARKING", "tests.teach.endless_marking")
     Path("slow.proof").write_text("theorem one show 1 = 1 proof have 3 = 3 qed\ntheorem two show 2 = 2")
-    _, out, _ = grade("sheet.proof", "slow.proof", "good.proof")
-    assert "failed  one: the check did not finish" in out
-    assert "slow.proof: 1 of 2" in out and "good.proof: 2 of 2" in out
+    status, out, _ = grade("sheet.proof", "slow.proof", "good.proof")
+    assert status == 1 and "not marked  one: the check did not finish" in out
+    assert "slow.proof: 1 of 2, 1 not marked" in out and "good.proof: 2 of 2" in out
 
 
 def test_csv_cells_stay_text(grade):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import os
+import codecs
+import io
 import sys
 from pathlib import Path
 
@@ -11,13 +12,14 @@ from verify.commands import arguments
 from verify.elaborate.lower import Lowering
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
-from verify.report.text import neutral
+from verify.report.text import count, neutral
 from verify.run.checker import Checker
-from verify.run.files import expand, with_their_uses
 from verify.teach import gradebook
 from verify.teach.grading import grade
+from verify.teach.marks import Graded, Mark
 from verify.teach.sheet import Sheet
 from verify.teach.small_steps import is_small
+from verify.teach.submissions import handed_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,20 +45,29 @@ def run(args: argparse.Namespace) -> int:
                 f"{args.sheet} has no exercise: write `sorry` in each proof that the student is to give"
             )
         _warn_of_one_step_exercises(sheet)
-        graded = grade(sheet, _submissions(args.submissions, sheet), options, checker.pool, progress)
-    sys.stdout.write(getattr(gradebook, f"as_{args.format}")(graded))
-    return 0
+        found = handed_in(args.submissions, sheet)
+        for file in found.left_out:
+            print(neutral(f"verify: note: {file} is left out, as no exercise was found in it"), file=sys.stderr)
+        if not found.submissions and not found.unreadable:
+            arguments.wrong_call("found no submission: give proof files, or a folder that holds some")
+        graded = grade(sheet, found.submissions, options, checker.pool, progress)
+    for file, reason in found.unreadable.items():
+        graded.append(Graded(str(file), tuple(Mark(exercise.name, None, reason) for exercise in sheet.exercises)))
+    gradebook_text = getattr(gradebook, f"as_{args.format}")(graded)
+    if args.format == "csv" and not gradebook_text.isascii():
+        _print_in_utf8()
+    sys.stdout.write(gradebook_text)
+    if unmarked := sum(each.score is None for each in graded):
+        said = f"{count(unmarked, 'submission')} could not be marked in full: grade again, or mark by hand"
+        print(f"verify: {said}", file=sys.stderr)
+    return 1 if unmarked else 0
 
 
-def _submissions(paths: list[Path], sheet: Sheet) -> list[Path]:
-    """In a folder, the sheet and copies of the files that it uses are no submissions."""
-    used = {Path(module.file).name for module in with_their_uses([sheet.module])[:-1]}
-    files = [
-        file
-        for file in expand(paths)
-        if file in paths or not (file.name in used or Path(os.path.realpath(file)) == sheet.module.path)
-    ]
-    return files or arguments.wrong_call("found no submission: give proof files, or a folder that holds some")
+def _print_in_utf8() -> None:
+    """A code page cannot hold every name. Where one is the default, so it is for Excel, unless the file has a BOM."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not codecs.lookup(sys.stdout.encoding).name.startswith("utf"):
+        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.write("\ufeff")
 
 
 def _warn_of_one_step_exercises(sheet: Sheet) -> None:

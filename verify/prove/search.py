@@ -66,7 +66,7 @@ class Search:
         self.named_values: Callable[[], Sequence[Term]] = tuple  # that the author wrote in the present scope
         self.cut_short = False  # a limit of time, not of work, has ended something
         self.on_side_condition = False
-        self.failed: set[tuple[object, ...]] = set()  # goals that were tried to the end
+        self.failed: dict[tuple[object, ...], bool] = {}  # goals that were given up, and `cut_short` at the time
         self._serial = count()
         self._names: dict[tuple[str, Term], Term] = {}
         self._witnesses: dict[Term, tuple[Term, Term]] = {}  # a forall: where it fails if it does, and that hypothesis
@@ -108,6 +108,13 @@ class Search:
             pass
         finally:
             self.deadline = deadline
+
+    def has_given_up(self, goal: tuple[object, ...]) -> bool:
+        self.cut_short |= self.failed.get(goal, False)
+        return goal in self.failed
+
+    def give_up(self, *goals: tuple[object, ...]) -> None:
+        self.failed |= dict.fromkeys(goals, self.cut_short)
 
     def fresh(self, sort: Sort) -> Term:
         return variable(f"v'{next(self._serial)}", sort)

@@ -131,14 +131,14 @@ def _attempts(goal: Goal) -> Iterator[tuple[Strategy, Goal]]:
 def _directly(goal: Goal, _: Prove) -> Theorem | None:
     search = goal.search
     key = (goal.statement, goal.level, goal.instantiates, goal.opens, *[each.conclusion for each in goal.known])
-    if key in search.failed:
+    if search.has_given_up(key):
         return None
     if proof := _at_once(goal):
         return proof
     raw = goal.denied()
     if falsity := search.linear(FALSE, raw.plain_facts()) or _refuted(goal, raw):
         return by_contradiction(goal.statement, falsity)
-    search.failed.add(key)
+    search.give_up(key)
     return None
 
 
@@ -152,7 +152,7 @@ def _refuted(goal: Goal, raw: Context) -> Theorem | None:
             frozenset(context.focus),
             sum(each.over_indices for each in context.universals),
         )
-        for style in _styles(context, goal.level) if key not in search.failed else ():
+        for style in () if search.has_given_up(key) else _styles(context, goal.level):
             saturation = Saturation(prepared(context, style), LEVELS[goal.level])
             if falsity := saturation.linearly() or saturation.nonlinearly(first=True):
                 return falsity
@@ -161,7 +161,7 @@ def _refuted(goal: Goal, raw: Context) -> Theorem | None:
         with search.share(1 if place == len(postponed) else 0.5):
             if falsity := saturation.nonlinearly(first=False):
                 return falsity
-    search.failed.update(postponed.values())
+    search.give_up(*postponed.values())
     return None
 
 

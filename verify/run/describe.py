@@ -32,7 +32,8 @@ def step(trial: Trial) -> StepResult:
         f"`{name}` has too many entries to search for its values: write its size as a letter, such as `n`"
         for name in refute.too_large(check.scope)
     )
-    return replace(result, tried=tried, timed_out=trial.timed_out, notes=(*trial.failures, *sizes))
+    notes = (*trial.failures, *sizes)
+    return replace(result, tried=tried, timed_out=trial.timed_out, cut_short=trial.cut_short, notes=notes)
 
 
 def gap(sorry: Obligation) -> StepResult:

@@ -49,11 +49,11 @@ def is_proof_file(path: Path) -> bool:
 def _files_under(top: Path) -> Iterator[Path]:
     unreadable: list[OSError] = []
     for folder, folders, names in os.walk(top, onerror=unreadable.append):
-        folders[:] = sorted(name for name in folders if not _is_foreign(Path(folder, name)))
+        folders[:] = sorted(name for name in folders if not is_foreign(Path(folder, name)))
         yield from filter(is_proof_file, (Path(folder, name) for name in sorted(names)))
     yield from (Path(error.filename) for error in unreadable)  # loading them says why they were not checked
 
 
-def _is_foreign(folder: Path) -> bool:
+def is_foreign(folder: Path) -> bool:
     """Hidden folders and installed packages, which may hold a copy of the library and its exercises."""
     return folder.name.startswith(".") or folder.name == "node_modules" or os.path.exists(folder / "pyvenv.cfg")

@@ -63,6 +63,7 @@ class StepResult:
     # unknown
     tried: tuple[str, ...] = ()
     timed_out: bool = False
+    cut_short: bool = False  # the clock or a crash ended the last search for a proof
     notes: tuple[str, ...] = ()
     suggestion: str | None = None  # a theorem with which the step was proved
     suggested_use: str | None = None  # the part of the library that holds it, if the file does not use that yet

@@ -31,6 +31,7 @@ class Trial:
         self.attempt: prove.Attempt | None = None  # the latest
         self.searched = False
         self.timed_out = False
+        self.cut_short = False  # the latest search for a proof did not run to its end
         self.failures: list[str] = []
         self.unfinished: str | None = None  # why a search that had to run to its end did not
 
@@ -79,17 +80,21 @@ class Trial:
             return self.attempt.proved or None
 
         if self.verdict == "unknown":
-            self.stage(f"{effort} search for a proof", seconds, work)
+            outcome = self._run(f"{effort} search for a proof", seconds, work)
+            self.cut_short = isinstance(outcome, Spent) and bool(outcome.timed_out or outcome.failure)
 
     def stage(self, stage: str, seconds: float, work: Callable[[float], Found | None]) -> Found | None:
         """Runs `work` on this check's budget, and keeps what went wrong with it for the report."""
+        outcome = self._run(stage, seconds, work)
+        return None if isinstance(outcome, Spent) else outcome
+
+    def _run(self, stage: str, seconds: float, work: Callable[[float], Found | None]) -> Found | Spent:
         outcome = self.budget.run(f"{self.name}: {stage}", seconds, work)
-        if not isinstance(outcome, Spent):
-            return outcome
-        self.timed_out |= outcome.timed_out
-        if outcome.failure:
-            self.failures.append(f"the {stage} did not finish: {outcome.failure}")
-        return None
+        if isinstance(outcome, Spent):
+            self.timed_out |= outcome.timed_out
+            if outcome.failure:
+                self.failures.append(f"the {stage} did not finish: {outcome.failure}")
+        return outcome
 
     def to_the_end(self, stage: str, seconds: float, work: Callable[[float], Found | None]) -> Found | None:
         """Runs a search whose finding nothing would let a claim pass, in time of its own. See `unfinished`."""

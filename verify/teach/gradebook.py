@@ -11,13 +11,18 @@ from dataclasses import asdict
 from verify.report.text import count, neutral
 from verify.teach.marks import Graded
 
+_WORDS = {True: "passed", False: "failed", None: "not marked"}
+
 
 def as_text(graded: Sequence[Graded]) -> str:
     lines = []
     for each in graded:
-        lines.append(f"{each.file}: {each.score} of {len(each.marks)}")
+        unmarked = sum(mark.passed is None for mark in each.marks)
+        lines.append(
+            f"{each.file}: {each.earned} of {len(each.marks)}" + (f", {unmarked} not marked" if unmarked else "")
+        )
         for mark in each.marks:
-            lines.append(f"  passed  {mark.name}" if mark.passed else f"  failed  {mark.name}: {mark.reason}")
+            lines.append(f"  {_WORDS[mark.passed]}  {mark.name}" + ("" if mark.passed else f": {mark.reason}"))
         lines.append("")
     full = sum(each.score == len(each.marks) for each in graded)
     lines.append(f"{count(len(graded), 'submission')}, {full} with full marks")
@@ -30,15 +35,18 @@ def as_json(graded: Sequence[Graded]) -> str:
 
 
 def as_csv(graded: Sequence[Graded]) -> str:
-    """A row for each submission: its score, 1 or 0 for each exercise, and the reasons for the zeros."""
+    """A row for each submission: its score, 1, 0 or nothing for each exercise, and the reasons for what is not 1."""
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["file", "score", *(_as_text(mark.name) for mark in graded[0].marks), "reasons"])
     for each in graded:
-        reasons = " | ".join(f"{mark.name}: {mark.reason}" for mark in each.marks if not mark.passed)
-        writer.writerow(
-            [_as_text(each.file), each.score, *(int(mark.passed) for mark in each.marks), _as_text(reasons)]
+        reasons = " | ".join(
+            f"{mark.name}: {'not marked: ' if mark.passed is None else ''}{mark.reason}"
+            for mark in each.marks
+            if not mark.passed
         )
+        points = [None if mark.passed is None else int(mark.passed) for mark in each.marks]
+        writer.writerow([_as_text(each.file), each.score, *points, _as_text(reasons)])
     return stream.getvalue()
 
 

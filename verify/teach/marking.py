@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from verify.documents.files import is_notes
 from verify.documents.source import Span
 from verify.elaborate.claims import Claim
 from verify.elaborate.locate import library_root, resolve_use
@@ -17,56 +19,65 @@ from verify.elaborate.walk import cited
 from verify.report import diagnostics
 from verify.run.budget import History
 from verify.run.dispatch import with_their_cited
-from verify.run.options import Options
+from verify.run.files import with_their_uses
 from verify.run.packing import fingerprint
+from verify.run.results import ClaimResult
 from verify.run.verdict import judge
 from verify.run.worker import at_most, heartbeat
 from verify.teach.comparison import difference
-from verify.teach.marks import Fault, Mark
+from verify.teach.marks import Fault, Mark, Round
 from verify.teach.restatement import restates
 from verify.teach.sheet import Sheet, first_gap
 from verify.teach.small_steps import first_large_step
+from verify.teach.submissions import mentions
+
+FAIR_SHARE = 0.5  # of a processor. With less, running out of time says nothing about the work
 
 
-def mark_submission(
-    sheet: Path, submission: Path, first: int, history: History, options: Options, seconds: float
-) -> list[Mark]:
-    """The marks from exercise `first` on. Each goes out with a heartbeat too, in case a later one costs the worker.
+def mark_submission(round_: Round, submission: Path, names: Sequence[str], history: History) -> list[Mark]:
+    """The marks of these exercises. Each goes out with a heartbeat too, in case a later one costs the worker.
 
-    Reading the file, and each exercise, may take `seconds`. `history` is that of exercise `first`.
+    `history` is that of the first.
     """
-    with at_most(seconds):
-        marker = _marker(sheet, options)
+    with at_most(round_.seconds):
+        marker = _marker(round_)
         module = marker.loader.load(submission)
-    heartbeat(seconds, "read")
+    heartbeat(round_.seconds, "read")
     marks: list[Mark] = []
-    for exercise in marker.sheet.exercises[first:]:
-        with at_most(seconds):
+    for exercise in (exercise for exercise in marker.sheet.exercises if exercise.name in names):
+        with at_most(round_.seconds):
             marks.append(marker.mark(exercise, module, {} if marks else history))
-        heartbeat(seconds, marks[-1])
+        heartbeat(round_.seconds, marks[-1])
     return marks
 
 
 @cache
-def _marker(sheet: Path, options: Options) -> _Marker:
-    return _Marker(sheet, options)
+def _marker(round_: Round) -> _Marker:
+    return _Marker(round_)
 
 
 class _Marker:
-    def __init__(self, sheet: Path, options: Options) -> None:
-        def resolve(name: str, beside: Path | None) -> Path | None:
-            """A submission is handed in alone, so what it does not bring is looked for where the sheet looks."""
-            found = resolve_use(name, beside)
-            brought = found and found != beside and not _in_library(str(found))
-            return found if brought or (beside and _in_library(str(beside))) else resolve_use(name, sheet) or found
-
-        self.loader = Loader(resolve)
-        self.sheet = Sheet(self.loader.load(sheet))
-        self.options = replace(options, advice=False, thorough=False)
+    def __init__(self, round_: Round) -> None:
+        self._sheet_uses: dict[str, Path | None] | None = None
+        self.round = round_
+        self.loader = Loader(self._resolve)
+        self.sheet = Sheet(self.loader.load(round_.sheet))
+        everything = with_their_uses([self.sheet.module])
+        self._sheet_uses = {name: Path(used.file) for module in everything for name, used in module.named_uses}
+        self.options = replace(round_.options, advice=False, thorough=False)
         # By fingerprint, since a class hands in one proof many times: the fault, and which of the claim's spans has it.
-        self._faults: dict[tuple[str, bool], tuple[str, int] | None] = {}
+        self._faults: dict[tuple[str, bool], tuple[Fault, int] | None] = {}
         self._restates = cache(restates)
         self._histories: dict[Claim, History] = {}
+
+    def _resolve(self, name: str, beside: Path | None) -> Path | None:
+        """What lies beside a submission may be another student's, so the sheet's files and the library come first."""
+        if self._sheet_uses is None or (beside and _in_library(str(beside))):
+            return resolve_use(name, beside)
+        if found := self._sheet_uses.get(name) or resolve_use(name, None):
+            return found
+        brought = resolve_use(name, beside)
+        return brought if brought and brought != beside else resolve_use(name, self.round.sheet) or brought
 
     def mark(self, exercise: Claim, module: Module, history: History) -> Mark:
         claim = next((claim for claim in module.claims if claim.name == exercise.name), None)
@@ -77,7 +88,8 @@ class _Marker:
         place = (
             fault.span and f"{'' if fault.span.file == module.file else fault.span.file + ', '}line {fault.span.line}"
         )
-        return Mark(exercise.name, False, f"{place}: {fault.message}" if place else fault.message)
+        reason = f"{place}: {fault.message}" if place else fault.message
+        return Mark(exercise.name, False if fault.is_settled else None, reason)
 
     def _faults_of(self, claim: Claim, exercise: Claim) -> Iterator[Fault]:
         """The cheap ones first."""
@@ -88,7 +100,8 @@ class _Marker:
         own = [each for each in (claim, *beneath) if each.span.file == claim.span.file]
         for each in own:
             yield from self._forbidden_citations(each, exercise)
-        for each in beneath:
+        prelude = [source for each in beneath for source in cited(each) if source.in_prelude]
+        for each in (*beneath, *prelude):
             if each not in own and self._restates(each, exercise):
                 yield Fault(f"it rests on `{each.name}` of {_shown(each)}, which is the exercise itself", claim.span)
         for each in (claim, *beneath):
@@ -108,37 +121,55 @@ class _Marker:
 
     def _forbidden_citations(self, claim: Claim, exercise: Claim) -> Iterator[Fault]:
         for source in cited(claim):
-            if source.span.file == claim.span.file or source.in_prelude:
+            if source.span.file == claim.span.file and not source.in_prelude:
                 continue
             origin = f"`{source.name}` of {_shown(source)}"
             if source.name == exercise.name or self._restates(source, exercise):
                 yield Fault(f"it cites {origin}, which is the exercise itself", claim.span)
-            elif self._is_given(source):
+            elif source.in_prelude or self._is_given(source):
                 continue
             elif not _in_library(source.span.file):
-                yield Fault(f"it cites {origin}: that file is changed, or is not one that the sheet uses", claim.span)
+                yield Fault(f"it cites {origin}, which is not a file that the sheet uses", claim.span)
             elif self.sheet.small_steps:
                 yield Fault(f"it cites {origin}, and this sheet allows only the theorems that it gives", claim.span)
 
     def _checked(self, claim: Claim, small: bool) -> Fault | None:
         key, spans = fingerprint(claim)
-        if (key, small) not in self._faults:
-            fault = self._check(claim, small)
-            place = spans.index(fault.span) if fault and fault.span in spans else spans.index(claim.span)
-            self._faults[key, small] = (fault.message, place) if fault else None
-        known = self._faults[key, small]
-        return Fault(known[0], spans[known[1]]) if known else None
+        if (key, small) in self._faults:
+            known = self._faults[key, small]
+            return replace(known[0], span=spans[known[1]]) if known else None
+        fault = self._check(claim, small)
+        if fault is None:
+            self._faults[key, small] = None
+        elif fault.is_settled or not self.round.is_last:  # else the next student's copy may have better luck
+            self._faults[key, small] = fault, spans.index(fault.span if fault.span in spans else claim.span)
+        return fault
 
     def _check(self, claim: Claim, small: bool) -> Fault | None:
         if small and (large := first_large_step(claim, self.options.timeout)):
             return large
+        started, used = time.monotonic(), time.process_time()
         result = judge(claim, self.options, self._histories.get(claim, {}))
         if result.passes():
             return None
         problem = diagnostics.of_claim(result)[0]
         values = ", ".join(text for heading, text in problem.details if heading in ("counterexample", "at"))
         notes = [text for heading, text in problem.details if heading == "note"]
-        return Fault("; ".join([problem.message + (f" (take {values})" if values else ""), *notes]), problem.span)
+        fault = Fault("; ".join([problem.message + (f" (take {values})" if values else ""), *notes]), problem.span)
+        if not _was_cut_short(result):
+            return fault
+        if notes:
+            return replace(fault, is_settled=False)
+        if time.process_time() - used < FAIR_SHARE * (time.monotonic() - started):
+            return replace(fault, message=f"{fault.message}: time ran out, and the machine was busy", is_settled=False)
+        message = f"{fault.message} in {self.options.timeout:g} s: take smaller steps"
+        return replace(fault, message=message, is_settled=self.round.is_last)
+
+
+def _was_cut_short(result: ClaimResult) -> bool:
+    """Whether the clock or a crash may have cost it the pass. A search for a counterexample never wins one."""
+    evaluation = result.kind == "refute" and result.timed_out
+    return result.verdict == "unknown" and bool(result.notes or evaluation or any(s.cut_short for s in result.steps))
 
 
 def _absence(name: str, module: Module) -> Fault:
@@ -146,7 +177,9 @@ def _absence(name: str, module: Module) -> Fault:
     errors = [error for error in module.errors if isinstance(declared, Span) and error.span.start >= declared.start]
     if errors or (module.errors and not module.claims):
         error = (errors or module.errors)[0]
-        return Fault(error.message, error.span if module.text else None)
+        return Fault(error.message, error.span) if module.text else Fault(error.message, is_settled=False)
+    if is_notes(module.file) and mentions([name], module.text):
+        return Fault(f"`{name}` stands outside any ```proof block, so it was not read", is_settled=False)
     return Fault(f"the submission has no claim called `{name}`")
 
 
@@ -162,11 +195,10 @@ def _missing_values(claim: Claim) -> Iterator[Fault]:
 
 
 def _blamed(faulty: Claim, claim: Claim, fault: Fault) -> Fault:
-    return (
-        fault
-        if faulty is claim
-        else replace(fault, message=f"it rests on `{faulty.name}`, which fails: {fault.message}")
-    )
+    if faulty is claim:
+        return fault
+    state = "fails" if fault.is_settled else "is not settled"
+    return replace(fault, message=f"it rests on `{faulty.name}`, which {state}: {fault.message}")
 
 
 def _in_library(file: str) -> bool:
@@ -174,4 +206,6 @@ def _in_library(file: str) -> bool:
 
 
 def _shown(claim: Claim) -> str:
+    if claim.in_prelude:
+        return "the prelude"
     return "the library" if _in_library(claim.span.file) else claim.span.file

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from verify.elaborate.walk import obligations
 from verify.run.files import with_their_uses
 
 # A comment, so that a sheet stays an ordinary proof file.
-_SMALL_STEPS = re.compile(r"^[ \t>]*(#+|<!--|%+)\s*grade\s*:\s*small[\s_-]*steps?\b", re.I | re.M)
+_SMALL_STEPS = re.compile(r"(?<![^\s>])(?:#+|<!--|%+)\s*grad(?:e|ing)\s*[:=]?\s*small[\s_-]*steps?\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,10 @@ class Sheet:
 
     @cached_property
     def small_steps(self) -> bool:
-        return bool(_SMALL_STEPS.search(self.module.text))
+        text = self.module.text
+        if self.module.file.lower().endswith(".ipynb"):
+            text = "\n".join("".join(cell.get("source", "")) for cell in json.loads(text)["cells"])
+        return bool(_SMALL_STEPS.search(text))
 
 
 def first_gap(claim: Claim) -> Obligation | None:
