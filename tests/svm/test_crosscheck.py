@@ -1,10 +1,12 @@
 """`verify crosscheck`: planted bugs are found and shrunk, right trainers pass, and bad targets are refused."""
 
 import doctest
+import itertools
 import json
 import re
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -46,7 +48,6 @@ X, Y = [[0, 0], [0, 2], [2, 1], [5, 5]], [-1, -1, 1, 1]
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
     """A loaded machine must not cut a run short."""
-    monkeypatch.setattr(hunt, "SEARCH_SECONDS", 600)
     monkeypatch.setattr(hunt, "SHRINK_SECONDS", 600)
 
 
@@ -217,17 +218,23 @@ def test_a_loop_is_a_finding_and_is_shrunk():
     assert finding.kind == "hung" and len(finding.sample.y) <= 6
 
 
-def test_slowness_on_many_rows_is_neither_a_finding_nor_a_pass(only, monkeypatch):
-    only(crowd=20)
-    monkeypatch.setattr(hunt, "MOST_DRAWS", 20)
+def test_many_rows_get_longer_and_a_hang_on_them_is_a_finding(monkeypatch):
+    allowed = []
 
-    def slow(X, y):
-        while len(X) > hunt.MOST_ROWS_FOR_A_HANG:
-            pass
-        return trainers.rounded(X, y)
+    def hang(_, sample, seconds):
+        allowed.append(seconds)
+        return hunt.Mishap("hung", "it gave no answer")
 
-    with pytest.raises(TargetError, match="no example could be checked: .* so it then got at most 20"):
-        crosscheck(slow, examples=1, timeout=0.05)
+    monkeypatch.setattr(hunt.Trainer, "ask", hang)
+    with pytest.raises(AssertionError, match="it gave no answer"):
+        assert_obeys_theorems(trainers.rounded, [[n] for n in range(100)], [-1] * 50 + [1] * 50, timeout=2)
+    assert allowed == [10]
+
+
+def test_a_slow_trainer_gets_every_example(monkeypatch):
+    monkeypatch.setattr(hunt, "EXAMPLES", 5)
+    monkeypatch.setattr(hunt, "time", SimpleNamespace(monotonic=itertools.count(step=100).__next__))
+    assert crosscheck(trainers.rounded, timeout=60).examples == 5
 
 
 @pytest.mark.parametrize(

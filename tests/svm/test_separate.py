@@ -64,6 +64,14 @@ def test_hulls_that_touch_only_in_exact_decimals(run):
     assert "'2' (1 row)" in answer["notes"][0]
 
 
+def test_row_numbers_do_not_make_sorted_rows_separable(run):
+    rows = "".join(f"{n},{n % 3},{n // 5}\n" for n in range(10))
+    status, out, err = run(rows)
+    assert (status, out) == (2, "") and "give --ignore 1" in err
+    assert "are not linearly separable" in run(rows, "--ignore", "1")[1]
+    assert "are linearly separable" in run("day,x,kind\n" + rows)[1]
+
+
 def test_fractions_of_any_length_are_written():
     assert ratio(F(1, 10**5000)) == "1/1" + "0" * 5000
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import sys
 
 from verify.commands.arguments import wrong_call
+from verify.report.progress import Progress
 from verify.report.text import neutral
 from verify.svm.crosscheck import TargetError, as_json, as_text, crosscheck
 from verify.svm.crosscheck.settings import EXAMPLES, Settings
@@ -19,9 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--C", "-C", type=float, metavar="C", help="check a soft-margin trainer with this penalty")
     parser.add_argument("--seed", type=int, default=Settings.seed, metavar="N", help="default: %(default)s")
-    parser.add_argument(
-        "--examples", type=int, metavar="N", help=f"data sets to try (default: {EXAMPLES}, or fewer for a slow trainer)"
-    )
+    parser.add_argument("--examples", type=int, metavar="N", help=f"data sets to try (default: {EXAMPLES})")
     parser.add_argument(
         "--tolerance",
         type=float,
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=Settings.timeout,
         metavar="SECONDS",
-        help="one call that takes longer has hung (default: %(default)g)",
+        help="a call that takes longer for each 20 rows has hung (default: %(default)g)",
     )
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
     except ValueError as error:
         wrong_call(f"--{error}")
     try:
-        outcome = crosscheck(args.target, **options)
+        with Progress(sys.stderr, "examples") as progress:
+            outcome = crosscheck(args.target, progress=progress, **options)
     except TargetError as error:
         wrong_call(neutral(f"cannot check {args.target!r}: {error}"))
     print((as_json if args.format == "json" else as_text)(outcome))

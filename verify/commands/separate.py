@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.commands.arguments import add_force, wrong_call
+from verify.documents.files import start_of
 from verify.documents.source import SourceError
 from verify.report.outputs import check_output, write_outputs
 from verify.report.text import error_line, neutral
@@ -56,14 +57,32 @@ def run(args: argparse.Namespace) -> int:
             decimal=args.decimal,
             encoding=args.encoding,
         )
+        certificate = separate(data.rows, data.signs)
+        _refuse_separation_by_row_number(args.data, data, certificate)
     except SourceError as error:
         print(error_line(error), file=sys.stderr)
         return 2
-    certificate = separate(data.rows, data.signs)
     print((as_json if args.format == "json" else as_text)(data, certificate))
     if args.plot:
         write_outputs({args.plot: _picture(args.plot.suffix, data, certificate)}, [args.data], args.force)
     return 0
+
+
+def _refuse_separation_by_row_number(path: Path, data: Dataset, certificate: Separation | Overlap) -> None:
+    """Rows that are sorted by class are always separable by their numbers."""
+    import numpy as np
+
+    from verify.svm import Overlap, separate
+
+    if data.counter is None or isinstance(certificate, Overlap):
+        return
+    if isinstance(separate(np.delete(data.rows, data.counter, axis=1), data.signs), Overlap):
+        column = data.columns[data.counter]
+        raise SourceError(
+            start_of(str(path)),
+            f"the classes are separable only with {column}, which seems to number the rows; "
+            f"give --ignore {column.split()[-1]}, or add a header that names it if it is a feature",
+        )
 
 
 def _check_plot(path: Path) -> None:

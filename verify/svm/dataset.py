@@ -18,6 +18,7 @@ from verify.svm.table import Table, counts_rows
 
 Key = Decimal | str
 LISTED_CLASSES = 12
+FEWEST_COUNTED = 10  # rows; 0, 1, 2 are as likely the coordinates of a small example
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Dataset:
     positive: str
     negative: str
     notes: list[str]  # on every line and column that is left out
+    counter: int | None = None  # the position of a feature that has no name, and may only number the rows
 
 
 def read_dataset(
@@ -63,6 +65,7 @@ def read_dataset(
         positive=classes.named(upper),
         negative=classes.named(lower),
         notes=table.notes,
+        counter=_counter(table, columns),
     )
 
 
@@ -91,7 +94,7 @@ def _feature_columns(table: Table, ignore: Sequence[str]) -> list[int]:
             raise table.whole_error(column, message)
         else:
             columns.append(column)
-            if counts_rows(cells) and len(cells) >= 10:
+            if counts_rows(cells) and len(cells) >= FEWEST_COUNTED:
                 table.notes.append(
                     f"{table.describe(column)} is used as a feature, but seems to number the rows; "
                     f"--ignore {column + 1} leaves it out"
@@ -99,6 +102,14 @@ def _feature_columns(table: Table, ignore: Sequence[str]) -> list[int]:
     if not columns:
         raise table.whole_error(0, "no column is left beside the label; at least one feature is needed")
     return columns
+
+
+def _counter(table: Table, columns: list[int]) -> int | None:
+    if table.header or len(columns) < 2 or len(table.rows) < FEWEST_COUNTED:
+        return None
+    return next(
+        (at for at, column in enumerate(columns) if counts_rows([row.cells[column] for row in table.rows])), None
+    )
 
 
 def _has_fraction(cell: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from verify.svm.crosscheck.hunt import Finding, Hunt, Outcome
+from verify.svm.crosscheck.hunt import Finding, Hunt, Outcome, Progress
 from verify.svm.crosscheck.sample import Sample
 from verify.svm.crosscheck.settings import Settings
 from verify.svm.crosscheck.targets import OURS, TargetError
@@ -17,9 +17,9 @@ from verify.svm.points import Points
 __all__ = ["Finding", "Outcome", "TargetError", "as_json", "as_text", "assert_obeys_theorems", "crosscheck"]
 
 
-def crosscheck(target: Any = None, **options: Any) -> Outcome:
+def crosscheck(target: Any = None, *, progress: Progress | None = None, **options: Any) -> Outcome:
     """The target is `"module:name"`, `"file.py:name"` or the trainer itself. The options are those of the command."""
-    with _hunt(Settings(target, **options)) as hunt:
+    with _hunt(Settings(target, **options), progress) as hunt:
         return hunt.run()
 
 
@@ -33,6 +33,6 @@ def assert_obeys_theorems(target: Any, X: Any, y: Any, **options: Any) -> None:
 
 
 @contextmanager
-def _hunt(settings: Settings) -> Iterator[Hunt]:
+def _hunt(settings: Settings, progress: Progress | None = None) -> Iterator[Hunt]:
     with Trainer(OURS if settings.target is None else settings.target, settings.C) as trainer:
-        yield Hunt(trainer, settings)
+        yield Hunt(trainer, settings, progress)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import hypothesis
@@ -21,17 +21,17 @@ from verify.svm.crosscheck.statements import theorems
 from verify.svm.crosscheck.targets import TargetError
 from verify.svm.crosscheck.trainer import Answer, Mishap, Trainer
 
-# Unless a number of examples is asked for, the search and then the shrinking end this long after the start.
-SEARCH_SECONDS, SHRINK_SECONDS = 17.0, 21.0
+SHRINK_SECONDS = 15.0
 LEAST_SHRINK_SECONDS = 3.0
 # Hypothesis follows each recipe with up to six near copies. A trainer's time is better spent on fresh ones.
 THINNING = 7
 MOST_DRAWS = 50 * THINNING  # for each example: data that is unfair does not count
-# On more rows than this, a trainer that runs out of time may only be slow.
-MOST_ROWS_FOR_A_HANG = 20
+ROWS_FOR_A_TIMEOUT = 20  # on more, a trainer gets longer in proportion
 # While shrinking, a call counts as hung after this many times the slowest answer. The result is then confirmed.
 HASTE, LEAST_PATIENCE = 10, 0.25
 PLAIN = 0.1
+
+Progress = Callable[[int, int, str], None]  # told the examples that are done, and their total
 
 
 @dataclass(frozen=True)
@@ -73,20 +73,18 @@ class _Stop(BaseException):
 
 
 class Hunt:
-    def __init__(self, trainer: Trainer, settings: Settings) -> None:
-        self.started = time.monotonic()
-        self.trainer, self.settings = trainer, settings
+    def __init__(self, trainer: Trainer, settings: Settings, progress: Progress | None = None) -> None:
+        self.trainer, self.settings, self.progress = trainer, settings, progress
         about = trainer.about()
         self.separable_only = about.is_estimator and settings.C is None
         self.notes = list(about.notes)
         self.examples = 0
-        self.most_rows = math.inf
         self.slowest = 0.0
 
     def run(self) -> Outcome:
         finding = self._search()
         if not self.examples:
-            raise TargetError("no example could be checked: " + "; ".join(self.notes))
+            raise TargetError("; ".join(["no example could be checked", *self.notes]))
         if finding and finding.kind == "hung":
             self.notes.append("if the trainer is only slow, give a longer --timeout")
         return self.outcome(finding and self._shrunk(finding))
@@ -101,7 +99,7 @@ class Hunt:
         if self.separable_only and isinstance(judge.exact, Overlap):
             raise Unfair("the classes are not separable, and an estimator cannot say so")
         asked = time.monotonic()
-        answer = self.trainer.ask(sample, seconds)
+        answer = self.trainer.ask(sample, seconds * max(1, len(sample.y) // ROWS_FOR_A_TIMEOUT))
         if isinstance(answer, Mishap):
             return Finding(sample, answer, judge.exact, answer)
         self.slowest = max(self.slowest, time.monotonic() - asked)
@@ -130,7 +128,7 @@ class Hunt:
             if next(draws) % THINNING:
                 return
             try:
-                finding = self._example(*cases.make(recipe))
+                finding = self._check_moved(*cases.make(recipe), settings.timeout)
             except Unfair:
                 return
             except Exception as error:
@@ -138,9 +136,8 @@ class Hunt:
             self.examples += 1
             if finding or self.examples == wanted:
                 raise _Stop(finding)
-            if settings.examples is None and self._elapsed() > SEARCH_SECONDS:
-                self.notes.append(f"time ran out before all {wanted} examples; --examples {wanted} has no time limit")
-                raise _Stop(None)
+            if self.progress:
+                self.progress(self.examples, wanted, "the trainer")
 
         theorems()  # loading raises the recursion limit, which Hypothesis warns of if it happens in a test
         with scratch_home():
@@ -152,23 +149,11 @@ class Hunt:
                 return stop.args[0]
         return None
 
-    def _example(self, sample: Sample, move: Move) -> Finding | None:
-        if len(sample.y) > self.most_rows:
-            raise Unfair("the trainer is too slow for this many rows")
-        finding = self._check_moved(sample, move, self.settings.timeout)
-        if finding and finding.kind == "hung" and len(sample.y) > MOST_ROWS_FOR_A_HANG:
-            self.most_rows = MOST_ROWS_FOR_A_HANG
-            self.notes.append(
-                f"{finding.fault.message} on {len(sample.y)} rows, so it then got at most {self.most_rows}"
-            )
-            raise Unfair("the trainer is too slow for this many rows")
-        return finding
-
     def _shrunk(self, first: Finding) -> Finding:
         timeout = self.settings.timeout
         patience = min(timeout, max(LEAST_PATIENCE, HASTE * self.slowest))
-        spare = SHRINK_SECONDS - (self._elapsed() if self.settings.examples is None else 0)
-        deadline = time.monotonic() + max(spare - (timeout if first.kind == "hung" else 0), LEAST_SHRINK_SECONDS)
+        spare = SHRINK_SECONDS - (timeout if first.kind == "hung" else 0)
+        deadline = time.monotonic() + max(spare, LEAST_SHRINK_SECONDS)
         best = smallest = first  # the latest finding, and the first that had its shape
 
         def fails(sample: Sample) -> bool:
@@ -190,6 +175,3 @@ class Hunt:
         if best.kind != "hung" or best is first:
             return best
         return self._check_moved(best.before or best.sample, best.move, timeout) or first
-
-    def _elapsed(self) -> float:
-        return time.monotonic() - self.started
