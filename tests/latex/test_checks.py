@@ -116,4 +116,5 @@ def test_a_later_check_uses_an_earlier_one_only_if_that_was_proved():
 def test_the_labelled_notes_have_errors_just_where_they_should():
     text = (CORPUS / "notes.md").read_text(encoding="utf-8")
     labels = labels_in(text)
-    assert {claim.name for claim in load(text).claims} == {name for name in labels if labels[name] != "error"}
+    whole = {claim.name for claim in load(text).claims if not claim.is_partial}
+    assert whole == {name for name in labels if labels[name] != "error"}

@@ -36,6 +36,7 @@ a = b \text{ or } a = c  ->  a = b or a = c
 a = b \implies b = c \implies a = c  ->  a = b implies b = c; a = b and b = c implies a = c
 a = b \iff b = a  ->  a = b iff b = a
 a = b \quad \text{if } a > 0  ->  a > 0 implies a = b
+\begin{aligned} a &= b \\ c &= s \quad \text{if } a > 0 \end{aligned}  ->  a = b; a > 0 implies c = s
 y_i \ge 0, \quad i = 1, \dots, m  ->  forall i in 1..m: y[i] >= 0
 y_i \ge 0 \quad (i = 1, 2, \ldots, m)  ->  forall i in 1..m: y[i] >= 0
 y_i \ge 0 \quad \forall i  ->  forall i in 1..m: y[i] >= 0
@@ -66,7 +67,6 @@ a = b §\text{ + const}  ->  not read
 a = b \quad §\text{up to a constant}  ->  not read
 a = b \quad §\text{(by A)} = (c)  ->  not read
 a = b \quad §\text{since } b = c \text{, so } c = s  ->  is not declared
-\begin{aligned} a &= b \\ c &= s \quad \text{if } §a > 0 \end{aligned}  ->  a qualifier of the last statement
 a > 0 \implies g(a) > 0 \quad \forall §a  ->  a qualifier of one side
 \sum_{§i=j} y_i = 0  ->  a lower limit and a condition
 \frac{\partial §g(b)}{\partial a} = 0  ->  does not depend
@@ -158,7 +158,7 @@ def test_two_forms_of_a_letter_may_be_two_symbols():
 
 
 def test_brackets_after_a_let_may_name_its_variables():
-    links = links_of(r"\nabla_w J(w) = \nabla J(w) = J (u + v)", with_let(r"J = \|w\|^2"))
+    links = links_of(r"\nabla_w J(w) = \nabla J(w) = J \cdot (u + v)", with_let(r"J = \|w\|^2"))
     assert links == ["grad(J, w) = grad(J, w)", "grad(J, w) = J*(u + v)"]
 
 

@@ -41,7 +41,7 @@ u \odot v  ->  [u[j]*v[j] for j in 1..n]
 \frac12 a + \dfrac{a}b + {a \over b} + ab/c  ->  1/2*a + a/b + a/b + a*b/c
 a/b \cdot c  ->  a/b*c
 1.5a + .5  ->  1.5*a + 0.5
-\sqrt a b + \sqrt[3]{a}  ->  sqrt(a)*b + a^(1/3)
+\sqrt a b + \sqrt[4]{a}  ->  sqrt(a)*b + a^(1/4)
 e^{a} + \mathrm{e}^{-a} + e + e^{(a+b)c}  ->  exp(a) + exp(-a) + exp(1) + exp((a + b)*c)
 a^{(b+c)}  ->  a^(b + c)
 \exp\{a\} \exp(b)^2  ->  exp(a)*exp(b)^2
@@ -85,7 +85,7 @@ a + u_1 v_1 + \dots + u_n v_n  ->  a + sum(u[i]*v[i] for i in 1..n)
 \nabla f(u) + \nabla_u f(u) + \frac{\partial f(u)}{\partial u} + \nabla_u f  ->  grad(f(u), u) + grad(f(u), u) + grad(f(u), u) + grad(f(u), u)
 \nabla f(u)^T (v - u) + \nabla_u f(u)^\top v  ->  grad(f(u), u)^T*(v - u) + grad(f(u), u)^T*v
 \nabla f(u) \cdot u  ->  dot(grad(f(u), u), u)
-\nabla f(u + v) + \nabla_w f(w^*)  ->  grad_f(u + v) + grad(f(w_star), w_star)
+\nabla f(u + v) + \nabla_w f(w^*)  ->  grad_f(u + v) + grad_f(w_star)
 \nabla_w \frac12 (Aw - y)^T (Aw - y)  ->  grad(1/2*(A*w - y)^T*(A*w - y), w)
 \nabla_w w^T B w + u  ->  grad(w^T*B*w, w) + u
 \frac{d}{dt} t e^t + \frac{\mathrm{d} t^2}{\mathrm{d} t} + \partial_t (t^2) a  ->  grad(t*exp(t), t) + grad(t^2, t) + grad(t^2, t)*a

@@ -94,5 +94,6 @@ def _gradient(expr: Expr, variable: Expr, span: Span, context: Context) -> Expr:
         )
     if is_integral(root.type):
         raise SourceError(variable.span, f"`grad` needs a real variable, but {said(variable)}: declare it `in Real`")
+    context.check_can_vary(root.symbol, expr, span)
     expr = fitted(expr, REAL, context, "what `grad` differentiates")
     return Expr(Op.GRAD, (expr, variable), widened(variable.type), span)

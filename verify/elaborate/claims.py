@@ -190,6 +190,9 @@ class Claim:
     witness: Witness | None = None
     in_prelude: bool = False
     is_check: bool = False  # its conclusion is just its links, so a counterexample to one of them refutes it
+    is_partial: bool = False  # some of its links could not be read, so it cannot pass
+    milder: Claim | None = None  # another reading, which asks less: the claim fails only if that does too
+    doubt: str = ""  # where the two readings part
 
     @property
     def written_proof(self) -> Proof | None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from verify.documents.limits import MAX_SCOPE
-from verify.documents.source import SourceError
+from verify.documents.source import SourceError, Span
 from verify.elaborate.claims import Entry, Fact, Scope
 from verify.elaborate.names import Names
 from verify.elaborate.substitute import mention
@@ -29,6 +29,7 @@ class LocalFunction:
     captured: tuple[Symbol, ...]
     parameters: tuple[Binder, ...]  # these and `result` are in terms of the outer variables
     result: Type
+    lets: frozenset[Symbol] = frozenset()  # those that were written out in its body
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Context:
     condition: _Condition | None = None  # within a statement: the left of an `and`, a filter, and the like
     functions: Mapping[str, LocalFunction] = field(default_factory=dict)
     bound: frozenset[Symbol] = frozenset()  # those that the present term binds
+    taken: tuple[Node, ...] = ()  # the formulas of this claim, or of the comments so far
+    around: Sequence[Node] = ()  # all formulas between the same two `reset`s
 
     def entered(self, *entries: Entry) -> Context:
         """The context after the entries, whose names and labels hide earlier ones."""
@@ -63,6 +66,22 @@ class Context:
 
     def assuming(self, statement: Expr) -> Context:
         return replace(self, condition=_Condition(statement, self.condition))
+
+    def called_in(self, expr: Expr) -> Iterator[LocalFunction]:
+        functions = {function.definition: function for function in self.functions.values()}
+        pending, seen = [expr] if functions else [], set[int]()
+        while pending:
+            if id(node := pending.pop()) not in seen:
+                seen.add(id(node))
+                yield from [functions[node.definition]] if node.definition in functions else []
+                pending += [node.symbol.value] if node.symbol and node.symbol.value else node.args
+
+    def check_can_vary(self, symbol: Symbol, expr: Expr, span: Span) -> None:
+        """A function holds the value of a `let`, and would not move with it."""
+        for function in self.called_in(expr) if symbol.value else ():
+            if symbol in function.lets:
+                name = function.definition.name
+                raise SourceError(span, f"`{name}` cannot vary with the `let` `{symbol.name}`: make that a parameter")
 
     def known(self) -> Iterator[Expr]:
         for entry in self.scope:

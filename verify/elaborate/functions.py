@@ -13,6 +13,8 @@ from verify.elaborate.tree import Binder, Definition, Expr, Op
 
 def local_function(name: str, parameters: Sequence[Binder], body: Expr, span: Span, context: Context) -> LocalFunction:
     """A closed definition, in which each outer variable of the body is one more parameter, an implicit one."""
+    lets = frozenset(symbol for symbol in free_symbols(body) if symbol.value)
+    lets = lets.union(*(function.lets for function in context.called_in(body)))
     body = without_lets(body)
     own = {binder.symbol for binder in parameters}
     parts = [part for binder in parameters for part in (*sizes_in(binder.symbol.type), binder.premise) if part]
@@ -27,7 +29,7 @@ def local_function(name: str, parameters: Sequence[Binder], body: Expr, span: Sp
         copying, copy = copying.under(binder)
         binders.append(copy)
     return LocalFunction(
-        Definition(name, tuple(binders), copying.term(body), span), captured, (*parameters,), body.type
+        Definition(name, tuple(binders), copying.term(body), span), captured, (*parameters,), body.type, lets
     )
 
 

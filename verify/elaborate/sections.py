@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from verify.documents.source import SourceError, Span
 from verify.elaborate.binders import bind
@@ -13,11 +14,12 @@ from verify.elaborate.context import Context, LocalFunction
 from verify.elaborate.functions import local_function
 from verify.elaborate.hints import hint
 from verify.elaborate.names import Names
-from verify.elaborate.proofs import Lines
+from verify.elaborate.printing import show_definition, show_header_line
+from verify.elaborate.proofs import Lines, written
 from verify.elaborate.terms import term
 from verify.elaborate.toplevel import check_is_new, read_header_line
-from verify.elaborate.tree import Expr
-from verify.elaborate.undeclared import implicit_sizes, moved_names, size_binder
+from verify.elaborate.tree import Expr, Symbol
+from verify.elaborate.undeclared import implicit_sizes, size_binder, with_formulas_of
 from verify.syntax.greek import spelt_out
 from verify.syntax.surface import Assignment, Check, Define, Node, Statement
 
@@ -35,7 +37,7 @@ class Section:
         self.spoilt: Span | None = None  # the first statement that has an error
         self._lines: list[HeaderLine] = []
         self._sizes: dict[str, Span] = {}
-        self._header = Lines(Context(names))
+        self._header = Lines(Context(names, around=formulas))
 
     @property
     def context(self) -> Context:
@@ -47,12 +49,13 @@ class Section:
         declared = {
             spelt_out(name) for name in (*self.context.values, *self.context.functions) if name not in self._sizes
         }
-        nodes = [node for written in as_statement(define).terms() for node in written.walk()]
+        nodes = [node for each in as_statement(define).terms() for node in each.walk()]
         return any(name in declared - own for node in nodes for name in self._names_in(node))
 
     def _names_in(self, node: Node) -> Iterator[str]:
         if node.kind == "latex":
-            from verify.elaborate.latex.formulas import names_in, tree_of
+            from verify.elaborate.latex.formulas import names_in
+            from verify.elaborate.latex.parsed import tree_of
 
             yield from names_in(tree_of(node, self.names))
         elif node.kind == "name":
@@ -62,7 +65,7 @@ class Section:
         """Nothing changes if the line has an error."""
         statement = as_statement(line)
         sizes = implicit_sizes([statement], self.context)
-        context = replace(self.context, moved=self.context.moved | moved_names(statement.terms(), self.names))
+        context = with_formulas_of(statement.terms(), self.context)
         header = Lines(context.entered(*sizes))
         _read(line, header)
         self._header = header
@@ -78,13 +81,21 @@ class Section:
         stated = Statement("check", check.span, term=check.formula, by=check.by)
         terms = [node for line in (*map(as_statement, self._lines), stated) for node in line.terms()]
         sizes = [*(size_binder(*size) for size in self._sizes.items()), *implicit_sizes([stated], self.context)]
-        header = Lines(Context(self.names, moved_names(terms, self.names)).entered(*sizes))
+        header = Lines(with_formulas_of(terms, Context(self.names, around=self.formulas)).entered(*sizes))
         for line in self._lines:
             _read(line, header)
         context = header.context
-        links = claimed_steps(stated.term, context, term) if stated.term else []
+        steps = claimed_steps(written(stated), context, term)
         hints = [each for citation in check.by.citations for each in self._hints(hint(citation, context), context)]
-        claim = check_claim(name, check.span, context.scope, header.needs, links, hints, check.by.only)
+
+        def claim_of(links: Sequence[Expr]) -> Claim:
+            made = check_claim(name, check.span, context.scope, header.needs, links, hints, check.by.only)
+            return replace(made, is_partial=bool(steps.unread))
+
+        claim = replace(
+            claim_of(steps.links), milder=claim_of(steps.milder) if steps.milder else None, doubt=steps.doubt
+        )
+        self.errors += steps.unread
         self.checks.append(claim)
         return claim
 
@@ -93,12 +104,15 @@ class Section:
         from verify.elaborate.latex.formulas import claimed_steps
 
         sizes = implicit_sizes([Statement("check", formula.span, term=formula)], self.context)
-        return claimed_steps(formula, self.context.entered(*sizes), term)
+        steps = claimed_steps(formula, self.context.entered(*sizes), term)
+        if steps.unread:
+            raise steps.unread[0]
+        return steps.links
 
-    def _hints(self, written: Hint, context: Context) -> Sequence[Hint]:
-        if isinstance(written.source, Claim) and written.source in self.checks and not written.values:
-            return for_the_same_variables(written.source, context.scope, written.span), written
-        return (written,)
+    def _hints(self, cited: Hint, context: Context) -> Sequence[Hint]:
+        if isinstance(cited.source, Claim) and cited.source in self.checks and not cited.values:
+            return for_the_same_variables(cited.source, context.scope, cited.span), cited
+        return (cited,)
 
 
 def as_statement(line: HeaderLine) -> Statement:
@@ -119,17 +133,22 @@ def _read(line: HeaderLine, header: Lines) -> None:
 
 def _read_let(formula: Node, header: Lines) -> None:
     from verify.elaborate.latex import lets
-    from verify.elaborate.latex.formulas import read, tree_of
+    from verify.elaborate.latex.formulas import reader_for
 
-    equations, qualifiers = lets.equations(tree_of(formula, header.context.names))
+    equations, qualifiers = lets.equations(reader_for(formula, header.context, term)[0])
     for equation in equations:
-        declared = read(equation, header.context, term, lambda tex, at: lets.declared_by(tex, qualifiers, at))
+        _, at = reader_for(formula, header.context, term)
+        declared = at.in_one_way(partial(lets.declared_by, equation, qualifiers), _shown)
         if isinstance(declared, LocalFunction):
             _enter(declared, header)
         elif declared.value:
             check_is_new(declared.name, declared.span, header.context)
             header.need(declared.value, equation.span)
             header.enter(declared)
+
+
+def _shown(declared: Symbol | LocalFunction) -> str:
+    return show_definition(declared.definition) if isinstance(declared, LocalFunction) else show_header_line(declared)
 
 
 def _enter(function: LocalFunction, header: Lines) -> None:

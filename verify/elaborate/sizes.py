@@ -39,6 +39,20 @@ def equal_sizes(left: Expr, right: Expr, known: Iterable[Expr]) -> bool:
     return _Linear(ring).is_zero(difference, known)
 
 
+def constant_gap(left: Expr, right: Expr) -> Fraction | None:
+    """`left - right`, if that is a number."""
+    difference = _Ring().difference(left, right)
+    return None if any(difference) else difference.get((), Fraction(0))
+
+
+def linear_gap(left: Expr, right: Expr) -> tuple[dict[Symbol | None, Fraction], Fraction]:
+    """The weight of each variable in `left - right`, and its constant. None stands for all that is not linear."""
+    ring = _Ring()
+    difference = ring.difference(left, right)
+    rest = difference.pop((), Fraction(0))
+    return {ring.atoms[at[0]].symbol if len(at) == 1 else None: weight for at, weight in difference.items()}, rest
+
+
 def solve_size(pattern: Expr, actual: Expr, unknown: Symbol) -> Expr | None:
     """The value of `unknown` that makes the two equal, where `pattern` is linear in it."""
     if pattern.symbol is unknown:

@@ -11,14 +11,14 @@ from verify.elaborate.names import Names
 from verify.elaborate.proofs import Lines, prove
 from verify.elaborate.terms import term
 from verify.elaborate.tree import Binder, Definition
-from verify.elaborate.undeclared import implicit_sizes, moved_names
+from verify.elaborate.undeclared import implicit_sizes, with_formulas_of
 from verify.elaborate.witnesses import witness
 from verify.syntax.surface import Assertion, Broken, Define, Statement
 
 
 def elaborate_definition(define: Define, names: Names) -> Definition:
     line = Statement("define", define.span, term=define.body, binders=define.binders)
-    context = Context(names, moved_names(line.terms(), names))
+    context = with_formulas_of(line.terms(), Context(names))
     sizes = implicit_sizes([line], context)
     context = context.entered(*sizes)
     binders, inner = bind(define.binders, context, term)
@@ -30,7 +30,7 @@ def elaborate_definition(define: Define, names: Names) -> Definition:
 def elaborate_claim(assertion: Assertion, names: Names) -> Claim:
     lines = [*assertion.header, assertion.show]
     others = [*filter(None, [assertion.counterexample]), *(assertion.proof.steps if assertion.proof else ())]
-    empty = Context(names, moved_names((node for line in (*lines, *others) for node in line.terms()), names))
+    empty = with_formulas_of((node for line in (*lines, *others) for node in line.terms()), Context(names))
     header = Lines(empty.entered(*implicit_sizes(lines, empty)))
     for line in assertion.header:
         read_header_line(line, header)

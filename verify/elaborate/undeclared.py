@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from verify.documents.source import Span
 from verify.elaborate.binders import member_of
@@ -13,7 +14,7 @@ from verify.elaborate.tree import INTEGER, Binder, Definition, Symbol
 from verify.syntax.surface import Binding, Node, Statement
 
 
-def moved_names(terms: Iterable[Node], file_names: Names) -> frozenset[str]:
+def _moved_names(terms: Iterable[Node], file_names: Names) -> frozenset[str]:
     """The names that a `grad` among the terms differentiates in."""
     names = set()
     for node in (node for term in terms for node in term.walk()):
@@ -27,6 +28,13 @@ def moved_names(terms: Iterable[Node], file_names: Names) -> frozenset[str]:
 
             names.update(moved_by(node, file_names))
     return frozenset(names)
+
+
+def with_formulas_of(terms: Iterable[Node], context: Context) -> Context:
+    """The context, told what these terms differentiate in and which formulas they hold."""
+    terms = list(terms)
+    formulas = (node for term in terms for node in term.walk() if node.kind == "latex")
+    return replace(context, moved=context.moved | _moved_names(terms, context.names), taken=(*context.taken, *formulas))
 
 
 def implicit_sizes(lines: Iterable[Statement], context: Context) -> list[Binder]:
@@ -61,7 +69,8 @@ class _SizeFinder:
 
     def term(self, node: Node, declared: set[str]) -> None:
         if node.kind == "latex":
-            from verify.elaborate.latex.formulas import tree_of, undeclared_sizes
+            from verify.elaborate.latex.formulas import undeclared_sizes
+            from verify.elaborate.latex.parsed import tree_of
 
             for name, span in undeclared_sizes(tree_of(node, self._names), declared):
                 self._size(Node("name", (), span, name), declared)

@@ -101,8 +101,10 @@ class Checker:
     def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
         """A result for each claim, which takes the claims that it cites as true."""
         from verify.run.dispatch import judge_all
+        from verify.run.readings import under_every_reading
 
-        return judge_all(claims, options, self.pool, Cache(options) if options.cache else None, progress)
+        cache = Cache(options) if options.cache else None
+        return under_every_reading(claims, lambda some: judge_all(some, options, self.pool, cache, progress))
 
 
 def _loader() -> Loader:

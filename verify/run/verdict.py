@@ -101,7 +101,7 @@ class _Judge:
         if self.clash is not None:
             return "vacuous"
         if self._defined and self.rests_on is not None and self.claim.kind != "axiom":
-            return "proved"
+            return "unknown" if self.claim.is_partial else "proved"
         if any(step.verdict in ("refuted", "undefined") for step in self.steps):
             return "flawed"
         return "conditional" if self._defined and self.claim.kind == "axiom" else "unknown"

@@ -60,7 +60,7 @@ def survey(text: str, file: str) -> Survey:
                 place = len(formulas), line, piece, before, after
                 try:
                     parsed = parse_formula(piece.text, piece.span, macros)
-                    formulas.append(Formula(*place, parsed.tree, parsed.remarks))
+                    formulas.append(Formula(*place, parsed, tuple(remark.span for remark in parsed.remarks)))
                 except SourceError as error:
                     formulas.append(Formula(*place, error=error))
                 display_end = piece.end if piece.kind == "display" else display_end

@@ -62,7 +62,7 @@ def _as_name(token: Token) -> Token:
     from verify.syntax.latex.names import declared_name
     from verify.syntax.latex.parser import parse_formula
 
-    name = declared_name(parse_formula(token.text, span, Macros()).tree)
+    name = declared_name(parse_formula(token.text, span, Macros()))
     if name is None:
         raise SourceError(
             token.span, "this is no name: declare one symbol between the `$` signs, as in `$x_0$ in Real`"

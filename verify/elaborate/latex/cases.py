@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from verify.documents.source import SourceError
+from verify.elaborate.latex.arrows import statement
 from verify.elaborate.latex.reader import Reader
-from verify.elaborate.latex.statements import statement
+from verify.elaborate.latex.readings import Refusal
 from verify.elaborate.nodes import joined, literal, negation, proposition
 from verify.elaborate.shapes import unified
 from verify.elaborate.tree import REAL, Expr, Op
@@ -16,7 +16,7 @@ from verify.syntax.latex.tree import Tex
 def cases(tex: Tex, at: Reader) -> Expr:
     rows = [_value_and_condition(row) for row in tex.children]
     if not rows or any(condition is None for _, condition in rows[:-1]):
-        raise SourceError(tex.span, "each row of `cases` needs a condition, and only the last may be `otherwise`")
+        raise Refusal(tex.span, "each row of `cases` needs a condition, and only the last may be `otherwise`")
     conditions = [statement(condition, at) for _, condition in rows if condition]
     written = [
         (at.assuming(conditions[number]) if condition else at)(value) for number, (value, condition) in enumerate(rows)
@@ -53,12 +53,15 @@ def _value_and_condition(row: Tex) -> tuple[Tex, Tex | None]:
         rest = [replace(value, children=value.children[1:], signs=value.signs[1:])]
         value = value.children[0]
     if not rest:
-        raise SourceError(row.span, "this row of `cases` has no condition: add one, or `\\text{otherwise}`")
+        raise Refusal(row.span, "this row of `cases` has no condition: add one, or `\\text{otherwise}`")
     condition = rest[0]
     if condition.kind != "list":
         return value, condition
     if [sign.text for sign in condition.signs] == ["otherwise"]:
         return value, None
     first = condition.signs[0]
-    signs = (first._replace(text="") if first.text in ("if", "forall", ",") else first, *condition.signs[1:])
+    signs = (
+        first._replace(text="") if first.text in ("if", "for", "forall", "where", ",") else first,
+        *condition.signs[1:],
+    )
     return value, replace(condition, signs=signs)

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from verify.documents.source import SourceError, Span
+from verify.documents.source import Span
 from verify.elaborate import operators
 from verify.elaborate.calls import call_with
 from verify.elaborate.functions import local_call, local_function
-from verify.elaborate.latex.reader import Reader, ambiguous, not_read
+from verify.elaborate.latex.dependence import dependence_on, followed
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition
 from verify.elaborate.matching import parameters
 from verify.elaborate.nodes import literal
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import fitted, holds_numbers, said, widened
-from verify.elaborate.substitute import free_symbols, mention, root_of
+from verify.elaborate.substitute import free_symbols, mention, root_of, substitute
 from verify.elaborate.tree import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.syntax.latex.derivatives import Derivative
 from verify.syntax.latex.tree import Tex
@@ -31,9 +33,7 @@ def _variable(tex: Tex, at: Reader) -> Expr:
         tex = tex.children[0]
     variable = at(tex)
     if root_of(variable) is None:
-        raise SourceError(
-            tex.span, f"a derivative is taken in a variable, not in `{brief(variable)}`: name it with `let`"
-        )
+        raise Refusal(tex.span, f"a derivative is taken in a variable, not in `{brief(variable)}`: name it with `let`")
     return variable
 
 
@@ -46,7 +46,7 @@ def differentiated(expr: Expr, variables: Sequence[Expr], span: Span, at: Reader
         if (elsewhere := _at_another_point(expr, variables, span, at)) is not None:
             return elsewhere
         if expr.op in (Op.SYMBOL, Op.APPLY, Op.CALL, Op.INDEX):
-            raise SourceError(
+            raise Refusal(
                 expr.span,
                 f"`{brief(expr)}` does not depend on `{brief(variables[0])}` as it is declared, so this would be 0: "
                 "say what it is with `let`",
@@ -99,25 +99,72 @@ def _hessian(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
 
 def _at_another_point(call: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr | None:
     """`\\nabla_w L(w^*)` is the gradient in L's parameter `w`, taken at `w^*`."""
-    root = root_of(variables[0])
-    if call.op is Op.APPLY and variables[0].symbol and isinstance(function := call.args[0].type, Function):
-        point, stem = root_of(call.args[1]), variables[0].symbol.name
-        is_a_value_of_it = point is not None and point.name.split("_")[0] == stem
-        if not is_a_value_of_it or type(function.argument) is not type(variables[0].type) or not call.args[0].symbol:
-            return None
-        return of_function(call.args[0].symbol.name, call.args[1], len(variables), span, at)
-    if call.definition is None or root is None:
+    if call.op is Op.APPLY and not _is_named_after(call.args[1], root_of(variables[0])):
         return None
-    binders = call.definition.binders
-    position = next((n for n, each in enumerate(binders) if not each.implicit and each.symbol.name == root.name), None)
-    if position is None or any(variable.symbol is not root for variable in variables):
+    return in_its_parameters(call, variables, span, at)
+
+
+def _is_named_after(point: Expr, variable: Symbol | None) -> bool:
+    root = root_of(point)
+    return root is not None and variable is not None and root.name.split("_")[0] == variable.name
+
+
+def position_of(variable: Expr, call: Expr) -> int | None:
+    """Which of the call's arguments stands for the parameter that is named like the variable."""
+    root = root_of(variable)
+    if root and call.op is Op.APPLY and isinstance(function := call.args[0].type, Function):
+        return 1 if type(function.argument) is type(root.type) else None
+    binders = call.definition.binders if call.definition and root else ()
+    return next(
+        (n for n, each in enumerate(binders) if not each.implicit and root and each.symbol.name == root.name), None
+    )
+
+
+def in_its_parameters(call: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr | None:
+    """The function is differentiated first, and then given its arguments. None if a variable is no parameter."""
+    roots = {
+        position: root
+        for each in variables
+        if (position := position_of(each, call)) is not None and (root := root_of(each))
+    }
+    if {root_of(each) for each in variables} != {*roots.values()}:
         return None
+    others = free_symbols(*(arg for position, arg in enumerate(call.args) if position not in roots))
+    if all(call.args[position].symbol is root and root not in others for position, root in roots.items()):
+        return differentiated(call, variables, span, at)
+    points = {
+        n: mention(Symbol("z" if len(roots) == 1 else root.name, widened(call.args[n].type), span), span)
+        for n, root in roots.items()
+    }
+    inner = replace(call, args=tuple(points.get(position, arg) for position, arg in enumerate(call.args)))
+    moved = [substitute(each, {root: points[n] for n, root in roots.items()}) for each in variables]
+    name = call.definition.name if call.definition else brief(call.args[0])
+    binders = [Binder(point.symbol) for point in points.values() if point.symbol]
+    function = local_function(f"grad_{name}", binders, differentiated(inner, moved, span, at), span, at.context)
+    return local_call(function, [call.args[position] for position in roots], span, at.context)
 
-    def body(point: Expr) -> Expr:
-        inner = replace(call, args=(*call.args[:position], point, *call.args[position + 1 :]))
-        return differentiated(inner, [point] * len(variables), span, at)
 
-    return at_point(f"grad_{call.definition.name}", body, call.args[position], span, at)
+def as_written(operand: Expr, variables: Sequence[Expr], is_total: bool, span: Span, at: Reader) -> Expr:
+    """The derivative of a term, unless an author may have meant another by it."""
+    roots = [root for root in map(root_of, variables) if root]
+    if is_total:
+        return differentiated(followed(operand, roots, span, at.context), variables, span, at)
+    variables_in_it = free_symbols(operand)
+    is_zero = variables_in_it.isdisjoint(roots) and operand.op not in (Op.CALL, Op.APPLY)
+    if is_zero and variables_in_it & dependence_on(roots, at.context).moving:
+        fix = "write `\\frac{d}{dx}`, or define the variable with `let`"
+        raise ambiguous(span, "0, with all other variables fixed", "a derivative through the assumed equation", fix)
+    for variable, root in zip(variables, roots, strict=True):
+        if (position := position_of(variable, operand)) is None:
+            continue
+        argument, others = operand.args[position], operand.args[:position] + operand.args[position + 1 :]
+        is_a_later_point = (
+            argument.symbol is not root and _is_named_after(argument, root) and root in free_symbols(argument)
+        )
+        if is_a_later_point or (operand.definition and root in free_symbols(*others)):
+            fix = "write `\\frac{\\partial f}{\\partial x}(…)` for the first, or `\\frac{d}{dx}` for the second"
+            raise ambiguous(span, f"a derivative in the parameter `{root.name}`", "one through all its arguments", fix)
+    return differentiated(operand, variables, span, at)
 
 
 def at_point(name: str, body: Callable[[Expr], Expr], point: Expr, span: Span, at: Reader) -> Expr:
@@ -162,7 +209,7 @@ def only_variable(expr: Expr, span: Span) -> Expr:
     real = [symbol for symbol in free_symbols(expr) if not symbol.value and symbol.type == widened(symbol.type)]
     real = [symbol for symbol in real if not isinstance(symbol.type, Function)]
     if len(real) != 1:
-        raise SourceError(span, "it is not clear in which variable this gradient is taken: write `\\nabla_w`")
+        raise Refusal(span, "it is not clear in which variable this gradient is taken: write `\\nabla_w`")
     return mention(real[0], span)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.documents.source import between
-from verify.elaborate.latex.reader import not_read
+from verify.elaborate.latex.readings import not_read
 from verify.syntax.latex.names import spelling
 from verify.syntax.latex.tree import Tex, run_of
 from verify.syntax.tokens import Token

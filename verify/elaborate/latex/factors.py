@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verify.documents.source import between
-from verify.elaborate.latex.reader import Reader, ambiguous, not_read
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import ambiguous, not_read
 from verify.elaborate.shapes import holds_numbers, unified
 from verify.elaborate.tree import Expr, Op
 from verify.syntax.latex.tree import Tex

@@ -2,90 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator
 from itertools import takewhile
-from typing import TypeVar
+from typing import NamedTuple
 
 from verify.documents.source import SourceError, Span
 from verify.elaborate.context import Context, Elaborate
+from verify.elaborate.latex.arrows import statement, steps
+from verify.elaborate.latex.forms import with_forms_settled, without_fonts
+from verify.elaborate.latex.parsed import tree_of
 from verify.elaborate.latex.reader import Reader, spellings
-from verify.elaborate.latex.statements import steps
-from verify.elaborate.latex.terms import is_ones, is_space, term
+from verify.elaborate.latex.readings import Claiming, Refusal, not_read
+from verify.elaborate.latex.terms import is_space, term
 from verify.elaborate.names import Names
-from verify.elaborate.nodes import same
-from verify.elaborate.substitute import sizes_in
-from verify.elaborate.tree import Expr, Indexed
+from verify.elaborate.tree import Expr
 from verify.syntax.greek import spelt_out
-from verify.syntax.latex.clauses import clauses_of
+from verify.syntax.latex.binding import bound_by
+from verify.syntax.latex.clauses import clauses_of, shared_bounds
 from verify.syntax.latex.derivatives import varied_names
 from verify.syntax.latex.names import lettered
-from verify.syntax.latex.parser import parse_formula
 from verify.syntax.latex.tree import Tex
 from verify.syntax.surface import Node
 
-Read = TypeVar("Read")
+
+class Steps(NamedTuple):
+    links: list[Expr]
+    unread: list[SourceError]  # of the links that are left out
+    milder: list[Expr]  # the links under the mild reading, where that is another
+    doubt: str
 
 
-def tree_of(node: Node, names: Names) -> Tex:
-    """Read once, with the macros that stood before it."""
-    if node not in names.formulas:
-        names.formulas[node] = parse_formula(node.text, node.text_span or node.span, names.macros_for(node)).tree
-    return names.formulas[node]
-
-
-def read(tex: Tex, context: Context, plain: Elaborate, how: Callable[[Tex, Reader], Read]) -> Read:
-    """A bold 1 has the one declared size with which the formula's shapes agree."""
-    at = Reader(context, term, plain)
-    at.check_forms_of_letters(tex)
-    sized = {node.children[0] for node in tex.walk() if node.sub and node.children}
-    if not any(is_ones(node) and node not in sized for node in tex.walk()):
-        return how(tex, at)
-    readings = []
-    for size in _sizes(context):
-        try:
-            readings.append(how(tex, replace(at, ones=size)))
-        except SourceError as error:
-            failure = error
-    if len(readings) == 1:
-        return readings[0]
-    if not readings and len(list(_sizes(context))) == 1:
-        raise failure
-    return how(tex, at)
-
-
-def _sizes(context: Context) -> Iterator[Expr]:
-    seen: list[Expr] = []
-    for value in context.values.values():
-        for size in list(sizes_in(value.type))[isinstance(value.type, Indexed) :]:
-            if size.number != 1 and not any(same(size, other) for other in seen):
-                seen.append(size)
-                yield size
+def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
+    tex = with_forms_settled(tree_of(node, context.names), context)
+    for remark in tex.remarks:
+        if remark.weight == "caveat" or (remark.weight == "label" and claiming is None):
+            fix = 'start a reason with "by" or "since", or write a condition as "if" and a formula'
+            raise not_read(remark.span, "this text may change what the formula says, and", fix)
+    if claiming is None and (unread := next((each for each in tex.walk() if each.kind == "unread"), None)):
+        raise Refusal(unread.span, unread.text)
+    return tex, Reader(context, term, plain, tex, claiming)
 
 
 def formula(node: Node, context: Context, plain: Elaborate) -> Expr:
-    return read(tree_of(node, context.names), context, plain, term)
+    tex, at = reader_for(node, context, plain)
+    return statement(tex, at) if tex.kind in ("chain", "list") else at(tex)
 
 
-def claimed_steps(node: Node, context: Context, plain: Elaborate) -> list[Expr]:
-    return read(tree_of(node, context.names), context, plain, lambda tex, at: steps(tex, at, claimed=True))
+def claimed_steps(node: Node, context: Context, plain: Elaborate) -> Steps:
+    strict = Claiming()
+    links = steps(*reader_for(node, context, plain, strict))
+    if strict.unread and not links:
+        raise strict.unread[0]
+    unread = list({(error.span, error.message): error for error in strict.unread}.values())
+    milder = steps(*reader_for(node, context, plain, Claiming(is_mild=True))) if strict.doubts else []
+    return Steps(links, unread, milder, strict.doubts[0].message if strict.doubts else "")
 
 
 def moved_by(node: Node, names: Names) -> Iterator[str]:
     """The names that a formula differentiates in, however they are spelt."""
-    return (spelling for name in varied_names(tree_of(node, names)) for spelling in spellings(name))
+    varied = varied_names(tree_of(node, names))
+    return (spelling for name in varied for each in (name, without_fonts(name)) for spelling in spellings(each))
 
 
 def names_in(tex: Tex) -> Iterator[str]:
     """Every name that the formula may mean."""
     for node in tex.walk():
         if symbol := lettered(node):
-            yield from (
+            names = (
                 symbol.head,
                 symbol.name,
                 *symbol.spellings(symbol.sub),
                 *symbol.spellings(symbol.sub, symbol.upper),
             )
+            yield from (*names, *map(without_fonts, names))
 
 
 def undeclared_sizes(tex: Tex, declared: Collection[str]) -> Iterator[tuple[str, Span]]:
@@ -95,16 +84,18 @@ def undeclared_sizes(tex: Tex, declared: Collection[str]) -> Iterator[tuple[str,
     for node in tex.walk():
         if node.base.is_("operator", "sum", "prod") or node.base.is_("word", "min", "max"):
             named = takewhile(lambda member: member.kind != "chain", _limits(node))
-            known |= {
+            known |= bound_by(node) | {
                 *(each.text for each in named),
                 *(each.children[0].text for each in _limits(node) if each.children),
             }
             places += [node.sup] if node.sup else []
             places += [member.children[-1] for member in _limits(node) if len(member.children) > 2]
+            places += [shared[0]] if node.sub and (shared := shared_bounds(node.sub.members)) else []
         elif is_space(node) and node.sup:
             places.append(node.sup)
         elif node.kind == "list":
-            places += [clause.listed[-1] for clause in clauses_of(node) if clause.listed] if node.signs else []
+            ends = [clause.listed for clause in clauses_of(node) if clause.listed] if node.signs else []
+            places += [listed[0] if listed[-1].is_("number") else listed[-1] for listed in ends]
     for place in places:
         for symbol, span in _names_outside_scripts(place.children[-1] if place.kind == "chain" else place):
             if known.isdisjoint(names_in(symbol)) and (found := lettered(symbol)):

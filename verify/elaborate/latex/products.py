@@ -5,22 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.documents.source import SourceError, between
+from verify.documents.source import Span, between
 from verify.elaborate.calls import call_with
-from verify.elaborate.latex import derivatives, ranges, symbols
+from verify.elaborate.latex import derivatives, over, symbols
+from verify.elaborate.latex.arguments import at_its_arguments, check_is_a_product
+from verify.elaborate.latex.evaluation import evaluated
 from verify.elaborate.latex.factors import Factor, arguments_in, folded
+from verify.elaborate.latex.fixed_signs import FUNCTIONS, check_is_a_factor, check_sign
 from verify.elaborate.latex.reach import read_derivative
-from verify.elaborate.latex.reader import Reader, ambiguous, not_read
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition, raised, scripted
 from verify.elaborate.latex.symbols import Found
 from verify.elaborate.latex.words import BUILT_IN, NOT_READ, TRACES, apply_built_in, with_words
 from verify.elaborate.names import Undeclared
-from verify.elaborate.printing import brief
-from verify.elaborate.substitute import free_symbols, substitute, without_lets
 from verify.elaborate.tree import Expr, Matrix, Number, Op
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import Lettered, applied_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
+
+_LOGARITHMS = ("log", "ln", "lg")
+_TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 
 
 def product(tex: Tex, at: Reader) -> Expr:
@@ -51,7 +56,7 @@ class Run:
         factors: list[Factor] = []
         while self.items:
             if self.items[0].is_("at"):
-                factors = [self._evaluated(factors)]
+                factors = evaluated(factors, self.items.pop(0), self.at)
                 continue
             if factors:
                 _check_neighbours(factors[-1].first, self.items[0])
@@ -89,33 +94,35 @@ class Run:
             name, span = applied_name(item, brackets.base), between(item.span, brackets.span)
             if whole := symbols.declared_whole(name, (item, brackets.base), span, at):
                 return scripted(whole, self.items.pop(0), at)
+        following = next(iter(self.items), None)
+        check_sign(item, following)
         found = symbols.find(symbol, item.span, at)
         if found is None:
             return self._undeclared(symbol, item)
-        if symbols.is_function(found, at) and self.brackets():
-            return self.applied(found, item, self.items.pop(0))
+        if at.is_a_function(found.name):
+            if brackets:
+                return self.applied(found, item, self.items.pop(0))
+            if item.base.kind == "word" and following and following.kind not in ("times", "at"):
+                argument = self._unbracketed_argument(symbol.head)
+                return self._call(found, [argument], between(item.span, argument.span))
+            return symbols.value_of(found, item.span, at)
         value = symbols.value_of(found, item.span, at)
-        if self.names_its_variables(value):
-            return scripted(value, self.items.pop(0), at)
+        check_is_a_factor(item, following, isinstance(value.type, Number))
+        if brackets and (applied := at_its_arguments(item, value, value, brackets.base, at)):
+            return scripted(applied, self.items.pop(0), at)
+        if brackets:
+            check_is_a_product(item, value, brackets.base, at)
         return value
 
-    def names_its_variables(self, value: Expr) -> bool:
-        """`J(\\theta)` after `let J = …`, where the brackets only say what J depends on."""
-        brackets = self.brackets("()")
-        if not (brackets and brackets.base.children and value.symbol and value.symbol.value):
-            return False
-        named = [lettered(member) for member in brackets.base.children[0].members]
-        variables = [self.at.variable(symbol.name, brackets.span) if symbol else None for symbol in named]
-        if not all(variable and variable.symbol for variable in variables):
-            return False
-        return len(variables) > 1 or any(each and each.symbol in free_symbols(value) for each in variables)
-
     def applied(self, found: Found, head: Tex, brackets: Tex) -> Expr:
-        at, span = self.at, between(head.span, brackets.span)
-        arguments = [at(argument) for argument in arguments_in(brackets.base)]
+        arguments = [self.at(argument) for argument in arguments_in(brackets.base)]
+        return scripted(self._call(found, arguments, between(head.span, brackets.span)), brackets, self.at)
+
+    def _call(self, found: Found, arguments: Sequence[Expr], span: Span) -> Expr:
+        at = self.at
         if found.primes:
             if len(arguments) != 1:
-                raise not_read(head.span, "a prime on a function of several variables", "write `\\partial`")
+                raise not_read(span, "a prime on a function of several variables", "write `\\partial`")
             value = derivatives.of_function(found.name, arguments[0], found.primes, span, at)
         else:
             value = call_with(found.name, arguments, span, at.context, at.plain)
@@ -123,7 +130,7 @@ class Run:
             if not (power.is_("number") or is_transposition(power)):
                 raise ambiguous(power.span, "a power of the value", "another function", "put it after the brackets")
             value = raised(value, power, span, at)
-        return scripted(value, brackets, at)
+        return value
 
     def _undeclared(self, symbol: Lettered, item: Tex) -> Expr:
         at, word = self.at, symbol.head
@@ -137,9 +144,9 @@ class Run:
             return self._built_in(symbol, item)
         if item.base.kind == "word" and word in NOT_READ:
             raise not_read(item.span, f"`{word}`")
-        if item.base.kind == "word" and self.brackets():
+        if item.base.kind == "word" and (self.brackets() or word in FUNCTIONS or symbol.font == "operator"):
             raise Undeclared(item.span, word, f"write `define {word}(x in Real) = …`, or `given {word} : Real -> Real`")
-        raise symbols.undeclared(symbol, item.span, at)
+        raise symbols.undeclared(symbol, item.span, at, is_applied=self.brackets("()") is not None)
 
     def _euler(self, symbol: Lettered, item: Tex) -> Expr:
         first, *later = symbol.whole_powers or (Tex("number", item.span, "1"),)
@@ -151,25 +158,26 @@ class Run:
     def _over(self, operator: Tex) -> Expr:
         body = self.rest()
         if not body or body[0].is_("times"):
-            raise SourceError(
-                operator.span, f"this `\\{operator.base.text}` has nothing to act on: add a term after it"
-            )
-        return ranges.over(operator, run_of(body), self.at)
+            raise Refusal(operator.span, f"this `\\{operator.base.text}` has nothing to act on: add a term after it")
+        count = over.reach(operator, body)
+        self.items[:0] = body[count:]
+        return over.over(operator, run_of(body[:count]), self.at)
 
     def _built_in(self, symbol: Lettered, item: Tex) -> Expr:
         at, word = self.at, symbol.head
         if not self.items or self.items[0].kind in ("times", "at"):
-            raise SourceError(item.span, f"`{word}` lacks its argument: write it in brackets")
+            raise Refusal(item.span, f"`{word}` lacks its argument: write it in brackets")
         brackets = self.brackets("()", "[]", "{}")
         if brackets is None:
-            arguments = [self._matrix_product() if word in TRACES else self.factor()]
+            arguments = [self._unbracketed_argument(word)]
             span = between(item.span, arguments[0].span)
-            self._check_argument_ends(word)
         else:
             self.items.pop(0)
             arguments, span = [at(each) for each in arguments_in(brackets.base)], between(item.span, brackets.span)
-            if word in ("log", "ln", "lg") and (brackets.sup or self.brackets("()")):
+            if word in _LOGARITHMS and (brackets.sup or self.brackets("()", "[]", "{}")):
                 raise ambiguous(span, "a logarithm of all of this", "one of the first brackets only")
+            if brackets.base.text == "[]" and arguments[0].number is not None and self.brackets("()"):
+                raise ambiguous(span, "a power, as the `physics` package prints it", "an argument")
             if word in TRACES and brackets.sup:
                 raise ambiguous(span, f"a power inside `{word}`", "one outside it")
         value = apply_built_in(symbol, arguments, span, at)
@@ -184,33 +192,24 @@ class Run:
             value = self.at.times(value, self.factor())
         return value
 
-    def _check_argument_ends(self, word: str) -> None:
-        """Without brackets, `\\log a b` may be either."""
+    def _unbracketed_argument(self, word: str) -> Expr:
+        """`\\log a b` may be either, and so may `\\log a \\exp b`. Only `\\log a \\log b` is always a product."""
+        first = self.items[0]
+        inside = first.children[0] if first.kind == "group" and first.children else None
+        if inside and inside.kind == "sum" and len(inside.children) == 1:
+            argument = self.at(self.items.pop(0))  # `\\exp{-x}`
+        else:
+            argument = self._matrix_product() if word in TRACES else self.factor()
         following = next((item for item in self.items if not item.is_("times")), None)
-        if following is None or following.is_("at"):
-            return
-        if not (following.base.is_("word", *BUILT_IN) or following.base.is_("operator")):
+        alike = next((kind for kind in (TRACES, _LOGARITHMS, _TRIGONOMETRIC) if word in kind), (word,))
+        if following and not following.is_("at") and not following.base.is_("word", *alike):
             raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")
-
-    def _evaluated(self, factors: Sequence[Factor]) -> Factor:
-        """`g(x)|_{x=0}`."""
-        bar, at = self.items.pop(0), self.at
-        values = {}
-        for member in bar.sub.members if bar.sub and not bar.sup else (bar,):
-            is_equation = member.kind == "chain" and [sign.text for sign in member.signs] == ["="]
-            variable = at(member.children[0]) if is_equation else None
-            if variable is None or variable.symbol is None:
-                raise not_read(bar.span, "this kind of evaluation", "write `|_{x=0}` with a declared `x`")
-            values[variable.symbol] = at.compare(variable, "=", at(member.children[1]), member.span).args[1]
-        if any(symbol in free_symbols(factor.value) for factor in factors[:-1] for symbol in values):
-            raise ambiguous(bar.span, "a value for the last factor", "one for the whole product")
-        whole = folded(factors, at)
-        if not free_symbols(whole) >= values.keys():
-            raise SourceError(bar.span, f"`{brief(whole)}` does not depend on this variable: say what it is with `let`")
-        return Factor(substitute(without_lets(whole), values), bar)
+        return argument
 
 
 def _check_neighbours(left: Tex, right: Tex) -> None:
+    if left.is_("number") and right.base.is_("number") and not (left.font or right.base.font):
+        raise ambiguous(right.span, "a factor", "more of the number", "write `\\cdot`, or leave out the space")
     if (
         right.base.is_("number")
         and right.base.font != "bold"

@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING
 
 from verify.documents.source import SourceError, Span, between
 from verify.elaborate.latex import derivatives, symbols
+from verify.elaborate.latex.arguments import at_its_arguments, is_bare
+from verify.elaborate.latex.dependence import dependence_on
 from verify.elaborate.latex.factors import Factor, arguments_in, folded
-from verify.elaborate.latex.reader import Reader, ambiguous
-from verify.elaborate.latex.scripts import raised
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import Question, Refusal, ambiguous
+from verify.elaborate.latex.scripts import raised, scripted
 from verify.elaborate.latex.symbols import Found
 from verify.elaborate.shapes import holds_numbers
 from verify.elaborate.substitute import free_symbols, root_of
-from verify.elaborate.tree import REAL, Expr, Number, Op
+from verify.elaborate.tree import REAL, Expr, Function, Number, Op
 from verify.syntax.latex.derivatives import Derivative, derivative_of
-from verify.syntax.latex.names import lettered
+from verify.syntax.latex.names import lettered, spelling
 from verify.syntax.latex.tree import Tex, run_of
 
 if TYPE_CHECKING:
@@ -29,15 +32,19 @@ def read_derivative(derivative: Derivative, sign: Tex, run: Run) -> Expr:
         raise ambiguous(sign.span, "a derivative", "a quotient with the variable `d`", "write `\\mathrm{d}`")
     variables = derivatives.variables_of(derivative, at)
     if derivative.operand:
-        operand = _at_the_point_after(derivative.operand, run) or at(derivative.operand)
-        return derivatives.differentiated(operand, variables, sign.span, at)
+        if value := _at_the_point_after(derivative, derivative.operand, variables, sign.span, run):
+            return value
+        operand = at(derivative.operand)
+        if isinstance(operand.type, Function):
+            _check_has_one_variable(derivative.operand, at)
+        return derivatives.as_written(operand, variables, derivative.is_total, sign.span, at)
     if not run.items or run.items[0].kind in ("times", "at"):
-        raise SourceError(sign.span, "this derivative has nothing to act on: add a term after it")
+        raise Refusal(sign.span, "this derivative has nothing to act on: add a term after it")
     if tight := _of_a_name(derivative.order, variables, sign, run):
         return tight
-    operand = _operand(variables, run)
+    operand = _operand(variables, derivative.is_total, run)
     variables = variables or [derivatives.only_variable(operand, sign.span)] * derivative.order
-    return derivatives.differentiated(operand, variables, between(sign.span, operand.span), at)
+    return derivatives.as_written(operand, variables, derivative.is_total, between(sign.span, operand.span), at)
 
 
 def _found(tex: Tex, at: Reader) -> Found | None:
@@ -45,45 +52,86 @@ def _found(tex: Tex, at: Reader) -> Found | None:
     return symbols.find(symbol, tex.span, at) if symbol else None
 
 
-def _at_the_point_after(operand: Tex, run: Run) -> Expr | None:
-    """`\\frac{df}{dx}(a)` is the derivative of the function `f` at `a`."""
-    brackets = run.brackets("()")
-    found = _found(operand, run.at) if brackets else None
-    if not (brackets and found and symbols.is_function(found, run.at)):
+def _check_has_one_variable(function: Tex, at: Reader) -> None:
+    """In `\\frac{df}{dt} = \\frac{df}{dx} \\frac{dx}{dt}` the bare `f` cannot be both `f(t)` and `f(x)`."""
+    found = [each for node in (at.formula or function).walk() if (each := derivative_of(node)) and each.operand]
+    same = [each for each in found if each.operand and spelling(each.operand) == spelling(function)]
+    if len({variable.base.text for each in same for variable in each.variables}) > 1:
+        raise Refusal(function.span, "it is not clear at which argument this function is taken: write it, as in `f(x)`")
+
+
+def _at_the_point_after(
+    derivative: Derivative, operand: Tex, variables: Sequence[Expr], span: Span, run: Run
+) -> Expr | None:
+    """`\\frac{df}{dx}(a)` is the derivative of `f`, at `a`."""
+    at, brackets = run.at, run.brackets("()")
+    found = _found(operand, at) if brackets else None
+    if not (brackets and found):
         return None
-    if brackets.kind == "script" or not all(map(lettered, arguments_in(brackets))):
-        raise ambiguous(brackets.span, "the point of the derivative", "a factor", "write `f'(…)`, or `\\cdot`")
-    return run.applied(found, operand, run.items.pop(0))
+    roots, inside = {root for root in map(root_of, variables) if root}, brackets.base
+    question = Question(
+        inside, inside.span, ("the point of the derivative", "a factor"), "write `|_{x=0}`, or `\\cdot`"
+    )
+    if not at.is_a_function(found.name):
+        value = at(operand)
+        slope = derivatives.as_written(value, variables, derivative.is_total, span, at)
+        if point := at_its_arguments(operand, value, slope, inside, at, roots):
+            return scripted(point, run.items.pop(0), at)
+        if is_bare(inside):
+            raise ambiguous(inside.span, question.answers[0], question.answers[1], question.fix)
+        return None
+    if not is_bare(inside) and at.choose(question):
+        return None
+    call = run.applied(found, operand, run.items.pop(0).base)
+    # With `y` a `let` of `x`, `\frac{dg}{dx}(x, y)` may follow `y` too.
+    is_nested = any(arg.symbol not in roots and not free_symbols(arg).isdisjoint(roots) for arg in call.args)
+    if is_nested and is_bare(inside) and (call.op is Op.APPLY or derivative.is_total):
+        raise ambiguous(
+            span, "a derivative in the parameter", "one through the arguments", "write `\\partial`, or `f'`"
+        )
+    point = derivatives.in_its_parameters(call, variables, span, at)
+    return scripted(point or derivatives.as_written(call, variables, derivative.is_total, span, at), brackets, at)
 
 
 def _of_a_name(order: int, variables: Sequence[Expr], sign: Tex, run: Run) -> Expr | None:
     """`\\nabla f(x)` and `\\nabla_w L^T` are tight: a transposition or a factor after them acts on the gradient."""
-    at, found = run.at, _found(run.items[0], run.at)
+    at, head = run.at, run.items[0]
+    found = _found(head, at)
     if found is None:
         return None
-    is_function, value = symbols.is_function(found, at), at.context.values.get(found.name)
+    is_function, value = at.is_a_function(found.name), at.context.values.get(found.name)
     if not (is_function or (value and value.symbol and value.symbol.value and isinstance(value.type, Number))):
         return None
-    is_applied = is_function and len(run.items) > 1 and run.items[1].base.is_("brackets", "()", "[]")
+    following = run.items[1].base if len(run.items) > 1 and run.items[1].base.is_("brackets", "()", "[]") else None
+    point = at_its_arguments(head, value, value, following, at) if value and following and not found.powers else None
+    is_applied = following is not None and (is_function or point is not None)
     last, power = derivatives.split_transposition(run.items[is_applied])
     if variables and not power:
         return None
     if not variables and is_applied and last.kind == "script":
-        power, last = last.sup, last.base  # the inverse of a Hessian, or a square
+        if order == 1:
+            raise ambiguous(last.span, "a power of the gradient", "the gradient of a power")
+        power, last = last.sup, last.base  # the inverse of a Hessian
     span, operand = between(sign.span, last.span), run_of([*run.items[:is_applied], last])
     del run.items[: 1 + is_applied]
     if variables:
-        result = derivatives.differentiated(at(operand), variables, span, at)
+        result = derivatives.as_written(at(operand), variables, False, span, at)
     elif is_function:
         result = _of_a_function(found, last if is_applied else None, order, span, at)
     else:
-        whole, named = at(operand), list[Expr]()
-        if run.names_its_variables(whole):
-            brackets, power = derivatives.split_transposition(run.items.pop(0))
-            named = [at(each) for each in arguments_in(brackets)]
-        variable = named[0] if len(named) == 1 else derivatives.only_variable(whole, span)
-        result = derivatives.differentiated(whole, [variable] * order, span, at)
+        result = _of_a_let(at(operand), last if is_applied else None, order, span, at)
     return raised(result, power, span, at) if power else result
+
+
+def _of_a_let(value: Expr, brackets: Tex | None, order: int, span: Span, at: Reader) -> Expr:
+    """`\\nabla J`, `\\nabla J(w)` and `\\nabla J(w^*)`."""
+    if brackets is None or len(arguments_in(brackets)) > 1:
+        return derivatives.differentiated(value, [derivatives.only_variable(value, span)] * order, span, at)
+    name = value.definition.binders[-1].symbol.name if value.definition else ""
+    variables = [at.variable(name, span) or at(brackets.children[0])] * order
+    return derivatives.in_its_parameters(value, variables, span, at) or derivatives.differentiated(
+        value, variables, span, at
+    )
 
 
 def _of_a_function(found: Found, brackets: Tex | None, order: int, span: Span, at: Reader) -> Expr:
@@ -93,13 +141,14 @@ def _of_a_function(found: Found, brackets: Tex | None, order: int, span: Span, a
         else [derivatives.only_parameter(found.name, span, at)]
     )
     if len(points) > 1 or points[0] is None or found.primes or (brackets and found.powers):
-        raise SourceError(span, "it is not clear in which variable this gradient is taken: write `\\nabla_x f(x)`")
+        raise Refusal(span, "it is not clear in which variable this gradient is taken: write `\\nabla_x f(x)`")
     return derivatives.of_function(found.name, points[0], order, span, at)
 
 
-def _operand(variables: Sequence[Expr], run: Run) -> Expr:
+def _operand(variables: Sequence[Expr], is_total: bool, run: Run) -> Expr:
     """As little as varies and can be differentiated. It is an error if more of the run varies too."""
-    at, roots = run.at, {root_of(variable) for variable in variables}
+    at, roots = run.at, {root for root in map(root_of, variables) if root}
+    roots |= dependence_on(roots, at.context).moving if is_total else set()
     takes_vectors = bool(variables) and all(isinstance(variable.type, Number) for variable in variables)
     factors: list[Factor] = []
     varies: list[bool] = []

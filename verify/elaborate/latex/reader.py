@@ -10,16 +10,18 @@ from verify.elaborate import operators
 from verify.elaborate.binders import member_of
 from verify.elaborate.builtins import built_in_call
 from verify.elaborate.context import Context, Elaborate
+from verify.elaborate.latex.readings import Choices, Claiming, Question, Read, Refusal, ambiguous, only_survivor
 from verify.elaborate.nodes import integer_range
-from verify.elaborate.shapes import fitted
+from verify.elaborate.printing import show
+from verify.elaborate.shapes import fitted, said
 from verify.elaborate.substitute import mention
-from verify.elaborate.tree import INTEGER, Binder, Expr, Indexed, Op, Symbol
+from verify.elaborate.tree import INTEGER, Binder, Expr, Function, Indexed, Op, Symbol, Truth
 from verify.syntax.greek import GREEK, spelt_out
 from verify.syntax.latex.tree import Tex
 from verify.syntax.tokens import Token
 
 # Where only the other form of a letter is declared, that one is meant.
-_OTHER_FORM = {"varepsilon": "epsilon", "varphi": "phi", "vartheta": "theta", "varrho": "rho", "ell": "l"}
+OTHER_FORM = {"varepsilon": "epsilon", "varphi": "phi", "vartheta": "theta", "varrho": "rho", "ell": "l"}
 _LETTERS = {name: [letter for letter in GREEK if GREEK[letter] == name] for name in GREEK.values()}
 
 
@@ -28,10 +30,44 @@ class Reader:
     context: Context
     read: Callable[[Tex, Reader], Expr]
     plain: Elaborate
-    ones: Expr | None = None  # the size of a bold 1
+    formula: Tex | None = None  # all of it
+    claiming: Claiming | None = None  # None within a term or a premise, and in what is assumed
+    choices: Choices | None = None
 
     def __call__(self, tex: Tex) -> Expr:
+        if self.choices is None:
+            return self.in_one_way(lambda at: at(tex), show)
         return self.read(tex, self)
+
+    def statement(self, tex: Tex) -> Expr:
+        value = self(tex)
+        if not isinstance(value.type, Truth):
+            raise SourceError(tex.span, f"a statement is needed here, but {said(value)}: a relation may be missing")
+        return value
+
+    def in_one_way(self, read: Callable[[Reader], Read], shown: Callable[[Read], str]) -> Read:
+        """The only reading of this part whose shapes fit."""
+        if self.choices is not None:
+            return read(self)
+        return only_survivor(lambda choices: read(replace(self, choices=choices)), shown)
+
+    def choose(self, question: Question) -> int:
+        if self.choices is None:
+            raise ambiguous(question.span, question.answers[0], question.answers[-1], question.fix)
+        return self.choices.choose(question)
+
+    @property
+    def assumed(self) -> Reader:
+        return replace(self, claiming=None) if self.claiming else self
+
+    def takes_the_milder(self, doubt: Refusal, else_refuse: bool = True) -> bool:
+        """Only a claim can have a strict and a mild reading."""
+        if self.claiming is None:
+            if else_refuse:
+                raise doubt
+            return True
+        self.claiming.doubts.append(doubt)
+        return self.claiming.is_mild
 
     def under(self, *binders: Binder) -> Reader:
         return replace(self, context=self.context.binding(*binders))
@@ -51,15 +87,14 @@ class Reader:
                 return spelling
         return None
 
-    def check_forms_of_letters(self, tex: Tex) -> None:
-        """A formula with both `\\phi` and `\\varphi` may mean two things by them."""
-        letters = {node.text: node for node in tex.walk() if node.kind == "letter"}
-        for form, other in _OTHER_FORM.items():
-            names = (*self.context.values, *self.context.functions) if form in letters and other in letters else [form]
-            if not any(form in spelt_out(name).split("_") for name in names):
-                raise ambiguous(
-                    letters[form].span, f"`{other}`", "another letter", f"declare `{form}`, or write one form"
-                )
+    def is_a_function(self, name: str) -> bool:
+        name = self.declared(name) or ""
+        if value := self.context.values.get(name):
+            return isinstance(value.type, Function)
+        definition = next(iter(self.context.names.definitions.entries(name)), None)
+        if name in self.context.functions or definition is None or isinstance(definition, Span):
+            return name in self.context.functions
+        return bool(definition.binders) or isinstance(definition.body.type, Function)
 
     def variable(self, name: str, span: Span) -> Expr | None:
         value = self.context.values.get(self.declared(name) or "")
@@ -68,6 +103,10 @@ class Reader:
     def binder_of(self, symbol: Symbol | None) -> Binder | None:
         binders = (entry for entry in reversed(self.context.scope) if isinstance(entry, Binder))
         return next((binder for binder in binders if binder.symbol is symbol), None)
+
+    def binder_is_a_size(self, symbol: Symbol | None) -> bool:
+        binder = self.binder_of(symbol)
+        return binder is not None and binder.implicit
 
     def integer(self, tex: Tex, what: str) -> Expr:
         return fitted(self(tex), INTEGER, self.context, what)
@@ -94,16 +133,8 @@ class Reader:
 def spellings(name: str) -> Iterator[str]:
     """How a declaration may spell the name."""
     parts = spelt_out(name).split("_")
-    for words in (parts, [_OTHER_FORM.get(part, part) for part in parts]):
+    for words in (parts, [OTHER_FORM.get(part, part) for part in parts]):
         yield "_".join(words)
         if any(word in _LETTERS for word in words):
             for choice in (0, -1):
                 yield "_".join(_LETTERS[word][choice] if word in _LETTERS else word for word in words)
-
-
-def ambiguous(span: Span, first: str, second: str, fix: str = "add brackets") -> SourceError:
-    return SourceError(span, f"this has two readings, {first} and {second}: {fix}")
-
-
-def not_read(span: Span, what: str, fix: str = "leave this formula unchecked, or rewrite it") -> SourceError:
-    return SourceError(span, f"{what} is not read: {fix}")

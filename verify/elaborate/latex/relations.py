@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from verify.documents.source import SourceError, Span, between
 from verify.elaborate import operators
 from verify.elaborate.latex.ranges import written_range
-from verify.elaborate.latex.reader import Reader, not_read
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import Refusal, not_read
 from verify.elaborate.nodes import from_one, integer_range, joined, literal, negation, proposition
+from verify.elaborate.printing import show
 from verify.elaborate.shapes import adapted, holds_numbers
 from verify.elaborate.substitute import mention
 from verify.elaborate.tree import REAL, TRUTH, Binder, Expr, Matrix, Op, SetOf, Symbol
@@ -18,49 +22,77 @@ from verify.syntax.tokens import Token
 EQUALITIES = ("=", ":=", "=:", "≡", "≐")
 _PLAIN = ("!=", "<", "<=", ">", ">=", "subset")
 _ORDERS = {"≻": ">", "≽": ">=", "⪰": ">=", "≺": "<", "≼": "<=", "⪯": "<="}
+_DENIED = {"≮": ">=", "≰": ">", "≯": "<=", "≱": "<"}  # of numbers, which alone these compare
 _UNREAD = {"≈": "an approximation", "≃": "an approximation", "∝": "proportionality", "←": "an update"}
 
 
 def links(chain: Tex, at: Reader) -> list[Expr]:
+    """Of a claim, those that can be read. The errors of the others are kept with it."""
+    try:
+        return at.assumed.in_one_way(lambda inner: _links(chain, 0, len(chain.signs), inner), _shown)
+    except SourceError as error:
+        if at.claiming is None:
+            raise
+        whole = error
+    found, errors = list[Expr](), list[SourceError]()
+    for position in range(len(chain.signs)):
+        try:
+            found += at.assumed.in_one_way(partial(_links, chain, position, position + 1), _shown)
+        except SourceError as error:
+            errors.append(error)
+    at.claiming.unread += errors or [whole]
+    return found if errors else []
+
+
+def _shown(found: Sequence[Expr]) -> str:
+    return "; ".join(map(show, found))
+
+
+def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
     """Each has the place of its own row, or of both sides where they share one."""
     found: list[Expr] = []
-    left = at(chain.children[0])
-    for sign, side in zip(chain.signs, chain.children[1:], strict=True):
-        span = between(left.span if not found and left.span.line == sign.span.line else sign.span, side.span)
+    left = at(chain.children[start])
+    for position in range(start, end):
+        sign, side = chain.signs[position], chain.children[position + 1]
+        span = between(left.span if not position and left.span.line == sign.span.line else sign.span, side.span)
         if sign.text in ("in", "not in") and side is chain.children[-1]:
             link = _membership(left, sign, side, at)
             found.append(replace(negation(link) if sign.text == "not in" else link, span=span))
             break
-        if sign.text not in (*EQUALITIES, *_PLAIN, *_ORDERS):
+        if sign.text not in (*EQUALITIES, *_PLAIN, *_ORDERS, *_DENIED):
             raise not_read(sign.span, _UNREAD.get(sign.text, f"the relation `{sign.text}`"))
-        if (
-            sign.text == "!="
-            and len(chain.signs) > 1
-            and any(each.text not in EQUALITIES for each in chain.signs if each is not sign)
-        ):
-            raise SourceError(sign.span, "`\\ne` chains only with `=`: write the relations apart")
+        others = [each.text for each in chain.signs if each is not sign]
+        if sign.text in ("!=", *_DENIED) and any(each not in EQUALITIES for each in others):
+            raise Refusal(sign.span, "a relation that is denied chains only with `=`: write the relations apart")
         right = at(side)
         if sign.text in _ORDERS:
             link = _ordered(left, sign, right, at)
         else:
-            link = at.compare(left, "=" if sign.text in EQUALITIES else sign.text, right, sign.span)
+            plain = "=" if sign.text in EQUALITIES else _DENIED.get(sign.text, sign.text)
+            link = at.compare(left, plain, right, sign.span)
             right = link.args[1]
         found.append(replace(link, span=span))
         left = right
     return found
 
 
+def is_interval(tex: Tex) -> bool:
+    return tex.is_("brackets", "()", "[]", "(]", "[)") and bool(tex.children) and len(tex.children[0].members) == 2
+
+
 def _membership(member: Expr, sign: Token, collection: Tex, at: Reader) -> Expr:
-    if collection.is_("brackets") and collection.children and not collection.text.startswith(("{", "|", "‖", "⟨")):
-        ends = collection.children[0].members
-        if len(ends) == 2:
-            return _in_interval(member, collection, at)
+    if is_interval(collection):
+        return _in_interval(member, collection, at)
     return at.compare(member, "in", set_of(collection, at), sign.span)
 
 
 def set_of(collection: Tex, at: Reader) -> Expr:
     if ends := written_range(collection, at):
         return integer_range(*ends, collection.span)
+    members = collection.children[0].members if collection.is_("brackets", "{}") and collection.children else ()
+    if len(members) == 1 and members[0].kind == "sum" and [sign.text for sign in members[0].signs] == ["±"]:
+        size = at(members[0].children[0])
+        return Expr(Op.LISTED, (operators.negated(size, size.span), size), SetOf(size.type), collection.span)
     value = at(collection)
     if collection.is_("brackets", "{}") and not isinstance(value.type, SetOf):
         return Expr(Op.LISTED, (operators.value(value, "a set"),), SetOf(value.type), collection.span)
@@ -85,7 +117,7 @@ def _ordered(left: Expr, sign: Token, right: Expr, at: Reader) -> Expr:
     """`\\succeq` compares vectors entry by entry, and symmetric matrices by their quadratic forms."""
     order, span = _ORDERS[sign.text], sign.span
     if left.number and isinstance(right.type, Matrix) or right.number and isinstance(left.type, Matrix):
-        raise SourceError(span, "a matrix is compared with a matrix or with 0: write the number times `I`")
+        raise Refusal(span, "a matrix is compared with a matrix or with 0: write the number times `I`")
     equation = at.compare(left, "=", right, span)
     first, second = equation.args
     if holds_numbers(type_ := first.type):

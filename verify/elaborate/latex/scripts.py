@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.documents.source import SourceError, Span
+from verify.documents.source import Span
 from verify.elaborate import operators
-from verify.elaborate.latex.reader import Reader, ambiguous, not_read
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.nodes import depth_of, literal
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import said
@@ -44,7 +45,7 @@ def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
     if power.kind == "mark" or power.font == "upright" or (_has_matrix_product(base) and not is_exponent):
         return base
     if not is_exponent:
-        raise SourceError(power.span, f"{said(base)}, so this is a power, but `T` is not declared: check the shapes")
+        raise Refusal(power.span, f"{said(base)}, so this is a power, but `T` is not declared: check the shapes")
     return operators.raised(base, at(power), span, at.context)
 
 
@@ -72,7 +73,7 @@ def indexed(array: Expr, script: Tex, span: Span, at: Reader) -> Expr:
         raise ambiguous(script.span, f"member {script.text}", "an entry of a member", "write a comma, or brackets")
     while parts:
         if not depth_of(array.type):
-            raise SourceError(parts[0].span, f"{said(array)}, which takes no index: declare it as a vector or a family")
+            raise Refusal(parts[0].span, f"{said(array)}, which takes no index: declare it as a vector or a family")
         if isinstance(array.type, Matrix):
             array, parts = _of_matrix(array, array.type, parts, span, at), parts[2:]
         else:

@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from verify.documents.source import SourceError, Span
-from verify.elaborate.latex.reader import Reader, ambiguous
+from verify.elaborate.latex.forms import without_fonts
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import Refusal, ambiguous
 from verify.elaborate.latex.scripts import check_order, index_parts, indexed, raised
 from verify.elaborate.names import Undeclared
 from verify.elaborate.nodes import depth_of
 from verify.elaborate.printing import brief
-from verify.elaborate.tree import INTEGER, Expr, Function, Matrix, Number, Op
+from verify.elaborate.tree import INTEGER, Expr, Matrix, Number, Op
 from verify.syntax.greek import spelt_out
 from verify.syntax.latex.names import Lettered, lettered, spelling
 from verify.syntax.latex.tree import Tex
+from verify.syntax.latex.vocabulary import OWN_FONTS
 from verify.syntax.surface import Node
 
 
@@ -40,7 +43,7 @@ def find(symbol: Lettered, span: Span, at: Reader) -> Found | None:
         if bound := _bound_in(name, absorbed, at):
             if found.name != symbol.head and at.declared(symbol.head):
                 raise ambiguous(span, f"the name `{name}`", f"`{symbol.head}` at `{bound}`", "rename one of them")
-            raise SourceError(span, f"`{name}` is one name, but `{bound}` varies here: declare `{symbol.head}[1..k]`")
+            raise Refusal(span, f"`{name}` is one name, but `{bound}` varies here: declare `{symbol.head}[1..k]`")
         return replace(found, name=name)
     return None
 
@@ -84,21 +87,12 @@ def _variables_in(parts: Sequence[Tex], at: Reader) -> Iterator[Expr]:
 def _bound_in(name: str, scripts: Sequence[Tex], at: Reader) -> str | None:
     """A variable in the name that ought to change its value: an index, or the `\\theta` of `h_\\theta(x)`."""
     local = at.context.functions.get(name)
-    is_parametrised = is_function(Found(name), at)
+    is_parametrised = at.is_a_function(name)
     for value in _variables_in(scripts, at):
         follows_it = local is not None and value.symbol in local.captured
         if value.symbol in at.context.bound and not follows_it and (is_parametrised or value.type == INTEGER):
             return brief(value)
     return None
-
-
-def is_function(found: Found, at: Reader) -> bool:
-    if value := at.context.values.get(found.name):
-        return isinstance(value.type, Function)
-    if found.name in at.context.functions:
-        return True
-    definition = at.context.names.definitions.entries(found.name)[0]
-    return not isinstance(definition, Span) and (bool(definition.binders) or isinstance(definition.body.type, Function))
 
 
 def value_of(found: Found, span: Span, at: Reader) -> Expr:
@@ -114,12 +108,15 @@ def value_of(found: Found, span: Span, at: Reader) -> Expr:
     return value
 
 
-def undeclared(symbol: Lettered, span: Span, at: Reader) -> SourceError:
+def undeclared(symbol: Lettered, span: Span, at: Reader, is_applied: bool) -> SourceError:
     head, scripts = symbol.head, [script for script in (symbol.upper, symbol.sub) if script]
     whole = symbol.spellings(symbol.sub, symbol.upper)[0]
     capital = at.variable(head.capitalize(), span)
-    if symbol.font == "blackboard" and head in ("E", "P"):
-        return Undeclared(span, head, "expectations and probabilities are not read, but one may be declared whole")
+    if symbol.font in OWN_FONTS and "_" in symbol.stem and at.declared(plain := without_fonts(head)):
+        return Undeclared(span, head, f"formulas here have `{plain}` in another font too, so declare each by itself")
+    if is_applied and not at.declared(head):
+        fix = f"write `given {whole} : Real -> Real` for a function, or `given {whole} in Real` for a factor"
+        return Undeclared(span, head, fix)
     if head == "I" and not scripts:
         return Undeclared(span, head, "for the identity matrix, write `let I = eye(n)`")
     if symbol.sub and capital and isinstance(capital.type, Matrix) and not at.declared(head):
@@ -150,9 +147,7 @@ def declared_whole(name: str, parts: Sequence[Tex], span: Span, at: Reader) -> E
     names = {spelling(node) for part in parts for node in part.walk() if lettered(node)}
     names |= {symbol.head for part in parts for node in part.walk() if (symbol := lettered(node))}
     if moved := sorted(name for name in at.context.moved if spelt_out(name) in names):
-        raise SourceError(
-            span, f"this is declared as one name, so it cannot vary with `{moved[0]}`: define the function"
-        )
+        raise Refusal(span, f"this is declared as one name, so it cannot vary with `{moved[0]}`: define the function")
     indices: dict[str, Expr] = {}
     for variable in _variables_in(parts, at):
         binder = at.binder_of(variable.symbol)
@@ -161,9 +156,9 @@ def declared_whole(name: str, parts: Sequence[Tex], span: Span, at: Reader) -> E
         if in_range or (is_bound and variable.type == INTEGER):
             indices.setdefault(brief(variable), variable)
         elif is_bound:
-            raise SourceError(span, f"this is declared as one name, but `{brief(variable)}` varies here: define it")
+            raise Refusal(span, f"this is declared as one name, but `{brief(variable)}` varies here: define it")
     if len(indices) > depth_of(value.type) or (indices and isinstance(value.type, Number)):
-        raise SourceError(span, f"this varies with `{next(iter(indices))}`: declare it as a family, with `[1..k]`")
+        raise Refusal(span, f"this varies with `{next(iter(indices))}`: declare it as a family, with `[1..k]`")
     pending = list(indices.values())
     while pending:
         count = 2 if isinstance(value.type, Matrix) else 1

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.documents.source import SourceError, between
+from verify.documents.source import between
 from verify.elaborate import operators
 from verify.elaborate.builtins import built_in_set
+from verify.elaborate.latex.arrows import statement
 from verify.elaborate.latex.cases import cases
 from verify.elaborate.latex.ellipsis import without_dots
+from verify.elaborate.latex.evaluation import check_reach_of_bars
+from verify.elaborate.latex.over import check_reach_in_a_sum
 from verify.elaborate.latex.products import product
 from verify.elaborate.latex.ranges import count_of, written_range
-from verify.elaborate.latex.reader import Reader, ambiguous, not_read
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import Question, Refusal, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition, raised, scripted
-from verify.elaborate.latex.statements import statement
 from verify.elaborate.latex.symbols import declared_whole
-from verify.elaborate.nodes import from_one, integer_range, literal
+from verify.elaborate.nodes import from_one, integer_range, literal, same
+from verify.elaborate.printing import brief
 from verify.elaborate.shapes import holds_numbers, said, unified
-from verify.elaborate.tree import REAL, Expr, Matrix, Number, Op, SetOf
+from verify.elaborate.substitute import sizes_in
+from verify.elaborate.tree import REAL, Expr, Indexed, Matrix, Number, Op, SetOf
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import is_marked_term, lettered, spelling
 from verify.syntax.latex.tree import Kind, Tex, run_of
@@ -41,6 +46,8 @@ def term(tex: Tex, at: Reader) -> Expr:
 
 
 def _unread(tex: Tex, at: Reader) -> Expr:
+    if tex.kind == "unread":
+        raise Refusal(tex.span, tex.text)
     if tex.is_("operator", "∂"):
         raise not_read(tex.span, "a `\\partial` without its variable", "write `\\frac{\\partial f}{\\partial x}`")
     raise not_read(
@@ -66,20 +73,33 @@ def _space(tex: Tex, at: Reader) -> Expr:
     return Expr(Op.EVERYTHING, (), SetOf(Matrix(rows, columns)), tex.span)
 
 
-def is_ones(tex: Tex) -> bool:
+def _is_ones(tex: Tex) -> bool:
     return tex.is_("number", "1") and tex.font in ("bold", "blackboard")
 
 
 def _number(tex: Tex, at: Reader) -> Expr:
-    if not is_ones(tex):
+    if not _is_ones(tex):
         return literal(Fraction(tex.text), tex.span)
-    if at.ones is None:
-        raise SourceError(tex.span, "the size of this vector of ones does not follow: write it as `\\mathbf{1}_n`")
-    return at.call("ones", tex.span, at.ones)
+    sizes = list(_sizes(at))
+    fix = "write it as `\\mathbf{1}_n`"
+    if not sizes:
+        raise Refusal(tex.span, f"the size of this vector of ones does not follow: {fix}")
+    answers = [f"a vector of ones of size `{brief(size)}`" for size in sizes]
+    return at.call("ones", tex.span, sizes[at.choose(Question("ones", tex.span, answers, fix))])
+
+
+def _sizes(at: Reader) -> Iterator[Expr]:
+    seen: list[Expr] = []
+    for value in at.context.values.values():
+        for size in list(sizes_in(value.type))[isinstance(value.type, Indexed) :]:
+            if size.number != 1 and not any(same(size, other) for other in seen):
+                seen.append(size)
+                yield size
 
 
 def _sum(tex: Tex, at: Reader) -> Expr:
     tex = without_dots(tex)
+    check_reach_in_a_sum(tex.children)
     terms = []
     for sign, child in zip(tex.signs, tex.children, strict=True):
         if sign.text not in "+-":
@@ -87,6 +107,7 @@ def _sum(tex: Tex, at: Reader) -> Expr:
         if child.kind == "group" and child.children and child.children[0].kind == "sum" and sign.text == "-":
             raise ambiguous(child.span, "what the braces group", "what a reader sees, without them")
         terms.append(at(child))
+    check_reach_of_bars(tex.children, terms, at)
     if tex.signs[0].text == "-":
         terms[0] = operators.negated(terms[0], between(tex.signs[0].span, terms[0].span))
     return terms[0] if len(terms) == 1 else operators.added(terms, tex.signs[1:], tex.span, at.context)
@@ -101,12 +122,18 @@ def _root(tex: Tex, at: Reader) -> Expr:
     radicand, *degree = map(at, tex.children)
     if not degree or degree[0].number == 2:
         return at.call("sqrt", tex.span, radicand)
-    return operators.raised(radicand, at.times(literal(1, tex.span), degree[0], "/"), tex.span, at.context)
+    exponent, span = at.times(literal(1, tex.span), degree[0], "/"), tex.span
+    root = operators.raised(radicand, exponent, span, at.context)
+    if degree[0].number is None or degree[0].number % 2 != 1:
+        return root
+    # Unlike the power, an odd root is defined below 0 too.
+    mirrored = operators.negated(operators.raised(operators.negated(radicand, span), exponent, span, at.context), span)
+    return Expr(Op.IF, (at.compare(radicand, ">=", literal(0, span), span), root, mirrored), REAL, span)
 
 
 def _group(tex: Tex, at: Reader) -> Expr:
     if not tex.children:
-        raise SourceError(tex.span, "these braces are empty: write a term in them, or remove them")
+        raise Refusal(tex.span, "these braces are empty: write a term in them, or remove them")
     return at(tex.children[0])
 
 
@@ -127,7 +154,7 @@ def _script(tex: Tex, at: Reader) -> Expr:
 
 def _is_tuple(tex: Tex) -> bool:
     inside = tex.children[0] if tex.is_("brackets", "()", "[]") and tex.children else None
-    return inside is not None and inside.kind == "list" and all(sign.text == "," for sign in inside.signs[1:])
+    return inside is not None and inside.kind == "list" and all(sign.text in ("", ",") for sign in inside.signs[1:])
 
 
 def _scripted_group(inside: Tex, tex: Tex, at: Reader) -> Expr:
@@ -153,13 +180,13 @@ def _scripted_group(inside: Tex, tex: Tex, at: Reader) -> Expr:
 
 def _brackets(tex: Tex, at: Reader) -> Expr:
     if not tex.children:
-        raise SourceError(tex.span, "these brackets are empty: write a term in them")
+        raise Refusal(tex.span, "these brackets are empty: write a term in them")
     inside = tex.children[0]
     if tex.text in ("‖‖", "||"):
         return _norm(tex, None, at)
     if tex.text == "⟨⟩":
-        if len(inside.members) != 2:
-            raise SourceError(tex.span, "an inner product has two sides: write `\\langle u, v \\rangle`")
+        if len(inside.members) != 2 or inside.signs[1].text not in (",", "|", ";"):
+            raise Refusal(tex.span, "an inner product has two sides: write `\\langle u, v \\rangle`")
         return _inner(at(inside.members[0]), at(inside.members[1]), tex, at)
     if tex.text not in ("()", "[]", "{}"):
         raise not_read(tex.span, "a determinant" if inside.kind == "matrix" else f"`{tex.text[0]}…{tex.text[-1]}`")
@@ -167,8 +194,12 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
         raise not_read(tex.span, "a set that is built with a condition", "write it in a comment, as `{z in S | P}`")
     if inside.kind != "list" or any(member.kind == "chain" for member in inside.children):
         return replace(at(inside), span=tex.span)
+    if any(sign.text not in ("", ",", ";", "|", "‖") for sign in inside.signs):
+        raise not_read(tex.span, "this text within brackets")
     if tex.text == "{}":
         return _set(tex, at)
+    if any(sign.text in ("|", "‖") for sign in inside.signs):
+        raise not_read(tex.span, "a bar between two terms, as in a conditional or a divergence,")
     if {sign.text for sign in inside.signs[1:]} == {";"}:
         return _column([at(member) for member in inside.children], tex, at)
     raise ambiguous(tex.span, "a row", "a column", "add `^\\top` for a column, or write a `bmatrix`")
@@ -199,7 +230,7 @@ def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
         if which in ("F", "Fro", "fro"):
             return at.call("norm", span, value)
         fix = f"{said(value)}, and only its Frobenius norm is read, as `\\|A\\|_F`"
-        raise SourceError(span, f"this may be a determinant, a spectral norm or another: {fix}")
+        raise Refusal(span, f"this may be a determinant, a spectral norm or another: {fix}")
     if kind is None or which in ("2", "F"):
         return at.call("norm", span, value)
     if which not in ("1", "∞") or not holds_numbers(value.type):
@@ -217,7 +248,7 @@ def _column(entries: list[Expr], tex: Tex, at: Reader) -> Expr:
 
 def _matrix(tex: Tex, at: Reader) -> Expr:
     if not tex.children or len({len(row.children) for row in tex.children}) > 1:
-        raise SourceError(tex.span, "the rows of this matrix differ in length, or there are none: check its `&` signs")
+        raise Refusal(tex.span, "the rows of this matrix differ in length, or there are none: check its `&` signs")
     entries = [[at(cell) for cell in row.children] for row in tex.children]
     if len(entries[0]) == 1:
         return _column([entry for (entry,) in entries], tex, at)

@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from verify.documents.source import Span, between
 from verify.elaborate import operators
-from verify.elaborate.latex.reader import Reader, ambiguous, not_read
+from verify.elaborate.latex.fixed_signs import FUNCTIONS, OF_CHANCE
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import ambiguous, not_read
 from verify.elaborate.latex.scripts import raised
 from verify.elaborate.nodes import literal
 from verify.elaborate.tree import Expr, Number, Op
@@ -63,7 +65,9 @@ def _is_known(tex: Tex, at: Reader) -> bool:
 
 def _parted(factor: Tex, at: Reader) -> Sequence[Tex]:
     """`\\mathrm{Ax}`, and `\\mathrm{dx}`."""
-    is_letters = factor.is_("word") and factor.font == "upright" and factor.text not in BUILT_IN
+    is_letters = (
+        factor.is_("word") and factor.font == "upright" and factor.text not in (*FUNCTIONS, *OF_CHANCE, *BUILT_IN)
+    )
     if is_letters and not at.declared(factor.text) and all(at.declared(letter) for letter in factor.text):
         return [Tex("letter", factor.span, letter) for letter in factor.text]
     return [factor]
@@ -97,9 +101,9 @@ def _word_at_start(items: Sequence[Tex], at: Reader) -> tuple[int, Tex] | None:
                     word.span, f"the name `{text}`", "a product", f"write `\\mathrm{{{text}}}`, or `\\,` between"
                 )
             return count, word
-        if text in BUILT_IN and following:
+        if following and (text in BUILT_IN or text in FUNCTIONS or text in OF_CHANCE):
             if not is_product:
                 return count, word
-            if following.base.is_("brackets", "()") and text in ("tr", "ln", "log", "exp", "min", "max"):
+            if len(text) > 2 or text == "ln" or following.base.is_("brackets", "()"):
                 raise ambiguous(word.span, f"the function `{text}`", "a product", f"write `\\operatorname{{{text}}}`")
     return None

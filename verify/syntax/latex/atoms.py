@@ -4,34 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from verify.documents.limits import MAX_DIGITS, MAX_FORMULA_NESTING
+from verify.documents.limits import MAX_FORMULA_NESTING
 from verify.documents.source import SourceError, Span, between
 from verify.documents.tex.tokens import Stream, TexToken, written
 from verify.syntax.latex import vocabulary as words
+from verify.syntax.latex.atom import Atom, solid, too_deep, touches
+from verify.syntax.latex.numerals import with_numerals
+from verify.syntax.latex.pasted import respelt
 
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", ("=", "="): "="}
-_NEGATED = {"=": "!=", "in": "not in"}
+_NEGATED = {"=": "!=", "in": "not in", "<": "≮", "<=": "≰", ">": "≯", ">=": "≱"}
 _DEFINING = ("def", "Delta", "defn")
-
-
-@dataclass(frozen=True)
-class Atom:
-    kind: str
-    text: str
-    span: Span
-    font: str = ""
-    parts: tuple[tuple[Atom, ...], ...] = ()
-    side: str = ""  # of a bar: "left" or "right", where the author said which; "row" for a comma that a new row implies
-
-    def is_(self, kind: str, *texts: str) -> bool:
-        return self.kind == kind and (not texts or self.text in texts)
-
-
-def too_deep(span: Span) -> SourceError:
-    return SourceError(span, f"this is nested more than {MAX_FORMULA_NESTING} deep, which is the limit: name its parts")
 
 
 def read_atoms(tokens: list[TexToken], font: str = "", depth: int = 0) -> tuple[Atom, ...]:
@@ -88,8 +74,16 @@ class _Reader:
 
     def _atoms(self, token: TexToken) -> list[Atom]:
         text = token.text
+        if (spelt := respelt(token, self.stream)) is not None:
+            self.stream.push(spelt)
+            return self._atoms(self.stream.pop()) if spelt else []
+        if text == "(" and self.stream.peek(past_spaces=False) == "\\#":  # bookdown's label, `(\#eq:name)`
+            self.stream.until(")", token)
+            return []
         if text == "{":
             inside = read_atoms(self.stream.until("}", token), self.font, self._deeper(token))
+            if len(inside) == 1 and inside[0].is_("separator", ","):
+                return [replace(inside[0], side="braced")]
             return self._group(token, inside)
         if text == "}":
             raise SourceError(token.span, "`}` closes nothing: remove it, or write `\\}`")
@@ -108,9 +102,11 @@ class _Reader:
     def _plain(self, token: TexToken) -> Atom:
         found = words.classify(token.text)
         if found is None:
-            raise SourceError(token.span, f"the macro `{token.text}` is not known: define it with `\\newcommand`")
+            return Atom("unread", f"the macro `{token.text}` is not known: define it with `\\newcommand`", token.span)
         kind, text, font = found
-        return Atom(kind, text, token.span, font or self.font, side=words.DIRECTED_BARS.get(token.text, ""))
+        atom = Atom(kind, text, token.span, font or self.font, side=words.DIRECTED_BARS.get(token.text, ""))
+        # These fonts have only capitals, so the `w` of `\mathcal{L(w)}` is the plain one.
+        return _in_its_font(atom, self.font) if text[0].isupper() and self.font != "underlined" else atom
 
     def _group(self, token: TexToken, inside: Sequence[Atom]) -> list[Atom]:
         alone = len(inside) == 1 and inside[0].kind not in ("script", "digit", "number")
@@ -125,6 +121,11 @@ class _Reader:
             stream.option()
             stream.argument(token)
             return []
+        if text in ("\\phantom", "\\hphantom"):
+            return [Atom("space", " ", token.span)] if stream.argument(token) else []
+        if text == "\\tag":
+            stream.take("*")
+            return [_note(token, stream.argument(token), "")]
         if text in words.THIN_SPACES or text in words.WIDE_SPACES:
             return [Atom("gap" if text in words.WIDE_SPACES else "space", text, token.span)]
         if text in ("\\hspace", "\\mspace"):
@@ -135,8 +136,7 @@ class _Reader:
             self._skip_option(_LENGTH)
             return [Atom("row", text, token.span)]
         if text in ("\\intertext", "\\shortintertext"):
-            stream.argument(token)
-            return [Atom("row", text, token.span)]
+            return [_note(token, stream.argument(token), "between rows"), Atom("row", text, token.span)]
         return self._delimiter(token) if text in words.SIZES else None
 
     def _skip_option(self, pattern: re.Pattern[str]) -> None:
@@ -165,8 +165,11 @@ class _Reader:
             self.font = words.FONT_SWITCHES[text]
             return []
         if text in words.FONTS:
-            font = "bold" if self.font == "bold" else words.FONTS[text]
-            inside = self._argument(token, font)
+            font = words.FONTS[text]
+            is_kept = self.font in ("bold", *words.OWN_FONTS) and font not in words.OWN_FONTS
+            inside = self._argument(token, self.font if is_kept else font)
+            if all(atom.kind == "script" for atom in inside[1:]):
+                inside = (*(_in_its_font(atom, font) for atom in inside[:1]), *inside[1:])
             if text == "\\overrightarrow" and sum(atom.kind == "letter" for atom in inside) > 1:
                 return self._made("accent", "arrow", token, inside)
             return self._group(token, inside)
@@ -183,7 +186,18 @@ class _Reader:
             if self.stream.peek() in ("^", "_"):
                 self.stream.argument(self.stream.pop()) if self._braces_follow() else self._argument(self.stream.pop())
             return self._group(token, inside)
+        if text in words.STRIKES:
+            return self._struck_out(token, self._argument(token))
         return self._group(token, self._argument(token)) if text in words.WRAPPERS else None
+
+    def _struck_out(self, token: TexToken, inside: Sequence[Atom]) -> list[Atom]:
+        """A term that cancels is still there, but a relation that is struck out is denied."""
+        content = solid(inside)
+        if len(content) == 1 and content[0].kind == "relation":
+            return [_denied(content[0].text, token.span)]
+        if any(atom.kind in ("relation", "separator", "text") for atom in content):
+            return [Atom("unread", "a statement that is struck out is not read: remove it, or negate it", token.span)]
+        return self._group(token, inside)
 
     def _braces_follow(self) -> bool:
         sign = self.stream.pop()
@@ -215,7 +229,7 @@ class _Reader:
             return [Atom(kind, shown, span, font)]
         if not shown.strip():
             return [Atom("space", " ", span)] if shown else []
-        return [replace(self._plain(TexToken(shown.strip(), span)), font=font)]
+        return [replace(atom, font=font) for atom in _fused([self._plain(TexToken(shown.strip(), span))])]
 
     def _construct(self, token: TexToken) -> list[Atom] | None:
         text = token.text
@@ -223,7 +237,7 @@ class _Reader:
             kind = "fraction" if text in words.FRACTIONS else "binomial"
             return self._made(kind, "", token, self._argument(token), self._argument(token))
         if text in words.WORDS:
-            return [Atom("word", text[1:], token.span)]
+            return [Atom("word", text[1:], token.span, "operator")]
         match text:
             case "\\sqrt":
                 degree = self.stream.option()
@@ -232,17 +246,17 @@ class _Reader:
             case "\\operatorname":
                 self.stream.take("*")
                 name = self.stream.argument(token)
+                if any(words.FONTS.get(part.text) in words.OWN_FONTS for part in name):
+                    return self._group(token, read_atoms(name, "", self._deeper(token)))
                 shown = "".join(_as_prose(part) for part in name).replace(" ", "")
-                return [Atom("word", shown, between(token.span, name[-1].span))] if shown else []
+                return [Atom("word", shown, between(token.span, name[-1].span), "operator")] if shown else []
             case "\\overset" | "\\stackrel" | "\\underset":
                 return self._stacked(token)
             case "\\xlongequal":
-                self.stream.option()
-                self.stream.argument(token)
-                return [Atom("relation", "=", token.span)]
+                label = [*(self.stream.option() or []), *self.stream.argument(token)]
+                return [Atom("relation", "=", token.span), _note(token, label, "on a relation")]
             case "\\not":
-                sign = "".join(atom.text for atom in self._argument(token))
-                return [Atom("relation", _NEGATED.get(sign, f"negated {sign}"), token.span)]
+                return [_denied("".join(atom.text for atom in self._argument(token)), token.span)]
             case "\\substack":
                 rows = self._argument(token)
                 return [replace(atom, kind="separator", text=",") if atom.is_("row") else atom for atom in rows]
@@ -258,7 +272,8 @@ class _Reader:
         if len(base) == 1 and (base[0].is_("relation") or base[0].is_("separator", "implies", "iff")):
             label = "".join(_as_prose(part) for part in note).strip(" .")
             defines = base[0].text == "=" and (label in _DEFINING or written(note) in ("\\Delta", "\\triangle"))
-            return [replace(base[0], text=":=" if defines else base[0].text, span=between(token.span, base[0].span))]
+            sign = replace(base[0], text=":=" if defines else base[0].text, span=between(token.span, base[0].span))
+            return [sign] if defines else [sign, _note(token, note, "on a relation")]
         script = read_atoms(note, "", self._deeper(token))
         return [*base, *self._made("script", "_" if token.text == "\\underset" else "^", token, script)]
 
@@ -272,6 +287,25 @@ class _Reader:
         if kind in words.TAKE_COLUMNS:
             self.stream.argument(token)
         return self._made("environment", kind, token, self._nested(token, opening))
+
+
+def _in_its_font(atom: Atom, font: str) -> Atom:
+    if atom.kind == "accent" and len(atom.parts[0]) == 1:
+        return replace(atom, parts=((_in_its_font(atom.parts[0][0], font),),))
+    if atom.kind != "letter" or font not in words.OWN_FONTS or atom.text.endswith(f"_{words.OWN_FONTS[font]}"):
+        return atom
+    is_a_set_of_numbers = font == "blackboard" and atom.text in ("R", "N", "Z")
+    return replace(atom, text=atom.text if is_a_set_of_numbers else f"{atom.text}_{words.OWN_FONTS[font]}", font=font)
+
+
+def _denied(relation: str, span: Span) -> Atom:
+    return Atom("relation", _NEGATED.get(relation, f"negated {relation}"), span)
+
+
+def _note(owner: TexToken, content: Sequence[TexToken], place: str) -> Atom:
+    """Words that stand beside the formula. `remarks` decides whether they can be left out."""
+    text = "".join(_as_prose(token) + " " * token.text[1:].isalpha() for token in content)
+    return Atom("note", text, owner.span, side=place)
 
 
 def _as_prose(token: TexToken) -> str:
@@ -289,36 +323,27 @@ def _reach(span: Span, atoms: Sequence[Atom]) -> Span:
 
 
 def _fused(atoms: Sequence[Atom]) -> tuple[Atom, ...]:
-    """Digits as numbers, `...` as dots, `<=` as one sign, and bare Chinese as one text."""
+    """Digits as numbers, `...` as dots, `<=` as one sign, two thin spaces as a gap, and bare Chinese as one text."""
     fused: list[Atom] = []
-    for atom in atoms:
-        atom = replace(atom, kind="number") if atom.kind == "digit" else atom
-        last = fused[-1] if fused else None
-        if last and atom.is_("number") and last.is_("stop", ".") and _may_have_a_point(fused[-2:-1]):
-            atom = replace(atom, text=f".{atom.text}", span=between(fused.pop().span, atom.span))
-            last = fused[-1] if fused else None
-        kind, text = _fusion(last, atom) if last else ("", "")
-        if last and kind:
-            fused[-1] = replace(last, kind=kind, text=text, span=between(last.span, atom.span))
-            if kind == "number" and len(text) > MAX_DIGITS:
-                raise SourceError(last.span, f"this number has more than {MAX_DIGITS:,} digits, which is the limit")
+    for atom in with_numerals(atoms):
+        kind, text = _fusion(fused[-1], atom) if fused else ("", "")
+        if kind:
+            fused[-1] = replace(fused[-1], kind=kind, text=text, span=between(fused[-1].span, atom.span))
         else:
             fused.append(atom)
     return tuple(fused)
 
 
-def _may_have_a_point(before: Sequence[Atom]) -> bool:
-    return all(atom.kind in ("number", "sign", "relation", "open", "times", "separator") for atom in before)
-
-
 def _fusion(last: Atom, atom: Atom) -> tuple[str, str]:
-    if last.kind == atom.kind == "number" and not ("." in last.text and "." in atom.text):
-        return "number", last.text + atom.text
+    if last.kind == atom.kind == "space" and " " not in (last.text, atom.text) and {last.text, atom.text} != {"\\,"}:
+        return "gap", last.text
     if last.kind == atom.kind == "text" and not (last.text + atom.text).isascii():
         return "text", last.text + atom.text
     if last.text in (".", "…") and atom.text in (".", "…") and not (last.text == "…" and _is_macro(last, atom)):
         return "symbol", "…"
     if {last.kind, atom.kind} <= {"relation", "separator"} and (last.text, atom.text) in _PAIRS:
+        if last.text == ">" and not touches(last, atom):  # the end of `<u, v> = 0`
+            return "", ""
         return "relation", _PAIRS[last.text, atom.text]
     return "", ""
 

@@ -5,10 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import Literal
 
+from verify.documents.source import between
 from verify.syntax.latex.names import lettered
-from verify.syntax.latex.tree import Tex
+from verify.syntax.latex.tree import COLUMN, ROW, SYSTEM, TIGHT, WIDE, Tex
 from verify.syntax.tokens import Token
+
+ARROWS = ("implies", "iff")
+RISING, FALLING = {"<", "<="}, {">", ">="}
+COMMAS = ("", ",")  # a gap alone is the empty one
+# "for" may speak of every value, or only of the present one.
+Role = Literal["", "if", "for", "forall"]
+_ROLES: dict[str, Role] = {"if": "if", "for": "for", "forall": "forall"}
 
 
 @dataclass(frozen=True)
@@ -17,37 +26,53 @@ class Clause:
     tex: Tex
     names: tuple[Tex, ...] = ()  # what it is about: those before its relation, or those that it quantifies
     listed: tuple[Tex, ...] = ()  # the `1, …, m` of a range
-    qualifies: bool = False  # it says for which values the others hold
+    role: Role = ""  # how it restricts the others, if it does
     bracketed: bool = False
+    continues: bool = False  # it takes up a chain that a condition has interrupted
+
+    @property
+    def qualifies(self) -> bool:
+        return bool(self.role)
 
     @property
     def starts_a_row(self) -> bool:
-        return self.sign.type == "ROW"
+        return self.sign.type in (ROW, SYSTEM)
+
+    @property
+    def is_a_bound(self) -> bool:
+        """`x > 0`, `0 \\le t \\le 1` or `x \\in S`, as conditions are written."""
+        tex = self.tex
+        return tex.kind == "chain" and all(sign.text != "=" for sign in tex.signs) and any(map(is_name, tex.children))
 
     def spread(self) -> list[Tex]:
         """The clause for each of its names."""
         if len(self.names) < 2 or self.tex.kind != "chain":
             return [self.tex]
-        return [replace(self.tex, children=(name, *self.tex.children[1:])) for name in self.names]
+        sides = self.tex.children
+        return [
+            replace(self.tex, children=tuple(name if s is self.names[-1] else s for s in sides)) for name in self.names
+        ]
 
 
 def clauses_of(tex: Tex) -> list[Clause]:
     clauses: list[Clause] = []
     pending = list(_members(tex))
     while pending:
-        clause, count = _clause(pending, clauses[-1] if clauses else None)
+        clause, count = _clause(pending, is_first=not clauses)
         clauses.append(clause)
         del pending[:count]
-    return clauses
+    for position in range(1, len(clauses)):
+        clauses[position] = _in_its_place(clauses[position], clauses[:position], clauses[position + 1 :])
+    return _with_chains_joined(clauses)
 
 
 def _members(tex: Tex) -> Iterator[Clause]:
     signs = tex.signs if tex.kind == "list" else (Token("", "", tex.span),)
     for position, (sign, member) in enumerate(zip(signs, tex.members, strict=True)):
         inside = member.children[0] if member.is_("brackets", "()") and member.children else None
-        if position and sign.text == "," and inside and _is_aside(inside):
+        if position and sign.text in COMMAS and inside and _is_aside(inside):
             first, *rest = _members(inside)
-            first = replace(first, sign=first.sign if first.sign.text else sign)
+            first = replace(first, sign=first.sign._replace(type=sign.type) if first.sign.text else sign)
             yield from (replace(each, bracketed=True) for each in (first, *rest))
         else:
             yield Clause(sign, member)
@@ -59,30 +84,49 @@ def _is_aside(inside: Tex) -> bool:
     )
 
 
-def _is_name(tex: Tex) -> bool:
+def is_name(tex: Tex) -> bool:
     symbol = lettered(tex)
     return symbol is not None and not symbol.powers
 
 
-def _clause(members: Sequence[Clause], previous: Clause | None) -> tuple[Clause, int]:
+def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
     first = members[0]
-    count = 0
-    while count < len(members) and _is_name(members[count].tex) and (count == 0 or members[count].sign.text == ","):
-        count += 1
-    names = tuple(member.tex for member in members[:count])
-    quantifies = first.sign.text == "forall"
-    chain = members[count].tex if count < len(members) and (count == 0 or members[count].sign.text == ",") else None
-    if chain is None or chain.kind != "chain" or (count and not _is_name(chain.children[0])):
-        return (replace(first, names=names, qualifies=True), count) if quantifies and count else (first, 1)
-    subjects = [side for side in chain.children[:2] if _is_name(side)][:1]
-    in_row = takewhile(lambda member: member.sign.text == "," and not member.starts_a_row, members[count + 1 :])
-    listed = listed_members(chain, [member.tex for member in in_row])
-    if count and quantifies and previous is None and not listed and chain.signs[0].text == "=":
-        return replace(first, names=names, qualifies=True), count
-    is_range = bool(listed) or (previous is not None and _is_index_set(chain))
-    qualifies = (quantifies and bool(subjects)) or is_range or first.sign.text == "if"
-    clause = replace(first, tex=chain, names=(*names, *subjects), listed=listed, qualifies=qualifies)
-    return clause, count + max(len(listed), 1)
+    role = _ROLES.get(first.sign.text, "")
+    in_row = [first, *takewhile(lambda member: member.sign.text == "," and not member.starts_a_row, members[1:])]
+    texs = [member.tex for member in in_row]
+    if role and (shared := shared_bounds(texs)):
+        return replace(first, tex=shared[0], names=shared[1], role=role), len(shared[1])
+    names = tuple(takewhile(is_name, texs))
+    count = len(names)
+    chain = texs[count] if count < len(texs) else None
+    is_apart = chain is not None and count > 0 and bool(role) and in_row[count].sign.type == WIDE
+    if chain is None or chain.kind != "chain" or (count and not is_name(chain.children[0])) or is_apart:
+        return (replace(first, names=names, role=role), count) if role and count else (replace(first, role=role), 1)
+    subjects = [side for side in chain.children[: 2 + (len(chain.signs) > 2)] if is_name(side)]
+    subjects = subjects[-1:] if len(chain.signs) == 2 and not count else subjects[:1]
+    listed = listed_members(chain, texs[count + 1 :])
+    is_the_statement = count + 1 == len(members) or chain.signs[0].text == "="
+    if count and role and is_first and not listed and is_the_statement:
+        return replace(first, names=names, role=role), count
+    if len(listed) == 2 and in_row[count + 1].sign.type == TIGHT and not role and not listed[-1].has_dots:
+        listed = ()  # `x = 2,5`
+    if listed or (not is_first and _is_index_set(chain) and first.sign.text in (*COMMAS, "where")):
+        role = role or "forall"
+    return replace(first, tex=chain, names=(*names, *subjects), listed=listed, role=role), count + max(len(listed), 1)
+
+
+def shared_bounds(members: Sequence[Tex]) -> tuple[Tex, tuple[Tex, ...]] | None:
+    """`1 \\le i, j \\le n` as `1 \\le j \\le n`, and the names that are between these bounds."""
+    between_them = list(takewhile(is_name, members[1:]))
+    first, last = members[0], next(iter(members[1 + len(between_them) :]), members[0])
+    if last is first or not (first.kind == last.kind == "chain" and len(first.signs) == len(last.signs) == 1):
+        return None
+    signs = {sign.text for sign in (*first.signs, *last.signs)}
+    names = (first.children[1], *between_them, last.children[0])
+    if is_name(first.children[0]) or not all(map(is_name, names)) or not (signs <= RISING or signs <= FALLING):
+        return None
+    sides = (first.children[0], *last.children)
+    return Tex("chain", between(first.span, last.span), children=sides, signs=(*first.signs, *last.signs)), names
 
 
 def _is_index_set(chain: Tex) -> bool:
@@ -98,11 +142,77 @@ def listed_members(chain: Tex, following: Sequence[Tex]) -> tuple[Tex, ...]:
     """The `1, …, m` of `i = 1, …, m`, if that is what `chain` starts."""
     if [sign.text for sign in chain.signs] not in (["="], ["in"]) or not chain.children[0].is_("letter"):
         return ()
-    listed = [chain.children[1]]
-    for member in following:
-        is_complete = any(each.has_dots for each in listed) and not listed[-1].factors[-1].is_("symbol", "…")
-        if is_complete or member.kind == "chain":
-            break
-        listed.append(member)
+    listed = [chain.children[1], *takewhile(lambda member: member.kind != "chain", following)]
+    # The `j` of `i = 1, …, n, j, k = 1, …, m` belongs to the next range.
+    last_dots = max((position for position, member in enumerate(listed) if member.has_dots), default=0)
+    end = last_dots + 1 + listed[last_dots].factors[-1].is_("symbol", "…")
+    while len(listed) > end and (len(listed) <= len(following) and is_name(listed[-1]) or listed[-1].is_("brackets")):
+        listed.pop()
     is_range = any(each.has_dots for each in listed) or (len(listed) > 1 and all(each.is_("number") for each in listed))
     return tuple(listed) if is_range and (len(listed) > 1 or len(listed[0].factors) <= 4) else ()
+
+
+def unread(clause: Clause, first: str, second: str, fix: str) -> Clause:
+    return replace(clause, tex=Tex("unread", clause.tex.span, f"this has two readings, {first} and {second}: {fix}"))
+
+
+def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clause]) -> Clause:
+    """A clause after a condition may be more of that condition, or the next statement."""
+    sign, previous = clause.sign, before[-1]
+    if sign.type == TIGHT:
+        return unread(clause, "a decimal comma", "two statements", "write a point, or a space after the comma")
+    if sign.type == COLUMN and not clause.qualifies and sign.text in COMMAS:
+        return replace(clause, role="if")
+    if clause.qualifies or not previous.qualifies or clause.starts_a_row or clause.bracketed != previous.bracketed:
+        return clause
+    condition = replace(clause, role="if")
+    qualifiers = list(takewhile(lambda each: each.qualifies, reversed(before)))
+    leads = len(qualifiers) == len(before) or qualifiers[-1].starts_a_row or qualifiers[-1].sign.text in ARROWS
+    ahead = list(takewhile(lambda each: not each.starts_a_row and each.sign.text not in ARROWS, after))
+    if sign.text in ("where", "subject to") and previous.role != "if":
+        return condition
+    if sign.text not in (*COMMAS, "and", "or") or (ahead and ahead[0].sign.text in ("if", "for", "otherwise")):
+        return clause
+    extended = replace(clause, role=previous.role) if clause.is_a_bound else condition
+    if leads and (any(each.sign.text in ("so", ":") for each in ahead) or (ahead and sign.text not in COMMAS)):
+        return extended
+    if leads and not ahead and not qualifiers[-1].starts_a_row:
+        return clause
+    quantified = {name.text for each in qualifiers for name in each.names}
+    is_a_range = previous.listed or previous.tex.kind != "chain" or _is_index_set(previous.tex)
+    if is_a_range or previous.tex.signs[0].text == "in" and previous.role != "if":
+        about_them = clause.is_a_bound and any(side.is_("letter", *quantified) for side in clause.tex.children)
+        if about_them or is_a_range or not clause.is_a_bound:
+            return condition if about_them else clause
+    if clause.bracketed or (not leads and (sign.text not in COMMAS if previous.role == "if" else False)):
+        return extended
+    if not leads and clause.is_a_bound and (sign.type != WIDE or sign.text not in COMMAS):
+        return extended
+    if (leads and not clause.is_a_bound) or (previous.role != "if" and ahead and ahead[0].qualifies):
+        return clause
+    fix = "join conditions with `\\text{and}`, and give a further statement its own row"
+    return unread(clause, "more of the condition", "a further statement", fix)
+
+
+def _with_chains_joined(clauses: Sequence[Clause]) -> list[Clause]:
+    """A row that starts with a relation goes on from the statement of the row above, whatever follows that there."""
+    joined: list[Clause] = []
+    for clause in clauses:
+        tex = clause.tex
+        if not (joined and clause.starts_a_row and tex.kind == "chain" and tex.children[0].is_("symbol", "")):
+            joined.append(clause)
+            continue
+        starts = [n for n, each in enumerate(joined) if each.starts_a_row or each.sign.text in (*ARROWS, "so")]
+        start = next((n for n in reversed(starts) if not joined[n].qualifies), 0)
+        main, *asides = [each for each in joined[start:] if not each.qualifies] or [joined[-1]]
+        if main.tex.kind != "chain" or not all(
+            each.is_a_bound or each.bracketed or each.sign.text == "where" for each in asides
+        ):
+            joined.append(unread(clause, "a link of the first statement above", "of the last", "repeat its left side"))
+        elif main is joined[-1]:
+            sides, signs = (*main.tex.children, *tex.children[1:]), (*main.tex.signs, *tex.signs)
+            joined[-1] = replace(main, tex=Tex("chain", between(main.tex.span, tex.span), children=sides, signs=signs))
+        else:
+            sides = (main.tex.children[-1], *tex.children[1:])
+            joined.append(replace(clause, tex=replace(tex, children=sides), continues=True))
+    return joined

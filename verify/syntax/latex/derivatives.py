@@ -17,6 +17,7 @@ class Derivative:
     operand: Tex | None = None  # None where it acts on what follows it
     order: int = 1
     by_letter: bool = False  # it is written with an italic `d`, which may be a variable too
+    is_total: bool = False  # it is written with `d`, and not with `\partial` or `\nabla`
 
 
 def derivative_of(tex: Tex) -> Derivative | None:
@@ -35,7 +36,7 @@ def _order(tex: Tex) -> int | None:
 
 
 def _is_differential(tex: Tex) -> bool:
-    return not tex.sub and (tex.base.is_("operator", "∂") or tex.base.is_("letter", "d"))
+    return not tex.sub and (tex.base.is_("operator", "∂") or tex.base.is_("letter", "d") or tex.base.is_("word", "d"))
 
 
 def _ungrouped(tex: Tex) -> Sequence[Tex]:
@@ -64,7 +65,9 @@ def _quotient(top: Tex, bottom: Tex) -> Derivative | None:
     if len(variables) != order:
         return None
     by_letter = first.base.kind == "letter" and first.base.font != "upright"
-    return Derivative(tuple(variables), run_of(operand) if operand else None, order, by_letter)
+    return Derivative(
+        tuple(variables), run_of(operand) if operand else None, order, by_letter, first.base.kind != "operator"
+    )
 
 
 def _repeated(variable: Tex, order: int) -> list[Tex]:

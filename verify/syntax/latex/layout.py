@@ -1,63 +1,166 @@
-"""Undoes the layout: rows and columns become one line, in which brackets hold what stands between them."""
+"""Undoes the layout: rows and columns become one line."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from verify.documents.limits import MAX_FORMULA_NESTING
 from verify.documents.source import SourceError, between
-from verify.syntax.latex.atoms import Atom, too_deep
-from verify.syntax.latex.remarks import ENDS_A_TERM, SPACING, without_remarks
+from verify.syntax.latex.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, solid, split, touches
+from verify.syntax.latex.brackets import with_angles
+from verify.syntax.latex.remarks import without_remarks
+from verify.syntax.latex.tree import COLUMN, ROW, SYSTEM, TIGHT, WIDE, Remark
 from verify.syntax.latex.vocabulary import CASES, ROWS
 
-_CLOSERS = {"(": ")]", "[": "])", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
-_STARTS_A_TERM = ("number", "letter", "word", "open", "accent", "fraction", "root", "group", "operator", "environment")
-_JOINS = ("sign", "times", "relation")
 _ACT_ON_WHAT_FOLLOWS = ("min", "max", "sup", "inf", "lim", "argmin", "argmax", "minimize", "maximize", "log", "ln")
+_GO_ON = (*JOINS, "separator", "stop", "close", "script", "mark")  # no term starts with these, signs apart
 
 
-def split(atoms: Sequence[Atom], kind: str) -> list[list[Atom]]:
-    pieces: list[list[Atom]] = [[]]
-    for atom in atoms:
-        pieces.append([]) if atom.kind == kind else pieces[-1].append(atom)
-    return pieces
+def one_line(atoms: Sequence[Atom], remarks: list[Remark]) -> list[Atom]:
+    """A "separator" stands wherever a new statement starts, and says how it is set apart."""
+    line, row, kind = _Line(), list[Atom](), ROW
+    for atom in (*_flattened(atoms), None):
+        if atom and atom.kind != "row":
+            row.append(atom)
+            continue
+        line.add(without_remarks(with_angles(row), line.depth, remarks), kind)
+        row, kind = [], atom.side or ROW if atom else ROW
+    return line.atoms
 
 
-def solid(atoms: Sequence[Atom]) -> list[Atom]:
-    return [atom for atom in atoms if atom.kind not in (*SPACING, "row")]
+class _Line:
+    def __init__(self) -> None:
+        self.atoms: list[Atom] = []
+        self.depth = 0  # of brackets
+        self.relation: Atom | None = None  # the last of the present statement
+        self.above: list[Atom] = []  # the last row that was not empty
+        self.has_tail = False  # in that row, something follows a statement
+        self.has_pairs = False  # some row has statements in columns side by side
 
-
-def one_line(atoms: Sequence[Atom], remarks: list[Atom]) -> list[Atom]:
-    """A "separator" stands wherever a new statement starts. Remarks are moved to `remarks`."""
-    line: list[Atom] = []
-    depth, related = 0, False  # of brackets; whether the present statement has its relation
-    for written_row in split(list(_flattened(atoms)), "row"):
-        row = _without_end_punctuation(without_remarks(written_row, depth, remarks), depth)
+    def add(self, written: Sequence[Atom], kind: str) -> None:
+        row = _without_end_punctuation(written, self.depth)
         content = solid(row)
         if not content:
-            continue
-        if line and depth == 0:
-            _join(line, row, content, related)
-            related &= not line[-1].is_("separator")
-        apart: Atom | None = None
-        first = True
+            return
+        if self.atoms and self.depth == 0:
+            self._join(row, content, kind)
+        starts_row, self.has_tail = bool(self.atoms), False
+        between_terms: list[Atom] = []
         for position, atom in enumerate(row):
-            if atom.kind in ("gap", "column"):
-                apart = atom if atom.kind == "gap" or not apart else apart
+            if atom.kind in SPACING:
+                between_terms.append(atom)
                 continue
-            if apart and not first and depth == 0 and atom.kind != "space" and _ends_a_term(line):
-                if atom.kind in _STARTS_A_TERM and (related or apart.kind == "gap"):
-                    line.append(replace(apart, kind="separator", text=","))
-                    related = False
-                elif atom.is_("sign", "-") and related and _starts_anew(apart, row[position:]):
-                    raise _continues_or_not(atom)
-            line.append(atom)
-            if atom.kind != "space":
-                apart, first = None, False
-                depth += (atom.kind == "open") - (atom.kind == "close")
-                related = (related or atom.kind == "relation") and atom.kind != "separator" if depth == 0 else related
-    return line
+            if atom is not content[0]:
+                self._part(between_terms, row[position:])
+            self.atoms += [each for each in between_terms if each.kind == "space"]
+            if atom.kind == "relation" and starts_row and self.depth == 0:
+                atom, starts_row = replace(atom, side=ROW), False
+            self._append(_between_digits(atom, row[max(position - 1, 0) : position + 2]))
+            between_terms = []
+        self.above = list(written)
+
+    def _append(self, atom: Atom) -> None:
+        self.atoms.append(atom)
+        self.depth += (atom.kind == "open") - (atom.kind == "close")
+        if self.depth == 0 and atom.kind in ("relation", "separator", "stop") and atom.text != "|":
+            self.has_tail |= atom.kind != "relation" and self.relation is not None
+            self.relation = atom if atom.kind == "relation" else None
+
+    def _part(self, spaces: Sequence[Atom], rest: Sequence[Atom]) -> None:
+        """Puts a separator where white space parts two terms that would else be multiplied."""
+        atom, last = rest[0], self.atoms[-1]
+        gaps = [space for space in spaces if space.kind == "gap"]
+        is_complete = self.depth == 0 and (self.relation is not None or last.is_("separator", ",", ";"))
+        columns = [space for space in spaces if space.kind == "column" and is_complete]
+        apart = Atom("separator", "", atom.span, side=COLUMN if any(each.side for each in columns) else WIDE)
+        if (gaps or columns) and "separator" in (atom.kind, last.kind):
+            self._append(apart)
+        elif not _ends_a_term(self.atoms):
+            return
+        elif (gaps or columns) and _starts_a_term(rest):
+            self.has_pairs |= bool(columns) and has_relation(rest)
+            self._append(apart)
+        elif self.relation and self.depth == 0 and _may_start_anew(self, spaces, rest):
+            raise _continues_or_not(atom)
+
+    def _join(self, row: Sequence[Atom], content: Sequence[Atom], kind: str) -> None:
+        """Prepares for a row that either continues the line or starts a statement."""
+        last, first = self.atoms[-1], content[0]
+        if last.kind in JOINS and last.kind == first.kind:
+            if last.text == first.text == "-":
+                raise SourceError(first.span, "a `-` on both sides of a line break may be one sign or two: keep one")
+            if last.text == first.text:  # some authors repeat the sign
+                self.atoms.pop()
+            return
+        if "separator" not in (last.kind, first.kind):
+            if last.kind == "relation":
+                self.atoms[-1] = replace(last, side=ROW)
+            if not _ends_a_term(self.atoms) or (first.kind == "relation" and not self.has_tail):
+                return
+            if first.kind == "times" or (first.kind == "sign" and not self._sign_starts_a_statement(row, content)):
+                if self.has_tail and not any(atom.is_("separator", "implies", "iff", "so") for atom in self.above):
+                    raise _continues_or_not(first)
+                return
+        self._append(Atom("separator", "", first.span, side=kind))
+
+    def _sign_starts_a_statement(self, row: Sequence[Atom], content: Sequence[Atom]) -> bool:
+        if not (self.relation or self.has_tail) or not has_relation(content):
+            return False
+        is_closed = solid(self.above)[-1].text in (",", ";", ".")
+        before, *later = split(row, "column")
+        if is_closed or (later and solid(before) and content[0].text == "-"):
+            return True
+        is_indented = bool(later) and (len(before) > 0 or later[0][:1] != content[:1])
+        is_flush_left = len(columns := split(self.above, "column")) > 1 and not solid(columns[0])
+        under_a_statement = is_flush_left and solid(self.above)[0].kind not in JOINS
+        if content[0].text == "-" and (not later or (under_a_statement and not is_indented)):
+            raise _continues_or_not(content[0])
+        return False
+
+
+def _starts_a_term(rest: Sequence[Atom]) -> bool:
+    first = rest[0]
+    if first.kind in ("bar", "blank"):
+        closes = first.side == "right" or any(atom.is_("script") for atom in rest[1:2])
+        return not closes and bool(solid(rest[1:]))
+    return first.kind not in _GO_ON
+
+
+def _may_start_anew(line: _Line, spaces: Sequence[Atom], rest: Sequence[Atom]) -> bool:
+    """Whether the term after these spaces may be the left side of a statement of its own."""
+    atom, last, kinds = rest[0], line.atoms[-1], [space.kind for space in spaces]
+    if atom.kind == "relation":
+        return line.has_pairs and kinds.count("column") > 1
+    if not has_relation(rest, ("separator", "gap")):
+        return False
+    if atom.is_("sign", "-"):
+        return "gap" in kinds or ("column" in kinds and any(each.is_("column") for each in rest))
+    following = next(each for each in rest if each.kind == "relation")
+    is_expected = atom.is_("letter", "d") or (atom.kind == "bar" and not spaces) or _follows_an_operator(line.atoms)
+    if is_expected or not (line.relation and _starts_a_term(rest)):
+        return False
+    is_spaced = any(space.text != "\\," for space in spaces) and line.relation.span.line == following.span.line
+    return is_spaced or line.relation.span.line == last.span.end_line < atom.span.line == following.span.line
+
+
+def _follows_an_operator(line: Sequence[Atom]) -> bool:
+    last = next((atom for atom in reversed(line) if atom.kind not in ("space", "script")), line[-1])
+    return last.kind == "word"
+
+
+def _between_digits(atom: Atom, around: Sequence[Atom]) -> Atom:
+    """The comma of `2,5`, which may be a decimal one."""
+    kinds = [each.kind for each in around]
+    is_tight = atom.text == "," and kinds == ["number", "separator", "number"] and touches(atom, around[2])
+    return replace(atom, side=TIGHT) if is_tight else atom
+
+
+def _continues_or_not(atom: Atom) -> SourceError:
+    return SourceError(
+        atom.span,
+        "this may continue the side before it, or start a new statement: "
+        "write `&\\quad` or `\\cdot` before it to continue, or end the statement before it with a comma",
+    )
 
 
 def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
@@ -65,23 +168,27 @@ def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
     atoms = _with_cases(atoms)
     content = solid(atoms)
     for atom in atoms:
-        is_system = atom.is_("environment", *CASES) and atom is content[0] and _is_system(atom)
         breaks_lines = atom.is_("environment", *ROWS) and not (atom.text == "array" and _is_in_brackets(atom, content))
         is_loose = atom.is_("group") and (len(content) == 1 or _holds_layout(atom.parts[0]))
-        yield from _flattened(atom.parts[0]) if is_system or breaks_lines or is_loose else [atom]
+        if atom.is_("environment", *CASES) and atom is content[0] and _is_system(atom):
+            inside = _flattened(atom.parts[0])
+            yield from (replace(each, side=SYSTEM) if each.kind in ("row", "column") else each for each in inside)
+        else:
+            yield from _flattened(atom.parts[0]) if breaks_lines or is_loose else [atom]
 
 
 def _is_system(cases: Atom) -> bool:
     """Whether the brace joins statements, and not values with their conditions."""
     first, *later = split(split(cases.parts[0], "row")[0], "column")
     following = solid([atom for cell in later for atom in cell])[:1]
-    return _has_relation([*first, *(atom for atom in following if atom.kind == "relation")]) or not solid(first)
+    return has_relation([*first, *(atom for atom in following if atom.kind == "relation")]) or not solid(first)
 
 
 def _holds_layout(atoms: Sequence[Atom]) -> bool:
     kinds = [atom.kind for atom in atoms]
     unbalanced = kinds.count("open") != kinds.count("close")
-    return unbalanced or (bool(atoms) and all(kind in (*SPACING, "text", "relation", "sign") for kind in kinds))
+    signs = (*SPACING, "text", "relation", "sign", "note")
+    return unbalanced or (bool(atoms) and all(kind in signs for kind in kinds))
 
 
 def _is_in_brackets(array: Atom, content: Sequence[Atom]) -> bool:
@@ -121,102 +228,3 @@ def _ends_a_term(line: Sequence[Atom]) -> bool:
         if atom.kind not in ("space", "script", "blank"):
             return atom.kind in ENDS_A_TERM and not atom.is_("word", *_ACT_ON_WHAT_FOLLOWS)
     return False
-
-
-def _has_relation(atoms: Sequence[Atom]) -> bool:
-    depth = 0
-    for atom in atoms:
-        depth += (atom.kind == "open") - (atom.kind == "close")
-        if depth == 0 and atom.kind in ("relation", "separator"):
-            return atom.kind == "relation"
-    return False
-
-
-def _starts_anew(apart: Atom, rest: Sequence[Atom]) -> bool:
-    return _has_relation(rest) and (apart.kind == "gap" or any(atom.is_("column") for atom in rest))
-
-
-def _continues_or_not(atom: Atom) -> SourceError:
-    return SourceError(
-        atom.span,
-        "this may continue the side before it, or start a new statement: "
-        "put `&` before it to continue, or end the statement before it with `\\text{and}`",
-    )
-
-
-def _join(line: list[Atom], row: Sequence[Atom], content: Sequence[Atom], related: bool) -> None:
-    """Prepares `line` for a row that either continues it or starts a statement."""
-    while line[-1].is_("space"):
-        line.pop()
-    last, first = line[-1], content[0]
-    if last.kind in _JOINS and last.kind == first.kind:
-        if last.text == first.text != "-":  # some authors repeat the sign
-            line.pop()
-        elif last.text == first.text:
-            raise SourceError(first.span, "a `-` on both sides of a line break may be one sign or two: keep one")
-        return
-    if not _ends_a_term(line) or first.kind in ("relation", "times", "separator"):
-        return
-    if first.kind == "sign":
-        columns = split(row, "column")
-        if not related or not _has_relation(content) or (len(columns) > 1 and not solid(columns[0])):
-            return
-        if len(columns) == 1 and first.text == "-":
-            raise _continues_or_not(first)
-        if first.text != "-":
-            return
-    line.append(Atom("separator", ",", first.span, side="row"))
-
-
-def nested(line: Sequence[Atom]) -> list[Atom]:
-    """Each pair of brackets becomes one atom, of the kind "brackets"."""
-    levels: list[list[Atom]] = [[]]
-    openings: list[Atom] = []
-    for atom in line:
-        if atom.kind == "open":
-            openings.append(atom)
-            levels.append([])
-            if len(openings) > MAX_FORMULA_NESTING:
-                raise too_deep(atom.span)
-        elif atom.kind == "close":
-            if not openings:
-                raise SourceError(atom.span, f"`{atom.text}` closes nothing: remove it, or open a bracket before it")
-            opening, inside = openings.pop(), _with_angles(levels.pop())
-            is_interval = any(each.is_("separator", ",") for each in inside)
-            if atom.text not in _CLOSERS[opening.text][: 1 + is_interval]:
-                raise _never_closed(opening)
-            span = between(opening.span, atom.span)
-            levels[-1].append(Atom("brackets", opening.text + atom.text, span, parts=(tuple(inside),)))
-        else:
-            levels[-1].append(atom)
-    if openings:
-        raise _never_closed(openings[-1])
-    return _with_angles(levels[0])
-
-
-def _never_closed(opening: Atom) -> SourceError:
-    return SourceError(opening.span, f"`{opening.text}` is never closed: add `{_CLOSERS[opening.text][0]}`")
-
-
-def _with_angles(atoms: Sequence[Atom]) -> list[Atom]:
-    """`<u, v>` is an inner product where it cannot be two inequalities."""
-    result: list[Atom] = []
-    start: int | None = None
-    for position, atom in enumerate(atoms):
-        if atom.is_("relation", ">") and start is not None:
-            inside = result[start + 1 :]
-            before, after = solid(result[:start])[-1:], solid(atoms[position + 1 :])[:1]
-            follows_a_term = any(each.kind in (*ENDS_A_TERM, "brackets") for each in before)
-            a_term_follows = any(
-                each.kind in (*_STARTS_A_TERM, "brackets", "bar") or each.text == "-" for each in after
-            )
-            if sum(each.is_("separator") for each in inside) == 1 and not (follows_a_term and a_term_follows):
-                result[start:] = [
-                    Atom("brackets", "⟨⟩", between(result[start].span, atom.span), parts=(tuple(inside),))
-                ]
-                start = None
-                continue
-        if atom.is_("relation"):
-            start = len(result) if atom.text == "<" else None
-        result.append(atom)
-    return result

@@ -3,68 +3,67 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 from typing import cast
 
-from verify.documents.limits import MAX_FORMULA_NESTING, MAX_FORMULA_TOKENS, MAX_NESTING
+from verify.documents.limits import MAX_FORMULA_NESTING, MAX_NESTING
 from verify.documents.source import SourceError, Span, between
-from verify.documents.tex.macros import Macro, Macros, expand
-from verify.documents.tex.tokens import tokenise
-from verify.syntax.latex.atoms import Atom, read_atoms, too_deep
-from verify.syntax.latex.layout import nested, one_line, solid, split
+from verify.documents.tex.macros import Macros
+from verify.syntax.latex.atom import Atom, solid, split, too_deep
+from verify.syntax.latex.atoms import read_atoms
+from verify.syntax.latex.bars import no_partner, with_bars_paired
+from verify.syntax.latex.brackets import nested
+from verify.syntax.latex.layout import one_line
+from verify.syntax.latex.packages import provided
 from verify.syntax.latex.remarks import as_mathematics
-from verify.syntax.latex.tree import Kind, Tex, run_of
-from verify.syntax.latex.vocabulary import CASES, MATRICES, PROVIDED
+from verify.syntax.latex.tree import COLUMN, ROW, SYSTEM, TIGHT, WIDE, Kind, Remark, Tex, run_of
+from verify.syntax.latex.vocabulary import CASES, MATRICES
 from verify.syntax.tokens import Token
 
-_LEAVES = ("number", "letter", "word", "symbol", "operator", "mark")
-_MOST_STEPS = 10 * MAX_FORMULA_TOKENS  # bars that do not pair up are tried in more than one way
+_LEAVES = ("number", "letter", "word", "symbol", "operator", "mark", "unread")
 _WEAK = ("", ",", ";", "so", "and")  # next to another separator, these add nothing
+_APART = (ROW, SYSTEM, COLUMN, WIDE, TIGHT)  # the strongest first
 
 
-@dataclass(frozen=True)
-class Parsed:
-    tree: Tex
-    remarks: tuple[Span, ...]
-
-
-def parse_formula(text: str, span: Span, macros: Macros) -> Parsed:
+def parse_formula(text: str, span: Span, macros: Macros) -> Tex:
     """`span` starts at the first character of `text`."""
-    atoms = read_atoms(expand(macros.expand(text, span), _provided()))
-    remarks: list[Atom] = []
-    line = one_line(atoms, remarks)
-    return Parsed(_Parser(nested(line), span, _Work()).whole(), tuple(atom.span for atom in remarks))
+    tree = parse_in_part(text, span, macros)
+    if unread := next((node for node in tree.walk() if node.kind == "unread"), None):
+        raise SourceError(unread.span, unread.text)
+    return tree
 
 
-@cache
-def _provided() -> dict[str, Macro]:
-    nowhere = Span("", 1, 1, 1, 1)
-    return {
-        name: Macro(tuple(token.text for token in tokenise(body, nowhere)), body.count("#"), delimiters="#" in body)
-        for name, body in PROVIDED.items()
-    }
+def parse_in_part(text: str, span: Span, macros: Macros) -> Tex:
+    """A term that cannot be read, such as an unknown macro, stays in the tree as "unread"."""
+    atoms, work = read_atoms(provided(macros.expand(text, span), macros)), _Work()
+    try:
+        tree = _Parser(nested(one_line(atoms, work.remarks)), span, work).whole()
+    except SourceError:
+        if unread := _first_unread(atoms):  # the likelier cause
+            raise SourceError(unread.span, unread.text) from None
+        raise
+    return replace(tree, remarks=tuple(work.remarks))
+
+
+def _first_unread(atoms: Sequence[Atom]) -> Atom | None:
+    found = (atom if atom.kind == "unread" else _first_unread(sum(atom.parts, ())) for atom in atoms)
+    return next(filter(None, found), None)
 
 
 @dataclass
 class _Work:
-    steps: int = 0
     depth: int = 0
-
-
-class _Limit(SourceError):
-    """Ends the reading, where another error only rules out one pairing of bars."""
+    remarks: list[Remark] = field(default_factory=list)
 
 
 class _Parser:
     def __init__(self, atoms: Sequence[Atom], span: Span, work: _Work, in_script: bool = False) -> None:
-        self.atoms = _with_bars_resolved(atoms)
+        self.atoms = with_bars_paired(atoms)
         self.span, self.work, self.in_script = span, work, in_script
         self.at = 0
-        self.closer = ""  # the bar that would end the present term
 
     def _inner(self, atoms: Sequence[Atom], span: Span, in_script: bool = False, laid_out: bool = False) -> Tex:
-        line = atoms if laid_out else nested(one_line(_as_words(atoms), []))
+        line = atoms if laid_out else nested(one_line(_as_words(atoms), self.work.remarks))
         return _Parser(_as_words(line), span, self.work, in_script).whole()
 
     def whole(self) -> Tex:
@@ -100,8 +99,8 @@ class _Parser:
             if not before:
                 return SourceError(self.span, "this is empty: write a term here")
             return SourceError(before[-1].span, f"a term is missing after `{before[-1].text}`: add it")
-        if atom.kind == "bar":
-            return SourceError(atom.span, "this bar has no partner: pair it, with `\\left` and `\\right` if need be")
+        if atom.side == "bar":
+            return no_partner(atom)
         if atom.kind == "script":
             return SourceError(atom.span, f"this `{atom.text}` is attached to nothing: put a term before it")
         return SourceError(atom.span, f"`{atom.text}` cannot stand here: a term is missing, or a sign is one too many")
@@ -112,6 +111,8 @@ class _Parser:
             sign = self._separator(first=not members)
             if members and (sign is None or (self._peek() is None and sign.text in _WEAK)):
                 break
+            if sign and self._peek() is None and sign.text in ("|", "‖") and not self.in_script:
+                raise no_partner(Atom("bar", sign.text, sign.span))
             if sign and self._peek() is None and sign.text not in _WEAK:
                 member = Tex("mark", sign.span, sign.text)  # words that end the formula
             else:
@@ -123,25 +124,27 @@ class _Parser:
         return Tex("list", between(members[0].span, members[-1].span), children=tuple(members), signs=tuple(signs))
 
     def _separator(self, first: bool) -> Token | None:
-        found: Token | None = None
-        while atom := self._peek():
-            is_middle = atom.is_("bar") and not first and not found and not self.closer
-            if not (atom.is_("separator") or atom.is_("stop") and not first or is_middle) or self._is_slice(
-                first, found
-            ):
+        """Those that stand together, as one."""
+        atoms: list[Atom] = []
+        while (atom := self._peek()) and (atom.is_("separator") or atom.is_("stop") and not first):
+            if self._is_slice(first or bool(atoms)) or (atom.side == "bar" and (first or bool(atoms))):
                 break
             self.at += 1
-            text = ";" if atom.is_("stop") else atom.text
-            if found and found.text not in _WEAK and text not in (*_WEAK, found.text, ":"):
-                text = f"{found.text} {text}"
-            if found is None or text not in (*_WEAK, ":") or found.text in ("", ",", ";"):
-                found = Token("ROW" if atom.side == "row" else "", text, atom.span)
-        return found
+            atoms.append(replace(atom, text=";") if atom.is_("stop") else atom)
+        if not atoms:
+            return None
+        apart = next((side for side in _APART if any(atom.side == side for atom in atoms)), "")
+        strong = list({atom.text: atom for atom in atoms if atom.text not in (*_WEAK, ":")}.values())
+        words = [atom for atom in atoms if atom.text in ("so", "and", ":")]
+        shown = (strong or words or [atom for atom in atoms if atom.text] or atoms)[0]
+        text = " ".join(atom.text for atom in strong) or shown.text
+        is_further = text == "if" and any(atom.text == "and" for atom in words)
+        return Token(apart, "and if" if is_further else text, shown.span)
 
-    def _is_slice(self, first: bool, found: Token | None) -> bool:
+    def _is_slice(self, starts_a_member: bool) -> bool:
         """The colon of `A_{i,:}`."""
         atom = self._peek()
-        return self.in_script and atom is not None and atom.text == ":" and (first or found is not None)
+        return self.in_script and atom is not None and atom.text == ":" and starts_a_member
 
     def _chain(self) -> Tex:
         atom = self._peek()
@@ -150,7 +153,7 @@ class _Parser:
         signs = []
         while relation := self._take("relation"):
             scripted = self._scripted(Tex("mark", relation.span))  # as in `\\preceq_K`
-            signs.append(Token("", relation.text + "_" * (scripted.kind == "script"), scripted.span))
+            signs.append(Token(relation.side, relation.text + "_" * (scripted.kind == "script"), scripted.span))
             sides.append(self._sum())
         if not signs:
             return sides[0]
@@ -172,28 +175,30 @@ class _Parser:
             return terms[0]
         return Tex("sum", between(signs[0].span, terms[-1].span), children=tuple(terms), signs=tuple(signs))
 
-    def _run(self) -> Tex:
+    def _run(self, up_to_a_sign: bool = False) -> Tex:
         factors: list[Tex] = []
         while atom := self._peek():
             if len(factors) > MAX_NESTING:
-                raise _Limit(
+                raise SourceError(
                     atom.span, f"this product has more than {MAX_NESTING} factors, which is the limit: split it"
                 )
             awaited = not factors or factors[-1].is_("times") or factors[-1].base.is_("operator")
             if atom.kind == "sign" and awaited:
-                factors.append(self._signed(atom))
+                factors.append(self._signed(atom, factors[-1] if factors else None))
             elif atom.kind == "times" and not awaited and not self._is_mark(atom):
+                if up_to_a_sign:
+                    break
                 self.at += 1
                 factors.append(Tex("times", atom.span, atom.text))
-            elif atom.kind == "bar" and not awaited:
-                if self._closes() or not (factor := self._bar_after_a_term(atom)):
-                    break
-                factors.append(factor)
+            elif atom.kind == "at" and not awaited:
+                self.at += 1
+                scripted = self._scripted(Tex("at", atom.span))
+                factors.append(Tex("at", scripted.span, atom.text, sub=scripted.sub, sup=scripted.sup))
             elif atom.kind in ("sign", "relation", "separator", "stop") and not (awaited and self._is_mark(atom)):
                 break
             else:
                 spaced = self.at > 0 and self.atoms[self.at - 1].is_("space")
-                factors += self._factor(spaced)
+                factors += self._factor(spaced, bool(factors) and factors[-1].base.font == "operator")
         if not factors or factors[-1].is_("times"):
             raise self._unexpected(self._peek())
         return run_of(factors)
@@ -203,34 +208,39 @@ class _Parser:
         following = self._peek(1)
         return self.in_script and atom.text in "*⋆·:∘" and (atom.text == ":" or not following or following.text == ",")
 
-    def _signed(self, sign: Atom) -> Tex:
-        """The `-b` of `a \\cdot -b`."""
+    def _signed(self, sign: Atom, after: Tex | None) -> Tex:
+        """The `-b` of `a \\cdot -b \\cdot c`, or of `\\sum_i -b`."""
         self.at += 1
         self._descend(sign.span)
-        rest = self._run()
+        is_a_factor = after is not None and after.is_("times")
+        rest = self._run(up_to_a_sign=is_a_factor)
         self.work.depth -= 1
         signed = Tex("sum", between(sign.span, rest.span), children=(rest,), signs=(Token("", sign.text, sign.span),))
+        reaches = any(factor.base.is_("operator") for factor in rest.factors)
+        if is_a_factor and after and len(rest.factors) > 1 and (after.text == "/" or reaches):
+            return Tex("unread", signed.span, "this has two readings, by how far its `-` reaches: add brackets")
         return Tex("brackets", signed.span, "()", (signed,))
 
     def _descend(self, span: Span) -> None:
         self.work.depth += 1
         if self.work.depth > MAX_FORMULA_NESTING:
-            error = too_deep(span)
-            raise _Limit(error.span, error.message)
+            raise too_deep(span)
 
-    def _factor(self, spaced: bool) -> list[Tex]:
+    def _factor(self, spaced: bool, is_an_argument: bool) -> list[Tex]:
         atom = self.atoms[self.at]
-        self.work.steps += 1
-        if self.work.steps > _MOST_STEPS:
-            raise _Limit(atom.span, "these bars can be paired in too many ways: write `\\left|` and `\\right|`")
         self._descend(atom.span)
-        base = self._between_bars() if atom.kind == "bar" else self._primary(atom)
+        base = self._primary(atom)
         self.work.depth -= 1
         if base.kind == "letter" and spaced:
             base = replace(base, spaced=True)
         following = self._peek()
         has_scripts = following is not None and (following.is_("script") or following.is_("mark", "'"))
-        if base.is_("group") and base.children and base.children[0].kind == "run" and not has_scripts:
+        if (
+            base.is_("group")
+            and base.children
+            and base.children[0].kind == "run"
+            and not (has_scripts or is_an_argument)
+        ):
             inside = base.children[0].children
             if not any(factor.base.is_("operator") or factor.is_("times", "/") for factor in inside):
                 return list(inside)
@@ -242,7 +252,7 @@ class _Parser:
             return Tex(cast(Kind, atom.kind), atom.span, atom.text, font=atom.font)
         if atom.kind in ("times", "separator"):
             following = self._peek()
-            if self.in_script or not following or following.is_("separator"):
+            if (self.in_script or not following or following.is_("separator")) and atom.side != "bar":
                 return Tex("mark", atom.span, atom.text)
         if atom.kind in ("fraction", "binomial", "root", "accent"):
             parts = tuple(self._inner(part, atom.span) for part in atom.parts)
@@ -317,52 +327,6 @@ class _Parser:
             return base
         return Tex("script", between(base.span, end), children=(base,), sub=scripts.get("_"), sup=sup)
 
-    def _closes(self) -> bool:
-        wanted = [self._peek(ahead) for ahead in range(len(self.closer))]
-        return bool(wanted) and all(
-            atom is not None and atom.is_("bar", bar) and atom.side != "left"
-            for atom, bar in zip(wanted, self.closer, strict=True)
-        )
-
-    def _bar_after_a_term(self, bar: Atom) -> Tex | None:
-        """The bar opens a factor, or evaluates what stands before it. None if it parts two terms."""
-        following = self._peek(1)
-        if bar.text == "|" and following and following.is_("script"):
-            self.at += 1
-            scripted = self._scripted(Tex("at", bar.span))
-            return Tex("at", scripted.span, sub=scripted.sub, sup=scripted.sup)
-        at, depth = self.at, self.work.depth
-        try:
-            return self._factor(spaced=False)[0]
-        except _Limit:
-            raise
-        except SourceError:
-            if bar.side == "left" and any(atom.side == "right" for atom in self.atoms[at:]):
-                raise
-            self.at, self.work.depth = at, depth
-            return None
-
-    def _between_bars(self) -> Tex:
-        start, outer, depth = self.at, self.closer, self.work.depth
-        bar, following = self.atoms[start], self._peek(1)
-        doubled = bar.text == "|" and following is not None and following.is_("bar", "|")
-        failure = self._unexpected(bar)
-        for closer in () if bar.side == "right" else ("||", "|") if doubled else (bar.text,):
-            self.at, self.closer, self.work.depth = start + len(closer), closer, depth
-            try:
-                inside = self._sum()
-                if self._closes():
-                    self.at += len(closer)
-                    span = between(bar.span, self.atoms[self.at - 1].span)
-                    return Tex("brackets", span, "||" if closer == "|" else "‖‖", (inside,))
-            except _Limit:
-                raise
-            except SourceError as error:
-                failure = error if closer == bar.text and bar.text == "‖" else failure
-            finally:
-                self.closer = outer
-        raise failure
-
 
 def _row_of(cells: Sequence[Tex]) -> Tex:
     return Tex("list", between(cells[0].span, cells[-1].span), children=tuple(cells))
@@ -371,12 +335,3 @@ def _row_of(cells: Sequence[Tex]) -> Tex:
 def _as_words(atoms: Sequence[Atom]) -> list[Atom]:
     """Within a term no text is a remark."""
     return list(map(as_mathematics, atoms))
-
-
-def _with_bars_resolved(atoms: Sequence[Atom]) -> list[Atom]:
-    """Drops `\\left.` and `\\right.`, and forgets which way bars face where the author's do not add up."""
-    kept = [atom for atom in atoms if atom.kind not in ("blank", "gap", "column", "row")]
-    sides = [atom.side for atom in kept if atom.kind == "bar"]
-    if sides.count("left") == sides.count("right"):
-        return kept
-    return [replace(atom, side="") if atom.kind == "bar" else atom for atom in kept]

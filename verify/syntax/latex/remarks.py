@@ -3,77 +3,50 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from verify.syntax.latex.atoms import Atom
+from verify.documents.source import between
+from verify.syntax.latex import wording
+from verify.syntax.latex.atom import ENDS_A_TERM, SPACING, Atom, has_relation
+from verify.syntax.latex.tree import Remark
 
-_JOINING = {
-    "and": r"and|且|并且|和|以及",
-    "or": r"or|或|或者",
-    "so": r"(and )?(so|thus|hence|therefore|then)|i\.e\.?|即|所以|因此|故|则",
-    "forall": r"for( all| every| each| any)?|对于?(任意的?|所有的?|每个)",
-    "if": r"if|when|whenever|provided( that)?|当|若|如果",
-    "iff": r"iff|if and only if|当且仅当",
-    "where": r"where|with|其中",
-    "otherwise": r"otherwise|else|o\.w\.?|其他|其它|否则",
-    "subject to": r"s\. ?t\.?|subject to|such that",
-}
-_CONDITION = re.compile(
-    r"\W*((if|when|whenever|unless|provided|for|where|with|assuming|except|only|up to|mod|modulo|or|"
-    r"s\.t|subject to|such that)\b"
-    r"|当|若|如果|其中|对于|对任意|或)",
-    re.I,
-)
-_REASON = re.compile(r"\W*((by|since|because|as|using|from|due to|recall|note|see)\b|因为|由|根据|利用|代入)", re.I)
-_ARITHMETIC = re.compile(r"[+*/=<>≤≥×·]|[-−](?!-)|(plus|minus|times)\b")
 _NAME = re.compile(r"[^\W\d]\w*")
-ENDS_A_TERM = (
-    "number",
-    "letter",
-    "word",
-    "symbol",
-    "close",
-    "bar",
-    "script",
-    "mark",
-    "accent",
-    "fraction",
-    "root",
-    "group",
-    "environment",
-    "binomial",
-    "blank",
-)
-SPACING = ("space", "gap", "column")
+_OPENING, _CLOSING = "([（【", ")]）】"
 
 
-def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Atom]) -> list[Atom]:
-    """One row, with each text as a word or a separator. What is cut from its end goes into `remarks`.
+def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> list[Atom]:
+    """One row, with each text as a word or a separator. What is cut from it goes into `remarks`.
 
     `depth` brackets are open at its start.
     """
+    remarks += [_noted(atom) for atom in row if atom.kind == "note"]
+    row = [part for atom in row if atom.kind != "note" for part in _with_its_brackets_apart(atom)]
     kept: list[Atom] = []
     last: Atom | None = None
     apart = False
     for position, atom in enumerate(row):
         if atom.kind in SPACING:
-            apart |= atom.kind != "space" or any(each.is_("space") for each in kept[-1:])
+            apart |= atom.kind != "space"
             kept.append(atom)
             continue
         may_end = last is None or last.kind in (*ENDS_A_TERM, "separator", "stop")
         apart |= last is not None and last.kind in ("separator", "stop")
-        if may_end and depth == 0 and (atom.kind == "text" or apart):
-            rest = [each for each in row[position:] if each.kind not in SPACING]
+        opens_an_aside = atom.is_("open", "(") and _starts_with_words(row[position + 1 : position + 2])
+        if may_end and depth == 0 and (atom.kind == "text" or apart or opens_an_aside):
+            rest = list(row[position:])
             if last is not None and apart and _is_equation_number(rest):
                 break
-            if _is_remark(rest, apart, last is None):
-                remarks += rest
+            if remark := _remark(rest, apart, last is None):
+                remarks.append(remark)
                 break
+            kept += [replace(atom, kind="gap")] if opens_an_aside and last else []
         last, apart = as_mathematics(atom), False
-        if atom.kind == "text" and not may_end:
+        if atom.kind == "text" and not may_end and not (depth and wording.joining(atom.text)):
             last = replace(atom, kind="word", text=atom.text.strip())
+        elif atom.kind == "text" and last.kind == "word" and kept and _follows_as_prose(atom):
+            last = replace(last, kind="separator")
         depth += (atom.kind == "open") - (atom.kind == "close")
         kept.append(last)
     return kept
@@ -82,54 +55,91 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Atom]) -> lis
 def as_mathematics(atom: Atom) -> Atom:
     if atom.kind != "text":
         return atom
-    if joining := _joining(atom):
+    if joining := wording.joining(atom.text):
         return replace(atom, kind="separator", text=joining)
     text = atom.text.strip()
     return replace(atom, kind="word" if _NAME.fullmatch(text) else "separator", text=text)
 
 
-def _joining(atom: Atom) -> str | None:
-    text = " ".join(atom.text.lower().split()).strip(" ,:;，：")
-    return next((meaning for meaning, pattern in _JOINING.items() if re.fullmatch(pattern, text)), None)
+def _follows_as_prose(word: Atom) -> bool:
+    """The " squared" of `x \\text{ squared}` is no name, whatever is declared."""
+    return word.text[0].isspace() and wording.changes_a_value(word.text)
+
+
+def _starts_with_words(atoms: Sequence[Atom]) -> bool:
+    texts = [atom.text for atom in atoms if atom.kind == "text"]
+    return any(wording.joining(text) or wording.gives_a_reason(text) for text in texts)
+
+
+def _with_its_brackets_apart(atom: Atom) -> Iterator[Atom]:
+    """`\\text{(if } x > 0 \\text{)}` is `(\\text{if } x > 0)`."""
+    text = atom.text.strip()
+    if atom.kind == "text" and text.count("(") > text.count(")") and text.startswith("("):
+        yield from (Atom("open", "(", atom.span), replace(atom, text=text[1:] + " "))
+    elif atom.kind == "text" and text.count("(") < text.count(")") and (text := text.rstrip(".,")).endswith(")"):
+        yield from [replace(atom, text=" " + text[:-1])] if text[:-1] else []
+        yield Atom("close", ")", atom.span)
+    else:
+        yield atom
+
+
+def _noted(note: Atom) -> Remark:
+    """A tag, the label of a relation, or a line between the rows. It stands aside, as if it were in brackets."""
+    relates = bool(re.search(r"[=<>≤≥≠∈]|\\([lg]eq?|neq?|in)(?![a-z]{2})", note.text))
+    words = re.sub(r"\\[A-Za-z]+|[=<>≤≥≠∈]", " ", note.text)
+    if note.side == "on a relation" and note.text.strip() in ("d", "D", "c", "C", "+", "+c", "+C", "\\cdot", "p"):
+        return Remark(note.span, "caveat")  # in distribution, or up to a constant
+    if wording.joining(words.strip(" .$")) in ("and", "so") and not relates:
+        return Remark(note.span, "reason")
+    weight = wording.weigh(words, relates, bracketed=True)
+    is_harmless = not wording.changes_a_value(words) or (note.side == "between rows" and not wording.restricts(words))
+    return Remark(note.span, "label" if weight == "caveat" and is_harmless else weight)
 
 
 def _is_equation_number(rest: Sequence[Atom]) -> bool:
-    text = "".join(atom.text or "?" for atom in rest)
+    text = "".join(atom.text or "?" for atom in rest if atom.kind not in SPACING)
     return bool(re.fullmatch(r"[-… ]*[(（]\s*(\d[\d.-]*[a-z]?|\*+|⋆+)\s*[)）][.,]?\s*", text))
 
 
-def _is_remark(rest: Sequence[Atom], apart: bool, starts_row: bool) -> bool:
-    """Whether these atoms, which end their row, explain it. A condition is never a remark."""
-    while len(rest) > 1 and rest[-1].text in (".", ",", ";"):
-        rest = rest[:-1]
+def _remark(rest: list[Atom], apart: bool, starts_row: bool) -> Remark | None:
+    """These atoms, which end their row, if they are about the formula and no part of it."""
+    while len(rest) > 1 and (rest[-1].kind in SPACING or rest[-1].text in (".", ",", ";")):
+        rest.pop()
+    span = between(rest[0].span, rest[-1].span)
+    rest = [atom for atom in rest if atom.kind != "space"]
     opened = rest[0].is_("open", "(", "[") and len(rest) > 1
     first = rest[1] if opened else rest[0]
     if first.is_("separator", "∵"):
-        return not starts_row
-    if first.kind != "text":
-        return False
+        first = replace(first, kind="text", text="because ")
+        rest[opened] = first
+    if first.kind != "text" or (wording.joining(first.text) and len(rest) > 1 + 2 * opened):
+        return None
     text = first.text.strip()
-    bracketed = (opened or text.startswith(tuple("([（【"))) and rest[-1].text.rstrip(" .,").endswith(tuple(")]）】"))
-    prose = "".join(atom.text for atom in rest if atom.kind == "text")
-    only_words = all(atom.kind in ("text", "open", "close") for atom in rest)
-    if _CONDITION.match(text):
-        return bracketed and only_words and not re.search(r"[=<>≤≥≠∈\\]", prose)
-    if _joining(first) or _goes_on(rest, bracketed) or (not bracketed and _ARITHMETIC.match(text)):
-        return False
-    if bracketed or (_REASON.match(text) and not starts_row):
-        return True
-    return only_words and (apart and not starts_row or not (_NAME.fullmatch(text) and text.isascii()))
+    bracketed = (opened or text.startswith(tuple(_OPENING))) and rest[-1].text.rstrip(" .,").endswith(tuple(_CLOSING))
+    only_words = all(atom.kind in ("text", "open", "close", *SPACING) for atom in rest)
+    is_a_name = only_words and _NAME.fullmatch(text) and text.isascii() and (starts_row or not apart)
+    is_a_reason = wording.gives_a_reason(text) and (only_words or not starts_row)
+    if _goes_on(rest, bracketed) or (is_a_name and not bracketed) or not (bracketed or only_words or is_a_reason):
+        return None
+    if wording.joining(text) in ("and", "so", "or", "implies", "iff", "otherwise") and not bracketed:
+        return None
+    words = " ".join(atom.text for atom in rest if atom.kind == "text")
+    weight = wording.weigh(words, any(atom.kind == "relation" for atom in rest), bracketed)
+    return Remark(span, weight)
 
 
 def _goes_on(rest: Sequence[Atom], bracketed: bool) -> bool:
     """Whether more of the formula comes after the remark, which would be lost with it."""
     depth = 0
-    for atom, following in pairwise(rest):
+    for position, (atom, following) in enumerate(pairwise(rest), start=1):
         signs = atom.text if atom.kind in ("text", "open", "close") else ""
-        depth += sum(map(signs.count, "([（【")) - sum(map(signs.count, ")]）】"))
+        depth += sum(map(signs.count, _OPENING)) - sum(map(signs.count, _CLOSING))
         if depth == 0 and (bracketed or (atom.kind == "text" and following.kind == "relation")):
             return True
-        concludes = following.is_("separator", "implies", "iff", "so") or _joining(following) == "so"
-        if depth == 0 and (concludes or following.is_("relation", "→")):
+        is_arrow = following.is_("separator", "implies", "iff", "so") or following.is_("relation", "→")
+        starts_anew = atom.kind in ("gap", "column") or (atom.kind == "text" and wording.concludes(atom.text))
+        if depth == 0 and (
+            is_arrow or following.is_("separator", "forall") or starts_anew and has_relation(rest[position:], ())
+        ):
             return True
     return False

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from verify.documents.source import Span, between
+from verify.syntax.latex.wording import Weight
 from verify.syntax.tokens import Token
 
 Kind = Literal[
@@ -17,7 +19,8 @@ Kind = Literal[
     "symbol",  # ∞, … and other signs that stand for a term
     "operator",  # sum prod ∇ ∂ ∫: it acts on what follows it in its run
     "times",  # · × / and the like, between the factors of a run
-    "at",  # the bar of `f(x)|_{x=0}`; `sub` says where
+    "at",  # the bar of `f(x)|_{x=0}`; `sub` says where. `text` is "closed" where `\left.` shows how far back it reaches
+    "unread",  # what has no reading, or two; `text` is the message
     "accent",
     "script",  # its child, with `sub` and `sup`
     "brackets",  # `text` is the two signs; at most one child
@@ -34,6 +37,15 @@ Kind = Literal[
 ]
 
 
+# How a sign of a chain or list is set apart: the `type` of its token.
+ROW, SYSTEM, COLUMN, WIDE, TIGHT = "row", "row of a system", "column of a system", "wide", "between digits"
+
+
+class Remark(NamedTuple):
+    span: Span
+    weight: Weight
+
+
 @dataclass(frozen=True, eq=False)
 class Tex:
     kind: Kind
@@ -45,6 +57,7 @@ class Tex:
     spaced: bool = False  # a thin space stands before it
     sub: Tex | None = None
     sup: Tex | None = None
+    remarks: tuple[Remark, ...] = ()  # of a whole formula: the words that were cut from it
 
     def is_(self, kind: Kind, *texts: str) -> bool:
         return self.kind == kind and (not texts or self.text in texts)
@@ -69,6 +82,10 @@ class Tex:
     @property
     def has_dots(self) -> bool:
         return any(factor.is_("symbol", "…") for factor in self.factors)
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(node.text for node in self.walk() if node.kind == "letter")
 
     def walk(self) -> Iterator[Tex]:
         pending = [self]

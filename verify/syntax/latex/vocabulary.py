@@ -14,13 +14,18 @@ def _each(macros: str, meaning: str) -> dict[str, str]:
 
 
 FONTS = {
-    **_each("mathbf boldsymbol bm pmb bold symbf mathbfit symbfit symbfup vb vec overrightarrow underline", "bold"),
+    **_each("mathbf boldsymbol bm pmb bold symbf mathbfit symbfit symbfup vec overrightarrow", "bold"),
     **_each("mathrm mathsf mathtt mathup symup symsf", "upright"),
     **_each("mathit mathnormal symit", ""),
-    **_each("mathcal mathscr mathfrak symcal", "script"),
+    **_each("mathcal symcal", "calligraphic"),
+    **_each("mathscr symscr", "script"),
+    **_each("mathfrak frak symfrak", "fraktur"),
+    **_each("underline underbar", "underlined"),
     **_each("mathbb Bbb mathds mathbbm symbb", "blackboard"),
 }
-FONT_SWITCHES = {**_each("bf boldmath", "bold"), **_each("rm sf tt", "upright"), "\\it": "", "\\cal": "script"}
+# A letter in one of these is not the plain letter: `\mathcal{L}` is `L_cal`.
+OWN_FONTS = {"calligraphic": "cal", "script": "scr", "blackboard": "bb", "fraktur": "frak", "underlined": "under"}
+FONT_SWITCHES = {**_each("bf boldmath", "bold"), **_each("rm sf tt", "upright"), "\\it": "", "\\cal": "calligraphic"}
 TEXTS = {**_each("text textrm textnormal textup textsf texttt mbox hbox", "upright"), "\\textbf": "bold"}
 TEXTS |= _each("textit emph", "")
 ACCENTS = {
@@ -34,10 +39,11 @@ FRACTIONS = frozenset(_each("frac dfrac tfrac cfrac nicefrac sfrac", ""))
 BINOMIALS = frozenset(_each("binom dbinom tbinom", ""))
 # These show their argument unchanged.
 WRAPPERS = frozenset(_each("boxed mathop mathrel mathbin mathord ensuremath smash mathclap lefteqn shoveleft", ""))
-WRAPPERS |= frozenset(_each("shoveright mathopen mathclose cancel bcancel xcancel", ""))
+WRAPPERS |= frozenset(_each("shoveright mathopen mathclose", ""))
+STRIKES = frozenset(_each("cancel bcancel xcancel", ""))
 BRACES = frozenset(_each("underbrace overbrace underbracket overbracket", ""))
 # These and their argument say nothing about the mathematics.
-INVISIBLE = frozenset(_each("label tag phantom hphantom vphantom color vspace require textcircled eqref ref", ""))
+INVISIBLE = frozenset(_each("label vphantom color vspace require textcircled eqref ref", ""))
 IGNORED = frozenset(
     _each(
         "limits nolimits displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag ! negthinspace hline "
@@ -52,27 +58,17 @@ SIZES = {
     **_each("big Big bigg Bigg", ""),
 }
 DIRECTED_BARS = {**_each("lvert lVert", "left"), **_each("rvert rVert", "right")}
-THIN_SPACES = frozenset((*_each(", : ; > space thinspace medspace thickspace enspace", ""), "\\ ", "~"))
-WIDE_SPACES = frozenset(_each("quad qquad hfill", ""))
+THIN_SPACES = frozenset((*_each(", : ; > space thinspace medspace thickspace", ""), "\\ ", "~"))
+WIDE_SPACES = frozenset(_each("quad qquad hfill enspace", ""))
 ROW_ENDS = frozenset(_each("\\ cr newline", ""))
 # Macros that print their own name upright.
 WORDS = frozenset(
     _each(
-        "log ln lg exp min max sup inf lim limsup liminf arg argmin argmax det dim ker deg gcd Pr sin cos tan cot sec "
-        "csc sinh cosh tanh coth arcsin arccos arctan tr Tr trace rank diag sgn",
+        "log ln lg exp min max sup inf lim limsup liminf arg det dim ker deg gcd Pr sin cos tan cot sec "
+        "csc sinh cosh tanh coth arcsin arccos arctan",
         "",
     )
 )
-# Macros that KaTeX or a common package provides, as what they stand for. The author's own come first.
-PROVIDED = {
-    "\\norm": r"\left\|#1\right\|",
-    "\\abs": r"\left|#1\right|",
-    "\\R": r"\mathbb{R}",
-    "\\Reals": r"\mathbb{R}",
-    "\\N": r"\mathbb{N}",
-    "\\Z": r"\mathbb{Z}",
-    "\\dd": r"\mathrm{d}",
-}
 
 MATRICES = frozenset(("matrix", "pmatrix", "bmatrix", "smallmatrix", "psmallmatrix", "bsmallmatrix"))
 CASES = frozenset(("cases", "dcases"))
@@ -83,11 +79,12 @@ ROWS = frozenset(
 TAKE_COLUMNS = frozenset(("alignat", "alignedat", "array", "subarray", "IEEEeqnarray"))
 
 _CHARACTERS = {
-    **_each("ne", "≠"), **_each("lt", "<"), **_each("gt", ">"), **_each("cdotp centerdot", "·"), **_each("neg", "¬"),
+    **_each("ne", "≠"), **_each("nless", "≮"), **_each("nleq", "≰"), **_each("ngtr", "≯"), **_each("ngeq", "≱"),
+    **_each("lt", "<"), **_each("gt", ">"), **_each("cdotp centerdot", "·"), **_each("neg", "¬"),
     **_each("land", "∧"), **_each("lor", "∨"), **_each("implies", "⇒"), **_each("iff", "⇔"), **_each("gets", "←"),
     **_each("coloneqq coloneq defeq", "≔"), **_each("eqqcolon", "≕"), **_each("colon", ":"), **_each("bot", "⊥"),
     **_each("| Vert lVert rVert parallel", "‖"), **_each("lbrack", "["), **_each("rbrack", "]"), **_each("*", "*"),
-    **_each("backslash", "∖"), **_each("dotsm dotsi dotso", "…"), **_each("triangle", "Δ"), **_each("Re", "ℝ"),
+    **_each("backslash", "∖"), **_each("dotsm dotsi dotso", "…"), **_each("triangle", "Δ"),
     **_each("_", "_"), **_each("%", "%"), **_each("#", "♯"), **_each("&", "∧"), **_each("mid", "∣"),
 }  # fmt: skip
 _VARIANTS = {"\\varepsilon": "varepsilon", "\\varphi": "varphi"}
@@ -99,7 +96,7 @@ _SAME = {
 _KINDS = {
     "sign": "+-±∓",
     "times": "·×*/⊙∘⊗∪∩∖⊕⋆@",
-    "relation": "=≠<≤>≥∈∉⊆≔≕≡≈∼≃≅∝≐≻≽⪰≺≼⪯≪≫→←↦⊃⊇∋⊥⟂↔⟵⇐⟸≲≳↑↓",
+    "relation": "=≠<≤>≥∈∉⊆≔≕≡≈∼≃≅∝≐≻≽⪰≺≼⪯≪≫→←↦⊃⊇∋⊥⟂↔⟵⇐⟸≲≳↑↓≮≰≯≱",
     "open": "([{⟨⌊⌈",
     "close": ")]}⟩⌋⌉",
     "bar": "|‖",
@@ -112,20 +109,17 @@ _KIND_OF = {character: kind for kind, characters in _KINDS.items() for character
 _MEANINGS = {"≠": "!=", "≤": "<=", "≥": ">=", "∈": "in", "∉": "not in", "⊆": "subset", "≔": ":=", "≕": "=:"}
 _MEANINGS |= {"⇒": "implies", "⇔": "iff", "∧": "and", "∨": "or", "∀": "forall", "∃": "exists", "∴": "so", "∣": "|"}
 _MEANINGS |= {"∑": "sum", "∏": "prod"}
-_BLACKBOARD = {"ℝ": "R", "ℕ": "N", "ℤ": "Z"}
 
 
 def classify(spelling: str) -> tuple[str, str, str] | None:
     """The kind, the text and the font of a token that takes no argument. None for an unknown macro."""
+    if spelling == "\\Re":  # older notes write it for the real numbers
+        return "letter", "R", "blackboard"
     if spelling in _VARIANTS:
         return "letter", _VARIANTS[spelling], ""
     character = _character(spelling) if spelling.startswith("\\") else spelling
     if character is None:
         return None
-    if character in _BLACKBOARD:
-        return "letter", _BLACKBOARD[character], "blackboard"
-    if character not in GREEK and unicodedata.decomposition(character).startswith(("<wide>", "<font>")):
-        character = unicodedata.normalize("NFKC", character)
     character = _SAME.get(character, character)
     if character in GREEK or (character.isascii() and character.isalpha()):
         return "letter", GREEK.get(character, character), ""

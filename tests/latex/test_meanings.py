@@ -1,0 +1,341 @@
+"""Formulas that could be read in another way get the verdict of the reading that their author means, or none.
+
+A row is `comments ;; let: formula ;; assume: formula ;; formula  ->  outcome`. The outcome is a verdict, or words of
+the error.
+"""
+
+# ruff: noqa: E501  (each row of a table is one case)
+
+import pytest
+
+from tests.latex.test_terms import table
+from tests.support import check_text
+
+VERDICTS = ("proved", "refuted", "undefined", "unknown", "vacuous")
+
+RANGES = r"""
+given f : Real -> Real, x, y in Real ;; f(tx + (1-t)y) \le t f(x) + (1-t) f(y) \quad \forall 0 \le t \le 1  ->  refuted
+t(1-t) = 0 \quad \forall t \in [0, 1]  ->  refuted
+t(1-t) \le \frac14 \quad \forall t \in [0, 1]  ->  proved
+t^2 = 7 \quad \text{for all } 0 < t < 1  ->  refuted
+k(1-k) = 0, \quad \forall\, 1 \ge k \ge 0  ->  refuted
+s t \le 1 \quad \forall 0 \le s, t \le 1  ->  proved
+s t (1 - s) = 0 \quad \forall 0 \le s, t \le 1  ->  refuted
+given n in Nat ;; t^2 \ge t \quad \forall 0 \le t \le n  ->  unknown
+given x in Real^n ;; k^2 \ge k \quad \forall 1 \le k \le n  ->  proved
+given x in Real^n ;; x_t^2 \ge 0 \quad \forall 1 \le t \le n  ->  proved
+given x in Real^n ;; x_i^2 \ge 0 \quad \forall i \in [1, n]  ->  proved
+given f : Real -> Real ;; assume: f(t) \ge 0 \quad \forall 0 \le t \le 1 ;; f(0.5) \ge 0  ->  proved
+\epsilon^2 > 0 \quad \forall \epsilon > 0  ->  proved
+\max_{0 \le x \le 1} x(1-x) = 0  ->  real variable
+given x in Real ;; \max_{0 \le x \le 1} x(1-x) = 0  ->  real variable
+\min_{-1 < t < 1} t = 0  ->  real variable
+\max_{t \in \{0, 1\}} t(1-t) = 0  ->  proved
+given x in Real^n ;; x_i = x_1, \quad i = n, \dots, 1  ->  refuted
+given x in Real^n ;; x_i = x_1, \quad i = n, n-1, \dots, 2, 1  ->  refuted
+given x[0..T] in Real ;; x_t = 0 \quad \forall t \in \{T-1, \dots, 0\}  ->  refuted
+given x in Real^n, k in 1..n ;; x_i = x_k \quad (i = n, \dots, k)  ->  refuted
+given x in Real^n, k in 1..n ;; x_i = x_k \quad (i = k, \dots, 1)  ->  refuted
+given x in Real^3 ;; x_i = 0, \quad i = 3, 2, 1  ->  refuted
+given x in Real^n ;; x_i = 0 \quad \forall n \ge i \ge 1  ->  refuted
+given x in Real^n ;; \sum_{i=n,\dots,1} x_i = \sum_{i=1}^n x_i  ->  proved
+given x in Real^n ;; \sum_{i=n}^{1} x_i \ge 0  ->  counts down
+\sum_{i=5}^{1} i = 0  ->  counts down
+given x in Real^n ;; \sum_{i=n+1}^{n} x_i = 0  ->  proved
+\sum_{i=1}^{3} \sum_{j=i}^{3} 1 = 6  ->  proved
+given A in Real^(n, n), j in 1..n ;; \|A\|_F^2 = \sum_{1 \le i, j \le n} A_{ij}^2  ->  proved
+given A in Real^(n, n), j in 1..n ;; \sum_{i \ne j} A_{ij} = \sum_{i \ne j} A_{ji}  ->  as an index too
+given A in Real^(n, n), j in 1..n ;; \sum A_{ij}^2 = \|A\|_F^2  ->  as an index too
+given A in Real^(n, n), j in 1..n ;; A_{jj} + \sum_{i \ne j} A_{ij} = \sum_i A_{ij}  ->  proved
+given x in Real^n, i in 1..n let r = x[i] ;; \sum_i r = n x_i  ->  runs with
+given x in Real^n, i in 1..n let r = x[i] assume r > 0 ;; r > 0 \quad \forall i \in [n]  ->  refuted
+given p in Real ;; \sum_{z \in \{0,1\}} p^z (1-p)^{1-z} = 1  ->  proved
+\sum_{y \in \{-1, +1\}} y^2 = 3  ->  refuted
+\sum_{y \in \{\pm 1\}} y^2 = \prod_{a, b \in \{0.5, 2\}} ab + 1  ->  proved
+given a, b in Real ;; \sum_{z \in \{a, b\}} z = a + b  ->  may be the same
+"""
+
+CONDITIONS = r"""
+given x in Real ;; \begin{aligned} \sqrt{x^2} &= x && \text{if } x > 0 \\ &= 17 \end{aligned}  ->  refuted
+given x in Real ;; \begin{aligned} \sqrt{x^2} &= x && \text{if } x > 0 \\ &= 2x - x \end{aligned}  ->  proved
+given x in Real ;; \begin{aligned} \sqrt{x^2} &= x && \text{if } x > 0 \\ &= |x| \end{aligned}  ->  unknown
+given x in Real ;; \begin{aligned} |x| &= x \quad \text{for } x > 0, \\ &= 17 \end{aligned}  ->  refuted
+given x in Real ;; \begin{aligned} |x| &= x && (\text{if } x > 0) \\ &= 17 \end{aligned}  ->  refuted
+given x in Real ;; \begin{aligned} \sqrt{x^2} &= |x| \\ &= x && \text{if } x > 0 \end{aligned}  ->  proved
+given x in Real ;; \begin{aligned} |x| &= x \\ &> 0 && \text{if } x > 0 \end{aligned}  ->  unknown
+given x in Real ;; \begin{aligned} |x| &= x && \text{if } x > 0 \\ |x| &= -x && \text{if } x < 0 \end{aligned}  ->  proved
+given x in Real ;; \begin{aligned} |x| &= x && \text{if } x > 0 \\ x &> -1 \end{aligned}  ->  refuted
+given x in Real ;; \begin{aligned} |x| &= x && \text{if } x > 0 \\ &\quad + 1 \end{aligned}  ->  may continue
+given x in Real ;; |x| = x \text{ if } x > 0 \text{ and } |x| = -x \text{ if } x < 0  ->  proved
+given x in Real ;; \text{if } x > 0 \text{ then } |x| = x; \quad \text{if } x < 0 \text{ then } |x| = 5  ->  refuted
+given x in Real ;; \text{if } x > 0, \quad |x| = x \\ \text{if } x < 0, \quad |x| = 5  ->  refuted
+given x, y in Real ;; xy > 0 \quad \text{if } x > 0 \text{ and } y > 0  ->  proved
+given x, y in Real ;; xy > 0 \quad \text{if } x > 0, y > 0  ->  proved
+given x, y in Real ;; xy > 0 \quad \text{if } x, y > 0  ->  proved
+given x, y in Real ;; xy > 0 \quad \text{for } x > 0 \text{ and } y > 0  ->  proved
+given x, y in Real ;; xy > 0 \quad \forall x > 0, y > 0  ->  proved
+given x, y in Real ;; xy > 0 \quad \text{(when $x > 0$ and $y > 0$)}  ->  proved
+given x, y in Real ;; \text{if } x > 0 \text{ and } y > 0 \text{ then } xy > 0  ->  proved
+given x, y in Real ;; xy > 0 \quad \text{if } x > 0 \text{ or } y > 0  ->  refuted
+given x in Real ;; x^2 > 1 \quad \text{if } x > 1 \text{ or } x < -1  ->  proved
+given x, y in Real ;; xy > 0 \quad \text{if } x > 0, \quad y = 1  ->  more of the condition
+given x, y, z in Real ;; assume: z = 1 \quad \text{if } x > 0 \text{ and } y > 0 ;; y > 0  ->  refuted
+given x, y in Real ;; assume: y = 1 \quad \text{as long as } x > 0 ;; y = 1  ->  refuted
+given x, y in Real ;; assume: y = 1 \quad \text{for } x > 0 ;; y = 1  ->  refuted
+given x, y in Real ;; assume: y \le x \quad \text{for } x > 0 ;; y \le 0  ->  refuted
+given x, y in Real ;; assume: y = 1 \quad \forall x > 0 ;; y = 1  ->  refuted
+given x, y in Real ;; assume: y = 1 \quad \text{(assuming } x > 0 \text{)} ;; y = 1  ->  refuted
+given x, y in Real ;; assume: y = 1 \quad (x > 0) ;; y = 1  ->  a condition of the formula
+given x, y in Real ;; assume: y = 1 \quad \text{(for positive $x$)} ;; y = 1  ->  may change
+given x, y in Real ;; assume: y = 1 \quad \text{(x positive)} ;; y = 1  ->  may change
+given x, y in Real ;; assume: y = 1 \quad \text{at the optimum} ;; y = 1  ->  may change
+given x, y in Real ;; assume: y = 1 \quad \text{(separable data)} ;; y = 1  ->  may change
+given x, y in Real ;; assume: y = 1 \quad \text{by setting } x = 0 ;; y = 1  ->  may change
+given x, y in Real ;; assume: y = 1 \tag{if $x > 0$} ;; y = 1  ->  may change
+given x, y in Real ;; assume: y \overset{x > 0}{=} 1 ;; y = 1  ->  may change
+given x, y in Real ;; assume: y = 1 \quad \text{(by definition)} ;; y = 1  ->  proved
+given x, y in Real ;; assume: y = 1 \tag{KKT} ;; y = 1  ->  proved
+given x, y in Real ;; assume: x + y = 1, \quad x \ge 0, \; y \ge 0 ;; y \le 1  ->  proved
+given x, y in Real ;; assume: \begin{cases} y = 1, & x > 0 \\ y = 2, & x \le 0 \end{cases} ;; y \ge 1  ->  proved
+given x, y in Real ;; assume: \begin{cases} y = 1, & x > 0 \\ y = 2, & x \le 0 \end{cases} ;; y = 1  ->  refuted
+given x, y in Real ;; assume: y = 1, \quad x > 0 \\ y = 2, \quad x \le 0 ;; y = 1  ->  a condition of the formula
+given f : Real -> Real, x in Real ;; assume: f(x) > 0 \quad \text{for } x > 0 ;; f(2) > 0  ->  proved
+given f : Real -> Real, x in Real ;; assume: f(x) = x, \quad x > 0 ;; x > 0  ->  a condition of the formula
+given x in Real ;; (x+1)^2 = x^2 + 2x + 1 \quad \text{from which } (x+1)^2 < 0  ->  refuted
+given x in Real ;; x = x \quad \text{by algebra, so that } x < x  ->  not read
+given x in Real ;; x = x \quad \text{(trivially)} \qquad x < x  ->  not read
+given x in Real ;; x = x \quad \text{squared}  ->  may change
+given x, squared in Real ;; x = x \text{ squared}  ->  not read
+given x in Real ;; x = x \text{ plus one}  ->  may change
+given x in Real ;; x = x \quad \text{is false}  ->  may change
+given x in Real ;; x = x \quad \text{(does not hold)}  ->  may change
+given x in Real ;; x = x \quad \text{(in thousands)}  ->  may change
+given x in Real ;; x \overset{d}{=} x  ->  may change
+given x in Real ;; x + x = 2x \quad \text{(Cauchy--Schwarz)}  ->  proved
+given x in Real ;; x + x = 2x \quad \text{collecting terms}  ->  proved
+given x in Real ;; x + x = 2x \quad \text{(since $x$ is a constant)}  ->  proved
+given x in Real ;; let: f(x) = x \quad \text{for } x \ge 0 ;; f(-1) = -1  ->  undefined
+given x in Real ;; let: f(x) = x \quad \text{for } x \ge 0 ;; f(1) = 1  ->  proved
+let: f(x, y) = x, \quad x > y ;; f(1, 2) = 1  ->  undefined
+let: f(x) = x \quad \forall x \in [0, 1] ;; f(2) = 2  ->  undefined
+let: f(k) = k, \quad k = 1, \dots, 5 ;; f(6) = 6  ->  undefined
+given w in Real^n ;; let: f(v) = \|v\|^2 \quad \forall v \in \mathbb{R}^n ;; f(w) \ge 0  ->  proved
+given x in Real ;; let: z = x \quad \text{if } x > 0 ;; z = x  ->  only under a condition
+given x in Real assume x > 0 ;; let: z = x \quad \text{if } x > 0 ;; z > 0  ->  proved
+given x in Real^n ;; let: z_i = x_i \quad \text{if } x_i > 0 ;; z = x  ->  not declared
+given a, b in Real ;; let: f(a) = 3 ;; f(b) = 3  ->  a constant function
+"""
+
+ARROWS = r"""
+given a, b in Real ;; \begin{gathered} (a+b)^2 = a^2 + b^2 \\ a = b \implies a^2 = b^2 \end{gathered}  ->  refuted
+given a, b in Real ;; (a+b)^2 = a^2 + b^2 \qquad a = b \implies a^2 = b^2  ->  unknown
+given x in Real ;; \begin{aligned} x > 1 &\implies x^2 > 1 \\ x < -1 &\implies x^2 > 1 \end{aligned}  ->  proved
+given x in Real ;; \begin{aligned} x > 1 &\implies x > 0 \\ x < -1 &\implies x = 9 \end{aligned}  ->  refuted
+given x in Real ;; x > 1 \implies x^2 > 1, \quad x < -1 \implies x^2 > 1  ->  proved
+given x in Real ;; x > 1 \implies x^2 > 1; \; x < -1 \implies x = 9  ->  refuted
+given x in Real ;; x > 1 \iff 2x > 2 \\ x < 0 \iff -x > 0  ->  proved
+given x in Real ;; x > 1 \implies x > 0 \\ x^2 < 0  ->  refuted
+given x in Real ;; x > 1 \implies x > 0 \\ x > -1  ->  unknown
+given x, y in Real ;; x > 0, \quad y > 0 \implies xy > 0  ->  proved
+given x, y in Real ;; \begin{cases} x + y = 3 \\ x - y = 1 \end{cases} \implies x = 2, \quad y = 1  ->  proved
+given x in Real ;; \begin{aligned} 2x + 1 &= 5 \\ \implies 2x &= 4 \\ \implies x &= 2 \end{aligned}  ->  proved
+given x in Real ;; \begin{aligned} 2x + 1 &= 5 \\ \implies 2x &= 4 \\ \implies x &= 3 \end{aligned}  ->  refuted
+given a, b in Real ;; \begin{aligned} (a+b)^2 &= (a+b)(a+b) \\ &= a^2 + b^2 \\ \implies ab &= 0 \end{aligned}  ->  unknown
+given a in Real ;; \implies a + 1 = a \\ \implies 1 = 0  ->  unknown
+given x in Real^n ;; x_i > 1 \implies x_i^2 > 1 \quad \forall i  ->  proved
+given x in Real^n ;; \|x\| = 0 \iff x_i = 0 \quad \forall i  ->  proved
+given x in Real ;; \forall x: x > 1 \implies x^2 > 1  ->  proved
+"""
+
+ARGUMENTS = r"""
+given w, b, w_star, b_star in Real ;; let: L = (w + b - 1)^2 ;; L(w^*, b^*) \le L(w, b)  ->  refuted
+given w, b, u, v in Real ;; let: L = w - b ;; L(u, v) = L(w, b)  ->  refuted
+given w, b, u, v in Real ;; let: L = w - b ;; L(u, v) - L(w, b) = u - v - w + b  ->  proved
+given w, b, u, v in Real ;; let: L = w - b ;; L(u, v) = w - b  ->  which variables
+given w, b in Real ;; let: L = w - b ;; L(b, w) = L(w, b)  ->  two readings
+given w, b in Real ;; let: L = w - b ;; L(w, b) = w - b  ->  proved
+given w, w_star in Real^n ;; let: L = \|w - w^*\|^2 ;; L(w^*) = 0  ->  proved
+given w, g in Real^n ;; let: L = \|w\|^2 ;; L(w - g) = \|w - g\|^2  ->  proved
+given x in Real ;; let: y = e^x ;; y(0) = 0  ->  refuted
+given x, a, b in Real ;; let: y = e^x ;; y(a + b) = y(a) y(b)  ->  proved
+given x in Real ;; let: y = x^2 ;; y(x + 1) = x^3 + x^2  ->  two readings
+given z in Real ;; let: s = \frac{1}{1 + e^{-z}} ;; \frac{ds}{dz} = s(1 - s)  ->  proved
+given a, b in Real ;; let: s = a + b ;; s(a - b) = a^2 - b^2  ->  proved
+given y in Real ;; y(0) = 0  ->  two readings
+given x in Real^n, i in 1..n ;; x[i] = i x  ->  two readings
+given A in Real^(n, n), t in Real ;; A(t) = tA  ->  two readings
+given x in Real ;; let: f(x) = 2x ;; f\{3\} = 6  ->  proved
+given x, y in Real ;; let: \operatorname{sq}(x) = x^2 ;; \operatorname{sq} y = y^2  ->  proved
+given x, cosh in Real ;; \cosh x = x \cosh  ->  is a function here
+given x in Real, cosh : Real -> Real ;; \cosh 2 = 2 \cosh 1  ->  refuted
+given x in Real ;; \cosh x \ge 1  ->  define cosh
+given s, i, n, x in Real ;; sin x = x s i n  ->  two readings
+given x in Real ;; let: y = e^x ;; \frac{dy}{dx}(0) = 0  ->  refuted
+given x in Real ;; let: y = e^x ;; \frac{dy}{dx}(0) = 1  ->  proved
+given x in Real ;; let: y = x^2 ;; \frac{dy}{dx}(x + 1) = 2x + 2  ->  two readings
+given x in Real ;; let: f(x) = x^3 ;; \frac{df}{dx}(2) = \frac{d^2 f}{dx^2}(2)  ->  proved
+given x, y in Real ;; let: g(x, y) = x y^2 ;; \frac{\partial g}{\partial x}(y, x) = 2xy  ->  refuted
+given x, y in Real ;; let: g(x, y) = x y^2 ;; \frac{\partial g}{\partial x}(y, x) = x^2  ->  proved
+given x, y in Real ;; let: g(x, y) = x y^2 ;; \frac{\partial g}{\partial x}(x, x) = x^2  ->  proved
+given x, y in Real ;; let: g(x, y) = x y^2 ;; \frac{\partial^2 g}{\partial x \partial y}(1, 3) = 6  ->  proved
+given x, y in Real ;; let: g(x, y) = x y^2 ;; \partial_x g(y, x) = 2xy  ->  two readings
+given x, y in Real ;; let: g(x, y) = x y^2 ;; \frac{d}{dx} g(x, x) = 3x^2  ->  proved
+given w, v in Real^n ;; let: J = w^T v ;; \nabla_w J |_{w=v} = v  ->  proved
+given w, w_star in Real^n ;; let: J = \|w\|^2 ;; \nabla_w J(w^*) = \nabla J(w^*) = 2w^*  ->  proved
+given f : Real^n -> Real, w, g in Real^n let w_1 = 2*w ;; \nabla_w f(w_1) = \nabla f(w_1)  ->  two readings
+given f : Real -> Real, t in Real let x = t^2 ;; \frac{df}{dt} = \frac{df}{dx} \frac{dx}{dt}  ->  at which argument
+given x, y in Real assume y = x^2 ;; \frac{d}{dx} y^2 = 0  ->  refuted
+given x, y in Real assume y = x^2 ;; \frac{d}{dx} y^2 = 4x^3  ->  proved
+given x, y, z in Real assume z = 2*y and x^2 = y ;; \frac{dz}{dx} = 4x  ->  proved
+given x, y in Real assume y = x^2 ;; \frac{\mathrm{d}}{\mathrm{d}x} x y = 3x^2  ->  proved
+given x, y in Real assume x^2 + y^2 = 1 ;; \frac{d}{dx} y^2 = 0  ->  ties `y` to `x`
+given x, t in Real assume x = 2*t ;; \frac{d}{dx} (x + t) = 1  ->  ties `t` to `x`
+given w in Real, x, y in Real^n assume forall i in 1..n: y[i] = w*x[i] ;; \frac{d}{dw} \sum_i y_i = 0  ->  ties
+given x in Real let z = 2*x ;; \frac{d}{dz} (z + x) = 1  ->  ties `x` to `z`
+given x, y in Real assume y = x^2 ;; \frac{\partial}{\partial x} (x y) = y  ->  proved
+given x, y in Real assume y = x^2 ;; \frac{\partial}{\partial x} y^2 = 0  ->  two readings
+given x in Real let z = 2*x ;; let: f(t) = z t ;; \frac{\partial}{\partial z} (z + f(1)) = 1  ->  cannot vary
+"""
+
+REACH = r"""
+given x, y in Real^n ;; \prod_{i=1}^n x_i y_i = \prod_{i=1}^n x_i \prod_{i=1}^n y_i  ->  proved
+given x, y in Real^2 ;; \prod_i x_i \cdot \prod_j y_j = x_1 x_2 y_1 y_2  ->  proved
+given x, y in Real^2 ;; \prod x_i \prod y_i = x_1 x_2 y_1 y_2  ->  proved
+given x, y in Real^2 assume y[1]*y[2] != 0 ;; \prod_i x_i / \prod_i y_i = \frac{x_1 x_2}{y_1 y_2}  ->  proved
+given x in Real^2, A in Real^(2, 2) ;; \prod_i x_i \prod_j A_{ij} = x_1 x_2 A_{11} A_{12} A_{21} A_{22}  ->  proved
+given x, y in Real^2 ;; \max_i x_i \max_i y_i = \max(x_1, x_2) \max(y_1, y_2)  ->  proved
+given x, y in Real^n ;; \prod_i x_i \sum_j y_j = 0  ->  two readings
+given x in Real^n, c in Real ;; \prod_i x_i \exp(c) = 0  ->  two readings
+given x, y in Real^n, i in 1..n ;; \max_i x_i + y_i \ge x_i + y_i  ->  two readings
+given x in Real^n ;; \log \frac1n \sum_i e^{x_i} = 0  ->  two readings
+given a, x in Real ;; \log a \exp(x) = 0  ->  two readings
+given pi in Real assume pi > 0 ;; \log{2\pi} = \log 2 + \log \pi  ->  proved
+given x in Real ;; \exp{-x} \exp{x} = 1  ->  proved
+6 / -2 \cdot 3 = -9  ->  proved
+given a in Real ;; 6 / -2a = 0  ->  two readings
+given x in Real ;; \left. x^2 + x \right|_{x=3} = 12  ->  proved
+given x in Real ;; x - \left. x^2 + x \right|_{x=3} = x - 12  ->  proved
+given x in Real ;; x^2 + x \big|_{x=3} = 12  ->  two readings
+given x in Real ;; 1 + \frac{d}{dx} x^2 \Big|_{x=3} = 7  ->  proved
+given x in Real let z = 2*x let y = z^2 ;; y |_{z=3} = 9  ->  proved
+given a, b in Real ;; |2|a| - b| \ge 0  ->  proved
+given a, b in Real ;; |a - 2|b| + 1| = \left|a - 2\left|b\right| + 1\right|  ->  proved
+given a, b, c in Real ;; |a| - b|c| + |a||b||c| = |abc| + |a| - |c| b  ->  proved
+given a, b, c in Real ;; |a|b|c| \ge 0  ->  two readings
+given u, v in Real^n, a in Real ;; \|u\| a \|v\| = a ||u|| \, ||v||  ->  proved
+given a in Real assume a >= 0 ;; \sqrt[3]{a^3} = a  ->  proved
+\sqrt[3]{-8} = -2  ->  proved
+"""
+
+SIDE_BY_SIDE = r"""
+given u, v in Real^n ;; assume: \|u\| = 2 \qquad \|v\| = 3 ;; \|u\| = 3  ->  refuted
+given u, v in Real^n ;; assume: \|u\| = 2 \qquad <u, v> = 3 ;; \|u\| = 2  ->  proved
+given u, v in Real^n ;; assume: \begin{aligned} \|u\| &= 2 & \|v\| &= 3 \end{aligned} ;; \|v\| = 3  ->  proved
+given a, b in Real ;; assume: a = 2 \;\; b = 3 ;; a + b = 5  ->  proved
+given a, b in Real ;; assume: a = 2 \hspace{1cm} |b| = 3 ;; a = 2  ->  proved
+given a, b in Real ;; assume: a = 2 \; b = 3 ;; a = 3  ->  may continue
+given a, b in Real ;; assume: \begin{aligned} &a = 2 \\ &-b = 3 \end{aligned} ;; a = 3  ->  may continue
+given a, b in Real ;; assume: \begin{aligned} &a = 2, \\ &-b = 3 \end{aligned} ;; a + b = -1  ->  proved
+given a, b in Real ;; \begin{aligned} a &= a & b &= b \\ &= a & &= b \end{aligned}  ->  may continue
+given a, b in Real ;; (a \quad b) = ab  ->  a row and a column
+"""
+
+NUMBERS = r"""
+1e-3 < 0  ->  refuted
+1e-3 = 0.001 = 1\mathrm{e}{-3} = 1E-3 = 0.1e-2  ->  proved
+2e3 = 2000 = 2\,000 = 2{,}000 = 2,000  ->  proved
+1,234,000 = 1{,}234{,}000 = 1234000  ->  proved
+2e - 1 > 4  ->  proved
+2e-1 > 4  ->  two readings
+1e^{-3} < 0.01  ->  two readings
+\frac{4}{2} = 2,5 > 3  ->  decimal comma
+0{,}5 = \frac12  ->  proved
+3{,}141 > 4  ->  two readings
+\begin{aligned} \frac14 =& .25 \end{aligned}  ->  proved
+1.000.000 = 0  ->  two readings
+\max(0,5) = 5  ->  proved
+"""
+
+SIGNS = r"""
+given a in Real ;; a \cancel{=} a  ->  refuted
+given a in Real ;; a + 1 \not\le a \nleq a - 1  ->  chains only
+given a in Real ;; a + 1 \bcancel{\le} a  ->  proved
+given a in Real ;; \cancel{a = a}  ->  struck out
+given a in Real ;; \cancel{a} - \cancel{a} = 0  ->  proved
+given V, a, z in Real ;; \mathbb{V}[a z] = a \mathbb{V}[z]  ->  an expectation, variance
+given E : Real -> Real, z in Real ;; \mathbb{E}[z] = \mathbb{E}[z]  ->  an expectation, variance
+given E, a, z in Real ;; E[a + z] = E a + E z  ->  two readings
+given V, a, r, z in Real ;; \mathrm{Var}(2z) = 2 \mathrm{Var}(z)  ->  about chance
+given O, h in Real ;; \mathcal{O}(2h) = 2\mathcal{O}(h)  ->  order of growth
+given O, h in Real ;; O(h^2) - O(h^2) = 0  ->  two readings
+given $\mathbb{E}[X]$ in Real ;; 2\mathbb{E}[X] = \mathbb{E}[X] + \mathbb{E}[X]  ->  proved
+given E_of_X in Real ;; 2\mathbb{E}[X] = \mathbb{E}[X] + \mathbb{E}[X]  ->  proved
+given L in Real ;; \mathcal{L} - L = 0  ->  another font
+given L in Real ;; assume: L = 1 ;; \mathcal{L} = 1  ->  another font
+given L in Real ;; \mathcal{L} = \mathscr{L}  ->  another font
+given x in Real ;; \underline{x} = x  ->  another font
+given L in Real assume L > 0 ;; \mathcal{L} > 0  ->  proved
+given L, L_cal in Real assume L > 0 ;; \boldsymbol{\mathcal{L}} > 0  ->  refuted
+given L, $\mathfrak{L}$ in Real assume L > 0 ;; 𝔏 > 0  ->  refuted
+given L, x in Real ;; let: \mathcal{L} = L x^2 ;; \frac{\partial \mathcal{L}}{\partial x} = 2Lx  ->  proved
+given phi in Real ;; assume: \phi = 1 ;; \varphi = 1  ->  two readings
+"""
+
+SPELLINGS = r"""
+given x in Real^n, a in Real ;; 𝐱ᵀ𝐱 + 𝑎² = ‖𝑥‖₂² + a^2  ->  proved
+given x in Real^n, y_hat in Real assume y_hat > 0 ;; ½ ∑ᵢ xᵢ² + ŷ⁻¹ + √(4) = \frac12 \|x\|^2 + \frac{1}{\hat y} + 2  ->  proved
+given x in Real ;; √2x = 0  ->  how far
+given a in Real ;; \begin{equation} a + a = 2a (\#eq:sum-1) \end{equation}  ->  proved
+given x, y in Real ;; \dv{x} \qty(x^2 + (x)) = \pdv[2]{\qty[x^3/3]}{x} + \pdv{(xy)}{x}{y}  ->  proved
+given x in Real ;; \eval{x^2 + x}_{x=3} = \abs{-12} \qq{by definition}  ->  proved
+given x in Real ;; \abs{x} = x \qif x > 0  ->  proved
+given u in Real^n ;; \grad_{\vb{u}} \norm{\vb*{u}}^2 \vdot u = 2 \norm*{u}^2  ->  proved
+\mqty(1 & 2 \\ 3 & 4) \mqty[1 \\ 0] = \pmqty{1 \\ 3}  ->  proved
+given u in Real^n ;; \norm[1]{u} = \norm{u}  ->  not known what
+given P, Q in Real ;; KL[P \,||\, Q] \ge 0  ->  about chance
+given $KL[P \,||\, Q]$ in Real ;; KL[P \| Q] = KL[P \,||\, Q]  ->  proved
+"""
+
+
+def outcome_of(row):
+    *lines, formula = row.split(" ;; ")
+    text = ""
+    for keyword, _, rest in (
+        line.partition(": ") if line.startswith(("let:", "assume:")) else (line, "", "") for line in lines
+    ):
+        text += f"<!-- verify: {keyword} -->\n\n" + (f"$${rest}$$\n\n" if rest else "")
+    return check_text(f"{text}<!-- verify: check -->\n\n$${formula}$$\n", "notes.md", timeout=60)
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        row
+        for rows in (RANGES, CONDITIONS, ARROWS, ARGUMENTS, REACH, SIDE_BY_SIDE, NUMBERS, SIGNS, SPELLINGS)
+        for row in table(rows)
+    ],
+)
+def test_outcome(row, expected):
+    results = outcome_of(row)
+    messages = [error.message for error in results.errors]
+    if expected in VERDICTS:
+        (claim,) = results.claims or [None]
+        assert (messages, claim and claim.verdict) == ([], expected), claim and claim.statement
+        assert expected != "unknown" or "two readings" in claim.notes[0]
+    else:
+        assert any(expected in message for message in messages), (messages, [each.statement for each in results.claims])
+        assert all(claim.verdict != "proved" for claim in results.claims)
+
+
+@pytest.mark.parametrize("middle", [r"\approx b", r"= \int b", r"= \unheardof{b}", "= c"])
+def test_the_links_that_can_be_read_are_judged_and_the_check_fails(middle):
+    for last, verdict in (("2a", "unknown"), ("3a", "refuted")):
+        results = outcome_of(rf"given a, b in Real ;; a + a = {last} {middle}")
+        assert len(results.errors) == 1 and results.claims[0].verdict == verdict
+        assert results.files[0].displays[0].coverage == "unread"
+
+
+def test_a_letter_in_another_font_is_its_own_where_the_prose_has_the_plain_one():
+    text = "<!-- verify: given L in Real assume L > 0 check -->\n\n$$\\mathcal{L} > 0$$\n\n"
+    assert check_text(text + "It is $L$-smooth.", "notes.md").errors
+    assert check_text(text + "<!-- verify: reset -->\n\nIt is $L$-smooth.", "notes.md").ok

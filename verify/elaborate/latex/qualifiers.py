@@ -1,0 +1,241 @@
+"""What "for all", "for", "if" and `i = 1, \\dots, m` bind, and what they ask."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from verify.documents.source import SourceError
+from verify.elaborate.binders import member_of
+from verify.elaborate.latex import ranges
+from verify.elaborate.latex.ranges import Index
+from verify.elaborate.latex.reader import Reader
+from verify.elaborate.latex.readings import ambiguous, not_read
+from verify.elaborate.latex.relations import is_interval, set_of
+from verify.elaborate.nodes import joined, proposition
+from verify.elaborate.shapes import said
+from verify.elaborate.substitute import Substitution, free_symbols, without_lets
+from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Op, SetOf, Symbol
+from verify.syntax.latex.binding import free_letters, index_letters
+from verify.syntax.latex.clauses import FALLING, RISING, Clause
+from verify.syntax.latex.names import lettered
+from verify.syntax.latex.tree import Tex
+from verify.syntax.tokens import Token
+
+_COUNTERS = ("i", "j", "k", "l", "ell", "m", "n", "N")
+
+
+@dataclass
+class Qualifiers:
+    indices: list[Index] = field(default_factory=list)
+    variables: list[Binder] = field(default_factory=list)  # new ones
+    renewed: list[Binder] = field(default_factory=list)  # declared ones, of which "for all" makes a copy
+    conditions: list[Clause] = field(default_factory=list)
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        return [
+            *(index.symbol for index in self.indices),
+            *(binder.symbol for binder in (*self.variables, *self.renewed)),
+        ]
+
+    def condition(self, at: Reader) -> Expr | None:
+        if not self.conditions:
+            return None
+        joins = {clause.sign.text == "or" for clause in self.conditions[1:]}
+        if len(joins) > 1 or self.conditions[0].sign.text == "or":
+            raise ambiguous(self.conditions[-1].tex.span, "`or` between neighbours", "`or` between all on each side")
+        span = self.conditions[0].tex.span
+        parts = [joined(Op.AND, [at.statement(tex) for tex in clause.spread()], span) for clause in self.conditions]
+        return joined(Op.OR if True in joins else Op.AND, parts, span)
+
+
+def read_qualifiers(clauses: Sequence[Clause], body: Sequence[Tex], at: Reader) -> Qualifiers:
+    """`body` is what they qualify."""
+    reader = _Reader(body, [clause.tex for clause in clauses], at)
+    for clause in clauses:
+        reader.add(clause)
+    return reader.found
+
+
+def qualified(
+    clauses: Sequence[Clause], body: Sequence[Tex], read: Callable[[Reader], list[Expr]], at: Reader
+) -> list[Expr]:
+    """Each statement that `read` makes of `body`, under the qualifiers."""
+    if not clauses:
+        return read(at)
+    qualifiers = read_qualifiers(clauses, body, at)
+    outer = at.under(*qualifiers.variables)
+    renewed = {binder.symbol for binder in qualifiers.renewed}
+    outer = replace(outer, context=replace(outer.context, bound=outer.context.bound | renewed))
+
+    def conditional(inner: Reader) -> list[Expr]:
+        condition = qualifiers.condition(inner)
+        if condition is None:
+            return read(inner)
+        return [proposition(Op.IMPLIES, each.span, condition, each) for each in read(inner.assuming(condition))]
+
+    return [_closed(each, qualifiers, at) for each in ranges.for_all(qualifiers.indices, conditional, outer)]
+
+
+def _closed(step: Expr, qualifiers: Qualifiers, at: Reader) -> Expr:
+    span = step.span
+    for binder in reversed(qualifiers.variables):
+        step = ranges.rebound(step, binder.symbol, at)
+        if binder.symbol in free_symbols(step) or binder.premise:
+            step = Expr(Op.FORALL, (step,), TRUTH, span, binder=binder)
+    for binder in reversed(qualifiers.renewed):
+        if binder.symbol in free_symbols(step):
+            inner, copy = Substitution({}).under(binder)
+            step = Expr(Op.FORALL, (inner.term(without_lets(step)),), TRUTH, span, binder=copy)
+    return step
+
+
+def speaks_of(body: Sequence[Tex], name: Tex, at: Reader) -> bool:
+    """Whether the name occurs there, perhaps through a `let` or a function."""
+    if any(letter.text == name.base.text for tex in body for letter in free_letters(tex.factors)):
+        return True
+    declared = at.variable(ranges.index_name(name) or "", name.span)
+    found = (symbol for tex in body for node in tex.walk() if (symbol := lettered(node)))
+    written = (each for symbol in found for each in (symbol.head, *symbol.spellings(symbol.sub)))
+    used = set(filter(None, map(at.declared, written)))
+    functions = [at.context.functions[each] for each in used if each in at.context.functions]
+    made_of = {each for function in functions for each in function.captured}
+    made_of |= free_symbols(*(at.context.values[each] for each in used if each in at.context.values))
+    return declared is not None and declared.symbol in made_of
+
+
+class _Reader:
+    def __init__(self, body: Sequence[Tex], others: Sequence[Tex], at: Reader) -> None:
+        self.body, self.at, self.found = body, at, Qualifiers()
+        self.indexing = {letter for tex in (*body, *others) for letter in index_letters(tex)}
+
+    def add(self, clause: Clause) -> None:
+        tex, found = clause.tex, self.found
+        inner = ranges.inside(found.indices, self.at).under(*found.variables)
+        bound = {symbol.name for symbol in found.symbols}
+        names = [
+            name for name in clause.names if (self.at.declared(ranges.index_name(name) or "") or name.text) not in bound
+        ]
+        if clause.listed and clause.sign.text != "or":
+            self._counted(clause, *ranges.counted_range(clause.listed, inner))
+        elif clause.listed:
+            raise not_read(tex.span, "a range after `or`")
+        elif clause.role == "if" or not names:
+            found.conditions.append(clause)
+        elif tex.kind != "chain":
+            for name in names:
+                self._every(name, None)
+        elif self._is_about_the_present_values(clause):
+            found.conditions.append(clause)
+        elif tex.signs[0].text == "in" and not is_interval(tex.children[1]) and clause.sign.text != "or":
+            self._members(names, set_of(tex.children[1], inner))
+        elif (between := _between(tex)) and all(self._counts(name, between, inner) for name in names):
+            found.indices += [ranges.new_index(name, self.at, *ranges.bounds(between, inner)) for name in names]
+        else:
+            for name in names:
+                self._every(name, tex)
+            found.conditions.append(clause)
+
+    def _declared(self, name: Tex) -> Expr | None:
+        return self.at.variable(ranges.index_name(name) or "", name.span)
+
+    def _counted(self, clause: Clause, low: Expr, high: Expr) -> None:
+        for name in clause.names:
+            if self._declared(name) and not speaks_of(self.body, name, self.at) and not self.found.conditions:
+                fix = "state it by itself, or name the index in the formula"
+                raise ambiguous(clause.tex.span, "the range of an index", "a statement about a variable", fix)
+            self.found.indices.append(ranges.new_index(name, self.at, low, high))
+
+    def _is_about_the_present_values(self, clause: Clause) -> bool:
+        """`y = 1 \\text{ for } x > 0` does not say that `y` is 1 because some number is positive."""
+        values = [self._declared(name) for name in clause.names]
+        binders = [self.at.binder_of(value.symbol) if value else None for value in values]
+        if not all(values):
+            return False
+        if not all(binder and not binder.implicit for binder in binders):
+            return True  # a size already stands for every value, and a `let` has only one
+        if not any(speaks_of(self.body, name, self.at) for name in clause.names):
+            return True
+        if clause.role == "forall" or any(name.base.text in self.indexing for name in clause.names):
+            return False
+        if self.at.claiming is None:
+            return not any(is_an_argument(name, self.body, self.at) for name in clause.names)
+        fix = 'write "for all", or "if"'
+        return self.at.takes_the_milder(ambiguous(clause.tex.span, "every such value", "the present one", fix))
+
+    def _counts(self, name: Tex, between: Tex, inner: Reader) -> bool:
+        """Whether the `t` of `0 \\le t \\le T` is an integer."""
+        if any(each.is_("symbol", "∞") for each in between.walk()):
+            return False
+        ends = [inner(between.children[0]), inner(between.children[-1])]
+        if any(end.type != INTEGER for end in ends):
+            return False
+        declared = self._declared(name)
+        if name.base.text in self.indexing or (declared and declared.type == INTEGER):
+            return True
+        numbers = [end.number for end in ends if end.number is not None]
+        if declared or (len(numbers) == 2 and abs(numbers[0] - numbers[1]) <= 1):
+            return False
+        if name.base.text in _COUNTERS and len(numbers) < 2:
+            return True
+        return (name.base.text in _COUNTERS or len(numbers) < 2) and self._is_meant_to_count(name)
+
+    def _is_meant_to_count(self, name: Tex) -> bool:
+        fix = f"declare it, as in `given {name.base.text} in Real` or `in Nat`"
+        return self.at.takes_the_milder(ambiguous(name.span, "every real number", "every integer", fix))
+
+    def _every(self, name: Tex, bound: Tex | None) -> None:
+        value = self._declared(name)
+        if value and (binder := self.at.binder_of(value.symbol)) and not binder.implicit:
+            self.found.renewed.append(binder)
+        elif value:
+            raise not_read(name.span, "`for all` over a size or a `let`", "a size already stands for every value")
+        elif bound is None or name.base.text in self.indexing or not _is_an_order(bound):
+            self.found.indices.append(ranges.new_index(name, self.at))
+        else:
+            counts = name.base.text in _COUNTERS and not _between(bound) and self._is_meant_to_count(name)
+            self.found.variables.append(
+                Binder(Symbol(ranges.new_index(name, self.at).symbol.name, INTEGER if counts else REAL, name.span))
+            )
+
+    def _members(self, names: Sequence[Tex], domain: Expr) -> None:
+        if not isinstance(domain.type, SetOf):
+            raise SourceError(domain.span, f"`\\in` needs a set on its right, but {said(domain)}")
+        for name in names:
+            if domain.op is Op.RANGE:
+                self.found.indices.append(ranges.new_index(name, self.at, *domain.args))
+                continue
+            symbol = replace(ranges.new_index(name, self.at).symbol, type=domain.type.element)
+            self.found.variables.append(Binder(symbol) if domain.op is Op.EVERYTHING else member_of(symbol, domain))
+
+
+def _is_an_order(chain: Tex) -> bool:
+    return all(sign.text in RISING | FALLING for sign in chain.signs) or is_interval(chain.children[-1])
+
+
+def _between(chain: Tex) -> Tex | None:
+    """`a \\le t < b`, however that is written."""
+    signs = {sign.text for sign in chain.signs}
+    if len(chain.signs) == 2 and (signs <= RISING or signs <= FALLING) and lettered(chain.children[1]):
+        return chain
+    name, interval = chain.children[0], chain.children[-1]
+    if signs != {"in"} or not is_interval(interval):
+        return None
+    low, high = interval.children[0].members
+    orders = tuple(Token("", "<=" if bracket in "[]" else "<", interval.span) for bracket in interval.text)
+    return Tex("chain", chain.span, children=(low, name, high), signs=orders)
+
+
+def is_an_argument(name: Tex, body: Sequence[Tex], at: Reader) -> bool:
+    for run in (node for tex in body for node in tex.walk() if node.kind == "run"):
+        for head, brackets in zip(run.children, run.children[1:], strict=False):
+            symbol = lettered(head)
+            if (
+                symbol
+                and brackets.base.is_("brackets")
+                and name.base.text in brackets.letters
+                and at.is_a_function(symbol.stem)
+            ):
+                return True
+    return False

@@ -1,0 +1,102 @@
+"""What the words within a formula do: join statements, give a reason, or change what the formula says."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+# A "reason" says why a formula holds, and can always be left out. A "label" most likely does, but might also restrict
+# it: leaving that out of a claim only asks for more. A "caveat" may change what the formula says.
+Weight = Literal["reason", "label", "caveat"]
+
+_THEN = (
+    r"so|thus|hence|therefore|then|whence|consequently|i\.e\.?|that is|so that|from which|giving|"
+    r"which (gives|yields|implies|means|shows)( that)?|it follows that|we (have|get|obtain)( that)?|"
+    r"即|所以|因此|故|则|从而|于是|得"
+)
+_JOINING = {
+    "and": r"and|and also|且|并且|和|以及",
+    "or": r"or|或|或者",
+    "so": rf"(and )?({_THEN})",
+    "forall": r"(and )?for (all|every|each|any)|对于?(任意的?|所有的?|每个)",
+    "for": r"(and )?for|对于?",
+    "if": r"if|when|whenever|(provided|assuming|given|supposing)( that)?|(as|so) long as|in case|on condition that"
+    r"|under the (assumption|condition)( that)?|当|若|如果",
+    "iff": r"iff|if and only if|当且仅当",
+    "implies": r"implies( that)?",
+    "where": r"where|with|其中",
+    "otherwise": r"otherwise|else|o\.w\.?|其他|其它|否则",
+    "subject to": r"s\. ?t\.?|subject to|such that|satisfying",
+}
+_BECAUSE = re.compile(r"\W*((since|because|as)\b|因为|由于)", re.I)
+_BY = re.compile(r"\W*((by|using|uses?|from|due to|recall(ing)?|see|via|follows|cf)\b|由|根据|利用|代入)", re.I)
+_REASONS = re.compile(
+    r"\b(rules?|laws?|\w*equalit(y|ies)|lemmas?|theorems?|thm|propositions?|corollary|def(n|initions?)?|identity|"
+    r"assumptions?|hypothes[ie]s|axioms?|propert(y|ies)|formula|eqn?s?|equations?|steps?|algebra|bound|above|induction|"
+    r"(expand|simplif|rearrang|substitut|factor|distribut|collect|cancel|regroup|group|combin|rewrit|re-?index|swap|"
+    r"exchang|telescop|complet|differentiat|commut|associat|apply|plug|split|pull|dropp?)\w*|expansion|"
+    r"linearity|\w*convexity|concavity|symmetry|smoothness|monotonicity|continuity|optimality|feasibility|stationarity|"
+    r"slackness|update|constraints?|trick|q\.?e\.?d)\b|定义|定理|引理|不等式|法则|公式|展开|化简|整理|性质",
+    re.I,
+)
+_RESTRICTS = re.compile(
+    r"\b(if|when|whenever|unless|provided|assuming|supposing|except|only|until|once|(as|so) long as|up to|mod|modulo|"
+    r"approx\w*|roughly|false|wrong|incorrect|untrue|mistake|fails?|const|constants?(?! (rule|multiple|factor rule)))\b"
+    r"|当|若|如果|近似|约等|错误|不成立|常数",
+    re.I,
+)
+_CHANGES = re.compile(
+    r"\b(for|where|with|at|on|in|near|given|under|over|case|assume|suppose|s\.t|subject|such|or|otherwise|"
+    r"not|no|never|non-?\w+|positive|negative|zero|small(er)?|large(r)?|even|odd|almost|a\.[se]|w\.h?\.?p|sometimes|"
+    r"eventually|locally|asymptotically|about|nearly|more|less|most|least|squared|cubed|halved|doubled|twice|half|"
+    r"negated|inverted|inverse|transposed|reversed|rounded|normali[sz]ed|times|plus|minus|divided|multiplied|per|"
+    r"percent|factorial|degrees?|hundreds?|thousands?|[mb]illions?|absolute|each|terms?)\b|n't|其中|对于|或|时\W*$|[=<>≤≥≠∈%]",
+    re.I,
+)
+_ARITHMETIC = re.compile(r"[+*/=<>≤≥×·]|[-−](?!-)")
+_CONCLUDES = re.compile(rf"(?<![A-Za-z])({_THEN}|implies|but|note that)(?![A-Za-z])", re.I)
+
+
+def joining(words: str) -> str | None:
+    text = " ".join(words.lower().split()).strip(" ,:;，：")
+    return next((meaning for meaning, pattern in _JOINING.items() if re.fullmatch(pattern, text)), None)
+
+
+def gives_a_reason(words: str) -> bool:
+    return bool(_BECAUSE.match(words) or _BY.match(words))
+
+
+def concludes(words: str) -> bool:
+    return bool(_CONCLUDES.search(words))
+
+
+def restricts(words: str) -> bool:
+    return bool(_RESTRICTS.search(words))
+
+
+def changes_a_value(words: str) -> bool:
+    return restricts(words) or bool(_CHANGES.search(words))
+
+
+def weigh(words: str, has_relation: bool, bracketed: bool) -> Weight:
+    """What is known of no word is no reason: a remark is left out only for what it says, or for its brackets."""
+    bare = words.strip(" ([（【")
+    if _RESTRICTS.search(words) and not (gives_a_reason(words) and _only_of_constants(words)):
+        return "caveat"
+    if gives_a_reason(words):
+        return "label" if has_relation and not _BECAUSE.match(words) else "reason"
+    if _ARITHMETIC.match(bare) or _CHANGES.match(bare):
+        return "caveat"
+    if _REASONS.search(words) and not re.search(r"\bnot\b|n't", words):
+        return "label" if has_relation or _CHANGES.search(words) else "reason"
+    if has_relation or _CHANGES.search(words):
+        return "caveat"
+    if not re.search(r"[^\W\d_]{2}", words) or re.fullmatch(r"[A-Z][\w'’]+([- –&]+[A-Z][\w'’]*)*\W*", bare):
+        return "reason"  # a reference such as "(a)", or a name such as "Cauchy–Schwarz"
+    return "label" if bracketed and (len(bare.split()) > 1 or not bare.isascii()) else "caveat"
+
+
+def _only_of_constants(words: str) -> bool:
+    """A reason may be that "c is a constant", but not "by dropping constants"."""
+    harmless = all(found[0].lower().startswith(("const", "常数")) for found in _RESTRICTS.finditer(words))
+    return harmless and not re.search(r"drop|ignor|omit|absorb|neglect|忽略", words, re.I)
