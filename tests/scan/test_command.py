@@ -39,7 +39,7 @@ def test_leads_are_no_failure_and_write_changes_no_other_byte(tmp_path):
     assert [error["line"] for error in report["unparsed"]] == [11]
 
     written = path.read_bytes()
-    assert re.sub(rb"(> )?<!-- verify: .* -->\r\n", b"", written) == original
+    assert re.sub(rb"((> )?<!-- verify: .* -->\r\n)+>?\r\n", b"", written) == original
     assert path.stat().st_mode & 0o777 == 0o640 and [each.name for each in tmp_path.iterdir()] == ["chapter.md"]
     checked = json.loads(run_verify("check", path, "--format", "json", "--jobs", 1).stdout)
     assert [claim["verdict"] for claim in checked["claims"]] == ["proved", "refuted"] and not checked["errors"]
@@ -52,7 +52,7 @@ def test_leads_are_no_failure_and_write_changes_no_other_byte(tmp_path):
 def test_a_file_that_cannot_be_read_does_not_stop_the_others(tmp_path):
     (tmp_path / "a.tex").write_bytes(b"\0\xe9")
     (tmp_path / "b.md").write_text("$$x = 1$$")
-    done = run_verify("scan", tmp_path)
+    done = run_verify("scan", tmp_path / "a.tex", tmp_path)
     assert done.returncode == 2 and "not UTF-8" in done.stderr and "1 display formula in 1 file" in done.stdout
 
 
@@ -69,7 +69,7 @@ def test_comments_go_into_a_notebooks_cell(source, indent):
     ]
     before = json.dumps({"metadata": {"cells": []}, "cells": cells}, indent=indent)
     after = inserted(before, "n.ipynb", [Insertion(2, 2, STATEMENTS)])
-    comments = "<!-- verify: given α in Real -->\n<!-- verify: check -->\n"
+    comments = "<!-- verify: given α in Real -->\n<!-- verify: check -->\n\n"
     assert "".join(json.loads(after)["cells"][1]["source"]) == CELL.replace("$$α", comments + "$$α")
     same_start = next(n for n, (a, b) in enumerate(zip(before, after, strict=False)) if a != b)
     assert after.endswith(before[same_start:])

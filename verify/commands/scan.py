@@ -5,14 +5,17 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from verify.commands import arguments
 from verify.documents.files import NOTE_SUFFIXES, is_notes, normalise, start_of
+from verify.documents.model import Document
 from verify.documents.source import SourceError
 from verify.report.text import count, error_line, neutral
 from verify.run.checker import Checker
-from verify.run.files import expand
+from verify.run.files import expand, is_unrelated
 from verify.run.stack import deep
 from verify.scan import output
 from verify.scan.annotations import insertions_for
@@ -20,6 +23,7 @@ from verify.scan.scanner import Scan, Scanner
 from verify.scan.writing import inserted, replace_atomically
 
 SECONDS_FOR_A_LINK = 2.0  # a chapter has hundreds, and each is tried under several readings
+Result = TypeVar("Result")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,18 +43,38 @@ def run(args: argparse.Namespace) -> int:
     written: dict[str, int] = {}
     with Checker(arguments.options_from(args)) as checker:
         scanner = Scanner(checker)
-        for path in (path for path in expand(args.paths) if is_notes(path.name)):
-            try:
-                scans.append(scanner.scan(path))
+        paths = [path for path in expand(args.paths) if is_notes(path.name)]
+        for path in paths:
+            scanner.shelf.disk.call(path)  # before another file includes it under another name
+        for path in paths:
+            is_named = path in map(Path, args.paths)
+            for document in _or_error(errors, _documents, path, scanner, is_named) or ():
+                scans.append(scanner.scan(document))
                 if args.format == "text":
                     print("".join(f"{line}\n" for line in output.text_of(scans[-1])), end="", flush=True)
                 if args.write:
-                    written[str(path)] = deep(_write, path, scans[-1], scanner)
-            except SourceError as error:
-                errors.append(error)
-                print(error_line(error), file=sys.stderr)
+                    written[document.file] = _or_error(errors, _write, Path(document.file), scans[-1], scanner) or 0
     print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(output.summary(scans)))
     return 2 if errors else 0
+
+
+def _documents(path: Path, scanner: Scanner, is_named: bool) -> list[Document]:
+    try:
+        return scanner.documents(path)
+    except SourceError as error:
+        if is_named or not is_unrelated(path):
+            raise
+        print(neutral(f"{path} is passed over: {error.message}"), file=sys.stderr)
+        return []
+
+
+def _or_error(errors: list[SourceError], work: Callable[..., Result], *arguments: object) -> Result | None:
+    try:
+        return deep(work, *arguments)
+    except SourceError as error:
+        errors.append(error)
+        print(error_line(error), file=sys.stderr)
+        return None
 
 
 def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
@@ -62,7 +86,7 @@ def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
         content = path.read_bytes()
         source = content.decode("utf-8", "surrogateescape")  # keeps stray bytes as they are
         as_scanned = normalise(content.decode("utf-8", "replace")) == scan.survey.text
-        insertions = insertions_for(scan, source, scanner) if as_scanned else []
+        insertions = insertions_for(scan, path, scanner) if as_scanned else []
         if not as_scanned or path.read_bytes() != content:
             raise SourceError(
                 start_of(str(path)), "the file changed during the scan, so it is left as it is: scan again"

@@ -41,7 +41,6 @@ class Display:
 
     span: Span
     coverage: Coverage
-    text: str
 
 
 @dataclass(frozen=True)

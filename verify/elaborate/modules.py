@@ -1,18 +1,22 @@
-"""Files to typed definitions and claims, with what they `use`."""
+"""Files to typed definitions and claims, with what they `use` and what they include."""
 
 from __future__ import annotations
 
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from heapq import merge
+from itertools import count
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from verify.documents.files import normalise, read_text
+from verify.documents.disk import Disk
+from verify.documents.files import is_notes, normalise
 from verify.documents.limits import MAX_USE_DEPTH
+from verify.documents.model import Document, Formula
+from verify.documents.shelf import Resolve, Shelf
 from verify.documents.source import Display, Reading, SourceError, Span
 from verify.elaborate.claims import Claim
 from verify.elaborate.locate import SUFFIXES, resolve_use, usable_names
@@ -21,8 +25,8 @@ from verify.elaborate.notes import Notes
 from verify.elaborate.prelude import prelude
 from verify.elaborate.toplevel import elaborate_item
 from verify.elaborate.tree import Definition
-from verify.syntax.files import parse_text
-from verify.syntax.surface import Broken, Document, Faulty, Input, Item, Note, Use
+from verify.syntax.files import parse_document, parse_text
+from verify.syntax.surface import Broken, Faulty, Item, Note, Part, Statements, Use
 
 # Terms nested to the documented limit take more frames than Python allows by default.
 _RECURSION_LIMIT = 10_000
@@ -33,7 +37,7 @@ class Module:
     path: Path | None  # resolved; None for text that came from no file
     file: str  # the name as shown, and as spans have it
     text: str
-    named_uses: tuple[tuple[str, Module], ...] = ()  # each `use` that leads somewhere, by its name as written
+    named_uses: tuple[tuple[str, Module], ...] = ()  # each `use` that leads to a file, by its name as written
     definitions: tuple[Definition, ...] = ()
     claims: tuple[Claim, ...] = ()  # those without an error
     errors: tuple[SourceError, ...] = ()  # of this file alone
@@ -41,91 +45,95 @@ class Module:
     displays: tuple[Display, ...] = ()
     readings: tuple[Reading, ...] = ()
     sections: tuple[tuple[Claim, ...], ...] = ()  # the checks between each two `reset`s
+    parts: tuple[Module, ...] = ()  # the files that it includes, which are checked with it
+    document: Document | None = field(default=None, repr=False)  # of notes
 
     @property
     def uses(self) -> tuple[Module, ...]:
         return tuple(dict.fromkeys(module for _, module in self.named_uses))
 
+    @property
+    def is_read(self) -> bool:
+        return bool(self.text) or not self.errors
+
+    def with_its_parts(self) -> Iterator[Module]:
+        yield self
+        for part in self.parts:
+            yield from part.with_its_parts()
+
 
 class Loader:
     """Reads each file once. Bad input ends up in `Module.errors`, and is never raised."""
 
-    def __init__(self, resolve: Callable[[str, Path | None], Path | None] = resolve_use) -> None:
+    def __init__(self, resolve: Resolve = resolve_use, disk: Disk | None = None) -> None:
+        """Whoever decides what a `use` means keeps files apart, so then no file is read as a part of another."""
         self._resolve = resolve
+        self.shelf = Shelf(resolve, disk, finds_masters=resolve is resolve_use)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-        self._modules: dict[Path, Module] = {}
+        self._modules: dict[Path, list[Module]] = {}
+        self._of_document: dict[Document, Module] = {}
         self._loading: list[Path] = []
+        self._serials = count()
+        self.order: WeakKeyDictionary[Claim, int] = WeakKeyDictionary()  # each comes after those that it cites
 
     def load(self, path: Path) -> Module:
-        resolved = _resolved(path)
-        if resolved not in self._modules:
-            self._loading.append(resolved)
+        return self.load_each(path)[0]
+
+    def load_each(self, path: Path) -> list[Module]:
+        """A chapter has one module for each place that includes it, with the macros and declarations of that place."""
+        disk = self.shelf.disk
+        key, file = disk.key(path), disk.call(path)
+        if key not in self._modules:
             try:
-                self._modules[resolved] = self._elaborate(read_text(path, str(path)), str(path), path)
+                if is_notes(path.name):
+                    self._modules[key] = [self._part_of(root, part) for part, root in self.shelf.readings(path)]
+                else:
+                    text = disk.text(path)
+                    self._modules[key] = [_Elaboration(self, file, text, path).module(parse_text(text, file))]
             except SourceError as error:
-                self._modules[resolved] = Module(resolved, str(path), "", errors=(error,))
-            finally:
-                self._loading.pop()
-        return self._modules[resolved]
+                self._modules[key] = [Module(key, file, "", errors=(error,))]
+        return self._modules[key]
 
     def load_text(self, text: str, name: str = "input.proof") -> Module:
         """Text that is in no file: Markdown if `name` ends in `.md`. Its `use` looks in the library."""
-        return self._elaborate(text, name, None)
-
-    def _elaborate(self, text: str, file: str, path: Path | None) -> Module:
         text = normalise(text)
+        if not is_notes(name):
+            return _Elaboration(self, name, text, None).module(parse_text(text, name))
         try:
-            document = parse_text(text, file)
+            return self.elaborated(self.shelf.of_text(text, name))
         except SourceError as error:
-            document = Document((Broken("", None, error),))
-        names = Names(prelude)
-        names.announce(document.items)
-        uses: dict[str, Module] = {}
-        made: list[Definition | Claim | None] = []
-        errors: list[SourceError] = []
+            return Module(None, name, text, errors=(error,))
 
-        def use(statement: Use | Input) -> Names | None:
-            if isinstance(statement, Input) and not (path and self._resolve(statement.name.text, path)):
-                return None  # it is TeX's own, or lies elsewhere
-            uses[statement.name.text] = self._use(statement, path)
-            return uses[statement.name.text].names
+    def _part_of(self, root: Document, part: Document) -> Module:
+        is_under_way = root.path is not None and Disk.key(root.path) in self._loading
+        if part not in self._of_document and root not in self._of_document and not is_under_way:
+            self.elaborated(root)
+        return self._of_document.get(part) or self.elaborated(part)  # a chapter may `use` a later one
 
-        @contextmanager
-        def recording_errors(statement: Item | Note) -> Iterator[None]:
-            try:
-                yield
-            except SourceError as error:
-                errors.append(SourceError(error.span, error.message))  # without the frames that it came through
-            except RecursionError:
-                errors.append(SourceError(_place(statement), "this is nested too deeply: name its parts with `let`"))
+    def elaborated(self, document: Document, outer: Notes | None = None) -> Module:
+        elaboration = _Elaboration(self, document.file, document.text, document.path, document)
+        module = elaboration.module(parse_document(document), outer)
+        if document.path:
+            self._of_document[document] = module
+        return module
 
-        for item in document.items:
-            with recording_errors(item):
-                if isinstance(item, Use) and (used := use(item)):
-                    names.include(used)
-        notes = Notes(names, use, document)
-        items = [item for item in document.items if not isinstance(item, Use)]
-        own = set(map(id, items))  # a `define` is of one class in a block and in a comment
-        statements: Iterable[Any] = merge(items, document.notes, key=lambda each: _place(each).start)
-        for statement in statements:
-            with recording_errors(statement):
-                made.append(elaborate_item(statement, names) if id(statement) in own else notes.read(statement))
-            errors += notes.drained()
-        return Module(
-            _resolved(path) if path else None,
-            file,
-            text,
-            tuple(uses.items()),
-            tuple(entry for entry in made if isinstance(entry, Definition)),
-            tuple(entry for entry in made if isinstance(entry, Claim)),
-            tuple(sorted(errors, key=lambda error: error.span.start)),
-            names,
-            tuple(replace(each, coverage=notes.coverage.get(each.span, each.coverage)) for each in document.displays),
-            tuple(notes.readings),
-            tuple(tuple(section.checks) for section in notes.sections),
-        )
+    @contextmanager
+    def loading(self, path: Path | None) -> Iterator[None]:
+        depth = len(self._loading)
+        self._loading += [Disk.key(path)] if path else []
+        try:
+            yield
+        finally:
+            del self._loading[depth:]
 
-    def _use(self, use: Use | Input, beside: Path | None) -> Module:
+    def sections_around(self, modules: Iterable[Module]) -> list[tuple[Claim, ...]]:
+        """Those of the modules, and of the other chapters that were read with them."""
+        return [each for module in dict.fromkeys([*modules, *self._of_document.values()]) for each in module.sections]
+
+    def number(self, claim: Claim) -> None:
+        self.order[claim] = next(self._serials)
+
+    def used(self, use: Use, beside: Path | None) -> Module:
         name, span = use.name.text, use.name.span
         path = self._resolve(name, beside)
         if path is None:
@@ -136,7 +144,7 @@ class Loader:
             raise SourceError(
                 span, f"there is no `{stem}.proof` or `{stem}.md` beside this file or in the library: {fix}"
             )
-        resolved = _resolved(path)
+        resolved = Disk.key(path)
         if resolved in self._loading:
             cycle = " uses ".join(file.name for file in [*self._loading[self._loading.index(resolved) :], resolved])
             raise SourceError(span, f"`use` goes round in a cycle ({cycle}): move what is shared to a file of its own")
@@ -145,11 +153,98 @@ class Loader:
         return self.load(path)
 
 
+class _Elaboration:
+    """Of one file, or of one `%%verify` cell."""
+
+    def __init__(
+        self, loader: Loader, file: str, text: str, path: Path | None, document: Document | None = None
+    ) -> None:
+        self.loader, self.file, self.text, self.path, self.document = loader, file, text, path, document
+        self.names = Names(prelude)
+        self.cells: dict[str, Module] = {}  # the earlier ones that have a name
+        self._uses: dict[str, Module] = {}
+        self._made: list[Definition | Claim | None] = []
+        self._errors: list[SourceError] = []
+        self._parts: list[Module] = []
+        self._sections: list[tuple[Claim, ...]] = []
+
+    def module(self, statements: Statements, outer: Notes | None = None) -> Module:
+        with self.loader.loading(self.path):
+            notes = self._carry_out(statements, outer)
+        pieces = self.document.pieces if self.document else ()
+        displays = (piece for piece in pieces if isinstance(piece, Formula) and piece.kind == "display")
+        if self.document:
+            self.names.macros = self.document.macros
+        return Module(
+            Disk.key(self.path) if self.path else None,
+            self.file,
+            self.text,
+            tuple(self._uses.items()),
+            tuple(entry for entry in self._made if isinstance(entry, Definition)),
+            tuple(entry for entry in self._made if isinstance(entry, Claim)),
+            tuple(sorted(self._errors, key=lambda error: error.span.start)),
+            self.names,
+            tuple(Display(each.span, notes.coverage.get(each.span, "untouched")) for each in displays),
+            tuple(notes.readings),
+            (*self._sections, *(tuple(section.checks) for section in notes.sections)),
+            tuple(self._parts),
+            self.document,
+        )
+
+    def _carry_out(self, statements: Statements, outer: Notes | None) -> Notes:
+        self.names.announce(statements.items)
+        for item in statements.items:
+            if isinstance(item, Use):
+                with self._recording_errors(item):
+                    self.names.include(self._use(item))
+        notes = Notes(self.names, self._use, statements.formulas, outer)
+        items = [item for item in statements.items if not isinstance(item, Use)]
+        own = set(map(id, items))  # a `define` is of one class in a block and in a comment
+        in_order: Iterable[Any] = merge(items, statements.notes, key=lambda each: _place(each).start)
+        for statement in in_order:
+            if isinstance(statement, Part):
+                self._part(statement, notes)
+                continue
+            with self._recording_errors(statement):
+                made = elaborate_item(statement, self.names) if id(statement) in own else notes.read(statement)
+                self._made.append(made)
+                if isinstance(made, Claim):
+                    self.loader.number(made)
+            self._errors += notes.drained()
+        return notes
+
+    def _part(self, part: Part, notes: Notes) -> None:
+        if part.cell is None:
+            self._parts.append(self.loader.elaborated(part.document, notes))
+            notes.go_on_after(self._parts[-1].names)
+            return
+        elaboration = _Elaboration(self.loader, self.file, self.text, self.path, part.document)
+        elaboration.cells = self.cells
+        self.cells[part.cell] = cell = elaboration.module(parse_document(part.document))
+        self._uses |= dict(cell.named_uses)
+        self._made += [*cell.definitions, *cell.claims]
+        self._errors += cell.errors
+        self._parts += cell.parts
+        self._sections += cell.sections
+
+    def _use(self, use: Use) -> Names:
+        name = use.name.text
+        if name in self.cells:
+            return self.cells[name].names
+        self._uses[name] = self.loader.used(use, self.path)
+        return self._uses[name].names
+
+    @contextmanager
+    def _recording_errors(self, statement: Item | Note) -> Iterator[None]:
+        try:
+            yield
+        except SourceError as error:
+            self._errors.append(SourceError(error.span, error.message))  # without the frames that it came through
+        except RecursionError:
+            self._errors.append(SourceError(_place(statement), "this is nested too deeply: name its parts with `let`"))
+
+
 def _place(statement: Item | Note) -> Span:
     if isinstance(statement, Broken | Faulty):
         return statement.error.span
-    return statement.name.span if isinstance(statement, Use | Input) else statement.span
-
-
-def _resolved(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
+    return statement.name.span if isinstance(statement, Use) else statement.span

@@ -112,7 +112,7 @@ class Names:
     def include(self, other: Names) -> None:
         self.definitions.include(other.definitions)
         self.claims.include(other.claims)
-        self.macros.update(other.macros)
+        self.macros = self.macros.including(other.macros)
 
     def declaring(self, item: Define | Assertion | Broken) -> AbstractContextManager[None]:
         return self._table(item).declaring(item.name) if item.name else nullcontext()

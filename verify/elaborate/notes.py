@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from verify.documents.source import Coverage, Reading, SourceError, Span
 from verify.elaborate.claims import Claim
@@ -12,22 +11,43 @@ from verify.elaborate.printing import show_definition, show_header_line
 from verify.elaborate.sections import Section, as_statement
 from verify.elaborate.toplevel import elaborate_definition
 from verify.elaborate.tree import Definition
-from verify.syntax.surface import Check, Define, Document, Faulty, Input, MacroSource, Node, Note, Reset, Statement, Use
+from verify.syntax.surface import Check, Define, Faulty, Node, Note, Reset, Statement, Use
 from verify.syntax.tokens import Token
 
 
 class Notes:
-    def __init__(self, names: Names, use: Callable[[Use | Input], Names | None], document: Document) -> None:
-        self.names, self._use = names, use
-        resets = [note.span.start for note in document.notes if isinstance(note, Reset)]
-        self._formulas: list[list[Node]] = [[] for _ in range(len(resets) + 1)]
-        for formula in document.formulas:
-            self._formulas[bisect(resets, formula.span.start)].append(formula)
-        self.sections = [Section(names, self._formulas[0])]
-        self.coverage: dict[Span, Coverage] = {}  # by the place of each formula that a comment took
+    """Of one file. An included file starts with what is declared where it is included, and leaves only its checks."""
+
+    def __init__(
+        self, names: Names, use: Callable[[Use], Names], formulas: Sequence[Sequence[Node]], outer: Notes | None = None
+    ) -> None:
+        self.names, self._use, self._formulas = names, use, iter(formulas)
+        # By the place of each formula that a comment took, which may be in an included file.
+        self.coverage: dict[Span, Coverage] = outer.coverage if outer else {}
         self.readings: list[Reading] = []
         self._defined: list[str] = []
+        self._own_formulas = next(self._formulas)
+        self._inherited: list[Statement | Define] = [*outer._inherited, *outer._lines] if outer else []
+        self._lines: list[Statement | Define] = []  # this file's, since its last `reset`
+        if outer:
+            names.claims.include(outer.names.claims)
         self._imports = dict(names.definitions.imported), dict(names.claims.imported)
+        if outer:
+            names.definitions.include(outer.names.definitions)
+        shared = outer.sections[-1].formulas if outer and self._inherited else self._own_formulas
+        self.sections: list[Section] = [Section(names, shared)]
+        self.sections[0].spoilt = outer.sections[-1].spoilt if outer else None
+        try:
+            for line in self._inherited:
+                self.sections[0].add(line)
+        except SourceError as error:  # this file gives one of their names another meaning
+            self.sections[0].spoilt = error.span
+
+    def go_on_after(self, included: Names) -> None:
+        self.names.claims.include(included.claims)
+        self._imports[1].update(
+            {name: included.claims.entries(name) for name in included.claims if name not in self._imports[1]}
+        )
 
     def read(self, note: Note) -> Definition | Claim | None:
         section = self.sections[-1]
@@ -54,12 +74,8 @@ class Notes:
         match note:
             case Faulty(error=error):
                 raise error
-            case MacroSource(text, span):
-                from verify.documents.tex.macros import define
-
-                define(text, span, self.names.macros)
-            case Use() | Input():
-                self._include(note)
+            case Use():
+                self.names.include(self._use(note))
             case Reset():
                 self._reset()
             case Define() if not section.uses_its_variables(note):
@@ -78,7 +94,15 @@ class Notes:
 
     def _add(self, line: Statement | Define, section: Section) -> None:
         before = section.context
-        section.add(line)
+        try:
+            section.add(line)
+        except SourceError as error:
+            if not self._inherited or isinstance(error, Undeclared):
+                raise
+            section = self._afresh(line, error)
+            before = section.context
+            section.add(line)
+        self._lines.append(line)
         if any(node.kind == "latex" for written in as_statement(line).terms() for node in written.walk()):
             added = [
                 entry for entry in section.context.scope[len(before.scope) :] if not getattr(entry, "implicit", False)
@@ -90,12 +114,19 @@ class Notes:
     def _cover(self, span: Span, coverage: Coverage) -> None:
         self.coverage[span] = coverage
 
-    def _include(self, note: Use | Input) -> None:
-        used = self._use(note)
-        if used and isinstance(note, Use):
-            self.names.include(used)
-        elif used:
-            self.names.macros.update(used.macros)
+    def _afresh(self, line: Statement | Define, clash: SourceError) -> Section:
+        """A file that declares a name of the including file anew is about variables of its own."""
+        trial, section = Section(self.names, self._own_formulas), Section(self.names, self._own_formulas)
+        try:
+            for each in (*self._lines, line):
+                trial.add(each)
+        except SourceError:
+            raise clash from None
+        for each in self._lines:
+            section.add(each)
+        section.spoilt, self._inherited = self.sections[-1].spoilt, []
+        self.sections.append(section)
+        return section
 
     def _reset(self) -> None:
         for name in self._defined:
@@ -103,11 +134,15 @@ class Notes:
         self._defined = []
         definitions, claims = self._imports
         self.names.definitions.imported, self.names.claims.imported = dict(definitions), dict(claims)
-        self.sections.append(Section(self.names, self._formulas[len(self.sections)]))
+        self._inherited, self._lines, self._own_formulas = [], [], next(self._formulas)
+        self.sections.append(Section(self.names, self._own_formulas))
 
     def _check(self, check: Check, section: Section) -> Claim:
         place = check.formula.span if check.formula else check.span
         self._cover(place, "unread")
+        if section.spoilt and section.spoilt.file != check.span.file:
+            cause = f"{section.spoilt.file}:{section.spoilt.line}"
+            raise SourceError(check.span, f"this is not checked, since a statement before it has an error: fix {cause}")
         name = check.name or Token("NAME", self._name_for(check.span), check.span)
         with self.names.claims.declaring(name):
             claim = self.names.claims.add(name.text, section.check(check, name.text))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TextIO, get_args
 
+from verify.documents.notebook import cells_of
 from verify.documents.source import Span
 from verify.report import coverage, diagnostics
 from verify.report.diagnostics import Diagnostic
@@ -65,11 +66,14 @@ class Terminal:
         if (span.file, span.cell) not in self._lines:
             text = self._texts.get(span.file, "")
             if span.cell is not None and text:
-                from verify.syntax.documents import markdown_cells
-
-                text = markdown_cells(text, span.file)[span.cell]
+                text = cells_of(text, span.file)[span.cell].text
             self._lines[span.file, span.cell] = text.split("\n")
         return self._lines[span.file, span.cell]
+
+    def _written(self, span: Span) -> str:
+        lines = self._lines_around(span)[span.line - 1 : span.end_line]
+        lines[-1:] = [line[: span.end_column - 1] for line in lines[-1:]]
+        return " ".join("\n".join(lines)[span.column - 1 :].split())
 
     def _file(self, file: FileResult) -> Iterator[str]:
         if not file.claims and not file.errors and not (file.requested and file.displays):
@@ -84,7 +88,8 @@ class Terminal:
             listed = coverage.untouched(file) if self.untouched else []
             lines.append(f"  {coverage.in_words(file.displays)}")
             lines += [
-                f"    {neutral(place(each.span))}: untouched: {neutral(shorten(each.text, 90))}" for each in listed
+                f"    {neutral(place(each.span))}: untouched: {neutral(shorten(self._written(each.span), 90))}"
+                for each in listed
             ]
         yield from lines
         if lines and lines[-1]:

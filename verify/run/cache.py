@@ -8,6 +8,8 @@ import functools
 import hashlib
 import json
 import os
+import re
+import sys
 import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,10 +17,13 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from verify.documents.files import listed
 from verify.documents.source import Span
 from verify.run import results
 from verify.run.options import Options
 
+_OWNER_ONLY = 0o700
+_SOLVERS = ("z3_solver", "sympy", "mpmath", "numpy", "hypothesis")
 _CLASSES = {
     name: kind for name, kind in vars(results).items() if isinstance(kind, type) and dataclasses.is_dataclass(kind)
 }
@@ -29,8 +34,16 @@ class Cache:
 
     def __init__(self, options: Options) -> None:
         self._folder = Path(os.environ.get("VERIFY_CACHE_DIR") or user_cache_path("verify", appauthor=False))
+        self._is_private = False
         self._settings = repr(
-            (_checker_version(), float(options.timeout), options.explain, options.advice, options.thorough)
+            (
+                _checker_version(),
+                _solver_versions(),
+                float(options.timeout),
+                options.explain,
+                options.advice,
+                options.thorough,
+            )
         )
 
     def read(self, key: str, spans: Sequence[Span] | None = None) -> Any:
@@ -50,12 +63,23 @@ class Cache:
         path = self._path(key)
         draft = path.with_name(f"{uuid.uuid4().hex}.draft")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(_checksum(path, body) + b"\n" + body)
+            self._make_private()
+            path.parent.mkdir(mode=_OWNER_ONLY, exist_ok=True)
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
+                stream.write(_checksum(path, body) + b"\n" + body)
             draft.replace(path)
         except OSError:
             with contextlib.suppress(OSError):
                 draft.unlink()
+
+    def _make_private(self) -> None:
+        """Results quote the claims. A folder that the user named may hold other things, and keeps its mode."""
+        if not self._is_private:
+            self._folder.mkdir(mode=_OWNER_ONLY, parents=True, exist_ok=True)
+            if all(re.fullmatch("[0-9a-f]{2}", each.name) for each in self._folder.iterdir()):
+                with contextlib.suppress(OSError):
+                    self._folder.chmod(_OWNER_ONLY)
+            self._is_private = True
 
     def _path(self, key: str) -> Path:
         name = hashlib.sha256(ascii((self._settings, key)).encode()).hexdigest()
@@ -79,6 +103,13 @@ def _checker_version() -> str:
         if path.suffix != ".pyc" and path.is_file():
             digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()
+
+
+@functools.cache
+def _solver_versions() -> list[str]:
+    """From the names of their metadata folders, since `importlib.metadata` takes longer to import than a cached run."""
+    installed = (path.name for folder in sys.path for path in listed(Path(folder)) if path.suffix.endswith("-info"))
+    return sorted({name for name in installed if name.partition("-")[0].lower() in _SOLVERS})
 
 
 def _encode(value: Any, number: Callable[[Span], int] | Any) -> Any:

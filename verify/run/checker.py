@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
 
 from verify.run.cache import Cache
-from verify.run.files import expand, with_their_uses
+from verify.run.files import expand, is_unrelated, with_their_uses
 from verify.run.options import Options
 from verify.run.pool import Pool
-from verify.run.results import ClaimResult, Error, FileResult, Results
+from verify.run.results import ClaimResult, Results
 from verify.run.stack import deep
 from verify.run.unchanged import recall, remember
 
@@ -39,20 +40,26 @@ class Checker:
         self.pool.__exit__(*exception)
 
     def check(self, paths: Iterable[str | os.PathLike[str]], progress: Progress | None = None) -> Results:
+        paths = list(paths)
         files = expand(paths)
-        if self._cache and (known := recall(self._cache, files)):
+        if self._cache and (known := recall(self._cache, [*map(Path, paths), *files])):
             return Results(known, self.options.allow_axioms)
-        modules, loader = self.load(files)
+        modules, loader = self.load(paths)
         results = self.check_modules(modules, loader, progress)
         if self._cache:
-            remember(self._cache, files, modules, results)
+            remember(self._cache, [*map(Path, paths), *files], modules, results, loader.shelf.disk)
         return results
 
     def load(self, paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Module], Loader]:
         """Reads the files while a worker starts. The result is for `check_modules`."""
         self.pool.warm_up()
-        loader = _loader()
-        return [deep(loader.load, file) for file in expand(paths)], loader
+        named = list(map(Path, paths))
+        loader, files = _loader(), expand(named)
+        for file in files:
+            loader.shelf.disk.call(file)  # before another file includes it under another name
+        loaded = ((file, module) for file in files for module in deep(loader.load_each, file))
+        kept = [module for file, module in loaded if module.is_read or file in named or not is_unrelated(file)]
+        return kept, loader
 
     def check_text(self, text: str, name: str = "input.proof") -> Results:
         """Text that is in no file: Markdown if `name` ends in `.md`."""
@@ -67,36 +74,28 @@ class Checker:
         progress: Progress | None = None,
         only: Iterable[Claim] | None = None,
     ) -> Results:
-        """Checks `modules`, which `loader` made, and all that they use; or `only` some claims, and what those cite."""
-        from verify.run.dispatch import with_their_cited
-        from verify.run.earlier_checks import with_earlier_checks
+        """Checks `modules`, which `loader` made, and all that they use; or `only` some claims, and what those need."""
+        from verify.run.earlier_checks import with_earlier_checks, with_what_they_need
+        from verify.run.gathering import by_file
         from verify.run.reliance import settle_all
         from verify.run.suggest import suggest
 
         everything = with_their_uses(modules)
-        wanted = None if only is None else with_their_cited(only)
-        claims = [claim for module in everything for claim in module.claims if wanted is None or claim in wanted]
+        listed = [claim for module in everything for claim in module.claims]
+        sections = loader.sections_around(everything)
+        wanted = with_what_they_need(listed if only is None else only, sections)
+        claims = [claim for claim in listed if claim in wanted]
+        if all(claim in loader.order for claim in wanted):  # a chapter may cite another that was not asked for
+            claims = sorted(wanted, key=loader.order.__getitem__)
         new = [claim for claim in claims if claim not in self._judged]
         self._judged.update(zip(new, self.judge(new, self.options, progress), strict=True))
         settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
-        if improved := with_earlier_checks(everything, settled, lambda hinted: self.judge(hinted, self.options, None)):
+        if improved := with_earlier_checks(sections, settled, lambda hinted: self.judge(hinted, self.options, None)):
             self._judged.update(improved)
             settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
         if self.options.advice:
             settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
-        files = tuple(
-            FileResult(
-                module.file,
-                module.text,
-                tuple(settled[claim] for claim in module.claims if claim in settled),
-                tuple(Error(error.span, error.message) for error in module.errors),
-                requested=module in modules,
-                displays=module.displays,
-                readings=module.readings,
-            )
-            for module in everything
-        )
-        return Results(files, self.options.allow_axioms)
+        return Results(by_file(modules, everything, settled), self.options.allow_axioms)
 
     def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
         """A result for each claim, which takes the claims that it cites as true."""

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from verify.documents.files import is_notes
 from verify.elaborate.locate import EXERCISES, SUFFIXES, library_root
 
 if TYPE_CHECKING:
     from verify.elaborate.modules import Module
+
+_INSTALLED = ("node_modules", "site-packages", "dist-packages", "__pycache__", "renv")
+_SIGN_OF_A_CLAIM = re.compile(rb"(?i)verify\s*:|(?:%|<!--)\s*verify|(?:```|~~~)\W*proof")
+_CHUNK = 2**20
 
 
 def expand(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -28,7 +34,7 @@ def library_files() -> list[Path]:
 
 
 def with_their_uses(modules: Iterable[Module]) -> list[Module]:
-    """The modules and all that they use, each once and after those that it uses."""
+    """The modules and all that they include or use, each once and after those that it uses."""
     ordered: dict[Module, None] = {}
 
     def visit(module: Module) -> None:
@@ -36,6 +42,8 @@ def with_their_uses(modules: Iterable[Module]) -> list[Module]:
             for used in module.uses:
                 visit(used)
             ordered[module] = None
+            for part in module.parts:
+                visit(part)
 
     for module in modules:
         visit(module)
@@ -46,14 +54,41 @@ def is_proof_file(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
 
 
+def is_foreign(folder: Path) -> bool:
+    """Hidden folders and installed packages, which may hold a copy of the library and its exercises."""
+    is_environment = any(os.path.exists(folder / name) for name in ("pyvenv.cfg", "conda-meta"))
+    return folder.name.startswith(".") or folder.name in _INSTALLED or is_environment
+
+
+def is_unrelated(path: Path) -> bool:
+    """For a file that cannot be read: whether it is notes with no sign of a claim, which fail no folder."""
+    if not is_notes(path.name):
+        return False
+    try:
+        with path.open("rb") as stream:
+            lines = iter(lambda: stream.readline(_CHUNK), b"")
+            return not any(_SIGN_OF_A_CLAIM.search(line.replace(b"\0", b"")) for line in lines)
+    except OSError:
+        return False
+
+
 def _files_under(top: Path) -> Iterator[Path]:
+    """Links to folders come last, so that a file keeps its own name if it has one here."""
     unreadable: list[OSError] = []
-    for folder, folders, names in os.walk(top, onerror=unreadable.append):
-        folders[:] = sorted(name for name in folders if not is_foreign(Path(folder, name)))
-        yield from filter(is_proof_file, (Path(folder, name) for name in sorted(names)))
+    seen, tops = set(), [top]
+    for start in tops:
+        for folder, folders, names in os.walk(start, onerror=unreadable.append):
+            is_new = (real := os.path.realpath(folder)) not in seen
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if is_new and not is_foreign(Path(folder, name)))
+            tops += [link for name in folders if _is_worth_following(link := Path(folder, name), top)]
+            files = (Path(folder, name) for name in sorted(names) if is_new)
+            yield from (
+                file for file in files if is_proof_file(file) and (os.path.isfile(file) or os.path.islink(file))
+            )
     yield from (Path(error.filename) for error in unreadable)  # loading them says why they were not checked
 
 
-def is_foreign(folder: Path) -> bool:
-    """Hidden folders and installed packages, which may hold a copy of the library and its exercises."""
-    return folder.name.startswith(".") or folder.name == "node_modules" or os.path.exists(folder / "pyvenv.cfg")
+def _is_worth_following(folder: Path, top: Path) -> bool:
+    """A link, unless it leads to a folder above the one that was asked for."""
+    return os.path.islink(folder) and not Path(os.path.realpath(top)).is_relative_to(os.path.realpath(folder))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from verify.documents.disk import Disk
 from verify.documents.source import SourceError
 from verify.elaborate.modules import Loader
 from verify.scan.judging import Lead
@@ -24,19 +26,26 @@ class _Block:
     verdict: str  # what `verify check` is to say
 
 
-def insertions_for(scan: Scan, source: str, scanner: Scanner) -> list[Insertion]:
+def insertions_for(scan: Scan, path: Path, scanner: Scanner) -> list[Insertion]:
     """Each was tried in the file itself, where it must take its own formula and get the verdict that the scan found."""
-    blocks = {block.name: block for block in _blocks(scan)}
-    text = inserted(source, scan.survey.file, [block.insertion for block in blocks.values()])
-    module = Loader().load_text(text, scan.survey.file)
-    claims = [claim for claim in module.claims if claim.name in blocks]
-    checked = {display.text for display in module.displays if display.coverage == "checked"}
-    return [
-        block.insertion
-        for claim, result in zip(claims, scanner.judge(claims), strict=True)
-        if result.verdict == (block := blocks[claim.name]).verdict
-        and " ".join(block.formula.piece.text.split()) in checked
-    ]
+    blocks = list(_blocks(scan))
+    text = inserted(scan.survey.text, scan.survey.file, [block.insertion for block in blocks])
+    kept = list(blocks)
+    for module in Loader(disk=Disk({path: text})).load_each(path):
+        results = dict(zip((claim.name for claim in module.claims), scanner.judge(module.claims), strict=True))
+        is_whole = len(module.displays) == len(scan.displays)
+        checked = [
+            each for each, found in zip(scan.displays, module.displays, strict=False) if found.coverage == "checked"
+        ]
+        kept = [
+            block
+            for block in kept
+            if is_whole
+            and block.formula in checked
+            and block.name in results
+            and results[block.name].verdict == block.verdict
+        ]
+    return [block.insertion for block in kept]
 
 
 def _blocks(scan: Scan) -> Iterator[_Block]:

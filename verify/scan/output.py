@@ -22,6 +22,7 @@ def text_of(scan: Scan) -> Iterator[str]:
     """In the order of the file."""
     entries = [(lead.link.span, list(_lead(lead))) for lead in scan.leads]
     entries += [(error.span, [f"not checked: the formula is not read: {error.message}"]) for error in _unparsed(scan)]
+    entries += [(error.span, [f"not read: {error.message}"]) for error in scan.survey.missing]
     for span, (first, *more) in sorted(entries, key=lambda entry: entry[0].start):
         yield neutral(f"{place(span)}: {first}")
         yield from (neutral(f"    {line}") for line in more)
@@ -71,6 +72,7 @@ def json_of(scans: Sequence[Scan], errors: Sequence[SourceError], checks_written
             }
             for scan in scans
         ],
+        "missing": [of_error(error) for scan in scans for error in scan.survey.missing],
         "errors": list(map(of_error, errors)),
     }
     return json.dumps(report)

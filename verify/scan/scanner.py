@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from verify.documents.files import normalise, read_text
+from verify.documents.files import normalise
+from verify.documents.model import Document
+from verify.documents.shelf import Shelf
 from verify.elaborate.claims import Claim
+from verify.elaborate.locate import resolve_use
 from verify.run.checker import Checker
 from verify.run.options import LONGEST_TIMEOUT
 from verify.run.results import ClaimResult
@@ -34,25 +37,32 @@ class Scan:
 
 class Scanner:
     def __init__(self, checker: Checker) -> None:
-        self.checker = checker
+        self.checker, self.shelf = checker, Shelf(resolve_use)
+        self._given: set[str] = set()
 
     def judge(self, claims: Sequence[Claim], advice: bool = False) -> list[ClaimResult]:
         options = self.checker.options
         seconds = min(options.timeout * TIME_FOR_AN_EDIT, LONGEST_TIMEOUT) if advice else options.timeout
         return self.checker.judge(claims, replace(options, advice=advice, timeout=seconds), None) if claims else []
 
-    def scan(self, path: Path) -> Scan:
-        """Raises a SourceError for a file that cannot be read."""
-        return self.scan_text(read_text(path, str(path)), str(path))
+    def documents(self, path: Path) -> list[Document]:
+        """The file and those that it includes, but none that was given before. Raises if it cannot be read."""
+        found = [part for placed in deep(self.shelf.readings, path) for part in placed.document.with_its_parts()]
+        new = {part.file: part for part in reversed(found) if part.file not in self._given}
+        self._given.update(new)
+        return [part for part in found if new.get(part.file) is part]
+
+    def scan(self, document: Document) -> Scan:
+        return deep(self._scan, document)
 
     def scan_text(self, text: str, file: str) -> Scan:
-        return deep(self._scan, normalise(text), file)
+        return self.scan(deep(self.shelf.of_text, normalise(text), file))
 
-    def _scan(self, text: str, file: str) -> Scan:
-        found = survey(text, file)
+    def _scan(self, document: Document) -> Scan:
+        found = survey(document)
         links = links_of(found.formulas)
         conventions = Conventions(found.formulas, links)
-        inquiry = Inquiry(links, conventions, text)
+        inquiry = Inquiry(links, conventions, document.text)
         shown = [link for link in links if link.formula.is_display]
         # What looks like a definition or a condition may follow from what came before: it is a lead if it is settled.
         tried = [

@@ -1,13 +1,13 @@
-"""The formulas of one file, parsed, each with the prose that leads up to it."""
+"""The formulas of one file of a project, parsed, each with the prose that leads up to it."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
 
+from verify.documents import model
+from verify.documents.model import Document
 from verify.documents.source import SourceError, Span
-from verify.documents.tex.macros import Macros, define
-from verify.syntax.documents import Piece, pages_of
 from verify.syntax.latex.parser import parse_formula
 from verify.syntax.latex.tree import Tex
 
@@ -22,7 +22,7 @@ _REST_OF_SENTENCE = re.compile(
 class Formula:
     number: int  # among the file's formulas, inline ones included
     first_line: int  # that of its opening delimiter
-    piece: Piece
+    piece: model.Formula
     before: str
     after: str
     tree: Tex | None = None
@@ -40,28 +40,26 @@ class Survey:
     text: str
     formulas: tuple[Formula, ...]
     is_annotated: bool
+    missing: tuple[SourceError, ...] = ()  # the files that it asks for in vain
 
 
-def survey(text: str, file: str) -> Survey:
+def survey(document: Document) -> Survey:
     formulas: list[Formula] = []
-    macros = Macros()
-    annotated = False
-    for page in pages_of(text, file):
-        counted, line, display_end = 0, 1, 0
-        for piece in page.pieces:
-            counted, line = piece.start, line + page.text.count("\n", counted, piece.start)
-            annotated |= piece.kind == "comment"
-            if piece.kind == "macro":
-                define(piece.text, piece.span, macros)
-            elif piece.kind in ("display", "inline"):
-                before = _NO_PROSE.sub(" ", page.text[max(display_end, piece.start - _PROSE) : piece.start])
-                rest = _REST_OF_SENTENCE.match(page.text[piece.end : piece.end + _PROSE])
-                after = rest[0] if rest else ""
-                place = len(formulas), line, piece, before, after
-                try:
-                    parsed = parse_formula(piece.text, piece.span, macros)
-                    formulas.append(Formula(*place, parsed, tuple(remark.span for remark in parsed.remarks)))
-                except SourceError as error:
-                    formulas.append(Formula(*place, error=error))
-                display_end = piece.end if piece.kind == "display" else display_end
-    return Survey(file, text, tuple(formulas), annotated)
+    last_display: model.Formula | None = None
+    for piece in document.pieces:
+        if not isinstance(piece, model.Formula):
+            continue
+        text = piece.page.text
+        display_end = last_display.end if last_display and last_display.page is piece.page else 0
+        before = _NO_PROSE.sub(" ", text[max(display_end, piece.start - _PROSE) : piece.start])
+        rest = _REST_OF_SENTENCE.match(text[piece.end : piece.end + _PROSE])
+        place = len(formulas), piece.page.row(piece.start) + 1, piece, before, rest[0] if rest else ""
+        try:
+            parsed = parse_formula(piece.text, piece.span, piece.macros.trusted())
+            formulas.append(Formula(*place, parsed, tuple(remark.span for remark in parsed.remarks)))
+        except SourceError as error:
+            formulas.append(Formula(*place, error=error))
+        last_display = piece if piece.kind == "display" else last_display
+    is_annotated = any(isinstance(piece, model.Mark | model.Fault) for piece in document.pieces)
+    missing = tuple(piece.error for piece in document.pieces if isinstance(piece, model.Missing))
+    return Survey(document.file, document.text, tuple(formulas), is_annotated, missing)

@@ -62,7 +62,7 @@ def _as_name(token: Token) -> Token:
     from verify.syntax.latex.names import declared_name
     from verify.syntax.latex.parser import parse_formula
 
-    name = declared_name(parse_formula(token.text, span, Macros()))
+    name = declared_name(parse_formula(token.text, span, token.macros or Macros()))
     if name is None:
         raise SourceError(
             token.span, "this is no name: declare one symbol between the `$` signs, as in `$x_0$ in Real`"
@@ -249,7 +249,7 @@ class Builder:
 
     def leaf(self, parts: Parts) -> Node:
         token = parts[0]
-        return Node(token.type.lower(), (), token.span, token.text, text_span=_text_span(token))
+        return Node(token.type.lower(), (), token.span, token.text, text_span=_text_span(token), macros=token.macros)
 
     def bracketed(self, parts: Parts) -> Node:
         if len(parts[1]) > 1:

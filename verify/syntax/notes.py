@@ -2,56 +2,61 @@
 
 from __future__ import annotations
 
-import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.model import Cell, Fault, Formula, Included, Mark, Piece, Prose
+from verify.documents.pairing import formula_for, without_formula
 from verify.documents.source import SourceError, between
-from verify.syntax.documents import Page, Piece
 from verify.syntax.parser import parse_note
-from verify.syntax.surface import Check, Faulty, Input, MacroSource, Node, Note, Reset, Statement
+from verify.syntax.surface import Check, Faulty, Node, Note, Part, Reset, Statement
 from verify.syntax.tokens import NOTE_STARTS, Token, Tokeniser
 
-_RELATION = re.compile(
-    r"[=<>≤≥≠∈]|\\(?:[lg]eq?q?(?:slant)?|neq?|[lg]t|in|notin|(?:succ|prec)(?:eq)?|coloneqq)(?![A-Za-z])"
-)
 
-
-def notes_of(pages: Sequence[Page], tokeniser: Tokeniser) -> Iterator[Note]:
-    """In the order of the file. A statement that takes a formula stands where that formula does."""
-    pieces = [(page, piece) for page in pages for piece in page.pieces]
+def notes_of(pieces: Sequence[Piece], tokeniser: Tokeniser) -> Iterator[tuple[int, Note]]:
+    """In order, each with the position of its piece. A statement that takes a formula stands where that does."""
     waiting: Statement | Check | None = None
-    tokens: list[Token] = []
-    for position, (page, piece) in enumerate(pieces):
-        if piece.kind == "comment":
+    formula: Formula | None = None
+    due, tokens = -1, list[Token]()
+    for position, piece in enumerate(pieces):
+        if waiting and formula and position == due:
+            yield position, _with_formula(waiting, formula)
+            waiting = None
+        if isinstance(piece, Fault):
+            yield position, Faulty("given" if piece.spoils else "check", piece.error)
+        elif isinstance(piece, Included | Cell):
+            yield position, Part(piece.document, piece.place, piece.name if isinstance(piece, Cell) else None)
+        elif isinstance(piece, Mark):
             tokens += _comment_tokens(piece, tokeniser)
-            if position + 1 < len(pieces) and _continues(page, piece, pieces[position + 1][1]):
+            if _is_continued(piece, pieces[position + 1 : position + 3]):
                 continue
             for note in map(parse_note, _statements(tokens)):
                 if waiting and (isinstance(note, Reset) or _takes_a_formula(note)):
-                    yield _without_formula(waiting)
+                    yield position, Faulty(_keyword(waiting), without_formula(_keyword(waiting), waiting.span))
                     waiting = None
                 if isinstance(note, Statement | Check) and _takes_a_formula(note):
-                    waiting = note
+                    try:
+                        formula, due = formula_for(pieces, position, _keyword(note), note.span, formula)
+                        waiting = note
+                    except SourceError as error:
+                        yield position, Faulty(_keyword(note), error)
                 else:
-                    yield note
+                    yield position, note
             tokens = []
-        elif piece.kind == "macro":
-            yield MacroSource(piece.text, piece.span)
-        elif piece.kind == "input":
-            yield Input(Token("FILE", piece.text, piece.span))
-        elif piece.kind == "unclosed" and (waiting or piece.text == "-->"):
-            error = SourceError(piece.span, f"this is never closed: add `{piece.text}`")
-            yield Faulty(_keyword(waiting) if waiting else "given", error)
-            waiting = None
-        elif waiting and piece.kind != "unclosed" and _is_meant(pieces, position):
-            yield _ambiguous(waiting, pieces, position) or _with_formula(waiting, piece)
-            waiting = None
-    if waiting:
-        yield _without_formula(waiting)
 
 
-def _comment_tokens(comment: Piece, tokeniser: Tokeniser) -> list[Token]:
+def formulas_by_section(pieces: Sequence[Piece], notes: Sequence[tuple[int, Note]]) -> tuple[list[Node], ...]:
+    """All formulas, marked or not, between each two `reset`s. Those of an included file count where it is included."""
+    resets = [position for position, note in notes if isinstance(note, Reset)]
+    sections = tuple(list[Node]() for _ in range(len(resets) + 1))
+    for position, piece in enumerate(pieces if any(not isinstance(note, Part) for _, note in notes) else ()):
+        within = piece.document.flattened() if isinstance(piece, Included) else (piece,)
+        sections[bisect(resets, position)].extend(_node(each) for each in within if isinstance(each, Formula))
+    return sections
+
+
+def _comment_tokens(comment: Mark, tokeniser: Tokeniser) -> list[Token]:
     tokens = list(tokeniser.tokens(comment.lines()))
     for position, token in enumerate(tokens):
         starts_line = position == 0 or tokens[position - 1].span.line != token.span.line
@@ -64,10 +69,11 @@ def _comment_tokens(comment: Piece, tokeniser: Tokeniser) -> list[Token]:
     return tokens or [Token("ERROR", "this comment is empty: write a statement after `verify:`", comment.span)]
 
 
-def _continues(page: Page, comment: Piece, following: Piece) -> bool:
+def _is_continued(comment: Mark, following: Sequence[Piece]) -> bool:
     """A `%` comment ends with its line, so a long statement goes on in the next."""
-    adjacent = following.kind == "comment" and following.span.line == comment.span.line + 1
-    return adjacent and page.text.startswith("%", comment.start) and page.text.startswith("%", following.start)
+    after = next((piece for piece in following if not isinstance(piece, Prose) or piece.text.strip(" \t\n>")), None)
+    is_next_line = isinstance(after, Mark) and after.page is comment.page and after.span.line == comment.span.line + 1
+    return is_next_line and comment.ends_with_its_line and isinstance(after, Mark) and after.ends_with_its_line
 
 
 def _statements(tokens: Sequence[Token]) -> Iterator[list[Token]]:
@@ -86,45 +92,15 @@ def _keyword(waiting: Statement | Check) -> str:
     return waiting.keyword if isinstance(waiting, Statement) else "check"
 
 
-def _without_formula(waiting: Statement | Check) -> Faulty:
-    keyword = _keyword(waiting)
-    message = f"this `{keyword}` takes the next formula, but none follows: put the comment directly before its formula"
-    return Faulty(keyword, SourceError(waiting.span, message))
+def _node(formula: Formula) -> Node:
+    return Node("latex", (), formula.span, formula.text, text_span=formula.span, macros=formula.macros)
 
 
-def _follows_directly(pieces: Sequence[tuple[Page, Piece]], position: int) -> bool:
-    (earlier_page, earlier), (page, piece) = pieces[position - 1 : position + 1]
-    between_them = page.text[earlier.end if earlier_page is page else 0 : piece.start]
-    return earlier.kind == "comment" and not between_them.strip(" \t\n>*-")
-
-
-def _is_meant(pieces: Sequence[tuple[Page, Piece]], position: int) -> bool:
-    """A symbol that the prose mentions on the way, such as `$\\eta$`, is no formula."""
-    piece = pieces[position][1]
-    return piece.kind == "display" or bool(_RELATION.search(piece.text))
-
-
-def _ambiguous(waiting: Statement | Check, pieces: Sequence[tuple[Page, Piece]], position: int) -> Faulty | None:
-    """In "For $x > 0$ we have $$…$$", either formula may be meant."""
-    page, piece = pieces[position]
-    if piece.kind == "display" or _follows_directly(pieces, position):
-        return None
-    for later_page, later in pieces[position + 1 : position + 50]:
-        prose = page.text[piece.end : later.start].rstrip(" \t\n>")
-        if later_page is not page or later.kind == "comment" or re.search(r"\n[ \t>]*\n", prose):
-            break
-        if later.kind == "display":
-            message = (
-                f"`{_keyword(waiting)}` may mean this formula or the display formula on line {later.span.line}: "
-                "put the comment directly before the one that is meant"
-            )
-            return Faulty(_keyword(waiting), SourceError(piece.span, message))
-    return None
-
-
-def _with_formula(waiting: Statement | Check, piece: Piece) -> Statement | Check:
-    formula = Node("latex", (), piece.span, piece.text, text_span=piece.span)
+def _with_formula(waiting: Statement | Check, formula: Formula) -> Statement | Check:
+    own, place = waiting.span, formula.span
     if isinstance(waiting, Statement):
-        return replace(waiting, term=formula, span=piece.span)
-    span = between(waiting.span, piece.span) if waiting.span.cell == piece.span.cell else piece.span
-    return replace(waiting, formula=formula, span=span)
+        return replace(waiting, term=_node(formula), span=place)
+    if own.file != place.file:
+        return replace(waiting, formula=_node(formula))
+    is_above = own.cell == place.cell and own.start < place.end
+    return replace(waiting, formula=_node(formula), span=between(own, place) if is_above else place)

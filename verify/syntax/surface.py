@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from verify.documents.limits import MAX_NESTING
-from verify.documents.source import Display, SourceError, Span
+from verify.documents.model import Document
+from verify.documents.source import SourceError, Span
 from verify.documents.tex.macros import Macros
 from verify.syntax.tokens import Token
 
@@ -217,28 +218,21 @@ class Faulty:
 
 
 @dataclass(frozen=True)
-class MacroSource:
-    """A `\\newcommand` or the like."""
+class Part:
+    """A file that is included here, or a `%%verify` cell."""
 
-    text: str
+    document: Document
     span: Span
-
-
-@dataclass(frozen=True)
-class Input:
-    """An `\\input` in a preamble, which may bring macros."""
-
-    name: Token
+    cell: str | None = None  # the cell's name, which may be empty
 
 
 Item = Use | Define | Assertion | Broken
 # A `let` or `assume` that took a formula has it as its `term`.
-Note = Use | Define | Statement | Check | Reset | Faulty | MacroSource | Input
+Note = Use | Define | Statement | Check | Reset | Faulty | Part
 
 
 @dataclass(frozen=True)
-class Document:
+class Statements:
     items: tuple[Item, ...] = ()  # of a .proof file, or of `proof` blocks
     notes: tuple[Note, ...] = ()
-    displays: tuple[Display, ...] = ()  # every display formula, as yet untouched
-    formulas: tuple[Node, ...] = ()  # every formula, inline ones too
+    formulas: tuple[Sequence[Node], ...] = ((),)  # every formula, inline ones too, between each two `reset`s

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from verify.documents.files import NOT_UTF8, STRAY
 from verify.documents.limits import MAX_DIGITS
+from verify.documents.model import Line
 from verify.documents.source import Span
+from verify.documents.tex.macros import Macros
 from verify.syntax.greek import spelt_out
 
 
@@ -19,15 +21,7 @@ class Token(NamedTuple):
     type: str  # a terminal of the grammar
     text: str  # in its plain spelling; for an ERROR, the message
     span: Span
-
-
-class Line(NamedTuple):
-    """A line of the language, and where it stands in its file."""
-
-    text: str
-    number: int
-    indent: int = 0  # the characters of the file's line that come before `text`
-    cell: int | None = None
+    macros: Macros | None = None  # for a formula in notes
 
 
 TOP_LEVEL = ("use", "define", "theorem", "refute", "axiom")
@@ -91,16 +85,17 @@ class Tokeniser:
         previous = ""
         pending = deque(lines)
         while pending:
-            text, number, indent, cell = pending.popleft()
+            text, number, indent, cell, macros = pending.popleft()
             start = _skip(_BLANK, text, 0)
             while start < len(text):
                 line, column = number, indent + start + 1
                 previous, spelling, end = _read(text, start, previous)
                 if previous == "ERROR" and (longer := _formula_over_lines(text[start:], number, pending)):
-                    previous, spelling, end, (text, number, indent, cell) = "LATEX", *longer
+                    previous, spelling, end, (text, number, indent, cell, macros) = "LATEX", *longer
                 elif previous == "NAME":
                     spelling = self._first_spellings.setdefault(spelt_out(spelling), spelling)
-                yield Token(previous, spelling, Span(self._file, line, column, number, indent + end + 1, cell))
+                span = Span(self._file, line, column, number, indent + end + 1, cell)
+                yield Token(previous, spelling, span, macros if previous == "LATEX" else None)
                 start = _skip(_BLANK, text, end)
 
 

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
 from markupsafe import Markup
 
+from verify.documents.model import Cell, Document, Formula, ProofBlock
+from verify.documents.source import Span
 from verify.elaborate.locate import library_root
 from verify.elaborate.modules import Module
 from verify.report import diagnostics
@@ -20,12 +25,14 @@ from verify.report.page.prose import passages
 from verify.report.page.verdicts import badge
 from verify.report.terminal import Terminal
 from verify.run.files import with_their_uses
+from verify.run.gathering import claims_by_file
 from verify.run.pool import Pool
-from verify.run.results import Error, FileResult, Results
+from verify.run.results import Error, FileResult, Results, overlap
 from verify.run.stack import deep
 
 # Should any markup ever slip through, the browser still runs and fetches nothing.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+_FOLDERS = re.compile(r"(?<![^\s(`])(?:[A-Za-z]:\\|/)[^`():\n]*[/\\](?=[^/\\\s]+\.\w)")  # of an absolute path
 
 
 def page(modules: Sequence[Module], results: Results, pool: Pool) -> str:
@@ -59,15 +66,35 @@ def _style() -> Markup:
 
 
 def _shown(file: str) -> str:
+    """A page is for publishing, so it tells nothing of the folders around the notes."""
     path = Path(file)
-    return f"library: {path.relative_to(library_root())}" if path.is_relative_to(library_root()) else file
+    if path.is_relative_to(library_root()):
+        return f"library: {path.relative_to(library_root())}"
+    near = Path(os.path.relpath(path)) if path.is_relative_to(Path.cwd()) else path
+    return path.name if near.is_absolute() or ".." in near.parts else str(near)
+
+
+def _hidden_places(document: Document | None) -> Iterator[Span]:
+    for piece in document.pieces if document else ():
+        if isinstance(piece, Formula | ProofBlock | Cell) and not piece.shown:
+            yield piece.place
 
 
 class _Report:
     def __init__(self, modules: Sequence[Module], results: Results, pool: Pool) -> None:
         self.results, self.pool = results, pool
-        self.pairs = list(zip(with_their_uses(modules), results.files, strict=True))
-        self.anchors = {claim.span: f"{number}-{claim.name}" for number, claim in enumerate(results.claims, start=1)}
+        everything = with_their_uses(modules)
+        self.modules = {module.file: module for module in reversed(everything)}
+        self.claims = claims_by_file(everything)
+        self.hidden = [place for module in everything for place in _hidden_places(module.document)]
+        self.anchors = {
+            claim.span: f"{number}-{claim.name}"
+            for number, claim in enumerate(results.claims, start=1)
+            if not self._is_hidden(claim.span, claim.conclusion)
+        }
+
+    def _is_hidden(self, *spans: Span | None) -> bool:
+        return any(span and place.file == span.file and overlap(place, span) for place in self.hidden for span in spans)
 
     def overview(self) -> Content:
         """The claims that were asked for, with those that they rest on and any that failed."""
@@ -75,7 +102,7 @@ class _Report:
         for claim in reversed(self.results.claims):
             if claim.span in wanted or not claim.passes():
                 wanted |= {claim.span, *(cited.span for cited in claim.rests_on)}
-        claims = [claim for claim in self.results.claims if claim.span in wanted]
+        claims = [claim for claim in self.results.claims if claim.span in wanted and claim.span in self.anchors]
         key = tag("p", "An arrow leads from a claim to each that rests on it. A diamond is an axiom.", class_="tally")
         graph = tag(
             "details", tag("summary", "What rests on what"), key, dependency_graph(claims, self.anchors), open=""
@@ -85,9 +112,10 @@ class _Report:
     def files(self, everything: bool) -> Markup:
         """Those that were asked for come first."""
         parts = []
-        for module, file in sorted(self.pairs, key=lambda pair: not pair[1].requested):
+        for file in sorted(self.results.files, key=lambda file: not file.requested):
+            module = self.modules.get(file.file) or Module(None, file.file, "")
             passes = not file.errors and all(claim.passes() for claim in file.claims)
-            if not (module.claims or module.definitions or module.errors):
+            if not (file.claims or module.definitions or file.errors):
                 continue
             if file.requested:
                 name = tag("p", _shown(file.file), class_="file") if everything else None
@@ -99,16 +127,35 @@ class _Report:
 
     def _contents(self, module: Module, file: FileResult) -> Iterator[Markup]:
         lines = module.text.split("\n")
-        views = [(definition.span, definition_view(definition)) for definition in module.definitions]
-        views += [(error.span, _error_view(error, lines)) for error in file.errors]
-        for claim, result in zip(module.claims, file.claims, strict=True):
-            views.append((claim.span, ClaimView(claim, result, self.anchors, lines, self.pool).html()))
-        placed = [((each.cell or 0, each.line), each.html) for each in passages(module.text, module.file)]
+        views = [(each.span, definition_view(each)) for each in module.definitions if not self._is_hidden(each.span)]
+        if file.errors:
+            public = _without_comments(module.text, module.file).split("\n")
+            views += [
+                (each.span, _error_view(each, [] if self._is_hidden(each.span) else public)) for each in file.errors
+            ]
+        for claim, result in zip(self.claims.get(file.file, ()), file.claims, strict=True):
+            if claim.span in self.anchors:
+                view = ClaimView(claim, result, self.anchors, [] if claim.is_check else lines, self.pool).html()
+                views.append((claim.span, view))
+            elif not result.passes():
+                told = tag("p", f"A claim in text that is not shown, on line {claim.span.line}.")
+                views.append((claim.span, tag("section", badge(result.verdict, False), told, class_="card bad")))
+        placed = [((each.cell or 0, each.line), each.html) for each in passages(module.text, module.document)]
         placed += [((span.cell or 0, span.end_line), view) for span, view in views]
         return (html for _, html in sorted(placed, key=lambda item: item[0]))
+
+
+def _without_comments(text: str, file: str) -> str:
+    """On the same lines and columns. Marks stay."""
+    comment = (
+        r"(?<![\\%])%++(?!\s*verify).*" if file.lower().endswith(".tex") else r"(?s)<!--(?!-*\s*verify).*?(?:-->|\Z)"
+    )
+    return re.sub(comment, lambda found: re.sub(r".", " ", found[0]), text, flags=re.I)
 
 
 def _error_view(error: Error, lines: Sequence[str]) -> Markup:
     rows = excerpt(lines, error.span) if error.span.cell is None else []
     source = tag("pre", "\n".join(f"{text}\n{carets}" for _, text, carets in rows), tabindex=0) if rows else None
-    return tag("section", badge("error"), problem_view(diagnostics.of_error(error), source), class_="card bad")
+    message = _FOLDERS.sub("", error.message)
+    problem = problem_view(diagnostics.of_error(replace(error, message=message)), source)
+    return tag("section", badge("error"), problem, class_="card bad")

@@ -5,13 +5,14 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
 from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
+from verify.documents.model import Formula
+from verify.documents.source import SourceError
 from verify.report.markup import tag
 
 LONGEST_FORMULA = 5_000
@@ -25,22 +26,26 @@ _ATTRIBUTES = frozenset(
 # What the converter does not know, in terms that it does.
 _RESPELLINGS = (
     (re.compile(r"\\(begin|end)\{(aligned|split|eqnarray\*?|align|gather\*?)\}"), r"\\\1{align*}"),
-    (re.compile(r"\\label\{[^{}]*\}|\\nonumber|\\notag|\\(begin|end)\{equation\*?\}|(?<!\\)%.*"), ""),
+    (re.compile(r"\\label\{[^{}]*\}|\\nonumber|\\notag|\\(begin|end)\{equation\*?\}"), ""),
     (re.compile(r"&\s*([=<>]|\\[lg]eq?\b)\s*&"), r"&\1"),
     (re.compile(r"(?<!\\)\|\|"), r"\\|"),
 )
-_COMMAND = re.compile(r"\\[A-Za-z]+")
+_COMMENT = re.compile(r"(?<!\\)%.*|<!--.*?-->")
 
 
-def typeset_latex(source: str, display: bool, macros: Sequence[str] = ()) -> Markup:
-    """A formula that cannot be typeset is shown as it was written. `macros` are definitions, in order."""
-    typeset, plain = tag("code", source), source
-    for macro in reversed(macros):
-        if set(_COMMAND.findall(macro)[1:2]) & set(_COMMAND.findall(plain)):
-            plain = macro + plain
+def typeset_latex(formula: Formula) -> Markup:
+    """A formula that cannot be typeset is shown as it was written."""
+    display = formula.kind == "display"
+    try:
+        signs = (token.text for token in formula.macros.trusted().expand(formula.text, formula.span))
+        plain = "".join(f"{sign} " if sign[1:].isalpha() else sign for sign in signs)
+        plain = _COMMENT.sub("", re.sub(r"(\\[A-Za-z]+) (?![A-Za-z])", r"\1", plain))
+        typeset = tag("code", plain)
+    except SourceError:
+        plain, typeset = "", tag("code", _COMMENT.sub("", formula.text))
     for pattern, replacement in _RESPELLINGS:
         plain = pattern.sub(replacement, plain)
-    if len(plain) <= LONGEST_FORMULA:
+    if 0 < len(plain) <= LONGEST_FORMULA:
         with suppress(Exception):  # the converter's errors have no common class
             typeset = _rebuilt(convert_to_element(plain, display="block" if display else "inline"))
     return tag("span", typeset, class_="display") if display else typeset

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -12,25 +11,24 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from verify.documents.files import is_notes
-from verify.documents.source import SourceError
+from verify.documents.model import Cell, Document, Formula, Page, Prose
+from verify.documents.shelf import Shelf
 from verify.report.markup import Content, joined, tag
 from verify.report.page.latex import typeset_latex
-from verify.syntax.documents import Page, pages_of
 
 _HTML_COMMENT = re.compile(r"<!--.*?-->", re.S)
 _WEB_LINK = re.compile(r"https?://|mailto:", re.I)
 # Stands for a formula while Markdown is read, which would take its underscores for emphasis.
 _STAND_IN = re.compile("\ue000([0-9]+)\ue001")
 _TEX_AS_MARKDOWN = (
-    (re.compile(r"(?<!\\)%.*|\\label\{[^{}]*\}|\\maketitle|\\end\{document\}|^[ \t]+", re.M), ""),
+    (re.compile(r"\\label\{[^{}\n]*\}|\\maketitle|^[ \t]+", re.M), ""),
     (re.compile(r"^\\section\*?\{(.*)\}", re.M), r"# \1"),
     (re.compile(r"^\\(?:sub)+section\*?\{(.*)\}", re.M), r"## \1"),
     (re.compile(r"\\(?:emph|textit)\{([^{}]*)\}"), r"*\1*"),
     (re.compile(r"\\textbf\{([^{}]*)\}"), r"**\1**"),
     (re.compile(r"\\(?:begin|end)\{(?:itemize|enumerate|center)\}"), ""),
     (re.compile(r"^\\item\b", re.M), "-"),
-    (re.compile("~"), "\u00a0"),
+    (re.compile("(?<!~)~(?!~)"), "\u00a0"),
 )
 
 
@@ -41,58 +39,61 @@ class Passage:
     html: Markup
 
 
-def passages(text: str, file: str) -> list[Passage]:
-    """The outermost blocks of notes, without the ```proof ones; or the comments at the margin of a proof file."""
-    if not is_notes(file):
+def passages(text: str, document: Document | None) -> list[Passage]:
+    """The outermost blocks of what notes show their readers; or the comments at the margin of a proof file."""
+    if document is None:
         return list(_comments(text))
-    with suppress(SourceError):  # the file's errors say so
-        macros: list[str] = []
-        return [each for page in pages_of(text, file) for each in _Reader(page, macros).passages(file)]
-    return []
+    pieces = (
+        each for piece in document.pieces for each in (piece.document.pieces if isinstance(piece, Cell) else [piece])
+    )
+    shown = (piece for piece in pieces if piece.shown and isinstance(piece, Prose | Formula))
+    is_tex = document.file.lower().endswith(".tex")
+    return [
+        each for page, run in groupby(shown, lambda piece: piece.page) for each in _Reader(page).passages(run, is_tex)
+    ]
 
 
 def _comments(text: str) -> Iterator[Passage]:
+    shelf = Shelf(lambda name, beside: None)
     for is_comment, run in groupby(enumerate(text.split("\n"), start=1), lambda line: line[1].startswith("#")):
         if is_comment:
             numbers, lines = zip(*run, strict=True)
             words = "\n".join(line.lstrip("#").removeprefix(" ") for line in lines)
-            yield Passage(None, numbers[0], joined(passage.html for passage in passages(words, "comment.md")))
+            found = passages(words, shelf.of_text(words, "comment.md"))
+            yield Passage(None, numbers[0], joined(passage.html for passage in found))
 
 
 class _Reader:
-    def __init__(self, page: Page, macros: list[str]) -> None:
-        self.page, self.macros = page, macros
+    def __init__(self, page: Page) -> None:
+        self.page = page
         self.formulas: list[Markup] = []
+        self.rows: list[int] = []  # for each line of the text that is put together, that of the page
+        self._is_at_a_line_start = True
 
-    def passages(self, file: str) -> Iterator[Passage]:
-        text = "".join(self._with_stand_ins())
-        if file.lower().endswith(".tex"):
-            preamble, _, body = text.rpartition("\\begin{document}")
-            text = "\n" * preamble.count("\n") + body
-            for pattern, replacement in _TEX_AS_MARKDOWN:
-                text = pattern.sub(replacement, text)
+    def passages(self, pieces: Iterable[Prose | Formula], is_tex: bool) -> Iterator[Passage]:
+        text = "".join(map(self._with_stand_ins, pieces))
+        for pattern, replacement in _TEX_AS_MARKDOWN if is_tex else ():
+            text = pattern.sub(replacement, text)
         block: list[Token] = []
         for token in MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text):
             block.append(token)
             if token.level == 0 and token.nesting <= 0:
-                yield Passage(self.page.cell, block[0].map[0] + 1 if block[0].map else 1, self._html(block))
+                line = min(block[0].map[0] if block[0].map else 0, len(self.rows) - 1)
+                yield Passage(self.page.cell, self.rows[line] + 1, self._html(block))
                 block = []
 
-    def _with_stand_ins(self) -> Iterator[str]:
-        """The page's text, on the same lines, without its formulas, macros and `verify:` comments."""
-        text, done = self.page.text.replace("\ue000", "\ufffd"), 0
-        for piece in self.page.pieces:
-            if piece.kind == "macro":
-                self.macros.append(piece.text)
-            if piece.kind == "unclosed":
-                continue
-            yield text[done : piece.start]
-            if piece.kind in ("display", "inline"):
-                yield f"\ue000{len(self.formulas)}\ue001"
-                self.formulas.append(typeset_latex(piece.text, piece.kind == "display", self.macros))
-            yield "\n" * text.count("\n", max(done, piece.start), piece.end)
-            done = max(done, piece.end)
-        yield text[done:]
+    def _with_stand_ins(self, piece: Prose | Formula) -> str:
+        row = self.page.row(piece.start)
+        if self._is_at_a_line_start:
+            self.rows[-1:] = [row]
+        if isinstance(piece, Formula):
+            self.formulas.append(typeset_latex(piece))
+            text = f"\ue000{len(self.formulas) - 1}\ue001"
+        else:
+            text = piece.text.replace("\ue000", "\ufffd")
+            self.rows += range(row + 1, row + 1 + text.count("\n"))
+        self._is_at_a_line_start = text.endswith("\n")
+        return text
 
     def _html(self, tokens: Sequence[Token]) -> Markup:
         return joined(self._token(token) for token in tokens if not token.hidden)
@@ -109,8 +110,7 @@ class _Reader:
             case "code_inline":
                 return tag("code", self._text(token.content))
             case "fence" | "code_block":
-                is_proof = token.info.lower().split()[:1] == ["proof"]
-                return None if is_proof else tag("pre", tag("code", self._text(token.content)))
+                return tag("pre", tag("code", self._text(token.content)))
             case "html_inline" | "html_block":
                 words = _HTML_COMMENT.sub("", token.content).strip()
                 return tag("p" if token.block else "span", self._text(words)) if words else None

@@ -149,7 +149,7 @@ def test_the_authors_macros_mean_what_tex_makes_of_them(definition, use, plain):
     [
         (r"\def\x{\x}", r"§\x", "limit"),
         (r"\def\x#1{\x{#1#1}}", r"§\x a", "limit"),
-        (r"\def\x#1.{#1}", r"§\x a.", "not understood"),
+        (r"\def\x#2{#1}", r"§\x a", "not understood"),
         ("", r"§\input{notes.md}", "not known"),
         ("", "§" + "a+" * 11_000 + "a", "limit"),
         ("", "a " * 201 + "§a", "limit"),

@@ -1,0 +1,11 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.latex.notes", "tests.documents.papers")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder, with nothing of other tests above it."""
+    (tmp_path / ".git").mkdir()
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

@@ -1,0 +1,50 @@
+"""Short ways for tests to write documents and to see what is made of them."""
+
+import json
+from pathlib import Path
+
+from verify.documents.model import Formula
+from verify.documents.shelf import Shelf
+from verify.documents.source import SourceError
+from verify.elaborate.locate import resolve_use
+from verify.run.checker import Checker
+from verify.run.options import Options
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def check(files, *paths, cache=False):
+    write(files)
+    with Checker(Options(jobs=0, cache=cache, advice=False)) as checker:
+        return checker.check(paths or ["."])
+
+
+def outcome(files, *paths):
+    """The verdicts in order, then "error" if there is one."""
+    results = check(files, *paths)
+    return " ".join([*(claim.verdict for claim in results.claims), *["error"][: len(results.errors)]])
+
+
+def paper(body, preamble=""):
+    start = "\\documentclass{article}\n\\usepackage{amsmath}"
+    return f"{start}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def notebook(*cells):
+    kinds = [{"cell_type": kind, "source": text.splitlines(keepends=True)} for kind, text in cells]
+    return json.dumps({"cells": kinds, "nbformat": 4}, indent=1)
+
+
+def last_formula(files, name):
+    """Its tokens without spaces, or the message of its error."""
+    write(files)
+    (placed,) = Shelf(resolve_use).readings(Path(name))
+    *_, formula = (piece for piece in placed.document.flattened() if isinstance(piece, Formula))
+    try:
+        return "".join(token.text for token in formula.macros.expand(formula.text, formula.span) if token.text != " ")
+    except SourceError as error:
+        return f"error: {error.message}"

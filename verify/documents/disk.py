@@ -1,0 +1,123 @@
+"""The files that one run reads, each read once. It keeps a digest of all that it saw, and of all that it missed."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from verify.documents.files import listed, normalise, read_text
+from verify.documents.source import SourceError
+
+Sighting = tuple[str, str, str]  # the question, the path that it was about, and a digest of the answer
+_LEVELS_UP = 3
+
+
+class Disk:
+    def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
+        """`unsaved` has texts that count instead of what their files hold."""
+        self._texts = {self.key(path): normalise(text) for path, text in (unsaved or {}).items()}
+        self._names: dict[Path, str] = {}
+        self._listings: dict[Path, list[Path]] = {}
+        self._seen: dict[tuple[str, str], str] = {}
+
+    @staticmethod
+    def key(path: Path) -> Path:
+        return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links
+
+    def call(self, path: Path) -> str:
+        """Names the file as the user wrote it, unless it has a name already."""
+        return self._names.setdefault(self.key(path), str(path))
+
+    def name(self, path: Path) -> str:
+        """As errors show it: the shortest spelling, and always the same."""
+        key = self.key(path)
+        if key not in self._names:
+            spellings = [os.path.normpath(path), *([] if path.is_absolute() else [os.path.relpath(path)]), str(path)]
+            self._names[key] = min((each for each in spellings if self.key(Path(each)) == key), key=len)
+        return self._names[key]
+
+    def text(self, path: Path) -> str:
+        key = self.key(path)
+        try:
+            if key not in self._texts:
+                self._texts[key] = normalise(read_text(path, self.name(path)))
+        finally:
+            if ("text", str(path.absolute())) not in self._seen:
+                self._saw("text", path, self._texts[key] if key in self._texts else _stamp(path))
+        return self._texts[key]
+
+    def text_or_nothing(self, path: Path) -> str:
+        try:
+            return self.text(path)
+        except SourceError:
+            return ""
+
+    def find(self, path: Path) -> Path | None:
+        """The file of this name, in any letter case if need be."""
+        found: Path | None = path
+        if not os.path.isfile(path):
+            name = path.name.casefold()
+            like = (each for each in self._listed(path.parent) if each.name.casefold() == name)
+            found = next(filter(os.path.isfile, like), None)
+        self._saw("find", path, found.name if found else "")
+        return found
+
+    def entries(self, folder: Path, suffix: str) -> list[Path]:
+        """The files with this suffix, or the folders for "/". None that is hidden."""
+        visible = (path for path in self._listed(folder) if not path.name.startswith("."))
+        if suffix == "/":
+            found = list(filter(os.path.isdir, visible))
+        else:
+            found = [path for path in visible if path.suffix.lower() == suffix and os.path.isfile(path)]
+        self._saw(suffix, folder, "/".join(path.name for path in found))
+        return found
+
+    def _listed(self, folder: Path) -> list[Path]:
+        if folder not in self._listings:
+            self._listings[folder] = listed(folder)
+        return self._listings[folder]
+
+    def _saw(self, question: str, path: Path, answer: str) -> None:
+        self._seen[question, str(path.absolute())] = digest(answer)
+
+    @property
+    def sightings(self) -> tuple[Sighting, ...]:
+        return tuple((question, path, answer) for (question, path), answer in self._seen.items())
+
+    def still_sees(self, sightings: Iterable[Sighting]) -> bool:
+        for question, path, answer in sightings:
+            if question == "text":
+                self.text_or_nothing(Path(path))
+            elif question == "find":
+                self.find(Path(path))
+            else:
+                self.entries(Path(path), question)
+            if self._seen[question, path] != answer:
+                return False
+        return True
+
+
+def _stamp(path: Path) -> str:
+    """For a file whose text cannot be had."""
+    try:
+        return f"\0{path.stat().st_size} {path.stat().st_mtime_ns}"
+    except OSError:
+        return "\0"
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def folders_around(path: Path) -> list[Path]:
+    """The file's own, and a few above it, but none outside its repository."""
+    folders = [path.parent]
+    while len(folders) <= _LEVELS_UP and not os.path.exists(folders[-1] / ".git"):
+        last = folders[-1]
+        above = last.parent if last.name not in ("", "..") and not os.path.islink(last) else last / ".."
+        if Disk.key(above) == Disk.key(last):
+            break
+        folders.append(above)
+    return folders

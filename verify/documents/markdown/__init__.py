@@ -1,0 +1,1 @@
+"""Markdown as CommonMark, pandoc, MyST, Quarto, MkDocs and Jekyll write it."""

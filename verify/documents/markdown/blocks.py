@@ -1,0 +1,146 @@
+"""The blocks of Markdown that are not running text: fences, indented code, and headings."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from verify.documents.markdown.fences import Kind, is_hidden, kind_of
+
+_NESTING = 200  # markdown-it skips what lies deeper in lists and quotes; its own default is 20
+_MOST_CONTAINERS = 20  # within each other
+_COLON_FENCE = re.compile(
+    r"^(?P<margin>[ >]*)(?P<colons>:{3,})(?P<inside> ?\{(?:math|code[\w-]*|include)\}.*(?:\n(?![ >]*:::).*)*+\n[ >]*)"
+    r"(?P=colons)",
+    re.M,
+)
+_RAW = re.compile(r"<!--|<(?P<tag>pre|script|style|textarea)\b|(?P<math>\$\$)(?!.*\$\$)", re.I)
+_ELEMENTS = "details|summary|div|section|article|aside|center|blockquote|figure|p|ul|ol|li|dl|dd|table|tr|td"
+# What is indented under these is their content: an admonition, a tab, a footnote, a definition.
+_INDENTS_ITS_CONTENT = re.compile(r"(?:!!!|\?\?\?\+?)\s*[\w\"]|===[+!]?\s+\"|\[\^[^\]]+\]:|[:~][ \t]+\S")
+_WRAPS = re.compile(rf"</?(?:{_ELEMENTS})\b|:{{3,}}", re.I)
+_OPENS = re.compile(
+    r"<(?:details|div|section|article|aside|center|blockquote|figure|li|dd|td)\b|^[ >]*:{3,} *[\w{]", re.M
+)
+_CLOSES = re.compile(
+    r"</(?:details|div|section|article|aside|center|blockquote|figure|li|dd|td)\b|^[ >]*:{3,} *$", re.M
+)
+_IS_A_FORMULA = re.compile(r"\s*(?:\$\$|\\begin\b)(?!.*verify)", re.S | re.I)
+
+
+class Block(NamedTuple):
+    """Lines count from 0."""
+
+    kind: Kind | Literal["indented", "heading", "edge", "start"]  # the "edge" of a container; the "start" of any text
+    first: int
+    last: int  # just past it
+    content: tuple[str, ...] = ()  # the lines after a fence, each of which ends like its source
+    info: str = ""
+    is_closed: bool = True
+    is_hidden: bool = False
+
+
+def blocks_of(text: str) -> list[Block]:
+    """In order. None overlaps another."""
+    return list(_blocks(_COLON_FENCE.sub(_with_tildes, text), 0, _MOST_CONTAINERS))
+
+
+def _with_tildes(fence: re.Match[str]) -> str:
+    tildes = "~" * len(fence["colons"])
+    return f"{fence['margin']}{tildes}{fence['inside']}{tildes}"
+
+
+def _blocks(text: str, offset: int, containers: int) -> Iterator[Block]:
+    open_wrappers, takes_indented, previous_end = 0, False, 0
+    for token in _parser().parse(text):
+        if not token.map or token.type == "inline":
+            continue
+        first, last = (offset + line for line in token.map)
+        if token.type == "fence":
+            yield from _fence(token, first, last, containers)
+        elif token.type == "code_block":
+            is_content = takes_indented or open_wrappers > 0 or _IS_A_FORMULA.match(token.content)
+            if is_content and containers:
+                yield from _blocks(token.content, first, containers - 1)
+            else:
+                yield Block("indented", first, last)
+        elif token.type == "heading_open":
+            yield Block("heading", last - 1, last)
+        elif token.type in ("paragraph_open", "raw", "opener"):
+            yield Block("start", first, first)
+        if token.type in ("opener", "raw"):
+            open_wrappers = max(
+                open_wrappers + len(_OPENS.findall(token.content)) - len(_CLOSES.findall(token.content)), 0
+            )
+        continues = token.type in ("paragraph_open", "raw") and first == previous_end
+        takes_indented = (
+            bool(_INDENTS_ITS_CONTENT.match(token.content)) if token.type == "opener" else takes_indented and continues
+        )
+        previous_end = last
+
+
+def _fence(token: Token, first: int, last: int, containers: int) -> Iterator[Block]:
+    content = tuple(token.content.removesuffix("\n").split("\n")) if token.content else ()
+    kind, is_closed = kind_of(token.info, token.content), last > first + 1 + len(content)
+    hidden = is_hidden(token.info, token.content)
+    if kind == "text" and containers:
+        yield Block("edge", first, first + 1, info=token.info, is_hidden=hidden)
+        yield from _blocks(token.content, first + 1, containers - 1)
+        yield Block("edge", first + 1 + len(content), last)
+    else:
+        yield Block("unknown" if kind == "text" else kind, first, last, content, token.info, is_closed, hidden)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    """CommonMark takes all up to a blank line for HTML. Pandoc does not, nor do authors expect it."""
+    parser = MarkdownIt("commonmark", {"maxNesting": _NESTING}).disable(
+        ["inline", "text_join", "html_block", "reference"]
+    )
+    interrupts = ["paragraph", "reference", "blockquote"]
+    parser.block.ruler.before("fence", "raw", _raw, {"alt": interrupts})
+    parser.block.ruler.before("fence", "opener", _opener, {"alt": interrupts})
+    return parser
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
+
+
+def _raw(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """A comment, a script or a formula, within which no line starts a block."""
+    opening = None if state.is_code_block(first) else _RAW.match(_line(state, first))
+    if opening is None:
+        return False
+    closer = "$$" if opening["math"] else f"</{opening['tag'].lower()}" if opening["tag"] else "-->"
+    if closer in state.env:
+        return False
+    for number in range(first, end):
+        line = _line(state, number)[opening.end() if number == first else 0 :]
+        if closer in line.lower():
+            return _emit(state, "raw", first, number + 1, silent)
+        if opening["math"] and number > first and (not line or line.startswith("```")):
+            return False
+    if end == state.lineMax:
+        state.env[closer] = "is missing from here on"
+    return False
+
+
+def _opener(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    line = _line(state, first)
+    is_opener = not state.is_code_block(first) and (_INDENTS_ITS_CONTENT.match(line) or _WRAPS.match(line))
+    return bool(is_opener) and _emit(state, "opener", first, first + 1, silent)
+
+
+def _emit(state: StateBlock, kind: str, first: int, last: int, silent: bool) -> bool:
+    if not silent:
+        token = state.push(kind, "", 0)
+        token.map, token.content = [first, last], _line(state, first) if kind == "opener" else ""
+        state.line = last
+    return True

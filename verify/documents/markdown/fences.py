@@ -1,0 +1,59 @@
+"""What a fenced block holds, going by the words after its fence."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from verify.documents.marks import is_the_language
+from verify.documents.tex.known import words
+
+# "text" is read as Markdown. In an "unknown" block nothing is read, and a mark is an error.
+Kind = Literal["proof", "math", "code", "text", "include", "unknown"]
+
+_CODE_DIRECTIVES = ("code", "code-block", "code-cell", "sourcecode", "literalinclude", "parsed-literal", "doctest")
+_PROGRAMMING = words(
+    """r python py python3 ipython ipython3 pycon julia bash sh zsh shell console sql js javascript ojs css c cpp rcpp
+    stan go java rust scala ruby perl haskell octave matlab sas stata lua fortran yaml json toml webr pyodide"""
+)
+_ENGINES = _PROGRAMMING | words("mermaid dot graphviz tikz verbatim embed cat markdown md text html latex tex")
+_THEOREMS = words(
+    """theorem lemma corollary proposition conjecture definition example exercise hypothesis remark solution"""
+)
+_HIDDEN = re.compile(r"\b(?:echo|include)\s*[=:]\s*(?i:false|f)\b|\b(?:remove|hide)[-_](?:cell|input)\b")
+
+
+def kind_of(info: str, content: str) -> Kind:
+    info = info.strip().lower()
+    written = re.findall(r"[.=#]?[\w:+-]+", re.sub(r"""(?<=\w)\s*=\s*("[^"]*"|'[^']*'|[^\s,}]*)""", "", info))
+    names = [word for word in written if not word.startswith("#")]
+    first = names[0].lstrip(".") if names else ""
+    if not info.startswith("{") or info.startswith("{{"):
+        is_callout = first.startswith("ad-")
+        return (
+            "proof" if first == "proof" else "math" if first in ("math", "katex") else "text" if is_callout else "code"
+        )
+    if "proof" in (first, *(name[1:] for name in names if name.startswith("."))):
+        # bookdown and MyST have a `proof` block of their own, which holds prose.
+        return "proof" if is_the_language(content) or (".proof" in names and "$" not in content) else "text"
+    if first in _CODE_DIRECTIVES:
+        return "proof" if names[1:2] == ["proof"] else "code"
+    if first in ("math", "include"):
+        return "math" if first == "math" else "include"
+    if first.startswith("=") or first == "raw":
+        return "text" if {name.lstrip("=") for name in names} & {"latex", "tex", "html", "markdown"} else "unknown"
+    if first in ("eval-rst", "comment"):
+        return "unknown"
+    is_code = not first or first in _ENGINES or (names[0].startswith(".") and first not in _THEOREMS)
+    return "code" if is_code else "text"
+
+
+def is_a_program(info: str) -> bool:
+    """Other code may be a formula that was meant to be typeset."""
+    return not _PROGRAMMING.isdisjoint(re.findall(r"\w+", info.lower())[:3])
+
+
+def is_hidden(info: str, content: str) -> bool:
+    """Whether a block's options keep it off the page."""
+    options = re.match(r"(?:[ \t]*(?:#\||:\w|---|tags:).*\n)*", content)
+    return bool(_HIDDEN.search(f"{info}\n{options[0] if options else ''}"))

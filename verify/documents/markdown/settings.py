@@ -1,0 +1,99 @@
+"""The macros that front matter, a script, or the settings of a site give to MathJax, KaTeX or pandoc."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from verify.documents.disk import Disk, folders_around
+from verify.documents.model import Page
+from verify.documents.source import SourceError
+from verify.documents.tex.definitions import HANDLERS
+from verify.documents.tex.input import END
+from verify.documents.tex.machine import Machine
+from verify.documents.tex.macros import Macros
+
+DEFINER = re.compile(
+    r"\\(?:(?:(?:re)?new|provide)(?:command|environment)|[gex]?def|let|global|require|Declare[A-Z]\w+|newif"
+    r"|(?:New|Renew|Provide)Document\w+)(?![A-Za-z])"
+)
+_SITE_FILES = ("_quarto.yml", "_output.yml", "myst.yml", "_config.yml", "conf.py")
+_KEY = re.compile(r"""(?P<margin>^[ \t-]*)?["']?\b(?:\w*[mM]acros|math)["']?[ \t]*[:=][ \t]*(?P<brace>\{)?""", re.M)
+_STRING = r"""r?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n])*'|`[^`\n]*`)"""
+_ENTRY = re.compile(
+    rf"""(?:^|[{{,])[ \t]*r?["']?\\{{0,2}}(?P<name>[A-Za-z]+)["']?[ \t]*:[ \t]*(?:\n\s*(?:macro:|-)[ \t]*)?"""
+    rf"(?:(?:\[\s*)?(?P<body>{_STRING})(?:\s*,\s*(?P<count>\d)(?:\s*,\s*(?P<default>{_STRING}))?)?|(?P<bare>\\.*))",
+    re.M,
+)
+_PACKAGES = re.compile(r"\\usepackage\s*(?:\[[^\]]*\])?\{([^}]*)\}|\[tex\]/(\w+)")
+_HEADER = re.compile(r"(?:in[-_]header|before[-_]body)\b[\s:\[\"'-]*(?:file:[\s\"']*)?([\w./-]+\.(?:tex|sty|html))")
+
+
+def of_site(path: Path, disk: Disk, macros: Macros) -> Macros:
+    for folder in reversed(folders_around(path)):
+        for file in filter(None, (disk.find(folder / name) for name in _SITE_FILES)):
+            macros = configured(disk.text_or_nothing(file), folder, disk, macros)
+    return macros
+
+
+def configured(text: str, folder: Path | None, disk: Disk, macros: Macros) -> Macros:
+    """`text` is YAML, JavaScript or Python, of which only what defines macros is looked at."""
+    text = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text)
+    for name in _HEADER.findall(text):
+        if file := folder and disk.find(folder / name):
+            macros = configured(re.sub(r"(?<!\\)%.*", "", disk.text_or_nothing(file)), None, disk, macros)
+        else:
+            macros = replace(macros, unseen=macros.unseen or f"`{name}` is missing")
+    packages = {name.strip() for match in _PACKAGES.findall(text) for name in "".join(match).split(",")}
+    macros = replace(macros, packages=macros.packages | packages) if packages else macros
+    written = text.replace("\\\\", "\\") if re.search(r"\\\\(?:(?:re)?newcommand|def|Declare)", text) else text
+    page, position = Page("\n".join([written, *_as_definitions(text)]), "the settings"), 0
+    while match := DEFINER.search(page.text, position):
+        macros, position = after_definition(page, match.start(), macros)
+    return macros
+
+
+def after_definition(page: Page, start: int, macros: Macros) -> tuple[Macros, int]:
+    """For a definition that stands in no formula. Also where it ends."""
+    machine = Machine(page, macros, has_groups=False)
+    machine.input.position = start
+    try:
+        token = machine.input.next()
+        while machine.perform(token) and machine.prefixes and (token := machine.input.next()).text != END:
+            pass
+    except SourceError:
+        return macros, start + 1
+    is_done = token.text in HANDLERS and not machine.troubles
+    return machine.state.macros(), max(machine.input.position if is_done else 0, start + 1)
+
+
+def _as_definitions(text: str) -> Iterator[str]:
+    for key in _KEY.finditer(text):
+        for entry in _ENTRY.finditer(_value(text, key)):
+            body = entry["bare"] or _unquoted(entry["body"])
+            if "math" in key[0] and "acros" not in key[0] and "\\" not in entry[0].partition(":")[0]:
+                continue
+            count = entry["count"] or max(re.findall(r"#([1-9])", body), default="0")
+            default = f"[{_unquoted(entry['default'])}]" if entry["default"] else ""
+            yield f"\\renewcommand{{\\{entry['name']}}}[{count}]{default}{{{body}}}"
+
+
+def _value(text: str, key: re.Match[str]) -> str:
+    """What stands in its braces, or is indented under it."""
+    if not key["brace"]:
+        deeper = re.compile(rf".*(?:\n(?:[ \t]{{{len(key['margin'] or '') + 1},}}.*)?(?=\n|\Z))*")
+        return match[0] if (match := deeper.match(text, key.end())) else ""
+    depth = 1
+    for sign in re.compile(rf"{_STRING}|[{{}}]").finditer(text, key.end()):
+        depth += (sign[0] == "{") - (sign[0] == "}")
+        if depth == 0:
+            return text[key.end() - 1 : sign.start()]
+    return ""
+
+
+def _unquoted(string: str) -> str:
+    """Whether backslashes are doubled depends on the language and the quotes. If one is single, none is."""
+    inner = string.removeprefix("r")[1:-1]
+    return inner if "\\" in inner.replace("\\\\", "") else inner.replace("\\\\", "\\")

@@ -1,0 +1,120 @@
+"""The documents of one run. Each project is read once, and a chapter is read as part of what includes it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from verify.documents.disk import Disk
+from verify.documents.files import is_notes
+from verify.documents.limits import MAX_USE_DEPTH
+from verify.documents.marks import used_names
+from verify.documents.masters import Masters, begins_a_document, declared_root, is_whole
+from verify.documents.model import Document
+from verify.documents.source import SourceError
+from verify.documents.tex.macros import Macros
+
+Resolve = Callable[[str, Path | None], Path | None]  # what `use name` means in a file
+
+
+class Placed(NamedTuple):
+    document: Document
+    root: Document  # the whole of which it is a part, or itself
+
+
+class _Project(NamedTuple):
+    root: Document
+    preamble: Macros
+    parts: dict[Path, list[Document]]
+
+
+class Shelf:
+    def __init__(self, resolve: Resolve, disk: Disk | None = None, finds_masters: bool = True) -> None:
+        self.disk = disk or Disk()
+        self._resolve = resolve
+        self._masters = Masters(self.disk) if finds_masters else None
+        self._projects: dict[Path, _Project] = {}
+        self._placed: dict[Path, list[Placed]] = {}
+        self._using: list[Path] = []
+
+    def readings(self, path: Path) -> list[Placed]:
+        """One for each time that the file is included, or else its own. Raises a SourceError if it cannot be read."""
+        key = self.disk.key(path)
+        if key not in self._placed:
+            self._placed[key] = self._find_readings(path, key)
+        return self._placed[key]
+
+    def of_text(self, text: str, file: str) -> Document:
+        """Normalised text that is in no file."""
+        return self._read(text, file, None, Macros()).root
+
+    def used_macros(self, name: str, beside: Path | None) -> Macros:
+        """Those that `use name` brings. What is wrong with a `use` is said where it is carried out."""
+        path = self._resolve(name, beside)
+        if path is None or self.disk.key(path) in self._using or len(self._using) > MAX_USE_DEPTH:
+            return Macros()
+        self._using.append(self.disk.key(path))
+        try:
+            macros = Macros()
+            if not is_notes(path.name):
+                for further in used_names(self.disk.text(path)):
+                    macros = macros.including(self.used_macros(further, path))
+                return macros
+            return self._project(path).root.macros
+        except SourceError:
+            return Macros()
+        finally:
+            self._using.pop()
+
+    def _find_readings(self, path: Path, key: Path) -> list[Placed]:
+        text = self.disk.text(path)
+        is_tex = path.suffix.lower() == ".tex"
+        declared = declared_root(path, text) if is_tex else None
+        declared = None if declared and self.disk.key(declared) == key else declared
+        # Quarto and bookdown start the name of a part with `_`.
+        may_be_a_part = (declared or not is_whole(text)) if is_tex else "_" in (path.name[:1], path.parent.name[:1])
+        masters = self._masters.of(path) if self._masters and may_be_a_part else []
+        projects = [project for project in map(self._project_if_readable, masters) if project]
+        if placed := [Placed(part, project.root) for project in projects for part in project.parts.get(key, [])]:
+            return placed
+        if is_tex and self._masters:
+            for project in projects:
+                home = project.root.path
+                if home and (declared or self._masters.names(home, path)) and begins_a_document(project.root.text):
+                    root = self._read(text, self.disk.name(path), path, project.preamble, home.parent).root
+                    return [Placed(root, root)]
+        if declared or (masters and is_tex and not is_whole(text)):
+            why = f"`{self.disk.name(declared or masters[0])}`, which may be the main file, does not lead to this one"
+            root = self._read(text, self.disk.name(path), path, Macros(unseen=why)).root
+        else:
+            root = self._project(path).root
+        return [Placed(root, root)]
+
+    def _project_if_readable(self, path: Path) -> _Project | None:
+        try:
+            return self._project(path)
+        except SourceError:
+            return None
+
+    def _project(self, path: Path) -> _Project:
+        key = self.disk.key(path)
+        if key not in self._projects:
+            self._projects[key] = self._read(self.disk.text(path), self.disk.name(path), path, Macros())
+        return self._projects[key]
+
+    def _read(self, text: str, file: str, path: Path | None, macros: Macros, home: Path | None = None) -> _Project:
+        """`home` is the folder in which TeX runs, if that is not the file's own."""
+        if file.lower().endswith(".tex"):
+            from verify.documents.tex.reader import read_tex
+
+            root, macros = read_tex(Document(file, text, path, macros), self, home)
+        else:
+            from verify.documents.markdown.reader import read_markdown
+
+            root = read_markdown(Document(file, text, path, macros), self)
+        parts: dict[Path, list[Document]] = {}
+        for part in root.with_its_parts():
+            if part.path:
+                parts.setdefault(self.disk.key(part.path), []).append(part)
+        return _Project(root, macros, parts)

@@ -1,0 +1,324 @@
+"""TeX's conditionals, and LaTeX's commands that choose between two arguments. A test is True, False, or None."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from verify.documents.model import Page
+from verify.documents.tex.expandables import name_until_endcsname
+from verify.documents.tex.input import BLANKS, END, MARK, Runaway, Tok, spelt, texts, trimmed
+from verify.documents.tex.meanings import FALSE, NO_VALUE, TRUE, Builtin, Macro, Unsure
+from verify.documents.tex.state import UNKNOWN_PART
+
+if TYPE_CHECKING:
+    from verify.documents.tex.machine import Handler, Machine
+
+Test = Callable[["Machine"], bool | None]
+_COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
+_TAKES_A_NAME = ("\\newif", "\\let", "\\def", "\\ifx", "\\ifdefined", "\\newcommand", "\\renewcommand")
+
+
+def opens(machine: Machine, token: Tok) -> bool:
+    """Whether the token, which has just been read, needs a `\\fi`. Of an unknown one, its name and use must tell."""
+    meaning = machine.state.meaning(token.text)
+    if isinstance(meaning, Macro) or (isinstance(meaning, Unsure) and meaning.options):
+        return False
+    name = meaning.name if isinstance(meaning, Builtin) else token.text
+    if name in _TESTS or name == "\\ifcase":
+        return True
+    is_unknown = name.startswith("\\if") and name != "\\iff" and name not in HANDLERS
+    return is_unknown and (isinstance(meaning, Unsure) or not machine.input.sees("{"))
+
+
+def _skip(machine: Machine, stops: Sequence[str], seen: list[str] | None = None) -> str:
+    """To the first of `stops` that belongs to the present conditional, or to its `\\fi`."""
+    source, depth, previous = machine.input, 0, ""
+    while True:
+        source.plain()
+        token = source.next()
+        source.work += 1
+        if token.text == END:
+            raise Runaway
+        name = machine.name(token)
+        if seen is not None:
+            seen.append(token.text)
+        if depth == 0 and (name == "\\fi" or name in stops):
+            return name
+        if name == "\\fi":
+            depth -= 1
+        elif name.startswith("\\if") and opens(machine, token):
+            depth += token.text in machine.state.meanings or name in _TESTS or previous not in _TAKES_A_NAME
+        previous = name
+
+
+def _enter(machine: Machine, branch: int, separator: str = "\\else") -> None:
+    """Counts from 0. The `\\else` stands for every branch that there is not."""
+    stop = separator
+    while branch and stop == separator:
+        stop = _skip(machine, ("\\else", separator))
+        branch -= 1
+    machine.conditionals += stop != "\\fi"
+
+
+def _branch(machine: Machine, token: Tok, branch: int | None, separator: str = "\\else") -> None:
+    if branch is not None:
+        _enter(machine, branch, separator)
+        return
+    start, seen, count = machine.input.place(), list[str](), 2
+    while (stop := _skip(machine, ("\\or", "\\else"), seen)) != "\\fi":
+        count += stop == "\\or"
+    machine.input.go_to(start)
+    machine.either(token, [partial(_enter, machine, number, separator) for number in range(count)], seen)
+
+
+def _conditional(test: Test, negated: bool = False) -> Handler:
+    def handler(machine: Machine, token: Tok) -> None:
+        troubles, doubts = len(machine.troubles), len(machine.doubts)
+        holds = test(machine)
+        is_sure = holds is not None and (len(machine.troubles), len(machine.doubts)) == (troubles, doubts)
+        _branch(machine, token, int(holds == negated) if is_sure else None)
+
+    return handler
+
+
+def unknown_switch(machine: Machine, token: Tok) -> None:
+    _branch(machine, token, None)
+
+
+def unknown_test(machine: Machine, name: str) -> Handler | None:
+    """For a name such as `\\ifpdf` or `\\IfStrEq` that nothing here defines."""
+    if machine.input.sees("{"):
+        return _unknown_choice if name not in ("\\iff", "\\If", "\\IfFileExists") else None
+    return unknown_switch if name.startswith("\\if") and name != "\\iff" else None
+
+
+def _unknown_choice(machine: Machine, token: Tok) -> None:
+    arguments = []
+    while machine.input.take("{"):
+        arguments.append(machine.input.until("}"))
+    _one_of(machine, token, [[], *arguments])
+
+
+def _one_of(machine: Machine, token: Tok, options: Sequence[list[Tok]]) -> None:
+    skipped = [each.text for option in options for each in option]
+    machine.either(token, [partial(machine.input.push, option) for option in options], skipped)
+
+
+def choose(machine: Machine, token: Tok, holds: bool | None) -> None:
+    """Between the next two arguments."""
+    options = machine.input.argument(), machine.input.argument()
+    if holds is None:
+        _one_of(machine, token, options)
+    else:
+        machine.input.push(options[not holds])
+
+
+def _choice(test: Test) -> Handler:
+    return lambda machine, token: choose(machine, token, test(machine))
+
+
+def _leave(machine: Machine, token: Tok) -> None:
+    if not machine.conditionals:
+        machine.complain(token, f"this `{token.text}` belongs to no conditional that is known: remove it")
+        return
+    if machine.name(token) != "\\fi":
+        _skip(machine, ())
+    machine.conditionals -= 1
+
+
+def _unless(machine: Machine, token: Tok) -> None:
+    following = machine.input.solid()
+    _conditional(_TESTS.get(machine.name(following), lambda _: None), negated=True)(machine, following)
+
+
+def _ifcase(machine: Machine, token: Tok) -> None:
+    number = _number(machine)
+    _branch(machine, token, number, "\\or")
+
+
+def _unexpanded(machine: Machine) -> Tok:
+    while (token := machine.input.next()).text == MARK:
+        machine.input.passed.append(token)
+    return token
+
+
+def _ifx(machine: Machine) -> bool | None:
+    names = _unexpanded(machine).text, _unexpanded(machine).text
+    first, second = meanings = [machine.state.meaning(name) for name in names]
+    if names[0] == names[1]:
+        return True
+    if any(isinstance(each, Unsure) or (isinstance(each, Macro) and each.doubt) for each in meanings):
+        return None
+    if isinstance(first, Macro) and isinstance(second, Macro):
+        return first._replace(is_provided=False) == second._replace(is_provided=False)
+    if first == second:
+        return True
+    if any(isinstance(each, Builtin) and not each.name.startswith("\\") for each in meanings):
+        return False
+    defined = [machine.state.is_defined(name, relax_counts=True) for name in names]
+    if any(isinstance(each, Macro) for each in meanings):
+        return None if None in defined and machine.state.unseen and Builtin("\\relax") not in meanings else False
+    if None in defined:
+        return None
+    # `\csname` makes `\relax` of an undefined name, and no one compares a name with `\relax` for another reason.
+    return not any(defined) or (Builtin("\\relax") in meanings and not all(defined))
+
+
+def _if(machine: Machine) -> bool | None:
+    names = [machine.name(machine.expanded()) for _ in range(2)]
+    commands = [name for name in names if name.startswith("\\")]
+    if any(name != "\\relax" for name in commands):
+        return None
+    return names[0] == names[1]
+
+
+def _number(machine: Machine) -> int | None:
+    digits, source = "", machine.input
+    while True:
+        start, token = source.place(), source.next()
+        # An `\else` or `\fi` ends the number, and belongs to the conditional that is being decided.
+        if machine.name(token) not in ("\\else", "\\or", "\\fi") or not digits:
+            with machine.outside_running_text():
+                if machine.expand(token):
+                    continue
+        if token.text in tuple("0123456789") or (token.text == "-" and not digits):
+            digits += token.text
+        elif token.text != " " or digits.strip("-"):
+            break
+    if token.text != " ":
+        source.go_to(start)
+    return int(digits) if re.fullmatch(r"-?[0-9]{1,10}", digits) else None
+
+
+def _ifnum(machine: Machine) -> bool | None:
+    if (left := _number(machine)) is None:
+        return None
+    sign = next((sign for sign in _COMPARISONS if machine.input.take(sign)), None)
+    right = _number(machine) if sign else None
+    return _COMPARISONS[sign](left, right) if sign and right is not None else None
+
+
+def _ifodd(machine: Machine) -> bool | None:
+    number = _number(machine)
+    return None if number is None else number % 2 == 1
+
+
+def _is_defined(machine: Machine, name: str | None, relax_counts: bool = False) -> bool | None:
+    return None if name is None or UNKNOWN_PART in name else machine.state.is_defined(name, relax_counts)
+
+
+def _not(holds: bool | None) -> bool | None:
+    return None if holds is None else not holds
+
+
+def _is_undefined(machine: Machine) -> bool | None:
+    name = machine.text_of(machine.input.argument())
+    return _not(_is_defined(machine, name and f"\\{name}"))
+
+
+def _is_loaded(machine: Machine) -> bool | None:
+    """One package may load another, so the answer is never a sure no."""
+    return True if machine.text_of(machine.input.argument()) in machine.state.packages else None
+
+
+def _next_is(machine: Machine, token: Tok) -> None:
+    source = machine.input
+    sign = spelt(source.argument())
+    yes, no = source.argument(), source.argument()
+    found = source.take("{" if sign == "\\bgroup" else sign)
+    source.push([*yes, found] if found else no)
+
+
+def _star_is_next(machine: Machine, token: Tok) -> None:
+    yes, no = machine.input.argument(), machine.input.argument()
+    machine.input.push(yes if machine.input.take("*") else no)
+
+
+def _boolean(machine: Machine) -> bool | None:
+    return {TRUE: True, FALSE: False}.get(spelt(machine.input.argument()))
+
+
+def _ifthenelse(machine: Machine) -> bool | None:
+    return _test_of(machine, machine.input.argument())
+
+
+def _test_of(machine: Machine, tokens: list[Tok]) -> bool | None:
+    """ifthen's `\\and` and `\\or` bind alike, from the left."""
+    with machine.input.within(Page("", machine.input.page.file)):
+        machine.input.push(trimmed(tokens))
+        holds = _simple_test(machine)
+        while (word := _word(machine)) in ("\\and", "\\or"):
+            other, decisive = _simple_test(machine), word == "\\or"
+            holds = decisive if decisive in (holds, other) else None if None in (holds, other) else not decisive
+    return holds if word == END else None
+
+
+def _word(machine: Machine) -> str:
+    while (token := machine.input.next()).text in BLANKS:
+        pass
+    return token.text.lower()
+
+
+def _simple_test(machine: Machine) -> bool | None:
+    source, start = machine.input, machine.input.place()
+    match _word(machine):
+        case "\\not":
+            return _not(_simple_test(machine))
+        case "\\(":
+            return _test_of(machine, source.until("\\)", nesting="\\("))
+        case "\\boolean":
+            meaning = machine.state.meaning(f"\\if{machine.text_of(source.argument())}")
+            test = _TESTS.get(meaning.name) if isinstance(meaning, Builtin) else None
+            return test(machine) if test else None
+        case "\\equal":
+            return _are_equal(machine)
+        case "\\isempty":
+            return not source.argument()
+        case "\\isundefined":
+            return _not(_is_defined(machine, spelt(source.argument()), relax_counts=True))
+    source.go_to(start)
+    return _ifnum(machine)
+
+
+def _are_equal(machine: Machine) -> bool | None:
+    troubles, doubts = len(machine.troubles), len(machine.doubts)
+    first, second = (texts(machine.written_out(machine.input.argument(), keep_robust=True)) for _ in range(2))
+    if (len(machine.troubles), len(machine.doubts)) != (troubles, doubts):
+        return None
+    unknown = [text for text in (*first, *second) if text.startswith("\\") and not machine.state.is_defined(text)]
+    return True if first == second else None if unknown else False
+
+
+_TESTS: dict[str, Test] = {
+    "\\iftrue": lambda machine: True,
+    "\\iffalse": lambda machine: False,
+    "\\ifmmode": lambda machine: machine.in_math,
+    "\\ifx": _ifx,
+    "\\if": _if,
+    "\\ifnum": _ifnum,
+    "\\ifodd": _ifodd,
+    "\\ifdefined": lambda machine: _is_defined(machine, _unexpanded(machine).text, relax_counts=True),
+    "\\ifcsname": lambda machine: _is_defined(machine, name_until_endcsname(machine), relax_counts=True),
+    **dict.fromkeys(("\\ifdim", "\\ifcat", "\\ifvmode", "\\ifhmode", "\\ifinner", "\\ifvoid"), lambda machine: None),
+}
+HANDLERS: dict[str, Handler] = {
+    **{name: _conditional(test) for name, test in _TESTS.items()},
+    **dict.fromkeys(("\\else", "\\or", "\\fi"), _leave),
+    **dict.fromkeys(("\\@ifnextchar", "\\kernel@ifnextchar", "\\new@ifnextchar"), _next_is),
+    "\\@ifstar": _star_is_next,
+    **dict.fromkeys(("\\@ifpackageloaded", "\\@ifclassloaded", "\\IfPackageLoadedTF"), _choice(_is_loaded)),
+    "\\unless": _unless,
+    "\\ifcase": _ifcase,
+    "\\ifthenelse": _choice(_ifthenelse),
+    "\\@ifundefined": _choice(_is_undefined),
+    "\\ifundef": _choice(lambda machine: _not(_is_defined(machine, spelt(machine.input.argument())))),
+    "\\ifstrempty": _choice(lambda machine: not machine.input.argument()),
+    "\\ifblank": _choice(lambda machine: not trimmed(machine.input.argument())),
+    "\\ifstrequal": _choice(lambda machine: texts(machine.input.argument()) == texts(machine.input.argument())),
+    "\\IfBooleanTF": _choice(_boolean),
+    "\\IfNoValueTF": _choice(lambda machine: spelt(machine.input.argument()) == NO_VALUE),
+}

@@ -1,0 +1,326 @@
+"""The commands that give a name a meaning. One that cannot be followed leaves its name Unsure."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from verify.documents.tex.input import AT_IS_A_LETTER, EXPL3, MARK, Runaway, Tok, spelt, texts, trimmed
+from verify.documents.tex.known import STANDARD, STRUCTURE
+from verify.documents.tex.meanings import PLAIN, Body, Builtin, Macro, Meaning, Parameter, Unsure, body_of
+from verify.documents.tex.xparse import count_of, parameters_of
+
+if TYPE_CHECKING:
+    from verify.documents.tex.machine import Handler, Machine
+
+CATCODES = "catcodes"  # has a meaning while TeX would split the text into other tokens than are read here
+IN_DOCUMENT = "document"  # has one from `\\begin{document}` on
+PACKAGE_CODE, OWN_CODE = "package code", "own code"  # tokens around what a package leaves for later
+Reader = Callable[["Machine", Tok], Macro]
+_USUAL_CATCODES = {"\\": 0, "{": 1, "}": 2, "$": 3, "&": 4, "#": 6, "^": 7, "_": 8, " ": 10, "~": 13, "%": 14}
+_STAR, _OPTION = Parameter("sign", ("*",)), Parameter("bracketed", defaults=((),))
+
+
+def _place(token: Tok) -> str:
+    return f"{token.page.file}:{token.span.line}"
+
+
+def _give(machine: Machine, name: str, meaning: Meaning) -> None:
+    """A class or package restyles headings and displays with means that are not followed. They stay what they were."""
+    stem = name.removeprefix("\\end").removeprefix("\\").rstrip("*")
+    is_structure = name in STRUCTURE or f"\\{stem}" in STRUCTURE
+    is_internal = isinstance(meaning, Macro) and any(isinstance(part, str) and "@" in part for part in meaning.body)
+    mends_spacing = name in ("\\left", "\\right") and isinstance(meaning, Macro) and _mends_spacing(meaning)
+    if (name.startswith("\\") or name == "~") and not (is_structure and (machine.in_package or is_internal)):
+        machine.state.assign(name, None if mends_spacing else meaning, "\\global" in machine.prefixes)
+
+
+def _mends_spacing(macro: Macro) -> bool:
+    """The usual recipe against the space around `\\left(…\\right)`."""
+    return len(macro.body) <= 6 and ("\\mathclose" in macro.body or "\\aftergroup" in macro.body)
+
+
+def _name(machine: Machine) -> str:
+    tokens = trimmed(machine.input.argument())
+    if len(tokens) != 1:
+        raise Runaway
+    return tokens[0].text
+
+
+def _followed(machine: Machine, token: Tok, read: Reader) -> Meaning:
+    troubles, doubts = len(machine.troubles), len(machine.doubts)
+    try:
+        macro = read(machine, token)
+        if len(machine.troubles) == troubles:
+            return macro._replace(doubt="it rests on a macro that is not known") if machine.doubts[doubts:] else macro
+    except Runaway:
+        pass
+    return Unsure(f"its definition ({_place(token)}) is not understood")
+
+
+def _declare(machine: Machine, token: Tok, meanings: dict[str, Meaning]) -> None:
+    """As the command's name says: `new` keeps the author's earlier meaning, and `provide` keeps any."""
+    command, state, name = machine.name(token).lower(), machine.state, next(iter(meanings))
+    defined = state.is_defined(name)
+    keeps = command.startswith("\\provide") or (
+        command.startswith("\\new") and state.has_groups and state.is_the_authors(name)
+    )
+    if keeps and (defined or isinstance(state.meanings.get(name), Unsure)):
+        return
+    for each, meaning in meanings.items():
+        if keeps and defined is None and state.unseen and isinstance(meaning, Macro):
+            meaning = meaning._replace(doubt=f"{state.unseen}, and may define it first")
+        _give(machine, each, meaning)
+
+
+def _declaring(read: Reader) -> Handler:
+    def handler(machine: Machine, token: Tok) -> None:
+        is_short = machine.input.take("*")
+        name, meaning = _name(machine), _followed(machine, token, read)
+        if isinstance(meaning, Macro) and machine.name(token).endswith(("newcommand", "providecommand")):
+            meaning = meaning._replace(is_long=bool(meaning.parameters) and not is_short)
+        _declare(machine, token, {name: meaning})
+
+    return handler
+
+
+def _counted(machine: Machine) -> tuple[Parameter, ...]:
+    count, default = spelt(machine.input.option() or []) or "0", machine.input.option()
+    if count not in tuple("0123456789"):
+        raise Runaway
+    first = [] if default is None else [Parameter("bracketed", defaults=(body_of(default, 0),))]
+    return (*first, *[PLAIN] * (int(count) - len(first)))
+
+
+def _newcommand(machine: Machine, token: Tok) -> Macro:
+    parameters = _counted(machine)
+    is_robust = "obust" in machine.name(token) or any(each != PLAIN for each in parameters)
+    return Macro(body_of(machine.input.argument(), len(parameters)), parameters, is_robust=is_robust)
+
+
+def _document_command(machine: Machine, token: Tok) -> Macro:
+    specification, body = machine.input.argument(), machine.input.argument()
+    parameters = parameters_of(specification, token)
+    return Macro(body_of(body, count_of(parameters)), parameters, is_robust="Expandable" not in machine.name(token))
+
+
+def _operator(machine: Machine, token: Tok) -> Macro:
+    return Macro(("\\operatorname", "{", *body_of(machine.input.argument(), 0), "}"), is_robust=True)
+
+
+def _paired_delimiter(machine: Machine, token: Tok) -> Macro:
+    """Its star and its size are two parameters in front of the author's own."""
+    command, source = machine.name(token), machine.input
+    count = len(_counted(machine)) if "X" in command else 1
+
+    def part(is_given: bool = True) -> Body:
+        body = body_of(source.argument(), count) if is_given else ()
+        return tuple(each + 2 if isinstance(each, int) else each for each in body if each != "\\delimsize")
+
+    before, left, right, after = part("PP" in command), part(), part(), part("PP" in command)
+    inside = part() if "X" in command else (2,)
+    body = (*before, "\\left", *(left or (".",)), *inside, "\\right", *(right or (".",)), *after)
+    return Macro(body, (_STAR, _OPTION, *[PLAIN] * count), is_robust=True)
+
+
+def _def(machine: Machine, token: Tok) -> None:
+    command, name = machine.name(token), machine.input.solid().text
+    machine.prefixes |= {"\\global"} if command.endswith(("gdef", "xdef")) else set()
+    pattern = [each for each in machine.input.until("{") if each.text != MARK]
+    body = machine.input.until("}")
+
+    def read(machine: Machine, token: Tok) -> Macro:
+        prefix, *numbered = re.split("\0#\0([1-9])", "".join(f"\0{text}" for text in texts(pattern)))
+        parts = numbered[1::2]
+        if not "123456789".startswith("".join(numbered[::2])) or "#" in "".join([prefix, *parts]).replace("\\#", ""):
+            raise Runaway
+        parameters = tuple(Parameter("until", tuple(part.split("\0")[1:])) if part else PLAIN for part in parts)
+        tokens = machine.written_out(body, keep_robust=True) if command.endswith(("edef", "xdef")) else body
+        signs = tuple(prefix.split("\0")[1:])
+        return Macro(
+            body_of(tokens, len(parameters)), parameters, signs, "\\protected" in prefixes, "\\long" in prefixes
+        )
+
+    prefixes = set(machine.prefixes)
+    _give(machine, name, _followed(machine, token, read))
+
+
+def _let(machine: Machine, token: Tok) -> None:
+    name = machine.input.solid().text
+    machine.input.take("=")
+    _give(machine, name, machine.state.meaning(machine.input.solid().text))
+
+
+def _newif(machine: Machine, token: Tok) -> None:
+    name = machine.input.solid().text
+    _give(machine, name, Builtin("\\iffalse"))
+    for value in ("true", "false"):
+        _give(machine, f"\\{name[3:]}{value}", Macro(("\\let", name, f"\\if{value}"), is_provided=True))
+
+
+def _environment(machine: Machine, token: Tok) -> None:
+    source, command = machine.input, machine.name(token)
+    source.take("*")
+    name = machine.text_of(source.argument()) or ""
+    ending: list[Macro] = []
+
+    def read(machine: Machine, token: Tok) -> Macro:
+        if "Document" in command:  # its end code has the arguments too
+            specification, begin, end = source.argument(), source.argument(), source.argument()
+            parameters = parameters_of(specification, token, name)
+            begin_code, end_code = (body_of(code, count_of(parameters)) for code in (begin, end))
+            return Macro(("\\def", f"\\end{name}", "{", *end_code, "}", *begin_code), parameters)
+        parameters = _counted(machine)
+        begin_code = body_of(source.argument(), len(parameters))
+        if command.endswith("Environ"):
+            whole = Parameter("environment", tuple(name))
+            return Macro(("\\def", "\\BODY", "{", len(parameters), "}", *begin_code), (*parameters, whole))
+        ending.append(Macro(body_of(source.argument(), 0)))
+        return Macro(begin_code, parameters)
+
+    meaning = _followed(machine, token, read)
+    _declare(machine, token, {f"\\{name}": meaning, f"\\end{name}": ending[0] if ending else Macro(())})
+
+
+def _newtheorem(machine: Machine, token: Tok) -> None:
+    machine.input.take("*")
+    machine.input.option()
+    name = spelt(machine.input.argument())
+    machine.state.assign(f"theorem {name}", Builtin(name), is_global=True)
+    if machine.name(token) == "\\newtheorem":
+        machine.input.option(), machine.input.argument(), machine.input.option()
+
+
+def _unfollowed(machine: Machine, token: Tok) -> None:
+    """Defines or changes the name after it, in a way that is not followed."""
+    machine.input.take("*")
+    machine.input.option()
+    name = spelt(machine.input.argument())
+    if not (machine.in_package and (name in STANDARD or not name.startswith("\\"))):  # there, it changes a font
+        why = f"`{machine.name(token)}` ({_place(token)}) sets it in a way that is not followed"
+        if name not in STRUCTURE:
+            machine.state.assign(name, Unsure(why), "\\global" in machine.prefixes or "_g" in token.text)
+
+
+def _alphabet(machine: Machine, token: Tok) -> None:
+    if (name := spelt(machine.input.argument())) not in STANDARD:
+        machine.state.assign(name, None)
+
+
+def _character(machine: Machine, token: Tok) -> None:
+    name, body = spelt(machine.input.argument()), machine.input.argument()
+    if machine.name(token) == "\\DeclareUnicodeCharacter" and re.fullmatch(r"[0-9A-Fa-f]{2,5}", name):
+        name = chr(int(name, 16))
+    if len(name) == 1 and not name.isascii() and name not in texts(body):
+        machine.state.assign(name, Macro(body_of(body, 0)))
+
+
+def _code(machine: Machine, token: Tok) -> None:
+    """`\\catcode` and `\\mathcode`."""
+    source, state = machine.input, machine.state
+    unsure = Unsure(f"`{token.text}` ({_place(token)}) changes how TeX reads it")
+    sign = source.next().text[-1:] if source.take("`") else ""
+    if sign == "^" and source.take("^"):
+        return  # a control character
+    source.take("=")
+    value = "13" if source.take("\\active") else ""
+    while digit := next((digit for digit in "0123456789" if source.take(digit)), None):
+        value += digit
+    is_catcode = machine.name(token) == "\\catcode"
+    usual = _USUAL_CATCODES.get(sign, 11 if sign.isalpha() else 12)
+    if sign == "@":
+        state.assign(AT_IS_A_LETTER, Builtin("@") if value == "11" else None)
+    elif is_catcode and sign and value == str(usual):
+        state.assign(sign, None)
+    elif is_catcode and (sign in tuple("\\{}%") or value in ("0", "1", "2", "3", "6", "9", "11", "14") or not sign):
+        if not machine.in_package:  # a package puts them back, by means that are not followed
+            state.assign(CATCODES, unsure, "\\global" in machine.prefixes)
+    elif sign.strip() and not (machine.in_package and (sign.isalnum() or sign in _USUAL_CATCODES)):
+        state.assign(sign, unsure, "\\global" in machine.prefixes)
+
+
+def _mode(name: str, is_on: bool) -> Handler:
+    return lambda machine, token: machine.state.assign(name, Builtin(name) if is_on else None)
+
+
+def prefix(machine: Machine, token: Tok) -> None:
+    machine.prefixes.add(machine.name(token))
+
+
+def _at_begin_document(machine: Machine, token: Tok) -> None:
+    code = machine.input.argument()
+    if machine.undecided:
+        code = [*token.saying("\\ifundecided"), *code, *token.saying("\\fi")]
+    if machine.state.has_groups and IN_DOCUMENT not in machine.state.meanings:
+        machine.hooks += [*token.saying(PACKAGE_CODE), *code, *token.saying(OWN_CODE)] if machine.in_package else code
+    else:
+        machine.input.push(code)
+
+
+def spoil(machine: Machine, code: Sequence[str], why: str) -> None:
+    """For code that may or may not be carried out, and is not read."""
+    solid = [text for text in code if text not in ("{", "*", " ")]
+    for text, following in zip(solid, [*solid[1:], ""], strict=False):
+        meaning = machine.state.meanings.get(text)
+        if isinstance(meaning, Macro) and meaning.body[:1] == ("\\let",) and len(meaning.body) == 3:
+            machine.state.assign(str(meaning.body[1]), Unsure(why))
+        elif text in _DEFINERS and following.startswith("\\") and following not in STRUCTURE:
+            machine.state.assign(following, Unsure(why), text in ("\\gdef", "\\xdef") or "\\global" in solid)
+        elif text in ("\\input", "\\usepackage"):
+            machine.state.lose_sight(f"a file is read where {why}", of_switches=False)
+
+
+def _names(words: str) -> list[str]:
+    return [f"\\{word}" for word in words.split()]
+
+
+_KINDS = ("New", "Renew", "Provide", "Declare")
+_EXPL3 = [
+    f"\\{module}_{action}{variant}:{signature}"
+    for module, variants, signatures in (
+        ("cs", ("", "_protected", "_nopar", "_protected_nopar"), ("Npn", "Npx", "Npe", "Nn")),
+        ("cs", ("_eq",), ("NN", "Nc")),
+        ("tl", ("",), ("Nn", "Nx", "Ne", "NV", "No")),
+    )
+    for action in ("new", "set", "gset")
+    for variant in variants
+    for signature in signatures
+]
+_DEFINERS: dict[str, Handler] = {
+    **dict.fromkeys(_names("def gdef edef xdef protected@edef protected@xdef"), _def),
+    **dict.fromkeys(
+        _names(
+            "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd providerobustcmd"
+        ),
+        _declaring(_newcommand),
+    ),
+    **{
+        f"\\{kind}{sort}DocumentCommand": _declaring(_document_command)
+        for kind in _KINDS
+        for sort in ("", "Expandable")
+    },
+    **{f"\\DeclarePairedDelimiter{sort}": _declaring(_paired_delimiter) for sort in ("", "X", "XPP")},
+    **dict.fromkeys(_names("patchcmd apptocmd pretocmd xpatchcmd xapptocmd xpretocmd eappto futurelet"), _unfollowed),
+    **dict.fromkeys(_names("chardef mathchardef DeclareMathSymbol pgfmathsetmacro pgfmathtruncatemacro"), _unfollowed),
+    **dict.fromkeys(_names("newcommandx renewcommandx newcommandtwoopt renewcommandtwoopt FPeval FPset"), _unfollowed),
+    **dict.fromkeys(_EXPL3, _unfollowed),
+    "\\DeclareMathOperator": _declaring(_operator),
+    "\\let": _let,
+    "\\newif": _newif,
+}
+HANDLERS: dict[str, Handler] = {
+    **_DEFINERS,
+    **dict.fromkeys(_names("newenvironment renewenvironment provideenvironment NewEnviron RenewEnviron"), _environment),
+    **{f"\\{kind}DocumentEnvironment": _environment for kind in _KINDS},
+    **dict.fromkeys(_names("global long protected outer"), prefix),
+    **dict.fromkeys(_names("newtheorem declaretheorem newtcbtheorem newmdtheoremenv spnewtheorem"), _newtheorem),
+    **dict.fromkeys(_names("newunicodechar DeclareUnicodeCharacter"), _character),
+    **dict.fromkeys(_names("catcode mathcode"), _code),
+    "\\DeclareMathAlphabet": _alphabet,
+    "\\AtBeginDocument": _at_begin_document,
+    "\\makeatletter": _mode(AT_IS_A_LETTER, True),
+    "\\makeatother": _mode(AT_IS_A_LETTER, False),
+    "\\ExplSyntaxOn": _mode(EXPL3, True),
+    "\\ExplSyntaxOff": _mode(EXPL3, False),
+}

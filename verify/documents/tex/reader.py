@@ -1,0 +1,278 @@
+"""A TeX document to its pieces, with every file that it reads in its place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from verify.documents.marks import account_for_marks, statement_start, used_names
+from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Page, Piece, Prose
+from verify.documents.source import SourceError
+from verify.documents.tex import known
+from verify.documents.tex.definitions import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
+from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
+from verify.documents.tex.formulas import collect, spelt_out, structure_of
+from verify.documents.tex.inclusion import Inclusion
+from verify.documents.tex.input import END, MARK, PARAGRAPH, Tok
+from verify.documents.tex.machine import Handler, Machine, TooMuchWork
+from verify.documents.tex.macros import Macros
+from verify.documents.tex.meanings import Builtin
+
+if TYPE_CHECKING:
+    from verify.documents.shelf import Shelf
+
+_HIDDEN = "hidden"  # has a meaning within a group that is not printed
+_CLOSERS = {"$": "$", "\\(": "\\)", "\\[": "\\]", BEGIN + "math": FINISH + "math"}
+_BETWEEN_ARGUMENTS = re.compile(r"[ \t*]*\n?[ \t]*(?:\[[^\]]*\]?)?[ \t]*|[^\[\n]*\]")
+_VERBATIM_ARGUMENT = re.compile(
+    r"\*?(?:\[[^\]\n]*\])?(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|(?P<sign>[^\sA-Za-z{]).*?(?P=sign))"
+)
+_LANGUAGE = re.compile(r"(?:\[[^\]\n]*\])?\{\w*\}")
+_ESCAPED = {"\\ ": " ", "\\,": " ", "\\@": "", "\\/": "", "\\-": "", "\\relax": "", PARAGRAPH: "\n\n", "\\par": "\n\n"}
+
+
+def read_tex(root: Document, shelf: Shelf, home: Path | None) -> tuple[Document, Macros]:
+    """Fills in the document, which comes with the macros that hold at its start. Also gives those of its preamble."""
+    reader = Reader(root, shelf)
+    if home:
+        reader.inclusion.project.folders = [home]
+    page, text = reader.machine.input.page, root.text
+    try:
+        reader.read()
+    except TooMuchWork as error:
+        if any(isinstance(piece, Mark) for piece in root.flattened()) or re.search("(?i)% *verify *:", text):
+            root.pieces.append(Fault(page, len(text), len(text), SourceError(error.span, error.message)))
+    root.macros = reader.machine.state.macros()
+    account_for_marks(root, [(page, root), *reader.inclusion.first_readings.items()])
+    return root, reader.preamble or root.macros
+
+
+class Reader:
+    def __init__(self, document: Document, shelf: Shelf) -> None:
+        self.document, self.shelf = document, shelf
+        self.machine = Machine(Page(document.text, document.file), document.macros)
+        self.machine.read_text = self.read
+        self.inclusion = Inclusion(self)
+        self.preamble: Macros | None = None
+        self.is_over = False  # at `\end{document}`
+        self._so_far: list[Piece] = []  # until it is known whether they are a preamble
+        self._owner = ""  # the command whose arguments may follow
+        self._handlers: dict[str, Handler] = {
+            **self.inclusion.handlers,
+            **dict.fromkeys(("\\verb", "\\lstinline", "\\mintinline", "\\url", "\\href", "\\path"), self._verb),
+            **dict.fromkeys(("\\verbatim", "\\comment"), self._own_verbatim),
+        }
+
+    def add(self, piece: Piece) -> None:
+        is_printed = isinstance(piece, Prose | Formula)
+        if not (is_printed and self.machine.in_package):
+            piece.shown = _HIDDEN not in self.machine.state.meanings and not self.machine.undecided
+            self.document.pieces.append(piece)
+            if is_printed and self.preamble is None:
+                self._so_far.append(piece)
+
+    def read(self, is_done: Callable[[], bool] | None = None) -> None:
+        machine, source = self.machine, self.machine.input
+        if is_done:
+            self._bar(source.last, "a conditional that cannot be decided")
+        while not self.is_over and not (is_done and is_done()):
+            if source.pending is None:
+                machine.renew_allowance()
+                if run := source.plain():
+                    self._prose(Tok(run[0], source.page, *run.span()), run[0])
+            token = source.next()
+            if token.text == END:
+                return
+            if not (machine.expand(token) or machine.perform(token)):
+                self._act(token, machine.name(token))
+            if machine.troubles:
+                error = machine.troubles[0]
+                self.add(Barrier(*token[1:], "a macro that cannot be followed", error))
+                machine.troubles.clear()
+            machine.doubts.clear()
+
+    def _act(self, token: Tok, name: str) -> None:
+        state = self.machine.state
+        name = structure_of(name)
+        if name in ("{", "\\bgroup", "\\begingroup"):
+            self._open_group(token, name)
+        elif name in ("}", "\\egroup", "\\endgroup"):
+            # A stray brace must not end an environment, with all that was defined in it.
+            group = state.close_group() if state.groups and not state.groups[-1].environment else None
+            self._prose(token, "}" * (name == "}"), is_markup=True)
+            self._owner = group.owner if group else ""
+        elif name == MARK:
+            self.mark(token)
+        elif name in _CLOSERS or (name.startswith(BEGIN) and name.removeprefix(BEGIN) in known.DISPLAYS):
+            self._formula(token, name)
+        elif name.startswith((BEGIN, OPEN)):
+            self._begin(token, name.partition(" ")[2], is_own=name.startswith(OPEN))
+        elif name.startswith((FINISH, CLOSE)):
+            self._end(token, name.partition(" ")[2], is_own=name.startswith(CLOSE))
+        elif name in (PACKAGE_CODE, OWN_CODE):
+            self.machine.in_package = name == PACKAGE_CODE
+        elif name in self._handlers:
+            self.machine.attempt(self._handlers[name], token)
+        elif name.startswith("\\") and len(name) > 2 and name not in _ESCAPED:
+            self._command(token, name)
+        else:
+            self._prose(token, _ESCAPED.get(name, name))
+
+    def _prose(self, token: Tok, text: str, is_markup: bool = False) -> None:
+        if self._owner and not is_markup and self._owner != "\\setbox" and not _BETWEEN_ARGUMENTS.fullmatch(text):
+            self._owner = ""
+        if text and token.page is self.machine.input.page:
+            self.add(Prose(token.page, token.start, token.end, text, is_markup))
+
+    def _bar(self, token: Tok, what: str) -> None:
+        self.add(Barrier(token.page, token.start, token.end, what))
+
+    def _command(self, token: Tok, name: str) -> None:
+        if name in known.HEADINGS:
+            self._bar(token, "a heading")
+        elif name not in known.WITHIN_PROSE:
+            self._bar(token, f"`{name}`, which is not understood,")
+        if name == "\\printanswers":
+            self.inclusion.project.class_options.append("answers")
+        if name not in known.HIDING and self._owner != "\\setbox":
+            self._prose(token, name + " " * (token.page.text[token.end : token.end + 1].isspace()), is_markup=True)
+        is_known = name in known.WITHIN_PROSE or name in known.HEADINGS
+        self._owner = self._owner if self._owner == "\\setbox" else name if name in known.HIDING or not is_known else ""
+
+    def _open_group(self, token: Tok, name: str) -> None:
+        owner, self._owner = self._owner, ""
+        self.machine.state.open_group(owner=owner if name == "{" and owner != "\\setbox" else "")
+        if owner in known.HIDING:
+            self.machine.state.assign(_HIDDEN, Builtin(_HIDDEN))
+        self._prose(token, "{" * (name == "{"), is_markup=True)
+
+    def _begin(self, token: Tok, name: str, is_own: bool) -> None:
+        state, self._owner = self.machine.state, ""
+        if name == "document":
+            self._begin_document()
+            return
+        state.open_group(name)
+        if is_own:
+            return
+        if name in known.VERBATIM or name in known.NOT_PRINTED:
+            self._verbatim(token, name, is_code=name in known.VERBATIM)
+            return
+        if name.startswith("solution") and "exam" in state.packages:
+            is_printed = "answers" in self.inclusion.project.class_options
+            state.assign(_HIDDEN, state.meanings.get(_HIDDEN) if is_printed else Builtin(_HIDDEN))
+        self._edge(token, "begin", name)
+
+    def _end(self, token: Tok, name: str, is_own: bool) -> None:
+        if name == "document":
+            self.is_over = not self.machine.undecided
+            return
+        if not is_own and name not in known.NOT_PRINTED and name not in known.VERBATIM:
+            self._edge(token, "end", name)
+        self.machine.state.close_environment(name)
+
+    def _edge(self, token: Tok, command: str, name: str) -> None:
+        if name not in known.AROUND_TEXT and f"theorem {name}" not in self.machine.state.meanings:
+            self._bar(token, f"`\\{command}{{{name}}}`, which is not understood,")
+        self._prose(token, f"\\{command}{{{name}}}", is_markup=True)
+
+    def _begin_document(self) -> None:
+        machine = self.machine
+        if IN_DOCUMENT in machine.state.meanings:
+            return
+        machine.state.assign(IN_DOCUMENT, Builtin(IN_DOCUMENT), is_global=True)
+        with machine.input.within(Page("", machine.input.page.file)):
+            machine.input.push(machine.hooks)
+            self.read()
+        for piece in self._so_far:
+            piece.shown = False
+        self.preamble = machine.state.macros()
+
+    def _own_verbatim(self, machine: Machine, token: Tok) -> None:
+        """An author's environment that starts with `\\comment` or `\\verbatim`."""
+        name = machine.state.groups[-1].environment if machine.state.groups else ""
+        is_code = machine.name(token) == "\\verbatim"
+        if not name or not (is_code or machine.state.is_the_authors(f"\\{name}")):
+            self._command(token, machine.name(token))
+        elif self._verbatim(token, name, is_code):
+            machine.state.assign(f"\\end{name}", Builtin("\\relax"))
+
+    def _verbatim(self, token: Tok, name: str, is_code: bool) -> bool:
+        source = self.machine.input
+        ending = re.compile(rf"\\end\s*\{{{re.escape(name)}\}}").search(source.page.text, source.position, source.end)
+        if ending is None:
+            source.work += source.end - source.position
+            self._bar(token, f"`\\begin{{{name}}}`, which is never closed,")
+            return False
+        if is_code:
+            source.page.accounted.append((source.position, ending.start()))
+            code = source.page.text[source.position : ending.start()]
+            self.add(
+                Prose(source.page, source.position, ending.start(), f"\n~~~~\n{code.strip(chr(10))}\n~~~~\n", True)
+            )
+        source.pending, source.position = None, ending.start()
+        return True
+
+    def _verb(self, machine: Machine, token: Tok) -> None:
+        source, name = machine.input, machine.name(token)
+        language = _LANGUAGE.match(source.page.text, source.position) if name == "\\mintinline" else None
+        start = language.end() if language else source.position
+        found = None if source.pending else _VERBATIM_ARGUMENT.match(source.page.text, start, source.end)
+        if found is None or (name == "\\path" and not found[0].startswith("{")):
+            self._command(token, name)
+            return
+        source.position = found.end()
+        source.page.accounted.append(found.span())
+        if name != "\\href":
+            self._prose(token._replace(end=found.end()), f"`{found[0].lstrip('*')[1:-1]}`", is_markup=True)
+
+    def mark(self, token: Tok, is_held: bool = False) -> None:
+        page, state = token.page, self.machine.state
+        said = token.end - len(page.text[token.start : token.end].lstrip("%"))
+        start = statement_start(page.text, said, token.end) or token.end
+        text, span = page.text[start : token.end], page.span(start, token.end)
+        page.accounted.append((token.start, token.end))
+        if self.machine.undecided:
+            message = f"it is not known whether TeX prints this, since {self.machine.undecided[-1]}"
+            error = SourceError(token.span, f"{message}: move the mark and its formula out of the conditional")
+            self.add(Fault(*token[1:], error, spoils=text.lower().split()[:1] != ["check"]))
+            return
+        for name in used_names(text):
+            state.include(self.shelf.used_macros(name, self.document.path))
+        self.add(Mark(page, token.start, token.end, text, span, state.macros(), True, is_held))
+
+    def _formula(self, opener: Tok, name: str) -> None:
+        machine, source = self.machine, self.machine.input
+        closer = _CLOSERS.get(name) or FINISH + name.removeprefix(BEGIN)
+        if name == "$":
+            place, second = source.place(), source.next()
+            if second.text == "$":
+                closer, opener = "$$", opener._replace(end=max(opener.end, second.end))
+            else:
+                source.go_to(place)
+        self._owner, macros = "", machine.state.macros()
+        found, expansion = collect(machine, opener, closer, self.inclusion.within_formula)
+        for mark in found.marks:
+            self.mark(mark, is_held=True)
+        if found.closer is None:
+            wanted = f"\\end{{{closer.removeprefix(FINISH)}}}" if closer.startswith(FINISH) else closer
+            error = SourceError(opener.span, f"this is never closed: add `{wanted}`")
+            self.add(Barrier(*opener[1:], "a formula that is never closed", error))
+            return
+        page, start = opener.page, opener.start
+        end = max(found.closer.end, opener.end) if found.closer.page is page else opener.end
+        first, last = start, end
+        if name not in _CLOSERS:
+            tokens = [*spelt_out(opener, name), *expansion.tokens, *spelt_out(found.closer, closer)]
+            expansion = replace(expansion, tokens=tokens)
+        elif page.text.startswith(name, start) and page.text.endswith(closer, opener.end, end):
+            first, last = opener.end, end - len(closer)
+        if expansion.trouble or any(token.text != " " for token in expansion.tokens):
+            text = page.text[first:last]
+            span = page.span(first, first + len(text.rstrip()))
+            kind: Literal["display", "inline"] = "inline" if closer in ("$", "\\)", FINISH + "math") else "display"
+            self.add(Formula(page, start, end, kind, text, span, replace(macros, known=(text, span, expansion))))
+        elif found.marks:
+            self._bar(opener, "an empty formula")
