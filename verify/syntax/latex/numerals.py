@@ -9,13 +9,13 @@ from decimal import Decimal
 
 from verify.documents.limits import MAX_DIGITS
 from verify.documents.source import SourceError, between
-from verify.syntax.latex.atom import Atom, touches
+from verify.syntax.latex.atom import ENDS_A_TERM, Atom, touches
 
 # In an outline, each atom is one character. `;` is a comma in braces, `~` a thin space, `E` an upright or capital e,
 # and `g` braces that hold a whole number with its sign.
 _NUMERAL = re.compile(
     r"(?P<grouped>[1-9]\d{0,2}(?:(?:[;~]\d{3}){2,}|~\d{3}|(?:,\d{3})*,000(?:,\d{3})*|;000)(?:\.\d+)?(?![\d]))"
-    r"|(?P<plain>(?:\d+(?:[.;]\d+)?|(?<![?.])\.\d+)(?:~\d{3}(?!\d))*)(?P<exponent>[eE](?:[-+]?\d+(?!\.\d)|g))?"
+    r"|(?P<plain>(?:\d+(?:[.;]\d+)?|(?<!\.)\.\d+)(?:~\d{3}(?!\d))*)(?P<exponent>[eE](?:[-+]?\d+(?!\.\d)|g))?"
 )
 
 
@@ -25,6 +25,9 @@ def with_numerals(atoms: Sequence[Atom]) -> list[Atom]:
     done = 0
     while found := _NUMERAL.search(outline, done):
         start, end = found.span()
+        if found[0][0] == "." and not _is_a_point(atoms, start):
+            result, done = [*result, *atoms[done : start + 1]], start + 1
+            continue
         if found["grouped"] and "," in found[0] and not _stand_together(atoms[start:end]):
             end = outline.index(",", start)
         elif found["exponent"] and not _is_exponent(atoms, found):
@@ -47,7 +50,7 @@ def _outline(atom: Atom) -> str:
         return "g"
     if atom.is_("stop", ".") or atom.is_("sign", "+", "-") or atom.is_("script", "^"):
         return atom.text
-    return " " if atom.kind in ("sign", "relation", "open", "times", "separator", "column", "row", "space") else "?"
+    return "?"
 
 
 def _inside(group: Atom) -> str:
@@ -56,6 +59,12 @@ def _inside(group: Atom) -> str:
 
 def _stand_together(atoms: Sequence[Atom]) -> bool:
     return all(map(touches, atoms, atoms[1:]))
+
+
+def _is_a_point(atoms: Sequence[Atom], at: int) -> bool:
+    """The point of `.5`, and not the end of a sentence or an old-fashioned sign for a product."""
+    ends_a_term = at > 0 and atoms[at - 1].kind in ENDS_A_TERM and atoms[at - 1].kind != "bar"
+    return touches(atoms[at], atoms[at + 1]) and not (ends_a_term and touches(atoms[at - 1], atoms[at]))
 
 
 def _is_exponent(atoms: Sequence[Atom], found: re.Match[str]) -> bool:
