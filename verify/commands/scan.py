@@ -13,14 +13,15 @@ from verify.commands import arguments
 from verify.documents.files import NOTE_SUFFIXES, is_notes, normalise, start_of
 from verify.documents.model import Document
 from verify.documents.source import SourceError
+from verify.report.outputs import write_whole
 from verify.report.text import count, error_line, neutral
 from verify.run.checker import Checker
 from verify.run.files import expand, is_unrelated
 from verify.run.stack import deep
 from verify.scan import output
-from verify.scan.annotations import insertions_for
+from verify.scan.annotations import insertions_for, settled_formulas
 from verify.scan.scanner import Scan, Scanner
-from verify.scan.writing import inserted, replace_atomically
+from verify.scan.writing import inserted
 
 SECONDS_FOR_A_LINK = 2.0  # a chapter has hundreds, and each is tried under several readings
 Result = TypeVar("Result")
@@ -94,8 +95,11 @@ def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
         if insertions and not os.access(path, os.W_OK):
             raise SourceError(start_of(str(path)), "the file is read-only, so it is left as it is")
         if insertions:
-            replace_atomically(path, inserted(source, str(path), insertions).encode("utf-8", "surrogateescape"))
+            write_whole(path, inserted(source, str(path), insertions).encode("utf-8", "surrogateescape"))
             print(neutral(f"Wrote {count(len(insertions), 'check')} into {path}"), file=sys.stderr)
     except OSError as error:
         raise SourceError(start_of(str(path)), f"the file cannot be written: {error.strerror}") from None
+    if left := len(settled_formulas(scan)) - len(insertions):
+        why = "what `read as:` assumes may not be printed as an assumption, so annotate by hand"
+        print(neutral(f"Left {count(left, 'settled formula')} of {path} without a check: {why}"), file=sys.stderr)
     return len(insertions)

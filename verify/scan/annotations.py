@@ -1,9 +1,13 @@
-"""The comments that `--write` inserts: for each formula whose links are all settled, a block that stands by itself."""
+"""The comments that `--write` inserts: for each formula whose links are all settled, a block that stands by itself.
+
+A scan may borrow any relation nearby to find a lead. A block assumes only what the notes print as an assumption.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verify.documents.disk import Disk
@@ -11,11 +15,14 @@ from verify.documents.source import SourceError
 from verify.elaborate.modules import Loader
 from verify.scan.judging import Lead
 from verify.scan.links import Link
-from verify.scan.proposal import Question, propose
+from verify.scan.printed import Printed
+from verify.scan.proposal import Question, is_readable, propose
 from verify.scan.scanner import Scan, Scanner
-from verify.scan.surroundings import in_order_of_use
+from verify.scan.surroundings import Surroundings, in_order_of_use
 from verify.scan.survey import Formula
 from verify.scan.writing import Insertion, inserted
+
+_SYMMETRY = re.compile(r"assume (\w+)\^T = \1")
 
 
 @dataclass(frozen=True)
@@ -48,22 +55,56 @@ def insertions_for(scan: Scan, path: Path, scanner: Scanner) -> list[Insertion]:
     return [block.insertion for block in kept]
 
 
+def settled_formulas(scan: Scan) -> dict[Formula, list[Lead]]:
+    leads: dict[Formula, list[Lead]] = {}
+    for lead in scan.leads:
+        leads.setdefault(lead.link.formula, []).append(lead)
+    return {formula: own for formula, own in leads.items() if all(lead.status != "not checked" for lead in own)}
+
+
 def _blocks(scan: Scan) -> Iterator[_Block]:
-    taken = set()
-    for formula in scan.displays:
-        leads = [lead for lead in scan.leads if lead.link.formula is formula]
+    links, taken = scan.links, set()
+    printed = Printed(scan.survey, links)
+    around = Surroundings(links, lambda link: is_readable(link, scan.conventions))
+    for formula, leads in settled_formulas(scan).items():
         place = formula.piece.span.cell, formula.first_line
-        if not leads or any(lead.status == "not checked" for lead in leads) or place in taken:
-            continue
         own = [link for link in scan.others if link.formula is formula and link.defines]
+        verdict = "refuted" if any(lead.status == "suspect" for lead in leads) else "proved"
         try:
-            comments = propose(_whole(formula, leads, own), scan.conventions).comments
+            comments, is_whole = _printed_part(_whole(formula, leads, own), leads, printed, around, scan)
         except SourceError:
             continue
-        taken.add(place)
-        name = f"formula_{scan.displays.index(formula) + 1}"
-        verdict = "refuted" if any(lead.status == "suspect" for lead in leads) else "proved"
-        yield _Block(formula, Insertion(*place, ("reset", *comments, f"check {name}")), name, verdict)
+        # Without all that its reading had, a suspect might still fail once the slip is mended.
+        if place not in taken and (is_whole or verdict == "proved"):
+            taken.add(place)
+            name = f"formula_{scan.displays.index(formula) + 1}"
+            yield _Block(formula, Insertion(*place, ("reset", *comments, f"check {name}")), name, verdict)
+
+
+def _printed_part(
+    read: Question, leads: Sequence[Lead], printed: Printed, around: Surroundings, scan: Scan
+) -> tuple[list[str], bool]:
+    """The comments that may be written, and whether no relation that the reading borrowed is left out of them."""
+
+    def assumed(links: Iterable[Link]) -> tuple[Link, ...]:
+        return tuple(link for link in dict.fromkeys(links) if printed.assumes(link, read.formula))
+
+    question = replace(read, definitions=assumed(read.definitions), facts=assumed(read.facts))
+    is_whole, proposal = question == read, propose(question, scan.conventions)
+    if proposal.guessed or not is_whole:  # what is printed may make up for it, as `x > 0` does for `x != 0`
+        near = (fact for lead in leads for fact in around.facts(lead.link, question.definitions))
+        facts = assumed([*question.facts, *(fact for fact in near if fact.formula is not read.formula)])
+        proposal = propose(replace(question, facts=facts), scan.conventions)
+    symmetries = {each: found[1] for each in proposal.guessed if (found := _SYMMETRY.fullmatch(each))}
+    borne_out = {each for each, name in symmetries.items() if printed.calls_symmetric(name, read.formula)}
+    comments = [comment for comment in proposal.comments if comment not in proposal.guessed - borne_out]
+    return _assumptions_first(comments), is_whole and len(borne_out) == len(symmetries)
+
+
+def _assumptions_first(comments: Sequence[str]) -> list[str]:
+    """A `let` may need an assumption in order to be defined, so it waits for those that do not speak of it."""
+    defined = {comment.split()[1].partition("(")[0] for comment in comments if comment.startswith(("let", "define"))}
+    return sorted(comments, key=lambda comment: not defined.isdisjoint(re.findall(r"\w+", comment)))
 
 
 def _whole(formula: Formula, leads: Sequence[Lead], own: Sequence[Link]) -> Question:

@@ -54,6 +54,7 @@ class Proposal:
     claim: Claim
     is_doubtful: bool
     has_unknown_functions: bool
+    guessed: frozenset[str]  # the comments that assume what no formula of the notes states
 
     @property
     def reading(self) -> str:
@@ -79,6 +80,7 @@ def is_readable(link: Link, conventions: Conventions) -> bool:
 class _Proposer:
     def __init__(self, question: Question, conventions: Conventions) -> None:
         self.question = question
+        self.guessed: set[str] = set()
         parts = [uses_in(question.statement), *(uses_in(fact.tex) for fact in question.facts)]
         parts += [part for definition in question.definitions for part in _uses_of(definition)]
         defined = [name for definition in question.definitions for name in _names_of(definition)]
@@ -106,7 +108,9 @@ class _Proposer:
             Check(None, By(), self.question.statement.span, _node(self.question.statement, final)), "link"
         )
         opaque = any(variable.is_opaque for variable in self.found)
-        return Proposal(self.question, tuple(comments), claim, self.variables.is_doubtful, opaque)
+        return Proposal(
+            self.question, tuple(comments), claim, self.variables.is_doubtful, opaque, frozenset(self.guessed)
+        )
 
     def shapes(self) -> tuple[Choice, Axes]:
         """The likeliest shapes that fit. After a misfit, the names that its message quotes are changed in turn."""
@@ -250,6 +254,10 @@ class _Proposer:
             comments += [f"assume {name} > 0" for name in numbers]
         for link in links:
             grant(link)
+        self.guessed = {each for each in comments if each.startswith("assume")} - {
+            *givens,
+            *map(show_header_line, facts),
+        }
         return comments
 
 

@@ -27,6 +27,7 @@ TIME_FOR_AN_EDIT = 5  # times the limit, since the search for one gets only a sh
 class Scan:
     survey: Survey
     conventions: Conventions
+    links: tuple[Link, ...]  # inline ones too
     leads: tuple[Lead, ...]
     others: tuple[Link, ...]  # the definitions and conditions of display formulas
 
@@ -73,4 +74,4 @@ class Scanner:
         leads = settle([inquiry.pursue(link) for link in tried], self.judge)
         kept = tuple(lead for lead in leads if lead.link.role == "derived" or lead.status != "not checked")
         reported = {lead.link for lead in kept}
-        return Scan(found, conventions, kept, tuple(link for link in shown if link not in reported))
+        return Scan(found, conventions, tuple(links), kept, tuple(link for link in shown if link not in reported))

@@ -41,6 +41,7 @@ class Survey:
     formulas: tuple[Formula, ...]
     is_annotated: bool
     missing: tuple[SourceError, ...] = ()  # the files that it asks for in vain
+    pieces: tuple[model.Piece, ...] = ()
 
 
 def survey(document: Document) -> Survey:
@@ -62,4 +63,4 @@ def survey(document: Document) -> Survey:
         last_display = piece if piece.kind == "display" else last_display
     is_annotated = any(isinstance(piece, model.Mark | model.Fault) for piece in document.pieces)
     missing = tuple(piece.error for piece in document.pieces if isinstance(piece, model.Missing))
-    return Survey(document.file, document.text, tuple(formulas), is_annotated, missing)
+    return Survey(document.file, document.text, tuple(formulas), is_annotated, missing, tuple(document.pieces))

@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -90,18 +86,3 @@ def _in_notebook(source: str, file: str, insertion: Insertion) -> tuple[int, str
         margin = source[len(source[: offset - 1].rstrip()) : offset - 1]
         return offset - 1, "".join(f"{each},{margin}" for each in lines)
     return offset, "".join(each[1:-1] for each in lines)
-
-
-def replace_atomically(path: Path, content: bytes) -> None:
-    """Whoever reads the file sees the old one or the new one. A link stays a link."""
-    target = Path(os.path.realpath(path))
-    handle, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-    try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        shutil.copymode(target, draft)
-        os.replace(draft, target)
-    finally:
-        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,168 @@
+"""Whether the notes print a relation as an assumption of a formula. In doubt they do not: a check would rest on it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from verify.documents import model
+from verify.scan.links import Link, letters_of
+from verify.scan.survey import Formula, Survey
+from verify.scan.variables import mentioned
+
+# In the running text that is searched here, one character stands for each of these.
+_INLINE, _DISPLAY, _HEADING = "\x01", "\x02", "\x03"
+_FORMULA = f"[{_INLINE}{_DISPLAY}]"
+_SENTENCE_END = re.compile(
+    rf"(?<!\.\w)[.!?](?=\s|$)|[。！？{_HEADING}]|(?<={_DISPLAY})(?=\s*(?!Here)[A-Z])|\\(?:begin|end)\{{.*?\}}|\\item"
+    rf"|(?<=[^\s{_DISPLAY}:：])[ \t]*\n[\s>]*\n(?![\s>]*{_DISPLAY})"
+)
+
+
+def _words(english: str, others: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\\\w])(?:{english})\b|{others}", re.I)
+
+
+_SUPPOSES = _words(
+    r"let(?! us|'s)|suppos\w+|assum\w+|defin\w+|denot\w+|fix|given", "假设|假定|定义|(?<!假)设|令|记|가정|정의"
+)
+# These bind only their own sentence.
+_QUALIFIES = _words(
+    r"if|when(?:ever)?|where|here|with|for|provided|such that|set(?:ting)?|tak(?:e|ing)|put(?:ting)?|substituting",
+    "其中|这里|如果|若|当|여기서",
+)
+_CONCLUDES = _words(
+    r"then|hence|thus|so|therefore|implies|gives?|yields?|get|have|obtain|find|follows", "则|那么|所以|因此|得"
+)
+_HEDGES = _words(
+    r"equality|tight|attain\w*|only|iff|unless|except|otherwise|not|never|or|either|would|might|whether|e\.g|"
+    r"(?:counter)?examples?|instance|special|particular|contradiction|show|prove|check|verify|claim|want",
+    "等号|仅当|除非|否则|或|例如|比如|特别|证明|등호|예를",
+)
+_CONDITIONS = _words(r"if|when(?:ever)?|cases?", "如果|若|当|경우")
+_SCOPE_END = re.compile(
+    rf"{_HEADING}|\\end\{{(?!itemize|enumerate|center|figure|table|tabular)\w+\*?\}}(?!\s*\\begin\{{proof)|\\paragraph"
+    r"|^[\s>*_\\a-z{]*(?:Example|Exercise|Problem|Case|Remark|Theorem|Lemma|Proposition|Corollary|例)"
+    r"|^\s*(?::::|---|\*\*\*|</(?:div|details|blockquote))|∎|□|\\qed"
+    r"|(?i:\b(?:in general|general(?:ly| case)|instead|otherwise|conversely|no longer|arbitrary|contradiction)\b)|一般",
+    re.M,
+)
+# What is supposed of a variable ends sooner than the meaning of a name does.
+_SUPPOSITION_END = re.compile(r"(?i:\b(?:now|next|for (?:all|any|every))\b)|\\item|^\s*(?:[-*+]|\d+[.)])\s|任意", re.M)
+_SYMMETRIC = r"(?:symmetric|positive[ -](?:semi-?)?definite)"
+_SYMMETRIC_BEFORE = re.compile(rf"(?<![\w-]){_SYMMETRIC}[\w ,-]{{0,30}}matri(?:x|ces)\s*$", re.I)
+_SYMMETRIC_AFTER = re.compile(rf"\s*(?:(?:is|are|be)\s+)?(?:an?\s+)?(?:real\s+)?{_SYMMETRIC}|\s*[是为]实?对称", re.I)
+
+
+class Printed:
+    def __init__(self, survey: Survey, links: Sequence[Link]) -> None:
+        self._formulas, self._links = survey.formulas, links
+        parts, length, offsets = [], 0, {}
+        for piece in survey.pieces:
+            offsets[piece] = length
+            parts.append(_running_text(piece))
+            length += len(parts[-1])
+        self._text = "".join(parts)
+        self._at = {formula: offsets[formula.piece] for formula in survey.formulas}
+
+    def assumes(self, link: Link, formula: Formula) -> bool:
+        if not link.formula.piece.shown or _HEDGES.search(link.formula.piece.text):
+            return False
+        if link.formula is formula:
+            return link.is_aside or self._introduces_a_name(link) or self._is_supposed(formula, formula)
+        if self._at[link.formula] > self._at[formula]:
+            return self._qualifies_afterwards(link.formula, formula)
+        is_naming = _is_naming(link)
+        if not self._reaches(link.formula, formula, is_naming and link.formula.is_display):
+            return False
+        lead = self._sentence(link.formula)[0]
+        is_explained = is_naming and (link.is_aside or re.search(r"\bwhere\b|其中", lead, re.I))
+        return bool(is_explained or self._introduces_a_name(link) or self._is_supposed(link.formula, formula))
+
+    def calls_symmetric(self, name: str, formula: Formula) -> bool:
+        for other in self._formulas:
+            at = self._at[other]
+            if other.is_display or other.tree is None or name not in _subjects(other):
+                continue
+            if _SYMMETRIC_BEFORE.search(self._text[max(at - 80, 0) : at]) or _SYMMETRIC_AFTER.match(self._text, at + 1):
+                is_later = at > self._at[formula]
+                if self._qualifies_afterwards(other, formula) if is_later else self._reaches(other, formula, True):
+                    return True
+        return False
+
+    def _sentence(self, formula: Formula) -> tuple[str, str]:
+        """The parts before and after the formula."""
+        at = self._at[formula]
+        start = max(
+            (end.end() for end in _SENTENCE_END.finditer(self._text, max(at - 1000, 0), at + 1) if end.end() <= at),
+            default=max(at - 1000, 0),
+        )
+        end = _SENTENCE_END.search(self._text, at + 1)
+        return self._text[start:at], self._text[at + 1 : end.start() if end else None]
+
+    def _shares_sentence(self, earlier: Formula, later: Formula) -> bool:
+        return self._at[later] <= self._at[earlier] + len(self._sentence(earlier)[1])
+
+    def _reaches(self, earlier: Formula, formula: Formula, lasts: bool) -> bool:
+        """Whether what is said at `earlier` is said without reserve, and still stands."""
+        between = self._text[self._at[earlier] + 1 : self._at[formula]]
+        lead, rest = self._sentence(earlier)
+        if self._shares_sentence(earlier, formula):
+            return not (_HEDGES.search(lead + between) or _SCOPE_END.search(between))
+        has_ended = _SCOPE_END.search(between) or (not lasts and _SUPPOSITION_END.search(between, len(rest)))
+        return not (has_ended or _HEDGES.search(f"{lead} {rest}") or _CONDITIONS.search(f"{lead} {rest}"))
+
+    def _is_supposed(self, stated: Formula, formula: Formula) -> bool:
+        """A word that supposes leads up to it, and none that concludes comes in between."""
+        clause = _CONCLUDES.split(self._sentence(stated)[0])[-1]
+        is_local = stated is not formula and self._shares_sentence(stated, formula)
+        return bool(_SUPPOSES.search(clause) or (is_local and _QUALIFIES.search(clause)))
+
+    def _qualifies_afterwards(self, stated: Formula, formula: Formula) -> bool:
+        """As in "…, where z = …"."""
+        lead = self._text[self._at[formula] + 1 : self._at[stated]].lstrip(" \t\n>,，")
+        clause = lead + " " + re.split(f"[,，;]|{_FORMULA}", self._sentence(stated)[1])[0]
+        is_plain = not (_HEDGES.search(clause) or _CONCLUDES.search(clause))
+        return is_plain and self._shares_sentence(formula, stated) and bool(_QUALIFIES.match(lead))
+
+    def _introduces_a_name(self, link: Link) -> bool:
+        """An equation for a variable that is already in use may be a result, or a special case."""
+        if not _is_naming(link):
+            return False
+        if link.sign.text != "=" or len(link.left.factors) > 1:  # `:=`, or a function
+            return True
+        start = self._text.rfind(_HEADING, 0, self._at[link.formula])
+        if link.left.span.start > link.right.span.start:  # a chain that ends in a known name claims to come to it
+            others = (each for each in self._formulas[: link.formula.number] if self._at[each] > start)
+            if any(each.tree and link.defines in mentioned(each.tree) for each in others):
+                return False
+        earlier = (each for each in self._links[: self._links.index(link)] if self._at[each.formula] > start)
+        return not any(
+            link.defines in mentioned(each.tex) for each in earlier if each.sign.text not in ("in", "subset")
+        )
+
+
+def _is_naming(link: Link) -> bool:
+    """Not `y = z` or `x = 0`, which say something of variables, nor an equation for the identity matrix."""
+    if link.defines == "I":
+        return False
+    is_bare = link.right.kind != "sum" and len(link.right.factors) == 1 and link.right.is_("letter")
+    return bool(link.defines and (link.sign.text != "=" or (letters_of(link.right) and not is_bare)))
+
+
+def _subjects(formula: Formula) -> set[str]:
+    """The `A` of `A` or of `A \\in …`."""
+    tree = formula.tree
+    if tree and tree.kind == "chain" and tree.signs[0].text == "in":
+        tree = tree.children[0]
+    return mentioned(tree) if tree and len(tree.factors) == 1 and tree.kind not in ("sum", "chain") else set()
+
+
+def _running_text(piece: model.Piece) -> str:
+    if isinstance(piece, model.Formula):
+        ends = re.search(r"\.\s*(?:\\\\|\\[,;]|\\end\{.*?\}|\\label\{.*?\}|[\s}])*$", piece.text)
+        return (_DISPLAY if piece.kind == "display" else _INLINE) + (". " if ends else "")
+    if isinstance(piece, model.Prose):
+        return piece.text if piece.shown else ""
+    is_new_subject = isinstance(piece, model.Included) or (isinstance(piece, model.Barrier) and "heading" in piece.what)
+    return _HEADING if is_new_subject else ""
