@@ -124,6 +124,20 @@ given x in Real ;; let: z = x \quad \text{if } x > 0 ;; z = x  ->  only under a 
 given x in Real assume x > 0 ;; let: z = x \quad \text{if } x > 0 ;; z > 0  ->  proved
 given x in Real^n ;; let: z_i = x_i \quad \text{if } x_i > 0 ;; z = x  ->  not declared
 given a, b in Real ;; let: f(a) = 3 ;; f(b) = 3  ->  a constant function
+given x in Real ;; \begin{aligned} |x| &= x && \text{if } x \ge 0 \\ &= x && \text{if } x < 0 \end{aligned}  ->  refuted
+given x in Real ;; \begin{aligned} |x| &= \sqrt{x^2} \\ &= x && \text{if } x \ge 0 \\ &= -x && \text{if } x < 0 \end{aligned}  ->  proved
+given x in Real ;; |x| = x \text{ if } x > 0, \quad \text{and} \quad |x| < 0  ->  more of the condition
+given x, y, a, t in Real ;; assume: y = 3 \quad \text{at } x = 2 ;; y = 3  ->  not read
+given x, y, unless in Real ;; assume: y = 1 \quad \text{unless } x = 0 ;; y = 1  ->  not read
+given x, y, i, f in Real ;; assume: y = 1 \quad if \ x > 0 ;; y = 1  ->  refuted
+given x, y in Real ;; assume: y = 0 \quad (\text{as } x \to \infty) ;; y = 0  ->  may change
+given x, y in Real ;; assume: y = 1 \quad [x > 0] ;; x > 0  ->  a condition of the formula
+given x in Real ;; x^2 \ge 0 \quad (\text{equality iff } x = 1)  ->  may change
+given x in Real ;; x^2 \ge 0 \quad (\text{strict inequality})  ->  may change
+given x in Real ;; |x| \overset{x \ge 0}{=} x  ->  unknown
+given x in Real assume x >= 0 ;; |x| \overset{x \ge 0}{=} x  ->  proved
+given x in Real^3 ;; assume: x_i x_j = 0 \quad \forall i \ne j ;; x_1 x_3 = 0  ->  proved
+given x in Real ;; |x| = \begin{cases} x & \text{if } x > 0, \\ -x & \text{otherwise.} \end{cases}  ->  proved
 """
 
 ARROWS = r"""
@@ -145,6 +159,11 @@ given a in Real ;; \implies a + 1 = a \\ \implies 1 = 0  ->  unknown
 given x in Real^n ;; x_i > 1 \implies x_i^2 > 1 \quad \forall i  ->  proved
 given x in Real^n ;; \|x\| = 0 \iff x_i = 0 \quad \forall i  ->  proved
 given x in Real ;; \forall x: x > 1 \implies x^2 > 1  ->  proved
+given x in Real ;; x > 1 \implies x > 0 \quad \text{and} \quad x > 0 \implies x > 1  ->  refuted
+given x in Real ;; x > 1 \implies x > 0 \quad \text{and} \quad x < -1 \implies x < 0  ->  proved
+given x in Real ;; x > 1 \implies x > 0, x > 0 \implies x > 1  ->  unknown
+given x in Real ;; x > 1 \implies x > 0 \quad \text{and} \\ x > 0 \implies x > 1  ->  refuted
+given x in Real ;; assume: x^2 = 1 \implies x = 1, \ x = -1 ;; x \ne 1  ->  either of them
 """
 
 ARGUMENTS = r"""
@@ -195,6 +214,11 @@ given x in Real let z = 2*x ;; \frac{d}{dz} (z + x) = 1  ->  ties `x` to `z`
 given x, y in Real assume y = x^2 ;; \frac{\partial}{\partial x} (x y) = y  ->  proved
 given x, y in Real assume y = x^2 ;; \frac{\partial}{\partial x} y^2 = 0  ->  two readings
 given x in Real let z = 2*x ;; let: f(t) = z t ;; \frac{\partial}{\partial z} (z + f(1)) = 1  ->  cannot vary
+given sigma, a, b in Real ;; \sigma(a + b) + \sigma(-a - b) = 0  ->  two readings
+given w in Real^n, t in Nat ;; w(t+1) - w(t-1) = 2w  ->  two readings
+given x, a, b in Real ;; let: y = e^x ;; y(ab) = a b e^x  ->  two readings
+given L, a, b in Real assume L > 0 let eta = 1/L ;; \eta(a + b) = \frac{a + b}{L}  ->  proved
+given sigma in Real let v = sigma^2 ;; \frac{\partial}{\partial v} (v - \sigma^2) = 1  ->  two readings
 """
 
 REACH = r"""
@@ -225,6 +249,7 @@ given a, b, c in Real ;; |a|b|c| \ge 0  ->  two readings
 given u, v in Real^n, a in Real ;; \|u\| a \|v\| = a ||u|| \, ||v||  ->  proved
 given a in Real assume a >= 0 ;; \sqrt[3]{a^3} = a  ->  proved
 \sqrt[3]{-8} = -2  ->  proved
+given x in Real^n ;; \log \sum_i e^{x_i} / \log 2 = 0  ->  two readings
 """
 
 SIDE_BY_SIDE = r"""
@@ -238,6 +263,12 @@ given a, b in Real ;; assume: \begin{aligned} &a = 2 \\ &-b = 3 \end{aligned} ;;
 given a, b in Real ;; assume: \begin{aligned} &a = 2, \\ &-b = 3 \end{aligned} ;; a + b = -1  ->  proved
 given a, b in Real ;; \begin{aligned} a &= a & b &= b \\ &= a & &= b \end{aligned}  ->  may continue
 given a, b in Real ;; (a \quad b) = ab  ->  a row and a column
+given x, y in Real ;; assume: \begin{array}{rcrcr} x & + & y & = & 3 \\ & - & y & = & 1 \end{array} ;; x = -1  ->  may continue
+given x, y in Real ;; assume: \begin{aligned} & \quad x + y \le 4 \\ & \quad -y \le 1 \end{aligned} ;; y \ge 3  ->  may continue
+given a, b in Real ;; \begin{aligned} 2a &= 3a + b \\ &\quad - a - b = a + a \end{aligned}  ->  proved
+\|[3 \;\; -4]^\top\| = 5 = \|[3 \ 4]^\top\|  ->  proved
+given a, b in Real ;; (a \, b)^\top = ab  ->  nobody transposes
+given u, v in Real^n ;; |u|^\top |v| = \|u\| \|v\|  ->  nobody transposes
 """
 
 NUMBERS = r"""
@@ -252,6 +283,7 @@ NUMBERS = r"""
 0{,}5 = \frac12  ->  proved
 3{,}141 > 4  ->  two readings
 \begin{aligned} \frac14 =& .25 \end{aligned}  ->  proved
+1 = 1 \quad \text{hence }.25 < 1  ->  proved
 1.000.000 = 0  ->  two readings
 \max(0,5) = 5  ->  proved
 """
@@ -279,6 +311,12 @@ given L, L_cal in Real assume L > 0 ;; \boldsymbol{\mathcal{L}} > 0  ->  refuted
 given L, $\mathfrak{L}$ in Real assume L > 0 ;; 𝔏 > 0  ->  refuted
 given L, x in Real ;; let: \mathcal{L} = L x^2 ;; \frac{\partial \mathcal{L}}{\partial x} = 2Lx  ->  proved
 given phi in Real ;; assume: \phi = 1 ;; \varphi = 1  ->  two readings
+given T, P, F, N in Real ;; \mathrm{TP} \cdot \text{FN} = \mathrm{TN} \cdot \text{FP}  ->  not declared
+given Delta, x, y in Real ;; x \Delta y = y \Delta x  ->  an increment
+given d, x, y in Real ;; x \, \mathrm{d}y = y \, \mathrm{d}x  ->  a differential
+given e in Real ;; \mathrm{e} = e  ->  Euler's number
+given w_star in Real ;; w^* = w_*  ->  two readings
+given x in Real ;; x^+ \ge 0  ->  nothing is known
 """
 
 SPELLINGS = r"""

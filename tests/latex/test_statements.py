@@ -66,7 +66,7 @@ a = b \quad §\text{unless it is small}  ->  not read
 a = b §\text{ + const}  ->  not read
 a = b \quad §\text{up to a constant}  ->  not read
 a = b \quad §\text{(by A)} = (c)  ->  not read
-a = b \quad §\text{since } b = c \text{, so } c = s  ->  is not declared
+a = b \quad §\text{since } b = c \text{, so } c = s  ->  not read
 a > 0 \implies g(a) > 0 \quad \forall §a  ->  a qualifier of one side
 \sum_{§i=j} y_i = 0  ->  a lower limit and a condition
 \frac{\partial §g(b)}{\partial a} = 0  ->  does not depend

@@ -12,9 +12,9 @@ from verify.elaborate.latex.forms import without_fonts
 from verify.elaborate.latex.parsed import trees_of
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Question, Refusal, ambiguous
-from verify.elaborate.shapes import Value, widened
+from verify.elaborate.shapes import Value, holds_numbers, widened
 from verify.elaborate.substitute import free_symbols, mention, substitute
-from verify.elaborate.tree import Binder, Expr, Matrix, Number, Row, Symbol
+from verify.elaborate.tree import INTEGER, REAL, Binder, Expr, Number, Symbol
 from verify.syntax.greek import spelt_out
 from verify.syntax.latex.clauses import is_name
 from verify.syntax.latex.names import lettered, spelling
@@ -35,6 +35,7 @@ _COEFFICIENTS = (
     "rho",
     "tau",
 )
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "sigma", "phi", "varphi", "psi", "ell")
 _APPLIED: WeakKeyDictionary[Tex, list[tuple[str, Tex]]] = WeakKeyDictionary()
 
 
@@ -45,10 +46,16 @@ def is_bare(brackets: Tex) -> bool:
 
 def check_is_a_product(head: Tex, value: Expr, brackets: Tex, at: Reader) -> None:
     """Refuses `y(0)` and `x[i]`, where the name is declared as a value. `A(x)` and `w^T(x)` are the same either way."""
-    if brackets.text == "{}" or not is_bare(brackets):
+    if brackets.text == "{}" or not brackets.children:
         return
     inside = brackets.children[0]
-    if isinstance(value.type, Matrix | Row) and inside.kind != "list" and not isinstance(at(inside).type, Number):
+    if isinstance(value.type, Number):
+        uses = [following for each, following in _followers(at.formula or head) if spelling(each) == spelling(head)]
+        is_doubtful = is_bare(brackets) or (head.is_("letter", *_FUNCTION_LETTERS) and all(uses))
+    else:
+        type_ = INTEGER if inside.kind == "list" else at(inside).type
+        is_doubtful = type_ == INTEGER or (is_bare(brackets) and (type_ == REAL or holds_numbers(value.type)))
+    if not is_doubtful:
         return
     name = spelling(head.base)
     fix = f"write `\\cdot` for a product, `{name}_i` for an entry, or declare a function, `given {name} : Real -> Real`"

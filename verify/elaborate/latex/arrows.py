@@ -15,7 +15,7 @@ from verify.elaborate.nodes import joined, proposition
 from verify.elaborate.tree import Expr, Op
 from verify.syntax.latex.clauses import ARROWS, Clause, clauses_of
 from verify.syntax.latex.names import spelling
-from verify.syntax.latex.tree import ROW, WIDE, Tex
+from verify.syntax.latex.tree import PAUSE, ROW, WIDE, Tex
 
 Clauses = Sequence[Clause]
 _FIX = "give each statement a formula of its own, or join premises with `\\text{and}`"
@@ -44,14 +44,13 @@ def _without_its_arrow(clauses: Clauses) -> Clauses:
     return [replace(first, sign=first.sign._replace(text="")), *clauses[1:]] if first.sign.text in ARROWS else clauses
 
 
-def _may_stand_alone(clauses: Clauses, position: int) -> bool:
-    """Whether nothing but the layout or punctuation joins this clause to the one before."""
+def _may_stand_alone(clauses: Clauses, position: int, after_an_arrow: bool) -> bool:
+    """Whether a statement of its own may start here. After an arrow, `and` may lead to the next."""
     clause, previous = clauses[position], clauses[position - 1]
     introduced = all(each.qualifies for each in clauses[:position]) or (previous.qualifies and clause.sign.text == ":")
     is_a_tail = clause.qualifies and all(each.qualifies for each in _row_from(clauses, position))
-    return clause.sign.text not in (*ARROWS, "and", "or", "where") and not (
-        clause.continues or clause.bracketed or introduced or is_a_tail
-    )
+    is_joined = clause.sign.text in (*ARROWS, "or", "where") or (clause.sign.text == "and" and not after_an_arrow)
+    return not (is_joined or clause.continues or clause.bracketed or introduced or is_a_tail)
 
 
 def _row_from(clauses: Clauses, position: int) -> Clauses:
@@ -61,7 +60,8 @@ def _row_from(clauses: Clauses, position: int) -> Clauses:
 def _starts_a_sentence(clauses: Clauses, position: int) -> bool:
     """A row with an arrow of its own owes nothing to the rows above."""
     has_an_arrow = any(clause.sign.text in ARROWS for clause in _row_from(clauses, position)[1:])
-    return clauses[position].sign.type == ROW and has_an_arrow and _may_stand_alone(clauses, position)
+    follows_one = any(clause.sign.text in ARROWS for clause in clauses[:position])
+    return clauses[position].sign.type == ROW and has_an_arrow and _may_stand_alone(clauses, position, follows_one)
 
 
 def _sentence(clauses: Clauses, at: Reader) -> list[Expr]:
@@ -144,13 +144,13 @@ def _is_derived(part: Clauses, tail: Clauses) -> bool:
 def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader) -> tuple[Clauses, Clauses, Clauses]:
     """What stands between two arrows: what the first concludes, what stands alone, and what the second starts from."""
 
+    is_between_two = following is not None and not is_first and following[0].sign.type != ROW
+
     def is_apart(position: int) -> bool:
         sign = part[position].sign
         is_a_gap = sign.type == WIDE and (following is not None or sign.text == "")
-        is_a_comma = following is not None and not is_first and following[0].sign.type != ROW and sign.text == ","
-        return _may_stand_alone(part, position) and (
-            sign.type == ROW or sign.text in (";", "so") or is_a_gap or is_a_comma
-        )
+        is_loose = is_between_two or is_a_gap or sign.type == ROW or sign.text in (";", "so")
+        return is_loose and _may_stand_alone(part, position, is_between_two)
 
     pieces = _split(part, is_apart)
     between_them = [clause for piece in pieces[0 if is_first else 1 : -1 if following else None] for clause in piece]
@@ -167,8 +167,13 @@ def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader
         return part, [], []
     doubt = ambiguous(span_of(pieces[-1]), "more of what one arrow concludes", "the premise of the next", _FIX)
     sign = pieces[-1][0].sign
-    is_split = sign.text == ";" or (sign.type == WIDE) != at.takes_the_milder(doubt)
-    return (pieces[0], between_them, pieces[-1]) if is_split else (part, [], [])
+    if sign.text == ";":
+        return pieces[0], between_them, pieces[-1]
+    is_mild = at.takes_the_milder(doubt)
+    if sign.type in (WIDE, PAUSE):
+        return (part, [], []) if is_mild else (pieces[0], between_them, pieces[-1])
+    # With nothing to tell them apart, the strict reading asks for both, and the mild one for what they share.
+    return (pieces[0], [], part) if is_mild else (part, [], pieces[-1])
 
 
 def _is_a_hypothesis(clause: Clause) -> bool:

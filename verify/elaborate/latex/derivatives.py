@@ -14,7 +14,7 @@ from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.scripts import is_transposition
 from verify.elaborate.matching import parameters
-from verify.elaborate.nodes import literal
+from verify.elaborate.nodes import literal, same
 from verify.elaborate.printing import brief
 from verify.elaborate.shapes import fitted, holds_numbers, said, widened
 from verify.elaborate.substitute import free_symbols, mention, root_of, substitute
@@ -149,6 +149,12 @@ def as_written(operand: Expr, variables: Sequence[Expr], is_total: bool, span: S
     roots = [root for root in map(root_of, variables) if root]
     if is_total:
         return differentiated(followed(operand, roots, span, at.context), variables, span, at)
+    for root in (each for each in roots if each.value and each.value.args):
+        if _holds_its_value(operand, root):
+            fix = f"write `{root.name}` for it throughout"
+            raise ambiguous(
+                span, f"one in which the value of `{root.name}` moves with it", "one in which it is fixed", fix
+            )
     variables_in_it = free_symbols(operand)
     is_zero = variables_in_it.isdisjoint(roots) and operand.op not in (Op.CALL, Op.APPLY)
     if is_zero and variables_in_it & dependence_on(roots, at.context).moving:
@@ -165,6 +171,15 @@ def as_written(operand: Expr, variables: Sequence[Expr], is_total: bool, span: S
             fix = "write `\\frac{\\partial f}{\\partial x}(…)` for the first, or `\\frac{d}{dx}` for the second"
             raise ambiguous(span, f"a derivative in the parameter `{root.name}`", "one through all its arguments", fix)
     return differentiated(operand, variables, span, at)
+
+
+def _holds_its_value(term: Expr, let: Symbol) -> bool:
+    """Whether the `\\sigma^2` of `let v = \\sigma^2` is written out in the term."""
+    return (
+        not term.symbol
+        and let.value is not None
+        and (same(term, let.value) or any(_holds_its_value(arg, let) for arg in term.args))
+    )
 
 
 def at_point(name: str, body: Callable[[Expr], Expr], point: Expr, span: Span, at: Reader) -> Expr:

@@ -20,7 +20,13 @@ def check_sign(item: Tex, following: Tex | None) -> None:
     base = _under_accents(item.base)
     letter = base.text.partition("_")[0]
     is_applied = following is not None and following.base.is_("brackets", "()", "[]", "{}")
-    is_a_word = base.kind == "word" and base.font in ("operator", "upright")
+    is_a_word = base.kind == "word" and base.font in ("operator", "upright", "text")
+    if base.is_("letter", "R", "N", "Z") and base.font == "blackboard":
+        raise not_read(item.span, "this operation on a set", "write what it asks as inequalities")
+    if base.is_("letter", "d") and base.font == "upright":
+        raise not_read(
+            item.span, "a differential by itself", "write a derivative as `\\frac{\\mathrm{d}y}{\\mathrm{d}x}`"
+        )
     if base.kind == "letter" and base.font == "blackboard" and letter in ("E", "V", "P"):
         raise not_read(item.span, "an expectation, variance or probability", _DECLARE_IT_WHOLE)
     if base.kind == "word" and base.text in OF_CHANCE and (base.font == "operator" or is_applied):
@@ -39,12 +45,22 @@ def check_is_a_factor(item: Tex, following: Tex | None, is_a_number: bool) -> No
     if base.kind == "word" and (is_a_function or (base.font == "operator" and is_followed)):
         fix = f"`{base.text}` is a function here, but is declared as a value: take that declaration out"
         raise Refusal(item.span, f"{fix}, or write `given {base.text} : Real -> Real`")
+    if is_a_number and base.is_("letter", "e") and base.font == "upright":
+        raise ambiguous(item.span, "Euler's number", "the declared `e`", "write `\\exp`, or an italic `e`")
+    if is_an_increment(item, following):
+        raise ambiguous(item.span, "an increment", "a product", "write `\\cdot`, or declare the two as one name")
     if following is None or not following.base.is_("brackets", "()", "[]", "{}"):
         return
     is_an_operator = base.text in ("E", "V", "P") and following.base.text != "()"
     is_fancy = base.font in OWN_FONTS and base.font != "underlined"
     if is_an_operator or (is_a_number and (is_fancy or base.text in (*_ORDERS, "E", "Gamma"))):
         raise ambiguous(item.span, "a sign that acts on the brackets", "a factor", "for a factor, write `\\cdot`")
+
+
+def is_an_increment(item: Tex, following: Tex | None) -> bool:
+    """`\\Delta x`, and the `dx` of `y \\, dx`."""
+    is_a_sign = item.is_("letter", "Delta") or (item.is_("letter", "d") and item.spaced)
+    return is_a_sign and following is not None and following.base.kind == "letter" and not following.base.spaced
 
 
 def _under_accents(tex: Tex) -> Tex:

@@ -10,6 +10,7 @@ from verify.elaborate.latex.parsed import trees_of
 from verify.elaborate.latex.reader import OTHER_FORM
 from verify.elaborate.latex.readings import ambiguous
 from verify.syntax.greek import spelt_out
+from verify.syntax.latex.names import lettered, spelling
 from verify.syntax.latex.tree import Tex
 from verify.syntax.latex.vocabulary import OWN_FONTS
 
@@ -18,6 +19,7 @@ def with_forms_settled(tex: Tex, context: Context) -> Tex:
     """The parser names `\\mathcal{L}` `L_cal`. That is `L` only if it is not declared, and no formula near has both."""
     letters = {node.text: node for node in tex.walk() if node.kind == "letter"}
     _check_variants(letters, context)
+    _check_marks(tex, context)
     renamed = {}
     for name in (name for name, node in letters.items() if node.font in OWN_FONTS and "_" in name):
         plain, _, font = name.partition("_")
@@ -54,6 +56,14 @@ def _check_variants(letters: dict[str, Tex], context: Context) -> None:
             if other in letters or any(other in tree.letters for tree in taken):
                 fix = f"declare `{form}`, or write one form"
                 raise ambiguous(letters[form].span, f"`{other}`", "another letter", fix)
+
+
+def _check_marks(tex: Tex, context: Context) -> None:
+    """`w_*` and `w^*` are both `w_star`."""
+    for lowered in (node for node in tex.walk() if node.sub and node.sub.kind == "mark" and lettered(node)):
+        nodes = (node for tree in (tex, *trees_of(context.taken, context.names)) for node in tree.walk())
+        if any(not node.sub and lettered(node) and spelling(node) == spelling(lowered) for node in nodes):
+            raise ambiguous(lowered.span, "the name with that mark above", "another", "rename one of them")
 
 
 def _renamed(tex: Tex, names: dict[str, str]) -> Tex:

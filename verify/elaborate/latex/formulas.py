@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from verify.elaborate.latex.arrows import statement, steps
 from verify.elaborate.latex.forms import with_forms_settled, without_fonts
 from verify.elaborate.latex.parsed import tree_of
 from verify.elaborate.latex.reader import Reader, spellings
-from verify.elaborate.latex.readings import Claiming, Refusal, not_read
+from verify.elaborate.latex.readings import Claiming, Refusal, ambiguous, not_read
 from verify.elaborate.latex.terms import is_space, term
 from verify.elaborate.names import Names
-from verify.elaborate.tree import Expr
+from verify.elaborate.nodes import proposition
+from verify.elaborate.tree import Expr, Op
 from verify.syntax.greek import spelt_out
 from verify.syntax.latex.binding import bound_by
 from verify.syntax.latex.clauses import clauses_of, shared_bounds
@@ -35,8 +37,8 @@ class Steps(NamedTuple):
 def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
     tex = with_forms_settled(tree_of(node, context.names), context)
     for remark in tex.remarks:
-        if remark.weight == "caveat" or (remark.weight == "label" and claiming is None):
-            fix = 'start a reason with "by" or "since", or write a condition as "if" and a formula'
+        if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
+            fix = 'if it is only a reason, start it with "by" or "since"; else say it as a formula'
             raise not_read(remark.span, "this text may change what the formula says, and", fix)
     if claiming is None and (unread := next((each for each in tex.walk() if each.kind == "unread"), None)):
         raise Refusal(unread.span, unread.text)
@@ -50,11 +52,13 @@ def formula(node: Node, context: Context, plain: Elaborate) -> Expr:
 
 def claimed_steps(node: Node, context: Context, plain: Elaborate) -> Steps:
     strict = Claiming()
-    links = steps(*reader_for(node, context, plain, strict))
-    if strict.unread and not links:
-        raise strict.unread[0]
+    tex, at = reader_for(node, context, plain, strict)
+    links = steps(tex, at)
     unread = list({(error.span, error.message): error for error in strict.unread}.values())
-    milder = steps(*reader_for(node, context, plain, Claiming(is_mild=True))) if strict.doubts else []
+    if proviso := next((remark for remark in tex.remarks if remark.weight == "proviso"), None):
+        doubt = ambiguous(proviso.span, "one that rests on its remark", "one that does not", "state that with `assume`")
+        return Steps(links, unread, [proposition(Op.TRUE, tex.span)], doubt.message)
+    milder = steps(tex, replace(at, claiming=Claiming(is_mild=True))) if strict.doubts else []
     return Steps(links, unread, milder, strict.doubts[0].message if strict.doubts else "")
 
 

@@ -20,6 +20,7 @@ from verify.elaborate.latex.symbols import Found
 from verify.elaborate.latex.words import BUILT_IN, NOT_READ, TRACES, apply_built_in, with_words
 from verify.elaborate.names import Undeclared
 from verify.elaborate.tree import Expr, Matrix, Number, Op
+from verify.syntax.latex.binding import bound_by, free_letters, is_big_operator
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import Lettered, applied_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
@@ -146,7 +147,7 @@ class Run:
             raise not_read(item.span, f"`{word}`")
         if item.base.kind == "word" and (self.brackets() or word in FUNCTIONS or symbol.font == "operator"):
             raise Undeclared(item.span, word, f"write `define {word}(x in Real) = …`, or `given {word} : Real -> Real`")
-        raise symbols.undeclared(symbol, item.span, at, is_applied=self.brackets("()") is not None)
+        raise symbols.undeclared(symbol, item.span, at, next(iter(self.items), None))
 
     def _euler(self, symbol: Lettered, item: Tex) -> Expr:
         first, *later = symbol.whole_powers or (Tex("number", item.span, "1"),)
@@ -199,12 +200,26 @@ class Run:
         if inside and inside.kind == "sum" and len(inside.children) == 1:
             argument = self.at(self.items.pop(0))  # `\\exp{-x}`
         else:
+            if is_big_operator(first) and word not in TRACES:
+                _check_ends_with_its_index(word, first, self.items)
             argument = self._matrix_product() if word in TRACES else self.factor()
         following = next((item for item in self.items if not item.is_("times")), None)
         alike = next((kind for kind in (TRACES, _LOGARITHMS, _TRIGONOMETRIC) if word in kind), (word,))
         if following and not following.is_("at") and not following.base.is_("word", *alike):
             raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")
         return argument
+
+
+def _check_ends_with_its_index(word: str, operator: Tex, items: Sequence[Tex]) -> None:
+    """In `\\log \\sum_i x_i / n`, the divisor may be outside the logarithm."""
+    starts = [
+        position
+        for position, item in enumerate(items)
+        if position > 1 and (item.is_("times") or item.base.is_("word", *_LOGARITHMS))
+    ]
+    tail = items[starts[-1] :] if starts and bound_by(operator) else ()
+    if tail and bound_by(operator).isdisjoint(letter.text for letter in free_letters(tail)):
+        raise ambiguous(tail[0].span, f"a factor inside `{word}`", "one after it")
 
 
 def _check_neighbours(left: Tex, right: Tex) -> None:

@@ -133,7 +133,8 @@ class _Reader:
         elif (between := _between(tex)) and all(self._counts(name, between, inner) for name in names):
             found.indices += [ranges.new_index(name, self.at, *ranges.bounds(between, inner)) for name in names]
         else:
-            for name in names:
+            indices = [name for name in clause.also if not inner.declared(name.text) and name.text in self.indexing]
+            for name in (*names, *indices):
                 self._every(name, tex)
             found.conditions.append(clause)
 

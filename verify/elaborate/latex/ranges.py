@@ -101,6 +101,8 @@ def set_range(collection: Tex, at: Reader) -> tuple[Expr, Expr, bool]:
     """A range that holds the set, and whether it is all of that range."""
     if written := written_range(collection, at):
         return *written, True
+    if collection.is_("brackets", "()", "[]", "(]", "[)"):
+        raise not_read(collection.span, "an interval as a range", "list integers, or state a bound for every value")
     value = at(collection)
     binder = at.binder_of(value.symbol)
     whole = unfold(value).op is Op.RANGE

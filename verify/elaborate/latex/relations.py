@@ -33,15 +33,17 @@ def links(chain: Tex, at: Reader) -> list[Expr]:
     except SourceError as error:
         if at.claiming is None:
             raise
-        whole = error
+        claiming, whole = at.claiming, error
     found, errors = list[Expr](), list[SourceError]()
     for position in range(len(chain.signs)):
         try:
             found += at.assumed.in_one_way(partial(_links, chain, position, position + 1), _shown)
         except SourceError as error:
             errors.append(error)
-    at.claiming.unread += errors or [whole]
-    return found if errors else []
+    if not (found and errors):  # what is not read at all may be a condition of the rest
+        raise whole
+    claiming.unread += errors
+    return found
 
 
 def _shown(found: Sequence[Expr]) -> str:

@@ -49,8 +49,23 @@ def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
     return operators.raised(base, at(power), span, at.context)
 
 
+def check_can_be_transposed(bracketed: Expr, power: Tex, at: Reader) -> None:
+    """Who transposes `[a \\, b]` or `|u|` means a vector by it."""
+    is_a_power = power.kind == "letter" and not power.font and at.declared("T")
+    is_a_number = isinstance(bracketed.type, Number) and bracketed.op not in (Op.SYMBOL, Op.INDEX)
+    if (
+        is_transposition(power)
+        and is_a_number
+        and not is_a_power
+        and (bracketed.op is Op.NORM or not _has_matrix_product(bracketed))
+    ):
+        raise Refusal(
+            power.span, f"{said(bracketed)}, which nobody transposes: write a vector with commas, or by its entries"
+        )
+
+
 def _has_matrix_product(expr: Expr) -> bool:
-    return expr.op in (Op.PRODUCT, Op.TRACE) or any(map(_has_matrix_product, expr.args))
+    return expr.op in (Op.PRODUCT, Op.TRACE, Op.DOT) or any(map(_has_matrix_product, expr.args))
 
 
 def index_parts(script: Tex, most: int) -> Sequence[Tex]:

@@ -13,9 +13,9 @@ from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.relations import links
 from verify.elaborate.nodes import conjuncts, joined, same
 from verify.elaborate.tree import Expr, Op
-from verify.syntax.latex.clauses import COMMAS, Clause, is_name, shared_bounds
+from verify.syntax.latex.clauses import COMMAS, Clause, is_name, last_row, shared_bounds
 from verify.syntax.latex.names import spelling
-from verify.syntax.latex.tree import ROW, Tex
+from verify.syntax.latex.tree import Tex
 
 _TOGETHER = (*COMMAS, ";", "and", "so", "where", ":")
 
@@ -62,18 +62,20 @@ def _groups(clauses: Sequence[Clause]) -> list[_Group]:
         elif not group.stated:
             group.leading += run
         else:
-            # Those that introduce the next statement start a row or a sentence, and share it with that statement.
-            introduces = following and (following[0].sign.text in (":", "so") or not following[0].starts_a_row)
-            starts = [n for n, each in enumerate(run) if each.starts_a_row or each.sign.text == "and if"]
-            is_an_opening = following and (
-                following[0].sign.text == ":"
-                or (following[0].sign.text == "so" and run[0].role == "if" and not following[0].starts_a_row)
-                or bool(group.leading)
-            )
-            cut = starts[-1] if introduces and starts else 0 if introduces and is_an_opening else len(run)
+            cut = _start_of_the_next(run, following[0], bool(group.leading)) if following else len(run)
             group.trailing += run[:cut]
             groups += [_Group(leading=run[cut:])] if run[cut:] else []
     return groups
+
+
+def _start_of_the_next(qualifiers: Sequence[Clause], following: Clause, after_leading_ones: bool) -> int:
+    """How many of the qualifiers between two statements belong to the first."""
+    if following.starts_a_row and following.sign.text not in (":", "so"):
+        return len(qualifiers)
+    if starts := [position for position, each in enumerate(qualifiers) if each.starts_a_row]:
+        return starts[-1]
+    is_then = following.sign.text == "so" and qualifiers[0].role == "if" and not following.starts_a_row
+    return 0 if is_then or following.sign.text == ":" or after_leading_ones else len(qualifiers)
 
 
 def _covered(group: _Group, inherited: Sequence[Clause], at: Reader) -> Iterator[tuple[list[Clause], list[Clause]]]:
@@ -109,7 +111,7 @@ def _covered(group: _Group, inherited: Sequence[Clause], at: Reader) -> Iterator
 def _at_its_last_row(clause: Clause) -> list[Clause]:
     """A chain as two, if its last row starts with a link."""
     tex = clause.tex
-    cut = max((n for n, sign in enumerate(tex.signs) if sign.type == ROW), default=0) if tex.kind == "chain" else 0
+    cut = last_row(tex) if tex.kind == "chain" else 0
     if not cut:
         return [clause]
     above = replace(tex, children=tex.children[: cut + 1], signs=tex.signs[:cut])
@@ -156,19 +158,30 @@ def _stated(clauses: Sequence[Clause], all_clauses: Sequence[Clause], at: Reader
             raise Refusal(clause.tex.span, clause.tex.text)
         if sign.text not in _TOGETHER or (sign.text == ":" and previous and not previous.qualifies):
             what = {"|": "a condition after `|`", "exists": "`\\exists`"}.get(sign.text, f'the text "{sign.text}"')
-            raise not_read(sign.span, what, 'start a reason with "by" or "since", and a condition with "if"')
+            raise not_read(sign.span, what, "say this in the plain language, in a comment")
         if (
             previous
             and sign.text == ","
             and shared_bounds([previous.tex, *(each for each in (*clause.names[:-1], clause.tex))])
         ):
             raise ambiguous(sign.span, "bounds for both names", "two statements", "write each with its own bounds")
+        if previous and _lists_values(previous, clause):
+            raise ambiguous(sign.span, "both values", "either of them", "write `\\text{or}`")
         if previous and not previous.qualifies and _may_be_a_condition(clause, previous, all_clauses, at):
             if not all(is_known(link, at) for tex in clause.spread() for link in _links(tex, at.assumed)):
                 fix = 'write "if" before a condition, or state it first with `assume` or `let`, just as it stands here'
                 raise ambiguous(clause.tex.span, "a condition of the formula", "a further claim", fix)
         else:
             yield from (link for tex in clause.spread() for link in _links(tex, at))
+
+
+def _lists_values(first: Clause, second: Clause) -> bool:
+    """`x = 1, \\ x = -1` most often gives the solutions of an equation."""
+    chains = [each.tex for each in (first, second) if each.tex.kind == "chain" and not each.qualifies]
+    named = [tex for tex in chains if [sign.text for sign in tex.signs] == ["="] and is_name(tex.children[0])]
+    is_beside = second.sign.text in (*COMMAS, "and") and not second.starts_a_row
+    is_alike = len(named) == 2 and len({spelling(tex.children[0]) for tex in named}) == 1
+    return is_beside and is_alike and not any(tex.children[1].letters for tex in named)
 
 
 def _links(tex: Tex, at: Reader) -> list[Expr]:

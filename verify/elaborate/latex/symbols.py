@@ -102,19 +102,29 @@ def value_of(found: Found, span: Span, at: Reader) -> Expr:
         check_order(value, next(iter([*primes, *found.powers]), None))
         value = indexed(value, script, span, at)
     if found.primes and (found.primes > 1 or not depth_of(value.type)):
-        raise Undeclared(span, found.name + "_prime" * found.primes)
+        fix = "write a derivative as `\\frac{d}{dx}`, or declare this name if it is a variable of its own"
+        raise Undeclared(span, found.name + "_prime" * found.primes, fix)
     for power in (*primes, *found.powers):
         value = raised(value, power, span, at)
     return value
 
 
-def undeclared(symbol: Lettered, span: Span, at: Reader, is_applied: bool) -> SourceError:
+def undeclared(symbol: Lettered, span: Span, at: Reader, following: Tex | None) -> SourceError:
     head, scripts = symbol.head, [script for script in (symbol.upper, symbol.sub) if script]
     whole = symbol.spellings(symbol.sub, symbol.upper)[0]
     capital = at.variable(head.capitalize(), span)
     if symbol.font in OWN_FONTS and "_" in symbol.stem and at.declared(plain := without_fonts(head)):
         return Undeclared(span, head, f"formulas here have `{plain}` in another font too, so declare each by itself")
-    if is_applied and not at.declared(head):
+    if head in ("Delta", "d") and not scripts and following and following.base.kind == "letter":
+        fix = "declare an increment whole, as in `given $\\Delta x$ in Real`, and write a derivative with `\\frac`"
+        return Undeclared(span, head, fix)
+    is_derived = at.declared(symbol.stem) and (
+        symbol.upper or not {"prime", "dot", "ddot", "plus", "dagger"}.isdisjoint(symbol.marks)
+    )
+    if is_derived or (head in ("delta", "e") and symbol.sub) or head == "pi":
+        fix = "say what it is with `let`. A `given` alone makes it a new variable, of which nothing is known"
+        return Undeclared(span, whole if symbol.upper else head, fix)
+    if following and following.base.is_("brackets", "()") and not at.declared(head):
         fix = f"write `given {whole} : Real -> Real` for a function, or `given {whole} in Real` for a factor"
         return Undeclared(span, head, fix)
     if head == "I" and not scripts:

@@ -18,7 +18,7 @@ from verify.elaborate.latex.products import product
 from verify.elaborate.latex.ranges import count_of, written_range
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Question, Refusal, ambiguous, not_read
-from verify.elaborate.latex.scripts import is_transposition, raised, scripted
+from verify.elaborate.latex.scripts import check_can_be_transposed, is_transposition, raised, scripted
 from verify.elaborate.latex.symbols import declared_whole
 from verify.elaborate.nodes import from_one, integer_range, literal, same
 from verify.elaborate.printing import brief
@@ -81,7 +81,7 @@ def _number(tex: Tex, at: Reader) -> Expr:
     if not _is_ones(tex):
         return literal(Fraction(tex.text), tex.span)
     sizes = list(_sizes(at))
-    fix = "write it as `\\mathbf{1}_n`"
+    fix = "write a vector of ones as `\\mathbf{1}_n`, and an indicator with `cases`"
     if not sizes:
         raise Refusal(tex.span, f"the size of this vector of ones does not follow: {fix}")
     answers = [f"a vector of ones of size `{brief(size)}`" for size in sizes]
@@ -115,6 +115,12 @@ def _sum(tex: Tex, at: Reader) -> Expr:
 
 def _fraction(tex: Tex, at: Reader) -> Expr:
     top, bottom = tex.children
+    if all(len(part.factors) > 1 and part.factors[0].is_("letter", "delta") for part in (top, bottom)) and at.declared(
+        "delta"
+    ):
+        raise ambiguous(
+            tex.span, "a quotient of increments", "one of products", "write `\\cdot`, or declare each whole"
+        )
     return replace(at.times(at(top), at(bottom), "/"), span=tex.span)
 
 
@@ -148,7 +154,10 @@ def _script(tex: Tex, at: Reader) -> Expr:
     elif inner.kind == "group" and inner.children:
         return _scripted_group(inner.children[0], tex, at)
     else:
-        return scripted(at(inner), replace(tex, children=(Tex("group", inner.span),)), at)
+        value = at(inner)
+        if inner.kind == "brackets" and tex.sup and not tex.sub:
+            check_can_be_transposed(value, tex.sup, at)
+        return scripted(value, replace(tex, children=(Tex("group", inner.span),)), at)
     return raised(value, tex.sup, tex.span, at) if tex.sup else value
 
 

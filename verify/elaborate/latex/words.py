@@ -11,7 +11,7 @@ from verify.elaborate.latex.fixed_signs import FUNCTIONS, OF_CHANCE
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import ambiguous, not_read
 from verify.elaborate.latex.scripts import raised
-from verify.elaborate.nodes import literal
+from verify.elaborate.nodes import depth_of, literal
 from verify.elaborate.tree import Expr, Number, Op
 from verify.syntax.latex.names import Lettered, declared_name, lettered
 from verify.syntax.latex.tree import Tex, run_of
@@ -64,11 +64,10 @@ def _is_known(tex: Tex, at: Reader) -> bool:
 
 
 def _parted(factor: Tex, at: Reader) -> Sequence[Tex]:
-    """`\\mathrm{Ax}`, and `\\mathrm{dx}`."""
-    is_letters = (
-        factor.is_("word") and factor.font == "upright" and factor.text not in (*FUNCTIONS, *OF_CHANCE, *BUILT_IN)
-    )
-    if is_letters and not at.declared(factor.text) and all(at.declared(letter) for letter in factor.text):
+    """`\\mathrm{Ax}`, where that is a product of arrays. `\\mathrm{TP}` is a name."""
+    is_letters = factor.is_("word") and factor.font == "upright" and not at.declared(factor.text)
+    values = [at.variable(letter, factor.span) for letter in factor.text] if is_letters else [None]
+    if all(value and depth_of(value.type) for value in values):
         return [Tex("letter", factor.span, letter) for letter in factor.text]
     return [factor]
 

@@ -226,7 +226,7 @@ class _Reader:
         font = "bold" if self.font == "bold" else words.TEXTS[owner.text]
         if len(shown.strip()) > 1 or (shown.strip().isalpha() and not shown.isascii()):
             kind = "number" if re.fullmatch(r"\d+(\.\d+)?", shown, re.ASCII) else "text"
-            return [Atom(kind, shown, span, font)]
+            return [Atom(kind, shown, span, "text" if font == "upright" and kind == "text" else font)]
         if not shown.strip():
             return [Atom("space", " ", span)] if shown else []
         return [replace(atom, font=font) for atom in _fused([self._plain(TexToken(shown.strip(), span))])]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
 from verify.documents.source import between
 from verify.syntax.latex.names import lettered
-from verify.syntax.latex.tree import COLUMN, ROW, SYSTEM, TIGHT, WIDE, Tex
+from verify.syntax.latex.tree import COLUMN, PAUSE, ROW, SYSTEM, TIGHT, WIDE, Tex
 from verify.syntax.tokens import Token
 
 ARROWS = ("implies", "iff")
@@ -27,6 +27,7 @@ class Clause:
     names: tuple[Tex, ...] = ()  # what it is about: those before its relation, or those that it quantifies
     listed: tuple[Tex, ...] = ()  # the `1, …, m` of a range
     role: Role = ""  # how it restricts the others, if it does
+    also: tuple[Tex, ...] = ()  # the `j` of `\forall i \ne j`, which it quantifies if nothing else declares it
     bracketed: bool = False
     continues: bool = False  # it takes up a chain that a condition has interrupted
 
@@ -69,7 +70,7 @@ def clauses_of(tex: Tex) -> list[Clause]:
 def _members(tex: Tex) -> Iterator[Clause]:
     signs = tex.signs if tex.kind == "list" else (Token("", "", tex.span),)
     for position, (sign, member) in enumerate(zip(signs, tex.members, strict=True)):
-        inside = member.children[0] if member.is_("brackets", "()") and member.children else None
+        inside = member.children[0] if member.is_("brackets", "()", "[]") and member.children else None
         if position and sign.text in COMMAS and inside and _is_aside(inside):
             first, *rest = _members(inside)
             first = replace(first, sign=first.sign._replace(type=sign.type) if first.sign.text else sign)
@@ -104,6 +105,9 @@ def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
         return (replace(first, names=names, role=role), count) if role and count else (replace(first, role=role), 1)
     subjects = [side for side in chain.children[: 2 + (len(chain.signs) > 2)] if is_name(side)]
     subjects = subjects[-1:] if len(chain.signs) == 2 and not count else subjects[:1]
+    if role == "forall" and not count and len(chain.signs) == 1 and chain.signs[0].text != "in":
+        others = tuple(side for side in chain.children[1:] if side.is_("letter") and side not in subjects)
+        first = replace(first, also=others)
     listed = listed_members(chain, texs[count + 1 :])
     is_the_statement = count + 1 == len(members) or chain.signs[0].text == "="
     if count and role and is_first and not listed and is_the_statement:
@@ -157,7 +161,7 @@ def unread(clause: Clause, first: str, second: str, fix: str) -> Clause:
 
 
 def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clause]) -> Clause:
-    """A clause after a condition may be more of that condition, or the next statement."""
+    """A clause after a qualifier may be more of that qualifier, or the next statement."""
     sign, previous = clause.sign, before[-1]
     if sign.type == TIGHT:
         return unread(clause, "a decimal comma", "two statements", "write a point, or a space after the comma")
@@ -165,54 +169,94 @@ def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clau
         return replace(clause, role="if")
     if clause.qualifies or not previous.qualifies or clause.starts_a_row or clause.bracketed != previous.bracketed:
         return clause
-    condition = replace(clause, role="if")
-    qualifiers = list(takewhile(lambda each: each.qualifies, reversed(before)))
-    leads = len(qualifiers) == len(before) or qualifiers[-1].starts_a_row or qualifiers[-1].sign.text in ARROWS
-    ahead = list(takewhile(lambda each: not each.starts_a_row and each.sign.text not in ARROWS, after))
     if sign.text in ("where", "subject to") and previous.role != "if":
-        return condition
-    if sign.text not in (*COMMAS, "and", "or") or (ahead and ahead[0].sign.text in ("if", "for", "otherwise")):
+        return replace(clause, role="if")
+    ahead = list(takewhile(lambda each: not each.starts_a_row and each.sign.text not in ARROWS, after))
+    has_its_own = bool(ahead) and ahead[0].sign.text in ("if", "for", "otherwise")
+    if sign.text not in (*COMMAS, "and", "or") or has_its_own:
         return clause
-    extended = replace(clause, role=previous.role) if clause.is_a_bound else condition
-    if leads and (any(each.sign.text in ("so", ":") for each in ahead) or (ahead and sign.text not in COMMAS)):
-        return extended
-    if leads and not ahead and not qualifiers[-1].starts_a_row:
-        return clause
+    qualifiers = list(takewhile(lambda each: each.qualifies, reversed(before)))[::-1]
+    opens = len(qualifiers) == len(before) or qualifiers[0].sign.text in ARROWS
+    if opens or qualifiers[0].starts_a_row:
+        goes_on = _goes_on_before_its_statement(clause, qualifiers, ahead, opens)
+    else:
+        goes_on = _goes_on_after_its_statement(clause, qualifiers, ahead)
+    if goes_on is None:
+        fix = "give a further statement its own row, and write further conditions with no comma or gap before `and`"
+        return unread(clause, "more of the condition", "a further statement", fix)
+    quantifies = clause.is_a_bound and not _is_a_range(previous)
+    return replace(clause, role=previous.role if quantifies else "if") if goes_on else clause
+
+
+def _goes_on_before_its_statement(
+    clause: Clause, qualifiers: Sequence[Clause], ahead: Sequence[Clause], opens: bool
+) -> bool | None:
+    """None where there is no telling."""
+    if any(each.sign.text in ("so", ":") for each in ahead) or (ahead and clause.sign.text not in COMMAS):
+        return True
+    if (opens and not ahead) or not clause.is_a_bound:
+        return None if clause.sign.text not in COMMAS and not opens else False
+    return _restricts(clause, qualifiers) if _is_a_range(qualifiers[-1]) else None
+
+
+def _goes_on_after_its_statement(clause: Clause, qualifiers: Sequence[Clause], ahead: Sequence[Clause]) -> bool | None:
+    """None where there is no telling."""
+    sign, previous = clause.sign, qualifiers[-1]
+    is_of_a_set = previous.role != "if" and previous.tex.kind == "chain" and previous.tex.signs[0].text == "in"
+    if _is_a_range(previous) or (is_of_a_set and not clause.is_a_bound):
+        return _restricts(clause, qualifiers)
+    is_joined = sign.text not in COMMAS and sign.type != PAUSE
+    if clause.bracketed or (clause.is_a_bound and (is_joined or not sign.type)):
+        return True
+    if is_joined and previous.role == "if" and not sign.type and clause.tex.letters:
+        return True
+    return False if previous.role != "if" and ahead and ahead[0].qualifies else None
+
+
+def _is_a_range(qualifier: Clause) -> bool:
+    return bool(qualifier.listed) or qualifier.tex.kind != "chain" or _is_index_set(qualifier.tex)
+
+
+def _restricts(clause: Clause, qualifiers: Sequence[Clause]) -> bool:
+    """The `i \\ne j` of `\\forall i, j, \\ i \\ne j`."""
     quantified = {name.text for each in qualifiers for name in each.names}
-    is_a_range = previous.listed or previous.tex.kind != "chain" or _is_index_set(previous.tex)
-    if is_a_range or previous.tex.signs[0].text == "in" and previous.role != "if":
-        about_them = clause.is_a_bound and any(side.is_("letter", *quantified) for side in clause.tex.children)
-        if about_them or is_a_range or not clause.is_a_bound:
-            return condition if about_them else clause
-    if clause.bracketed or (not leads and (sign.text not in COMMAS if previous.role == "if" else False)):
-        return extended
-    if not leads and clause.is_a_bound and (sign.type != WIDE or sign.text not in COMMAS):
-        return extended
-    if (leads and not clause.is_a_bound) or (previous.role != "if" and ahead and ahead[0].qualifies):
-        return clause
-    fix = "join conditions with `\\text{and}`, and give a further statement its own row"
-    return unread(clause, "more of the condition", "a further statement", fix)
+    return (
+        clause.is_a_bound and bool(quantified) and any(side.is_("letter", *quantified) for side in clause.tex.children)
+    )
 
 
 def _with_chains_joined(clauses: Sequence[Clause]) -> list[Clause]:
     """A row that starts with a relation goes on from the statement of the row above, whatever follows that there."""
     joined: list[Clause] = []
-    for clause in clauses:
+    for position, clause in enumerate(clauses):
         tex = clause.tex
         if not (joined and clause.starts_a_row and tex.kind == "chain" and tex.children[0].is_("symbol", "")):
             joined.append(clause)
             continue
         starts = [n for n, each in enumerate(joined) if each.starts_a_row or each.sign.text in (*ARROWS, "so")]
-        start = next((n for n in reversed(starts) if not joined[n].qualifies), 0)
-        main, *asides = [each for each in joined[start:] if not each.qualifies] or [joined[-1]]
-        if main.tex.kind != "chain" or not all(
-            each.is_a_bound or each.bracketed or each.sign.text == "where" for each in asides
-        ):
+        above = joined[next((n for n in reversed(starts) if not joined[n].qualifies), 0) :]
+        main, *asides = [each for each in above if not each.qualifies] or [joined[-1]]
+        are_asides = all(each.is_a_bound or each.bracketed or each.sign.text == "where" for each in asides)
+        if main.tex.kind != "chain" or not are_asides:
             joined.append(unread(clause, "a link of the first statement above", "of the last", "repeat its left side"))
         elif main is joined[-1]:
             sides, signs = (*main.tex.children, *tex.children[1:]), (*main.tex.signs, *tex.signs)
             joined[-1] = replace(main, tex=Tex("chain", between(main.tex.span, tex.span), children=sides, signs=signs))
         else:
-            sides = (main.tex.children[-1], *tex.children[1:])
-            joined.append(replace(clause, tex=replace(tex, children=sides), continues=True))
+            # Rows whose conditions are about the same letters are cases of one left side.
+            own = takewhile(lambda each: not each.starts_a_row, clauses[position + 1 :])
+            is_a_case = not _conditioned_on(own).isdisjoint(_conditioned_on(above))
+            left = main.tex.children[last_row(main.tex) if is_a_case else -1]
+            chain = replace(tex, children=(left, *tex.children[1:]))
+            joined.append(replace(clause, tex=chain, continues=not is_a_case))
     return joined
+
+
+def last_row(chain: Tex) -> int:
+    """The number of links before the last that starts a row."""
+    return max((position for position, sign in enumerate(chain.signs) if sign.type == ROW), default=0)
+
+
+def _conditioned_on(clauses: Iterable[Clause]) -> set[str]:
+    conditions = (each for each in clauses if each.role in ("if", "for") and not _is_a_range(each))
+    return {letter for each in conditions for letter in each.tex.letters}

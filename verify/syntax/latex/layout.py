@@ -31,7 +31,8 @@ def one_line(atoms: Sequence[Atom], remarks: list[Remark]) -> list[Atom]:
 class _Line:
     def __init__(self) -> None:
         self.atoms: list[Atom] = []
-        self.depth = 0  # of brackets
+        self.brackets: list[str] = []  # those that are open
+        self.depth = 0
         self.relation: Atom | None = None  # the last of the present statement
         self.above: list[Atom] = []  # the last row that was not empty
         self.has_tail = False  # in that row, something follows a statement
@@ -62,6 +63,7 @@ class _Line:
     def _append(self, atom: Atom) -> None:
         self.atoms.append(atom)
         self.depth += (atom.kind == "open") - (atom.kind == "close")
+        self.brackets = [*self.brackets, atom.text][: max(self.depth, 0)]
         if self.depth == 0 and atom.kind in ("relation", "separator", "stop") and atom.text != "|":
             self.has_tail |= atom.kind != "relation" and self.relation is not None
             self.relation = atom if atom.kind == "relation" else None
@@ -80,8 +82,18 @@ class _Line:
         elif (gaps or columns) and _starts_a_term(rest):
             self.has_pairs |= bool(columns) and has_relation(rest)
             self._append(apart)
+        elif self._parts_entries(spaces, rest):
+            self._append(apart)
         elif self.relation and self.depth == 0 and _may_start_anew(self, spaces, rest):
             raise _continues_or_not(atom)
+
+    def _parts_entries(self, spaces: Sequence[Atom], rest: Sequence[Atom]) -> bool:
+        """`[a \\; b]` and `(1 \\quad -1)` are lists."""
+        is_wide = any(space.kind == "gap" for space in spaces)
+        is_spaced = self.brackets[-1:] == ["["] and any(each.kind == "space" and each.text != "\\," for each in spaces)
+        if not self.brackets or not (is_wide or is_spaced) or _expects_a_space(self.atoms, rest[0]):
+            return False
+        return _starts_a_term(rest) or (rest[0].kind == "sign" and not any(each.kind in SPACING for each in rest[1:2]))
 
     def _join(self, row: Sequence[Atom], content: Sequence[Atom], kind: str) -> None:
         """Prepares for a row that either continues the line or starts a statement."""
@@ -104,16 +116,18 @@ class _Line:
         self._append(Atom("separator", "", first.span, side=kind))
 
     def _sign_starts_a_statement(self, row: Sequence[Atom], content: Sequence[Atom]) -> bool:
+        """A row such as `- y = 1` goes on only under a right side, and only if its own relation is not aligned."""
         if not (self.relation or self.has_tail) or not has_relation(content):
             return False
-        is_closed = solid(self.above)[-1].text in (",", ";", ".")
         before, *later = split(row, "column")
-        if is_closed or (later and solid(before) and content[0].text == "-"):
+        if solid(self.above)[-1].text in (",", ";", ".") or (later and solid(before) and content[0].text == "-"):
             return True
-        is_indented = bool(later) and (len(before) > 0 or later[0][:1] != content[:1])
-        is_flush_left = len(columns := split(self.above, "column")) > 1 and not solid(columns[0])
-        under_a_statement = is_flush_left and solid(self.above)[0].kind not in JOINS
-        if content[0].text == "-" and (not later or (under_a_statement and not is_indented)):
+        cell = next(each for each in (before, *later) if solid(each))
+        left, *right = split(self.above, "column")
+        around = [*solid(left)[-1:], *solid([atom for each in right for atom in each])[:1]]
+        is_under_a_right_side = any(atom.kind == "relation" for atom in around) or solid(self.above)[0].kind in JOINS
+        goes_on = is_under_a_right_side and has_relation(solid(cell)) if later else content[0].text != "-"
+        if not goes_on:
             raise _continues_or_not(content[0])
         return False
 
@@ -136,16 +150,17 @@ def _may_start_anew(line: _Line, spaces: Sequence[Atom], rest: Sequence[Atom]) -
     if atom.is_("sign", "-"):
         return "gap" in kinds or ("column" in kinds and any(each.is_("column") for each in rest))
     following = next(each for each in rest if each.kind == "relation")
-    is_expected = atom.is_("letter", "d") or (atom.kind == "bar" and not spaces) or _follows_an_operator(line.atoms)
+    is_expected = (atom.kind == "bar" and not spaces) or _expects_a_space(line.atoms, atom)
     if is_expected or not (line.relation and _starts_a_term(rest)):
         return False
     is_spaced = any(space.text != "\\," for space in spaces) and line.relation.span.line == following.span.line
     return is_spaced or line.relation.span.line == last.span.end_line < atom.span.line == following.span.line
 
 
-def _follows_an_operator(line: Sequence[Atom]) -> bool:
+def _expects_a_space(line: Sequence[Atom], following: Atom) -> bool:
+    """After the name of a function, and before the `dx` of an integral."""
     last = next((atom for atom in reversed(line) if atom.kind not in ("space", "script")), line[-1])
-    return last.kind == "word"
+    return last.kind == "word" or following.is_("letter", "d")
 
 
 def _between_digits(atom: Atom, around: Sequence[Atom]) -> Atom:
@@ -159,7 +174,7 @@ def _continues_or_not(atom: Atom) -> SourceError:
     return SourceError(
         atom.span,
         "this may continue the side before it, or start a new statement: "
-        "write `&\\quad` or `\\cdot` before it to continue, or end the statement before it with a comma",
+        "end the statement before it with a comma, or put what continues on the same line",
     )
 
 

@@ -16,7 +16,7 @@ from verify.syntax.latex.brackets import nested
 from verify.syntax.latex.layout import one_line
 from verify.syntax.latex.packages import provided
 from verify.syntax.latex.remarks import as_mathematics
-from verify.syntax.latex.tree import COLUMN, ROW, SYSTEM, TIGHT, WIDE, Kind, Remark, Tex, run_of
+from verify.syntax.latex.tree import COLUMN, PAUSE, ROW, SYSTEM, TIGHT, WIDE, Kind, Remark, Tex, run_of
 from verify.syntax.latex.vocabulary import CASES, MATRICES
 from verify.syntax.tokens import Token
 
@@ -138,6 +138,8 @@ class _Parser:
         words = [atom for atom in atoms if atom.text in ("so", "and", ":")]
         shown = (strong or words or [atom for atom in atoms if atom.text] or atoms)[0]
         text = " ".join(atom.text for atom in strong) or shown.text
+        if text == "and" and apart in ("", WIDE) and any(atom.text in (",", ";") for atom in atoms):
+            apart = PAUSE
         is_further = text == "if" and any(atom.text == "and" for atom in words)
         return Token(apart, "and if" if is_further else text, shown.span)
 

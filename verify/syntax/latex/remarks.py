@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from verify.documents.source import between
 from verify.syntax.latex import wording
-from verify.syntax.latex.atom import ENDS_A_TERM, SPACING, Atom, has_relation
+from verify.syntax.latex.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, touches
 from verify.syntax.latex.tree import Remark
 
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -22,7 +22,7 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
     `depth` brackets are open at its start.
     """
     remarks += [_noted(atom) for atom in row if atom.kind == "note"]
-    row = [part for atom in row if atom.kind != "note" for part in _with_its_brackets_apart(atom)]
+    row = [part for atom in _with_words_as_text(row) if atom.kind != "note" for part in _with_its_brackets_apart(atom)]
     kept: list[Atom] = []
     last: Atom | None = None
     apart = False
@@ -45,7 +45,7 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
         last, apart = as_mathematics(atom), False
         if atom.kind == "text" and not may_end and not (depth and wording.joining(atom.text)):
             last = replace(atom, kind="word", text=atom.text.strip())
-        elif atom.kind == "text" and last.kind == "word" and kept and _follows_as_prose(atom):
+        elif atom.kind == "text" and last.kind == "word" and _stands_as_prose(atom, row[position + 1 :], kept):
             last = replace(last, kind="separator")
         depth += (atom.kind == "open") - (atom.kind == "close")
         kept.append(last)
@@ -61,9 +61,42 @@ def as_mathematics(atom: Atom) -> Atom:
     return replace(atom, kind="word" if _NAME.fullmatch(text) else "separator", text=text)
 
 
-def _follows_as_prose(word: Atom) -> bool:
-    """The " squared" of `x \\text{ squared}` is no name, whatever is declared."""
-    return word.text[0].isspace() and wording.changes_a_value(word.text)
+def _stands_as_prose(word: Atom, after: Sequence[Atom], before: Sequence[Atom]) -> bool:
+    """The words of `x \\text{ squared}` and `\\text{unless } x` are no factors, whatever is declared."""
+    following = next((atom for atom in after if atom.kind != "space"), None)
+    precedes_a_term = following is not None and following.kind not in (
+        *JOINS,
+        *SPACING,
+        "script",
+        "close",
+        "separator",
+        "stop",
+    )
+    is_spaced = word.text[-1].isspace() or any(atom.kind == "space" for atom in after[:1])
+    follows_a_term = word.text[0].isspace() and any(atom.kind in ENDS_A_TERM for atom in before[-1:])
+    return wording.is_prose(word.text) and ((precedes_a_term and is_spaced) or follows_a_term)
+
+
+def _with_words_as_text(row: Sequence[Atom]) -> Iterator[Atom]:
+    """`\\quad if \\; x > 0` and `\\mathrm{or}`, where the author left out `\\text`."""
+    position = 0
+    while position < len(row):
+        first, end = row[position], position + 1
+        while end < len(row) and row[end].kind == first.kind == "letter" and touches(row[end - 1], row[end]):
+            end += 1
+        letters = first.parts[0] if first.kind == "group" else row[position:end]
+        word = "".join(atom.text if atom.kind == "letter" else "?" for atom in letters)
+        is_apart = any(atom.kind in SPACING for atom in (*row[position - 1 : position], *row[end : end + 1]))
+        if (
+            is_apart
+            and len(word) > 1
+            and wording.joining(word)
+            and not any(atom.kind == "script" for atom in row[end : end + 1])
+        ):
+            yield Atom("text", word, between(first.span, row[end - 1].span))
+        else:
+            yield from row[position:end]
+        position = end
 
 
 def _starts_with_words(atoms: Sequence[Atom]) -> bool:
@@ -85,7 +118,7 @@ def _with_its_brackets_apart(atom: Atom) -> Iterator[Atom]:
 
 def _noted(note: Atom) -> Remark:
     """A tag, the label of a relation, or a line between the rows. It stands aside, as if it were in brackets."""
-    relates = bool(re.search(r"[=<>≤≥≠∈]|\\([lg]eq?|neq?|in)(?![a-z]{2})", note.text))
+    relates = bool(re.search(r"[=<>≤≥≠∈→]|\\([lg]eq?|neq?|in|to|\w+arrow)(?![a-z]{2})", note.text))
     words = re.sub(r"\\[A-Za-z]+|[=<>≤≥≠∈]", " ", note.text)
     if note.side == "on a relation" and note.text.strip() in ("d", "D", "c", "C", "+", "+c", "+C", "\\cdot", "p"):
         return Remark(note.span, "caveat")  # in distribution, or up to a constant
@@ -93,7 +126,7 @@ def _noted(note: Atom) -> Remark:
         return Remark(note.span, "reason")
     weight = wording.weigh(words, relates, bracketed=True)
     is_harmless = not wording.changes_a_value(words) or (note.side == "between rows" and not wording.restricts(words))
-    return Remark(note.span, "label" if weight == "caveat" and is_harmless else weight)
+    return Remark(note.span, weight if weight != "caveat" or not is_harmless else "proviso" if relates else "label")
 
 
 def _is_equation_number(rest: Sequence[Atom]) -> bool:

@@ -6,8 +6,9 @@ import re
 from typing import Literal
 
 # A "reason" says why a formula holds, and can always be left out. A "label" most likely does, but might also restrict
-# it: leaving that out of a claim only asks for more. A "caveat" may change what the formula says.
-Weight = Literal["reason", "label", "caveat"]
+# it: leaving that out of a claim only asks for more. A "proviso" is a label with a relation, so the claim may fail for
+# the lack of it. A "caveat" may change what the formula says.
+Weight = Literal["reason", "label", "proviso", "caveat"]
 
 _THEN = (
     r"so|thus|hence|therefore|then|whence|consequently|i\.e\.?|that is|so that|from which|giving|"
@@ -28,10 +29,10 @@ _JOINING = {
     "otherwise": r"otherwise|else|o\.w\.?|其他|其它|否则",
     "subject to": r"s\. ?t\.?|subject to|such that|satisfying",
 }
-_BECAUSE = re.compile(r"\W*((since|because|as)\b|因为|由于)", re.I)
-_BY = re.compile(r"\W*((by|using|uses?|from|due to|recall(ing)?|see|via|follows|cf)\b|由|根据|利用|代入)", re.I)
+_BECAUSE = re.compile(r"\W*((since|because)\b|因为|由于)", re.I)
+_BY = re.compile(r"\W*((as|by|using|uses?|from|due to|recall(ing)?|see|via|follows|cf)\b|由|根据|利用|代入)", re.I)
 _REASONS = re.compile(
-    r"\b(rules?|laws?|\w*equalit(y|ies)|lemmas?|theorems?|thm|propositions?|corollary|def(n|initions?)?|identity|"
+    r"\b(rules?|laws?|inequalit(y|ies)|lemmas?|theorems?|thm|propositions?|corollary|def(n|initions?)?|identity|"
     r"assumptions?|hypothes[ie]s|axioms?|propert(y|ies)|formula|eqn?s?|equations?|steps?|algebra|bound|above|induction|"
     r"(expand|simplif|rearrang|substitut|factor|distribut|collect|cancel|regroup|group|combin|rewrit|re-?index|swap|"
     r"exchang|telescop|complet|differentiat|commut|associat|apply|plug|split|pull|dropp?)\w*|expansion|"
@@ -40,9 +41,9 @@ _REASONS = re.compile(
     re.I,
 )
 _RESTRICTS = re.compile(
-    r"\b(if|when|whenever|unless|provided|assuming|supposing|except|only|until|once|(as|so) long as|up to|mod|modulo|"
-    r"approx\w*|roughly|false|wrong|incorrect|untrue|mistake|fails?|const|constants?(?! (rule|multiple|factor rule)))\b"
-    r"|当|若|如果|近似|约等|错误|不成立|常数",
+    r"\b(iff?|when|whenever|unless|provided|assuming|supposing|except|only|until|once|(as|so) (long|soon|far) as|"
+    r"grows|tends|goes to|up to|mod|modulo|approx\w*|roughly|false|wrong|incorrect|untrue|mistake|fails?|"
+    r"const|constants?(?! (rule|multiple|factor rule)))\b|当|若|如果|近似|约等|错误|不成立|常数",
     re.I,
 )
 _CHANGES = re.compile(
@@ -50,7 +51,13 @@ _CHANGES = re.compile(
     r"not|no|never|non-?\w+|positive|negative|zero|small(er)?|large(r)?|even|odd|almost|a\.[se]|w\.h?\.?p|sometimes|"
     r"eventually|locally|asymptotically|about|nearly|more|less|most|least|squared|cubed|halved|doubled|twice|half|"
     r"negated|inverted|inverse|transposed|reversed|rounded|normali[sz]ed|times|plus|minus|divided|multiplied|per|"
-    r"percent|factorial|degrees?|hundreds?|thousands?|[mb]illions?|absolute|each|terms?)\b|n't|其中|对于|或|时\W*$|[=<>≤≥≠∈%]",
+    r"equality|strict(?!(ly)? conv)|tight|percent|factorial|degrees?|hundreds?|thousands?|[mb]illions?|absolute|"
+    r"each|terms?)\b|n't|其中|对于|或|时\W*$|[=<>≤≥≠∈%]",
+    re.I,
+)
+_SAYS_MORE = re.compile(r"\b(not|equality|strict(?!(ly)? conv)|tight|reversed)\b|n't", re.I)
+_PROSE = re.compile(
+    r"a[nst]|be|but|either|here|i[fnst]|neither|nor|now|of|on|or|so|st|the|then|to|we|by|since|because|let|set|take|case",
     re.I,
 )
 _ARITHMETIC = re.compile(r"[+*/=<>≤≥×·]|[-−](?!-)")
@@ -59,6 +66,7 @@ _CONCLUDES = re.compile(rf"(?<![A-Za-z])({_THEN}|implies|but|note that)(?![A-Za-
 
 def joining(words: str) -> str | None:
     text = " ".join(words.lower().split()).strip(" ,:;，：")
+    text = text if text.count(".") > 1 else text.rstrip(".")
     return next((meaning for meaning, pattern in _JOINING.items() if re.fullmatch(pattern, text)), None)
 
 
@@ -68,6 +76,11 @@ def gives_a_reason(words: str) -> bool:
 
 def concludes(words: str) -> bool:
     return bool(_CONCLUDES.search(words))
+
+
+def is_prose(word: str) -> bool:
+    """Whether one word is surely no name, where a term stands beside it."""
+    return bool(_PROSE.fullmatch(word.strip()) or gives_a_reason(word)) or changes_a_value(word)
 
 
 def restricts(words: str) -> bool:
@@ -84,16 +97,25 @@ def weigh(words: str, has_relation: bool, bracketed: bool) -> Weight:
     if _RESTRICTS.search(words) and not (gives_a_reason(words) and _only_of_constants(words)):
         return "caveat"
     if gives_a_reason(words):
-        return "label" if has_relation and not _BECAUSE.match(words) else "reason"
+        return _of_a_reason(words, has_relation)
     if _ARITHMETIC.match(bare) or _CHANGES.match(bare):
         return "caveat"
-    if _REASONS.search(words) and not re.search(r"\bnot\b|n't", words):
-        return "label" if has_relation or _CHANGES.search(words) else "reason"
+    if _REASONS.search(words) and not _SAYS_MORE.search(words):
+        return "proviso" if has_relation else "label" if _CHANGES.search(words) else "reason"
     if has_relation or _CHANGES.search(words):
         return "caveat"
     if not re.search(r"[^\W\d_]{2}", words) or re.fullmatch(r"[A-Z][\w'’]+([- –&]+[A-Z][\w'’]*)*\W*", bare):
         return "reason"  # a reference such as "(a)", or a name such as "Cauchy–Schwarz"
     return "label" if bracketed and (len(bare.split()) > 1 or not bare.isascii()) else "caveat"
+
+
+def _of_a_reason(words: str, has_relation: bool) -> Weight:
+    """A "since x > 0" states a fact. A "using x = 1" or "as x → 0" may bring in a new one."""
+    if _BECAUSE.match(words):
+        return "reason"
+    if has_relation:
+        return "proviso"
+    return "label" if re.match(r"\W*as\b", words, re.I) else "reason"
 
 
 def _only_of_constants(words: str) -> bool:
