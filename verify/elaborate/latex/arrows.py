@@ -119,7 +119,7 @@ def _derivation(clauses: Clauses, at: Reader) -> list[Expr]:
             premises = [*premises, side]
         found += statements(alone, at) if alone else []
         if tail:
-            premises = [_side(tail, at)]
+            premises = [*(premises if len(tail) == len(part) else []), _side(tail, at)]
             if is_first and _is_derived(part, tail) and not at.takes_the_milder(_premise_or_claim(tail), False):
                 found += statements(tail, at)
     return found
@@ -167,10 +167,10 @@ def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader
         return part, [], []
     doubt = ambiguous(span_of(pieces[-1]), "more of what one arrow concludes", "the premise of the next", _FIX)
     sign = pieces[-1][0].sign
-    if sign.text == ";":
+    if sign.text == ";" or (sign.text == "and" and sign.type in (WIDE, PAUSE)):
         return pieces[0], between_them, pieces[-1]
     is_mild = at.takes_the_milder(doubt)
-    if sign.type in (WIDE, PAUSE):
+    if sign.type == WIDE:
         return (part, [], []) if is_mild else (pieces[0], between_them, pieces[-1])
     # With nothing to tell them apart, the strict reading asks for both, and the mild one for what they share.
     return (pieces[0], [], part) if is_mild else (part, [], pieces[-1])
