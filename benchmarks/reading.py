@@ -1,6 +1,7 @@
 """Prints random claims as authors write them, reads them back, and compares values. Exits 1 on a misreading or crash.
 
     python benchmarks/reading.py --cases 100000 --jobs 2
+    python benchmarks/reading.py --planted
 
 The generators and the comparison are in tests/reading.
 """
@@ -18,12 +19,20 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.reading.campaign import case_of, report  # noqa: E402
 from tests.reading.comparison import STATUSES, examine  # noqa: E402
+from tests.reading.planted import BUGS  # noqa: E402
 
 
 def run_case(seed: int, number: int) -> tuple[str, str, int, float]:
     start = time.process_time()
     case = case_of(seed, number)
     return *examine(case), len(case.text), time.process_time() - start
+
+
+def hunt(name: str, seed: int, cases: int) -> bool:
+    BUGS[name].plant()
+    found = next((number for number in range(cases) if examine(case_of(seed, number)).status == "misread"), None)
+    print(f"{name}: " + (f"NOT FOUND in {cases} cases" if found is None else f"found at case {found}"), flush=True)
+    return found is not None
 
 
 def main() -> int:
@@ -34,11 +43,17 @@ def main() -> int:
     parser.add_argument("--refusals", type=int, default=20, help="how many of the commonest messages to list")
     parser.add_argument("--shrink", type=int, default=30, help="how many misreadings and crashes to shrink and show")
     parser.add_argument("--show", type=int, metavar="NUMBER", help="print this one case as it is, and its outcome")
+    parser.add_argument("--planted", action="store_true", help="plant each bug in turn, and try so many cases on it")
     options = parser.parse_args()
     if options.show is not None:
         case = case_of(options.seed, options.show)
         print(case.text, *examine(case), sep="\n")
         return 0
+    if options.planted:
+        with multiprocessing.Pool(options.jobs, maxtasksperchild=1) as pool:
+            found = pool.starmap(hunt, [(name, options.seed, options.cases) for name in BUGS], 1)
+        print(f"{sum(found)} of {len(found)} planted bugs found")
+        return int(not all(found))
     with multiprocessing.Pool(options.jobs) as pool:
         results = pool.map(partial(run_case, options.seed), range(options.cases), chunksize=100)
         counts = Counter(status for status, *_ in results)

@@ -39,7 +39,7 @@ given x in Real^n, k in 1..n ;; x_i = x_k \quad (i = k, \dots, 1)  ->  refuted
 given x in Real^3 ;; x_i = 0, \quad i = 3, 2, 1  ->  refuted
 given x in Real^n ;; x_i = 0 \quad \forall n \ge i \ge 1  ->  refuted
 given x in Real^n ;; \sum_{i=n,\dots,1} x_i = \sum_{i=1}^n x_i  ->  proved
-given x in Real^n ;; \sum_{i=n}^{1} x_i \ge 0  ->  counts down
+given x in Real^n ;; \sum_{i=n}^{1} x_i = \sum_{i=1}^n x_i  ->  proved
 \sum_{i=5}^{1} i = 0  ->  counts down
 given x in Real^n ;; \sum_{i=n+1}^{n} x_i = 0  ->  proved
 \sum_{i=1}^{3} \sum_{j=i}^{3} 1 = 6  ->  proved
@@ -138,6 +138,14 @@ given x in Real ;; |x| \overset{x \ge 0}{=} x  ->  unknown
 given x in Real assume x >= 0 ;; |x| \overset{x \ge 0}{=} x  ->  proved
 given x in Real^3 ;; assume: x_i x_j = 0 \quad \forall i \ne j ;; x_1 x_3 = 0  ->  proved
 given x in Real ;; |x| = \begin{cases} x & \text{if } x > 0, \\ -x & \text{otherwise.} \end{cases}  ->  proved
+given x in Real ;; \sqrt{x^2} = x \quad (x \ge 0)  ->  proved
+given x, y in Real ;; \sqrt{x^2} = y \quad (x \ge 0, \; y > 0)  ->  refuted
+given x in Real ;; \overbrace{x \cdot x}^{= 2x} = x^2  ->  unknown
+given x in Real^n ;; \sum_i \underbrace{x_i}_{\ge 0} = \sum_i x_i  ->  unknown
+given x in Real^n ;; \sum_i \underbrace{x_i^2}_{\ge 0} = \underbrace{\|x\|^2}_{= N} \ge \underbrace{0}_{\text{no more}}  ->  proved
+given x in Real ;; assume: x \overset{?}{=} 1 ;; x = 1  ->  may change
+given x in Real ;; x^2 \ge 0 \quad (\text{hence } x \ge 0)  ->  refuted
+given x in Real ;; x^2 \ge 0 \quad (\text{iff } x > 0)  ->  refuted
 """
 
 ARROWS = r"""
@@ -164,6 +172,10 @@ given x in Real ;; x > 1 \implies x > 0 \quad \text{and} \quad x < -1 \implies x
 given x in Real ;; x > 1 \implies x > 0, x > 0 \implies x > 1  ->  unknown
 given x in Real ;; x > 1 \implies x > 0 \quad \text{and} \\ x > 0 \implies x > 1  ->  refuted
 given x in Real ;; assume: x^2 = 1 \implies x = 1, \ x = -1 ;; x \ne 1  ->  either of them
+given x in Real ;; x = 2 \implies x^2 = 4 \implies x = 2  ->  unknown
+given x in Real ;; x > 0 \impliedby x > 1  ->  not read
+given x in Real ;; x > 1 \rightarrow x > 0  ->  not read
+given x in Real ;; x = 1 \equiv 2x = 2  ->  two readings
 """
 
 ARGUMENTS = r"""
@@ -250,6 +262,7 @@ given u, v in Real^n, a in Real ;; \|u\| a \|v\| = a ||u|| \, ||v||  ->  proved
 given a in Real assume a >= 0 ;; \sqrt[3]{a^3} = a  ->  proved
 \sqrt[3]{-8} = -2  ->  proved
 given x in Real^n ;; \log \sum_i e^{x_i} / \log 2 = 0  ->  two readings
+given x, y in Real^2 ;; \max_i |x_i| \max_j |y_j| \ge |x_1| \sum_j |0 y_j|  ->  proved
 """
 
 SIDE_BY_SIDE = r"""
@@ -269,6 +282,9 @@ given a, b in Real ;; \begin{aligned} 2a &= 3a + b \\ &\quad - a - b = a + a \en
 \|[3 \;\; -4]^\top\| = 5 = \|[3 \ 4]^\top\|  ->  proved
 given a, b in Real ;; (a \, b)^\top = ab  ->  nobody transposes
 given u, v in Real^n ;; |u|^\top |v| = \|u\| \|v\|  ->  nobody transposes
+given x, y in Real ;; assume: x = 2 \qquad -y = 3 ;; x + y = -1  ->  proved
+given x, y in Real ;; assume: \begin{gathered} x = 2 \\ -y = 3 \end{gathered} ;; x + y = -1  ->  proved
+given x, y in Real ;; \begin{multline} x = x + y \\ - y = 2x - x \end{multline}  ->  proved
 """
 
 NUMBERS = r"""
@@ -362,7 +378,7 @@ def test_outcome(row, expected):
         assert expected != "unknown" or "two readings" in claim.notes[0]
     else:
         assert any(expected in message for message in messages), (messages, [each.statement for each in results.claims])
-        assert all(claim.verdict != "proved" for claim in results.claims)
+        assert all(claim.verdict == "unknown" for claim in results.claims)
 
 
 @pytest.mark.parametrize("middle", [r"\approx b", r"= \int b", r"= \unheardof{b}", "= c"])

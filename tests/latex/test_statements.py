@@ -33,7 +33,7 @@ a = b \quad \text{and} \quad c > 0  ->  a = b; c > 0
 a = b, \quad \text{tr}(B) = c  ->  a = b; trace(B) = c
 a = b \text{ or } a = c  ->  a = b or a = c
 \Rightarrow a = b  ->  a = b
-a = b \implies b = c \implies a = c  ->  a = b implies b = c; a = b and b = c implies a = c
+a = b \implies b = c \implies a = c  ->  a = b implies b = c; b = c implies a = c
 a = b \iff b = a  ->  a = b iff b = a
 a = b \quad \text{if } a > 0  ->  a > 0 implies a = b
 \begin{aligned} a &= b \\ c &= s \quad \text{if } a > 0 \end{aligned}  ->  a = b; a > 0 implies c = s
@@ -60,7 +60,7 @@ a §\leftarrow b  ->  update
 §a + b  ->  a statement is needed
 §= b  ->  starts with a relation
 a = b, \quad §a > 0  ->  a condition of the formula
-a = b \quad (§a > 0)  ->  a condition of the formula
+a = b \quad (§a = 0)  ->  a condition of the formula
 a = b \quad \text{where } §b = c  ->  a condition of the formula
 a = b \quad §\text{unless it is small}  ->  not read
 a = b §\text{ + const}  ->  not read
@@ -72,7 +72,6 @@ a > 0 \implies g(a) > 0 \quad \forall §a  ->  a qualifier of one side
 \frac{\partial §g(b)}{\partial a} = 0  ->  does not depend
 a = b + §\text{const}  ->  not declared
 0 \le a§, b \le 1  ->  two readings
-a = b \quad §-c = s  ->  may continue
 a = b \\ §-c = s  ->  may continue
 \begin{aligned} a &= b - \\ &§- c \end{aligned}  ->  one sign or two
 \begin{aligned} a &= b \\ &\quad §(c + 1) \end{aligned}  ->  a statement is needed

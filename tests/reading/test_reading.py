@@ -11,6 +11,7 @@ from tests.reading.cases import Case, write_case
 from tests.reading.choices import Choices
 from tests.reading.comparison import examine
 from tests.reading.documents import UNMARKED
+from tests.reading.planted import BUGS
 from tests.reading.shrinking import shrink
 from verify.elaborate.modules import Loader
 
@@ -28,7 +29,6 @@ def examined():
     return [(case, examine(case)) for case in (case_of(0, number) for number in range(CASES))]
 
 
-@pytest.mark.xfail(strict=False, reason="the reader still misreads some of these")
 def test_nothing_is_misread(examined):
     """To shrink a failure, run `benchmarks/reading.py --seed 0` with as many cases."""
     failures = [f"{case.text}\n{detail}" for case, (status, detail) in examined if status in ("misread", "crashed")]
@@ -37,7 +37,7 @@ def test_nothing_is_misread(examined):
 
 def test_most_cases_are_read_and_compared(examined):
     counts = Counter(status for _, (status, _) in examined)
-    assert counts["read alike"] > CASES * 0.45
+    assert counts["read alike"] > CASES * 0.78
     assert counts["not compared"] < CASES * 0.03
 
 
@@ -115,3 +115,8 @@ def test_a_garbled_document_is_read_or_refused():
             words[at : at + source.randrange(2)] = [source.choice(STRAY.split())]
         outcomes.add(bool(Loader().load_text(before + mark + " ".join(words), case.name).errors))
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("name", BUGS)
+def test_a_bug_can_still_be_planted(name):
+    assert BUGS[name].code().co_name == BUGS[name].function.__name__

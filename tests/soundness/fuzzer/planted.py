@@ -22,7 +22,7 @@ class Bug(NamedTuple):
         return inspect.unwrap(scope[function.__name__]).__code__
 
     def plant(self):
-        """For good, since the kernel's caches keep what the bug makes. Use a process of its own."""
+        """For good, since caches keep what the bug makes. Use a process of its own."""
         inspect.unwrap(self.function).__code__ = self.code()
 
 

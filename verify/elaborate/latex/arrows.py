@@ -102,7 +102,7 @@ def _cover_both_sides(qualifiers: Clauses, others: Sequence[Clauses], at: Reader
 
 
 def _derivation(clauses: Clauses, at: Reader) -> list[Expr]:
-    """Each side follows from all before it, or is equivalent to the one before."""
+    """Each side follows from the one before it, or is equivalent to that. The mild reading may use all before it."""
     parts = _split(clauses, lambda position: clauses[position].sign.text in ARROWS)
     found: list[Expr] = []
     premises: list[Expr] = []
@@ -113,7 +113,11 @@ def _derivation(clauses: Clauses, at: Reader) -> list[Expr]:
             side = _side(head, at)
             span = between(arrow.span, side.span)
             if arrow.text == "implies":
-                found.append(proposition(Op.IMPLIES, span, joined(Op.AND, premises, span), side))
+                doubt = ambiguous(
+                    span, "a step from the line before it", "one from all before it", "repeat what it needs"
+                )
+                used = premises if len(premises) == 1 or at.takes_the_milder(doubt, False) else premises[-1:]
+                found.append(proposition(Op.IMPLIES, span, joined(Op.AND, used, span), side))
             else:
                 found.append(proposition(Op.IFF, span, premises[-1], side))
             premises = [*premises, side]

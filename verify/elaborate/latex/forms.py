@@ -70,4 +70,5 @@ def _renamed(tex: Tex, names: dict[str, str]) -> Tex:
     if tex.kind == "letter":
         return replace(tex, text=names.get(tex.text, tex.text))
     sub, sup = (script and _renamed(script, names) for script in (tex.sub, tex.sup))
-    return replace(tex, children=tuple(_renamed(child, names) for child in tex.children), sub=sub, sup=sup)
+    children, braced = (tuple(_renamed(each, names) for each in parts) for parts in (tex.children, tex.braced))
+    return replace(tex, children=children, sub=sub, sup=sup, braced=braced)

@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 from verify.documents.source import SourceError, Span
 from verify.elaborate.context import Context, Elaborate
+from verify.elaborate.latex import ranges
 from verify.elaborate.latex.arrows import statement, steps
 from verify.elaborate.latex.forms import with_forms_settled, without_fonts
 from verify.elaborate.latex.parsed import tree_of
 from verify.elaborate.latex.reader import Reader, spellings
 from verify.elaborate.latex.readings import Claiming, Refusal, ambiguous, not_read
 from verify.elaborate.latex.terms import is_space, term
-from verify.elaborate.names import Names
+from verify.elaborate.names import Names, Undeclared
 from verify.elaborate.nodes import proposition
 from verify.elaborate.tree import Expr, Op
 from verify.syntax.greek import spelt_out
-from verify.syntax.latex.binding import bound_by
+from verify.syntax.latex.binding import bound_by, free_letters, index_letters
 from verify.syntax.latex.clauses import clauses_of, shared_bounds
 from verify.syntax.latex.derivatives import varied_names
 from verify.syntax.latex.names import lettered
@@ -54,12 +55,28 @@ def claimed_steps(node: Node, context: Context, plain: Elaborate) -> Steps:
     strict = Claiming()
     tex, at = reader_for(node, context, plain, strict)
     links = steps(tex, at)
+    links += [link for label in tex.braced for link in _labelled(label, at)]
     unread = list({(error.span, error.message): error for error in strict.unread}.values())
     if proviso := next((remark for remark in tex.remarks if remark.weight == "proviso"), None):
         doubt = ambiguous(proviso.span, "one that rests on its remark", "one that does not", "state that with `assume`")
         return Steps(links, unread, [proposition(Op.TRUE, tex.span)], doubt.message)
     milder = steps(tex, replace(at, claiming=Claiming(is_mild=True))) if strict.doubts else []
     return Steps(links, unread, milder, strict.doubts[0].message if strict.doubts else "")
+
+
+def _labelled(label: Tex, at: Reader) -> list[Expr]:
+    """What `\\underbrace{a}_{\\ge 0}` states. It may hold only under a condition, so it refutes nothing."""
+    subject = label.children[0] if label.children else label
+    indices = {each.text: each for each in free_letters(subject.factors) if not at.declared(each.text)}
+    running = [ranges.new_index(each, at) for name, each in indices.items() if name in index_letters(subject)]
+    try:
+        stated = ranges.for_all(running, lambda inner: [statement(label, inner)], at)
+    except (Undeclared, Refusal):
+        return []  # it gives the term a name, or says what cannot be checked
+    at.takes_the_milder(
+        ambiguous(label.span, "a label that is claimed", "one that is not", "mend the label of the brace")
+    )
+    return stated
 
 
 def moved_by(node: Node, names: Names) -> Iterator[str]:

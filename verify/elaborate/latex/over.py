@@ -188,7 +188,7 @@ def _limits(operator: Tex, body: Tex, at: Reader) -> Limits:
     limits.indices += [new_index(name, at, None, high) for name in waiting]
     if not limits.indices:
         raise Refusal(sub.span, "it is not clear which letter is the index here: name it first, as in `_{j: j \\ne i}`")
-    if high and not any(index.high is high for index in limits.indices):
+    if high and not any(high in (index.low, index.high) for index in limits.indices):
         raise not_read(high.span, "an upper limit beside these conditions", "write `_{i=1}^n`")
     return limits
 
@@ -208,8 +208,11 @@ def _condition(
             raise ambiguous(chain.span, "a lower limit", "a condition", "write the upper limit")
         low = inner.integer(sides[1], "a lower limit")
         if high and ranges.counts_down(low, high, at) and constant_gap(high, low) != -1:
-            fix = "write the smaller limit below the sign"
-            raise ambiguous(operator.span, "a range that counts down", "an empty one", fix)
+            # From a size down to 0 or 1, as in backpropagation, nobody means an empty range.
+            if high.number not in (0, 1) or not any(map(at.binder_is_a_size, free_symbols(low))):
+                fix = "write the smaller limit below the sign"
+                raise ambiguous(operator.span, "a range that counts down", "an empty one", fix)
+            low, high = high, low
         limits.indices += [new_index(name, at, low, high) for name in (*waiting, sides[0])]
     elif is_new and signs == ["in"]:
         low, high, whole = ranges.set_range(sides[1], inner)

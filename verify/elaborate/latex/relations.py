@@ -10,7 +10,7 @@ from verify.documents.source import SourceError, Span, between
 from verify.elaborate import operators
 from verify.elaborate.latex.ranges import written_range
 from verify.elaborate.latex.reader import Reader
-from verify.elaborate.latex.readings import Refusal, not_read
+from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.nodes import from_one, integer_range, joined, literal, negation, proposition
 from verify.elaborate.printing import show
 from verify.elaborate.shapes import adapted, holds_numbers
@@ -24,6 +24,7 @@ _PLAIN = ("!=", "<", "<=", ">", ">=", "subset")
 _ORDERS = {"≻": ">", "≽": ">=", "⪰": ">=", "≺": "<", "≼": "<=", "⪯": "<="}
 _DENIED = {"≮": ">=", "≰": ">", "≯": "<=", "≱": "<"}  # of numbers, which alone these compare
 _UNREAD = {"≈": "an approximation", "≃": "an approximation", "∝": "proportionality", "←": "an update"}
+_OF_VALUES = (*EQUALITIES[:3], *_PLAIN, *_ORDERS, *_DENIED, "in", "not in", *"≐≈≃≅∝∼≲≳≪≫")
 
 
 def links(chain: Tex, at: Reader) -> list[Expr]:
@@ -31,8 +32,8 @@ def links(chain: Tex, at: Reader) -> list[Expr]:
     try:
         return at.assumed.in_one_way(lambda inner: _links(chain, 0, len(chain.signs), inner), _shown)
     except SourceError as error:
-        if at.claiming is None:
-            raise
+        if at.claiming is None or not all(sign.text in _OF_VALUES for sign in chain.signs):
+            raise  # an arrow that is not read may join statements, and then its neighbours are no links
         claiming, whole = at.claiming, error
     found, errors = list[Expr](), list[SourceError]()
     for position in range(len(chain.signs)):
@@ -63,6 +64,8 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
             break
         if sign.text not in (*EQUALITIES, *_PLAIN, *_ORDERS, *_DENIED):
             raise not_read(sign.span, _UNREAD.get(sign.text, f"the relation `{sign.text}`"))
+        if sign.text == "≡" and 0 < position < len(chain.signs) - 1:
+            raise ambiguous(sign.span, "an equation", "an equivalence of statements", "write `=` or `\\iff`")
         others = [each.text for each in chain.signs if each is not sign]
         if sign.text in ("!=", *_DENIED) and any(each not in EQUALITIES for each in others):
             raise Refusal(sign.span, "a relation that is denied chains only with `=`: write the relations apart")

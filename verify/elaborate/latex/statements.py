@@ -35,6 +35,8 @@ class _Group:
 
 def statements(clauses: Sequence[Clause], at: Reader) -> list[Expr]:
     """Of clauses with no arrow between them."""
+    if at.claiming:  # of an assumption, the `(x > 0)` is as likely one more
+        clauses = [replace(each, role="if") if _is_a_bound_in_brackets(each) else each for each in clauses]
     groups = _groups(clauses)
     if not groups[-1].stated:
         raise Refusal(span_of(groups[-1].leading), "this states nothing: it needs a relation, such as `=`")
@@ -49,6 +51,10 @@ def statements(clauses: Sequence[Clause], at: Reader) -> list[Expr]:
             found += qualified(qualifiers, body, lambda inner, own=stated: _alternatives(own, clauses, inner), at)  # type: ignore[misc]
         above = [*inherited, *group.leading, *group.trailing]
     return found
+
+
+def _is_a_bound_in_brackets(clause: Clause) -> bool:
+    return clause.bracketed and clause.is_a_bound and not clause.qualifies and clause.sign.text in (*COMMAS, "and")
 
 
 def _groups(clauses: Sequence[Clause]) -> list[_Group]:
@@ -194,7 +200,11 @@ def _may_be_a_condition(clause: Clause, previous: Clause, all_clauses: Sequence[
     """The `x > 0` of `\\log(e^x) = x, \\quad x > 0`. Among assumptions, that is most often just one more."""
     is_beside = clause.sign.text in (*COMMAS, ";") and not clause.starts_a_row and clause.tex.kind == "chain"
     if at.claiming:
-        return clause.bracketed or clause.sign.text == "where" or (is_beside and clause.is_a_bound)
+        return (
+            (clause.bracketed and clause.sign.text != "so")
+            or clause.sign.text == "where"
+            or (is_beside and clause.is_a_bound)
+        )
     if not is_beside or previous.tex.kind != "chain":
         return clause.bracketed
     left = spelling(previous.tex.children[0])

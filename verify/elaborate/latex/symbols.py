@@ -121,7 +121,7 @@ def undeclared(symbol: Lettered, span: Span, at: Reader, following: Tex | None) 
     is_derived = at.declared(symbol.stem) and (
         symbol.upper or not {"prime", "dot", "ddot", "plus", "dagger"}.isdisjoint(symbol.marks)
     )
-    if is_derived or (head in ("delta", "e") and symbol.sub) or head == "pi":
+    if is_derived or (head in ("delta", "e") and symbol.sub) or head in ("pi", "const", "constant"):
         fix = "say what it is with `let`. A `given` alone makes it a new variable, of which nothing is known"
         return Undeclared(span, whole if symbol.upper else head, fix)
     if following and following.base.is_("brackets", "()") and not at.declared(head):

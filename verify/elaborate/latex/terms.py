@@ -211,7 +211,7 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
         raise not_read(tex.span, "a bar between two terms, as in a conditional or a divergence,")
     if {sign.text for sign in inside.signs[1:]} == {";"}:
         return _column([at(member) for member in inside.children], tex, at)
-    raise ambiguous(tex.span, "a row", "a column", "add `^\\top` for a column, or write a `bmatrix`")
+    raise ambiguous(tex.span, "a row", "a column", "if it is a vector, add `^\\top` or write a `bmatrix`")
 
 
 def _set(tex: Tex, at: Reader) -> Expr:

@@ -183,9 +183,10 @@ class _Reader:
             return self._group(token, self._argument(token))
         if text in words.BRACES:
             inside = self._argument(token)
-            if self.stream.peek() in ("^", "_"):
-                self.stream.argument(self.stream.pop()) if self._braces_follow() else self._argument(self.stream.pop())
-            return self._group(token, inside)
+            label = self._argument(self.stream.pop()) if self.stream.peek() in ("^", "_") else ()
+            states = bool(label) and label[0].kind == "relation" and label[0].text not in (":=", "=:")
+            said = [Atom("note", "", token.span, parts=((*self._group(token, inside), *label),))] if states else []
+            return [*self._group(token, inside), *said]
         if text in words.STRIKES:
             return self._struck_out(token, self._argument(token))
         return self._group(token, self._argument(token)) if text in words.WRAPPERS else None
@@ -198,12 +199,6 @@ class _Reader:
         if any(atom.kind in ("relation", "separator", "text") for atom in content):
             return [Atom("unread", "a statement that is struck out is not read: remove it, or negate it", token.span)]
         return self._group(token, inside)
-
-    def _braces_follow(self) -> bool:
-        sign = self.stream.pop()
-        following = self.stream.peek()
-        self.stream.push([sign])
-        return following == "{"
 
     def _text(self, token: TexToken) -> list[Atom]:
         """Words, and the formulas between `$` signs among them."""

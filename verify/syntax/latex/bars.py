@@ -176,6 +176,9 @@ class _Search:
         return at + 1 < len(self.atoms) and all(atom.is_("bar", "|") for atom in self.atoms[at : at + 2])
 
     def _follows_a_term(self, at: int, opened: Sequence[tuple[int, int]]) -> bool:
+        before = next((atom for atom in reversed(self.atoms[max(at - 3, 0) : at]) if atom.kind != "script"), None)
+        if before and (before.kind == "operator" or before.font == "operator"):
+            return False  # the bar of `\max_i |x_i|`
         is_cdot = at > 0 and self.atoms[at - 1].is_("times", "·") and bool(opened) and sum(opened[-1]) == at - 1
         return at > 0 and (self.atoms[at - 1].kind in ENDS_A_TERM or is_cdot) and not (opened and sum(opened[-1]) == at)
 

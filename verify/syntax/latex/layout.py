@@ -18,13 +18,14 @@ _GO_ON = (*JOINS, "separator", "stop", "close", "script", "mark")  # no term sta
 
 def one_line(atoms: Sequence[Atom], remarks: list[Remark]) -> list[Atom]:
     """A "separator" stands wherever a new statement starts, and says how it is set apart."""
-    line, row, kind = _Line(), list[Atom](), ROW
+    line, row = _Line(), list[Atom]()
+    start: Atom | None = None
     for atom in (*_flattened(atoms), None):
         if atom and atom.kind != "row":
             row.append(atom)
             continue
-        line.add(without_remarks(with_angles(row), line.depth, remarks), kind)
-        row, kind = [], atom.side or ROW if atom else ROW
+        line.add(without_remarks(with_angles(row), line.depth, remarks), start)
+        row, start = [], atom
     return line.atoms
 
 
@@ -38,13 +39,14 @@ class _Line:
         self.has_tail = False  # in that row, something follows a statement
         self.has_pairs = False  # some row has statements in columns side by side
 
-    def add(self, written: Sequence[Atom], kind: str) -> None:
+    def add(self, written: Sequence[Atom], start: Atom | None) -> None:
+        """`start` is the break before the row."""
         row = _without_end_punctuation(written, self.depth)
         content = solid(row)
         if not content:
             return
-        if self.atoms and self.depth == 0:
-            self._join(row, content, kind)
+        if start and self.atoms and self.depth == 0:
+            self._join(row, content, start)
         starts_row, self.has_tail = bool(self.atoms), False
         between_terms: list[Atom] = []
         for position, atom in enumerate(row):
@@ -79,13 +81,19 @@ class _Line:
             self._append(apart)
         elif not _ends_a_term(self.atoms):
             return
-        elif (gaps or columns) and _starts_a_term(rest):
+        elif (gaps or columns) and (_starts_a_term(rest) or self._starts_with_a_sign(gaps, rest)):
             self.has_pairs |= bool(columns) and has_relation(rest)
             self._append(apart)
         elif self._parts_entries(spaces, rest):
             self._append(apart)
         elif self.relation and self.depth == 0 and _may_start_anew(self, spaces, rest):
             raise _continues_or_not(atom)
+
+    def _starts_with_a_sign(self, gaps: Sequence[Atom], rest: Sequence[Atom]) -> bool:
+        """The `-y = 3` of `x = 2 \\qquad -y = 3`, or of a second pair of columns."""
+        is_related = self.relation is not None and self.relation.span.line == rest[0].span.line and self.depth == 0
+        is_apart = bool(gaps) or any(each.is_("column") for each in rest)
+        return is_related and is_apart and rest[0].is_("sign", "-") and has_relation(rest, ("separator", "gap"))
 
     def _parts_entries(self, spaces: Sequence[Atom], rest: Sequence[Atom]) -> bool:
         """`[a \\; b]` and `(1 \\quad -1)` are lists."""
@@ -95,7 +103,7 @@ class _Line:
             return False
         return _starts_a_term(rest) or (rest[0].kind == "sign" and not any(each.kind in SPACING for each in rest[1:2]))
 
-    def _join(self, row: Sequence[Atom], content: Sequence[Atom], kind: str) -> None:
+    def _join(self, row: Sequence[Atom], content: Sequence[Atom], start: Atom) -> None:
         """Prepares for a row that either continues the line or starts a statement."""
         last, first = self.atoms[-1], content[0]
         if last.kind in JOINS and last.kind == first.kind:
@@ -109,17 +117,21 @@ class _Line:
                 self.atoms[-1] = replace(last, side=ROW)
             if not _ends_a_term(self.atoms) or (first.kind == "relation" and not self.has_tail):
                 return
-            if first.kind == "times" or (first.kind == "sign" and not self._sign_starts_a_statement(row, content)):
+            if first.kind == "times" or (
+                first.kind == "sign" and not self._sign_starts_a_statement(row, content, start)
+            ):
                 if self.has_tail and not any(atom.is_("separator", "implies", "iff", "so") for atom in self.above):
                     raise _continues_or_not(first)
                 return
-        self._append(Atom("separator", "", first.span, side=kind))
+        self._append(Atom("separator", "", first.span, side=start.side or ROW))
 
-    def _sign_starts_a_statement(self, row: Sequence[Atom], content: Sequence[Atom]) -> bool:
+    def _sign_starts_a_statement(self, row: Sequence[Atom], content: Sequence[Atom], start: Atom) -> bool:
         """A row such as `- y = 1` goes on only under a right side, and only if its own relation is not aligned."""
         if not (self.relation or self.has_tail) or not has_relation(content):
             return False
         before, *later = split(row, "column")
+        if not later and content[0].text == "-" and start.text.startswith(("gather", "multline")):
+            return start.text.startswith("gather")  # the one is for separate equations, the other for one
         if solid(self.above)[-1].text in (",", ";", ".") or (later and solid(before) and content[0].text == "-"):
             return True
         cell = next(each for each in (before, *later) if solid(each))
@@ -188,8 +200,11 @@ def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
         if atom.is_("environment", *CASES) and atom is content[0] and _is_system(atom):
             inside = _flattened(atom.parts[0])
             yield from (replace(each, side=SYSTEM) if each.kind in ("row", "column") else each for each in inside)
+        elif breaks_lines:
+            inside = (replace(each, text=atom.text) if each.kind == "row" else each for each in atom.parts[0])
+            yield from _flattened(list(inside))
         else:
-            yield from _flattened(atom.parts[0]) if breaks_lines or is_loose else [atom]
+            yield from _flattened(atom.parts[0]) if is_loose else [atom]
 
 
 def _is_system(cases: Atom) -> bool:

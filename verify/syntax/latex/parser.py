@@ -42,7 +42,16 @@ def parse_in_part(text: str, span: Span, macros: Macros) -> Tex:
         if unread := _first_unread(atoms):  # the likelier cause
             raise SourceError(unread.span, unread.text) from None
         raise
-    return replace(tree, remarks=tuple(work.remarks))
+    said = {remark.span: remark.said for remark in work.remarks if remark.said}
+    braced = tuple(_label(atoms, place) for place, atoms in said.items())
+    return replace(tree, remarks=tuple(remark for remark in work.remarks if not remark.said), braced=braced)
+
+
+def _label(said: Sequence[Atom], span: Span) -> Tex:
+    try:
+        return _Parser(nested(one_line(said, [])), span, _Work()).whole()
+    except SourceError as error:
+        return Tex("unread", error.span, error.message)
 
 
 def _first_unread(atoms: Sequence[Atom]) -> Atom | None:
@@ -119,7 +128,7 @@ class _Parser:
                 member = self._chain()
             members.append(member)
             signs.append(sign or Token("", "", member.span))
-        if len(members) == 1 and signs[0].text in (*_WEAK, "implies", "iff"):
+        if len(members) == 1 and signs[0].text in ("", ",", ";", "and"):
             return members[0]
         return Tex("list", between(members[0].span, members[-1].span), children=tuple(members), signs=tuple(signs))
 

@@ -118,6 +118,10 @@ def _with_its_brackets_apart(atom: Atom) -> Iterator[Atom]:
 
 def _noted(note: Atom) -> Remark:
     """A tag, the label of a relation, or a line between the rows. It stands aside, as if it were in brackets."""
+    if note.parts:
+        return Remark(note.span, "reason", note.parts[0])
+    if note.text.strip() == "?":
+        return Remark(note.span, "label")
     relates = bool(re.search(r"[=<>≤≥≠∈→]|\\([lg]eq?|neq?|in|to|\w+arrow)(?![a-z]{2})", note.text))
     words = re.sub(r"\\[A-Za-z]+|[=<>≤≥≠∈]", " ", note.text)
     if note.side == "on a relation" and note.text.strip() in ("d", "D", "c", "C", "+", "+c", "+C", "\\cdot", "p"):

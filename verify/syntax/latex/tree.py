@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from verify.documents.source import Span, between
+from verify.syntax.latex.atom import Atom
 from verify.syntax.latex.wording import Weight
 from verify.syntax.tokens import Token
 
@@ -45,6 +46,7 @@ PAUSE = "a word after a comma"
 class Remark(NamedTuple):
     span: Span
     weight: Weight
+    said: tuple[Atom, ...] = ()  # the `a \ge 0` of `\underbrace{a}_{\ge 0}`
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,7 @@ class Tex:
     sub: Tex | None = None
     sup: Tex | None = None
     remarks: tuple[Remark, ...] = ()  # of a whole formula: the words that were cut from it
+    braced: tuple[Tex, ...] = ()  # of a whole formula: what the labels of its braces state
 
     def is_(self, kind: Kind, *texts: str) -> bool:
         return self.kind == kind and (not texts or self.text in texts)

@@ -79,6 +79,7 @@ ROWS = frozenset(
 TAKE_COLUMNS = frozenset(("alignat", "alignedat", "array", "subarray", "IEEEeqnarray"))
 
 _CHARACTERS = {
+    **_each("impliedby", "⇐"), **_each("bmod mod pmod", "%"),
     **_each("ne", "≠"), **_each("nless", "≮"), **_each("nleq", "≰"), **_each("ngtr", "≯"), **_each("ngeq", "≱"),
     **_each("lt", "<"), **_each("gt", ">"), **_each("cdotp centerdot", "·"), **_each("neg", "¬"),
     **_each("land", "∧"), **_each("lor", "∨"), **_each("implies", "⇒"), **_each("iff", "⇔"), **_each("gets", "←"),
