@@ -47,6 +47,7 @@ given A in Real^(n, n), j in 1..n ;; \|A\|_F^2 = \sum_{1 \le i, j \le n} A_{ij}^
 given A in Real^(n, n), j in 1..n ;; \sum_{i \ne j} A_{ij} = \sum_{i \ne j} A_{ji}  ->  as an index too
 given A in Real^(n, n), j in 1..n ;; \sum A_{ij}^2 = \|A\|_F^2  ->  as an index too
 given A in Real^(n, n), j in 1..n ;; A_{jj} + \sum_{i \ne j} A_{ij} = \sum_i A_{ij}  ->  proved
+given x in Real^2, i, j in 1..2 ;; \sum_{i < j} x_i x_j = x_1 x_2  ->  proved
 given x in Real^n, i in 1..n let r = x[i] ;; \sum_i r = n x_i  ->  runs with
 given x in Real^n, i in 1..n let r = x[i] assume r > 0 ;; r > 0 \quad \forall i \in [n]  ->  refuted
 given p in Real ;; \sum_{z \in \{0,1\}} p^z (1-p)^{1-z} = 1  ->  proved
@@ -85,7 +86,8 @@ given x, y in Real ;; assume: y = 1 \quad \text{for } x > 0 ;; y = 1  ->  refute
 given x, y in Real ;; assume: y \le x \quad \text{for } x > 0 ;; y \le 0  ->  refuted
 given x, y in Real ;; assume: y = 1 \quad \forall x > 0 ;; y = 1  ->  refuted
 given x, y in Real ;; assume: y = 1 \quad \text{(assuming } x > 0 \text{)} ;; y = 1  ->  refuted
-given x, y in Real ;; assume: y = 1 \quad (x > 0) ;; y = 1  ->  a condition of the formula
+given x, y in Real ;; assume: y = 1 \quad (x > 0) ;; y = 1  ->  refuted
+given x, y in Real ;; assume: y = x \quad (x > 0) ;; y = x  ->  a condition of the formula
 given x, y in Real ;; assume: y = 1 \quad \text{(for positive $x$)} ;; y = 1  ->  may change
 given x, y in Real ;; assume: y = 1 \quad \text{(x positive)} ;; y = 1  ->  may change
 given x, y in Real ;; assume: y = 1 \quad \text{at the optimum} ;; y = 1  ->  may change
@@ -102,7 +104,7 @@ given x, y in Real ;; assume: y = 1, \quad x > 0 \\ y = 2, \quad x \le 0 ;; y = 
 given f : Real -> Real, x in Real ;; assume: f(x) > 0 \quad \text{for } x > 0 ;; f(2) > 0  ->  proved
 given f : Real -> Real, x in Real ;; assume: f(x) = x, \quad x > 0 ;; x > 0  ->  a condition of the formula
 given x in Real ;; (x+1)^2 = x^2 + 2x + 1 \quad \text{from which } (x+1)^2 < 0  ->  refuted
-given x in Real ;; x = x \quad \text{by algebra, so that } x < x  ->  not read
+given x in Real ;; x = x \quad \text{by algebra, so that } x < x  ->  refuted
 given x in Real ;; x = x \quad \text{(trivially)} \qquad x < x  ->  not read
 given x in Real ;; x = x \quad \text{squared}  ->  may change
 given x, squared in Real ;; x = x \text{ squared}  ->  not read
@@ -127,11 +129,14 @@ given a, b in Real ;; let: f(a) = 3 ;; f(b) = 3  ->  a constant function
 given x in Real ;; \begin{aligned} |x| &= x && \text{if } x \ge 0 \\ &= x && \text{if } x < 0 \end{aligned}  ->  refuted
 given x in Real ;; \begin{aligned} |x| &= \sqrt{x^2} \\ &= x && \text{if } x \ge 0 \\ &= -x && \text{if } x < 0 \end{aligned}  ->  proved
 given x in Real ;; |x| = x \text{ if } x > 0, \quad \text{and} \quad |x| < 0  ->  more of the condition
-given x, y, a, t in Real ;; assume: y = 3 \quad \text{at } x = 2 ;; y = 3  ->  not read
-given x, y, unless in Real ;; assume: y = 1 \quad \text{unless } x = 0 ;; y = 1  ->  not read
+given x, y, a, t in Real ;; assume: y = 3 \quad \text{at } x = 2 ;; y = 3  ->  refuted
+given x, y, unless in Real ;; assume: y = 1 \quad \text{unless } x = 0 ;; y = 1  ->  refuted
+given x in Real ;; x^2 > 0 \quad \text{except when } x = 0  ->  proved
+given x in Real ;; |x| = x \quad \text{(by definition, if $x \ge 0$)}  ->  proved
+given x, neither in Real ;; assume: \text{neither } x > 0 ;; x \ne 0  ->  not read
 given x, y, i, f in Real ;; assume: y = 1 \quad if \ x > 0 ;; y = 1  ->  refuted
 given x, y in Real ;; assume: y = 0 \quad (\text{as } x \to \infty) ;; y = 0  ->  may change
-given x, y in Real ;; assume: y = 1 \quad [x > 0] ;; x > 0  ->  a condition of the formula
+given x, y in Real ;; assume: y = 1 \quad [x > 0] ;; x > 0  ->  refuted
 given x in Real ;; x^2 \ge 0 \quad (\text{equality iff } x = 1)  ->  may change
 given x in Real ;; x^2 \ge 0 \quad (\text{strict inequality})  ->  may change
 given x in Real ;; |x| \overset{x \ge 0}{=} x  ->  unknown
@@ -193,7 +198,7 @@ given x in Real ;; let: y = x^2 ;; y(x + 1) = x^3 + x^2  ->  two readings
 given z in Real ;; let: s = \frac{1}{1 + e^{-z}} ;; \frac{ds}{dz} = s(1 - s)  ->  proved
 given a, b in Real ;; let: s = a + b ;; s(a - b) = a^2 - b^2  ->  proved
 given y in Real ;; y(0) = 0  ->  two readings
-given x in Real^n, i in 1..n ;; x[i] = i x  ->  two readings
+given x in Real^n, i in 1..n ;; x[i] = x_i  ->  proved
 given A in Real^(n, n), t in Real ;; A(t) = tA  ->  two readings
 given x in Real ;; let: f(x) = 2x ;; f\{3\} = 6  ->  proved
 given x, y in Real ;; let: \operatorname{sq}(x) = x^2 ;; \operatorname{sq} y = y^2  ->  proved
@@ -243,7 +248,7 @@ given x, y in Real^2 ;; \max_i x_i \max_i y_i = \max(x_1, x_2) \max(y_1, y_2)  -
 given x, y in Real^n ;; \prod_i x_i \sum_j y_j = 0  ->  two readings
 given x in Real^n, c in Real ;; \prod_i x_i \exp(c) = 0  ->  two readings
 given x, y in Real^n, i in 1..n ;; \max_i x_i + y_i \ge x_i + y_i  ->  two readings
-given x in Real^n ;; \log \frac1n \sum_i e^{x_i} = 0  ->  two readings
+given x in Real^n ;; \log \frac1n \sum_i e^{x_i} = \log\left(\frac{\sum_i e^{x_i}}{n}\right)  ->  proved
 given a, x in Real ;; \log a \exp(x) = 0  ->  two readings
 given pi in Real assume pi > 0 ;; \log{2\pi} = \log 2 + \log \pi  ->  proved
 given x in Real ;; \exp{-x} \exp{x} = 1  ->  proved
@@ -272,12 +277,13 @@ given u, v in Real^n ;; assume: \begin{aligned} \|u\| &= 2 & \|v\| &= 3 \end{ali
 given a, b in Real ;; assume: a = 2 \;\; b = 3 ;; a + b = 5  ->  proved
 given a, b in Real ;; assume: a = 2 \hspace{1cm} |b| = 3 ;; a = 2  ->  proved
 given a, b in Real ;; assume: a = 2 \; b = 3 ;; a = 3  ->  may continue
-given a, b in Real ;; assume: \begin{aligned} &a = 2 \\ &-b = 3 \end{aligned} ;; a = 3  ->  may continue
+given a, b in Real ;; assume: \begin{aligned} &a = 2 \\ &-b = 3 \end{aligned} ;; a + b = -1  ->  proved
+given a, b in Real ;; assume: \begin{aligned} &a = 2 \\ &\quad -b = 3 \end{aligned} ;; a = 3  ->  may continue
 given a, b in Real ;; assume: \begin{aligned} &a = 2, \\ &-b = 3 \end{aligned} ;; a + b = -1  ->  proved
 given a, b in Real ;; \begin{aligned} a &= a & b &= b \\ &= a & &= b \end{aligned}  ->  may continue
 given a, b in Real ;; (a \quad b) = ab  ->  a row and a column
-given x, y in Real ;; assume: \begin{array}{rcrcr} x & + & y & = & 3 \\ & - & y & = & 1 \end{array} ;; x = -1  ->  may continue
-given x, y in Real ;; assume: \begin{aligned} & \quad x + y \le 4 \\ & \quad -y \le 1 \end{aligned} ;; y \ge 3  ->  may continue
+given x, y in Real ;; assume: \begin{array}{rcrcr} x & + & y & = & 3 \\ & - & y & = & 1 \end{array} ;; x = 4  ->  proved
+given x, y in Real ;; assume: \begin{aligned} & \quad x + y \le 4 \\ & \quad -y \le 1 \end{aligned} ;; y \ge 3  ->  refuted
 given a, b in Real ;; \begin{aligned} 2a &= 3a + b \\ &\quad - a - b = a + a \end{aligned}  ->  proved
 \|[3 \;\; -4]^\top\| = 5 = \|[3 \ 4]^\top\|  ->  proved
 given a, b in Real ;; (a \, b)^\top = ab  ->  nobody transposes

@@ -176,3 +176,12 @@ def test_meaning(latex, plain):
 @pytest.mark.parametrize(("marked", "words"), REFUSALS)
 def test_refusal(marked, words):
     assert_error(as_term(marked), words)
+
+
+@pytest.mark.parametrize(("opening", "core", "closing"), [("B(", "u", ")"), ("B[", "u", "]"), (r"\nabla f(", "u", ")")])
+def test_nested_brackets_are_read_once_each(opening, core, closing):
+    assert term_of(opening * 25 + core + closing * 25)
+
+
+def test_nested_sums_over_listed_values_have_a_limit():
+    assert_error(as_term(r"\sum_{p \in §\{0, 1\}}" + r"\sum_{p \in \{0, 1\}}" * 25 + "p"), "more than 64")

@@ -12,9 +12,10 @@ from verify.elaborate.latex.forms import without_fonts
 from verify.elaborate.latex.parsed import trees_of
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Question, Refusal, ambiguous
+from verify.elaborate.nodes import depth_of
 from verify.elaborate.shapes import Value, holds_numbers, widened
 from verify.elaborate.substitute import free_symbols, mention, substitute
-from verify.elaborate.tree import INTEGER, REAL, Binder, Expr, Number, Symbol
+from verify.elaborate.tree import INTEGER, REAL, Binder, Expr, Matrix, Number, Symbol
 from verify.syntax.greek import spelt_out
 from verify.syntax.latex.clauses import is_name
 from verify.syntax.latex.names import lettered, spelling
@@ -44,8 +45,18 @@ def is_bare(brackets: Tex) -> bool:
     return bool(brackets.children) and (is_name(inside := brackets.children[0]) or inside.kind in ("number", "list"))
 
 
+def entry_in_brackets(array: Expr, brackets: Tex, at: Reader) -> Expr | None:
+    """`x[i + 1]` and `A[i, j]`, as programs write them."""
+    if brackets.text != "[]" or not brackets.children or not depth_of(array.type) or not array.symbol:
+        return None
+    indices = [at(member) for member in arguments_in(brackets)]
+    if any(index.type != INTEGER for index in indices) or len(indices) != 1 + isinstance(array.type, Matrix):
+        return None
+    return at.entry(array, indices, between(array.span, brackets.span))
+
+
 def check_is_a_product(head: Tex, value: Expr, brackets: Tex, at: Reader) -> None:
-    """Refuses `y(0)` and `x[i]`, where the name is declared as a value. `A(x)` and `w^T(x)` are the same either way."""
+    """Refuses `y(0)` and `x(t + 1)`, where the name is declared as a value. `A(x)` is the same either way."""
     if brackets.text == "{}" or not brackets.children:
         return
     inside = brackets.children[0]

@@ -13,7 +13,7 @@ from verify.elaborate.latex.readings import Refusal, ambiguous
 from verify.elaborate.latex.statements import span_of, statements
 from verify.elaborate.nodes import joined, proposition
 from verify.elaborate.tree import Expr, Op
-from verify.syntax.latex.clauses import ARROWS, Clause, clauses_of
+from verify.syntax.latex.clauses import ARROWS, COMMAS, Clause, clauses_of, is_name
 from verify.syntax.latex.names import spelling
 from verify.syntax.latex.tree import PAUSE, ROW, WIDE, Tex
 
@@ -28,10 +28,23 @@ def statement(tex: Tex, at: Reader) -> Expr:
 def steps(tex: Tex, at: Reader) -> list[Expr]:
     """Statements that together are the formula."""
     clauses = clauses_of(tex)
+    clauses = [replace(each, role="if") if _is_a_condition_in_brackets(each, clauses, at) else each for each in clauses]
     if not any(clause.sign.text in ARROWS for clause in clauses[1:]):
         return statements(_without_its_arrow(clauses), at)
     sentences = _split(clauses, lambda position: _starts_a_sentence(clauses, position))
     return [step for sentence in sentences for step in _sentence(sentence, at)]
+
+
+def _is_a_condition_in_brackets(clause: Clause, clauses: Clauses, at: Reader) -> bool:
+    """After an assumption about `\\eta`, `(\\eta > 0)` is as likely one more."""
+    if clause.qualifies or not (
+        clause.bracketed and clause.tex.kind == "chain" and clause.sign.text in (*COMMAS, "and")
+    ):
+        return False
+    others = [each.tex for each in clauses if not each.bracketed]
+    names = [side for each in clauses if each.bracketed for side in each.tex.children if is_name(side)]
+    is_about_another = bool(names) and not any(speaks_of(others, name, at) for name in names)
+    return is_about_another or (at.claiming is not None and clause.is_a_bound)
 
 
 def _split(clauses: Clauses, starts: Callable[[int], bool]) -> list[Clauses]:

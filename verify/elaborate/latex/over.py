@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from math import prod
 
 from verify.documents.source import between
 from verify.elaborate import operators
@@ -25,6 +26,7 @@ from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex
 
 OVER = {"sum": Op.SUM, "prod": Op.PROD, "min": Op.MIN_OVER, "max": Op.MAX_OVER}
+_MOST_WRITTEN_OUT = 64  # terms, of a sum over listed values
 
 
 @dataclass
@@ -140,8 +142,16 @@ def _over_listed_numbers(operator: Tex, body: Tex, at: Reader) -> Expr | None:
     pairs = [(a, b) for n, a in enumerate(members.args) for b in members.args[:n]]
     if word in ("sum", "prod") and not all(constant_gap(a, b) for a, b in pairs):
         raise not_read(collection.span, "a set whose members may be the same", "write the terms out")
-    if len(members.args) ** (len(others) + 1) > ranges.MOST_WRITTEN_OUT:
-        raise not_read(collection.span, f"a set of more than {ranges.MOST_WRITTEN_OUT} listed values", "write a range")
+    within = (each for node in body.walk() if node.sub and is_big_operator(node) for each in node.sub.walk())
+    inner_terms = prod(
+        len(each.children[0].members)
+        for each in within
+        if each.is_("brackets", "{}")
+        and each.children
+        and not any(member.has_dots for member in each.children[0].members)
+    )
+    if len(members.args) ** (len(others) + 1) * inner_terms > _MOST_WRITTEN_OUT:
+        raise not_read(collection.span, f"a sum over more than {_MOST_WRITTEN_OUT} listed values", "write a range")
     symbols = [replace(new_index(each, at).symbol, type=members.type.element) for each in (*others, name)]
     value = _term(word, body, {symbol.name for symbol in symbols}, at.under(*map(Binder, symbols)))
     span, terms = between(operator.span, body.span), [value]
@@ -163,7 +173,8 @@ def _limits(operator: Tex, body: Tex, at: Reader) -> Limits:
     if sub is None or sub.is_("number"):
         low = at.integer(sub, "a lower limit") if sub else None
         index = _only_free_index(operator, body, at)
-        _check_others_are_fixed(operator, [index], body, body, at)
+        if other := next(iter(_declared_indices(operator, body, body, at)), None):
+            raise _index_or_not(other)
         return Limits([new_index(index, at, low, high)])
     if sub.kind == "list" and any(sign.text not in ("", ",", ";", ":", "|", "and") for sign in sub.signs):
         raise not_read(sub.span, "this kind of limit", "write conditions with commas between them")
@@ -227,7 +238,10 @@ def _condition(
         limits.indices += [new_index(name, at, None, high) for name in waiting]
         if not limits.indices:
             new = [side for side in sides if _is_free_letter(side, at)] or _free_indices(chain, at)
-            _check_others_are_fixed(operator, new, chain, body, at)
+            others = _declared_indices(operator, chain, body, at)
+            if others and not _is_the_only_one(operator, at):
+                raise _index_or_not(others[0])
+            new = sorted([*new, *others], key=lambda name: name.span.start)
             limits.indices += [new_index(name, at, None, high) for name in new]
         limits.filters.append(chain)
 
@@ -237,15 +251,33 @@ def _is_an_outer_index(tex: Tex, at: Reader) -> bool:
     return value is not None and value.symbol in at.context.bound
 
 
-def _check_others_are_fixed(operator: Tex, indices: Sequence[Tex], place: Tex, body: Tex, at: Reader) -> None:
-    """In `\\sum_{i < j} A_{ij}` a declared `j` is fixed only if the formula speaks of it elsewhere."""
+def _declared_indices(operator: Tex, place: Tex, body: Tex, at: Reader) -> list[Tex]:
+    """In `\\sum_{i < j} A_{ij}` a declared `j` is surely fixed only if the formula speaks of it elsewhere."""
     elsewhere = {letter.text for letter in free_letters((at.formula or body).factors, operator)}
-    for letter in (each for each in place.walk() if each.kind == "letter" and each.text in index_letters(body)):
+    found = {}
+    for letter in (each for each in place.walk() if each.kind == "letter"):
         value = at.variable(letter.text, letter.span)
         is_a_candidate = value and value.type == INTEGER and not at.binder_is_a_size(value.symbol)
-        if indices and is_a_candidate and not _is_an_outer_index(letter, at) and letter.text not in elsewhere:
-            fix = f"name the indices, as in `_{{{indices[0].text}}}` or `_{{{indices[0].text}, {letter.text}}}`"
-            raise ambiguous(letter.span, f"`{letter.text}` as an index too", "as the declared one", fix)
+        if is_a_candidate and letter.text in index_letters(body) - elsewhere and not _is_an_outer_index(letter, at):
+            found[letter.text] = letter
+    return list(found.values())
+
+
+def _is_the_only_one(operator: Tex, at: Reader) -> bool:
+    """Whether the sum is compared with a term that is free of its letters, which shows that it runs over them all."""
+    formula = at.formula or operator
+    alike = [
+        node
+        for node in formula.walk()
+        if is_big_operator(node) and node.sub and operator.sub and node.sub.letters == operator.sub.letters
+    ]
+    sides = formula.children if formula.kind == "chain" else ()
+    return len(alike) == 1 and sum(bool(side.letters) for side in sides) > 1
+
+
+def _index_or_not(letter: Tex) -> Refusal:
+    fix = "name the indices before the condition, as in `_{i: i \\ne j}` or `_{i, j: i \\ne j}`"
+    return ambiguous(letter.span, f"`{letter.text}` as an index too", "as the declared one", fix)
 
 
 def _is_plain(name: Tex) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from verify.documents.source import Span, between
 from verify.elaborate.calls import call_with
 from verify.elaborate.latex import derivatives, over, symbols
-from verify.elaborate.latex.arguments import at_its_arguments, check_is_a_product
+from verify.elaborate.latex.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
 from verify.elaborate.latex.evaluation import evaluated
 from verify.elaborate.latex.factors import Factor, arguments_in, folded
 from verify.elaborate.latex.fixed_signs import FUNCTIONS, check_is_a_factor, check_sign
@@ -111,6 +111,8 @@ class Run:
         check_is_a_factor(item, following, isinstance(value.type, Number))
         if brackets and (applied := at_its_arguments(item, value, value, brackets.base, at)):
             return scripted(applied, self.items.pop(0), at)
+        if brackets and (entry := entry_in_brackets(value, brackets.base, at)):
+            return scripted(entry, self.items.pop(0), at)
         if brackets:
             check_is_a_product(item, value, brackets.base, at)
         return value
@@ -199,6 +201,8 @@ class Run:
         inside = first.children[0] if first.kind == "group" and first.children else None
         if inside and inside.kind == "sum" and len(inside.children) == 1:
             argument = self.at(self.items.pop(0))  # `\\exp{-x}`
+        elif word in _LOGARITHMS and _is_a_normalised_term(self.items):
+            argument = self.at(run_of(self.rest()))
         else:
             if is_big_operator(first) and word not in TRACES:
                 _check_ends_with_its_index(word, first, self.items)
@@ -208,6 +212,19 @@ class Run:
         if following and not following.is_("at") and not following.base.is_("word", *alike):
             raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")
         return argument
+
+
+def _is_a_normalised_term(items: Sequence[Tex]) -> bool:
+    """The `\\frac{1}{Z} \\exp(x)` or `\\frac{1}{n} \\sum_i x_i` after a `\\log`, all of which is its argument."""
+    first, *rest = items
+    if not (rest and first.kind == "fraction" and first.children[0].is_("number", "1")):
+        return False
+    if any(item.is_("times") or item.base.is_("word", *_LOGARITHMS) for item in rest):
+        return False
+    is_an_exponential = (rest[0].base.is_("word", "exp") and len(rest) == 2) or (
+        rest[0].base.is_("letter", "e") and len(rest) == 1
+    )
+    return is_an_exponential or is_big_operator(rest[0])
 
 
 def _check_ends_with_its_index(word: str, operator: Tex, items: Sequence[Tex]) -> None:

@@ -12,7 +12,7 @@ from verify.elaborate.latex.ranges import Index
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import ambiguous, not_read
 from verify.elaborate.latex.relations import is_interval, set_of
-from verify.elaborate.nodes import joined, proposition
+from verify.elaborate.nodes import joined, negation, proposition
 from verify.elaborate.shapes import said
 from verify.elaborate.substitute import Substitution, free_symbols, without_lets
 from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Op, SetOf, Symbol
@@ -47,7 +47,11 @@ class Qualifiers:
             raise ambiguous(self.conditions[-1].tex.span, "`or` between neighbours", "`or` between all on each side")
         span = self.conditions[0].tex.span
         parts = [joined(Op.AND, [at.statement(tex) for tex in clause.spread()], span) for clause in self.conditions]
-        return joined(Op.OR if True in joins else Op.AND, parts, span)
+        denied = [position for position, clause in enumerate(self.conditions) if clause.sign.text == "unless"]
+        if denied not in ([], [0]):
+            raise ambiguous(span, "an exception to the condition", "one to the statement", "write one `if`")
+        whole = joined(Op.OR if True in joins else Op.AND, parts, span)
+        return negation(whole) if denied else whole
 
 
 def read_qualifiers(clauses: Sequence[Clause], body: Sequence[Tex], at: Reader) -> Qualifiers:

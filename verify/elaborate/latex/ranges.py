@@ -18,8 +18,6 @@ from verify.elaborate.tree import INTEGER, Binder, Expr, Indexed, Matrix, Op, Ro
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import Tex
 
-MOST_WRITTEN_OUT = 64  # terms, of a sum over listed values
-
 
 @dataclass
 class Index:

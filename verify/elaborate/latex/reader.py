@@ -37,7 +37,11 @@ class Reader:
     def __call__(self, tex: Tex) -> Expr:
         if self.choices is None:
             return self.in_one_way(lambda at: at(tex), show)
-        return self.read(tex, self)
+        # A rule may look at a part before it is taken, which would double the work at each level of brackets.
+        key, terms = (tex, id(self.context)), self.choices.terms
+        if key not in terms:
+            terms[key] = self.read(tex, self), self.context
+        return terms[key][0]
 
     def statement(self, tex: Tex) -> Expr:
         value = self(tex)

@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from verify.documents.source import SourceError, Span
+from verify.elaborate.context import Context
 from verify.elaborate.names import Undeclared
+from verify.elaborate.tree import Expr
 
 Read = TypeVar("Read")
 _MOST_READINGS = 64
@@ -43,6 +45,7 @@ class Choices:
 
     answers: dict[Hashable, int] = field(default_factory=dict)
     asked: list[Question] = field(default_factory=list)
+    terms: dict[Hashable, tuple[Expr, Context]] = field(default_factory=dict)  # those read so far, and where
 
     def choose(self, question: Question) -> int:
         if all(question.key != earlier.key for earlier in self.asked):

@@ -35,8 +35,6 @@ class _Group:
 
 def statements(clauses: Sequence[Clause], at: Reader) -> list[Expr]:
     """Of clauses with no arrow between them."""
-    if at.claiming:  # of an assumption, the `(x > 0)` is as likely one more
-        clauses = [replace(each, role="if") if _is_a_bound_in_brackets(each) else each for each in clauses]
     groups = _groups(clauses)
     if not groups[-1].stated:
         raise Refusal(span_of(groups[-1].leading), "this states nothing: it needs a relation, such as `=`")
@@ -51,10 +49,6 @@ def statements(clauses: Sequence[Clause], at: Reader) -> list[Expr]:
             found += qualified(qualifiers, body, lambda inner, own=stated: _alternatives(own, clauses, inner), at)  # type: ignore[misc]
         above = [*inherited, *group.leading, *group.trailing]
     return found
-
-
-def _is_a_bound_in_brackets(clause: Clause) -> bool:
-    return clause.bracketed and clause.is_a_bound and not clause.qualifies and clause.sign.text in (*COMMAS, "and")
 
 
 def _groups(clauses: Sequence[Clause]) -> list[_Group]:

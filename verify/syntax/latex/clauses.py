@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
+from verify.documents.limits import MAX_NESTING
 from verify.documents.source import between
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.tree import COLUMN, PAUSE, ROW, SYSTEM, TIGHT, WIDE, Tex
@@ -17,7 +18,7 @@ RISING, FALLING = {"<", "<="}, {">", ">="}
 COMMAS = ("", ",")  # a gap alone is the empty one
 # "for" may speak of every value, or only of the present one.
 Role = Literal["", "if", "for", "forall"]
-_ROLES: dict[str, Role] = {"if": "if", "for": "for", "forall": "forall"}
+_ROLES: dict[str, Role] = {"if": "if", "unless": "if", "for": "for", "forall": "forall"}
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,10 @@ def is_name(tex: Tex) -> bool:
 def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
     first = members[0]
     role = _ROLES.get(first.sign.text, "")
-    in_row = [first, *takewhile(lambda member: member.sign.text == "," and not member.starts_a_row, members[1:])]
+    in_row = [
+        first,
+        *takewhile(lambda member: member.sign.text == "," and not member.starts_a_row, members[1:MAX_NESTING]),
+    ]
     texs = [member.tex for member in in_row]
     if role and (shared := shared_bounds(texs)):
         return replace(first, tex=shared[0], names=shared[1], role=role), len(shared[1])
@@ -172,7 +176,7 @@ def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clau
     if sign.text in ("where", "subject to") and previous.role != "if":
         return replace(clause, role="if")
     ahead = list(takewhile(lambda each: not each.starts_a_row and each.sign.text not in ARROWS, after))
-    has_its_own = bool(ahead) and ahead[0].sign.text in ("if", "for", "otherwise")
+    has_its_own = bool(ahead) and ahead[0].sign.text in ("if", "unless", "for", "otherwise")
     if sign.text not in (*COMMAS, "and", "or") or has_its_own:
         return clause
     qualifiers = list(takewhile(lambda each: each.qualifies, reversed(before)))[::-1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from verify.documents.source import SourceError, between
 from verify.syntax.latex.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, solid, split, touches
@@ -53,7 +54,8 @@ class _Line:
             if atom.kind in SPACING:
                 between_terms.append(atom)
                 continue
-            if atom is not content[0]:
+            is_on_a_new_line = position > 0 and row[position - 1].span.end_line < atom.span.line
+            if atom is not content[0] and (between_terms or is_on_a_new_line):
                 self._part(between_terms, row[position:])
             self.atoms += [each for each in between_terms if each.kind == "space"]
             if atom.kind == "relation" and starts_row and self.depth == 0:
@@ -134,14 +136,23 @@ class _Line:
             return start.text.startswith("gather")  # the one is for separate equations, the other for one
         if solid(self.above)[-1].text in (",", ";", ".") or (later and solid(before) and content[0].text == "-"):
             return True
-        cell = next(each for each in (before, *later) if solid(each))
+        if not later:
+            if content[0].text == "-":
+                raise _continues_or_not(content[0])
+            return False
+        if not has_relation(solid(next(cell for cell in (before, *later) if solid(cell)))):
+            return True  # its relation stands under the one above
         left, *right = split(self.above, "column")
         around = [*solid(left)[-1:], *solid([atom for each in right for atom in each])[:1]]
-        is_under_a_right_side = any(atom.kind == "relation" for atom in around) or solid(self.above)[0].kind in JOINS
-        goes_on = is_under_a_right_side and has_relation(solid(cell)) if later else content[0].text != "-"
-        if not goes_on:
+        if any(atom.kind == "relation" for atom in around) or solid(self.above)[0].kind in JOINS:
+            return False
+        if _indentation(row) != _indentation(self.above):
             raise _continues_or_not(content[0])
-        return False
+        return True
+
+
+def _indentation(row: Sequence[Atom]) -> list[str]:
+    return [atom.text for atom in takewhile(lambda atom: atom.kind in SPACING, row)]
 
 
 def _starts_a_term(rest: Sequence[Atom]) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from verify.documents.source import between
 from verify.syntax.latex import wording
-from verify.syntax.latex.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, touches
+from verify.syntax.latex.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, solid, touches
 from verify.syntax.latex.tree import Remark
 
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -23,6 +23,7 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
     """
     remarks += [_noted(atom) for atom in row if atom.kind == "note"]
     row = [part for atom in _with_words_as_text(row) if atom.kind != "note" for part in _with_its_brackets_apart(atom)]
+    row = [_joining_what_follows(atom, row[n + 1 :]) if atom.kind == "text" else atom for n, atom in enumerate(row)]
     kept: list[Atom] = []
     last: Atom | None = None
     apart = False
@@ -59,6 +60,15 @@ def as_mathematics(atom: Atom) -> Atom:
         return replace(atom, kind="separator", text=joining)
     text = atom.text.strip()
     return replace(atom, kind="word" if _NAME.fullmatch(text) else "separator", text=text)
+
+
+def _joining_what_follows(atom: Atom, after: Sequence[Atom]) -> Atom:
+    following = solid(after)[:1]
+    is_before_a_statement = following and following[0].kind not in ("relation", "times", "script", "text")
+    if is_before_a_statement and has_relation(after, ("text", "gap")) and not wording.joining(atom.text):
+        meaning = wording.joining_a_relation(atom.text)
+        return replace(atom, text=meaning) if meaning in ("if", "unless", "for", "so") else atom
+    return atom
 
 
 def _stands_as_prose(word: Atom, after: Sequence[Atom], before: Sequence[Atom]) -> bool:

@@ -23,11 +23,19 @@ _JOINING = {
     "for": r"(and )?for|对于?",
     "if": r"if|when|whenever|(provided|assuming|given|supposing)( that)?|(as|so) long as|in case|on condition that"
     r"|under the (assumption|condition)( that)?|当|若|如果",
+    "unless": r"unless",
     "iff": r"iff|if and only if|当且仅当",
     "implies": r"implies( that)?",
     "where": r"where|with|其中",
     "otherwise": r"otherwise|else|o\.w\.?|其他|其它|否则",
     "subject to": r"s\. ?t\.?|subject to|such that|satisfying",
+}
+# These join only where a relation follows. Elsewhere they may be names, or part of a remark.
+_BEFORE_A_RELATION = {
+    "if": r"at|on|under|here|once|as soon as|setting|taking|requires?|needs|(valid|holds|true) (for|if|when|on)"
+    r"|(in the )?case( \w+:| (where|that|of))?|(on|in) the (region|set|event)( where)?|"
+    r"condition|assum(e|ption)|suppose",
+    "unless": r"unless|except( (when|if|for|at|where))?|excluding",
 }
 _BECAUSE = re.compile(r"\W*((since|because)\b|因为|由于)", re.I)
 _BY = re.compile(r"\W*((as|by|using|uses?|from|due to|recall(ing)?|see|via|follows|cf)\b|由|根据|利用|代入)", re.I)
@@ -68,6 +76,18 @@ def joining(words: str) -> str | None:
     text = " ".join(words.lower().split()).strip(" ,:;，：")
     text = text if text.count(".") > 1 else text.rstrip(".")
     return next((meaning for meaning, pattern in _JOINING.items() if re.fullmatch(pattern, text)), None)
+
+
+def joining_a_relation(words: str) -> str | None:
+    """As `joining`, for words that a relation follows. A reason before them is left out: "by Lemma 2, if"."""
+    text = " ".join(words.lower().split()).strip(" ,:;")
+    meanings = (meaning for meaning, pattern in _BEFORE_A_RELATION.items() if re.fullmatch(pattern, text))
+    if found := joining(text) or next(meanings, None):
+        return found
+    for gap in re.finditer(r"[,;] ?| (?=if|when|provided|unless)", text):
+        if weigh(text[: gap.start()], False, True) == "reason" and gives_a_reason(text):
+            return joining_a_relation(text[gap.end() :]) if text[gap.end() :] != "and" else None
+    return None
 
 
 def gives_a_reason(words: str) -> bool:
