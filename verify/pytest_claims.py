@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,9 @@ from verify.elaborate.modules import Loader, Module
 from verify.report import diagnostics
 from verify.report.terminal import Terminal
 from verify.run.checker import Checker
-from verify.run.files import is_proof_file, with_their_uses
+from verify.run.files import is_foreign, is_proof_file, is_unrelated
 from verify.run.options import DEFAULT_TIMEOUT, Options
-from verify.run.results import Results
+from verify.run.results import Error, Results
 from verify.run.stack import deep
 
 
@@ -23,20 +24,33 @@ class ClaimCollection:
     """The plugin's hooks and state. A claim is checked when its test runs, so `-k` and xdist share out the work."""
 
     def __init__(self, config: pytest.Config) -> None:
-        timeout = config.getoption("--verify-timeout")
+        timeout = config.getoption("verify_proofs_timeout")
         try:
             options = Options(
                 timeout=DEFAULT_TIMEOUT if timeout is None else timeout,
                 jobs=1 if hasattr(config, "workerinput") else None,  # xdist has a process for each core already
-                cache=not config.getoption("--verify-no-cache"),
-                allow_axioms=not config.getoption("--verify-no-axioms"),
+                cache=not config.getoption("verify_proofs_no_cache"),
+                allow_axioms=not config.getoption("verify_proofs_no_axioms"),
             )
         except ValueError as error:
             raise pytest.UsageError(f"--verify-timeout: {error}") from None
         self.checker, self.loader = Checker(options), Loader()
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        return ProofFile.from_parent(parent, path=file_path, plugin=self) if is_proof_file(file_path) else None
+        """The files that `verify check` would take, given the same paths."""
+        folders = takewhile(lambda folder: not parent.session.isinitpath(folder), [file_path, *file_path.parents])
+        is_ours = is_proof_file(file_path) and not any(folder.is_dir() and is_foreign(folder) for folder in folders)
+        return ProofFile.from_parent(parent, path=file_path, plugin=self) if is_ours else None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """A chapter is met by itself and within its master. Its tests are kept once, under its own name if possible."""
+        tests = [item for item in items if isinstance(item, _Test)]
+        kept: dict[object, _Test] = {}
+        for test in sorted(tests, key=lambda test: test.module.path != test.path.resolve()):
+            kept.setdefault(test.subject(), test)
+        dropped = set(tests) - set(kept.values())
+        items[:] = [item for item in items if item not in dropped]
 
     def pytest_unconfigure(self) -> None:
         self.checker.__exit__()
@@ -48,13 +62,19 @@ class ProofFile(pytest.File):
         self.plugin = plugin
 
     def collect(self) -> Iterator[pytest.Item]:
-        module = deep(self.plugin.loader.load, self.path)
-        for claim in module.claims:
-            yield ClaimTest.from_parent(self, name=claim.name, module=module, claim=claim, plugin=self.plugin)
-        if module.uses:
-            yield UsesTest.from_parent(self, name="(files used)", module=module, plugin=self.plugin)
-        if module.errors:  # a failing test, because an error in collection would stop the other claims
-            yield ErrorsTest.from_parent(self, name="(errors)", module=module, plugin=self.plugin)
+        """With the claims of the files that it includes."""
+        modules = deep(self.plugin.loader.load_each, self.path)
+        if not modules[0].is_read and not self.session.isinitpath(self.path) and is_unrelated(self.path):
+            return
+        for module in (part for each in modules for part in each.with_its_parts()):
+            prefix = "" if module in modules else f"{Path(module.file).name}:"
+            shared: dict[str, Any] = {"module": module, "plugin": self.plugin}
+            for claim in module.claims:
+                yield ClaimTest.from_parent(self, name=prefix + claim.name, claim=claim, **shared)
+            if module.uses:
+                yield UsesTest.from_parent(self, name=f"{prefix}(files used)", **shared)
+            if module.errors:  # a failing test, because an error in collection would stop the other claims
+                yield ErrorsTest.from_parent(self, name=f"{prefix}(errors)", **shared)
 
 
 class _Test(pytest.Item):
@@ -67,8 +87,11 @@ class _Test(pytest.Item):
     def check(self, claims: list[Claim]) -> Results:
         return self.plugin.checker.check_modules([self.module], self.plugin.loader, only=claims)
 
+    def subject(self) -> object:
+        return type(self), self.module
+
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.line - 1, self.name
+        return self.module.path or self.path, self.line - 1, self.name
 
 
 class ClaimTest(_Test):
@@ -78,17 +101,19 @@ class ClaimTest(_Test):
 
     def runtest(self) -> None:
         results = self.check([self.claim])
-        result = results.claims[-1]  # after those that it rests on
-        if not result.passes(results.allow_axioms):
-            pytest.fail(Terminal(results).failure(result).lstrip(), pytrace=False)
+        own = [result for result in results.claims if (result.span, result.name) == (self.claim.span, self.claim.name)]
+        if failures := [result for result in own if not result.passes(results.allow_axioms)]:
+            pytest.fail("\n".join(map(Terminal(results).failure, failures)).lstrip(), pytrace=False)
+
+    def subject(self) -> object:
+        return self.claim
 
 
 class UsesTest(_Test):
     """`verify check` fails on a fault in a used file, which pytest may not have been given."""
 
     def runtest(self) -> None:
-        *used, _ = with_their_uses([self.module])
-        results = self.plugin.checker.check_modules(used, self.plugin.loader)
+        results = self.plugin.checker.check_modules(self.module.uses, self.plugin.loader)
         if results.errors or results.failures:
             pytest.fail(Terminal(results).render(), pytrace=False)
 
@@ -97,7 +122,6 @@ class ErrorsTest(_Test):
     def runtest(self) -> None:
         results = self.check([])
         terminal = Terminal(results)
-        lines = [
-            line for error in results.files[-1].errors for line in terminal.diagnostic(diagnostics.of_error(error))
-        ]
+        errors = (Error(error.span, error.message) for error in self.module.errors)
+        lines = [line for error in errors for line in terminal.diagnostic(diagnostics.of_error(error))]
         pytest.fail("\n".join(lines), pytrace=False)

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from tests.support import ROOT
+
 NOTES = """\
 theorem good given x in Real show x + x = 2*x
 theorem bad given x in Real show x > 0
@@ -19,9 +21,10 @@ def run_pytest(tmp_path):
     (tmp_path / "notes.proof").write_text(NOTES)
 
     def run(*arguments):
-        command = [sys.executable, "-m", "pytest", "-p", "verify.pytest_plugin", "-rA", *arguments]
-        environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
+        command = [sys.executable, "-m", "pytest", "-p", "pytest_verify_proofs", "-rA", *arguments]
+        environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(ROOT)}
+        done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        return done.stdout + done.stderr
 
     return run
 
@@ -46,7 +49,48 @@ def test_a_failure_in_a_used_file_fails_the_run(run_pytest, tmp_path):
 
 def test_without_the_option_nothing_is_collected_or_imported(run_pytest, tmp_path):
     (tmp_path / "test_other.py").write_text(
-        "import sys\ndef test_light():\n"
-        "    assert sorted(m for m in sys.modules if m.startswith('verify')) == ['verify', 'verify.pytest_plugin']\n"
+        "import sys\ndef test_light():\n    assert sorted(m for m in sys.modules if m.startswith('verify')) == []\n"
     )
     assert " 1 passed in " in run_pytest()
+
+
+def test_a_check_may_use_an_earlier_one_as_it_does_for_the_command(run_pytest, tmp_path):
+    (tmp_path / "a.md").write_text(
+        "```proof\naxiom growth given k in Nat show 2^k >= k*k*k - 500\n```\n"
+        "<!-- verify: given k in Nat check first by growth(k) -->\n$$2^k \\ge k^3 - 500$$\n"
+        "<!-- verify: check second -->\n$$2^k + 1000 \\ge k^3$$\n"
+    )
+    assert "1 passed" in run_pytest("--verify", "--verify-timeout", "3", "a.md::second")
+
+
+def test_a_chapter_is_one_test_whether_it_is_met_alone_or_through_its_master(run_pytest, tmp_path):
+    (tmp_path / "notes.proof").unlink()
+    (tmp_path / "book.tex").write_text(r"\def\K{3}\begin{document}\input{chapter}\end{document}")
+    (tmp_path / "chapter.tex").write_text("% verify: check two\n\\[ 1 + 1 = \\K \\]")
+    (tmp_path / "broken.ipynb").write_text("{")
+    (tmp_path / "site-packages").mkdir()
+    (tmp_path / "site-packages" / "a.proof").write_text(NOTES)
+    for paths, name in [([], "chapter.tex::two"), (["book.tex"], "book.tex::chapter.tex:two")]:
+        output = run_pytest("--verify", *paths)
+        assert f"FAILED {name}" in output and "refuted" in output and " 1 failed in " in output
+
+
+@pytest.mark.parametrize("folder", [".", "deep/down"])
+def test_a_project_keeps_its_own_option(run_pytest, tmp_path, folder):
+    (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+    (tmp_path / folder / "conftest.py").write_text("def pytest_addoption(parser): parser.addoption('--verify')")
+    (tmp_path / folder / "test_own.py").write_text("def test_own(): pass")
+    assert " 1 passed in " in run_pytest(*["--verify=mine"] * (folder == "."))
+    assert "PASSED notes.proof::good" in run_pytest("--verify-proofs", "-k", "good")
+
+
+def test_a_project_keeps_its_own_module(run_pytest, tmp_path):
+    (tmp_path / "verify.py").write_text("MINE = True")
+    (tmp_path / "test_own.py").write_text("import verify\ndef test_own(): assert verify.MINE")
+    assert " 1 passed in " in run_pytest()
+    output = run_pytest("--verify")
+    assert "rename it" in output and "Traceback" not in output
+
+
+def test_the_plugin_can_be_named_within_the_package_too(run_pytest):
+    assert "1 passed" in run_pytest("-p", "verify.pytest_plugin", "--verify", "-k", "good")

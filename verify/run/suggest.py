@@ -61,7 +61,7 @@ def _open_steps(claim: Claim, result: ClaimResult) -> list[tuple[int, Obligation
 
 def _candidates(module: Module, claim: Claim, results: Mapping[Claim, ClaimResult], loader: Loader) -> list[Candidate]:
     """Proved theorems that the claim can cite, and those that it could after one more `use` of the library."""
-    *used, _ = with_their_uses([module])
+    used = with_their_uses(module.uses)
     earlier = [*(each for other in used for each in other.claims), *module.claims[: module.claims.index(claim)]]
     proved = {each for each, result in results.items() if result.verdict == "proved"}
     found: list[Candidate] = [(each, None) for each in reversed(earlier) if each in proved]

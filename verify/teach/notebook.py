@@ -34,6 +34,17 @@ class CheckedCell:
         return Terminal(self.results).render()
 
 
+class CheckFailed(Exception):
+    """Fails the cell, and with it a run of the whole notebook. What went wrong is shown above it."""
+
+    def __init__(self, cell: CheckedCell) -> None:
+        super().__init__(list(Terminal(cell.results).summary())[-1])
+        self.cell = cell
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"CheckFailed: {self}"]
+
+
 class Notebook:
     def __init__(self) -> None:
         self._folder = TemporaryDirectory(prefix="verify-cells-")
@@ -55,7 +66,13 @@ class Notebook:
         if name:
             self._cells[name] = Path(self._folder.name, name + suffix)
             self._cells[name].write_text(cell, encoding="utf-8")
-        return CheckedCell(results, str(html))
+        checked = CheckedCell(results, str(html))
+        if results.errors or results.failures:
+            from IPython.display import display
+
+            display(checked)
+            raise CheckFailed(checked)
+        return checked
 
     def _resolve(self, name: str, beside: Path | None) -> Path | None:
         """In a cell, `use` means another cell, else a file in the working folder, else the library's."""

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.documents.limits import MAX_FORMULA_TOKENS
+from verify.documents.model import Page
 from verify.documents.source import SourceError, Span
-
-_MACRO_NAME = re.compile(r"[A-Za-z]+")
 
 
 class TexToken(NamedTuple):
@@ -23,43 +19,13 @@ def too_long(span: Span) -> SourceError:
 
 
 def tokenise(text: str, start: Span) -> list[TexToken]:
-    """`start` is the place of the first character."""
-    breaks = [match.end() for match in re.finditer("\n", text)]
+    """With no macro written out. `start` is the place of the first character."""
+    from verify.documents.tex.input import BLANKS, MARK, Input
 
-    def place(offset: int, length: int) -> Span:
-        row = bisect_right(breaks, offset)
-        column = offset - breaks[row - 1] + 1 if row else start.column + offset
-        return Span(start.file, start.line + row, column, start.line + row, column + length, start.cell)
-
-    tokens = []
-    for spelling, offset in _read(text):
-        tokens.append(TexToken(spelling, place(offset, len(spelling))))
-        if len(tokens) > MAX_FORMULA_TOKENS:
-            raise too_long(tokens[0].span)
-    return tokens
-
-
-def _read(text: str) -> Iterator[tuple[str, int]]:
-    from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
-    from pylatexenc.macrospec import LatexContextDb
-
-    # The space at the end completes a last backslash.
-    walker, position = LatexWalker(text + " ", latex_context=LatexContextDb()), 0
-    while position < len(text):
-        try:
-            token = walker.get_token(position, environments=False)
-        except LatexWalkerEndOfStream:
-            return
-        if token.pre_space:
-            yield " ", position
-        position = token.pos + token.len
-        if token.tok == "macro":
-            # The library takes a letter of any script into a macro's name, and TeX does not.
-            name = match[0] if (match := _MACRO_NAME.match(token.arg)) else token.arg[:1]
-            position = position if name == token.arg else token.pos + 1 + len(name)
-            yield "\\" + (" " if name.isspace() else name), token.pos
-        elif token.tok != "comment":
-            yield " " if token.arg.isspace() else token.arg, token.pos
+    tokens = Input(Page(text, start.file, start.cell, start.line, start.column)).rest()
+    if len(tokens) > MAX_FORMULA_TOKENS:
+        raise too_long(start)
+    return [TexToken(" " if each.text in BLANKS else each.text, each.span) for each in tokens if each.text != MARK]
 
 
 class Stream:
