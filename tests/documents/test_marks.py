@@ -258,6 +258,7 @@ def test_no_check_is_judged_after_a_misspelt_assumption():
         ("a.tex", f"\\begin{{lstlisting}}[language=TeX]\n{BAD_TEX}{FENCE}\\end{{lstlisting}}"),
         ("a.tex", paper("\\input{gone} \\[ 1 = 3 \\]")),
         ("a.md", f"<!-- verify this later -->\n{FALSE}\n# Verify\n\n## Verify the install\n\n- verify: run it"),
+        ("a.md", "# verify check\n\nSee [it](#verify-check), and run\n\nverify check notes"),
         ("a.md", f"````markdown\n{BAD}{FENCE}````\n\n`{MARK.strip()}`\n\n<pre>\n{BAD}</pre>\n"),
         ("a.md", "Text.\n\n" + indent(BAD + FENCE, "    ")),
         ("a.md", "- a\n\n  ```text\n  <!-- verify: check -->\n  ```\nA ```` ```proof ```` block."),

@@ -85,6 +85,7 @@ def test_a_chapter_is_named_as_the_user_wrote_it(monkeypatch):
         {"a.tex": paper(CHAPTER, r"\usepackage{gone}")},
         {"a.tex": paper(CHAPTER).replace("article", "gone")},
         {"a.tex": "% !TEX root = gone.tex\n" + CHAPTER},
+        {"a.tex": CHAPTER, "gone_astray.sty": NORM},
     ],
 )
 def test_no_built_in_macro_stands_in_for_one_that_may_be_in_a_missing_file(files):
@@ -159,6 +160,12 @@ def test_files_that_read_each_other(path):
     assert len(results.claims) == 1 and "cycle" in results.errors[0].message
 
 
+@pytest.mark.parametrize("command", ["newcommand", "providecommand"])
+def test_a_macro_from_use_gives_way_to_what_tex_would_print(command):
+    files = {"m.tex": r"\def\K{1}\def\J{1}", "a.tex": f"% verify: use m\n\\{command}{{\\K}}{{2}} \\[ \\K\\J \\]"}
+    assert last_formula(files, "a.tex") == "21"
+
+
 def test_a_guard_against_a_second_reading_is_no_cycle():
     guarded = "\\ifdefined\\K\\expandafter\\endinput\\fi\n\\def\\K{2}\\input{defs}"
     assert last_formula({"a.tex": paper(r"\[ \K \]", r"\input{defs}"), "defs.tex": guarded}, "a.tex") == "2"
@@ -186,7 +193,7 @@ def test_a_part_of_a_quarto_book_is_read_within_it():
             {"m.sty": r"\let\le\ge"},
         ),
         ({"a.tex": CHAPTER}, {"main.tex": paper(r"\input{a}", NORM)}),
-        ({"a.tex": CHAPTER, "main.tex": paper("", NORM)}, {"main.tex": paper(r"\input{a}", NORM)}),
+        ({"a.tex": CHAPTER, "main.tex": paper("")}, {"main.tex": paper(r"\input{a}", NORM)}),
     ],
 )
 def test_the_cache_notices_any_file_that_matters(before, change):

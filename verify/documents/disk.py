@@ -86,6 +86,10 @@ class Disk:
     def sightings(self) -> tuple[Sighting, ...]:
         return tuple((question, path, answer) for (question, path), answer in self._seen.items())
 
+    @property
+    def consulted(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(path for question, path in self._seen if question in ("text", "find")))
+
     def still_sees(self, sightings: Iterable[Sighting]) -> bool:
         for question, path, answer in sightings:
             if question == "text":

@@ -16,5 +16,6 @@ MAX_FORMULA_NESTING = 60  # of braces and brackets
 MAX_INPUT_DEPTH = 50  # files within files
 MAX_INPUTS = 5_000  # in one project, counting a file each time that it is read
 MAX_EXPANDED_TOKENS = 400_000  # that one macro in running text comes to
-MAX_PROJECT_WORK = 4_000_000  # tokens that all the macros and conditionals of one project come to
+MAX_PROJECT_WORK = 4_000_000  # tokens that all the macros and conditionals of one project come to,
+WORK_PER_CHARACTER = 10  # and this many more for each character of its files
 MAX_UNDECIDED_DEPTH = 8  # conditionals that cannot be decided, within each other

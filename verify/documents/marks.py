@@ -10,7 +10,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from verify.documents.model import Cell, Document, Fault, Mark, Missing, Page, ProofBlock
 from verify.documents.source import SourceError
@@ -34,12 +34,16 @@ _COMMENT_OPENER = r"(?<!\\)%|(?:<|&lt;)\\?!? ?[-–—]+|<!"
 _AFTER_AN_OPENER = re.compile(rf"(?:{_COMMENT_OPENER}|#|//|/\*|\.\. |\\(?:todo|comment)\{{)[\W_]*\Z")
 _WITHIN_A_COMMENT = re.compile(rf"(?:(?:{_COMMENT_OPENER})[^\n]*|(?:\A|\n)[^\w\n]*|\\)\Z")
 _REAL_WORDS = ("verified", "verifies", "verifier", "verifying", "very", "vary", "verily", "verity", "clarify", "purify")
-_FENCE = re.compile(r"(?:```+|~~~+|:::+|'''|´´´)[ \t{.=]*(?P<word>[\w-]+)[^\n`]*\n(?:[ \t>%]*(?:#.*)?\n)*+[ \t>%]*")
+_FENCE = re.compile(
+    r"(?<![`~:])(?:```++|~~~++|:::++|'''|´´´)[ \t{.=]*+(?P<word>[\w-]++)[^\n`]{0,200}+\n(?:[ \t>%]*(?:#.*)?\n)*+[ \t>%]*"
+)
 _STARTS_THE_LANGUAGE = re.compile(
     r"(?:\s|#.*)*+(?:(?:theorem|refute|axiom)\s+\w+\s+(?:#|(?:given|let|assume|show)\b)|define\s+\w+\s*[(=]"
     r"|use[ \t]+[\w.-]+[ \t]*(?:\n|\Z|(?:use|define|theorem|refute|axiom)\b))"
 )
 _MAGIC = re.compile(r"^[ \t]*%+[ \t]*(?P<word>\w+)", re.M)
+_MOST_FAULTS = 100  # on one page
+_LOOKAHEAD = 1_000
 _SKIPPED = (
     "this mark is not read, since it stands where {}: remove it, or move it and its formula into the printed text"
 )
@@ -77,14 +81,14 @@ def misspelt_magic(cell: str) -> re.Match[str] | None:
 def account_for_marks(root: Document, pages: list[tuple[Page, Document]]) -> None:
     """Adds a Fault for each mark of these pages that was not read. `root` is the whole that they are part of."""
     is_annotated = any(
-        isinstance(piece, ProofBlock | Cell) or (isinstance(piece, Mark) and not _is_a_reminder(piece.text))
+        isinstance(piece, ProofBlock | Cell) or (isinstance(piece, Mark) and not is_a_reminder(piece.text))
         for piece in root.flattened()
     )
     for document in root.with_its_parts():
         if not is_annotated:
             document.pieces[:] = [piece for piece in document.pieces if not isinstance(piece, Mark)]
     for page, document in pages:
-        for fault in _unread(page, is_annotated):
+        for fault in islice(_unread(page, is_annotated), _MOST_FAULTS):
             later = (place for place, piece in enumerate(document.pieces) if _is_after(piece.page, piece.start, fault))
             document.pieces.insert(next(later, len(document.pieces)), fault)
     for document in root.with_its_parts() if is_annotated else ():
@@ -99,7 +103,7 @@ def _is_after(page: Page, start: int, fault: Fault) -> bool:
     return start > fault.start if page is fault.page else (page.cell or 0) > (fault.page.cell or 0)
 
 
-def _is_a_reminder(text: str) -> bool:
+def is_a_reminder(text: str) -> bool:
     """As in `% verify: is this constant right?`."""
     words = text.split()
     is_wordy = len(words) > 2 and words[0].isalpha() and not re.search(r"[=<>∈]|\bReal\b", text)
@@ -140,7 +144,7 @@ def _lookalike(page: Page, word: re.Match[str], is_annotated: bool) -> Fault | N
     opens = _AFTER_AN_OPENER.search(before)
     if not (opens or _WITHIN_A_COMMENT.search(before)):
         return None
-    glued = spelt.startswith("verify") and text[word.start() + 6 :].lower().startswith(_KEYWORDS)
+    glued = spelt.startswith("verify") and text[word.start() + 6 : word.start() + 20].lower().startswith(_KEYWORDS)
     if not (glued or is_near(spelt, "verify")):
         return None
     after = word.start() + 6 if glued else word.end()
@@ -149,14 +153,14 @@ def _lookalike(page: Page, word: re.Match[str], is_annotated: bool) -> Fault | N
     has_colon = bool(re.search("[:：]", text[after:rest]))
     # What a line comment is followed by on the next line is no part of it.
     same_comment = "\n" not in text[after:rest] or "<!" in before[-20:]
-    is_statement = same_comment and bool(_STATEMENT.match(text, rest))
+    is_statement = same_comment and bool(_STATEMENT.match(text, rest, rest + _LOOKAHEAD))
+    is_comment = bool(opens and not opens[0].startswith(("#", ".", "/")))  # of Markdown or TeX, not of code
     if is_statement and (has_colon or spelt not in _REAL_WORDS):
-        is_meant = bool(opens) or (is_annotated and (has_colon or before.endswith("\\")))
+        is_meant = is_comment or bool(opens and has_colon) or (is_annotated and (has_colon or before.endswith("\\")))
     else:
         keyword = re.match(r"\w*", text[rest : rest + 20].lower()) if same_comment else None
         is_bare = re.match(_OVER, text[after : after + 20].partition("\n")[0])
         hints = has_colon or is_bare or (keyword and keyword[0] in _KEYWORDS)
-        is_comment = opens and not opens[0].startswith(("#", ".", "/"))
         is_meant = bool(is_annotated and is_comment and hints and spelt not in _REAL_WORDS)
     if not is_meant:
         return None
@@ -167,5 +171,5 @@ def _lookalike(page: Page, word: re.Match[str], is_annotated: bool) -> Fault | N
     else:
         form = "% verify: …" if is_tex else "<!-- verify: … -->"
         message = f"this looks like a mark, but is not read as one: write `{form}`, as a comment of its own"
-        spoils = not text[rest:].lower().startswith("check")
+        spoils = text[rest : rest + 5].lower() != "check"
     return Fault(page, *word.span(), SourceError(page.span(*word.span()), message), spoils)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from verify.documents.disk import Disk, folders_around
+from verify.documents.tex.known import STANDARD
 
 _DECLARED = re.compile(
     r"^[ \t]*%+[ \t]*!?[ \t]*TEX[ \t]+root[ \t]*=[ \t]*(?P<root>.*\S)"
@@ -21,6 +22,8 @@ _INCLUDES = re.compile(
     r"(?![A-Za-z])\s*(?:\{(?P<braced>(?:[^{}]|\{[^{}]*\})*)\}|(?P<bare>[^\s{}%]+))"
     r"|(?:\{\{<\s*include|\{include\}|--8<--|\{%-?\s*include_relative|\bchild\s*[=:])\s*(?P<markdown>[^\s>%},]+)"
 )
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_DEFINED = re.compile(r"\\(?:[a-z]*command|[gex]?def|let|(?:Declare|New)[A-Z]\w*)\*?\s*\{?\s*(\\[A-Za-z]+)")
 _MARKDOWN = (".md", ".qmd", ".rmd")
 
 
@@ -44,6 +47,7 @@ def begins_a_document(text: str) -> bool:
 class Masters:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
+        self._defined: dict[Path, dict[str, Path]] = {}
         self._folders: dict[tuple[Path, str], tuple[dict[str, list[Path]], list[tuple[str, Path]]]] = {}
 
     def of(self, path: Path) -> list[Path]:
@@ -69,6 +73,21 @@ class Masters:
         spellings = (master.parent / (name + suffix) for name in written for suffix in ("", ".tex"))
         return any(self._disk.key(each) == self._disk.key(path) for each in spellings if "\\" not in str(each.name))
 
+    def defining_its_macros(self, path: Path) -> Path | None:
+        """For a file that nothing includes: a neighbour that defines a macro which it uses and does not define."""
+        text = self._disk.text_or_nothing(path)
+        wanted = set(_COMMAND.findall(text)) - set(_DEFINED.findall(text)) - STANDARD
+        folders = [folder for folder in folders_around(path) if folder == path.parent or _is_ours(folder)]
+        for folder in folders if wanted else ():
+            if folder not in self._defined:
+                files = (file for suffix in (".tex", ".sty", ".cls") for file in self._disk.entries(folder, suffix))
+                self._defined[folder] = {
+                    name: file for file in files for name in _DEFINED.findall(self._disk.text_or_nothing(file))
+                }
+            if names := sorted(wanted & self._defined[folder].keys()):
+                return self._defined[folder][names[0]]
+        return None
+
     def _mentioning(self, path: Path, text: str) -> list[Path]:
         root = declared_root(path, text)
         if root and (found := self._disk.find(root)) and self._disk.key(found) != self._disk.key(path):
@@ -76,8 +95,7 @@ class Masters:
         folders = folders_around(path)
         if near := list(self._in(folders, path)):
             return near
-        home = Disk.key(Path.cwd())
-        ours = [each for each in folders[:2] if Disk.key(each).is_relative_to(home) or (each / ".git").exists()]
+        ours = filter(_is_ours, folders[:2])
         return list(self._in([inner for each in ours for inner in self._disk.entries(each, "/")], path))
 
     def _in(self, folders: list[Path], path: Path) -> Iterator[Path]:
@@ -102,6 +120,10 @@ class Masters:
                         by_pattern.append((".*".join(re.escape(part.casefold()) for part in parts[:4]) + ".*", file))
             self._folders[folder, suffix] = by_stem, by_pattern
         return self._folders[folder, suffix]
+
+
+def _is_ours(folder: Path) -> bool:
+    return Disk.key(folder).is_relative_to(Disk.key(Path.cwd())) or os.path.exists(folder / ".git")
 
 
 def _mentions(text: str) -> Iterator[str]:

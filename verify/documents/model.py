@@ -118,7 +118,7 @@ class Fault(Piece):
 
 @dataclass(eq=False, slots=True)
 class Missing(Piece):
-    """A file that is asked for and cannot be read."""
+    """A file that is asked for and cannot be read, or the rest of a project that is past a limit."""
 
     error: SourceError
     may_hold_marks: bool

@@ -17,6 +17,7 @@ _OPERATIONS = "+−±∓×÷·⋅∘∗∑∏∫∂∇√∞|‖∥⊤⊙⊗⊕�
 _END_OF_PARAGRAPH = re.compile(r"\n[ \t>]*\n")
 _END_OF_SENTENCE = re.compile(r"[.!?](?:\s|$)|[。！？]")
 _DIRECTLY = "put the comment directly before its formula"
+_MOST_MARKS_BETWEEN = 30
 _MOST_PIECES_AHEAD = 2_000  # of the same paragraph
 
 
@@ -28,7 +29,7 @@ def formula_for(
     `taken` is the last formula that a mark took.
     """
     is_direct = True
-    ahead = _following(pieces, position)
+    ahead, marks = _following(pieces, position), 0
     for place, piece in ahead:
         if isinstance(piece, Formula) and (piece.kind == "display" or _is_held(pieces, place) or _relates(piece)):
             if _trailed(pieces, position, piece) not in (None, taken):
@@ -37,8 +38,9 @@ def formula_for(
             if piece.kind == "inline" and not is_direct:
                 _refuse_a_rival(piece, (later for _, later in ahead), keyword)
             return piece, place
-        if isinstance(piece, Mark) and piece is not pieces[place]:
-            break  # the included file has marks of its own
+        marks += isinstance(piece, Mark)
+        if isinstance(piece, Mark) and (piece is not pieces[place] or marks > _MOST_MARKS_BETWEEN):
+            break  # an included file's marks come after this one's statement
         if what := _obstacle(piece):
             message = f"this `{keyword}` takes the next formula, but {what} comes first ({_line(piece, span)})"
             raise SourceError(span, f"{message}: {_DIRECTLY}")

@@ -32,6 +32,7 @@ class _Project(NamedTuple):
 class Shelf:
     def __init__(self, resolve: Resolve, disk: Disk | None = None, finds_masters: bool = True) -> None:
         self.disk = disk or Disk()
+        self.sites: dict[Path, Macros] = {}  # what the settings around each folder define for its Markdown
         self._resolve = resolve
         self._masters = Masters(self.disk) if finds_masters else None
         self._projects: dict[Path, _Project] = {}
@@ -84,11 +85,19 @@ class Shelf:
                 if home and (declared or self._masters.names(home, path)) and begins_a_document(project.root.text):
                     root = self._read(text, self.disk.name(path), path, project.preamble, home.parent).root
                     return [Placed(root, root)]
-        if declared or (masters and is_tex and not is_whole(text)):
+        why = ""
+        if declared or (masters and is_tex):
             why = f"`{self.disk.name(declared or masters[0])}`, which may be the main file, does not lead to this one"
-            root = self._read(text, self.disk.name(path), path, Macros(unseen=why)).root
-        else:
-            root = self._project(path).root
+        elif (
+            is_tex
+            and self._masters
+            and not begins_a_document(text)
+            and (other := self._masters.defining_its_macros(path))
+        ):
+            why = f"no main file is found that joins this one to `{self.disk.name(other)}`"
+        root = (
+            self._read(text, self.disk.name(path), path, Macros(unseen=why)).root if why else self._project(path).root
+        )
         return [Placed(root, root)]
 
     def _project_if_readable(self, path: Path) -> _Project | None:

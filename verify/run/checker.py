@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
@@ -43,7 +44,7 @@ class Checker:
         paths = list(paths)
         files = expand(paths)
         if self._cache and (known := recall(self._cache, [*map(Path, paths), *files])):
-            return Results(known, self.options.allow_axioms)
+            return replace(known, allow_axioms=self.options.allow_axioms)
         modules, loader = self.load(paths)
         results = self.check_modules(modules, loader, progress)
         if self._cache:
@@ -95,7 +96,8 @@ class Checker:
             settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
         if self.options.advice:
             settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
-        return Results(by_file(modules, everything, settled), self.options.allow_axioms)
+        files = by_file(modules, everything, settled)
+        return Results(files, self.options.allow_axioms, consulted=loader.shelf.disk.consulted)
 
     def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
         """A result for each claim, which takes the claims that it cites as true."""

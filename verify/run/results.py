@@ -143,6 +143,7 @@ class Results:
     files: tuple[FileResult, ...]  # each after those that it uses
     allow_axioms: bool = True
     opinion: Opinion | None = None
+    consulted: tuple[str, ...] = field(default=(), compare=False)  # the files that were read or looked for
 
     @property
     def claims(self) -> tuple[ClaimResult, ...]:

@@ -12,7 +12,7 @@ from verify.documents.disk import Disk
 from verify.elaborate.locate import resolve_use
 from verify.run.cache import Cache, worth_keeping
 from verify.run.files import with_their_uses
-from verify.run.results import FileResult, Results
+from verify.run.results import Results
 
 if TYPE_CHECKING:
     from verify.elaborate.modules import Module
@@ -31,7 +31,7 @@ def remember(cache: Cache, files: Sequence[Path], modules: Sequence[Module], res
     cache.write(_key(files), (kept, uses, disk.sightings))
 
 
-def recall(cache: Cache, files: Sequence[Path]) -> tuple[FileResult, ...] | None:
+def recall(cache: Cache, files: Sequence[Path]) -> Results | None:
     """The last results for these files, if all that was read, listed or missed then is as it was."""
     if not (entry := cache.read(_key(files))):
         return None
@@ -40,7 +40,8 @@ def recall(cache: Cache, files: Sequence[Path]) -> tuple[FileResult, ...] | None
     same_uses = all(os.path.realpath(resolve_use(name, Path(user)) or "") == used for user, name, used in uses)
     if not same_uses or not disk.still_sees(sightings):
         return None
-    return tuple(replace(file, text=disk.text_or_nothing(Path(file.file))) for file in kept)
+    with_text = tuple(replace(file, text=disk.text_or_nothing(Path(file.file))) for file in kept)
+    return Results(with_text, consulted=disk.consulted)
 
 
 def _key(files: Sequence[Path]) -> str:

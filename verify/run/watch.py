@@ -19,11 +19,11 @@ Stamps = dict[str, tuple[int, int] | None]
 
 
 def watch(paths: Sequence[Path], check: Callable[[], Results]) -> NoReturn:
-    """Runs `check` now, and whenever one of `paths` or a file that they use changes. Only Ctrl-C ends it."""
+    """Runs `check` now, and whenever one of `paths` or a file that they use or include changes. Only Ctrl-C ends it."""
     used: set[Path] = set()
     while True:
         started, before = time.time_ns(), _stamps([*paths, *used])
-        used |= {Path(file.file) for file in check().files if not file.requested}
+        used |= set(map(Path, check().consulted))
         # A file that this check first came across may have been saved since it was read.
         found = {file: stamp for file, stamp in _stamps(used).items() if stamp is None or stamp[0] < started}
         _wait_for_change([*paths, *used], {**found, **before})

@@ -57,7 +57,7 @@ def _with_tildes(fence: re.Match[str]) -> str:
 
 
 def _blocks(text: str, offset: int, containers: int) -> Iterator[Block]:
-    open_wrappers, takes_indented, previous_end = 0, False, 0
+    indented = _Indented()
     for token in _parser().parse(text):
         if not token.map or token.type == "inline":
             continue
@@ -65,8 +65,7 @@ def _blocks(text: str, offset: int, containers: int) -> Iterator[Block]:
         if token.type == "fence":
             yield from _fence(token, first, last, containers)
         elif token.type == "code_block":
-            is_content = takes_indented or open_wrappers > 0 or _IS_A_FORMULA.match(token.content)
-            if is_content and containers:
+            if containers and (indented.is_content or _IS_A_FORMULA.match(token.content)):
                 yield from _blocks(token.content, first, containers - 1)
             else:
                 yield Block("indented", first, last)
@@ -74,15 +73,26 @@ def _blocks(text: str, offset: int, containers: int) -> Iterator[Block]:
             yield Block("heading", last - 1, last)
         elif token.type in ("paragraph_open", "raw", "opener"):
             yield Block("start", first, first)
-        if token.type in ("opener", "raw"):
-            open_wrappers = max(
-                open_wrappers + len(_OPENS.findall(token.content)) - len(_CLOSES.findall(token.content)), 0
-            )
-        continues = token.type in ("paragraph_open", "raw") and first == previous_end
-        takes_indented = (
-            bool(_INDENTS_ITS_CONTENT.match(token.content)) if token.type == "opener" else takes_indented and continues
-        )
-        previous_end = last
+        indented.follow(token, first, last)
+
+
+class _Indented:
+    """Whether indented lines would be code, or the content of what stands above them."""
+
+    def __init__(self) -> None:
+        self.is_content = False
+        self._goes_on_unindented = False
+        self._wrappers = self._end = 0
+
+    def follow(self, token: Token, first: int, last: int) -> None:
+        if token.type == "opener":
+            opened = len(_OPENS.findall(token.content)) - len(_CLOSES.findall(token.content))
+            self._wrappers = max(self._wrappers + opened, 0)
+            self._goes_on_unindented = bool(_INDENTS_ITS_CONTENT.match(token.content))
+            self.is_content = self._goes_on_unindented or self._wrappers > 0
+        elif token.type != "code_block":
+            self.is_content &= self._goes_on_unindented and first <= self._end
+        self._end = last
 
 
 def _fence(token: Token, first: int, last: int, containers: int) -> Iterator[Block]:

@@ -24,9 +24,11 @@ _OPTION = re.compile(r"--timeout(?:=|\s+)\S+|--\S+")
 
 
 def read_markdown(root: Document, shelf: Shelf) -> Document:
-    """Fills in the document, which comes with the macros that hold at its start."""
+    """Fills in the document."""
     if root.path:
-        root.macros = of_site(root.path, shelf.disk, root.macros)
+        if root.path.parent not in shelf.sites:
+            shelf.sites[root.path.parent] = of_site(root.path, shelf.disk)
+        root.macros = shelf.sites[root.path.parent]
     book = Book(shelf)
     book.read(root)
     account_for_marks(root, book.pages)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _HELD = re.compile(r"<!--+(?P<html>.*?)-*-->|(?<!\\)%+(?P<line>.*)")
 _MARK_ON_ITS_OWN_LINE = re.compile(r"\n[ \t>]*(?:%+|<!--)\s*verify", re.I)
+_MOST_UNFINISHED = 100
 _SOFT = ("start", "heading", "indented")  # a formula goes on through these, as MathJax and Jekyll show it
 _CHILD = re.compile(r"""\bchild\s*[=:]\s*["']?([\w./-]+)""")
 
@@ -34,6 +35,7 @@ class PageReader:
         self._done = 0  # where the words start that are not yet a piece
         self._starts: list[int] = []  # of all blocks
         self._fences: list[int] = []
+        self._unfinished = 0  # definitions, each of which was searched for its end in vain
 
     def _offset(self, row: int) -> int:
         return self.page.line_starts[row] if row < len(self.page.line_starts) else len(self.text)
@@ -288,7 +290,14 @@ class PageReader:
         return self._formula("display" if is_display else "inline", body, match.end(), match.start(), closing.end())
 
     def _definition(self, match: re.Match[str]) -> int:
-        self.document.macros, end = after_definition(self.page, match.start(), self.document.macros)
+        macros, end = self.document.macros, match.start() + 1
+        if self._unfinished < _MOST_UNFINISHED:
+            self.document.macros, end = after_definition(self.page, match.start(), macros)
+        elif not macros.unseen:
+            self.document.macros = replace(macros, unseen="too many definitions on this page are unfinished")
+        if end < match.end():
+            self._unfinished += 1
+            return match.end()
         return self._skip(match.start(), match.start() + len(self.text[match.start() : end].rstrip()))
 
     def _raw(self, match: re.Match[str]) -> int:

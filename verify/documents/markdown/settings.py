@@ -14,12 +14,15 @@ from verify.documents.tex.definitions import HANDLERS
 from verify.documents.tex.input import END
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.macros import Macros
+from verify.documents.tex.meanings import Unsure
 
 DEFINER = re.compile(
     r"\\(?:(?:(?:re)?new|provide)(?:command|environment)|[gex]?def|let|global|require|Declare[A-Z]\w+|newif"
     r"|(?:New|Renew|Provide)Document\w+)(?![A-Za-z])"
 )
 _SITE_FILES = ("_quarto.yml", "_output.yml", "myst.yml", "_config.yml", "conf.py")
+_TEMPLATES = {"_includes": ".html", "_layouts": ".html", "javascripts": ".js"}  # of Jekyll and MkDocs
+_LONGEST_DEFINITION = 5_000
 _KEY = re.compile(r"""(?P<margin>^[ \t-]*)?["']?\b(?:\w*[mM]acros|math)["']?[ \t]*[:=][ \t]*(?P<brace>\{)?""", re.M)
 _STRING = r"""r?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n])*'|`[^`\n]*`)"""
 _ENTRY = re.compile(
@@ -31,11 +34,21 @@ _PACKAGES = re.compile(r"\\usepackage\s*(?:\[[^\]]*\])?\{([^}]*)\}|\[tex\]/(\w+)
 _HEADER = re.compile(r"(?:in[-_]header|before[-_]body)\b[\s:\[\"'-]*(?:file:[\s\"']*)?([\w./-]+\.(?:tex|sty|html))")
 
 
-def of_site(path: Path, disk: Disk, macros: Macros) -> Macros:
-    for folder in reversed(folders_around(path)):
-        for file in filter(None, (disk.find(folder / name) for name in _SITE_FILES)):
-            macros = configured(disk.text_or_nothing(file), folder, disk, macros)
-    return macros
+def of_site(path: Path, disk: Disk) -> Macros:
+    """Which template a page has is not worked out, so a macro on which two files disagree has no meaning."""
+    own = Macros()
+    for file in (file for folder in folders_around(path) for file in _site_files(folder, disk)):
+        found = configured(disk.text_or_nothing(file), file.parent, disk, Macros())
+        differing = [name for name, meaning in found.meanings.items() if own.meanings.get(name, meaning) != meaning]
+        unsure = Unsure(f"`{disk.name(file)}` and another file of the site define it differently")
+        own = own.including(found).including(Macros(dict.fromkeys(differing, unsure)))
+    return own
+
+
+def _site_files(folder: Path, disk: Disk) -> Iterator[Path]:
+    yield from filter(None, (disk.find(folder / name) for name in _SITE_FILES))
+    for name, suffix in _TEMPLATES.items():
+        yield from (file for file in disk.entries(folder / name, suffix) if not file.name.endswith(".min.js"))
 
 
 def configured(text: str, folder: Path | None, disk: Disk, macros: Macros) -> Macros:
@@ -58,15 +71,16 @@ def configured(text: str, folder: Path | None, disk: Disk, macros: Macros) -> Ma
 def after_definition(page: Page, start: int, macros: Macros) -> tuple[Macros, int]:
     """For a definition that stands in no formula. Also where it ends."""
     machine = Machine(page, macros, has_groups=False)
-    machine.input.position = start
+    machine.input.position, machine.input.end = start, min(start + _LONGEST_DEFINITION, len(page.text))
     try:
         token = machine.input.next()
         while machine.perform(token) and machine.prefixes and (token := machine.input.next()).text != END:
             pass
     except SourceError:
         return macros, start + 1
-    is_done = token.text in HANDLERS and not machine.troubles
-    return machine.state.macros(), max(machine.input.position if is_done else 0, start + 1)
+    if token.text in HANDLERS and not machine.troubles:
+        return machine.state.macros(), machine.input.position
+    return machine.state.macros(), start + 1
 
 
 def _as_definitions(text: str) -> Iterator[str]:

@@ -9,8 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from verify.documents.model import Page
-from verify.documents.tex.expandables import name_until_endcsname
-from verify.documents.tex.input import BLANKS, END, MARK, Runaway, Tok, spelt, texts, trimmed
+from verify.documents.tex.expandables import STANDS_IN, name_until_endcsname
+from verify.documents.tex.input import BLANKS, END, IN_VAIN, MARK, Runaway, Tok, spelt, texts, trimmed
 from verify.documents.tex.meanings import FALSE, NO_VALUE, TRUE, Builtin, Macro, Unsure
 from verify.documents.tex.state import UNKNOWN_PART
 
@@ -28,6 +28,8 @@ def opens(machine: Machine, token: Tok) -> bool:
     if isinstance(meaning, Macro) or (isinstance(meaning, Unsure) and meaning.options):
         return False
     name = meaning.name if isinstance(meaning, Builtin) else token.text
+    if name.endswith(STANDS_IN):
+        return False
     if name in _TESTS or name == "\\ifcase":
         return True
     is_unknown = name.startswith("\\if") and name != "\\iff" and name not in HANDLERS
@@ -36,12 +38,13 @@ def opens(machine: Machine, token: Tok) -> bool:
 
 def _skip(machine: Machine, stops: Sequence[str], seen: list[str] | None = None) -> str:
     """To the first of `stops` that belongs to the present conditional, or to its `\\fi`."""
-    source, depth, previous = machine.input, 0, ""
+    source, depth, previous, work = machine.input, 0, "", machine.input.work
     while True:
         source.plain()
         token = source.next()
         source.work += 1
         if token.text == END:
+            source.work += IN_VAIN * (source.work - work)
             raise Runaway
         name = machine.name(token)
         if seen is not None:
@@ -238,6 +241,16 @@ def _star_is_next(machine: Machine, token: Tok) -> None:
     machine.input.push(yes if machine.input.take("*") else no)
 
 
+def _of_arguments(count: int, holds: Callable[..., bool]) -> Test:
+    def test(machine: Machine) -> bool | None:
+        arguments = [machine.input.argument() for _ in range(count)]
+        return (
+            None if any(each.text.endswith(STANDS_IN) for tokens in arguments for each in tokens) else holds(*arguments)
+        )
+
+    return test
+
+
 def _boolean(machine: Machine) -> bool | None:
     return {TRUE: True, FALSE: False}.get(spelt(machine.input.argument()))
 
@@ -316,9 +329,9 @@ HANDLERS: dict[str, Handler] = {
     "\\ifthenelse": _choice(_ifthenelse),
     "\\@ifundefined": _choice(_is_undefined),
     "\\ifundef": _choice(lambda machine: _not(_is_defined(machine, spelt(machine.input.argument())))),
-    "\\ifstrempty": _choice(lambda machine: not machine.input.argument()),
-    "\\ifblank": _choice(lambda machine: not trimmed(machine.input.argument())),
-    "\\ifstrequal": _choice(lambda machine: texts(machine.input.argument()) == texts(machine.input.argument())),
+    "\\ifstrempty": _choice(_of_arguments(1, operator.not_)),
+    "\\ifblank": _choice(_of_arguments(1, lambda tokens: not trimmed(tokens))),
+    "\\ifstrequal": _choice(_of_arguments(2, lambda first, second: texts(first) == texts(second))),
     "\\IfBooleanTF": _choice(_boolean),
     "\\IfNoValueTF": _choice(lambda machine: spelt(machine.input.argument()) == NO_VALUE),
 }

@@ -63,7 +63,8 @@ def _declare(machine: Machine, token: Tok, meanings: dict[str, Meaning]) -> None
     """As the command's name says: `new` keeps the author's earlier meaning, and `provide` keeps any."""
     command, state, name = machine.name(token).lower(), machine.state, next(iter(meanings))
     defined = state.is_defined(name)
-    keeps = command.startswith("\\provide") or (
+    is_provided = name in state.meanings and not state.is_the_authors(name)
+    keeps = (command.startswith("\\provide") and not is_provided) or (
         command.startswith("\\new") and state.has_groups and state.is_the_authors(name)
     )
     if keeps and (defined or isinstance(state.meanings.get(name), Unsure)):
@@ -79,7 +80,7 @@ def _declaring(read: Reader) -> Handler:
         is_short = machine.input.take("*")
         name, meaning = _name(machine), _followed(machine, token, read)
         if isinstance(meaning, Macro) and machine.name(token).endswith(("newcommand", "providecommand")):
-            meaning = meaning._replace(is_long=bool(meaning.parameters) and not is_short)
+            meaning = meaning._replace(is_long=not is_short)
         _declare(machine, token, {name: meaning})
 
     return handler
@@ -248,10 +249,14 @@ def prefix(machine: Machine, token: Tok) -> None:
     machine.prefixes.add(machine.name(token))
 
 
-def _at_begin_document(machine: Machine, token: Tok) -> None:
+def for_later(machine: Machine, token: Tok) -> list[Tok]:
+    """The argument of a hook, which stays as undecided as the place where it is given."""
     code = machine.input.argument()
-    if machine.undecided:
-        code = [*token.saying("\\ifundecided"), *code, *token.saying("\\fi")]
+    return [*token.saying("\\ifundecided"), *code, *token.saying("\\fi")] if machine.undecided else code
+
+
+def _at_begin_document(machine: Machine, token: Tok) -> None:
+    code = for_later(machine, token)
     if machine.state.has_groups and IN_DOCUMENT not in machine.state.meanings:
         machine.hooks += [*token.saying(PACKAGE_CODE), *code, *token.saying(OWN_CODE)] if machine.in_package else code
     else:

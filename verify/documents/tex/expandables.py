@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from verify.documents.tex.input import END, MARK, Runaway, Tok, braced, reading, spelt, split, trimmed, without_braces
-from verify.documents.tex.meanings import Builtin
+from verify.documents.tex.meanings import Builtin, Unsure
 from verify.documents.tex.state import UNKNOWN_PART
 
 if TYPE_CHECKING:
@@ -15,16 +15,25 @@ if TYPE_CHECKING:
 
 # Tokens that no author can write. The name of an environment follows each, within the same token.
 BEGIN, FINISH, OPEN, CLOSE = "begin ", "end ", "open ", "close "
+STANDS_IN = "\u200b"  # ends the name of a token that stands for what is not known
 _MOST_ROUNDS = 1_000
 _STYLES = re.compile(r"\\(?:display|text|script|scriptscript)style")
 
 
 def _expandafter(machine: Machine, token: Tok) -> None:
     first, second = machine.input.solid(), machine.input.next()
-    # What decides a conditional here must see `first` in front of it, so no branch is read from within.
+    troubles, doubts = len(machine.troubles), len(machine.doubts)
+    # A branch of a conditional would be read without `first` in front of it, so none is read from here.
     with machine.outside_running_text():
         if not machine.expand(second) and second.text != END:
             machine.input.push([second])
+    errors = machine.troubles[troubles:] + machine.doubts[doubts:]
+    if errors and machine.name(second) not in ("\\expandafter", "\\csname"):
+        # What it came to may end up in a definition or a test, which must not forget that it is not known.
+        stand_in, meaning = second.text + STANDS_IN, machine.state.meaning(second.text)
+        why = meaning.why if isinstance(meaning, Unsure) else getattr(meaning, "doubt", "") or "it cannot be followed"
+        machine.state.assign(stand_in, Unsure(why), is_global=True)
+        machine.input.push(second.saying(stand_in))
     machine.input.push([first])
 
 

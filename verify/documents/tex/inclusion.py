@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from verify.documents.limits import WORK_PER_CHARACTER
 from verify.documents.model import Document, Fault, Included, Mark, Missing, Page
 from verify.documents.source import SourceError
 from verify.documents.tex import known
@@ -40,6 +41,7 @@ class Inclusion:
             **dict.fromkeys(("\\documentclass", "\\LoadClass", "\\LoadClassWithOptions"), self._packages),
             **dict.fromkeys(("\\PassOptionsToPackage", "\\PassOptionsToClass"), project.pass_options),
             "\\includeonly": project.include_only,
+            **dict.fromkeys(("\\AtEndOfPackage", "\\AtEndOfClass"), project.at_end),
             "\\DeclareOption": project.declare_option,
             "\\ExecuteOptions": project.execute_options,
             "\\ProcessOptions": project.process_options,
@@ -58,9 +60,9 @@ class Inclusion:
             if not is_left_out and name.removesuffix(".tex") not in known.INSTALLED_INPUTS:
                 self._missing(token, name)
         elif is_left_out:  # its marks are checked all the same, but what it defines does not last
-            before = machine.state.outcome()
+            before = machine.state.checkpoint()
             self._read(token, path, is_shown=False)
-            machine.state.restore(before)
+            machine.state.rewind(before)
         else:
             self._read(token, path, path.parent if command.startswith("\\subfile") else None)
 
@@ -104,17 +106,28 @@ class Inclusion:
         shown = name if Path(name).suffix else f"{name}.tex"
         is_picture = name.endswith(_GENERATED) or any(group.environment in known.FLOATS for group in state.groups)
         is_preamble = IN_DOCUMENT not in state.meanings and (self._has_class or "\\begin{document}" in self._root.text)
-        may_hold_marks = error is not None or not (is_picture or is_preamble or self.machine.undecided)
+        may_hold_marks = error is not None or not (
+            is_picture or is_preamble or self.machine.in_package or self.machine.undecided
+        )
         if not is_picture:
-            state.lose_sight(f"`{shown}` {'cannot be read' if error else 'is missing'}", of_switches=True)
+            self._lose_sight(f"`{shown}` {'cannot be read' if error else 'is missing'}", of_switches=True)
         error = error or SourceError(token.span, f"`{shown}` is missing, so it is not read: add it, or mend the name")
         self.reader.add(Missing(*token[1:], error, may_hold_marks))
+
+    def _lose_sight(self, why: str, of_switches: bool) -> None:
+        """What a package reads at `\\begin{document}` is its own business, and leaves the author's macros alone."""
+        state = self.machine.state
+        if self.machine.in_package and IN_DOCUMENT in state.meanings:
+            state.unseen = state.unseen or why
+        else:
+            state.lose_sight(why, of_switches)
 
     def _include(self, token: Tok, page: Page, path: Path) -> Document:
         document = Document(page.file, page.text, path, self.machine.state.macros())
         self.reader.add(Included(*token[1:], document))
-        if page is not self._root:
-            self.first_readings.setdefault(page, document)
+        if page is not self._root and page not in self.first_readings:
+            self.first_readings[page] = document
+            self.machine.most_work += WORK_PER_CHARACTER * len(page.text)
         return document
 
     def _read(self, token: Tok, path: Path, folder: Path | None = None, is_shown: bool = True) -> Document | None:
@@ -178,7 +191,7 @@ class Inclusion:
             return
         state.packages |= {stem} - known.INSTALLED
         if path is None:
-            state.lose_sight(f"`{name}{suffix}` is neither beside the document nor a common package", of_switches=False)
+            self._lose_sight(f"`{name}{suffix}` is neither beside the document nor a common package", of_switches=False)
             return
         modes = {mode: state.meanings.get(mode) for mode in (AT_IS_A_LETTER, EXPL3)}
         outer = machine.in_package, project.options
@@ -187,6 +200,7 @@ class Inclusion:
         state.assign(EXPL3, None)
         groups, conditionals, pieces = len(state.groups), machine.conditionals, self.reader.document.pieces
         document = self._read(token, path)
+        self.reader.run(project.options.at_end)
         if len(state.groups) > groups:  # what opened them was not followed, so its definitions are taken to last
             del state.groups[groups:]
         machine.in_package, project.options = outer

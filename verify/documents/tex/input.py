@@ -16,6 +16,7 @@ PARAGRAPH = "\n"
 END = ""  # of the file
 # Names that no author can write. While they have a meaning, `@`, or `_` and `:`, are letters.
 AT_IS_A_LETTER, EXPL3 = "letter @", "letter _"
+IN_VAIN = 10  # the work that a token counts for when it is read in search of an end that is not there
 BLANKS = (" ", PARAGRAPH)
 
 _TO_NEXT_LINE = r"[ \t]*+(?:\n[ \t]*+(?!\n))?+"
@@ -189,7 +190,7 @@ class Input:
                 break
             elif text == nesting and depth == 0:
                 open_pairs += 1
-        self.work += len(tokens)
+        self.work += IN_VAIN * len(tokens)
         raise Runaway
 
 

@@ -109,7 +109,7 @@ INSTALLED = words(
     accents acro acronym adjustbox afterpage algorithm algorithm2e algorithmic algorithmicx algpseudocode
     alltt amsbsy amscd amsfonts amsmath amsopn amsrefs amssymb amstext amsthm animate appendix apptools array
     arydshln attachfile authblk autonum babel background balance bbding bbm bbold beton biblatex bibentry
-    bigints bigstrut blindtext blkarray bm bookmark booktabs boxedminipage braket breakurl breqn calc calrsfs
+    bigints bigstrut blindtext blkarray bm bookmark booktabs breakcites boxedminipage braket breakurl breqn calc calrsfs
     cancel caption cases ccfonts centernot changepage charter chngcntr circuitikz cite CJK CJKutf8 cleveref
     cmap cmbright color colortbl comment commath courier csquotes csvsimple ctex cuted datetime datetime2
     dblfloatfix dcolumn diagbox dirtytalk docmute doi draftwatermark dsfont ebgaramond empheq enumerate

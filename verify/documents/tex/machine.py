@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from verify.documents.limits import MAX_EXPANDED_TOKENS, MAX_PROJECT_WORK, MAX_UNDECIDED_DEPTH
+from verify.documents.limits import MAX_EXPANDED_TOKENS, MAX_PROJECT_WORK, MAX_UNDECIDED_DEPTH, WORK_PER_CHARACTER
 from verify.documents.model import Page
 from verify.documents.source import SourceError
 from verify.documents.tex import conditionals, definitions, expandables
@@ -48,6 +48,7 @@ class Machine:
         # Reads running text until the test holds. None where there is no such text, as in a formula.
         self.read_text: Callable[[Callable[[], bool]], None] | None = None
         self.allowance = MAX_EXPANDED_TOKENS
+        self.most_work = MAX_PROJECT_WORK + WORK_PER_CHARACTER * len(page.text)
         self._work_before = 0
         self._endless: set[str] = set()
         self._depth = 0
@@ -102,8 +103,8 @@ class Machine:
         """A command that lacks its arguments is dropped, and what follows it is read as if it were not there."""
         source = self.input
         source.work += _WORK_OF_A_CALL
-        if source.work > MAX_PROJECT_WORK:
-            message = f"the macros come to more than {MAX_PROJECT_WORK:,} signs by here, which is the limit"
+        if source.work > self.most_work:
+            message = f"the macros come to more than {self.most_work:,} signs by here, which is the limit"
             raise TooMuchWork(token.span, f"{message}: check whether `{token.text}` is defined through itself")
         if self._depth > _MOST_NESTED_EXPANSIONS:
             limit = f"macros are expanded more than {_MOST_NESTED_EXPANSIONS} deep here, which is the limit"
@@ -207,8 +208,8 @@ class Machine:
             branches[-1]()
             return
         source, state = self.input, self.state
-        start, before, pushes, open_before = source.place(), state.outcome(), source.pushes, self.conditionals
-        source.work += len(state.meanings) // _WORK_OF_A_CALL
+        start, before, pushes, open_before = source.place(), state.checkpoint(), source.pushes, self.conditionals
+        source.work += _WORK_OF_A_CALL * (len(state.groups) + len(branches))
 
         def is_over() -> bool:
             return self.conditionals <= open_before and (source.pending is None or source.pending[2] <= pushes)
@@ -217,16 +218,15 @@ class Machine:
         self.undecided.append(why)
         for branch in branches:
             source.go_to(start)
-            state.restore(before)
             branch()
             with self.afresh():
                 self.read_text(is_over)
             self.conditionals = open_before
-            outcomes.append(state.outcome())
+            outcomes.append(state.rewind(before))
             ends.append(source.place())
         self.undecided.pop()
         source.go_to(max(ends, key=lambda end: (end.end, end.position)))
-        state.merge(before, outcomes, why)
+        state.merge(outcomes, why)
         if len({end.end for end in ends}) > 1:  # one of them ends the file
             state.doubt = why
 

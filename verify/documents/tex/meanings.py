@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from verify.documents.tex.input import END, MARK, Input, Runaway, Tok, texts, trimmed, without_braces
+from verify.documents.tex.input import END, IN_VAIN, MARK, Input, Runaway, Tok, texts, trimmed, without_braces
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"  # what xparse passes for an argument
 
@@ -126,7 +126,7 @@ def _to_the_end_of(name: tuple[str, ...], source: Input) -> list[Tok]:
     while True:
         place, token = source.place(), source.next()
         if token.text == END:
-            source.work += len(tokens)
+            source.work += IN_VAIN * len(tokens)
             raise Runaway
         if token.text in ("\\begin", "\\end"):
             after = source.place()

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
 from verify.documents.model import Page
 from verify.documents.source import SourceError
+from verify.documents.tex.definitions import for_later
 from verify.documents.tex.input import END, MARK, Runaway, Tok, spelt, split, texts
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.meanings import Macro
@@ -26,6 +27,7 @@ class Options:
 
     given: list[str]
     declared: dict[str, list[Tok]] = field(default_factory=dict)
+    at_end: list[Tok] = field(default_factory=list)
 
 
 class Project:
@@ -91,6 +93,9 @@ class Project:
         options = listed_in(machine, machine.input.argument())
         for name in listed_in(machine, machine.input.argument()):
             self.passed_options.setdefault(name, []).extend(options)
+
+    def at_end(self, machine: Machine, token: Tok) -> None:
+        self.options.at_end += for_later(machine, token)
 
     def declare_option(self, machine: Machine, token: Tok) -> None:
         name = "*" if machine.input.take("*") else spelt(machine.input.argument())

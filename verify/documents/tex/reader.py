@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from verify.documents.marks import account_for_marks, statement_start, used_names
-from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Page, Piece, Prose
+from verify.documents.marks import account_for_marks, is_a_reminder, statement_start, used_names
+from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Missing, Page, Piece, Prose
 from verify.documents.source import SourceError
 from verify.documents.tex import known
 from verify.documents.tex.definitions import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _HIDDEN = "hidden"  # has a meaning within a group that is not printed
 _CLOSERS = {"$": "$", "\\(": "\\)", "\\[": "\\]", BEGIN + "math": FINISH + "math"}
-_BETWEEN_ARGUMENTS = re.compile(r"[ \t*]*\n?[ \t]*(?:\[[^\]]*\]?)?[ \t]*|[^\[\n]*\]")
+_BETWEEN_ARGUMENTS = re.compile(r"[ \t*]*\n?[ \t]*(?:<[^>]*>)?(?:\[[^\]]*\]?)?[ \t]*|[^\[\n]*\]")
 _VERBATIM_ARGUMENT = re.compile(
     r"\*?(?:\[[^\]\n]*\])?(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|(?P<sign>[^\sA-Za-z{]).*?(?P=sign))"
 )
@@ -43,8 +43,7 @@ def read_tex(root: Document, shelf: Shelf, home: Path | None) -> tuple[Document,
     try:
         reader.read()
     except TooMuchWork as error:
-        if any(isinstance(piece, Mark) for piece in root.flattened()) or re.search("(?i)% *verify *:", text):
-            root.pieces.append(Fault(page, len(text), len(text), SourceError(error.span, error.message)))
+        root.pieces.append(Missing(page, len(text), len(text), SourceError(error.span, error.message), True))
     root.macros = reader.machine.state.macros()
     account_for_marks(root, [(page, root), *reader.inclusion.first_readings.items()])
     return root, reader.preamble or root.macros
@@ -93,6 +92,12 @@ class Reader:
                 self.add(Barrier(*token[1:], "a macro that cannot be followed", error))
                 machine.troubles.clear()
             machine.doubts.clear()
+
+    def run(self, code: list[Tok]) -> None:
+        source = self.machine.input
+        with source.within(Page("", source.page.file)), self.machine.afresh():
+            source.push(code)
+            self.read()
 
     def _act(self, token: Tok, name: str) -> None:
         state = self.machine.state
@@ -183,9 +188,7 @@ class Reader:
         if IN_DOCUMENT in machine.state.meanings:
             return
         machine.state.assign(IN_DOCUMENT, Builtin(IN_DOCUMENT), is_global=True)
-        with machine.input.within(Page("", machine.input.page.file)):
-            machine.input.push(machine.hooks)
-            self.read()
+        self.run(machine.hooks)
         for piece in self._so_far:
             piece.shown = False
         self.preamble = machine.state.macros()
@@ -234,7 +237,7 @@ class Reader:
         start = statement_start(page.text, said, token.end) or token.end
         text, span = page.text[start : token.end], page.span(start, token.end)
         page.accounted.append((token.start, token.end))
-        if self.machine.undecided:
+        if self.machine.undecided and not is_a_reminder(text):
             message = f"it is not known whether TeX prints this, since {self.machine.undecided[-1]}"
             error = SourceError(token.span, f"{message}: move the mark and its formula out of the conditional")
             self.add(Fault(*token[1:], error, spoils=text.lower().split()[:1] != ["check"]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from verify.documents.tex.known import PROVIDED_BY, STANDARD
 from verify.documents.tex.macros import Macros
@@ -23,11 +24,15 @@ class Group:
     saved: dict[str, Meaning | None] = field(default_factory=dict)
 
 
-@dataclass
-class Outcome:
-    """The state at the end of one branch of a conditional."""
+class Checkpoint(NamedTuple):
+    changes: int
+    groups: list[Group]
 
-    meanings: dict[str, Meaning]
+
+class Outcome(NamedTuple):
+    """Of one branch of a conditional."""
+
+    changes: dict[str, Meaning | None]
     groups: list[Group]
 
 
@@ -39,6 +44,7 @@ class State:
         self.groups: list[Group] = []
         self.doubt = ""  # why the definitions that are being read may not be carried out
         self._globals: list[str] = []
+        self._changes: list[tuple[str, Meaning | None]] = []  # each name that was set, and what it meant before
         self._snapshot: Macros | None = macros
 
     def macros(self) -> Macros:
@@ -87,18 +93,21 @@ class State:
 
     def _set(self, name: str, meaning: Meaning | None) -> None:
         self._snapshot = None
+        self._changes.append((name, self.meanings.get(name)))
         if meaning is None:
             self.meanings.pop(name, None)
         else:
             self.meanings[name] = meaning
 
     def include(self, other: Macros) -> None:
-        """For a `use`. In a TeX file, what TeX would print comes first."""
+        """For a `use` in a TeX file, where what TeX would print comes first."""
         self.packages |= other.packages
         for name, meaning in other.meanings.items():
             is_provided = isinstance(meaning, Macro) and meaning.is_provided
-            if name.startswith("\\") and not is_provided and not (self.has_groups and self.is_the_authors(name)):
-                self.assign(name, meaning, is_global=True)
+            if name.startswith("\\") and not is_provided and not self.is_the_authors(name):
+                # TeX knows nothing of it, so it must give way to a later `\newcommand`.
+                weak = meaning._replace(is_provided=True) if isinstance(meaning, Macro) else meaning
+                self.assign(name, weak, is_global=True)
         self.unseen = self.unseen or other.unseen
 
     def cast_doubt(self, names: Iterable[str], why: str) -> None:
@@ -138,25 +147,38 @@ class State:
             while (group := self.close_group()) and group.environment != name:
                 pass
 
-    def outcome(self) -> Outcome:
-        return Outcome(dict(self.meanings), [replace(group, saved=dict(group.saved)) for group in self.groups])
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(len(self._changes), _copied(self.groups))
 
-    def restore(self, outcome: Outcome) -> None:
-        self.meanings.clear()
-        self.meanings.update(outcome.meanings)
-        self.groups = [replace(group, saved=dict(group.saved)) for group in outcome.groups]
-        self._snapshot = None
+    def rewind(self, checkpoint: Checkpoint) -> Outcome:
+        """Gives what has happened since."""
+        undone = self._changes[checkpoint.changes :]
+        outcome = Outcome({name: self.meanings.get(name) for name, _ in undone}, self.groups)
+        for name, meaning in reversed(undone):
+            self._set(name, meaning)
+        del self._changes[checkpoint.changes :]
+        self.groups = _copied(checkpoint.groups)
+        return outcome
 
-    def merge(self, before: Outcome, outcomes: Sequence[Outcome], why: str) -> None:
-        """Keeps what all branches agree on."""
-        first, *others = outcomes
-        self.restore(first)
-        for name in {name for other in others for name in first.meanings.keys() | other.meanings.keys()}:
-            options = [outcome.meanings.get(name) for outcome in outcomes]
-            if options.count(options[0]) == len(options):
-                continue
+    def merge(self, outcomes: Sequence[Outcome], why: str) -> None:
+        """From where the branches started, keeps what all of them agree on."""
+        before = {name: self.meanings.get(name) for outcome in outcomes for name in outcome.changes}
+        local = [{name for group in outcome.groups for name in group.saved} for outcome in outcomes]
+        self.groups = outcomes[0].groups
+        for name, earlier in before.items():
+            options = [outcome.changes.get(name, earlier) for outcome in outcomes]
             is_global = any(
-                option is not before.meanings.get(name) and not any(name in group.saved for group in outcome.groups)
-                for option, outcome in zip(options, outcomes, strict=True)
+                each is not earlier and name not in names for each, names in zip(options, local, strict=True)
             )
-            self.assign(name, Unsure(why, tuple(option for option in options if isinstance(option, Macro))), is_global)
+            if options.count(options[0]) < len(options):
+                self.assign(name, Unsure(why, tuple(each for each in options if isinstance(each, Macro))), is_global)
+            elif (
+                options[0] is not earlier and len({name in names for names in local}) > 1
+            ):  # it lasts in one branch, and not in another
+                self.assign(name, Unsure(why), is_global=True)
+            else:
+                self._set(name, options[0])
+
+
+def _copied(groups: list[Group]) -> list[Group]:
+    return [replace(group, saved=dict(group.saved)) for group in groups]
