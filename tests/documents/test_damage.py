@@ -36,8 +36,9 @@ TEX = (
     r"\def \edef \let \newcommand \newenvironment \NewDocumentCommand \DeclarePairedDelimiterX \newif \ifa \iftrue "
     r"\iffalse \ifx \ifnum \ifcase \or \else \fi \unless \ifthenelse \boolean \csname \endcsname \expandafter \global "
     r"\begin \end {equation} {a} {comment} {document} \input \usepackage \documentclass \catcode` \makeatletter \@for "
-    r"\@ifnextchar \foreach \endinput \text \section \begingroup \endgroup \AtBeginDocument \iftoggle \noexpand \string "
-    r"\import \ProcessOptions \DeclareOption \NewEnviron \ensuremath \mathchoice \setbox \ExplSyntaxOn {m} {e{^}O{#2}}"
+    r"\@ifnextchar \foreach \endinput \text \section \begingroup \endgroup \AtBeginDocument \iftoggle \noexpand "
+    r"\string \import \ProcessOptions \DeclareOption \NewEnviron \ensuremath \mathchoice \setbox \ExplSyntaxOn "
+    r"{m} {e{^}O{#2}} \AddToHook \aftergroup \csappto &"
 )
 MARKDOWN = r"> - 1. ::: {math} {.hidden} <!-- --> <div> </div> <script> </script> macros: %% [^1]: !!! --- \def {% %}"
 

@@ -26,6 +26,11 @@ FOLLOWED = [
     (K + r"\newenvironment{two}{" + TWO + r"}{}\begin{two}", r"\K", "2"),
     (K + r"\AtBeginEnvironment{quote}{" + TWO + r"}\begin{quote}", r"\K", "2"),
     (K + r"\AtBeginDocument{" + TWO + "}" + THREE, r"\K", "2"),
+    (K + r"\AddToHook{env/quote/begin}{" + TWO + r"}\begin{quote}", r"\K", "2"),
+    (K + r"\begin{tabular}{cc}" + TWO + " a & ", r"\K", "1"),
+    (K, r"\def\K{2}\K & \K", "2&1"),
+    (K + r"\ifcsname no such 1\endcsname" + TWO + r"\fi", r"\K", "1"),
+    (K + r"\makeatletter\ifx\my@guard\undefined\def\my@guard{}" + TWO + r"\fi", r"\K", "2"),
     (K + "%" + TWO, r"\K", "1"),
     # kinds of definition
     (K + r"\newcommand{\K}{2}", r"\K", "1"),
@@ -113,6 +118,10 @@ NOT_FOLLOWED = [
     (K + r"\ifpdf" + TWO + r"\fi\appto\K{0}", "cannot be decided"),
     (K + r"\ifpdf\def\m{a}\else\def\m{b}\fi\ifdefstring\m{a}{" + TWO + "}{}", "cannot be decided"),
     (K + r"\only<2>{" + TWO + "}", r"`\only`"),
+    (K + r"\csappto{K}{0}", "may define it"),
+    (K + r"\StrLeft{23}{1}[\K]", "may define it"),
+    (K + r"\def\s{" + TWO + r"}{\aftergroup\s}", "not followed"),
+    (K + r"{\globaldefs=1 " + TWO + "}", "how long definitions last"),
     (K + r"\mystery{a}[b]{" + TWO + "}", r"`\mystery`"),
     (K + r"\patchcmd{\K}{1}{2}{}{}", "not followed"),
     (K + r"\pgfmathsetmacro{\K}{2}", "not followed"),
@@ -173,6 +182,7 @@ def test_what_goes_wrong_in_running_text_costs_no_later_formula(prose):
         ({"a.md": "---\nkatex:\n  macros:\n    \\K: \\pi\n---"}, r"\pi"),
         ({"a.md": '<script>MathJax = {tex: {macros: {J: ["\\\\bar{#1}", 1], K: "\\\\J x"}}}</script>'}, r"\bar{x}"),
         ({"a.md": "---\ninclude-in-header: m.tex\n---", "m.tex": "\\def\\K{2} % \\def\\K{3}"}, "2"),
+        ({"a.md": "---\nheader-includes: \\usepackage{m}\n---", "m.sty": "\\def\\K{2}"}, "2"),
         ({"a.md": "", "myst.yml": "project:\n  math:\n    '\\K': '2'\n"}, "2"),
         ({"a.md": "", "conf.py": 'mathjax3_config = {"tex": {"macros": {"K": r"\\pi"}}}'}, r"\pi"),
         ({"a.md": "", "_includes/head.html": "<div hidden>$$\\newcommand{\\K}{2}$$</div>"}, "2"),
@@ -183,3 +193,7 @@ def test_what_goes_wrong_in_running_text_costs_no_later_formula(prose):
 )
 def test_the_macros_of_markdown(files, tokens):
     assert last_formula({**files, "a.md": files["a.md"] + "\n\n$$\\K$$\n\n\\def\\K{later}"}, "a.md") == tokens
+
+
+def test_nothing_stands_in_for_a_macro_that_the_page_defines_out_of_reach():
+    assert "further down" in last_formula({"a.md": "$$\\norm{x}$$\n\n\\newcommand{\\norm}[1]{#1}"}, "a.md")

@@ -11,7 +11,6 @@ MAX_SCOPE = 5_000  # variables, `let`s and facts in scope at one place
 MAX_UNFOLDINGS = 1_000  # definitions and `let`s that one proof step looks through
 MAX_NOTEBOOK_BYTES = 200_000_000  # most of a notebook is its pictures
 MAX_FORMULA_TOKENS = 20_000  # in one LaTeX formula, with its macros written out
-MAX_MACRO_EXPANSIONS = 2_000  # in one formula
 MAX_FORMULA_NESTING = 60  # of braces and brackets
 MAX_INPUT_DEPTH = 50  # files within files
 MAX_INPUTS = 5_000  # in one project, counting a file each time that it is read

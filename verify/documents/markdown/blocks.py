@@ -22,8 +22,10 @@ _COLON_FENCE = re.compile(
 )
 _RAW = re.compile(r"<!--|<(?P<tag>pre|script|style|textarea)\b|(?P<math>\$\$)(?!.*\$\$)", re.I)
 _ELEMENTS = "details|summary|div|section|article|aside|center|blockquote|figure|p|ul|ol|li|dl|dd|table|tr|td"
-# What is indented under these is their content: an admonition, a tab, a footnote, a definition.
-_INDENTS_ITS_CONTENT = re.compile(r"(?:!!!|\?\?\?\+?)\s*[\w\"]|===[+!]?\s+\"|\[\^[^\]]+\]:|[:~][ \t]+\S")
+# What is indented under these is their content: an admonition, a tab, a footnote, a definition, a shortcode.
+_INDENTS_ITS_CONTENT = re.compile(
+    r"(?:!!!|\?\?\?\+?)\s*[\w\"]|===[+!]?\s+\"|\[\^[^\]]+\]:|[:~][ \t]+\S|\{\{[<%]\s*\w|\{%-?\s*(?!end|raw|highlight)\w"
+)
 _WRAPS = re.compile(rf"</?(?:{_ELEMENTS})\b|:{{3,}}", re.I)
 _OPENS = re.compile(
     r"<(?:details|div|section|article|aside|center|blockquote|figure|li|dd|td)\b|^[ >]*:{3,} *[\w{]", re.M
@@ -31,6 +33,7 @@ _OPENS = re.compile(
 _CLOSES = re.compile(
     r"</(?:details|div|section|article|aside|center|blockquote|figure|li|dd|td)\b|^[ >]*:{3,} *$", re.M
 )
+_ONLY_MARKS = re.compile(r"(?i)(?:[ \t]*(?:<!--|%)[-% ]*verify.*\n)+")
 _IS_A_FORMULA = re.compile(r"\s*(?:\$\$|\\begin\b)(?!.*verify)", re.S | re.I)
 
 
@@ -42,7 +45,7 @@ class Block(NamedTuple):
     last: int  # just past it
     content: tuple[str, ...] = ()  # the lines after a fence, each of which ends like its source
     info: str = ""
-    is_closed: bool = True
+    is_meant: bool = True  # false for code that seems to be code by accident, so that a mark in it is an error
     is_hidden: bool = False
 
 
@@ -57,7 +60,7 @@ def _with_tildes(fence: re.Match[str]) -> str:
 
 
 def _blocks(text: str, offset: int, containers: int) -> Iterator[Block]:
-    indented = _Indented()
+    indented, lines = _Indented(), text.split("\n")
     for token in _parser().parse(text):
         if not token.map or token.type == "inline":
             continue
@@ -68,7 +71,9 @@ def _blocks(text: str, offset: int, containers: int) -> Iterator[Block]:
             if containers and (indented.is_content or _IS_A_FORMULA.match(token.content)):
                 yield from _blocks(token.content, first, containers - 1)
             else:
-                yield Block("indented", first, last)
+                is_above_text = token.map[1] < len(lines) and bool(lines[token.map[1]].strip(" \t>"))
+                is_stray_mark = is_above_text and bool(_ONLY_MARKS.fullmatch(token.content))
+                yield Block("indented", first, last, is_meant=not is_stray_mark)
         elif token.type == "heading_open":
             yield Block("heading", last - 1, last)
         elif token.type in ("paragraph_open", "raw", "opener"):
@@ -98,13 +103,15 @@ class _Indented:
 def _fence(token: Token, first: int, last: int, containers: int) -> Iterator[Block]:
     content = tuple(token.content.removesuffix("\n").split("\n")) if token.content else ()
     kind, is_closed = kind_of(token.info, token.content), last > first + 1 + len(content)
+    # A fence like its own opens within it, so the one that closes it is most likely another's.
+    is_meant = is_closed and not any(re.match(rf" *{token.markup}[ {{.]*\w", line) for line in content)
     hidden = is_hidden(token.info, token.content)
     if kind == "text" and containers:
         yield Block("edge", first, first + 1, info=token.info, is_hidden=hidden)
         yield from _blocks(token.content, first + 1, containers - 1)
         yield Block("edge", first + 1 + len(content), last)
     else:
-        yield Block("unknown" if kind == "text" else kind, first, last, content, token.info, is_closed, hidden)
+        yield Block("unknown" if kind == "text" else kind, first, last, content, token.info, is_meant, hidden)
 
 
 @cache

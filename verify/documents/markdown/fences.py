@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from verify.documents.marks import is_the_language
@@ -44,8 +45,17 @@ def kind_of(info: str, content: str) -> Kind:
         return "text" if {name.lstrip("=") for name in names} & {"latex", "tex", "html", "markdown"} else "unknown"
     if first in ("eval-rst", "comment"):
         return "unknown"
+    if re.search(r"engine\s*=\s*['\"](?:asis|block|theorem|proof)", info):
+        return "text"
     is_code = not first or first in _ENGINES or (names[0].startswith(".") and first not in _THEOREMS)
     return "code" if is_code else "text"
+
+
+def without_options(content: Sequence[str]) -> list[str]:
+    """MyST starts a directive with lines such as `:label: a`, or with YAML between rules. They become empty."""
+    rules = [place for place, line in enumerate(content) if line.strip() == "---"]
+    count = rules[1] + 1 if rules[:1] == [0] and len(rules) > 1 else 0
+    return ["" if place < count or re.match(r"\s*:[\w-]+:", line) else line for place, line in enumerate(content)]
 
 
 def is_a_program(info: str) -> bool:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from verify.documents.accounting import account_for_marks, misspelt_magic
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
 from verify.documents.markdown.running_text import PageReader
 from verify.documents.markdown.settings import of_site
-from verify.documents.marks import account_for_marks, misspelt_magic
-from verify.documents.model import Barrier, Cell, Document, Fault, Included, Missing, Page, Piece
+from verify.documents.model import Barrier, Cell, Document, Included, Missing, Page, Piece
 from verify.documents.notebook import NotebookCell, cells_of
 from verify.documents.source import SourceError
 from verify.documents.tex.macros import Macros
@@ -67,9 +67,8 @@ class Book:
                 PageReader(page, inner, self, cell.is_shown).proof_cell(page.row(magic.end()) + 1)
             name = _OPTION.sub("", magic["options"]).strip()
             document.pieces.append(Cell(page, 0, len(page.text), inner, name, shown=cell.is_shown))
-        elif line := misspelt_magic(page.text):
-            message = "this cell is not checked: make `%%verify` its first line"
-            document.pieces.append(Fault(page, *line.span(), SourceError(page.span(*line.span("word")), message)))
+        elif fault := misspelt_magic(page):
+            document.pieces.append(fault)
 
     def included(self, name: str, asker: Piece, document: Document) -> Piece:
         disk, place = self.shelf.disk, (asker.page, asker.start, asker.end)

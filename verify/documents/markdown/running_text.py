@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal
 
 from verify.documents.markdown.blocks import Block, blocks_of
 from verify.documents.markdown.delimiters import Closers, closer_of, is_prose, settle_double_dollars
-from verify.documents.markdown.fences import is_a_program
-from verify.documents.markdown.settings import DEFINER, after_definition, configured
+from verify.documents.markdown.fences import is_a_program, without_options
+from verify.documents.markdown.settings import DEFINER, after_definition, announced, configured
 from verify.documents.markdown.signs import AROUND_TEXT, COMMENT_CLOSERS, FRONT_MATTER, HIDES, START
 from verify.documents.marks import statement_start, used_names
 from verify.documents.model import Barrier, Document, Fault, Formula, Line, Mark, Page, Piece, ProofBlock, Prose
@@ -44,6 +44,7 @@ class PageReader:
         first_piece, front = len(self.document.pieces), FRONT_MATTER.match(self.text)
         if front:
             self._configure(front[0])
+        self.document.macros = announced(self.text, self.document.macros)
         self._done = position = front.end() if front else position
         blocks = blocks_of(re.sub(r"[^\n]", " ", self.text[:position]) + self.text[position:])
         self._starts = [*(self._offset(block.first) for block in blocks), len(self.text)]
@@ -103,12 +104,15 @@ class PageReader:
         elif block.kind == "math" and block.content:
             self._fenced_formula(block, start, end)
         elif block.kind == "proof" or (block.info.startswith("{") and code.lstrip().startswith("%%verify")):
-            lines = [line if block.kind == "proof" or "%%verify" not in line else "" for line in block.content]
+            lines = [
+                line if block.kind == "proof" or "%%verify" not in line else ""
+                for line in without_options(block.content)
+            ]
             self._proof(lines, block.first + 1, start, end, not block.is_hidden)
         elif child := re.search(r"\}\s*(\S+)", block.info) if block.kind == "include" else _CHILD.search(block.info):
             self._included(child[1], start, end)
         else:
-            if block.kind != "unknown" and block.is_closed:
+            if block.kind != "unknown" and block.is_meant:
                 self.page.accounted.append((self._offset(block.first + (block.kind == "code")), end))
             if block.kind != "code" or not is_a_program(block.info):
                 self._bar(start, "a block that is not read")
@@ -141,8 +145,8 @@ class PageReader:
 
     def _fenced_formula(self, block: Block, start: int, end: int) -> None:
         kept = [
-            ("" if re.match(r"\s*:[\w-]+:", line) else line).rjust(self._length(row))
-            for row, line in enumerate(block.content, start=block.first + 1)
+            line.rjust(self._length(row))
+            for row, line in enumerate(without_options(block.content), start=block.first + 1)
         ]
         self._formula("display", "\n".join(kept), self._offset(block.first + 1), start, end)
 
@@ -276,6 +280,8 @@ class PageReader:
             return after if is_a_price else self._unclosed(match, closer_of(opening))
         body = self.text[after : closing.start()]
         if is_prose(opening, body, self.text[closing.end() : closing.end() + 1]):
+            if opening != "$" and not self.text[self.page.line_starts[self.page.row(start)] : start].strip(" \t>"):
+                self._bar(start, "what may be a formula")
             return after
         return self._formula("inline" if is_inline else "display", body, after, start, closing.end())
 

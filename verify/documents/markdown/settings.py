@@ -12,6 +12,7 @@ from verify.documents.model import Page
 from verify.documents.source import SourceError
 from verify.documents.tex.definitions import HANDLERS
 from verify.documents.tex.input import END
+from verify.documents.tex.known import INSTALLED, STANDARD
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Unsure
@@ -20,6 +21,7 @@ DEFINER = re.compile(
     r"\\(?:(?:(?:re)?new|provide)(?:command|environment)|[gex]?def|let|global|require|Declare[A-Z]\w+|newif"
     r"|(?:New|Renew|Provide)Document\w+)(?![A-Za-z])"
 )
+_DEFINED = re.compile(r"\\(?:(?:re)?newcommand|g?def|Declare[A-Z]\w+)\*?\s*\{?\s*(\\[A-Za-z]+)")
 _SITE_FILES = ("_quarto.yml", "_output.yml", "myst.yml", "_config.yml", "conf.py")
 _TEMPLATES = {"_includes": ".html", "_layouts": ".html", "javascripts": ".js"}  # of Jekyll and MkDocs
 _LONGEST_DEFINITION = 5_000
@@ -56,16 +58,32 @@ def configured(text: str, folder: Path | None, disk: Disk, macros: Macros) -> Ma
     text = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text)
     for name in _HEADER.findall(text):
         if file := folder and disk.find(folder / name):
-            macros = configured(re.sub(r"(?<!\\)%.*", "", disk.text_or_nothing(file)), None, disk, macros)
+            macros = configured(_without_comments(disk.text_or_nothing(file)), None, disk, macros)
         else:
             macros = replace(macros, unseen=macros.unseen or f"`{name}` is missing")
     packages = {name.strip() for match in _PACKAGES.findall(text) for name in "".join(match).split(",")}
-    macros = replace(macros, packages=macros.packages | packages) if packages else macros
+    for name in sorted(packages - macros.packages):
+        macros = replace(macros, packages=macros.packages | {name})
+        if file := folder and disk.find(folder / f"{name}.sty"):
+            macros = configured(_without_comments(disk.text_or_nothing(file)), folder, disk, macros)
+        elif name not in INSTALLED and f"[tex]/{name}" not in text:
+            macros = replace(macros, unseen=macros.unseen or f"`{name}.sty` is missing")
     written = text.replace("\\\\", "\\") if re.search(r"\\\\(?:(?:re)?newcommand|def|Declare)", text) else text
     page, position = Page("\n".join([written, *_as_definitions(text)]), "the settings"), 0
     while match := DEFINER.search(page.text, position):
         macros, position = after_definition(page, match.start(), macros)
     return macros
+
+
+def _without_comments(tex: str) -> str:
+    return re.sub(r"(?<!\\)%.*", "", tex)
+
+
+def announced(text: str, macros: Macros) -> Macros:
+    """What a page defines anywhere is the author's, so nothing built in stands in for it where it is not read."""
+    names = set(_DEFINED.findall(text)) - STANDARD - macros.meanings.keys()
+    unsure = Unsure("it is defined only further down, or in a comment or code")
+    return macros.including(Macros(dict.fromkeys(names, unsure)))
 
 
 def after_definition(page: Page, start: int, macros: Macros) -> tuple[Macros, int]:

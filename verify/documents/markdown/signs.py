@@ -18,7 +18,7 @@ START = re.compile(
             rf"(?P<comment><!--+|(?<![\w%])%%+|\{{/\*|\{{#(?=\s)|{_LIQUID}comment\s*-?%\}})",
             rf"{_MARGIN}(?P<line_comment>%(?!%)|\[(?://|comment|_\w*)\]:[ \t]*(?:#|<>)[ \t]*[(\"])",
             r"^[ \t>]*(?P<division>:{3,}.*)",
-            r"^[ \t>]*(?P<option>:[\w-]+:(?:[ \t].*)?$|!!!.*|\?\?\?.*|===[+!]? +\".*|=+[ \t]*$)",
+            r"^[ \t>]*(?P<option>:[\w-]+:(?:[ \t].*)?$|!!!.*|\?\?\?.*|===[+!]? +\".*|=+[ \t]*$|\([\w:.-]+\)=[ \t]*$)",
             r"(?P<code>(?:\{math\}|:math:|\$)?`+)",
             rf"(?P<environment>\\begin\s*\{{(?P<name>{_ENVIRONMENTS})\}})",
             rf"(?P<definition>{DEFINER.pattern})",

@@ -162,7 +162,7 @@ def _ifx(machine: Machine) -> bool | None:
         return True
     if any(isinstance(each, Builtin) and not each.name.startswith("\\") for each in meanings):
         return False
-    defined = [machine.state.is_defined(name, relax_counts=True) for name in names]
+    defined = [_is_defined(machine, name, relax_counts=True) for name in names]
     if any(isinstance(each, Macro) for each in meanings):
         return None if None in defined and machine.state.unseen and Builtin("\\relax") not in meanings else False
     if None in defined:
@@ -211,7 +211,11 @@ def _ifodd(machine: Machine) -> bool | None:
 
 
 def _is_defined(machine: Machine, name: str | None, relax_counts: bool = False) -> bool | None:
-    return None if name is None or UNKNOWN_PART in name else machine.state.is_defined(name, relax_counts)
+    return (
+        None
+        if name is None or UNKNOWN_PART in name
+        else machine.state.is_defined(name, relax_counts, machine.input.page.text)
+    )
 
 
 def _not(holds: bool | None) -> bool | None:

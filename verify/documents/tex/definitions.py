@@ -14,9 +14,7 @@ from verify.documents.tex.xparse import count_of, parameters_of
 if TYPE_CHECKING:
     from verify.documents.tex.machine import Handler, Machine
 
-CATCODES = "catcodes"  # has a meaning while TeX would split the text into other tokens than are read here
-IN_DOCUMENT = "document"  # has one from `\\begin{document}` on
-PACKAGE_CODE, OWN_CODE = "package code", "own code"  # tokens around what a package leaves for later
+CATCODES = "catcodes"  # has a meaning while TeX reads by other rules than are followed here
 Reader = Callable[["Machine", Tok], Macro]
 _USUAL_CATCODES = {"\\": 0, "{": 1, "}": 2, "$": 3, "&": 4, "#": 6, "^": 7, "_": 8, " ": 10, "~": 13, "%": 14}
 _STAR, _OPTION = Parameter("sign", ("*",)), Parameter("bracketed", defaults=((),))
@@ -241,6 +239,12 @@ def _code(machine: Machine, token: Tok) -> None:
         state.assign(sign, unsure, "\\global" in machine.prefixes)
 
 
+def _global_definitions(machine: Machine, token: Tok) -> None:
+    if not machine.in_package:
+        why = f"`{token.text}` ({_place(token)}) changes how long definitions last"
+        machine.state.assign(CATCODES, Unsure(why), is_global=True)
+
+
 def _mode(name: str, is_on: bool) -> Handler:
     return lambda machine, token: machine.state.assign(name, Builtin(name) if is_on else None)
 
@@ -249,29 +253,17 @@ def prefix(machine: Machine, token: Tok) -> None:
     machine.prefixes.add(machine.name(token))
 
 
-def for_later(machine: Machine, token: Tok) -> list[Tok]:
-    """The argument of a hook, which stays as undecided as the place where it is given."""
-    code = machine.input.argument()
-    return [*token.saying("\\ifundecided"), *code, *token.saying("\\fi")] if machine.undecided else code
-
-
-def _at_begin_document(machine: Machine, token: Tok) -> None:
-    code = for_later(machine, token)
-    if machine.state.has_groups and IN_DOCUMENT not in machine.state.meanings:
-        machine.hooks += [*token.saying(PACKAGE_CODE), *code, *token.saying(OWN_CODE)] if machine.in_package else code
-    else:
-        machine.input.push(code)
-
-
-def spoil(machine: Machine, code: Sequence[str], why: str) -> None:
+def spoil(machine: Machine, code: Sequence[str], why: str, lastingly: bool = False) -> None:
     """For code that may or may not be carried out, and is not read."""
     solid = [text for text in code if text not in ("{", "*", " ")]
     for text, following in zip(solid, [*solid[1:], ""], strict=False):
         meaning = machine.state.meanings.get(text)
         if isinstance(meaning, Macro) and meaning.body[:1] == ("\\let",) and len(meaning.body) == 3:
-            machine.state.assign(str(meaning.body[1]), Unsure(why))
+            machine.state.assign(str(meaning.body[1]), Unsure(why), lastingly)
         elif text in _DEFINERS and following.startswith("\\") and following not in STRUCTURE:
-            machine.state.assign(following, Unsure(why), text in ("\\gdef", "\\xdef") or "\\global" in solid)
+            machine.state.assign(
+                following, Unsure(why), lastingly or text in ("\\gdef", "\\xdef") or "\\global" in solid
+            )
         elif text in ("\\input", "\\usepackage"):
             machine.state.lose_sight(f"a file is read where {why}", of_switches=False)
 
@@ -323,7 +315,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_names("newunicodechar DeclareUnicodeCharacter"), _character),
     **dict.fromkeys(_names("catcode mathcode"), _code),
     "\\DeclareMathAlphabet": _alphabet,
-    "\\AtBeginDocument": _at_begin_document,
+    "\\globaldefs": _global_definitions,
     "\\makeatletter": _mode(AT_IS_A_LETTER, True),
     "\\makeatother": _mode(AT_IS_A_LETTER, False),
     "\\ExplSyntaxOn": _mode(EXPL3, True),

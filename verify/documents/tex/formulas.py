@@ -56,7 +56,7 @@ def collect(
     machine.state.open_group()
     reader = _Collector(machine, closer, read_input)
     if opener and isinstance(changed := machine.state.meanings.get(CATCODES), Unsure):
-        machine.complain(opener, f"this formula is not read, since {changed.why}: make that change within a group")
+        machine.complain(opener, f"this formula is not read, since {changed.why}: undo that before it")
     try:
         with machine.outside_running_text():
             reader.read()
@@ -91,7 +91,7 @@ class _Collector:
         while True:
             token = source.next()
             text = token.text
-            if len(text) == 1 and text not in "{}$%\n" and text not in meanings:
+            if len(text) == 1 and text not in "{}$%&\n" and text not in meanings:
                 found.tokens.append(token)
             elif text == END:
                 found.closer = token if self.closer == END else None
@@ -124,6 +124,8 @@ class _Collector:
         elif name == "\\require" and not machine.state.has_groups:
             machine.attempt(_require, token)
         elif name != "\\relax":
+            if name in ("&", "\\\\") and machine.state.groups and machine.state.groups[-1].saved:
+                machine.state.end_cell()
             self._follow_mode(name)
             is_switch = name in ("\\(", "\\)") and self._texts
             tokens.append(token._replace(text="$" if is_switch else name))

@@ -11,7 +11,7 @@ from verify.documents.model import Document, Fault, Included, Mark, Missing, Pag
 from verify.documents.source import SourceError
 from verify.documents.tex import known
 from verify.documents.tex.conditionals import choose
-from verify.documents.tex.definitions import IN_DOCUMENT
+from verify.documents.tex.hooks import IN_DOCUMENT
 from verify.documents.tex.input import AT_IS_A_LETTER, END, EXPL3, MARK, Tok, spelt
 from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import Builtin

@@ -44,7 +44,8 @@ WITHIN_PROSE = _commands(
     it bf rm sf tt sc itshape bfseries normalfont tiny scriptsize footnotesize small normalsize large Large LARGE
     huge Huge ldots dots LaTeX TeX allowdisplaybreaks displaybreak setlength addtolength abovedisplayskip
     belowdisplayskip jot pause qed qedhere relax unskip maketitle title author date thanks enquote S P index href
-    url boldmath unboldmath protect sloppy c v u H resizebox scalebox parbox makebox raisebox colorbox linewidth
+    url boldmath unboldmath protect sloppy c v u H centerline shortstack onslide nobreak vskip enskip
+    resizebox scalebox parbox makebox raisebox colorbox linewidth
     textwidth columnwidth baselineskip""",
 )
 # What a class or package may restyle, and still is what it was.

@@ -15,7 +15,7 @@ from pathlib import Path
 from verify.documents.limits import MAX_EXPANDED_TOKENS, MAX_PROJECT_WORK, MAX_UNDECIDED_DEPTH, WORK_PER_CHARACTER
 from verify.documents.model import Page
 from verify.documents.source import SourceError
-from verify.documents.tex import conditionals, definitions, expandables
+from verify.documents.tex import conditionals, definitions, expandables, hooks
 from verify.documents.tex.input import AT_IS_A_LETTER, END, MARK, Input, Runaway, Tok, spelt
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Builtin, Macro, Meaning, Unsure, arguments_of, filled
@@ -23,6 +23,7 @@ from verify.documents.tex.state import State
 
 Handler = Callable[["Machine", Tok], None]
 _EXPANDABLE: dict[str, Handler] = {**expandables.HANDLERS, **conditionals.HANDLERS}
+_COMMANDS: dict[str, Handler] = {**definitions.HANDLERS, **hooks.HANDLERS}
 _WORK_OF_A_CALL = 10  # in tokens
 _MOST_NESTED_EXPANSIONS = 100  # as in `\csname\csname…`
 
@@ -92,7 +93,7 @@ class Machine:
 
     def perform(self, token: Tok) -> bool:
         """Carries out a definition or the like, if the token starts one."""
-        handler = definitions.HANDLERS.get(self.name(token))
+        handler = _COMMANDS.get(self.name(token))
         if handler:
             self.attempt(handler, token)
         if token.text != " " and handler is not definitions.prefix:

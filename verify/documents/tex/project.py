@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
 from verify.documents.model import Page
 from verify.documents.source import SourceError
-from verify.documents.tex.definitions import for_later
+from verify.documents.tex.hooks import for_later
 from verify.documents.tex.input import END, MARK, Runaway, Tok, spelt, split, texts
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.meanings import Macro

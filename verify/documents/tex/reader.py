@@ -8,18 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from verify.documents.marks import account_for_marks, is_a_reminder, statement_start, used_names
+from verify.documents.accounting import account_for_marks
+from verify.documents.marks import is_a_reminder, statement_start, used_names
 from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Missing, Page, Piece, Prose
 from verify.documents.source import SourceError
 from verify.documents.tex import known
-from verify.documents.tex.definitions import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
 from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
 from verify.documents.tex.formulas import collect, spelt_out, structure_of
+from verify.documents.tex.hooks import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
 from verify.documents.tex.inclusion import Inclusion
 from verify.documents.tex.input import END, MARK, PARAGRAPH, Tok
 from verify.documents.tex.machine import Handler, Machine, TooMuchWork
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Builtin
+from verify.documents.tex.strangers import doubt_what_it_names
 
 if TYPE_CHECKING:
     from verify.documents.shelf import Shelf
@@ -30,6 +32,8 @@ _BETWEEN_ARGUMENTS = re.compile(r"[ \t*]*\n?[ \t]*(?:<[^>]*>)?(?:\[[^\]]*\]?)?[ 
 _VERBATIM_ARGUMENT = re.compile(
     r"\*?(?:\[[^\]\n]*\])?(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|(?P<sign>[^\sA-Za-z{]).*?(?P=sign))"
 )
+_TABLE, _END_OF_CELL = re.compile(r"tabu|longtable|array"), re.compile(r"(?<!\\)&|\\\\")
+_TITLE = re.compile(r"\[(?:(?!\\if)[^\]$%\n])*\]")  # or the options of an environment
 _LANGUAGE = re.compile(r"(?:\[[^\]\n]*\])?\{\w*\}")
 _ESCAPED = {"\\ ": " ", "\\,": " ", "\\@": "", "\\/": "", "\\-": "", "\\relax": "", PARAGRAPH: "\n\n", "\\par": "\n\n"}
 
@@ -129,6 +133,9 @@ class Reader:
     def _prose(self, token: Tok, text: str, is_markup: bool = False) -> None:
         if self._owner and not is_markup and self._owner != "\\setbox" and not _BETWEEN_ARGUMENTS.fullmatch(text):
             self._owner = ""
+        groups = self.machine.state.groups
+        if groups and groups[-1].saved and _TABLE.match(groups[-1].environment) and _END_OF_CELL.search(text):
+            self.machine.state.end_cell()
         if text and token.page is self.machine.input.page:
             self.add(Prose(token.page, token.start, token.end, text, is_markup))
 
@@ -140,6 +147,7 @@ class Reader:
             self._bar(token, "a heading")
         elif name not in known.WITHIN_PROSE:
             self._bar(token, f"`{name}`, which is not understood,")
+            self.machine.attempt(doubt_what_it_names, token)
         if name == "\\printanswers":
             self.inclusion.project.class_options.append("answers")
         if name not in known.HIDING and self._owner != "\\setbox":
@@ -169,6 +177,11 @@ class Reader:
             is_printed = "answers" in self.inclusion.project.class_options
             state.assign(_HIDDEN, state.meanings.get(_HIDDEN) if is_printed else Builtin(_HIDDEN))
         self._edge(token, "begin", name)
+        source = self.machine.input
+        title = None if source.pending else _TITLE.match(source.page.text, source.position, source.end)
+        if title and not any(command in state.meanings for command in re.findall(r"\\[A-Za-z]+", title[0])):
+            source.position = title.end()
+            self._prose(Tok(title[0], source.page, *title.span()), title[0], is_markup=True)
 
     def _end(self, token: Tok, name: str, is_own: bool) -> None:
         if name == "document":

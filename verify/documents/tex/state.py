@@ -60,20 +60,30 @@ class State:
         meaning = self.meanings.get(name)
         return meaning is not None and not (isinstance(meaning, Macro) and meaning.is_provided)
 
-    def is_defined(self, name: str, relax_counts: bool = False) -> bool | None:
-        """None where that turns on what could not be read."""
+    def is_defined(self, name: str, relax_counts: bool = False, source: str = "") -> bool | None:
+        """None where that turns on what could not be read. A name that `source` defines is not TeX's own."""
         meaning = self.meaning(name)
         if not isinstance(meaning, Builtin):
             return True if isinstance(meaning, Macro) or len(meaning.options) > 1 else None
         if meaning.name == "\\relax":
             return relax_counts
-        if meaning.name in ("\\undefined", "\\@undefined", "\\undef", "\\UNDEFINED"):
+        if meaning.name.startswith(("\\hook ", "\\iftoggle ")) or meaning.name in (
+            "\\undefined",
+            "\\@undefined",
+            "\\undef",
+            "\\UNDEFINED",
+        ):
             return False
-        if meaning.name in STANDARD or meaning in SWITCHES or not meaning.name[1:].strip("@").isalpha():
-            return None if _ENGINES_OWN.match(meaning.name) else True
+        if (
+            meaning.name in STANDARD
+            or meaning in SWITCHES
+            or (len(meaning.name) <= 2 and not meaning.name[1:].isalpha())
+        ):
+            return True
         if any(meaning.name in PROVIDED_BY.get(package, ()) for package in self.packages):
             return True
-        return None if self.unseen or _ENGINES_OWN.match(meaning.name) else False
+        is_a_guard = "@" in name[2:] and f"\\def{name}{{" in source
+        return None if self.unseen or (_ENGINES_OWN.match(meaning.name) and not is_a_guard) else False
 
     def assign(self, name: str, meaning: Meaning | None, is_global: bool = False) -> None:
         if UNKNOWN_PART in name:
@@ -140,6 +150,11 @@ class State:
             ):
                 self.assign(name, Unsure(why), is_global=name not in group.saved)
         return group
+
+    def end_cell(self) -> None:
+        """Each cell of a table or an alignment is a group."""
+        if group := self.close_group():
+            self.open_group(group.environment)
 
     def close_environment(self, name: str) -> None:
         """With any groups that were left open within it."""
