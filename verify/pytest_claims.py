@@ -14,7 +14,7 @@ from verify.elaborate.modules import Loader, Module
 from verify.report import diagnostics
 from verify.report.terminal import Terminal
 from verify.run.checker import Checker
-from verify.run.files import is_foreign, is_proof_file, is_unrelated
+from verify.run.files import is_foreign, is_proof_file, is_unrelated, strays
 from verify.run.options import DEFAULT_TIMEOUT, Options
 from verify.run.results import Error, Results
 from verify.run.stack import deep
@@ -35,6 +35,7 @@ class ClaimCollection:
         except ValueError as error:
             raise pytest.UsageError(f"--verify-timeout: {error}") from None
         self.checker, self.loader = Checker(options), Loader()
+        self.modules: list[Module] = []
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         """The files that `verify check` would take, given the same paths."""
@@ -47,8 +48,10 @@ class ClaimCollection:
         """A chapter is met by itself and within its master. Its tests are kept once, under its own name if possible."""
         tests = [item for item in items if isinstance(item, _Test)]
         kept: dict[object, _Test] = {}
+        alone = {part for module in strays(self.modules) for part in module.with_its_parts()}
         for test in sorted(tests, key=lambda test: test.module.path != test.path.resolve()):
-            kept.setdefault(test.subject(), test)
+            if test.module not in alone:
+                kept.setdefault(test.subject(), test)
         dropped = set(tests) - set(kept.values())
         items[:] = [item for item in items if item not in dropped]
 
@@ -66,6 +69,7 @@ class ProofFile(pytest.File):
         modules = deep(self.plugin.loader.load_each, self.path)
         if not modules[0].is_read and not self.session.isinitpath(self.path) and is_unrelated(self.path):
             return
+        self.plugin.modules += [module for module in modules if module not in self.plugin.modules]
         for module in (part for each in modules for part in each.with_its_parts()):
             prefix = "" if module in modules else f"{Path(module.file).name}:"
             shared: dict[str, Any] = {"module": module, "plugin": self.plugin}

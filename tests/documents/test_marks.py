@@ -162,6 +162,7 @@ def test_what_no_mark_passes_over_in_markdown(between):
     [
         r"\section{Other}",
         r"\paragraph{Other}",
+        r"\renewcommand{\section}[1]{\textbf{#1}}\section{Other}",
         r"\mystery{1 + 1}",
         r"\includegraphics{formula}",
         r"\begin{mystery} 1 \end{mystery}",

@@ -72,6 +72,16 @@ def test_other_ways_to_a_master(files):
     assert outcome({"ch/a.tex": CHAPTER, **files}, "ch/a.tex") == "refuted"
 
 
+def test_a_chapter_whose_master_is_far_away_in_the_folder_is_read_within_it_alone():
+    assert outcome({"x/y/z/main.tex": paper(r"\input{../../../ch/a}", NORM), "ch/a.tex": CHAPTER}) == "refuted"
+
+
+def test_what_an_own_package_makes_of_latexs_commands_counts():
+    package = r"\renewcommand{\[}{\left[}\renewcommand{\]}{\right]}\DeclareMathOperator{\cor}{cor}\def\dots{1}"
+    files = {"a.tex": paper(r"$\cor\[\dots\]$", r"\usepackage{own}"), "own.sty": package}
+    assert last_formula(files, "a.tex") == r"\operatorname{cor}\left[1\right]"
+
+
 def test_a_chapter_is_named_as_the_user_wrote_it(monkeypatch):
     write({"main.tex": paper(r"\input{ch/a}", NORM), "ch/a.tex": CHAPTER})
     monkeypatch.chdir("ch")

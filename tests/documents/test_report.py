@@ -28,6 +28,7 @@ def report(files, *paths):
         (r"\newcommand{\answer}[1]{}", r"\answer{SECRET}"),
         (r"\NewEnviron{answer}{}", r"\begin{answer}SECRET\end{answer}"),
         (r"\newenvironment{answer}{\setbox0=\vbox\bgroup}{\egroup}", r"\begin{answer}SECRET\end{answer}"),
+        (r"\makeatletter\def\proof{\setbox\z@\vbox\bgroup}\let\endproof\egroup", r"\begin{proof}SECRET\end{proof}"),
         (r"\excludecomment{answer}", "\\begin{answer}\nSECRET\n\\end{answer}"),
         (r"\usepackage{exam}", r"\begin{solution}SECRET\end{solution}"),
         (r"\def\key{SECRET}\title{SECRET}", ""),

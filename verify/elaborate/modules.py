@@ -47,6 +47,7 @@ class Module:
     sections: tuple[tuple[Claim, ...], ...] = ()  # the checks between each two `reset`s
     parts: tuple[Module, ...] = ()  # the files that it includes, which are checked with it
     document: Document | None = field(default=None, repr=False)  # of notes
+    is_a_part: bool = False  # it was read within a file that includes it
 
     @property
     def uses(self) -> tuple[Module, ...]:
@@ -189,6 +190,7 @@ class _Elaboration:
             (*self._sections, *(tuple(section.checks) for section in notes.sections)),
             tuple(self._parts),
             self.document,
+            outer is not None,
         )
 
     def _carry_out(self, statements: Statements, outer: Notes | None) -> Notes:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
 
 from verify.run.cache import Cache
-from verify.run.files import expand, is_unrelated, with_their_uses
+from verify.run.files import expand, is_unrelated, strays, with_their_uses
 from verify.run.options import Options
 from verify.run.pool import Pool
 from verify.run.results import ClaimResult, Results
@@ -60,7 +60,8 @@ class Checker:
             loader.shelf.disk.call(file)  # before another file includes it under another name
         loaded = ((file, module) for file in files for module in deep(loader.load_each, file))
         kept = [module for file, module in loaded if module.is_read or file in named or not is_unrelated(file)]
-        return kept, loader
+        read_within_another = strays(kept)
+        return [module for module in kept if module not in read_within_another], loader
 
     def check_text(self, text: str, name: str = "input.proof") -> Results:
         """Text that is in no file: Markdown if `name` ends in `.md`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,6 +48,20 @@ def with_their_uses(modules: Iterable[Module]) -> list[Module]:
     for module in modules:
         visit(module)
     return list(ordered)
+
+
+def strays(modules: Sequence[Module]) -> set[Module]:
+    """Chapters that were read alone, since their master was not found from them, though it is among the modules."""
+    found: set[Module] = set()
+    includers: dict[Path | None, list[Module]] = {}
+    for module in modules:
+        for part in module.with_its_parts():
+            includers.setdefault(part.path, []).append(module)
+    for module in modules:
+        is_included = any(other is not module and other not in found for other in includers[module.path])
+        if is_included and not module.is_a_part and "\\begin{document}" not in module.text:
+            found.add(module)
+    return found
 
 
 def is_proof_file(path: Path) -> bool:

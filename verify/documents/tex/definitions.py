@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from verify.documents.tex.input import AT_IS_A_LETTER, EXPL3, MARK, Runaway, Tok, spelt, texts, trimmed
-from verify.documents.tex.known import STANDARD, STRUCTURE
+from verify.documents.tex.known import SKELETON, STANDARD, STRUCTURE
 from verify.documents.tex.meanings import PLAIN, Body, Builtin, Macro, Meaning, Parameter, Unsure, body_of
 from verify.documents.tex.xparse import count_of, parameters_of
 
@@ -25,13 +25,21 @@ def _place(token: Tok) -> str:
 
 
 def _give(machine: Machine, name: str, meaning: Meaning) -> None:
-    """A class or package restyles headings and displays with means that are not followed. They stay what they were."""
-    stem = name.removeprefix("\\end").removeprefix("\\").rstrip("*")
-    is_structure = name in STRUCTURE or f"\\{stem}" in STRUCTURE
-    is_internal = isinstance(meaning, Macro) and any(isinstance(part, str) and "@" in part for part in meaning.body)
-    mends_spacing = name in ("\\left", "\\right") and isinstance(meaning, Macro) and _mends_spacing(meaning)
-    if (name.startswith("\\") or name == "~") and not (is_structure and (machine.in_package or is_internal)):
+    if (name.startswith("\\") or name == "~") and not _only_restyles(name, meaning, machine.in_package):
+        mends_spacing = name in ("\\left", "\\right") and isinstance(meaning, Macro) and _mends_spacing(meaning)
         machine.state.assign(name, None if mends_spacing else meaning, "\\global" in machine.prefixes)
+
+
+def _only_restyles(name: str, meaning: Meaning, in_package: bool) -> bool:
+    """Classes make headings and displays anew from LaTeX's insides, which are not followed. They stay as they are."""
+    names = {name, "\\" + name.removeprefix("\\end").removeprefix("\\").rstrip("*")}
+    if names.isdisjoint(STRUCTURE):
+        return False
+    parts = meaning.body if isinstance(meaning, Macro) else meaning[:1]
+    if any(isinstance(part, str) and "@" in part for part in parts):
+        return in_package or "\\setbox" not in parts  # which is how an author hides all proofs
+    is_a_bracket = "\\left" in parts or "\\right" in parts
+    return in_package and not is_a_bracket and (isinstance(meaning, Unsure) or not names.isdisjoint(SKELETON))
 
 
 def _mends_spacing(macro: Macro) -> bool:

@@ -49,12 +49,19 @@ WITHIN_PROSE = _commands(
     textwidth columnwidth baselineskip""",
 )
 # What a class or package may restyle, and still is what it was.
-STRUCTURE = (
+SKELETON = (
     HEADINGS
+    | {f"\\{name}" for name in DISPLAYS | VERBATIM}
+    | _commands(
+        "[ ] ( ) \\ begin end document input include usepackage RequirePackage newtheorem verb par relax protect"
+    )
+    | _commands("label nonumber eqno tag maketitle array")
+)
+STRUCTURE = (
+    SKELETON
     | WITHIN_PROSE - _commands("S P c v u H text")
-    | {f"\\{name}" for name in DISPLAYS | VERBATIM | FLOATS | AROUND_TEXT - _starred("solution note")}
-    | _commands("[ ] ( ) \\ begin end input include usepackage RequirePackage newtheorem verb cases nonumber eqno tag")
-    | _commands("bibliography thebibliography tableofcontents array matrix pmatrix bmatrix")
+    | {f"\\{name}" for name in FLOATS | AROUND_TEXT - _starred("solution note")}
+    | _commands("bibliography thebibliography tableofcontents cases matrix pmatrix bmatrix")
 )
 
 _LETTERS = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi

@@ -89,6 +89,8 @@ class Reader:
             token = source.next()
             if token.text == END:
                 return
+            if token.text in known.HEADINGS:  # whatever the author has made of it
+                self._bar(token, "a heading")
             if not (machine.expand(token) or machine.perform(token)):
                 self._act(token, machine.name(token))
             if machine.troubles:
