@@ -153,7 +153,7 @@ class Generator:
         return "\n".join(
             self.chance.choice(
                 [self.simple(), self.definition(self.chance.randrange(len(NAMES)))] * 3
-                + [self.choice(self.simple(), self.simple(), is_decidable=self.chance.random() < 0.95)]
+                + [self.choice(self.simple(), self.simple(), is_decidable=self.chance.random() < 0.9)]
             )
             for _ in range(count)
         )

@@ -210,6 +210,7 @@ def test_what_no_mark_passes_over_in_tex(between):
         ("a.md", "```{proof}\n:label: a\nlemma bad show 1 = 2\n```"),
         ("a.md", f"```python\nnever closed\n\n{FENCE}"),
         ("a.md", f"\t{BAD}"),
+        ("a.md", "-   ```\n    code\n    ```\nText.\n\n" + indent(BAD, "    ")),
         ("a.md", f"<!-- a note\nverify: check\n-->\n{FALSE}"),
         ("a.md", f"<!-- verification: check -->\n{FALSE}"),
         ("a.md", f"<!-- ｖｅｒｉｆｙ： check -->\n{FALSE}"),

@@ -73,7 +73,7 @@ def _blocks(text: str, offset: int, containers: int) -> Iterator[Block]:
             else:
                 is_above_text = token.map[1] < len(lines) and bool(lines[token.map[1]].strip(" \t>"))
                 is_stray_mark = is_above_text and bool(_ONLY_MARKS.fullmatch(token.content))
-                yield Block("indented", first, last, is_meant=not is_stray_mark)
+                yield Block("indented", first, last, is_meant=not (is_stray_mark or indented.may_be_content))
         elif token.type == "heading_open":
             yield Block("heading", last - 1, last)
         elif token.type in ("paragraph_open", "raw", "opener"):
@@ -86,8 +86,9 @@ class _Indented:
 
     def __init__(self) -> None:
         self.is_content = False
+        self.may_be_content = False  # pandoc lets a list go on over an unindented line, even after a fence
         self._goes_on_unindented = False
-        self._wrappers = self._end = 0
+        self._wrappers = self._end = self._level = 0
 
     def follow(self, token: Token, first: int, last: int) -> None:
         if token.type == "opener":
@@ -97,7 +98,8 @@ class _Indented:
             self.is_content = self._goes_on_unindented or self._wrappers > 0
         elif token.type != "code_block":
             self.is_content &= self._goes_on_unindented and first <= self._end
-        self._end = last
+        self.may_be_content = token.type == "paragraph_open" and first <= self._end and token.level < self._level
+        self._end, self._level = last, token.level
 
 
 def _fence(token: Token, first: int, last: int, containers: int) -> Iterator[Block]:

@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from verify.documents.model import Page
 from verify.documents.tex.expandables import STANDS_IN, name_until_endcsname
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from verify.documents.tex.machine import Handler, Machine
 
 Test = Callable[["Machine"], bool | None]
+Answer = TypeVar("Answer")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _TAKES_A_NAME = ("\\newif", "\\let", "\\def", "\\ifx", "\\ifdefined", "\\newcommand", "\\renewcommand")
 
@@ -78,12 +79,26 @@ def _branch(machine: Machine, token: Tok, branch: int | None, separator: str = "
     machine.either(token, [partial(_enter, machine, number, separator) for number in range(count)], seen)
 
 
+def _surely(test: Callable[[Machine], Answer | None], machine: Machine) -> Answer | None:
+    """None too where the test came upon a macro that is not known."""
+    troubles, doubts = len(machine.troubles), len(machine.doubts)
+    answer = test(machine)
+    return answer if (len(machine.troubles), len(machine.doubts)) == (troubles, doubts) else None
+
+
+def _decided(test: Callable[[Machine], Answer | None], machine: Machine) -> Answer | None:
+    start, open_before = machine.input.place(), machine.conditionals
+    answer = _surely(test, machine)
+    if answer is None and test in (_if, _ifnum, _ifodd, _number):  # where it ends is not known either
+        machine.input.go_to(start)
+        machine.conditionals = open_before
+    return answer
+
+
 def _conditional(test: Test, negated: bool = False) -> Handler:
     def handler(machine: Machine, token: Tok) -> None:
-        troubles, doubts = len(machine.troubles), len(machine.doubts)
-        holds = test(machine)
-        is_sure = holds is not None and (len(machine.troubles), len(machine.doubts)) == (troubles, doubts)
-        _branch(machine, token, int(holds == negated) if is_sure else None)
+        holds = _decided(test, machine)
+        _branch(machine, token, None if holds is None else int(holds == negated))
 
     return handler
 
@@ -121,7 +136,7 @@ def choose(machine: Machine, token: Tok, holds: bool | None) -> None:
 
 
 def _choice(test: Test) -> Handler:
-    return lambda machine, token: choose(machine, token, test(machine))
+    return lambda machine, token: choose(machine, token, _surely(test, machine))
 
 
 def _leave(machine: Machine, token: Tok) -> None:
@@ -139,8 +154,7 @@ def _unless(machine: Machine, token: Tok) -> None:
 
 
 def _ifcase(machine: Machine, token: Tok) -> None:
-    number = _number(machine)
-    _branch(machine, token, number, "\\or")
+    _branch(machine, token, _decided(_number, machine), "\\or")
 
 
 def _unexpanded(machine: Machine) -> Tok:
@@ -302,10 +316,7 @@ def _simple_test(machine: Machine) -> bool | None:
 
 
 def _are_equal(machine: Machine) -> bool | None:
-    troubles, doubts = len(machine.troubles), len(machine.doubts)
     first, second = (texts(machine.written_out(machine.input.argument(), keep_robust=True)) for _ in range(2))
-    if (len(machine.troubles), len(machine.doubts)) != (troubles, doubts):
-        return None
     unknown = [text for text in (*first, *second) if text.startswith("\\") and not machine.state.is_defined(text)]
     return True if first == second else None if unknown else False
 
