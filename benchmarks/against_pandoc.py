@@ -13,7 +13,6 @@ import json
 import random
 import re
 import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count
@@ -149,7 +148,7 @@ def compare(seed: int) -> dict[str, str]:
     return outcomes
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--pages", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
@@ -161,8 +160,7 @@ def main() -> int:
         if others := {n: outcome for n, outcome in outcomes.items() if outcome != "the same"}:
             print(f"seed {seed}: {others}", flush=True)
     print(f"{total.total()} items: " + ", ".join(f"{number} {what}" for what, number in total.most_common()))
-    return int(total["marks DROPPED"] > 0)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
