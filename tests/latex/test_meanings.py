@@ -54,6 +54,12 @@ given p in Real ;; \sum_{z \in \{0,1\}} p^z (1-p)^{1-z} = 1  ->  proved
 \sum_{y \in \{-1, +1\}} y^2 = 3  ->  refuted
 \sum_{y \in \{\pm 1\}} y^2 = \prod_{a, b \in \{0.5, 2\}} ab + 1  ->  proved
 given a, b in Real ;; \sum_{z \in \{a, b\}} z = a + b  ->  may be the same
+given n in Nat assume n >= 1 ;; k = 0, \quad k = n, \dots, -n  ->  refuted
+given m, n in Nat assume m > n ;; k = n \quad \text{for } k = m, \dots, n  ->  refuted
+s^3 = s \text{ for any } -1 \le s \le 1  ->  refuted
+t^2 < t, \quad 0 < t < 1  ->  proved
+t(1-t) = 0 \quad (0 \le t \le 1)  ->  refuted
+given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  ->  proved
 """
 
 CONDITIONS = r"""
@@ -151,11 +157,15 @@ given x in Real^n ;; \sum_i \underbrace{x_i^2}_{\ge 0} = \underbrace{\|x\|^2}_{=
 given x in Real ;; assume: x \overset{?}{=} 1 ;; x = 1  ->  may change
 given x in Real ;; x^2 \ge 0 \quad (\text{hence } x \ge 0)  ->  refuted
 given x in Real ;; x^2 \ge 0 \quad (\text{iff } x > 0)  ->  refuted
+given y in Real ;; assume: y = 1 \quad \text{by symmetry, for positive inputs} ;; y = 1  ->  may change
+given x in Real ;; x > 0 \quad \text{only if} \quad x > 1  ->  refuted
 """
 
 ARROWS = r"""
 given a, b in Real ;; \begin{gathered} (a+b)^2 = a^2 + b^2 \\ a = b \implies a^2 = b^2 \end{gathered}  ->  refuted
-given a, b in Real ;; (a+b)^2 = a^2 + b^2 \qquad a = b \implies a^2 = b^2  ->  unknown
+given a, b in Real ;; (a+b)^2 = a^2 + b^2 \qquad a = b \implies a^2 = b^2  ->  refuted
+given a, b in Real ;; a + b = 3, \quad a - b = 1 \implies a = 2  ->  unknown
+given x in Real ;; x > 1 \implies x > 0, \qquad x > 0 \implies x > 1  ->  refuted
 given x in Real ;; \begin{aligned} x > 1 &\implies x^2 > 1 \\ x < -1 &\implies x^2 > 1 \end{aligned}  ->  proved
 given x in Real ;; \begin{aligned} x > 1 &\implies x > 0 \\ x < -1 &\implies x = 9 \end{aligned}  ->  refuted
 given x in Real ;; x > 1 \implies x^2 > 1, \quad x < -1 \implies x^2 > 1  ->  proved
@@ -236,6 +246,8 @@ given w in Real^n, t in Nat ;; w(t+1) - w(t-1) = 2w  ->  two readings
 given x, a, b in Real ;; let: y = e^x ;; y(ab) = a b e^x  ->  two readings
 given L, a, b in Real assume L > 0 let eta = 1/L ;; \eta(a + b) = \frac{a + b}{L}  ->  proved
 given sigma in Real let v = sigma^2 ;; \frac{\partial}{\partial v} (v - \sigma^2) = 1  ->  two readings
+given x, y in Real assume y = 2*x ;; let: g(x) = xy ;; g'(x) = y  ->  two readings
+given x in Real ;; \frac{d}{dx} x^2 \frac{d}{dx} x^3 = 6x^3  ->  two readings
 """
 
 REACH = r"""
@@ -299,6 +311,8 @@ NUMBERS = r"""
 2e3 = 2000 = 2\,000 = 2{,}000 = 2,000  ->  proved
 1,234,000 = 1{,}234{,}000 = 1234000  ->  proved
 2e - 1 > 4  ->  proved
+5e-4 = 0.0005  ->  proved
+2e-5 = 2e^1 - 5  ->  two readings
 2e-1 > 4  ->  two readings
 1e^{-3} < 0.01  ->  two readings
 \frac{4}{2} = 2,5 > 3  ->  decimal comma

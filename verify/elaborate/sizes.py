@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import lcm
 from typing import Any
@@ -36,7 +36,12 @@ def equal_sizes(left: Expr, right: Expr, known: Iterable[Expr]) -> bool:
     difference = ring.difference(left, right)
     if not any(difference):  # a constant
         return not difference
-    return _Linear(ring).is_zero(difference, known)
+    return _Linear(ring).rules_out(operator.ne, difference, known)
+
+
+def is_at_least(left: Expr, right: Expr, known: Iterable[Expr]) -> bool:
+    ring = _Ring()
+    return _Linear(ring).rules_out(operator.lt, ring.difference(left, right), known)
 
 
 def constant_gap(left: Expr, right: Expr) -> Fraction | None:
@@ -170,10 +175,11 @@ class _Linear:
         self._ring = ring
         self._known: dict[int, tuple[Expr, Any]] = {}
 
-    def is_zero(self, polynomial: Polynomial, known: Iterable[Expr]) -> bool:
+    def rules_out(self, relation: Callable[[Any, int], Any], polynomial: Polynomial, known: Iterable[Expr]) -> bool:
+        """Whether the polynomial cannot stand in this relation to 0."""
         solver = self._z3.SimpleSolver(self._context)
         solver.set("rlimit", _SOLVER_EFFORT)
-        solver.add(self._value(polynomial) != 0, *map(self._formula, known))
+        solver.add(relation(self._value(polynomial), 0), *map(self._formula, known))
         return bool(solver.check() == self._z3.unsat)
 
     def _value(self, polynomial: Polynomial) -> Any:

@@ -28,11 +28,27 @@ def statement(tex: Tex, at: Reader) -> Expr:
 def steps(tex: Tex, at: Reader) -> list[Expr]:
     """Statements that together are the formula."""
     clauses = clauses_of(tex)
-    clauses = [replace(each, role="if") if _is_a_condition_in_brackets(each, clauses, at) else each for each in clauses]
+    clauses[1:] = [_with_its_role(clause, clauses, at) for clause in clauses[1:]]
     if not any(clause.sign.text in ARROWS for clause in clauses[1:]):
         return statements(_without_its_arrow(clauses), at)
     sentences = _split(clauses, lambda position: _starts_a_sentence(clauses, position))
     return [step for sentence in sentences for step in _sentence(sentence, at)]
+
+
+def _with_its_role(clause: Clause, clauses: Clauses, at: Reader) -> Clause:
+    """Some clauses show only by what is declared that they qualify the others."""
+    others = [each.tex for each in clauses if each is not clause]
+    is_beside = clause.sign.text in (*COMMAS, "if", "where") and not clause.starts_a_row and clause.is_a_bound
+    is_new = [
+        name.is_("letter") and not at.declared(name.text) and speaks_of(others, name, at) for name in clause.names
+    ]
+    is_bound = any(
+        each.role in ("for", "forall") and {*map(spelling, each.names)} & {*map(spelling, clause.names)}
+        for each in clauses
+    )
+    if is_beside and is_new and all(is_new) and not is_bound:
+        return replace(clause, role="forall")  # the `0 < t < 1` of `t^2 < t, \\ 0 < t < 1`
+    return replace(clause, role="if") if _is_a_condition_in_brackets(clause, clauses, at) else clause
 
 
 def _is_a_condition_in_brackets(clause: Clause, clauses: Clauses, at: Reader) -> bool:
@@ -173,6 +189,9 @@ def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader
     between_them = [clause for piece in pieces[0 if is_first else 1 : -1 if following else None] for clause in piece]
     if len(pieces) == 1 or (is_first and all(_is_a_hypothesis(clause) for clause in between_them)):
         return ([], [], part) if is_first else (part, [], [])
+    sign = pieces[-1][0].sign
+    if is_first and following and following[0].sign.type != ROW and sign.text in ("", ";"):
+        return [], between_them, pieces[-1]
     if is_first:
         return (
             ([], [], part) if at.takes_the_milder(_premise_or_claim(between_them)) else ([], between_them, pieces[-1])
@@ -183,8 +202,8 @@ def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader
     if following[0].sign.type == ROW:
         return part, [], []
     doubt = ambiguous(span_of(pieces[-1]), "more of what one arrow concludes", "the premise of the next", _FIX)
-    sign = pieces[-1][0].sign
-    if sign.text == ";" or (sign.text == "and" and sign.type in (WIDE, PAUSE)):
+    are_solutions = all(each.tex.kind == "chain" and each.tex.signs[0].text == "=" for each in part)
+    if sign.text == ";" or (sign.type in (WIDE, PAUSE) and (sign.text == "and" or not are_solutions)):
         return pieces[0], between_them, pieces[-1]
     is_mild = at.takes_the_milder(doubt)
     if sign.type == WIDE:

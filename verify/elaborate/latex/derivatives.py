@@ -189,6 +189,14 @@ def at_point(name: str, body: Callable[[Expr], Expr], point: Expr, span: Span, a
     return local_call(function, [point], span, at.context)
 
 
+def check_is_of_one_variable(name: str, span: Span, at: Reader) -> None:
+    """After `assume y = 2*x`, the prime on `g(x) = xy` may or may not follow `y`."""
+    local = at.context.functions.get(name)
+    parameters = [binder.symbol for binder in local.parameters] if local else []
+    if local and not dependence_on(parameters, at.context).moving.isdisjoint(local.captured):
+        raise ambiguous(span, "a partial derivative", "a total one", "write `\\partial`, or `\\frac{d}{dx}`")
+
+
 def of_function(name: str, point: Expr, order: int, span: Span, at: Reader) -> Expr:
     """`\\nabla f(x)` or `f'(x)`: the derivative of the function itself, at a point."""
 

@@ -126,6 +126,7 @@ class Run:
         if found.primes:
             if len(arguments) != 1:
                 raise not_read(span, "a prime on a function of several variables", "write `\\partial`")
+            derivatives.check_is_of_one_variable(found.name, span, at)
             value = derivatives.of_function(found.name, arguments[0], found.primes, span, at)
         else:
             value = call_with(found.name, arguments, span, at.context, at.plain)

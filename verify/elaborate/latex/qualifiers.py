@@ -14,6 +14,7 @@ from verify.elaborate.latex.readings import ambiguous, not_read
 from verify.elaborate.latex.relations import is_interval, set_of
 from verify.elaborate.nodes import joined, negation, proposition
 from verify.elaborate.shapes import said
+from verify.elaborate.sizes import constant_gap
 from verify.elaborate.substitute import Substitution, free_symbols, without_lets
 from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Op, SetOf, Symbol
 from verify.syntax.latex.binding import free_letters, index_letters
@@ -179,12 +180,10 @@ class _Reader:
         declared = self._declared(name)
         if name.base.text in self.indexing or (declared and declared.type == INTEGER):
             return True
-        numbers = [end.number for end in ends if end.number is not None]
-        if declared or (len(numbers) == 2 and abs(numbers[0] - numbers[1]) <= 1):
+        width = constant_gap(*ends)
+        if declared or (width is not None and (abs(width) <= 1 or name.base.text not in _COUNTERS)):
             return False
-        if name.base.text in _COUNTERS and len(numbers) < 2:
-            return True
-        return (name.base.text in _COUNTERS or len(numbers) < 2) and self._is_meant_to_count(name)
+        return (name.base.text in _COUNTERS and width is None) or self._is_meant_to_count(name)
 
     def _is_meant_to_count(self, name: Tex) -> bool:
         fix = f"declare it, as in `given {name.base.text} in Real` or `in Nat`"

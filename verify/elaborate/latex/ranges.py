@@ -12,7 +12,7 @@ from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.nodes import integer_range, literal
 from verify.elaborate.printing import brief
-from verify.elaborate.sizes import constant_gap, equal_sizes, linear_gap
+from verify.elaborate.sizes import constant_gap, equal_sizes, is_at_least, linear_gap
 from verify.elaborate.substitute import free_symbols, mention, substitute, unfold, without_lets
 from verify.elaborate.tree import INTEGER, Binder, Expr, Indexed, Matrix, Op, Row, Symbol
 from verify.syntax.latex.names import lettered
@@ -159,7 +159,7 @@ def _range_through(before: Sequence[Tex], after: Sequence[Tex], at: Reader) -> t
     if odd := next((member for member, step in steps if step not in (1, -1) or step != steps[0][1]), None):
         raise not_read(odd.span, "a range that does not count by one")
     first, last = runs[0][0], (runs[1] or runs[0])[-1]
-    down = counts_down(first, last, at)
+    down = counts_down(first, last, at) or _is_known_to_fall(first, last, at)
     if steps and steps[0][1] == 1 and down or not steps and not down and _may_count_down(first, last, at):
         raise ambiguous(first.span, "a range that counts up", "one that counts down", "write its second member")
     return (last, first) if (steps[0][1] == -1 if steps else down) else (first, last)
@@ -176,6 +176,12 @@ def counts_down(first: Expr, last: Expr, at: Reader) -> bool:
     ranged = (at.binder_of(symbol) for symbol in weights if symbol not in falling)
     is_bounded = all(binder and binder.domain and binder.domain.op is Op.RANGE for binder in ranged)
     return (is_bounded and any(map(at.binder_is_a_size, falling))) or (not weights and rest < 0)
+
+
+def _is_known_to_fall(first: Expr, last: Expr, at: Reader) -> bool:
+    if not any(weight < 0 for weight in linear_gap(last, first)[0].values()):
+        return False  # which spares most ranges the solver
+    return is_at_least(first, last, at.context.known()) and not is_at_least(last, first, at.context.known())
 
 
 def _may_count_down(first: Expr, last: Expr, at: Reader) -> bool:

@@ -155,7 +155,9 @@ def _operand(variables: Sequence[Expr], is_total: bool, run: Run) -> Expr:
     ends: dict[int, list[Tex]] = {}  # the numbers of factors that may be meant, and what is left after each
     while run.items and not run.items[0].is_("at"):
         following = derivative_of(run.items[run.items[0].is_("times")])
-        if following and len(factors) in ends and not _is_open_ended(factors[-1]):
+        if following and len(factors) in ends and _is_open_ended(factors[-1]):
+            raise ambiguous(run.items[0].span, "a derivative within the first", "a product of the two")
+        if following and len(factors) in ends:
             break  # a product of derivatives
         factors.append(run.signed_factor())
         varies.append(not roots or not roots.isdisjoint(free_symbols(factors[-1].value)))

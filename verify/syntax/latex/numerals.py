@@ -21,6 +21,7 @@ _NUMERAL = re.compile(
 
 def with_numerals(atoms: Sequence[Atom]) -> list[Atom]:
     outline = "".join(map(_outline, atoms))
+    has_an_e = bool(re.search(r"(?<!\d)e|e(?![-+]?\d)", outline))  # that is surely no exponent
     result: list[Atom] = []
     done = 0
     while found := _NUMERAL.search(outline, done):
@@ -32,7 +33,7 @@ def with_numerals(atoms: Sequence[Atom]) -> list[Atom]:
             end = outline.index(",", start)
         elif found["exponent"] and not _is_exponent(atoms, found):
             end = found.end("plain")
-        result += [*atoms[done:start], _numeral(atoms[start:end], outline[start:end], outline[end : end + 2])]
+        result += [*atoms[done:start], _numeral(atoms[start:end], outline[start:end], outline[end : end + 2], has_an_e)]
         done = end
     return [*result, *atoms[done:]]
 
@@ -73,7 +74,7 @@ def _is_exponent(atoms: Sequence[Atom], found: re.Match[str]) -> bool:
     return found["plain"] == "1" or marker[1] not in "+-" or _stand_together(atoms[found.end("plain") : found.end()])
 
 
-def _numeral(atoms: Sequence[Atom], outline: str, following: str) -> Atom:
+def _numeral(atoms: Sequence[Atom], outline: str, following: str, has_another_e: bool) -> Atom:
     span = between(atoms[0].span, atoms[-1].span)
     if len(outline) > MAX_DIGITS:
         raise SourceError(span, f"this number has more than {MAX_DIGITS:,} digits, which is the limit")
@@ -90,8 +91,9 @@ def _numeral(atoms: Sequence[Atom], outline: str, following: str) -> Atom:
         digits = digits.replace(";", ".")
     digits = re.sub("[,;~]", "", digits)
     if exponent:
-        # `1e-3` and `2.5e-3` are powers of ten to everyone, but `2e-1` is also what an integral comes to.
-        if digits != "1" and "." not in digits and re.fullmatch(r"[-+][1-9]\d*", exponent) and "g" not in outline:
+        # `1e-3`, `2.5e-3` and `5e-4` are powers of ten to everyone, but `2e-1` is also what an integral comes to.
+        may_be_eulers = r"[-+][1-9]\d*" if has_another_e else r"\+[1-9]\d*|-[12]"
+        if digits != "1" and "." not in digits and re.fullmatch(may_be_eulers, exponent) and "g" not in outline:
             fix = f"write `{digits} \\cdot 10^{{{exponent}}}`, or leave spaces around the sign"
             return doubt("a power of ten", f"`{digits}*e {exponent[0]} {exponent[1:]}`", fix)
         if abs(int(exponent)) > MAX_DIGITS:

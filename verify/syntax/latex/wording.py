@@ -16,7 +16,7 @@ _THEN = (
     r"即|所以|因此|故|则|从而|于是|得"
 )
 _JOINING = {
-    "and": r"and|and also|且|并且|和|以及",
+    "and": r"and|and also|while|whereas|且|并且|和|以及",
     "or": r"or|或|或者",
     "so": rf"(and )?({_THEN})",
     "forall": r"(and )?for (all|every|each|any)|对于?(任意的?|所有的?|每个)",
@@ -25,7 +25,7 @@ _JOINING = {
     r"|under the (assumption|condition)( that)?|当|若|如果",
     "unless": r"unless",
     "iff": r"iff|if and only if|当且仅当",
-    "implies": r"implies( that)?",
+    "implies": r"implies( that)?|only (if|when)",
     "where": r"where|with|其中",
     "otherwise": r"otherwise|else|o\.w\.?|其他|其它|否则",
     "subject to": r"s\. ?t\.?|subject to|such that|satisfying",
@@ -132,10 +132,10 @@ def weigh(words: str, has_relation: bool, bracketed: bool) -> Weight:
 def _of_a_reason(words: str, has_relation: bool) -> Weight:
     """A "since x > 0" states a fact. A "using x = 1" or "as x → 0" may bring in a new one."""
     if _BECAUSE.match(words):
-        return "reason"
+        return "label" if _CHANGES.search(words.partition(",")[2]) else "reason"
     if has_relation:
         return "proviso"
-    return "label" if re.match(r"\W*as\b", words, re.I) else "reason"
+    return "label" if re.match(r"\W*as\b", words, re.I) or _CHANGES.search(words) else "reason"
 
 
 def _only_of_constants(words: str) -> bool:
