@@ -358,6 +358,8 @@ given x in Real ;; x^+ \ge 0  ->  nothing is known
 SPELLINGS = r"""
 given x in Real^n, a in Real ;; 𝐱ᵀ𝐱 + 𝑎² = ‖𝑥‖₂² + a^2  ->  proved
 given x in Real^n, y_hat in Real assume y_hat > 0 ;; ½ ∑ᵢ xᵢ² + ŷ⁻¹ + √(4) = \frac12 \|x\|^2 + \frac{1}{\hat y} + 2  ->  proved
+given x in Real ;; \begin{aligned} x &amp;&lt; x + 1 \end{aligned}  ->  proved
+given x in Real, $f_\parallel$, $f_\perp$ in Real ;; f_\parallel = f_\perp  ->  refuted
 given x in Real ;; √2x = 0  ->  how far
 given a in Real ;; \begin{equation} a + a = 2a (\#eq:sum-1) \end{equation}  ->  proved
 given x, y in Real ;; \dv{x} \qty(x^2 + (x)) = \pdv[2]{\qty[x^3/3]}{x} + \pdv{(xy)}{x}{y}  ->  proved

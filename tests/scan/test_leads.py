@@ -112,3 +112,15 @@ def test_definitions_and_conditions_are_no_links():
 def test_a_row_does_not_rest_on_the_result_that_comes_after_it():
     found = scan(r"$$\begin{aligned} 2wa + a &= a(b + 1) + w - w \\ w &= \frac{b}{2} \end{aligned}$$")
     assert [lead.status for lead in found.leads] == ["not checked"]
+
+
+def test_an_unknown_macro_costs_only_its_own_links():
+    leads = scan(r"$$(a + b)^2 = a^2 + 2ab + b^2 = \foo{a} + b$$").leads
+    assert [(lead.status, "`\\foo` is not known" in lead.why) for lead in leads] == [
+        ("holds", False),
+        ("not checked", True),
+    ]
+
+
+def test_a_link_does_not_hold_beside_words_that_change_it():
+    assert only_lead(r"$$(a + b)(a - b) = a^2 - b^2 \quad \text{squared}$$").status == "not checked"

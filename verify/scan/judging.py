@@ -81,6 +81,8 @@ class Inquiry:
 
     def _holding(self, link: Link, proposal: Proposal, tried: Tried) -> Generator[Request, ClaimResult, Lead]:
         """An assumption that the scan brought in must not hide a slip."""
+        if any(remark.weight == "caveat" for remark in surroundings.remarks_on(link)):
+            return Lead(link, "not checked", "its remark may change what it says", proposal)
         if _assumes_symmetry(proposal) and not self.speaks_of_symmetry:
             return Lead(link, "not checked", "it holds if the matrices are symmetric", proposal)
         unaided = [(each, result) for each, result in tried if not each.question.facts]

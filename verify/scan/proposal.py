@@ -24,6 +24,7 @@ from verify.scan.survey import Formula
 from verify.scan.uses import Kind, Uses, uses_in
 from verify.scan.variables import Collector, Variable, Variables
 from verify.syntax.latex.names import lettered
+from verify.syntax.latex.parser import check_is_read
 from verify.syntax.latex.tree import Tex
 from verify.syntax.parser import parse_note
 from verify.syntax.surface import By, Check, Define, Faulty, Node, Statement
@@ -80,6 +81,8 @@ def is_readable(link: Link, conventions: Conventions) -> bool:
 class _Proposer:
     def __init__(self, question: Question, conventions: Conventions) -> None:
         self.question = question
+        for tex in (question.statement, *(link.tex for link in (*question.definitions, *question.facts))):
+            check_is_read(tex)
         self.guessed: set[str] = set()
         parts = [uses_in(question.statement), *(uses_in(fact.tex) for fact in question.facts)]
         parts += [part for definition in question.definitions for part in _uses_of(definition)]

@@ -14,7 +14,7 @@ from verify.scan.survey import Formula
 from verify.scan.uses import uses_in
 from verify.scan.variables import mentioned
 from verify.syntax.latex.names import lettered, spelling
-from verify.syntax.latex.tree import Tex
+from verify.syntax.latex.tree import Remark, Tex
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones included
 _AFTERWARDS = 4  # "…, where $z = …$"
@@ -44,10 +44,15 @@ def speaks_of_symmetry(text: str) -> bool:
     return bool(_SYMMETRIC.search(text))
 
 
+def remarks_on(link: Link) -> list[Remark]:
+    remarks = link.formula.tree.remarks if link.formula.tree else ()
+    return [remark for remark in remarks if link.span.line <= remark.span.line <= link.right.span.end_line]
+
+
 def prose_reason(link: Link, any_reason: bool) -> str | None:
     """A word near the link that may justify it."""
-    formula, row = link.formula, link.right.span.end_line
-    if any(link.span.line <= remark.line <= row for remark in formula.remarks):
+    formula = link.formula
+    if remarks_on(link):
         return "its remark"
     prose = f"{formula.before} {formula.after}"
     found = _PROPERTY.search(prose) or (any_reason and _REASON.search(prose))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from verify.documents import model
 from verify.documents.model import Document
-from verify.documents.source import SourceError, Span
-from verify.syntax.latex.parser import parse_formula
+from verify.documents.source import SourceError
+from verify.syntax.latex.parser import parse_in_part
 from verify.syntax.latex.tree import Tex
 
 _PROSE = 400  # characters on each side of a formula
@@ -26,7 +26,6 @@ class Formula:
     before: str
     after: str
     tree: Tex | None = None
-    remarks: tuple[Span, ...] = ()
     error: SourceError | None = None
 
     @property
@@ -56,8 +55,8 @@ def survey(document: Document) -> Survey:
         rest = _REST_OF_SENTENCE.match(text[piece.end : piece.end + _PROSE])
         place = len(formulas), piece.page.row(piece.start) + 1, piece, before, rest[0] if rest else ""
         try:
-            parsed = parse_formula(piece.text, piece.span, piece.macros.trusted())
-            formulas.append(Formula(*place, parsed, tuple(remark.span for remark in parsed.remarks)))
+            parsed = parse_in_part(piece.text, piece.span, piece.macros.trusted())
+            formulas.append(Formula(*place, parsed))
         except SourceError as error:
             formulas.append(Formula(*place, error=error))
         last_display = piece if piece.kind == "display" else last_display

@@ -24,6 +24,7 @@ from verify.syntax.latex.binding import bound_by, free_letters, index_letters
 from verify.syntax.latex.clauses import clauses_of, shared_bounds
 from verify.syntax.latex.derivatives import varied_names
 from verify.syntax.latex.names import lettered
+from verify.syntax.latex.parser import check_is_read
 from verify.syntax.latex.tree import Tex
 from verify.syntax.surface import Node
 
@@ -41,9 +42,7 @@ def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claimin
         if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
             fix = 'if it is only a reason, start it with "by" or "since"; else say it as a formula'
             raise not_read(remark.span, "this text may change what the formula says, and", fix)
-    if claiming is None and (unread := next((each for each in tex.walk() if each.kind == "unread"), None)):
-        raise Refusal(unread.span, unread.text)
-    return tex, Reader(context, term, plain, tex, claiming)
+    return tex if claiming else check_is_read(tex), Reader(context, term, plain, tex, claiming)
 
 
 def formula(node: Node, context: Context, plain: Elaborate) -> Expr:

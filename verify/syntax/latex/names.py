@@ -11,6 +11,7 @@ _MARKS = {"*": "star", "⋆": "star", "'": "prime", "+": "plus", "-": "minus", "
 _SIGNS = {
     **_MARKS, "=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "|": "given", ";": "semi",
     ":": "to", ",": "", "": "", "⊤": "T", "…": "dots", "∞": "inf", "·": "dot", "×": "times", "/": "by", "∼": "from",
+    "‖": "parallel", "⊥": "perp", "⟂": "perp",
 }  # fmt: skip
 _BRACKETS = {"()": "", "[]": "", "||": "abs", "‖‖": "norm", "⟨⟩": "inner"}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from html import unescape
 
 from verify.documents.limits import MAX_FORMULA_TOKENS
 from verify.documents.source import SourceError, between
@@ -67,6 +68,8 @@ def provided(tokens: Tokens, macros: Macros) -> Tokens:
         rule = _rule(token.text, macros.packages) if token.text.startswith("\\") else None
         if rule is None:
             done.append(token)
+            if token.text == ";" and (entity := re.search(r"&(lt|gt|amp);$", written(done[-5:]))):
+                done[-len(entity[0]) :] = [token._replace(text=unescape(entity[0]))]  # as in HTML
             continue
         if macros.unseen:
             raise SourceError(

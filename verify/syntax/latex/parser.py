@@ -27,7 +27,10 @@ _APART = (ROW, SYSTEM, COLUMN, WIDE, TIGHT)  # the strongest first
 
 def parse_formula(text: str, span: Span, macros: Macros) -> Tex:
     """`span` starts at the first character of `text`."""
-    tree = parse_in_part(text, span, macros)
+    return check_is_read(parse_in_part(text, span, macros))
+
+
+def check_is_read(tree: Tex) -> Tex:
     if unread := next((node for node in tree.walk() if node.kind == "unread"), None):
         raise SourceError(unread.span, unread.text)
     return tree
@@ -329,7 +332,9 @@ class _Parser:
             self.at, end = self.at + 1, atom.span
             if atom.is_("mark"):
                 primes.append(Tex("mark", atom.span, "'"))
-            elif solid(atom.parts[0]):
+            elif len(content := solid(atom.parts[0])) == 1 and content[0].kind == "bar":
+                scripts[atom.text] = Tex("mark", atom.span, content[0].text)  # the part `f_\parallel`
+            elif content:
                 scripts[atom.text] = self._inner(atom.parts[0], atom.span, in_script=True)
         sup = scripts.get("^")
         if primes:

@@ -85,7 +85,7 @@ _CHARACTERS = {
     **_each("land", "∧"), **_each("lor", "∨"), **_each("implies", "⇒"), **_each("iff", "⇔"), **_each("gets", "←"),
     **_each("coloneqq coloneq defeq", "≔"), **_each("eqqcolon", "≕"), **_each("colon", ":"), **_each("bot", "⊥"),
     **_each("| Vert lVert rVert parallel", "‖"), **_each("lbrack", "["), **_each("rbrack", "]"), **_each("*", "*"),
-    **_each("backslash", "∖"), **_each("dotsm dotsi dotso", "…"), **_each("triangle", "Δ"),
+    **_each("backslash", "∖"), **_each("dotsm dotsi dotso hdots", "…"), **_each("triangle", "Δ"),
     **_each("_", "_"), **_each("%", "%"), **_each("#", "♯"), **_each("&", "∧"), **_each("mid", "∣"),
 }  # fmt: skip
 _VARIANTS = {"\\varepsilon": "varepsilon", "\\varphi": "varphi"}
