@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -17,12 +18,14 @@ theorem broken show 2x = 1
 
 
 @pytest.fixture
-def run_pytest(tmp_path):
+def run_pytest(tmp_path, tmp_path_factory):
     (tmp_path / "notes.proof").write_text(NOTES)
+    site = tmp_path_factory.mktemp("site")  # as the wheel lays it out
+    shutil.copy(ROOT / "verify" / "pytest_plugin.py", site / "pytest_verify_proofs.py")
 
     def run(*arguments):
         command = [sys.executable, "-m", "pytest", "-p", "pytest_verify_proofs", "-rA", *arguments]
-        environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(ROOT)}
+        environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": f"{site}{os.pathsep}{ROOT}"}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
         return done.stdout + done.stderr
 
