@@ -1,6 +1,6 @@
 """`pytest --verify`: one test for each claim.
 
-pytest loads this module in every run of every project. So it is installed a second time outside the package, whose
+pytest loads this module in every run of every project. So it is installed outside the package, whose
 name a project's own `verify.py` may have, and it takes no option that a project or another plugin has.
 """
 

@@ -164,6 +164,7 @@ given x in Real ;; x > 0 \quad \text{only if} \quad x > 1  ->  refuted
 ARROWS = r"""
 given a, b in Real ;; \begin{gathered} (a+b)^2 = a^2 + b^2 \\ a = b \implies a^2 = b^2 \end{gathered}  ->  refuted
 given a, b in Real ;; (a+b)^2 = a^2 + b^2 \qquad a = b \implies a^2 = b^2  ->  refuted
+given a, b in Real ;; a + b = 3 \quad a - b = 1 \implies a = 2  ->  unknown
 given a, b in Real ;; a + b = 3, \quad a - b = 1 \implies a = 2  ->  unknown
 given x in Real ;; x > 1 \implies x > 0, \qquad x > 0 \implies x > 1  ->  refuted
 given x in Real ;; \begin{aligned} x > 1 &\implies x^2 > 1 \\ x < -1 &\implies x^2 > 1 \end{aligned}  ->  proved

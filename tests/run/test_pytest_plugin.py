@@ -93,7 +93,3 @@ def test_a_project_keeps_its_own_module(run_pytest, tmp_path):
     assert " 1 passed in " in run_pytest()
     output = run_pytest("--verify")
     assert "rename it" in output and "Traceback" not in output
-
-
-def test_the_plugin_can_be_named_within_the_package_too(run_pytest):
-    assert "1 passed" in run_pytest("-p", "verify.pytest_plugin", "--verify", "-k", "good")

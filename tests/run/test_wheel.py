@@ -24,7 +24,6 @@ def test_a_built_wheel_carries_the_library_and_finds_it(tmp_path):
     assert {"verify = verify.cli:main", "verify-proofs = verify.cli:main"} <= set(scripts)
 
     assert "verify = pytest_verify_proofs" in scripts and (site / "pytest_verify_proofs.py").is_file()
-    assert (site / "verify" / "pytest_plugin.py").is_file()
     assert (site / "verify" / "documents" / "tex" / "provided.sty").is_file()
 
     (site / "mine.proof").write_text("theorem t given x in Real show x + x = 2*x")

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from verify.documents.source import between
+from verify.elaborate.latex.asides import with_their_roles
 from verify.elaborate.latex.qualifiers import qualified, speaks_of
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Refusal, ambiguous
 from verify.elaborate.latex.statements import span_of, statements
 from verify.elaborate.nodes import joined, proposition
 from verify.elaborate.tree import Expr, Op
-from verify.syntax.latex.clauses import ARROWS, COMMAS, Clause, clauses_of, is_name
+from verify.syntax.latex.clauses import ARROWS, Clause, clauses_of, last_row
 from verify.syntax.latex.names import spelling
 from verify.syntax.latex.tree import PAUSE, ROW, WIDE, Tex
+from verify.syntax.tokens import Token
 
 Clauses = Sequence[Clause]
 _FIX = "give each statement a formula of its own, or join premises with `\\text{and}`"
@@ -27,40 +30,11 @@ def statement(tex: Tex, at: Reader) -> Expr:
 
 def steps(tex: Tex, at: Reader) -> list[Expr]:
     """Statements that together are the formula."""
-    clauses = clauses_of(tex)
-    clauses[1:] = [_with_its_role(clause, clauses, at) for clause in clauses[1:]]
+    clauses = with_their_roles(clauses_of(tex), at)
     if not any(clause.sign.text in ARROWS for clause in clauses[1:]):
         return statements(_without_its_arrow(clauses), at)
     sentences = _split(clauses, lambda position: _starts_a_sentence(clauses, position))
     return [step for sentence in sentences for step in _sentence(sentence, at)]
-
-
-def _with_its_role(clause: Clause, clauses: Clauses, at: Reader) -> Clause:
-    """Some clauses show only by what is declared that they qualify the others."""
-    others = [each.tex for each in clauses if each is not clause]
-    is_beside = clause.sign.text in (*COMMAS, "if", "where") and not clause.starts_a_row and clause.is_a_bound
-    is_new = [
-        name.is_("letter") and not at.declared(name.text) and speaks_of(others, name, at) for name in clause.names
-    ]
-    is_bound = any(
-        each.role in ("for", "forall") and {*map(spelling, each.names)} & {*map(spelling, clause.names)}
-        for each in clauses
-    )
-    if is_beside and is_new and all(is_new) and not is_bound:
-        return replace(clause, role="forall")  # the `0 < t < 1` of `t^2 < t, \\ 0 < t < 1`
-    return replace(clause, role="if") if _is_a_condition_in_brackets(clause, clauses, at) else clause
-
-
-def _is_a_condition_in_brackets(clause: Clause, clauses: Clauses, at: Reader) -> bool:
-    """After an assumption about `\\eta`, `(\\eta > 0)` is as likely one more."""
-    if clause.qualifies or not (
-        clause.bracketed and clause.tex.kind == "chain" and clause.sign.text in (*COMMAS, "and")
-    ):
-        return False
-    others = [each.tex for each in clauses if not each.bracketed]
-    names = [side for each in clauses if each.bracketed for side in each.tex.children if is_name(side)]
-    is_about_another = bool(names) and not any(speaks_of(others, name, at) for name in names)
-    return is_about_another or (at.claiming is not None and clause.is_a_bound)
 
 
 def _split(clauses: Clauses, starts: Callable[[int], bool]) -> list[Clauses]:
@@ -114,14 +88,8 @@ def _cover_both_sides(qualifiers: Clauses, others: Sequence[Clauses], at: Reader
     if not qualifiers:
         return False
     body = [clause.tex for part in others for clause in part]
-    rebound = {
-        spelling(name)
-        for part in others
-        for clause in part
-        if clause.role != "if" and clause.qualifies
-        for name in clause.names
-    }
-    names = [name for clause in qualifiers if clause.role != "if" or clause.listed for name in clause.names]
+    rebound = {spelling(name) for part in others for name in _quantified(part)}
+    names = _quantified(qualifiers)
     shared = [name for name in names if speaks_of(body, name, at) and spelling(name) not in rebound]
     if not names or (shared and not (may_be_its_own and all(at.declared(spelling(name)) for name in shared))):
         return True
@@ -130,32 +98,37 @@ def _cover_both_sides(qualifiers: Clauses, others: Sequence[Clauses], at: Reader
     raise ambiguous(span_of(qualifiers), "a qualifier of one side", "one of the whole", "write it in the comment")
 
 
+def _quantified(clauses: Clauses) -> list[Tex]:
+    return [name for each in clauses if each.role in ("for", "forall") or each.listed for name in each.names]
+
+
 def _derivation(clauses: Clauses, at: Reader) -> list[Expr]:
-    """Each side follows from the one before it, or is equivalent to that. The mild reading may use all before it."""
     parts = _split(clauses, lambda position: clauses[position].sign.text in ARROWS)
     found: list[Expr] = []
     premises: list[Expr] = []
     for part, following in zip(parts, [*parts[1:], None], strict=True):
-        arrow, is_first = part[0].sign, part is parts[0]
-        head, alone, tail = _pieces(_without_its_arrow(part), is_first, following, at)
-        if head:
-            side = _side(head, at)
-            span = between(arrow.span, side.span)
-            if arrow.text == "implies":
-                doubt = ambiguous(
-                    span, "a step from the line before it", "one from all before it", "repeat what it needs"
-                )
-                used = premises if len(premises) == 1 or at.takes_the_milder(doubt, False) else premises[-1:]
-                found.append(proposition(Op.IMPLIES, span, joined(Op.AND, used, span), side))
-            else:
-                found.append(proposition(Op.IFF, span, premises[-1], side))
+        is_first = part is parts[0]
+        concluded, alone, supposed = _pieces(_without_its_arrow(part), is_first, following, at)
+        if concluded:
+            side = _side(concluded, at)
+            found.append(_drawn(part[0].sign, premises, side, at))
             premises = [*premises, side]
         found += statements(alone, at) if alone else []
-        if tail:
-            premises = [*(premises if len(tail) == len(part) else []), _side(tail, at)]
-            if is_first and _is_derived(part, tail) and not at.takes_the_milder(_premise_or_claim(tail), False):
-                found += statements(tail, at)
+        if supposed:
+            premises = [*(premises if len(supposed) == len(part) else []), _side(supposed, at)]
+        if is_first and _is_derived(part, supposed) and not at.takes_the_milder(_premise_or_claim(supposed), False):
+            found += statements(supposed, at)
     return found
+
+
+def _drawn(arrow: Token, premises: Sequence[Expr], side: Expr, at: Reader) -> Expr:
+    """A side follows from the one before it, or is equivalent to that. The mild reading may use all before it."""
+    span = between(arrow.span, side.span)
+    if arrow.text == "iff":
+        return proposition(Op.IFF, span, premises[-1], side)
+    doubt = ambiguous(span, "a step from the line before it", "one from all before it", "repeat what it needs")
+    used = premises if len(premises) == 1 or at.takes_the_milder(doubt, False) else premises[-1:]
+    return proposition(Op.IMPLIES, span, joined(Op.AND, used, span), side)
 
 
 def _side(clauses: Clauses, at: Reader) -> Expr:
@@ -166,18 +139,23 @@ def _premise_or_claim(clauses: Clauses) -> Refusal:
     return ambiguous(span_of(clauses), "a claim of its own", "a premise of the arrow", _FIX)
 
 
-def _is_derived(part: Clauses, tail: Clauses) -> bool:
+def _is_derived(part: Clauses, supposed: Clauses) -> bool:
     """A chain over several rows is worked out and not supposed, and so is what follows an arrow."""
-    is_a_long_chain = any(
-        sign.type == ROW for clause in tail if clause.tex.kind == "chain" for sign in clause.tex.signs[1:]
-    )
-    return is_a_long_chain or (part[0].sign.text in ARROWS and len(tail) == len(part))
+    chains = (clause.tex for clause in supposed if clause.tex.kind == "chain")
+    return any(map(last_row, chains)) or (part[0].sign.text in ARROWS and len(supposed) == len(part))
 
 
-def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader) -> tuple[Clauses, Clauses, Clauses]:
-    """What stands between two arrows: what the first concludes, what stands alone, and what the second starts from."""
+class _Pieces(NamedTuple):
+    """Of what stands between two arrows."""
 
-    is_between_two = following is not None and not is_first and following[0].sign.type != ROW
+    concluded: Clauses = ()  # by the first
+    alone: Clauses = ()
+    supposed: Clauses = ()  # by the second
+
+
+def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader) -> _Pieces:
+    shares_a_row = following is not None and following[0].sign.type != ROW
+    is_between_two = shares_a_row and not is_first
 
     def is_apart(position: int) -> bool:
         sign = part[position].sign
@@ -186,30 +164,41 @@ def _pieces(part: Clauses, is_first: bool, following: Clauses | None, at: Reader
         return is_loose and _may_stand_alone(part, position, is_between_two)
 
     pieces = _split(part, is_apart)
-    between_them = [clause for piece in pieces[0 if is_first else 1 : -1 if following else None] for clause in piece]
-    if len(pieces) == 1 or (is_first and all(_is_a_hypothesis(clause) for clause in between_them)):
-        return ([], [], part) if is_first else (part, [], [])
-    sign = pieces[-1][0].sign
-    if is_first and following and following[0].sign.type != ROW and sign.text in ("", ";"):
-        return [], between_them, pieces[-1]
     if is_first:
-        return (
-            ([], [], part) if at.takes_the_milder(_premise_or_claim(between_them)) else ([], between_them, pieces[-1])
-        )
-    if following is None:
-        doubt = ambiguous(span_of(between_them), "a claim of its own", "more of what the arrow concludes", _FIX)
-        return (part, [], []) if at.takes_the_milder(doubt) else (pieces[0], between_them, [])
-    if following[0].sign.type == ROW:
-        return part, [], []
-    doubt = ambiguous(span_of(pieces[-1]), "more of what one arrow concludes", "the premise of the next", _FIX)
+        return _before_an_arrow(part, pieces[-1], following if following and shares_a_row else (), at)
+    if len(pieces) == 1 or (following and not shares_a_row):
+        return _Pieces(part)
+    if following:
+        return _between_arrows(part, pieces[0], pieces[-1], at)
+    rest = part[len(pieces[0]) :]
+    doubt = ambiguous(span_of(rest), "a claim of its own", "more of what the arrow concludes", _FIX)
+    return _Pieces(part) if at.takes_the_milder(doubt) else _Pieces(pieces[0], rest)
+
+
+def _before_an_arrow(part: Clauses, last: Clauses, conclusion: Clauses, at: Reader) -> _Pieces:
+    """`conclusion` is empty where the arrow starts a row."""
+    earlier = part[: -len(last)]
+    if all(map(_is_a_hypothesis, earlier)):
+        return _Pieces(supposed=part)
+    # With no comma to list them, an implication about one set of letters is complete in itself.
+    is_complete = len(conclusion) == len(last) == 1 and conclusion[0].tex.letters == last[0].tex.letters
+    if not (is_complete and last[0].sign.text in ("", ";")) and at.takes_the_milder(_premise_or_claim(earlier)):
+        return _Pieces(supposed=part)
+    return _Pieces(alone=earlier, supposed=last)
+
+
+def _between_arrows(part: Clauses, first: Clauses, last: Clauses, at: Reader) -> _Pieces:
+    """`A \\implies B, C \\implies D` is two implications, or one chain of them."""
+    sign, apart = last[0].sign, _Pieces(first, part[len(first) : -len(last)], last)
     are_solutions = all(each.tex.kind == "chain" and each.tex.signs[0].text == "=" for each in part)
     if sign.text == ";" or (sign.type in (WIDE, PAUSE) and (sign.text == "and" or not are_solutions)):
-        return pieces[0], between_them, pieces[-1]
+        return apart
+    doubt = ambiguous(span_of(last), "more of what one arrow concludes", "the premise of the next", _FIX)
     is_mild = at.takes_the_milder(doubt)
     if sign.type == WIDE:
-        return (part, [], []) if is_mild else (pieces[0], between_them, pieces[-1])
+        return _Pieces(part) if is_mild else apart
     # With nothing to tell them apart, the strict reading asks for both, and the mild one for what they share.
-    return (pieces[0], [], part) if is_mild else (part, [], pieces[-1])
+    return _Pieces(first, supposed=part) if is_mild else _Pieces(part, supposed=last)
 
 
 def _is_a_hypothesis(clause: Clause) -> bool:

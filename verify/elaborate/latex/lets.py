@@ -11,13 +11,13 @@ from verify.elaborate.binders import let, member_of
 from verify.elaborate.context import LocalFunction
 from verify.elaborate.functions import local_function
 from verify.elaborate.latex import ranges
+from verify.elaborate.latex.asides import is_known
 from verify.elaborate.latex.qualifiers import Qualifiers, read_qualifiers
 from verify.elaborate.latex.ranges import Index
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.relations import EQUALITIES
 from verify.elaborate.latex.scripts import index_parts, is_transposition
-from verify.elaborate.latex.statements import is_known
 from verify.elaborate.latex.terms import is_space
 from verify.elaborate.nodes import integer_range
 from verify.elaborate.substitute import Substitution, free_symbols

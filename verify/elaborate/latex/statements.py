@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 
 from verify.documents.source import Span, between
-from verify.elaborate.latex.qualifiers import is_an_argument, qualified, speaks_of
+from verify.elaborate.latex.asides import is_known, may_be_a_condition
+from verify.elaborate.latex.qualifiers import qualified, speaks_of
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.relations import links
-from verify.elaborate.nodes import conjuncts, joined, same
+from verify.elaborate.nodes import joined
 from verify.elaborate.tree import Expr, Op
 from verify.syntax.latex.clauses import COMMAS, Clause, is_name, last_row, shared_bounds
 from verify.syntax.latex.names import spelling
@@ -46,7 +48,7 @@ def statements(clauses: Sequence[Clause], at: Reader) -> list[Expr]:
         inherited = above if group.stated[0].continues else []
         for stated, qualifiers in _covered(group, inherited, at):
             body = [clause.tex for clause in stated]
-            found += qualified(qualifiers, body, lambda inner, own=stated: _alternatives(own, clauses, inner), at)  # type: ignore[misc]
+            found += qualified(qualifiers, body, partial(_alternatives, stated, clauses), at)
         above = [*inherited, *group.leading, *group.trailing]
     return found
 
@@ -128,12 +130,9 @@ def _reaching(qualifiers: Sequence[Clause], clause: Clause, at: Reader) -> list[
     asks = [each for each in qualifiers if not each.listed and (each.role == "if" or each.tex.kind == "chain")]
     if not asks:
         return list(qualifiers)
-    if (
-        not names
-        and len(binding) == len(qualifiers)
-        and not any(at.declared(spelling(name)) for each in asks for name in each.names)
-    ):
-        return []
+    is_of_declared = any(at.declared(spelling(name)) for each in asks for name in each.names)
+    if not names and len(binding) == len(qualifiers) and not is_of_declared:
+        return []  # they bind only letters that it does not have
     fix = "repeat it on each row that it is meant for, or state it with `assume`"
     doubt = ambiguous(asks[0].tex.span, "a qualifier of its own row alone", "one of other rows too", fix)
     return list(qualifiers) if at.takes_the_milder(doubt) else []
@@ -159,15 +158,11 @@ def _stated(clauses: Sequence[Clause], all_clauses: Sequence[Clause], at: Reader
         if sign.text not in _TOGETHER or (sign.text == ":" and previous and not previous.qualifies):
             what = {"|": "a condition after `|`", "exists": "`\\exists`"}.get(sign.text, f'the text "{sign.text}"')
             raise not_read(sign.span, what, "say this in the plain language, in a comment")
-        if (
-            previous
-            and sign.text == ","
-            and shared_bounds([previous.tex, *(each for each in (*clause.names[:-1], clause.tex))])
-        ):
+        if previous and sign.text == "," and shared_bounds([previous.tex, *clause.names[:-1], clause.tex]):
             raise ambiguous(sign.span, "bounds for both names", "two statements", "write each with its own bounds")
         if previous and _lists_values(previous, clause):
             raise ambiguous(sign.span, "both values", "either of them", "write `\\text{or}`")
-        if previous and not previous.qualifies and _may_be_a_condition(clause, previous, all_clauses, at):
+        if previous and not previous.qualifies and may_be_a_condition(clause, previous, all_clauses, at):
             if not all(is_known(link, at) for tex in clause.spread() for link in _links(tex, at.assumed)):
                 fix = 'write "if" before a condition, or state it first with `assume` or `let`, just as it stands here'
                 raise ambiguous(clause.tex.span, "a condition of the formula", "a further claim", fix)
@@ -188,29 +183,3 @@ def _links(tex: Tex, at: Reader) -> list[Expr]:
     if tex.kind == "chain":
         return links(tex, at)
     return [at.statement(tex)]
-
-
-def _may_be_a_condition(clause: Clause, previous: Clause, all_clauses: Sequence[Clause], at: Reader) -> bool:
-    """The `x > 0` of `\\log(e^x) = x, \\quad x > 0`. Among assumptions, that is most often just one more."""
-    is_beside = clause.sign.text in (*COMMAS, ";") and not clause.starts_a_row and clause.tex.kind == "chain"
-    if at.claiming:
-        return (
-            (clause.bracketed and clause.sign.text != "so")
-            or clause.sign.text == "where"
-            or (is_beside and clause.is_a_bound)
-        )
-    if not is_beside or previous.tex.kind != "chain":
-        return clause.bracketed
-    left = spelling(previous.tex.children[0])
-    # Rows that speak of the same left side are cases, and so are the values of a function on a part of its domain.
-    alike = [each for each in all_clauses if each.tex.kind == "chain" and spelling(each.tex.children[0]) == left]
-    is_a_case = any(each.starts_a_row for each in alike) and len(alike) > 1 and not previous.is_a_bound
-    subjects = [side for side in clause.tex.children if is_name(side)] if clause.is_a_bound else []
-    return clause.bracketed or is_a_case or any(is_an_argument(name, [previous.tex], at) for name in subjects)
-
-
-def is_known(link: Expr, at: Reader) -> bool:
-    if link.op is Op.MEMBER and link.args[1].op is Op.EVERYTHING or link.op is Op.EQUAL and same(*link.args):
-        return True
-    facts = [fact for known in at.context.known() for fact in conjuncts(known)]
-    return all(any(same(part, fact) for fact in facts) for part in conjuncts(link))
