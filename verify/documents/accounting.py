@@ -10,6 +10,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, chain, islice
 
 from verify.documents.marks import (
@@ -26,15 +27,17 @@ from verify.documents.source import SourceError
 
 _NEAR_WORD = re.compile(r"\b(?:v\w{1,3} \w{1,3}y(?=:)|[vｖ][^\W\d_]{3,11}|[^\W\d_]{1,3}rify)(?:[-_]proofs?)?", re.I)
 _REAL_WORDS = re.compile(r"verif(?:ication|iable|ie[dsr]|ying)s?|v[ae]ry|veri[lt]y|(?:cla|pu)rify")
-_SEPARATOR = re.compile(rf"(?:[{INVISIBLE}:：;,.=>!/|*_`'\"(\[–—]|-(?!-+[>&]))*")
+_SEPARATOR = re.compile(rf"(?:[{INVISIBLE}:：;,.=>!/|*_`'\"(\[–—]|\]:[ \t]*(?:#|<>)|-(?!-+[>&]))*")
 _OPENER = r"(?<!\\)%|(?:<|&lt;)\\?!? ?[-–—]+|<!"
 _AFTER_AN_OPENER = re.compile(rf"(?:(?P<ours>{_OPENER}|\\(?:todo|comment)\{{)|#|//|/\*|\.\. )[\W_]*\Z")
 _WITHIN_A_COMMENT = re.compile(rf"(?:(?:{_OPENER})[^\n]*|(?:\A|\n)[^\w\n]*|\\)\Z")
+_AFTER_A_BRACKET = re.compile(r"[{}<>\[][ \t]*\Z")  # as in any syntax for comments that is not known
 _WITHOUT_THE_WORD = re.compile(rf"(?:<!--+|^[ \t>]*%+)[ \t]*(?P<keyword>{'|'.join(KEYWORDS)})\b", re.M)
 _FENCE = re.compile(
     r"(?<![`~:])(?:```++|~~~++|:::++|'''|´´´)(?P<info>[ \t{.=]*+\w[^\n`]{0,200}+)\n(?:[ \t>%]*(?:#.*)?\n)*+[ \t>%]*"
 )
 _MAGIC = re.compile(r"^[ \t]*%+[ \t]*(?P<word>\w+)", re.M)
+_MARK_IN_A_PROGRAM = re.compile(r"^[ \t]*#+[ \t]*(?P<word>verify):[ \t]*", re.M)
 _MOST_FAULTS = 100  # on one page
 _IN_TEX = "TeX prints nothing (a false conditional, a comment, an unused macro or argument, or after the end)"
 _IN_MARKDOWN = "nothing is read (another comment, front matter, indented code, or a block that is not understood)"
@@ -51,18 +54,26 @@ def account_for_marks(root: Document, pages: list[tuple[Page, Document]]) -> Non
             unread = [piece for piece in document.pieces if isinstance(piece, Missing) and piece.may_hold_marks]
             document.pieces += [Fault(piece.page, piece.start, piece.end, piece.error) for piece in unread]
         else:
-            document.pieces[:] = [piece for piece in document.pieces if not isinstance(piece, Mark)]
+            document.pieces[:] = [piece for piece in document.pieces if not _needs_marks(piece)]
     for page, document in pages:
         for fault in islice(_unread(page, is_annotated), _MOST_FAULTS):
             later = (place for place, piece in enumerate(document.pieces) if _is_after(piece, fault))
             document.pieces.insert(next(later, len(document.pieces)), fault)
 
 
-def misspelt_magic(page: Page) -> Fault | None:
-    """For a code cell that is no `%%verify` cell, but was meant to be one."""
-    for line in _MAGIC.finditer(page.text):
-        if is_near(line["word"], "verify") and is_the_language(page.text[line.end() :].partition("\n")[2]):
+def _needs_marks(piece: Piece) -> bool:
+    return isinstance(piece, Mark) or (isinstance(piece, Fault) and piece.needs_marks)
+
+
+def lost_in_a_cell(page: Page, start: int, end: int) -> Fault | None:
+    """For code that is run and not just shown, and was meant to be a `%%verify` cell or to hold a mark."""
+    for line in _MAGIC.finditer(page.text, start, end):
+        if is_near(line["word"], "verify") and is_the_language(page.text[line.end() : end].partition("\n")[2]):
             return _fault(page, line.span("word"), "this cell is not checked: make `%%verify` its first line")
+    for line in _MARK_IN_A_PROGRAM.finditer(page.text, start, end):
+        if is_a_statement(page.text, line.end(), end):
+            message = "a mark in a program is not read: move it and its formula into Markdown, as `<!-- verify: … -->`"
+            return replace(_fault(page, line.span("word"), message), needs_marks=True)
     return None
 
 
@@ -103,6 +114,9 @@ def _without_the_word(page: Page, comment: re.Match[str]) -> Fault | None:
     keyword, start = comment["keyword"], comment.start("keyword")
     above = page.text[page.line_starts[max(page.row(start) - 1, 0)] : start][-500:]
     is_telling = re.match(r"given\b.* in Real|check *-->", page.text[start : start + 500])
+    if re.match(rf"\w+\W{{1,3}}verify{END_OF_COMMENT}", page.text[start : start + 40], re.M):
+        message = f"this looks like a mark with its words swapped: write `verify: {keyword}`"
+        return _fault(page, comment.span("keyword"), message, spoils=keyword != "check")
     if not ((is_telling or re.search(r"(?i)verify\s*:", above)) and is_a_statement(page.text, start)):
         return None
     message = "this looks like a mark without its `verify:`: add that, or reword the comment"
@@ -116,7 +130,8 @@ def _lookalike(page: Page, word: re.Match[str], is_annotated: bool) -> Fault | N
         return None
     before = text[max(word.start() - 200, 0) : word.start()]
     opener = _AFTER_AN_OPENER.search(before)
-    if not (opener or _WITHIN_A_COMMENT.search(before)):
+    is_bracketed = word[0] == "verify" and _AFTER_A_BRACKET.search(before)
+    if not (opener or is_bracketed or _WITHIN_A_COMMENT.search(before)):
         return None
     is_glued = spelt.startswith("verify") and spelt[len("verify") :].startswith(KEYWORDS)
     after = word.start() + len("verify") if is_glued else word.end()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from verify.documents.files import listed, normalise, read_text
 from verify.documents.source import SourceError
+from verify.documents.survey import Survey, survey, top_of
 
 Sighting = tuple[str, str, str]  # the question, the path that it was about, and a digest of the answer
 _LEVELS_UP = 3
@@ -20,6 +21,7 @@ class Disk:
         self._texts = {self.key(path): normalise(text) for path, text in (unsaved or {}).items()}
         self._names: dict[Path, str] = {}
         self._listings: dict[Path, list[Path]] = {}
+        self._surveys: dict[Path, Survey | None] = {}
         self._seen: dict[tuple[str, str], str] = {}
 
     @staticmethod
@@ -74,6 +76,18 @@ class Disk:
         self._saw(suffix, folder, "/".join(path.name for path in found))
         return found
 
+    def top_of(self, path: Path) -> Path:
+        """The folder of the file's project, or the file itself if it has none."""
+        top = top_of(path) or self.key(path)
+        self._saw("top", path, str(top))
+        return top
+
+    def survey(self, top: Path) -> Survey | None:
+        if top not in self._surveys:
+            self._surveys[top] = survey(top)
+            self._saw("survey", top, repr(self._surveys[top]))
+        return self._surveys[top]
+
     def _listed(self, folder: Path) -> list[Path]:
         if folder not in self._listings:
             self._listings[folder] = listed(folder)
@@ -96,6 +110,10 @@ class Disk:
                 self.text_or_nothing(Path(path))
             elif question == "find":
                 self.find(Path(path))
+            elif question == "top":
+                self.top_of(Path(path))
+            elif question == "survey":
+                self.survey(Path(path))
             else:
                 self.entries(Path(path), question)
             if self._seen[question, path] != answer:

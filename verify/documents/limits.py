@@ -18,3 +18,5 @@ MAX_EXPANDED_TOKENS = 400_000  # that one macro in running text comes to
 MAX_PROJECT_WORK = 4_000_000  # tokens that all the macros and conditionals of one project come to,
 WORK_PER_CHARACTER = 10  # and this many more for each character of its files
 MAX_UNDECIDED_DEPTH = 8  # conditionals that cannot be decided, within each other
+MAX_SURVEYED_ENTRIES = 20_000  # folders and text files that are searched for a stand-in's definition
+MAX_SURVEYED_BYTES = 300_000_000

@@ -6,7 +6,7 @@ import re
 from difflib import get_close_matches
 
 KEYWORDS = ("check", "given", "assume", "let", "define", "use", "reset")
-END_OF_COMMENT = r"[ \t.]*(?:$|-+ ?(?:>|&gt;)|[–—]|%|\)|\"|\*/|#\}|\{%)"
+END_OF_COMMENT = r"[ \t.]*(?:$|-+ ?(?:>|&gt;)|[–—]|%|\)|\"|\*/|#\}|\{[%:]|<[</]|[\]}])"
 INVISIBLE = r"\s\u200b-\u200d\u2060\ufeff"
 _OTHER_KEYWORDS = ("theorem", "refute", "axiom", "lemma", "prove", "show", "assert", "claim", "skip")
 _OPENING = re.compile(rf"[{INVISIBLE}]*verify[{INVISIBLE}]*(?P<colon>[:：])?", re.I)
@@ -36,6 +36,12 @@ def statement_start(text: str, start: int, end: int) -> int | None:
 def is_a_statement(text: str, start: int, end: int | None = None) -> bool:
     """A sentence that merely starts with a keyword is none."""
     return bool(_STATEMENT.match(text, start, min(len(text) if end is None else end, start + _LONGEST_LOOK)))
+
+
+def holds_marks(text: str) -> bool:
+    """Going by the raw text of a file that is not read."""
+    said = re.findall(r"(?i)(?:%|<!--)\s*verify\s*:(.*)", text)
+    return not all(map(is_a_reminder, said)) or "```proof" in text
 
 
 def is_a_reminder(said: str) -> bool:

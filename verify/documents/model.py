@@ -114,6 +114,7 @@ class Barrier(Piece):
 class Fault(Piece):
     error: SourceError
     spoils: bool = False  # a declaration may have been lost with it
+    needs_marks: bool = False  # it is none in a document that has no marks
 
 
 @dataclass(eq=False, slots=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from verify.documents.marks import used_names
 from verify.documents.masters import Masters, begins_a_document, declared_root, is_whole
 from verify.documents.model import Document
 from verify.documents.source import SourceError
+from verify.documents.surroundings import Surroundings
 from verify.documents.tex.macros import Macros
 
 Resolve = Callable[[str, Path | None], Path | None]  # what `use name` means in a file
@@ -52,7 +54,9 @@ class Shelf:
 
     def used_macros(self, name: str, beside: Path | None) -> Macros:
         """Those that `use name` brings. What is wrong with a `use` is said where it is carried out."""
-        path = self._resolve(name, beside)
+        return self.macros_of(self._resolve(name, beside))
+
+    def macros_of(self, path: Path | None) -> Macros:
         if path is None or self.disk.key(path) in self._using or len(self._using) > MAX_USE_DEPTH:
             return Macros()
         self._using.append(self.disk.key(path))
@@ -114,6 +118,7 @@ class Shelf:
 
     def _read(self, text: str, file: str, path: Path | None, macros: Macros, home: Path | None = None) -> _Project:
         """`home` is the folder in which TeX runs, if that is not the file's own."""
+        macros = replace(macros, surroundings=Surroundings(path, self.disk) if path else None)
         if file.lower().endswith(".tex"):
             from verify.documents.tex.reader import read_tex
 

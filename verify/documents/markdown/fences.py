@@ -52,10 +52,18 @@ def kind_of(info: str, content: str) -> Kind:
 
 
 def without_options(content: Sequence[str]) -> list[str]:
-    """MyST starts a directive with lines such as `:label: a`, or with YAML between rules. They become empty."""
+    """A block may start with lines such as `:label: a` or `#| echo: false`, or with YAML. They become empty."""
     rules = [place for place, line in enumerate(content) if line.strip() == "---"]
     count = rules[1] + 1 if rules[:1] == [0] and len(rules) > 1 else 0
-    return ["" if place < count or re.match(r"\s*:[\w-]+:", line) else line for place, line in enumerate(content)]
+    return [
+        "" if place < count or re.match(r"\s*(?::[\w-]+:|#\|)", line) else line for place, line in enumerate(content)
+    ]
+
+
+def is_run(info: str) -> bool:
+    """A cell of Quarto, knitr or MyST."""
+    first = re.match(r"\s*\{([\w-]+)", info)
+    return bool(first and (first[1] == "code-cell" or first[1].lower() in _PROGRAMMING))
 
 
 def is_a_program(info: str) -> bool:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.documents.accounting import account_for_marks, misspelt_magic
+from verify.documents.accounting import account_for_marks, lost_in_a_cell
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
 from verify.documents.markdown.running_text import PageReader
-from verify.documents.markdown.settings import of_site
+from verify.documents.markdown.settings import of_book, of_site
 from verify.documents.model import Barrier, Cell, Document, Included, Missing, Page, Piece
 from verify.documents.notebook import NotebookCell, cells_of
 from verify.documents.source import SourceError
@@ -28,7 +28,7 @@ def read_markdown(root: Document, shelf: Shelf) -> Document:
     if root.path:
         if root.path.parent not in shelf.sites:
             shelf.sites[root.path.parent] = of_site(root.path, shelf.disk)
-        root.macros = shelf.sites[root.path.parent]
+        root.macros = root.macros.including(shelf.sites[root.path.parent]).including(of_book(root.path, shelf))
     book = Book(shelf)
     book.read(root)
     account_for_marks(root, book.pages)
@@ -59,7 +59,9 @@ class Book:
         if cell.kind != "code" or (magic and magic["magic"] != "verify"):
             self._page(page, document, magic.end() if magic else 0, cell.is_shown and cell.kind != "raw")
         elif magic:
-            inner = Document(document.file, document.text, document.path, Macros())
+            inner = Document(
+                document.file, document.text, document.path, Macros(surroundings=document.macros.surroundings)
+            )
             page.accounted.append(magic.span())
             if "--markdown" in magic["options"]:
                 self._page(page, inner, magic.end(), cell.is_shown)
@@ -67,7 +69,7 @@ class Book:
                 PageReader(page, inner, self, cell.is_shown).proof_cell(page.row(magic.end()) + 1)
             name = _OPTION.sub("", magic["options"]).strip()
             document.pieces.append(Cell(page, 0, len(page.text), inner, name, shown=cell.is_shown))
-        elif fault := misspelt_magic(page):
+        elif fault := lost_in_a_cell(page, 0, len(page.text)):
             document.pieces.append(fault)
 
     def included(self, name: str, asker: Piece, document: Document) -> Piece:

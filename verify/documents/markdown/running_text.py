@@ -7,9 +7,10 @@ from bisect import bisect_right
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
+from verify.documents.accounting import lost_in_a_cell
 from verify.documents.markdown.blocks import Block, blocks_of
 from verify.documents.markdown.delimiters import Closers, closer_of, is_prose, settle_double_dollars
-from verify.documents.markdown.fences import is_a_program, without_options
+from verify.documents.markdown.fences import is_a_program, is_run, without_options
 from verify.documents.markdown.settings import DEFINER, after_definition, announced, configured
 from verify.documents.markdown.signs import AROUND_TEXT, COMMENT_CLOSERS, FRONT_MATTER, HIDES, START
 from verify.documents.marks import statement_start, used_names
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _HELD = re.compile(r"<!--+(?P<html>.*?)-*-->|(?<!\\)%+(?P<line>.*)")
 _MARK_ON_ITS_OWN_LINE = re.compile(r"\n[ \t>]*(?:%+|<!--)\s*verify", re.I)
+_QUOTED_THEN_A_MARK = re.compile(r"[^`]*?''[^`]*?<!--\s*verify")  # TeX's quotes, which open no code
 _MOST_UNFINISHED = 100
 _SOFT = ("start", "heading", "indented")  # a formula goes on through these, as MathJax and Jekyll show it
 _CHILD = re.compile(r"""\bchild\s*[=:]\s*["']?([\w./-]+)""")
@@ -93,7 +95,7 @@ class PageReader:
 
     def _block(self, block: Block, start: int) -> int:
         end = max(start, self._offset(block.last) - (block.last < len(self.page.line_starts)))
-        code = "\n".join(block.content)
+        code = "\n".join(without_options(block.content))
         if block.kind in ("start", "heading"):
             if block.kind == "heading":
                 self._bar(start, "a heading")
@@ -112,6 +114,8 @@ class PageReader:
         elif child := re.search(r"\}\s*(\S+)", block.info) if block.kind == "include" else _CHILD.search(block.info):
             self._included(child[1], start, end)
         else:
+            if is_run(block.info) and (fault := lost_in_a_cell(self.page, start, end)):
+                self.document.pieces.append(fault)
             if block.kind != "unknown" and block.is_meant:
                 self.page.accounted.append((self._offset(block.first + (block.kind == "code")), end))
             if block.kind != "code" or not is_a_program(block.info):
@@ -248,6 +252,8 @@ class PageReader:
         closing = self._closers.find(rf"(?<!`)`{{{ticks}}}(?!`)", match.end(), self._end_of_text(match.start()))
         if closing is None or _MARK_ON_ITS_OWN_LINE.search(self.text, match.end(), closing.start()):
             return match.end()
+        if match[0] == "``" and _QUOTED_THEN_A_MARK.match(self.text, match.end(), closing.start()):
+            return match.end()
         if match[0].startswith("`"):
             if ticks < 3 or "\n" not in self.text[match.end() : closing.start()]:  # else a fence that is out of place
                 self.page.accounted.append((match.start(), closing.end()))
@@ -326,6 +332,14 @@ class PageReader:
     def _include(self, match: re.Match[str]) -> int:
         name = match["file"] + ".tex" * (match[0].startswith("\\") and "." not in match["file"].rpartition("/")[2])
         return self._included(name, *match.span())
+
+    def _embed(self, match: re.Match[str]) -> int:
+        """Of mdBook or Obsidian. What is not a whole page beside this one is left unread."""
+        name, path = match["part"] or match["note"].removesuffix(".md") + ".md", self.document.path
+        if match["part"] or (path and self.book.shelf.disk.find(path.parent / name)):
+            return self._included(name, *match.span())
+        self._bar(match.start(), "a picture or an embedded note")
+        return match.end()
 
     def _included(self, name: str, start: int, end: int) -> int:
         self._words(start)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.documents.disk import Disk, folders_around
 from verify.documents.model import Page
@@ -17,12 +18,15 @@ from verify.documents.tex.machine import Machine
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Unsure
 
+if TYPE_CHECKING:
+    from verify.documents.shelf import Shelf
+
 DEFINER = re.compile(
     r"\\(?:(?:(?:re)?new|provide)(?:command|environment)|[gex]?def|let|global|require|Declare[A-Z]\w+|newif"
     r"|(?:New|Renew|Provide)Document\w+)(?![A-Za-z])"
 )
 _DEFINED = re.compile(r"\\(?:(?:re)?newcommand|g?def|Declare[A-Z]\w+)\*?\s*\{?\s*(\\[A-Za-z]+)")
-_SITE_FILES = ("_quarto.yml", "_output.yml", "myst.yml", "_config.yml", "conf.py")
+_SITE_FILES = ("_quarto.yml", "_metadata.yml", "mkdocs.yml", "_output.yml", "myst.yml", "_config.yml", "conf.py")
 _TEMPLATES = {"_includes": ".html", "_layouts": ".html", "javascripts": ".js"}  # of Jekyll and MkDocs
 _LONGEST_DEFINITION = 5_000
 _KEY = re.compile(r"""(?P<margin>^[ \t-]*)?["']?\b(?:\w*[mM]acros|math)["']?[ \t]*[:=][ \t]*(?P<brace>\{)?""", re.M)
@@ -33,6 +37,10 @@ _ENTRY = re.compile(
     re.M,
 )
 _PACKAGES = re.compile(r"\\usepackage\s*(?:\[[^\]]*\])?\{([^}]*)\}|\[tex\]/(\w+)")
+_SCRIPT = re.compile(
+    r"""(?:<script\b[^<>]*\bsrc=|^[ \t]*-[ \t]+(?:path:[ \t]*)?)["']?(\w[\w./-]*\.js|\.[\w./-]+\.js)\b""", re.M
+)
+_LONGEST_SCRIPT = 100_000  # a longer one is a library
 _HEADER = re.compile(r"(?:in[-_]header|before[-_]body)\b[\s:\[\"'-]*(?:file:[\s\"']*)?([\w./-]+\.(?:tex|sty|html))")
 
 
@@ -45,6 +53,21 @@ def of_site(path: Path, disk: Disk) -> Macros:
         unsure = Unsure(f"`{disk.name(file)}` and another file of the site define it differently")
         own = own.including(found).including(Macros(dict.fromkeys(differing, unsure)))
     return own
+
+
+def of_book(path: Path, shelf: Shelf) -> Macros:
+    """bookdown joins its chapters, so each has the macros of `index.Rmd`, unless another defines them anew."""
+    disk = shelf.disk
+    is_chapter = path.suffix.lower() == ".rmd" and path.stem.lower() != "index"
+    index = disk.find(path.parent / "index.Rmd") if is_chapter else None
+    if not (index and (disk.find(path.parent / "_bookdown.yml") or "bookdown::" in disk.text_or_nothing(index))):
+        return Macros()
+    macros = shelf.macros_of(index)
+    for other in disk.entries(path.parent, ".rmd") if macros.meanings else ():
+        if other.name not in (index.name, path.name):
+            names = macros.meanings.keys() & _DEFINED.findall(disk.text_or_nothing(other))
+            macros = macros.including(Macros(dict.fromkeys(names, Unsure(f"`{disk.name(other)}` defines it anew"))))
+    return macros
 
 
 def _site_files(folder: Path, disk: Disk) -> Iterator[Path]:
@@ -61,6 +84,10 @@ def configured(text: str, folder: Path | None, disk: Disk, macros: Macros) -> Ma
             macros = configured(_without_comments(disk.text_or_nothing(file)), None, disk, macros)
         else:
             macros = replace(macros, unseen=macros.unseen or f"`{name}` is missing")
+    for name in _SCRIPT.findall(text):
+        script = folder and (disk.find(folder / name) or disk.find(folder / "docs" / name))  # where MkDocs keeps it
+        if script and not name.endswith(".min.js") and len(disk.text_or_nothing(script)) <= _LONGEST_SCRIPT:
+            macros = configured(disk.text_or_nothing(script), None, disk, macros)
     packages = {name.strip() for match in _PACKAGES.findall(text) for name in "".join(match).split(",")}
     for name in sorted(packages - macros.packages):
         macros = replace(macros, packages=macros.packages | {name})

@@ -27,6 +27,7 @@ START = re.compile(
             rf"(?P<raw><(?P<element>(?i:script|style|pre|code|textarea|template))\b[^<>]*>|{_LIQUID}highlight\b)",
             rf"(?P<include>(?:\{{\{{<\s*include|{_LIQUID}include_relative|--8<--|\\input\{{)\s*[\"']?(?P<file>[\w./-]+)"
             r"[\"']?[ \t]*(?:>\}\}|-?%\}|\})?)",
+            r"(?P<embed>\{\{#include\s+(?P<part>[\w./-]+)\s*\}\}|!\[\[(?P<note>[\w ./-]{1,200})\]\])",
             r"(?P<tag></?(?P<tag_name>[A-Za-z][\w-]*)(?:\s[^<>$]*)?/?>)",
             rf"(?P<attributes>{_LIQUID}(?:end)?raw\s*-?%\}}|\{{[:#.][^{{}}\n]*\}}|\]\([^()\s]*\))",
             r"(?P<foreign>!\[|\{%|\{\{|\\begin\b|\\(?:(?:sub)*section|chapter|includegraphics)\b)",

@@ -6,7 +6,18 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from verify.documents.tex.input import AT_IS_A_LETTER, EXPL3, MARK, Runaway, Tok, spelt, texts, trimmed
+from verify.documents.tex.input import (
+    AT_IS_A_LETTER,
+    EXPL3,
+    MARK,
+    Runaway,
+    Tok,
+    spelt,
+    split,
+    texts,
+    trimmed,
+    without_braces,
+)
 from verify.documents.tex.known import SKELETON, STANDARD, STRUCTURE
 from verify.documents.tex.meanings import PLAIN, Body, Builtin, Macro, Meaning, Parameter, Unsure, body_of
 from verify.documents.tex.xparse import count_of, parameters_of
@@ -104,6 +115,22 @@ def _newcommand(machine: Machine, token: Tok) -> Macro:
     parameters = _counted(machine)
     is_robust = "obust" in machine.name(token) or any(each != PLAIN for each in parameters)
     return Macro(body_of(machine.input.argument(), len(parameters)), parameters, is_robust=is_robust)
+
+
+def _newcommandx(machine: Machine, token: Tok) -> Macro:
+    """Of xargs: `[3][1=a, 3=b]` makes the first and the third argument optional."""
+    count, listed = spelt(machine.input.option() or []) or "0", machine.input.option() or []
+    body = machine.input.argument()
+    if count not in tuple("0123456789"):
+        raise Runaway
+    parameters = [PLAIN] * int(count)
+    for item in filter(None, map(trimmed, split(listed, ","))):
+        key, *values = split(item, "=")
+        if spelt(key) not in tuple("123456789"[: int(count)]) or len(values) > 1:
+            raise Runaway
+        default = without_braces(trimmed(values[0])) if values else []
+        parameters[int(spelt(key)) - 1] = Parameter("bracketed", defaults=(body_of(default, 0),))
+    return Macro(body_of(body, len(parameters)), tuple(parameters), is_robust=True)
 
 
 def _document_command(machine: Machine, token: Tok) -> Macro:
@@ -261,19 +288,23 @@ def prefix(machine: Machine, token: Tok) -> None:
     machine.prefixes.add(machine.name(token))
 
 
-def spoil(machine: Machine, code: Sequence[str], why: str, lastingly: bool = False) -> None:
-    """For code that may or may not be carried out, and is not read."""
+def spoil(machine: Machine, code: Sequence[str], why: str, lastingly: bool = False) -> list[str]:
+    """For code that may or may not be carried out, and is not read. Gives the names that it defines."""
+    names = []
     solid = [text for text in code if text not in ("{", "*", " ")]
     for text, following in zip(solid, [*solid[1:], ""], strict=False):
         meaning = machine.state.meanings.get(text)
         if isinstance(meaning, Macro) and meaning.body[:1] == ("\\let",) and len(meaning.body) == 3:
-            machine.state.assign(str(meaning.body[1]), Unsure(why), lastingly)
+            names.append(str(meaning.body[1]))
+            machine.state.assign(names[-1], Unsure(why), lastingly)
         elif text in _DEFINERS and following.startswith("\\") and following not in STRUCTURE:
+            names.append(following)
             machine.state.assign(
                 following, Unsure(why), lastingly or text in ("\\gdef", "\\xdef") or "\\global" in solid
             )
         elif text in ("\\input", "\\usepackage"):
             machine.state.lose_sight(f"a file is read where {why}", of_switches=False)
+    return names
 
 
 def _names(words: str) -> list[str]:
@@ -308,7 +339,8 @@ _DEFINERS: dict[str, Handler] = {
     **{f"\\DeclarePairedDelimiter{sort}": _declaring(_paired_delimiter) for sort in ("", "X", "XPP")},
     **dict.fromkeys(_names("patchcmd apptocmd pretocmd xpatchcmd xapptocmd xpretocmd eappto futurelet"), _unfollowed),
     **dict.fromkeys(_names("chardef mathchardef DeclareMathSymbol pgfmathsetmacro pgfmathtruncatemacro"), _unfollowed),
-    **dict.fromkeys(_names("newcommandx renewcommandx newcommandtwoopt renewcommandtwoopt FPeval FPset"), _unfollowed),
+    **dict.fromkeys(_names("newcommandx renewcommandx providecommandx"), _declaring(_newcommandx)),
+    **dict.fromkeys(_names("newcommandtwoopt renewcommandtwoopt FPeval FPset"), _unfollowed),
     **dict.fromkeys(_EXPL3, _unfollowed),
     "\\DeclareMathOperator": _declaring(_operator),
     "\\let": _let,

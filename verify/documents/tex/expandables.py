@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from verify.documents.tex.input import END, MARK, Runaway, Tok, braced, reading, spelt, split, trimmed, without_braces
+from verify.documents.tex.known import DISPLAYS
 from verify.documents.tex.meanings import Builtin, Unsure
 from verify.documents.tex.state import UNKNOWN_PART
 
@@ -110,6 +111,11 @@ def _is_own(machine: Machine, name: str) -> bool:
     return machine.state.is_the_authors(name) and machine.state.meanings[name] != Builtin("\\relax")
 
 
+def _has_hook_outside(machine: Machine, name: str) -> bool:
+    """A display's hook runs within its group, but before its formula starts."""
+    return name in DISPLAYS and f"\\hook begin {name}" in machine.state.meanings and not _is_own(machine, f"\\{name}")
+
+
 def _begin(machine: Machine, token: Tok) -> None:
     name, whole = _environment(machine, token)
     before, within = (
@@ -117,6 +123,8 @@ def _begin(machine: Machine, token: Tok) -> None:
     )
     if _is_own(machine, f"\\{name}"):
         machine.input.push(whole.saying(*before, OPEN + name, *within, f"\\{name}"))
+    elif _has_hook_outside(machine, name):
+        machine.input.push(whole.saying(*before, f"{OPEN}hook of {name}", *within, BEGIN + name))
     else:
         machine.input.push(whole.saying(*before, BEGIN + name, *within))
 
@@ -124,7 +132,8 @@ def _begin(machine: Machine, token: Tok) -> None:
 def _end(machine: Machine, token: Tok) -> None:
     name, whole = _environment(machine, token)
     ending = [f"\\end{name}"] * _is_own(machine, f"\\end{name}")
-    machine.input.push(whole.saying(*ending, (CLOSE if _is_own(machine, f"\\{name}") else FINISH) + name))
+    after = [f"{CLOSE}hook of {name}"] * _has_hook_outside(machine, name)
+    machine.input.push(whole.saying(*ending, (CLOSE if _is_own(machine, f"\\{name}") else FINISH) + name, *after))
 
 
 def _repeat(machine: Machine, token: Tok, variable: Tok, items: list[list[Tok]], grouped: bool = False) -> None:

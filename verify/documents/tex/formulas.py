@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -10,13 +11,15 @@ from verify.documents.model import Page
 from verify.documents.source import SourceError, Span
 from verify.documents.tex.definitions import CATCODES
 from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
-from verify.documents.tex.input import END, MARK, PARAGRAPH, Tok, spelt
+from verify.documents.tex.input import END, MARK, PARAGRAPH, Runaway, Tok, spelt, split
 from verify.documents.tex.known import DISPLAYS, HEADINGS, TEXT_IN_MATH
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.macros import Expansion, Macros
 from verify.documents.tex.meanings import Unsure
 
 _BRACES = {"\\bgroup": "{", "\\egroup": "}", "\\sp": "^", "\\sb": "_"}
+_INNER = {f"\\{name}": BEGIN + name for name in ("aligned", "split")}  # in running text these start no formula
+_FRAME = re.compile(r"(?:(?:inner|outer)?box *=.*|left *= *\{?\\empheq(?:big)?lbrace *\}?)?")
 _ALLOWANCE = 3 * MAX_FORMULA_TOKENS  # since what a macro brings in may be passed on to another
 
 
@@ -76,12 +79,28 @@ def spelt_out(token: Tok, name: str) -> list[Tok]:
     return token.saying(f"\\{command}", "{", *environment, "}")
 
 
+def framed_display(machine: Machine) -> str | None:
+    """Takes the arguments of `empheq` and gives the display that they name, unless they add to its formula."""
+    source = machine.input
+    place, passed = source.place(), len(source.passed)
+    try:
+        options, name = source.option() or [], spelt(source.argument())
+        if name in DISPLAYS and all(_FRAME.fullmatch(spelt(option)) for option in split(options, ",")):
+            return name
+    except Runaway:
+        pass
+    source.go_to(place)
+    del source.passed[passed:]
+    return None
+
+
 class _Collector:
     def __init__(self, machine: Machine, closer: str, read_input: Callable[[Machine, Tok], None] | None) -> None:
         self.machine, self.closer, self.read_input = machine, closer, read_input
         self.found = Collected()
         self._modes: list[bool] = []  # for each open brace, whether mathematics is read outside it
         self._texts = 0  # the braces among them that switch to text
+        self._lefts = 0  # each `\left` opens a group
         self._same = 0  # open environments of the formula's own name
         self._has_blank_line = False
 
@@ -102,7 +121,7 @@ class _Collector:
     def _is_over(self, token: Tok) -> bool:
         machine, tokens = self.machine, self.found.tokens
         name = machine.name(token)
-        name = _BRACES.get(name) or structure_of(name)
+        name = _BRACES.get(name) or _INNER.get(name) or structure_of(name)
         if self.closer != END and self._ends_unclosed(name):
             machine.input.push([token])
             return True
@@ -172,6 +191,10 @@ class _Collector:
             machine.in_math = self._modes.pop()
             self._texts -= self._texts > 0
             self._group(False)
+        elif name == "\\left" or (name in ("\\middle", "\\right") and self._lefts):
+            self._lefts += (name == "\\left") - (name == "\\right")
+            for opens in {"\\left": [True], "\\middle": [False, True], "\\right": [False]}[name]:
+                self._group(opens)
         elif name in ("$", "\\(", "\\)") and self._texts:
             machine.in_math = not machine.in_math
 

@@ -38,7 +38,9 @@ def _add_to_hook(machine: Machine, token: Tok) -> None:
     elif environment := re.fullmatch(r"env/(.+)/(begin|before)", hook):
         machine.input.push(token.saying("\\@addhook", "{", *f"{environment[2]} {environment[1]}", "}"))
     else:
-        spoil(machine, texts(machine.input.argument()), f"the hook `{hook}`, which is not followed, defines it", True)
+        code, why = texts(machine.input.argument()), f"the hook `{hook}`, which is not followed, defines it"
+        for name in spoil(machine, code, why, lastingly=True):
+            machine.state.doubt_for_good(name, why)
 
 
 def _after_group(machine: Machine, token: Tok) -> None:

@@ -32,7 +32,7 @@ class Inclusion:
         self.first_readings: dict[Page, Document] = {}
         self._root = reader.machine.input.page
         self._has_class = False
-        self._whole_documents: set[Page] = set()
+        self.whole_documents: set[Page] = set()
         self.handlers: dict[str, Handler] = {
             **dict.fromkeys(("\\input", "\\@input", "\\@@input", "\\include", "\\includestandalone"), self._input),
             **dict.fromkeys(("\\subfile", "\\subfileinclude"), self._input),
@@ -40,6 +40,7 @@ class Inclusion:
             **dict.fromkeys(("\\usepackage", "\\RequirePackage", "\\RequirePackageWithOptions"), self._packages),
             **dict.fromkeys(("\\documentclass", "\\LoadClass", "\\LoadClassWithOptions"), self._packages),
             **dict.fromkeys(("\\PassOptionsToPackage", "\\PassOptionsToClass"), project.pass_options),
+            **{f"\\use{kind}theme": self._themes for kind in ("", "color", "font", "inner", "outer")},
             "\\includeonly": project.include_only,
             **dict.fromkeys(("\\AtEndOfPackage", "\\AtEndOfClass"), project.at_end),
             "\\DeclareOption": project.declare_option,
@@ -96,7 +97,8 @@ class Inclusion:
         except SourceError as error:
             machine.troubles.append(error)
             return
-        self._include(token, page, path)
+        if page not in self.project.written.values():
+            self._include(token, page, path)
         with machine.input.within(page):
             tokens = machine.input.rest()
         machine.input.push(tokens)
@@ -137,6 +139,10 @@ class Inclusion:
         except SourceError as error:
             self._missing(token, path.name, error)
             return None
+        if page in self.project.written.values():  # its text is the master's own, so it is no document
+            with self.project.within(page, folder), machine.input.within(page), machine.afresh():
+                reader.read()
+            return None
         outer, doubt = reader.document, state.doubt
         reader.document = document = self._include(token, page, path)
         is_grouped = machine.name(token).startswith(("\\subfile", "\\includestandalone"))
@@ -146,7 +152,7 @@ class Inclusion:
             with self.project.within(page, folder), machine.input.within(page), machine.afresh():
                 reader.read()
                 # The `\end{document}` of a file that is a document of its own ends that file alone.
-                reader.is_over &= page not in self._whole_documents
+                reader.is_over &= page not in self.whole_documents
         finally:
             document.macros, reader.document, state.doubt = state.macros(), outer, doubt
         if is_grouped:
@@ -170,9 +176,17 @@ class Inclusion:
         for name in names:
             self._package(token, name, ".cls" if "class" in command.lower() else ".sty", options)
 
+    def _themes(self, machine: Machine, token: Tok) -> None:
+        """One that is not beside the document is taken for beamer's own."""
+        options = listed_in(machine, machine.input.option() or [])
+        for theme in listed_in(machine, machine.input.argument()):
+            name = "beamer" + machine.name(token).removeprefix("\\use") + theme
+            if self.project.find(machine, name, ".sty"):
+                self._package(token, name, ".sty", options)
+
     def _skip_preamble(self) -> None:
         source = self.machine.input
-        self._whole_documents.add(source.page)
+        self.whole_documents.add(source.page)
         while (token := source.next()).text != END:
             if token.text == MARK:
                 self.reader.mark(token)
@@ -186,7 +200,7 @@ class Inclusion:
             return
         state.assign(loaded, Builtin(name), is_global=True)
         path = project.find(machine, name, suffix)
-        if name in known.INSTALLED and (path is None or os.path.getsize(path) > _LONGEST_OWN_PACKAGE):
+        if name in known.INSTALLED and (path is None or len(project.disk.text_or_nothing(path)) > _LONGEST_OWN_PACKAGE):
             state.packages |= {name}
             return
         state.packages |= {stem} - known.INSTALLED

@@ -35,6 +35,8 @@ TEXT_IN_MATH = _commands(
 )
 # Each leaves its argument out of the page, or prints it for the authors alone.
 HIDING = _commands("setbox sbox savebox phantom todo note index hypersetup pdfinfo write")
+# Of beamer. Each prints its argument on some slides.
+OVERLAYS = _commands("only uncover visible alert action")
 # Commands of running text whose arguments are groups, and that print no formula of their own.
 WITHIN_PROSE = _commands(
     """emph textbf textit textrm textsf texttt textsc textsl textup textnormal text underline textcolor color mbox

@@ -19,7 +19,7 @@ from verify.documents.tex import conditionals, definitions, expandables, hooks
 from verify.documents.tex.input import AT_IS_A_LETTER, END, MARK, Input, Runaway, Tok, spelt
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Builtin, Macro, Meaning, Unsure, arguments_of, filled
-from verify.documents.tex.state import State
+from verify.documents.tex.state import AT_ANY_TIME, State
 
 Handler = Callable[["Machine", Tok], None]
 _EXPANDABLE: dict[str, Handler] = {**expandables.HANDLERS, **conditionals.HANDLERS}
@@ -86,7 +86,7 @@ class Machine:
         if conditionals.opens(self, token):
             self.attempt(conditionals.unknown_switch, token)
             return True
-        self.complain(token, f"the meaning of `{token.text}` is not known, since {meaning.why}: {_FIX}")
+        self.complain(token, f"the meaning of `{token.text}` is not known, since {meaning.why}: {_fix(meaning.why)}")
         for option in meaning.options:
             definitions.spoil(self, [part for part in option.body if isinstance(part, str)], meaning.why)
         return token.text.startswith("\\")
@@ -137,7 +137,7 @@ class Machine:
             self.complain(use, f"{limit}: check whether `{use.text}` is defined through itself")
             return
         if macro.doubt:
-            message = f"the meaning of `{use.text}` is not known, since {macro.doubt}: {_FIX}"
+            message = f"the meaning of `{use.text}` is not known, since {macro.doubt}: {_fix(macro.doubt)}"
             self.doubts.append(SourceError(use.span, message))
         source.last = use
         arguments = arguments_of(macro, use, source) if macro.parameters or macro.prefix else []
@@ -241,7 +241,13 @@ class Machine:
             self._depth = depth
 
 
-_FIX = "define it with `\\renewcommand` before the formula, or write it out"
+def _fix(why: str) -> str:
+    again = (
+        "give it another name" if why.endswith(AT_ANY_TIME) else "define it with `\\renewcommand` before the formula"
+    )
+    return f"{again}, or write it out"
+
+
 _ROBUST = frozenset(("\\begin", "\\end", "\\ifthenelse", "\\@ifnextchar", "\\@ifstar", "\\foreach"))
 
 

@@ -12,6 +12,7 @@ from verify.documents.source import SourceError, Span
 from verify.documents.tex.tokens import TexToken, too_long
 
 if TYPE_CHECKING:
+    from verify.documents.surroundings import Surroundings
     from verify.documents.tex.input import Tok
     from verify.documents.tex.meanings import Meaning
 
@@ -32,6 +33,7 @@ class Macros:
     unseen: str = ""  # why the author may have further macros, as in "`defs.sty` is missing"
     # A formula that was written out as its document was read. Its text alone may not do: it may be `\be … \ee`.
     known: tuple[str, Span, Expansion] | None = None
+    surroundings: Surroundings | None = None
 
     def expand(self, text: str, span: Span) -> list[TexToken]:
         """The formula's tokens, with none of the author's macros left. `span` starts at its first character."""
@@ -52,14 +54,22 @@ class Macros:
 
         return expanded_alone(text, span, self)[0]
 
+    def objection_to_stand_in(self, name: str, body: str | None) -> str:
+        """Why the built-in `body` must not stand in for a macro that is not defined here. Empty if it may."""
+        if self.unseen:
+            return f"{self.unseen}: mend that first"
+        why = self.surroundings.doubt(name, body, self.packages) if self.surroundings else ""
+        return why and f"{why}: define it in this document, or `use` the file that does"
+
     def trusted(self) -> Macros:
         """For what gives no verdict: as if no missing file defined anything anew."""
         if self.known is None:
-            return self
+            return replace(self, surroundings=None)
         text, span, expansion = self.known
-        return replace(self, known=(text, span, replace(expansion, doubt=None)))
+        return replace(self, known=(text, span, replace(expansion, doubt=None)), surroundings=None)
 
     def including(self, other: Macros) -> Macros:
         if not other.meanings and not other.unseen and not other.packages:
             return self
-        return Macros({**self.meanings, **other.meanings}, self.packages | other.packages, self.unseen or other.unseen)
+        meanings, packages = {**self.meanings, **other.meanings}, self.packages | other.packages
+        return Macros(meanings, packages, self.unseen or other.unseen, surroundings=self.surroundings)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +21,8 @@ from verify.documents.tex.meanings import Macro
 if TYPE_CHECKING:
     from verify.documents.disk import Disk
 
+_CONTENTS = re.compile(r"\s*(?:\[(?P<options>[^\]]*)\])?\s*\{(?P<name>[^{}]+)\}.*\n")
+
 
 @dataclass
 class Options:
@@ -35,6 +38,7 @@ class Project:
         self.disk = disk
         self.folders = [path.parent] if path else []  # the innermost `\import` comes first
         self.pages = {disk.key(path): page} if path else {}
+        self.written: dict[Path, Page] = {}  # by `filecontents`
         self.only: list[str] | None = None  # what `\includeonly` lists
         self.class_options: list[str] = []
         self.passed_options: dict[str, list[str]] = {}
@@ -47,7 +51,21 @@ class Project:
         extra = "".join(map(str, listed.body)).strip("{}").split("}{") if isinstance(listed, Macro) else []
         folders = [*self.folders, *(root / each for root in self.folders[-1:] for each in extra)]
         names = [name] if name.endswith(suffix) else [name + suffix, name] if suffix == ".tex" else [name + suffix]
-        return next((found for folder in folders for each in names if (found := self.disk.find(folder / each))), None)
+        paths = (folder / each for folder in folders for each in names)
+        found = (
+            path if self.written and self.disk.key(path) in self.written else self.disk.find(path) for path in paths
+        )
+        return next(filter(None, found), None)
+
+    def write(self, page: Page, start: int, end: int) -> None:
+        """For what a `filecontents` holds. TeX leaves a file that is there alone, unless it is told otherwise."""
+        head = _CONTENTS.match(page.text, start, end)
+        if head is None or not self.folders or "\0" in head["name"]:
+            return
+        path = self.folders[-1] / head["name"].strip()
+        if re.search("overwrite|force", head["options"] or "") or not self.disk.find(path):
+            line = page.span(head.end(), end).line
+            self.written[self.disk.key(path)] = Page(page.text[head.end() : end], page.file, line=line)
 
     def page(self, path: Path, asker: Tok) -> Page:
         """Raises a SourceError for a file that is not to be read."""
@@ -55,7 +73,9 @@ class Project:
         self._count += 1
         if self._count > MAX_INPUTS:
             raise SourceError(asker.span, f"more than {MAX_INPUTS:,} files are read, which is the limit: merge some")
-        if key not in self.pages:
+        if key in self.written:
+            self.pages[key] = self.written[key]
+        elif key not in self.pages:
             try:
                 self.pages[key] = Page(self.disk.text(path), name)
             except SourceError as error:

@@ -14,19 +14,22 @@ from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Miss
 from verify.documents.source import SourceError
 from verify.documents.tex import known
 from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
-from verify.documents.tex.formulas import collect, spelt_out, structure_of
+from verify.documents.tex.formulas import collect, framed_display, spelt_out, structure_of
 from verify.documents.tex.hooks import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
 from verify.documents.tex.inclusion import Inclusion
-from verify.documents.tex.input import END, MARK, PARAGRAPH, Tok
+from verify.documents.tex.input import END, MARK, PARAGRAPH, Tok, spelt
 from verify.documents.tex.machine import Handler, Machine, TooMuchWork
 from verify.documents.tex.macros import Macros
-from verify.documents.tex.meanings import Builtin
-from verify.documents.tex.strangers import doubt_what_it_names
+from verify.documents.tex.meanings import Builtin, Macro, Unsure
+from verify.documents.tex.strangers import arguments_ahead, doubt_what_it_names
+from verify.documents.tex.unread import Unread
 
 if TYPE_CHECKING:
     from verify.documents.shelf import Shelf
 
 _HIDDEN = "hidden"  # has a meaning within a group that is not printed
+_SHORT_VERB = "short verb"  # means the sign that stands for `\verb`
+_SLIDES = re.compile(r"<[\w\s+,.:|@()-]+>")
 _CLOSERS = {"$": "$", "\\(": "\\)", "\\[": "\\]", BEGIN + "math": FINISH + "math"}
 _BETWEEN_ARGUMENTS = re.compile(r"[ \t*]*\n?[ \t]*(?:<[^>]*>)?(?:\[[^\]]*\]?)?[ \t]*|[^\[\n]*\]")
 _VERBATIM_ARGUMENT = re.compile(
@@ -48,6 +51,7 @@ def read_tex(root: Document, shelf: Shelf, home: Path | None) -> tuple[Document,
         reader.read()
     except TooMuchWork as error:
         root.pieces.append(Missing(page, len(text), len(text), SourceError(error.span, error.message), True))
+    root.pieces += reader.unread.faults()
     root.macros = reader.machine.state.macros()
     account_for_marks(root, [(page, root), *reader.inclusion.first_readings.items()])
     return root, reader.preamble or root.macros
@@ -59,6 +63,9 @@ class Reader:
         self.machine = Machine(Page(document.text, document.file), document.macros)
         self.machine.read_text = self.read
         self.inclusion = Inclusion(self)
+        self.unread = Unread(self.inclusion.project)
+        if document.path and "\\jobname" not in document.macros.meanings:
+            self.machine.state.assign("\\jobname", Macro(tuple(document.path.stem), is_provided=True))
         self.preamble: Macros | None = None
         self.is_over = False  # at `\end{document}`
         self._so_far: list[Piece] = []  # until it is known whether they are a preamble
@@ -67,6 +74,8 @@ class Reader:
             **self.inclusion.handlers,
             **dict.fromkeys(("\\verb", "\\lstinline", "\\mintinline", "\\url", "\\href", "\\path"), self._verb),
             **dict.fromkeys(("\\verbatim", "\\comment"), self._own_verbatim),
+            **dict.fromkeys(("\\MakeShortVerb", "\\DefineShortVerb", "\\lstMakeShortInline"), self._short_verb),
+            **dict.fromkeys(("\\DeleteShortVerb", "\\UndefineShortVerb", "\\lstDeleteShortInline"), self._short_verb),
         }
 
     def add(self, piece: Piece) -> None:
@@ -86,6 +95,8 @@ class Reader:
                 machine.renew_allowance()
                 if run := source.plain():
                     self._prose(Tok(run[0], source.page, *run.span()), run[0])
+                    if self._ends_in_short_verb(run[0]):
+                        continue
             token = source.next()
             if token.text == END:
                 return
@@ -148,14 +159,24 @@ class Reader:
         if name in known.HEADINGS:
             self._bar(token, "a heading")
         elif name not in known.WITHIN_PROSE:
-            self._bar(token, f"`{name}`, which is not understood,")
-            self.machine.attempt(doubt_what_it_names, token)
+            if name not in known.OVERLAYS:
+                self._bar(token, f"`{name}`, which is not understood,")
+            self.machine.attempt(self._stranger, token)
         if name == "\\printanswers":
             self.inclusion.project.class_options.append("answers")
         if name not in known.HIDING and self._owner != "\\setbox":
             self._prose(token, name + " " * (token.page.text[token.end : token.end + 1].isspace()), is_markup=True)
+        source = self.machine.input
+        has_slides = not source.pending and (name in known.OVERLAYS or name in ("\\item", "\\onslide"))
+        if has_slides and (slides := _SLIDES.match(source.page.text, source.position, source.end)):
+            source.position = slides.end()
         is_known = name in known.WITHIN_PROSE or name in known.HEADINGS
         self._owner = self._owner if self._owner == "\\setbox" else name if name in known.HIDING or not is_known else ""
+
+    def _stranger(self, machine: Machine, token: Tok) -> None:
+        arguments = arguments_ahead(machine)
+        doubt_what_it_names(machine, token, arguments)
+        self.unread.note(machine, token, arguments)
 
     def _open_group(self, token: Tok, name: str) -> None:
         owner, self._owner = self._owner, ""
@@ -167,7 +188,7 @@ class Reader:
     def _begin(self, token: Tok, name: str, is_own: bool) -> None:
         state, self._owner = self.machine.state, ""
         if name == "document":
-            self._begin_document()
+            self._begin_document(token)
             return
         state.open_group(name)
         if is_own:
@@ -184,6 +205,8 @@ class Reader:
         if title and not any(command in state.meanings for command in re.findall(r"\\[A-Za-z]+", title[0])):
             source.position = title.end()
             self._prose(Tok(title[0], source.page, *title.span()), title[0], is_markup=True)
+        elif source.sees("["):  # its options may hold code, as in `before upper={…}`
+            self._owner = f"\\begin{{{name}}}"
 
     def _end(self, token: Tok, name: str, is_own: bool) -> None:
         if name == "document":
@@ -198,9 +221,10 @@ class Reader:
             self._bar(token, f"`\\{command}{{{name}}}`, which is not understood,")
         self._prose(token, f"\\{command}{{{name}}}", is_markup=True)
 
-    def _begin_document(self) -> None:
+    def _begin_document(self, token: Tok) -> None:
         machine = self.machine
         if IN_DOCUMENT in machine.state.meanings:
+            self.inclusion.whole_documents.add(token.page)
             return
         machine.state.assign(IN_DOCUMENT, Builtin(IN_DOCUMENT), is_global=True)
         self.run(machine.hooks)
@@ -230,8 +254,29 @@ class Reader:
             self.add(
                 Prose(source.page, source.position, ending.start(), f"\n~~~~\n{code.strip(chr(10))}\n~~~~\n", True)
             )
+        elif name.startswith("filecontents"):
+            self.inclusion.project.write(source.page, source.position, ending.start())
         source.pending, source.position = None, ending.start()
         return True
+
+    def _short_verb(self, machine: Machine, token: Tok) -> None:
+        machine.input.take("*")
+        machine.input.option()
+        sign, is_made = spelt(machine.input.argument())[-1:], not re.search("Delete|Undefine", machine.name(token))
+        machine.state.assign(_SHORT_VERB, Builtin(sign) if is_made else None, is_global=True)
+        machine.state.assign(sign, Unsure(f"`{token.text}` makes it start code") if is_made else None, is_global=True)
+
+    def _ends_in_short_verb(self, words: str) -> bool:
+        """If so, takes the rest of that code."""
+        source, sign = self.machine.input, self.machine.state.meanings.get(_SHORT_VERB)
+        if not isinstance(sign, Builtin) or words.rpartition("\n")[2].count(sign.name) % 2 == 0:
+            return False
+        rest = re.compile(f".*?{re.escape(sign.name)}").match(source.page.text, source.position, source.end)
+        if rest:
+            source.position = rest.end()
+            source.page.accounted.append(rest.span())
+            self._prose(Tok(rest[0], source.page, *rest.span()), rest[0], is_markup=True)
+        return rest is not None
 
     def _verb(self, machine: Machine, token: Tok) -> None:
         source, name = machine.input, machine.name(token)
@@ -271,6 +316,7 @@ class Reader:
             else:
                 source.go_to(place)
         self._owner, macros = "", machine.state.macros()
+        framed = framed_display(machine) if name == BEGIN + "empheq" else None
         found, expansion = collect(machine, opener, closer, self.inclusion.within_formula)
         for mark in found.marks:
             self.mark(mark, is_held=True)
@@ -283,7 +329,8 @@ class Reader:
         end = max(found.closer.end, opener.end) if found.closer.page is page else opener.end
         first, last = start, end
         if name not in _CLOSERS:
-            tokens = [*spelt_out(opener, name), *expansion.tokens, *spelt_out(found.closer, closer)]
+            begin, finish = (BEGIN + framed, FINISH + framed) if framed else (name, closer)
+            tokens = [*spelt_out(opener, begin), *expansion.tokens, *spelt_out(found.closer, finish)]
             expansion = replace(expansion, tokens=tokens)
         elif page.text.startswith(name, start) and page.text.endswith(closer, opener.end, end):
             first, last = opener.end, end - len(closer)

@@ -13,6 +13,8 @@ from verify.documents.tex.meanings import Builtin, Macro, Meaning, Unsure
 
 UNKNOWN_PART = "\0"  # within a name that `\csname` could not spell out
 SWITCHES = (Builtin("\\iftrue"), Builtin("\\iffalse"))
+AT_ANY_TIME = "and that code may run at any time"  # ends the cause of a doubt that no later definition lifts
+_KEEPS_CODE = re.compile(r"(?i:new|hook|every|set$|setup|keys?$|declare|addto)|At(?:Begin|End)")
 _ENGINES_OWN = re.compile(r"\\(?:pdf|XeTeX|xetex|lua|direct|Umath|kanji|HCode|chapter$|.*[@:])")
 
 
@@ -20,6 +22,7 @@ _ENGINES_OWN = re.compile(r"\\(?:pdf|XeTeX|xetex|lua|direct|Umath|kanji|HCode|ch
 class Group:
     environment: str = ""
     owner: str = ""  # the unknown command whose argument it may be
+    within: str = ""  # the same of the braces around it, which may be those of `key={…}`
     first_global: int = 0  # in the State's list of them
     saved: dict[str, Meaning | None] = field(default_factory=dict)
 
@@ -40,6 +43,7 @@ class State:
     def __init__(self, macros: Macros, has_groups: bool) -> None:
         self.meanings = dict(macros.meanings)  # always this very dictionary: the input looks into it
         self.packages, self.unseen = macros.packages, macros.unseen
+        self._surroundings = macros.surroundings
         self.has_groups = has_groups  # in MathJax a definition lasts, and may replace another
         self.groups: list[Group] = []
         self.doubt = ""  # why the definitions that are being read may not be carried out
@@ -50,7 +54,7 @@ class State:
     def macros(self) -> Macros:
         known = self._snapshot
         if known is None or (known.packages, known.unseen) != (self.packages, self.unseen):
-            known = self._snapshot = Macros(dict(self.meanings), self.packages, self.unseen)
+            known = self._snapshot = Macros(dict(self.meanings), self.packages, self.unseen, None, self._surroundings)
         return known
 
     def meaning(self, name: str) -> Meaning:
@@ -91,6 +95,8 @@ class State:
             why = "a `\\csname` that cannot be followed may define it"
             self.cast_doubt([each for each in self.meanings if like.fullmatch(each)], why)
             return
+        if isinstance(pending := self.meanings.get(f"pending {name}"), Unsure):
+            meaning = meaning._replace(doubt=pending.why) if isinstance(meaning, Macro) else pending
         if self.doubt and isinstance(meaning, Macro):
             meaning = meaning._replace(doubt=self.doubt)
         if is_global or not self.has_groups:
@@ -127,6 +133,12 @@ class State:
             if isinstance(meaning, Macro) and not meaning.is_provided and not meaning.doubt:
                 self.assign(name, meaning._replace(doubt=why))
 
+    def doubt_for_good(self, name: str, why: str) -> None:
+        """For a definition in code that is kept for later, and so may come after any other."""
+        unsure = Unsure(f"{why}, {AT_ANY_TIME}")
+        self.assign(name, unsure, is_global=True)
+        self.assign(f"pending {name}", unsure, is_global=True)
+
     def lose_sight(self, why: str, of_switches: bool) -> None:
         """A file that cannot be read may define anything."""
         self.unseen = self.unseen or why
@@ -135,7 +147,8 @@ class State:
             self.assign(name, Unsure(f"{why}, and may set it"))
 
     def open_group(self, environment: str = "", owner: str = "") -> None:
-        self.groups.append(Group(environment, owner, len(self._globals)))
+        outer = self.groups[-1] if self.groups and not environment else Group()
+        self.groups.append(Group(environment, owner, outer.owner or outer.within, len(self._globals)))
 
     def close_group(self) -> Group | None:
         if not self.groups:
@@ -143,12 +156,13 @@ class State:
         group = self.groups.pop()
         for name, meaning in group.saved.items():
             self._set(name, meaning)
-        if group.owner:
-            why = f"it is defined within an argument of `{group.owner}`, which is not known"
-            for name in filter(
-                lambda name: name.startswith("\\"), {*group.saved, *self._globals[group.first_global :]}
-            ):
-                self.assign(name, Unsure(why), is_global=name not in group.saved)
+        if owner := group.owner or group.within:
+            why = f"it is defined within an argument of `{owner}`, which is not known"
+            for name in {*group.saved, *self._globals[group.first_global :]}:
+                if name.startswith("\\") and _KEEPS_CODE.search(owner):
+                    self.doubt_for_good(name, why)
+                elif name.startswith("\\"):
+                    self.assign(name, Unsure(why), is_global=name not in group.saved)
         return group
 
     def end_cell(self) -> None:

@@ -71,10 +71,8 @@ def provided(tokens: Tokens, macros: Macros) -> Tokens:
             if token.text == ";" and (entity := re.search(r"&(lt|gt|amp);$", written(done[-5:]))):
                 done[-len(entity[0]) :] = [token._replace(text=unescape(entity[0]))]  # as in HTML
             continue
-        if macros.unseen:
-            raise SourceError(
-                token.span, f"`{token.text}` may be a macro of the author's, since {macros.unseen}: mend that first"
-            )
+        if objection := macros.objection_to_stand_in(token.text, (_PLAIN | _DELIMITED).get(token.text)):
+            raise SourceError(token.span, f"`{token.text}` may be a macro of the author's, since {objection}")
         stream.push(rule(token, stream))
         if len(done) + len(stream) > MAX_FORMULA_TOKENS:
             raise too_long(token.span)
