@@ -63,6 +63,25 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given x in Real^n ;; x_i \ge x_j \quad \text{for } i \le j  ->  refuted
+given x in Real^n ;; assume: x_i \le x_j \quad \text{for } i \le j ;; x_1 \le x_n  ->  proved
+given x in Real^n, A in Real^(n,n) ;; assume: x^T A x \ge 0 \quad \text{for } x \in \mathbb{R}^n ;; A_{11} \ge 0  ->  two readings
+given x in Real^n, A in Real^(n,n) ;; assume: x^T A x > 0 \quad \text{for } x \ne 0 ;; A_{11} > 0  ->  two readings
+given x, y in Real^n, A in Real^(n,n) ;; assume: y = A x \quad \text{for } x \in \mathbb{R}^n ;; y = 0  ->  refuted
+given x in Real ;; x + x = 2x \quad \checkmark  ->  proved
+given x in Real ;; x + x = 2x \qquad \blacksquare  ->  proved
+given x in Real ;; x + x \overset{\eqref{eq:in-1}}{=} 2x \stackrel{(\ref{lem:if})}{=} 2x  ->  proved
+given x in Real ;; x + x = 2x \quad \text{(by \cref{lem:only-if} and \cite[p.~3]{not20})}  ->  proved
+given x in Real ;; x + x = 2x \quad \text{Young's inequality with } \epsilon = 1  ->  proved
+given x in Real ;; x + x = 2 \quad \text{Young's inequality with } x = 1  ->  unknown
+given x in Real ;; x + x = 2x \quad \text{(the cross term vanishes)}  ->  proved
+given x in Real ;; x^2 + x^4 \ge 0 \quad \text{(sum of nonnegative terms)}  ->  proved
+given x in Real ;; x + x = 2x \quad \text{($f$ is convex)}  ->  proved
+given x in Real ;; x + x = 2x \quad \text{(} L\text{-smoothness)}  ->  proved
+given x in Real ;; x + x = 2x \quad (L\text{-smoothness})  ->  proved
+given x in Real ;; |x| = x \quad (x \text{ is positive})  ->  may change
+given x in Real ;; |x| = x \quad \text{($x$ is a probability)}  ->  unknown
+given x in Real ;; assume: x = 1 \quad (x \text{ is a probability}) ;; x = 1  ->  may change
 given x in Real ;; \begin{aligned} \sqrt{x^2} &= x && \text{if } x > 0 \\ &= 17 \end{aligned}  ->  refuted
 given x in Real ;; \begin{aligned} \sqrt{x^2} &= x && \text{if } x > 0 \\ &= 2x - x \end{aligned}  ->  proved
 given x in Real ;; \begin{aligned} \sqrt{x^2} &= x && \text{if } x > 0 \\ &= |x| \end{aligned}  ->  unknown
@@ -195,6 +214,7 @@ given x in Real ;; x = 1 \equiv 2x = 2  ->  two readings
 """
 
 ARGUMENTS = r"""
+given w, x, y in Real ;; let: z = w x ;; let: L = (z - y)^2 ;; \frac{\partial L}{\partial w} = \frac{\partial L}{\partial z} (x)  ->  two readings
 given w, b, w_star, b_star in Real ;; let: L = (w + b - 1)^2 ;; L(w^*, b^*) \le L(w, b)  ->  refuted
 given w, b, u, v in Real ;; let: L = w - b ;; L(u, v) = L(w, b)  ->  refuted
 given w, b, u, v in Real ;; let: L = w - b ;; L(u, v) - L(w, b) = u - v - w + b  ->  proved

@@ -101,6 +101,8 @@ def at_its_arguments(
     parameters = next(iter(signatures), None) or next(((*each,) for each in candidates if len(each) == 1), None)
     if parameters is None:
         raise Refusal(span, f"it is not clear which variables of `{name.name}` get these values: {_define_it(name)}")
+    if varied and len(parameters) == 1 and not {*varied} & {*parameters}:
+        raise ambiguous(span, "the derivative at this point", "a product", _define_it(name))
     return _put(name.name, term, parameters, [at(member) for member in members], span, at)
 
 
@@ -172,9 +174,3 @@ def _followers(tree: Tex) -> Iterator[tuple[Tex, Tex | None]]:
                 yield factor, following.base if following and is_applied else None
             else:
                 pending += factor.parts
-
-
-def _is_always_applied(head: Tex, at: Reader) -> bool:
-    """`y(a + b) = y(a) y(b)`."""
-    uses = [brackets for each, brackets in _followers(at.formula or head) if spelling(each) == spelling(head)]
-    return all(uses) and any(each and is_bare(each) for each in uses)

@@ -12,7 +12,7 @@ from verify.elaborate.latex.ranges import Index
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import ambiguous, not_read
 from verify.elaborate.latex.relations import is_interval, set_of
-from verify.elaborate.nodes import joined, negation, proposition
+from verify.elaborate.nodes import depth_of, joined, negation, proposition
 from verify.elaborate.shapes import said
 from verify.elaborate.sizes import constant_gap
 from verify.elaborate.substitute import Substitution, free_symbols, without_lets
@@ -166,7 +166,12 @@ class _Reader:
         if clause.role == "forall" or any(name.base.text in self.indexing for name in clause.names):
             return False
         if self.at.claiming is None:
-            return not any(is_an_argument(name, self.body, self.at) for name in clause.names)
+            if any(is_an_argument(name, self.body, self.at) for name in clause.names):
+                return False
+            # A case of a definition is about the present value, but `x^T A x > 0 \text{ for } x \ne 0` need not be.
+            defines = all(sign.text == "=" for tex in self.body for sign in tex.signs)
+            if defines or not any(value and depth_of(value.type) for value in values):
+                return True
         fix = 'write "for all", or "if"'
         return self.at.takes_the_milder(ambiguous(clause.tex.span, "every such value", "the present one", fix))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.documents.limits import MAX_FORMULA_NESTING
@@ -216,7 +216,7 @@ class _Reader:
         return atoms
 
     def _words(self, prose: list[TexToken], owner: TexToken) -> list[Atom]:
-        shown = "".join(_as_prose(token) for token in prose)
+        shown = "".join(_as_prose(token) for token in _without_keys(prose))
         span = between(owner.span, prose[-1].span) if prose else owner.span
         font = "bold" if self.font == "bold" else words.TEXTS[owner.text]
         if len(shown.strip()) > 1 or (shown.strip().isalpha() and not shown.isascii()):
@@ -299,8 +299,20 @@ def _denied(relation: str, span: Span) -> Atom:
 
 def _note(owner: TexToken, content: Sequence[TexToken], place: str) -> Atom:
     """Words that stand beside the formula. `remarks` decides whether they can be left out."""
-    text = "".join(_as_prose(token) + " " * token.text[1:].isalpha() for token in content)
+    text = "".join(_as_prose(token) + " " * token.text[1:].isalpha() for token in _without_keys(content))
     return Atom("note", text, owner.span, side=place)
+
+
+def _without_keys(tokens: Sequence[TexToken]) -> Iterator[TexToken]:
+    """The key in `\\ref{lem:if}` is not printed, so its words say nothing."""
+    stream = Stream(list(tokens))
+    while stream:
+        token = stream.pop()
+        if token.text in words.REFERENCES:
+            stream.option()
+            stream.argument(token)
+            token = TexToken("[#]", token.span)
+        yield token
 
 
 def _as_prose(token: TexToken) -> str:

@@ -109,7 +109,7 @@ def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
         return (replace(first, names=names, role=role), count) if role and count else (replace(first, role=role), 1)
     subjects = [side for side in chain.children[: 2 + (len(chain.signs) > 2)] if is_name(side)]
     subjects = subjects[-1:] if len(chain.signs) == 2 and not count else subjects[:1]
-    if role == "forall" and not count and len(chain.signs) == 1 and chain.signs[0].text != "in":
+    if role in ("for", "forall") and not count and len(chain.signs) == 1 and chain.signs[0].text != "in":
         others = tuple(side for side in chain.children[1:] if side.is_("letter") and side not in subjects)
         first = replace(first, also=others)
     listed = listed_members(chain, texs[count + 1 :])

@@ -159,13 +159,16 @@ def _remark(rest: list[Atom], apart: bool, starts_row: bool) -> Remark | None:
     if first.is_("separator", "∵"):
         first = replace(first, kind="text", text="because ")
         rest[opened] = first
+    if opened and apart and _describes_a_term(rest):
+        words = "".join(atom.text if atom.kind == "text" else "x" for atom in rest[1:-1])
+        return Remark(span, wording.weigh(words, False, True))
     if first.kind != "text" or (wording.joining(first.text) and len(rest) > 1 + 2 * opened):
         return None
     text = first.text.strip()
     bracketed = (opened or text.startswith(tuple(_OPENING))) and rest[-1].text.rstrip(" .,").endswith(tuple(_CLOSING))
     only_words = all(atom.kind in ("text", "open", "close", *SPACING) for atom in rest)
     is_a_name = only_words and _NAME.fullmatch(text) and text.isascii() and (starts_row or not apart)
-    is_a_reason = wording.gives_a_reason(text) and (only_words or not starts_row)
+    is_a_reason = (wording.gives_a_reason(text) or wording.applies_a_rule(text)) and (only_words or not starts_row)
     if _goes_on(rest, bracketed) or (is_a_name and not bracketed) or not (bracketed or only_words or is_a_reason):
         return None
     if wording.joining(text) in ("and", "so", "or", "implies", "iff", "otherwise") and not bracketed:
@@ -173,6 +176,14 @@ def _remark(rest: list[Atom], apart: bool, starts_row: bool) -> Remark | None:
     words = " ".join(atom.text for atom in rest if atom.kind == "text")
     weight = wording.weigh(words, any(atom.kind == "relation" for atom in rest), bracketed)
     return Remark(span, weight)
+
+
+def _describes_a_term(aside: Sequence[Atom]) -> bool:
+    """`(f \\text{ is convex})` and `(L\\text{-smoothness})`."""
+    texts = [atom.text for atom in aside if atom.kind == "text"]
+    is_plain = aside[1].kind == "letter" and not any(atom.kind in ("relation", "separator") for atom in aside)
+    is_whole = aside[-1].kind == "close" and not _goes_on(aside, True)
+    return is_plain and is_whole and bool(texts) and bool(re.match(r"\s*(-[a-z]|(is|are) )", texts[0]))
 
 
 def _goes_on(rest: Sequence[Atom], bracketed: bool) -> bool:

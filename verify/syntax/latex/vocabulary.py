@@ -43,12 +43,13 @@ WRAPPERS |= frozenset(_each("shoveright mathopen mathclose", ""))
 STRIKES = frozenset(_each("cancel bcancel xcancel", ""))
 BRACES = frozenset(_each("underbrace overbrace underbracket overbracket", ""))
 # These and their argument say nothing about the mathematics.
-INVISIBLE = frozenset(_each("label vphantom color vspace require textcircled eqref ref", ""))
+REFERENCES = frozenset(_each("ref eqref cref Cref autoref cite citep citet", ""))
+INVISIBLE = REFERENCES | frozenset(_each("label vphantom color vspace require textcircled", ""))
 IGNORED = frozenset(
     _each(
         "limits nolimits displaystyle textstyle scriptstyle scriptscriptstyle nonumber notag ! negthinspace hline "
-        "allowbreak nobreak displaybreak strut mathstrut relax qed qedhere tiny scriptsize footnotesize small "
-        "normalsize large Large LARGE huge Huge middle bigm Bigm biggm Biggm protect",
+        "allowbreak nobreak displaybreak strut mathstrut relax qed qedhere checkmark tiny scriptsize footnotesize "
+        "small normalsize large Large LARGE huge Huge middle bigm Bigm biggm Biggm protect",
         "",
     )
 )

@@ -6,8 +6,8 @@ import re
 from typing import Literal
 
 # A "reason" says why a formula holds, and can always be left out. A "label" most likely does, but might also restrict
-# it: leaving that out of a claim only asks for more. A "proviso" is a label with a relation, so the claim may fail for
-# the lack of it. A "caveat" may change what the formula says.
+# it: leaving that out of a claim only asks for more. A "proviso" is a label that states something, so the claim may
+# fail for the lack of it. A "caveat" may change what the formula says.
 Weight = Literal["reason", "label", "proviso", "caveat"]
 
 _THEN = (
@@ -43,9 +43,10 @@ _REASONS = re.compile(
     r"\b(rules?|laws?|inequalit(y|ies)|lemmas?|theorems?|thm|propositions?|corollary|def(n|initions?)?|identity|"
     r"assumptions?|hypothes[ie]s|axioms?|propert(y|ies)|formula|eqn?s?|equations?|steps?|algebra|bound|above|induction|"
     r"(expand|simplif|rearrang|substitut|factor|distribut|collect|cancel|regroup|group|combin|rewrit|re-?index|swap|"
-    r"exchang|telescop|complet|differentiat|commut|associat|apply|plug|split|pull|dropp?)\w*|expansion|"
+    r"exchang|telescop|complet|differentiat|commut|associat|apply|plug|split|pull|dropp?|vanish)\w*|expansion|"
     r"linearity|\w*convexity|concavity|symmetry|smoothness|monotonicity|continuity|optimality|feasibility|stationarity|"
-    r"slackness|update|constraints?|trick|q\.?e\.?d)\b|定义|定理|引理|不等式|法则|公式|展开|化简|整理|性质",
+    r"slackness|non-?negativity|sums? of|"
+    r"update|constraints?|trick|q\.?e\.?d)\b|定义|定理|引理|不等式|法则|公式|展开|化简|整理|性质",
     re.I,
 )
 _RESTRICTS = re.compile(
@@ -94,6 +95,11 @@ def gives_a_reason(words: str) -> bool:
     return bool(_BECAUSE.match(words) or _BY.match(words))
 
 
+def applies_a_rule(words: str) -> bool:
+    """As in "Young's inequality with", before the values that it is used for."""
+    return bool(_REASONS.search(words) and re.search(r"\b(with|applied to)\s*$", words))
+
+
 def concludes(words: str) -> bool:
     return bool(_CONCLUDES.search(words))
 
@@ -126,6 +132,8 @@ def weigh(words: str, has_relation: bool, bracketed: bool) -> Weight:
         return "caveat"
     if not re.search(r"[^\W\d_]{2}", words) or re.fullmatch(r"[A-Z][\w'’]+([- –&]+[A-Z][\w'’]*)*\W*", bare):
         return "reason"  # a reference such as "(a)", or a name such as "Cauchy–Schwarz"
+    if bracketed and re.search(r"\b(is|are)\b", words):
+        return "proviso"  # "(p is a probability)" may be what the claim needs
     return "label" if bracketed and (len(bare.split()) > 1 or not bare.isascii()) else "caveat"
 
 
