@@ -64,6 +64,7 @@ def test_marks_and_fences_are_found_in_every_container(container, text):
                 "[//]: # (verify: check)",
                 '[comment]: <> "verify: check"',
                 "{/* verify: check */}",
+                "{::comment}verify: check{:/}",
                 "{% comment %} verify: check {% endcomment %}",
             )
         ),
@@ -114,6 +115,8 @@ def test_a_mark_in_markdown_takes_its_own_formula(text):
         ("", "% verify: check\n\\begin{math} 1 = 3 \\end{math}"),
         ("", "% verify: check\n\\begin{enumerate}[label=(a)]\\item \\centerline{$1 = 3$}\\end{enumerate}"),
         ("", "% verify: check\n$$ 1 = 3 $$"),
+        ("", "% verify: check\n$$ 1 = 3 \\eqno(1) $$"),
+        ("", "% verify: check\n\\[ \\resizebox{\\linewidth}{!}{$\\displaystyle 1 = 3$} \\]"),
         ("", "% verify: check\n% \\[ 2 = 2 \\]\n\\iffalse \\[ 2 = 2 \\] \\fi \\[ 1 = 3 \\]"),
         ("", "\\begin{align}\n 1 &= 3 % verify: check\n\\end{align}"),
         ("", "Text\\footnote{%verify: check\n$1 = 3$}"),
@@ -150,11 +153,23 @@ def test_a_mark_in_tex_takes_its_own_formula(preamble, text):
         "{{< formula one >}}",
         "{{< include gone.qmd >}}",
         "%% $$1 = 3$$ %%",
+        "{::comment}\n$$2 = 2$$\n{:/comment}",
+        "```{python}\ndisplay(Math('1 = 3'))\n```",
         "Since $2 = 2$, we get $1 = 3$.",
     ],
 )
 def test_what_no_mark_passes_over_in_markdown(between):
     assert outcome({"a.md": MARK + between + TRUE}) == "error"
+
+
+def test_no_mark_passes_over_a_cell_that_prints_a_formula():
+    cells = ("markdown", MARK), ("code", "display(Math('1 = 3'))"), ("markdown", TRUE)
+    assert outcome({"a.ipynb": notebook(*cells)}) == "error"
+
+
+def test_a_quarto_include_may_start_from_the_folder_of_the_project():
+    files = {"_quarto.yml": "", "_part.qmd": BAD, "one/a.qmd": GOOD + "{{< include /_part.qmd >}}"}
+    assert outcome(files, "one/a.qmd") == "proved refuted"
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_a_part_that_is_a_document_ends_itself_alone():
         ("```{python}\n%%time\n%%verify\ntheorem bad show 1 = 2\n```", "proved error"),
         ("```{python}\n# verify: check\n```", "proved error"),
         ("So ``one'' <!-- verify: check --> $1 = 2$ and ``two''.", "refuted proved"),
-        ("{::comment}verify: check{:/comment}\n$$1 = 2$$", "proved error"),
+        ("{::comment}verify: check{:/comment}\n$$1 = 2$$", "refuted proved"),
         ("{>> verify: check <<}\n$$1 = 2$$", "proved error"),
         ("[verify]: # (check)\n\n$$1 = 2$$", "proved error"),
         ("To verify: let $x = 1$. (a) Verify: let $y = 2$. See [verify](a.md).", "proved"),

@@ -71,6 +71,11 @@ def is_a_program(info: str) -> bool:
     return not _PROGRAMMING.isdisjoint(re.findall(r"\w+", info.lower())[:3])
 
 
+def typesets(code: str) -> bool:
+    """Whether the output of this program is a formula, to which a mark before it may be meant to refer."""
+    return bool(re.search(r"\b(?:Math|Latex|display_latex)\(", code))
+
+
 def is_hidden(info: str, content: str) -> bool:
     """Whether a block's options keep it off the page."""
     options = re.match(r"(?:[ \t]*(?:#\||:\w|---|tags:).*\n)*", content)

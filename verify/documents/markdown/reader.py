@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from verify.documents.accounting import account_for_marks, lost_in_a_cell
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
+from verify.documents.markdown.fences import typesets
 from verify.documents.markdown.running_text import PageReader
-from verify.documents.markdown.settings import of_book, of_site
+from verify.documents.markdown.settings import named_from, of_book, of_site
 from verify.documents.model import Barrier, Cell, Document, Included, Missing, Page, Piece
 from verify.documents.notebook import NotebookCell, cells_of
 from verify.documents.source import SourceError
@@ -71,10 +72,12 @@ class Book:
             document.pieces.append(Cell(page, 0, len(page.text), inner, name, shown=cell.is_shown))
         elif fault := lost_in_a_cell(page, 0, len(page.text)):
             document.pieces.append(fault)
+        elif typesets(page.text):
+            document.pieces.append(Barrier(page, 0, 0, "a cell that prints a formula"))
 
     def included(self, name: str, asker: Piece, document: Document) -> Piece:
         disk, place = self.shelf.disk, (asker.page, asker.start, asker.end)
-        path = disk.find(document.path.parent / name) if document.path else None
+        path = disk.find(named_from(document.path, name, disk)) if document.path else None
         if not name.lower().endswith((".md", ".qmd", ".rmd", ".markdown", ".tex")):
             return Barrier(*place, "an included file")
         try:

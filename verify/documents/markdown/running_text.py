@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from verify.documents.accounting import lost_in_a_cell
 from verify.documents.markdown.blocks import Block, blocks_of
 from verify.documents.markdown.delimiters import Closers, closer_of, is_prose, settle_double_dollars
-from verify.documents.markdown.fences import is_a_program, is_run, without_options
+from verify.documents.markdown.fences import is_a_program, is_run, typesets, without_options
 from verify.documents.markdown.settings import DEFINER, after_definition, announced, configured
 from verify.documents.markdown.signs import AROUND_TEXT, COMMENT_CLOSERS, FRONT_MATTER, HIDES, START
 from verify.documents.marks import statement_start, used_names
@@ -118,7 +118,7 @@ class PageReader:
                 self.document.pieces.append(fault)
             if block.kind != "unknown" and block.is_meant:
                 self.page.accounted.append((self._offset(block.first + (block.kind == "code")), end))
-            if block.kind != "code" or not is_a_program(block.info):
+            if block.kind != "code" or not is_a_program(block.info) or typesets(code):
                 self._bar(start, "a block that is not read")
             self._markup(start, end, shown=block.kind != "unknown" and not block.is_hidden)
         return self._skip(start, end)

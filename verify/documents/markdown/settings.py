@@ -70,6 +70,13 @@ def of_book(path: Path, shelf: Shelf) -> Macros:
     return macros
 
 
+def named_from(page: Path, name: str, disk: Disk) -> Path:
+    """In a Quarto project, a name that starts with `/` starts from the project's folder."""
+    around = folders_around(page) if name.startswith("/") else ()
+    project = next((folder for folder in around if disk.find(folder / "_quarto.yml")), None)
+    return project / name.lstrip("/") if project else page.parent / name
+
+
 def _site_files(folder: Path, disk: Disk) -> Iterator[Path]:
     yield from filter(None, (disk.find(folder / name) for name in _SITE_FILES))
     for name, suffix in _TEMPLATES.items():

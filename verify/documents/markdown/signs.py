@@ -15,7 +15,7 @@ _LIQUID = r"\{%-?\s*"
 START = re.compile(
     "|".join(
         (
-            rf"(?P<comment><!--+|(?<![\w%])%%+|\{{/\*|\{{#(?=\s)|{_LIQUID}comment\s*-?%\}})",
+            rf"(?P<comment><!--+|(?<![\w%])%%+|\{{/\*|\{{#(?=\s)|\{{::comment\}}|{_LIQUID}comment\s*-?%\}})",
             rf"{_MARGIN}(?P<line_comment>%(?!%)|\[(?://|comment|_\w*)\]:[ \t]*(?:#|<>)[ \t]*[(\"])",
             r"^[ \t>]*(?P<division>:{3,}.*)",
             r"^[ \t>]*(?P<option>:[\w-]+:(?:[ \t].*)?$|!!!.*|\?\?\?.*|===[+!]? +\".*|=+[ \t]*$|\([\w:.-]+\)=[ \t]*$)",
@@ -36,7 +36,14 @@ START = re.compile(
     ),
     re.M,
 )
-COMMENT_CLOSERS = {"<": r"-*-->", "%": "%%", "{/": r"\*/\}", "{#": r"#\}", "{%": rf"{_LIQUID}endcomment\s*-?%\}}"}
+COMMENT_CLOSERS = {
+    "<": r"-*-->",
+    "%": "%%",
+    "{/": r"\*/\}",
+    "{#": r"#\}",
+    "{:": r"\{:/(?:comment)?\}",
+    "{%": rf"{_LIQUID}endcomment\s*-?%\}}",
+}
 AROUND_TEXT = words(
     """a b i u s em strong span small big sub sup mark font br hr p div center details summary section article aside
     blockquote ul ol li dl dt dd label abbr cite q kbd td tr th tbody"""

@@ -126,6 +126,11 @@ class _Reader:
         if text == "\\tag":
             stream.take("*")
             return [_note(token, stream.argument(token), "")]
+        if text in ("\\eqno", "\\leqno"):
+            number: list[TexToken] = []
+            while stream.peek(past_spaces=False) not in ("", "\\end", *words.ROW_ENDS):
+                number.append(stream.pop())
+            return [_note(token, number, "")]
         if text in words.THIN_SPACES or text in words.WIDE_SPACES:
             return [Atom("gap" if text in words.WIDE_SPACES else "space", text, token.span)]
         if text in ("\\hspace", "\\mspace"):
@@ -175,6 +180,10 @@ class _Reader:
             return self._group(token, inside)
         if text in words.TEXTS:
             return self._text(token)
+        if text in words.SCALED_BOXES:
+            for _ in range(words.SCALED_BOXES[text]):
+                self.stream.argument(token)
+            return self._text(token)
         if text in words.ACCENTS:
             return self._made("accent", words.ACCENTS[text], token, self._argument(token))
         if text in ("\\textcolor", "\\colorbox"):
@@ -218,7 +227,7 @@ class _Reader:
     def _words(self, prose: list[TexToken], owner: TexToken) -> list[Atom]:
         shown = "".join(_as_prose(token) for token in _without_keys(prose))
         span = between(owner.span, prose[-1].span) if prose else owner.span
-        font = "bold" if self.font == "bold" else words.TEXTS[owner.text]
+        font = "bold" if self.font == "bold" else words.TEXTS.get(owner.text, "upright")
         if len(shown.strip()) > 1 or (shown.strip().isalpha() and not shown.isascii()):
             kind = "number" if re.fullmatch(r"\d+(\.\d+)?", shown, re.ASCII) else "text"
             return [Atom(kind, shown, span, "text" if font == "upright" and kind == "text" else font)]

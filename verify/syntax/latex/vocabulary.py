@@ -40,6 +40,7 @@ BINOMIALS = frozenset(_each("binom dbinom tbinom", ""))
 # These show their argument unchanged.
 WRAPPERS = frozenset(_each("boxed mathop mathrel mathbin mathord ensuremath smash mathclap lefteqn shoveleft", ""))
 WRAPPERS |= frozenset(_each("shoveright mathopen mathclose", ""))
+SCALED_BOXES = {"\\resizebox": 2, "\\scalebox": 1}  # how many arguments come before the text
 STRIKES = frozenset(_each("cancel bcancel xcancel", ""))
 BRACES = frozenset(_each("underbrace overbrace underbracket overbracket", ""))
 # These and their argument say nothing about the mathematics.
