@@ -85,6 +85,7 @@ def test_a_suspect_comes_with_its_edit(text, edit):
         (r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2 - \bar x^2)$$", "no identity"),
         (r"Later $ab = 0$. $$(a + b)^2 = a^2 - 2ab + b^2$$", "nearby condition"),
         (r"$$x^2 + x = 2x$$", "no identity"),
+        (r"$$\frac{\partial \log P(w | c)}{\partial v} = a (v + b) + a v + a b$$", "no identity"),
         (r"$$\frac13 + \frac13 = 0.67$$", "no identity"),
         (r"$$\int_0^1 x \, dx = \int_0^1 (1 - x) \, dx$$", "not read"),
     ],

@@ -11,7 +11,7 @@ from verify.elaborate.checks import check_claim
 from verify.elaborate.claims import Claim
 from verify.elaborate.operators import negated
 from verify.elaborate.printing import show
-from verify.elaborate.substitute import free_symbols, mention, substitute
+from verify.elaborate.substitute import free_symbols, mention, root_of, substitute
 from verify.elaborate.tree import Binder, Expr, Function, Op
 from verify.run.results import ClaimResult, Value
 from verify.scan import surroundings
@@ -168,6 +168,13 @@ def _has_decimals(expr: Expr) -> bool:
     return (expr.number is not None and expr.number.denominator > 1) or any(map(_has_decimals, expr.args))
 
 
+def _varies_a_constant(expr: Expr) -> bool:
+    """No one differentiates a name in a variable that it lacks, so the reading has missed what the name stands for."""
+    if expr.op is Op.GRAD and root_of(expr.args[1]) not in free_symbols(expr.args[0]):
+        return True
+    return any(map(_varies_a_constant, expr.args))
+
+
 def _may_be_suspect(link: Link, proposal: Proposal) -> bool:
     statement = proposal.claim.conclusion
     if (
@@ -176,6 +183,7 @@ def _may_be_suspect(link: Link, proposal: Proposal) -> bool:
         or link.follows
         or link.role == "condition"
         or _has_decimals(statement)
+        or _varies_a_constant(statement)
     ):
         return False
     if not all(letters_of(definition.right) for definition in proposal.question.definitions):
