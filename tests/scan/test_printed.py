@@ -42,6 +42,25 @@ def written(tmp_path, capsys):
         "Let $y = z$. That is easy. In general,\n{}",
         "Let $y = z$. That is easy. For all $y$ and $z$,\n{}",
         "**Case 1.** Let $y = z$.\n\n**Case 2.** Here\n{}",
+        "::: {{#thm-a}}\nLet $y = z$. That is easy.\n:::\n\nWe have\n\n{}",
+        ":::{{prf:theorem}}\nLet $y = z$. That is easy.\n:::\n\nWe have\n\n{}",
+        "```{{prf:theorem}}\nLet $y = z$. That is easy.\n```\n\nWe have\n\n{}",
+        "> Let $y = z$. That is easy.\n\nWe have\n\n{}",
+        "> Let $y = z$. That is easy.\n\n> We have\n> {}",
+        "**Theorem.** Let $y = z$. That is easy.\n\nWe have\n\n{}",
+        "!!! tip\n\n    Let $y = z$.\n\nWe have\n\n{}",
+        "- Let $y = z$.\n\nWe have\n\n{}",
+        "<aside>\n\nLet $y = z$.\n\n</aside>\n\nWe have\n\n{}",
+        "A word.[^1]\n\n[^1]: Let $y = z$.\n\nWe have\n\n{}",
+        "A word.^[Let $y = z$.] We have\n\n{}",
+        "A word. (Let $y = z$.) We have\n\n{}",
+        "Suppose $y = z$ is false. Then\n{}",
+        "Suppose $y = z$ breaks down. Then\n{}",
+        "Even when $y = z$ is violated,\n{}",
+        "Even if $y = z$,\n{}",
+        "We don't assume $y = z$. We have\n{}",
+        "Some authors assume $y = z$. We have\n{}",
+        "{}\nwhere $y = z$ is ruled out.",
         "当且仅当 $y = z$ 时等号成立。我们有\n{}",
         "Minimise over $y + z > 0$. Solving gives\n$$y = 2z - z$$\nWe have\n{}",
     ],
@@ -59,6 +78,10 @@ def test_a_relation_that_is_only_mentioned_is_not_assumed(written, text):
         "Setting $y = z$ gives\n{}",
         "{}\nwhere $y = z$.",
         "Assume\n$$y = z.$$\nThen\n{}",
+        "::: {{#thm-a}}\nLet $y = z$. Then\n\n{}\n:::",
+        "> Let $y = z$. Then\n>\n> {}",
+        "- Let $y = z$. Then\n\n  {}",
+        "We also assume that $y = z$.\n\n```python\nf(1)\n```\n\nWe have\n\n{}",
         "设 $y = z$，则\n{}",
     ],
 )
@@ -91,3 +114,16 @@ def test_a_hypothesis_ends_with_its_theorem_and_proof(written, between, expected
 )
 def test_a_guess_is_written_only_where_the_notes_bear_it_out(written, text, expected):
     assert written(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"A word.\footnote{Let $y = z$.}",
+        r"\newcommand{\aside}[1]{#1}\aside{Let $y = z$.}",
+        r"\newenvironment{aside}{}{}\begin{aside}Let $y = z$.\end{aside}",
+        r"\begin{itemize}\item Let $y = z$.\end{itemize}",
+    ],
+)
+def test_an_assumption_ends_with_its_group(written, text):
+    assert written(f"{text} We have\n{ONLY_AT_Y_Z}", "notes.tex") is None

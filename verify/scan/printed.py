@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from verify.documents import model
+from verify.scan.enclosures import Enclosures
 from verify.scan.links import Link, letters_of
 from verify.scan.survey import Formula, Survey
 from verify.scan.variables import mentioned
@@ -36,8 +37,22 @@ _CONCLUDES = _words(
 )
 _HEDGES = _words(
     r"equality|tight|attain\w*|only|iff|unless|except|otherwise|not|never|or|either|would|might|whether|e\.g|"
-    r"(?:counter)?examples?|instance|special|particular|contradiction|show|prove|check|verify|claim|want",
-    "等号|仅当|除非|否则|或|例如|比如|特别|证明|등호|예를",
+    r"(?:counter)?examples?|instance|special|particular|contradiction|show|prove|check|verify|claim|want|"
+    r"even|(?:al)?though|despite|regardless|irrespective|without|cannot|\w+n['’]t|neither|nor|false\w*|untrue|wrong\w*|"
+    r"incorrect\w*|mistake\w*|erroneous\w*|violat\w+|fail\w*|impossible|absurd|tempting|were",
+    "不成立|不满足|不能|不必|不再|并非|即使|无论|虽然|错误|等号|仅当|除非|否则|或|例如|比如|特别|证明|등호|예를",
+)
+# All that may stand in a clause before the word that supposes, and what may come directly after the relation.
+_OPENING = re.compile(
+    r"(?:[\W\d_]|\\\w+|\b(?:we|us|let|will|shall|now|first|next|also|further|furthermore|moreover|finally|and|but|by|"
+    r"throughout|always|again|proof)\b|我们|现在|首先|再|并|且)*+",
+    re.I,
+)
+_CLAUSE_END = re.compile(f"[,，;；:：]|{_FORMULA}")
+_SEQUEL = re.compile(
+    rf"[\s>*_}}]*(?:$|[,，;；:：.)]|{_FORMULA}|(?:and|be|holds?|for|where|with|in|into|on|throughout|we|denotes?|as|to|"
+    rf"(?:is|are) (?:an?|the|our|its|called|fixed|given))\b|时|且|和|为|是|表示|成立|代入|{_CONCLUDES.pattern})",
+    re.I,
 )
 _CONDITIONS = _words(r"if|when(?:ever)?|cases?", "如果|若|当|경우")
 _SCOPE_END = re.compile(
@@ -48,7 +63,10 @@ _SCOPE_END = re.compile(
     re.M,
 )
 # What is supposed of a variable ends sooner than the meaning of a name does.
-_SUPPOSITION_END = re.compile(r"(?i:\b(?:now|next|for (?:all|any|every))\b)|\\item|^\s*(?:[-*+]|\d+[.)])\s|任意", re.M)
+_SUPPOSITION_END = re.compile(
+    r"(?i:\b(?:now|next|for (?:all|any|every)|drop\w*|relax\w*|without|false)\b)|\\item|^\s*(?:[-*+]|\d+[.)])\s|任意",
+    re.M,
+)
 _SYMMETRIC = r"(?:symmetric|positive[ -](?:semi-?)?definite)"
 _SYMMETRIC_BEFORE = re.compile(rf"(?<![\w-]){_SYMMETRIC}[\w ,-]{{0,30}}matri(?:x|ces)\s*$", re.I)
 _SYMMETRIC_AFTER = re.compile(rf"\s*(?:(?:is|are|be)\s+)?(?:an?\s+)?(?:real\s+)?{_SYMMETRIC}|\s*[是为]实?对称", re.I)
@@ -57,6 +75,7 @@ _SYMMETRIC_AFTER = re.compile(rf"\s*(?:(?:is|are|be)\s+)?(?:an?\s+)?(?:real\s+)?
 class Printed:
     def __init__(self, survey: Survey, links: Sequence[Link]) -> None:
         self._formulas, self._links = survey.formulas, links
+        self._enclosures = Enclosures(survey.pieces, survey.file.lower().endswith(".tex"))
         parts, length, offsets = [], 0, {}
         for piece in survey.pieces:
             offsets[piece] = length
@@ -70,6 +89,8 @@ class Printed:
             return False
         if link.formula is formula:
             return link.is_aside or self._introduces_a_name(link) or self._is_supposed(formula, formula)
+        if not link.formula.is_display and not _SEQUEL.match(self._sentence(link.formula)[1]):
+            return False
         if self._at[link.formula] > self._at[formula]:
             return self._qualifies_afterwards(link.formula, formula)
         is_naming = _is_naming(link)
@@ -105,6 +126,8 @@ class Printed:
 
     def _reaches(self, earlier: Formula, formula: Formula, lasts: bool) -> bool:
         """Whether what is said at `earlier` is said without reserve, and still stands."""
+        if self._enclosures.are_parted(earlier.piece, formula.piece):
+            return False
         between = self._text[self._at[earlier] + 1 : self._at[formula]]
         lead, rest = self._sentence(earlier)
         if self._shares_sentence(earlier, formula):
@@ -116,7 +139,7 @@ class Printed:
         """A word that supposes leads up to it, and none that concludes comes in between."""
         clause = _CONCLUDES.split(self._sentence(stated)[0])[-1]
         is_local = stated is not formula and self._shares_sentence(stated, formula)
-        return bool(_SUPPOSES.search(clause) or (is_local and _QUALIFIES.search(clause)))
+        return _opens_with(_SUPPOSES, clause) or (is_local and _opens_with(_QUALIFIES, clause))
 
     def _qualifies_afterwards(self, stated: Formula, formula: Formula) -> bool:
         """As in "…, where z = …"."""
@@ -140,6 +163,12 @@ class Printed:
         return not any(
             link.defines in mentioned(each.tex) for each in earlier if each.sign.text not in ("in", "subset")
         )
+
+
+def _opens_with(words: re.Pattern[str], text: str) -> bool:
+    """Whether one of its clauses does, as "we now assume" does and "few authors assume" does not."""
+    clauses = _CLAUSE_END.split(text)
+    return any(_OPENING.fullmatch(each[: word.start()]) for each in clauses for word in words.finditer(each))
 
 
 def _is_naming(link: Link) -> bool:
