@@ -68,6 +68,10 @@ SAME = {
     "pandas index": ",x,z,kind\n" + "".join(f"{n},{line}\n" for n, line in enumerate(BODY.split())),
     "pandas index, read and written again": "Unnamed: 0,x,z,kind\n" + numbered(0, ","),
     "row numbers with a name": "No.,x,z,kind\n" + numbered(1, ","),
+    "pandas index, twice over": "Unnamed: 0.1,Unnamed: 0,x,z,kind\n" + numbered(0, ",", "{0},{0}"),
+    "pandas index of some rows": "Unnamed: 0,x,z,kind\n" + numbered(17, ","),
+    "R's row names, no header": numbered(4, " ", '"{}"'),
+    "label_id first": "label_id,x,z\n" + LABEL_FIRST,
     "identifiers": "PetId,x,z,kind\n" + numbered(842302, ","),
     "R's row names": '"x" "z" "kind"\n' + numbered(1, " ", '"{}"'),
     "R's row names of a subset": '"x" "z" "kind"\n' + numbered(51, " ", '"{}"'),
@@ -231,3 +235,31 @@ def test_refusals(read, content, options, line, column, words):
         read(content, **options)
     assert words in caught.value.message
     assert (caught.value.span.line, caught.value.span.column) == (line, column)
+
+
+TWO_WAYS = "0,0,0\n0,1,1\n1,5,0\n1,6,1\n"
+
+
+@pytest.mark.parametrize("name", ["Survived", "is_spam", "class_id", "species_id"])
+def test_two_columns_that_could_be_the_label(read, name):
+    with pytest.raises(SourceError, match="give --label 1 or --label 3"):
+        read(f"{name},a,b\n{TWO_WAYS}")
+    assert read(f"{name},a,b\n{TWO_WAYS}", label="1").signs == [-1, -1, 1, 1]
+    assert read(f"{name},a,b\n{TWO_WAYS}", ignore=["1"]).signs == [-1, 1, -1, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(header + TWO_WAYS for header in ("", "x1,x2,xor\n", "smokes,age,y\n", "smokes,age,outcome\n")),
+        "smokes,age,pet\n" + TWO_WAYS.replace("0\n", "cat\n").replace("1\n", "dog\n"),
+    ],
+)
+def test_a_feature_may_have_two_values(read, text):
+    data = read(text)
+    assert data.signs == [-1, 1, -1, 1] and len(data.columns) == 2
+
+
+def test_an_index_out_of_order_is_no_feature_unasked(read):
+    with pytest.raises(SourceError, match="may only number the rows; give --ignore 1"):
+        read("index,x,z,kind\n" + numbered(17, ","))

@@ -12,7 +12,14 @@ from pathlib import Path
 import numpy as np
 
 from verify.report.text import count, shorten
-from verify.svm.headings import suggests_a_row_number, suggests_an_identifier
+from verify.svm.headings import (
+    is_a_mere_variable,
+    stands_for_no_name,
+    suggests_a_row_number,
+    suggests_an_identifier,
+    suggests_the_label,
+    suits_a_last_label,
+)
 from verify.svm.numerals import MARKS, decimal_mark, is_missing, is_number, read_number, read_plain
 from verify.svm.table import Table, counts_rows
 
@@ -52,6 +59,8 @@ def read_dataset(
     values = _read_values(table, columns, decimal)
     classes = _Classes(table)
     upper, lower = classes.sides(positive, negative)
+    if label is None:
+        _refuse_another_label(table, ignore)
     kept = [row for row, key in enumerate(classes.keys) if key in upper or key in lower]
     if len(kept) < len(values):
         others = classes.listed(set(classes.sizes) - upper - lower)
@@ -78,17 +87,26 @@ def _feature_columns(table: Table, ignore: Sequence[str]) -> list[int]:
         if column == table.label:
             continue
         name, cells = table.name(column), [line.cells[column] for line in table.rows]
-        heads_the_rows = not name and table.header and column == 0
+        heads_the_rows = not name and (table.header or table.has_row_names) and column == 0
+        is_whole = (
+            not any(map(_has_fraction, cells)) if stands_for_no_name(name) or suggests_a_row_number(name) else False
+        )
         if column in ignored:
             table.notes.append(f"{table.describe(column)} is left out, as asked")
         elif not name and not any(cells):
             table.notes.append(f"{table.describe(column)} is left out: it is empty")
-        elif (heads_the_rows or (name and suggests_a_row_number(name))) and counts_rows(cells):
+        elif (heads_the_rows or is_whole) and counts_rows(cells):
             table.notes.append(f"{table.describe(column)} is left out: it only numbers the rows")
-        elif (heads_the_rows and table.has_row_names) or (
-            suggests_an_identifier(name) and not any(map(_has_fraction, cells))
+        elif (
+            (heads_the_rows and table.has_row_names)
+            or (suggests_an_identifier(name) and not any(map(_has_fraction, cells)))
+            or is_whole
+            and stands_for_no_name(name)
         ):
             table.notes.append(f"{table.describe(column)} is left out: it only names the rows")
+        elif is_whole and len(set(cells)) == len(cells):
+            fix = f"give --ignore {column + 1} if it does, or rename it if it is a feature"
+            raise table.whole_error(column, f"{table.describe(column)} may only number the rows; {fix}")
         elif heads_the_rows:
             message = "column 1 has no name; give --ignore 1 if it names the rows, or name it if it is a feature"
             raise table.whole_error(column, message)
@@ -102,6 +120,24 @@ def _feature_columns(table: Table, ignore: Sequence[str]) -> list[int]:
     if not columns:
         raise table.whole_error(0, "no column is left beside the label; at least one feature is needed")
     return columns
+
+
+def _refuse_another_label(table: Table, ignore: Sequence[str]) -> None:
+    """A last column of numbers that is the label only by its place must have no rival."""
+    last = table.label
+    if last != table.width - 1 or suits_a_last_label(table.name(last)) or _value(table.rows[0].cells[last]) is None:
+        return
+    ignored = {table.column(name, "--ignore") for name in ignore}
+    for column in (each for each in range(last) if each not in ignored):
+        name, values = table.name(column), {line.cells[column].casefold() for line in table.rows}
+        is_grouping = suggests_an_identifier(name) or suggests_the_label(name)
+        has_classes = 2 <= len(values) < len(table.rows) and (is_grouping or len(values) == 2)
+        if has_classes and table.chosen <= values and not is_a_mere_variable(name):
+            raise table.whole_error(
+                column,
+                f"the labels could be in {table.describe(column)} or in {table.describe(last)}; "
+                f"give --label {column + 1} or --label {last + 1}",
+            )
 
 
 def _counter(table: Table, columns: list[int]) -> int | None:

@@ -21,7 +21,11 @@ SAMPLE = 60
 class Line:
     number: int
     cells: list[str]
-    starts_with_quote: bool = False
+    text: str = ""
+
+    @property
+    def starts_with_quote(self) -> bool:
+        return self.text.startswith('"')
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -44,7 +48,7 @@ def lines_of(text: str, separator: str) -> Iterator[Line]:
         for raw in reader:
             cells = list(map(str.strip, raw))
             if any(cells) and not (number == 1 and re.fullmatch("sep=.?", cells[0])):
-                yield Line(number, cells, source[number - 1].startswith('"'))
+                yield Line(number, cells, source[number - 1])
             number = reader.line_num + 1
     except csv.Error:  # a cell past the module's size limit, which is what a quote that is never closed makes
         yield Line(number, ["\n"])

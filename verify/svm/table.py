@@ -57,6 +57,8 @@ class Table:
         if self.header is None and header is None:
             self._refuse_header_of_numbers()
             self._refuse_split_numbers()
+        if self.header is None and self.label:
+            self.has_row_names = self._quotes_row_names()
         if all(len(line.cells) > self.width for line in self.rows):
             self.notes.append(f"every column after column {self.width} is left out: it is empty")
 
@@ -134,6 +136,15 @@ class Table:
             self.has_row_names = True
             return replace(line, cells=["", *names])
         return line
+
+    def _quotes_row_names(self) -> bool:
+        """R puts row numbers in quotes, and no other number."""
+        return len({row.cells[0] for row in self.rows}) == len(self.rows) and all(
+            row.starts_with_quote
+            and row.cells[0].isdecimal()
+            and any(is_number(cell.strip()) for cell in re.sub(r'"[^"]*"', "", row.text).split(self.separator))
+            for row in self.rows
+        )
 
     def _find_label(self, lines: list[Line], wanted: str) -> int:
         """Where the label seems to be, before the header is known."""
