@@ -38,6 +38,7 @@ def report(files, *paths):
         ("", "% verify: check\n\\[ 1 = \\unknown \\] % SECRET"),
         ("", "% verify: check\n\\[ 1 = 1 % # SECRET\n\\]"),
         ("", r"\end{document} SECRET"),
+        ("", r"\hphantom{SECRET} $x \phantom{\text{SECRET}} \vphantom{{a}\text{SECRET}}$ $\left( \phantom{SECRET}$"),
     ],
 )
 def test_what_tex_does_not_print(preamble, text):
@@ -58,6 +59,19 @@ def test_what_tex_does_not_print(preamble, text):
         GOOD + "%% SECRET %%\n\n%%\nSECRET\n%%\n\n% SECRET\n\n[//]: # (SECRET)",
         GOOD + "{% comment %}\nSECRET\n{% endcomment %}",
         GOOD + "```{r, include=FALSE}\nSECRET\n```\n```{python}\n#| echo: false\nSECRET\n```",
+        GOOD + "Text [SECRET [a] $\\text{SECRET}$ SECRET]{.content-hidden}",
+        GOOD + "SECRET\n{: .hidden}",
+        GOOD + "## SECRET {.hidden}\n\nSECRET\n\n### Part\n\nSECRET",
+        GOOD + 'SECRET {visibility="hidden"}\n------\n\nSECRET',
+        GOOD + "---\nkey: SECRET\n---\n",
+        GOOD + "<script>SECRET</script>\n\n<style>SECRET</style>",
+        GOOD + "{% if false %}{% if a %}SECRET{% endif %}\n\nSECRET{% endif %}",
+        GOOD + "\\iffalse\nSECRET\n\n$$\\text{SECRET}$$\n\\fi",
+        GOOD + "```{block, include=params$solutions}\nSECRET\n```",
+        GOOD + "```{asis, eval=FALSE}\nSECRET\n```",
+        GOOD + "```{r}\nknitr::opts_chunk$set(dim = c(1, 2), echo = FALSE)\n```\n```{block}\nSECRET\n```",
+        "---\nexecute:\n  echo: false\n---\n" + GOOD + "```{python}\nSECRET\n```",
+        "---\nexecute:\n  echo: false\n---\n" + GOOD + "```{python}\n%%verify\ntheorem SECRET show 1 = 1\n```",
         GOOD + "```{solution}\n:class: hidden\nSECRET\n```",
     ],
 )
@@ -66,12 +80,32 @@ def test_what_markdown_does_not_show(text):
     assert "PUBLIC" in html and "SECRET" not in html
 
 
-def test_hidden_cells():
+@pytest.mark.parametrize(
+    "metadata",
+    ['"tags": ["remove-cell"]', '"slideshow": {"slide_type": "skip"}', '"slideshow": {"slide_type": "notes"}'],
+)
+def test_hidden_cells(metadata):
     text = notebook(("markdown", GOOD), ("raw", "SECRET"), ("markdown", "SECRET"))
-    html = report(
-        {"a.ipynb": text.replace('"SECRET"\n   ]\n  }\n ]', '"SECRET"], "metadata": {"tags": ["remove-cell"]}}]')}
-    )
+    html = report({"a.ipynb": text.replace('"SECRET"\n   ]\n  }\n ]', f'"SECRET"], "metadata": {{{metadata}}}}}]')})
     assert "PUBLIC" in html and "SECRET" not in html
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AFTER [x]{.hidden}",
+        "[x]{.hidden} AFTER",
+        "\\newif\\ifanswers\n\nAFTER",
+        "## A {.hidden}\n\nx\n\n## AFTER",
+        "{% if a %}x{% endif %} AFTER",
+        "`\\iffalse` and `{% if a %}` and $a \\iff b$ AFTER",
+        "---\n\nAFTER: a rule\n\n---",
+        "```{python}\n#| echo: true\nAFTER\n```",
+        "```python\nAFTER\n```",
+    ],
+)
+def test_what_stands_beside_hidden_markdown_is_shown(text):
+    assert "AFTER" in report({"a.qmd": GOOD + text})
 
 
 def test_what_follows_hidden_text_is_shown():

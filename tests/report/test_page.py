@@ -52,7 +52,7 @@ def test_what_a_file_says_stays_text():
     assert not {name for name, _ in page.found} & {"script", "img", "b", "iframe", "link"}
     assert not [key for _, attributes in page.found for key in attributes if key.startswith(("on", "src", "style"))]
     assert all(re.match("#|https://example.org/", each["href"]) for _, each in page.found if "href" in each)
-    assert "<script>document.title = 'run'</script>" in page.text
+    assert "<script>alert(1)</script>" in page.text and "<script>document.title" not in page.text
 
 
 NOTES = {

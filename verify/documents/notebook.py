@@ -9,7 +9,9 @@ from typing import NamedTuple
 from verify.documents.files import normalise, start_of
 from verify.documents.source import SourceError, Span
 
-_HIDING_TAG = re.compile(r"(remove|hide)[-_](cell|input)")
+_HIDING_TAG = re.compile(
+    r"(remove|hide)[-_](cell|input)|'slide_type': '(skip|notes)'|'(source_hidden|hide_input)': True"
+)
 
 
 class NotebookCell(NamedTuple):
@@ -39,4 +41,4 @@ def _source(lines: list[str]) -> str:
 
 
 def _is_hidden(metadata: object) -> bool:
-    return bool(_HIDING_TAG.search(str(metadata))) or "'source_hidden': True" in str(metadata)
+    return bool(_HIDING_TAG.search(str(metadata)))

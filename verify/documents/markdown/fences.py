@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from verify.documents.markdown.signs import HIDES
 from verify.documents.marks import is_the_language
 from verify.documents.tex.known import words
 
@@ -21,7 +22,9 @@ _ENGINES = _PROGRAMMING | words("mermaid dot graphviz tikz verbatim embed cat ma
 _THEOREMS = words(
     """theorem lemma corollary proposition conjecture definition example exercise hypothesis remark solution"""
 )
-_HIDDEN = re.compile(r"\b(?:echo|include)\s*[=:]\s*(?i:false|f)\b|\b(?:remove|hide)[-_](?:cell|input)\b")
+_NOT_ECHOED = r"(?<![\w-])(?:echo|include)[ \t]*[=:][ \t]*+(?!(?i:true|t)\b)\S"  # an expression may come out false
+_HIDDEN = re.compile(rf"{_NOT_ECHOED}|\b(?:remove|hide)[-_](?:cell|input)\b")
+_NOT_RUN = re.compile(r"\beval\s*[=:]\s*+(?!(?i:true|t)\b)")
 
 
 def kind_of(info: str, content: str) -> Kind:
@@ -78,5 +81,25 @@ def typesets(code: str) -> bool:
 
 def is_hidden(info: str, content: str) -> bool:
     """Whether a block's options keep it off the page."""
-    options = re.match(r"(?:[ \t]*(?:#\||:\w|---|tags:).*\n)*", content)
-    return bool(_HIDDEN.search(f"{info}\n{options[0] if options else ''}"))
+    options = _options(info, content)
+    return bool(_HIDDEN.search(options) or HIDES.search(info) or (not is_run(info) and _NOT_RUN.search(options)))
+
+
+def is_echoed(info: str, content: str) -> bool:
+    return bool(re.search(r"\becho\s*[=:]\s*(?i:true|t)\b", _options(info, content)))
+
+
+def is_a_chunk(info: str) -> bool:
+    """A block to which knitr or Quarto applies the options that are set for all."""
+    return bool(re.match(r"\s*\{(?!math\b)\w", info))
+
+
+def hides_chunks(settings: str, code: str) -> bool:
+    """Whether YAML `settings`, or a call of knitr's in `code`, may hide every chunk."""
+    calls = re.findall(r"opts_chunk\$set\((?:[^()]|\([^()]*\))*", code)
+    return bool(re.search(_NOT_ECHOED, "\n".join([settings, *calls])))
+
+
+def _options(info: str, content: str) -> str:
+    lines = re.match(r"(?:[ \t]*(?:(?:#|//|%%|--)\||:\w|---|tags:).*\n)*", content)
+    return f"{info}\n{lines[0] if lines else ''}"

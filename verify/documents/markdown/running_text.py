@@ -10,8 +10,17 @@ from typing import TYPE_CHECKING, Literal
 from verify.documents.accounting import lost_in_a_cell
 from verify.documents.markdown.blocks import Block, blocks_of
 from verify.documents.markdown.delimiters import Closers, closer_of, is_prose, settle_double_dollars
-from verify.documents.markdown.fences import is_a_program, is_run, typesets, without_options
-from verify.documents.markdown.settings import DEFINER, after_definition, announced, configured
+from verify.documents.markdown.fences import (
+    hides_chunks,
+    is_a_chunk,
+    is_a_program,
+    is_echoed,
+    is_run,
+    typesets,
+    without_options,
+)
+from verify.documents.markdown.hidden import without_the_hidden
+from verify.documents.markdown.settings import DEFINER, after_definition, announced, chunk_settings, configured
 from verify.documents.markdown.signs import AROUND_TEXT, COMMENT_CLOSERS, FRONT_MATTER, HIDES, START
 from verify.documents.marks import statement_start, used_names
 from verify.documents.model import Barrier, Document, Fault, Formula, Line, Mark, Page, Piece, ProofBlock, Prose
@@ -37,6 +46,7 @@ class PageReader:
         self._done = 0  # where the words start that are not yet a piece
         self._starts: list[int] = []  # of all blocks
         self._fences: list[int] = []
+        self._hides_chunks = False
         self._unfinished = 0  # definitions, each of which was searched for its end in vain
 
     def _offset(self, row: int) -> int:
@@ -47,6 +57,9 @@ class PageReader:
         if front:
             self._configure(front[0])
         self.document.macros = announced(self.text, self.document.macros)
+        if "```{" in self.text:
+            around = chunk_settings(self.document.path, self.book.shelf.disk)
+            self._hides_chunks = hides_chunks(f"{front[0] if front else ''}\n{around}", self.text + around)
         self._done = position = front.end() if front else position
         blocks = blocks_of(re.sub(r"[^\n]", " ", self.text[:position]) + self.text[position:])
         self._starts = [*(self._offset(block.first) for block in blocks), len(self.text)]
@@ -57,6 +70,7 @@ class PageReader:
             if block and position <= start:
                 position = self._block(block, start)
         self._words(len(self.text))
+        self.document.pieces[first_piece:] = without_the_hidden(self.document.pieces[first_piece:], self.page, blocks)
         settle_double_dollars(self.document.pieces[first_piece:], bool(front and "\nlayout:" in front[0]))
 
     def _configure(self, settings: str) -> None:
@@ -101,6 +115,12 @@ class PageReader:
                 self._bar(start, "a heading")
             return start
         self._words(start)
+        # Any script that a document runs can turn off the echo of its code.
+        may_be_hidden = (self._hides_chunks and is_a_chunk(block.info)) or (
+            is_run(block.info) and "%%verify" not in code
+        )
+        if may_be_hidden and not is_echoed(block.info, "\n".join(block.content)):
+            block = block._replace(is_hidden=True)
         if block.kind == "edge":
             self._enter("fence", block.is_hidden) if block.info else self._leave("fence")
         elif block.kind == "math" and block.content:
@@ -320,7 +340,7 @@ class PageReader:
         start, end = match.start(), closing.end()
         if element in ("script", "style", "template"):
             self._configure(self.text[start:end])
-            return self._markup(start, end, shown=element != "template")
+            return self._markup(start, end, shown=False)
         self.page.accounted.append((start, end))
         if element == "code":
             self._markup(*match.span())

@@ -77,6 +77,15 @@ def named_from(page: Path, name: str, disk: Disk) -> Path:
     return project / name.lstrip("/") if project else page.parent / name
 
 
+def chunk_settings(path: Path | None, disk: Disk) -> str:
+    """The text of the files that may set options for all chunks of a page."""
+    if path is None:
+        return ""
+    files = [folder / name for folder in folders_around(path) for name in ("_quarto.yml", "_metadata.yml")]
+    files += [path.parent / "index.Rmd"] * (path.suffix.lower() == ".rmd")
+    return "\n".join(disk.text_or_nothing(file) for file in map(disk.find, files) if file)
+
+
 def _site_files(folder: Path, disk: Disk) -> Iterator[Path]:
     yield from filter(None, (disk.find(folder / name) for name in _SITE_FILES))
     for name, suffix in _TEMPLATES.items():

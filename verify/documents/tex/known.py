@@ -34,7 +34,7 @@ TEXT_IN_MATH = _commands(
     "text mbox hbox textrm textbf textit textsf texttt textnormal textup textsc intertext shortintertext fbox tag"
 )
 # Each leaves its argument out of the page, or prints it for the authors alone.
-HIDING = _commands("setbox sbox savebox phantom todo note index hypersetup pdfinfo write")
+HIDING = _commands("setbox sbox savebox phantom hphantom vphantom todo note index hypersetup pdfinfo write")
 # Of beamer. Each prints its argument on some slides.
 OVERLAYS = _commands("only uncover visible alert action")
 # Commands of running text whose arguments are groups, and that print no formula of their own.

@@ -17,7 +17,19 @@ from verify.report.markup import tag
 
 LONGEST_FORMULA = 5_000
 _ELEMENTS = frozenset(
-    ("math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mfrac", "msqrt", "mroot", "mstyle", "mphantom")
+    (
+        "math",
+        "mi",
+        "mn",
+        "mo",
+        "mtext",
+        "mspace",
+        "mrow",
+        "mfrac",
+        "msqrt",
+        "mroot",
+        "mstyle",
+    )
     + ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd")
 )
 _ATTRIBUTES = frozenset(
@@ -31,6 +43,7 @@ _RESPELLINGS = (
     (re.compile(r"(?<!\\)\|\|"), r"\\|"),
 )
 _COMMENT = re.compile(r"(?<!\\)%.*|<!--.*?-->")
+_PHANTOM = re.compile(r"\\[hv]?phantom(?![A-Za-z])\s*")
 
 
 def typeset_latex(formula: Formula) -> Markup:
@@ -39,16 +52,30 @@ def typeset_latex(formula: Formula) -> Markup:
     try:
         signs = (token.text for token in formula.macros.trusted().expand(formula.text, formula.span))
         plain = "".join(f"{sign} " if sign[1:].isalpha() else sign for sign in signs)
-        plain = _COMMENT.sub("", re.sub(r"(\\[A-Za-z]+) (?![A-Za-z])", r"\1", plain))
+        plain = _printed(re.sub(r"(\\[A-Za-z]+) (?![A-Za-z])", r"\1", plain))
         typeset = tag("code", plain)
     except SourceError:
-        plain, typeset = "", tag("code", _COMMENT.sub("", formula.text))
+        plain, typeset = "", tag("code", _printed(formula.text))
     for pattern, replacement in _RESPELLINGS:
         plain = pattern.sub(replacement, plain)
     if 0 < len(plain) <= LONGEST_FORMULA:
         with suppress(Exception):  # the converter's errors have no common class
             typeset = _rebuilt(convert_to_element(plain, display="block" if display else "inline"))
     return tag("span", typeset, class_="display") if display else typeset
+
+
+def _printed(tex: str) -> str:
+    """Without comments, and with an empty group for each phantom, whose text would stay in the page's source."""
+    tex = _COMMENT.sub("", tex)
+    while phantom := _PHANTOM.search(tex):
+        depth, end = 0, len(tex)
+        for sign in re.compile(r"\\[A-Za-z]+|\\?.", re.S).finditer(tex, phantom.end()):
+            depth += (sign[0] == "{") - (sign[0] == "}")
+            if depth <= 0:
+                end = sign.end()
+                break
+        tex = f"{tex[: phantom.start()]}{{}}{tex[end:]}"
+    return tex
 
 
 def _rebuilt(element: Element) -> Markup:
