@@ -111,3 +111,17 @@ def test_a_link_stays_a_link_and_a_mode_is_kept():
     assert run(CALLS["report.html"]) == 0
     status = Path("out/page.html").stat()
     assert Path("report.html").is_symlink() and status.st_size and status.st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize(
+    ("notes", "text", "macros"),
+    [
+        ("n.qmd", "---\ninclude-in-header: m.html\n---\n<!-- verify: check -->\n\n$$\\q = 1$$\n", "m.html"),
+        ("p.tex", "\\usepackage{m}\\begin{document}\n% verify: check\n\\[\\q = 1\\]\n\\end{document}", "m.sty"),
+    ],
+)
+def test_a_file_that_supplies_macros_is_an_input(notes, text, macros, capsys):
+    Path(notes).write_text(text)
+    Path(macros).write_text(definition := r"\newcommand{\q}{1}")
+    assert run(f"report {notes} --jobs 1 -o {macros} --force") == 2
+    assert Path(macros).read_text() == definition and "this is an input" in capsys.readouterr().err

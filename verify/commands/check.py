@@ -60,7 +60,7 @@ def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Res
     sys.stdout.flush()
     if args.smtlib:
         queries = query_files(results, args.smtlib)
-        write_outputs(queries, (file.file for file in results.files), args.force)
+        write_outputs(queries, results.inputs, args.force)
         print(neutral(f"Wrote {count(len(queries), 'query', 'queries')} to {args.smtlib}"), file=sys.stderr)
     return results
 

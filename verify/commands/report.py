@@ -46,6 +46,6 @@ def run(args: argparse.Namespace) -> int:
     print(*terminal.summary(), sep="\n")
     if any(file.text for file in results.files):  # else a misspelt path would cost the last report
         content = html.encode("utf-8", "backslashreplace")
-        write_outputs({args.output: content}, (file.file for file in results.files), args.force)
+        write_outputs({args.output: content}, results.inputs, args.force)
         print(neutral(f"Wrote {args.output}"))
     return results.exit_status

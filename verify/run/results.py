@@ -146,6 +146,11 @@ class Results:
     consulted: tuple[str, ...] = field(default=(), compare=False)  # the files that were read or looked for
 
     @property
+    def inputs(self) -> list[str]:
+        """With the files that only supply macros or settings."""
+        return [*(file.file for file in self.files), *self.consulted]
+
+    @property
     def claims(self) -> tuple[ClaimResult, ...]:
         return tuple(claim for file in self.files for claim in file.claims)
 
