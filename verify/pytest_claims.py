@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Generator, Iterator
+from importlib.machinery import PathFinder
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from verify.documents.files import listed
 from verify.elaborate.claims import Claim
 from verify.elaborate.modules import Loader, Module
 from verify.report import diagnostics
 from verify.report.terminal import Terminal
 from verify.run.checker import Checker
-from verify.run.files import is_foreign, is_proof_file, is_unrelated, strays
+from verify.run.files import is_dangling, is_foreign, is_proof_file, is_unrelated, strays
 from verify.run.options import DEFAULT_TIMEOUT, Options
 from verify.run.results import Error, Results
 from verify.run.stack import deep
@@ -36,12 +39,28 @@ class ClaimCollection:
             raise pytest.UsageError(f"--verify-timeout: {error}") from None
         self.checker, self.loader = Checker(options), Loader()
         self.modules: list[Module] = []
+        self._has_told_of_a_namesake = False
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         """The files that `verify check` would take, given the same paths."""
         folders = takewhile(lambda folder: not parent.session.isinitpath(folder), [file_path, *file_path.parents])
         is_ours = is_proof_file(file_path) and not any(folder.is_dir() and is_foreign(folder) for folder in folders)
         return ProofFile.from_parent(parent, path=file_path, plugin=self) if is_ours else None
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if isinstance(collector, pytest.Module):  # importing it has put its folder on the path
+            if not self._has_told_of_a_namesake and (namesake := _namesake()):
+                self._has_told_of_a_namesake = True
+                report.outcome, report.result = "failed", []
+                report.longrepr = (
+                    f"`import verify` would give this project's tests the checker in place of {namesake}: "
+                    "rename it, or run pytest without this option and check the proofs with `verify-proofs check`"
+                )
+        elif report.passed and isinstance(collector, getattr(pytest, "Directory", ())):
+            links = filter(is_dangling, listed(collector.path))  # pytest passes over them
+            report.result += filter(None, (self.pytest_collect_file(link, collector) for link in links))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -57,6 +76,13 @@ class ClaimCollection:
 
     def pytest_unconfigure(self) -> None:
         self.checker.__exit__()
+
+
+def _namesake() -> str | None:
+    """The module that `import verify` would find if the checker were not imported already, if that is another."""
+    spec = PathFinder.find_spec("verify")
+    origin = spec.origin if spec else None
+    return origin if origin and not os.path.samefile(origin, Path(__file__).with_name("__init__.py")) else None
 
 
 class ProofFile(pytest.File):

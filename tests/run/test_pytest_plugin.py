@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.support import ROOT
+from verify.cli import main
 
 NOTES = """\
 theorem good given x in Real show x + x = 2*x
@@ -93,3 +94,23 @@ def test_a_project_keeps_its_own_module(run_pytest, tmp_path):
     assert " 1 passed in " in run_pytest()
     output = run_pytest("--verify")
     assert "rename it" in output and "Traceback" not in output
+
+
+@pytest.mark.parametrize("extra", [[], ["-p", "xdist.plugin", "-n", "2"]], ids=["alone", "xdist"])
+def test_a_module_beside_the_tests_is_not_replaced_in_silence(run_pytest, tmp_path, extra):
+    if extra:
+        pytest.importorskip("xdist")
+    (tests := tmp_path / "tests").mkdir()
+    (tests / "verify.py").write_text("MINE = True")
+    (tests / "test_own.py").write_text("import verify\ndef test_own(): assert verify.MINE")
+    output = run_pytest("--verify-proofs", "tests", *extra)
+    assert f"in place of {tests / 'verify.py'}: rename it" in output and "AttributeError" not in output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+@pytest.mark.parametrize(("link", "passes"), [("gone.md", True), ("gone.proof", False)])
+def test_a_dangling_link_counts_as_it_does_for_check(run_pytest, tmp_path, link, passes):
+    (tmp_path / "notes.proof").write_text("theorem good show 1 = 1")
+    (tmp_path / link).symlink_to("nowhere")
+    assert (main(["check", str(tmp_path), "--jobs", "1"]) == 0) == passes
+    assert ("= 1 passed in" if passes else "= 1 failed, 1 passed in") in run_pytest("--verify")

@@ -83,7 +83,11 @@ def is_unrelated(path: Path) -> bool:
             lines = iter(lambda: stream.readline(_CHUNK), b"")
             return not any(_SIGN_OF_A_CLAIM.search(line.replace(b"\0", b"")) for line in lines)
     except OSError:
-        return False
+        return is_dangling(path)
+
+
+def is_dangling(path: Path) -> bool:
+    return os.path.islink(path) and not os.path.exists(path)
 
 
 def _files_under(top: Path) -> Iterator[Path]:
