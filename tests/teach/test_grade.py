@@ -297,6 +297,16 @@ def test_what_is_nobodys_work_is_named_and_fails_nothing(grade):
     assert all(f"{name} is left out" in err for name in ("marks.csv", "sheet.pdf", "figure.png"))
 
 
+def test_nothing_hidden_is_passed_over_in_silence(grade):
+    Path(".bob.proof").write_text(Path("good.proof").read_text())
+    Path(".good.proof.swp").write_text(Path("good.proof").read_text())
+    for folder in (".carl", ".git"):
+        Path(folder).mkdir()
+    status, out, err = grade("sheet.proof", ".")
+    assert status == 0 and ".bob.proof" in out and "2 submissions, 2 with full marks" in out
+    assert ".good.proof.swp is left out" in err and ".carl is left out" in err and ".git" not in err
+
+
 def test_names_survive_a_code_page(grade):
     Path("good.proof").rename("Łukasz.proof")
     done = run_verify("grade", "sheet.proof", ".", "--format", "csv", "-j", 1, env={"PYTHONIOENCODING": "cp1252"})

@@ -47,7 +47,8 @@ def run(args: argparse.Namespace) -> int:
         _warn_of_one_step_exercises(sheet)
         found = handed_in(args.submissions, sheet)
         for file in found.left_out:
-            print(neutral(f"verify: note: {file} is left out, as no exercise was found in it"), file=sys.stderr)
+            why = "it is hidden" if file.name.startswith(".") else "no exercise was found in it"
+            print(neutral(f"verify: note: {file} is left out, as {why}"), file=sys.stderr)
         if not found.submissions and not found.unreadable:
             arguments.wrong_call("found no submission: give proof files, or a folder that holds some")
         graded = grade(sheet, found.submissions, options, checker.pool, progress)

@@ -11,12 +11,14 @@ from pathlib import Path
 
 from verify.documents.files import is_notes, read_text
 from verify.documents.source import SourceError
+from verify.elaborate.locate import SUFFIXES
 from verify.run.files import expand, is_foreign, is_proof_file, with_their_uses
 from verify.teach.sheet import Sheet
 
 # What students hand in by mistake.
 _PACKED = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".zip", ".gz", ".tgz", ".tar", ".7z", ".rar")
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic")
+_OF_A_TOOL = re.compile(r"\.(?:git.*|hg|svn|DS_Store|ipynb_checkpoints|\w+_cache|_.*)|__pycache__")
 
 
 @dataclass
@@ -45,7 +47,10 @@ def handed_in(paths: Sequence[Path], sheet: Sheet) -> HandedIn:
     for file in dict.fromkeys(_other_files(paths)):
         if file in named or is_the_sheet(file):
             continue
-        if file.suffix.lower() in (*_PACKED, *_PICTURES):
+        if file.name.startswith("."):
+            is_work = file.suffix.lower() in SUFFIXES and mentions(names, _text(file))
+            (found.submissions if is_work else found.left_out).append(file)
+        elif file.suffix.lower() in (*_PACKED, *_PICTURES):
             if file.stem in has_work or file.parent in marked_folders:
                 found.left_out.append(file)
             else:
@@ -68,12 +73,15 @@ def mentions(names: Sequence[str], text: str) -> bool:
 
 
 def _other_files(paths: Sequence[Path]) -> Iterator[Path]:
-    """What `expand` passes over, hidden files apart."""
+    """What `expand` passes over, apart from what tools keep for themselves."""
     for path in paths:
         for folder, folders, names in os.walk(path):
-            folders[:] = sorted(name for name in folders if not is_foreign(Path(folder, name)))
+            foreign = [name for name in folders if is_foreign(Path(folder, name))]
+            folders[:] = sorted(name for name in folders if name not in foreign)
             links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
-            files = (Path(folder, name) for name in sorted([*names, *links]) if not name.startswith("."))
+            files = (
+                Path(folder, name) for name in sorted([*names, *links, *foreign]) if not _OF_A_TOOL.fullmatch(name)
+            )
             yield from (file for file in files if not is_proof_file(file))
 
 
