@@ -181,6 +181,7 @@ given x in Real ;; x > 0 \quad \text{only if} \quad x > 1  ->  refuted
 """
 
 ARROWS = r"""
+given x in Real ;; x = 1 \Rightarrow x^2 = 1, \qquad x = -1 \Rightarrow x^2 = 1  ->  proved
 given a, b in Real ;; \begin{gathered} (a+b)^2 = a^2 + b^2 \\ a = b \implies a^2 = b^2 \end{gathered}  ->  refuted
 given a, b in Real ;; (a+b)^2 = a^2 + b^2 \qquad a = b \implies a^2 = b^2  ->  refuted
 given a, b in Real ;; a + b = 3 \quad a - b = 1 \implies a = 2  ->  unknown
@@ -272,6 +273,17 @@ given x in Real ;; \frac{d}{dx} x^2 \frac{d}{dx} x^3 = 6x^3  ->  two readings
 """
 
 REACH = r"""
+given x in Real^n ;; 1/n \sum_{i=1}^n 2 x_i = \frac{2}{n} \sum_{i=1}^n x_i  ->  proved
+given x in Real^n ;; 1/2n \sum_{i=1}^n x_i = 0  ->  two readings
+given x in Real ;; \left. x^2 + 1 \right|_{x=1}^{x=2} = 3  ->  proved
+given x, a in Real ;; a x^2 \Big|_{x=1}^{3} = 8a  ->  proved
+given x in Real ;; x^2 \Big|_{x=1}^{3} = 9  ->  refuted
+given x in Real ;; 1 + x^2 \Big|_{x=1}^{3} = 9  ->  two readings
+given x, y in Real ;; xy \Big|_{x=1}^{y=3} = 0  ->  kind of evaluation
+given x in Real ;; x^2 \Big|_{1}^{3} = 8  ->  kind of evaluation
+given x in Real ;; x^2 \Big|^{3} = 8  ->  is not read
+given x in Real ;; x^2 \Big|_{x=3}^{2} = 81  ->  two readings
+given x in Real ;; x^2 \Big|_{x=1}^{-1} = 0  ->  two readings
 given x, y in Real^n ;; \prod_{i=1}^n x_i y_i = \prod_{i=1}^n x_i \prod_{i=1}^n y_i  ->  proved
 given x, y in Real^2 ;; \prod_i x_i \cdot \prod_j y_j = x_1 x_2 y_1 y_2  ->  proved
 given x, y in Real^2 ;; \prod x_i \prod y_i = x_1 x_2 y_1 y_2  ->  proved
@@ -346,6 +358,9 @@ NUMBERS = r"""
 """
 
 SIGNS = r"""
+given x in Real ;; \cos^2 x \le 1  ->  not built in
+given h in Real ;; h^2 = O(h^2)  ->  order of growth
+given h in Real ;; h^2 = h + \text{lower-order terms}  ->  these are words
 given a in Real ;; a \cancel{=} a  ->  refuted
 given a in Real ;; a + 1 \not\le a \nleq a - 1  ->  chains only
 given a in Real ;; a + 1 \bcancel{\le} a  ->  proved

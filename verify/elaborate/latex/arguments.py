@@ -103,7 +103,7 @@ def at_its_arguments(
         raise Refusal(span, f"it is not clear which variables of `{name.name}` get these values: {_define_it(name)}")
     if varied and len(parameters) == 1 and not {*varied} & {*parameters}:
         raise ambiguous(span, "the derivative at this point", "a product", _define_it(name))
-    return _put(name.name, term, parameters, [at(member) for member in members], span, at)
+    return _put("grad_" * bool(varied) + name.name, term, parameters, [at(member) for member in members], span, at)
 
 
 def _define_it(name: Symbol) -> str:

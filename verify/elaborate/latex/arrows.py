@@ -191,12 +191,10 @@ def _between_arrows(part: Clauses, first: Clauses, last: Clauses, at: Reader) ->
     """`A \\implies B, C \\implies D` is two implications, or one chain of them."""
     sign, apart = last[0].sign, _Pieces(first, part[len(first) : -len(last)], last)
     are_solutions = all(each.tex.kind == "chain" and each.tex.signs[0].text == "=" for each in part)
-    if sign.text == ";" or (sign.type in (WIDE, PAUSE) and (sign.text == "and" or not are_solutions)):
+    if sign.text == ";" or sign.type == WIDE or (sign.type == PAUSE and (sign.text == "and" or not are_solutions)):
         return apart
     doubt = ambiguous(span_of(last), "more of what one arrow concludes", "the premise of the next", _FIX)
     is_mild = at.takes_the_milder(doubt)
-    if sign.type == WIDE:
-        return _Pieces(part) if is_mild else apart
     # With nothing to tell them apart, the strict reading asks for both, and the mild one for what they share.
     return _Pieces(first, supposed=part) if is_mild else _Pieces(part, supposed=last)
 

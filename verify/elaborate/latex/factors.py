@@ -28,6 +28,9 @@ def folded(factors: Sequence[Factor], at: Reader) -> Expr:
             groups.append(factor)
             continue
         last = groups[-1]
+        if last.sign and last.sign.text == "/" and factor.first.base.is_("operator", "sum"):
+            groups.append(replace(factor, sign=replace(last.sign, text="*")))  # the mean, `1/n \sum_i x_i`
+            continue
         if last.sign and last.sign.text == "/":
             raise ambiguous(factor.value.span, "a factor of the divisor", "one of the quotient", "write `\\frac`")
         groups[-1] = replace(last, value=at.times(last.value, factor.value))

@@ -148,7 +148,10 @@ class Run:
             return self._built_in(symbol, item)
         if item.base.kind == "word" and word in NOT_READ:
             raise not_read(item.span, f"`{word}`")
-        if item.base.kind == "word" and (self.brackets() or word in FUNCTIONS or symbol.font == "operator"):
+        if item.base.kind == "word" and word in FUNCTIONS:
+            fix = f"it is not built in, so write `define {word}(x in Real) = …`, or leave this formula unchecked"
+            raise Undeclared(item.span, word, fix)
+        if item.base.kind == "word" and (self.brackets() or symbol.font == "operator"):
             raise Undeclared(item.span, word, f"write `define {word}(x in Real) = …`, or `given {word} : Real -> Real`")
         raise symbols.undeclared(symbol, item.span, at, next(iter(self.items), None))
 

@@ -124,6 +124,10 @@ def undeclared(symbol: Lettered, span: Span, at: Reader, following: Tex | None) 
     if is_derived or (head in ("delta", "e") and symbol.sub) or head in ("pi", "const", "constant"):
         fix = "say what it is with `let`. A `given` alone makes it a new variable, of which nothing is known"
         return Undeclared(span, whole if symbol.upper else head, fix)
+    if not head.isidentifier():
+        return Undeclared(span, head, "these are words, so say what they stand for as a formula")
+    if following and following.base.is_("brackets", "()") and head in ("O", "o") and not scripts:
+        return Undeclared(span, head, "an order of growth is not read, so state a bound with its constant")
     if following and following.base.is_("brackets", "()") and not at.declared(head):
         fix = f"write `given {whole} : Real -> Real` for a function, or `given {whole} in Real` for a factor"
         return Undeclared(span, head, fix)
