@@ -6,4 +6,4 @@
   entry: verify check
   args: ["."]
   pass_filenames: false
-  files: '(?i)\.(proof|md|markdown|qmd|rmd|tex|ipynb)$'
+  files: '(?i)\.(proof|md|mdx|markdown|qmd|rmd|tex|ipynb)$'

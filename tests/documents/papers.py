@@ -29,6 +29,13 @@ def outcome(files, *paths):
     return " ".join([*(claim.verdict for claim in results.claims), *["error"][: len(results.errors)]])
 
 
+def label_earned(case):
+    """Of a case as in `labelled.toml`."""
+    results = check(case["files"], case.get("check", "."))
+    fails = any(claim.verdict in ("refuted", "undefined", "flawed", "vacuous") for claim in results.claims)
+    return "proved" if results.ok else "refuted" if fails else "error" if results.errors else "unknown"
+
+
 def paper(body, preamble=""):
     start = "\\documentclass{article}\n\\usepackage{amsmath}"
     return f"{start}\n{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"

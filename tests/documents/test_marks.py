@@ -167,6 +167,10 @@ def test_no_mark_passes_over_a_cell_that_prints_a_formula():
     assert outcome({"a.ipynb": notebook(*cells)}) == "error"
 
 
+def test_the_marks_of_an_mdx_page_in_a_folder_are_checked():
+    assert outcome({"a.md": GOOD, "b.mdx": "{/* verify: check */}\n\n" + FALSE}) == "proved refuted"
+
+
 def test_a_quarto_include_may_start_from_the_folder_of_the_project():
     files = {"_quarto.yml": "", "_part.qmd": BAD, "one/a.qmd": GOOD + "{{< include /_part.qmd >}}"}
     assert outcome(files, "one/a.qmd") == "proved refuted"

@@ -14,6 +14,9 @@ from tests.support import check_text
 VERDICTS = ("proved", "refuted", "undefined", "unknown", "vacuous")
 
 RANGES = r"""
+given A in Real^(n, n), c in Real, j in 1..n ;; \sum_{i \ne j} |A_{ij}| \le c  ->  as an index too
+given A in Real^(n, n), c in Real, i, j in 1..n ;; \sum_{i \ne j} |A_{ij}| \le c  ->  as an index too
+given A in Real^(n, n), c in Real, j in 1..n ;; \sum_{i < j} A_{ij} \le c  ->  as an index too
 given f : Real -> Real, x, y in Real ;; f(tx + (1-t)y) \le t f(x) + (1-t) f(y) \quad \forall 0 \le t \le 1  ->  refuted
 t(1-t) = 0 \quad \forall t \in [0, 1]  ->  refuted
 t(1-t) \le \frac14 \quad \forall t \in [0, 1]  ->  proved
@@ -63,6 +66,16 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given a in Real ;; let: g(t) = t \text{ if } t \lneq 0 ;; g(a) = a  ->  is not read
+given a in Real ;; let: g(t) = t \text{ for } t \lneq 0 ;; g(a) = a  ->  is not read
+given a in Real ;; let: g(t) = t \quad \forall t ;; g(a) = a  ->  proved
+given a in Real ;; let: g(s, t) = t \quad \forall s, t ;; g(1, a) = a  ->  proved
+given a in Real ;; let: g = a \text{ if } a \lneq 0 ;; g = a  ->  is not read
+given a in Real ;; assume: a = 1 \quad \forall a \lneq 0 ;; a = 1  ->  is not read
+given a in Real ;; assume: a = 1 \text{ for } a \lneq 0 ;; a = 1  ->  is not read
+given a in Real ;; assume: a = 1, \quad a \lneq 0 ;; a = 1  ->  is not read
+given a in Real ;; assume: a = 1 \quad (a \lneq 0) ;; a = 1  ->  is not read
+given a in Real ;; assume: a = 1 \quad \text{(when $a \lneq 0$)} ;; a = 1  ->  is not read
 given x in Real^n ;; x_i \ge x_j \quad \text{for } i \le j  ->  refuted
 given x in Real^n ;; assume: x_i \le x_j \quad \text{for } i \le j ;; x_1 \le x_n  ->  proved
 given x in Real^n, A in Real^(n,n) ;; assume: x^T A x \ge 0 \quad \text{for } x \in \mathbb{R}^n ;; A_{11} \ge 0  ->  two readings
@@ -273,6 +286,14 @@ given x in Real ;; \frac{d}{dx} x^2 \frac{d}{dx} x^3 = 6x^3  ->  two readings
 """
 
 REACH = r"""
+given a, b in Real assume a > 0 and b > 0 ;; \log ab = \log a + \log b  ->  proved
+given a, sigma in Real assume a > 0 and sigma > 0 ;; \frac12 \ln 2a\sigma^2 = \frac12 \ln 2 + \frac12 \ln a + \ln \sigma  ->  proved
+given x in Real assume x > 0 ;; \log 2x = x \log 2  ->  refuted
+given x in Real assume x > 0 ;; \log 2\,x = x \log 2  ->  two readings
+given x in Real assume x > 0 ;; \log 2 x = x \log 2  ->  two readings
+given x in Real assume x > 0 ;; \log 2x(1 + x) = 0  ->  two readings
+given x in Real assume x > 0 ;; \log 2x \cdot x = 0  ->  two readings
+given x in Real assume x > 0 ;; \log x^2x^{-1} = \log x  ->  proved
 given x in Real^n ;; 1/n \sum_{i=1}^n 2 x_i = \frac{2}{n} \sum_{i=1}^n x_i  ->  proved
 given x in Real^n ;; 1/2n \sum_{i=1}^n x_i = 0  ->  two readings
 given x in Real ;; \left. x^2 + 1 \right|_{x=1}^{x=2} = 3  ->  proved
@@ -339,6 +360,8 @@ given x, y in Real ;; \begin{multline} x = x + y \\ - y = 2x - x \end{multline} 
 """
 
 NUMBERS = r"""
+given a, b in Real ;; \begin{aligned} 2(a + b) &= 2(a + \qquad (2.1) \\ &\quad b) \end{aligned}  ->  proved
+given a, b in Real ;; \begin{aligned} a + b &= a + \qquad (3) \\ &\quad b \end{aligned}  ->  proved
 1e-3 < 0  ->  refuted
 1e-3 = 0.001 = 1\mathrm{e}{-3} = 1E-3 = 0.1e-2  ->  proved
 2e3 = 2000 = 2\,000 = 2{,}000 = 2,000  ->  proved

@@ -79,3 +79,7 @@ def test_comments_go_into_a_notebooks_cell(source, indent):
 def test_comments_in_tex_start_with_a_percent_sign():
     after = inserted("Text\n  \\[ α = α \\]", "n.tex", [Insertion(None, 2, STATEMENTS)])
     assert after == "Text\n  % verify: given α in Real\n  % verify: check\n  \\[ α = α \\]"
+
+
+def test_an_mdx_page_gets_the_comments_of_mdx():
+    assert inserted("$$a$$", "n.mdx", [Insertion(None, 1, ("check",))]) == "{/* verify: check */}\n\n$$a$$"

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, chain, islice
 
+from verify.documents.files import MARKDOWN_SUFFIXES
 from verify.documents.marks import (
     END_OF_COMMENT,
     INVISIBLE,
@@ -149,7 +150,7 @@ def _lookalike(page: Page, word: re.Match[str], is_annotated: bool) -> Fault | N
         is_meant = is_annotated and starts_a_comment and not is_a_word and bool(has_colon or is_bare or has_keyword)
     if not is_meant:
         return None
-    is_tex = not page.file.lower().endswith((".md", ".qmd", ".rmd", ".markdown", ".ipynb"))
+    is_tex = not page.file.lower().endswith((*MARKDOWN_SUFFIXES, ".ipynb"))
     if word[0].lower() == "verify" and has_colon and before.rstrip().endswith("%" if is_tex else "<!--"):
         fix = "remove it, or move it and its formula into the printed text"
         where = _IN_TEX if is_tex else _IN_MARKDOWN

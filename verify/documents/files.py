@@ -8,7 +8,8 @@ from pathlib import Path
 from verify.documents.limits import MAX_FILE_BYTES, MAX_NOTEBOOK_BYTES
 from verify.documents.source import SourceError, Span
 
-NOTE_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown", ".tex", ".ipynb")  # in any letter case
+MARKDOWN_SUFFIXES = (".md", ".qmd", ".rmd", ".markdown", ".mdx")
+NOTE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".tex", ".ipynb")  # in any letter case
 STRAY = "\ufffd"  # stands for a byte that is not UTF-8, which is an error only within a formula or a claim
 NOT_UTF8 = "this character is not UTF-8: save the file as UTF-8 text"
 

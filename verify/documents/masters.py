@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from verify.documents.disk import Disk, folders_around
+from verify.documents.files import MARKDOWN_SUFFIXES
 from verify.documents.tex.known import STANDARD
 
 _DECLARED = re.compile(
@@ -24,7 +25,6 @@ _INCLUDES = re.compile(
 )
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _DEFINED = re.compile(r"\\(?:[a-z]*command|[gex]?def|let|(?:Declare|New)[A-Z]\w*)\*?\s*\{?\s*(\\[A-Za-z]+)")
-_MARKDOWN = (".md", ".qmd", ".rmd")
 
 
 def declared_root(path: Path, text: str) -> Path | None:
@@ -101,7 +101,7 @@ class Masters:
     def _in(self, folders: list[Path], path: Path) -> Iterator[Path]:
         stem, own = path.stem.casefold(), self._disk.key(path)
         for folder in folders:
-            for suffix in (".tex",) if path.suffix.lower() == ".tex" else _MARKDOWN:
+            for suffix in (".tex",) if path.suffix.lower() == ".tex" else MARKDOWN_SUFFIXES:
                 by_stem, by_pattern = self._index(folder, suffix)
                 found = [*by_stem.get(stem, []), *(file for like, file in by_pattern if re.fullmatch(like, stem))]
                 yield from (file for file in dict.fromkeys(found) if self._disk.key(file) != own)

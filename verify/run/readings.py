@@ -9,6 +9,8 @@ from verify.elaborate.claims import Claim
 from verify.run.results import ClaimResult
 
 _FAILURES = ("refuted", "undefined", "flawed")
+_BOTH = "this formula has two readings and fails under both. The one that asks for less is shown"
+_PARTIAL = "only the links that could be read were judged"
 
 
 def under_every_reading(
@@ -18,8 +20,9 @@ def under_every_reading(
     results = dict(zip(claims, judge(claims), strict=True))
     milder = {claim: claim.milder for claim in claims if claim.milder and results[claim].verdict in _FAILURES}
     for claim, result in zip(milder, judge(list(milder.values())) if milder else [], strict=True):
-        results[claim] = result if result.verdict in _FAILURES else _in_doubt(results[claim], claim.doubt)
-    return [_with_its_gap(results[claim]) if claim.is_partial else results[claim] for claim in claims]
+        fails_both = result.verdict in _FAILURES
+        results[claim] = _with_a_note(result, _BOTH) if fails_both else _in_doubt(results[claim], claim.doubt)
+    return [_with_a_note(results[claim], _PARTIAL) if claim.is_partial else results[claim] for claim in claims]
 
 
 def _in_doubt(strict: ClaimResult, doubt: str) -> ClaimResult:
@@ -28,5 +31,5 @@ def _in_doubt(strict: ClaimResult, doubt: str) -> ClaimResult:
     return replace(strict, verdict="unknown", steps=steps, counterexample=None, notes=(note,))
 
 
-def _with_its_gap(result: ClaimResult) -> ClaimResult:
-    return replace(result, notes=(*result.notes, "only the links that could be read were judged"))
+def _with_a_note(result: ClaimResult, note: str) -> ClaimResult:
+    return replace(result, notes=(*result.notes, note))

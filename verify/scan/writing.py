@@ -35,8 +35,12 @@ def _comments(insertion: Insertion, line: str, file: str) -> list[str]:
     margin = match[0] if (match := _MARGIN.match(line)) else ""
     if file.lower().endswith(".tex"):
         return [f"{margin.partition('>')[0]}% verify: {statement}" for statement in insertion.statements]
+    opening, closing = ("{/*", "*/}") if file.lower().endswith(".mdx") else ("<!--", "-->")
     # kramdown takes a `$$` directly under a comment for an inline formula.
-    return [*(f"{margin}<!-- verify: {statement} -->" for statement in insertion.statements), margin.rstrip()]
+    return [
+        *(f"{margin}{opening} verify: {statement} {closing}" for statement in insertion.statements),
+        margin.rstrip(),
+    ]
 
 
 def _in_text(source: str, file: str, insertion: Insertion) -> tuple[int, str]:

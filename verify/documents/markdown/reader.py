@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.documents.accounting import account_for_marks, lost_in_a_cell
+from verify.documents.files import MARKDOWN_SUFFIXES
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
 from verify.documents.markdown.fences import typesets
 from verify.documents.markdown.running_text import PageReader
@@ -78,7 +79,7 @@ class Book:
     def included(self, name: str, asker: Piece, document: Document) -> Piece:
         disk, place = self.shelf.disk, (asker.page, asker.start, asker.end)
         path = disk.find(named_from(document.path, name, disk)) if document.path else None
-        if not name.lower().endswith((".md", ".qmd", ".rmd", ".markdown", ".tex")):
+        if not name.lower().endswith((*MARKDOWN_SUFFIXES, ".tex")):
             return Barrier(*place, "an included file")
         try:
             if path is None:

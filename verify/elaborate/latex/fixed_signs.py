@@ -43,8 +43,8 @@ def check_is_a_factor(item: Tex, following: Tex | None, is_a_number: bool) -> No
     is_followed = following is not None and following.kind not in ("times", "at")
     is_a_function = base.text in FUNCTIONS and (is_followed or base.font == "operator")
     if base.kind == "word" and (is_a_function or (base.font == "operator" and is_followed)):
-        fix = f"`{base.text}` is a function here, but is declared as a value: take that declaration out"
-        raise Refusal(item.span, f"{fix}, or write `given {base.text} : Real -> Real`")
+        fix = f"take that out, and write `define {base.text}(x in Real) = …` or leave this formula unchecked"
+        raise Refusal(item.span, f"`{base.text}` is a function here, but is declared as a value: {fix}")
     if is_a_number and base.is_("letter", "e") and base.font == "upright":
         raise ambiguous(item.span, "Euler's number", "the declared `e`", "write `\\exp`, or an italic `e`")
     if is_an_increment(item, following):

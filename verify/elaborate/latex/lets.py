@@ -22,7 +22,7 @@ from verify.elaborate.latex.terms import is_space
 from verify.elaborate.nodes import integer_range
 from verify.elaborate.substitute import Substitution, free_symbols
 from verify.elaborate.tree import REAL, Binder, Expr, Indexed, Op, SetOf, Symbol
-from verify.syntax.latex.clauses import Clause, clauses_of
+from verify.syntax.latex.clauses import Clause, clauses_of, is_name
 from verify.syntax.latex.names import Lettered, declared_name, lettered, spelling
 from verify.syntax.latex.tree import Tex, run_of
 
@@ -101,7 +101,7 @@ def _function(
     ]
     if ranged := next((clause for clause in rest if clause.listed), None):
         raise not_read(ranged.tex.span, "a range of what is no parameter", "define a family or a function, not both")
-    conditions = [replace(clause, role="if") for clause in rest if clause.tex.kind == "chain"]
+    conditions = [replace(clause, role="if") for clause in rest if clause.role == "if" or not is_name(clause.tex)]
     condition = Qualifiers(conditions=conditions).condition(inner)
     body = (inner.assuming(condition) if condition else inner)(right)
     if free_symbols(body).isdisjoint(binder.symbol for binder in binders) and all(

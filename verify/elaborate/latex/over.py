@@ -239,8 +239,10 @@ def _condition(
         if not limits.indices:
             new = [side for side in sides if _is_free_letter(side, at)] or _free_indices(chain, at)
             others = _declared_indices(operator, chain, body, at)
-            if others and not _is_the_only_one(operator, at):
-                raise _index_or_not(others[0])
+            # A declared letter beside a new one, or after `\ne`, is as likely the row that is left out.
+            may_be_fixed = bool(new) or (len(others) > 1 and not outermost <= RISING | FALLING)
+            if others and (may_be_fixed or not _is_the_only_one(operator, at)):
+                raise _index_or_not(others[-1])
             new = sorted([*new, *others], key=lambda name: name.span.start)
             limits.indices += [new_index(name, at, None, high) for name in new]
         limits.filters.append(chain)

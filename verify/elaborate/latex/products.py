@@ -205,7 +205,7 @@ class Run:
         inside = first.children[0] if first.kind == "group" and first.children else None
         if inside and inside.kind == "sum" and len(inside.children) == 1:
             argument = self.at(self.items.pop(0))  # `\\exp{-x}`
-        elif word in _LOGARITHMS and _is_a_normalised_term(self.items):
+        elif word in _LOGARITHMS and (_is_a_normalised_term(self.items) or _is_a_monomial(self.items)):
             argument = self.at(run_of(self.rest()))
         else:
             if is_big_operator(first) and word not in TRACES:
@@ -216,6 +216,15 @@ class Run:
         if following and not following.is_("at") and not following.base.is_("word", *alike):
             raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")
         return argument
+
+
+def _is_a_monomial(items: Sequence[Tex]) -> bool:
+    """The `2\\pi\\sigma^2` or `ab` after a `\\log`. Who means `(\\log a) b` types a space, if not brackets."""
+    first, *rest = items
+    if not rest or not (first.is_("number") or first.base.is_("letter")):
+        return False
+    touches = (first.span.end_line, first.span.end_column) == (rest[0].span.line, rest[0].span.column)
+    return touches and all(item.base.is_("letter") and not item.base.spaced for item in rest)
 
 
 def _is_a_normalised_term(items: Sequence[Tex]) -> bool:

@@ -34,6 +34,9 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
             continue
         may_end = last is None or last.kind in (*ENDS_A_TERM, "separator", "stop")
         apart |= last is not None and last.kind in ("separator", "stop")
+        is_after_a_gap = any(each.kind == "gap" for each in kept[-2:])
+        if atom.kind == "open" and last is not None and is_after_a_gap and _is_equation_number(row[position:]):
+            break  # even where the row ends within brackets, or after a sign
         opens_an_aside = atom.is_("open", "(") and _starts_with_words(row[position + 1 : position + 2])
         if may_end and depth == 0 and (atom.kind == "text" or apart or opens_an_aside):
             rest = list(row[position:])
