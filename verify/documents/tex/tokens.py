@@ -1,11 +1,10 @@
-"""LaTeX text to TeX's tokens, each with its place in the author's file."""
+"""TeX's tokens, each with its place in the author's file."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from verify.documents.limits import MAX_FORMULA_TOKENS
-from verify.documents.model import Page
 from verify.documents.source import SourceError, Span
 
 
@@ -16,16 +15,6 @@ class TexToken(NamedTuple):
 
 def too_long(span: Span) -> SourceError:
     return SourceError(span, f"this formula has more than {MAX_FORMULA_TOKENS:,} signs, which is the limit: split it")
-
-
-def tokenise(text: str, start: Span) -> list[TexToken]:
-    """With no macro written out. `start` is the place of the first character."""
-    from verify.documents.tex.input import BLANKS, MARK, Input
-
-    tokens = Input(Page(text, start.file, start.cell, start.line, start.column)).rest()
-    if len(tokens) > MAX_FORMULA_TOKENS:
-        raise too_long(start)
-    return [TexToken(" " if each.text in BLANKS else each.text, each.span) for each in tokens if each.text != MARK]
 
 
 class Stream:
