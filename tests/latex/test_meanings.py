@@ -66,6 +66,23 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given c in Real, x in Real^n ;; assume: c = 0 \quad \text{if } x_i = 0 \text{ for all } i ;; x_1 = 0 \implies c = 0  ->  refuted
+given c in Real, x in Real^n ;; assume: c = 0 \quad \text{if } x_i = 0 \text{ for all } i ;; x = 0 \implies c = 0  ->  proved
+given c in Real, x, y in Real^n ;; assume: c = 0 \quad \text{if } x_i = y_i, \ i = 1, \dots, n ;; x_1 = y_1 \implies c = 0  ->  refuted
+given c in Real, x in Real^n, i in 1..n ;; assume: c = 0 \quad \text{if } x_i = 0 \ \forall i ;; x_1 = 0 \implies c = 0  ->  refuted
+given c in Real, x in Real^n ;; assume: \text{if } x_i = 0 \text{ for all } i, \text{ then } c = 0 ;; x_1 = 0 \implies c = 0  ->  refuted
+given c, t in Real, f : Real -> Real ;; assume: c = 0 \quad \text{if } f(t) = 0 \text{ for all } t > 0 ;; f(1) = 0 \implies c = 0  ->  refuted
+given x in Real^n ;; \sum_j x_j \ge 0 \quad \text{if } x_i \ge 0 \text{ for all } i  ->  proved
+given x in Real^n ;; \sum_i x_i \ge 0 \quad \text{if } x_i \ge 0 \text{ for all } i  ->  proved
+given x in Real^n ;; \|x\| > 0 \quad \text{unless } x_i = 0 \text{ for all } i  ->  proved
+given x, y in Real^n ;; assume: x_i = 0 \quad \text{if } y_i = 0, \ i = 1, \dots, n ;; y_1 = 0 \implies x_1 = 0  ->  proved
+given x in Real^n, A in Real^(n, n) ;; assume: x_i = 0 \quad \text{if } A_{ij} = 0 \text{ for all } i, j ;; A_{11} = 0 \implies x_1 = 0  ->  two readings
+given x in Real^n, i in 1..n ;; let: g(x) = \|x\| \quad \text{if } x_i = 0 \text{ for all } i ;; x_i = 0 \implies g(x) \ge 0  ->  no parameter
+given x, y in Real ;; assume: \underbrace{y = 1}_{\text{if } x > 0} ;; y = 1  ->  may change
+given x, y in Real ;; assume: y = \underbrace{x}_{\text{for } x \ge 0} ;; y = x  ->  may change
+given x, y in Real ;; assume: y = \underbrace{x}_{\text{loss for one point}} ;; y = x  ->  proved
+given x, y in Real ;; assume: \begin{aligned} y &\ge 0 && x > 0 \\ y &\le 1 && x > 1 \end{aligned} ;; y \ge 0  ->  two readings
+given x, y in Real ;; assume: \begin{aligned} y &\ge 0, && x > 0 \\ y &\le 1, && x < 1 \end{aligned} ;; y \ge 0  ->  proved
 given a in Real ;; let: g(t) = t \text{ if } t \lneq 0 ;; g(a) = a  ->  is not read
 given a in Real ;; let: g(t) = t \text{ for } t \lneq 0 ;; g(a) = a  ->  is not read
 given a in Real ;; let: g(t) = t \quad \forall t ;; g(a) = a  ->  proved

@@ -58,7 +58,8 @@ def may_be_a_condition(clause: Clause, previous: Clause, clauses: Sequence[Claus
     # Rows that speak of the same left side are cases, and so are the values of a function on a part of its domain.
     left = spelling(previous.tex.children[0])
     alike = [each for each in clauses if each.tex.kind == "chain" and spelling(each.tex.children[0]) == left]
-    is_a_case = any(each.starts_a_row for each in alike) and len(alike) > 1 and not previous.is_a_bound
+    is_a_case = any(each.starts_a_row for each in alike) and len(alike) > 1
+    is_a_case &= not (previous.is_a_bound and clause.sign.text)  # bounds with commas are a list
     subjects = [side for side in clause.tex.children if is_name(side)] if clause.is_a_bound else []
     return is_a_case or any(is_an_argument(name, [previous.tex], at) for name in subjects)
 

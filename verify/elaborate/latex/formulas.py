@@ -40,7 +40,7 @@ def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claimin
     tex = with_forms_settled(tree_of(node, context.names), context)
     for remark in tex.remarks:
         if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
-            fix = 'if it is only a reason, start it with "by" or "since"; else say it as a formula'
+            fix = 'keep only a reason, after "by" or "since", and say any condition as a formula'
             raise not_read(remark.span, "this text may change what the formula says, and", fix)
     return tex if claiming else check_is_read(tex), Reader(context, term, plain, tex, claiming)
 

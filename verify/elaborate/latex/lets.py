@@ -101,6 +101,9 @@ def _function(
     ]
     if ranged := next((clause for clause in rest if clause.listed), None):
         raise not_read(ranged.tex.span, "a range of what is no parameter", "define a family or a function, not both")
+    quantified = (each for clause in rest if clause.role == "forall" for each in clause.names)
+    if other := next((each for each in quantified if declared_name(each) not in names), None):
+        raise not_read(other.span, "`for all` over what is no parameter", "state that with `assume`")
     conditions = [replace(clause, role="if") for clause in rest if clause.role == "if" or not is_name(clause.tex)]
     condition = Qualifiers(conditions=conditions).condition(inner)
     body = (inner.assuming(condition) if condition else inner)(right)

@@ -32,6 +32,7 @@ class Qualifiers:
     variables: list[Binder] = field(default_factory=list)  # new ones
     renewed: list[Binder] = field(default_factory=list)  # declared ones, of which "for all" makes a copy
     conditions: list[Clause] = field(default_factory=list)
+    of_the_condition: Sequence[Clause] = ()  # as in "c = 0 if x_i = 0 for all i"
 
     @property
     def symbols(self) -> list[Symbol]:
@@ -47,20 +48,39 @@ class Qualifiers:
         if len(joins) > 1 or self.conditions[0].sign.text == "or":
             raise ambiguous(self.conditions[-1].tex.span, "`or` between neighbours", "`or` between all on each side")
         span = self.conditions[0].tex.span
-        parts = [joined(Op.AND, [at.statement(tex) for tex in clause.spread()], span) for clause in self.conditions]
         denied = [position for position, clause in enumerate(self.conditions) if clause.sign.text == "unless"]
         if denied not in ([], [0]):
             raise ambiguous(span, "an exception to the condition", "one to the statement", "write one `if`")
-        whole = joined(Op.OR if True in joins else Op.AND, parts, span)
+
+        def read(inner: Reader) -> list[Expr]:
+            parts = [joined(Op.AND, [*map(inner.statement, clause.spread())], span) for clause in self.conditions]
+            return [joined(Op.OR if True in joins else Op.AND, parts, span)]
+
+        texs = [clause.tex for clause in self.conditions]
+        (whole,) = qualified(self.of_the_condition, texs, read, at.assumed if self.of_the_condition else at)
         return negation(whole) if denied else whole
 
 
 def read_qualifiers(clauses: Sequence[Clause], body: Sequence[Tex], at: Reader) -> Qualifiers:
     """`body` is what they qualify."""
     reader = _Reader(body, [clause.tex for clause in clauses], at)
-    for clause in clauses:
+    cut = next((n for n in range(1, len(clauses)) if _binds_in_the_condition(clauses, n, body, at)), len(clauses))
+    for clause in clauses[:cut]:
         reader.add(clause)
-    return reader.found
+    if any(speaks_of(body, name, at) for clause in clauses[cut:] for name in clause.names) or any(
+        clause.role == "if" and not clause.listed for clause in clauses[cut:]
+    ):
+        fix = "write this in the plain language, in a comment"
+        raise ambiguous(clauses[cut].tex.span, "a quantifier of the condition", "one of the whole", fix)
+    return replace(reader.found, of_the_condition=clauses[cut:])
+
+
+def _binds_in_the_condition(clauses: Sequence[Clause], position: int, body: Sequence[Tex], at: Reader) -> bool:
+    """Whether it follows an "if" that has one of its letters, which the statement lacks."""
+    clause = clauses[position]
+    conditions = [each.tex for each in clauses[:position] if each.role == "if" and not each.listed]
+    names = clause.names if clause.role != "if" or clause.listed else ()
+    return any(speaks_of(conditions, name, at) and not speaks_of(body, name, at) for name in names)
 
 
 def qualified(

@@ -10,6 +10,7 @@ from verify.documents.limits import MAX_FORMULA_NESTING
 from verify.documents.source import SourceError, Span, between
 from verify.documents.tex.tokens import Stream, TexToken, written
 from verify.syntax.latex import vocabulary as words
+from verify.syntax.latex import wording
 from verify.syntax.latex.atom import Atom, solid, too_deep, touches
 from verify.syntax.latex.numerals import with_numerals
 from verify.syntax.latex.pasted import respelt
@@ -195,6 +196,9 @@ class _Reader:
             label = self._argument(self.stream.pop()) if self.stream.peek() in ("^", "_") else ()
             states = bool(label) and label[0].kind == "relation" and label[0].text not in (":=", "=:")
             said = [Atom("note", "", token.span, parts=((*self._group(token, inside), *label),))] if states else []
+            prose = " ".join(atom.text for atom in label if atom.kind == "text")
+            if not states and wording.sets_a_condition(prose, any(atom.kind == "relation" for atom in label)):
+                said = [Atom("note", f"if {prose}", token.span)]
             return [*self._group(token, inside), *said]
         if text in words.STRIKES:
             return self._struck_out(token, self._argument(token))

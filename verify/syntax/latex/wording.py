@@ -100,6 +100,13 @@ def applies_a_rule(words: str) -> bool:
     return bool(_REASONS.search(words) and re.search(r"\b(with|applied to)\s*$", words))
 
 
+def sets_a_condition(label: str, has_relation: bool) -> bool:
+    """Of the words under a brace, which most often just name a term."""
+    parts = re.findall(r"\w+", label)
+    kinds = ("if", "unless", "for", "forall")
+    return any(joining(word) in kinds for word in parts) if has_relation else joining("".join(parts[:1])) in kinds[:2]
+
+
 def concludes(words: str) -> bool:
     return bool(_CONCLUDES.search(words))
 
