@@ -66,6 +66,21 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \\ &\quad \text{for all } x \ge 0 \\ &\quad \text{with } g(x) = 0 \end{aligned} ;; f(1) \le c  ->  refuted
+given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \quad \forall x \\ &\quad \text{such that } g(x) = 0 \end{aligned} ;; g(1) = 0 \implies f(1) \le c  ->  proved
+given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \\ &\quad \text{for all } x \ge 0 \\ &\quad \text{and } g(x) = 0 \end{aligned} ;; f(1) \le c  ->  two readings
+given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \\ &\quad \text{if } x \ge 0 \\ &\quad \text{and } g(x) = 0 \end{aligned} ;; x \ge 0 \implies f(x) \le c  ->  two readings
+given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \quad \text{if } x \ge 0 \\ &\quad \text{and } g(x) = 0 \end{aligned} ;; x \ge 0 \implies f(x) \le c  ->  two readings
+given f : Real -> Real, x, a, c in Real ;; assume: f(x) \le c \quad \forall x : |x - a| \le 1 ;; f(x) \le c  ->  two readings
+given x in Real ;; \forall x : x^2 \ge 0, \quad \forall x : |x| \ge 0  ->  proved
+given f : Real -> Real, x, c in Real ;; assume: f(x) \le c \quad \forall |x| \le 1 ;; f(0) \le c  ->  proved
+given x in Real assume x > 0 ;; x > 0 \quad \forall |x| \le 1  ->  refuted
+given x, u in Real^n, A in Real^(n, n) ;; assume: x^T A x \ge 1 \quad \forall \|x\|_2 = 1 ;; \|u\| = 1 \implies u^T A u \ge 1  ->  proved
+given x, y in Real assume x > 0 ;; x > 0 \quad \forall x + y = 1  ->  is about
+given f : Real -> Real, x, y in Real ;; assume: f(x) \le f(y) \quad \forall\, 0 \le x \le y ;; f(1) \le f(2)  ->  two readings
+given f : Real -> Real, x, y in Real ;; assume: f(x) \le f(y) \quad \forall x, y \text{ with } x \le y ;; f(1) \le f(2)  ->  proved
+given x, y in Real ;; assume: y = x \quad \text{(by Taylor, to first order)} ;; y = x  ->  may change
+given x, y in Real ;; assume: y = x \quad \text{(due to first-order optimality)} ;; y = x  ->  proved
 given c in Real, x in Real^n ;; assume: c = 0 \quad \text{if } x_i = 0 \text{ for all } i ;; x_1 = 0 \implies c = 0  ->  refuted
 given c in Real, x in Real^n ;; assume: c = 0 \quad \text{if } x_i = 0 \text{ for all } i ;; x = 0 \implies c = 0  ->  proved
 given c in Real, x, y in Real^n ;; assume: c = 0 \quad \text{if } x_i = y_i, \ i = 1, \dots, n ;; x_1 = y_1 \implies c = 0  ->  refuted
@@ -377,6 +392,7 @@ given x, y in Real ;; \begin{multline} x = x + y \\ - y = 2x - x \end{multline} 
 """
 
 NUMBERS = r"""
+given x in Real ;; let: g(x) = x ;; \begin{aligned} &\quad g(2) \\ &= x \end{aligned}  ->  refuted
 given a, b in Real ;; \begin{aligned} 2(a + b) &= 2(a + \qquad (2.1) \\ &\quad b) \end{aligned}  ->  proved
 given a, b in Real ;; \begin{aligned} a + b &= a + \qquad (3) \\ &\quad b \end{aligned}  ->  proved
 1e-3 < 0  ->  refuted

@@ -10,7 +10,7 @@ from verify.elaborate.binders import member_of
 from verify.elaborate.latex import ranges
 from verify.elaborate.latex.ranges import Index
 from verify.elaborate.latex.reader import Reader
-from verify.elaborate.latex.readings import ambiguous, not_read
+from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.relations import is_interval, set_of
 from verify.elaborate.nodes import depth_of, joined, negation, proposition
 from verify.elaborate.shapes import said
@@ -142,6 +142,7 @@ class _Reader:
         names = [
             name for name in clause.names if (self.at.declared(ranges.index_name(name) or "") or name.text) not in bound
         ]
+        self._check_says_what_it_binds(clause)
         if clause.listed and clause.sign.text != "or":
             self._counted(clause, *ranges.counted_range(clause.listed, inner))
         elif clause.listed:
@@ -162,6 +163,22 @@ class _Reader:
             for name in (*names, *indices):
                 self._every(name, tex)
             found.conditions.append(clause)
+
+    def _check_says_what_it_binds(self, clause: Clause) -> None:
+        tex = clause.tex
+        if clause.sign.text != "forall" or tex.kind != "chain":
+            return
+        fix = "name its letters first, as in `\\forall x, y \\text{ with } x \\le y`"
+        if not clause.names:
+            raise Refusal(tex.span, f'it is not clear what this "for all" is about: {fix}')
+        # Letters that are neighbours, as in `\forall x \le y`, are often meant to vary together.
+        named = [name.text for name in clause.names if len(name.text) == 1]
+        for side in tex.children if self.at.claiming is None and _is_an_order(tex) else ():
+            value = self._declared(side) if side.is_("letter") and side.text not in named else None
+            is_a_partner = len(side.text) == 1 and any(abs(ord(side.text) - ord(each)) == 1 for each in named)
+            is_a_variable = value is not None and not self.at.binder_is_a_size(value.symbol)
+            if is_a_partner and is_a_variable and speaks_of(self.body, side, self.at):
+                raise ambiguous(side.span, f"every `{side.text}` too", "the declared one", fix)
 
     def _declared(self, name: Tex) -> Expr | None:
         return self.at.variable(ranges.index_name(name) or "", name.span)

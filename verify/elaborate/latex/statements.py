@@ -166,8 +166,9 @@ def _stated(clauses: Sequence[Clause], all_clauses: Sequence[Clause], at: Reader
             if not all(is_known(link, at) for tex in clause.spread() for link in _links(tex, at.assumed)):
                 fix = 'write "if" before a condition, or state it first with `assume` or `let`, just as it stands here'
                 raise ambiguous(clause.tex.span, "a condition of the formula", "a further claim", fix)
-        else:
-            yield from (link for tex in clause.spread() for link in _links(tex, at))
+            if at.claiming:
+                continue
+        yield from (link for tex in clause.spread() for link in _links(tex, at))
 
 
 def _lists_values(first: Clause, second: Clause) -> bool:

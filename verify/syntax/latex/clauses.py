@@ -109,6 +109,8 @@ def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
         return (replace(first, names=names, role=role), count) if role and count else (replace(first, role=role), 1)
     subjects = [side for side in chain.children[: 2 + (len(chain.signs) > 2)] if is_name(side)]
     subjects = subjects[-1:] if len(chain.signs) == 2 and not count else subjects[:1]
+    if role == "forall" and not subjects and len(chain.children[0].letters) == 1 and chain.signs[0].text != "in":
+        subjects = [node for node in chain.children[0].walk() if node.is_("letter")][:1]  # `\forall |x| \le 1`
     if role in ("for", "forall") and not count and len(chain.signs) == 1 and chain.signs[0].text != "in":
         others = tuple(side for side in chain.children[1:] if side.is_("letter") and side not in subjects)
         first = replace(first, also=others)
@@ -171,15 +173,23 @@ def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clau
         return unread(clause, "a decimal comma", "two statements", "write a point, or a space after the comma")
     if sign.type == COLUMN and not clause.qualifies and sign.text in COMMAS:
         return replace(clause, role="if")
-    if clause.qualifies or not previous.qualifies or clause.starts_a_row or clause.bracketed != previous.bracketed:
+    if clause.qualifies or not previous.qualifies or clause.bracketed != previous.bracketed:
         return clause
-    if sign.text in ("where", "subject to") and previous.role != "if":
+    qualifiers = list(takewhile(lambda each: each.qualifies, reversed(before)))[::-1]
+    if sign.text == ":" and _may_say_such_that(qualifiers, before[: -len(qualifiers)]):
+        return unread(clause, '"such that"', "a further statement", "write `\\text{ with }` for a condition")
+    is_about_them = not _quantified(qualifiers).isdisjoint(clause.tex.letters)
+    if sign.text in ("where", "subject to") and (is_about_them or not (previous.role == "if" or clause.starts_a_row)):
         return replace(clause, role="if")
     ahead = list(takewhile(lambda each: not each.starts_a_row and each.sign.text not in ARROWS, after))
     has_its_own = bool(ahead) and ahead[0].sign.text in ("if", "unless", "for", "otherwise")
+    if clause.starts_a_row:
+        is_like_them = not _is_a_range(previous) and not previous.tex.letters.isdisjoint(clause.tex.letters)
+        if sign.text == "and" and is_like_them and not any(each.qualifies for each in ahead):
+            return unread(clause, "more of the condition", "a further statement", "move it up, or drop the `and`")
+        return clause
     if sign.text not in (*COMMAS, "and", "or") or has_its_own:
         return clause
-    qualifiers = list(takewhile(lambda each: each.qualifies, reversed(before)))[::-1]
     opens = len(qualifiers) == len(before) or qualifiers[0].sign.text in ARROWS
     if opens or qualifiers[0].starts_a_row:
         goes_on = _goes_on_before_its_statement(clause, qualifiers, ahead, opens)
@@ -190,6 +200,17 @@ def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clau
         return unread(clause, "more of the condition", "a further statement", fix)
     quantifies = clause.is_a_bound and not _is_a_range(previous)
     return replace(clause, role=previous.role if quantifies else "if") if goes_on else clause
+
+
+def _may_say_such_that(qualifiers: Sequence[Clause], stated: Sequence[Clause]) -> bool:
+    """The colon of `f(x) \\le c \\quad \\forall x : |x| \\le 1`, where the letter is in the statement before."""
+    if not stated or any(each.sign.text in ARROWS for each in qualifiers):
+        return False
+    return not (_quantified(qualifiers) - _quantified(stated)).isdisjoint(stated[-1].tex.letters)
+
+
+def _quantified(clauses: Sequence[Clause]) -> set[str]:
+    return {name.base.text for each in clauses if each.role in ("for", "forall") for name in each.names}
 
 
 def _goes_on_before_its_statement(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from verify.documents.source import between
 from verify.syntax.latex import wording
@@ -34,8 +34,7 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
             continue
         may_end = last is None or last.kind in (*ENDS_A_TERM, "separator", "stop")
         apart |= last is not None and last.kind in ("separator", "stop")
-        is_after_a_gap = any(each.kind == "gap" for each in kept[-2:])
-        if atom.kind == "open" and last is not None and is_after_a_gap and _is_equation_number(row[position:]):
+        if atom.kind == "open" and last is not None and _ends_with_a_gap(kept) and _is_equation_number(row[position:]):
             break  # even where the row ends within brackets, or after a sign
         opens_an_aside = atom.is_("open", "(") and _starts_with_words(row[position + 1 : position + 2])
         if may_end and depth == 0 and (atom.kind == "text" or apart or opens_an_aside):
@@ -144,6 +143,10 @@ def _noted(note: Atom) -> Remark:
     weight = wording.weigh(words, relates, bracketed=True)
     is_harmless = not wording.changes_a_value(words) or (note.side == "between rows" and not wording.restricts(words))
     return Remark(note.span, weight if weight != "caveat" or not is_harmless else "proviso" if relates else "label")
+
+
+def _ends_with_a_gap(atoms: Sequence[Atom]) -> bool:
+    return any(atom.kind == "gap" for atom in takewhile(lambda each: each.kind in SPACING, reversed(atoms)))
 
 
 def _is_equation_number(rest: Sequence[Atom]) -> bool:

@@ -52,6 +52,8 @@ _REASONS = re.compile(
 _RESTRICTS = re.compile(
     r"\b(iff?|when|whenever|unless|provided|assuming|supposing|except|only|until|once|(as|so) (long|soon|far) as|"
     r"grows|tends|goes to|up to|mod|modulo|approx\w*|roughly|false|wrong|incorrect|untrue|mistake|fails?|"
+    r"to (first|second|leading)[- ]order(?![- ]*\w)|asymptotically|in the limit|on average|heuristic\w*|"
+    r"in (expectation|probability|distribution)|"
     r"const|constants?(?! (rule|multiple|factor rule)))\b|当|若|如果|近似|约等|错误|不成立|常数",
     re.I,
 )
