@@ -66,6 +66,36 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given x, y in Real^n, i in 1..n ;; assume: x_i > 0 \quad \text{for } y_i > 0 ;; x_i > 0  ->  refuted
+given x, y in Real^n, i in 1..n ;; assume: x_i > 0 \quad \text{for } y_i > 0 ;; y_i > 0 \implies x_i > 0  ->  proved
+given x, y in Real^n ;; assume: x_i > 0 \quad \forall i \text{ for } y_i > 0 ;; x_1 > 0  ->  refuted
+given x, y in Real^n, i in 1..n ;; assume: x_i > 0 \quad \forall y_i > 0 ;; x_i > 0  ->  refuted
+given x, y in Real^n, i in 1..n ;; y_i^2 = 1 \quad \text{for } y_i = 1  ->  proved
+given x, y in Real^n, i in 1..n ;; y_i^2 = 1 \quad \text{for } y_i \in \{-1, 1\}  ->  proved
+given x in Real^n, c in Real ;; assume: c > 0 \quad \text{for } x_1 > 0 ;; c > 0  ->  refuted
+given c in Real ;; assume: c > 0 \quad \text{for } t > 0 ;; c > 0  ->  not declared
+given c in Real ;; assume: c > 0 \quad \text{for } \hat{c} > 0 ;; c > 0  ->  not declared
+given x in Real^n ;; x_1^2 > 0 \quad \text{for } x_1 > 0  ->  proved
+given x in Real^n ;; \|x_1 - x_2\| \ge 0 \quad \forall x_1, x_2 \in \mathbb{R}^n  ->  proved
+given x in Real^n, f : Real -> Real ;; assume: f(x_1) \le f(x_2) \quad \forall x_1, x_2 \in \mathbb{R} ;; f(1) \le f(0)  ->  proved
+given x in Real ;; |x| = x \quad \text{for } x > 0 \text{ and } x < 0  ->  list of cases
+|x| = x \quad \text{for } x > 0 \text{ and } x < 0  ->  list of cases
+given x in Real ;; x^2 > 0 \quad \text{for } x > 0 \text{ and for } x \le 0  ->  list of cases
+given x in Real ;; x^2 = x \quad \text{at } x = 1 \text{ and } x = 2  ->  list of cases
+given x in Real ;; x^2 > 1 \quad \text{when } x > 1, \ x < 0  ->  list of cases
+given x, a in Real ;; x > 0 \quad \text{if } x > a \text{ and } x < -a  ->  list of cases
+given x in Real ;; x > 0 \quad \text{for } x = 0 \text{ and } x > 1  ->  list of cases
+given x in Real ;; x = 7 \quad \text{for } 0 < x < 1 \text{ and } 2 < x < 3  ->  list of cases
+given x in Real ;; x = 7 \quad \text{for } x \in [0, 1] \text{ and } x \in [2, 3]  ->  two readings
+given y in Real^n, i in 1..n ;; y_i > 0 \quad \text{for } y_i = 1 \text{ and } y_i = -1  ->  two readings
+given y in Real^n, i, j in 1..n ;; y_i = 0 \quad \text{if } i = j \text{ and } i \ne j  ->  list of cases
+given y in Real^n, k in 1..n ;; y_i = y_n \quad \text{for } i = 1, \dots, k \text{ and } i = n  ->  not declared
+given y in Real^n, k in 1..n assume y[n] = 0 ;; y_i = 0 \quad \text{for } i = 1, \dots, k \text{ and } i = n, \dots, n  ->  two readings
+given x in Real ;; x^2 < x \quad \text{if } x > 0 \text{ and } x < 1  ->  proved
+given x, y in Real ;; y > 0 \quad \text{if } x = y \text{ and } x > 0  ->  proved
+given x, a in Real ;; |x| < a \quad \text{if } x > -a \text{ and } x < a  ->  proved
+given x, y, z in Real ;; assume: \begin{aligned} &y = 0 \\ &\text{if } x > 0 \\ &\text{and } z > 0 \end{aligned} ;; z > 0  ->  two readings
+given x, y, z in Real ;; assume: \begin{aligned} y &= 1 && \text{if } x > 0, \\ & && z > 0 \end{aligned} ;; z > 0  ->  two readings
 given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \\ &\quad \text{for all } x \ge 0 \\ &\quad \text{with } g(x) = 0 \end{aligned} ;; f(1) \le c  ->  refuted
 given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \quad \forall x \\ &\quad \text{such that } g(x) = 0 \end{aligned} ;; g(1) = 0 \implies f(1) \le c  ->  proved
 given f, g : Real -> Real, x, c in Real ;; assume: \begin{aligned} &f(x) \le c \\ &\quad \text{for all } x \ge 0 \\ &\quad \text{and } g(x) = 0 \end{aligned} ;; f(1) \le c  ->  two readings

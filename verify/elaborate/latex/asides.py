@@ -64,6 +64,13 @@ def may_be_a_condition(clause: Clause, previous: Clause, clauses: Sequence[Claus
     return is_a_case or any(is_an_argument(name, [previous.tex], at) for name in subjects)
 
 
+def may_go_on_with_a_condition(neighbours: Sequence[Clause]) -> bool:
+    """Whether the second is a bound that stands alone on the row below an "if"."""
+    previous, clause, *following = neighbours
+    is_alone = clause.starts_a_row and not any(each.qualifies and not each.starts_a_row for each in following)
+    return previous.role == "if" and is_alone and clause.is_a_bound and is_name(clause.tex.children[0])
+
+
 def is_known(link: Expr, at: Reader) -> bool:
     """Whether it is assumed, so that it makes no difference what it is."""
     if (link.op is Op.MEMBER and link.args[1].op is Op.EVERYTHING) or (link.op is Op.EQUAL and same(*link.args)):

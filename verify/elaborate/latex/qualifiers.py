@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 from verify.documents.source import SourceError
 from verify.elaborate.binders import member_of
 from verify.elaborate.latex import ranges
+from verify.elaborate.latex.alternatives import both_or_each, check_hold_together
 from verify.elaborate.latex.ranges import Index
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
 from verify.elaborate.latex.relations import is_interval, set_of
+from verify.elaborate.names import Undeclared
 from verify.elaborate.nodes import depth_of, joined, negation, proposition
 from verify.elaborate.shapes import said
 from verify.elaborate.sizes import constant_gap
@@ -19,7 +21,7 @@ from verify.elaborate.substitute import Substitution, free_symbols, without_lets
 from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Op, SetOf, Symbol
 from verify.syntax.latex.binding import free_letters, index_letters
 from verify.syntax.latex.clauses import FALLING, RISING, Clause
-from verify.syntax.latex.names import lettered
+from verify.syntax.latex.names import lettered, spelling
 from verify.syntax.latex.tree import Tex
 from verify.syntax.tokens import Token
 
@@ -54,6 +56,8 @@ class Qualifiers:
 
         def read(inner: Reader) -> list[Expr]:
             parts = [joined(Op.AND, [*map(inner.statement, clause.spread())], span) for clause in self.conditions]
+            if True not in joins:
+                check_hold_together(parts)
             return [joined(Op.OR if True in joins else Op.AND, parts, span)]
 
         texs = [clause.tex for clause in self.conditions]
@@ -132,7 +136,7 @@ def speaks_of(body: Sequence[Tex], name: Tex, at: Reader) -> bool:
 
 class _Reader:
     def __init__(self, body: Sequence[Tex], others: Sequence[Tex], at: Reader) -> None:
-        self.body, self.at, self.found = body, at, Qualifiers()
+        self.body, self.others, self.at, self.found = body, others, at, Qualifiers()
         self.indexing = {letter for tex in (*body, *others) for letter in index_letters(tex)}
 
     def add(self, clause: Clause) -> None:
@@ -143,7 +147,13 @@ class _Reader:
             name for name in clause.names if (self.at.declared(ranges.index_name(name) or "") or name.text) not in bound
         ]
         self._check_says_what_it_binds(clause)
-        if clause.listed and clause.sign.text != "or":
+        is_a_value = len(tex.signs) == 1 and tex.signs[0].text in ("=", "in")
+        is_another = is_a_value and clause.sign.text in ("and", "for", "forall")
+        if len(names) < len(clause.names) and (clause.listed or is_another) and not is_interval(tex.children[-1]):
+            raise both_or_each(tex.span)
+        if not clause.listed and any(self._is_an_entry(name, clause) for name in names):
+            found.conditions.append(clause)  # "for y_i > 0" brings in no variable
+        elif clause.listed and clause.sign.text != "or":
             self._counted(clause, *ranges.counted_range(clause.listed, inner))
         elif clause.listed:
             raise not_read(tex.span, "a range after `or`")
@@ -179,6 +189,16 @@ class _Reader:
             is_a_variable = value is not None and not self.at.binder_is_a_size(value.symbol)
             if is_a_partner and is_a_variable and speaks_of(self.body, side, self.at):
                 raise ambiguous(side.span, f"every `{side.text}` too", "the declared one", fix)
+
+    def _is_an_entry(self, name: Tex, clause: Clause) -> bool:
+        symbol = lettered(name)
+        if symbol is None or not (symbol.sub or symbol.upper) or self._declared(name):
+            return False
+        written = (spelling(node) for tex in self.body for node in tex.walk() if lettered(node))
+        if clause.role == "forall" and spelling(name) in written:
+            return False  # the points of `\forall x_1, x_2` are new, whatever `x` is
+        array = self.at.variable(symbol.head, name.span)
+        return array is not None and depth_of(array.type) > 0
 
     def _declared(self, name: Tex) -> Expr | None:
         return self.at.variable(ranges.index_name(name) or "", name.span)
@@ -239,6 +259,8 @@ class _Reader:
             raise not_read(name.span, "`for all` over a size or a `let`", "a size already stands for every value")
         elif bound is None or name.base.text in self.indexing or not _is_an_order(bound):
             self.found.indices.append(ranges.new_index(name, self.at))
+        elif not speaks_of([*self.body, *(each for each in self.others if name not in each.walk())], name, self.at):
+            raise Undeclared(name.span, ranges.index_name(name) or name.text)  # or its condition would be lost
         else:
             counts = name.base.text in _COUNTERS and not _between(bound) and self._is_meant_to_count(name)
             self.found.variables.append(

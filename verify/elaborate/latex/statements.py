@@ -8,7 +8,7 @@ from functools import partial
 from itertools import groupby
 
 from verify.documents.source import Span, between
-from verify.elaborate.latex.asides import is_known, may_be_a_condition
+from verify.elaborate.latex.asides import is_known, may_be_a_condition, may_go_on_with_a_condition
 from verify.elaborate.latex.qualifiers import qualified, speaks_of
 from verify.elaborate.latex.reader import Reader
 from verify.elaborate.latex.readings import Refusal, ambiguous, not_read
@@ -162,6 +162,8 @@ def _stated(clauses: Sequence[Clause], all_clauses: Sequence[Clause], at: Reader
             raise ambiguous(sign.span, "bounds for both names", "two statements", "write each with its own bounds")
         if previous and _lists_values(previous, clause):
             raise ambiguous(sign.span, "both values", "either of them", "write `\\text{or}`")
+        if position and not at.claiming and may_go_on_with_a_condition(all_clauses[position - 1 : position + 2]):
+            raise ambiguous(clause.tex.span, "more of the condition", "a further statement", "`assume` it by itself")
         if previous and not previous.qualifies and may_be_a_condition(clause, previous, all_clauses, at):
             if not all(is_known(link, at) for tex in clause.spread() for link in _links(tex, at.assumed)):
                 fix = 'write "if" before a condition, or state it first with `assume` or `let`, just as it stands here'

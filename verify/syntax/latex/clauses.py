@@ -185,8 +185,10 @@ def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clau
     has_its_own = bool(ahead) and ahead[0].sign.text in ("if", "unless", "for", "otherwise")
     if clause.starts_a_row:
         is_like_them = not _is_a_range(previous) and not previous.tex.letters.isdisjoint(clause.tex.letters)
-        if sign.text == "and" and is_like_them and not any(each.qualifies for each in ahead):
-            return unread(clause, "more of the condition", "a further statement", "move it up, or drop the `and`")
+        may_go_on = is_like_them or (previous.role == "if" and (previous.starts_a_row or clause.is_a_bound))
+        if sign.text == "and" and may_go_on and not any(each.qualifies for each in ahead):
+            fix = "put a condition on the row of its `if`, and a statement in a formula of its own"
+            return unread(clause, "more of the condition", "a further statement", fix)
         return clause
     if sign.text not in (*COMMAS, "and", "or") or has_its_own:
         return clause
