@@ -66,6 +66,36 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given f, g : Real -> Real, a, b, t in Real ;; f(a) = f(b) \quad \forall a, b, \ a < b  ->  refuted
+given A in Real^(n, n) ;; A_{ij} = 0 \quad \forall i, j, \ i \ne j  ->  refuted
+given A in Real^(n, n) ;; A_{ij} = 0 \quad \forall i, j, i < j  ->  refuted
+given A in Real^(n, n) ;; A_{ij} = 0 \quad \forall i, j, \ j > i  ->  refuted
+given f, g : Real -> Real, a, b, t in Real ;; \forall a, b, \ a < b: \ f(a) = f(b)  ->  refuted
+given f, g : Real -> Real, a, b, t in Real ;; \forall a, b, \ a < b \implies f(a) = f(b)  ->  refuted
+given a, b, c in Real ;; \forall a, b, \ a < b \implies a^3 < b^3  ->  proved
+given a, b, c in Real ;; \forall a, b, \ a \le a + b^2  ->  proved
+given f, g : Real -> Real, a, b, t in Real ;; f(a) = f(b) \quad \forall a, b \ne a  ->  refuted
+given A in Real^(n, n) ;; A_{ij} = 0 \quad \forall i, j > i  ->  refuted
+given A in Real^(n, n) ;; A_{ij} = 0 \quad \forall i, \ j \ne i  ->  refuted
+given A in Real^(n, n) ;; A_{ij} = 0, \quad i, j = 1, \dots, n, \ i \ne j  ->  refuted
+given A in Real^(n, n) ;; A_{ij} = 0, \quad i = 1, \dots, n, \ j < i  ->  refuted
+given f, g : Real -> Real, a, b, t in Real ;; f(a) = f(b) \quad \text{if } a, b > a  ->  a statement is needed
+given x, y in Real^n, c in Real ;; \forall i, \ x_i^2 \ge 0, \ y_i^2 \ge 0  ->  proved
+given x, y in Real^n, c in Real ;; assume: \forall i, \ x_i \ge 0, \ y_i \ge 0 ;; x_1 + y_1 \ge 0  ->  proved
+given x in Real^n ;; assume: x_i \ge 0 \ \forall i, \ \sum_i x_i = 1 ;; x_1 \le 1  ->  proved
+given x in Real^n ;; assume: x_i \ge 0 \ \forall i, \ \sum x_i = 1 ;; x_1 \le 1  ->  proved
+given x, y in Real^n, i in 1..n ;; assume: x_i \ge 0 \ \forall i, \ y_i \ge 0 \ \forall i ;; x_1 + y_1 \ge 0  ->  proved
+given x, y in Real^n ;; assume: x_i, y_i \ge 0, \ i = 1, \dots, n ;; x_1 + y_1 \ge 0  ->  proved
+given x, y in Real^n, i in 1..n ;; assume: x_i > 0, \quad i = 1, \dots, n, \ y_i = 1 ;; x_1 > 0  ->  two readings
+given x in Real^n, i, k in 1..n ;; assume: x_i > 0, \quad i = 1, \dots, n; \ i \ne k ;; x_k > 0  ->  refuted
+given x in Real^n, k in 1..n ;; assume: x_i > 0, \quad i = 1, \dots, n \quad (i \ne k) ;; x_k > 0  ->  refuted
+given x in Real^n, i, k in 1..n ;; assume: x_i > 0, \quad i = 1, \dots, n \\ i \ne k ;; x_k > 0  ->  two readings
+given f : Real -> Real, t in Real ;; assume: f(t) > 0 \quad \forall t \in \mathbb{R}, \ |t| \le 1 ;; f(2) > 0  ->  two readings
+given f : Real -> Real, a, b in Real ;; assume: f(a) \le f(b) \quad \forall a, b, \ a + b = 1 ;; f(1) \le f(2)  ->  two readings
+given f : Real -> Real, t in Real ;; assume: f(t) = 0, \quad |t| > 1 ;; f(t) = 0  ->  two readings
+given c in Real, k in Nat ;; assume: c > 0, \quad j = 2, \dots, k ;; c > 0  ->  refuted
+given x in Real^n, S subset 1..n ;; x_j > 0 \quad \text{for } j \in S \text{ and } j \notin S  ->  list of cases
+given x in Real^n, k in 1..n ;; x_j > 0 \quad \text{for } j = 1, \dots, k \text{ and } j > k  ->  list of cases
 given x, y in Real^n, i in 1..n ;; assume: x_i > 0 \quad \text{for } y_i > 0 ;; x_i > 0  ->  refuted
 given x, y in Real^n, i in 1..n ;; assume: x_i > 0 \quad \text{for } y_i > 0 ;; y_i > 0 \implies x_i > 0  ->  proved
 given x, y in Real^n ;; assume: x_i > 0 \quad \forall i \text{ for } y_i > 0 ;; x_1 > 0  ->  refuted
@@ -89,7 +119,7 @@ given x in Real ;; x = 7 \quad \text{for } 0 < x < 1 \text{ and } 2 < x < 3  -> 
 given x in Real ;; x = 7 \quad \text{for } x \in [0, 1] \text{ and } x \in [2, 3]  ->  two readings
 given y in Real^n, i in 1..n ;; y_i > 0 \quad \text{for } y_i = 1 \text{ and } y_i = -1  ->  two readings
 given y in Real^n, i, j in 1..n ;; y_i = 0 \quad \text{if } i = j \text{ and } i \ne j  ->  list of cases
-given y in Real^n, k in 1..n ;; y_i = y_n \quad \text{for } i = 1, \dots, k \text{ and } i = n  ->  not declared
+given y in Real^n, k in 1..n ;; y_i = y_n \quad \text{for } i = 1, \dots, k \text{ and } i = n  ->  two readings
 given y in Real^n, k in 1..n assume y[n] = 0 ;; y_i = 0 \quad \text{for } i = 1, \dots, k \text{ and } i = n, \dots, n  ->  two readings
 given x in Real ;; x^2 < x \quad \text{if } x > 0 \text{ and } x < 1  ->  proved
 given x, y in Real ;; y > 0 \quad \text{if } x = y \text{ and } x > 0  ->  proved

@@ -9,9 +9,10 @@ from typing import Literal
 from verify.documents.source import Span, between
 from verify.elaborate.latex.relations import EQUALITIES
 from verify.scan.survey import Formula
-from verify.syntax.latex.clauses import Clause, clauses_of
+from verify.syntax.latex.clauses import Clause
 from verify.syntax.latex.derivatives import derivative_of
 from verify.syntax.latex.names import declared_name, lettered, spelling
+from verify.syntax.latex.sentences import clauses_of
 from verify.syntax.latex.tree import Tex, run_of
 from verify.syntax.tokens import Token
 

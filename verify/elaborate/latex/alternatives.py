@@ -57,4 +57,4 @@ def _excludes(low: _Bound, high: _Bound) -> bool:
     gap = constant_gap(low.limit, high.limit)
     if gap is None:  # `x > a` and `x < -a`
         return high.limit.op is Op.NEGATE and constant_gap(low.limit, negated(high.limit, high.limit.span)) == 0
-    return gap >= 0
+    return gap > 0 or (gap == 0 and {low.sign, high.sign} not in ({"=", "<="}, {"=", ">="}))

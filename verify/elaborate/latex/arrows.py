@@ -15,8 +15,9 @@ from verify.elaborate.latex.readings import Refusal, ambiguous
 from verify.elaborate.latex.statements import span_of, statements
 from verify.elaborate.nodes import joined, proposition
 from verify.elaborate.tree import Expr, Op
-from verify.syntax.latex.clauses import ARROWS, Clause, clauses_of, last_row
+from verify.syntax.latex.clauses import ARROWS, Clause, last_row
 from verify.syntax.latex.names import spelling
+from verify.syntax.latex.sentences import clauses_of
 from verify.syntax.latex.tree import PAUSE, ROW, WIDE, Tex
 from verify.syntax.tokens import Token
 

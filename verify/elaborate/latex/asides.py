@@ -61,6 +61,8 @@ def may_be_a_condition(clause: Clause, previous: Clause, clauses: Sequence[Claus
     is_a_case = any(each.starts_a_row for each in alike) and len(alike) > 1
     is_a_case &= not (previous.is_a_bound and clause.sign.text)  # bounds with commas are a list
     subjects = [side for side in clause.tex.children if is_name(side)] if clause.is_a_bound else []
+    if len(clause.tex.letters) == 1 and all(sign.text != "=" for sign in clause.tex.signs):
+        subjects = [node for node in clause.tex.walk() if node.is_("letter")]  # `|t| > 1`
     return is_a_case or any(is_an_argument(name, [previous.tex], at) for name in subjects)
 
 

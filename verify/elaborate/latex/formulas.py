@@ -21,10 +21,11 @@ from verify.elaborate.nodes import proposition
 from verify.elaborate.tree import Expr, Op
 from verify.syntax.greek import spelt_out
 from verify.syntax.latex.binding import bound_by, free_letters, index_letters
-from verify.syntax.latex.clauses import clauses_of, shared_bounds
+from verify.syntax.latex.clauses import shared_bounds
 from verify.syntax.latex.derivatives import varied_names
 from verify.syntax.latex.names import lettered
 from verify.syntax.latex.parser import check_is_read
+from verify.syntax.latex.sentences import clauses_of
 from verify.syntax.latex.tree import Tex
 from verify.syntax.surface import Node
 

@@ -22,8 +22,9 @@ from verify.elaborate.latex.terms import is_space
 from verify.elaborate.nodes import integer_range
 from verify.elaborate.substitute import Substitution, free_symbols
 from verify.elaborate.tree import REAL, Binder, Expr, Indexed, Op, SetOf, Symbol
-from verify.syntax.latex.clauses import Clause, clauses_of, is_name
+from verify.syntax.latex.clauses import Clause, is_name
 from verify.syntax.latex.names import Lettered, declared_name, lettered, spelling
+from verify.syntax.latex.sentences import clauses_of
 from verify.syntax.latex.tree import Tex, run_of
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify.documents.source import SourceError
@@ -17,7 +17,7 @@ from verify.elaborate.names import Undeclared
 from verify.elaborate.nodes import depth_of, joined, negation, proposition
 from verify.elaborate.shapes import said
 from verify.elaborate.sizes import constant_gap
-from verify.elaborate.substitute import Substitution, free_symbols, without_lets
+from verify.elaborate.substitute import Substitution, free_symbols, mention, without_lets
 from verify.elaborate.tree import INTEGER, REAL, TRUTH, Binder, Expr, Op, SetOf, Symbol
 from verify.syntax.latex.binding import free_letters, index_letters
 from verify.syntax.latex.clauses import FALLING, RISING, Clause
@@ -43,6 +43,13 @@ class Qualifiers:
             *(binder.symbol for binder in (*self.variables, *self.renewed)),
         ]
 
+    def _ranges(self, at: Reader) -> Iterator[Expr]:
+        yield from (binder.premise for binder in self.variables if binder.premise)
+        for index in self.indices:
+            name, span = mention(index.symbol, index.symbol.span), index.symbol.span
+            ends = [at.compare(name, sign, end, span) for sign, end in ((">=", index.low), ("<=", index.high)) if end]
+            yield from [joined(Op.AND, ends, span)] if ends else []
+
     def condition(self, at: Reader) -> Expr | None:
         if not self.conditions:
             return None
@@ -57,7 +64,7 @@ class Qualifiers:
         def read(inner: Reader) -> list[Expr]:
             parts = [joined(Op.AND, [*map(inner.statement, clause.spread())], span) for clause in self.conditions]
             if True not in joins:
-                check_hold_together(parts)
+                check_hold_together([*self._ranges(inner), *parts])
             return [joined(Op.OR if True in joins else Op.AND, parts, span)]
 
         texs = [clause.tex for clause in self.conditions]

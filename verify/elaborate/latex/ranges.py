@@ -199,6 +199,15 @@ def rebound(statement: Expr, symbol: Symbol, at: Reader) -> Expr:
     return statement
 
 
+def _may_be_empty(index: Index, at: Reader) -> bool:
+    """Then even a statement without the index is not said outright."""
+    if index.low is None or index.high is None:
+        return False
+    is_a_size = index.low.number in (0, 1) and at.binder_is_a_size(index.high.symbol)
+    width = constant_gap(index.high, index.low)
+    return not is_a_size and (width is None or width < 0)
+
+
 def for_all(indices: Sequence[Index], read: Callable[[Reader], list[Expr]], at: Reader) -> list[Expr]:
     """Each statement, for all values of those indices that it has."""
     statements = []
@@ -207,7 +216,7 @@ def for_all(indices: Sequence[Index], read: Callable[[Reader], list[Expr]], at: 
             statement = rebound(statement, index.symbol, at)
         body = statement
         for index in reversed(indices):
-            if index.symbol in free_symbols(statement):
+            if index.symbol in free_symbols(statement) or _may_be_empty(index, at):
                 binder = binder_for(index, [body], at)
                 statement = Expr(Op.FORALL, (statement,), statement.type, statement.span, binder=binder)
         statements.append(statement)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
@@ -10,7 +10,7 @@ from typing import Literal
 from verify.documents.limits import MAX_NESTING
 from verify.documents.source import between
 from verify.syntax.latex.names import lettered
-from verify.syntax.latex.tree import COLUMN, PAUSE, ROW, SYSTEM, TIGHT, WIDE, Tex
+from verify.syntax.latex.tree import ROW, SYSTEM, TIGHT, WIDE, Tex
 from verify.syntax.tokens import Token
 
 ARROWS = ("implies", "iff")
@@ -56,16 +56,14 @@ class Clause:
         ]
 
 
-def clauses_of(tex: Tex) -> list[Clause]:
+def grouped(tex: Tex) -> list[Clause]:
     clauses: list[Clause] = []
     pending = list(_members(tex))
     while pending:
         clause, count = _clause(pending, is_first=not clauses)
         clauses.append(clause)
         del pending[:count]
-    for position in range(1, len(clauses)):
-        clauses[position] = _in_its_place(clauses[position], clauses[:position], clauses[position + 1 :])
-    return _with_chains_joined(clauses)
+    return clauses
 
 
 def _members(tex: Tex) -> Iterator[Clause]:
@@ -105,6 +103,8 @@ def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
     count = len(names)
     chain = texs[count] if count < len(texs) else None
     is_apart = chain is not None and count > 0 and bool(role) and in_row[count].sign.type == WIDE
+    # In `\forall i, j, \ i \ne j`, the relation is about the names, and not one that each of them stands in.
+    is_apart |= chain is not None and any(name.is_("letter") and name.text in chain.letters for name in names)
     if chain is None or chain.kind != "chain" or (count and not is_name(chain.children[0])) or is_apart:
         return (replace(first, names=names, role=role), count) if role and count else (replace(first, role=role), 1)
     subjects = [side for side in chain.children[: 2 + (len(chain.signs) > 2)] if is_name(side)]
@@ -120,7 +120,7 @@ def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
         return replace(first, names=names, role=role), count
     if len(listed) == 2 and in_row[count + 1].sign.type == TIGHT and not role and not listed[-1].has_dots:
         listed = ()  # `x = 2,5`
-    if listed or (not is_first and _is_index_set(chain) and first.sign.text in (*COMMAS, "where")):
+    if listed or (not is_first and is_index_set(chain) and first.sign.text in (*COMMAS, "where")):
         role = role or "forall"
     return replace(first, tex=chain, names=(*names, *subjects), listed=listed, role=role), count + max(len(listed), 1)
 
@@ -139,7 +139,7 @@ def shared_bounds(members: Sequence[Tex]) -> tuple[Tex, tuple[Tex, ...]] | None:
     return Tex("chain", between(first.span, last.span), children=sides, signs=(*first.signs, *last.signs)), names
 
 
-def _is_index_set(chain: Tex) -> bool:
+def is_index_set(chain: Tex) -> bool:
     """`i \\in [n]` or `i \\in \\{1, \\dots, n\\}`."""
     collection = chain.children[-1]
     if [sign.text for sign in chain.signs] != ["in"] or not chain.children[0].is_("letter") or not collection.children:
@@ -162,128 +162,6 @@ def listed_members(chain: Tex, following: Sequence[Tex]) -> tuple[Tex, ...]:
     return tuple(listed) if is_range and (len(listed) > 1 or len(listed[0].factors) <= 4) else ()
 
 
-def unread(clause: Clause, first: str, second: str, fix: str) -> Clause:
-    return replace(clause, tex=Tex("unread", clause.tex.span, f"this has two readings, {first} and {second}: {fix}"))
-
-
-def _in_its_place(clause: Clause, before: Sequence[Clause], after: Sequence[Clause]) -> Clause:
-    """A clause after a qualifier may be more of that qualifier, or the next statement."""
-    sign, previous = clause.sign, before[-1]
-    if sign.type == TIGHT:
-        return unread(clause, "a decimal comma", "two statements", "write a point, or a space after the comma")
-    if sign.type == COLUMN and not clause.qualifies and sign.text in COMMAS:
-        return replace(clause, role="if")
-    if clause.qualifies or not previous.qualifies or clause.bracketed != previous.bracketed:
-        return clause
-    qualifiers = list(takewhile(lambda each: each.qualifies, reversed(before)))[::-1]
-    if sign.text == ":" and _may_say_such_that(qualifiers, before[: -len(qualifiers)]):
-        return unread(clause, '"such that"', "a further statement", "write `\\text{ with }` for a condition")
-    is_about_them = not _quantified(qualifiers).isdisjoint(clause.tex.letters)
-    if sign.text in ("where", "subject to") and (is_about_them or not (previous.role == "if" or clause.starts_a_row)):
-        return replace(clause, role="if")
-    ahead = list(takewhile(lambda each: not each.starts_a_row and each.sign.text not in ARROWS, after))
-    has_its_own = bool(ahead) and ahead[0].sign.text in ("if", "unless", "for", "otherwise")
-    if clause.starts_a_row:
-        is_like_them = not _is_a_range(previous) and not previous.tex.letters.isdisjoint(clause.tex.letters)
-        may_go_on = is_like_them or (previous.role == "if" and (previous.starts_a_row or clause.is_a_bound))
-        if sign.text == "and" and may_go_on and not any(each.qualifies for each in ahead):
-            fix = "put a condition on the row of its `if`, and a statement in a formula of its own"
-            return unread(clause, "more of the condition", "a further statement", fix)
-        return clause
-    if sign.text not in (*COMMAS, "and", "or") or has_its_own:
-        return clause
-    opens = len(qualifiers) == len(before) or qualifiers[0].sign.text in ARROWS
-    if opens or qualifiers[0].starts_a_row:
-        goes_on = _goes_on_before_its_statement(clause, qualifiers, ahead, opens)
-    else:
-        goes_on = _goes_on_after_its_statement(clause, qualifiers, ahead)
-    if goes_on is None:
-        fix = "give a further statement its own row, and write further conditions with no comma or gap before `and`"
-        return unread(clause, "more of the condition", "a further statement", fix)
-    quantifies = clause.is_a_bound and not _is_a_range(previous)
-    return replace(clause, role=previous.role if quantifies else "if") if goes_on else clause
-
-
-def _may_say_such_that(qualifiers: Sequence[Clause], stated: Sequence[Clause]) -> bool:
-    """The colon of `f(x) \\le c \\quad \\forall x : |x| \\le 1`, where the letter is in the statement before."""
-    if not stated or any(each.sign.text in ARROWS for each in qualifiers):
-        return False
-    return not (_quantified(qualifiers) - _quantified(stated)).isdisjoint(stated[-1].tex.letters)
-
-
-def _quantified(clauses: Sequence[Clause]) -> set[str]:
-    return {name.base.text for each in clauses if each.role in ("for", "forall") for name in each.names}
-
-
-def _goes_on_before_its_statement(
-    clause: Clause, qualifiers: Sequence[Clause], ahead: Sequence[Clause], opens: bool
-) -> bool | None:
-    """None where there is no telling."""
-    if any(each.sign.text in ("so", ":") for each in ahead) or (ahead and clause.sign.text not in COMMAS):
-        return True
-    if (opens and not ahead) or not clause.is_a_bound:
-        return None if clause.sign.text not in COMMAS and not opens else False
-    return _restricts(clause, qualifiers) if _is_a_range(qualifiers[-1]) else None
-
-
-def _goes_on_after_its_statement(clause: Clause, qualifiers: Sequence[Clause], ahead: Sequence[Clause]) -> bool | None:
-    """None where there is no telling."""
-    sign, previous = clause.sign, qualifiers[-1]
-    is_of_a_set = previous.role != "if" and previous.tex.kind == "chain" and previous.tex.signs[0].text == "in"
-    if _is_a_range(previous) or (is_of_a_set and not clause.is_a_bound):
-        return _restricts(clause, qualifiers)
-    is_joined = sign.text not in COMMAS and sign.type != PAUSE
-    if clause.bracketed or (clause.is_a_bound and (is_joined or not sign.type)):
-        return True
-    if is_joined and previous.role == "if" and not sign.type and clause.tex.letters:
-        return True
-    return False if previous.role != "if" and ahead and ahead[0].qualifies else None
-
-
-def _is_a_range(qualifier: Clause) -> bool:
-    return bool(qualifier.listed) or qualifier.tex.kind != "chain" or _is_index_set(qualifier.tex)
-
-
-def _restricts(clause: Clause, qualifiers: Sequence[Clause]) -> bool:
-    """The `i \\ne j` of `\\forall i, j, \\ i \\ne j`."""
-    quantified = {name.text for each in qualifiers for name in each.names}
-    return (
-        clause.is_a_bound and bool(quantified) and any(side.is_("letter", *quantified) for side in clause.tex.children)
-    )
-
-
-def _with_chains_joined(clauses: Sequence[Clause]) -> list[Clause]:
-    """A row that starts with a relation goes on from the statement of the row above, whatever follows that there."""
-    joined: list[Clause] = []
-    for position, clause in enumerate(clauses):
-        tex = clause.tex
-        if not (joined and clause.starts_a_row and tex.kind == "chain" and tex.children[0].is_("symbol", "")):
-            joined.append(clause)
-            continue
-        starts = [n for n, each in enumerate(joined) if each.starts_a_row or each.sign.text in (*ARROWS, "so")]
-        above = joined[next((n for n in reversed(starts) if not joined[n].qualifies), 0) :]
-        main, *asides = [each for each in above if not each.qualifies] or [joined[-1]]
-        are_asides = all(each.is_a_bound or each.bracketed or each.sign.text == "where" for each in asides)
-        if main.tex.kind != "chain" or not are_asides:
-            joined.append(unread(clause, "a link of the first statement above", "of the last", "repeat its left side"))
-        elif main is joined[-1]:
-            sides, signs = (*main.tex.children, *tex.children[1:]), (*main.tex.signs, *tex.signs)
-            joined[-1] = replace(main, tex=Tex("chain", between(main.tex.span, tex.span), children=sides, signs=signs))
-        else:
-            # Rows whose conditions are about the same letters are cases of one left side.
-            own = takewhile(lambda each: not each.starts_a_row, clauses[position + 1 :])
-            is_a_case = not _conditioned_on(own).isdisjoint(_conditioned_on(above))
-            left = main.tex.children[last_row(main.tex) if is_a_case else -1]
-            chain = replace(tex, children=(left, *tex.children[1:]))
-            joined.append(replace(clause, tex=chain, continues=not is_a_case))
-    return joined
-
-
 def last_row(chain: Tex) -> int:
     """The number of links before the last that starts a row."""
     return max((position for position, sign in enumerate(chain.signs) if sign.type == ROW), default=0)
-
-
-def _conditioned_on(clauses: Iterable[Clause]) -> set[str]:
-    conditions = (each for each in clauses if each.role in ("if", "for") and not _is_a_range(each))
-    return {letter for each in conditions for letter in each.tex.letters}
