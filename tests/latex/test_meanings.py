@@ -66,6 +66,11 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given a in Real ;; a > 5 \quad \text{for } |a| < 1 \text{ and } a > 2  ->  unknown
+given a in Real ;; a > 5 \quad \text{if } a^2 < 0  ->  unknown
+given x in Real^n ;; x_j > 0 \quad \text{for } j < 1  ->  unknown
+given a in Real assume a > 0 ;; a > 5 \quad \text{if } a < 0  ->  unknown
+given a in Real ;; a^2 < 0 \implies 1 < 0  ->  proved
 given f, g : Real -> Real, a, b, t in Real ;; f(a) = f(b) \quad \forall a, b, \ a < b  ->  refuted
 given A in Real^(n, n) ;; A_{ij} = 0 \quad \forall i, j, \ i \ne j  ->  refuted
 given A in Real^(n, n) ;; A_{ij} = 0 \quad \forall i, j, i < j  ->  refuted

@@ -193,6 +193,7 @@ class Claim:
     is_partial: bool = False  # some of its links could not be read, so it cannot pass
     milder: Claim | None = None  # another reading, which asks less: the claim fails only if that does too
     doubt: str = ""  # where the two readings part
+    impossible: tuple[Claim, ...] = ()  # for each condition in its formula, that this never holds
 
     @property
     def written_proof(self) -> Proof | None:

@@ -92,9 +92,9 @@ class Section:
             made = check_claim(name, check.span, context.scope, header.needs, links, hints, check.by.only)
             return replace(made, is_partial=bool(steps.unread))
 
-        claim = replace(
-            claim_of(steps.links), milder=claim_of(steps.milder) if steps.milder else None, doubt=steps.doubt
-        )
+        milder = claim_of(steps.milder) if steps.milder else None
+        impossible = tuple(claim_of([each]) for each in steps.impossible)
+        claim = replace(claim_of(steps.links), milder=milder, doubt=steps.doubt, impossible=impossible)
         self.errors += steps.unread
         self.checks.append(claim)
         return claim

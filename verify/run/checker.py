@@ -103,10 +103,13 @@ class Checker:
     def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
         """A result for each claim, which takes the claims that it cites as true."""
         from verify.run.dispatch import judge_all
-        from verify.run.readings import under_every_reading
+        from verify.run.readings import under_every_reading, unless_empty
 
         cache = Cache(options) if options.cache else None
-        return under_every_reading(claims, lambda some: judge_all(some, options, self.pool, cache, progress))
+        results = under_every_reading(claims, lambda some: judge_all(some, options, self.pool, cache, progress))
+        plain = replace(options, advice=False)  # these are expected to be false, and nobody is told of them
+        cache = Cache(plain) if options.cache else None
+        return unless_empty(claims, results, lambda some: judge_all(some, plain, self.pool, cache, None))
 
 
 def _loader() -> Loader:

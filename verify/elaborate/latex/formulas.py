@@ -18,6 +18,7 @@ from verify.elaborate.latex.readings import Claiming, Refusal, ambiguous, not_re
 from verify.elaborate.latex.terms import is_space, term
 from verify.elaborate.names import Names, Undeclared
 from verify.elaborate.nodes import proposition
+from verify.elaborate.substitute import free_symbols
 from verify.elaborate.tree import Expr, Op
 from verify.syntax.greek import spelt_out
 from verify.syntax.latex.binding import bound_by, free_letters, index_letters
@@ -35,6 +36,7 @@ class Steps(NamedTuple):
     unread: list[SourceError]  # of the links that are left out
     milder: list[Expr]  # the links under the mild reading, where that is another
     doubt: str
+    impossible: list[Expr]  # for each written condition, that it never holds
 
 
 def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
@@ -57,11 +59,12 @@ def claimed_steps(node: Node, context: Context, plain: Elaborate) -> Steps:
     links = steps(tex, at)
     links += [link for label in tex.braced for link in _labelled(label, at)]
     unread = list({(error.span, error.message): error for error in strict.unread}.values())
+    impossible = [each for each in strict.impossible if free_symbols(each) <= free_symbols(*links)]
     if proviso := next((remark for remark in tex.remarks if remark.weight == "proviso"), None):
         doubt = ambiguous(proviso.span, "one that rests on its remark", "one that does not", "state that with `assume`")
-        return Steps(links, unread, [proposition(Op.TRUE, tex.span)], doubt.message)
+        return Steps(links, unread, [proposition(Op.TRUE, tex.span)], doubt.message, impossible)
     milder = steps(tex, replace(at, claiming=Claiming(is_mild=True))) if strict.doubts else []
-    return Steps(links, unread, milder, strict.doubts[0].message if strict.doubts else "")
+    return Steps(links, unread, milder, strict.doubts[0].message if strict.doubts else "", impossible)
 
 
 def _labelled(label: Tex, at: Reader) -> list[Expr]:

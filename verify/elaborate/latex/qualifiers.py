@@ -111,7 +111,16 @@ def qualified(
             return read(inner)
         return [proposition(Op.IMPLIES, each.span, condition, each) for each in read(inner.assuming(condition))]
 
-    return [_closed(each, qualifiers, at) for each in ranges.for_all(qualifiers.indices, conditional, outer)]
+    found = [_closed(each, qualifiers, at) for each in ranges.for_all(qualifiers.indices, conditional, outer)]
+    if at.claiming and qualifiers.conditions:
+        at.claiming.impossible += map(_with_a_false_conclusion, found[:1])
+    return found
+
+
+def _with_a_false_conclusion(step: Expr) -> Expr:
+    *before, last = step.args
+    conclusion = _with_a_false_conclusion(last) if step.op is Op.FORALL else proposition(Op.FALSE, step.span)
+    return replace(step, args=(*before, conclusion))
 
 
 def _closed(step: Expr, qualifiers: Qualifiers, at: Reader) -> Expr:

@@ -92,4 +92,5 @@ class Claiming:
 
     is_mild: bool = False
     doubts: list[Refusal] = field(default_factory=list)  # where the strict and the mild reading part
+    impossible: list[Expr] = field(default_factory=list)  # for each written condition, that it never holds
     unread: list[SourceError] = field(default_factory=list)  # of the links that are left out
