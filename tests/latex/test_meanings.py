@@ -14,6 +14,8 @@ from tests.support import check_text
 VERDICTS = ("proved", "refuted", "undefined", "unknown", "vacuous")
 
 RANGES = r"""
+given x in Real^n ;; assume: x_i \le x_j \quad \forall 1 \le i < j \le n ;; x_1 \le x_n  ->  proved
+given x in Real^n ;; x_i \le x_j \quad \forall 1 \le i < j \le n  ->  refuted
 given A in Real^(n, n), c in Real, j in 1..n ;; \sum_{i \ne j} |A_{ij}| \le c  ->  as an index too
 given A in Real^(n, n), c in Real, i, j in 1..n ;; \sum_{i \ne j} |A_{ij}| \le c  ->  as an index too
 given A in Real^(n, n), c in Real, j in 1..n ;; \sum_{i < j} A_{ij} \le c  ->  as an index too
@@ -66,6 +68,9 @@ given x in Real^n ;; assume: 0 \le x_i \le 1, \; 1 \le i \le n ;; x_1 \le 1  -> 
 """
 
 CONDITIONS = r"""
+given a in Real, q in Real^m ;; \begin{aligned} a &= a \\ \forall i, \quad q_i &< i \end{aligned}  ->  two readings
+given a in Real, q in Real^m ;; \begin{aligned} a &= a \\ \forall i, \ q_i &< 0 \end{aligned}  ->  refuted
+given a, t in Real ;; \begin{aligned} a &= a \\ \forall t, \ t &< 0 \end{aligned}  ->  two readings
 given a in Real ;; a > 5 \quad \text{for } |a| < 1 \text{ and } a > 2  ->  unknown
 given a in Real ;; a > 5 \quad \text{if } a^2 < 0  ->  unknown
 given x in Real^n ;; x_j > 0 \quad \text{for } j < 1  ->  unknown

@@ -111,7 +111,7 @@ def _clause(members: Sequence[Clause], is_first: bool) -> tuple[Clause, int]:
     subjects = subjects[-1:] if len(chain.signs) == 2 and not count else subjects[:1]
     if role == "forall" and not subjects and len(chain.children[0].letters) == 1 and chain.signs[0].text != "in":
         subjects = [node for node in chain.children[0].walk() if node.is_("letter")][:1]  # `\forall |x| \le 1`
-    if role in ("for", "forall") and not count and len(chain.signs) == 1 and chain.signs[0].text != "in":
+    if role in ("for", "forall") and not count and len(chain.signs) != 2 and chain.signs[0].text != "in":
         others = tuple(side for side in chain.children[1:] if side.is_("letter") and side not in subjects)
         first = replace(first, also=others)
     listed = listed_members(chain, texs[count + 1 :])

@@ -84,6 +84,9 @@ def _after_qualifiers(
         goes_on = _goes_on_before_its_statement(clause, qualifiers, ahead, opens)
     else:
         goes_on = _goes_on_after_its_statement(clause, qualifiers, ahead)
+    spoken_of = {letter for each in before if each.role in ("", "if") for letter in each.tex.letters}
+    if goes_on and not (opens or ahead) and _is_a_range(previous) and spoken_of.isdisjoint(_quantified(qualifiers)):
+        goes_on = None  # a "for all" that is about nothing before it may have its statement after it
     if goes_on is None:
         fix = "give a further statement its own row, and write further conditions with no comma or gap before `and`"
         return unread(clause, "more of the condition", "a further statement", fix)
