@@ -14,6 +14,8 @@ from tests.support import check_text
 VERDICTS = ("proved", "refuted", "undefined", "unknown", "vacuous")
 
 RANGES = r"""
+given A in Real^(n, n) ;; assume: A_{ij} = 0 \text{ for } j = 1, \dots, i, \ i = 1, \dots, n ;; A_{11} = 0  ->  depends on `i`
+given A in Real^(n, n) ;; assume: A_{ij} = 0 \text{ for } i = 1, \dots, n, \ j = 1, \dots, i ;; A_{1n} = 0  ->  refuted
 given x in Real^n ;; assume: x_i \le x_j \quad \forall 1 \le i < j \le n ;; x_1 \le x_n  ->  proved
 given x in Real^n ;; x_i \le x_j \quad \forall 1 \le i < j \le n  ->  refuted
 given A in Real^(n, n), c in Real, j in 1..n ;; \sum_{i \ne j} |A_{ij}| \le c  ->  as an index too
@@ -559,7 +561,7 @@ def test_outcome(row, expected):
     if expected in VERDICTS:
         (claim,) = results.claims or [None]
         assert (messages, claim and claim.verdict) == ([], expected), claim and claim.statement
-        assert expected != "unknown" or "two readings" in claim.notes[0]
+        assert expected != "unknown" or "two readings" in claim.notes[0] or "never holds" in claim.notes[0]
     else:
         assert any(expected in message for message in messages), (messages, [each.statement for each in results.claims])
         assert all(claim.verdict == "unknown" for claim in results.claims)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from verify.documents.source import SourceError
 from verify.elaborate.binders import member_of
@@ -78,12 +79,23 @@ def read_qualifiers(clauses: Sequence[Clause], body: Sequence[Tex], at: Reader) 
     cut = next((n for n in range(1, len(clauses)) if _binds_in_the_condition(clauses, n, body, at)), len(clauses))
     for clause in clauses[:cut]:
         reader.add(clause)
+    _check_order(reader.found.indices)
     if any(speaks_of(body, name, at) for clause in clauses[cut:] for name in clause.names) or any(
         clause.role == "if" and not clause.listed for clause in clauses[cut:]
     ):
         fix = "write this in the plain language, in a comment"
         raise ambiguous(clauses[cut].tex.span, "a quantifier of the condition", "one of the whole", fix)
     return replace(reader.found, of_the_condition=clauses[cut:])
+
+
+def _check_order(indices: Sequence[Index]) -> None:
+    """In `j = 1, \\dots, i, \\ i = 1, \\dots, n`, the first `i` would be another one."""
+    for first, later in combinations(indices, 2):
+        if later.symbol.name in {each.name for each in free_symbols(*filter(None, (first.low, first.high)))}:
+            name = later.symbol.name
+            raise Refusal(
+                later.symbol.span, f"a range before this one depends on `{name}`: give that of `{name}` first"
+            )
 
 
 def _binds_in_the_condition(clauses: Sequence[Clause], position: int, body: Sequence[Tex], at: Reader) -> bool:
