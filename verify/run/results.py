@@ -9,6 +9,7 @@ from verify.documents.source import Display, Reading, Span
 
 Verdict = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "flawed", "unknown"]
 StepVerdict = Literal["proved", "refuted", "undefined", "unknown"]
+Agreement = Literal["agrees", "disagrees", "undecided"]
 # Exact, and written in the language. An array is a list of its members.
 Value = str | list["Value"]
 
@@ -71,6 +72,9 @@ class StepResult:
 
     cites: tuple[Statement, ...] = ()  # the claims that its hints name
     only: bool = False  # it was restricted with `by only`
+
+    sympy: Agreement | None = None  # of an equality link, where a second opinion was asked for
+    sympy_note: str | None = None  # what it found if it disagrees, or why it is undecided
 
     @property
     def line(self) -> int:
@@ -166,7 +170,8 @@ class Results:
     def exit_status(self) -> int:
         if self.errors:
             return 2
-        return 1 if self.failures or not self.claims or (self.opinion and self.opinion.disputed) else 0
+        disagrees = any(step.sympy == "disagrees" for claim in self.claims for step in claim.steps)
+        return 1 if self.failures or not self.claims or disagrees or (self.opinion and self.opinion.disputed) else 0
 
     @property
     def ok(self) -> bool:
