@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 
@@ -28,7 +28,7 @@ class Span:
 
 
 def between(first: Span, last: Span) -> Span:
-    return replace(first, end_line=last.end_line, end_column=last.end_column)
+    return Span(first.file, first.line, first.column, last.end_line, last.end_column, first.cell)
 
 
 # What the comments of notes do with a formula. It is "unread" where one takes it, but it has an error.

@@ -33,8 +33,6 @@ def _node(kind: Kind, parts: Parts, *children: Node, **fields: Any) -> Node:
 
 
 def _infix(kind: Kind, parts: Parts) -> Node:
-    if len(parts) == 1:
-        return parts[0]
     return _node(kind, parts, *parts[::2], operators=tuple(parts[1::2]))
 
 
@@ -71,6 +69,10 @@ def _as_name(token: Token) -> Token:
 
 
 class Builder:
+    def repetition(self, parts: Parts) -> Parts:
+        """Of a `*` or `+`. No other method returns a list, since a list is spliced into the parts around it."""
+        return parts
+
     def use(self, parts: Parts) -> Use:
         return Use(parts[1])
 
@@ -98,7 +100,9 @@ class Builder:
     def header(self, parts: Parts) -> tuple[Any, ...]:
         return tuple(parts)
 
-    ending = header
+    def ending(self, parts: Parts) -> tuple[Statement | None, Block | None]:
+        counterexample = parts[0] if parts and isinstance(parts[0], Statement) else None
+        return counterexample, parts[-1] if parts and isinstance(parts[-1], Block) else None
 
     def separated(self, parts: Parts) -> tuple[Any, ...]:
         return tuple(parts[::2])

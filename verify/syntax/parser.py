@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import islice, zip_longest
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from verify.documents.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
 from verify.documents.source import SourceError
-from verify.syntax.builder import Builder
+from verify.syntax.automaton import Stuck, automaton
 from verify.syntax.complaints import CLOSERS, OTHER_STARTS, not_a_note, unexpected
 from verify.syntax.surface import Broken, Faulty, Item, Note, Reset
 from verify.syntax.tokens import NOTE_STARTS, TOP_LEVEL, Token
 
-if TYPE_CHECKING:
-    from lark import Lark
-
 _STARTS = frozenset(keyword.upper() for keyword in TOP_LEVEL)
+# How each token changes the depth.
+_BRACKETS = {**dict.fromkeys(CLOSERS, 1), **dict.fromkeys(CLOSERS.values(), -1)}
+_BLOCKS = {"PROOF": 1, "QED": -1}
 
 
 def parse(tokens: Iterable[Token]) -> Iterator[Item]:
@@ -70,8 +68,8 @@ def _is_meant_as_start(previous: Token, token: Token, following: Token | None) -
 def _check_limits(tokens: list[Token]) -> None:
     brackets = blocks = 0
     for token in tokens:
-        brackets += (token.type in CLOSERS) - (token.type in CLOSERS.values())
-        blocks += (token.type == "PROOF") - (token.type == "QED")
+        brackets += _BRACKETS.get(token.type, 0)
+        blocks += _BLOCKS.get(token.type, 0)
         if brackets > MAX_NESTING:
             raise SourceError(
                 token.span, f"brackets are nested more than {MAX_NESTING} deep, which is the limit: use `let`"
@@ -87,21 +85,8 @@ def _check_limits(tokens: list[Token]) -> None:
 
 
 def _parse_statement(tokens: list[Token], start: str = "start") -> Any:
-    from lark import UnexpectedToken
-
-    parser = _lark(start).parse_interactive()
     tokens = [*tokens, Token("$END", "", tokens[-1].span)]
-    for position, token in enumerate(tokens):
-        try:
-            item = parser.feed_token(token)  # type: ignore[arg-type]  # lark reads only a token's `type`
-        except UnexpectedToken as error:
-            raise unexpected(tokens, position, error.expected) from None
-    return item
-
-
-@cache
-def _lark(start: str) -> Lark:
-    from lark import Lark
-
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start=start, parser="lalr", lexer="basic", transformer=Builder())
+    try:
+        return automaton(start).parse(tokens)
+    except Stuck as stuck:
+        raise unexpected(tokens, stuck.position, stuck.expected) from None
