@@ -6,10 +6,14 @@ import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.documents.files import listed, normalise, read_text
 from verify.documents.source import SourceError
-from verify.documents.survey import Survey, survey, top_of
+
+# Few runs need a survey, so it is imported where it is used.
+if TYPE_CHECKING:
+    from verify.documents.survey import Survey
 
 Sighting = tuple[str, str, str]  # the question, the path that it was about, and a digest of the answer
 _LEVELS_UP = 3
@@ -78,11 +82,15 @@ class Disk:
 
     def top_of(self, path: Path) -> Path:
         """The folder of the file's project, or the file itself if it has none."""
+        from verify.documents.survey import top_of
+
         top = top_of(path) or self.key(path)
         self._saw("top", path, str(top))
         return top
 
     def survey(self, top: Path) -> Survey | None:
+        from verify.documents.survey import survey
+
         if top not in self._surveys:
             self._surveys[top] = survey(top)
             self._saw("survey", top, repr(self._surveys[top]))

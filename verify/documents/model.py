@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
-from verify.documents.source import SourceError, Span
+from verify.documents.source import Line, SourceError, Span
 
 if TYPE_CHECKING:
     from verify.documents.tex.macros import Macros
@@ -41,16 +41,6 @@ class Page:
     def _place(self, offset: int) -> tuple[int, int]:
         row = self.row(offset)
         return self.line + row, offset - self.line_starts[row] + (1 if row else self.column)
-
-
-class Line(NamedTuple):
-    """A line of the language, and where it stands in its file."""
-
-    text: str
-    number: int
-    indent: int = 0  # the characters of the file's line that come before `text`
-    cell: int | None = None
-    macros: Macros | None = None  # for its formulas
 
 
 @dataclass(eq=False, slots=True)
@@ -153,6 +143,12 @@ class Document:
         for piece in self.pieces:
             if isinstance(piece, Included):
                 yield from piece.document.with_its_parts()
+
+    def displays(self) -> Iterator[Formula]:
+        return (piece for piece in self.pieces if isinstance(piece, Formula) and piece.kind == "display")
+
+    def proof_lines(self) -> Iterator[Line]:
+        return (line for piece in self.pieces if isinstance(piece, ProofBlock) for line in piece.lines)
 
     def flattened(self) -> Iterator[Piece]:
         """With the pieces of each included file in its place."""

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from verify.documents.disk import Disk
 from verify.documents.files import is_notes
 from verify.documents.limits import MAX_USE_DEPTH
-from verify.documents.marks import used_names
-from verify.documents.masters import Masters, begins_a_document, declared_root, is_whole
-from verify.documents.model import Document
 from verify.documents.source import SourceError
-from verify.documents.surroundings import Surroundings
 from verify.documents.tex.macros import Macros
+
+# What only notes need is imported where it is used, so that a .proof file does not wait for it.
+if TYPE_CHECKING:
+    from verify.documents.masters import Masters
+    from verify.documents.model import Document
 
 Resolve = Callable[[str, Path | None], Path | None]  # what `use name` means in a file
 
@@ -36,10 +38,16 @@ class Shelf:
         self.disk = disk or Disk()
         self.sites: dict[Path, Macros] = {}  # what the settings around each folder define for its Markdown
         self._resolve = resolve
-        self._masters = Masters(self.disk) if finds_masters else None
+        self._finds_masters = finds_masters
         self._projects: dict[Path, _Project] = {}
         self._placed: dict[Path, list[Placed]] = {}
         self._using: list[Path] = []
+
+    @cached_property
+    def _masters(self) -> Masters | None:
+        from verify.documents.masters import Masters
+
+        return Masters(self.disk) if self._finds_masters else None
 
     def readings(self, path: Path) -> list[Placed]:
         """One for each time that the file is included, or else its own. Raises a SourceError if it cannot be read."""
@@ -57,6 +65,8 @@ class Shelf:
         return self.macros_of(self._resolve(name, beside))
 
     def macros_of(self, path: Path | None) -> Macros:
+        from verify.documents.marks import used_names
+
         if path is None or self.disk.key(path) in self._using or len(self._using) > MAX_USE_DEPTH:
             return Macros()
         self._using.append(self.disk.key(path))
@@ -73,6 +83,8 @@ class Shelf:
             self._using.pop()
 
     def _find_readings(self, path: Path, key: Path) -> list[Placed]:
+        from verify.documents.masters import begins_a_document, declared_root, is_whole
+
         text = self.disk.text(path)
         is_tex = path.suffix.lower() == ".tex"
         declared = declared_root(path, text) if is_tex else None
@@ -118,6 +130,9 @@ class Shelf:
 
     def _read(self, text: str, file: str, path: Path | None, macros: Macros, home: Path | None = None) -> _Project:
         """`home` is the folder in which TeX runs, if that is not the file's own."""
+        from verify.documents.model import Document
+        from verify.documents.surroundings import Surroundings
+
         macros = replace(macros, surroundings=Surroundings(path, self.disk) if path else None)
         if file.lower().endswith(".tex"):
             from verify.documents.tex.reader import read_tex

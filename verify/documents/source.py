@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from verify.documents.records import record
+
+if TYPE_CHECKING:
+    from verify.documents.tex.macros import Macros
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Span:
     """A stretch of a file. Lines and columns count from 1; `end_column` is just past the last character."""
 
@@ -31,11 +35,21 @@ def between(first: Span, last: Span) -> Span:
     return Span(first.file, first.line, first.column, last.end_line, last.end_column, first.cell)
 
 
+class Line(NamedTuple):
+    """A line of the language, and where it stands in its file."""
+
+    text: str
+    number: int
+    indent: int = 0  # the characters of the file's line that come before `text`
+    cell: int | None = None
+    macros: Macros | None = None  # for its formulas
+
+
 # What the comments of notes do with a formula. It is "unread" where one takes it, but it has an error.
 Coverage = Literal["checked", "assumed", "unread", "untouched"]
 
 
-@dataclass(frozen=True)
+@record()
 class Display:
     """A display formula of notes."""
 
@@ -43,7 +57,7 @@ class Display:
     coverage: Coverage
 
 
-@dataclass(frozen=True)
+@record()
 class Reading:
     """A statement of notes that holds LaTeX, in the plain language."""
 

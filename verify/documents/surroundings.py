@@ -5,10 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.documents.disk import Disk
-from verify.documents.survey import Survey, gist_of
 from verify.documents.tex.known import PROVIDED_BY
+
+if TYPE_CHECKING:
+    from verify.documents.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Surroundings:
 
     def doubt(self, name: str, body: str | None, packages: frozenset[str]) -> str:
         """Completes "it may be a macro of the author's, since …", or is empty."""
+        from verify.documents.survey import gist_of
+
         if self.path.suffix.lower() == ".tex" and any(name in PROVIDED_BY.get(each, ()) for each in packages):
             return ""  # TeX reads no file unasked, so it is the package's
         if self._survey is None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 
 from verify.documents.source import SourceError, Span
@@ -42,7 +41,7 @@ _OTHER_NOTATIONS = {
 def named(node: Node, context: Context, expected: Type | None, term: Elaborate) -> Expr:
     name, span = node.text, node.span
     if name in context.values:
-        return replace(context.values[name], span=span)
+        return context.values[name].at(span)
     if local := context.functions.get(name):
         # Notes write `L` for `L(w, b)`.
         variables = [Node("name", (), span, binder.symbol.name) for binder in local.parameters]

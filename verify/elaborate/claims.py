@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
+from verify.documents.records import record
 from verify.documents.source import Span
 from verify.elaborate.tree import Binder, Expr, Symbol
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Fact:
     statement: Expr
     span: Span
@@ -22,7 +22,7 @@ Scope = tuple[Entry, ...]
 Role = Literal["claim", "have", "link", "obtain", "take", "suppose", "contradiction", "cases", "qed", "sorry"]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Hint:
     """A cited fact or claim.
 
@@ -46,7 +46,7 @@ class Hint:
         return [value for symbol, value in self.values if symbol not in sizes]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Obligation:
     """`statement` must follow from `scope` and the hints."""
 
@@ -66,7 +66,7 @@ class Obligation:
         return tuple(entry for entry in self.scope if not isinstance(entry, Fact) or entry in named)
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Need:
     """`term` must be defined wherever `scope` holds."""
 
@@ -75,13 +75,13 @@ class Need:
     span: Span  # of the line or step that it belongs to
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Have:
     fact: Fact
     reason: Obligation | Proof
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Calc:
     """Each link joins the scope as a fact once it has been stated, and so does `fact`, which relates the two ends."""
 
@@ -89,14 +89,14 @@ class Calc:
     fact: Fact
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Obtain:
     binders: tuple[Binder, ...]
     fact: Fact
     existence: Obligation  # EXISTS over these very binders, of the fact's statement
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Fix:
     """Opens one `forall` of the goal. The binder's premise is the one that the goal gives."""
 
@@ -104,7 +104,7 @@ class Fix:
     goal: Expr  # what is left to show, here and below
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Assume:
     """Opens an `implies` of the goal."""
 
@@ -113,7 +113,7 @@ class Assume:
     goal: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Take:
     """Opens one `exists` of the goal."""
 
@@ -122,7 +122,7 @@ class Take:
     goal: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Suppose:
     """Adds the goal's negation to the scope. What is left to show is `false`."""
 
@@ -130,13 +130,13 @@ class Suppose:
     written: Have
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Cases:
     cases: tuple[tuple[Fact, Proof], ...]
     cover: Obligation  # the OR of the cases
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Induct:
     """Proves the goal through a statement P(variable): the goal under those entries that depend on `variable`.
 
@@ -158,7 +158,7 @@ class Induct:
 Step = Have | Calc | Obtain | Fix | Assume | Take | Suppose | Symbol | Obligation
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Proof:
     goal: Expr
     steps: tuple[Step, ...]
@@ -166,7 +166,7 @@ class Proof:
     needs: tuple[Need, ...]  # of every term written in this block's own steps, hints included
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Witness:
     """The author's counterexample."""
 
@@ -177,7 +177,7 @@ class Witness:
     span: Span
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Claim:
     name: str
     kind: Literal["theorem", "refute", "axiom"]
@@ -204,3 +204,9 @@ class Claim:
 def implicit_symbols(scope: Scope) -> set[Symbol]:
     """The sizes that the author did not declare. Each is at least 1."""
     return {entry.symbol for entry in scope if isinstance(entry, Binder) and entry.implicit}
+
+
+def symbol_of(entry: Entry) -> Symbol | None:
+    if isinstance(entry, Fact):
+        return None
+    return entry.symbol if isinstance(entry, Binder) else entry

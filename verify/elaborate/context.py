@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Protocol
 
 from verify.documents.limits import MAX_SCOPE
+from verify.documents.records import record
 from verify.documents.source import SourceError, Span
-from verify.elaborate.claims import Entry, Fact, Scope
+from verify.elaborate.claims import Entry, Fact, Scope, symbol_of
 from verify.elaborate.names import Names
 from verify.elaborate.substitute import mention
 from verify.elaborate.tree import Binder, Definition, Expr, Symbol, Type
 from verify.syntax.surface import Node
 
 
-@dataclass(frozen=True)
+@record()
 class _Condition:
     statement: Expr
     outer: _Condition | None
 
 
-@dataclass(frozen=True)
+@record()
 class LocalFunction:
     """A function of notes. The outer variables that it is made of come first among its definition's binders."""
 
@@ -32,7 +33,7 @@ class LocalFunction:
     lets: frozenset[Symbol] = frozenset()  # those that were written out in its body
 
 
-@dataclass(frozen=True)
+@record()
 class Context:
     names: Names
     moved: frozenset[str] = frozenset()  # the names that some `grad` of this claim or definition differentiates in
@@ -99,9 +100,3 @@ class Elaborate(Protocol):
     """`terms.term`, as handed to the modules that it is built from."""
 
     def __call__(self, node: Node, context: Context, expected: Type | None = None) -> Expr: ...
-
-
-def symbol_of(entry: Entry) -> Symbol | None:
-    if isinstance(entry, Fact):
-        return None
-    return entry.symbol if isinstance(entry, Binder) else entry

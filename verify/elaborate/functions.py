@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.documents.source import SourceError, Span
-from verify.elaborate.context import Context, LocalFunction, symbol_of
+from verify.elaborate.claims import symbol_of
+from verify.elaborate.context import Context, LocalFunction
 from verify.elaborate.matching import accepts
 from verify.elaborate.substitute import Substitution, free_symbols, mention, sizes_in, without_lets
 from verify.elaborate.tree import Binder, Definition, Expr, Op

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from verify.documents.source import SourceError
 from verify.elaborate.binders import member_of
-from verify.elaborate.claims import Entry, Fact, Induct, Proof, Scope
-from verify.elaborate.context import Context, symbol_of
+from verify.elaborate.claims import Entry, Fact, Induct, Proof, Scope, symbol_of
+from verify.elaborate.context import Context
 from verify.elaborate.nodes import literal
 from verify.elaborate.substitute import Substitution, free_symbols, mention, sizes_in, substitute
 from verify.elaborate.tree import INTEGER, Binder, Expr, Op, Symbol

@@ -9,13 +9,12 @@ from dataclasses import dataclass, field
 from heapq import merge
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from verify.documents.disk import Disk
 from verify.documents.files import is_notes, normalise
 from verify.documents.limits import MAX_USE_DEPTH
-from verify.documents.model import Document, Formula
 from verify.documents.shelf import Resolve, Shelf
 from verify.documents.source import Display, Reading, SourceError, Span
 from verify.elaborate.claims import Claim
@@ -27,6 +26,9 @@ from verify.elaborate.toplevel import elaborate_item
 from verify.elaborate.tree import Definition
 from verify.syntax.files import parse_document, parse_text
 from verify.syntax.surface import Broken, Faulty, Item, Note, Part, Statements, Use
+
+if TYPE_CHECKING:
+    from verify.documents.model import Document
 
 # Terms nested to the documented limit take more frames than Python allows by default.
 _RECURSION_LIMIT = 10_000
@@ -172,8 +174,7 @@ class _Elaboration:
     def module(self, statements: Statements, outer: Notes | None = None) -> Module:
         with self.loader.loading(self.path):
             notes = self._carry_out(statements, outer)
-        pieces = self.document.pieces if self.document else ()
-        displays = (piece for piece in pieces if isinstance(piece, Formula) and piece.kind == "display")
+        displays = self.document.displays() if self.document else ()
         if self.document:
             self.names.macros = self.document.macros
         return Module(

@@ -7,13 +7,27 @@ from fractions import Fraction
 
 from verify.documents.source import Span
 from verify.elaborate.substitute import is_integral, sizes_in
-from verify.elaborate.tree import INTEGER, TRUTH, Binder, Expr, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
+from verify.elaborate.tree import (
+    INTEGER,
+    REAL,
+    TRUTH,
+    Binder,
+    Expr,
+    Indexed,
+    Matrix,
+    Number,
+    Op,
+    Row,
+    SetOf,
+    Symbol,
+    Type,
+)
 
 RELATIONS = {"=": Op.EQUAL, "!=": Op.UNEQUAL, "<": Op.LESS, "<=": Op.AT_MOST, ">": Op.GREATER, ">=": Op.NOT_LESS}
 
 
 def literal(value: int | Fraction, span: Span) -> Expr:
-    return Expr(Op.NUMBER, (), Number(integer=value.denominator == 1), span, number=Fraction(value))
+    return Expr(Op.NUMBER, (), INTEGER if value.denominator == 1 else REAL, span, number=Fraction(value))
 
 
 def from_one(size: Expr, element: Type) -> Indexed:

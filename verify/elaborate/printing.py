@@ -21,8 +21,8 @@ from verify.elaborate.claims import (
     Step,
     Suppose,
     Take,
+    symbol_of,
 )
-from verify.elaborate.context import symbol_of
 from verify.elaborate.printer import SIGNS, Level, Printer
 from verify.elaborate.tree import Binder, Definition, Expr, Symbol, Type
 from verify.elaborate.walk import statement_of

@@ -44,7 +44,7 @@ def is_vector(type_: Type, context: Context) -> TypeGuard[Indexed]:
 def widened(type_: Type) -> Type:
     """The type with real numbers in place of integers."""
     if isinstance(type_, Indexed | SetOf):
-        return replace(type_, element=widened(type_.element))
+        return replace(type_, element=widened(type_.element)) if is_integral(type_) else type_
     return REAL if isinstance(type_, Number) else type_
 
 
@@ -69,6 +69,8 @@ def size_pairs(left: Type, right: Type) -> list[tuple[Expr, Expr]] | None:
 
 
 def same_shape(left: Type, right: Type, context: Context) -> bool:
+    if left is right:
+        return True
     pairs = size_pairs(left, right)
     return pairs is not None and all(equal_sizes(a, b, context.known()) for a, b in pairs)
 

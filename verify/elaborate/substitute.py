@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from verify.documents.limits import MAX_UNFOLDINGS
 from verify.documents.source import Span
-from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Symbol, Type
+from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
 
 # Without this, a long chain of `let`s is walked again for each of them.
 _MADE_OF: WeakKeyDictionary[Symbol, frozenset[Symbol]] = WeakKeyDictionary()
@@ -35,19 +35,21 @@ def sizes_in(type_: Type) -> Iterator[Expr]:
 def free_symbols(*exprs: Expr) -> frozenset[Symbol]:
     """The symbols that the terms depend on, in their types too. A `let` counts, and so does what it is made of."""
     known: dict[int, frozenset[Symbol]] = {}
+    return frozenset().union(*[_free_in(expr, known) for expr in exprs])
 
-    def visit(expr: Expr) -> frozenset[Symbol]:
-        if id(expr) not in known:
-            parts = [*expr.args, *sizes_in(expr.type)]
-            if expr.binder:
-                parts += sizes_in(expr.binder.symbol.type)
-                parts += [expr.binder.premise] if expr.binder.premise else []
-            own = _made_of(expr.symbol) | {expr.symbol} if expr.symbol else frozenset()
-            found = own.union(*[visit(part) for part in parts])
-            known[id(expr)] = found - {expr.binder.symbol} if expr.binder else found
-        return known[id(expr)]
 
-    return frozenset().union(*map(visit, exprs))
+def _free_in(expr: Expr, known: dict[int, frozenset[Symbol]]) -> frozenset[Symbol]:
+    own = _made_of(expr.symbol) | {expr.symbol} if expr.symbol else frozenset()
+    if not expr.args and isinstance(expr.type, Number):  # as most sizes are
+        return own
+    if id(expr) not in known:
+        parts = [*expr.args, *sizes_in(expr.type)]
+        if expr.binder:
+            parts += sizes_in(expr.binder.symbol.type)
+            parts += [expr.binder.premise] if expr.binder.premise else []
+        found = own.union(*[_free_in(part, known) for part in parts])
+        known[id(expr)] = found - {expr.binder.symbol} if expr.binder else found
+    return known[id(expr)]
 
 
 def _made_of(symbol: Symbol) -> frozenset[Symbol]:
@@ -123,7 +125,7 @@ def _unfold(expr: Expr, allowance: Iterator[int]) -> Expr:
 
 def is_integral(type_: Type) -> bool:
     """Whether the type is that of an integer, or of a family or set of integers."""
-    while isinstance(type_, Indexed | SetOf):
+    while isinstance(type_, (Indexed, SetOf)):
         type_ = type_.element
     return getattr(type_, "integer", False)
 
@@ -211,7 +213,9 @@ class Substitution:
         elif expr.op is Op.GRAD:
             inner = self._under_grad(expr)
         args = tuple([inner.term(arg) for arg in expr.args])
-        return replace(expr, args=args, type=self.type(expr.type), binder=binder)
+        return Expr(
+            expr.op, args, self.type(expr.type), expr.span, expr.number, None, binder, expr.definition, expr.continued
+        )
 
     def _under_grad(self, grad: Expr) -> Substitution:
         """Where the variable would stop being one, or would move something else with it, a `let` takes its place."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 
 from verify.documents.source import SourceError
@@ -58,7 +57,7 @@ def _sum(node: Node, context: Context) -> Expr:
 
 
 def _product(node: Node, context: Context) -> Expr:
-    return replace(operators.multiplied(_children(node, context), node.operators, context), span=node.span)
+    return operators.multiplied(_children(node, context), node.operators, context).at(node.span)
 
 
 def _negate(node: Node, context: Context) -> Expr:
@@ -189,7 +188,7 @@ def _relation(node: Node, context: Context) -> Expr:
         context = context.assuming(links[-1])
         previous = links[-1].args[1]
         links.append(operators.related(previous, sign, term(child, context, previous.type), context))
-    return replace(joined(Op.AND, links, node.span), span=node.span)
+    return joined(Op.AND, links, node.span).at(node.span)
 
 
 def _connective(node: Node, context: Context) -> Expr:

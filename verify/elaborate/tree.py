@@ -5,24 +5,25 @@ The evaluator reads it at concrete sizes and `lower` turns it into the kernel's 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from fractions import Fraction
 
+from verify.documents.records import record
 from verify.documents.source import Span
 
 
-@dataclass(frozen=True)
+@record()
 class Truth:
     """The type of a statement."""
 
 
-@dataclass(frozen=True)
+@record()
 class Number:
     integer: bool = False
 
 
-@dataclass(frozen=True)
+@record()
 class Indexed:
     """A family over `low..high`. A column vector is a family of numbers that starts at 1."""
 
@@ -31,25 +32,25 @@ class Indexed:
     element: Type
 
 
-@dataclass(frozen=True)
+@record()
 class Row:
     """A transposed vector."""
 
     size: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Matrix:
     rows: Expr
     columns: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class SetOf:
     element: Type
 
 
-@dataclass(frozen=True)
+@record()
 class Function:
     argument: Type
     result: Type
@@ -133,7 +134,7 @@ class Op(Enum):
     EXISTS = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Symbol:
     """One declaration of a name. Symbols compare by identity, so an inner name cannot capture an outer one.
 
@@ -147,7 +148,7 @@ class Symbol:
     value: Expr | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Binder:
     """Introduces a symbol. With no `domain` it is any value of its type."""
 
@@ -158,7 +159,7 @@ class Binder:
     implicit: bool = False  # a size that was never declared
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Definition:
     name: str
     binders: tuple[Binder, ...]  # implicit sizes first
@@ -166,7 +167,7 @@ class Definition:
     span: Span
 
 
-@dataclass(frozen=True)
+@record()
 class Expr:
     op: Op
     args: tuple[Expr, ...]
@@ -177,3 +178,9 @@ class Expr:
     binder: Binder | None = None
     definition: Definition | None = None
     continued: bool = False  # this binder was written in one list with its parent's
+
+    def at(self, span: Span) -> Expr:
+        """The same term in another place. Every name is read through this, and `replace` takes five times as long."""
+        return Expr(
+            self.op, self.args, self.type, span, self.number, self.symbol, self.binder, self.definition, self.continued
+        )

@@ -14,10 +14,10 @@ from verify.elaborate.tree import INTEGER, Binder, Definition, Symbol
 from verify.syntax.surface import Binding, Node, Statement
 
 
-def _moved_names(terms: Iterable[Node], file_names: Names) -> frozenset[str]:
-    """The names that a `grad` among the terms differentiates in."""
+def _moved_names(nodes: Iterable[Node], file_names: Names) -> frozenset[str]:
+    """The names that a `grad` among the nodes differentiates in."""
     names = set()
-    for node in (node for term in terms for node in term.walk()):
+    for node in nodes:
         if node.kind == "call" and node.children[0].text == "grad":
             variable = node.children[-1]
             while variable.kind == "index":
@@ -32,9 +32,9 @@ def _moved_names(terms: Iterable[Node], file_names: Names) -> frozenset[str]:
 
 def with_formulas_of(terms: Iterable[Node], context: Context) -> Context:
     """The context, told what these terms differentiate in and which formulas they hold."""
-    terms = list(terms)
-    formulas = (node for term in terms for node in term.walk() if node.kind == "latex")
-    return replace(context, moved=context.moved | _moved_names(terms, context.names), taken=(*context.taken, *formulas))
+    nodes = [node for term in terms for node in term.walk()]
+    formulas = (node for node in nodes if node.kind == "latex")
+    return replace(context, moved=context.moved | _moved_names(nodes, context.names), taken=(*context.taken, *formulas))
 
 
 def implicit_sizes(lines: Iterable[Statement], context: Context) -> list[Binder]:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from verify.documents.model import Document, ProofBlock
+from typing import TYPE_CHECKING
+
 from verify.syntax.parser import parse
 from verify.syntax.surface import Statements
 from verify.syntax.tokens import Tokeniser, lines_of
+
+if TYPE_CHECKING:
+    from verify.documents.model import Document
 
 
 def parse_text(text: str, file: str) -> Statements:
@@ -17,7 +21,6 @@ def parse_document(document: Document) -> Statements:
     from verify.syntax.notes import formulas_by_section, notes_of
 
     tokeniser = Tokeniser(document.file)
-    lines = (line for piece in document.pieces if isinstance(piece, ProofBlock) for line in piece.lines)
-    items = tuple(parse(tokeniser.tokens(lines)))
+    items = tuple(parse(tokeniser.tokens(document.proof_lines())))
     placed = list(notes_of(document.pieces, tokeniser))
     return Statements(items, tuple(note for _, note in placed), formulas_by_section(document.pieces, placed))

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import field
+from typing import TYPE_CHECKING, Literal
 
 from verify.documents.limits import MAX_NESTING
-from verify.documents.model import Document
+from verify.documents.records import record
 from verify.documents.source import SourceError, Span
-from verify.documents.tex.macros import Macros
 from verify.syntax.tokens import Token
+
+if TYPE_CHECKING:
+    from verify.documents.model import Document
+    from verify.documents.tex.macros import Macros
 
 Kind = Literal[
     "number",  # `text`, in decimal
@@ -46,7 +49,7 @@ Kind = Literal[
 ]
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Node:
     """A term or a statement."""
 
@@ -61,25 +64,32 @@ class Node:
     depth: int = field(init=False)
 
     def __post_init__(self) -> None:
-        parts = [*self.children, *(part for binding in self.binders for part in binding.parts)]
-        bound = sum(len(binding.names) for binding in self.binders)
-        depth = max(bound, 1) + max((part.depth for part in parts), default=0)
+        depth = 1
+        if parts := self.parts:
+            bound = sum(len(binding.names) for binding in self.binders) if self.binders else 1
+            depth = bound + max([part.depth for part in parts])
         if depth > MAX_NESTING:
             raise SourceError(
                 self.span, f"this is nested more than {MAX_NESTING} deep, which is the limit: name its parts with `let`"
             )
         object.__setattr__(self, "depth", depth)
 
+    @property
+    def parts(self) -> tuple[Node, ...]:
+        """Its children, and the terms in its binders."""
+        if not self.binders:
+            return self.children
+        return (*self.children, *(part for binding in self.binders for part in binding.parts))
+
     def walk(self) -> Iterator[Node]:
         pending = [self]
         while pending:
             node = pending.pop()
             yield node
-            pending += node.children
-            pending += [part for binding in node.binders for part in binding.parts]
+            pending += node.parts
 
 
-@dataclass(frozen=True)
+@record()
 class Declared:
     """The `x` or `x[1..k]` of a binder."""
 
@@ -88,7 +98,7 @@ class Declared:
     indices: Node | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Binding:
     """`names in sets[0]`, `names subset sets[0]`, or `names : sets[0] -> sets[1]`. Only `fix` has bare names."""
 
@@ -102,39 +112,39 @@ class Binding:
         return (*(declared.indices for declared in self.names if declared.indices), *self.sets)
 
 
-@dataclass(frozen=True)
+@record()
 class Assignment:
     name: Token
     value: Node
 
 
-@dataclass(frozen=True)
+@record()
 class Citation:
     name: Token
     arguments: tuple[Node, ...]
     span: Span
 
 
-@dataclass(frozen=True)
+@record()
 class By:
     citations: tuple[Citation, ...] = ()
     only: bool = False
 
 
-@dataclass(frozen=True)
+@record()
 class Link:
     relation: Token
     right: Node
     by: By = By()
 
 
-@dataclass(frozen=True)
+@record()
 class Block:
     steps: tuple[Statement, ...]
     qed: Span
 
 
-@dataclass(frozen=True)
+@record()
 class Statement:
     """A line of a claim's header or a step of a proof. Its keyword decides which fields it has."""
 
@@ -159,12 +169,12 @@ class Statement:
         yield from (term for block in self.blocks for step in block.steps for term in step.terms())
 
 
-@dataclass(frozen=True)
+@record()
 class Use:
     name: Token
 
 
-@dataclass(frozen=True)
+@record()
 class Define:
     name: Token
     binders: tuple[Binding, ...]
@@ -172,7 +182,7 @@ class Define:
     span: Span
 
 
-@dataclass(frozen=True)
+@record()
 class Assertion:
     """A `theorem`, `refute` or `axiom`."""
 
@@ -185,7 +195,7 @@ class Assertion:
     proof: Block | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Broken:
     """A statement that could not be parsed. Its keyword and name are kept so that its users can be told."""
 
@@ -194,7 +204,7 @@ class Broken:
     error: SourceError
 
 
-@dataclass(frozen=True)
+@record()
 class Check:
     """A `check` comment. It is complete once it has its formula."""
 
@@ -204,12 +214,12 @@ class Check:
     formula: Node | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Reset:
     span: Span
 
 
-@dataclass(frozen=True)
+@record()
 class Faulty:
     """A statement of a comment that could not be parsed, or that found no formula."""
 
@@ -217,7 +227,7 @@ class Faulty:
     error: SourceError
 
 
-@dataclass(frozen=True)
+@record()
 class Part:
     """A file that is included here, or a `%%verify` cell."""
 
@@ -231,7 +241,7 @@ Item = Use | Define | Assertion | Broken
 Note = Use | Define | Statement | Check | Reset | Faulty | Part
 
 
-@dataclass(frozen=True)
+@record()
 class Statements:
     items: tuple[Item, ...] = ()  # of a .proof file, or of `proof` blocks
     notes: tuple[Note, ...] = ()

@@ -23,8 +23,8 @@ from verify.documents.markdown.hidden import without_the_hidden
 from verify.documents.markdown.settings import DEFINER, after_definition, announced, chunk_settings, configured
 from verify.documents.markdown.signs import AROUND_TEXT, COMMENT_CLOSERS, FRONT_MATTER, HIDES, START
 from verify.documents.marks import statement_start, used_names
-from verify.documents.model import Barrier, Document, Fault, Formula, Line, Mark, Page, Piece, ProofBlock, Prose
-from verify.documents.source import SourceError
+from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Page, Piece, ProofBlock, Prose
+from verify.documents.source import Line, SourceError
 from verify.documents.tex.formulas import expanded_alone
 
 if TYPE_CHECKING:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING
 
 from verify.documents.files import NOT_UTF8, STRAY
 from verify.documents.limits import MAX_FORMULA_TOKENS
+from verify.documents.records import record
 from verify.documents.source import SourceError, Span
 from verify.documents.tex.tokens import TexToken, too_long
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from verify.documents.tex.meanings import Meaning
 
 
-@dataclass(frozen=True)
+@record()
 class Expansion:
     """A formula with its macros written out."""
 
@@ -26,7 +27,7 @@ class Expansion:
     doubt: SourceError | None = None  # why they may not be
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Macros:
     meanings: Mapping[str, Meaning] = field(default_factory=dict)
     packages: frozenset[str] = frozenset()  # those that the document loads
