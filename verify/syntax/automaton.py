@@ -6,8 +6,9 @@ import json
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from verify.documents.records import record
 from verify.syntax.builder import Builder, Parts
 from verify.syntax.tokens import Token
 
@@ -23,7 +24,8 @@ class Stuck(Exception):
         self.expected = expected
 
 
-class _Rule(NamedTuple):
+@record(eq=False, slots=True)
+class _Rule:
     symbol: str
     size: int
     build: Callable[[Parts], Any] | None  # None where its one part stands for it
@@ -48,24 +50,26 @@ class Automaton:
 
     def parse(self, tokens: list[Token]) -> Any:
         """What the builder makes of the tokens, of which the last is `$END`."""
-        actions, states, values = self._actions, [0], list[Any]()
+        actions, last, state = self._actions, self._last, 0
+        values: list[Any] = []
+        earlier: list[int] = []  # the state before each value
         for position, token in enumerate(tokens):
             kind = token.type
-            while isinstance(action := actions[states[-1]].get(kind), _Rule):
-                symbol, size, build, has_repetition = action
-                if build:
-                    first = len(values) - size
+            while isinstance(action := actions[state].get(kind), _Rule):
+                if action.build:
+                    earlier.append(state)
+                    first = len(values) - action.size
                     parts = values[first:]
-                    values[first:] = [build(_spliced(parts) if has_repetition else parts)]
-                    states[first + 1 :] = [actions[states[first]][symbol]]
-                else:
-                    states[-1] = actions[states[-2]][symbol]
-                if kind == "$END" and states[-1] == self._last:
+                    del earlier[first + 1 :], values[first:]
+                    values.append(action.build(_spliced(parts) if action.has_repetition else parts))
+                state = actions[earlier[-1]][action.symbol]
+                if state == last and kind == "$END":
                     return values[-1]
             if action is None:
-                raise Stuck(position, {symbol for symbol in actions[states[-1]] if symbol.isupper()})
-            states.append(action)
+                raise Stuck(position, {symbol for symbol in actions[state] if symbol.isupper()})
+            earlier.append(state)
             values.append(token)
+            state = action
         raise ValueError("the tokens have no `$END`")
 
 

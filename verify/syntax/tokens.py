@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -59,9 +60,8 @@ _FOREIGN = {
     "`": "code fences belong in a `.md` file, and each must be closed",
 }  # fmt: skip
 
-_BLANK = re.compile(r"(?:[\s\u200b\u2060\ufeff]+|#.*)*")
+_BLANK = re.compile(r"(?:[\s\u200b\u2060\ufeff]+|#.*)*+")
 _NUMBER = re.compile(r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?")
-_ASCII_WORD = re.compile(r"[A-Za-z0-9_]*")
 _FILE_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 _LATEX = re.compile(r"(\$\$?)((?:\\text\{[^{}]*\}|\\.|[^$\\])++)\1", re.S)
 _STARTS_A_STATEMENT = re.compile(rf"\s*({'|'.join(TOP_LEVEL)}|given|let|assume|show|have|calc|proof|qed)\b")
@@ -85,7 +85,7 @@ class Tokeniser:
         pending = deque(lines)
         while pending:
             text, number, indent, cell, macros = pending.popleft()
-            start = _skip(_BLANK, text, 0)
+            start = _past_blanks(text, 0)
             while start < len(text):
                 line, column = number, indent + start + 1
                 previous, spelling, end = _read(text, start, previous)
@@ -95,7 +95,7 @@ class Tokeniser:
                     spelling = self._first_spellings.setdefault(spelt_out(spelling), spelling)
                 span = Span(self._file, line, column, number, indent + end + 1, cell)
                 yield Token(previous, spelling, span, macros if previous == "LATEX" else None)
-                start = _skip(_BLANK, text, end)
+                start = _past_blanks(text, end)
 
 
 def _formula_over_lines(opening: str, number: int, pending: deque[Line]) -> tuple[str, int, Line] | None:
@@ -112,8 +112,8 @@ def _formula_over_lines(opening: str, number: int, pending: deque[Line]) -> tupl
     return None
 
 
-def _skip(pattern: re.Pattern[str], text: str, start: int) -> int:
-    match = pattern.match(text, start)
+def _past_blanks(text: str, start: int) -> int:
+    match = _BLANK.match(text, start)
     return match.end() if match else start
 
 
@@ -128,9 +128,9 @@ def _read(text: str, start: int, previous: str) -> tuple[str, str, int]:
         return word.upper() if reserved else "NAME", word, end
     if match := _NUMBER.match(text, start):
         return *_number(match), match.end()
-    if match := _LATEX.match(text, start):
-        return "LATEX", match[2], match.end()
     if text[start] == "$":
+        if match := _LATEX.match(text, start):
+            return "LATEX", match[2], match.end()
         return "ERROR", "this formula is never closed: add `$`", len(text)
     if match := _SIGN.match(text, start):
         sign = _SPELLINGS.get(match[0], match[0])
@@ -149,6 +149,7 @@ def _number(match: re.Match[str]) -> tuple[str, str]:
     return "NUMBER", match[0]
 
 
+@cache
 def _is_letter(character: str) -> bool:
     if character.isascii():
         return character.isalpha() or character == "_"
@@ -157,10 +158,15 @@ def _is_letter(character: str) -> bool:
 
 
 def _end_of_name(text: str, start: int) -> int:
-    end = _skip(_ASCII_WORD, text, start)
-    while end < len(text) and (_is_letter(text[end]) or unicodedata.category(text[end]) in ("Mn", "Mc", "Nd")):
-        end = _skip(_ASCII_WORD, text, end + 1)
+    end = start + 1
+    while end < len(text) and _continues_a_name(text[end]):
+        end += 1
     return end
+
+
+@cache
+def _continues_a_name(character: str) -> bool:
+    return _is_letter(character) or unicodedata.category(character) in ("Mn", "Mc", "Nd")
 
 
 def _stray(character: str) -> str:
