@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from verify.elaborate.nodes import literal, same
+from verify.elaborate.nodes import conjuncts, literal, same
 from verify.elaborate.substitute import free_symbols, is_integral, unfold_once
 from verify.elaborate.tree import INTEGER, Expr, Number, Op, Symbol
 
@@ -36,7 +36,25 @@ def equal_sizes(left: Expr, right: Expr, known: Iterable[Expr]) -> bool:
     difference = ring.difference(left, right)
     if not any(difference):  # a constant
         return not difference
-    return _Linear(ring).rules_out(operator.ne, difference, known)
+    # Handing z3 every fact for each step would make a long proof quadratic, so those about integers go first.
+    facts = list(known)
+    likely = [part for fact in facts for part in conjuncts(fact) if _is_about_integers(part)]
+    if any(_says_equal(fact, left, right) for fact in likely):
+        return True
+    return _must_be_equal(left, right, likely) or _must_be_equal(left, right, facts)
+
+
+def _is_about_integers(fact: Expr) -> bool:
+    return bool(fact.args) and all(is_integral(arg.type) for arg in fact.args)
+
+
+def _says_equal(fact: Expr, left: Expr, right: Expr) -> bool:
+    return fact.op is Op.EQUAL and any(same(a, left) and same(b, right) for a, b in (fact.args, fact.args[::-1]))
+
+
+def _must_be_equal(left: Expr, right: Expr, known: Iterable[Expr]) -> bool:
+    ring = _Ring()
+    return _Linear(ring).rules_out(operator.ne, ring.difference(left, right), known)
 
 
 def is_at_least(left: Expr, right: Expr, known: Iterable[Expr]) -> bool:
