@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from dataclasses import replace
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from verify.commands import arguments
@@ -16,7 +14,9 @@ from verify.report.terminal import Terminal, wants_colour
 from verify.report.text import count, neutral
 from verify.run.checker import Checker
 from verify.run.results import Results
-from verify.run.second_opinion import ask_cvc5, query_files
+from verify.run.second_opinion import has_cvc5, query_files, with_second_opinion
+
+SECOND_OPINION_HELP = "have sympy work each equality again, and cvc5 each query if it is installed"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,17 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-axioms", action="store_true", help="fail on an axiom, and on all that rests on one")
     parser.add_argument("--smtlib", type=Path, metavar="DIR", help="write each accepted query there, as SMT-LIB")
     arguments.add_force(parser, "--smtlib")
-    parser.add_argument("--second-opinion", action="store_true", help="have cvc5 decide each accepted query again")
+    parser.add_argument("--second-opinion", action="store_true", help=SECOND_OPINION_HELP)
     parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
 
 
 def run(args: argparse.Namespace) -> int:
     paths = arguments.paths_from(args)
-    if args.second_opinion and not find_spec("cvc5"):
-        arguments.wrong_call("--second-opinion needs cvc5: run `pip install cvc5`")
     if args.smtlib:
         args.smtlib.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
-    explain = bool(args.verbose or args.smtlib or args.second_opinion)
+    explain = bool(args.verbose or args.smtlib or (args.second_opinion and has_cvc5()))
     with Checker(arguments.options_from(args, explain=explain, allow_axioms=not args.no_axioms)) as checker:
         if args.watch:
             from verify.run.watch import watch
@@ -50,9 +48,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Results:
     with Progress(sys.stderr) as progress:
-        results = checker.check(paths, progress)
         if args.second_opinion:
-            results = replace(results, opinion=ask_cvc5(results, checker.pool, args.timeout))
+            modules, loader = checker.load(paths)
+            results = checker.check_modules(modules, loader, progress)
+            progress.say("asking for a second opinion")
+            results = with_second_opinion(modules, results, checker.pool, args.timeout)
+        else:
+            results = checker.check(paths, progress)
     if args.format == "text":
         sys.stdout.write(Terminal(results, wants_colour(sys.stdout), args.verbose, args.untouched).render())
     else:

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from verify.commands import arguments
+from verify.commands.check import SECOND_OPINION_HELP
 from verify.elaborate.locate import SUFFIXES
 from verify.report.outputs import check_output, write_outputs
 from verify.report.page.document import page
@@ -14,6 +15,7 @@ from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
 from verify.report.text import neutral
 from verify.run.checker import Checker
+from verify.run.second_opinion import with_second_opinion
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     arguments.add_force(parser, "--output")
     arguments.add_options(parser)
+    parser.add_argument("--second-opinion", action="store_true", help=SECOND_OPINION_HELP)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -39,9 +42,12 @@ def run(args: argparse.Namespace) -> int:
     with Checker(arguments.options_from(args, explain=True)) as checker, Progress(sys.stderr) as progress:
         modules, loader = checker.load(paths)
         results = checker.check_modules(modules, loader, progress)
+        if args.second_opinion:
+            progress.say("asking for a second opinion")
+            results = with_second_opinion(modules, results, checker.pool, args.timeout)
         html = page(modules, results, checker.pool)
     terminal = Terminal(results, wants_colour(sys.stdout))
-    for line in terminal.errors():
+    for line in (*terminal.errors(), *terminal.disputes()):
         print(line)
     print(*terminal.summary(), sep="\n")
     if any(file.text for file in results.files):  # else a misspelt path would cost the last report

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.report import diagnostics
+from verify.report import diagnostics, opinion
 from verify.report.diagnostics import Diagnostic
 from verify.report.terminal import Terminal
 from verify.report.text import neutral, place
@@ -18,7 +18,7 @@ def render(results: Results) -> str:
         level = "warning" if claim.passes(results.allow_axioms) else "error"
         title = f"{claim.name}: {claim.verdict}"
         lines += [_command(level, title, each) for each in diagnostics.of_claim(claim, results.allow_axioms)]
-    problems = [*map(diagnostics.of_error, results.errors), *diagnostics.of_opinion(results.opinion)]
+    problems = [*map(diagnostics.of_error, results.errors), *opinion.disputes(results)]
     lines += [_command("error", problem.tag, problem) for problem in problems]
     if not results.claims and not results.errors:
         lines.append(f"::error::{diagnostics.NOTHING_FOUND}")

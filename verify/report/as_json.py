@@ -73,6 +73,8 @@ def _step(step: StepResult) -> dict[str, Any]:
             suggested_use=step.suggested_use,
             scope=[of_statement(entry) for entry in step.scope],
             notes=step.notes,
+            sympy=step.sympy,
+            sympy_note=step.sympy_note,
         ),
     }
 

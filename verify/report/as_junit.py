@@ -5,7 +5,7 @@ from __future__ import annotations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.documents.source import Span
-from verify.report import diagnostics
+from verify.report import diagnostics, opinion
 from verify.report.diagnostics import Diagnostic
 from verify.report.terminal import Terminal
 from verify.report.text import neutral
@@ -31,7 +31,7 @@ def render(results: Results) -> str:
                 SubElement(case, "failure", message=neutral(message), type=claim.verdict).text = terminal.failure(claim)
         for error in file.errors:
             add_problem(suite, "error", diagnostics.of_error(error))
-        for problem in diagnostics.of_opinion(results.opinion):
+        for problem in opinion.disputes(results):
             if problem.span.file == file.file:
                 add_problem(suite, "failure", problem)
     if len(root) == 0:

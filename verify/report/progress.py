@@ -26,6 +26,9 @@ class Progress:
     def __call__(self, done: int, total: int, name: str) -> None:
         self._state = f"{done}/{total} {self._counted}, checking {name}"
 
+    def say(self, state: str) -> None:
+        self._state = state
+
     def __enter__(self) -> Self:
         if self._stream.isatty() and os.environ.get("TERM") != "dumb":
             self._painter.start()

@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TextIO, get_args
 
 from verify.documents.notebook import cells_of
 from verify.documents.source import Span
-from verify.report import coverage, diagnostics
+from verify.report import coverage, diagnostics, opinion, overview
 from verify.report.diagnostics import Diagnostic
 from verify.report.excerpt import excerpt
 from verify.report.text import count, neutral, place, shorten
-from verify.run.results import ClaimResult, FileResult, Opinion, Results, StepResult, Verdict
+from verify.run.results import ClaimResult, FileResult, Results, StepResult, Verdict
 
 BOLD, FAINT, RED, GREEN, YELLOW, BLUE = "1", "2", "1;31", "32", "1;33", "34"
+MOST_LISTED = 20  # passing claims; a run with more gives a line to each file instead
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -31,12 +32,14 @@ class Terminal:
         self.untouched = untouched
         self._texts = {file.file: file.text for file in results.files}
         self._lines: dict[tuple[str, int | None], list[str]] = {}
+        passing = sum(
+            each.passes(results.allow_axioms) for file in results.files if file.requested for each in file.claims
+        )
+        self._brief = not verbose and passing > MOST_LISTED
 
     def render(self) -> str:
-        lines = [line for file in self.results.files for line in self._file(file)]
-        for diagnostic in diagnostics.of_opinion(self.results.opinion):
-            lines += self.diagnostic(diagnostic)
-        return "\n".join([*lines, *self.summary(), ""])
+        lines = list(self._overview() if self._brief else chain(*map(self._file, self.results.files)))
+        return "\n".join([*lines, *self.disputes(), *self.summary(), ""])
 
     def failure(self, claim: ClaimResult) -> str:
         """All that is said about one failed claim."""
@@ -45,6 +48,10 @@ class Terminal:
     def errors(self) -> Iterator[str]:
         for error in self.results.errors:
             yield from self.diagnostic(diagnostics.of_error(error))
+
+    def disputes(self) -> Iterator[str]:
+        for dispute in opinion.disputes(self.results):
+            yield from self.diagnostic(dispute)
 
     def diagnostic(self, diagnostic: Diagnostic) -> Iterator[str]:
         tint = RED if diagnostic.severity == "error" else YELLOW
@@ -75,12 +82,29 @@ class Terminal:
         lines[-1:] = [line[: span.end_column - 1] for line in lines[-1:]]
         return " ".join("\n".join(lines)[span.column - 1 :].split())
 
+    def _overview(self) -> Iterator[str]:
+        """A line for each file, and then only the files of which there is more to say."""
+        files = [file for file in self.results.files if file.claims]
+        for name, about in overview.rows(files, self.results.allow_axioms):
+            yield f"{self._paint(name, BOLD)}  {about}"
+        yield ""
+        for file in self.results.files:
+            marked = any(self.untouched or display.coverage != "untouched" for display in file.displays)
+            if file.errors or (file.requested and marked) or not all(map(self._is_plain, file.claims)):
+                yield from self._file(file)
+
+    def _is_plain(self, claim: ClaimResult) -> bool:
+        """It passes, on no axiom and with no warning."""
+        allowed = self.results.allow_axioms
+        return claim.passes(allowed) and not claim.axioms and not diagnostics.of_claim(claim, allowed)
+
     def _file(self, file: FileResult) -> Iterator[str]:
         if not file.claims and not file.errors and not (file.requested and file.displays):
             return
         quiet = not file.requested and not self.verbose
         shown = [claim for claim in file.claims if not (quiet and claim.passes(self.results.allow_axioms))]
         left_out = len(file.claims) - len(shown)
+        shown = [claim for claim in shown if not (self._brief and self._is_plain(claim))]
         yield self._paint(file.file, BOLD) + (f" (used; {count(left_out, 'claim')} passed)" if left_out else "")
         read = [f"  line {each.span.line} reads: {neutral(each.text)}" for each in file.readings if self.verbose]
         lines = [*read, *(line for claim in shown for line in self._claim(claim))]
@@ -119,6 +143,8 @@ class Terminal:
         how = f" by {step.method}" if step.method else ""
         outcome = self._paint(step.verdict + how, GREEN if step.verdict == "proved" else YELLOW)
         yield f"    line {step.line}, {step.role}: {neutral(shorten(step.statement))}  [{outcome}]"
+        if words := opinion.in_full(step):
+            yield self._paint(f"        {words}", RED if step.sympy == "disagrees" else FAINT)
         for fact in step.facts:
             yield self._paint(f"        using {diagnostics.cite(fact)}", FAINT)
         if step.rules:
@@ -126,8 +152,7 @@ class Terminal:
 
     def summary(self) -> Iterator[str]:
         results = self.results
-        if results.opinion:
-            yield from map(neutral, _opinion(results.opinion))
+        yield from map(neutral, opinion.parts_played(results))
         if not results.claims and not results.errors:
             yield self._paint(diagnostics.NOTHING_FOUND, RED)
             yield "Claims stand in .proof files, and in the ```proof blocks or `verify:` comments of notes."
@@ -152,12 +177,3 @@ def _aside(claim: ClaimResult) -> str:
     expected = ["as expected"] if claim.kind == "refute" and claim.passes() else []
     remarks = expected + ([f"rests on {diagnostics.axioms(claim)}"] if claim.axioms else [])
     return f"  ({'; '.join(remarks)})" if remarks else ""
-
-
-def _opinion(opinion: Opinion) -> Iterator[str]:
-    undecided = opinion.queries - opinion.confirmed - len(opinion.disputed)
-    yield (
-        f"{opinion.solver} confirmed {opinion.confirmed} of {count(opinion.queries, 'query', 'queries')}, "
-        f"disputed {len(opinion.disputed)}, and left {undecided} undecided"
-    )
-    yield from (f"  {problem}" for problem in opinion.problems)

@@ -1,14 +1,23 @@
-"""Writes out the queries that the kernel accepted, and has another solver decide them again."""
+"""The second opinion: sympy works the equalities again, and cvc5 the queries that the kernel accepted."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from verify.run.pool import Lost, Pool
 from verify.run.results import ClaimResult, Opinion, Results, StepResult
+
+if TYPE_CHECKING:
+    from verify.elaborate.modules import Module
+
+CVC5_STEPS_A_SECOND = 20_000  # its own count of work, so that its answers do not depend on the machine
+WATCHDOG = 10  # times the limit
+NO_CVC5 = "cvc5 is not installed, so z3's queries were not decided again (`pip install cvc5`)"
 
 
 @dataclass(frozen=True)
@@ -16,6 +25,18 @@ class Query:
     claim: ClaimResult
     step: StepResult
     script: str
+
+
+def has_cvc5() -> bool:
+    return find_spec("cvc5") is not None
+
+
+def with_second_opinion(modules: Sequence[Module], results: Results, pool: Pool, seconds: float) -> Results:
+    """`results` are those of `modules`. They hold queries for cvc5 only if they were checked with `explain`."""
+    from verify.run.sympy_opinion import ask_sympy  # a run without a second opinion may need no typed tree
+
+    opinion = ask_cvc5(results, pool, seconds) if has_cvc5() else Opinion("cvc5", 0, 0, problems=(NO_CVC5,))
+    return replace(ask_sympy(modules, results, pool), opinion=opinion)
 
 
 def query_files(results: Results, folder: Path) -> dict[Path, bytes]:
@@ -39,7 +60,8 @@ def query_files(results: Results, folder: Path) -> dict[Path, bytes]:
 def ask_cvc5(results: Results, pool: Pool, seconds: float) -> Opinion:
     queries = list(_queries(results))
     scripts = list(dict.fromkeys(query.script for query in queries))
-    answers = dict(zip(scripts, pool.map(decide, [(script, seconds) for script in scripts], seconds), strict=True))
+    calls = [(script, seconds) for script in scripts]
+    answers = dict(zip(scripts, pool.map(decide, calls, WATCHDOG * seconds), strict=True))
     disputed = tuple((query.claim.name, query.step.span) for query in queries if answers[query.script] == "sat")
     confirmed = sum(answers[query.script] == "unsat" for query in queries)
     problems = {answer.reason for answer in answers.values() if isinstance(answer, Lost) and not answer.timed_out}
@@ -52,7 +74,7 @@ def decide(script: str, seconds: float) -> str:
 
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
-    solver.setOption("tlimit-per", str(max(1, int(seconds * 1000))))
+    solver.setOption("rlimit-per", str(max(1, int(seconds * CVC5_STEPS_A_SECOND))))
     parser = cvc5.InputParser(solver, symbols)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
     while not (command := parser.nextCommand()).isNull():

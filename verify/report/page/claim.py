@@ -27,7 +27,7 @@ from verify.elaborate.claims import (
     Take,
 )
 from verify.elaborate.tree import TRUTH, Binder, Definition, Symbol
-from verify.report import diagnostics
+from verify.report import diagnostics, opinion
 from verify.report.markup import Content, joined, sentence, separated, tag
 from verify.report.page import typeset
 from verify.report.page.blocks import heading, line, problem_view, said
@@ -130,6 +130,8 @@ class ClaimView:
         result, claim = self.result, self.claim
         problems = () if result.passes() else diagnostics.of_whole(result, explained=bool(result.steps))
         yield from (problem_view(problem) for problem in problems)
+        disputed = (step for step in result.steps if step.sympy == "disagrees")
+        yield from (problem_view(opinion.disagreement(result, step)) for step in disputed)
         found = result.counterexample
         in_a_step = any(step.counterexample == found for step in result.steps if step.role in ("claim", "link"))
         if found and (result.passes() or not in_a_step):
@@ -212,13 +214,15 @@ class ClaimView:
         self._unshown.remove(step)
         named = separated(map(_hint, check.hints), ", ")
         hints = tag("span", "by only " if check.only else "by ", named, class_="by") if named else None
-        summary = tag("summary", said(keyword, [shown, " ", hints], label), badge(step.verdict), class_="line")
+        second = tag("span", opinion.in_brief(step), class_="by") if step.sympy else None
+        summary = tag("summary", said(keyword, [shown, " ", hints, second], label), badge(step.verdict), class_="line")
         if step.verdict == "proved":
             return remarks + tag("details", summary, tag("dl", self._reasons(step, check), class_="reasons"))
         found = step.counterexample
         table = evidence(found, self.claim, check.allowed, check.statement, self.pool) if found else None
         problem = problem_view(diagnostics.of_step(self.result, step), table)
-        return remarks + tag("details", summary, problem, open="")
+        second = tag("p", opinion.in_full(step), class_="remark") if step.sympy else None
+        return remarks + tag("details", summary, problem, second, open="")
 
     def _failed_needs(self, check: Obligation) -> Iterable[StepResult]:
         in_proof = check.role != "claim"
@@ -230,6 +234,8 @@ class ClaimView:
         yield tag("dt", "Rules"), tag("dd", ", ".join(step.rules) or "the normal form alone")
         if step.method:
             yield tag("dt", "Found by"), tag("dd", step.method)
+        if step.sympy:
+            yield tag("dt", "Second opinion"), tag("dd", opinion.in_full(step))
         queries = [tag("pre", shorten(query, LONGEST_QUERY), tabindex=0) for query in step.queries]
         summary = tag("summary", f"{len(queries)} in SMT-LIB, to which z3 says unsat")
         yield tag("dt", "Queries"), tag("dd", tag("details", summary, queries) if queries else "none was needed")

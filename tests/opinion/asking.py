@@ -1,0 +1,41 @@
+"""Puts claims to sympy with whatever verdict a test wants them to have had."""
+
+from textwrap import dedent
+
+from verify.elaborate.modules import Loader
+from verify.opinion.judgement import opinions
+from verify.opinion.steps import Checked, equalities
+from verify.run.checker import Checker
+from verify.run.options import Options
+from verify.run.sympy_opinion import ask_sympy
+
+
+def finding(source, verdict="proved", counterexample=None):
+    """On the last equality of the last claim, `qed` apart."""
+    module = Loader().load_text(dedent(source), "test.proof")
+    assert not module.errors, module.errors
+    claim = module.claims[-1]
+    step = [each for each in equalities(claim) if each.role != "qed"][-1]
+    return opinions(claim, [Checked(step, verdict, counterexample or {})])[0]
+
+
+def answer(claim, verdict="proved", counterexample=None):
+    return finding(f"theorem t {claim}", verdict, counterexample)[0]
+
+
+def results_of(source, name="test.proof"):
+    """The checker's own verdicts, with sympy's opinion."""
+    with Checker(Options(jobs=0, cache=False, advice=False)) as checker:
+        loader = Loader()
+        modules = [loader.load_text(dedent(source), name)]
+        results = ask_sympy(modules, checker.check_modules(modules, loader), checker.pool)
+    assert not results.errors, results.errors
+    return results
+
+
+def steps_of(paths):
+    """The steps of these files that have an opinion."""
+    with Checker(Options(jobs=1, advice=False)) as checker:
+        modules, loader = checker.load(paths)
+        results = ask_sympy(modules, checker.check_modules(modules, loader), checker.pool)
+    return [step for claim in results.claims for step in claim.steps if step.sympy]
