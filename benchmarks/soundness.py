@@ -15,7 +15,6 @@ from itertools import islice
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-time.monotonic = time.process_time  # so that a busy machine does not turn proofs into time-outs
 
 from tests.soundness.fuzzer.campaign import outcomes  # noqa: E402
 from tests.soundness.fuzzer.planted import BUGS  # noqa: E402

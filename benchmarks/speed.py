@@ -83,16 +83,50 @@ class Bench:
 
 def cached(bench):
     bench.check("--library", repeat=1)
-    return "the library again, nothing changed", "≤ 1 I", bench.in_units(bench.check("--library"))
+    return "the library again, nothing changed", "≤ 0.5 I", bench.in_units(bench.check("--library"))
 
 
 def lemma(bench):
-    return "the lemma alone, no cache", "≤ 2 I", bench.in_units(bench.check_text(LEMMA))
+    measured = bench.in_units(bench.check_text(LEMMA, "--search"))
+    return "`nearer_to_own_side` alone, `--no-cache --search`", "≤ 1.5 I", measured
 
 
-def library(bench):
-    measured = bench.in_units(bench.check("--library", "--no-cache"))
-    return "the whole library, no cache", "≤ 30 I, under 500 MB", f"{measured}, {bench.megabytes:.0f} MB"
+def use(bench):
+    measured = bench.in_units(bench.check_text("use svm.duality\ntheorem t given x in Real show x^2 >= 0"))
+    return "a file with `use svm.duality`, first run", "≤ 4 I", measured
+
+
+def replayed(bench):
+    return "the library, replayed", "≤ 6 I", bench.in_units(bench.check("--library", "--no-cache"))
+
+
+def searched(bench):
+    measured = bench.in_units(bench.check("--library", "--no-cache", "--search"))
+    return "the library, `--search`", "≤ 18 I, under 300 MB", f"{measured}, {bench.megabytes:.0f} MB"
+
+
+def edited(bench):
+    """Each step needs a search. Each run follows an edit of the last."""
+
+    def after_edit(last):
+        steps = [f"have norm(u + {k}*v)^2 >= {4 * k}*dot(u, v)" for k in (*range(1, 60), last)]
+        text = "\n".join(["theorem t given u, v in Real^n show norm(u)^2 >= 0 proof", *steps, "qed"])
+        (bench.folder / "edited.proof").write_text(text, encoding="utf-8")
+        return bench.check(bench.folder / "edited.proof", repeat=1)
+
+    cold = after_edit(60)
+    warm = min(after_edit(61 + edit) for edit in range(bench.repeat))
+    return "the last of 60 steps edited", "≤ 1.5 I", f"{bench.in_units(warm)}; cold, {bench.in_units(cold)}"
+
+
+def lets(bench):
+    def iterates(number):
+        steps = [f"let x{k} = x{k - 1} - eta*g have x{k} = x0 - {k}*eta*g" for k in range(1, number + 1)]
+        return "\n".join(
+            ["theorem t given x0, g in Real^n, eta in Real assume eta > 0 show eta >= 0 proof", *steps, "qed"]
+        )
+
+    return "200 `let`s and steps against 20", "≤ 12", _ratio(bench, iterates(200), iterates(20))
 
 
 def vectors(bench):
@@ -129,7 +163,7 @@ def _ratio(bench, large, small):
     return f"{slow / quick:.1f} ({slow:.2f} s against {quick:.2f} s)"
 
 
-ROWS = {row.__name__: row for row in (cached, lemma, library, vectors, claims, links)}
+ROWS = {row.__name__: row for row in (cached, lemma, use, replayed, searched, edited, lets, links, claims, vectors)}
 
 
 def main():

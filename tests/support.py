@@ -9,12 +9,17 @@ from pathlib import Path
 from textwrap import dedent
 
 from verify.cli import main
+from verify.fuel import Fuel
 from verify.run.checker import Checker
-from verify.run.options import Options
+from verify.run.options import DEFAULT_TIMEOUT, Options
 
 ROOT = Path(__file__).parent.parent
 CORPUS = ROOT / "tests" / "corpus"
 BLOCK = re.compile(r"(?P<prose>.*?)```(?P<language>\w+)\n(?P<body>.*?)```\n", re.S)
+
+
+def default_fuel():
+    return Fuel(DEFAULT_TIMEOUT)
 
 
 def check_text(source, name="test.proof", **options):
@@ -48,7 +53,7 @@ def follow(page, capsys):
     for prose, language, body in BLOCK.findall(page):
         if language == "console":
             command, _, shown = body.partition("\n")
-            statuses.append(main([*shlex.split(command)[2:], "--jobs", "1", "--timeout", "60"]))
+            statuses.append(main([*shlex.split(command)[2:], "--jobs", "1"]))
             assert capsys.readouterr().out == shown, command
         elif names := re.findall(r"`(\w+\.(?:proof|md))`", prose):
             Path(names[-1]).write_text(body, encoding="utf-8")

@@ -14,7 +14,7 @@ WITH_PROOFS = [page for page in PAGES if re.search(r"^\s*(```|~~~)proof", page.r
 
 @pytest.mark.parametrize("page", WITH_PROOFS, ids=lambda page: page.name)
 def test_the_proof_blocks_of_a_page_pass(page):
-    results = verify.check(page, timeout=30, jobs=1)
+    results = verify.check(page, jobs=1)
     assert not results.errors and not results.failures, Terminal(results).render()
 
 

@@ -22,6 +22,8 @@ def check(
     cache: bool = True,
     explain: bool = False,
     allow_axioms: bool = True,
+    search: bool = False,
+    record: bool = False,
 ) -> Results:
     """Checks files and folders as `verify check` does. Bad input ends up in the `errors` of the results."""
     from verify.run.checker import Checker
@@ -29,7 +31,8 @@ def check(
     from verify.run.options import Options
 
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    with Checker(Options(timeout, jobs, cache, explain, allow_axioms=allow_axioms)) as checker:
+    options = Options(timeout, jobs, cache, explain, allow_axioms=allow_axioms, search=search, record=record)
+    with Checker(options) as checker:
         return checker.check([*listed, *(library_files() if library else [])])
 
 

@@ -12,6 +12,7 @@ from difflib import get_close_matches
 from importlib import import_module
 
 from verify import __version__
+from verify.run.launch import launch_ahead
 
 # Each name is a module of `verify.commands`.
 COMMANDS = {
@@ -24,6 +25,8 @@ COMMANDS = {
     "separate": "decide whether two classes in a CSV file are linearly separable, with a proof",
     "crosscheck": "hunt for data on which an SVM trainer breaks a theorem",
 }
+
+_CHECKING = ("check", "scan", "report", "audit")  # these need a worker, unless the cache has all
 
 SECOND_NAME = "verify-proofs"  # cmd.exe has a `verify` of its own
 INTERRUPTED = 130
@@ -40,6 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a console that has no ∀ still gets the rest
     try:
         try:
+            if arguments is None and sys.argv[1:2] and sys.argv[1] in _CHECKING:
+                launch_ahead()
             return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         finally:
             _flush()

@@ -225,7 +225,7 @@ def test_the_cache_keeps_no_text_and_is_the_owners_alone(monkeypatch):
 
 def test_scan_reads_the_project_and_names_what_is_missing(folder):
     write({"main.tex": paper(r"\input{gone}\input{a}", r"\def\sq#1{(#1)^2}"), "a.tex": r"\[ \sq{a+b} = a^2+2ab+b^2 \]"})
-    done = run_verify("scan", "main.tex", "a.tex", "--format", "json", "--jobs", 1, "--timeout", 20, cwd=folder)
+    done = run_verify("scan", "main.tex", "a.tex", "--format", "json", "--jobs", 1, cwd=folder)
     report = json.loads(done.stdout)
     assert done.returncode == 0 and "gone.tex" in report["missing"][0]["message"]
     assert [(link["file"], link["status"]) for link in report["links"]] == [("a.tex", "holds")]
@@ -235,6 +235,6 @@ def test_scan_writes_into_a_chapter_what_holds_under_the_masters_macros(folder):
     chapter = b"Caf\xe9\n\\be \\sq{a+b} = a^2+2ab+b^2 \\ee\n"
     macros = r"\def\sq#1{(#1)^2}\def\be{\begin{equation}}\def\ee{\end{equation}}"
     write({"main.tex": paper(r"\input{a}", macros), "a.tex": chapter})
-    assert run_verify("scan", "main.tex", "--write", "--jobs", 1, "--timeout", 20, cwd=folder).returncode == 0
+    assert run_verify("scan", "main.tex", "--write", "--jobs", 1, cwd=folder).returncode == 0
     assert Path("a.tex").read_bytes().startswith(b"Caf\xe9\n% verify: reset")
     assert outcome({}) == "proved"

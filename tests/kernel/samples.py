@@ -26,10 +26,10 @@ lurker = variable("#0.0", "int")
 ALL_I, ALL_J = Range(i, ONE, n), Range(j, ONE, n)
 u_i, v_i, A_ij = apply(u, [i]), apply(v, [i]), apply(A, [i, j])
 BUDGETS = [
-    Budget("linear", 200_000, 60),
-    Budget("integer", 200_000, 60),
-    Budget("real", 200_000, 60, "qfnra-nlsat"),
-    Budget("quantified", 200_000, 60, "nlqsat"),
+    Budget("linear", 200_000),
+    Budget("integer", 200_000),
+    Budget("real", 200_000, "qfnra-nlsat"),
+    Budget("quantified", 200_000, "nlqsat"),
 ]
 _RATIONALS = [Fraction(each) for each in ("0", "0", "1", "-1", "2", "-2", "1/2", "-3/2", "4", "2/9")]
 

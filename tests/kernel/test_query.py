@@ -74,7 +74,7 @@ def test_a_falsehood_is_not_accepted(name, budget):
 
 @EACH_ENCODING
 def test_a_truth_is_accepted(budget):
-    assert decide(greater(add(x, ONE)), [assume(at_least(x))], budget).query
+    assert decide(greater(add(x, ONE)), [assume(at_least(x))], budget).rule == "decide"
 
 
 def test_a_root_of_a_number_is_tied_to_the_number():
@@ -91,8 +91,8 @@ def test_a_query_has_no_division_power_or_name_of_the_author(budget):
 
 def test_a_tactic_that_only_approximates_is_rejected():
     with pytest.raises(Rejected):
-        decide(greater(x), [], Budget("real", 1000, 1, "nla2bv"))
+        decide(greater(x), [], Budget("real", 1000, "nla2bv"))
 
 
 def test_running_out_of_steps_proves_nothing():
-    assert decide(at_least(add(multiply(x, x), multiply(y, y)), multiply(x, y)), [], Budget("real", 1, 60)) is None
+    assert decide(at_least(add(multiply(x, x), multiply(y, y)), multiply(x, y)), [], Budget("real", 1)) is None

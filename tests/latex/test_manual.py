@@ -15,7 +15,7 @@ BARE, SCANNED, ANNOTATED, CHECKED = map(dedent, re.findall(r"(?s)```\w+\n(.*?) *
 
 def test_the_scan_finds_the_slip(tmp_path):
     (tmp_path / "ridge.md").write_text(BARE, encoding="utf-8")
-    assert SCANNED in run_verify("scan", "ridge.md", "--jobs", 1, "--timeout", 20, cwd=tmp_path).stdout
+    assert SCANNED in run_verify("scan", "ridge.md", "--jobs", 1, cwd=tmp_path).stdout
 
 
 def test_the_check_fails_until_the_slip_is_mended():

@@ -544,7 +544,7 @@ def outcome_of(row):
         line.partition(": ") if line.startswith(("let:", "assume:")) else (line, "", "") for line in lines
     ):
         text += f"<!-- verify: {keyword} -->\n\n" + (f"$${rest}$$\n\n" if rest else "")
-    return check_text(f"{text}<!-- verify: check -->\n\n$${formula}$$\n", "notes.md", timeout=60)
+    return check_text(f"{text}<!-- verify: check -->\n\n$${formula}$$\n", "notes.md")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from verify.run.options import Options
 from verify.run.verdict import judge
 
 # The search counts its work in steps, so only a failing case comes near this limit.
-OPTIONS = Options(timeout=120, advice=False, thorough=False)
+OPTIONS = Options(advice=False, thorough=False)
 
 
 def statement_of(name):

@@ -4,7 +4,14 @@ import pytest
 
 import verify
 from tests.library.shelf import CLAIMS, LOADER, MODULES, names
+from verify import refute
 from verify.elaborate.claims import Calc
+from verify.elaborate.locate import library_root
+from verify.prove.answering import Answering
+from verify.run import lock
+from verify.run.checker import Checker
+from verify.run.files import library_files
+from verify.run.options import Options
 
 THEOREMS = """
     point_in_hull hull_convex separable_hulls_disjoint closest_pair_exists nearer_to_own_side bisector_identity
@@ -30,14 +37,34 @@ DERIVATIONS = """
 
 
 def test_every_theorem_is_proved_and_every_mistake_refuted():
-    """`proved` rules out a `sorry`, and an axiom under the theorem."""
-    results = verify.check(library=True, timeout=120, allow_axioms=False)
+    """By search alone. `proved` rules out a `sorry`, and an axiom under the theorem."""
+    results = verify.check(library=True, search=True, allow_axioms=False)
     assert results.errors == ()
     assert {claim.name: claim.verdict for claim in results.claims} == {
         **dict.fromkeys(names("theorem"), "proved"),
         **dict.fromkeys(names("refute"), "refuted"),
     }
     assert results.exit_status == 0
+
+
+def test_its_certificates_are_fresh(monkeypatch):
+    """If not: `verify check --library --record`."""
+
+    def never(*arguments, **named):
+        raise AssertionError("a certificate is missing or stale")
+
+    for owner, search in ((Answering, "step"), (Answering, "glue"), (refute, "satisfy")):
+        monkeypatch.setattr(owner, search, never)
+    monkeypatch.setattr(lock, "record", lambda _, __, made: recorded.update(made))
+    recorded, locks = {}, lock.Locks()
+    with Checker(Options(jobs=0, record=True)) as checker:
+        results = checker.check(library_files())
+    assert results.ok and [claim.name for claim in results.claims if claim.disturbed] == []
+    assert [claim.name for claim, text in recorded.items() if text != locks.certificates(claim)] == []
+
+
+def test_no_linear_leaf_of_its_certificates_needs_z3():
+    assert '["linear",' not in (library_root() / lock.NAME).read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(("kind", "promised"), [("theorem", THEOREMS), ("refute", REFUTED)], ids=["theorem", "refute"])

@@ -46,8 +46,8 @@ def test_the_how_to_shows_what_the_commands_print(tmp_path, monkeypatch, capsys)
 
     spread = Path("spread.proof")
     spread.write_text(spread.read_text().replace("spread + norm(", "spread + k*norm("))
-    assert main(["check", "spread.proof", "--verbose", "--jobs", "1", "--timeout", "60"]) == 0
+    assert main(["check", "spread.proof", "--verbose", "--jobs", "1"]) == 0
     assert re.search(r"(?m)^line 8, link: .*", HOW_TO)[0] in capsys.readouterr().out
 
     mended = Path("reason.proof").read_text().replace("by only expansion", "by only balance", 1)
-    assert verdicts(mended, timeout=60) == {"offset_drops_out": "proved"}
+    assert verdicts(mended) == {"offset_drops_out": "proved"}

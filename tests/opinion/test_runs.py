@@ -56,7 +56,7 @@ from verify.cli import main
 from verify.run import pool
 
 BUGS[sys.argv[1]].plant()
-refute.attempt = lambda *arguments, **options: refute.Attempt()
+refute.attempt = lambda *arguments, **options: None
 pool._cores = lambda: 0
 sys.exit(main(["check", sys.argv[2], "--no-cache", "--format", "json", *sys.argv[3:]]))
 """

@@ -1,11 +1,10 @@
 """Runs the prover alone, without the search for counterexamples."""
 
+from tests.support import default_fuel
 from verify.elaborate.modules import Loader
 from verify.elaborate.walk import checks
 from verify.prove import Prover
 from verify.run.stack import deep
-
-AMPLE_SECONDS = 120
 
 
 def claim_of(text):
@@ -14,9 +13,16 @@ def claim_of(text):
     return module.claims[0]
 
 
-def proves(claim, effort="full", seconds=AMPLE_SECONDS):
-    def work():
-        prover = Prover(claim)
-        return all(prover.attempt(check, seconds, effort).proved for check in checks(claim)) and prover.conclude() == ()
+def proves(claim, effort="full"):
+    """False only if the search ran dry."""
+    return deep(concluded, claim, effort) == ()
 
-    return deep(work)
+
+def concluded(claim, effort):
+    """The claims that it rests on, or None. A search that runs out of work shows nothing, and fails the test."""
+    prover = Prover(claim)
+    for check in checks(claim):
+        if not prover.attempt(check, fuel := default_fuel(), effort).proved:
+            assert not fuel.ran_out and not fuel.was_stopped
+            return None
+    return prover.conclude(default_fuel())

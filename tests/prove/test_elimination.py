@@ -3,11 +3,14 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support import default_fuel
 from verify.kernel.arithmetic import ONE, combine
-from verify.kernel.formulas import FALSE, compare, either, negate
+from verify.kernel.formulas import FALSE, TRUE, compare, either, negate
 from verify.kernel.query import Budget
 from verify.kernel.terms import variable
 from verify.kernel.theorem import assume, decide
+from verify.prove.farkas import by_weights
+from verify.prove.recording import written
 from verify.prove.search import Search
 
 UNKNOWNS = [ONE, *[variable(name, "real") for name in "abcd"]]
@@ -22,6 +25,16 @@ STATEMENTS = st.one_of(COMPARISONS, COMPARISONS, COMPARISONS.map(negate), st.bui
 @given(st.lists(STATEMENTS, min_size=2, max_size=8))
 def test_a_clash_is_found_exactly_where_z3_finds_one(statements):
     premises, search = list(map(assume, statements)), Search(lambda *_: None)
-    with search.attempt(60):
-        found = search.linear(FALSE, premises)
-    assert (found is None) == (decide(FALSE, premises, Budget("linear", 10**7, 60)) is None)
+    search.begin(default_fuel())
+    found = search.linear(FALSE, premises)
+    assert (found is None) == (decide(FALSE, premises, Budget("linear", 10**7)) is None)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(st.lists(STATEMENTS, min_size=2, max_size=6))
+def test_a_proof_by_weights_needs_no_z3_and_z3_confirms_it(statements):
+    premises = list(map(assume, statements))
+    if proof := by_weights(FALSE, premises):
+        assert proof.conclusion is FALSE and proof.hypotheses <= {TRUE, *statements}
+        assert "decide" not in repr(written([("", proof)], None))
+        assert decide(FALSE, premises, Budget("linear", 10**7))

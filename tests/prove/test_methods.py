@@ -198,4 +198,4 @@ def test_the_claim_is_proved(method):
 def test_its_false_neighbour_is_not(method):
     text, (old, new) = METHODS[method]
     assert old in text
-    assert not proves(claim_of(text.replace(old, new, 1)), "quick", seconds=1)
+    assert not proves(claim_of(text.replace(old, new, 1)), "quick")

@@ -4,10 +4,11 @@ import math
 from functools import partial
 
 from verify.elaborate.tree import Number, Op
+from verify.fuel import STEPS_A_SECOND, Fuel
 from verify.refute import scalars, values
 from verify.refute.interpreter import Interpreter
 from verify.refute.jets import standard_part
-from verify.refute.limits import Budget, Undecided, Undefined
+from verify.refute.limits import Undecided, Undefined
 
 MOST_STEPS = 20_000
 LARGEST = 1e8  # beyond it, rounding could look like a difference
@@ -21,7 +22,7 @@ class Observer(Interpreter):
     """The evaluator in floating point, which is far faster than exact roots and logarithms."""
 
     def __init__(self):
-        super().__init__(Budget(math.inf, MOST_STEPS))
+        super().__init__(Fuel(MOST_STEPS / STEPS_A_SECOND))
 
     def observe(self, statement, env, seen):
         """Adds a (relation, left, right) to `seen` for each link, and gives the statement's truth."""

@@ -2,12 +2,10 @@
 
 from benchmarks.reach import labels_in
 from tests.elaborate.reading import claim_of, load
-from tests.support import CORPUS
+from tests.support import CORPUS, default_fuel
 from verify import refute
 from verify.elaborate.tree import Binder
 
-# Work is counted in steps, so no test comes near this.
-SECONDS = 120
 EFFORTS = ("quick", "full", "deep")
 DEFINITIONS = """
 define sigmoid(z in Real) = 1/(1 + exp(-z))
@@ -31,18 +29,18 @@ def symbols(stated):
 def truth(text, **values):
     """The value of the statement after `show`, or of the whole text if it has none."""
     stated = claim(text if "show " in text else f"show {text}")
-    return refute.evaluate(stated.conclusion, {symbols(stated)[name]: value for name, value in values.items()}, SECONDS)
+    return refute.evaluate(stated.conclusion, {symbols(stated)[name]: value for name, value in values.items()})
 
 
 def counterexample(stated, efforts=EFFORTS):
     stated = claim(stated) if isinstance(stated, str) else stated
-    found = (refute.refute(stated.scope, stated.conclusion, SECONDS, effort) for effort in efforts)
+    found = (refute.refute(stated.scope, stated.conclusion, default_fuel(), effort) for effort in efforts)
     return next(filter(None, found), None)
 
 
 def broken_need(stated, efforts=EFFORTS):
     stated = claim(stated) if isinstance(stated, str) else stated
-    found = (refute.attempt(need, SECONDS, effort).counterexample for effort in efforts for need in stated.needs)
+    found = (refute.attempt(need, default_fuel(), effort) for effort in efforts for need in stated.needs)
     return next(filter(None, found), None)
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.refute.asking import SECONDS, claim, counterexample, labelled
+from tests.refute.asking import claim, counterexample, default_fuel, labelled
 from tests.support import ROOT
 from verify.elaborate.nodes import same
 from verify.elaborate.printing import show
@@ -11,7 +11,7 @@ from verify.refute import build, refute
 from verify.refute.difference import differences
 from verify.refute.edits import small_edits
 from verify.refute.expansion import Depth, Expander
-from verify.refute.limits import Budget, Undecided
+from verify.refute.limits import Undecided
 from verify.refute.rewrites import rewrites
 
 HEADER = """given s, t in Real, u, v in Real^n, A, B in Real^(n, n), a in Real^k, x[0..k] in Real^n, j in 1..k
@@ -35,7 +35,7 @@ def link(text):
     ],
 )
 def test_the_difference_is_simplified_in_the_authors_notation(text, difference):
-    first = differences(link(text), SECONDS)[0]
+    first = differences(link(text), default_fuel())[0]
     assert (show(first.term), first.equation) == (difference, None)
 
 
@@ -48,14 +48,14 @@ def test_the_difference_is_simplified_in_the_authors_notation(text, difference):
 )
 def test_a_difference_that_was_fitted_to_values_comes_with_the_equation_to_prove(text, difference):
     step = link(text)
-    first = differences(step, SECONDS)[0]
+    first = differences(step, default_fuel())[0]
     assert show(first.term) == difference
-    assert refute(step.scope, first.equation, SECONDS, "quick") is None
+    assert refute(step.scope, first.equation, default_fuel(), "quick") is None
 
 
 @pytest.mark.parametrize("text", ["exp(s) = s", "dot(u, v) >= 0", "s = t or s > t", "{s} = {t}"])
 def test_no_difference_is_given_where_nothing_cancels(text):
-    assert differences(link(text), SECONDS) == []
+    assert differences(link(text), default_fuel()) == []
 
 
 def test_an_expansion_equals_the_term_that_it_came_from():
@@ -66,7 +66,7 @@ def test_an_expansion_equals_the_term_that_it_came_from():
         binders = tuple(entry for entry in stated.scope if isinstance(entry, Binder))
         sizes = {binder.symbol for binder in binders if binder.implicit}
         for depth in Depth:
-            expander = Expander(depth, sizes, Budget(SECONDS))
+            expander = Expander(depth, sizes, default_fuel())
             try:
                 written = expander.write(expander.read(side))
             except Undecided:
@@ -74,7 +74,7 @@ def test_an_expansion_equals_the_term_that_it_came_from():
             if written.number != 0 and not same(written, side):
                 compared += 1
                 equation = build.statement(Op.EQUAL, side, build.tidied(written))
-                assert refute(binders, equation, SECONDS, "quick") is None, show(equation)
+                assert refute(binders, equation, default_fuel(), "quick") is None, show(equation)
     assert compared > 50
 
 
@@ -99,18 +99,18 @@ def test_an_expansion_equals_the_term_that_it_came_from():
     ],
 )
 def test_the_first_edit_undoes_the_slip(text, right, description):
-    edit = next(small_edits(link(text), SECONDS))
+    edit = next(small_edits(link(text), default_fuel()))
     assert edit.description == description
     assert show(edit.statement).endswith(right)
     assert counterexample(f"{HEADER} show {show(edit.statement)}", ["quick"]) is None
 
 
 def test_a_side_of_an_inequality_is_not_negated_just_to_make_it_true():
-    assert list(small_edits(link("assume s > 0 show norm(u - s*u)^2 <= norm(u)^2"), SECONDS)) == []
+    assert list(small_edits(link("assume s > 0 show norm(u - s*u)^2 <= norm(u)^2"), default_fuel())) == []
 
 
 def test_no_edit_is_offered_where_none_holds():
-    assert list(small_edits(link("exp(s + t) = exp(s) + exp(t) + a[1]*u[1]"), SECONDS)) == []
+    assert list(small_edits(link("exp(s + t) = exp(s) + exp(t) + a[1]*u[1]"), default_fuel())) == []
 
 
 @pytest.mark.parametrize(
@@ -135,6 +135,6 @@ def test_the_edits_in_the_manual_are_the_ones_offered():
     manual = (ROOT / "docs" / "counterexamples.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| [^|]+ \| `(.+? [>=]+ .+?)` \| `(.+?)` \|$", manual)
     assert len(rows) == 8
-    assert [show(next(small_edits(link(wrong), SECONDS)).statement) for wrong, _ in rows] == [
+    assert [show(next(small_edits(link(wrong), default_fuel())).statement) for wrong, _ in rows] == [
         right for _, right in rows
     ]

@@ -6,12 +6,11 @@ import sys
 
 import pytest
 
-from tests.refute.asking import SECONDS, broken_need, claim, counterexample, labelled, symbols
+from tests.refute.asking import broken_need, claim, counterexample, default_fuel, labelled, symbols
 from tests.support import ROOT
 from verify import refute
 from verify.elaborate.tree import Function, SetOf
 from verify.refute.judge import Judge
-from verify.refute.limits import Budget
 from verify.refute.problem import Problem
 from verify.refute.search import Search
 from verify.refute.values import Array
@@ -75,7 +74,7 @@ def test_a_counterexample_can_be_pasted_back(text):
     written = [name for name, symbol in symbols(stated).items() if name not in "nk"]
     assert any(isinstance(symbols(stated)[name].type, Function | SetOf) or "[" in values[name] for name in written)
     pasted = claim(f"{text} counterexample {', '.join(f'{name} = {values[name]}' for name in written)}", "refute")
-    assert refute.confirm(pasted, SECONDS).verdict == "refuted"
+    assert refute.confirm(pasted, default_fuel()).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -88,7 +87,7 @@ def test_a_counterexample_can_be_pasted_back(text):
 )
 def test_large_fixed_sizes_and_tiny_numbers_are_reached(text):
     stated = claim(text)
-    assert Search(Problem(stated.scope, stated.conclusion), Budget(SECONDS)).first("full") is not None
+    assert Search(Problem(stated.scope, stated.conclusion), default_fuel()).first("full") is not None
 
 
 def test_a_long_vector_is_shrunk_to_a_few_entries():
@@ -122,7 +121,7 @@ def test_the_authors_values_settle_a_claim_that_the_search_misses():
     stated = claim(
         "given x in Real assume exp(x) + exp(-x) = 4 show x > 0 counterexample x = log(2 - sqrt(3))", "refute"
     )
-    assert refute.confirm(stated, SECONDS).verdict == "refuted"
+    assert refute.confirm(stated, default_fuel()).verdict == "refuted"
 
 
 def test_the_report_names_the_instance_the_lets_and_both_sides():
@@ -146,18 +145,18 @@ def test_a_broken_need_is_named():
 )
 def test_values_that_are_no_counterexample_are_turned_down_with_the_reason(values, reason):
     stated = claim(f"given x in Real assume x > 0 show x^2 >= x counterexample {values}", "refute")
-    assert refute.confirm(stated, SECONDS).reason == reason
+    assert refute.confirm(stated, default_fuel()).reason == reason
 
 
 def test_values_that_the_author_leaves_out_are_searched_for():
     stated = claim("given x, y in Real show x*y != 6 counterexample x = 4", "refute")
-    assert refute.confirm(stated, SECONDS).values == {"x": "4", "y": "3/2"}
+    assert refute.confirm(stated, default_fuel()).values == {"x": "4", "y": "3/2"}
 
 
 def test_an_assumption_that_evaluation_cannot_decide_needs_a_proof():
     stated = claim("given c in Real assume forall x in Real: exp(x) >= c*x show c < 2 counterexample c = 2", "refute")
-    assert refute.confirm(stated, SECONDS, lambda statement, seconds: False) is None
-    assert refute.confirm(stated, SECONDS, lambda statement, seconds: True).values == {"c": "2"}
+    assert refute.confirm(stated, default_fuel(), lambda statement, seconds: False) is None
+    assert refute.confirm(stated, default_fuel(), lambda statement, seconds: True).values == {"c": "2"}
 
 
 @pytest.mark.parametrize(
@@ -205,7 +204,7 @@ def test_a_need_in_a_size_or_a_binder_is_found(text):
 
 def test_the_judge_turns_down_a_value_that_does_not_fit_its_type():
     stated = claim("given x in Real^n show norm(x) = 0")
-    judge, (n, x) = Judge(Problem(stated.scope, stated.conclusion), Budget(SECONDS)), symbols(stated).values()
+    judge, (n, x) = Judge(Problem(stated.scope, stated.conclusion), default_fuel()), symbols(stated).values()
     assert judge.accepts({n: 1, x: Array((1,))})
     assert not judge.accepts({n: 1, x: Array((1, 1))})
     assert not judge.accepts({n: 1, x: Array((1.0,))})
@@ -215,18 +214,21 @@ def test_z3_models_are_replayed():
     # A model holds algebraic numbers, leaves out `free`, and would be free to give 1/0 a value.
     found = counterexample("given x, free in Real assume x^3 - x = 1 show x < 1")
     assert found.values == {"x": "(the root of t^3 - t - 1 near 1.324717957)", "free": "0"}
-    assert not refute.satisfy(claim("given x in Real assume x^2 <= 0 and 1/x = 5 show true").scope, SECONDS, "full")
+    assert (
+        refute.satisfy(claim("given x in Real assume x^2 <= 0 and 1/x = 5 show true").scope, default_fuel(), "full")
+        is None
+    )
 
 
 def test_satisfy_finds_values_that_meet_equalities():
     stated = claim("given a in Real^k assume k >= 3 and weights(a) assume forall i in 1..k: a[i] > 0 show true")
-    assert refute.satisfy(stated.scope, SECONDS, "full")
+    assert refute.satisfy(stated.scope, default_fuel(), "full")
 
 
 def test_the_search_gives_up_once_z3_has_ruled_everything_out():
-    stated, budget = claim("given x, y in Real show x^2 + y^2 >= 2*x*y"), Budget(SECONDS)
-    assert Search(Problem(stated.scope, stated.conclusion), budget).first("deep") is None
-    assert budget.spent < 15_000
+    stated, fuel = claim("given x, y in Real show x^2 + y^2 >= 2*x*y"), default_fuel()
+    assert Search(Problem(stated.scope, stated.conclusion), fuel).first("deep") is None
+    assert fuel.spent < 15_000
 
 
 @pytest.mark.parametrize(
@@ -245,9 +247,9 @@ def test_the_search_gives_up_once_z3_has_ruled_everything_out():
     ],
 )
 def test_huge_terms_end_the_search_by_its_count_of_work(text):
-    stated, budget = claim(text), Budget(SECONDS)
-    assert Search(Problem(stated.scope, stated.conclusion), budget).first("full") is None
-    assert budget.seconds_left > 0
+    stated, fuel = claim(text), default_fuel()
+    assert Search(Problem(stated.scope, stated.conclusion), fuel).first("full") is None
+    assert fuel.seconds_left > 0
 
 
 def run_python(code, folder, **env):
@@ -267,7 +269,7 @@ def test_the_quick_search_of_a_true_claim_imports_nothing_heavy(tmp_path):
 stated = claim("given x, y in Real^n assume y != 0 show norm(x + y)/norm(y) <= norm(x)/norm(y) + 1")
 before = set(sys.modules)
 assert not counterexample(stated, ["quick"]) and not broken_need(stated, ["quick"])
-assert refute.satisfy(stated.scope, SECONDS, "quick")
+assert refute.satisfy(stated.scope, default_fuel(), "quick")
 print(json.dumps([sorted(set(sys.modules) - before), sorted(sys.modules)]))"""
     new, loaded = run_python(code, tmp_path)
     assert new == [] and {"hypothesis", "mpmath", "numpy", "sympy", "verify.refute.solver"}.isdisjoint(loaded)
@@ -276,9 +278,9 @@ print(json.dumps([sorted(set(sys.modules) - before), sorted(sys.modules)]))"""
 def test_hypothesis_meets_equalities_leaves_no_folder_and_ignores_the_environment(tmp_path):
     code = """
 from verify.refute.generated import search_with_hypothesis
-from verify.refute.search import Search, Problem, Budget
+from verify.refute.search import Search, Problem, Fuel
 stated = claim("given a in Real^3 assume sum(a[i] for i in 1..3) = 1 show a[1] < 100")
-search = Search(Problem(stated.scope, stated.conclusion), Budget(SECONDS))
+search = Search(Problem(stated.scope, stated.conclusion), default_fuel())
 (found,) = search_with_hypothesis(search.wanderer, [{}]).values()
 others = [counterexample(f"given u, v, w in Real^n assume {fact} show dot(u, w) > 0").values
           for fact in ("dot(u, v) > 0 and dot(v, w) > 0", "norm(u) = 1 and dist(u, w) = 1")]

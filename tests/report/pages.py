@@ -11,5 +11,5 @@ from verify.run.options import Options
 def page_of(source, name="notes.md"):
     loader = Loader()
     modules = [loader.load_text(dedent(source), name)]
-    with Checker(Options(timeout=30, jobs=0, cache=False, explain=True, advice=False)) as checker:
+    with Checker(Options(jobs=0, cache=False, explain=True, advice=False)) as checker:
         return page(modules, checker.check_modules(modules, loader), checker.pool)

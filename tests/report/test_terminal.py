@@ -53,7 +53,7 @@ def test_the_runs_of_a_long_value_are_counted_and_a_short_value_can_be_pasted():
     rows = [["1", "10", *["0"] * 200, "0/1"], *[["0"] * 203] * 4]
     assert abridge(written(rows)) == "[[1, 10, 0 (200 times), 0/1], [0 (203 times)] (4 times)]"
     assert abridge(written(["0"] * 8)) == "[0, 0, 0, 0, 0, 0, 0, 0]"
-    assert "v = [0 (784 times)]" in report("theorem t given v in Real^784 show norm(v) > 0", timeout=60)
+    assert "v = [0 (784 times)]" in report("theorem t given v in Real^784 show norm(v) > 0")
 
 
 @pytest.mark.parametrize("space", ["Real^1000000000", "Real^(2000, 2000)"])

@@ -1,28 +1,36 @@
 """The real judge, with a prover or refuter that hangs or dies on line 5."""
 
 import os
-import time
 from unittest.mock import patch
 
 from verify import prove, refute
 from verify.elaborate.claims import Obligation
+from verify.run import worker
 from verify.run.verdict import judge
 
 
 def _with_prover_fault(fault, arguments):
     attempt = prove.Prover.attempt
 
-    def faulty(prover, check, seconds, effort):
+    def faulty(prover, check, fuel, effort):
         if isinstance(check, Obligation) and check.span.line == 5:
             fault()
-        return attempt(prover, check, seconds, effort)
+        return attempt(prover, check, fuel, effort)
 
     with patch.object(prove.Prover, "attempt", faulty):
         return judge(*arguments)
 
 
 def prover_hangs(*arguments):
-    return _with_prover_fault(lambda: time.sleep(600), arguments)
+    """Before it does, it has the watchdog come at once."""
+
+    def hang():
+        with patch.object(worker, "SILENT_SECONDS", 0.01):
+            worker.sign_of_life()
+        while True:
+            pass
+
+    return _with_prover_fault(hang, arguments)
 
 
 def prover_dies(*arguments):
@@ -35,7 +43,7 @@ def prover_raises(*arguments):
 
 def refuter_dies(*arguments):
     def faulty(check, *rest):
-        return os._exit(3) if check.span.line == 5 else refute.Attempt()
+        return os._exit(3) if check.span.line == 5 else None
 
     with patch.object(refute, "attempt", faulty):
         return judge(*arguments)

@@ -84,11 +84,21 @@ def test_another_checker_has_its_own_entries(monkeypatch):
     assert cached(check()) == []
 
 
-def test_a_time_out_is_not_kept(monkeypatch):
+def test_what_the_watchdog_stopped_is_not_kept(monkeypatch):
+    def stopped(prover, check, fuel, effort):
+        fuel.was_stopped = True
+        return prove.Attempt(False)
+
     with monkeypatch.context() as patch:
-        patch.setattr(prove.Prover, "attempt", lambda *arguments: prove.Attempt(False, timed_out=True))
-        assert check(timeout=1)["lemma"].verdict == "unknown"
-    assert "lemma" not in cached(check(timeout=1))
+        patch.setattr(prove.Prover, "attempt", stopped)
+        assert check()["lemma"].verdict == "unknown"
+    assert "lemma" not in cached(again := check()) and again["lemma"].verdict == "proved"
+
+
+def test_an_unknown_is_kept_for_its_limit_alone():
+    assert check(timeout=1e-5)["lemma"].verdict == "unknown"
+    assert "lemma" in cached(check(timeout=1e-5))
+    assert check()["lemma"].verdict == "proved"
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,11 @@
-"""A search that the clock or a crash cuts short is not one that found nothing."""
-
-import time
-from itertools import count
+"""A search that has spent its fuel has found nothing. One that the clock or a crash cuts short has not."""
 
 import pytest
 
 from tests.support import check_text
 from verify import prove, refute
-from verify.processor_time import with_processor_time
+from verify.fuel import OutOfFuel
 from verify.report.terminal import Terminal
-from verify.run.cache import worth_keeping
 
 VACUOUS = """
 theorem t given u, v in Real^n
@@ -22,68 +18,67 @@ UNDEFINED_SOMEWHERE = "refute t given x in Real show 1/(x^3 + x - 1234) > 0"
 HARD_TO_MEET = "theorem t given x in Real assume exp(x) + exp(-x) = 4 show x^2 >= 0"
 
 
-def slow_down(monkeypatch, tick):
-    """Each look at the clock finds it later by `tick`, and none of that time was spent on a processor."""
-    monkeypatch.setattr(time, "monotonic", count(step=tick).__next__)
-    monkeypatch.setattr(time, "thread_time", lambda: 0.0)
+def stopped(found):
+    """A search in which the watchdog stops z3."""
+
+    def search(*arguments):
+        next(each for each in arguments if hasattr(each, "was_stopped")).was_stopped = True
+        return found
+
+    return search
+
+
+@pytest.fixture
+def no_example(monkeypatch):
+    monkeypatch.setattr(refute, "satisfy", lambda *_, **__: None)
 
 
 @pytest.mark.parametrize(
     ("source", "verdict"), [(VACUOUS, "vacuous"), (FALSE_AXIOM, "refuted"), (UNDEFINED_SOMEWHERE, "undefined")]
 )
-def test_no_machine_is_so_slow_that_a_bad_claim_passes(monkeypatch, source, verdict):
-    seen = set()
-    for tick in (1e-6, 1e-3, 0.01, 0.03, 0.1, 0.3, 1):
-        slow_down(monkeypatch, tick)
-        claim = check_text(source)["t"]
-        assert not claim.passes()
-        assert claim.verdict == verdict or not worth_keeping(claim)
-        seen.add(claim.verdict)
-    assert seen == {verdict, "unknown"}
+def test_no_limit_is_so_small_that_a_bad_claim_passes(source, verdict):
+    claims = [check_text(source, timeout=timeout)["t"] for timeout in (1e-6, 1e-4, 1e-3, 0.01, 0.1, 1, 10)]
+    assert not any(claim.passes() for claim in claims)
+    assert claims[-1].verdict == verdict and {claim.verdict for claim in claims} <= {verdict, "unknown"}
 
 
-def test_the_author_hears_which_search_was_cut_short(monkeypatch):
-    monkeypatch.setattr(prove.Prover, "contradiction", lambda *_: prove.Attempt(False, timed_out=True))
-    monkeypatch.setattr(refute, "satisfy", lambda *_: False)
-    said = Terminal(check_text(VACUOUS)).render()
-    assert "the search for a contradiction among the assumptions did not finish: time ran out" in said
-    assert "--timeout" in said
+def test_the_author_hears_which_search_was_cut_short(monkeypatch, no_example):
+    monkeypatch.setattr(prove.Prover, "contradiction", stopped(prove.Attempt(False)))
+    results = check_text(VACUOUS)
+    assert (results["t"].verdict, results["t"].disturbed) == ("unknown", True)
+    assert "the search for a contradiction among the assumptions did not finish: z3" in Terminal(results).render()
 
 
 def test_what_rests_on_an_axiom_that_was_not_searched_is_unknown(monkeypatch):
-    monkeypatch.setattr(refute, "attempt", lambda *_: refute.Attempt(timed_out=True))
+    monkeypatch.setattr(refute, "attempt", stopped(None))
     results = check_text(FALSE_AXIOM + " theorem u show log(1) >= -1 proof have 1*log(1) >= -1 by t(1) qed")
     assert [claim.verdict for claim in results.claims] == ["unknown", "unknown"]
 
 
-def test_a_failure_that_more_time_might_change_is_not_kept(monkeypatch):
-    monkeypatch.setattr(prove.Prover, "contradiction", lambda *_: prove.Attempt(False, timed_out=True))
-    assert not worth_keeping(check_text(VACUOUS + "proof sorry qed")["t"])
+def test_a_search_that_raises_lets_nothing_pass(monkeypatch, no_example):
+    monkeypatch.setattr(prove.Prover, "contradiction", lambda *_: {}["oops"])
+    claim = check_text(VACUOUS)["t"]
+    assert (claim.verdict, claim.disturbed) == ("unknown", True)
 
 
-@pytest.mark.parametrize(("crashes", "verdict"), [(1, "vacuous"), (2, "unknown")])
-def test_a_search_that_crashes_is_run_once_more(monkeypatch, crashes, verdict):
-    monkeypatch.setattr(refute, "satisfy", lambda *_: False)
-    calls, contradiction = count(), prove.Prover.contradiction
-    monkeypatch.setattr(
-        prove.Prover, "contradiction", lambda *call: {}["oops"] if next(calls) < crashes else contradiction(*call)
-    )
-    assert check_text(VACUOUS, timeout=60)["t"].verdict == verdict
+def test_a_search_that_spent_all_its_fuel_is_enough(monkeypatch, no_example):
+    def exhaust(prover, fuel, effort):
+        with pytest.raises(OutOfFuel):
+            fuel.spend(10**12)
+        return prove.Attempt(False)
+
+    monkeypatch.setattr(prove.Prover, "contradiction", exhaust)
+    claim = check_text(HARD_TO_MEET)["t"]
+    assert (claim.verdict, claim.disturbed) == ("proved", False)
 
 
-def test_a_search_that_ran_to_its_end_is_enough(monkeypatch):
-    monkeypatch.setattr(refute, "satisfy", lambda *_: False)
-    claim = check_text(HARD_TO_MEET, timeout=100)["t"]
-    assert claim.verdict == "proved" and worth_keeping(claim)
+def test_unknown_says_that_a_search_ran_out_and_at_what():
+    results = check_text("theorem t given u, v, w in Real^n show dist(u, w) <= dist(u, v) + dist(v, w)", timeout=0.01)
+    said = Terminal(results).render()
+    assert results["t"].timed_out and "--timeout" in said
+    assert "the search for a proof ran out of work, at linear arithmetic" in said
 
 
-@pytest.mark.parametrize(
-    ("share_of_a_processor", "left", "allowed", "cut_short"),
-    [(1, 100, [1], False), (0.2, 100, [1, 4], False), (0.01, 10, [1, 4, 5], True), (1, 0.75, [0.75], True)],
-)
-def test_work_that_was_kept_waiting_gets_longer(monkeypatch, share_of_a_processor, left, allowed, cut_short):
-    given = []
-    monkeypatch.setattr(time, "monotonic", lambda: sum(given))
-    monkeypatch.setattr(time, "thread_time", lambda: share_of_a_processor * sum(given))
-    assert with_processor_time(1, left, given.append) == (None, cut_short)
-    assert given == allowed
+def test_unknown_says_that_a_search_ran_dry():
+    (step,) = check_text("theorem t given k, m in Int show k^2 != 2*m^2 or m = 0", timeout=2)["t"].steps
+    assert "the search for a proof ran dry: it had nothing left to try" in step.endings

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import check_text
 from verify.run import dispatch
-from verify.run.budget import Budget, Spent, after_loss
+from verify.run.budget import Budget, Ledger, Spent, after_loss
 from verify.run.pool import Lost
 
 SOURCE = """\
@@ -12,28 +12,32 @@ theorem first
   given x in Real show x + x = 2*x
 proof
   have x = x + 0
-  have x*1 = x
+  have x^2 >= 0
   have x - x = 0
 qed
 theorem second given x in Real show x^2 >= 0
 """
 
 
-def check_with(monkeypatch, judge, timeout=10):
+def check_with(monkeypatch, judge):
     monkeypatch.setattr(dispatch, "JUDGE", f"tests.run.faulty_judges:{judge}")
-    return check_text(SOURCE, jobs=1, timeout=timeout)
+    return check_text(SOURCE, jobs=1)
 
 
 @pytest.mark.parametrize(
     ("judge", "words"),
-    [("prover_hangs", "was stopped"), ("prover_dies", "died with status 3"), ("prover_raises", "KeyError: 'oops'")],
+    [
+        ("prover_hangs", "the watchdog stopped it"),
+        ("prover_dies", "died with status 3"),
+        ("prover_raises", "KeyError: 'oops'"),
+    ],
 )
 def test_a_fault_in_the_prover_costs_one_step(monkeypatch, judge, words):
-    results = check_with(monkeypatch, judge, timeout=3)
+    results = check_with(monkeypatch, judge)
     steps = results["first"].steps
     assert [step.verdict for step in steps] == ["proved", "unknown", "proved", "proved"]
     assert words in steps[1].notes[0]
-    assert [claim.verdict for claim in results.claims] == ["unknown", "proved"]
+    assert [(claim.verdict, claim.disturbed) for claim in results.claims] == [("unknown", True), ("proved", False)]
 
 
 def test_the_prover_still_gets_its_turn_when_the_refuter_dies(monkeypatch):
@@ -46,9 +50,15 @@ def test_a_death_outside_any_stage_costs_one_claim(monkeypatch):
     assert "died" in results["first"].notes[0]
 
 
-def test_time_lost_with_a_worker_counts_against_the_limit():
-    lost = Lost("stopped", True, (("a", None), ("a", Spent(3.0)), ("b", None)), silent_seconds=7.0)
-    budget, calls = Budget(10, after_loss({}, lost)), []
-    outcomes = [budget.run(stage, 10, calls.append) for stage in "abc"]
-    assert calls == []
-    assert [(each.timed_out, each.failure) for each in outcomes] == [(False, None), (True, "stopped"), (True, None)]
+def test_a_stage_that_the_watchdog_stopped_has_used_up_the_limit():
+    budget, calls = Budget(10, Ledger(after_loss({}, Lost("stopped", True, ("a", "b"))))), []
+    outcomes = [budget.run(stage, 1, calls.append) for stage in "abc"]
+    assert len(calls) == 1 and budget.ledger.was_disturbed
+    assert outcomes == [Spent(), Spent(failure="stopped"), Spent(ran_out=True)]
+
+
+def test_a_stage_that_crashed_is_run_once_more():
+    crash = Lost("died", False, ("a",))
+    once = after_loss({}, crash)
+    assert Budget(10, Ledger(once)).run("a", 1, lambda _: "found") == "found"
+    assert Budget(10, Ledger(after_loss(once, crash))).run("a", 1, lambda _: "found") == Spent(failure="died")

@@ -59,9 +59,7 @@ def test_printing_does_not_garble_messages(pool):
 
 def test_deep_recursion_works_and_endless_recursion_is_reported(pool):
     assert one(pool, pool_tasks.nest, 5000) == 5000
-    assert one(pool, pool_tasks.nest, -1) == Lost(
-        "a term is nested too deeply", silent_seconds=pytest.approx(0, abs=60)
-    )
+    assert one(pool, pool_tasks.nest, -1) == Lost("a term is nested too deeply")
 
 
 def test_a_module_in_the_working_folder_is_not_imported(tmp_path, monkeypatch):

@@ -30,7 +30,7 @@ def test_a_built_wheel_carries_the_library_and_finds_it(tmp_path):
     (site / "mine.proof").write_text("theorem t given x in Real show x + x = 2*x")
     script = """
 import verify, verify.run.files
-print(verify.run.files.library_files()[0], verify.check('mine.proof', timeout=60).ok)
+print(verify.run.files.library_files()[0], verify.check('mine.proof').ok)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=site, capture_output=True, text=True)
     assert done.stdout.startswith(str(site.resolve() / "verify" / "proofs")), done.stderr

@@ -9,7 +9,7 @@ import pytest
 from tests.support import ROOT
 
 CLAIM = "theorem good given x, y in Real assume x > 1 and y > 1 show x*y > 1\n"
-CALL = "import verify; assert verify.check('a.proof', cache=False, jobs=1, timeout=60).ok"
+CALL = "import verify; assert verify.check('a.proof', cache=False, jobs=1).ok"
 CELL = f"%load_ext verify\nassert get_ipython().run_cell_magic('verify', '', {CLAIM!r}).results.ok"
 WAYS_IN = {
     "script": ["-P", "-c", "import sys, verify.cli; sys.exit(verify.cli.main())", "check", "a.proof", "--no-cache"],

@@ -28,7 +28,7 @@ def test_leads_are_no_failure_and_write_changes_no_other_byte(tmp_path):
     original = ("\ufeff" + CHAPTER.replace("\n", "\r\n")).encode()
     path.write_bytes(original)
     path.chmod(0o640)
-    done = run_verify("scan", ".", "--write", "--format", "json", "--jobs", 1, "--timeout", 20, cwd=tmp_path)
+    done = run_verify("scan", ".", "--write", "--format", "json", "--jobs", 1, cwd=tmp_path)
     report = json.loads(done.stdout)
     assert done.returncode == 0
     assert [(link["file"], link["line"], link["status"]) for link in report["links"]] == [
@@ -44,7 +44,7 @@ def test_leads_are_no_failure_and_write_changes_no_other_byte(tmp_path):
     checked = json.loads(run_verify("check", path, "--format", "json", "--jobs", 1).stdout)
     assert [claim["verdict"] for claim in checked["claims"]] == ["proved", "refuted"] and not checked["errors"]
 
-    again = run_verify("scan", path, "--write", "--jobs", 1, "--timeout", 20)
+    again = run_verify("scan", path, "--write", "--jobs", 1)
     assert again.returncode == 0 and path.read_bytes() == written
     assert "1 holds, 1 suspect, 0 not checked" in again.stdout
 

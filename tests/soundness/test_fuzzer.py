@@ -1,4 +1,3 @@
-import time
 from collections import Counter
 from itertools import islice
 
@@ -13,13 +12,13 @@ from verify import refute
 from verify.elaborate.modules import Loader
 from verify.elaborate.tree import Op
 from verify.kernel.formulas import TRUE
+from verify.prove.questions import Questions
 from verify.refute.structure import subterms
 
 CASES = 80
 
 
-def test_a_quick_run_finds_nothing_and_proves_much(monkeypatch):
-    monkeypatch.setattr(time, "monotonic", time.process_time)  # the load of the machine must not count
+def test_a_quick_run_finds_nothing_and_proves_much():
     found = list(islice(outcomes(size=CASES + 20), CASES))
     assert [text for _, outcome, text in found if outcome in ("unsound", "crashed")] == []
     counts = Counter(outcome for _, outcome, _ in found)
@@ -44,19 +43,19 @@ def test_a_bug_can_still_be_planted(name):
 
 
 def test_the_oracle_sees_a_wrong_proof(monkeypatch):
-    monkeypatch.setattr(oracle.Prover, "_goal_of", lambda self, check: TRUE)
+    monkeypatch.setattr(Questions, "goal_of", lambda self, check: TRUE)
     with pytest.raises(oracle.Unsound, match="n': '3'"):
-        oracle.examine("theorem claim given u in Real^n show n != 3 proof have n != 3 qed", 60)
+        oracle.examine("theorem claim given u in Real^n show n != 3 proof have n != 3 qed")
 
 
 def test_the_oracle_sees_a_wrong_proof_at_given_values(monkeypatch):
-    monkeypatch.setattr(oracle.Prover, "_goal_of", lambda self, check: TRUE)
-    monkeypatch.setattr(oracle.Prover, "conclude", lambda self: ())
+    monkeypatch.setattr(Questions, "goal_of", lambda self, check: TRUE)
+    monkeypatch.setattr(oracle.Prover, "conclude", lambda *_: ())
     with pytest.raises(oracle.Unsound, match="refuted at its values"):
-        oracle.examine("refute claim given x in Real assume x = 1 show x != 1 counterexample x = 1", 60)
+        oracle.examine("refute claim given x in Real assume x = 1 show x != 1 counterexample x = 1")
 
 
 def test_the_oracle_sees_a_wrong_counterexample(monkeypatch):
     monkeypatch.setattr(refute, "refute", lambda *_: refute.Counterexample("refuted", {"x": "1"}))
     with pytest.raises(oracle.Unsound, match="there it is true"):
-        oracle.examine("theorem claim given x in Real show x > 0", 60)
+        oracle.examine("theorem claim given x in Real show x > 0")

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from tests.soundness.twins import SECONDS_IF_FALSE, is_proved, load
+from tests.soundness.twins import is_proved, load
 from tests.support import ROOT, check_text
 from verify.elaborate.lower import Lowering
 from verify.kernel.query import MOST_DEGREE, Budget, Query, unsatisfiable
@@ -44,8 +44,8 @@ def result_of(text, **options):
 @pytest.mark.parametrize("name", TRAPS)
 def test_a_trap_is_caught_and_the_prover_alone_does_not_fall_for_it(name):
     text, verdict = TRAPS[name]
-    assert result_of(text, timeout=60).verdict == verdict
-    assert not is_proved(load(text)[-1], SECONDS_IF_FALSE)
+    assert result_of(text).verdict == verdict
+    assert not is_proved(load(text)[-1])
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_the_truth_is_proved(text):
 
 
 def test_a_counterexample_is_exact_and_has_every_variable():
-    values = result_of("given x, y in Real assume x^2 = 2 show x < 1", timeout=60).counterexample.values
+    values = result_of("given x, y in Real assume x^2 = 2 show x < 1").counterexample.values
     assert values == {"x": "sqrt(2)", "y": "0"}
 
 
@@ -96,5 +96,5 @@ def test_no_source_uses_what_cannot_be_relied_on():
 
 
 def test_each_query_has_a_fresh_solver():
-    budget = Budget("linear", 10_000, 60)
+    budget = Budget("linear", 10_000)
     assert unsatisfiable("(assert false)", budget) and not unsatisfiable("(assert true)", budget)

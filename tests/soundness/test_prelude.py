@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.soundness.twins import SECONDS
+from tests.support import default_fuel
 from verify import refute
 from verify.elaborate.prelude import prelude
 from verify.elaborate.walk import checks
@@ -16,8 +16,8 @@ def test_a_theorem_is_proved_and_an_axiom_is_defined_and_not_refuted(name):
     claim = replace(prelude()[name], in_prelude=False)
     prover = Prover(claim)
     if claim.kind == "theorem":
-        assert all(prover.attempt(check, SECONDS, "full").proved for check in checks(claim))
-        assert prover.conclude() == ()
+        assert all(prover.attempt(check, default_fuel(), "full").proved for check in checks(claim))
+        assert prover.conclude(default_fuel()) == ()
     else:
-        assert all(prover.attempt(need, SECONDS, "full").proved for need in claim.needs)
-        assert refute.refute(claim.scope, claim.conclusion, SECONDS, "quick") is None
+        assert all(prover.attempt(need, default_fuel(), "full").proved for need in claim.needs)
+        assert refute.refute(claim.scope, claim.conclusion, default_fuel(), "quick") is None

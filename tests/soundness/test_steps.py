@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.soundness.twins import SECONDS, check_twins, load, right_and_wrong
-from tests.support import check_text, verdicts
+from tests.soundness.twins import check_twins, load, right_and_wrong
+from tests.support import check_text, default_fuel, verdicts
 from verify.elaborate.walk import checks
 from verify.kernel.theorem import assume
 from verify.prove import Prover
@@ -131,15 +131,15 @@ def test_what_is_out_of_reach_is_an_error(proof):
 def concludes(claim):
     """Whether the claim is concluded. Each step that it asks for must be provable."""
     prover = Prover(claim)
-    assert all(prover.attempt(check, SECONDS, "quick").proved for check in checks(claim))
-    return prover.conclude() is not None
+    assert all(prover.attempt(check, default_fuel(), "quick").proved for check in checks(claim))
+    return prover.conclude(default_fuel()) is not None
 
 
 def test_a_search_that_assumes_its_goal_concludes_nothing():
     [claim] = load("given x in Real show x > 0")
     prover = Prover(claim)
-    prover._proved = {check: assume(prover._goal_of(check)) for check in checks(claim)}
-    assert prover.conclude() is None
+    prover._proved = {check: assume(prover._questions.goal_of(check)) for check in checks(claim)}
+    assert prover.conclude(default_fuel()) is None
 
 
 def test_a_proof_of_another_statement_concludes_nothing():

@@ -6,12 +6,8 @@ reaches this far, so that it means something when the other is not proved.
 
 import re
 
+from tests.prove.proving import concluded
 from verify.elaborate.modules import Loader
-from verify.elaborate.walk import checks
-from verify.prove import Prover
-
-SECONDS = 60  # the quick effort ends by itself, long before
-SECONDS_IF_FALSE = 1
 
 
 def load(text):
@@ -21,12 +17,9 @@ def load(text):
     return module.claims
 
 
-def is_proved(claim, seconds=SECONDS):
-    prover = Prover(claim)
-    if not all(prover.attempt(check, seconds, "quick").proved for check in checks(claim)):
-        return False
-    rests_on = prover.conclude()
-    return rests_on is not None and all(is_proved(each, seconds) for each in rests_on)
+def is_proved(claim):
+    rests_on = concluded(claim, "quick")
+    return rests_on is not None and all(map(is_proved, rests_on))
 
 
 def right_and_wrong(text):
@@ -35,5 +28,5 @@ def right_and_wrong(text):
 
 def check_twins(text):
     right, wrong = right_and_wrong(text)
-    assert not is_proved(load(wrong)[-1], SECONDS_IF_FALSE)
+    assert not is_proved(load(wrong)[-1])
     assert is_proved(load(right)[-1])

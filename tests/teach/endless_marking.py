@@ -1,8 +1,6 @@
-"""Marks as usual, but for a claim with a written proof, which goes on for ever and keeps asking for more time."""
+"""Marks as usual, but for a claim with a written proof, which goes on for ever and keeps giving signs of life."""
 
-import time
-
-from verify.run.worker import at_most, heartbeat
+from verify.run.worker import at_most, sign_of_life
 from verify.teach import marking
 from verify.teach.marking import mark_submission
 
@@ -14,8 +12,8 @@ def judge(claim, *arguments):
     if claim.proof:
         with at_most(0.1):
             while True:
-                heartbeat(100)
-                time.sleep(0.05)
+                sign_of_life()
+                sum(range(100_000))
     return _judge(claim, *arguments)
 
 

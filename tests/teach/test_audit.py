@@ -11,12 +11,12 @@ from verify.run.options import Options
 from verify.teach.audit import audit
 
 
-def audited(source, timeout=30):
+def audited(source, **options):
     """The audit of the last claim."""
     loader = Loader()
     modules = [loader.load_text(dedent(source))]
     assert not modules[0].errors
-    with Checker(Options(timeout, jobs=0, cache=False, explain=True, advice=False)) as checker:
+    with Checker(Options(jobs=0, cache=False, explain=True, advice=False, **options)) as checker:
         return audit(modules, checker.check_modules(modules, loader), checker, lambda *_: None)[-1]
 
 

@@ -54,7 +54,7 @@ def marks(tmp_path_factory):
         folder = tmp_path_factory.mktemp("submissions")
         for name, text in submissions(sheet):
             (folder / f"{name}.proof").write_text(text, encoding="utf-8")
-        done = run_verify("grade", sheet.module.file, folder, "--format", "json", "--jobs", 1, "--timeout", 30)
+        done = run_verify("grade", sheet.module.file, folder, "--format", "json", "--jobs", 1)
         assert (done.returncode, done.stderr) == (0, "")
         for submission in json.loads(done.stdout)["submissions"]:
             kind, _, tried = Path(submission["file"]).stem.partition("-")

@@ -11,6 +11,7 @@ import pytest
 from tests.support import run_verify
 from verify.cli import main
 from verify.elaborate import locate, modules
+from verify.run import files
 from verify.run.options import Options
 from verify.teach import marking
 from verify.teach.marks import Round
@@ -32,7 +33,7 @@ theorem helpful given x in Real show abs(x) >= 0
 def mark(tmp_path, monkeypatch):
     """Marks in this process, with a library of its own. Gives the last exercise's mark."""
     library = tmp_path / "library"
-    for module in (locate, marking):
+    for module in (locate, files):
         monkeypatch.setattr(module, "library_root", lambda: library)
 
     def mark(submission, sheet=SHEET, **beside):
@@ -40,7 +41,7 @@ def mark(tmp_path, monkeypatch):
         for name, text in (files | {f"ann/{name}": text for name, text in beside.items()}).items():
             (path := tmp_path / f"{name}.proof").parent.mkdir(exist_ok=True)
             path.write_text(dedent(text), encoding="utf-8")
-        round_ = Round(tmp_path / "teacher/sheet.proof", Options(timeout=30), is_last=True)
+        round_ = Round(tmp_path / "teacher/sheet.proof", Options(), is_last=True)
         return marking.mark_submission(round_, tmp_path / "ann/work.proof", ["ex", "no", "helpful"], {})[-1]
 
     return mark

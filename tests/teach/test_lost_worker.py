@@ -1,9 +1,7 @@
-"""Neither a lost worker nor a slow machine costs the student a mark."""
+"""Neither a lost worker nor a small limit costs the student a mark."""
 
 import csv
 import io
-import time
-from itertools import count
 
 import pytest
 
@@ -14,6 +12,7 @@ from verify.run.options import Options
 from verify.run.pool import Lost, Pool
 from verify.teach import gradebook
 from verify.teach.grading import grade
+from verify.teach.marks import Read
 from verify.teach.sheet import Sheet
 
 CLAIM = "theorem square given x in Real show x^2 >= 0"
@@ -23,7 +22,7 @@ class PoolThatLosesTasks:
     def __init__(self, losses):
         self.losses, self.waiting = losses, []
 
-    def submit(self, function, *arguments, seconds):
+    def submit(self, function, *arguments):
         self.waiting.append(task := lambda: function(*arguments))
         return task
 
@@ -41,31 +40,26 @@ def graded(tmp_path):
 
 
 @pytest.mark.parametrize("timed_out", [False, True])
-@pytest.mark.parametrize("notes", [(), ("read",), ("read", ("claim: quick search for a proof", None))])
+@pytest.mark.parametrize("notes", [(), (Read(),), (Read(), "claim: quick search for a proof")])
 def test_a_lost_worker_is_replaced(graded, timed_out, notes):
     assert graded(PoolThatLosesTasks([Lost("its process died", timed_out, notes)])).score == 1
 
 
 def test_what_is_lost_again_is_not_marked(graded):
-    result = graded(PoolThatLosesTasks([Lost("its process died", False, ("read",))] * 2))
+    result = graded(PoolThatLosesTasks([Lost("its process died", False, (Read(),))] * 2))
     _, row = csv.reader(io.StringIO(gradebook.as_csv([result])))
     assert row[1:] == ["", "", "square: not marked: the check did not finish: its process died"]
 
 
-@pytest.mark.parametrize(
-    ("seconds_needed", "share_of_a_processor", "passed", "reason"),
-    [(8, 0.1, True, "proved"), (1000, 0.1, None, "the machine was busy"), (1000, 1, False, "in 30 s")],
-)
-def test_a_proof_that_runs_out_of_time(graded, monkeypatch, seconds_needed, share_of_a_processor, passed, reason):
-    ticks, attempt = count(step=1e-6), prove.Prover.attempt
+@pytest.mark.parametrize(("seconds_needed", "passed", "reason"), [(8, True, "proved"), (1000, False, "in 30 s")])
+def test_a_proof_that_runs_out_of_work(graded, monkeypatch, seconds_needed, passed, reason):
+    attempt = prove.Prover.attempt
 
-    def slowly(prover, check, seconds, effort):
-        slow = isinstance(check, Obligation) and seconds < seconds_needed
-        return prove.Attempt(False, timed_out=True) if slow else attempt(prover, check, seconds, effort)
+    def slowly(prover, check, fuel, effort):
+        fuel.ran_out = isinstance(check, Obligation) and fuel.seconds_left < seconds_needed
+        return prove.Attempt(False) if fuel.ran_out else attempt(prover, check, fuel, effort)
 
     monkeypatch.setattr(prove.Prover, "attempt", slowly)
-    monkeypatch.setattr("verify.refute.attempt", lambda *_: refute.Attempt())
-    monkeypatch.setattr(time, "monotonic", ticks.__next__)
-    monkeypatch.setattr(time, "process_time", lambda: share_of_a_processor * next(ticks))
+    monkeypatch.setattr(refute, "attempt", lambda *_: None)
     (mark,) = graded(Pool(0)).marks
     assert mark.passed is passed and reason in mark.reason

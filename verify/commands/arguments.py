@@ -31,10 +31,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         type=_seconds,
         default=DEFAULT_TIMEOUT,
         metavar="SECONDS",
-        help="the limit for one step, or one claim without a proof (default: %(default)g)",
+        help="the counted work for one step, or one claim without a proof (default: %(default)g)",
     )
     parser.add_argument("--jobs", "-j", type=_jobs, metavar="N", help="worker processes (default: one for each core)")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    parser.add_argument("--search", action="store_true", help="pass over recorded certificates, and search anew")
 
 
 def add_force(parser: argparse.ArgumentParser, option: str) -> None:
@@ -42,7 +43,7 @@ def add_force(parser: argparse.ArgumentParser, option: str) -> None:
 
 
 def options_from(args: argparse.Namespace, **others: Any) -> Options:
-    return Options(timeout=args.timeout, jobs=args.jobs, cache=not args.no_cache, **others)
+    return Options(timeout=args.timeout, jobs=args.jobs, cache=not args.no_cache, search=args.search, **others)
 
 
 def wrong_call(message: str) -> NoReturn:

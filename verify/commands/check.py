@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--verbose", "-v", action="store_true", help="show each step, and the facts that it used")
     parser.add_argument("--untouched", action="store_true", help="list the display formulas that no comment takes")
     arguments.add_options(parser)
+    parser.add_argument("--record", action="store_true", help="write the certificates to verify.lock, to be committed")
     parser.add_argument("--no-axioms", action="store_true", help="fail on an axiom, and on all that rests on one")
     parser.add_argument("--smtlib", type=Path, metavar="DIR", help="write each accepted query there, as SMT-LIB")
     arguments.add_force(parser, "--smtlib")
@@ -38,7 +39,8 @@ def run(args: argparse.Namespace) -> int:
     if args.smtlib:
         args.smtlib.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
     explain = bool(args.verbose or args.smtlib or (args.second_opinion and has_cvc5()))
-    with Checker(arguments.options_from(args, explain=explain, allow_axioms=not args.no_axioms)) as checker:
+    options = arguments.options_from(args, explain=explain, allow_axioms=not args.no_axioms, record=args.record)
+    with Checker(options) as checker:
         if args.watch:
             from verify.run.watch import watch
 

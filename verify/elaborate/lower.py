@@ -5,16 +5,16 @@ The term agrees with the expression wherever that is defined; `lower_needs` says
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from itertools import count
+from typing import Any
 
 from verify.elaborate.claims import Entry, Fact, Scope
 from verify.elaborate.substitute import free_symbols, mention, sizes_in
 from verify.elaborate.tree import (
     INTEGER,
     Binder,
-    Definition,
     Expr,
     Function,
     Indexed,
@@ -33,6 +33,7 @@ from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, g
 from verify.kernel.terms import Range, Sort, Term, expect, variable
 
 Env = Mapping[Symbol, Term]
+Vectors = dict[Term, None]
 
 # Operations that act entry by entry: the arguments of the result go to each operand that takes any.
 _ENTRYWISE: dict[Op, Callable[..., Term]] = {
@@ -99,27 +100,57 @@ class Lowering:
     """Lowers the terms of one claim. A symbol that `env` does not hold is a kernel variable of its own."""
 
     def __init__(self) -> None:
-        self.written_vectors: dict[Term, None] = {}  # arrays under `dot`, `norm` and `dist`: a hint to the prover
-        self._serial = count()
+        self.written_vectors: Vectors = {}  # arrays under `dot`, `norm` and `dist`: a hint to the prover
+        self._live = 0  # how many fresh variables may be in use
+        self._namesakes: Counter[str] = Counter()
         self._variables: dict[Symbol, Term] = {}
         self._mentioned: dict[Symbol, frozenset[Symbol]] = {}
-        self._unfolded: dict[tuple[Symbol | Definition, tuple[Term | None, ...]], Term] = {}
-        self._entries: dict[int, tuple[Entry, Term]] = {}
+        self._known: dict[object, tuple[Term, Vectors]] = {}
+        self._kept: list[Expr] = []  # so that their ids stay theirs
 
-    def fresh(self, sort: Sort, name: str = "%") -> Term:
-        return variable(f"{name}.{next(self._serial)}", sort)
+    def fresh(self, sort: Sort) -> Term:
+        self._live += 1
+        return variable(f"%{self._live}", sort)
+
+    def closing(self, build: Callable[..., Term], *arguments: Any) -> Term:
+        """For a `build` that binds each fresh variable that it makes. Their names can then serve again.
+
+        So a term is built in the same way wherever it stands, and whatever was lowered before it.
+        """
+        live = self._live
+        try:
+            return build(*arguments)
+        finally:
+            self._live = live
+
+    def once(self, key: object, build: Callable[..., Term], *arguments: Any) -> Term:
+        """The result of `build`, which the key must determine."""
+        if key not in self._known:
+            outer, self.written_vectors = self.written_vectors, {}
+            try:
+                self._known[key] = build(*arguments), self.written_vectors
+            finally:
+                self.written_vectors = outer
+        term, vectors = self._known[key]
+        self.written_vectors.update(vectors)
+        return term
 
     def variable(self, symbol: Symbol) -> Term:
         if symbol not in self._variables:
-            self._variables[symbol] = self.fresh(sort_of(symbol.type), symbol.name)
+            self._namesakes[symbol.name] += 1
+            self._variables[symbol] = variable(f"{symbol.name}.{self._namesakes[symbol.name]}", sort_of(symbol.type))
         return self._variables[symbol]
+
+    def statement(self, expr: Expr) -> Term:
+        """Of a claim or a step, under no binder."""
+        if id(expr) not in self._known:
+            self._kept.append(expr)
+        return self.once(id(expr), self.at, expr, {})
 
     def hypothesis(self, entry: Entry) -> Term:
         """What an entry of a scope says."""
-        if id(entry) not in self._entries:
-            said = entry.statement if isinstance(entry, Fact) else entry.premise if isinstance(entry, Binder) else None
-            self._entries[id(entry)] = entry, TRUE if said is None else self.at(said, {})
-        return self._entries[id(entry)][1]
+        said = entry.statement if isinstance(entry, Fact) else entry.premise if isinstance(entry, Binder) else None
+        return TRUE if said is None else self.statement(said)
 
     def closure(self, scope: Scope, conclusion: Term) -> Term:
         """That the conclusion holds for all values of the scope's binders that meet its entries."""
@@ -152,6 +183,9 @@ class Lowering:
 
     def value(self, expr: Expr, env: Env) -> Term:
         """The expression as one term: a number, a statement, or a function of its indices and arguments."""
+        return self.closing(self._value, expr, env)
+
+    def _value(self, expr: Expr, env: Env) -> Term:
         sort = sort_of(expr.type)
         parameters = [] if isinstance(sort, str) else [self.fresh(each) for each in sort[0]]
         return function(parameters, self.at(expr, env, parameters))
@@ -162,6 +196,9 @@ class Lowering:
 
     def at(self, expr: Expr, env: Env, given: Sequence[Term] = ()) -> Term:
         """The number or statement that the expression is at all its indices and arguments."""
+        return self.closing(self._at, expr, env, given)
+
+    def _at(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
         args = expr.args
         if expr.op in _ENTRYWISE:
             return _ENTRYWISE[expr.op](*[self.at(a, env, () if isinstance(a.type, Number) else given) for a in args])
@@ -173,9 +210,7 @@ class Lowering:
             case Op.CALL if expr.definition is not None:
                 inner = self.arguments(expr, env)
                 key = expr.definition, tuple(inner.values())
-                if key not in self._unfolded:
-                    self._unfolded[key] = self.value(expr.definition.body, inner)
-                return apply(self._unfolded[key], given)
+                return apply(self.once(key, self.value, expr.definition.body, inner), given)
             case Op.IF:
                 return formulas.choose(
                     self.at(args[0], env), self.at(args[1], env, given), self.at(args[2], env, given)
@@ -244,10 +279,8 @@ class Lowering:
         if symbol in env or symbol.value is None:
             head = env.get(symbol) or self.variable(symbol)
         else:
-            key = symbol, tuple(map(env.get, self._symbols_under(symbol)))
-            if key not in self._unfolded:
-                self._unfolded[key] = self.value(symbol.value, env)
-            head = self._unfolded[key]
+            held = frozenset(pair for pair in env.items() if pair[0] in self._symbols_under(symbol))
+            head = self.once((symbol, held), self.value, symbol.value, env)
         if head.op != "variable" or not isinstance(symbol.type, SetOf | Function):
             return apply(head, given)
         # An unknown set or function must not see the entries outside its argument's ranges.

@@ -14,10 +14,12 @@ from verify.kernel.terms import Term
 class Needs:
     def __init__(self, lowering: Lowering) -> None:
         self.lowering = lowering
-        self._known: dict[tuple[object, ...], Term] = {}
 
     def of(self, expr: Expr, env: Env, lets: bool = False) -> Term:
         """A `let` has its needs on its own line. With `lets` they count here too, as they must under a `grad`."""
+        return self.lowering.closing(self._of, expr, env, lets)
+
+    def _of(self, expr: Expr, env: Env, lets: bool) -> Term:
         lower, args = self.lowering, expr.args
         if expr.op in (Op.AND, Op.OR, Op.IMPLIES):
             needs = self.of(args[-1], env, lets)
@@ -97,6 +99,4 @@ class Needs:
         return TRUE
 
     def _once(self, key: tuple[object, ...], body: Expr, env: Env) -> Term:
-        if key not in self._known:
-            self._known[key] = self.of(body, env, lets=True)
-        return self._known[key]
+        return self.lowering.once(("needs", *key), self.of, body, env, True)

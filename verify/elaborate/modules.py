@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from heapq import merge
@@ -71,6 +71,7 @@ class Loader:
     def __init__(self, resolve: Resolve = resolve_use, disk: Disk | None = None) -> None:
         """Whoever decides what a `use` means keeps files apart, so then no file is read as a part of another."""
         self._resolve = resolve
+        self.before_a_use: Callable[[], object] = tuple  # is told that more is about to be read
         self.shelf = Shelf(resolve, disk, finds_masters=resolve is resolve_use)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self._modules: dict[Path, list[Module]] = {}
@@ -138,6 +139,7 @@ class Loader:
 
     def used(self, use: Use, beside: Path | None) -> Module:
         name, span = use.name.text, use.name.span
+        self.before_a_use()
         path = self._resolve(name, beside)
         if path is None:
             stem = name.replace(".", "/")

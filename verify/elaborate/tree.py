@@ -63,6 +63,8 @@ TRUTH, REAL, INTEGER = Truth(), Number(), Number(integer=True)
 class Op(Enum):
     """What a node does. An "array" is an Indexed, Row or Matrix; a "value" is a number or an array."""
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every table of operations calls it
+
     NUMBER = auto()  # `number`
     ZERO = auto()  # the zero array of the node's type
     SYMBOL = auto()  # `symbol`

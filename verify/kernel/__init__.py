@@ -9,4 +9,5 @@ query        the question that z3 is asked
 theorem      the rules of logic
 rules        the rules of arithmetic, of ranges and of analysis
 algebra      identities between quotients, by sympy
+certificate  a proof as plain data, and its replay
 """

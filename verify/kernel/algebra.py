@@ -67,4 +67,6 @@ def algebra(goal: Term, premises: Sequence[Theorem]) -> Theorem | None:
     except ZeroDivisionError:  # the premises contradict each other, which is not this rule's to show
         return None
     divisors = [equation for equation in equations if equation]
-    return None if (target.rem(divisors) if divisors else target) else _derive("sympy", goal, premises)
+    return (
+        None if (target.rem(divisors) if divisors else target) else _derive(("algebra", goal, premises), goal, premises)
+    )

@@ -13,6 +13,7 @@ from verify.kernel.terms import Rational, Rejected, Term, TooLarge, expect, node
 MOST_PRODUCTS = 200_000  # of monomials, in one multiplication
 MOST_POWER_TERMS = 3_000  # a power that would expand to more stays an atom
 MOST_BITS = 20_000  # in a coefficient
+_SHORT = 2**64
 
 ZERO = node("add", "int")
 ONE = node("times", "int")
@@ -29,23 +30,34 @@ def factors(monomial: Term) -> Iterable[tuple[Term, Rational]]:
 
 
 def _gather(op: str, weights: Mapping[Term, Rational]) -> Term:
-    parts = sorted([part for part, weight in weights.items() if weight], key=order)
-    numbers = tuple([w.numerator if (w := weights[part]).denominator == 1 else w for part in parts])
-    if numbers == (1,):
+    parts, numbers, whole = [], [], True
+    for part in sorted(weights, key=order) if len(weights) > 1 else weights:
+        number = weights[part]
+        if type(number) is not int and number.denominator == 1:
+            number = number.numerator
+        if type(number) is not int or number:
+            if (type(number) is not int or not -_SHORT < number < _SHORT) and _too_long(number):
+                raise TooLarge("a number has too many digits")
+            parts.append(part)
+            numbers.append(number)
+            whole = whole and type(number) is int and part.sort == "int"
+    if len(parts) == 1 and type(numbers[0]) is int and numbers[0] == 1:
         return parts[0]
-    whole = all(part.sort == "int" for part in parts) and all(isinstance(number, int) for number in numbers)
-    return node(op, "int" if whole else "real", tuple(parts), numbers)
+    return node(op, "int" if whole else "real", tuple(parts), tuple(numbers))
 
 
 def combine(weighted: Iterable[tuple[Term, Rational]]) -> Term:
     """The sum of the terms, each times its weight."""
     total: dict[Term, Rational] = {}
     for term, weight in weighted:
-        expect("real", term)
+        if term.sort not in ("real", "int"):
+            raise Rejected(f"expected real, not {term.sort}")
+        if term.op != "add":
+            total[term] = total[term] + weight if term in total else weight
+            continue
         for monomial, coefficient in summands(term):
-            total[monomial] = total.get(monomial, 0) + coefficient * weight
-    if any(map(_too_long, total.values())):
-        raise TooLarge("a number has too many digits")
+            product = coefficient if type(weight) is int and weight == 1 else coefficient * weight
+            total[monomial] = total[monomial] + product if monomial in total else product
     return _gather("add", total)
 
 
@@ -53,6 +65,7 @@ def _too_long(number: Rational, times: int = 1) -> bool:
     return (max(abs(number.numerator), number.denominator).bit_length() - 1) * times > MOST_BITS
 
 
+@lru_cache(maxsize=1 << 14)
 def constant(number: Rational) -> Term:
     return scale(ONE, number)
 
@@ -70,7 +83,7 @@ def scale(term: Term, weight: Rational) -> Term:
 
 
 def add(*terms: Term) -> Term:
-    return combine((term, 1) for term in terms)
+    return combine([(term, 1) for term in terms])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -89,7 +102,9 @@ def _multiply_two(left: Term, right: Term) -> Term:
         return right
     if left.op == right.op == "add" and len(left.args) * len(right.args) > MOST_PRODUCTS:
         raise TooLarge("a product expands to too many terms")
-    return combine((_multiply_monomials(a, b), c * d) for a, c in summands(left) for b, d in summands(right))
+    if left.op != "add" and right.op != "add":
+        return _multiply_monomials(left, right)
+    return combine([(_multiply_monomials(a, b), c * d) for a, c in summands(left) for b, d in summands(right)])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -117,7 +132,7 @@ def monomial_of(powers: Mapping[Term, Rational]) -> Term:
             whole, exponent = divmod(exponent, 1)
             rewritten.append(raised(inner.args[0], whole))
         kept[atom] = exponent
-    return multiply(_gather("times", kept), *rewritten)
+    return multiply(_gather("times", kept), *rewritten) if rewritten else _gather("times", kept)
 
 
 def raised(base: Term, exponent: Rational) -> Term:
@@ -147,12 +162,13 @@ def power(base: Term, exponent: Term) -> Term:
     return node("power", base.sort, (base, exponent))
 
 
+@lru_cache(maxsize=1 << 16)
 def content(term: Term) -> tuple[Fraction, Term]:
     """A term other than 0, as a positive number times a polynomial with coprime integer coefficients."""
     expect("real", term)
     numbers = [number for _, number in summands(term)]
     size = Fraction(gcd(*[n.numerator for n in numbers]), lcm(*[n.denominator for n in numbers]))
-    return size, term if size == 1 else scale(term, 1 / size)
+    return size, term if size == 1 else combine([(term, 1 / size)])
 
 
 def signed_content(term: Term) -> tuple[Fraction, Term]:
@@ -175,6 +191,7 @@ def common_factors(term: Term, keep: frozenset[Term] = frozenset()) -> tuple[Fra
     return size, shared, rest
 
 
+@lru_cache(maxsize=1 << 14)
 def reciprocal(term: Term) -> Term:
     def of_atom(atom: Term) -> Term:
         if atom is ONE or atom.op in ("indicator", "reciprocal"):
@@ -191,6 +208,7 @@ def reciprocal(term: Term) -> Term:
     return scale(multiply(of_atom(rest), *parts), 1 / size)
 
 
+@lru_cache(maxsize=1 << 14)
 def absolute(term: Term) -> Term:
     def of_atom(atom: Term) -> Term:
         if atom is ONE or atom.op in ("indicator", "abs", "norm", "sqrt", "exp"):

@@ -7,7 +7,7 @@ A "sum" atom is of one monomial that cannot be split further.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, count, groupby, islice, permutations
 
 from verify.kernel import arithmetic, formulas
@@ -39,6 +39,7 @@ def _limits(ranges: Sequence[Range]) -> list[Term]:
     return [end for each in ranges for end in each[1:]]
 
 
+@lru_cache(maxsize=1 << 14)
 def forall(bound: Term, statement: Term) -> Term:
     expect("bool", statement)
     if statement.switched and (guarded := guarded_range(bound, statement)):
@@ -95,6 +96,11 @@ def apart(ranges: Sequence[Range], inner: Sequence[Term], taken: frozenset[Term]
 
 def over(op: str, ranges: Sequence[Range], *inner: Term) -> Term:
     """A "sum" or an "array" over any ranges; a "prod", a "norm", or a "max" with its filter, over one."""
+    return _over(op, tuple(ranges), inner)
+
+
+@lru_cache(maxsize=1 << 15)
+def _over(op: str, ranges: Sequence[Range], inner: tuple[Term, ...]) -> Term:
     indices = [each.variable for each in ranges]
     expect("int", *indices, *_limits(ranges))
     expect("real", inner[0])
@@ -216,7 +222,7 @@ def _namings(ranges: tuple[Range, ...], body: Term) -> Iterator[tuple[Range, ...
     return orders([list(alike) for _, alike in groupby(sorted(ranges, key=part), part)])
 
 
-_CONSTRUCTORS: dict[str, Callable[..., Term]] = {
+_OF_ARGUMENTS: dict[str, Callable[..., Term]] = {
     "apply": lambda head, *arguments: apply(head, arguments),
     "power": arithmetic.power,
     "reciprocal": arithmetic.reciprocal,
@@ -230,20 +236,60 @@ _CONSTRUCTORS: dict[str, Callable[..., Term]] = {
     "and": formulas.both,
     "or": formulas.either,
     "implies": implies,
+    **{op: partial(formulas.compare, op) for op in ("ge", "gt", "eq")},
+    "slope": lambda *arguments: _atom("slope", "real", arguments),
+    "inverse": lambda *arguments: _atom("inverse", "real", arguments),
+    "invertible": lambda *arguments: _atom("invertible", "bool", arguments),
+    "continuous": lambda *arguments: _atom("continuous", "bool", arguments),
+    "differentiable": lambda *arguments: _atom("differentiable", "bool", arguments),
 }
 
 
+def _atom(op: str, sort: Sort, args: tuple[Term, ...]) -> Term:
+    """One of those that `calculus` gives a meaning: of a square matrix, or of a function and a point or a shape."""
+    head, *rest = args
+    if op in ("inverse", "invertible"):
+        axes, indices = 2 if op == "inverse" else 0, rest
+        is_whole = head.op == "array" and len(head.bound) == 2 and head.limits[:2] == head.limits[2:]
+    else:
+        point, *indices = rest
+        axes = len(point.bound) if op == "slope" else 0
+        is_whole = head.op == "function" and len(head.bound) == 1 and fits(head.sort[1], "real")
+        is_whole = is_whole and (point.op == "array" or fits(point.sort, "real"))
+        is_whole = is_whole and fits(point.sort, head.bound[0].sort)
+    if not is_whole or len(indices) != axes:
+        raise Rejected(f"wrong parts for {op}")
+    expect("int", *indices)
+    return node(op, sort, args)
+
+
+def built(op: str, args: Sequence[Term], numbers: Sequence[arithmetic.Rational]) -> Term:
+    """The normal form of a term that binds nothing."""
+    if op == "add":
+        return combine(zip(args, numbers, strict=True))
+    if op == "times":
+        powers = dict(zip(args, numbers, strict=True))
+        if len(powers) == len(args) and all(map(_is_plain_power, args, numbers)):
+            return monomial_of(powers)
+        return multiply(*map(_raised_again, args, numbers))
+    if op not in _OF_ARGUMENTS:
+        raise Rejected("no such operation")
+    return _OF_ARGUMENTS[op](*args)
+
+
+def built_binder(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: Sequence[Term]) -> Term:
+    if limits:
+        return over(op, list(map(Range, bound, limits[::2], limits[1::2])), *inner)
+    return forall(bound[0], inner[0]) if op == "forall" else function(bound, inner[0])
+
+
 def rebuild(term: Term, args: Sequence[Term]) -> Term:
-    """The normal form of a term that binds nothing, with other arguments."""
-    if term.op == "add":
-        return combine(zip(args, term.numbers, strict=True))
-    if term.op == "times":
-        return multiply(*map(_raised_again, args, term.numbers))
-    if term.op in ("ge", "gt", "eq"):
-        return formulas.compare(term.op, *args)
-    if term.op in _CONSTRUCTORS:
-        return _CONSTRUCTORS[term.op](*args)
-    return node(term.op, term.sort, tuple(args))
+    """The same operation on other arguments."""
+    return built(term.op, args, term.numbers)
+
+
+def _is_plain_power(base: Term, exponent: arithmetic.Rational) -> bool:
+    return type(exponent) is int and exponent > 0 and base.op not in ("add", "times") and base.sort in ("real", "int")
 
 
 def _raised_again(base: Term, exponent: arithmetic.Rational) -> Term:
@@ -255,10 +301,13 @@ def _raised_again(base: Term, exponent: arithmetic.Rational) -> Term:
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replaces variables, or any other subterms, all at once and without capture."""
-    changes = tuple((old, new) for old, new in replacements.items() if old is not new and old.free <= term.free)
-    if not all(fits(new.sort, old.sort) for old, new in changes):
-        raise Rejected("a replacement has the wrong sort")
-    return _substitute(term, changes) if changes else term
+    changes = []
+    for old, new in replacements.items():
+        if old is not new and old.free <= term.free:
+            if not fits(new.sort, old.sort):
+                raise Rejected("a replacement has the wrong sort")
+            changes.append((old, new))
+    return _substitute(term, tuple(changes)) if changes else term
 
 
 @lru_cache(maxsize=1 << 17)
@@ -275,7 +324,7 @@ def _substitute(term: Term, changes: tuple[tuple[Term, Term], ...]) -> Term:
 
     def plain(term: Term) -> Term:
         args = tuple(map(visit, term.args))
-        return term if args == term.args else rebuild(term, args)
+        return term if args == term.args else built(term.op, args, term.numbers)
 
     def under_binder(term: Term) -> Term:
         bound, inner = term.bound, term.args
@@ -285,9 +334,7 @@ def _substitute(term: Term, changes: tuple[tuple[Term, Term], ...]) -> Term:
         inner, limits = tuple(map(visit, inner)), tuple(map(visit, term.limits))
         if (bound, inner, limits) == (term.bound, term.args, term.limits):
             return term
-        if term.limits:
-            return over(term.op, list(map(Range, bound, limits[::2], limits[1::2])), *inner)
-        return forall(bound[0], inner[0]) if term.op == "forall" else function(bound, inner[0])
+        return built_binder(term.op, bound, inner, limits)
 
     return visit(term)
 

@@ -35,8 +35,8 @@ def compare(op: str, term: Term) -> Term:
         return TRUE if {"ge": number >= 0, "gt": number > 0, "eq": number == 0}[op] else FALSE
     if op == "eq":
         return node(op, "bool", (signed_content(term)[1],))
-    if all(monomial.sort == "int" for monomial, _ in summands(term)):
-        size, varying = content(combine(part for part in summands(term) if part[0] is not ONE))
+    if term.sort == "int" or all(monomial.sort == "int" for monomial, _ in summands(term)):
+        size, varying = content(combine([part for part in summands(term) if part[0] is not ONE]))
         offset = dict(summands(term)).get(ONE, 0) / size
         return node("ge", "bool", (add(varying, constant(floor(offset) if op == "ge" else ceil(offset) - 1)),))
     return node(op, "bool", (content(term)[1],))
@@ -52,6 +52,7 @@ def greater(left: Term, right: Term = ZERO) -> Term:
     return compare("gt", subtract(left, right))
 
 
+@lru_cache(maxsize=1 << 16)
 def equal(left: Term, right: Term = ZERO) -> Term:
     """Equality of two numbers, two statements or two arrays."""
     if left is right:
@@ -79,6 +80,7 @@ def _opposite(comparison: Term) -> Term:
     return compare("gt" if comparison.op == "ge" else "ge", scale(comparison.args[0], -1))
 
 
+@lru_cache(maxsize=1 << 16)
 def _join(op: str, absorbing: Term, statements: tuple[Term, ...]) -> Term:
     expect("bool", *statements)
     parts = tuple({part: None for each in statements for part in (each.args if each.op == op else (each,))})
@@ -93,6 +95,7 @@ def either(*statements: Term) -> Term:
     return _join("or", TRUE, statements)
 
 
+@lru_cache(maxsize=1 << 16)
 def implies(antecedent: Term, consequent: Term) -> Term:
     expect("bool", antecedent, consequent)
     if antecedent in (TRUE, FALSE) or consequent in (TRUE, FALSE):
@@ -123,6 +126,7 @@ def within(ranges: Iterable[Range]) -> Term:
     return both(*[both(at_least(index, low), at_least(high, index)) for index, low, high in ranges])
 
 
+@lru_cache(maxsize=1 << 14)
 def indicator(statement: Term) -> Term:
     """1 where the statement holds, else 0."""
     expect("bool", statement)

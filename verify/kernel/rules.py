@@ -54,12 +54,12 @@ def _require(condition: bool, reason: str) -> None:
 
 
 def square(term: Term) -> Theorem:
-    return _derive("square", at_least(multiply(term, term)))
+    return _derive(("square", term), at_least(multiply(term, term)))
 
 
 def times_zero(equation: Theorem, factor: Term) -> Theorem:
     _require(equation.conclusion.op == "eq", "not an equation")
-    return _derive("times_zero", equal(multiply(equation.conclusion.args[0], factor)), [equation])
+    return _derive(("times_zero", equation, factor), equal(multiply(equation.conclusion.args[0], factor)), [equation])
 
 
 def weighted_sum(parts: Sequence[tuple[Theorem, Rational]]) -> Theorem:
@@ -70,33 +70,42 @@ def weighted_sum(parts: Sequence[tuple[Theorem, Rational]]) -> Theorem:
     _require(all(weight > 0 or premise.conclusion.op == "eq" for premise, weight in parts), "a weight is not positive")
     number = combine((premise.conclusion.args[0], weight) for premise, weight in parts)
     sign = "gt" if "gt" in signs else "ge" if "ge" in signs else "eq"
-    return _derive("weighted_sum", compare(sign, number), [premise for premise, _ in parts])
+    return _derive(("weighted_sum", parts), compare(sign, number), [premise for premise, _ in parts])
+
+
+def trichotomy(term: Term) -> Theorem:
+    return _derive(("trichotomy", term), either(equal(term), greater(term), greater(scale(term, -1))))
+
+
+def indicator_law(statement: Term) -> Theorem:
+    switch = indicator(statement)
+    return _derive(("indicator_law", statement), choose(statement, equal(switch, ONE), equal(switch)))
 
 
 def reciprocal_law(term: Term) -> Theorem:
     inverse = reciprocal(term)
-    return _derive("reciprocal_law", choose(equal(term), equal(inverse), equal(multiply(term, inverse), ONE)))
+    return _derive(("reciprocal_law", term), choose(equal(term), equal(inverse), equal(multiply(term, inverse), ONE)))
 
 
 def abs_law(term: Term) -> Theorem:
     size = absolute(term)
-    return _derive("abs_law", choose(at_least(term), equal(size, term), equal(size, scale(term, -1))))
+    return _derive(("abs_law", term), choose(at_least(term), equal(size, term), equal(size, scale(term, -1))))
 
 
 def root_law(term: Term) -> Theorem:
     root = square_root(term)
-    return _derive("root_law", both(at_least(root), implies(at_least(term), equal(multiply(root, root), term))))
+    return _derive(("root_law", term), both(at_least(root), implies(at_least(term), equal(multiply(root, root), term))))
 
 
 def norm_law(atom: Term) -> Theorem:
     _require(atom.op == "norm", "not a norm")
-    return _derive("norm_law", at_least(atom))
+    return _derive(("norm_law", atom), at_least(atom))
 
 
 def power_sum(base: Term, first: Term, second: Term) -> Theorem:
     allowed = either(negate(equal(base)), both(at_least(first), at_least(second)))
     law = equal(power(base, add(first, second)), multiply(power(base, first), power(base, second)))
-    return _derive("power_sum", implies(allowed, law))
+    return _derive(("power_sum", base, first, second), implies(allowed, law))
 
 
 def power_law(base: Term, exponent: Term) -> Theorem:
@@ -108,34 +117,36 @@ def power_law(base: Term, exponent: Term) -> Theorem:
         implies(negate(equal(base)), equal(absolute(result), through_exp)),
         choose(equal(exponent), equal(result, ONE), implies(equal(base), equal(result))),
     ]
-    return _derive("power_law", both(*laws))
+    return _derive(("power_law", base, exponent), both(*laws))
 
 
 def exp_tangent(point: Term, touch: Term) -> Theorem:
     """`exp` lies above its tangent at `touch`, strictly so away from there."""
     gap = subtract(exp(point), multiply(exp(touch), add(ONE, subtract(point, touch))))
-    return _derive("exp_tangent", both(at_least(gap), equal(equal(gap), equal(point, touch))))
+    return _derive(("exp_tangent", point, touch), both(at_least(gap), equal(equal(gap), equal(point, touch))))
 
 
 def exp_increasing(left: Term, right: Term) -> Theorem:
     laws = [equal(greater(a, b), greater(exp(a), exp(b))) for a, b in ((left, right), (right, left))]
-    return _derive("exp_increasing", both(*laws, greater(exp(left)), greater(exp(right))))
+    return _derive(("exp_increasing", left, right), both(*laws, greater(exp(left)), greater(exp(right))))
 
 
 def exp_series(term: Term, degree: int) -> Theorem:
     """`exp` lies above its Taylor polynomials: everywhere for an odd degree, else from 0 on."""
     _require(degree >= 0, "a degree is not negative")
     series = combine((raised(term, k), Fraction(1, factorial(k))) for k in range(degree + 1))
-    return _derive("exp_series", implies(TRUE if degree % 2 else at_least(term), at_least(exp(term), series)))
+    return _derive(
+        ("exp_series", term, degree), implies(TRUE if degree % 2 else at_least(term), at_least(exp(term), series))
+    )
 
 
 def log_law(term: Term) -> Theorem:
-    return _derive("log_law", implies(greater(term), equal(exp(log(term)), term)))
+    return _derive(("log_law", term), implies(greater(term), equal(exp(log(term)), term)))
 
 
 def log_of_product(left: Term, right: Term) -> Theorem:
     law = equal(log(multiply(left, right)), add(log(left), log(right)))
-    return _derive("log_of_product", implies(both(greater(left), greater(right)), law))
+    return _derive(("log_of_product", left, right), implies(both(greater(left), greater(right)), law))
 
 
 # Ranges
@@ -145,7 +156,12 @@ def sum_sign(ranges: Sequence[Range], body: Term, premise: Theorem) -> Theorem:
     """Where no term is negative, the sum is at least 0 and at least each term."""
     _require(premise.conclusion in (at_least(body), greater(body)), "the terms are not proved nonnegative")
     whole = total(ranges, body)
-    return _for_all_indices("sum_sign", both(at_least(whole), for_each(ranges, at_least(whole, body))), ranges, premise)
+    return _for_all_indices(
+        ("sum_sign", ranges, body, premise),
+        both(at_least(whole), for_each(ranges, at_least(whole, body))),
+        ranges,
+        premise,
+    )
 
 
 def _fold(op: str, parts: Sequence[Term]) -> Term:
@@ -154,14 +170,19 @@ def _fold(op: str, parts: Sequence[Term]) -> Term:
 
 
 def range_empty(op: str, each: Range, body: Term) -> Theorem:
-    return _derive("range_empty", implies(greater(each.low, each.high), equal(over(op, [each], body), _fold(op, []))))
+    return _derive(
+        ("range_empty", op, each, body),
+        implies(greater(each.low, each.high), equal(over(op, [each], body), _fold(op, []))),
+    )
 
 
 def range_split(op: str, each: Range, body: Term, last: Term) -> Theorem:
     """Splits after `last`. Either part may be empty."""
     parts = [over(op, [part], body) for part in (each._replace(high=last), each._replace(low=add(last, ONE)))]
     fits = both(at_least(add(last, ONE), each.low), at_least(each.high, last))
-    return _derive("range_split", implies(fits, equal(over(op, [each], body), _fold(op, parts))))
+    return _derive(
+        ("range_split", op, each, body, last), implies(fits, equal(over(op, [each], body), _fold(op, parts)))
+    )
 
 
 def range_shift(op: str, each: Range, body: Term, offset: Term, backwards: bool = False) -> Theorem:
@@ -170,7 +191,10 @@ def range_shift(op: str, each: Range, body: Term, offset: Term, backwards: bool 
     sign = -1 if backwards else 1
     low, high = [scale(subtract(end, offset), sign) for end in (each.low, each.high)[::sign]]
     moved = substitute(body, {each.variable: add(offset, scale(each.variable, sign))})
-    return _derive("range_shift", equal(over(op, [each], body), over(op, [Range(each.variable, low, high)], moved)))
+    return _derive(
+        ("range_shift", op, each, body, offset, backwards),
+        equal(over(op, [each], body), over(op, [Range(each.variable, low, high)], moved)),
+    )
 
 
 def range_widen(each: Range, body: Term, low: Term, high: Term) -> Theorem:
@@ -178,7 +202,7 @@ def range_widen(each: Range, body: Term, low: Term, high: Term) -> Theorem:
     _require(each.variable not in free_in(each[1:]), "an end of the range speaks of the index")
     wide = total([Range(each.variable, low, high)], multiply(indicator(within([each])), body))
     fits = either(greater(each.low, each.high), both(at_least(each.low, low), at_least(high, each.high)))
-    return _derive("range_widen", implies(fits, equal(total([each], body), wide)))
+    return _derive(("range_widen", each, body, low, high), implies(fits, equal(total([each], body), wide)))
 
 
 def members(each: Range) -> list[Term]:
@@ -195,15 +219,17 @@ def range_unroll(op: str, each: Range, body: Term) -> Theorem:
     expect("int", *each)
     parts = [substitute(body, {each.variable: member}) for member in members(each)]
     if op == "forall":
-        return _derive("range_unroll", equal(for_each([each], body), both(*parts)))
-    return _derive("range_unroll", equal(over(op, [each], body), _fold(op, parts)))
+        return _derive(("range_unroll", op, each, body), equal(for_each([each], body), both(*parts)))
+    return _derive(("range_unroll", op, each, body), equal(over(op, [each], body), _fold(op, parts)))
 
 
 def product_law(each: Range, body: Term) -> Theorem:
     """A product of positive terms is the `exp` of the sum of their logs, and it is 0 exactly if a term is."""
     whole = over("prod", [each], body)
     positive = implies(for_each([each], greater(body)), equal(whole, exp(total([each], log(body)))))
-    return _derive("product_law", both(positive, equal(for_each([each], negate(equal(body))), negate(equal(whole)))))
+    return _derive(
+        ("product_law", each, body), both(positive, equal(for_each([each], negate(equal(body))), negate(equal(whole))))
+    )
 
 
 def max_law(atom: Term) -> Theorem:
@@ -211,7 +237,9 @@ def max_law(atom: Term) -> Theorem:
     _require(atom.op == "max", "not a maximum")
     ranges, [body, passes] = apart(atom.ranges, atom.args, atom.free)
     none, unmet = [for_each(ranges, negate(both(passes, also))) for also in (TRUE, equal(atom, body))]
-    return _derive("max_law", both(for_each(ranges, implies(passes, at_least(atom, body))), implies(unmet, none)))
+    return _derive(
+        ("max_law", atom), both(for_each(ranges, implies(passes, at_least(atom, body))), implies(unmet, none))
+    )
 
 
 def inverse_law(matrix: Term) -> Theorem:
@@ -230,7 +258,7 @@ def inverse_law(matrix: Term) -> Theorem:
     vanishes = for_each([rows], equal(total([inner], multiply(entry(i, k), apply(vector, [k])))))
     injective = forall(vector, implies(vanishes, for_each([rows], equal(apply(vector, [i])))))
     invertible = calculus.invertible(matrix)
-    return _derive("inverse_law", both(implies(invertible, both(*cancels)), equal(invertible, injective)))
+    return _derive(("inverse_law", matrix), both(implies(invertible, both(*cancels)), equal(invertible, injective)))
 
 
 # Analysis
@@ -246,7 +274,9 @@ def regularity(statement: Term) -> Theorem:
     """A function is continuous or differentiable if, at every point, its parts are."""
     _require(statement.op in ("continuous", "differentiable"), "not a statement of regularity")
     point, body = _body_at_fresh_point(statement.args[0], statement.free)
-    return _derive("regularity", implies(forall(point, calculus.regular_at(statement.op, body, [point])), statement))
+    return _derive(
+        ("regularity", statement), implies(forall(point, calculus.regular_at(statement.op, body, [point])), statement)
+    )
 
 
 def slope_law(atom: Term) -> Theorem:
@@ -258,7 +288,7 @@ def slope_law(atom: Term) -> Theorem:
         each._replace(variable=index) for each, index in zip(at.ranges if entry else (), entry, strict=True)
     )
     law = implies(both(inside, calculus.smooth_at(body, point)), equal(atom, calculus.derivative(body, point, entry)))
-    return _derive("slope_law", substitute(law, {point: at}))
+    return _derive(("slope_law", atom), substitute(law, {point: at}))
 
 
 def extreme_value(unknowns: Sequence[tuple[Term, Term]], constraint: Term, objective: Term) -> Theorem:
@@ -294,4 +324,7 @@ def extreme_value(unknowns: Sequence[tuple[Term, Term]], constraint: Term, objec
         implies(substitute(constraint, as_rival), at_least(substitute(objective, as_rival), objective)), rivals
     )
     conditions = [always(tame), negate(always(negate(constraint))), bounded]
-    return _derive("extreme_value", implies(both(*conditions), negate(always(negate(both(constraint, least))))))
+    return _derive(
+        ("extreme_value", unknowns, constraint, objective),
+        implies(both(*conditions), negate(always(negate(both(constraint, least))))),
+    )

@@ -11,8 +11,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
 from itertools import count
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 Sort: TypeAlias = "str | tuple[tuple[Sort, ...], str]"  # "int", "real", "bool", or (parameters, result)
@@ -64,12 +65,30 @@ class Term:
         return self.name or f"{self.op}{binding}({', '.join(map(repr, self.args))})"
 
 
-_interned: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+class _Entry(ref[Term]):
+    identity: tuple[object, ...]
+    __slots__ = ("identity",)
+
+
+# A WeakValueDictionary would do, but its lookups are a tenth of the kernel's time.
+_interned: dict[tuple[object, ...], _Entry] = {}
+_NO_VARIABLES = frozenset[Term]()
+
+
+def _forget(entry: _Entry, interned: dict[tuple[object, ...], _Entry] = _interned) -> None:
+    if interned.get(entry.identity) is entry:
+        del interned[entry.identity]
 
 
 @cache
 def _label_key(*label: object) -> int:
     return crc32(repr(label).encode())
+
+
+def existing(*identity: object) -> Term | None:
+    """The term with just these parts, in the order of `node`, if one has been made."""
+    entry = _interned.get(identity)
+    return None if entry is None else entry()
 
 
 def node(
@@ -82,24 +101,32 @@ def node(
     limits: tuple[Term, ...] = (),
 ) -> Term:
     identity = (op, sort, args, numbers, name, bound, limits)
-    term = _interned.get(identity)
-    if term is None:
-        term = Term()
-        term.op, term.sort, term.args, term.numbers, term.name, term.bound, term.limits = identity
-        term.square = None
-        term.free = frozenset([term]) if op == "variable" else free_in(args)
-        if bound or limits:
-            term.free = term.free.difference(bound) | free_in(limits)
-        term.height = max([part.height for part in args + limits], default=0) + bool(bound)
-        term.switched = op == "indicator" or any(part.switched for part in args)
-        digits = [hash((2 * number.numerator, number.denominator)) for number in numbers]
-        term.key = hash((_label_key(op, sort, name), *digits, *[part.key for part in args + bound + limits]))
-        _interned[identity] = term
+    entry = _interned.get(identity)
+    if entry is not None and (term := entry()) is not None:
+        return term
+    term = Term()
+    term.op, term.sort, term.args, term.numbers, term.name, term.bound, term.limits = identity
+    free, height, switched = frozenset([term]) if op == "variable" else _NO_VARIABLES, 0, op == "indicator"
+    digits = [_label_key(op, sort, name)]
+    for number in numbers:
+        digits.append(hash((2 * number.numerator, number.denominator)))
+    for part in args:
+        free = part.free if free <= part.free else free if part.free <= free else free | part.free
+        height = part.height if part.height > height else height
+        switched = switched or part.switched
+        digits.append(part.key)
+    if bound or limits:
+        free = free.difference(bound) | free_in(limits)
+        height = max([height, *[part.height for part in limits]]) + bool(bound)
+        digits += [part.key for part in bound + limits]
+    term.free, term.height, term.switched, term.key, term.square = free, height, switched, hash(tuple(digits)), None
+    entry = _interned[identity] = _Entry(term, _forget)
+    entry.identity = identity
     return term
 
 
 def free_in(terms: Iterable[Term]) -> frozenset[Term]:
-    return frozenset().union(*[term.free for term in terms])
+    return _NO_VARIABLES.union(*[term.free for term in terms])
 
 
 def variable(name: str, sort: Sort) -> Term:
@@ -114,16 +141,20 @@ def fresh(sorts: Iterable[Sort], taken: frozenset[Term]) -> tuple[Term, ...]:
 
 def fits(sort: Sort, expected: Sort) -> bool:
     """Whether every value of `sort` is one of `expected`."""
-    if isinstance(sort, tuple) and isinstance(expected, tuple):
-        return sort[0] == expected[0] and fits(sort[1], expected[1])
-    return sort == expected or (sort, expected) == ("int", "real")
+    if sort == expected or (sort == "int" and expected == "real"):
+        return True
+    return (
+        isinstance(sort, tuple)
+        and isinstance(expected, tuple)
+        and sort[0] == expected[0]
+        and fits(sort[1], expected[1])
+    )
 
 
 def expect(expected: Sort, *terms: Term) -> None:
     for term in terms:
-        if not fits(term.sort, expected):
+        if term.sort is not expected and not fits(term.sort, expected):
             raise Rejected(f"expected {expected}, not {term.sort}")
 
 
-def order(term: Term) -> int:
-    return term.key
+order = attrgetter("key")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import InitVar, dataclass
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from verify.kernel.arithmetic import ONE, add
@@ -13,6 +14,8 @@ from verify.kernel.query import Budget, Query, unsatisfiable
 from verify.kernel.terms import Range, Rejected, Term, expect, free_in
 
 _SEAL = object()
+_CONNECTIVES = ("not", "and", "or", "implies")
+_NO_HYPOTHESES = frozenset[Term]()
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -21,9 +24,9 @@ class Theorem:
 
     hypotheses: frozenset[Term]
     conclusion: Term
-    rule: str  # these three record how it was made
+    rule: str  # a call of this rule with these arguments made it
+    arguments: tuple[Any, ...]
     premises: tuple[Theorem, ...]
-    query: str
     seal: InitVar[object]
 
     def __post_init__(self, seal: object) -> None:
@@ -35,41 +38,44 @@ class Theorem:
 
 
 def _derive(
-    rule: str, conclusion: Term, premises: Iterable[Theorem] = (), dropped: Iterable[Term] = (), query: str = ""
+    call: tuple[Any, ...], conclusion: Term, premises: Iterable[Theorem] = (), dropped: Iterable[Term] = ()
 ) -> Theorem:
-    """For the kernel's rules alone."""
-    premises = tuple(premises)
+    """For the kernel's rules alone. `call` is the rule's name and then its arguments."""
+    premises, hypotheses = tuple(premises), _NO_HYPOTHESES
     expect("bool", conclusion)
-    if not all(type(premise) is Theorem for premise in premises):
-        raise Rejected("a premise is not a theorem")
-    hypotheses = frozenset[Term]().union(*[premise.hypotheses for premise in premises]).difference(dropped)
-    return Theorem(hypotheses, conclusion, rule, premises, query, _SEAL)
+    for premise in premises:
+        if type(premise) is not Theorem:
+            raise Rejected("a premise is not a theorem")
+        hypotheses = hypotheses | premise.hypotheses if hypotheses else premise.hypotheses
+    return Theorem(
+        hypotheses.difference(dropped) if dropped else hypotheses, conclusion, call[0], call[1:], premises, _SEAL
+    )
 
 
 def assume(statement: Term) -> Theorem:
     expect("bool", statement)
-    return Theorem(frozenset([statement]), statement, "assume", (), "", _SEAL)
+    return Theorem(frozenset([statement]), statement, "assume", (statement,), (), _SEAL)
 
 
 def discharge(hypothesis: Term, theorem: Theorem) -> Theorem:
-    return _derive("discharge", implies(hypothesis, theorem.conclusion), [theorem], [hypothesis])
+    return _derive(("discharge", hypothesis, theorem), implies(hypothesis, theorem.conclusion), [theorem], [hypothesis])
 
 
 def instantiate(theorem: Theorem, value: Term) -> Theorem:
-    return _derive("instantiate", instance(theorem.conclusion, value), [theorem])
+    return _derive(("instantiate", theorem, value), instance(theorem.conclusion, value), [theorem])
 
 
 def generalise(bound: Term, theorem: Theorem) -> Theorem:
     if bound in free_in(theorem.hypotheses):
         raise Rejected("a hypothesis speaks of the variable")
-    return _derive("generalise", forall(bound, theorem.conclusion), [theorem])
+    return _derive(("generalise", bound, theorem), forall(bound, theorem.conclusion), [theorem])
 
 
 def specialise(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
     """Puts terms for variables that no hypothesis speaks of."""
     if any(each.op != "variable" for each in values) or not free_in(theorem.hypotheses).isdisjoint(values):
         raise Rejected("only a variable that is free of the hypotheses can be replaced")
-    return _derive("specialise", substitute(theorem.conclusion, values), [theorem])
+    return _derive(("specialise", theorem, values), substitute(theorem.conclusion, values), [theorem])
 
 
 def induction(counter: Term, start: Term, statement: Term) -> Theorem:
@@ -81,16 +87,28 @@ def induction(counter: Term, start: Term, statement: Term) -> Theorem:
         return forall(counter, implies(at_least(counter, start), claim))
 
     step = from_start(implies(statement, substitute(statement, {counter: add(counter, ONE)})))
-    return _derive("induction", implies(both(substitute(statement, {counter: start}), step), from_start(statement)))
+    return _derive(
+        ("induction", counter, start, statement),
+        implies(both(substitute(statement, {counter: start}), step), from_start(statement)),
+    )
 
 
 def propagates(goal: Term, statements: Iterable[Term]) -> bool:
     """Whether the statements and the goal's negation clash by unit propagation alone."""
+    return _propagates(goal, *statements)
+
+
+@lru_cache(maxsize=1 << 12)
+def _propagates(goal: Term, *statements: Term) -> bool:
+    if len(statements) == 1 and goal in conjuncts(statements[0]):
+        return True
     known: set[Term] = set()
 
     def fails(statement: Term) -> bool:
         if statement is FALSE or negate(statement) in known:
             return True
+        if statement.op not in _CONNECTIVES:
+            return False
         if len(parts := conjuncts(statement)) != 1:
             return any(map(fails, parts))
         return len(parts := disjuncts(statement)) > 1 and all(map(fails, parts))
@@ -102,8 +120,9 @@ def propagates(goal: Term, statements: Iterable[Term]) -> bool:
             return True
         if statement not in known:
             known.add(statement)
-            pending += conjuncts(statement)
-            undecided += [statement] if len(disjuncts(statement)) > 1 else []
+            if statement.op in _CONNECTIVES:
+                pending += conjuncts(statement)
+                undecided += [statement] if len(disjuncts(statement)) > 1 else []
         if not pending:
             for clause in undecided:
                 left = [part for part in disjuncts(clause) if not fails(part)] or [FALSE]
@@ -114,20 +133,26 @@ def propagates(goal: Term, statements: Iterable[Term]) -> bool:
 def tautology(goal: Term, *premises: Theorem) -> Theorem:
     if not propagates(goal, [premise.conclusion for premise in premises]):
         raise Rejected("the goal does not follow by propagation")
-    return _derive("tautology", goal, premises)
+    return _derive(("tautology", goal, premises), goal, premises)
+
+
+def script_for(goal: Term, premises: Sequence[Theorem], budget: Budget) -> str:
+    return Query(budget.encoding).script([*[premise.conclusion for premise in premises], negate(goal)])
 
 
 def decide(goal: Term, premises: Sequence[Theorem], budget: Budget, context: Any = None) -> Theorem | None:
     """The goal, if z3 finds that it follows from the premises."""
     premises = tuple(premises)  # read twice: an iterator would lose its hypotheses
-    script = Query(budget.encoding).script([*[premise.conclusion for premise in premises], negate(goal)])
-    return _derive("z3", goal, premises, query=script) if unsatisfiable(script, budget, context) else None
+    script = script_for(goal, premises, budget)
+    return (
+        _derive(("decide", goal, premises, budget), goal, premises) if unsatisfiable(script, budget, context) else None
+    )
 
 
 def chain(first: Term, middle: Term, last: Term, left: Theorem, right: Theorem) -> Theorem:
     if left.conclusion is not equal(first, middle) or right.conclusion is not equal(middle, last):
         raise Rejected("the two equations do not meet")
-    return _derive("chain", equal(first, last), [left, right])
+    return _derive(("chain", first, middle, last, left, right), equal(first, last), [left, right])
 
 
 def rewrite(term: Term, equations: Mapping[Term, tuple[Term, Theorem]]) -> Theorem:
@@ -135,12 +160,12 @@ def rewrite(term: Term, equations: Mapping[Term, tuple[Term, Theorem]]) -> Theor
     if any(proof.conclusion is not equal(old, new) for old, (new, proof) in equations.items()):
         raise Rejected("a replacement is not proved equal")
     result = substitute(term, {old: new for old, (new, _) in equations.items()})
-    return _derive("rewrite", equal(term, result), [proof for _, proof in equations.values()])
+    return _derive(("rewrite", term, equations), equal(term, result), [proof for _, proof in equations.values()])
 
 
-def _for_all_indices(rule: str, conclusion: Term, ranges: Sequence[Range], premise: Theorem) -> Theorem:
+def _for_all_indices(call: tuple[Any, ...], conclusion: Term, ranges: Sequence[Range], premise: Theorem) -> Theorem:
     """For a rule whose premise must hold at all indices in the ranges. It may assume that they lie there."""
-    theorem = _derive(rule, conclusion, [premise], conjuncts(within(ranges)))
+    theorem = _derive(call, conclusion, [premise], conjuncts(within(ranges)))
     ends = [end for each in ranges for end in each[1:]]
     if not free_in([*theorem.hypotheses, *ends]).isdisjoint(each.variable for each in ranges):
         raise Rejected("a hypothesis or an end of a range speaks of an index")
@@ -151,4 +176,9 @@ def congruence(op: str, ranges: Sequence[Range], old: Sequence[Term], new: Seque
     """Sums, products, norms, maxima and arrays are equal where their parts are equal throughout the ranges."""
     if len(old) != len(new) or premise.conclusion is not both(*map(equal, old, new)):
         raise Rejected("the parts are not proved equal")
-    return _for_all_indices("congruence", equal(over(op, ranges, *old), over(op, ranges, *new)), ranges, premise)
+    return _for_all_indices(
+        ("congruence", op, ranges, old, new, premise),
+        equal(over(op, ranges, *old), over(op, ranges, *new)),
+        ranges,
+        premise,
+    )

@@ -103,6 +103,7 @@ class Context:
             if focused and statement is not TRUE:
                 self.focus[statement] = None
             if statement is not TRUE and (statement not in self.facts or statement in self.sealed):
+                self.search.spend(10)
                 self.memo = {}
                 if _is_simple(statement) and statement not in self.facts:
                     self.simple.append(part)
@@ -141,7 +142,7 @@ def remembered(work: Callable[[Context, Term], Result]) -> Callable[[Context, Te
             context = context.outside[0]
         memo, key = context.memo, (work, term)
         if key not in memo:
-            context.search.left()
+            context.search.spend(15 + 2 * len(term.args))
             memo[key] = None
             try:
                 memo[key] = work(context, term)

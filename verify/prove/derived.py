@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from verify.kernel.binders import instance
 from verify.kernel.formulas import FALSE, TRUE, both, conjuncts, equal, implies, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem, assume, discharge, generalise, instantiate, tautology
+from verify.kernel.theorem import Theorem, assume, discharge, generalise, instantiate, propagates, tautology
 
 TRUTH = tautology(TRUE)
 
@@ -19,6 +20,15 @@ def restate(goal: Term, *premises: Theorem) -> Theorem:
     if goal is TRUE:
         return TRUTH
     return premises[0] if premises and premises[0].conclusion is goal else tautology(goal, *premises)
+
+
+def by_fewest(goal: Term, premises: Sequence[Theorem]) -> Theorem:
+    """The same, without the premises that can be left out."""
+    needed = list(premises)
+    for premise in premises if len(premises) > 1 else ():
+        others = [each for each in needed if each is not premise]
+        needed = others if propagates(goal, [each.conclusion for each in others]) else needed
+    return tautology(goal, *needed)
 
 
 def conjoin(theorems: Iterable[Theorem]) -> Theorem:
@@ -43,6 +53,12 @@ def distinct(theorems: Iterable[Theorem]) -> list[Theorem]:
     return list({each.conclusion: each for each in theorems}.values())
 
 
+@lru_cache(maxsize=1 << 12)
+def assumed(statement: Term) -> list[Theorem]:
+    """Its parts. Every step of a proof asks for those of the same facts."""
+    return split(assume(statement))
+
+
 def parts_of(facts: Iterable[Theorem]) -> tuple[Theorem, ...]:
     return tuple(distinct(part for fact in facts for part in split(fact)))
 
@@ -56,7 +72,7 @@ def cut(lemma: Theorem, theorem: Theorem) -> Theorem:
 
 def supposing(hypothesis: Term, theorem: Theorem) -> Theorem:
     """Discharges a hypothesis that the proof may have assumed in parts."""
-    for part in split(assume(hypothesis)):
+    for part in assumed(hypothesis):
         theorem = cut(part, theorem)
     return discharge(hypothesis, theorem)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 
 from verify.kernel.arithmetic import ONE, factors, summands
 from verify.kernel.formulas import conjuncts, disjuncts
@@ -30,6 +31,8 @@ def _needs(statement: Term) -> frozenset[Push]:
         return frozenset([(inner, 1 if statement.op == "not" else -1)])
     found: set[Push] = set()
     for monomial, weight in summands(inner.args[0]):
+        if monomial is ONE:
+            continue
         if not _is_free(monomial):
             switches = [atom.args[0] for atom, _ in factors(monomial) if atom.op == "indicator"]
             held = [monomial, *[each for each, _ in frozenset().union(*map(_needs, switches))], *atoms(monomial)]
@@ -39,6 +42,7 @@ def _needs(statement: Term) -> frozenset[Push]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=1 << 15)
 def _is_free(monomial: Term) -> bool:
     """Whether a linear query knows nothing of the monomial by itself."""
     kinds = {atom.op for atom, _ in factors(monomial)}
@@ -60,25 +64,34 @@ def _cures(statement: Term) -> frozenset[Push]:
     return frozenset((m, way) for m, weight in free for way in ways if statement.op == "not" or way * weight > 0)
 
 
-def binding(statements: Sequence[Term]) -> list[int]:
+@lru_cache(maxsize=1 << 15)
+def _cured_either_way(statement: Term) -> list[Term]:
+    return [term for term, way in _cures(statement) if (term, -way) in _cures(statement)]
+
+
+@lru_cache(maxsize=1 << 12)
+def binding(*statements: Term) -> list[int]:
     """The places of the statements that may take part in a clash. The others hold once something moves far enough."""
     kept = list(range(len(statements)))
-    resisted = Counter(push for each in statements for push in _needs(each))
+    resisted = Counter(chain.from_iterable(map(_needs, statements)))
+    unequal = {term for each in statements for term in _cured_either_way(each)}
 
     def is_loose(statement: Term) -> bool:
         own = _needs(statement)
-        alone = statement.op == "eq" and any(
+        for push in _cures(statement):
+            if resisted.get(push, 0) == (push in own):
+                return True
+        return statement.op == "eq" and any(
             resisted[m, 1] + resisted[m, -1] == 2 and _is_free(m) and m.sort == "real" and m not in unequal
             for m, _ in summands(statement.args[0])
         )
-        return alone or any(resisted[push] == (push in own) for push in _cures(statement))
 
-    unequal = {term for each in statements for term, way in _cures(each) if (term, -way) in _cures(each)}
     while True:
         left = []
         for place in kept:
             if is_loose(statements[place]):
-                resisted.subtract(_needs(statements[place]))
+                for push in _needs(statements[place]):
+                    resisted[push] -= 1
             else:
                 left.append(place)
         if len(left) == len(kept):
@@ -111,7 +124,7 @@ class TooMany(Exception):
     """The rows have multiplied past the point where z3 is faster."""
 
 
-def weights(comparisons: Sequence[Term]) -> dict[int, Rational] | None:
+def weights(comparisons: Sequence[Term], most_rows: int = MOST_ROWS) -> dict[int, Rational] | None:
     """By Fourier-Motzkin elimination: weights by which the comparisons add up to a false one, if there are any."""
     rows = [_Row(each.op, dict(summands(each.args[0])), {place: 1}) for place, each in enumerate(comparisons)]
     while True:
@@ -120,14 +133,15 @@ def weights(comparisons: Sequence[Term]) -> dict[int, Rational] | None:
         rows = [row for row in rows if row.terms.keys() - {ONE}]
         if not rows:
             return None
-        if len(rows) > MOST_ROWS:
+        if len(rows) > most_rows:
             raise TooMany
         rows = _without_one_unknown(rows)
 
 
 def _without_one_unknown(rows: list[_Row]) -> list[_Row]:
     def cancelled(row: _Row, other: _Row) -> _Row:
-        return row.plus(other, Fraction(-row.terms[unknown]) / other.terms[unknown])
+        times = Fraction(-row.terms[unknown], other.terms[unknown])
+        return row.plus(other, times.numerator if times.denominator == 1 else times)
 
     if equation := next((row for row in rows if row.op == "eq"), None):
         unknown = next(each for each in equation.terms if each is not ONE)

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from inspect import signature
 
+from verify.fuel import Fuel
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, absolute, add, log, multiply, reciprocal, scale, square_root, subtract
 from verify.kernel.formulas import at_least, both, either, equal, greater, implies, negate
 from verify.kernel.query import Budget
 from verify.kernel.terms import Rejected, Term, variable
-from verify.kernel.theorem import Theorem, assume, decide, discharge, rewrite, specialise
+from verify.kernel.theorem import Theorem, assume, discharge, rewrite, specialise
+from verify.prove import solver
 from verify.prove.derived import detach
 
-_AMPLE = Budget("real", 10_000_000, 30.0, "qfnra-nlsat")
-LINEAR = Budget("linear", 10_000_000, 30.0)
+_AMPLE = Budget("real", 10_000_000, "qfnra-nlsat")
+LINEAR = Budget("linear", 10_000_000)
 
 
 def by_arithmetic(statement: Term, *reasons: Theorem, budget: Budget = _AMPLE) -> Theorem:
-    proof = decide(statement, reasons, budget)
+    """For a law that is proved once in a process, and so costs no fuel."""
+    proof = solver.decide(statement, reasons, budget, Fuel(0), is_easy=True)
     if proof is None:
         raise Rejected(f"z3 does not confirm {statement}")
     return proof
@@ -28,7 +31,7 @@ def by_arithmetic(statement: Term, *reasons: Theorem, budget: Budget = _AMPLE) -
 def law(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
     variables = [variable(f"law'{name}", "real") for name in signature(proof).parameters]
     general = cache(lambda: proof(*variables))
-    return lambda *values: specialise(general(), dict(zip(variables, values, strict=True)))
+    return lru_cache(1 << 10)(lambda *values: specialise(general(), dict(zip(variables, values, strict=True))))
 
 
 def _not_negative(a: Term) -> Term:

@@ -19,7 +19,7 @@ from verify.prove.derived import detach, restate
 from verify.prove.indexing import indices
 from verify.prove.lengths import length_laws
 from verify.prove.minors import minor_of_three, minor_of_two
-from verify.prove.parts import compared_numbers, deep_atoms_in, unique
+from verify.prove.parts import compared_numbers, deep_atoms_in, size, unique
 from verify.prove.search import fallible
 from verify.prove.signs import POSITIVE_ONE, Sign, times
 from verify.prove.simplify import simplified, simplify_fact
@@ -46,7 +46,7 @@ def gram_facts(context: Context, statements: Sequence[Term], focus: Sequence[Ter
     present = deep_atoms_in(statements)
     gram = Gram()
     for space in spaces(context, present)[:MOST_SPACES]:
-        context.search.left()
+        context.search.spend(50 * len(statements))
         _add_space(gram, space, present, statements, focus, thorough)
     return gram
 
@@ -123,7 +123,7 @@ def _squares(space: Space, vectors: Iterable[Term]) -> list[Theorem]:
 
 @fallible
 def _square_law(space: Space, vector: Term) -> Theorem:
-    space.context.search.left()
+    space.context.search.spend(30 * size(vector) ** 2)
     sign = times(space.weight, Sign(multiply(vector, vector), 1, False, rules.square(vector)))
     law = summed_sign(space.context, space.ranges, sign.size, sign.theorem)
     return simplify_fact(space.context, restate(at_least(total(space.ranges, sign.size)), law))
@@ -131,9 +131,10 @@ def _square_law(space: Space, vector: Term) -> Theorem:
 
 @fallible
 def _minor(space: Space, *vectors: Term) -> Theorem | None:
-    space.context.search.left()
-    if prod(len(list(summands(vector))) ** 2 for vector in vectors) > MOST_MINOR_TERMS:
+    terms = prod(len(list(summands(vector))) ** 2 for vector in vectors)
+    if terms > MOST_MINOR_TERMS:
         return None
+    space.context.search.spend(200 + 30 * terms)
     law = (minor_of_two if len(vectors) == 2 else minor_of_three)(space.ranges, space.weight.size, *vectors)
     if space.weight is not POSITIVE_ONE:
         law = detach(law, for_each_proof(space.context, space.ranges, space.weight.weak))

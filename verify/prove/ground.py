@@ -74,7 +74,7 @@ def _by_algebra(context: Context) -> Theorem | None:
         # One denominator is multiplied out later, which takes less time than loading sympy.
         conditions = [negate(equal(atom.args[0])) for atom in quotients]
         if len(quotients) > 1 and (nonzero := show_all(context, conditions, harder=True)) is not None:
-            context.search.tried["algebra with quotients"] = None
+            context.search.trying("algebra with quotients")
             if proof := algebra(goal, nonzero):
                 return tautology(FALSE, proof, context.facts[denial])
     return None
@@ -100,7 +100,7 @@ class Saturation:
         self._checked = 0
 
     def linearly(self) -> Theorem | None:
-        self.search.tried["linear arithmetic"] = None
+        self.search.trying("linear arithmetic")
         stages: tuple[Callable[[], Theorem | None], ...] = (
             self._algebra,
             self._laws,
@@ -179,7 +179,7 @@ class Saturation:
 
     def _growth(self) -> None:
         if laws := growth_laws(self.context, self._near(), self.level.thorough):
-            self.search.tried["tangents and monotonicity of exp and log"] = None
+            self.search.trying("tangents and monotonicity of exp and log")
             self._learn_signs(self._learn(self.laws, laws))
 
     def _sums(self, statements: Sequence[Term] | None = None) -> Theorem | None:
@@ -198,7 +198,7 @@ class Saturation:
                 self._learn(self.laws, splitting_laws(self.context, present))
             if not statements:
                 break
-            self.search.tried["summing the facts about each term"] = None
+            self.search.trying("summing the facts about each term")
             if proof := self._linear():
                 return proof
             self._learn_signs(statements)
@@ -212,7 +212,7 @@ class Saturation:
         self.gram = gram_facts(self.context, self._near(), self.focus, self.level.thorough)
         if not self.gram.squares:
             return None
-        self.search.tried["squares and Cauchy-Schwarz"] = None
+        self.search.trying("squares and Cauchy-Schwarz")
         new = self._learn(self.laws, self.gram.squares) + self._learn(self.multiples, self.gram.lengths)
         self._learn(self.multiples, self.gram.more_squares + self.gram.minors)
         self._learn_signs(new)

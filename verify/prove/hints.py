@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from verify.elaborate.claims import Claim, Fact, Hint, Scope
-from verify.elaborate.context import symbol_of
+from verify.elaborate.claims import Claim, Fact, Hint, Scope, symbol_of
 from verify.elaborate.lower import Env, Lowering, sort_of
 from verify.elaborate.substitute import free_symbols, mention
 from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
 
 from verify.kernel.binders import guarded_range, substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
@@ -14,7 +16,19 @@ from verify.prove.derived import for_all, restate
 from verify.prove.facts import Universal
 from verify.prove.guesses import guesses, newton_steps, turning_points
 from verify.prove.matching import Slot, Values, slots_in, slots_of, suggested
-from verify.prove.parts import about_integers, atoms, deep_atoms, is_call, is_closed, literals, subterms, unique
+from verify.prove.parts import (
+    about_integers,
+    atoms,
+    deep_atoms,
+    is_call,
+    is_closed,
+    literals,
+    monomials,
+    size,
+    subterms,
+    unique,
+)
+from verify.prove.polynomials import is_nonlinear, nonlinear_monomials
 from verify.prove.prepare import prepared
 from verify.prove.search import fallible
 from verify.prove.signs import show_all, shows
@@ -36,7 +50,7 @@ def with_instances(raw: Context, level: int) -> Iterator[Context]:
     if not any(map(_needs_values, raw.universals)):
         yield raw
         return
-    raw.search.tried["instances of the quantified facts"] = None
+    raw.search.trying("instances of the quantified facts")
     seen = set()
     for plan in _PLANS[level]:
         context = raw
@@ -90,6 +104,7 @@ class Chooser:
         self.slots = slots_of(statement for version in versions for statement in version.facts)
         self.known = {each for version in versions for statement in version.facts for each in _features(statement)}
         self.wanted = {each for version in versions for statement in version.focus for each in _features(statement)}
+        self.products = {each for each in nonlinear_monomials(context.focus) if any(map(is_call, atoms(each)))}
         self._guesses: dict[object, list[Term]] = {}
 
     def instances(
@@ -98,7 +113,7 @@ class Chooser:
         """For each fact: the instances that speak only of known terms, and up to `most` others."""
         found: dict[Term, Theorem] = {}
         for fact in filter(_needs_values, self.context.universals if facts is None else facts):
-            self.context.search.left()
+            self.context.search.spend(50)
             known, sure, unsure = list[Theorem](), list[Theorem](), list[Theorem]()
             for choice in self._choices(fact) if most or not self.boldness else ():
                 calls = list(filter(is_call, choice.features))
@@ -136,7 +151,18 @@ class Chooser:
         for _ in unknowns:
             longer = [more for choice in choices for more in self._longer(choice, unknowns, patterns, features)]
             choices = sorted(longer, key=self._score, reverse=True)[:BEAM]
-        return choices
+        tied = [list(alike) for _, alike in groupby(choices, self._score)]
+        return [
+            each for alike in tied for each in (sorted(alike, key=partial(self._misfit, fact)) if alike[1:] else alike)
+        ]
+
+    def _misfit(self, fact: Universal, choice: Choice) -> int:
+        """Between instances with the same atoms, the one with more of the goal's products is better."""
+        if not self.products or not is_nonlinear(fact.body):
+            return 0
+        self.context.search.spend(20 * size(fact.body))
+        body = fallible(substitute)(fact.body, choice.values)
+        return -len(self.products.intersection(monomials(body))) if body else 0
 
     @fallible
     def _turning_points(self, fact: Universal) -> list[Choice]:
@@ -168,6 +194,7 @@ class Chooser:
             values += self._guesses[unknown.sort]
         settled = [each for each in features if each.free & set(waiting) == {unknown}]
         for value in unique(values):
+            self.context.search.spend(10 + 20 * len(settled) * size(value))
             more = choice.values | {unknown: value}
             if fits(value.sort, unknown.sort) and (found := _features_at(settled, more)) is not None:
                 yield Choice(more, choice.features | found, choice.guessed + (value not in (matches or ())))
@@ -175,6 +202,7 @@ class Chooser:
     @fallible
     def _at(self, fact: Universal, values: Values) -> Theorem | None:
         """The instance, unless it is known already or one of its guards plainly fails."""
+        self.context.search.spend(50 * size(fact.body) + 4 * len(self.context.facts))
         theorem = fact.at(values)
         guards = fact.guards_at(values)
         if theorem.conclusion in self.context.facts or propagates(theorem.conclusion, self.context.facts):

@@ -24,6 +24,7 @@ from verify.prove.parts import (
     deep_atoms_in,
     is_quantified,
     monomials,
+    size,
     subterms,
 )
 from verify.prove.power_sums import closed_form
@@ -78,6 +79,7 @@ def _instances(
 @fallible
 def _stated(context: Context, fact: Universal, values: Values) -> Theorem | None:
     """The fact at these values, simplified and without the guards that plainly hold. None if one plainly fails."""
+    context.search.spend(30 * size(fact.body))
     guards = fact.guards_at(values)
     known = {guard: shows(context, guard) if about_integers(guard) else context.facts.get(guard) for guard in guards}
     left = [guard for guard in guards if not known[guard]]

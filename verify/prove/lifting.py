@@ -19,7 +19,16 @@ from verify.prove.facts import Universal
 from verify.prove.growth import points_in, tangent
 from verify.prove.indexing import indices, under_ranges
 from verify.prove.matching import Values, index_instances, slots_in, slots_of
-from verify.prove.parts import COMPARISONS, all_conjuncts, atoms, compared_weakly, is_quantified, monomials, unique
+from verify.prove.parts import (
+    COMPARISONS,
+    all_conjuncts,
+    atoms,
+    compared_weakly,
+    is_quantified,
+    monomials,
+    size,
+    unique,
+)
 from verify.prove.polynomials import constant_part, degree, divide, part_with
 from verify.prove.products import Multipliers, as_sign
 from verify.prove.quotients import cancels, without_root
@@ -45,7 +54,7 @@ def lifted(
         facts = _facts_at(inner, ranges, bodies, depth > 1)
         multipliers = Multipliers(inner, facts)
         for body in bodies:
-            context.search.left()
+            context.search.spend(10 * len(facts))
             for fact, quotient in _matches(facts, ranges, body):
                 if len(found) >= most:
                     return found
@@ -157,6 +166,7 @@ def _summed_multiples(
     seen: set[object],
 ) -> list[Theorem]:
     if fact.conclusion.op == "eq":
+        context.search.spend(50 * size(fact.conclusion))
         product = multiply(fact.conclusion.args[0], quotient)
         law = summed_zero(context, ranges, product, rules.times_zero(fact, quotient))
         # Simplifying would undo a cancellation, so such a law is also kept as it is.
@@ -174,6 +184,7 @@ def _cancels(fact: Theorem) -> bool:
 
 
 def _summed_product(context: Context, ranges: Sequence[Range], left: Sign, right: Sign) -> Iterator[Theorem]:
+    context.search.spend(50 * size(left.term) * size(right.term))
     whole = times(left, right)
     law = summed_sign(context, ranges, whole.size, whole.theorem)
     nonnegative = restate(at_least(total(ranges, whole.size)), law)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import FALSE, both, negate
-from verify.kernel.query import Encoding
+from verify.kernel.query import Budget, Encoding
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, specialise, tautology
 from verify.prove.facts import polarities
@@ -60,8 +60,8 @@ def clash_in(search: Search, problems: Sequence[Problem], steps: Sequence[int], 
 def _attempt(
     search: Search, problem: Problem, encoding: Encoding, steps: int, tactic: str, seed: int
 ) -> Theorem | None:
-    search.tried["nonlinear arithmetic"] = None
-    budget = search.budget(encoding, steps, tactic, seed)
+    search.trying("nonlinear arithmetic")
+    budget = Budget(encoding, steps, tactic, seed)
     if not problem.renamed:
         return search.decide(FALSE, problem.facts, budget)
     statements = unique(substitute(fact.conclusion, problem.renamed) for fact in problem.facts)

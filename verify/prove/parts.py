@@ -71,6 +71,12 @@ def deep_atoms(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=1 << 15)
+def size(term: Term) -> int:
+    """What work on the term costs, roughly."""
+    return 1 + len(monomials(term))
+
+
 def deep_atoms_in(terms: Iterable[Term]) -> list[Term]:
     return unique(atom for term in terms for atom in deep_atoms(term))
 

@@ -11,15 +11,18 @@ from verify.kernel.terms import Rational, Term
 from verify.prove.parts import monomials, subterms, unique
 
 
+@lru_cache(maxsize=1 << 15)
 def is_nonlinear(term: Term) -> bool:
     return any(sum(size_of(e) for a, e in factors(m) if a.op != "indicator") > 1 for m in monomials(term))
 
 
+@lru_cache(maxsize=1 << 15)
 def divide(monomial: Term, divisor: Term) -> Term | None:
     """The quotient of two monomials, if every atom of the divisor is there."""
     powers = dict(factors(monomial))
     for atom, exponent in factors(divisor):
-        if Fraction(share := powers.get(atom, 0)) / exponent < 1:
+        share = powers.get(atom, 0)
+        if share < exponent if exponent > 0 else share > exponent:
             return None
         powers[atom] = share - exponent
     return monomial_of(powers)
@@ -47,6 +50,7 @@ def leading_term(number: Term, names: Sequence[Term]) -> tuple[Term, Rational]:
     return max(summands(number), key=lambda part: [dict(factors(part[0])).get(atom, 0) for atom in names])
 
 
+@lru_cache(maxsize=1 << 13)
 def exact_quotient(number: Term, divisor: Term) -> Term | None:
     """Long division of polynomials, if it leaves no remainder."""
     names, quotient = factor_atoms(divisor, number), ZERO

@@ -12,7 +12,7 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.context import Context
 from verify.prove.derived import distinct
-from verify.prove.parts import COMPARISONS, monomials
+from verify.prove.parts import COMPARISONS, monomials, size
 from verify.prove.polynomials import divide
 from verify.prove.search import fallible
 from verify.prove.signs import Sign, monomial_sign, times
@@ -70,7 +70,7 @@ def products(
 ) -> list[Theorem]:
     multipliers, found = Multipliers(context, facts), list[Theorem]()
     for target in targets:
-        context.search.left()
+        context.search.spend(20)
         for divisor, quotient in divisors(target):
             for fact in multipliers.having.get(divisor, ()) if quotient is not ONE else ():
                 if len(found) >= most:
@@ -84,6 +84,7 @@ def products(
 @fallible
 def _multiples(multipliers: Multipliers, fact: Theorem, quotient: Term, depth: int, seen: set[object]) -> list[Theorem]:
     if fact.conclusion.op == "eq":
+        multipliers.context.search.spend(10 * size(fact.conclusion))
         law = rules.times_zero(fact, quotient)
         return distinct([law, simplify_fact(multipliers.context, law)])
     found = []
@@ -91,5 +92,6 @@ def _multiples(multipliers: Multipliers, fact: Theorem, quotient: Term, depth: i
         pair = frozenset([fact.conclusion, sign.theorem.conclusion])
         if pair not in seen and len(monomials(fact.conclusion)) * len(monomials(sign.term)) <= MOST_TERMS:
             seen.add(pair)
+            multipliers.context.search.spend(10 * size(fact.conclusion) * size(sign.term))
             found.append(simplify_fact(multipliers.context, times(as_sign(fact), sign).theorem))
     return found

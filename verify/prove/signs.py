@@ -62,7 +62,8 @@ def signed(term: Term, direction: int, strict: bool, *reasons: Theorem) -> Sign:
 
 
 def _facts_about(context: Context, goal: Term) -> list[Theorem]:
-    facts = context.simple + list(_instances_for(context, goal))
+    facts = context.simple + (list(_instances_for(context, goal)) if context.universals else [])
+    context.search.spend(len(facts) + 5 * len(context.universals))
     if about_integers(goal):
         return connected([each for each in facts if about_integers(each.conclusion)], atoms(goal))
     return connected(facts, atoms(goal), rounds=3)

@@ -30,7 +30,7 @@ from verify.prove.context import Context, RangeStyle, remembered
 from verify.prove.derived import Step, detach, restate
 from verify.prove.indexing import is_opened, openings
 from verify.prove.logarithms import product_as_exp, split_logarithm, split_power, split_root, without_logarithm
-from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, subterms
+from verify.prove.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, size, subterms
 from verify.prove.quotients import as_one_quotient, cancels, without_common_factor, without_denominator, without_root
 from verify.prove.ranges import restyled, widened
 from verify.prove.rewriting import Rewrite, followed_by, in_parts, replaced, rewritten
@@ -39,16 +39,23 @@ from verify.prove.signs import shows, sign_of
 from verify.prove.stating import stated_at
 from verify.prove.symmetry import ordered_entry, ordered_sum
 
+_PLAIN = RangeStyle()
 _CONDITIONAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "prod", "slope", "inverse"}
 _NOT_POLYNOMIAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "exp"}
 
 
 def simplify(context: Context, term: Term) -> Step | None:
-    heads = [head_of(each.atom) for each in context.equations + context.symmetric]
-    heads += [head_of(each.atom) for each in context.two_valued]
-    if is_conditional(term) or not term.free.isdisjoint(heads) or (term.height and context.style != RangeStyle()):
+    if is_conditional(term) or _has_a_rewrite(context, term) or (term.height and context.style != _PLAIN):
         return _simplified(context, term)
     return None
+
+
+def _has_a_rewrite(context: Context, term: Term) -> bool:
+    for rewrites in (context.equations, context.symmetric, context.two_valued):
+        for each in rewrites:
+            if head_of(each.atom) in term.free:
+                return True
+    return False
 
 
 def simplified(context: Context, term: Term) -> Term:
@@ -74,7 +81,7 @@ def is_conditional(term: Term) -> bool:
 @remembered
 @fallible
 def _simplified(context: Context, term: Term) -> Step | None:
-    context.search.left()
+    context.search.spend(20 if term.bound else 0)
     if context.style.written_out:
         step = restyled(context, term) or in_parts(context, term, simplify)
     else:
@@ -90,7 +97,7 @@ def polynomial_form(context: Context, statement: Term) -> Step | None:
         return in_parts(context, statement, polynomial_form)
     if statement.op not in COMPARISONS:
         return None
-    context.search.left()
+    context.search.spend(10 * size(statement))
     for change in (without_denominator, without_common_factor, without_root, without_logarithm):
         if step := change(context, statement):
             return followed_by(context, statement, followed_by(context, statement, step, simplify), polynomial_form)

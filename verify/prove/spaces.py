@@ -24,7 +24,7 @@ from verify.kernel.binders import total
 from verify.kernel.terms import Range, Term
 from verify.prove.context import Context
 from verify.prove.indexing import indices, opened
-from verify.prove.parts import monomials, unique
+from verify.prove.parts import monomials, size, unique
 from verify.prove.polynomials import divide, part_with, root_of
 from verify.prove.signs import POSITIVE_ONE, Sign, monomial_sign
 from verify.prove.simplify import simplified, simplified_openings
@@ -45,7 +45,7 @@ class Space:
     pairs: dict[Term, tuple[Term, Term]] = field(default_factory=dict)  # the sum atoms that are inner products
 
     def inner(self, u: Term, v: Term) -> Term:
-        self.context.search.left()
+        self.context.search.spend(10 * size(u) * size(v))
         return simplified(self.context, total(self.ranges, multiply(self.weight.size, u, v)))
 
     def plain(self, vector: Term) -> Term:

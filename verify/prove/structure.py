@@ -53,7 +53,7 @@ class Assembly:
         return theorem
 
     def _lower(self, statement: Expr) -> Term:
-        return self.lowering.at(statement, {})
+        return self.lowering.statement(statement)
 
     def _follows(self, goal: Term, *premises: Theorem) -> Theorem:
         if propagates(goal, [each.conclusion for each in premises]) or premises[0].conclusion is goal:

@@ -59,7 +59,7 @@ def at_growing_levels(goal: Goal, full: bool) -> Theorem | None:
 @fallible
 def prove(goal: Goal) -> Theorem | None:
     statement, search = goal.statement, goal.search
-    search.left()
+    search.spend(10 + 4 * len(goal.known))
     if proof := _at_once(goal):
         return proof
     if len(parts := conjuncts(statement)) > 1:

@@ -1,6 +1,6 @@
 """Counterexamples: an exact evaluator at concrete sizes, and a search for values that it confirms.
 
-`refute`, `attempt`, `satisfy` and `confirm` return within their time and say nothing where they cannot tell.
+`refute`, `attempt`, `satisfy` and `confirm` return within their fuel and say nothing where they cannot tell.
 Most statements are true, so what only z3 or a counterexample calls for is imported where it is used.
 """
 
@@ -13,16 +13,18 @@ from verify.elaborate.claims import Claim, Need, Obligation, Scope
 from verify.elaborate.printing import show
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Type
+from verify.fuel import Fuel
+from verify.refute import examples
 from verify.refute.evaluator import Evaluator, evaluate
 from verify.refute.irrational import Irrational
-from verify.refute.limits import CANNOT_TELL, MOST_ENTRIES, MOST_MEMBERS, Budget, Undecided, Undefined
+from verify.refute.judge import Judge
+from verify.refute.limits import CANNOT_TELL, MOST_ENTRIES, MOST_MEMBERS, Undecided, Undefined
 from verify.refute.problem import Problem, Wanted, is_plainly_met
-from verify.refute.results import Attempt, Counterexample, Effort, Prove, Rejection, Side
+from verify.refute.results import Counterexample, Effort, Prove, Rejection, Side
 from verify.refute.search import Search
 from verify.refute.structure import is_array
 
 __all__ = [
-    "Attempt",
     "Counterexample",
     "Effort",
     "Irrational",
@@ -34,48 +36,53 @@ __all__ = [
     "attempt",
     "confirm",
     "evaluate",
+    "is_met_by",
     "refute",
     "satisfy",
     "too_large",
     "witness_values",
 ]
 
-SEARCH_SHARE = 0.92  # the rest of the time is for describing what was found
+SEARCH_SHARE = 0.92  # the rest of the fuel is for describing what was found
 
 
 def refute(
-    scope: Scope, statement: Expr, seconds: float, effort: Effort, prove: Prove | None = None
+    scope: Scope, statement: Expr, fuel: Fuel, effort: Effort, prove: Prove | None = None
 ) -> Counterexample | None:
     """The smallest values found that meet the scope and make the statement false."""
-    return attempt(Obligation("claim", scope, statement, statement.span), seconds, effort, prove).counterexample
+    return attempt(Obligation("claim", scope, statement, statement.span), fuel, effort, prove)
 
 
-def attempt(check: Need | Obligation, seconds: float, effort: Effort, prove: Prove | None = None) -> Attempt:
+def attempt(check: Need | Obligation, fuel: Fuel, effort: Effort, prove: Prove | None = None) -> Counterexample | None:
     """Seeks the smallest values that meet the check's scope, and make its statement false or its term undefined."""
     with suppress(*CANNOT_TELL):
         if isinstance(check, Obligation):
-            return _solve(Problem(check.allowed, check.statement), seconds, effort, prove)
+            return _solve(Problem(check.allowed, check.statement), fuel, effort, prove)
         if not is_plainly_met(check):
-            return _solve(Problem(check.scope, check.term, Wanted.UNDEFINED), seconds, effort, prove)
-    return Attempt()
+            return _solve(Problem(check.scope, check.term, Wanted.UNDEFINED), fuel, effort, prove)
+    return None
 
 
-def satisfy(scope: Scope, seconds: float, effort: Effort) -> bool:
-    """Whether values were found that meet the scope."""
+def satisfy(scope: Scope, fuel: Fuel, effort: Effort) -> examples.Example | None:
+    """Values that meet the scope, for `is_met_by`. They are left out if they are not plain fractions."""
     with suppress(*CANNOT_TELL):
-        return Search(Problem(scope), Budget(seconds)).first(effort) is not None
-    return False
+        search = Search(Problem(scope), fuel)
+        return None if (point := search.first(effort)) is None else examples.written(search.judge, point)
+    return None
 
 
-def confirm(claim: Claim, seconds: float, prove: Prove | None = None) -> Counterexample | Rejection | None:
+def is_met_by(scope: Scope, example: object, fuel: Fuel) -> bool:
+    return examples.is_met_by(Judge(Problem(scope), fuel), example)
+
+
+def confirm(claim: Claim, fuel: Fuel, prove: Prove | None = None) -> Counterexample | Rejection | None:
     """Checks the author's counterexample. Binders that it leaves without a value are searched for."""
     from verify.refute.witness import fix_values
 
     with suppress(*CANNOT_TELL):
-        budget = Budget(seconds)
         problem = Problem(claim.scope, claim.conclusion)
-        rejection = fix_values(problem, claim, Evaluator(budget, strict=False))
-        return rejection or _solve(problem, budget.seconds_left, "deep", prove).counterexample
+        rejection = fix_values(problem, claim, Evaluator(fuel, strict=False))
+        return rejection or _solve(problem, fuel, "deep", prove)
     return None
 
 
@@ -95,13 +102,13 @@ def witness_values(claim: Claim) -> dict[str, str]:
     return {symbol.name: show(term) for symbol, term in claim.witness.values} if claim.witness else {}
 
 
-def _solve(problem: Problem, seconds: float, effort: Effort, prove: Prove | None) -> Attempt:
-    whole, budget = Budget(seconds), Budget(SEARCH_SHARE * seconds)
-    with suppress(*CANNOT_TELL):
-        search = Search(problem, budget, prove)
-        if (found := search.first(effort)) is not None:
-            from verify.refute.describe import describe
-            from verify.refute.smallest import smallest
+def _solve(problem: Problem, fuel: Fuel, effort: Effort, prove: Prove | None) -> Counterexample | None:
+    with fuel.lent(SEARCH_SHARE * fuel.seconds_left) as searching:
+        search = Search(problem, searching, prove)
+        if (found := search.first(effort)) is None:
+            return None
+        from verify.refute.describe import describe
+        from verify.refute.smallest import smallest
 
-            return Attempt(describe(problem, smallest(search, found), whole))
-    return Attempt(timed_out=budget.cut_short or whole.cut_short)
+        found = smallest(search, found)
+    return describe(problem, found, fuel)

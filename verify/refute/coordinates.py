@@ -29,9 +29,9 @@ class Coordinates:
 
     def __init__(self, wanderer: Wanderer, frame: Point, choices: Sequence[templates.Template]) -> None:
         self.wanderer = wanderer
-        self.budget = wanderer.judge.budget
+        self.fuel = wanderer.judge.fuel
         problem = wanderer.problem
-        self.encoder = Encoder(self.budget)
+        self.encoder = Encoder(self.fuel)
         self.env = Environment(dict(frame))
         self.symbols = [binder.symbol for binder in problem.unknowns if binder.symbol not in frame]
         chosen = iter(choices)
@@ -72,7 +72,7 @@ class Coordinates:
             return self.env.values
         for lead in range(MOST_LEADS):
             try:
-                model = solve(formula, self.budget, work)
+                model = solve(formula, self.fuel, work)
             except Undecided:
                 model = self._on_a_grid(formula, work)
             if model is None and lead == 0:
@@ -88,7 +88,7 @@ class Coordinates:
     def _on_a_grid(self, formula: Logical, work: int) -> Model:
         for grid in GRIDS:
             with suppress(Undecided):
-                if model := solve(both(formula, self._among(self.unknowns, grid)), self.budget, work):
+                if model := solve(both(formula, self._among(self.unknowns, grid)), self.fuel, work):
                     return model
         raise Undecided("z3 found no answer")
 
@@ -101,7 +101,7 @@ class Coordinates:
                 if cost(present) <= cost(grid[-1]):
                     break
                 with suppress(Undecided):
-                    model = solve(both(formula, self._among([unknown], grid)), self.budget, GRID_WORK)
+                    model = solve(both(formula, self._among([unknown], grid)), self.fuel, GRID_WORK)
                     if model is not None and self.wanderer.judge.accepts(candidate := self._point(model)):
                         point = candidate
             present = values.numbers_in(point, self.symbols)[position]

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.elaborate.tree import Expr, Op
+from verify.fuel import Fuel
 from verify.refute import values
 from verify.refute.interpreter import Interpreter
-from verify.refute.limits import Budget, Undecided, Undefined
+from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Condition, Wanted
 from verify.refute.quantity import Quantity, Scalar, tidy
 from verify.refute.sampling import LEVELS
@@ -49,8 +50,8 @@ class Margin:
 
 
 class Estimator(Interpreter):
-    def __init__(self, budget: Budget) -> None:
-        super().__init__(budget)
+    def __init__(self, fuel: Fuel) -> None:
+        super().__init__(fuel)
         self.scale = 1.0  # differences count relative to the numbers compared, where those are larger than this
         self.closest_need = FAR
 
@@ -111,7 +112,7 @@ class Descent:
     def __init__(self, wanderer: Wanderer) -> None:
         self.wanderer = wanderer
         self.random = wanderer.sampler.random
-        self.estimator = Estimator(wanderer.judge.budget)
+        self.estimator = Estimator(wanderer.judge.fuel)
         self.symbols = [
             binder.symbol
             for binder in wanderer.problem.unknowns
@@ -119,7 +120,7 @@ class Descent:
         ]
 
     def search(self, frame: Point) -> Point | None:
-        """Starts again and again, until the budget ends it."""
+        """Starts again and again, until the fuel ends it."""
         while True:
             self.wanderer.sampler.level = self.random.randrange(1, LEVELS)
             self.estimator.scale = self.random.choice([1e-3, 1.0, 1.0, 30.0])

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from verify.elaborate.printing import show
 from verify.elaborate.tree import Binder, Expr, Function, Op, SetOf, Symbol, Type
+from verify.fuel import Fuel, OutOfFuel
 from verify.refute import build, scalars, values, writing
 from verify.refute.evaluator import Evaluator
 from verify.refute.interpreter import leading_binders
 from verify.refute.irrational import Irrational
-from verify.refute.limits import Budget, OutOfWork, Undecided, Undefined
+from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Problem, Wanted
 from verify.refute.quantity import Scalar, tidy
 from verify.refute.results import Counterexample, Side
@@ -23,8 +24,8 @@ MOST_PARTS_SHOWN = 2
 _RELATIONS = (Op.EQUAL, Op.UNEQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.IFF, Op.MEMBER, Op.INVERTIBLE)
 
 
-def describe(problem: Problem, point: Point, budget: Budget) -> Counterexample:
-    """The values always; what they lead to, as far as the budget goes."""
+def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
+    """The values always; what they lead to, as far as the fuel goes."""
     symbols = [entry.symbol for entry in problem.scope if isinstance(entry, Binder)]
     shown: dict[str, str] = {}
     data: dict[str, object] = {}
@@ -35,8 +36,8 @@ def describe(problem: Problem, point: Point, budget: Budget) -> Counterexample:
         data[name] = shown[name] if written else writing.nested_text(point[symbol], symbol.type)
     is_undefined = any(condition.wanted is Wanted.UNDEFINED for condition in problem.conditions)
     result = Counterexample("undefined" if is_undefined else "refuted", shown, data=data)
-    explanation = _Explanation(problem, Evaluator(budget, strict=False), result)
-    with suppress(OutOfWork, Undecided):
+    explanation = _Explanation(problem, Evaluator(fuel, strict=False), result)
+    with suppress(OutOfFuel, Undecided):
         explanation.explain(Environment(point))
     return explanation.result
 

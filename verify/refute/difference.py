@@ -12,9 +12,10 @@ from verify.elaborate.claims import Obligation, implicit_symbols
 from verify.elaborate.nodes import RELATIONS
 from verify.elaborate.printing import show
 from verify.elaborate.tree import Expr, Function, Op, SetOf
+from verify.fuel import Fuel
 from verify.refute import build, values
 from verify.refute.expansion import Depth, Expander, Monomial, Polynomial
-from verify.refute.limits import CANNOT_TELL, Budget, Undefined
+from verify.refute.limits import CANNOT_TELL, Undefined
 from verify.refute.problem import Problem
 from verify.refute.search import Search
 from verify.refute.values import Environment, Point
@@ -33,7 +34,7 @@ class Difference(NamedTuple):
     equation: Expr | None = None
 
 
-def differences(step: Obligation, seconds: float) -> list[Difference]:
+def differences(step: Obligation, fuel: Fuel) -> list[Difference]:
     """The plainest first. There are none where nothing cancels, since the two sides then say it all."""
     statement = step.statement
     if statement.op not in RELATIONS.values() or isinstance(statement.args[0].type, SetOf | Function):
@@ -41,15 +42,15 @@ def differences(step: Obligation, seconds: float) -> list[Difference]:
     left, right = statement.args
     plain = build.total([left, build.negated(right)])
     sizes = implicit_symbols(step.scope)
-    budget, found, readings = Budget(seconds), [], []
+    found, readings = [], []
     for depth in Depth:
-        with suppress(*CANNOT_TELL), budget.portion(STEPS_TO_EXPAND):
-            expander = Expander(depth, sizes, budget)
+        with suppress(*CANNOT_TELL), fuel.portion(STEPS_TO_EXPAND):
+            expander = Expander(depth, sizes, fuel)
             readings.append((expander, expander.read(plain)))
             found.append(Difference(expander.write(readings[-1][1])))
-    with suppress(*CANNOT_TELL), budget.portion(STEPS_TO_FIT):
+    with suppress(*CANNOT_TELL), fuel.portion(STEPS_TO_FIT):
         unsettled = [reading for reading in readings if 1 < len(reading[1]) <= MOST_MONOMIALS_FITTED]
-        search = Search(Problem(step.allowed), budget)
+        search = Search(Problem(step.allowed), fuel)
         count = max((len(polynomial) + SPARE_SAMPLES for _, polynomial in unsettled), default=0)
         points = search.some(count)
         for expander, polynomial in unsettled:

@@ -9,9 +9,10 @@ from functools import partial
 from verify.elaborate.claims import Obligation
 from verify.elaborate.printing import show
 from verify.elaborate.tree import Expr, Function, Op, SetOf
+from verify.fuel import Fuel
 from verify.refute import build, scalars, values
 from verify.refute.evaluator import Evaluator
-from verify.refute.limits import CANNOT_TELL, Budget, Undecided, Undefined
+from verify.refute.limits import CANNOT_TELL, Undecided, Undefined
 from verify.refute.problem import Problem, Wanted
 from verify.refute.quantity import Rational, bits, is_rational
 from verify.refute.results import Effort
@@ -25,11 +26,10 @@ SAMPLES = 8
 MOST_BITS_OF_A_FACTOR = 10
 
 
-def small_edits(step: Obligation, seconds: float) -> Iterator[Edit]:
+def small_edits(step: Obligation, fuel: Fuel) -> Iterator[Edit]:
     """The likeliest first. Values that break one edit are tried on the later ones before any new search."""
-    budget = Budget(seconds, MOST_STEPS)
-    with suppress(*CANNOT_TELL):
-        sieve = _Sieve(step, budget)
+    with suppress(*CANNOT_TELL), fuel.portion(MOST_STEPS):
+        sieve = _Sieve(step, fuel)
         seen = {show(step.statement)}
         for edit in rewrites(step.scope, step.statement, sieve.mending_factor) if sieve.points else ():
             if sieve.passes(edit.statement) and (text := show(edit.statement)) not in seen:
@@ -38,26 +38,26 @@ def small_edits(step: Obligation, seconds: float) -> Iterator[Edit]:
 
 
 class _Sieve:
-    def __init__(self, step: Obligation, budget: Budget) -> None:
+    def __init__(self, step: Obligation, fuel: Fuel) -> None:
         self.scope = step.allowed
-        self.budget = budget
-        self.evaluator = Evaluator(budget, solver=False, strict=False)
+        self.fuel = fuel
+        self.evaluator = Evaluator(fuel, solver=False, strict=False)
         found = self._breaking(step.statement, Wanted.FALSE, "quick", "full")
         # Each point meets the scope, and the first one breaks the statement.
-        self.points = [] if found is None else [found, *Search(Problem(self.scope), budget).some(SAMPLES)]
+        self.points = [] if found is None else [found, *Search(Problem(self.scope), fuel).some(SAMPLES)]
 
     def passes(self, statement: Expr) -> bool:
         if any(self._fails_at(statement, point) for point in self.points):
             return False
         found = self._breaking(statement, Wanted.UNDEFINED, "quick")
         if found is None:
-            with self.budget.portion(STEPS_FOR_AN_EDIT):
+            with self.fuel.portion(STEPS_FOR_AN_EDIT):
                 found = self._breaking(statement, Wanted.FALSE, "quick", "full")
         self.points += [] if found is None else [found]
         return found is None
 
     def _breaking(self, statement: Expr, wanted: Wanted, *efforts: Effort) -> Point | None:
-        search = Search(Problem(self.scope, statement, wanted), self.budget)
+        search = Search(Problem(self.scope, statement, wanted), self.fuel)
         return search.first_of(partial(search.first, effort) for effort in efforts)
 
     def _fails_at(self, statement: Expr, point: Point) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from verify.elaborate.tree import Binder, Expr, Op
+from verify.fuel import Fuel
 from verify.refute import values
 from verify.refute.formulas import Formula, Formulas, Unknown
 from verify.refute.interpreter import Interpreter, leading_binders
 from verify.refute.jets import Dual, parts
-from verify.refute.limits import Budget, Undecided, Undefined
+from verify.refute.limits import Undecided, Undefined
 from verify.refute.quantity import Scalar
 from verify.refute.scalars import Logical, both, either, negation
 from verify.refute.structure import is_whole
@@ -22,8 +23,8 @@ _NO_VALUE = object()
 class Encoder(Interpreter):
     """A formula says what its statement says wherever `defined` holds. `defined` may ask for more than is needed."""
 
-    def __init__(self, budget: Budget, inner_needs: bool = True) -> None:
-        super().__init__(budget)
+    def __init__(self, fuel: Fuel, inner_needs: bool = True) -> None:
+        super().__init__(fuel)
         self.formulas = Formulas()
         self.defined: Logical = True
         self.smooth: Logical = True  # the part of `defined` that asks for more: that no derivative meets a kink

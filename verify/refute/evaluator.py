@@ -9,10 +9,11 @@ from functools import partial
 
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Indexed, Op, Symbol, Type
+from verify.fuel import Fuel
 from verify.refute import values
 from verify.refute.interpreter import Interpreter, leading_binders
 from verify.refute.irrational import Irrational
-from verify.refute.limits import CANNOT_TELL, Budget, Undecided
+from verify.refute.limits import CANNOT_TELL, Undecided
 from verify.refute.quantity import tidy
 from verify.refute.sampling import LEVELS, Sampler
 from verify.refute.scalars import Logical, both, either, negation
@@ -32,8 +33,8 @@ class Evaluator(Interpreter):
     `presumed` then records that this happened.
     """
 
-    def __init__(self, budget: Budget, solver: bool = True, strict: bool = True) -> None:
-        super().__init__(budget)
+    def __init__(self, fuel: Fuel, solver: bool = True, strict: bool = True) -> None:
+        super().__init__(fuel)
         self.solver = solver
         self.strict = strict
         self.presumed = False
@@ -122,7 +123,7 @@ class Evaluator(Interpreter):
         from verify.refute.encoder import Encoder
         from verify.refute.solver import solve
 
-        encoder = Encoder(self.budget)
+        encoder = Encoder(self.fuel)
         inner, premises = encoder.enter(binders, env)
         outcome = encoder.given(premises, partial(encoder.value, body, inner))
         if wanted is None:
@@ -130,7 +131,7 @@ class Evaluator(Interpreter):
         else:
             # At a kink the formula may not say what the body says, so `unsat` must cover that too.
             formula = either(both(premises, outcome if wanted else negation(outcome)), negation(encoder.smooth))
-        model = solve(formula, self.budget, QUANTIFIER_WORK)
+        model = solve(formula, self.fuel, QUANTIFIER_WORK)
         return None if model is None else [values.each(model, inner.values[binder.symbol]) for binder in binders]
 
 
@@ -141,7 +142,7 @@ def evaluate(term: Expr, assignment: Mapping[Symbol, object] | None = None, seco
     as a closed typed term. Out come bools, ints, Fractions, Irrationals and nested lists, which can be put in again.
     Raises Undefined if a need is certainly broken, and Undecided if it cannot tell within the time.
     """
-    evaluator = Evaluator(Budget(seconds))
+    evaluator = Evaluator(Fuel(seconds))
     env = Environment({})
     try:
         # Numbers first: they say where a family's indices start.

@@ -13,8 +13,9 @@ from verify.elaborate.nodes import is_plain_vector, same
 from verify.elaborate.printing import show
 from verify.elaborate.substitute import unfold_once
 from verify.elaborate.tree import REAL, Expr, Indexed, Number, Op, Row, Symbol
+from verify.fuel import Fuel
 from verify.refute import build
-from verify.refute.limits import Budget, Undecided
+from verify.refute.limits import Undecided
 from verify.refute.scalars import within_limits
 from verify.refute.structure import binder_of, is_even_power, mentions, natural_literal
 
@@ -44,10 +45,10 @@ ONE: Polynomial = {Monomial(): Fraction(1)}
 class Expander:
     """What it writes equals what it read, wherever that is defined."""
 
-    def __init__(self, depth: Depth, sizes: Collection[Symbol], budget: Budget) -> None:
+    def __init__(self, depth: Depth, sizes: Collection[Symbol], fuel: Fuel) -> None:
         self.depth = depth
         self.sizes = sizes  # each is at least 1
-        self.budget = budget
+        self.fuel = fuel
         self._atoms: list[Expr] = []
         self._inner_products: dict[tuple[int, ...], Polynomial] = {}
         self._indices: list[Symbol] = []  # of the sums that are being read
@@ -55,7 +56,7 @@ class Expander:
     # Reading.
 
     def read(self, term: Expr) -> Polynomial:
-        self.budget.spend()
+        self.fuel.spend()
         args = term.args
         match term.op:
             case Op.NUMBER | Op.ZERO:
@@ -83,7 +84,7 @@ class Expander:
         return self._atom(term)
 
     def _number_of(self, term: Expr) -> int:
-        self.budget.spend(len(self._atoms) // 8)
+        self.fuel.spend(len(self._atoms) // 8)
         for position, atom in enumerate(self._atoms):
             if atom.op is term.op and same(atom, term):
                 return position
@@ -104,7 +105,7 @@ class Expander:
     def _product(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if self.depth is Depth.SUMS and left.keys() != ONE.keys() != right.keys():
             left, right = self._whole(left), self._whole(right)
-        self.budget.spend(len(left) * len(right))
+        self.fuel.spend(len(left) * len(right))
         return _total(
             _scaled(self._monomial_product(first, second), one * other)
             for first, one in left.items()
@@ -134,7 +135,7 @@ class Expander:
 
     def _dot(self, left: Polynomial, right: Polynomial, as_norm: bool = False) -> Polynomial:
         parts = []
-        self.budget.spend(len(left) * len(right))
+        self.fuel.spend(len(left) * len(right))
         for first, one in left.items():
             for second, other in right.items():
                 sides = self._write_word(first.word), self._write_word(second.word)

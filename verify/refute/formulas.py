@@ -6,6 +6,7 @@ used. `exp` and `log` are variables with a few true facts only: `unsat` still ho
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
@@ -16,6 +17,7 @@ from verify.refute.quantity import Quantity, Rational, Scalar, bits, is_nought, 
 from verify.refute.scalars import Logical, both, either, negation
 
 HIGHEST_DEGREE = 40
+MOST_MONOMIALS = 20_000  # once multiplied out, which z3 does without counting the work
 MOST_NODES = 30_000
 MOST_LITERAL_BITS = 4000
 
@@ -59,6 +61,7 @@ class Formula(Node):
 class Unknown(Node, Quantity):
     rank = 2
     degree = 1
+    monomials = 1  # at most
     nonnegative = False
     whole = False
     square: Scalar = None  # set where this is the root of a number that is never negative
@@ -68,6 +71,7 @@ class Unknown(Node, Quantity):
             return self
         result = self.problem.term("+", self, other)
         result.nonnegative = self.nonnegative and _is_nonnegative(other)
+        result.monomials = self.monomials + (other.monomials if isinstance(other, Unknown) else 1)
         return result
 
     def times(self, other: Scalar) -> Scalar:
@@ -80,6 +84,10 @@ class Unknown(Node, Quantity):
         result.degree = self.degree + (other.degree if isinstance(other, Unknown) else 0)
         if result.degree > HIGHEST_DEGREE:
             raise Undecided("a degree is too high for z3")
+        possible = math.comb(self.problem.variables + result.degree, result.degree)
+        result.monomials = min(self.monomials * (other.monomials if isinstance(other, Unknown) else 1), possible)
+        if result.monomials > MOST_MONOMIALS:
+            raise Undecided("a product is too long for z3")
         if is_rational(other) and other > 0 and self.square is not None:
             result.square = self.square * other**2
         return result
@@ -148,6 +156,7 @@ class Formulas:
     """Makes each node once."""
 
     def __init__(self) -> None:
+        self.variables = 0
         self._count = 0
         self._terms: dict[object, Unknown] = {}
         self._formulas: dict[str, Formula] = {}
@@ -160,6 +169,7 @@ class Formulas:
         return self._count
 
     def variable(self, level: int = 0, whole: bool = False) -> Unknown:
+        self.variables += 1
         variable = Unknown(self, "Int" if whole else "Real", None, (), level)
         result = self.term("to_real", variable) if whole else variable
         result.whole = whole

@@ -59,7 +59,7 @@ def _frame(judge: Judge, choose: Callable[[Binder, Value], int | None]) -> Point
     problem = judge.problem
     frame = dict(problem.fixed)
     for binder in problem.sizes:
-        judge.budget.spend()
+        judge.fuel.spend()
         domain = None
         with suppress(Undecided, Undefined):
             domain = binder.domain and judge.plain.value(binder.domain, Environment(frame))

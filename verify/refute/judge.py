@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from verify.elaborate.substitute import substitute
 from verify.elaborate.tree import Op, Symbol
+from verify.fuel import Fuel
 from verify.refute import build, values
 from verify.refute.evaluator import Evaluator
-from verify.refute.limits import Budget, Undecided, Undefined
+from verify.refute.limits import Undecided, Undefined
 from verify.refute.problem import Condition, Problem, Wanted
 from verify.refute.results import Prove
 from verify.refute.values import Environment, Point
@@ -29,16 +30,16 @@ class Judge:
     was found, where it cannot be decided for every value under a binder.
     """
 
-    def __init__(self, problem: Problem, budget: Budget, prove: Prove | None = None) -> None:
+    def __init__(self, problem: Problem, fuel: Fuel, prove: Prove | None = None) -> None:
         self.problem = problem
-        self.budget = budget
-        self.plain = Evaluator(budget, solver=False, strict=False)
+        self.fuel = fuel
+        self.plain = Evaluator(fuel, solver=False, strict=False)
         self.thorough: Evaluator | None = None
         self.prove = prove
         self._proofs_left = MOST_PROOFS
 
     def allow_solver(self) -> None:
-        self.thorough = Evaluator(self.budget, strict=False)
+        self.thorough = Evaluator(self.fuel, strict=False)
 
     def accepts(self, point: Point) -> bool:
         return self.objection(point, {}) is None
@@ -51,7 +52,7 @@ class Judge:
                 known[condition] = self.screen(condition, env)
             if known[condition] is False:
                 return condition
-        with self.budget.overdraft(STEPS_TO_CONFIRM if self.thorough else 0):
+        with self.fuel.overdraft(STEPS_TO_CONFIRM if self.thorough else 0):
             return self._last_objection(env, known)
 
     def _last_objection(self, env: Environment, known: Outcomes) -> Condition | None:
@@ -105,9 +106,8 @@ class Judge:
         except Undecided:
             return False
         self._proofs_left -= 1
-        proved = self.prove(closed, SHARE_OF_A_PROOF * self.budget.seconds_left)
-        self.budget.cut_short |= proved is None
-        return bool(proved)
+        with self.fuel.lent(SHARE_OF_A_PROOF * self.fuel.seconds_left) as loan:
+            return self.prove(closed, loan)
 
 
 def outcome(evaluator: Evaluator, condition: Condition, env: Environment) -> bool | None:

@@ -113,7 +113,7 @@ class Repairer:
             row = Dual(1, constant, slopes)
             for key, pivot_constant, pivot_slopes in pivots:
                 if key in row.slopes:
-                    self.evaluator.budget.spend(len(pivot_slopes))
+                    self.evaluator.fuel.spend(len(pivot_slopes))
                     row = row - Dual(1, pivot_constant, pivot_slopes) * row.slopes[key]
             keys = [key for key, slope in row.slopes.items() if isinstance(key, int) and scalars.sign(slope)]
             if keys:

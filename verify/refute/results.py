@@ -8,11 +8,12 @@ from typing import Literal
 
 from verify.documents.source import Span
 from verify.elaborate.tree import Expr
+from verify.fuel import Fuel
 
 # "quick" evaluates at a few values, "full" adds z3 and local search, and "deep" goes on from there for much longer.
 Effort = Literal["quick", "full", "deep"]
-# Whether the kernel proves a closed statement within so many seconds; None if the clock cut the search short.
-Prove = Callable[[Expr, float], bool | None]
+# Whether the kernel proves a closed statement.
+Prove = Callable[[Expr, Fuel], bool]
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,6 @@ class Counterexample:
     need: str | None = None  # for `undefined`, a sentence such as "`x/y` needs `y != 0`"
     # `values` with each array as nested lists of strings, as the JSON report has them.
     data: dict[str, object] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Attempt:
-    counterexample: Counterexample | None = None
-    timed_out: bool = False  # none was found, but the clock cut the search short
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from verify.fuel import Fuel, OutOfFuel
 from verify.refute import frames, templates
 from verify.refute.judge import Judge
-from verify.refute.limits import Budget, OutOfWork, Undecided
+from verify.refute.limits import Undecided
 from verify.refute.problem import Problem, Wanted
 from verify.refute.results import Effort, Prove
 from verify.refute.sampling import by_total
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from verify.refute.coordinates import Coordinates
 
 QUICK_STEPS = 1500
-QUICK_STEPS_FOR_A_NEED = 600  # most needs that fail do so at 0, or at the least size
+FEW_STEPS = 600  # most needs that fail do so at 0 or at the least size, and most assumptions are met there
 QUICK_FRAMES = 6
 FULL_STEPS = 200_000
 STEPS = 2000  # of one search of one frame, in the first round
@@ -38,12 +39,10 @@ _Candidate = TypeVar("_Candidate")
 
 
 class Search:
-    """Every amount of work is counted in steps, so only the deadline depends on the machine."""
-
-    def __init__(self, problem: Problem, budget: Budget, prove: Prove | None = None) -> None:
+    def __init__(self, problem: Problem, fuel: Fuel, prove: Prove | None = None) -> None:
         self.problem = problem
-        self.budget = budget
-        self.judge = Judge(problem, budget, prove)
+        self.fuel = fuel
+        self.judge = Judge(problem, fuel, prove)
         self.wanderer = Wanderer(self.judge)
         self.coordinates: Coordinates | None = None  # if z3 found the latest solution
         self._frames: list[Point] = []
@@ -54,7 +53,7 @@ class Search:
     def first(self, effort: Effort) -> Point | None:
         if effort == "quick":
             is_need = any(condition.wanted is Wanted.UNDEFINED for condition in self.problem.goal_first[:1])
-            quick_steps = QUICK_STEPS_FOR_A_NEED if is_need else QUICK_STEPS
+            quick_steps = FEW_STEPS if is_need or self.problem.goal is None else QUICK_STEPS
             attempts, steps = self._quick_attempts(quick_steps), 2.0 * quick_steps
         else:
             self.judge.allow_solver()
@@ -62,16 +61,17 @@ class Search:
                 return sparse
             rounds, steps = (1, FULL_STEPS) if effort == "full" else (DEEP_ROUNDS, math.inf)
             attempts = itertools.chain.from_iterable(map(self._round, range(rounds)))
+            attempts = itertools.chain(self._smallest_examples() if self.problem.goal is None else (), attempts)
         found = None
-        with suppress(OutOfWork), self.budget.portion(steps):
+        with suppress(OutOfFuel), self.fuel.portion(steps):
             found = self.first_of(attempts)
         return found
 
     def _sparse(self) -> Point | None:
         found = None
-        with suppress(OutOfWork):
+        with suppress(OutOfFuel):
             for frame in self.first_frames(1):
-                with self.budget.portion(share=SHARE_OF_SPARSE_POINTS):
+                with self.fuel.portion(share=SHARE_OF_SPARSE_POINTS):
                     found = self.wanderer.sparse(frame)
         return found
 
@@ -108,10 +108,10 @@ class Search:
     def limited(self, steps: int, search: Callable[[Point], Point | None], frame: Point) -> Attempt:
         def attempt() -> Point | None:
             found = None
-            with suppress(OutOfWork), self.budget.portion(steps):
+            with suppress(OutOfFuel), self.fuel.portion(steps):
                 found = search(frame)
             if found is None:
-                self.budget.spend(0)
+                self.fuel.spend(0)
             else:
                 self.coordinates = None
             return found
@@ -133,6 +133,11 @@ class Search:
         for frame in small:
             yield self.limited(steps // 4, self.wanderer.enumerate, frame)
             yield self.limited(steps, self.wanderer.wander, frame)
+
+    def _smallest_examples(self) -> Iterator[Attempt]:
+        """With no goal to break, z3 mostly meets the assumptions at once, where a random walk takes long."""
+        for frame in self.first_frames(2):
+            yield from self.z3_attempts(frame, 2, Z3_WORK // GROWTH)
 
     def _round(self, number: int) -> Iterator[Attempt]:
         from verify.refute.descent import Descent
@@ -170,8 +175,8 @@ class Search:
 
     def _affordable(self, candidates: Iterator[_Candidate], steps: int) -> Iterator[_Candidate]:
         """Frames or attempts, until they have taken so many steps."""
-        limit = self.budget.spent + steps
-        return itertools.takewhile(lambda _: self.budget.spent < limit, candidates)
+        limit = self.fuel.spent + steps
+        return itertools.takewhile(lambda _: self.fuel.spent < limit, candidates)
 
     def _ask_z3(self, frame: Point, choice: Choice, work: int) -> Point | None:
         from verify.refute.coordinates import Coordinates
@@ -188,7 +193,7 @@ class Search:
         """Draws the data, functions and sets, and leaves z3 the rest: a closest pair, an optimum, a multiplier."""
         from verify.refute.coordinates import Coordinates
 
-        self.budget.spend()
+        self.fuel.spend()
         self.wanderer.sampler.level = self.wanderer.sampler.random.randrange(1, 4)
         with suppress(Undecided):
             point = self.wanderer.start(frame)

@@ -23,7 +23,7 @@ MOST_ENTRIES_PAIRED = 12
 
 
 class Shrinker:
-    """`best` is a solution at every moment, so the budget may end the work anywhere."""
+    """`best` is a solution at every moment, so the fuel may end the work anywhere."""
 
     def __init__(self, wanderer: Wanderer, point: Point) -> None:
         self.wanderer = wanderer
@@ -62,7 +62,7 @@ class Shrinker:
             self._try(dict(enumerate(self.numbers(point))))
 
     def _nonzero(self) -> list[int]:
-        self.wanderer.judge.budget.spend(0)
+        self.wanderer.judge.fuel.spend(0)
         return [position for position, number in enumerate(self.numbers(self.best)) if cost(number)]
 
     def _level(self, positions: list[int]) -> None:
@@ -84,7 +84,7 @@ class Shrinker:
 
     def _try(self, changes: dict[int, Scalar]) -> bool:
         old = self.numbers(self.best)
-        self.wanderer.judge.budget.spend(1 + len(old) // 8)
+        self.wanderer.judge.fuel.spend(1 + len(old) // 8)
         if sum(cost(number) - cost(old[position]) for position, number in changes.items()) >= 0:
             return False
         if any(is_whole(self._owners[position].type) and number % 1 for position, number in changes.items()):

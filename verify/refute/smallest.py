@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.elaborate.tree import Symbol
+from verify.fuel import OutOfFuel
 from verify.refute import frames, templates
-from verify.refute.limits import OutOfWork, Undecided
+from verify.refute.limits import Undecided
 from verify.refute.sampling import SIMPLE, cost
 from verify.refute.search import STEPS, Attempt, Search
 from verify.refute.shrink import Shrinker
@@ -23,13 +24,13 @@ def smallest(search: Search, found: Point) -> Point:
     """The claim is false, so nobody waits for a proof: z3 helps here, whatever the effort was."""
     search.judge.allow_solver()
     descent = _Descent(search, found)
-    with suppress(OutOfWork):
-        with search.budget.portion(STEPS_TO_SHRINK, share=0.3):
+    with suppress(OutOfFuel):
+        with search.fuel.portion(STEPS_TO_SHRINK, share=0.3):
             descent.use_familiar_values()  # these carry over to other sizes
         before = descent.best
-        with search.budget.portion(4 * STEPS_TO_SHRINK, share=0.6):
+        with search.fuel.portion(4 * STEPS_TO_SHRINK, share=0.6):
             descent.shrink_sizes()
-        with search.budget.portion(STEPS_TO_SHRINK, share=0.5):
+        with search.fuel.portion(STEPS_TO_SHRINK, share=0.5):
             if descent.best is not before:
                 descent.use_familiar_values()
         descent.shrink_numbers()
@@ -37,7 +38,7 @@ def smallest(search: Search, found: Point) -> Point:
 
 
 class _Descent:
-    """`best` is a solution at every moment, so the budget may end the work anywhere."""
+    """`best` is a solution at every moment, so the fuel may end the work anywhere."""
 
     def __init__(self, search: Search, found: Point) -> None:
         self.search = search
@@ -99,13 +100,13 @@ class _Descent:
         return templates.instance(self.search.judge.plain, symbol.type, Environment(point), template, lambda: 0)
 
     def shrink_numbers(self) -> None:
-        budget, coordinates = self.search.budget, self.search.coordinates
+        fuel, coordinates = self.search.fuel, self.search.coordinates
         shrinker = Shrinker(self.wanderer, self.best)
         try:
-            with budget.portion(STEPS_TO_SHRINK):
+            with fuel.portion(STEPS_TO_SHRINK):
                 shrinker.shrink()
             if coordinates is not None and not all(number in SIMPLE for number in shrinker.numbers(shrinker.best)):
-                with budget.portion(STEPS_TO_SHRINK), suppress(Undecided):
+                with fuel.portion(STEPS_TO_SHRINK), suppress(Undecided):
                     if shrinker.offer(coordinates.simpler(shrinker.best)):
                         shrinker.shrink()
         finally:

@@ -2,71 +2,75 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from typing import Any, Literal
 
-from verify.processor_time import with_processor_time
+from verify.fuel import Fuel
+from verify.kernel.query import COUNTED_ONLY
 from verify.refute.formulas import Unknown, script
 from verify.refute.irrational import polynomial_root
-from verify.refute.limits import Budget, Undecided
+from verify.refute.limits import Undecided
 from verify.refute.quantity import Scalar, tidy
 from verify.refute.scalars import Logical
+from verify.z3_watch import Session
 
 MOST_REMEMBERED = 2000
-# z3 does not count all of its work, so processor time stands behind the count: several times what the count takes.
-SECONDS_FOR_A_UNIT = 4e-6
-LEAST_SECONDS = 0.25
 ROOT_DIGITS = 30
 STEPS_FOR_A_QUERY = 2000
-WORK_FOR_A_STEP = 5  # a query with no answer has used all of its work
+UNITS_FOR_A_STEP = 5  # of z3's own count
 
 # Gives each variable its value. One that z3 leaves out is 0.
 Model = Callable[[Scalar], Scalar]
 Answer = dict[str, Scalar] | Literal["unsat"] | None
-_answers: dict[tuple[str, int], Answer] = {}
+_answers: dict[tuple[str, int], tuple[Answer, int]] = {}  # with z3's count of its work
 
 
-def solve(formula: Logical, budget: Budget, work: int) -> Model | None:
+def solve(formula: Logical, fuel: Fuel, work: int) -> Model | None:
     """A model, which is only a lead, or None if the formula has none. Raises Undecided if z3 cannot tell."""
     if formula is False:
         return None
     key = (script(formula), work)
-    budget.spend(STEPS_FOR_A_QUERY)
+    fuel.charge(len(key[0]))
+    fuel.spend(STEPS_FOR_A_QUERY)
     if key not in _answers:
         if len(_answers) > MOST_REMEMBERED:
             _answers.clear()
-        _answers[key] = _ask(*key, budget)
-    found = _answers[key]
+        found, units, was_stopped = _ask(*key)
+        fuel.was_stopped |= was_stopped
+        _answers.update({} if was_stopped else {key: (found, units)})
+    else:
+        found, units = _answers[key]
     if found is None:
-        budget.spend(work // WORK_FOR_A_STEP)
+        fuel.spend(work // UNITS_FOR_A_STEP)
         raise Undecided("z3 found no answer")
+    fuel.charge(units // UNITS_FOR_A_STEP)
     if isinstance(found, str):
         return None
     return lambda number: found.get((number.args or [number])[0].name, 0) if isinstance(number, Unknown) else number
 
 
-def _ask(text: str, work: int, budget: Budget) -> Answer:
+def _ask(text: str, work: int) -> tuple[Answer, int, bool]:
+    """With z3's count of its work, and whether the watchdog stopped it."""
     import z3
 
-    context, allowance = z3.Context(), LEAST_SECONDS + work * SECONDS_FOR_A_UNIT
-    for tactic in _tactics(z3, context, text):
-        budget.spend()
-        answer, cut_short = with_processor_time(allowance, budget.seconds_left, partial(_run, z3, tactic, text, work))
-        if cut_short:
-            budget.run_out_of_time()
+    units, was_stopped = 0, False
+    for tactics in _tactics(text):
+        session = Session()
+        with session.watched(work) as context:
+            answer = _run(z3, tactics, context, text, work)
+        units, was_stopped = units + session.units, was_stopped or session.was_stopped
         if answer is not None:
-            return answer
-    return None
+            break
+    return answer, units, was_stopped
 
 
-def _run(z3: Any, tactic: Any, text: str, work: int, seconds: float) -> Answer:
-    solver = tactic.solver()
-    solver.set("rlimit", work)
-    solver.set("timeout", int(1000 * seconds) + 1)
-    solver.set("ctrl_c", False)
+def _run(z3: Any, tactics: tuple[str, ...], context: Any, text: str, work: int) -> Answer:
+    solver = z3.Then(*tactics, ctx=context).solver()
+    if "smt" in tactics:
+        solver.set(*COUNTED_ONLY)
+    solver.set(rlimit=work, ctrl_c=False)
     with suppress(z3.Z3Exception):  # this is how a tactic says that the formula is not its kind
         solver.from_string(text)
         verdict = solver.check()
@@ -78,13 +82,13 @@ def _run(z3: Any, tactic: Any, text: str, work: int, seconds: float) -> Answer:
     return None
 
 
-def _tactics(z3: Any, context: Any, text: str) -> Any:
+def _tactics(text: str) -> Iterator[tuple[str, ...]]:
     has_integers = " Int)" in text or "is_int" in text
     if "(forall" in text:
-        yield z3.Then("simplify", "qsat" if has_integers else "nlqsat", ctx=context)
+        yield "simplify", "qsat" if has_integers else "nlqsat"
     elif not has_integers:
-        yield z3.Then("simplify", "propagate-values", "solve-eqs", "qfnra-nlsat", ctx=context)
-    yield z3.Then("simplify", "smt", ctx=context)
+        yield "simplify", "propagate-values", "solve-eqs", "qfnra-nlsat"
+    yield "simplify", "smt"
 
 
 def _number(z3: Any, value: Any) -> Scalar:

@@ -10,16 +10,18 @@ from functools import reduce
 from typing import ClassVar
 
 from verify.elaborate.tree import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
+from verify.fuel import Fuel
 from verify.refute import scalars, values
 from verify.refute.irrational import Irrational
 from verify.refute.jets import Dual, Kink, standard_part
-from verify.refute.limits import MOST_ENTRIES, MOST_MEMBERS, Budget, Undecided, Undefined
+from verify.refute.limits import MOST_ENTRIES, MOST_MEMBERS, Undecided, Undefined
 from verify.refute.quantity import Quantity, Scalar, is_nought, is_rational, tidy
 from verify.refute.scalars import HALF, Logical, as_integer, both, either, negation, within_limits
 from verify.refute.structure import binder_of, is_even_power, is_whole, mentions
 from verify.refute.values import Array, Environment, Finite, Value
 
 STEPS_FOR_AN_IRRATIONAL = 25
+STEPS_FOR_A_TERM = 4  # of an irrational number
 
 
 def _limited(members: Iterable[Value]) -> tuple[Value, ...]:
@@ -40,12 +42,12 @@ class Terms:
     def __init_subclass__(cls) -> None:
         cls._rules = {op.name: getattr(cls, f"on_{op.name.lower()}") for op in Op}
 
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, fuel: Fuel) -> None:
+        self.fuel = fuel
         self.depth = 0  # how many derivatives are being taken
 
     def value(self, term: Expr, env: Environment) -> Value:
-        self.budget.spend()
+        self.fuel.spend()
         return self._rules[term.op._name_](self, term, env)
 
     def arguments(self, term: Expr, env: Environment) -> list[Value]:
@@ -55,13 +57,13 @@ class Terms:
 
     def below(self, first: Scalar, second: Scalar) -> Logical:
         if isinstance(first, Quantity) or isinstance(second, Quantity):
-            self.budget.spend(STEPS_FOR_AN_IRRATIONAL)
+            self.fuel.spend(STEPS_FOR_AN_IRRATIONAL)
             return scalars.sign(second - first) > 0
         return first < second
 
     def same(self, first: Scalar, second: Scalar) -> Logical:
         if isinstance(first, Quantity) or isinstance(second, Quantity):
-            self.budget.spend(STEPS_FOR_AN_IRRATIONAL)
+            self.fuel.spend(STEPS_FOR_AN_IRRATIONAL)
             return scalars.sign(second - first) == 0
         return first == second
 
@@ -82,12 +84,13 @@ class Terms:
 
     def inexact(self, number: Scalar) -> Scalar:
         """The argument of a root, `exp` or `log`, in the form in which that is to be worked out."""
-        self.budget.spend(STEPS_FOR_AN_IRRATIONAL)
+        self.fuel.spend(STEPS_FOR_AN_IRRATIONAL)
         return number
 
     def _counted(self, result: Value) -> Value:
         if type(result) is Irrational:
-            self.budget.spend(STEPS_FOR_AN_IRRATIONAL // 2 * len(result.terms))
+            self.fuel.spend(STEPS_FOR_AN_IRRATIONAL // 2 * len(result.terms))
+            self.fuel.charge(STEPS_FOR_A_TERM * len(result.terms) ** 2)
         return within_limits(result)
 
     # Comparisons.
@@ -142,7 +145,7 @@ class Terms:
     def span(self, low: int, high: int) -> range:
         if high - low >= MOST_MEMBERS:
             raise Undecided("a range is too long")
-        self.budget.spend(max(high - low, 0))
+        self.fuel.spend(max(high - low, 0))
         return range(low, high + 1)
 
     def indices(self, term: Expr, env: Environment) -> range:
@@ -208,7 +211,13 @@ class Terms:
         return self.filled(term.type, env, lambda: 0)
 
     def on_add(self, term: Expr, env: Environment) -> Value:
-        return reduce(values.add, self.arguments(term, env))
+        return reduce(self._add, self.arguments(term, env))
+
+    def _add(self, first: Value, second: Value) -> Value:
+        total = values.add(first, second)
+        if type(total) is Irrational:
+            self.fuel.charge(STEPS_FOR_A_TERM * len(total.terms))
+        return total
 
     def on_negate(self, term: Expr, env: Environment) -> Value:
         return values.scale(-1, self.value(term.args[0], env))
@@ -235,7 +244,7 @@ class Terms:
             if as_integer(exponent) < 0:
                 need = "{0} != 0, as its exponent is negative"
                 self.require(negation(self.equal_numbers(base, 0)), term, need, term.args[0], value=base)
-            return scalars.power(base, as_integer(exponent))
+            return self._counted(scalars.power(base, as_integer(exponent)))
         positive = self.less(0, base)
         vanishes = positive is not True and both(self.equal_numbers(base, 0), self.less(0, exponent))
         need = "{0} > 0, or {0} = 0 and {1} > 0, as its exponent need not be an integer"
@@ -305,7 +314,7 @@ class Terms:
         return self._dot(*self.arguments(term, env))
 
     def _dot(self, first: Array, second: Array) -> Scalar:
-        self.budget.spend(len(first.items))
+        self.fuel.spend(len(first.items))
         return self._counted(values.dot(first, second))
 
     def _squared_length(self, term: Expr, env: Environment) -> Scalar:
@@ -349,7 +358,7 @@ class Terms:
         if not first.items or not second.items:
             return self.on_zero(term, env)  # an array with no rows has forgotten its columns
         if isinstance(left, Indexed):
-            self.budget.spend(len(first.items) * len(second.items))
+            self.fuel.spend(len(first.items) * len(second.items))
             return Array(_limited(values.scale(entry, second) for entry in first.items))
         if isinstance(left, Row):
             return (
@@ -401,7 +410,7 @@ class Terms:
 
     def on_sum(self, term: Expr, env: Environment) -> Value:
         zero = self.on_zero(term, env)
-        return self._counted(reduce(values.add, self._over_range(term, env, lambda: zero), zero))
+        return self._counted(reduce(self._add, self._over_range(term, env, lambda: zero), zero))
 
     def on_prod(self, term: Expr, env: Environment) -> Value:
         return reduce(lambda first, second: self._counted(first * second), self._over_range(term, env, lambda: 1), 1)

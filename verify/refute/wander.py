@@ -85,7 +85,7 @@ class Wanderer:
         return None
 
     def wander(self, frame: Point) -> Point | None:
-        """Goes on until the budget ends it, unless there is nothing to vary."""
+        """Goes on until the fuel ends it, unless there is nothing to vary."""
         while True:
             self.sampler.level = (0, 1, 2, 1, 3, 2, 1, 3, LEVELS - 1)[self._walks % 9]
             self._walks += 1
@@ -99,7 +99,7 @@ class Wanderer:
     def walk(self, point: Point) -> Point | None:
         known: Outcomes = {}
         for _ in range(min(MOVES_FOR_EACH_CONDITION * len(self.problem.conditions), MOST_MOVES) + 1):
-            self.judge.budget.spend(3)
+            self.judge.fuel.spend(3)
             failed = self.judge.objection(point, known)
             if failed is None:
                 return point

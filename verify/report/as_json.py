@@ -38,6 +38,7 @@ def _claim(claim: ClaimResult, allow_axioms: bool) -> dict[str, Any]:
         "verdict": claim.verdict,
         "passed": claim.passes(allow_axioms),
         "seconds": round(claim.seconds, 4),
+        "work": round(claim.work, 4),
         "cached": claim.cached,
         "axioms": claim.axioms,
         "steps": [_step(step) for step in claim.steps],
@@ -60,6 +61,7 @@ def _step(step: StepResult) -> dict[str, Any]:
         **({"counterexample": found.values} if found else {}),
         **_filled(
             method=step.method,
+            replayed=step.replayed,
             facts=[of_statement(fact) for fact in step.facts],
             rules=step.rules,
             at=found and found.at,
@@ -68,6 +70,7 @@ def _step(step: StepResult) -> dict[str, Any]:
             difference=step.difference,
             edit=step.edit,
             tried=step.tried,
+            endings=step.endings,
             timed_out=step.timed_out,
             suggestion=step.suggestion,
             suggested_use=step.suggested_use,

@@ -15,7 +15,7 @@ Detail = tuple[str, str]  # a heading, and a line under it
 
 MOST_VALUE_LINES = 20
 NOTHING_FOUND = "Nothing to check: found no theorem, refute or axiom."
-_MORE_TIME = ("help", "time ran out; a larger --timeout allows more")
+_MORE_TIME = ("help", "a larger --timeout allows more work")
 _FALSE = {
     "claim": "this statement is false",
     "link": "this link does not hold",
@@ -138,6 +138,7 @@ def _way_forward(claim: ClaimResult, step: StepResult) -> Iterator[Detail]:
     if not step.tried:
         return
     yield "tried", ", ".join(step.tried)
+    yield from (("ended", ending) for ending in step.endings)
     if step.suggestion:
         use = f"`use {step.suggested_use}` and " if step.suggested_use else ""
         proof = f"`by {step.suggestion}`"

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from wcwidth import wcswidth
-
 from verify.documents.source import Span
 from verify.report.text import neutral
 
@@ -15,6 +13,8 @@ MOST_BEFORE, MOST_MARKED, MOST_AFTER = 80, 160, 40  # characters of a long line
 
 def excerpt(lines: Sequence[str], span: Span) -> list[tuple[int, str, str]]:
     """For each line of the span: its number, its text, and carets to print beneath it."""
+    from wcwidth import wcswidth  # slow to import, and most runs show no line
+
     rows = []
     for number in range(max(span.line, 1), min(span.end_line, span.line + MOST_LINES - 1, len(lines)) + 1):
         line = lines[number - 1].rstrip()

@@ -10,7 +10,6 @@ import errno
 import hashlib
 import os
 import shutil
-import uuid
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -54,7 +53,7 @@ def write_whole(path: Path, content: bytes) -> None:
         path.write_bytes(content)
         return
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid.uuid4().hex}.draft")
+    draft = target.with_name(f".{os.urandom(16).hex()}.draft")
     try:
         with draft.open("xb") as stream:
             if target.exists():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,10 +9,11 @@ from verify import prove
 from verify.elaborate.claims import Claim, Hint, Need, Obligation
 from verify.elaborate.printing import show
 from verify.elaborate.tree import Expr
+from verify.fuel import Fuel
 from verify.run.results import StepResult
 from verify.run.trial import Trial
 
-ADVICE_SHARE = 0.1  # of a check's time limit is kept back for this
+ADVICE_SHARE = 0.1  # of a check's limit is kept back for this
 
 
 def with_edit(step: StepResult, trial: Trial) -> StepResult:
@@ -25,19 +25,20 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
     from verify.refute.difference import differences
     from verify.refute.edits import small_edits
 
-    def holds(statement: Expr, deadline: float) -> bool:
-        seconds = (deadline - time.monotonic()) / 3  # a false guess must not take all of the time
-        asked = (Need(check.scope, statement, check.span), replace(check, statement=statement))
-        return all(_proves(trial.prover, each, seconds) for each in asked)
+    prover = trial.prover.aside()
 
-    def subtract(seconds: float) -> str | None:
-        deadline = time.monotonic() + seconds
-        sure = (term for term, equation in differences(check, seconds / 2) if not equation or holds(equation, deadline))
-        return next(map(show, sure), None)
+    def holds(statement: Expr, fuel: Fuel) -> bool:
+        with fuel.lent(fuel.seconds_left / 3) as share:  # a false guess must not take all
+            asked = (Need(check.scope, statement, check.span), replace(check, statement=statement))
+            return all(prover.attempt(each, share, "quick").proved for each in asked)
 
-    def mend(seconds: float) -> tuple[str, str] | None:
-        deadline = time.monotonic() + seconds
-        proved = (edit for edit in small_edits(check, seconds) if holds(edit.statement, deadline))
+    def subtract(fuel: Fuel) -> str | None:
+        with fuel.lent(fuel.seconds_left / 2) as half:
+            found = differences(check, half)
+        return next((show(term) for term, equation in found if not equation or holds(equation, fuel)), None)
+
+    def mend(fuel: Fuel) -> tuple[str, str] | None:
+        proved = (edit for edit in small_edits(check, fuel) if holds(edit.statement, fuel))
         return next(((show(edit.statement), edit.description) for edit in proved), None)
 
     seconds = 2 * ADVICE_SHARE * trial.budget.total
@@ -46,15 +47,11 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
 
 
 def closing_theorem(claim: Claim, step: Obligation, theorems: Sequence[Claim], seconds: float) -> int | None:
-    """The position of the first of `theorems` that a proof of `step` uses. One found without it only lacked time."""
-    prover, deadline = prove.Prover(claim, explain=True), time.monotonic() + seconds
+    """The position of the first of `theorems` that a proof of `step` uses. One found without it only lacked fuel."""
+    prover, fuel = prove.Prover(claim, explain=True), Fuel(seconds)
     for position, theorem in enumerate(theorems):
         hinted = replace(step, hints=(*step.hints, Hint(theorem, (), step.span)))
-        left = min(deadline - time.monotonic(), seconds / 2)
-        if left > 0 and theorem in prover.attempt(hinted, left, "quick").facts:
-            return position
+        with fuel.lent(seconds / 2) as share:
+            if share.seconds_left and theorem in prover.attempt(hinted, share, "quick").facts:
+                return position
     return None
-
-
-def _proves(prover: prove.Prover, check: Need | Obligation, seconds: float) -> bool:
-    return seconds > 0 and prover.attempt(check, seconds, "quick").proved

@@ -1,22 +1,21 @@
-"""Shares out the time limit among the stages of a check, and lets a claim go on after its worker was lost.
+"""Shares out the limit of work among the stages of a check, and lets a claim go on after its worker was lost.
 
-A stage is one call of the prover or the refuter. It is announced before it starts, so that the pool can stop it. The
-claim is then begun again with a history, which skips the stage that was lost and the slow ones that found nothing.
+A stage is one call of the prover or the refuter. It is announced before it starts, so that the watchdog or a crash can
+be blamed on it. The claim is then begun again with a history, which skips that stage.
 """
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
+from verify.fuel import Fuel
 from verify.run.pool import Lost
-from verify.run.worker import describe_failure, heartbeat
+from verify.run.worker import describe_failure, sign_of_life
 
-SLOW_SECONDS = 0.05  # a quicker stage is simply run again
-RESTART_SECONDS = 1.0  # what a new worker costs the check that lost the old one
-MOST_DEATHS = 6  # in one claim; after that, something is wrong with more than one step
+MOST_LOSSES = 8  # in one claim; after that, something is wrong with more than one step
+STOPPED_QUERY = "z3 did not count its work, and was stopped by the clock"
 
 Found = TypeVar("Found")
 
@@ -25,59 +24,58 @@ Found = TypeVar("Found")
 class Spent:
     """A stage that found nothing."""
 
-    seconds: float
-    timed_out: bool = False
-    failure: str | None = None
+    ran_out: bool = False
+    failure: str | None = None  # what ended it, or a part of it, other than the fuel
 
 
-class CutShort(Exception):
-    """Raised by a stage that found nothing, if the clock kept it from running to its end."""
-
-
-History = dict[str, Spent]
+History = dict[str, tuple[Lost, ...]]  # by stage
 
 
 def after_loss(history: History, lost: Lost) -> History | None:
     """The history to begin again with, or None if the loss cannot be blamed on one stage."""
-    deaths = sum(bool(spent.failure) and not spent.timed_out for spent in history.values())
-    if not lost.notes or lost.notes[-1][1] is not None or deaths >= MOST_DEATHS:
+    if not lost.notes or sum(map(len, history.values())) >= MOST_LOSSES:
         return None
-    blamed = Spent(lost.silent_seconds + RESTART_SECONDS, lost.timed_out, lost.reason)
-    return {**history, **{stage: spent for stage, spent in lost.notes if spent}, lost.notes[-1][0]: blamed}
+    stage = lost.notes[-1]
+    return {**history, stage: (*history.get(stage, ()), Lost(lost.reason, lost.timed_out))}
+
+
+@dataclass
+class Ledger:
+    """Of one claim."""
+
+    history: History = field(default_factory=dict)
+    seconds: float = 0.0  # of counted work
+    was_disturbed: bool = False  # by the clock or a crash, so another run might end otherwise
 
 
 class Budget:
-    def __init__(self, seconds: float, history: History) -> None:
+    def __init__(self, seconds: float, ledger: Ledger) -> None:
         self.total = seconds
         self.left = seconds
-        self._history = history
+        self.ledger = ledger
 
     def apart(self, seconds: float) -> Budget:
-        """Time that does not come out of this budget."""
-        return Budget(seconds, self._history)
+        """Work that does not come out of this budget."""
+        return Budget(seconds, self.ledger)
 
-    def run(self, stage: str, seconds: float, work: Callable[[float], Found | None]) -> Found | Spent:
+    def run(self, stage: str, seconds: float, work: Callable[[Fuel], Found | None]) -> Found | Spent:
         """What `work` finds within `seconds`, or within what is left if that is less."""
-        outcome: Found | Spent
-        if stage in self._history:
-            outcome = self._history[stage]
-            self.left -= outcome.seconds
-            return outcome
-        seconds = min(seconds, self.left)
-        if seconds <= 0:
-            return Spent(0.0, timed_out=True)
-        heartbeat(seconds, (stage, None))
-        started, found, failure, cut_short = time.monotonic(), None, None, False
+        losses = self.ledger.history.get(stage, ())
+        if len(losses) > 1 or (losses and losses[0].timed_out):  # z3 now and then crashes, and seldom twice
+            self.ledger.was_disturbed = True
+            self.left = 0 if losses[-1].timed_out else self.left - seconds
+            return Spent(failure=losses[-1].reason)
+        if min(seconds, self.left) <= 0:
+            return Spent(ran_out=True)
+        sign_of_life(stage)
+        fuel, found, failure = Fuel(min(seconds, self.left)), None, None
         try:
-            found = work(seconds)
-        except CutShort:
-            cut_short = True
+            found = work(fuel)
         except Exception as error:
             failure = describe_failure(error)
-        elapsed = time.monotonic() - started
-        self.left -= elapsed
-        # Searches stop a little short of their limit.
-        outcome = Spent(elapsed, cut_short or elapsed > 0.9 * seconds, failure) if found is None else found
-        if elapsed > SLOW_SECONDS:
-            heartbeat(self.total, (stage, outcome) if found is None else None)
-        return outcome
+        self.left -= fuel.seconds_used
+        self.ledger.seconds += fuel.seconds_used
+        self.ledger.was_disturbed |= fuel.was_stopped or failure is not None
+        if found is not None:
+            return found
+        return Spent(fuel.ran_out, failure or (STOPPED_QUERY if fuel.was_stopped else None))

@@ -10,12 +10,9 @@ import json
 import os
 import re
 import sys
-import uuid
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
-
-from platformdirs import user_cache_path
 
 from verify.documents.files import listed
 from verify.documents.source import Span
@@ -33,18 +30,10 @@ class Cache:
     """One file for each entry: a checksum, then JSON. Spans are stored as positions in `spans`, where that is given."""
 
     def __init__(self, options: Options) -> None:
-        self._folder = Path(os.environ.get("VERIFY_CACHE_DIR") or user_cache_path("verify", appauthor=False))
+        self._folder = Path(os.environ.get("VERIFY_CACHE_DIR") or _users_folder())
         self._is_private = False
-        self._settings = repr(
-            (
-                _checker_version(),
-                _solver_versions(),
-                float(options.timeout),
-                options.explain,
-                options.advice,
-                options.thorough,
-            )
-        )
+        settings = dataclasses.replace(options, timeout=float(options.timeout), jobs=None, allow_axioms=True)
+        self._settings = repr((_checker_version(), _solver_versions(), settings))
 
     def read(self, key: str, spans: Sequence[Span] | None = None) -> Any:
         path = self._path(key)
@@ -61,7 +50,7 @@ class Cache:
         except KeyError:  # a span that is not the claim's own could not follow it when lines move
             return
         path = self._path(key)
-        draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+        draft = path.with_name(f"{os.urandom(16).hex()}.draft")
         try:
             self._make_private()
             path.parent.mkdir(mode=_OWNER_ONLY, exist_ok=True)
@@ -86,10 +75,10 @@ class Cache:
         return self._folder / name[:2] / name[2:]
 
 
-def worth_keeping(result: results.ClaimResult) -> bool:
-    """Whether a second check would say the same: nothing in it turned on time, a crash, or theorems to suggest."""
-    undecided = any(step.verdict == "unknown" and step.role != "sorry" for step in result.steps)
-    return not (undecided or result.timed_out or result.notes)
+def _users_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("verify", appauthor=False)
 
 
 def _checksum(path: Path, body: bytes) -> bytes:

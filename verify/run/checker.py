@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
 
+from verify.run import lock
 from verify.run.cache import Cache
-from verify.run.files import expand, is_unrelated, strays, with_their_uses
+from verify.run.files import expand, is_shipped, is_unrelated, strays, with_their_uses
+from verify.run.launch import FOR_CHECKING
 from verify.run.options import Options
 from verify.run.pool import Pool
-from verify.run.results import ClaimResult, Results
+from verify.run.results import ClaimResult, FileResult, Results
 from verify.run.stack import deep
 from verify.run.unchanged import recall, remember
 
 if TYPE_CHECKING:
     from verify.elaborate.claims import Claim
     from verify.elaborate.modules import Loader, Module
+
+EARLY_WORKERS = 4  # at most, for several files, before it is known how many claims they have
 
 # Told the number of claims done, their total, and the name of one that is under way.
 Progress = Callable[[int, int, str], None]
@@ -30,8 +35,8 @@ class Checker:
 
     def __init__(self, options: Options | None = None) -> None:
         self.options = options or Options()
-        self.pool = Pool(self.options.jobs, preload=["verify.run.verdict"])
-        self._cache = Cache(self.options) if self.options.cache else None
+        self.pool = Pool(self.options.jobs, preload=FOR_CHECKING)
+        self._cache = _cache_for(self.options)
         self._judged: WeakKeyDictionary[Claim, ClaimResult] = WeakKeyDictionary()
 
     def __enter__(self) -> Self:
@@ -53,9 +58,10 @@ class Checker:
 
     def load(self, paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Module], Loader]:
         """Reads the files while a worker starts. The result is for `check_modules`."""
-        self.pool.warm_up()
         named = list(map(Path, paths))
-        loader, files = _loader(), expand(named)
+        files = expand(named)
+        self.pool.warm_up(min(len(files), EARLY_WORKERS))
+        loader = self._loader()
         for file in files:
             loader.shelf.disk.call(file)  # before another file includes it under another name
         loaded = ((file, module) for file in files for module in deep(loader.load_each, file))
@@ -63,10 +69,17 @@ class Checker:
         read_within_another = strays(kept)
         return [module for module in kept if module not in read_within_another], loader
 
+    def _loader(self) -> Loader:
+        from verify.elaborate.modules import Loader  # a run that is wholly cached needs no parser
+
+        loader = Loader()
+        loader.before_a_use = partial(self.pool.warm_up, EARLY_WORKERS)
+        return loader
+
     def check_text(self, text: str, name: str = "input.proof") -> Results:
         """Text that is in no file: Markdown if `name` ends in `.md`."""
         self.pool.warm_up()
-        loader = _loader()
+        loader = self._loader()
         return self.check_modules([deep(loader.load_text, text, name)], loader)
 
     def check_modules(
@@ -98,6 +111,8 @@ class Checker:
         if self.options.advice:
             settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
         files = by_file(modules, everything, settled)
+        if self.options.record:
+            _record(files, settled)
         return Results(files, self.options.allow_axioms, consulted=loader.shelf.disk.consulted)
 
     def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
@@ -105,14 +120,22 @@ class Checker:
         from verify.run.dispatch import judge_all
         from verify.run.readings import under_every_reading, unless_empty
 
-        cache = Cache(options) if options.cache else None
+        cache = _cache_for(options)
         results = under_every_reading(claims, lambda some: judge_all(some, options, self.pool, cache, progress))
-        plain = replace(options, advice=False)  # these are expected to be false, and nobody is told of them
-        cache = Cache(plain) if options.cache else None
+        plain = replace(
+            options, advice=False, record=False
+        )  # these are expected to be false, and nobody is told of them
+        cache = _cache_for(plain)
         return unless_empty(claims, results, lambda some: judge_all(some, plain, self.pool, cache, None))
 
 
-def _loader() -> Loader:
-    from verify.elaborate.modules import Loader  # a run that is wholly cached needs no parser
+def _record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) -> None:
+    """The library's lock is left alone, unless the library was asked for."""
+    own = [file.file for file in files if file.text and (file.requested or not is_shipped(file.file))]
+    faulty = [file.file for file in files if file.errors]
+    lock.record(own, faulty, {claim: result.certificates for claim, result in results.items()})
 
-    return Loader()
+
+def _cache_for(options: Options) -> Cache | None:
+    """A cached result has no certificates to record."""
+    return Cache(options) if options.cache and not options.record else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
@@ -26,14 +27,32 @@ def step(trial: Trial) -> StepResult:
         return replace(result, counterexample=counterexample(trial.counterexample))
     if attempt and attempt.proved:
         facts = tuple(map(statement, attempt.facts))
-        return replace(result, method=attempt.method, facts=facts, rules=attempt.rules, queries=attempt.queries)
-    tried = (*(attempt.tried if attempt else ()), *(["a search for a counterexample"] if trial.searched else ()))
+        result = replace(result, method=attempt.method, replayed=attempt.replayed)
+        return replace(result, facts=facts, rules=attempt.rules, queries=attempt.queries)
+    tried = (
+        *(attempt.tried if attempt else ()),
+        *(["a search for a counterexample"] if trial.counterexample_search else ()),
+    )
     sizes = (
         f"`{name}` has too many entries to search for its values: write its size as a letter, such as `n`"
         for name in refute.too_large(check.scope)
     )
-    notes = (*trial.failures, *sizes)
-    return replace(result, tried=tried, timed_out=trial.timed_out, cut_short=trial.cut_short, notes=notes)
+    cut_short = bool(trial.proof_search and (trial.proof_search.ran_out or trial.proof_search.failure))
+    result = replace(result, tried=tried, notes=(*trial.failures, *sizes), endings=tuple(_endings(trial)))
+    return replace(result, timed_out=trial.ran_out, cut_short=cut_short)
+
+
+def _endings(trial: Trial) -> Iterator[str]:
+    method = trial.attempt and trial.attempt.ran_out_at
+    searches = {
+        "a proof": (trial.proof_search, f", at {method}" if method else ""),
+        "a counterexample": (trial.counterexample_search, ""),
+    }
+    for sought, (ending, place) in searches.items():
+        if ending and ending.ran_out:
+            yield f"the search for {sought} ran out of work{place}"
+        elif ending and not ending.failure:
+            yield f"the search for {sought} ran dry: it had nothing left to try"
 
 
 def gap(sorry: Obligation) -> StepResult:

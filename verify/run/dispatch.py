@@ -8,7 +8,8 @@ from dataclasses import replace
 from verify.elaborate.claims import Claim
 from verify.elaborate.walk import cited
 from verify.run.budget import History, after_loss
-from verify.run.cache import Cache, worth_keeping
+from verify.run.cache import Cache
+from verify.run.lock import Locks
 from verify.run.options import Options
 from verify.run.packing import fingerprint, pack, unpack_and_call
 from verify.run.pool import Lost, Pool, Task
@@ -17,7 +18,6 @@ from verify.run.stack import deep
 from verify.run.worker import describe_failure
 
 JUDGE = "verify.run.verdict:judge"
-SETUP_SECONDS = 5.0  # for a claim to reach its first stage
 
 
 def judge_all(
@@ -30,18 +30,22 @@ def judge_all(
     """A result for each claim, in order, which takes the claims that it cites as true."""
     results: dict[Claim, ClaimResult] = {}
     running: dict[Task, tuple[Claim, History]] = {}
-    fingerprints = {}
+    fingerprints, locks = {}, Locks()
+
+    def certificates(claim: Claim) -> str:
+        return "" if options.search else locks.certificates(claim)
 
     def submit(claim: Claim, history: History) -> None:
-        call = pack(JUDGE, claim, options, history)
-        running[pool.submit(unpack_and_call, call, seconds=SETUP_SECONDS)] = (claim, history)
+        call = pack(JUDGE, claim, options, history, certificates(claim), cache)
+        running[pool.submit(unpack_and_call, call)] = (claim, history)
 
     def begin() -> None:
         for claim in claims:
             try:
                 if cache:
-                    key, spans = fingerprints[claim] = fingerprint(claim)
-                    if known := cache.read(key, spans):
+                    key, spans = fingerprint(claim)
+                    fingerprints[claim] = key + certificates(claim), spans
+                    if known := cache.read(*fingerprints[claim]):
                         results[claim] = known
                         continue
                 submit(claim, {})
@@ -58,7 +62,7 @@ def judge_all(
         claim, history = running.pop(task)
         if not isinstance(outcome, Lost):
             results[claim] = outcome
-            if cache and worth_keeping(outcome):
+            if cache and not outcome.disturbed:
                 key, spans = fingerprints[claim]
                 cache.write(key, replace(outcome, cached=True), spans)
         elif resumed := after_loss(history, outcome):
@@ -80,4 +84,4 @@ def with_their_cited(claims: Iterable[Claim]) -> set[Claim]:
 
 def _unknown(claim: Claim, lost: Lost) -> ClaimResult:
     note = f"the check did not finish: {lost.reason}"
-    return ClaimResult(claim.name, claim.kind, claim.span, "unknown", notes=(note,), timed_out=lost.timed_out)
+    return ClaimResult(claim.name, claim.kind, claim.span, "unknown", notes=(note,), disturbed=True)

@@ -33,6 +33,10 @@ def library_files() -> list[Path]:
     return [file for file in expand([root]) if file.relative_to(root).parts[0] != EXERCISES]
 
 
+def is_shipped(file: str) -> bool:
+    return Path(os.path.realpath(file)).is_relative_to(library_root())
+
+
 def with_their_uses(modules: Iterable[Module]) -> list[Module]:
     """The modules and all that they include or use, each once and after those that it uses."""
     ordered: dict[Module, None] = {}

@@ -6,12 +6,12 @@ import math
 from dataclasses import dataclass
 
 DEFAULT_TIMEOUT = 10.0
-LONGEST_TIMEOUT = 1e6  # solvers count milliseconds in 32 bits
+LONGEST_TIMEOUT = 1e6
 
 
 @dataclass(frozen=True)
 class Options:
-    timeout: float = DEFAULT_TIMEOUT  # seconds for one step, or for one claim without a proof
+    timeout: float = DEFAULT_TIMEOUT  # seconds of counted work for one step, or for one claim without a proof
     jobs: int | None = None  # workers: None is one for each core; 0 checks in this process, where nothing stops a hang
     cache: bool = True
     explain: bool = False  # record the facts, rules and queries of each step, which is slower
@@ -19,6 +19,8 @@ class Options:
     allow_axioms: bool = True
     # Off, a check says only whether the proof holds: it ends at the first failed step, and seeks no clash.
     thorough: bool = True
+    search: bool = False  # pass over the certificates in `verify.lock` and the library
+    record: bool = False  # write those of this run to `verify.lock`
 
     def __post_init__(self) -> None:
         if math.isnan(self.timeout) or not 0 < self.timeout <= LONGEST_TIMEOUT:

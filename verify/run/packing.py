@@ -10,11 +10,11 @@ from importlib import import_module
 from typing import Any
 
 from verify.documents.source import Span
-from verify.elaborate.claims import Claim
+from verify.elaborate.claims import Claim, Need, Obligation
 
 
-def fingerprint(claim: Claim) -> tuple[str, list[Span]]:
-    """A hash of the claim, its definitions and the statements that it cites, and its spans in a fixed order.
+def fingerprint(claim: Claim | Need | Obligation) -> tuple[str, list[Span]]:
+    """A hash of the claim or check, its definitions and the statements that it cites, and its spans in a fixed order.
 
     Equal hashes mean equal trees, spans aside, since the pickle could rebuild either.
     """
@@ -37,7 +37,7 @@ def call_by_name(function: str, *arguments: object) -> Any:
     return getattr(import_module(module), name)(*arguments)
 
 
-def _pickled(value: object, own: Claim, reducers: dict[type, Callable[[Any], Any]]) -> bytes:
+def _pickled(value: object, own: object, reducers: dict[type, Callable[[Any], Any]]) -> bytes:
     def without_proof(claim: Claim) -> tuple[Any, ...]:
         """Else a claim would drag along every proof beneath it."""
         state = vars(claim) if claim is own else {**vars(claim), "proof": None, "witness": None}

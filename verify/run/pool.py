@@ -9,46 +9,36 @@ from __future__ import annotations
 import contextlib
 import os
 import pickle
+import signal
 import subprocess
-import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count, islice
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar, cast
 
+from verify.run.launch import launch
 from verify.run.stack import deep
 from verify.run.worker import describe_failure, receive, send
 
 GRACE_SECONDS = 1.5  # past its limit, a task has this long to stop by itself
 START_SECONDS = 120.0  # for a worker's imports, on a cold and busy machine
 
-_HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-# A `z3.py` beside the notes must not run. So a worker has the interpreter's own path, and only then the folders that a
-# script, pytest or IPython added to ours. `verify` itself is the copy in the first of those, whichever is installed.
-_START = """
-import importlib.machinery, importlib.util, os, sys
-folders = sys.argv.pop(1).split(os.pathsep)
-sys.path += [folder for folder in folders if folder not in sys.path]
-spec = importlib.machinery.PathFinder.find_spec("verify", folders[:1])
-sys.modules["verify"] = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(sys.modules["verify"])
-from verify.run.worker import main
-main()
-"""
-
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """A call of an importable function. It may renew its `seconds` with `worker.heartbeat`."""
+    """A call of an importable function. It may renew its `seconds` with `worker.heartbeat`.
+
+    One with no `seconds` counts its own work, and is stopped only if it gives no `worker.sign_of_life`.
+    """
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-    seconds: float
+    seconds: float | None
 
 
 @dataclass(frozen=True)
@@ -58,33 +48,41 @@ class Lost:
     reason: str
     timed_out: bool = False
     notes: tuple[Any, ...] = ()  # of its heartbeats
-    silent_seconds: float = 0.0  # since the last of them
 
 
 @dataclass(eq=False)
 class _Worker:
     process: subprocess.Popen[bytes]
     task: Task | None = None
-    heard: float = 0.0
+    number: int | None = None  # of its latest task
     deadline: float = 0.0
     notes: list[Any] = field(default_factory=list)
 
     def allow(self, seconds: float) -> None:
-        self.heard = time.monotonic()
-        self.deadline = self.heard + seconds + GRACE_SECONDS
+        self.deadline = time.monotonic() + seconds + GRACE_SECONDS
+
+    def heard(self, seconds: float, note: object) -> bool:
+        """Takes a heartbeat. Whoever waits need be woken only if the deadline has come nearer."""
+        before = self.deadline
+        self.allow(seconds)
+        if note is not None:
+            self.notes.append(note)
+        return self.deadline < before
 
     def lost(self, reason: str, timed_out: bool = False) -> Lost:
-        return Lost(reason, timed_out, tuple(self.notes), time.monotonic() - self.heard)
+        return Lost(reason, timed_out, tuple(self.notes))
 
 
 class Pool:
-    """Use it in a `with`. Workers start when there is work for them. With `jobs=0`, tasks run in this process."""
+    """Use it in a `with`. Workers start when there is work for them, and until it
+    comes they import the modules in `preload`. With `jobs=0`, tasks run in this process."""
 
     def __init__(self, jobs: int | None = None, preload: Sequence[str] = ()) -> None:
         self.jobs = _cores() if jobs is None else jobs
         self._preload = preload
         self._workers: list[_Worker] = []
-        self._waiting: deque[Task] = deque()
+        self._waiting: dict[int, Task] = {}  # by their numbers
+        self._numbers = count()
         self._messages: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
 
     def __enter__(self) -> Self:
@@ -97,19 +95,19 @@ class Pool:
         for worker in list(self._workers):
             self._remove(worker)
 
-    def warm_up(self) -> None:
-        """Starts a worker now, so that its imports run while the caller prepares tasks."""
-        if self.jobs and not self._workers:
+    def warm_up(self, workers: int = 1) -> None:
+        """Starts workers now, so that their imports run while the caller prepares tasks."""
+        while len(self._workers) < min(workers, self.jobs):
             self._start()
 
-    def submit(self, function: Callable[..., Any], *arguments: Any, seconds: float) -> Task:
-        self._waiting.append(Task(function, arguments, seconds))
-        return self._waiting[-1]
+    def submit(self, function: Callable[..., Any], *arguments: Any, seconds: float | None = None) -> Task:
+        task = self._waiting[next(self._numbers)] = Task(function, arguments, seconds)
+        return task
 
     def finished(self) -> Iterator[tuple[Task, Any]]:
         """Runs all tasks, also those submitted meanwhile. Gives each, as it ends, with its value or a `Lost`."""
         while self._waiting and not self.jobs:
-            task = self._waiting.popleft()
+            task = self._waiting.pop(next(iter(self._waiting)))
             yield task, _run_here(task)
         while self._waiting or self._busy():
             self._hand_out()
@@ -117,7 +115,7 @@ class Pool:
                 yield ended
 
     def map(
-        self, function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], seconds: float
+        self, function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], seconds: float | None = None
     ) -> list[Result | Lost]:
         """The value of `function(*call)` for each call, in order. No other task may be pending."""
         tasks = [self.submit(function, *call, seconds=seconds) for call in calls]
@@ -134,12 +132,21 @@ class Pool:
             self._start()
         for worker in self._workers:
             if self._waiting and not worker.task:
-                task = worker.task = self._waiting.popleft()
+                worker.number = self._next_for(worker)
+                task = worker.task = self._waiting.pop(worker.number)
                 worker.notes = []
                 worker.allow(START_SECONDS)
                 message = deep(pickle.dumps, (task.function, task.arguments, task.seconds))
                 with contextlib.suppress(OSError):  # if the worker has died, its reader says so
                     send(cast(IO[bytes], worker.process.stdin), message)
+
+    def _next_for(self, worker: _Worker) -> int:
+        """Neighbouring claims share terms and laws, which a worker keeps. So each has a run of its own."""
+        if worker.number is not None and worker.number + 1 in self._waiting:
+            return worker.number + 1
+        first = next(iter(self._waiting))
+        is_taken = any(other.number == first - 1 for other in self._busy())
+        return next(islice(self._waiting, len(self._waiting) // 2, None)) if is_taken else first
 
     def _next_event(self) -> tuple[Task, Any] | None:
         worker = min(self._busy(), key=lambda worker: worker.deadline)
@@ -154,10 +161,6 @@ class Pool:
         if task is None:
             return None
         if kind == "alive":
-            seconds, note = content
-            worker.allow(seconds)
-            if note is not None:
-                worker.notes.append(note)
             return None
         worker.task = None
         if kind == "done":
@@ -165,34 +168,29 @@ class Pool:
         if kind == "failed":
             return task, worker.lost(content)
         self._remove(worker)
-        if kind == "late":
-            return task, worker.lost("it ran past the time limit and was stopped", timed_out=True)
+        if kind == "late" or -worker.process.returncode == getattr(signal, "SIGPROF", None):
+            return task, worker.lost("it ran on far past its limit, and the watchdog stopped it", timed_out=True)
         return task, worker.lost(f"its process died with status {worker.process.returncode}, perhaps out of memory")
 
     def _start(self) -> None:
-        inherited = os.environ.get("PYTHONPATH", "").split(os.pathsep)
-        last = os.pathsep.join([_HOME, *_without_working_folder(sys.path)])
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, last, *self._preload],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={
-                **os.environ,
-                "PYTHONPATH": os.pathsep.join(_without_working_folder(inherited)),
-                "PYTHONHASHSEED": "0",
-                "OPENBLAS_NUM_THREADS": "1",  # its buffers for each core would use up the memory limit
-            },
-            start_new_session=True,  # Ctrl-C goes to the parent alone
-        )
-        self._workers.append(_Worker(process))
-        threading.Thread(target=self._read, args=(self._workers[-1],), daemon=True).start()
+        started: SimpleQueue[_Worker | OSError] = SimpleQueue()
+        threading.Thread(target=self._attend, args=(started,), daemon=True).start()
+        if isinstance(worker := started.get(), OSError):
+            raise worker
+        self._workers.append(worker)
 
-    def _read(self, worker: _Worker) -> None:
+    def _attend(self, started: SimpleQueue[_Worker | OSError]) -> None:
+        """Starts a worker and reads its messages, in a thread that lives as long as it does."""
+        try:
+            started.put(worker := _Worker(launch(self._preload)))
+        except OSError as error:
+            started.put(error)
+            return
         try:
             with cast(IO[bytes], worker.process.stdout) as stream:
                 for kind, content in receive(stream):
-                    self._messages.put((worker, kind, content))
+                    if kind != "alive" or worker.heard(*content):
+                        self._messages.put((worker, kind, content))
         finally:
             self._messages.put((worker, "gone", None))
 
@@ -203,11 +201,6 @@ class Pool:
             cast(IO[bytes], worker.process.stdin).close()
         worker.task = None
         self._workers.remove(worker)
-
-
-def _without_working_folder(folders: Iterable[str]) -> list[str]:
-    here = os.path.realpath(os.curdir)
-    return [os.path.abspath(folder) for folder in folders if os.path.realpath(folder) != here]
 
 
 def _run_here(task: Task) -> Any:

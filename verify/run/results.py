@@ -51,6 +51,7 @@ class StepResult:
 
     # proved
     method: str | None = None
+    replayed: bool = False  # from a certificate, with no search
     facts: tuple[Statement, ...] = ()  # this and the next two are filled under `Options.explain`
     rules: tuple[str, ...] = ()
     queries: tuple[str, ...] = ()  # SMT-LIB scripts that the kernel accepted
@@ -63,8 +64,9 @@ class StepResult:
 
     # unknown
     tried: tuple[str, ...] = ()
-    timed_out: bool = False
-    cut_short: bool = False  # the clock or a crash ended the last search for a proof
+    timed_out: bool = False  # a search ran out of work, so a larger limit might settle it
+    cut_short: bool = False  # the limit, the watchdog or a crash ended the last search for a proof
+    endings: tuple[str, ...] = ()  # for each search, whether it ran dry or ran out, and at what
     notes: tuple[str, ...] = ()
     suggestion: str | None = None  # a theorem with which the step was proved
     suggested_use: str | None = None  # the part of the library that holds it, if the file does not use that yet
@@ -96,8 +98,11 @@ class ClaimResult:
     rests_on: tuple[Statement, ...] = ()  # the claims that it uses directly: `label` and `span` are theirs
     axioms: tuple[str, ...] = ()  # used directly or not
     notes: tuple[str, ...] = ()
-    timed_out: bool = False  # more time might change something
+    timed_out: bool = False  # a larger limit might change something
     cached: bool = False
+    work: float = 0.0  # counted seconds, which are the same on any machine
+    disturbed: bool = False  # the watchdog or a crash ended a part of the check
+    certificates: str = field(default="", repr=False, compare=False)  # for `verify.lock`, under `Options.record`
 
     @property
     def file(self) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import ParamSpec, TypeVar
+from queue import SimpleQueue
+from typing import Any, ParamSpec, TypeVar
 
 RECURSION_LIMIT = 30_000
 STACK_BYTES = 255 * 2**20  # Windows refuses 256 MB
@@ -17,19 +17,22 @@ Result = TypeVar("Result")
 
 def deep(function: Callable[Parameters, Result], *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
     """Calls `function` on a stack so large that Python's recursion limit is met before the stack's end."""
-    outcome: Future[Result] = Future()
+    outcome: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
 
     def call() -> None:
         try:
-            outcome.set_result(function(*args, **kwargs))
+            outcome.put((function(*args, **kwargs), None))
         except BaseException as error:
-            outcome.set_exception(error)
+            outcome.put((None, error))
 
     limit, size = sys.getrecursionlimit(), threading.stack_size(STACK_BYTES)
     sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
     try:
         threading.Thread(target=call, daemon=True).start()
         threading.stack_size(size)
-        return outcome.result()
+        value, error = outcome.get()
     finally:
         sys.setrecursionlimit(limit)
+    if error is not None:
+        raise error
+    return value

@@ -1,29 +1,27 @@
-"""Checks the steps of a proof, each within a time limit of its own."""
+"""Checks the steps of a proof, each within a limit of its own."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from verify import prove
 from verify.elaborate.claims import Fact, Need, Obligation, Proof
 from verify.elaborate.walk import proof_checks
 from verify.run import describe
-from verify.run.advice import ADVICE_SHARE, with_edit
-from verify.run.budget import Budget, History
-from verify.run.options import Options
 from verify.run.results import StepResult, overlap
-from verify.run.trial import Trial
 
 WORST_FIRST = ("undefined", "refuted", "unknown", "proved")
 
 
-def check_steps(proof: Proof, prover: prove.Prover, options: Options, history: History) -> list[StepResult]:
+def check_steps(
+    proof: Proof, judge: Callable[[str, Need | Obligation], StepResult], thorough: bool
+) -> list[StepResult]:
     """One result for each step. A term that is not shown to be defined fails the step that it stands in."""
     steps: list[StepResult] = []
     links: dict[int, bool] = {}  # by the id of its statement: whether the link was refuted
     failed_needs: list[StepResult] = []
     for number, check in enumerate(proof_checks(proof)):
-        if not options.thorough and (failed_needs or (steps and steps[-1].verdict != "proved")):
+        if not thorough and (failed_needs or (steps and steps[-1].verdict != "proved")):
             break
         if isinstance(check, Obligation) and check.role == "sorry":
             steps.append(describe.gap(check))
@@ -33,15 +31,12 @@ def check_steps(proof: Proof, prover: prove.Prover, options: Options, history: H
         if any(need.verdict == "undefined" for need in own_needs):
             steps.append(_worst(own_needs))
             continue
-        trial = Trial(f"step {number}", _on_its_own(check, links), prover, Budget(options.timeout, history))
-        trial.quick()
-        trial.full(trial.budget.left - ADVICE_SHARE * options.timeout)
+        step = judge(f"step {number}", _on_its_own(check, links))
         if isinstance(check, Need):
-            failed_needs += [] if trial.verdict == "proved" else [describe.step(trial)]
+            failed_needs += [] if step.verdict == "proved" else [step]
             continue
         if check.role == "link":
-            links[id(check.statement)] = trial.verdict == "refuted"
-        step = with_edit(describe.step(trial), trial) if options.advice else describe.step(trial)
+            links[id(check.statement)] = step.verdict == "refuted"
         steps.append(_worst([*own_needs, step]))
     return sorted([*steps, *failed_needs], key=lambda step: step.span.start)
 

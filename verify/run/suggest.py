@@ -18,7 +18,7 @@ from verify.run.stack import deep
 
 MOST_STEPS = 3  # of one claim
 MOST_THEOREMS = 8  # for one step
-SUGGESTION_SHARE = 0.15  # of the time limit
+SUGGESTION_SHARE = 0.15  # of the limit
 
 Candidate = tuple[Claim, str | None]  # a theorem, and the `use` that it needs
 
@@ -34,7 +34,7 @@ def suggest(
                 if likely := _most_alike(step, _candidates(module, claim, results, loader)):
                     theorems = [theorem for theorem, _ in likely]
                     call = deep(pack, "verify.run.advice:closing_theorem", claim, step, theorems, seconds)
-                    asked[pool.submit(unpack_and_call, call, seconds=seconds)] = (claim, position, likely)
+                    asked[pool.submit(unpack_and_call, call)] = (claim, position, likely)
     improved: dict[Claim, ClaimResult] = {}
     for task, found in pool.finished():
         if isinstance(found, int):

@@ -5,43 +5,60 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from verify import prove, refute
-from verify.elaborate.claims import Binder, Claim, Entry, Fact, Obligation, Proof, Witness
+from verify.elaborate.claims import Binder, Claim, Entry, Fact, Hint, Need, Obligation, Proof, Witness
 from verify.elaborate.printing import show_claim
 from verify.elaborate.tree import Op
 from verify.elaborate.walk import cited
+from verify.fuel import Fuel
 from verify.run import describe
 from verify.run.advice import ADVICE_SHARE, with_edit
-from verify.run.budget import Budget, CutShort, History
+from verify.run.budget import Budget, History, Ledger, Spent
+from verify.run.cache import Cache
+from verify.run.files import is_shipped
+from verify.run.journal import Journal
 from verify.run.options import Options
 from verify.run.results import ClaimResult, Counterexample, StepResult, Verdict
 from verify.run.steps import check_steps
 from verify.run.trial import SEARCH_SHARE, Trial
+from verify.run.worker import sign_of_life
 
 NEED_SHARE = 0.6  # a claim with an open need cannot be proved, but may still be refuted
 REFUTE_SHARE = 0.85  # where the author expects a counterexample
 VACUITY_SHARE = 0.25  # on top of the limit, for a claim that fails anyway
-WATCHDOG = 3  # times the limit, for a search that must run to its end before a claim passes
 
 
-def judge(claim: Claim, options: Options, history: History) -> ClaimResult:
-    started = time.monotonic()
-    result = _Judge(claim, options, history).result()
-    return replace(result, seconds=time.monotonic() - started + sum(spent.seconds for spent in history.values()))
+def judge(
+    claim: Claim, options: Options, history: History, certificates: str = "", cache: Cache | None = None
+) -> ClaimResult:
+    """`certificates` is the claim's entry in a lock."""
+    started, ledger, journal = time.monotonic(), Ledger(history), Journal(claim, cache)
+    archive = prove.Archive(certificates, journal.proofs())
+    result = _Judge(claim, options, ledger, journal, archive).result()
+    sign_of_life()
+    journal.keep_proofs(archive)
+    result = replace(result, certificates=archive.for_the_lock() if options.record else "")
+    return replace(result, seconds=time.monotonic() - started, work=ledger.seconds, disturbed=ledger.was_disturbed)
 
 
 class _Judge:
-    def __init__(self, claim: Claim, options: Options, history: History) -> None:
-        self.claim, self.options, self.history = claim, options, history
-        self.prover = prove.Prover(claim, explain=options.explain)
+    def __init__(
+        self, claim: Claim, options: Options, ledger: Ledger, journal: Journal, archive: prove.Archive
+    ) -> None:
+        self.claim, self.options, self.journal, self.archive = claim, options, journal, archive
+        self.prover = prove.Prover(claim, options.explain, archive)
+        # The evaluator gives its opinion of all that the kernel accepts. Of the library it has done so under test.
+        self.is_vetted = is_shipped(claim.span.file) and archive.is_locked and claim.kind == "theorem"
         # The statement's needs and the statement itself share one limit. Each step of a proof has its own.
-        self.budget = Budget(options.timeout, history)
+        self.budget = Budget(options.timeout, ledger)
         self.needs = [Trial(f"need {n}", need, self.prover, self.budget) for n, need in enumerate(claim.needs)]
         self.whole = Trial("claim", claim.unaided, self.prover, self.budget)
-        self.assumptions = self._extra(0)
+        self.assumptions = self._extra(options.timeout)
         self.steps: list[StepResult] = []
         self.witnessed: Counterexample | None = None
+        self.ran_out = False  # a search that might have refuted the whole claim
         self.clash: tuple[Entry, ...] | None = None
         self.rests_on: tuple[Claim, ...] | None = None  # None until the kernel has made its Theorem
         self.notes: list[str] = []
@@ -62,7 +79,7 @@ class _Judge:
         if self.claim.kind == "refute" and self.options.thorough:
             for need in self.needs:
                 if self._verdict() == "refuted":
-                    need.search_to_the_end(WATCHDOG * self.options.timeout)
+                    need.search_to_the_end()
         failed_needs = [describe.step(need) for need in self.needs if self._is_reported(need)]
         verdict, trials = self._verdict(), (*self.needs, self.whole, self.assumptions)
         is_a_pass = verdict in ("proved", "conditional") or (verdict, self.claim.kind) == ("refuted", "refute")
@@ -83,15 +100,15 @@ class _Judge:
             rests_on=tuple(map(describe.statement, self.rests_on or ())),
             axioms=(self.claim.name,) if verdict == "conditional" else (),
             notes=(*self.notes, *(failure for failure in self.whole.failures if failure not in shown)),
-            timed_out=any(trial.timed_out for trial in self._could_overturn(verdict)),
+            timed_out=self._could_be_overturned(verdict),
         )
 
-    def _could_overturn(self, verdict: Verdict) -> list[Trial]:
-        """The trials that, with more time, might find a verdict which stands before this one."""
-        open_needs = [need for need in self.needs if need.verdict == "unknown"]
+    def _could_be_overturned(self, verdict: Verdict) -> bool:
+        """Whether more work might find a verdict which stands before this one."""
+        in_a_need = any(need.ran_out for need in self.needs if need.verdict == "unknown")
         if verdict in ("unknown", "flawed"):
-            return [*open_needs, self.whole, self.assumptions]
-        return open_needs if verdict == "refuted" else []
+            return in_a_need or self.ran_out or self.whole.ran_out
+        return in_a_need and verdict == "refuted"
 
     def _verdict(self) -> Verdict:
         if self._undefined:
@@ -124,6 +141,8 @@ class _Judge:
 
     def _check_needs(self) -> None:
         for need in self.needs:
+            if self.is_vetted:
+                need.replay()
             need.quick()
         for need in self.needs:
             if need.verdict == "unknown" and not self._undefined:
@@ -133,7 +152,7 @@ class _Judge:
         self.whole.quick()
         seconds = self.budget.left - ADVICE_SHARE * self.budget.total
         if self.claim.kind == "axiom":
-            self.whole.search_to_the_end(WATCHDOG * self.options.timeout)
+            self.whole.search_to_the_end()
         elif not self._defined:
             self.whole.search("deep", seconds)
         else:
@@ -146,18 +165,48 @@ class _Judge:
             self.steps = [with_edit(step, self.whole) if wants_edit else step]
 
     def _check_proof(self, proof: Proof) -> None:
-        self.steps = check_steps(proof, self.prover, self.options, self.history)
+        self.steps = check_steps(proof, self._step, self.options.thorough)
         if self.claim.is_check:
             self.steps = [step for step in self.steps if step.role == "link" or step.verdict != "proved"]
             self.witnessed = next((step.counterexample for step in self.steps if step.verdict == "refuted"), None)
         if self._defined and self._all_steps_proved():
+            if not (self.claim.is_check or self.is_vetted):
+                self.whole.quick_search()
             self._conclude(self.prover.conclude)
         elif self.claim.is_check:
             return  # its links have had the search
         elif not self._undefined and self.options.thorough:
-            # Is only the proof at fault, or the claim too? A quick proof spares the longer search, and earns nothing.
-            self.whole.quick()
-            self.whole.search("full", SEARCH_SHARE * self.budget.total)
+            whole = self.journal.settled(self.whole, self._is_only_the_proof_at_fault)
+            self.witnessed, self.ran_out = whole.counterexample, whole.timed_out
+
+    def _is_only_the_proof_at_fault(self) -> StepResult:
+        """A quick proof of the claim spares the longer search for a counterexample, and earns nothing."""
+        self.whole.prover = self.prover.aside()
+        self.whole.quick()
+        self.whole.search("full", SEARCH_SHARE * self.budget.total)
+        return describe.step(self.whole)
+
+    def _step(self, name: str, check: Need | Obligation) -> StepResult:
+        trial = Trial(name, check, self.prover, self.budget.apart(self.options.timeout))
+        # A written step is mostly right. But a check has no other test, and a cited claim may be false.
+        is_doubtful = self.claim.is_check or (isinstance(check, Obligation) and any(map(_is_the_authors, check.hints)))
+
+        def settle() -> StepResult:
+            trial.quick_proof()
+            if not is_doubtful:
+                trial.quick_search()
+            trial.full(trial.budget.left - ADVICE_SHARE * self.options.timeout)
+            return described()
+
+        def described() -> StepResult:
+            return with_edit(describe.step(trial), trial) if self.options.advice else describe.step(trial)
+
+        if is_doubtful:
+            trial.quick_search()
+        trial.replay()
+        if trial.verdict == "proved":
+            return describe.step(trial)
+        return self.journal.settled(trial, settle if trial.verdict == "unknown" else described)
 
     def _check_witness(self, witness: Witness) -> None:
         if self._undefined:
@@ -165,8 +214,9 @@ class _Judge:
         answer = self.whole.stage(
             "evaluation of the counterexample",
             self.budget.left / 2,
-            lambda seconds: refute.confirm(self.claim, seconds, prove.holds),
+            lambda fuel: refute.confirm(self.claim, fuel, prove.holds),
         )
+        self.ran_out = answer is None and self.budget.left <= self.budget.total / 2
         if isinstance(answer, refute.Rejection):
             self.steps = [describe.rejection(witness, answer)]
             self.whole.prove("quick", self.budget.left)
@@ -176,7 +226,7 @@ class _Judge:
             return
         unwritten = isinstance(end := witness.proof.end, Obligation) and end.span == witness.span
         if answer is None or not unwritten:
-            self.steps = check_steps(witness.proof, self.prover, self.options, self.history)
+            self.steps = check_steps(witness.proof, self._step, self.options.thorough)
         if any(step.role == "sorry" for step in self.steps):
             return
         if answer is not None:
@@ -189,10 +239,9 @@ class _Judge:
     def _all_steps_proved(self) -> bool:
         return all(step.verdict == "proved" for step in self.steps)
 
-    def _conclude(self, assemble: Callable[[], tuple[Claim, ...] | None]) -> None:
-        self.rests_on = self._extra(self.options.timeout).stage(
-            "assembly of the proof", self.options.timeout, lambda _: assemble()
-        )
+    def _conclude(self, assemble: Callable[[Fuel], tuple[Claim, ...] | None]) -> None:
+        seconds = self.whole.ample.total
+        self.rests_on = self._extra(seconds).stage("assembly of the proof", seconds, assemble)
         if self.rests_on is None:
             self.notes.append("each step was proved, but the kernel did not put them together; this is a bug in verify")
         elif not self.claim.is_check:  # which is offered earlier checks that its author never named
@@ -205,33 +254,46 @@ class _Judge:
         if self.claim.conclusion.op is Op.FALSE or not any(map(_may_clash, scope)):
             return None
         would_pass = self._verdict() in ("proved", "conditional")
-        seconds = (WATCHDOG if would_pass else VACUITY_SHARE) * self.options.timeout
+        seconds = self.whole.ample.total if would_pass else VACUITY_SHARE * self.options.timeout
 
-        def can_be_met(effort: refute.Effort, seconds: float) -> bool:
-            def satisfy(seconds: float) -> bool | None:
-                return refute.satisfy(scope, seconds, effort) or None
+        def confirm(fuel: Fuel) -> object:
+            example = self.archive.locked_example
+            return example if example and refute.is_met_by(scope, example, fuel) else None
 
+        def can_be_met(effort: refute.Effort) -> bool:
             stage = f"{effort} search for values that meet the assumptions"
-            return bool(self._extra(seconds).stage(stage, seconds, satisfy))
+            self.archive.example = self._extra(seconds).stage(
+                stage, seconds / 2, partial(refute.satisfy, scope, effort=effort)
+            )
+            return self.archive.example is not None
 
-        def contradict(seconds: float) -> tuple[Entry, ...] | None:
-            attempt = self.prover.contradiction(seconds, "full")
-            if attempt.timed_out:
-                raise CutShort
+        def contradict(fuel: Fuel) -> tuple[Entry, ...] | None:
+            attempt = self.prover.contradiction(fuel, "full")
             return tuple(fact for fact in attempt.facts if not isinstance(fact, Claim)) if attempt.proved else None
 
-        if can_be_met("quick", seconds / 4) or can_be_met("full", seconds / 4):
+        confirmed = self.budget.apart(seconds).run("claim: replay of the example", seconds, confirm)
+        if not isinstance(confirmed, Spent):
+            self.archive.example = confirmed
             return None
-        clash = self.assumptions.to_the_end("search for a contradiction among the assumptions", seconds, contradict)
-        if would_pass and self.assumptions.unfinished and can_be_met("deep", seconds / 4):
+        if can_be_met("quick") or can_be_met("full"):
+            return None
+        stage = "search for a contradiction among the assumptions"
+        if not would_pass:
+            return self._extra(seconds).stage(stage, seconds, contradict)
+        clash = self.assumptions.to_the_end(stage, contradict)
+        if self.assumptions.unfinished and can_be_met("deep"):
             self.assumptions.unfinished = None
         return clash
 
     def _extra(self, seconds: float) -> Trial:
-        """The claim's own trial, with time that is apart from its limit."""
+        """The claim's own trial, with work that is apart from its limit."""
         trial = Trial("claim", self.claim.unaided, self.prover, self.budget.apart(seconds))
         trial.failures = self.whole.failures
         return trial
+
+
+def _is_the_authors(hint: Hint) -> bool:
+    return isinstance(hint.source, Claim) and not (hint.source.in_prelude or is_shipped(hint.source.span.file))
 
 
 def _may_clash(entry: Entry) -> bool:

@@ -7,41 +7,62 @@ import gc
 import math
 import os
 import pickle
+import signal
 import sys
 import threading
 import time
 from collections.abc import Iterator
+from itertools import takewhile
 from queue import SimpleQueue
 from typing import IO, Any
 
+from verify.fuel import Fuel
 from verify.run.stack import deep
 
 MEMORY_BYTES = 1536 * 2**20
 PR_SET_PDEATHSIG, SIGKILL = 1, 9
 
+# The watchdog. Counted work gives a sign of life several times a second, so only a hang is silent for this long.
+SILENT_SECONDS = 20.0  # of the processor, which other programs do not eat into
+WAITING_SECONDS = 300.0  # by the clock, for a hang that uses no processor, or a system that has no such timer
+
 _to_parent: IO[bytes] | None = None
-_latest = math.inf  # no heartbeat asks for time past this
+_latest = math.inf  # no sign of life gains processor time past this
 
 
 def heartbeat(seconds: float, note: object = None) -> None:
-    """Asks for `seconds` from now, in place of the task's present limit.
+    """Asks for `seconds` by the clock, in place of the task's present limit.
 
     If the task is lost, its notes come back to whoever submitted it. Outside a worker this does nothing.
     """
     if _to_parent is not None:
-        send(_to_parent, ("alive", (min(seconds, _latest - time.monotonic()), note)))
+        send(_to_parent, ("alive", (seconds, note)))
+
+
+def sign_of_life(note: object = None) -> None:
+    """A heartbeat for a task whose work is counted."""
+    heartbeat(WAITING_SECONDS, note)
+    if (left := _latest - time.process_time()) > 0:  # else the timer is about to go off
+        _end_after(min(SILENT_SECONDS, left))
+
+
+def _end_after(processor_seconds: float) -> None:
+    """The signal ends the process, even while a huge multiplication holds the interpreter. 0 is never."""
+    if _to_parent is not None and sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, processor_seconds)
 
 
 @contextlib.contextmanager
-def at_most(seconds: float) -> Iterator[None]:
-    """The task is stopped if this block takes longer, whatever its heartbeats ask for."""
+def at_most(processor_seconds: float) -> Iterator[None]:
+    """The task is stopped if this block takes longer, whatever signs of life it gives."""
     global _latest
-    _latest = time.monotonic() + seconds
-    heartbeat(seconds)
+    _latest = time.process_time() + processor_seconds
+    sign_of_life()
     try:
         yield
     finally:
         _latest = math.inf
+        sign_of_life()
 
 
 def send(stream: IO[bytes], message: object) -> None:
@@ -73,7 +94,8 @@ def main() -> None:
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     _confine()
-    gc.set_threshold(50_000, 20, 20)  # terms are many and live long, so frequent collections find little
+    Fuel.sign_of_life = sign_of_life
+    gc.set_threshold(500_000, 20, 20)  # terms are many and live long, so frequent collections find little
     tasks: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(from_parent, tasks), daemon=True).start()
     deep(_serve, tasks, _to_parent, sys.argv[1:])
@@ -100,14 +122,18 @@ def _listen(parent: IO[bytes], tasks: SimpleQueue[bytes]) -> None:
 
 
 def _serve(tasks: SimpleQueue[bytes], parent: IO[bytes], preload: list[str]) -> None:
-    for module in preload:
+    for module in takewhile(lambda _: tasks.empty(), preload):
         with contextlib.suppress(Exception):  # the task that needs the module reports this
             __import__(module)
     while True:
         task = tasks.get()
         try:
             function, arguments, seconds = pickle.loads(task)
-            heartbeat(seconds)
+            if seconds is None:
+                sign_of_life()
+            else:
+                heartbeat(seconds)
             send(parent, ("done", function(*arguments)))
         except Exception as error:
             send(parent, ("failed", describe_failure(error)))
+        _end_after(0)

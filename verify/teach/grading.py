@@ -1,10 +1,9 @@
-"""Shares the submissions out among workers. What a slow machine or a lost worker leaves unmarked is tried again."""
+"""Shares the submissions out among workers. What the limit or a lost worker leaves unmarked is tried again."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 from verify.run.budget import History, after_loss
@@ -46,7 +45,7 @@ def _mark(
     def go_on(submission: Path, history: History) -> None:
         if names := left(submission):
             call = (f"{MARKING}:mark_submission", round_, submission, names, history)
-            running[pool.submit(call_by_name, *call, seconds=round_.seconds)] = submission, history
+            running[pool.submit(call_by_name, *call)] = submission, history
 
     for submission in wanted:
         go_on(submission, {})
@@ -69,7 +68,10 @@ def _mark(
 
 
 def _resumed(history: History, lost: Lost) -> History | None:
-    """z3 now and then crashes when it is stopped at its limit. That costs one stage of the check, not the mark."""
-    stages = list(takewhile(lambda note: isinstance(note, tuple), reversed(lost.notes)))[::-1]
+    """z3 now and then crashes when it is stopped at its limit. That must not cost the mark."""
     moved_on = any(isinstance(note, Mark) for note in lost.notes)
-    return None if lost.timed_out else after_loss({} if moved_on else history, replace(lost, notes=tuple(stages)))
+    return (
+        after_loss({} if moved_on else history, lost)
+        if isinstance(lost.notes[-1], str) and not lost.timed_out
+        else None
+    )

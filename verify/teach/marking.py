@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -12,42 +10,41 @@ from pathlib import Path
 from verify.documents.files import is_notes
 from verify.documents.source import Span
 from verify.elaborate.claims import Claim
-from verify.elaborate.locate import library_root, resolve_use
+from verify.elaborate.locate import resolve_use
 from verify.elaborate.modules import Loader, Module
 from verify.elaborate.tree import Binder
 from verify.elaborate.walk import cited
 from verify.report import diagnostics
 from verify.run.budget import History
 from verify.run.dispatch import with_their_cited
-from verify.run.files import with_their_uses
+from verify.run.files import is_shipped, with_their_uses
+from verify.run.lock import Locks
 from verify.run.packing import fingerprint
 from verify.run.results import ClaimResult
 from verify.run.verdict import judge
-from verify.run.worker import at_most, heartbeat
+from verify.run.worker import at_most, sign_of_life
 from verify.teach.comparison import difference
-from verify.teach.marks import Fault, Mark, Round
+from verify.teach.marks import Fault, Mark, Read, Round
 from verify.teach.restatement import restates
 from verify.teach.sheet import Sheet, first_gap
 from verify.teach.small_steps import first_large_step
 from verify.teach.submissions import mentions
 
-FAIR_SHARE = 0.5  # of a processor. With less, running out of time says nothing about the work
-
 
 def mark_submission(round_: Round, submission: Path, names: Sequence[str], history: History) -> list[Mark]:
-    """The marks of these exercises. Each goes out with a heartbeat too, in case a later one costs the worker.
+    """The marks of these exercises. Each goes out with a sign of life too, in case a later one costs the worker.
 
     `history` is that of the first.
     """
     with at_most(round_.seconds):
         marker = _marker(round_)
         module = marker.loader.load(submission)
-    heartbeat(round_.seconds, "read")
+    sign_of_life(Read())
     marks: list[Mark] = []
     for exercise in (exercise for exercise in marker.sheet.exercises if exercise.name in names):
         with at_most(round_.seconds):
             marks.append(marker.mark(exercise, module, {} if marks else history))
-        heartbeat(round_.seconds, marks[-1])
+        sign_of_life(marks[-1])
     return marks
 
 
@@ -67,12 +64,13 @@ class _Marker:
         self.options = replace(round_.options, advice=False, thorough=False)
         # By fingerprint, since a class hands in one proof many times: the fault, and which of the claim's spans has it.
         self._faults: dict[tuple[str, bool], tuple[Fault, int] | None] = {}
+        self._locks = Locks()
         self._restates = cache(restates)
         self._histories: dict[Claim, History] = {}
 
     def _resolve(self, name: str, beside: Path | None) -> Path | None:
         """What lies beside a submission may be another student's, so the sheet's files and the library come first."""
-        if self._sheet_uses is None or (beside and _in_library(str(beside))):
+        if self._sheet_uses is None or (beside and is_shipped(str(beside))):
             return resolve_use(name, beside)
         if found := self._sheet_uses.get(name) or resolve_use(name, None):
             return found
@@ -128,7 +126,7 @@ class _Marker:
                 yield Fault(f"it cites {origin}, which is the exercise itself", claim.span)
             elif source.in_prelude or self._is_given(source):
                 continue
-            elif not _in_library(source.span.file):
+            elif not is_shipped(source.span.file):
                 yield Fault(f"it cites {origin}, which is not a file that the sheet uses", claim.span)
             elif self.sheet.small_steps:
                 yield Fault(f"it cites {origin}, and this sheet allows only the theorems that it gives", claim.span)
@@ -148,8 +146,9 @@ class _Marker:
     def _check(self, claim: Claim, small: bool) -> Fault | None:
         if small and (large := first_large_step(claim, self.options.timeout)):
             return large
-        started, used = time.monotonic(), time.process_time()
-        result = judge(claim, self.options, self._histories.get(claim, {}))
+        # A lock among the submissions would let through steps that the search does not find.
+        certificates = self._locks.certificates(claim) if is_shipped(claim.span.file) else ""
+        result = judge(claim, self.options, self._histories.get(claim, {}), certificates)
         if result.passes():
             return None
         problem = diagnostics.of_claim(result)[0]
@@ -158,18 +157,16 @@ class _Marker:
         fault = Fault("; ".join([problem.message + (f" (take {values})" if values else ""), *notes]), problem.span)
         if not _was_cut_short(result):
             return fault
-        if notes:
+        if result.disturbed:
             return replace(fault, is_settled=False)
-        if time.process_time() - used < FAIR_SHARE * (time.monotonic() - started):
-            return replace(fault, message=f"{fault.message}: time ran out, and the machine was busy", is_settled=False)
         message = f"{fault.message} in {self.options.timeout:g} s: take smaller steps"
         return replace(fault, message=message, is_settled=self.round.is_last)
 
 
 def _was_cut_short(result: ClaimResult) -> bool:
-    """Whether the clock or a crash may have cost it the pass. A search for a counterexample never wins one."""
+    """Whether the limit or a crash may have cost it the pass. A search for a counterexample never wins one."""
     evaluation = result.kind == "refute" and result.timed_out
-    return result.verdict == "unknown" and bool(result.notes or evaluation or any(s.cut_short for s in result.steps))
+    return result.verdict == "unknown" and (result.disturbed or evaluation or any(s.cut_short for s in result.steps))
 
 
 def _absence(name: str, module: Module) -> Fault:
@@ -201,11 +198,7 @@ def _blamed(faulty: Claim, claim: Claim, fault: Fault) -> Fault:
     return replace(fault, message=f"it rests on `{faulty.name}`, which {state}: {fault.message}")
 
 
-def _in_library(file: str) -> bool:
-    return Path(os.path.realpath(file)).is_relative_to(library_root())
-
-
 def _shown(claim: Claim) -> str:
     if claim.in_prelude:
         return "the prelude"
-    return "the library" if _in_library(claim.span.file) else claim.span.file
+    return "the library" if is_shipped(claim.span.file) else claim.span.file

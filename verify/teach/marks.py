@@ -8,8 +8,8 @@ from pathlib import Path
 from verify.documents.source import Span
 from verify.run.options import Options
 
-LIMITS_PER_EXERCISE = 3  # times the limit for one step
-LEAST_SECONDS = 10.0  # for an exercise, however small that limit is
+LIMITS_PER_EXERCISE = 10  # times the limit for one step
+LEAST_SECONDS = 30.0  # for an exercise, however small that limit is
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,12 @@ class Round:
 
     @property
     def seconds(self) -> float:
-        """For reading a submission, and for each exercise."""
+        """Of the processor, for reading a submission and for each exercise. What this stops has no mark."""
         return max(LIMITS_PER_EXERCISE * self.options.timeout, LEAST_SECONDS)
+
+
+class Read:
+    """A worker's note that it has read the submission."""
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from verify.teach.marks import Fault
 MOST_NAMED = 3
 MOST_MULTIPLES = 300
 _GLANCE_SECONDS = 0.3
-_WORK = Budget("linear", steps=2_000_000, seconds=60)  # the count of steps ends it, so the machine's load is no matter
+_WORK = Budget("linear", 2_000_000)
 _CANNOT_NAME = {
     "qed": "the last step must give the goal: state the goal with `have`, and name its reasons with `by`",
     "take": "the line before `take` must show that the witness is of the kind that the goal asks for",
@@ -69,7 +69,7 @@ def is_small(step: Obligation, lowering: Lowering) -> bool:
 
 def _counterexample(claim: Claim, step: Obligation, seconds: float) -> refute.Counterexample | None:
     """Most large steps are true, and a quick proof spares them the full search."""
-    trial = Trial("large step", step, prove.Prover(claim), budget.Budget(seconds, {}))
+    trial = Trial("large step", step, prove.Prover(claim), budget.Budget(seconds, budget.Ledger()))
     trial.search("quick", seconds)
     trial.prove("quick", _GLANCE_SECONDS)
     trial.search("full", seconds)

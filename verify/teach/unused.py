@@ -5,8 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.elaborate.claims import Calc, Cases, Claim, Entry, Fact, Have, Induct, Need, Obligation, Obtain, Proof, Step
-from verify.elaborate.context import symbol_of
+from verify.elaborate.claims import (
+    Calc,
+    Cases,
+    Claim,
+    Entry,
+    Fact,
+    Have,
+    Induct,
+    Need,
+    Obligation,
+    Obtain,
+    Proof,
+    Step,
+    symbol_of,
+)
 from verify.elaborate.nodes import conjuncts, same
 from verify.elaborate.substitute import free_symbols
 from verify.elaborate.tree import Symbol

@@ -15,9 +15,10 @@ from verify.elaborate.printing import show_claim
 from verify.elaborate.substitute import mention
 from verify.elaborate.tree import Binder, Op
 from verify.elaborate.walk import checks
+from verify.fuel import Fuel
 from verify.prove import Prover
 
-SECONDS = 0.1  # for each try of the prover or the refuter
+SECONDS = 0.1  # of counted work, for each try of the prover or the refuter
 
 
 class Unsound(AssertionError):
@@ -43,12 +44,12 @@ def _examine_claim(claim, text, proved, seconds):
     if found:
         _replay(claim, found, text)
     for check in checks(claim):
-        if not prover.attempt(check, seconds, "quick").proved:
+        if not prover.attempt(check, Fuel(seconds), "quick").proved:
             return found.verdict if found else "unknown"
         trusts_a_lemma = any(not _is_sound(hint.source, proved) for hint in getattr(check, "hints", ()))
         if not trusts_a_lemma and (broken := _search_each_size(check, seconds, check in own)):
             raise Unsound(f"a check is proved, but {broken.verdict} at {broken.values}:\n{text}")
-    rests_on = prover.conclude()
+    rests_on = prover.conclude(Fuel(seconds))
     if rests_on is None or not proved.issuperset(rests_on):
         return found.verdict if found else "unknown"
     if broken := found or (claim.proof and _search_each_size(claim.unaided, seconds, searched=True)):
@@ -63,7 +64,10 @@ def _examine_at_its_point(claim, text, seconds):
     with suppress(refute.Undecided):
         outcome = _evaluated(claim, dict(claim.witness.values))
     prover, fails = Prover(claim), outcome in ("refuted", "undefined")
-    if not all(prover.attempt(check, seconds, "quick").proved for check in checks(claim)) or prover.conclude() is None:
+    if (
+        not all(prover.attempt(check, Fuel(seconds), "quick").proved for check in checks(claim))
+        or prover.conclude(Fuel(seconds)) is None
+    ):
         return outcome if fails else "unknown"
     if fails:
         raise Unsound(f"`{claim.name}` is proved, but {outcome} at its values:\n{text}")
@@ -76,8 +80,8 @@ def _is_sound(source, proved):
 
 def _search(check, seconds):
     if isinstance(check, Need):
-        return refute.attempt(check, seconds, "quick").counterexample
-    return refute.refute(check.scope, check.statement, seconds, "quick")
+        return refute.attempt(check, Fuel(seconds), "quick")
+    return refute.refute(check.scope, check.statement, Fuel(seconds), "quick")
 
 
 def _search_each_size(check, seconds, searched):

@@ -32,7 +32,7 @@ def by_cases(goal: Goal, prove: Prove) -> Theorem | None:
     condition = next(open_conditions, None)
     if condition is None:
         return None
-    goal.search.tried["a split into cases"] = None
+    goal.search.trying("a split into cases")
     branches = []
     for case in (condition, negate(condition)):
         if (proof := prove(replace(goal.assuming(case), splits=goal.splits + 1))) is None:

@@ -33,7 +33,7 @@ def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:
             rest = disjuncts(rest)[-1]
     if not unknowns or rest.op != "ge" or [each.sort for each in rivals] != [each.sort for each in unknowns]:
         return None
-    search.tried["the extreme-value rule"] = None
+    search.trying("the extreme-value rule")
     at_rivals = combine(part for part in summands(rest.args[0]) if not part[0].free.isdisjoint(rivals))
     objective, constraint = substitute(at_rivals, dict(zip(rivals, unknowns, strict=True))), both(*constraints)
     if [each.sort for each in unknowns] == ["int"]:

@@ -107,7 +107,7 @@ def _counters(statement: Term, context: Context) -> Iterator[Term]:
 
 def _from(goal: Goal, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:
     search = goal.search
-    search.tried["induction"] = None
+    search.trying("induction")
     count = search.fresh("int")
 
     def claim(value: Term) -> Term:

@@ -46,7 +46,7 @@ def _multiplied(goal: Goal, prove: Prove) -> Theorem | None:
     context = goal.context()
     ranges, gap = entrywise(goal.statement, context.variables) or ([], goal.statement)
     for rows, invertible in _leading_inverses(goal, ranges, gap):
-        goal.search.tried["multiplying both sides by a matrix"] = None
+        goal.search.trying("multiplying both sides by a matrix")
         others = [each for each in ranges if each is not rows]
         law = instantiate(_injective(invertible), function([rows.variable], gap))
         proof = prove(goal.assuming(*conjuncts(within(others))).part(law.conclusion.args[0]))

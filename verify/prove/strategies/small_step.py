@@ -34,14 +34,14 @@ from verify.prove.simplify import polynomial_form
 
 MOST_DEGREE = 3
 MOST_POLYNOMIALS = 6
-_QUANTIFIED = Budget("quantified", 10_000_000, 30.0, "nlqsat")
+_QUANTIFIED = Budget("quantified", 10_000_000, "nlqsat")
 
 
 def by_small_step(goal: Goal, prove: Prove) -> Theorem | None:
     raw, search = goal.denied(), goal.search
     if goal.room < 2 or not any(each.sort == "real" for fact in raw.universals for each in fact.variables):
         return None
-    search.tried["a small enough step"] = None
+    search.trying("a small enough step")
     step = search.fresh("real")
     outer = raw.variables
     raw.add(assume(greater(step)))
@@ -75,7 +75,7 @@ def _clash(goal: Goal, prove: Prove, raw: Context, step: Term, outer: frozenset[
     if falsity is None:
         return None
     never = search.generalise(step, supposing(both(*smallness), falsity))
-    return by_arithmetic(FALSE, never, *radii, budget=_QUANTIFIED)
+    return search.decide(FALSE, [never, *radii], _QUANTIFIED)
 
 
 def _is_about_all_values(statement: Term) -> bool:

@@ -30,7 +30,7 @@ _SUMMED: dict[Relation, Callable[..., Theorem]] = {equal: summed_zero, at_least:
 def term_by_term(goal: Goal, prove: Prove) -> Theorem | None:
     context = prepared(goal.denied(), RangeStyle())
     for denial, each, body in islice(_candidates(context), MOST_TRIES):
-        goal.search.tried["comparing the sums term by term"] = None
+        goal.search.trying("comparing the sums term by term")
         facts = tuple(context.plain_facts())
         others = tuple(fact for fact in facts if fact.conclusion is not denial and _may_help(fact.conclusion, body))
         for relation in _RELATIONS.get(denial.op, (at_least,)):

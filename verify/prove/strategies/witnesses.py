@@ -31,7 +31,7 @@ MOST_TRIES = {1: 4, 2: 10, 3: 24}
 def by_witness(goal: Goal, prove: Prove) -> Theorem | None:
     if not is_existence(goal.statement):
         return None
-    goal.search.tried["likely witnesses"] = None
+    goal.search.trying("likely witnesses")
     for value in islice(_candidates(goal), MOST_TRIES[goal.level]):
         body = body_at(goal.statement, value)
         part = goal.showing(body) if is_existence(body) else goal.part(body)

@@ -11,8 +11,9 @@ from verify.elaborate.claims import Fact, Scope
 from verify.elaborate.context import symbol_of
 from verify.elaborate.substitute import free_symbols, mention, unfold_once
 from verify.elaborate.tree import Binder, Expr, Number, Op, Symbol, Truth
+from verify.fuel import Fuel
 from verify.refute.evaluator import Evaluator, imported
-from verify.refute.limits import Budget, Undecided, Undefined
+from verify.refute.limits import Undecided, Undefined
 from verify.refute.quantity import tidy
 from verify.refute.values import Array, Environment, Value
 from verify.report.drawing.scene import Point
@@ -23,7 +24,7 @@ COMPARISONS = (Op.EQUAL, Op.UNEQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LES
 
 class Subject:
     def __init__(self, scope: Scope, statement: Expr, values: Mapping[Symbol, Expr], seconds: float) -> None:
-        self.evaluator = Evaluator(Budget(seconds), strict=False)
+        self.evaluator = Evaluator(Fuel(seconds), strict=False)
         self.env = Environment({})
         for symbol, term in values.items():
             with suppress(Undecided, Undefined):

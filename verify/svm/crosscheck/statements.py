@@ -13,9 +13,9 @@ from verify.elaborate.claims import Claim
 from verify.elaborate.locate import library_root
 from verify.elaborate.modules import Loader
 from verify.elaborate.tree import Binder, Expr, Indexed, Op
+from verify.fuel import Fuel
 from verify.refute import Irrational, values
 from verify.refute.evaluator import Evaluator, imported
-from verify.refute.limits import Budget
 from verify.refute.structure import binder_of
 from verify.refute.values import Environment, Value
 
@@ -58,7 +58,7 @@ class Reading(Evaluator):
     """A theorem at one set of values. A quantifier over infinitely many values ranges over the witnesses alone."""
 
     def __init__(self, theorem: str, witnesses: Witnesses, tolerance: Tolerance = EXACT) -> None:
-        super().__init__(Budget(math.inf), solver=False)
+        super().__init__(Fuel(math.inf), solver=False)
         self.claim = theorems()[theorem]
         self.witnesses = witnesses
         self.tolerance = tolerance
