@@ -34,6 +34,7 @@ class ClaimCollection:
                 jobs=1 if hasattr(config, "workerinput") else None,  # xdist has a process for each core already
                 cache=not config.getoption("verify_proofs_no_cache"),
                 allow_axioms=not config.getoption("verify_proofs_no_axioms"),
+                search=config.getoption("verify_proofs_search"),
             )
         except ValueError as error:
             raise pytest.UsageError(f"--verify-timeout: {error}") from None

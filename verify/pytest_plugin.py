@@ -16,6 +16,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "-timeout": {"type": float, "metavar": "SECONDS", "help": "the limit for one step"},
     "-no-axioms": {"action": "store_true", "help": "fail on an axiom, and on all that rests on one"},
     "-no-cache": {"action": "store_true", "help": "neither read nor write verify's cache"},
+    "-search": {"action": "store_true", "help": "pass over recorded certificates, and search anew"},
 }
 
 
