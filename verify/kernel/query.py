@@ -17,7 +17,6 @@ from verify.kernel.terms import Rational, Rejected, Term
 
 MOST_DEGREE = 40  # z3 ignores its limits on high powers; past this a power is an unrelated constant
 TACTICS = ("smt", "qfnra-nlsat", "nlqsat")  # decision procedures; some of z3's other tactics only approximate
-COUNTED_ONLY = ("arith.nl.optimize_bounds", False)  # it makes huge fractions, on which z3 counts no work
 
 _RELATIONS = {"ge": ">=", "gt": ">", "eq": "="}
 
@@ -153,7 +152,7 @@ def solver_for(script: str, budget: Budget, context: Any = None) -> Any:
     solver = z3.SimpleSolver(context) if budget.tactic == "smt" else z3.Tactic(budget.tactic, context).solver()
     solver.set(rlimit=max(budget.steps, 1), ctrl_c=False)
     if budget.tactic == "smt":
-        solver.set(*COUNTED_ONLY)
+        solver.set("arith.nl.optimize_bounds", False)  # it makes huge fractions, on which z3 counts no work
     if budget.seed:
         solver.set(
             **({"random_seed": budget.seed} if budget.tactic == "smt" else {"seed": budget.seed, "shuffle_vars": True})

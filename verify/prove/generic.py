@@ -8,7 +8,7 @@ from inspect import signature
 
 from verify.fuel import Fuel
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, absolute, add, log, multiply, reciprocal, scale, square_root, subtract
+from verify.kernel.arithmetic import ONE, absolute, add, exp, log, multiply, reciprocal, scale, square_root, subtract
 from verify.kernel.formulas import at_least, both, either, equal, greater, implies, negate
 from verify.kernel.query import Budget
 from verify.kernel.terms import Rejected, Term, variable
@@ -133,6 +133,15 @@ def log_of_factor(a: Term, b: Term) -> Theorem:
     product = multiply(a, b)
     statement = implies(both(greater(a), greater(product)), equal(log(product), add(log(a), log(b))))
     return by_arithmetic(statement, rules.log_of_product(a, b))
+
+
+@law
+def power_increasing(a: Term, b: Term, exponent: Term) -> Theorem:
+    logs = log(a), log(b)
+    powers = [multiply(exponent, each) for each in logs]
+    alike = at_least(multiply(subtract(a, b), subtract(*map(exp, powers))))
+    reasons = rules.log_law(a), rules.log_law(b), rules.exp_increasing(*logs), rules.exp_increasing(*powers)
+    return by_arithmetic(implies(both(greater(a), greater(b), at_least(exponent)), alike), *reasons)
 
 
 @law

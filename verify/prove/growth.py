@@ -15,6 +15,7 @@ from verify.kernel.arithmetic import (
     constant,
     exp,
     log,
+    multiply,
     scale,
     subtract,
     summands,
@@ -24,12 +25,12 @@ from verify.kernel.formulas import TRUE, at_least, greater
 from verify.kernel.terms import Rational, Term
 from verify.kernel.theorem import Theorem
 from verify.prove.context import Context
-from verify.prove.derived import split
-from verify.prove.generic import by_arithmetic
+from verify.prove.derived import detach, split
+from verify.prove.generic import by_arithmetic, power_increasing
 from verify.prove.parts import compared_numbers, deep_atoms, deep_atoms_in, monomials, unique
-from verify.prove.polynomials import exp_part, factor_atoms, positive_part, size_of
+from verify.prove.polynomials import exp_part, factor_atoms, multiple_of, positive_part, size_of
 from verify.prove.search import fallible
-from verify.prove.signs import shows
+from verify.prove.signs import show_all, shows
 from verify.prove.simplify import simplify_fact
 
 MOST_POINTS = 7
@@ -73,10 +74,25 @@ def growth_laws(context: Context, statements: Sequence[Term], thorough: bool) ->
     laws += [rules.log_law(each.args[0]) for each in rooted if each.op == "log" and each.free]
     pairs = [*combinations([*moving, ZERO], 2), *_sides(context, statements, points)]
     laws += [law for pair in pairs if (law := _simplified(context, rules.exp_increasing(*pair)))]
+    laws += [law for pair in combinations(moving, 2) if (law := _like_powers(context, *pair))]
     for point, touch in permutations([*moving[:5], ZERO], 2):
         if thorough or ZERO in (point, touch) or len(moving) <= 3:
             laws += tangent(context, point, touch, strict=thorough or ZERO in (point, touch))
     return laws
+
+
+@fallible
+def _like_powers(context: Context, first: Term, second: Term) -> Theorem | None:
+    """Powers with one exponent are in the order of their bases."""
+    logs = [[atom for atom in factor_atoms(point) if atom.op == "log" and atom.free] for point in (first, second)]
+    if len(logs[0]) != 1 or len(logs[1]) != 1:
+        return None
+    (a,), (b,) = logs
+    exponent = multiple_of(first, a)
+    if not exponent.free or first is not multiply(exponent, a) or second is not multiply(exponent, b):
+        return None
+    known = show_all(context, [greater(a.args[0]), greater(b.args[0]), at_least(exponent)])
+    return None if known is None else detach(power_increasing(a.args[0], b.args[0], exponent), *known)
 
 
 def further_growth_laws(context: Context, statements: Sequence[Term]) -> list[Theorem]:

@@ -8,7 +8,6 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from verify.fuel import Fuel
-from verify.kernel.query import COUNTED_ONLY
 from verify.refute.formulas import Unknown, script
 from verify.refute.irrational import polynomial_root
 from verify.refute.limits import Undecided
@@ -69,7 +68,7 @@ def _ask(text: str, work: int) -> tuple[Answer, int, bool]:
 def _run(z3: Any, tactics: tuple[str, ...], context: Any, text: str, work: int) -> Answer:
     solver = z3.Then(*tactics, ctx=context).solver()
     if "smt" in tactics:
-        solver.set(*COUNTED_ONLY)
+        solver.set("arith.solver", 2)  # the newer one squares fractions for minutes, uncounted and past stopping
     solver.set(rlimit=work, ctrl_c=False)
     with suppress(z3.Z3Exception):  # this is how a tactic says that the formula is not its kind
         solver.from_string(text)
