@@ -101,6 +101,11 @@ def test_each_instance_of_a_rule_holds(rule):
     trials(check, 60)
 
 
+def test_a_series_too_long_to_write_out_is_refused():
+    with pytest.raises(TooLarge):
+        rules.exp_series(x, 10**9)
+
+
 def test_every_rule_is_tried():
     public = {name for name, each in vars(rules).items() if getattr(each, "__module__", "") == rules.__name__}
     quantified = {"regularity", "extreme_value"}  # beyond the model, and tested below

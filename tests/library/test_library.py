@@ -55,12 +55,12 @@ def test_its_certificates_are_fresh(monkeypatch):
 
     for owner, search in ((Answering, "step"), (Answering, "glue"), (refute, "satisfy")):
         monkeypatch.setattr(owner, search, never)
-    monkeypatch.setattr(lock, "record", lambda _, __, made: recorded.update(made))
+    monkeypatch.setattr(lock, "record", lambda _, __, made: recorded.update(made) or ())
     recorded, locks = {}, lock.Locks()
     with Checker(Options(jobs=0, record=True)) as checker:
         results = checker.check(library_files())
     assert results.ok and [claim.name for claim in results.claims if claim.disturbed] == []
-    assert [claim.name for claim, text in recorded.items() if text != locks.certificates(claim)] == []
+    assert [claim.name for claim, result in recorded.items() if result.certificates != locks.certificates(claim)] == []
 
 
 def test_no_linear_leaf_of_its_certificates_needs_z3():

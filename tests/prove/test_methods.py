@@ -7,6 +7,10 @@ from tests.prove.proving import claim_of, proves
 CONVEX = "forall u, v in S, t in Real: 0 <= t <= 1 implies t*u + (1 - t)*v in S"
 
 METHODS = {
+    "powers with one exponent are in the order of their bases": (
+        "given a, b, p in Real assume a > 0 and b > 0 and p >= 0 show (a - b)*(a^p - b^p) >= 0",
+        ("p >= 0", "p <= 0"),
+    ),
     "an equation rewrites under sums": (
         "given x[1..k] in Real^n, a in Real^k, w, v in Real^n assume w = sum(a[i]*x[i] for i in 1..k)"
         " show dot(w, v) = sum(a[i]*dot(x[i], v) for i in 1..k)",

@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from verify import prove, refute
 from verify.elaborate.claims import Obligation
+from verify.kernel.certificate import Replay
 from verify.run import worker
 from verify.run.verdict import judge
 
@@ -21,16 +22,21 @@ def _with_prover_fault(fault, arguments):
         return judge(*arguments)
 
 
-def prover_hangs(*arguments):
+def _hang(*_):
     """Before it does, it has the watchdog come at once."""
+    with patch.object(worker, "SILENT_SECONDS", 0.01):
+        worker.sign_of_life()
+    while True:
+        pass
 
-    def hang():
-        with patch.object(worker, "SILENT_SECONDS", 0.01):
-            worker.sign_of_life()
-        while True:
-            pass
 
-    return _with_prover_fault(hang, arguments)
+def prover_hangs(*arguments):
+    return _with_prover_fault(_hang, arguments)
+
+
+def replay_hangs(*arguments):
+    with patch.object(Replay, "theorem", _hang):
+        return judge(*arguments)
 
 
 def prover_dies(*arguments):

@@ -80,5 +80,18 @@ def test_unknown_says_that_a_search_ran_out_and_at_what():
 
 
 def test_unknown_says_that_a_search_ran_dry():
-    (step,) = check_text("theorem t given k, m in Int show k^2 != 2*m^2 or m = 0", timeout=2)["t"].steps
+    (step,) = check_text("theorem t given k, m in Int show k^2 != 2*m^2 or m = 0")["t"].steps
     assert "the search for a proof ran dry: it had nothing left to try" in step.endings
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("given A in Real^(n, n) assume invertible(A) show invertible(A^T)", "unknown"),
+        ("show sum(1/sqrt(k) for k in 2..10000) < 198", "unknown"),
+        ("given x in Real assume x >= 2 show exp(x) <= x^20", "refuted"),
+    ],
+)
+def test_work_on_huge_numbers_and_polynomials_is_counted(claim, verdict):
+    result = check_text(f"theorem t {claim}", timeout=4)["t"]
+    assert (result.verdict, result.disturbed) == (verdict, False)

@@ -66,3 +66,12 @@ def test_a_failed_step_that_is_written_another_way_is_shown_that_way(after):
     after(PROOF.replace("4*dot(u, v)", "5*dot(u, v)"))
     claim, _ = after(PROOF.replace("4*dot(u, v)", "dot(v, 5*u)"))
     assert claim.steps[0].statement.endswith("dot(v, 5*u)")
+
+
+@pytest.mark.parametrize("timeout", [0.01, 0.03, 0.05])
+def test_needs_that_the_cache_spares_do_not_help_the_others(after, timeout):
+    lets = " ".join(f"let z{k} = 1/(x*y + {k})" for k in range(1, 13))
+    text = f"theorem t given x, y in Real assume x > 0 and y > 0 {lets} show x > 0 proof have x > -1 have y > -1 qed"
+    after(text, timeout=timeout)
+    edited = text.replace("y > -1", "y > -2")
+    assert after(edited, timeout=timeout)[0].verdict == after(edited, timeout=timeout, cache=False)[0].verdict

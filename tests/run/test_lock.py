@@ -8,6 +8,8 @@ import pytest
 import verify
 from tests.support import run_verify
 from verify.elaborate.locate import library_root
+from verify.prove import recording
+from verify.run import dispatch
 
 PROOF = """
 theorem half given u, v in Real^n, t in Real
@@ -92,6 +94,36 @@ def test_recording_one_file_keeps_the_others_and_drops_what_is_gone(lock, folder
     (folder / "more/b.proof").unlink()
     check(record=True)
     assert list(entries(lock)) == [("a.proof", "half")]
+
+
+def test_a_claim_that_fails_keeps_its_entry(lock):
+    before = lock.read_bytes()
+    assert not check(record=True, search=True, timeout=1e-4).ok and lock.read_bytes() == before
+
+
+def test_the_command_says_what_it_recorded(lock, folder):
+    (folder / "a.proof").write_text(PROOF + ORDER.replace("+ 1", "+ 2"))
+    assert run_verify("check", ".", "--record").stderr == f"{lock} has the certificates of 2 claims (1 changed)\n"
+
+
+def test_a_used_file_elsewhere_gets_no_lock(folder, monkeypatch):
+    (work := folder / "work").mkdir()
+    (work / "a.proof").symlink_to(folder / "a.proof")
+    (work / "main.proof").write_text("use a " + ORDER.replace("order", "mine"))
+    monkeypatch.chdir(work)
+    assert check("main.proof", record=True).ok and list(folder.rglob("verify.lock")) == [work / "verify.lock"]
+
+
+def test_a_certificate_that_never_ends_is_a_miss(folder, monkeypatch):
+    (folder / "a.proof").write_text(
+        "theorem t given x, y in Real assume x < y show x < y + 2 proof calc x < y < y + 2 qed"
+    )
+    assert check(record=True).ok
+    with monkeypatch.context() as patch:
+        patch.setattr(recording, "STEPS_FOR_A_LINE", 10**12)
+        assert check().ok
+    monkeypatch.setattr(dispatch, "JUDGE", "tests.run.faulty_judges:replay_hangs")
+    assert (results := check(jobs=1)).ok and results["t"].disturbed
 
 
 def test_a_claim_with_an_error_keeps_its_entry(lock, folder):
@@ -203,3 +235,4 @@ def test_a_lock_that_cannot_be_written_is_said(folder):
     (folder / "verify.lock").mkdir()
     done = run_verify("check", "a.proof", "--record")
     assert done.returncode == 2 and "verify.lock" in done.stderr and "Traceback" not in done.stderr
+    assert "2 proved" in done.stdout

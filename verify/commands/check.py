@@ -62,6 +62,11 @@ def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Res
     else:
         sys.stdout.write(import_module(f"verify.report.as_{args.format}").render(results))
     sys.stdout.flush()
+    for lock in results.recorded:
+        done = f"has the certificates of {count(lock.claims, 'claim')} ({lock.changed} changed)"
+        print(
+            neutral(f"verify: {lock.file}: {lock.failure}" if lock.failure else f"{lock.file} {done}"), file=sys.stderr
+        )
     if args.smtlib:
         queries = query_files(results, args.smtlib)
         write_outputs(queries, results.inputs, args.force)

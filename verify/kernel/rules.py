@@ -43,6 +43,7 @@ from verify.kernel.terms import Range, Rational, Rejected, Term, TooLarge, expec
 from verify.kernel.theorem import Theorem, _derive, _for_all_indices
 
 MOST_UNROLLED = 5_000
+MOST_DEGREE = 500
 
 
 def _require(condition: bool, reason: str) -> None:
@@ -134,6 +135,8 @@ def exp_increasing(left: Term, right: Term) -> Theorem:
 def exp_series(term: Term, degree: int) -> Theorem:
     """`exp` lies above its Taylor polynomials: everywhere for an odd degree, else from 0 on."""
     _require(degree >= 0, "a degree is not negative")
+    if degree > MOST_DEGREE:
+        raise TooLarge("the series is too long to write out")
     series = combine((raised(term, k), Fraction(1, factorial(k))) for k in range(degree + 1))
     return _derive(
         ("exp_series", term, degree), implies(TRUE if degree % 2 else at_least(term), at_least(exp(term), series))

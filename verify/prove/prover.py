@@ -130,7 +130,8 @@ class Prover:
         answering = Answering(
             Question(statement, facts=[each.conclusion for each in premises]), self._questions.lowering
         )
-        theorem = self._archive.replayed(answering, fuel)
+        apart = Fuel(fuel.seconds_left)  # a bad certificate must leave the search its own
+        theorem = _unless_refused(lambda: self._archive.replayed(answering, apart))
         if theorem is None and (theorem := answering.glue(fuel)):
             self._archive.keep(answering, theorem)
         return theorem and _with_lemmas(theorem, premises)

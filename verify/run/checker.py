@@ -16,7 +16,7 @@ from verify.run.files import expand, is_shipped, is_unrelated, strays, with_thei
 from verify.run.launch import FOR_CHECKING
 from verify.run.options import Options
 from verify.run.pool import Pool
-from verify.run.results import ClaimResult, FileResult, Results
+from verify.run.results import ClaimResult, FileResult, Recorded, Results
 from verify.run.stack import deep
 from verify.run.unchanged import recall, remember
 
@@ -111,9 +111,8 @@ class Checker:
         if self.options.advice:
             settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
         files = by_file(modules, everything, settled)
-        if self.options.record:
-            _record(files, settled)
-        return Results(files, self.options.allow_axioms, consulted=loader.shelf.disk.consulted)
+        recorded = _record(files, settled) if self.options.record else ()
+        return Results(files, self.options.allow_axioms, consulted=loader.shelf.disk.consulted, recorded=recorded)
 
     def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
         """A result for each claim, which takes the claims that it cites as true."""
@@ -129,11 +128,14 @@ class Checker:
         return unless_empty(claims, results, lambda some: judge_all(some, plain, self.pool, cache, None))
 
 
-def _record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) -> None:
-    """The library's lock is left alone, unless the library was asked for."""
-    own = [file.file for file in files if file.text and (file.requested or not is_shipped(file.file))]
-    faulty = [file.file for file in files if file.errors]
-    lock.record(own, faulty, {claim: result.certificates for claim, result in results.items()})
+def _record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) -> tuple[Recorded, ...]:
+    """For the files that were asked for, and those of the user's under the working folder that they use."""
+
+    def is_at_home(file: str) -> bool:
+        return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(os.curdir)) and not is_shipped(file)
+
+    own = [file.file for file in files if file.text and (file.requested or is_at_home(file.file))]
+    return tuple(lock.record(own, [file.file for file in files if file.errors], results))
 
 
 def _cache_for(options: Options) -> Cache | None:

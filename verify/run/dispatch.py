@@ -30,10 +30,10 @@ def judge_all(
     """A result for each claim, in order, which takes the claims that it cites as true."""
     results: dict[Claim, ClaimResult] = {}
     running: dict[Task, tuple[Claim, History]] = {}
-    fingerprints, locks = {}, Locks()
+    fingerprints, locks, distrusted = {}, Locks(), set[Claim]()
 
     def certificates(claim: Claim) -> str:
-        return "" if options.search else locks.certificates(claim)
+        return "" if options.search or claim in distrusted else locks.certificates(claim)
 
     def submit(claim: Claim, history: History) -> None:
         call = pack(JUDGE, claim, options, history, certificates(claim), cache)
@@ -61,10 +61,13 @@ def judge_all(
     for task, outcome in pool.finished():
         claim, history = running.pop(task)
         if not isinstance(outcome, Lost):
-            results[claim] = outcome
+            results[claim] = outcome = replace(outcome, disturbed=True) if claim in distrusted else outcome
             if cache and not outcome.disturbed:
                 key, spans = fingerprints[claim]
                 cache.write(key, replace(outcome, cached=True), spans)
+        elif outcome.timed_out and certificates(claim):  # they may be what hung
+            distrusted.add(claim)
+            deep(submit, claim, {})
         elif resumed := after_loss(history, outcome):
             deep(submit, claim, resumed)
         else:

@@ -16,9 +16,13 @@ from verify.run.trial import Trial
 FEWEST_STEPS = 3  # with fewer, the cache's result for the whole claim does as well
 
 
+def goes_step_by_step(claim: Claim) -> bool:
+    return len(obligations(claim)) >= FEWEST_STEPS
+
+
 class Journal:
     def __init__(self, claim: Claim, cache: Cache | None) -> None:
-        self._cache = cache if len(obligations(claim)) >= FEWEST_STEPS else None
+        self._cache = cache if goes_step_by_step(claim) else None
         self._key = repr(("proofs", claim.span.file, claim.name))
 
     def proofs(self) -> str:

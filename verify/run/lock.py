@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.elaborate.locate import library_root
+from verify.run.results import ClaimResult, Recorded
 
 if TYPE_CHECKING:
     from verify.elaborate.claims import Claim
@@ -55,26 +56,26 @@ class Locks:
         return self._entries[place[0]].get((place[1], _name(claim)), "")
 
 
-def record(files: Iterable[str], faulty: Collection[str], certificates: Mapping[Claim, str]) -> None:
-    """Replaces what the locks hold of these files by these certificates. Other files keep theirs, if they exist.
+def record(files: Iterable[str], faulty: Collection[str], results: Mapping[Claim, ClaimResult]) -> Iterator[Recorded]:
+    """Renews what the locks hold of these files.
 
-    So do the `faulty` ones, whose errors may hide a claim for the moment.
+    A claim that fails keeps the entry that it had, and so do all of a `faulty` file, whose errors may hide some.
     """
     homes = {file: lock_of(file) or _new_lock(file) for file in files}
     for lock in dict.fromkeys(homes.values()):
+        before = _read(lock)
         renewed = {_within(lock, file) for file, home in homes.items() if home == lock and file not in faulty}
         entries = {
-            key: text
-            for key, text in _read(lock).items()
-            if key[0] not in renewed and os.path.isfile(lock.parent / key[0])
+            key: text for key, text in before.items() if key[0] not in renewed and os.path.isfile(lock.parent / key[0])
         }
-        for claim, text in certificates.items():
-            if text and homes.get(claim.span.file) == lock:
-                entries[_within(lock, claim.span.file), _name(claim)] = text
-        # With an empty line between them, git merges changes to neighbouring claims.
-        lines = [HEADING, *(f"{json.dumps(key)}\t{text}" for key, text in sorted(entries.items()))]
-        if entries or lock.exists():
-            _write(lock, ("\n\n".join(lines) + "\n").encode())
+        for claim, result in results.items():
+            if homes.get(claim.span.file) == lock:
+                key = _within(lock, claim.span.file), _name(claim)
+                if text := result.certificates if result.passes() else before.get(key, result.certificates):
+                    entries[key] = text
+        if entries or os.path.lexists(lock):
+            changed = sum(entries.get(key) != before.get(key) for key in entries | before)
+            yield Recorded(str(lock), len(entries), changed, _write(lock, entries))
 
 
 def _new_lock(file: str) -> Path:
@@ -120,14 +121,19 @@ def _read(lock: Path) -> Entries:
     return entries
 
 
-def _write(lock: Path, contents: bytes) -> None:
-    if contents != _contents(lock).replace(b"\r\n", b"\n"):
-        draft = lock.with_name(f".{os.urandom(16).hex()}.draft")
-        try:
-            draft.write_bytes(contents)
-            draft.replace(lock)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(lock)) from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+def _write(lock: Path, entries: Entries) -> str | None:
+    """Says why, if it fails."""
+    # With an empty line between them, git merges changes to neighbouring claims.
+    lines = [HEADING, *(f"{json.dumps(key)}\t{text}" for key, text in sorted(entries.items()))]
+    contents = ("\n\n".join(lines) + "\n").encode()
+    if contents == _contents(lock).replace(b"\r\n", b"\n"):
+        return None
+    draft = lock.with_name(f".{os.urandom(16).hex()}.draft")
+    try:
+        draft.write_bytes(contents)
+        draft.replace(lock)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        return error.strerror or "it cannot be written"
+    return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from verify.documents.source import Display, Reading, Span
 
@@ -147,12 +147,22 @@ class Opinion:
     problems: tuple[str, ...] = ()  # why it gave no answer to some, time apart
 
 
+class Recorded(NamedTuple):
+    """A `verify.lock` after `--record`."""
+
+    file: str
+    claims: int
+    changed: int
+    failure: str | None = None  # why it could not be written
+
+
 @dataclass(frozen=True)
 class Results:
     files: tuple[FileResult, ...]  # each after those that it uses
     allow_axioms: bool = True
     opinion: Opinion | None = None
     consulted: tuple[str, ...] = field(default=(), compare=False)  # the files that were read or looked for
+    recorded: tuple[Recorded, ...] = ()
 
     @property
     def inputs(self) -> list[str]:
@@ -173,7 +183,7 @@ class Results:
 
     @property
     def exit_status(self) -> int:
-        if self.errors:
+        if self.errors or any(lock.failure for lock in self.recorded):
             return 2
         disagrees = any(step.sympy == "disagrees" for claim in self.claims for step in claim.steps)
         return 1 if self.failures or not self.claims or disagrees or (self.opinion and self.opinion.disputed) else 0

@@ -18,7 +18,7 @@ from verify.run.advice import ADVICE_SHARE, with_edit
 from verify.run.budget import Budget, History, Ledger, Spent
 from verify.run.cache import Cache
 from verify.run.files import is_shipped
-from verify.run.journal import Journal
+from verify.run.journal import Journal, goes_step_by_step
 from verify.run.options import Options
 from verify.run.results import ClaimResult, Counterexample, StepResult, Verdict
 from verify.run.steps import check_steps
@@ -53,7 +53,9 @@ class _Judge:
         self.is_vetted = is_shipped(claim.span.file) and archive.is_locked and claim.kind == "theorem"
         # The statement's needs and the statement itself share one limit. Each step of a proof has its own.
         self.budget = Budget(options.timeout, ledger)
-        self.needs = [Trial(f"need {n}", need, self.prover, self.budget) for n, need in enumerate(claim.needs)]
+        # So have the needs of a longer proof: the cache may spare some their search, which must not help the others.
+        budget = partial(self.budget.apart, options.timeout) if goes_step_by_step(claim) else lambda: self.budget
+        self.needs = [Trial(f"need {n}", need, self.prover, budget()) for n, need in enumerate(claim.needs)]
         self.whole = Trial("claim", claim.unaided, self.prover, self.budget)
         self.assumptions = self._extra(options.timeout)
         self.steps: list[StepResult] = []
@@ -146,7 +148,7 @@ class _Judge:
             need.quick()
         for need in self.needs:
             if need.verdict == "unknown" and not self._undefined:
-                need.full(NEED_SHARE * self.budget.left)
+                need.full(NEED_SHARE * need.budget.left)
 
     def _check_unaided(self) -> None:
         self.whole.quick()
