@@ -22,9 +22,11 @@ from verify.run.options import DEFAULT_TIMEOUT, Options
 from verify.run.results import Error, Results
 from verify.run.stack import deep
 
+CHECKED_AHEAD = 15  # claims, so that no one test seems to take long
+
 
 class ClaimCollection:
-    """The plugin's hooks and state. A claim is checked when its test runs, so `-k` and xdist share out the work."""
+    """The plugin's hooks and state. A claim is checked as its test comes up, so `-k` and xdist share out the work."""
 
     def __init__(self, config: pytest.Config) -> None:
         timeout = config.getoption("verify_proofs_timeout")
@@ -40,6 +42,7 @@ class ClaimCollection:
             raise pytest.UsageError(f"--verify-timeout: {error}") from None
         self.checker, self.loader = Checker(options), Loader()
         self.modules: list[Module] = []
+        self.checked: dict[ClaimTest, Results] = {}  # ahead of their turn
         self._has_told_of_a_namesake = False
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -131,10 +134,19 @@ class ClaimTest(_Test):
         self.claim, self.line = claim, claim.span.line
 
     def runtest(self) -> None:
-        results = self.check([self.claim])
+        results = self.plugin.checked.pop(self, None) or self._with_those_that_follow()
         own = [result for result in results.claims if (result.span, result.name) == (self.claim.span, self.claim.name)]
         if failures := [result for result in own if not result.passes(results.allow_axioms)]:
             pytest.fail("\n".join(map(Terminal(results).failure, failures)).lstrip(), pytrace=False)
+
+    def _with_those_that_follow(self) -> Results:
+        """So that every core has work. Under xdist they have, and the following tests may be another process's."""
+        tests = self.session.items
+        after = [] if self.plugin.checker.pool.jobs == 1 else tests[tests.index(self) + 1 :][:CHECKED_AHEAD]
+        following = [test for test in after if isinstance(test, ClaimTest) and test.module is self.module]
+        results = self.check([self.claim, *[test.claim for test in following]])
+        self.plugin.checked = dict.fromkeys(following, results)
+        return results
 
     def subject(self) -> object:
         return self.claim

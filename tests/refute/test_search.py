@@ -289,3 +289,9 @@ print(json.dumps([str(sum(found.items)), str(found.items), others]))"""
     assert first[0] == "1"
     assert run_python(code, tmp_path, PYTHONHASHSEED="2", CI="true") == first
     assert list(tmp_path.iterdir()) == []
+
+
+def test_hypothesis_draws_the_same_whatever_is_imported(tmp_path):
+    (tmp_path / "mine.py").write_text(f"NUMBERS = {list(range(500, 900))}")
+    code = "from verify.refute.generated import _examples\nprint(json.dumps(str(_examples())))"
+    assert run_python(code, tmp_path) == run_python(f"import mine\n{code}", tmp_path)

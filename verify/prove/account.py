@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
+from verify.documents.records import record
 from verify.elaborate.claims import Claim, Entry
 from verify.kernel.formulas import TRUE
 from verify.kernel.terms import Term
@@ -13,7 +13,7 @@ from verify.kernel.theorem import Theorem, script_for
 _LOGIC = ("assume", "discharge", "tautology", "specialise", "chain", "decide", "algebra")
 
 
-@dataclass(frozen=True)
+@record(eq=False)
 class Attempt:
     proved: bool
     method: str | None = None  # "normal form", "linear arithmetic", "sympy" or "z3"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import wraps
 from typing import Any, TypeVar
 
+from verify.documents.records import record
 from verify.kernel.formulas import TRUE, conjuncts, negate, within
 from verify.kernel.terms import Range, Rational, Term
 from verify.kernel.theorem import Theorem, assume
@@ -19,7 +20,7 @@ from verify.prove.search import Search
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
+@record()
 class RangeStyle:
     """How sums are rewritten. The default leaves their ranges alone."""
 

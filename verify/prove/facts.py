@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
+from verify.documents.records import record
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
 from verify.kernel.terms import Rational, Term
@@ -15,7 +15,7 @@ from verify.prove.parts import is_quantified, subterms
 from verify.prove.search import Search
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Universal:
     """For all values of `variables`, the guards imply the body. The theorem says so with the variables free."""
 
@@ -46,7 +46,7 @@ class Universal:
         return restate(substitute(self.body, values), self.at(values), *guards)
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Equation:
     """A fact read as a rewrite of `atom`, whose indices may be the fact's variables, to `value`."""
 
@@ -55,7 +55,7 @@ class Equation:
     value: Term
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class TwoValued:
     """A fact that `atom`, whose indices may be the fact's variables, is one of two numbers."""
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from verify.documents.records import record
 from verify.kernel.formulas import FALSE, negate
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, assume
@@ -16,7 +17,7 @@ from verify.prove.search import Search
 FEW_FACTS = 16
 
 
-@dataclass(frozen=True)
+@record(eq=False)
 class Goal:
     search: Search
     statement: Term

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import combinations_with_replacement, islice
 
+from verify.documents.records import record
 from verify.kernel.algebra import algebra
 from verify.kernel.arithmetic import subtract
 from verify.kernel.formulas import FALSE, TRUE, equal, negate
@@ -40,7 +40,7 @@ from verify.prove.simplify import polynomial_form
 from verify.prove.squares import mean_laws, perfect_squares
 
 
-@dataclass(frozen=True)
+@record(eq=False)
 class Level:
     """How much work to do. Level 0 is for side conditions."""
 

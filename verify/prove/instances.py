@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 
+from verify.documents.records import record
 from verify.kernel.binders import guarded_range, substitute
 from verify.kernel.formulas import both, disjuncts, implies, negate
 from verify.kernel.terms import Term, fits
@@ -86,7 +86,7 @@ def _needs_values(fact: Universal) -> bool:
     return not patterns and not is_vacuous
 
 
-@dataclass(frozen=True)
+@record(eq=False)
 class Choice:
     values: Values
     features: frozenset[Term] = frozenset()  # of the instance so far

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
+from verify.documents.records import record
 from verify.elaborate.claims import Claim, Entry, Fact, Hint, Need, Obligation, Scope
 from verify.elaborate.lower import Lowering
 from verify.elaborate.lower_needs import Needs
@@ -16,7 +17,7 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Question:
     """Does the goal follow from these statements? A search for the answer sees nothing else."""
 

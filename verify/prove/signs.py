@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 
+from verify.documents.records import record
 from verify.kernel import rules
 from verify.kernel.arithmetic import (
     ONE,
@@ -36,7 +36,7 @@ from verify.prove.search import fallible
 from verify.prove.sums import for_each_proof, nonnegative_factors, summed_sign, summed_strictly
 
 
-@dataclass(frozen=True)
+@record(eq=False)
 class Sign:
     """The theorem says that direction*term is positive, or at least 0."""
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
+from verify.documents.records import record
 from verify.elaborate.tree import Expr, Op
 from verify.fuel import Fuel
 from verify.refute import values
@@ -27,7 +27,7 @@ FAR = 10.0
 DENOMINATORS = (1, 2, 4, 10, 30, 100, 10**3, 10**4, 10**6, 10**9)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Margin:
     """Whether a statement holds in floats, and by how much it does or does not."""
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings, strategies
 
 from verify.elaborate.tree import Op
 from verify.refute import values
-from verify.refute.hypothesis_setup import SETTINGS, scratch_home
+from verify.refute.hypothesis_setup import SETTINGS, isolated
 from verify.refute.limits import Undecided
 from verify.refute.quantity import Rational, tidy
 from verify.refute.structure import is_whole, runs_over
@@ -46,6 +46,6 @@ def _examples() -> list[tuple[Rational, ...]]:
     def collect(example: tuple[Rational, ...]) -> None:
         drawn.append(example)
 
-    with scratch_home():
+    with isolated():
         collect()
     return drawn

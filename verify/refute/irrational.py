@@ -14,6 +14,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
+from verify.documents.records import record
 from verify.refute.limits import MOST_BITS, Undecided
 from verify.refute.quantity import Quantity, Rational, Scalar, bits, repeated_product, tidy, whole_power
 
@@ -24,7 +25,7 @@ SURD_BITS = 96
 HIGHEST_SURD_POWER = 8
 
 
-@dataclass(frozen=True)
+@record()
 class IsolatedRoot:
     """The only root between `low` and `high` of a polynomial that changes sign there. Constant coefficient first."""
 

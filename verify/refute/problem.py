@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from verify.documents.records import record
 from verify.elaborate.claims import Fact, Need, Scope, implicit_symbols
 from verify.elaborate.substitute import sizes_in
 from verify.elaborate.tree import Binder, Expr, Indexed, Number, Op, Symbol, Type
@@ -36,7 +36,7 @@ class Wanted(Enum):
     UNDEFINED = auto()
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Condition:
     term: Expr
     wanted: Wanted

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from verify.documents.records import record
 from verify.documents.source import Span
 from verify.elaborate.tree import Expr
 from verify.fuel import Fuel
@@ -16,7 +17,7 @@ Effort = Literal["quick", "full", "deep"]
 Prove = Callable[[Expr, Fuel], bool]
 
 
-@dataclass(frozen=True)
+@record()
 class Side:
     """A term as the author wrote it, and what it comes to."""
 
@@ -25,7 +26,7 @@ class Side:
     approximately: str | None = None  # a decimal, where `value` is not a fraction
 
 
-@dataclass(frozen=True)
+@record()
 class Counterexample:
     """Values that were confirmed to break a statement, or to leave a term undefined."""
 
@@ -40,7 +41,7 @@ class Counterexample:
     data: dict[str, object] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@record()
 class Rejection:
     """Why the author's values are certainly no counterexample."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from verify.documents.records import record
 from verify.elaborate.claims import Scope
 from verify.elaborate.nodes import is_square, same
 from verify.elaborate.printer import SIGNS
@@ -31,7 +32,7 @@ class Edit(NamedTuple):
     description: str
 
 
-@dataclass(frozen=True)
+@record()
 class Site:
     """A place in a statement."""
 

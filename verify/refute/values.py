@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
+from verify.documents.records import record
 from verify.elaborate.tree import Expr, Symbol
 from verify.refute.limits import Undecided
 from verify.refute.quantity import Scalar
@@ -15,7 +15,7 @@ Value = Any
 Point = dict[Symbol, Value]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Array:
     """A family whose first index is `low`. A vector or row holds numbers, and a matrix holds its rows."""
 
@@ -23,12 +23,12 @@ class Array:
     low: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Finite:
     members: tuple[Value, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Integers:
     """The integers between two ends. `high` is None where they go on for ever."""
 
@@ -36,7 +36,7 @@ class Integers:
     high: Scalar
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Everything:
     """All values of a type. With `whole`, those whose entries are integers."""
 
@@ -71,7 +71,7 @@ class Environment:
         return Environment(self.values, {**self.moved, symbol: total}, self, symbol)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record(eq=False, slots=True)
 class Closure:
     """A `fun` or a set-builder, with the values of the symbols that it mentions."""
 

@@ -8,7 +8,7 @@ from hypothesis import given, seed, settings
 from tests.soundness.fuzzer.cases import files
 from tests.soundness.fuzzer.oracle import Unsound, examine
 from verify.elaborate.modules import Loader
-from verify.refute.hypothesis_setup import SETTINGS, scratch_home
+from verify.refute.hypothesis_setup import SETTINGS, isolated
 
 BATCH = 250  # Hypothesis slows down as its record of a run grows
 
@@ -23,7 +23,7 @@ def batch(number, strategy=files, size=BATCH):
         found.append(case)
 
     Loader()  # raises the recursion limit, which must not change while Hypothesis runs
-    with scratch_home():
+    with isolated():
         collect()
     return found
 

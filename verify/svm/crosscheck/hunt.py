@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import hypothesis
 
-from verify.refute.hypothesis_setup import SETTINGS, scratch_home
+from verify.refute.hypothesis_setup import SETTINGS, isolated
 from verify.svm.certificates import Overlap
 from verify.svm.crosscheck.generate import Cases, Recipe, recipes
 from verify.svm.crosscheck.judge import Breach, Exact, Judge
@@ -140,7 +140,7 @@ class Hunt:
                 self.progress(self.examples, wanted, "the trainer")
 
         theorems()  # loading raises the recursion limit, which Hypothesis warns of if it happens in a test
-        with scratch_home():
+        with isolated():
             try:
                 explore()
             except _Stop as stop:
