@@ -347,6 +347,7 @@ def instance(quantified: Term, value: Term) -> Term:
     return substitute(quantified.args[0], {quantified.bound[0]: value})
 
 
+@lru_cache(maxsize=1 << 14)
 def guarded_range(index: Term, body: Term) -> tuple[Range, Term] | None:
     """The range and the rest, if the body says that the index being in a range implies the rest."""
     if body.op == "not":

@@ -123,6 +123,11 @@ def disjuncts(statement: Term) -> tuple[Term, ...]:
 
 
 def within(ranges: Iterable[Range]) -> Term:
+    return _within(*ranges)
+
+
+@lru_cache(maxsize=1 << 12)
+def _within(*ranges: Range) -> Term:
     return both(*[both(at_least(index, low), at_least(high, index)) for index, low, high in ranges])
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import copy
 from dataclasses import field, replace
 from functools import wraps
 from typing import Any, TypeVar
@@ -50,9 +49,10 @@ class Context:
         self._opened: set[tuple[Term, bool, bool]] = set()  # a forall, whether asserted, whether only in some case
 
     def copy(self) -> Context:
-        child = copy(self)
+        child = Context.__new__(Context)
+        child.__dict__.update(self.__dict__)
         for name in ("facts", "simple", "focus", "universals", "equations", "two_valued", "shown", "_opened"):
-            setattr(child, name, copy(getattr(self, name)))
+            setattr(child, name, getattr(self, name).copy())
         child.memo, child.outside = {}, None
         return child
 

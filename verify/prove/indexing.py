@@ -10,6 +10,7 @@ from verify.kernel.binders import guarded_range, substitute, total
 from verify.kernel.terms import Range, Term, free_in, variable
 
 
+@lru_cache(maxsize=1 << 12)
 def index_names(how_many: int, taken: frozenset[Term]) -> list[Term]:
     """Indices for opening a binder. They repeat from scope to scope, which lets caches work."""
     names = (variable(f"i'{serial}", "int") for serial in count())

@@ -73,9 +73,9 @@ def suggested(
     """Values that make one of the unknown's patterns a known argument. None if no pattern depends on it alone."""
     found: Values | None = None
     for (op, head, place), pattern in patterns:
-        if pattern.free & waiting == {unknown} and waiting.isdisjoint(head.free):
+        if unknown in pattern.free and len(pattern.free & waiting) == 1 and waiting.isdisjoint(head.free):
             found = {} if found is None else found
-            for target in slots.get((op, substitute(head, values), place), ()):
+            for target in slots.get((op, substitute(head, values) if values else head, place), ()):
                 if (value := match(substitute(pattern, values), target, unknown)) is not None:
                     found[value] = value
     return found
@@ -92,8 +92,11 @@ def assignments(
         if not waiting:
             yield values
             return
-        options = ((each, suggested(each, patterns, values, set(waiting), slots)) for each in waiting)
-        unknown, matches = next((option for option in options if option[1] is not None), (waiting[0], None))
+        for unknown in waiting:
+            if (matches := suggested(unknown, patterns, values, set(waiting), slots)) is not None:
+                break
+        else:
+            unknown = waiting[0]
         for value in dict.fromkeys([*(matches or ()), *others(unknown, matches is not None)]):
             if fits(value.sort, unknown.sort):
                 yield from extend(values | {unknown: value})
@@ -108,6 +111,6 @@ def index_instances(
     slots = slots_of(terms)
     indices = [index for arguments in slots.values() for index in arguments if index.sort == "int"]
     for fact in facts:
-        if fact.over_indices:
+        if fact.over_indices and (indices or not fact.variables):
             for values in assignments(fact, slots, lambda _, matched: indices if everywhere or not matched else (), 64):
                 yield fact, values

@@ -30,6 +30,7 @@ def subterms(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys([term, *(part for child in term.args + term.limits for part in subterms(child))]))
 
 
+@lru_cache(maxsize=1 << 15)
 def is_closed(term: Term) -> bool:
     """Whether a subterm means something outside the binders around it."""
     return not any(each.name.startswith("#") for each in term.free)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from verify.kernel.arithmetic import factors
 from verify.kernel.formulas import FALSE, TRUE, negate
@@ -38,6 +39,7 @@ def connected(
     return chosen
 
 
+@lru_cache(maxsize=1 << 14)
 def _atoms(statement: Term) -> list[Term]:
     """With those under a quantifier that z3 sees through, and those of the squares that the query states itself."""
     found = list(atoms(statement))

@@ -95,7 +95,7 @@ def main() -> None:
         os.dup2(nothing.fileno(), 0)
     _confine()
     Fuel.sign_of_life = sign_of_life
-    gc.set_threshold(500_000, 20, 20)  # terms are many and live long, so frequent collections find little
+    gc.set_threshold(2_000_000, 10, 10)  # terms are many and live long, so a collection costs much and finds little
     tasks: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(from_parent, tasks), daemon=True).start()
     deep(_serve, tasks, _to_parent, sys.argv[1:])
