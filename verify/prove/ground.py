@@ -108,7 +108,7 @@ class Saturation:
             partial(self._polynomial_forms, focused=True),
             partial(self._polynomial_forms, focused=False),
             self._signs,
-            *([self._first_problem] if self.context.style.ends else []),  # once peeled, the sums are often mere names
+            self._first_problem,  # the sums are often mere names
             self._growth,
             self._sums,
             self._vectors,
