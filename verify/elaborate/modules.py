@@ -71,7 +71,7 @@ class Loader:
     def __init__(self, resolve: Resolve = resolve_use, disk: Disk | None = None) -> None:
         """Whoever decides what a `use` means keeps files apart, so then no file is read as a part of another."""
         self._resolve = resolve
-        self.before_a_use: Callable[[], object] = tuple  # is told that more is about to be read
+        self.on_loaded: Callable[[Module], object] = id  # is told of each file as soon as it is read
         self.shelf = Shelf(resolve, disk, finds_masters=resolve is resolve_use)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self._modules: dict[Path, list[Module]] = {}
@@ -96,6 +96,8 @@ class Loader:
                     self._modules[key] = [_Elaboration(self, file, text, path).module(parse_text(text, file))]
             except SourceError as error:
                 self._modules[key] = [Module(key, file, "", errors=(error,))]
+            for module in self._modules[key]:
+                self.on_loaded(module)
         return self._modules[key]
 
     def load_text(self, text: str, name: str = "input.proof") -> Module:
@@ -139,7 +141,6 @@ class Loader:
 
     def used(self, use: Use, beside: Path | None) -> Module:
         name, span = use.name.text, use.name.span
-        self.before_a_use()
         path = self._resolve(name, beside)
         if path is None:
             stem = name.replace(".", "/")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
@@ -23,8 +22,7 @@ from verify.run.unchanged import recall, remember
 if TYPE_CHECKING:
     from verify.elaborate.claims import Claim
     from verify.elaborate.modules import Loader, Module
-
-EARLY_WORKERS = 4  # at most, for several files, before it is known how many claims they have
+    from verify.run.dispatch import Dispatcher
 
 # Told the number of claims done, their total, and the name of one that is under way.
 Progress = Callable[[int, int, str], None]
@@ -37,6 +35,7 @@ class Checker:
         self.options = options or Options()
         self.pool = Pool(self.options.jobs, preload=FOR_CHECKING)
         self._cache = _cache_for(self.options)
+        self._begun: Dispatcher | None = None  # by `load`, for the `check_modules` that follows it
         self._judged: WeakKeyDictionary[Claim, ClaimResult] = WeakKeyDictionary()
 
     def __enter__(self) -> Self:
@@ -56,31 +55,41 @@ class Checker:
             remember(self._cache, [*map(Path, paths), *files], modules, results, loader.shelf.disk)
         return results
 
-    def load(self, paths: Iterable[str | os.PathLike[str]]) -> tuple[list[Module], Loader]:
-        """Reads the files while a worker starts. The result is for `check_modules`."""
+    def load(self, paths: Iterable[str | os.PathLike[str]], begin: bool = True) -> tuple[list[Module], Loader]:
+        """Reads the files. With `begin` the workers start on their claims meanwhile, and `check_modules` must follow."""
         named = list(map(Path, paths))
         files = expand(named)
-        self.pool.warm_up(min(len(files), EARLY_WORKERS))
-        loader = self._loader()
+        self.pool.warm_up()
+        loader = self._loader(begin)
         for file in files:
             loader.shelf.disk.call(file)  # before another file includes it under another name
         loaded = ((file, module) for file in files for module in deep(loader.load_each, file))
         kept = [module for file, module in loaded if module.is_read or file in named or not is_unrelated(file)]
+        loader.on_loaded = id
         read_within_another = strays(kept)
         return [module for module in kept if module not in read_within_another], loader
 
-    def _loader(self) -> Loader:
+    def _loader(self, begin: bool) -> Loader:
         from verify.elaborate.modules import Loader  # a run that is wholly cached needs no parser
 
         loader = Loader()
-        loader.before_a_use = partial(self.pool.warm_up, EARLY_WORKERS)
+        if begin:
+            begun = self._begun = self._dispatcher(self.options)
+            loader.on_loaded = lambda module: begun.begin(() if module.is_a_part else module.claims)
         return loader
+
+    def _dispatcher(self, options: Options) -> Dispatcher:
+        from verify.run.dispatch import Dispatcher
+
+        return Dispatcher(options, self.pool, _cache_for(options))
 
     def check_text(self, text: str, name: str = "input.proof") -> Results:
         """Text that is in no file: Markdown if `name` ends in `.md`."""
         self.pool.warm_up()
-        loader = self._loader()
-        return self.check_modules([deep(loader.load_text, text, name)], loader)
+        loader = self._loader(begin=True)
+        module = deep(loader.load_text, text, name)
+        loader.on_loaded = id
+        return self.check_modules([module], loader)
 
     def check_modules(
         self,
@@ -116,16 +125,14 @@ class Checker:
 
     def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
         """A result for each claim, which takes the claims that it cites as true."""
-        from verify.run.dispatch import judge_all
         from verify.run.readings import under_every_reading, unless_empty
 
-        cache = _cache_for(options)
-        results = under_every_reading(claims, lambda some: judge_all(some, options, self.pool, cache, progress))
+        dispatcher, self._begun = self._begun or self._dispatcher(options), None
+        results = under_every_reading(claims, lambda some: dispatcher.results(some, progress))
         plain = replace(
             options, advice=False, record=False
         )  # these are expected to be false, and nobody is told of them
-        cache = _cache_for(plain)
-        return unless_empty(claims, results, lambda some: judge_all(some, plain, self.pool, cache, None))
+        return unless_empty(claims, results, lambda some: self._dispatcher(plain).results(some, None))
 
 
 def _record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) -> tuple[Recorded, ...]:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import cast
 
+from verify.documents.source import Span
 from verify.elaborate.claims import Claim
 from verify.elaborate.walk import cited
 from verify.run.budget import History, after_loss
@@ -20,60 +22,67 @@ from verify.run.worker import describe_failure
 JUDGE = "verify.run.verdict:judge"
 
 
-def judge_all(
-    claims: Sequence[Claim],
-    options: Options,
-    pool: Pool,
-    cache: Cache | None,
-    progress: Callable[[int, int, str], None] | None,
-) -> list[ClaimResult]:
-    """A result for each claim, in order, which takes the claims that it cites as true."""
-    results: dict[Claim, ClaimResult] = {}
-    running: dict[Task, tuple[Claim, History]] = {}
-    fingerprints, locks, distrusted = {}, Locks(), set[Claim]()
+class Dispatcher:
+    """A result for each claim, which takes the claims that it cites as true. The pool is its alone until `results`."""
 
-    def certificates(claim: Claim) -> str:
-        return "" if options.search or claim in distrusted else locks.certificates(claim)
+    def __init__(self, options: Options, pool: Pool, cache: Cache | None) -> None:
+        self._options, self._pool, self._cache, self._locks = options, pool, cache, Locks()
+        self._results: dict[Claim, ClaimResult | None] = {}
+        self._running: dict[Task, tuple[Claim, History]] = {}
+        self._fingerprints: dict[Claim, tuple[str, list[Span]]] = {}
+        self._distrusted: set[Claim] = set()  # whose certificates may have hung a worker
 
-    def submit(claim: Claim, history: History) -> None:
-        call = pack(JUDGE, claim, options, history, certificates(claim), cache)
-        running[pool.submit(unpack_and_call, call)] = (claim, history)
-
-    def begin() -> None:
-        for claim in claims:
+    def begin(self, claims: Iterable[Claim]) -> None:
+        """Sets the workers going, and does not wait for them. It needs a deep stack."""
+        for claim in [claim for claim in claims if claim not in self._results]:
             try:
-                if cache:
-                    key, spans = fingerprint(claim)
-                    fingerprints[claim] = key + certificates(claim), spans
-                    if known := cache.read(*fingerprints[claim]):
-                        results[claim] = known
-                        continue
-                submit(claim, {})
+                self._results[claim] = self._cached(claim)
+                if self._results[claim] is None:
+                    self._submit(claim, {})
             except RecursionError as error:
-                results[claim] = _unknown(claim, Lost(describe_failure(error)))
+                self._results[claim] = _unknown(claim, Lost(describe_failure(error)))
+            self._pool.keep_busy()
 
-    def tell() -> None:
-        if progress and running:
-            progress(len(results), len(claims), next(iter(running.values()))[0].name)
+    def results(self, claims: Sequence[Claim], progress: Callable[[int, int, str], None] | None) -> list[ClaimResult]:
+        def tell() -> None:
+            if progress and self._running:
+                done = max(len(claims) - len(self._running), 0)
+                progress(done, len(claims), next(iter(self._running.values()))[0].name)
 
-    deep(begin)
-    tell()
-    for task, outcome in pool.finished():
-        claim, history = running.pop(task)
-        if not isinstance(outcome, Lost):
-            results[claim] = outcome = replace(outcome, disturbed=True) if claim in distrusted else outcome
-            if cache and not outcome.disturbed:
-                key, spans = fingerprints[claim]
-                cache.write(key, replace(outcome, cached=True), spans)
-        elif outcome.timed_out and certificates(claim):  # they may be what hung
-            distrusted.add(claim)
-            deep(submit, claim, {})
-        elif resumed := after_loss(history, outcome):
-            deep(submit, claim, resumed)
-        else:
-            results[claim] = _unknown(claim, outcome)
+        deep(self.begin, claims)
         tell()
-    return [results[claim] for claim in claims]
+        for task, outcome in self._pool.finished():
+            self._take(*self._running.pop(task), outcome)
+            tell()
+        return [cast(ClaimResult, self._results[claim]) for claim in claims]
+
+    def _certificates(self, claim: Claim) -> str:
+        return "" if self._options.search or claim in self._distrusted else self._locks.certificates(claim)
+
+    def _cached(self, claim: Claim) -> ClaimResult | None:
+        if self._cache is None:
+            return None
+        key, spans = fingerprint(claim)
+        self._fingerprints[claim] = key + self._certificates(claim), spans
+        return self._cache.read(*self._fingerprints[claim])
+
+    def _submit(self, claim: Claim, history: History) -> None:
+        call = pack(JUDGE, claim, self._options, history, self._certificates(claim), self._cache)
+        self._running[self._pool.submit(unpack_and_call, call)] = (claim, history)
+
+    def _take(self, claim: Claim, history: History, outcome: ClaimResult | Lost) -> None:
+        if not isinstance(outcome, Lost):
+            self._results[claim] = result = replace(outcome, disturbed=outcome.disturbed or claim in self._distrusted)
+            if self._cache and not result.disturbed:
+                key, spans = self._fingerprints[claim]
+                self._cache.write(key, replace(result, cached=True), spans)
+        elif outcome.timed_out and self._certificates(claim):
+            self._distrusted.add(claim)
+            deep(self._submit, claim, {})
+        elif resumed := after_loss(history, outcome):
+            deep(self._submit, claim, resumed)
+        else:
+            self._results[claim] = _unknown(claim, outcome)
 
 
 def with_their_cited(claims: Iterable[Claim]) -> set[Claim]:

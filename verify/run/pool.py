@@ -13,6 +13,7 @@ import signal
 import subprocess
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
@@ -83,6 +84,7 @@ class Pool:
         self._workers: list[_Worker] = []
         self._waiting: dict[int, Task] = {}  # by their numbers
         self._numbers = count()
+        self._ended: deque[tuple[Task, Any]] = deque()
         self._messages: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
 
     def __enter__(self) -> Self:
@@ -90,6 +92,7 @@ class Pool:
 
     def __exit__(self, *exception: object) -> None:
         self._waiting.clear()
+        self._ended.clear()
         for worker in self._workers:
             worker.process.kill()
         for worker in list(self._workers):
@@ -104,14 +107,20 @@ class Pool:
         task = self._waiting[next(self._numbers)] = Task(function, arguments, seconds)
         return task
 
+    def keep_busy(self) -> None:
+        """Gives idle workers their next tasks, without waiting. `finished` gives what has ended meanwhile."""
+        while self._busy() and not self._messages.empty():
+            self._ended.extend(filter(None, [self._next_event()]))
+        self._hand_out()
+
     def finished(self) -> Iterator[tuple[Task, Any]]:
         """Runs all tasks, also those submitted meanwhile. Gives each, as it ends, with its value or a `Lost`."""
         while self._waiting and not self.jobs:
             task = self._waiting.pop(next(iter(self._waiting)))
             yield task, _run_here(task)
-        while self._waiting or self._busy():
+        while self._ended or self._waiting or self._busy():
             self._hand_out()
-            if ended := self._next_event():
+            if ended := self._ended.popleft() if self._ended else self._next_event():
                 yield ended
 
     def map(
