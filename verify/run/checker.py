@@ -56,7 +56,7 @@ class Checker:
         return results
 
     def load(self, paths: Iterable[str | os.PathLike[str]], begin: bool = True) -> tuple[list[Module], Loader]:
-        """Reads the files. With `begin` the workers start on their claims meanwhile, and `check_modules` must follow."""
+        """With `begin`, the workers start on the claims while the files are read, and `check_modules` must follow."""
         named = list(map(Path, paths))
         files = expand(named)
         self.pool.warm_up()
