@@ -75,3 +75,8 @@ def test_needs_that_the_cache_spares_do_not_help_the_others(after, timeout):
     after(text, timeout=timeout)
     edited = text.replace("y > -1", "y > -2")
     assert after(edited, timeout=timeout)[0].verdict == after(edited, timeout=timeout, cache=False)[0].verdict
+
+
+def test_a_proof_that_cannot_be_written_down_still_counts(after, monkeypatch):
+    monkeypatch.setattr(prove.Archive, "for_the_cache", lambda _: {}["oops"])
+    assert after(PROOF)[0].verdict == "proved"

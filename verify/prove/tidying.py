@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from verify.fuel import ENDLESS, Fuel
 from verify.kernel.certificate import RULES, call
 from verify.kernel.formulas import negate
 from verify.kernel.query import Budget
-from verify.kernel.terms import Range, Term
+from verify.kernel.terms import Range, Rejected, Term, TooLarge
 from verify.kernel.theorem import Theorem
 from verify.prove import solver
 from verify.prove.derived import by_fewest
@@ -23,16 +24,22 @@ MOST_WEEDED = 24  # premises, of which each is tried for whether it can be left 
 @lru_cache(maxsize=1 << 12)
 def tidied(theorem: Theorem) -> Theorem:
     """The same conclusion from no more hypotheses."""
+    with suppress(Rejected, TooLarge):
+        return _rebuilt(theorem) or theorem
+    return theorem
+
+
+def _rebuilt(theorem: Theorem) -> Theorem | None:
     if theorem.rule == "decide":
+        Fuel.sign_of_life()  # this work is bounded by the proof's size, and spends no fuel
         theorem = _smaller_leaf(theorem)
     elif theorem.rule == "tautology" and 2 < len(theorem.premises) <= MOST_WEEDED:
         theorem = by_fewest(theorem.conclusion, theorem.premises)
-    if theorem.rule == "decide":
-        return _again(theorem)
     premises = {premise: tidied(premise) for premise in theorem.premises}
     if all(old is new for old, new in premises.items()):
         return theorem
-    return call(RULES[theorem.rule], _with(premises, theorem.arguments)) or theorem
+    rule = _decided if theorem.rule == "decide" else RULES[theorem.rule]
+    return call(rule, _with(premises, theorem.arguments))
 
 
 def _with(new: Mapping[Theorem, Theorem], value: Any) -> Any:
@@ -55,11 +62,6 @@ def _smaller_leaf(leaf: Theorem) -> Theorem:
     return (is_linear and by_weights(goal, needed)) or _decided(goal, needed, budget) or leaf
 
 
-def _again(leaf: Theorem) -> Theorem:
-    goal, premises, budget = leaf.arguments
-    tidy = [tidied(premise) for premise in premises]
-    return (tidy != list(premises) and _decided(goal, tidy, budget)) or leaf
-
-
 def _decided(goal: Term, premises: Sequence[Theorem], budget: Budget) -> Theorem | None:
+    Fuel.sign_of_life()
     return solver.decide(goal, premises, budget, Fuel(ENDLESS))

@@ -110,8 +110,15 @@ class Trial:
         outcome = self._run(stage, seconds, work)
         return None if isinstance(outcome, Spent) else outcome
 
-    def _run(self, stage: str, seconds: float, work: Callable[[Fuel], Found | None]) -> Found | Spent:
-        outcome = self.budget.run(f"{self.name}: {stage}", seconds, work)
+    def apart(self, stage: str, seconds: float, work: Callable[[Fuel], Found | None]) -> Found | None:
+        """The same, on top of the budget."""
+        outcome = self._run(stage, seconds, work, self.budget.apart(seconds))
+        return None if isinstance(outcome, Spent) else outcome
+
+    def _run(
+        self, stage: str, seconds: float, work: Callable[[Fuel], Found | None], budget: Budget | None = None
+    ) -> Found | Spent:
+        outcome = (budget or self.budget).run(f"{self.name}: {stage}", seconds, work)
         if isinstance(outcome, Spent) and outcome.failure:
             self.failures.append(f"the {stage} did not finish: {outcome.failure}")
         return outcome

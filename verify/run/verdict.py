@@ -8,14 +8,13 @@ from dataclasses import replace
 from functools import partial
 
 from verify import prove, refute
-from verify.elaborate.claims import Binder, Claim, Entry, Fact, Hint, Need, Obligation, Proof, Witness
+from verify.elaborate.claims import Claim, Entry, Hint, Need, Obligation, Proof, Witness
 from verify.elaborate.printing import show_claim
-from verify.elaborate.tree import Op
 from verify.elaborate.walk import cited
 from verify.fuel import Fuel
 from verify.run import describe
 from verify.run.advice import ADVICE_SHARE, with_edit
-from verify.run.budget import Budget, History, Ledger, Spent
+from verify.run.budget import Budget, History, Ledger
 from verify.run.cache import Cache
 from verify.run.files import is_shipped
 from verify.run.journal import Journal, goes_step_by_step
@@ -23,11 +22,10 @@ from verify.run.options import Options
 from verify.run.results import ClaimResult, Counterexample, StepResult, Verdict
 from verify.run.steps import check_steps
 from verify.run.trial import SEARCH_SHARE, Trial
-from verify.run.worker import sign_of_life
+from verify.run.vacuity import find_clash
 
 NEED_SHARE = 0.6  # a claim with an open need cannot be proved, but may still be refuted
 REFUTE_SHARE = 0.85  # where the author expects a counterexample
-VACUITY_SHARE = 0.25  # on top of the limit, for a claim that fails anyway
 
 
 def judge(
@@ -37,9 +35,17 @@ def judge(
     started, ledger, journal = time.monotonic(), Ledger(history), Journal(claim, cache)
     archive = prove.Archive(certificates, journal.proofs())
     result = _Judge(claim, options, ledger, journal, archive).result()
-    sign_of_life()
-    journal.keep_proofs(archive)
-    result = replace(result, certificates=archive.for_the_lock() if options.record else "")
+
+    def write(_: Fuel) -> str:
+        journal.keep_proofs(archive)
+        return archive.for_the_lock() if options.record else ""
+
+    # A stage of its own, so that a mishap here costs the certificates and not the verdict.
+    written = Budget(1, ledger).run("writing of the certificates", 1, write)
+    if isinstance(written, str):
+        result = replace(result, certificates=written)
+    elif options.record:
+        result = replace(result, notes=(*result.notes, f"its certificates could not be written: {written.failure}"))
     return replace(result, seconds=time.monotonic() - started, work=ledger.seconds, disturbed=ledger.was_disturbed)
 
 
@@ -51,13 +57,12 @@ class _Judge:
         self.prover = prove.Prover(claim, options.explain, archive)
         # The evaluator gives its opinion of all that the kernel accepts. Of the library it has done so under test.
         self.is_vetted = is_shipped(claim.span.file) and archive.is_locked and claim.kind == "theorem"
-        # The statement's needs and the statement itself share one limit. Each step of a proof has its own.
         self.budget = Budget(options.timeout, ledger)
-        # So have the needs of a longer proof: the cache may spare some their search, which must not help the others.
+        # The statement and its needs share one limit, unless the cache may spare some needs and so help the others.
         budget = partial(self.budget.apart, options.timeout) if goes_step_by_step(claim) else lambda: self.budget
         self.needs = [Trial(f"need {n}", need, self.prover, budget()) for n, need in enumerate(claim.needs)]
         self.whole = Trial("claim", claim.unaided, self.prover, self.budget)
-        self.assumptions = self._extra(options.timeout)
+        self.assumptions = Trial("assumptions", claim.unaided, self.prover, self.budget)
         self.steps: list[StepResult] = []
         self.witnessed: Counterexample | None = None
         self.ran_out = False  # a search that might have refuted the whole claim
@@ -77,7 +82,8 @@ class _Judge:
         elif not self._undefined:
             self._check_unaided()
         if self._defined and not self._counterexample and self.options.thorough:
-            self.clash = self._find_clash()
+            would_pass = self._verdict() in ("proved", "conditional")
+            self.clash = find_clash(self.claim, self.assumptions, self.archive, would_pass)
         if self.claim.kind == "refute" and self.options.thorough:
             for need in self.needs:
                 if self._verdict() == "refuted":
@@ -89,6 +95,7 @@ class _Judge:
             verdict = "unknown"
             self.notes += unfinished
         shown = {note for step in self.steps for note in step.notes}
+        self.notes += [each for each in (*self.whole.failures, *self.assumptions.failures) if each not in shown]
         return ClaimResult(
             self.claim.name,
             self.claim.kind,
@@ -101,7 +108,7 @@ class _Judge:
             clash=tuple(map(describe.statement, self.clash or ())),
             rests_on=tuple(map(describe.statement, self.rests_on or ())),
             axioms=(self.claim.name,) if verdict == "conditional" else (),
-            notes=(*self.notes, *(failure for failure in self.whole.failures if failure not in shown)),
+            notes=tuple(self.notes),
             timed_out=self._could_be_overturned(verdict),
         )
 
@@ -172,7 +179,7 @@ class _Judge:
             self.steps = [step for step in self.steps if step.role == "link" or step.verdict != "proved"]
             self.witnessed = next((step.counterexample for step in self.steps if step.verdict == "refuted"), None)
         if self._defined and self._all_steps_proved():
-            if not (self.claim.is_check or self.is_vetted):
+            if not self.claim.is_check and (self.archive.has_news or not self.is_vetted):
                 self.whole.quick_search()
             self._conclude(self.prover.conclude)
         elif self.claim.is_check:
@@ -242,63 +249,13 @@ class _Judge:
         return all(step.verdict == "proved" for step in self.steps)
 
     def _conclude(self, assemble: Callable[[Fuel], tuple[Claim, ...] | None]) -> None:
-        seconds = self.whole.ample.total
-        self.rests_on = self._extra(seconds).stage("assembly of the proof", seconds, assemble)
+        self.rests_on = self.whole.apart("assembly of the proof", self.whole.ample.total, assemble)
         if self.rests_on is None:
             self.notes.append("each step was proved, but the kernel did not put them together; this is a bug in verify")
         elif not self.claim.is_check:  # which is offered earlier checks that its author never named
             # On all that the author cites, so that the verdict does not turn on which proof the search came across.
             self.rests_on = tuple(source for source in cited(self.claim) if not source.in_prelude)
 
-    def _find_clash(self) -> tuple[Entry, ...] | None:
-        """Values that meet the assumptions end the search early. Most claims have them at the first try."""
-        scope = self.claim.scope
-        if self.claim.conclusion.op is Op.FALSE or not any(map(_may_clash, scope)):
-            return None
-        would_pass = self._verdict() in ("proved", "conditional")
-        seconds = self.whole.ample.total if would_pass else VACUITY_SHARE * self.options.timeout
-
-        def confirm(fuel: Fuel) -> object:
-            example = self.archive.locked_example
-            return example if example and refute.is_met_by(scope, example, fuel) else None
-
-        def can_be_met(effort: refute.Effort) -> bool:
-            stage = f"{effort} search for values that meet the assumptions"
-            self.archive.example = self._extra(seconds).stage(
-                stage, seconds / 2, partial(refute.satisfy, scope, effort=effort)
-            )
-            return self.archive.example is not None
-
-        def contradict(fuel: Fuel) -> tuple[Entry, ...] | None:
-            attempt = self.prover.contradiction(fuel, "full")
-            return tuple(fact for fact in attempt.facts if not isinstance(fact, Claim)) if attempt.proved else None
-
-        confirmed = self.budget.apart(seconds).run("claim: replay of the example", seconds, confirm)
-        if not isinstance(confirmed, Spent):
-            self.archive.example = confirmed
-            return None
-        if can_be_met("quick") or can_be_met("full"):
-            return None
-        stage = "search for a contradiction among the assumptions"
-        if not would_pass:
-            return self._extra(seconds).stage(stage, seconds, contradict)
-        clash = self.assumptions.to_the_end(stage, contradict)
-        if self.assumptions.unfinished and can_be_met("deep"):
-            self.assumptions.unfinished = None
-        return clash
-
-    def _extra(self, seconds: float) -> Trial:
-        """The claim's own trial, with work that is apart from its limit."""
-        trial = Trial("claim", self.claim.unaided, self.prover, self.budget.apart(seconds))
-        trial.failures = self.whole.failures
-        return trial
-
 
 def _is_the_authors(hint: Hint) -> bool:
     return isinstance(hint.source, Claim) and not (hint.source.in_prelude or is_shipped(hint.source.span.file))
-
-
-def _may_clash(entry: Entry) -> bool:
-    if isinstance(entry, Binder):
-        return entry.domain is not None and entry.domain.op not in (Op.AT_LEAST, Op.EVERYTHING)
-    return isinstance(entry, Fact)
