@@ -7,6 +7,7 @@ The generators and the oracle are in tests/soundness/fuzzer.
 """
 
 import argparse
+import gc
 import multiprocessing
 import sys
 import time
@@ -32,6 +33,7 @@ def table(counts: Counter[tuple[str, str]]) -> str:
 
 
 def fuzz(seed: int, cases: int) -> bool:
+    gc.disable()  # each batch of cases ends with a collection
     counts: Counter[tuple[str, str]] = Counter()
     for done, (kind, outcome, text) in enumerate(islice(outcomes(seed), cases), start=1):
         counts[kind, outcome] += 1

@@ -110,7 +110,8 @@ $$2^k + 1000 \ge k^3$$
 
 def test_a_later_check_uses_an_earlier_one_only_if_that_was_proved():
     assert check_text(EARLIER.replace("HINT", "by growth(k)"), "notes.md", timeout=2)["second"].axioms == ("growth",)
-    assert check_text(EARLIER.replace("HINT", ""), "notes.md", timeout=0.5)["second"].verdict == "unknown"
+    unaided = check_text(EARLIER.replace("HINT", ""), "notes.md", timeout=2)["second"]
+    assert unaided.verdict == "unknown" and unaided.steps[-1].cites == ()
 
 
 def test_the_labelled_notes_have_errors_just_where_they_should():

@@ -10,7 +10,6 @@ from verify.elaborate.printing import show_claim, show_definition
 from verify.run.options import Options
 from verify.run.verdict import judge
 
-# The search counts its work in steps, so only a failing case comes near this limit.
 OPTIONS = Options(advice=False, thorough=False)
 
 

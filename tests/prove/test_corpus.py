@@ -1,4 +1,4 @@
-"""The labelled true claims stay proved. `benchmarks/reach.py` measures more of them, within a time limit."""
+"""The labelled true claims stay proved. `benchmarks/reach.py` measures more of them."""
 
 import pytest
 

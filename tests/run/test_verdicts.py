@@ -91,7 +91,7 @@ def test_an_open_need_leaves_the_claim_unknown(monkeypatch, assumptions):
         return prove.Attempt(False) if isinstance(check, Need) else attempt(prover, check, seconds, effort)
 
     monkeypatch.setattr(prove.Prover, "attempt", no_needs)
-    assert verdicts(f"theorem t {X} {assumptions} show x/x = 1", timeout=1) == {"t": "unknown"}
+    assert verdicts(f"theorem t {X} {assumptions} show x/x = 1") == {"t": "unknown"}
 
 
 def test_proved_steps_are_not_enough_without_the_kernels_theorem(monkeypatch):

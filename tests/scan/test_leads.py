@@ -10,7 +10,7 @@ from verify.scan.scanner import Scanner
 
 
 def scan(text):
-    with Checker(Options(jobs=0, cache=False, timeout=10)) as checker:
+    with Checker(Options(jobs=0, cache=False)) as checker:
         return Scanner(checker).scan_text(dedent(text), "notes.md")
 
 

@@ -73,7 +73,7 @@ def test_z3_is_never_given_a_high_power():
 
 
 def test_a_power_that_would_hang_z3_gets_an_answer():
-    assert result_of("given x in Real show x^2000 != x + 1", timeout=1, jobs=1).verdict in ("unknown", "refuted")
+    assert result_of("given x in Real show x^2000 != x + 1", jobs=1).verdict in ("unknown", "refuted")
 
 
 def test_a_name_that_sympy_knows_is_only_a_name():

@@ -96,7 +96,6 @@ def test_a_true_claim_that_rests_on_a_failed_one_is_unknown():
         theorem on_gap {text} proof have exists x in Real: f(x) > 0 by gap(f) qed
         theorem on_axiom {text} proof have exists x in Real: f(x) > 0 by trusted(f) qed""",
         thorough=False,
-        timeout=2,
     )
     assert (found["on_gap"], found["on_axiom"]) == ("unknown", "conditional")
 

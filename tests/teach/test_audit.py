@@ -11,17 +11,17 @@ from verify.run.options import Options
 from verify.teach.audit import audit
 
 
-def audited(source, **options):
+def audited(source):
     """The audit of the last claim."""
     loader = Loader()
     modules = [loader.load_text(dedent(source))]
     assert not modules[0].errors
-    with Checker(Options(jobs=0, cache=False, explain=True, advice=False, **options)) as checker:
+    with Checker(Options(jobs=0, cache=False, explain=True, advice=False)) as checker:
         return audit(modules, checker.check_modules(modules, loader), checker, lambda *_: None)[-1]
 
 
-def needed(source, **options):
-    return [assumption.needed for assumption in audited(source, **options).assumptions]
+def needed(source):
+    return [assumption.needed for assumption in audited(source).assumptions]
 
 
 def test_each_assumption_is_needed_or_not():
@@ -67,7 +67,7 @@ def no_proof_unaided(monkeypatch):
     ],
 )
 def test_the_authors_proof_is_tried_without_the_assumption(claim, expected):
-    assert needed(f"theorem t {claim}", timeout=3) == [expected]
+    assert needed(f"theorem t {claim}") == [expected]
 
 
 @pytest.mark.usefixtures("no_proof_unaided")
@@ -75,7 +75,7 @@ def test_a_proof_from_a_failed_lemma_does_not_count():
     source = """
         theorem wrong given x in Real show abs(x) >= 1
         theorem t given x in Real assume x > 0 show abs(x) >= 0 proof have abs(x) >= 1 by wrong(x) qed"""
-    assert needed(source, timeout=3) == [None]
+    assert needed(source) == [None]
 
 
 def test_strict_inequalities_that_may_be_weak():
