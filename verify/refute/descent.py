@@ -59,6 +59,8 @@ class Estimator(Interpreter):
         return number if isinstance(number, Quantity) else float(number)
 
     def _gap(self, first: Scalar, second: Scalar) -> float:
+        if isinstance(first, Quantity) or isinstance(second, Quantity):
+            raise Undecided("a float has no distance from a series")
         return float((second - first) / (self.scale + abs(first) + abs(second)))
 
     def below(self, first: Scalar, second: Scalar) -> Logical:

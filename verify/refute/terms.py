@@ -6,6 +6,7 @@ It is written once for every kind of number. A subclass says how its numbers com
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from functools import reduce
 from typing import ClassVar
 
@@ -15,12 +16,13 @@ from verify.refute import scalars, values
 from verify.refute.irrational import Irrational
 from verify.refute.jets import Dual, Kink, standard_part
 from verify.refute.limits import MOST_ENTRIES, MOST_MEMBERS, Undecided, Undefined
-from verify.refute.quantity import Quantity, Scalar, is_nought, is_rational, tidy
+from verify.refute.quantity import Quantity, Scalar, bits, is_nought, is_rational, tidy
 from verify.refute.scalars import HALF, Logical, as_integer, both, either, negation, within_limits
 from verify.refute.structure import binder_of, is_even_power, is_whole, mentions
 from verify.refute.values import Array, Environment, Finite, Value
 
 STEPS_FOR_AN_IRRATIONAL = 25
+BITS_FOR_A_STEP = 500
 STEPS_FOR_A_TERM = 4  # of an irrational number
 
 
@@ -91,6 +93,8 @@ class Terms:
         if type(result) is Irrational:
             self.fuel.spend(STEPS_FOR_AN_IRRATIONAL // 2 * len(result.terms))
             self.fuel.charge(STEPS_FOR_A_TERM * len(result.terms) ** 2)
+        elif type(result) is Fraction and (length := bits(result)) > BITS_FOR_A_STEP:
+            self.fuel.charge((length // BITS_FOR_A_STEP) ** 2)  # the next sum or comparison with it takes a gcd
         return within_limits(result)
 
     # Comparisons.
