@@ -82,14 +82,12 @@ def _run(z3: Any, tactics: tuple[str, ...], context: Any, text: str, work: int) 
 
 
 def _tactics(text: str) -> Iterator[tuple[str, ...]]:
-    """Under a quantifier, `smt` on reals and `qsat` on products do much that they do not count."""
-    has_integers, is_quantified = " Int)" in text or "is_int" in text, "(forall" in text
-    if not has_integers:
-        yield ("simplify", "nlqsat") if is_quantified else ("simplify", "propagate-values", "solve-eqs", "qfnra-nlsat")
-    if has_integers or not is_quantified:
-        yield "simplify", "smt"
-    if has_integers and is_quantified:
-        yield "simplify", "qsat"
+    has_integers = " Int)" in text or "is_int" in text
+    if "(forall" in text:
+        yield "simplify", "qsat" if has_integers else "nlqsat"
+    elif not has_integers:
+        yield "simplify", "propagate-values", "solve-eqs", "qfnra-nlsat"
+    yield "simplify", "smt"
 
 
 def _number(z3: Any, value: Any) -> Scalar:
