@@ -45,6 +45,8 @@ def test_every_theorem_is_proved_and_every_mistake_refuted():
         **dict.fromkeys(names("refute"), "refuted"),
     }
     assert results.exit_status == 0
+    # A search for vacuity that finds no example spends the whole limit, and the claim still passes.
+    assert [claim.name for claim in results.claims if claim.work > 5] == []
 
 
 def test_its_certificates_are_fresh(monkeypatch):
