@@ -21,7 +21,7 @@ from pathlib import Path
 from verify.documents.model import Formula
 from verify.documents.shelf import Shelf
 from verify.documents.source import SourceError
-from verify.elaborate.locate import resolve_use
+from verify.language.terms.locate import resolve_use
 
 # Every definition of a name takes the same arguments, and uses only earlier names, so each project compiles.
 KINDS = ["plain"] * 6 + ["one", "two", "optional", "delimited", "starred", "xparse"] * 2

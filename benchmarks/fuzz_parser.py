@@ -15,10 +15,10 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["verify"]):
-    from verify.elaborate.modules import Loader
-    from verify.elaborate.printing import show_claim
-    from verify.elaborate.walk import checks
-    from verify.syntax.tokens import KEYWORDS
+    from verify.language.files.modules import Loader
+    from verify.language.syntax.tokens import KEYWORDS
+    from verify.language.tree.obligations import checks
+    from verify.language.tree.printing import show_claim
 
 ROOT = Path(__file__).resolve().parent.parent
 PIECE = re.compile(r"\w+|\.\.|[<>!]=|->|\s+|.")

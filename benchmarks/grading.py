@@ -18,7 +18,7 @@ import time
 import tomllib
 from pathlib import Path
 
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.teach.sheet import Sheet
 
 ROOT = Path(__file__).resolve().parent.parent

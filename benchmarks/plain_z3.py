@@ -13,9 +13,9 @@ from pathlib import Path
 
 import z3
 
-from verify.elaborate.modules import Loader
-from verify.elaborate.tree import Function, Indexed, Matrix, Op, SetOf
-from verify.elaborate.walk import statement_of
+from verify.language.files.modules import Loader
+from verify.language.tree.expressions import Function, Indexed, Matrix, Op, SetOf
+from verify.language.tree.obligations import statement_of
 from verify.run.pool import Pool
 
 SIZE = 3

@@ -3,7 +3,7 @@
     python benchmarks/reading.py --cases 100000 --jobs 2
     python benchmarks/reading.py --planted
 
-The generators and the comparison are in tests/reading.
+The generators and the comparison are in tests/language/reading.
 """
 
 import argparse
@@ -17,9 +17,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from tests.reading.campaign import case_of, report  # noqa: E402
-from tests.reading.comparison import STATUSES, examine  # noqa: E402
-from tests.reading.planted import BUGS  # noqa: E402
+from tests.language.reading.campaign import case_of, report  # noqa: E402
+from tests.language.reading.comparison import STATUSES, examine  # noqa: E402
+from tests.language.reading.planted import BUGS  # noqa: E402
 
 
 def run_case(seed: int, number: int) -> tuple[str, str, int, float]:

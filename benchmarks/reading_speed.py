@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.run.files import expand
 
 MACROS = r"""\newcommand{\norm}[1]{\left\|#1\right\|}\newcommand{\ip}[2]{\langle #1, #2 \rangle}

@@ -12,8 +12,8 @@ from typing import Any
 import pytest
 
 from verify.documents.files import listed
-from verify.elaborate.claims import Claim
-from verify.elaborate.modules import Loader, Module
+from verify.language.files.modules import Loader, Module
+from verify.language.tree.claims import Claim
 from verify.report import diagnostics
 from verify.report.terminal import Terminal
 from verify.run.checker import Checker

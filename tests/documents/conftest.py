@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.latex.notes", "tests.documents.papers")
+pytest.register_assert_rewrite("tests.language.latex.notes", "tests.documents.papers")
 
 
 @pytest.fixture

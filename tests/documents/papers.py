@@ -6,7 +6,7 @@ from pathlib import Path
 from verify.documents.model import Formula
 from verify.documents.shelf import Shelf
 from verify.documents.source import SourceError
-from verify.elaborate.locate import resolve_use
+from verify.language.terms.locate import resolve_use
 from verify.run.checker import Checker
 from verify.run.options import Options
 

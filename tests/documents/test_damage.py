@@ -5,7 +5,7 @@ import random
 import pytest
 
 from verify.documents.model import Fault, Mark
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.report.page.prose import passages
 
 MARKS = ["\n% verify: check\n", "\n<!-- verify: check -->\n"]

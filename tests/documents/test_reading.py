@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from tests.latex.notes import assert_error, claim_of, load
-from verify.elaborate.modules import Loader
-from verify.elaborate.printing import show
+from tests.language.latex.notes import assert_error, claim_of, load
+from verify.language.files.modules import Loader
+from verify.language.tree.printing import show
 
 GIVEN = "<!-- verify: given a, b in Real -->\n"
 CHECK = f"{GIVEN}<!-- verify: check -->\n"
@@ -182,7 +182,7 @@ def test_macros_come_from_the_preambles_input_and_from_use(tmp_path):
 
 def test_a_plain_file_does_not_load_the_latex_reader():
     program = (
-        "import sys; from verify.elaborate.modules import Loader;"
+        "import sys; from verify.language.files.modules import Loader;"
         "assert Loader().load_text('theorem t show 1 = 1').claims;"
         "print([name for name in sys.modules if 'latex' in name or 'markdown' in name])"
     )

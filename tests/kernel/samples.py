@@ -10,7 +10,7 @@ from verify.kernel import formulas as fo
 from verify.kernel.arithmetic import ONE, constant
 from verify.kernel.binders import apply, for_each, over, substitute
 from verify.kernel.calculus import inverse_entry
-from verify.kernel.query import Budget
+from verify.kernel.query import SolverCall
 from verify.kernel.terms import Range, TooLarge, variable
 
 x, y = (variable(name, "real") for name in "xy")
@@ -26,10 +26,10 @@ lurker = variable("#0.0", "int")
 ALL_I, ALL_J = Range(i, ONE, n), Range(j, ONE, n)
 u_i, v_i, A_ij = apply(u, [i]), apply(v, [i]), apply(A, [i, j])
 BUDGETS = [
-    Budget("linear", 200_000),
-    Budget("integer", 200_000),
-    Budget("real", 200_000, "qfnra-nlsat"),
-    Budget("quantified", 200_000, "nlqsat"),
+    SolverCall("linear", 200_000),
+    SolverCall("integer", 200_000),
+    SolverCall("real", 200_000, "qfnra-nlsat"),
+    SolverCall("quantified", 200_000, "nlqsat"),
 ]
 _RATIONALS = [Fraction(each) for each in ("0", "0", "1", "-1", "2", "-2", "1/2", "-3/2", "4", "2/9")]
 

@@ -19,7 +19,7 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import apply, exists, forall, over
 from verify.kernel.formulas import FALSE, TRUE, at_least, either, equal, greater, implies, indicator, negate
-from verify.kernel.query import Budget, Query
+from verify.kernel.query import Query, SolverCall
 from verify.kernel.terms import Rejected, variable
 from verify.kernel.theorem import assume, decide
 
@@ -91,8 +91,8 @@ def test_a_query_has_no_division_power_or_name_of_the_author(budget):
 
 def test_a_tactic_that_only_approximates_is_rejected():
     with pytest.raises(Rejected):
-        decide(greater(x), [], Budget("real", 1000, "nla2bv"))
+        decide(greater(x), [], SolverCall("real", 1000, "nla2bv"))
 
 
 def test_running_out_of_steps_proves_nothing():
-    assert decide(at_least(add(multiply(x, x), multiply(y, y)), multiply(x, y)), [], Budget("real", 1)) is None
+    assert decide(at_least(add(multiply(x, x), multiply(y, y)), multiply(x, y)), [], SolverCall("real", 1)) is None

@@ -1,7 +1,7 @@
 """The shipped library, read once for all its tests."""
 
-from verify.elaborate.locate import library_root
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
+from verify.language.terms.locate import library_root
 from verify.run.files import library_files
 
 LOADER = Loader()

@@ -6,7 +6,7 @@ import pytest
 
 from tests.library.damages import DAMAGES
 from tests.library.shelf import CLAIMS, DEFINITIONS, HOMES, LOADER, MODULES, names
-from verify.elaborate.printing import show_claim, show_definition
+from verify.language.tree.printing import show_claim, show_definition
 from verify.run.options import Options
 from verify.run.verdict import judge
 

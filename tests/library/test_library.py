@@ -5,9 +5,9 @@ import pytest
 import verify
 from tests.library.shelf import CLAIMS, LOADER, MODULES, names
 from verify import refute
-from verify.elaborate.claims import Calc
-from verify.elaborate.locate import library_root
-from verify.prove.answering import Answering
+from verify.language.terms.locate import library_root
+from verify.language.tree.claims import Calc
+from verify.prove.steps.answering import Answering
 from verify.run import lock
 from verify.run.checker import Checker
 from verify.run.files import library_files

@@ -8,7 +8,7 @@ import pytest
 from tests.library.shelf import MODULES
 from tests.support import ROOT, follow, verdicts
 from verify.cli import main
-from verify.elaborate.tree import Binder
+from verify.language.tree.expressions import Binder
 
 CONTENTS = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"(?ms)^## [^\n]*`use ([\w.]+)`\n(.*?)(?=^## |\Z)", CONTENTS))

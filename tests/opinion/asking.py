@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.opinion.judgement import opinions
 from verify.opinion.steps import Checked, equalities
 from verify.run.checker import Checker

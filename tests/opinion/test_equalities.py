@@ -5,7 +5,7 @@ import sympy
 
 from tests.opinion.asking import answer, finding
 from tests.support import ROOT
-from verify.elaborate.tree import Op
+from verify.language.tree.expressions import Op
 from verify.opinion import operators
 
 # Each true claim, and a change that makes it false.

@@ -1,8 +1,8 @@
 """Runs the prover alone, without the search for counterexamples."""
 
 from tests.support import default_fuel
-from verify.elaborate.modules import Loader
-from verify.elaborate.walk import checks
+from verify.language.files.modules import Loader
+from verify.language.tree.obligations import checks
 from verify.prove import Prover
 from verify.run.stack import deep
 

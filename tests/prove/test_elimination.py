@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from tests.support import default_fuel
 from verify.kernel.arithmetic import ONE, combine
 from verify.kernel.formulas import FALSE, TRUE, compare, either, negate
-from verify.kernel.query import Budget
+from verify.kernel.query import SolverCall
 from verify.kernel.terms import variable
 from verify.kernel.theorem import assume, decide
-from verify.prove.farkas import by_weights
-from verify.prove.recording import written
-from verify.prove.search import Search
+from verify.prove.certificates.farkas import by_weights
+from verify.prove.certificates.recording import written
+from verify.prove.facts.search import Search
 
 UNKNOWNS = [ONE, *[variable(name, "real") for name in "abcd"]]
 NUMBERS = st.lists(st.sampled_from([0, 0, 0, 1, -1, 2]), min_size=5, max_size=5).map(
@@ -27,7 +27,7 @@ def test_a_clash_is_found_exactly_where_z3_finds_one(statements):
     premises, search = list(map(assume, statements)), Search(lambda *_: None)
     search.begin(default_fuel())
     found = search.linear(FALSE, premises)
-    assert (found is None) == (decide(FALSE, premises, Budget("linear", 10**7)) is None)
+    assert (found is None) == (decide(FALSE, premises, SolverCall("linear", 10**7)) is None)
 
 
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -37,4 +37,4 @@ def test_a_proof_by_weights_needs_no_z3_and_z3_confirms_it(statements):
     if proof := by_weights(FALSE, premises):
         assert proof.conclusion is FALSE and proof.hypotheses <= {TRUE, *statements}
         assert "decide" not in repr(written([("", proof)], None))
-        assert decide(FALSE, premises, Budget("linear", 10**7))
+        assert decide(FALSE, premises, SolverCall("linear", 10**7))

@@ -1,10 +1,10 @@
 """Short ways to put text to the evaluator and the search, with no prover behind them."""
 
 from benchmarks.reach import labels_in
-from tests.elaborate.reading import claim_of, load
+from tests.language.terms.reading import claim_of, load
 from tests.support import CORPUS, default_fuel
 from verify import refute
-from verify.elaborate.tree import Binder
+from verify.language.tree.expressions import Binder
 
 EFFORTS = ("quick", "full", "deep")
 DEFINITIONS = """

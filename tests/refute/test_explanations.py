@@ -2,17 +2,18 @@ import re
 
 import pytest
 
-from tests.refute.asking import claim, counterexample, default_fuel, labelled
-from tests.support import ROOT
-from verify.elaborate.nodes import same
-from verify.elaborate.printing import show
-from verify.elaborate.tree import Binder, Op
-from verify.refute import build, refute
-from verify.refute.difference import differences
-from verify.refute.edits import small_edits
-from verify.refute.expansion import Depth, Expander
-from verify.refute.limits import Undecided
-from verify.refute.rewrites import rewrites
+from tests.refute.asking import claim, counterexample, labelled
+from tests.support import ROOT, default_fuel
+from verify.advice.difference import differences
+from verify.advice.edits import small_edits
+from verify.advice.expansion import Depth, Expander
+from verify.advice.rewrites import rewrites
+from verify.language.tree.expressions import Binder, Op
+from verify.language.tree.nodes import same
+from verify.language.tree.printing import show
+from verify.refute import refute
+from verify.refute.evaluation import build
+from verify.refute.numbers.limits import Undecided
 
 HEADER = """given s, t in Real, u, v in Real^n, A, B in Real^(n, n), a in Real^k, x[0..k] in Real^n, j in 1..k
 let m = (u + v)/2"""

@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from tests.refute.asking import broken_need, claim, counterexample, default_fuel, labelled, symbols
-from tests.support import ROOT
+from tests.refute.asking import broken_need, claim, counterexample, labelled, symbols
+from tests.support import ROOT, default_fuel
 from verify import refute
-from verify.elaborate.tree import Function, SetOf
-from verify.refute.judge import Judge
-from verify.refute.problem import Problem
-from verify.refute.search import Search
-from verify.refute.values import Array
+from verify.language.tree.expressions import Function, SetOf
+from verify.refute.evaluation.values import Array
+from verify.refute.searching.judge import Judge
+from verify.refute.searching.problem import Problem
+from verify.refute.searching.search import Search
 
 # Their only counterexamples are logs or powers of irrational numbers.
 OUT_OF_REACH = {"amc12a_2019_p12", "exp_equation_in_two_places"}
@@ -272,13 +272,15 @@ assert not counterexample(stated, ["quick"]) and not broken_need(stated, ["quick
 assert refute.satisfy(stated.scope, default_fuel(), "quick")
 print(json.dumps([sorted(set(sys.modules) - before), sorted(sys.modules)]))"""
     new, loaded = run_python(code, tmp_path)
-    assert new == [] and {"hypothesis", "mpmath", "numpy", "sympy", "verify.refute.solver"}.isdisjoint(loaded)
+    assert new == [] and {"hypothesis", "mpmath", "numpy", "sympy", "verify.refute.evaluation.solver"}.isdisjoint(
+        loaded
+    )
 
 
 def test_hypothesis_meets_equalities_leaves_no_folder_and_ignores_the_environment(tmp_path):
     code = """
-from verify.refute.generated import search_with_hypothesis
-from verify.refute.search import Search, Problem, Fuel
+from verify.refute.searching.generated import search_with_hypothesis
+from verify.refute.searching.search import Search, Problem, Fuel
 stated = claim("given a in Real^3 assume sum(a[i] for i in 1..3) = 1 show a[1] < 100")
 search = Search(Problem(stated.scope, stated.conclusion), default_fuel())
 (found,) = search_with_hypothesis(search.wanderer, [{}]).values()
@@ -293,5 +295,5 @@ print(json.dumps([str(sum(found.items)), str(found.items), others]))"""
 
 def test_hypothesis_draws_the_same_whatever_is_imported(tmp_path):
     (tmp_path / "mine.py").write_text(f"NUMBERS = {list(range(500, 900))}")
-    code = "from verify.refute.generated import _examples\nprint(json.dumps(str(_examples())))"
+    code = "from verify.refute.searching.generated import _examples\nprint(json.dumps(str(_examples())))"
     assert run_python(code, tmp_path) == run_python(f"import mine\n{code}", tmp_path)

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.report.page.document import page
 from verify.run.checker import Checker
 from verify.run.options import Options

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.report.drawing.derive import scene
 
 SPAN = """define blob(x[1..k] in Real^n) = {z in Real^n | exists a in Real^k:

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from tests.support import CORPUS
-from verify.elaborate.modules import Loader
-from verify.elaborate.walk import statement_of
+from verify.language.files.modules import Loader
+from verify.language.tree.obligations import statement_of
 from verify.report.page.typeset import formula
 
 GIVEN = "given a, b, c, alpha, w_hat in Real, u, v in Real^n, A in Real^(n, n), x[1..k] in Real^n, S subset Real"

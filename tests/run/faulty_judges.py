@@ -4,8 +4,8 @@ import os
 from unittest.mock import patch
 
 from verify import prove, refute
-from verify.elaborate.claims import Obligation
 from verify.kernel.certificate import Replay
+from verify.language.tree.claims import Obligation
 from verify.run import worker
 from verify.run.verdict import judge
 

@@ -4,7 +4,7 @@ import pytest
 
 import verify
 from verify import prove, refute
-from verify.elaborate.claims import Obligation
+from verify.language.tree.claims import Obligation
 
 PROOF = """theorem t given u, v in Real^n, x in Real assume x > 1 show x > 0 proof
   have norm(u + v)^2 >= 4*dot(u, v)

@@ -7,8 +7,8 @@ import pytest
 
 import verify
 from tests.support import run_verify
-from verify.elaborate.locate import library_root
-from verify.prove import recording
+from verify.language.terms.locate import library_root
+from verify.prove.certificates import recording
 from verify.run import dispatch
 
 PROOF = """

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import check_text, verdicts
 from verify import prove, refute
-from verify.elaborate.claims import Need
+from verify.language.tree.claims import Need
 
 X = "given x in Real"
 CLASH = "assume x > 1 assume x < 0"

@@ -25,7 +25,7 @@ def test_a_built_wheel_carries_the_library_and_finds_it(tmp_path):
 
     assert "verify = pytest_verify_proofs" in scripts and (site / "pytest_verify_proofs.py").is_file()
     assert (site / "verify" / "documents" / "tex" / "provided.sty").is_file()
-    assert (site / "verify" / "syntax" / "tables" / "note.json").is_file()
+    assert (site / "verify" / "language" / "syntax" / "tables" / "note.json").is_file()
 
     (site / "mine.proof").write_text("theorem t given x in Real show x + x = 2*x")
     script = """

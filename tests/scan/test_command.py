@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support import run_verify
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.scan.writing import Insertion, inserted
 
 CHAPTER = r"""# 最小二乘

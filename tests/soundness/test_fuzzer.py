@@ -9,11 +9,11 @@ from tests.soundness.fuzzer.grammar import FORMS, LEAVES, as_file, fill
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.soundness.fuzzer.planted import BUGS
 from verify import refute
-from verify.elaborate.modules import Loader
-from verify.elaborate.tree import Op
 from verify.kernel.formulas import TRUE
-from verify.prove.questions import Questions
-from verify.refute.structure import subterms
+from verify.language.files.modules import Loader
+from verify.language.tree.expressions import Op
+from verify.prove.steps.questions import Questions
+from verify.refute.evaluation.structure import subterms
 
 CASES = 80
 

@@ -6,8 +6,8 @@ import pytest
 
 from tests.soundness.twins import is_proved, load
 from tests.support import ROOT, check_text
-from verify.elaborate.lower import Lowering
-from verify.kernel.query import MOST_DEGREE, Budget, Query, unsatisfiable
+from verify.kernel.query import MOST_DEGREE, Query, SolverCall, unsatisfiable
+from verify.language.lowering.terms import Lowering
 
 # Each is what the library would say. The verdict is the right one.
 TRAPS = {
@@ -96,5 +96,5 @@ def test_no_source_uses_what_cannot_be_relied_on():
 
 
 def test_each_query_has_a_fresh_solver():
-    budget = Budget("linear", 10_000)
+    budget = SolverCall("linear", 10_000)
     assert unsatisfiable("(assert false)", budget) and not unsatisfiable("(assert true)", budget)

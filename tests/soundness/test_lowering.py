@@ -8,11 +8,11 @@ from tests.kernel import model
 from tests.soundness.fuzzer.cases import some_values
 from tests.soundness.fuzzer.grammar import as_file, fill, given_in
 from verify import refute
-from verify.elaborate.lower import Lowering
-from verify.elaborate.lower_needs import Needs
-from verify.elaborate.modules import Loader
 from verify.kernel.terms import Rejected, TooLarge
-from verify.refute.enclosure import bounds
+from verify.language.files.modules import Loader
+from verify.language.lowering.needs import Needs
+from verify.language.lowering.terms import Lowering
+from verify.refute.numbers.enclosure import bounds
 
 TERMS = 400
 

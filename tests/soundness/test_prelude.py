@@ -6,8 +6,8 @@ import pytest
 
 from tests.support import default_fuel
 from verify import refute
-from verify.elaborate.prelude import prelude
-from verify.elaborate.walk import checks
+from verify.language.statements.prelude import prelude
+from verify.language.tree.obligations import checks
 from verify.prove import Prover
 
 

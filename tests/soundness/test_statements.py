@@ -3,7 +3,7 @@
 import pytest
 
 from tests.soundness.twins import check_twins, is_proved
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 
 RANGES = {
     "a count of an empty range": "given a, b in Int «assume a <= b¦» show sum(1 for i in a..b) = b - a + 1",

@@ -6,8 +6,8 @@ import pytest
 
 from tests.soundness.twins import check_twins, load, right_and_wrong
 from tests.support import check_text, default_fuel, verdicts
-from verify.elaborate.walk import checks
 from verify.kernel.theorem import assume
+from verify.language.tree.obligations import checks
 from verify.prove import Prover
 
 TWINS = {

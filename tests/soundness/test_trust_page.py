@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tests.support import ROOT
-from verify.elaborate.prelude import prelude
 from verify.kernel import algebra, rules, theorem
+from verify.language.statements.prelude import prelude
 
 PAGE = (ROOT / "docs" / "trust.md").read_text(encoding="utf-8")
 COUNTS = re.findall(r"^\| [\w ]+ \| (`.*`) \| ([\d,]+) \|", PAGE, re.MULTILINE)

@@ -7,7 +7,7 @@ reaches this far, so that it means something when the other is not proved.
 import re
 
 from tests.prove.proving import concluded
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 
 
 def load(text):

@@ -5,8 +5,8 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from verify.elaborate.claims import Fact
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
+from verify.language.tree.claims import Fact
 from verify.svm import Overlap
 from verify.svm.crosscheck import statements
 from verify.svm.crosscheck.judge import HARD_THEOREMS, SOFT_THEOREMS, Judge

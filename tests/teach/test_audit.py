@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import run_verify
 from verify import prove
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.run.checker import Checker
 from verify.run.options import Options
 from verify.teach.audit import audit

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import ROOT, check_text, run_verify
-from verify.elaborate.modules import Loader
-from verify.elaborate.printing import show
+from verify.language.files.modules import Loader
+from verify.language.tree.printing import show
 from verify.run.files import library_files
 from verify.teach.sheet import Sheet
 

@@ -10,7 +10,8 @@ import pytest
 
 from tests.support import run_verify
 from verify.cli import main
-from verify.elaborate import locate, modules
+from verify.language.files import modules
+from verify.language.terms import locate
 from verify.run import files
 from verify.run.options import Options
 from verify.teach import marking

@@ -6,8 +6,8 @@ import io
 import pytest
 
 from verify import prove, refute
-from verify.elaborate.claims import Obligation
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
+from verify.language.tree.claims import Obligation
 from verify.run.options import Options
 from verify.run.pool import Lost, Pool
 from verify.teach import gradebook

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from verify.elaborate.locate import EXERCISES, library_root
+from verify.language.terms.locate import EXERCISES, library_root
 from verify.report.outputs import write_whole
 from verify.report.text import count, neutral
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from verify.commands import arguments
-from verify.elaborate.lower import Lowering
+from verify.language.lowering.terms import Lowering
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
 from verify.report.text import count, neutral

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from verify.commands import arguments
 from verify.commands.check import SECOND_OPINION_HELP
-from verify.elaborate.locate import SUFFIXES
+from verify.language.terms.locate import SUFFIXES
 from verify.report.outputs import check_output, write_outputs
 from verify.report.page.document import page
 from verify.report.progress import Progress

@@ -17,12 +17,12 @@ from typing import Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
 
 from verify.kernel import algebra, rules, theorem
 from verify.kernel.binders import built, built_binder
-from verify.kernel.query import Budget
+from verify.kernel.query import SolverCall
 from verify.kernel.terms import Range, Rational, Rejected, Sort, Term, existing, variable
 from verify.kernel.theorem import Theorem
 
 Line: TypeAlias = list[Any]
-Decide = Callable[[Term, Sequence[Theorem], Budget], Theorem | None]
+Decide = Callable[[Term, Sequence[Theorem], SolverCall], Theorem | None]
 
 RULES: dict[str, Callable[..., Theorem | None]] = {
     name: rule
@@ -60,8 +60,8 @@ class Writer:
             return self.number_of(value)
         if isinstance(value, Fraction):
             return value.numerator if value.denominator == 1 else [value.numerator, value.denominator]
-        if isinstance(value, Budget | Mapping):
-            return self._written(astuple(value) if isinstance(value, Budget) else list(value.items()))
+        if isinstance(value, SolverCall | Mapping):
+            return self._written(astuple(value) if isinstance(value, SolverCall) else list(value.items()))
         return value if isinstance(value, int | str) else [self._written(each) for each in value]
 
 
@@ -142,7 +142,7 @@ def _reader(kind: Any) -> _Reader:
     if origin is Mapping:
         pairs = _reader(Sequence[tuple[inner]])  # type: ignore[valid-type]
         return lambda replay, value, before: dict(pairs(replay, value, before))
-    if origin is tuple or kind in (Range, Budget):
+    if origin is tuple or kind in (Range, SolverCall):
         fields = [_reader(each) for each in inner or get_type_hints(kind).values()]
         make = (lambda *parts: parts) if inner else kind
         return lambda replay, value, before: make(*[f(replay, v, before) for f, v in zip(fields, value, strict=True)])

@@ -26,7 +26,7 @@ Encoding = Literal["linear", "integer", "real", "quantified"]
 
 
 @dataclass(frozen=True)
-class Budget:
+class SolverCall:
     """How z3 is run. `steps` is its own count of work, which does not depend on the machine's load."""
 
     encoding: Encoding
@@ -143,7 +143,7 @@ class Query:
         return text
 
 
-def solver_for(script: str, budget: Budget, context: Any = None) -> Any:
+def solver_for(script: str, budget: SolverCall, context: Any = None) -> Any:
     """A fresh z3 solver that holds the script."""
     import z3
 
@@ -161,7 +161,7 @@ def solver_for(script: str, budget: Budget, context: Any = None) -> Any:
     return solver
 
 
-def unsatisfiable(script: str, budget: Budget, context: Any = None) -> bool:
+def unsatisfiable(script: str, budget: SolverCall, context: Any = None) -> bool:
     import z3
 
     try:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from verify.kernel.arithmetic import ONE, add
 from verify.kernel.binders import forall, instance, over, substitute
 from verify.kernel.formulas import FALSE, at_least, both, conjuncts, disjuncts, equal, implies, negate, within
-from verify.kernel.query import Budget, Query, unsatisfiable
+from verify.kernel.query import Query, SolverCall, unsatisfiable
 from verify.kernel.terms import Range, Rejected, Term, expect, free_in
 
 _SEAL = object()
@@ -136,11 +136,11 @@ def tautology(goal: Term, *premises: Theorem) -> Theorem:
     return _derive(("tautology", goal, premises), goal, premises)
 
 
-def script_for(goal: Term, premises: Sequence[Theorem], budget: Budget) -> str:
+def script_for(goal: Term, premises: Sequence[Theorem], budget: SolverCall) -> str:
     return Query(budget.encoding).script([*[premise.conclusion for premise in premises], negate(goal)])
 
 
-def decide(goal: Term, premises: Sequence[Theorem], budget: Budget, context: Any = None) -> Theorem | None:
+def decide(goal: Term, premises: Sequence[Theorem], budget: SolverCall, context: Any = None) -> Theorem | None:
     """The goal, if z3 finds that it follows from the premises."""
     premises = tuple(premises)  # read twice: an iterator would lose its hypotheses
     script = script_for(goal, premises, budget)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from verify.elaborate.tree import Expr, Op, Symbol
+from verify.language.tree.expressions import Expr, Op, Symbol
 from verify.opinion.algebra import ABS, RECIPROCAL, ROOT, Poly
 from verify.opinion.formulas import Opaque
 from verify.opinion.functions import Functions

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from verify.elaborate.claims import Claim, Hint
-from verify.elaborate.tree import Binder, Expr, Function, Op, SetOf, Symbol
-from verify.elaborate.walk import statement_of
+from verify.language.tree.claims import Claim, Hint
+from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf, Symbol
+from verify.language.tree.obligations import statement_of
 from verify.opinion.formulas import TRUE, Formula, Split, negation
 from verify.opinion.limits import Undecided
 from verify.opinion.questions import Question

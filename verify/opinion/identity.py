@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from verify.elaborate.claims import Fact
-from verify.elaborate.substitute import free_symbols
-from verify.elaborate.tree import INTEGER, Binder, Expr
+from verify.language.tree.claims import Fact
+from verify.language.tree.expressions import INTEGER, Binder, Expr
+from verify.language.tree.substitute import free_symbols
 from verify.opinion.algebra import ABS, Algebra, Poly
 from verify.opinion.equations import left_over
 from verify.opinion.formulas import Sign, Split

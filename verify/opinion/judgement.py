@@ -8,8 +8,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any, Literal
 
-from verify.elaborate.claims import Claim, Fact
-from verify.elaborate.tree import INTEGER
+from verify.language.tree.claims import Claim, Fact
+from verify.language.tree.expressions import INTEGER
 from verify.opinion.identity import show_identity
 from verify.opinion.limits import TooLarge, Undecided
 from verify.opinion.questions import Question, questions

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.elaborate.tree import Indexed, Matrix, Row, Type
+from verify.language.tree.expressions import Indexed, Matrix, Row, Type
 from verify.opinion.algebra import Algebra, Poly
 from verify.opinion.functions import Functions
 from verify.opinion.limits import Undecided

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from verify.elaborate.tree import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol
+from verify.language.tree.expressions import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol
 from verify.opinion import matrices
 from verify.opinion.algebra import ABS, RECIPROCAL, ROOT, Poly
 from verify.opinion.derivatives import gradient

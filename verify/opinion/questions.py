@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.elaborate.claims import Fact, Hint, Scope
-from verify.elaborate.tree import Binder, Expr, Op
+from verify.language.tree.claims import Fact, Hint, Scope
+from verify.language.tree.expressions import Binder, Expr, Op
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from fractions import Fraction
 from functools import partial
 from random import Random
 
-from verify.elaborate.claims import Fact
-from verify.elaborate.tree import Binder, Function, SetOf, Symbol
+from verify.language.tree.claims import Fact
+from verify.language.tree.expressions import Binder, Function, SetOf, Symbol
 from verify.opinion.algebra import Algebra, Poly
 from verify.opinion.formulas import Sign, Split
 from verify.opinion.limits import TooLarge, Undecided, Work

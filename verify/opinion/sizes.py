@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from verify.elaborate.tree import Op, Symbol
+from verify.language.tree.expressions import Op, Symbol
 from verify.opinion.algebra import Algebra, TooNarrow
 from verify.opinion.formulas import Split
 from verify.opinion.limits import TooLarge, Undecided, Work

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from verify.elaborate.claims import Claim, Obligation
-from verify.elaborate.tree import Expr, Function, Op, SetOf
-from verify.elaborate.walk import obligations
+from verify.language.tree.claims import Claim, Obligation
+from verify.language.tree.expressions import Expr, Function, Op, SetOf
+from verify.language.tree.obligations import obligations
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from verify.elaborate.substitute import free_symbols
-from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
+from verify.language.tree.expressions import (
+    TRUTH,
+    Binder,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Number,
+    Op,
+    Row,
+    SetOf,
+    Symbol,
+    Type,
+)
+from verify.language.tree.substitute import free_symbols
 from verify.opinion.algebra import Algebra, Poly, Rational
 from verify.opinion.formulas import FALSE, TRUE, Formula, Joined, Knowledge, Opaque, Sign, Split, leaves
 from verify.opinion.functions import Functions

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from verify.elaborate.tree import Expr, Symbol
+from verify.language.tree.expressions import Expr, Symbol
 from verify.opinion.algebra import Poly
 from verify.opinion.limits import Undecided, Undefined
 

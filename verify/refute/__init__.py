@@ -9,20 +9,20 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 
-from verify.elaborate.claims import Claim, Need, Obligation, Scope
-from verify.elaborate.printing import show
-from verify.elaborate.substitute import sizes_in
-from verify.elaborate.tree import Binder, Expr, Type
 from verify.fuel import Fuel
+from verify.language.tree.claims import Claim, Need, Obligation, Scope
+from verify.language.tree.expressions import Binder, Expr, Type
+from verify.language.tree.printing import show
+from verify.language.tree.substitute import sizes_in
 from verify.refute import examples
-from verify.refute.evaluator import Evaluator, evaluate
-from verify.refute.irrational import Irrational
-from verify.refute.judge import Judge
-from verify.refute.limits import CANNOT_TELL, MOST_ENTRIES, MOST_MEMBERS, Undecided, Undefined
-from verify.refute.problem import Problem, Wanted, is_plainly_met
+from verify.refute.evaluation.evaluator import Evaluator, evaluate
+from verify.refute.evaluation.structure import is_array
+from verify.refute.numbers.irrational import Irrational
+from verify.refute.numbers.limits import CANNOT_TELL, MOST_ENTRIES, MOST_MEMBERS, Undecided, Undefined
 from verify.refute.results import Counterexample, Effort, Prove, Rejection, Side
-from verify.refute.search import Search
-from verify.refute.structure import is_array
+from verify.refute.searching.judge import Judge
+from verify.refute.searching.problem import Problem, Wanted, is_plainly_met
+from verify.refute.searching.search import Search
 
 __all__ = [
     "Counterexample",
@@ -108,7 +108,7 @@ def _solve(problem: Problem, fuel: Fuel, effort: Effort, prove: Prove | None) ->
         if (found := search.first(effort)) is None:
             return None
         from verify.refute.describe import describe
-        from verify.refute.smallest import smallest
+        from verify.refute.searching.smallest import smallest
 
         found = smallest(search, found)
     return describe(problem, found, fuel)

@@ -6,19 +6,20 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from verify.elaborate.printing import show
-from verify.elaborate.tree import Binder, Expr, Function, Op, SetOf, Symbol, Type
 from verify.fuel import Fuel, OutOfFuel
-from verify.refute import build, scalars, values, writing
-from verify.refute.evaluator import Evaluator
-from verify.refute.interpreter import leading_binders
-from verify.refute.irrational import Irrational
-from verify.refute.limits import Undecided, Undefined
-from verify.refute.problem import Problem, Wanted
-from verify.refute.quantity import Scalar, tidy
+from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf, Symbol, Type
+from verify.language.tree.printing import show
+from verify.refute.evaluation import build, values, writing
+from verify.refute.evaluation.evaluator import Evaluator
+from verify.refute.evaluation.interpreter import leading_binders
+from verify.refute.evaluation.structure import binder_of
+from verify.refute.evaluation.values import Environment, Point, Value
+from verify.refute.numbers import scalars
+from verify.refute.numbers.irrational import Irrational
+from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.numbers.quantity import Scalar, tidy
 from verify.refute.results import Counterexample, Side
-from verify.refute.structure import binder_of
-from verify.refute.values import Environment, Point, Value
+from verify.refute.searching.problem import Problem, Wanted
 
 MOST_PARTS_SHOWN = 2
 _RELATIONS = (Op.EQUAL, Op.UNEQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.IFF, Op.MEMBER, Op.INVERTIBLE)
@@ -162,7 +163,7 @@ def _text(value: Value, shape: Type) -> str:
 def _plain(number: Scalar) -> Scalar:
     """A fraction in disguise, such as 1/(1 + e) + e/(1 + e), as that fraction."""
     if isinstance(number, Irrational):
-        from verify.refute.enclosure import bounds
+        from verify.refute.numbers.enclosure import bounds
 
         with suppress(Undecided):
             nearest = tidy(bounds(number)[0].limit_denominator(10**6))

@@ -6,13 +6,13 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from verify.elaborate.printing import show
-from verify.elaborate.tree import Type
-from verify.refute import templates, values
-from verify.refute.judge import Judge
-from verify.refute.limits import CANNOT_TELL, Undecided, Undefined
-from verify.refute.quantity import is_rational, tidy
-from verify.refute.values import Closure, Environment, Finite, Point, Value
+from verify.language.tree.expressions import Type
+from verify.language.tree.printing import show
+from verify.refute.evaluation import templates, values
+from verify.refute.evaluation.values import Closure, Environment, Finite, Point, Value
+from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
+from verify.refute.numbers.quantity import is_rational, tidy
+from verify.refute.searching.judge import Judge
 
 # For each binder: which template its function or set is from, and its numbers as pairs of integers.
 Example = list[list[Any]]

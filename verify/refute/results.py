@@ -8,8 +8,8 @@ from typing import Literal
 
 from verify.documents.records import record
 from verify.documents.source import Span
-from verify.elaborate.tree import Expr
 from verify.fuel import Fuel
+from verify.language.tree.expressions import Expr
 
 # "quick" evaluates at a few values, "full" adds z3 and local search, and "deep" goes on from there for much longer.
 Effort = Literal["quick", "full", "deep"]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from verify.elaborate.claims import Claim
-from verify.elaborate.printing import show
+from verify.language.tree.claims import Claim
+from verify.language.tree.printing import show
 from verify.refute.describe import need_of, sides_of
-from verify.refute.evaluator import Evaluator, imported
-from verify.refute.limits import Undecided, Undefined
-from verify.refute.problem import Problem, Wanted
+from verify.refute.evaluation.evaluator import Evaluator, imported
+from verify.refute.evaluation.values import Environment
+from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.results import Rejection
-from verify.refute.values import Environment
+from verify.refute.searching.problem import Problem, Wanted
 
 
 def fix_values(problem: Problem, claim: Claim, evaluator: Evaluator) -> Rejection | None:

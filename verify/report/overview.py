@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from verify.elaborate.locate import library_root
+from verify.language.terms.locate import library_root
 from verify.report import opinion
 from verify.report.text import count
 from verify.run.results import FileResult

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify import prove
-from verify.elaborate.claims import Claim, Hint, Need, Obligation
-from verify.elaborate.printing import show
-from verify.elaborate.tree import Expr
 from verify.fuel import Fuel
+from verify.language.tree.claims import Claim, Hint, Need, Obligation
+from verify.language.tree.expressions import Expr
+from verify.language.tree.printing import show
 from verify.run.results import StepResult
 from verify.run.trial import Trial
 
@@ -22,8 +22,8 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
     if step.verdict != "refuted" or isinstance(check, Need) or check.role not in ("link", "have", "claim"):
         return step
 
-    from verify.refute.difference import differences
-    from verify.refute.edits import small_edits
+    from verify.advice.difference import differences
+    from verify.advice.edits import small_edits
 
     prover = trial.prover.aside()
 

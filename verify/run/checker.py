@@ -20,8 +20,8 @@ from verify.run.stack import deep
 from verify.run.unchanged import recall, remember
 
 if TYPE_CHECKING:
-    from verify.elaborate.claims import Claim
-    from verify.elaborate.modules import Loader, Module
+    from verify.language.files.modules import Loader, Module
+    from verify.language.tree.claims import Claim
     from verify.run.dispatch import Dispatcher
 
 # Told the number of claims done, their total, and the name of one that is under way.
@@ -70,7 +70,7 @@ class Checker:
         return [module for module in kept if module not in read_within_another], loader
 
     def _loader(self, begin: bool) -> Loader:
-        from verify.elaborate.modules import Loader  # a run that is wholly cached needs no parser
+        from verify.language.files.modules import Loader  # a run that is wholly cached needs no parser
 
         loader = Loader()
         if begin:

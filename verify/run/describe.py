@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from verify import refute
-from verify.elaborate.claims import Claim, Entry, Fact, Need, Obligation, Witness
-from verify.elaborate.printing import show, show_binder
-from verify.elaborate.tree import Binder
+from verify.language.tree.claims import Claim, Entry, Fact, Need, Obligation, Witness
+from verify.language.tree.expressions import Binder
+from verify.language.tree.printing import show, show_binder
 from verify.run.results import Counterexample, Side, Statement, StepResult, Value
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import cast
 
 from verify.documents.source import Span
-from verify.elaborate.claims import Claim
-from verify.elaborate.walk import cited
+from verify.language.tree.claims import Claim
+from verify.language.tree.obligations import cited
 from verify.run.budget import History, after_loss
 from verify.run.cache import Cache
 from verify.run.lock import Locks

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from verify.elaborate.checks import citing
-from verify.elaborate.claims import Claim
+from verify.language.statements.checks import citing
+from verify.language.tree.claims import Claim
 from verify.run.dispatch import with_their_cited
 from verify.run.results import ClaimResult
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.documents.files import is_notes
-from verify.elaborate.locate import EXERCISES, SUFFIXES, library_root
+from verify.language.terms.locate import EXERCISES, SUFFIXES, library_root
 
 if TYPE_CHECKING:
-    from verify.elaborate.modules import Module
+    from verify.language.files.modules import Module
 
 _INSTALLED = ("node_modules", "site-packages", "dist-packages", "__pycache__", "renv")
 _SIGN_OF_A_CLAIM = re.compile(rb"(?i)verify\s*:|(?:%|<!--)\s*verify|(?:```|~~~)\W*proof")

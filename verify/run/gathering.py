@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 from verify.documents.source import Coverage, Display, Span
-from verify.elaborate.claims import Claim
-from verify.elaborate.modules import Module
+from verify.language.files.modules import Module
+from verify.language.tree.claims import Claim
 from verify.run.packing import fingerprint
 from verify.run.results import ClaimResult, Error, FileResult
 

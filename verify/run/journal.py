@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from verify.elaborate.claims import Claim
-from verify.elaborate.walk import obligations
+from verify.language.tree.claims import Claim
+from verify.language.tree.obligations import obligations
 from verify.prove import Archive
 from verify.run.cache import Cache
 from verify.run.packing import fingerprint

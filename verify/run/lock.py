@@ -10,11 +10,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.elaborate.locate import library_root
+from verify.language.terms.locate import library_root
 from verify.run.results import ClaimResult, Recorded
 
 if TYPE_CHECKING:
-    from verify.elaborate.claims import Claim
+    from verify.language.tree.claims import Claim
 
 NAME = "verify.lock"
 HEADING = "# Written by `verify check --record`. Commit it. Where a merge conflicts, keep either side."
@@ -95,7 +95,7 @@ def _within(lock: Path, file: str) -> str:
 
 def _name(claim: Claim) -> str:
     """A check is mostly named after its line, which moves. So it is known by what it says."""
-    from verify.elaborate.printing import show_claim
+    from verify.language.tree.printing import show_claim
 
     if not claim.is_check:
         return claim.name

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from verify.documents.source import Span
-from verify.elaborate.claims import Claim, Need, Obligation
+from verify.language.tree.claims import Claim, Need, Obligation
 
 
 def fingerprint(claim: Claim | Need | Obligation) -> tuple[str, list[Span]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from verify.elaborate.claims import Claim
+from verify.language.tree.claims import Claim
 from verify.run.results import ClaimResult
 
 _FAILURES = ("refuted", "undefined", "flawed")

@@ -13,7 +13,7 @@ from verify.run.pool import Lost, Pool
 from verify.run.results import ClaimResult, Opinion, Results, StepResult
 
 if TYPE_CHECKING:
-    from verify.elaborate.modules import Module
+    from verify.language.files.modules import Module
 
 CVC5_STEPS_A_SECOND = 20_000  # its own count of work, so that its answers do not depend on the machine
 WATCHDOG = 10  # times the limit

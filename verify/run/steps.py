@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from verify.elaborate.claims import Fact, Need, Obligation, Proof
-from verify.elaborate.walk import proof_checks
+from verify.language.tree.claims import Fact, Need, Obligation, Proof
+from verify.language.tree.obligations import proof_checks
 from verify.run import describe
 from verify.run.results import StepResult, overlap
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from verify.elaborate.claims import Claim, Fact, Obligation
-from verify.elaborate.locate import library_root
-from verify.elaborate.modules import Loader, Module
-from verify.elaborate.tree import Expr
-from verify.elaborate.walk import checks
+from verify.language.files.modules import Loader, Module
+from verify.language.terms.locate import library_root
+from verify.language.tree.claims import Claim, Fact, Obligation
+from verify.language.tree.expressions import Expr
+from verify.language.tree.obligations import checks
 from verify.run.files import library_files, with_their_uses
 from verify.run.packing import pack, unpack_and_call
 from verify.run.pool import Pool

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from verify.documents.source import Span
-from verify.elaborate.checks import for_the_same_variables
-from verify.elaborate.claims import Claim, Obligation
-from verify.elaborate.modules import Module
+from verify.language.files.modules import Module
+from verify.language.statements.checks import for_the_same_variables
+from verify.language.tree.claims import Claim, Obligation
 from verify.opinion.steps import Checked, equalities
 from verify.run.files import with_their_uses
 from verify.run.gathering import claims_by_file
@@ -55,7 +55,7 @@ def _as_judged(claim: Claim, result: ClaimResult) -> Claim:
 
 def _checked(claim: Claim, result: ClaimResult, known: Known) -> dict[int, Checked]:
     """By the place of the step in the result. Steps may share a span, and then stand in the same order."""
-    from verify.elaborate.printing import show
+    from verify.language.tree.printing import show
 
     waiting: dict[tuple[Span, str, str], list[Obligation]] = {}
     for equality in equalities(claim):

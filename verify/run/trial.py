@@ -7,9 +7,9 @@ from functools import partial
 from typing import TypeVar
 
 from verify import prove, refute
-from verify.elaborate.claims import Need, Obligation
-from verify.elaborate.tree import Expr
 from verify.fuel import Fuel
+from verify.language.tree.claims import Need, Obligation
+from verify.language.tree.expressions import Expr
 from verify.run.budget import Budget, Spent
 from verify.run.options import DEFAULT_TIMEOUT
 from verify.run.results import StepVerdict

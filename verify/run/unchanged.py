@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.documents.disk import Disk
-from verify.elaborate.locate import resolve_use
+from verify.language.terms.locate import resolve_use
 from verify.run.cache import Cache
 from verify.run.files import with_their_uses
 from verify.run.lock import stamps
 from verify.run.results import FileResult, Results
 
 if TYPE_CHECKING:
-    from verify.elaborate.modules import Module
+    from verify.language.files.modules import Module
 
 
 def remember(cache: Cache, files: Sequence[Path], modules: Sequence[Module], results: Results, disk: Disk) -> None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from verify import prove, refute
-from verify.elaborate.claims import Claim, Entry, Fact
-from verify.elaborate.tree import Binder, Op
 from verify.fuel import Fuel
+from verify.language.tree.claims import Claim, Entry, Fact
+from verify.language.tree.expressions import Binder, Op
 from verify.run.budget import Spent
 from verify.run.trial import Trial
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import partial
 
 from verify import prove, refute
-from verify.elaborate.claims import Claim, Entry, Hint, Need, Obligation, Proof, Witness
-from verify.elaborate.printing import show_claim
-from verify.elaborate.walk import cited
 from verify.fuel import Fuel
+from verify.language.tree.claims import Claim, Entry, Hint, Need, Obligation, Proof, Witness
+from verify.language.tree.obligations import cited
+from verify.language.tree.printing import show_claim
 from verify.run import describe
 from verify.run.advice import ADVICE_SHARE, with_edit
 from verify.run.budget import Budget, History, Ledger

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from verify.documents.disk import Disk
 from verify.documents.source import SourceError
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
 from verify.scan.judging import Lead
 from verify.scan.links import Link
 from verify.scan.printed import Printed

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 
-from verify.elaborate.nodes import depth_of
-from verify.elaborate.printing import show
-from verify.elaborate.substitute import free_symbols, unfold_once
-from verify.elaborate.tree import Expr, Function, Indexed, Op, Symbol, Type
+from verify.language.tree.expressions import Expr, Function, Indexed, Op, Symbol, Type
+from verify.language.tree.nodes import depth_of
+from verify.language.tree.printing import show
+from verify.language.tree.substitute import free_symbols, unfold_once
 
 COMMON_SIZE = "common_size"
 Axis = Hashable

@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from verify.language.latex.parsing.names import Lettered, lettered, spelling
+from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
 from verify.scan.survey import Formula
 from verify.scan.uses import Kind, Use, is_capital, uses_in
-from verify.syntax.latex.names import Lettered, lettered, spelling
-from verify.syntax.latex.tree import Tex
 
 _NEARBY = 60  # formulas
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "P", "Pr", "ell", "sigma", "phi")

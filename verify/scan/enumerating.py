@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from verify.syntax.latex.names import lettered, spelling
-from verify.syntax.latex.tree import Tex, run_of
-from verify.syntax.tokens import Token
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.syntax.tokens import Token
 
 _INDICES = tuple("ijklt")
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from verify.documents.source import SourceError
-from verify.elaborate.checks import check_claim
-from verify.elaborate.claims import Claim
-from verify.elaborate.operators import negated
-from verify.elaborate.printing import show
-from verify.elaborate.substitute import free_symbols, mention, root_of, substitute
-from verify.elaborate.tree import Binder, Expr, Function, Op
+from verify.language.statements.checks import check_claim
+from verify.language.terms.operators import negated
+from verify.language.tree.claims import Claim
+from verify.language.tree.expressions import Binder, Expr, Function, Op
+from verify.language.tree.printing import show
+from verify.language.tree.substitute import free_symbols, mention, root_of, substitute
 from verify.run.results import ClaimResult, Value
 from verify.scan import surroundings
 from verify.scan.conventions import Conventions

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from verify.documents.source import Span, between
-from verify.elaborate.latex.relations import EQUALITIES
+from verify.language.latex.parsing.clauses import Clause
+from verify.language.latex.parsing.derivatives import derivative_of
+from verify.language.latex.parsing.names import declared_name, lettered, spelling
+from verify.language.latex.parsing.sentences import clauses_of
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.relations import EQUALITIES
+from verify.language.syntax.tokens import Token
 from verify.scan.survey import Formula
-from verify.syntax.latex.clauses import Clause
-from verify.syntax.latex.derivatives import derivative_of
-from verify.syntax.latex.names import declared_name, lettered, spelling
-from verify.syntax.latex.sentences import clauses_of
-from verify.syntax.latex.tree import Tex, run_of
-from verify.syntax.tokens import Token
 
 Role = Literal["definition", "condition", "derived"]
 _ORDERS = ("<", "<=", ">", ">=")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from verify.elaborate.nodes import literal, proposition
-from verify.elaborate.substitute import free_symbols, unfold_once
-from verify.elaborate.tree import INTEGER, TRUTH, Expr, Number, Op
+from verify.language.tree.expressions import INTEGER, TRUTH, Expr, Number, Op
+from verify.language.tree.nodes import literal, proposition
+from verify.language.tree.substitute import free_symbols, unfold_once
 
 
 def granted(expr: Expr, sizes: Collection[str], moving: bool = False) -> Iterator[Expr]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from verify.elaborate.latex.words import NOT_READ
-from verify.syntax.latex.derivatives import derivative_of
-from verify.syntax.latex.names import lettered, spelling
-from verify.syntax.latex.tree import Tex, run_of
-from verify.syntax.tokens import Token
+from verify.language.latex.parsing.derivatives import derivative_of
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.words import NOT_READ
+from verify.language.syntax.tokens import Token
 
 Term = tuple[Token, Tex]
 Pair = tuple[Tex, Tex]

@@ -8,13 +8,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from verify.documents.source import SourceError
-from verify.elaborate.claims import Claim, Fact
-from verify.elaborate.names import Names, Undeclared
-from verify.elaborate.nodes import conjuncts, is_square, same
-from verify.elaborate.printing import show, show_definition, show_header_line
-from verify.elaborate.sections import Section
-from verify.elaborate.tree import REAL, Binder, Expr
+from verify.documents.source import Line, SourceError
+from verify.language.files.sections import Section
+from verify.language.latex.parsing.names import lettered
+from verify.language.latex.parsing.parser import check_is_read
+from verify.language.latex.parsing.tree import Tex
+from verify.language.syntax.parser import parse_note
+from verify.language.syntax.surface import By, Check, Define, Faulty, Node, Statement
+from verify.language.syntax.tokens import Tokeniser
+from verify.language.terms.names import Names, Undeclared
+from verify.language.tree.claims import Claim, Fact
+from verify.language.tree.expressions import REAL, Binder, Expr
+from verify.language.tree.nodes import conjuncts, is_square, same
+from verify.language.tree.printing import show, show_definition, show_header_line
 from verify.scan.axes import COMMON_SIZE, Axes, Axis
 from verify.scan.conventions import Conventions
 from verify.scan.enumerating import enumerated
@@ -23,12 +29,6 @@ from verify.scan.needs import granted
 from verify.scan.survey import Formula
 from verify.scan.uses import Kind, Uses, uses_in
 from verify.scan.variables import Collector, Variable, Variables
-from verify.syntax.latex.names import lettered
-from verify.syntax.latex.parser import check_is_read
-from verify.syntax.latex.tree import Tex
-from verify.syntax.parser import parse_note
-from verify.syntax.surface import By, Check, Define, Faulty, Node, Statement
-from verify.syntax.tokens import Line, Tokeniser
 
 MOST_GUESSES = 40  # at the shapes, for one reading
 _USUALLY_POSITIVE = ("t", "t_k", "eta", "alpha", "lambda", "L", "m", "mu", "rho", "epsilon", "C")

@@ -9,8 +9,8 @@ from pathlib import Path
 from verify.documents.files import normalise
 from verify.documents.model import Document
 from verify.documents.shelf import Shelf
-from verify.elaborate.claims import Claim
-from verify.elaborate.locate import resolve_use
+from verify.language.terms.locate import resolve_use
+from verify.language.tree.claims import Claim
 from verify.run.checker import Checker
 from verify.run.options import LONGEST_TIMEOUT
 from verify.run.results import ClaimResult

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Remark, Tex
 from verify.scan.links import Link, letters_of
 from verify.scan.proposal import Question
 from verify.scan.survey import Formula
 from verify.scan.uses import uses_in
 from verify.scan.variables import mentioned
-from verify.syntax.latex.names import lettered, spelling
-from verify.syntax.latex.tree import Remark, Tex
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones included
 _AFTERWARDS = 4  # "…, where $z = …$"

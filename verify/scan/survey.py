@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from verify.documents import model
 from verify.documents.model import Document
 from verify.documents.source import SourceError
-from verify.syntax.latex.parser import parse_in_part
-from verify.syntax.latex.tree import Tex
+from verify.language.latex.parsing.parser import parse_in_part
+from verify.language.latex.parsing.tree import Tex
 
 _PROSE = 400  # characters on each side of a formula
 _NO_PROSE = re.compile(r"(?s).*(?:```|\n#+ [^\n]*|\\(?:sub)*section)|:\w+:`.*?`|\\(?:label|ref|eqref)\{.*?\}")

@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from verify.elaborate.latex.scripts import index_parts
+from verify.language.latex.parsing.names import applied_name, spelling
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.scripts import index_parts
+from verify.language.syntax.greek import GREEK
 from verify.scan.conventions import Conventions
 from verify.scan.survey import Formula
 from verify.scan.uses import Kind, Use, Uses, is_capital, is_label, uses_in
-from verify.syntax.greek import GREEK
-from verify.syntax.latex.names import applied_name, spelling
-from verify.syntax.latex.tree import Tex
 
 
 @dataclass

@@ -6,21 +6,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from verify.documents.source import SourceError
-from verify.elaborate.claims import Claim, Fact
-from verify.elaborate.modules import Module
-from verify.elaborate.printing import show, show_claim
-from verify.elaborate.substitute import free_symbols
-from verify.elaborate.toplevel import elaborate_claim
-from verify.elaborate.tree import INTEGER
-from verify.elaborate.walk import cited
+from verify.language.files.modules import Module
+from verify.language.statements.toplevel import elaborate_claim
+from verify.language.syntax.files import parse_text
+from verify.language.syntax.surface import Assertion
+from verify.language.tree.claims import Claim, Fact
+from verify.language.tree.expressions import INTEGER
+from verify.language.tree.obligations import cited
+from verify.language.tree.printing import show, show_claim
+from verify.language.tree.substitute import free_symbols
 from verify.run.checker import Checker, Progress
 from verify.run.describe import statement
 from verify.run.dispatch import with_their_cited
 from verify.run.files import with_their_uses
 from verify.run.results import ClaimResult, Results
 from verify.run.stack import deep
-from verify.syntax.files import parse_text
-from verify.syntax.surface import Assertion
 from verify.teach import variants
 from verify.teach.findings import Assumption, Audited, Weakening
 from verify.teach.unused import Piece, unused_steps

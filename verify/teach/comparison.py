@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import fields
 from weakref import WeakKeyDictionary
 
-from verify.elaborate.claims import Claim, Fact
-from verify.elaborate.printing import brief
-from verify.elaborate.tree import Binder, Definition, Expr, Symbol, Type
-from verify.elaborate.walk import statement_of
-from verify.refute.structure import subterms
+from verify.language.tree.claims import Claim, Fact
+from verify.language.tree.expressions import Binder, Definition, Expr, Symbol, Type
+from verify.language.tree.obligations import statement_of
+from verify.language.tree.printing import brief
+from verify.refute.evaluation.structure import subterms
 from verify.teach.marks import Fault
 
 _OF_DEFINITIONS: WeakKeyDictionary[Definition, bytes] = WeakKeyDictionary()

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from verify.documents.files import is_notes
 from verify.documents.source import Span
-from verify.elaborate.claims import Claim
-from verify.elaborate.locate import resolve_use
-from verify.elaborate.modules import Loader, Module
-from verify.elaborate.tree import Binder
-from verify.elaborate.walk import cited
+from verify.language.files.modules import Loader, Module
+from verify.language.terms.locate import resolve_use
+from verify.language.tree.claims import Claim
+from verify.language.tree.expressions import Binder
+from verify.language.tree.obligations import cited
 from verify.report import diagnostics
 from verify.run.budget import History
 from verify.run.dispatch import with_their_cited

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from verify.elaborate.locate import resolve_use
-from verify.elaborate.modules import Loader
+from verify.language.files.modules import Loader
+from verify.language.terms.locate import resolve_use
 from verify.report.page.document import fragment
 from verify.report.terminal import Terminal
 from verify.run.checker import Checker

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice, permutations, product
 
-from verify.elaborate.claims import Claim
-from verify.elaborate.lower import Lowering
-from verify.elaborate.nodes import conjuncts as written_conjuncts
-from verify.elaborate.substitute import unfold
-from verify.elaborate.tree import Expr, Op
-from verify.elaborate.walk import statement_of
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import TRUE, both, conjuncts, equal
 from verify.kernel.terms import Sort, Term, TooLarge, free_in, variable
+from verify.language.lowering.terms import Lowering
+from verify.language.tree.claims import Claim
+from verify.language.tree.expressions import Expr, Op
+from verify.language.tree.nodes import conjuncts as written_conjuncts
+from verify.language.tree.obligations import statement_of
+from verify.language.tree.substitute import unfold
 
 MOST_RENAMINGS = 20_000
 _VALUE = "the value of both sides"

@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from verify.elaborate.claims import Claim, Obligation
-from verify.elaborate.modules import Module
-from verify.elaborate.walk import obligations
+from verify.language.files.modules import Module
+from verify.language.tree.claims import Claim, Obligation
+from verify.language.tree.obligations import obligations
 from verify.run.files import with_their_uses
 
 # A comment, so that a sheet stays an ordinary proof file.

@@ -9,16 +9,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify import prove, refute
-from verify.elaborate.claims import Claim, Fact, Hint, Obligation
-from verify.elaborate.lower import Env, Lowering
-from verify.elaborate.nodes import conjuncts as written_conjuncts
-from verify.elaborate.substitute import unfold
-from verify.elaborate.tree import Binder, Expr, Op, Symbol
-from verify.elaborate.walk import obligations, statement_of
 from verify.kernel.arithmetic import ONE, factors, monomial_of, multiply, subtract, summands
 from verify.kernel.formulas import both, conjuncts, equal, implies, negate
-from verify.kernel.query import Budget, Query, unsatisfiable
+from verify.kernel.query import Query, SolverCall, unsatisfiable
 from verify.kernel.terms import Term, TooLarge
+from verify.language.lowering.terms import Env, Lowering
+from verify.language.tree.claims import Claim, Fact, Hint, Obligation
+from verify.language.tree.expressions import Binder, Expr, Op, Symbol
+from verify.language.tree.nodes import conjuncts as written_conjuncts
+from verify.language.tree.obligations import obligations, statement_of
+from verify.language.tree.substitute import unfold
 from verify.report.text import shorten
 from verify.run import budget
 from verify.run.trial import Trial
@@ -27,7 +27,7 @@ from verify.teach.marks import Fault
 MOST_NAMED = 3
 MOST_MULTIPLES = 300
 _GLANCE_SECONDS = 0.3
-_WORK = Budget("linear", 2_000_000)
+_WORK = SolverCall("linear", 2_000_000)
 _CANNOT_NAME = {
     "qed": "the last step must give the goal: state the goal with `have`, and name its reasons with `by`",
     "take": "the line before `take` must show that the witness is of the kind that the goal asks for",

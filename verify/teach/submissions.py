@@ -11,7 +11,7 @@ from pathlib import Path
 
 from verify.documents.files import is_notes, read_text
 from verify.documents.source import SourceError
-from verify.elaborate.locate import SUFFIXES
+from verify.language.terms.locate import SUFFIXES
 from verify.run.files import expand, is_foreign, is_proof_file, with_their_uses
 from verify.teach.sheet import Sheet
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verify.elaborate.claims import (
+from verify.language.tree.claims import (
     Calc,
     Cases,
     Claim,
@@ -20,10 +20,10 @@ from verify.elaborate.claims import (
     Step,
     symbol_of,
 )
-from verify.elaborate.nodes import conjuncts, same
-from verify.elaborate.substitute import free_symbols
-from verify.elaborate.tree import Symbol
-from verify.elaborate.walk import proof_checks
+from verify.language.tree.expressions import Symbol
+from verify.language.tree.nodes import conjuncts, same
+from verify.language.tree.obligations import proof_checks
+from verify.language.tree.substitute import free_symbols
 from verify.run.describe import statement
 from verify.run.results import ClaimResult, overlap
 

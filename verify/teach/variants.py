@@ -7,8 +7,8 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from verify.documents.source import Span
-from verify.elaborate.claims import Claim, Fact, Hint, Induct
-from verify.elaborate.tree import Binder, Expr, Op, Symbol
+from verify.language.tree.claims import Claim, Fact, Hint, Induct
+from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 
 _WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
 _GONE = object()

@@ -7,8 +7,8 @@ from hypothesis import given, seed, settings
 
 from tests.soundness.fuzzer.cases import files
 from tests.soundness.fuzzer.oracle import Unsound, examine
-from verify.elaborate.modules import Loader
-from verify.refute.hypothesis_setup import SETTINGS, isolated
+from verify.language.files.modules import Loader
+from verify.refute.searching.hypothesis_setup import SETTINGS, isolated
 
 BATCH = 250  # Hypothesis slows down as its record of a run grows
 

@@ -10,8 +10,8 @@ from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.support import CORPUS
 from verify import refute
-from verify.elaborate.modules import Loader
-from verify.refute.enclosure import bounds
+from verify.language.files.modules import Loader
+from verify.refute.numbers.enclosure import bounds
 
 WORD = re.compile(r"(?<=assume )\w+:|\w+|\.\.|->|[<>!]=|\S")
 ASSUMPTION = re.compile(r"\bassume (?!\w+:).*?(?=\b(assume|show|let|given)\b)", re.DOTALL)

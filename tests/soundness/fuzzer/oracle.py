@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify import refute
-from verify.elaborate.claims import Fact, Need
-from verify.elaborate.modules import Loader
-from verify.elaborate.nodes import literal, proposition
-from verify.elaborate.printing import show_claim
-from verify.elaborate.substitute import mention
-from verify.elaborate.tree import Binder, Op
-from verify.elaborate.walk import checks
 from verify.fuel import Fuel
+from verify.language.files.modules import Loader
+from verify.language.tree.claims import Fact, Need
+from verify.language.tree.expressions import Binder, Op
+from verify.language.tree.nodes import literal, proposition
+from verify.language.tree.obligations import checks
+from verify.language.tree.printing import show_claim
+from verify.language.tree.substitute import mention
 from verify.prove import Prover
 
 SECONDS = 0.1  # of counted work, for each try of the prover or the refuter

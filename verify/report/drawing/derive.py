@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 
-from verify.elaborate.claims import Claim, Scope
-from verify.elaborate.tree import Expr, Symbol
-from verify.refute.limits import CANNOT_TELL
+from verify.language.tree.claims import Claim, Scope
+from verify.language.tree.expressions import Expr, Symbol
+from verify.refute.numbers.limits import CANNOT_TELL
 from verify.report.drawing.graphs import of_functions, of_sides
 from verify.report.drawing.scene import Scene
 from verify.report.drawing.space import in_space

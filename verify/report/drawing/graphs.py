@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
-from verify.elaborate.nodes import is_plain_vector
-from verify.elaborate.printing import brief
-from verify.elaborate.substitute import free_symbols
-from verify.elaborate.tree import INTEGER, Expr, Function, Indexed, Number, Op, Symbol, Type
-from verify.refute.limits import Undecided, Undefined
-from verify.refute.values import Array, Closure
+from verify.language.tree.expressions import INTEGER, Expr, Function, Indexed, Number, Op, Symbol, Type
+from verify.language.tree.nodes import is_plain_vector
+from verify.language.tree.printing import brief
+from verify.language.tree.substitute import free_symbols
+from verify.refute.evaluation.values import Array, Closure
+from verify.refute.numbers.limits import Undecided, Undefined
 from verify.report.drawing.scene import Extent, Mark, Path, Scene, Shape
 from verify.report.drawing.subject import Subject, is_comparison, position, value_at
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from verify.elaborate.nodes import is_plain_vector, same
-from verify.elaborate.printing import brief
-from verify.elaborate.tree import REAL, Expr, Function, Indexed, Number, Op, SetOf, Symbol, Type
-from verify.refute.limits import Undecided, Undefined
-from verify.refute.structure import binder_of, subterms
-from verify.refute.values import Array, Closure, Environment, Finite, Value
+from verify.language.tree.expressions import REAL, Expr, Function, Indexed, Number, Op, SetOf, Symbol, Type
+from verify.language.tree.nodes import is_plain_vector, same
+from verify.language.tree.printing import brief
+from verify.refute.evaluation.structure import binder_of, subterms
+from verify.refute.evaluation.values import Array, Closure, Environment, Finite, Value
+from verify.refute.numbers.limits import Undecided, Undefined
 from verify.report.drawing import geometry
 from verify.report.drawing.scene import Extent, Mark, Path, Point, Scene, Shape
 from verify.report.drawing.subject import Subject, is_comparison, position, value_at

@@ -7,15 +7,14 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from verify.elaborate.claims import Fact, Scope
-from verify.elaborate.context import symbol_of
-from verify.elaborate.substitute import free_symbols, mention, unfold_once
-from verify.elaborate.tree import Binder, Expr, Number, Op, Symbol, Truth
 from verify.fuel import Fuel
-from verify.refute.evaluator import Evaluator, imported
-from verify.refute.limits import Undecided, Undefined
-from verify.refute.quantity import tidy
-from verify.refute.values import Array, Environment, Value
+from verify.language.tree.claims import Fact, Scope, symbol_of
+from verify.language.tree.expressions import Binder, Expr, Number, Op, Symbol, Truth
+from verify.language.tree.substitute import free_symbols, mention, unfold_once
+from verify.refute.evaluation.evaluator import Evaluator, imported
+from verify.refute.evaluation.values import Array, Environment, Value
+from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.numbers.quantity import tidy
 from verify.report.drawing.scene import Point
 
 MOST_TERMS = 2_000

@@ -8,7 +8,7 @@ from itertools import groupby
 from markupsafe import Markup
 
 from verify.documents.source import Span
-from verify.elaborate.claims import (
+from verify.language.tree.claims import (
     Assume,
     Calc,
     Cases,
@@ -26,7 +26,7 @@ from verify.elaborate.claims import (
     Suppose,
     Take,
 )
-from verify.elaborate.tree import TRUTH, Binder, Definition, Symbol
+from verify.language.tree.expressions import TRUTH, Binder, Definition, Symbol
 from verify.report import diagnostics, opinion
 from verify.report.markup import Content, joined, sentence, separated, tag
 from verify.report.page import typeset

@@ -13,8 +13,8 @@ from markupsafe import Markup
 
 from verify.documents.model import Cell, Document, Formula, ProofBlock
 from verify.documents.source import Span
-from verify.elaborate.locate import library_root
-from verify.elaborate.modules import Module
+from verify.language.files.modules import Module
+from verify.language.terms.locate import library_root
 from verify.report import diagnostics
 from verify.report.excerpt import excerpt
 from verify.report.markup import Content, joined, tag

@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from verify.elaborate.claims import Claim, Scope
-from verify.elaborate.context import symbol_of
-from verify.elaborate.modules import Loader
-from verify.elaborate.nodes import literal
-from verify.elaborate.printing import show
-from verify.elaborate.substitute import substitute
-from verify.elaborate.tree import TRUTH, Binder, Expr, Function, Indexed, Matrix, Op, SetOf, Symbol
-from verify.refute.structure import subterms
+from verify.language.files.modules import Loader
+from verify.language.tree.claims import Claim, Scope, symbol_of
+from verify.language.tree.expressions import TRUTH, Binder, Expr, Function, Indexed, Matrix, Op, SetOf, Symbol
+from verify.language.tree.nodes import literal
+from verify.language.tree.printing import show
+from verify.language.tree.substitute import substitute
+from verify.refute.evaluation.structure import subterms
 from verify.report.drawing.scene import Scene
 from verify.report.drawing.svg import figure
 from verify.report.markup import Content, tag

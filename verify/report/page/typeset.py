@@ -7,13 +7,25 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from verify.elaborate.nodes import is_plain_vector
-from verify.elaborate.printer import Level, Printer
-from verify.elaborate.printing import show, show_binder
-from verify.elaborate.tree import Binder, Definition, Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Type
+from verify.language.syntax.greek import GREEK
+from verify.language.tree.expressions import (
+    Binder,
+    Definition,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Number,
+    Op,
+    Row,
+    SetOf,
+    Type,
+)
+from verify.language.tree.nodes import is_plain_vector
+from verify.language.tree.printer import Level, Printer
+from verify.language.tree.printing import show, show_binder
 from verify.report.markup import joined, separated, tag
 from verify.report.text import shorten
-from verify.syntax.greek import GREEK
 
 MOST_NODES = 5_000  # of one formula; a longer one is shown as text
 LONGEST_UNBROKEN = 700  # characters of markup between two brackets

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import hypothesis
 
-from verify.refute.hypothesis_setup import SETTINGS, isolated
+from verify.refute.searching.hypothesis_setup import SETTINGS, isolated
 from verify.svm.certificates import Overlap
 from verify.svm.crosscheck.generate import Cases, Recipe, recipes
 from verify.svm.crosscheck.judge import Breach, Exact, Judge

@@ -9,15 +9,16 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from verify.elaborate.claims import Claim
-from verify.elaborate.locate import library_root
-from verify.elaborate.modules import Loader
-from verify.elaborate.tree import Binder, Expr, Indexed, Op
 from verify.fuel import Fuel
-from verify.refute import Irrational, values
-from verify.refute.evaluator import Evaluator, imported
-from verify.refute.structure import binder_of
-from verify.refute.values import Environment, Value
+from verify.language.files.modules import Loader
+from verify.language.terms.locate import library_root
+from verify.language.tree.claims import Claim
+from verify.language.tree.expressions import Binder, Expr, Indexed, Op
+from verify.refute import Irrational
+from verify.refute.evaluation import values
+from verify.refute.evaluation.evaluator import Evaluator, imported
+from verify.refute.evaluation.structure import binder_of
+from verify.refute.evaluation.values import Environment, Value
 
 FILES = ("hulls.md", "svm/margin.md", "svm/duality.md", "svm/soft_margin.md")
 

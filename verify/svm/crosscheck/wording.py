@@ -8,7 +8,7 @@ from decimal import Context
 from fractions import Fraction
 from typing import Any
 
-from verify.elaborate.printing import show
+from verify.language.tree.printing import show
 from verify.report.text import count, neutral
 from verify.svm.answer import ratio
 from verify.svm.certificates import Overlap

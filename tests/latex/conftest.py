@@ -1,5 +1,0 @@
-"""The helpers here assert, so pytest should explain their failures."""
-
-import pytest
-
-pytest.register_assert_rewrite("tests.latex.notes")

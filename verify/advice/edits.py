@@ -1,0 +1,86 @@
+"""Small edits that may make a false statement true. Evaluation turns most of them away; the rest are for the prover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from verify.advice.rewrites import Edit, Site, rewrites
+from verify.fuel import Fuel
+from verify.language.tree.claims import Obligation
+from verify.language.tree.expressions import Expr, Function, Op, SetOf
+from verify.language.tree.printing import show
+from verify.refute.evaluation import build, values
+from verify.refute.evaluation.evaluator import Evaluator
+from verify.refute.evaluation.values import Environment, Point
+from verify.refute.numbers import scalars
+from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
+from verify.refute.numbers.quantity import Rational, bits, is_rational
+from verify.refute.results import Effort
+from verify.refute.searching.problem import Problem, Wanted
+from verify.refute.searching.search import Search
+
+MOST_STEPS = 1_000_000
+STEPS_FOR_AN_EDIT = 40_000
+SAMPLES = 8
+MOST_BITS_OF_A_FACTOR = 10
+
+
+def small_edits(step: Obligation, fuel: Fuel) -> Iterator[Edit]:
+    """The likeliest first. Values that break one edit are tried on the later ones before any new search."""
+    with suppress(*CANNOT_TELL), fuel.portion(MOST_STEPS):
+        sieve = _Sieve(step, fuel)
+        seen = {show(step.statement)}
+        for edit in rewrites(step.scope, step.statement, sieve.mending_factor) if sieve.points else ():
+            if sieve.passes(edit.statement) and (text := show(edit.statement)) not in seen:
+                seen.add(text)
+                yield edit
+
+
+class _Sieve:
+    def __init__(self, step: Obligation, fuel: Fuel) -> None:
+        self.scope = step.allowed
+        self.fuel = fuel
+        self.evaluator = Evaluator(fuel, solver=False, strict=False)
+        found = self._breaking(step.statement, Wanted.FALSE, "quick", "full")
+        # Each point meets the scope, and the first one breaks the statement.
+        self.points = [] if found is None else [found, *Search(Problem(self.scope), fuel).some(SAMPLES)]
+
+    def passes(self, statement: Expr) -> bool:
+        if any(self._fails_at(statement, point) for point in self.points):
+            return False
+        found = self._breaking(statement, Wanted.UNDEFINED, "quick")
+        if found is None:
+            with self.fuel.portion(STEPS_FOR_AN_EDIT):
+                found = self._breaking(statement, Wanted.FALSE, "quick", "full")
+        self.points += [] if found is None else [found]
+        return found is None
+
+    def _breaking(self, statement: Expr, wanted: Wanted, *efforts: Effort) -> Point | None:
+        search = Search(Problem(self.scope, statement, wanted), self.fuel)
+        return search.first_of(partial(search.first, effort) for effort in efforts)
+
+    def _fails_at(self, statement: Expr, point: Point) -> bool:
+        try:
+            return not self.evaluator.value(statement, Environment(point))
+        except Undefined:
+            return True
+        except Undecided:
+            return False
+
+    def mending_factor(self, site: Site) -> Rational | None:
+        """The factor on this term with which an equation holds at the first point, if the equation is linear in it."""
+        gaps = []
+        with suppress(Undecided, Undefined):
+            for factor in (1, 2):
+                edited = site.replaced(build.product(build.number(factor), site.term))
+                if edited.op is not Op.EQUAL or isinstance(edited.args[0].type, SetOf | Function):
+                    return None
+                left, right = self.evaluator.arguments(edited, Environment(self.points[0]))
+                gaps.append(values.entries(values.subtract(left, right)))
+            for once, twice in zip(*gaps, strict=True):
+                if scalars.sign(once - twice):
+                    factor = 1 + scalars.divide(once, once - twice)
+                    return factor if is_rational(factor) and bits(factor) <= MOST_BITS_OF_A_FACTOR else None
+        return None

@@ -1,0 +1,1 @@
+"""From files and notes to their claims, with what they `use` and include."""

@@ -1,0 +1,157 @@
+"""The `verify:` comments of notes. What they declare holds from there to the next `reset`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from verify.documents.source import SourceError, Span
+from verify.language.statements.checks import check_claim, for_the_same_variables
+from verify.language.statements.hints import hint
+from verify.language.statements.proofs import Lines, written
+from verify.language.statements.toplevel import check_is_new, read_header_line
+from verify.language.syntax.greek import spelt_out
+from verify.language.syntax.surface import Assignment, Check, Define, Node, Statement
+from verify.language.terms.binders import bind
+from verify.language.terms.context import Context, LocalFunction
+from verify.language.terms.functions import local_function
+from verify.language.terms.names import Names
+from verify.language.terms.terms import term
+from verify.language.terms.undeclared import implicit_sizes, size_binder, with_formulas_of
+from verify.language.tree.claims import Claim, Hint
+from verify.language.tree.expressions import Expr, Symbol
+from verify.language.tree.printing import show_definition, show_header_line
+
+HeaderLine = Statement | Define
+
+
+class Section:
+    """Each check reads the lines before it anew, so that no two claims share a variable."""
+
+    def __init__(self, names: Names, formulas: Sequence[Node] = ()) -> None:
+        self.names = names
+        self.formulas = formulas  # all between its two resets, marked or not
+        self.errors: list[SourceError] = []  # of a check whose other links are still judged
+        self.checks: list[Claim] = []
+        self.spoilt: Span | None = None  # the first statement that has an error
+        self._lines: list[HeaderLine] = []
+        self._sizes: dict[str, Span] = {}
+        self._header = Lines(Context(names, around=formulas))
+
+    @property
+    def context(self) -> Context:
+        return self._header.context
+
+    def uses_its_variables(self, define: Define) -> bool:
+        """Whether a definition is about what the section declares, sizes apart."""
+        own = {spelt_out(name.name) for binding in define.binders for name in binding.names}
+        declared = {
+            spelt_out(name) for name in (*self.context.values, *self.context.functions) if name not in self._sizes
+        }
+        nodes = [node for each in as_statement(define).terms() for node in each.walk()]
+        return any(name in declared - own for node in nodes for name in self._names_in(node))
+
+    def _names_in(self, node: Node) -> Iterator[str]:
+        if node.kind == "latex":
+            from verify.language.latex.reading.formulas import names_in
+            from verify.language.latex.reading.parsed import tree_of
+
+            yield from names_in(tree_of(node, self.names))
+        elif node.kind == "name":
+            yield spelt_out(node.text)
+
+    def add(self, line: HeaderLine) -> None:
+        """Nothing changes if the line has an error."""
+        statement = as_statement(line)
+        sizes = implicit_sizes([statement], self.context)
+        context = with_formulas_of(statement.terms(), self.context)
+        header = Lines(context.entered(*sizes))
+        _read(line, header)
+        self._header = header
+        self._lines.append(line)
+        self._sizes |= {binder.symbol.name: binder.symbol.span for binder in sizes}
+
+    def check(self, check: Check, name: str) -> Claim:
+        from verify.language.latex.reading.formulas import claimed_steps
+
+        if self.spoilt:
+            place = f"line {self.spoilt.line}" + (f" of cell {self.spoilt.cell}" if self.spoilt.cell else "")
+            raise SourceError(check.span, f"this is not checked, since a statement before it has an error: fix {place}")
+        stated = Statement("check", check.span, term=check.formula, by=check.by)
+        terms = [node for line in (*map(as_statement, self._lines), stated) for node in line.terms()]
+        sizes = [*(size_binder(*size) for size in self._sizes.items()), *implicit_sizes([stated], self.context)]
+        header = Lines(with_formulas_of(terms, Context(self.names, around=self.formulas)).entered(*sizes))
+        for line in self._lines:
+            _read(line, header)
+        context = header.context
+        steps = claimed_steps(written(stated), context, term)
+        hints = [each for citation in check.by.citations for each in self._hints(hint(citation, context), context)]
+
+        def claim_of(links: Sequence[Expr]) -> Claim:
+            made = check_claim(name, check.span, context.scope, header.needs, links, hints, check.by.only)
+            return replace(made, is_partial=bool(steps.unread))
+
+        milder = claim_of(steps.milder) if steps.milder else None
+        impossible = tuple(claim_of([each]) for each in steps.impossible)
+        claim = replace(claim_of(steps.links), milder=milder, doubt=steps.doubt, impossible=impossible)
+        self.errors += steps.unread
+        self.checks.append(claim)
+        return claim
+
+    def steps(self, formula: Node) -> list[Expr]:
+        """What a check of the formula would ask, in terms of the section's own variables."""
+        from verify.language.latex.reading.formulas import claimed_steps
+
+        sizes = implicit_sizes([Statement("check", formula.span, term=formula)], self.context)
+        steps = claimed_steps(formula, self.context.entered(*sizes), term)
+        if steps.unread:
+            raise steps.unread[0]
+        return steps.links
+
+    def _hints(self, cited: Hint, context: Context) -> Sequence[Hint]:
+        if isinstance(cited.source, Claim) and cited.source in self.checks and not cited.values:
+            return for_the_same_variables(cited.source, context.scope, cited.span), cited
+        return (cited,)
+
+
+def as_statement(line: HeaderLine) -> Statement:
+    return Statement("define", line.span, term=line.body, binders=line.binders) if isinstance(line, Define) else line
+
+
+def _read(line: HeaderLine, header: Lines) -> None:
+    if isinstance(line, Define) and line.binders:
+        binders, inner = bind(line.binders, header.context, term)
+        _enter(local_function(line.name.text, binders, term(line.body, inner), line.name.span, header.context), header)
+    elif isinstance(line, Define):
+        read_header_line(Statement("let", line.span, assignments=(Assignment(line.name, line.body),)), header)
+    elif line.keyword == "let" and line.term:
+        _read_let(line.term, header)
+    else:
+        read_header_line(line, header)
+
+
+def _read_let(formula: Node, header: Lines) -> None:
+    from verify.language.latex.reading import lets
+    from verify.language.latex.reading.formulas import reader_for
+
+    equations, qualifiers = lets.equations(reader_for(formula, header.context, term)[0])
+    for equation in equations:
+        _, at = reader_for(formula, header.context, term)
+        declared = at.in_one_way(partial(lets.declared_by, equation, qualifiers), _shown)
+        if isinstance(declared, LocalFunction):
+            _enter(declared, header)
+        elif declared.value:
+            check_is_new(declared.name, declared.span, header.context)
+            header.need(declared.value, equation.span)
+            header.enter(declared)
+
+
+def _shown(declared: Symbol | LocalFunction) -> str:
+    return show_definition(declared.definition) if isinstance(declared, LocalFunction) else show_header_line(declared)
+
+
+def _enter(function: LocalFunction, header: Lines) -> None:
+    name = function.definition.name
+    check_is_new(name, function.definition.span, header.context)
+    header.context = replace(header.context, functions={**header.context.functions, name: function})

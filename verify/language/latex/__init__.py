@@ -1,0 +1,1 @@
+"""LaTeX formulas: `parsing` finds their layout, and `reading` their meaning."""

@@ -1,0 +1,103 @@
+"""A formula as it is laid out. What juxtaposition and scripts mean is left to the declared shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from verify.documents.source import Span, between
+from verify.language.latex.parsing.atom import Atom
+from verify.language.latex.parsing.wording import Weight
+from verify.language.syntax.tokens import Token
+
+Kind = Literal[
+    "number",
+    "letter",  # `text` is a Latin letter, or the name of a Greek one
+    "word",  # upright letters, such as \log or \text{prox}
+    "mark",  # what stands only in or as a script: ⊤ ' * + - : !
+    "symbol",  # ∞, … and other signs that stand for a term
+    "operator",  # sum prod ∇ ∂ ∫: it acts on what follows it in its run
+    "times",  # · × / and the like, between the factors of a run
+    "at",  # the bar of `f(x)|_{x=0}`; `sub` says where. `text` is "closed" where `\left.` shows how far back it reaches
+    "unread",  # what has no reading, or two; `text` is the message
+    "accent",
+    "script",  # its child, with `sub` and `sup`
+    "brackets",  # `text` is the two signs; at most one child
+    "group",  # braces that a reader does not see, around more than one factor
+    "fraction",
+    "binomial",
+    "root",  # the radicand, and the degree if there is one
+    "run",  # what is written side by side
+    "sum",  # `signs` has one for each term
+    "chain",  # `signs` has one between each two sides
+    "list",  # `signs` has what stands before each member: "" , ; | : and or implies iff forall if where …
+    "matrix",  # a "list" for each row
+    "cases",  # a "list" of value and condition for each row
+]
+
+
+# How a sign of a chain or list is set apart: the `type` of its token.
+ROW, SYSTEM, COLUMN, WIDE, TIGHT = "row", "row of a system", "column of a system", "wide", "between digits"
+PAUSE = "a word after a comma"
+
+
+class Remark(NamedTuple):
+    span: Span
+    weight: Weight
+    said: tuple[Atom, ...] = ()  # the `a \ge 0` of `\underbrace{a}_{\ge 0}`
+
+
+@dataclass(frozen=True, eq=False)
+class Tex:
+    kind: Kind
+    span: Span
+    text: str = ""
+    children: tuple[Tex, ...] = ()
+    signs: tuple[Token, ...] = ()
+    font: str = ""
+    spaced: bool = False  # a thin space stands before it
+    sub: Tex | None = None
+    sup: Tex | None = None
+    remarks: tuple[Remark, ...] = ()  # of a whole formula: the words that were cut from it
+    braced: tuple[Tex, ...] = ()  # of a whole formula: what the labels of its braces state
+
+    def is_(self, kind: Kind, *texts: str) -> bool:
+        return self.kind == kind and (not texts or self.text in texts)
+
+    @property
+    def base(self) -> Tex:
+        """What its scripts are attached to."""
+        return self.children[0].base if self.kind == "script" else self
+
+    @property
+    def factors(self) -> tuple[Tex, ...]:
+        return self.children if self.kind == "run" else (self,)
+
+    @property
+    def members(self) -> tuple[Tex, ...]:
+        return self.children if self.kind == "list" else (self,)
+
+    @property
+    def parts(self) -> tuple[Tex, ...]:
+        return (*self.children, *filter(None, (self.sub, self.sup)))
+
+    @property
+    def has_dots(self) -> bool:
+        return any(factor.is_("symbol", "…") for factor in self.factors)
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(node.text for node in self.walk() if node.kind == "letter")
+
+    def walk(self) -> Iterator[Tex]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += reversed(node.parts)
+
+
+def run_of(factors: Sequence[Tex]) -> Tex:
+    return factors[0] if len(factors) == 1 else Tex("run", between(factors[0].span, factors[-1].span), "", (*factors,))

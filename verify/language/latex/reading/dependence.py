@@ -1,0 +1,78 @@
+"""`\\frac{d}{dx}` follows the assumed equations that give other variables in terms of `x`, or is an error."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from verify.documents.source import Span
+from verify.language.latex.reading.readings import Refusal
+from verify.language.terms.context import Context
+from verify.language.terms.shapes import Value
+from verify.language.tree.claims import Fact
+from verify.language.tree.expressions import Expr, Op, Symbol
+from verify.language.tree.nodes import conjuncts
+from verify.language.tree.substitute import free_symbols, is_integral, mention, substitute, unfold
+
+
+@dataclass
+class Dependence:
+    """How the other variables move with some."""
+
+    given: dict[Symbol, Expr] = field(default_factory=dict)  # by an equation such as `y = x^2`
+    tied: set[Symbol] = field(default_factory=set)  # by one such as `x^2 + y^2 = 1`, which gives neither
+
+    @property
+    def moving(self) -> set[Symbol]:
+        return {*self.given, *self.tied}
+
+
+def dependence_on(roots: Collection[Symbol], context: Context) -> Dependence:
+    found = Dependence(tied={part for root in roots if root.value for part in _variables(root.value)})
+    facts = [part for entry in context.scope if isinstance(entry, Fact) for part in conjuncts(unfold(entry.statement))]
+    pending = [fact for fact in facts if any(_equations(fact))]
+    while fact := next((each for each in pending if not free_symbols(each).isdisjoint({*roots, *found.moving})), None):
+        pending.remove(fact)
+        fact = substitute(fact, found.given)
+        sides = [fact.args, fact.args[::-1]] if fact.op is Op.EQUAL else []
+        is_a_point = any(name.symbol in roots for name, _ in sides)
+        for name, value in [] if is_a_point else sides:
+            symbol = name.symbol
+            if symbol and symbol in _variables(name) - _variables(value) - found.tied and not symbol.value:
+                found.given = {each: substitute(term, {symbol: value}) for each, term in found.given.items()}
+                found.given[symbol] = value
+                break
+        else:
+            moved = (each for each in _equations(fact) if not free_symbols(each).isdisjoint({*roots, *found.tied}))
+            found.tied |= {variable for equation in moved for variable in _variables(equation)}
+    found.tied -= {*roots}
+    return found
+
+
+def followed(term: Expr, roots: Collection[Symbol], span: Span, context: Context) -> Expr:
+    """The term, with each variable that moves with `roots` written in terms of them."""
+    dependence = dependence_on(roots, context)
+    term = substitute(term, dependence.given)
+    apart = {root: mention(Symbol(root.name, root.type, span), span) for root in roots if root.value}
+    if tied := sorted(each.name for each in free_symbols(substitute(term, apart)) & dependence.tied):
+        name, root = tied[0], min(each.name for each in roots)
+        raise Refusal(
+            span,
+            f"an equation ties `{name}` to `{root}`, but does not give it in terms of `{root}`: "
+            f"say what `{name}` is with `let`, or write `\\partial` to keep it fixed",
+        )
+    return term
+
+
+def _variables(term: Expr) -> set[Symbol]:
+    found = free_symbols(term)
+    return {each for each in found if not each.value and isinstance(each.type, Value) and not is_integral(each.type)}
+
+
+def _equations(statement: Expr) -> Iterator[Expr]:
+    """Those that hold for all indices, or under a condition, too. One that is denied ties nothing."""
+    if statement.op is Op.EQUAL:
+        yield statement
+    elif statement.op in (Op.AND, Op.OR, Op.IFF, Op.FORALL, Op.IMPLIES):
+        for part in statement.args[statement.op is Op.IMPLIES :]:
+            yield from _equations(unfold(part))

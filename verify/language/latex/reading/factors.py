@@ -1,0 +1,70 @@
+"""The product of factors that have been read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify.documents.source import between
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import ambiguous, not_read
+from verify.language.terms.shapes import holds_numbers, unified
+from verify.language.tree.expressions import Expr, Op
+
+
+@dataclass(frozen=True)
+class Factor:
+    value: Expr
+    first: Tex  # how it starts
+    sign: Tex | None = None  # the \cdot or / before it, if any
+
+
+def folded(factors: Sequence[Factor], at: Reader) -> Expr:
+    """Juxtaposition binds more tightly than a sign: `2a \\cdot Bx` is `(2a) \\cdot (Bx)`."""
+    groups: list[Factor] = []
+    for factor in factors:
+        if factor.sign or not groups:
+            groups.append(factor)
+            continue
+        last = groups[-1]
+        if last.sign and last.sign.text == "/" and factor.first.base.is_("operator", "sum"):
+            groups.append(replace(factor, sign=replace(last.sign, text="*")))  # the mean, `1/n \sum_i x_i`
+            continue
+        if last.sign and last.sign.text == "/":
+            raise ambiguous(factor.value.span, "a factor of the divisor", "one of the quotient", "write `\\frac`")
+        groups[-1] = replace(last, value=at.times(last.value, factor.value))
+    result = groups[0].value
+    for group in groups[1:]:
+        result = _joined(result, group, groups, at)
+    return result
+
+
+def _joined(left: Expr, right: Factor, all_groups: Sequence[Factor], at: Reader) -> Expr:
+    sign, value = right.sign or right.first, right.value
+    vectors = holds_numbers(left.type) and holds_numbers(value.type)
+    if sign.text == "⊙" and vectors:
+        return _entrywise(left, value, sign, at)
+    if sign.text not in ("·", "×", "*", "/", "@") or (vectors and sign.text == "×"):
+        raise not_read(sign.span, f"`{sign.text}` between these terms")
+    if sign.text == "·" and sum(holds_numbers(group.value.type) for group in all_groups) > 2 and vectors:
+        raise ambiguous(sign.span, "`(a \\cdot b) c`", "`a (b \\cdot c)`")
+    return at.times(left, value, sign.text if sign.text in ("·", "/") else "*")
+
+
+def _entrywise(left: Expr, right: Expr, sign: Tex, at: Reader) -> Expr:
+    _, type_ = unified([left, right], [sign.span], "the two sides of `\\odot` need", at.context)
+    span = between(left.span, right.span)
+
+    def entry(index: Expr) -> Expr:
+        return at.times(at.entry(left, [index], span), at.entry(right, [index], span))
+
+    return at.over(Op.BUILD, type_.low, type_.high, entry, span)  # type: ignore[union-attr]
+
+
+def arguments_in(brackets: Tex) -> Sequence[Tex]:
+    inside = brackets.children[0] if brackets.children else None
+    inside = inside.children[0] if inside and inside.kind == "group" and inside.children else inside
+    if inside is None or (inside.kind == "list" and any(sign.text not in ("", ",", ";") for sign in inside.signs)):
+        raise not_read(brackets.span, "this list of arguments", "part the arguments with commas")
+    return inside.members

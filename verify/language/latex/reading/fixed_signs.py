@@ -1,0 +1,67 @@
+"""Signs that keep their meaning whatever is declared: `\\mathbb{V}[z]`, `\\mathcal{O}(h)`, `\\cos`."""
+
+from __future__ import annotations
+
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.parsing.vocabulary import OWN_FONTS, WORDS
+from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+
+OF_CHANCE = ("Pr", "Prob", "Var", "var", "Cov", "cov", "Corr", "corr", "KL", "Std", "Bias")
+FUNCTIONS = frozenset(
+    (*(word[1:] for word in WORDS), "tr", "Tr", "trace", "rank", "diag", "sign", "sgn", "argmin", "argmax", "erf")
+    + ("sigmoid", "softmax", "softplus", "relu", "ReLU", "logit", "prox", "proj", "div", "curl", "laplacian", "atan")
+)
+_ORDERS = ("O", "o", "Theta", "Omega")
+_DECLARE_IT_WHOLE = "where it never varies, declare all of it as one name, as in `given $\\mathbb{E}[X]$ in Real`"
+
+
+def check_sign(item: Tex, following: Tex | None) -> None:
+    """Refuses a sign that no declaration can give its meaning."""
+    base = _under_accents(item.base)
+    letter = base.text.partition("_")[0]
+    is_applied = following is not None and following.base.is_("brackets", "()", "[]", "{}")
+    is_a_word = base.kind == "word" and base.font in ("operator", "upright", "text")
+    if base.is_("letter", "R", "N", "Z") and base.font == "blackboard":
+        raise not_read(item.span, "this operation on a set", "write what it asks as inequalities")
+    if base.is_("letter", "d") and base.font == "upright":
+        raise not_read(
+            item.span, "a differential by itself", "write a derivative as `\\frac{\\mathrm{d}y}{\\mathrm{d}x}`"
+        )
+    if base.kind == "letter" and base.font == "blackboard" and letter in ("E", "V", "P"):
+        raise not_read(item.span, "an expectation, variance or probability", _DECLARE_IT_WHOLE)
+    if base.kind == "word" and base.text in OF_CHANCE and (base.font == "operator" or is_applied):
+        raise not_read(item.span, f"`{base.text}`, which is about chance,", _DECLARE_IT_WHOLE)
+    if (is_a_word or base.font == "upright") and base.text in ("E", "P", "V") and is_applied:
+        raise not_read(item.span, "an expectation, variance or probability", _DECLARE_IT_WHOLE)
+    if letter == "O" and base.font in (*OWN_FONTS, "operator", "upright") and is_applied:
+        raise not_read(item.span, "an order of growth, `O(…)`,", "state a bound with its constant")
+
+
+def check_is_a_factor(item: Tex, following: Tex | None, is_a_number: bool) -> None:
+    """Refuses a name that is declared as a value, where a reader takes it for a function."""
+    base = _under_accents(item.base)
+    is_followed = following is not None and following.kind not in ("times", "at")
+    is_a_function = base.text in FUNCTIONS and (is_followed or base.font == "operator")
+    if base.kind == "word" and (is_a_function or (base.font == "operator" and is_followed)):
+        fix = f"take that out, and write `define {base.text}(x in Real) = …` or leave this formula unchecked"
+        raise Refusal(item.span, f"`{base.text}` is a function here, but is declared as a value: {fix}")
+    if is_a_number and base.is_("letter", "e") and base.font == "upright":
+        raise ambiguous(item.span, "Euler's number", "the declared `e`", "write `\\exp`, or an italic `e`")
+    if is_an_increment(item, following):
+        raise ambiguous(item.span, "an increment", "a product", "write `\\cdot`, or declare the two as one name")
+    if following is None or not following.base.is_("brackets", "()", "[]", "{}"):
+        return
+    is_an_operator = base.text in ("E", "V", "P") and following.base.text != "()"
+    is_fancy = base.font in OWN_FONTS and base.font != "underlined"
+    if is_an_operator or (is_a_number and (is_fancy or base.text in (*_ORDERS, "E", "Gamma"))):
+        raise ambiguous(item.span, "a sign that acts on the brackets", "a factor", "for a factor, write `\\cdot`")
+
+
+def is_an_increment(item: Tex, following: Tex | None) -> bool:
+    """`\\Delta x`, and the `dx` of `y \\, dx`."""
+    is_a_sign = item.is_("letter", "Delta") or (item.is_("letter", "d") and item.spaced)
+    return is_a_sign and following is not None and following.base.kind == "letter" and not following.base.spaced
+
+
+def _under_accents(tex: Tex) -> Tex:
+    return _under_accents(tex.children[0].base) if tex.kind == "accent" else tex

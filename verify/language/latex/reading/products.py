@@ -1,0 +1,266 @@
+"""What stands side by side: products, applications, and how far each operator reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.documents.source import Span, between
+from verify.language.latex.parsing.binding import bound_by, free_letters, is_big_operator
+from verify.language.latex.parsing.derivatives import derivative_of
+from verify.language.latex.parsing.names import Lettered, applied_name, lettered
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading import derivatives, over, symbols
+from verify.language.latex.reading.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
+from verify.language.latex.reading.evaluation import evaluated
+from verify.language.latex.reading.factors import Factor, arguments_in, folded
+from verify.language.latex.reading.fixed_signs import FUNCTIONS, check_is_a_factor, check_sign
+from verify.language.latex.reading.reach import read_derivative
+from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.latex.reading.scripts import is_transposition, raised, scripted
+from verify.language.latex.reading.symbols import Found
+from verify.language.latex.reading.words import BUILT_IN, NOT_READ, TRACES, apply_built_in, with_words
+from verify.language.terms.calls import call_with
+from verify.language.terms.names import Undeclared
+from verify.language.tree.expressions import Expr, Matrix, Number, Op
+
+_LOGARITHMS = ("log", "ln", "lg")
+_TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+
+
+def product(tex: Tex, at: Reader) -> Expr:
+    run = Run(with_words(tex.factors, at), at)
+    factors = run.factors()
+    arrays = [factor for factor in factors if not isinstance(factor.value.type, Number)]
+    if len(arrays) == 1 and arrays[0].value.op is Op.TRANSPOSE and (symbol := lettered(arrays[0].first)):
+        _check_prime_transposes(symbol, arrays[0].first, at)
+    return replace(folded(factors, at), span=tex.span)
+
+
+def _check_prime_transposes(symbol: Lettered, tex: Tex, at: Reader) -> None:
+    """Outside a matrix product, `w'` is as likely a second vector."""
+    found = symbols.find(symbol, tex.span, at)
+    if found and found.primes:
+        raise Undeclared(
+            tex.span, symbol.head, f"declare it, or for the transpose write `let {symbol.head} = {found.name}^T`"
+        )
+
+
+class Run:
+    """The items that are still to be read. An operator takes what it acts on from them."""
+
+    def __init__(self, items: Sequence[Tex], at: Reader) -> None:
+        self.items, self.at = list(items), at
+
+    def factors(self) -> list[Factor]:
+        factors: list[Factor] = []
+        while self.items:
+            if self.items[0].is_("at"):
+                factors = evaluated(factors, self.items.pop(0), self.at)
+                continue
+            if factors:
+                _check_neighbours(factors[-1].first, self.items[0])
+            factors.append(self.signed_factor())
+        return factors
+
+    def signed_factor(self) -> Factor:
+        sign = self.items.pop(0) if self.items[0].is_("times") else None
+        first = self.items[0]
+        return Factor(self.factor(), first, sign)
+
+    def rest(self) -> list[Tex]:
+        """All up to the end, or to a bar that evaluates."""
+        count = next((n for n, item in enumerate(self.items) if item.is_("at")), len(self.items))
+        rest, self.items = self.items[:count], self.items[count:]
+        return rest
+
+    def brackets(self, *kinds: str) -> Tex | None:
+        """The next item, if it is in brackets, with its scripts."""
+        return self.items[0] if self.items and self.items[0].base.is_("brackets", *(kinds or ("()", "[]"))) else None
+
+    def factor(self) -> Expr:
+        item, at = self.items.pop(0), self.at
+        derivative = derivative_of(item)
+        if derivative:
+            return read_derivative(derivative, item, self)
+        if item.base.is_("operator", "sum", "prod"):
+            return self._over(item)
+        symbol = lettered(item)
+        if symbol is None:
+            if item.kind == "group" and item.children and item.children[0].kind != "run":
+                raise ambiguous(item.span, "what the braces group", "what a reader sees, without them")
+            return at(item)
+        if brackets := self.brackets("()", "[]", "{}"):
+            name, span = applied_name(item, brackets.base), between(item.span, brackets.span)
+            if whole := symbols.declared_whole(name, (item, brackets.base), span, at):
+                return scripted(whole, self.items.pop(0), at)
+        following = next(iter(self.items), None)
+        check_sign(item, following)
+        found = symbols.find(symbol, item.span, at)
+        if found is None:
+            return self._undeclared(symbol, item)
+        if at.is_a_function(found.name):
+            if brackets:
+                return self.applied(found, item, self.items.pop(0))
+            if item.base.kind == "word" and following and following.kind not in ("times", "at"):
+                argument = self._unbracketed_argument(symbol.head)
+                return self._call(found, [argument], between(item.span, argument.span))
+            return symbols.value_of(found, item.span, at)
+        value = symbols.value_of(found, item.span, at)
+        check_is_a_factor(item, following, isinstance(value.type, Number))
+        if brackets and (applied := at_its_arguments(item, value, value, brackets.base, at)):
+            return scripted(applied, self.items.pop(0), at)
+        if brackets and (entry := entry_in_brackets(value, brackets.base, at)):
+            return scripted(entry, self.items.pop(0), at)
+        if brackets:
+            check_is_a_product(item, value, brackets.base, at)
+        return value
+
+    def applied(self, found: Found, head: Tex, brackets: Tex) -> Expr:
+        arguments = [self.at(argument) for argument in arguments_in(brackets.base)]
+        return scripted(self._call(found, arguments, between(head.span, brackets.span)), brackets, self.at)
+
+    def _call(self, found: Found, arguments: Sequence[Expr], span: Span) -> Expr:
+        at = self.at
+        if found.primes:
+            if len(arguments) != 1:
+                raise not_read(span, "a prime on a function of several variables", "write `\\partial`")
+            derivatives.check_is_of_one_variable(found.name, span, at)
+            value = derivatives.of_function(found.name, arguments[0], found.primes, span, at)
+        else:
+            value = call_with(found.name, arguments, span, at.context, at.plain)
+        for power in found.powers:
+            if not (power.is_("number") or is_transposition(power)):
+                raise ambiguous(power.span, "a power of the value", "another function", "put it after the brackets")
+            value = raised(value, power, span, at)
+        return value
+
+    def _undeclared(self, symbol: Lettered, item: Tex) -> Expr:
+        at, word = self.at, symbol.head
+        if word == "e" and not symbol.sub and symbol.font != "bold":
+            return self._euler(symbol, item)
+        if identity := symbols.identity_matrix(symbol, item.span, at):
+            return identity
+        if item.base.kind == "word" and word in ("min", "max") and (symbol.sub or not self.brackets("()", "[]", "{}")):
+            return self._over(item)
+        if item.base.kind == "word" and word in BUILT_IN:
+            return self._built_in(symbol, item)
+        if item.base.kind == "word" and word in NOT_READ:
+            raise not_read(item.span, f"`{word}`")
+        if item.base.kind == "word" and word in FUNCTIONS:
+            fix = f"it is not built in, so write `define {word}(x in Real) = …`, or leave this formula unchecked"
+            raise Undeclared(item.span, word, fix)
+        if item.base.kind == "word" and (self.brackets() or symbol.font == "operator"):
+            raise Undeclared(item.span, word, f"write `define {word}(x in Real) = …`, or `given {word} : Real -> Real`")
+        raise symbols.undeclared(symbol, item.span, at, next(iter(self.items), None))
+
+    def _euler(self, symbol: Lettered, item: Tex) -> Expr:
+        first, *later = symbol.whole_powers or (Tex("number", item.span, "1"),)
+        value = self.at.call("exp", item.span, self.at(first))
+        for power in later:
+            value = raised(value, power, item.span, self.at)
+        return value
+
+    def _over(self, operator: Tex) -> Expr:
+        body = self.rest()
+        if not body or body[0].is_("times"):
+            raise Refusal(operator.span, f"this `\\{operator.base.text}` has nothing to act on: add a term after it")
+        count = over.reach(operator, body)
+        self.items[:0] = body[count:]
+        return over.over(operator, run_of(body[:count]), self.at)
+
+    def _built_in(self, symbol: Lettered, item: Tex) -> Expr:
+        at, word = self.at, symbol.head
+        if not self.items or self.items[0].kind in ("times", "at"):
+            raise Refusal(item.span, f"`{word}` lacks its argument: write it in brackets")
+        brackets = self.brackets("()", "[]", "{}")
+        if brackets is None:
+            arguments = [self._unbracketed_argument(word)]
+            span = between(item.span, arguments[0].span)
+        else:
+            self.items.pop(0)
+            arguments, span = [at(each) for each in arguments_in(brackets.base)], between(item.span, brackets.span)
+            if word in _LOGARITHMS and (brackets.sup or self.brackets("()", "[]", "{}")):
+                raise ambiguous(span, "a logarithm of all of this", "one of the first brackets only")
+            if brackets.base.text == "[]" and arguments[0].number is not None and self.brackets("()"):
+                raise ambiguous(span, "a power, as the `physics` package prints it", "an argument")
+            if word in TRACES and brackets.sup:
+                raise ambiguous(span, f"a power inside `{word}`", "one outside it")
+        value = apply_built_in(symbol, arguments, span, at)
+        return scripted(value, brackets, at) if brackets else value
+
+    def _matrix_product(self) -> Expr:
+        """`tr ABC` is the trace of the product."""
+        value = self.factor()
+        while self.items and self.items[0].kind not in ("times", "at") and self.items[0].base.kind != "word":
+            if self.items[0].base.spaced and isinstance(value.type, Matrix):
+                break
+            value = self.at.times(value, self.factor())
+        return value
+
+    def _unbracketed_argument(self, word: str) -> Expr:
+        """`\\log a b` may be either, and so may `\\log a \\exp b`. Only `\\log a \\log b` is always a product."""
+        first = self.items[0]
+        inside = first.children[0] if first.kind == "group" and first.children else None
+        if inside and inside.kind == "sum" and len(inside.children) == 1:
+            argument = self.at(self.items.pop(0))  # `\\exp{-x}`
+        elif word in _LOGARITHMS and (_is_a_normalised_term(self.items) or _is_a_monomial(self.items)):
+            argument = self.at(run_of(self.rest()))
+        else:
+            if is_big_operator(first) and word not in TRACES:
+                _check_ends_with_its_index(word, first, self.items)
+            argument = self._matrix_product() if word in TRACES else self.factor()
+        following = next((item for item in self.items if not item.is_("times")), None)
+        alike = next((kind for kind in (TRACES, _LOGARITHMS, _TRIGONOMETRIC) if word in kind), (word,))
+        if following and not following.is_("at") and not following.base.is_("word", *alike):
+            raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")
+        return argument
+
+
+def _is_a_monomial(items: Sequence[Tex]) -> bool:
+    """The `2\\pi\\sigma^2` or `ab` after a `\\log`. Who means `(\\log a) b` types a space, if not brackets."""
+    first, *rest = items
+    if not rest or not (first.is_("number") or first.base.is_("letter")):
+        return False
+    touches = (first.span.end_line, first.span.end_column) == (rest[0].span.line, rest[0].span.column)
+    return touches and all(item.base.is_("letter") and not item.base.spaced for item in rest)
+
+
+def _is_a_normalised_term(items: Sequence[Tex]) -> bool:
+    """The `\\frac{1}{Z} \\exp(x)` or `\\frac{1}{n} \\sum_i x_i` after a `\\log`, all of which is its argument."""
+    first, *rest = items
+    if not (rest and first.kind == "fraction" and first.children[0].is_("number", "1")):
+        return False
+    if any(item.is_("times") or item.base.is_("word", *_LOGARITHMS) for item in rest):
+        return False
+    is_an_exponential = (rest[0].base.is_("word", "exp") and len(rest) == 2) or (
+        rest[0].base.is_("letter", "e") and len(rest) == 1
+    )
+    return is_an_exponential or is_big_operator(rest[0])
+
+
+def _check_ends_with_its_index(word: str, operator: Tex, items: Sequence[Tex]) -> None:
+    """In `\\log \\sum_i x_i / n`, the divisor may be outside the logarithm."""
+    starts = [
+        position
+        for position, item in enumerate(items)
+        if position > 1 and (item.is_("times") or item.base.is_("word", *_LOGARITHMS))
+    ]
+    tail = items[starts[-1] :] if starts and bound_by(operator) else ()
+    if tail and bound_by(operator).isdisjoint(letter.text for letter in free_letters(tail)):
+        raise ambiguous(tail[0].span, f"a factor inside `{word}`", "one after it")
+
+
+def _check_neighbours(left: Tex, right: Tex) -> None:
+    if left.is_("number") and right.base.is_("number") and not (left.font or right.base.font):
+        raise ambiguous(right.span, "a factor", "more of the number", "write `\\cdot`, or leave out the space")
+    if (
+        right.base.is_("number")
+        and right.base.font != "bold"
+        and not right.sup
+        and (lettered(left) or left.base.is_("number"))
+    ):
+        raise ambiguous(right.span, "a factor", "part of a script or a number", "add braces, or write `\\cdot`")
+    if left.is_("number") and right.kind == "fraction" and all(part.is_("number") for part in right.children):
+        raise ambiguous(right.span, "a product", "a mixed number", "write `\\cdot` or `+`")

@@ -1,0 +1,161 @@
+"""The links of a chain."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from verify.documents.source import SourceError, Span, between
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.ranges import written_range
+from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.syntax.tokens import Token
+from verify.language.terms import operators
+from verify.language.terms.shapes import adapted, holds_numbers
+from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Op, SetOf, Symbol
+from verify.language.tree.nodes import from_one, integer_range, joined, literal, negation, proposition
+from verify.language.tree.printing import show
+from verify.language.tree.substitute import mention
+
+EQUALITIES = ("=", ":=", "=:", "≡", "≐")
+_PLAIN = ("!=", "<", "<=", ">", ">=", "subset")
+_ORDERS = {"≻": ">", "≽": ">=", "⪰": ">=", "≺": "<", "≼": "<=", "⪯": "<="}
+_DENIED = {"≮": ">=", "≰": ">", "≯": "<=", "≱": "<"}  # of numbers, which alone these compare
+_UNREAD = {"≈": "an approximation", "≃": "an approximation", "∝": "proportionality", "←": "an update"}
+_OF_VALUES = (*EQUALITIES[:3], *_PLAIN, *_ORDERS, *_DENIED, "in", "not in", *"≐≈≃≅∝∼≲≳≪≫")
+
+
+def links(chain: Tex, at: Reader) -> list[Expr]:
+    """Of a claim, those that can be read. The errors of the others are kept with it."""
+    try:
+        return at.assumed.in_one_way(lambda inner: _links(chain, 0, len(chain.signs), inner), _shown)
+    except SourceError as error:
+        if at.claiming is None or not all(sign.text in _OF_VALUES for sign in chain.signs):
+            raise  # an arrow that is not read may join statements, and then its neighbours are no links
+        claiming, whole = at.claiming, error
+    found, errors = list[Expr](), list[SourceError]()
+    for position in range(len(chain.signs)):
+        try:
+            found += at.assumed.in_one_way(partial(_links, chain, position, position + 1), _shown)
+        except SourceError as error:
+            errors.append(error)
+    if not (found and errors):  # what is not read at all may be a condition of the rest
+        raise whole
+    claiming.unread += errors
+    return found
+
+
+def _shown(found: Sequence[Expr]) -> str:
+    return "; ".join(map(show, found))
+
+
+def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
+    """Each has the place of its own row, or of both sides where they share one."""
+    found: list[Expr] = []
+    left = at(chain.children[start])
+    for position in range(start, end):
+        sign, side = chain.signs[position], chain.children[position + 1]
+        span = between(left.span if not position and left.span.line == sign.span.line else sign.span, side.span)
+        if sign.text in ("in", "not in") and side is chain.children[-1]:
+            link = _membership(left, sign, side, at)
+            found.append(replace(negation(link) if sign.text == "not in" else link, span=span))
+            break
+        if sign.text not in (*EQUALITIES, *_PLAIN, *_ORDERS, *_DENIED):
+            raise not_read(sign.span, _UNREAD.get(sign.text, f"the relation `{sign.text}`"))
+        if sign.text == "≡" and 0 < position < len(chain.signs) - 1:
+            raise ambiguous(sign.span, "an equation", "an equivalence of statements", "write `=` or `\\iff`")
+        others = [each.text for each in chain.signs if each is not sign]
+        if sign.text in ("!=", *_DENIED) and any(each not in EQUALITIES for each in others):
+            raise Refusal(sign.span, "a relation that is denied chains only with `=`: write the relations apart")
+        right = at(side)
+        if sign.text in _ORDERS:
+            link = _ordered(left, sign, right, at)
+        else:
+            plain = "=" if sign.text in EQUALITIES else _DENIED.get(sign.text, sign.text)
+            link = at.compare(left, plain, right, sign.span)
+            right = link.args[1]
+        found.append(replace(link, span=span))
+        left = right
+    return found
+
+
+def is_interval(tex: Tex) -> bool:
+    return tex.is_("brackets", "()", "[]", "(]", "[)") and bool(tex.children) and len(tex.children[0].members) == 2
+
+
+def _membership(member: Expr, sign: Token, collection: Tex, at: Reader) -> Expr:
+    if is_interval(collection):
+        return _in_interval(member, collection, at)
+    return at.compare(member, "in", set_of(collection, at), sign.span)
+
+
+def set_of(collection: Tex, at: Reader) -> Expr:
+    if ends := written_range(collection, at):
+        return integer_range(*ends, collection.span)
+    members = collection.children[0].members if collection.is_("brackets", "{}") and collection.children else ()
+    if len(members) == 1 and members[0].kind == "sum" and [sign.text for sign in members[0].signs] == ["±"]:
+        size = at(members[0].children[0])
+        return Expr(Op.LISTED, (operators.negated(size, size.span), size), SetOf(size.type), collection.span)
+    value = at(collection)
+    if collection.is_("brackets", "{}") and not isinstance(value.type, SetOf):
+        return Expr(Op.LISTED, (operators.value(value, "a set"),), SetOf(value.type), collection.span)
+    return value
+
+
+def _in_interval(member: Expr, interval: Tex, at: Reader) -> Expr:
+    low, high = interval.children[0].members
+    bounds = []
+    if not (_is_infinite(low) and low.kind == "sum" and low.signs[0].text == "-"):
+        bounds.append(at.compare(at(low), "<=" if interval.text[0] == "[" else "<", member, low.span))
+    if not (_is_infinite(high) and (high.kind != "sum" or high.signs[0].text == "+")):
+        bounds.append(at.compare(member, "<=" if interval.text[1] == "]" else "<", at(high), high.span))
+    return joined(Op.AND, bounds, interval.span) if bounds else proposition(Op.TRUE, interval.span)
+
+
+def _is_infinite(end: Tex) -> bool:
+    return (end.children[0] if end.kind == "sum" and len(end.children) == 1 else end).is_("symbol", "∞")
+
+
+def _ordered(left: Expr, sign: Token, right: Expr, at: Reader) -> Expr:
+    """`\\succeq` compares vectors entry by entry, and symmetric matrices by their quadratic forms."""
+    order, span = _ORDERS[sign.text], sign.span
+    if left.number and isinstance(right.type, Matrix) or right.number and isinstance(left.type, Matrix):
+        raise Refusal(span, "a matrix is compared with a matrix or with 0: write the number times `I`")
+    equation = at.compare(left, "=", right, span)
+    first, second = equation.args
+    if holds_numbers(type_ := first.type):
+
+        def entrywise(index: Expr) -> Expr:
+            a, b = (literal(0, span) if each.op is Op.ZERO else at.entry(each, [index], span) for each in equation.args)
+            return at.compare(a, order, b, span)
+
+        return at.over(Op.FORALL, type_.low, type_.high, entrywise, span)
+    if not isinstance(type_, Matrix):
+        return at.compare(first, order, second, span)
+    larger, smaller = (first, second) if order[0] == ">" else (second, first)
+    gap = (
+        larger
+        if smaller.op is Op.ZERO
+        else operators.added([larger, smaller], [sign._replace(text="-")], span, at.context)
+    )
+    return _definite(gap, strictly=len(order) == 1, span=span, at=at)
+
+
+def _definite(matrix: Expr, strictly: bool, span: Span, at: Reader) -> Expr:
+    size = operators.square(matrix, "`\\succeq`", at.context).rows
+    binder = Binder(Symbol("v", from_one(size, REAL), span))
+    vector, zero = mention(binder.symbol, span), literal(0, span)
+    form = at.times(at.times(operators.transposed(vector, span, at.context), matrix), vector)
+    positive = at.compare(form, ">" if strictly else ">=", zero, span)
+    if strictly:
+        positive = proposition(
+            Op.IMPLIES, span, at.compare(vector, "!=", adapted(zero, vector.type, at.context), span), positive
+        )
+    parts = [
+        at.compare(operators.transposed(matrix, span, at.context), "=", matrix, span),
+        Expr(Op.FORALL, (positive,), TRUTH, span, binder=binder),
+        *([at.call("invertible", span, matrix)] if strictly else []),
+    ]
+    return joined(Op.AND, parts, span)

@@ -1,0 +1,130 @@
+"""What subscripts and superscripts do to a term: index it, transpose it, or raise it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.documents.source import Span
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.terms import operators
+from verify.language.terms.shapes import said
+from verify.language.tree.expressions import Expr, Indexed, Matrix, Number, Op
+from verify.language.tree.nodes import depth_of, literal
+from verify.language.tree.printing import brief
+
+
+def is_transposition(tex: Tex) -> bool:
+    return tex.is_("mark", "⊤") or tex.is_("letter", "T") or (tex.is_("letter", "t") and tex.font == "upright")
+
+
+def is_inverse_transposition(tex: Tex) -> bool:
+    return tex.kind == "sum" and [sign.text for sign in tex.signs] == ["-"] and is_transposition(tex.children[0])
+
+
+def raised(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
+    if is_transposition(power) or power.is_("mark", "'"):
+        return _transposed(base, power, span, at)
+    if isinstance(base.type, Matrix) and is_inverse_transposition(power):
+        return operators.transposed(at.call("inv", span, base), span, at.context)
+    if isinstance(base.type, Indexed) and isinstance(base.type.element, Indexed) and base.symbol:
+        return indexed(base, power, span, at)  # a family of vectors has no powers, so `x^k` is a member
+    return operators.raised(base, at(power), span, at.context)
+
+
+def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
+    if not isinstance(base.type, Number):
+        return operators.transposed(base, span, at.context)
+    if power.is_("mark", "'"):
+        raise not_read(power.span, "a prime on a number", "write a derivative as `\\frac{d}{dx}`")
+    is_exponent = power.kind == "letter" and at.declared("T") is not None
+    if base.op in (Op.PRODUCT, Op.TRACE) and is_exponent and not power.font:
+        raise ambiguous(power.span, "a transpose", "a power", "write `^\\top` for the transpose")
+    if power.kind == "mark" or power.font == "upright" or (_has_matrix_product(base) and not is_exponent):
+        return base
+    if not is_exponent:
+        raise Refusal(power.span, f"{said(base)}, so this is a power, but `T` is not declared: check the shapes")
+    return operators.raised(base, at(power), span, at.context)
+
+
+def check_can_be_transposed(bracketed: Expr, power: Tex, at: Reader) -> None:
+    """Who transposes `[a \\, b]` or `|u|` means a vector by it."""
+    is_a_power = power.kind == "letter" and not power.font and at.declared("T")
+    is_a_number = isinstance(bracketed.type, Number) and bracketed.op not in (Op.SYMBOL, Op.INDEX)
+    if (
+        is_transposition(power)
+        and is_a_number
+        and not is_a_power
+        and (bracketed.op is Op.NORM or not _has_matrix_product(bracketed))
+    ):
+        raise Refusal(
+            power.span, f"{said(bracketed)}, which nobody transposes: write a vector with commas, or by its entries"
+        )
+
+
+def _has_matrix_product(expr: Expr) -> bool:
+    return expr.op in (Op.PRODUCT, Op.TRACE, Op.DOT) or any(map(_has_matrix_product, expr.args))
+
+
+def index_parts(script: Tex, most: int) -> Sequence[Tex]:
+    """`ij`, `i,j` and `12` are two indices, where the array takes two."""
+    if script.kind == "list" and all(sign.text in ("", ",") for sign in script.signs):
+        return script.children
+    if script.is_("brackets", "()") and script.children:
+        return index_parts(script.children[0], most)
+    if script.is_("number") and len(script.text) == 2 and most > 1:
+        return [replace(script, text=digit) for digit in script.text]
+    is_multiple = script.kind == "run" and script.children[0].is_("number") and most == 1
+    if script.kind == "run" and not is_multiple and not any(factor.is_("times") for factor in script.children):
+        return script.children
+    return [script]
+
+
+def indexed(array: Expr, script: Tex, span: Span, at: Reader) -> Expr:
+    parts = list(index_parts(script, depth_of(array.type)))
+    if script.is_("number") and len(parts) == 2 and not isinstance(array.type, Matrix):
+        raise ambiguous(script.span, f"member {script.text}", "an entry of a member", "write a comma, or brackets")
+    while parts:
+        if not depth_of(array.type):
+            raise Refusal(parts[0].span, f"{said(array)}, which takes no index: declare it as a vector or a family")
+        if isinstance(array.type, Matrix):
+            array, parts = _of_matrix(array, array.type, parts, span, at), parts[2:]
+        else:
+            array, parts = at.entry(array, [at(parts[0])], span), parts[1:]
+    return array
+
+
+def _of_matrix(matrix: Expr, shape: Matrix, parts: Sequence[Tex], span: Span, at: Reader) -> Expr:
+    if len(parts) == 1:
+        name = brief(matrix)
+        fix = f"write `{name}_{{i,:}}` or `{name}_{{:,j}}`, or declare a family `{name}[1..m] in Real^n`"
+        raise ambiguous(parts[0].span, "a row", "a column", fix)
+    row, column = (None if part.is_("mark", ":", "·", "*") else at(part) for part in parts[:2])
+    one = literal(1, span)
+    if row and column:
+        return at.entry(matrix, [row, column], span)
+    if column:
+        return at.over(Op.BUILD, one, shape.rows, lambda index: at.entry(matrix, [index, column], span), span)
+    if row:
+        entries = at.over(Op.BUILD, one, shape.columns, lambda index: at.entry(matrix, [row, index], span), span)
+        return operators.transposed(entries, span, at.context)
+    return matrix
+
+
+def scripted(base: Expr, tex: Tex, at: Reader) -> Expr:
+    """`base` with the scripts of `tex`, inner ones first."""
+    if tex.kind != "script":
+        return base
+    base = scripted(base, tex.children[0], at)
+    if tex.sub:
+        check_order(base, tex.sup)
+        base = indexed(base, tex.sub, tex.span, at)
+    return raised(base, tex.sup, tex.span, at) if tex.sup else base
+
+
+def check_order(array: Expr, power: Tex | None) -> None:
+    """`A^T_{ij}` and `A^{-1}_{ij}` may take the entry first, or last."""
+    if isinstance(array.type, Matrix) and power and (is_transposition(power) or power.kind in ("sum", "mark")):
+        raise ambiguous(power.span, "an entry of the result", "the result for an entry")

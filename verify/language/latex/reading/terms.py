@@ -1,0 +1,282 @@
+"""One part of a formula to the typed tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from verify.documents.source import between
+from verify.language.latex.parsing.derivatives import derivative_of
+from verify.language.latex.parsing.names import is_marked_term, lettered, spelling
+from verify.language.latex.parsing.tree import Kind, Tex, run_of
+from verify.language.latex.reading.arrows import statement
+from verify.language.latex.reading.cases import cases
+from verify.language.latex.reading.ellipsis import without_dots
+from verify.language.latex.reading.evaluation import check_reach_of_bars
+from verify.language.latex.reading.over import check_reach_in_a_sum
+from verify.language.latex.reading.products import product
+from verify.language.latex.reading.ranges import count_of, written_range
+from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import Question, Refusal, ambiguous, not_read
+from verify.language.latex.reading.scripts import check_can_be_transposed, is_transposition, raised, scripted
+from verify.language.latex.reading.symbols import declared_whole
+from verify.language.terms import operators
+from verify.language.terms.builtins import built_in_set
+from verify.language.terms.shapes import holds_numbers, said, unified
+from verify.language.tree.expressions import REAL, Expr, Indexed, Matrix, Number, Op, SetOf
+from verify.language.tree.nodes import from_one, integer_range, literal, same
+from verify.language.tree.printing import brief
+from verify.language.tree.substitute import sizes_in
+
+_NUMBER_SETS = {"R": "Real", "Z": "Int", "N": "Nat"}
+_UNREAD = {"∞": "infinity", "…": "a row of dots", "": "a formula that starts with a relation", "∫": "an integral"}
+
+
+def term(tex: Tex, at: Reader) -> Expr:
+    if is_space(tex):
+        return _space(tex, at)
+    if is_marked_term(tex):
+        if whole := declared_whole(spelling(tex), [tex], tex.span, at):
+            return whole
+        raise not_read(tex.span, "this mark on more than one symbol", "declare it whole, as `given $…$ in Real`")
+    if tex.kind == "run" or lettered(tex) or derivative_of(tex) or tex.base.is_("operator", "sum", "prod"):
+        return product(tex, at)
+    return _RULES.get(tex.kind, _unread)(tex, at)
+
+
+def _unread(tex: Tex, at: Reader) -> Expr:
+    if tex.kind == "unread":
+        raise Refusal(tex.span, tex.text)
+    if tex.is_("operator", "∂"):
+        raise not_read(tex.span, "a `\\partial` without its variable", "write `\\frac{\\partial f}{\\partial x}`")
+    raise not_read(
+        tex.span, "a binomial coefficient" if tex.kind == "binomial" else _UNREAD.get(tex.text, f"`{tex.text}` here")
+    )
+
+
+def is_space(tex: Tex) -> bool:
+    return tex.base.is_("letter", *_NUMBER_SETS) and tex.base.font == "blackboard"
+
+
+def _space(tex: Tex, at: Reader) -> Expr:
+    numbers = built_in_set(_NUMBER_SETS[tex.base.text], tex.span)
+    if tex.sub or (tex.sup and (tex.base.text != "R" or tex.sup.kind == "mark")):
+        raise not_read(tex.span, "this set", "write `\\mathbb{R}^n`, and the signs as inequalities")
+    if tex.sup is None:
+        return numbers
+    factors = tex.sup.factors
+    cross = next((n for n, factor in enumerate(factors) if factor.is_("times", "×")), None)
+    if cross is None:
+        return Expr(Op.EVERYTHING, (), SetOf(from_one(at.integer(tex.sup, "a size"), REAL)), tex.span)
+    rows, columns = (at.integer(run_of(part), "a size") for part in (factors[:cross], factors[cross + 1 :]))
+    return Expr(Op.EVERYTHING, (), SetOf(Matrix(rows, columns)), tex.span)
+
+
+def _is_ones(tex: Tex) -> bool:
+    return tex.is_("number", "1") and tex.font in ("bold", "blackboard")
+
+
+def _number(tex: Tex, at: Reader) -> Expr:
+    if not _is_ones(tex):
+        return literal(Fraction(tex.text), tex.span)
+    sizes = list(_sizes(at))
+    fix = "write a vector of ones as `\\mathbf{1}_n`, and an indicator with `cases`"
+    if not sizes:
+        raise Refusal(tex.span, f"the size of this vector of ones does not follow: {fix}")
+    answers = [f"a vector of ones of size `{brief(size)}`" for size in sizes]
+    return at.call("ones", tex.span, sizes[at.choose(Question("ones", tex.span, answers, fix))])
+
+
+def _sizes(at: Reader) -> Iterator[Expr]:
+    seen: list[Expr] = []
+    for value in at.context.values.values():
+        for size in list(sizes_in(value.type))[isinstance(value.type, Indexed) :]:
+            if size.number != 1 and not any(same(size, other) for other in seen):
+                seen.append(size)
+                yield size
+
+
+def _sum(tex: Tex, at: Reader) -> Expr:
+    tex = without_dots(tex)
+    check_reach_in_a_sum(tex.children)
+    terms = []
+    for sign, child in zip(tex.signs, tex.children, strict=True):
+        if sign.text not in "+-":
+            raise ambiguous(sign.span, "one with `+`", "one with `-`", "check each by itself")
+        if child.kind == "group" and child.children and child.children[0].kind == "sum" and sign.text == "-":
+            raise ambiguous(child.span, "what the braces group", "what a reader sees, without them")
+        terms.append(at(child))
+    check_reach_of_bars(tex.children, terms, at)
+    if tex.signs[0].text == "-":
+        terms[0] = operators.negated(terms[0], between(tex.signs[0].span, terms[0].span))
+    return terms[0] if len(terms) == 1 else operators.added(terms, tex.signs[1:], tex.span, at.context)
+
+
+def _fraction(tex: Tex, at: Reader) -> Expr:
+    top, bottom = tex.children
+    if all(len(part.factors) > 1 and part.factors[0].is_("letter", "delta") for part in (top, bottom)) and at.declared(
+        "delta"
+    ):
+        raise ambiguous(
+            tex.span, "a quotient of increments", "one of products", "write `\\cdot`, or declare each whole"
+        )
+    return replace(at.times(at(top), at(bottom), "/"), span=tex.span)
+
+
+def _root(tex: Tex, at: Reader) -> Expr:
+    radicand, *degree = map(at, tex.children)
+    if not degree or degree[0].number == 2:
+        return at.call("sqrt", tex.span, radicand)
+    exponent, span = at.times(literal(1, tex.span), degree[0], "/"), tex.span
+    root = operators.raised(radicand, exponent, span, at.context)
+    if degree[0].number is None or degree[0].number % 2 != 1:
+        return root
+    # Unlike the power, an odd root is defined below 0 too.
+    mirrored = operators.negated(operators.raised(operators.negated(radicand, span), exponent, span, at.context), span)
+    return Expr(Op.IF, (at.compare(radicand, ">=", literal(0, span), span), root, mirrored), REAL, span)
+
+
+def _group(tex: Tex, at: Reader) -> Expr:
+    if not tex.children:
+        raise Refusal(tex.span, "these braces are empty: write a term in them, or remove them")
+    return at(tex.children[0])
+
+
+def _script(tex: Tex, at: Reader) -> Expr:
+    inner = tex.children[0]
+    if inner.is_("brackets", "‖‖", "||") and tex.sub:
+        value = _norm(inner, tex.sub, at)
+    elif inner.is_("number", "1", "0") and inner.font and tex.sub and tex.sub.kind in ("letter", "number"):
+        value = at.call("ones", tex.span, at(tex.sub)) if inner.text == "1" else at(inner)
+    elif _is_tuple(inner) and tex.sup and is_transposition(tex.sup) and not tex.sub:
+        return _column([at(member) for member in inner.children[0].members], tex, at)
+    elif inner.kind == "group" and inner.children:
+        return _scripted_group(inner.children[0], tex, at)
+    else:
+        value = at(inner)
+        if inner.kind == "brackets" and tex.sup and not tex.sub:
+            check_can_be_transposed(value, tex.sup, at)
+        return scripted(value, replace(tex, children=(Tex("group", inner.span),)), at)
+    return raised(value, tex.sup, tex.span, at) if tex.sup else value
+
+
+def _is_tuple(tex: Tex) -> bool:
+    inside = tex.children[0] if tex.is_("brackets", "()", "[]") and tex.children else None
+    return inside is not None and inside.kind == "list" and all(sign.text in ("", ",") for sign in inside.signs[1:])
+
+
+def _scripted_group(inside: Tex, tex: Tex, at: Reader) -> Expr:
+    """`{f(x)}^2` is the same either way, and `{ab}^2` is not."""
+    *before, last = inside.factors
+    if last.font and all(
+        factor.font == last.font for factor in before
+    ):  # `\\mathbf{AA}^T`, where they only set the font
+        return at(run_of([*before, replace(tex, children=(last,))]))
+    value = at(inside)
+    is_one_factor = inside.kind == "run" and value.op not in (
+        Op.MULTIPLY,
+        Op.PRODUCT,
+        Op.DIVIDE,
+        Op.DOT,
+        Op.SUM,
+        Op.PROD,
+    )
+    if not (is_one_factor and last.kind == "brackets" and len(before) == 1 and not derivative_of(before[0])):
+        raise ambiguous(tex.span, "a script on what the braces group", "one on the last symbol, as a reader sees it")
+    return scripted(value, replace(tex, children=(Tex("group", inside.span),)), at)
+
+
+def _brackets(tex: Tex, at: Reader) -> Expr:
+    if not tex.children:
+        raise Refusal(tex.span, "these brackets are empty: write a term in them")
+    inside = tex.children[0]
+    if tex.text in ("‖‖", "||"):
+        return _norm(tex, None, at)
+    if tex.text == "⟨⟩":
+        if len(inside.members) != 2 or inside.signs[1].text not in (",", "|", ";"):
+            raise Refusal(tex.span, "an inner product has two sides: write `\\langle u, v \\rangle`")
+        return _inner(at(inside.members[0]), at(inside.members[1]), tex, at)
+    if tex.text not in ("()", "[]", "{}"):
+        raise not_read(tex.span, "a determinant" if inside.kind == "matrix" else f"`{tex.text[0]}…{tex.text[-1]}`")
+    if tex.text == "{}" and any(sign.text in ("|", ":") for sign in inside.signs):
+        raise not_read(tex.span, "a set that is built with a condition", "write it in a comment, as `{z in S | P}`")
+    if inside.kind != "list" or any(member.kind == "chain" for member in inside.children):
+        return replace(at(inside), span=tex.span)
+    if any(sign.text not in ("", ",", ";", "|", "‖") for sign in inside.signs):
+        raise not_read(tex.span, "this text within brackets")
+    if tex.text == "{}":
+        return _set(tex, at)
+    if any(sign.text in ("|", "‖") for sign in inside.signs):
+        raise not_read(tex.span, "a bar between two terms, as in a conditional or a divergence,")
+    if {sign.text for sign in inside.signs[1:]} == {";"}:
+        return _column([at(member) for member in inside.children], tex, at)
+    raise ambiguous(tex.span, "a row", "a column", "if it is a vector, add `^\\top` or write a `bmatrix`")
+
+
+def _set(tex: Tex, at: Reader) -> Expr:
+    if ends := written_range(tex, at):
+        return integer_range(*ends, tex.span)
+    members = [operators.value(at(member), "a set") for member in tex.children[0].members]
+    listed, element = unified(members, [member.span for member in members[1:]], "the members of a set need", at.context)
+    return Expr(Op.LISTED, listed, SetOf(element), tex.span)
+
+
+def _inner(left: Expr, right: Expr, tex: Tex, at: Reader) -> Expr:
+    if isinstance(left.type, Matrix) and isinstance(right.type, Matrix):
+        return at.call("trace", tex.span, at.times(operators.transposed(left, left.span, at.context), right))
+    return operators.dot(left, right, tex.span, at.context)
+
+
+def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
+    value, span = at(bars.children[0]), bars.span
+    which = kind.text if kind else ""
+    if isinstance(value.type, SetOf) and bars.text == "||" and not kind:
+        return count_of(bars.children[0], at)
+    if isinstance(value.type, Number) and which in ("", "1", "2", "∞") and (which or not kind):
+        return at.call("abs", span, value)
+    if isinstance(value.type, Matrix):
+        if which in ("F", "Fro", "fro"):
+            return at.call("norm", span, value)
+        fix = f"{said(value)}, and only its Frobenius norm is read, as `\\|A\\|_F`"
+        raise Refusal(span, f"this may be a determinant, a spectral norm or another: {fix}")
+    if kind is None or which in ("2", "F"):
+        return at.call("norm", span, value)
+    if which not in ("1", "∞") or not holds_numbers(value.type):
+        raise not_read(kind.span, "this norm", "those that are read are `_2`, `_1`, `_\\infty` and `_F`")
+    op, low, high = Op.SUM if which == "1" else Op.MAX_OVER, value.type.low, value.type.high
+    return at.over(op, low, high, lambda index: at.call("abs", span, at.entry(value, [index], span)), span)
+
+
+def _column(entries: list[Expr], tex: Tex, at: Reader) -> Expr:
+    for entry in entries:
+        if not isinstance(entry.type, Number):
+            raise not_read(entry.span, "a matrix of blocks", f"{said(entry)}, and an entry is a number")
+    return Expr(Op.LIST, tuple(entries), from_one(literal(len(entries), tex.span), REAL), tex.span)
+
+
+def _matrix(tex: Tex, at: Reader) -> Expr:
+    if not tex.children or len({len(row.children) for row in tex.children}) > 1:
+        raise Refusal(tex.span, "the rows of this matrix differ in length, or there are none: check its `&` signs")
+    entries = [[at(cell) for cell in row.children] for row in tex.children]
+    if len(entries[0]) == 1:
+        return _column([entry for (entry,) in entries], tex, at)
+    rows = tuple(_column(row, tex, at) for row in entries)
+    if len(rows) == 1:
+        return operators.transposed(rows[0], tex.span, at.context)
+    return Expr(Op.LIST, rows, Matrix(literal(len(rows), tex.span), literal(len(entries[0]), tex.span)), tex.span)
+
+
+_RULES: dict[Kind, Callable[[Tex, Reader], Expr]] = {
+    "number": _number,
+    "sum": _sum,
+    "fraction": _fraction,
+    "root": _root,
+    "group": _group,
+    "script": _script,
+    "brackets": _brackets,
+    "matrix": _matrix,
+    "cases": cases,
+    "chain": statement,
+    "list": statement,
+}

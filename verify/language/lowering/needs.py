@@ -1,0 +1,102 @@
+"""Definedness: a kernel statement that is enough for an expression to have a value."""
+
+from __future__ import annotations
+
+from verify.kernel import calculus
+from verify.kernel.binders import for_each, forall, substitute
+from verify.kernel.formulas import TRUE, at_least, both, either, equal, greater, implies, negate, within
+from verify.kernel.terms import Term
+from verify.language.lowering.terms import Env, Lowering, binder_of
+from verify.language.tree.expressions import INTEGER, Binder, Expr, Number, Op, Type
+from verify.language.tree.substitute import sizes_in
+
+
+class Needs:
+    def __init__(self, lowering: Lowering) -> None:
+        self.lowering = lowering
+
+    def of(self, expr: Expr, env: Env, lets: bool = False) -> Term:
+        """A `let` has its needs on its own line. With `lets` they count here too, as they must under a `grad`."""
+        return self.lowering.closing(self._of, expr, env, lets)
+
+    def _of(self, expr: Expr, env: Env, lets: bool) -> Term:
+        lower, args = self.lowering, expr.args
+        if expr.op in (Op.AND, Op.OR, Op.IMPLIES):
+            needs = self.of(args[-1], env, lets)
+            for part in reversed(args[:-1]):
+                if needs is not TRUE:
+                    holds = lower.at(part, env)
+                    needs = implies(negate(holds) if expr.op is Op.OR else holds, needs)
+                needs = both(self.of(part, env, lets), needs)
+            return needs
+        if expr.op is Op.IF:
+            own, then, otherwise = [self.of(part, env, lets) for part in args]
+            holds = lower.at(args[0], env)
+            return both(own, implies(holds, then), implies(negate(holds), otherwise))
+        if expr.op is Op.GRAD:
+            variable, present, inner = lower.moved(expr, env)
+            defined = calculus.holds_near(self.of(args[0], inner, lets=True), variable)
+            smooth = calculus.smooth_at(lower.at(args[0], inner), variable)
+            return both(self.of(args[1], env, lets), substitute(both(defined, smooth), {variable: present}))
+        if expr.binder is not None:
+            return self._under_binder(expr, env, lets)
+        return both(*[self.of(part, env, lets) for part in args], self._own(expr, env, lets))
+
+    def _under_binder(self, expr: Expr, env: Env, lets: bool) -> Term:
+        lower, binder = self.lowering, binder_of(expr)
+        domain = self._of_binder(binder, env, lets)
+        if expr.op in (Op.FORALL, Op.EXISTS, Op.FUN, Op.SUCH_THAT):
+            bound, premise, inner = lower.bind(binder, env)
+            return both(domain, forall(bound, implies(premise, self.of(expr.args[0], inner, lets))))
+        each, inner = lower.range_of(expr, env)
+        body = self.of(expr.args[0], inner, lets)
+        for condition in expr.args[1:]:
+            body = both(self.of(condition, inner, lets), implies(lower.at(condition, inner), body))
+        extreme = expr.op in (Op.MIN_OVER, Op.MAX_OVER) and not expr.continued
+        return both(domain, for_each([each], body), lower.inhabited(expr, env) if extreme else TRUE)
+
+    def _of_binder(self, binder: Binder, env: Env, lets: bool) -> Term:
+        collection = binder.domain or (binder.premise and binder.premise.args[1])  # that of `S subset T` is no domain
+        return both(
+            self._of_sizes(binder.symbol.type, env, lets), self.of(collection, env, lets) if collection else TRUE
+        )
+
+    def _of_sizes(self, type_: Type, env: Env, lets: bool) -> Term:
+        return both(*[self.of(size, env, lets) for size in sizes_in(type_)])
+
+    def _own(self, expr: Expr, env: Env, lets: bool) -> Term:
+        """What the operation itself asks of its operands."""
+        lower, args = self.lowering, expr.args
+        match expr.op:
+            case Op.DIVIDE:
+                return negate(equal(lower.at(args[1], env)))
+            case Op.SQRT:
+                return at_least(lower.at(args[0], env))
+            case Op.LOG:
+                return greater(lower.at(args[0], env))
+            case Op.POWER if isinstance(expr.type, Number):
+                if args[1].type != INTEGER:
+                    base, exponent = (lower.at(arg, env) for arg in args)
+                    return either(greater(base), both(at_least(base), greater(exponent)))
+                natural = at_least(lower.at(args[1], env))
+                return TRUE if natural is TRUE else either(natural, negate(equal(lower.at(args[0], env))))
+            case Op.INDEX:
+                places = zip(lower.axes(args[0].type, env), args[1:], strict=False)
+                return within(axis._replace(variable=lower.at(index, env)) for axis, index in places)
+            case Op.ONES | Op.EYE | Op.EVERYTHING:
+                return self._of_sizes(expr.type, env, lets)
+            case Op.INVERSE:
+                return lower.at(Expr(Op.INVERTIBLE, args, expr.type, expr.span), env)
+            case Op.SYMBOL if lets and expr.symbol and expr.symbol.value and expr.symbol not in env:
+                return self._once((expr.symbol, *env.items()), expr.symbol.value, env)
+            case Op.CALL if expr.definition is not None:
+                inner = lower.arguments(expr, env)
+                needs = []
+                for binder in expr.definition.binders:
+                    needs += [self._of_binder(binder, inner, lets=True)]
+                    needs += [lower.at(binder.premise, inner)] if binder.premise else []
+                return both(*needs, self._once((expr.definition, *inner.values()), expr.definition.body, inner))
+        return TRUE
+
+    def _once(self, key: tuple[object, ...], body: Expr, env: Env) -> Term:
+        return self.lowering.once(("needs", *key), self.of, body, env, True)

@@ -1,0 +1,411 @@
+"""From the typed tree to the kernel's terms, in index notation.
+
+The term agrees with the expression wherever that is defined; `lower_needs` says where that is.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from verify.kernel import arithmetic, calculus, formulas
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, subtract
+from verify.kernel.binders import apply, exists, for_each, forall, function, over, substitute, total
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
+from verify.kernel.terms import Range, Sort, Term, expect, variable
+from verify.language.tree.claims import Entry, Fact, Scope
+from verify.language.tree.expressions import (
+    INTEGER,
+    Binder,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Number,
+    Op,
+    Row,
+    SetOf,
+    Symbol,
+    Type,
+)
+from verify.language.tree.substitute import free_symbols, mention, sizes_in
+
+Env = Mapping[Symbol, Term]
+Vectors = dict[Term, None]
+
+# Operations that act entry by entry: the arguments of the result go to each operand that takes any.
+_ENTRYWISE: dict[Op, Callable[..., Term]] = {
+    Op.ADD: add,
+    Op.NEGATE: lambda a: scale(a, -1),
+    Op.MULTIPLY: multiply,
+    Op.DIVIDE: lambda a, b: multiply(a, arithmetic.reciprocal(b)),
+    Op.ABS: arithmetic.absolute,
+    Op.SQRT: arithmetic.square_root,
+    Op.EXP: arithmetic.exp,
+    Op.LOG: arithmetic.log,
+    Op.MAX: lambda a, b: _larger(a, b),
+    Op.MIN: lambda a, b: subtract(add(a, b), _larger(a, b)),
+    Op.ZERO: lambda: ZERO,
+    Op.ONES: lambda: ONE,
+    Op.LESS: lambda a, b: greater(b, a),
+    Op.AT_MOST: lambda a, b: at_least(b, a),
+    Op.GREATER: greater,
+    Op.NOT_LESS: at_least,
+    Op.TRUE: lambda: TRUE,
+    Op.FALSE: lambda: FALSE,
+    Op.NOT: negate,
+    Op.AND: both,
+    Op.OR: either,
+    Op.IMPLIES: implies,
+    Op.IFF: equal,
+}
+
+
+def _larger(left: Term, right: Term) -> Term:
+    if left.sort == right.sort == "int":
+        return formulas.choose(at_least(left, right), left, right)
+    return scale(add(left, right, arithmetic.absolute(subtract(left, right))), Fraction(1, 2))
+
+
+def _real_power(base: Term, exponent: Term) -> Term:
+    if exponent.sort == "int":
+        return arithmetic.power(base, exponent)
+    if arithmetic.value_of(exponent) is not None and scale(exponent, 2).sort == "int":
+        return arithmetic.power(arithmetic.square_root(base), scale(exponent, 2))
+    return multiply(indicator(greater(base)), arithmetic.exp(multiply(exponent, arithmetic.log(base))))
+
+
+def sort_of(type_: Type, real: bool = False) -> Sort:
+    """The kernel's sort for a type. With `real`, and in the argument of a set, integers count as reals."""
+    parameters: tuple[Sort, ...]
+    match type_:
+        case Number(integer):
+            return "int" if integer and not real else "real"
+        case Indexed(_, _, element):
+            parameters, result = ("int",), sort_of(element, real)
+        case Row() | Matrix():
+            parameters, result = ("int",) * (1 + isinstance(type_, Matrix)), "real"
+        case SetOf(element):
+            parameters, result = (sort_of(element, real=True),), "bool"
+        case Function(argument, value):
+            parameters, result = (sort_of(argument),), sort_of(value, real)
+        case _:
+            return "bool"
+    return (parameters, result) if isinstance(result, str) else (parameters + result[0], result[1])
+
+
+class Lowering:
+    """Lowers the terms of one claim. A symbol that `env` does not hold is a kernel variable of its own."""
+
+    def __init__(self) -> None:
+        self.written_vectors: Vectors = {}  # arrays under `dot`, `norm` and `dist`: a hint to the prover
+        self._live = 0  # how many fresh variables may be in use
+        self._namesakes: Counter[str] = Counter()
+        self._variables: dict[Symbol, Term] = {}
+        self._mentioned: dict[Symbol, frozenset[Symbol]] = {}
+        self._known: dict[object, tuple[Term, Vectors]] = {}
+        self._kept: list[Expr] = []  # so that their ids stay theirs
+
+    def fresh(self, sort: Sort) -> Term:
+        self._live += 1
+        return variable(f"%{self._live}", sort)
+
+    def closing(self, build: Callable[..., Term], *arguments: Any) -> Term:
+        """For a `build` that binds each fresh variable that it makes. Their names can then serve again.
+
+        So a term is built in the same way wherever it stands, and whatever was lowered before it.
+        """
+        live = self._live
+        try:
+            return build(*arguments)
+        finally:
+            self._live = live
+
+    def once(self, key: object, build: Callable[..., Term], *arguments: Any) -> Term:
+        """The result of `build`, which the key must determine."""
+        if key not in self._known:
+            outer, self.written_vectors = self.written_vectors, {}
+            try:
+                self._known[key] = build(*arguments), self.written_vectors
+            finally:
+                self.written_vectors = outer
+        term, vectors = self._known[key]
+        self.written_vectors.update(vectors)
+        return term
+
+    def variable(self, symbol: Symbol) -> Term:
+        if symbol not in self._variables:
+            self._namesakes[symbol.name] += 1
+            self._variables[symbol] = variable(f"{symbol.name}.{self._namesakes[symbol.name]}", sort_of(symbol.type))
+        return self._variables[symbol]
+
+    def statement(self, expr: Expr) -> Term:
+        """Of a claim or a step, under no binder."""
+        if id(expr) not in self._known:
+            self._kept.append(expr)
+        return self.once(id(expr), self.at, expr, {})
+
+    def hypothesis(self, entry: Entry) -> Term:
+        """What an entry of a scope says."""
+        said = entry.statement if isinstance(entry, Fact) else entry.premise if isinstance(entry, Binder) else None
+        return TRUE if said is None else self.statement(said)
+
+    def closure(self, scope: Scope, conclusion: Term) -> Term:
+        """That the conclusion holds for all values of the scope's binders that meet its entries."""
+        for entry in reversed(scope):
+            conclusion = implies(self.hypothesis(entry), conclusion)
+            if isinstance(entry, Binder):
+                conclusion = forall(self.variable(entry.symbol), conclusion)
+        return conclusion
+
+    def axes(self, type_: Type, env: Env) -> list[Range]:
+        """The ranges of an array's indices, with fresh variables. A number has none."""
+        if isinstance(type_, Indexed):
+            ends = self.at(type_.low, env), self.at(type_.high, env)
+            return [Range(self.fresh("int"), *ends), *self.axes(type_.element, env)]
+        sizes = sizes_in(type_) if isinstance(type_, Row | Matrix) else ()
+        return [Range(self.fresh("int"), ONE, self.at(size, env)) for size in sizes]
+
+    def bind(self, binder: Binder, env: Env, value: Term | None = None) -> tuple[Term, Term, Env]:
+        """The binder's variable, its premise, and the environment under it."""
+        value = value or self.fresh(sort_of(binder.symbol.type))
+        inner = {**env, binder.symbol: value}
+        return value, TRUE if binder.premise is None else self.at(binder.premise, inner), inner
+
+    def range_of(self, expr: Expr, env: Env) -> tuple[Range, Env]:
+        binder = binder_of(expr)
+        if binder.domain is None or binder.domain.op is not Op.RANGE:
+            raise ValueError("an index needs a range")
+        each = Range(self.fresh("int"), *[self.at(end, env) for end in binder.domain.args])
+        return each, {**env, binder.symbol: each.variable}
+
+    def value(self, expr: Expr, env: Env) -> Term:
+        """The expression as one term: a number, a statement, or a function of its indices and arguments."""
+        return self.closing(self._value, expr, env)
+
+    def _value(self, expr: Expr, env: Env) -> Term:
+        sort = sort_of(expr.type)
+        parameters = [] if isinstance(sort, str) else [self.fresh(each) for each in sort[0]]
+        return function(parameters, self.at(expr, env, parameters))
+
+    def array(self, expr: Expr, env: Env) -> Term:
+        axes = self.axes(expr.type, env)
+        return over("array", axes, self.at(expr, env, indices(axes)))
+
+    def at(self, expr: Expr, env: Env, given: Sequence[Term] = ()) -> Term:
+        """The number or statement that the expression is at all its indices and arguments."""
+        return self.closing(self._at, expr, env, given)
+
+    def _at(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
+        args = expr.args
+        if expr.op in _ENTRYWISE:
+            return _ENTRYWISE[expr.op](*[self.at(a, env, () if isinstance(a.type, Number) else given) for a in args])
+        match expr.op:
+            case Op.NUMBER if expr.number is not None:
+                return constant(expr.number)
+            case Op.SYMBOL if expr.symbol is not None:
+                return self._symbol(expr.symbol, env, given)
+            case Op.CALL if expr.definition is not None:
+                inner = self.arguments(expr, env)
+                key = expr.definition, tuple(inner.values())
+                return apply(self.once(key, self.value, expr.definition.body, inner), given)
+            case Op.IF:
+                return formulas.choose(
+                    self.at(args[0], env), self.at(args[1], env, given), self.at(args[2], env, given)
+                )
+            case Op.POWER if isinstance(expr.type, Number):
+                exponent = self.at(args[1], env)
+                # A parameter `in {1, 2}` may hold a real term, and then its base need not be positive.
+                expect("int" if args[1].type == INTEGER else "real", exponent)
+                return _real_power(self.at(args[0], env), exponent)
+            case Op.INDEX:
+                return self.at(args[0], env, [*[self.at(index, env) for index in args[1:]], *given])
+            case Op.APPLY:
+                return self.at(args[0], env, [self.value(args[1], env), *given])
+            case Op.MEMBER:
+                return self.at(args[1], env, [self.value(args[0], env)])
+            case Op.FUN | Op.BUILD:
+                return self.at(args[0], {**env, binder_of(expr).symbol: given[0]}, given[1:])
+            case Op.LIST:
+                picks = [indicator(equal(given[0], constant(place))) for place in range(1, len(args) + 1)]
+                chosen = [(pick, member) for pick, member in zip(picks, args, strict=True) if pick is not ZERO]
+                return add(*[multiply(pick, self.at(member, env, given[1:])) for pick, member in chosen])
+            case Op.GRAD:
+                moving, present, inner = self.moved(expr, env)
+                return substitute(calculus.derivative(self.at(args[0], inner), moving, given), {moving: present})
+            case Op.SUM | Op.PROD | Op.MIN_OVER | Op.MAX_OVER:
+                return self._over_range(expr, env, given)
+            case Op.RANGE | Op.AT_LEAST | Op.EVERYTHING | Op.LISTED | Op.SUCH_THAT:
+                return self._contains(expr, env, given[0])
+            case Op.FORALL | Op.EXISTS:
+                bound, premise, under = self.bind(binder_of(expr), env)
+                body = self.at(args[0], under)
+                return forall(bound, implies(premise, body)) if expr.op is Op.FORALL else exists(bound, premise, body)
+            case Op.EQUAL | Op.UNEQUAL | Op.SUBSET:
+                relation = implies if expr.op is Op.SUBSET else equal
+                holds = self._everywhere(args[0].type, env, lambda at: relation(*[self.at(a, env, at) for a in args]))
+                return negate(holds) if expr.op is Op.UNEQUAL else holds
+            case Op.CONTINUOUS | Op.DIFFERENTIABLE if isinstance(kind := args[0].type, Function):
+                point, outputs = self.fresh(sort_of(kind.argument)), self.axes(kind.result, env)
+                component = function([point], self.at(args[0], env, [point, *indices(outputs)]))
+                like = calculus.shape(self.axes(kind.argument, env))
+                return for_each(outputs, calculus.regular(expr.op.name.lower(), component, like))
+        return self._linear_algebra(expr, env, given)
+
+    def arguments(self, call: Expr, env: Env) -> Env:
+        """The environment inside the definition that is called."""
+        binders = call.definition.binders if call.definition else ()
+        return {binder.symbol: self.value(argument, env) for binder, argument in zip(binders, call.args, strict=True)}
+
+    def moved(self, grad: Expr, env: Env) -> tuple[Term, Term, Env]:
+        """For a `grad`: a fresh variable to differentiate in, its present value, and the environment that holds it."""
+        target, chosen = grad.args[1], list[Term]()
+        moving = self.fresh(sort_of(target.type, real=True))
+        while target.symbol is None:
+            target, chosen = target.args[0], [*[self.at(index, env) for index in target.args[1:]], *chosen]
+        if any(target.symbol in self._symbols_under(held) for held in env if held.value):
+            raise ValueError("a `let` that is being moved cannot also follow what it is made of")
+        if not chosen:
+            return moving, self.value(target, env), {**env, target.symbol: moving}
+        place = indices(self.axes(target.type, env))
+        rest = place[len(chosen) :]
+        shift = multiply(indicator(both(*map(equal, place, chosen))), apply(moving, rest))
+        shifted = function(place, add(self.at(target, env, place), shift))
+        return moving, function(rest, ZERO), {**env, target.symbol: shifted}
+
+    def _symbol(self, symbol: Symbol, env: Env, given: Sequence[Term]) -> Term:
+        if symbol in env or symbol.value is None:
+            head = env.get(symbol) or self.variable(symbol)
+        else:
+            held = frozenset(pair for pair in env.items() if pair[0] in self._symbols_under(symbol))
+            head = self.once((symbol, held), self.value, symbol.value, env)
+        if head.op != "variable" or not isinstance(symbol.type, SetOf | Function):
+            return apply(head, given)
+        # An unknown set or function must not see the entries outside its argument's ranges.
+        taken = symbol.type.element if isinstance(symbol.type, SetOf) else symbol.type.argument
+        result = apply(head, [calculus.restricted(given[0], calculus.shape(self.axes(taken, env))), *given[1:]])
+        return self._typed(given[0], taken, env, lambda _: result) if isinstance(symbol.type, SetOf) else result
+
+    def _symbols_under(self, let: Symbol) -> frozenset[Symbol]:
+        """Every symbol on which the value of a `let` may depend."""
+        if let not in self._mentioned:
+            self._mentioned[let] = free_symbols(mention(let, let.span)) - {let}
+        return self._mentioned[let]
+
+    def _everywhere(self, type_: Type, env: Env, statement: Callable[[list[Term]], Term]) -> Term:
+        """A statement about all the indices and arguments that a value of this type takes."""
+        if isinstance(type_, SetOf):
+            point = self.fresh(sort_of(type_.element, real=True))
+            return forall(point, statement([point]))
+        if isinstance(type_, Function):
+            point = self.fresh(sort_of(type_.argument))
+            return forall(point, self._everywhere(type_.result, env, lambda at: statement([point, *at])))
+        axes = self.axes(type_, env)
+        return for_each(axes, statement(indices(axes)))
+
+    def _same(self, left: Term, right: Term, type_: Type, env: Env) -> Term:
+        return self._everywhere(type_, env, lambda at: equal(apply(left, at), apply(right, at)))
+
+    def _typed(self, value: Term, type_: Type, env: Env, statement: Callable[[Term], Term]) -> Term:
+        """That the value has the type, which asks something only of integers, and meets the statement."""
+        if sort_of(type_) in (value.sort, sort_of(type_, real=True)):
+            return statement(value)
+        whole = self.fresh(sort_of(type_))
+        return exists(whole, self._same(whole, value, type_, env), statement(whole))
+
+    def _contains(self, expr: Expr, env: Env, member: Term) -> Term:
+        element = expr.type.element if isinstance(expr.type, SetOf) else expr.type
+        if expr.op is Op.LISTED:
+            return either(*[self._same(member, self.value(each, env), element, env) for each in expr.args])
+
+        def condition(value: Term) -> Term:
+            if expr.op is Op.SUCH_THAT:
+                _, premise, inner = self.bind(binder_of(expr), env, value)
+                return both(premise, self.at(expr.args[0], inner))
+            ends = [self.at(end, env) for end in expr.args]
+            return both(*[at_least(value, low) for low in ends[:1]], *[at_least(high, value) for high in ends[1:]])
+
+        return self._typed(member, INTEGER if expr.op in (Op.RANGE, Op.AT_LEAST) else element, env, condition)
+
+    def passes(self, expr: Expr, inner: Env) -> Term:
+        """That the index of a sum, product, minimum or maximum contributes."""
+        body = expr.args[0]
+        kept = both(*[self.at(condition, inner) for condition in expr.args[1:]])
+        if expr.op in (Op.MIN_OVER, Op.MAX_OVER) and body.continued and body.op is expr.op:
+            return both(kept, self.inhabited(body, inner))
+        return kept
+
+    def inhabited(self, expr: Expr, env: Env) -> Term:
+        each, inner = self.range_of(expr, env)
+        passes = self.passes(expr, inner)
+        return at_least(each.high, each.low) if passes is TRUE else negate(for_each([each], negate(passes)))
+
+    def _over_range(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
+        each, inner = self.range_of(expr, env)
+        body, passes = self.at(expr.args[0], inner, given), self.passes(expr, inner)
+        if expr.op is Op.SUM:
+            return total([each], multiply(indicator(passes), body))
+        if expr.op is Op.PROD:
+            return over("prod", [each], formulas.choose(passes, body, ONE))
+        sign = 1 if expr.op is Op.MAX_OVER else -1
+        return scale(over("max", [each], scale(body, sign), passes), sign)
+
+    def _square_matrix(self, expr: Expr, env: Env) -> Term:
+        rows, columns = self.axes(expr.type, env)
+        entry = self.at(expr, env, indices([rows, columns]))
+        return over("array", [rows, rows._replace(variable=columns.variable)], entry)
+
+    def _linear_algebra(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
+        args = expr.args
+        axes = self.axes(args[0].type, env) if args else []
+        match expr.op:
+            case Op.EYE:
+                return indicator(equal(*given))
+            case Op.TRANSPOSE:
+                return self.at(args[0], env, given[::-1])
+            case Op.DOT | Op.NORM | Op.DIST:
+                entries = [self.at(each, env, indices(axes)) for each in args]
+                entries = [subtract(*entries)] if expr.op is Op.DIST else entries
+                self.written_vectors |= {over("array", axes, entry): None for entry in entries}
+                if expr.op is not Op.DOT and len(axes) == 1:
+                    return over("norm", axes, entries[0])
+                product = total(axes, multiply(entries[0], entries[-1]))
+                return product if expr.op is Op.DOT else arithmetic.square_root(product)
+            case Op.TRACE:
+                return total(axes[:1], self.at(args[0], env, [axes[0].variable] * 2))
+            case Op.PRODUCT if isinstance(args[0].type, Indexed):
+                return multiply(self.at(args[0], env, given[:1]), self.at(args[1], env, given[1:]))
+            case Op.PRODUCT:
+                split, inner = len(axes) - 1, axes[-1].variable
+                left, right = [*given[:split], inner], [inner, *given[split:]]
+                return total(axes[-1:], multiply(self.at(args[0], env, left), self.at(args[1], env, right)))
+            case Op.POWER:
+                return self._matrix_power(expr, env, given)
+            case Op.INVERSE:
+                return calculus.inverse_entry(self._square_matrix(args[0], env), *given)
+            case Op.INVERTIBLE:
+                return calculus.invertible(self._square_matrix(args[0], env))
+        raise ValueError(f"cannot lower {expr.op}")
+
+    def _matrix_power(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
+        times = arithmetic.value_of(self.at(expr.args[1], env))
+        if times is None or times < 0:
+            raise ValueError("a matrix needs a natural number as its exponent")
+        matrix, [_, inner], column = self.value(expr.args[0], env), self.axes(expr.type, env), self.fresh("int")
+        row = indicator(equal(given[0], column))
+        for _ in range(int(times)):
+            step = multiply(substitute(row, {column: inner.variable}), apply(matrix, [inner.variable, column]))
+            row = total([inner], step)
+        return substitute(row, {column: given[1]})
+
+
+def indices(axes: Sequence[Range]) -> list[Term]:
+    return [each.variable for each in axes]
+
+
+def binder_of(expr: Expr) -> Binder:
+    if expr.binder is None:
+        raise ValueError(f"{expr.op} binds nothing")
+    return expr.binder

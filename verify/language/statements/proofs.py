@@ -1,0 +1,272 @@
+"""Proof steps: what each asks to be checked, and what it leaves in scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from verify.documents.source import SourceError, Span, between
+from verify.language.statements import goals
+from verify.language.statements.hints import hint
+from verify.language.statements.induction import induct
+from verify.language.syntax.surface import Block, By, Link, Node, Statement
+from verify.language.syntax.tokens import Token
+from verify.language.terms.binders import bind, let
+from verify.language.terms.context import Context
+from verify.language.terms.operators import related
+from verify.language.terms.terms import statement, term
+from verify.language.tree.claims import (
+    Assume,
+    Calc,
+    Cases,
+    Entry,
+    Fact,
+    Fix,
+    Have,
+    Induct,
+    Need,
+    Obligation,
+    Obtain,
+    Proof,
+    Role,
+    Step,
+    Suppose,
+    Take,
+)
+from verify.language.tree.expressions import Binder, Expr, Op, Symbol
+from verify.language.tree.nodes import joined, negation, proposition, quantified, same
+from verify.language.tree.substitute import sizes_in, unfold
+
+
+def prove(block: Block, goal: Expr, context: Context) -> Proof:
+    return _Block(goal, context).read(block)
+
+
+class Lines:
+    """A scope that grows line by line, and the needs of the terms written on the way."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.needs: list[Need] = []
+
+    def enter(self, *entries: Entry) -> None:
+        self.context = self.context.entered(*entries)
+
+    def need(self, expr: Expr, span: Span) -> Expr:
+        if expr.op not in (Op.SYMBOL, Op.NUMBER):
+            self.needs.append(Need(self.context.scope, expr, span))
+        return expr
+
+    def fact(self, line: Statement) -> Fact:
+        """The line's statement, which is not yet in scope."""
+        return Fact(self.need(statement(written(line), self.context), line.span), line.span, line.label)
+
+    def declare(self, binders: Sequence[Binder], span: Span) -> None:
+        seen: set[int] = set()
+        for binder in binders:
+            for part in _parts_of(binder):
+                if id(part) not in seen:  # names that are declared together share their set
+                    seen.add(id(part))
+                    self.need(part, span)
+            self.enter(binder)
+
+    def lets(self, line: Statement) -> Iterator[Symbol]:
+        """The line's `let`s, each made once the one before it is in scope."""
+        for assignment in line.assignments:
+            value = self.need(term(assignment.value, self.context), line.span)
+            yield let(assignment.name.text, value, assignment.name.span, self.context)
+
+
+def written(line: Statement) -> Node:
+    if line.term is None:
+        raise SourceError(line.span, f"`{line.keyword}` needs a statement: write one after it")
+    return line.term
+
+
+def _parts_of(binder: Binder) -> Iterator[Expr]:
+    yield from sizes_in(binder.symbol.type)
+    collection = goals.set_of(binder)
+    if collection and not (collection.op is Op.AT_LEAST or collection.op is Op.EVERYTHING):
+        yield collection
+
+
+class _Block(Lines):
+    def __init__(self, goal: Expr, context: Context) -> None:
+        super().__init__(context)
+        self.goal = goal
+        self.steps: list[Step] = []
+
+    def read(self, block: Block) -> Proof:
+        goal = self.goal
+        end = self._run(block)
+        return Proof(goal, tuple(self.steps), end, tuple(self.needs))
+
+    def _run(self, block: Block) -> Obligation | Cases | Induct:
+        last_assume = next((step for step in reversed(block.steps) if step.keyword == "assume"), None)
+        for position, step in enumerate(block.steps):
+            match step.keyword:
+                case "case":
+                    return self._cases(block.steps[position:])
+                case "induct" | "contradiction":
+                    _check_nothing_follows(step, block.steps[position + 1 :])
+                    return self._induct(step) if step.keyword == "induct" else self._contradiction(step)
+                case "sorry":
+                    gap = self._obligation("sorry", self.goal, step.span)
+                    if position == len(block.steps) - 1:
+                        return gap
+                    self.steps.append(gap)
+                case "assume":
+                    self._assume(step, more_follow=step is not last_assume)
+                case _:
+                    _STEPS[step.keyword](self, step)
+        return self._obligation("qed", self.goal, block.qed)
+
+    def _obligation(self, role: Role, goal: Expr, span: Span, by: By | None = None) -> Obligation:
+        by = by or By()
+        hints = tuple(hint(citation, self.context) for citation in by.citations)
+        for cited in hints:
+            for _, value in cited.values:
+                self.need(value, span)
+        return Obligation(role, self.context.scope, goal, span, hints, by.only)
+
+    def _have(self, step: Statement) -> None:
+        fact = self.fact(step)
+        if step.blocks:
+            self.steps.append(Have(fact, prove(step.blocks[0], fact.statement, self.context)))
+        else:
+            self.steps.append(Have(fact, self._obligation("have", fact.statement, step.span, step.by)))
+        self.enter(fact)
+
+    def _calc(self, step: Statement) -> None:
+        overall = _overall_relation(step.links)
+        first = left = term(written(step), self.context)
+        links: list[Have] = []
+        for link in step.links:
+            same_line = not links and first.span.line == link.relation.span.line
+            span = between(first.span if same_line else link.relation.span, link.right.span)
+            if not links:
+                self.need(first, span)
+            right = self.need(term(link.right, self.context, left.type), span)
+            fact = Fact(related(left, link.relation, right, self.context), span)
+            links.append(Have(fact, self._obligation("link", fact.statement, span, link.by)))
+            self.enter(fact)
+            left = fact.statement.args[1]
+        first = links[0].fact.statement.args[0]
+        fact = Fact(related(first, overall, left, self.context), step.span, step.label)
+        self.steps.append(Calc(tuple(links), fact))
+        self.enter(fact)
+
+    def _let(self, step: Statement) -> None:
+        for symbol in self.lets(step):
+            self.steps.append(symbol)
+            self.enter(symbol)
+
+    def _obtain(self, step: Statement) -> None:
+        binders, inner = bind(step.binders, self.context, term)
+        fact = Fact(statement(written(step), inner), step.span, step.label)
+        exists = self.need(quantified(Op.EXISTS, binders, fact.statement, step.span), step.span)
+        self.steps.append(Obtain(tuple(binders), fact, self._obligation("obtain", exists, step.span, step.by)))
+        self.enter(*binders, fact)
+
+    def _fix(self, step: Statement) -> None:
+        names: set[str] = set()
+        for binding in step.binders:
+            as_written = [] if binding.form == "bare" else bind([binding], self.context, term)[0]
+            for position, declared in enumerate(binding.names):
+                if declared.name in names:
+                    raise SourceError(declared.span, f"the name `{declared.name}` is repeated: rename one")
+                names.add(declared.name)
+                binder = self._open_forall(declared.name, declared.span)
+                if as_written:
+                    goals.check_written_binder(as_written[position], binder, self.context)
+
+    def _open_forall(self, name: str, span: Span) -> Binder:
+        binder, self.goal = goals.open_forall(self.goal, name, span)
+        self.steps.append(Fix(binder, self.goal))
+        self.enter(binder)
+        return binder
+
+    def _assume(self, step: Statement, more_follow: bool) -> None:
+        stated = statement(written(step), self.context)
+        antecedent, self.goal = goals.open_implies(self.goal, stated, more_follow, step.span)
+        if same(antecedent, stated):
+            fact = Fact(antecedent, step.span, step.label)
+            self.enter(fact)
+            self.steps.append(Assume(fact, None, self.goal))
+        else:
+            fact = Fact(antecedent, step.span)
+            self.steps.append(Assume(fact, self._consequence(fact, step, "have"), self.goal))
+
+    def _suppose(self, step: Statement) -> None:
+        denial = Fact(negation(self.goal), step.span)
+        self.steps.append(Suppose(denial, self._consequence(denial, step, "suppose")))
+        self.goal = proposition(Op.FALSE, step.span)
+
+    def _consequence(self, given: Fact, step: Statement, role: Role) -> Have:
+        """Puts what the goal gives in scope, then what the author wrote for it, which must follow."""
+        self.enter(given)
+        fact = self.fact(step)
+        have = Have(fact, self._obligation(role, fact.statement, step.span))
+        self.enter(fact)
+        return have
+
+    def _take(self, step: Statement) -> None:
+        for assignment in step.assignments:
+            symbol, premise, self.goal = goals.open_exists(self.goal, assignment, self.context)
+            span = between(assignment.name.span, assignment.value.span)
+            if symbol.value:
+                self.need(symbol.value, span)
+            self.enter(symbol)
+            self.steps.append(Take(symbol, self._obligation("take", premise, span) if premise else None, self.goal))
+
+    def _contradiction(self, step: Statement) -> Obligation:
+        return self._obligation("contradiction", proposition(Op.FALSE, step.span), step.span, step.by)
+
+    def _cases(self, steps: Sequence[Statement]) -> Cases:
+        _check_nothing_follows(steps[0], [step for step in steps if step.keyword != "case"])
+        cases = []
+        for step in steps:
+            fact = self.fact(step)
+            cases.append((fact, prove(step.blocks[0], self.goal, self.context.entered(fact))))
+        cover = joined(Op.OR, [fact.statement for fact, _ in cases], steps[0].span)
+        return Cases(tuple(cases), self._obligation("cases", cover, steps[0].span))
+
+    def _induct(self, step: Statement) -> Induct:
+        variable = written(step)
+        if variable.text not in self.context.values and unfold(self.goal).op is Op.FORALL:
+            self._open_forall(variable.text, variable.span)
+        return induct(step, term(variable, self.context), self.goal, self.context, prove)
+
+
+_STEPS = {
+    "have": _Block._have,
+    "calc": _Block._calc,
+    "let": _Block._let,
+    "obtain": _Block._obtain,
+    "fix": _Block._fix,
+    "suppose": _Block._suppose,
+    "take": _Block._take,
+}
+
+
+def _check_nothing_follows(step: Statement, later: Sequence[Statement]) -> None:
+    if later:
+        raise SourceError(
+            later[0].span, f"`{step.keyword}` finishes its proof, so only `qed` may follow: move this step up"
+        )
+
+
+def _overall_relation(links: Sequence[Link]) -> Token:
+    """How the two ends of a chain are related."""
+    overall = links[0].relation
+    for link in links[1:]:
+        sign = link.relation
+        if overall.text == "=":
+            overall = sign
+        elif sign.text != "=":
+            if sign.text == "!=" or sign.text[0] != overall.text[0]:
+                raise SourceError(
+                    sign.span,
+                    f"`{overall.text}` and then `{sign.text}` say nothing about the two ends: split the `calc` here",
+                )
+            overall = min(overall, sign, key=lambda relation: len(relation.text))  # the strict one
+    return overall

@@ -1,0 +1,106 @@
+"""The statements in `verify:` comments, each joined with the formula that it takes."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.documents.model import Cell, Fault, Formula, Included, Mark, Piece, Prose
+from verify.documents.pairing import formula_for, without_formula
+from verify.documents.source import SourceError, between
+from verify.language.syntax.parser import parse_note
+from verify.language.syntax.surface import Check, Faulty, Node, Note, Part, Reset, Statement
+from verify.language.syntax.tokens import NOTE_STARTS, Token, Tokeniser
+
+
+def notes_of(pieces: Sequence[Piece], tokeniser: Tokeniser) -> Iterator[tuple[int, Note]]:
+    """In order, each with the position of its piece. A statement that takes a formula stands where that does."""
+    waiting: Statement | Check | None = None
+    formula: Formula | None = None
+    due, tokens = -1, list[Token]()
+    for position, piece in enumerate(pieces):
+        if waiting and formula and position == due:
+            yield position, _with_formula(waiting, formula)
+            waiting = None
+        if isinstance(piece, Fault):
+            yield position, Faulty("given" if piece.spoils else "check", piece.error)
+        elif isinstance(piece, Included | Cell):
+            yield position, Part(piece.document, piece.place, piece.name if isinstance(piece, Cell) else None)
+        elif isinstance(piece, Mark):
+            tokens += _comment_tokens(piece, tokeniser)
+            if _is_continued(piece, pieces[position + 1 : position + 3]):
+                continue
+            for note in map(parse_note, _statements(tokens)):
+                if waiting and (isinstance(note, Reset) or _takes_a_formula(note)):
+                    yield position, Faulty(_keyword(waiting), without_formula(_keyword(waiting), waiting.span))
+                    waiting = None
+                if isinstance(note, Statement | Check) and _takes_a_formula(note):
+                    try:
+                        formula, due = formula_for(pieces, position, _keyword(note), note.span, formula)
+                        waiting = note
+                    except SourceError as error:
+                        yield position, Faulty(_keyword(note), error)
+                else:
+                    yield position, note
+            tokens = []
+
+
+def formulas_by_section(pieces: Sequence[Piece], notes: Sequence[tuple[int, Note]]) -> tuple[list[Node], ...]:
+    """All formulas, marked or not, between each two `reset`s. Those of an included file count where it is included."""
+    resets = [position for position, note in notes if isinstance(note, Reset)]
+    sections = tuple(list[Node]() for _ in range(len(resets) + 1))
+    for position, piece in enumerate(pieces if any(not isinstance(note, Part) for _, note in notes) else ()):
+        within = piece.document.flattened() if isinstance(piece, Included) else (piece,)
+        sections[bisect(resets, position)].extend(_node(each) for each in within if isinstance(each, Formula))
+    return sections
+
+
+def _comment_tokens(comment: Mark, tokeniser: Tokeniser) -> list[Token]:
+    tokens = list(tokeniser.tokens(comment.lines()))
+    for position, token in enumerate(tokens):
+        starts_line = position == 0 or tokens[position - 1].span.line != token.span.line
+        # Elsewhere `check` and `reset` are names, so within a line they are keywords only after a finished statement.
+        follows_a_term = tokens[position - 1].type in ("NAME", "NUMBER", "LATEX", "RPAR", "RSQB", "RBRACE", "RESET")
+        if token.type == "NAME" and token.text in ("check", "reset") and (starts_line or follows_a_term):
+            tokens[position] = token._replace(type=token.text.upper())
+        elif token.type == "NAME" and position == 0 and token.text.upper() in NOTE_STARTS:
+            tokens[0] = token._replace(type=token.text.upper(), text=token.text.lower())
+    return tokens or [Token("ERROR", "this comment is empty: write a statement after `verify:`", comment.span)]
+
+
+def _is_continued(comment: Mark, following: Sequence[Piece]) -> bool:
+    """A `%` comment ends with its line, so a long statement goes on in the next."""
+    after = next((piece for piece in following if not isinstance(piece, Prose) or piece.text.strip(" \t\n>")), None)
+    is_next_line = isinstance(after, Mark) and after.page is comment.page and after.span.line == comment.span.line + 1
+    return is_next_line and comment.ends_with_its_line and isinstance(after, Mark) and after.ends_with_its_line
+
+
+def _statements(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    starts = [0, *(position for position, token in enumerate(tokens) if position and token.type in NOTE_STARTS)]
+    for start, end in zip(starts, [*starts[1:], len(tokens)], strict=True):
+        yield list(tokens[start:end])
+
+
+def _takes_a_formula(note: Note) -> bool:
+    if isinstance(note, Statement):
+        return note.keyword != "given" and note.term is None and not note.assignments
+    return isinstance(note, Check)
+
+
+def _keyword(waiting: Statement | Check) -> str:
+    return waiting.keyword if isinstance(waiting, Statement) else "check"
+
+
+def _node(formula: Formula) -> Node:
+    return Node("latex", (), formula.span, formula.text, text_span=formula.span, macros=formula.macros)
+
+
+def _with_formula(waiting: Statement | Check, formula: Formula) -> Statement | Check:
+    own, place = waiting.span, formula.span
+    if isinstance(waiting, Statement):
+        return replace(waiting, term=_node(formula), span=place)
+    if own.file != place.file:
+        return replace(waiting, formula=_node(formula))
+    is_above = own.cell == place.cell and own.start < place.end
+    return replace(waiting, formula=_node(formula), span=between(own, place) if is_above else place)

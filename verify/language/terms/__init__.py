@@ -1,0 +1,1 @@
+"""From a term as written to the typed tree: names, shapes and sizes."""

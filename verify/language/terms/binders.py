@@ -1,0 +1,129 @@
+"""Binders and `let`s."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from verify.documents.source import SourceError, Span
+from verify.language.syntax.surface import Binding, Declared, Node
+from verify.language.terms.context import Context, Elaborate
+from verify.language.terms.shapes import Value, fitted, said, widened
+from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
+from verify.language.tree.nodes import from_one, integer_range, proposition, quantified
+from verify.language.tree.printing import brief
+from verify.language.tree.substitute import is_integral, mention, unfold_once
+
+
+def bind(bindings: Sequence[Binding], context: Context, term: Elaborate) -> tuple[list[Binder], Context]:
+    """The binders of a list, and the context after it. Names that share a set are not in scope in that set."""
+    binders: dict[str, Binder] = {}
+    for binding in bindings:
+        made = list(_binders(binding, context, term))
+        for binder in made:
+            name = binder.symbol.name
+            if name in binders:
+                raise SourceError(binder.symbol.span, f"the name `{name}` is repeated: rename one")
+            binders[name] = binder
+        context = context.binding(*made)
+    return list(binders.values()), context
+
+
+def bind_ranges(bindings: Sequence[Binding], context: Context, term: Elaborate) -> tuple[list[Binder], Context]:
+    """The binders of a `for`."""
+
+    def written_out(node: Node, context: Context, expected: Type | None = None) -> Expr:
+        domain = term(node, context)
+        # A call with arguments stays closed, since opening it would drop its premises.
+        opened = domain
+        while not opened.args and (inner := unfold_once(opened)) is not opened:
+            opened = inner
+        if opened.op is not Op.RANGE:
+            raise SourceError(domain.span, f"`for` takes a range, not `{brief(domain)}`: write `for i in 1..k`")
+        return opened
+
+    for binding in bindings:
+        if binding.form != "in" or any(declared.indices for declared in binding.names):
+            raise SourceError(binding.span, "`for` takes an index and a range: write `for i in 1..k`")
+    return bind(bindings, context, written_out)
+
+
+def member_of(symbol: Symbol, domain: Expr, implicit: bool = False) -> Binder:
+    premise = proposition(Op.MEMBER, symbol.span, mention(symbol, symbol.span), domain)
+    return Binder(symbol, domain, premise=premise, implicit=implicit)
+
+
+def _binders(binding: Binding, context: Context, term: Elaborate) -> Iterator[Binder]:
+    if binding.form != "in" and (family := next((name for name in binding.names if name.indices), None)):
+        raise SourceError(family.span, "a family holds numbers, vectors or matrices: write `x[1..k] in Real^n`")
+    if binding.form == "function":
+        type_ = Function(*(_whole_space(node, context, term) for node in binding.sets))
+        yield from (Binder(Symbol(declared.name, type_, declared.span)) for declared in binding.names)
+        return
+    domain, copies = _domain(binding.sets[0], context, term)
+    element = _element(domain)
+    for declared in binding.names:
+        if binding.form == "in":
+            yield _member(declared, domain, copies, context, term)
+        elif copies:
+            raise SourceError(binding.span, "a set of such vectors is not supported: write `subset Real^n`")
+        else:
+            symbol = Symbol(declared.name, SetOf(element), declared.span)
+            premise = proposition(Op.SUBSET, declared.span, mention(symbol, declared.span), domain)
+            yield Binder(symbol, premise=None if domain.op is Op.EVERYTHING else premise)
+
+
+def _domain(node: Node, context: Context, term: Elaborate) -> tuple[Expr, Expr | None]:
+    """The set, and the k of `{-1, 1}^k`, which is read as a family of k members."""
+    if node.kind == "power" and node.children[0].kind in ("name", "listed", "range"):
+        base = term(node.children[0], context)
+        if isinstance(base.type, SetOf) and base.op is not Op.EVERYTHING:
+            return base, fitted(term(node.children[1], context), INTEGER, context, "a size")
+    return term(node, context), None
+
+
+def _element(domain: Expr) -> Type:
+    if not isinstance(domain.type, SetOf):
+        fix = "write `Real`, `Real^n` or `1..k`"
+        if domain.op is Op.LIST and len(domain.args) == 2:
+            low, high = map(brief, domain.args)
+            fix = f"for an interval, write `{{t in Real | {low} <= t <= {high}}}`"
+        raise SourceError(domain.span, f"a binder needs a set, but {said(domain)}: {fix}")
+    return domain.type.element
+
+
+def _whole_space(node: Node, context: Context, term: Elaborate) -> Type:
+    space = term(node, context)
+    if space.op is not Op.EVERYTHING or is_integral(space.type):
+        raise SourceError(
+            space.span,
+            f"a function goes between whole real spaces, not `{brief(space)}`: "
+            "write `Real` or `Real^n`, or declare a family `a[0..k] in Real`",
+        )
+    return _element(space)
+
+
+def _member(declared: Declared, domain: Expr, copies: Expr | None, context: Context, term: Elaborate) -> Binder:
+    span, element = declared.span, _element(domain)
+    if domain.op is Op.LISTED and declared.name in context.moved:
+        element = widened(element)
+    type_ = from_one(copies, element) if copies else element
+    if declared.indices:
+        indices = term(declared.indices, context)
+        if indices.op is not Op.RANGE or copies or not isinstance(element, Value):
+            raise SourceError(indices.span, f"a family has one range: write `{declared.name}[1..k] in Real^n`")
+        type_ = Indexed(indices.args[0], indices.args[1], element)
+    symbol = Symbol(declared.name, type_, span)
+    if domain.op is Op.EVERYTHING:
+        return Binder(symbol)
+    if type_ is element or not isinstance(type_, Indexed):
+        return member_of(symbol, domain)
+    index = Symbol("i", INTEGER, span)
+    member = Expr(Op.INDEX, (mention(symbol, span), mention(index, span)), element, span)
+    over = member_of(index, integer_range(type_.low, type_.high, span))
+    premise = quantified(Op.FORALL, [over], proposition(Op.MEMBER, span, member, domain), span)
+    return Binder(symbol, domain, memberwise=True, premise=premise)
+
+
+def let(name: str, value: Expr, span: Span, context: Context) -> Symbol:
+    # A `grad` moves its variable off the integers.
+    return Symbol(name, widened(value.type) if name in context.moved else value.type, span, value)

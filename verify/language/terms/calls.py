@@ -1,0 +1,196 @@
+"""Names, and what is applied to arguments: functions, definitions and built-ins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+
+from verify.documents.source import SourceError, Span
+from verify.language.syntax.surface import Node
+from verify.language.terms.builtins import FUNCTIONS, ON_NUMBERS, SETS, built_in_call, built_in_set
+from verify.language.terms.context import Context, Elaborate
+from verify.language.terms.functions import local_call
+from verify.language.terms.locate import shipped_in
+from verify.language.terms.matching import Matcher, Slot, parameters
+from verify.language.terms.names import Undeclared, suggestion
+from verify.language.terms.shapes import Array, Value, fitted, said, widened
+from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Op, Symbol, Type
+from verify.language.tree.printing import brief
+from verify.language.tree.substitute import free_symbols, sizes_in
+
+_OTHER_NOTATIONS = {
+    "ln": "write `log`",
+    "e": "declare it, or write `exp(x)` for a power of Euler's number",
+    "R": "declare it, or write `Real`",
+    "I": "declare it, or write `eye(n)` for the identity matrix",
+    "T": "declare it. On a number, `^T` is a power and no transpose",
+    "range": "write `1..n`, which includes both ends",
+    "tr": "write `trace`",
+    "transpose": "write `A^T`",
+    **{
+        name: f"it is not built in. Declare it and assume what you need, as in `given {name} : Real -> Real`"
+        for name in ("sin", "cos", "tan", "floor", "ceil")
+    },
+    **dict.fromkeys(("tanh", "relu", "softmax", "sign"), "it is not built in, so `define` it"),
+    "det": "there are no determinants. For one that is not 0, write `invertible(A)`",
+    "True": "write `true`",
+    "False": "write `false`",
+}
+
+
+def named(node: Node, context: Context, expected: Type | None, term: Elaborate) -> Expr:
+    name, span = node.text, node.span
+    if name in context.values:
+        return context.values[name].at(span)
+    if local := context.functions.get(name):
+        # Notes write `L` for `L(w, b)`.
+        variables = [Node("name", (), span, binder.symbol.name) for binder in local.parameters]
+        return local_call(local, [term(variable, context) for variable in variables], span, context)
+    definition = _definition(node, context)
+    if definition and not parameters(definition):
+        return _defined_call(definition, (), span, context, expected, term)
+    if definition or name in FUNCTIONS:
+        return _as_function(node, definition, context, expected, term)
+    if name in SETS:
+        return built_in_set(name, span)
+    raise _unknown(node, context)
+
+
+def called(node: Node, context: Context, expected: Type | None, term: Elaborate) -> Expr:
+    head, arguments = node.children[0], node.children[1:]
+    if head.kind == "name" and head.text not in context.values:
+        if local := context.functions.get(head.text):
+            return local_call(local, [term(argument, context) for argument in arguments], node.span, context)
+        definition = _definition(head, context)
+        if definition and (parameters(definition) or not arguments):
+            return _defined_call(definition, arguments, node.span, context, expected, term)
+        if definition is None and head.text in FUNCTIONS:
+            return built_in_call(head.text, [term(argument, context) for argument in arguments], node.span, context)
+    result = term(head, context)
+    if not arguments:
+        raise SourceError(node.span, f"`{brief(result)}` is given no argument: put one in the brackets, or drop them")
+    for position, argument in enumerate(arguments):
+        type_ = result.type
+        if not isinstance(type_, Function):
+            raise SourceError(argument.span if position else node.span, _not_a_function(result, position))
+        value = fitted(term(argument, context), type_.argument, context, f"the argument of `{brief(result)}`")
+        result = Expr(Op.APPLY, (result, value), type_.result, node.span)
+    return result
+
+
+def call_with(name: str, arguments: Sequence[Expr], span: Span, context: Context, term: Elaborate) -> Expr:
+    """A call whose arguments are typed already."""
+    typed = {Node("number", (), argument.span): argument for argument in arguments}
+
+    def read(node: Node, context: Context, expected: Type | None = None) -> Expr:
+        return typed.get(node) or term(node, context, expected)
+
+    return called(Node("call", (Node("name", (), span, name), *typed), span), context, None, read)
+
+
+def function(binder: Binder, body: Expr, span: Span, continued: bool = False) -> Expr:
+    if binder.premise or not isinstance(binder.symbol.type, Value):
+        raise SourceError(
+            binder.symbol.span,
+            "a `fun` is defined everywhere: bind its variable `in Real` or `in Real^n`, or `define` it",
+        )
+    if not isinstance(body.type, Value | Function):
+        raise SourceError(body.span, f"a function gives a number, vector or matrix, but {said(body)}: use `define`")
+    check_shape_is_fixed(binder, body)
+    type_ = Function(binder.symbol.type, widened(body.type))
+    return Expr(Op.FUN, (body,), type_, span, binder=binder, continued=continued)
+
+
+def check_shape_is_fixed(binder: Binder, body: Expr) -> None:
+    if binder.symbol in free_symbols(*sizes_in(body.type)):
+        raise SourceError(body.span, f"{said(body)}, a shape that changes with `{binder.symbol.name}`: use one size")
+
+
+def _not_a_function(head: Expr, given: int) -> str:
+    if given:
+        return f"one argument too many, since {said(head)}: pass several numbers as one vector, `f([a, b])`"
+    shown = brief(head) if not head.args else f"({brief(head)})"
+    entry = f", or `{shown}[i]` for an entry" if isinstance(head.type, Array) else ""
+    return f"{said(head)}, not a function: for a product, write `{shown}*(…)`{entry}"
+
+
+def _definition(name: Node, context: Context) -> Definition | None:
+    definitions = context.names.definitions
+    if name.text == definitions.current:
+        raise SourceError(
+            name.span, f"`{name.text}` is recursive, which a definition may not be: use a family and assume its rule"
+        )
+    return definitions.find(name.text, name.span)
+
+
+def _defined_call(
+    definition: Definition,
+    arguments: tuple[Node, ...],
+    span: Span,
+    context: Context,
+    expected: Type | None,
+    term: Elaborate,
+) -> Expr:
+    explicit = parameters(definition)
+    if len(arguments) != len(explicit):
+        count = "1 argument" if len(explicit) == 1 else f"{len(explicit)} arguments"
+        raise SourceError(span, f"`{definition.name}` takes {count}, not {len(arguments)}: write `{_form(definition)}`")
+    sizes = [binder.symbol for binder in definition.binders if binder.implicit]
+    slots = [Slot(binder, binder.symbol.type, argument) for binder, argument in zip(explicit, arguments, strict=True)]
+    matcher = Matcher(sizes, f"`{definition.name}`", context, term)
+    matcher.read(slots)
+    if expected:
+        matcher.equate(definition.body.type, expected)
+    matcher.check(slots)
+    matcher.require(sizes, span)
+    args = tuple(matcher.values[binder.symbol] for binder in definition.binders)
+    return Expr(Op.CALL, args, matcher.type(definition.body.type), span, definition=definition)
+
+
+def _form(definition: Definition) -> str:
+    return f"{definition.name}({', '.join(binder.symbol.name for binder in parameters(definition))})"
+
+
+def _as_function(
+    name: Node, definition: Definition | None, context: Context, expected: Type | None, term: Elaborate
+) -> Expr:
+    """`exp` on its own is `fun x in Real: exp(x)`."""
+    argument = expected.argument if isinstance(expected, Function) else None
+    if definition is None:
+        form, unary = FUNCTIONS[name.text], name.text in ("abs", "sqrt", "exp", "log", "norm", "trace")
+        argument = REAL if name.text in ON_NUMBERS else argument
+    else:
+        form, unary = _form(definition), len(parameters(definition)) == 1
+        argument = definition.binders[0].symbol.type if len(definition.binders) == 1 else argument
+    if not unary or not isinstance(argument, Value):
+        raise SourceError(
+            name.span, f"`{name.text}` needs its arguments here: write `{form}`, under a `fun` if need be"
+        )
+    variable = Node("name", (), name.span, "x" if name.text != "x" else "t")
+    binder = Binder(Symbol(variable.text, argument, name.span))
+    body = term(Node("call", (name, variable), name.span), context.entered(binder))
+    if not isinstance(body.type, Value):
+        raise SourceError(name.span, f"`{name.text}` needs its argument: write `{form}`")
+    return function(binder, body, name.span)
+
+
+def _unknown(node: Node, context: Context) -> SourceError:
+    name, names = node.text, context.names
+    if later := names.definitions.announced.get(name):
+        return SourceError(
+            node.span,
+            f"`{name}` is defined only further down, on line {later.line}: "
+            "move it up. Definitions may not be recursive",
+        )
+    if name in context.labels or names.claims.entries(name):
+        return SourceError(node.span, f"`{name}` names a fact, not a term: cite it with `by {name}`")
+    fix = _OTHER_NOTATIONS.get(name)
+    if file := shipped_in("define", name):
+        fix = f"declare it, or add `use {file}` for the library's definition"
+    if fix is None and len(name) == 2 and all(letter in context.values for letter in name):
+        fix = f"for a product, write `{name[0]}*{name[1]}`"
+    stem, _, index = name.partition("_")
+    if fix is None and index and stem in context.values and isinstance(context.values[stem].type, Array):
+        fix = f"for an entry, write `{stem}[{index}]`"
+    fix = fix or suggestion(name, chain(context.values, FUNCTIONS, SETS, names.definitions))
+    return Undeclared(node.span, name, fix)

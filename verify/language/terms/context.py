@@ -1,0 +1,102 @@
+"""What stands before a place: the names that can be written there, and what is known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import field, replace
+from typing import Protocol
+
+from verify.documents.limits import MAX_SCOPE
+from verify.documents.records import record
+from verify.documents.source import SourceError, Span
+from verify.language.syntax.surface import Node
+from verify.language.terms.names import Names
+from verify.language.tree.claims import Entry, Fact, Scope, symbol_of
+from verify.language.tree.expressions import Binder, Definition, Expr, Symbol, Type
+from verify.language.tree.substitute import mention
+
+
+@record()
+class _Condition:
+    statement: Expr
+    outer: _Condition | None
+
+
+@record()
+class LocalFunction:
+    """A function of notes. The outer variables that it is made of come first among its definition's binders."""
+
+    definition: Definition
+    captured: tuple[Symbol, ...]
+    parameters: tuple[Binder, ...]  # these and `result` are in terms of the outer variables
+    result: Type
+    lets: frozenset[Symbol] = frozenset()  # those that were written out in its body
+
+
+@record()
+class Context:
+    names: Names
+    moved: frozenset[str] = frozenset()  # the names that some `grad` of this claim or definition differentiates in
+    scope: Scope = ()
+    values: Mapping[str, Expr] = field(default_factory=dict)
+    labels: Mapping[str, Fact] = field(default_factory=dict)
+    condition: _Condition | None = None  # within a statement: the left of an `and`, a filter, and the like
+    functions: Mapping[str, LocalFunction] = field(default_factory=dict)
+    bound: frozenset[Symbol] = frozenset()  # those that the present term binds
+    taken: tuple[Node, ...] = ()  # the formulas of this claim, or of the comments so far
+    around: Sequence[Node] = ()  # all formulas between the same two `reset`s
+
+    def entered(self, *entries: Entry) -> Context:
+        """The context after the entries, whose names and labels hide earlier ones."""
+        symbols = [symbol for symbol in map(symbol_of, entries) if symbol]
+        if entries and len(self.scope) + len(entries) > MAX_SCOPE:
+            last = entries[-1]
+            span = last.symbol.span if isinstance(last, Binder) else last.span
+            raise SourceError(span, f"more than {MAX_SCOPE:,} names and facts are in scope, the limit: state a lemma")
+        values = {symbol.name: mention(symbol, symbol.span) for symbol in symbols}
+        labels = {entry.label: entry for entry in entries if isinstance(entry, Fact) and entry.label}
+        return replace(
+            self,
+            scope=(*self.scope, *entries),
+            values={**self.values, **values} if values else self.values,
+            labels={**self.labels, **labels} if labels else self.labels,
+        )
+
+    def binding(self, *binders: Binder) -> Context:
+        return replace(self.entered(*binders), bound=self.bound | {binder.symbol for binder in binders})
+
+    def assuming(self, statement: Expr) -> Context:
+        return replace(self, condition=_Condition(statement, self.condition))
+
+    def called_in(self, expr: Expr) -> Iterator[LocalFunction]:
+        functions = {function.definition: function for function in self.functions.values()}
+        pending, seen = [expr] if functions else [], set[int]()
+        while pending:
+            if id(node := pending.pop()) not in seen:
+                seen.add(id(node))
+                yield from [functions[node.definition]] if node.definition in functions else []
+                pending += [node.symbol.value] if node.symbol and node.symbol.value else node.args
+
+    def check_can_vary(self, symbol: Symbol, expr: Expr, span: Span) -> None:
+        """A function holds the value of a `let`, and would not move with it."""
+        for function in self.called_in(expr) if symbol.value else ():
+            if symbol in function.lets:
+                name = function.definition.name
+                raise SourceError(span, f"`{name}` cannot vary with the `let` `{symbol.name}`: make that a parameter")
+
+    def known(self) -> Iterator[Expr]:
+        for entry in self.scope:
+            if isinstance(entry, Fact):
+                yield entry.statement
+            elif isinstance(entry, Binder) and entry.premise:
+                yield entry.premise
+        condition = self.condition
+        while condition:
+            yield condition.statement
+            condition = condition.outer
+
+
+class Elaborate(Protocol):
+    """`terms.term`, as handed to the modules that it is built from."""
+
+    def __call__(self, node: Node, context: Context, expected: Type | None = None) -> Expr: ...

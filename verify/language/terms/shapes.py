@@ -1,0 +1,201 @@
+"""Whether types agree, and the few terms that take their shape from where they stand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeGuard
+
+from verify.documents.source import SourceError, Span
+from verify.language.terms.context import Context
+from verify.language.tree.expressions import (
+    INTEGER,
+    REAL,
+    Binder,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Number,
+    Op,
+    Row,
+    SetOf,
+    Symbol,
+    Truth,
+    Type,
+)
+from verify.language.tree.nodes import from_one, integer_range, literal, proposition
+from verify.language.tree.printing import brief, show_type
+from verify.language.tree.sizes import equal_sizes
+from verify.language.tree.substitute import is_integral, mention
+
+Array = Indexed | Row | Matrix
+Value = Number | Array
+
+
+def holds_numbers(type_: Type) -> TypeGuard[Indexed]:
+    return isinstance(type_, Indexed) and isinstance(type_.element, Number)
+
+
+def is_vector(type_: Type, context: Context) -> TypeGuard[Indexed]:
+    return holds_numbers(type_) and equal_sizes(type_.low, literal(1, type_.low.span), context.known())
+
+
+def widened(type_: Type) -> Type:
+    """The type with real numbers in place of integers."""
+    if isinstance(type_, Indexed | SetOf):
+        return replace(type_, element=widened(type_.element)) if is_integral(type_) else type_
+    return REAL if isinstance(type_, Number) else type_
+
+
+def size_pairs(left: Type, right: Type) -> list[tuple[Expr, Expr]] | None:
+    """The sizes that must be equal for two types to have one shape. None if they are of different kinds."""
+    match left, right:
+        case (Number(), Number()) | (Truth(), Truth()):
+            return []
+        case Indexed() as a, Indexed() as b:
+            inner = size_pairs(a.element, b.element)
+            return None if inner is None else [(a.low, b.low), (a.high, b.high), *inner]
+        case Row(size), Row(other):
+            return [(size, other)]
+        case Matrix() as m, Matrix() as n:
+            return [(m.rows, n.rows), (m.columns, n.columns)]
+        case SetOf(element), SetOf(other_element):
+            return size_pairs(element, other_element)
+        case Function() as f, Function() as g if is_integral(f.argument) == is_integral(g.argument):
+            arguments, results = size_pairs(f.argument, g.argument), size_pairs(f.result, g.result)
+            return None if arguments is None or results is None else arguments + results
+    return None
+
+
+def same_shape(left: Type, right: Type, context: Context) -> bool:
+    if left is right:
+        return True
+    pairs = size_pairs(left, right)
+    return pairs is not None and all(equal_sizes(a, b, context.known()) for a, b in pairs)
+
+
+def adapted(expr: Expr, wanted: Type, context: Context) -> Expr:
+    """`0` as a zero array, or a list as a family, where that is wanted. Any other term stays as it is."""
+    if expr.number == 0 and isinstance(wanted, Array):
+        return Expr(Op.ZERO, (), wanted, expr.span)
+    if expr.op is Op.LIST and isinstance(wanted, Indexed):
+        return _as_family(expr, wanted, context)
+    if expr.op is Op.IF and type(expr.type) is not type(wanted):
+        condition, *branches = expr.args
+        first, second = (adapted(branch, wanted, context) for branch in branches)
+        if type(first.type) is type(second.type) is type(wanted):
+            return replace(expr, args=(condition, first, second), type=widened(first.type))
+    if expr.op is Op.LISTED and isinstance(wanted, SetOf) and size_pairs(expr.type, wanted) is None:
+        members = tuple(adapted(member, wanted.element, context) for member in expr.args)
+        if all(type(member.type) is type(wanted.element) for member in members):
+            return replace(expr, args=members, type=SetOf(widened(members[0].type)))
+    value = expr.symbol.value if expr.symbol and expr.symbol.name not in context.moved else None
+    if value and value.op is Op.LIST and isinstance(value.type, Matrix) and isinstance(wanted, Indexed):
+        return replace(_as_family(value, wanted, context), span=expr.span)
+    return expr
+
+
+def _as_family(listed: Expr, wanted: Indexed, context: Context) -> Expr:
+    span, count = listed.span, literal(len(listed.args), listed.span)
+    if isinstance(listed.type, Matrix) and not isinstance(wanted.element, Indexed):
+        return listed
+    element = listed.type.element if isinstance(listed.type, Indexed) else widened(listed.args[0].type)
+    if isinstance(listed.type, Matrix) and is_integral(wanted) and all(is_integral(row.type) for row in listed.args):
+        element = listed.args[0].type
+    family = replace(listed, type=from_one(count, element))
+    start = wanted.low.number
+    if start is None or start == 1:
+        return family
+    # A LIST counts from 1, so a family that starts elsewhere reads it at a shifted index.
+    indices = integer_range(wanted.low, literal(start + len(listed.args) - 1, span), span)
+    index = mention(symbol := Symbol("j", INTEGER, span), span)
+    shifted = Expr(Op.ADD, (index, literal(1 - start, span)), INTEGER, span)
+    binder = Binder(symbol, indices, premise=proposition(Op.MEMBER, span, index, indices))
+    member = Expr(Op.INDEX, (family, shifted), element, span)
+    return Expr(Op.BUILD, (member,), Indexed(wanted.low, indices.args[1], element), span, binder=binder)
+
+
+def fitted(expr: Expr, wanted: Type, context: Context, place: str, whole: bool = True) -> Expr:
+    """The term as a value of the wanted type. With `whole` off, a real number may stand for an integer."""
+    expr = adapted(expr, wanted, context)
+    if not same_shape(expr.type, wanted, context):
+        raise SourceError(expr.span, f"{place} must be {describe(wanted)}, but {said(expr)}{advice(expr.type, wanted)}")
+    if whole and is_integral(wanted) and not is_integral(expr.type):
+        raise SourceError(
+            expr.span,
+            f"{place} must be {describe(wanted)}, but {said(expr)}: "
+            "build it with + - * from names declared `in Nat`, `in Int` or in a range",
+        )
+    return expr
+
+
+def unified(exprs: Sequence[Expr], signs: Sequence[Span], what: str, context: Context) -> tuple[tuple[Expr, ...], Type]:
+    """The terms in one shape, and their common type. `signs` has the place between each term and the next."""
+    model = min(exprs, key=_pliancy)
+    result = tuple(expr if expr is model else adapted(expr, model.type, context) for expr in exprs)
+    agreed: set[tuple[int, int]] = set()  # a long sum repeats its types, and a comparison may ask the solver
+    for left, right, sign in zip(result, result[1:], signs, strict=False):
+        pair = (id(left.type), id(right.type))
+        if pair not in agreed and not same_shape(left.type, right.type, context):
+            raise SourceError(
+                sign, f"{what} one shape, but {said(left)} and {said(right)}{advice(left.type, right.type)}"
+            )
+        agreed.add(pair)
+    whole = all(is_integral(expr.type) for expr in result)
+    return result, model.type if whole else widened(model.type)
+
+
+def _pliancy(expr: Expr) -> int:
+    """How readily a term takes its shape from its neighbours."""
+    value = expr.symbol.value if expr.symbol and expr.symbol.value else expr
+    if value.op is Op.LIST:
+        return 2 if isinstance(value.type, Matrix) else 1
+    if expr.op in (Op.IF, Op.LISTED):
+        return min(map(_pliancy, expr.args[1:] if expr.op is Op.IF else expr.args))
+    return 3 if expr.number == 0 else 0
+
+
+def describe(type_: Type) -> str:
+    match type_:
+        case Truth():
+            return "a statement"
+        case Number(integer):
+            return "an integer" if integer else "a real number"
+        case Indexed(Expr(number=1), _, Number()):
+            return f"a vector in {show_type(type_)}"
+        case Indexed() | SetOf():
+            return f"a {show_type(type_)}"
+        case Row():
+            return f"a row {show_type(type_)}"
+        case Matrix():
+            return f"a matrix in {show_type(type_)}"
+    return f"a function {show_type(type_)}"
+
+
+def said(expr: Expr) -> str:
+    return f"`{brief(expr)}` is {describe(expr.type)}"
+
+
+def advice(left: Type, right: Type) -> str:
+    """The likely fix for two shapes that disagree, with its colon."""
+    for a, b in size_pairs(left, right) or []:
+        if not equal_sizes(a, b, ()):
+            if a.number is not None and b.number is not None:
+                return ": give both the same size"
+            return f": use one size, or first assume `{brief(a)} = {brief(b)}`"
+    kinds = {type(left), type(right)}
+    families = [type_ for type_ in (left, right) if isinstance(type_, Indexed) and not holds_numbers(type_)]
+    if kinds == {Row, Indexed}:
+        return ": a `^T` is missing, or one too many"
+    if Truth in kinds:
+        return ": check the brackets, since `else`, `fun`, `forall` and `exists` reach as far right as they can"
+    if Function in kinds:
+        return ": a function needs its argument, as in `f(x)`"
+    if families and Matrix in kinds:
+        return ": a family of vectors is not a matrix, so write `x[i]`, or declare `X in Real^(m, n)`"
+    if families:
+        return ": a member of a family is written `x[i]`"
+    if Number in kinds and SetOf not in kinds:
+        return ": a factor, an index or a `dot` may be missing"
+    return ": check each against its declaration"

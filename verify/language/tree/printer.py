@@ -1,0 +1,243 @@
+"""Terms, types and binders in the plain language, with no more brackets than they need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import IntEnum, auto
+from fractions import Fraction
+from itertools import count, pairwise
+
+from verify.language.tree.expressions import (
+    Binder,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Number,
+    Op,
+    Row,
+    SetOf,
+    Symbol,
+    Type,
+)
+from verify.language.tree.nodes import RELATIONS, is_plain_vector
+from verify.language.tree.substitute import sizes_in
+
+
+class Level(IntEnum):
+    """How tightly a form binds."""
+
+    OPEN = auto()  # reaches as far right as it can
+    IFF = auto()
+    IMPLIES = auto()
+    OR = auto()
+    AND = auto()
+    NOT = auto()
+    RELATION = auto()
+    RANGE = auto()
+    SUM = auto()
+    PRODUCT = auto()
+    SIGN = auto()
+    POWER = auto()
+    ATOM = auto()
+
+
+SIGNS = {op: sign for sign, op in RELATIONS.items()} | {Op.MEMBER: "in", Op.SUBSET: "subset"}
+_OVER = {Op.SUM: "sum", Op.PROD: "prod", Op.MIN_OVER: "min", Op.MAX_OVER: "max"}
+_OPEN_ENDED = (Op.FORALL, Op.EXISTS, Op.FUN, Op.IF)
+_SET_NAMES = frozenset(("Real", "Int", "Nat"))
+_MOST_NODES = 1_000_000  # shared subtrees can make a small term print without end
+
+
+def _word(expr: Expr) -> str:
+    """The name by which the node is called, if it is written as a call."""
+    if expr.definition:
+        return expr.definition.name
+    return "inv" if expr.op is Op.INVERSE else _OVER.get(expr.op, expr.op.name.lower())
+
+
+def _decimal(value: Fraction) -> tuple[Level, str]:
+    if value < 0:
+        level, text = _decimal(-value)
+        return min(level, Level.SIGN), f"-{text}"
+    places = value.denominator.bit_length() - 1
+    scaled = value * 10**places
+    if scaled.denominator != 1:
+        return Level.PRODUCT, str(value)
+    whole, rest = divmod(scaled.numerator, 10**places)
+    return Level.ATOM, f"{whole}.{rest:0{places}d}".rstrip("0") if rest else str(whole)
+
+
+class Printer:
+    def __init__(self, most_nodes: int = _MOST_NODES) -> None:
+        self._nodes_left = most_nodes
+        self._names: dict[Symbol, str] = {}
+        self._uses: dict[int, tuple[Expr, frozenset[Symbol | str]]] = {}
+
+    def name(self, symbol: Symbol) -> str:
+        return self._names.get(symbol, symbol.name)
+
+    def declare(self, symbol: Symbol, reach: Iterable[Expr], others: Iterable[str] = ()) -> None:
+        """Renames the symbol if it would hide something that the terms in its reach are written with."""
+        used = frozenset().union(*map(self._used, reach)) - {symbol}
+        taken = {*_SET_NAMES, *others, *(self.name(use) if isinstance(use, Symbol) else use for use in used)}
+        numbered = (f"{symbol.name}_{number}" for number in count(1))
+        self._names[symbol] = next(n for n in numbered if n not in taken) if symbol.name in taken else symbol.name
+
+    def _used(self, expr: Expr) -> frozenset[Symbol | str]:
+        if id(expr) not in self._uses:
+            parts = [*expr.args, *(() if expr.args or expr.symbol else sizes_in(expr.type))]
+            if binder := expr.binder:
+                parts += [*sizes_in(binder.symbol.type), *filter(None, [binder.premise])]
+            used = frozenset([expr.symbol or _word(expr)]).union(*[self._used(part) for part in parts])
+            self._uses[id(expr)] = (expr, used - {expr.binder.symbol} if expr.binder else used)
+        return self._uses[id(expr)][1]
+
+    def type(self, type_: Type) -> str:
+        match type_:
+            case Number(integer):
+                return "Int" if integer else "Real"
+            case Indexed(Expr(number=1), high, Number() as element):
+                return f"{self.type(element)}^{self.term(high, Level.ATOM)}"
+            case Indexed(low, high, element):
+                return f"family [{self._range(low, high)}] of {self.type(element)}"
+            case Row(size):
+                return f"(Real^{self.term(size, Level.ATOM)})^T"
+            case Matrix(rows, columns):
+                return f"Real^({self._list([rows, columns])})"
+            case SetOf(element):
+                return f"subset of {self.type(element)}"
+            case Function(argument, result):
+                return f"{self.type(argument)} -> {self.type(result)}"
+        return "statement"
+
+    def _space(self, type_: Type) -> str:
+        """The set of all values of a type."""
+        if isinstance(type_, Indexed) and not isinstance(type_.element, Number):
+            return f"({self._space(type_.element)})^{self.term(type_.high, Level.ATOM)}"
+        return self.type(type_)
+
+    def binder(self, binder: Binder) -> str:
+        name, type_ = self.name(binder.symbol), binder.symbol.type
+        if isinstance(type_, Function):
+            return f"{name} : {self._space(type_.argument)} -> {self._space(type_.result)}"
+        if isinstance(type_, SetOf):
+            within = self.term(binder.premise.args[1], Level.RANGE) if binder.premise else self._space(type_.element)
+            return f"{name} subset {within}"
+        is_family = binder.memberwise if binder.domain else not is_plain_vector(type_)
+        if isinstance(type_, Indexed) and is_family:
+            name, type_ = f"{name}[{self._range(type_.low, type_.high)}]", type_.element
+        return f"{name} in {self.term(binder.domain, Level.RANGE) if binder.domain else self._space(type_)}"
+
+    def term(self, expr: Expr, place: Level = Level.OPEN) -> str:
+        self._nodes_left -= 1
+        if self._nodes_left < 0:
+            return "…"
+        level, text = self._bound(expr) if expr.binder else self._logic(expr, place) or self._arithmetic(expr)
+        return f"({text})" if level < place else text
+
+    def _list(self, exprs: Iterable[Expr]) -> str:
+        return ", ".join([self.term(expr) for expr in exprs])
+
+    def _range(self, low: Expr, high: Expr) -> str:
+        return f"{self.term(low, Level.SUM)}..{self.term(high, Level.SUM)}"
+
+    def _bound(self, expr: Expr) -> tuple[Level, str]:
+        op, inner, heads = expr.op, expr, []
+        names: list[str] = []
+        while inner.binder:
+            self.declare(inner.binder.symbol, inner.args, names)
+            names.append(self.name(inner.binder.symbol))
+            heads.append(self.binder(inner.binder))
+            if not (inner.args[0].op is op and inner.args[0].continued and len(inner.args) == 1):
+                break
+            inner = inner.args[0]
+        head, body = ", ".join(heads), self.term(inner.args[0])
+        if op is Op.SUCH_THAT:
+            return Level.ATOM, f"{{{head} | {body}}}"
+        if op is Op.BUILD:
+            return Level.ATOM, f"[{body} for {head}]"
+        if op in _OVER:
+            filters = "".join([f" if {self.term(condition)}" for condition in inner.args[1:]])
+            return Level.ATOM, f"{_OVER[op]}({body} for {head}{filters})"
+        return Level.OPEN, f"{_word(expr)} {head}: {body}"
+
+    def _logic(self, expr: Expr, place: Level) -> tuple[Level, str] | None:
+        op, args = expr.op, expr.args
+        if op in SIGNS or _is_chain(expr):
+            links = args if op is Op.AND else (expr,)
+            first = self.term(links[0].args[0], Level.RANGE)
+            rest = [f" {SIGNS[link.op]} {self.term(link.args[1], Level.RANGE)}" for link in links]
+            return Level.RELATION, first + "".join(rest)
+        match op:
+            case Op.TRUE | Op.FALSE:
+                return Level.ATOM, _word(expr)
+            case Op.NOT:
+                return Level.NOT, f"not {self.term(args[0], Level.RANGE)}"
+            case Op.AND | Op.OR | Op.IFF:
+                level = Level[op.name]
+                return level, f" {_word(expr)} ".join([self.term(arg, Level(level + 1)) for arg in args])
+            case Op.IMPLIES:
+                at_end = place is Level.OPEN and args[1].op in (*_OPEN_ENDED, Op.IMPLIES)
+                left = self.term(args[0], Level.OR)
+                return Level.IMPLIES, f"{left} implies {self.term(args[1], Level.OPEN if at_end else Level.IMPLIES)}"
+            case Op.IF:
+                condition, first, second = [self.term(arg) for arg in args]
+                return Level.OPEN, f"if {condition} then {first} else {second}"
+        return None
+
+    def _arithmetic(self, expr: Expr) -> tuple[Level, str]:
+        match expr:
+            case Expr(number=Fraction() as value):
+                return _decimal(value)
+            case Expr(Op.ADD, (first, *rest)):
+                return Level.SUM, self.term(first, Level.PRODUCT) + "".join([self._signed(term) for term in rest])
+            case Expr(Op.NEGATE, (operand,)):
+                return Level.SIGN, f"-{self.term(operand, Level.POWER)}"
+            case Expr(Op.MULTIPLY | Op.PRODUCT | Op.DIVIDE, (left, right)):
+                sign = "/" if expr.op is Op.DIVIDE else "*"
+                return Level.PRODUCT, f"{self.term(left, Level.PRODUCT)}{sign}{self.term(right, Level.POWER)}"
+            case Expr(Op.POWER, (base, exponent)):
+                return Level.POWER, f"{self.term(base, Level.ATOM)}^{self.term(exponent, Level.ATOM)}"
+            case Expr(Op.TRANSPOSE, (operand,)):
+                return Level.POWER, f"{self.term(operand, Level.ATOM)}^T"
+            case Expr(Op.RANGE, (low, high)):
+                return Level.RANGE, self._range(low, high)
+            case Expr(Op.EVERYTHING, type=SetOf(element)):
+                return Level.ATOM if isinstance(element, Number) else Level.POWER, self._space(element)
+        return Level.ATOM, self._atom(expr)
+
+    def _signed(self, term: Expr) -> str:
+        if term.op is Op.NEGATE:
+            return f" - {self.term(term.args[0], Level.PRODUCT)}"
+        return f" + {self.term(term, Level.PRODUCT)}"
+
+    def _atom(self, expr: Expr) -> str:
+        match expr:
+            case Expr(symbol=Symbol() as symbol):
+                return self.name(symbol)
+            case Expr(Op.ZERO):
+                return "0"
+            case Expr(Op.INDEX, (base, *indices)):
+                return f"{self.term(base, Level.ATOM)}[{self._list(indices)}]"
+            case Expr(Op.APPLY, (function, argument)):
+                return f"{self.term(function, Level.ATOM)}({self.term(argument)})"
+            case Expr(Op.LIST, members):
+                return f"[{self._list(members)}]"
+            case Expr(Op.LISTED, members):
+                return f"{{{self._list(members)}}}"
+            case Expr(Op.AT_LEAST, (start,)):
+                return "Nat" if start.number == 0 else f"{{size in Int | size >= {self.term(start)}}}"
+            case Expr(Op.ONES, type=Indexed(high=size)) | Expr(Op.EYE, type=Matrix(rows=size)):
+                return f"{_word(expr)}({self.term(size)})"
+        args = expr.args
+        if expr.definition:
+            args = tuple(arg for binder, arg in zip(expr.definition.binders, args, strict=True) if not binder.implicit)
+        return f"{_word(expr)}({self._list(args)})" if args else _word(expr)
+
+
+def _is_chain(expr: Expr) -> bool:
+    ordered = (Op.EQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS)
+    if expr.op is not Op.AND or any(link.op not in ordered for link in expr.args):
+        return False
+    return all(left.args[1] is right.args[0] for left, right in pairwise(expr.args))

@@ -1,0 +1,1 @@
+"""Proofs that are kept, to be replayed."""

@@ -1,0 +1,87 @@
+"""Proves that something exists by trying likely values, each as a goal of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, islice
+
+from verify.kernel.arithmetic import ONE, add, multiply, scale, subtract, summands
+from verify.kernel.binders import apply, function, over, total
+from verify.kernel.formulas import TRUE, negate
+from verify.kernel.terms import Term, fits
+from verify.kernel.theorem import Theorem
+from verify.prove import extensions
+from verify.prove.goals.goal import Goal, Prove
+from verify.prove.goals.instances import Chooser
+from verify.prove.terms.derived import body_at, exhibit, is_existence
+from verify.prove.terms.indexing import indices, under_ranges
+from verify.prove.terms.parts import COMPARISONS, about_integers, all_conjuncts, unique
+from verify.prove.terms.polynomials import linear_in, linear_root
+
+MOST_TRIES = {1: 4, 2: 10, 3: 24}
+
+
+def by_witness(goal: Goal, prove: Prove) -> Theorem | None:
+    if not is_existence(goal.statement):
+        return None
+    goal.search.trying("likely witnesses")
+    for value in islice(_candidates(goal), MOST_TRIES[goal.level]):
+        body = body_at(goal.statement, value)
+        part = goal.showing(body) if is_existence(body) else goal.part(body)
+        with goal.search.share(0.4):
+            if proof := prove(replace(part, level=max(1, goal.level - 1))):
+                return exhibit(goal.statement, value, proof)
+    return None
+
+
+def _candidates(goal: Goal) -> list[Term]:
+    denial = negate(goal.statement)
+    unknown = goal.search.name_for("fact", denial)
+    parts = all_conjuncts(body_at(goal.statement, unknown))
+    solved = [value for part in parts for value in _solutions(part, unknown)]
+    context = goal.denied()
+    solved += extensions.witnesses.all(context, parts, unknown)
+    facts = [fact for fact in context.universals if unknown in fact.variables]
+    chosen = [each[unknown] for fact in facts for each in Chooser(context, goal.level).values(fact) if unknown in each]
+    found = [*solved, *chosen[:2], *_between_bounds(parts, unknown), *chosen[2:]]
+
+    def known_parts(value: Term) -> int:
+        return sum(
+            part in context.facts for part in all_conjuncts(body_at(goal.statement, value)) if not about_integers(part)
+        )
+
+    return sorted([each for each in unique(found) if fits(each.sort, unknown.sort)], key=known_parts, reverse=True)
+
+
+def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
+    """The value that an equation forces on the unknown. For a number in an equation of arrays: by least squares."""
+    ranges, inner = under_ranges(statement, frozenset())
+    if inner.op != "eq":
+        return
+    [number] = inner.args
+    if isinstance(unknown.sort, str):
+        slope = (linear_in(number, unknown) or (ONE,))[0] if ranges else ONE
+        yield from filter(None, [linear_root(total(ranges, multiply(slope, number)), unknown, unknown)])
+    elif unknown.sort[0] == ("int",) * len(ranges) and (
+        root := linear_root(number, apply(unknown, indices(ranges)), unknown)
+    ):
+        yield function(indices(ranges), root)
+
+
+def _between_bounds(parts: list[Term], unknown: Term) -> Iterator[Term]:
+    if isinstance(unknown.sort, str):
+        bounds = unique(filter(None, [_bound(part, unknown) for part in parts]))
+        yield from (scale(add(a, b), Fraction(1, 2)) for a, b in combinations(bounds[:3], 2))
+        yield from (each for bound in bounds[:2] for each in (bound, add(bound, ONE), subtract(bound, ONE)))
+
+
+def _bound(statement: Term, unknown: Term) -> Term | None:
+    """What the statement compares the unknown with. Over a range, the tightest of those."""
+    ranges, inner = under_ranges(statement, frozenset())
+    bound = linear_root(inner.args[0], unknown, unknown) if inner.op in COMPARISONS else None
+    way = 1 if bound and dict(summands(inner.args[0])).get(unknown, 1) > 0 else -1
+    for each in reversed(ranges):
+        bound = bound and scale(over("max", [each], scale(bound, way), TRUE), way)
+    return bound

@@ -1,0 +1,1 @@
+"""Rewrites that need a condition, with their proofs."""

@@ -1,0 +1,1 @@
+"""Linear arithmetic, and the calls to z3."""

@@ -1,0 +1,1 @@
+"""One claim, step by step: what each asks of the kernel, and how their theorems are put together."""

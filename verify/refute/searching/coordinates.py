@@ -1,0 +1,118 @@
+"""Search by z3, on the coordinates of one frame. What it finds is only a lead until the judge accepts it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
+
+from verify.refute.evaluation import templates, values
+from verify.refute.evaluation.encoder import Encoder
+from verify.refute.evaluation.formulas import Unknown, script
+from verify.refute.evaluation.sampling import SIMPLE, cost
+from verify.refute.evaluation.solver import Model, solve
+from verify.refute.evaluation.values import Environment, Point
+from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.numbers.quantity import Rational
+from verify.refute.numbers.scalars import Logical, both, either, negation
+from verify.refute.searching.problem import Condition, Wanted
+from verify.refute.searching.wander import Wanderer
+
+MOST_UNKNOWNS = 120
+MOST_LEADS = 3
+GRID_WORK = 40_000
+GRIDS: Sequence[Sequence[Rational]] = (SIMPLE[:3], SIMPLE[:9])
+
+
+class Coordinates:
+    """A problem as a formula in the variables that `frame` leaves open, with `choices` for its functions and sets."""
+
+    def __init__(self, wanderer: Wanderer, frame: Point, choices: Sequence[templates.Template]) -> None:
+        self.wanderer = wanderer
+        self.fuel = wanderer.judge.fuel
+        problem = wanderer.problem
+        self.encoder = Encoder(self.fuel)
+        self.env = Environment(dict(frame))
+        self.symbols = [binder.symbol for binder in problem.unknowns if binder.symbol not in frame]
+        chosen = iter(choices)
+        for symbol in self.symbols:
+            if templates.families(symbol.type):
+                variable = self.encoder.formulas.variable
+                value = templates.instance(self.encoder, symbol.type, self.env, next(chosen), variable)
+            else:
+                value = self.encoder.declare(problem.binders[symbol], self.env)
+            self.env.values[symbol] = value
+        self.unknowns: list[Unknown] = values.numbers_in(self.env.values, self.symbols)
+        if len(self.unknowns) > MOST_UNKNOWNS:
+            raise Undecided("there are too many coordinates for z3")
+        self.formula = self.encoder.conjunction(map(self._encoded, problem.conditions))
+
+    def _encoded(self, condition: Condition) -> Logical:
+        """A condition that z3 cannot take is left to the judge."""
+        encoder, breaks = self.encoder, condition.wanted is Wanted.UNDEFINED
+        encoder.defined, encoder.inner_needs = True, breaks
+        try:
+            value = encoder.value(condition.term, self.env)
+            if condition.wanted in (Wanted.TRUE, Wanted.FALSE):
+                formula = both(encoder.defined, value if condition.wanted is Wanted.TRUE else negation(value))
+            else:
+                formula = negation(encoder.defined) if breaks else encoder.defined
+            if getattr(formula, "quantified", False):
+                script(formula)
+        except Undefined:
+            return breaks
+        except Undecided:
+            return True
+        return formula
+
+    def search(self, work: int) -> Point | None:
+        """Raises Undecided unless there is a point, or there is certainly none."""
+        formula = self.formula
+        if not self.unknowns and formula is not False and self.wanderer.judge.accepts(self.env.values):
+            return self.env.values
+        for lead in range(MOST_LEADS):
+            try:
+                model = solve(formula, self.fuel, work)
+            except Undecided:
+                model = self._on_a_grid(formula, work)
+            if model is None and lead == 0:
+                return None
+            if model is None or not self.unknowns:
+                break
+            if (found := self.wanderer.mended(self._point(model))) is not None:
+                return found
+            apart = [negation(self.encoder.same(unknown, model(unknown))) for unknown in self.unknowns]
+            formula = both(formula, reduce(both if lead else either, apart))
+        raise Undecided("z3 gave no values that hold up")
+
+    def _on_a_grid(self, formula: Logical, work: int) -> Model:
+        for grid in GRIDS:
+            with suppress(Undecided):
+                if model := solve(both(formula, self._among(self.unknowns, grid)), self.fuel, work):
+                    return model
+        raise Undecided("z3 found no answer")
+
+    def simpler(self, point: Point) -> Point:
+        """Pins the coordinates to simple numbers, one at a time, and lets z3 move the rest."""
+        formula = self.formula
+        for position, unknown in enumerate(self.unknowns):
+            for grid in (SIMPLE[:1], *GRIDS, SIMPLE):
+                present = values.numbers_in(point, self.symbols)[position]
+                if cost(present) <= cost(grid[-1]):
+                    break
+                with suppress(Undecided):
+                    model = solve(both(formula, self._among([unknown], grid)), self.fuel, GRID_WORK)
+                    if model is not None and self.wanderer.judge.accepts(candidate := self._point(model)):
+                        point = candidate
+            present = values.numbers_in(point, self.symbols)[position]
+            if present in SIMPLE:
+                formula = both(formula, self.encoder.same(unknown, present))
+        return point
+
+    def _among(self, unknowns: Sequence[Unknown], grid: Sequence[Rational]) -> Logical:
+        return self.encoder.conjunction(
+            reduce(either, (self.encoder.same(unknown, number) for number in grid)) for unknown in unknowns
+        )
+
+    def _point(self, model: Model) -> Point:
+        return self.env.values | {symbol: values.each(model, self.env.values[symbol]) for symbol in self.symbols}

@@ -1,0 +1,73 @@
+"""Frames: values for the sizes of a problem, the least first."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from verify.language.tree.expressions import Binder, Symbol
+from verify.refute.evaluation.sampling import by_total
+from verify.refute.evaluation.values import Environment, Finite, Integers, Point, Value
+from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.numbers.quantity import is_rational
+from verify.refute.searching.judge import Judge
+
+MOST_TRIED = 2000
+LADDER = (4, 5, 6, 8, 12, 17, 33, 65, 130, 300, 1001, 10_001)
+
+
+def small_frames(judge: Judge) -> Iterator[Point]:
+    for ranks in itertools.islice(by_total(len(judge.problem.sizes)), MOST_TRIED):
+        if (frame := _ranked_frame(judge, iter(ranks))) is not None:
+            yield frame
+
+
+def large_frames(judge: Judge) -> Iterator[Point]:
+    """One size large and the others least, or all of them large."""
+    problem = judge.problem
+    written = (int(number) for number in problem.numbers if number.denominator == 1 and number > LADDER[0])
+    groups = [{binder.symbol} for binder in problem.sizes]
+    groups += [set().union(*groups)] if len(groups) > 1 else []
+    for size, group in itertools.product(sorted({*LADDER, *written}), groups):
+        if (frame := _large_frame(judge, group, size)) is not None:
+            yield frame
+
+
+def resized(judge: Judge, frame: Point, changes: Point) -> Point | None:
+    return _frame(judge, lambda binder, _: changes.get(binder.symbol, frame[binder.symbol]))
+
+
+def _ranked_frame(judge: Judge, ranks: Iterator[int]) -> Point | None:
+    return _frame(judge, lambda _, domain: _nth(domain, next(ranks)))
+
+
+def _large_frame(judge: Judge, large: set[Symbol], size: int) -> Point | None:
+    return _frame(judge, lambda binder, domain: size if binder.symbol in large else _nth(domain, 0))
+
+
+def _nth(domain: Value, rank: int) -> int | None:
+    if isinstance(domain, Integers) and is_rational(domain.low):
+        return int(domain.low) + rank
+    if isinstance(domain, Finite):
+        return domain.members[rank] if rank < len(domain.members) else None
+    return (rank + 1) // 2 * (1 if rank % 2 else -1)
+
+
+def _frame(judge: Judge, choose: Callable[[Binder, Value], int | None]) -> Point | None:
+    """None if the sizes alone already break an assumption."""
+    problem = judge.problem
+    frame = dict(problem.fixed)
+    for binder in problem.sizes:
+        judge.fuel.spend()
+        domain = None
+        with suppress(Undecided, Undefined):
+            domain = binder.domain and judge.plain.value(binder.domain, Environment(frame))
+        if (size := choose(binder, domain)) is None:
+            return None
+        frame[binder.symbol] = size
+    env = Environment(frame)
+    settled = (
+        condition for condition in problem.conditions if not condition.is_goal and condition.symbols <= frame.keys()
+    )
+    return None if any(judge.screen(condition, env) is False for condition in settled) else frame

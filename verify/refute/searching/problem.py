@@ -1,0 +1,209 @@
+"""What a search looks for: values for some binders that meet some conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from verify.documents.records import record
+from verify.language.tree.claims import Fact, Need, Scope, implicit_symbols
+from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol, Type
+from verify.language.tree.substitute import sizes_in
+from verify.refute.evaluation import build
+from verify.refute.evaluation.structure import (
+    binder_of,
+    is_whole,
+    least_sign,
+    mentions,
+    mentions_of,
+    remembered,
+    runs_over,
+    subterms,
+    totality,
+)
+from verify.refute.evaluation.values import Point
+from verify.refute.numbers.quantity import Rational, tidy
+
+MOST_WRITTEN_NUMBERS = 12
+
+
+class Wanted(Enum):
+    TRUE = auto()
+    FALSE = auto()
+    DEFINED = auto()
+    UNDEFINED = auto()
+
+
+@record(eq=False)
+class Condition:
+    term: Expr
+    wanted: Wanted
+    is_goal: bool = False
+
+    @property
+    def symbols(self) -> frozenset[Symbol]:
+        return mentions(self.term)
+
+    @cached_property
+    def has_equality(self) -> bool:
+        """Whether it asks for two values to be equal, or would be met if a denominator were 0."""
+        if self.wanted is Wanted.UNDEFINED:
+            return bool(self.denominators)
+        return self.wanted is not Wanted.DEFINED and _asks_equality(self.term, self.wanted is Wanted.TRUE)
+
+    @cached_property
+    def denominators(self) -> Sequence[Expr]:
+        """Those that may be 0, and stand under no binder of theirs."""
+        found = (part.args[1] for part in subterms([self.term]) if part.op is Op.DIVIDE)
+        return [part for part in found if least_sign(part) < 1 and mentions(part) <= self.symbols]
+
+
+def _asks_equality(term: Expr, truth: bool) -> bool:
+    if term.definition is not None:
+        return _asks_equality(term.definition.body, truth)
+    if term.op in ((Op.AND, Op.FORALL, Op.IMPLIES) if truth else (Op.OR, Op.EXISTS)):
+        return any(_asks_equality(part, truth) for part in term.args)
+    return (
+        _asks_equality(term.args[0], not truth) if term.op is Op.NOT else term.op is (Op.EQUAL if truth else Op.UNEQUAL)
+    )
+
+
+class Problem:
+    """Conjunctions are split, and a quantifier that asks only for a value gives one more binder to search for."""
+
+    def __init__(self, scope: Scope, goal: Expr | None = None, wanted: Wanted = Wanted.FALSE) -> None:
+        self.scope = scope
+        self.goal = goal
+        self.binders: dict[Symbol, Binder] = {}
+        self.conditions: list[Condition] = []
+        self.opened: list[Expr] = []  # quantifiers whose binders are among `binders`
+        self.fixed: Point = {}  # values that the author gave
+        self.written: dict[Symbol, Expr] = {}  # and how they were written
+        for entry in scope:
+            if isinstance(entry, Binder):
+                self._declare(entry)
+            elif isinstance(entry, Fact):
+                self._want(entry.statement, True, is_goal=False)
+            else:
+                self.conditions.append(Condition(build.use(entry), Wanted.DEFINED))
+        if goal is not None and wanted is Wanted.UNDEFINED:
+            self.conditions.append(Condition(goal, wanted, is_goal=True))
+        elif goal is not None:
+            self._want(goal, wanted is Wanted.TRUE, is_goal=True)
+
+    def _declare(self, binder: Binder) -> None:
+        self.binders[binder.symbol] = binder
+        if binder.premise is not None:
+            self.conditions.append(Condition(binder.premise, Wanted.TRUE))
+
+    def _want(self, term: Expr, truth: bool, is_goal: bool) -> None:
+        if term.op is Op.NOT:
+            self._want(term.args[0], not truth, is_goal)
+        elif term.op is (Op.AND if truth else Op.OR):
+            for part in term.args:
+                self._want(part, truth, is_goal)
+        elif term.op is Op.IMPLIES and not truth:
+            self._want(term.args[0], True, is_goal)
+            self._want(term.args[1], False, is_goal)
+        elif term.op is (Op.EXISTS if truth else Op.FORALL) and self._can_open(binder_of(term)):
+            self.opened.append(term)
+            self._declare(binder_of(term))
+            self._want(term.args[0], truth, is_goal)
+        else:
+            self.conditions.append(Condition(term, Wanted.TRUE if truth else Wanted.FALSE, is_goal))
+
+    def _can_open(self, binder: Binder) -> bool:
+        is_listed = runs_over(binder, Op.RANGE, Op.LISTED)
+        return binder.symbol not in self.binders and not is_listed
+
+    @cached_property
+    def goal_first(self) -> Sequence[Condition]:
+        """Most steps are true, so the goal is what turns most values away."""
+        return [*reversed([c for c in self.conditions if c.is_goal]), *(c for c in self.conditions if not c.is_goal)]
+
+    @cached_property
+    def sizes(self) -> Sequence[Binder]:
+        """The integers on which a shape, a range or an exponent may depend. z3 needs them fixed."""
+        integers = [
+            binder
+            for binder in self.open_binders
+            if isinstance(binder.symbol.type, Number) and is_whole(binder.symbol.type)
+        ]
+        shapes = [size for symbol in self.binders for size in sizes_in(symbol.type)]
+        shaping = mentions_of(shapes)
+        if any(binder.symbol not in shaping for binder in integers):
+            shaping = shaping.union(*(survey.shaping for survey in self._surveys))
+        for binder in reversed(integers):
+            if binder.symbol in shaping and binder.domain is not None:
+                shaping |= mentions(binder.domain)
+        return [binder for binder in integers if binder.symbol in shaping]
+
+    @cached_property
+    def open_binders(self) -> Sequence[Binder]:
+        return [binder for symbol, binder in self.binders.items() if symbol not in self.fixed]
+
+    @cached_property
+    def unknowns(self) -> Sequence[Binder]:
+        """The binders that are searched for once the sizes are fixed."""
+        settled = {binder.symbol for binder in self.sizes}
+        return [binder for binder in self.open_binders if binder.symbol not in settled]
+
+    @cached_property
+    def data(self) -> Sequence[Binder]:
+        """The unknowns that set the scene, on which the others often depend: functions, sets, matrices and points."""
+        return [binder for binder in self.unknowns if _is_data(binder.symbol.type)]
+
+    @cached_property
+    def numbers(self) -> Sequence[Rational]:
+        """Those that the claim mentions, and their neighbours: thresholds often lie there."""
+        written = dict.fromkeys(number for survey in self._surveys for number in survey.numbers)
+        return [number + step for number in list(written)[:MOST_WRITTEN_NUMBERS] for step in (0, 1, -1, -2 * number)]
+
+    @cached_property
+    def is_transcendental(self) -> bool:
+        return any(survey.is_transcendental for survey in self._surveys)
+
+    @cached_property
+    def _surveys(self) -> Sequence[_Survey]:
+        return [_survey(condition.term) for condition in self.goal_first]
+
+
+class _Survey(NamedTuple):
+    numbers: Sequence[Rational]
+    shaping: frozenset[Symbol]
+    is_transcendental: bool
+
+
+@remembered
+def _survey(term: Expr) -> _Survey:
+    """Remembered, because each step of a proof has all the earlier ones in its scope."""
+    parts = list(subterms([term]))
+    return _Survey(
+        list(dict.fromkeys(tidy(part.number) for part in parts if part.number and part.number not in (1, 2))),
+        mentions_of(shaping for part in parts for shaping in _shaping(part)),
+        any(part.op in (Op.EXP, Op.LOG) or (part.op is Op.POWER and not is_whole(part.args[1].type)) for part in parts),
+    )
+
+
+def is_plainly_met(need: Need) -> bool:
+    """Most terms have no need that could be broken, which spares the search."""
+    positive = totality(need.term)
+    return positive is not None and positive <= implicit_symbols(need.scope)
+
+
+def _is_data(shape: Type) -> bool:
+    if isinstance(shape, Indexed):
+        return isinstance(shape.element, Indexed) or is_whole(shape)
+    return not isinstance(shape, Number)
+
+
+def _shaping(term: Expr) -> Iterator[Expr]:
+    yield from sizes_in(term.type)
+    if term.binder is not None and term.binder.domain is not None:
+        yield term.binder.domain
+    if term.op is Op.POWER and is_whole(term.args[1].type) or term.op is Op.GRAD:
+        yield term.args[1]
+    elif term.op is Op.CALL:
+        yield from term.args

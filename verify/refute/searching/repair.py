@@ -1,0 +1,200 @@
+"""Moves values onto the equalities that they must meet, which chance alone would seldom do."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from verify.language.tree.expressions import Expr, Function, Op, SetOf, Symbol
+from verify.refute.evaluation import values
+from verify.refute.evaluation.derivatives import differentiating
+from verify.refute.evaluation.evaluator import Evaluator
+from verify.refute.evaluation.structure import binder_of, is_whole
+from verify.refute.evaluation.values import Array, Environment, Point, refilled
+from verify.refute.numbers import scalars
+from verify.refute.numbers.jets import Dual, parts
+from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.numbers.quantity import Quantity, Rational, Scalar, is_nought
+from verify.refute.searching.problem import Condition, Wanted
+
+MOST_UNKNOWNS = 200
+
+
+def _residuals_of(evaluator: Evaluator, term: Expr, truth: bool, env: Environment) -> Iterator[Scalar]:
+    """Numbers that must all be 0, or had better be, for the statement to have this truth value."""
+    op = term.op
+    if op is (Op.EQUAL if truth else Op.UNEQUAL) and not isinstance(term.args[0].type, SetOf | Function):
+        first, second = evaluator.arguments(term, env)
+        yield from values.entries(values.subtract(first, second))
+    elif op is Op.NOT:
+        yield from _residuals_of(evaluator, term.args[0], not truth, env)
+    elif op is Op.CALL:
+        body, inner = evaluator.entered(term, env)
+        yield from _residuals_of(evaluator, body, truth, inner)
+    elif op is (Op.AND if truth else Op.OR):
+        for part in term.args:
+            yield from _residuals_of(evaluator, part, truth, env)
+    elif op is Op.IMPLIES and truth and evaluator.value(term.args[0], env):
+        yield from _residuals_of(evaluator, term.args[1], truth, env)
+    elif op is (Op.FORALL if truth else Op.EXISTS):
+        binder = binder_of(term)
+        for choice in evaluator.choices(binder, env) or ():
+            yield from _residuals_of(evaluator, term.args[0], truth, env.bind(binder.symbol, choice))
+
+
+class Repairer:
+    def __init__(self, evaluator: Evaluator, generator: random.Random) -> None:
+        self.evaluator = evaluator
+        self.random = generator
+        self._repairs = 0
+
+    def _residuals(self, conditions: Sequence[Condition], point: Point) -> list[Scalar]:
+        env = Environment(point)
+        found: list[Scalar] = []
+        for condition in conditions:
+            if condition.wanted is Wanted.UNDEFINED:
+                aimed_at = condition.denominators[self._repairs % len(condition.denominators)]
+                found.append(self.evaluator.value(aimed_at, env))
+            else:
+                found += _residuals_of(self.evaluator, condition.term, condition.wanted is Wanted.TRUE, env)
+        return found
+
+    def _is_met(self, conditions: Sequence[Condition], point: Point) -> bool:
+        return not any(scalars.sign(residual) for residual in self._residuals(conditions, point))
+
+    def repaired(self, conditions: Sequence[Condition], point: Point, movable: Sequence[Symbol]) -> Point | None:
+        """The point with some of `movable` changed so that the equalities hold. None if they did, or if that fails."""
+        self._repairs += 1
+        movable = [symbol for symbol in movable if not is_whole(symbol.type)]
+        try:
+            if not movable or self._is_met(conditions, point):
+                return None
+        except (Undecided, Undefined):
+            return None
+        one = [self.random.choice(movable)]
+        some = [symbol for symbol in movable if symbol in one or self.random.random() < 0.6]
+        is_uniform = (
+            isinstance(point[one[0]], Array) and len(set(values.entries(point[one[0]]))) == 1
+        )  # as weights of 1/k are: rescaling keeps that
+        attempts = [
+            lambda: self._newton_step(conditions, point, one, self.random.random() < (0.8 if is_uniform else 0.2)),
+            lambda: self._newton_step(conditions, point, some, radial=False),
+            lambda: self._isolated(conditions, point, one[0]),
+            *([lambda: self._rescaled(conditions, point, one[0])] if is_uniform else []),
+        ]
+        for attempt in attempts:
+            with suppress(Undecided, Undefined):
+                moved = attempt()
+                if self._is_met(conditions, moved):
+                    return moved
+        return None
+
+    def _newton_step(self, conditions: Sequence[Condition], point: Point, symbols: list[Symbol], radial: bool) -> Point:
+        """Exact where the equalities are linear in these symbols. A radial step only rescales."""
+        old = values.numbers_in(point, symbols)
+        if len(old) > MOST_UNKNOWNS:
+            raise Undecided("there are too many unknowns")
+        directions: list[dict[Hashable, Scalar]] = [{0: entry} if radial else {k: 1} for k, entry in enumerate(old)]
+        with differentiating(self.evaluator) as depth:
+            duals = (Dual(depth, entry, slopes) for entry, slopes in zip(old, directions, strict=True))
+            rows = [parts(residual, depth) for residual in self._residuals(conditions, refilled(point, symbols, duals))]
+        steps = self._solve(rows)
+        new = (
+            entry + sum(slope * steps.get(key, 0) for key, slope in slopes.items())
+            for entry, slopes in zip(old, directions, strict=True)
+        )
+        return refilled(point, symbols, new)
+
+    def _solve(self, rows: list[tuple[Scalar, dict[Hashable, Scalar]]]) -> dict[Hashable, Scalar]:
+        """Steps at which each constant plus its slopes times the steps is 0, by elimination. Spare steps are 0."""
+        pivots: list[tuple[Hashable, Scalar, dict[Hashable, Scalar]]] = []
+        for constant, slopes in rows:
+            row = Dual(1, constant, slopes)
+            for key, pivot_constant, pivot_slopes in pivots:
+                if key in row.slopes:
+                    self.evaluator.fuel.spend(len(pivot_slopes))
+                    row = row - Dual(1, pivot_constant, pivot_slopes) * row.slopes[key]
+            keys = [key for key, slope in row.slopes.items() if isinstance(key, int) and scalars.sign(slope)]
+            if keys:
+                key = self.random.choice([key for key in keys if row.slopes[key] in (1, -1)] or keys)
+                row = row * scalars.divide(1, row.slopes[key])
+                pivots.append((key, row.value, row.slopes))
+        steps: dict[Hashable, Scalar] = {}
+        for key, constant, slopes in reversed(pivots):
+            steps[key] = scalars.within_limits(-constant - sum(slope * steps.get(k, 0) for k, slope in slopes.items()))
+        return steps
+
+    def _rescaled(self, conditions: Sequence[Condition], point: Point, symbol: Symbol) -> Point:
+        """Exact where the first equality is a constant plus a quadratic form, as a sum of squares that is 1."""
+        at_zero = self._residuals(conditions, point | {symbol: values.each(lambda _: 0, point[symbol])})
+        for constant, present in zip(at_zero, self._residuals(conditions, point), strict=False):
+            factor = scalars.power(_positive(scalars.divide(constant, _nonzero(constant - present))), scalars.HALF)
+            return point | {symbol: values.scale(factor, point[symbol])}
+        raise Undecided("there is no equality")
+
+    def _isolated(self, conditions: Sequence[Condition], point: Point, symbol: Symbol) -> Point:
+        """Solves for one entry that occurs once, by undoing what is done to it: 4^a = 5 gives log(5)/log(4)."""
+        numbers = list(values.entries(point[symbol]))
+        if numbers:
+            position = self.random.randrange(len(numbers))
+            numbers[position] = _Undoable(numbers[position], lambda target: target)
+            for residual in self._residuals(conditions, refilled(point, [symbol], iter(numbers))):
+                if isinstance(residual, _Undoable) and residual.sign():
+                    numbers[position] = residual.undo(0)
+                    return refilled(point, [symbol], iter(numbers))
+        raise Undecided("no entry can be isolated")
+
+
+class _Undoable(Quantity):
+    """A value that depends on one unknown. `undo` says what the unknown must be for it to reach a target."""
+
+    rank = 2
+
+    def __init__(self, value: Scalar, undo: Callable[[Scalar], Scalar]) -> None:
+        self.value = value
+        self.undo = undo
+
+    def _then(self, value: Scalar, step_back: Callable[[Scalar], Scalar]) -> _Undoable:
+        if isinstance(value, _Undoable):
+            raise Undecided("the unknown occurs twice")
+        return _Undoable(value, lambda target: self.undo(step_back(target)))
+
+    def plus(self, other: Scalar) -> Scalar:
+        return self._then(other + self.value, lambda target: target - other)
+
+    def times(self, other: Scalar) -> Scalar:
+        if other is self:
+            return self.raised(2)
+        if is_nought(other):
+            return 0
+        return self._then(other * self.value, lambda target: scalars.divide(target, _nonzero(other)))
+
+    def raised(self, exponent: Rational) -> Scalar:
+        def root(target: Scalar) -> Scalar:
+            side = scalars.sign(_nonzero(target)) if exponent.denominator == 1 and exponent % 2 else 1
+            return side * scalars.power(_positive(side * target), 1 / Fraction(exponent))
+
+        return self._then(scalars.power(self.value, exponent), root)
+
+    def exp(self) -> Scalar:
+        return self._then(scalars.exp(self.value), lambda target: scalars.log(_positive(target)))
+
+    def log(self) -> Scalar:
+        return self._then(scalars.log(self.value), scalars.exp)
+
+    def sign(self) -> int:
+        return scalars.sign(self.value)
+
+
+def _nonzero(number: Scalar) -> Scalar:
+    if not scalars.sign(number):
+        raise Undecided("the equation has no solution")
+    return number
+
+
+def _positive(number: Scalar) -> Scalar:
+    if scalars.sign(number) <= 0:
+        raise Undecided("the equation has no solution")
+    return number

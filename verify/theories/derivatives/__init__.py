@@ -1,0 +1,1 @@
+"""Continuity and derivatives."""

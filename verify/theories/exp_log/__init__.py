@@ -1,0 +1,1 @@
+"""`exp`, `log`, and what is made of them."""

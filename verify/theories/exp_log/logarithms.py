@@ -1,0 +1,148 @@
+"""Rewrites that take logarithms apart, and turn powers and products of positive terms into `exp`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    absolute,
+    add,
+    common_factors,
+    constant,
+    exp,
+    log,
+    monomial_of,
+    multiply,
+    raised,
+    scale,
+    subtract,
+    summands,
+    value_of,
+)
+from verify.kernel.binders import total
+from verify.kernel.formulas import compare, equal, greater
+from verify.kernel.terms import Term
+from verify.prove import extensions
+from verify.prove.facts.context import Context
+from verify.prove.facts.signs import Sign, shows, sign_of
+from verify.prove.facts.throughout import for_each_proof
+from verify.prove.rewriting.simplify import Divisor, Powers
+from verify.prove.rewriting.steps import replaced
+from verify.prove.terms.derived import TRUTH, Step, detach, restate
+from verify.prove.terms.indexing import opened
+from verify.prove.terms.parts import atoms
+from verify.prove.terms.polynomials import positive_part, size_of
+from verify.theories.exp_log.lemmas import log_of_factor, log_of_reciprocal, log_of_root
+from verify.theories.reals.quotients import as_one_quotient, then_split
+
+
+@extensions.rewrites("log")
+def split_logarithm(context: Context, atom: Term) -> Step | None:
+    [inner] = atom.args
+    if value_of(inner) is not None:
+        return None
+    if quotient := as_one_quotient(context, atom):
+        return then_split(context, atom, quotient, _of_product)
+    return _of_product(context, atom) or _of_single_factor(context, atom)
+
+
+def _of_product(context: Context, atom: Term) -> Step | None:
+    [inner] = atom.args
+    size, shared, rest = common_factors(inner)
+
+    def without(factor: Term, exponent: Fraction | int) -> Term:
+        return multiply(scale(rest, size), monomial_of(shared | {factor: shared[factor] - exponent}))
+
+    ways = [(constant(abs(size)), scale(inner, 1 / abs(size)))] if abs(size) != 1 else []
+    for factor, exponent in shared.items():
+        if factor.op == "exp":
+            ways.append((raised(factor, exponent), without(factor, exponent)))
+        elif (sign := sign_of(context, factor, by_search=exponent % 2 == 1)) and sign.strict:
+            ways.append((sign.size, scale(without(factor, 1), sign.direction)))
+        elif exponent >= 2:
+            ways.append((absolute(factor), multiply(without(factor, 2), absolute(factor))))
+    for first, second in ways:
+        positive = (
+            second is not ONE
+            and shows(context, greater(first), by_search=True)
+            and shows(context, greater(inner), by_search=True)
+        )
+        if positive and (own := shows(context, greater(first), by_search=True)):
+            value = add(log(first), log(second))
+            return value, restate(equal(atom, value), log_of_factor(first, second), own, positive)
+    return None
+
+
+def _of_single_factor(context: Context, atom: Term) -> Step | None:
+    [inner] = atom.args
+    [(base, direction), *others] = summands(inner)
+    if others or abs(direction) != 1 or base.op not in ("reciprocal", "sqrt", "norm"):
+        return None
+    if base.op == "norm":
+        square = multiply(base, base)
+        value, needed, law = scale(log(square), Fraction(1, 2)), base, rules.log_of_product(base, base)
+    elif base.op == "sqrt":
+        value, needed, law = scale(log(base.args[0]), Fraction(1, 2)), base.args[0], log_of_root(base.args[0])
+    else:
+        needed = scale(base.args[0], direction)
+        value, law = scale(log(needed), -1), log_of_reciprocal(needed)
+    positive = shows(context, greater(needed), by_search=True)
+    return (value, restate(equal(atom, value), law, positive)) if positive else None
+
+
+@extensions.rewrites("prod")
+def product_as_exp(context: Context, atom: Term) -> Step | None:
+    ranges, [body] = opened(atom, context.variables)
+    positive = shows(context.under(ranges), greater(body))
+    if positive is None:
+        return None
+    value, everywhere = exp(total(ranges, log(body))), for_each_proof(context, ranges, positive)
+    return value, restate(equal(atom, value), rules.product_law(ranges[0], body), everywhere)
+
+
+@extensions.polynomial_forms(40)
+def without_logarithm(context: Context, comparison: Term) -> Step | None:
+    """Raises e to both sides, where each logarithm stands by itself with a small whole coefficient."""
+    [number] = comparison.args
+    logs = [
+        (each, weight) for each, weight in summands(number) if any(atom.op in ("log", "exp") for atom in atoms(each))
+    ]
+    if not any(each.free for each, _ in logs) or len(number.args) > 6:
+        return None
+    if not all(
+        each.op == "log" and size_of(weight) <= 4 and shows(context, greater(each.args[0])) for each, weight in logs
+    ):
+        return None
+    above = positive_part(number)
+    below = subtract(above, number)
+    new = compare(comparison.op, subtract(exp(above), exp(below)))
+    return new, context.search.obvious(equal(comparison, new), rules.exp_increasing(above, below))
+
+
+@extensions.signs("log")
+def _log_sign(context: Context, atom: Term) -> Sign | None:
+    [inner] = atom.args
+    number = value_of(subtract(inner, ONE))
+    side = Sign(ONE, 1 if number > 0 else -1, True, TRUTH) if number else sign_of(context, subtract(inner, ONE))
+    positive = shows(context, greater(inner)) if side else None
+    if side is None or positive is None:
+        return None
+    goal = compare("gt" if side.strict else "ge", scale(atom, side.direction))
+    laws = side.theorem, positive, rules.log_law(inner), rules.exp_increasing(atom, ZERO)
+    return Sign(atom, side.direction, side.strict, context.search.obvious(goal, *laws))
+
+
+@extensions.divisors("exp")
+def _exp_of_log(context: Context, atom: Term, powers: Powers) -> Divisor | None:
+    [inner] = atom.args
+    is_whole = inner.op == "log" and not 0 <= powers[atom] < 1
+    if not (positive := is_whole and shows(context, greater(inner.args[0]), by_search=True)):
+        return None
+    step = inner.args[0], detach(rules.log_law(inner.args[0]), positive)
+    if powers[atom] > 0:
+        return atom, *step
+    inverse = replaced(raised(atom, -1), {atom: step})
+    return inverse and (raised(atom, -1), *inverse)

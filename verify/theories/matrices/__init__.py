@@ -1,0 +1,1 @@
+"""Inner products, lengths and inverses."""

@@ -1,0 +1,1 @@
+"""Sizes, roots, quotients and signs of real numbers."""
