@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import insort
 from collections.abc import Callable, Iterator
-from operator import itemgetter
 from typing import Any, TypeVar
 
 Tactic = TypeVar("Tactic", bound=Callable[..., Any])
@@ -36,7 +34,8 @@ class ByTurn:
 
     def __call__(self, turn: int) -> Callable[[Tactic], Tactic]:
         def register(tactic: Tactic) -> Tactic:
-            insort(self._numbered, (turn, tactic), key=itemgetter(0))
+            self._numbered.append((turn, tactic))
+            self._numbered.sort(key=lambda each: each[0])
             return tactic
 
         return register
