@@ -21,6 +21,7 @@ from pathlib import Path
 from verify.documents.model import Formula
 from verify.documents.shelf import Shelf
 from verify.documents.source import SourceError
+from verify.documents.tex.formulas import expand
 from verify.language.terms.locate import resolve_use
 
 # Every definition of a name takes the same arguments, and uses only earlier names, so each project compiles.
@@ -220,7 +221,7 @@ def read(folder: Path) -> list[tuple[str | None, bool]]:
     found: list[tuple[str | None, bool]] = []
     for formula in (piece for piece in placed.document.flattened() if isinstance(piece, Formula)):
         try:
-            written = " ".join(token.text for token in formula.macros.expand(formula.text, formula.span))
+            written = " ".join(token.text for token in expand(formula.text, formula.span, formula.macros))
             found.append((re.sub(r"\\(?:begin|end) \{[^}]*\}|[ {},]", "", written), formula.shown))
         except SourceError:
             found.append((None, formula.shown))

@@ -6,6 +6,7 @@ from pathlib import Path
 from verify.documents.model import Formula
 from verify.documents.shelf import Shelf
 from verify.documents.source import SourceError
+from verify.documents.tex.formulas import expand
 from verify.language.terms.locate import resolve_use
 from verify.run.checker import Checker
 from verify.run.options import Options
@@ -52,6 +53,6 @@ def last_formula(files, name):
     (placed,) = Shelf(resolve_use).readings(Path(name))
     *_, formula = (piece for piece in placed.document.flattened() if isinstance(piece, Formula))
     try:
-        return "".join(token.text for token in formula.macros.expand(formula.text, formula.span) if token.text != " ")
+        return "".join(token.text for token in expand(formula.text, formula.span, formula.macros) if token.text != " ")
     except SourceError as error:
         return f"error: {error.message}"

@@ -23,8 +23,8 @@ from verify.documents.marks import (
     is_near,
     is_the_language,
 )
-from verify.documents.model import Cell, Document, Fault, Mark, Missing, Page, Piece, ProofBlock
-from verify.documents.source import SourceError
+from verify.documents.model import Cell, Document, Fault, Mark, Missing, Piece, ProofBlock
+from verify.documents.source import Page, SourceError
 
 _NEAR_WORD = re.compile(r"\b(?:v\w{1,3} \w{1,3}y(?=:)|[vｖ][^\W\d_]{3,11}|[^\W\d_]{1,3}rify)(?:[-_]proofs?)?", re.I)
 _REAL_WORDS = re.compile(r"verif(?:ication|iable|ie[dsr]|ying)s?|v[ae]ry|veri[lt]y|(?:cla|pu)rify")

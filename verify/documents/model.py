@@ -2,45 +2,16 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from verify.documents.source import Line, SourceError, Span
+from verify.documents.line import Line
+from verify.documents.source import Page, SourceError, Span
+from verify.documents.tex.macros import Macros
 
-if TYPE_CHECKING:
-    from verify.documents.tex.macros import Macros
-
-
-@dataclass(eq=False)
-class Page:
-    """A file or one cell of a notebook. With `line` and `column`, a stretch of one that starts there."""
-
-    text: str
-    file: str
-    cell: int | None = None
-    line: int = 1
-    column: int = 1
-    accounted: list[tuple[int, int]] = field(default_factory=list)  # what was read as a mark, or is shown as code
-
-    @cached_property
-    def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
-
-    def row(self, offset: int) -> int:
-        """Counts from 0."""
-        return bisect_right(self.line_starts, offset) - 1
-
-    def span(self, start: int, end: int) -> Span:
-        return Span(self.file, *self._place(start), *self._place(end), self.cell)
-
-    def _place(self, offset: int) -> tuple[int, int]:
-        row = self.row(offset)
-        return self.line + row, offset - self.line_starts[row] + (1 if row else self.column)
+UsedMacros = Callable[[str, Path | None], Macros]  # those that `use name` brings into a file
 
 
 @dataclass(eq=False, slots=True)

@@ -9,6 +9,7 @@ from itertools import islice
 
 from verify.documents.model import Barrier, Cell, Formula, Included, Mark, Missing, Piece, ProofBlock, Prose
 from verify.documents.source import SourceError, Span
+from verify.documents.tex.formulas import expand
 from verify.documents.tex.known import NO_RELATIONS
 
 _RELATION_IN_PROSE = re.compile(r"[=<>≠-⊒∈-∍∝∼-≟⇒⇔⟹⟺⩽⩾⪯⪰＝＜＞]|&[lg][te];|\\(?:[lg]eq?|neq?|in|approx)\b")
@@ -93,7 +94,7 @@ def _line(piece: Piece, seen_from: Span) -> str:
 def _relates(formula: Formula) -> bool:
     """A symbol that the prose mentions on the way, such as `$\\eta$`, does not. A sign that is not known may."""
     try:
-        signs = [token.text for token in formula.macros.expand(formula.text, formula.span)]
+        signs = [token.text for token in expand(formula.text, formula.span, formula.macros)]
     except SourceError:
         return True
     return any(

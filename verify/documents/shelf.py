@@ -36,7 +36,7 @@ class _Project(NamedTuple):
 class Shelf:
     def __init__(self, resolve: Resolve, disk: Disk | None = None, finds_masters: bool = True) -> None:
         self.disk = disk or Disk()
-        self.sites: dict[Path, Macros] = {}  # what the settings around each folder define for its Markdown
+        self._sites: dict[Path, Macros] = {}  # what the settings around each folder define for its Markdown
         self._resolve = resolve
         self._finds_masters = finds_masters
         self._projects: dict[Path, _Project] = {}
@@ -128,6 +128,13 @@ class Shelf:
             self._projects[key] = self._read(self.disk.text(path), self.disk.name(path), path, Macros())
         return self._projects[key]
 
+    def _settings_for(self, page: Path) -> Macros:
+        from verify.documents.markdown.settings import of_book, of_site
+
+        if page.parent not in self._sites:
+            self._sites[page.parent] = of_site(page, self.disk)
+        return self._sites[page.parent].including(of_book(page, self.disk, self.macros_of))
+
     def _read(self, text: str, file: str, path: Path | None, macros: Macros, home: Path | None = None) -> _Project:
         """`home` is the folder in which TeX runs, if that is not the file's own."""
         from verify.documents.model import Document
@@ -137,11 +144,12 @@ class Shelf:
         if file.lower().endswith(".tex"):
             from verify.documents.tex.reader import read_tex
 
-            root, macros = read_tex(Document(file, text, path, macros), self, home)
+            root, macros = read_tex(Document(file, text, path, macros), self.disk, self.used_macros, home)
         else:
             from verify.documents.markdown.reader import read_markdown
 
-            root = read_markdown(Document(file, text, path, macros), self)
+            start = macros.including(self._settings_for(path)) if path else macros
+            root = read_markdown(Document(file, text, path, start), self.disk, self.used_macros)
         parts: dict[Path, list[Document]] = {}
         for part in root.with_its_parts():
             if part.path:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
 from verify.documents.records import record
-
-if TYPE_CHECKING:
-    from verify.documents.tex.macros import Macros
 
 
 @record(slots=True)
@@ -35,14 +36,31 @@ def between(first: Span, last: Span) -> Span:
     return Span(first.file, first.line, first.column, last.end_line, last.end_column, first.cell)
 
 
-class Line(NamedTuple):
-    """A line of the language, and where it stands in its file."""
+@dataclass(eq=False)
+class Page:
+    """A file or one cell of a notebook. With `line` and `column`, a stretch of one that starts there."""
 
     text: str
-    number: int
-    indent: int = 0  # the characters of the file's line that come before `text`
+    file: str
     cell: int | None = None
-    macros: Macros | None = None  # for its formulas
+    line: int = 1
+    column: int = 1
+    accounted: list[tuple[int, int]] = field(default_factory=list)  # what was read as a mark, or is shown as code
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def row(self, offset: int) -> int:
+        """Counts from 0."""
+        return bisect_right(self.line_starts, offset) - 1
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.file, *self._place(start), *self._place(end), self.cell)
+
+    def _place(self, offset: int) -> tuple[int, int]:
+        row = self.row(offset)
+        return self.line + row, offset - self.line_starts[row] + (1 if row else self.column)
 
 
 # What the comments of notes do with a formula. It is "unread" where one takes it, but it has an error.

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from verify.documents.source import Line, SourceError
+from verify.documents.line import Line
+from verify.documents.source import SourceError
 from verify.language.files.sections import Section
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.parser import check_is_read

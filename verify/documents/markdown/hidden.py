@@ -11,7 +11,8 @@ from dataclasses import replace
 
 from verify.documents.markdown.blocks import Block
 from verify.documents.markdown.signs import HIDES
-from verify.documents.model import Formula, Included, Page, Piece, ProofBlock, Prose
+from verify.documents.model import Formula, Included, Piece, ProofBlock, Prose
+from verify.documents.source import Page
 
 Stretch = tuple[int, int]
 

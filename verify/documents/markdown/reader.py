@@ -5,46 +5,39 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from verify.documents.accounting import account_for_marks, lost_in_a_cell
+from verify.documents.disk import Disk
 from verify.documents.files import MARKDOWN_SUFFIXES
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
 from verify.documents.markdown.fences import typesets
-from verify.documents.markdown.running_text import PageReader
-from verify.documents.markdown.settings import named_from, of_book, of_site
-from verify.documents.model import Barrier, Cell, Document, Included, Missing, Page, Piece
+from verify.documents.markdown.running_text import OtherFiles, PageReader
+from verify.documents.markdown.settings import named_from
+from verify.documents.model import Barrier, Cell, Document, Included, Missing, Piece, UsedMacros
 from verify.documents.notebook import NotebookCell, cells_of
-from verify.documents.source import SourceError
+from verify.documents.source import Page, SourceError
 from verify.documents.tex.macros import Macros
-
-if TYPE_CHECKING:
-    from verify.documents.shelf import Shelf
 
 _MAGIC = re.compile(r"\s*%%(?P<magic>verify|markdown|latex)(?![^ \t\n])(?P<options>.*)")
 _OPTION = re.compile(r"--timeout(?:=|\s+)\S+|--\S+")
 
 
-def read_markdown(root: Document, shelf: Shelf) -> Document:
-    """Fills in the document."""
-    if root.path:
-        if root.path.parent not in shelf.sites:
-            shelf.sites[root.path.parent] = of_site(root.path, shelf.disk)
-        root.macros = root.macros.including(shelf.sites[root.path.parent]).including(of_book(root.path, shelf))
-    book = Book(shelf)
+def read_markdown(root: Document, disk: Disk, used_macros: UsedMacros) -> Document:
+    """Fills in the document, which comes with the macros that hold at its start."""
+    book = Book(disk, used_macros)
     book.read(root)
     account_for_marks(root, book.pages)
     return root
 
 
 class Book:
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+    def __init__(self, disk: Disk, used_macros: UsedMacros) -> None:
+        self._disk, self._others = disk, OtherFiles(disk, used_macros, self._included)
         self.pages: list[tuple[Page, Document]] = []
         self._open: list[Path] = []
 
     def read(self, document: Document) -> None:
-        self._open += [self.shelf.disk.key(document.path)] if document.path else []
+        self._open += [self._disk.key(document.path)] if document.path else []
         if document.file.lower().endswith(".ipynb"):
             for number, cell in cells_of(document.text, document.file).items():
                 self._cell(Page(cell.text, document.file, number), cell, document)
@@ -54,7 +47,7 @@ class Book:
 
     def _page(self, page: Page, document: Document, start: int = 0, is_shown: bool = True) -> None:
         self.pages.append((page, document))
-        PageReader(page, document, self, is_shown).read(start)
+        PageReader(page, document, self._others, is_shown).read(start)
 
     def _cell(self, page: Page, cell: NotebookCell, document: Document) -> None:
         magic = _MAGIC.match(page.text) if cell.kind == "code" else None
@@ -68,7 +61,7 @@ class Book:
             if "--markdown" in magic["options"]:
                 self._page(page, inner, magic.end(), cell.is_shown)
             else:
-                PageReader(page, inner, self, cell.is_shown).proof_cell(page.row(magic.end()) + 1)
+                PageReader(page, inner, self._others, cell.is_shown).proof_cell(page.row(magic.end()) + 1)
             name = _OPTION.sub("", magic["options"]).strip()
             document.pieces.append(Cell(page, 0, len(page.text), inner, name, shown=cell.is_shown))
         elif fault := lost_in_a_cell(page, 0, len(page.text)):
@@ -76,8 +69,8 @@ class Book:
         elif typesets(page.text):
             document.pieces.append(Barrier(page, 0, 0, "a cell that prints a formula"))
 
-    def included(self, name: str, asker: Piece, document: Document) -> Piece:
-        disk, place = self.shelf.disk, (asker.page, asker.start, asker.end)
+    def _included(self, name: str, asker: Piece, document: Document) -> Piece:
+        disk, place = self._disk, (asker.page, asker.start, asker.end)
         path = disk.find(named_from(document.path, name, disk)) if document.path else None
         if not name.lower().endswith((*MARKDOWN_SUFFIXES, ".tex")):
             return Barrier(*place, "an included file")

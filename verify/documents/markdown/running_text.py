@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, NamedTuple
 
 from verify.documents.accounting import lost_in_a_cell
+from verify.documents.disk import Disk
+from verify.documents.line import Line
 from verify.documents.markdown.blocks import Block, blocks_of
 from verify.documents.markdown.delimiters import Closers, closer_of, is_prose, settle_double_dollars
 from verify.documents.markdown.fences import (
@@ -23,12 +26,9 @@ from verify.documents.markdown.hidden import without_the_hidden
 from verify.documents.markdown.settings import DEFINER, after_definition, announced, chunk_settings, configured
 from verify.documents.markdown.signs import AROUND_TEXT, COMMENT_CLOSERS, FRONT_MATTER, HIDES, START
 from verify.documents.marks import statement_start, used_names
-from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Page, Piece, ProofBlock, Prose
-from verify.documents.source import Line, SourceError
+from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Piece, ProofBlock, Prose, UsedMacros
+from verify.documents.source import Page, SourceError
 from verify.documents.tex.formulas import expanded_alone
-
-if TYPE_CHECKING:
-    from verify.documents.markdown.reader import Book
 
 _HELD = re.compile(r"<!--+(?P<html>.*?)-*-->|(?<!\\)%+(?P<line>.*)")
 _MARK_ON_ITS_OWN_LINE = re.compile(r"\n[ \t>]*(?:%+|<!--)\s*verify", re.I)
@@ -38,9 +38,15 @@ _SOFT = ("start", "heading", "indented")  # a formula goes on through these, as 
 _CHILD = re.compile(r"""\bchild\s*[=:]\s*["']?([\w./-]+)""")
 
 
+class OtherFiles(NamedTuple):
+    disk: Disk
+    used_macros: UsedMacros
+    included: Callable[[str, Piece, Document], Piece]  # reads the file of this name, for this piece of this document
+
+
 class PageReader:
-    def __init__(self, page: Page, document: Document, book: Book, is_shown: bool) -> None:
-        self.page, self.text, self.document, self.book = page, page.text, document, book
+    def __init__(self, page: Page, document: Document, others: OtherFiles, is_shown: bool) -> None:
+        self.page, self.text, self.document, self.others = page, page.text, document, others
         self._closers = Closers(page.text)
         self._open: list[tuple[str, bool]] = [("", is_shown)]  # containers, and whether what they hold is shown
         self._done = 0  # where the words start that are not yet a piece
@@ -58,7 +64,7 @@ class PageReader:
             self._configure(front[0])
         self.document.macros = announced(self.text, self.document.macros)
         if "```{" in self.text:
-            around = chunk_settings(self.document.path, self.book.shelf.disk)
+            around = chunk_settings(self.document.path, self.others.disk)
             self._hides_chunks = hides_chunks(f"{front[0] if front else ''}\n{around}", self.text + around)
         self._done = position = front.end() if front else position
         blocks = blocks_of(re.sub(r"[^\n]", " ", self.text[:position]) + self.text[position:])
@@ -75,7 +81,7 @@ class PageReader:
 
     def _configure(self, settings: str) -> None:
         folder = self.document.path.parent if self.document.path else None
-        self.document.macros = configured(settings, folder, self.book.shelf.disk, self.document.macros)
+        self.document.macros = configured(settings, folder, self.others.disk, self.document.macros)
 
     def _words(self, end: int) -> None:
         if end > self._done:
@@ -164,7 +170,7 @@ class PageReader:
 
     def _use(self, statements: str) -> None:
         for name in used_names(statements):
-            used = self.book.shelf.used_macros(name, self.document.path)
+            used = self.others.used_macros(name, self.document.path)
             self.document.macros = self.document.macros.including(used)
 
     def _fenced_formula(self, block: Block, start: int, end: int) -> None:
@@ -356,14 +362,16 @@ class PageReader:
     def _embed(self, match: re.Match[str]) -> int:
         """Of mdBook or Obsidian. What is not a whole page beside this one is left unread."""
         name, path = match["part"] or match["note"].removesuffix(".md") + ".md", self.document.path
-        if match["part"] or (path and self.book.shelf.disk.find(path.parent / name)):
+        if match["part"] or (path and self.others.disk.find(path.parent / name)):
             return self._included(name, *match.span())
         self._bar(match.start(), "a picture or an embedded note")
         return match.end()
 
     def _included(self, name: str, start: int, end: int) -> int:
         self._words(start)
-        return self._add(self.book.included(name, Piece(self.page, start, end, shown=self._open[-1][1]), self.document))
+        return self._add(
+            self.others.included(name, Piece(self.page, start, end, shown=self._open[-1][1]), self.document)
+        )
 
     def _tag(self, match: re.Match[str]) -> int:
         name = match["tag_name"].lower()

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from verify.documents.disk import Disk, folders_around
-from verify.documents.model import Page
-from verify.documents.source import SourceError
+from verify.documents.source import Page, SourceError
 from verify.documents.tex.definitions import HANDLERS
+from verify.documents.tex.engine import Engine
 from verify.documents.tex.input import END
 from verify.documents.tex.known import INSTALLED, STANDARD
-from verify.documents.tex.machine import Machine
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Unsure
-
-if TYPE_CHECKING:
-    from verify.documents.shelf import Shelf
 
 DEFINER = re.compile(
     r"\\(?:(?:(?:re)?new|provide)(?:command|environment)|[gex]?def|let|global|require|Declare[A-Z]\w+|newif"
@@ -55,14 +50,13 @@ def of_site(path: Path, disk: Disk) -> Macros:
     return own
 
 
-def of_book(path: Path, shelf: Shelf) -> Macros:
+def of_book(path: Path, disk: Disk, macros_of: Callable[[Path], Macros]) -> Macros:
     """bookdown joins its chapters, so each has the macros of `index.Rmd`, unless another defines them anew."""
-    disk = shelf.disk
     is_chapter = path.suffix.lower() == ".rmd" and path.stem.lower() != "index"
     index = disk.find(path.parent / "index.Rmd") if is_chapter else None
     if not (index and (disk.find(path.parent / "_bookdown.yml") or "bookdown::" in disk.text_or_nothing(index))):
         return Macros()
-    macros = shelf.macros_of(index)
+    macros = macros_of(index)
     for other in disk.entries(path.parent, ".rmd") if macros.meanings else ():
         if other.name not in (index.name, path.name):
             names = macros.meanings.keys() & _DEFINED.findall(disk.text_or_nothing(other))
@@ -131,7 +125,7 @@ def announced(text: str, macros: Macros) -> Macros:
 
 def after_definition(page: Page, start: int, macros: Macros) -> tuple[Macros, int]:
     """For a definition that stands in no formula. Also where it ends."""
-    machine = Machine(page, macros, has_groups=False)
+    machine = Engine(page, macros, has_groups=False)
     machine.input.position, machine.input.end = start, min(start + _LONGEST_DEFINITION, len(page.text))
     try:
         token = machine.input.next()

@@ -6,18 +6,18 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from verify.documents.model import Page
+from verify.documents.limits import MAX_UNDECIDED_DEPTH
+from verify.documents.source import Page
+from verify.documents.tex.definitions import spoil
 from verify.documents.tex.expandables import STANDS_IN, name_until_endcsname
 from verify.documents.tex.input import BLANKS, END, IN_VAIN, MARK, Runaway, Tok, spelt, texts, trimmed
+from verify.documents.tex.machine import WORK_OF_A_CALL, Handler, Machine
 from verify.documents.tex.meanings import FALSE, NO_VALUE, TRUE, Builtin, Macro, Unsure
 from verify.documents.tex.state import UNKNOWN_PART
 
-if TYPE_CHECKING:
-    from verify.documents.tex.machine import Handler, Machine
-
-Test = Callable[["Machine"], bool | None]
+Test = Callable[[Machine], bool | None]
 Answer = TypeVar("Answer")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _TAKES_A_NAME = ("\\newif", "\\let", "\\def", "\\ifx", "\\ifdefined", "\\newcommand", "\\renewcommand")
@@ -76,7 +76,42 @@ def _branch(machine: Machine, token: Tok, branch: int | None, separator: str = "
     while (stop := _skip(machine, ("\\or", "\\else"), seen)) != "\\fi":
         count += stop == "\\or"
     machine.input.go_to(start)
-    machine.either(token, [partial(_enter, machine, number, separator) for number in range(count)], seen)
+    _either(machine, token, [partial(_enter, machine, number, separator) for number in range(count)], seen)
+
+
+def _either(machine: Machine, token: Tok, branches: Sequence[Callable[[], None]], skipped: Sequence[str]) -> None:
+    """Reads on from here once for each branch, after calling it. `skipped` is the text of all of them."""
+    meaning, place = machine.state.meanings.get(token.text), token.span
+    why = f"it turns on `{token.text}` ({place.file}:{place.line}), which cannot be decided"
+    if isinstance(meaning, Unsure) and not meaning.why.startswith("it turns on"):
+        why = f"{why}, as {meaning.why}"
+    if machine.read_text is None or len(machine.undecided) >= MAX_UNDECIDED_DEPTH:
+        machine.complain(token, f"what is printed here is not known, since {why}: write out the branch that is meant")
+        spoil(machine, skipped, why)
+        branches[-1]()
+        return
+    source, state = machine.input, machine.state
+    start, before, pushes, open_before = source.place(), state.checkpoint(), source.pushes, machine.conditionals
+    source.work += WORK_OF_A_CALL * (len(state.groups) + len(branches))
+
+    def is_over() -> bool:
+        return machine.conditionals <= open_before and (source.pending is None or source.pending[2] <= pushes)
+
+    outcomes, ends = [], []
+    machine.undecided.append(why)
+    for branch in branches:
+        source.go_to(start)
+        branch()
+        with machine.afresh():
+            machine.read_text(is_over)
+        machine.conditionals = open_before
+        outcomes.append(state.rewind(before))
+        ends.append(source.place())
+    machine.undecided.pop()
+    source.go_to(max(ends, key=lambda end: (end.end, end.position)))
+    state.merge(outcomes, why)
+    if len({end.end for end in ends}) > 1:  # one of them ends the file
+        state.doubt = why
 
 
 def _surely(test: Callable[[Machine], Answer | None], machine: Machine) -> Answer | None:
@@ -123,7 +158,7 @@ def _unknown_choice(machine: Machine, token: Tok) -> None:
 
 def _one_of(machine: Machine, token: Tok, options: Sequence[list[Tok]]) -> None:
     skipped = [each.text for option in options for each in option]
-    machine.either(token, [partial(machine.input.push, option) for option in options], skipped)
+    _either(machine, token, [partial(machine.input.push, option) for option in options], skipped)
 
 
 def choose(machine: Machine, token: Tok, holds: bool | None) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from verify.documents.tex.input import (
     AT_IS_A_LETTER,
@@ -19,14 +18,12 @@ from verify.documents.tex.input import (
     without_braces,
 )
 from verify.documents.tex.known import SKELETON, STANDARD, STRUCTURE
+from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import PLAIN, Body, Builtin, Macro, Meaning, Parameter, Unsure, body_of
 from verify.documents.tex.xparse import count_of, parameters_of
 
-if TYPE_CHECKING:
-    from verify.documents.tex.machine import Handler, Machine
-
 CATCODES = "catcodes"  # has a meaning while TeX reads by other rules than are followed here
-Reader = Callable[["Machine", Tok], Macro]
+Reader = Callable[[Machine, Tok], Macro]
 _USUAL_CATCODES = {"\\": 0, "{": 1, "}": 2, "$": 3, "&": 4, "#": 6, "^": 7, "_": 8, " ": 10, "~": 13, "%": 14}
 _STAR, _OPTION = Parameter("sign", ("*",)), Parameter("bracketed", defaults=((),))
 

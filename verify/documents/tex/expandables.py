@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from verify.documents.tex.input import END, MARK, Runaway, Tok, braced, reading, spelt, split, trimmed, without_braces
 from verify.documents.tex.known import DISPLAYS
+from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import Builtin, Unsure
 from verify.documents.tex.state import UNKNOWN_PART
-
-if TYPE_CHECKING:
-    from verify.documents.tex.machine import Machine
 
 # Tokens that no author can write. The name of an environment follows each, within the same token.
 BEGIN, FINISH, OPEN, CLOSE = "begin ", "end ", "open ", "close "
@@ -65,19 +62,13 @@ def _string(machine: Machine, token: Tok) -> None:
 
 def _detokenize(machine: Machine, token: Tok) -> None:
     machine.input.push(
-        token.saying(*spelt(general_text(machine)).replace("\\", "⧵").replace("{", "(").replace("}", ")"))
+        token.saying(*spelt(machine.general_text()).replace("\\", "⧵").replace("{", "(").replace("}", ")"))
     )
 
 
-def general_text(machine: Machine) -> list[Tok]:
-    if machine.expanded().text != "{":
-        raise Runaway
-    return machine.input.until("}")
-
-
-def _in_case(change: Callable[[str], str]) -> Callable[[Machine, Tok], None]:
+def _in_case(change: Callable[[str], str]) -> Handler:
     def handler(machine: Machine, token: Tok) -> None:
-        tokens = general_text(machine)
+        tokens = machine.general_text()
         is_letter = [len(each.text) == 1 and each.text.isascii() for each in tokens]
         machine.input.push(
             [
@@ -199,11 +190,11 @@ def _noexpand(machine: Machine, token: Tok) -> None:
 
 
 def _unexpanded(machine: Machine, token: Tok) -> None:
-    machine.input.push(general_text(machine))
+    machine.input.push(machine.general_text())
 
 
 def _expanded(machine: Machine, token: Tok) -> None:
-    machine.input.push(machine.written_out(general_text(machine), keep_robust=True))
+    machine.input.push(machine.written_out(machine.general_text(), keep_robust=True))
 
 
 def _endinput(machine: Machine, token: Tok) -> None:
@@ -213,7 +204,7 @@ def _endinput(machine: Machine, token: Tok) -> None:
     source.end = source.end if line_end < 0 else line_end
 
 
-HANDLERS: dict[str, Callable[[Machine, Tok], None]] = {
+HANDLERS: dict[str, Handler] = {
     "\\expandafter": _expandafter,
     "\\csname": _csname,
     "\\string": _string,

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from verify.documents.files import NOT_UTF8, STRAY
 from verify.documents.limits import MAX_FORMULA_TOKENS
-from verify.documents.model import Page
-from verify.documents.source import SourceError, Span
+from verify.documents.source import Page, SourceError, Span
 from verify.documents.tex.definitions import CATCODES
+from verify.documents.tex.engine import Engine
 from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
 from verify.documents.tex.input import END, MARK, PARAGRAPH, Runaway, Tok, spelt, split
 from verify.documents.tex.known import DISPLAYS, HEADINGS, TEXT_IN_MATH
-from verify.documents.tex.machine import Machine
+from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.macros import Expansion, Macros
 from verify.documents.tex.meanings import Unsure
+from verify.documents.tex.tokens import TexToken, too_long
 
 _BRACES = {"\\bgroup": "{", "\\egroup": "}", "\\sp": "^", "\\sb": "_"}
 _INNER = {f"\\{name}": BEGIN + name for name in ("aligned", "split")}  # in running text these start no formula
@@ -37,9 +38,23 @@ def structure_of(name: str) -> str:
     return FINISH + name[4:] if name.startswith("\\end") and name[4:] in DISPLAYS else name
 
 
+def expand(text: str, span: Span, macros: Macros) -> list[TexToken]:
+    """The formula's tokens, with none of the author's macros left. `span` starts at its first character."""
+    known = macros.known
+    expansion = known[2] if known and known[:2] == (text, span) else expanded_alone(text, span, macros)[0]
+    if error := expansion.trouble or expansion.doubt:
+        raise SourceError(error.span, error.message)
+    if len(expansion.tokens) > MAX_FORMULA_TOKENS:
+        raise too_long(expansion.tokens[0].span)
+    tokens = [TexToken(token.text, token.span) for token in expansion.tokens]
+    if stray := next((token for token in tokens if token.text == STRAY), None):
+        raise SourceError(stray.span, NOT_UTF8)
+    return tokens
+
+
 def expanded_alone(text: str, span: Span, macros: Macros) -> tuple[Expansion, Macros]:
     """For a formula whose extent is known. Also the macros after it, since in MathJax its definitions last."""
-    machine = Machine(Page(text, span.file, span.cell, span.line, span.column), macros, has_groups=False)
+    machine = Engine(Page(text, span.file, span.cell, span.line, span.column), macros, has_groups=False)
     try:
         _, expansion = collect(machine, None)
     except SourceError as error:
@@ -48,7 +63,7 @@ def expanded_alone(text: str, span: Span, macros: Macros) -> tuple[Expansion, Ma
 
 
 def collect(
-    machine: Machine, opener: Tok | None, closer: str = END, read_input: Callable[[Machine, Tok], None] | None = None
+    machine: Engine, opener: Tok | None, closer: str = END, read_input: Handler | None = None
 ) -> tuple[Collected, Expansion]:
     """Up to `closer`, which is a token's text or `$$`."""
     allowance, depth = machine.allowance, len(machine.state.groups)
@@ -95,7 +110,7 @@ def framed_display(machine: Machine) -> str | None:
 
 
 class _Collector:
-    def __init__(self, machine: Machine, closer: str, read_input: Callable[[Machine, Tok], None] | None) -> None:
+    def __init__(self, machine: Engine, closer: str, read_input: Handler | None) -> None:
         self.machine, self.closer, self.read_input = machine, closer, read_input
         self.found = Collected()
         self._modes: list[bool] = []  # for each open brace, whether mathematics is read outside it

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from verify.documents.tex.definitions import spoil
 from verify.documents.tex.input import Tok, spelt, texts
+from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import Macro
-
-if TYPE_CHECKING:
-    from verify.documents.tex.machine import Handler, Machine
 
 IN_DOCUMENT = "document"  # has a meaning from `\\begin{document}` on
 PACKAGE_CODE, OWN_CODE = "package code", "own code"  # tokens around what a package leaves for later

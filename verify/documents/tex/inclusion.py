@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from verify.documents.disk import Disk
 from verify.documents.limits import WORK_PER_CHARACTER
-from verify.documents.model import Document, Fault, Included, Mark, Missing, Page
-from verify.documents.source import SourceError
+from verify.documents.model import Document, Fault, Included, Mark, Missing, Piece
+from verify.documents.source import Page, SourceError
 from verify.documents.tex import known
 from verify.documents.tex.conditionals import choose
 from verify.documents.tex.hooks import IN_DOCUMENT
@@ -17,20 +18,28 @@ from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import Builtin
 from verify.documents.tex.project import Options, Project, file_name, listed_in
 
-if TYPE_CHECKING:
-    from verify.documents.tex.reader import Reader
-
 _IMPORTS = ("\\import", "\\inputfrom", "\\includefrom", "\\subimport", "\\subinputfrom", "\\subincludefrom")
 _GENERATED = (".pgf", ".tikz", ".pdf_tex", ".eps_tex", ".pstex_t", ".pdf_t", ".bbl", ".aux", ".toc", ".ind", ".csv")
 _LONGEST_OWN_PACKAGE = 10_000  # a longer file with the name of a common package is a copy of it
 
 
+class TextReader(Protocol):
+    """Reads running text from the machine's input into `document`."""
+
+    document: Document
+    is_over: bool
+
+    def read(self) -> None: ...
+    def run(self, code: list[Tok]) -> None: ...
+    def mark(self, token: Tok) -> None: ...
+    def add(self, piece: Piece) -> None: ...
+
+
 class Inclusion:
-    def __init__(self, reader: Reader) -> None:
-        self.reader, self.machine = reader, reader.machine
-        self.project = project = Project(reader.shelf.disk, reader.document.path, reader.machine.input.page)
+    def __init__(self, reader: TextReader, machine: Machine, disk: Disk) -> None:
+        self.reader, self.machine, self._root = reader, machine, machine.input.page
+        self.project = project = Project(disk, reader.document.path, self._root)
         self.first_readings: dict[Page, Document] = {}
-        self._root = reader.machine.input.page
         self._has_class = False
         self.whole_documents: set[Page] = set()
         self.handlers: dict[str, Handler] = {

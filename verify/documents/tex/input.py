@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from verify.documents.marks import statement_start
-from verify.documents.model import Page
-from verify.documents.source import Span
+from verify.documents.source import Page, Span
 
 MARK = "%"  # no other comment leaves a token
 PARAGRAPH = "\n"

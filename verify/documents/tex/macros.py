@@ -6,11 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 from typing import TYPE_CHECKING
 
-from verify.documents.files import NOT_UTF8, STRAY
-from verify.documents.limits import MAX_FORMULA_TOKENS
 from verify.documents.records import record
 from verify.documents.source import SourceError, Span
-from verify.documents.tex.tokens import TexToken, too_long
 
 if TYPE_CHECKING:
     from verify.documents.surroundings import Surroundings
@@ -35,25 +32,6 @@ class Macros:
     # A formula that was written out as its document was read. Its text alone may not do: it may be `\be … \ee`.
     known: tuple[str, Span, Expansion] | None = None
     surroundings: Surroundings | None = None
-
-    def expand(self, text: str, span: Span) -> list[TexToken]:
-        """The formula's tokens, with none of the author's macros left. `span` starts at its first character."""
-        expansion = self._expansion(text, span)
-        if error := expansion.trouble or expansion.doubt:
-            raise SourceError(error.span, error.message)
-        if len(expansion.tokens) > MAX_FORMULA_TOKENS:
-            raise too_long(expansion.tokens[0].span)
-        tokens = [TexToken(token.text, token.span) for token in expansion.tokens]
-        if stray := next((token for token in tokens if token.text == STRAY), None):
-            raise SourceError(stray.span, NOT_UTF8)
-        return tokens
-
-    def _expansion(self, text: str, span: Span) -> Expansion:
-        if self.known and self.known[:2] == (text, span):
-            return self.known[2]
-        from verify.documents.tex.formulas import expanded_alone  # a file without LaTeX needs none of TeX
-
-        return expanded_alone(text, span, self)[0]
 
     def objection_to_stand_in(self, name: str, body: str | None) -> str:
         """Why the built-in `body` must not stand in for a macro that is not defined here. Empty if it may."""

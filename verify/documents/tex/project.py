@@ -8,18 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from verify.documents.disk import Disk
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
-from verify.documents.model import Page
-from verify.documents.source import SourceError
+from verify.documents.source import Page, SourceError
 from verify.documents.tex.hooks import for_later
 from verify.documents.tex.input import END, MARK, Runaway, Tok, spelt, split, texts
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.meanings import Macro
-
-if TYPE_CHECKING:
-    from verify.documents.disk import Disk
 
 _CONTENTS = re.compile(r"\s*(?:\[(?P<options>[^\]]*)\])?\s*\{(?P<name>[^{}]+)\}.*\n")
 

@@ -6,13 +6,15 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from verify.documents.accounting import account_for_marks
+from verify.documents.disk import Disk
 from verify.documents.marks import is_a_reminder, statement_start, used_names
-from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Missing, Page, Piece, Prose
-from verify.documents.source import SourceError
+from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Missing, Piece, Prose, UsedMacros
+from verify.documents.source import Page, SourceError
 from verify.documents.tex import known
+from verify.documents.tex.engine import Engine
 from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
 from verify.documents.tex.formulas import collect, framed_display, spelt_out, structure_of
 from verify.documents.tex.hooks import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
@@ -23,9 +25,6 @@ from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Builtin, Macro, Unsure
 from verify.documents.tex.strangers import arguments_ahead, doubt_what_it_names
 from verify.documents.tex.unread import Unread
-
-if TYPE_CHECKING:
-    from verify.documents.shelf import Shelf
 
 _HIDDEN = "hidden"  # has a meaning within a group that is not printed
 _SHORT_VERB = "short verb"  # means the sign that stands for `\verb`
@@ -41,9 +40,9 @@ _LANGUAGE = re.compile(r"(?:\[[^\]\n]*\])?\{\w*\}")
 _ESCAPED = {"\\ ": " ", "\\,": " ", "\\@": "", "\\/": "", "\\-": "", "\\relax": "", PARAGRAPH: "\n\n", "\\par": "\n\n"}
 
 
-def read_tex(root: Document, shelf: Shelf, home: Path | None) -> tuple[Document, Macros]:
+def read_tex(root: Document, disk: Disk, used_macros: UsedMacros, home: Path | None) -> tuple[Document, Macros]:
     """Fills in the document, which comes with the macros that hold at its start. Also gives those of its preamble."""
-    reader = Reader(root, shelf)
+    reader = Reader(root, disk, used_macros)
     if home:
         reader.inclusion.project.folders = [home]
     page, text = reader.machine.input.page, root.text
@@ -58,11 +57,11 @@ def read_tex(root: Document, shelf: Shelf, home: Path | None) -> tuple[Document,
 
 
 class Reader:
-    def __init__(self, document: Document, shelf: Shelf) -> None:
-        self.document, self.shelf = document, shelf
-        self.machine = Machine(Page(document.text, document.file), document.macros)
+    def __init__(self, document: Document, disk: Disk, used_macros: UsedMacros) -> None:
+        self.document, self._used_macros = document, used_macros
+        self.machine = Engine(Page(document.text, document.file), document.macros)
         self.machine.read_text = self.read
-        self.inclusion = Inclusion(self)
+        self.inclusion = Inclusion(self, self.machine, disk)
         self.unread = Unread(self.inclusion.project)
         if document.path and "\\jobname" not in document.macros.meanings:
             self.machine.state.assign("\\jobname", Macro(tuple(document.path.stem), is_provided=True))
@@ -303,7 +302,7 @@ class Reader:
             self.add(Fault(*token[1:], error, spoils=text.lower().split()[:1] != ["check"]))
             return
         for name in used_names(text):
-            state.include(self.shelf.used_macros(name, self.document.path))
+            state.include(self._used_macros(name, self.document.path))
         self.add(Mark(page, token.start, token.end, text, span, state.macros(), True, is_held))
 
     def _formula(self, opener: Tok, name: str) -> None:

@@ -5,14 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from verify.documents.tex.input import Runaway, Tok, spelt, split, trimmed, without_braces
 from verify.documents.tex.known import STANDARD
+from verify.documents.tex.machine import Machine
 from verify.documents.tex.meanings import Macro, Unsure
-
-if TYPE_CHECKING:
-    from verify.documents.tex.machine import Machine
 
 _MAY_DEFINE = re.compile(r"(?i)def|let|set|new|declare|appto|preto|addto|patch|^\\str|cmd|command|macro|store|read")
 _NO_MACRO = re.compile(r"(?i)length|width|height|box|counter|skip|dimen|colou?r|font|style|theme|key|option")

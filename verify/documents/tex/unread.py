@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from verify.documents.marks import holds_marks
-from verify.documents.model import Fault, Page
-from verify.documents.source import SourceError
+from verify.documents.model import Fault
+from verify.documents.source import Page, SourceError
 from verify.documents.tex.definitions import spoil
 from verify.documents.tex.input import Input, Tok, spelt, texts
 from verify.documents.tex.machine import Machine

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from verify.documents.files import NOT_UTF8, STRAY
 from verify.documents.limits import MAX_DIGITS
-from verify.documents.source import Line, Span
+from verify.documents.line import Line
+from verify.documents.source import Span
 from verify.documents.tex.macros import Macros
 from verify.language.syntax.greek import spelt_out
 

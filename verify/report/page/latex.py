@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from verify.documents.model import Formula
 from verify.documents.source import SourceError
+from verify.documents.tex.formulas import expand
 from verify.report.markup import tag
 
 LONGEST_FORMULA = 5_000
@@ -50,7 +51,7 @@ def typeset_latex(formula: Formula) -> Markup:
     """A formula that cannot be typeset is shown as it was written."""
     display = formula.kind == "display"
     try:
-        signs = (token.text for token in formula.macros.trusted().expand(formula.text, formula.span))
+        signs = (token.text for token in expand(formula.text, formula.span, formula.macros.trusted()))
         plain = "".join(f"{sign} " if sign[1:].isalpha() else sign for sign in signs)
         plain = _printed(re.sub(r"(\\[A-Za-z]+) (?![A-Za-z])", r"\1", plain))
         typeset = tag("code", plain)

@@ -11,8 +11,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from verify.documents.model import Cell, Document, Formula, Page, Prose
+from verify.documents.model import Cell, Document, Formula, Prose
 from verify.documents.shelf import Shelf
+from verify.documents.source import Page
 from verify.report.markup import Content, joined, tag
 from verify.report.page.latex import typeset_latex
 

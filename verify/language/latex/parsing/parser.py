@@ -8,6 +8,7 @@ from typing import cast
 
 from verify.documents.limits import MAX_FORMULA_NESTING, MAX_NESTING
 from verify.documents.source import SourceError, Span, between
+from verify.documents.tex.formulas import expand
 from verify.documents.tex.macros import Macros
 from verify.language.latex.parsing.atom import Atom, solid, split, too_deep
 from verify.language.latex.parsing.atoms import read_atoms
@@ -38,7 +39,7 @@ def check_is_read(tree: Tex) -> Tex:
 
 def parse_in_part(text: str, span: Span, macros: Macros) -> Tex:
     """A term that cannot be read, such as an unknown macro, stays in the tree as "unread"."""
-    atoms, work = read_atoms(provided(macros.expand(text, span), macros)), _Work()
+    atoms, work = read_atoms(provided(expand(text, span, macros), macros)), _Work()
     try:
         tree = _Parser(nested(one_line(atoms, work.remarks)), span, work).whole()
     except SourceError:
