@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from verify import prove
-from verify.fuel import Fuel
-from verify.language.tree.claims import Claim, Hint, Need, Obligation
-from verify.language.tree.expressions import Expr
-from verify.language.tree.printing import show
+from verify.language.tree.claims import Need
 from verify.run.results import StepResult
 from verify.run.trial import Trial
 
@@ -22,36 +18,9 @@ def with_edit(step: StepResult, trial: Trial) -> StepResult:
     if step.verdict != "refuted" or isinstance(check, Need) or check.role not in ("link", "have", "claim"):
         return step
 
-    from verify.advice.difference import differences
-    from verify.advice.edits import small_edits
+    from verify.advice import confirmed  # most steps are right
 
-    prover = trial.prover.aside()
-
-    def holds(statement: Expr, fuel: Fuel) -> bool:
-        with fuel.lent(fuel.seconds_left / 3) as share:  # a false guess must not take all
-            asked = (Need(check.scope, statement, check.span), replace(check, statement=statement))
-            return all(prover.attempt(each, share, "quick").proved for each in asked)
-
-    def subtract(fuel: Fuel) -> str | None:
-        with fuel.lent(fuel.seconds_left / 2) as half:
-            found = differences(check, half)
-        return next((show(term) for term, equation in found if not equation or holds(equation, fuel)), None)
-
-    def mend(fuel: Fuel) -> tuple[str, str] | None:
-        proved = (edit for edit in small_edits(check, fuel) if holds(edit.statement, fuel))
-        return next(((show(edit.statement), edit.description) for edit in proved), None)
-
-    seconds = 2 * ADVICE_SHARE * trial.budget.total
-    edit, change = trial.stage("search for an edit", seconds, mend) or (None, None)
-    return replace(step, difference=trial.stage("subtraction", seconds, subtract), edit=edit, change=change)
-
-
-def closing_theorem(claim: Claim, step: Obligation, theorems: Sequence[Claim], seconds: float) -> int | None:
-    """The position of the first of `theorems` that a proof of `step` uses. One found without it only lacked fuel."""
-    prover, fuel = prove.Prover(claim, explain=True), Fuel(seconds)
-    for position, theorem in enumerate(theorems):
-        hinted = replace(step, hints=(*step.hints, Hint(theorem, (), step.span)))
-        with fuel.lent(seconds / 2) as share:
-            if share.seconds_left and theorem in prover.attempt(hinted, share, "quick").facts:
-                return position
-    return None
+    prover, seconds = trial.prover.aside(), 2 * ADVICE_SHARE * trial.budget.total
+    edit, change = trial.stage("search for an edit", seconds, partial(confirmed.edit, check, prover)) or (None, None)
+    difference = trial.stage("subtraction", seconds, partial(confirmed.difference, check, prover))
+    return replace(step, difference=difference, edit=edit, change=change)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from verify.advice.theorems import likely_theorems
 from verify.language.files.modules import Loader, Module
 from verify.language.terms.locate import library_root
-from verify.language.tree.claims import Claim, Fact, Obligation
-from verify.language.tree.expressions import Expr
+from verify.language.tree.claims import Claim, Obligation
 from verify.language.tree.obligations import checks
 from verify.run.files import library_files, with_their_uses
 from verify.run.packing import pack, unpack_and_call
@@ -17,10 +17,7 @@ from verify.run.results import ClaimResult
 from verify.run.stack import deep
 
 MOST_STEPS = 3  # of one claim
-MOST_THEOREMS = 8  # for one step
 SUGGESTION_SHARE = 0.15  # of the limit
-
-Candidate = tuple[Claim, str | None]  # a theorem, and the `use` that it needs
 
 
 def suggest(
@@ -31,9 +28,9 @@ def suggest(
     for module in modules:
         for claim in filter(results.__contains__, module.claims):
             for position, step in _open_steps(claim, results[claim]):
-                if likely := _most_alike(step, _candidates(module, claim, results, loader)):
+                if likely := likely_theorems(step, _citable(module, claim, results, loader)):
                     theorems = [theorem for theorem, _ in likely]
-                    call = deep(pack, "verify.run.advice:closing_theorem", claim, step, theorems, seconds)
+                    call = deep(pack, "verify.advice.confirmed:closing_theorem", claim, step, theorems, seconds)
                     asked[pool.submit(unpack_and_call, call)] = (claim, position, likely)
     improved: dict[Claim, ClaimResult] = {}
     for task, found in pool.finished():
@@ -59,44 +56,16 @@ def _open_steps(claim: Claim, result: ClaimResult) -> list[tuple[int, Obligation
     return [(stuck[each.role, each.span], each) for each in obligations if (each.role, each.span) in stuck][:MOST_STEPS]
 
 
-def _candidates(module: Module, claim: Claim, results: Mapping[Claim, ClaimResult], loader: Loader) -> list[Candidate]:
-    """Proved theorems that the claim can cite, and those that it could after one more `use` of the library."""
+def _citable(
+    module: Module, claim: Claim, results: Mapping[Claim, ClaimResult], loader: Loader
+) -> dict[Claim, str | None]:
+    """Proved claims that the claim can cite, and those that it could after one more `use` of the library."""
     used = with_their_uses(module.uses)
     earlier = [*(each for other in used for each in other.claims), *module.claims[: module.claims.index(claim)]]
     proved = {each for each, result in results.items() if result.verdict == "proved"}
-    found: list[Candidate] = [(each, None) for each in reversed(earlier) if each in proved]
+    found: dict[Claim, str | None] = dict.fromkeys(each for each in reversed(earlier) if each in proved)
     if module.path is None or not module.path.is_relative_to(library_root()):  # else a `use` might close a cycle
         for file in library_files():
             if (part := deep(loader.load, file)) not in used:
-                name = ".".join(file.relative_to(library_root()).with_suffix("").parts)
-                found += [(each, name) for each in part.claims]
-    return [(each, use) for each, use in found if each.kind == "theorem"]
-
-
-def _most_alike(step: Obligation, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Theorems whose conclusion is built like the step, and whose assumptions like the facts at hand, come first."""
-    wanted = _features([step.statement])
-    at_hand = wanted | _features([entry.statement for entry in step.scope if isinstance(entry, Fact)])
-
-    def likeness(candidate: Candidate) -> float:
-        offered = _features([candidate[0].conclusion])
-        required = offered | _features([entry.statement for entry in candidate[0].scope if isinstance(entry, Fact)])
-        return len(offered & wanted) / len(offered | wanted) + len(required & at_hand) / len(required)
-
-    cited = [hint.source for hint in step.hints]
-    return sorted((each for each in candidates if each[0] not in cited), key=likeness, reverse=True)[:MOST_THEOREMS]
-
-
-def _features(terms: list[Expr]) -> set[object]:
-    """The operations and definitions in `terms`, and in the `let`s and definitions that they use."""
-    found: set[object] = set()
-    seen: set[int] = set()
-    while terms:
-        term = terms.pop()
-        if id(term) not in seen:
-            seen.add(id(term))
-            found.add(term.definition.name if term.definition else term.op)
-            terms += term.args
-            terms += [term.definition.body] if term.definition else []
-            terms += [term.symbol.value] if term.symbol and term.symbol.value else []
+                found |= dict.fromkeys(part.claims, ".".join(file.relative_to(library_root()).with_suffix("").parts))
     return found

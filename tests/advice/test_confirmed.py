@@ -1,6 +1,6 @@
 from tests.support import check_text
 from verify import prove, refute
-from verify.advice import edits
+from verify.advice import confirmed
 from verify.advice.rewrites import Edit
 from verify.language.tree.claims import Obligation
 
@@ -14,7 +14,7 @@ def test_a_wrong_sign_is_offered_an_edit_that_is_itself_proved():
 
 
 def test_an_edit_that_the_kernel_does_not_prove_is_not_offered(monkeypatch):
-    monkeypatch.setattr(edits, "small_edits", lambda step, _: iter([Edit(step.statement, "change nothing")]))
+    monkeypatch.setattr(confirmed, "small_edits", lambda step, _: iter([Edit(step.statement, "change nothing")]))
     (step,) = check_text(WRONG_SIGN, advice=True)["t"].steps
     assert (step.verdict, step.edit) == ("refuted", None)
 
