@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import cache
-from typing import TYPE_CHECKING
 
 import sympy
 
@@ -13,10 +12,8 @@ from verify.opinion.algebra import ABS, RECIPROCAL, ROOT, Poly
 from verify.opinion.formulas import Opaque
 from verify.opinion.functions import Functions
 from verify.opinion.limits import Undecided
+from verify.opinion.translation import Translation
 from verify.opinion.values import Applied, Array, Names, Value, entries, entrywise, refilled
-
-if TYPE_CHECKING:
-    from verify.opinion.translation import Translation
 
 _X = sympy.Symbol("x", real=True)
 _SPELLED_OUT: dict[Hashable, sympy.Expr] = {RECIPROCAL: 1 / _X, ROOT: sympy.sqrt(_X), ABS: sympy.Abs(_X)}

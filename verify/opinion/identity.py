@@ -14,6 +14,7 @@ from verify.opinion.equations import left_over
 from verify.opinion.formulas import Sign, Split
 from verify.opinion.hints import instance
 from verify.opinion.limits import Undecided, Work
+from verify.opinion.operators import OPERATORS
 from verify.opinion.questions import Question
 from verify.opinion.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, POSITIVE, ZERO, Contradiction
 from verify.opinion.sizes import Integers, at_each_size
@@ -61,7 +62,7 @@ def _at_these_sizes(
     """Whether the case says anything. Raises unless the equality holds in it."""
 
     def in_case(premises: Premises, hinted: bool, case: tuple[Sign, ...], may_split: bool) -> bool:
-        at = Translation(algebra, question.binders, integers)
+        at = Translation(OPERATORS, algebra, question.binders, integers)
         try:
             for sign in case:
                 at.knowledge.assume(sign)

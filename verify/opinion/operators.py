@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import sympy
 
@@ -15,12 +14,8 @@ from verify.opinion.derivatives import gradient
 from verify.opinion.formulas import FALSE, TRUE, Formula, Joined, Opaque, Split, negation
 from verify.opinion.limits import Undecided, Undefined
 from verify.opinion.signs import ANY, NEGATIVE, NONZERO, NOT_NEGATIVE, NOT_POSITIVE, POSITIVE, ZERO, Signs
+from verify.opinion.translation import Meaning, Translation
 from verify.opinion.values import Array, Closure, Names, Value, entries, entrywise
-
-if TYPE_CHECKING:
-    from verify.opinion.translation import Translation
-
-    Meaning = Callable[[Translation, Expr, Names], Value]
 
 
 def _strict(function: Callable[..., Value]) -> Meaning:

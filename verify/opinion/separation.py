@@ -16,6 +16,7 @@ from verify.language.tree.expressions import Binder, Function, SetOf, Symbol
 from verify.opinion.algebra import Algebra, Poly
 from verify.opinion.formulas import Sign, Split
 from verify.opinion.limits import TooLarge, Undecided, Work
+from verify.opinion.operators import OPERATORS
 from verify.opinion.questions import Question
 from verify.opinion.signs import ZERO, Contradiction
 from verify.opinion.sizes import Integers, at_each_size
@@ -42,7 +43,7 @@ def separating_values(question: Question, first: Point | None = None) -> str | N
 
 
 def _search(question: Question, algebra: Algebra, integers: Integers) -> str | None:
-    at = Translation(algebra, question.binders, integers)
+    at = Translation(OPERATORS, algebra, question.binders, integers)
     try:
         for entry in question.scope:
             if isinstance(entry, Binder):
@@ -110,7 +111,7 @@ def _separates(question: Question, point: Point, algebra: Algebra, integers: Int
             raise Undecided("an integer was given a fraction")
         return value
 
-    at, shown = Translation(algebra, question.binders, integers, value_of), []
+    at, shown = Translation(OPERATORS, algebra, question.binders, integers, value_of), []
     with suppress(Split):
         for entry in question.scope:
             if isinstance(entry, Binder):

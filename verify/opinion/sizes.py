@@ -10,6 +10,7 @@ from verify.language.tree.expressions import Op, Symbol
 from verify.opinion.algebra import Algebra, TooNarrow
 from verify.opinion.formulas import Split
 from verify.opinion.limits import TooLarge, Undecided, Work
+from verify.opinion.operators import OPERATORS
 from verify.opinion.questions import Question
 from verify.opinion.translation import NeedsValue, Translation
 
@@ -34,7 +35,9 @@ def at_each_size(
             try:
                 yield attempt(algebra, integers)
             except NeedsValue as need:
-                symbol, values = _values(question, Translation(algebra, question.binders, integers), need.symbol, only)
+                symbol, values = _values(
+                    question, Translation(OPERATORS, algebra, question.binders, integers), need.symbol, only
+                )
                 waiting.extend({**integers, symbol: value} for value in values)
         except TooNarrow:
             if (width := 2 * width) > WIDEST_RING:

@@ -25,11 +25,11 @@ from verify.opinion.algebra import Algebra, Poly, Rational
 from verify.opinion.formulas import FALSE, TRUE, Formula, Joined, Knowledge, Opaque, Sign, Split, leaves
 from verify.opinion.functions import Functions
 from verify.opinion.limits import Undecided, Undefined
-from verify.opinion.operators import OPERATORS
 from verify.opinion.signs import ZERO, Signs
 from verify.opinion.values import Applied, Array, Closure, Names, Value, entries, entrywise
 
 NODE_WORK = 3
+Meaning = Callable[["Translation", Expr, Names], Value]
 
 
 class Entry(NamedTuple):
@@ -52,13 +52,14 @@ class Translation:
 
     def __init__(
         self,
+        operators: Mapping[Op, Meaning],
         algebra: Algebra,
         binders: Iterable[Binder],
         integers: Mapping[Symbol, int],
         point: Callable[[Entry], Rational] | None = None,
     ) -> None:
         self.algebra: Algebra = algebra
-        self.point, self._integers = point, integers
+        self.point, self._operators, self._integers = point, operators, integers
         self.functions = Functions(algebra)
         self.signs = self.functions.signs
         self.knowledge = Knowledge(self.signs)
@@ -70,9 +71,9 @@ class Translation:
 
     def value(self, term: Expr, names: Names) -> Value:
         self.algebra.work.charge(NODE_WORK)
-        if term.op not in OPERATORS:
+        if term.op not in self._operators:
             raise Undecided(f"it does not know `{term.op.name.lower()}`")
-        return OPERATORS[term.op](self, term, names)
+        return self._operators[term.op](self, term, names)
 
     def statement(self, term: Expr, names: Names) -> Formula:
         """What cannot be read is a statement of which nothing is known."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from verify.documents.source import SourceError, Span, between
 from verify.language.latex.parsing.derivatives import Derivative, derivative_of
@@ -21,8 +21,16 @@ from verify.language.terms.shapes import holds_numbers
 from verify.language.tree.expressions import REAL, Expr, Function, Number, Op
 from verify.language.tree.substitute import free_symbols, root_of
 
-if TYPE_CHECKING:
-    from verify.language.latex.reading.products import Run
+
+class Run(Protocol):
+    """The rest of the product in which the sign stands."""
+
+    items: list[Tex]
+    at: Reader
+
+    def signed_factor(self) -> Factor: ...
+    def brackets(self, *kinds: str) -> Tex | None: ...
+    def applied(self, found: Found, head: Tex, brackets: Tex) -> Expr: ...
 
 
 def read_derivative(derivative: Derivative, sign: Tex, run: Run) -> Expr:
