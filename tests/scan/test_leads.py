@@ -11,7 +11,8 @@ from verify.scan.scanner import Scanner
 
 def scan(text):
     with Checker(Options(jobs=0, cache=False)) as checker:
-        return Scanner(checker).scan_text(dedent(text), "notes.md")
+        scanner = Scanner(checker)
+        return scanner.scan(scanner.shelf.of_text(dedent(text), "notes.md"))
 
 
 def only_lead(text):

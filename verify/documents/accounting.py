@@ -42,6 +42,8 @@ _MARK_IN_A_PROGRAM = re.compile(r"^[ \t]*#+[ \t]*(?P<word>verify):[ \t]*", re.M)
 _MOST_FAULTS = 100  # on one page
 _IN_TEX = "TeX prints nothing (a false conditional, a comment, an unused macro or argument, or after the end)"
 _IN_MARKDOWN = "nothing is read (another comment, front matter, indented code, or a block that is not understood)"
+# How many characters are looked at around each word, which keeps the count linear.
+_A_WORD, _A_LINE, _A_MARK = 20, 200, 500
 
 
 def account_for_marks(root: Document, pages: list[tuple[Page, Document]]) -> None:
@@ -113,9 +115,9 @@ def _fence(page: Page, fence: re.Match[str]) -> Fault | None:
 
 def _without_the_word(page: Page, comment: re.Match[str]) -> Fault | None:
     keyword, start = comment["keyword"], comment.start("keyword")
-    above = page.text[page.line_starts[max(page.row(start) - 1, 0)] : start][-500:]
-    is_telling = re.match(r"given\b.* in Real|check *-->", page.text[start : start + 500])
-    if re.match(rf"\w+\W{{1,3}}verify{END_OF_COMMENT}", page.text[start : start + 40], re.M):
+    above = page.text[page.line_starts[max(page.row(start) - 1, 0)] : start][-_A_MARK:]
+    is_telling = re.match(r"given\b.* in Real|check *-->", page.text[start : start + _A_MARK])
+    if re.match(rf"\w+\W{{1,3}}verify{END_OF_COMMENT}", page.text[start : start + 2 * _A_WORD], re.M):
         message = f"this looks like a mark with its words swapped: write `verify: {keyword}`"
         return _fault(page, comment.span("keyword"), message, spoils=keyword != "check")
     if not ((is_telling or re.search(r"(?i)verify\s*:", above)) and is_a_statement(page.text, start)):
@@ -129,7 +131,7 @@ def _lookalike(page: Page, word: re.Match[str], is_annotated: bool) -> Fault | N
     text, spelt = page.text, re.split("[-_]", unicodedata.normalize("NFKC", word[0]).lower())[0]
     if not (spelt.startswith("verif") or is_near(spelt, "verify")):
         return None
-    before = text[max(word.start() - 200, 0) : word.start()]
+    before = text[max(word.start() - _A_LINE, 0) : word.start()]
     opener = _AFTER_AN_OPENER.search(before)
     is_bracketed = word[0] == "verify" and _AFTER_A_BRACKET.search(before)
     if not (opener or is_bracketed or _WITHIN_A_COMMENT.search(before)):
@@ -139,13 +141,13 @@ def _lookalike(page: Page, word: re.Match[str], is_annotated: bool) -> Fault | N
     rest = separator.end() if (separator := _SEPARATOR.match(text, after)) else after
     has_colon, is_a_word = bool(re.search("[:：]", text[after:rest])), bool(_REAL_WORDS.fullmatch(spelt))
     is_in_html, starts_a_comment = before.rfind("<!") > before.rfind("-->"), bool(opener and opener["ours"])
-    said = text[rest : rest + 20].lower() if is_in_html or "\n" not in text[after:rest] else ""
+    said = text[rest : rest + _A_WORD].lower() if is_in_html or "\n" not in text[after:rest] else ""
     if said and is_a_statement(text, rest) and (has_colon or not is_a_word):
         starts_a_line = bool(opener) or (is_in_html and not before.rpartition("\n")[2].strip())
         is_meant = starts_a_comment or (has_colon and starts_a_line)
         is_meant |= is_annotated and (has_colon or before.endswith("\\"))
     else:
-        is_bare = re.match(END_OF_COMMENT, text[after : after + 20].partition("\n")[0])
+        is_bare = re.match(END_OF_COMMENT, text[after : after + _A_WORD].partition("\n")[0])
         has_keyword = re.split(r"\W", said)[0] in KEYWORDS
         is_meant = is_annotated and starts_a_comment and not is_a_word and bool(has_colon or is_bare or has_keyword)
     if not is_meant:

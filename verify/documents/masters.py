@@ -25,11 +25,13 @@ _INCLUDES = re.compile(
 )
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _DEFINED = re.compile(r"\\(?:[a-z]*command|[gex]?def|let|(?:Declare|New)[A-Z]\w*)\*?\s*\{?\s*(\\[A-Za-z]+)")
+_HEAD = 20_000  # characters at the start of a file, within which it names its root
+_MOST_WILDCARDS = 4  # for the macros in a file's name: each more makes a failing match slower
 
 
 def declared_root(path: Path, text: str) -> Path | None:
     """What `% !TEX root` or the class `subfiles` names, whether or not it is there."""
-    match = _DECLARED.search(text[:20_000])
+    match = _DECLARED.search(text[:_HEAD])
     if match is None:
         return None
     name = (match["root"] or match["main"]).strip("\"' ").replace("\\", "/")
@@ -117,7 +119,9 @@ class Masters:
                     if len(parts) == 1:
                         by_stem.setdefault(stem.casefold(), []).append(file)
                     else:
-                        by_pattern.append((".*".join(re.escape(part.casefold()) for part in parts[:4]) + ".*", file))
+                        by_pattern.append(
+                            (".*".join(re.escape(part.casefold()) for part in parts[:_MOST_WILDCARDS]) + ".*", file)
+                        )
             self._folders[folder, suffix] = by_stem, by_pattern
         return self._folders[folder, suffix]
 

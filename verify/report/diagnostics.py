@@ -68,14 +68,14 @@ def of_opinion(opinion: Opinion | None) -> list[Diagnostic]:
 
 def of_claim(claim: ClaimResult, allow_axioms: bool = True) -> list[Diagnostic]:
     """At least one for a claim that fails. One that passes has them only for faults in a proof that it did not need."""
-    passes = claim.passes(allow_axioms)
-    failed = [step for step in claim.steps if step.verdict != "proved"]
-    if claim.verdict == "vacuous" or (claim.kind == "refute" and claim.passes()):
-        failed = [step for step in failed if step.role != "claim"]
-    of_steps = [of_step(claim, step) for step in failed]
-    if passes:
-        return of_steps
-    return [*of_whole(claim, explained=bool(of_steps)), *of_steps]
+    of_steps = [of_step(claim, step) for step in telling_steps(claim) if step.verdict != "proved"]
+    return of_steps if claim.passes(allow_axioms) else [*of_whole(claim, explained=bool(of_steps)), *of_steps]
+
+
+def telling_steps(claim: ClaimResult) -> list[StepResult]:
+    """What became of the statement itself is beside the point where it is vacuous, or false as expected."""
+    is_moot = claim.verdict == "vacuous" or (claim.kind == "refute" and claim.passes())
+    return [step for step in claim.steps if not (is_moot and step.role == "claim")]
 
 
 def of_whole(claim: ClaimResult, explained: bool) -> Iterator[Diagnostic]:

@@ -18,6 +18,7 @@ from verify.run.results import ClaimResult, FileResult, Results, StepResult, Ver
 
 BOLD, FAINT, RED, GREEN, YELLOW, BLUE = "1", "2", "1;31", "32", "1;33", "34"
 MOST_LISTED = 20  # passing claims; a run with more gives a line to each file instead
+LONGEST_FORMULA = 90
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -111,10 +112,9 @@ class Terminal:
         if file.requested and file.displays:
             listed = coverage.untouched(file) if self.untouched else []
             lines.append(f"  {coverage.in_words(file.displays)}")
-            lines += [
-                f"    {neutral(place(each.span))}: untouched: {neutral(shorten(self._written(each.span), 90))}"
-                for each in listed
-            ]
+            for each in listed:
+                formula = shorten(self._written(each.span), LONGEST_FORMULA)
+                lines.append(neutral(f"    {place(each.span)}: untouched: {formula}"))
         yield from lines
         if lines and lines[-1]:
             yield ""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
-from verify.scan.survey import Formula
+from verify.scan.survey import AFTERWARDS, Formula
 from verify.scan.uses import Kind, Use, is_capital, uses_in
 
 _NEARBY = 60  # formulas
@@ -42,7 +42,9 @@ class Conventions:
 
     def declaration(self, symbol: Lettered, formula: Formula) -> Declaration | None:
         """The last before the formula, or in the sentence after it."""
-        near = [each for each in self._declarations.get(_key(symbol), []) if each.formula <= formula.number + 4]
+        near = [
+            each for each in self._declarations.get(_key(symbol), []) if each.formula <= formula.number + AFTERWARDS
+        ]
         return near[-1] if near else None
 
     def kinds(self, uses: Sequence[Use], formula: Formula) -> list[Kind]:
@@ -63,7 +65,7 @@ class Conventions:
         return list(dict.fromkeys([declared.kind if declared else here or usual or "number", "number", *arrays]))
 
     def _usual(self, key: tuple[str, bool, bool], formula: Formula) -> Kind | None:
-        """What a fair share of its uses nearby show it to be."""
+        """What at least a tenth of its uses nearby show it to be."""
         near = [kind for number, kind in self._votes.get(key, []) if abs(number - formula.number) < _NEARBY]
         votes = Counter(filter(None, near))
         return next((kind for kind, count in votes.most_common(1) if 10 * count >= len(near)), None)

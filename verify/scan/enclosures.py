@@ -17,7 +17,6 @@ _ENVIRONMENT = re.compile(r"\\(?P<edge>begin|end)\s*\{[^{}]*\}(?P<proved>(?=\s*\
 _BRACKET = re.compile(r"\\.|(?P<opens>[({\[（“])|(?P<closes>[)}\]）”])")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 _ITEM = re.compile(r"^[ \t>]*(?:(?:[-*+:~]|\d+[.)])[ \t]|\[\^[^\]\n]*\]:|!!!|\?\?\?|\|)", re.M)
-_MARGIN = re.compile(r"[ \t>]*")
 _TITLE = re.compile(
     r"[\s>*_]*(?:\\\w+[\s{]*)*(?:Theorem|Lemma|Proposition|Corollary|Claim|Fact|Example|Exercise|Problem|Case|Remark"
     r"|Aside|Note(?! that)|定理|引理|例|注)"
@@ -82,17 +81,17 @@ def _leaves_an_environment(between: str) -> bool:
 
 def _leaves_the_margin(paragraph: str, between: str) -> bool:
     """As that of a quotation, an item, a footnote or an admonition. `paragraph` leads up to the earlier formula."""
-    margins = [_margin(line) for line in paragraph.split("\n")]
+    margins = [margin_of(line) for line in paragraph.split("\n")]
     quotes = max(margin.count(">") for margin in margins)
-    if any(_margin(line).count(">") < quotes for line in between.split("\n")[1:]):
+    if any(margin_of(line).count(">") < quotes for line in between.split("\n")[1:]):
         return True
     indent = _indent(margins[0]) + bool(_ITEM.search(paragraph))
     later = (each.lstrip("\n") for each in _PARAGRAPH_END.split(between)[1:])
-    return any(_indent(_margin(each)) < indent for each in later)
+    return any(_indent(margin_of(each)) < indent for each in later)
 
 
-def _margin(line: str) -> str:
-    return match[0] if (match := _MARGIN.match(line)) else ""
+def margin_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t>"))]
 
 
 def _indent(margin: str) -> int:

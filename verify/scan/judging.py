@@ -160,43 +160,30 @@ def _assumes_symmetry(proposal: Proposal) -> bool:
     return proposal.question.symmetric and any("^T = " in comment for comment in proposal.comments)
 
 
-def _size(expr: Expr) -> int:
-    return 1 + sum(map(_size, expr.args))
+def _nodes(expr: Expr) -> list[Expr]:
+    """As it is written: nothing is unfolded, and what stands twice counts twice."""
+    return [expr, *(node for arg in expr.args for node in _nodes(arg))]
 
 
-def _has_decimals(expr: Expr) -> bool:
-    return (expr.number is not None and expr.number.denominator > 1) or any(map(_has_decimals, expr.args))
-
-
-def _varies_a_constant(expr: Expr) -> bool:
+def _varies_a_constant(node: Expr) -> bool:
     """No one differentiates a name in a variable that it lacks, so the reading has missed what the name stands for."""
-    if expr.op is Op.GRAD and root_of(expr.args[1]) not in free_symbols(expr.args[0]):
-        return True
-    return any(map(_varies_a_constant, expr.args))
+    return node.op is Op.GRAD and root_of(node.args[1]) not in free_symbols(node.args[0])
 
 
 def _may_be_suspect(link: Link, proposal: Proposal) -> bool:
     statement = proposal.claim.conclusion
-    if (
-        proposal.is_doubtful
-        or proposal.question.is_inner_part
-        or link.follows
-        or link.role == "condition"
-        or _has_decimals(statement)
-        or _varies_a_constant(statement)
-    ):
+    nodes = _nodes(statement)
+    if proposal.is_doubtful or proposal.question.is_inner_part or link.follows or link.role == "condition":
+        return False
+    if any((node.number is not None and node.number.denominator > 1) or _varies_a_constant(node) for node in nodes):
         return False
     if not all(letters_of(definition.right) for definition in proposal.question.definitions):
         return False  # the numbers of an example may belong to another
     if link.role == "definition" and not surroundings.is_said_to_be_rewritten(link.formula):
         return False
     if not link.is_alone or has_derivative(link.left):
-        return _size(statement) >= _LEAST_SIZE or not link.is_alone and statement.op is Op.EQUAL
-    return statement.op is Op.EQUAL and not proposal.has_unknown_functions and _size(statement) >= _LEAST_SIZE_ALONE
-
-
-def _mentions(expr: Expr, name: str) -> int:
-    return (expr.symbol is not None and expr.symbol.name == name) + sum(_mentions(arg, name) for arg in expr.args)
+        return len(nodes) >= _LEAST_SIZE or not link.is_alone and statement.op is Op.EQUAL
+    return statement.op is Op.EQUAL and not proposal.has_unknown_functions and len(nodes) >= _LEAST_SIZE_ALONE
 
 
 def _with_a_sign_changed(claim: Claim) -> Iterator[tuple[str, Claim]]:
@@ -205,10 +192,11 @@ def _with_a_sign_changed(claim: Claim) -> Iterator[tuple[str, Claim]]:
     if link.op is not Op.EQUAL:
         return
     left, right = link.args
+    names = [node.symbol.name for node in _nodes(right) if node.symbol]
     for entry in claim.scope:
         if isinstance(entry, Binder) and not entry.domain and not isinstance(entry.symbol.type, Function):
             symbol = entry.symbol
-            if _mentions(right, symbol.name) > 1 and symbol in free_symbols(left):
+            if names.count(symbol.name) > 1 and symbol in free_symbols(left):
                 changed = substitute(right, {symbol: negated(mention(symbol, right.span), right.span)})
                 yield (
                     symbol.name,

@@ -19,6 +19,8 @@ from verify.scan.survey import Formula
 Role = Literal["definition", "condition", "derived"]
 _ORDERS = ("<", "<=", ">", ">=")
 _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
+_MOST_LINKS_BACK = 40  # to the display that a formula continues
+_NEXT_ROWS = 3  # formulas from an equation to one that rearranges it
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +114,7 @@ def _poses_a_problem(clause: Clause) -> bool:
 
 def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]) -> Iterator[Link]:
     sides = list(chain.children)
-    previous = next((link for link in reversed(earlier[-40:]) if link.formula.is_display), None)
+    previous = next((link for link in reversed(earlier[-_MOST_LINKS_BACK:]) if link.formula.is_display), None)
     continues = sides[0].is_("symbol", "") and previous is not None
     if continues and previous:
         sides[0] = previous.right
@@ -169,6 +171,6 @@ def _is_drawn_from(link: Link, previous: Link) -> bool:
         return False
     if _is_simple(link.left) and _is_simple(link.right):
         return False
-    near = link.formula.number - previous.formula.number <= 3
+    near = link.formula.number - previous.formula.number <= _NEXT_ROWS
     ours, theirs = (letters_of(each.left) | letters_of(each.right) for each in (link, previous))
     return near and ours == theirs and spelling(link.tex) != spelling(previous.tex)

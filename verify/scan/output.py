@@ -13,6 +13,8 @@ from verify.report.text import count, neutral, place, shorten, written
 from verify.scan.judging import Lead, Status
 from verify.scan.scanner import Scan
 
+LONGEST_READING = 1_000
+
 
 def reading_of(lead: Lead) -> str:
     return lead.proposal.reading if lead.proposal else "none: no declarations were found under which it can be read"
@@ -31,7 +33,7 @@ def text_of(scan: Scan) -> Iterator[str]:
 def _lead(lead: Lead) -> Iterator[str]:
     yield f"{lead.status}: {lead.why}" if lead.why else lead.status
     if lead.proposal:
-        yield f"read as: {shorten(lead.proposal.reading, 1000)}"
+        yield f"read as: {shorten(lead.proposal.reading, LONGEST_READING)}"
     if lead.counterexample:
         values = ", ".join(f"{name} = {written(value)}" for name, value in lead.counterexample.items())
         yield f"fails at: {shorten(values)}"

@@ -18,6 +18,7 @@ _SENTENCE_END = re.compile(
     rf"(?<!\.\w)[.!?](?=\s|$)|[。！？{_HEADING}]|(?<={_DISPLAY})(?=\s*(?!Here)[A-Z])|\\(?:begin|end)\{{.*?\}}|\\item"
     rf"|(?<=[^\s{_DISPLAY}:：])[ \t]*\n[\s>]*\n(?![\s>]*{_DISPLAY})"
 )
+_LONGEST_PHRASE, _LONGEST_SENTENCE = 80, 1_000
 
 
 def _words(english: str, others: str) -> re.Pattern[str]:
@@ -105,7 +106,9 @@ class Printed:
             at = self._at[other]
             if other.is_display or other.tree is None or name not in _subjects(other):
                 continue
-            if _SYMMETRIC_BEFORE.search(self._text[max(at - 80, 0) : at]) or _SYMMETRIC_AFTER.match(self._text, at + 1):
+            if _SYMMETRIC_BEFORE.search(self._text[max(at - _LONGEST_PHRASE, 0) : at]) or _SYMMETRIC_AFTER.match(
+                self._text, at + 1
+            ):
                 is_later = at > self._at[formula]
                 if self._qualifies_afterwards(other, formula) if is_later else self._reaches(other, formula, True):
                     return True
@@ -114,10 +117,9 @@ class Printed:
     def _sentence(self, formula: Formula) -> tuple[str, str]:
         """The parts before and after the formula."""
         at = self._at[formula]
-        start = max(
-            (end.end() for end in _SENTENCE_END.finditer(self._text, max(at - 1000, 0), at + 1) if end.end() <= at),
-            default=max(at - 1000, 0),
-        )
+        first = max(at - _LONGEST_SENTENCE, 0)
+        ends = (end.end() for end in _SENTENCE_END.finditer(self._text, first, at + 1))
+        start = max((end for end in ends if end <= at), default=first)
         end = _SENTENCE_END.search(self._text, at + 1)
         return self._text[start:at], self._text[at + 1 : end.start() if end else None]
 

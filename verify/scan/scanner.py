@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from verify.documents.files import normalise
 from verify.documents.model import Document
 from verify.documents.shelf import Shelf
 from verify.language.terms.locate import resolve_use
@@ -55,9 +54,6 @@ class Scanner:
 
     def scan(self, document: Document) -> Scan:
         return deep(self._scan, document)
-
-    def scan_text(self, text: str, file: str) -> Scan:
-        return self.scan(deep(self.shelf.of_text, normalise(text), file))
 
     def _scan(self, document: Document) -> Scan:
         found = survey(document)

@@ -12,13 +12,14 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Remark, Tex
 from verify.scan.links import Link, letters_of
 from verify.scan.proposal import Question
-from verify.scan.survey import Formula
+from verify.scan.survey import AFTERWARDS, Formula
 from verify.scan.uses import uses_in
 from verify.scan.variables import mentioned
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones included
-_AFTERWARDS = 4  # "…, where $z = …$"
 _MOST_DEFINITIONS, _MOST_FACTS = 6, 4
+_DEEPEST = 3  # definitions within definitions
+_LEAD_IN = 150  # characters of prose that introduce a formula
 _SYMMETRIC = re.compile(r"symmetric|definite|covariance|hessian|gram\b|对称|正定|协方差|대칭", re.I)
 # Words with which prose gives a symbol a property that no formula states.
 _PROPERTY = re.compile(
@@ -60,7 +61,7 @@ def prose_reason(link: Link, any_reason: bool) -> str | None:
 
 
 def is_said_to_be_rewritten(formula: Formula) -> bool:
-    return bool(_REWRITING.search(formula.before[-150:]))
+    return bool(_REWRITING.search(formula.before[-_LEAD_IN:]))
 
 
 class Surroundings:
@@ -73,7 +74,7 @@ class Surroundings:
     def _near(self, link: Link, reach: int) -> Iterator[Link]:
         """The nearest first: those before it, and then those of the sentence after it."""
         position, number = self._positions[link], link.formula.number
-        later = self._links[position + 1 : bisect_right(self._numbers, number + _AFTERWARDS)]
+        later = self._links[position + 1 : bisect_right(self._numbers, number + AFTERWARDS)]
         yield from (each for each in later if each.formula is link.formula and each.is_aside)
         yield from reversed(self._links[bisect_right(self._numbers, number - reach) : position])
         yield from (
@@ -148,7 +149,13 @@ class Surroundings:
             yield replace(plain, facts=(link.follows,))
         known: list[tuple[Link, ...]] = [()]
         apart = ours ^ theirs
-        for wanted, depth in ((ours - theirs, 1), (theirs - ours, 1), (apart, 1), (ours | theirs, 1), (apart, 3)):
+        for wanted, depth in (
+            (ours - theirs, 1),
+            (theirs - ours, 1),
+            (apart, 1),
+            (ours | theirs, 1),
+            (apart, _DEEPEST),
+        ):
             definitions = self.definitions(link, wanted, depth, fixed)
             is_about_it = link.role != "definition" or any(each.defines == link.defines for each in definitions)
             if definitions not in known and is_about_it:

@@ -16,6 +16,7 @@ _NO_PROSE = re.compile(r"(?s).*(?:```|\n#+ [^\n]*|\\(?:sub)*section)|:\w+:`.*?`|
 _REST_OF_SENTENCE = re.compile(
     r"\s*(?:[a-z,，]|Here|其中|这里|여기서)(?:(?!\$\$\s*\n|\\\[|\\begin|\n\s*\n|[.。]\s).|\n(?!\s*\n))*"
 )
+AFTERWARDS = 4  # formulas that may still be in the sentence of an earlier one, as in "…, where $z = …$"
 
 
 @dataclass(frozen=True, eq=False)

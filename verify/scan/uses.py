@@ -19,6 +19,7 @@ from verify.language.latex.reading.words import BUILT_IN, NOT_READ, TRACES, with
 
 Kind = Literal["number", "vector", "matrix"]
 _SPELT = (*BUILT_IN, *NOT_READ, "sin", "cos", "tanh", "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")
+_SHORTEST_WORD = 4  # letters, or one less before brackets: fewer are a product
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,14 @@ def is_capital(symbol: Lettered) -> bool:
     return symbol.stem[0].isupper() and not symbol.stem.startswith("Delta_")
 
 
+def _transposes(power: Tex) -> bool:
+    return is_transposition(power) or is_inverse_transposition(power)
+
+
 def _is_transposed(tex: Tex) -> bool:
     symbol = lettered(tex)
     powers = symbol.powers if symbol else filter(None, [tex.sup])
-    return any(is_transposition(power) or is_inverse_transposition(power) for power in powers)
+    return any(_transposes(power) for power in powers)
 
 
 def _as_words(factors: Sequence[Tex]) -> Iterator[Tex]:
@@ -85,7 +90,7 @@ def _as_words(factors: Sequence[Tex]) -> Iterator[Tex]:
             count, text = len(known), known
         elif len(pending) > 1 and pending[0].is_("letter", "Delta") and pending[1].base.is_("letter"):
             count, text = 2, f"Delta_{pending[1].base.text}"
-        elif not (count > 3 - applied and text[1:].islower() and any(vowel in text for vowel in "aeiou")):
+        elif not (count + applied >= _SHORTEST_WORD and text[1:].islower() and any(vowel in text for vowel in "aeiou")):
             yield pending.pop(0)
             continue
         last = pending[count - 1]
@@ -183,9 +188,7 @@ class _Walker:
             and not (symbol.stem == "dist" and symbol.sub)
         )
         for power in symbol.whole_powers if is_euler else symbol.powers:
-            if not (is_transposition(power) or is_inverse_transposition(power)) and (
-                is_euler or not is_label(symbol, power)
-            ):
+            if not _transposes(power) and (is_euler or not is_label(symbol, power)):
                 self.term(power, replace(place, array=None, is_varied=False))
         if is_euler or is_built_in or is_space(tex) or symbol.name in place.bound:
             return None
@@ -200,7 +203,7 @@ class _Walker:
 
     def _compound(self, tex: Tex, place: _Place) -> None:
         base, plain = tex.base, replace(place, array=None, is_varied=False)
-        if tex.sup and not (is_transposition(tex.sup) or is_inverse_transposition(tex.sup)):
+        if tex.sup and not _transposes(tex.sup):
             self.term(tex.sup, plain)
         is_norm = base.is_("brackets", "‖‖", "||", "⟨⟩")
         if tex.sub and base.kind == "brackets" and not is_norm:
@@ -218,7 +221,7 @@ class _Walker:
 
 def is_label(symbol: Lettered, power: Tex) -> bool:
     """A superscript that is more often part of a name than an exponent: `x^i`, `w^{\\text{new}}`, a bold `x^{t+1}`."""
-    if is_transposition(power) or is_inverse_transposition(power) or symbol.head == "e":
+    if _transposes(power) or symbol.head == "e":
         return False
     letters = [node.text for node in power.walk() if node.is_("letter")]
     counts_steps = (

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from verify.scan.enclosures import margin_of
+
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_MARGIN = re.compile(r"[ \t>]*")
 _BLANK = re.compile(r"[\s,:]*")
 _ESCAPED_LINE_END = re.compile(r"(\\r\\n|\\r|\\n|\\u000[aA])|\\.")
 
@@ -32,7 +33,7 @@ def inserted(source: str, file: str, insertions: Sequence[Insertion]) -> str:
 
 
 def _comments(insertion: Insertion, line: str, file: str) -> list[str]:
-    margin = match[0] if (match := _MARGIN.match(line)) else ""
+    margin = margin_of(line)
     if file.lower().endswith(".tex"):
         return [f"{margin.partition('>')[0]}% verify: {statement}" for statement in insertion.statements]
     opening, closing = ("{/*", "*/}") if file.lower().endswith(".mdx") else ("<!--", "-->")
@@ -48,7 +49,7 @@ def _in_text(source: str, file: str, insertion: Insertion) -> tuple[int, str]:
     above = ends[insertion.line - 2] if insertion.line > 1 else None
     offset = above.end() if above else int(source.startswith("\ufeff"))
     line_end = above[0] if above else ends[0][0] if ends else "\n"
-    return offset, "".join(comment + line_end for comment in _comments(insertion, source[offset : offset + 200], file))
+    return offset, "".join(comment + line_end for comment in _comments(insertion, source[offset:], file))
 
 
 def _members(source: str, start: int) -> Iterator[tuple[object, int, int]]:

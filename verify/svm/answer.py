@@ -101,7 +101,7 @@ def _number(value: Fraction) -> str:
 
 def _decimal(value: Decimal) -> str:
     plain = value.normalize(Context(prec=LONGEST_IN_TEXT))
-    return f"{plain:f}" if -6 <= plain.adjusted() <= 15 else f"{plain:e}"
+    return f"{plain:f}" if -6 <= plain.adjusted() <= 15 else f"{plain:e}"  # about where a float switches too
 
 
 def ratio(value: Fraction) -> str:

@@ -21,10 +21,10 @@ from verify.svm.headings import (
     suits_a_last_label,
 )
 from verify.svm.numerals import MARKS, decimal_mark, is_missing, is_number, read_number, read_plain
-from verify.svm.table import Table, counts_rows
+from verify.svm.table import Table, counts_rows, rival_labels
 
 Key = Decimal | str
-LISTED_CLASSES = 12
+LISTED_CLASSES, LONGEST_CLASS = 12, 40
 FEWEST_COUNTED = 10  # rows; 0, 1, 2 are as likely the coordinates of a small example
 
 
@@ -133,11 +133,7 @@ def _refuse_another_label(table: Table, ignore: Sequence[str]) -> None:
         is_grouping = suggests_an_identifier(name) or suggests_the_label(name)
         has_classes = 2 <= len(values) < len(table.rows) and (is_grouping or len(values) == 2)
         if has_classes and table.chosen <= values and not is_a_mere_variable(name):
-            raise table.whole_error(
-                column,
-                f"the labels could be in {table.describe(column)} or in {table.describe(last)}; "
-                f"give --label {column + 1} or --label {last + 1}",
-            )
+            raise table.whole_error(column, rival_labels(column, name, last, table.name(last)))
 
 
 def _counter(table: Table, columns: list[int]) -> int | None:
@@ -219,11 +215,13 @@ class _Classes:
         return upper or everything - lower, lower or everything - upper
 
     def named(self, keys: set[Key]) -> str:
-        return shorten(" or ".join(self.names[key] for key in sorted(keys)), 120)
+        return shorten(" or ".join(self.names[key] for key in sorted(keys)), 3 * LONGEST_CLASS)
 
     def listed(self, keys: set[Key]) -> str:
         first = sorted(keys)[:LISTED_CLASSES]
-        shown = ", ".join(f"{shorten(self.names[key], 40)!r} ({count(self.sizes[key], 'row')})" for key in first)
+        shown = ", ".join(
+            f"{shorten(self.names[key], LONGEST_CLASS)!r} ({count(self.sizes[key], 'row')})" for key in first
+        )
         return shown if len(keys) == len(first) else f"{shown} and {len(keys) - len(first)} more"
 
     def _key(self, label: str) -> Key:

@@ -16,6 +16,8 @@ from verify.svm.certify import solve_hard, solve_soft
 from verify.svm.optimum import as_penalty
 from verify.svm.points import Points, as_matrix
 
+LISTED_CLASSES = 10
+
 
 class NotSeparableError(ValueError):
     """A hard margin was asked for, but the hulls meet. `certificate` has the weights of a shared point."""
@@ -162,5 +164,7 @@ def _two_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
         found = f"{len(classes)} class{'' if len(classes) == 1 else 'es'}"
         if labels.dtype.kind == "f" and len(classes) > 2 and (classes % 1).any():
             found = f"continuous values, in {found}"
-        raise ValueError(f"Only binary classification is supported, but y has {found}: {classes[:10].tolist()}")
+        raise ValueError(
+            f"Only binary classification is supported, but y has {found}: {classes[:LISTED_CLASSES].tolist()}"
+        )
     return classes, 2 * which - 1

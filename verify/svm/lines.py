@@ -14,7 +14,7 @@ from verify.svm.numerals import is_number
 
 # In order of preference, for a file that reads equally well with several. The last two also stand inside numbers.
 SEPARATORS = "\t;|, "
-SAMPLE = 60
+SAMPLE, SAMPLED_CHARACTERS = 60, 1_000_000  # the lines at the start that tell the layout, and their most text
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ def lines_of(text: str, separator: str) -> Iterator[Line]:
 
 def _fit(text: str, separator: str) -> tuple[bool, int, int, int]:
     """How well the separator splits the first lines: into whole numbers, into many, or else into cells at all."""
-    lines = [line.cells for line in islice(lines_of(text[:1_000_000], separator), SAMPLE)]
+    lines = [line.cells for line in islice(lines_of(text[:SAMPLED_CHARACTERS], separator), SAMPLE)]
     split = [cells for cells in lines if len(cells) > 1]
-    if 3 * len(split) <= len(lines):
+    if 3 * len(split) <= len(lines):  # it splits a third of them at most
         return False, 0, -1, len(split) * (separator != " ")
     # Medians, as a title may have numbers between any separators.
     numbers = median_high(sum(map(is_number, cells)) for cells in split)

@@ -14,12 +14,14 @@ from verify.report.drawing.geometry import convex_hull
 from verify.report.text import neutral, shorten
 from verify.svm.certificates import Overlap, Separation
 from verify.svm.dataset import Dataset
-from verify.svm.points import Points, over_one_denominator
+from verify.svm.points import Points, length_of, over_one_denominator
 
 STYLES = {1: ("#0072b2", "o"), -1: ("#d55e00", "s")}
 # Beyond this ratio of width to height, equal scales would flatten the data to a line.
 MOST_STRETCH = 8
 LARGEST = 1e150  # drawing multiplies coordinates
+CROWD = 500  # points of a class, from which on they are drawn small
+LONGEST_LABEL = 48
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def _view(data: Dataset, points: Points, certificate: Separation | Overlap) -> V
         return View(places, ("first principal component", "second principal component"))
     normal, scale = over_one_denominator(certificate.w)
     rows, denominator = points.all_integers
-    direction, longest = _direction(certificate)
+    direction, longest = _direction(certificate), length_of(certificate.w)
     # Exact scores keep every row on its own side, however thin the margin.
     distances = [float((Fraction(s, scale * denominator) + certificate.b) / longest) for s in rows @ normal]
     across = _principal(centred - np.outer(centred @ direction, direction), 1) * float(points.unit)
@@ -80,12 +82,10 @@ def _view(data: Dataset, points: Points, certificate: Separation | Overlap) -> V
     return View(np.column_stack([distances, across]), names, along_w=True)
 
 
-def _direction(plane: Separation) -> tuple[np.ndarray, Fraction]:
-    """w as a unit vector in floats, and its length."""
-    largest = max(map(abs, plane.w))
-    scaled = np.array([float(value / largest) for value in plane.w])
-    length = float(np.linalg.norm(scaled))
-    return scaled / length, largest * Fraction(length)
+def _direction(plane: Separation) -> np.ndarray:
+    """w as a unit vector in floats."""
+    length = length_of(plane.w)
+    return np.array([float(value / length) for value in plane.w])
 
 
 def _principal(centred: np.ndarray, how_many: int) -> np.ndarray:
@@ -96,7 +96,7 @@ def _draw_class(axes: Axes, places: np.ndarray, sign: int, name: str) -> None:
     colour, marker = STYLES[sign]
     outline = np.array(convex_hull(map(tuple, places.tolist())))
     axes.fill(*outline.T, facecolor=(colour, 0.12), edgecolor=colour, linewidth=1)
-    size = 22 if len(places) < 500 else 5
+    size = 22 if len(places) < CROWD else 5
     axes.scatter(places[:, 0], places[:, 1], s=size, color=colour, marker=marker, linewidths=0, label=_as_text(name))
 
 
@@ -112,7 +112,7 @@ def _frame(axes: Axes, view: View, flat: bool) -> None:
 
 
 def _draw_plane(axes: Axes, view: View, plane: Separation, pair: np.ndarray) -> None:
-    normal = np.array([1.0, 0.0]) if view.along_w else np.append(_direction(plane)[0], 0)[:2]
+    normal = np.array([1.0, 0.0]) if view.along_w else np.append(_direction(plane), 0)[:2]
     # Lines are drawn in full across the picture, without widening it.
     reach = 4 * (np.ptp(view.places, axis=0).max() or 1) * np.array([-normal[1], normal[0]])
     for through, label in ((pair.mean(axis=0), "plane"), (pair[0], "margin"), (pair[1], None)):
@@ -124,4 +124,4 @@ def _draw_plane(axes: Axes, view: View, plane: Separation, pair: np.ndarray) -> 
 
 def _as_text(text: str) -> str:
     """Matplotlib would read what stands between dollar signs as a formula."""
-    return neutral(shorten(text, 48)).replace("$", r"\$")
+    return neutral(shorten(text, LONGEST_LABEL)).replace("$", r"\$")

@@ -54,6 +54,12 @@ def over_one_denominator(numbers: Iterable[Any]) -> tuple[np.ndarray, int]:
     return np.array([top * factors[bottom] for top, bottom in ratios], dtype=object), common
 
 
+def length_of(vector: Sequence[Fraction]) -> Fraction:
+    """To a float's precision, at any size."""
+    largest = max(map(abs, vector))
+    return largest and largest * Fraction(math.hypot(*(entry / largest for entry in vector)))
+
+
 def as_matrix(X: Any) -> np.ndarray:
     """X with no digit lost: floats if they can hold it, else all Decimals or all Fractions."""
     if hasattr(X, "toarray"):

@@ -19,6 +19,7 @@ LARGEST_C = Fraction(10**100)
 # An exact round costs as much as thousands in floats. After this many, floats get another try, on magnified data.
 ROUNDS_BEFORE_ZOOM, ZOOMS = 2, 6
 ZOOMED_MARGIN = 1e-4
+SMALL_RANK, SMALL_SIZE = 12, 5000
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def _feasible(alpha: np.ndarray, scale: Fraction, points: Points, C: Fraction | 
 
 def is_small(points: Points) -> bool:
     """Whether the exact optimum costs so little that there is no reason to keep a rounded one."""
-    return min(points.count, points.dimension) <= 12 and points.values.size <= 5000
+    return min(points.count, points.dimension) <= SMALL_RANK and points.values.size <= SMALL_SIZE
 
 
 def _overlap_at_even_scales(points: Points) -> Plane | Ray | None:

@@ -15,6 +15,8 @@ from verify.svm.headings import is_plainly_the_label, suggests_the_label
 from verify.svm.lines import SAMPLE, Line, lines_of, separator_of
 from verify.svm.numerals import is_missing, is_number, stands_for_a_number
 
+LONGEST_QUOTE = 60
+
 
 class Table:
     """Columns count from 0 here and from 1 in messages. Every line that is neither header nor data gets a note."""
@@ -75,8 +77,7 @@ class Table:
         return self.header.cell(column) if self.header else ""
 
     def describe(self, column: int) -> str:
-        name = self.name(column)
-        return f"column {column + 1} ({shorten(name, 60)})" if name else f"column {column + 1}"
+        return _described(column, self.name(column))
 
     def column(self, wanted: str, option: str) -> int:
         """The column of this name, or else of this number."""
@@ -180,12 +181,7 @@ class Table:
         is_plain = is_plainly_the_label(names[named[0]]) and self.separator != " " and all(map(is_number, at_the_end))
         if len(named) > 1 or (could_be_last and not is_plain):
             one, other = [*named, last][:2]
-            raise self.error(
-                line.number,
-                one,
-                f"the labels could be in column {one + 1} ({shorten(names[one], 60)}) or in column {other + 1} "
-                f"({shorten(names[other], 60)}); give --label {one + 1} or --label {other + 1}",
-            )
+            raise self.error(line.number, one, rival_labels(one, names[one], other, names[other]))
         self.label = named[0]
 
     def _find_data(self, lines: list[Line], wanted: str | None, header: bool | None) -> list[Line]:
@@ -210,7 +206,7 @@ class Table:
             self.notes.append(f"line {self.header.number} is read as the header, though it names a class")
         skipped = [line for line in lines[:start] if line is not self.header]
         for line in skipped + [line for line in lines[start:] if _is_comment(line)]:
-            shown = shorten(self.separator.join(filter(None, line.cells)), 60)
+            shown = shorten(self.separator.join(filter(None, line.cells)), LONGEST_QUOTE)
             self.notes.append(f"line {line.number} is read as a title or comment, not as data: {shown}")
         return rows
 
@@ -296,6 +292,15 @@ class Table:
                 fix = "fill in what is missing" if found < self.width else "remove the extra, or put a cell in quotes"
                 message = f"the row has {count(found, 'cell')} where the table has {self.width}; {fix}"
                 raise self.cell_error(row, min(found, self.width), message)
+
+
+def _described(column: int, name: str) -> str:
+    return f"column {column + 1} ({shorten(name, LONGEST_QUOTE)})" if name else f"column {column + 1}"
+
+
+def rival_labels(one: int, name: str, other: int, other_name: str) -> str:
+    either = f"in {_described(one, name)} or in {_described(other, other_name)}"
+    return f"the labels could be {either}; give --label {one + 1} or --label {other + 1}"
 
 
 def counts_rows(cells: list[str]) -> bool:

@@ -13,6 +13,7 @@ _MARK = r"(?:<!--+|%+)\s*(?i:verify)\s*[:：]"
 _MARK_ABOVE_A_FORMULA = re.compile(r"(?:<!--.*?-->|%.*)[\s>]*(?:\$\$|\\\[|<!--|%+\s*verify)", re.I)
 _LABEL = re.compile(r"^ *(?:\{#.*|\([\w:.-]+\) *$|\{:.*)")
 _LONGEST_SYMBOL = 30
+_MOST_NEIGHBOURS = 6  # pieces on each side of a formula that may share its line
 
 
 def closer_of(opening: str) -> str:
@@ -81,8 +82,9 @@ def settle_double_dollars(pieces: Sequence[Piece], is_jekyll: bool) -> None:
 
 def _is_crowded(pieces: Sequence[Piece], place: int) -> bool:
     """Whether words stand on the formula's first or last line."""
-    for step in (-1, 1):
-        for neighbour in pieces[max(place - 6, 0) : place][::-1] if step < 0 else pieces[place + 1 : place + 7]:
+    before, after = pieces[max(place - _MOST_NEIGHBOURS, 0) : place], pieces[place + 1 : place + 1 + _MOST_NEIGHBOURS]
+    for step, neighbours in ((-1, before[::-1]), (1, after)):
+        for neighbour in neighbours:
             if not isinstance(neighbour, Prose) or neighbour.is_markup:
                 continue
             lines = neighbour.text.split("\n")

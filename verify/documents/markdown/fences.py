@@ -71,7 +71,7 @@ def is_run(info: str) -> bool:
 
 def is_a_program(info: str) -> bool:
     """Other code may be a formula that was meant to be typeset."""
-    return not _PROGRAMMING.isdisjoint(re.findall(r"\w+", info.lower())[:3])
+    return not _PROGRAMMING.isdisjoint(re.findall(r"\w+", info.lower())[:3])  # the third in `{code-cell} python`
 
 
 def typesets(code: str) -> bool:

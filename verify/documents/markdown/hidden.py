@@ -26,6 +26,7 @@ _CONDITIONALS = (
     re.compile(r"\{\{[<%]\s*(?P<end>/)?\s*(?:comment|hidden|hide)\b[^{}]*\}\}"),
 )
 _CODE = re.compile(r"(?<!`)(`+)[^`\n]+\1")
+_WIDEST_MARGIN = 200  # before the signs of a heading
 
 
 def without_the_hidden(pieces: Sequence[Piece], page: Page, blocks: Sequence[Block]) -> list[Piece]:
@@ -92,7 +93,7 @@ def _by_attributes(text: str, page: Page, blocks: Sequence[Block]) -> Iterator[S
 def _heading(page: Page, block: Block) -> tuple[int, int]:
     """The row of its words, and its level. The block is its last line, which may be an underline."""
     start = page.line_starts[block.first]
-    line = page.text[start : start + 200].partition("\n")[0]
+    line = page.text[start : start + _WIDEST_MARGIN].partition("\n")[0]
     if signs := re.search("#+", line):
         return block.first, len(signs[0])
     return block.first - 1, 1 if "=" in line else 2

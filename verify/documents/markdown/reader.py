@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from verify.documents.accounting import account_for_marks, lost_in_a_cell
@@ -83,7 +82,7 @@ class Book:
                 raise SourceError(asker.place, "more files are included than the limit allows: merge some")
             part = Document(disk.name(path), disk.text(path), path, document.macros)
         except SourceError as error:
-            document.macros = replace(document.macros, unseen=document.macros.unseen or f"`{name}` is not read")
+            document.macros = document.macros.blind(f"`{name}` is not read")
             return Missing(*place, SourceError(asker.place, error.message), may_hold_marks=True)
         self.read(part)
         document.macros = part.macros

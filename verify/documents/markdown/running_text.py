@@ -34,8 +34,12 @@ _HELD = re.compile(r"<!--+(?P<html>.*?)-*-->|(?<!\\)%+(?P<line>.*)")
 _MARK_ON_ITS_OWN_LINE = re.compile(r"\n[ \t>]*(?:%+|<!--)\s*verify", re.I)
 _QUOTED_THEN_A_MARK = re.compile(r"[^`]*?''[^`]*?<!--\s*verify")  # TeX's quotes, which open no code
 _MOST_UNFINISHED = 100
+# How many characters are looked at around each sign, which keeps the reading linear.
+_A_WORD, _A_MARGIN, _A_LINE = 20, 80, 200
 _SOFT = ("start", "heading", "indented")  # a formula goes on through these, as MathJax and Jekyll show it
 _CHILD = re.compile(r"""\bchild\s*[=:]\s*["']?([\w./-]+)""")
+_OBSIDIAN_MARK = re.compile(r"%%\s*verify", re.I)
+_PRICE = re.compile(r"\d[\d.,]*[kKM]?\b")
 
 
 class OtherFiles(NamedTuple):
@@ -200,7 +204,7 @@ class PageReader:
     def _unquoted(self, text: str, start: int) -> str:
         """Blanks out the `>` that start the lines of a block quote."""
         line = self.page.line_starts[self.page.row(start)]
-        before = self.text[line : min(start, line + 80)]
+        before = self.text[line : min(start, line + _A_MARGIN)]
         depth = before[: len(before) - len(before.lstrip(" \t>*-"))].count(">")
         return re.sub(rf"(?<=\n)(?:[ \t]*>){{1,{depth}}}", lambda found: " " * len(found[0]), text) if depth else text
 
@@ -222,20 +226,20 @@ class PageReader:
 
     def _comment(self, match: re.Match[str]) -> int:
         start, said = match.span()
-        is_mark = statement_start(self.text, said, said + 200) is not None
+        is_mark = statement_start(self.text, said, said + _A_LINE) is not None
         closer = COMMENT_CLOSERS.get(match[0][0]) or COMMENT_CLOSERS[match[0][:2]]
         closing = self._closers.find(closer, start + 2 if match[0][0] == "<" else said)
         line_end = self._end_of_line(said)
         if (
             match[0][0] == "%"
             and is_mark
-            and (closing is None or re.match(r"%%\s*verify", self.text[closing.start() :][:20], re.I))
+            and (closing is None or _OBSIDIAN_MARK.match(self.text, closing.start(), closing.start() + _A_WORD))
         ):
             self._mark(start, said, line_end, line_end)
             return line_end
         if closing is None:
             if is_mark:
-                self.page.accounted.append((start, said + 200))
+                self.page.accounted.append((start, said + _A_LINE))
                 error = SourceError(self.page.span(start, said), "this is never closed: add `-->`")
                 self._add(Fault(self.page, start, said, error, spoils=True))
             return said
@@ -308,7 +312,7 @@ class PageReader:
         is_inline = opening == "$" or opening.endswith("(")
         closing = self._closing(match, re.escape(closer_of(opening)), is_inline)
         if closing is None:
-            is_a_price = opening == "$" and re.match(r"\d[\d.,]*[kKM]?\b", self.text[after : after + 20])
+            is_a_price = opening == "$" and _PRICE.match(self.text, after, after + _A_WORD)
             return after if is_a_price else self._unclosed(match, closer_of(opening))
         body = self.text[after : closing.start()]
         if is_prose(opening, body, self.text[closing.end() : closing.end() + 1]):
@@ -331,8 +335,8 @@ class PageReader:
         macros, end = self.document.macros, match.start() + 1
         if self._unfinished < _MOST_UNFINISHED:
             self.document.macros, end = after_definition(self.page, match.start(), macros)
-        elif not macros.unseen:
-            self.document.macros = replace(macros, unseen="too many definitions on this page are unfinished")
+        else:
+            self.document.macros = macros.blind("too many definitions on this page are unfinished")
         if end < match.end():
             self._unfinished += 1
             return match.end()

@@ -93,7 +93,7 @@ def configured(text: str, folder: Path | None, disk: Disk, macros: Macros) -> Ma
         if file := folder and disk.find(folder / name):
             macros = configured(_without_comments(disk.text_or_nothing(file)), None, disk, macros)
         else:
-            macros = replace(macros, unseen=macros.unseen or f"`{name}` is missing")
+            macros = macros.blind(f"`{name}` is missing")
     for name in _SCRIPT.findall(text):
         script = folder and (disk.find(folder / name) or disk.find(folder / "docs" / name))  # where MkDocs keeps it
         if script and not name.endswith(".min.js") and len(disk.text_or_nothing(script)) <= _LONGEST_SCRIPT:
@@ -104,7 +104,7 @@ def configured(text: str, folder: Path | None, disk: Disk, macros: Macros) -> Ma
         if file := folder and disk.find(folder / f"{name}.sty"):
             macros = configured(_without_comments(disk.text_or_nothing(file)), folder, disk, macros)
         elif name not in INSTALLED and f"[tex]/{name}" not in text:
-            macros = replace(macros, unseen=macros.unseen or f"`{name}.sty` is missing")
+            macros = macros.blind(f"`{name}.sty` is missing")
     written = text.replace("\\\\", "\\") if re.search(r"\\\\(?:(?:re)?newcommand|def|Declare)", text) else text
     page, position = Page("\n".join([written, *_as_definitions(text)]), "the settings"), 0
     while match := DEFINER.search(page.text, position):

@@ -81,8 +81,8 @@ def _branch(machine: Machine, token: Tok, branch: int | None, separator: str = "
 
 def _either(machine: Machine, token: Tok, branches: Sequence[Callable[[], None]], skipped: Sequence[str]) -> None:
     """Reads on from here once for each branch, after calling it. `skipped` is the text of all of them."""
-    meaning, place = machine.state.meanings.get(token.text), token.span
-    why = f"it turns on `{token.text}` ({place.file}:{place.line}), which cannot be decided"
+    meaning = machine.state.meanings.get(token.text)
+    why = f"it turns on `{token.text}` ({token.where}), which cannot be decided"
     if isinstance(meaning, Unsure) and not meaning.why.startswith("it turns on"):
         why = f"{why}, as {meaning.why}"
     if machine.read_text is None or len(machine.undecided) >= MAX_UNDECIDED_DEPTH:
@@ -116,9 +116,8 @@ def _either(machine: Machine, token: Tok, branches: Sequence[Callable[[], None]]
 
 def _surely(test: Callable[[Machine], Answer | None], machine: Machine) -> Answer | None:
     """None too where the test came upon a macro that is not known."""
-    troubles, doubts = len(machine.troubles), len(machine.doubts)
-    answer = test(machine)
-    return answer if (len(machine.troubles), len(machine.doubts)) == (troubles, doubts) else None
+    before, answer = machine.mishaps(), test(machine)
+    return answer if machine.mishaps() == before else None
 
 
 def _decided(test: Callable[[Machine], Answer | None], machine: Machine) -> Answer | None:

@@ -17,7 +17,7 @@ from verify.documents.tex.input import (
     trimmed,
     without_braces,
 )
-from verify.documents.tex.known import SKELETON, STANDARD, STRUCTURE
+from verify.documents.tex.known import SKELETON, STANDARD, STRUCTURE, commands
 from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import PLAIN, Body, Builtin, Macro, Meaning, Parameter, Unsure, body_of
 from verify.documents.tex.xparse import count_of, parameters_of
@@ -26,10 +26,7 @@ CATCODES = "catcodes"  # has a meaning while TeX reads by other rules than are f
 Reader = Callable[[Machine, Tok], Macro]
 _USUAL_CATCODES = {"\\": 0, "{": 1, "}": 2, "$": 3, "&": 4, "#": 6, "^": 7, "_": 8, " ": 10, "~": 13, "%": 14}
 _STAR, _OPTION = Parameter("sign", ("*",)), Parameter("bracketed", defaults=((),))
-
-
-def _place(token: Tok) -> str:
-    return f"{token.page.file}:{token.span.line}"
+_LONGEST_RECIPE = 6  # tokens, as in `\mathopen{}\mathclose\bgroup\originalleft`
 
 
 def _give(machine: Machine, name: str, meaning: Meaning) -> None:
@@ -52,7 +49,7 @@ def _only_restyles(name: str, meaning: Meaning, in_package: bool) -> bool:
 
 def _mends_spacing(macro: Macro) -> bool:
     """The usual recipe against the space around `\\left(…\\right)`."""
-    return len(macro.body) <= 6 and ("\\mathclose" in macro.body or "\\aftergroup" in macro.body)
+    return len(macro.body) <= _LONGEST_RECIPE and ("\\mathclose" in macro.body or "\\aftergroup" in macro.body)
 
 
 def _name(machine: Machine) -> str:
@@ -63,14 +60,14 @@ def _name(machine: Machine) -> str:
 
 
 def _followed(machine: Machine, token: Tok, read: Reader) -> Meaning:
-    troubles, doubts = len(machine.troubles), len(machine.doubts)
+    troubles, doubts = machine.mishaps()
     try:
         macro = read(machine, token)
         if len(machine.troubles) == troubles:
             return macro._replace(doubt="it rests on a macro that is not known") if machine.doubts[doubts:] else macro
     except Runaway:
         pass
-    return Unsure(f"its definition ({_place(token)}) is not understood")
+    return Unsure(f"its definition ({token.where}) is not understood")
 
 
 def _declare(machine: Machine, token: Tok, meanings: dict[str, Meaning]) -> None:
@@ -229,7 +226,7 @@ def _unfollowed(machine: Machine, token: Tok) -> None:
     machine.input.option()
     name = spelt(machine.input.argument())
     if not (machine.in_package and (name in STANDARD or not name.startswith("\\"))):  # there, it changes a font
-        why = f"`{machine.name(token)}` ({_place(token)}) sets it in a way that is not followed"
+        why = f"`{machine.name(token)}` ({token.where}) sets it in a way that is not followed"
         if name not in STRUCTURE:
             machine.state.assign(name, Unsure(why), "\\global" in machine.prefixes or "_g" in token.text)
 
@@ -250,7 +247,7 @@ def _character(machine: Machine, token: Tok) -> None:
 def _code(machine: Machine, token: Tok) -> None:
     """`\\catcode` and `\\mathcode`."""
     source, state = machine.input, machine.state
-    unsure = Unsure(f"`{token.text}` ({_place(token)}) changes how TeX reads it")
+    unsure = Unsure(f"`{token.text}` ({token.where}) changes how TeX reads it")
     sign = source.next().text[-1:] if source.take("`") else ""
     if sign == "^" and source.take("^"):
         return  # a control character
@@ -273,7 +270,7 @@ def _code(machine: Machine, token: Tok) -> None:
 
 def _global_definitions(machine: Machine, token: Tok) -> None:
     if not machine.in_package:
-        why = f"`{token.text}` ({_place(token)}) changes how long definitions last"
+        why = f"`{token.text}` ({token.where}) changes how long definitions last"
         machine.state.assign(CATCODES, Unsure(why), is_global=True)
 
 
@@ -304,10 +301,6 @@ def spoil(machine: Machine, code: Sequence[str], why: str, lastingly: bool = Fal
     return names
 
 
-def _names(words: str) -> list[str]:
-    return [f"\\{word}" for word in words.split()]
-
-
 _KINDS = ("New", "Renew", "Provide", "Declare")
 _EXPL3 = [
     f"\\{module}_{action}{variant}:{signature}"
@@ -321,9 +314,9 @@ _EXPL3 = [
     for signature in signatures
 ]
 _DEFINERS: dict[str, Handler] = {
-    **dict.fromkeys(_names("def gdef edef xdef protected@edef protected@xdef"), _def),
+    **dict.fromkeys(commands("def gdef edef xdef protected@edef protected@xdef"), _def),
     **dict.fromkeys(
-        _names(
+        commands(
             "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd providerobustcmd"
         ),
         _declaring(_newcommand),
@@ -334,10 +327,12 @@ _DEFINERS: dict[str, Handler] = {
         for sort in ("", "Expandable")
     },
     **{f"\\DeclarePairedDelimiter{sort}": _declaring(_paired_delimiter) for sort in ("", "X", "XPP")},
-    **dict.fromkeys(_names("patchcmd apptocmd pretocmd xpatchcmd xapptocmd xpretocmd eappto futurelet"), _unfollowed),
-    **dict.fromkeys(_names("chardef mathchardef DeclareMathSymbol pgfmathsetmacro pgfmathtruncatemacro"), _unfollowed),
-    **dict.fromkeys(_names("newcommandx renewcommandx providecommandx"), _declaring(_newcommandx)),
-    **dict.fromkeys(_names("newcommandtwoopt renewcommandtwoopt FPeval FPset"), _unfollowed),
+    **dict.fromkeys(commands("patchcmd apptocmd pretocmd xpatchcmd xapptocmd xpretocmd eappto futurelet"), _unfollowed),
+    **dict.fromkeys(
+        commands("chardef mathchardef DeclareMathSymbol pgfmathsetmacro pgfmathtruncatemacro"), _unfollowed
+    ),
+    **dict.fromkeys(commands("newcommandx renewcommandx providecommandx"), _declaring(_newcommandx)),
+    **dict.fromkeys(commands("newcommandtwoopt renewcommandtwoopt FPeval FPset"), _unfollowed),
     **dict.fromkeys(_EXPL3, _unfollowed),
     "\\DeclareMathOperator": _declaring(_operator),
     "\\let": _let,
@@ -345,12 +340,14 @@ _DEFINERS: dict[str, Handler] = {
 }
 HANDLERS: dict[str, Handler] = {
     **_DEFINERS,
-    **dict.fromkeys(_names("newenvironment renewenvironment provideenvironment NewEnviron RenewEnviron"), _environment),
+    **dict.fromkeys(
+        commands("newenvironment renewenvironment provideenvironment NewEnviron RenewEnviron"), _environment
+    ),
     **{f"\\{kind}DocumentEnvironment": _environment for kind in _KINDS},
-    **dict.fromkeys(_names("global long protected outer"), prefix),
-    **dict.fromkeys(_names("newtheorem declaretheorem newtcbtheorem newmdtheoremenv spnewtheorem"), _newtheorem),
-    **dict.fromkeys(_names("newunicodechar DeclareUnicodeCharacter"), _character),
-    **dict.fromkeys(_names("catcode mathcode"), _code),
+    **dict.fromkeys(commands("global long protected outer"), prefix),
+    **dict.fromkeys(commands("newtheorem declaretheorem newtcbtheorem newmdtheoremenv spnewtheorem"), _newtheorem),
+    **dict.fromkeys(commands("newunicodechar DeclareUnicodeCharacter"), _character),
+    **dict.fromkeys(commands("catcode mathcode"), _code),
     "\\DeclareMathAlphabet": _alphabet,
     "\\globaldefs": _global_definitions,
     "\\makeatletter": _mode(AT_IS_A_LETTER, True),

@@ -20,13 +20,12 @@ _STYLES = re.compile(r"\\(?:display|text|script|scriptscript)style")
 
 def _expandafter(machine: Machine, token: Tok) -> None:
     first, second = machine.input.solid(), machine.input.next()
-    troubles, doubts = len(machine.troubles), len(machine.doubts)
+    before = machine.mishaps()
     # A branch of a conditional would be read without `first` in front of it, so none is read from here.
     with machine.outside_running_text():
         if not machine.expand(second) and second.text != END:
             machine.input.push([second])
-    errors = machine.troubles[troubles:] + machine.doubts[doubts:]
-    if errors and machine.name(second) not in ("\\expandafter", "\\csname"):
+    if machine.mishaps() != before and machine.name(second) not in ("\\expandafter", "\\csname"):
         # What it came to may end up in a definition or a test, which must not forget that it is not known.
         stand_in, meaning = second.text + STANDS_IN, machine.state.meaning(second.text)
         why = meaning.why if isinstance(meaning, Unsure) else getattr(meaning, "doubt", "") or "it cannot be followed"
@@ -36,8 +35,7 @@ def _expandafter(machine: Machine, token: Tok) -> None:
 
 
 def name_until_endcsname(machine: Machine) -> str:
-    name = "\\"
-    troubles, doubts = len(machine.troubles), len(machine.doubts)
+    name, before = "\\", machine.mishaps()
     while machine.name(token := machine.expanded()) != "\\endcsname":
         if token.text == END:
             raise Runaway
@@ -45,7 +43,7 @@ def name_until_endcsname(machine: Machine) -> str:
             name = name.removesuffix(UNKNOWN_PART) + UNKNOWN_PART
         elif token.text != MARK:
             name += token.text
-    return name if (len(machine.troubles), len(machine.doubts)) == (troubles, doubts) else "\\" + UNKNOWN_PART
+    return name if machine.mishaps() == before else "\\" + UNKNOWN_PART
 
 
 def _csname(machine: Machine, token: Tok) -> None:
@@ -67,15 +65,11 @@ def _detokenize(machine: Machine, token: Tok) -> None:
 
 
 def _in_case(change: Callable[[str], str]) -> Handler:
+    def changed(text: str) -> str:
+        return change(text) if len(text) == 1 and text.isascii() else text
+
     def handler(machine: Machine, token: Tok) -> None:
-        tokens = machine.general_text()
-        is_letter = [len(each.text) == 1 and each.text.isascii() for each in tokens]
-        machine.input.push(
-            [
-                each._replace(text=change(each.text)) if yes else each
-                for each, yes in zip(tokens, is_letter, strict=True)
-            ]
-        )
+        machine.input.push([each._replace(text=changed(each.text)) for each in machine.general_text()])
 
     return handler
 
@@ -94,8 +88,7 @@ def _environment(machine: Machine, token: Tok) -> tuple[str, Tok]:
     name = machine.text_of(machine.input.argument())
     if name is None:
         raise Runaway
-    last = machine.input.last
-    return name, token._replace(end=last.end) if last.page is token.page and last.end > token.end else token
+    return name, machine.input.with_arguments(token)
 
 
 def _is_own(machine: Machine, name: str) -> bool:

@@ -175,17 +175,11 @@ class _Collector:
         return name in HEADINGS or name == FINISH + "document" or (opens_another and not self._texts)
 
     def _closes(self, token: Tok, name: str) -> bool:
-        source = self.machine.input
         if name == "$" and self.closer == "$$":
-            place, second = source.place(), source.next()
-            if second.text != "$":
-                source.go_to(place)
-                return False
-            token = token._replace(end=max(token.end, second.end))
-        elif name != self.closer or self._same:
-            return False
-        self.found.closer = token
-        return True
+            self.found.closer = self.machine.input.with_second_dollar(token)
+        elif name == self.closer and not self._same:
+            self.found.closer = token
+        return self.found.closer is not None
 
     def _group(self, opens: bool) -> None:
         if opens:

@@ -63,7 +63,7 @@ class Inclusion:
         if command == "\\includestandalone":
             machine.input.option()
         name, is_known = file_name(machine)
-        token = _whole(machine, token)
+        token = machine.input.with_arguments(token)
         path = self.project.find(machine, name) if is_known else None
         is_left_out = command in ("\\include", "\\subfileinclude") and self.project.leaves_out(name)
         if path is None:
@@ -80,7 +80,7 @@ class Inclusion:
         machine.input.take("*")
         written = machine.input.argument()
         folder, (name, _) = machine.text_of(written) or spelt(written), file_name(machine)
-        token = _whole(machine, token)
+        token = machine.input.with_arguments(token)
         folders = self.project.folders
         base = folders[0 if machine.name(token).startswith("\\sub") else -1] / folder if folders else None
         found = (self.project.disk.find(base / each) for each in (f"{name}.tex", name)) if base else ()
@@ -234,8 +234,3 @@ class Inclusion:
             document.pieces[:] = [each for each in document.pieces if isinstance(each, Mark | Fault | Included)]
             if not document.pieces and "verif" not in document.text.lower():
                 pieces.pop()
-
-
-def _whole(machine: Machine, token: Tok) -> Tok:
-    last = machine.input.last
-    return token._replace(end=last.end) if last.page is token.page and last.end > token.end else token

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from verify.documents.marks import statement_start
@@ -39,6 +39,10 @@ class Tok(NamedTuple):
     @property
     def span(self) -> Span:
         return self.page.span(self.start, self.end)
+
+    @property
+    def where(self) -> str:
+        return f"{self.page.file}:{self.span.line}"
 
     def saying(self, *texts: str) -> list[Tok]:
         return [Tok(text, self.page, self.start, self.end) for text in texts]
@@ -153,12 +157,32 @@ class Input:
         self.last = token
         return token
 
-    def sees(self, text: str) -> bool:
+    @contextmanager
+    def looking_ahead(self) -> Iterator[None]:
+        """What is read within is left to be read again. It may run out."""
         place, passed = self.place(), len(self.passed)
-        found = self.take(text)
+        with suppress(Runaway):
+            yield
         self.go_to(place)
         del self.passed[passed:]
+
+    def sees(self, text: str) -> bool:
+        with self.looking_ahead():
+            found = self.take(text)
         return found is not None
+
+    def with_second_dollar(self, first: Tok) -> Tok | None:
+        """The whole `$$`, if that is what the `$` which has just been read starts."""
+        place, second = self.place(), self.next()
+        if second.text != "$":
+            self.go_to(place)
+            return None
+        return first._replace(end=max(first.end, second.end))
+
+    def with_arguments(self, command: Tok) -> Tok:
+        """The command, stretched to the end of the arguments that it has taken."""
+        last = self.last
+        return command._replace(end=last.end) if last.page is command.page and last.end > command.end else command
 
     def argument(self) -> list[Tok]:
         """What stands in the next braces, or else the next token."""
@@ -167,8 +191,8 @@ class Input:
             raise Runaway
         return self.until("}") if first.text == "{" else [first]
 
-    def option(self, opening: str = "[", closing: str = "]") -> list[Tok] | None:
-        return without_braces(self.until(closing)) if self.take(opening) else None
+    def option(self) -> list[Tok] | None:
+        return without_braces(self.until("]")) if self.take("[") else None
 
     def until(self, *closing: str, nesting: str | None = None) -> list[Tok]:
         """The tokens before these, outside braces and outside pairs that open with `nesting`."""

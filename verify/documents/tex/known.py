@@ -7,7 +7,7 @@ def words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-def _commands(listed: str) -> frozenset[str]:
+def commands(listed: str) -> frozenset[str]:
     return frozenset(f"\\{word}" for word in words(listed))
 
 
@@ -29,16 +29,16 @@ AROUND_TEXT = _starred(
     flushleft flushright quote quotation subequations minipage frame block small footnotesize scriptsize widetext
     appendices appendix tcolorbox mdframed framed shaded restatable fleqn samepage sloppypar spacing multicols"""
 )
-HEADINGS = _commands("part chapter section subsection subsubsection paragraph subparagraph frametitle")
-TEXT_IN_MATH = _commands(
+HEADINGS = commands("part chapter section subsection subsubsection paragraph subparagraph frametitle")
+TEXT_IN_MATH = commands(
     "text mbox hbox textrm textbf textit textsf texttt textnormal textup textsc intertext shortintertext fbox tag"
 )
 # Each leaves its argument out of the page, or prints it for the authors alone.
-HIDING = _commands("setbox sbox savebox phantom hphantom vphantom todo note index hypersetup pdfinfo write")
+HIDING = commands("setbox sbox savebox phantom hphantom vphantom todo note index hypersetup pdfinfo write")
 # Of beamer. Each prints its argument on some slides.
-OVERLAYS = _commands("only uncover visible alert action")
+OVERLAYS = commands("only uncover visible alert action")
 # Commands of running text whose arguments are groups, and that print no formula of their own.
-WITHIN_PROSE = _commands(
+WITHIN_PROSE = commands(
     """emph textbf textit textrm textsf texttt textsc textsl textup textnormal text underline textcolor color mbox
     hbox fbox footnote footnotemark footnotetext marginpar caption label ref eqref cref Cref autoref pageref cite
     citep citet citealp citeauthor parencite textcite item noindent indent par newline linebreak newpage clearpage
@@ -54,16 +54,16 @@ WITHIN_PROSE = _commands(
 SKELETON = (
     HEADINGS
     | {f"\\{name}" for name in DISPLAYS | VERBATIM}
-    | _commands(
+    | commands(
         "[ ] ( ) \\ begin end document input include usepackage RequirePackage newtheorem verb par relax protect"
     )
-    | _commands("label nonumber eqno tag maketitle array")
+    | commands("label nonumber eqno tag maketitle array")
 )
 STRUCTURE = (
     SKELETON
-    | WITHIN_PROSE - _commands("S P c v u H text")
+    | WITHIN_PROSE - commands("S P c v u H text")
     | {f"\\{name}" for name in FLOATS | AROUND_TEXT - _starred("solution note")}
-    | _commands("bibliography thebibliography tableofcontents cases matrix pmatrix bmatrix")
+    | commands("bibliography thebibliography tableofcontents cases matrix pmatrix bmatrix")
 )
 
 _LETTERS = """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi
@@ -88,23 +88,23 @@ _OF_TEXT = """a b c d H i j k l L o O P r S t u v aa AA ae AE oe OE ss dag ddag 
     subsection paragraph item label ref cite emph footnote caption par relax def let newcommand renewcommand
     documentclass usepackage ensuremath maketitle title author date NewDocumentCommand"""
 
-STANDARD = _commands(f"{_LETTERS} {_FONTS} {_OPERATIONS} {_RELATIONS} {_OF_TEXT}")
+STANDARD = commands(f"{_LETTERS} {_FONTS} {_OPERATIONS} {_RELATIONS} {_OF_TEXT}")
 # In an inline formula, any other command may be a relation.
-NO_RELATIONS = _commands(f"{_LETTERS} {_FONTS} {_OPERATIONS} {_AMSMATH} {_AMSSYMB} bm mathscr R N Z Q C E norm abs")
+NO_RELATIONS = commands(f"{_LETTERS} {_FONTS} {_OPERATIONS} {_AMSMATH} {_AMSSYMB} bm mathscr R N Z Q C E norm abs")
 
-_WITH_AMSMATH = _commands(f"{_AMSMATH} eqref implies impliedby overset underset iint mod tag notag boxed")
+_WITH_AMSMATH = commands(f"{_AMSMATH} eqref implies impliedby overset underset iint mod tag notag boxed")
 PROVIDED_BY = {
     "amsmath": _WITH_AMSMATH,
-    "mathtools": _WITH_AMSMATH | _commands("coloneqq eqqcolon mathclap DeclarePairedDelimiter"),
-    "amsfonts": _commands("mathbb mathfrak"),
-    "amssymb": _commands(f"{_AMSSYMB} leqslant geqslant triangleq lesssim gtrsim square"),
-    "amsthm": _commands("proof qed qedhere theoremstyle"),
-    "bm": _commands("bm"),
-    "nicefrac": _commands("nicefrac"),
-    "hyperref": _commands("href url hypersetup autoref"),
-    "commath": _commands("norm abs dif Dif od pd dod dpd md del cbr sbr eval set envert enVert intoo intcc"),
+    "mathtools": _WITH_AMSMATH | commands("coloneqq eqqcolon mathclap DeclarePairedDelimiter"),
+    "amsfonts": commands("mathbb mathfrak"),
+    "amssymb": commands(f"{_AMSSYMB} leqslant geqslant triangleq lesssim gtrsim square"),
+    "amsthm": commands("proof qed qedhere theoremstyle"),
+    "bm": commands("bm"),
+    "nicefrac": commands("nicefrac"),
+    "hyperref": commands("href url hypersetup autoref"),
+    "commath": commands("norm abs dif Dif od pd dod dpd md del cbr sbr eval set envert enVert intoo intcc"),
     "physics": _WITH_AMSMATH
-    | _commands(
+    | commands(
         """norm abs qty pqty bqty Bqty vqty eval order comm acomm vb va vu vdot cross grad curl laplacian tr Tr
         trace rank erf Res dd dv pdv fdv var bra ket braket ketbra ip op ev expval mel mqty pmqty bmqty dmat imat
         flatfrac"""

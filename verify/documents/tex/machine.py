@@ -29,7 +29,7 @@ class TooMuchWork(SourceError):
 class Machine(ABC):
     """What a command acts on. It knows none by itself: see `engine`."""
 
-    def __init__(self, page: Page, macros: Macros, has_groups: bool = True) -> None:
+    def __init__(self, page: Page, macros: Macros, has_groups: bool) -> None:
         self.state = State(macros, has_groups)
         self.input: Input = Input(page, self.state.meanings)
         self.troubles: list[SourceError] = []
@@ -56,6 +56,10 @@ class Machine(ABC):
     def renew_allowance(self) -> None:
         self._work_before = self.input.work
         self._endless.clear()
+
+    def mishaps(self) -> tuple[int, int]:
+        """The numbers of troubles and doubts. What is read while they stay the same is sure."""
+        return len(self.troubles), len(self.doubts)
 
     def complain(self, token: Tok, message: str) -> None:
         self.troubles.append(SourceError(token.span, message))
@@ -104,8 +108,7 @@ class Machine(ABC):
             self.doubts.append(unknown_meaning(use, macro.doubt))
         source.last = use
         arguments = arguments_of(macro, use, source) if macro.parameters or macro.prefix else []
-        if source.last.page is use.page and source.last.end > use.end:
-            use = use._replace(end=source.last.end)
+        use = source.with_arguments(use)
         size = sum(len(arguments[part]) for part in macro.body if isinstance(part, int)) if arguments else 0
         if size > MAX_EXPANDED_TOKENS:
             self._endless.add(use.text)
@@ -141,25 +144,22 @@ class Machine(ABC):
             source.push(tokens)
             while (token := source.next()).text != END:
                 name, meaning = self.name(token), self.state.meanings.get(token.text)
+                is_robust = name in _ROBUST or (isinstance(meaning, Macro) and meaning.is_robust)
                 if name in ("\\noexpand", "\\protect"):
                     done.append(source.next())
                 elif name == "\\unexpanded":
                     done += [each for part in self.general_text() for each in [part] * (1 + (part.text == "#"))]
-                elif (
-                    keep_robust
-                    and (name in _ROBUST or (isinstance(meaning, Macro) and meaning.is_robust))
-                    or not self.expand(token)
-                ):
+                elif (keep_robust and is_robust) or not self.expand(token):
                     done.append(token)
         self.conditionals = open_before
         return [token for token in done if token.text != END]
 
     def text_of(self, tokens: Sequence[Tok]) -> str | None:
         """The characters that the tokens come to, or None if those are not known."""
-        troubles, doubts = len(self.troubles), len(self.doubts)
+        troubles, doubts = self.mishaps()
         if any(token.text.startswith("\\") for token in tokens):
             tokens = self.written_out(tokens)
-        is_sure = (len(self.troubles), len(self.doubts)) == (troubles, doubts)
+        is_sure = self.mishaps() == (troubles, doubts)
         del self.troubles[troubles:]
         return spelt(tokens) if is_sure and not any(token.text.startswith("\\") for token in tokens) else None
 

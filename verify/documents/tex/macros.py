@@ -47,6 +47,10 @@ class Macros:
         text, span, expansion = self.known
         return replace(self, known=(text, span, replace(expansion, doubt=None)), surroundings=None)
 
+    def blind(self, why: str) -> Macros:
+        """Past something that was not read, and may define more. The first reason stays."""
+        return replace(self, unseen=self.unseen or why)
+
     def including(self, other: Macros) -> Macros:
         if not other.meanings and not other.unseen and not other.packages:
             return self

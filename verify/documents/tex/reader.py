@@ -104,8 +104,7 @@ class Reader:
             if not (machine.expand(token) or machine.perform(token)):
                 self._act(token, machine.name(token))
             if machine.troubles:
-                error = machine.troubles[0]
-                self.add(Barrier(*token[1:], "a macro that cannot be followed", error))
+                self._bar(token, "a macro that cannot be followed", machine.troubles[0])
                 machine.troubles.clear()
             machine.doubts.clear()
 
@@ -151,8 +150,8 @@ class Reader:
         if text and token.page is self.machine.input.page:
             self.add(Prose(token.page, token.start, token.end, text, is_markup))
 
-    def _bar(self, token: Tok, what: str) -> None:
-        self.add(Barrier(token.page, token.start, token.end, what))
+    def _bar(self, token: Tok, what: str, error: SourceError | None = None) -> None:
+        self.add(Barrier(token.page, token.start, token.end, what, error))
 
     def _command(self, token: Tok, name: str) -> None:
         if name in known.HEADINGS:
@@ -308,12 +307,8 @@ class Reader:
     def _formula(self, opener: Tok, name: str) -> None:
         machine, source = self.machine, self.machine.input
         closer = _CLOSERS.get(name) or FINISH + name.removeprefix(BEGIN)
-        if name == "$":
-            place, second = source.place(), source.next()
-            if second.text == "$":
-                closer, opener = "$$", opener._replace(end=max(opener.end, second.end))
-            else:
-                source.go_to(place)
+        if name == "$" and (double := source.with_second_dollar(opener)):
+            closer, opener = "$$", double
         self._owner, macros = "", machine.state.macros()
         framed = framed_display(machine) if name == BEGIN + "empheq" else None
         found, expansion = collect(machine, opener, closer, self.inclusion.within_formula)
@@ -322,7 +317,7 @@ class Reader:
         if found.closer is None:
             wanted = f"\\end{{{closer.removeprefix(FINISH)}}}" if closer.startswith(FINISH) else closer
             error = SourceError(opener.span, f"this is never closed: add `{wanted}`")
-            self.add(Barrier(*opener[1:], "a formula that is never closed", error))
+            self._bar(opener, "a formula that is never closed", error)
             return
         page, start = opener.page, opener.start
         end = max(found.closer.end, opener.end) if found.closer.page is page else opener.end

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from verify.documents.tex.known import PROVIDED_BY, STANDARD
+from verify.documents.tex.known import PROVIDED_BY, STANDARD, commands
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Builtin, Macro, Meaning, Unsure
 
@@ -16,6 +16,7 @@ SWITCHES = (Builtin("\\iftrue"), Builtin("\\iffalse"))
 AT_ANY_TIME = "and that code may run at any time"  # ends the cause of a doubt that no later definition lifts
 _KEEPS_CODE = re.compile(r"(?i:new|hook|every|set$|setup|keys?$|declare|addto)|At(?:Begin|End)")
 _ENGINES_OWN = re.compile(r"\\(?:pdf|XeTeX|xetex|lua|direct|Umath|kanji|HCode|chapter$|.*[@:])")
+_NEVER_DEFINED = commands("undefined @undefined undef UNDEFINED")
 
 
 @dataclass
@@ -71,18 +72,10 @@ class State:
             return True if isinstance(meaning, Macro) or len(meaning.options) > 1 else None
         if meaning.name == "\\relax":
             return relax_counts
-        if meaning.name.startswith(("\\hook ", "\\iftoggle ")) or meaning.name in (
-            "\\undefined",
-            "\\@undefined",
-            "\\undef",
-            "\\UNDEFINED",
-        ):
+        if meaning.name.startswith(("\\hook ", "\\iftoggle ")) or meaning.name in _NEVER_DEFINED:
             return False
-        if (
-            meaning.name in STANDARD
-            or meaning in SWITCHES
-            or (len(meaning.name) <= 2 and not meaning.name[1:].isalpha())
-        ):
+        is_a_sign = len(meaning.name) <= 2 and not meaning.name[1:].isalpha()
+        if meaning.name in STANDARD or meaning in SWITCHES or is_a_sign:
             return True
         if any(meaning.name in PROVIDED_BY.get(package, ()) for package in self.packages):
             return True

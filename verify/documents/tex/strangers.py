@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from verify.documents.tex.input import Runaway, Tok, spelt, split, trimmed, without_braces
+from verify.documents.tex.input import Tok, spelt, split, trimmed, without_braces
 from verify.documents.tex.known import STANDARD
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.meanings import Macro, Unsure
@@ -23,22 +22,19 @@ _MOST_ARGUMENTS = 6
 
 def arguments_ahead(machine: Machine) -> list[list[Tok]]:
     """What follows in braces or brackets. It is left to be read."""
-    source, arguments = machine.input, list[list[Tok]]()
-    start, passed, last = source.place(), len(source.passed), source.last
-    with suppress(Runaway):
+    source, arguments, last = machine.input, list[list[Tok]](), machine.input.last
+    with source.looking_ahead():
         source.take("*")
         while len(arguments) < _MOST_ARGUMENTS and (opening := source.take("{") or source.take("[")):
             arguments.append(source.until("}" if opening.text == "{" else "]"))
-    source.go_to(start)
     source.last = last
-    del source.passed[passed:]
     return arguments
 
 
 def doubt_what_it_names(machine: Machine, token: Tok, arguments: Sequence[list[Tok]]) -> None:
     """A macro that is all of an argument, or the value of a key such as `store in`, may be set and not used."""
     name, state = machine.name(token), machine.state
-    why = f"`{name}` ({token.page.file}:{token.span.line}), which is not known, may define it"
+    why = f"`{name}` ({token.where}), which is not known, may define it"
     only_uses = machine.in_package or _NO_MACRO.search(name) or _ONLY_PRINTS.fullmatch(name)
     for target in map(trimmed, [*_stored(arguments), *([] if only_uses else arguments)]):
         meaning = state.meanings.get(target[0].text) if len(target) == 1 else None
@@ -66,11 +62,7 @@ def _stored(arguments: Sequence[list[Tok]]) -> Iterator[list[Tok]]:
 
 def _first_argument(machine: Machine) -> list[Tok]:
     """With or without braces."""
-    source, first = machine.input, list[Tok]()
-    start, passed = source.place(), len(source.passed)
-    with suppress(Runaway):
-        source.take("*")
-        first = source.argument()
-    source.go_to(start)
-    del source.passed[passed:]
-    return first
+    with machine.input.looking_ahead():
+        machine.input.take("*")
+        return machine.input.argument()
+    return []

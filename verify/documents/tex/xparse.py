@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from verify.documents.tex.input import END, Input, Runaway, Tok, reading, spelt, texts
 from verify.documents.tex.meanings import PLAIN, Body, Parameter, body_of
 
+_MOST_PARAMETERS = 9  # as in TeX
+
 
 def parameters_of(specification: Sequence[Tok], owner: Tok, environment: str = "") -> tuple[Parameter, ...]:
     source, parameters = reading(specification, owner), []
@@ -16,7 +18,7 @@ def parameters_of(specification: Sequence[Tok], owner: Tok, environment: str = "
             parameters.append(_parameter(letter, source, environment))
     count = count_of(parameters)
     defaults = (part for each in parameters for default in each.defaults for part in default)
-    if count > 9 or any(isinstance(part, int) and part >= count for part in defaults):
+    if count > _MOST_PARAMETERS or any(isinstance(part, int) and part >= count for part in defaults):
         raise Runaway
     return tuple(parameters)
 
@@ -29,7 +31,7 @@ def _parameter(letter: str, source: Input, environment: str) -> Parameter:
     """A capital letter is followed by a default. Processors and verbatim arguments are not followed."""
 
     def default() -> tuple[Body, ...]:
-        return (body_of(source.argument(), 9),) if letter.isupper() else ()
+        return (body_of(source.argument(), _MOST_PARAMETERS),) if letter.isupper() else ()
 
     match letter:
         case "m":
@@ -49,7 +51,7 @@ def _parameter(letter: str, source: Input, environment: str) -> Parameter:
             scripts = tuple(text for text in texts(source.argument()) if text != " ")
             listed, defaults = reading(source.argument() if letter == "E" else [], source.last), []
             while not listed.take(END):
-                defaults.append(body_of(listed.argument(), 9))
+                defaults.append(body_of(listed.argument(), _MOST_PARAMETERS))
             return Parameter("scripts", scripts, tuple(defaults))
         case "b" if environment:
             return Parameter("environment", tuple(environment))

@@ -10,7 +10,7 @@ from verify.report.drawing.scene import Extent, Path, Point
 
 CELLS = 24  # along each axis
 HALVINGS = 7  # that place a boundary within a cell
-LINE_SAMPLES = 240
+LINE_SAMPLES, END_HALVINGS, END_DECIMALS = 240, 40, 9
 
 Test = Callable[[Point], bool]
 
@@ -21,10 +21,7 @@ def trace(test: Test, across: Extent, up: Extent) -> tuple[list[Path], list[Path
 
     @cache
     def crossing(within: Point, outside: Point) -> Point:
-        for _ in range(HALVINGS):
-            middle = between(within, outside)
-            within, outside = (middle, outside) if inside(middle) else (within, middle)
-        return between(within, outside)
+        return between(*_narrowed(inside, within, outside, HALVINGS))
 
     edges: dict[Point, Point] = {}
     areas = []
@@ -68,10 +65,16 @@ def intervals(test: Test, across: Extent) -> tuple[list[Path], list[tuple[Point,
 
 
 def _end(test: Test, within: float, outside: float) -> float:
-    for _ in range(40):
-        middle = (within + outside) / 2
-        within, outside = (middle, outside) if test((middle, 0.0)) else (within, middle)
-    return round(within, 9)
+    """Rounded, so that an end at a round number is tested at just that number."""
+    (end, _), _ = _narrowed(test, (within, 0.0), (outside, 0.0), END_HALVINGS)
+    return round(end, END_DECIMALS)
+
+
+def _narrowed(test: Test, within: Point, outside: Point, halvings: int) -> tuple[Point, Point]:
+    for _ in range(halvings):
+        middle = between(within, outside)
+        within, outside = (middle, outside) if test(middle) else (within, middle)
+    return within, outside
 
 
 def convex_hull(points: Iterable[Point]) -> Path:

@@ -19,6 +19,7 @@ from verify.report.drawing.subject import Subject, is_comparison, position, valu
 
 SAMPLES, MOST_DOTS = 160, 24
 MOST_GRAPHS = 4
+JUMP = 1 / 6  # of the picture's height, from one sample to the next
 
 Height = Callable[[float], float | None]
 
@@ -112,7 +113,7 @@ def _unbroken(graph: list[tuple[float, float | None]], up: Extent) -> list[Path]
         pieces.append([])
         for x, y in run:
             if y is not None:
-                if pieces[-1] and abs(y - pieces[-1][-1][1]) > up.length / 6:
+                if pieces[-1] and abs(y - pieces[-1][-1][1]) > JUMP * up.length:
                     pieces.append([])
                 pieces[-1].append((x, min(max(y, up.low - up.length), up.high + up.length)))
     return [piece for piece in pieces if piece]

@@ -18,11 +18,11 @@ class Extent:
     high: float
 
     @staticmethod
-    def around(numbers: Iterable[float], margin: float = 0.25) -> Extent:
+    def around(numbers: Iterable[float]) -> Extent:
         """Takes in the numbers and 0. Its ends are round, so that even samples meet the round numbers between."""
         listed = [0.0, *numbers]
         low, high = min(listed), max(listed)
-        room = margin * (high - low) or 2.0
+        room = (high - low) / 4 or 2.0
         unit = 2.0 ** math.floor(math.log2(room))
         return Extent(unit * math.floor((low - room) / unit), unit * math.ceil((high + room) / unit))
 

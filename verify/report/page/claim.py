@@ -108,8 +108,7 @@ class ClaimView:
         if claim.is_check and claim.proof:
             yield from (self._have("check", link) for link in claim.proof.steps if isinstance(link, Have))
             return
-        if result.verdict == "vacuous" or (claim.kind == "refute" and result.passes()):
-            self._unshown = [step for step in self._unshown if step.role != "claim"]
+        self._unshown = diagnostics.telling_steps(result)
         yield self._checked("show", typeset.formula(claim.conclusion), claim.unaided)
         if claim.witness and not result.counterexample:
             yield line(

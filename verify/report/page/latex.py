@@ -14,28 +14,14 @@ from markupsafe import Markup
 from verify.documents.model import Formula
 from verify.documents.source import SourceError
 from verify.documents.tex.formulas import expand
+from verify.documents.tex.known import words
 from verify.report.markup import tag
 
 LONGEST_FORMULA = 5_000
-_ELEMENTS = frozenset(
-    (
-        "math",
-        "mi",
-        "mn",
-        "mo",
-        "mtext",
-        "mspace",
-        "mrow",
-        "mfrac",
-        "msqrt",
-        "mroot",
-        "mstyle",
-    )
-    + ("msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd")
+_ELEMENTS = words(
+    "math mi mn mo mtext mspace mrow mfrac msqrt mroot mstyle msub msup msubsup munder mover munderover mtable mtr mtd"
 )
-_ATTRIBUTES = frozenset(
-    ("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "columnalign")
-)
+_ATTRIBUTES = words("display displaystyle mathvariant stretchy fence form accent linethickness columnalign")
 # What the converter does not know, in terms that it does.
 _RESPELLINGS = (
     (re.compile(r"\\(begin|end)\{(aligned|split|eqnarray\*?|align|gather\*?)\}"), r"\\\1{align*}"),

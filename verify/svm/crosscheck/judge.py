@@ -14,6 +14,7 @@ from verify.svm.crosscheck.sample import Sample
 from verify.svm.crosscheck.statements import Comparison, Reading, Tolerance
 from verify.svm.crosscheck.trainer import Plane
 from verify.svm.optimum import HardOptimum, SoftOptimum, exact_hard_margin, exact_soft_margin
+from verify.svm.points import length_of
 
 SEPARABLE_IFF = "separable_iff_hulls_disjoint"
 SEPARABLE_ONLY_IF = "separable_hulls_disjoint"
@@ -71,7 +72,7 @@ class Judge:
             return 0.0
         X = self.sample.X
         misplaced = OF_SPREAD * math.hypot(*np.ptp(X, axis=0)) + OF_REACH * math.hypot(*abs(X).max(axis=0))
-        of_a_score = Fraction(misplaced) * _length(self.exact.w) + Fraction(OF_REACH)
+        of_a_score = Fraction(misplaced) * length_of(self.exact.w) + Fraction(OF_REACH)
         if isinstance(self.exact, SoftOptimum) and self.C is not None:
             return float(Fraction(self.C) * len(X) * of_a_score / self.exact.objective)
         return float(min(of_a_score, Fraction(1)))
@@ -105,7 +106,7 @@ class Judge:
         yield reading, "its margin is less than half the distance between the hulls"
 
         # With the margin as the unit of length, every side of every condition is of about the size 1.
-        stretch = _length(best.w)
+        stretch = length_of(best.w)
         alpha = np.array(best.multipliers)[kept] / stretch**2
         witnesses = {"x": [X * stretch], "t": [signs], "w": [w / stretch], "b": [b], "alpha": [alpha]}
         reading = Reading(DUALITY, witnesses, Tolerance(self.tolerance, floor=1))
@@ -132,9 +133,3 @@ def _hulls(X: np.ndarray, signs: np.ndarray, weights: np.ndarray) -> dict[str, l
         "z": [p],
         "a": [weights[positive], weights[negative]],
     }
-
-
-def _length(vector: tuple[Fraction, ...]) -> Fraction:
-    """To a float's precision, at any size."""
-    largest = max(map(abs, vector))
-    return largest and largest * Fraction(math.hypot(*(entry / largest for entry in vector)))

@@ -28,6 +28,8 @@ NEARLY_HARD = 1e10  # the C that stands for a hard margin in an estimator that n
 EXPECTED = "a function fit(X, y), or an estimator with such a method"
 
 Fit = Callable[[np.ndarray, np.ndarray], Any]
+LONGEST_SIGNATURE = 120
+MOST_CURVATURE = 1e-4  # of the largest score: what a linear estimator's own rounding may explain
 
 
 class TargetError(ValueError):
@@ -158,7 +160,7 @@ def _build_estimator(make: Any, signature: inspect.Signature, C: float | None) -
         settings["C"] = NEARLY_HARD if C is None else C
     if not _accepts(signature, **settings):
         fix = "give --C if it is a soft-margin trainer, or " if C is None and not inspect.isclass(make) else ""
-        raise TargetError(f"it takes {shorten(str(signature), 120)}; {fix}name {EXPECTED}")
+        raise TargetError(f"it takes {shorten(str(signature), LONGEST_SIGNATURE)}; {fix}name {EXPECTED}")
     arguments = (f"C={value:g}" if name == "C" else f"{name}={value!r}" for name, value in settings.items())
     call = f"{getattr(make, '__name__', 'it')}({', '.join(arguments)})"
     try:
@@ -186,6 +188,6 @@ def _plane_of(model: Any, X: np.ndarray) -> tuple[Any, Any]:
     probes = np.vstack([np.zeros(X.shape[1]), step * np.eye(X.shape[1]), -step * np.ones(X.shape[1]) / 3, X])
     scores = np.ravel(model.decision_function(probes))
     w, b = (scores[1 : X.shape[1] + 1] - scores[0]) / step, scores[0]
-    if abs(probes @ w + b - scores).max() > 1e-4 * abs(scores).max():
+    if abs(probes @ w + b - scores).max() > MOST_CURVATURE * abs(scores).max():
         raise TargetError('its decision function is not linear; give it kernel="linear"')
     return w, b

@@ -23,6 +23,7 @@ from verify.svm.crosscheck.targets import About, TargetError, adapt
 from verify.svm.points import exact_number
 
 IMPORT_SECONDS = 20.0
+LONGEST_RESULT = 200
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def _plane(result: Any, dimension: int) -> Plane | Mishap:
         w, [b] = (list(map(exact_number, np.asarray(part).flat)) for part in result)
         if len(w) == dimension:
             return Plane(tuple(w), b)
-    shown = shorten(" ".join(repr(result).split()), 200)
+    shown = shorten(" ".join(repr(result).split()), LONGEST_RESULT)
     return Mishap("malformed", f"it returned {shown}, not (w, b) with w of length {dimension} and all numbers finite")
 
 

@@ -21,6 +21,7 @@ from verify.svm.crosscheck.trainer import Answer, Mishap, Plane
 from verify.svm.optimum import SoftOptimum
 
 WIDTH = 100
+FLOAT_EXPONENT = 300  # a little within the range of floats
 
 
 def as_text(outcome: Outcome) -> str:
@@ -168,7 +169,7 @@ def _vector(numbers: Iterable[Fraction]) -> str:
 def _number(number: Fraction) -> str:
     """Rounded, even beyond the range of floats."""
     rounded = Context(prec=10).divide(number.numerator, number.denominator)
-    return f"{float(rounded):.10g}" if abs(rounded.adjusted()) < 300 else f"{rounded:g}"
+    return f"{float(rounded):.10g}" if abs(rounded.adjusted()) < FLOAT_EXPONENT else f"{rounded:g}"
 
 
 def _listed(numbers: Any) -> str:
