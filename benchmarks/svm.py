@@ -17,7 +17,7 @@ from sklearn import datasets
 from threadpoolctl import threadpool_limits
 
 from verify.svm import SVM, Separation, separate
-from verify.svm.dataset import read_dataset
+from verify.svm.tables.dataset import read_dataset
 
 REPEATS = 3
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import run_verify
 from verify.language.files.modules import Loader
-from verify.scan.writing import Insertion, inserted
+from verify.scan.annotating.writing import Insertion, inserted
 
 CHAPTER = r"""# 最小二乘
 

@@ -13,8 +13,8 @@ from tests.support import ROOT
 from verify.cli import main
 from verify.svm import separate
 from verify.svm.answer import ratio
-from verify.svm.dataset import read_dataset
 from verify.svm.plot import draw
+from verify.svm.tables.dataset import read_dataset
 
 MANUAL = (ROOT / "docs" / "svm.md").read_text(encoding="utf-8")
 TOUCHING = "0,0,0\n0.3,0.3,0\n0.1,0.1,1\n1,0,1\n"

@@ -19,9 +19,9 @@ from verify.run.checker import Checker
 from verify.run.files import expand, is_unrelated
 from verify.run.stack import deep
 from verify.scan import output
-from verify.scan.annotations import insertions_for, settled_formulas
+from verify.scan.annotating.annotations import insertions_for, settled_formulas
+from verify.scan.annotating.writing import inserted
 from verify.scan.scanner import Scan, Scanner
-from verify.scan.writing import inserted
 
 SECONDS_FOR_A_LINK = 2.0  # a chapter has hundreds, and each is tried under several readings
 Result = TypeVar("Result")

@@ -18,7 +18,7 @@ from verify.report.text import error_line, neutral
 
 if TYPE_CHECKING:
     from verify.svm import Overlap, Separation
-    from verify.svm.dataset import Dataset
+    from verify.svm.tables.dataset import Dataset
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from verify.svm import separate
     from verify.svm.answer import as_json, as_text
-    from verify.svm.dataset import read_dataset
+    from verify.svm.tables.dataset import read_dataset
 
     if args.plot:
         _check_plot(args.plot)

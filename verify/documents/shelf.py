@@ -142,7 +142,7 @@ class Shelf:
 
         macros = replace(macros, surroundings=Surroundings(path, self.disk) if path else None)
         if file.lower().endswith(".tex"):
-            from verify.documents.tex.reader import read_tex
+            from verify.documents.tex.reading.reader import read_tex
 
             root, macros = read_tex(Document(file, text, path, macros), self.disk, self.used_macros, home)
         else:

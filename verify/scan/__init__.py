@@ -1,1 +1,1 @@
-"""Leads on notes that have no annotation: survey, links, uses, proposal, judging, writing."""
+"""Leads on notes that have no annotation: survey, links, uses, proposal, judging, annotating."""

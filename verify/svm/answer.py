@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from verify.report.text import count, neutral
 from verify.svm.certificates import Overlap, Separation, Weights
-from verify.svm.dataset import Dataset
 from verify.svm.points import Points
+from verify.svm.tables.dataset import Dataset
 
 LONGEST_IN_TEXT = 32
 ROUNDED = Context(prec=10)

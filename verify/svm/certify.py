@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.svm.certificates import Overlap, Separation, SoftBounds, soft_bounds
 from verify.svm.points import Points, over_one_denominator
-from verify.svm.search import Solution, is_small, propose, settle
+from verify.svm.solver.search import Solution, is_small, propose, settle
 
 MARGIN_DIGITS = 10
 # A plane found in floats is kept only if its bounds agree this closely. Otherwise the exact search takes over.

@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from verify.report.drawing.geometry import convex_hull
 from verify.report.text import neutral, shorten
 from verify.svm.certificates import Overlap, Separation
-from verify.svm.dataset import Dataset
 from verify.svm.points import Points, length_of, over_one_denominator
+from verify.svm.tables.dataset import Dataset
 
 STYLES = {1: ("#0072b2", "o"), -1: ("#d55e00", "s")}
 # Beyond this ratio of width to height, equal scales would flatten the data to a line.

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from verify.documents.disk import Disk, folders_around
 from verify.documents.source import Page, SourceError
-from verify.documents.tex.definitions import HANDLERS
+from verify.documents.tex.commands.definitions import HANDLERS
 from verify.documents.tex.engine import Engine
 from verify.documents.tex.input import END
 from verify.documents.tex.known import INSTALLED, STANDARD

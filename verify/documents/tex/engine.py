@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from verify.documents.source import Page
-from verify.documents.tex import conditionals, definitions, expandables, hooks
+from verify.documents.tex.commands import conditionals, definitions, expandables, hooks
 from verify.documents.tex.input import AT_IS_A_LETTER, END, MARK, Tok
 from verify.documents.tex.machine import Handler, Machine, unknown_meaning
 from verify.documents.tex.macros import Macros

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from verify.documents.files import NOT_UTF8, STRAY
 from verify.documents.limits import MAX_FORMULA_TOKENS
 from verify.documents.source import Page, SourceError, Span
-from verify.documents.tex.definitions import CATCODES
+from verify.documents.tex.commands.definitions import CATCODES
+from verify.documents.tex.commands.expandables import BEGIN, CLOSE, FINISH, OPEN
 from verify.documents.tex.engine import Engine
-from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
 from verify.documents.tex.input import END, MARK, PARAGRAPH, Runaway, Tok, spelt, split
 from verify.documents.tex.known import DISPLAYS, HEADINGS, TEXT_IN_MATH
 from verify.documents.tex.machine import Handler, Machine

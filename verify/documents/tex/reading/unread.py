@@ -9,11 +9,11 @@ from pathlib import Path
 from verify.documents.marks import holds_marks
 from verify.documents.model import Fault
 from verify.documents.source import Page, SourceError
-from verify.documents.tex.definitions import spoil
+from verify.documents.tex.commands.definitions import spoil
 from verify.documents.tex.input import Input, Tok, spelt, texts
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.meanings import Macro
-from verify.documents.tex.project import Project
+from verify.documents.tex.reading.project import Project
 
 # These show a file as code or as a picture, or take a label that may happen to be a file's name.
 _READS_NO_TEX = re.compile(

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from verify.documents import model
-from verify.scan.enclosures import Enclosures
+from verify.scan.annotating.enclosures import Enclosures
 from verify.scan.links import Link, letters_of
 from verify.scan.survey import Formula, Survey
 from verify.scan.variables import mentioned

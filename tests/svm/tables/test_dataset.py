@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from verify.documents.source import SourceError
-from verify.svm.dataset import read_dataset
+from verify.svm.tables.dataset import read_dataset
 
 BODY = "0.5,-1.25,cat\n1200.5,3,cat\n2,0.001,dog\n"
 CLEAN = "x,z,kind\n" + BODY

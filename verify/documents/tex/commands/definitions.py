@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
+from verify.documents.tex.commands.xparse import count_of, parameters_of
 from verify.documents.tex.input import (
     AT_IS_A_LETTER,
     EXPL3,
@@ -20,7 +21,6 @@ from verify.documents.tex.input import (
 from verify.documents.tex.known import SKELETON, STANDARD, STRUCTURE, commands
 from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import PLAIN, Body, Builtin, Macro, Meaning, Parameter, Unsure, body_of
-from verify.documents.tex.xparse import count_of, parameters_of
 
 CATCODES = "catcodes"  # has a meaning while TeX reads by other rules than are followed here
 Reader = Callable[[Machine, Tok], Macro]

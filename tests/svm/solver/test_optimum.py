@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from verify.svm import HardOptimum, Overlap, Separation, certify, exact_hard_margin, exact_soft_margin, search, separate
-from verify.svm.in_fractions import InFractions
-from verify.svm.null_space import _primes, null_vector
-from verify.svm.search import Solution
+from verify.svm import HardOptimum, Overlap, Separation, certify, exact_hard_margin, exact_soft_margin, separate
+from verify.svm.solver import search
+from verify.svm.solver.in_fractions import InFractions
+from verify.svm.solver.null_space import _primes, null_vector
+from verify.svm.solver.search import Solution
 
 
 def fractions(X):

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.svm.null_space import null_vector
 from verify.svm.points import Points, over_one_denominator
+from verify.svm.solver.null_space import null_vector
 
 
 class InFractions:

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from verify.documents.limits import MAX_UNDECIDED_DEPTH
 from verify.documents.source import Page
-from verify.documents.tex.definitions import spoil
-from verify.documents.tex.expandables import STANDS_IN, name_until_endcsname
+from verify.documents.tex.commands.definitions import spoil
+from verify.documents.tex.commands.expandables import STANDS_IN, name_until_endcsname
 from verify.documents.tex.input import BLANKS, END, IN_VAIN, MARK, Runaway, Tok, spelt, texts, trimmed
 from verify.documents.tex.machine import WORK_OF_A_CALL, Handler, Machine
 from verify.documents.tex.meanings import FALSE, NO_VALUE, TRUE, Builtin, Macro, Unsure

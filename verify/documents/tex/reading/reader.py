@@ -14,17 +14,17 @@ from verify.documents.marks import is_a_reminder, statement_start, used_names
 from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Missing, Piece, Prose, UsedMacros
 from verify.documents.source import Page, SourceError
 from verify.documents.tex import known
+from verify.documents.tex.commands.expandables import BEGIN, CLOSE, FINISH, OPEN
+from verify.documents.tex.commands.hooks import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
 from verify.documents.tex.engine import Engine
-from verify.documents.tex.expandables import BEGIN, CLOSE, FINISH, OPEN
 from verify.documents.tex.formulas import collect, framed_display, spelt_out, structure_of
-from verify.documents.tex.hooks import IN_DOCUMENT, OWN_CODE, PACKAGE_CODE
-from verify.documents.tex.inclusion import Inclusion
 from verify.documents.tex.input import END, MARK, PARAGRAPH, Tok, spelt
 from verify.documents.tex.machine import Handler, Machine, TooMuchWork
 from verify.documents.tex.macros import Macros
 from verify.documents.tex.meanings import Builtin, Macro, Unsure
-from verify.documents.tex.strangers import arguments_ahead, doubt_what_it_names
-from verify.documents.tex.unread import Unread
+from verify.documents.tex.reading.inclusion import Inclusion
+from verify.documents.tex.reading.strangers import arguments_ahead, doubt_what_it_names
+from verify.documents.tex.reading.unread import Unread
 
 _HIDDEN = "hidden"  # has a meaning within a group that is not printed
 _SHORT_VERB = "short verb"  # means the sign that stands for `\verb`

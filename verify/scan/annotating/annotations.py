@@ -13,14 +13,14 @@ from pathlib import Path
 from verify.documents.disk import Disk
 from verify.documents.source import SourceError
 from verify.language.files.modules import Loader
+from verify.scan.annotating.printed import Printed
+from verify.scan.annotating.writing import Insertion, inserted
 from verify.scan.judging import Lead
 from verify.scan.links import Link
-from verify.scan.printed import Printed
 from verify.scan.proposal import Question, is_readable, propose
 from verify.scan.scanner import Scan, Scanner
 from verify.scan.surroundings import Surroundings, in_order_of_use
 from verify.scan.survey import Formula
-from verify.scan.writing import Insertion, inserted
 
 _SYMMETRY = re.compile(r"assume (\w+)\^T = \1")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from verify.documents.disk import Disk
 from verify.documents.limits import MAX_INPUT_DEPTH, MAX_INPUTS
 from verify.documents.source import Page, SourceError
-from verify.documents.tex.hooks import for_later
+from verify.documents.tex.commands.hooks import for_later
 from verify.documents.tex.input import END, MARK, Runaway, Tok, spelt, split, texts
 from verify.documents.tex.machine import Machine
 from verify.documents.tex.meanings import Macro

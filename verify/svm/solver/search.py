@@ -7,11 +7,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify.svm.active_set import Number, Plane, Ray, maximise
-from verify.svm.in_floats import InFloats
-from verify.svm.in_fractions import InFractions
-from verify.svm.interior_point import approximate_multipliers
 from verify.svm.points import Points
+from verify.svm.solver.active_set import Number, Plane, Ray, maximise
+from verify.svm.solver.in_floats import InFloats
+from verify.svm.solver.in_fractions import InFractions
+from verify.svm.solver.interior_point import approximate_multipliers
 
 UNEVEN_SCALES = 1e4
 ROWS_FOR_HEAD_START = 200

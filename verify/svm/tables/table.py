@@ -11,9 +11,9 @@ from pathlib import Path
 
 from verify.documents.source import SourceError, Span
 from verify.report.text import count, shorten
-from verify.svm.headings import is_plainly_the_label, suggests_the_label
-from verify.svm.lines import SAMPLE, Line, lines_of, separator_of
-from verify.svm.numerals import is_missing, is_number, stands_for_a_number
+from verify.svm.tables.headings import is_plainly_the_label, suggests_the_label
+from verify.svm.tables.lines import SAMPLE, Line, lines_of, separator_of
+from verify.svm.tables.numerals import is_missing, is_number, stands_for_a_number
 
 LONGEST_QUOTE = 60
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verify.scan.enclosures import margin_of
+from verify.scan.annotating.enclosures import margin_of
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _BLANK = re.compile(r"[\s,:]*")

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from verify.report.text import count, shorten
-from verify.svm.headings import (
+from verify.svm.tables.headings import (
     is_a_mere_variable,
     stands_for_no_name,
     suggests_a_row_number,
@@ -20,8 +20,8 @@ from verify.svm.headings import (
     suggests_the_label,
     suits_a_last_label,
 )
-from verify.svm.numerals import MARKS, decimal_mark, is_missing, is_number, read_number, read_plain
-from verify.svm.table import Table, counts_rows, rival_labels
+from verify.svm.tables.numerals import MARKS, decimal_mark, is_missing, is_number, read_number, read_plain
+from verify.svm.tables.table import Table, counts_rows, rival_labels
 
 Key = Decimal | str
 LISTED_CLASSES, LONGEST_CLASS = 12, 40

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
+from tests.report.page.test_page import HOSTILE
 from tests.report.pages import page_of
-from tests.report.test_page import HOSTILE
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the report's browser tests need `chromium` on the PATH")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median_high, median_low
 
-from verify.svm.numerals import is_number
+from verify.svm.tables.numerals import is_number
 
 # In order of preference, for a file that reads equally well with several. The last two also stand inside numbers.
 SEPARATORS = "\t;|, "

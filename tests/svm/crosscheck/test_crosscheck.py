@@ -15,7 +15,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
 from tests.support import ROOT, run_verify
-from tests.svm import trainers
+from tests.svm.crosscheck import trainers
 from verify.cli import main
 from verify.svm import SVM, Overlap, exact_hard_margin
 from verify.svm.crosscheck import TargetError, as_text, assert_obeys_theorems, crosscheck, hunt
@@ -263,7 +263,9 @@ def test_a_finding_as_json_and_its_pytest_case(run, tmp_path):
     exec(finding["pytest"], case)
     with pytest.raises(AssertionError, match=finding["theorem"]):
         case[f"test_{finding['theorem']}"]()
-    (tmp_path / "trainers.py").write_text("from tests.svm.trainers import rounded as bias_between_the_class_means")
+    (tmp_path / "trainers.py").write_text(
+        "from tests.svm.crosscheck.trainers import rounded as bias_between_the_class_means"
+    )
     case[f"test_{finding['theorem']}"]()
 
 

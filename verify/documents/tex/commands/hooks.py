@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from verify.documents.tex.definitions import spoil
+from verify.documents.tex.commands.definitions import spoil
 from verify.documents.tex.input import Tok, spelt, texts
 from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import Macro

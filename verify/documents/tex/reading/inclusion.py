@@ -11,12 +11,12 @@ from verify.documents.limits import WORK_PER_CHARACTER
 from verify.documents.model import Document, Fault, Included, Mark, Missing, Piece
 from verify.documents.source import Page, SourceError
 from verify.documents.tex import known
-from verify.documents.tex.conditionals import choose
-from verify.documents.tex.hooks import IN_DOCUMENT
+from verify.documents.tex.commands.conditionals import choose
+from verify.documents.tex.commands.hooks import IN_DOCUMENT
 from verify.documents.tex.input import AT_IS_A_LETTER, END, EXPL3, MARK, Tok, spelt
 from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.meanings import Builtin
-from verify.documents.tex.project import Options, Project, file_name, listed_in
+from verify.documents.tex.reading.project import Options, Project, file_name, listed_in
 
 _IMPORTS = ("\\import", "\\inputfrom", "\\includefrom", "\\subimport", "\\subinputfrom", "\\subincludefrom")
 _GENERATED = (".pgf", ".tikz", ".pdf_tex", ".eps_tex", ".pstex_t", ".pdf_t", ".bbl", ".aux", ".toc", ".ind", ".csv")

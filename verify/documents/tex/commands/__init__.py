@@ -1,0 +1,1 @@
+"""What TeX's and LaTeX's own commands do to the machine."""

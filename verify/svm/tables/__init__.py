@@ -1,0 +1,1 @@
+"""From a file of separated values to two classes of points."""
