@@ -16,7 +16,7 @@ import z3
 from verify.language.files.modules import Loader
 from verify.language.tree.expressions import Function, Indexed, Matrix, Op, SetOf
 from verify.language.tree.obligations import statement_of
-from verify.run.pool import Pool
+from verify.run.workers.pool import Pool
 
 SIZE = 3
 NAMES = (f"v{number}" for number in itertools.count())
@@ -196,6 +196,6 @@ if __name__ == "__main__":
     import plain_z3  # workers find a function by its module's name
 
     claims, seconds = Loader().load(Path(sys.argv[1])).claims, float(sys.argv[2])
-    with Pool(1) as pool:
+    with Pool(1, preload=()) as pool:
         answers = pool.map(plain_z3.decide, [(script_of(claim), seconds) for claim in claims], seconds)
     print(f"{answers.count(True)} of {len(claims)} proved")

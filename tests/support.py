@@ -25,7 +25,7 @@ def default_fuel():
 def check_text(source, name="test.proof", **options):
     """The Results of `source`, checked in this process with no cache. `results["name"]` is one claim's."""
     with Checker(Options(**{"jobs": 0, "cache": False, "advice": False, **options})) as checker:
-        return checker.check_text(dedent(source), name)
+        return checker.check(checker.load_text(dedent(source), name))
 
 
 def verdicts(source, **options):

@@ -26,14 +26,15 @@ def check(
     record: bool = False,
 ) -> Results:
     """Checks files and folders as `verify check` does. Bad input ends up in the `errors` of the results."""
-    from verify.run.checker import Checker
     from verify.run.files import library_files
     from verify.run.options import Options
+    from verify.run.start import check_files
+    from verify.run.workers.pool import Pool
 
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     options = Options(timeout, jobs, cache, explain, allow_axioms=allow_axioms, search=search, record=record)
-    with Checker(options) as checker:
-        return checker.check([*listed, *(library_files() if library else [])])
+    with Pool(jobs) as pool:
+        return check_files([*listed, *(library_files() if library else [])], options, pool)
 
 
 def load_ipython_extension(shell: Any) -> None:

@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from importlib import import_module
 
 from verify import __version__
-from verify.run.launch import launch_ahead
+from verify.run.workers.launch import launch_ahead
 
 # Each name is a module of `verify.commands`.
 COMMANDS = {

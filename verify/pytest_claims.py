@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 
 from verify.documents.files import listed
-from verify.language.files.modules import Loader, Module
+from verify.language.files.modules import Module
 from verify.language.tree.claims import Claim
 from verify.report import diagnostics
 from verify.report.terminal import Terminal
@@ -20,7 +20,7 @@ from verify.run.checker import Checker
 from verify.run.files import is_dangling, is_foreign, is_proof_file, is_unrelated, strays
 from verify.run.options import DEFAULT_TIMEOUT, Options
 from verify.run.results import Error, Results
-from verify.run.stack import deep
+from verify.run.workers.stack import deep
 
 CHECKED_AHEAD = 15  # claims, so that no one test seems to take long
 
@@ -40,7 +40,7 @@ class ClaimCollection:
             )
         except ValueError as error:
             raise pytest.UsageError(f"--verify-timeout: {error}") from None
-        self.checker, self.loader = Checker(options), Loader()
+        self.checker = Checker(options)
         self.modules: list[Module] = []
         self.checked: dict[ClaimTest, Results] = {}  # ahead of their turn
         self._has_told_of_a_namesake = False
@@ -96,7 +96,7 @@ class ProofFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         """With the claims of the files that it includes."""
-        modules = deep(self.plugin.loader.load_each, self.path)
+        modules = deep(self.plugin.checker.loader.load_each, self.path)
         if not modules[0].is_read and not self.session.isinitpath(self.path) and is_unrelated(self.path):
             return
         self.plugin.modules += [module for module in modules if module not in self.plugin.modules]
@@ -119,7 +119,7 @@ class _Test(pytest.Item):
         self.module, self.plugin = module, plugin
 
     def check(self, claims: list[Claim]) -> Results:
-        return self.plugin.checker.check_modules([self.module], self.plugin.loader, only=claims)
+        return self.plugin.checker.check([self.module], only=claims)
 
     def subject(self) -> object:
         return type(self), self.module
@@ -156,7 +156,7 @@ class UsesTest(_Test):
     """`verify check` fails on a fault in a used file, which pytest may not have been given."""
 
     def runtest(self) -> None:
-        results = self.plugin.checker.check_modules(self.module.uses, self.plugin.loader)
+        results = self.plugin.checker.check(self.module.uses)
         if results.errors or results.failures:
             pytest.fail(Terminal(results).render(), pytrace=False)
 

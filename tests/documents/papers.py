@@ -8,8 +8,9 @@ from verify.documents.shelf import Shelf
 from verify.documents.source import SourceError
 from verify.documents.tex.formulas import expand
 from verify.language.terms.locate import resolve_use
-from verify.run.checker import Checker
 from verify.run.options import Options
+from verify.run.start import check_files
+from verify.run.workers.pool import Pool
 
 
 def write(files):
@@ -20,8 +21,7 @@ def write(files):
 
 def check(files, *paths, cache=False):
     write(files)
-    with Checker(Options(jobs=0, cache=cache, advice=False)) as checker:
-        return checker.check(paths or ["."])
+    return check_files(paths or ["."], Options(jobs=0, cache=cache, advice=False), Pool(0))
 
 
 def outcome(files, *paths):

@@ -14,8 +14,8 @@ GOOD, GOOD_TEX = "<!-- verify: check -->\n$$1 = 1$$\n\nPUBLIC\n\n", "% verify: c
 def report(files, *paths):
     write(files)
     with Checker(Options(jobs=0, cache=False, advice=False, explain=True)) as checker:
-        modules, loader = checker.load(paths or ["."])
-        return page(modules, checker.check_modules(modules, loader), checker.pool)
+        modules = checker.load(paths or ["."])
+        return page(modules, checker.check(modules), checker.pool)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from tests.library.damages import DAMAGES
 from tests.library.shelf import CLAIMS, DEFINITIONS, HOMES, LOADER, MODULES, names
 from verify.language.tree.printing import show_claim, show_definition
 from verify.run.options import Options
-from verify.run.verdict import judge
+from verify.run.verdicts.claim import judge
 
 OPTIONS = Options(advice=False, thorough=False)
 

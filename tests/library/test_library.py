@@ -8,10 +8,10 @@ from verify import refute
 from verify.language.terms.locate import library_root
 from verify.language.tree.claims import Calc
 from verify.prove.steps.answering import Answering
-from verify.run import lock
 from verify.run.checker import Checker
 from verify.run.files import library_files
 from verify.run.options import Options
+from verify.run.store import lock
 
 THEOREMS = """
     point_in_hull hull_convex separable_hulls_disjoint closest_pair_exists nearer_to_own_side bisector_identity
@@ -57,10 +57,10 @@ def test_its_certificates_are_fresh(monkeypatch):
 
     for owner, search in ((Answering, "step"), (Answering, "glue"), (refute, "satisfy")):
         monkeypatch.setattr(owner, search, never)
-    monkeypatch.setattr(lock, "record", lambda _, __, made: recorded.update(made) or ())
+    monkeypatch.setattr(lock, "record", lambda _, made: recorded.update(made) or ())
     recorded, locks = {}, lock.Locks()
     with Checker(Options(jobs=0, record=True)) as checker:
-        results = checker.check(library_files())
+        results = checker.check(checker.load(library_files()))
     assert results.ok and [claim.name for claim in results.claims if claim.disturbed] == []
     assert [claim.name for claim, result in recorded.items() if result.certificates != locks.certificates(claim)] == []
 

@@ -2,12 +2,12 @@
 
 from textwrap import dedent
 
+from tests.support import check_text
 from verify.language.files.modules import Loader
 from verify.opinion.judgement import opinions
 from verify.opinion.steps import Checked, equalities
 from verify.run.checker import Checker
 from verify.run.options import Options
-from verify.run.sympy_opinion import ask_sympy
 
 
 def finding(source, verdict="proved", counterexample=None):
@@ -25,17 +25,13 @@ def answer(claim, verdict="proved", counterexample=None):
 
 def results_of(source, name="test.proof"):
     """The checker's own verdicts, with sympy's opinion."""
-    with Checker(Options(jobs=0, cache=False, advice=False)) as checker:
-        loader = Loader()
-        modules = [loader.load_text(dedent(source), name)]
-        results = ask_sympy(modules, checker.check_modules(modules, loader), checker.pool)
+    results = check_text(source, name, second_opinion=True)
     assert not results.errors, results.errors
     return results
 
 
 def steps_of(paths):
     """The steps of these files that have an opinion."""
-    with Checker(Options(jobs=1, advice=False)) as checker:
-        modules, loader = checker.load(paths)
-        results = ask_sympy(modules, checker.check_modules(modules, loader), checker.pool)
+    with Checker(Options(jobs=1, advice=False, second_opinion=True)) as checker:
+        results = checker.check(checker.load(paths))
     return [step for claim in results.claims for step in claim.steps if step.sympy]

@@ -8,7 +8,7 @@ import pytest
 
 from tests.opinion.asking import results_of, steps_of
 from tests.support import CORPUS, ROOT
-from verify.run import sympy_opinion
+from verify.run import second_opinion
 
 
 def test_it_agrees_with_the_margin_and_kkt_derivations():
@@ -42,7 +42,7 @@ def test_a_step_from_a_false_axiom_is_no_disagreement():
 
 
 def test_a_lost_worker_leaves_it_undecided(monkeypatch):
-    monkeypatch.setattr(sympy_opinion, "OPINIONS", "verify.opinion.judgement:missing")
+    monkeypatch.setattr(second_opinion, "OPINIONS", "verify.opinion.judgement:missing")
     results = results_of("theorem t given x in Real show x + x = 2*x")
     assert results.ok and results["t"].steps[0].sympy == "undecided"
 
@@ -53,7 +53,7 @@ import sys
 from tests.soundness.fuzzer.planted import BUGS
 from verify import refute
 from verify.cli import main
-from verify.run import pool
+from verify.run.workers import pool
 
 BUGS[sys.argv[1]].plant()
 refute.attempt = lambda *arguments, **options: None

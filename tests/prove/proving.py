@@ -4,7 +4,7 @@ from tests.support import default_fuel
 from verify.language.files.modules import Loader
 from verify.language.tree.obligations import checks
 from verify.prove import Prover
-from verify.run.stack import deep
+from verify.run.workers.stack import deep
 
 
 def claim_of(text):

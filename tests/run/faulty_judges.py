@@ -6,8 +6,8 @@ from unittest.mock import patch
 from verify import prove, refute
 from verify.kernel.certificate import Replay
 from verify.language.tree.claims import Obligation
-from verify.run import worker
-from verify.run.verdict import judge
+from verify.run.verdicts.claim import judge
+from verify.run.workers import worker
 
 
 def _with_prover_fault(fault, arguments):

@@ -1,6 +1,6 @@
 """Marks as usual, but for a claim with a written proof, which goes on for ever and keeps giving signs of life."""
 
-from verify.run.worker import at_most, sign_of_life
+from verify.run.workers.worker import at_most, sign_of_life
 from verify.teach import marking
 from verify.teach.marking import mark_submission
 

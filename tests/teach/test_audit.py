@@ -5,7 +5,6 @@ import pytest
 
 from tests.support import run_verify
 from verify import prove
-from verify.language.files.modules import Loader
 from verify.run.checker import Checker
 from verify.run.options import Options
 from verify.teach.audit import audit
@@ -13,11 +12,10 @@ from verify.teach.audit import audit
 
 def audited(source):
     """The audit of the last claim."""
-    loader = Loader()
-    modules = [loader.load_text(dedent(source))]
-    assert not modules[0].errors
     with Checker(Options(jobs=0, cache=False, explain=True, advice=False)) as checker:
-        return audit(modules, checker.check_modules(modules, loader), checker, lambda *_: None)[-1]
+        modules = checker.load_text(dedent(source))
+        assert not checker.check(modules).errors
+        return audit(modules, checker)[-1]
 
 
 def needed(source):

@@ -9,7 +9,7 @@ from verify import prove, refute
 from verify.language.files.modules import Loader
 from verify.language.tree.claims import Obligation
 from verify.run.options import Options
-from verify.run.pool import Lost, Pool
+from verify.run.workers.pool import Lost, Pool
 from verify.teach import gradebook
 from verify.teach.grading import grade
 from verify.teach.marks import Read

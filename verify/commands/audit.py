@@ -23,9 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     paths = arguments.paths_from(args)
     with Checker(arguments.options_from(args, explain=True, advice=False)) as checker, Progress(sys.stderr) as progress:
-        modules, loader = checker.load(paths)
-        results = checker.check_modules(modules, loader, progress)
-        audited = audit(modules, results, checker, progress)
+        results = checker.check(modules := checker.load(paths), progress)
+        audited = audit(modules, checker, progress)
     if args.format == "json":
         sys.stdout.write(findings.as_json(audited, results.errors))
     else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from verify.commands import arguments
@@ -12,9 +13,10 @@ from verify.report.outputs import write_outputs
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
 from verify.report.text import count, neutral
-from verify.run.checker import Checker
+from verify.run.options import Options
 from verify.run.results import Results
-from verify.run.second_opinion import has_cvc5, query_files, with_second_opinion
+from verify.run.start import check_files
+from verify.run.workers.pool import Pool
 
 SECOND_OPINION_HELP = "have sympy work each equality again, and cvc5 each query if it is installed"
 
@@ -38,25 +40,20 @@ def run(args: argparse.Namespace) -> int:
     paths = arguments.paths_from(args)
     if args.smtlib:
         args.smtlib.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
-    explain = bool(args.verbose or args.smtlib or (args.second_opinion and has_cvc5()))
-    options = arguments.options_from(args, explain=explain, allow_axioms=not args.no_axioms, record=args.record)
-    with Checker(options) as checker:
+    explain = bool(args.verbose or args.smtlib or (args.second_opinion and find_spec("cvc5")))
+    wanted = {"allow_axioms": not args.no_axioms, "record": args.record, "second_opinion": args.second_opinion}
+    options = arguments.options_from(args, explain=explain, **wanted)
+    with Pool(options.jobs) as pool:
         if args.watch:
-            from verify.run.watch import watch
+            from verify.commands.watch import watch
 
-            watch(paths, lambda: _check_watched(checker, paths, args))
-        return _check(checker, paths, args).exit_status
+            watch(paths, lambda: _check(paths, options, pool, args))
+        return _check(paths, options, pool, args).exit_status
 
 
-def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Results:
+def _check(paths: list[Path], options: Options, pool: Pool, args: argparse.Namespace) -> Results:
     with Progress(sys.stderr) as progress:
-        if args.second_opinion:
-            modules, loader = checker.load(paths)
-            results = checker.check_modules(modules, loader, progress)
-            progress.say("asking for a second opinion")
-            results = with_second_opinion(modules, results, checker.pool, args.timeout)
-        else:
-            results = checker.check(paths, progress)
+        results = check_files(paths, options, pool, progress)
     if args.format == "text":
         sys.stdout.write(Terminal(results, wants_colour(sys.stdout), args.verbose, args.untouched).render())
     else:
@@ -68,15 +65,9 @@ def _check(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Res
             neutral(f"verify: {lock.file}: {lock.failure}" if lock.failure else f"{lock.file} {done}"), file=sys.stderr
         )
     if args.smtlib:
-        queries = query_files(results, args.smtlib)
+        from verify.run.second_opinion import query_files
+
+        queries = query_files(results.claims, args.smtlib)
         write_outputs(queries, results.inputs, args.force)
         print(neutral(f"Wrote {count(len(queries), 'query', 'queries')} to {args.smtlib}"), file=sys.stderr)
-    return results
-
-
-def _check_watched(checker: Checker, paths: list[Path], args: argparse.Namespace) -> Results:
-    if wants_colour(sys.stdout):
-        print("\x1b[H\x1b[2J", end="", flush=True)
-    results = _check(checker, paths, args)
-    print("Watching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)
     return results

@@ -34,8 +34,8 @@ def run(args: argparse.Namespace) -> int:
         arguments.wrong_call(f"{args.sheet} is a folder: give the sheet's file first, and then the submissions")
     options = arguments.options_from(args)
     with Checker(options) as checker, Progress(sys.stderr, "submissions") as progress:
-        modules, loader = checker.load([args.sheet], begin=False)
-        read = checker.check_modules(modules, loader, only=())
+        modules = checker.load([args.sheet], begin=False)
+        read = checker.check(modules, only=())
         if read.errors:
             print(*Terminal(read, wants_colour(sys.stderr)).errors(), sep="\n", file=sys.stderr)
             arguments.wrong_call("the sheet has errors: mend them before grading")

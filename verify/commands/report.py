@@ -15,7 +15,6 @@ from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
 from verify.report.text import neutral
 from verify.run.checker import Checker
-from verify.run.second_opinion import with_second_opinion
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,12 +38,9 @@ def run(args: argparse.Namespace) -> int:
         arguments.wrong_call(neutral(f"{args.output} is a name for notes: give -o one that ends in .html"))
     check_output(args.output, paths, args.force)
     args.output.parent.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
-    with Checker(arguments.options_from(args, explain=True)) as checker, Progress(sys.stderr) as progress:
-        modules, loader = checker.load(paths)
-        results = checker.check_modules(modules, loader, progress)
-        if args.second_opinion:
-            progress.say("asking for a second opinion")
-            results = with_second_opinion(modules, results, checker.pool, args.timeout)
+    options = arguments.options_from(args, explain=True, second_opinion=args.second_opinion)
+    with Checker(options) as checker, Progress(sys.stderr) as progress:
+        results = checker.check(modules := checker.load(paths), progress)
         html = page(modules, results, checker.pool)
     terminal = Terminal(results, wants_colour(sys.stdout))
     for line in (*terminal.errors(), *terminal.disputes()):

@@ -17,7 +17,7 @@ from verify.report.outputs import write_whole
 from verify.report.text import count, error_line, neutral
 from verify.run.checker import Checker
 from verify.run.files import expand, is_unrelated
-from verify.run.stack import deep
+from verify.run.workers.stack import deep
 from verify.scan import output
 from verify.scan.annotating.annotations import insertions_for, settled_formulas
 from verify.scan.annotating.writing import inserted

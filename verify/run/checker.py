@@ -1,42 +1,39 @@
-"""A run from end to end: load the files, judge each claim in a worker, then settle what rests on what."""
+"""The way through a run: files, a verdict for each claim, what rests on what, and the results file by file."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-from weakref import WeakKeyDictionary
+from typing import Any, Self, get_args
 
-from verify.run import lock
-from verify.run.cache import Cache
-from verify.run.files import expand, is_shipped, is_unrelated, strays, with_their_uses
-from verify.run.launch import FOR_CHECKING
-from verify.run.options import Options
-from verify.run.pool import Pool
-from verify.run.results import ClaimResult, FileResult, Recorded, Results
-from verify.run.stack import deep
-from verify.run.unchanged import recall, remember
-
-if TYPE_CHECKING:
-    from verify.language.files.modules import Loader, Module
-    from verify.language.tree.claims import Claim
-    from verify.run.dispatch import Dispatcher
-
-# Told the number of claims done, their total, and the name of one that is under way.
-Progress = Callable[[int, int, str], None]
+from verify.documents.source import Coverage, Display, Span
+from verify.language.files.modules import Loader, Module
+from verify.language.tree.claims import Claim
+from verify.run.dispatch import Dispatcher
+from verify.run.files import expand, is_unrelated, strays, with_their_uses
+from verify.run.options import Options, Progress
+from verify.run.results import Error, FileResult, Opinion, Results
+from verify.run.store import lock
+from verify.run.suggest import suggest
+from verify.run.verdicts import readings, reliance
+from verify.run.verdicts.reliance import Judged
+from verify.run.workers.packing import fingerprint
+from verify.run.workers.pool import Pool
+from verify.run.workers.stack import deep
 
 
 class Checker:
-    """Use it in a `with`. Its workers serve every call, and `pool` takes other tasks between calls."""
+    """Reads each file once, and judges each claim once. Use it in a `with`, unless the pool is the caller's."""
 
-    def __init__(self, options: Options | None = None) -> None:
-        self.options = options or Options()
-        self.pool = Pool(self.options.jobs, preload=FOR_CHECKING)
-        self._cache = _cache_for(self.options)
-        self._begun: Dispatcher | None = None  # by `load`, for the `check_modules` that follows it
-        self._judged: WeakKeyDictionary[Claim, ClaimResult] = WeakKeyDictionary()
+    def __init__(self, options: Options, loader: Loader | None = None, pool: Pool | None = None) -> None:
+        self.options, self.loader = options, loader or Loader()
+        self.pool = pool or Pool(options.jobs)  # it takes other tasks between calls
+        self.settled: Judged = {}  # by the latest `check`
+        self._dispatcher = Dispatcher(options, self.pool)
+        self._judged: Judged = {}
 
     def __enter__(self) -> Self:
         return self
@@ -44,107 +41,110 @@ class Checker:
     def __exit__(self, *exception: object) -> None:
         self.pool.__exit__(*exception)
 
-    def check(self, paths: Iterable[str | os.PathLike[str]], progress: Progress | None = None) -> Results:
-        paths = list(paths)
-        files = expand(paths)
-        if self._cache and (known := recall(self._cache, [*map(Path, paths), *files])):
-            return replace(known, allow_axioms=self.options.allow_axioms)
-        modules, loader = self.load(paths)
-        results = self.check_modules(modules, loader, progress)
-        if self._cache:
-            remember(self._cache, [*map(Path, paths), *files], modules, results, loader.shelf.disk)
-        return results
-
-    def load(self, paths: Iterable[str | os.PathLike[str]], begin: bool = True) -> tuple[list[Module], Loader]:
-        """With `begin`, the workers start on the claims while the files are read, and `check_modules` must follow."""
-        named = list(map(Path, paths))
+    def load(self, paths: Iterable[str | os.PathLike[str]], begin: bool = True) -> list[Module]:
+        """With `begin`, the workers start on the claims while the files are read, and `check` must follow."""
+        named, loader = list(map(Path, paths)), self.loader
         files = expand(named)
         self.pool.warm_up()
-        loader = self._loader(begin)
+        if begin:
+            loader.on_loaded = lambda module: self._dispatcher.begin(() if module.is_a_part else module.claims)
         for file in files:
             loader.shelf.disk.call(file)  # before another file includes it under another name
         loaded = ((file, module) for file in files for module in deep(loader.load_each, file))
         kept = [module for file, module in loaded if module.is_read or file in named or not is_unrelated(file)]
         loader.on_loaded = id
         read_within_another = strays(kept)
-        return [module for module in kept if module not in read_within_another], loader
+        return [module for module in kept if module not in read_within_another]
 
-    def _loader(self, begin: bool) -> Loader:
-        from verify.language.files.modules import Loader  # a run that is wholly cached needs no parser
-
-        loader = Loader()
-        if begin:
-            begun = self._begun = self._dispatcher(self.options)
-            loader.on_loaded = lambda module: begun.begin(() if module.is_a_part else module.claims)
-        return loader
-
-    def _dispatcher(self, options: Options) -> Dispatcher:
-        from verify.run.dispatch import Dispatcher
-
-        return Dispatcher(options, self.pool, _cache_for(options))
-
-    def check_text(self, text: str, name: str = "input.proof") -> Results:
+    def load_text(self, text: str, name: str = "input.proof") -> list[Module]:
         """Text that is in no file: Markdown if `name` ends in `.md`."""
         self.pool.warm_up()
-        loader = self._loader(begin=True)
-        module = deep(loader.load_text, text, name)
-        loader.on_loaded = id
-        return self.check_modules([module], loader)
+        return [deep(self.loader.load_text, text, name)]
 
-    def check_modules(
-        self,
-        modules: Sequence[Module],
-        loader: Loader,
-        progress: Progress | None = None,
-        only: Iterable[Claim] | None = None,
+    def check(
+        self, modules: Sequence[Module], progress: Progress | None = None, only: Iterable[Claim] | None = None
     ) -> Results:
-        """Checks `modules`, which `loader` made, and all that they use; or `only` some claims, and what those need."""
-        from verify.run.earlier_checks import with_earlier_checks, with_what_they_need
-        from verify.run.gathering import by_file
-        from verify.run.reliance import settle_all
-        from verify.run.suggest import suggest
-
+        """Checks `modules` and all that they use; or `only` some claims, and what those need."""
+        options, loader = self.options, self.loader
         everything = with_their_uses(modules)
-        listed = [claim for module in everything for claim in module.claims]
+        claims = [claim for module in everything for claim in module.claims]
         sections = loader.sections_around(everything)
-        wanted = with_what_they_need(listed if only is None else only, sections)
-        claims = [claim for claim in listed if claim in wanted]
+        wanted = reliance.with_what_they_need(claims if only is None else only, sections)
+        claims = [claim for claim in claims if claim in wanted]
         if all(claim in loader.order for claim in wanted):  # a chapter may cite another that was not asked for
             claims = sorted(wanted, key=loader.order.__getitem__)
-        new = [claim for claim in claims if claim not in self._judged]
-        self._judged.update(zip(new, self.judge(new, self.options, progress), strict=True))
-        settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
-        if improved := with_earlier_checks(sections, settled, lambda hinted: self.judge(hinted, self.options, None)):
-            self._judged.update(improved)
-            settled = dict(zip(claims, settle_all(self._judged[claim] for claim in claims), strict=True))
-        if self.options.advice:
-            settled |= suggest(everything, settled, loader, self.pool, self.options.timeout)
-        files = by_file(modules, everything, settled)
-        recorded = _record(files, settled) if self.options.record else ()
-        return Results(files, self.options.allow_axioms, consulted=loader.shelf.disk.consulted, recorded=recorded)
 
-    def judge(self, claims: Sequence[Claim], options: Options, progress: Progress | None) -> list[ClaimResult]:
-        """A result for each claim, which takes the claims that it cites as true."""
-        from verify.run.readings import under_every_reading, unless_empty
+        self._judged |= self.judge([claim for claim in claims if claim not in self._judged], progress)
+        self.settled = reliance.settled({claim: self._judged[claim] for claim in claims})
+        if improved := reliance.with_earlier_checks(sections, self.settled, self.judge):
+            self._judged |= improved
+            self.settled = reliance.settled({claim: self._judged[claim] for claim in claims})
+        if options.advice:
+            self.settled |= suggest(everything, self.settled, loader, self.pool, options.timeout)
+        opinion = self._second_opinion(everything, progress) if options.second_opinion else None
 
-        dispatcher, self._begun = self._begun or self._dispatcher(options), None
-        results = under_every_reading(claims, lambda some: dispatcher.results(some, progress))
-        plain = replace(
-            options, advice=False, record=False
-        )  # these are expected to be false, and nobody is told of them
-        return unless_empty(claims, results, lambda some: self._dispatcher(plain).results(some, None))
+        files = _by_file(modules, everything, self.settled)
+        recorded = tuple(lock.record(files, self.settled)) if options.record else ()
+        return Results(files, options.allow_axioms, opinion, loader.shelf.disk.consulted, recorded)
+
+    def judge(self, claims: Iterable[Claim], progress: Progress | None = None, **changes: Any) -> Judged:
+        """A result for each claim, which takes the claims that it cites as true. `changes` are to the options."""
+        options = replace(self.options, **changes)
+        dispatcher = Dispatcher(options, self.pool) if changes else self._dispatcher
+        results = readings.under_every_reading(claims, partial(dispatcher.results, progress=progress))
+        # These claims are expected to be false, and nobody is told of them.
+        plain = Dispatcher(replace(options, advice=False, record=False), self.pool)
+        return readings.unless_empty(results, plain.results)
+
+    def _second_opinion(self, modules: Sequence[Module], progress: Progress | None) -> Opinion:
+        from verify.run.second_opinion import ask_cvc5, ask_sympy  # few runs ask for one
+
+        if progress:
+            progress.say("asking for a second opinion")
+        shown = {claim: self.settled[claim] for claims in claims_by_file(modules).values() for claim in claims}
+        self.settled |= ask_sympy(shown, self.pool)
+        return ask_cvc5(shown.values(), self.pool, self.options.timeout)
 
 
-def _record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) -> tuple[Recorded, ...]:
-    """For the files that were asked for, and those of the user's under the working folder that they use."""
+def claims_by_file(modules: Iterable[Module]) -> dict[str, list[Claim]]:
+    """A claim that reads the same in several places of a project is listed once."""
+    by_place: dict[tuple[Span, str], list[Claim]] = {}
+    for claim in dict.fromkeys(claim for module in modules for claim in module.claims):
+        twins = by_place.setdefault((claim.span, claim.name), [])
+        if all(fingerprint(twin)[0] != fingerprint(claim)[0] for twin in twins):
+            twins.append(claim)
+    found: dict[str, list[Claim]] = {}
+    for (span, _), claims in by_place.items():
+        found.setdefault(span.file, []).extend(claims)
+    return found
 
-    def is_at_home(file: str) -> bool:
-        return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(os.curdir)) and not is_shipped(file)
 
-    own = [file.file for file in files if file.text and (file.requested or is_at_home(file.file))]
-    return tuple(lock.record(own, [file.file for file in files if file.errors], results))
+def _by_file(requested: Sequence[Module], everything: Sequence[Module], results: Judged) -> tuple[FileResult, ...]:
+    asked_for = {part.file for module in requested for part in module.with_its_parts()}
+    claims = claims_by_file(everything)
+    modules: dict[str, list[Module]] = {}
+    errors: dict[str, dict[Error, None]] = {}
+    for module in everything:
+        modules.setdefault(module.file, []).append(module)
+        for error in module.errors:
+            errors.setdefault(error.span.file, {})[Error(error.span, error.message)] = None
+    return tuple(
+        FileResult(
+            file,
+            modules[file][0].text if file in modules else "",
+            tuple(results[claim] for claim in claims.get(file, ()) if claim in results),
+            tuple(errors.get(file, ())),
+            requested=file in asked_for or file not in modules,
+            displays=_displays(modules.get(file, ())),
+            readings=tuple(dict.fromkeys(each for module in modules.get(file, ()) for each in module.readings)),
+        )
+        for file in dict.fromkeys([*modules, *claims, *errors])
+    )
 
 
-def _cache_for(options: Options) -> Cache | None:
-    """A cached result has no certificates to record."""
-    return Cache(options) if options.cache and not options.record else None
+def _displays(modules: Sequence[Module]) -> tuple[Display, ...]:
+    if len(modules) == 1:
+        return modules[0].displays
+    rank = get_args(Coverage).index
+    every = sorted((each for module in modules for each in module.displays), key=lambda each: -rank(each.coverage))
+    return tuple(sorted({each.span: each for each in every}.values(), key=lambda each: each.span.start))

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
 
 from verify.documents.source import Span
 from verify.language.tree.claims import Claim
-from verify.language.tree.obligations import cited
-from verify.run.budget import History, after_loss
-from verify.run.cache import Cache
-from verify.run.lock import Locks
-from verify.run.options import Options
-from verify.run.packing import fingerprint, pack, unpack_and_call
-from verify.run.pool import Lost, Pool, Task
+from verify.run.options import Options, Progress
 from verify.run.results import ClaimResult
-from verify.run.stack import deep
-from verify.run.worker import describe_failure
+from verify.run.store.cache import cache_for
+from verify.run.store.lock import Locks
+from verify.run.trials.stages import History, after_loss
+from verify.run.workers.packing import fingerprint, packed
+from verify.run.workers.pool import Lost, Pool, Task
+from verify.run.workers.stack import deep
+from verify.run.workers.worker import describe_failure
 
-JUDGE = "verify.run.verdict:judge"
+JUDGE = "verify.run.verdicts.claim:judge"
 
 
 class Dispatcher:
     """A result for each claim, which takes the claims that it cites as true. The pool is its alone until `results`."""
 
-    def __init__(self, options: Options, pool: Pool, cache: Cache | None) -> None:
-        self._options, self._pool, self._cache, self._locks = options, pool, cache, Locks()
+    def __init__(self, options: Options, pool: Pool) -> None:
+        self._options, self._pool, self._cache, self._locks = options, pool, cache_for(options), Locks()
         self._results: dict[Claim, ClaimResult | None] = {}
         self._running: dict[Task, tuple[Claim, History]] = {}
         self._fingerprints: dict[Claim, tuple[str, list[Span]]] = {}
@@ -43,7 +42,9 @@ class Dispatcher:
                 self._results[claim] = _unknown(claim, Lost(describe_failure(error)))
             self._pool.keep_busy()
 
-    def results(self, claims: Sequence[Claim], progress: Callable[[int, int, str], None] | None) -> list[ClaimResult]:
+    def results(self, claims: Iterable[Claim], progress: Progress | None = None) -> dict[Claim, ClaimResult]:
+        claims = list(claims)
+
         def tell() -> None:
             if progress and self._running:
                 done = max(len(claims) - len(self._running), 0)
@@ -54,7 +55,7 @@ class Dispatcher:
         for task, outcome in self._pool.finished():
             self._take(*self._running.pop(task), outcome)
             tell()
-        return [cast(ClaimResult, self._results[claim]) for claim in claims]
+        return {claim: cast(ClaimResult, self._results[claim]) for claim in claims}
 
     def _certificates(self, claim: Claim) -> str:
         return "" if self._options.search or claim in self._distrusted else self._locks.certificates(claim)
@@ -67,8 +68,8 @@ class Dispatcher:
         return self._cache.read(*self._fingerprints[claim])
 
     def _submit(self, claim: Claim, history: History) -> None:
-        call = pack(JUDGE, claim, self._options, history, self._certificates(claim), self._cache)
-        self._running[self._pool.submit(unpack_and_call, call)] = (claim, history)
+        call = packed(JUDGE, claim, self._options, history, self._certificates(claim), self._cache)
+        self._running[self._pool.submit(call)] = (claim, history)
 
     def _take(self, claim: Claim, history: History, outcome: ClaimResult | Lost) -> None:
         if not isinstance(outcome, Lost):
@@ -78,20 +79,11 @@ class Dispatcher:
                 self._cache.write(key, replace(result, cached=True), spans)
         elif outcome.timed_out and self._certificates(claim):
             self._distrusted.add(claim)
-            deep(self._submit, claim, {})
+            self._submit(claim, {})
         elif resumed := after_loss(history, outcome):
-            deep(self._submit, claim, resumed)
+            self._submit(claim, resumed)
         else:
             self._results[claim] = _unknown(claim, outcome)
-
-
-def with_their_cited(claims: Iterable[Claim]) -> set[Claim]:
-    found, waiting = set(), list(claims)
-    while waiting:
-        if (claim := waiting.pop()) not in found:
-            found.add(claim)
-            waiting += [source for source in cited(claim) if not source.in_prelude]
-    return found
 
 
 def _unknown(claim: Claim, lost: Lost) -> ClaimResult:

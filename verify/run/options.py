@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 DEFAULT_TIMEOUT = 10.0
 LONGEST_TIMEOUT = 1e6
@@ -21,9 +22,17 @@ class Options:
     thorough: bool = True
     search: bool = False  # pass over the certificates in `verify.lock` and the library
     record: bool = False  # write those of this run to `verify.lock`
+    second_opinion: bool = False  # sympy's, and cvc5's of the queries that `explain` records
 
     def __post_init__(self) -> None:
         if math.isnan(self.timeout) or not 0 < self.timeout <= LONGEST_TIMEOUT:
             raise ValueError(f"timeout is {self.timeout}: give seconds, above 0 and at most {LONGEST_TIMEOUT:.0f}")
         if self.jobs is not None and self.jobs < 0:
             raise ValueError(f"jobs is {self.jobs}: give a number of worker processes")
+
+
+class Progress(Protocol):
+    def __call__(self, done: int, total: int, name: str) -> None:
+        """`name` is that of one that is under way."""
+
+    def say(self, state: str) -> None: ...

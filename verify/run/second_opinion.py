@@ -3,67 +3,86 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from verify.run.pool import Lost, Pool
-from verify.run.results import ClaimResult, Opinion, Results, StepResult
+from verify.documents.source import Span
+from verify.language.statements.checks import for_the_same_variables
+from verify.language.tree.claims import Claim, Obligation
+from verify.language.tree.printing import show
+from verify.opinion.steps import Checked, equalities
+from verify.run.results import ClaimResult, Opinion, StepResult
+from verify.run.verdicts.readings import as_shown
+from verify.run.verdicts.reliance import Judged
+from verify.run.workers.packing import packed
+from verify.run.workers.pool import Lost, Pool
+from verify.run.workers.stack import deep
 
-if TYPE_CHECKING:
-    from verify.language.files.modules import Module
-
+OPINIONS = "verify.opinion.judgement:opinions"
+SYMPY_WATCHDOG = 120.0  # seconds for each step, whose counted work takes a few at most
 CVC5_STEPS_A_SECOND = 20_000  # its own count of work, so that its answers do not depend on the machine
-WATCHDOG = 10  # times the limit
+CVC5_WATCHDOG = 10  # times the limit
 NO_CVC5 = "cvc5 is not installed, so z3's queries were not decided again (`pip install cvc5`)"
 
-
-@dataclass(frozen=True)
-class Query:
-    claim: ClaimResult
-    step: StepResult
-    script: str
+Known = Mapping[tuple[Span, str | None], tuple[Claim, ClaimResult]]
 
 
-def has_cvc5() -> bool:
-    return find_spec("cvc5") is not None
+def ask_sympy(results: Judged, pool: Pool) -> Judged:
+    """The results that have an equality, with the answers."""
+    known: Known = {(claim.span, claim.name): (claim, result) for claim, result in results.items()}
+    asked, answered = {}, {}
+    for claim, result in results.items():
+        if checked := deep(_checked, as_shown(claim, result), result, known):
+            call = packed(OPINIONS, claim, list(checked.values()))
+            asked[pool.submit(call, seconds=SYMPY_WATCHDOG * len(checked))] = claim, list(checked)
+    for task, outcome in pool.finished():
+        claim, places = asked[task]
+        findings: Any = [("undecided", outcome.reason)] * len(places) if isinstance(outcome, Lost) else outcome
+        steps = list(results[claim].steps)
+        for place, (answer, note) in zip(places, findings, strict=True):
+            steps[place] = replace(steps[place], sympy=answer, sympy_note=note)
+        answered[claim] = replace(results[claim], steps=tuple(steps))
+    return answered
 
 
-def with_second_opinion(modules: Sequence[Module], results: Results, pool: Pool, seconds: float) -> Results:
-    """`results` are those of `modules`. They hold queries for cvc5 only if they were checked with `explain`."""
-    from verify.run.sympy_opinion import ask_sympy  # a run without a second opinion may need no typed tree
-
-    opinion = ask_cvc5(results, pool, seconds) if has_cvc5() else Opinion("cvc5", 0, 0, problems=(NO_CVC5,))
-    return replace(ask_sympy(modules, results, pool), opinion=opinion)
-
-
-def query_files(results: Results, folder: Path) -> dict[Path, bytes]:
-    """One commented SMT-LIB file for each query."""
-    files = {}
-    for number, query in enumerate(_queries(results), 1):
-        name = re.sub(r"\W", "_", query.claim.name[:60], flags=re.ASCII)
-        remarks = [
-            f"{query.claim.file}:{query.step.line}, in {query.claim.kind} {query.claim.name}",
-            f"step: {query.step.statement}",
-            *(f"using: {fact.text}" for fact in query.step.facts),
-            "The kernel accepted the step because this query is unsat.",
-        ]
-        # A line break in a name would end the comment, and the rest would be read as commands.
-        comment = "".join(f"; {line}\n" for remark in remarks for line in remark.splitlines())
-        path = folder / f"{number:04}-{name}-line{query.step.line}.smt2"
-        files[path] = (comment + query.script).encode("utf-8", "replace")
-    return files
+def _checked(claim: Claim, result: ClaimResult, known: Known) -> dict[int, Checked]:
+    """By the place of the step in the result. Steps may share a span, and then stand in the same order."""
+    waiting: dict[tuple[Span, str, str], list[Obligation]] = {}
+    for equality in equalities(claim):
+        waiting.setdefault((equality.span, equality.role, show(equality.statement)), []).append(equality)
+    return {
+        place: _with_verdict(claim, same.pop(0), step, known)
+        for place, step in enumerate(result.steps)
+        if (same := waiting.get((step.span, step.role, step.statement)))
+    }
 
 
-def ask_cvc5(results: Results, pool: Pool, seconds: float) -> Opinion:
+def _with_verdict(claim: Claim, equality: Obligation, step: StepResult, known: Known) -> Checked:
+    named = {(hint.source.span, hint.name): hint.source for hint in equality.hints if isinstance(hint.source, Claim)}
+    cited = [(each.span, each.label) for each in step.cites]
+    # A check that stayed open was offered the checks before it, which its author never named.
+    offered = [known[key][0] for key in cited if key not in named and key in known]
+    hints = (*equality.hints, *(for_the_same_variables(other, claim.scope, claim.span) for other in offered))
+    prelude = {key for key, source in named.items() if source.in_prelude}
+    on_trust = any(key not in known or known[key][1].verdict != "proved" for key in {*cited, *named} - prelude)
+    found = step.counterexample
+    return Checked(
+        replace(equality, hints=hints), step.verdict, {**found.at, **found.values} if found else {}, on_trust
+    )
+
+
+def ask_cvc5(results: Iterable[ClaimResult], pool: Pool, seconds: float) -> Opinion:
+    if find_spec("cvc5") is None:
+        return Opinion("cvc5", 0, 0, problems=(NO_CVC5,))
     queries = list(_queries(results))
-    scripts = list(dict.fromkeys(query.script for query in queries))
+    scripts = list(dict.fromkeys(script for _, _, script in queries))
     calls = [(script, seconds) for script in scripts]
-    answers = dict(zip(scripts, pool.map(decide, calls, WATCHDOG * seconds), strict=True))
-    disputed = tuple((query.claim.name, query.step.span) for query in queries if answers[query.script] == "sat")
-    confirmed = sum(answers[query.script] == "unsat" for query in queries)
+    answers = dict(zip(scripts, pool.map(decide, calls, CVC5_WATCHDOG * seconds), strict=True))
+    disputed = tuple((claim.name, step.span) for claim, step, script in queries if answers[script] == "sat")
+    confirmed = sum(answers[script] == "unsat" for _, _, script in queries)
     problems = {answer.reason for answer in answers.values() if isinstance(answer, Lost) and not answer.timed_out}
     return Opinion("cvc5", len(queries), confirmed, disputed, tuple(sorted(problems)))
 
@@ -84,10 +103,28 @@ def decide(script: str, seconds: float) -> str:
     return "unsat" if answer.isUnsat() else "sat" if answer.isSat() else "unknown"
 
 
-def _queries(results: Results) -> Iterator[Query]:
+def query_files(results: Iterable[ClaimResult], folder: Path) -> dict[Path, bytes]:
+    """One commented SMT-LIB file for each query."""
+    files = {}
+    for number, (claim, step, script) in enumerate(_queries(results), 1):
+        name = re.sub(r"\W", "_", claim.name[:60], flags=re.ASCII)
+        remarks = [
+            f"{claim.file}:{step.line}, in {claim.kind} {claim.name}",
+            f"step: {step.statement}",
+            *(f"using: {fact.text}" for fact in step.facts),
+            "The kernel accepted the step because this query is unsat.",
+        ]
+        # A line break in a name would end the comment, and the rest would be read as commands.
+        comment = "".join(f"; {line}\n" for remark in remarks for line in remark.splitlines())
+        path = folder / f"{number:04}-{name}-line{step.line}.smt2"
+        files[path] = (comment + script).encode("utf-8", "replace")
+    return files
+
+
+def _queries(results: Iterable[ClaimResult]) -> Iterator[tuple[ClaimResult, StepResult, str]]:
     return (
-        Query(claim, step, f"(set-logic ALL)\n{script}\n(check-sat)\n")
-        for claim in results.claims
+        (claim, step, f"(set-logic ALL)\n{script}\n(check-sat)\n")
+        for claim in results
         for step in claim.steps
         for script in step.queries
     )

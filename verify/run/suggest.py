@@ -11,10 +11,10 @@ from verify.language.terms.locate import library_root
 from verify.language.tree.claims import Claim, Obligation
 from verify.language.tree.obligations import checks
 from verify.run.files import library_files, with_their_uses
-from verify.run.packing import pack, unpack_and_call
-from verify.run.pool import Pool
 from verify.run.results import ClaimResult
-from verify.run.stack import deep
+from verify.run.workers.packing import packed
+from verify.run.workers.pool import Pool
+from verify.run.workers.stack import deep
 
 MOST_STEPS = 3  # of one claim
 SUGGESTION_SHARE = 0.15  # of the limit
@@ -30,8 +30,8 @@ def suggest(
             for position, step in _open_steps(claim, results[claim]):
                 if likely := likely_theorems(step, _citable(module, claim, results, loader)):
                     theorems = [theorem for theorem, _ in likely]
-                    call = deep(pack, "verify.advice.confirmed:closing_theorem", claim, step, theorems, seconds)
-                    asked[pool.submit(unpack_and_call, call)] = (claim, position, likely)
+                    call = packed("verify.advice.confirmed:closing_theorem", claim, step, theorems, seconds)
+                    asked[pool.submit(call)] = (claim, position, likely)
     improved: dict[Claim, ClaimResult] = {}
     for task, found in pool.finished():
         if isinstance(found, int):

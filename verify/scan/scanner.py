@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from verify.documents.model import Document
@@ -13,7 +13,7 @@ from verify.language.tree.claims import Claim
 from verify.run.checker import Checker
 from verify.run.options import LONGEST_TIMEOUT
 from verify.run.results import ClaimResult
-from verify.run.stack import deep
+from verify.run.workers.stack import deep
 from verify.scan.conventions import Conventions
 from verify.scan.judging import Inquiry, Lead, settle
 from verify.scan.links import Link, links_of
@@ -43,7 +43,8 @@ class Scanner:
     def judge(self, claims: Sequence[Claim], advice: bool = False) -> list[ClaimResult]:
         options = self.checker.options
         seconds = min(options.timeout * TIME_FOR_AN_EDIT, LONGEST_TIMEOUT) if advice else options.timeout
-        return self.checker.judge(claims, replace(options, advice=advice, timeout=seconds), None) if claims else []
+        results = self.checker.judge(claims, advice=advice, timeout=seconds)
+        return [results[claim] for claim in claims]
 
     def documents(self, path: Path) -> list[Document]:
         """The file and those that it includes, but none that was given before. Raises if it cannot be read."""

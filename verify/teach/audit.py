@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -15,12 +16,12 @@ from verify.language.tree.expressions import INTEGER
 from verify.language.tree.obligations import cited
 from verify.language.tree.printing import show, show_claim
 from verify.language.tree.substitute import free_symbols
-from verify.run.checker import Checker, Progress
-from verify.run.describe import statement
-from verify.run.dispatch import with_their_cited
-from verify.run.files import with_their_uses
-from verify.run.results import ClaimResult, Results
-from verify.run.stack import deep
+from verify.run.checker import Checker
+from verify.run.options import Progress
+from verify.run.results import ClaimResult
+from verify.run.trials.steps import statement
+from verify.run.verdicts.reliance import with_their_cited
+from verify.run.workers.stack import deep
 from verify.teach import variants
 from verify.teach.findings import Assumption, Audited, Weakening
 from verify.teach.unused import Piece, unused_steps
@@ -28,17 +29,15 @@ from verify.teach.unused import Piece, unused_steps
 FIRST_LOOK_SECONDS = 1.0
 
 
-def audit(modules: Sequence[Module], results: Results, checker: Checker, progress: Progress) -> list[Audited]:
-    """`results` are those of `modules`, checked with `explain`."""
-    claims = [claim for module in with_their_uses(modules) for claim in module.claims]
-    auditor = _Auditor(dict(zip(claims, results.claims, strict=True)), checker, progress)
-    return auditor.audit({claim: module for module in modules for claim in module.claims})
+def audit(modules: Sequence[Module], checker: Checker, progress: Progress | None = None) -> list[Audited]:
+    """The checker has just checked `modules`, with `explain`."""
+    return _Auditor(checker, progress).audit({claim: module for module in modules for claim in module.claims})
 
 
 class _Auditor:
-    def __init__(self, results: dict[Claim, ClaimResult], checker: Checker, progress: Progress) -> None:
-        self.results, self.checker, self.progress = results, checker, progress
-        self.passed = {result.span for result in results.values() if result.passes()}
+    def __init__(self, checker: Checker, progress: Progress | None) -> None:
+        self.results, self.checker, self.progress = checker.settled, checker, progress
+        self.passed = {result.span for result in self.results.values() if result.passes()}
 
     def audit(self, claims: dict[Claim, Module]) -> list[Audited]:
         assumptions = self._assumptions(claims)
@@ -118,11 +117,8 @@ class _Auditor:
         return settled
 
     def _judge(self, claims: Sequence[Claim], briefly: bool = False) -> list[ClaimResult]:
-        options = self.checker.options
-        timeout = min(options.timeout, FIRST_LOOK_SECONDS) if briefly else options.timeout
-        return self.checker.judge(
-            claims, replace(options, timeout=timeout, explain=False, thorough=False), self.progress
-        )
+        timeout = min(self.checker.options.timeout, FIRST_LOOK_SECONDS if briefly else math.inf)
+        return list(self.checker.judge(claims, self.progress, timeout=timeout, explain=False, thorough=False).values())
 
     def _is_founded(self, result: ClaimResult) -> bool:
         return all(source.span in self.passed for source in result.rests_on)

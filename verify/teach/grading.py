@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from verify.run.budget import History, after_loss
 from verify.run.options import DEFAULT_TIMEOUT, LONGEST_TIMEOUT, Options
-from verify.run.packing import call_by_name
-from verify.run.pool import Lost, Pool, Task
+from verify.run.trials.stages import History, after_loss
+from verify.run.workers.packing import call_by_name
+from verify.run.workers.pool import Lost, Pool, Task
 from verify.teach.marks import Graded, Mark, Round
 from verify.teach.sheet import Sheet
 

@@ -15,14 +15,14 @@ from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Binder
 from verify.language.tree.obligations import cited
 from verify.report import diagnostics
-from verify.run.budget import History
-from verify.run.dispatch import with_their_cited
 from verify.run.files import is_shipped, with_their_uses
-from verify.run.lock import Locks
-from verify.run.packing import fingerprint
 from verify.run.results import ClaimResult
-from verify.run.verdict import judge
-from verify.run.worker import at_most, sign_of_life
+from verify.run.store.lock import Locks
+from verify.run.trials.stages import History
+from verify.run.verdicts.claim import judge
+from verify.run.verdicts.reliance import with_their_cited
+from verify.run.workers.packing import fingerprint
+from verify.run.workers.worker import at_most, sign_of_life
 from verify.teach.comparison import difference
 from verify.teach.marks import Fault, Mark, Read, Round
 from verify.teach.restatement import restates

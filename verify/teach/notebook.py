@@ -15,7 +15,6 @@ from verify.report.terminal import Terminal
 from verify.run.checker import Checker
 from verify.run.options import DEFAULT_TIMEOUT, Options
 from verify.run.results import Results
-from verify.run.stack import deep
 
 USAGE = "%%verify [NAME] [--timeout SECONDS] [--markdown]"
 
@@ -56,12 +55,9 @@ class Notebook:
         A later cell gets the definitions and theorems of one that has a NAME with `use NAME`.
         """
         name, suffix, options = _arguments(line)
-        loader = Loader(self._resolve)
         self._cells.pop(name, None)
-        with Checker(options) as checker:
-            checker.pool.warm_up()
-            modules = [deep(loader.load_text, cell, f"{name or 'cell'}{suffix}")]
-            results = checker.check_modules(modules, loader)
+        with Checker(options, Loader(self._resolve)) as checker:
+            results = checker.check(modules := checker.load_text(cell, f"{name or 'cell'}{suffix}"))
             html = fragment(modules, results, checker.pool)
         if name:
             self._cells[name] = Path(self._folder.name, name + suffix)

@@ -20,8 +20,8 @@ from verify.language.tree.nodes import conjuncts as written_conjuncts
 from verify.language.tree.obligations import obligations, statement_of
 from verify.language.tree.substitute import unfold
 from verify.report.text import shorten
-from verify.run import budget
-from verify.run.trial import Trial
+from verify.run.trials.stages import Ledger, WorkLimit
+from verify.run.trials.trial import Trial
 from verify.teach.marks import Fault
 
 MOST_NAMED = 3
@@ -69,7 +69,7 @@ def is_small(step: Obligation, lowering: Lowering) -> bool:
 
 def _counterexample(claim: Claim, step: Obligation, seconds: float) -> refute.Counterexample | None:
     """Most large steps are true, and a quick proof spares them the full search."""
-    trial = Trial("large step", step, prove.Prover(claim), budget.Budget(seconds, budget.Ledger()))
+    trial = Trial("large step", step, prove.Prover(claim), WorkLimit(seconds, Ledger()))
     trial.search("quick", seconds)
     trial.prove("quick", _GLANCE_SECONDS)
     trial.search("full", seconds)

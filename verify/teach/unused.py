@@ -24,8 +24,8 @@ from verify.language.tree.expressions import Symbol
 from verify.language.tree.nodes import conjuncts, same
 from verify.language.tree.obligations import proof_checks
 from verify.language.tree.substitute import free_symbols
-from verify.run.describe import statement
 from verify.run.results import ClaimResult, overlap
+from verify.run.trials.steps import statement
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,9 +34,9 @@ from verify.report.page.blocks import heading, line, problem_view, said
 from verify.report.page.evidence import evidence
 from verify.report.page.verdicts import badge, tone
 from verify.report.text import shorten
-from verify.run.describe import statement
-from verify.run.pool import Pool
 from verify.run.results import ClaimResult, Statement, StepResult
+from verify.run.trials.steps import statement
+from verify.run.workers.pool import Pool
 
 LONGEST_QUERY = 20_000
 _KINDS = {"theorem": "Theorem", "refute": "To refute", "axiom": "Axiom"}

@@ -24,11 +24,11 @@ from verify.report.page.graph import dependency_graph
 from verify.report.page.prose import passages
 from verify.report.page.verdicts import badge
 from verify.report.terminal import Terminal
+from verify.run.checker import claims_by_file
 from verify.run.files import with_their_uses
-from verify.run.gathering import claims_by_file
-from verify.run.pool import Pool
 from verify.run.results import Error, FileResult, Results, overlap
-from verify.run.stack import deep
+from verify.run.workers.pool import Pool
+from verify.run.workers.stack import deep
 
 # Should any markup ever slip through, the browser still runs and fetches nothing.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"

@@ -19,9 +19,9 @@ from verify.report.drawing.svg import figure
 from verify.report.markup import Content, tag
 from verify.report.page import typeset
 from verify.report.text import shorten, written
-from verify.run.packing import pack, unpack_and_call
-from verify.run.pool import Pool
 from verify.run.results import Counterexample
+from verify.run.workers.packing import packed
+from verify.run.workers.pool import Pool
 
 DRAWING_SECONDS = 5.0
 LONGEST_VALUE = 2_000
@@ -32,7 +32,7 @@ def evidence(found: Counterexample, claim: Claim, scope: Scope, statement: Expr,
     """`found` meets `scope`, which is the claim's or a step's, and breaks `statement`."""
     texts = {name: written(value) for name, value in found.values.items()}
     table = tag("table", tag("caption", "Counterexample"), _rows(found, texts, scope, statement), class_="values")
-    call = pack(
+    call = packed(
         "verify.report.drawing.derive:scene",
         claim,
         scope,
@@ -40,7 +40,7 @@ def evidence(found: Counterexample, claim: Claim, scope: Scope, statement: Expr,
         _values(found, texts, claim, scope, statement),
         DRAWING_SECONDS,
     )
-    [scene] = pool.map(unpack_and_call, [(call,)], DRAWING_SECONDS)
+    [scene] = pool.map(call, [()], DRAWING_SECONDS)
     return tag("div", table, figure(scene) if isinstance(scene, Scene) else None, class_="evidence")
 
 

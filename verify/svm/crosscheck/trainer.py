@@ -16,8 +16,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from verify.report.text import shorten
-from verify.run.pool import Lost, Pool
-from verify.run.worker import heartbeat
+from verify.run.workers.pool import Lost, Pool
+from verify.run.workers.worker import heartbeat
 from verify.svm.crosscheck.sample import Sample
 from verify.svm.crosscheck.targets import About, TargetError, adapt
 from verify.svm.points import exact_number

@@ -32,7 +32,9 @@ class Cache:
     def __init__(self, options: Options) -> None:
         self._folder = Path(os.environ.get("VERIFY_CACHE_DIR") or _users_folder())
         self._is_private = False
-        settings = dataclasses.replace(options, timeout=float(options.timeout), jobs=None, allow_axioms=True)
+        settings = dataclasses.replace(
+            options, timeout=float(options.timeout), jobs=None, allow_axioms=True, second_opinion=False
+        )
         self._settings = repr((_checker_version(), _solver_versions(), settings))
 
     def read(self, key: str, spans: Sequence[Span] | None = None) -> Any:
@@ -50,16 +52,10 @@ class Cache:
         except KeyError:  # a span that is not the claim's own could not follow it when lines move
             return
         path = self._path(key)
-        draft = path.with_name(f"{os.urandom(16).hex()}.draft")
-        try:
+        with contextlib.suppress(OSError):
             self._make_private()
             path.parent.mkdir(mode=_OWNER_ONLY, exist_ok=True)
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as stream:
-                stream.write(_checksum(path, body) + b"\n" + body)
-            draft.replace(path)
-        except OSError:
-            with contextlib.suppress(OSError):
-                draft.unlink()
+            replace_file(path, _checksum(path, body) + b"\n" + body, mode=0o600)
 
     def _make_private(self) -> None:
         """Results quote the claims. A folder that the user named may hold other things, and keeps its mode."""
@@ -75,6 +71,24 @@ class Cache:
         return self._folder / name[:2] / name[2:]
 
 
+def cache_for(options: Options) -> Cache | None:
+    """A cached result has no certificates to record."""
+    return Cache(options) if options.cache and not options.record else None
+
+
+def replace_file(path: Path, contents: bytes, mode: int = 0o666) -> None:
+    """In one step, since another run may be reading it."""
+    draft = path.with_name(f".{os.urandom(16).hex()}.draft")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+            stream.write(contents)
+        draft.replace(path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise
+
+
 def _users_folder() -> Path:
     from platformdirs import user_cache_path
 
@@ -87,7 +101,7 @@ def _checksum(path: Path, body: bytes) -> bytes:
 
 @functools.cache
 def _checker_version() -> str:
-    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    package, digest = Path(__file__).parents[2], hashlib.sha256()
     for path in sorted(package.rglob("*.*")):
         if path.suffix != ".pyc" and path.is_file():
             digest.update(hashlib.sha256(path.read_bytes()).digest())

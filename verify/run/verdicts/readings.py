@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from verify.language.tree.claims import Claim
 from verify.run.results import ClaimResult
+from verify.run.verdicts.reliance import Judge, Judged
 
 _FAILURES = ("refuted", "undefined", "flawed")
 _BOTH = "this formula has two readings and fails under both. The one that asks for less is shown"
@@ -14,31 +15,31 @@ _EMPTY = "a condition in this formula never holds as it was read, so nothing is 
 _PARTIAL = "only the links that could be read were judged"
 
 
-def under_every_reading(
-    claims: Sequence[Claim], judge: Callable[[Sequence[Claim]], list[ClaimResult]]
-) -> list[ClaimResult]:
+def under_every_reading(claims: Iterable[Claim], judge: Judge) -> Judged:
     """A claim that fails under its strict reading is judged again under its mild one."""
-    results = dict(zip(claims, judge(claims), strict=True))
-    milder = {claim: claim.milder for claim in claims if claim.milder and results[claim].verdict in _FAILURES}
-    for claim, result in zip(milder, judge(list(milder.values())) if milder else [], strict=True):
-        fails_both = result.verdict in _FAILURES
+    results = judge(claims)
+    milder = {mild: claim for claim, result in results.items() if (mild := as_shown(claim, result)) is not claim}
+    for mild, result in judge(milder).items():
+        claim, fails_both = milder[mild], result.verdict in _FAILURES
         results[claim] = _with_a_note(result, _BOTH) if fails_both else _in_doubt(results[claim], claim.doubt)
-    return [_with_a_note(results[claim], _PARTIAL) if claim.is_partial else results[claim] for claim in claims]
+    return {claim: _with_a_note(result, _PARTIAL) if claim.is_partial else result for claim, result in results.items()}
 
 
-def unless_empty(
-    claims: Sequence[Claim], results: Sequence[ClaimResult], judge: Callable[[Sequence[Claim]], list[ClaimResult]]
-) -> list[ClaimResult]:
+def as_shown(claim: Claim, result: ClaimResult) -> Claim:
+    """A formula with two readings fails only under the milder one, whose steps are then shown."""
+    return claim.milder if claim.milder and result.verdict in _FAILURES else claim
+
+
+def unless_empty(results: Judged, judge: Judge) -> Judged:
     """Under a condition that never holds, anything is proved. Most likely the condition was misread."""
-    pairs = list(zip(claims, results, strict=True))
-    asked = [each for claim, result in pairs if result.verdict == "proved" for each in claim.impossible]
-    empty = {
-        each for each, result in zip(asked, judge(asked) if asked else [], strict=True) if result.verdict == "proved"
+    asked = [each for claim, result in results.items() if result.verdict == "proved" for each in claim.impossible]
+    empty = {each for each, result in judge(asked).items() if result.verdict == "proved"}
+    return {
+        claim: result
+        if empty.isdisjoint(claim.impossible)
+        else replace(result, verdict="unknown", steps=(), notes=(_EMPTY,))
+        for claim, result in results.items()
     }
-    return [
-        result if empty.isdisjoint(claim.impossible) else replace(result, verdict="unknown", steps=(), notes=(_EMPTY,))
-        for claim, result in pairs
-    ]
 
 
 def _in_doubt(strict: ClaimResult, doubt: str) -> ClaimResult:

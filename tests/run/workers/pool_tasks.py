@@ -3,7 +3,7 @@
 import os
 import time
 
-from verify.run.worker import heartbeat
+from verify.run.workers.worker import heartbeat
 
 
 def hang(note=None):

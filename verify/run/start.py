@@ -1,4 +1,4 @@
-"""Answers a run whose files have not changed at all, without parsing them."""
+"""The start of a run. If its files have not changed at all, it ends here, before the parser is even imported."""
 
 from __future__ import annotations
 
@@ -10,16 +10,35 @@ from typing import TYPE_CHECKING
 
 from verify.documents.disk import Disk
 from verify.language.terms.locate import resolve_use
-from verify.run.cache import Cache
-from verify.run.files import with_their_uses
-from verify.run.lock import stamps
-from verify.run.results import FileResult, Results
+from verify.run.files import expand, with_their_uses
+from verify.run.options import Options, Progress
+from verify.run.results import Results
+from verify.run.store.cache import Cache, cache_for
+from verify.run.store.lock import stamps
+from verify.run.workers.pool import Pool
 
 if TYPE_CHECKING:
     from verify.language.files.modules import Module
 
 
-def remember(cache: Cache, files: Sequence[Path], modules: Sequence[Module], results: Results, disk: Disk) -> None:
+def check_files(
+    paths: Sequence[str | os.PathLike[str]], options: Options, pool: Pool, progress: Progress | None = None
+) -> Results:
+    files, cache = [*map(Path, paths), *expand(paths)], None if options.second_opinion else cache_for(options)
+    if cache and (known := _recall(cache, files)):
+        return replace(known, allow_axioms=options.allow_axioms)
+    pool.warm_up()  # so that the worker's imports run beside these
+
+    from verify.run.checker import Checker
+
+    checker = Checker(options, pool=pool)
+    results = checker.check(modules := checker.load(paths), progress)
+    if cache:
+        _remember(cache, files, modules, results, checker.loader.shelf.disk)
+    return results
+
+
+def _remember(cache: Cache, files: Sequence[Path], modules: Sequence[Module], results: Results, disk: Disk) -> None:
     """Of the files' text it keeps digests alone."""
     if results.errors or any(claim.disturbed for claim in results.claims):
         return
@@ -29,24 +48,20 @@ def remember(cache: Cache, files: Sequence[Path], modules: Sequence[Module], res
         replace(file, text="", claims=tuple(replace(claim, cached=True) for claim in file.claims))
         for file in results.files
     )
-    cache.write(_key(files), (kept, uses, disk.sightings, _locks(kept)))
+    cache.write(_key(files), (kept, uses, disk.sightings, stamps(kept)))
 
 
-def recall(cache: Cache, files: Sequence[Path]) -> Results | None:
+def _recall(cache: Cache, files: Sequence[Path]) -> Results | None:
     """The last results for these files, if all that was read, listed or missed then is as it was."""
     if not (entry := cache.read(_key(files))):
         return None
     kept, uses, sightings, locks = entry
     disk = Disk()
     same_uses = all(os.path.realpath(resolve_use(name, Path(user)) or "") == used for user, name, used in uses)
-    if not same_uses or locks != _locks(kept) or not disk.still_sees(sightings):
+    if not same_uses or locks != stamps(kept) or not disk.still_sees(sightings):
         return None
     with_text = tuple(replace(file, text=disk.text_or_nothing(Path(file.file))) for file in kept)
     return Results(with_text, consulted=disk.consulted)
-
-
-def _locks(files: Sequence[FileResult]) -> tuple[str, ...]:
-    return stamps(file.file for file in files)
 
 
 def _key(files: Sequence[Path]) -> str:

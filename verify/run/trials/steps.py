@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from verify.language.tree.claims import Fact, Need, Obligation, Proof
+from verify.language.tree.claims import Claim, Entry, Fact, Need, Obligation, Proof
+from verify.language.tree.expressions import Binder
 from verify.language.tree.obligations import proof_checks
-from verify.run import describe
-from verify.run.results import StepResult, overlap
+from verify.language.tree.printing import show, show_binder
+from verify.run.results import Statement, StepResult, overlap
 
 WORST_FIRST = ("undefined", "refuted", "unknown", "proved")
 
@@ -24,7 +25,7 @@ def check_steps(
         if not thorough and (failed_needs or (steps and steps[-1].verdict != "proved")):
             break
         if isinstance(check, Obligation) and check.role == "sorry":
-            steps.append(describe.gap(check))
+            steps.append(gap(check))
             continue
         own_needs = [] if isinstance(check, Need) else [need for need in failed_needs if overlap(need.span, check.span)]
         failed_needs = [need for need in failed_needs if need not in own_needs]
@@ -39,6 +40,21 @@ def check_steps(
             links[id(check.statement)] = step.verdict == "refuted"
         steps.append(_worst([*own_needs, step]))
     return sorted([*steps, *failed_needs], key=lambda step: step.span.start)
+
+
+def gap(sorry: Obligation) -> StepResult:
+    known = {entry.text: entry for entry in map(statement, sorry.scope)}  # a chain of one link says its fact twice
+    return StepResult("sorry", sorry.span, show(sorry.statement), "unknown", scope=tuple(known.values()))
+
+
+def statement(source: Entry | Claim) -> Statement:
+    if isinstance(source, Claim):
+        return Statement(show(source.conclusion), source.span, source.name)
+    if isinstance(source, Fact):
+        return Statement(show(source.statement), source.span, source.label)
+    if isinstance(source, Binder):
+        return Statement(f"{source.symbol.name} >= 1" if source.implicit else show_binder(source), source.symbol.span)
+    return Statement(f"let {source.name} = {show(source.value)}" if source.value else source.name, source.span)
 
 
 def _worst(results: list[StepResult]) -> StepResult:

@@ -1,4 +1,4 @@
-"""The verdict of one claim, taking the claims that it cites as true. `verify.run.reliance` then settles those."""
+"""The verdict of one claim, taking the claims that it cites as true. `reliance` then settles those."""
 
 from __future__ import annotations
 
@@ -9,23 +9,22 @@ from functools import partial
 
 from verify import prove, refute
 from verify.fuel import Fuel
-from verify.language.tree.claims import Claim, Entry, Hint, Need, Obligation, Proof, Witness
+from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Proof, Witness
+from verify.language.tree.expressions import Binder, Op
 from verify.language.tree.obligations import cited
-from verify.language.tree.printing import show_claim
-from verify.run import describe
-from verify.run.advice import ADVICE_SHARE, with_edit
-from verify.run.budget import Budget, History, Ledger
-from verify.run.cache import Cache
+from verify.language.tree.printing import show, show_claim
 from verify.run.files import is_shipped
-from verify.run.journal import Journal, goes_step_by_step
 from verify.run.options import Options
 from verify.run.results import ClaimResult, Counterexample, StepResult, Verdict
-from verify.run.steps import check_steps
-from verify.run.trial import SEARCH_SHARE, Trial
-from verify.run.vacuity import find_clash
+from verify.run.store.cache import Cache
+from verify.run.store.journal import Journal, goes_step_by_step
+from verify.run.trials.stages import History, Ledger, WorkLimit
+from verify.run.trials.steps import check_steps, gap, statement
+from verify.run.trials.trial import ADVICE_SHARE, SEARCH_SHARE, Trial, counterexample
 
 NEED_SHARE = 0.6  # a claim with an open need cannot be proved, but may still be refuted
 REFUTE_SHARE = 0.85  # where the author expects a counterexample
+VACUITY_SHARE = 0.25  # on top of the limit, for a claim that fails anyway
 
 
 def judge(
@@ -41,9 +40,9 @@ def judge(
         return archive.for_the_lock() if options.record else ""
 
     # A stage of its own, so that a mishap here costs the certificates and not the verdict.
-    written = Budget(1, ledger).run("writing of the certificates", 1, write)
-    if isinstance(written, str):
-        result = replace(result, certificates=written)
+    written = WorkLimit(1, ledger).run("writing of the certificates", 1, write)
+    if written.found is not None:
+        result = replace(result, certificates=written.found)
     elif options.record:
         result = replace(result, notes=(*result.notes, f"its certificates could not be written: {written.failure}"))
     return replace(result, seconds=time.monotonic() - started, work=ledger.seconds, disturbed=ledger.was_disturbed)
@@ -57,18 +56,18 @@ class _Judge:
         self.prover = prove.Prover(claim, options.explain, archive)
         # The evaluator gives its opinion of all that the kernel accepts. Of the library it has done so under test.
         self.is_vetted = is_shipped(claim.span.file) and archive.is_locked and claim.kind == "theorem"
-        self.budget = Budget(options.timeout, ledger)
+        self.limit = WorkLimit(options.timeout, ledger)
         # The statement and its needs share one limit, unless the cache may spare some needs and so help the others.
-        budget = partial(self.budget.apart, options.timeout) if goes_step_by_step(claim) else lambda: self.budget
-        self.needs = [Trial(f"need {n}", need, self.prover, budget()) for n, need in enumerate(claim.needs)]
-        self.whole = Trial("claim", claim.unaided, self.prover, self.budget)
-        self.assumptions = Trial("assumptions", claim.unaided, self.prover, self.budget)
+        limit = partial(self.limit.apart, options.timeout) if goes_step_by_step(claim) else lambda: self.limit
+        self.needs = [Trial(f"need {n}", need, self.prover, limit()) for n, need in enumerate(claim.needs)]
+        self.whole = Trial("claim", claim.unaided, self.prover, self.limit)
         self.steps: list[StepResult] = []
         self.witnessed: Counterexample | None = None
         self.ran_out = False  # a search that might have refuted the whole claim
         self.clash: tuple[Entry, ...] | None = None
         self.rests_on: tuple[Claim, ...] | None = None  # None until the kernel has made its Theorem
         self.notes: list[str] = []
+        self.unfinished: list[str] = []  # why a search that a pass depends on did not run to its end
 
     def result(self) -> ClaimResult:
         self._check_needs()
@@ -76,26 +75,25 @@ class _Judge:
             self._check_witness(self.claim.witness)
         elif self.claim.proof and self.claim.kind == "refute":
             # Only `sorry` can stand there. A search might succeed, and so pass what its author calls unfinished.
-            self.steps = [replace(describe.gap(self.claim.unaided), role="counterexample")]
+            self.steps = [replace(gap(self.claim.unaided), role="counterexample")]
         elif self.claim.proof:
             self._check_proof(self.claim.proof)
         elif not self._undefined:
             self._check_unaided()
         if self._defined and not self._counterexample and self.options.thorough:
-            would_pass = self._verdict() in ("proved", "conditional")
-            self.clash = find_clash(self.claim, self.assumptions, self.archive, would_pass)
+            self._check_assumptions()
         if self.claim.kind == "refute" and self.options.thorough:
             for need in self.needs:
                 if self._verdict() == "refuted":
-                    need.search_to_the_end()
-        failed_needs = [describe.step(need) for need in self.needs if self._is_reported(need)]
-        verdict, trials = self._verdict(), (*self.needs, self.whole, self.assumptions)
+                    need.search_to_the_end(self.unfinished)
+        failed_needs = [need.result() for need in self.needs if self._is_reported(need)]
+        verdict = self._verdict()
         is_a_pass = verdict in ("proved", "conditional") or (verdict, self.claim.kind) == ("refuted", "refute")
-        if is_a_pass and (unfinished := dict.fromkeys(trial.unfinished for trial in trials if trial.unfinished)):
+        if is_a_pass and self.unfinished:
             verdict = "unknown"
-            self.notes += unfinished
+            self.notes += dict.fromkeys(self.unfinished)
         shown = {note for step in self.steps for note in step.notes}
-        self.notes += [each for each in (*self.whole.failures, *self.assumptions.failures) if each not in shown]
+        self.notes += [each for each in self.whole.failures if each not in shown]
         return ClaimResult(
             self.claim.name,
             self.claim.kind,
@@ -105,8 +103,8 @@ class _Judge:
             self.claim.unaided.span,
             steps=(*failed_needs, *self.steps),
             counterexample=None if verdict == "unknown" else self._counterexample,
-            clash=tuple(map(describe.statement, self.clash or ())),
-            rests_on=tuple(map(describe.statement, self.rests_on or ())),
+            clash=tuple(map(statement, self.clash or ())),
+            rests_on=tuple(map(statement, self.rests_on or ())),
             axioms=(self.claim.name,) if verdict == "conditional" else (),
             notes=tuple(self.notes),
             timed_out=self._could_be_overturned(verdict),
@@ -143,7 +141,7 @@ class _Judge:
     @property
     def _counterexample(self) -> Counterexample | None:
         found = (self._undefined or self.whole).counterexample
-        return describe.counterexample(found) if found else self.witnessed
+        return counterexample(found) if found else self.witnessed
 
     def _is_reported(self, need: Trial) -> bool:
         return need.verdict == "undefined" or (need.verdict == "unknown" and not self._counterexample)
@@ -155,13 +153,13 @@ class _Judge:
             need.quick()
         for need in self.needs:
             if need.verdict == "unknown" and not self._undefined:
-                need.full(NEED_SHARE * need.budget.left)
+                need.full(NEED_SHARE * need.limit.left)
 
     def _check_unaided(self) -> None:
         self.whole.quick()
-        seconds = self.budget.left - ADVICE_SHARE * self.budget.total
+        seconds = self.limit.left - ADVICE_SHARE * self.limit.total
         if self.claim.kind == "axiom":
-            self.whole.search_to_the_end()
+            self.whole.search_to_the_end(self.unfinished)
         elif not self._defined:
             self.whole.search("deep", seconds)
         else:
@@ -169,9 +167,7 @@ class _Judge:
             if self.whole.verdict == "proved":
                 self._conclude(self.prover.conclude)
         if self.whole.counterexample or (self._defined and self.claim.kind != "axiom"):
-            step = describe.step(self.whole)
-            wants_edit = self.options.advice and self.claim.kind != "refute"
-            self.steps = [with_edit(step, self.whole) if wants_edit else step]
+            self.steps = [self.whole.result(self.options.advice and self.claim.kind != "refute")]
 
     def _check_proof(self, proof: Proof) -> None:
         self.steps = check_steps(proof, self._step, self.options.thorough)
@@ -192,11 +188,11 @@ class _Judge:
         """A quick proof of the claim spares the longer search for a counterexample, and earns nothing."""
         self.whole.prover = self.prover.aside()
         self.whole.quick()
-        self.whole.search("full", SEARCH_SHARE * self.budget.total)
-        return describe.step(self.whole)
+        self.whole.search("full", SEARCH_SHARE * self.limit.total)
+        return self.whole.result()
 
     def _step(self, name: str, check: Need | Obligation) -> StepResult:
-        trial = Trial(name, check, self.prover, self.budget.apart(self.options.timeout))
+        trial = Trial(name, check, self.prover, self.limit.apart(self.options.timeout))
         # A written step is mostly right. But a check has no other test, and a cited claim may be false.
         is_doubtful = self.claim.is_check or (isinstance(check, Obligation) and any(map(_is_the_authors, check.hints)))
 
@@ -204,31 +200,27 @@ class _Judge:
             trial.quick_proof()
             if not is_doubtful:
                 trial.quick_search()
-            trial.full(trial.budget.left - ADVICE_SHARE * self.options.timeout)
-            return described()
-
-        def described() -> StepResult:
-            return with_edit(describe.step(trial), trial) if self.options.advice else describe.step(trial)
+            trial.full(trial.limit.left - ADVICE_SHARE * self.options.timeout)
+            return trial.result(self.options.advice)
 
         if is_doubtful:
             trial.quick_search()
         trial.replay()
-        if trial.verdict == "proved":
-            return describe.step(trial)
-        return self.journal.settled(trial, settle if trial.verdict == "unknown" else described)
+        return trial.result() if trial.verdict == "proved" else self.journal.settled(trial, settle)
 
     def _check_witness(self, witness: Witness) -> None:
         if self._undefined:
             return
         answer = self.whole.stage(
             "evaluation of the counterexample",
-            self.budget.left / 2,
+            self.limit.left / 2,
             lambda fuel: refute.confirm(self.claim, fuel, prove.holds),
-        )
-        self.ran_out = answer is None and self.budget.left <= self.budget.total / 2
+        ).found
+        self.ran_out = answer is None and self.limit.left <= self.limit.total / 2
         if isinstance(answer, refute.Rejection):
-            self.steps = [describe.rejection(witness, answer)]
-            self.whole.prove("quick", self.budget.left)
+            goal = show(witness.proof.goal)
+            self.steps = [StepResult("counterexample", witness.span, goal, "refuted", notes=(answer.reason,))]
+            self.whole.prove("quick", self.limit.left)
             if self.whole.verdict == "proved" and self._defined:
                 self._conclude(self.prover.conclude)
                 self.rests_on = self.rests_on and ()  # what the author cites is for the counterexample
@@ -239,17 +231,49 @@ class _Judge:
         if any(step.role == "sorry" for step in self.steps):
             return
         if answer is not None:
-            self.witnessed = describe.counterexample(answer)
+            self.witnessed = counterexample(answer)
         elif self._all_steps_proved():
             self._conclude(self.prover.conclude_witness)
             if self.rests_on is not None:
                 self.witnessed = Counterexample(dict(refute.witness_values(self.claim)))
 
+    def _check_assumptions(self) -> None:
+        """No certificate can show that they do not clash, but values that meet them can. Those go into the archive."""
+        scope, trial, archive = self.claim.scope, self.whole, self.archive
+        if self.claim.conclusion.op is Op.FALSE or not any(map(_may_clash, scope)):
+            return
+        would_pass = self._verdict() in ("proved", "conditional")
+        seconds = trial.ample_seconds if would_pass else VACUITY_SHARE * self.limit.total
+
+        def confirm(fuel: Fuel) -> object:
+            example = archive.locked_example
+            return example if example and refute.is_met_by(scope, example, fuel) else None
+
+        def can_be_met(effort: refute.Effort) -> bool:
+            stage, work = (
+                f"{effort} search for values that meet the assumptions",
+                partial(refute.satisfy, scope, effort=effort),
+            )
+            archive.example = trial.on_top(stage, work, trial.failures, seconds / 2)
+            return archive.example is not None
+
+        def contradict(fuel: Fuel) -> tuple[Entry, ...] | None:
+            attempt = self.prover.contradiction(fuel, "full")
+            return tuple(fact for fact in attempt.facts if not isinstance(fact, Claim)) if attempt.proved else None
+
+        archive.example = trial.on_top("replay of the example", confirm, [], seconds)
+        if archive.example is not None or can_be_met("quick") or can_be_met("full"):
+            return
+        failures = [] if would_pass else trial.failures
+        self.clash = trial.on_top("search for a contradiction among the assumptions", contradict, failures, seconds)
+        if would_pass and failures and not can_be_met("deep"):
+            self.unfinished += failures
+
     def _all_steps_proved(self) -> bool:
         return all(step.verdict == "proved" for step in self.steps)
 
     def _conclude(self, assemble: Callable[[Fuel], tuple[Claim, ...] | None]) -> None:
-        self.rests_on = self.whole.apart("assembly of the proof", self.whole.ample.total, assemble)
+        self.rests_on = self.whole.on_top("assembly of the proof", assemble, self.whole.failures)
         if self.rests_on is None:
             self.notes.append("each step was proved, but the kernel did not put them together; this is a bug in verify")
         elif not self.claim.is_check:  # which is offered earlier checks that its author never named
@@ -259,3 +283,9 @@ class _Judge:
 
 def _is_the_authors(hint: Hint) -> bool:
     return isinstance(hint.source, Claim) and not (hint.source.in_prelude or is_shipped(hint.source.span.file))
+
+
+def _may_clash(entry: Entry) -> bool:
+    if isinstance(entry, Binder):
+        return entry.domain is not None and entry.domain.op not in (Op.AT_LEAST, Op.EVERYTHING)
+    return isinstance(entry, Fact)

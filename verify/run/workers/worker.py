@@ -17,7 +17,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from verify.fuel import Fuel
-from verify.run.stack import deep
+from verify.run.workers.stack import deep
 
 MEMORY_BYTES = 1536 * 2**20
 PR_SET_PDEATHSIG, SIGKILL = 1, 9

@@ -5,13 +5,15 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.language.terms.locate import library_root
-from verify.run.results import ClaimResult, Recorded
+from verify.run.files import is_shipped
+from verify.run.results import ClaimResult, FileResult, Recorded
+from verify.run.store.cache import replace_file
 
 if TYPE_CHECKING:
     from verify.language.tree.claims import Claim
@@ -24,18 +26,21 @@ Entries = dict[tuple[str, str], str]  # by the claim's file, from the lock's fol
 
 
 def lock_of(file: str) -> Path | None:
-    """The nearest one in the file's folder or above it, within its repository or the library."""
+    """The nearest one in the file's folder or above it."""
+    return next((folder / NAME for folder in _folders(file) if os.path.isfile(folder / NAME)), None)
+
+
+def _folders(file: str) -> Iterator[Path]:
+    """From the file's own up to the top of its repository, or of the library."""
     for folder in Path(os.path.realpath(file)).parents:
-        if os.path.isfile(folder / NAME):
-            return folder / NAME
+        yield folder
         if folder == library_root() or os.path.exists(folder / ".git"):
             break
-    return None
 
 
-def stamps(files: Iterable[str]) -> tuple[str, ...]:
+def stamps(files: Iterable[FileResult]) -> tuple[str, ...]:
     """They change whenever a lock of these files does."""
-    locks = dict.fromkeys(map(lock_of, files))
+    locks = dict.fromkeys(lock_of(file.file) for file in files)
     return tuple(f"{lock} {hashlib.sha256(_contents(lock)).hexdigest()}" for lock in locks if lock)
 
 
@@ -56,12 +61,14 @@ class Locks:
         return self._entries[place[0]].get((place[1], _name(claim)), "")
 
 
-def record(files: Iterable[str], faulty: Collection[str], results: Mapping[Claim, ClaimResult]) -> Iterator[Recorded]:
-    """Renews what the locks hold of these files.
+def record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) -> Iterator[Recorded]:
+    """Renews what the locks hold of the files that were asked for, and of the user's under the working folder.
 
-    A claim that fails keeps the entry that it had, and so do all of a `faulty` file, whose errors may hide some.
+    A claim that fails keeps the entry that it had, and so do all of a file with errors, which may hide some.
     """
-    homes = {file: lock_of(file) or _new_lock(file) for file in files}
+    own = [file.file for file in files if file.text and (file.requested or _is_at_home(file.file))]
+    homes = {file: lock_of(file) or _new_lock(file) for file in own}
+    faulty = {file.file for file in files if file.errors}
     for lock in dict.fromkeys(homes.values()):
         before = _read(lock)
         renewed = {_within(lock, file) for file, home in homes.items() if home == lock and file not in faulty}
@@ -78,15 +85,14 @@ def record(files: Iterable[str], faulty: Collection[str], results: Mapping[Claim
             yield Recorded(str(lock), len(entries), changed, _write(lock, entries))
 
 
+def _is_at_home(file: str) -> bool:
+    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(os.curdir)) and not is_shipped(file)
+
+
 def _new_lock(file: str) -> Path:
     """In the working folder, if the file would find it there. Else beside the file."""
-    folders, here = Path(os.path.realpath(file)).parents, Path(os.path.realpath(os.curdir))
-    for folder in folders:
-        if folder in (here, library_root()):
-            return folder / NAME
-        if os.path.exists(folder / ".git"):
-            break
-    return folders[0] / NAME
+    folders, homes = list(_folders(file)), (Path(os.path.realpath(os.curdir)), library_root())
+    return next((folder for folder in folders if folder in homes), folders[0]) / NAME
 
 
 def _within(lock: Path, file: str) -> str:
@@ -126,14 +132,9 @@ def _write(lock: Path, entries: Entries) -> str | None:
     # With an empty line between them, git merges changes to neighbouring claims.
     lines = [HEADING, *(f"{json.dumps(key)}\t{text}" for key, text in sorted(entries.items()))]
     contents = ("\n\n".join(lines) + "\n").encode()
-    if contents == _contents(lock).replace(b"\r\n", b"\n"):
-        return None
-    draft = lock.with_name(f".{os.urandom(16).hex()}.draft")
     try:
-        draft.write_bytes(contents)
-        draft.replace(lock)
+        if contents != _contents(lock).replace(b"\r\n", b"\n"):
+            replace_file(lock, contents)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         return error.strerror or "it cannot be written"
     return None

@@ -6,7 +6,7 @@ import pytest
 
 import verify
 from verify import prove
-from verify.run import cache
+from verify.run.store import cache
 
 LEMMA = "define small(x in Real) = x^2 <= 1\ntheorem lemma given x in Real assume small(x) show x <= 1\n"
 MAIN = """use lemma

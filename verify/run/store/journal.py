@@ -8,10 +8,10 @@ from functools import partial
 from verify.language.tree.claims import Claim
 from verify.language.tree.obligations import obligations
 from verify.prove import Archive
-from verify.run.cache import Cache
-from verify.run.packing import fingerprint
 from verify.run.results import StepResult
-from verify.run.trial import Trial
+from verify.run.store.cache import Cache
+from verify.run.trials.trial import Trial
+from verify.run.workers.packing import fingerprint
 
 FEWEST_STEPS = 3  # with fewer, the cache's result for the whole claim does as well
 
@@ -34,11 +34,9 @@ class Journal:
 
     def settled(self, trial: Trial, settle: Callable[[], StepResult]) -> StepResult:
         """The result of `settle`, unless it has failed on this very check before."""
-        cache, budget = self._cache, trial.ample
-        if cache is None:
-            return settle()
-        digest = budget.run(f"{trial.name}: digest", budget.total, lambda _: trial.prover.digest(trial.check))
-        if not isinstance(digest, str):
+        cache = self._cache
+        digest = cache and trial.on_top("digest", lambda _: trial.prover.digest(trial.check), failures=[])
+        if not cache or not digest:
             return settle()
         # The refuter reads the author's terms, not the kernel's. Their fingerprint is slow, and seldom needed.
         exactly = partial(fingerprint, trial.check)
@@ -47,7 +45,7 @@ class Journal:
             if known := cache.read(f"{mark} {key}", spans):
                 return known
         result = settle()
-        if result.verdict != "proved" and not budget.ledger.was_disturbed:
+        if result.verdict != "proved" and not trial.limit.ledger.was_disturbed:
             key, spans = exactly()
             cache.write(f"{mark} {key}", result, spans)
             cache.write(mark, True)

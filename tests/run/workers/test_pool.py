@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.run import pool_tasks
+from tests.run.workers import pool_tasks
 from tests.support import ROOT
-from verify.run.pool import Lost, Pool
+from verify.run.workers.pool import Lost, Pool
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and /proc")
 
@@ -92,8 +92,8 @@ def is_gone(pid):
 def test_no_worker_outlives_its_parent(tmp_path, name):
     script = """
 import pathlib, signal, sys
-from tests.run.pool_tasks import write_pid_and_spin
-from verify.run.pool import Pool
+from tests.run.workers.pool_tasks import write_pid_and_spin
+from verify.run.workers.pool import Pool
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with Pool(1) as pool:
     pool.map(write_pid_and_spin, [(pathlib.Path(sys.argv[1]),)], seconds=60)

@@ -7,9 +7,9 @@ import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 
-FOR_CHECKING = ("verify.run.verdict", "z3")  # what a worker that checks claims imports while it waits
+FOR_CHECKING = ("verify.run.verdicts.claim", "z3")  # what a worker that checks claims imports while it waits
 
-_HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+_HOME = os.path.abspath(os.path.join(__file__, "../../../.."))
 # A `z3.py` beside the notes must not run. So a worker has the interpreter's own path, and only then the folders that a
 # script, pytest or IPython added to ours. `verify` itself is the copy in the first of those, whichever is installed.
 _START = """
@@ -19,7 +19,7 @@ sys.path += [folder for folder in folders if folder not in sys.path]
 spec = importlib.machinery.PathFinder.find_spec("verify", folders[:1])
 sys.modules["verify"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["verify"])
-from verify.run.worker import main
+from verify.run.workers.worker import main
 main()
 """
 

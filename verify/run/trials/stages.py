@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from verify.fuel import Fuel
-from verify.run.pool import Lost
-from verify.run.worker import describe_failure, sign_of_life
+from verify.run.workers.pool import Lost
+from verify.run.workers.worker import describe_failure, sign_of_life
 
 MOST_LOSSES = 8  # in one claim; after that, something is wrong with more than one step
 STOPPED_QUERY = "z3 did not count its work, and was stopped by the clock"
@@ -21,9 +21,10 @@ Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
-class Spent:
-    """A stage that found nothing."""
+class Outcome(Generic[Found]):
+    """Of a stage: what it found, or else how it ended."""
 
+    found: Found | None = None
     ran_out: bool = False
     failure: str | None = None  # what ended it, or a part of it, other than the fuel
 
@@ -48,25 +49,25 @@ class Ledger:
     was_disturbed: bool = False  # by the clock or a crash, so another run might end otherwise
 
 
-class Budget:
+class WorkLimit:
     def __init__(self, seconds: float, ledger: Ledger) -> None:
         self.total = seconds
         self.left = seconds
         self.ledger = ledger
 
-    def apart(self, seconds: float) -> Budget:
-        """Work that does not come out of this budget."""
-        return Budget(seconds, self.ledger)
+    def apart(self, seconds: float) -> WorkLimit:
+        """Work that does not come out of this limit."""
+        return WorkLimit(seconds, self.ledger)
 
-    def run(self, stage: str, seconds: float, work: Callable[[Fuel], Found | None]) -> Found | Spent:
+    def run(self, stage: str, seconds: float, work: Callable[[Fuel], Found | None]) -> Outcome[Found]:
         """What `work` finds within `seconds`, or within what is left if that is less."""
         losses = self.ledger.history.get(stage, ())
         if len(losses) > 1 or (losses and losses[0].timed_out):  # z3 now and then crashes, and seldom twice
             self.ledger.was_disturbed = True
             self.left = 0 if losses[-1].timed_out else self.left - seconds
-            return Spent(failure=losses[-1].reason)
+            return Outcome(failure=losses[-1].reason)
         if min(seconds, self.left) <= 0:
-            return Spent(ran_out=True)
+            return Outcome(ran_out=True)
         sign_of_life(stage)
         fuel, found, failure = Fuel(min(seconds, self.left)), None, None
         try:
@@ -77,5 +78,5 @@ class Budget:
         self.ledger.seconds += fuel.seconds_used
         self.ledger.was_disturbed |= fuel.was_stopped or failure is not None
         if found is not None:
-            return found
-        return Spent(fuel.ran_out, failure or (STOPPED_QUERY if fuel.was_stopped else None))
+            return Outcome(found)
+        return Outcome(None, fuel.ran_out, failure or (STOPPED_QUERY if fuel.was_stopped else None))

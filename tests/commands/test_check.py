@@ -13,8 +13,8 @@ from tests.support import run_verify
 from verify.cli import main
 from verify.documents.source import Span
 from verify.run import files, second_opinion
-from verify.run.pool import Pool
 from verify.run.results import ClaimResult, FileResult, Results, StepResult
+from verify.run.workers.pool import Pool
 
 GOOD = "theorem good given x, y in Real assume x > 1 and y > 1 show x*y > 1\n"
 BAD = "theorem bad given α in Real show α > 0\n"
@@ -129,7 +129,7 @@ def test_a_satisfiable_query_fails_the_run():
     script = "(declare-const x Real)(assert (> x 0.0))"
     step = StepResult("claim", span, "", "proved", queries=(script, "(nonsense"))
     claims = (FileResult("f", "", (ClaimResult("t", "theorem", span, "proved", steps=(step,)),)),)
-    opinion = second_opinion.ask_cvc5(Results(claims), Pool(0), 10)
+    opinion = second_opinion.ask_cvc5(Results(claims).claims, Pool(0), 10)
     assert (opinion.confirmed, opinion.disputed, len(opinion.problems)) == (0, (("t", span),), 1)
     assert Results(claims, opinion=opinion).exit_status == 1
 

@@ -20,9 +20,9 @@ from itertools import count, islice
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self, TypeVar, cast
 
-from verify.run.launch import launch
-from verify.run.stack import deep
-from verify.run.worker import describe_failure, receive, send
+from verify.run.workers.launch import FOR_CHECKING, launch
+from verify.run.workers.stack import deep
+from verify.run.workers.worker import describe_failure, receive, send
 
 GRACE_SECONDS = 1.5  # past its limit, a task has this long to stop by itself
 START_SECONDS = 120.0  # for a worker's imports, on a cold and busy machine
@@ -78,7 +78,7 @@ class Pool:
     """Use it in a `with`. Workers start when there is work for them, and until it
     comes they import the modules in `preload`. With `jobs=0`, tasks run in this process."""
 
-    def __init__(self, jobs: int | None = None, preload: Sequence[str] = ()) -> None:
+    def __init__(self, jobs: int | None = None, preload: Sequence[str] = FOR_CHECKING) -> None:
         self.jobs = _cores() if jobs is None else jobs
         self._preload = preload
         self._workers: list[_Worker] = []
@@ -167,9 +167,7 @@ class Pool:
                 return None
             kind, content = "late", None
         task = worker.task
-        if task is None:
-            return None
-        if kind == "alive":
+        if task is None or kind == "alive":
             return None
         worker.task = None
         if kind == "done":

@@ -6,11 +6,13 @@ import hashlib
 import io
 import pickle
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 from verify.documents.source import Span
 from verify.language.tree.claims import Claim, Need, Obligation
+from verify.run.workers.stack import deep
 
 
 def fingerprint(claim: Claim | Need | Obligation) -> tuple[str, list[Span]]:
@@ -23,13 +25,13 @@ def fingerprint(claim: Claim | Need | Obligation) -> tuple[str, list[Span]]:
     return hashlib.sha256(data).hexdigest(), list(numbers)
 
 
-def pack(function: str, claim: Claim, *arguments: object) -> bytes:
-    """A call of `module:name` on a claim, for `unpack_and_call`. By name, so that only workers import the solvers."""
-    return _pickled((function, claim, *arguments), claim, {})
+def packed(function: str, claim: Claim, *arguments: object) -> Callable[[], Any]:
+    """A call of `module:name` on a claim, for a pool. By name, so that only workers import the solvers."""
+    return partial(_unpack_and_call, deep(_pickled, (function, claim, *arguments), claim, {}))
 
 
-def unpack_and_call(packed: bytes) -> Any:
-    return call_by_name(*pickle.loads(packed))
+def _unpack_and_call(call: bytes) -> Any:
+    return call_by_name(*pickle.loads(call))
 
 
 def call_by_name(function: str, *arguments: object) -> Any:

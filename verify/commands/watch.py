@@ -1,8 +1,9 @@
-"""Checks again when a file is saved."""
+"""`verify check --watch`: checks again when a file is saved."""
 
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import NoReturn
 
 import watchfiles
 
+from verify.report.terminal import wants_colour
 from verify.run.files import expand
 from verify.run.results import Results
 
@@ -23,7 +25,10 @@ def watch(paths: Sequence[Path], check: Callable[[], Results]) -> NoReturn:
     used: set[Path] = set()
     while True:
         started, before = time.time_ns(), _stamps([*paths, *used])
+        if wants_colour(sys.stdout):
+            print("\x1b[H\x1b[2J", end="", flush=True)
         used |= set(map(Path, check().consulted))
+        print("Watching for changes. Ctrl-C stops.", file=sys.stderr, flush=True)
         # A file that this check first came across may have been saved since it was read.
         found = {file: stamp for file, stamp in _stamps(used).items() if stamp is None or stamp[0] < started}
         _wait_for_change([*paths, *used], {**found, **before})

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support import check_text
 from verify.run import dispatch
-from verify.run.budget import Budget, Ledger, Spent, after_loss
-from verify.run.pool import Lost
+from verify.run.trials.stages import Ledger, Outcome, WorkLimit, after_loss
+from verify.run.workers.pool import Lost
 
 SOURCE = """\
 theorem first
@@ -51,14 +51,14 @@ def test_a_death_outside_any_stage_costs_one_claim(monkeypatch):
 
 
 def test_a_stage_that_the_watchdog_stopped_has_used_up_the_limit():
-    budget, calls = Budget(10, Ledger(after_loss({}, Lost("stopped", True, ("a", "b"))))), []
-    outcomes = [budget.run(stage, 1, calls.append) for stage in "abc"]
-    assert len(calls) == 1 and budget.ledger.was_disturbed
-    assert outcomes == [Spent(), Spent(failure="stopped"), Spent(ran_out=True)]
+    limit, calls = WorkLimit(10, Ledger(after_loss({}, Lost("stopped", True, ("a", "b"))))), []
+    outcomes = [limit.run(stage, 1, calls.append) for stage in "abc"]
+    assert len(calls) == 1 and limit.ledger.was_disturbed
+    assert outcomes == [Outcome(), Outcome(failure="stopped"), Outcome(ran_out=True)]
 
 
 def test_a_stage_that_crashed_is_run_once_more():
     crash = Lost("died", False, ("a",))
     once = after_loss({}, crash)
-    assert Budget(10, Ledger(once)).run("a", 1, lambda _: "found") == "found"
-    assert Budget(10, Ledger(after_loss(once, crash))).run("a", 1, lambda _: "found") == Spent(failure="died")
+    assert WorkLimit(10, Ledger(once)).run("a", 1, lambda _: "found") == Outcome("found")
+    assert WorkLimit(10, Ledger(after_loss(once, crash))).run("a", 1, lambda _: "found") == Outcome(failure="died")

@@ -1,0 +1,1 @@
+"""Which search gets how much work, for one step after another."""

@@ -1,0 +1,1 @@
+"""Trusted: these files alone call a claim `proved`."""
