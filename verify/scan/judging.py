@@ -18,7 +18,7 @@ from verify.scan import surroundings
 from verify.scan.conventions import Conventions
 from verify.scan.links import Link, has_derivative, letters_of
 from verify.scan.peeling import layers
-from verify.scan.proposal import Proposal, Question, is_readable, propose
+from verify.scan.proposal import Proposal, Question, propose
 from verify.scan.surroundings import Surroundings
 
 Status = Literal["holds", "suspect", "not checked"]
@@ -56,7 +56,7 @@ class Inquiry:
     """Of one file."""
 
     def __init__(self, links: Sequence[Link], conventions: Conventions, text: str) -> None:
-        self.conventions, self.around = conventions, Surroundings(links, lambda link: is_readable(link, conventions))
+        self.conventions, self.around = conventions, Surroundings(links, conventions)
         self.speaks_of_symmetry = surroundings.speaks_of_symmetry(text)
 
     def pursue(self, link: Link) -> Generator[Request, ClaimResult, Lead]:

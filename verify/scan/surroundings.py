@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Remark, Tex
+from verify.scan.conventions import Conventions
 from verify.scan.links import Link, letters_of
-from verify.scan.proposal import Question
+from verify.scan.proposal import Question, is_readable
 from verify.scan.survey import AFTERWARDS, Formula
 from verify.scan.uses import uses_in
 from verify.scan.variables import mentioned
@@ -65,8 +66,8 @@ def is_said_to_be_rewritten(formula: Formula) -> bool:
 
 
 class Surroundings:
-    def __init__(self, links: Sequence[Link], is_readable: Callable[[Link], bool]) -> None:
-        self._is_readable = cache(is_readable)
+    def __init__(self, links: Sequence[Link], conventions: Conventions) -> None:
+        self._is_readable = cache(lambda link: is_readable(link, conventions))
         self._links = links
         self._numbers = [link.formula.number for link in links]
         self._positions = {link: position for position, link in enumerate(links)}
@@ -83,13 +84,8 @@ class Surroundings:
 
     def definition(self, name: str, link: Link) -> Link | None:
         for other in self._near(link, _REACH_OF_A_DEFINITION):
-            is_general = other.defines == name or _is_member(other, name)
-            if (
-                is_general
-                and other.sign.text != "←"
-                and other.defines not in mentioned(other.right)
-                and self._is_readable(other)
-            ):
+            is_general = (other.defines == name or _is_member(other, name)) and other.sign.text != "←"
+            if is_general and other.defines not in mentioned(other.right) and self._is_readable(other):
                 return other
         return None
 
@@ -118,18 +114,8 @@ class Surroundings:
         for other in self._near(link, _REACH_OF_A_FACT):
             is_space = other.right.base.is_("letter") and other.sign.text in ("in", "subset")
             about = letters_of(other.tex)
-            is_same = spelling(other.tex) == spelling(link.tex) or {spelling(other.left), spelling(other.right)} == {
-                spelling(link.left),
-                spelling(link.right),
-            }
-            if (
-                other.role == "condition"
-                and about
-                and about <= letters
-                and not is_space
-                and not is_same
-                and self._is_readable(other)
-            ):
+            is_new = other.role == "condition" and not is_space and not _is_same(other, link)
+            if is_new and about and about <= letters and self._is_readable(other):
                 found.setdefault(spelling(other.left), other)
         return tuple(found.values())[:_MOST_FACTS]
 
@@ -161,6 +147,11 @@ class Surroundings:
             if definitions not in known and is_about_it:
                 known.append(definitions)
                 yield replace(plain, definitions=definitions)
+
+
+def _is_same(one: Link, other: Link) -> bool:
+    ours, theirs = ({spelling(link.left), spelling(link.right)} for link in (one, other))
+    return ours == theirs or spelling(one.tex) == spelling(other.tex)
 
 
 def _is_member(definition: Link, name: str) -> bool:

@@ -17,7 +17,7 @@ from verify.scan.annotating.printed import Printed
 from verify.scan.annotating.writing import Insertion, inserted
 from verify.scan.judging import Lead
 from verify.scan.links import Link
-from verify.scan.proposal import Question, is_readable, propose
+from verify.scan.proposal import Question, propose
 from verify.scan.scanner import Scan, Scanner
 from verify.scan.surroundings import Surroundings, in_order_of_use
 from verify.scan.survey import Formula
@@ -65,7 +65,7 @@ def settled_formulas(scan: Scan) -> dict[Formula, list[Lead]]:
 def _blocks(scan: Scan) -> Iterator[_Block]:
     links, taken = scan.links, set()
     printed = Printed(scan.survey, links)
-    around = Surroundings(links, lambda link: is_readable(link, scan.conventions))
+    around = Surroundings(links, scan.conventions)
     for formula, leads in settled_formulas(scan).items():
         place = formula.piece.span.cell, formula.first_line
         own = [link for link in scan.others if link.formula is formula and link.defines]

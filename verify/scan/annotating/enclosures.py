@@ -13,8 +13,11 @@ _EDGE = re.compile(
     r"|</\w|\{%|\{\{[<%]|\\e(?:nd)?group",
     re.M,
 )
-_ENVIRONMENT = re.compile(r"\\(?P<edge>begin|end)\s*\{[^{}]*\}(?P<proved>(?=\s*\\begin\{proof))?")
-_BRACKET = re.compile(r"\\.|(?P<opens>[({\[（“])|(?P<closes>[)}\]）”])")
+# A theorem goes on in its proof.
+_ENVIRONMENT = re.compile(r"\\(?:(?P<opens>begin)|(?P<closes>end))\s*\{[^{}]*\}(?P<proved>(?=\s*\\begin\{proof))?")
+_BRACKET = re.compile(
+    r"\\.|(?P<opens>[({\[（“])|(?P<closes>[)}\]）”])"
+)  # as those of a footnote, a caption or an aside
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 _ITEM = re.compile(r"^[ \t>]*(?:(?:[-*+:~]|\d+[.)])[ \t]|\[\^[^\]\n]*\]:|!!!|\?\?\?|\|)", re.M)
 _TITLE = re.compile(
@@ -44,8 +47,8 @@ class Enclosures:
         paragraph = _PARAGRAPH_END.split(self._source[self._starts[earlier.page] : start])[-1]
         return bool(
             _EDGE.search(between)
-            or _leaves_brackets(between)
-            or _leaves_an_environment(between)
+            or _leaves_one(_BRACKET, between)
+            or _leaves_one(_ENVIRONMENT, between)
             or (_TITLE.match(paragraph) and _NEW_PARAGRAPH.search(between))
             or (not self._is_tex and _leaves_the_margin(paragraph, between))
         )
@@ -59,22 +62,12 @@ def _filler(piece: model.Piece) -> str:
     return _INLINE if is_code else ""
 
 
-def _leaves_brackets(between: str) -> bool:
-    """As those of a footnote, a caption or an aside."""
+def _leaves_one(signs: re.Pattern[str], between: str) -> bool:
+    """Whether one closes that was open before."""
     depth = 0
-    for sign in _BRACKET.finditer(between):
+    for sign in signs.finditer(between):
         depth += bool(sign["opens"]) - bool(sign["closes"])
-        if depth < 0:
-            return True
-    return False
-
-
-def _leaves_an_environment(between: str) -> bool:
-    """A theorem goes on in its proof."""
-    depth = 0
-    for sign in _ENVIRONMENT.finditer(between):
-        depth += 1 if sign["edge"] == "begin" else -1
-        if depth < 0 and sign["proved"] is None:
+        if depth < 0 and sign.lastgroup != "proved":
             return True
     return False
 
