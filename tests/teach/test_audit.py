@@ -121,3 +121,11 @@ def test_the_command_prints_json_and_text(tmp_path):
         (4, False, None),
     ]
     assert "not needed   line 4: a < 7" in run_verify("audit", path, "--jobs", 1).stdout
+
+
+@pytest.mark.parametrize("path", ["main.tex", "."])
+def test_a_chapter_is_audited_with_its_master_and_only_once(tmp_path, path):
+    (tmp_path / "main.tex").write_text(r"\documentclass{book}\begin{document}\input{one}\input{one}\end{document}")
+    (tmp_path / "one.tex").write_text("% verify: given x in Real\n% verify: check\n\\[ x + x = 2x \\]\n")
+    done = run_verify("audit", path, "--format", "json", cwd=tmp_path)
+    assert [claim["file"] for claim in json.loads(done.stdout)["claims"]] == ["one.tex"]

@@ -17,7 +17,7 @@ from verify.refute.evaluation import build
 from verify.refute.evaluation.structure import is_whole, least_sign, natural_literal
 from verify.refute.numbers.quantity import Rational
 
-_WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
+WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
 _REVERSED = {Op.LESS: Op.GREATER, Op.GREATER: Op.LESS, Op.AT_MOST: Op.NOT_LESS, Op.NOT_LESS: Op.AT_MOST}
 LARGEST_DENOMINATOR_RESCALED = 100  # a longer decimal is an approximation, and has lost no factor
 _FACTORS = (2, Fraction(1, 2), 4, Fraction(1, 4))
@@ -123,8 +123,8 @@ def _with_relation(site: Site, op: Op, description: str) -> Edit:
 
 
 def _inequalities(site: Site) -> Iterator[Edit]:
-    if site.term.op in _WEAKER:
-        yield _with_relation(site, _WEAKER[site.term.op], "allow equality")
+    if site.term.op in WEAKER:
+        yield _with_relation(site, WEAKER[site.term.op], "allow equality")
     if site.term.op in _REVERSED:
         yield _with_relation(site, _REVERSED[site.term.op], "reverse the inequality")
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
+from verify.report.text import neutral
 from verify.run.files import library_files
 from verify.run.options import DEFAULT_TIMEOUT, LONGEST_TIMEOUT, Options
 
@@ -42,12 +43,22 @@ def add_force(parser: argparse.ArgumentParser, option: str) -> None:
     parser.add_argument("--force", action="store_true", help=f"let {option} replace a file that verify did not write")
 
 
+def add_second_opinion(parser: argparse.ArgumentParser) -> None:
+    about = "have sympy work each equality again, and cvc5 each query if it is installed"
+    parser.add_argument("--second-opinion", action="store_true", help=about)
+
+
 def options_from(args: argparse.Namespace, **others: Any) -> Options:
     return Options(timeout=args.timeout, jobs=args.jobs, cache=not args.no_cache, search=args.search, **others)
 
 
+def tell(message: str) -> None:
+    """Beside the output. The message may quote any name, so a terminal is kept from obeying it."""
+    print(neutral(message), file=sys.stderr)
+
+
 def wrong_call(message: str) -> NoReturn:
-    print(f"verify: error: {message}", file=sys.stderr)
+    tell(f"verify: error: {message}")
     raise SystemExit(2)
 
 

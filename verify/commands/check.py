@@ -12,13 +12,11 @@ from verify.commands import arguments
 from verify.report.outputs import write_outputs
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
-from verify.report.text import count, neutral
+from verify.report.text import count
 from verify.run.options import Options
 from verify.run.results import Results
 from verify.run.start import check_files
 from verify.run.workers.pool import Pool
-
-SECOND_OPINION_HELP = "have sympy work each equality again, and cvc5 each query if it is installed"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-axioms", action="store_true", help="fail on an axiom, and on all that rests on one")
     parser.add_argument("--smtlib", type=Path, metavar="DIR", help="write each accepted query there, as SMT-LIB")
     arguments.add_force(parser, "--smtlib")
-    parser.add_argument("--second-opinion", action="store_true", help=SECOND_OPINION_HELP)
+    arguments.add_second_opinion(parser)
     parser.add_argument("--watch", action="store_true", help="check again whenever a file is saved")
 
 
@@ -61,13 +59,11 @@ def _check(paths: list[Path], options: Options, pool: Pool, args: argparse.Names
     sys.stdout.flush()
     for lock in results.recorded:
         done = f"has the certificates of {count(lock.claims, 'claim')} ({lock.changed} changed)"
-        print(
-            neutral(f"verify: {lock.file}: {lock.failure}" if lock.failure else f"{lock.file} {done}"), file=sys.stderr
-        )
+        arguments.tell(f"verify: {lock.file}: {lock.failure}" if lock.failure else f"{lock.file} {done}")
     if args.smtlib:
         from verify.run.second_opinion import query_files
 
         queries = query_files(results.claims, args.smtlib)
         write_outputs(queries, results.inputs, args.force)
-        print(neutral(f"Wrote {count(len(queries), 'query', 'queries')} to {args.smtlib}"), file=sys.stderr)
+        arguments.tell(f"Wrote {count(len(queries), 'query', 'queries')} to {args.smtlib}")
     return results

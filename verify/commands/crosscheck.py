@@ -7,7 +7,6 @@ import sys
 
 from verify.commands.arguments import wrong_call
 from verify.report.progress import Progress
-from verify.report.text import neutral
 from verify.svm.crosscheck import TargetError, as_json, as_text, crosscheck
 from verify.svm.crosscheck.settings import EXAMPLES, Settings
 
@@ -49,6 +48,6 @@ def run(args: argparse.Namespace) -> int:
         with Progress(sys.stderr, "examples") as progress:
             outcome = crosscheck(args.target, progress=progress, **options)
     except TargetError as error:
-        wrong_call(neutral(f"cannot check {args.target!r}: {error}"))
+        wrong_call(f"cannot check {args.target!r}: {error}")
     print((as_json if args.format == "json" else as_text)(outcome))
     return 0 if outcome.finding is None else 1

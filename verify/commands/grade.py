@@ -12,7 +12,7 @@ from verify.commands import arguments
 from verify.language.lowering.terms import Lowering
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
-from verify.report.text import count, neutral
+from verify.report.text import count
 from verify.run.checker import Checker
 from verify.teach import gradebook
 from verify.teach.grading import grade
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         found = handed_in(args.submissions, sheet)
         for file in found.left_out:
             why = "it is hidden" if file.name.startswith(".") else "no exercise was found in it"
-            print(neutral(f"verify: note: {file} is left out, as {why}"), file=sys.stderr)
+            arguments.tell(f"verify: note: {file} is left out, as {why}")
         if not found.submissions and not found.unreadable:
             arguments.wrong_call("found no submission: give proof files, or a folder that holds some")
         graded = grade(sheet, found.submissions, options, checker.pool, progress)
@@ -59,8 +59,9 @@ def run(args: argparse.Namespace) -> int:
         _print_in_utf8()
     sys.stdout.write(gradebook_text)
     if unmarked := sum(each.score is None for each in graded):
-        said = f"{count(unmarked, 'submission')} could not be marked in full: grade again, or mark by hand"
-        print(f"verify: {said}", file=sys.stderr)
+        arguments.tell(
+            f"verify: {count(unmarked, 'submission')} could not be marked in full: grade again, or mark by hand"
+        )
     return 1 if unmarked else 0
 
 
@@ -74,4 +75,4 @@ def _print_in_utf8() -> None:
 def _warn_of_one_step_exercises(sheet: Sheet) -> None:
     for exercise in sheet.exercises if sheet.small_steps else ():
         if exercise.kind == "theorem" and is_small(exercise.unaided, Lowering()):
-            print(neutral(f"verify: note: `{exercise.name}` is a single small step as it stands"), file=sys.stderr)
+            arguments.tell(f"verify: note: `{exercise.name}` is a single small step as it stands")

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 from verify.commands import arguments
-from verify.commands.check import SECOND_OPINION_HELP
 from verify.language.terms.locate import SUFFIXES
 from verify.report.outputs import check_output, write_outputs
 from verify.report.page.document import page
@@ -29,13 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     arguments.add_force(parser, "--output")
     arguments.add_options(parser)
-    parser.add_argument("--second-opinion", action="store_true", help=SECOND_OPINION_HELP)
+    arguments.add_second_opinion(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     paths = arguments.paths_from(args)
     if args.output.suffix.lower() in SUFFIXES:
-        arguments.wrong_call(neutral(f"{args.output} is a name for notes: give -o one that ends in .html"))
+        arguments.wrong_call(f"{args.output} is a name for notes: give -o one that ends in .html")
     check_output(args.output, paths, args.force)
     args.output.parent.mkdir(parents=True, exist_ok=True)  # a bad folder should not cost a whole run
     options = arguments.options_from(args, explain=True, second_opinion=args.second_opinion)

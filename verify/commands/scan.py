@@ -14,7 +14,7 @@ from verify.documents.files import NOTE_SUFFIXES, is_notes, normalise, start_of
 from verify.documents.model import Document
 from verify.documents.source import SourceError
 from verify.report.outputs import write_whole
-from verify.report.text import count, error_line, neutral
+from verify.report.text import count, error_line
 from verify.run.checker import Checker
 from verify.run.files import expand, is_unrelated
 from verify.run.workers.stack import deep
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     for path in args.paths:
         if not os.path.isdir(path) and not is_notes(path):
-            arguments.wrong_call(neutral(f"`{path}` is no folder, and ends in none of {', '.join(NOTE_SUFFIXES)}"))
+            arguments.wrong_call(f"`{path}` is no folder, and ends in none of {', '.join(NOTE_SUFFIXES)}")
     scans: list[Scan] = []
     errors: list[SourceError] = []
     written: dict[str, int] = {}
@@ -65,7 +65,7 @@ def _documents(path: Path, scanner: Scanner, is_named: bool) -> list[Document]:
     except SourceError as error:
         if is_named or not is_unrelated(path):
             raise
-        print(neutral(f"{path} is passed over: {error.message}"), file=sys.stderr)
+        arguments.tell(f"{path} is passed over: {error.message}")
         return []
 
 
@@ -81,7 +81,7 @@ def _or_error(errors: list[SourceError], work: Callable[..., Result], *arguments
 def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
     """The number of checks that it inserts."""
     if scan.survey.is_annotated:
-        print(neutral(f"{path} has `verify:` comments already, so it is left as it is"), file=sys.stderr)
+        arguments.tell(f"{path} has `verify:` comments already, so it is left as it is")
         return 0
     try:
         content = path.read_bytes()
@@ -96,10 +96,10 @@ def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
             raise SourceError(start_of(str(path)), "the file is read-only, so it is left as it is")
         if insertions:
             write_whole(path, inserted(source, str(path), insertions).encode("utf-8", "surrogateescape"))
-            print(neutral(f"Wrote {count(len(insertions), 'check')} into {path}"), file=sys.stderr)
+            arguments.tell(f"Wrote {count(len(insertions), 'check')} into {path}")
     except OSError as error:
         raise SourceError(start_of(str(path)), f"the file cannot be written: {error.strerror}") from None
     if left := len(settled_formulas(scan)) - len(insertions):
         why = "what `read as:` assumes may not be printed as an assumption, so annotate by hand"
-        print(neutral(f"Left {count(left, 'settled formula')} of {path} without a check: {why}"), file=sys.stderr)
+        arguments.tell(f"Left {count(left, 'settled formula')} of {path} without a check: {why}")
     return len(insertions)

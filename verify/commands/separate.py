@@ -14,7 +14,7 @@ from verify.commands.arguments import add_force, wrong_call
 from verify.documents.files import start_of
 from verify.documents.source import SourceError
 from verify.report.outputs import check_output, write_outputs
-from verify.report.text import error_line, neutral
+from verify.report.text import error_line
 
 if TYPE_CHECKING:
     from verify.svm import Overlap, Separation
@@ -87,9 +87,9 @@ def _refuse_separation_by_row_number(path: Path, data: Dataset, certificate: Sep
 
 def _check_plot(path: Path) -> None:
     if path.suffix.lower() not in PLOT_SUFFIXES:
-        wrong_call(neutral(f"--plot: {path} must end in one of {', '.join(PLOT_SUFFIXES)}"))
+        wrong_call(f"--plot: {path} must end in one of {', '.join(PLOT_SUFFIXES)}")
     if not path.parent.is_dir():
-        wrong_call(neutral(f"--plot: there is no folder {path.parent}; make it first"))
+        wrong_call(f"--plot: there is no folder {path.parent}; make it first")
     if find_spec("matplotlib") is None:
         wrong_call("--plot needs matplotlib: pip install matplotlib")
 

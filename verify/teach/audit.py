@@ -16,7 +16,7 @@ from verify.language.tree.expressions import INTEGER
 from verify.language.tree.obligations import cited
 from verify.language.tree.printing import show, show_claim
 from verify.language.tree.substitute import free_symbols
-from verify.run.checker import Checker
+from verify.run.checker import Checker, claims_by_file
 from verify.run.options import Progress
 from verify.run.results import ClaimResult
 from verify.run.trials.steps import statement
@@ -31,7 +31,10 @@ FIRST_LOOK_SECONDS = 1.0
 
 def audit(modules: Sequence[Module], checker: Checker, progress: Progress | None = None) -> list[Audited]:
     """The checker has just checked `modules`, with `explain`."""
-    return _Auditor(checker, progress).audit({claim: module for module in modules for claim in module.claims})
+    parts = [part for module in modules for part in module.with_its_parts()]
+    homes = {claim: part for part in parts for claim in part.claims}
+    once = [claim for claims in claims_by_file(parts).values() for claim in claims]
+    return _Auditor(checker, progress).audit({claim: homes[claim] for claim in once})
 
 
 class _Auditor:
@@ -57,13 +60,11 @@ class _Auditor:
 
     def _assumptions(self, claims: dict[Claim, Module]) -> dict[tuple[Claim, Fact], Assumption]:
         found, dropped = {}, {}
-        for claim, fact in [(each, fact) for each in claims for fact in _facts(each)]:
+        for claim, module, fact in [(each, claims[each], fact) for each in claims for fact in _facts(each)]:
             variant = deep(variants.without_assumption, claim, fact)
             if (verdict := self.results[claim].verdict) in ("refuted", "undefined"):
                 found[claim, fact] = Assumption(statement(fact), None, f"the claim is {verdict} even with it")
-            elif _is_about_sizes(fact) and _is_well_typed(claim, claims[claim]) > _is_well_typed(
-                variant, claims[claim]
-            ):
+            elif _is_about_sizes(fact) and _is_well_typed(claim, module) and not _is_well_typed(variant, module):
                 found[claim, fact] = Assumption(statement(fact), True, "without it the shapes do not agree")
             else:
                 dropped[claim, fact] = variant
@@ -74,11 +75,11 @@ class _Auditor:
         self, claims: Sequence[Claim], assumptions: dict[tuple[Claim, Fact], Assumption]
     ) -> dict[Claim, list[Weakening]]:
         tried = [
-            (claim, Weakening(fact.span.line, show(strict), show(variants.weak_form(strict))), variant)
+            (claim, Weakening(fact.span.line, show(strict), show(weak)), variant)
             for claim in claims
             for fact in _facts(claim)
             if assumptions[claim, fact].needed is not False
-            for strict, variant in deep(list, variants.weakenings(claim, fact))
+            for strict, weak, variant in deep(list, variants.weakenings(claim, fact))
         ]
         settled = self._settle(variant for _, _, variant in tried)
         found: dict[Claim, list[Weakening]] = {}
@@ -107,9 +108,7 @@ class _Auditor:
         unsettled, settled = list(claims), {}
         for stage in ("first look", "proof", "search"):
             asked = [claim for claim in unsettled if stage != "proof" or claim.proof]
-            tried = (
-                asked if stage == "proof" else [replace(variants.without_proof(each), kind="theorem") for each in asked]
-            )
+            tried = asked if stage == "proof" else [replace(each, proof=None, kind="theorem") for each in asked]
             for claim, result in zip(asked, self._judge(tried, briefly=stage == "first look"), strict=True):
                 if result.counterexample or (result.verdict == "proved" and self._is_founded(result)):
                     settled[claim] = result
@@ -152,7 +151,7 @@ def _is_about_sizes(fact: Fact) -> bool:
 def _is_well_typed(claim: Claim, module: Module) -> bool:
     """Shapes may agree only by an assumption, such as `m = n`. Reading the statement again shows it."""
     try:
-        for item in parse_text(show_claim(variants.without_proof(claim)), "audit.proof").items:
+        for item in parse_text(show_claim(replace(claim, proof=None)), "audit.proof").items:
             if isinstance(item, Assertion):
                 elaborate_claim(item, module.names)
     except SourceError:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
+from functools import partial
 from typing import Any
 
+from verify.advice.rewrites import WEAKER, Site
 from verify.documents.source import Span
 from verify.language.tree.claims import Claim, Fact, Hint, Induct
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 
-_WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
 _GONE = object()
-
-
-def without_proof(claim: Claim) -> Claim:
-    return replace(claim, proof=None)
 
 
 def without_assumption(claim: Claim, assumption: Fact) -> Claim:
@@ -27,34 +24,28 @@ def without_parts(claim: Claim, parts: Iterable[object]) -> Claim:
     return _Rewriting(claim, gone=parts).claim()
 
 
-def weakenings(claim: Claim, assumption: Fact) -> Iterator[tuple[Expr, Claim]]:
-    """For each strict inequality that the assumption asks for: that inequality, and the claim with it weak."""
-    for path, strict in _strict_parts(assumption.statement, ()):
+def weakenings(claim: Claim, assumption: Fact) -> Iterator[tuple[Expr, Expr, Claim]]:
+    """For each strict inequality that the assumption asks for: itself, its weak form, and the claim with that."""
 
-        def weaken(statement: Expr, path: tuple[int, ...] = path) -> Expr:
-            return _weakened(statement, path)
+    def weaken(number: int, statement: Expr) -> Expr:
+        site = list(_strict_sites(Site(statement)))[number]
+        return site.replaced(_weak(site.term))
 
-        yield strict, _Rewriting(claim, assumption, weaken).claim()
-
-
-def weak_form(strict: Expr) -> Expr:
-    return replace(strict, op=_WEAKER[strict.op])
+    for number, site in enumerate(_strict_sites(Site(assumption.statement))):
+        yield site.term, _weak(site.term), _Rewriting(claim, assumption, partial(weaken, number)).claim()
 
 
-def _strict_parts(statement: Expr, path: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], Expr]]:
-    if statement.op in _WEAKER:
-        yield path, statement
+def _weak(strict: Expr) -> Expr:
+    return replace(strict, op=WEAKER[strict.op])
+
+
+def _strict_sites(site: Site) -> Iterator[Site]:
+    statement = site.term
+    if statement.op in WEAKER:
+        yield site
     elif statement.op in (Op.AND, Op.OR, Op.FORALL, Op.EXISTS, Op.IMPLIES):
         for place, part in list(enumerate(statement.args))[statement.op is Op.IMPLIES :]:
-            yield from _strict_parts(part, (*path, place))
-
-
-def _weakened(statement: Expr, path: tuple[int, ...]) -> Expr:
-    if not path:
-        return weak_form(statement)
-    parts = list(statement.args)
-    parts[path[0]] = _weakened(parts[path[0]], path[1:])
-    return replace(statement, args=tuple(parts))
+            yield from _strict_sites(Site(part, site, place))
 
 
 class _Rewriting:

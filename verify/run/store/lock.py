@@ -7,6 +7,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,17 +49,11 @@ class Locks:
     """Those of one run, each read once."""
 
     def __init__(self) -> None:
-        self._places: dict[str, tuple[Path, str] | None] = {}
-        self._entries: dict[Path, Entries] = {}
+        self._lock_of, self._read = cache(lock_of), cache(_read)
 
     def certificates(self, claim: Claim) -> str:
-        if (file := claim.span.file) not in self._places:
-            self._places[file] = (lock, _within(lock, file)) if (lock := lock_of(file)) else None
-        if not (place := self._places[file]):
-            return ""
-        if place[0] not in self._entries:
-            self._entries[place[0]] = _read(place[0])
-        return self._entries[place[0]].get((place[1], _name(claim)), "")
+        lock = self._lock_of(claim.span.file)
+        return self._read(lock).get(_key(lock, claim), "") if lock else ""
 
 
 def record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) -> Iterator[Recorded]:
@@ -77,7 +72,7 @@ def record(files: Sequence[FileResult], results: Mapping[Claim, ClaimResult]) ->
         }
         for claim, result in results.items():
             if homes.get(claim.span.file) == lock:
-                key = _within(lock, claim.span.file), _name(claim)
+                key = _key(lock, claim)
                 if text := result.certificates if result.passes() else before.get(key, result.certificates):
                     entries[key] = text
         if entries or os.path.lexists(lock):
@@ -99,14 +94,15 @@ def _within(lock: Path, file: str) -> str:
     return Path(os.path.realpath(file)).relative_to(lock.parent).as_posix()
 
 
-def _name(claim: Claim) -> str:
+def _key(lock: Path, claim: Claim) -> tuple[str, str]:
     """A check is mostly named after its line, which moves. So it is known by what it says."""
     from verify.language.tree.printing import show_claim
 
-    if not claim.is_check:
-        return claim.name
-    said = show_claim(claim).replace(claim.name, "", 1)
-    return "check " + hashlib.sha256(said.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    name = claim.name
+    if claim.is_check:
+        said = show_claim(claim).replace(name, "", 1)
+        name = "check " + hashlib.sha256(said.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    return _within(lock, claim.span.file), name
 
 
 def _contents(lock: Path) -> bytes:

@@ -98,9 +98,9 @@ class Pool:
         for worker in list(self._workers):
             self._remove(worker)
 
-    def warm_up(self, workers: int = 1) -> None:
-        """Starts workers now, so that their imports run while the caller prepares tasks."""
-        while len(self._workers) < min(workers, self.jobs):
+    def warm_up(self) -> None:
+        """Starts a worker now, so that its imports run while the caller prepares tasks."""
+        if self.jobs and not self._workers:
             self._start()
 
     def submit(self, function: Callable[..., Any], *arguments: Any, seconds: float | None = None) -> Task:
