@@ -10,7 +10,7 @@ from verify.language.files.modules import Loader
 from verify.language.tree.claims import Obligation
 from verify.run.options import Options
 from verify.run.workers.pool import Lost, Pool
-from verify.teach import gradebook
+from verify.teach import marks
 from verify.teach.grading import grade
 from verify.teach.marks import Read
 from verify.teach.sheet import Sheet
@@ -47,7 +47,7 @@ def test_a_lost_worker_is_replaced(graded, timed_out, notes):
 
 def test_what_is_lost_again_is_not_marked(graded):
     result = graded(PoolThatLosesTasks([Lost("its process died", False, (Read(),))] * 2))
-    _, row = csv.reader(io.StringIO(gradebook.as_csv([result])))
+    _, row = csv.reader(io.StringIO(marks.as_csv([result])))
     assert row[1:] == ["", "", "square: not marked: the check did not finish: its process died"]
 
 

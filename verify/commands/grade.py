@@ -14,7 +14,7 @@ from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
 from verify.report.text import count
 from verify.run.checker import Checker
-from verify.teach import gradebook
+from verify.teach import marks
 from verify.teach.grading import grade
 from verify.teach.marks import Graded, Mark
 from verify.teach.sheet import Sheet
@@ -54,10 +54,10 @@ def run(args: argparse.Namespace) -> int:
         graded = grade(sheet, found.submissions, options, checker.pool, progress)
     for file, reason in found.unreadable.items():
         graded.append(Graded(str(file), tuple(Mark(exercise.name, None, reason) for exercise in sheet.exercises)))
-    gradebook_text = getattr(gradebook, f"as_{args.format}")(graded)
-    if args.format == "csv" and not gradebook_text.isascii():
+    gradebook = getattr(marks, f"as_{args.format}")(graded)
+    if args.format == "csv" and not gradebook.isascii():
         _print_in_utf8()
-    sys.stdout.write(gradebook_text)
+    sys.stdout.write(gradebook)
     if unmarked := sum(each.score is None for each in graded):
         arguments.tell(
             f"verify: {count(unmarked, 'submission')} could not be marked in full: grade again, or mark by hand"

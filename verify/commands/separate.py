@@ -8,17 +8,17 @@ import sys
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from verify.commands.arguments import add_force, wrong_call
 from verify.documents.files import start_of
 from verify.documents.source import SourceError
 from verify.report.outputs import check_output, write_outputs
 from verify.report.text import error_line
-
-if TYPE_CHECKING:
-    from verify.svm import Overlap, Separation
-    from verify.svm.tables.dataset import Dataset
+from verify.svm import Overlap, Separation, separate
+from verify.svm.answer import as_json, as_text
+from verify.svm.tables.dataset import Dataset, read_dataset
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
@@ -39,10 +39,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from verify.svm import separate
-    from verify.svm.answer import as_json, as_text
-    from verify.svm.tables.dataset import read_dataset
-
     if args.plot:
         _check_plot(args.plot)
         check_output(args.plot, [args.data], args.force)
@@ -70,10 +66,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _refuse_separation_by_row_number(path: Path, data: Dataset, certificate: Separation | Overlap) -> None:
     """Rows that are sorted by class are always separable by their numbers."""
-    import numpy as np
-
-    from verify.svm import Overlap, separate
-
     if data.counter is None or isinstance(certificate, Overlap):
         return
     if isinstance(separate(np.delete(data.rows, data.counter, axis=1), data.signs), Overlap):

@@ -59,16 +59,10 @@ class _Worker:
     deadline: float = 0.0
     notes: list[Any] = field(default_factory=list)
 
-    def allow(self, seconds: float) -> None:
+    def allow(self, seconds: float, note: object = None) -> None:
         self.deadline = time.monotonic() + seconds + GRACE_SECONDS
-
-    def heard(self, seconds: float, note: object) -> bool:
-        """Takes a heartbeat. Whoever waits need be woken only if the deadline has come nearer."""
-        before = self.deadline
-        self.allow(seconds)
         if note is not None:
             self.notes.append(note)
-        return self.deadline < before
 
     def lost(self, reason: str, timed_out: bool = False) -> Lost:
         return Lost(reason, timed_out, tuple(self.notes))
@@ -160,14 +154,14 @@ class Pool:
     def _next_event(self) -> tuple[Task, Any] | None:
         worker = min(self._busy(), key=lambda worker: worker.deadline)
         try:
-            # Short waits, because Windows delivers Ctrl-C only between them.
+            # Short waits, because a heartbeat may move the deadline, and Windows delivers Ctrl-C only between them.
             worker, kind, content = self._messages.get(timeout=min(max(worker.deadline - time.monotonic(), 0), 0.5))
         except Empty:
             if time.monotonic() < worker.deadline:
                 return None
             kind, content = "late", None
         task = worker.task
-        if task is None or kind == "alive":
+        if task is None:
             return None
         worker.task = None
         if kind == "done":
@@ -196,7 +190,9 @@ class Pool:
         try:
             with cast(IO[bytes], worker.process.stdout) as stream:
                 for kind, content in receive(stream):
-                    if kind != "alive" or worker.heard(*content):
+                    if kind == "alive":
+                        worker.allow(*content)
+                    else:
                         self._messages.put((worker, kind, content))
         finally:
             self._messages.put((worker, "gone", None))
