@@ -26,3 +26,8 @@ def concluded(claim, effort):
             assert not fuel.ran_out and not fuel.was_stopped
             return None
     return prover.conclude(default_fuel())
+
+
+def proves_changed(text, old, new):
+    assert old in text
+    return proves(claim_of(text.replace(old, new, 1)), "quick")

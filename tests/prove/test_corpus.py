@@ -14,7 +14,7 @@ OUT_OF_REACH = {
     "log_partition_chord_inequality",
     "reweighting_makes_last_learner_a_coin",
 }
-FILES = ("vectors.proof", "derivations.proof", "minif2f.proof", "errata.proof", "traps.proof")
+FILES = ("vectors.proof", "derivations.proof", "minif2f.proof", "errata.proof", "traps.proof", "more_everyday.proof")
 CLAIMS = [claim for name in FILES for claim, _ in labelled("proved", files=name) if claim.name not in OUT_OF_REACH]
 
 

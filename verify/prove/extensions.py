@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect, insort
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -19,29 +20,26 @@ class ByOperation(dict[str, list[Callable[..., Any]]]):
 
         return register
 
-    def first(self, context: Any, term: Any, *more: Any) -> Any:
-        for tactic in self.get(term.op, ()):
+    def first(self, context: Any, term: Any, *more: Any, op: str = "") -> Any:
+        for tactic in self.get(op or term.op, ()):
             if found := tactic(context, term, *more):
                 return found
         return None
 
 
-class ByTurn:
+class ByTurn(list[Callable[..., Any]]):
     """Tactics that are tried in the order of their numbers, the cheap and likely ones first."""
 
     def __init__(self) -> None:
-        self._numbered: list[tuple[int, Callable[..., Any]]] = []
+        self._turns: list[int] = []
 
     def __call__(self, turn: int) -> Callable[[Tactic], Tactic]:
         def register(tactic: Tactic) -> Tactic:
-            self._numbered.append((turn, tactic))
-            self._numbered.sort(key=lambda each: each[0])
+            self.insert(bisect(self._turns, turn), tactic)
+            insort(self._turns, turn)
             return tactic
 
         return register
-
-    def __iter__(self) -> Iterator[Callable[..., Any]]:
-        return (tactic for _, tactic in self._numbered)
 
     def first(self, *arguments: Any) -> Any:
         return next(filter(None, (tactic(*arguments) for tactic in self)), None)
@@ -55,15 +53,14 @@ lemmas = ByOperation()  # (context, atom) -> theorems about the atom
 rewrites = ByOperation()  # (context, atom) -> Step | None
 divisors = ByOperation()  # (context, atom, the powers in its monomial) -> (a divisor, its value, that they are equal)
 
-styles = ByTurn()  # (context, level, the styles so far) -> the styles in which to try the facts
-restylings = ByTurn()  # (context, term) -> Step | None, as the context's style asks
+styles = ByTurn()  # (context, level, the styles so far) -> a `Context.style` for each try at the facts
 preparations = ByTurn()  # (the facts as given, their context to be) -> equations that swap two indices
 polynomial_forms = ByTurn()  # (context, comparison) -> Step | None, towards a comparison of polynomials
 rounds = ByTurn()  # (Round) -> pairs of a theorem and whether it joins the focus
 stages = ByTurn()  # (Saturation) -> a proof of `false`, or None once it has learnt what it can
 last_resorts = ByTurn()  # (context, statements) -> theorems that help some goals and slow down the rest
 
-instances = ByTurn()  # (context, an unknown) -> values at which to state an inequality about all of them
+instances = ByTurn()  # (context, a number, an unknown) -> values at which to use that the number is never negative
 strategies = ByTurn()  # (goal, prove) -> Theorem | None
 for_existence = ByTurn()  # the same, for a goal that something exists
 witnesses = ByTurn()  # (context, what is asked of an unknown, the unknown) -> likely values

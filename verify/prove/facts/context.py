@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar
 
-from verify.documents.records import record
 from verify.kernel.formulas import TRUE, conjuncts, negate, within
-from verify.kernel.terms import Range, Rational, Term
+from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume
 from verify.prove.facts.forms import Equation, TwoValued, Universal, polarities, universals
 from verify.prove.facts.search import Search
-from verify.prove.terms.derived import detach, split
+from verify.prove.terms.derived import Step, detach, split
 from verify.prove.terms.parts import is_quantified, literals
 
 Result = TypeVar("Result")
-
-
-@record()
-class Style:
-    """How sums are rewritten. The default leaves their ranges alone."""
-
-    written_out: int = 0  # ranges of fixed length up to this are unrolled
-    shifted: bool = False  # an index is shifted until the arrays in the sum take it bare
-    ends: Mapping[tuple[Term, int], Rational] = field(default_factory=dict)  # terms are peeled off down to these
+MOST_CASES = 4  # in a fact that side conditions are shown from; z3 splits on each
 
 
 class Context:
@@ -41,7 +32,7 @@ class Context:
         self.equations: list[Equation] = []
         self.two_valued: list[TwoValued] = []
         self.symmetric: list[Equation] = []  # each swaps the indices of a matrix
-        self.style = Style()
+        self.style: Callable[[Context, Term], Step | None] | None = None  # a rewrite that is tried on every term
         self.variables: frozenset[Term] = frozenset()
         self.shown: dict[Term, Theorem] = {}  # side conditions, which stay true when a fact is added
         self.memo: dict[tuple[object, ...], Any] = {}  # what may change when a fact is added
@@ -157,4 +148,6 @@ def remembered(work: Callable[[Context, Term], Result]) -> Callable[[Context, Te
 
 def _is_simple(statement: Term) -> bool:
     leaves = literals(statement)
-    return len(leaves) == 1 or (statement.op != "implies" and len(leaves) <= 4 and not is_quantified(statement))
+    return len(leaves) == 1 or (
+        statement.op != "implies" and len(leaves) <= MOST_CASES and not is_quantified(statement)
+    )

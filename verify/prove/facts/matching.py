@@ -11,18 +11,20 @@ from verify.kernel.binders import apply, function, substitute
 from verify.kernel.terms import Term, fits
 from verify.prove.facts.forms import Universal
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import is_closed, subterms
+from verify.prove.terms.parts import is_closed, is_entry, subterms
 from verify.prove.terms.polynomials import exact_quotient, linear_in
 
 Slot = tuple[str, Term, int]  # an operation, what it applies, and the place of an argument
 Slots = Mapping[Slot, Iterable[Term]]
 Values = dict[Term, Term]
 
+MOST_ASSIGNMENTS = 64  # for one fact: they multiply with each of its variables
+
 
 @lru_cache(maxsize=1 << 15)
 def slots_in(term: Term) -> tuple[tuple[Slot, Term], ...]:
     """The arguments that arrays, functions and sets are applied to."""
-    calls = [part for part in subterms(term) if part.op in ("apply", "slope", "inverse")]
+    calls = [part for part in subterms(term) if is_entry(part)]
     found = [((call.op, call.args[0], place), arg) for call in calls for place, arg in enumerate(call.args[1:])]
     return tuple(dict.fromkeys(each for each in found if is_closed(each[1])))
 
@@ -81,9 +83,7 @@ def suggested(
     return found
 
 
-def assignments(
-    fact: Universal, slots: Slots, others: Callable[[Term, bool], Iterable[Term]], most: int
-) -> Iterator[Values]:
+def assignments(fact: Universal, slots: Slots, others: Callable[[Term, bool], Iterable[Term]]) -> Iterator[Values]:
     """Values for all the fact's variables. `others` adds candidates, and is told whether the variable has a pattern."""
     patterns = slots_in(fact.theorem.conclusion)
 
@@ -101,7 +101,7 @@ def assignments(
             if fits(value.sort, unknown.sort):
                 yield from extend(values | {unknown: value})
 
-    return islice(extend({}), most)
+    return islice(extend({}), MOST_ASSIGNMENTS)
 
 
 def index_instances(
@@ -112,5 +112,5 @@ def index_instances(
     indices = [index for arguments in slots.values() for index in arguments if index.sort == "int"]
     for fact in facts:
         if fact.over_indices and (indices or not fact.variables):
-            for values in assignments(fact, slots, lambda _, matched: indices if everywhere or not matched else (), 64):
+            for values in assignments(fact, slots, lambda _, matched: indices if everywhere or not matched else ()):
                 yield fact, values

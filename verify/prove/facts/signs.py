@@ -10,7 +10,6 @@ from verify.kernel.arithmetic import (
     ONE,
     ZERO,
     factors,
-    log,
     monomial_of,
     multiply,
     scale,
@@ -28,6 +27,9 @@ from verify.prove.lemmas.relevance import connected
 from verify.prove.terms.derived import TRUTH, restate
 from verify.prove.terms.parts import about_integers, atoms, is_quantified, monomials
 from verify.prove.terms.polynomials import exp_part
+
+NEAR = 3  # links between a side condition and a fact; each condition would else see them all
+MOST_PAIRS = 20  # in an even power that is shown positive, one pair at a time
 
 
 @record(eq=False)
@@ -60,7 +62,7 @@ def _facts_about(context: Context, goal: Term) -> list[Theorem]:
     context.search.spend(len(facts) + 5 * len(context.universals))
     if about_integers(goal):
         return connected([each for each in facts if about_integers(each.conclusion)], atoms(goal))
-    return connected(facts, atoms(goal), rounds=3)
+    return connected(facts, atoms(goal), rounds=NEAR)
 
 
 def _instances_for(context: Context, goal: Term) -> Iterator[Theorem]:
@@ -161,7 +163,7 @@ def times(left: Sign, right: Sign) -> Sign:
 @fallible
 def monomial_sign(context: Context, monomial: Term) -> Sign | None:
     growth = exp_part(monomial)
-    sign = POSITIVE_ONE if growth is ONE else Sign(growth, 1, True, _growth_sign(growth))
+    sign: Sign = POSITIVE_ONE if growth is ONE else extensions.signs.first(context, growth, op="exp")
     for atom, exponent in factors(monomial):
         if atom.op == "exp":
             continue
@@ -175,17 +177,13 @@ def monomial_sign(context: Context, monomial: Term) -> Sign | None:
     return sign
 
 
-def _growth_sign(growth: Term) -> Theorem:
-    return restate(greater(growth), rules.exp_increasing(log(growth), ZERO))
-
-
 def _square_sign(context: Context, atom: Term, pairs: int, own: Sign | None) -> Sign:
     root = monomial_of({atom: pairs})
     if own and own.strict:
         nonzero: Theorem | None = restate(negate(equal(atom)), own.theorem, generic.weakened(own.size))
     else:
         nonzero = entailed(context, negate(equal(atom)))
-    if nonzero is None or pairs > 20:
+    if nonzero is None or pairs > MOST_PAIRS:
         return Sign(multiply(root, root), 1, False, rules.square(root))
     sign = once = signed(multiply(atom, atom), 1, True, generic.square_sign(atom), nonzero)
     for _ in range(pairs - 1):

@@ -1,15 +1,14 @@
-"""Splits on a condition that lets the terms simplify: that of an `if`, the sign under an `abs`, one side of an `or`."""
+"""Splits on a condition that lets the terms simplify: the sign under an `abs`, one side of an `or`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from verify.kernel.formulas import disjuncts, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
-from verify.prove.facts.context import Context, Style
+from verify.prove.facts.context import Context
 from verify.prove.facts.signs import shows
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.lemmas.enriching import enriched
@@ -23,11 +22,12 @@ MOST_SPLITS = 4  # within each other
 def by_cases(goal: Goal, prove: Prove) -> Theorem | None:
     if goal.splits >= MOST_SPLITS:
         return None
-    context = enriched(prepared(goal.denied(), Style()), 1, thorough=False)
+    context = enriched(prepared(goal.denied()), 1, thorough=False)
     known = goal.context()
+    parts = [part for statement in context.focus for part in subterms(statement) if is_closed(part)]
     open_conditions = (
         each
-        for each in extensions.splits.all(context, _closed_parts(context.focus))
+        for each in extensions.splits.all(context, parts)
         if not shows(known, each) and not shows(known, negate(each))
     )
     condition = next(open_conditions, None)
@@ -42,31 +42,15 @@ def by_cases(goal: Goal, prove: Prove) -> Theorem | None:
     return restate(goal.statement, *branches)
 
 
-@extensions.splits(10)
-def _conditions_in(context: Context, parts: list[Term]) -> list[Term]:
-    return [part.args[0] for part in parts if part.op == "indicator"]
-
-
 @extensions.splits(30)
 def _first_alternatives(context: Context, parts: list[Term]) -> list[Term]:
     wanted = {part for part in parts if part.op in ("variable", "apply")}
     return [each.args[0] for each in context.facts if each.op == "or" and each.args and _is_worth_a_split(each, wanted)]
 
 
-@extensions.splits(50)
-def _conditions_in_the_facts(context: Context, _: list[Term]) -> list[Term]:
-    return _conditions_in(context, _closed_parts(context.facts))
-
-
-def _closed_parts(statements: Iterable[Term]) -> list[Term]:
-    return [part for statement in statements for part in subterms(statement) if is_closed(part)]
-
-
 def _is_worth_a_split(choice: Term, wanted: set[Term]) -> bool:
-    """Whether the first case of an `or` can be opened, or can rewrite something in the goal."""
+    """Whether the first case of an `or` can rewrite something in the goal."""
     first = disjuncts(choice)[0]
-    if is_quantified(first):
-        return True
     if first.op != "eq" and not is_quantified(choice):
         return False
     relates_integers = about_integers(first) and len(atoms(first)) != 1

@@ -11,6 +11,8 @@ from verify.prove.goals.instances import Chooser
 from verify.prove.terms.derived import is_existence, parts_of, restate
 from verify.prove.terms.parts import all_conjuncts, is_elementary
 
+MOST_KNOWN = 3  # instances of one hint; the conditions of each become goals
+
 
 def with_conditions_met(goal: Goal, prove: Prove) -> Goal:
     hints = list(goal.hints)
@@ -35,7 +37,7 @@ def with_hints_instantiated(goal: Goal, prove: Prove) -> Goal | None:
     first = len(context.universals)
     for hint in general:
         context.add(hint)
-    instances = Chooser(context, 0).instances(1, context.universals[first:], most_known=3)
+    instances = Chooser(context, 0).instances(1, context.universals[first:], most_known=MOST_KNOWN)
     return with_conditions_met(replace(goal, hints=(*goal.hints, *instances)), prove)
 
 

@@ -12,9 +12,10 @@ from verify.kernel.theorem import Theorem, assume
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import Search
 from verify.prove.terms.derived import parts_of
-from verify.prove.terms.parts import about_integers, atoms, is_call, is_closed, is_elementary, subterms
+from verify.prove.terms.parts import atoms, is_call, is_closed, is_elementary, subterms
 
-FEW_FACTS = 16
+FEW_FACTS = 16  # the latest of a long proof, which are the likeliest to matter
+FEW_SPARED = 4  # facts: to leave out no more than these is not worth a try of its own
 
 
 @record(eq=False)
@@ -50,39 +51,26 @@ class Goal:
         return replace(self.part(statement, facts), strategies_left=0, level=min(self.level, 2))
 
     def narrowings(self) -> Iterator[Goal]:
-        """The goal with ever more of its facts in play. With fewer, a search is faster and finds more."""
+        """The goal with some of its facts, ever more. With fewer, a search is faster and finds more."""
         facts, background = _elementary(self.facts), _elementary(self.background)
         described = {part for each in (*facts, *background, *self.hints) for part in subterms(each.conclusion)}
         if any(is_call(part) and is_closed(part) and part not in described for part in atoms(self.statement)):
-            yield self  # only a quantified fact can say anything of that function or set
-            return
+            return  # only a quantified fact can say anything of that function or set
         mentioned = free_in([self.statement, *[hint.conclusion for hint in _elementary(self.hints)]])
         near = tuple(
             each for each in background if all(v in mentioned or v.sort == "int" for v in each.conclusion.free)
         )
-        if self.statement is not FALSE and len(background) - len(near) > (0 if self.hints else 4):
+        if self.statement is not FALSE and len(background) - len(near) > (0 if self.hints else FEW_SPARED):
             yield replace(self, facts=facts, background=near[-FEW_FACTS:])
-        if len(background) > 2 * FEW_FACTS:
-            yield replace(self, facts=facts, background=(*background[:FEW_FACTS], *background[-FEW_FACTS:]))
         if len(facts) + len(background) < len(self.facts) + len(self.background):
             yield replace(self, opens=False)
-        yield self
 
     def context(self) -> Context:
         context = Context(self.search)
-        facts = (*self.background, *self.facts)
-        latest = (self.background or self.facts)[-1:] if self.statement is FALSE and not self.hints else ()
-        for fact in facts:
-            context.add(fact, focused=fact in latest, sealed=not self.opens and not is_elementary(fact.conclusion))
+        for fact in (*self.background, *self.facts):
+            context.add(fact, sealed=not self.opens and not is_elementary(fact.conclusion))
         for hint in self.hints:
             context.add(hint, focused=self.statement is FALSE)
-        return context
-
-    def integer_context(self) -> Context:
-        context = Context(self.search)
-        for fact in self.known:
-            if about_integers(fact.conclusion):
-                context.add(fact)
         return context
 
     def denied(self) -> Context:

@@ -18,7 +18,7 @@ from verify.prove.terms.derived import cut, restate, supposing
 from verify.prove.terms.indexing import has_offsets, index_names
 from verify.prove.terms.parts import is_closed, is_elementary, subterms, variables_of
 
-LATEST_START = 6
+LATEST_START = 6  # of an induction; each start is a question to the facts
 
 
 def by_induction(goal: Goal, prove: Prove) -> Theorem | None:
@@ -101,7 +101,7 @@ def _counters(statement: Term, context: Context) -> Iterator[Term]:
     whole = free_in(end for fact in context.facts for part in subterms(fact) for end in part.limits)
     likely = of_recurrences | exponents | (range_ends - whole)
     counters = [each for each in variables_of(statement) if each.sort == "int" and each in likely]
-    yield from sorted(counters, key=lambda each: (each not in of_recurrences, each not in exponents))[:2]
+    yield from sorted(counters, key=lambda each: (each not in of_recurrences, each not in exponents))
 
 
 def _from(goal: Goal, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:

@@ -8,16 +8,16 @@ from itertools import groupby
 
 from verify.documents.records import record
 from verify.kernel.binders import guarded_range, substitute
-from verify.kernel.formulas import both, disjuncts, implies, negate
+from verify.kernel.formulas import both, implies
 from verify.kernel.terms import Term, fits
-from verify.kernel.theorem import Theorem, instantiate, propagates, tautology
+from verify.kernel.theorem import Theorem, instantiate, propagates
 from verify.prove import extensions
-from verify.prove.facts.context import Context, Style
+from verify.prove.facts.context import Context
 from verify.prove.facts.forms import Universal
 from verify.prove.facts.matching import Slot, Values, slots_in, slots_of, suggested
 from verify.prove.facts.search import fallible
-from verify.prove.facts.signs import show_all, shows
-from verify.prove.goals.guesses import guesses, turning_points
+from verify.prove.facts.signs import show_all
+from verify.prove.goals.guesses import guesses
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.terms.derived import for_all, restate
 from verify.prove.terms.parts import (
@@ -25,17 +25,14 @@ from verify.prove.terms.parts import (
     atoms,
     deep_atoms,
     is_call,
-    is_closed,
-    literals,
     monomials,
     size,
-    subterms,
     unique,
 )
 from verify.prove.terms.polynomials import is_nonlinear, nonlinear_monomials
 
 BEAM = 40  # partial choices that are kept while the next variable gets its value
-MOST_KNOWN = 14
+MOST_KNOWN = 14  # instances of one fact that speak only of known terms
 
 # For each level, the ways to instantiate. Each is some rounds: how much guesswork is allowed, and how many a fact gets.
 _PLANS: dict[int, list[list[tuple[int, int]]]] = {
@@ -63,19 +60,12 @@ def with_instances(raw: Context, level: int) -> Iterator[Context]:
 
 
 def extended(context: Context, instances: Iterable[Theorem]) -> Context:
-    found = [_discharged(context, each) for each in instances]
+    found = list(instances)
     if found:
         context = context.copy()
     for each in found:
         context.add(each)
     return context
-
-
-def _discharged(context: Context, fact: Theorem) -> Theorem:
-    """Without the conditions that are known, so that an equation in it can rewrite and a quantifier can open."""
-    cases = disjuncts(fact.conclusion)
-    known = show_all(context, map(negate, cases[:-1])) if len(cases) > 1 else None
-    return fact if known is None else _discharged(context, tautology(cases[-1], fact, *known))
 
 
 def _needs_values(fact: Universal) -> bool:
@@ -101,10 +91,10 @@ class Chooser:
         rewrites = any(
             fact.over_indices and fact.body.op == "eq" and len(fact.variables) == 1 for fact in context.universals
         )
-        versions = [context, *([prepared(context, Style())] if rewrites and forced is None else [])]
+        versions = [context, *([prepared(context)] if rewrites and forced is None else [])]
         self.slots = slots_of(statement for version in versions for statement in version.facts)
-        self.known = {each for version in versions for statement in version.facts for each in _features(statement)}
-        self.wanted = {each for version in versions for statement in version.focus for each in _features(statement)}
+        self.known = {each for version in versions for statement in version.facts for each in deep_atoms(statement)}
+        self.wanted = {each for version in versions for statement in version.focus for each in deep_atoms(statement)}
         self.products = {each for each in nonlinear_monomials(context.focus) if any(map(is_call, atoms(each)))}
         self._guesses: dict[object, list[Term]] = {}
 
@@ -126,10 +116,8 @@ class Chooser:
                     kind = known if is_familiar else sure if self._applies(fact, choice.values) else unsure
                     if all(each.conclusion is not instance.conclusion for each in kind):
                         kind.append(instance)
-            turning = (
-                [self._at(fact, each.values) for each in self._turning_points(fact) or ()] if self.guesswork else []
-            )
-            found |= {each.conclusion: each for each in [*filter(None, turning), *known, *(sure + unsure)[:most]]}
+            telling = [self._at(fact, each) for each in self._telling_values(fact) or ()] if self.guesswork else []
+            found |= {each.conclusion: each for each in [*filter(None, telling), *known, *(sure + unsure)[:most]]}
         return list(found.values())
 
     def _applies(self, fact: Universal, values: Values) -> bool:
@@ -147,7 +135,7 @@ class Chooser:
         entries = {at for _, at in patterns if at in fact.variables and at.sort == "int"}
         unknowns = [each for each in fact.variables if each not in entries] or list(fact.variables)
         left_open = set(fact.variables).difference(unknowns)
-        features = [each for each in _features(fact.theorem.conclusion) if each.free.isdisjoint(left_open)]
+        features = [each for each in deep_atoms(fact.theorem.conclusion) if each.free.isdisjoint(left_open)]
         choices = [Choice({})]
         for _ in unknowns:
             longer = [more for choice in choices for more in self._longer(choice, unknowns, patterns, features)]
@@ -166,12 +154,11 @@ class Chooser:
         return -len(self.products.intersection(monomials(body))) if body else 0
 
     @fallible
-    def _turning_points(self, fact: Universal) -> list[Choice]:
-        if len(fact.variables) != 1 or fact.body.op not in ("ge", "gt") or self.forced:
+    def _telling_values(self, fact: Universal) -> list[Values]:
+        if len(fact.variables) != 1 or fact.body.op not in ("ge", "gt"):
             return []
         [unknown] = fact.variables
-        values = turning_points(self.context, fact.body.args[0], unknown)
-        return [Choice({unknown: each}) for each in (*values, *extensions.instances.all(self.context, unknown))]
+        return [{unknown: each} for each in extensions.instances.all(self.context, fact.body.args[0], unknown)]
 
     def _score(self, choice: Choice) -> float:
         def weight(atom: Term) -> float:
@@ -202,25 +189,12 @@ class Chooser:
 
     @fallible
     def _at(self, fact: Universal, values: Values) -> Theorem | None:
-        """The instance, unless it is known already or one of its guards plainly fails."""
+        """The instance, unless it is known already."""
         self.context.search.spend(50 * size(fact.body) + 4 * len(self.context.facts))
         theorem = fact.at(values)
-        guards = fact.guards_at(values)
         if theorem.conclusion in self.context.facts or propagates(theorem.conclusion, self.context.facts):
             return None
-        if any(guard.op == "ge" and shows(self.context, negate(guard)) for guard in guards):
-            return None
-        theorem = for_all([each for each in fact.variables if each not in values], theorem)
-        return None if theorem.conclusion in self.context.facts else theorem
-
-
-def _features(statement: Term) -> list[Term]:
-    """The atoms by which two statements can be seen to speak of the same things."""
-    found = list(deep_atoms(statement))
-    for leaf in literals(statement):
-        inner = [part for part in subterms(leaf) if part.op in ("apply", "sum")] if leaf.op == "forall" else []
-        found += filter(is_closed, inner)
-    return unique(found)
+        return for_all([each for each in fact.variables if each not in values], theorem)
 
 
 @fallible

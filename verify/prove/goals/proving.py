@@ -11,9 +11,8 @@ from verify.kernel.formulas import FALSE, TRUE, conjuncts, negate
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, assume, propagates
 from verify.prove import extensions
-from verify.prove.facts.context import Context, Style
+from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
-from verify.prove.facts.signs import shows
 from verify.prove.goals.cases import by_cases
 from verify.prove.goals.conditions import with_conditions_met, with_hints_instantiated
 from verify.prove.goals.goal import Goal, Prove
@@ -22,9 +21,10 @@ from verify.prove.goals.instances import with_instances
 from verify.prove.goals.witnesses import by_witness
 from verify.prove.lemmas.saturation import LEVELS, Saturation
 from verify.prove.rewriting.prepare import prepared
+from verify.prove.rewriting.steps import Rewrite
 from verify.prove.terms.derived import TRUTH, by_contradiction, is_existence, restate, supposing
 from verify.prove.terms.indexing import entrywise
-from verify.prove.terms.parts import about_integers, is_elementary, is_quantified
+from verify.prove.terms.parts import is_elementary
 
 Strategy = Callable[[Goal, Prove], Theorem | None]
 
@@ -32,17 +32,16 @@ Strategy = Callable[[Goal, Prove], Theorem | None]
 def side_condition(context: Context, statement: Term) -> Theorem | None:
     """Without the denial of the goal: from a contradiction every condition would follow, and mislead the rewriting."""
     search = context.search
-    facts = [fact for each, fact in context.facts.items() if each not in context.focus or about_integers(each)]
     search.on_side_condition = True
     try:
-        if is_quantified(statement):
-            return prove(Goal(search, statement, tuple(facts), strategies_left=0))
         denied = context.copy()
-        denied.facts, denied.focus = {fact.conclusion: fact for fact in facts}, {}
+        denied.facts, denied.focus = (
+            {each: fact for each, fact in context.facts.items() if each not in context.focus},
+            {},
+        )
         denied.simple = [fact for fact in context.simple if fact.conclusion in denied.facts]
         denied.add(assume(negate(statement)), focused=True)
-        saturation = Saturation(denied, LEVELS[0])
-        falsity = saturation.linearly() or saturation.nonlinearly(first=True)
+        falsity = Saturation(denied, LEVELS[0]).linearly()
         return falsity and by_contradiction(statement, falsity)
     finally:
         search.on_side_condition = False
@@ -73,8 +72,6 @@ def prove(goal: Goal) -> Theorem | None:
     if statement.op == "implies":
         proof = prove(goal.assuming(statement.args[0]).showing(statement.args[1]))
         return proof and restate(statement, supposing(statement.args[0], proof))
-    if about_integers(statement) and (proof := shows(goal.integer_context(), statement)):
-        return proof
     return _by_search(goal)
 
 
@@ -114,7 +111,7 @@ def _attempts(goal: Goal) -> Iterator[tuple[Strategy, Goal]]:
         # Equal arrays may make two quantified facts the same fact, with no need to look into either.
         yield _directly, replace(goal, background=goal.background + goal.hints, hints=(), opens=False)
     pointed = with_hints_instantiated(goal, prove)
-    narrow = list((pointed or goal).narrowings())[:-1]
+    narrow = list((pointed or goal).narrowings())
     attempts: list[tuple[Strategy, Goal]] = [(_directly, each) for each in narrow]
     if is_existence(statement) and not is_difference:
         is_of_number = statement.args[0].bound[0].sort == "real"
@@ -126,7 +123,7 @@ def _attempts(goal: Goal) -> Iterator[tuple[Strategy, Goal]]:
     attempts += [(each, pointed or goal) for each in extensions.strategies if may_reduce]
     yield attempts.pop(0)
     if follows_recurrence(goal):
-        attempts.sort(key=lambda each: each[0] is not by_induction)
+        attempts.sort(key=lambda each: each[0] != by_induction)
     yield from attempts
 
 
@@ -135,8 +132,6 @@ def _directly(goal: Goal, _: Prove) -> Theorem | None:
     key = (goal.statement, goal.level, goal.instantiates, goal.opens, *[each.conclusion for each in goal.known])
     if search.has_given_up(key):
         return None
-    if proof := _at_once(goal):
-        return proof
     raw = goal.denied()
     if falsity := search.linear(FALSE, raw.plain_facts()) or _refuted(goal, raw):
         return by_contradiction(goal.statement, falsity)
@@ -167,8 +162,8 @@ def _refuted(goal: Goal, raw: Context) -> Theorem | None:
     return None
 
 
-def _styles(context: Context, level: int) -> Iterable[Style]:
-    return reduce(lambda styles, varied: varied(context, level, styles), extensions.styles, [Style()])
+def _styles(context: Context, level: int) -> Iterable[Rewrite | None]:
+    return reduce(lambda styles, varied: varied(context, level, styles), extensions.styles, [None])
 
 
 extensions.for_existence(20)(by_witness)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
-from itertools import combinations, islice
+from itertools import islice
 
 from verify.kernel.arithmetic import ONE, add, multiply, scale, subtract, summands
 from verify.kernel.binders import apply, function, over, total
@@ -17,15 +16,14 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.instances import Chooser
 from verify.prove.terms.derived import body_at, exhibit, is_existence
 from verify.prove.terms.indexing import indices, under_ranges
-from verify.prove.terms.parts import COMPARISONS, about_integers, all_conjuncts, unique
+from verify.prove.terms.parts import COMPARISONS, all_conjuncts, unique
 from verify.prove.terms.polynomials import linear_in, linear_root
 
-MOST_TRIES = {1: 4, 2: 10, 3: 24}
+MOST_TRIES = {1: 4, 2: 10, 3: 24}  # by level
+LIKELIEST = 2  # of the values that fit the facts; the others wait until the bounds have been tried
 
 
 def by_witness(goal: Goal, prove: Prove) -> Theorem | None:
-    if not is_existence(goal.statement):
-        return None
     goal.search.trying("likely witnesses")
     for value in islice(_candidates(goal), MOST_TRIES[goal.level]):
         body = body_at(goal.statement, value)
@@ -45,14 +43,8 @@ def _candidates(goal: Goal) -> list[Term]:
     solved += extensions.witnesses.all(context, parts, unknown)
     facts = [fact for fact in context.universals if unknown in fact.variables]
     chosen = [each[unknown] for fact in facts for each in Chooser(context, goal.level).values(fact) if unknown in each]
-    found = [*solved, *chosen[:2], *_between_bounds(parts, unknown), *chosen[2:]]
-
-    def known_parts(value: Term) -> int:
-        return sum(
-            part in context.facts for part in all_conjuncts(body_at(goal.statement, value)) if not about_integers(part)
-        )
-
-    return sorted([each for each in unique(found) if fits(each.sort, unknown.sort)], key=known_parts, reverse=True)
+    found = [*solved, *chosen[:LIKELIEST], *_near_bounds(parts, unknown), *chosen[LIKELIEST:]]
+    return [each for each in unique(found) if fits(each.sort, unknown.sort)]
 
 
 def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
@@ -70,11 +62,9 @@ def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
         yield function(indices(ranges), root)
 
 
-def _between_bounds(parts: list[Term], unknown: Term) -> Iterator[Term]:
-    if isinstance(unknown.sort, str):
-        bounds = unique(filter(None, [_bound(part, unknown) for part in parts]))
-        yield from (scale(add(a, b), Fraction(1, 2)) for a, b in combinations(bounds[:3], 2))
-        yield from (each for bound in bounds[:2] for each in (bound, add(bound, ONE), subtract(bound, ONE)))
+def _near_bounds(parts: list[Term], unknown: Term) -> Iterator[Term]:
+    for bound in filter(None, [_bound(part, unknown) for part in parts if isinstance(unknown.sort, str)]):
+        yield from (bound, add(bound, ONE), subtract(bound, ONE))
 
 
 def _bound(statement: Term, unknown: Term) -> Term | None:

@@ -15,18 +15,17 @@ from verify.prove.facts.signs import shows
 from verify.prove.facts.throughout import each_of
 from verify.prove.terms.derived import restate, supposing
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import about_integers, deep_atoms_in, unique
+from verify.prove.terms.parts import about_integers, deep_atoms_in, is_entry, is_function_of_numbers, unique
 
 MOST_ALIKE = 12  # atoms of one function, of which every pair is formed
-MOST_PAIRS = 40
 MOST_ARRAY_PAIRS = 6  # each brings in a distance
 
 
 def congruences(context: Context, present: Iterable[Term], done: set[object], thorough: bool) -> Iterator[Theorem]:
     alike: dict[tuple[object, ...], list[Term]] = {}
     for atom in present:
-        if atom.op in ("apply", "slope", "inverse", "power"):
-            alike.setdefault((atom.op, atom.args[0] if atom.op != "power" else None), []).append(atom)
+        if is_entry(atom) or (is_function_of_numbers(atom) and len(atom.args) > 1):
+            alike.setdefault((atom.op, atom.args[0] if is_entry(atom) else None), []).append(atom)
     pairs = [pair for atoms in alike.values() for pair in combinations(atoms[:MOST_ALIKE], 2)]
     of_numbers = [pair for pair in pairs if all(isinstance(a.sort, str) for a, _ in _differing(*pair))]
     focused = set(deep_atoms_in(context.focus))
@@ -36,7 +35,7 @@ def congruences(context: Context, present: Iterable[Term], done: set[object], th
         if focused.issuperset(pair) and len(focused.intersection(alike.get((pair[0].op, pair[0].args[0]), ()))) == 2
     ]
     of_arrays = [pair for pair in unique(in_focus + (pairs if thorough else [])) if pair not in of_numbers]
-    for pair in of_numbers[:MOST_PAIRS] + of_arrays[:MOST_ARRAY_PAIRS]:
+    for pair in of_numbers + of_arrays[:MOST_ARRAY_PAIRS]:
         if pair not in done:
             done.add(pair)
             if law := _congruence(context, *pair):

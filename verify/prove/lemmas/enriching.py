@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from verify.kernel.binders import substitute
@@ -25,8 +24,6 @@ from verify.prove.terms.parts import (
     is_quantified,
     size,
 )
-
-MOST_INSTANCES = 300  # in one round
 
 
 class Round(NamedTuple):
@@ -62,7 +59,7 @@ def _instances(
     context: Context, statements: Sequence[Term], done: set[object], follows_recurrences: bool, thorough: bool
 ) -> Iterator[Theorem]:
     plain = [each for each in statements if not is_quantified(each) or each in context.namings]
-    for fact, values in islice(index_instances(context.universals, plain, thorough), MOST_INSTANCES):
+    for fact, values in index_instances(context.universals, plain, thorough):
         # Each instance of a recurrence calls for the next, without end unless the indices are numbers.
         runs_on = fact.is_recurrence and not follows_recurrences and any(value.free for value in values.values())
         if not runs_on and (key := (fact, *values.values())) not in done:

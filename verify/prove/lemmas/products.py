@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, factors, monomial_of
+from verify.kernel.arithmetic import ONE, factors, monomial_of, summands
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.facts.context import Context
@@ -19,13 +19,16 @@ from verify.prove.terms.parts import COMPARISONS, monomials, size
 from verify.prove.terms.polynomials import divide
 
 MOST_TERMS = 120  # in a product
+MOST_FACTORS = 6  # atoms of a monomial, and powers of one, that a divisor picks from: the choices multiply
 
 
 @lru_cache(maxsize=1 << 14)
 def divisors(monomial: Term) -> tuple[tuple[Term, Term], ...]:
     """Each divisor other than 1 with its quotient. Powers of e are taken whole or not at all."""
     powers = list(factors(monomial))
-    choices = [(0, e) if atom.op == "exp" or e > 6 else range(int(e) + 1) for atom, e in powers[:6]]
+    choices = [
+        (0, e) if atom.op == "exp" or e > MOST_FACTORS else range(int(e) + 1) for atom, e in powers[:MOST_FACTORS]
+    ]
     parts = [monomial_of({atom: e for (atom, _), e in zip(powers, taken, strict=False)}) for taken in product(*choices)]
     return tuple((part, rest) for part in parts if part is not ONE and (rest := divide(monomial, part)) is not None)
 
@@ -44,29 +47,18 @@ class Multipliers:
             for monomial in monomials(fact.conclusion):
                 self.having.setdefault(monomial, []).append(fact)
 
-    def signed_with(self, monomial: Term, depth: int) -> Iterator[Sign]:
+    def signed_with(self, monomial: Term, with_facts: bool) -> Iterator[Sign]:
         """Terms of known sign in which the monomial stands."""
         if sign := monomial_sign(self.context, monomial):
             yield sign
-        if depth > 0:
-            yield from (as_sign(fact) for fact in self._inequalities(monomial)[:4])
-        for divisor, rest in divisors(monomial) if depth > 1 else ():
-            for fact in self._inequalities(divisor)[:2] if rest is not ONE else ():
-                if sign := monomial_sign(self.context, rest):
-                    yield times(as_sign(fact), sign)
-
-    def _inequalities(self, monomial: Term) -> list[Theorem]:
-        """Those between several terms. One of a single monomial only gives its sign."""
-        inequalities = [fact for fact in self.having.get(monomial, ()) if fact.conclusion.op != "eq"]
-        return [fact for fact in inequalities if _is_of_several_terms(fact.conclusion.args[0])]
-
-
-def _is_of_several_terms(number: Term) -> bool:
-    return number.op == "add" and len(number.args) > 1
+        for fact in self.having.get(monomial, ()) if with_facts else ():
+            # A fact about one monomial alone only gives its sign.
+            if fact.conclusion.op != "eq" and len(list(summands(fact.conclusion.args[0]))) > 1:
+                yield as_sign(fact)
 
 
 def products(
-    context: Context, facts: Sequence[Theorem], targets: Iterable[Term], depth: int, seen: set[object], most: int
+    context: Context, facts: Sequence[Theorem], targets: Iterable[Term], with_facts: bool, seen: set[object], most: int
 ) -> list[Theorem]:
     multipliers, found = Multipliers(context, facts), list[Theorem]()
     for target in targets:
@@ -77,18 +69,20 @@ def products(
                     return found
                 if (fact.conclusion, quotient) not in seen:
                     seen.add((fact.conclusion, quotient))
-                    found += _multiples(multipliers, fact, quotient, depth, seen) or ()
+                    found += _multiples(multipliers, fact, quotient, with_facts, seen) or ()
     return found
 
 
 @fallible
-def _multiples(multipliers: Multipliers, fact: Theorem, quotient: Term, depth: int, seen: set[object]) -> list[Theorem]:
+def _multiples(
+    multipliers: Multipliers, fact: Theorem, quotient: Term, with_facts: bool, seen: set[object]
+) -> list[Theorem]:
     if fact.conclusion.op == "eq":
         multipliers.context.search.spend(10 * size(fact.conclusion))
         law = rules.times_zero(fact, quotient)
         return distinct([law, simplify_fact(multipliers.context, law)])
     found = []
-    for sign in multipliers.signed_with(quotient, depth):
+    for sign in multipliers.signed_with(quotient, with_facts):
         pair = frozenset([fact.conclusion, sign.theorem.conclusion])
         if pair not in seen and len(monomials(fact.conclusion)) * len(monomials(sign.term)) <= MOST_TERMS:
             seen.add(pair)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from verify.documents.records import record
@@ -14,13 +14,12 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import monomial_sign
 from verify.prove.lemmas.enriching import enriched
-from verify.prove.lemmas.nonlinear import Problem, clash_in
+from verify.prove.lemmas.nonlinear import clash_in
 from verify.prove.lemmas.products import products
 from verify.prove.lemmas.relevance import connected, relevant
 from verify.prove.rewriting.simplify import polynomial_form
 from verify.prove.terms.derived import parts_of, restate, split
 from verify.prove.terms.parts import (
-    atoms,
     deep_atoms_in,
     is_call,
     is_first_order,
@@ -48,7 +47,6 @@ class Level:
         return self.number > 1
 
 
-FEW_TARGETS = 6
 LEVELS = {
     0: Level(0, 2, 1, 1, 30, (10_000,)),
     1: Level(1, 3, 2, 1, 80, (20_000,)),
@@ -73,9 +71,8 @@ class Saturation:
         self.laws: dict[Term, Theorem] = {}  # what nonlinear arithmetic could not find by itself
         self.multiples: dict[Term, Theorem] = {}  # what it could
         self.multipliers: list[Theorem] = []  # those of the multiples that are worth multiplying again
-        self.in_roots: list[Theorem] = []  # for z3 beside the facts as they are written
-        self.in_squares: list[Theorem] = []  # for z3 beside their polynomial forms
-        self.restatements: list[Callable[[list[Theorem]], Problem]] = []  # of those forms, which z3 sees first
+        self.beside_written: list[Theorem] = []  # for z3, with the facts as they are written
+        self.beside_polynomial: list[Theorem] = []  # for z3, with their polynomial forms
         self.seen: set[object] = set()
         self._checked = 0
 
@@ -126,13 +123,6 @@ class Saturation:
         for monomial in unique(monomial for each in statements for monomial in monomials(each)):
             if monomial.op not in ("variable", "exp") and (sign := monomial_sign(self.context, monomial)):
                 self.learn(self.multiples if monomial.op == "times" else self.laws, [sign.theorem])
-            for atom in atoms(monomial) if monomial.op == "times" else ():
-                if atom.op == "sum" and (sign := monomial_sign(self.context, atom)):
-                    self.learn(self.laws, [sign.theorem])
-
-    @extensions.stages(40)
-    def _signs(self) -> None:
-        self.learn_signs(self.near())
 
     @extensions.stages(31)
     def _other_polynomial_forms(self) -> None:
@@ -146,21 +136,14 @@ class Saturation:
                 self.polynomial[statement] = split(restate(step[0], fact, step[1]))
                 self.focus += [part.conclusion for part in self.polynomial[statement] if focused]
 
-    @extensions.stages(20)
-    def _products_for_focus(self) -> None:
-        targets = nonlinear_monomials(self.focus)
-        if len(targets) <= FEW_TARGETS:
-            self.learn(self.multiples, products(self.context, self.known(), targets, 1, set(), 2 * FEW_TARGETS))
-
     @extensions.stages(100)
     def _products(self) -> Theorem | None:
         facts = [*self.known(), *self.multipliers]
         statements = self.near()
         for _ in range(self.level.product_rounds):
             targets = nonlinear_monomials(statements)
-            found = products(self.context, facts, targets, self.level.number, self.seen, self.level.most_lemmas)
+            found = products(self.context, facts, targets, self.level.number > 0, self.seen, self.level.most_lemmas)
             statements = self.learn(self.multiples, found)
-            self.learn_signs(statements)
             if proof := self.linear():
                 return proof
         return None
@@ -171,15 +154,11 @@ class Saturation:
         """One small try, which costs less than the products do."""
         return clash_in(self.search, list(islice(self._problems(), 1)), self.level.solver_steps[:1], 0)
 
-    def _problems(self) -> Iterator[Problem]:
-        as_written = [*self.given.values(), *self.laws.values(), *self.in_roots]
+    def _problems(self) -> Iterator[list[Theorem]]:
+        as_written = [*self.given.values(), *self.laws.values(), *self.beside_written]
         cleared = [part for statement, fact in self.given.items() for part in self.polynomial.get(statement, [fact])]
         cleared += self.laws.values()
-        yield from (restated(cleared) for restated in self.restatements)
-        choices = [cleared + self.in_squares, cleared, as_written]
+        choices = [cleared + self.beside_polynomial, as_written]
         if self.level.thorough:
-            choices += [
-                [*cleared, *extensions.last_resorts.all(self.context, self.near())],
-                as_written + self.in_squares,
-            ]
-        yield from (Problem(relevant(facts, self.focus)) for facts in choices)
+            choices.append([*cleared, *extensions.last_resorts.all(self.context, self.near())])
+        yield from (relevant(facts, self.focus) for facts in choices)

@@ -12,19 +12,20 @@ from verify.kernel.formulas import both, implies
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import assume
 from verify.prove import extensions
-from verify.prove.facts.context import Context, Style
+from verify.prove.facts.context import Context
 from verify.prove.facts.forms import Equation, TwoValued, Universal, ground_fact
 from verify.prove.facts.matching import solve
 from verify.prove.facts.search import fallible
 from verify.prove.rewriting.simplify import is_conditional, simplify, simplify_fact
+from verify.prove.rewriting.steps import Rewrite
 from verify.prove.terms.derived import restate, supposing
 from verify.prove.terms.indexing import is_matrix_entry, transposed
 from verify.prove.terms.parts import about_integers, head_of, is_closed, is_quantified, monomials, subterms
 
-MOST_VALUE_TERMS = 40
+MOST_VALUE_TERMS = 40  # a longer value, put in a power, passes the kernel's limits
 
 
-def prepared(raw: Context, style: Style) -> Context:
+def prepared(raw: Context, style: Rewrite | None = None) -> Context:
     context = Context(raw.search)
     context.style, context.variables = style, raw.variables
     for statement, fact in raw.facts.items():

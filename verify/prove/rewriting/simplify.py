@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 from verify.kernel import rules
@@ -19,28 +19,34 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import equal, negate
-from verify.kernel.terms import Range, Rational, Term
+from verify.kernel.terms import Rational, Term
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite
 from verify.prove import extensions
-from verify.prove.facts.context import Context, Style, remembered
+from verify.prove.facts.context import Context, remembered
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import shows
 from verify.prove.rewriting.stating import stated_at
 from verify.prove.rewriting.steps import followed_by, in_parts, rewritten
 from verify.prove.terms.derived import Step, restate
-from verify.prove.terms.indexing import is_opened, openings
-from verify.prove.terms.parts import COMPARISONS, CONNECTIVES, head_of, is_closed, size, subterms
+from verify.prove.terms.indexing import is_opened
+from verify.prove.terms.parts import (
+    COMPARISONS,
+    CONNECTIVES,
+    head_of,
+    is_closed,
+    is_function_of_numbers,
+    size,
+    subterms,
+)
 
 Powers = Mapping[Term, Rational]
 Divisor = tuple[Term, Term, Theorem]
 
-_PLAIN = Style()
 _EVERYWHERE = ("times", "exp", "sum", "apply")  # too common to be a reason by themselves to look for a rewrite
-_NOT_POLYNOMIAL = {"indicator", "abs", "reciprocal", "sqrt", "log", "power", "exp"}
 
 
 def simplify(context: Context, term: Term) -> Step | None:
-    if is_conditional(term) or _has_a_rewrite(context, term) or (term.height and context.style != _PLAIN):
+    if is_conditional(term) or _has_a_rewrite(context, term) or (term.height and context.style):
         return _simplified(context, term)
     return None
 
@@ -55,12 +61,6 @@ def _has_a_rewrite(context: Context, term: Term) -> bool:
 
 def simplified(context: Context, term: Term) -> Term:
     return (simplify(context, term) or (term,))[0]
-
-
-def simplified_openings(context: Context, atom: Term, most: int = 3) -> Iterator[tuple[tuple[Range, ...], Term]]:
-    """Opening a sum can leave the sums inside it with symmetric matrices in the wrong order."""
-    for ranges, body in openings(atom, context.variables, most):
-        yield ranges, simplified(context.under(ranges), body) if context.symmetric or is_conditional(body) else body
 
 
 def simplify_fact(context: Context, fact: Theorem) -> Theorem:
@@ -78,10 +78,7 @@ def is_conditional(term: Term) -> bool:
 @fallible
 def _simplified(context: Context, term: Term) -> Step | None:
     context.search.spend(20 if term.bound else 0)
-    if context.style.written_out:
-        step = extensions.restylings.first(context, term) or in_parts(context, term, simplify)
-    else:
-        step = in_parts(context, term, simplify) or extensions.restylings.first(context, term)
+    step = in_parts(context, term, simplify) or (context.style(context, term) if context.style else None)
     return followed_by(context, term, step or _at_top(context, term), simplify)
 
 
@@ -99,7 +96,7 @@ def polynomial_form(context: Context, statement: Term) -> Step | None:
 
 
 def _at_top(context: Context, term: Term) -> Step | None:
-    step = _by_equation(context, term) or (_by_two_values(context, term) if term.op in _NOT_POLYNOMIAL else None)
+    step = _by_equation(context, term) or (_by_two_values(context, term) if is_function_of_numbers(term) else None)
     return step or extensions.rewrites.first(context, term)
 
 

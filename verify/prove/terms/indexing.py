@@ -9,7 +9,7 @@ from itertools import combinations, count
 from verify.kernel.arithmetic import summands
 from verify.kernel.binders import guarded_range, rebuild, substitute, total
 from verify.kernel.terms import Range, Rational, Term, free_in, variable
-from verify.prove.terms.parts import subterms
+from verify.prove.terms.parts import is_entry, subterms
 
 
 @lru_cache(maxsize=1 << 12)
@@ -70,10 +70,6 @@ def is_opened(term: Term) -> bool:
     return any(each.name.startswith("i'") for each in term.free)
 
 
-def matrix_entry(matrix: Term, row: Term, column: Term) -> Term:
-    return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))
-
-
 def ranges_in(statements: Iterable[Term], ops: tuple[str, ...]) -> Iterator[tuple[Term, Range]]:
     for part in dict.fromkeys(part for statement in statements for part in subterms(statement)):
         if part.op == "forall" and "forall" in ops and (guarded := guarded_range(part.bound[0], part.args[0])):
@@ -99,7 +95,7 @@ def has_offsets(statements: Iterable[Term]) -> bool:
 
 
 def is_matrix_entry(atom: Term) -> bool:
-    return atom.op in ("apply", "inverse") and len(atom.args) >= 3 and atom.args[-2].sort == atom.args[-1].sort == "int"
+    return is_entry(atom) and len(atom.args) >= 3 and atom.args[-2].sort == atom.args[-1].sort == "int"
 
 
 def transposed(entry: Term) -> Term:

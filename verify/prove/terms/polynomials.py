@@ -22,6 +22,8 @@ from verify.kernel.arithmetic import (
 from verify.kernel.terms import Rational, Term
 from verify.prove.terms.parts import monomials, subterms, unique
 
+MOST_TERMS = 50  # in a quotient; with powers of e, long division need not end
+
 
 @lru_cache(maxsize=1 << 15)
 def is_nonlinear(term: Term) -> bool:
@@ -66,7 +68,7 @@ def leading_term(number: Term, names: Sequence[Term]) -> tuple[Term, Rational]:
 def exact_quotient(number: Term, divisor: Term) -> Term | None:
     """Long division of polynomials, if it leaves no remainder."""
     names, quotient = factor_atoms(divisor, number), ZERO
-    for _ in range(50 if divisor is not ZERO else 0):
+    for _ in range(MOST_TERMS if divisor is not ZERO else 0):
         if number is ZERO:
             return quotient
         (top, size), (lead, weight) = leading_term(number, names), leading_term(divisor, names)

@@ -28,7 +28,7 @@ from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.generic import by_arithmetic
 from verify.prove.facts.search import fallible
-from verify.prove.facts.signs import show_all, shows
+from verify.prove.facts.signs import Sign, show_all, shows, signed
 from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.derived import detach, split
@@ -36,7 +36,9 @@ from verify.prove.terms.parts import compared_numbers, deep_atoms, deep_atoms_in
 from verify.prove.terms.polynomials import exp_part, factor_atoms, multiple_of, positive_part, size_of
 from verify.theories.exp_log.lemmas import power_increasing
 
-MOST_POINTS = 7
+MOST_POINTS = 7  # of which every pair is formed
+FEW_POINTS = 3  # up to these get the tangents at each other even while the effort is low
+FEW_DIGITS, DIGITS = 3, 9  # of decimal bounds, at low effort and at high
 LARGEST_EXPONENT = 30  # of a number that is bounded through its series
 
 
@@ -44,9 +46,7 @@ def points_in(terms: Iterable[Term]) -> list[Term]:
     """The exponents of the powers of e that occur, and the logarithms."""
     found = []
     for term in terms:
-        inner = [atom.args[0] for atom in deep_atoms(term) if atom.op in ("log", "reciprocal", "sqrt", "abs")]
-        for monomial in [each for part in (term, *inner) for each in monomials(part)]:
-            found.append(log(exp_part(monomial)))
+        found += [log(exp_part(monomial)) for monomial in monomials(term)]
         found += [atom for atom in deep_atoms(term) if atom.op == "log"]
     return [point for point in unique(found) if point is not ZERO]
 
@@ -73,20 +73,15 @@ def growth_laws(context: Context, statements: Sequence[Term], thorough: bool) ->
     points = points_in(statements)
     if not points:
         return []
-    laws = [law for point in points for law in _bounds(point, 9 if thorough else 3)]
+    laws = [law for point in points for law in _bounds(point, DIGITS if thorough else FEW_DIGITS)]
     moving = [point for point in points if point.free][:MOST_POINTS]
-    laws += [
-        rules.log_law(point.args[0])
-        for point in moving
-        if point.op == "log" and not shows(context, greater(point.args[0]))
-    ]
     rooted = [atom.args[0] for atom in deep_atoms_in(statements) if atom.op == "exp"]
     laws += [rules.log_law(each.args[0]) for each in rooted if each.op == "log" and each.free]
     pairs = [*combinations([*moving, ZERO], 2), *_sides(context, statements, points)]
     laws += [law for pair in pairs if (law := _simplified(context, rules.exp_increasing(*pair)))]
     laws += [law for pair in combinations(moving, 2) if (law := _like_powers(context, *pair))]
-    for point, touch in permutations([*moving[:5], ZERO], 2):
-        if thorough or ZERO in (point, touch) or len(moving) <= 3:
+    for point, touch in permutations([*moving, ZERO], 2):
+        if thorough or ZERO in (point, touch) or len(moving) <= FEW_POINTS:
             laws += tangent(context, point, touch, strict=thorough or ZERO in (point, touch))
     return laws
 
@@ -111,9 +106,9 @@ def further_growth_laws(context: Context, statements: Sequence[Term]) -> list[Th
     laws: list[Theorem] = []
     points = points_in(statements)
     touches = unique([ONE, scale(ONE, -1), *[point for point in points if not point.free]])
-    for point in [each for each in points if each.free][:3]:
-        for touch in touches[:4]:
-            laws += [*tangent(context, point, touch), *tangent(context, touch, point), *_bounds(touch, 9)]
+    for point in [each for each in points if each.free]:
+        for touch in touches:
+            laws += [*tangent(context, point, touch), *tangent(context, touch, point), *_bounds(touch, DIGITS)]
         for degree in (2, 3) if point.op != "log" else ():
             laws += [
                 law for way in (point, scale(point, -1)) if (law := _simplified(context, rules.exp_series(way, degree)))
@@ -160,3 +155,9 @@ def _bounds(point: Term, digits: int) -> tuple[Theorem, ...]:
 def _below_exp(exponent: Rational, bound: Rational) -> Theorem:
     series = rules.exp_series(constant(exponent), 2 * math.ceil(2 * size_of(exponent)) + 15)
     return by_arithmetic(at_least(exp(constant(exponent)), constant(bound)), series)
+
+
+@extensions.signs("exp")
+def _exp_sign(context: Context, growth: Term) -> Sign:
+    """The normal form keeps e to a sum as a product of powers, which are taken together."""
+    return signed(growth, 1, True, rules.exp_increasing(log(growth), ZERO))

@@ -7,8 +7,6 @@ from fractions import Fraction
 from verify.kernel import rules
 from verify.kernel.arithmetic import (
     ONE,
-    ZERO,
-    absolute,
     add,
     common_factors,
     constant,
@@ -27,16 +25,19 @@ from verify.kernel.formulas import compare, equal, greater
 from verify.kernel.terms import Term
 from verify.prove import extensions
 from verify.prove.facts.context import Context
-from verify.prove.facts.signs import Sign, shows, sign_of
+from verify.prove.facts.signs import show_all, shows, sign_of
 from verify.prove.facts.throughout import for_each_proof
 from verify.prove.rewriting.simplify import Divisor, Powers
 from verify.prove.rewriting.steps import replaced
-from verify.prove.terms.derived import TRUTH, Step, detach, restate
+from verify.prove.terms.derived import Step, detach, restate
 from verify.prove.terms.indexing import opened
 from verify.prove.terms.parts import atoms
 from verify.prove.terms.polynomials import positive_part, size_of
 from verify.theories.exp_log.lemmas import log_of_factor, log_of_reciprocal, log_of_root
 from verify.theories.reals.quotients import as_one_quotient, then_split
+
+# Of a comparison that e is raised to: its terms become factors, and their coefficients powers.
+MOST_TERMS, MOST_POWER = 6, 4
 
 
 @extensions.rewrites("log")
@@ -62,35 +63,21 @@ def _of_product(context: Context, atom: Term) -> Step | None:
             ways.append((raised(factor, exponent), without(factor, exponent)))
         elif (sign := sign_of(context, factor, by_search=exponent % 2 == 1)) and sign.strict:
             ways.append((sign.size, scale(without(factor, 1), sign.direction)))
-        elif exponent >= 2:
-            ways.append((absolute(factor), multiply(without(factor, 2), absolute(factor))))
     for first, second in ways:
-        positive = (
-            second is not ONE
-            and shows(context, greater(first), by_search=True)
-            and shows(context, greater(inner), by_search=True)
-        )
-        if positive and (own := shows(context, greater(first), by_search=True)):
+        if second is not ONE and (positive := show_all(context, [greater(first), greater(inner)], by_search=True)):
             value = add(log(first), log(second))
-            return value, restate(equal(atom, value), log_of_factor(first, second), own, positive)
+            return value, restate(equal(atom, value), log_of_factor(first, second), *positive)
     return None
 
 
 def _of_single_factor(context: Context, atom: Term) -> Step | None:
-    [inner] = atom.args
-    [(base, direction), *others] = summands(inner)
-    if others or abs(direction) != 1 or base.op not in ("reciprocal", "sqrt", "norm"):
+    [(base, direction), *others] = summands(atom.args[0])
+    if others or abs(direction) != 1 or base.op not in ("reciprocal", "sqrt"):
         return None
-    if base.op == "norm":
-        square = multiply(base, base)
-        value, needed, law = scale(log(square), Fraction(1, 2)), base, rules.log_of_product(base, base)
-    elif base.op == "sqrt":
-        value, needed, law = scale(log(base.args[0]), Fraction(1, 2)), base.args[0], log_of_root(base.args[0])
-    else:
-        needed = scale(base.args[0], direction)
-        value, law = scale(log(needed), -1), log_of_reciprocal(needed)
-    positive = shows(context, greater(needed), by_search=True)
-    return (value, restate(equal(atom, value), law, positive)) if positive else None
+    needed = scale(base.args[0], direction)
+    power, law = (Fraction(1, 2), log_of_root) if base.op == "sqrt" else (-1, log_of_reciprocal)
+    value, positive = scale(log(needed), power), shows(context, greater(needed), by_search=True)
+    return (value, restate(equal(atom, value), law(needed), positive)) if positive else None
 
 
 @extensions.rewrites("prod")
@@ -110,29 +97,17 @@ def without_logarithm(context: Context, comparison: Term) -> Step | None:
     logs = [
         (each, weight) for each, weight in summands(number) if any(atom.op in ("log", "exp") for atom in atoms(each))
     ]
-    if not any(each.free for each, _ in logs) or len(number.args) > 6:
+    if not any(each.free for each, _ in logs) or len(number.args) > MOST_TERMS:
         return None
     if not all(
-        each.op == "log" and size_of(weight) <= 4 and shows(context, greater(each.args[0])) for each, weight in logs
+        each.op == "log" and size_of(weight) <= MOST_POWER and shows(context, greater(each.args[0]))
+        for each, weight in logs
     ):
         return None
     above = positive_part(number)
     below = subtract(above, number)
     new = compare(comparison.op, subtract(exp(above), exp(below)))
     return new, context.search.obvious(equal(comparison, new), rules.exp_increasing(above, below))
-
-
-@extensions.signs("log")
-def _log_sign(context: Context, atom: Term) -> Sign | None:
-    [inner] = atom.args
-    number = value_of(subtract(inner, ONE))
-    side = Sign(ONE, 1 if number > 0 else -1, True, TRUTH) if number else sign_of(context, subtract(inner, ONE))
-    positive = shows(context, greater(inner)) if side else None
-    if side is None or positive is None:
-        return None
-    goal = compare("gt" if side.strict else "ge", scale(atom, side.direction))
-    laws = side.theorem, positive, rules.log_law(inner), rules.exp_increasing(atom, ZERO)
-    return Sign(atom, side.direction, side.strict, context.search.obvious(goal, *laws))
 
 
 @extensions.divisors("exp")

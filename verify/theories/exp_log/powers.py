@@ -14,7 +14,6 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.signs import Sign, shows, sign_of
 from verify.prove.terms.derived import Step, restate, split
 from verify.prove.terms.parts import atoms
-from verify.prove.terms.polynomials import size_of
 
 
 @extensions.signs("power")
@@ -50,9 +49,7 @@ def split_power(context: Context, atom: Term) -> Step | None:
         value, nonzero = reciprocal(power(base, monomial)), shows(context, negate(equal(base)), by_search=True)
         laws = rules.power_sum(base, monomial, exponent), rules.reciprocal_law(power(base, monomial))
         return (value, context.search.obvious(equal(atom, value), nonzero, *laws)) if nonzero else None
-    if not others:
-        parts = [scale(monomial, 1 if times > 0 else -1)] if monomial is not ONE and 1 < size_of(times) <= 8 else []
-    for part in sorted(parts, key=lambda each: value_of(each) is None):
+    for part in sorted(parts, key=lambda each: value_of(each) is None) if others else ():
         rest = subtract(exponent, part)
         if allowed := shows(context, either(negate(equal(base)), both(at_least(part), at_least(rest)))):
             value = multiply(power(base, part), power(base, rest))

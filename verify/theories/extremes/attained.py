@@ -46,7 +46,7 @@ def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:
     shapes = [(each, _shape(each, [constraint, objective])) for each in unknowns]
     law = rules.extreme_value(shapes, constraint, objective)
     if law.conclusion.op != "implies":
-        return _same_witnesses(goal, law, prove)
+        return prove(goal.leaf(goal.statement, [law]))
     plain, proofs = replace(goal, hints=()), []
     *others, bounded = conjuncts(law.conclusion.args[0])
     if is_existence(bounded) and bounded.args[0].bound[0].sort == "real":
@@ -57,7 +57,7 @@ def by_extreme_value(goal: Goal, prove: Prove) -> Theorem | None:
         if (proof := prove(plain.showing(condition))) is None:
             return None
         proofs.append(proof)
-    return _same_witnesses(goal, detach(law, *proofs), prove)
+    return prove(goal.leaf(goal.statement, [detach(law, *proofs)]))
 
 
 def _likely_bound(constraint: Term, shapes: list[tuple[Term, Term]]) -> Term:
@@ -69,7 +69,7 @@ def _likely_bound(constraint: Term, shapes: list[tuple[Term, Term]]) -> Term:
     fixed = [combine(part for part in summands(each) if part[0].free.isdisjoint(unknowns)) for each in numbers]
     entries = [part for part in subterms(constraint) if part.op == "apply" and len(part.args) == 2]
     vectors = unique(each.args[0] for each in entries if each.args[0] not in unknowns and each.args[1].sort == "int")
-    ranges = unique(like.ranges for _, like in shapes if like.op == "array" and len(like.ranges) == 1)[:1]
+    ranges = unique(like.ranges for _, like in shapes if like.op == "array" and len(like.ranges) == 1)
     has_norm = any(part.op == "norm" for part in subterms(constraint))
     norms = [over("norm", own, apply(each, indices(own))) for own in ranges for each in vectors if has_norm]
     return add(ONE, *[absolute(each) for each in unique(fixed) if is_closed(each)], *norms)
@@ -106,26 +106,6 @@ def _shape(unknown: Term, terms: list[Term]) -> Term:
                     ends.setdefault(entry.args.index(index), (low, high))
     names = index_names(len(ends), frozenset().union(*[term.free for term in terms]))
     return calculus.shape([Range(name, *ends[place]) for name, place in zip(names, sorted(ends), strict=True)])
-
-
-def _same_witnesses(goal: Goal, existence: Theorem, prove: Prove) -> Theorem | None:
-    """The goal from a statement that says the same with its constraints grouped otherwise."""
-    if existence.conclusion is goal.statement:
-        return existence
-    names, facts = [], [existence]
-    while is_existence(facts[-1].conclusion):
-        denied = negate(facts[-1].conclusion)
-        names.append(goal.search.witness_name(denied))
-        facts += split(detach(goal.search.witness(denied), facts.pop()))
-
-    def at(statement: Term, names: list[Term]) -> Theorem | None:
-        if not names:
-            return prove(goal.leaf(statement, tuple(facts)))
-        *constraints, rest = all_conjuncts(body := body_at(statement, names[0]))
-        proofs = [prove(goal.leaf(both(*constraints), tuple(facts))), at(rest, names[1:])]
-        return exhibit(statement, names[0], restate(body, *filter(None, proofs))) if all(proofs) else None
-
-    return at(goal.statement, names)
 
 
 @extensions.lemmas("max")

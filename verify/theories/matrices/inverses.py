@@ -7,8 +7,8 @@ from itertools import product
 
 from verify.kernel import calculus, rules
 from verify.kernel.arithmetic import combine, multiply, summands
-from verify.kernel.binders import apply, function, total
-from verify.kernel.formulas import conjuncts, equal, negate, within
+from verify.kernel.binders import apply, function, substitute, total
+from verify.kernel.formulas import conjuncts, equal, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove import extensions
@@ -17,8 +17,8 @@ from verify.prove.facts.throughout import at_indices, for_each_proof
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.guesses import VECTOR
 from verify.prove.terms.derived import detach, restate, split
-from verify.prove.terms.indexing import entrywise, index_names, matrix_entry
-from verify.prove.terms.parts import COMPARISONS, literals, subterms, unique, variables_of
+from verify.prove.terms.indexing import entrywise, index_names
+from verify.prove.terms.parts import compared_numbers, subterms, unique, variables_of
 
 
 @extensions.strategies(10)
@@ -73,31 +73,25 @@ def _leading_inverses(goal: Goal, ranges: list[Range], gap: Term) -> Iterator[tu
 
 
 @extensions.lemmas("inverse", "invertible")
-def _inverse_laws(context: Context, atom: Term) -> Iterator[Theorem]:
+def _inverse_laws(context: Context, atom: Term) -> list[Theorem]:
     matrix = atom.args[0]
-    cancelling, *injective = split(rules.inverse_law(matrix))
-    if known := context.facts.get(calculus.invertible(matrix)):
-        yield restate(cancelling.conclusion.args[1], cancelling, known)
-        return
-    yield cancelling
-    if atom.op != "invertible":
-        return
-    if singular := context.facts.get(negate(atom)):
-        yield restate(negate(injective[0].conclusion.args[1]), *injective, singular)
-    else:
-        yield from injective
+    known = context.facts.get(calculus.invertible(matrix))
+    return [detach(split(rules.inverse_law(matrix))[0], known)] if known else []
 
 
 @extensions.instances(10)
-def newton_steps(context: Context, unknown: Term) -> Iterator[Term]:
+def newton_steps(context: Context, _: Term, unknown: Term) -> Iterator[Term]:
     """An inverse in the goal, times the goal's gradient in a vector in which it is quadratic."""
-    numbers = [leaf.args[0] for each in context.focus for leaf in literals(each) if leaf.op in COMPARISONS]
     matrices = unique(part.args[0] for each in context.focus for part in subterms(each) if part.op == "inverse")
     row, column = index_names(2, context.variables)
-    for number, matrix in product(numbers, matrices) if unknown.sort == VECTOR else ():
+    for number, matrix in product(compared_numbers(context.focus), matrices) if unknown.sort == VECTOR else ():
         outside = combine(part for part in summands(number) if all(each.op != "inverse" for each in subterms(part[0])))
         for moving in [each for each in variables_of(outside) if each.sort == VECTOR]:
             gradient = calculus.derivative(outside, moving, [column])
             if moving in gradient.free:
                 step = multiply(calculus.inverse_entry(matrix, row, column), gradient)
                 yield function([row], total([matrix.ranges[0]._replace(variable=column)], step))
+
+
+def matrix_entry(matrix: Term, row: Term, column: Term) -> Term:
+    return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, islice, product
+from itertools import combinations, product
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, add, factors, multiply, reciprocal, scale, subtract, summands
@@ -26,7 +26,7 @@ from verify.theories.matrices.spaces import Space
 from verify.theories.reals.lemmas import compare_squares, positive_root, within_product
 from verify.theories.sums.summing import sum_law, unit_weights
 
-MOST_NORMS = 8
+MOST_NORMS = 8  # each is tried against every two or three of the others
 
 
 def _norm(ranges: Sequence[Range], entry: Term) -> Term:
@@ -47,14 +47,13 @@ def _triangle(ranges: Sequence[Range], u: Term, v: Term) -> Theorem:
     return generic.by_arithmetic(at_least(add(a, b), c), *reasons, budget=generic.LINEAR)
 
 
-def length_laws(space: Space, norms: Mapping[Term, Term], thorough: bool) -> list[Theorem]:
+def length_laws(space: Space, norms: Mapping[Term, Term]) -> list[Theorem]:
     entries = list(norms.values())[:MOST_NORMS]
     laws = [_bounded_product(space, u, v) for u, v in combinations(entries, 2)]
     for entry in entries:
         others = [each for each in entries if each is not entry]
-        subsets = (subset for size in ((2, 3, 4) if thorough else (2, 3)) for subset in combinations(others, size))
-        ways = (parts for subset in subsets if (parts := _combination(space, entry, subset)))
-        laws += [_polygon(space, parts) for parts in islice(ways, 4)]
+        subsets = (subset for size in (2, 3) for subset in combinations(others, size))
+        laws += [_polygon(space, parts) for subset in subsets if (parts := _combination(space, entry, subset))]
         laws += _of_sums(space, entry) or []
     return [part for law in laws if law for part in split(law)]
 
@@ -126,7 +125,6 @@ def _of_sums(space: Space, entry: Term) -> list[Theorem]:
         if rest is ZERO:
             laws.append(_norm_of_sum([*space.ranges, each], body))
             continue
-        laws += [_norm_of_sum([*space.ranges, each], body), _triangle(space.ranges, total([each], body), rest)]
         for weight, adds_up in unit_weights(context, each, context.variables | frozenset(indices(space.ranges))):
             spread = add(body, multiply(weight, rest))
             law = _norm_of_sum([*space.ranges, each], spread)
@@ -162,7 +160,7 @@ def _along_unit_vectors(context: Context, parts: list[Term], unknown: Term) -> I
         for own in norms
         if unknown in own.free and (root := linear_root(each, own, unknown))
     ]
-    for length, other in product(lengths[:1], [each for each in norms if unknown not in each.free][:2]):
+    for length, other in product(lengths, [each for each in norms if unknown not in each.free]):
         ranges, [entry] = opened(other, context.variables)
         yield from (
             function(indices(ranges), scale(multiply(length, entry, reciprocal(other)), way)) for way in (1, -1)

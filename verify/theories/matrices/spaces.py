@@ -17,20 +17,18 @@ from verify.kernel.arithmetic import (
     monomial_of,
     multiply,
     scale,
-    subtract,
     summands,
 )
 from verify.kernel.binders import total
 from verify.kernel.terms import Range, Term
 from verify.prove.facts.context import Context
 from verify.prove.facts.signs import POSITIVE_ONE, Sign, monomial_sign
-from verify.prove.rewriting.simplify import simplified, simplified_openings
+from verify.prove.rewriting.simplify import simplified
 from verify.prove.terms.indexing import indices, opened
-from verify.prove.terms.parts import monomials, size, unique
+from verify.prove.terms.parts import monomials, size
 from verify.prove.terms.polynomials import divide, part_with, root_of
+from verify.theories.sums.summing import simplified_openings
 
-MOST_BASE_VECTORS = 14
-MOST_INDICES = 5  # in a sum that is read as an inner product
 Form = dict[Term, Term]  # a quadratic form: for each base vector, the vector that it is paired with
 
 
@@ -69,21 +67,6 @@ class Space:
                     rows[u] = add(rows.get(u, ZERO), multiply(coefficient, v))
         return rows
 
-    def completed_squares(self, form: Form) -> Iterator[Term]:
-        """The vectors of an LDLᵀ factorisation, without fractions."""
-        for _ in range(5):
-            diagonal = {u: d for u, row in form.items() if (d := self.coordinates(row).get(u, ZERO)) is not ZERO}
-            if not diagonal or max(len(row.args) for row in form.values()) > 40:
-                return
-            pivot = min(diagonal, key=lambda u: (bool(diagonal[u].free), len(diagonal[u].args)))
-            yield form[pivot]
-            shares = self.coordinates(form[pivot])
-            form = {
-                u: subtract(multiply(diagonal[pivot], row), multiply(shares.get(u, ZERO), form[pivot]))
-                for u, row in form.items()
-                if u is not pivot
-            }
-
     def constant_parts(self, vector: Term) -> list[Term]:
         """The vectors with constant coefficients from which it is put together."""
         parts: dict[Term, list[tuple[Term, Fraction | int]]] = {}
@@ -101,14 +84,13 @@ class Space:
 def spaces(context: Context, present: Sequence[Term]) -> list[Space]:
     found: dict[tuple[tuple[Range, ...], Term], Space] = {}
     known = set(present)
-    for atom in [each for each in present if each.op == "sum" and len(each.bound) <= MOST_INDICES]:
+    for atom in [each for each in present if each.op == "sum"]:
         for ranges, body in simplified_openings(context, atom, 2):
             whole = len(ranges) == len(atom.bound)
             for weight, vectors in _readings(context.under(ranges), body, whole):
                 space = found.setdefault((ranges, weight.term), Space(context, ranges, weight))
                 space.base += [each for each in vectors if each not in space.base]
     for space in found.values():
-        space.base = space.base[:MOST_BASE_VECTORS]
         for u, v in combinations_with_replacement([*space.base, ONE], 2):
             atom = space.inner(u, v)
             if atom in known and (atom.op == "sum" or u is v is ONE):
@@ -131,7 +113,5 @@ def _readings(inner: Context, body: Term, whole: bool) -> Iterator[tuple[Sign, I
         yield POSITIVE_ONE, list(powers)
     odd = monomial_of({atom: 1 for atom, exponent in powers.items() if atom.op != "exp" and exponent % 2})
     root = None if odd is ONE else root_of(divide(body, odd) or ONE)
-    if not root or (root is ONE and odd.op != "reciprocal"):
-        return
-    if (sign := monomial_sign(inner, odd)) and sign.direction > 0:
-        yield sign, unique(each for each in (root, odd.args[0] if odd.op == "reciprocal" else ONE) if each is not ONE)
+    if root and root is not ONE and (sign := monomial_sign(inner, odd)) and sign.direction > 0:
+        yield sign, [root]

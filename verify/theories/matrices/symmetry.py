@@ -23,11 +23,11 @@ from verify.prove.terms.indexing import (
     indices,
     is_matrix_entry,
     is_opened,
-    matrix_entry,
     opened,
     transposed,
 )
 from verify.prove.terms.parts import atoms, head_of
+from verify.theories.matrices.inverses import matrix_entry
 from verify.theories.sums.summing import summed_zero
 
 MOST_ENTRIES = 5  # in one sum; each subset of them is tried

@@ -18,17 +18,16 @@ from verify.kernel.arithmetic import (
     subtract,
     summands,
 )
-from verify.kernel.formulas import FALSE, at_least, both, compare, either, equal, negate
+from verify.kernel.formulas import at_least, both, compare, either, equal, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem, tautology
+from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts import generic
 from verify.prove.facts.context import Context
 from verify.prove.facts.signs import monomial_sign, show_all, shows, sign_of
-from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.steps import Rewrite, joined, replaced
 from verify.prove.terms.derived import TRUTH, Step, equivalent, restate
-from verify.prove.terms.parts import atoms, deep_atoms, monomials
+from verify.prove.terms.parts import atoms, monomials
 from verify.prove.terms.polynomials import divide, factor_atoms, multiple_of
 from verify.theories.reals.lemmas import compare_squares, scaled_by_nonzero, scaled_by_positive
 
@@ -146,19 +145,3 @@ def then_split(context: Context, atom: Term, quotient: Step, split: Rewrite) -> 
     inner = [each for each in atoms(quotient[0]) if each.op == atom.op and each.free]
     step = replaced(quotient[0], {each: split(context, each) for each in inner})
     return step and joined(atom, quotient, step)
-
-
-@extensions.stages(1)
-def _by_algebra(saturation: Saturation) -> Theorem | None:
-    """An equation between quotients, which the focus denies."""
-    context = saturation.context
-    for denial in context.focus:
-        goal = negate(denial)
-        quotients = [atom for atom in deep_atoms(goal) if atom.op == "reciprocal"] if goal.op == "eq" else []
-        # One denominator is multiplied out later, which takes less time than loading sympy.
-        conditions = [negate(equal(atom.args[0])) for atom in quotients]
-        if len(quotients) > 1 and (nonzero := show_all(context, conditions, by_search=True)) is not None:
-            context.search.trying("algebra with quotients")
-            if proof := algebra(goal, nonzero):
-                return tautology(FALSE, proof, context.facts[denial])
-    return None

@@ -24,7 +24,7 @@ from verify.kernel.query import SolverCall
 from verify.kernel.terms import Term, free_in, variable
 from verify.kernel.theorem import Theorem, assume, discharge, generalise, instantiate, specialise
 from verify.prove import extensions
-from verify.prove.facts.context import Context, Style
+from verify.prove.facts.context import Context
 from verify.prove.facts.generic import LINEAR, by_arithmetic
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.instances import Chooser, extended
@@ -34,8 +34,8 @@ from verify.prove.terms.derived import by_contradiction, detach, restate, split,
 from verify.prove.terms.parts import COMPARISONS, literals, unique, variables_of
 from verify.theories.reals.lemmas import abs_sign
 
-MOST_DEGREE = 3
-MOST_POLYNOMIALS = 6
+MOST_DEGREE = 3  # z3 proves the law of each degree
+MOST_TRIES, MOST_FURTHER = 4, 3  # instances of one fact: at the step, and at what that brings in
 _QUANTIFIED = SolverCall("quantified", 10_000_000, "nlqsat")
 
 
@@ -49,11 +49,13 @@ def by_small_step(goal: Goal, prove: Prove) -> Theorem | None:
     outer = raw.variables
     raw.add(assume(greater(step)))
     raw.add(assume(greater(ONE, step)))
-    for choice in Chooser(raw, 0, forced=step).instances(4):
+    for choice in Chooser(raw, 0, forced=step).instances(MOST_TRIES):
         context = extended(raw, [choice])
         if step not in choice.conclusion.free:
             continue
-        context = extended(context, (each for each in Chooser(context, 0).instances(3) if step in each.conclusion.free))
+        context = extended(
+            context, (each for each in Chooser(context, 0).instances(MOST_FURTHER) if step in each.conclusion.free)
+        )
         with search.share(0.5):
             if falsity := _clash(goal, prove, context, step, outer):
                 return by_contradiction(goal.statement, falsity)
@@ -61,9 +63,9 @@ def by_small_step(goal: Goal, prove: Prove) -> Theorem | None:
 
 
 def _clash(goal: Goal, prove: Prove, raw: Context, step: Term, outer: frozenset[Term]) -> Theorem | None:
-    search, context = goal.search, prepared(raw, Style())
+    search, context = goal.search, prepared(raw)
     smallness, radii, laws = [greater(step), greater(ONE, step)], [], []
-    for unknown, coefficients in _polynomials(context, outer)[:MOST_POLYNOMIALS]:
+    for unknown, coefficients in _polynomials(context, outer):
         existence = _eventually(coefficients)
         if existence.conclusion.op == "not":
             denied = existence.conclusion.args[0]

@@ -1,4 +1,4 @@
-"""Squares of numbers that a goal suggests: the goal itself, and the means of two of its monomials."""
+"""The mean of two monomials of a goal is at least the root of their product."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import combinations, islice
 from math import isqrt
 
-from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, multiply, scale, subtract, summands
+from verify.kernel.arithmetic import ONE, multiply, scale, summands
 from verify.kernel.terms import Rational, Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
@@ -19,18 +18,14 @@ from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import TRUTH, detach
 from verify.prove.terms.parts import COMPARISONS, unique
-from verify.prove.terms.polynomials import divide, factor_atoms, is_nonlinear, leading_term, root_of, size_of
+from verify.prove.terms.polynomials import is_nonlinear, root_of, size_of
 from verify.theories.reals.lemmas import mean_above_root
 
-MOST_PAIRS = 120
-
-
-def _nonlinear_numbers(statements: Iterable[Term]) -> list[Term]:
-    return unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each))
+MOST_PAIRS = 120  # of one comparison; they cost no fuel
 
 
 def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]:
-    for number in _nonlinear_numbers(statements):
+    for number in unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each)):
         parts = [
             (m, size_of(weight))
             for m, weight in (*summands(number), (ONE, 1))
@@ -39,33 +34,6 @@ def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]
         for (u, a), (v, b) in islice(combinations(parts, 2), MOST_PAIRS):
             for ratio in unique([1, _root(b / a) or 1]):
                 yield from filter(None, [_mean_law(context, u, v, ratio)])
-
-
-def perfect_squares(statements: Iterable[Term]) -> Iterator[Theorem]:
-    """The normal form has multiplied an even power out. This finds it again."""
-    for number in _nonlinear_numbers(statements):
-        for way in (1, -1):
-            yield from filter(None, [_as_square(scale(number, way))])
-
-
-@fallible
-def _as_square(number: Term) -> Theorem | None:
-    """Takes the root term by term, as in long division."""
-    leading = leading_term(number, names := factor_atoms(number))
-    first, weight = root_of(leading[0]), _root(Fraction(leading[1])) if leading[1] > 0 else None
-    if first is None or weight is None or any(atom.op in ("exp", "indicator") or atom.square for atom in names):
-        return None
-    root = scale(first, weight)
-    rest = subtract(number, multiply(root, root))
-    for _ in number.args:
-        if rest is ZERO:
-            break
-        top, size = leading_term(rest, names)
-        if (part := divide(top, first)) is None:
-            return None
-        part = scale(part, size / (2 * weight))
-        rest, root = subtract(rest, multiply(part, add(root, root, part))), add(root, part)
-    return rules.square(root) if rest is ZERO else None
 
 
 def _root(number: Fraction) -> Fraction | None:
@@ -82,11 +50,6 @@ def _mean_law(context: Context, u: Term, v: Term, ratio: Rational) -> Theorem | 
         return None
     law = mean_above_root(u, scale(v, ratio * ratio), scale(root, ratio))
     return detach(law, same, *[sign.weak for sign in signs if sign])
-
-
-@extensions.stages(0)
-def _learn_squares(saturation: Saturation) -> None:
-    saturation.learn(saturation.multiples, perfect_squares(saturation.context.focus))
 
 
 @extensions.stages(95)

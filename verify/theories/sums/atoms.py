@@ -15,7 +15,6 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.forms import polarities
 from verify.prove.facts.matching import slots_in
 from verify.prove.facts.signs import Sign, monomial_sign, show_all, shows, signed
-from verify.prove.facts.throughout import for_each_proof
 from verify.prove.lemmas.enriching import Round
 from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.derived import restate, split
@@ -23,26 +22,15 @@ from verify.prove.terms.indexing import entrywise, opened, openings
 from verify.prove.terms.parts import atoms, monomials, subterms
 from verify.prove.terms.polynomials import root_of
 from verify.theories.sums.ranges import splitting_laws
-from verify.theories.sums.summing import nonnegative_factors, summed_sign, summed_strictly, vanishes_with_squares
+from verify.theories.sums.summing import summed_sign, summed_strictly, vanishes_with_squares
 
 MOST_ENTRY_TERMS = 12  # in a difference of arrays that is squared
-
-
-@extensions.signs("prod")
-def _product_sign(context: Context, atom: Term) -> Sign | None:
-    ranges, [body] = opened(atom, context.variables)
-    if positive := shows(context.under(ranges), greater(body)):
-        reasons = rules.product_law(ranges[0], body), for_each_proof(context, ranges, positive)
-        return Sign(atom, 1, True, context.search.obvious(greater(atom), *reasons))
-    if weak := shows(context.under(ranges), at_least(body)):
-        return signed(atom, 1, False, nonnegative_factors(ranges, body), for_each_proof(context, ranges, weak))
-    return None
 
 
 @extensions.signs("sum")
 def _sum_sign(context: Context, atom: Term) -> Sign | None:
     ways = openings(atom, context.variables)
-    for ranges, body in sorted(ways, key=lambda way: root_of(way[1]) is None)[:4]:
+    for ranges, body in sorted(ways, key=lambda way: root_of(way[1]) is None):
         sign = monomial_sign(context.under(ranges), body) if monomials(body) == (body,) else None
         if sign is None:
             continue
@@ -102,7 +90,7 @@ def _entrywise_laws(
     """Arrays differ exactly where the squares of their differences have a positive sum."""
     for quantified, asserted in polarities(statement):
         found = None if asserted or (quantified,) in done else entrywise(quantified, context.variables)
-        if found is None or found[1].switched or len(monomials(found[1])) > MOST_ENTRY_TERMS:
+        if found is None or len(monomials(found[1])) > MOST_ENTRY_TERMS:
             continue
         done.add((quantified,))
         ranges, entry = found

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, product
+from itertools import product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, scale, summands
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, summands
 from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
@@ -21,7 +21,7 @@ from verify.prove.facts.signs import Sign, shows, times
 from verify.prove.facts.throughout import at_indices, for_each_proof
 from verify.prove.lemmas.products import Multipliers, as_sign
 from verify.prove.lemmas.saturation import Saturation
-from verify.prove.rewriting.simplify import polynomial_form, simplified_openings, simplify_fact
+from verify.prove.rewriting.simplify import polynomial_form, simplify_fact
 from verify.prove.terms.derived import detach, distinct, restate, split
 from verify.prove.terms.indexing import indices, under_ranges
 from verify.prove.terms.parts import (
@@ -37,12 +37,15 @@ from verify.prove.terms.parts import (
 )
 from verify.prove.terms.polynomials import constant_part, degree, divide, part_with
 from verify.theories.exp_log.growth import points_in, tangent
-from verify.theories.reals.lemmas import abs_bounds
 from verify.theories.reals.quotients import cancels, without_root
-from verify.theories.sums.ranges import splitting_laws
-from verify.theories.sums.summing import positively_weighted, summed_sign, summed_strictly, summed_zero
-
-MOST_INSTANCES = 60  # under one set of ranges
+from verify.theories.sums.ranges import shifts_indices, splitting_laws
+from verify.theories.sums.summing import (
+    positively_weighted,
+    simplified_openings,
+    summed_sign,
+    summed_strictly,
+    summed_zero,
+)
 
 
 @extensions.stages(70)
@@ -56,9 +59,9 @@ def about_sums_in(saturation: Saturation, statements: Sequence[Term]) -> Theorem
     most_degree = max(map(degree, statements), default=0) + level.number
     for _ in range(level.sum_rounds):
         sums = [atom for atom in deep_atoms_in(statements) if atom.op == "sum"]
-        found = lifted(context, sums, min(level.number, 2), saturation.seen, level.most_lemmas, most_degree)
+        found = lifted(saturation, sums, most_degree)
         statements = saturation.learn(saturation.laws, found)
-        if context.style.shifted:
+        if shifts_indices(context):
             present = deep_atoms_in(each.conclusion for each in saturation.known())
             saturation.learn(saturation.laws, splitting_laws(context, present))
         if not statements:
@@ -67,15 +70,11 @@ def about_sums_in(saturation: Saturation, statements: Sequence[Term]) -> Theorem
         if proof := saturation.linear():
             return proof
         saturation.learn_signs(statements)
-        if proof := saturation.linear():
-            return proof
     return None
 
 
-def lifted(
-    context: Context, sums: Iterable[Term], depth: int, seen: set[object], most: int, most_degree: int
-) -> list[Theorem]:
-    """`depth` is how many inequalities may stand in a multiplier."""
+def lifted(saturation: Saturation, sums: Iterable[Term], most_degree: int) -> list[Theorem]:
+    context, level, seen = saturation.context, saturation.level, saturation.seen
     groups: dict[tuple[Range, ...], list[Term]] = {}
     for atom in sums:
         for ranges, body in simplified_openings(context, atom):
@@ -83,17 +82,17 @@ def lifted(
     found: list[Theorem] = []
     for ranges, bodies in groups.items():
         inner = context.under(ranges)
-        facts = _facts_at(inner, ranges, bodies, depth > 1)
+        facts = _facts_at(inner, ranges, bodies, level.thorough)
         multipliers = Multipliers(inner, facts)
         for body in bodies:
             context.search.spend(10 * len(facts))
             for fact, quotient in _matches(facts, ranges, body):
-                if len(found) >= most:
+                if len(found) >= level.most_lemmas:
                     return found
                 key = (ranges, fact.conclusion, quotient)
                 if degree(fact.conclusion) + degree(quotient) <= most_degree and key not in seen:
                     seen.add(key)
-                    found += _summed_multiples(context, ranges, multipliers, fact, quotient, depth, seen) or ()
+                    found += _summed_multiples(saturation, ranges, multipliers, fact, quotient) or ()
     return found
 
 
@@ -102,7 +101,7 @@ def summed_as_they_are(context: Context) -> Iterator[Theorem]:
     sources = (fact.source for fact in context.universals if fact.is_recurrence or len(fact.variables) == 2)
     for source in unique(filter(None, sources)):
         ranges, inner = under_ranges(source, context.variables) if source in context.facts else ([], TRUE)
-        telescopes = len(ranges) == 1 and context.style.shifted
+        telescopes = len(ranges) == 1 and shifts_indices(context)
         for part in all_conjuncts(inner) if telescopes or len(ranges) == 2 else ():
             if part.op in (COMPARISONS if telescopes else ("ge", "gt")):
                 yield from filter(None, [_summed(context, ranges, context.facts[source], inner, part)])
@@ -127,7 +126,7 @@ def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], t
     """Comparisons that hold at the indices, about what stands in the bodies."""
     own = frozenset(indices(ranges))
     facts = []
-    for fact, values in islice(index_instances(inner.universals, bodies), MOST_INSTANCES):
+    for fact, values in index_instances(inner.universals, bodies):
         if any(value.free & own for value in values.values()):
             key = ("local", fact, *values.values())
             if key not in inner.memo:
@@ -136,18 +135,14 @@ def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], t
     for atom in unique(atom for body in bodies for atom in atoms(body) if atom.free & own):
         if atom.op == "reciprocal" and atom.args[0].op == "add" and (law := cancels(inner, atom.args[0])):
             facts.append(law)
-        elif atom.op == "abs":
-            facts += split(abs_bounds(atom.args[0]))
-    for switch in unique(atom for body in bodies for atom, _ in factors(body) if atom.op == "indicator"):
-        facts += _switched(inner, switch) if switch.free & own else []
     facts += _tangents_at(inner, own, bodies, thorough)
     return [fact for fact in distinct(facts) if fact.conclusion.op in COMPARISONS]
 
 
 def _tangents_at(inner: Context, own: frozenset[Term], bodies: Sequence[Term], thorough: bool) -> Iterator[Theorem]:
     """Tangents of `exp` between the exponents that move with the indices `own`, and those of the goal that do not."""
-    points = [point for point in points_in(bodies) if point.free & own][:4]
-    outside = [point for point in points_in(inner.focus) if not point.free & own and point.free][:2] if points else []
+    points = [point for point in points_in(bodies) if point.free & own]
+    outside = [point for point in points_in(inner.focus) if not point.free & own and point.free] if points else []
     touches = [ZERO, *outside, *(points if thorough or len(points) <= 2 else ())]
     touches += [add(a, b) for a in points for b in outside if a.op == b.op == "log"]
     for point, touch in product(points, touches):
@@ -156,14 +151,6 @@ def _tangents_at(inner: Context, own: frozenset[Term], bodies: Sequence[Term], t
     if thorough:
         for touch, point in product(points, [ZERO, *outside, *[scale(each, -1) for each in outside]]):
             yield from tangent(inner, point, touch)
-
-
-def _switched(inner: Context, switch: Term) -> Iterator[Theorem]:
-    """An indicator is at most 1, and carries the sign of its own condition."""
-    yield rules.square(indicator(negate(switch.args[0])))
-    for condition in (switch.args[0], negate(switch.args[0])):
-        if condition.op in COMPARISONS and condition.args[0].sort != "int":
-            yield inner.search.obvious(compared_weakly(condition, multiply(indicator(condition), condition.args[0])))
 
 
 @fallible
@@ -189,30 +176,20 @@ def _local_instance(inner: Context, fact: Universal, values: Values) -> list[The
 
 @fallible
 def _summed_multiples(
-    context: Context,
-    ranges: tuple[Range, ...],
-    multipliers: Multipliers,
-    fact: Theorem,
-    quotient: Term,
-    depth: int,
-    seen: set[object],
+    saturation: Saturation, ranges: tuple[Range, ...], multipliers: Multipliers, fact: Theorem, quotient: Term
 ) -> list[Theorem]:
+    context, seen = saturation.context, saturation.seen
     if fact.conclusion.op == "eq":
         context.search.spend(50 * size(fact.conclusion))
         product = multiply(fact.conclusion.args[0], quotient)
         law = summed_zero(context, ranges, product, rules.times_zero(fact, quotient))
-        # Simplifying would undo a cancellation, so such a law is also kept as it is.
-        return distinct([law, simplify_fact(context, law)]) if _cancels(fact) else [simplify_fact(context, law)]
+        return [simplify_fact(context, law)]
     laws: list[Theorem] = []
-    for sign in multipliers.signed_with(quotient, depth):
+    for sign in multipliers.signed_with(quotient, saturation.level.number > 0):
         if (pair := (ranges, frozenset([fact.conclusion, sign.theorem.conclusion]))) not in seen:
             seen.add(pair)
             laws += _summed_product(context, ranges, as_sign(fact), sign)
     return [simplify_fact(context, law) for law in laws]
-
-
-def _cancels(fact: Theorem) -> bool:
-    return any(atom.op == "reciprocal" for atom in atoms(fact.conclusion))
 
 
 def _summed_product(context: Context, ranges: Sequence[Range], left: Sign, right: Sign) -> Iterator[Theorem]:
@@ -249,4 +226,4 @@ def _bounds(inner: Context, listed: Theorem) -> list[Theorem]:
 def _indices_in_focus(context: Context, body: Term) -> list[Term]:
     """Those at which the goal takes an entry of an array in the body."""
     wanted = slots_of(each for each in context.focus if not is_quantified(each))
-    return unique(index for slot, _ in slots_in(body) for index in wanted.get(slot, ()) if index.sort == "int")[:2]
+    return unique(index for slot, _ in slots_in(body) for index in wanted.get(slot, ()) if index.sort == "int")

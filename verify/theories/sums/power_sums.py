@@ -18,7 +18,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.generic import LINEAR, by_arithmetic
 from verify.prove.terms.derived import restate
 
-MOST_DEGREE = 8
+MOST_DEGREE = 8  # the work on the law doubles with each
 _INDEX, _LOW, _HIGH = [variable(f"law'{name}", "int") for name in ("i", "low", "high")]
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, permutations, product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import field
+from itertools import permutations, product
 
+from verify.documents.records import record
 from verify.kernel import rules
 from verify.kernel.arithmetic import (
     ONE,
@@ -12,22 +14,21 @@ from verify.kernel.arithmetic import (
     add,
     constant,
     multiply,
-    square_root,
     subtract,
     value_of,
 )
-from verify.kernel.binders import guarded_range, over, substitute, total
-from verify.kernel.formulas import at_least, both, choose, equal, indicator, within
+from verify.kernel.binders import over, substitute, total
+from verify.kernel.formulas import at_least, choose, equal, indicator, within
 from verify.kernel.terms import Range, Rational, Term, free_in
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
-from verify.prove.facts.context import Context, Style
+from verify.prove.facts.context import Context
 from verify.prove.facts.signs import show_all
+from verify.prove.rewriting.steps import Rewrite
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.indexing import (
     direction_in,
     has_offsets,
-    index_names,
     index_places,
     opened,
     openings,
@@ -38,19 +39,31 @@ from verify.prove.terms.polynomials import constant_part, unswitched
 
 SHORT = 12  # a range of fixed length up to this is written out at once
 LONG = 1000  # and up to this, once all else has failed
-MOST_SPLITS = 12  # for one term
+MOST_PEELED = 4  # terms from one end of a range
+
+
+@record()
+class Style:
+    """How to rewrite the ranges of sums and products."""
+
+    written_out: int = 0  # ranges of fixed length up to this are unrolled
+    shifted: bool = False  # an index is shifted until the arrays in the sum take it bare
+    ends: Mapping[tuple[Term, int], Rational] = field(default_factory=dict)  # terms are peeled off down to these
+
+    def __call__(self, context: Context, term: Term) -> Step | None:
+        return _restyled(self, context, term)
+
+
+def shifts_indices(context: Context) -> bool:
+    return isinstance(context.style, Style) and context.style.shifted
 
 
 def _length(each: Range) -> Rational | None:
     return value_of(add(subtract(each.high, each.low), ONE))
 
 
-def _is_short(context: Context, each: Range) -> bool:
-    return (length := _length(each)) is not None and length <= context.style.written_out
-
-
 def longest_fixed_range(statements: Iterable[Term]) -> int:
-    lengths = [_length(each) for _, each in ranges_in(statements, ("sum", "prod", "norm", "forall"))]
+    lengths = [_length(each) for _, each in ranges_in(statements, ("sum", "prod", "norm"))]
     return int(max([length for length in lengths if length is not None and length <= LONG], default=0))
 
 
@@ -80,26 +93,17 @@ def common_ends(statements: Iterable[Term]) -> dict[tuple[Term, int], Rational]:
     for _, each in ranges_in(statements, ("sum", "prod", "norm")):
         for key, place in _end_keys(each):
             seen.setdefault(key, set()).add(place)
-    return {key: max(places) for key, places in seen.items() if 0 < max(places) - min(places) <= 4}
+    return {key: max(places) for key, places in seen.items() if 0 < max(places) - min(places) <= MOST_PEELED}
 
 
-@extensions.restylings(10)
-def restyled(context: Context, term: Term) -> Step | None:
-    if context.style == Style() or not term.bound:
-        return None
-    if term.op == "forall":
-        return _written_out_forall(context, term)
-    if term.op == "norm" and _is_short(context, term.ranges[0]):
-        square = multiply(term, term)
-        laws = rules.root_law(square), rules.norm_law(term)
-        return square_root(square), context.search.obvious(equal(term, square_root(square)), *laws)
+def _restyled(style: Style, context: Context, term: Term) -> Step | None:
     if term.op not in ("sum", "prod"):
         return None
     ranges, [body] = opened(term, context.variables)
     for each in ranges:
         inner = total([other for other in ranges if other is not each], body)
         for change in (_written_out, _shifted, _peeled):
-            if step := change(context, term.op, each, inner):
+            if step := change(style, context, term.op, each, inner):
                 return step
     return None
 
@@ -121,26 +125,15 @@ def _fold(op: str, parts: Iterable[Term]) -> Term:
     return add(*parts) if op == "sum" else multiply(*parts)
 
 
-def _written_out_forall(context: Context, term: Term) -> Step | None:
-    guarded = guarded_range(term.bound[0], term.args[0])
-    if guarded is None or not _is_short(context, guarded[0]):
-        return None
-    [name] = index_names(1, term.free)
-    each, body = guarded[0]._replace(variable=name), substitute(guarded[1], {term.bound[0]: name})
-    result = both(*[substitute(body, {name: member}) for member in rules.members(each)])
-    law = rules.range_unroll("forall", each, body)
-    return (result, law) if law.conclusion is equal(term, result) else None
-
-
-def _written_out(context: Context, op: str, each: Range, body: Term) -> Step | None:
-    if not _is_short(context, each):
+def _written_out(style: Style, context: Context, op: str, each: Range, body: Term) -> Step | None:
+    if (length := _length(each)) is None or length > style.written_out:
         return None
     parts = [substitute(body, {each.variable: member}) for member in rules.members(each)]
     return _fold(op, parts), rules.range_unroll(op, each, body)
 
 
-def _shifted(context: Context, op: str, each: Range, body: Term) -> Step | None:
-    found = _offset(each, body) if context.style.shifted else None
+def _shifted(style: Style, context: Context, op: str, each: Range, body: Term) -> Step | None:
+    found = _offset(each, body) if style.shifted else None
     if found is None:
         return None
     offset, backwards = found
@@ -152,9 +145,9 @@ def _shifted(context: Context, op: str, each: Range, body: Term) -> Step | None:
     return over(op, [Range(each.variable, *ends)], moved), rules.range_shift(op, each, body, offset, backwards)
 
 
-def _peeled(context: Context, op: str, each: Range, body: Term) -> Step | None:
+def _peeled(style: Style, context: Context, op: str, each: Range, body: Term) -> Step | None:
     for key, place in _end_keys(each):
-        if place < context.style.ends.get(key, place):
+        if place < style.ends.get(key, place):
             at_top = key[1] == 1
             end, last = (each.high, subtract(each.high, ONE)) if at_top else (each.low, each.low)
             rest = each._replace(high=last) if at_top else each._replace(low=add(last, ONE))
@@ -176,7 +169,7 @@ def splitting_laws(context: Context, present: Sequence[Term]) -> Iterator[Theore
             if inner.switched and inner.op == "times":
                 filtered.setdefault(unswitched(inner), {})[each] = None
     for (op, body), own in alike.items():
-        for whole, part in islice(permutations(own, 2), MOST_SPLITS):
+        for whole, part in permutations(own, 2):
             if whole.low is part.low or whole.high is part.high:
                 last = part.high if whole.low is part.low else subtract(part.low, ONE)
                 yield rules.range_split(op, whole, body, last)
@@ -188,7 +181,7 @@ def splitting_laws(context: Context, present: Sequence[Term]) -> Iterator[Theore
 
 
 @extensions.styles(10)
-def _styles(context: Context, level: int, plain: Iterable[Style]) -> Iterator[Style]:
+def _styles(context: Context, level: int, plain: Iterable[Rewrite | None]) -> Iterator[Rewrite | None]:
     statements = list(context.facts)
     longest, ends = longest_fixed_range(statements), common_ends(statements)
     if 0 < longest <= SHORT:

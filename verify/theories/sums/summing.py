@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from inspect import signature
-from itertools import islice, product
+from itertools import product
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, add, factors, monomial_of, multiply, scale, subtract, summands
-from verify.kernel.binders import apply, for_each, function, over, total
-from verify.kernel.formulas import FALSE, at_least, equal, greater, implies, negate, within
+from verify.kernel.binders import apply, for_each, function, total
+from verify.kernel.formulas import FALSE, at_least, equal, greater, implies, within
 from verify.kernel.terms import Range, Term, variable
 from verify.kernel.theorem import Theorem, assume, congruence, discharge, specialise
 from verify.prove.facts.context import Context
 from verify.prove.facts.generic import by_arithmetic
 from verify.prove.facts.throughout import at_indices, each_of, for_each_proof, throughout
+from verify.prove.rewriting.simplify import is_conditional, simplified
 from verify.prove.terms.derived import restate, supposing
 from verify.prove.terms.indexing import ends, indices, openings
 from verify.prove.terms.parts import monomials, unique
@@ -111,17 +112,6 @@ def vanishes_with_squares(ranges: Sequence[Range], a: Term) -> Theorem:
     return discharge(denial.conclusion, throughout(ranges, zero))
 
 
-@sum_law
-def nonnegative_factors(ranges: Sequence[Range], a: Term) -> Theorem:
-    """If no factor is negative, neither is the product: it is 0 unless each is positive."""
-    whole, law = over("prod", ranges, a), rules.product_law(ranges[0], a)
-    nonzero = assume(negate(equal(whole)))
-    each_nonzero = at_indices(restate(for_each(ranges, negate(equal(a))), law, nonzero), ranges, negate(equal(a)))
-    positive = throughout(ranges, by_arithmetic(greater(a), each_nonzero, each_of(ranges, at_least(a))))
-    unless_zero = discharge(nonzero.conclusion, by_arithmetic(at_least(whole), law, positive))
-    return discharge(for_each(ranges, at_least(a)), by_arithmetic(at_least(whole), unless_zero))
-
-
 def as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
     """Ways to write most of the number as a sum over one range."""
     ways: dict[Range, dict[Term, list[Term]]] = {}
@@ -131,8 +121,8 @@ def as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
             outside = scale(monomial_of(powers | {atom: powers[atom] - 1}), weight)
             for (each,), body in openings(atom, context.variables, 1):
                 ways.setdefault(each, {}).setdefault(monomial, []).append(multiply(outside, body))
-    for each, choices in sorted(ways.items(), key=lambda way: -len(way[1]))[:2]:
-        for chosen in islice(product(*map(unique, choices.values())), 2):
+    for each, choices in sorted(ways.items(), key=lambda way: -len(way[1])):
+        for chosen in product(*map(unique, choices.values())):
             body = add(*chosen)
             rest = subtract(number, total([each], body))
             share = exact_quotient(rest, add(subtract(each.high, each.low), ONE)) if rest is not ZERO else None
@@ -141,3 +131,9 @@ def as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
             for unit_weight, _ in unit_weights(context, each, context.variables) if rest is not ZERO else ():
                 yield each, add(body, multiply(unit_weight, rest))
             yield each, body
+
+
+def simplified_openings(context: Context, atom: Term, most: int = 3) -> Iterator[tuple[tuple[Range, ...], Term]]:
+    """Opening a sum can leave the sums inside it with symmetric matrices in the wrong order."""
+    for ranges, body in openings(atom, context.variables, most):
+        yield ranges, simplified(context.under(ranges), body) if context.symmetric or is_conditional(body) else body
