@@ -12,7 +12,7 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import declared_name, lettered, spelling
 from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.relations import EQUALITIES
+from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.language.syntax.tokens import Token
 from verify.scan.survey import Formula
 

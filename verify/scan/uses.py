@@ -12,10 +12,10 @@ from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.ellipsis import without_dots
-from verify.language.latex.reading.scripts import is_inverse_transposition, is_transposition
+from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
+from verify.language.latex.reading.names.words import BUILT_IN, NOT_READ, TRACES, with_base
+from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.terms import is_space
-from verify.language.latex.reading.words import BUILT_IN, NOT_READ, TRACES, with_base
 
 Kind = Literal["number", "vector", "matrix"]
 _SPELT = (*BUILT_IN, *NOT_READ, "sin", "cos", "tanh", "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from verify.language.latex.parsing.names import applied_name, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.scripts import index_parts
+from verify.language.latex.reading.names.scripts import index_parts
 from verify.language.syntax.greek import GREEK
 from verify.scan.conventions import Conventions
 from verify.scan.survey import Formula

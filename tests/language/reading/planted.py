@@ -2,7 +2,9 @@
 
 from tests.soundness.fuzzer.planted import Bug
 from verify.language.latex.parsing import numerals, packages
-from verify.language.latex.reading import cases, lets, ranges, relations, scripts, terms, words
+from verify.language.latex.reading import cases, lets, ranges, terms
+from verify.language.latex.reading.names import scripts, words
+from verify.language.latex.reading.sentences import relations
 
 BUGS = {
     "a strict bound on an index keeps its end": Bug(ranges.bounds, 'sign in ("<=", ">=")', "True"),

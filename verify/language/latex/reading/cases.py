@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.arrows import statement
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal
+from verify.language.latex.reading.sentences.arrows import statement
 from verify.language.terms.shapes import unified
 from verify.language.tree.expressions import REAL, Expr, Op
 from verify.language.tree.nodes import joined, literal, negation, proposition

@@ -16,11 +16,11 @@ from verify.language.latex.parsing.parser import check_is_read
 from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
-from verify.language.latex.reading.arrows import statement, steps
-from verify.language.latex.reading.forms import with_forms_settled, without_fonts
+from verify.language.latex.reading.names.forms import with_forms_settled, without_fonts
 from verify.language.latex.reading.parsed import tree_of
 from verify.language.latex.reading.reader import Reader, spellings
 from verify.language.latex.reading.readings import Claiming, Refusal, ambiguous, not_read
+from verify.language.latex.reading.sentences.arrows import statement, steps
 from verify.language.latex.reading.terms import is_space, term
 from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.surface import Node

@@ -11,13 +11,13 @@ from verify.language.latex.parsing.names import Lettered, declared_name, lettere
 from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading import ranges
-from verify.language.latex.reading.asides import is_known
-from verify.language.latex.reading.qualifiers import Qualifiers, read_qualifiers
+from verify.language.latex.reading.names.scripts import index_parts, is_transposition
 from verify.language.latex.reading.ranges import Index
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
-from verify.language.latex.reading.relations import EQUALITIES
-from verify.language.latex.reading.scripts import index_parts, is_transposition
+from verify.language.latex.reading.sentences.asides import is_known
+from verify.language.latex.reading.sentences.qualifiers import Qualifiers, read_qualifiers
+from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.language.latex.reading.terms import is_space
 from verify.language.terms import operators
 from verify.language.terms.binders import let, member_of

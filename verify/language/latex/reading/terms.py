@@ -10,17 +10,17 @@ from verify.documents.source import between
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import is_marked_term, lettered, spelling
 from verify.language.latex.parsing.tree import Kind, Tex, run_of
-from verify.language.latex.reading.arrows import statement
 from verify.language.latex.reading.cases import cases
-from verify.language.latex.reading.ellipsis import without_dots
-from verify.language.latex.reading.evaluation import check_reach_of_bars
-from verify.language.latex.reading.over import check_reach_in_a_sum
-from verify.language.latex.reading.products import product
+from verify.language.latex.reading.names.scripts import check_can_be_transposed, is_transposition, raised, scripted
+from verify.language.latex.reading.names.symbols import declared_whole
+from verify.language.latex.reading.operations.ellipsis import without_dots
+from verify.language.latex.reading.operations.evaluation import check_reach_of_bars
+from verify.language.latex.reading.operations.over import check_reach_in_a_sum
+from verify.language.latex.reading.operations.products import product
 from verify.language.latex.reading.ranges import count_of, written_range
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Question, Refusal, ambiguous, not_read
-from verify.language.latex.reading.scripts import check_can_be_transposed, is_transposition, raised, scripted
-from verify.language.latex.reading.symbols import declared_whole
+from verify.language.latex.reading.sentences.arrows import statement
 from verify.language.terms import operators
 from verify.language.terms.builtins import built_in_set
 from verify.language.terms.shapes import holds_numbers, said, unified

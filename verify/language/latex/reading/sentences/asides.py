@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from verify.language.latex.parsing.clauses import COMMAS, Clause, is_name
 from verify.language.latex.parsing.names import spelling
-from verify.language.latex.reading.qualifiers import is_an_argument, speaks_of
 from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.sentences.qualifiers import is_an_argument, speaks_of
 from verify.language.tree.expressions import Expr, Op
 from verify.language.tree.nodes import conjuncts, same
 

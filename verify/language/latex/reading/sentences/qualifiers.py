@@ -12,11 +12,11 @@ from verify.language.latex.parsing.clauses import FALLING, RISING, Clause
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
-from verify.language.latex.reading.alternatives import both_or_each, check_hold_together
 from verify.language.latex.reading.ranges import Index
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
-from verify.language.latex.reading.relations import is_interval, set_of
+from verify.language.latex.reading.sentences.alternatives import both_or_each, check_hold_together
+from verify.language.latex.reading.sentences.relations import is_interval, set_of
 from verify.language.syntax.tokens import Token
 from verify.language.terms.binders import member_of
 from verify.language.terms.names import Undeclared

@@ -8,10 +8,10 @@ from dataclasses import replace
 from verify.documents.source import Span
 from verify.language.latex.parsing.derivatives import Derivative
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.dependence import dependence_on, followed
+from verify.language.latex.reading.names.scripts import is_transposition
+from verify.language.latex.reading.operations.dependence import dependence_on, followed
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
-from verify.language.latex.reading.scripts import is_transposition
 from verify.language.syntax.surface import Node
 from verify.language.terms import operators
 from verify.language.terms.calls import call_with

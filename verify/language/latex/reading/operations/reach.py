@@ -9,14 +9,15 @@ from verify.documents.source import SourceError, Span, between
 from verify.language.latex.parsing.derivatives import Derivative, derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading import derivatives, symbols
-from verify.language.latex.reading.arguments import at_its_arguments, is_bare
-from verify.language.latex.reading.dependence import dependence_on
-from verify.language.latex.reading.factors import Factor, arguments_in, folded
+from verify.language.latex.reading.names import symbols
+from verify.language.latex.reading.names.scripts import raised, scripted
+from verify.language.latex.reading.names.symbols import Found
+from verify.language.latex.reading.operations import derivatives
+from verify.language.latex.reading.operations.arguments import at_its_arguments, is_bare
+from verify.language.latex.reading.operations.dependence import dependence_on
+from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Question, Refusal, ambiguous
-from verify.language.latex.reading.scripts import raised, scripted
-from verify.language.latex.reading.symbols import Found
 from verify.language.terms.shapes import holds_numbers
 from verify.language.tree.expressions import REAL, Expr, Function, Number, Op
 from verify.language.tree.substitute import free_symbols, root_of

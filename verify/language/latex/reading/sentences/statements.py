@@ -11,11 +11,11 @@ from verify.documents.source import Span, between
 from verify.language.latex.parsing.clauses import COMMAS, Clause, is_name, last_row, shared_bounds
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.asides import is_known, may_be_a_condition, may_go_on_with_a_condition
-from verify.language.latex.reading.qualifiers import qualified, speaks_of
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
-from verify.language.latex.reading.relations import links
+from verify.language.latex.reading.sentences.asides import is_known, may_be_a_condition, may_go_on_with_a_condition
+from verify.language.latex.reading.sentences.qualifiers import qualified, speaks_of
+from verify.language.latex.reading.sentences.relations import links
 from verify.language.tree.expressions import Expr, Op
 from verify.language.tree.nodes import joined
 

@@ -9,10 +9,10 @@ from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.parsing.vocabulary import OWN_FONTS
-from verify.language.latex.reading.forms import without_fonts
+from verify.language.latex.reading.names.forms import without_fonts
+from verify.language.latex.reading.names.scripts import check_order, index_parts, indexed, raised
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous
-from verify.language.latex.reading.scripts import check_order, index_parts, indexed, raised
 from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.surface import Node
 from verify.language.terms.names import Undeclared

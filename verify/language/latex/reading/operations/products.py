@@ -10,17 +10,18 @@ from verify.language.latex.parsing.binding import bound_by, free_letters, is_big
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading import derivatives, over, symbols
-from verify.language.latex.reading.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
-from verify.language.latex.reading.evaluation import evaluated
-from verify.language.latex.reading.factors import Factor, arguments_in, folded
-from verify.language.latex.reading.fixed_signs import FUNCTIONS, check_is_a_factor, check_sign
-from verify.language.latex.reading.reach import read_derivative
+from verify.language.latex.reading.names import symbols
+from verify.language.latex.reading.names.fixed_signs import FUNCTIONS, check_is_a_factor, check_sign
+from verify.language.latex.reading.names.scripts import is_transposition, raised, scripted
+from verify.language.latex.reading.names.symbols import Found
+from verify.language.latex.reading.names.words import BUILT_IN, NOT_READ, TRACES, apply_built_in, with_words
+from verify.language.latex.reading.operations import derivatives, over
+from verify.language.latex.reading.operations.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
+from verify.language.latex.reading.operations.evaluation import evaluated
+from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded
+from verify.language.latex.reading.operations.reach import read_derivative
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
-from verify.language.latex.reading.scripts import is_transposition, raised, scripted
-from verify.language.latex.reading.symbols import Found
-from verify.language.latex.reading.words import BUILT_IN, NOT_READ, TRACES, apply_built_in, with_words
 from verify.language.terms.calls import call_with
 from verify.language.terms.names import Undeclared
 from verify.language.tree.expressions import Expr, Matrix, Number, Op

@@ -9,8 +9,8 @@ from verify.documents.source import Span, between
 from verify.language.latex.parsing.clauses import is_name
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.factors import arguments_in
-from verify.language.latex.reading.forms import without_fonts
+from verify.language.latex.reading.names.forms import without_fonts
+from verify.language.latex.reading.operations.factors import arguments_in
 from verify.language.latex.reading.parsed import trees_of
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Question, Refusal, ambiguous

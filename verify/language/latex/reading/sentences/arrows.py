@@ -12,11 +12,11 @@ from verify.language.latex.parsing.clauses import ARROWS, Clause, last_row
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import PAUSE, ROW, WIDE, Tex
-from verify.language.latex.reading.asides import with_their_roles
-from verify.language.latex.reading.qualifiers import qualified, speaks_of
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous
-from verify.language.latex.reading.statements import span_of, statements
+from verify.language.latex.reading.sentences.asides import with_their_roles
+from verify.language.latex.reading.sentences.qualifiers import qualified, speaks_of
+from verify.language.latex.reading.sentences.statements import span_of, statements
 from verify.language.syntax.tokens import Token
 from verify.language.tree.expressions import Expr, Op
 from verify.language.tree.nodes import joined, proposition

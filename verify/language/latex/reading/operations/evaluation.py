@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.dependence import followed
-from verify.language.latex.reading.factors import Factor, folded
+from verify.language.latex.reading.operations.dependence import followed
+from verify.language.latex.reading.operations.factors import Factor, folded
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.syntax.tokens import Token

@@ -8,10 +8,10 @@ from dataclasses import replace
 from verify.documents.source import Span, between
 from verify.language.latex.parsing.names import Lettered, declared_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.fixed_signs import FUNCTIONS, OF_CHANCE
+from verify.language.latex.reading.names.fixed_signs import FUNCTIONS, OF_CHANCE
+from verify.language.latex.reading.names.scripts import raised
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
-from verify.language.latex.reading.scripts import raised
 from verify.language.terms import operators
 from verify.language.tree.expressions import Expr, Number, Op
 from verify.language.tree.nodes import depth_of, literal
