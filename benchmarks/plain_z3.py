@@ -55,12 +55,12 @@ PLAIN = {
     Op.NEGATE: lambda v: pointwise(operator.neg, v),
     Op.MULTIPLY: lambda u, v: pointwise(operator.mul, u, v),
     Op.DIVIDE: lambda u, v: pointwise(operator.truediv, u, v),
-    Op.ABS: z3.Abs,
-    Op.SQRT: z3.Sqrt,
-    Op.MIN: lambda a, b: z3.If(a <= b, a, b),
-    Op.MAX: lambda a, b: z3.If(a >= b, a, b),
+    "abs": z3.Abs,
+    "sqrt": z3.Sqrt,
+    "min": lambda a, b: z3.If(a <= b, a, b),
+    "max": lambda a, b: z3.If(a >= b, a, b),
     Op.IF: lambda test, u, v: pointwise(z3.If, test, u, v),
-    Op.DOT: dot,
+    "dot": dot,
     Op.PRODUCT: lambda matrix, v: {i: dot(row, v) for i, row in matrix.items()},
     Op.INDEX: lambda array, index: array[whole(index)],
     Op.LIST: lambda *items: dict(enumerate(items, 1)),
@@ -149,7 +149,7 @@ def squared_length(term, values):
 
 
 def read(term, values, outermost=False):
-    match term.op:
+    match term.kind:
         case Op.NUMBER:
             return z3.RealVal(term.number)
         case Op.ZERO:
@@ -159,16 +159,16 @@ def read(term, values, outermost=False):
         case Op.CALL:
             parameters = zip(term.definition.binders, term.args, strict=True)
             return read(term.definition.body, {binder.symbol: read(arg, values) for binder, arg in parameters})
-        case Op.NORM | Op.DIST:
+        case "norm" | "dist":
             return z3.Sqrt(squared_length(term, values))
-        case Op.POWER if term.args[0].op in (Op.NORM, Op.DIST) and term.args[1].number == 2:
+        case Op.POWER if term.args[0].is_("norm", "dist") and term.args[1].number == 2:
             return squared_length(term.args[0], values)
         case Op.POWER:
             return read(term.args[0], values) ** read(term.args[1], values)
-        case Op.SUM:
+        case "sum":
             return add(shaped(term.type, values, lambda: z3.RealVal(0)), *members(term, values))
-        case Op.MAX_OVER:
-            return functools.reduce(PLAIN[Op.MAX], members(term, values))
+        case "max_over":
+            return functools.reduce(PLAIN["max"], members(term, values))
         case Op.SUCH_THAT:
             conditions = [part for part in (term.binder.premise, *term.args) if part]
             return lambda value: z3.And([read(part, {**values, term.binder.symbol: value}) for part in conditions])
@@ -176,7 +176,7 @@ def read(term, values, outermost=False):
             return quantified(term, values, outermost and term.op is Op.FORALL)
         case Op.IMPLIES:
             return z3.Implies(read(term.args[0], values), read(term.args[1], values, outermost))
-    return PLAIN[term.op](*(read(argument, values) for argument in term.args))
+    return PLAIN[term.kind](*(read(argument, values) for argument in term.args))
 
 
 def decide(script, seconds):

@@ -1,4 +1,4 @@
-"""Finds the theories. Everything else reaches them through this, so a new one is a new folder and nothing more."""
+"""Finds the theories. The rest of the package reaches them through this, so a new one is a folder and nothing more."""
 
 from __future__ import annotations
 
@@ -17,10 +17,18 @@ class Incomplete(ImportError):
 
 @cache
 def folders() -> list[Path]:
-    return sorted(path.parent for path in HOME.glob("*/__init__.py"))
+    found = sorted(path for path in HOME.iterdir() if any(path.glob("*.py")))
+    for path in (folder / name for folder in found for name in TRUSTED):
+        if not path.is_file():
+            raise Incomplete(f"the theory `{path.parent.name}` has no {path.name}")
+    return found
 
 
-@cache
+def load(part: str) -> list[ModuleType]:
+    """The module of this name, of each theory."""
+    return [import_module(f"verify.theories.{folder.name}.{part}") for folder in folders()]
+
+
 def load_tactics() -> list[ModuleType]:
     files = [path for folder in folders() for path in sorted(folder.glob("[!_]*.py")) if path.name not in TRUSTED]
     return [import_module(f"verify.theories.{path.parent.name}.{path.stem}") for path in files]

@@ -12,6 +12,9 @@ from verify.kernel.binders import apply, for_each, over, substitute
 from verify.kernel.calculus import inverse_entry
 from verify.kernel.query import SolverCall
 from verify.kernel.terms import Range, TooLarge, variable
+from verify.language.theory.laws import laws
+
+laws()  # the theories tell the kernel of `exp`, `log` and the rest
 
 x, y = (variable(name, "real") for name in "xy")
 i, j, n = (variable(name, "int") for name in "ijn")

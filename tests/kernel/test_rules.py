@@ -10,6 +10,7 @@ from verify.kernel.calculus import invertible, regular
 from verify.kernel.formulas import TRUE, at_least, both, conjuncts, equal, greater, implies, negate, within
 from verify.kernel.terms import Range, Rejected, TooLarge, node
 from verify.kernel.theorem import assume, decide, instantiate, tautology
+from verify.prove.facts.generic import cited
 
 
 def sum_sign(draw):
@@ -74,11 +75,9 @@ INSTANCES = {
     "norm_law": lambda d: rules.norm_law(over("norm", [ALL_I], apply(f, [add(i, i, i, d.number(1))]))),
     "power_sum": lambda d: rules.power_sum(d.number(0), d.integer(), d.integer()),
     "power_law": lambda d: rules.power_law(d.number(1), d.integer()),
-    "exp_tangent": lambda d: rules.exp_tangent(d.number(1), d.number(0)),
-    "exp_increasing": lambda d: rules.exp_increasing(d.number(1), d.number(0)),
     "exp_series": lambda d: rules.exp_series(d.number(1), d.pick(range(5))),
-    "log_law": lambda d: rules.log_law(d.number(2)),
-    "log_of_product": lambda d: rules.log_of_product(d.number(1), d.number(1)),
+    "exp_sign": lambda d: rules.exp_sign(d.number(1)),
+    "law": lambda d: cited(d.pick(["exp_increasing", "exp_tangent", "log_of_product"]))(d.number(1), d.number(0)),
     "sum_sign": sum_sign,
     "range_empty": lambda d: rules.range_empty(*fold(d)),
     "range_split": lambda d: rules.range_split(*fold(d), d.integer()),

@@ -5,7 +5,6 @@ import sympy
 
 from tests.opinion.asking import answer, finding
 from tests.support import ROOT
-from verify.language.tree.expressions import Op
 from verify.opinion import operators
 
 # Each true claim, and a change that makes it false.
@@ -148,13 +147,13 @@ def test_by_only_hides_the_other_facts():
 
 
 def test_an_unknown_operator_leaves_it_undecided(monkeypatch):
-    monkeypatch.delitem(operators.OPERATORS, Op.EXP)
+    monkeypatch.delitem(operators.OPERATORS, "exp")
     assert finding("theorem t given x in Real show exp(x) = exp(x)") == ("undecided", "it does not know `exp`")
     assert answer("given x in Real assume exp(x) = 1 show x = 0") == "undecided"
 
 
 def test_a_new_function_is_one_row_of_the_table(monkeypatch):
-    monkeypatch.setitem(operators.OPERATORS, Op.ABS, operators._function(sympy.sin))
+    monkeypatch.setitem(operators.OPERATORS, "abs", operators._function(sympy.sin))
     assert answer("given x in Real show grad(grad(abs(2*x), x), x) = -4*abs(2*x)") == "agrees"
     assert answer("given x in Real show grad(abs(x), x) = abs(x)") == "disagrees"
 

@@ -272,9 +272,13 @@ assert not counterexample(stated, ["quick"]) and not broken_need(stated, ["quick
 assert refute.satisfy(stated.scope, default_fuel(), "quick")
 print(json.dumps([sorted(set(sys.modules) - before), sorted(sys.modules)]))"""
     new, loaded = run_python(code, tmp_path)
-    assert new == [] and {"hypothesis", "mpmath", "numpy", "sympy", "verify.refute.evaluation.solver"}.isdisjoint(
-        loaded
-    )
+    assert all(name.endswith(".model") for name in new) and {
+        "hypothesis",
+        "mpmath",
+        "numpy",
+        "sympy",
+        "verify.refute.evaluation.solver",
+    }.isdisjoint(loaded)
 
 
 def test_hypothesis_meets_equalities_leaves_no_folder_and_ignores_the_environment(tmp_path):

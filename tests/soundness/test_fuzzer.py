@@ -11,9 +11,10 @@ from tests.soundness.fuzzer.planted import BUGS
 from verify import refute
 from verify.kernel.formulas import TRUE
 from verify.language.files.modules import Loader
+from verify.language.tree.built_ins import built_ins
 from verify.language.tree.expressions import Op
+from verify.language.tree.walk import subterms
 from verify.prove.steps.questions import Questions
-from verify.refute.evaluation.structure import subterms
 
 CASES = 80
 
@@ -33,8 +34,8 @@ def test_the_templates_are_well_typed_and_cover_the_language():
         module = Loader().load_text(as_file(fill(lambda options: options[0], template, 0).split("||")))
         assert not module.errors, template
         claim = module.claims[-1]
-        met |= {part.op for part in subterms([claim.conclusion, *(need.term for need in claim.needs)])}
-    assert met == set(Op)
+        met |= {part.op for part in subterms(claim.conclusion, *(need.term for need in claim.needs))}
+    assert met == {*Op, *built_ins().values()}
 
 
 @pytest.mark.parametrize("name", BUGS)

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tests.support import ROOT
-from verify.kernel import algebra, rules, theorem
-from verify.language.statements.prelude import prelude
+from verify.kernel import algebra, families, rules, theorem
+from verify.language.theory.laws import Prelude
 
 PAGE = (ROOT / "docs" / "trust.md").read_text(encoding="utf-8")
 COUNTS = re.findall(r"^\| [\w ]+ \| (`.*`) \| ([\d,]+) \|", PAGE, re.MULTILINE)
@@ -31,7 +31,7 @@ def test_a_count_of_lines_is_right(patterns, stated):
 def test_the_rules_are_those_of_the_kernel():
     makers = {
         name
-        for module in (algebra, rules, theorem)
+        for module in (algebra, families, rules, theorem)
         for name, each in vars(module).items()
         if name[0] != "_" and str(getattr(each, "__annotations__", {}).get("return")).startswith("Theorem")
     }
@@ -39,4 +39,4 @@ def test_the_rules_are_those_of_the_kernel():
 
 
 def test_the_prelude_is_listed():
-    assert names_under("The prelude") == set(prelude())
+    assert names_under("The prelude") == set(Prelude())

@@ -10,12 +10,15 @@ from functools import reduce
 from typing import NamedTuple
 
 from verify.fuel import Fuel
+from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import REAL, Expr, Indexed, Number, Op, Row, Symbol
 from verify.language.tree.nodes import is_plain_vector, same
 from verify.language.tree.printing import show
+from verify.language.tree.signs import is_even_power, natural_literal
 from verify.language.tree.substitute import unfold_once
+from verify.language.tree.walk import binder_of
 from verify.refute.evaluation import build
-from verify.refute.evaluation.structure import binder_of, is_even_power, mentions, natural_literal
+from verify.refute.evaluation.structure import mentions
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.scalars import within_limits
 
@@ -58,7 +61,7 @@ class Expander:
     def read(self, term: Expr) -> Polynomial:
         self.fuel.spend()
         args = term.args
-        match term.op:
+        match term.kind:
             case Op.NUMBER | Op.ZERO:
                 return _scaled(ONE, term.number or Fraction(0))
             case Op.ADD:
@@ -73,11 +76,11 @@ class Expander:
                 return self._transposed(self._factor(args[0]))
             case Op.POWER if isinstance(term.type, Number) and (natural_literal(args[1]) or 0) <= HIGHEST_POWER:
                 return self._power(term)
-            case Op.DOT if all(is_plain_vector(side.type) for side in args):
+            case "dot" if all(is_plain_vector(side.type) for side in args):
                 return self._dot(self._factor(args[0]), self._factor(args[1]))
-            case Op.SUM if self.depth > Depth.SUMS:
+            case "sum" if self.depth > Depth.SUMS:
                 return self._sum(term)
-            case Op.TRACE if self.depth > Depth.SUMS:
+            case "trace" if self.depth > Depth.SUMS:
                 return _total(self._trace(*pair) for pair in self.read(args[0]).items())
             case Op.SYMBOL | Op.CALL if self.depth is Depth.NAMES and (opened := unfold_once(term)) is not term:
                 return self.read(opened)
@@ -118,7 +121,7 @@ class Expander:
             powers[atom] = powers.get(atom, 0) + power
         numbers = tuple(sorted((atom, power) for atom, power in powers.items() if power))
         word = first.word + second.word
-        word = tuple(atom for atom in word if self._atoms[atom].op is not Op.EYE) or word[:1]
+        word = tuple(atom for atom in word if not self._atoms[atom].is_("eye")) or word[:1]
         shapes = [self._atoms[atom].type for atom in word]
         start = next((place for place, shape in enumerate(shapes) if isinstance(shape, Row)), len(word))
         end = next((place for place in range(start, len(word)) if isinstance(shapes[place], Indexed)), None)
@@ -139,9 +142,9 @@ class Expander:
         for first, one in left.items():
             for second, other in right.items():
                 sides = self._write_word(first.word), self._write_word(second.word)
-                written = build.node(Op.DOT, REAL, *sides)
+                written = build.node(built_in("dot"), REAL, *sides)
                 if as_norm and first.word == second.word:
-                    written = build.raised(build.node(Op.NORM, REAL, sides[0]), 2)
+                    written = build.raised(build.node(built_in("norm"), REAL, sides[0]), 2)
                 number = self._inner_product(self._transposed_word(first.word) + second.word, written)
                 factors = self._monomial_product(Monomial(first.powers), Monomial(second.powers))
                 parts.append(_scaled(self._product(factors, number), one * other))
@@ -154,7 +157,7 @@ class Expander:
         if (
             self.depth > Depth.SUMS
             and is_even_power(term)
-            and base.op in (Op.NORM, Op.DIST)
+            and base.is_("norm", "dist")
             and is_plain_vector(base.args[0].type)
         ):
             vector = self.read(build.total([base.args[0], *map(build.negated, base.args[1:])]))
@@ -174,7 +177,7 @@ class Expander:
         return tuple(self._number_of(build.transposed(self._atoms[atom])) for atom in reversed(word))
 
     def _trace(self, monomial: Monomial, coefficient: Fraction) -> Polynomial:
-        trace = self._atom(build.node(Op.TRACE, REAL, self._write_word(monomial.word)))
+        trace = self._atom(build.node(built_in("trace"), REAL, self._write_word(monomial.word)))
         return self._product({Monomial(monomial.powers): coefficient}, trace)
 
     def _sum(self, term: Expr) -> Polynomial:

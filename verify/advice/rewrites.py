@@ -8,16 +8,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from verify.documents.records import record
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.claims import Scope
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol
 from verify.language.tree.nodes import is_square, same
 from verify.language.tree.printer import SIGNS
 from verify.language.tree.printing import brief
+from verify.language.tree.signs import least_sign, natural_literal
 from verify.refute.evaluation import build
-from verify.refute.evaluation.structure import is_whole, least_sign, natural_literal
+from verify.refute.evaluation.structure import is_whole
 from verify.refute.numbers.quantity import Rational
 
-WEAKER = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
+WEAKER: dict[Op | Operator, Op] = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
 _REVERSED = {Op.LESS: Op.GREATER, Op.GREATER: Op.LESS, Op.AT_MOST: Op.NOT_LESS, Op.NOT_LESS: Op.AT_MOST}
 LARGEST_DENOMINATOR_RESCALED = 100  # a longer decimal is an approximation, and has lost no factor
 _FACTORS = (2, Fraction(1, 2), 4, Fraction(1, 4))
@@ -210,7 +212,7 @@ def _transposes(site: Site) -> Iterator[Edit]:
         left, right = term.args
         factors = (right, left) if is_square(left.type) else (build.transposed(right), build.transposed(left))
         yield site.with_term(build.matrix_product(*factors), f"exchange the factors of `{brief(term)}`")
-    elif term.op not in (Op.ZERO, Op.EYE, Op.NEGATE):
+    elif not term.is_(Op.ZERO, "eye", Op.NEGATE):
         yield site.with_term(build.transposed(term), f"transpose `{brief(term)}`")
 
 
@@ -230,7 +232,7 @@ def _indices(site: Site, declared: Sequence[Symbol]) -> Iterator[Edit]:
                     yield site.with_term(changed, f"write `{brief(changed)}` for `{brief(term)}`")
         if term.args[0].op is Op.INDEX:
             yield from _indices(Site(term.args[0], site, 0), declared)
-    elif term.op in (Op.SUM, Op.PROD) and term.binder and (domain := term.binder.domain):
+    elif term.is_("sum", "prod") and term.binder and (domain := term.binder.domain):
         low, high = domain.args
         for ends in (*((end, high) for end in _neighbours(low)), *((low, end) for end in _neighbours(high))):
             span, bound = replace(domain, args=ends), term.binder.symbol
@@ -249,7 +251,7 @@ def _powers(site: Site) -> Iterator[Edit]:
     term = site.term
     if term.op is Op.POWER and natural_literal(term.args[1]) == 2:
         yield site.with_term(term.args[0], f"drop the square from `{brief(term)}`")
-    elif term.op in (Op.NORM, Op.DIST) and not (site.parent and site.parent.term.op is Op.POWER):
+    elif term.is_("norm", "dist") and not (site.parent and site.parent.term.op is Op.POWER):
         yield site.with_term(build.raised(term, 2), f"square `{brief(term)}`")
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping
 
-from verify.language.tree.claims import Claim, Fact, Obligation
-from verify.language.tree.expressions import Expr
+from verify.language.theory.index import Index, index_of_laws, subjects_of
+from verify.language.tree.claims import Claim, Fact, Obligation, Scope
 
 MOST_THEOREMS = 8  # for one step
 
@@ -13,34 +13,26 @@ Candidate = tuple[Claim, str | None]  # a theorem, and the `use` that it needs
 
 
 def likely_theorems(step: Obligation, offered: Mapping[Claim, str | None]) -> list[Candidate]:
-    """The likeliest first. Each claim that is `offered` comes with the `use` that it needs, if any."""
-    return _most_alike(step, [(claim, use) for claim, use in offered.items() if claim.kind == "theorem"])
+    """Those whose conclusion is built like the step, and whose assumptions like the facts at hand, come first.
+
+    Each claim that is `offered` comes with the `use` that it needs, if any. A law needs none.
+    """
+    wanted = subjects_of(step.statement)
+    at_hand = wanted | _subjects_assumed(step.scope)
+    index = Index[Claim]()
+    for claim in offered:
+        index.add(claim, [claim.kind], subjects_of(claim.conclusion))
+    found = {*index.find("theorem", *wanted)} - {hint.source for hint in step.hints}
+    laws = [law.claim for law in index_of_laws().find("hint", *sorted(at_hand, key=str))]
+
+    def likeness(claim: Claim) -> float:
+        shown = subjects_of(claim.conclusion)
+        required = shown | _subjects_assumed(claim.scope)
+        return len(shown & wanted) / len(shown | wanted) + len(required & at_hand) / len(required)
+
+    ranked = sorted([*filter(found.__contains__, offered), *laws], key=likeness, reverse=True)
+    return [(claim, offered.get(claim)) for claim in ranked[:MOST_THEOREMS]]
 
 
-def _most_alike(step: Obligation, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Theorems whose conclusion is built like the step, and whose assumptions like the facts at hand, come first."""
-    wanted = _features([step.statement])
-    at_hand = wanted | _features([entry.statement for entry in step.scope if isinstance(entry, Fact)])
-
-    def likeness(candidate: Candidate) -> float:
-        offered = _features([candidate[0].conclusion])
-        required = offered | _features([entry.statement for entry in candidate[0].scope if isinstance(entry, Fact)])
-        return len(offered & wanted) / len(offered | wanted) + len(required & at_hand) / len(required)
-
-    cited = [hint.source for hint in step.hints]
-    return sorted((each for each in candidates if each[0] not in cited), key=likeness, reverse=True)[:MOST_THEOREMS]
-
-
-def _features(terms: list[Expr]) -> set[object]:
-    """The operations and definitions in `terms`, and in the `let`s and definitions that they use."""
-    found: set[object] = set()
-    seen: set[int] = set()
-    while terms:
-        term = terms.pop()
-        if id(term) not in seen:
-            seen.add(id(term))
-            found.add(term.definition.name if term.definition else term.op)
-            terms += term.args
-            terms += [term.definition.body] if term.definition else []
-            terms += [term.symbol.value] if term.symbol and term.symbol.value else []
-    return found
+def _subjects_assumed(scope: Scope) -> set[Hashable]:
+    return subjects_of(*[entry.statement for entry in scope if isinstance(entry, Fact)])

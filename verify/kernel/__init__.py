@@ -1,6 +1,7 @@
 """The trusted kernel, and the only maker of a `Theorem`. In reading order:
 
 terms        what a term is
+signature    the functions, binders and laws that theories declare
 arithmetic   the normal form of numbers
 formulas     the normal form of statements
 binders      sums, quantifiers and substitution
@@ -8,6 +9,7 @@ calculus     derivatives, and what they and continuity require
 query        the question that z3 is asked
 theorem      the rules of logic
 rules        the rules of arithmetic, of ranges and of analysis
+families     the rules that all sums, integrals and extremes share
 algebra      identities between quotients, by sympy
 certificate  a proof as plain data, and its replay
 """

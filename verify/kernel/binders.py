@@ -6,13 +6,14 @@ A "sum" atom is of one monomial that cannot be split further.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain, count, groupby, islice, permutations
 
 from verify.kernel import arithmetic, formulas
 from verify.kernel.arithmetic import ONE, ZERO, add, combine, factors, monomial_of, multiply, subtract, summands
 from verify.kernel.formulas import FALSE, TRUE, at_least, implies, indicator, negate, within
+from verify.kernel.signature import BINDERS, FUNCTIONS
 from verify.kernel.terms import Range, Rejected, Sort, Term, expect, fits, free_in, fresh, node, variable
 
 MOST_INDICES = 10  # in one sum atom; past that, sums stay nested
@@ -237,6 +238,7 @@ _OF_ARGUMENTS: dict[str, Callable[..., Term]] = {
     "or": formulas.either,
     "implies": implies,
     **{op: partial(formulas.compare, op) for op in ("ge", "gt", "eq")},
+    "converges": lambda whole: converges(whole),
     "slope": lambda *arguments: _atom("slope", "real", arguments),
     "inverse": lambda *arguments: _atom("inverse", "real", arguments),
     "invertible": lambda *arguments: _atom("invertible", "bool", arguments),
@@ -263,7 +265,7 @@ def _atom(op: str, sort: Sort, args: tuple[Term, ...]) -> Term:
     return node(op, sort, args)
 
 
-def built(op: str, args: Sequence[Term], numbers: Sequence[arithmetic.Rational]) -> Term:
+def built(op: str, args: Sequence[Term], numbers: Sequence[arithmetic.Rational] = ()) -> Term:
     """The normal form of a term that binds nothing."""
     if op == "add":
         return combine(zip(args, numbers, strict=True))
@@ -272,15 +274,48 @@ def built(op: str, args: Sequence[Term], numbers: Sequence[arithmetic.Rational])
         if len(powers) == len(args) and all(map(_is_plain_power, args, numbers)):
             return monomial_of(powers)
         return multiply(*map(_raised_again, args, numbers))
-    if op not in _OF_ARGUMENTS:
+    return _OF_ARGUMENTS[op](*args) if op in _OF_ARGUMENTS else _declared(op, tuple(args))
+
+
+def _declared(op: str, args: tuple[Term, ...]) -> Term:
+    if op not in FUNCTIONS or len(args) != len(FUNCTIONS[op].takes):
         raise Rejected("no such operation")
-    return _OF_ARGUMENTS[op](*args)
+    for sort, argument in zip(FUNCTIONS[op].takes, args, strict=True):
+        expect(sort, argument)
+    numbers = [arithmetic.value_of(argument) for argument in args]
+    value = None if None in numbers else FUNCTIONS[op].exactly(*numbers)
+    return node(op, FUNCTIONS[op].gives, args) if value is None else arithmetic.constant(value)
+
+
+def functions() -> Collection[str]:
+    """The functions of numbers that have been declared."""
+    return FUNCTIONS.keys()
 
 
 def built_binder(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: Sequence[Term]) -> Term:
-    if limits:
-        return over(op, list(map(Range, bound, limits[::2], limits[1::2])), *inner)
-    return forall(bound[0], inner[0]) if op == "forall" else function(bound, inner[0])
+    if op in BINDERS and BINDERS[op].domain != "range":
+        return _over_a_set(op, bound, inner, limits)
+    if op in ("forall", "function") and len(inner) == 1 and not limits:
+        return forall(bound[0], inner[0]) if op == "forall" else function(bound, inner[0])
+    if len(limits) != 2 * len(bound):
+        raise Rejected(f"wrong parts for {op}")
+    return over(op, list(map(Range, bound, limits[::2], limits[1::2])), *inner)
+
+
+def _over_a_set(op: str, bound: Sequence[Term], inner: Sequence[Term], measure: Sequence[Term]) -> Term:
+    """`inner` is the body and the condition that gives the set. A measure is named by any term, outside the binding."""
+    if len(bound) != 1 or len(inner) != 2 or len(measure) != (BINDERS[op].domain == "measure"):
+        raise Rejected(f"wrong parts for {op}")
+    expect("real", inner[0])
+    expect("bool", inner[1])
+    return _close(op, "real", bound, inner, measure)
+
+
+def converges(whole: Term) -> Term:
+    """That a total converges absolutely."""
+    if whole.op not in BINDERS or BINDERS[whole.op].family != "total" or BINDERS[whole.op].domain == "range":
+        raise Rejected("not a total over a set or a measure")
+    return node("converges", "bool", (whole,))
 
 
 def rebuild(term: Term, args: Sequence[Term]) -> Term:

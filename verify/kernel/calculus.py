@@ -12,6 +12,7 @@ from verify.kernel.arithmetic import (
     ONE,
     ZERO,
     combine,
+    constant,
     factors,
     monomial_of,
     multiply,
@@ -36,7 +37,30 @@ from verify.kernel.formulas import (
     indicator,
     negate,
 )
+from verify.kernel.signature import FUNCTIONS, Function, declare
 from verify.kernel.terms import Range, Rejected, Term, free_in, fresh, node
+
+
+def _declare_power(name: str, takes: tuple[str, ...], slope: Callable[..., Term], regular: Callable[..., Term]) -> None:
+    """`/` and `^` belong to no theory."""
+    declare(
+        FUNCTIONS,
+        name,
+        Function(
+            takes=takes, gives="real", exactly=lambda *_: None, slope=slope, continuous=regular, differentiable=regular
+        ),
+    )
+
+
+_declare_power(
+    "reciprocal", ("real",), lambda a: scale(power(reciprocal(a), constant(2)), -1), lambda a: negate(equal(a))
+)
+_declare_power(
+    "power",
+    ("real", "int"),
+    lambda a, k: multiply(k, power(a, subtract(k, ONE))),
+    lambda a, k: either(at_least(k), negate(equal(a))),
+)
 
 
 def shape(ranges: Sequence[Range]) -> Term:
@@ -113,23 +137,13 @@ def derivative(term: Term, moving: Term, entry: Sequence[Term] = ()) -> Term:
             (left, _, _), (right, _, _) = ranges
             sides = inverse_entry(inner, atom.args[1], left), inverse_entry(inner, right, atom.args[2])
             return scale(total(ranges, multiply(*sides, of_number(body))), -1)
-        if atom.op in _OUTER_DERIVATIVES:
-            return multiply(_OUTER_DERIVATIVES[atom.op](atom, inner), of_number(inner))
+        if atom.op in FUNCTIONS:
+            return multiply(FUNCTIONS[atom.op].slope(*atom.args), of_number(inner))
         return ZERO  # an indicator is flat where it is smooth, and `smooth_at` is false of any other atom
 
     if len(entry) != (len(moving.sort[0]) if isinstance(moving.sort, tuple) else 0):
         raise Rejected("wrong number of indices")
     return of_number(term)
-
-
-_OUTER_DERIVATIVES: dict[str, Callable[[Term, Term], Term]] = {
-    "reciprocal": lambda atom, _: scale(multiply(atom, atom), -1),
-    "abs": lambda _, inner: subtract(scale(indicator(at_least(inner)), 2), ONE),
-    "sqrt": lambda atom, _: reciprocal(scale(atom, 2)),
-    "exp": lambda atom, _: atom,
-    "log": lambda _, inner: reciprocal(inner),
-    "power": lambda atom, inner: multiply(atom.args[1], power(inner, subtract(atom.args[1], ONE))),
-}
 
 
 def _switches(monomial: Term) -> list[Term]:
@@ -176,13 +190,9 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
             inside = [at_least(i, r.low) for i, r in zip(atom.args[1:], inner.ranges, strict=True)]
             inside += [at_least(r.high, i) for i, r in zip(atom.args[1:], inner.ranges, strict=True)]
             return both(invertible(inner), *inside, of_entries(inner))
-        if atom.op in _OUTER_DERIVATIVES and not free_in(atom.args[1:]) & moving:
-            nonzero = {"reciprocal": negate(equal(inner)), "log": greater(inner)}
-            if smooth:
-                nonzero |= {"abs": negate(equal(inner)), "sqrt": greater(inner)}
-            if atom.op == "power":
-                nonzero["power"] = either(at_least(atom.args[1]), negate(equal(inner)))
-            return both(of_number(inner), implies(_moves(inner, moving), nonzero.get(atom.op, TRUE)))
+        if atom.op in FUNCTIONS and not free_in(atom.args[1:]) & moving:
+            enough = (FUNCTIONS[atom.op].differentiable if smooth else FUNCTIONS[atom.op].continuous)(*atom.args)
+            return both(of_number(inner), implies(_moves(inner, moving), enough))
         return FALSE
 
     if any((each.sort if isinstance(each.sort, str) else each.sort[1]) != "real" for each in moving):

@@ -39,6 +39,7 @@ from verify.kernel.formulas import (
     negate,
     within,
 )
+from verify.kernel.signature import LAWS
 from verify.kernel.terms import Range, Rational, Rejected, Term, TooLarge, expect, free_in, fresh
 from verify.kernel.theorem import Theorem, _derive, _for_all_indices
 
@@ -49,6 +50,12 @@ MOST_DEGREE = 500
 def _require(condition: bool, reason: str) -> None:
     if not condition:
         raise Rejected(reason)
+
+
+def law(name: str) -> Theorem:
+    """One that a theory has declared."""
+    _require(name in LAWS, "no such law")
+    return _derive(("law", name), LAWS[name]())
 
 
 # Arithmetic
@@ -121,15 +128,8 @@ def power_law(base: Term, exponent: Term) -> Theorem:
     return _derive(("power_law", base, exponent), both(*laws))
 
 
-def exp_tangent(point: Term, touch: Term) -> Theorem:
-    """`exp` lies above its tangent at `touch`, strictly so away from there."""
-    gap = subtract(exp(point), multiply(exp(touch), add(ONE, subtract(point, touch))))
-    return _derive(("exp_tangent", point, touch), both(at_least(gap), equal(equal(gap), equal(point, touch))))
-
-
-def exp_increasing(left: Term, right: Term) -> Theorem:
-    laws = [equal(greater(a, b), greater(exp(a), exp(b))) for a, b in ((left, right), (right, left))]
-    return _derive(("exp_increasing", left, right), both(*laws, greater(exp(left)), greater(exp(right))))
+def exp_sign(term: Term) -> Theorem:
+    return _derive(("exp_sign", term), greater(exp(term)))
 
 
 def exp_series(term: Term, degree: int) -> Theorem:
@@ -141,15 +141,6 @@ def exp_series(term: Term, degree: int) -> Theorem:
     return _derive(
         ("exp_series", term, degree), implies(TRUE if degree % 2 else at_least(term), at_least(exp(term), series))
     )
-
-
-def log_law(term: Term) -> Theorem:
-    return _derive(("log_law", term), implies(greater(term), equal(exp(log(term)), term)))
-
-
-def log_of_product(left: Term, right: Term) -> Theorem:
-    law = equal(log(multiply(left, right)), add(log(left), log(right)))
-    return _derive(("log_of_product", left, right), implies(both(greater(left), greater(right)), law))
 
 
 # Ranges

@@ -77,7 +77,7 @@ def _moved(at: Translation, variable: Expr, names: Names, new: Value) -> tuple[S
 
 def _slope(at: Translation, head: Hashable, args: list[Poly], place: int) -> Poly:
     if isinstance(head, Applied):
-        if head.slope is not None or not at.knowledge.truth(Opaque((Op.DIFFERENTIABLE, head.function))):
+        if head.slope is not None or not at.knowledge.truth(Opaque(("differentiable", head.function))):
             raise Undecided("a function is not known to be differentiable that often")
         return at.algebra.atom(head._replace(slope=place), *args)
     if head in (ROOT, ABS):

@@ -1,4 +1,4 @@
-"""What each operator of the typed tree means. One that is not in `OPERATORS` leaves its step undecided."""
+"""What each operator of the typed tree means. One that it does not know leaves its step undecided."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from functools import reduce
 
 import sympy
 
+from verify.language.tree.built_ins import built_ins
 from verify.language.tree.expressions import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol
 from verify.opinion import matrices
 from verify.opinion.algebra import ABS, RECIPROCAL, ROOT, Poly
@@ -64,7 +65,7 @@ def _divide(at: Translation, value: Value, divisor: Poly) -> Value:
 
 def _power(at: Translation, term: Expr, names: Names) -> Value:
     algebra, functions, (below, above) = at.algebra, at.functions, term.args
-    if below.op in (Op.NORM, Op.DIST) and above.number == 2:  # no root is made only to be squared away
+    if below.is_("norm", "dist") and above.number == 2:  # no root is made only to be squared away
         return _squared_length(at, *(at.value(argument, names) for argument in below.args))
     base = at.value(below, names)
     if isinstance(below.type, Matrix):
@@ -97,6 +98,15 @@ def _extreme(side: int) -> Callable[..., Poly]:
         return (left + right + at.functions.absolute(left - right) * side).quo_ground(2)
 
     return of_two
+
+
+def _sign(at: Translation, number: Poly) -> Poly:
+    signs = at.signs.of(at.present(number))
+    if len(signs) > 1:
+        raise Split(at.present(number))
+    if at.moving:
+        at.away_from_zero(at.present(number))
+    return at.algebra.constant(min(signs))
 
 
 def _squared_length(at: Translation, value: Value, origin: Value = None) -> Poly:
@@ -186,7 +196,7 @@ def _apply(at: Translation, term: Expr, names: Names) -> Value:
 
 def _regular(at: Translation, term: Expr, names: Names) -> Formula:
     function = at.value(term.args[0], names)
-    return TRUE if at.point and isinstance(function, Symbol) else Opaque((term.op, function))
+    return TRUE if at.point and isinstance(function, Symbol) else Opaque((term.kind, function))
 
 
 def _equal(at: Translation, left: Value, right: Value) -> Formula:
@@ -265,7 +275,8 @@ def _closure(at: Translation, term: Expr, names: Names) -> Closure:
     return Closure(term, names)
 
 
-OPERATORS: dict[Op, Meaning] = {
+# A theory says which of sympy's functions an operator is. Those that are taken apart here have entries of their own.
+_OWN: dict[Op | str, Meaning] = {
     Op.NUMBER: lambda at, term, names: at.algebra.constant(term.number),
     Op.ZERO: lambda at, term, names: at.zero(term.type, names),
     Op.SYMBOL: lambda at, term, names: at.named(term.symbol, names),  # type: ignore[arg-type]
@@ -275,34 +286,35 @@ OPERATORS: dict[Op, Meaning] = {
     Op.MULTIPLY: _strict(_multiply),
     Op.DIVIDE: _strict(_divide),
     Op.POWER: _power,
-    Op.ABS: _function(ABS),
-    Op.SQRT: _function(ROOT, NOT_NEGATIVE),
-    Op.EXP: _function(sympy.exp),
-    Op.LOG: _function(sympy.log, POSITIVE),
-    Op.MIN: _strict(_extreme(-1)),
-    Op.MAX: _strict(_extreme(1)),
+    "abs": _function(ABS),
+    "sqrt": _function(ROOT, NOT_NEGATIVE),
+    "log": _function(sympy.log, POSITIVE),
+    "indicator": lambda at, term, names: at.algebra.one if at.decide(term.args[0], names) else at.algebra.zero,
+    "sign": _strict(_sign),
+    "min": _strict(_extreme(-1)),
+    "max": _strict(_extreme(1)),
     Op.IF: lambda at, term, names: at.value(term.args[1 if at.decide(term.args[0], names) else 2], names),
-    Op.DOT: _strict(lambda at, left, right: matrices.dot(at.algebra, left, right)),
-    Op.NORM: _strict(lambda at, value: _length(at, value)),
-    Op.DIST: _strict(_length),
+    "dot": _strict(lambda at, left, right: matrices.dot(at.algebra, left, right)),
+    "norm": _strict(lambda at, value: _length(at, value)),
+    "dist": _strict(_length),
     Op.INDEX: _index,
     Op.LIST: _strict(lambda at, *items: Array(items)),
-    Op.ONES: lambda at, term, names: at.filled(term.type, names, lambda _: at.algebra.one),
-    Op.EYE: _eye,
+    "ones": lambda at, term, names: at.filled(term.type, names, lambda _: at.algebra.one),
+    "eye": _eye,
     Op.PRODUCT: _product,
     Op.TRANSPOSE: _transpose,
-    Op.TRACE: _strict(lambda at, matrix: at.algebra.total(row.items[i] for i, row in enumerate(matrix.items))),
-    Op.INVERSE: _strict(_inverse),
-    Op.INVERTIBLE: _strict(lambda at, matrix: at.compare(matrices.determinant(at.algebra, matrix), NONZERO)),
-    Op.SUM: _sum,
-    Op.PROD: lambda at, term, names: at.algebra.product(_terms(at, term, names)),
-    Op.MIN_OVER: _extreme_over(-1),
-    Op.MAX_OVER: _extreme_over(1),
+    "trace": _strict(lambda at, matrix: at.algebra.total(row.items[i] for i, row in enumerate(matrix.items))),
+    "inv": _strict(_inverse),
+    "invertible": _strict(lambda at, matrix: at.compare(matrices.determinant(at.algebra, matrix), NONZERO)),
+    "sum": _sum,
+    "prod": lambda at, term, names: at.algebra.product(_terms(at, term, names)),
+    "min_over": _extreme_over(-1),
+    "max_over": _extreme_over(1),
     Op.BUILD: _build,
     Op.FUN: _closure,
     Op.APPLY: _apply,
-    Op.CONTINUOUS: _regular,
-    Op.DIFFERENTIABLE: _regular,
+    "continuous": _regular,
+    "differentiable": _regular,
     Op.GRAD: gradient,
     Op.RANGE: _closure,
     Op.AT_LEAST: _closure,
@@ -327,3 +339,6 @@ OPERATORS: dict[Op, Meaning] = {
     Op.FORALL: _quantifier(True),
     Op.EXISTS: _quantifier(False),
 }
+
+
+OPERATORS = {name: _function(getattr(sympy, each.sympy)) for name, each in built_ins().items() if each.sympy} | _OWN

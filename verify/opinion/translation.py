@@ -52,7 +52,7 @@ class Translation:
 
     def __init__(
         self,
-        operators: Mapping[Op, Meaning],
+        operators: Mapping[Op | str, Meaning],
         algebra: Algebra,
         binders: Iterable[Binder],
         integers: Mapping[Symbol, int],
@@ -71,9 +71,9 @@ class Translation:
 
     def value(self, term: Expr, names: Names) -> Value:
         self.algebra.work.charge(NODE_WORK)
-        if term.op not in self._operators:
+        if term.kind not in self._operators:
             raise Undecided(f"it does not know `{term.op.name.lower()}`")
-        return self._operators[term.op](self, term, names)
+        return self._operators[term.kind](self, term, names)
 
     def statement(self, term: Expr, names: Names) -> Formula:
         """What cannot be read is a statement of which nothing is known."""

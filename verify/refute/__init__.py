@@ -13,7 +13,7 @@ from verify.fuel import Fuel
 from verify.language.tree.claims import Claim, Need, Obligation, Scope
 from verify.language.tree.expressions import Binder, Expr, Type
 from verify.language.tree.printing import show
-from verify.language.tree.substitute import sizes_in
+from verify.language.tree.walk import sizes_in
 from verify.refute import examples
 from verify.refute.evaluation.evaluator import Evaluator, evaluate
 from verify.refute.evaluation.structure import is_array

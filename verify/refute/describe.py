@@ -9,10 +9,10 @@ from dataclasses import replace
 from verify.fuel import Fuel, OutOfFuel
 from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf, Symbol, Type
 from verify.language.tree.printing import show
+from verify.language.tree.walk import binder_of
 from verify.refute.evaluation import build, values, writing
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.interpreter import leading_binders
-from verify.refute.evaluation.structure import binder_of
 from verify.refute.evaluation.values import Environment, Point, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
@@ -22,7 +22,7 @@ from verify.refute.results import Counterexample, Side
 from verify.refute.searching.problem import Problem, Wanted
 
 MOST_PARTS_SHOWN = 2
-_RELATIONS = (Op.EQUAL, Op.UNEQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.IFF, Op.MEMBER, Op.INVERTIBLE)
+_RELATIONS = (Op.EQUAL, Op.UNEQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.IFF, Op.MEMBER, "invertible")
 
 
 def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
@@ -111,7 +111,7 @@ class _Explanation:
     def descend(self, term: Expr, truth: bool, env: Environment) -> None:
         """Goes down to the relation that gives the statement this truth value."""
         evaluator, op = self.evaluator, term.op
-        if op in _RELATIONS:
+        if term.kind in _RELATIONS:
             self.result = replace(self.result, span=self.result.span if self.result.sides else term.span)
             for side in term.args:
                 if not isinstance(side.type, SetOf | Function):
@@ -122,7 +122,7 @@ class _Explanation:
             self.descend(next(part for part in term.args if evaluator.value(part, env) is truth), truth, env)
         elif op in (Op.AND, Op.OR):
             for part in term.args[:MOST_PARTS_SHOWN]:
-                if part.op in _RELATIONS:
+                if part.kind in _RELATIONS:
                     self.descend(part, truth, env)
             self.result = replace(self.result, span=term.span)
         elif op is (Op.EXISTS if truth else Op.FORALL):

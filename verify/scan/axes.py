@@ -11,8 +11,8 @@ from verify.language.tree.substitute import free_symbols, unfold_once
 
 COMMON_SIZE = "common_size"
 Axis = Hashable
-_ALIKE = (Op.ADD, Op.EQUAL, Op.UNEQUAL, Op.DOT, Op.DIST)
-_SQUARE = (Op.TRACE, Op.INVERSE, Op.INVERTIBLE, Op.POWER)
+_ALIKE = (Op.ADD, Op.EQUAL, Op.UNEQUAL, "dot", "dist")
+_SQUARE = ("trace", "inv", "invertible", Op.POWER)
 
 
 def _count(type_: Type) -> int:
@@ -71,7 +71,7 @@ class Axes:
         return self._combined(expr, [self._of(arg) for arg in expr.args])[: _count(expr.type)]
 
     def _combined(self, expr: Expr, parts: list[list[Axis]]) -> list[Axis]:
-        op = expr.op
+        op = expr.kind
         if op in _ALIKE or op is Op.IF:
             for part in parts[1 + (op is Op.IF) :]:
                 self.join(parts[op is Op.IF], part)
@@ -98,6 +98,6 @@ class Axes:
                 return parts[1]
             case Op.BUILD if expr.binder:
                 return [expr.binder.symbol, *parts[0]]
-            case Op.ZERO | Op.ONES | Op.EYE | Op.LIST:
+            case Op.ZERO | "ones" | "eye" | Op.LIST:
                 return [object() for _ in range(_count(expr.type))]
         return [axis for part in parts for axis in part]

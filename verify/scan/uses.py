@@ -12,13 +12,14 @@ from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.function_names import BUILT_IN, NOT_READ, TRACES
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
-from verify.language.latex.reading.names.words import BUILT_IN, NOT_READ, TRACES, with_base
+from verify.language.latex.reading.names.words import with_base
 from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.terms import is_space
 
 Kind = Literal["number", "vector", "matrix"]
-_SPELT = (*BUILT_IN, *NOT_READ, "sin", "cos", "tanh", "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")
+_SPELT = (*BUILT_IN, *NOT_READ, "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")
 _SHORTEST_WORD = 4  # letters, or one less before brackets: fewer are a product
 
 

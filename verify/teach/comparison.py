@@ -11,7 +11,7 @@ from verify.language.tree.claims import Claim, Fact
 from verify.language.tree.expressions import Binder, Definition, Expr, Symbol, Type
 from verify.language.tree.obligations import statement_of
 from verify.language.tree.printing import brief
-from verify.refute.evaluation.structure import subterms
+from verify.language.tree.walk import subterms
 from verify.teach.marks import Fault
 
 _OF_DEFINITIONS: WeakKeyDictionary[Definition, bytes] = WeakKeyDictionary()
@@ -52,7 +52,7 @@ def _changed_definitions(submitted: Claim, set_: Claim) -> Iterator[Fault]:
 
 
 def _definitions(claim: Claim) -> list[Definition]:
-    return list(dict.fromkeys(term.definition for term in subterms([statement_of(claim)]) if term.definition))
+    return list(dict.fromkeys(term.definition for term in subterms(statement_of(claim)) if term.definition))
 
 
 def _of_definition(definition: Definition) -> bytes:

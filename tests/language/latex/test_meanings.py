@@ -353,7 +353,7 @@ given x in Real ;; let: f(x) = 2x ;; f\{3\} = 6  ->  proved
 given x, y in Real ;; let: \operatorname{sq}(x) = x^2 ;; \operatorname{sq} y = y^2  ->  proved
 given x, cosh in Real ;; \cosh x = x \cosh  ->  is a function here
 given x in Real, cosh : Real -> Real ;; \cosh 2 = 2 \cosh 1  ->  refuted
-given x in Real ;; \cosh x \ge 1  ->  define cosh
+given x in Real ;; \coth x \ge 1  ->  define coth
 given s, i, n, x in Real ;; sin x = x s i n  ->  two readings
 given x in Real ;; let: y = e^x ;; \frac{dy}{dx}(0) = 0  ->  refuted
 given x in Real ;; let: y = e^x ;; \frac{dy}{dx}(0) = 1  ->  proved
@@ -486,7 +486,7 @@ given a, b in Real ;; \begin{aligned} a + b &= a + \qquad (3) \\ &\quad b \end{a
 """
 
 SIGNS = r"""
-given x in Real ;; \cos^2 x \le 1  ->  not built in
+given x in Real ;; \csc^2 x \ge 1  ->  not built in
 given h in Real ;; h^2 = O(h^2)  ->  order of growth
 given h in Real ;; h^2 = h + \text{lower-order terms}  ->  these are words
 given a in Real ;; a \cancel{=} a  ->  refuted

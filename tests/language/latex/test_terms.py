@@ -152,8 +152,8 @@ a^§T  ->  `T` is not declared
 §a'  ->  `a_prime` is not declared
 §\mu_j  ->  not declared
 §I u  ->  eye(n)
-§\pi  ->  not declared
-§\sin(a)  ->  define sin
+§\pi_k  ->  not declared
+§\cot(a)  ->  define cot
 §\int a  ->  an integral
 §\foo{a}  ->  `\foo` is not known
 §\overline{a + b}  ->  declare it whole

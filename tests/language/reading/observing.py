@@ -7,7 +7,6 @@ from verify.fuel import STEPS_A_SECOND, Fuel
 from verify.language.tree.expressions import Number, Op
 from verify.refute.evaluation import values
 from verify.refute.evaluation.interpreter import Interpreter
-from verify.refute.numbers import scalars
 from verify.refute.numbers.jets import standard_part
 from verify.refute.numbers.limits import Undecided, Undefined
 
@@ -58,7 +57,7 @@ class Observer(Interpreter):
         if op in MIRRORED:
             op, left, right = MIRRORED[op], right, left
         pairs = zip(values.entries(left), values.entries(right), strict=True)
-        seen += [(op.name, float(self._counted(one)), float(self._counted(other))) for one, other in pairs]
+        seen += [(op.name, float(self.counted(one)), float(self.counted(other))) for one, other in pairs]
         if op in (Op.EQUAL, Op.UNEQUAL):
             return self.equal(left, right) == (op is Op.EQUAL)
         return self.less(left, right) if op is Op.LESS else not self.less(right, left)
@@ -73,22 +72,23 @@ class Observer(Interpreter):
         if not condition:
             raise Undecided("a derivative is taken at a corner")
 
-    def _is_corner(self, number):
+    def is_corner(self, number):
         return False
 
     def inexact(self, number):
         return number * 1.0
 
-    def _counted(self, result):
+    def counted(self, result):
         if any(abs(standard_part(entry)) > LARGEST for entry in values.entries(result)):
             raise Undecided("a number is too large")
         return result
 
-    def on_exp(self, term, env):
-        return self._counted(scalars.exp(self.inexact(self.value(term.args[0], env))))
+    def value(self, term, env):
+        result = super().value(term, env)
+        return self.counted(result) if term.is_("exp") else result
 
     def on_power(self, term, env):
-        return self._counted(super().on_power(term, env))
+        return self.counted(super().on_power(term, env))
 
     def require_everywhere(self, term, env):
         """A function need be defined only where it is called."""

@@ -9,7 +9,7 @@ from tests.language.terms.reading import HEADER, assert_error, load
         ("2§x = 1", "write `2*x`"),
         ("x §y = 1", "write `x*y`"),
         ("A in Real^(m §x n)", "`Real^(m, n)`"),
-        ("§sin(x) <= 1", "not built in"),
+        ("§relu(x) <= 1", "not built in"),
         ("forall t in §[0, x]: t >= 0", "`{t in Real | 0 <= t <= x}`"),
         ("x§² = 1", "write `^2`"),
         ("u§ᵀ*v = 1", "write `^T`"),

@@ -10,6 +10,8 @@ from itertools import count
 
 from hypothesis import strategies as st
 
+from verify.language.tree.built_ins import built_ins
+
 MOST_CHOICES = 150  # after which each is the first option
 HOLE = re.compile(r"<([A-Z])(\d?)>")
 
@@ -119,6 +121,13 @@ def choices(text):
 
 LEAVES = {kind: choices(leaves) for kind, (leaves, _) in _KINDS.items()}
 FORMS = {kind: choices(forms) for kind, (_, forms) in _KINDS.items()}
+# Any other function of numbers is taken from its theory, so a new one is fuzzed unasked.
+_HOLES = {"x": "<R>", "n": "<Z>", "k": "<Z>", "P": "<P>"}
+FORMS["R"] += [
+    re.sub(r"\b[xnkP]\b", lambda letter: _HOLES[letter[0]], operator.form)
+    for operator in built_ins().values()
+    if re.fullmatch(r"\w+(\([xnkP, ]+\))?", operator.form) and f"{operator.word}(" not in repr(_KINDS)
+]
 
 
 def written_by(write):

@@ -4,6 +4,10 @@ Many fail for a few: where a term mentions a bound name, or is negative, or a ra
 a faulty kernel would prove.
 """
 
+import re
+
+from verify.language.theory.laws import laws
+
 _LAWS = """
     show <R1> = <R1>
     show <P1> or not <P1>
@@ -203,5 +207,15 @@ _PROOFS = """
     proof have exp(<R1>) >= exp(<R2>)*(1 + <R1> - <R2>) by exp_tangent(<R1>, <R2>) qed
 """
 
+
+def _as_template(law):
+    """A theory's law about numbers, with a hole for each variable."""
+    text = " ".join(re.sub(r"given .*", "", law.text.partition(f" {law.name}\n")[2]).split())
+    for place, symbol in enumerate(law.variables, 1):
+        text = re.sub(rf"\b{symbol.name}\b", f"<{'Z' if symbol.type.integer else 'R'}{place}>", text)
+    return text
+
+
 LAWS = [line.strip() for line in _LAWS.strip().splitlines()]
+LAWS += [_as_template(law) for law in laws().values() if law.tags - {"hint"}]
 PROOFS = [" ".join(paragraph.split()) for paragraph in _PROOFS.split("\n\n")]

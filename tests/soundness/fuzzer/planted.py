@@ -37,6 +37,6 @@ BUGS = {
     "the root of a quotient loses its denominator": Bug(arithmetic.square_root, "Fraction(1, size.denominator)", "1"),
     "a negative number has a root": Bug(rules.root_law, "implies(at_least(term), ", "implies(TRUE, "),
     "the power rule loses its factor": Bug(calculus.derivative, "weight * exponent", "weight"),
-    "abs is smooth at 0": Bug(calculus._conditions, '"abs": negate(equal(inner)), ', ""),
+    "abs is smooth at 0": Bug(calculus._conditions, "if smooth else FUNCTIONS", "if False else FUNCTIONS"),
     "an if is smooth on its boundary": Bug(calculus._near, "negate(equal(number))", "TRUE"),
 }

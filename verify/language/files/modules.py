@@ -18,12 +18,12 @@ from verify.documents.limits import MAX_USE_DEPTH
 from verify.documents.shelf import Resolve, Shelf
 from verify.documents.source import Display, Reading, SourceError, Span
 from verify.language.files.notes import Notes
-from verify.language.statements.prelude import prelude
 from verify.language.statements.toplevel import elaborate_item
 from verify.language.syntax.files import parse_document, parse_text
 from verify.language.syntax.surface import Broken, Faulty, Item, Note, Part, Statements, Use
 from verify.language.terms.locate import SUFFIXES, resolve_use, usable_names
 from verify.language.terms.names import Names, suggestion
+from verify.language.theory.laws import Prelude
 from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Definition
 
@@ -166,7 +166,7 @@ class _Elaboration:
         self, loader: Loader, file: str, text: str, path: Path | None, document: Document | None = None
     ) -> None:
         self.loader, self.file, self.text, self.path, self.document = loader, file, text, path, document
-        self.names = Names(prelude)
+        self.names = Names(Prelude())
         self.cells: dict[str, Module] = {}  # the earlier ones that have a name
         self._uses: dict[str, Module] = {}
         self._made: list[Definition | Claim | None] = []

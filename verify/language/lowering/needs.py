@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from verify.kernel import calculus
 from verify.kernel.binders import for_each, forall, substitute
-from verify.kernel.formulas import TRUE, at_least, both, either, equal, greater, implies, negate, within
+from verify.kernel.formulas import TRUE, both, implies, negate, within
 from verify.kernel.terms import Term
-from verify.language.lowering.terms import Env, Lowering, binder_of
-from verify.language.tree.expressions import INTEGER, Binder, Expr, Number, Op, Type
-from verify.language.tree.substitute import sizes_in
+from verify.language.lowering.terms import Env, Lowering
+from verify.language.tree.expressions import Binder, Expr, Op
+from verify.language.tree.needs import own_need
+from verify.language.tree.walk import binder_of, outside, written_sizes
 
 
 class Needs:
@@ -40,7 +41,7 @@ class Needs:
             return both(self.of(args[1], env, lets), substitute(both(defined, smooth), {variable: present}))
         if expr.binder is not None:
             return self._under_binder(expr, env, lets)
-        return both(*[self.of(part, env, lets) for part in args], self._own(expr, env, lets))
+        return both(*[self.of(part, env, lets) for part in args or written_sizes(expr)], self._own(expr, env, lets))
 
     def _under_binder(self, expr: Expr, env: Env, lets: bool) -> Term:
         lower, binder = self.lowering, binder_of(expr)
@@ -52,41 +53,20 @@ class Needs:
         body = self.of(expr.args[0], inner, lets)
         for condition in expr.args[1:]:
             body = both(self.of(condition, inner, lets), implies(lower.at(condition, inner), body))
-        extreme = expr.op in (Op.MIN_OVER, Op.MAX_OVER) and not expr.continued
-        return both(domain, for_each([each], body), lower.inhabited(expr, env) if extreme else TRUE)
+        return both(domain, for_each([each], body), self._own(expr, env, lets))
 
     def _of_binder(self, binder: Binder, env: Env, lets: bool) -> Term:
-        collection = binder.domain or (binder.premise and binder.premise.args[1])  # that of `S subset T` is no domain
-        return both(
-            self._of_sizes(binder.symbol.type, env, lets), self.of(collection, env, lets) if collection else TRUE
-        )
-
-    def _of_sizes(self, type_: Type, env: Env, lets: bool) -> Term:
-        return both(*[self.of(size, env, lets) for size in sizes_in(type_)])
+        return both(*[self.of(part, env, lets) for part in outside(binder)])
 
     def _own(self, expr: Expr, env: Env, lets: bool) -> Term:
         """What the operation itself asks of its operands."""
         lower, args = self.lowering, expr.args
+        if need := own_need(expr):
+            return lower.at(need, env)
         match expr.op:
-            case Op.DIVIDE:
-                return negate(equal(lower.at(args[1], env)))
-            case Op.SQRT:
-                return at_least(lower.at(args[0], env))
-            case Op.LOG:
-                return greater(lower.at(args[0], env))
-            case Op.POWER if isinstance(expr.type, Number):
-                if args[1].type != INTEGER:
-                    base, exponent = (lower.at(arg, env) for arg in args)
-                    return either(greater(base), both(at_least(base), greater(exponent)))
-                natural = at_least(lower.at(args[1], env))
-                return TRUE if natural is TRUE else either(natural, negate(equal(lower.at(args[0], env))))
             case Op.INDEX:
                 places = zip(lower.axes(args[0].type, env), args[1:], strict=False)
                 return within(axis._replace(variable=lower.at(index, env)) for axis, index in places)
-            case Op.ONES | Op.EYE | Op.EVERYTHING:
-                return self._of_sizes(expr.type, env, lets)
-            case Op.INVERSE:
-                return lower.at(Expr(Op.INVERTIBLE, args, expr.type, expr.span), env)
             case Op.SYMBOL if lets and expr.symbol and expr.symbol.value and expr.symbol not in env:
                 return self._once((expr.symbol, *env.items()), expr.symbol.value, env)
             case Op.CALL if expr.definition is not None:

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 
 from verify.kernel import arithmetic, calculus, formulas
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, subtract
-from verify.kernel.binders import apply, exists, for_each, forall, function, over, substitute, total
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale
+from verify.kernel.binders import apply, exists, for_each, forall, function, substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
 from verify.kernel.terms import Range, Sort, Term, expect, variable
+from verify.language.tree.built_ins import Operator, built_ins
 from verify.language.tree.claims import Entry, Fact, Scope
 from verify.language.tree.expressions import (
     INTEGER,
@@ -30,7 +30,8 @@ from verify.language.tree.expressions import (
     Symbol,
     Type,
 )
-from verify.language.tree.substitute import free_symbols, mention, sizes_in
+from verify.language.tree.substitute import free_symbols, mention
+from verify.language.tree.walk import binder_of, range_of, sizes_in
 
 Env = Mapping[Symbol, Term]
 Vectors = dict[Term, None]
@@ -41,14 +42,7 @@ _ENTRYWISE: dict[Op, Callable[..., Term]] = {
     Op.NEGATE: lambda a: scale(a, -1),
     Op.MULTIPLY: multiply,
     Op.DIVIDE: lambda a, b: multiply(a, arithmetic.reciprocal(b)),
-    Op.ABS: arithmetic.absolute,
-    Op.SQRT: arithmetic.square_root,
-    Op.EXP: arithmetic.exp,
-    Op.LOG: arithmetic.log,
-    Op.MAX: lambda a, b: _larger(a, b),
-    Op.MIN: lambda a, b: subtract(add(a, b), _larger(a, b)),
     Op.ZERO: lambda: ZERO,
-    Op.ONES: lambda: ONE,
     Op.LESS: lambda a, b: greater(b, a),
     Op.AT_MOST: lambda a, b: at_least(b, a),
     Op.GREATER: greater,
@@ -61,12 +55,6 @@ _ENTRYWISE: dict[Op, Callable[..., Term]] = {
     Op.IMPLIES: implies,
     Op.IFF: equal,
 }
-
-
-def _larger(left: Term, right: Term) -> Term:
-    if left.sort == right.sort == "int":
-        return formulas.choose(at_least(left, right), left, right)
-    return scale(add(left, right, arithmetic.absolute(subtract(left, right))), Fraction(1, 2))
 
 
 def _real_power(base: Term, exponent: Term) -> Term:
@@ -100,6 +88,7 @@ class Lowering:
     """Lowers the terms of one claim. A symbol that `env` does not hold is a kernel variable of its own."""
 
     def __init__(self) -> None:
+        built_ins()  # the kernel learns the theories' functions as they are declared
         self.written_vectors: Vectors = {}  # arrays under `dot`, `norm` and `dist`: a hint to the prover
         self._live = 0  # how many fresh variables may be in use
         self._namesakes: Counter[str] = Counter()
@@ -175,11 +164,13 @@ class Lowering:
         return value, TRUE if binder.premise is None else self.at(binder.premise, inner), inner
 
     def range_of(self, expr: Expr, env: Env) -> tuple[Range, Env]:
-        binder = binder_of(expr)
-        if binder.domain is None or binder.domain.op is not Op.RANGE:
-            raise ValueError("an index needs a range")
-        each = Range(self.fresh("int"), *[self.at(end, env) for end in binder.domain.args])
-        return each, {**env, binder.symbol: each.variable}
+        each = Range(self.fresh("int"), *[self.at(end, env) for end in range_of(expr)])
+        return each, {**env, binder_of(expr).symbol: each.variable}
+
+    def member(self, expr: Expr, env: Env, given: Sequence[Term] = ()) -> tuple[Range, Term, Term]:
+        """Of a term with a `for`: its range, its body, and its filter."""
+        each, inner = self.range_of(expr, env)
+        return each, self.at(expr.args[0], inner, given), both(*[self.at(part, inner) for part in expr.args[1:]])
 
     def value(self, expr: Expr, env: Env) -> Term:
         """The expression as one term: a number, a statement, or a function of its indices and arguments."""
@@ -190,16 +181,14 @@ class Lowering:
         parameters = [] if isinstance(sort, str) else [self.fresh(each) for each in sort[0]]
         return function(parameters, self.at(expr, env, parameters))
 
-    def array(self, expr: Expr, env: Env) -> Term:
-        axes = self.axes(expr.type, env)
-        return over("array", axes, self.at(expr, env, indices(axes)))
-
     def at(self, expr: Expr, env: Env, given: Sequence[Term] = ()) -> Term:
         """The number or statement that the expression is at all its indices and arguments."""
         return self.closing(self._at, expr, env, given)
 
     def _at(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
         args = expr.args
+        if isinstance(expr.op, Operator):
+            return expr.op.lower(self, expr, env, given)
         if expr.op in _ENTRYWISE:
             return _ENTRYWISE[expr.op](*[self.at(a, env, () if isinstance(a.type, Number) else given) for a in args])
         match expr.op:
@@ -235,8 +224,6 @@ class Lowering:
             case Op.GRAD:
                 moving, present, inner = self.moved(expr, env)
                 return substitute(calculus.derivative(self.at(args[0], inner), moving, given), {moving: present})
-            case Op.SUM | Op.PROD | Op.MIN_OVER | Op.MAX_OVER:
-                return self._over_range(expr, env, given)
             case Op.RANGE | Op.AT_LEAST | Op.EVERYTHING | Op.LISTED | Op.SUCH_THAT:
                 return self._contains(expr, env, given[0])
             case Op.FORALL | Op.EXISTS:
@@ -247,12 +234,17 @@ class Lowering:
                 relation = implies if expr.op is Op.SUBSET else equal
                 holds = self._everywhere(args[0].type, env, lambda at: relation(*[self.at(a, env, at) for a in args]))
                 return negate(holds) if expr.op is Op.UNEQUAL else holds
-            case Op.CONTINUOUS | Op.DIFFERENTIABLE if isinstance(kind := args[0].type, Function):
-                point, outputs = self.fresh(sort_of(kind.argument)), self.axes(kind.result, env)
-                component = function([point], self.at(args[0], env, [point, *indices(outputs)]))
-                like = calculus.shape(self.axes(kind.argument, env))
-                return for_each(outputs, calculus.regular(expr.op.name.lower(), component, like))
-        return self._linear_algebra(expr, env, given)
+            case Op.TRANSPOSE:
+                return self.at(args[0], env, given[::-1])
+            case Op.PRODUCT if isinstance(args[0].type, Indexed):
+                return multiply(self.at(args[0], env, given[:1]), self.at(args[1], env, given[1:]))
+            case Op.PRODUCT:
+                *rows, shared = self.axes(args[0].type, env)
+                left, right = [*given[: len(rows)], shared.variable], [shared.variable, *given[len(rows) :]]
+                return total([shared], multiply(self.at(args[0], env, left), self.at(args[1], env, right)))
+            case Op.POWER:
+                return self._matrix_power(expr, env, given)
+        raise ValueError(f"cannot lower {expr.op}")
 
     def arguments(self, call: Expr, env: Env) -> Env:
         """The environment inside the definition that is called."""
@@ -329,66 +321,6 @@ class Lowering:
 
         return self._typed(member, INTEGER if expr.op in (Op.RANGE, Op.AT_LEAST) else element, env, condition)
 
-    def passes(self, expr: Expr, inner: Env) -> Term:
-        """That the index of a sum, product, minimum or maximum contributes."""
-        body = expr.args[0]
-        kept = both(*[self.at(condition, inner) for condition in expr.args[1:]])
-        if expr.op in (Op.MIN_OVER, Op.MAX_OVER) and body.continued and body.op is expr.op:
-            return both(kept, self.inhabited(body, inner))
-        return kept
-
-    def inhabited(self, expr: Expr, env: Env) -> Term:
-        each, inner = self.range_of(expr, env)
-        passes = self.passes(expr, inner)
-        return at_least(each.high, each.low) if passes is TRUE else negate(for_each([each], negate(passes)))
-
-    def _over_range(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
-        each, inner = self.range_of(expr, env)
-        body, passes = self.at(expr.args[0], inner, given), self.passes(expr, inner)
-        if expr.op is Op.SUM:
-            return total([each], multiply(indicator(passes), body))
-        if expr.op is Op.PROD:
-            return over("prod", [each], formulas.choose(passes, body, ONE))
-        sign = 1 if expr.op is Op.MAX_OVER else -1
-        return scale(over("max", [each], scale(body, sign), passes), sign)
-
-    def _square_matrix(self, expr: Expr, env: Env) -> Term:
-        rows, columns = self.axes(expr.type, env)
-        entry = self.at(expr, env, indices([rows, columns]))
-        return over("array", [rows, rows._replace(variable=columns.variable)], entry)
-
-    def _linear_algebra(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
-        args = expr.args
-        axes = self.axes(args[0].type, env) if args else []
-        match expr.op:
-            case Op.EYE:
-                return indicator(equal(*given))
-            case Op.TRANSPOSE:
-                return self.at(args[0], env, given[::-1])
-            case Op.DOT | Op.NORM | Op.DIST:
-                entries = [self.at(each, env, indices(axes)) for each in args]
-                entries = [subtract(*entries)] if expr.op is Op.DIST else entries
-                self.written_vectors |= {over("array", axes, entry): None for entry in entries}
-                if expr.op is not Op.DOT and len(axes) == 1:
-                    return over("norm", axes, entries[0])
-                product = total(axes, multiply(entries[0], entries[-1]))
-                return product if expr.op is Op.DOT else arithmetic.square_root(product)
-            case Op.TRACE:
-                return total(axes[:1], self.at(args[0], env, [axes[0].variable] * 2))
-            case Op.PRODUCT if isinstance(args[0].type, Indexed):
-                return multiply(self.at(args[0], env, given[:1]), self.at(args[1], env, given[1:]))
-            case Op.PRODUCT:
-                split, inner = len(axes) - 1, axes[-1].variable
-                left, right = [*given[:split], inner], [inner, *given[split:]]
-                return total(axes[-1:], multiply(self.at(args[0], env, left), self.at(args[1], env, right)))
-            case Op.POWER:
-                return self._matrix_power(expr, env, given)
-            case Op.INVERSE:
-                return calculus.inverse_entry(self._square_matrix(args[0], env), *given)
-            case Op.INVERTIBLE:
-                return calculus.invertible(self._square_matrix(args[0], env))
-        raise ValueError(f"cannot lower {expr.op}")
-
     def _matrix_power(self, expr: Expr, env: Env, given: Sequence[Term]) -> Term:
         times = arithmetic.value_of(self.at(expr.args[1], env))
         if times is None or times < 0:
@@ -403,9 +335,3 @@ class Lowering:
 
 def indices(axes: Sequence[Range]) -> list[Term]:
     return [each.variable for each in axes]
-
-
-def binder_of(expr: Expr) -> Binder:
-    if expr.binder is None:
-        raise ValueError(f"{expr.op} binds nothing")
-    return expr.binder

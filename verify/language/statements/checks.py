@@ -9,7 +9,8 @@ from verify.documents.source import Span
 from verify.language.tree.claims import Claim, Fact, Have, Hint, Need, Obligation, Proof, Scope
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import joined
-from verify.language.tree.substitute import free_symbols, mention, sizes_in
+from verify.language.tree.substitute import free_symbols, mention
+from verify.language.tree.walk import sizes_in
 
 
 def check_claim(

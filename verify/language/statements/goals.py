@@ -13,13 +13,15 @@ from verify.language.terms.context import Context
 from verify.language.terms.matching import accepts
 from verify.language.terms.shapes import same_shape, widened
 from verify.language.terms.terms import term
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import Binder, Expr, Op, SetOf, Symbol
 from verify.language.tree.nodes import conjuncts, joined, proposition, quantified, same
 from verify.language.tree.printing import brief, show_binder
 from verify.language.tree.sizes import equal_sizes
 from verify.language.tree.substitute import Substitution, is_integral, mention, unfold
+from verify.language.tree.walk import set_of
 
-_OPENERS = {Op.FORALL: "fix", Op.IMPLIES: "assume", Op.EXISTS: "take"}
+_OPENERS: dict[Op | Operator, str] = {Op.FORALL: "fix", Op.IMPLIES: "assume", Op.EXISTS: "take"}
 
 
 def open_forall(goal: Expr, name: str, span: Span) -> tuple[Binder, Expr]:
@@ -44,10 +46,6 @@ def check_written_binder(written: Binder, actual: Binder, context: Context) -> N
     if not agrees:
         right, wrong = show_binder(actual), show_binder(written)
         raise SourceError(written.symbol.span, f"the goal is about `{right}`, not `{wrong}`: write `fix {right}`")
-
-
-def set_of(binder: Binder) -> Expr | None:
-    return binder.domain or (binder.premise.args[1] if binder.premise else None)
 
 
 def _same_set(left: Expr | None, right: Expr | None, context: Context) -> bool:

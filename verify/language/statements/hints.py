@@ -67,7 +67,7 @@ def _source(token: Token, context: Context) -> Fact | Claim:
         return context.labels[name]
     if name == claims.current:
         raise SourceError(token.span, f"`{name}` cannot cite itself: use `induct`, or prove a lemma first")
-    claim = claims.find(name, token.span) or context.names.prelude().get(name)
+    claim = claims.find(name, token.span) or context.names.prelude.get(name)
     if claim and claim.kind != "refute":
         return claim
     if claim:
@@ -79,7 +79,7 @@ def _source(token: Token, context: Context) -> Fact | Claim:
     elif file := shipped_in("theorem", name):
         problem = f"is a theorem of the library: add `use {file}`"
     else:
-        fix = suggestion(name, chain(context.labels, claims, context.names.prelude())) or (
+        fix = suggestion(name, chain(context.labels, claims, context.names.prelude)) or (
             "label the fact, or `use` the theorem's file. Algebra and the facts in scope need no `by`"
         )
         problem = f"is no label in scope and no earlier theorem: {fix}"

@@ -13,7 +13,8 @@ from verify.language.tree.claims import Entry, Fact, Induct, Proof, Scope, symbo
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import literal
 from verify.language.tree.obligations import generalise
-from verify.language.tree.substitute import Substitution, free_symbols, mention, sizes_in, substitute
+from verify.language.tree.substitute import Substitution, free_symbols, mention, substitute
+from verify.language.tree.walk import sizes_in
 
 Prove = Callable[[Block, Expr, Context], Proof]
 

@@ -34,7 +34,8 @@ from verify.language.tree.claims import (
 )
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import joined, negation, proposition, quantified, same
-from verify.language.tree.substitute import sizes_in, unfold
+from verify.language.tree.substitute import unfold
+from verify.language.tree.walk import set_of, sizes_in
 
 
 def prove(block: Block, goal: Expr, context: Context) -> Proof:
@@ -84,7 +85,7 @@ def written(line: Statement) -> Node:
 
 def _parts_of(binder: Binder) -> Iterator[Expr]:
     yield from sizes_in(binder.symbol.type)
-    collection = goals.set_of(binder)
+    collection = set_of(binder)
     if collection and not (collection.op is Op.AT_LEAST or collection.op is Op.EVERYTHING):
         yield collection
 

@@ -15,7 +15,8 @@ from verify.language.terms.terms import term
 from verify.language.tree.claims import Fact, Need, Obligation, Proof, Scope, Witness
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import joined, literal, negation, quantified
-from verify.language.tree.substitute import Substitution, free_symbols, mention, sizes_in
+from verify.language.tree.substitute import Substitution, free_symbols, mention
+from verify.language.tree.walk import sizes_in
 
 _OWNER = "the claim"
 

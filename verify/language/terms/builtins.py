@@ -3,41 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from verify.documents.source import SourceError, Span
 from verify.language.terms.context import Context
-from verify.language.terms.operators import dot, length, square
 from verify.language.terms.shapes import Value, fitted, said, widened
-from verify.language.tree.expressions import INTEGER, REAL, TRUTH, Expr, Function, Matrix, Number, Op, SetOf
-from verify.language.tree.nodes import at_least, from_one, proposition
+from verify.language.tree.built_ins import by_word
+from verify.language.tree.expressions import REAL, Expr, Number, Op, SetOf
+from verify.language.tree.nodes import at_least
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import is_integral
 
 SETS = ("Real", "Int", "Nat", "ℝ", "ℤ", "ℕ")
-
-# How each function is written, which also gives the number of its arguments.
-FUNCTIONS = {
-    "abs": "abs(x)",
-    "sqrt": "sqrt(x)",
-    "exp": "exp(x)",
-    "log": "log(x)",
-    "min": "min(a, b)",
-    "max": "max(a, b)",
-    "dot": "dot(u, v)",
-    "norm": "norm(v)",
-    "dist": "dist(u, v)",
-    "ones": "ones(n)",
-    "eye": "eye(n)",
-    "trace": "trace(A)",
-    "inv": "inv(A)",
-    "invertible": "invertible(A)",
-    "continuous": "continuous(f)",
-    "differentiable": "differentiable(f)",
-    "grad": "grad(e, w)",
-    "sum": "sum(e for i in 1..k)",
-    "prod": "prod(e for i in 1..k)",
-}
-ON_NUMBERS = {"abs": Op.ABS, "sqrt": Op.SQRT, "exp": Op.EXP, "log": Op.LOG, "min": Op.MIN, "max": Op.MAX}
 
 
 def built_in_set(name: str, span: Span) -> Expr:
@@ -46,40 +23,24 @@ def built_in_set(name: str, span: Span) -> Expr:
     return Expr(Op.EVERYTHING, (), SetOf(Number(integer=name in ("Int", "ℤ"))), span)
 
 
+@cache
+def forms() -> dict[str, str]:
+    """How each function is written."""
+    return {word: each.form for word, each in (by_word(binds=True) | by_word()).items()} | {"grad": "grad(e, w)"}
+
+
 def built_in_call(name: str, args: Sequence[Expr], span: Span, context: Context) -> Expr:
-    form = FUNCTIONS[name]
-    if name in ("min", "max") and len(args) > 2:
+    if name == "grad" and len(args) == 2:
+        return _gradient(args[0], args[1], span, context)
+    operator, over = by_word().get(name), by_word(binds=True).get(name)
+    if operator and over and len(args) > 2:  # what can run over a range can take any number
         halves = [args[: (len(args) + 1) // 2], args[(len(args) + 1) // 2 :]]
         args = [half[0] if len(half) == 1 else built_in_call(name, half, span, context) for half in halves]
-    if " for " in form or len(args) != form.count(",") + 1:
-        other = f" or `{name}(e for i in 1..k)`" if name in ("min", "max") else ""
-        raise SourceError(span, f"`{name}` does not take these arguments: write `{form}`{other}")
-    if name in ON_NUMBERS:
-        numbers = tuple(fitted(arg, REAL, context, f"the argument of `{name}`") for arg in args)
-        whole = name in ("abs", "min", "max") and all(is_integral(arg.type) for arg in numbers)
-        return Expr(ON_NUMBERS[name], numbers, Number(whole), span)
-    first = args[0]
-    match name:
-        case "dot":
-            return dot(first, args[1], span, context)
-        case "norm" | "dist":
-            return length(Op[name.upper()], args, span, context)
-        case "ones" | "eye":
-            size = fitted(first, INTEGER, context, "a size")
-            return Expr(Op[name.upper()], (), from_one(size, REAL) if name == "ones" else Matrix(size, size), span)
-        case "trace" | "inv" | "invertible":
-            matrix = square(first, f"`{name}`", context)
-            if name == "inv":
-                return Expr(Op.INVERSE, (first,), matrix, span)
-            return Expr(Op[name.upper()], (first,), REAL if name == "trace" else TRUTH, span)
-        case "grad":
-            return _gradient(first, args[1], span, context)
-    type_ = first.type
-    if not isinstance(type_, Function) or is_integral(type_.argument) or isinstance(type_.result, Function):
-        raise SourceError(
-            first.span, f"`{name}` takes a function of one real variable, but {said(first)}: write `fun x in Real: e`"
-        )
-    return proposition(Op[name.upper()], span, first)
+    if operator is None or len(args) != operator.arity:
+        other = f" or `{over.form}`" if operator and over else ""
+        raise SourceError(span, f"`{name}` does not take these arguments: write `{forms()[name]}`{other}")
+    taken, type_ = operator.shape(args, span, context)
+    return Expr(operator, tuple(taken), type_, span)
 
 
 def _gradient(expr: Expr, variable: Expr, span: Span, context: Context) -> Expr:

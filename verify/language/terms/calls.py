@@ -7,16 +7,18 @@ from itertools import chain
 
 from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Node
-from verify.language.terms.builtins import FUNCTIONS, ON_NUMBERS, SETS, built_in_call, built_in_set
+from verify.language.terms.builtins import SETS, built_in_call, built_in_set, forms
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.functions import local_call
 from verify.language.terms.locate import shipped_in
 from verify.language.terms.matching import Matcher, Slot, parameters
 from verify.language.terms.names import Undeclared, suggestion
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
+from verify.language.tree.built_ins import by_word
 from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Op, Symbol, Type
 from verify.language.tree.printing import brief
-from verify.language.tree.substitute import free_symbols, sizes_in
+from verify.language.tree.substitute import free_symbols
+from verify.language.tree.walk import sizes_in
 
 _OTHER_NOTATIONS = {
     "ln": "write `log`",
@@ -27,11 +29,7 @@ _OTHER_NOTATIONS = {
     "range": "write `1..n`, which includes both ends",
     "tr": "write `trace`",
     "transpose": "write `A^T`",
-    **{
-        name: f"it is not built in. Declare it and assume what you need, as in `given {name} : Real -> Real`"
-        for name in ("sin", "cos", "tan", "floor", "ceil")
-    },
-    **dict.fromkeys(("tanh", "relu", "softmax", "sign"), "it is not built in, so `define` it"),
+    **dict.fromkeys(("relu", "softmax"), "it is not built in, so `define` it"),
     "det": "there are no determinants. For one that is not 0, write `invertible(A)`",
     "True": "write `true`",
     "False": "write `false`",
@@ -49,7 +47,9 @@ def named(node: Node, context: Context, expected: Type | None, term: Elaborate) 
     definition = _definition(node, context)
     if definition and not parameters(definition):
         return _defined_call(definition, (), span, context, expected, term)
-    if definition or name in FUNCTIONS:
+    if definition is None and forms().get(name) == name:
+        return built_in_call(name, (), span, context)
+    if definition or name in forms():
         return _as_function(node, definition, context, expected, term)
     if name in SETS:
         return built_in_set(name, span)
@@ -64,7 +64,7 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
         definition = _definition(head, context)
         if definition and (parameters(definition) or not arguments):
             return _defined_call(definition, arguments, node.span, context, expected, term)
-        if definition is None and head.text in FUNCTIONS:
+        if definition is None and "(" in forms().get(head.text, ""):
             return built_in_call(head.text, [term(argument, context) for argument in arguments], node.span, context)
     result = term(head, context)
     if not arguments:
@@ -157,8 +157,8 @@ def _as_function(
     """`exp` on its own is `fun x in Real: exp(x)`."""
     argument = expected.argument if isinstance(expected, Function) else None
     if definition is None:
-        form, unary = FUNCTIONS[name.text], name.text in ("abs", "sqrt", "exp", "log", "norm", "trace")
-        argument = REAL if name.text in ON_NUMBERS else argument
+        form, unary = forms()[name.text], name.text in by_word() and by_word()[name.text].arity == 1
+        argument = REAL if form.endswith("(x)") else argument  # `x` stands for a number
     else:
         form, unary = _form(definition), len(parameters(definition)) == 1
         argument = definition.binders[0].symbol.type if len(definition.binders) == 1 else argument
@@ -192,5 +192,5 @@ def _unknown(node: Node, context: Context) -> SourceError:
     stem, _, index = name.partition("_")
     if fix is None and index and stem in context.values and isinstance(context.values[stem].type, Array):
         fix = f"for an entry, write `{stem}[{index}]`"
-    fix = fix or suggestion(name, chain(context.values, FUNCTIONS, SETS, names.definitions))
+    fix = fix or suggestion(name, chain(context.values, forms(), SETS, names.definitions))
     return Undeclared(node.span, name, fix)

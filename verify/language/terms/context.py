@@ -14,6 +14,7 @@ from verify.language.terms.names import Names
 from verify.language.tree.claims import Entry, Fact, Scope, symbol_of
 from verify.language.tree.expressions import Binder, Definition, Expr, Symbol, Type
 from verify.language.tree.substitute import mention
+from verify.language.tree.walk import subterms
 
 
 @record()
@@ -70,12 +71,8 @@ class Context:
 
     def called_in(self, expr: Expr) -> Iterator[LocalFunction]:
         functions = {function.definition: function for function in self.functions.values()}
-        pending, seen = [expr] if functions else [], set[int]()
-        while pending:
-            if id(node := pending.pop()) not in seen:
-                seen.add(id(node))
-                yield from [functions[node.definition]] if node.definition in functions else []
-                pending += [node.symbol.value] if node.symbol and node.symbol.value else node.args
+        nodes = subterms(expr, definitions=False) if functions else ()
+        return (functions[node.definition] for node in nodes if node.definition in functions)
 
     def check_can_vary(self, symbol: Symbol, expr: Expr, span: Span) -> None:
         """A function holds the value of a `let`, and would not move with it."""

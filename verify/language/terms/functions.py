@@ -9,7 +9,8 @@ from verify.language.terms.context import Context, LocalFunction
 from verify.language.terms.matching import accepts
 from verify.language.tree.claims import symbol_of
 from verify.language.tree.expressions import Binder, Definition, Expr, Op
-from verify.language.tree.substitute import Substitution, free_symbols, mention, sizes_in, without_lets
+from verify.language.tree.substitute import Substitution, free_symbols, mention, without_lets
+from verify.language.tree.walk import sizes_in
 
 
 def local_function(name: str, parameters: Sequence[Binder], body: Expr, span: Span, context: Context) -> LocalFunction:

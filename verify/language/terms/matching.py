@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Node
-from verify.language.terms.builtins import FUNCTIONS
+from verify.language.terms.builtins import forms
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import adapted, fitted, size_pairs
 from verify.language.tree.expressions import Binder, Definition, Expr, Function, Op, Symbol, Type
 from verify.language.tree.sizes import solve_size
-from verify.language.tree.substitute import Substitution, free_symbols, sizes_in, substitute
+from verify.language.tree.substitute import Substitution, free_symbols, substitute
+from verify.language.tree.walk import sizes_in
 
 
 class Slot(NamedTuple):
@@ -38,7 +39,7 @@ def is_pliant(node: Node, context: Context) -> bool:
         return False
     definition = context.names.definitions.find(head.text, head.span)
     if definition is None:
-        return head is node and head.text in FUNCTIONS
+        return head is node and "(" in forms().get(head.text, "")
     given = [] if head is node else parameters(definition)
     shown = free_symbols(*(size for binder in given for size in sizes_in(binder.symbol.type)))
     return any(binder.implicit and binder.symbol not in shown for binder in definition.binders)

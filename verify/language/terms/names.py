@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -94,8 +94,8 @@ class Table(Generic[Named]):
 
 
 class Names:
-    def __init__(self, prelude: Callable[[], Mapping[str, Claim]] = dict) -> None:
-        self.prelude = prelude  # a function, so that it is read only once a hint needs it
+    def __init__(self, prelude: Mapping[str, Claim] | None = None) -> None:
+        self.prelude = {} if prelude is None else prelude
         self.definitions: Table[Definition] = Table()
         self.claims: Table[Claim] = Table()
         self.macros = Macros()

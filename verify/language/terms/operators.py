@@ -20,6 +20,7 @@ from verify.language.terms.shapes import (
     unified,
     widened,
 )
+from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import INTEGER, REAL, Expr, Indexed, Matrix, Number, Op, Row, SetOf, Truth, Type
 from verify.language.tree.nodes import RELATIONS, from_one, literal, proposition
 from verify.language.tree.printing import brief
@@ -124,16 +125,7 @@ def dot(left: Expr, right: Expr, span: Span, context: Context, sign: Span | None
         fixes = {Number: "write `a*b`", Matrix: "write `trace(A^T*B)`", Row: "leave out the `^T`"}
         fix = fixes.get(type(type_), "a member of a family is written `x[i]`")
         raise SourceError(span, f"an inner product takes two vectors, but {said(left)}: {fix}")
-    return Expr(Op.DOT, args, REAL, span)
-
-
-def length(op: Op, args: Sequence[Expr], span: Span, context: Context) -> Expr:
-    """A NORM or a DIST."""
-    args, type_ = unified(args, [span], "the two points of `dist` need", context)
-    if not (holds_numbers(type_) or isinstance(type_, Row | Matrix)):
-        fix = ": write `abs(…)` for a number" if isinstance(type_, Number) else advice(type_, REAL)
-        raise SourceError(span, f"`{op.name.lower()}` takes vectors or matrices, but {said(args[0])}{fix}")
-    return Expr(op, args, REAL, span)
+    return Expr(built_in("dot"), args, REAL, span)
 
 
 def transposed(operand: Expr, span: Span, context: Context) -> Expr:
@@ -161,7 +153,7 @@ def raised(base: Expr, exponent: Expr, span: Span, context: Context) -> Expr:
         raise SourceError(span, f"only a number or a square matrix has powers, but {said(base)}: {fix}")
     type_ = square(base, "a power", context)
     if exponent.op is Op.NEGATE and exponent.args[0].number == 1:
-        return Expr(Op.INVERSE, (base,), type_, span)
+        return Expr(built_in("inv"), (base,), type_, span)
     if not natural:
         raise SourceError(exponent.span, "a matrix takes only a written-out power: write `A^2`, `A^T` or `inv(A)`")
     return Expr(Op.POWER, (base, exponent), type_, span)

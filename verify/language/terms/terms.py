@@ -9,14 +9,14 @@ from verify.documents.source import SourceError
 from verify.language.syntax.surface import Kind, Node
 from verify.language.terms import operators
 from verify.language.terms.binders import bind, bind_ranges
+from verify.language.terms.builtins import built_in_call
 from verify.language.terms.calls import called, check_shape_is_fixed, function, named
 from verify.language.terms.context import Context
 from verify.language.terms.matching import is_pliant
 from verify.language.terms.shapes import Value, fitted, is_vector, said, unified
-from verify.language.tree.expressions import INTEGER, REAL, Expr, Indexed, Matrix, Number, Op, SetOf, Truth, Type
+from verify.language.tree.built_ins import by_word
+from verify.language.tree.expressions import INTEGER, Expr, Indexed, Matrix, Number, Op, SetOf, Truth, Type
 from verify.language.tree.nodes import from_one, integer_range, joined, literal, negation, proposition, quantified
-
-_OVER = {"sum": Op.SUM, "prod": Op.PROD, "min": Op.MIN_OVER, "max": Op.MAX_OVER}
 
 
 def term(node: Node, context: Context, expected: Type | None = None) -> Expr:
@@ -94,7 +94,7 @@ def _index(node: Node, context: Context) -> Expr:
 
 
 def _norm(node: Node, context: Context) -> Expr:
-    return operators.length(Op.NORM, _children(node, context), node.span, context)
+    return built_in_call("norm", _children(node, context), node.span, context)
 
 
 def _inner(node: Node, context: Context) -> Expr:
@@ -145,14 +145,12 @@ def _over(node: Node, context: Context) -> Expr:
     binders, inner = bind_ranges(node.binders, context, term)
     filters = [statement(child, inner) for child in node.children[1:]]
     body = term(node.children[0], inner.assuming(filters[0]) if filters else inner)
-    if node.text == "sum":
-        operators.value(body, "`sum`")
-    else:
-        fitted(body, REAL, context, f"each term of `{node.text}`")
+    operator = by_word(binds=True)[node.text]
+    _, type_ = operator.shape([body], node.span, context)
     result, args = body, (body, *filters)
     for position in reversed(range(len(binders))):
         check_shape_is_fixed(binders[position], body)
-        result = Expr(_OVER[node.text], args, body.type, node.span, binder=binders[position], continued=position > 0)
+        result = Expr(operator, args, type_, node.span, binder=binders[position], continued=position > 0)
         args = (result,)
     return result
 

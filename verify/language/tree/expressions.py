@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from verify.documents.records import record
 from verify.documents.source import Span
+from verify.language.tree.built_ins import Operator
 
 
 @record()
@@ -61,7 +62,10 @@ TRUTH, REAL, INTEGER = Truth(), Number(), Number(integer=True)
 
 
 class Op(Enum):
-    """What a node does. An "array" is an Indexed, Row or Matrix; a "value" is a number or an array."""
+    """The nodes that have a syntax of their own. Any other is an Operator of some theory.
+
+    An "array" is an Indexed, Row or Matrix; a "value" is a number or an array.
+    """
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and every table of operations calls it
 
@@ -75,39 +79,17 @@ class Op(Enum):
     MULTIPLY = auto()  # two values, at least one of them a number
     DIVIDE = auto()  # a value by a number
     POWER = auto()  # two numbers, or a square matrix and a literal natural number
-    ABS = auto()
-    SQRT = auto()
-    EXP = auto()
-    LOG = auto()
-    MIN = auto()  # two numbers
-    MAX = auto()
     IF = auto()  # a statement, then two values of one shape or two statements
 
-    DOT = auto()  # two Indexed of numbers over one range
-    NORM = auto()  # the root of the sum of the squared entries of an array
-    DIST = auto()
     INDEX = auto()  # an Indexed or Row and one integer, or a Matrix and two
     LIST = auto()  # the members of an Indexed from 1, or the rows of a Matrix (each a vector)
-    ONES = auto()  # no arguments: the size is in the type
-    EYE = auto()
     PRODUCT = auto()  # Matrix*vector, Matrix*Matrix, Row*Matrix, Row*vector (a number), vector*Row (a Matrix)
     TRANSPOSE = auto()  # a vector, Row or Matrix
-    TRACE = auto()
-    INVERSE = auto()
-    INVERTIBLE = auto()
 
-    # These bind `binder`, whose domain is a RANGE. Arguments: the body, and a filter if there is one.
-    # `for i, j in 1..k if P` nests two nodes, with the filter on the inner one and `continued` set on it.
-    SUM = auto()  # of values
-    PROD = auto()  # of numbers
-    MIN_OVER = auto()  # needs one member over a whole run of `continued` nodes, not one in each
-    MAX_OVER = auto()
-    BUILD = auto()  # `[e for j in a..b]`, an Indexed over a..b; no filter
+    BUILD = auto()  # `[e for j in a..b]`, an Indexed over a..b; binds `binder`
 
     FUN = auto()  # binds `binder`; the argument is the body
     APPLY = auto()  # a function and its argument
-    CONTINUOUS = auto()
-    DIFFERENTIABLE = auto()
     GRAD = auto()  # a number, and a SYMBOL under zero or more INDEX nodes; has the shape of the latter
 
     RANGE = auto()  # the set of the integers from one argument to the other
@@ -171,7 +153,12 @@ class Definition:
 
 @record()
 class Expr:
-    op: Op
+    """An Operator with a `for` binds `binder` over a RANGE. Its arguments are the body, and a filter if there is one.
+
+    `for i, j in 1..k if P` nests two nodes, with the filter on the inner one and `continued` set on it.
+    """
+
+    op: Op | Operator
     args: tuple[Expr, ...]
     type: Type
     span: Span = field(compare=False, repr=False)
@@ -180,6 +167,14 @@ class Expr:
     binder: Binder | None = None
     definition: Definition | None = None
     continued: bool = False  # this binder was written in one list with its parent's
+
+    @property
+    def kind(self) -> Op | str:
+        """For tables and patterns, in which an Operator goes by its name."""
+        return self.op if type(self.op) is Op else self.op.name
+
+    def is_(self, *kinds: Op | str) -> bool:
+        return self.kind in kinds
 
     def at(self, span: Span) -> Expr:
         """The same term in another place. Every name is read through this, and `replace` takes five times as long."""

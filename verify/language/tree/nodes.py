@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from verify.documents.source import Span
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import (
     INTEGER,
     REAL,
@@ -21,7 +22,8 @@ from verify.language.tree.expressions import (
     Symbol,
     Type,
 )
-from verify.language.tree.substitute import is_integral, sizes_in
+from verify.language.tree.substitute import is_integral
+from verify.language.tree.walk import sizes_in, written_sizes
 
 RELATIONS = {"=": Op.EQUAL, "!=": Op.UNEQUAL, "<": Op.LESS, "<=": Op.AT_MOST, ">": Op.GREATER, ">=": Op.NOT_LESS}
 
@@ -42,7 +44,7 @@ def at_least(start: int, span: Span) -> Expr:
     return Expr(Op.AT_LEAST, (literal(start, span),), SetOf(INTEGER), span)
 
 
-def proposition(op: Op, span: Span, *args: Expr) -> Expr:
+def proposition(op: Op | Operator, span: Span, *args: Expr) -> Expr:
     return Expr(op, args, TRUTH, span)
 
 
@@ -110,9 +112,9 @@ class _Comparison:
             return self.terms(left, right.symbol.value, through_lets)
         if left.symbol or (left.op, left.number, left.definition) != (right.op, right.number, right.definition):
             return False
-        if left.op in (Op.MIN_OVER, Op.MAX_OVER) and left.continued != right.continued:
+        if left.is_("min_over", "max_over") and left.continued != right.continued:
             return False
-        if left.op in (Op.ZERO, Op.ONES, Op.EYE, Op.EVERYTHING):
+        if left.op is Op.ZERO or written_sizes(left):
             return self._types(left.type, right.type)
         if left.binder and right.binder and not self._binders(left.binder, right.binder):
             return False

@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 from fractions import Fraction
 from itertools import count, pairwise
 
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import (
     Binder,
     Expr,
@@ -21,7 +22,7 @@ from verify.language.tree.expressions import (
     Type,
 )
 from verify.language.tree.nodes import RELATIONS, is_plain_vector
-from verify.language.tree.substitute import sizes_in
+from verify.language.tree.walk import sizes_in, written_sizes
 
 
 class Level(IntEnum):
@@ -42,8 +43,8 @@ class Level(IntEnum):
     ATOM = auto()
 
 
-SIGNS = {op: sign for sign, op in RELATIONS.items()} | {Op.MEMBER: "in", Op.SUBSET: "subset"}
-_OVER = {Op.SUM: "sum", Op.PROD: "prod", Op.MIN_OVER: "min", Op.MAX_OVER: "max"}
+SIGNS: dict[Op | Operator, str] = {Op.MEMBER: "in", Op.SUBSET: "subset"}
+SIGNS |= {op: sign for sign, op in RELATIONS.items()}
 _OPEN_ENDED = (Op.FORALL, Op.EXISTS, Op.FUN, Op.IF)
 _SET_NAMES = frozenset(("Real", "Int", "Nat"))
 _MOST_NODES = 1_000_000  # shared subtrees can make a small term print without end
@@ -53,7 +54,7 @@ def _word(expr: Expr) -> str:
     """The name by which the node is called, if it is written as a call."""
     if expr.definition:
         return expr.definition.name
-    return "inv" if expr.op is Op.INVERSE else _OVER.get(expr.op, expr.op.name.lower())
+    return expr.op.word if isinstance(expr.op, Operator) else expr.op.name.lower()
 
 
 def _decimal(value: Fraction) -> tuple[Level, str]:
@@ -157,9 +158,9 @@ class Printer:
             return Level.ATOM, f"{{{head} | {body}}}"
         if op is Op.BUILD:
             return Level.ATOM, f"[{body} for {head}]"
-        if op in _OVER:
+        if isinstance(op, Operator):
             filters = "".join([f" if {self.term(condition)}" for condition in inner.args[1:]])
-            return Level.ATOM, f"{_OVER[op]}({body} for {head}{filters})"
+            return Level.ATOM, f"{op.word}({body} for {head}{filters})"
         return Level.OPEN, f"{_word(expr)} {head}: {body}"
 
     def _logic(self, expr: Expr, place: Level) -> tuple[Level, str] | None:
@@ -228,9 +229,7 @@ class Printer:
                 return f"{{{self._list(members)}}}"
             case Expr(Op.AT_LEAST, (start,)):
                 return "Nat" if start.number == 0 else f"{{size in Int | size >= {self.term(start)}}}"
-            case Expr(Op.ONES, type=Indexed(high=size)) | Expr(Op.EYE, type=Matrix(rows=size)):
-                return f"{_word(expr)}({self.term(size)})"
-        args = expr.args
+        args = expr.args or tuple(written_sizes(expr)[-1:])
         if expr.definition:
             args = tuple(arg for binder, arg in zip(expr.definition.binders, args, strict=True) if not binder.implicit)
         return f"{_word(expr)}({self._list(args)})" if args else _word(expr)

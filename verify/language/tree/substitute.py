@@ -22,6 +22,7 @@ from verify.language.tree.expressions import (
     Symbol,
     Type,
 )
+from verify.language.tree.walk import sizes_in, subterms
 
 # Without this, a long chain of `let`s is walked again for each of them.
 _MADE_OF: WeakKeyDictionary[Symbol, frozenset[Symbol]] = WeakKeyDictionary()
@@ -29,20 +30,6 @@ _MADE_OF: WeakKeyDictionary[Symbol, frozenset[Symbol]] = WeakKeyDictionary()
 
 def mention(symbol: Symbol, span: Span) -> Expr:
     return Expr(Op.SYMBOL, (), symbol.type, span, symbol=symbol)
-
-
-def sizes_in(type_: Type) -> Iterator[Expr]:
-    match type_:
-        case Indexed(low, high, element):
-            yield from (low, high, *sizes_in(element))
-        case Row(size):
-            yield size
-        case Matrix(rows, columns):
-            yield from (rows, columns)
-        case SetOf(element):
-            yield from sizes_in(element)
-        case Function(argument, result):
-            yield from (*sizes_in(argument), *sizes_in(result))
 
 
 def free_symbols(*exprs: Expr) -> frozenset[Symbol]:
@@ -80,16 +67,8 @@ def substitute(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
 
 def without_lets(expr: Expr) -> Expr:
     """With each `let` written out, so that its needs arise here. One that is differentiated in has to stay."""
-    kept: set[Symbol | None] = set()
-    seen: set[int] = set()
+    kept = {root_of(node.args[1]) for node in subterms(expr, definitions=False) if node.op is Op.GRAD}
     done: dict[int, Expr] = {}
-
-    def find_variables(node: Expr) -> None:
-        if id(node) not in seen:
-            seen.add(id(node))
-            kept.update([root_of(node.args[1])] if node.op is Op.GRAD else [])
-            for part in [node.symbol.value] if node.symbol and node.symbol.value else node.args:
-                find_variables(part)
 
     def write_out(node: Expr) -> Expr:
         if id(node) not in done:
@@ -97,7 +76,6 @@ def without_lets(expr: Expr) -> Expr:
             done[id(node)] = write_out(value) if value else replace(node, args=tuple(map(write_out, node.args)))
         return done[id(node)]
 
-    find_variables(expr)
     return write_out(expr)
 
 

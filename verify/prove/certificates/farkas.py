@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, factors, log, monomial_of
-from verify.kernel.formulas import FALSE, TRUE, disjuncts, greater, negate
+from verify.kernel.arithmetic import ONE, factors, log, monomial_of
+from verify.kernel.formulas import FALSE, TRUE, disjuncts, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, discharge, tautology
 from verify.prove.solvers import elimination
@@ -49,7 +49,7 @@ def _laws(statements: Sequence[Term]) -> Iterator[Theorem]:
                 condition, value = case.conclusion.args
                 yield discharge(condition, rules.times_zero(tautology(value, case, assume(condition)), rest))
         elif exp_part(monomial) is monomial:
-            yield restate(greater(monomial), rules.exp_increasing(log(monomial), ZERO))
+            yield rules.exp_sign(log(monomial))
 
 
 class _Cases:

@@ -33,6 +33,7 @@ class Context:
         self.two_valued: list[TwoValued] = []
         self.symmetric: list[Equation] = []  # each swaps the indices of a matrix
         self.style: Callable[[Context, Term], Step | None] | None = None  # a rewrite that is tried on every term
+        self.unfolds = False  # whether the laws that are tagged `unfold` rewrite
         self.variables: frozenset[Term] = frozenset()
         self.shown: dict[Term, Theorem] = {}  # side conditions, which stay true when a fact is added
         self.memo: dict[tuple[object, ...], Any] = {}  # what may change when a fact is added

@@ -7,11 +7,13 @@ from functools import cache, lru_cache
 from inspect import signature
 
 from verify.fuel import Fuel
+from verify.kernel import rules
 from verify.kernel.arithmetic import multiply
 from verify.kernel.formulas import at_least, both, either, equal, greater, implies, negate
 from verify.kernel.query import SolverCall
 from verify.kernel.terms import Rejected, Term, variable
 from verify.kernel.theorem import Theorem, specialise
+from verify.language.theory.laws import laws
 from verify.prove.solvers import solver
 
 _AMPLE = SolverCall("real", 10_000_000, "qfnra-nlsat")
@@ -30,6 +32,18 @@ def law(proof: Callable[..., Theorem]) -> Callable[..., Theorem]:
     variables = [variable(f"law'{name}", "real") for name in signature(proof).parameters]
     general = cache(lambda: proof(*variables))
     return lru_cache(1 << 10)(lambda *values: specialise(general(), dict(zip(variables, values, strict=True))))
+
+
+@cache
+def cited(name: str) -> Callable[..., Theorem]:
+    """A theory's law, as a function of values for its variables."""
+
+    @lru_cache(1 << 10)
+    def at(*values: Term) -> Theorem:
+        variables = laws()[name].variables.values()
+        return specialise(rules.law(name), dict(zip(variables, values, strict=True)))
+
+    return at
 
 
 def not_negative(a: Term) -> Term:

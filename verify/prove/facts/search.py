@@ -8,7 +8,6 @@ from functools import wraps
 from itertools import count
 from typing import ParamSpec, TypeVar
 
-from verify import catalogue
 from verify.fuel import Fuel, OutOfFuel
 from verify.kernel import rules
 from verify.kernel import theorem as logic
@@ -20,7 +19,7 @@ from verify.kernel.terms import Rejected, Sort, Term, TooLarge, free_in, variabl
 from verify.kernel.theorem import Theorem, assume, discharge, propagates, tautology
 from verify.prove.solvers import elimination, solver
 from verify.prove.terms.derived import by_contradiction, by_fewest, restate
-from verify.prove.terms.parts import COMPARISONS, all_conjuncts
+from verify.prove.terms.parts import COMPARISONS, all_conjuncts, is_opaque
 
 _LINEAR = SolverCall("linear", 1_000_000)
 _LITTLE = SolverCall("real", 500_000, "qfnra-nlsat")
@@ -55,7 +54,6 @@ class Search:
         named_values: Callable[[], Sequence[Term]] = tuple,
     ) -> None:
         self.prove_side_condition = prove_side_condition  # in a context, where linear reasoning cannot
-        catalogue.load_tactics()  # only now: a replay needs none
         self.written_vectors = {} if written_vectors is None else written_vectors  # under a norm or an inner product
         self.named_values = named_values  # that the author wrote in the present scope
         self.fuel = Fuel(0)
@@ -203,7 +201,10 @@ def _elimination_is_complete(statements: Sequence[Term]) -> bool:
 def _has_divisibility(comparisons: Sequence[Term]) -> bool:
     """Whether it may matter that some unknowns are integers."""
     parts = [part for each in comparisons for part in summands(each.args[0])]
-    return any(monomial.sort == "int" and monomial is not ONE and abs(weight) != 1 for monomial, weight in parts)
+    return any(
+        monomial.sort == "int" and monomial is not ONE and (abs(weight) != 1 or is_opaque(monomial))
+        for monomial, weight in parts
+    )
 
 
 def _by_elimination(goal: Term, premises: Sequence[Theorem], denials: Sequence[Term]) -> Theorem | None:

@@ -22,8 +22,8 @@ from verify.prove import extensions
 from verify.prove.facts import generic
 from verify.prove.facts.context import Context, remembered
 from verify.prove.facts.matching import index_instances
+from verify.prove.facts.relevance import connected
 from verify.prove.facts.search import fallible
-from verify.prove.lemmas.relevance import connected
 from verify.prove.terms.derived import TRUTH, restate
 from verify.prove.terms.parts import about_integers, atoms, is_quantified, monomials
 from verify.prove.terms.polynomials import exp_part

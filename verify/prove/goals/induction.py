@@ -16,7 +16,7 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import polynomial_form
 from verify.prove.terms.derived import cut, restate, supposing
 from verify.prove.terms.indexing import has_offsets, index_names
-from verify.prove.terms.parts import is_closed, is_elementary, subterms, variables_of
+from verify.prove.terms.parts import is_closed, is_elementary, is_opaque, subterms, variables_of
 
 LATEST_START = 6  # of an induction; each start is a question to the facts
 
@@ -95,7 +95,7 @@ def _counters(statement: Term, context: Context) -> Iterator[Term]:
     of_recurrences |= free_in(
         end for part in parts for each in part.ranges if each.variable in of_recurrences for end in each[1:]
     )
-    exponents = free_in(part.args[-1] for part in parts if part.op in ("power", "exp"))
+    exponents = free_in(part.args[-1] for part in parts if part.op == "exp" or (is_opaque(part) and part.args))
     range_ends = free_in(end for part in parts if part.op in ("sum", "prod") for end in part.limits)
     # A fact about a whole sum or vector says nothing of a shorter one.
     whole = free_in(end for fact in context.facts for part in subterms(fact) for end in part.limits)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import product
 
 from verify.kernel.binders import instance
 from verify.kernel.formulas import FALSE, TRUE, conjuncts, negate
@@ -20,6 +21,7 @@ from verify.prove.goals.induction import by_induction, follows_recurrence
 from verify.prove.goals.instances import with_instances
 from verify.prove.goals.witnesses import by_witness
 from verify.prove.lemmas.saturation import LEVELS, Saturation
+from verify.prove.lemmas.tagged import can_unfold
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.steps import Rewrite
 from verify.prove.terms.derived import TRUTH, by_contradiction, is_existence, restate, supposing
@@ -149,8 +151,8 @@ def _refuted(goal: Goal, raw: Context) -> Theorem | None:
             frozenset(context.focus),
             sum(each.over_indices for each in context.universals),
         )
-        for style in () if search.has_given_up(key) else _styles(context, goal.level):
-            saturation = Saturation(prepared(context, style), LEVELS[goal.level])
+        for unfolds, style in () if search.has_given_up(key) else _styles(context, goal.level):
+            saturation = Saturation(prepared(context, style, unfolds), LEVELS[goal.level])
             if falsity := saturation.linearly() or saturation.nonlinearly(first=True):
                 return falsity
             postponed[saturation] = key
@@ -162,8 +164,12 @@ def _refuted(goal: Goal, raw: Context) -> Theorem | None:
     return None
 
 
-def _styles(context: Context, level: int) -> Iterable[Rewrite | None]:
-    return reduce(lambda styles, varied: varied(context, level, styles), extensions.styles, [None])
+def _styles(context: Context, level: int) -> Iterable[tuple[bool, Rewrite | None]]:
+    """Each with the definitions folded, and then with them unfolded."""
+    styles: Iterable[Rewrite | None] = reduce(
+        lambda styles, varied: varied(context, level, styles), extensions.styles, [None]
+    )
+    return product([False, True] if can_unfold(context) else [False], styles)
 
 
 extensions.for_existence(20)(by_witness)

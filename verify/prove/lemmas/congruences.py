@@ -15,7 +15,7 @@ from verify.prove.facts.signs import shows
 from verify.prove.facts.throughout import each_of
 from verify.prove.terms.derived import restate, supposing
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import about_integers, deep_atoms_in, is_entry, is_function_of_numbers, unique
+from verify.prove.terms.parts import about_integers, deep_atoms_in, is_entry, is_opaque, unique
 
 MOST_ALIKE = 12  # atoms of one function, of which every pair is formed
 MOST_ARRAY_PAIRS = 6  # each brings in a distance
@@ -24,7 +24,7 @@ MOST_ARRAY_PAIRS = 6  # each brings in a distance
 def congruences(context: Context, present: Iterable[Term], done: set[object], thorough: bool) -> Iterator[Theorem]:
     alike: dict[tuple[object, ...], list[Term]] = {}
     for atom in present:
-        if is_entry(atom) or (is_function_of_numbers(atom) and len(atom.args) > 1):
+        if is_entry(atom) or (is_opaque(atom) and atom.args):
             alike.setdefault((atom.op, atom.args[0] if is_entry(atom) else None), []).append(atom)
     pairs = [pair for atoms in alike.values() for pair in combinations(atoms[:MOST_ALIKE], 2)]
     of_numbers = [pair for pair in pairs if all(isinstance(a.sort, str) for a, _ in _differing(*pair))]

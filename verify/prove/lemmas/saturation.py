@@ -11,12 +11,12 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
+from verify.prove.facts.relevance import connected, relevant
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import monomial_sign
 from verify.prove.lemmas.enriching import enriched
 from verify.prove.lemmas.nonlinear import clash_in
 from verify.prove.lemmas.products import products
-from verify.prove.lemmas.relevance import connected, relevant
 from verify.prove.rewriting.simplify import polynomial_form
 from verify.prove.terms.derived import parts_of, restate, split
 from verify.prove.terms.parts import (

@@ -25,9 +25,9 @@ from verify.prove.terms.parts import about_integers, head_of, is_closed, is_quan
 MOST_VALUE_TERMS = 40  # a longer value, put in a power, passes the kernel's limits
 
 
-def prepared(raw: Context, style: Rewrite | None = None) -> Context:
+def prepared(raw: Context, style: Rewrite | None = None, unfolds: bool = False) -> Context:
     context = Context(raw.search)
-    context.style, context.variables = style, raw.variables
+    context.style, context.unfolds, context.variables = style, unfolds, raw.variables
     for statement, fact in raw.facts.items():
         if about_integers(statement) and not is_conditional(statement):
             context.add(fact, statement in raw.focus)

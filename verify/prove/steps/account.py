@@ -32,7 +32,7 @@ def briefly(theorem: Theorem, replayed: bool) -> Attempt:
 def in_full(theorem: Theorem, replayed: bool, sources: Iterable[tuple[Entry | Claim, Term]]) -> Attempt:
     steps = _steps(theorem)
     used = {id(source): source for source, said in sources if said is not TRUE and said in theorem.hypotheses}
-    rules = sorted({step.rule for step in steps}.difference(_LOGIC))
+    rules = sorted({step.arguments[0] if step.rule == "law" else step.rule for step in steps}.difference(_LOGIC))
     queries = dict.fromkeys(script_for(*step.arguments) for step in steps if step.rule == "decide")
     return Attempt(True, _method(steps), tuple(used.values()), tuple(rules), tuple(queries), replayed)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
+from verify import catalogue
 from verify.fuel import Fuel
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume
@@ -13,11 +14,19 @@ from verify.prove.facts.forms import universals
 from verify.prove.facts.search import Search
 from verify.prove.goals.goal import Goal
 from verify.prove.goals.proving import at_growing_levels, prove, side_condition
+from verify.prove.lemmas import tagged
 from verify.prove.steps.hints import hinted, written_values
 from verify.prove.steps.questions import Question
 from verify.prove.steps.structure import entry_by_entry
 from verify.prove.terms.derived import assumed, for_all, parts_of
 from verify.prove.terms.parts import about_integers
+
+
+@cache
+def _load_tactics() -> None:
+    """Only once there is a search: a replay needs none."""
+    catalogue.load_tactics()
+    tagged.join_the_search()
 
 
 class Answering:
@@ -28,6 +37,7 @@ class Answering:
 
     @cached_property
     def search(self) -> Search:
+        _load_tactics()
         return Search(side_condition, dict(self.question.vectors), lambda: self._named_values)
 
     def forget_the_search(self) -> None:

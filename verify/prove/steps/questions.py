@@ -12,6 +12,7 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.language.lowering.needs import Needs
 from verify.language.lowering.terms import Lowering
+from verify.language.theory.laws import laws
 from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Scope
 from verify.language.tree.expressions import Binder, Symbol
 from verify.language.tree.obligations import statement_of
@@ -42,6 +43,7 @@ class Questions:
     """Of one claim."""
 
     def __init__(self) -> None:
+        laws()  # the kernel learns them here, before any search or replay
         self.lowering = Lowering()
         self._needs = Needs(self.lowering)
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from verify.kernel.arithmetic import ONE, factors, summands
+from verify.kernel.binders import functions
 from verify.kernel.formulas import compare, conjuncts
 from verify.kernel.terms import Term, free_in, order
 
@@ -142,3 +143,8 @@ def is_first_order(literal: Term) -> bool:
     if literal.op != "forall" or literal.bound[0].sort != "real":
         return False
     return all(is_closed(atom) or atom.op == "variable" or is_first_order(atom) for atom in atoms(literal.args[0]))
+
+
+def is_opaque(atom: Term) -> bool:
+    """Whether it is a function of numbers that the normal form does not look into."""
+    return atom.op in functions() and atom.op not in ("reciprocal", "abs", "sqrt", "exp", "log")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.documents.source import Span
+from verify.language.tree.built_ins import Operator, built_in
 from verify.language.tree.expressions import (
     INTEGER,
     REAL,
@@ -28,7 +29,7 @@ NOWHERE = Span("<counterexample>", 1, 1, 1, 1)
 PRODUCTS = (Op.MULTIPLY, Op.DIVIDE, Op.PRODUCT)
 
 
-def node(op: Op, shape: Type, *args: Expr, binder: Binder | None = None) -> Expr:
+def node(op: Op | Operator, shape: Type, *args: Expr, binder: Binder | None = None) -> Expr:
     return Expr(op, args, shape, NOWHERE, binder=binder)
 
 
@@ -126,7 +127,7 @@ def matrix_product(first: Expr, second: Expr) -> Expr:
 
 def transposed(term: Expr) -> Expr:
     match term.type:
-        case _ if term.op in (Op.TRANSPOSE, Op.EYE):
+        case _ if term.is_(Op.TRANSPOSE, "eye"):
             return term.args[0] if term.args else term
         case Matrix(rows, columns):
             return node(Op.TRANSPOSE, Matrix(columns, rows), term)
@@ -143,7 +144,7 @@ def quotient(numerator: Expr, denominator: Expr) -> Expr:
 
 def raised(base: Expr, exponent: Rational) -> Expr:
     if exponent == Fraction(1, 2):
-        return node(Op.SQRT, REAL, base)
+        return node(built_in("sqrt"), REAL, base)
     shape = base.type if exponent.denominator == 1 and exponent >= 0 else REAL
     return base if exponent == 1 else node(Op.POWER, shape, base, number(exponent))
 

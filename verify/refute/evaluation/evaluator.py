@@ -9,7 +9,7 @@ from functools import partial
 
 from verify.fuel import Fuel
 from verify.language.tree.expressions import Binder, Expr, Indexed, Op, Symbol, Type
-from verify.language.tree.substitute import sizes_in
+from verify.language.tree.walk import sizes_in
 from verify.refute.evaluation import values
 from verify.refute.evaluation.interpreter import Interpreter, leading_binders
 from verify.refute.evaluation.sampling import LEVELS, Sampler

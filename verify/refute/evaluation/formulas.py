@@ -11,7 +11,8 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from verify.refute.numbers import scalars
-from verify.refute.numbers.irrational import Atom, Irrational
+from verify.refute.numbers.atoms import Atom
+from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Quantity, Rational, Scalar, bits, is_nought, is_rational
 from verify.refute.numbers.scalars import Logical, both, either, negation
@@ -132,6 +133,17 @@ class Unknown(Node, Quantity):
             self.problem.note_exponential(result, result, self, self.problem.below(0, self))
         return result
 
+    def through(self, function: scalars.Special) -> Scalar:
+        result, _ = self.problem.auxiliary(function.name, self)
+        result.loose = True
+        return result
+
+    def floor(self) -> Scalar:
+        result, is_new = self.problem.auxiliary("floor", self, whole=True)
+        if is_new:
+            result.args[0].constraint = self.problem.formula("<=", result, self) & self.problem.below(self, result + 1)
+        return result
+
     def sign(self) -> int:
         raise Undecided("the sign of an unknown is needed")
 
@@ -175,10 +187,10 @@ class Formulas:
         result.whole = whole
         return result
 
-    def auxiliary(self, kind: str, argument: Unknown) -> tuple[Unknown, bool]:
+    def auxiliary(self, kind: str, argument: Unknown, whole: bool = False) -> tuple[Unknown, bool]:
         is_new = (kind, argument.number) not in self._terms
         if is_new:
-            self._terms[kind, argument.number] = self.variable(argument.level)
+            self._terms[kind, argument.number] = self.variable(argument.level, whole)
         return self._terms[kind, argument.number], is_new
 
     def note_exponential(self, variable: Unknown, exponent: Scalar, power: Scalar, condition: Logical) -> None:
@@ -321,7 +333,7 @@ def script(formula: Logical) -> str:
         return f"(assert {str(formula).lower()})\n"
     nodes, _ = _reachable(formula, 0)
     if any(node.loose and node.text is not None for node in nodes):
-        raise Undecided("z3 cannot reason about `exp` or `log` under this quantifier")
+        raise Undecided("z3 cannot reason about a transcendental function under this quantifier")
     lines = [
         f"(declare-const {node.name} {node.sort})"
         if node.text is None

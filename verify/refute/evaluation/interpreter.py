@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 
 from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf
-from verify.language.tree.substitute import sizes_in
+from verify.language.tree.walk import binder_of, sizes_in
 from verify.refute.evaluation import build, derivatives, values
-from verify.refute.evaluation.structure import binder_of, is_whole, runs_over, totality
+from verify.refute.evaluation.structure import is_whole, runs_over, totality
 from verify.refute.evaluation.terms import Terms
 from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Value
 from verify.refute.numbers.irrational import Irrational
@@ -227,11 +227,6 @@ class Interpreter(Terms):
 
     def on_grad(self, term: Expr, env: Environment) -> Value:
         return derivatives.gradient(self, term, env)
-
-    def on_continuous(self, term: Expr, env: Environment) -> Logical:
-        return derivatives.is_regular(self, self.value(term.args[0], env), term.op is Op.DIFFERENTIABLE)
-
-    on_differentiable = on_continuous
 
 
 def _inclusion(smaller: Expr, larger: Expr) -> Expr:

@@ -56,7 +56,7 @@ def by_total(count: int) -> Iterator[tuple[int, ...]]:
 class Sampler:
     """`level` picks the pool of numbers. Above the first levels it includes `written`, numbers from the claim."""
 
-    def __init__(self, interpreter: Interpreter, written: Sequence[Rational] = ()) -> None:
+    def __init__(self, interpreter: Interpreter, written: Sequence[Scalar] = ()) -> None:
         self.interpreter = interpreter
         self.random = random.Random(0)
         self.written = written
@@ -65,7 +65,7 @@ class Sampler:
     def number(self, whole: bool = False) -> Scalar:
         use_written = self.level >= 3 and self.written and self.random.random() < 0.3
         number = self.random.choice(self.written if use_written else _POOLS[self.level])
-        return round(number) if whole else number
+        return number if not whole else round(number) if is_rational(number) else 0
 
     def draw(self, binder: Binder, env: Environment) -> Value:
         """A value of the binder's type, which lies in its domain where that is a range or a listed set.

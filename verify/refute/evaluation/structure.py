@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import TypeVar
 
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
-from verify.language.tree.substitute import sizes_in
+from verify.language.tree.signs import least_sign, natural_literal
+from verify.language.tree.substitute import free_symbols
+from verify.language.tree.walk import outside, sizes_in, written_sizes
+from verify.refute.evaluation.models import model_of
 
 MOST_REMEMBERED = 200_000
-_SIZED = (Op.ONES, Op.EYE, Op.EVERYTHING)  # the author wrote a size, which only the type holds
 _Result = TypeVar("_Result")
 
 
@@ -38,88 +41,15 @@ def is_whole(shape: Type) -> bool:
     return is_whole(shape.element) if isinstance(shape, Indexed) else isinstance(shape, Number) and shape.integer
 
 
-def binder_of(term: Expr) -> Binder:
-    if term.binder is None:
-        raise TypeError(f"{term.op.name} binds nothing")
-    return term.binder
-
-
 def runs_over(binder: Binder, *kinds: Op) -> bool:
     return binder.domain is not None and binder.domain.op in kinds
 
 
+mentions = remembered(free_symbols)
+
+
 def mentions_of(terms: Iterable[Expr]) -> frozenset[Symbol]:
     return frozenset().union(*map(mentions, terms))
-
-
-@remembered
-def mentions(term: Expr) -> frozenset[Symbol]:
-    """The free symbols on which the value can depend, through lets and sizes too."""
-    symbol = term.symbol
-    if symbol is not None:
-        return frozenset([symbol]) if symbol.value is None else mentions(symbol.value) | {symbol}
-    found = mentions_of((*term.args, *sizes_in(term.type)))
-    if term.binder is None:
-        return found
-    return (found - {term.binder.symbol}) | mentions_of(_outside(term.binder))
-
-
-def _outside(binder: Binder) -> Iterator[Expr]:
-    yield from sizes_in(binder.symbol.type)
-    if binder.domain is not None:
-        yield binder.domain
-    elif binder.premise is not None and binder.premise.op is Op.SUBSET:
-        yield binder.premise.args[1]
-
-
-def subterms(terms: Iterable[Expr]) -> Iterator[Expr]:
-    """Every node once, through binders, lets and definitions."""
-    seen: set[int] = set()
-    waiting = list(terms)[::-1]
-    while waiting:
-        term = waiting.pop()
-        if id(term) in seen:
-            continue
-        seen.add(id(term))
-        yield term
-        waiting += reversed(term.args)
-        if term.binder is not None:
-            waiting += _outside(term.binder)
-        if term.symbol is not None and term.symbol.value is not None:
-            waiting.append(term.symbol.value)
-        if term.definition is not None:
-            waiting.append(term.definition.body)
-
-
-def natural_literal(term: Expr) -> int | None:
-    whole = term.op is Op.NUMBER and is_whole(term.type) and term.number is not None and term.number >= 0
-    return int(term.number or 0) if whole else None
-
-
-def is_even_power(term: Expr) -> bool:
-    exponent = natural_literal(term.args[1]) if term.op is Op.POWER and isinstance(term.type, Number) else None
-    return exponent is not None and exponent % 2 == 0
-
-
-@remembered
-def least_sign(term: Expr) -> int:
-    """1 if the number is plainly positive wherever it is defined, 0 if it is plainly not negative, and else -1."""
-    if term.number is not None:
-        return (term.number > 0) - (term.number < 0)
-    if term.op is Op.EXP:
-        return 1
-    if term.op in (Op.ABS, Op.SQRT) or is_even_power(term):
-        return max(least_sign(term.args[0]), 0)
-    if term.op in (Op.NORM, Op.DIST) or (term.op is Op.DOT and term.args[0] == term.args[1]):
-        return 0
-    if term.op is Op.ADD:
-        signs = [least_sign(part) for part in term.args]
-        return max(signs) if min(signs) >= 0 else -1
-    if term.op in (Op.MULTIPLY, Op.DIVIDE):
-        return min(map(least_sign, term.args))
-    if term.op is Op.POWER:
-        return least_sign(term.args[0])
-    return min(least_sign(term.args[0]), 0) if term.op is Op.SUM else -1
 
 
 class _MayBeUndefined(Exception):
@@ -141,7 +71,7 @@ def totality(term: Expr) -> frozenset[Symbol] | None:
 def _sizes_needed(term: Expr, ranges: dict[Symbol, tuple[Expr, ...]]) -> set[Symbol]:
     needed: set[Symbol] = set()
     binder = term.binder
-    for part in _outside(binder) if binder else sizes_in(term.type) if term.op in _SIZED else ():
+    for part in outside(binder) if binder else written_sizes(term):
         needed |= _sizes_needed(part, ranges)
     if binder and binder.domain and binder.domain.op is Op.RANGE and not binder.memberwise:
         ranges = {**ranges, binder.symbol: binder.domain.args}
@@ -182,13 +112,8 @@ def _must_be_positive(term: Expr, ranges: dict[Symbol, tuple[Expr, ...]]) -> Ite
 
 
 def _has_no_other_need(term: Expr) -> bool:
-    match term.op:
-        case Op.DIVIDE:
-            return least_sign(term.args[1]) > 0
-        case Op.LOG:
-            return least_sign(term.args[0]) > 0
-        case Op.SQRT:
-            return least_sign(term.args[0]) >= 0
-        case Op.POWER:
-            return natural_literal(term.args[1]) is not None or least_sign(term.args[0]) > 0
-    return term.op not in (Op.INVERSE, Op.MIN_OVER, Op.MAX_OVER, Op.GRAD)
+    if isinstance(term.op, Operator):
+        return model_of(term.op).is_plainly_defined(term)
+    if term.op is Op.POWER:
+        return natural_literal(term.args[1]) is not None or least_sign(term.args[0]) > 0
+    return least_sign(term.args[1]) > 0 if term.op is Op.DIVIDE else term.op is not Op.GRAD

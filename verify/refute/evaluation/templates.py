@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, reduce
 
+from verify.language.tree.built_ins import Operator, built_in
 from verify.language.tree.expressions import REAL, Binder, Expr, Function, Indexed, Matrix, Op, SetOf, Symbol, Type
 from verify.refute.evaluation import build, values
 from verify.refute.evaluation.interpreter import Interpreter
@@ -100,7 +101,7 @@ def _coordinates(term: Expr, blank: Value) -> Iterator[Expr]:
         yield term
 
 
-def _of(op: Op, *args: Expr) -> Expr:
+def _of(op: Op | Operator, *args: Expr) -> Expr:
     return build.node(op, REAL, *args)
 
 
@@ -116,18 +117,18 @@ def _less_one(term: Expr) -> Expr:
 _FUNCTIONS: Sequence[Template] = (
     lambda x: x.affine(),
     lambda x: x.combination(*x.powers(2), *x.coordinates),
-    lambda x: x.combination(*(_of(Op.ABS, shifted) for shifted in x.shifted()), *x.coordinates),
+    lambda x: x.combination(*(_of(built_in("abs"), shifted) for shifted in x.shifted()), *x.coordinates),
     lambda x: x.combination(*x.powers(3), *x.powers(2), *x.coordinates),
     lambda x: x.cases(x.compared(Op.GREATER, x.first)),
     lambda x: x.cases(x.at_a_point()),
     lambda x: x.cases(x.at_a_point(), x.at_a_point(), x.at_a_point()),
-    lambda x: x.combination(_of(Op.MAX, x.affine(), build.number(0))),
+    lambda x: x.combination(_of(built_in("max"), x.affine(), build.number(0))),
     lambda x: x.combination(*x.powers(4), *x.powers(2)),
     lambda x: x.combination(build.product(x.first, x.coordinates[-1]), *x.powers(2)),
     lambda x: x.combination(build.quotient(build.number(1), _one_plus(x.squared_distance()))),
-    lambda x: x.combination(build.quotient(x.first, _one_plus(_of(Op.ABS, x.first)))),
-    lambda x: x.combination(_of(Op.MIN, _of(Op.ABS, x.affine()), build.number(1))),
-    lambda x: x.combination(_of(Op.EXP, x.linear())),
+    lambda x: x.combination(build.quotient(x.first, _one_plus(_of(built_in("abs"), x.first)))),
+    lambda x: x.combination(_of(built_in("min"), _of(built_in("abs"), x.affine()), build.number(1))),
+    lambda x: x.combination(_of(built_in("exp"), x.linear())),
     lambda x: _of(Op.IF, x.compared(Op.GREATER, x.first), x.affine(), x.affine()),
     lambda x: x.cases(*(x.at_a_point() for _ in range(6))),
 )
@@ -153,13 +154,13 @@ _FAMILIAR_FUNCTIONS: Sequence[Template] = (
     lambda x: build.negated(x.own),
     lambda x: x.squared_length(),
     lambda x: build.negated(x.squared_length()),
-    lambda x: _of(Op.ABS, x.first),
+    lambda x: _of(built_in("abs"), x.first),
     lambda x: build.raised(x.first, 3),
     lambda x: _less_one(x.squared_length()),
-    lambda x: _less_one(_of(Op.ABS, x.first)),
+    lambda x: _less_one(_of(built_in("abs"), x.first)),
     lambda x: _of(Op.IF, x.first_against(Op.GREATER, 0), build.number(1), build.number(0)),
     lambda x: build.quotient(build.number(1), _one_plus(x.squared_length())),
-    lambda x: _of(Op.MIN, _of(Op.ABS, x.first), build.number(1)),
+    lambda x: _of(built_in("min"), _of(built_in("abs"), x.first), build.number(1)),
     lambda x: x.turned(),
 )
 _FAMILIAR_SETS: Sequence[Template] = (

@@ -11,9 +11,13 @@ from functools import reduce
 from typing import ClassVar
 
 from verify.fuel import Fuel
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
+from verify.language.tree.signs import is_even_power
+from verify.language.tree.walk import binder_of, range_of
 from verify.refute.evaluation import values
-from verify.refute.evaluation.structure import binder_of, is_even_power, is_whole, mentions
+from verify.refute.evaluation.models import model_of
+from verify.refute.evaluation.structure import is_whole, mentions
 from verify.refute.evaluation.values import Array, Environment, Finite, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
@@ -37,13 +41,18 @@ def _limited(members: Iterable[Value]) -> tuple[Value, ...]:
     return tuple(kept)
 
 
-class Terms:
-    """Each `on_…` method gives the value of one Op."""
+class _Rules(dict[Op | Operator, Callable[..., Value]]):
+    def __missing__(self, operator: Operator) -> Callable[..., Value]:
+        return self.setdefault(operator, model_of(operator).value)
 
-    _rules: ClassVar[dict[str, Callable[[Terms, Expr, Environment], Value]]]
+
+class Terms:
+    """Each `on_…` method gives the value of one Op, and its theory's model that of an Operator."""
+
+    _rules: ClassVar[_Rules]
 
     def __init_subclass__(cls) -> None:
-        cls._rules = {op.name: getattr(cls, f"on_{op.name.lower()}") for op in Op}
+        cls._rules = _Rules({op: getattr(cls, f"on_{op.name.lower()}") for op in Op})
 
     def __init__(self, fuel: Fuel) -> None:
         self.fuel = fuel
@@ -51,7 +60,7 @@ class Terms:
 
     def value(self, term: Expr, env: Environment) -> Value:
         self.fuel.spend()
-        return self._rules[term.op._name_](self, term, env)
+        return self._rules[term.op](self, term, env)
 
     def arguments(self, term: Expr, env: Environment) -> list[Value]:
         return [self.value(part, env) for part in term.args]
@@ -86,11 +95,11 @@ class Terms:
         return array.items[as_integer(index) - array.low]
 
     def inexact(self, number: Scalar) -> Scalar:
-        """The argument of a root, `exp` or `log`, in the form in which that is to be worked out."""
+        """The argument of a function with irrational values, in the form in which that is to be worked out."""
         self.fuel.spend(STEPS_FOR_AN_IRRATIONAL)
         return number
 
-    def _counted(self, result: Value) -> Value:
+    def counted(self, result: Value) -> Value:
         if type(result) is Irrational:
             self.fuel.spend(STEPS_FOR_AN_IRRATIONAL // 2 * len(result.terms))
             self.fuel.charge(STEPS_FOR_A_TERM * len(result.terms) ** 2)
@@ -101,12 +110,12 @@ class Terms:
     # Comparisons.
 
     def less(self, first: Scalar, second: Scalar) -> Logical:
-        return self.below(*self._apart(first, second))
+        return self.below(*self.apart(first, second))
 
     def equal_numbers(self, first: Scalar, second: Scalar) -> Logical:
-        return self.same(*self._apart(first, second))
+        return self.same(*self.apart(first, second))
 
-    def _apart(self, first: Scalar, second: Scalar) -> tuple[Scalar, Scalar]:
+    def apart(self, first: Scalar, second: Scalar) -> tuple[Scalar, Scalar]:
         """Under a derivative, a comparison must come out the same at all points nearby."""
         if isinstance(first, Dual) or isinstance(second, Dual):
             first, second = standard_part(first), standard_part(second)
@@ -154,10 +163,7 @@ class Terms:
         return range(low, high + 1)
 
     def indices(self, term: Expr, env: Environment) -> range:
-        domain = binder_of(term).domain
-        if domain is None or domain.op is not Op.RANGE:
-            raise Undecided("an index has no range")
-        return self.span(self.integer(domain.args[0], env), self.integer(domain.args[1], env))
+        return self.span(*[self.integer(end, env) for end in range_of(term)])
 
     def under(self, symbol: Symbol, value: Value, env: Environment, compute: Callable[[Environment], Value]) -> Value:
         """Computes with one more symbol bound, which a broken need will name."""
@@ -167,7 +173,7 @@ class Terms:
             broken.at.insert(0, (symbol, value))
             raise
 
-    def _over_range(self, term: Expr, env: Environment, neutral: Callable[[], Value]) -> Iterator[Value]:
+    def over_range(self, term: Expr, env: Environment, neutral: Callable[[], Value]) -> Iterator[Value]:
         def member(inner: Environment) -> Value:
             if len(term.args) == 1:
                 return self.value(term.args[0], inner)
@@ -216,9 +222,9 @@ class Terms:
         return self.filled(term.type, env, lambda: 0)
 
     def on_add(self, term: Expr, env: Environment) -> Value:
-        return reduce(self._add, self.arguments(term, env))
+        return reduce(self.add, self.arguments(term, env))
 
-    def _add(self, first: Value, second: Value) -> Value:
+    def add(self, first: Value, second: Value) -> Value:
         total = values.add(first, second)
         if type(total) is Irrational:
             self.fuel.charge(STEPS_FOR_A_TERM * len(total.terms))
@@ -229,27 +235,28 @@ class Terms:
 
     def on_multiply(self, term: Expr, env: Environment) -> Value:
         first, second = self.arguments(term, env)
-        return self._counted(values.scale(second, first) if isinstance(first, Array) else values.scale(first, second))
+        return self.counted(values.scale(second, first) if isinstance(first, Array) else values.scale(first, second))
 
     def on_divide(self, term: Expr, env: Environment) -> Value:
         numerator, denominator = self.arguments(term, env)
         self.require(negation(self.equal_numbers(denominator, 0)), term, "{0} != 0", term.args[1], value=denominator)
-        return values.each(lambda entry: self._counted(scalars.divide(entry, denominator)), numerator)
+        return values.each(lambda entry: self.counted(scalars.divide(entry, denominator)), numerator)
 
     def on_power(self, term: Expr, env: Environment) -> Value:
-        if is_even_power(term) and term.args[0].op in (Op.NORM, Op.DIST):
-            return scalars.power(self._squared_length(term.args[0], env), self.integer(term.args[1], env) // 2)
+        inner = term.args[0].op
+        if isinstance(inner, Operator) and (square := model_of(inner).square) and is_even_power(term):
+            return scalars.power(square(self, term.args[0], env), self.integer(term.args[1], env) // 2)
         base, exponent = self.arguments(term, env)
         if isinstance(base, Array):
             result = values.identity(len(base.items))
             for _ in self.span(1, as_integer(exponent)):
-                result = self._matrix_product(result, base)
+                result = self.matrix_product(result, base)
             return result
         if is_whole(term.args[1].type):
             if as_integer(exponent) < 0:
                 need = "{0} != 0, as its exponent is negative"
                 self.require(negation(self.equal_numbers(base, 0)), term, need, term.args[0], value=base)
-            return self._counted(scalars.power(base, as_integer(exponent)))
+            return self.counted(scalars.power(base, as_integer(exponent)))
         positive = self.less(0, base)
         vanishes = positive is not True and both(self.equal_numbers(base, 0), self.less(0, exponent))
         need = "{0} > 0, or {0} = 0 and {1} > 0, as its exponent need not be an integer"
@@ -262,51 +269,24 @@ class Terms:
 
         return self.select(positive, of_a_positive_base, lambda: 0)
 
-    def on_sqrt(self, term: Expr, env: Environment) -> Value:
-        radicand = self.value(term.args[0], env)
-        self.require(negation(self.less(radicand, 0)), term, "{0} >= 0", term.args[0], value=radicand)
-        return scalars.power(self.inexact(radicand), HALF)
-
-    def on_exp(self, term: Expr, env: Environment) -> Value:
-        return scalars.exp(self.inexact(self.value(term.args[0], env)))
-
-    def on_log(self, term: Expr, env: Environment) -> Value:
-        argument = self.value(term.args[0], env)
-        self.require(self.less(0, argument), term, "{0} > 0", term.args[0], value=argument)
-        return scalars.log(self.inexact(argument))
-
-    def on_abs(self, term: Expr, env: Environment) -> Value:
-        return self._magnitude(self.value(term.args[0], env))
-
-    def on_min(self, term: Expr, env: Environment) -> Value:
-        return self._extreme(-1, self.arguments(term, env))
-
-    def on_max(self, term: Expr, env: Environment) -> Value:
-        return self._extreme(1, self.arguments(term, env))
-
     def on_if(self, term: Expr, env: Environment) -> Value:
         condition, then, otherwise = term.args
         return self.select(
             self.value(condition, env), lambda: self.value(then, env), lambda: self.value(otherwise, env)
         )
 
-    def _magnitude(self, number: Scalar) -> Scalar:
-        if self._is_corner(number):
-            return self._corner()
-        return self.select(self.less(number, 0), lambda: -number, lambda: number)
-
-    def _extreme(self, direction: int, numbers: Iterable[Scalar]) -> Scalar:
+    def extreme(self, direction: int, numbers: Iterable[Scalar]) -> Scalar:
         def better(first: Scalar, second: Scalar) -> Scalar:
-            if self.depth and self._is_corner(first - second):
-                return (first + second + direction * self._corner()) * HALF
+            if self.depth and self.is_corner(first - second):
+                return (first + second + direction * self.corner()) * HALF
             return self.select(self.less(direction * first, direction * second), lambda: second, lambda: first)
 
         return reduce(better, numbers)
 
-    def _is_corner(self, number: Scalar) -> bool:
+    def is_corner(self, number: Scalar) -> bool:
         return self.depth == 1 and isinstance(number, Dual) and is_nought(number.value)
 
-    def _corner(self) -> Dual:
+    def corner(self) -> Dual:
         """A number that is 0 here and grows at most linearly, as a variable of its own.
 
         If its coefficient in the result is 0, as in `abs(x)^2`, it has done the derivative no harm.
@@ -315,28 +295,9 @@ class Terms:
 
     # Arrays.
 
-    def on_dot(self, term: Expr, env: Environment) -> Value:
-        return self._dot(*self.arguments(term, env))
-
-    def _dot(self, first: Array, second: Array) -> Scalar:
+    def dot(self, first: Array, second: Array) -> Scalar:
         self.fuel.spend(len(first.items))
-        return self._counted(values.dot(first, second))
-
-    def _squared_length(self, term: Expr, env: Environment) -> Scalar:
-        array = self.value(term.args[0], env)
-        if term.op is Op.DIST:
-            array = values.add(array, values.scale(-1, self.value(term.args[1], env)))
-        flat = Array(tuple(values.entries(array)))
-        return self._dot(flat, flat)
-
-    def on_norm(self, term: Expr, env: Environment) -> Value:
-        square = self._squared_length(term, env)
-        if self._is_corner(square):
-            return self._corner()
-        self._apart(square, 0)
-        return scalars.power(self.inexact(square), HALF)
-
-    on_dist = on_norm
+        return self.counted(values.dot(first, second))
 
     def on_index(self, term: Expr, env: Environment) -> Value:
         array, *indices = self.arguments(term, env)
@@ -351,12 +312,6 @@ class Terms:
     def on_list(self, term: Expr, env: Environment) -> Value:
         return Array(tuple(self.arguments(term, env)))
 
-    def on_ones(self, term: Expr, env: Environment) -> Value:
-        return self.filled(term.type, env, lambda: 1)
-
-    def on_eye(self, term: Expr, env: Environment) -> Value:
-        return values.identity(len(self.on_zero(term, env).items))
-
     def on_product(self, term: Expr, env: Environment) -> Value:
         first, second = self.arguments(term, env)
         left, right = (part.type for part in term.args)
@@ -367,17 +322,17 @@ class Terms:
             return Array(_limited(values.scale(entry, second) for entry in first.items))
         if isinstance(left, Row):
             return (
-                self._matrix_product(Array((first,)), second).items[0]
+                self.matrix_product(Array((first,)), second).items[0]
                 if isinstance(right, Matrix)
-                else self._dot(first, second)
+                else self.dot(first, second)
             )
         if isinstance(right, Matrix):
-            return self._matrix_product(first, second)
-        return Array(tuple(self._dot(row, second) for row in first.items))
+            return self.matrix_product(first, second)
+        return Array(tuple(self.dot(row, second) for row in first.items))
 
-    def _matrix_product(self, first: Array, second: Array) -> Array:
+    def matrix_product(self, first: Array, second: Array) -> Array:
         columns = values.transpose(second).items
-        return Array(tuple(Array(tuple(self._dot(row, column) for column in columns)) for row in first.items))
+        return Array(tuple(Array(tuple(self.dot(row, column) for column in columns)) for row in first.items))
 
     def on_transpose(self, term: Expr, env: Environment) -> Value:
         array = self.value(term.args[0], env)
@@ -385,62 +340,7 @@ class Terms:
             return array
         return values.transpose(array) if array.items else self.on_zero(term, env)
 
-    def on_trace(self, term: Expr, env: Environment) -> Value:
-        return values.trace(self.value(term.args[0], env))
-
-    def on_inverse(self, term: Expr, env: Environment) -> Value:
-        matrix = self.value(term.args[0], env)
-        determinant, adjugate = self._determinant_and_adjugate(matrix)
-        self.require(negation(self.equal_numbers(determinant, 0)), term, "invertible({0})", term.args[0], value=matrix)
-        return values.scale(scalars.divide(1, determinant), adjugate)
-
-    def on_invertible(self, term: Expr, env: Environment) -> Value:
-        determinant, _ = self._determinant_and_adjugate(self.value(term.args[0], env))
-        return negation(self.equal_numbers(determinant, 0))
-
-    def _determinant_and_adjugate(self, matrix: Array) -> tuple[Scalar, Array]:
-        """By Faddeev and LeVerrier's recurrence, which has no pivots, and so suits unknown entries too."""
-        size = len(matrix.items)
-        unit = values.identity(size)
-        adjugate, product = unit, values.scale(0, unit)
-        coefficient: Scalar = 1
-        for step in range(1, size + 1):
-            adjugate = values.add(product, values.scale(coefficient, unit))
-            product = self._matrix_product(matrix, adjugate)
-            coefficient = scalars.divide(values.trace(product), -step)
-        parity = -1 if size % 2 else 1
-        return parity * coefficient, values.scale(-parity, adjugate)
-
     # Over ranges.
 
-    def on_sum(self, term: Expr, env: Environment) -> Value:
-        zero = self.on_zero(term, env)
-        return self._counted(reduce(self._add, self._over_range(term, env, lambda: zero), zero))
-
-    def on_prod(self, term: Expr, env: Environment) -> Value:
-        return reduce(lambda first, second: self._counted(first * second), self._over_range(term, env, lambda: 1), 1)
-
     def on_build(self, term: Expr, env: Environment) -> Value:
-        return Array(_limited(self._over_range(term, env, lambda: 0)), self.indices(term, env).start)
-
-    def on_min_over(self, term: Expr, env: Environment) -> Value:
-        members = self._members_of_run(term, env)
-        self.require(bool(members), term, "at least one member")
-        return self._extreme(1 if term.op is Op.MAX_OVER else -1, members)
-
-    on_max_over = on_min_over
-
-    def _members_of_run(self, term: Expr, env: Environment) -> list[Scalar]:
-        body = term.args[0]
-
-        def members(inner: Environment) -> list[Scalar]:
-            if len(term.args) > 1 and not self.value(term.args[1], inner):
-                return []
-            return (
-                self._members_of_run(body, inner)
-                if body.continued and body.op is term.op
-                else [self.value(body, inner)]
-            )
-
-        symbol = binder_of(term).symbol
-        return [member for index in self.indices(term, env) for member in self.under(symbol, index, env, members)]
+        return Array(_limited(self.over_range(term, env, lambda: 0)), self.indices(term, env).start)

@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
+from math import prod
 
+from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Indexed, Matrix, Op, Row, SetOf, Type
 from verify.language.tree.printing import show
 from verify.refute.evaluation import build, values
 from verify.refute.evaluation.values import Array, Closure, Finite, Point, Value
-from verify.refute.numbers.irrational import Atom, Irrational, IsolatedRoot, Monomial
+from verify.refute.numbers.atoms import Atom, Call, IsolatedRoot, Monomial
+from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Rational, Scalar, bits, is_rational
 
@@ -99,12 +102,13 @@ def _number(number: Scalar) -> Expr:
         return build.number(number)
     if not isinstance(number := number.simplified(), Irrational):
         return _number(number)
-    terms = sorted(number.terms.items(), key=lambda term: (term[1] < 0, term[0]))
-    return build.total(_term(coefficient, monomial) for monomial, coefficient in terms)
+    terms = [_term(coefficient, monomial) for monomial, coefficient in sorted(number.terms.items())]
+    return build.total(sorted(terms, key=lambda term: term.op is Op.NEGATE))
 
 
 def _term(coefficient: Rational, monomial: Monomial) -> Expr:
     """Writes sqrt(2)*sqrt(3) as sqrt(6), and exp(1)*exp(sqrt(2)) as one `exp`."""
+    coefficient *= prod(atom.argument.sign for atom, power in monomial if atom.kind == "call" and power % 2 == 1)
     above, below = [_number(coefficient.numerator)], [_number(coefficient.denominator)]
     radicands: dict[Rational, int] = {}
     exponent: Scalar = 0
@@ -118,16 +122,20 @@ def _term(coefficient: Rational, monomial: Monomial) -> Expr:
             others.append((atom, power))
     above += [build.raised(_number(radicand), power) for power, radicand in radicands.items()]
     if exponent != 0:
-        above.append(build.node(Op.EXP, REAL, _number(exponent)))
+        above.append(build.node(built_in("exp"), REAL, _number(exponent)))
     for atom, power in others:
-        (above if power > 0 else below).append(build.raised(_atom(atom), max(power, -power)))
+        (above if power > 0 else below).append(build.raised(_atom(atom, power.denominator == 1), max(power, -power)))
     numerator, denominator = reduce(build.product, above), reduce(build.product, below)
     if numerator.op is Op.NEGATE:
         return build.negated(build.quotient(numerator.args[0], denominator))
     return build.quotient(numerator, denominator)
 
 
-def _atom(atom: Atom) -> Expr:
+def _atom(atom: Atom, without_its_sign: bool) -> Expr:
+    if isinstance(call := atom.argument, Call):
+        operator = built_in(call.function.name)
+        value = build.node(operator, REAL, *[_number(call.argument)][: operator.arity])
+        return value if call.sign > 0 or without_its_sign else build.negated(value)
     if isinstance(atom.argument, IsolatedRoot):
         unknown = build.use(build.new_symbol("t", REAL))
         terms = [
@@ -138,7 +146,7 @@ def _atom(atom: Atom) -> Expr:
         return build.use(
             build.new_symbol(f"(the root of {show(build.tidied(build.total(terms[::-1])))} near {near:.10g})", REAL)
         )
-    return build.node(Op.LOG, REAL, _number(atom.argument)) if atom.kind == "log" else _number(atom.argument)
+    return build.node(built_in("log"), REAL, _number(atom.argument)) if atom.kind == "log" else _number(atom.argument)
 
 
 def _filled_in(term: Expr, coefficients: Point) -> Expr:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
@@ -10,15 +11,17 @@ from typing import Any
 from mpmath.ctx_iv import MPIntervalContext
 from mpmath.libmp import to_float, to_rational
 
-from verify.refute.numbers.irrational import Atom, Irrational, IsolatedRoot
+from verify.refute.numbers.atoms import Atom, IsolatedRoot
 from verify.refute.numbers.limits import Undecided
-from verify.refute.numbers.quantity import Rational, Scalar, bits
+from verify.refute.numbers.quantity import Rational, Scalar, bits, is_rational
 
 FIRST_PRECISION = 64
 LAST_TRANSCENDENTAL_PRECISION = 1024
 LAST_ALGEBRAIC_PRECISION = 16384
 LAST_BISECTION_PRECISION = 1024
 LARGEST_EXP_ARGUMENT = 2**40
+
+AGREE = "two numbers agree to hundreds of digits, but are not known to be equal"
 
 Interval = Any
 
@@ -27,7 +30,7 @@ class _TooCoarse(Exception):
     """The interval of a positive number reaches zero."""
 
 
-def sign_of(number: Irrational) -> int:
+def sign_of(number: Scalar) -> int:
     """Zero only if the number is algebraic, and too small to be anything else."""
     precision = FIRST_PRECISION
     zero_below = None
@@ -43,10 +46,19 @@ def sign_of(number: Irrational) -> int:
         elif zero_below is not None and abs(interval).b < _context(precision).ldexp(1, -zero_below):
             return 0
         precision *= 4
-    raise Undecided("two numbers agree to hundreds of digits, but are not known to be equal")
+    raise Undecided(AGREE)
 
 
-def bounds(number: Irrational, precision: int = 4 * FIRST_PRECISION) -> tuple[Fraction, Fraction]:
+def sign_of_call(function: Any, argument: Scalar) -> int:
+    for precision in (FIRST_PRECISION, LAST_TRANSCENDENTAL_PRECISION):
+        with suppress(_TooCoarse):
+            interval = _enclose_call(function, argument, precision)
+            if interval.a > 0 or interval.b < 0:
+                return 1 if interval.a > 0 else -1
+    raise Undecided(AGREE)
+
+
+def bounds(number: Scalar, precision: int = 4 * FIRST_PRECISION) -> tuple[Fraction, Fraction]:
     ends = _ends(number, precision)
     if any(abs(exponent) > LAST_ALGEBRAIC_PRECISION for _, _, exponent, _ in ends):
         raise Undecided("a number is too large")
@@ -54,11 +66,11 @@ def bounds(number: Irrational, precision: int = 4 * FIRST_PRECISION) -> tuple[Fr
     return low, high
 
 
-def nearest_float(number: Irrational) -> float:
+def nearest_float(number: Scalar) -> float:
     return float(to_float(_ends(number, 4 * FIRST_PRECISION)[0]))
 
 
-def _ends(number: Irrational, precision: int) -> Any:
+def _ends(number: Scalar, precision: int) -> Any:
     try:
         return _enclose(number, precision)._mpi_
     except _TooCoarse:
@@ -74,7 +86,7 @@ def _context(precision: int) -> Any:
 
 
 def _enclose(number: Scalar, precision: int) -> Interval:
-    if not isinstance(number, Irrational):
+    if is_rational(number):
         interval = _context(precision).mpf(number.numerator)
         return interval if number.denominator == 1 else interval / number.denominator
     total = 0
@@ -92,6 +104,8 @@ def _enclose_power(atom: Atom, power: Rational, precision: int) -> Interval:
         return _exp(_enclose(atom.argument, precision) * _enclose(power, precision), precision)
     if atom.kind == "root":
         base = _bisect(atom.argument, precision)
+    elif atom.kind == "call":
+        base = atom.argument.sign * _enclose_call(atom.argument.function, atom.argument.argument, precision)
     else:
         base = _enclose(atom.argument, precision)
         base = _log(base, precision) if atom.kind == "log" else base
@@ -100,6 +114,13 @@ def _enclose_power(atom: Atom, power: Rational, precision: int) -> Interval:
     if power.denominator > 2 or bits(power) > 20:
         return _exp(_log(base, precision) * _enclose(power, precision), precision)
     return (base if power.denominator == 1 else _context(precision).sqrt(base)) ** power.numerator
+
+
+def _enclose_call(function: Any, argument: Scalar, precision: int) -> Interval:
+    interval = _enclose(argument, precision)
+    if not abs(interval).b < LARGEST_EXP_ARGUMENT:
+        raise Undecided("a number is too large")
+    return _widened(function.enclosed(_context(precision), interval), precision)
 
 
 def _exp(interval: Interval, precision: int) -> Interval:
@@ -115,7 +136,7 @@ def _log(interval: Interval, precision: int) -> Interval:
 
 
 def _widened(interval: Interval, precision: int) -> Interval:
-    """mpmath rounds an approximation of `exp` or `log` outwards, which can leave the last bit wrong."""
+    """mpmath rounds its approximation of a function outwards, which can leave the last bit wrong."""
     context = _context(precision)
     return interval * (1 + context.mpf([-1, 1]) * context.ldexp(1, 4 - precision))
 
@@ -141,7 +162,7 @@ def _bisect(root: IsolatedRoot, precision: int) -> Interval:
     return _context(precision).mpf([low, high]) / scale
 
 
-def _separation_bits(number: Irrational) -> int | None:
+def _separation_bits(number: Scalar) -> int | None:
     """Liouville's inequality: an algebraic number of degree d and Weil height h is 0, or at least 2^(-d*h) in size."""
     denominators: dict[Atom, int] = {}
     height = _height(number, denominators)
@@ -156,7 +177,7 @@ def _separation_bits(number: Irrational) -> int | None:
 
 def _height(number: Scalar, denominators: dict[Atom, int]) -> int | None:
     """A bound on the Weil height in bits, or None for `exp` and `log`. Notes which roots of each atom are taken."""
-    if not isinstance(number, Irrational):
+    if is_rational(number):
         return bits(number)
     total = len(number.terms)
     for monomial, coefficient in number.terms.items():

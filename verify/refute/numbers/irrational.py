@@ -1,4 +1,4 @@
-"""Exact numbers made of roots, `exp` and `log`.
+"""Exact numbers made of roots, `exp`, `log` and the theories' special functions.
 
 A number is a sum of rational multiples of monomials, and a monomial a product of rational powers of positive atoms.
 This form shows most equalities on its face: `sqrt(8) = 2*sqrt(2)`, `exp(log(3)) = 3`, `exp(1)*exp(2) = exp(3)`.
@@ -9,12 +9,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any
 
-from verify.documents.records import record
+from verify.refute.numbers.atoms import Atom, Call, IsolatedRoot, Kind, Monomial
 from verify.refute.numbers.limits import MOST_BITS, Undecided
 from verify.refute.numbers.quantity import Quantity, Rational, Scalar, bits, repeated_product, tidy, whole_power
 
@@ -23,27 +22,6 @@ LONGEST_KEY = 4000
 LARGEST_TRIAL_DIVISOR = 1000
 SURD_BITS = 96
 HIGHEST_SURD_POWER = 8
-
-
-@record()
-class IsolatedRoot:
-    """The only root between `low` and `high` of a polynomial that changes sign there. Constant coefficient first."""
-
-    coefficients: tuple[int, ...]
-    low: Fraction
-    high: Fraction
-
-
-@dataclass(frozen=True, order=True)
-class Atom:
-    """A positive number: `argument` itself (a base), its `exp`, its `log`, or an IsolatedRoot."""
-
-    key: str
-    kind: Literal["base", "exp", "log", "root"] = field(compare=False)
-    argument: Any = field(compare=False)
-
-
-Monomial = tuple[tuple[Atom, Rational], ...]
 
 
 class Irrational(Quantity):
@@ -139,6 +117,17 @@ class Irrational(Quantity):
 
         return sign_of(cleared)
 
+    def through(self, function: Any) -> Scalar:
+        return called(function, self)
+
+    def floor(self) -> int:
+        from verify.refute.numbers.enclosure import bounds
+
+        low, high = bounds(self)
+        if high - low > 1 / 2:
+            raise Undecided("a number is too large to round")
+        return round(low) - (_sign(self - round(low)) < 0)
+
     def simplified(self) -> Scalar:
         """Over a common denominator, if that is shorter: 1 - e/(1 + e) is 1/(1 + e)."""
         content, powers, rest = _factored(self)
@@ -165,6 +154,14 @@ def rational_exp(argument: Rational) -> Scalar:
 
 def rational_log(argument: Rational) -> Scalar:
     return _number({((_atom("log", factor), 1),): count for factor, count in _factors(argument)})
+
+
+def called(function: Any, argument: Scalar) -> Scalar:
+    """The value of a Special, as an atom."""
+    from verify.refute.numbers.enclosure import sign_of_call
+
+    sign = sign_of_call(function, argument)
+    return sign * _power_of(_atom("call", Call(function, argument, sign)), 1)
 
 
 def polynomial_root(coefficients: Sequence[int], low: Fraction, high: Fraction) -> Scalar:
@@ -227,11 +224,15 @@ def _hexadecimal(number: Rational) -> str:
     return f"{number.numerator:x}/{number.denominator:x}"
 
 
-def _atom(kind: Literal["base", "exp", "log", "root"], argument: Any) -> Atom:
+def _key(number: Scalar) -> str:
+    return number.key if isinstance(number, Irrational) else _hexadecimal(number)
+
+
+def _atom(kind: Kind, argument: Any) -> Atom:
     if isinstance(argument, IsolatedRoot):
         inner = repr(argument)
     else:
-        inner = argument.key if isinstance(argument, Irrational) else _hexadecimal(argument)
+        inner = f"{argument.function.name} {_key(argument.argument)}" if isinstance(argument, Call) else _key(argument)
     if len(inner) > LONGEST_KEY:
         raise Undecided("a number is nested too deeply")
     return Atom(f"{kind}({inner})", kind, argument)

@@ -48,6 +48,9 @@ class Dual(Quantity):
     def log(self) -> Scalar:
         return self._chain(scalars.log(self.value), scalars.power(self.value, -1))
 
+    def through(self, function: scalars.Special) -> Scalar:
+        return self._chain(function(self.value), function.slope(self.value))
+
     def sign(self) -> int:
         sign = scalars.sign(self.value)
         if sign == 0:
@@ -138,6 +141,21 @@ class Series(Quantity):
         if power != 0:
             raise Undecided("a log has no series here")
         return rest._expand(lambda k: Fraction(-((-1) ** k), k) if k else 0) + scalars.log(value)
+
+    def through(self, function: scalars.Special) -> Scalar:
+        """To the first order, which settles a derivative."""
+        constant, rest = self._around_its_limit()
+        return rest.times(function.slope(constant)).plus(Series({0: function(constant)}, 2 * rest.lowest))
+
+    def floor(self) -> Scalar:
+        below = scalars.floor(self._around_its_limit()[0])
+        return below - (self.plus(-below).sign() < 0)
+
+    def _around_its_limit(self) -> tuple[Scalar, Series]:
+        constant = self.terms.get(0, 0)
+        if not (rest := self.plus(-constant)).lowest > 0:
+            raise Undecided("a function has no series here")
+        return constant, rest
 
     def sign(self) -> int:
         if self.terms:

@@ -33,6 +33,13 @@ class Quantity:
     def log(self) -> Scalar:
         raise NotImplementedError
 
+    def through(self, function: Any) -> Scalar:
+        """The value of a Special here."""
+        raise Undecided(f"this kind of number has no `{function.name}`")
+
+    def floor(self) -> Scalar:
+        raise Undecided("this kind of number cannot be rounded")
+
     def sign(self) -> int:
         raise NotImplementedError
 

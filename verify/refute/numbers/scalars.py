@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verify.refute.numbers.irrational import rational_exp, rational_log, rational_power
+from verify.refute.numbers.irrational import Irrational, called, rational_exp, rational_log, rational_power
 from verify.refute.numbers.limits import MOST_BITS, Undecided
 from verify.refute.numbers.quantity import Quantity, Rational, Scalar, bits, is_rational, tidy
 
@@ -41,6 +43,28 @@ def log(number: Scalar) -> Scalar:
     if isinstance(number, Quantity):
         return number.log()
     return math.log(number) if type(number) is float else rational_log(number)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Special:
+    """A function of one number that is smooth wherever it is defined, and is not made of roots, `exp` and `log`."""
+
+    name: str  # of its operator
+    exactly: Callable[[Scalar], Scalar | None]  # at a fraction or an Irrational, where there is a simpler form
+    enclosed: Callable[[Any, Any], Any]  # given mpmath's interval context and an interval
+    in_floats: Callable[[float], float]
+    slope: Callable[[Scalar], Scalar]
+
+    def __call__(self, number: Scalar) -> Scalar:
+        if type(number) is float:
+            return self.in_floats(number)
+        if (is_rational(number) or isinstance(number, Irrational)) and (simpler := self.exactly(number)) is not None:
+            return simpler
+        return called(self, number) if is_rational(number) else number.through(self)
+
+
+def floor(number: Scalar) -> Scalar:
+    return number.floor() if isinstance(number, Quantity) else math.floor(number)
 
 
 def sign(number: Scalar) -> int:

@@ -8,23 +8,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from verify.documents.records import record
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.claims import Fact, Need, Scope, implicit_symbols
 from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol, Type
-from verify.language.tree.substitute import sizes_in
+from verify.language.tree.signs import least_sign
+from verify.language.tree.walk import binder_of, sizes_in, subterms
 from verify.refute.evaluation import build
-from verify.refute.evaluation.structure import (
-    binder_of,
-    is_whole,
-    least_sign,
-    mentions,
-    mentions_of,
-    remembered,
-    runs_over,
-    subterms,
-    totality,
-)
+from verify.refute.evaluation.models import model_of
+from verify.refute.evaluation.structure import is_whole, mentions, mentions_of, remembered, runs_over, totality
 from verify.refute.evaluation.values import Point
-from verify.refute.numbers.quantity import Rational, tidy
+from verify.refute.numbers.quantity import Rational, Scalar, tidy
 
 MOST_WRITTEN_NUMBERS = 12
 
@@ -56,7 +49,7 @@ class Condition:
     @cached_property
     def denominators(self) -> Sequence[Expr]:
         """Those that may be 0, and stand under no binder of theirs."""
-        found = (part.args[1] for part in subterms([self.term]) if part.op is Op.DIVIDE)
+        found = (part.args[1] for part in subterms(self.term) if part.op is Op.DIVIDE)
         return [part for part in found if least_sign(part) < 1 and mentions(part) <= self.symbols]
 
 
@@ -162,6 +155,12 @@ class Problem:
         return [number + step for number in list(written)[:MOST_WRITTEN_NUMBERS] for step in (0, 1, -1, -2 * number)]
 
     @cached_property
+    def landmarks(self) -> Sequence[Scalar]:
+        """Irrational numbers at which its functions do something, which no pool of fractions holds."""
+        operators = dict.fromkeys(operator for survey in self._surveys for operator in survey.operators)
+        return list(dict.fromkeys(number for operator in operators for number in model_of(operator).landmarks()))
+
+    @cached_property
     def is_transcendental(self) -> bool:
         return any(survey.is_transcendental for survey in self._surveys)
 
@@ -174,17 +173,25 @@ class _Survey(NamedTuple):
     numbers: Sequence[Rational]
     shaping: frozenset[Symbol]
     is_transcendental: bool
+    operators: Sequence[Operator]
 
 
 @remembered
 def _survey(term: Expr) -> _Survey:
     """Remembered, because each step of a proof has all the earlier ones in its scope."""
-    parts = list(subterms([term]))
+    parts = list(subterms(term))
     return _Survey(
         list(dict.fromkeys(tidy(part.number) for part in parts if part.number and part.number not in (1, 2))),
         mentions_of(shaping for part in parts for shaping in _shaping(part)),
-        any(part.op in (Op.EXP, Op.LOG) or (part.op is Op.POWER and not is_whole(part.args[1].type)) for part in parts),
+        any(map(_is_transcendental, parts)),
+        [part.op for part in parts if isinstance(part.op, Operator)],
     )
+
+
+def _is_transcendental(term: Expr) -> bool:
+    if isinstance(term.op, Operator):
+        return model_of(term.op).for_z3 == "transcendental"
+    return term.op is Op.POWER and not is_whole(term.args[1].type)
 
 
 def is_plainly_met(need: Need) -> bool:
@@ -205,5 +212,5 @@ def _shaping(term: Expr) -> Iterator[Expr]:
         yield term.binder.domain
     if term.op is Op.POWER and is_whole(term.args[1].type) or term.op is Op.GRAD:
         yield term.args[1]
-    elif term.op is Op.CALL:
+    elif term.op is Op.CALL or (isinstance(term.op, Operator) and model_of(term.op).for_z3 == "at fixed integers"):
         yield from term.args

@@ -8,10 +8,11 @@ from contextlib import suppress
 from fractions import Fraction
 
 from verify.language.tree.expressions import Expr, Function, Op, SetOf, Symbol
+from verify.language.tree.walk import binder_of
 from verify.refute.evaluation import values
 from verify.refute.evaluation.derivatives import differentiating
 from verify.refute.evaluation.evaluator import Evaluator
-from verify.refute.evaluation.structure import binder_of, is_whole
+from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Array, Environment, Point, refilled
 from verify.refute.numbers import scalars
 from verify.refute.numbers.jets import Dual, parts

@@ -27,7 +27,7 @@ class Wanderer:
     def __init__(self, judge: Judge) -> None:
         self.judge = judge
         self.problem = judge.problem
-        self.sampler = Sampler(judge.plain, self.problem.numbers)
+        self.sampler = Sampler(judge.plain, [*self.problem.numbers, *self.problem.landmarks])
         self.repairer = Repairer(judge.plain, self.sampler.random)
         self._walks = 0
 

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from verify.language.tree.expressions import REAL, Expr, Function, Indexed, Number, Op, SetOf, Symbol, Type
 from verify.language.tree.nodes import is_plain_vector, same
 from verify.language.tree.printing import brief
-from verify.refute.evaluation.structure import binder_of, subterms
+from verify.language.tree.walk import binder_of, subterms
 from verify.refute.evaluation.values import Array, Closure, Environment, Finite, Value
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.report.drawing import geometry
@@ -36,7 +36,7 @@ def _spaces(subject: Subject) -> Iterator[Type]:
     shapes = [term.type for term in subject.variables]
     members = [shape.element for shape in shapes if isinstance(shape, Indexed | SetOf)]
     arguments = [shape.argument for shape in shapes if isinstance(shape, Function)]
-    measured = [term.args[0].type for term in subject.terms if term.op in (Op.DOT, Op.NORM, Op.DIST)]
+    measured = [term.args[0].type for term in subject.terms if term.is_("dot", "norm", "dist")]
     for shape in (*members, *arguments, *measured, *shapes):
         if isinstance(shape, Indexed) and is_plain_vector(shape) and subject.is_closed(shape.high):
             yield shape
@@ -65,7 +65,7 @@ class _Space:
         distances = [
             [position(self.subject.value(end)) for end in term.args]
             for term in self.subject.goal_terms
-            if self.size == 2 and term.op is Op.DIST and all(map(self._is_point, term.args))
+            if self.size == 2 and term.is_("dist") and all(map(self._is_point, term.args))
         ]
         if not self.marks and not shapes:
             return None
@@ -111,7 +111,7 @@ class _Space:
                 return bool(self.subject.evaluator.contains(value_at(point, self.origin), collection))
 
             with suppress(Undecided, Undefined):
-                if not any(part.op in (Op.EXISTS, Op.FORALL) and _is_unbounded(part) for part in subterms([term])):
+                if not any(part.op in (Op.EXISTS, Op.FORALL) and _is_unbounded(part) for part in subterms(term)):
                     yield self._region(label, contains)
                 elif corners := self._polygon(term, contains):
                     ends = [(corner, True) for corner in corners] if self.size == 1 else []
@@ -154,8 +154,8 @@ class _Space:
 
     def _movements(self, comparison: Expr) -> Iterator[Callable[[Value], Environment]]:
         """Ways to put another point in: for a bound one, for each member of a family, or for the x of `dot(w, x)`."""
-        env, parts = self.subject.env, list(subterms(comparison.args))
-        match self.subject.unknowns(comparison), [part for part in parts if part.op in (Op.DOT, Op.NORM, Op.DIST)]:
+        env, parts = self.subject.env, list(subterms(*comparison.args))
+        match self.subject.unknowns(comparison), [part for part in parts if part.is_("dot", "norm", "dist")]:
             case [point], _ if self._holds(point.type):
                 yield lambda value: env.bind(point, value)
             case [Symbol(type=Number(integer=True)) as index], _:
@@ -166,7 +166,7 @@ class _Space:
                     for place in range(min(len(old.items), MOST_SHAPES)):
                         at = env.bind(index, old.low + place)
                         yield lambda value, at=at: at.bind(family, Array((value,) * len(old.items), old.low))  # type: ignore[misc]
-            case [], [Expr(Op.DOT, (normal, Expr(symbol=Symbol() as point)))]:
+            case [], [Expr(kind="dot", args=(normal, Expr(symbol=Symbol() as point)))]:
                 if point in env.values and self._holds(point.type) and normal.symbol not in (None, point):
                     yield lambda value: env.bind(point, value)
 

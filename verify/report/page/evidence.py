@@ -13,7 +13,7 @@ from verify.language.tree.expressions import TRUTH, Binder, Expr, Function, Inde
 from verify.language.tree.nodes import literal
 from verify.language.tree.printing import show
 from verify.language.tree.substitute import substitute
-from verify.refute.evaluation.structure import subterms
+from verify.language.tree.walk import subterms
 from verify.report.drawing.scene import Scene
 from verify.report.drawing.svg import figure
 from verify.report.markup import Content, tag
@@ -60,7 +60,7 @@ def _rows(found: Counterexample, texts: Mapping[str, str], scope: Scope, stateme
     for heading, named in ((None, texts), ("so that", found.lets), ("it fails at", found.at)):
         yield group(heading, [(typeset.variable(name), value(text, name)) for name, text in named.items()])
     sides = [side for side in found.sides if side.term != side.value or side.approximately]
-    holders = [term for term in subterms([statement]) if term.type == TRUTH or term.span == found.span]
+    holders = [term for term in subterms(statement) if term.type == TRUTH or term.span == found.span]
     terms = {show(side): side for term in holders[:MOST_SEARCHED] for side in term.args if side.type != TRUTH}
     yield group(
         "then",
@@ -83,7 +83,7 @@ def _values(
     if claim.witness and scope is claim.scope:  # the author's sets and functions may use the file's definitions
         values |= {symbol: term for symbol, term in claim.witness.values if isinstance(symbol.type, SetOf | Function)}
     quantified = [
-        term.binder.symbol for term in subterms([statement]) if term.binder and term.op in (Op.FORALL, Op.EXISTS)
+        term.binder.symbol for term in subterms(statement) if term.binder and term.op in (Op.FORALL, Op.EXISTS)
     ]
     for name, text in found.at.items():
         if symbol := next((symbol for symbol in quantified if symbol.name == name and name not in texts), None):

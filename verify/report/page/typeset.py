@@ -8,6 +8,7 @@ from itertools import groupby
 from markupsafe import Markup
 
 from verify.language.syntax.greek import GREEK
+from verify.language.tree.built_ins import Layout, Operator
 from verify.language.tree.expressions import (
     Binder,
     Definition,
@@ -34,13 +35,10 @@ LONGEST_UNBROKEN = 700  # characters of markup between two brackets
 Pieces = list[Markup]
 BREAK = Markup("")
 
-_RELATIONS = {
+_RELATIONS: dict[Op | Operator, str] = {
     Op.EQUAL: "=", Op.UNEQUAL: "≠", Op.LESS: "<", Op.AT_MOST: "≤", Op.GREATER: ">", Op.NOT_LESS: "≥",
     Op.MEMBER: "∈", Op.SUBSET: "⊆",
 }  # fmt: skip
-_LARGE = {Op.SUM: "∑", Op.PROD: "∏", Op.MIN_OVER: "min", Op.MAX_OVER: "max"}
-_OPEN_ENDED = (*_LARGE, Op.GRAD)
-_FENCED = {Op.ABS: "||", Op.NORM: "‖‖", Op.DOT: "⟨⟩", Op.LISTED: "{}"}
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
 _LETTERS = {name: sign for sign, name in reversed(GREEK.items())}
 _TALL = ("<mfrac", "<munder", "<mtable")
@@ -129,10 +127,18 @@ def _name(name: str) -> Markup:
     return tag("mi", _letter(name))
 
 
+def _layout(term: Expr) -> tuple[Layout | None, str]:
+    return term.op.typeset if isinstance(term.op, Operator) else (None, "")
+
+
+def _is_open_ended(term: Expr) -> bool:
+    return term.op is Op.GRAD or _layout(term)[0] == "large"
+
+
 def _ends_open(term: Expr) -> bool:
     """Whether it ends in a sum, a gradient or the like, which would take in a further factor."""
     is_product = term.op in (Op.MULTIPLY, Op.PRODUCT, Op.NEGATE)
-    return term.op in _OPEN_ENDED or (is_product and term.args[-1].op in _OPEN_ENDED)
+    return _is_open_ended(term) or (is_product and _is_open_ended(term.args[-1]))
 
 
 def _needs_dot(left: Expr, right: Expr) -> bool:
@@ -142,7 +148,7 @@ def _needs_dot(left: Expr, right: Expr) -> bool:
     while left.op in (Op.MULTIPLY, Op.PRODUCT, Op.NEGATE):
         left = left.args[-1]
     is_word = any(side.symbol and len(_letter(side.symbol.name.split("_")[0])) > 1 for side in (left, right))
-    return is_word or right.op in (Op.NUMBER, Op.ZERO, Op.DIVIDE, Op.ONES)
+    return is_word or right.is_(Op.NUMBER, Op.ZERO, Op.DIVIDE, "ones")
 
 
 class _Typesetter:
@@ -194,15 +200,15 @@ class _Typesetter:
         while inner.binder:
             self._names.declare(inner.binder.symbol, inner.args, [self._names.name(each.symbol) for each in binders])
             binders.append(inner.binder)
-            if op in _LARGE or not (inner.args[0].op is op and inner.args[0].continued):
+            if isinstance(op, Operator) or not (inner.args[0].op is op and inner.args[0].continued):
                 break
             inner = inner.args[0]
         body = inner.args[0]
-        if op in _LARGE:
+        if isinstance(op, Operator):
             low, high = self._limits(binders[0])
             under = [[[*low]], *([self.term(condition)] for condition in term.args[1:])]
             lower = _row(low) if len(under) == 1 else _table(under, class_="limits")
-            operator = tag("munderover", tag("mo", _LARGE[op], movablelimits="false"), lower, _row(high))
+            operator = tag("munderover", tag("mo", op.typeset[1], movablelimits="false"), lower, _row(high))
             return Level.PRODUCT, [operator, *self.term(body, Level.PRODUCT)]
         if op is Op.BUILD:
             low, high = self._limits(binders[0])
@@ -270,8 +276,10 @@ class _Typesetter:
                 return self._raised(base, self.term(exponent))
             case Expr(Op.TRANSPOSE, (base,)):
                 return self._raised(base, [tag("mi", "⊤", mathvariant="normal")])
-            case Expr(Op.INVERSE, (base,)):
-                return self._raised(base, [tag("mn", "−1")])
+            case Expr(Operator(typeset=("raised", sign)), (base,)):
+                return self._raised(base, [tag("mn", sign)])
+            case Expr(Operator(typeset=("after", sign)), (base,)):
+                return Level.POWER, [*self.term(base, Level.ATOM), tag("mo", sign, lspace=0, rspace=0)]
             case Expr(Op.GRAD, (body, target)):
                 nabla = tag("msub", tag("mi", "∇", mathvariant="normal"), _row(self.term(target)))
                 return Level.PRODUCT, [nabla, *self.term(body, Level.ATOM)]
@@ -281,7 +289,7 @@ class _Typesetter:
         return Level.ATOM, self._atom(term)
 
     def _factor(self, term: Expr) -> Pieces:
-        return self.term(term, Level.PRODUCT if term.op in _OPEN_ENDED else Level.POWER)
+        return self.term(term, Level.PRODUCT if _is_open_ended(term) else Level.POWER)
 
     def _raised(self, base: Expr, exponent: Pieces) -> tuple[Level, Pieces]:
         if base.op is Op.INDEX:
@@ -304,17 +312,19 @@ class _Typesetter:
             pairs = zip(term.definition.binders, term.args, strict=True)
             arguments = [argument for binder, argument in pairs if not binder.implicit]
             return [_name(term.definition.name), *(_fenced(self._list(arguments)) if arguments else ())]
-        if term.op in _FENCED:
-            return _fenced(self._list(term.args), _FENCED[term.op])
         match term:
             case Expr(Op.ZERO):
                 return [tag("mn", "0")]
-            case Expr(Op.ONES):
-                return [tag("mn", "𝟏")]
-            case Expr(Op.EYE):
-                return [tag("mi", "𝐈")]
-            case Expr(Op.SQRT, (radicand,)):
+            case Expr(Op.LISTED, members):
+                return _fenced(self._list(members), "{}")
+            case Expr(Operator(typeset=("fenced", fences)), args):
+                return _fenced(self._list(args), fences)
+            case Expr(Operator(typeset=("alone", sign))):
+                return [tag("mi", sign)]
+            case Expr(Operator(typeset=("root", _)), (radicand,)):
                 return [tag("msqrt", self.term(radicand))]
+            case Expr(Operator(typeset=("stacked", fences)), args):
+                return _fenced([tag("mfrac", [_row(self.term(part)) for part in args], linethickness=0)], fences)
             case Expr(Op.INDEX):
                 return [tag("msub", self._subscripted(term))]
             case Expr(Op.APPLY, (function, argument)):
@@ -330,5 +340,5 @@ class _Typesetter:
                 return [tag("mi", "ℕ")] if start.number == 0 else _fenced(rest, "{}")
             case Expr(Op.EVERYTHING, type=SetOf(element)):
                 return self._space(element)
-        word = tag("mi", "tr" if term.op is Op.TRACE else term.op.name.lower())
+        word = tag("mi", _layout(term)[1] or term.op.name.lower())
         return [word, *(_fenced(self._list(term.args)) if term.args else ())]

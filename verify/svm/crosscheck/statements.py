@@ -14,10 +14,10 @@ from verify.language.files.modules import Loader
 from verify.language.terms.locate import library_root
 from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Binder, Expr, Indexed, Op
+from verify.language.tree.walk import binder_of
 from verify.refute import Irrational
 from verify.refute.evaluation import values
 from verify.refute.evaluation.evaluator import Evaluator, imported
-from verify.refute.evaluation.structure import binder_of
 from verify.refute.evaluation.values import Environment, Value
 
 FILES = ("hulls.md", "svm/margin.md", "svm/duality.md", "svm/soft_margin.md")

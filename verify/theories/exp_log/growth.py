@@ -28,13 +28,19 @@ from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.generic import by_arithmetic
 from verify.prove.facts.search import fallible
-from verify.prove.facts.signs import Sign, show_all, shows, signed
+from verify.prove.facts.signs import Sign, show_all, shows
 from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.simplify import simplify_fact
-from verify.prove.terms.derived import detach, split
+from verify.prove.terms.derived import detach
 from verify.prove.terms.parts import compared_numbers, deep_atoms, deep_atoms_in, monomials, unique
 from verify.prove.terms.polynomials import exp_part, factor_atoms, multiple_of, positive_part, size_of
-from verify.theories.exp_log.lemmas import power_increasing
+from verify.theories.exp_log.lemmas import (
+    exp_increasing,
+    exp_log,
+    exp_tangent,
+    exp_tangent_touches_once,
+    power_increasing,
+)
 
 MOST_POINTS = 7  # of which every pair is formed
 FEW_POINTS = 3  # up to these get the tangents at each other even while the effort is low
@@ -52,7 +58,7 @@ def points_in(terms: Iterable[Term]) -> list[Term]:
 
 
 def tangent(context: Context, point: Term, touch: Term, strict: bool = False) -> Iterator[Theorem]:
-    for law in split(rules.exp_tangent(point, touch))[: 2 if strict else 1]:
+    for law in [exp_tangent(point, touch), *([exp_tangent_touches_once(point, touch)] if strict else [])]:
         if simple := _simplified(context, law):
             yield simple
 
@@ -76,9 +82,9 @@ def growth_laws(context: Context, statements: Sequence[Term], thorough: bool) ->
     laws = [law for point in points for law in _bounds(point, DIGITS if thorough else FEW_DIGITS)]
     moving = [point for point in points if point.free][:MOST_POINTS]
     rooted = [atom.args[0] for atom in deep_atoms_in(statements) if atom.op == "exp"]
-    laws += [rules.log_law(each.args[0]) for each in rooted if each.op == "log" and each.free]
+    laws += [exp_log(each.args[0]) for each in rooted if each.op == "log" and each.free]
     pairs = [*combinations([*moving, ZERO], 2), *_sides(context, statements, points)]
-    laws += [law for pair in pairs if (law := _simplified(context, rules.exp_increasing(*pair)))]
+    laws += [law for pair in pairs if (law := _simplified(context, exp_increasing(*pair)))]
     laws += [law for pair in combinations(moving, 2) if (law := _like_powers(context, *pair))]
     for point, touch in permutations([*moving, ZERO], 2):
         if thorough or ZERO in (point, touch) or len(moving) <= FEW_POINTS:
@@ -147,7 +153,7 @@ def _bounds(point: Term, digits: int) -> tuple[Theorem, ...]:
     laws = []
     for way in (1, -1):
         bound = (math.ceil(way * math.log(number) / unit) + 1) * unit
-        reasons = _below_exp(bound, Fraction(number) ** way), rules.exp_increasing(scale(point, way), constant(bound))
+        reasons = _below_exp(bound, Fraction(number) ** way), exp_increasing(scale(point, way), constant(bound))
         laws.append(by_arithmetic(at_least(constant(bound), scale(point, way)), *reasons))
     return tuple(laws)
 
@@ -160,4 +166,4 @@ def _below_exp(exponent: Rational, bound: Rational) -> Theorem:
 @extensions.signs("exp")
 def _exp_sign(context: Context, growth: Term) -> Sign:
     """The normal form keeps e to a sum as a product of powers, which are taken together."""
-    return signed(growth, 1, True, rules.exp_increasing(log(growth), ZERO))
+    return Sign(growth, 1, True, rules.exp_sign(log(growth)))

@@ -7,16 +7,22 @@ from verify.kernel.arithmetic import ONE, add, exp, log, multiply, reciprocal, s
 from verify.kernel.formulas import at_least, both, equal, greater, implies
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite
-from verify.prove.facts.generic import by_arithmetic, law
+from verify.prove.facts.generic import by_arithmetic, cited, law
 from verify.prove.terms.derived import detach
 from verify.theories.reals.lemmas import reciprocal_sign, root_sign
+
+exp_increasing = cited("exp_increasing")
+exp_tangent = cited("exp_tangent")
+exp_tangent_touches_once = cited("exp_tangent_touches_once")
+exp_log = cited("exp_log")
+log_of_product = cited("log_of_product")
 
 
 @law
 def log_of_reciprocal(a: Term) -> Theorem:
     product, inverse = multiply(a, reciprocal(a)), reciprocal(a)
     cancels = by_arithmetic(equal(product, ONE), rules.reciprocal_law(a), assume(greater(a)))
-    reasons = rewrite(log(product), {product: (ONE, cancels)}), rules.log_of_product(a, inverse), reciprocal_sign(a)
+    reasons = rewrite(log(product), {product: (ONE, cancels)}), log_of_product(a, inverse), reciprocal_sign(a)
     return discharge(greater(a), by_arithmetic(equal(add(log(a), log(inverse))), *reasons, assume(greater(a))))
 
 
@@ -25,7 +31,7 @@ def log_of_root(a: Term) -> Theorem:
     root = square_root(a)
     square, positive = multiply(root, root), assume(greater(a))
     same = by_arithmetic(equal(square, a), rules.root_law(a), positive)
-    split = detach(rules.log_of_product(root, root), detach(root_sign(a), positive))
+    split = detach(log_of_product(root, root), detach(root_sign(a), positive))
     halved = by_arithmetic(equal(scale(log(root), 2), log(a)), rewrite(log(square), {square: (a, same)}), split)
     return discharge(greater(a), halved)
 
@@ -34,7 +40,7 @@ def log_of_root(a: Term) -> Theorem:
 def log_of_factor(a: Term, b: Term) -> Theorem:
     product = multiply(a, b)
     statement = implies(both(greater(a), greater(product)), equal(log(product), add(log(a), log(b))))
-    return by_arithmetic(statement, rules.log_of_product(a, b))
+    return by_arithmetic(statement, log_of_product(a, b))
 
 
 @law
@@ -42,5 +48,5 @@ def power_increasing(a: Term, b: Term, exponent: Term) -> Theorem:
     logs = log(a), log(b)
     powers = [multiply(exponent, each) for each in logs]
     alike = at_least(multiply(subtract(a, b), subtract(*map(exp, powers))))
-    reasons = rules.log_law(a), rules.log_law(b), rules.exp_increasing(*logs), rules.exp_increasing(*powers)
+    reasons = exp_log(a), exp_log(b), exp_increasing(*logs), exp_increasing(*powers)
     return by_arithmetic(implies(both(greater(a), greater(b), at_least(exponent)), alike), *reasons)

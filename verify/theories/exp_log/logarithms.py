@@ -33,7 +33,13 @@ from verify.prove.terms.derived import Step, detach, restate
 from verify.prove.terms.indexing import opened
 from verify.prove.terms.parts import atoms
 from verify.prove.terms.polynomials import positive_part, size_of
-from verify.theories.exp_log.lemmas import log_of_factor, log_of_reciprocal, log_of_root
+from verify.theories.exp_log.lemmas import (
+    exp_increasing,
+    exp_log,
+    log_of_factor,
+    log_of_reciprocal,
+    log_of_root,
+)
 from verify.theories.reals.quotients import as_one_quotient, then_split
 
 # Of a comparison that e is raised to: its terms become factors, and their coefficients powers.
@@ -107,7 +113,7 @@ def without_logarithm(context: Context, comparison: Term) -> Step | None:
     above = positive_part(number)
     below = subtract(above, number)
     new = compare(comparison.op, subtract(exp(above), exp(below)))
-    return new, context.search.obvious(equal(comparison, new), rules.exp_increasing(above, below))
+    return new, context.search.obvious(equal(comparison, new), exp_increasing(above, below))
 
 
 @extensions.divisors("exp")
@@ -116,7 +122,7 @@ def _exp_of_log(context: Context, atom: Term, powers: Powers) -> Divisor | None:
     is_whole = inner.op == "log" and not 0 <= powers[atom] < 1
     if not (positive := is_whole and shows(context, greater(inner.args[0]), by_search=True)):
         return None
-    step = inner.args[0], detach(rules.log_law(inner.args[0]), positive)
+    step = inner.args[0], detach(exp_log(inner.args[0]), positive)
     if powers[atom] > 0:
         return atom, *step
     inverse = replaced(raised(atom, -1), {atom: step})

@@ -10,7 +10,7 @@ from verify.documents.limits import MAX_FORMULA_NESTING, MAX_NESTING
 from verify.documents.source import SourceError, Span, between
 from verify.documents.tex.formulas import expand
 from verify.documents.tex.macros import Macros
-from verify.language.latex.parsing.atom import Atom, solid, split, too_deep
+from verify.language.latex.parsing.atom import Atom, solid, split, too_deep, touches
 from verify.language.latex.parsing.atoms import read_atoms
 from verify.language.latex.parsing.bars import no_partner, with_bars_paired
 from verify.language.latex.parsing.brackets import nested
@@ -263,6 +263,8 @@ class _Parser:
 
     def _primary(self, atom: Atom) -> Tex:
         self.at += 1
+        if atom.is_("mark", "!") and (sign := self._peek()) and sign.is_("relation", "=") and touches(atom, sign):
+            return Tex("unread", atom.span, "this has two readings, `≠` and a factorial: write `\\ne`, or `n! = m`")
         if atom.kind in _LEAVES:
             return Tex(cast(Kind, atom.kind), atom.span, atom.text, font=atom.font)
         if atom.kind in ("times", "separator"):

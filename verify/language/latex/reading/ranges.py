@@ -12,6 +12,7 @@ from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.binders import member_of
+from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Matrix, Op, Row, Symbol
 from verify.language.tree.nodes import integer_range, literal
 from verify.language.tree.printing import brief
@@ -120,7 +121,7 @@ def count_of(collection: Tex, at: Reader) -> Expr:
             Op.IF, (at.compare(index, "in", at(collection), span), literal(1, span), literal(0, span)), INTEGER, span
         )
 
-    return at.over(Op.SUM, low, high, one_if_member, span)
+    return at.over(built_in("sum"), low, high, one_if_member, span)
 
 
 def written_range(collection: Tex, at: Reader) -> tuple[Expr, Expr] | None:

@@ -15,6 +15,7 @@ from verify.language.terms.binders import member_of
 from verify.language.terms.builtins import built_in_call
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import fitted, said
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, Symbol, Truth
 from verify.language.tree.nodes import integer_range
 from verify.language.tree.printing import show
@@ -127,8 +128,8 @@ class Reader:
     def compare(self, left: Expr, sign: str, right: Expr, span: Span) -> Expr:
         return operators.related(left, Token("", sign, span), right, self.context)
 
-    def over(self, op: Op, low: Expr, high: Expr, body: Callable[[Expr], Expr], span: Span) -> Expr:
-        """A SUM, a MAX_OVER, a BUILD or a FORALL with an index of its own."""
+    def over(self, op: Op | Operator, low: Expr, high: Expr, body: Callable[[Expr], Expr], span: Span) -> Expr:
+        """A sum, a maximum, a BUILD or a FORALL with an index of its own."""
         binder = member_of(Symbol("j", INTEGER, span), integer_range(low, high, span))
         inner = body(mention(binder.symbol, span))
         return Expr(op, (inner,), Indexed(low, high, inner.type) if op is Op.BUILD else inner.type, span, binder=binder)

@@ -11,6 +11,7 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import is_marked_term, lettered, spelling
 from verify.language.latex.parsing.tree import Kind, Tex, run_of
 from verify.language.latex.reading.cases import cases
+from verify.language.latex.reading.names.fixed_signs import condition_after
 from verify.language.latex.reading.names.scripts import check_can_be_transposed, is_transposition, raised, scripted
 from verify.language.latex.reading.names.symbols import declared_whole
 from verify.language.latex.reading.operations.ellipsis import without_dots
@@ -24,10 +25,11 @@ from verify.language.latex.reading.sentences.arrows import statement
 from verify.language.terms import operators
 from verify.language.terms.builtins import built_in_set
 from verify.language.terms.shapes import holds_numbers, said, unified
+from verify.language.tree.built_ins import built_in, by_latex
 from verify.language.tree.expressions import REAL, Expr, Indexed, Matrix, Number, Op, SetOf
 from verify.language.tree.nodes import from_one, integer_range, literal, same
 from verify.language.tree.printing import brief
-from verify.language.tree.substitute import sizes_in
+from verify.language.tree.walk import sizes_in
 
 _NUMBER_SETS = {"R": "Real", "Z": "Int", "N": "Nat"}
 _UNREAD = {"∞": "infinity", "…": "a row of dots", "": "a formula that starts with a relation", "∫": "an integral"}
@@ -40,7 +42,13 @@ def term(tex: Tex, at: Reader) -> Expr:
         if whole := declared_whole(spelling(tex), [tex], tex.span, at):
             return whole
         raise not_read(tex.span, "this mark on more than one symbol", "declare it whole, as `given $…$ in Real`")
-    if tex.kind == "run" or lettered(tex) or derivative_of(tex) or tex.base.is_("operator", "sum", "prod"):
+    if (
+        tex.kind == "run"
+        or lettered(tex)
+        or derivative_of(tex)
+        or tex.base.is_("operator", "sum", "prod")
+        or condition_after(tex, ())
+    ):
         return product(tex, at)
     return _RULES.get(tex.kind, _unread)(tex, at)
 
@@ -50,9 +58,9 @@ def _unread(tex: Tex, at: Reader) -> Expr:
         raise Refusal(tex.span, tex.text)
     if tex.is_("operator", "∂"):
         raise not_read(tex.span, "a `\\partial` without its variable", "write `\\frac{\\partial f}{\\partial x}`")
-    raise not_read(
-        tex.span, "a binomial coefficient" if tex.kind == "binomial" else _UNREAD.get(tex.text, f"`{tex.text}` here")
-    )
+    if tex.kind == "binomial" and (operator := by_latex().get("\\binom")):
+        return at.call(operator.word, tex.span, *map(at, tex.children))
+    raise not_read(tex.span, _UNREAD.get(tex.text, f"`{tex.text}` here"))
 
 
 def is_space(tex: Tex) -> bool:
@@ -81,7 +89,7 @@ def _number(tex: Tex, at: Reader) -> Expr:
     if not _is_ones(tex):
         return literal(Fraction(tex.text), tex.span)
     sizes = list(_sizes(at))
-    fix = "write a vector of ones as `\\mathbf{1}_n`, and an indicator with `cases`"
+    fix = "write a vector of ones as `\\mathbf{1}_n`, and an indicator as `\\mathbb{1}[x > 0]`"
     if not sizes:
         raise Refusal(tex.span, f"the size of this vector of ones does not follow: {fix}")
     answers = [f"a vector of ones of size `{brief(size)}`" for size in sizes]
@@ -174,13 +182,13 @@ def _scripted_group(inside: Tex, tex: Tex, at: Reader) -> Expr:
     ):  # `\\mathbf{AA}^T`, where they only set the font
         return at(run_of([*before, replace(tex, children=(last,))]))
     value = at(inside)
-    is_one_factor = inside.kind == "run" and value.op not in (
+    is_one_factor = inside.kind == "run" and not value.is_(
         Op.MULTIPLY,
         Op.PRODUCT,
         Op.DIVIDE,
-        Op.DOT,
-        Op.SUM,
-        Op.PROD,
+        "dot",
+        "sum",
+        "prod",
     )
     if not (is_one_factor and last.kind == "brackets" and len(before) == 1 and not derivative_of(before[0])):
         raise ambiguous(tex.span, "a script on what the braces group", "one on the last symbol, as a reader sees it")
@@ -197,6 +205,8 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
         if len(inside.members) != 2 or inside.signs[1].text not in (",", "|", ";"):
             raise Refusal(tex.span, "an inner product has two sides: write `\\langle u, v \\rangle`")
         return _inner(at(inside.members[0]), at(inside.members[1]), tex, at)
+    if operator := by_latex().get(tex.text):
+        return at.call(operator.word, tex.span, at(inside))
     if tex.text not in ("()", "[]", "{}"):
         raise not_read(tex.span, "a determinant" if inside.kind == "matrix" else f"`{tex.text[0]}…{tex.text[-1]}`")
     if tex.text == "{}" and any(sign.text in ("|", ":") for sign in inside.signs):
@@ -244,7 +254,7 @@ def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
         return at.call("norm", span, value)
     if which not in ("1", "∞") or not holds_numbers(value.type):
         raise not_read(kind.span, "this norm", "those that are read are `_2`, `_1`, `_\\infty` and `_F`")
-    op, low, high = Op.SUM if which == "1" else Op.MAX_OVER, value.type.low, value.type.high
+    op, low, high = built_in("sum" if which == "1" else "max_over"), value.type.low, value.type.high
     return at.over(op, low, high, lambda index: at.call("abs", span, at.entry(value, [index], span)), span)
 
 

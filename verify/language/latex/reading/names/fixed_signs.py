@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.parsing.vocabulary import OWN_FONTS, WORDS
+from verify.language.latex.parsing.vocabulary import OWN_FONTS
+from verify.language.latex.reading.function_names import FUNCTION_NAMES, OF_CHANCE
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 
-OF_CHANCE = ("Pr", "Prob", "Var", "var", "Cov", "cov", "Corr", "corr", "KL", "Std", "Bias")
-FUNCTIONS = frozenset(
-    (*(word[1:] for word in WORDS), "tr", "Tr", "trace", "rank", "diag", "sign", "sgn", "argmin", "argmax", "erf")
-    + ("sigmoid", "softmax", "softplus", "relu", "ReLU", "logit", "prox", "proj", "div", "curl", "laplacian", "atan")
-)
 _ORDERS = ("O", "o", "Theta", "Omega")
 _DECLARE_IT_WHOLE = "where it never varies, declare all of it as one name, as in `given $\\mathbb{E}[X]$ in Real`"
 
@@ -41,7 +39,7 @@ def check_is_a_factor(item: Tex, following: Tex | None, is_a_number: bool) -> No
     """Refuses a name that is declared as a value, where a reader takes it for a function."""
     base = _under_accents(item.base)
     is_followed = following is not None and following.kind not in ("times", "at")
-    is_a_function = base.text in FUNCTIONS and (is_followed or base.font == "operator")
+    is_a_function = base.text in FUNCTION_NAMES and (is_followed or base.font == "operator")
     if base.kind == "word" and (is_a_function or (base.font == "operator" and is_followed)):
         fix = f"take that out, and write `define {base.text}(x in Real) = …` or leave this formula unchecked"
         raise Refusal(item.span, f"`{base.text}` is a function here, but is declared as a value: {fix}")
@@ -65,3 +63,16 @@ def is_an_increment(item: Tex, following: Tex | None) -> bool:
 
 def _under_accents(tex: Tex) -> Tex:
     return _under_accents(tex.children[0].base) if tex.kind == "accent" else tex
+
+
+def condition_after(item: Tex, following: Sequence[Tex]) -> Tex | None:
+    """The P of an indicator: `\\mathbb{1}\\{P\\}`, `\\mathbb{I}[P]`, `\\mathbf{1}_{P}`. It is a relation."""
+    base = item.base
+    is_a_sign = (base.is_("number", "1") and base.font in ("bold", "blackboard")) or (
+        base.kind == "letter" and base.text.partition("_")[0] == "I" and base.font == "blackboard"
+    )
+    held = item.sub or next((each.base for each in following if each.base.kind == "brackets"), None)
+    while held and held.children and (held.kind == "group" or held.is_("brackets", "()", "[]", "{}")):
+        held = held.children[0]
+    is_a_relation = held is not None and any(member.kind == "chain" for member in held.members)
+    return held if is_a_sign and not item.sup and is_a_relation else None

@@ -14,6 +14,7 @@ from verify.language.terms.shapes import said
 from verify.language.tree.expressions import Expr, Indexed, Matrix, Number, Op
 from verify.language.tree.nodes import depth_of, literal
 from verify.language.tree.printing import brief
+from verify.language.tree.walk import subterms
 
 
 def is_transposition(tex: Tex) -> bool:
@@ -40,7 +41,7 @@ def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
     if power.is_("mark", "'"):
         raise not_read(power.span, "a prime on a number", "write a derivative as `\\frac{d}{dx}`")
     is_exponent = power.kind == "letter" and at.declared("T") is not None
-    if base.op in (Op.PRODUCT, Op.TRACE) and is_exponent and not power.font:
+    if base.is_(Op.PRODUCT, "trace") and is_exponent and not power.font:
         raise ambiguous(power.span, "a transpose", "a power", "write `^\\top` for the transpose")
     if power.kind == "mark" or power.font == "upright" or (_has_matrix_product(base) and not is_exponent):
         return base
@@ -57,7 +58,7 @@ def check_can_be_transposed(bracketed: Expr, power: Tex, at: Reader) -> None:
         is_transposition(power)
         and is_a_number
         and not is_a_power
-        and (bracketed.op is Op.NORM or not _has_matrix_product(bracketed))
+        and (bracketed.is_("norm") or not _has_matrix_product(bracketed))
     ):
         raise Refusal(
             power.span, f"{said(bracketed)}, which nobody transposes: write a vector with commas, or by its entries"
@@ -65,7 +66,7 @@ def check_can_be_transposed(bracketed: Expr, power: Tex, at: Reader) -> None:
 
 
 def _has_matrix_product(expr: Expr) -> bool:
-    return expr.op in (Op.PRODUCT, Op.TRACE, Op.DOT) or any(map(_has_matrix_product, expr.args))
+    return any(part.is_(Op.PRODUCT, "trace", "dot") for part in subterms(expr, lets=False, definitions=False))
 
 
 def index_parts(script: Tex, most: int) -> Sequence[Tex]:

@@ -8,18 +8,14 @@ from dataclasses import replace
 from verify.documents.source import Span, between
 from verify.language.latex.parsing.names import Lettered, declared_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.names.fixed_signs import FUNCTIONS, OF_CHANCE
+from verify.language.latex.reading.function_names import BUILT_IN, FUNCTION_NAMES, OF_CHANCE
 from verify.language.latex.reading.names.scripts import raised
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
-from verify.language.terms import operators
-from verify.language.tree.expressions import Expr, Number, Op
-from verify.language.tree.nodes import depth_of, literal
+from verify.language.tree.built_ins import by_latex
+from verify.language.tree.expressions import Expr
+from verify.language.tree.nodes import depth_of
 
-TRACES = ("tr", "Tr", "trace")
-_PLAIN_NAMES = {"ln": "log", **dict.fromkeys(TRACES, "trace")}
-BUILT_IN = ("log", "ln", "lg", "exp", *TRACES, "min", "max", "sqrt", "abs", "dist", "sign", "sgn")
-NOT_READ = ("lim", "limsup", "liminf", "sup", "inf", "arg", "argmin", "argmax", "minimize", "maximize", "det")
 _LONGEST_WORD = 24
 
 
@@ -29,21 +25,12 @@ def apply_built_in(symbol: Lettered, arguments: Sequence[Expr], span: Span, at: 
         raise ambiguous(span, "base 10", "base 2", "write `\\log_{10}` or `\\log_2`")
     if symbol.upper or (symbol.sub and word != "log") or not all(power.is_("number") for power in symbol.powers):
         raise not_read(span, f"this script on `{word}`")
-    if word in ("sign", "sgn"):
-        value = _sign(at.call("abs", span, *arguments).args[0], span, at)
-    else:
-        value = at.call(_PLAIN_NAMES.get(word, word), span, *arguments)
+    value = at.call(by_latex()[word].word, span, *arguments)
     if symbol.sub:
         value = at.times(value, at.call("log", span, at(symbol.sub)), "/")
     for power in symbol.powers:
         value = raised(value, power, span, at)
     return replace(value, span=span)
-
-
-def _sign(number: Expr, span: Span, at: Reader) -> Expr:
-    zero, one = literal(0, span), literal(1, span)
-    rest = Expr(Op.IF, (at.compare(number, "<", zero, span), operators.negated(one, span), zero), Number(True), span)
-    return Expr(Op.IF, (at.compare(number, ">", zero, span), one, rest), Number(True), span)
 
 
 def with_words(factors: Sequence[Tex], at: Reader) -> list[Tex]:
@@ -100,7 +87,7 @@ def _word_at_start(items: Sequence[Tex], at: Reader) -> tuple[int, Tex] | None:
                     word.span, f"the name `{text}`", "a product", f"write `\\mathrm{{{text}}}`, or `\\,` between"
                 )
             return count, word
-        if following and (text in BUILT_IN or text in FUNCTIONS or text in OF_CHANCE):
+        if following and (text in BUILT_IN or text in FUNCTION_NAMES or text in OF_CHANCE):
             if not is_product:
                 return count, word
             if len(text) > 2 or text == "ln" or following.base.is_("brackets", "()"):

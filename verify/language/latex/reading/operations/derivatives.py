@@ -18,6 +18,7 @@ from verify.language.terms.calls import call_with
 from verify.language.terms.functions import local_call, local_function
 from verify.language.terms.matching import parameters
 from verify.language.terms.shapes import fitted, holds_numbers, said, widened
+from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.language.tree.nodes import literal, same
 from verify.language.tree.printing import brief
@@ -94,7 +95,7 @@ def _hessian(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
         second = at.call("grad", span, at.entry(at.call("grad", span, expr, variable), [index], span), variable)
         return at.times(at.over(Op.BUILD, low, high, delta, span), operators.transposed(second, span, at.context))
 
-    return at.over(Op.SUM, low, high, row, span)
+    return at.over(built_in("sum"), low, high, row, span)
 
 
 def _at_another_point(call: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr | None:

@@ -20,12 +20,12 @@ from verify.language.latex.reading.sentences.relations import set_of
 from verify.language.terms import operators
 from verify.language.terms.calls import check_shape_is_fixed
 from verify.language.terms.shapes import fitted
+from verify.language.tree.built_ins import by_word
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Op, SetOf, Symbol
 from verify.language.tree.nodes import joined
 from verify.language.tree.sizes import constant_gap
 from verify.language.tree.substitute import free_symbols, substitute
 
-OVER = {"sum": Op.SUM, "prod": Op.PROD, "min": Op.MIN_OVER, "max": Op.MAX_OVER}
 _MOST_WRITTEN_OUT = 64  # terms, of a sum over listed values
 
 
@@ -83,7 +83,7 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
     for position, index in reversed(list(enumerate(limits.indices))):
         binder = ranges.binder_for(index, (value, *conditions), at)
         check_shape_is_fixed(binder, value)
-        result = Expr(OVER[word], args, value.type, whole, binder=binder, continued=position > 0)
+        result = Expr(by_word(binds=True)[word], args, value.type, whole, binder=binder, continued=position > 0)
         args = (result,)
     return result
 

@@ -4,17 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from verify.documents.source import Span, between
 from verify.language.latex.parsing.binding import bound_by, free_letters, is_big_operator
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.function_names import (
+    BUILT_IN,
+    FUNCTION_NAMES,
+    LOGARITHMS,
+    NOT_READ,
+    TRACES,
+    TRIGONOMETRIC,
+    kin_of,
+)
 from verify.language.latex.reading.names import symbols
-from verify.language.latex.reading.names.fixed_signs import FUNCTIONS, check_is_a_factor, check_sign
+from verify.language.latex.reading.names.fixed_signs import check_is_a_factor, check_sign, condition_after
 from verify.language.latex.reading.names.scripts import is_transposition, raised, scripted
 from verify.language.latex.reading.names.symbols import Found
-from verify.language.latex.reading.names.words import BUILT_IN, NOT_READ, TRACES, apply_built_in, with_words
+from verify.language.latex.reading.names.words import apply_built_in, with_words
 from verify.language.latex.reading.operations import derivatives, over
 from verify.language.latex.reading.operations.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
 from verify.language.latex.reading.operations.evaluation import evaluated
@@ -24,10 +34,8 @@ from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms.calls import call_with
 from verify.language.terms.names import Undeclared
+from verify.language.tree.built_ins import by_latex
 from verify.language.tree.expressions import Expr, Matrix, Number, Op
-
-_LOGARITHMS = ("log", "ln", "lg")
-_TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 
 
 def product(tex: Tex, at: Reader) -> Expr:
@@ -81,12 +89,25 @@ class Run:
         return self.items[0] if self.items and self.items[0].base.is_("brackets", *(kinds or ("()", "[]"))) else None
 
     def factor(self) -> Expr:
+        value = self._bare_factor()
+        if self.items and self.items[0].base.is_("mark", "!") and (operator := by_latex().get("!")):
+            mark = self.items.pop(0)
+            if self.items and self.items[0].base.is_("mark", "!"):
+                raise not_read(mark.span, "a double factorial", "for two factorials, write `(n!)!`")
+            value = scripted(self.at.call(operator.word, between(value.span, mark.span), value), mark, self.at)
+        return value
+
+    def _bare_factor(self) -> Expr:
         item, at = self.items.pop(0), self.at
         derivative = derivative_of(item)
         if derivative:
             return read_derivative(derivative, item, self)
         if item.base.is_("operator", "sum", "prod"):
             return self._over(item)
+        if (condition := condition_after(item, self.items[:1])) and (operator := by_latex().get("𝟙")):
+            brackets = None if item.sub else self.items.pop(0)
+            value = at.call(operator.word, between(item.span, (brackets or item).span), at.assumed.statement(condition))
+            return scripted(value, brackets, at) if brackets else value
         symbol = lettered(item)
         if symbol is None:
             if item.kind == "group" and item.children and item.children[0].kind != "run":
@@ -143,13 +164,18 @@ class Run:
             return self._euler(symbol, item)
         if identity := symbols.identity_matrix(symbol, item.span, at):
             return identity
+        if item.base.is_("letter") and not item.base.font and not symbol.sub and word in by_latex():
+            if by_latex()[word].arity and self.brackets("()"):
+                return self._built_in(symbol, item)
+            if not by_latex()[word].arity:
+                return self._constant(symbol, item)
         if item.base.kind == "word" and word in ("min", "max") and (symbol.sub or not self.brackets("()", "[]", "{}")):
             return self._over(item)
         if item.base.kind == "word" and word in BUILT_IN:
             return self._built_in(symbol, item)
         if item.base.kind == "word" and word in NOT_READ:
             raise not_read(item.span, f"`{word}`")
-        if item.base.kind == "word" and word in FUNCTIONS:
+        if item.base.kind == "word" and word in FUNCTION_NAMES:
             fix = f"it is not built in, so write `define {word}(x in Real) = …`, or leave this formula unchecked"
             raise Undeclared(item.span, word, fix)
         if item.base.kind == "word" and (self.brackets() or symbol.font == "operator"):
@@ -160,6 +186,15 @@ class Run:
         first, *later = symbol.whole_powers or (Tex("number", item.span, "1"),)
         value = self.at.call("exp", item.span, self.at(first))
         for power in later:
+            value = raised(value, power, item.span, self.at)
+        return value
+
+    def _constant(self, symbol: Lettered, item: Tex) -> Expr:
+        brackets, word = self.brackets("()", "[]"), symbol.head
+        if symbol.upper or (brackets and brackets.base.children and brackets.base.children[0].kind != "sum"):
+            raise ambiguous(item.span, f"the number `{word}`", "a function", "declare it, or write `\\cdot`")
+        value = self.at.call(by_latex()[word].word, item.span)
+        for power in symbol.powers:
             value = raised(value, power, item.span, self.at)
         return value
 
@@ -182,11 +217,11 @@ class Run:
         else:
             self.items.pop(0)
             arguments, span = [at(each) for each in arguments_in(brackets.base)], between(item.span, brackets.span)
-            if word in _LOGARITHMS and (brackets.sup or self.brackets("()", "[]", "{}")):
+            if word in LOGARITHMS and (brackets.sup or self.brackets("()", "[]", "{}")):
                 raise ambiguous(span, "a logarithm of all of this", "one of the first brackets only")
             if brackets.base.text == "[]" and arguments[0].number is not None and self.brackets("()"):
                 raise ambiguous(span, "a power, as the `physics` package prints it", "an argument")
-            if word in TRACES and brackets.sup:
+            if brackets.sup and (word in TRACES or (word in TRIGONOMETRIC and arguments[0].args)):
                 raise ambiguous(span, f"a power inside `{word}`", "one outside it")
         value = apply_built_in(symbol, arguments, span, at)
         return scripted(value, brackets, at) if brackets else value
@@ -206,23 +241,30 @@ class Run:
         inside = first.children[0] if first.kind == "group" and first.children else None
         if inside and inside.kind == "sum" and len(inside.children) == 1:
             argument = self.at(self.items.pop(0))  # `\\exp{-x}`
-        elif word in _LOGARITHMS and (_is_a_normalised_term(self.items) or _is_a_monomial(self.items)):
+        elif word in LOGARITHMS and (_is_a_normalised_term(self.items) or _is_a_monomial(self.items)):
             argument = self.at(run_of(self.rest()))
+        elif word in TRIGONOMETRIC and _is_a_monomial(angle := list(takewhile(_is_no_word, self.items))):
+            argument, self.items = self.at(run_of(angle)), self.items[len(angle) :]
         else:
             if is_big_operator(first) and word not in TRACES:
                 _check_ends_with_its_index(word, first, self.items)
             argument = self._matrix_product() if word in TRACES else self.factor()
         following = next((item for item in self.items if not item.is_("times")), None)
-        alike = next((kind for kind in (TRACES, _LOGARITHMS, _TRIGONOMETRIC) if word in kind), (word,))
-        if following and not following.is_("at") and not following.base.is_("word", *alike):
+        if following and not following.is_("at") and not following.base.is_("word", *kin_of(word)):
             raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")
         return argument
 
 
+def _is_no_word(item: Tex) -> bool:
+    return item.base.kind != "word"
+
+
 def _is_a_monomial(items: Sequence[Tex]) -> bool:
     """The `2\\pi\\sigma^2` or `ab` after a `\\log`. Who means `(\\log a) b` types a space, if not brackets."""
+    if len(items) < 2:
+        return False
     first, *rest = items
-    if not rest or not (first.is_("number") or first.base.is_("letter")):
+    if not (first.is_("number") or first.base.is_("letter")):
         return False
     touches = (first.span.end_line, first.span.end_column) == (rest[0].span.line, rest[0].span.column)
     return touches and all(item.base.is_("letter") and not item.base.spaced for item in rest)
@@ -233,7 +275,7 @@ def _is_a_normalised_term(items: Sequence[Tex]) -> bool:
     first, *rest = items
     if not (rest and first.kind == "fraction" and first.children[0].is_("number", "1")):
         return False
-    if any(item.is_("times") or item.base.is_("word", *_LOGARITHMS) for item in rest):
+    if any(item.is_("times") or item.base.is_("word", *LOGARITHMS) for item in rest):
         return False
     is_an_exponential = (rest[0].base.is_("word", "exp") and len(rest) == 2) or (
         rest[0].base.is_("letter", "e") and len(rest) == 1
@@ -246,7 +288,7 @@ def _check_ends_with_its_index(word: str, operator: Tex, items: Sequence[Tex]) -
     starts = [
         position
         for position, item in enumerate(items)
-        if position > 1 and (item.is_("times") or item.base.is_("word", *_LOGARITHMS))
+        if position > 1 and (item.is_("times") or item.base.is_("word", *LOGARITHMS))
     ]
     tail = items[starts[-1] :] if starts and bound_by(operator) else ()
     if tail and bound_by(operator).isdisjoint(letter.text for letter in free_letters(tail)):
@@ -258,7 +300,7 @@ def _check_neighbours(left: Tex, right: Tex) -> None:
         raise ambiguous(right.span, "a factor", "more of the number", "write `\\cdot`, or leave out the space")
     if (
         right.base.is_("number")
-        and right.base.font != "bold"
+        and right.base.font not in ("bold", "blackboard")
         and not right.sup
         and (lettered(left) or left.base.is_("number"))
     ):

@@ -9,12 +9,20 @@ from typing import NamedTuple
 from verify.documents.source import Span
 from verify.language.latex.reading.readings import Refusal, ambiguous
 from verify.language.terms.operators import negated
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import Expr, Number, Op
 from verify.language.tree.nodes import conjuncts, same
 from verify.language.tree.sizes import constant_gap
 from verify.language.tree.substitute import free_symbols
 
-_SIGNS = {Op.EQUAL: "=", Op.UNEQUAL: "!=", Op.LESS: "<", Op.AT_MOST: "<=", Op.GREATER: ">", Op.NOT_LESS: ">="}
+_SIGNS: dict[Op | Operator, str] = {
+    Op.EQUAL: "=",
+    Op.UNEQUAL: "!=",
+    Op.LESS: "<",
+    Op.AT_MOST: "<=",
+    Op.GREATER: ">",
+    Op.NOT_LESS: ">=",
+}
 _MIRRORED = str.maketrans("<>", "><")
 
 

@@ -1,0 +1,18 @@
+"""Everyday claims about each theory's functions, and their tempting false neighbours, with no written proof."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import verify
+
+FILES = sorted(Path(__file__).with_name("claims").glob("*.proof"))
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+def test_each_claim_gets_its_verdict(file):
+    expected = {name: verdict for verdict, name in re.findall(r"# expect: (\w+)\ntheorem (\w+)", file.read_text())}
+    result = verify.check(file, cache=False, jobs=1)
+    assert not result.errors
+    assert {claim.name: claim.verdict for claim in result.claims} == expected

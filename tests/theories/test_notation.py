@@ -1,0 +1,19 @@
+"""How authors write the functions. Each row of `notation/*.txt` is a formula, and its reading or its refusal."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.language.latex.notes import as_term, assert_error, term_of
+from verify.language.tree.printing import show
+
+FILES = sorted(Path(__file__).with_name("notation").glob("*.txt"))
+ROWS = [row.split("  ->  ") for file in FILES for row in file.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.mark.parametrize(("latex", "outcome"), ROWS)
+def test_a_formula_is_read_as_meant_or_refused(latex, outcome):
+    if "§" in latex:
+        assert_error(as_term(latex), outcome)
+    else:
+        assert show(term_of(latex)) == outcome

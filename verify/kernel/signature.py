@@ -1,0 +1,41 @@
+"""What the theories add to the kernel: functions of numbers, binders, and laws. Nothing can be declared twice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from verify.kernel.terms import Rational, Rejected, Sort, Term
+
+Entry = TypeVar("Entry")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function:
+    """Each callable takes the arguments. The last three are about the first, with the others held still."""
+
+    takes: tuple[Sort, ...]
+    gives: Sort
+    exactly: Callable[..., Rational | None]  # its value at rational numbers, where the normal form is to know it
+    slope: Callable[..., Term]
+    continuous: Callable[..., Term]  # enough for it to be so there
+    differentiable: Callable[..., Term]  # enough for `slope` to be its derivative there
+
+
+@dataclass(frozen=True)
+class Binder:
+    """A "total" is linear and monotone where it converges. An "extreme" is the least upper bound where there is one."""
+
+    family: Literal["total", "extreme"]
+    domain: Literal["range", "set", "measure"]
+
+
+BINDERS = {"sum": Binder("total", "range"), "max": Binder("extreme", "range")}
+FUNCTIONS: dict[str, Function] = {}
+LAWS: dict[str, Callable[[], Term]] = {}  # each holds for all values of its variables, and is made when it is cited
+
+
+def declare(table: dict[str, Entry], name: str, entry: Entry) -> None:
+    if table.setdefault(name, entry) is not entry:
+        raise Rejected(f"{name} is declared already")

@@ -1,0 +1,69 @@
+"""What a theory says of each of its operators. Every pass over the typed tree asks here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from verify import catalogue
+
+Layout = Literal["word", "alone", "fenced", "root", "raised", "after", "stacked", "large"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Operator:
+    """No field has a default, so nothing can be forgotten."""
+
+    name: str
+    form: str  # in the plain language: `log(x)`, `pi`, `sum(e for i in 1..k)`
+    latex: tuple[str, ...]  # words and letters, a pair of brackets, `!`, `\binom` or `𝟙`
+    typeset: tuple[Layout, str]
+    sympy: str  # the function of one number that the second opinion takes it for, or nothing
+    shape: Callable[..., Any]  # (arguments, span, context) -> the arguments as they are taken, and the result's type
+    lower: Callable[..., Any]  # (lowering, term, environment, indices) -> the kernel's term
+    needs: Callable[..., Any]  # (term) -> the statement that it asks of its arguments, or None
+    sign: Callable[..., int]  # (term, `least_sign`) -> its own least sign
+
+    @property
+    def word(self) -> str:
+        return self.form.partition("(")[0]
+
+    @property
+    def binds(self) -> bool:
+        return " for " in self.form
+
+    @property
+    def arity(self) -> int:
+        return self.form.count(",") + ("(" in self.form)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return built_in, (self.name,)
+
+
+@cache
+def built_ins() -> dict[str, Operator]:
+    found: dict[str, Operator] = {}
+    for operator in (each for meaning in catalogue.load("meaning") for each in meaning.OPERATORS):
+        if found.setdefault(operator.name, operator) is not operator:
+            raise catalogue.Incomplete(f"two theories declare `{operator.name}`")
+    return found
+
+
+def built_in(name: str) -> Operator:
+    return built_ins()[name]
+
+
+@cache
+def by_word(binds: bool = False) -> dict[str, Operator]:
+    """Those that are called, or those that take a `for`."""
+    return {each.word: each for each in built_ins().values() if each.binds is binds}
+
+
+@cache
+def by_latex() -> dict[str, Operator]:
+    return {spelling: each for each in built_ins().values() for spelling in each.latex}
