@@ -1,0 +1,1 @@
+"""Angles in radians: `sin`, `cos`, `tan`, `arctan` and `pi`."""
