@@ -1,0 +1,1 @@
+"""`factorial`, `binomial` and `Gamma`."""

@@ -1,0 +1,84 @@
+"""Their values: exact at integers, and else enclosed in intervals."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from verify.language.tree.expressions import Expr
+from verify.language.tree.signs import least_sign
+from verify.refute.evaluation.models import Model, smooth
+from verify.refute.evaluation.terms import Terms
+from verify.refute.evaluation.values import Environment
+from verify.refute.numbers.limits import Undecided
+from verify.refute.numbers.quantity import Scalar, is_rational
+from verify.refute.numbers.scalars import Special, as_integer
+
+LARGEST = 5000  # whose factorial is worked out
+
+
+def _small(number: Scalar) -> int:
+    if (whole := as_integer(number)) > LARGEST:
+        raise Undecided("a number is too large")
+    return whole
+
+
+def _natural(at: Terms, term: Expr, number: Scalar) -> int:
+    at.require(as_integer(number) >= 0, term, "{0} >= 0", term.args[0], value=number)
+    at.fuel.spend(_small(number))
+    return _small(number)
+
+
+def _factorial(at: Terms, term: Expr, env: Environment) -> Scalar:
+    return math.prod(range(1, _natural(at, term, at.value(term.args[0], env)) + 1))
+
+
+def _binomial(at: Terms, term: Expr, env: Environment) -> Scalar:
+    above, below = at.arguments(term, env)
+    n, k = _natural(at, term, above), as_integer(below)
+    return math.prod(range(n - k + 1, n + 1)) // math.prod(range(1, k + 1)) if 0 <= k <= n else 0
+
+
+def _no_slope(number: Scalar) -> Scalar:
+    raise Undecided("the derivative of `Gamma` has no name")
+
+
+def _enclosed(context: Any, interval: Any) -> Any:
+    if not (interval.a > 0 and interval.b < LARGEST):
+        raise Undecided("`Gamma` is not worked out there")
+    return context.gamma(interval)
+
+
+_GAMMA = Special(
+    name="Gamma",
+    exactly=lambda x: math.prod(range(1, _small(x))) if is_rational(x) and x.denominator == 1 else None,
+    enclosed=_enclosed,
+    in_floats=math.gamma,
+    slope=_no_slope,
+)
+
+
+def _gamma(at: Terms, term: Expr, env: Environment) -> Scalar:
+    [number] = at.arguments(term, env)
+    at.require(at.less(0, number), term, "{0} > 0", term.args[0], value=number)
+    return _GAMMA(at.inexact(number))
+
+
+def _is_plainly_natural(term: Expr) -> bool:
+    return least_sign(term.args[0]) >= 0
+
+
+MODELS = {
+    "factorial": Model(
+        value=_factorial, is_plainly_defined=_is_plainly_natural, smoothness=smooth, for_z3="at fixed integers"
+    ),
+    "binomial": Model(
+        value=_binomial, is_plainly_defined=_is_plainly_natural, smoothness=smooth, for_z3="at fixed integers"
+    ),
+    "Gamma": Model(
+        value=_gamma,
+        is_plainly_defined=lambda term: least_sign(term.args[0]) > 0,
+        smoothness=smooth,
+        for_z3="transcendental",
+    ),
+}

@@ -1,0 +1,1 @@
+"""The quotients and means of exponentials: `sinh`, `cosh`, `tanh` and `sigmoid`."""

@@ -1,0 +1,1 @@
+"""`floor` and `ceil`."""
