@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.function_names import NOT_READ
+from verify.language.latex.reading.names.function_names import NOT_READ
 from verify.language.syntax.tokens import Token
 
 Term = tuple[Token, Tex]

@@ -12,7 +12,7 @@ from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.function_names import BUILT_IN, NOT_READ, TRACES
+from verify.language.latex.reading.names.function_names import BUILT_IN, NOT_READ, TRACES
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
 from verify.language.latex.reading.names.words import with_base
 from verify.language.latex.reading.operations.ellipsis import without_dots

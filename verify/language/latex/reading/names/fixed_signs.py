@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.parsing.vocabulary import OWN_FONTS
-from verify.language.latex.reading.function_names import FUNCTION_NAMES, OF_CHANCE
+from verify.language.latex.reading.names.function_names import FUNCTION_NAMES, OF_CHANCE
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 
 _ORDERS = ("O", "o", "Theta", "Omega")

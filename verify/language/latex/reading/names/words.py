@@ -8,7 +8,7 @@ from dataclasses import replace
 from verify.documents.source import Span, between
 from verify.language.latex.parsing.names import Lettered, declared_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.function_names import BUILT_IN, FUNCTION_NAMES, OF_CHANCE
+from verify.language.latex.reading.names.function_names import BUILT_IN, FUNCTION_NAMES, OF_CHANCE
 from verify.language.latex.reading.names.scripts import raised
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read

@@ -11,7 +11,9 @@ from verify.language.latex.parsing.binding import bound_by, free_letters, is_big
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.function_names import (
+from verify.language.latex.reading.names import symbols
+from verify.language.latex.reading.names.fixed_signs import check_is_a_factor, check_sign, condition_after
+from verify.language.latex.reading.names.function_names import (
     BUILT_IN,
     FUNCTION_NAMES,
     LOGARITHMS,
@@ -20,8 +22,6 @@ from verify.language.latex.reading.function_names import (
     TRIGONOMETRIC,
     kin_of,
 )
-from verify.language.latex.reading.names import symbols
-from verify.language.latex.reading.names.fixed_signs import check_is_a_factor, check_sign, condition_after
 from verify.language.latex.reading.names.scripts import is_transposition, raised, scripted
 from verify.language.latex.reading.names.symbols import Found
 from verify.language.latex.reading.names.words import apply_built_in, with_words
