@@ -24,7 +24,7 @@ STATEMENTS = st.one_of(COMPARISONS, COMPARISONS, COMPARISONS.map(negate), st.bui
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(st.lists(STATEMENTS, min_size=2, max_size=8))
 def test_a_clash_is_found_exactly_where_z3_finds_one(statements):
-    premises, search = list(map(assume, statements)), Search(lambda *_: None)
+    premises, search = list(map(assume, statements)), Search()
     search.begin(default_fuel())
     found = search.linear(FALSE, premises)
     assert (found is None) == (decide(FALSE, premises, SolverCall("linear", 10**7)) is None)

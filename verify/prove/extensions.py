@@ -61,6 +61,7 @@ stages = ByTurn()  # (Saturation) -> a proof of `false`, or None once it has lea
 last_resorts = ByTurn()  # (context, statements) -> theorems that help some goals and slow down the rest
 
 instances = ByTurn()  # (context, a number, an unknown) -> values at which to use that the number is never negative
+vectors = ByTurn()  # (context, an index, how much guesswork is allowed) -> the entries there of vectors to guess
 strategies = ByTurn()  # (goal, prove) -> Theorem | None
 for_existence = ByTurn()  # the same, for a goal that something exists
 witnesses = ByTurn()  # (context, what is asked of an unknown, the unknown) -> likely values

@@ -23,7 +23,7 @@ METHODS = {
     ),
     "Cauchy-Schwarz with the vector of ones": (
         "given x in Real^n show sum(abs(x[i]) for i in 1..n) <= sqrt(n)*norm(x)",
-        ("sqrt(n)*", ""),
+        ("<= sqrt", "< sqrt"),
     ),
     "the triangle inequality with weights": (
         "given u, v in Real^n, t in Real assume 0 <= t <= 1 show norm(t*u + (1 - t)*v) <= t*norm(u) + (1 - t)*norm(v)",

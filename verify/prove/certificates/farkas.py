@@ -15,6 +15,7 @@ from verify.prove.terms.derived import by_contradiction, restate, split
 from verify.prove.terms.parts import COMPARISONS, literals, monomials
 from verify.prove.terms.polynomials import exp_part
 
+# Beyond these a leaf is left to z3, whose replay is then the shorter.
 MOST_CASES = 400
 MOST_ROWS = 400
 

@@ -16,7 +16,7 @@ from verify.kernel.theorem import Theorem
 from verify.prove.solvers import solver
 
 STEPS_FOR_A_LINE = 10
-MOST_REMEMBERED = 2000
+MOST_REMEMBERED = 2000  # laws; a long run must not fill the memory
 
 # Most claims rest on the same few laws of arithmetic, which z3 need confirm only once in a process.
 _laws: dict[tuple[object, ...], Theorem] = {}

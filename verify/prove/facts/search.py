@@ -23,7 +23,7 @@ from verify.prove.terms.parts import COMPARISONS, all_conjuncts, is_opaque
 
 _LINEAR = SolverCall("linear", 1_000_000)
 _LITTLE = SolverCall("real", 500_000, "qfnra-nlsat")
-MOST_REMEMBERED = 20_000
+MOST_REMEMBERED = 20_000  # answers; a long run must not fill the memory
 FEW = 16  # statements; more go straight to z3
 
 Arguments = ParamSpec("Arguments")
@@ -48,18 +48,13 @@ def fallible(attempt: Callable[Arguments, Result | None]) -> Callable[Arguments,
 
 class Search:
     def __init__(
-        self,
-        prove_side_condition: Callable[..., Theorem | None],
-        written_vectors: dict[Term, None] | None = None,
-        named_values: Callable[[], Sequence[Term]] = tuple,
+        self, written_vectors: dict[Term, None] | None = None, named_values: Callable[[], Sequence[Term]] = tuple
     ) -> None:
-        self.prove_side_condition = prove_side_condition  # in a context, where linear reasoning cannot
         self.written_vectors = {} if written_vectors is None else written_vectors  # under a norm or an inner product
         self.named_values = named_values  # that the author wrote in the present scope
         self.fuel = Fuel(0)
         self.tried: dict[str, None] = {}
         self.ran_out_at: str | None = None
-        self.on_side_condition = False
         self._method = ""
         self._failed: dict[tuple[object, ...], str | None] = {}  # goals that were given up, and `ran_out_at` then
         self._serial = count()

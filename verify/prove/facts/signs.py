@@ -22,7 +22,6 @@ from verify.prove import extensions
 from verify.prove.facts import generic
 from verify.prove.facts.context import Context, remembered
 from verify.prove.facts.matching import index_instances
-from verify.prove.facts.relevance import connected
 from verify.prove.facts.search import fallible
 from verify.prove.terms.derived import TRUTH, restate
 from verify.prove.terms.parts import about_integers, atoms, is_quantified, monomials
@@ -61,8 +60,21 @@ def _facts_about(context: Context, goal: Term) -> list[Theorem]:
     facts = context.simple + (list(_instances_for(context, goal)) if context.universals else [])
     context.search.spend(len(facts) + 5 * len(context.universals))
     if about_integers(goal):
-        return connected([each for each in facts if about_integers(each.conclusion)], atoms(goal))
-    return connected(facts, atoms(goal), rounds=NEAR)
+        return _connected([each for each in facts if about_integers(each.conclusion)], goal, len(facts))
+    return _connected(facts, goal, NEAR)
+
+
+def _connected(facts: list[Theorem], goal: Term, links: int) -> list[Theorem]:
+    """Those that a chain of shared atoms links to the goal, nearest first."""
+    reached, chosen = set(atoms(goal)), list[Theorem]()
+    for _ in range(links):
+        near = {f: None for f in facts if f.conclusion is FALSE or not reached.isdisjoint(atoms(f.conclusion))}
+        if not near:
+            break
+        chosen += near
+        facts = [fact for fact in facts if fact not in near]
+        reached.update(atom for fact in near for atom in atoms(fact.conclusion))
+    return chosen
 
 
 def _instances_for(context: Context, goal: Term) -> Iterator[Theorem]:
@@ -80,35 +92,27 @@ def entailed(context: Context, goal: Term) -> Theorem | None:
     return context.search.linear(goal, facts) if facts or len(conjuncts(negate(goal))) > 1 else None
 
 
-def shows(context: Context, goal: Term, by_search: bool = False) -> Theorem | None:
+def shows(context: Context, goal: Term) -> Theorem | None:
     if goal is TRUE or goal is FALSE:
         return TRUTH if goal is TRUE else None
     known = context.facts.get(goal) or context.shown.get(goal)
     if known is not None or negate(goal) in context.facts or negate(goal) in context.shown:
         return known
     if len(conjuncts(goal)) > 1:
-        parts = show_all(context, conjuncts(goal), by_search)
+        parts = show_all(context, conjuncts(goal))
         return None if parts is None else restate(goal, *parts)
-    proof = _with_signs(context, goal)
-    if proof is None and by_search and not context.search.on_side_condition:
-        proof = _by_search(context, goal)
-    if proof is not None:
+    if proof := _with_signs(context, goal):
         context.shown[goal] = proof
     return proof
 
 
-def show_all(context: Context, goals: Iterable[Term], by_search: bool = False) -> list[Theorem] | None:
+def show_all(context: Context, goals: Iterable[Term]) -> list[Theorem] | None:
     proofs = []
     for goal in goals:
-        if (proof := shows(context, goal, by_search)) is None:
+        if (proof := shows(context, goal)) is None:
             return None
         proofs.append(proof)
     return proofs
-
-
-@remembered
-def _by_search(context: Context, goal: Term) -> Theorem | None:
-    return context.search.prove_side_condition(context, goal)
 
 
 @remembered
@@ -124,7 +128,7 @@ def _with_signs(context: Context, goal: Term) -> Theorem | None:
     return context.search.linear(goal, facts) if facts and (signs or not about_integers(goal)) else None
 
 
-def sign_of(context: Context, term: Term, by_search: bool = False) -> Sign | None:
+def sign_of(context: Context, term: Term) -> Sign | None:
     if term is ZERO:
         return Sign(term, 1, False, TRUTH)
     parts, sign = list(summands(term)), None
@@ -132,13 +136,6 @@ def sign_of(context: Context, term: Term, by_search: bool = False) -> Sign | Non
         sign = Sign(term, own.direction * (1 if parts[0][1] > 0 else -1), own.strict, own.theorem)
     if not (sign and sign.strict) and (len(parts) > 1 or parts[0][0].op == "times"):
         sign = _search_sign(term, lambda goal: shows(context, goal)) or sign
-    for direction in [sign.direction] if sign else [1, -1]:
-        if (
-            by_search
-            and not (sign and sign.strict)
-            and (proof := shows(context, greater(scale(term, direction)), by_search=True))
-        ):
-            return Sign(term, direction, True, proof)
     return sign
 
 
@@ -163,7 +160,9 @@ def times(left: Sign, right: Sign) -> Sign:
 @fallible
 def monomial_sign(context: Context, monomial: Term) -> Sign | None:
     growth = exp_part(monomial)
-    sign: Sign = POSITIVE_ONE if growth is ONE else extensions.signs.first(context, growth, op="exp")
+    sign: Sign | None = POSITIVE_ONE if growth is ONE else extensions.signs.first(context, growth, op="exp")
+    if sign is None:
+        return None
     for atom, exponent in factors(monomial):
         if atom.op == "exp":
             continue

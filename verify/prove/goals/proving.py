@@ -8,9 +8,9 @@ from functools import reduce
 from itertools import product
 
 from verify.kernel.binders import instance
-from verify.kernel.formulas import FALSE, TRUE, conjuncts, negate
+from verify.kernel.formulas import FALSE, TRUE, conjuncts
 from verify.kernel.terms import Term, free_in
-from verify.kernel.theorem import Theorem, assume, propagates
+from verify.kernel.theorem import Theorem, propagates
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
@@ -29,30 +29,13 @@ from verify.prove.terms.indexing import entrywise
 from verify.prove.terms.parts import is_elementary
 
 Strategy = Callable[[Goal, Prove], Theorem | None]
-
-
-def side_condition(context: Context, statement: Term) -> Theorem | None:
-    """Without the denial of the goal: from a contradiction every condition would follow, and mislead the rewriting."""
-    search = context.search
-    search.on_side_condition = True
-    try:
-        denied = context.copy()
-        denied.facts, denied.focus = (
-            {each: fact for each, fact in context.facts.items() if each not in context.focus},
-            {},
-        )
-        denied.simple = [fact for fact in context.simple if fact.conclusion in denied.facts]
-        denied.add(assume(negate(statement)), focused=True)
-        falsity = Saturation(denied, LEVELS[0]).linearly()
-        return falsity and by_contradiction(statement, falsity)
-    finally:
-        search.on_side_condition = False
+SHARE = 0.6  # of the fuel, for a try that others follow: the earlier ones are the likelier
 
 
 def at_growing_levels(goal: Goal, full: bool) -> Theorem | None:
     levels = (1, 2, 3) if full else (1,)
     for level in levels:
-        with goal.search.share(1 if level == levels[-1] else 0.6):
+        with goal.search.share(1 if level == levels[-1] else SHARE):
             at_level = replace(goal, level=level)
             if proof := _at_once(at_level) or prove(with_conditions_met(at_level, prove)):
                 return proof
@@ -99,7 +82,7 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
 
 def _by_search(goal: Goal) -> Theorem | None:
     for strategy, version in _attempts(goal):
-        with goal.search.share(0.6 if goal.strategies_left or version is not goal else 1):
+        with goal.search.share(SHARE if goal.strategies_left or version is not goal else 1):
             if proof := fallible(strategy)(version, prove):
                 return proof
     return None

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from verify.kernel.arithmetic import ONE, add, multiply, scale, subtract, summands
-from verify.kernel.binders import apply, function, over, total
-from verify.kernel.formulas import TRUE, negate
+from verify.kernel.arithmetic import ONE, add, multiply, subtract
+from verify.kernel.binders import apply, function, total
+from verify.kernel.formulas import negate
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
@@ -20,6 +20,7 @@ from verify.prove.terms.parts import COMPARISONS, all_conjuncts, unique
 from verify.prove.terms.polynomials import linear_in, linear_root
 
 MOST_TRIES = {1: 4, 2: 10, 3: 24}  # by level
+SHARE = 0.4  # of the fuel for one value, since most are wrong
 LIKELIEST = 2  # of the values that fit the facts; the others wait until the bounds have been tried
 
 
@@ -28,7 +29,7 @@ def by_witness(goal: Goal, prove: Prove) -> Theorem | None:
     for value in islice(_candidates(goal), MOST_TRIES[goal.level]):
         body = body_at(goal.statement, value)
         part = goal.showing(body) if is_existence(body) else goal.part(body)
-        with goal.search.share(0.4):
+        with goal.search.share(SHARE):
             if proof := prove(replace(part, level=max(1, goal.level - 1))):
                 return exhibit(goal.statement, value, proof)
     return None
@@ -63,15 +64,6 @@ def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:
 
 
 def _near_bounds(parts: list[Term], unknown: Term) -> Iterator[Term]:
-    for bound in filter(None, [_bound(part, unknown) for part in parts if isinstance(unknown.sort, str)]):
-        yield from (bound, add(bound, ONE), subtract(bound, ONE))
-
-
-def _bound(statement: Term, unknown: Term) -> Term | None:
-    """What the statement compares the unknown with. Over a range, the tightest of those."""
-    ranges, inner = under_ranges(statement, frozenset())
-    bound = linear_root(inner.args[0], unknown, unknown) if inner.op in COMPARISONS else None
-    way = 1 if bound and dict(summands(inner.args[0])).get(unknown, 1) > 0 else -1
-    for each in reversed(ranges):
-        bound = bound and scale(over("max", [each], scale(bound, way), TRUE), way)
-    return bound
+    for part in parts if isinstance(unknown.sort, str) else ():
+        if part.op in COMPARISONS and (bound := linear_root(part.args[0], unknown, unknown)):
+            yield from (bound, add(bound, ONE), subtract(bound, ONE))

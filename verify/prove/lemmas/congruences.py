@@ -15,7 +15,7 @@ from verify.prove.facts.signs import shows
 from verify.prove.facts.throughout import each_of
 from verify.prove.terms.derived import restate, supposing
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import about_integers, deep_atoms_in, is_entry, is_opaque, unique
+from verify.prove.terms.parts import about_integers, is_entry, is_opaque
 
 MOST_ALIKE = 12  # atoms of one function, of which every pair is formed
 MOST_ARRAY_PAIRS = 6  # each brings in a distance
@@ -28,13 +28,7 @@ def congruences(context: Context, present: Iterable[Term], done: set[object], th
             alike.setdefault((atom.op, atom.args[0] if is_entry(atom) else None), []).append(atom)
     pairs = [pair for atoms in alike.values() for pair in combinations(atoms[:MOST_ALIKE], 2)]
     of_numbers = [pair for pair in pairs if all(isinstance(a.sort, str) for a, _ in _differing(*pair))]
-    focused = set(deep_atoms_in(context.focus))
-    in_focus = [
-        pair
-        for pair in pairs
-        if focused.issuperset(pair) and len(focused.intersection(alike.get((pair[0].op, pair[0].args[0]), ()))) == 2
-    ]
-    of_arrays = [pair for pair in unique(in_focus + (pairs if thorough else [])) if pair not in of_numbers]
+    of_arrays = [pair for pair in pairs if thorough and pair not in of_numbers]
     for pair in of_numbers + of_arrays[:MOST_ARRAY_PAIRS]:
         if pair not in done:
             done.add(pair)

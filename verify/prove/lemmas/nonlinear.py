@@ -10,6 +10,7 @@ from verify.kernel.query import Encoding, SolverCall
 from verify.kernel.theorem import Theorem
 from verify.prove.facts.forms import polarities
 from verify.prove.facts.search import Search, fallible
+from verify.prove.terms.derived import distinct
 from verify.prove.terms.parts import (
     about_integers,
     atoms,
@@ -31,7 +32,7 @@ def _methods(facts: Sequence[Theorem], level: int) -> Iterator[tuple[Encoding, s
 
 
 def clash_in(search: Search, problems: Sequence[list[Theorem]], steps: Sequence[int], level: int) -> Theorem | None:
-    different = {frozenset(fact.conclusion for fact in facts): facts for facts in problems if facts}
+    different = {frozenset(fact.conclusion for fact in facts): distinct(facts) for facts in problems}
     for work, facts in product(steps, different.values()):
         for encoding, tactic in _methods(facts, level):
             search.trying("nonlinear arithmetic")

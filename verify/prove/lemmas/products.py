@@ -47,18 +47,18 @@ class Multipliers:
             for monomial in monomials(fact.conclusion):
                 self.having.setdefault(monomial, []).append(fact)
 
-    def signed_with(self, monomial: Term, with_facts: bool) -> Iterator[Sign]:
+    def signed_with(self, monomial: Term) -> Iterator[Sign]:
         """Terms of known sign in which the monomial stands."""
         if sign := monomial_sign(self.context, monomial):
             yield sign
-        for fact in self.having.get(monomial, ()) if with_facts else ():
+        for fact in self.having.get(monomial, ()):
             # A fact about one monomial alone only gives its sign.
             if fact.conclusion.op != "eq" and len(list(summands(fact.conclusion.args[0]))) > 1:
                 yield as_sign(fact)
 
 
 def products(
-    context: Context, facts: Sequence[Theorem], targets: Iterable[Term], with_facts: bool, seen: set[object], most: int
+    context: Context, facts: Sequence[Theorem], targets: Iterable[Term], seen: set[object], most: int
 ) -> list[Theorem]:
     multipliers, found = Multipliers(context, facts), list[Theorem]()
     for target in targets:
@@ -69,20 +69,18 @@ def products(
                     return found
                 if (fact.conclusion, quotient) not in seen:
                     seen.add((fact.conclusion, quotient))
-                    found += _multiples(multipliers, fact, quotient, with_facts, seen) or ()
+                    found += _multiples(multipliers, fact, quotient, seen) or ()
     return found
 
 
 @fallible
-def _multiples(
-    multipliers: Multipliers, fact: Theorem, quotient: Term, with_facts: bool, seen: set[object]
-) -> list[Theorem]:
+def _multiples(multipliers: Multipliers, fact: Theorem, quotient: Term, seen: set[object]) -> list[Theorem]:
     if fact.conclusion.op == "eq":
         multipliers.context.search.spend(10 * size(fact.conclusion))
         law = rules.times_zero(fact, quotient)
         return distinct([law, simplify_fact(multipliers.context, law)])
     found = []
-    for sign in multipliers.signed_with(quotient, with_facts):
+    for sign in multipliers.signed_with(quotient):
         pair = frozenset([fact.conclusion, sign.theorem.conclusion])
         if pair not in seen and len(monomials(fact.conclusion)) * len(monomials(sign.term)) <= MOST_TERMS:
             seen.add(pair)

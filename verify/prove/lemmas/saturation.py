@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 
 from verify.documents.records import record
 from verify.kernel.formulas import FALSE, TRUE
@@ -11,7 +10,6 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
-from verify.prove.facts.relevance import connected, relevant
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import monomial_sign
 from verify.prove.lemmas.enriching import enriched
@@ -20,7 +18,6 @@ from verify.prove.lemmas.products import products
 from verify.prove.rewriting.simplify import polynomial_form
 from verify.prove.terms.derived import parts_of, restate, split
 from verify.prove.terms.parts import (
-    deep_atoms_in,
     is_call,
     is_first_order,
     is_quantified,
@@ -33,7 +30,7 @@ from verify.prove.terms.polynomials import nonlinear_monomials
 
 @record(eq=False)
 class Level:
-    """How much work to do. Level 0 is for side conditions."""
+    """How much work to do."""
 
     number: int
     law_rounds: int
@@ -48,7 +45,6 @@ class Level:
 
 
 LEVELS = {
-    0: Level(0, 2, 1, 1, 30, (10_000,)),
     1: Level(1, 3, 2, 1, 80, (20_000,)),
     2: Level(2, 5, 4, 2, 250, (30_000, 150_000)),
     3: Level(3, 8, 5, 3, 500, (600_000, 2_000_000)),
@@ -87,7 +83,7 @@ class Saturation:
     def nonlinearly(self, first: bool) -> Theorem | None:
         """With the level's smallest budget, or with the others."""
         steps = self.level.solver_steps[:1] if first else self.level.solver_steps[1:]
-        return clash_in(self.search, list(self._problems()), steps, self.level.number) if steps else None
+        return clash_in(self.search, self._problems(), steps, self.level.number) if steps else None
 
     @extensions.stages(10)
     def _laws(self) -> None:
@@ -101,10 +97,8 @@ class Saturation:
         return list((self.given | {each.conclusion: each for each in forms} | self.laws).values())
 
     def near(self) -> list[Term]:
-        """The statements whose terms deserve lemmas, nearest to the focus first."""
-        known = [fact for fact in self.known() if fact.conclusion.op != "forall"]
-        near = connected(known, deep_atoms_in(self.focus))
-        return unique([*self.focus, *[fact.conclusion for fact in (*near, *known)]])
+        """The statements whose terms deserve lemmas, the focus first."""
+        return unique([*self.focus, *[fact.conclusion for fact in self.known() if fact.conclusion.op != "forall"]])
 
     def linear(self) -> Theorem | None:
         facts = [*self.known(), *self.multiples.values()]
@@ -142,7 +136,7 @@ class Saturation:
         statements = self.near()
         for _ in range(self.level.product_rounds):
             targets = nonlinear_monomials(statements)
-            found = products(self.context, facts, targets, self.level.number > 0, self.seen, self.level.most_lemmas)
+            found = products(self.context, facts, targets, self.seen, self.level.most_lemmas)
             statements = self.learn(self.multiples, found)
             if proof := self.linear():
                 return proof
@@ -152,13 +146,15 @@ class Saturation:
     @extensions.stages(90)
     def _first_problem(self) -> Theorem | None:
         """One small try, which costs less than the products do."""
-        return clash_in(self.search, list(islice(self._problems(), 1)), self.level.solver_steps[:1], 0)
+        return clash_in(self.search, [self._cleared() + self.beside_polynomial], self.level.solver_steps[:1], 0)
 
-    def _problems(self) -> Iterator[list[Theorem]]:
+    def _cleared(self) -> list[Theorem]:
+        forms = [part for statement, fact in self.given.items() for part in self.polynomial.get(statement, [fact])]
+        return [*forms, *self.laws.values()]
+
+    def _problems(self) -> list[list[Theorem]]:
         as_written = [*self.given.values(), *self.laws.values(), *self.beside_written]
-        cleared = [part for statement, fact in self.given.items() for part in self.polynomial.get(statement, [fact])]
-        cleared += self.laws.values()
-        choices = [cleared + self.beside_polynomial, as_written]
+        problems = [self._cleared() + self.beside_polynomial, as_written]
         if self.level.thorough:
-            choices.append([*cleared, *extensions.last_resorts.all(self.context, self.near())])
-        yield from (relevant(facts, self.focus) for facts in choices)
+            problems.append([*self._cleared(), *extensions.last_resorts.all(self.context, self.near())])
+        return problems

@@ -39,8 +39,8 @@ def _at(law: Law, values: Values) -> Theorem:
     return cited(law.name)(*[values[each] for each in law.variables.values()])
 
 
-def _conditions(context: Context, law: Law, values: Values, by_search: bool) -> Theorem | None:
-    return shows(context, substitute(law.parts[0], values), by_search)
+def _conditions(context: Context, law: Law, values: Values) -> Theorem | None:
+    return shows(context, substitute(law.parts[0], values))
 
 
 @cache
@@ -95,7 +95,7 @@ def _rewritten(context: Context, atom: Term) -> Step | None:
         for left, right in law.equations:
             values = _matched(left, atom)
             is_usable = values is not None and len(values) == len(law.variables) and _is_simpler(left, atom, values)
-            if is_usable and values is not None and (met := _conditions(context, law, values, by_search=True)):
+            if is_usable and values is not None and (met := _conditions(context, law, values)):
                 value = substitute(right, values)
                 context.search.spend(10 * size(value))
                 return value, restate(equal(atom, value), _at(law, values), met)
@@ -118,7 +118,7 @@ def _sign(context: Context, atom: Term) -> Sign | None:
             said = all_conjuncts(substitute(law.parts[1], values))
             for direction, strict in product((1, -1), (True, False)):
                 is_said = compare("gt" if strict else "ge", scale(atom, direction)) in said
-                if is_said and (met := _conditions(context, law, values, by_search=False)):
+                if is_said and (met := _conditions(context, law, values)):
                     found.append(signed(atom, direction, strict, _at(law, values), met))
     return max(found, key=lambda sign: sign.strict, default=None)
 
@@ -151,7 +151,7 @@ def _bound(context: Context, law: Law, chosen: Sequence[Term], arguments: set[tu
         return None
     theorem = _at(law, values)
     context.search.spend(30 * size(theorem.conclusion))
-    if met := _conditions(context, law, values, by_search=False):
+    if met := _conditions(context, law, values):
         theorem = restate(substitute(law.parts[1], values), theorem, met)
     return simplify_fact(context, theorem)
 

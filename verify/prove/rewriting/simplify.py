@@ -34,7 +34,6 @@ from verify.prove.terms.parts import (
     CONNECTIVES,
     head_of,
     is_closed,
-    is_function_of_numbers,
     size,
     subterms,
 )
@@ -96,8 +95,7 @@ def polynomial_form(context: Context, statement: Term) -> Step | None:
 
 
 def _at_top(context: Context, term: Term) -> Step | None:
-    step = _by_equation(context, term) or (_by_two_values(context, term) if is_function_of_numbers(term) else None)
-    return step or extensions.rewrites.first(context, term)
+    return _by_equation(context, term) or extensions.rewrites.first(context, term)
 
 
 def _by_equation(context: Context, term: Term) -> Step | None:

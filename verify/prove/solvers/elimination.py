@@ -15,7 +15,7 @@ from verify.kernel.terms import Rational, Term
 from verify.prove.terms.parts import COMPARISONS, atoms
 from verify.prove.terms.polynomials import unswitched
 
-MOST_ROWS = 60
+MOST_ROWS = 60  # beyond these z3 is faster
 
 Push = tuple[Term, int]  # a monomial or a statement, and the way to move it: up or true, down or false
 

@@ -13,7 +13,7 @@ from verify.language.lowering.terms import Lowering
 from verify.prove.facts.forms import universals
 from verify.prove.facts.search import Search
 from verify.prove.goals.goal import Goal
-from verify.prove.goals.proving import at_growing_levels, prove, side_condition
+from verify.prove.goals.proving import at_growing_levels, prove
 from verify.prove.lemmas import tagged
 from verify.prove.steps.hints import hinted, written_values
 from verify.prove.steps.questions import Question
@@ -38,7 +38,7 @@ class Answering:
     @cached_property
     def search(self) -> Search:
         _load_tactics()
-        return Search(side_condition, dict(self.question.vectors), lambda: self._named_values)
+        return Search(dict(self.question.vectors), lambda: self._named_values)
 
     def forget_the_search(self) -> None:
         self.__dict__.pop("search", None)
@@ -89,7 +89,7 @@ class Answering:
 @lru_cache(maxsize=1 << 10)
 def _beyond_ranges(defined: Term) -> list[Theorem]:
     """The parts that say more than that an index is in range."""
-    facts = universals(Search(side_condition), assume(defined))
+    facts = universals(Search(), assume(defined))
     return [
         for_all(fact.variables, fact.theorem)
         for fact in facts

@@ -108,15 +108,6 @@ def is_entry(term: Term) -> bool:
     return len(term.args) > 1 and isinstance(term.args[0].sort, tuple) and (term.op == "apply" or term.sort != "bool")
 
 
-def is_function_of_numbers(term: Term) -> bool:
-    """As opposed to a polynomial, an entry or a binder."""
-    return (
-        term.sort in ("real", "int")
-        and term.op not in ("variable", "add", "times")
-        and not (term.bound or is_entry(term))
-    )
-
-
 def head_of(atom: Term) -> Term:
     return atom.args[0] if is_entry(atom) else atom
 

@@ -24,7 +24,7 @@ def _slope(context: Context, atom: Term) -> Step | None:
     value = weight and subtract(atom, scale(equation.args[0], 1 / Fraction(weight)))
     if not value or atom in subterms(value):
         return None
-    allowed = shows(context, condition, by_search=True)
+    allowed = shows(context, condition)
     return (value, detach(law, allowed)) if allowed else None
 
 

@@ -39,7 +39,7 @@ def log_of_root(a: Term) -> Theorem:
 @law
 def log_of_factor(a: Term, b: Term) -> Theorem:
     product = multiply(a, b)
-    statement = implies(both(greater(a), greater(product)), equal(log(product), add(log(a), log(b))))
+    statement = implies(both(greater(a), greater(product)), both(greater(b), equal(log(product), add(log(a), log(b)))))
     return by_arithmetic(statement, log_of_product(a, b))
 
 

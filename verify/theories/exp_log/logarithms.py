@@ -28,7 +28,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.signs import show_all, shows, sign_of
 from verify.prove.facts.throughout import for_each_proof
 from verify.prove.rewriting.simplify import Divisor, Powers
-from verify.prove.rewriting.steps import replaced
+from verify.prove.rewriting.steps import joined, replaced
 from verify.prove.terms.derived import Step, detach, restate
 from verify.prove.terms.indexing import opened
 from verify.prove.terms.parts import atoms
@@ -40,7 +40,7 @@ from verify.theories.exp_log.lemmas import (
     log_of_reciprocal,
     log_of_root,
 )
-from verify.theories.reals.quotients import as_one_quotient, then_split
+from verify.theories.reals.quotients import as_one_quotient
 
 # Of a comparison that e is raised to: its terms become factors, and their coefficients powers.
 MOST_TERMS, MOST_POWER = 6, 4
@@ -52,7 +52,10 @@ def split_logarithm(context: Context, atom: Term) -> Step | None:
     if value_of(inner) is not None:
         return None
     if quotient := as_one_quotient(context, atom):
-        return then_split(context, atom, quotient, _of_product)
+        # At once, since simplifying the quotient would take it apart again.
+        logs = [each for each in atoms(quotient[0]) if each.op == "log" and each.free]
+        step = replaced(quotient[0], {each: _of_product(context, each) for each in logs})
+        return step and joined(atom, quotient, step)
     return _of_product(context, atom) or _of_single_factor(context, atom)
 
 
@@ -67,12 +70,13 @@ def _of_product(context: Context, atom: Term) -> Step | None:
     for factor, exponent in shared.items():
         if factor.op == "exp":
             ways.append((raised(factor, exponent), without(factor, exponent)))
-        elif (sign := sign_of(context, factor, by_search=exponent % 2 == 1)) and sign.strict:
+        elif (sign := sign_of(context, factor)) and sign.strict:
             ways.append((sign.size, scale(without(factor, 1), sign.direction)))
     for first, second in ways:
-        if second is not ONE and (positive := show_all(context, [greater(first), greater(inner)], by_search=True)):
-            value = add(log(first), log(second))
-            return value, restate(equal(atom, value), log_of_factor(first, second), *positive)
+        if second is not ONE and (positive := show_all(context, [greater(first), greater(inner)])):
+            value, law = add(log(first), log(second)), log_of_factor(first, second)
+            context.shown[greater(second)] = restate(greater(second), law, *positive)  # for its own split
+            return value, restate(equal(atom, value), law, *positive)
     return None
 
 
@@ -82,7 +86,7 @@ def _of_single_factor(context: Context, atom: Term) -> Step | None:
         return None
     needed = scale(base.args[0], direction)
     power, law = (Fraction(1, 2), log_of_root) if base.op == "sqrt" else (-1, log_of_reciprocal)
-    value, positive = scale(log(needed), power), shows(context, greater(needed), by_search=True)
+    value, positive = scale(log(needed), power), shows(context, greater(needed))
     return (value, restate(equal(atom, value), law(needed), positive)) if positive else None
 
 
@@ -119,11 +123,5 @@ def without_logarithm(context: Context, comparison: Term) -> Step | None:
 @extensions.divisors("exp")
 def _exp_of_log(context: Context, atom: Term, powers: Powers) -> Divisor | None:
     [inner] = atom.args
-    is_whole = inner.op == "log" and not 0 <= powers[atom] < 1
-    if not (positive := is_whole and shows(context, greater(inner.args[0]), by_search=True)):
-        return None
-    step = inner.args[0], detach(exp_log(inner.args[0]), positive)
-    if powers[atom] > 0:
-        return atom, *step
-    inverse = replaced(raised(atom, -1), {atom: step})
-    return inverse and (raised(atom, -1), *inverse)
+    positive = shows(context, greater(inner.args[0])) if inner.op == "log" and powers[atom] >= 1 else None
+    return (atom, inner.args[0], detach(exp_log(inner.args[0]), positive)) if positive else None

@@ -40,13 +40,13 @@ def _power_laws(context: Context, atom: Term) -> list[Theorem]:
 @extensions.rewrites("power")
 def split_power(context: Context, atom: Term) -> Step | None:
     base, exponent = atom.args
-    if value_of(exponent) is None and (positive := shows(context, greater(base), by_search=True)):
+    if value_of(exponent) is None and (positive := shows(context, greater(base))):
         value = exp(multiply(exponent, log(base)))
         return value, restate(equal(atom, value), rules.power_law(base, exponent), positive)
     parts = [scale(monomial, number) for monomial, number in summands(exponent)]
     [(monomial, times), *others] = summands(exponent)
     if not others and monomial is not ONE and times == -1:
-        value, nonzero = reciprocal(power(base, monomial)), shows(context, negate(equal(base)), by_search=True)
+        value, nonzero = reciprocal(power(base, monomial)), shows(context, negate(equal(base)))
         laws = rules.power_sum(base, monomial, exponent), rules.reciprocal_law(power(base, monomial))
         return (value, context.search.obvious(equal(atom, value), nonzero, *laws)) if nonzero else None
     for part in sorted(parts, key=lambda each: value_of(each) is None) if others else ():

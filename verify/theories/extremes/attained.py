@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 from verify.kernel import calculus, rules
 from verify.kernel.arithmetic import ONE, ZERO, absolute, add, combine, scale, summands
@@ -16,8 +17,9 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.signs import shows
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.terms.derived import body_at, detach, exhibit, is_existence, restate, split
-from verify.prove.terms.indexing import index_names, indices
+from verify.prove.terms.indexing import index_names, indices, under_ranges
 from verify.prove.terms.parts import COMPARISONS, all_conjuncts, is_closed, subterms, unique
+from verify.prove.terms.polynomials import linear_root
 
 
 @extensions.for_existence(10)
@@ -119,3 +121,13 @@ def _maximum_laws(context: Context, atom: Term) -> Iterator[Theorem]:
         empty = discharge(none, instantiate(assume(none), low))
         attained = restate(negate(unmet), attained, empty, inhabited)
     yield attained
+
+
+@extensions.witnesses(30)
+def _bounds_of_a_family(context: Context, parts: list[Term], unknown: Term) -> Iterator[Term]:
+    """The tightest of what the unknown is compared with over a range, and 1 beyond that."""
+    for ranges, inner in [under_ranges(part, frozenset()) for part in parts if isinstance(unknown.sort, str)]:
+        if ranges and inner.op in ("ge", "gt") and (bound := linear_root(inner.args[0], unknown, unknown)):
+            way = 1 if dict(summands(inner.args[0])).get(unknown, 1) > 0 else -1
+            largest = reduce(lambda body, each: over("max", [each], body, TRUE), reversed(ranges), scale(bound, way))
+            yield from (scale(largest, way), scale(add(largest, ONE), way))

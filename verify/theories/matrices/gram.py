@@ -30,7 +30,7 @@ from verify.theories.sums.summing import summed_sign
 
 MOST_VECTORS = 8  # of which every pair is formed
 FEW_VECTORS = 5  # the same for Cauchy-Schwarz, whose terms multiply, while the effort is low
-MOST_IN_TRIPLES = 4
+MOST_IN_TRIPLES = 4  # the same for every three
 MOST_MULTIPLIERS = 12  # each is multiplied by every other fact
 MOST_MINOR_TERMS = 700  # once multiplied out
 

@@ -19,7 +19,7 @@ from verify.prove.facts.signs import Sign, shows, signed
 from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.derived import restate, split
 from verify.prove.terms.indexing import indices, opened, openings
-from verify.prove.terms.parts import COMPARISONS, atoms, unique
+from verify.prove.terms.parts import COMPARISONS, atoms, deep_atoms_in, unique
 from verify.prove.terms.polynomials import exact_quotient, linear_root
 from verify.theories.matrices.minors import minor_of_two
 from verify.theories.matrices.spaces import Space
@@ -165,3 +165,10 @@ def _along_unit_vectors(context: Context, parts: list[Term], unknown: Term) -> I
         yield from (
             function(indices(ranges), scale(multiply(length, entry, reciprocal(other)), way)) for way in (1, -1)
         )
+
+
+@extensions.vectors(20)
+def _unit_vectors(context: Context, index: Term, guesswork: int) -> Iterator[Term]:
+    for atom in deep_atoms_in(context.focus) if guesswork > 1 else ():
+        if atom.op == "norm":
+            yield multiply(substitute(atom.args[0], {atom.bound[0]: index}), reciprocal(atom))

@@ -2,30 +2,26 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from verify.kernel import rules
 from verify.kernel.arithmetic import (
     ONE,
-    absolute,
     common_factors,
     monomial_of,
     multiply,
     raised,
     scale,
     square_root,
-    value_of,
 )
 from verify.kernel.formulas import at_least, equal, greater, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
-from verify.prove.facts.signs import Sign, shows, sign_of, signed
+from verify.prove.facts.signs import Sign, show_all, shows, sign_of, signed
 from verify.prove.rewriting.simplify import Divisor, Powers
 from verify.prove.terms.derived import TRUTH, Step, restate
-from verify.theories.reals.lemmas import abs_sign, reciprocal_sign, root_of_product, root_of_square, root_sign
-from verify.theories.reals.quotients import as_one_quotient, cancels, then_split
+from verify.theories.reals.lemmas import abs_sign, reciprocal_sign, root_of_product, root_sign
+from verify.theories.reals.quotients import cancels
 
 
 @extensions.signs("reciprocal")
@@ -74,7 +70,7 @@ def _cancelled(context: Context, atom: Term, powers: Powers) -> Divisor | None:
 @extensions.divisors("sqrt")
 def _squared_root(context: Context, atom: Term, powers: Powers) -> Divisor | None:
     [inner], square = atom.args, multiply(atom, atom)
-    allowed = shows(context, at_least(inner), by_search=True) if powers[atom] >= 2 else None
+    allowed = shows(context, at_least(inner)) if powers[atom] >= 2 else None
     return (square, inner, restate(equal(square, inner), rules.root_law(inner), allowed)) if allowed else None
 
 
@@ -85,41 +81,11 @@ def _signs_under_abs(context: Context, parts: list[Term]) -> list[Term]:
 
 @extensions.rewrites("sqrt")
 def split_root(context: Context, atom: Term) -> Step | None:
-    if value_of(atom.args[0]) is not None:
-        return None
-    if quotient := as_one_quotient(context, atom):
-        return then_split(context, atom, quotient, _root_of_product)
-    return _root_of_product(context, atom)
-
-
-def _root_of_product(context: Context, atom: Term) -> Step | None:
-    """Takes squares, and factors that are not negative, out of a root."""
-    [inner] = atom.args
-    size, shared, rest = common_factors(inner)
-    for factor, exponent in shared.items():
-        if factor.op == "exp":
-            outside, taken = raised(factor, Fraction(exponent) / 2), exponent
-        elif exponent >= 2:
-            outside, taken = absolute(factor), 2
-        elif (rest is not ONE or len(shared) > 1) and shows(context, at_least(factor)):
-            outside, taken = square_root(factor), 1
-        else:
-            continue
-        other = multiply(scale(rest, size), monomial_of(shared | {factor: exponent - taken}))
-        part = raised(factor, taken)
-        if (allowed := shows(context, at_least(other))) and (own := shows(context, at_least(part))):
-            split = restate(
-                equal(atom, multiply(square_root(part), square_root(other))),
-                root_of_product(part, other),
-                allowed,
-                own,
-            )
-            value = multiply(outside, square_root(other))
-            if taken == 1 and factor.op != "exp":
-                return value, split
-            root = root_of_square(outside), shows(context, at_least(outside)) or own
-            scaled = restate(equal(square_root(part), outside), *root)
-            return value, context.search.obvious(
-                equal(atom, value), split, rules.times_zero(scaled, square_root(other))
-            )
+    """Takes a factor that is not negative out of a root."""
+    size, shared, rest = common_factors(atom.args[0])
+    for factor, exponent in shared.items() if rest is not ONE or len(shared) > 1 else ():
+        part, other = raised(factor, exponent), multiply(scale(rest, size), monomial_of(shared | {factor: 0}))
+        if signs := show_all(context, [at_least(part), at_least(other)]):
+            value = multiply(square_root(part), square_root(other))
+            return value, restate(equal(atom, value), root_of_product(part, other), *signs)
     return None

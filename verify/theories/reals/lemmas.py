@@ -69,12 +69,6 @@ def root_of_product(a: Term, b: Term) -> Theorem:
 
 
 @law
-def root_of_square(a: Term) -> Theorem:
-    square = multiply(a, a)
-    return by_arithmetic(implies(at_least(a), equal(square_root(square), a)), rules.root_law(square))
-
-
-@law
 def mean_above_root(a: Term, b: Term, root: Term) -> Theorem:
     conditions = both(at_least(a), at_least(b), equal(multiply(a, b), multiply(root, root)))
     return by_arithmetic(implies(conditions, both(*[at_least(add(a, b), scale(root, way)) for way in (2, -2)])))

@@ -25,9 +25,9 @@ from verify.prove import extensions
 from verify.prove.facts import generic
 from verify.prove.facts.context import Context
 from verify.prove.facts.signs import monomial_sign, show_all, shows, sign_of
-from verify.prove.rewriting.steps import Rewrite, joined, replaced
+from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import TRUTH, Step, equivalent, restate
-from verify.prove.terms.parts import atoms, monomials
+from verify.prove.terms.parts import monomials
 from verify.prove.terms.polynomials import divide, factor_atoms, multiple_of
 from verify.theories.reals.lemmas import compare_squares, scaled_by_nonzero, scaled_by_positive
 
@@ -36,7 +36,7 @@ MOST_TERMS = 400  # in a comparison that is multiplied out
 
 def cancels(context: Context, term: Term) -> Theorem | None:
     """That the term times its reciprocal is 1."""
-    nonzero = shows(context, negate(equal(term)), by_search=True)
+    nonzero = shows(context, negate(equal(term)))
     return nonzero and restate(equal(multiply(term, reciprocal(term)), ONE), rules.reciprocal_law(term), nonzero)
 
 
@@ -59,7 +59,7 @@ def as_one_quotient(context: Context, atom: Term) -> Step | None:
             degrees[each] = max(degrees.get(each, 0), int(exponent))
     if not degrees or len(list(summands(inner))) == 1:
         return None
-    nonzero = show_all(context, [negate(equal(each.args[0])) for each in degrees], by_search=True)
+    nonzero = show_all(context, [negate(equal(each.args[0])) for each in degrees])
 
     def numerator(monomial: Term) -> Term:
         powers = dict(factors(monomial))
@@ -80,12 +80,12 @@ def _scaled(old: Term, new: Term, factor: Term, small: Term, large: Term, *reaso
 @extensions.polynomial_forms(10)
 def without_denominator(context: Context, comparison: Term) -> Step | None:
     [number] = comparison.args
-    for atom in sorted(_atoms_with(number, "reciprocal"), key=lambda each: each.args[0].op != "norm"):
+    for atom in _atoms_with(number, "reciprocal"):
         [denominator], (slope, rest) = atom.args, _around(number, atom)
         one, nonzero = cancels(context, denominator), shows(context, negate(equal(denominator)))
         if not one or not nonzero or len(rest.args) * len(denominator.args) > MOST_TERMS:
             continue
-        sign = None if comparison.op == "eq" else sign_of(context, denominator, by_search=True)
+        sign = None if comparison.op == "eq" else sign_of(context, denominator)
         if comparison.op == "eq":
             extra, reasons = ONE, [nonzero]
         elif sign and sign.strict:
@@ -138,10 +138,3 @@ def without_root(context: Context, comparison: Term, roots: tuple[str, ...] = ("
         cases = [known] if known else []
         return new, context.search.obvious(equal(comparison, new), law, sign.theorem, *cases)
     return None
-
-
-def then_split(context: Context, atom: Term, quotient: Step, split: Rewrite) -> Step | None:
-    """At once, since simplifying the quotient would take it apart again."""
-    inner = [each for each in atoms(quotient[0]) if each.op == atom.op and each.free]
-    step = replaced(quotient[0], {each: split(context, each) for each in inner})
-    return step and joined(atom, quotient, step)

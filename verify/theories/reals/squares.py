@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from itertools import combinations, islice
-from math import isqrt
 
-from verify.kernel.arithmetic import ONE, multiply, scale, summands
-from verify.kernel.terms import Rational, Term
+from verify.kernel.arithmetic import ONE, multiply
+from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
@@ -17,8 +15,8 @@ from verify.prove.facts.signs import monomial_sign
 from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import TRUTH, detach
-from verify.prove.terms.parts import COMPARISONS, unique
-from verify.prove.terms.polynomials import is_nonlinear, root_of, size_of
+from verify.prove.terms.parts import COMPARISONS, monomials, unique
+from verify.prove.terms.polynomials import is_nonlinear, root_of
 from verify.theories.reals.lemmas import mean_above_root
 
 MOST_PAIRS = 120  # of one comparison; they cost no fuel
@@ -26,30 +24,18 @@ MOST_PAIRS = 120  # of one comparison; they cost no fuel
 
 def mean_laws(context: Context, statements: Iterable[Term]) -> Iterator[Theorem]:
     for number in unique(each.args[0] for each in statements if each.op in COMPARISONS and is_nonlinear(each)):
-        parts = [
-            (m, size_of(weight))
-            for m, weight in (*summands(number), (ONE, 1))
-            if all(a.op != "sum" for a in (m, *m.args))
-        ]
-        for (u, a), (v, b) in islice(combinations(parts, 2), MOST_PAIRS):
-            for ratio in unique([1, _root(b / a) or 1]):
-                yield from filter(None, [_mean_law(context, u, v, ratio)])
-
-
-def _root(number: Fraction) -> Fraction | None:
-    root = Fraction(isqrt(number.numerator), isqrt(number.denominator))
-    return root if root * root == number else None
+        parts = [each for each in (*monomials(number), ONE) if all(a.op != "sum" for a in (each, *each.args))]
+        yield from filter(None, (_mean_law(context, u, v) for u, v in islice(combinations(parts, 2), MOST_PAIRS)))
 
 
 @fallible
-def _mean_law(context: Context, u: Term, v: Term, ratio: Rational) -> Theorem | None:
+def _mean_law(context: Context, u: Term, v: Term) -> Theorem | None:
     product, same = simplify(context, multiply(u, v)) or (multiply(u, v), TRUTH)
-    root = root_of(product) if product.op != "add" and u is not v else None
+    root = root_of(product) if product.op != "add" else None
     signs = [monomial_sign(context, each) for each in (u, v)] if root else [None]
     if root is None or not all(sign and sign.direction > 0 for sign in signs):
         return None
-    law = mean_above_root(u, scale(v, ratio * ratio), scale(root, ratio))
-    return detach(law, same, *[sign.weak for sign in signs if sign])
+    return detach(mean_above_root(u, v, root), same, *[sign.weak for sign in signs if sign])
 
 
 @extensions.stages(95)

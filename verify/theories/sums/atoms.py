@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import multiply
-from verify.kernel.binders import for_each, total
+from verify.kernel.arithmetic import factors, monomial_of, multiply
+from verify.kernel.binders import for_each, substitute, total
 from verify.kernel.formulas import at_least, either, equal, greater, negate
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
@@ -110,3 +111,13 @@ def _positive_factors(context: Context, parts: list[Term]) -> Iterator[Term]:
         ranges, [factor] = opened(product, context.variables)
         if shows(context.under(ranges), at_least(factor)):
             yield for_each(ranges, greater(factor))
+
+
+@extensions.vectors(10)
+def _factors_of_double_sums(context: Context, index: Term, _: int) -> Iterator[Term]:
+    """In a double sum of the goal, the product of all that depends on one index alone."""
+    for atom in [each for said in context.focus for each in atoms(said) if each.op == "sum" and len(each.bound) == 2]:
+        for own, other in permutations(atom.bound):
+            powers = {each: e for each, e in factors(atom.args[0]) if own in each.free and other not in each.free}
+            if len(powers) > 1:
+                yield substitute(monomial_of(powers), {own: index})

@@ -27,7 +27,6 @@ from verify.prove.terms.indexing import indices, under_ranges
 from verify.prove.terms.parts import (
     COMPARISONS,
     all_conjuncts,
-    atoms,
     compared_weakly,
     deep_atoms_in,
     is_quantified,
@@ -37,7 +36,7 @@ from verify.prove.terms.parts import (
 )
 from verify.prove.terms.polynomials import constant_part, degree, divide, part_with
 from verify.theories.exp_log.growth import points_in, tangent
-from verify.theories.reals.quotients import cancels, without_root
+from verify.theories.reals.quotients import without_root
 from verify.theories.sums.ranges import shifts_indices, splitting_laws
 from verify.theories.sums.summing import (
     positively_weighted,
@@ -132,9 +131,6 @@ def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], t
             if key not in inner.memo:
                 inner.memo[key] = _local_instance(inner, fact, values) or []
             facts += inner.memo[key]
-    for atom in unique(atom for body in bodies for atom in atoms(body) if atom.free & own):
-        if atom.op == "reciprocal" and atom.args[0].op == "add" and (law := cancels(inner, atom.args[0])):
-            facts.append(law)
     facts += _tangents_at(inner, own, bodies, thorough)
     return [fact for fact in distinct(facts) if fact.conclusion.op in COMPARISONS]
 
@@ -185,7 +181,7 @@ def _summed_multiples(
         law = summed_zero(context, ranges, product, rules.times_zero(fact, quotient))
         return [simplify_fact(context, law)]
     laws: list[Theorem] = []
-    for sign in multipliers.signed_with(quotient, saturation.level.number > 0):
+    for sign in multipliers.signed_with(quotient):
         if (pair := (ranges, frozenset([fact.conclusion, sign.theorem.conclusion]))) not in seen:
             seen.add(pair)
             laws += _summed_product(context, ranges, as_sign(fact), sign)
