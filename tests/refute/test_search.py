@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import count
 
 import pytest
 
@@ -10,9 +11,12 @@ from tests.refute.asking import broken_need, claim, counterexample, labelled, sy
 from tests.support import ROOT, default_fuel
 from verify import refute
 from verify.language.tree.expressions import Function, SetOf
-from verify.refute.evaluation.values import Array
+from verify.refute.evaluation import templates, writing
+from verify.refute.evaluation.evaluator import Evaluator
+from verify.refute.evaluation.values import Array, Environment
+from verify.refute.searching.descent import Estimator
 from verify.refute.searching.judge import Judge
-from verify.refute.searching.problem import Problem
+from verify.refute.searching.problem import Condition, Problem, Wanted
 from verify.refute.searching.search import Search
 
 # Their only counterexamples are logs or powers of irrational numbers.
@@ -220,6 +224,23 @@ def test_z3_models_are_replayed():
     )
 
 
+def test_local_search_leaves_the_continuity_of_a_step_to_the_judge():
+    stated = claim("given f : Real -> Real show continuous(f)")
+    (f,), estimator = symbols(stated).values(), Estimator(default_fuel())
+    step = templates.instance(estimator, f.type, Environment({}), "if x[1] > c then 1 else 0", lambda: 0.0)
+    assert estimator.shortfall(Condition(stated.conclusion, Wanted.TRUE), Environment({f: step})) == 0
+
+
+@pytest.mark.parametrize("declared", ["f : Real -> Real", "f : Real^2 -> Real^3", "f subset Real^(2, 2)"])
+def test_every_template_is_written_so_that_it_can_be_read_back(declared):
+    shape = symbols(claim(f"given {declared} show true"))["f"].type
+    for template in (*templates.familiar(shape), *templates.families(shape)):
+        value = templates.instance(Evaluator(default_fuel()), shape, Environment({}), template, count(2).__next__)
+        written = writing.text(value, shape)
+        pasted = claim(f"given {declared} show false counterexample f = {written}", "refute")
+        assert refute.confirm(pasted, default_fuel()).values == {"f": written}
+
+
 def test_satisfy_finds_values_that_meet_equalities():
     stated = claim("given a in Real^k assume k >= 3 and weights(a) assume forall i in 1..k: a[i] > 0 show true")
     assert refute.satisfy(stated.scope, default_fuel(), "full")
@@ -287,7 +308,7 @@ from verify.refute.searching.generated import search_with_hypothesis
 from verify.refute.searching.search import Search, Problem, Fuel
 stated = claim("given a in Real^3 assume sum(a[i] for i in 1..3) = 1 show a[1] < 100")
 search = Search(Problem(stated.scope, stated.conclusion), default_fuel())
-(found,) = search_with_hypothesis(search.wanderer, [{}]).values()
+(found,) = search_with_hypothesis(search.guesser, [{}]).values()
 others = [counterexample(f"given u, v, w in Real^n assume {fact} show dot(u, w) > 0").values
           for fact in ("dot(u, v) > 0 and dot(v, w) > 0", "norm(u) = 1 and dist(u, w) = 1")]
 print(json.dumps([str(sum(found.items)), str(found.items), others]))"""

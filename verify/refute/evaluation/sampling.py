@@ -19,7 +19,14 @@ from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Rational, Scalar, is_rational, tidy
 
-COST_OF_AN_IRRATIONAL = 10**9
+COST_OF_AN_IRRATIONAL = 10**9  # more than that of any fraction
+CHANCE_OF_WRITTEN = 0.3  # thresholds lie at the numbers that a claim mentions
+CHANCE_OF_FAMILIAR = 0.4  # these meet assumptions such as convexity, which drawn coefficients seldom do
+CHANCE_OF_NO_TERM = 0.3  # a coefficient of 0 gives the special cases of a family
+CHANCE_OF_A_REPEAT = 0.1  # of an earlier value: u = v is where strict inequalities fail
+FAMILIES_FOR_A_LEVEL = 4  # the simplest families are drawn most
+# Of one draw below 1. An array is constant, not negative, or 0 but for one entry of each row; above, it has no pattern.
+CONSTANT, NOT_NEGATIVE, DIAGONAL, IDENTITY = 0.15, 0.3, 0.4, 0.5
 
 
 def cost(number: Scalar) -> int:
@@ -63,7 +70,7 @@ class Sampler:
         self.level = 0
 
     def number(self, whole: bool = False) -> Scalar:
-        use_written = self.level >= 3 and self.written and self.random.random() < 0.3
+        use_written = self.level >= 3 and self.written and self.random.random() < CHANCE_OF_WRITTEN
         number = self.random.choice(self.written if use_written else _POOLS[self.level])
         return number if not whole else round(number) if is_rational(number) else 0
 
@@ -81,19 +88,20 @@ class Sampler:
     def _draw(self, binder: Binder, env: Environment) -> Value:
         shape = binder.symbol.type
         if families := templates.families(shape):
-            offered = templates.familiar(shape) if self.random.random() < 0.4 else families[: 4 + 4 * self.level]
+            simplest = families[: FAMILIES_FOR_A_LEVEL * (1 + self.level)]
+            offered = templates.familiar(shape) if self.random.random() < CHANCE_OF_FAMILIAR else simplest
             return templates.instance(self.interpreter, shape, env, self.random.choice(offered), self._coefficient)
         blank = self.interpreter.filled(shape, env, lambda: 0)
         domain = None if binder.domain is None else self.interpreter.value(binder.domain, env)
         if binder.memberwise:
             return Array(tuple(self._member(item, shape, domain) for item in blank.items), blank.low)
         earlier = [value for symbol, value in env.values.items() if symbol.type == shape] if domain is None else []
-        if earlier and self.random.random() < 0.1:
+        if earlier and self.random.random() < CHANCE_OF_A_REPEAT:
             return self.random.choice(earlier)
         return self._member(blank, shape, domain)
 
     def _coefficient(self) -> Scalar:
-        return 0 if self.random.random() < 0.3 else self.number()
+        return 0 if self.random.random() < CHANCE_OF_NO_TERM else self.number()
 
     def _member(self, blank: Value, shape: Type, domain: Value) -> Value:
         if isinstance(domain, Integers) and is_rational(domain.low):
@@ -111,15 +119,15 @@ class Sampler:
         if not isinstance(blank, Array):
             return number()
         style, count = self.random.random(), len(blank.items)
-        if style < 0.15:
+        if style < CONSTANT:
             constant = number() or 1
             return values.each(lambda _: constant, blank)
-        if style < 0.3:
+        if style < NOT_NEGATIVE:
             return values.each(lambda _: abs(number()), blank)
-        if not count or style > 0.5:
+        if not count or style > IDENTITY:
             return Array(tuple(self._array(item, whole) for item in blank.items), blank.low)
         if isinstance(blank.items[0], Array):
-            rows = (_spike(row, position, number() if style < 0.4 else 1) for position, row in enumerate(blank.items))
+            rows = (_spike(row, place, number() if style < DIAGONAL else 1) for place, row in enumerate(blank.items))
             return Array(tuple(rows), blank.low)
         return _spike(blank, self.random.randrange(count), self.random.choice([1, number()]))
 

@@ -15,9 +15,9 @@ from verify.refute.numbers.quantity import Scalar, tidy
 from verify.refute.numbers.scalars import Logical
 from verify.z3_watch import Session
 
-MOST_REMEMBERED = 2000
-ROOT_DIGITS = 30
-STEPS_FOR_A_QUERY = 2000
+MOST_REMEMBERED = 2000  # bounds the memory of a long run
+ROOT_DIGITS = 30  # enough to tell a root from its neighbours
+STEPS_FOR_A_QUERY = 2000  # z3 does not count the making of a context
 UNITS_FOR_A_STEP = 5  # of z3's own count
 
 # Gives each variable its value. One that z3 leaves out is 0.

@@ -15,22 +15,21 @@ from verify.refute.evaluation.values import Environment, Point
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Rational
 from verify.refute.numbers.scalars import Logical, both, either, negation
+from verify.refute.searching.guessing import Guesser
 from verify.refute.searching.problem import Condition, Wanted
-from verify.refute.searching.wander import Wanderer
 
-MOST_UNKNOWNS = 120
-MOST_LEADS = 3
-GRID_WORK = 40_000
-GRIDS: Sequence[Sequence[Rational]] = (SIMPLE[:3], SIMPLE[:9])
+MOST_UNKNOWNS = 120  # z3 settles no nonlinear formula in more
+WORK_TO_PIN = 40_000  # for each of the many queries that make a solution simpler
+GRIDS = (SIMPLE[:1], SIMPLE[:3], SIMPLE[:9], SIMPLE)  # 0; with 1 and -1; up to 4 and 1/2; all
 
 
 class Coordinates:
     """A problem as a formula in the variables that `frame` leaves open, with `choices` for its functions and sets."""
 
-    def __init__(self, wanderer: Wanderer, frame: Point, choices: Sequence[templates.Template]) -> None:
-        self.wanderer = wanderer
-        self.fuel = wanderer.judge.fuel
-        problem = wanderer.problem
+    def __init__(self, guesser: Guesser, frame: Point, choices: Sequence[templates.Template]) -> None:
+        self.guesser = guesser
+        self.fuel = guesser.judge.fuel
+        problem = guesser.problem
         self.encoder = Encoder(self.fuel)
         self.env = Environment(dict(frame))
         self.symbols = [binder.symbol for binder in problem.unknowns if binder.symbol not in frame]
@@ -67,42 +66,28 @@ class Coordinates:
 
     def search(self, work: int) -> Point | None:
         """Raises Undecided unless there is a point, or there is certainly none."""
-        formula = self.formula
-        if not self.unknowns and formula is not False and self.wanderer.judge.accepts(self.env.values):
+        if not self.unknowns and self.formula is not False and self.guesser.judge.accepts(self.env.values):
             return self.env.values
-        for lead in range(MOST_LEADS):
-            try:
-                model = solve(formula, self.fuel, work)
-            except Undecided:
-                model = self._on_a_grid(formula, work)
-            if model is None and lead == 0:
+        try:
+            if (model := solve(self.formula, self.fuel, work)) is None:
                 return None
-            if model is None or not self.unknowns:
-                break
-            if (found := self.wanderer.mended(self._point(model))) is not None:
-                return found
-            apart = [negation(self.encoder.same(unknown, model(unknown))) for unknown in self.unknowns]
-            formula = both(formula, reduce(both if lead else either, apart))
-        raise Undecided("z3 gave no values that hold up")
-
-    def _on_a_grid(self, formula: Logical, work: int) -> Model:
-        for grid in GRIDS:
-            with suppress(Undecided):
-                if model := solve(both(formula, self._among(self.unknowns, grid)), self.fuel, work):
-                    return model
-        raise Undecided("z3 found no answer")
+        except Undecided:  # among 0, 1 and -1 even a nonlinear formula is a finite puzzle
+            model = solve(both(self.formula, self._among(self.unknowns, GRIDS[1])), self.fuel, work)
+        if model is None or not self.unknowns or (found := self.guesser.solution_near(self._point(model))) is None:
+            raise Undecided("z3 gave no values that hold up")
+        return found
 
     def simpler(self, point: Point) -> Point:
         """Pins the coordinates to simple numbers, one at a time, and lets z3 move the rest."""
         formula = self.formula
         for position, unknown in enumerate(self.unknowns):
-            for grid in (SIMPLE[:1], *GRIDS, SIMPLE):
+            for grid in GRIDS:
                 present = values.numbers_in(point, self.symbols)[position]
                 if cost(present) <= cost(grid[-1]):
                     break
                 with suppress(Undecided):
-                    model = solve(both(formula, self._among([unknown], grid)), self.fuel, GRID_WORK)
-                    if model is not None and self.wanderer.judge.accepts(candidate := self._point(model)):
+                    model = solve(both(formula, self._among([unknown], grid)), self.fuel, WORK_TO_PIN)
+                    if model is not None and self.guesser.judge.accepts(candidate := self._point(model)):
                         point = candidate
             present = values.numbers_in(point, self.symbols)[position]
             if present in SIMPLE:

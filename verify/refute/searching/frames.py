@@ -13,8 +13,8 @@ from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import is_rational
 from verify.refute.searching.judge import Judge
 
-MOST_TRIED = 2000
-LADDER = (4, 5, 6, 8, 12, 17, 33, 65, 130, 300, 1001, 10_001)
+MOST_TRIED = 2000  # the assumptions may turn every frame down
+LADDER = (4, 5, 6, 8, 12, 17, 33, 65, 130, 300, 1001, 10_001)  # about doubling, and just past round numbers
 
 
 def small_frames(judge: Judge) -> Iterator[Point]:
@@ -25,9 +25,8 @@ def small_frames(judge: Judge) -> Iterator[Point]:
 
 def large_frames(judge: Judge) -> Iterator[Point]:
     """One size large and the others least, or all of them large."""
-    problem = judge.problem
-    written = (int(number) for number in problem.numbers if number.denominator == 1 and number > LADDER[0])
-    groups = [{binder.symbol} for binder in problem.sizes]
+    written = (int(number) for number in judge.problem.numbers if number.denominator == 1 and number > LADDER[0])
+    groups = [{binder.symbol} for binder in judge.problem.sizes]
     groups += [set().union(*groups)] if len(groups) > 1 else []
     for size, group in itertools.product(sorted({*LADDER, *written}), groups):
         if (frame := _large_frame(judge, group, size)) is not None:

@@ -15,22 +15,22 @@ from verify.refute.evaluation.structure import is_whole, runs_over
 from verify.refute.evaluation.values import Point, refilled
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Rational, tidy
+from verify.refute.searching.guessing import Guesser
 from verify.refute.searching.hypothesis_setup import SETTINGS, isolated
-from verify.refute.searching.wander import Wanderer
 
-EXAMPLES = 100
-NUMBERS_IN_AN_EXAMPLE = 7
+EXAMPLES = 100  # Hypothesis's own default
+NUMBERS_IN_AN_EXAMPLE = 7  # they repeat along a longer point; a prime, so that its rows differ
 
 
-def search_with_hypothesis(wanderer: Wanderer, frames: Sequence[Point]) -> Point | None:
+def search_with_hypothesis(guesser: Guesser, frames: Sequence[Point]) -> Point | None:
     """Equalities are met by mending what is drawn: filtering would leave no examples."""
-    symbols = [binder.symbol for binder in wanderer.problem.unknowns if not runs_over(binder, Op.LISTED)]
+    symbols = [binder.symbol for binder in guesser.problem.unknowns if not runs_over(binder, Op.LISTED)]
     for example, frame in zip(_examples(), itertools.cycle(frames)):
         with suppress(Undecided):
-            point = wanderer.start(frame)
+            point = guesser.random_point(frame)
             wholes = [is_whole(owner.type) for owner in values.owners_in(point, symbols)]
             numbers = (round(number) if whole else number for whole, number in zip(wholes, itertools.cycle(example)))
-            if (found := wanderer.mended(refilled(point, symbols, numbers))) is not None:
+            if (found := guesser.solution_near(refilled(point, symbols, numbers))) is not None:
                 return found
     return None
 

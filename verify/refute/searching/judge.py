@@ -15,7 +15,7 @@ from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.results import Prove
 from verify.refute.searching.problem import Condition, Problem, Wanted
 
-MOST_PROOFS = 4
+MOST_PROOFS = 4  # most values that evaluation cannot judge are no counterexample, and a failed proof is dear
 STEPS_TO_CONFIRM = 300_000  # values that evaluation has let through are followed up, even where the search would stop
 SHARE_OF_A_PROOF = 0.25
 

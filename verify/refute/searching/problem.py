@@ -10,7 +10,7 @@ from typing import NamedTuple
 from verify.documents.records import record
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.claims import Fact, Need, Scope, implicit_symbols
-from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol, Type
+from verify.language.tree.expressions import Binder, Expr, Number, Op, Symbol
 from verify.language.tree.signs import least_sign
 from verify.language.tree.walk import binder_of, sizes_in, subterms
 from verify.refute.evaluation import build
@@ -19,7 +19,7 @@ from verify.refute.evaluation.structure import is_whole, mentions, mentions_of, 
 from verify.refute.evaluation.values import Point
 from verify.refute.numbers.quantity import Rational, Scalar, tidy
 
-MOST_WRITTEN_NUMBERS = 12
+MOST_WRITTEN_NUMBERS = 12  # the goal's come first, and more would crowd them out
 
 
 class Wanted(Enum):
@@ -144,11 +144,6 @@ class Problem:
         return [binder for binder in self.open_binders if binder.symbol not in settled]
 
     @cached_property
-    def data(self) -> Sequence[Binder]:
-        """The unknowns that set the scene, on which the others often depend: functions, sets, matrices and points."""
-        return [binder for binder in self.unknowns if _is_data(binder.symbol.type)]
-
-    @cached_property
     def numbers(self) -> Sequence[Rational]:
         """Those that the claim mentions, and their neighbours: thresholds often lie there."""
         written = dict.fromkeys(number for survey in self._surveys for number in survey.numbers)
@@ -161,10 +156,6 @@ class Problem:
         return list(dict.fromkeys(number for operator in operators for number in model_of(operator).landmarks()))
 
     @cached_property
-    def is_transcendental(self) -> bool:
-        return any(survey.is_transcendental for survey in self._surveys)
-
-    @cached_property
     def _surveys(self) -> Sequence[_Survey]:
         return [_survey(condition.term) for condition in self.goal_first]
 
@@ -172,7 +163,6 @@ class Problem:
 class _Survey(NamedTuple):
     numbers: Sequence[Rational]
     shaping: frozenset[Symbol]
-    is_transcendental: bool
     operators: Sequence[Operator]
 
 
@@ -183,27 +173,14 @@ def _survey(term: Expr) -> _Survey:
     return _Survey(
         list(dict.fromkeys(tidy(part.number) for part in parts if part.number and part.number not in (1, 2))),
         mentions_of(shaping for part in parts for shaping in _shaping(part)),
-        any(map(_is_transcendental, parts)),
         [part.op for part in parts if isinstance(part.op, Operator)],
     )
-
-
-def _is_transcendental(term: Expr) -> bool:
-    if isinstance(term.op, Operator):
-        return model_of(term.op).for_z3 == "transcendental"
-    return term.op is Op.POWER and not is_whole(term.args[1].type)
 
 
 def is_plainly_met(need: Need) -> bool:
     """Most terms have no need that could be broken, which spares the search."""
     positive = totality(need.term)
     return positive is not None and positive <= implicit_symbols(need.scope)
-
-
-def _is_data(shape: Type) -> bool:
-    if isinstance(shape, Indexed):
-        return isinstance(shape.element, Indexed) or is_whole(shape)
-    return not isinstance(shape, Number)
 
 
 def _shaping(term: Expr) -> Iterator[Expr]:

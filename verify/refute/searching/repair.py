@@ -20,7 +20,9 @@ from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Quantity, Rational, Scalar, is_nought
 from verify.refute.searching.problem import Condition, Wanted
 
-MOST_UNKNOWNS = 200
+MOST_UNKNOWNS = 200  # elimination is cubic
+CHANCE_TO_MOVE = 0.6  # of each unknown: an equality that is not linear in all may be so in some
+CHANCE_TO_RESCALE = {True: 0.8, False: 0.2}  # by whether an array's entries are all equal, as weights of 1/k are
 
 
 def _residuals_of(evaluator: Evaluator, term: Expr, truth: bool, env: Environment) -> Iterator[Scalar]:
@@ -75,15 +77,14 @@ class Repairer:
         except (Undecided, Undefined):
             return None
         one = [self.random.choice(movable)]
-        some = [symbol for symbol in movable if symbol in one or self.random.random() < 0.6]
-        is_uniform = (
-            isinstance(point[one[0]], Array) and len(set(values.entries(point[one[0]]))) == 1
-        )  # as weights of 1/k are: rescaling keeps that
+        some = [symbol for symbol in movable if symbol in one or self.random.random() < CHANCE_TO_MOVE]
+        entries = list(values.entries(point[one[0]]))
+        is_uniform = isinstance(point[one[0]], Array) and len(entries) > 1 and len(set(entries)) == 1
         attempts = [
-            lambda: self._newton_step(conditions, point, one, self.random.random() < (0.8 if is_uniform else 0.2)),
+            *([lambda: self._rescaled(conditions, point, one[0])] if is_uniform else []),
+            lambda: self._newton_step(conditions, point, one, self.random.random() < CHANCE_TO_RESCALE[is_uniform]),
             lambda: self._newton_step(conditions, point, some, radial=False),
             lambda: self._isolated(conditions, point, one[0]),
-            *([lambda: self._rescaled(conditions, point, one[0])] if is_uniform else []),
         ]
         for attempt in attempts:
             with suppress(Undecided, Undefined):

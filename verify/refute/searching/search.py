@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from verify.fuel import Fuel, OutOfFuel
 from verify.refute.evaluation import templates
@@ -16,23 +16,26 @@ from verify.refute.evaluation.values import Point
 from verify.refute.numbers.limits import Undecided
 from verify.refute.results import Effort, Prove
 from verify.refute.searching import frames
+from verify.refute.searching.guessing import Guesser
 from verify.refute.searching.judge import Judge
 from verify.refute.searching.problem import Problem, Wanted
-from verify.refute.searching.wander import Wanderer
 
-if TYPE_CHECKING:
-    from verify.refute.searching.coordinates import Coordinates
-
-QUICK_STEPS = 1500
+QUICK_STEPS = 1500  # every true step of a proof pays these
 FEW_STEPS = 600  # most needs that fail do so at 0 or at the least size, and most assumptions are met there
-QUICK_FRAMES = 6
-FULL_STEPS = 200_000
-STEPS = 2000  # of one search of one frame, in the first round
-Z3_WORK = 60_000
-GROWTH = 3
-SPARE_TRIES = 8
+QUICK_FRAMES = 6  # sizes 1 and 2 for two or three sizes
+FULL_STEPS = 200_000  # about one round
 DEEP_ROUNDS = 4
-SHARE_OF_SPARSE_POINTS = 0.6
+GROWTH = 3  # of the limits of work, from one round to the next
+STEPS = 2000  # of one attempt at one frame
+STAGE_STEPS = 25 * STEPS  # of a stage that could go on for ever
+Z3_WORK = 60_000  # of one query, in z3's units
+FEW_FRAMES, MORE_FRAMES = 4, 3  # that get every kind of attempt: at first, and with each later round
+FEW_TEMPLATES = 5  # for z3 at one frame
+STEPS_FOR_AN_ENTRY = 20  # so that a large frame gets some evaluations too
+SHARE_OF_SPARSE_POINTS = 0.6  # where they are tried at all, the other attempts can afford few evaluations
+TYPICAL_SIZE = 2.1  # at size 1 too many things happen to agree, so 3 comes before it
+FRAMES_RANKED = 40  # enough for a few sizes to be 2 at once
+SPARE_TRIES = 8  # a walk may miss
 
 Choice = tuple[templates.Template, ...]  # for each function or set
 Attempt = Callable[[], Point | None]
@@ -44,12 +47,11 @@ class Search:
         self.problem = problem
         self.fuel = fuel
         self.judge = Judge(problem, fuel, prove)
-        self.wanderer = Wanderer(self.judge)
-        self.coordinates: Coordinates | None = None  # if z3 found the latest solution
+        self.guesser = Guesser(self.judge)
         self._frames: list[Point] = []
         self._more_frames = frames.small_frames(self.judge)
         self._templated = [b.symbol.type for b in problem.unknowns if templates.families(b.symbol.type)]
-        self._barren: set[tuple[tuple[int, ...], Choice]] = set()  # where z3 has ruled a solution out
+        self._ruled_out: set[tuple[tuple[int, ...], Choice]] = set()  # by z3
 
     def first(self, effort: Effort) -> Point | None:
         if effort == "quick":
@@ -58,6 +60,8 @@ class Search:
             attempts, steps = self._quick_attempts(quick_steps), 2.0 * quick_steps
         else:
             self.judge.allow_solver()
+            if effort == "deep":  # or its first round would only repeat the full search
+                self.guesser.sampler.random.seed(1)
             if (sparse := self._sparse()) is not None:
                 return sparse
             rounds, steps = (1, FULL_STEPS) if effort == "full" else (DEEP_ROUNDS, math.inf)
@@ -73,13 +77,15 @@ class Search:
         with suppress(OutOfFuel):
             for frame in self.first_frames(1):
                 with self.fuel.portion(share=SHARE_OF_SPARSE_POINTS):
-                    found = self.wanderer.sparse(frame)
+                    found = self.guesser.try_sparse_points(frame)
         return found
 
     def some(self, count: int) -> list[Point]:
-        """Up to so many solutions, by evaluation alone."""
-        tried = itertools.islice(self._typical_frames(), count + SPARE_TRIES)
-        outcomes = (self.limited(STEPS, self.wanderer.wander, frame)() for frame in tried)
+        """Up to so many solutions at typical sizes, by evaluation alone."""
+        ranked = list(self.first_frames(FRAMES_RANKED))
+        ranked.sort(key=lambda frame: sum(abs(size - TYPICAL_SIZE) for size in self.sizes(frame)))
+        typical = itertools.cycle(ranked[:1] + ranked[: 2 * len(self.problem.sizes) + 1])
+        outcomes = (self.walks(STEPS, frame)() for frame in itertools.islice(typical, count + SPARE_TRIES))
         return list(itertools.islice((point for point in outcomes if point is not None), count))
 
     @staticmethod
@@ -92,19 +98,14 @@ class Search:
                 self._frames.extend(itertools.islice(self._more_frames, 1))
             if position == len(self._frames):
                 return
-            if not self.is_barren(self._frames[position]):
+            if not self.is_ruled_out(self._frames[position]):
                 yield self._frames[position]
-
-    def _typical_frames(self) -> Iterator[Point]:
-        """Sizes of about 2, round and round. At size 1 too many things happen to agree."""
-        ranked = sorted(self.first_frames(40), key=lambda frame: sum(abs(size - 2.1) for size in self.sizes(frame)))
-        return itertools.cycle(ranked[:1] + ranked[: 2 * len(self.problem.sizes) + 1])
 
     def sizes(self, frame: Point) -> tuple[int, ...]:
         return tuple(frame[binder.symbol] for binder in self.problem.sizes)
 
-    def is_barren(self, frame: Point) -> bool:
-        return (self.sizes(frame), ()) in self._barren
+    def is_ruled_out(self, frame: Point) -> bool:
+        return (self.sizes(frame), ()) in self._ruled_out
 
     def limited(self, steps: int, search: Callable[[Point], Point | None], frame: Point) -> Attempt:
         def attempt() -> Point | None:
@@ -113,11 +114,12 @@ class Search:
                 found = search(frame)
             if found is None:
                 self.fuel.spend(0)
-            else:
-                self.coordinates = None
             return found
 
         return attempt
+
+    def walks(self, steps: int, frame: Point) -> Attempt:
+        return self.limited(steps, self.guesser.try_random_walks, frame)
 
     def z3_attempts(self, frame: Point, most: int, work: int = Z3_WORK) -> Iterator[Attempt]:
         choices = _choices([*map(templates.families, self._templated)])
@@ -125,15 +127,16 @@ class Search:
 
     def _z3_attempts_with(self, frame: Point, choices: Iterable[Choice], work: int) -> Iterator[Attempt]:
         for choice in choices:
-            if (self.sizes(frame), choice) not in self._barren:
+            if (self.sizes(frame), choice) not in self._ruled_out:
                 yield partial(self._ask_z3, frame, choice, work)
 
     def _quick_attempts(self, steps: int) -> Iterator[Attempt]:
+        # With only sizes to choose, a frame takes one evaluation.
         small = list(self.first_frames(QUICK_FRAMES if self.problem.unknowns else 4 * QUICK_FRAMES))
         steps //= min(len(small) or 1, QUICK_FRAMES)
         for frame in small:
-            yield self.limited(steps // 4, self.wanderer.enumerate, frame)
-            yield self.limited(steps, self.wanderer.wander, frame)
+            yield self.limited(steps // 4, self.guesser.try_simplest_points, frame)
+            yield self.walks(steps, frame)
 
     def _smallest_examples(self) -> Iterator[Attempt]:
         """With no goal to break, z3 mostly meets the assumptions at once, where a random walk takes long."""
@@ -141,40 +144,35 @@ class Search:
             yield from self.z3_attempts(frame, 2, Z3_WORK // GROWTH)
 
     def _round(self, number: int) -> Iterator[Attempt]:
+        """The cheapest stage first. Each leaves out the frames that z3 has ruled out."""
         from verify.refute.searching.descent import Descent
 
-        descend, wander = Descent(self.wanderer).search, self.wanderer.wander
         scale = GROWTH**number
-        steps, few = STEPS * scale, 4 + 3 * number
-        busy = 3 if self._templated or not self.problem.sizes else 1
+        steps, stage, few = STEPS * scale, STAGE_STEPS * scale, FEW_FRAMES + MORE_FRAMES * number
+        has_more_to_draw = self._templated or not self.problem.sizes
         for frame in self.first_frames(few):
-            yield self.limited(steps // 2, self.wanderer.enumerate, frame)
-            yield self.limited(busy * steps, wander, frame)
-            if self.problem.is_transcendental:
-                yield self.limited(busy * 3 * steps, descend, frame)
+            yield self.limited(steps // 2, self.guesser.try_simplest_points, frame)
+            yield self.walks(GROWTH * steps if has_more_to_draw else steps, frame)
         for frame in self.first_frames(1 + number) if self._templated else ():
-            familiar = self._affordable(_choices([*map(templates.familiar, self._templated)]), 25 * steps)
+            familiar = self._within(stage, _choices([*map(templates.familiar, self._templated)]))
             yield from self._z3_attempts_with(frame, familiar, Z3_WORK)
-        for frame in self._affordable(self.first_frames(few), 40 * steps):
-            yield from self._affordable(self.z3_attempts(frame, 5 * scale, Z3_WORK * scale), 25 * steps)
+        for frame in self._within(stage, self.first_frames(few)):
+            yield from self._within(stage, self.z3_attempts(frame, FEW_TEMPLATES * scale, Z3_WORK * scale))
+        for frame in self._within(stage // 2, self.first_frames(few)):
+            yield self.limited(stage // 4, Descent(self.guesser).search, frame)
         for frame in self.first_frames(0 if self.problem.sizes else 1):  # the only one, so it gets the others' steps
-            yield self.limited(10 * steps, self.wanderer.enumerate, frame)
-            yield self.limited(30 * steps, wander, frame)
-        for frame in self._affordable(self.first_frames((16 if self.problem.unknowns else 130) * scale), 20 * steps):
-            yield self.limited(2 * steps, wander, frame)
-        for frame in self._affordable(frames.large_frames(self.judge), 15 * steps):
-            yield self.limited(steps + 20 * scale * max(map(abs, self.sizes(frame))), wander, frame)
-        for frame in self.first_frames(few):
-            yield self.limited(4 * steps, descend, frame)
-        if number > 0 and 0 < len(self.problem.data) < len(self.problem.unknowns):
-            for frame in self._affordable(self._typical_frames(), 100 * steps):
-                yield self.limited(10 * steps, self._complete_with_z3, frame)
+            yield self.limited(stage // 2, self.guesser.try_simplest_points, frame)
+            yield self.walks(2 * stage, frame)
+        for frame in self._within(stage, self.first_frames(frames.MOST_TRIED)):
+            yield self.walks(2 * steps, frame)
+        for frame in self._within(stage, frames.large_frames(self.judge)):
+            yield self.walks(steps + STEPS_FOR_AN_ENTRY * scale * max(self.sizes(frame)), frame)
         if number == 1 and self.problem.unknowns and (open_frames := list(self.first_frames(few))):
             from verify.refute.searching.generated import search_with_hypothesis
 
-            yield partial(search_with_hypothesis, self.wanderer, open_frames)
+            yield partial(search_with_hypothesis, self.guesser, open_frames)
 
-    def _affordable(self, candidates: Iterator[_Candidate], steps: int) -> Iterator[_Candidate]:
+    def _within(self, steps: int, candidates: Iterator[_Candidate]) -> Iterator[_Candidate]:
         """Frames or attempts, until they have taken so many steps."""
         limit = self.fuel.spent + steps
         return itertools.takewhile(lambda _: self.fuel.spent < limit, candidates)
@@ -183,23 +181,9 @@ class Search:
         from verify.refute.searching.coordinates import Coordinates
 
         with suppress(Undecided):
-            coordinates = Coordinates(self.wanderer, frame, choice)
-            if (found := coordinates.search(work)) is not None:
-                self.coordinates = coordinates
+            if (found := Coordinates(self.guesser, frame, choice).search(work)) is not None:
                 return found
-            self._barren.add((self.sizes(frame), choice))
-        return None
-
-    def _complete_with_z3(self, frame: Point) -> Point | None:
-        """Draws the data, functions and sets, and leaves z3 the rest: a closest pair, an optimum, a multiplier."""
-        from verify.refute.searching.coordinates import Coordinates
-
-        self.fuel.spend()
-        self.wanderer.sampler.level = self.wanderer.sampler.random.randrange(1, 4)
-        with suppress(Undecided):
-            point = self.wanderer.start(frame)
-            drawn = {binder.symbol: point[binder.symbol] for binder in self.problem.data}
-            return Coordinates(self.wanderer, frame | drawn, ()).search(Z3_WORK)
+            self._ruled_out.add((self.sizes(frame), choice))
         return None
 
 

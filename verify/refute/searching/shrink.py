@@ -14,21 +14,22 @@ from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Point, refilled
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Rational, Scalar, is_rational, tidy
-from verify.refute.searching.wander import Wanderer
+from verify.refute.searching.guessing import Guesser
 
-SIMPLEST_TRIED = 13
-MOST_ENUMERATED = 400
-SHORTEST_RUN = 4
-MOST_ENTRIES_PAIRED = 12
+SIMPLEST_TRIED = 13  # for one entry: the integers up to 5, the halves and 1/3
+MOST_ENUMERATED = 400  # points, in search of a simpler solution far from this one
+MOST_ENTRIES_PAIRED = 12  # the pairs grow as the square
+DENOMINATORS = (1, 2, 3, 5, 10, 20, 50, 100, 10**3, 10**4, 10**6)  # to which one entry is rounded
+COMMON_DENOMINATORS = (1, 2, 10, 1000)  # to which all are rounded at once
 
 
 class Shrinker:
     """`best` is a solution at every moment, so the fuel may end the work anywhere."""
 
-    def __init__(self, wanderer: Wanderer, point: Point) -> None:
-        self.wanderer = wanderer
+    def __init__(self, guesser: Guesser, point: Point) -> None:
+        self.guesser = guesser
         self.best = point
-        self.symbols = [binder.symbol for binder in wanderer.problem.unknowns]
+        self.symbols = [binder.symbol for binder in guesser.problem.unknowns]
         self._owners = values.owners_in(point, self.symbols)
 
     def numbers(self, point: Point) -> list[Scalar]:
@@ -49,31 +50,28 @@ class Shrinker:
             before = self.best
             for numbers in self._all_at_once():
                 self._try(dict(enumerate(numbers)))
-            if len(self.symbols) > MOST_ENTRIES_PAIRED:
-                self._level(self._nonzero())
-            for symbol in self.symbols:
-                self._level([position for position in self._nonzero() if self._owners[position] is symbol])
+            self._zero(self._nonzero())
             for position in self._nonzero():
                 any(self._try({position: number}) for number in _simpler(self.numbers(self.best)[position]))
             if before is self.best and len(self._owners) <= MOST_ENTRIES_PAIRED:
                 for pair in itertools.combinations(range(len(self._owners)), 2):
                     any(self._try(dict(zip(pair, two, strict=True))) for two in itertools.product(SIMPLE[:3], repeat=2))
-        for point in itertools.islice(self.wanderer.in_order(self.best), MOST_ENUMERATED):
+        for point in itertools.islice(self.guesser.simplest_points(self.best), MOST_ENUMERATED):
             self._try(dict(enumerate(self.numbers(point))))
 
     def _nonzero(self) -> list[int]:
-        self.wanderer.judge.fuel.spend(0)
+        self.guesser.judge.fuel.spend(0)
         return [position for position, number in enumerate(self.numbers(self.best)) if cost(number)]
 
-    def _level(self, positions: list[int]) -> None:
+    def _zero(self, positions: list[int]) -> None:
         """Makes a whole run of entries 0, or else its halves, since a long vector has too many to go one by one."""
-        if len(positions) > 1 and not self._try(dict.fromkeys(positions, 0)) and len(positions) > SHORTEST_RUN:
-            self._level(positions[len(positions) // 2 :])
-            self._level(positions[: len(positions) // 2])
+        if len(positions) > 1 and not self._try(dict.fromkeys(positions, 0)):
+            self._zero(positions[len(positions) // 2 :])
+            self._zero(positions[: len(positions) // 2])
 
     def _all_at_once(self) -> Iterator[list[Scalar]]:
         numbers = self.numbers(self.best)
-        for denominator in (1, 2, 10, 1000):
+        for denominator in COMMON_DENOMINATORS:
             with suppress(Undecided, OverflowError):
                 yield [_near(number, denominator) for number in numbers]
         if all(map(is_rational, numbers)) and any(numbers):
@@ -84,7 +82,7 @@ class Shrinker:
 
     def _try(self, changes: dict[int, Scalar]) -> bool:
         old = self.numbers(self.best)
-        self.wanderer.judge.fuel.spend(1 + len(old) // 8)
+        self.guesser.judge.fuel.spend(1 + len(old) // 8)
         if sum(cost(number) - cost(old[position]) for position, number in changes.items()) >= 0:
             return False
         if any(is_whole(self._owners[position].type) and number % 1 for position, number in changes.items()):
@@ -92,7 +90,7 @@ class Shrinker:
         point = refilled(
             self.best, self.symbols, (changes.get(position, number) for position, number in enumerate(old))
         )
-        return self.offer(self.wanderer.mended(point))
+        return self.offer(self.guesser.solution_near(point))
 
 
 def _near(number: Scalar, denominator: int) -> Rational:
@@ -104,7 +102,7 @@ def _simpler(number: Scalar) -> list[Scalar]:
     with suppress(Undecided, OverflowError):
         whole = int(_near(number, 1))
         nearby = [whole - (whole >> shift) for shift in range(1, min(whole.bit_length(), 64) + 1)]
-        nearby += [_near(number, denominator) for denominator in (1, 2, 3, 5, 10, 20, 50, 100, 10**3, 10**4, 10**6)]
+        nearby += [_near(number, denominator) for denominator in DENOMINATORS]
         nearby += [tidy(Fraction(1, max(_near(number, 10**9).denominator >> shift, 1))) for shift in (1, 2, 3)]
     others = dict.fromkeys((*SIMPLE[:SIMPLEST_TRIED], *nearby))
     return sorted((other for other in others if cost(other) < cost(number)), key=cost)

@@ -1,4 +1,4 @@
-"""The descent from a first solution to the smallest: least sizes, then familiar functions, then simple numbers."""
+"""From a first solution to the smallest: least sizes, then familiar functions, then simple numbers."""
 
 from __future__ import annotations
 
@@ -8,44 +8,45 @@ from contextlib import suppress
 
 from verify.fuel import OutOfFuel
 from verify.language.tree.expressions import Symbol
-from verify.refute.evaluation import templates
+from verify.refute.evaluation import templates, values
 from verify.refute.evaluation.sampling import SIMPLE, cost
 from verify.refute.evaluation.values import Array, Closure, Environment, Finite, Point, Value
 from verify.refute.numbers.limits import Undecided
 from verify.refute.searching import frames
-from verify.refute.searching.search import STEPS, Attempt, Search
+from verify.refute.searching.coordinates import Coordinates
+from verify.refute.searching.search import GROWTH, STEPS, STEPS_FOR_AN_ENTRY, Attempt, Search
 from verify.refute.searching.shrink import Shrinker
 
-STEPS_TO_SHRINK = 60_000
-LARGEST_SIZE_NOT_BISECTED = 6
-MOST_SMALLER_FRAMES = 130
+STEPS_TO_SHRINK = 60_000  # of one phase, each of which also leaves a share of the fuel to those after it
+LARGEST_SIZE_NOT_BISECTED = 6  # below it every frame is tried, the least first
+MOST_SMALLER_FRAMES = 130  # beyond these, what bisection found must do
+TEMPLATES_AT_A_SMALLER_FRAME = 3  # affine, quadratic and with a kink; or up to two points
 
 
 def smallest(search: Search, found: Point) -> Point:
     """The claim is false, so nobody waits for a proof: z3 helps here, whatever the effort was."""
     search.judge.allow_solver()
-    descent = _Descent(search, found)
+    reduction = _Reduction(search, found)
     with suppress(OutOfFuel):
         with search.fuel.portion(STEPS_TO_SHRINK, share=0.3):
-            descent.use_familiar_values()  # these carry over to other sizes
-        before = descent.best
+            reduction.use_familiar_values()  # these carry over to other sizes
+        before = reduction.best
         with search.fuel.portion(4 * STEPS_TO_SHRINK, share=0.6):
-            descent.shrink_sizes()
+            reduction.shrink_sizes()
         with search.fuel.portion(STEPS_TO_SHRINK, share=0.5):
-            if descent.best is not before:
-                descent.use_familiar_values()
-        descent.shrink_numbers()
-    return descent.best
+            if reduction.best is not before:
+                reduction.use_familiar_values()
+        reduction.shrink_numbers()
+    return reduction.best
 
 
-class _Descent:
+class _Reduction:
     """`best` is a solution at every moment, so the fuel may end the work anywhere."""
 
     def __init__(self, search: Search, found: Point) -> None:
         self.search = search
-        self.wanderer = search.wanderer
+        self.guesser = search.guesser
         self.best = found
-        self._familiar: dict[Symbol, templates.Template] = {}
 
     def shrink_sizes(self) -> None:
         def is_lighter(frame: Point) -> bool:
@@ -65,22 +66,20 @@ class _Descent:
         return found is not None
 
     def _attempts_at(self, frame: Point) -> Iterator[Attempt]:
-        search = self.search
-        yield from [search.limited(3 * STEPS, self._cut_down, frame)] * 3  # each mends the equalities another way
-        yield search.limited(STEPS, self.wanderer.enumerate, frame)
-        yield search.limited(STEPS, self.wanderer.wander, frame)
-        yield from search.z3_attempts(frame, 3)
-        if not search.is_barren(frame):
-            yield search.limited(3 * STEPS + 20 * sum(map(abs, search.sizes(frame))), self.wanderer.wander, frame)
+        search, steps = self.search, GROWTH * STEPS + STEPS_FOR_AN_ENTRY * sum(map(abs, self.search.sizes(frame)))
+        yield search.limited(steps, self._cut_down, frame)
+        yield search.walks(STEPS, frame)
+        yield from search.z3_attempts(frame, TEMPLATES_AT_A_SMALLER_FRAME)
+        if not search.is_ruled_out(frame):
+            yield search.walks(steps, frame)
 
     def _cut_down(self, frame: Point) -> Point | None:
         """The best solution so far, with its arrays cut to the sizes of this frame."""
         with suppress(Undecided):
-            shapes = self.wanderer.start(frame)
+            shapes = self.guesser.random_point(frame)
             symbols = [binder.symbol for binder in self.search.problem.unknowns]
             kept = {symbol: _cut(self.best[symbol], shapes[symbol]) for symbol in symbols}
-            kept |= {symbol: self._instance(symbol, template, shapes) for symbol, template in self._familiar.items()}
-            return self.wanderer.mended(self.wanderer.on_the_equalities(shapes | kept))
+            return self.guesser.solution_near(self.guesser.moved_onto_equalities(shapes | kept))
         return None
 
     def use_familiar_values(self) -> None:
@@ -91,24 +90,26 @@ class _Descent:
 
     def _use_familiar_value(self, symbol: Symbol) -> None:
         for template in templates.familiar(symbol.type):
-            value = self._instance(symbol, template, self.best)
-            if (found := self.wanderer.mended(self.best | {symbol: value})) is not None:
-                self.best, self.search.coordinates = found, None
-                self._familiar[symbol] = template
+            value = templates.instance(
+                self.search.judge.plain, symbol.type, Environment(self.best), template, lambda: 0
+            )
+            if (found := self.guesser.solution_near(self.best | {symbol: value})) is not None:
+                self.best = found
                 return
 
-    def _instance(self, symbol: Symbol, template: templates.Template, point: Point) -> Value:
-        return templates.instance(self.search.judge.plain, symbol.type, Environment(point), template, lambda: 0)
-
     def shrink_numbers(self) -> None:
-        fuel, coordinates = self.search.fuel, self.search.coordinates
-        shrinker = Shrinker(self.wanderer, self.best)
+        fuel, problem = self.search.fuel, self.search.problem
+        shrinker = Shrinker(self.guesser, self.best)
         try:
             with fuel.portion(STEPS_TO_SHRINK):
                 shrinker.shrink()
-            if coordinates is not None and not all(number in SIMPLE for number in shrinker.numbers(shrinker.best)):
+            # An equality can keep each number from moving alone, and z3 moves them together.
+            numeric = [binder.symbol for binder in problem.unknowns if not templates.families(binder.symbol.type)]
+            is_simple = all(number in SIMPLE for number in values.numbers_in(shrinker.best, numeric))
+            if not is_simple and any(condition.has_equality for condition in problem.conditions):
+                frame = {symbol: value for symbol, value in shrinker.best.items() if symbol not in numeric}
                 with fuel.portion(STEPS_TO_SHRINK), suppress(Undecided):
-                    if shrinker.offer(coordinates.simpler(shrinker.best)):
+                    if shrinker.offer(Coordinates(self.guesser, frame, ()).simpler(shrinker.best)):
                         shrinker.shrink()
         finally:
             self.best = shrinker.best

@@ -16,29 +16,33 @@ from verify.refute.searching.judge import Judge, Outcomes
 from verify.refute.searching.problem import Condition
 from verify.refute.searching.repair import Repairer
 
-MOST_ENTRIES_ENUMERATED = 4
-MOVES_FOR_EACH_CONDITION = 4
-MOST_MOVES = 60
-FEWEST_ENTRIES_SPARSE = 32
+MOST_ENTRIES_ENUMERATED = 4  # with more, going in order hardly gets past 0 and 1
+MOVES_FOR_EACH_CONDITION = 4  # then a fresh start is likelier to succeed
+STEPS_FOR_A_MOVE = 3
+MOST_REPAIRS = 3  # one may break an equality that the next restores
+LEVELS_OF_WALKS = (0, 1, 2, 1, 3, 2, 1, 3, LEVELS - 1)  # in turn: small numbers mostly do, and cost least
+FEWEST_ENTRIES_SPARSE = 32  # shorter arrays are cheap enough for the other searches
 ENTRIES_KEPT = (0, *[1] * 6, *[2] * 6)  # along each axis, in one sparse point after another
 
 
-class Wanderer:
+class Guesser:
+    """Proposes values for the unknowns of a frame. Each `try_` method gives a solution or None."""
+
     def __init__(self, judge: Judge) -> None:
         self.judge = judge
         self.problem = judge.problem
         self.sampler = Sampler(judge.plain, [*self.problem.numbers, *self.problem.landmarks])
         self.repairer = Repairer(judge.plain, self.sampler.random)
-        self._walks = 0
+        self._levels = itertools.cycle(LEVELS_OF_WALKS)
 
-    def start(self, frame: Point) -> Point:
+    def random_point(self, frame: Point) -> Point:
         """Random values for the unknowns. Raises Undecided if the frame is too large."""
         env = Environment(dict(frame))
         for binder in self.problem.unknowns:
             env.values[binder.symbol] = self.sampler.draw(binder, env)
         return env.values
 
-    def in_order(self, point: Point) -> Iterator[Point]:
+    def simplest_points(self, point: Point) -> Iterator[Point]:
         """Points of the same shapes, the simplest first, where there are few enough entries to go through them."""
         symbols = [binder.symbol for binder in self.problem.unknowns]
         whole = [is_whole(owner.type) for owner in values.owners_in(point, symbols)]
@@ -49,7 +53,7 @@ class Wanderer:
             if all(isinstance(number, int) for number in itertools.compress(numbers, whole)):
                 yield refilled(point, symbols, iter(numbers))
 
-    def sparse(self, frame: Point) -> Point | None:
+    def try_sparse_points(self, frame: Point) -> Point | None:
         """Where arrays are long whatever the sizes, as in `Real^784`: zeros, but for the first entries of each.
 
         One evaluation there costs as much as a whole search at small sizes, so this counts points and not steps.
@@ -61,9 +65,9 @@ class Wanderer:
                 return None
             for tried, kept in enumerate(ENTRIES_KEPT):
                 self.sampler.level = tried % 3
-                point = self.start(frame)
+                point = self.random_point(frame)
                 point |= {symbol: self._leading(point[symbol], kept) for symbol in arrays if self._is_free(symbol)}
-                if (found := self.mended(point)) is not None:
+                if (found := self.solution_near(point)) is not None:
                     return found
         return None
 
@@ -79,69 +83,65 @@ class Wanderer:
         first = (self._leading(item, kept) for item in value.items[:kept])
         return Array((*first, *(values.each(lambda _: 0, item) for item in value.items[kept:])), value.low)
 
-    def enumerate(self, frame: Point) -> Point | None:
+    def try_simplest_points(self, frame: Point) -> Point | None:
         with suppress(Undecided):
-            return next(filter(self.judge.accepts, self.in_order(self.start(frame))), None)
+            return next(filter(self.judge.accepts, self.simplest_points(self.random_point(frame))), None)
         return None
 
-    def wander(self, frame: Point) -> Point | None:
+    def try_random_walks(self, frame: Point) -> Point | None:
         """Goes on until the fuel ends it, unless there is nothing to vary."""
         while True:
-            self.sampler.level = (0, 1, 2, 1, 3, 2, 1, 3, LEVELS - 1)[self._walks % 9]
-            self._walks += 1
+            self.sampler.level = next(self._levels)
             try:
-                found = self.walk(self.start(frame))
+                found = self._walk(self.random_point(frame))
             except Undecided:
                 return None
             if found is not None or not self.problem.unknowns:
                 return found
 
-    def walk(self, point: Point) -> Point | None:
+    def _walk(self, point: Point) -> Point | None:
         known: Outcomes = {}
-        for _ in range(min(MOVES_FOR_EACH_CONDITION * len(self.problem.conditions), MOST_MOVES) + 1):
-            self.judge.fuel.spend(3)
+        for _ in range(MOVES_FOR_EACH_CONDITION * len(self.problem.conditions) + 1):
+            self.judge.fuel.spend(STEPS_FOR_A_MOVE)
             failed = self.judge.objection(point, known)
             if failed is None:
                 return point
-            movable = self.movable(failed)
+            movable = self._movable(failed)
             if not movable:
                 return None
-            moved = self._repaired(failed, point, movable) or self._changed(point, movable)
+            moved = self._repaired(failed, point) or self._changed(point, movable)
             changed = {symbol for symbol in point if moved[symbol] is not point[symbol]}
             known = {condition: met for condition, met in known.items() if changed.isdisjoint(condition.symbols)}
             point = moved
         return None
 
-    def mended(self, point: Point) -> Point | None:
+    def solution_near(self, point: Point) -> Point | None:
         """The point, or one near it that meets the equalities too, if that solves the problem."""
-        for _ in range(3):
+        for _ in range(MOST_REPAIRS):
             failed = self.judge.objection(point, {})
             if failed is None:
                 return point
-            moved = self._repaired(failed, point, self.movable(failed))
-            if moved is None:
+            if (moved := self._repaired(failed, point)) is None:
                 break
             point = moved
         return None
 
-    def on_the_equalities(self, point: Point) -> Point:
+    def moved_onto_equalities(self, point: Point) -> Point:
         """The point moved onto the equalities where that can be done, even if it does not yet break the goal."""
         for condition in self.problem.conditions:
-            point = self._repaired(condition, point, self.movable(condition)) or point
+            point = self._repaired(condition, point) or point
         return point
 
-    def movable(self, condition: Condition) -> list[Symbol]:
+    def _movable(self, condition: Condition) -> list[Symbol]:
         return [binder.symbol for binder in self.problem.unknowns if binder.symbol in condition.symbols]
 
-    def _repaired(self, failed: Condition, point: Point, movable: Sequence[Symbol]) -> Point | None:
+    def _repaired(self, failed: Condition, point: Point) -> Point | None:
         """Meets the failed condition's equalities, and where it can, those of the others with them."""
         if not failed.has_equality:
             return None
-        others = [
-            c
-            for c in self.problem.conditions
-            if c.has_equality and c is not failed and not c.symbols.isdisjoint(movable)
-        ]
+        movable = self._movable(failed)
+        touched = (c for c in self.problem.conditions if c.has_equality and not c.symbols.isdisjoint(movable))
+        others = [condition for condition in touched if condition is not failed]
         together = self.repairer.repaired([failed, *others], point, movable) if others else None
         return together or self.repairer.repaired([failed], point, movable)
 
