@@ -35,3 +35,9 @@ def test_an_unknown_step_is_told_the_theorem_that_closes_it(monkeypatch):
     theorem t given y in Real show y^2 >= 0"""
     claim = check_text(source, advice=True)["t"]
     assert (claim.verdict, claim.steps[0].suggestion, claim.steps[0].suggested_use) == ("unknown", "lemma", None)
+
+
+def test_an_unknown_step_is_told_the_law_that_is_used_only_when_cited():
+    source = "theorem t given n in Nat show sum(binomial(n, k) for k in 0..n) = 2^n"
+    claim = check_text(source, advice=True, timeout=3)["t"]
+    assert (claim.verdict, claim.steps[0].suggestion) == ("unknown", "binomial_theorem")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import verify
+from tests.support import check_text
 
 FILES = sorted(Path(__file__).with_name("claims").glob("*.proof"))
 
@@ -16,3 +17,8 @@ def test_each_claim_gets_its_verdict(file):
     result = verify.check(file, cache=False, jobs=1)
     assert not result.errors
     assert {claim.name: claim.verdict for claim in result.claims} == expected
+
+
+def test_a_counterexample_is_the_simplest_angle():
+    claim = check_text("theorem t given x in Real assume x > 0 show sin(x) != 0")["t"]
+    assert claim.counterexample.values == {"x": "pi"}

@@ -50,7 +50,7 @@ _SIGNS = {
 _FOREIGN = {
     "<=>": "write `iff`", "<->": "write `iff`", "=>": "write `implies`", "==>": "write `implies`",
     "&&": "write `and`", "&": "write `and`", "||": "write `norm(v)` for a norm, `or` between statements",
-    ":=": "write `=`", "<>": "write `!=`", "=<": "write `<=`", "!": "write `not`, or `prod(…)` for a factorial",
+    ":=": "write `=`", "<>": "write `!=`", "=<": "write `<=`", "!": "write `not`, or `factorial(n)`",
     "×": "write `*`", "@": "write `*`", "∗": "write `*`", "÷": "write `/`", "–": "write `-`", "—": "write `-`",
     "⊂": "write `subset` or `⊆`", "√": "write `sqrt(x)`", "∇": "write `grad(e, w)`", "∂": "write `grad(e, w)`",
     "∑": "write `sum(e for i in 1..k)`", "∏": "write `prod(e for i in 1..k)`", "⊤": "write `^T`",
@@ -58,7 +58,8 @@ _FOREIGN = {
     ";": "leave it out: statements need no separator", ".": "leave it out, or write `*` for a product",
     "...": "write a range as `1..k`", "…": "write a range as `1..k`", "//": "a comment starts with `#`",
     "%": "a comment starts with `#`", "\\": "LaTeX goes between `$` signs",
-    "`": "code fences belong in a `.md` file, and each must be closed",
+    "`": "code fences belong in a `.md` file, and each must be closed", "⌊": "write `floor(x)`",
+    "⌈": "write `ceil(x)`",
 }  # fmt: skip
 
 _BLANK = re.compile(r"(?:[\s\u200b\u2060\ufeff]+|#.*)*+")

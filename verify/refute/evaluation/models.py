@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from verify import catalogue
 from verify.language.tree.built_ins import Operator, built_ins
@@ -27,8 +27,8 @@ class Model:
     value: Callable[..., Any]  # (evaluator, term, environment), which tells the evaluator of each need
     is_plainly_defined: Callable[[Expr], bool]  # where its arguments are
     smoothness: Callable[[Expr], Smoothness]
-    for_z3: Literal["algebraic", "transcendental", "at fixed integers"]
     # These only make the search quicker or luckier.
+    counts: bool = False  # its arguments are fixed before z3 is asked, as sizes are
     square: Callable[..., Any] | None = None  # as `value`, where the square is simpler
     landmarks: Callable[[], Sequence[Any]] = tuple  # arguments at which something happens
 
@@ -75,6 +75,5 @@ def of_one_number(function: Callable[[Any], Any], landmarks: Callable[[], Sequen
         value=lambda at, term, env: function(at.inexact(at.value(term.args[0], env))),
         is_plainly_defined=always,
         smoothness=smooth,
-        for_z3="transcendental",
         landmarks=landmarks,
     )

@@ -32,7 +32,8 @@ CONSTANT, NOT_NEGATIVE, DIAGONAL, IDENTITY = 0.15, 0.3, 0.4, 0.5
 def cost(number: Scalar) -> int:
     """Orders numbers as a reader would: 0, 1, -1, 2, -2, 3, -3, 1/2, -1/2 and so on."""
     if isinstance(number, Irrational):
-        return COST_OF_AN_IRRATIONAL * len(number.key) * (1 if is_writable(number) else 1000)
+        factors = sum(map(cost, number.terms.values()))
+        return COST_OF_AN_IRRATIONAL * len(number.key) * (1 if is_writable(number) else 1000) + factors
     size = 2 * abs(number.numerator) - (number > 0) + (0 if number.denominator == 1 else 2 * number.denominator + 2)
     return min(size, COST_OF_AN_IRRATIONAL // 2 + size.bit_length())
 

@@ -189,5 +189,5 @@ def _shaping(term: Expr) -> Iterator[Expr]:
         yield term.binder.domain
     if term.op is Op.POWER and is_whole(term.args[1].type) or term.op is Op.GRAD:
         yield term.args[1]
-    elif term.op is Op.CALL or (isinstance(term.op, Operator) and model_of(term.op).for_z3 == "at fixed integers"):
+    elif term.op is Op.CALL or (isinstance(term.op, Operator) and model_of(term.op).counts):
         yield from term.args

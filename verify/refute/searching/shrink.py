@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -52,7 +52,8 @@ class Shrinker:
                 self._try(dict(enumerate(numbers)))
             self._zero(self._nonzero())
             for position in self._nonzero():
-                any(self._try({position: number}) for number in _simpler(self.numbers(self.best)[position]))
+                simpler = _simpler(self.numbers(self.best)[position], self.guesser.problem.landmarks)
+                any(self._try({position: number}) for number in simpler)
             if before is self.best and len(self._owners) <= MOST_ENTRIES_PAIRED:
                 for pair in itertools.combinations(range(len(self._owners)), 2):
                     any(self._try(dict(zip(pair, two, strict=True))) for two in itertools.product(SIMPLE[:3], repeat=2))
@@ -97,12 +98,12 @@ def _near(number: Scalar, denominator: int) -> Rational:
     return tidy(Fraction(number if is_rational(number) else float(number)).limit_denominator(denominator))
 
 
-def _simpler(number: Scalar) -> list[Scalar]:
+def _simpler(number: Scalar, landmarks: Sequence[Scalar]) -> list[Scalar]:
     nearby = [-number]
     with suppress(Undecided, OverflowError):
         whole = int(_near(number, 1))
         nearby = [whole - (whole >> shift) for shift in range(1, min(whole.bit_length(), 64) + 1)]
         nearby += [_near(number, denominator) for denominator in DENOMINATORS]
         nearby += [tidy(Fraction(1, max(_near(number, 10**9).denominator >> shift, 1))) for shift in (1, 2, 3)]
-    others = dict.fromkeys((*SIMPLE[:SIMPLEST_TRIED], *nearby))
+    others = dict.fromkeys((*SIMPLE[:SIMPLEST_TRIED], *nearby, *landmarks))
     return sorted((other for other in others if cost(other) < cost(number)), key=cost)

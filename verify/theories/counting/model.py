@@ -69,16 +69,11 @@ def _is_plainly_natural(term: Expr) -> bool:
 
 
 MODELS = {
-    "factorial": Model(
-        value=_factorial, is_plainly_defined=_is_plainly_natural, smoothness=smooth, for_z3="at fixed integers"
-    ),
-    "binomial": Model(
-        value=_binomial, is_plainly_defined=_is_plainly_natural, smoothness=smooth, for_z3="at fixed integers"
-    ),
+    "factorial": Model(value=_factorial, is_plainly_defined=_is_plainly_natural, smoothness=smooth, counts=True),
+    "binomial": Model(value=_binomial, is_plainly_defined=_is_plainly_natural, smoothness=smooth, counts=True),
     "Gamma": Model(
         value=_gamma,
         is_plainly_defined=lambda term: least_sign(term.args[0]) > 0,
         smoothness=smooth,
-        for_z3="transcendental",
     ),
 }

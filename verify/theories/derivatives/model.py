@@ -127,5 +127,5 @@ def _regularity(at: Interpreter, term: Expr, env: Environment) -> bool:
 
 MODELS = dict.fromkeys(
     ("continuous", "differentiable"),
-    Model(value=_regularity, is_plainly_defined=always, smoothness=jumps, for_z3="algebraic"),
+    Model(value=_regularity, is_plainly_defined=always, smoothness=jumps),
 )

@@ -23,6 +23,5 @@ MODELS = {
         value=_log,
         is_plainly_defined=lambda term: least_sign(term.args[0]) > 0,
         smoothness=smooth,
-        for_z3="transcendental",
     ),
 }

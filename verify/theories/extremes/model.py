@@ -30,6 +30,6 @@ def _members(at: Terms, term: Expr, env: Environment) -> list[Scalar]:
 
 
 MODELS = {
-    name: Model(value=partial(_extreme, way), is_plainly_defined=never, smoothness=corners, for_z3="algebraic")
+    name: Model(value=partial(_extreme, way), is_plainly_defined=never, smoothness=corners)
     for name, way in (("min_over", -1), ("max_over", 1))
 }

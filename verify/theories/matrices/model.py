@@ -53,10 +53,8 @@ def _determinant_and_adjugate(at: Terms, matrix: Array) -> tuple[Scalar, Array]:
     return parity * coefficient, values.scale(-parity, adjugate)
 
 
-_polynomial = partial(Model, is_plainly_defined=always, smoothness=smooth, for_z3="algebraic")
-_LENGTH = Model(
-    value=_length, square=_squared_length, is_plainly_defined=always, smoothness=smooth_square, for_z3="algebraic"
-)
+_polynomial = partial(Model, is_plainly_defined=always, smoothness=smooth)
+_LENGTH = Model(value=_length, square=_squared_length, is_plainly_defined=always, smoothness=smooth_square)
 
 MODELS = {
     "dot": _polynomial(value=lambda at, term, env: at.dot(*at.arguments(term, env))),
@@ -65,6 +63,6 @@ MODELS = {
     "ones": _polynomial(value=lambda at, term, env: at.filled(term.type, env, lambda: 1)),
     "eye": _polynomial(value=lambda at, term, env: values.identity(len(at.on_zero(term, env).items))),
     "trace": _polynomial(value=lambda at, term, env: values.trace(at.value(term.args[0], env))),
-    "inv": Model(value=_inverse, is_plainly_defined=never, smoothness=smooth, for_z3="algebraic"),
-    "invertible": Model(value=_invertible, is_plainly_defined=always, smoothness=jumps, for_z3="algebraic"),
+    "inv": Model(value=_inverse, is_plainly_defined=never, smoothness=smooth),
+    "invertible": Model(value=_invertible, is_plainly_defined=always, smoothness=jumps),
 }

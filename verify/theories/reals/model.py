@@ -37,20 +37,18 @@ def _extreme(way: int) -> Model:
         value=lambda at, term, env: at.extreme(way, at.arguments(term, env)),
         is_plainly_defined=always,
         smoothness=corners,
-        for_z3="algebraic",
     )
 
 
 MODELS = {
-    "abs": Model(value=_abs, is_plainly_defined=always, smoothness=smooth_square, for_z3="algebraic"),
+    "abs": Model(value=_abs, is_plainly_defined=always, smoothness=smooth_square),
     "sqrt": Model(
         value=_sqrt,
         is_plainly_defined=lambda term: least_sign(term.args[0]) >= 0,
         smoothness=lambda term: Smoothness.SMOOTH if least_sign(term.args[0]) > 0 else Smoothness.CORNERS,
-        for_z3="algebraic",
     ),
-    "sign": Model(value=_sign, is_plainly_defined=always, smoothness=jumps, for_z3="algebraic"),
-    "indicator": Model(value=_indicator, is_plainly_defined=always, smoothness=jumps, for_z3="algebraic"),
+    "sign": Model(value=_sign, is_plainly_defined=always, smoothness=jumps),
+    "indicator": Model(value=_indicator, is_plainly_defined=always, smoothness=jumps),
     "min": _extreme(-1),
     "max": _extreme(1),
 }

@@ -22,6 +22,6 @@ def _rounded(way: int, at: Terms, term: Expr, env: Environment) -> Scalar:
 
 
 MODELS = {
-    name: Model(value=partial(_rounded, way), is_plainly_defined=always, smoothness=jumps, for_z3="algebraic")
+    name: Model(value=partial(_rounded, way), is_plainly_defined=always, smoothness=jumps)
     for name, way in (("floor", 1), ("ceil", -1))
 }

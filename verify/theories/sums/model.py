@@ -20,6 +20,6 @@ def _product(at: Terms, term: Expr, env: Environment) -> Value:
 
 
 MODELS = {
-    "sum": Model(value=_sum, is_plainly_defined=always, smoothness=smooth, for_z3="algebraic"),
-    "prod": Model(value=_product, is_plainly_defined=always, smoothness=smooth, for_z3="algebraic"),
+    "sum": Model(value=_sum, is_plainly_defined=always, smoothness=smooth),
+    "prod": Model(value=_product, is_plainly_defined=always, smoothness=smooth),
 }

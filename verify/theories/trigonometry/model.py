@@ -93,11 +93,10 @@ MODELS = {
         value=lambda at, *_: _PI(at.inexact(0)),
         is_plainly_defined=always,
         smoothness=smooth,
-        for_z3="transcendental",
         landmarks=_angles,
     ),
     "sin": of_one_number(_SIN, _angles),
     "cos": of_one_number(_COS, _angles),
-    "tan": Model(value=_tan, is_plainly_defined=never, smoothness=smooth, for_z3="transcendental", landmarks=_angles),
+    "tan": Model(value=_tan, is_plainly_defined=never, smoothness=smooth, landmarks=_angles),
     "arctan": of_one_number(_ARCTAN),
 }

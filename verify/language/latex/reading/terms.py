@@ -59,6 +59,8 @@ def _unread(tex: Tex, at: Reader) -> Expr:
     if tex.is_("operator", "∂"):
         raise not_read(tex.span, "a `\\partial` without its variable", "write `\\frac{\\partial f}{\\partial x}`")
     if tex.kind == "binomial" and (operator := by_latex().get("\\binom")):
+        if spaced := next((each for each in tex.children[1].factors[1:] if each.base.spaced), None):
+            raise ambiguous(spaced.span, "a factor", "a further part of a multinomial", "write `\\cdot`, or factorials")
         return at.call(operator.word, tex.span, *map(at, tex.children))
     raise not_read(tex.span, _UNREAD.get(tex.text, f"`{tex.text}` here"))
 
@@ -211,6 +213,8 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
         raise not_read(tex.span, "a determinant" if inside.kind == "matrix" else f"`{tex.text[0]}…{tex.text[-1]}`")
     if tex.text == "{}" and any(sign.text in ("|", ":") for sign in inside.signs):
         raise not_read(tex.span, "a set that is built with a condition", "write it in a comment, as `{z in S | P}`")
+    if inside.kind == "binomial" and tex.text == "()":
+        raise ambiguous(tex.span, "a binomial coefficient", "a count of multisets", "leave the brackets out")
     if inside.kind != "list" or any(member.kind == "chain" for member in inside.children):
         return replace(at(inside), span=tex.span)
     if any(sign.text not in ("", ",", ";", "|", "‖") for sign in inside.signs):

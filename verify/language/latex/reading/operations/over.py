@@ -94,7 +94,7 @@ def _term(word: str, body: Tex, names: set[str], inner: Reader) -> Expr:
         return operators.value(value, "`\\sum`")
     fitted(value, REAL, inner.context, f"each term of `\\{word}`")
     # Unlike a sum, a product changes with whether a constant factor is inside it.
-    factors = [factor for factor in body.factors if not factor.is_("times")]
+    factors = [factor for factor in body.factors if not factor.is_("times") and not factor.base.is_("mark", "!")]
     varying = [not names.isdisjoint(factor.letters) for factor in factors]
     if any(varying) and not varying[-1] and not any(map(is_big_operator, factors[: varying.index(True) + 1])):
         raise ambiguous(factors[-1].span, f"a factor inside the `\\{word}`", "one after it")

@@ -35,7 +35,7 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms.calls import call_with
 from verify.language.terms.names import Undeclared
 from verify.language.tree.built_ins import by_latex
-from verify.language.tree.expressions import Expr, Matrix, Number, Op
+from verify.language.tree.expressions import INTEGER, Expr, Matrix, Number, Op
 
 
 def product(tex: Tex, at: Reader) -> Expr:
@@ -105,6 +105,8 @@ class Run:
         if item.base.is_("operator", "sum", "prod"):
             return self._over(item)
         if (condition := condition_after(item, self.items[:1])) and (operator := by_latex().get("𝟙")):
+            if item.sub and (following := self.brackets("()")):
+                raise ambiguous(following.span, "a factor", "the indicator's argument", "write `\\cdot`, or drop it")
             brackets = None if item.sub else self.items.pop(0)
             value = at.call(operator.word, between(item.span, (brackets or item).span), at.assumed.statement(condition))
             return scripted(value, brackets, at) if brackets else value
@@ -191,7 +193,10 @@ class Run:
 
     def _constant(self, symbol: Lettered, item: Tex) -> Expr:
         brackets, word = self.brackets("()", "[]"), symbol.head
-        if symbol.upper or (brackets and brackets.base.children and brackets.base.children[0].kind != "sum"):
+        inside = brackets.base.children[0] if brackets and brackets.base.children else None
+        if inside and word in inside.letters:
+            raise ambiguous(item.span, f"the number `{word}`", "a probability", "declare it, or write `\\cdot`")
+        if symbol.upper or (inside and inside.kind != "sum"):
             raise ambiguous(item.span, f"the number `{word}`", "a function", "declare it, or write `\\cdot`")
         value = self.at.call(by_latex()[word].word, item.span)
         for power in symbol.powers:
@@ -217,6 +222,10 @@ class Run:
         else:
             self.items.pop(0)
             arguments, span = [at(each) for each in arguments_in(brackets.base)], between(item.span, brackets.span)
+            if word in TRIGONOMETRIC and self._may_go_on_with_the_angle(arguments[0]):
+                raise ambiguous(self.items[0].span, f"a factor inside `{word}`", "one after it")
+            if self.items and self.items[0].base.is_("mark", "!"):
+                raise ambiguous(self.items[0].span, f"a factorial inside `{word}`", "one outside it")
             if word in LOGARITHMS and (brackets.sup or self.brackets("()", "[]", "{}")):
                 raise ambiguous(span, "a logarithm of all of this", "one of the first brackets only")
             if brackets.base.text == "[]" and arguments[0].number is not None and self.brackets("()"):
@@ -225,6 +234,14 @@ class Run:
                 raise ambiguous(span, f"a power inside `{word}`", "one outside it")
         value = apply_built_in(symbol, arguments, span, at)
         return scripted(value, brackets, at) if brackets else value
+
+    def _may_go_on_with_the_angle(self, bracketed: Expr) -> bool:
+        """`\\sin(n + 1)\\theta` and `\\cos(t/2)\\pi`."""
+        following = next(iter(self.items), None)
+        if following is None or following.base.spaced or following.base.font or not following.base.is_("letter"):
+            return False
+        is_a_multiple = bracketed.type == INTEGER or bracketed.op is Op.ADD
+        return following.base.text == "pi" or (is_a_multiple and not following.parts)
 
     def _matrix_product(self) -> Expr:
         """`tr ABC` is the trace of the product."""
@@ -243,7 +260,7 @@ class Run:
             argument = self.at(self.items.pop(0))  # `\\exp{-x}`
         elif word in LOGARITHMS and (_is_a_normalised_term(self.items) or _is_a_monomial(self.items)):
             argument = self.at(run_of(self.rest()))
-        elif word in TRIGONOMETRIC and _is_a_monomial(angle := list(takewhile(_is_no_word, self.items))):
+        elif word in TRIGONOMETRIC and _is_an_angle(angle := list(takewhile(_is_no_word, self.items))):
             argument, self.items = self.at(run_of(angle)), self.items[len(angle) :]
         else:
             if is_big_operator(first) and word not in TRACES:
@@ -257,6 +274,12 @@ class Run:
 
 def _is_no_word(item: Tex) -> bool:
     return item.base.kind != "word"
+
+
+def _is_an_angle(items: Sequence[Tex]) -> bool:
+    """The `2\\pi t` or `\\omega t` after a `\\sin`. The `e^x` of `\\cos xe^x` is more likely a factor."""
+    is_a_rate = len(items) == 2 and items[0].is_("letter", "pi", "omega") and items[1].is_("letter")
+    return (is_a_rate and not items[1].spaced) or (_is_a_monomial(items) and not any(item.sup for item in items))
 
 
 def _is_a_monomial(items: Sequence[Tex]) -> bool:

@@ -9,6 +9,7 @@ from verify.language.latex.parsing.clauses import COMMAS, Clause, is_name
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.sentences.qualifiers import is_an_argument, speaks_of
+from verify.language.tree.built_ins import by_latex
 from verify.language.tree.expressions import Expr, Op
 from verify.language.tree.nodes import conjuncts, same
 
@@ -29,6 +30,8 @@ def _bounds_a_new_letter(clause: Clause, clauses: Sequence[Clause], at: Reader) 
     if clause.sign.text not in (*COMMAS, "if", "where") or clause.starts_a_row or not clause.is_a_bound:
         return False
     if not clause.names or not all(name.is_("letter") and not at.declared(name.text) for name in clause.names):
+        return False
+    if any(name.text in by_latex() for name in clause.names):
         return False
     others = [each.tex for each in clauses if each is not clause]
     quantified = {name.text for each in clauses if each.role in ("for", "forall") for name in each.names}
