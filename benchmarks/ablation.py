@@ -67,7 +67,8 @@ def switches():
 
 def true_claims():
     loader = Loader()
-    for path in [*sorted(CORPUS.iterdir()), *sorted(Path(__file__).with_name("held_out").iterdir())]:
+    folders = CORPUS, CORPUS.parent / "theories" / "claims", Path(__file__).with_name("held_out")
+    for path in [path for folder in folders for path in sorted(folder.iterdir())]:
         labels = labels_in(path.read_text("utf-8"))
         yield from (each for each in loader.load(path).claims if labels.get(each.name) == "proved")
     yield from (each for path in library_files() for each in loader.load(path).claims if each.kind == "theorem")

@@ -204,8 +204,3 @@ def atom_sign(context: Context, atom: Term) -> Sign | None:
         strict = context.search.linear(greater(by_law.size), [by_law.theorem, *facts])
         return Sign(atom, by_law.direction, True, strict) if strict else by_law
     return _search_sign(atom, lambda goal: context.search.linear(goal, facts))
-
-
-@extensions.signs("indicator")
-def _indicator_sign(context: Context, atom: Term) -> Sign:
-    return Sign(atom, 1, False, rules.square(atom))

@@ -41,7 +41,7 @@ from verify.prove.terms.parts import (
 Powers = Mapping[Term, Rational]
 Divisor = tuple[Term, Term, Theorem]
 
-_EVERYWHERE = ("times", "exp", "sum", "apply")  # too common to be a reason by themselves to look for a rewrite
+_EVERYWHERE = ("times", "exp", "sum", "apply", "variable")  # too common to be a reason to look for a rewrite
 
 
 def simplify(context: Context, term: Term) -> Step | None:
@@ -69,7 +69,7 @@ def simplify_fact(context: Context, fact: Theorem) -> Theorem:
 @lru_cache(maxsize=1 << 15)
 def is_conditional(term: Term) -> bool:
     is_triangular = term.op == "sum" and any(not is_closed(end) or is_opened(end) for end in term.limits)
-    has_rewrites = term.op in extensions.rewrites and term.op not in _EVERYWHERE
+    has_rewrites = (term.op in extensions.rewrites or term.op in extensions.divisors) and term.op not in _EVERYWHERE
     return is_triangular or has_rewrites or any(map(is_conditional, term.args + term.limits))
 
 

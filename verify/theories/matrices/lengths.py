@@ -144,11 +144,6 @@ def _norm_sign(context: Context, atom: Term) -> Sign:
     return Sign(atom, 1, False, rules.norm_law(atom))
 
 
-@extensions.lemmas("norm")
-def _norm_laws(context: Context, atom: Term) -> list[Theorem]:
-    return [positive_root(atom)]
-
-
 @extensions.witnesses(20)
 def _along_unit_vectors(context: Context, parts: list[Term], unknown: Term) -> Iterator[Term]:
     """A vector whose length is prescribed often points along, or against, another whose length occurs."""

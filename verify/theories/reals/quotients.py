@@ -49,7 +49,6 @@ def _around(number: Term, atom: Term) -> tuple[Term, Term]:
     return multiple_of(number, atom), combine(part for part in summands(number) if divide(part[0], atom) is None)
 
 
-@extensions.rewrites("reciprocal")
 def as_one_quotient(context: Context, atom: Term) -> Step | None:
     """Brings a sum of quotients inside a function over one denominator, so that the function can split it."""
     [inner] = atom.args
