@@ -15,6 +15,7 @@ from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Array, Environment, Integers, Value
 from verify.refute.evaluation.writing import is_writable
+from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Rational, Scalar, is_rational, tidy
@@ -124,7 +125,7 @@ class Sampler:
             constant = number() or 1
             return values.each(lambda _: constant, blank)
         if style < NOT_NEGATIVE:
-            return values.each(lambda _: abs(number()), blank)
+            return values.each(lambda _: scalars.sign(each := number()) * each, blank)
         if not count or style > IDENTITY:
             return Array(tuple(self._array(item, whole) for item in blank.items), blank.low)
         if isinstance(blank.items[0], Array):
