@@ -3,7 +3,7 @@
     python benchmarks/ablation.py [--timeout SECONDS] [TACTIC ...]
 
 One pass over the corpora and the library notes the claims on which each tactic finds something. Only those are tried
-without it, the cheapest first.
+without it, the cheapest first. It uses no workers, so a crash of z3's ends it.
 """
 
 import argparse
