@@ -12,7 +12,7 @@ from verify.kernel.theorem import Theorem, assume
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import Search
 from verify.prove.terms.derived import parts_of
-from verify.prove.terms.parts import is_elementary
+from verify.prove.terms.parts import atoms, is_call, is_closed, is_elementary, subterms
 
 FEW_FACTS = 16  # the latest of a long proof, which are the likeliest to matter
 FEW_SPARED = 4  # facts: to leave out no more than these is not worth a try of its own
@@ -53,6 +53,9 @@ class Goal:
     def narrowings(self) -> Iterator[Goal]:
         """The goal with some of its facts, ever more. With fewer, a search is faster and finds more."""
         facts, background = _elementary(self.facts), _elementary(self.background)
+        described = {part for each in (*facts, *background, *self.hints) for part in subterms(each.conclusion)}
+        if any(is_call(part) and is_closed(part) and part not in described for part in atoms(self.statement)):
+            return  # only a quantified fact can say anything of that function or set
         mentioned = free_in([self.statement, *[hint.conclusion for hint in _elementary(self.hints)]])
         near = tuple(
             each for each in background if all(v in mentioned or v.sort == "int" for v in each.conclusion.free)

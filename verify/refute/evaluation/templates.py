@@ -8,11 +8,20 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import cast
 
-from verify.language.statements.toplevel import elaborate_definition
-from verify.language.syntax.files import parse_text
-from verify.language.syntax.surface import Define
-from verify.language.terms.names import Names
-from verify.language.tree.expressions import REAL, Binder, Expr, Function, Indexed, Matrix, Op, SetOf, Symbol, Type
+from verify.language.theory.reading import read_alone
+from verify.language.tree.expressions import (
+    REAL,
+    Binder,
+    Definition,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Op,
+    SetOf,
+    Symbol,
+    Type,
+)
 from verify.language.tree.nodes import joined
 from verify.refute.evaluation import build, values
 from verify.refute.evaluation.interpreter import Interpreter
@@ -184,8 +193,7 @@ class _Writer:
 
 @cache
 def _parsed(template: str) -> Expr:
-    (define,) = parse_text(f"{_HEADER} {template}", build.NOWHERE.file).items
-    return elaborate_definition(cast(Define, define), Names()).body
+    return cast(Definition, read_alone(f"{_HEADER} {template}", build.NOWHERE.file)).body
 
 
 def _coordinates(term: Expr, blank: Value) -> Iterator[Expr]:
