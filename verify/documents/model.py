@@ -33,6 +33,15 @@ class Prose(Piece):
 
 
 @dataclass(eq=False, slots=True)
+class Edge(Prose):
+    """Where an environment or a block of Markdown opens or closes. To whatever prints it, it is markup."""
+
+    name: str = ""  # as written. That of a block of Markdown is its fence's line, or empty where it closes
+    opens: bool = True
+    printed_as: str = ""  # the "Lemma" of `\\newtheorem{lem}{Lemma}`
+
+
+@dataclass(eq=False, slots=True)
 class Formula(Piece):
     """`span` is that of `text`, which has the shape of its source: what is not part of it is blanked out."""
 

@@ -26,7 +26,7 @@ from verify.documents.markdown.hidden import without_the_hidden
 from verify.documents.markdown.settings import DEFINER, after_definition, announced, chunk_settings, configured
 from verify.documents.markdown.signs import AROUND_TEXT, COMMENT_CLOSERS, FRONT_MATTER, HIDES, START
 from verify.documents.marks import statement_start, used_names
-from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Piece, ProofBlock, Prose, UsedMacros
+from verify.documents.model import Barrier, Document, Edge, Fault, Formula, Mark, Piece, ProofBlock, Prose, UsedMacros
 from verify.documents.source import Page, SourceError
 from verify.documents.tex.formulas import expanded_alone
 
@@ -132,6 +132,7 @@ class PageReader:
         if may_be_hidden and not is_echoed(block.info, "\n".join(block.content)):
             block = block._replace(is_hidden=True)
         if block.kind == "edge":
+            self._add(Edge(self.page, start, start, "", True, block.info, bool(block.info)))
             self._enter("fence", block.is_hidden) if block.info else self._leave("fence")
         elif block.kind == "math" and block.content:
             self._fenced_formula(block, start, end)
@@ -261,7 +262,8 @@ class PageReader:
 
     def _division(self, match: re.Match[str]) -> int:
         self._words(match.start("division"))
-        line = match["division"]
+        line, start = match["division"], match.start("division")
+        self._add(Edge(self.page, start, start, "", True, line.strip(": \t"), bool(line.strip(": \t"))))
         self._enter(":::", bool(HIDES.search(line))) if line.strip(": \t") else self._leave(":::")
         return self._skip(*match.span("division"))
 

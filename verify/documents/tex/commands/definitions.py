@@ -215,9 +215,12 @@ def _newtheorem(machine: Machine, token: Tok) -> None:
     machine.input.take("*")
     machine.input.option()
     name = spelt(machine.input.argument())
-    machine.state.assign(f"theorem {name}", Builtin(name), is_global=True)
+    printed_as = name
     if machine.name(token) == "\\newtheorem":
-        machine.input.option(), machine.input.argument(), machine.input.option()
+        machine.input.option()
+        printed_as = spelt(machine.input.argument()) or name
+        machine.input.option()
+    machine.state.assign(f"theorem {name}", Builtin(printed_as), is_global=True)
 
 
 def _unfollowed(machine: Machine, token: Tok) -> None:

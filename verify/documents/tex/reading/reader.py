@@ -11,7 +11,7 @@ from typing import Literal
 from verify.documents.accounting import account_for_marks
 from verify.documents.disk import Disk
 from verify.documents.marks import is_a_reminder, statement_start, used_names
-from verify.documents.model import Barrier, Document, Fault, Formula, Mark, Missing, Piece, Prose, UsedMacros
+from verify.documents.model import Barrier, Document, Edge, Fault, Formula, Mark, Missing, Piece, Prose, UsedMacros
 from verify.documents.source import Page, SourceError
 from verify.documents.tex import known
 from verify.documents.tex.commands.expandables import BEGIN, CLOSE, FINISH, OPEN
@@ -190,6 +190,7 @@ class Reader:
             return
         state.open_group(name)
         if is_own:
+            self._own_edge(token, name, opens=True)
             return
         if name in known.VERBATIM or name in known.NOT_PRINTED:
             self._verbatim(token, name, is_code=name in known.VERBATIM)
@@ -212,12 +213,22 @@ class Reader:
             return
         if not is_own and name not in known.NOT_PRINTED and name not in known.VERBATIM:
             self._edge(token, "end", name)
+        elif is_own:
+            self._own_edge(token, name, opens=False)
         self.machine.state.close_environment(name)
 
     def _edge(self, token: Tok, command: str, name: str) -> None:
-        if name not in known.AROUND_TEXT and f"theorem {name}" not in self.machine.state.meanings:
+        theorem = self.machine.state.meanings.get(f"theorem {name}")
+        if name not in known.AROUND_TEXT and theorem is None:
             self._bar(token, f"`\\{command}{{{name}}}`, which is not understood,")
-        self._prose(token, f"\\{command}{{{name}}}", is_markup=True)
+        if token.page is self.machine.input.page:
+            printed_as = theorem.name if isinstance(theorem, Builtin) else ""
+            self.add(Edge(*token[1:], f"\\{command}{{{name}}}", True, name, command == "begin", printed_as))
+
+    def _own_edge(self, token: Tok, name: str, opens: bool) -> None:
+        """An author's own `proof` is one still, however it is printed."""
+        if name in known.AROUND_TEXT and token.page is self.machine.input.page:
+            self.add(Edge(*token[1:], "", True, name, opens))
 
     def _begin_document(self, token: Tok) -> None:
         machine = self.machine
