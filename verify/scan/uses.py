@@ -16,7 +16,7 @@ from verify.language.latex.reading.names.function_names import BUILT_IN, NOT_REA
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
 from verify.language.latex.reading.names.words import with_base
 from verify.language.latex.reading.operations.ellipsis import without_dots
-from verify.language.latex.reading.terms import is_space
+from verify.language.latex.reading.sets import is_space
 
 Kind = Literal["number", "vector", "matrix"]
 _SPELT = (*BUILT_IN, *NOT_READ, "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")

@@ -4,24 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from verify.documents.source import SourceError, Span
 from verify.language.statements.checks import check_claim, for_the_same_variables
 from verify.language.statements.hints import hint
 from verify.language.statements.proofs import Lines, written
-from verify.language.statements.toplevel import check_is_new, read_header_line
+from verify.language.statements.toplevel import read_header_line
 from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.surface import Assignment, Check, Define, Node, Statement
 from verify.language.terms.binders import bind
-from verify.language.terms.context import Context, LocalFunction
+from verify.language.terms.context import Context
 from verify.language.terms.functions import local_function
 from verify.language.terms.names import Names
 from verify.language.terms.terms import term
 from verify.language.terms.undeclared import implicit_sizes, size_binder, with_formulas_of
 from verify.language.tree.claims import Claim, Hint
-from verify.language.tree.expressions import Expr, Symbol
-from verify.language.tree.printing import show_definition, show_header_line
+from verify.language.tree.expressions import Expr
 
 HeaderLine = Statement | Define
 
@@ -122,36 +120,8 @@ def as_statement(line: HeaderLine) -> Statement:
 def _read(line: HeaderLine, header: Lines) -> None:
     if isinstance(line, Define) and line.binders:
         binders, inner = bind(line.binders, header.context, term)
-        _enter(local_function(line.name.text, binders, term(line.body, inner), line.name.span, header.context), header)
+        header.define(local_function(line.name.text, binders, term(line.body, inner), line.name.span, header.context))
     elif isinstance(line, Define):
         read_header_line(Statement("let", line.span, assignments=(Assignment(line.name, line.body),)), header)
-    elif line.keyword == "let" and line.term:
-        _read_let(line.term, header)
     else:
         read_header_line(line, header)
-
-
-def _read_let(formula: Node, header: Lines) -> None:
-    from verify.language.latex.reading import lets
-    from verify.language.latex.reading.formulas import reader_for
-
-    equations, qualifiers = lets.equations(reader_for(formula, header.context, term)[0])
-    for equation in equations:
-        _, at = reader_for(formula, header.context, term)
-        declared = at.in_one_way(partial(lets.declared_by, equation, qualifiers), _shown)
-        if isinstance(declared, LocalFunction):
-            _enter(declared, header)
-        elif declared.value:
-            check_is_new(declared.name, declared.span, header.context)
-            header.need(declared.value, equation.span)
-            header.enter(declared)
-
-
-def _shown(declared: Symbol | LocalFunction) -> str:
-    return show_definition(declared.definition) if isinstance(declared, LocalFunction) else show_header_line(declared)
-
-
-def _enter(function: LocalFunction, header: Lines) -> None:
-    name = function.definition.name
-    check_is_new(name, function.definition.span, header.context)
-    header.context = replace(header.context, functions={**header.context.functions, name: function})

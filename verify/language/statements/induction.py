@@ -25,6 +25,11 @@ def induct(step: Statement, variable: Expr, goal: Expr, context: Context, prove:
         raise SourceError(variable.span, "`induct` needs a size, or a variable declared `in Nat`: declare it so")
     symbol, span, start = binder.symbol, step.span, binder.domain.args[0]
     kept, generalised = _split(context.scope, binder)
+    changing = {symbol, *map(symbol_of, generalised)}
+    for name, function in context.functions.items():
+        if held := next((each for each in function.captured if each in changing), None):
+            fix = "make that a parameter, or put the `let` in each branch"
+            raise SourceError(span, f"`{name}` holds `{held.name}`, which this induction changes: {fix}")
     outer = replace(context, scope=kept)
 
     base_entries, base_goal, base_context = _branch(symbol, start, start, generalised, goal, outer)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from verify.documents.files import is_notes
 from verify.documents.source import SourceError, Span, between
 from verify.language.statements import goals
 from verify.language.statements.hints import hint
@@ -11,7 +13,7 @@ from verify.language.statements.induction import induct
 from verify.language.syntax.surface import Block, By, Link, Node, Statement
 from verify.language.syntax.tokens import Token
 from verify.language.terms.binders import bind, let
-from verify.language.terms.context import Context
+from verify.language.terms.context import Context, LocalFunction
 from verify.language.terms.operators import related
 from verify.language.terms.terms import statement, term
 from verify.language.tree.claims import (
@@ -70,11 +72,36 @@ class Lines:
                     self.need(part, span)
             self.enter(binder)
 
+    def define(self, function: LocalFunction) -> None:
+        name = function.definition.name
+        check_is_new(name, function.definition.span, self.context)
+        self.context = replace(self.context, functions={**self.context.functions, name: function})
+
     def lets(self, line: Statement) -> Iterator[Symbol]:
-        """The line's `let`s, each made once the one before it is in scope."""
+        """The line's `let`s, each made once the one before it is in scope. A function is entered at once."""
+        if line.term:
+            from verify.language.latex.reading.lets import declared_in
+
+            for declared, span in declared_in(line.term, lambda: self.context, term):
+                if isinstance(declared, LocalFunction):
+                    self.define(declared)
+                elif declared.value:
+                    self.need(declared.value, span)
+                    yield declared
         for assignment in line.assignments:
             value = self.need(term(assignment.value, self.context), line.span)
             yield let(assignment.name.text, value, assignment.name.span, self.context)
+
+
+def check_is_new(name: str, span: Span, context: Context) -> None:
+    earlier = context.values.get(name) or (context.functions[name].definition if name in context.functions else None)
+    if earlier is None:
+        return
+    line = earlier.span.line
+    if any(isinstance(entry, Binder) and entry.implicit and entry.symbol.name == name for entry in context.scope):
+        raise SourceError(span, f"`{name}` is already a size, on line {line}: declare it before that, or rename it")
+    reset = ", or start afresh with `verify: reset`" if is_notes(span.file) else ""
+    raise SourceError(span, f"the name `{name}` is repeated (first on line {line}): rename one{reset}")
 
 
 def written(line: Statement) -> Node:

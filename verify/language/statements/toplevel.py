@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from verify.documents.files import is_notes
-from verify.documents.source import SourceError, Span
-from verify.language.statements.proofs import Lines, prove
+from verify.documents.source import SourceError
+from verify.language.statements.proofs import Lines, check_is_new, prove
 from verify.language.statements.witnesses import witness
 from verify.language.syntax.surface import Assertion, Broken, Define, Statement
 from verify.language.terms.binders import bind
@@ -13,7 +12,7 @@ from verify.language.terms.names import Names
 from verify.language.terms.terms import term
 from verify.language.terms.undeclared import implicit_sizes, with_formulas_of
 from verify.language.tree.claims import Claim, Obligation
-from verify.language.tree.expressions import Binder, Definition
+from verify.language.tree.expressions import Definition
 
 
 def elaborate_definition(define: Define, names: Names) -> Definition:
@@ -61,17 +60,6 @@ def read_header_line(line: Statement, header: Lines) -> None:
         raise SourceError(line.span, f"the label `{line.label}` is repeated: rename one")
     else:
         header.enter(header.fact(line))
-
-
-def check_is_new(name: str, span: Span, context: Context) -> None:
-    earlier = context.values.get(name) or (context.functions[name].definition if name in context.functions else None)
-    if earlier is None:
-        return
-    line = earlier.span.line
-    if any(isinstance(entry, Binder) and entry.implicit and entry.symbol.name == name for entry in context.scope):
-        raise SourceError(span, f"`{name}` is already a size, on line {line}: declare it before that, or rename it")
-    reset = ", or start afresh with `verify: reset`" if is_notes(span.file) else ""
-    raise SourceError(span, f"the name `{name}` is repeated (first on line {line}): rename one{reset}")
 
 
 def elaborate_item(item: Define | Assertion | Broken, names: Names) -> Definition | Claim:

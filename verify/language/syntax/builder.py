@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -66,6 +67,26 @@ def _as_name(token: Token) -> Token:
             token.span, "this is no name: declare one symbol between the `$` signs, as in `$x_0$ in Real`"
         )
     return token._replace(type="NAME", text=name)
+
+
+def with_declarations(tokens: list[Token]) -> Iterator[Token]:
+    """In `given $x$, $y$ in Real, $z \\in S$`, only what a formula holds tells a name from a whole binder."""
+    is_given, depth = False, 0
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        depth += (token.type in ("LPAR", "LSQB", "LBRACE")) - (token.type in ("RPAR", "RSQB", "RBRACE"))
+        is_given = token.type == "GIVEN" or (is_given and token.type not in ("LET", "ASSUME", "SHOW"))
+        starts_a_binder = is_given and not depth and before is not None and before.type in ("GIVEN", "COMMA")
+        yield token._replace(type="DECLARATION") if starts_a_binder and _declares(token) else token
+
+
+def _declares(token: Token) -> bool:
+    if (span := _text_span(token)) is None:
+        return False
+    from verify.documents.tex.macros import Macros
+    from verify.language.latex.parsing.declarations import is_a_declaration
+    from verify.language.latex.parsing.parser import parse_in_part
+
+    return is_a_declaration(parse_in_part(token.text, span, token.macros or Macros()))
 
 
 class Builder:
@@ -176,6 +197,12 @@ class Builder:
         names, word = parts[:2]
         form: Any = "function" if word.type == "COLON" else word.text
         return Binding(names, form, tuple(parts[2::2]), between(names[0].span, parts[-1].span))
+
+    def declaration(self, parts: Parts) -> Binding:
+        return Binding((), "formula", (self.leaf([parts[0]._replace(type="LATEX")]),), parts[0].span)
+
+    def let_formula(self, parts: Parts) -> Statement:
+        return Statement("let", between(parts[0].span, parts[1].span), term=self.leaf(parts[1:]))
 
     def declared(self, parts: Parts) -> Declared:
         name = _as_name(parts[0])

@@ -9,6 +9,7 @@ from typing import Any
 from verify.documents.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
 from verify.documents.source import SourceError
 from verify.language.syntax.automaton import Stuck, automaton
+from verify.language.syntax.builder import with_declarations
 from verify.language.syntax.complaints import CLOSERS, OTHER_STARTS, not_a_note, unexpected
 from verify.language.syntax.surface import Broken, Faulty, Item, Note, Reset
 from verify.language.syntax.tokens import NOTE_STARTS, TOP_LEVEL, Token
@@ -85,7 +86,7 @@ def _check_limits(tokens: list[Token]) -> None:
 
 
 def _parse_statement(tokens: list[Token], start: str = "start") -> Any:
-    tokens = [*tokens, Token("$END", "", tokens[-1].span)]
+    tokens = [*with_declarations(tokens), Token("$END", "", tokens[-1].span)]
     try:
         return automaton(start).parse(tokens)
     except Stuck as stuck:

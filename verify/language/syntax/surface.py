@@ -19,6 +19,7 @@ Kind = Literal[
     "number",  # `text`, in decimal
     "name",  # `text`
     "latex",  # `text`, without its dollar signs
+    "declaration",  # the formula of `given $x \in S$`. It is typed as a `forall` with its binders, of `true`
     "sum",  # the terms, with an operator + or - between each two
     "product",  # the factors, with an operator * / or · between each two
     "relation",  # the sides, with an operator = != < <= > >= in or subset between each two
@@ -100,10 +101,13 @@ class Declared:
 
 @record()
 class Binding:
-    """`names in sets[0]`, `names subset sets[0]`, or `names : sets[0] -> sets[1]`. Only `fix` has bare names."""
+    """`names in sets[0]`, `names subset sets[0]`, or `names : sets[0] -> sets[1]`. Only `fix` has bare names.
+
+    In `given $x \\in S$`, the one set is the formula, and holds the names.
+    """
 
     names: tuple[Declared, ...]
-    form: Literal["in", "subset", "function", "bare"]
+    form: Literal["in", "subset", "function", "bare", "formula"]
     sets: tuple[Node, ...]
     span: Span
 

@@ -9,7 +9,7 @@ from verify.language.syntax.surface import Binding, Declared, Node
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import Value, fitted, said, widened
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
-from verify.language.tree.nodes import from_one, integer_range, proposition, quantified
+from verify.language.tree.nodes import integer_range, literal, proposition, quantified
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import is_integral, mention, unfold_once
 
@@ -53,23 +53,55 @@ def member_of(symbol: Symbol, domain: Expr, implicit: bool = False) -> Binder:
 
 
 def _binders(binding: Binding, context: Context, term: Elaborate) -> Iterator[Binder]:
-    if binding.form != "in" and (family := next((name for name in binding.names if name.indices), None)):
+    if binding.form == "formula":
+        stated = term(Node("declaration", binding.sets, binding.span), context)
+        while stated.binder:
+            yield stated.binder
+            stated = stated.args[0]
+        return
+    if binding.form == "subset" and (family := next((name for name in binding.names if name.indices), None)):
         raise SourceError(family.span, "a family holds numbers, vectors or matrices: write `x[1..k] in Real^n`")
     if binding.form == "function":
-        type_ = Function(*(_whole_space(node, context, term) for node in binding.sets))
-        yield from (Binder(Symbol(declared.name, type_, declared.span)) for declared in binding.names)
+        spaces = [term(node, context) for node in binding.sets]
+        for declared in binding.names:
+            yield function_binder(declared.name, declared.span, spaces, _indices(declared, context, term))
         return
     domain, copies = _domain(binding.sets[0], context, term)
-    element = _element(domain)
+    _element(domain)
     for declared in binding.names:
+        name, span, indices = declared.name, declared.span, _indices(declared, context, term)
+        if copies and indices:
+            raise _no_family(name, indices)
         if binding.form == "in":
-            yield _member(declared, domain, copies, context, term)
+            indices = integer_range(literal(1, copies.span), copies, span) if copies else indices
+            yield member_binder(name, span, domain, indices, context)
         elif copies:
             raise SourceError(binding.span, "a set of such vectors is not supported: write `subset Real^n`")
         else:
-            symbol = Symbol(declared.name, SetOf(element), declared.span)
-            premise = proposition(Op.SUBSET, declared.span, mention(symbol, declared.span), domain)
-            yield Binder(symbol, premise=None if domain.op is Op.EVERYTHING else premise)
+            yield subset_binder(name, span, domain)
+
+
+def _indices(declared: Declared, context: Context, term: Elaborate) -> Expr | None:
+    indices = term(declared.indices, context) if declared.indices else None
+    if indices and indices.op is not Op.RANGE:
+        raise _no_family(declared.name, indices)
+    return indices
+
+
+def _no_family(name: str, indices: Expr) -> SourceError:
+    return SourceError(indices.span, f"a family has one range: write `{name}[1..k] in Real^n`")
+
+
+def subset_binder(name: str, span: Span, domain: Expr) -> Binder:
+    symbol = Symbol(name, SetOf(_element(domain)), span)
+    premise = proposition(Op.SUBSET, span, mention(symbol, span), domain)
+    return Binder(symbol, premise=None if domain.op is Op.EVERYTHING else premise)
+
+
+def function_binder(name: str, span: Span, spaces: Sequence[Expr], indices: Expr | None) -> Binder:
+    if indices or len(spaces) > 2:
+        raise SourceError(span, "a family holds numbers, vectors or matrices: write `x[1..k] in Real^n`")
+    return Binder(Symbol(name, Function(*map(_whole_space, spaces)), span))
 
 
 def _domain(node: Node, context: Context, term: Elaborate) -> tuple[Expr, Expr | None]:
@@ -91,8 +123,7 @@ def _element(domain: Expr) -> Type:
     return domain.type.element
 
 
-def _whole_space(node: Node, context: Context, term: Elaborate) -> Type:
-    space = term(node, context)
+def _whole_space(space: Expr) -> Type:
     if space.op is not Op.EVERYTHING or is_integral(space.type):
         raise SourceError(
             space.span,
@@ -102,17 +133,15 @@ def _whole_space(node: Node, context: Context, term: Elaborate) -> Type:
     return _element(space)
 
 
-def _member(declared: Declared, domain: Expr, copies: Expr | None, context: Context, term: Elaborate) -> Binder:
-    span, element = declared.span, _element(domain)
-    if domain.op is Op.LISTED and declared.name in context.moved:
+def member_binder(name: str, span: Span, domain: Expr, indices: Expr | None, context: Context) -> Binder:
+    """A member of the set, or a family of them over a range."""
+    element = _element(domain)
+    if domain.op is Op.LISTED and name in context.moved:
         element = widened(element)
-    type_ = from_one(copies, element) if copies else element
-    if declared.indices:
-        indices = term(declared.indices, context)
-        if indices.op is not Op.RANGE or copies or not isinstance(element, Value):
-            raise SourceError(indices.span, f"a family has one range: write `{declared.name}[1..k] in Real^n`")
-        type_ = Indexed(indices.args[0], indices.args[1], element)
-    symbol = Symbol(declared.name, type_, span)
+    if indices and not isinstance(element, Value):
+        raise _no_family(name, indices)
+    type_ = Indexed(indices.args[0], indices.args[1], element) if indices else element
+    symbol = Symbol(name, type_, span)
     if domain.op is Op.EVERYTHING:
         return Binder(symbol)
     if type_ is element or not isinstance(type_, Indexed):

@@ -52,6 +52,14 @@ def _latex(node: Node, context: Context) -> Expr:
     return formula(node, context, term)
 
 
+def _declaration(node: Node, context: Context) -> Expr:
+    from verify.language.latex.reading.formulas import reader_for
+    from verify.language.latex.reading.givens import declared_by
+
+    binders = [*declared_by(*reader_for(node.children[0], context, term))]
+    return quantified(Op.FORALL, binders, proposition(Op.TRUE, node.span), node.span)
+
+
 def _sum(node: Node, context: Context) -> Expr:
     return operators.added(_children(node, context), node.operators, node.span, context)
 
@@ -207,6 +215,7 @@ def _quantifier(node: Node, context: Context) -> Expr:
 _RULES: dict[Kind, Callable[[Node, Context], Expr]] = {
     "number": _number,
     "latex": _latex,
+    "declaration": _declaration,
     "sum": _sum,
     "product": _product,
     "negate": _negate,

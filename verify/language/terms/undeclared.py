@@ -62,10 +62,23 @@ class _SizeFinder:
 
     def bindings(self, bindings: Sequence[Binding], declared: set[str]) -> None:
         for binding in bindings:
+            if binding.form == "formula":
+                self._formula(binding.sets[0], declared)
+                continue
             for part in binding.parts:
                 self._space(part, declared)
                 self.term(part, declared)
             declared.update(name.name for name in binding.names)
+
+    def _formula(self, node: Node, declared: set[str]) -> None:
+        from verify.language.latex.reading.formulas import undeclared_sizes
+        from verify.language.latex.reading.givens import names_declared, places_of_sizes
+        from verify.language.latex.reading.parsed import tree_of
+
+        tree = tree_of(node, self._names)
+        declared.update(names_declared(tree))
+        for name, span in undeclared_sizes(tree, declared, places_of_sizes(tree)):
+            self._size(Node("name", (), span, name), declared)
 
     def term(self, node: Node, declared: set[str]) -> None:
         if node.kind == "latex":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -21,7 +21,8 @@ from verify.language.latex.reading.parsed import tree_of
 from verify.language.latex.reading.reader import Reader, spellings
 from verify.language.latex.reading.readings import Claiming, Refusal, ambiguous, not_read
 from verify.language.latex.reading.sentences.arrows import statement, steps
-from verify.language.latex.reading.terms import is_space, term
+from verify.language.latex.reading.sets import is_space
+from verify.language.latex.reading.terms import term
 from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.surface import Node
 from verify.language.terms.context import Context, Elaborate
@@ -101,10 +102,10 @@ def names_in(tex: Tex) -> Iterator[str]:
             yield from (*names, *map(without_fonts, names))
 
 
-def undeclared_sizes(tex: Tex, declared: Collection[str]) -> Iterator[tuple[str, Span]]:
+def undeclared_sizes(tex: Tex, declared: Collection[str], also: Iterable[Tex] = ()) -> Iterator[tuple[str, Span]]:
     """The names in upper limits, in the ends of ranges and in `\\mathbb{R}^n` that nothing declares."""
     known = {spelt_out(name) for name in declared}
-    places: list[Tex] = []
+    places = list(also)
     for node in tex.walk():
         if node.base.is_("operator", "sum", "prod") or node.base.is_("word", "min", "max"):
             named = takewhile(lambda member: member.kind != "chain", _limits(node))

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from verify.documents.source import SourceError
+from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.clauses import Clause, is_name
 from verify.language.latex.parsing.names import Lettered, declared_name, lettered, spelling
 from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading import ranges
+from verify.language.latex.reading.formulas import reader_for
 from verify.language.latex.reading.names.scripts import index_parts, is_transposition
 from verify.language.latex.reading.ranges import Index
 from verify.language.latex.reading.reader import Reader
@@ -18,14 +20,30 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.latex.reading.sentences.asides import is_known
 from verify.language.latex.reading.sentences.qualifiers import Qualifiers, read_qualifiers
 from verify.language.latex.reading.sentences.relations import EQUALITIES
-from verify.language.latex.reading.terms import is_space
+from verify.language.latex.reading.sets import is_space
+from verify.language.syntax.surface import Node
 from verify.language.terms import operators
 from verify.language.terms.binders import let, member_of
-from verify.language.terms.context import LocalFunction
+from verify.language.terms.context import Context, Elaborate, LocalFunction
 from verify.language.terms.functions import local_function
 from verify.language.tree.expressions import REAL, Binder, Expr, Indexed, Op, SetOf, Symbol
 from verify.language.tree.nodes import integer_range
+from verify.language.tree.printing import show_definition, show_header_line
 from verify.language.tree.substitute import Substitution, free_symbols
+
+
+def declared_in(
+    formula: Node, present: Callable[[], Context], plain: Elaborate
+) -> Iterator[tuple[Symbol | LocalFunction, Span]]:
+    """Each equation is read once those before it are in the `present` context."""
+    stated, qualifiers = equations(reader_for(formula, present(), plain)[0])
+    for equation in stated:
+        _, at = reader_for(formula, present(), plain)
+        yield at.in_one_way(partial(declared_by, equation, qualifiers), _shown), equation.span
+
+
+def _shown(declared: Symbol | LocalFunction) -> str:
+    return show_definition(declared.definition) if isinstance(declared, LocalFunction) else show_header_line(declared)
 
 
 def equations(tex: Tex) -> tuple[list[Tex], list[Clause]]:

@@ -22,6 +22,7 @@ from verify.language.latex.reading.ranges import count_of, written_range
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Question, Refusal, ambiguous, not_read
 from verify.language.latex.reading.sentences.arrows import statement
+from verify.language.latex.reading.sets import is_space
 from verify.language.terms import operators
 from verify.language.terms.builtins import built_in_set
 from verify.language.terms.shapes import holds_numbers, said, unified
@@ -63,10 +64,6 @@ def _unread(tex: Tex, at: Reader) -> Expr:
             raise ambiguous(spaced.span, "a factor", "a further part of a multinomial", "write `\\cdot`, or factorials")
         return at.call(operator.word, tex.span, *map(at, tex.children))
     raise not_read(tex.span, _UNREAD.get(tex.text, f"`{tex.text}` here"))
-
-
-def is_space(tex: Tex) -> bool:
-    return tex.base.is_("letter", *_NUMBER_SETS) and tex.base.font == "blackboard"
 
 
 def _space(tex: Tex, at: Reader) -> Expr:

@@ -16,7 +16,7 @@ from verify.language.latex.reading import ranges
 from verify.language.latex.reading.ranges import Index, index_name, inside, new_index
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
-from verify.language.latex.reading.sentences.relations import set_of
+from verify.language.latex.reading.sets import set_of
 from verify.language.terms import operators
 from verify.language.terms.calls import check_shape_is_fixed
 from verify.language.terms.shapes import fitted

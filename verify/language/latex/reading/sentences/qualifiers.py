@@ -16,7 +16,7 @@ from verify.language.latex.reading.ranges import Index
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.latex.reading.sentences.alternatives import both_or_each, check_hold_together
-from verify.language.latex.reading.sentences.relations import is_interval, set_of
+from verify.language.latex.reading.sets import is_interval, set_of
 from verify.language.syntax.tokens import Token
 from verify.language.terms.binders import member_of
 from verify.language.terms.names import Undeclared

@@ -8,14 +8,14 @@ from functools import partial
 
 from verify.documents.source import SourceError, Span, between
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.ranges import written_range
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.latex.reading.sets import membership
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
 from verify.language.terms.shapes import adapted, holds_numbers
-from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Op, SetOf, Symbol
-from verify.language.tree.nodes import from_one, integer_range, joined, literal, negation, proposition
+from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Op, Symbol
+from verify.language.tree.nodes import from_one, joined, literal, negation, proposition
 from verify.language.tree.printing import show
 from verify.language.tree.substitute import mention
 
@@ -59,7 +59,7 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
         sign, side = chain.signs[position], chain.children[position + 1]
         span = between(left.span if not position and left.span.line == sign.span.line else sign.span, side.span)
         if sign.text in ("in", "not in") and side is chain.children[-1]:
-            link = _membership(left, sign, side, at)
+            link = membership(left, side, sign.span, at)
             found.append(replace(negation(link) if sign.text == "not in" else link, span=span))
             break
         if sign.text not in (*EQUALITIES, *_PLAIN, *_ORDERS, *_DENIED):
@@ -79,43 +79,6 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
         found.append(replace(link, span=span))
         left = right
     return found
-
-
-def is_interval(tex: Tex) -> bool:
-    return tex.is_("brackets", "()", "[]", "(]", "[)") and bool(tex.children) and len(tex.children[0].members) == 2
-
-
-def _membership(member: Expr, sign: Token, collection: Tex, at: Reader) -> Expr:
-    if is_interval(collection):
-        return _in_interval(member, collection, at)
-    return at.compare(member, "in", set_of(collection, at), sign.span)
-
-
-def set_of(collection: Tex, at: Reader) -> Expr:
-    if ends := written_range(collection, at):
-        return integer_range(*ends, collection.span)
-    members = collection.children[0].members if collection.is_("brackets", "{}") and collection.children else ()
-    if len(members) == 1 and members[0].kind == "sum" and [sign.text for sign in members[0].signs] == ["±"]:
-        size = at(members[0].children[0])
-        return Expr(Op.LISTED, (operators.negated(size, size.span), size), SetOf(size.type), collection.span)
-    value = at(collection)
-    if collection.is_("brackets", "{}") and not isinstance(value.type, SetOf):
-        return Expr(Op.LISTED, (operators.value(value, "a set"),), SetOf(value.type), collection.span)
-    return value
-
-
-def _in_interval(member: Expr, interval: Tex, at: Reader) -> Expr:
-    low, high = interval.children[0].members
-    bounds = []
-    if not (_is_infinite(low) and low.kind == "sum" and low.signs[0].text == "-"):
-        bounds.append(at.compare(at(low), "<=" if interval.text[0] == "[" else "<", member, low.span))
-    if not (_is_infinite(high) and (high.kind != "sum" or high.signs[0].text == "+")):
-        bounds.append(at.compare(member, "<=" if interval.text[1] == "]" else "<", at(high), high.span))
-    return joined(Op.AND, bounds, interval.span) if bounds else proposition(Op.TRUE, interval.span)
-
-
-def _is_infinite(end: Tex) -> bool:
-    return (end.children[0] if end.kind == "sum" and len(end.children) == 1 else end).is_("symbol", "∞")
 
 
 def _ordered(left: Expr, sign: Token, right: Expr, at: Reader) -> Expr:

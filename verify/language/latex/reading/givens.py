@@ -1,0 +1,122 @@
+"""What a formula after `given` declares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from verify.language.latex.parsing.declarations import Declaration, IndexRange, declarations_in, index_of
+from verify.language.latex.parsing.names import declared_name, lettered
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading import ranges, sets
+from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.terms import binders
+from verify.language.tree.expressions import Binder, Expr, Op
+from verify.language.tree.nodes import depth_of, integer_range, literal
+from verify.language.tree.substitute import free_symbols
+
+Ends = tuple[Expr, Expr]
+
+
+def declared_by(tex: Tex, at: Reader) -> Iterator[Binder]:
+    declarations, written = declarations_in(tex)
+    for declaration in declarations:
+        made = [_binder(*named, declaration, at) for named in _named(declaration.names, written, at)]
+        at = at.under(*made)
+        yield from made
+
+
+def names_declared(tex: Tex) -> Iterator[str]:
+    """Each name that it may declare, as far as the layout shows."""
+    for declaration in declarations_in(tex)[0]:
+        yield from filter(None, map(declared_name, declaration.names))
+
+
+def places_of_sizes(tex: Tex) -> Iterator[Tex]:
+    declarations, written = declarations_in(tex)
+    for each in written:
+        yield from (each.listed[0], each.listed[-1]) if each.listed else _sizes_in_set(each.chain.children[-1])
+        yield from each.chain.children[2:]
+    for declaration in declarations:
+        names = declaration.names
+        yield from filter(None, (index_of(last) for dots, last in zip(names, names[1:], strict=False) if dots.has_dots))
+        for collection in declaration.sets:
+            yield from _sizes_in_set(collection)
+
+
+def _sizes_in_set(collection: Tex) -> Iterator[Tex]:
+    if power := sets.power_of(collection):
+        yield from (*_sizes_in_set(power[0]), power[1])
+    elif sets.is_simplex(collection):
+        yield from collection.parts[1:]
+    elif collection.is_("brackets", "[]", "{}") and collection.children:
+        members = collection.children[0].members
+        if any(each.has_dots for each in members) or (collection.text == "[]" and len(members) == 1):
+            yield members[-1]
+
+
+def _named(names: Sequence[Tex], written: Sequence[IndexRange], at: Reader) -> Iterator[tuple[Tex, Ends | None]]:
+    """Each name, with its range if it is a family."""
+    pending = list(names)
+    while pending:
+        count = next((n for n, each in enumerate(pending) if _head(each) not in (_head(pending[0]), "…")), len(pending))
+        run = pending[:count]
+        if any(each.has_dots for each in run):
+            indices = [each if each.is_("symbol", "…") else index_of(each) for each in run]
+            if not all(indices):
+                raise not_read(run[0].span, "this list of names", "write `x_1, \\dots, x_n`")
+            yield run[0], ranges.counted_range([each for each in indices if each], at)
+        else:
+            yield from ((each, _range_of(each, written, at)) for each in run)
+        del pending[:count]
+
+
+def _head(name: Tex) -> str:
+    symbol = lettered(name)
+    return symbol.head if symbol else name.text
+
+
+def _range_of(name: Tex, written: Sequence[IndexRange], at: Reader) -> Ends | None:
+    """With no range for its `i`, written or declared, `x_i` is one name."""
+    index = index_of(name)
+    stated = [each for each in written if each.letter.text in name.letters - {name.base.text}]
+    if stated and (index is None or not index.is_("letter") or len(stated) > 1):
+        raise not_read(name.span, "a family with these indices", "give it one index and one range, or declare a matrix")
+    if index is None or not index.is_("letter") or index.font:
+        return None
+    if stated and stated[0].listed:
+        return ranges.counted_range(stated[0].listed, at)
+    if stated:
+        chain = stated[0].chain
+        return ranges.bounds(chain, at) if len(chain.signs) == 2 else ranges.written_range(chain.children[1], at)
+    declared = at.variable(index.text, index.span)
+    binder = at.binder_of(declared.symbol) if declared else None
+    domain = binder.domain if binder else None
+    return (domain.args[0], domain.args[1]) if domain and domain.op is Op.RANGE else None
+
+
+def _binder(written: Tex, ends: Ends | None, declaration: Declaration, at: Reader) -> Binder:
+    span, name = written.span, _head(written) if ends else declared_name(written)
+    if name is None or sets.is_space(written):
+        raise Refusal(span, "this is no name: declare one symbol, as in `x_0 \\in \\mathbb{R}`")
+    other = at.variable(_head(written), span) if index_of(written) else None
+    # `x_` is for a family that shares its letter with a variable.
+    name = f"{name}_" if ends and other else at.declared(name) or name
+    indices = integer_range(*ends, span) if ends else None
+    collection = declaration.sets[0]
+    if declaration.form == "function":
+        return binders.function_binder(name, span, [sets.set_of(each, at) for each in declaration.sets], indices)
+    if declaration.form == "subset":
+        if indices:
+            raise not_read(span, "a family of sets", "declare each by itself")
+        return binders.subset_binder(name, span, sets.set_of(collection, at))
+    if (power := sets.power_of(collection)) and not indices:
+        collection, indices = power[0], integer_range(literal(1, span), at.integer(power[1], "a size"), span)
+    binder = binders.member_binder(name, span, sets.set_of(collection, at), indices, at.context)
+    if other and depth_of(other.type) > depth_of(binder.symbol.type) - bool(ends):
+        raise ambiguous(span, "a new name", f"a part of `{_head(written)}`", "write `assume` for a part")
+    index = index_of(written)
+    running = at.variable(index.text, span) if index and ends and index.is_("letter") else None
+    if running and binder.domain and running.symbol in free_symbols(binder.domain):
+        raise not_read(collection.span, "a set that changes with the index", "declare the family, and `assume` this")
+    return binder

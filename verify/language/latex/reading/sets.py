@@ -1,0 +1,162 @@
+"""The sets that stand after `\\in`: intervals, `\\{\\pm 1\\}`, their powers, and the simplex."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from verify.documents.source import Span
+from verify.language.latex.parsing.names import spelling
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.ranges import written_range
+from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import ambiguous
+from verify.language.syntax.tokens import Token
+from verify.language.terms import operators
+from verify.language.terms.shapes import unified
+from verify.language.tree.built_ins import built_in
+from verify.language.tree.expressions import REAL, Binder, Expr, Op, SetOf, Symbol, Type
+from verify.language.tree.nodes import from_one, integer_range, joined, literal, proposition
+from verify.language.tree.substitute import mention
+
+
+def is_space(tex: Tex) -> bool:
+    return tex.base.is_("letter", "R", "Z", "N") and tex.base.font == "blackboard"
+
+
+def is_interval(tex: Tex) -> bool:
+    return tex.is_("brackets", "()", "[]", "(]", "[)") and bool(tex.children) and len(tex.children[0].members) == 2
+
+
+def is_simplex(tex: Tex) -> bool:
+    """As it is laid out. A declared `\\Delta` keeps its own meaning."""
+    return tex.kind == "script" and tex.children[0].is_("letter", "Delta") and not (tex.sub and tex.sup)
+
+
+def power_of(collection: Tex) -> tuple[Tex, Tex] | None:
+    """The set of each entry of `[0, 1]^K`, `\\{\\pm 1\\}^n` or `\\mathbb{R}_{>0}^n`, and the number of entries."""
+    size = collection.sup
+    if collection.kind != "script" or size is None or size.kind == "mark":
+        return None
+    if is_space(collection) and collection.sub:
+        return replace(collection, sup=None), size
+    base = collection.children[0]
+    return (base, size) if not collection.sub and (is_interval(base) or base.is_("brackets", "{}", "[]")) else None
+
+
+def membership(member: Expr, collection: Tex, span: Span, at: Reader) -> Expr:
+    if is_interval(collection):
+        return _in_interval(member, collection, at)
+    if power := power_of(collection):
+        size = at.integer(power[1], "a size")
+        member = _as_vector(member, size, span, at)
+        return _each_entry(size, lambda j: membership(at.entry(member, [j], span), power[0], span, at), span, at)
+    if count := _simplex_size(collection, at):
+        return _in_simplex(_as_vector(member, count, span, at), count, span, at)
+    return at.compare(member, "in", set_of(collection, at), span)
+
+
+def set_of(collection: Tex, at: Reader) -> Expr:
+    span = collection.span
+    if ends := written_range(collection, at):
+        return integer_range(*ends, span)
+    if is_interval(collection):
+        return _such_that("t", REAL, lambda member: _in_interval(member, collection, at), span)
+    power = power_of(collection)
+    if size := at.integer(power[1], "a size") if power else _simplex_size(collection, at):
+        return _such_that("v", from_one(size, REAL), lambda member: membership(member, collection, span, at), span)
+    if is_space(collection) and collection.sub and not collection.sup and (half := _half_line(collection, at)):
+        return half
+    members = collection.children[0].members if collection.is_("brackets", "{}") and collection.children else ()
+    if any(map(_has_both_signs, members)) and all(sign.text in ("", ",") for sign in _commas(collection)):
+        values = [operators.value(value, "a set") for member in members for value in _values(member, at)]
+        listed, element = unified(values, [each.span for each in values[1:]], "the members of a set need", at.context)
+        return Expr(Op.LISTED, listed, SetOf(element), span)
+    value = at(collection)
+    if collection.is_("brackets", "{}") and not isinstance(value.type, SetOf):
+        return Expr(Op.LISTED, (operators.value(value, "a set"),), SetOf(value.type), span)
+    return value
+
+
+def _commas(brackets: Tex) -> tuple[Token, ...]:
+    return brackets.children[0].signs if brackets.children[0].kind == "list" else ()
+
+
+def _has_both_signs(member: Tex) -> bool:
+    return member.kind == "sum" and [sign.text for sign in member.signs] == ["±"]
+
+
+def _values(member: Tex, at: Reader) -> list[Expr]:
+    if not _has_both_signs(member):
+        return [at(member)]
+    size = at(member.children[0])
+    return [operators.negated(size, size.span), size]
+
+
+def _such_that(name: str, type_: Type, condition: Callable[[Expr], Expr], span: Span) -> Expr:
+    binder = Binder(Symbol(name, type_, span))
+    return Expr(Op.SUCH_THAT, (condition(mention(binder.symbol, span)),), SetOf(type_), span, binder=binder)
+
+
+def _half_line(space: Tex, at: Reader) -> Expr | None:
+    """`\\mathbb{R}_{\\ge 0}`, `\\mathbb{N}_{>0}` and `\\mathbb{R}_{++}`."""
+    sub, span = space.sub or space, space.span
+    marks = "".join(factor.text if factor.kind == "mark" else "?" for factor in sub.factors)
+    if marks == "+":
+        raise ambiguous(span, "a set with 0", "one without it", "write `_{\\ge 0}` or `_{>0}`")
+    is_a_bound = sub.kind == "chain" and len(sub.signs) == 1 and sub.children[0].is_("symbol", "")
+    if marks != "++" and not (is_a_bound and sub.signs[0].text in ("<", "<=", ">", ">=")):
+        return None
+    sign, end = (sub.signs[0].text, at(sub.children[1])) if is_a_bound else (">", literal(0, span))
+    whole = at(space.base)
+
+    def condition(member: Expr) -> Expr:
+        within = [] if whole.op is Op.EVERYTHING else [at.compare(member, "in", whole, span)]
+        return joined(Op.AND, [*within, at.compare(member, sign, end, span)], span)
+
+    return _such_that("t", whole.type.element if isinstance(whole.type, SetOf) else REAL, condition, span)
+
+
+def _in_interval(member: Expr, interval: Tex, at: Reader) -> Expr:
+    low, high = interval.children[0].members
+    bounds = []
+    if not (_is_infinite(low) and low.kind == "sum" and low.signs[0].text == "-"):
+        bounds.append(at.compare(at(low), "<=" if interval.text[0] == "[" else "<", member, low.span))
+    if not (_is_infinite(high) and (high.kind != "sum" or high.signs[0].text == "+")):
+        bounds.append(at.compare(member, "<=" if interval.text[1] == "]" else "<", at(high), high.span))
+    return joined(Op.AND, bounds, interval.span) if bounds else proposition(Op.TRUE, interval.span)
+
+
+def _is_infinite(end: Tex) -> bool:
+    return (end.children[0] if end.kind == "sum" and len(end.children) == 1 else end).is_("symbol", "∞")
+
+
+def _as_vector(member: Expr, size: Expr, span: Span, at: Reader) -> Expr:
+    """Its shape must be the set's."""
+    whole = Expr(Op.EVERYTHING, (), SetOf(from_one(size, REAL)), span)
+    return at.compare(member, "in", whole, span).args[0]
+
+
+def _each_entry(size: Expr, statement: Callable[[Expr], Expr], span: Span, at: Reader) -> Expr:
+    return at.over(Op.FORALL, literal(1, span), size, statement, span)
+
+
+def _simplex_size(collection: Tex, at: Reader) -> Expr | None:
+    """`\\Delta_K` and `\\Delta^{K-1}` both have K entries. Authors differ on the other two spellings."""
+    script = collection.sub or collection.sup
+    if not is_simplex(collection) or script is None or at.declared("Delta") or at.declared(spelling(collection)):
+        return None
+    is_a_dimension = script.kind == "sum" and script.signs[-1].text == "-" and script.children[-1].is_("number", "1")
+    if is_a_dimension != (collection.sub is None) or (is_a_dimension and len(script.children) != 2):
+        fix = "write `\\Delta_K` or `\\Delta^{K-1}` for K entries"
+        raise ambiguous(collection.span, "a simplex with so many entries", "one of that dimension", fix)
+    return at.integer(
+        replace(script, children=script.children[:1], signs=script.signs[:1]) if is_a_dimension else script, "a size"
+    )
+
+
+def _in_simplex(member: Expr, size: Expr, span: Span, at: Reader) -> Expr:
+    zero, one = literal(0, span), literal(1, span)
+    signs = _each_entry(size, lambda j: at.compare(at.entry(member, [j], span), ">=", zero, span), span, at)
+    total = at.over(built_in("sum"), one, size, lambda j: at.entry(member, [j], span), span)
+    return joined(Op.AND, [signs, at.compare(total, "=", one, span)], span)
