@@ -41,6 +41,7 @@ def guesses(context: Context, unknown: Term, guesswork: int) -> list[Term]:
     )
     found = [each for each in own if fits(each.sort, sort) and (each.sort == sort or guesswork > 0)]
     if isinstance(sort, str):
+        found += [join(each, ONE) for each in found for join in (add, subtract) if guesswork > 1]
         return unique([*found, ONE, ZERO, *([constant(Fraction(1, 2))] if sort == "real" else [])])
     if set(sort[0]) != {"int"} or sort[1] != "real":
         return unique(found)

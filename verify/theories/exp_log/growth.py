@@ -82,6 +82,7 @@ def growth_laws(context: Context, statements: Sequence[Term], thorough: bool) ->
     laws = [law for point in points for law in _bounds(point, DIGITS if thorough else FEW_DIGITS)]
     moving = [point for point in points if point.free][:MOST_POINTS]
     rooted = [atom.args[0] for atom in deep_atoms_in(statements) if atom.op == "exp"]
+    rooted += [point for point in moving if point.op == "log" and not shows(context, greater(point.args[0]))]
     laws += [exp_log(each.args[0]) for each in rooted if each.op == "log" and each.free]
     pairs = [*combinations([*moving, ZERO], 2), *_sides(context, statements, points)]
     laws += [law for pair in pairs if (law := _simplified(context, exp_increasing(*pair)))]

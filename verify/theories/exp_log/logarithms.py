@@ -7,6 +7,7 @@ from fractions import Fraction
 from verify.kernel import rules
 from verify.kernel.arithmetic import (
     ONE,
+    ZERO,
     add,
     common_factors,
     constant,
@@ -25,7 +26,7 @@ from verify.kernel.formulas import compare, equal, greater
 from verify.kernel.terms import Term
 from verify.prove import extensions
 from verify.prove.facts.context import Context
-from verify.prove.facts.signs import show_all, shows, sign_of
+from verify.prove.facts.signs import Sign, show_all, shows, sign_of
 from verify.prove.facts.throughout import for_each_proof
 from verify.prove.rewriting.simplify import Divisor, Powers
 from verify.prove.rewriting.steps import joined, replaced
@@ -118,6 +119,17 @@ def without_logarithm(context: Context, comparison: Term) -> Step | None:
     below = subtract(above, number)
     new = compare(comparison.op, subtract(exp(above), exp(below)))
     return new, context.search.obvious(equal(comparison, new), exp_increasing(above, below))
+
+
+@extensions.signs("log")
+def _log_sign(context: Context, atom: Term) -> Sign | None:
+    [inner] = atom.args
+    side = sign_of(context, subtract(inner, ONE))
+    if side is None or not (positive := shows(context, greater(inner))):
+        return None
+    laws = side.theorem, positive, exp_log(inner), exp_increasing(atom, ZERO)
+    goal = compare("gt" if side.strict else "ge", scale(atom, side.direction))
+    return Sign(atom, side.direction, side.strict, context.search.obvious(goal, *laws))
 
 
 @extensions.divisors("exp")

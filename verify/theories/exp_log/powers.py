@@ -14,6 +14,9 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.signs import Sign, shows, sign_of
 from verify.prove.terms.derived import Step, restate, split
 from verify.prove.terms.parts import atoms
+from verify.prove.terms.polynomials import size_of
+
+MOST_TIMES = 8  # in a multiple of an exponent, which is split off one at a time
 
 
 @extensions.signs("power")
@@ -49,7 +52,13 @@ def split_power(context: Context, atom: Term) -> Step | None:
         value, nonzero = reciprocal(power(base, monomial)), shows(context, negate(equal(base)))
         laws = rules.power_sum(base, monomial, exponent), rules.reciprocal_law(power(base, monomial))
         return (value, context.search.obvious(equal(atom, value), nonzero, *laws)) if nonzero else None
-    for part in sorted(parts, key=lambda each: value_of(each) is None) if others else ():
+    if not others:
+        parts = (
+            [scale(monomial, 1 if times > 0 else -1)]
+            if monomial is not ONE and 1 < size_of(times) <= MOST_TIMES
+            else []
+        )
+    for part in sorted(parts, key=lambda each: value_of(each) is None):
         rest = subtract(exponent, part)
         if allowed := shows(context, either(negate(equal(base)), both(at_least(part), at_least(rest)))):
             value = multiply(power(base, part), power(base, rest))

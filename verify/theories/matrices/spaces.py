@@ -113,5 +113,7 @@ def _readings(inner: Context, body: Term, whole: bool) -> Iterator[tuple[Sign, I
         yield POSITIVE_ONE, list(powers)
     odd = monomial_of({atom: 1 for atom, exponent in powers.items() if atom.op != "exp" and exponent % 2})
     root = None if odd is ONE else root_of(divide(body, odd) or ONE)
-    if root and root is not ONE and (sign := monomial_sign(inner, odd)) and sign.direction > 0:
-        yield sign, [root]
+    # Under the weight 1/p, the sum of x is the inner product of x and p.
+    vectors = [each for each in (root, odd.args[0] if odd.op == "reciprocal" else ONE) if each and each is not ONE]
+    if root and vectors and (sign := monomial_sign(inner, odd)) and sign.direction > 0:
+        yield sign, vectors

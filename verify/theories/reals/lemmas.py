@@ -23,6 +23,11 @@ def abs_sign(a: Term) -> Theorem:
 
 
 @law
+def abs_bounds(a: Term) -> Theorem:
+    return by_arithmetic(both(at_least(absolute(a), a), at_least(absolute(a), scale(a, -1))), rules.abs_law(a))
+
+
+@law
 def root_sign(a: Term) -> Theorem:
     return by_arithmetic(implies(greater(a), greater(square_root(a))), rules.root_law(a))
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale, summands
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, scale, summands
 from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
@@ -36,6 +36,7 @@ from verify.prove.terms.parts import (
 )
 from verify.prove.terms.polynomials import constant_part, degree, divide, part_with
 from verify.theories.exp_log.growth import points_in, tangent
+from verify.theories.reals.lemmas import abs_bounds
 from verify.theories.reals.quotients import without_root
 from verify.theories.sums.ranges import shifts_indices, splitting_laws
 from verify.theories.sums.summing import (
@@ -131,8 +132,23 @@ def _facts_at(inner: Context, ranges: Sequence[Range], bodies: Sequence[Term], t
             if key not in inner.memo:
                 inner.memo[key] = _local_instance(inner, fact, values) or []
             facts += inner.memo[key]
+    for atom in unique(atom for body in bodies for atom, _ in factors(body) if atom.free & own):
+        facts += _bounds_on_factor(inner, atom)
     facts += _tangents_at(inner, own, bodies, thorough)
     return [fact for fact in distinct(facts) if fact.conclusion.op in COMPARISONS]
+
+
+def _bounds_on_factor(inner: Context, atom: Term) -> Iterator[Theorem]:
+    """An absolute value is at least either sign. An indicator is at most 1, and carries the sign of its condition."""
+    if atom.op == "abs":
+        yield from split(abs_bounds(atom.args[0]))
+    elif atom.op == "indicator":
+        yield rules.square(indicator(negate(atom.args[0])))
+        for condition in (atom.args[0], negate(atom.args[0])):
+            if condition.op in COMPARISONS and condition.args[0].sort != "int":
+                yield inner.search.obvious(
+                    compared_weakly(condition, multiply(indicator(condition), condition.args[0]))
+                )
 
 
 def _tangents_at(inner: Context, own: frozenset[Term], bodies: Sequence[Term], thorough: bool) -> Iterator[Theorem]:
