@@ -8,9 +8,9 @@ from itertools import groupby
 
 from verify.documents.records import record
 from verify.kernel.binders import guarded_range, substitute
-from verify.kernel.formulas import both, implies
+from verify.kernel.formulas import both, disjuncts, implies, negate
 from verify.kernel.terms import Term, fits
-from verify.kernel.theorem import Theorem, instantiate, propagates
+from verify.kernel.theorem import Theorem, instantiate, propagates, tautology
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.forms import Universal
@@ -60,12 +60,19 @@ def with_instances(raw: Context, level: int) -> Iterator[Context]:
 
 
 def extended(context: Context, instances: Iterable[Theorem]) -> Context:
-    found = list(instances)
+    found = [_discharged(context, each) for each in instances]
     if found:
         context = context.copy()
     for each in found:
         context.add(each)
     return context
+
+
+def _discharged(context: Context, fact: Theorem) -> Theorem:
+    """Without the conditions that are known, so that an equation in it can rewrite and a quantifier can open."""
+    cases = disjuncts(fact.conclusion)
+    known = show_all(context, map(negate, cases[:-1])) if len(cases) > 1 else None
+    return fact if known is None else _discharged(context, tautology(cases[-1], fact, *known))
 
 
 def _needs_values(fact: Universal) -> bool:
