@@ -1,8 +1,12 @@
 """Everyday notation: true uses are proved, and their near misses are refuted or refused."""
 
+from textwrap import dedent
+
 import pytest
 
-from tests.support import check_text
+from tests.language.latex.notes import load
+from tests.support import check_text, verdicts
+from verify.language.tree.printing import show_claim
 
 
 def outcome(header, formula):
@@ -87,10 +91,107 @@ given p in Real^K, Delta in Real^K
   needs a set | p \in \Delta_K
 """
 
+FUNCTIONS = r"""
+given k : (Real^d, Real^d) -> Real, x, y in Real^d, a in Real
+  proved | k(x + y, 2x) = k(y + x, x + x)
+  refuted | k(x, y) = k(y, x)
+  refuted | k(x, x) \ge 0
+  refuted | k(x, 2y) = 2 k(x, y)
+  too many | k(x, y, x) = 0
+  must be a vector | k(x, a) = 0
+  two readings | \nabla_x k(x, x) = 0
+  two readings | \frac{\partial k}{\partial x}(y, y) = 0
+  not clear | \nabla k(x, y) = 0
 
-@pytest.mark.parametrize(("header", "expected", "formula"), [*table(DECLARATIONS)])
+given $k : \R^d \times \R^d \to \R$, $x, y \in \R^d$ assume forall u, v in Real^d: k(u, v) = k(v, u)
+  proved | k(x, y) + k(y, x) = 2 k(x, y)
+  refuted | k(x, y) = k(x, x)
+
+given f[1..T] : Real^d -> Real, x[1..T] in Real^d, u in Real^d, t, s in 1..T
+  proved | \sum_t (f_t(x_t) - f_t(u)) = \sum_{t=1}^T f_t(x_t) - \sum_{t=1}^T f_t(u)
+  refuted | f_t(u) = f_s(u)
+  refuted | \sum_t f_t(x_t) = \sum_t f_t(u)
+  undefined | f_{t+1}(u) = f_{t+1}(u)
+  takes one index | f(u) = f(u)
+
+given $f_i : \R^d \to \R, i = 1, \dots, n$, $w, w_0 \in \R^d$, j in 1..n assume differentiable(f)
+  proved | \nabla_w \sum_i f_i(w) = \sum_i \nabla f_i(w)
+  proved | \nabla_w f_j(2w) = 2 \nabla f_j(2w)
+  proved | \nabla_w f_j(w_0) = \nabla f_j(w_0)
+  refuted | \nabla_w f_j(2w) = \nabla f_j(2w)
+  refuted | \nabla f_j(w) = \nabla f_1(w)
+
+given g[0..T] : Real -> Real, a in Real assume forall t in 0..T: differentiable(g[t])
+  proved | \frac{d}{da} g_0(2a) = 2 g_0'(2a)
+  proved | \frac{\partial g_1}{\partial a}(0) = g_1'(0)
+  refuted | g_0(a) = g_1(a)
+
+given g[1..T] : Real -> Real, a in Real
+  undefined | g_1'(a) = g_1'(a)
+"""
+
+TABLES = r"""
+given $V \in \R^{\mathcal S}$, $P \in \R^{|\mathcal S| \times |\mathcal S|}$, $s \in \mathcal S$
+  proved | \sum_{s'} P(s' \mid s) V(s') = (PV)_s
+  refuted | \sum_{s'} P(s \mid s') V(s') = (PV)_s
+  proved | V(s) \le \|V\|_\infty
+  proved | \sum_{s \in \mathcal S} V(s)^2 = \|V\|^2
+  proved | \sum_{s \in \mathcal S} 1 = |\mathcal S|
+  refuted | V(s) \ge 0
+  two readings | V(1) = V_1
+
+given $Q, \pi \in \R^{\mathcal S \times \mathcal A}$, $s \in \mathcal S$, $b \in \mathcal A$
+  proved | Q(s, b) \le \max_a Q(s, a)
+  proved | Q(s, b) \le \max_{a \in \mathcal A} Q(s, a)
+  refuted | Q(s, b) \ge \max_a Q(s, a)
+  proved | \pi(b \mid s) = \pi_{sb}
+  its place in | Q(b, s) = 0
+
+given $Q \in \R^{\mathcal S \times \mathcal A}$, $P : \mathcal S \times \mathcal A \times \mathcal S \to \R$
+  proved | \sum_{s, a, s'} P(s' | s, a) = \sum_{s, a, s'} P(s, a, s')
+  refuted | \sum_{s, a} P(s | s, a) = \sum_{s, a} Q(s, a)
+
+given g : Real -> Real, a in 1..A
+  proved | g(a) \le \max_a g(a)
+  refuted | g(1) = \max_a g(a)
+
+given x in Real^n, t in Nat
+  two readings | \|x(t)\| \ge 0
+
+given V in Real^S
+  for a finite set | \sum_{s \in \mathcal S} V_s^2 = \|V\|^2
+
+given $f : \mathcal X \to \R$
+  not declared | 0 = 0
+"""
+
+
+@pytest.mark.parametrize(("header", "expected", "formula"), [*table(DECLARATIONS), *table(FUNCTIONS), *table(TABLES)])
 def test_a_formula_has_its_outcome(header, expected, formula):
     assert expected in outcome(header, formula)
+
+
+def test_functions_are_declared_printed_and_given_values_as_an_author_writes_them():
+    source = """
+        theorem by_a_hint
+          given f[0..T] : (Real^d, Real) -> Real, x in Real^d
+          assume bound: forall t in 0..T, z in Real^d, a in Real: f[t](z, a) <= a
+          show f[0](x, 1) + f[T](2*x, 2) <= 3
+        proof
+          have f[0](x, 1) <= 1 by bound(0, x, 1)
+        qed
+        refute members_differ
+          given f[0..T] : (Real^d, Real) -> Real, x in Real^d
+          show f[0](x, 1) = f[T](x, 1)
+    """
+    results = check_text(source)
+    assert [claim.verdict for claim in results.claims] == ["proved", "refuted"]
+    printed = show_claim(load(dedent(source), "test.proof").claims[1])
+    assert "given f[0..T] : (Real^d, Real) -> Real" in printed
+    assert "f[0](x, 1) = f[T](x, 1)" in printed
+    values = ", ".join(f"{name} = {text}" for name, text in results["members_differ"].counterexample.values.items())
+    values = values.replace("'", "")  # a vector is a list of texts
+    assert verdicts(f"{printed}\n  counterexample {values}") == {"members_differ": "refuted"}
 
 
 def test_a_claim_declares_in_latex():

@@ -14,6 +14,7 @@ from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale
 from verify.kernel.binders import apply, exists, for_each, forall, function, substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
 from verify.kernel.terms import Range, Sort, Term, expect, variable
+from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import Operator, built_ins
 from verify.language.tree.claims import Entry, Fact, Scope
 from verify.language.tree.expressions import (
@@ -275,10 +276,14 @@ class Lowering:
             head = self.once((symbol, held), self.value, symbol.value, env)
         if head.op != "variable" or not isinstance(symbol.type, SetOf | Function):
             return apply(head, given)
-        # An unknown set or function must not see the entries outside its argument's ranges.
-        taken = symbol.type.element if isinstance(symbol.type, SetOf) else symbol.type.argument
-        result = apply(head, [calculus.restricted(given[0], calculus.shape(self.axes(taken, env))), *given[1:]])
-        return self._typed(given[0], taken, env, lambda _: result) if isinstance(symbol.type, SetOf) else result
+        # An unknown set or function must not see the entries outside its arguments' ranges.
+        taken = (symbol.type.element,) if isinstance(symbol.type, SetOf) else arguments_and_value(symbol.type)[0]
+        seen = [
+            calculus.restricted(argument, calculus.shape(self.axes(type_, env)))
+            for argument, type_ in zip(given, taken, strict=False)
+        ]
+        result = apply(head, [*seen, *given[len(seen) :]])
+        return self._typed(given[0], taken[0], env, lambda _: result) if isinstance(symbol.type, SetOf) else result
 
     def _symbols_under(self, let: Symbol) -> frozenset[Symbol]:
         """Every symbol on which the value of a `let` may depend."""

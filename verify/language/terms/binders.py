@@ -60,9 +60,10 @@ def _binders(binding: Binding, context: Context, term: Elaborate) -> Iterator[Bi
             stated = stated.args[0]
         return
     if binding.form == "subset" and (family := next((name for name in binding.names if name.indices), None)):
-        raise SourceError(family.span, "a family holds numbers, vectors or matrices: write `x[1..k] in Real^n`")
+        raise SourceError(family.span, "there are no families of sets: declare each by itself")
     if binding.form == "function":
-        spaces = [term(node, context) for node in binding.sets]
+        taken, values = binding.sets
+        spaces = [term(node, context) for node in (*(taken.children if taken.kind == "pair" else [taken]), values)]
         for declared in binding.names:
             yield function_binder(declared.name, declared.span, spaces, _indices(declared, context, term))
         return
@@ -99,9 +100,13 @@ def subset_binder(name: str, span: Span, domain: Expr) -> Binder:
 
 
 def function_binder(name: str, span: Span, spaces: Sequence[Expr], indices: Expr | None) -> Binder:
-    if indices or len(spaces) > 2:
-        raise SourceError(span, "a family holds numbers, vectors or matrices: write `x[1..k] in Real^n`")
-    return Binder(Symbol(name, Function(*map(_whole_space, spaces)), span))
+    """`spaces` has that of each argument, and then that of the values."""
+    first, *others, type_ = map(_whole_space, spaces)
+    if indices:
+        type_ = Indexed(indices.args[0], indices.args[1], type_)
+    for argument in reversed(others):
+        type_ = Function(argument, type_)
+    return Binder(Symbol(name, Function(first, type_, is_family=indices is not None), span))
 
 
 def _domain(node: Node, context: Context, term: Elaborate) -> tuple[Expr, Expr | None]:

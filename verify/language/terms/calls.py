@@ -13,6 +13,7 @@ from verify.language.terms.functions import local_call
 from verify.language.terms.locate import shipped_in
 from verify.language.terms.matching import Matcher, Slot, parameters
 from verify.language.terms.names import Undeclared, suggestion
+from verify.language.terms.operators import check_has_members, indexed
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
 from verify.language.tree.built_ins import by_word
 from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Op, Symbol, Type
@@ -66,7 +67,17 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
             return _defined_call(definition, arguments, node.span, context, expected, term)
         if definition is None and "(" in forms().get(head.text, ""):
             return built_in_call(head.text, [term(argument, context) for argument in arguments], node.span, context)
-    result = term(head, context)
+    family = term(head.children[0], context) if head.kind == "index" and len(head.children) == 2 else None
+    if family and isinstance(family.type, Function):
+        values = _applied(family, node, context, term)
+        if not isinstance(values.type, Function):
+            check_has_members(family)
+            return indexed(values, [term(head.children[1], context)], node.span, context)
+    return _applied(term(head, context), node, context, term)
+
+
+def _applied(result: Expr, node: Node, context: Context, term: Elaborate) -> Expr:
+    arguments = node.children[1:]
     if not arguments:
         raise SourceError(node.span, f"`{brief(result)}` is given no argument: put one in the brackets, or drop them")
     for position, argument in enumerate(arguments):
@@ -78,14 +89,20 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
     return result
 
 
-def call_with(name: str, arguments: Sequence[Expr], span: Span, context: Context, term: Elaborate) -> Expr:
-    """A call whose arguments are typed already."""
+def call_with(
+    name: str, arguments: Sequence[Expr], span: Span, context: Context, term: Elaborate, member: Expr | None = None
+) -> Expr:
+    """A call whose arguments are typed already. `member` picks one of a family of functions."""
     typed = {Node("number", (), argument.span): argument for argument in arguments}
 
     def read(node: Node, context: Context, expected: Type | None = None) -> Expr:
         return typed.get(node) or term(node, context, expected)
 
-    return called(Node("call", (Node("name", (), span, name), *typed), span), context, None, read)
+    head, written = Node("name", (), span, name), tuple(typed)
+    if member:
+        typed[index := Node("number", (), member.span)] = member
+        head = Node("index", (head, index), span)
+    return called(Node("call", (head, *written), span), context, None, read)
 
 
 def function(binder: Binder, body: Expr, span: Span, continued: bool = False) -> Expr:
@@ -108,7 +125,7 @@ def check_shape_is_fixed(binder: Binder, body: Expr) -> None:
 
 def _not_a_function(head: Expr, given: int) -> str:
     if given:
-        return f"one argument too many, since {said(head)}: pass several numbers as one vector, `f([a, b])`"
+        return f"one argument too many, since {said(head)}: declare each, as in `f : (Real, Real) -> Real`"
     shown = brief(head) if not head.args else f"({brief(head)})"
     entry = f", or `{shown}[i]` for an entry" if isinstance(head.type, Array) else ""
     return f"{said(head)}, not a function: for a product, write `{shown}*(…)`{entry}"

@@ -20,12 +20,28 @@ from verify.language.terms.shapes import (
     unified,
     widened,
 )
+from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import built_in
-from verify.language.tree.expressions import INTEGER, REAL, Expr, Indexed, Matrix, Number, Op, Row, SetOf, Truth, Type
+from verify.language.tree.expressions import (
+    INTEGER,
+    REAL,
+    Binder,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Number,
+    Op,
+    Row,
+    SetOf,
+    Symbol,
+    Truth,
+    Type,
+)
 from verify.language.tree.nodes import RELATIONS, from_one, literal, proposition
 from verify.language.tree.printing import brief
 from verify.language.tree.sizes import equal_sizes
-from verify.language.tree.substitute import is_integral
+from verify.language.tree.substitute import is_integral, mention
 
 _LONGEST_RUN = 64  # a longer product of numbers is grouped, so that its tree stays shallow
 
@@ -164,6 +180,9 @@ def indexed(base: Expr, indices: Sequence[Expr], span: Span, context: Context) -
     if isinstance(base.type, Matrix) and len(indices) == 1:
         base = adapted(base, from_one(base.type.rows, from_one(base.type.columns, REAL)), context)
     match base.type, len(indices):
+        case Function(), 1:
+            check_has_members(base)
+            return _member(base, indices[0], span, context)
         case Indexed(element=element), 1:
             return Expr(Op.INDEX, (base, *indices), element, span)
         case (Row(), 1) | (Matrix(), 2):
@@ -176,6 +195,21 @@ def indexed(base: Expr, indices: Sequence[Expr], span: Span, context: Context) -
             fix = "only vectors, families and matrices have entries"
     count = "one index" if len(indices) == 1 else f"{len(indices)} indices"
     raise SourceError(span, f"{said(base)}, which does not take {count}: {fix}")
+
+
+def check_has_members(function: Expr) -> None:
+    if not isinstance(arguments_and_value(function.type)[1], Indexed):
+        fix = "declare a family, as in `f[1..k] : Real^n -> Real`"
+        raise SourceError(function.span, f"{said(function)}, which does not take one index: {fix}")
+
+
+def _member(values: Expr, index: Expr, span: Span, context: Context) -> Expr:
+    """`f[t]` is `fun x: f(x)[t]`."""
+    if not isinstance(values.type, Function):
+        return indexed(values, [index], span, context)
+    point = Symbol("x", values.type.argument, span)
+    body = _member(Expr(Op.APPLY, (values, mention(point, span)), values.type.result, span), index, span, context)
+    return Expr(Op.FUN, (body,), Function(point.type, body.type), span, binder=Binder(point))
 
 
 def related(left: Expr, sign: Token, right: Expr, context: Context) -> Expr:

@@ -81,6 +81,10 @@ def adapted(expr: Expr, wanted: Type, context: Context) -> Expr:
         return Expr(Op.ZERO, (), wanted, expr.span)
     if expr.op is Op.LIST and isinstance(wanted, Indexed):
         return _as_family(expr, wanted, context)
+    if expr.op is Op.FUN and isinstance(expr.type, Function) and isinstance(wanted, Function):
+        body = adapted(expr.args[0], wanted.result, context) if expr.args[0].op in (Op.LIST, Op.FUN) else expr.args[0]
+        if body is not expr.args[0]:
+            return replace(expr, args=(body,), type=replace(expr.type, result=widened(body.type)))
     if expr.op is Op.IF and type(expr.type) is not type(wanted):
         condition, *branches = expr.args
         first, second = (adapted(branch, wanted, context) for branch in branches)

@@ -53,8 +53,14 @@ class SetOf:
 
 @record()
 class Function:
+    """With several arguments, it takes the first and gives a function of the others.
+
+    A family of functions is one function, whose value is the family of their values: `f[t](x)` is `f(x)[t]`.
+    """
+
     argument: Type
     result: Type
+    is_family: bool = field(default=False, compare=False)  # it was declared as one, and is printed so
 
 
 Type = Truth | Number | Indexed | Row | Matrix | SetOf | Function

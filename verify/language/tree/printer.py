@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum, auto
 from fractions import Fraction
 from itertools import count, pairwise
 
+from verify.language.tree.applications import application_of, signature_of
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import (
     Binder,
@@ -108,9 +109,16 @@ class Printer:
                 return f"Real^({self._list([rows, columns])})"
             case SetOf(element):
                 return f"subset of {self.type(element)}"
-            case Function(argument, result):
-                return f"{self.type(argument)} -> {self.type(result)}"
+            case Function():
+                family = signature_of(type_).family
+                members = f"family [{self._range(family.low, family.high)}] of " if family else ""
+                return members + self._arrow(type_, self.type)
         return "statement"
+
+    def _arrow(self, type_: Function, shown: Callable[[Type], str]) -> str:
+        arguments, value, _ = signature_of(type_)
+        taken = ", ".join(map(shown, arguments))
+        return f"{f'({taken})' if len(arguments) > 1 else taken} -> {shown(value)}"
 
     def _space(self, type_: Type) -> str:
         """The set of all values of a type."""
@@ -121,7 +129,9 @@ class Printer:
     def binder(self, binder: Binder) -> str:
         name, type_ = self.name(binder.symbol), binder.symbol.type
         if isinstance(type_, Function):
-            return f"{name} : {self._space(type_.argument)} -> {self._space(type_.result)}"
+            family = signature_of(type_).family
+            indices = f"[{self._range(family.low, family.high)}]" if family else ""
+            return f"{name}{indices} : {self._arrow(type_, self._space)}"
         if isinstance(type_, SetOf):
             within = self.term(binder.premise.args[1], Level.RANGE) if binder.premise else self._space(type_.element)
             return f"{name} subset {within}"
@@ -219,10 +229,11 @@ class Printer:
                 return self.name(symbol)
             case Expr(Op.ZERO):
                 return "0"
+            case Expr(Op.APPLY | Op.INDEX) if applied := application_of(expr):
+                member = f"[{self.term(applied.member)}]" if applied.member else ""
+                return f"{self.term(applied.function, Level.ATOM)}{member}({self._list(applied.arguments)})"
             case Expr(Op.INDEX, (base, *indices)):
                 return f"{self.term(base, Level.ATOM)}[{self._list(indices)}]"
-            case Expr(Op.APPLY, (function, argument)):
-                return f"{self.term(function, Level.ATOM)}({self.term(argument)})"
             case Expr(Op.LIST, members):
                 return f"[{self._list(members)}]"
             case Expr(Op.LISTED, members):

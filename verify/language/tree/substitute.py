@@ -184,8 +184,8 @@ class Substitution:
                 return Matrix(self.term(rows), self.term(columns))
             case SetOf(element):
                 return SetOf(self.type(element))
-            case Function(argument, result):
-                return Function(self.type(argument), self.type(result))
+            case Function(argument, result, is_family):
+                return Function(self.type(argument), self.type(result), is_family)
         return type_
 
     def term(self, expr: Expr) -> Expr:

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import cast
 
 from verify.language.theory.reading import read_alone
+from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.expressions import (
     REAL,
     Binder,
@@ -27,7 +28,7 @@ from verify.refute.evaluation import build, values
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Array, Closure, Environment, Finite, Value
-from verify.refute.evaluation.writing import type_of
+from verify.refute.evaluation.writing import shifted, type_of
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Scalar
 
@@ -37,6 +38,7 @@ MOST_COORDINATES = 50  # each has its own open numbers, in each component
 # Each `c` is an open number of its own. In each component of a function's value, `own` is the coordinate that gives
 # the identity map, and `turned` the one that gives a quarter turn.
 Template = str | int
+Domains = tuple[tuple[Type, Value], ...]  # of each argument: its type, and a value of that shape
 _HEADER = "define template(x in Real^n, c, own, turned in Real) ="
 
 _LINEAR = "sum(c*x[i] for i in 1..n)"
@@ -125,43 +127,58 @@ def instance(
             return Finite(tuple(values.each(lambda _: fill(), blank) for _ in range(template)))
         term, coefficients = _set(template, type_of(blank, shape.element), blank)
     elif isinstance(shape, Function) and isinstance(template, str) and not is_whole(shape.result):
-        argument, result = (interpreter.filled(part, env, lambda: 0) for part in (shape.argument, shape.result))
-        domain, image = type_of(argument, shape.argument), type_of(result, shape.result)
-        term, coefficients = _function(template, domain, argument, image, result)
+        taken, given = arguments_and_value(shape)
+        *arguments, result = (interpreter.filled(part, env, lambda: 0) for part in (*taken, given))
+        domains = tuple(zip(map(type_of, arguments, taken), arguments, strict=True))
+        term, coefficients = _function(template, domains, type_of(result, given), result)
     else:
         raise Undecided("no template has this type")
     return Closure(term, Environment({coefficient: fill() for coefficient in coefficients}))
 
 
 @lru_cache(maxsize=512)
-def _function(template: str, domain: Type, argument: Value, image: Type, result: Value) -> tuple[Expr, list[Symbol]]:
-    writer, components = _Writer("x", domain, argument), itertools.count()
+def _function(template: str, domains: Domains, image: Type, result: Value) -> tuple[Expr, list[Symbol]]:
+    writer, components = (
+        _Writer("xyz" if len(domains) <= 3 else [f"x{n + 1}" for n in range(len(domains))], domains),
+        itertools.count(),
+    )
 
     def component(blank: Value, part: Type) -> Expr:
         if not isinstance(blank, Array):
             return writer.body(template, next(components))
-        if not blank.items or blank.low != 1:
+        if not blank.items:
             raise Undecided("no list has these indices")
         element = part.element if isinstance(part, Indexed) else build.vector_type(len(blank.items[0].items))
-        return build.node(Op.LIST, part, *(component(item, element) for item in blank.items))
+        members = [component(item, element) for item in blank.items]
+        if blank.low == 1 or not isinstance(part, Indexed):
+            return build.node(Op.LIST, part, *members)
+        return shifted(build.node(Op.LIST, type_of(Array(blank.items), part), *members), blank.low, part)
 
-    body = component(result, image)
-    return build.node(Op.FUN, Function(domain, image), body, binder=Binder(writer.variable)), writer.coefficients
+    term = component(result, image)
+    for variable in reversed(writer.variables):
+        term = build.node(
+            Op.FUN, Function(variable.type, term.type if term.op is Op.FUN else image), term, binder=Binder(variable)
+        )
+        term = replace(term, continued=variable is not writer.variables[0])
+    return term, writer.coefficients
 
 
 @lru_cache(maxsize=512)
 def _set(template: str, element: Type, blank: Value) -> tuple[Expr, list[Symbol]]:
-    writer = _Writer("z", element, blank)
+    writer = _Writer("z", ((element, blank),))
     condition = writer.body(template)
-    return build.node(Op.SUCH_THAT, SetOf(element), condition, binder=Binder(writer.variable)), writer.coefficients
+    return build.node(Op.SUCH_THAT, SetOf(element), condition, binder=Binder(writer.variables[0])), writer.coefficients
 
 
 class _Writer:
-    """Writes templates out in the coordinates of a variable of any shape."""
+    """Writes templates out in the coordinates of variables of any shapes, laid end to end."""
 
-    def __init__(self, name: str, shape: Type, blank: Value) -> None:
-        self.variable = build.new_symbol(name, type_of(blank, shape))
-        self.coordinates = list(_coordinates(build.use(self.variable), blank))
+    def __init__(self, names: Sequence[str], domains: Domains) -> None:
+        self.variables: list[Symbol] = []
+        self.coordinates: list[Expr] = []
+        for name, (shape, blank) in zip(names, domains, strict=False):
+            self.variables.append(build.new_symbol(name, type_of(blank, shape)))
+            self.coordinates += _coordinates(build.use(self.variables[-1]), blank)
         self.coefficients: list[Symbol] = []
         if not 0 < len(self.coordinates) <= MOST_COORDINATES:
             raise Undecided("no function or set of this size is tried")

@@ -61,11 +61,14 @@ def typed_literal(value: Value, declared: Type) -> Expr:
     """As `literal`, with the indices that a family really has."""
     listed = literal(value, declared)
     shape = type_of(value, declared)
-    if not isinstance(shape, Indexed) or value.low == 1:
-        return listed
+    return shifted(listed, value.low, shape) if isinstance(shape, Indexed) and value.low != 1 else listed
+
+
+def shifted(listed: Expr, low: int, shape: Indexed) -> Expr:
+    """A list, which counts from 1, as a family that starts at `low`."""
     index = build.new_symbol("j", INTEGER)
     indices = build.node(Op.RANGE, SetOf(INTEGER), shape.low, shape.high)
-    member = build.node(Op.INDEX, shape.element, listed, build.total([build.use(index), build.number(1 - value.low)]))
+    member = build.node(Op.INDEX, shape.element, listed, build.total([build.use(index), build.number(1 - low)]))
     return build.node(Op.BUILD, shape, member, binder=build.member_of(index, indices))
 
 

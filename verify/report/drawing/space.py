@@ -174,6 +174,7 @@ class _Space:
         for term in self.subject.terms:
             if (
                 term.op is Op.APPLY
+                and term.args[0].op is not Op.APPLY
                 and isinstance(term.type, Number)
                 and self.size == 2
                 and self._is_point(term.args[1])

@@ -8,6 +8,7 @@ from itertools import groupby
 from markupsafe import Markup
 
 from verify.language.syntax.greek import GREEK
+from verify.language.tree.applications import application_of, signature_of
 from verify.language.tree.built_ins import Layout, Operator
 from verify.language.tree.expressions import (
     Binder,
@@ -172,14 +173,19 @@ class _Typesetter:
     def _binder(self, binder: Binder) -> tuple[Pieces, Pieces]:
         name, shape = [_name(self._names.name(binder.symbol))], binder.symbol.type
         if isinstance(shape, Function):
+            family = signature_of(shape).family
+            name = self._members(name, family) if family else name
             return name, [tag("mo", ":", lspace="0.2em", rspace="0.3em"), *self._space(shape)]
         if isinstance(shape, SetOf):
             within = self.term(binder.premise.args[1]) if binder.premise else self._space(shape.element)
             return name, [_sign("⊆"), *within]
         if isinstance(shape, Indexed) and (binder.memberwise or not (binder.domain or is_plain_vector(shape))):
-            first, last = ([tag("msub", name, _row(self.term(end)))] for end in (shape.low, shape.high))
-            name, shape = [_row(_commas([first, [tag("mi", "…")], last]))], shape.element
+            name, shape = self._members(name, shape), shape.element
         return name, [_sign("∈"), *(self.term(binder.domain) if binder.domain else self._space(shape))]
+
+    def _members(self, name: Pieces, family: Indexed) -> Pieces:
+        first, last = ([tag("msub", name, _row(self.term(end)))] for end in (family.low, family.high))
+        return [_row(_commas([first, [tag("mi", "…")], last]))]
 
     def _space(self, shape: Type) -> Pieces:
         match shape:
@@ -191,8 +197,10 @@ class _Typesetter:
             case Matrix(rows, columns):
                 sizes = [*self.term(rows, Level.SIGN), _sign("×"), *self.term(columns, Level.SIGN)]
                 return [tag("msup", tag("mi", "ℝ"), _row(sizes))]
-            case Function(argument, result):
-                return [*self._space(argument), _sign("→"), *self._space(result)]
+            case Function():
+                arguments, value, _ = signature_of(shape)
+                crossed = [piece for each in arguments for piece in (_sign("×"), *self._space(each))]
+                return [*crossed[1:], _sign("→"), *self._space(value)]
         return [tag("mi", "ℤ" if isinstance(shape, Number) and shape.integer else "ℝ")]
 
     def _bound(self, term: Expr) -> tuple[Level, Pieces]:
@@ -217,7 +225,8 @@ class _Typesetter:
             pieces = [*self.binders(binders), _word(":"), BREAK, *self.term(body)]
             return Level.ATOM, [tag("mi", "∅", mathvariant="normal")] if body.op is Op.FALSE else _fenced(pieces, "{}")
         if op is Op.FUN:
-            return Level.OPEN, [*self._binder(binders[0])[0], _sign("↦"), *self.term(body)]
+            names = _commas(self._binder(each)[0] for each in binders)
+            return Level.OPEN, [*(_fenced(names) if binders[1:] else names), _sign("↦"), *self.term(body)]
         quantifier = tag("mo", "∀" if op is Op.FORALL else "∃", lspace=0, rspace="0.1em")
         colon = tag("mo", ":", lspace="0.1em", rspace="0.5em")
         return Level.OPEN, [quantifier, *self.binders(binders), colon, BREAK, *self.term(body)]
@@ -325,10 +334,12 @@ class _Typesetter:
                 return [tag("msqrt", self.term(radicand))]
             case Expr(Operator(typeset=("stacked", fences)), args):
                 return _fenced([tag("mfrac", [_row(self.term(part)) for part in args], linethickness=0)], fences)
+            case Expr(Op.APPLY | Op.INDEX) if applied := application_of(term):
+                head = self.term(applied.function, Level.ATOM)
+                head = [tag("msub", _row(head), _row(self.term(applied.member)))] if applied.member else head
+                return [*head, *_fenced(self._list(applied.arguments))]
             case Expr(Op.INDEX):
                 return [tag("msub", self._subscripted(term))]
-            case Expr(Op.APPLY, (function, argument)):
-                return [*self.term(function, Level.ATOM), *_fenced(self.term(argument))]
             case Expr(Op.LIST, rows, Matrix()) if all(row.op is Op.LIST for row in rows):
                 return _fenced([_table([[self.term(entry) for entry in row.args] for row in rows])])
             case Expr(Op.LIST, members):

@@ -131,9 +131,14 @@ def _limits(operator: Tex) -> tuple[Tex, ...]:
     return operator.sub.members if operator.sub else ()
 
 
+def _is_a_count(tex: Tex) -> bool:
+    """`|\\mathcal{S}|`."""
+    return tex.is_("brackets", "||") and any(each.font == "calligraphic" for each in tex.children)
+
+
 def _names_outside_scripts(tex: Tex) -> Iterator[tuple[Tex, Span]]:
     if lettered(tex):
         yield tex, tex.span
-    elif tex.kind in ("sum", "run") or tex.is_("brackets", "()"):
+    elif tex.kind in ("sum", "run") or tex.is_("brackets", "()") or _is_a_count(tex):
         for child in tex.children:
             yield from _names_outside_scripts(child)

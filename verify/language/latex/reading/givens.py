@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from verify.documents.source import Span
 from verify.language.latex.parsing.declarations import Declaration, IndexRange, declarations_in, index_of
 from verify.language.latex.parsing.names import declared_name, lettered
 from verify.language.latex.parsing.tree import Tex
@@ -11,7 +12,7 @@ from verify.language.latex.reading import ranges, sets
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import binders
-from verify.language.tree.expressions import Binder, Expr, Op
+from verify.language.tree.expressions import REAL, Binder, Expr, Matrix, Op, SetOf
 from verify.language.tree.nodes import depth_of, integer_range, literal
 from verify.language.tree.substitute import free_symbols
 
@@ -89,10 +90,19 @@ def _range_of(name: Tex, written: Sequence[IndexRange], at: Reader) -> Ends | No
     if stated:
         chain = stated[0].chain
         return ranges.bounds(chain, at) if len(chain.signs) == 2 else ranges.written_range(chain.children[1], at)
-    declared = at.variable(index.text, index.span)
-    binder = at.binder_of(declared.symbol) if declared else None
-    domain = binder.domain if binder else None
-    return (domain.args[0], domain.args[1]) if domain and domain.op is Op.RANGE else None
+    return ranges.declared_range(index.text, index.span, at)
+
+
+def _table(name: str, span: Span, axes: Sequence[Expr], values: Expr, at: Reader) -> Binder:
+    """A function on finite sets is an array."""
+    if len(axes) == 1:
+        return binders.member_binder(name, span, values, axes[0], at.context)
+    *outer, rows, columns = axes
+    is_real = values.op is Op.EVERYTHING and values.type == SetOf(REAL)
+    if not is_real or len(outer) > 1 or rows.args[0].number != 1 or columns.args[0].number != 1:
+        raise not_read(span, "this table", "give it at most three indices and real values, and `assume` any bounds")
+    matrices = Expr(Op.EVERYTHING, (), SetOf(Matrix(rows.args[1], columns.args[1])), span)
+    return binders.member_binder(name, span, matrices, next(iter(outer), None), at.context)
 
 
 def _binder(written: Tex, ends: Ends | None, declaration: Declaration, at: Reader) -> Binder:
@@ -105,7 +115,10 @@ def _binder(written: Tex, ends: Ends | None, declaration: Declaration, at: Reade
     indices = integer_range(*ends, span) if ends else None
     collection = declaration.sets[0]
     if declaration.form == "function":
-        return binders.function_binder(name, span, [sets.set_of(each, at) for each in declaration.sets], indices)
+        spaces = [sets.set_of(each, at) for each in declaration.sets]
+        if all(each.op is Op.RANGE for each in spaces[:-1]):
+            return _table(name, span, [*filter(None, [indices]), *spaces[:-1]], spaces[-1], at)
+        return binders.function_binder(name, span, spaces, indices)
     if declaration.form == "subset":
         if indices:
             raise not_read(span, "a family of sets", "declare each by itself")

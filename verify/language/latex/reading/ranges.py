@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from verify.documents.source import Span
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.reader import Reader
@@ -49,12 +50,20 @@ def binder_for(index: Index, users: Sequence[Expr], at: Reader) -> Binder:
     symbol, low, high = index.symbol, index.low, index.high
     if low is None or high is None:
         found = _range_indexed_by(symbol, users, at) or ((literal(1, symbol.span), high) if high else None)
+        found = found or (None if low else declared_range(symbol.name, symbol.span, at))
         if found is None:
             name = symbol.name
             fix = f"write its ends, as in `{name} = 1, \\dots, n`, or declare it"
             raise Refusal(symbol.span, f"`{name}` indexes nothing, so its range is open: {fix}")
         low, high = low or found[0], high or found[1]
     return member_of(symbol, integer_range(low, high, symbol.span))
+
+
+def declared_range(name: str, span: Span, at: Reader) -> tuple[Expr, Expr] | None:
+    declared = at.variable(name, span)
+    binder = at.binder_of(declared.symbol) if declared else None
+    domain = binder.domain if binder and not binder.memberwise else None
+    return (domain.args[0], domain.args[1]) if domain and domain.op is Op.RANGE else None
 
 
 def _range_indexed_by(symbol: Symbol, users: Sequence[Expr], at: Reader) -> tuple[Expr, Expr] | None:
@@ -107,7 +116,10 @@ def set_range(collection: Tex, at: Reader) -> tuple[Expr, Expr, bool]:
     whole = unfold(value).op is Op.RANGE
     holder = unfold(binder.premise.args[1] if binder and binder.premise and not whole else value)
     if holder.op is not Op.RANGE:
-        raise Refusal(collection.span, f"an index runs over a range: declare `{brief(value)} subset 1..n`")
+        fix = f"declare `{brief(value)} subset 1..n`"
+        if at.binder_is_a_size(value.symbol):
+            fix = f"write `[{brief(value)}]`, or declare `V \\in \\mathbb{{R}}^{{\\mathcal{{S}}}}` for a finite set"
+        raise Refusal(collection.span, f"an index runs over a range: {fix}")
     return holder.args[0], holder.args[1], whole
 
 
@@ -125,7 +137,10 @@ def count_of(collection: Tex, at: Reader) -> Expr:
 
 
 def written_range(collection: Tex, at: Reader) -> tuple[Expr, Expr] | None:
-    """`[n]`, or `\\{1, \\dots, n\\}`."""
+    """`[n]`, `\\{1, \\dots, n\\}`, or the `\\mathcal{S}` of a declared `\\mathbb{R}^{\\mathcal{S}}`."""
+    size = at.variable(collection.text, collection.span) if collection.is_("letter") else None
+    if size and collection.text.endswith("_cal") and at.binder_is_a_size(size.symbol):
+        return literal(1, collection.span), size
     if not collection.is_("brackets", "[]", "{}") or not collection.children:
         return None
     members = collection.children[0].members

@@ -242,6 +242,8 @@ def _inner(left: Expr, right: Expr, tex: Tex, at: Reader) -> Expr:
 def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
     value, span = at(bars.children[0]), bars.span
     which = kind.text if kind else ""
+    if bars.text == "||" and not kind and bars.children[0].is_("letter") and written_range(bars.children[0], at):
+        return value.at(span)  # `|\mathcal{S}|`, which is the size that stands for the set
     if isinstance(value.type, SetOf) and bars.text == "||" and not kind:
         return count_of(bars.children[0], at)
     if isinstance(value.type, Number) and which in ("", "1", "2", "∞") and (which or not kind):

@@ -16,6 +16,7 @@ from verify.language.latex.reading.readings import Refusal, ambiguous
 from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.surface import Node
 from verify.language.terms.names import Undeclared
+from verify.language.tree.applications import is_family
 from verify.language.tree.expressions import INTEGER, Expr, Matrix, Number, Op
 from verify.language.tree.nodes import depth_of
 from verify.language.tree.printing import brief
@@ -36,7 +37,7 @@ def find(symbol: Lettered, span: Span, at: Reader) -> Found | None:
         if name is None:
             continue
         value = at.context.values.get(name)
-        if found.indices and not (value and depth_of(value.type)):
+        if found.indices and not (value and (depth_of(value.type) or is_family(value.type))):
             if found.indices == (symbol.upper,) and value and _is_exponent(symbol.upper, at):
                 return replace(found, name=name, indices=(), powers=symbol.whole_powers)
             continue
@@ -95,9 +96,23 @@ def _bound_in(name: str, scripts: Sequence[Tex], at: Reader) -> str | None:
     return None
 
 
+def member_of_family(found: Found, span: Span, at: Reader) -> Expr | None:
+    """The `t` of `f_t`, where `f` is a family of functions."""
+    value = at.context.values.get(found.name)
+    if value is None or not is_family(value.type):
+        return None
+    if len(found.indices) != 1:
+        letter = found.name.rstrip("_")
+        fix = f"write `{letter}_t`. Beside a function `{letter}`, declare the family as `{letter}_[1..k]`"
+        raise Refusal(span, f"`{found.name}` is a family of functions, and takes one index: {fix}")
+    return at.integer(found.indices[0], "an index")
+
+
 def value_of(found: Found, span: Span, at: Reader) -> Expr:
     value = at.plain(Node("name", (), span, found.name), at.context)
     primes = [Tex("mark", span, "'")] * found.primes
+    if member := member_of_family(found, span, at):
+        value, found = at.entry(value, [member], span), replace(found, indices=())
     for script in found.indices:
         check_order(value, next(iter([*primes, *found.powers]), None))
         value = indexed(value, script, span, at)

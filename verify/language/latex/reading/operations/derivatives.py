@@ -18,6 +18,7 @@ from verify.language.terms.calls import call_with
 from verify.language.terms.functions import local_call, local_function
 from verify.language.terms.matching import parameters
 from verify.language.terms.shapes import fitted, holds_numbers, said, widened
+from verify.language.tree.applications import application_of
 from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.language.tree.nodes import literal, same
@@ -100,9 +101,24 @@ def _hessian(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
 
 def _at_another_point(call: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr | None:
     """`\\nabla_w L(w^*)` is the gradient in L's parameter `w`, taken at `w^*`."""
-    if call.op is Op.APPLY and not _is_named_after(call.args[1], root_of(variables[0])):
+    if (whole := without_member(call)).op is Op.APPLY and not _is_named_after(whole.args[1], root_of(variables[0])):
         return None
     return in_its_parameters(call, variables, span, at)
+
+
+def without_member(call: Expr) -> Expr:
+    """The `f(x)` of `f_t(x)`, which has the arguments. Any other term stays as it is."""
+    return call.args[0] if call.op is Op.INDEX and application_of(call) else call
+
+
+def check_names_one_argument(call: Expr, variables: Sequence[Expr], span: Span) -> None:
+    """An unknown function's parameters have no names, so of several only the arguments tell which is meant."""
+    applied = application_of(call)
+    for root in map(root_of, variables) if applied and len(applied.arguments) > 1 else ():
+        holders = [each for each in applied.arguments if root in free_symbols(each)] if applied else []
+        if len(holders) != 1 or holders[0].symbol is not root:
+            fix = "give the variable as one whole argument, and in no other"
+            raise ambiguous(span, "a derivative in one parameter", "one in another, or through them all", fix)
 
 
 def _is_named_after(point: Expr, variable: Symbol | None) -> bool:
@@ -114,7 +130,7 @@ def position_of(variable: Expr, call: Expr) -> int | None:
     """Which of the call's arguments stands for the parameter that is named like the variable."""
     root = root_of(variable)
     if root and call.op is Op.APPLY and isinstance(function := call.args[0].type, Function):
-        return 1 if type(function.argument) is type(root.type) else None
+        return 1 if type(function.argument) is type(root.type) and call.args[0].op is not Op.APPLY else None
     binders = call.definition.binders if call.definition and root else ()
     return next(
         (n for n, each in enumerate(binders) if not each.implicit and root and each.symbol.name == root.name), None
@@ -123,6 +139,8 @@ def position_of(variable: Expr, call: Expr) -> int | None:
 
 def in_its_parameters(call: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr | None:
     """The function is differentiated first, and then given its arguments. None if a variable is no parameter."""
+    check_names_one_argument(call, variables, span)
+    written, call = call, without_member(call)
     roots = {
         position: root
         for each in variables
@@ -132,14 +150,16 @@ def in_its_parameters(call: Expr, variables: Sequence[Expr], span: Span, at: Rea
         return None
     others = free_symbols(*(arg for position, arg in enumerate(call.args) if position not in roots))
     if all(call.args[position].symbol is root and root not in others for position, root in roots.items()):
-        return differentiated(call, variables, span, at)
+        return differentiated(written, variables, span, at)
     points = {
         n: mention(Symbol("z" if len(roots) == 1 else root.name, widened(call.args[n].type), span), span)
         for n, root in roots.items()
     }
     inner = replace(call, args=tuple(points.get(position, arg) for position, arg in enumerate(call.args)))
+    member = None if written is call else written.args[1]
+    inner = replace(written, args=(inner, member)) if member else inner
     moved = [substitute(each, {root: points[n] for n, root in roots.items()}) for each in variables]
-    name = call.definition.name if call.definition else brief(call.args[0])
+    name = call.definition.name if call.definition else _with_member(brief(call.args[0]), member)
     binders = [Binder(point.symbol) for point in points.values() if point.symbol]
     function = local_function(f"grad_{name}", binders, differentiated(inner, moved, span, at), span, at.context)
     return local_call(function, [call.args[position] for position in roots], span, at.context)
@@ -161,10 +181,12 @@ def as_written(operand: Expr, variables: Sequence[Expr], is_total: bool, span: S
     if is_zero and variables_in_it & dependence_on(roots, at.context).moving:
         fix = "write `\\frac{d}{dx}`, or define the variable with `let`"
         raise ambiguous(span, "0, with all other variables fixed", "a derivative through the assumed equation", fix)
+    check_names_one_argument(operand, variables, span)
+    call = without_member(operand)
     for variable, root in zip(variables, roots, strict=True):
-        if (position := position_of(variable, operand)) is None:
+        if (position := position_of(variable, call)) is None:
             continue
-        argument, others = operand.args[position], operand.args[:position] + operand.args[position + 1 :]
+        argument, others = call.args[position], call.args[:position] + call.args[position + 1 :]
         is_a_later_point = (
             argument.symbol is not root and _is_named_after(argument, root) and root in free_symbols(argument)
         )
@@ -198,11 +220,11 @@ def check_is_of_one_variable(name: str, span: Span, at: Reader) -> None:
         raise ambiguous(span, "a partial derivative", "a total one", "write `\\partial`, or `\\frac{d}{dx}`")
 
 
-def of_function(name: str, point: Expr, order: int, span: Span, at: Reader) -> Expr:
+def of_function(name: str, point: Expr, order: int, span: Span, at: Reader, member: Expr | None = None) -> Expr:
     """`\\nabla f(x)` or `f'(x)`: the derivative of the function itself, at a point."""
 
     def body(variable: Expr) -> Expr:
-        value = call_with(name, [variable], span, at.context, at.plain)
+        value = call_with(name, [variable], span, at.context, at.plain, member)
         if order == 2 and holds_numbers(variable.type):
             return _hessian(value, variable, span, at)
         for _ in range(order):
@@ -211,9 +233,17 @@ def of_function(name: str, point: Expr, order: int, span: Span, at: Reader) -> E
 
     local = at.context.functions.get(name)
     is_plain = point.symbol and not point.symbol.value and point.type == widened(point.type)
-    if is_plain and point.symbol not in (local.captured if local else free_symbols(_bare(name, span, at))):
+    if (
+        is_plain
+        and not (member and point.symbol in free_symbols(member))
+        and point.symbol not in (local.captured if local else free_symbols(_bare(name, span, at)))
+    ):
         return body(point)
-    return at_point(f"{'grad' if order == 1 else f'grad{order}'}_{name}", body, point, span, at)
+    return at_point(f"{'grad' if order == 1 else f'grad{order}'}_{_with_member(name, member)}", body, point, span, at)
+
+
+def _with_member(name: str, member: Expr | None) -> str:
+    return f"{name}[{brief(member)}]" if member else name
 
 
 def _bare(name: str, span: Span, at: Reader) -> Expr:

@@ -13,6 +13,7 @@ from verify.language.latex.parsing.clauses import FALLING, RISING, listed_member
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
+from verify.language.latex.reading.operations.tables import index_names
 from verify.language.latex.reading.ranges import Index, index_name, inside, new_index
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
@@ -114,7 +115,7 @@ def _check_counts(operator: Tex, limits: Limits, body: Tex, at: Reader) -> None:
     is_counted = operator.sup is not None or any(
         each.has_dots or each.is_("brackets", "[]") for each in (operator.sub or body).walk()
     )
-    indexing = index_letters(body)
+    indexing = index_letters(body) | {name for name in index_names(body, at) if not at.declared(name)}
     for index in limits.indices:
         name = index.symbol.name
         declared = at.variable(name, operator.span)

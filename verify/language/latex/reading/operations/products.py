@@ -30,6 +30,7 @@ from verify.language.latex.reading.operations.arguments import at_its_arguments,
 from verify.language.latex.reading.operations.evaluation import evaluated
 from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded
 from verify.language.latex.reading.operations.reach import read_derivative
+from verify.language.latex.reading.operations.tables import entry_of_table
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms.calls import call_with
@@ -132,6 +133,8 @@ class Run:
                 return self._call(found, [argument], between(item.span, argument.span))
             return symbols.value_of(found, item.span, at)
         value = symbols.value_of(found, item.span, at)
+        if brackets and (entry := entry_of_table(value, brackets.base, at)):
+            return scripted(entry, self.items.pop(0), at)
         check_is_a_factor(item, following, isinstance(value.type, Number))
         if brackets and (applied := at_its_arguments(item, value, value, brackets.base, at)):
             return scripted(applied, self.items.pop(0), at)
@@ -146,14 +149,14 @@ class Run:
         return scripted(self._call(found, arguments, between(head.span, brackets.span)), brackets, self.at)
 
     def _call(self, found: Found, arguments: Sequence[Expr], span: Span) -> Expr:
-        at = self.at
+        at, member = self.at, symbols.member_of_family(found, span, self.at)
         if found.primes:
             if len(arguments) != 1:
                 raise not_read(span, "a prime on a function of several variables", "write `\\partial`")
             derivatives.check_is_of_one_variable(found.name, span, at)
-            value = derivatives.of_function(found.name, arguments[0], found.primes, span, at)
+            value = derivatives.of_function(found.name, arguments[0], found.primes, span, at, member)
         else:
-            value = call_with(found.name, arguments, span, at.context, at.plain)
+            value = call_with(found.name, arguments, span, at.context, at.plain, member)
         for power in found.powers:
             if not (power.is_("number") or is_transposition(power)):
                 raise ambiguous(power.span, "a power of the value", "another function", "put it after the brackets")

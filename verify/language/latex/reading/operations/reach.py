@@ -92,9 +92,13 @@ def _at_the_point_after(
     if not is_bare(inside) and at.choose(question):
         return None
     call = run.applied(found, operand, run.items.pop(0).base)
+    whole = derivatives.without_member(call)
+    if whole.op is Op.APPLY and whole.args[0].op is Op.APPLY:
+        fix = "its parameters have no names, so write `\\frac{\\partial f(x, y)}{\\partial x}`"
+        raise ambiguous(span, "a derivative in one parameter", "one in another", fix)
     # With `y` a `let` of `x`, `\frac{dg}{dx}(x, y)` may follow `y` too.
-    is_nested = any(arg.symbol not in roots and not free_symbols(arg).isdisjoint(roots) for arg in call.args)
-    if is_nested and is_bare(inside) and (call.op is Op.APPLY or derivative.is_total):
+    is_nested = any(arg.symbol not in roots and not free_symbols(arg).isdisjoint(roots) for arg in whole.args)
+    if is_nested and is_bare(inside) and (whole.op is Op.APPLY or derivative.is_total):
         raise ambiguous(
             span, "a derivative in the parameter", "one through the arguments", "write `\\partial`, or `f'`"
         )
@@ -151,7 +155,7 @@ def _of_a_function(found: Found, brackets: Tex | None, order: int, span: Span, a
     )
     if len(points) > 1 or points[0] is None or found.primes or (brackets and found.powers):
         raise Refusal(span, "it is not clear in which variable this gradient is taken: write `\\nabla_x f(x)`")
-    return derivatives.of_function(found.name, points[0], order, span, at)
+    return derivatives.of_function(found.name, points[0], order, span, at, symbols.member_of_family(found, span, at))
 
 
 def _operand(variables: Sequence[Expr], is_total: bool, run: Run) -> Expr:
