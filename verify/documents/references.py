@@ -44,6 +44,12 @@ def references_in(pieces: Sequence[Piece]) -> Iterator[Reference]:
     yield from _in_prose(run)
 
 
+def as_a_name(label: str) -> str:
+    """`lem:decrease` is `lem_decrease`."""
+    name = re.sub(r"\W+", "_", label).strip("_")
+    return name if name[:1].isalpha() else f"label_{name}"
+
+
 def names_of(found: re.Match[str]) -> list[str]:
     """Of a match of `IN_PROSE` or `IN_LATEX`."""
     listed = found[found.lastgroup or 0]

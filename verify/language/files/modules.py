@@ -18,6 +18,7 @@ from verify.documents.limits import MAX_USE_DEPTH
 from verify.documents.shelf import Resolve, Shelf
 from verify.documents.source import Display, Reading, SourceError, Span
 from verify.language.files.notes import Notes
+from verify.language.files.paper import Paper
 from verify.language.statements.toplevel import elaborate_item
 from verify.language.syntax.files import parse_document, parse_text
 from verify.language.syntax.surface import Broken, Faulty, Item, Note, Part, Statements, Use
@@ -203,7 +204,9 @@ class _Elaboration:
             if isinstance(item, Use):
                 with self._recording_errors(item):
                     self.names.include(self._use(item))
-        notes = Notes(self.names, self._use, statements.formulas, outer)
+        notes = Notes(
+            self.names, self._use, statements.formulas, outer, Paper(self.document) if self.document else None
+        )
         items = [item for item in statements.items if not isinstance(item, Use)]
         own = set(map(id, items))  # a `define` is of one class in a block and in a comment
         in_order: Iterable[Any] = merge(items, statements.notes, key=lambda each: _place(each).start)

@@ -4,31 +4,56 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from verify.documents.references import as_a_name
 from verify.documents.source import Coverage, Reading, SourceError, Span
-from verify.language.files.sections import Section, as_statement
+from verify.language.files.paper import Paper
+from verify.language.files.sections import HeaderLine, Section, add_line, as_statement
 from verify.language.statements.toplevel import elaborate_definition
-from verify.language.syntax.surface import Check, Define, Faulty, Node, Note, Reset, Statement, Use
+from verify.language.syntax.surface import (
+    Check,
+    Define,
+    End,
+    Faulty,
+    Loop,
+    Node,
+    Note,
+    Reason,
+    Reset,
+    Skip,
+    Statement,
+    Theorem,
+    Use,
+    place_of,
+)
 from verify.language.syntax.tokens import Token
 from verify.language.terms.names import Names, Undeclared
 from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Definition
 from verify.language.tree.printing import show_definition, show_header_line
 
+_CLAIMING, _CLAIMING_WORDS = (Check, Theorem, Reason, Skip), ("check", "theorem", "axiom", "by", "skip")
+
 
 class Notes:
     """Of one file. An included file starts with what is declared where it is included, and leaves only its checks."""
 
     def __init__(
-        self, names: Names, use: Callable[[Use], Names], formulas: Sequence[Sequence[Node]], outer: Notes | None = None
+        self,
+        names: Names,
+        use: Callable[[Use], Names],
+        formulas: Sequence[Sequence[Node]],
+        outer: Notes | None = None,
+        paper: Paper | None = None,
     ) -> None:
+        self.paper: Paper | None = outer.paper if outer else paper
         self.names, self._use, self._formulas = names, use, iter(formulas)
         # By the place of each formula that a comment took, which may be in an included file.
         self.coverage: dict[Span, Coverage] = outer.coverage if outer else {}
         self.readings: list[Reading] = []
         self._defined: list[str] = []
         self._own_formulas = next(self._formulas)
-        self._inherited: list[Statement | Define] = [*outer._inherited, *outer._lines] if outer else []
-        self._lines: list[Statement | Define] = []  # this file's, since its last `reset`
+        self._inherited: list[HeaderLine] = [*outer._inherited, *outer._lines] if outer else []
+        self._lines: list[HeaderLine] = []  # this file's, since its last `reset`
         if outer:
             names.claims.include(outer.names.claims)
         self._imports = dict(names.definitions.imported), dict(names.claims.imported)
@@ -51,6 +76,8 @@ class Notes:
 
     def read(self, note: Note) -> Definition | Claim | None:
         section = self.sections[-1]
+        if self.paper and not isinstance(note, Reset) and self.paper.is_handed_over(place_of(note)):
+            return None
         try:
             return self._read(note, section)
         except RecursionError:
@@ -60,7 +87,7 @@ class Notes:
             if section.spoilt and isinstance(error, Undeclared):
                 return None  # it most likely follows from the earlier error
             # Without one of its declarations, a later check might be misread or refuted wrongly.
-            if not (isinstance(note, Check) or (isinstance(note, Faulty) and note.keyword == "check")):
+            if not (isinstance(note, _CLAIMING) or (isinstance(note, Faulty) and note.keyword in _CLAIMING_WORDS)):
                 section.spoilt = section.spoilt or error.span
             raise
 
@@ -84,7 +111,13 @@ class Notes:
                     return self.names.definitions.add(note.name.text, elaborate_definition(note, self.names))
             case Check():
                 return self._check(note, section)
-            case Define():
+            case Theorem() if self.paper:
+                return self._theorem(note, section, self.paper)
+            case Reason():
+                raise SourceError(note.span, "this `by` is in no formula that is checked: put it in a row of one")
+            case Skip() | Statement(keyword="have"):
+                raise SourceError(note.span, "this belongs in the proof of a marked theorem: add `verify: theorem`")
+            case Define() | Loop() | End():
                 self._add(note, section)
             case Statement(term=formula):
                 self._cover(formula.span if formula else note.span, "unread")
@@ -92,7 +125,7 @@ class Notes:
                 self._cover(formula.span if formula else note.span, "assumed")
         return None
 
-    def _add(self, line: Statement | Define, section: Section) -> None:
+    def _add(self, line: HeaderLine, section: Section) -> None:
         before = section.context
         try:
             section.add(line)
@@ -114,7 +147,7 @@ class Notes:
     def _cover(self, span: Span, coverage: Coverage) -> None:
         self.coverage[span] = coverage
 
-    def _afresh(self, line: Statement | Define, clash: SourceError) -> Section:
+    def _afresh(self, line: HeaderLine, clash: SourceError) -> Section:
         """A file that declares a name of the including file anew is about variables of its own."""
         trial, section = Section(self.names, self._own_formulas), Section(self.names, self._own_formulas)
         try:
@@ -140,15 +173,43 @@ class Notes:
     def _check(self, check: Check, section: Section) -> Claim:
         place = check.formula.span if check.formula else check.span
         self._cover(place, "unread")
-        if section.spoilt and section.spoilt.file != check.span.file:
-            cause = f"{section.spoilt.file}:{section.spoilt.line}"
-            raise SourceError(check.span, f"this is not checked, since a statement before it has an error: fix {cause}")
-        name = check.name or Token("NAME", self._name_for(check.span), check.span)
+        _check_is_not_spoilt(section, check.span)
+        labels = [as_a_name(each.name) for each in check.references if each.is_label]
+        name = check.name or Token("NAME", self._name_for(check.span, labels), check.span)
+        labelled = self.paper.labelled if self.paper else {}
         with self.names.claims.declaring(name):
-            claim = self.names.claims.add(name.text, section.check(check, name.text))
+            claim = self.names.claims.add(name.text, section.check(check, name.text, labelled))
+        labelled |= dict.fromkeys(labels, [claim])
         self._cover(place, "unread" if section.errors else "checked")
         return claim
 
-    def _name_for(self, span: Span) -> str:
+    def _theorem(self, mark: Theorem, section: Section, paper: Paper) -> Claim:
+        from verify.language.papers.theorems import PrintedTheorem, marked_by
+
+        block = marked_by(mark, paper.outline)
+        if block in paper.marked:
+            raise SourceError(mark.span, "the next theorem is marked twice: remove one mark")
+        paper.hand_over([block, *([block.proof] if block.proof and mark.kind == "theorem" else [])])
+        printed = PrintedTheorem(mark, block, paper.outline, paper.labelled, self.coverage)
+        name = mark.name or Token("NAME", self._name_for(mark.span, printed.labels), mark.span)
+        with self.names.claims.declaring(name):
+            _check_is_not_spoilt(section, mark.span)
+            claim = printed.claim(name.text, section.anew(mark.span), section.lines, add_line)
+            self.names.claims.add(name.text, claim)
+        # A step holds only under its own theorem's hypotheses, so a reference to it gets what the step cites.
+        paper.labelled |= printed.rests_on | dict.fromkeys(printed.labels, [claim])
+        section.errors += printed.errors
+        self.readings += printed.readings
+        return claim
+
+    def _name_for(self, span: Span, labels: Sequence[str]) -> str:
+        if labels and labels[0] not in self.names.claims.announced:
+            return labels[0]
         name = f"line_{span.line}" if span.cell is None else f"cell_{span.cell}_line_{span.line}"
         return f"{name}_column_{span.column}" if name in self.names.claims.own else name
+
+
+def _check_is_not_spoilt(section: Section, span: Span) -> None:
+    if section.spoilt and section.spoilt.file != span.file:
+        cause = f"{section.spoilt.file}:{section.spoilt.line}"
+        raise SourceError(span, f"this is not checked, since a statement before it has an error: fix {cause}")

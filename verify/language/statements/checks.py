@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.documents.source import Span
-from verify.language.tree.claims import Claim, Fact, Have, Hint, Need, Obligation, Proof, Scope
+from verify.language.tree.claims import Claim, Fact, Have, Hint, Need, Obligation, Proof, Reasons, Scope
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import joined
 from verify.language.tree.substitute import free_symbols, mention
@@ -21,9 +21,12 @@ def check_claim(
     links: Sequence[Expr],
     hints: Sequence[Hint] = (),
     only: bool = False,
+    of_links: Sequence[Reasons] = (),
 ) -> Claim:
     """`needs` are those of the scope. A `let` that nothing here uses is left out, with its needs."""
-    arguments = [value for hint in hints for _, value in hint.values]
+    arguments = [
+        value for hint in (*hints, *(hint for each in of_links for hint in each.hints)) for _, value in hint.values
+    ]
     used = free_symbols(*links, *arguments, *_terms_of(scope))
     unused = {entry for entry in scope if isinstance(entry, Symbol) and entry not in used}
     values = {id(symbol.value) for symbol in unused}
@@ -35,9 +38,10 @@ def check_claim(
     needs = [replace(need, scope=pruned(need.scope)) for need in needs if id(need.term) not in values]
     needs += [Need(scope, term, term.span) for term in (*links, *arguments) if term.args]
     steps, known = [], scope
-    for link in links:
+    for place, link in enumerate(links):
+        reasons = Reasons(tuple(hints), only) + (of_links[place] if of_links else Reasons())
         fact = Fact(link, link.span)
-        steps.append(Have(fact, Obligation("link", known, link, link.span, tuple(hints), only)))
+        steps.append(Have(fact, Obligation("link", known, link, link.span, reasons.hints, reasons.only)))
         known = (*known, fact)
     last = links[-1].span
     conclusion = joined(Op.AND, links, replace(links[0].span, end_line=last.end_line, end_column=last.end_column))

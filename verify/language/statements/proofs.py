@@ -61,7 +61,8 @@ class Lines:
 
     def fact(self, line: Statement) -> Fact:
         """The line's statement, which is not yet in scope."""
-        return Fact(self.need(statement(written(line), self.context), line.span), line.span, line.label)
+        label = line.label or line.printed_label
+        return Fact(self.need(statement(written(line), self.context), line.span), line.span, label)
 
     def declare(self, binders: Sequence[Binder], span: Span) -> None:
         seen: set[int] = set()

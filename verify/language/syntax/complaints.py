@@ -65,7 +65,7 @@ def unexpected(tokens: list[Token], position: int, expected: Collection[str]) ->
 
 
 def not_a_note(token: Token) -> SourceError:
-    keywords = [keyword.lower() for keyword in NOTE_STARTS]
+    keywords = [*(keyword.lower() for keyword in NOTE_STARTS), "theorem", "for", "end", "by", "skip"]
     fix = _misspelt(token, keywords) or f"start with one of {', '.join(f'`{keyword}`' for keyword in keywords)}"
     return SourceError(token.span, f"`{token.text}` cannot start a `verify:` comment: {fix}")
 

@@ -8,10 +8,13 @@ from dataclasses import replace
 
 from verify.documents.model import Cell, Fault, Formula, Included, Mark, Piece, Prose
 from verify.documents.pairing import formula_for, without_formula
+from verify.documents.references import as_a_name, in_formula
 from verify.documents.source import SourceError, between
-from verify.language.syntax.parser import parse_note
-from verify.language.syntax.surface import Check, Faulty, Node, Note, Part, Reset, Statement
+from verify.language.syntax.paper_marks import parse_mark, starts_of
+from verify.language.syntax.surface import Check, Faulty, Node, Note, Part, Reason, Reset, Statement, Theorem
 from verify.language.syntax.tokens import NOTE_STARTS, Token, Tokeniser
+
+_FINISHING = ("NAME", "NUMBER", "LATEX", "RPAR", "RSQB", "RBRACE", "RESET", "END", "SKIP")
 
 
 def notes_of(pieces: Sequence[Piece], tokeniser: Tokeniser) -> Iterator[tuple[int, Note]]:
@@ -31,8 +34,11 @@ def notes_of(pieces: Sequence[Piece], tokeniser: Tokeniser) -> Iterator[tuple[in
             tokens += _comment_tokens(piece, tokeniser)
             if _is_continued(piece, pieces[position + 1 : position + 3]):
                 continue
-            for note in map(parse_note, _statements(tokens)):
-                if waiting and (isinstance(note, Reset) or _takes_a_formula(note)):
+            for note in (_placed(parse_mark(each), piece, tokeniser) for each in _statements(tokens)):
+                if isinstance(waiting, Check) and isinstance(note, Reason) and note.is_held:
+                    waiting = replace(waiting, rows=(*waiting.rows, note))
+                    continue
+                if waiting and (isinstance(note, Reset | Theorem) or _takes_a_formula(note)):
                     yield position, Faulty(_keyword(waiting), without_formula(_keyword(waiting), waiting.span))
                     waiting = None
                 if isinstance(note, Statement | Check) and _takes_a_formula(note):
@@ -46,13 +52,19 @@ def notes_of(pieces: Sequence[Piece], tokeniser: Tokeniser) -> Iterator[tuple[in
             tokens = []
 
 
+def _placed(note: Note, comment: Mark, tokeniser: Tokeniser) -> Note:
+    if isinstance(note, Theorem):
+        return replace(note, comment=comment, tokeniser=tokeniser)
+    return replace(note, is_held=comment.is_held) if isinstance(note, Reason) else note
+
+
 def formulas_by_section(pieces: Sequence[Piece], notes: Sequence[tuple[int, Note]]) -> tuple[list[Node], ...]:
     """All formulas, marked or not, between each two `reset`s. Those of an included file count where it is included."""
     resets = [position for position, note in notes if isinstance(note, Reset)]
     sections = tuple(list[Node]() for _ in range(len(resets) + 1))
     for position, piece in enumerate(pieces if any(not isinstance(note, Part) for _, note in notes) else ()):
         within = piece.document.flattened() if isinstance(piece, Included) else (piece,)
-        sections[bisect(resets, position)].extend(_node(each) for each in within if isinstance(each, Formula))
+        sections[bisect(resets, position)].extend(node_of(each) for each in within if isinstance(each, Formula))
     return sections
 
 
@@ -60,9 +72,10 @@ def _comment_tokens(comment: Mark, tokeniser: Tokeniser) -> list[Token]:
     tokens = list(tokeniser.tokens(comment.lines()))
     for position, token in enumerate(tokens):
         starts_line = position == 0 or tokens[position - 1].span.line != token.span.line
-        # Elsewhere `check` and `reset` are names, so within a line they are keywords only after a finished statement.
-        follows_a_term = tokens[position - 1].type in ("NAME", "NUMBER", "LATEX", "RPAR", "RSQB", "RBRACE", "RESET")
-        if token.type == "NAME" and token.text in ("check", "reset") and (starts_line or follows_a_term):
+        # Elsewhere these words are names, so within a line they are keywords only after a finished statement.
+        is_due = position == 0 or tokens[position - 1].type in _FINISHING
+        may_start = is_due or (starts_line and token.text in ("check", "reset"))
+        if token.type == "NAME" and token.text in ("check", "reset", "end", "skip") and may_start:
             tokens[position] = token._replace(type=token.text.upper())
         elif token.type == "NAME" and position == 0 and token.text.upper() in NOTE_STARTS:
             tokens[0] = token._replace(type=token.text.upper(), text=token.text.lower())
@@ -77,14 +90,14 @@ def _is_continued(comment: Mark, following: Sequence[Piece]) -> bool:
 
 
 def _statements(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    starts = [0, *(position for position, token in enumerate(tokens) if position and token.type in NOTE_STARTS)]
+    starts = starts_of(tokens)
     for start, end in zip(starts, [*starts[1:], len(tokens)], strict=True):
         yield list(tokens[start:end])
 
 
 def _takes_a_formula(note: Note) -> bool:
     if isinstance(note, Statement):
-        return note.keyword != "given" and note.term is None and not note.assignments
+        return note.keyword not in ("given", "have") and note.term is None and not note.assignments
     return isinstance(note, Check)
 
 
@@ -92,15 +105,18 @@ def _keyword(waiting: Statement | Check) -> str:
     return waiting.keyword if isinstance(waiting, Statement) else "check"
 
 
-def _node(formula: Formula) -> Node:
+def node_of(formula: Formula) -> Node:
     return Node("latex", (), formula.span, formula.text, text_span=formula.span, macros=formula.macros)
 
 
 def _with_formula(waiting: Statement | Check, formula: Formula) -> Statement | Check:
     own, place = waiting.span, formula.span
+    references = tuple(in_formula(formula))
     if isinstance(waiting, Statement):
-        return replace(waiting, term=_node(formula), span=place)
+        labels = (as_a_name(each.name) for each in references if each.is_label and waiting.keyword == "assume")
+        return replace(waiting, term=node_of(formula), span=place, printed_label=next(labels, None))
+    waiting = replace(waiting, references=references)
     if own.file != place.file:
-        return replace(waiting, formula=_node(formula))
+        return replace(waiting, formula=node_of(formula))
     is_above = own.cell == place.cell and own.start < place.end
-    return replace(waiting, formula=_node(formula), span=between(own, place) if is_above else place)
+    return replace(waiting, formula=node_of(formula), span=between(own, place) if is_above else place)

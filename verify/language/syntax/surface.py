@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Literal
 from verify.documents.limits import MAX_NESTING
 from verify.documents.records import record
 from verify.documents.source import SourceError, Span
-from verify.language.syntax.tokens import Token
+from verify.language.syntax.tokens import Token, Tokeniser
 
 if TYPE_CHECKING:
-    from verify.documents.model import Document
+    from verify.documents.model import Document, Mark
+    from verify.documents.references import Reference
     from verify.documents.tex.macros import Macros
 
 Kind = Literal[
@@ -161,6 +162,7 @@ class Statement:
     links: tuple[Link, ...] = ()
     by: By = By()
     blocks: tuple[Block, ...] = ()
+    printed_label: str | None = None  # the `\label` of the formula that it took, as a name
 
     def terms(self) -> Iterator[Node]:
         """Every outermost term, those of inner blocks too."""
@@ -209,6 +211,15 @@ class Broken:
 
 
 @record()
+class Reason:
+    """A `by` comment."""
+
+    by: By
+    span: Span
+    is_held: bool = False  # it stands in a row of a display
+
+
+@record()
 class Check:
     """A `check` comment. It is complete once it has its formula."""
 
@@ -216,6 +227,37 @@ class Check:
     by: By
     span: Span
     formula: Node | None = None
+    rows: tuple[Reason, ...] = ()
+    references: tuple[Reference, ...] = ()  # in its formula, labels too
+
+
+@record()
+class Theorem:
+    """A `theorem` or `axiom` comment, which takes the next environment."""
+
+    kind: Literal["theorem", "axiom"]
+    name: Token | None
+    span: Span
+    comment: Mark | None = None
+    tokeniser: Tokeniser | None = None  # of its file
+
+
+@record()
+class Loop:
+    """A `for` comment."""
+
+    binders: tuple[Binding, ...]
+    span: Span
+
+
+@record()
+class End:
+    span: Span
+
+
+@record()
+class Skip:
+    span: Span
 
 
 @record()
@@ -242,7 +284,7 @@ class Part:
 
 Item = Use | Define | Assertion | Broken
 # A `let` or `assume` that took a formula has it as its `term`.
-Note = Use | Define | Statement | Check | Reset | Faulty | Part
+Note = Use | Define | Statement | Check | Reset | Faulty | Part | Theorem | Loop | End | Skip | Reason
 
 
 @record()
@@ -250,3 +292,7 @@ class Statements:
     items: tuple[Item, ...] = ()  # of a .proof file, or of `proof` blocks
     notes: tuple[Note, ...] = ()
     formulas: tuple[Sequence[Node], ...] = ((),)  # every formula, inline ones too, between each two `reset`s
+
+
+def place_of(note: Note) -> Span:
+    return note.error.span if isinstance(note, Faulty) else note.name.span if isinstance(note, Use) else note.span

@@ -47,6 +47,17 @@ class Hint:
 
 
 @record(eq=False)
+class Reasons:
+    """What one step cites."""
+
+    hints: tuple[Hint, ...] = ()
+    only: bool = False
+
+    def __add__(self, other: Reasons) -> Reasons:
+        return Reasons((*self.hints, *other.hints), self.only or other.only)
+
+
+@record(eq=False)
 class Obligation:
     """`statement` must follow from `scope` and the hints."""
 

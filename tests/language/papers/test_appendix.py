@@ -1,0 +1,62 @@
+"""Two sections of an appendix check as they are printed, and their false neighbours do not."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import BLOCK, ROOT, follow
+from verify.run.checker import Checker
+from verify.run.options import Options
+
+PAPER = Path(__file__).parent / "paper"
+
+
+def verdicts_of(path, **options):
+    with Checker(Options(jobs=0, cache=False, advice=False, **options)) as checker:
+        results = checker.check(checker.load([path]))
+    assert not results.errors
+    return {claim.name: claim.verdict for claim in results.claims}
+
+
+@pytest.mark.parametrize(
+    ("file", "wanted"),
+    [
+        ("perceptron.tex", {"thm_perc": "proved"}),
+        ("gd.tex", dict.fromkeys(("lem_descent", "thm_gd", "thm_linear"), "conditional")),
+    ],
+)
+def test_a_section_checks_with_few_comments(file, wanted):
+    assert (PAPER / file).read_text(encoding="utf-8").count("% verify:") < 10
+    assert verdicts_of(PAPER / file) == wanted
+
+
+@pytest.mark.parametrize(
+    ("file", "right", "wrong", "name"),
+    [
+        ("perceptron.tex", r"$\norm{x_t}\le R$", r"$R > 0$", "thm_perc"),
+        ("perceptron.tex", "unit vector", "vector", "thm_perc"),
+        ("perceptron.tex", r"M\le R^2/\gamma^2", r"2M\le R^2/\gamma^2", "thm_perc"),
+        ("perceptron.tex", r"^2+2y_t", r"^2+y_t", "thm_perc"),
+        ("gd.tex", "is convex and", "is", "thm_gd"),
+        ("gd.tex", r"\eta\le 1/L", r"\eta\le 2/L", "thm_gd"),
+        ("gd.tex", r"{2\eta T}", r"{20\eta T}", "thm_gd"),
+        # The theorem before it assumes smoothness.
+        ("gd.tex", r"$L$-smooth and $\mu$-strongly convex, with", r"$\mu$-strongly convex, with $L>0$,", "thm_linear"),
+    ],
+)
+def test_a_false_neighbour_fails(tmp_path, file, right, wrong, name):
+    path = shutil.copytree(PAPER, tmp_path / "paper") / file
+    text = path.read_text(encoding="utf-8")
+    assert text.count(right) == 1
+    if name == "thm_gd":
+        text = text[: text.rindex("% verify: theorem")]
+    path.write_text(text.replace(right, wrong), encoding="utf-8")
+    assert verdicts_of(path, timeout=3)[name] in ("refuted", "flawed", "unknown", "undefined")
+
+
+def test_the_example_of_the_manual(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs" / "papers.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    Path("steps.tex").write_text(BLOCK.search(page)["body"], encoding="utf-8")
+    assert follow(page, capsys) == [0]

@@ -1,0 +1,117 @@
+"""What each adjective means, in the plain language. `s` is its subject, and `c` the formula that goes with it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from verify.documents.source import SourceError, Span
+from verify.language.syntax.parser import parse_note
+from verify.language.syntax.surface import Statement
+from verify.language.syntax.tokens import Tokeniser, lines_of
+from verify.language.terms.context import Context
+from verify.language.terms.names import Names
+from verify.language.terms.shapes import said
+from verify.language.terms.terms import statement
+from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Matrix, Number, Op, SetOf, Type
+from verify.language.tree.nodes import from_one, is_plain_vector
+
+# `V` is the space that a function takes or a set lies in, or that of a matrix's columns. `{size}` is `norm` or `abs`
+# there, and `{size_of_values}` where a function arrives.
+_SEGMENT = "forall u, v in V, a in Real: 0 <= a <= 1 implies"
+_CHORD = "s(a*u + (1 - a)*v) <= a*s(u) + (1 - a)*s(v)"
+# It follows from the chord's inequality, and is the form in which proofs use that.
+_TANGENT = "differentiable(s) implies forall u, v in V: s(v) >= s(u) + grad(s(u), u)·(v - u)"
+_SLOPES = "forall u, v in V: {size}(grad(s(u), u) - grad(s(v), v)) <= c*{size}(u - v)"
+_SEMIDEFINITE = {"matrix": ("s^T = s", "forall u in V: u^T*s*u >= 0")}
+_NOT_NEGATIVE = {"number": ("s >= 0",)}
+_LIPSCHITZ = {"function": ("forall u, v in V: {size_of_values}(s(u) - s(v)) <= c*{size}(u - v)",)}
+_MINIMISER = {"function": ("forall u in V: s(c) <= s(u)",)}
+_LEAST = {"function": ("forall u in V: c <= s(u)", "exists u in V: s(u) = c")}
+
+# For each kind of subject, the statements that it makes.
+Meaning = Mapping[str, Sequence[str]]
+ADJECTIVES: dict[str, Meaning] = {
+    "convex": {
+        "function": (f"{_SEGMENT} {_CHORD}", _TANGENT),
+        "set": ("forall u, v in s, a in Real: 0 <= a <= 1 implies a*u + (1 - a)*v in s",),
+    },
+    "differentiable": {"function": ("differentiable(s)",)},
+    "continuous": {"function": ("continuous(s)",)},
+    "symmetric": {"matrix": ("s^T = s",)},
+    **dict.fromkeys(("positive semidefinite", "positive semi - definite"), _SEMIDEFINITE),
+    **dict.fromkeys(
+        ("positive definite", "positive - definite"),
+        {"matrix": ("s^T = s", "forall u in V: u != 0 implies u^T*s*u > 0", "invertible(s)")},
+    ),
+    "invertible": {"matrix": ("invertible(s)",)},
+    **dict.fromkeys(("unit vector", "unit vectors"), {"vector": ("norm(s) = 1",)}),
+    "positive": {"number": ("s > 0",)},
+    **dict.fromkeys(("nonnegative", "non - negative"), _NOT_NEGATIVE),
+    **dict.fromkeys(("integer", "integers"), {"number": ("s in Int",)}),
+    **dict.fromkeys(("real number", "real numbers", "scalar", "scalars"), {"number": ()}),
+    **dict.fromkeys(("function", "functions"), {"function": ()}),
+    **dict.fromkeys(("matrix", "matrices"), {"matrix": ()}),
+    **dict.fromkeys(("vector", "vectors"), {"vector": ()}),
+    "set": {"set": ()},
+}
+_WITH_A_CONSTANT: dict[str, Meaning] = {
+    "smooth": {"function": ("differentiable(s)", "c > 0", _SLOPES)},
+    "strongly convex": {
+        "function": (f"{_SEGMENT} {_CHORD} - c/2*a*(1 - a)*{{size}}(u - v)^2", f"{_TANGENT} + c/2*{{size}}(v - u)^2")
+    },
+    **dict.fromkeys(("lipschitz", "lipschitz continuous"), _LIPSCHITZ),
+}
+_POSSESSIONS: dict[str, Meaning] = {
+    **dict.fromkeys(("minimiser", "minimizer"), _MINIMISER),
+    **dict.fromkeys(("least value", "minimum value"), _LEAST),
+}
+WITH_A_CONSTANT, POSSESSIONS = tuple(_WITH_A_CONSTANT), tuple(_POSSESSIONS)
+OF_CHANCE = ("random", "independent", "i.i.d.", "iid", "unbiased", "a.s.", "almost surely")
+_MEANINGS = ADJECTIVES | _WITH_A_CONSTANT | _POSSESSIONS
+
+
+def type_of_subject(names: list[str]) -> Type | None:
+    """Where the adjectives alone say it."""
+    if any(name.startswith("integer") for name in names):
+        return INTEGER
+    return REAL if any(_MEANINGS[name] == {"number": ()} for name in names) else None
+
+
+def type_of_constant(name: str, subject: Expr) -> Type:
+    is_a_point = _MEANINGS[name] is _MINIMISER and isinstance(subject.type, Function)
+    return subject.type.argument if is_a_point and isinstance(subject.type, Function) else REAL
+
+
+def meaning(name: str, subject: Expr, constant: Expr | None, span: Span, context: Context) -> list[Expr]:
+    kind, space = _kind_and_space(subject.type)
+    if kind not in _MEANINGS[name]:
+        raise SourceError(span, f'"{name}" is said of a {" or ".join(_MEANINGS[name])}, but {said(subject)}')
+    values = {"s": subject, "V": Expr(Op.EVERYTHING, (), SetOf(space), span), **({"c": constant} if constant else {})}
+    # With no names of the author's, which could hide `norm`.
+    own = replace(context, names=Names(), values=values, functions={})
+    result = subject.type.result if isinstance(subject.type, Function) else REAL
+    texts = (each.format(size=_size(space), size_of_values=_size(result)) for each in _MEANINGS[name][kind])
+    return [_read(text, span, own) for text in texts]
+
+
+def _size(type_: Type) -> str:
+    return "abs" if isinstance(type_, Number) else "norm"
+
+
+def _kind_and_space(type_: Type) -> tuple[str, Type]:
+    match type_:
+        case Function():
+            return "function", type_.argument
+        case SetOf():
+            return "set", type_.element
+        case Matrix():
+            return "matrix", from_one(type_.columns, REAL)
+    return "number" if isinstance(type_, Number) else "vector" if is_plain_vector(type_) else "", REAL
+
+
+def _read(text: str, span: Span, context: Context) -> Expr:
+    line = parse_note([each._replace(span=span) for each in Tokeniser("").tokens(lines_of(f"assume {text}"))])
+    if not isinstance(line, Statement) or line.term is None:
+        raise ValueError(f"no statement: {text}")
+    return statement(line.term, context)

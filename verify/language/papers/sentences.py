@@ -1,0 +1,333 @@
+"""The grammar of a theorem's sentences. It knows no mathematics: it says which formulas are assumed and which claimed.
+
+A sentence is read whole or not at all. docs/papers.md lists the same forms.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from verify.documents.model import Formula
+from verify.documents.source import SourceError, Span
+from verify.language.papers.adjectives import ADJECTIVES, OF_CHANCE, POSSESSIONS, WITH_A_CONSTANT
+from verify.language.papers.words import FORMULA, REFERENCE, Word, span_of
+
+_ASSUMING = ("let", "suppose", "assume", "we assume", "we write", "write", "define", "set", "fix", "consider")
+_FILLERS = ("that", "further", "also", "in addition")
+_CONCLUDING = ("then", "moreover", "furthermore", "hence", "thus", "therefore", "consequently", "in particular")
+_ASSERTING = ("we have that", "we have", "it holds that", "it holds", "one has", "the following holds")
+_EVERY = ("for all", "for every", "for each", "for any")
+_SUCH = ("with", "such that", "satisfying")
+_IF = ("if", "whenever", "provided that", "provided")
+_THE_SAME = ("i.e.", "that is")
+_ASSUMPTIONS = ("assumptions", "assumption")
+# They only say what a formula is about. No word that could restrict or deny it belongs here.
+_NOUNS = (
+    *("function", "functions", "matrix", "matrices", "vector", "vectors", "set", "sequence", "iterates", "iterate"),
+    *("number", "mistakes", "updates", "steps", "step size", "error", "loss", "regret", "gradient", "objective"),
+)
+_CLAIMS_SOMETHING = frozenset((*_CONCLUDING, "particular", "so", "holds", "follows", "have", "satisfy", "satisfies"))
+
+# What a "where" after the conclusion says may be either assumed or claimed, unless it names something new.
+Role = Literal["hypothesis", "condition", "naming", "conclusion"]
+
+
+class OutsideTheGrammar(SourceError):
+    """A comment may stand in for such a sentence."""
+
+    def __init__(self, span: Span, cause: str) -> None:
+        super().__init__(span, f"{cause}. Reword it, or say it with `given` and `assume` comments in its environment")
+        self.cause = cause
+
+
+@dataclass(eq=False)
+class Quantifier:
+    formula: Formula
+    is_every: bool  # "for" alone may speak of the present value
+    conditions: list[Formula] = field(default_factory=list)
+
+
+@dataclass
+class Adjective:
+    name: str
+    span: Span
+    constant: Formula | None = None  # the L of "L-smooth", or the x of "a minimiser x"
+
+
+@dataclass(eq=False)
+class Clause:
+    """A formula that is stated, or adjectives that are said of it."""
+
+    formula: Formula
+    role: Role
+    adjectives: list[Adjective] = field(default_factory=list)
+    quantifiers: list[Quantifier] = field(default_factory=list)
+    is_said_of: bool = False  # the formula is a subject, and need state nothing
+    exists: bool = False
+    maybe_not: list[Quantifier] = field(default_factory=list)  # those that follow a later clause
+
+
+@dataclass
+class Parsed:
+    clauses: list[Clause]
+    cited: list[Word]  # references to assumptions
+    span: Span
+
+    @property
+    def concludes(self) -> bool:
+        return any(clause.role == "conclusion" for clause in self.clauses)
+
+
+def parse(words: Sequence[Word], bare: Role) -> Parsed:
+    """`bare` is the role of a sentence that starts with neither "Let" nor "Then"."""
+    parser = _Parser(words)
+    parser.sentence(bare)
+    return Parsed(parser.clauses, parser.cited, span_of(words))
+
+
+def may_claim(words: Sequence[Word]) -> bool:
+    """Of a sentence that was not read. One that starts with "Let" claims nothing up to a "then"."""
+    said = {word.text for word in words}
+    return not said.isdisjoint(_CONCLUDING if words[0].text in _ASSUMING else _CLAIMS_SOMETHING)
+
+
+class _Parser:
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words, self.position = words, 0
+        self.clauses: list[Clause] = []
+        self.cited: list[Word] = []
+        self._leading: list[Quantifier] = []  # they cover the rest of the sentence
+        self._uncovered = 0  # the first clause that a trailing quantifier would cover
+        self._subject: Formula | None = None
+
+    def sentence(self, bare: Role) -> None:
+        if self._take("under"):
+            self._assumptions()
+            self._take(",")
+        if bare == "conclusion" and self._take(*_CONCLUDING):
+            self._take(",")
+        elif self._take(*_ASSUMING):
+            self._statements("hypothesis")
+            if self._is_over:
+                return
+            self._expect("then")
+        self._conclusion(bare)
+        if not self._is_over:
+            raise self._outside()
+
+    def _conclusion(self, role: Role) -> None:
+        self._take(",")
+        self._leading_quantifiers()
+        if role == "conclusion" and self._take("if"):
+            self._statements("condition")
+            self._expect("then")
+            self._take(",")
+        start = len(self.clauses)
+        self._statements(role)
+        if role == "conclusion" and self._take(*_IF):
+            # After "A and B if C", the condition may be of B alone.
+            if len(self.clauses) - start > 1:
+                raise self._outside("this condition may be of the last statement or of all: put it first")
+            self._statements("condition")
+
+    def _statements(self, role: Role) -> None:
+        self._uncovered, present = len(self.clauses), role
+        while True:
+            while self._take(*_FILLERS, *_ASSERTING, ":"):
+                pass
+            self._leading_quantifiers()
+            self._take(*_ASSERTING)
+            self._clause(present)
+            self._trailing_quantifiers()
+            has_comma = self._take(",", ";")
+            if self._is_over or self._sees("then", *_IF):
+                return
+            if self._take("where", *_SUCH):
+                present = "naming" if role == "conclusion" else role
+            elif self._take(*_THE_SAME):
+                self._take(",")
+            elif not (self._take("and") or has_comma):
+                raise self._outside()
+            if role == "hypothesis":
+                self._take(*_ASSUMING)
+            elif present == "conclusion":
+                self._take("hence", "thus", "therefore")
+
+    def _clause(self, role: Role) -> None:
+        if role == "hypothesis" and self._sees(REFERENCE, *_ASSUMPTIONS):
+            self._assumptions()
+            self._expect("holds", "hold")
+        elif role == "hypothesis" and self._take("there is", "there are", "there exists", "there exist"):
+            adjectives = self._adjectives()
+            self._add(self._formula(), role, adjectives).exists = True
+        elif self._subject and self._sees_a_predicate():
+            self._take("is", "are", "has", "have")
+            self._add(self._subject, role, self._adjectives(at_least_one=True))
+        else:
+            self._with_a_subject(role)
+
+    def _with_a_subject(self, role: Role) -> None:
+        is_described = self._description()
+        if is_described and self._take("satisfies", "satisfy"):
+            self._add(self._formula(), role)
+            return
+        before = self._adjectives() if role == "hypothesis" and self._sees("a", "an") else []
+        subjects, start = [self._formula()], self.position
+        while self._take(", and", "and", ",") and self._sees(FORMULA) and not self._sees_a_predicate():
+            subjects.append(self._formula())
+        # Only names share a verb: in "$a > 0$ and $f$ is convex" it is the last one's.
+        if not (self._sees("are", "be") and self.words[self.position - 1].formula and all(map(_is_short, subjects))):
+            del subjects[1:]
+            self.position = start
+        if self._take("is", "are", "be") or self._sees("has"):
+            self._take("has")
+            adjectives = self._adjectives(at_least_one=True)
+            for subject in subjects:
+                self._add(subject, role, [*before, *adjectives])
+        elif is_described and any(word.text in ("satisfy", "satisfies") for word in self.words[self.position :]):
+            # "The iterates F with G satisfy H" assumes F and G.
+            assumed: Role = "condition" if role == "conclusion" else role
+            self._add(subjects[0], assumed, [])
+            while self._take(*_SUCH, "and"):
+                self._add(self._formula(), assumed)
+            self._expect("satisfy", "satisfies")
+            self._add(self._formula(), role)
+        elif self._take("satisfy", "satisfies"):
+            if role == "conclusion" and not _is_short(subjects[0]):
+                raise self._outside('say with "Let" what this is about')
+            self._add(subjects[0], role, [])
+            self._add(self._formula(), role)
+        else:
+            self._add(subjects[0], role, before or None)
+
+    def _description(self) -> bool:
+        if not self._take("the"):
+            return False
+        self._expect(*_NOUNS)
+        if self._take("of"):
+            self._expect(*_NOUNS)
+        return True
+
+    def _add(self, formula: Formula, role: Role, adjectives: list[Adjective] | None = None) -> Clause:
+        self.clauses.append(Clause(formula, role, adjectives or [], [*self._leading], adjectives is not None))
+        self._subject = formula if adjectives else self._subject
+        return self.clauses[-1]
+
+    def _sees_a_predicate(self) -> bool:
+        return bool(self._sees("is", "are", "has", "have", f"{FORMULA} -", *ADJECTIVES, *_with_articles(POSSESSIONS)))
+
+    def _adjectives(self, at_least_one: bool = False) -> list[Adjective]:
+        """Those that stand side by side, as in "a symmetric, invertible matrix"."""
+        found: list[Adjective] = []
+        while True:
+            start = self.position
+            if found:
+                self._take(", and", "and", ",")
+            self._take("a", "an")
+            if adjective := self._adjective():
+                found.append(adjective)
+            elif at_least_one and not found:
+                raise self._outside()
+            else:
+                self.position = start if found else self.position
+                return found
+
+    def _adjective(self) -> Adjective | None:
+        if self._is_over:
+            return None
+        word = self.words[self.position]
+        if name := self._take(*OF_CHANCE):
+            raise SourceError(word.span, f'"{name}" is about chance, which cannot be checked yet: remove the mark')
+        if self._take(f"{FORMULA} -"):
+            return Adjective(self._expect(*WITH_A_CONSTANT), word.span, word.formula)
+        if name := self._take(*POSSESSIONS):
+            return Adjective(name, word.span, self._formula())
+        name = self._take(*ADJECTIVES)
+        return Adjective(name, word.span) if name else None
+
+    def _leading_quantifiers(self) -> None:
+        while self._sees("for"):
+            self._leading.append(self._quantifier())
+            while self._take("and"):
+                last = self._leading[-1]
+                if self._take("all", "every", "for all", "for every") or not last.conditions:
+                    self._leading.append(Quantifier(self._formula(), last.is_every))
+                else:
+                    last.conditions.append(self._formula())
+            if self._take(",", ":") and self._sees(f"{FORMULA} , {FORMULA}", f"{FORMULA} , we", f"{FORMULA} , and"):
+                raise self._outside('this may be more of the "for all", or a statement: join the former with "and"')
+
+    def _trailing_quantifiers(self) -> None:
+        found: list[Quantifier] = []
+        while self._sees("for", ", for", "holds for") or (found and self._sees("and all")):
+            self._take(",", "holds")
+            found.append(Quantifier(self._formula(), True) if self._take("and all") else self._quantifier())
+        if found and (self._sees(f"and {FORMULA}", f", {FORMULA}") and not self._sees(f"and {FORMULA} is")):
+            raise self._outside('this may be more of the "for all", or a statement: write "and all", or ", and"')
+        for clause in self.clauses[self._uncovered :] if found else ():
+            clause.quantifiers += found
+            clause.maybe_not += found if clause.formula is not self.clauses[-1].formula else []
+        self._uncovered = len(self.clauses) if found else self._uncovered
+
+    def _quantifier(self) -> Quantifier:
+        is_every = self._expect(*_EVERY, "for") != "for"
+        quantifier = Quantifier(self._formula(), is_every)
+        if self._take(*_SUCH):
+            quantifier.conditions.append(self._formula())
+        return quantifier
+
+    def _assumptions(self) -> None:
+        self._take(*_ASSUMPTIONS)
+        while True:
+            self._expect(REFERENCE)
+            self.cited.append(self.words[self.position - 1])
+            joins = [f"{join} {name}".strip() for join in (", and", "and", ",", "") for name in ("assumption", "")]
+            if not (found := self._take(*(f"{join} {REFERENCE}".strip() for join in joins))):
+                return
+            self.position -= bool(found)
+
+    def _formula(self) -> Formula:
+        formula = None if self._is_over else self.words[self.position].formula
+        if formula is None:
+            raise self._outside()
+        self.position += 1
+        return formula
+
+    @property
+    def _is_over(self) -> bool:
+        return self.position == len(self.words)
+
+    def _sees(self, *phrases: str) -> str:
+        """The longest of them that comes next."""
+        ahead = " ".join(word.text for word in self.words[self.position : self.position + 8]) + " "
+        return max((phrase for phrase in phrases if ahead.startswith(f"{phrase} ")), key=len, default="")
+
+    def _take(self, *phrases: str) -> str:
+        found = self._sees(*phrases)
+        self.position += len(found.split())
+        return found
+
+    def _expect(self, *phrases: str) -> str:
+        if found := self._take(*phrases):
+            return found
+        raise self._outside()
+
+    def _outside(self, why: str = "") -> SourceError:
+        if self._sees(*OF_CHANCE):
+            self._adjective()
+        word = self.words[min(self.position, len(self.words) - 1)]
+        what = {FORMULA: "a formula", REFERENCE: "a reference"}.get(word.text, f'"{word.text}"')
+        stop = "it ends too soon" if self._is_over else f"the grammar has no place for {what}"
+        place = f"line {word.span.line}, column {word.span.column}"
+        return OutsideTheGrammar(span_of(self.words), f"this sentence is not read ({place}): {why or stop}")
+
+
+def _with_articles(phrases: Sequence[str]) -> list[str]:
+    return [f"{article}{phrase}" for phrase in phrases for article in ("", "a ")]
+
+
+def _is_short(formula: Formula) -> bool:
+    """Whether it is a name, as far as its text shows. The reading of the clause settles that."""
+    return not any(sign in formula.text for sign in ("=", "<", ">", "\\le", "\\ge", "\\ne", "\\in", ":", "\\succ"))

@@ -1,0 +1,171 @@
+"""The displays of a printed proof as its steps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import zip_longest
+
+from verify.documents.model import Barrier, Formula, Missing, Piece
+from verify.documents.references import Reference, as_a_name, references_in
+from verify.documents.source import Coverage, SourceError, Span, between
+from verify.language.latex.reading.formulas import claimed_steps
+from verify.language.statements.frames import Frame, Framed, outside_of
+from verify.language.statements.proofs import written
+from verify.language.statements.reasons import Labelled, cited_by, links_at, of_each_link, referred_to
+from verify.language.statements.toplevel import read_header_line
+from verify.language.syntax.notes import node_of
+from verify.language.syntax.surface import By, Check, End, Faulty, Loop, Note, Reason, Skip, Statement, place_of
+from verify.language.terms.binders import bind
+from verify.language.terms.terms import statement, term
+from verify.language.terms.undeclared import with_formulas_of
+from verify.language.tree.claims import Claim, Fact, Have, Hint, Obligation, Proof, Reasons, Role, Step
+from verify.language.tree.expressions import Expr, Op, Symbol
+from verify.language.tree.nodes import proposition, same
+
+# How the ends of a chain are related, by the relations of its links. The first that fits counts.
+_OVERALL = {
+    Op.EQUAL: {Op.EQUAL},
+    Op.AT_MOST: {Op.EQUAL, Op.AT_MOST},
+    Op.LESS: {Op.EQUAL, Op.AT_MOST, Op.LESS},
+    Op.NOT_LESS: {Op.EQUAL, Op.NOT_LESS},
+    Op.GREATER: {Op.EQUAL, Op.NOT_LESS, Op.GREATER},
+}
+
+
+class PrintedProof:
+    def __init__(self, lines: Framed, labelled: Labelled, coverage: dict[Span, Coverage]) -> None:
+        self.lines, self._labelled, self._coverage = lines, labelled, coverage
+        self.errors: list[SourceError] = []  # of displays. The others are still judged
+        self.rests_on: dict[str, list[Claim]] = {}  # for each of its labels, what that display cites
+        self._steps: list[Step] = []
+        self._rows: list[Reason] = []
+        self._waiting: list[By] = []  # for the next display, or the conclusion
+        self._mentioned: list[Reference] = []  # in the words since the last display
+        self._skip: Skip | None = None
+        self._checked: dict[Span, Check] = {}
+
+    def read(self, pieces: Sequence[Piece], notes: Sequence[tuple[int, Note]], goal: Expr, end: Span) -> Proof:
+        references = list(references_in(pieces))
+        for position, piece in enumerate(pieces):
+            for note in (note for place, note in notes if place == position):
+                self._note(note)
+            own = [each for each in references if each.piece is piece]
+            is_a_step = isinstance(piece, Formula) and (piece.kind == "display" or piece.span in self._checked)
+            is_unread = isinstance(piece, Barrier) and (piece.what.startswith(("`\\begin", "a block")) or piece.error)
+            if self._skip and (is_a_step or is_unread):
+                if self._rows or (isinstance(piece, Formula) and piece.span in self._checked):
+                    raise SourceError(self._skip.span, "this skips a formula that has a mark: remove one of them")
+                self._skip = None
+            elif isinstance(piece, Formula) and is_a_step:
+                self._display(piece, own)
+            elif isinstance(piece, Barrier | Missing) and (is_unread or isinstance(piece, Missing)):
+                unread = SourceError(piece.place, "this may hold a step, but is not read: put `verify: skip` before it")
+                self.errors.append(piece.error or unread)
+            else:
+                self._mentioned += own
+        if self._skip:
+            raise SourceError(self._skip.span, "this `skip` takes the next display, but the proof has none: remove it")
+        reasons = self._gathered()
+        qed = Obligation("qed", self.lines.context.scope, goal, end, reasons.hints, reasons.only)
+        return Proof(goal, tuple(self._steps), qed, tuple(self.lines.needs))
+
+    def _note(self, note: Note) -> None:
+        lines = self.lines
+        match note:
+            case Faulty():
+                raise note.error
+            case Loop():
+                lines.open(note)
+            case End():
+                lines.end(note.span)
+            case Skip():
+                self._skip = note
+            case Reason():
+                self._rows.append(note) if note.is_held else self._waiting.append(note.by)
+            case Check(formula=formula) if formula:
+                self._checked[formula.span] = note
+            case Statement(keyword="given"):
+                lines.frames.append(Frame(tuple(bind(note.binders, lines.inside(), term)[0]), is_a_loop=True))
+            case Statement(keyword="let"):
+                before = len(lines.context.scope)
+                lines.add(partial(read_header_line, note))
+                self._steps += [each for each in lines.context.scope[before:] if isinstance(each, Symbol)]
+                self._coverage[note.span] = "assumed"
+            case Statement(keyword="have"):
+                reasons = Reasons(tuple(cited_by(note.by, self._labelled, lines.inside())), note.by.only)
+                self._have(statement(written(note), lines.inside()), "have", reasons, note.label)
+            case _:
+                span = place_of(note)
+                raise SourceError(
+                    span, "a proof takes `have`, `let`, `given`, `for`, `by`, `check` and `skip`: move this"
+                )
+
+    def _gathered(self) -> Reasons:
+        context = self.lines.inside()
+        hints = [each for by in self._waiting for each in cited_by(by, self._labelled, context)]
+        found = Reasons(
+            (*hints, *referred_to(self._mentioned, self._labelled, context)), any(by.only for by in self._waiting)
+        )
+        self._waiting, self._mentioned = [], []
+        return found
+
+    def _display(self, formula: Formula, references: Sequence[Reference]) -> None:
+        node, check = node_of(formula), self._checked.get(formula.span)
+        rows, self._rows = [*self._rows, *(check.rows if check else ())], []
+        self._waiting += [check.by] if check else []
+        self._coverage[formula.span] = "unread"
+        try:
+            shared = self._gathered()
+            context = with_formulas_of([node], self.lines.inside())
+            steps = claimed_steps(node, context, term)
+            if steps.milder:
+                raise SourceError(node.span, steps.doubt)
+            own = of_each_link(steps.links, rows, references, self._labelled, context)
+        except SourceError as error:
+            self.errors.append(error)
+            return
+        self.errors += steps.unread
+        self._coverage[formula.span] = "unread" if steps.unread else "checked"
+        labels = {links_at(each.span, steps.links)[-1]: as_a_name(each.name) for each in references if each.is_label}
+        labels |= {len(steps.links) - 1: check.name.text} if check and check.name else {}
+        cited = [each.source for reasons in (shared, *own) for each in reasons.hints if isinstance(each.source, Claim)]
+        self.rests_on |= dict.fromkeys(labels.values(), list(dict.fromkeys(cited)))
+        chain: list[tuple[Expr, Fact]] = []
+        for place, (link, following) in enumerate(zip_longest(steps.links, steps.links[1:])):
+            is_last = following is None or not _goes_on(link, following)
+            overall = _overall([*(each for each, _ in chain), link]) if is_last and chain else None
+            label = None if overall else labels.get(place)
+            fact = self._have(link, "link", shared + own[place], label or f"link_{len(self._steps) + 1}")
+            chain.append((link, fact))
+            if overall:
+                self._relate_the_ends(chain, overall, labels.get(place))
+            chain = [] if is_last else chain
+
+    def _have(self, stated: Expr, role: Role, reasons: Reasons, label: str | None = None) -> Fact:
+        lines = self.lines
+        hints = [outside_of(lines.frames, each) for each in reasons.hints]
+        for value in (value for each in hints for _, value in each.values):
+            lines.need(value, stated.span)
+        fact = Fact(lines.need(lines.closed(stated), stated.span), stated.span, label)
+        reason = Obligation(role, lines.context.scope, fact.statement, fact.span, tuple(hints), reasons.only)
+        self._steps.append(Have(fact, reason))
+        lines.enter(fact)
+        return fact
+
+    def _relate_the_ends(self, chain: Sequence[tuple[Expr, Fact]], overall: Op, label: str | None) -> None:
+        """That relation is what the last row's label names, and what later links sum, telescope or unroll."""
+        if label or any(fact.statement.op is Op.FORALL for _, fact in chain):
+            (first, _), (last, _) = chain[0], chain[-1]
+            span = between(first.span, last.span)
+            hints = tuple(Hint(fact, (), span) for _, fact in chain)
+            self._have(proposition(overall, span, first.args[0], last.args[1]), "have", Reasons(hints), label)
+
+
+def _overall(links: Sequence[Expr]) -> Op | None:
+    signs = {link.op for link in links}
+    return next((op for op, allowed in _OVERALL.items() if signs <= allowed), None)
+
+
+def _goes_on(earlier: Expr, link: Expr) -> bool:
+    return earlier.op in _OVERALL and link.op in _OVERALL and same(earlier.args[1], link.args[0])
