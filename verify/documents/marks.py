@@ -12,7 +12,8 @@ _OTHER_KEYWORDS = ("theorem", "refute", "axiom", "lemma", "prove", "show", "asse
 _OPENING = re.compile(rf"[{INVISIBLE}]*verify[{INVISIBLE}]*(?P<colon>[:：])?", re.I)
 _STATEMENT = re.compile(
     rf"check(?:[ \t]+[\w-]+)?(?:[ \t]+by[ \t]+(?:only[ \t]+)?\w+(?:[(,].*)?)?{END_OF_COMMENT}"
-    rf"|(?:reset|use[ \t]+[\w.-]+|let|assume(?:[ \t]+\w+[ \t]*:)?){END_OF_COMMENT}"
+    rf"|(?:reset|theorem|use[ \t]+[\w.-]+|let|assume(?:[ \t]+\w+[ \t]*:)?){END_OF_COMMENT}"
+    r"|for[ \t]+\w+[ \t]+in[ \t]+\w+\.\.\w"
     r"|given\b.*(?:\bin[ \t]+(?:(?-i:Real|Nat|Int)\b|\w+\.\.|[ℝℕℤ$])|∈|\bsubset\b|\w ?-> ?Real)"
     r"|(?:assume|let|define)\b(?:(?!-->).)*?(?:[=<>≤≥≠∈]|\w\()",
     re.I | re.M,

@@ -157,7 +157,8 @@ def test_by_in_a_row_is_for_that_link():
 
 
 def test_each_for_of_a_statement_covers_only_what_follows_it():
-    text = "% verify: given a[0..3] in Real for t in 0..1\nSuppose $a_t > 0$.\n% verify: end for t in 0..N\nThen $a_t > 0$."
+    text = "% verify: given a[0..3] in Real for t in 0..1\nSuppose $a_t > 0$.\n"
+    text += "% verify: end for t in 0..N\nThen $a_t > 0$."
     assert outcome(lemma(text.replace("N", "1"))) == "proved"
     assert outcome(lemma(text.replace("N", "2"))) == "refuted"
 

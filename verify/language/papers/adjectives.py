@@ -75,7 +75,7 @@ def type_of_subject(names: list[str]) -> Type | None:
     """Where the adjectives alone say it."""
     if any(name.startswith("integer") for name in names):
         return INTEGER
-    return REAL if any(_MEANINGS[name] == {"number": ()} for name in names) else None
+    return REAL if any(list(_MEANINGS[name]) == ["number"] for name in names) else None
 
 
 def type_of_constant(name: str, subject: Expr) -> Type:

@@ -236,7 +236,8 @@ class Hypotheses:
 
     def _declare_what_adjectives_name(self, clause: Clause, frames: Sequence[Frame]) -> None:
         for tex in self._subjects(clause) if clause.adjectives else ():
-            if type_ := adjectives.type_of_subject([each.name for each in clause.adjectives]):
+            type_ = adjectives.type_of_subject([each.name for each in clause.adjectives])
+            if type_ and not may_be_an_array(tex, self._body):
                 self._declare_if_new(tex, type_, clause.formula, frames)
             subject = term(self._part(tex, clause.formula), self.header.inside(*frames))
             if clause.exists and not declares(self._tree(clause.formula)) and subject.symbol in self._introduced:
