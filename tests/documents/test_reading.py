@@ -74,7 +74,7 @@ def test_a_comment_that_readers_see_is_no_comment(text):
         (f"{CHECK}§$$a = b\n<!-- verify: check -->\n$$a = a$$", "never closed"),
         ("§<!-- verify: check\n$$1 = 1$$", "never closed"),
         ("<!-- verify: §chek -->", "did you mean `check`"),
-        ("<!-- verify: §theorem t show true -->", "cannot start"),
+        ("<!-- verify: §lemma t show true -->", "cannot start"),
         ("<!-- verify:§ -->", "empty"),
         (f"{CHECK}> $$\n> a = b\n> + §c\n> $$", "`c` is not declared"),
         (f"{CHECK}中文 $$a = §c$$", "`c` is not declared"),

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from verify.documents.labels import Reference
 from verify.documents.model import Barrier, Document, Edge, Formula, Mark, Piece, Prose
-from verify.documents.references import Reference, references_in
+from verify.documents.references import references_in
 
 Kind = Literal["document", "section", "theorem", "assumption", "definition", "remark", "proof", "other"]
 

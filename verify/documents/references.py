@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from verify.documents.labels import Reference
 from verify.documents.model import Edge, Formula, Piece, Prose
-from verify.documents.source import Span
 
 _COMMANDS = r"\\(?:(?P<label>label)|eqref|[cC]ref|autoref|ref)\*?"
 IN_LATEX = re.compile(rf"{_COMMANDS}\s*\{{(?P<names>[^{{}}]*)\}}")
@@ -19,13 +18,6 @@ IN_PROSE = re.compile(
 _IDENTIFIER = re.compile(r"(?<![\w\\])#([\w:.-]+)")
 _AFTER_A_FORMULA = re.compile(r"[ \t]*(?:\{[ \t]*#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)[ \t]*$)", re.M)
 _IN_A_DIRECTIVE = re.compile(r"^[ \t>]*:(?:label|name):[ \t]*(\S+)", re.M)
-
-
-class Reference(NamedTuple):
-    name: str
-    piece: Piece  # in which it starts
-    span: Span
-    is_label: bool
 
 
 def references_in(pieces: Sequence[Piece]) -> Iterator[Reference]:
@@ -42,12 +34,6 @@ def references_in(pieces: Sequence[Piece]) -> Iterator[Reference]:
         elif isinstance(piece, Edge) and (found := _IDENTIFIER.search(piece.name)):
             yield Reference(found[1], piece, piece.place, True)
     yield from _in_prose(run)
-
-
-def as_a_name(label: str) -> str:
-    """`lem:decrease` is `lem_decrease`."""
-    name = re.sub(r"\W+", "_", label).strip("_")
-    return name if name[:1].isalpha() else f"label_{name}"
 
 
 def names_of(found: re.Match[str]) -> list[str]:

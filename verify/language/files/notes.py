@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from verify.documents.references import as_a_name
+from verify.documents.labels import as_a_name
 from verify.documents.source import Coverage, Reading, SourceError, Span
 from verify.language.files.paper import Paper
 from verify.language.files.sections import HeaderLine, Section, add_line, as_statement

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 
+from verify.documents.labels import Reference, as_a_name
 from verify.documents.model import Barrier, Formula, Missing, Piece
-from verify.documents.references import Reference, as_a_name, references_in
+from verify.documents.references import references_in
 from verify.documents.source import Coverage, SourceError, Span, between
 from verify.language.latex.reading.formulas import claimed_steps
 from verify.language.statements.frames import Frame, Framed, outside_of

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from verify.documents.labels import as_a_name
 from verify.documents.model import Edge, Formula, Mark, Piece, Prose
 from verify.documents.outline import Block, Outline
-from verify.documents.references import as_a_name, references_in
+from verify.documents.references import references_in
 from verify.documents.source import Coverage, Reading, SourceError, Span, between
 from verify.language.papers.environments import body_of, stated_in
 from verify.language.papers.hypotheses import Hypotheses

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from verify.documents.references import Reference, as_a_name
+from verify.documents.labels import Reference, as_a_name
 from verify.documents.source import Span
 from verify.language.statements.hints import hint
 from verify.language.syntax.surface import By, Reason

@@ -6,9 +6,10 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.labels import as_a_name
 from verify.documents.model import Cell, Fault, Formula, Included, Mark, Piece, Prose
 from verify.documents.pairing import formula_for, without_formula
-from verify.documents.references import as_a_name, in_formula
+from verify.documents.references import in_formula
 from verify.documents.source import SourceError, between
 from verify.language.syntax.paper_marks import parse_mark, starts_of
 from verify.language.syntax.surface import Check, Faulty, Node, Note, Part, Reason, Reset, Statement, Theorem

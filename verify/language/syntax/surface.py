@@ -12,8 +12,8 @@ from verify.documents.source import SourceError, Span
 from verify.language.syntax.tokens import Token, Tokeniser
 
 if TYPE_CHECKING:
+    from verify.documents.labels import Reference
     from verify.documents.model import Document, Mark
-    from verify.documents.references import Reference
     from verify.documents.tex.macros import Macros
 
 Kind = Literal[
