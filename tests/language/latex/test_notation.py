@@ -61,6 +61,23 @@ given $x \in \R^d$, $x_1 \in [0, 1]$
 given i in 1..n, $x_i \in [0, i]$
   changes with the index | x_1 \le i
 
+given $x_1, \dots, x_n, x \in \R^d$, $A \in [0, 1]^{n \times d}$
+  proved | x_1^T x = x^T x_1
+  proved | A_{11} \le 1
+  refuted | A \in \{0, 1\}^{n \times d}
+
+given $X \in \R^{2 \times 3 \times 4}$
+  three axes | X = X
+
+given x in Real, $x^2 \in [0, 1]$
+  a term in `x` | x^2 \le 1
+
+given f : Real -> Real, x in Real, $f(x) \in [0, 1]$
+  a term in `f` | f(x) \le 1
+
+given $A_{ij} \in [0, 1], i \in [n], j \in [m]$
+  a family with these indices | 0 = 0
+
 given $x = 1$
   declares nothing | x = 1
 
@@ -109,6 +126,7 @@ given $k : \R^d \times \R^d \to \R$, $x, y \in \R^d$ assume forall u, v in Real^
 
 given f[1..T] : Real^d -> Real, x[1..T] in Real^d, u in Real^d, t, s in 1..T
   proved | \sum_t (f_t(x_t) - f_t(u)) = \sum_{t=1}^T f_t(x_t) - \sum_{t=1}^T f_t(u)
+  proved | f_s(u) \le \max_t f_t(u)
   refuted | f_t(u) = f_s(u)
   refuted | \sum_t f_t(x_t) = \sum_t f_t(u)
   undefined | f_{t+1}(u) = f_{t+1}(u)
@@ -165,10 +183,123 @@ given $f : \mathcal X \to \R$
   not declared | 0 = 0
 """
 
+UNITS = r"""
+given A in Real^(m, n), B in Real^(n, n), x, y in Real^n, i in 1..m, j, k in 1..n, a in Real
+  proved | (B + I)x = Bx + x
+  refuted | (B + I)x = Bx
+  proved | A (a I + A^T A) = (a I + A A^T) A
+  two readings | \operatorname{tr}(I) = n
+  one shape | a + I = I + a
+  not declared | I(a > 0) \le 1
+  not declared | I(x) = x
+  not declared | \mathcal{I} x = x
+  proved | e_j^\top x = x_j
+  proved | e_i^T A e_j = A_{ij}
+  proved | \sum_{l=1}^n x_l e_l = x
+  refuted | e_j^\top x = x_k
+  undefined | e_{j+1}^T x = e_{j+1}^T x
+  two readings | \|e_j\| = 1
+  not declared | e_a^T x = 0
+  proved | \frac{\partial x_k}{\partial x_j} = \delta_{kj}
+  proved | \sum_l \delta_{jl} x_l = x_j
+  refuted | \delta_{jk} = 0
+  not declared | \delta_j = 1
+  not declared | \delta_{2j} = 0
+  not declared | \delta_{ja} = 0
 
-@pytest.mark.parametrize(("header", "expected", "formula"), [*table(DECLARATIONS), *table(FUNCTIONS), *table(TABLES)])
+given I, delta in Real^(n, n), e[1..n], x in Real^n, i, j in 1..n
+  refuted | I x = x
+  refuted | \delta_{ij} = \delta_{ji}
+  refuted | e_i^T x = x_i
+
+given I, delta, e in Real, x in Real^n, i, j in 1..n
+  refuted | I x = x
+  not declared | \delta_{ii} = 1
+  not declared | e_i^T x = x_i
+"""
+
+SIGNS = r"""
+given a, b, c in Real, x, y in Real^n, A, B in Real^(n, n) let P = a > 0
+  proved | [1 - a]_+ \ge 1 - a
+  proved | (a)_+^2 + (-a)_+^2 = a^2
+  refuted | [a]_+ = a
+  proved | [x]_+ - [-x]_+ = x
+  two readings | [a]_- \ge 0
+  two readings | [A]_+ = A
+  proved | a \vee b \ge a \wedge b
+  proved | (a \vee b) + (a \wedge b) = a + b
+  proved | a \vee b \vee c \ge c
+  refuted | a \wedge b \ge a
+  proved | a > 0 \vee a \le 0
+  refuted | a^2 \ge 0 \wedge b > 0
+  refuted | a^2 \ge 0 \wedge b, c \le |b| + |c| - 1
+  proved | P \vee a \le 0
+  two readings | a \vee b + c \ge c
+  two readings | a \vee b \wedge c \le c
+  two readings | 2a \vee b \ge b
+  two readings | a = 1 \vee 2
+  proved | (a + 1)^2 = a^2 + 2a + 1 =: s
+  proved | s \coloneqq (a + 1)^2 = a^2 + 2a + 1
+  proved | 0 \le a^2 =: g(a) < a^2 + 1
+  refuted | (a + 1)^2 = a^2 + 1 =: s
+  refuted | (a + 1)^2 = a^2 + 2a + 1 =: b
+  refuted | x_1 := a + a = 2a
+  refuted | a + a = 2a =: e
+  not declared | s := a
+  not declared | s := a + a = 2s
+  proved | \langle A, B \rangle_F = \operatorname{tr}(A^\top B)
+  another space | \langle x, y \rangle_A = x^T y
+  proved | \|x\|_{A^\top A}^2 = \|Ax\|^2
+  undefined | \|x\|_A^2 = x^T A x
+  undefined | A^{-2} = A^{-1} A^{-1}
+
+given A in Real^(n, n) assume invertible(A)
+  proved | A^{-2} = A^{-1} A^{-1}
+  refuted | A^{-2} = A^{-1}
+
+given x, m in Real, T in Nat, f : Real -> Real let $p(x) = 3 e^{-(x - m)^2}$
+  proved | p(x) \propto e^{-x^2 + 2mx}
+  proved | p(x) = 3 e^{-(x - m)^2} \propto e^{-(x - m)^2}
+  refuted | p(x) \propto e^{-x^2}
+  refuted | p(x) \propto -p(x)
+  refuted | p(x) \propto m p(x)
+  refuted | f(x) \propto x
+  may depend on | 2T \propto T
+  these arguments | p(1) \propto 1
+
+given x in Real, f : Real -> Real assume x = 1
+  under a condition | f(x) \propto x f(x)
+
+given x in Real, $p(x)$ in Real
+  these arguments | p(x) \propto p(x)
+"""
+
+LACKING = r"""
+given A in Real^(n, n), x, y in Real^n
+  a determinant | \det A = 0
+  an optimiser | \arg\min_x \|x - y\| = y
+  a whole space | \min_{x \in \R^n} \|x - y\| = 0
+  a supremum | \sup_x x^T y = 0
+  a limit | \lim_{t \to 0} t = 0
+  a diagonal matrix | \operatorname{diag}(x) = A
+  eigenvalues | \lambda_{\max}(A) \ge 0
+  a projection | \Pi_K(x) = x
+  a pseudoinverse | A A^\dagger A = A
+  each entry | \exp(x) = y
+  entrywise product of matrices | A \odot A = A
+  Kronecker | x \otimes y = x y^T
+"""
+ROWS = [row for rows in (DECLARATIONS, FUNCTIONS, TABLES, UNITS, SIGNS, LACKING) for row in table(rows)]
+
+
+@pytest.mark.parametrize(("header", "expected", "formula"), ROWS)
 def test_a_formula_has_its_outcome(header, expected, formula):
     assert expected in outcome(header, formula)
+
+
+def test_a_letter_that_the_prose_defines_is_no_unit():
+    notes = "Let $e_t = x - y$.\n\n<!-- verify: given x, y in Real^n, t in 1..n check -->\n$$e_t^T x = x_t$$\n"
+    assert "gives it a meaning" in check_text(notes, "notes.md").errors[0].message
 
 
 def test_functions_are_declared_printed_and_given_values_as_an_author_writes_them():

@@ -131,7 +131,7 @@ B^{§-1}_{kk}  ->  two readings
 §\|B\|  ->  Frobenius
 §\|B\|_2  ->  Frobenius
 §|B|  ->  determinant
-\|u\|_§B  ->  this norm
+\|u\|_§a  ->  this norm
 \prod_i y_i §a  ->  two readings
 \sum_i y_i + \alpha_§i  ->  `i` is not declared
 \sum_§i y_i u_i  ->  two readings
@@ -151,7 +151,7 @@ a^§T  ->  `T` is not declared
 \log§{a + b}  ->  braces
 §a'  ->  `a_prime` is not declared
 §\mu_j  ->  not declared
-§I u  ->  eye(n)
+§I(u)  ->  not declared
 §\pi_k  ->  not declared
 §\cot(a)  ->  define cot
 §\int a  ->  an integral

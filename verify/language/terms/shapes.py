@@ -124,7 +124,10 @@ def fitted(expr: Expr, wanted: Type, context: Context, place: str, whole: bool =
     """The term as a value of the wanted type. With `whole` off, a real number may stand for an integer."""
     expr = adapted(expr, wanted, context)
     if not same_shape(expr.type, wanted, context):
-        raise SourceError(expr.span, f"{place} must be {describe(wanted)}, but {said(expr)}{advice(expr.type, wanted)}")
+        fix = advice(expr.type, wanted)
+        if place.startswith("the argument of") and isinstance(wanted, Number) and holds_numbers(expr.type):
+            fix = f": a function does not act on each entry, so write one entry. Else {fix[2:]}"
+        raise SourceError(expr.span, f"{place} must be {describe(wanted)}, but {said(expr)}{fix}")
     if whole and is_integral(wanted) and not is_integral(expr.type):
         raise SourceError(
             expr.span,

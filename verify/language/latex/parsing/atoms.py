@@ -14,6 +14,7 @@ from verify.language.latex.parsing import wording
 from verify.language.latex.parsing.atom import Atom, solid, too_deep, touches
 from verify.language.latex.parsing.numerals import with_numerals
 from verify.language.latex.parsing.pasted import respelt
+from verify.language.latex.parsing.tree import LATTICE
 
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", ("=", "="): "="}
@@ -106,6 +107,8 @@ class _Reader:
             return Atom("unread", f"the macro `{token.text}` is not known: define it with `\\newcommand`", token.span)
         kind, text, font = found
         atom = Atom(kind, text, token.span, font or self.font, side=words.DIRECTED_BARS.get(token.text, ""))
+        if token.text in ("\\vee", "\\wedge", "∨", "∧"):
+            return replace(atom, font=LATTICE)
         # These fonts have only capitals, so the `w` of `\mathcal{L(w)}` is the plain one.
         return _in_its_font(atom, self.font) if text[0].isupper() and self.font != "underlined" else atom
 

@@ -44,7 +44,7 @@ def declarations_in(tex: Tex) -> tuple[list[Declaration], list[IndexRange]]:
     members = list(tex.members)
     signs = [sign.text for sign in tex.signs] if tex.kind == "list" else [""]
     names = [member.children[0] if member.kind == "chain" else member for member in members]
-    indices = {index.text for index in map(index_of, names) if index and index.is_("letter")}
+    indices = {letter for index in map(index_of, names) if index for letter in index.letters}
     declarations, ranges, waiting = list[Declaration](), list[IndexRange](), list[Tex]()
     while members:
         member, sign = members.pop(0), signs.pop(0)

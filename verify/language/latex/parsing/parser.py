@@ -17,7 +17,19 @@ from verify.language.latex.parsing.brackets import nested
 from verify.language.latex.parsing.layout import one_line
 from verify.language.latex.parsing.packages import provided
 from verify.language.latex.parsing.remarks import as_mathematics
-from verify.language.latex.parsing.tree import COLUMN, PAUSE, ROW, SYSTEM, TIGHT, WIDE, Kind, Remark, Tex, run_of
+from verify.language.latex.parsing.tree import (
+    COLUMN,
+    LATTICE,
+    PAUSE,
+    ROW,
+    SYSTEM,
+    TIGHT,
+    WIDE,
+    Kind,
+    Remark,
+    Tex,
+    run_of,
+)
 from verify.language.latex.parsing.vocabulary import CASES, MATRICES
 from verify.language.syntax.tokens import Token
 
@@ -153,6 +165,8 @@ class _Parser:
         text = " ".join(atom.text for atom in strong) or shown.text
         if text == "and" and apart in ("", WIDE) and any(atom.text in (",", ";") for atom in atoms):
             apart = PAUSE
+        if not apart and len(atoms) == 1 and shown.font == LATTICE:
+            apart = LATTICE
         is_further = text == "if" and any(atom.text == "and" for atom in words)
         return Token(apart, "and if" if is_further else text, shown.span)
 

@@ -41,6 +41,7 @@ Kind = Literal[
 # How a sign of a chain or list is set apart: the `type` of its token.
 ROW, SYSTEM, COLUMN, WIDE, TIGHT = "row", "row of a system", "column of a system", "wide", "between digits"
 PAUSE = "a word after a comma"
+LATTICE = "a bare \\vee or \\wedge"
 
 
 class Remark(NamedTuple):

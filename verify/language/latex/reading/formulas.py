@@ -17,6 +17,7 @@ from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
 from verify.language.latex.reading.names.forms import with_forms_settled, without_fonts
+from verify.language.latex.reading.operations.lattice import with_extremes
 from verify.language.latex.reading.parsed import tree_of
 from verify.language.latex.reading.reader import Reader, spellings
 from verify.language.latex.reading.readings import Claiming, Refusal, ambiguous, not_read
@@ -41,7 +42,7 @@ class Steps(NamedTuple):
 
 
 def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
-    tex = with_forms_settled(tree_of(node, context.names), context)
+    tex = with_extremes(with_forms_settled(tree_of(node, context.names), context), context)
     for remark in tex.remarks:
         if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
             fix = 'keep only a reason, after "by" or "since", and say any condition as a formula'

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 
 from verify.documents.source import Span
-from verify.language.latex.parsing.declarations import Declaration, IndexRange, declarations_in, index_of
+from verify.language.latex.parsing.declarations import Declaration, IndexRange, crossed, declarations_in, index_of
 from verify.language.latex.parsing.names import declared_name, lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges, sets
@@ -21,8 +23,9 @@ Ends = tuple[Expr, Expr]
 
 def declared_by(tex: Tex, at: Reader) -> Iterator[Binder]:
     declarations, written = declarations_in(tex)
+    plain = set(names_declared(tex))
     for declaration in declarations:
-        made = [_binder(*named, declaration, at) for named in _named(declaration.names, written, at)]
+        made = [_binder(*named, declaration, plain, at) for named in _named(declaration.names, written, at)]
         at = at.under(*made)
         yield from made
 
@@ -60,8 +63,7 @@ def _named(names: Sequence[Tex], written: Sequence[IndexRange], at: Reader) -> I
     """Each name, with its range if it is a family."""
     pending = list(names)
     while pending:
-        count = next((n for n, each in enumerate(pending) if _head(each) not in (_head(pending[0]), "…")), len(pending))
-        run = pending[:count]
+        run = [*takewhile(partial(_may_be_a_member, _head(pending[0])), pending)] or pending[:1]
         if any(each.has_dots for each in run):
             indices = [each if each.is_("symbol", "…") else index_of(each) for each in run]
             if not all(indices):
@@ -69,7 +71,11 @@ def _named(names: Sequence[Tex], written: Sequence[IndexRange], at: Reader) -> I
             yield run[0], ranges.counted_range([each for each in indices if each], at)
         else:
             yield from ((each, _range_of(each, written, at)) for each in run)
-        del pending[:count]
+        del pending[: len(run)]
+
+
+def _may_be_a_member(head: str, name: Tex) -> bool:
+    return name.has_dots or (index_of(name) is not None and _head(name) == head)
 
 
 def _head(name: Tex) -> str:
@@ -105,13 +111,17 @@ def _table(name: str, span: Span, axes: Sequence[Expr], values: Expr, at: Reader
     return binders.member_binder(name, span, matrices, next(iter(outer), None), at.context)
 
 
-def _binder(written: Tex, ends: Ends | None, declaration: Declaration, at: Reader) -> Binder:
+def _binder(written: Tex, ends: Ends | None, declaration: Declaration, plain: Collection[str], at: Reader) -> Binder:
+    """`plain` has the names in the formula as they are written."""
     span, name = written.span, _head(written) if ends else declared_name(written)
     if name is None or sets.is_space(written):
         raise Refusal(span, "this is no name: declare one symbol, as in `x_0 \\in \\mathbb{R}`")
+    first = lettered(written.factors[0])
+    if first and (first.powers or written.kind == "run") and at.declared(first.head):
+        raise ambiguous(span, "a new name", f"a term in `{first.head}`", "write `assume` for a term")
     other = at.variable(_head(written), span) if index_of(written) else None
     # `x_` is for a family that shares its letter with a variable.
-    name = f"{name}_" if ends and other else at.declared(name) or name
+    name = f"{name}_" if ends and (other or name in plain) else at.declared(name) or name
     indices = integer_range(*ends, span) if ends else None
     collection = declaration.sets[0]
     if declaration.form == "function":
@@ -123,7 +133,7 @@ def _binder(written: Tex, ends: Ends | None, declaration: Declaration, at: Reade
         if indices:
             raise not_read(span, "a family of sets", "declare each by itself")
         return binders.subset_binder(name, span, sets.set_of(collection, at))
-    if (power := sets.power_of(collection)) and not indices:
+    if (power := sets.power_of(collection)) and not indices and len(crossed(power[1])) == 1:
         collection, indices = power[0], integer_range(literal(1, span), at.integer(power[1], "a size"), span)
     binder = binders.member_binder(name, span, sets.set_of(collection, at), indices, at.context)
     if other and depth_of(other.type) > depth_of(binder.symbol.type) - bool(ends):

@@ -115,6 +115,8 @@ def set_range(collection: Tex, at: Reader) -> tuple[Expr, Expr, bool]:
     binder = at.binder_of(value.symbol)
     whole = unfold(value).op is Op.RANGE
     holder = unfold(binder.premise.args[1] if binder and binder.premise and not whole else value)
+    if holder.op is Op.EVERYTHING and value.op is Op.EVERYTHING:
+        raise not_read(collection.span, "a sum or an extreme over a whole space", "state a bound for every value")
     if holder.op is not Op.RANGE:
         fix = f"declare `{brief(value)} subset 1..n`"
         if at.binder_is_a_size(value.symbol):

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from verify.documents.source import Span
+from verify.language.latex.parsing.declarations import crossed
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.ranges import written_range
 from verify.language.latex.reading.reader import Reader
-from verify.language.latex.reading.readings import ambiguous
+from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
 from verify.language.terms.shapes import unified
 from verify.language.tree.built_ins import built_in
-from verify.language.tree.expressions import REAL, Binder, Expr, Op, SetOf, Symbol, Type
+from verify.language.tree.expressions import REAL, Binder, Expr, Indexed, Matrix, Op, SetOf, Symbol, Type
 from verify.language.tree.nodes import from_one, integer_range, joined, literal, proposition
 from verify.language.tree.substitute import mention
+from verify.language.tree.walk import sizes_in
 
 
 def is_space(tex: Tex) -> bool:
@@ -44,15 +47,22 @@ def power_of(collection: Tex) -> tuple[Tex, Tex] | None:
     return (base, size) if not collection.sub and (is_interval(base) or base.is_("brackets", "{}", "[]")) else None
 
 
+def array_of(exponent: Tex, at: Reader) -> Indexed | Matrix:
+    """The shape that the `n` or `m \\times n` on a set gives."""
+    sizes = [at.integer(part, "a size") for part in crossed(exponent)]
+    if len(sizes) > 2:
+        raise not_read(exponent.span, "an array with three axes or more", "declare a family of matrices")
+    return Matrix(*sizes) if sizes[1:] else from_one(sizes[0], REAL)
+
+
 def membership(member: Expr, collection: Tex, span: Span, at: Reader) -> Expr:
     if is_interval(collection):
         return _in_interval(member, collection, at)
     if power := power_of(collection):
-        size = at.integer(power[1], "a size")
-        member = _as_vector(member, size, span, at)
-        return _each_entry(size, lambda j: membership(at.entry(member, [j], span), power[0], span, at), span, at)
+        member = _in_shape(member, array_of(power[1], at), span, at)
+        return _each_entry(member, lambda entry: membership(entry, power[0], span, at), span, at)
     if count := _simplex_size(collection, at):
-        return _in_simplex(_as_vector(member, count, span, at), count, span, at)
+        return _in_simplex(_in_shape(member, from_one(count, REAL), span, at), count, span, at)
     return at.compare(member, "in", set_of(collection, at), span)
 
 
@@ -62,9 +72,9 @@ def set_of(collection: Tex, at: Reader) -> Expr:
         return integer_range(*ends, span)
     if is_interval(collection):
         return _such_that("t", REAL, lambda member: _in_interval(member, collection, at), span)
-    power = power_of(collection)
-    if size := at.integer(power[1], "a size") if power else _simplex_size(collection, at):
-        return _such_that("v", from_one(size, REAL), lambda member: membership(member, collection, span, at), span)
+    power, size = power_of(collection), _simplex_size(collection, at)
+    if shape := array_of(power[1], at) if power else from_one(size, REAL) if size else None:
+        return _such_that("v", shape, lambda member: membership(member, collection, span, at), span)
     if is_space(collection) and collection.sub and not collection.sup and (half := _half_line(collection, at)):
         return half
     members = collection.children[0].members if collection.is_("brackets", "{}") and collection.children else ()
@@ -131,14 +141,20 @@ def _is_infinite(end: Tex) -> bool:
     return (end.children[0] if end.kind == "sum" and len(end.children) == 1 else end).is_("symbol", "∞")
 
 
-def _as_vector(member: Expr, size: Expr, span: Span, at: Reader) -> Expr:
-    """Its shape must be the set's."""
-    whole = Expr(Op.EVERYTHING, (), SetOf(from_one(size, REAL)), span)
-    return at.compare(member, "in", whole, span).args[0]
+def _in_shape(member: Expr, shape: Type, span: Span, at: Reader) -> Expr:
+    return at.compare(member, "in", Expr(Op.EVERYTHING, (), SetOf(shape), span), span).args[0]
 
 
-def _each_entry(size: Expr, statement: Callable[[Expr], Expr], span: Span, at: Reader) -> Expr:
-    return at.over(Op.FORALL, literal(1, span), size, statement, span)
+def _each_entry(array: Expr, statement: Callable[[Expr], Expr], span: Span, at: Reader) -> Expr:
+    """Of a matrix, or of a vector from 1."""
+    sizes = list(sizes_in(array.type))[isinstance(array.type, Indexed) :]
+
+    def from_here(*indices: Expr) -> Expr:
+        if len(indices) == len(sizes):
+            return statement(at.entry(array, indices, span))
+        return at.over(Op.FORALL, literal(1, span), sizes[len(indices)], partial(from_here, *indices), span)
+
+    return from_here()
 
 
 def _simplex_size(collection: Tex, at: Reader) -> Expr | None:
@@ -157,6 +173,6 @@ def _simplex_size(collection: Tex, at: Reader) -> Expr | None:
 
 def _in_simplex(member: Expr, size: Expr, span: Span, at: Reader) -> Expr:
     zero, one = literal(0, span), literal(1, span)
-    signs = _each_entry(size, lambda j: at.compare(at.entry(member, [j], span), ">=", zero, span), span, at)
+    signs = _each_entry(member, lambda entry: at.compare(entry, ">=", zero, span), span, at)
     total = at.over(built_in("sum"), one, size, lambda j: at.entry(member, [j], span), span)
     return joined(Op.AND, [signs, at.compare(total, "=", one, span)], span)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -14,23 +14,22 @@ from verify.language.latex.reading.cases import cases
 from verify.language.latex.reading.names.fixed_signs import condition_after
 from verify.language.latex.reading.names.scripts import check_can_be_transposed, is_transposition, raised, scripted
 from verify.language.latex.reading.names.symbols import declared_whole
+from verify.language.latex.reading.names.units import ones
 from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.operations.evaluation import check_reach_of_bars
 from verify.language.latex.reading.operations.over import check_reach_in_a_sum
 from verify.language.latex.reading.operations.products import product
 from verify.language.latex.reading.ranges import count_of, written_range
 from verify.language.latex.reading.reader import Reader
-from verify.language.latex.reading.readings import Question, Refusal, ambiguous, not_read
+from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.latex.reading.sentences.arrows import statement
-from verify.language.latex.reading.sets import is_space
+from verify.language.latex.reading.sets import array_of, is_space
 from verify.language.terms import operators
 from verify.language.terms.builtins import built_in_set
 from verify.language.terms.shapes import holds_numbers, said, unified
 from verify.language.tree.built_ins import built_in, by_latex
-from verify.language.tree.expressions import REAL, Expr, Indexed, Matrix, Number, Op, SetOf
-from verify.language.tree.nodes import from_one, integer_range, literal, same
-from verify.language.tree.printing import brief
-from verify.language.tree.walk import sizes_in
+from verify.language.tree.expressions import REAL, Expr, Matrix, Number, Op, SetOf
+from verify.language.tree.nodes import depth_of, from_one, integer_range, literal
 
 _NUMBER_SETS = {"R": "Real", "Z": "Int", "N": "Nat"}
 _UNREAD = {"∞": "infinity", "…": "a row of dots", "": "a formula that starts with a relation", "∫": "an integral"}
@@ -58,7 +57,8 @@ def _unread(tex: Tex, at: Reader) -> Expr:
     if tex.kind == "unread":
         raise Refusal(tex.span, tex.text)
     if tex.is_("operator", "∂"):
-        raise not_read(tex.span, "a `\\partial` without its variable", "write `\\frac{\\partial f}{\\partial x}`")
+        fix = "write `\\frac{\\partial f}{\\partial x}`, or for a subgradient its inequality"
+        raise not_read(tex.span, "a `\\partial` without its variable", fix)
     if tex.kind == "binomial" and (operator := by_latex().get("\\binom")):
         if spaced := next((each for each in tex.children[1].factors[1:] if each.base.spaced), None):
             raise ambiguous(spaced.span, "a factor", "a further part of a multinomial", "write `\\cdot`, or factorials")
@@ -72,12 +72,7 @@ def _space(tex: Tex, at: Reader) -> Expr:
         raise not_read(tex.span, "this set", "write `\\mathbb{R}^n`, and the signs as inequalities")
     if tex.sup is None:
         return numbers
-    factors = tex.sup.factors
-    cross = next((n for n, factor in enumerate(factors) if factor.is_("times", "×")), None)
-    if cross is None:
-        return Expr(Op.EVERYTHING, (), SetOf(from_one(at.integer(tex.sup, "a size"), REAL)), tex.span)
-    rows, columns = (at.integer(run_of(part), "a size") for part in (factors[:cross], factors[cross + 1 :]))
-    return Expr(Op.EVERYTHING, (), SetOf(Matrix(rows, columns)), tex.span)
+    return Expr(Op.EVERYTHING, (), SetOf(array_of(tex.sup, at)), tex.span)
 
 
 def _is_ones(tex: Tex) -> bool:
@@ -85,23 +80,7 @@ def _is_ones(tex: Tex) -> bool:
 
 
 def _number(tex: Tex, at: Reader) -> Expr:
-    if not _is_ones(tex):
-        return literal(Fraction(tex.text), tex.span)
-    sizes = list(_sizes(at))
-    fix = "write a vector of ones as `\\mathbf{1}_n`, and an indicator as `\\mathbb{1}[x > 0]`"
-    if not sizes:
-        raise Refusal(tex.span, f"the size of this vector of ones does not follow: {fix}")
-    answers = [f"a vector of ones of size `{brief(size)}`" for size in sizes]
-    return at.call("ones", tex.span, sizes[at.choose(Question("ones", tex.span, answers, fix))])
-
-
-def _sizes(at: Reader) -> Iterator[Expr]:
-    seen: list[Expr] = []
-    for value in at.context.values.values():
-        for size in list(sizes_in(value.type))[isinstance(value.type, Indexed) :]:
-            if size.number != 1 and not any(same(size, other) for other in seen):
-                seen.append(size)
-                yield size
+    return ones(tex.span, at) if _is_ones(tex) else literal(Fraction(tex.text), tex.span)
 
 
 def _sum(tex: Tex, at: Reader) -> Expr:
@@ -154,6 +133,10 @@ def _script(tex: Tex, at: Reader) -> Expr:
     inner = tex.children[0]
     if inner.is_("brackets", "‖‖", "||") and tex.sub:
         value = _norm(inner, tex.sub, at)
+    elif inner.is_("brackets", "()", "[]") and tex.sub and tex.sub.is_("mark", "+", "-"):
+        value = _positive_part(at(inner), tex.sub, at).at(tex.span)
+    elif inner.is_("brackets", "⟨⟩") and tex.sub:
+        value = _named_inner_product(inner, tex.sub, at)
     elif inner.is_("number", "1", "0") and inner.font and tex.sub and tex.sub.kind in ("letter", "number"):
         value = at.call("ones", tex.span, at(tex.sub)) if inner.text == "1" else at(inner)
     elif _is_tuple(inner) and tex.sup and is_transposition(tex.sup) and not tex.sub:
@@ -166,6 +149,29 @@ def _script(tex: Tex, at: Reader) -> Expr:
             check_can_be_transposed(value, tex.sup, at)
         return scripted(value, replace(tex, children=(Tex("group", inner.span),)), at)
     return raised(value, tex.sup, tex.span, at) if tex.sup else value
+
+
+def _positive_part(value: Expr, sign: Tex, at: Reader) -> Expr:
+    span = sign.span
+    if sign.text == "-":
+        raise ambiguous(span, "`\\min(x, 0)`", "`\\max(-x, 0)`", "write the one that is meant")
+
+    def part(number: Expr) -> Expr:
+        return at.call("max", span, number, literal(0, span))
+
+    if holds_numbers(value.type):
+        return at.over(Op.BUILD, value.type.low, value.type.high, lambda j: part(at.entry(value, [j], span)), span)
+    if isinstance(value.type, Matrix):
+        raise ambiguous(span, "the positive part of each entry", "that of the eigenvalues", "write an entry")
+    return part(value)
+
+
+def _named_inner_product(brackets: Tex, kind: Tex, at: Reader) -> Expr:
+    """`\\langle A, B \\rangle_F`, where `F` is not a matrix that weights it."""
+    value = at(brackets)
+    if kind.text in ("F", "Fro", "fro") and value.is_("trace") and not at.declared(kind.text):
+        return value
+    raise not_read(kind.span, "an inner product with a weight, or of another space,", "write it as `x^T A y`")
 
 
 def _is_tuple(tex: Tex) -> bool:
@@ -253,12 +259,25 @@ def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
             return at.call("norm", span, value)
         fix = f"{said(value)}, and only its Frobenius norm is read, as `\\|A\\|_F`"
         raise Refusal(span, f"this may be a determinant, a spectral norm or another: {fix}")
-    if kind is None or which in ("2", "F"):
+    if kind is None or which == "2" or (which == "F" and not _weight(kind, value, at)):
         return at.call("norm", span, value)
+    if weight := _weight(kind, value, at):
+        return at.call("sqrt", span, at.times(at.times(operators.transposed(value, span, at.context), weight), value))
     if which not in ("1", "∞") or not holds_numbers(value.type):
-        raise not_read(kind.span, "this norm", "those that are read are `_2`, `_1`, `_\\infty` and `_F`")
+        raise not_read(
+            kind.span, "this norm", "those that are read are `_2`, `_1`, `_\\infty`, `_F` and `_A`, for a matrix"
+        )
     op, low, high = built_in("sum" if which == "1" else "max_over"), value.type.low, value.type.high
     return at.over(op, low, high, lambda index: at.call("abs", span, at.entry(value, [index], span)), span)
+
+
+def _weight(kind: Tex, value: Expr, at: Reader) -> Expr | None:
+    """The matrix of `\\|x\\|_A`."""
+    declared = [at.variable(letter, kind.span) for letter in kind.letters]
+    if not holds_numbers(value.type) or not any(each and depth_of(each.type) > 1 for each in declared):
+        return None
+    weight = at(kind)
+    return weight if isinstance(weight.type, Matrix) else None
 
 
 def _column(entries: list[Expr], tex: Tex, at: Reader) -> Expr:

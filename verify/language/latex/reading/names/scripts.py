@@ -30,6 +30,14 @@ def raised(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
         return _transposed(base, power, span, at)
     if isinstance(base.type, Matrix) and is_inverse_transposition(power):
         return operators.transposed(at.call("inv", span, base), span, at.context)
+    is_negative = power.kind == "sum" and [sign.text for sign in power.signs] == ["-"]
+    if (
+        isinstance(base.type, Matrix)
+        and is_negative
+        and power.children[0].is_("number")
+        and power.children[0].text != "1"
+    ):
+        return operators.raised(at.call("inv", span, base), at(power.children[0]), span, at.context)
     if isinstance(base.type, Indexed) and isinstance(base.type.element, Indexed) and base.symbol:
         return indexed(base, power, span, at)  # a family of vectors has no powers, so `x^k` is a member
     return operators.raised(base, at(power), span, at.context)

@@ -10,7 +10,7 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.parsing.vocabulary import OWN_FONTS
 from verify.language.latex.reading.names.forms import without_fonts
-from verify.language.latex.reading.names.scripts import check_order, index_parts, indexed, raised
+from verify.language.latex.reading.names.scripts import check_order, indexed, raised
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous
 from verify.language.syntax.greek import spelt_out
@@ -159,13 +159,6 @@ def undeclared(symbol: Lettered, span: Span, at: Reader, following: Tex | None) 
             )
         return Undeclared(span, head, f"write `given {head} in Real^k`, or `given {whole} in Real` for one name")
     return Undeclared(span, spelt_out(head))
-
-
-def identity_matrix(symbol: Lettered, span: Span, at: Reader) -> Expr | None:
-    """`I_n`, where `I` is nothing else."""
-    if symbol.head != "I" or not symbol.sub or symbol.upper or symbol.powers or at.declared("I"):
-        return None
-    return at.call("eye", span, at(symbol.sub)) if len(index_parts(symbol.sub, 1)) == 1 else None
 
 
 def declared_whole(name: str, parts: Sequence[Tex], span: Span, at: Reader) -> Expr | None:

@@ -10,7 +10,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.terms.shapes import holds_numbers, unified
-from verify.language.tree.expressions import Expr, Op
+from verify.language.tree.expressions import Expr, Matrix, Op
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,12 @@ def _joined(left: Expr, right: Factor, all_groups: Sequence[Factor], at: Reader)
     vectors = holds_numbers(left.type) and holds_numbers(value.type)
     if sign.text == "⊙" and vectors:
         return _entrywise(left, value, sign, at)
+    if sign.text == "⊙" and isinstance(left.type, Matrix):
+        raise not_read(sign.span, "an entrywise product of matrices", "state it for an entry, as `A_{ij} B_{ij}`")
+    if sign.text == "∘" and vectors:
+        raise ambiguous(sign.span, "an entrywise product", "an inner or outer one", "write `\\odot` for the first")
+    if sign.text == "⊗" and vectors:
+        raise ambiguous(sign.span, "an outer product", "a Kronecker product", "write `x y^T` for the first")
     if sign.text not in ("·", "×", "*", "/", "@") or (vectors and sign.text == "×"):
         raise not_read(sign.span, f"`{sign.text}` between these terms")
     if sign.text == "·" and sum(holds_numbers(group.value.type) for group in all_groups) > 2 and vectors:

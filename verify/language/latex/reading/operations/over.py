@@ -96,6 +96,9 @@ def _term(word: str, body: Tex, names: set[str], inner: Reader) -> Expr:
     fitted(value, REAL, inner.context, f"each term of `\\{word}`")
     # Unlike a sum, a product changes with whether a constant factor is inside it.
     factors = [factor for factor in body.factors if not factor.is_("times") and not factor.base.is_("mark", "!")]
+    head = lettered(factors[-2]) if len(factors) > 1 and factors[-1].base.is_("brackets", "()") else None
+    if head and names & factors[-2].letters and any(map(inner.is_a_function, (head.head, f"{head.head}_"))):
+        factors.pop()  # the `(w)` of `f_t(w)` is no factor
     varying = [not names.isdisjoint(factor.letters) for factor in factors]
     if any(varying) and not varying[-1] and not any(map(is_big_operator, factors[: varying.index(True) + 1])):
         raise ambiguous(factors[-1].span, f"a factor inside the `\\{word}`", "one after it")

@@ -17,13 +17,14 @@ from verify.language.latex.reading.names.function_names import (
     BUILT_IN,
     FUNCTION_NAMES,
     LOGARITHMS,
-    NOT_READ,
     TRACES,
     TRIGONOMETRIC,
     kin_of,
 )
+from verify.language.latex.reading.names.lacking import lacking
 from verify.language.latex.reading.names.scripts import is_transposition, raised, scripted
 from verify.language.latex.reading.names.symbols import Found
+from verify.language.latex.reading.names.units import unit
 from verify.language.latex.reading.names.words import apply_built_in, with_words
 from verify.language.latex.reading.operations import derivatives, over
 from verify.language.latex.reading.operations.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
@@ -167,8 +168,8 @@ class Run:
         at, word = self.at, symbol.head
         if word == "e" and not symbol.sub and symbol.font != "bold":
             return self._euler(symbol, item)
-        if identity := symbols.identity_matrix(symbol, item.span, at):
-            return identity
+        if value := unit(symbol, item, next(iter(self.items), None), at):
+            return value
         if item.base.is_("letter") and not item.base.font and not symbol.sub and word in by_latex():
             if by_latex()[word].arity and self.brackets("()"):
                 return self._built_in(symbol, item)
@@ -178,8 +179,8 @@ class Run:
             return self._over(item)
         if item.base.kind == "word" and word in BUILT_IN:
             return self._built_in(symbol, item)
-        if item.base.kind == "word" and word in NOT_READ:
-            raise not_read(item.span, f"`{word}`")
+        if error := lacking(symbol, item, next(iter(self.items), None), at):
+            raise error
         if item.base.kind == "word" and word in FUNCTION_NAMES:
             fix = f"it is not built in, so write `define {word}(x in Real) = …`, or leave this formula unchecked"
             raise Undeclared(item.span, word, fix)

@@ -7,9 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from verify.documents.source import SourceError, Span, between
+from verify.language.latex.parsing.names import declared_name, lettered
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.names.symbols import find
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.latex.reading.sentences.proportion import proportional
 from verify.language.latex.reading.sets import membership
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
@@ -23,12 +26,14 @@ EQUALITIES = ("=", ":=", "=:", "≡", "≐")
 _PLAIN = ("!=", "<", "<=", ">", ">=", "subset")
 _ORDERS = {"≻": ">", "≽": ">=", "⪰": ">=", "≺": "<", "≼": "<=", "⪯": "<="}
 _DENIED = {"≮": ">=", "≰": ">", "≯": "<=", "≱": "<"}  # of numbers, which alone these compare
-_UNREAD = {"≈": "an approximation", "≃": "an approximation", "∝": "proportionality", "←": "an update"}
+_UNREAD = {"≈": "an approximation", "≃": "an approximation", "←": "an update"}
+_NEVER_NEW = ("e", "pi", "Gamma", "I", "delta", "Delta")  # undeclared, these have a meaning
 _OF_VALUES = (*EQUALITIES[:3], *_PLAIN, *_ORDERS, *_DENIED, "in", "not in", *"≐≈≃≅∝∼≲≳≪≫")
 
 
 def links(chain: Tex, at: Reader) -> list[Expr]:
     """Of a claim, those that can be read. The errors of the others are kept with it."""
+    chain = _without_namings(chain, at)
     try:
         return at.assumed.in_one_way(lambda inner: _links(chain, 0, len(chain.signs), inner), _shown)
     except SourceError as error:
@@ -47,6 +52,25 @@ def links(chain: Tex, at: Reader) -> list[Expr]:
     return found
 
 
+def _without_namings(chain: Tex, at: Reader) -> Tex:
+    """The `=: b` of `a^2 + 2a + 1 =: b` claims nothing, where `b` is new. It declares nothing either."""
+    sides, signs = list(chain.children), list(chain.signs)
+    for position in reversed(range(len(signs))):
+        named = position + (signs[position].text == "=:")
+        if signs[position].text in (":=", "=:") and _is_a_new_name(sides[named], at):
+            del sides[named], signs[position]
+    return replace(chain, children=tuple(sides), signs=tuple(signs)) if 0 < len(signs) < len(chain.signs) else chain
+
+
+def _is_a_new_name(side: Tex, at: Reader) -> bool:
+    head, *rest = side.factors
+    symbol, name = lettered(head), declared_name(side)
+    if not (symbol and name) or symbol.powers or not all(each.is_("brackets", "()") for each in rest):
+        return False
+    has_a_meaning = not head.base.is_("letter") or symbol.font == "blackboard" or symbol.stem in _NEVER_NEW
+    return not (has_a_meaning or at.declared(name) or at.declared(symbol.head) or find(symbol, head.span, at))
+
+
 def _shown(found: Sequence[Expr]) -> str:
     return "; ".join(map(show, found))
 
@@ -62,6 +86,11 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
             link = membership(left, side, sign.span, at)
             found.append(replace(negation(link) if sign.text == "not in" else link, span=span))
             break
+        if sign.text == "∝" and all(each.text in (*EQUALITIES, "∝") for each in chain.signs[:position]):
+            right = at(side)
+            found.append(proportional(chain.children[0], left, right, sign.span, at).at(span))
+            left = right
+            continue
         if sign.text not in (*EQUALITIES, *_PLAIN, *_ORDERS, *_DENIED):
             raise not_read(sign.span, _UNREAD.get(sign.text, f"the relation `{sign.text}`"))
         if sign.text == "≡" and 0 < position < len(chain.signs) - 1:
