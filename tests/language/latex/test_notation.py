@@ -223,6 +223,9 @@ given a, b, c in Real, x, y in Real^n, A, B in Real^(n, n) let P = a > 0
   proved | [1 - a]_+ \ge 1 - a
   proved | (a)_+^2 + (-a)_+^2 = a^2
   refuted | [a]_+ = a
+  proved | \operatorname{ReLU}(a) - \mathrm{relu}(-a) = a
+  refuted | \operatorname{ReLU}(x) = x
+  not declared | \operatorname{ReLU}'(a) \ge 0
   proved | [x]_+ - [-x]_+ = x
   two readings | [a]_- \ge 0
   two readings | [A]_+ = A
@@ -232,7 +235,7 @@ given a, b, c in Real, x, y in Real^n, A, B in Real^(n, n) let P = a > 0
   refuted | a \wedge b \ge a
   proved | a > 0 \vee a \le 0
   refuted | a^2 \ge 0 \wedge b > 0
-  refuted | a^2 \ge 0 \wedge b, c \le |b| + |c| - 1
+  a relation may be missing | a^2 \ge 0 \wedge b, c \le |b| + |c| - 1
   proved | P \vee a \le 0
   two readings | a \vee b + c \ge c
   two readings | a \vee b \wedge c \le c

@@ -17,6 +17,7 @@ from verify.language.latex.reading.names.symbols import declared_whole
 from verify.language.latex.reading.names.units import ones
 from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.operations.evaluation import check_reach_of_bars
+from verify.language.latex.reading.operations.factors import positive_part
 from verify.language.latex.reading.operations.over import check_reach_in_a_sum
 from verify.language.latex.reading.operations.products import product
 from verify.language.latex.reading.ranges import count_of, written_range
@@ -134,7 +135,9 @@ def _script(tex: Tex, at: Reader) -> Expr:
     if inner.is_("brackets", "‖‖", "||") and tex.sub:
         value = _norm(inner, tex.sub, at)
     elif inner.is_("brackets", "()", "[]") and tex.sub and tex.sub.is_("mark", "+", "-"):
-        value = _positive_part(at(inner), tex.sub, at).at(tex.span)
+        if tex.sub.text == "-":
+            raise ambiguous(tex.sub.span, "`\\min(x, 0)`", "`\\max(-x, 0)`", "write the one that is meant")
+        value = positive_part(at(inner), tex.span, at)
     elif inner.is_("brackets", "⟨⟩") and tex.sub:
         value = _named_inner_product(inner, tex.sub, at)
     elif inner.is_("number", "1", "0") and inner.font and tex.sub and tex.sub.kind in ("letter", "number"):
@@ -149,21 +152,6 @@ def _script(tex: Tex, at: Reader) -> Expr:
             check_can_be_transposed(value, tex.sup, at)
         return scripted(value, replace(tex, children=(Tex("group", inner.span),)), at)
     return raised(value, tex.sup, tex.span, at) if tex.sup else value
-
-
-def _positive_part(value: Expr, sign: Tex, at: Reader) -> Expr:
-    span = sign.span
-    if sign.text == "-":
-        raise ambiguous(span, "`\\min(x, 0)`", "`\\max(-x, 0)`", "write the one that is meant")
-
-    def part(number: Expr) -> Expr:
-        return at.call("max", span, number, literal(0, span))
-
-    if holds_numbers(value.type):
-        return at.over(Op.BUILD, value.type.low, value.type.high, lambda j: part(at.entry(value, [j], span)), span)
-    if isinstance(value.type, Matrix):
-        raise ambiguous(span, "the positive part of each entry", "that of the eigenvalues", "write an entry")
-    return part(value)
 
 
 def _named_inner_product(brackets: Tex, kind: Tex, at: Reader) -> Expr:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.documents.source import between
+from verify.documents.source import Span, between
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.terms.shapes import holds_numbers, unified
 from verify.language.tree.expressions import Expr, Matrix, Op
+from verify.language.tree.nodes import literal
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,17 @@ def _entrywise(left: Expr, right: Expr, sign: Tex, at: Reader) -> Expr:
         return at.times(at.entry(left, [index], span), at.entry(right, [index], span))
 
     return at.over(Op.BUILD, type_.low, type_.high, entry, span)  # type: ignore[union-attr]
+
+
+def positive_part(value: Expr, span: Span, at: Reader) -> Expr:
+    def part(number: Expr) -> Expr:
+        return at.call("max", span, number, literal(0, span))
+
+    if holds_numbers(value.type):
+        return at.over(Op.BUILD, value.type.low, value.type.high, lambda j: part(at.entry(value, [j], span)), span)
+    if isinstance(value.type, Matrix):
+        raise ambiguous(span, "the positive part of each entry", "that of the eigenvalues", "write an entry")
+    return part(value)
 
 
 def arguments_in(brackets: Tex) -> Sequence[Tex]:

@@ -29,7 +29,7 @@ from verify.language.latex.reading.names.words import apply_built_in, with_words
 from verify.language.latex.reading.operations import derivatives, over
 from verify.language.latex.reading.operations.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
 from verify.language.latex.reading.operations.evaluation import evaluated
-from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded
+from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded, positive_part
 from verify.language.latex.reading.operations.reach import read_derivative
 from verify.language.latex.reading.operations.tables import entry_of_table
 from verify.language.latex.reading.reader import Reader
@@ -179,6 +179,9 @@ class Run:
             return self._over(item)
         if item.base.kind == "word" and word in BUILT_IN:
             return self._built_in(symbol, item)
+        if item.is_("word", "ReLU", "relu") and (brackets := self.brackets()) and len(arguments_in(brackets.base)) == 1:
+            value = positive_part(at(arguments_in(brackets.base)[0]), between(item.span, brackets.span), at)
+            return scripted(value, self.items.pop(0), at)
         if error := lacking(symbol, item, next(iter(self.items), None), at):
             raise error
         if item.base.kind == "word" and word in FUNCTION_NAMES:
