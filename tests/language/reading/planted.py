@@ -2,13 +2,12 @@
 
 from tests.soundness.fuzzer.planted import Bug
 from verify.language.latex.parsing import numerals, packages
-from verify.language.latex.reading import cases, lets, ranges, terms
+from verify.language.latex.reading import cases, lets, ranges, sets, terms
 from verify.language.latex.reading.names import scripts, words
-from verify.language.latex.reading.sentences import relations
 
 BUGS = {
     "a strict bound on an index keeps its end": Bug(ranges.bounds, 'sign in ("<=", ">=")', "True"),
-    "an open interval is closed on the right": Bug(relations._in_interval, 'interval.text[1] == "]"', "True"),
+    "an open interval is closed on the right": Bug(sets._in_interval, 'interval.text[1] == "]"', "True"),
     "an entry of a matrix swaps its indices": Bug(scripts._of_matrix, "[row, column], span", "[column, row], span"),
     "an inverse transpose is only an inverse": Bug(
         scripts.raised,
