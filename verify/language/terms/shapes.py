@@ -125,7 +125,8 @@ def fitted(expr: Expr, wanted: Type, context: Context, place: str, whole: bool =
     expr = adapted(expr, wanted, context)
     if not same_shape(expr.type, wanted, context):
         fix = advice(expr.type, wanted)
-        if place.startswith("the argument of") and isinstance(wanted, Number) and holds_numbers(expr.type):
+        is_an_argument = " of `" in place
+        if is_an_argument and isinstance(wanted, Number) and holds_numbers(expr.type):
             fix = f": a function does not act on each entry, so write one entry. Else {fix[2:]}"
         raise SourceError(expr.span, f"{place} must be {describe(wanted)}, but {said(expr)}{fix}")
     if whole and is_integral(wanted) and not is_integral(expr.type):
