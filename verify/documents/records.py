@@ -18,7 +18,7 @@ def record(*, eq: bool = True, slots: bool = False) -> Callable[[type[Class]], t
         # Each process makes some fifty, and writing a docstring and a `repr` for each is half of that work.
         plain.__doc__ = plain.__doc__ or plain.__name__
         if "__repr__" not in vars(plain):
-            plain.__repr__ = _shown  # type: ignore[assignment]
+            plain.__repr__ = _shown  # type: ignore[method-assign]
         return dataclass(eq=eq, unsafe_hash=eq, slots=slots, repr=False)(plain)
 
     return made

@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import cast
 
-from verify.language.theory.reading import read_alone
+from verify.language.syntax.surface import Define
+from verify.language.terms.names import Names
 from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.expressions import (
     REAL,
     Binder,
-    Definition,
     Expr,
     Function,
     Indexed,
@@ -210,7 +210,11 @@ class _Writer:
 
 @cache
 def _parsed(template: str) -> Expr:
-    return cast(Definition, read_alone(f"{_HEADER} {template}", build.NOWHERE.file)).body
+    from verify.language.statements.toplevel import elaborate_definition  # a worker seldom needs the parser
+    from verify.language.syntax.files import parse_text
+
+    (define,) = parse_text(f"{_HEADER} {template}", build.NOWHERE.file).items
+    return elaborate_definition(cast(Define, define), Names()).body
 
 
 def _coordinates(term: Expr, blank: Value) -> Iterator[Expr]:
