@@ -32,27 +32,33 @@ def test_a_section_checks_with_few_comments(file, wanted):
 
 
 @pytest.mark.parametrize(
-    ("file", "right", "wrong", "name"),
+    ("file", "right", "wrong", "name", "verdict"),
     [
-        ("perceptron.tex", r"$\norm{x_t}\le R$", r"$R > 0$", "thm_perc"),
-        ("perceptron.tex", "unit vector", "vector", "thm_perc"),
-        ("perceptron.tex", r"M\le R^2/\gamma^2", r"2M\le R^2/\gamma^2", "thm_perc"),
-        ("perceptron.tex", r"^2+2y_t", r"^2+y_t", "thm_perc"),
-        ("gd.tex", "is convex and", "is", "thm_gd"),
-        ("gd.tex", r"\eta\le 1/L", r"\eta\le 2/L", "thm_gd"),
-        ("gd.tex", r"{2\eta T}", r"{20\eta T}", "thm_gd"),
+        ("perceptron.tex", r"$\norm{x_t}\le R$", r"$R > 0$", "thm_perc", "refuted"),
+        ("perceptron.tex", "unit vector", "vector", "thm_perc", "refuted"),
+        ("perceptron.tex", r"M\le R^2/\gamma^2", r"2M\le R^2/\gamma^2", "thm_perc", "refuted"),
+        ("perceptron.tex", r"^2+2y_t", r"^2+y_t", "thm_perc", "flawed"),
+        ("gd.tex", "is convex and", "is", "thm_gd", "unknown"),
+        ("gd.tex", r"\eta\le 1/L", r"\eta\le 2/L", "thm_gd", "refuted"),
+        ("gd.tex", r"{2\eta T}", r"{20\eta T}", "thm_gd", "refuted"),
         # The theorem before it assumes smoothness.
-        ("gd.tex", r"$L$-smooth and $\mu$-strongly convex, with", r"$\mu$-strongly convex, with $L>0$,", "thm_linear"),
+        (
+            "gd.tex",
+            r"$L$-smooth and $\mu$-strongly convex, with",
+            r"$\mu$-strongly convex, with $L>0$,",
+            "thm_linear",
+            "refuted",
+        ),
     ],
 )
-def test_a_false_neighbour_fails(tmp_path, file, right, wrong, name):
+def test_a_false_neighbour_fails(tmp_path, file, right, wrong, name, verdict):
     path = shutil.copytree(PAPER, tmp_path / "paper") / file
     text = path.read_text(encoding="utf-8")
     assert text.count(right) == 1
-    if name == "thm_gd":
+    if name == "thm_gd":  # the theorem after it takes the longest
         text = text[: text.rindex("% verify: theorem")]
     path.write_text(text.replace(right, wrong), encoding="utf-8")
-    assert verdicts_of(path, timeout=3)[name] in ("refuted", "flawed", "unknown", "undefined")
+    assert verdicts_of(path, timeout=3)[name] == verdict
 
 
 def test_the_example_of_the_manual(tmp_path, monkeypatch, capsys):

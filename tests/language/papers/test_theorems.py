@@ -36,6 +36,13 @@ def outcome(text, name="a.tex"):
         (r"For all $0 \le t \le 1$, $t^2 \le t$.", "t^2 \\le t", "t^2 = t"),
         (r"For every $x \in \R$ with $x > 1$, $x^2 > x$.", "x > 1", "x > 0"),
         (r"Let $f : \R \to \R$. Assume $f(x) > 0$ for all $x > 0$. Then $f(1) > 0$.", "f(1)", "f(0)"),
+        (r"Let $f : \R \to \R$. If $f(x) > 0$ for all $x > 0$, then $f(1) > 0$.", "f(1)", "f(0)"),
+        (
+            r"Let $f : \R \to \R$ and $x > 0$. If for all $x > 0$, $f(x) > 0$, then $f(x) > 0$.",
+            "and $x > 0",
+            "and $x < 0",
+        ),
+        (r"Let $a_t \in [0, 1]$ for all $t \ge 1$. Then $\sum_{i=1}^t a_i \le t$ for all $t \ge 1$.", "0, 1", "0, 2"),
         (r"Let $k$ be a positive integer. Then $k \ge 1$.", "integer", "real number"),
         (r"Let $u \in \R^d$ be a \emph{unit vector}. Then $u^\top u = 1$.", "unit ", ""),
         (A + r"symmetric. Then $A^\top A = A A^\top$.", "symmetric", "a matrix"),
@@ -74,7 +81,7 @@ def test_a_sentence_and_its_near_miss(text, right, wrong):
         (r"Let $a > 0$. Then there is $b > 0$ with $b > 0$.", "is not read"),
         (r"Let $a \in \R$. Then $a^2 \ge 0$, with $a > 0$.", "assumed or claimed"),
         (r"Let $a \in \R$. Then $a > 0$ and $a > 1$ if $a > 1$.", "last statement or of all"),
-        (r"Let $a \in \R$. Then $a > 0$ and $a > 1$ for $a > 1$.", "last statement alone"),
+        (r"Let $a \in \R$. Then $a > 0$ and $a > 1$ for $a > 1$.", "nearest statement alone"),
         (r"Let $a \in \R$. If $a > 1$, then $a > 0$. Moreover $a > 0$.", "may hold for it or not"),
         (r"For all $a > 0$, $a > 1$, $a > 0$.", 'more of the "for all"'),
         (r"Let $a > 0$. Then $a > 0$. Suppose $a > 1$. Then $a > 1$.", "assumes more"),
@@ -86,6 +93,12 @@ def test_a_sentence_and_its_near_miss(text, right, wrong):
         (r"Let $f : \R \to \R$. Suppose $f(n) > 0$ for all $n \ge 1$. Then $f(1.5) > 0$.", "any real or any integer"),
         (r"Let $a \in \R$ be convex. Then $a = a$.", "is said of a function or set"),
         (r"Let $a > 0$.", "claims nothing"),
+        (r"Let $f$ be convex. Then $1 > 0$.", "given f : Real^d -> Real"),
+        (r"Let $f : \R \to \R$ be convex and $g : \R \to \R$, with minimiser $z$. Then $f(z) \le f(0)$.", "two things"),
+        (r"Let $x \in \R$. Suppose for all $x > 1$, $x^2 > 1$ and $x > 0$. Then $x = x$.", "nearest statement alone"),
+        ("% verify: given a[0..T] in Real\nFor all $T \\ge 0$, $T > 0$.", "is a size"),
+        (r"Then $1 > 0$\ifpdf\ and $1 > 2$\fi.", "is not read"),
+        (r"\paragraph{Note} It is false that" + "\n$1 > 0$.", "is not read"),
         (r"Under \ref{a}, $1 > 0$.", "not that of an `assumption`"),
         (r"Let $a_t \in \R$ for all $t \ge 1$. Then $\sum_t a_t = \sum_t a_t$.", "whole sequence"),
         ("% verify: assume a > 0\nLet $a \\in \\R$. Then $a > 0$. Oddly, $a > 1$.", "may claim something"),
@@ -101,6 +114,12 @@ def test_what_is_not_read_is_an_error(text, said):
 def test_an_error_points_at_its_sentence():
     (error,) = check_text(PREAMBLE + lemma("Let $a > 0$. Pick it well. Then $a > 0$."), "a.tex").errors
     assert (error.span.line, error.span.column) == (4, 14)
+
+
+def test_the_words_after_a_title_are_read():
+    text = "% verify: theorem\n\\begin{lemma}[On $a$] WORDS $a > 1$. Then $a > 0$.\\end{lemma}"
+    assert outcome(text.replace("WORDS", "Let")) == "proved"
+    assert "is not read" in outcome(text.replace("WORDS", "Never"))
 
 
 def test_comments_stand_in_for_sentences():

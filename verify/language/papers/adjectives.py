@@ -78,6 +78,12 @@ def type_of_subject(names: list[str]) -> Type | None:
     return REAL if any(list(_MEANINGS[name]) == ["number"] for name in names) else None
 
 
+def likely_space(name: str) -> str:
+    """Of what the adjective is said of, as a `given` would have it."""
+    spaces = {"function": ": Real^d -> Real", "matrix": "in Real^(n, n)", "vector": "in Real^d", "set": "subset Real^d"}
+    return spaces.get(next(iter(_MEANINGS[name])), "in Real")
+
+
 def type_of_constant(name: str, subject: Expr) -> Type:
     is_a_point = _MEANINGS[name] is _MINIMISER and isinstance(subject.type, Function)
     return subject.type.argument if is_a_point and isinstance(subject.type, Function) else REAL

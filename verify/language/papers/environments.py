@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from verify.documents.model import Piece
+from verify.documents.model import Piece, Prose
 from verify.documents.outline import Block, Outline, title_length
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.binding import free_letters
@@ -24,12 +25,17 @@ class Stated(NamedTuple):
 
 
 def body_of(block: Block, outline: Outline) -> list[Piece]:
-    """Without its edges and title, a proof that it holds, and what is kept from its readers."""
+    """Without its edges, its title, and a proof that it holds."""
     pieces = outline.within(block)
     if not block.is_closed:
         raise SourceError(pieces[0].place, f"this `{block.name}` is never closed: close it")
     inner = set(outline.within(block.proof)) if block.proof else set()
-    return [each for each in pieces[title_length(pieces) : -1] if each not in inner and each.shown >= pieces[0].shown]
+    length = title_length(pieces)
+    body, last = [each for each in pieces[length:-1] if each not in inner], pieces[length - 1]
+    # The words after a title with a formula or a macro are of one piece with its end.
+    if length > 1 and isinstance(last, Prose) and (words := last.text.partition("]")[2]):
+        body.insert(0, replace(last, start=last.end - len(words), text=words))
+    return body
 
 
 def stated_in(pieces: Sequence[Piece], comments: Sequence[Statement | Check], bare: Role, names: Names) -> Stated:

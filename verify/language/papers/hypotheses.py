@@ -26,7 +26,7 @@ from verify.language.terms.context import Context
 from verify.language.terms.names import Undeclared
 from verify.language.terms.terms import statement, term
 from verify.language.terms.undeclared import implicit_sizes, size_binder, with_formulas_of
-from verify.language.tree.claims import Fact, symbol_of
+from verify.language.tree.claims import Fact, implicit_symbols, symbol_of
 from verify.language.tree.expressions import REAL, Binder, Expr, Op, Symbol, Type
 from verify.language.tree.nodes import integer_range
 from verify.language.tree.printing import show_binder
@@ -44,6 +44,9 @@ class Hypotheses:
         self._standing = set(map(symbol_of, header.context.scope))  # declared by comments before the theorem
         self._nodes: dict[Formula, Node] = {}
         self._body = [self._tree(clause.formula) for clause in clauses]
+        bounding = [each.formula for clause in clauses for each in clause.quantifiers if clause.role == "conclusion"]
+        bounding += [clause.formula for clause in clauses if clause.role != "conclusion"]
+        self._bounds = [self._tree(formula) for formula in bounding]
         self._horizon: Binder | None = None
         self._introduced: set[Symbol] = set()  # by a printed declaration
         header.context = with_formulas_of(self._nodes.values(), header.context)
@@ -103,8 +106,8 @@ class Hypotheses:
             context, is_claimed = self.header.inside(*frames), clause.role in ("conclusion", "condition")
             frame = frame_for(self._node(each.formula), self._body, not each.is_every, is_claimed, context)
             if each in clause.maybe_not and self._is_in_doubt(clause, frame):
-                fix = "put it first, or give the other statement a sentence of its own"
-                raise SourceError(each.formula.span, f"this may hold for the last statement alone or for all: {fix}")
+                fix = "give the other statement a sentence of its own"
+                raise SourceError(each.formula.span, f"this may hold for the nearest statement alone or for all: {fix}")
             for formula in each.conditions:
                 stated = statement(self._node(formula), context.entered(*frame.entries))
                 if frame.symbols and frame.symbols.isdisjoint(free_symbols(stated)):
@@ -123,6 +126,18 @@ class Hypotheses:
         """Whether the clause could be read without the frame too, and would then say something else."""
         declared = {symbol.name for symbol in frame.symbols if symbol.name in self.header.context.values}
         return not frame.symbols or not declared.isdisjoint(names_in(self._tree(clause.formula)))
+
+    def check_the_sizes(self) -> None:
+        """A size is at least 1, which would drop a case of "Let n ≥ 0"."""
+        scope = self.header.context.scope
+        sizes = {each.name for each in implicit_symbols(scope) if self.header.context.values[each.name].symbol is each}
+        for tex in self._bounds:
+            chain = tex.members[-1]
+            is_strict = all(sign.text in ("<", ">") for sign in chain.signs)
+            constants = [side for side in chain.children if not side.letters]
+            if any(side.kind != "number" or (side.text == "0" and not is_strict) for side in constants):
+                for name in sizes.intersection(map(spelling, compared(tex))):
+                    raise SourceError(tex.span, f"`{name}` is a size, so at least 1: write `given {name} in Nat`")
 
     def check_the_horizon(self, statements: Sequence[Expr]) -> None:
         """A sequence is read as its first terms, however many. That says nothing of a sum over all of it."""
@@ -165,19 +180,7 @@ class Hypotheses:
         bound = {spelling(name) for each in clause.quantifiers for name in subjects(self._tree(each.formula))}
         for size in implicit_sizes([*ranged, line], self.header.inside()):
             if size.symbol.name not in bound:
-                self._check_is_positive(size.symbol)
                 self.header.enter(size)
-
-    def _check_is_positive(self, size: Symbol) -> None:
-        """A size is at least 1, which would drop a case of "Let n ≥ 0"."""
-        for tex in self._body:
-            sides = tex.members[-1].children
-            is_about_it = any(spelling(name) == size.name for name in compared(tex))
-            is_strict = all(sign.text in ("<", ">") for sign in tex.members[-1].signs)
-            if is_about_it and any(
-                not each.letters and (each.kind != "number" or (each.text == "0" and not is_strict)) for each in sides
-            ):
-                raise SourceError(tex.span, f"`{size.name}` is a size, so at least 1: write `given {size.name} in Nat`")
 
     def _declare(self, clause: Clause, hides: bool) -> None:
         node, tex = self._node(clause.formula), self._tree(clause.formula)
@@ -239,7 +242,13 @@ class Hypotheses:
             type_ = adjectives.type_of_subject([each.name for each in clause.adjectives])
             if type_ and not may_be_an_array(tex, self._body):
                 self._declare_if_new(tex, type_, clause.formula, frames)
-            subject = term(self._part(tex, clause.formula), self.header.inside(*frames))
+            try:
+                subject = term(self._part(tex, clause.formula), self.header.inside(*frames))
+            except Undeclared:
+                if not tex.is_("letter"):
+                    raise
+                fix = f"write `given {tex.text} {adjectives.likely_space(clause.adjectives[0].name)}` in a comment"
+                raise Undeclared(tex.span, tex.text, fix) from None
             if clause.exists and not declares(self._tree(clause.formula)) and subject.symbol in self._introduced:
                 raise SourceError(tex.span, "this name is already in use, so it may be a new one or the old: rename it")
             for each in clause.adjectives:
@@ -268,6 +277,11 @@ class Hypotheses:
 
     def _said(self, clause: Clause, frames: Sequence[Frame]) -> list[Expr]:
         context, found = self.header.inside(*frames), []
+        for rival in map(self._tree, clause.rivals):
+            if declares(rival) or any(sign.text in ("=", ":=") for sign in rival.signs):
+                raise SourceError(
+                    clause.adjectives[0].span, "this may be said of two things: name the one that is meant"
+                )
         for tex in self._subjects(clause) if clause.adjectives else ():
             subject = term(self._part(tex, clause.formula), context)
             for each in clause.adjectives:

@@ -52,6 +52,7 @@ def frame_for(node: Node, body: Sequence[Tex], keeps: bool, keeps_sizes: bool, c
         raise SourceError(tex.span, 'it is not clear what this "for all" is about: start it with its letters')
     values = [at.variable(spelling(name), name.span) for name in names]
     is_bare = all(map(is_name, tex.members))
+    keeps_sizes &= not declares(tex)
     if all(value and (keeps or (keeps_sizes and at.binder_is_a_size(value.symbol))) for value in values):
         return Frame(() if is_bare else (Fact(statement(node, context), node.span),))
     if declares(tex):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from verify.documents.model import Formula
@@ -66,7 +67,8 @@ class Clause:
     quantifiers: list[Quantifier] = field(default_factory=list)
     is_said_of: bool = False  # the formula is a subject, and need state nothing
     exists: bool = False
-    maybe_not: list[Quantifier] = field(default_factory=list)  # those that follow a later clause
+    maybe_not: list[Quantifier] = field(default_factory=list)  # those that may be meant for a neighbour alone
+    rivals: list[Formula] = field(default_factory=list)  # what stands between its subject and its adjectives
 
 
 @dataclass
@@ -133,16 +135,22 @@ class _Parser:
             self._statements("condition")
 
     def _statements(self, role: Role) -> None:
-        self._uncovered, present = len(self.clauses), role
+        self._uncovered, present, outer = len(self.clauses), role, len(self._leading)
         while True:
             while self._take(*_FILLERS, *_ASSERTING, ":"):
                 pass
+            earlier = len(self._leading)
             self._leading_quantifiers()
             self._take(*_ASSERTING)
+            start = len(self.clauses)
             self._clause(present)
+            for clause in self.clauses[start:] if role != "conclusion" else ():
+                clause.maybe_not += self._leading[outer:earlier]
             self._trailing_quantifiers()
             has_comma = self._take(",", ";")
             if self._is_over or self._sees("then", *_IF):
+                if role != "conclusion":  # the "for all" of a hypothesis does not reach past "then"
+                    del self._leading[outer:]
                 return
             if self._take("where", *_SUCH):
                 present = "naming" if role == "conclusion" else role
@@ -164,7 +172,10 @@ class _Parser:
             self._add(self._formula(), role, adjectives).exists = True
         elif self._subject and self._sees_a_predicate():
             self._take("is", "are", "has", "have")
-            self._add(self._subject, role, self._adjectives(at_least_one=True))
+            rivals = [
+                each.formula for each in takewhile(lambda each: each.formula is not self._subject, self.clauses[::-1])
+            ]
+            self._add(self._subject, role, self._adjectives(at_least_one=True)).rivals = rivals
         else:
             self._with_a_subject(role)
 
@@ -190,7 +201,7 @@ class _Parser:
             # "The iterates F with G satisfy H" assumes F and G.
             assumed: Role = "condition" if role == "conclusion" else role
             self._add(subjects[0], assumed, [])
-            while self._take(*_SUCH, "and"):
+            while self._take(*_SUCH) or (self.position > start and self._take("and")):
                 self._add(self._formula(), assumed)
             self._expect("satisfy", "satisfies")
             self._add(self._formula(), role)

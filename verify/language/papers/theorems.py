@@ -109,6 +109,7 @@ class PrintedTheorem:
         parts = [part for clause, _ in claimed for part in conclusions[clause]]
         if not parts:
             raise SourceError(claimed[0][0].formula.span, "this claims nothing: it needs a relation, or an adjective")
+        hypotheses.check_the_sizes()
         hypotheses.check_the_horizon([*parts, *_terms(header.context.scope)])
         for block in (self.block, *self._assumptions):
             self._cover(body_of(block, self.outline), "assumed")
@@ -202,11 +203,22 @@ class PrintedTheorem:
             conditions = [clause for clause in sentence.clauses if clause.role == "condition"]
             if claimed and claimed[-1][1] and not conditions:
                 raise SourceError(sentence.span, 'the "if" before this sentence may hold for it or not: reorder them')
-            if is_alone and not any(clause.quantifiers for clause in conditions):
+            if is_alone and not any(_may_share_a_quantifier(clause, sentence) for clause in conditions):
                 hypotheses, conditions = [*hypotheses, *conditions], []
             hypotheses += [clause for clause in sentence.clauses if clause.role in ("hypothesis", "naming")]
             claimed += [(clause, conditions) for clause in sentence.clauses if clause.role == "conclusion"]
         return hypotheses, claimed
+
+
+def _may_share_a_quantifier(condition: Clause, sentence: Parsed) -> bool:
+    """In "B if A for all x", the "for all" may be of the whole."""
+    position = sentence.clauses.index(condition)
+    for place, clause in enumerate(sentence.clauses):
+        if clause.role == "conclusion" and any(
+            place < position or each in clause.quantifiers for each in condition.quantifiers
+        ):
+            return True
+    return False
 
 
 def _terms(entries: Sequence[Entry]) -> Iterator[Expr]:

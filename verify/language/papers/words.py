@@ -19,7 +19,8 @@ _SPACE = (
     r"|^[ \t]*>|^[ \t]*:[\w-]+:[^\n\0]*"
 )
 _NEXT = re.compile(
-    rf"(?P<reference>{IN_PROSE.pattern})|\A\s*\x02[^\n]*|{_SPACE}|(?P<word>\\?[^\W_]+(?:\.[a-z])*(?:(?<=\.[a-z])\.)?|.)",
+    rf"(?P<reference>{IN_PROSE.pattern})|\A\s*\x02[ >]*#[^\n]*|{_SPACE}"
+    r"|(?P<word>\\?[^\W_]+(?:\.[a-z])*(?:(?<=\.[a-z])\.)?|.)",
     re.M,
 )
 _CLOSING = re.compile(

@@ -130,9 +130,13 @@ def _within_its_arrays(binder: Binder, statement: Expr) -> tuple[Binder, Expr]:
     """The words "for all t ≥ 0" stop at the last t for which `x[t + 1]` exists."""
     span, ends = binder.symbol.span, list[Expr]()
     index = mention(binder.symbol, span)
-    for node in subterms(statement, definitions=False):
+    nodes = list(subterms(statement, definitions=False))
+    # The `i` of a sum up to `t` reaches as far as `t` does.
+    ranges = ((node.binder.symbol, node.binder.domain) for node in nodes if node.binder and node.binder.domain)
+    lasts = {symbol: domain.args[1] for symbol, domain in ranges if domain.op is Op.RANGE}
+    for node in nodes:
         if node.op is Op.INDEX and isinstance(array := node.args[0].type, Indexed):
-            offset = constant_gap(node.args[1], index)
+            offset = constant_gap(substitute(node.args[1], lasts), index)
             if offset is not None:
                 less = (
                     Expr(Op.NEGATE, (literal(offset, span),), INTEGER, span) if offset > 0 else literal(-offset, span)
