@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import BLOCK, ROOT, follow
+from verify.cli import main
 from verify.run.checker import Checker
 from verify.run.options import Options
 
@@ -66,3 +67,10 @@ def test_the_example_of_the_manual(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("steps.tex").write_text(BLOCK.search(page)["body"], encoding="utf-8")
     assert follow(page, capsys) == [0]
+
+
+def test_the_report_shows_no_comment_of_a_theorem(tmp_path):
+    text = "% verify: theorem\n\\begin{lemma}$1 > 0$ % see #private\n\\end{lemma}\\begin{proof}\\[2 > 1\\]\\end{proof}"
+    (tmp_path / "a.tex").write_text(text, encoding="utf-8")
+    assert main(["report", str(tmp_path / "a.tex"), "-o", str(tmp_path / "a.html"), "--jobs", "1"]) == 0
+    assert "private" not in (tmp_path / "a.html").read_text(encoding="utf-8")

@@ -141,7 +141,16 @@ class PrintedTheorem:
         )
         unaided = Obligation("claim", scope, goal, goal.span)
         return Claim(
-            name, self.mark.kind, span, scope, goal, tuple(needs), unaided, proof, is_partial=bool(self.errors)
+            name,
+            self.mark.kind,
+            span,
+            scope,
+            goal,
+            tuple(needs),
+            unaided,
+            proof,
+            is_printed=True,
+            is_partial=bool(self.errors),
         )
 
     def _proof(self, header: Framed, goal: Expr, frames: Sequence[Frame]) -> Proof | None:

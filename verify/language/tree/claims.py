@@ -201,6 +201,7 @@ class Claim:
     witness: Witness | None = None
     in_prelude: bool = False
     is_check: bool = False  # its conclusion is just its links, so a counterexample to one of them refutes it
+    is_printed: bool = False  # it is a theorem of a paper, so its source is no text in the language
     is_partial: bool = False  # some of its links could not be read, so it cannot pass
     milder: Claim | None = None  # another reading, which asks less: the claim fails only if that does too
     doubt: str = ""  # where the two readings part

@@ -135,7 +135,8 @@ class _Report:
             ]
         for claim, result in zip(self.claims.get(file.file, ()), file.claims, strict=True):
             if claim.span in self.anchors:
-                view = ClaimView(claim, result, self.anchors, [] if claim.is_check else lines, self.pool).html()
+                source = [] if claim.is_check or claim.is_printed else lines
+                view = ClaimView(claim, result, self.anchors, source, self.pool).html()
                 views.append((claim.span, view))
             elif not result.passes():
                 told = tag("p", f"A claim in text that is not shown, on line {claim.span.line}.")
