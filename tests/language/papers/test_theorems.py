@@ -175,6 +175,12 @@ def test_by_in_a_row_is_for_that_link():
     assert check_text(head + rows % ("two", "one"), "a.tex").claims[0].name == "eq_b"
 
 
+def test_a_labelled_check_is_cited_by_its_label_or_its_line():
+    first = "% verify: check\n\\[\\label{eq:a} 1 < 2\\]\n"
+    for name in ("eq_a", "line_2"):
+        assert outcome(first + f"% verify: check by {name}\n\\[1 < 3\\]") == "proved proved"
+
+
 def test_each_for_of_a_statement_covers_only_what_follows_it():
     text = "% verify: given a[0..3] in Real for t in 0..1\nSuppose $a_t > 0$.\n"
     text += "% verify: end for t in 0..N\nThen $a_t > 0$."

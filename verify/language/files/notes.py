@@ -179,7 +179,8 @@ class Notes:
         labelled = self.paper.labelled if self.paper else {}
         with self.names.claims.declaring(name):
             claim = self.names.claims.add(name.text, section.check(check, name.text, labelled))
-        labelled |= dict.fromkeys(labels, [claim])
+        # A check that is named after its label can be cited by its line too.
+        labelled |= dict.fromkeys([*labels, self._name_for(check.span, ())] if labels else [], [claim])
         self._cover(place, "unread" if section.errors else "checked")
         return claim
 
