@@ -83,3 +83,18 @@ def test_comments_in_tex_start_with_a_percent_sign():
 
 def test_an_mdx_page_gets_the_comments_of_mdx():
     assert inserted("$$a$$", "n.mdx", [Insertion(None, 1, ("check",))]) == "{/* verify: check */}\n\n$$a$$"
+
+
+def test_the_surest_suspect_comes_first_in_text_and_for_github(tmp_path):
+    text = "$$(a + b)^2 = a^2 + 2ab + b^2$$\n\n$$L = \\sum_{i=1}^n y_j$$\n\n$$(a + b)^2 = a^2 - 2ab + b^2$$\n"
+    (tmp_path / "notes.md").write_text(text)
+    lines = run_verify("scan", "notes.md", "--jobs", 1, cwd=tmp_path).stdout.splitlines()
+    assert [line.split(": ")[:2] for line in lines if line.startswith("notes.md")] == [
+        ["notes.md:5:3", "suspect"],
+        ["notes.md:3:3", "suspect"],
+        ["notes.md:1:3", "holds"],
+    ]
+    assert lines[1] == "    write: a^2 + 2ab + b^2"
+    done = run_verify("scan", "notes.md", "--jobs", 1, "--format", "github", cwd=tmp_path)
+    assert done.returncode == 0
+    assert re.findall(r"^::warning file=notes.md,line=(\d)", done.stdout, re.M) == ["5", "3"]

@@ -52,7 +52,7 @@ def only_lead(text):
         (r"$$\sum_{x \in D} 2x = 2 \sum_{x \in D} x$$", ["given x_in_D in Real^size_of_D"]),
         (r"$$\sum_{j \in V} c u_j = c \sum_{j \in V} u_j$$", ["given c in Real, u in Real^n, V subset 1..n"]),
         (r"$$\sum_j (y_j^k + 1) c = c \sum_j (1 + y_j^k)$$", ["given y_sup_k in Real^n, c in Real"]),
-        (r"$$\mathbb{E}[(a + 1)^2] + c = \mathbb{E}[a^2 + 2a + 1] + c$$", ["given a in Real"]),
+        (r"$$\mathbb{E}[ca + 1] = c\mathbb{E}[a] + 1$$", ["given c in Real, a_in_E in Real^size_of_E"]),
     ],
 )
 def test_a_link_holds_under_the_reading_that_is_shown(text, comments):
@@ -61,16 +61,112 @@ def test_a_link_holds_under_the_reading_that_is_shown(text, comments):
 
 
 @pytest.mark.parametrize(
-    ("text", "edit"),
+    "text",
     [
-        (r"$$\|\bm a - \bm b\|^2 = \|\bm a\|^2 + 2 \bm a^T \bm b + \|\bm b\|^2$$", "change the sign"),
-        (r"$$J = \|\bm X \bm w - \bm y\|^2$$ $$\nabla_{\bm w} J = \bm X^T (\bm X \bm w - \bm y)$$", "by 2"),
-        (r"$$h(x) = x^2 + 2cx$$ We can rewrite it as $$h(x) = (x - c)(x - c) - c^2$$", "change the sign"),
+        r"$$\int f(x) (g(x) + c) \, dx = \int f(x) g(x) \, dx + c \int f(x) \, dx$$",
+        r"$$\mathrm{Var}(aX + b) + c = a^2 \mathrm{Var}(X) + c$$",
+        r"$$\E[(X - \E[X])^2] + c = \E[X^2] - \E[X]^2 + c$$",
+        r"$$\mathbb{E}_{z \sim q}[f(z) + 2g(z)] + c = \sum_z q(z) f(z) + 2 \sum_z q(z) g(z) + c$$",
+        r"$$p(\theta \mid x) = \frac{p(x \mid \theta) p(\theta)}{p(x)}$$",
+        r"$$p(x) = \sum_z p(x \mid z) p(z)$$",
+        r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2 - \bar x^2)$$",
+        r"$$\sum_i a_i - b_i + c = \sum_i a_i - \sum_i b_i + c$$",
+        r"$$2 (\log \det A + \|x\|_*) = 2 \|x\|_* + \log \det A + \log \det A$$",
+        r"Let $Q$ be an orthogonal matrix. $$(Qx)^T (Qy) + c = x^T y + c$$",
+        r"Let $V(s) = r(s, 1) + \gamma s$. $$2 V(t) - r(t, 1) = r(t, 1) + 2 \gamma t$$",
+        r"Let $x_{t+1} = x_t - \eta g_t$. $$\|x_{t+1}\|^2 = \|x_t\|^2 - 2\eta g_t^T x_t + \eta^2 \|g_t\|^2$$",
+        r"$$\sum_{t=0}^\infty \gamma^t (r_t + c) = \sum_{t=0}^\infty \gamma^t r_t + c \sum_{t=0}^\infty \gamma^t$$",
+        r"$$c (n + 1)! + n = c (n + 1) n! + n$$",
+        r"$$\mathbb{E}\_{z}[2z + c] = 2 \mathbb{E}\_{z}[z] + c$$",
+        r"$$(b + c) \nabla_\theta q(\theta, s) = b \nabla_\theta q(\theta, s) + c \nabla_\theta q(\theta, s)$$",
+        r"Suppose $\sum_i \alpha_i y_i = 0$. $$\sum_i \alpha_i (1 - b y_i) + b = \sum_i \alpha_i + b$$",
+        r"Suppose $u^T v = 0$. $$u^T u + 2 u^T v + v^T v = \|u\|^2 + \|v\|^2$$",
+        r"Suppose $a + b = 1$. $$(a + b)^2 c + b = c + 1 - a$$",
     ],
 )
-def test_a_suspect_comes_with_its_edit(text, edit):
+def test_a_link_holds_with_what_the_notes_say_and_what_is_usual(text):
+    assert only_lead(text).status == "holds"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\mathbb{E}[XY] + c = \mathbb{E}[X] \mathbb{E}[Y] + c$$",
+        r"$$\mathbb{E}[X^2] + cX = X^2 + cX$$",
+        r"$$c + \sum_x p(x) x_i = c + x_i \sum_x p(x)$$",
+        r"$$p(x, y \mid z) = p(x \mid z) p(y \mid z)$$",
+        r"$$c + \int f(x)^2 \, dx \le c + \left(\int |f(x)| \, dx\right)^2$$",
+        r"$$\foo{a + b} + c = \foo{a} + \foo{b} + c$$",
+        r"$$\det(A + B) + c = \det A + \det B + c$$",
+        r"$$c + \det \begin{pmatrix} a & b \end{pmatrix} = \det \begin{pmatrix} b & a \end{pmatrix} + c$$",
+        r"$$\max_x f(x) + g(x) + c = c + g(x) + \max_x f(x)$$",
+        r"$$\sum_n \theta^T x_n + c = \theta \sum_n x_n + c$$",
+        r"Let $y = x - g$. $$g^T y + c \ge (x - y)^T y + c$$",
+        r"$$\nabla_x (x \|x\|_*) + c = \|x\|_* \nabla_x x + c$$",
+        r"Let $y = z$. $$\|x - y\| = \|x - z\| + \|z - y\|$$",
+        r"Let $h = -g$ and $g = 0$. $$f(x + th) + g = f(x) - t h f(x + g)$$",
+        r"Let $p(x) = 2x$. $$p(z) + z c = 2z + c z$$",
+        r"Some matrices are symmetric. $$\bm Q \bm A \bm Q^T \bm x + \bm x = (\bm Q^T \bm A \bm Q + \bm I) \bm x$$",
+        "Suppose $ab + a = 1$.\n\n# Next\n\n$$(ab + a)^2 c + b = c + b$$",
+    ],
+)
+def test_what_stands_in_for_a_term_does_not_make_a_false_link_hold(text):
+    assert "holds" not in [lead.status for lead in scan(text).leads]
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        (r"$$\|\bm a - \bm b\|^2 = \|\bm a\|^2 + 2 \bm a^T \bm b + \|\bm b\|^2$$", r"\|^2 - 2 \bm a^T \bm b +"),
+        (r"$$J = \|\bm X \bm w - \bm y\|^2$$ $$\nabla_{\bm w} J = \bm X^T (\bm X \bm w - \bm y)$$", r"2 \bm X^T ("),
+        (r"Since $\eta > 0$, $$\|u - \eta v\|^2 = \|u\|^2 - 2\eta u \cdot v + \eta \|v\|^2$$", r"\eta^2 \|v\|^2"),
+        (r"$$(a+b)^2 = a^2 - 2ab + b^2 \quad \text{(by Lemma 2)}$$", "a^2 + 2ab + b^2"),
+        (r"$$h(x) = x^2 + 2cx$$ We can rewrite it as $$h(x) = (x - c)^2 - c^2$$", "(x + c)^2 - c^2"),
+        (r"$$f(x) = x^3 + cx^2$$ Its slope is $$f'(x) = 3x^2 + cx$$", "3x^2 + 2 cx"),
+        (r"$$\mathbb{E}[(X - c)^2] = \mathbb{E}[X^2] - c\mathbb{E}[X] + c^2$$", r"- 2 c\mathbb{E}[X]"),
+        (r"$$|\max_a g(a) - \max_a h(a)| \ge \max_a |g(a) - h(a)|$$", r"| \le \max_a"),
+        (r"$$(\bm A \bm x)^T \bm y + c = \bm x \bm A^T \bm y + c$$", r"\bm x^\top \bm A^T"),
+        (r"$$\sum_{i=1}^n (x_i + c) = \sum_{i=1}^n x_i + c + 0 \cdot c$$", "n c"),
+    ],
+)
+def test_a_suspect_comes_with_its_fix_in_the_authors_latex(text, fix):
     lead = only_lead(text)
-    assert lead.status == "suspect" and edit in lead.why and lead.edit and lead.counterexample
+    assert lead.status == "suspect" and fix in lead.fix
+
+
+def test_a_suspect_has_a_counterexample_and_a_statement_that_was_proved():
+    lead = only_lead(r"$$(a + b)^2 = a^2 - 2ab + b^2$$")
+    assert lead.counterexample and lead.edit == "(a + b)^2 = a^2 + 2*a*b + b^2"
+
+
+def test_a_side_between_two_equal_ones_is_a_suspect_though_no_edit_mends_it():
+    first, second = scan(r"$$(a + b)^3 = a^3 + b^3 + ab = (a + b)(a + b)^2$$").leads
+    assert (first.status, first.evidence, second.status) == ("suspect", "bridge", "not checked")
+
+
+def test_a_slip_in_the_middle_of_a_chain_is_told_once():
+    leads = scan(r"$$(a + b)^2 - b^2 = a^2 - 2ab + b^2 - b^2 = a(a + 2b)$$").leads
+    assert [lead.status for lead in leads] == ["suspect", "not checked"]
+
+
+def test_an_old_condition_that_makes_the_wrong_term_vanish_is_no_excuse():
+    found = scan(r"At $t = 0$, $$c = 1$$ In general $$(a + tb)^2 = a^2 - 2tab + t^2 b^2$$")
+    assert [lead.status for lead in found.leads] == ["suspect"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_suspect"),
+    [
+        (r"$$L = \sum_{i=1}^n (y_j - c)^2$$", True),
+        (r"$$L_j = \sum_{i=1}^n (y_j - c)^2$$", False),
+        (r"For each $j$, $$L = \sum_{i=1}^n (y_j - c)^2$$", False),
+        (r"$$L = \sum_{i=1}^n c$$", False),
+        (r"$$f(x) = z^2 + 1$$", True),
+        (r"With $z = wx$, $$f(x) = z^2 + 1$$", False),
+    ],
+)
+def test_a_definition_is_a_suspect_where_one_letter_stands_for_another(text, is_suspect):
+    assert [lead.evidence for lead in scan(text).leads] == ["unbound"] * is_suspect
 
 
 @pytest.mark.parametrize(
@@ -78,22 +174,27 @@ def test_a_suspect_comes_with_its_edit(text, edit):
     [
         (
             r"The two are orthogonal, so $$\|\bm a - \bm b\|^2 = \|\bm a\|^2 + 2\bm a^T \bm b + \|\bm b\|^2$$",
-            "orthogonal",
+            "it holds if dot(a, b) = 0",
         ),
         (r"$$\|\bm a + \bm b\|^2 = \|\bm a\|^2 + \|\bm b\|^2 + 0 \cdot \bm a^T \bm a$$", "no identity"),
-        (r"$$(a+b)^2 = a^2 - 2ab + b^2 \quad \text{(by Lemma 2)}$$", "remark"),
-        (r"$$\nabla_{\bm x} \bm x^T \bm A \bm x = 2 \bm A \bm x$$", "symmetric"),
-        (r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2 - \bar x^2)$$", "no identity"),
+        (r"It is wrong to write $$(a+b)^2 = a^2 - 2ab + b^2$$", "wrong"),
+        (r"$$\nabla_{\bm x} \bm x^T \bm A \bm x = 2 \bm A \bm x$$", "no identity"),
         (r"Later $ab = 0$. $$(a + b)^2 = a^2 - 2ab + b^2$$", "nearby condition"),
         (r"$$x^2 + x = 2x$$", "no identity"),
         (r"$$\frac{\partial \log P(w | c)}{\partial v} = a (v + b) + a v + a b$$", "no identity"),
         (r"$$\frac13 + \frac13 = 0.67$$", "no identity"),
-        (r"$$\int_0^1 x \, dx = \int_0^1 (1 - x) \, dx$$", "not read"),
+        (r"$$\int_0^1 x \, dx = \int_0^1 (1 - x) \, dx$$", "no identity"),
+        (r"$$\arg\min_w 2 (w - c)^2 + 2 w c = \arg\min_w w^2 - wc + c^2$$", "two readings"),
     ],
 )
 def test_what_may_rest_on_the_text_is_not_checked(text, why):
     lead = only_lead(text)
     assert lead.status == "not checked" and why in lead.why
+
+
+def test_an_approximation_is_set_aside_and_the_rest_of_its_chain_is_judged():
+    leads = scan(r"$$(1 + h)^2 = 1 + 2h + h^2 \approx 1 + 2h = 1 + O(h)$$").leads
+    assert [lead.status if "set aside" not in lead.why else "" for lead in leads] == ["holds", "", ""]
 
 
 def test_a_sum_over_all_values_of_a_variable_is_a_finite_sum():
@@ -116,12 +217,9 @@ def test_a_row_does_not_rest_on_the_result_that_comes_after_it():
     assert [lead.status for lead in found.leads] == ["not checked"]
 
 
-def test_an_unknown_macro_costs_only_its_own_links():
-    leads = scan(r"$$(a + b)^2 = a^2 + 2ab + b^2 = \foo{a} + b$$").leads
-    assert [(lead.status, "`\\foo` is not known" in lead.why) for lead in leads] == [
-        ("holds", False),
-        ("not checked", True),
-    ]
+def test_an_unknown_macro_is_an_unknown_symbol_or_function():
+    leads = scan(r"$$\baz \cdot (\foo{a + b} + 1) = \baz \foo{b + a} + \baz = \foo{a} + b$$").leads
+    assert [lead.status for lead in leads] == ["holds", "not checked"]
 
 
 def test_a_link_does_not_hold_beside_words_that_change_it():

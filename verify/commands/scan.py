@@ -6,6 +6,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from verify.documents.files import NOTE_SUFFIXES, is_notes, normalise, start_of
 from verify.documents.model import Document
 from verify.documents.source import SourceError
 from verify.report.outputs import write_whole
+from verify.report.progress import Progress
 from verify.report.text import count, error_line
 from verify.run.checker import Checker
 from verify.run.files import expand, is_unrelated
@@ -23,14 +25,14 @@ from verify.scan.annotating.annotations import insertions_for, settled_formulas
 from verify.scan.annotating.writing import inserted
 from verify.scan.scanner import Scan, Scanner
 
-SECONDS_FOR_A_LINK = 2.0  # a chapter has hundreds, and each is tried under several readings
+SECONDS_FOR_A_LINK = 0.5  # a chapter has hundreds, and nearly all that are proved take far less
 Result = TypeVar("Result")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file of notes, or a folder for those under it")
     parser.add_argument("--write", action="store_true", help="insert comments for the formulas that were settled")
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("--format", choices=("text", "json", "github"), default="text")
     arguments.add_options(parser)
     parser.set_defaults(timeout=SECONDS_FOR_A_LINK)
 
@@ -42,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     scans: list[Scan] = []
     errors: list[SourceError] = []
     written: dict[str, int] = {}
-    with Checker(arguments.options_from(args)) as checker:
+    with Checker(arguments.options_from(args)) as checker, Progress(sys.stderr) as progress:
         scanner = Scanner(checker)
         paths = [path for path in expand(args.paths) if is_notes(path.name)]
         for path in paths:
@@ -50,13 +52,17 @@ def run(args: argparse.Namespace) -> int:
         for path in paths:
             is_named = path in map(Path, args.paths)
             for document in _or_error(errors, _documents, path, scanner, is_named) or ():
-                scans.append(scanner.scan(document))
-                if args.format == "text":
-                    print("".join(f"{line}\n" for line in output.text_of(scans[-1])), end="", flush=True)
+                so_far = count(len(output.suspects(scans)), "suspect")
+                scans.append(scanner.scan(document, partial(_tell, progress, so_far, document.file)))
                 if args.write:
                     written[document.file] = _or_error(errors, _write, Path(document.file), scans[-1], scanner) or 0
-    print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(output.summary(scans)))
+    lines = output.for_github(scans) if args.format == "github" else output.text_of(scans)
+    print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(lines))
     return 2 if errors else 0
+
+
+def _tell(progress: Progress, so_far: str, file: str, done: int, total: int) -> None:
+    progress.say(f"{so_far} so far, {done}/{total} links of {file}")
 
 
 def _documents(path: Path, scanner: Scanner, is_named: bool) -> list[Document]:

@@ -17,15 +17,15 @@ def render(results: Results) -> str:
     for claim in results.claims:
         level = "warning" if claim.passes(results.allow_axioms) else "error"
         title = f"{claim.name}: {claim.verdict}"
-        lines += [_command(level, title, each) for each in diagnostics.of_claim(claim, results.allow_axioms)]
+        lines += [command(level, title, each) for each in diagnostics.of_claim(claim, results.allow_axioms)]
     problems = [*map(diagnostics.of_error, results.errors), *opinion.disputes(results)]
-    lines += [_command("error", problem.tag, problem) for problem in problems]
+    lines += [command("error", problem.tag, problem) for problem in problems]
     if not results.claims and not results.errors:
         lines.append(f"::error::{diagnostics.NOTHING_FOUND}")
     return "\n".join([*lines, *Terminal(results).summary(), ""])
 
 
-def _command(level: str, title: str, diagnostic: Diagnostic) -> str:
+def command(level: str, title: str, diagnostic: Diagnostic) -> str:
     span = diagnostic.span
     properties: dict[str, object] = {"file": span.file}
     if span.cell is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from verify.documents.source import Span, between
@@ -19,6 +20,7 @@ from verify.scan.survey import Formula
 Role = Literal["definition", "condition", "derived"]
 _ORDERS = ("<", "<=", ">", ">=")
 _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
+_OF_CHANCE = (("p",), ("P", "Pr", "P_bb"), ("E", "E_bb", "Var", "var", "V_bb", "Cov", "cov"))
 _MOST_LINKS_BACK = 40  # to the display that a formula continues
 _NEXT_ROWS = 3  # formulas from an equation to one that rearranges it
 
@@ -33,8 +35,9 @@ class Link:
     is_alone: bool  # it is no part of a longer chain
     is_aside: bool = False  # it comes after "where", or in brackets
     follows: Link | None = None  # the equation that it seems to be drawn from
+    previous: Link | None = None  # in its chain
 
-    @property
+    @cached_property
     def tex(self) -> Tex:
         return Tex("chain", self.span, children=(self.left, self.right), signs=(self.sign,))
 
@@ -43,7 +46,7 @@ class Link:
         same_line = self.left.span.line == self.sign.span.line and self.left.span.cell == self.sign.span.cell
         return between(self.left.span if same_line else self.sign.span, self.right.span)
 
-    @property
+    @cached_property
     def defines(self) -> str | None:
         return defined_name(self.left) if self.role == "definition" else None
 
@@ -118,6 +121,7 @@ def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]
     continues = sides[0].is_("symbol", "") and previous is not None
     if continues and previous:
         sides[0] = previous.right
+    before = previous if continues else None
     alone = len(chain.signs) == 1 and not continues
     is_bounds = all(sign.text in _ORDERS for sign in chain.signs) and any(_is_simple(side) for side in sides[1:-1])
     for position, (left, sign, right) in enumerate(zip(sides, chain.signs, sides[1:], strict=False)):
@@ -131,16 +135,25 @@ def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]
             "condition" if role == "derived" and (is_aside or is_bounds) else role,
             alone,
             is_aside,
+            previous=before,
         )
         if role == "definition" and not (first and _is_named(left)) and _is_named(right):
             link = replace(link, left=right, right=left, sign=sign._replace(text="="))
         if alone and not is_aside and role == "condition" and previous and _is_drawn_from(link, previous):
             link = replace(link, role="derived", follows=previous)
         yield link
+        before = link
 
 
 def _is_simple(tex: Tex) -> bool:
     return _is_named(tex) or not letters_of(tex)
+
+
+def _is_a_rule_of_chance(left: Tex, right: Tex) -> bool:
+    """A probability in terms of others, as by Bayes's rule, or a moment in terms of others."""
+    head = left.factors[0].base.text
+    kin = next((each for each in _OF_CHANCE if head in each and len(left.factors) == 2), ())
+    return any(node.text in kin for node in right.walk())
 
 
 def _role(left: Tex, sign: str, right: Tex, first: bool, last: bool, alone: bool) -> Role:
@@ -151,13 +164,15 @@ def _role(left: Tex, sign: str, right: Tex, first: bool, last: bool, alone: bool
     ours, theirs = letters_of(left), letters_of(right)
     if any(side.is_("word") and " " in side.text for side in (left, right)):
         return "definition"  # a side is said in words
-    if sign in EQUALITIES and first and _is_named(left):
+    if sign in EQUALITIES and first and _is_named(left) and not _is_a_rule_of_chance(left, right):
         return "condition" if alone and right.is_("number") else "definition"
     if sign in EQUALITIES and last and not alone and _is_name(right) and not theirs <= ours and ours:
         return "definition"
     if last and ours and right.is_("number", "0") and sign in EQUALITIES:
         return "condition"  # "set it to zero"
     if not alone or not (ours or theirs):
+        return "derived"
+    if _is_a_rule_of_chance(left, right):
         return "derived"
     if _is_simple(left) or not theirs:
         return "condition"

@@ -1,4 +1,4 @@
-"""What a scan found, as text and as JSON."""
+"""What a scan found, as text, as JSON and for GitHub."""
 
 from __future__ import annotations
 
@@ -8,37 +8,56 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from verify.documents.source import SourceError
+from verify.report import as_github
 from verify.report.as_json import of_error, of_span
+from verify.report.diagnostics import Diagnostic
 from verify.report.text import count, neutral, place, shorten, written
-from verify.scan.judging import Lead, Status
+from verify.scan.leads import Evidence, Lead, Status
 from verify.scan.scanner import Scan
 
 LONGEST_READING = 1_000
 
 
-def reading_of(lead: Lead) -> str:
-    return lead.proposal.reading if lead.proposal else "none: no declarations were found under which it can be read"
+def suspects(scans: Sequence[Scan]) -> list[Lead]:
+    """The surest first."""
+    found = [lead for scan in scans for lead in scan.leads if lead.status == "suspect"]
+    return sorted(found, key=lambda lead: get_args(Evidence).index(lead.evidence))
 
 
-def text_of(scan: Scan) -> Iterator[str]:
-    """In the order of the file."""
-    entries = [(lead.link.span, list(_lead(lead))) for lead in scan.leads]
-    entries += [(error.span, [f"not checked: the formula is not read: {error.message}"]) for error in _unparsed(scan)]
-    entries += [(error.span, [f"not read: {error.message}"]) for error in scan.survey.missing]
-    for span, (first, *more) in sorted(entries, key=lambda entry: entry[0].start):
-        yield neutral(f"{place(span)}: {first}")
-        yield from (neutral(f"    {line}") for line in more)
+def text_of(scans: Sequence[Scan]) -> Iterator[str]:
+    """The suspects, and then the rest in the order of the files."""
+    entries = [(lead.link.span, _heading(lead), _details(lead)) for lead in suspects(scans)]
+    for scan in scans:
+        rest = [(lead.link.span, _heading(lead), _details(lead)) for lead in scan.leads if lead.status != "suspect"]
+        rest += [(each.span, f"not checked: the formula is not read: {each.message}", []) for each in _unparsed(scan)]
+        rest += [(each.span, f"not read: {each.message}", []) for each in scan.survey.missing]
+        entries += sorted(rest, key=lambda entry: entry[0].start)
+    for span, heading, details in entries:
+        yield neutral(f"{place(span)}: {heading}")
+        yield from (neutral(f"    {head}: {text}") for head, text in details)
+    yield from summary(scans)
 
 
-def _lead(lead: Lead) -> Iterator[str]:
-    yield f"{lead.status}: {lead.why}" if lead.why else lead.status
-    if lead.proposal:
-        yield f"read as: {shorten(lead.proposal.reading, LONGEST_READING)}"
-    if lead.counterexample:
-        values = ", ".join(f"{name} = {written(value)}" for name, value in lead.counterexample.items())
-        yield f"fails at: {shorten(values)}"
-    if lead.edit:
-        yield f"this holds: {shorten(lead.edit)}"
+def for_github(scans: Sequence[Scan]) -> Iterator[str]:
+    for lead in suspects(scans):
+        diagnostic = Diagnostic("warning", "suspect", lead.link.span, lead.why, tuple(_details(lead)))
+        yield as_github.command("warning", "suspect", diagnostic)
+    yield from summary(scans)
+
+
+def _heading(lead: Lead) -> str:
+    return f"{lead.status}: {lead.why}" if lead.why else lead.status
+
+
+def _details(lead: Lead) -> list[tuple[str, str]]:
+    values = ", ".join(f"{name} = {written(value)}" for name, value in (lead.counterexample or {}).items())
+    details = {
+        "write": shorten(lead.fix or "", LONGEST_READING),
+        "read as": shorten(lead.reading, LONGEST_READING),
+        "fails at": shorten(values),
+        "this holds": shorten(lead.edit or ""),
+    }
+    return [(head, text) for head, text in details.items() if text]
 
 
 def _unparsed(scan: Scan) -> list[SourceError]:
@@ -60,8 +79,9 @@ def summary(scans: Sequence[Scan]) -> Iterator[str]:
 
 def json_of(scans: Sequence[Scan], errors: Sequence[SourceError], checks_written: Mapping[str, int]) -> str:
     others = [link for scan in scans for link in scan.others]
+    ranks = {lead.link: rank for rank, lead in enumerate(suspects(scans), 1)}
     report = {
-        "links": [_link(lead) for scan in scans for lead in scan.leads],
+        "links": [_link(lead, ranks.get(lead.link)) for scan in scans for lead in scan.leads],
         "definitions": [of_span(link.span) for link in others if link.role == "definition"],
         "conditions": [of_span(link.span) for link in others if link.role == "condition"],
         "unparsed": [of_error(error) for scan in scans for error in _unparsed(scan)],
@@ -80,12 +100,18 @@ def json_of(scans: Sequence[Scan], errors: Sequence[SourceError], checks_written
     return json.dumps(report)
 
 
-def _link(lead: Lead) -> dict[str, Any]:
-    optional = {"why": lead.why, "edit": lead.edit, "counterexample": lead.counterexample}
+def _link(lead: Lead, rank: int | None) -> dict[str, Any]:
+    optional = {
+        "why": lead.why,
+        "rank": rank,
+        "fix": lead.fix,
+        "edit": lead.edit,
+        "counterexample": lead.counterexample,
+    }
     return {
         **of_span(lead.link.span),
         "status": lead.status,
-        "reading": reading_of(lead),
+        "reading": lead.reading or "none: no declarations were found under which it can be read",
         "looked_like": lead.link.role,
         **{key: value for key, value in optional.items() if value},
     }

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from verify.documents.model import Document
 from verify.documents.shelf import Shelf
+from verify.language.latex.parsing.tree import Tex
 from verify.language.terms.locate import resolve_use
 from verify.language.tree.claims import Claim
 from verify.run.checker import Checker
-from verify.run.options import LONGEST_TIMEOUT
 from verify.run.results import ClaimResult
 from verify.run.workers.stack import deep
-from verify.scan.conventions import Conventions
-from verify.scan.judging import Inquiry, Lead, settle
+from verify.scan.judging import Inquiry, Tell, settle
+from verify.scan.leads import Lead
 from verify.scan.links import Link, links_of
+from verify.scan.reading.conventions import Conventions
 from verify.scan.survey import Formula, Survey, survey
-
-TIME_FOR_AN_EDIT = 5  # times the limit, since the search for one gets only a share of it
+from verify.scan.unbound import unbound
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,8 @@ class Scanner:
         self.checker, self.shelf = checker, Shelf(resolve_use)
         self._given: set[str] = set()
 
-    def judge(self, claims: Sequence[Claim], advice: bool = False) -> list[ClaimResult]:
-        options = self.checker.options
-        seconds = min(options.timeout * TIME_FOR_AN_EDIT, LONGEST_TIMEOUT) if advice else options.timeout
-        results = self.checker.judge(claims, advice=advice, timeout=seconds)
+    def judge(self, claims: Sequence[Claim]) -> list[ClaimResult]:
+        results = self.checker.judge(claims, advice=False)
         return [results[claim] for claim in claims]
 
     def documents(self, path: Path) -> list[Document]:
@@ -53,22 +51,32 @@ class Scanner:
         self._given.update(new)
         return [part for part in found if new.get(part.file) is part]
 
-    def scan(self, document: Document) -> Scan:
-        return deep(self._scan, document)
+    def scan(self, document: Document, tell: Tell | None = None) -> Scan:
+        """`tell` hears how many of its links are done, and of how many."""
+        return deep(self._scan, document, tell)
 
-    def _scan(self, document: Document) -> Scan:
+    def _scan(self, document: Document, tell: Tell | None) -> Scan:
         found = survey(document)
         links = links_of(found.formulas)
-        conventions = Conventions(found.formulas, links)
-        inquiry = Inquiry(links, conventions, document.text)
+        conventions = Conventions(found.formulas, links, document.text)
+        inquiry = Inquiry(links, conventions)
         shown = [link for link in links if link.formula.is_display]
         # What looks like a definition or a condition may follow from what came before: it is a lead if it is settled.
-        tried = [
-            link
-            for link in shown
-            if link.role == "derived" or (link.sign.text == "=" and (link.role == "condition" or link.defines))
-        ]
-        leads = settle([inquiry.pursue(link) for link in tried], self.judge)
-        kept = tuple(lead for lead in leads if lead.link.role == "derived" or lead.status != "not checked")
+        tried = [link for link in shown if link.role == "derived" or (link.sign.text == "=" and not link.is_aside)]
+        leads = {lead.link: lead for lead in settle([inquiry.pursue(link) for link in tried], self.judge, tell)}
+        for link in shown:
+            if link not in leads or leads[link].status == "not checked":
+                leads |= {link: lead} if (lead := unbound(link, found.formulas)) else {}
+        every = _each_slip_once([leads[link] for link in shown if link in leads])
+        kept = tuple(lead for lead in every if lead.link.role == "derived" or lead.status != "not checked")
         reported = {lead.link for lead in kept}
         return Scan(found, conventions, tuple(links), kept, tuple(link for link in shown if link not in reported))
+
+
+def _each_slip_once(leads: Sequence[Lead]) -> Iterator[Lead]:
+    """A slip in the middle of a chain breaks the link after it too."""
+    blamed: set[Tex] = set()
+    for lead in leads:
+        is_known = lead.status == "suspect" and lead.link.left in blamed
+        yield Lead(lead.link, "not checked", "its left side is a suspect already", lead.reading) if is_known else lead
+        blamed.update([lead.link.right] if lead.side is lead.link.right and not is_known else [])

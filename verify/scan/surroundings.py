@@ -1,76 +1,54 @@
-"""What a link may draw on: the definitions and conditions near it, and what the prose may have said."""
+"""What a link may draw on: the definitions, equations and conditions near it."""
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from verify.language.latex.parsing.names import lettered, spelling
-from verify.language.latex.parsing.tree import Remark, Tex
-from verify.scan.conventions import Conventions
-from verify.scan.links import Link, letters_of
-from verify.scan.proposal import Question, is_readable
-from verify.scan.survey import AFTERWARDS, Formula
-from verify.scan.uses import uses_in
-from verify.scan.variables import mentioned
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.sentences.relations import EQUALITIES
+from verify.scan.links import Link, has_derivative, letters_of
+from verify.scan.mending import names_in
+from verify.scan.reading.densities import may_use_their_rules
+from verify.scan.reading.equations import Equation, stem_of, stems_in
+from verify.scan.reading.sketch import Question
+from verify.scan.reading.uses import uses_in
+from verify.scan.reading.variables import mentioned
+from verify.scan.survey import AFTERWARDS
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones included
-_MOST_DEFINITIONS, _MOST_FACTS = 6, 4
-_DEEPEST = 3  # definitions within definitions
-_LEAD_IN = 150  # characters of prose that introduce a formula
-_SYMMETRIC = re.compile(r"symmetric|definite|covariance|hessian|gram\b|对称|正定|协方差|대칭", re.I)
-# Words with which prose gives a symbol a property that no formula states.
-_PROPERTY = re.compile(
-    r"(?<![:\\])\b(unit|normali[sz]ed|ortho\w+|perpendicular|idempotent|projection matri\w+|commut\w+|binary|one-hot|"
-    r"(sums?|adds?) (up )?to|cent(e?red|ering)|zero.mean|mean.zero|independent|uncorrelated|"
-    r"eigenvectors?|diagonal|skew\S*|"
-    r"antisymmetric|equals?|vanish\w*|is zero|plus or minus|absorb\w*|up to|ignor\w+|neglect\w*|dropp\w*|omit\w*|"
-    r"wrong|mistake|incorrect|false|not (true|hold))\b"
-    r"|单位|正交|归一|中心化|独立|之和为|等于|忽略|省略|不妨|特征向量|对角|错误|직교|단위|무시",
-    re.I,
-)
-# Words with which it gives some reason.
-_REASON = re.compile(
-    r"(?<![:\\])\b(since|because|assum\w+|suppos\w+|satisf\w+|constraints?|conditions?|optimal\w*|optimum|"
-    r"stationar\w+|fixed point|solves?|solving|setting|equat(e|ing)|require\w*|labels?|such that|if|when\w*)\b"
-    r"|因为|由于|假设|满足|约束|条件|最优|令|标记|가정|만족",
-    re.I,
-)
-_REWRITING = re.compile(r"re-?writ|simplif|expand|equivalent|complet\w+ the square|改写|化简|整理|展开|写成|写为", re.I)
+_MOST_DEFINITIONS, _MOST_FACTS = 6, 5
+_MOST_VERSIONS = 2  # of the equation for one left side
+_DEEPEST = 4  # definitions within definitions
+_MOST_EXPANSIONS, _MOST_READ = 24, 3  # that are made for one link, and that are then typed
+_MOST_NODES = 600  # of a link with its definitions written out
+_ORDERS = ("<", "<=", ">", ">=")
 
 
-def speaks_of_symmetry(text: str) -> bool:
-    return bool(_SYMMETRIC.search(text))
+class _Expansion(NamedTuple):
+    apart: int  # the symbols that stand on one side only
+    equations: tuple[Equation, ...]
+    chain: Tex
 
 
-def remarks_on(link: Link) -> list[Remark]:
-    remarks = link.formula.tree.remarks if link.formula.tree else ()
-    return [remark for remark in remarks if link.span.line <= remark.span.line <= link.right.span.end_line]
-
-
-def prose_reason(link: Link, any_reason: bool) -> str | None:
-    """A word near the link that may justify it."""
-    formula = link.formula
-    if remarks_on(link):
-        return "its remark"
-    prose = f"{formula.before} {formula.after}"
-    found = _PROPERTY.search(prose) or (any_reason and _REASON.search(prose))
-    return f'the text ("{found[0]}")' if found else None
-
-
-def is_said_to_be_rewritten(formula: Formula) -> bool:
-    return bool(_REWRITING.search(formula.before[-_LEAD_IN:]))
+def _expansion(chain: Tex, equations: tuple[Equation, ...] = ()) -> _Expansion:
+    left, right = (set(names_in(side)) for side in chain.children)
+    return _Expansion(len(left ^ right), equations, chain)
 
 
 class Surroundings:
-    def __init__(self, links: Sequence[Link], conventions: Conventions) -> None:
-        self._is_readable = cache(lambda link: is_readable(link, conventions))
+    def __init__(self, links: Sequence[Link]) -> None:
         self._links = links
         self._numbers = [link.formula.number for link in links]
         self._positions = {link: position for position, link in enumerate(links)}
+        self._next = {link.previous: link for link in links}
+        self._equation, self._key = cache(Equation), cache(lambda link: spelling(link.left))
+        self._names = cache(lambda link: names_in(link.tex))
 
     def _near(self, link: Link, reach: int) -> Iterator[Link]:
         """The nearest first: those before it, and then those of the sentence after it."""
@@ -82,10 +60,95 @@ class Surroundings:
             each for each in later if each.formula.piece.text in link.formula.after and not each.formula.is_display
         )
 
+    def _still_stands(self, other: Link, link: Link) -> bool:
+        """What is said of a symbol ends with its section. What defines one lasts."""
+        is_near = link.formula.number - other.formula.number <= _REACH_OF_A_FACT
+        return other.role == "definition" or (is_near and other.formula.section == link.formula.section)
+
+    def after(self, link: Link) -> Link | None:
+        return self._next.get(link)
+
+    def questions(self, link: Link, chain: Tex) -> Iterator[Question]:
+        """From the link by itself to the link with all that it needs. `chain` is the link, or a part of it."""
+        plain = Question(link.formula, chain, is_inner_part=chain is not link.tex)
+        if link.role != "definition":
+            yield plain
+        if has_derivative(chain):
+            yield from (replace(plain, definitions=each) for each in self._lets(link, chain))
+        if link.role != "definition" and may_use_their_rules(chain):
+            yield replace(plain, has_densities=True)
+        for each in self._expansions(link, chain):
+            if link.role != "definition" or each.equations[0].applied(link.left) is not link.left:
+                yield replace(plain, equations=each.equations, has_densities=may_use_their_rules(each.chain))
+
+    # Equations that are written out.
+
+    def _equations(self, link: Link) -> Iterator[Equation]:
+        """Of each left side, the latest few."""
+        varied = {use.symbol.name for use in uses_in(link.tex).symbols if use.is_varied}
+        seen, declared = Counter(dict.fromkeys([*varied, "I"], _MOST_VERSIONS)), set()
+        for other in self._near(link, _REACH_OF_A_DEFINITION):
+            key, starts = self._key(other), other.previous is None or other.role == "definition"
+            if other.sign.text == "in" and other.formula.section == link.formula.section:
+                declared.add(key)
+            if key in declared and other.formula.section != link.formula.section:
+                continue  # it has been declared anew
+            if (
+                other.sign.text not in EQUALITIES
+                or not starts
+                or seen[key] >= _MOST_VERSIONS
+                or not letters_of(other.left)
+            ):
+                continue
+            if not self._still_stands(other, link) or _is_same(other, link) or _leads_to(other, link):
+                continue
+            seen[key] += 1
+            last = other
+            while (step := self._next.get(last)) and step.sign.text == "=" and step.role == "derived":
+                last = step
+            rights = dict.fromkeys([last.right, other.right])
+            yield from (each for right in rights if not (each := self._equation(other, right)).is_circular)
+
+    def _expansions(self, link: Link, chain: Tex) -> list[_Expansion]:
+        """Those after which the two sides have most nearly the same symbols."""
+        equations = [(stem_of(each.left.factors[0]), each) for each in self._equations(link)]
+        start = _expansion(chain)
+        pending, found, seen = [start], list[_Expansion](), {spelling(chain)}
+        while pending and len(found) < _MOST_EXPANSIONS:
+            best = pending.pop(0)
+            stems, used = set(stems_in(best.chain)), [each.link for each in best.equations]
+            for stem, equation in equations if len(used) < _DEEPEST else ():
+                new = equation.applied(best.chain) if stem in stems and equation.link not in used else best.chain
+                if (
+                    new is not best.chain
+                    and (key := spelling(new)) not in seen
+                    and sum(1 for _ in new.walk()) < _MOST_NODES
+                ):
+                    seen.add(key)
+                    found.append(_expansion(new, (*best.equations, equation)))
+                    pending.append(found[-1])
+            pending.sort(key=lambda each: each.apart)
+        found.sort(key=lambda each: (each.apart, len(each.equations)))
+        return [each for each in found if each.apart < start.apart or each.apart <= 1][:_MOST_READ]
+
+    # Definitions that stay names, since a derivative may be taken in one, or of one at a point.
+
+    def _lets(self, link: Link, chain: Tex) -> Iterator[tuple[Link, ...]]:
+        ours, theirs = map(mentioned, chain.children)
+        fixed = {use.symbol.head for use in uses_in(link.tex).symbols if use.is_varied}
+        limits = [node.sub for node in link.tex.walk() if node.sub and node.base.kind in ("word", "operator")]
+        fixed |= {node.text for limit in limits for node in limit.walk()}
+        known: list[tuple[Link, ...]] = [()]
+        for wanted, depth in ((ours - theirs, 1), (ours | theirs, 1), (ours ^ theirs, _DEEPEST)):
+            definitions = self.definitions(link, wanted, depth, fixed)
+            if definitions not in known:
+                known.append(definitions)
+                yield definitions
+
     def definition(self, name: str, link: Link) -> Link | None:
         for other in self._near(link, _REACH_OF_A_DEFINITION):
             is_general = (other.defines == name or _is_member(other, name)) and other.sign.text != "←"
-            if is_general and other.defines not in mentioned(other.right) and self._is_readable(other):
+            if is_general and other.defines not in mentioned(other.right):
                 return other
         return None
 
@@ -107,46 +170,35 @@ class Surroundings:
             visit(name, depth)
         return in_order_of_use(ordered)
 
-    def facts(self, link: Link, definitions: Sequence[Link]) -> tuple[Link, ...]:
-        """Conditions that speak only of the link's own symbols."""
-        letters = set().union(*(letters_of(each.tex) for each in (link, *definitions)), {"I"})
-        found: dict[str, Link] = {}
-        for other in self._near(link, _REACH_OF_A_FACT):
-            is_space = other.right.base.is_("letter") and other.sign.text in ("in", "subset")
-            about = letters_of(other.tex)
-            is_new = other.role == "condition" and not is_space and not _is_same(other, link)
-            if is_new and about and about <= letters and self._is_readable(other):
-                found.setdefault(spelling(other.left), other)
-        return tuple(found.values())[:_MOST_FACTS]
+    # Facts.
 
-    def questions(self, link: Link, parts: Sequence[tuple[Tex, Tex]] = ()) -> Iterator[Question]:
-        """From the link by itself to the link with its definitions. `parts` of its sides may stand in for it."""
-        pairs = parts or [(link.left, link.right)]
-        chains = tuple(replace(link, left=left, right=right).tex for left, right in pairs)
-        signs = tuple(link.sign._replace(text="and") for _ in chains)
-        plain = Question(link.formula, Tex("list", link.span, "", chains, signs), is_inner_part=bool(parts))
-        ours, theirs = ({name for tex in side for name in mentioned(tex)} for side in zip(*pairs, strict=True))
-        fixed = {use.symbol.head for use in uses_in(link.tex).symbols if use.is_varied}
-        limits = [node.sub for node in link.tex.walk() if node.sub and node.base.kind in ("word", "operator")]
-        fixed |= {node.text for limit in limits for node in limit.walk()}
-        if link.role != "definition":
-            yield plain
-        if link.follows:
-            yield replace(plain, facts=(link.follows,))
-        known: list[tuple[Link, ...]] = [()]
-        apart = ours ^ theirs
-        for wanted, depth in (
-            (ours - theirs, 1),
-            (theirs - ours, 1),
-            (apart, 1),
-            (ours | theirs, 1),
-            (apart, _DEEPEST),
-        ):
-            definitions = self.definitions(link, wanted, depth, fixed)
-            is_about_it = link.role != "definition" or any(each.defines == link.defines for each in definitions)
-            if definitions not in known and is_about_it:
-                known.append(definitions)
-                yield replace(plain, definitions=definitions)
+    def facts(self, link: Link, parts: Sequence[Tex], with_orders: bool) -> tuple[Link, ...]:
+        """Relations that speak only of the symbols of these parts."""
+        names = {"I", *(name for part in parts for name in names_in(part))}
+        found: dict[tuple[str, str], Link] = {("", ""): link.follows} if link.follows else {}
+        for other in self._near(link, _REACH_OF_A_FACT):
+            sign = other.sign.text
+            is_of_use = sign in (*EQUALITIES, *(_ORDERS if with_orders else ()))
+            is_of_use |= sign == "in" and other.right.base.kind == "brackets"
+            if not is_of_use or other.formula.section != link.formula.section or other is link.follows:
+                continue
+            about = self._names(other)
+            is_about_them = about and all({name, name.partition("_")[0]} & names for name in about)
+            if is_about_them and not _is_same(other, link) and not _leads_to(other, link):
+                found.setdefault((self._key(other), sign), other)
+        # A step of an earlier chain is seldom used again.
+        facts = [
+            each for each in found.values() if each.is_alone or each.role != "derived" or not each.formula.is_display
+        ]
+        return tuple(facts[:_MOST_FACTS])
+
+
+def _leads_to(other: Link, link: Link) -> bool:
+    """Whether it is an earlier link of the same chain."""
+    earlier = link.previous
+    while earlier and earlier is not other:
+        earlier = earlier.previous
+    return earlier is other
 
 
 def _is_same(one: Link, other: Link) -> bool:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from verify.documents import model
 from verify.documents.model import Document
 from verify.documents.source import SourceError
-from verify.language.latex.parsing.parser import parse_in_part
 from verify.language.latex.parsing.tree import Tex
+from verify.scan.stand_ins import parsed
 
 _PROSE = 400  # characters on each side of a formula
 _NO_PROSE = re.compile(r"(?s).*(?:```|\n#+ [^\n]*|\\(?:sub)*section)|:\w+:`.*?`|\\(?:label|ref|eqref)\{.*?\}")
@@ -26,6 +26,8 @@ class Formula:
     piece: model.Formula
     before: str
     after: str
+    section: int  # the number of headings before it
+    displays_before: int
     tree: Tex | None = None
     error: SourceError | None = None
 
@@ -47,19 +49,29 @@ class Survey:
 def survey(document: Document) -> Survey:
     formulas: list[Formula] = []
     last_display: model.Formula | None = None
+    section = displays = 0
     for piece in document.pieces:
+        section += isinstance(piece, model.Barrier) and "heading" in piece.what
         if not isinstance(piece, model.Formula):
             continue
         text = piece.page.text
         display_end = last_display.end if last_display and last_display.page is piece.page else 0
         before = _NO_PROSE.sub(" ", text[max(display_end, piece.start - _PROSE) : piece.start])
         rest = _REST_OF_SENTENCE.match(text[piece.end : piece.end + _PROSE])
-        place = len(formulas), piece.page.row(piece.start) + 1, piece, before, rest[0] if rest else ""
+        place = (
+            len(formulas),
+            piece.page.row(piece.start) + 1,
+            piece,
+            before,
+            rest[0] if rest else "",
+            section,
+            displays,
+        )
         try:
-            parsed = parse_in_part(piece.text, piece.span, piece.macros.trusted())
-            formulas.append(Formula(*place, parsed))
+            formulas.append(Formula(*place, parsed(piece)))
         except SourceError as error:
             formulas.append(Formula(*place, error=error))
+        displays += piece.kind == "display"
         last_display = piece if piece.kind == "display" else last_display
     is_annotated = any(isinstance(piece, model.Mark | model.Fault) for piece in document.pieces)
     missing = tuple(piece.error for piece in document.pieces if isinstance(piece, model.Missing))

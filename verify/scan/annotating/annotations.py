@@ -15,9 +15,10 @@ from verify.documents.source import SourceError
 from verify.language.files.modules import Loader
 from verify.scan.annotating.printed import Printed
 from verify.scan.annotating.writing import Insertion, inserted
-from verify.scan.judging import Lead
+from verify.scan.leads import Lead
 from verify.scan.links import Link
-from verify.scan.proposal import Question, propose
+from verify.scan.reading.proposal import propose
+from verify.scan.reading.sketch import Question
 from verify.scan.scanner import Scan, Scanner
 from verify.scan.surroundings import Surroundings, in_order_of_use
 from verify.scan.survey import Formula
@@ -65,7 +66,7 @@ def settled_formulas(scan: Scan) -> dict[Formula, list[Lead]]:
 def _blocks(scan: Scan) -> Iterator[_Block]:
     links, taken = scan.links, set()
     printed = Printed(scan.survey, links)
-    around = Surroundings(links, scan.conventions)
+    around = Surroundings(links)
     for formula, leads in settled_formulas(scan).items():
         place = formula.piece.span.cell, formula.first_line
         own = [link for link in scan.others if link.formula is formula and link.defines]
@@ -92,8 +93,11 @@ def _printed_part(
     question = replace(read, definitions=assumed(read.definitions), facts=assumed(read.facts))
     is_whole, proposal = question == read, propose(question, scan.conventions)
     if proposal.guessed or not is_whole:  # what is printed may make up for it, as `x > 0` does for `x != 0`
-        near = (fact for lead in leads for fact in around.facts(lead.link, question.definitions))
-        facts = assumed([*question.facts, *(fact for fact in near if fact.formula is not read.formula)])
+        lets = [each.tex for each in question.definitions]
+        near = (fact for lead in leads for fact in around.facts(lead.link, [lead.link.tex, *lets], with_orders=True))
+        facts = assumed(
+            [*question.facts, *(fact for fact in near if fact.formula is not read.formula and not fact.defines)]
+        )
         proposal = propose(replace(question, facts=facts), scan.conventions)
     symmetries = {each: found[1] for each in proposal.guessed if (found := _SYMMETRY.fullmatch(each))}
     borne_out = {each for each, name in symmetries.items() if printed.calls_symmetric(name, read.formula)}
@@ -110,9 +114,10 @@ def _assumptions_first(comments: Sequence[str]) -> list[str]:
 def _whole(formula: Formula, leads: Sequence[Lead], own: Sequence[Link]) -> Question:
     """The whole formula, with all that its links needed. What it defines itself is a `let`."""
     questions = [lead.proposal.question for lead in leads if lead.proposal]
-    definitions = {link.defines: link for link in (*(each for q in questions for each in q.definitions), *own)}
-    facts = dict.fromkeys(fact for question in questions for fact in question.facts)
+    used = [each for q in questions for each in (*q.definitions, *(each.link for each in q.equations), *q.facts)]
+    definitions = {link.defines: link for link in (*used, *own) if link.defines}
+    facts = dict.fromkeys(link for link in used if not link.defines)
     if formula.tree is None or any(fact.formula is formula for fact in facts):
         raise SourceError(formula.piece.span, "a check cannot assume a row of its own formula")
-    symmetric = any(question.symmetric for question in questions)
-    return Question(formula, formula.tree, in_order_of_use(list(definitions.values())), tuple(facts), symmetric)
+    guesses = tuple(dict.fromkeys(each for question in questions for each in question.guesses))
+    return Question(formula, formula.tree, in_order_of_use(list(definitions.values())), (), tuple(facts), guesses)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from verify.documents import model
 from verify.scan.annotating.enclosures import Enclosures
 from verify.scan.links import Link, letters_of
+from verify.scan.reading.variables import mentioned
 from verify.scan.survey import Formula, Survey
-from verify.scan.variables import mentioned
 
 # In the running text that is searched here, one character stands for each of these.
 _INLINE, _DISPLAY, _HEADING = "\x01", "\x02", "\x03"

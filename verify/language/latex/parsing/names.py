@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from verify.language.latex.parsing.tree import Tex, run_of
 
+_REMEMBERED = 20_000  # nodes. Each is asked for its name by every rule that passes it
 _MARKS = {"*": "star", "⋆": "star", "'": "prime", "+": "plus", "-": "minus", "†": "dagger"}
 _SIGNS = {
     **_MARKS, "=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "|": "given", ";": "semi",
@@ -28,7 +30,7 @@ class Lettered:
     powers: tuple[Tex, ...] = ()  # the rest of each superscript, innermost first
     whole_powers: tuple[Tex, ...] = ()  # the same, where `upper` turns out to be part of an exponent
 
-    @property
+    @cached_property
     def head(self) -> str:
         return "_".join((self.stem, *self.marks))
 
@@ -38,13 +40,14 @@ class Lettered:
         orders = ((self.stem, *self.marks, *words), (self.stem, *words, *self.marks))
         return list(dict.fromkeys("_".join(order) for order in orders))
 
-    @property
+    @cached_property
     def name(self) -> str:
         """With every script as part of it."""
         raised = [f"sup_{spelling(power)}" for power in self.powers]
         return "_".join((self.spellings(self.sub, self.upper)[0], *raised))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def lettered(tex: Tex) -> Lettered | None:
     if tex.kind in ("letter", "word"):
         return Lettered(tex.text, tex.font)
@@ -121,6 +124,7 @@ def declared_name(tex: Tex) -> str | None:
     return spelling(tex) if lettered(factors[-1]) and all(each.is_("letter") for each in factors[:-1]) else None
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def spelling(tex: Tex) -> str:
     if found := lettered(tex):
         return "".join(character if character.isalnum() else "_" for character in found.name)
@@ -136,6 +140,8 @@ def _words(tex: Tex) -> Iterator[str]:
     match tex.kind:
         case "number":
             yield tex.text.replace(".", "p")
+        case "list" if not tex.signs:  # a row of a matrix
+            yield "_and_".join(inside)
         case "sum" | "list":
             for position, (sign, part) in enumerate(zip(tex.signs, inside, strict=False)):
                 yield from (

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
+from verify.scan import prose
 from verify.scan.links import Link
+from verify.scan.reading.uses import Kind, Use, is_capital, uses_in
 from verify.scan.survey import AFTERWARDS, Formula
-from verify.scan.uses import Kind, Use, is_capital, uses_in
 
 _NEARBY = 60  # formulas
+_USUAL_MATRICES = ("Sigma", "Lambda")
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "P", "Pr", "ell", "sigma", "phi")
 
 
@@ -27,10 +30,12 @@ def _key(symbol: Lettered) -> tuple[str, bool, bool]:
 
 
 class Conventions:
-    def __init__(self, formulas: Sequence[Formula], links: Sequence[Link]) -> None:
+    def __init__(self, formulas: Sequence[Formula], links: Sequence[Link], text: str) -> None:
+        self.speaks_of_symmetry = prose.speaks_of_symmetry(text)
         self._votes: dict[tuple[str, bool, bool], list[tuple[int, Kind | None]]] = defaultdict(list)
         self._functions: dict[str, list[int]] = defaultdict(list)
         self._declarations: dict[tuple[str, bool, bool], list[Declaration]] = defaultdict(list)
+        self._called: dict[str, list[tuple[int, prose.Property]]] = defaultdict(list)
         for formula in formulas:
             for use in uses_in(formula.tree).symbols if formula.tree else ():
                 self._votes[_key(use.symbol)].append((formula.number, use.suggests))
@@ -39,6 +44,17 @@ class Conventions:
         for link in links:
             if link.sign.text == "in" and (symbol := lettered(link.left)) and (found := _space(link)):
                 self._declarations[_key(symbol)].append(found)
+        for formula, symbol in prose.named(formulas):
+            if (kind := prose.kind_of(formula)) and not any(
+                each.formula == formula.number for each in self._declarations[_key(symbol)]
+            ):
+                insort(self._declarations[_key(symbol)], Declaration(formula.number, kind, ()))
+            self._called[symbol.name] += [(formula.number, each) for each in prose.properties_of(formula)]
+
+    def called(self, name: str, formula: Formula) -> set[prose.Property]:
+        """What the text has lately said of it."""
+        said = {each for number, each in self._called.get(name, []) if -AFTERWARDS <= formula.number - number < _NEARBY}
+        return said | {"symmetric"} if name.partition("_")[0] == "Sigma" else said
 
     def declaration(self, symbol: Lettered, formula: Formula) -> Declaration | None:
         """The last before the formula, or in the sentence after it."""
@@ -69,6 +85,12 @@ class Conventions:
         near = [kind for number, kind in self._votes.get(key, []) if abs(number - formula.number) < _NEARBY]
         votes = Counter(filter(None, near))
         return next((kind for kind, count in votes.most_common(1) if 10 * count >= len(near)), None)
+
+    def is_a_matrix(self, tex: Tex, formula: Formula) -> bool:
+        """Whether its last factor, or that of one of its terms, is likely one."""
+        symbols = [lettered(term.factors[-1]) for term in (tex.children if tex.kind == "sum" else [tex])]
+        uses = [use for use in uses_in(tex).symbols if use.symbol in symbols and is_capital(use.symbol)]
+        return any(use.symbol.stem in _USUAL_MATRICES or self.kinds([use], formula)[0] == "matrix" for use in uses)
 
     def is_function(self, use: Use, formula: Formula) -> bool:
         if use.brackets is None:

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 from verify.language.latex.parsing.names import applied_name, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.names.scripts import index_parts
+from verify.language.latex.reading.names.scripts import index_parts, is_transposition
 from verify.language.syntax.greek import GREEK
-from verify.scan.conventions import Conventions
+from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.uses import Kind, Use, Uses, is_capital, is_label, uses_in
 from verify.scan.survey import Formula
-from verify.scan.uses import Kind, Use, Uses, is_capital, is_label, uses_in
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Variables:
     indices: list[str] = field(default_factory=list)  # free ones
     sizes: list[str] = field(default_factory=list)
     sets: list[str] = field(default_factory=list)  # of indices
-    # Two symbols that differ only in font became one, `F_i` may be a row of F, or `\\bar x` may be the mean.
+    # Two symbols that differ only in font became one, or `F_i` may be a row of F.
     is_doubtful: bool = False
 
 
@@ -42,6 +42,10 @@ def name_of(use: Use) -> str:
     if symbol.powers and is_label(symbol, symbol.powers[0]) and symbol.powers[0].text not in use.bound:
         return f"{symbol.spellings(symbol.sub, symbol.upper)[0]}_sup_{spelling(symbol.powers[0])}"
     return symbol.spellings(symbol.sub, symbol.upper)[0]
+
+
+def is_identity(name: str) -> bool:
+    return name == "I" or (name.startswith("I_") and len(name) == 3 and name[2] not in "ij")
 
 
 def _head_of(use: Use) -> str:
@@ -60,6 +64,7 @@ class Collector:
     def __init__(self, conventions: Conventions, formula: Formula, defined: Collection[str]) -> None:
         self.conventions, self.formula, self.defined = conventions, formula, defined
         self.result = Variables()
+        self._has_a_capital_t = False  # then `^T` may be a power
 
     def collect(self, parts: Sequence[Uses]) -> Variables:
         uses = [use for part in parts for use in part.symbols]
@@ -67,6 +72,7 @@ class Collector:
         self.result.indices = list(dict.fromkeys(index for part in parts for index in part.free_indices))
         bound = {letter for use in uses for letter in use.bound}
         self.result.sizes = list(dict.fromkeys(name for use in limits if (name := name_of(use)) not in bound))
+        self._has_a_capital_t = any(name_of(use) == "T" and use.brackets is None for use in (*uses, *limits))
         self.result.sets = list(dict.fromkeys(spelling(each) for part in parts for each in part.sets))
         plain = {name_of(use) for use in uses if use.brackets is None and not use.tex.sup}
         functions = [use for use in uses if self._is_function(use, plain)]
@@ -83,9 +89,6 @@ class Collector:
                 groups[_head_of(use)].append(use)
         for head, group in groups.items():
             self._add_values(head, group)
-        families = [name for name, variable in self.result.found.items() if variable.rank]
-        means = {f"{name}_bar" for name in families} & self.result.found.keys()
-        self.result.is_doubtful |= not means.issubset(self.defined)
         for name in (*self.defined, *self.result.indices, *self.result.sizes):
             self.result.found.pop(name, None)
         self.result.indices = [index for index in dict.fromkeys(self.result.indices) if index not in self.result.sizes]
@@ -128,6 +131,13 @@ class Collector:
         variable.kinds = ["number", "vector"] if use.symbol.font != "bold" else variable.kinds
         self.result.found.setdefault(name, variable)
 
+    def _kinds(self, uses: Sequence[Use]) -> list[Kind]:
+        """What is transposed is no number: under that reading, a lost transpose would pass."""
+        kinds = self.conventions.kinds(uses, self.formula)
+        is_transposed = any(is_transposition(power) for use in uses for power in use.symbol.powers)
+        arrays: list[Kind] = [kind for kind in kinds if kind != "number"]
+        return arrays if is_transposed and arrays and not self._has_a_capital_t else kinds
+
     def _add_values(self, head: str, group: Sequence[Use]) -> None:
         bare = [use for use in group if not (use.symbol.sub or use.symbol.upper)]
         scripted = [use for use in group if use not in bare and _has_indices(use)]
@@ -147,7 +157,7 @@ class Collector:
             may_be_a_row = is_capital(uses[0].symbol) and not set("ij").isdisjoint(uses[0].script_letters)
             self.result.is_doubtful |= may_be_a_row or len({use.symbol.font for use in uses}) > 1
             declared = self.conventions.declaration(uses[0].symbol, self.formula)
-            kinds = self.conventions.kinds(uses, self.formula)
+            kinds: list[Kind] = ["matrix"] if is_identity(name) else self._kinds(uses)
             self.result.found.setdefault(name, Variable(name, kinds, sizes=declared.sizes if declared else ()))
 
     def _add_family(self, head: str, indexed: Sequence[Use], bare: Sequence[Use]) -> bool:
@@ -156,7 +166,7 @@ class Collector:
             sum(len(index_parts(each, 2)) for each in (use.symbol.upper, use.symbol.sub) if each) for use in indexed
         ]
         members = [use for use, rank in zip(indexed, ranks, strict=True) if rank == min(ranks)]
-        kinds = self.conventions.kinds(members, self.formula)
+        kinds = self._kinds(members)
         if max(ranks) > min(ranks):
             kinds = ["vector"]
         is_apart = bool(bare) and kinds[0] != "number"

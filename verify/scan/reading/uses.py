@@ -75,7 +75,7 @@ def _is_transposed(tex: Tex) -> bool:
     return any(_transposes(power) for power in powers)
 
 
-def _as_words(factors: Sequence[Tex]) -> Iterator[Tex]:
+def as_words(factors: Sequence[Tex]) -> Iterator[Tex]:
     """`\\Delta x` is one name, and so are letters that read as a word."""
     pending = list(factors)
     while pending:
@@ -120,7 +120,7 @@ class _Walker:
             for child in tex.children:
                 self.term(child, place)
         else:
-            self._run(list(_as_words(tex.factors)), place)
+            self._run(list(as_words(tex.factors)), place)
 
     def _run(self, factors: list[Tex], place: _Place) -> None:
         after_row = in_trace = False
@@ -133,9 +133,15 @@ class _Walker:
             here = replace(place, array="matrix" if in_trace else array)
             if applied:
                 here = replace(here, inside=(*place.inside, applied))
+            counted = (
+                factor.children
+                if factor.kind == "binomial"
+                else [factor] * bool(following and following.is_("mark", "!"))
+            )
+            self.uses.sizes += [each for each in counted if all(node.sub is None for node in each.walk())]
             applied, in_trace = None, factor.base.is_("word", *TRACES)
             if factor.base.is_("operator", "sum", "prod") or (
-                factor.base.is_("word", "min", "max") and _counts(factor.sub)
+                factor.base.is_("word", "min", "max") and (factor.sup or _counts(factor.sub))
             ):
                 place = replace(place, bound=place.bound | self._limits(factor, factors[position + 1 :], place))
             elif derivative := derivative_of(factor):

@@ -28,6 +28,7 @@ class Axes:
         self._parents: dict[Axis, Axis] = {}
         self._limits: list[tuple[Axis, Expr, Expr]] = []
         self._bound: set[Symbol] = set()
+        self.overrun: set[Axis] = set()  # those with an index such as `t + 1` or 0, which may pass the ends of a sum
         self._known: dict[int, tuple[Expr, list[Axis]]] = {}
         for term in terms:
             self._of(term)
@@ -83,6 +84,7 @@ class Axes:
         match op:
             case Op.INDEX:
                 for axis, index in zip(parts[0], expr.args[1:], strict=False):
+                    self.overrun.update([axis] if index.op is Op.ADD or index.number == 0 else [])
                     for symbol in [index.symbol] if index.symbol else [each.symbol for each in index.args[:1]]:
                         self.join([axis], [self._index(symbol)] if symbol else [])
                 return parts[0][len(parts) - 1 :]

@@ -1,0 +1,31 @@
+"""What a scan says of one link."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.language.latex.parsing.tree import Tex
+from verify.run.results import Value
+from verify.scan.links import Link
+from verify.scan.reading.proposal import Proposal
+
+Status = Literal["holds", "suspect", "not checked"]
+# Why a link is a suspect, the surest first.
+Evidence = Literal[
+    "sign", "factor", "power", "direction", "shape", "bridge", "unbound", "transpose", "symbol", "restated"
+]
+
+
+@dataclass(frozen=True)
+class Lead:
+    link: Link
+    status: Status
+    why: str = ""
+    reading: str = ""
+    proposal: Proposal | None = None  # where the prover was asked
+    evidence: Evidence | None = None
+    edit: str | None = None  # a statement that was proved in its place, in the plain language
+    side: Tex | None = None  # the one that has the slip
+    fix: str | None = None  # that side as the author should write it
+    counterexample: dict[str, Value] | None = None

@@ -1,0 +1,116 @@
+"""What the words around a formula say: of a symbol that they name, and of a link that they lead up to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from verify.language.latex.parsing.names import Lettered, lettered
+from verify.language.latex.parsing.tree import Remark
+from verify.scan.links import Link
+from verify.scan.reading.uses import Kind
+from verify.scan.survey import Formula
+
+Property = Literal["symmetric", "orthogonal", "unit", "idempotent", "weights", "signs", "bits"]
+_LEAD_IN = 150  # characters of prose that introduce a formula
+_PHRASE = 120  # characters that may describe a symbol
+_KINDS: dict[Kind, str] = {
+    "matrix": r"matri(?:x|ces)|矩阵|행렬",
+    "vector": r"vectors?|向量|벡터",
+    "number": r"scalars?|constants?|real numbers?|标量|常数|实数",
+}
+_PROPERTIES: dict[Property, str] = {
+    "symmetric": r"(?<!skew.)\bsymmetric|definite|\bPSD\b|covariance|precision matri|hessian|gram\b|"
+    r"对称|正定|协方差|대칭",
+    "orthogonal": r"ortho(?:gonal|normal)|perpendicular|rotation|正交|垂直|직교",
+    "unit": r"\bunit\b|normali[sz]ed|orthonormal|单位|归一|단위",
+    "idempotent": r"idempotent|projection|幂等|投影",
+    "weights": r"(?:sums?|adds?) (?:up )?to|probabilit|one-hot|simplex|之和为|概率",
+    "signs": r"(?<!\\)labels?|plus or minus|rademacher|标记|标签",
+    "bits": r"binary|indicator|bernoulli|one-hot",
+}
+_IS = r"(?:[\s,]*(?:and\s*)?\$[^$]*\$)*[\s,]*(?:is|are|be|denotes?|是|为|表示)"
+_PHRASE_END = re.compile(r"[$.;:。；，]|\\[()\[\]]|\n\s*\n|\b(?:of|for|with|then|and|to|in|on|by|that|which|if)\b")
+# Words after which a formula need not hold as it stands. No evaluation can try them.
+_DISCLAIMER = re.compile(
+    r"(?<![:\\])\b(absorb\w*|up to|ignor\w+|neglect\w*|dropp\w*|omit\w*|wrong|mistake|incorrect|false|not (true|hold)|"
+    r"contradiction|approximat\w+)\b|忽略|省略|不妨|错误|近似|무시",
+    re.I,
+)
+_REASON = re.compile(
+    r"(?<![:\\])\b(since|because|assum\w+|suppos\w+|satisf\w+|constraints?|conditions?|optimal\w*|optimum|using|"
+    r"stationar\w+|fixed point|solves?|solving|setting|equat(e|ing)|require\w*|such that|if|when\w*|"
+    r"independen\w+|uncorrelated|eigen\w+|diagonal|vanish\w*|zero|cent(e?red|ering)|commut\w+|follows from)\b"
+    r"|因为|由于|假设|满足|约束|条件|最优|令|独立|特征向量|对角|가정|만족",
+    re.I,
+)
+_REWRITING = re.compile(r"re-?writ|simplif|expand|equivalent|complet\w+ the square|改写|化简|整理|展开|写成|写为", re.I)
+
+
+def named(formulas: Sequence[Formula]) -> Iterator[tuple[Formula, Lettered]]:
+    """The inline formulas that are a symbol, as `A`, `A \\in …` and `A = …` are."""
+    for formula in formulas:
+        for member in formula.tree.members if formula.tree and not formula.is_display else ():
+            is_placed = member.kind == "chain" and member.signs[0].text in ("in", "=")
+            if (symbol := lettered(member.children[0] if is_placed else member)) and not symbol.powers:
+                yield formula, symbol
+
+
+def _descriptions(formula: Formula) -> tuple[str, str]:
+    """The "a symmetric matrix" that stands directly before it, and that which follows an "is"."""
+    piece = formula.piece
+    before = _PHRASE_END.split(piece.page.text[max(piece.start - _PHRASE, 0) : piece.start])[-1]
+    after = piece.page.text[piece.end : piece.end + _PHRASE]
+    said = re.match(_IS, after)
+    return before, _PHRASE_END.split(re.sub(r"\$[^$]*\$", "", after[said.end() :]))[0] if said else ""
+
+
+def kind_of(formula: Formula) -> Kind | None:
+    before, after = _descriptions(formula)
+    found = (
+        kind
+        for kind, words in _KINDS.items()
+        if re.search(rf"(?:{words})[\s*_}}]*$", before, re.I) or re.search(rf"(?:{words})[\s*_}},)]*$", after, re.I)
+    )
+    return next(found, None)
+
+
+def properties_of(formula: Formula) -> list[Property]:
+    description = " ".join(_descriptions(formula))
+    return [] if re.search(r"\bno[tn]|不", description) else _properties_in(description)
+
+
+def _properties_in(text: str) -> list[Property]:
+    return [each for each, words in _PROPERTIES.items() if re.search(words, text, re.I)]
+
+
+def properties_near(formula: Formula) -> list[Property]:
+    """Of whichever symbol."""
+    return _properties_in(f"{formula.before} {formula.after} {formula.piece.text}")
+
+
+def speaks_of_symmetry(text: str) -> bool:
+    return "symmetric" in _properties_in(text)
+
+
+def remarks_on(link: Link) -> list[Remark]:
+    remarks = link.formula.tree.remarks if link.formula.tree else ()
+    return [remark for remark in remarks if link.span.line <= remark.span.line <= link.right.span.end_line]
+
+
+def disclaimer(link: Link) -> str | None:
+    found = _DISCLAIMER.search(f"{link.formula.before[-_LEAD_IN:]} {link.formula.after}")
+    return found[0] if found else None
+
+
+def reason(link: Link) -> str | None:
+    """A word near the link that may justify it."""
+    if remarks_on(link):
+        return "its remark"
+    found = _REASON.search(f"{link.formula.before} {link.formula.after}")
+    return f'the text ("{found[0]}")' if found else None
+
+
+def is_said_to_be_rewritten(formula: Formula) -> bool:
+    return bool(_REWRITING.search(formula.before[-_LEAD_IN:]))

@@ -1,0 +1,92 @@
+"""Writes each probability through joint ones, so that the product rule and the sum rule become algebra."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan.reading import trees
+from verify.scan.reading.enumerating import summed_in
+
+_HEADS = ("p", "q", "P", "Q", "Pr", "P_bb")
+
+
+class _Density(NamedTuple):
+    head: Tex
+    of: Sequence[Tex]
+    given: Sequence[Tex]
+    parameters: Sequence[Tex]  # after a semicolon
+
+
+def _density(head: Tex, brackets: Tex) -> _Density | None:
+    symbol = lettered(head)
+    if not (
+        symbol and symbol.stem in _HEADS and not symbol.powers and brackets.is_("brackets", "()") and brackets.children
+    ):
+        return None
+    inside = brackets.children[0]
+    signs = [sign.text for sign in inside.signs] if inside.kind == "list" else [""]
+    if inside.kind == "sum" or signs.count("|") > 1 or not {*signs} <= {"", ",", "|", ";"}:
+        return None
+    end = signs.index(";") if ";" in signs else len(signs)
+    bar = signs.index("|") if "|" in signs[:end] else end
+    is_a_table = symbol.stem == "Q" and bar == end and len(signs) > 1  # the value of a state and an action
+    return None if is_a_table else _Density(head, inside.members[:bar], inside.members[bar:end], inside.members[end:])
+
+
+def _densities(tex: Tex) -> Iterator[_Density]:
+    runs = (node.children for node in tex.walk() if node.kind == "run")
+    return (found for run in runs for pair in zip(run, run[1:], strict=False) if (found := _density(*pair)))
+
+
+def may_use_their_rules(tex: Tex) -> bool:
+    found = list(_densities(tex))
+    return any(each.given or len(each.of) > 1 for each in found) or bool(found and summed_in(tex))
+
+
+def _key(density: _Density, events: Sequence[Tex]) -> tuple[str, frozenset[str]]:
+    return " ".join(map(spelling, (density.head, *density.parameters))), frozenset(map(spelling, _in_order(events)))
+
+
+def _in_order(events: Sequence[Tex]) -> list[Tex]:
+    """`x_1, x_2, …, x_n` is `x_1, …, x_n`."""
+    has_dots = any(each.has_dots for each in events)
+    firsts = {each.base.text for each in events if has_dots and each.sub and each.sub.is_("number", "1")}
+    kept = [each for each in events if not (each.base.text in firsts and each.sub and each.sub.is_("number", "2"))]
+    return sorted({spelling(each): each for each in kept}.values(), key=spelling)
+
+
+def through_joints(tex: Tex) -> Tex:
+    """A joint probability is any positive number, bar those that a sum of the formula makes of others."""
+    summed = summed_in(tex)
+    known = {_key(each, [*each.of, *each.given]) for each in _densities(tex)}
+
+    def joint(density: _Density, events: Sequence[Tex]) -> Tex:
+        span = density.head.span
+        for variable, over in summed.items():
+            if (fuller := _key(density, [*events, variable])) in known and fuller != _key(density, events):
+                return trees.bracketed(over(joint(density, [*events, variable])))
+        if not events:
+            return Tex("number", span, "1")
+        # With two members at least, it is one name and no function.
+        members = [*_in_order(events), *density.parameters, Tex("word", span, "jointly", font="text")]
+        return run_of([density.head, trees.bracketed(trees.joined(members))])
+
+    def visit(part: Tex) -> Tex:
+        factors, result = list(part.factors), list[Tex]()
+        while factors:
+            if len(factors) > 1 and (found := _density(*factors[:2])):
+                above, below = joint(found, [*found.of, *found.given]), joint(found, found.given)
+                result.append(Tex("fraction", found.head.span, children=(above, below)))
+                del factors[:2]
+            else:
+                factor = factors.pop(0)
+                result.append(
+                    replace(trees.mapped(factor, visit), sub=factor.sub) if factor.sub else trees.mapped(factor, visit)
+                )
+        return trees.with_factors(part, result)
+
+    return visit(tex)

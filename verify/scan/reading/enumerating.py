@@ -1,0 +1,393 @@
+"""Sums over sets, integrals and expectations, as sums over an index: `\\sum_{x \\in D} x` is `\\sum_k x_k`.
+
+An integral is a sum with any weights, a series stops anywhere, and an expectation is the mean of any number of
+outcomes. An equation that holds for all of those holds for the real thing, where that exists.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from verify.language.latex.parsing.binding import bound_by, free_letters
+from verify.language.latex.parsing.names import Lettered, lettered, spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan.reading import trees
+from verify.scan.reading.uses import Use, as_words, is_capital, uses_in
+
+_INDICES = tuple("ijklt")
+_INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
+_MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
+_FIXED = ("pi", "d", "I", "E", "E_bb")
+Varies = Callable[[Lettered], bool]
+
+
+class _Mean(NamedTuple):
+    under: Tex | None  # its subscript
+    body: Tex
+    given: tuple[Tex, ...]
+    powers: tuple[Tex, ...]
+    rest: Sequence[Tex]  # the factors after it
+
+
+def enumerated(tex: Tex, is_function: Callable[[Use], bool]) -> Tex:
+    """What fits none of these forms is left as it is."""
+    if not any(_may_bind(node) for node in tex.walk()):
+        return tex
+    tex = _with_moments_written_out(_with_series_cut_off(tex))
+    return _Enumerator(tex, is_function).term(tex)
+
+
+def _may_bind(tex: Tex) -> bool:
+    is_a_sum = tex.sub is not None and _runs_over(tex) and tex.sup is None
+    is_angled = tex.sub is not None and tex.base.is_("brackets", "⟨⟩")
+    return is_a_sum or is_angled or tex.text in (*_INTEGRALS, *_MOMENTS, "∞", "E", "E_bb", "V", "C")
+
+
+def _runs_over(tex: Tex) -> bool:
+    return tex.base.is_("operator", "sum", "prod") or tex.base.is_("word", "max", "min")
+
+
+def _key(symbol: Lettered) -> str:
+    return replace(symbol, powers=()).name
+
+
+def _with_series_cut_off(tex: Tex) -> Tex:
+    if tex.sup and tex.sup.is_("symbol", "∞") and tex.base.is_("operator", "sum"):
+        return replace(tex, sup=Tex("letter", tex.sup.span, "size_of_series"))
+    return trees.mapped(tex, _with_series_cut_off)
+
+
+def _with_moments_written_out(tex: Tex) -> Tex:
+    tex = trees.mapped(tex, _with_moments_written_out)
+    factors = list(as_words(tex.factors))
+    for position, (head, brackets) in enumerate(zip(factors, factors[1:], strict=False)):
+        inside = brackets.children[0] if brackets.is_("brackets", "()", "[]") and brackets.children else None
+        count = 2 if head.base.text.lower() == "cov" else 1
+        if head.base.text in _MOMENTS and not head.sup and inside and len(inside.members) == count:
+            if any(sign.text == "|" for sign in inside.signs):
+                continue
+            sign = Tex("letter", head.span, "E_bb", font="blackboard")
+            sign = Tex("script", head.span, children=(sign,), sub=head.sub) if head.sub else sign
+            means = [run_of([sign, trees.bracketed(each, "[]")]) for each in inside.members]
+            centred = [trees.bracketed(trees.difference(*pair)) for pair in zip(inside.members, means, strict=True)]
+            product = run_of([centred[0], Tex("times", head.span, "·"), centred[-1]])
+            factors[position : position + 2] = sign, trees.bracketed(product, "[]")
+            tex = trees.with_factors(tex, factors)
+    return tex
+
+
+def _mean(head: Tex, rest: Sequence[Tex]) -> _Mean | None:
+    base = head.base
+    if base.is_("brackets", "⟨⟩") and head.sub and not head.sup and base.children and base.children[0].kind != "list":
+        return _Mean(head.sub, base.children[0], (), (), rest)
+    if base.text not in ("E", "E_bb") or head.sup or not rest or rest[0].is_("times"):
+        return None
+    first, inner = rest[0], rest[0].base
+    is_closed = inner.is_("brackets", "[]", "{}") or (first.is_("brackets", "()") and not _goes_on(rest[1:]))
+    if base.is_("letter", "E") and base.font in ("", "bold") and not inner.is_("brackets", "[]"):
+        return None  # an energy, or a matrix
+    if not (is_closed and inner.children and not first.sub):
+        count = next((n for n, each in enumerate(rest) if n and each.base.text == base.text), len(rest))
+        return _Mean(head.sub, run_of(rest[:count]), (), (), rest[count:])
+    body, *given = inner.children[0].members
+    if given and inner.children[0].signs[1].text not in ("|", ";"):
+        return None
+    return _Mean(head.sub, body, tuple(given), (first.sup,) if first.sup else (), rest[1:])
+
+
+def _goes_on(rest: Sequence[Tex]) -> bool:
+    return bool(rest) and rest[0].base.is_("brackets", "()")
+
+
+def _outside_means(tex: Tex) -> Iterator[str]:
+    if symbol := lettered(tex):
+        yield _key(symbol)
+    factors = tex.factors
+    for position, factor in enumerate(factors):
+        if mean := _mean(factor, factors[position + 1 :]):
+            rest = [run_of(mean.rest)] if mean.rest else []
+            yield from (name for each in (*mean.given, *rest) for name in _outside_means(each))
+            return
+        for part in (factor,) if tex.kind == "run" else factor.parts:
+            yield from _outside_means(part)
+
+
+def _variables(limit: Tex) -> list[tuple[Tex, Tex | None]]:
+    """Of `x, y \\in D`: each with its set."""
+    found: list[tuple[Tex, Tex | None]] = []
+    limit = limit.children[0] if limit.is_("brackets", "()") and limit.children else limit
+    for member in limit.members:
+        is_placed = member.kind == "chain" and [sign.text for sign in member.signs] in (["in"], ["∼"])
+        names = _variables(member.children[0]) if is_placed else [(member, None)]
+        if not names or not all(lettered(name) for name, _ in names):
+            return []
+        found += [(name, member.children[1] if is_placed else None) for name, _ in names]
+    return found
+
+
+def summed_in(tex: Tex) -> dict[Tex, Callable[[Tex], Tex]]:
+    """The variables that it sums or integrates over, each with how to do so to another term."""
+    found: dict[str, tuple[Tex, Callable[[Tex], Tex]]] = {}
+    for run in (node.children for node in tex.walk() if node.kind == "run"):
+        for position, sign in enumerate(run):
+            rest = run[position + 1 :]
+            variables = _variables(sign.sub) if sign.sub and not sign.sup and sign.base.is_("operator", "sum") else []
+            if len(variables) == 1:
+                found[spelling(variables[0][0])] = variables[0][0], partial(_around, [sign], [])
+            elif sign.base.is_("operator", "∫") and len(places := _differentials(rest)) == 1:
+                found[spelling(rest[places[0] + 1])] = (
+                    rest[places[0] + 1],
+                    partial(_around, [sign], rest[places[0] :][:2]),
+                )
+    return dict(found.values())
+
+
+def _bound_anew(run: Tex) -> list[Tex]:
+    """The variables of the sum or integral that it starts with."""
+    sign, *rest = run.children
+    if sign.base.is_("operator", "∫"):
+        return [rest[place + 1] for place in _differentials(rest)[-1:] if place + 2 == len(rest)]
+    return [name for name, _ in _variables(sign.sub)] if sign.sub and _runs_over(sign) else []
+
+
+def _around(before: Sequence[Tex], after: Sequence[Tex], body: Tex) -> Tex:
+    return run_of([*before, *body.factors, *after])
+
+
+def _differentials(factors: Sequence[Tex]) -> list[int]:
+    return [
+        n for n, each in enumerate(factors[:-1]) if each.text == "d" and not each.parts and lettered(factors[n + 1])
+    ]
+
+
+def with_sums_widened(tex: Tex) -> Tex:
+    """In `\\sum_i a_i - b_i`, with no other `i` about, the author's sum takes in both terms."""
+    tex = trees.mapped(tex, with_sums_widened)
+    for position, term in enumerate(tex.children if tex.kind == "sum" else ()):
+        for place, sign in enumerate(term.factors):
+            indices = bound_by(sign) if sign.base.is_("operator", "sum") and term.factors[place + 1 :] else set()
+            later = range(position + 1, len(tex.children) if indices else 0)
+            if reached := [n for n in later if indices & {each.text for each in free_letters(tex.children[n].factors)}]:
+                end = reached[-1] + 1
+                inner = (run_of(term.factors[place + 1 :]), *tex.children[position + 1 : end])
+                signs = (tex.signs[position]._replace(text="+"), *tex.signs[position + 1 : end])
+                body = trees.bracketed(with_sums_widened(replace(tex, children=inner, signs=signs)))
+                children = (*tex.children[:position], run_of([*term.factors[: place + 1], body]), *tex.children[end:])
+                return with_sums_widened(
+                    replace(tex, children=children, signs=(*tex.signs[: position + 1], *tex.signs[end:]))
+                )
+    return tex
+
+
+def _unsure_extremes(whole: Tex) -> Iterator[Tex]:
+    """Those that may reach over a later term, and those of an `\\arg`."""
+    for node in whole.walk():
+        for position, term in enumerate(node.children if node.kind == "sum" else [node]):
+            later = (
+                {each.text for other in node.children[position + 1 :] for each in free_letters(other.factors)}
+                if node.kind == "sum"
+                else set()
+            )
+            for before, factor in zip((term, *term.factors), term.factors, strict=False):
+                if (
+                    factor.base.is_("word", "max", "min")
+                    and factor.sub
+                    and (before.is_("word", "arg") or later & bound_by(factor))
+                ):
+                    yield factor
+
+
+class _Enumerator:
+    def __init__(self, whole: Tex, is_function: Callable[[Use], bool]) -> None:
+        self._is_function = is_function
+        self._constants = set(_outside_means(whole))
+        self._bound = trees.bound_in(whole)
+        self._made = {"size_of_series"}
+        limits = (node.sub for node in whole.walk() if node.sub and node.base.is_("operator", "sum"))
+        self._summed = [(spelling(name), place) for limit in limits for name, place in _variables(limit)]
+        self._unsure = set(_unsure_extremes(whole))
+        self._integrates = any(node.text in _INTEGRALS for node in whole.walk())
+
+    def term(self, tex: Tex) -> Tex:
+        if tex.kind != "run" and not _mean(tex, ()):
+            return trees.mapped(tex, self.term)
+        return trees.with_factors(tex, self._run(tex.factors))
+
+    def _run(self, factors: Sequence[Tex]) -> list[Tex]:
+        for position, factor in enumerate(factors):
+            rest = factors[position + 1 :]
+            if found := self._sum(factor, rest) or self._integral(factor, rest) or self._expectation(factor, rest):
+                return [*(trees.mapped(each, self.term) for each in factors[:position]), *found]
+        return [trees.mapped(each, self.term) for each in factors]
+
+    def _sum(self, operator: Tex, rest: Sequence[Tex]) -> list[Tex]:
+        if not (_runs_over(operator) and operator.sub and rest) or operator.sup or operator in self._unsure:
+            return []
+        variables, body = _variables(operator.sub), run_of(rest)
+        if not variables or any(place and place.letters & self._bound - {name.text} for name, place in variables):
+            return []
+        [(name, place), *others] = variables
+        if place and place.base.kind == "brackets":
+            return []
+        if not others and place and name.sub and name.sub.is_("letter", *_INDICES):  # x_j ∈ D says which j are meant
+            return [replace(operator, sub=trees.related(name.sub, "in", place)), *self._run(rest)]
+        if all(each.is_("letter", *_INDICES) for each, _ in variables):
+            return []
+        sets = [self._set_of(each, own) for each, own in variables]
+        if place is None and variables[-1][1]:  # pairs from one set
+            return self._over(operator.base, [each for each, _ in variables], sets[-1], body)
+        for (each, _), collection in reversed(list(zip(variables, sets, strict=True))[1:]):
+            body = run_of(
+                [replace(operator, sub=trees.related(each, "in", Tex("letter", each.span, collection))), *body.factors]
+            )
+        return self._over(operator.base, [name], sets[0], body)
+
+    def _set_of(self, name: Tex, place: Tex | None) -> str:
+        places = {spelling(each) for other, each in self._summed if each and other == spelling(name)}
+        stem = symbol.stem if (symbol := lettered(name)) else ""
+        return spelling(place) if place else places.pop() if len(places) == 1 else f"{stem}_values"
+
+    def _over(self, sign: Tex, names: Sequence[Tex], collection: str, body: Tex, weighted: bool = False) -> list[Tex]:
+        span, index = sign.span, f"i_{spelling(names[0])}"
+        body = self._varied(body, _one_of(names), collection, [index])
+        weight = [trees.family(f"weight_in_{collection}", [index], span)] if weighted else []
+        self._made.update([f"weight_in_{collection}", f"size_of_{collection}"])
+        start = trees.related(Tex("letter", span, index), "=", Tex("number", span, "1"))
+        limits = Tex("script", span, children=(sign,), sub=start, sup=Tex("letter", span, f"size_of_{collection}"))
+        inside = self.term(body)
+        return (
+            [limits, *weight, Tex("times", span, "·"), trees.bracketed(inside)] if weight else [limits, *inside.factors]
+        )
+
+    def _integral(self, operator: Tex, rest: Sequence[Tex]) -> list[Tex]:
+        if operator.base.text not in _INTEGRALS:
+            return []
+        places = _differentials(rest)
+        inner = sum(_INTEGRALS.get(each.base.text, 0) for each in rest[: places[0]]) if places else 0
+        count = _INTEGRALS[operator.base.text]
+        if inner + count > len(places):
+            return []
+        place = places[inner + count - 1]
+        is_early = place == 0  # `\\int dx f(x)`
+        inside, after = (rest[2:], ()) if is_early else (rest[:place], rest[place + 2 :])
+        further = [Tex("operator", operator.span, "∫")] * (count - 1)
+        name = rest[place + 1]
+        ends = "_to_".join(spelling(each) for each in (operator.sub, operator.sup) if each and operator.sup)
+        collection = f"range_{ends}" if ends else self._set_of(name, None)
+        sign = Tex("operator", operator.span, "sum")
+        total = self._over(sign, [name], collection, run_of([*further, *inside]), weighted=True) if inside else []
+        return total and [trees.bracketed(run_of(total)), *self._run(after)]
+
+    def _expectation(self, head: Tex, rest: Sequence[Tex]) -> list[Tex]:
+        if not (mean := _mean(head, rest)):
+            return []
+        names, density = _drawn(mean)
+        is_written_out = self._integrates or any(name == spelling(each) for name, _ in self._summed for each in names)
+        if density and len(names) == 1 and is_written_out and not mean.given:
+            body = run_of([*density.factors, Tex("times", head.span, "·"), trees.bracketed(mean.body)])
+            sign = Tex("operator", head.span, "sum")
+            total = self._over(sign, names, self._set_of(names[0], None), body, self._integrates)
+        else:
+            total = self._average(mean, names, head)
+        return total and [trees.raised(trees.bracketed(run_of(total)), mean.powers), *self._run(mean.rest)]
+
+    def _average(self, mean: _Mean, names: Sequence[Tex], head: Tex) -> list[Tex]:
+        span, described = head.span, [each for each in (mean.under, *mean.given) if each]
+        collection = "_".join(["E", *map(spelling, described)])
+        depth = sum(node.text == head.base.text for node in mean.body.walk())
+        index = f"i{depth or ''}_{collection}"
+        indices = [index, *sorted(self._bound.intersection(letter for each in described for letter in each.letters))]
+        body = self._varied(mean.body, _one_of(names), collection, indices)
+        if body is mean.body:
+            body = self.term(body)
+            random = self._random(body)
+            body = self._varied(body, lambda symbol: _key(symbol) in random, collection, indices)
+        else:
+            body = self.term(body)
+        self._made.add(f"size_of_{collection}")
+        if index not in body.letters:
+            return []  # nothing is known to be random
+        size, one = Tex("letter", span, f"size_of_{collection}"), Tex("number", span, "1")
+        start = trees.related(Tex("letter", span, index), "=", one)
+        sign = Tex("script", span, children=(Tex("operator", span, "sum"),), sub=start, sup=size)
+        return [Tex("fraction", span, children=(one, size)), sign, trees.bracketed(body)]
+
+    def _random(self, body: Tex) -> set[str]:
+        """What stands only within expectations. A function is fixed if one of its arguments is random."""
+        every = [use for use in uses_in(body, self._bound).symbols if use.symbol.stem not in (*self._made, *_FIXED)]
+        uses = [use for use in every if _key(use.symbol) not in self._constants]
+        uses = uses or [use for use in every if is_capital(use.symbol)]  # outside, it is one more outcome
+        if any(use.symbol.stem in tuple("XYZ") for use in uses):
+            uses = [use for use in uses if use.symbol.stem not in tuple("abc")]
+        heads = [use for use in uses if self._is_function(use)]
+        moving = [use for use in uses if use not in heads]
+        fixed = [outer for use in moving for outer in use.inside]
+        found = [*moving, *(use for use in heads if not any(use is each for each in fixed))]
+        return {_key(use.symbol) for use in found}
+
+    def _varied(self, tex: Tex, varies: Varies, collection: str, indices: Sequence[str]) -> Tex:
+        """Each symbol that varies becomes a family over the indices."""
+        self._bound.update(indices)
+
+        def visit(part: Tex) -> Tex:
+            symbol = lettered(part)
+            if part.kind == "run" and any(map(varies, filter(None, map(lettered, _bound_anew(part))))):
+                return part
+            if symbol is None:
+                return trees.mapped(part, visit)
+            if not varies(symbol):
+                return replace_scripts(part)
+            scripts = [each for each in (symbol.upper, symbol.sub) if each]
+            own = [node.text for each in scripts for node in each.walk() if node.text in self._bound]
+            is_plain = own and all(
+                node.kind in ("run", "list") or node.text in own for each in scripts for node in each.walk()
+            )
+            name = f"{symbol.head if is_plain else _key(symbol)}_in_{collection}"
+            self._made.add(name)
+            member = trees.family(
+                name, list(dict.fromkeys([*indices, *own])), part.span, symbol.font * (symbol.font == "bold")
+            )
+            return trees.raised(member, map(visit, symbol.powers))
+
+        def as_index(part: Tex) -> Tex:
+            symbol = lettered(part)
+            is_it = symbol and not symbol.powers and varies(symbol)
+            return Tex("letter", part.span, indices[0]) if is_it else part if symbol else trees.mapped(part, as_index)
+
+        def replace_scripts(part: Tex) -> Tex:
+            if part.kind != "script":
+                return part
+            inner, sub, sup = (
+                replace_scripts(part.children[0]),
+                part.sub and as_index(part.sub),
+                part.sup and visit(part.sup),
+            )
+            is_same = inner is part.children[0] and sub is part.sub and sup is part.sup
+            return part if is_same else replace(part, children=(inner,), sub=sub, sup=sup)
+
+        return visit(tex)
+
+
+def _one_of(names: Sequence[Tex]) -> Varies:
+    """An entry `x_i` varies with `x`."""
+    symbols = [symbol for name in names if (symbol := lettered(name))]
+    return lambda symbol: any(_key(symbol) == _key(each) or symbol.head == _key(each) for each in symbols)
+
+
+def _drawn(mean: _Mean) -> tuple[list[Tex], Tex | None]:
+    """The variables that a subscript names, and their density, if it names that."""
+    under = mean.under
+    if under is None:
+        return [], None
+    if len(under.factors) == 2 and (brackets := under.factors[1]).is_("brackets", "()") and brackets.children:
+        inside = brackets.children[0]
+        count = next((n for n, sign in enumerate(inside.signs) if sign.text in ("|", ";")), len(inside.members))
+        return [each for each in inside.members[:count] if lettered(each)], under
+    variables = _variables(under)
+    names, density = [name for name, _ in variables], variables[-1][1] if variables else None
+    if density and lettered(density):
+        density = run_of([density, trees.bracketed(trees.joined(names))])
+    return names, density

@@ -1,0 +1,168 @@
+"""An earlier equation as a rule: where its left side stands in a later formula, its right side may stand instead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from verify.language.latex.parsing.derivatives import derivative_of
+from verify.language.latex.parsing.names import Lettered, lettered, spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan.links import Link
+from verify.scan.reading import trees
+
+_INDICES = tuple("ijklmnt")
+_OVERLOADED = ("p", "q", "P", "Pr", "P_bb", "E", "E_bb", "H", "Var", "Cov")  # `p(x)` says nothing of `p(z)`
+Values = dict[str, Tex]
+
+
+class _Unfit(Exception):
+    pass
+
+
+def stem_of(factor: Tex) -> str:
+    """What a factor shares with every left side that may start there."""
+    symbol = lettered(factor)
+    return symbol.head if symbol else spelling(factor)
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    link: Link
+    right: Tex  # that of the link, or the last of its chain
+
+    @property
+    def left(self) -> Tex:
+        return self.link.left
+
+    @cached_property
+    def _spelt(self) -> list[str]:
+        return [spelling(factor) for factor in self.left.factors]
+
+    @cached_property
+    def is_circular(self) -> bool:
+        return self.applied(self.right) is not self.right
+
+    def applied(self, tex: Tex) -> Tex:
+        """The tree itself, where the left side stands nowhere in it."""
+        if tex.kind in ("sum", "chain", "list") and self.left.kind == "sum":
+            is_it = tex.kind == "sum" and spelling(tex) == self._spelt[0]
+            return trees.bracketed(self.right) if is_it else trees.mapped(tex, self.applied)
+        factors, result = list(tex.factors), list[Tex]()
+        while factors:
+            count, value = self._at(factors, result[-1] if result else None) or (1, self._within(factors[0]))
+            result.append(value)
+            del factors[:count]
+        return trees.with_factors(tex, result)
+
+    def _within(self, factor: Tex) -> Tex:
+        """Not in a subscript, nor in the variable of a derivative."""
+        if factor.kind == "fraction" and (derivative := derivative_of(factor)):
+            top = factor.children[0]
+            if derivative.operand is None or (operand := self.applied(derivative.operand)) is derivative.operand:
+                return factor
+            sign = (top.children[0] if top.kind == "group" else top).factors[0]
+            return replace(factor, children=(run_of([sign, trees.bracketed(operand)]), factor.children[1]))
+        if factor.kind == "accent" or factor.base.kind == "operator":
+            return factor
+        inner = factor.children if lettered(factor) else tuple(map(self.applied, factor.children))
+        sup = factor.sup and (factor.sup if factor.sup.is_("letter", "T") else self.applied(factor.sup))
+        return factor if inner == factor.children and sup is factor.sup else replace(factor, children=inner, sup=sup)
+
+    def _at(self, factors: Sequence[Tex], before: Tex | None) -> tuple[int, Tex] | None:
+        """How many factors the left side covers, and what stands for them."""
+        pattern = self.left.factors
+        if stem_of(factors[0]) != stem_of(pattern[0]):
+            return None
+        if before and (derivative := derivative_of(before)) and derivative.operand is None:
+            arguments = factors[1].letters if len(factors) > 1 else self.right.letters
+            if not any(each.letters & arguments for each in derivative.variables):
+                return None  # the gradient of a function, at some point
+        if (ours := lettered(pattern[0])) and (len(pattern) == 1 or (len(pattern) == 2 and _arguments(pattern[1]))):
+            try:
+                return self._instance(ours, factors)
+            except _Unfit:
+                return None
+        is_open = any(each.base.kind in ("operator", "word") or each.is_("times", "/") for each in pattern)
+        is_whole = len(factors) == len(pattern) or (not is_open and len(factors) > len(pattern))
+        if not is_whole or (before and before.is_("times", "/")):
+            return None
+        is_it = [spelling(each) for each in factors[: len(pattern)]] == self._spelt
+        return (len(pattern), trees.bracketed(self.right)) if is_it else None
+
+    def _instance(self, ours: Lettered, factors: Sequence[Tex]) -> tuple[int, Tex]:
+        theirs, values = lettered(factors[0]), Values()
+        if theirs is None or [*map(spelling, theirs.powers[: len(ours.powers)])] != [*map(spelling, ours.powers)]:
+            raise _Unfit
+        for pair in ((ours.sub, theirs.sub), (ours.upper, theirs.upper)):
+            self._match(*pair, values, _INDICES)
+        powers, count = list(theirs.powers[len(ours.powers) :]), 1
+        parameters = _arguments(self.left.factors[-1]) if len(self.left.factors) == 2 else None
+        arguments = _arguments(factors[1].base) if len(factors) > 1 else None
+        if parameters and arguments:
+            self._match(parameters, arguments, values, () if ours.stem in _OVERLOADED else None)
+        elif parameters and ours.stem in _OVERLOADED:
+            raise _Unfit
+        elif arguments and arguments.kind != "sum" and all(map(lettered, arguments.members)):
+            if not arguments.letters <= self.right.letters:
+                raise _Unfit  # another thing by this name
+        else:
+            arguments = None
+        if arguments:
+            if factors[1].sub:
+                raise _Unfit
+            powers, count = [*powers, *filter(None, [factors[1].sup])], 2
+        value = _substituted(self.right, values)
+        is_simple = lettered(value) and not powers and len(factors) == count
+        return count, trees.raised(value if is_simple else trees.bracketed(value), powers)
+
+    def _match(self, ours: Tex | None, theirs: Tex | None, values: Values, free: Sequence[str] | None) -> None:
+        """`free` are the letters that may stand for another term, or None for any."""
+        if ours is None or theirs is None:
+            if ours is not theirs:
+                raise _Unfit
+        elif spelling(ours) == spelling(theirs):
+            return
+        elif ours.kind == theirs.kind and (ours.kind == "list" or (ours.kind == "run" and free)):
+            if [sign.text for sign in ours.signs] != [sign.text for sign in theirs.signs]:
+                raise _Unfit
+            if len(ours.children) != len(theirs.children):
+                raise _Unfit
+            for pair in zip(ours.children, theirs.children, strict=True):
+                self._match(*pair, values, free)
+        elif ours.kind == "letter" and (free is None or ours.text in free) and ours.text in self.right.letters:
+            if theirs.kind in ("list", "chain") or (free and theirs.kind != "letter"):
+                raise _Unfit
+            values[ours.text] = theirs
+        else:
+            raise _Unfit
+
+
+def _arguments(tex: Tex) -> Tex | None:
+    return tex.children[0] if tex.is_("brackets", "()", "[]") and tex.children else None
+
+
+def _substituted(tex: Tex, values: Values) -> Tex:
+    if not values:
+        return tex
+    taken = {letter for value in values.values() for letter in value.letters}
+    values = {**{each: Tex("letter", tex.span, f"{each}_inner") for each in trees.bound_in(tex) & taken}, **values}
+
+    def visit(part: Tex) -> Tex:
+        if part.kind == "letter" and part.text in values:
+            value = values[part.text]
+            return value if value.kind in ("letter", "number") else trees.bracketed(value)
+        if part.kind == "accent" and lettered(part):
+            return part
+        if part.sub and part.base.text in values and values[part.base.text].kind != "letter":
+            raise _Unfit
+        return trees.mapped(part, visit)
+
+    return visit(tex)
+
+
+def stems_in(tex: Tex) -> Iterator[str]:
+    for node in tex.walk():
+        if node.kind not in ("run", "list", "chain", "number"):
+            yield stem_of(node)

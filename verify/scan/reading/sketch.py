@@ -1,0 +1,230 @@
+"""A link with guessed shapes, as typed statements that can be evaluated."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from verify.documents.line import Line
+from verify.documents.source import SourceError, Span
+from verify.language.files.sections import Section
+from verify.language.latex.parsing.names import lettered
+from verify.language.latex.parsing.parser import check_is_read
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.readings import Refusal
+from verify.language.syntax.parser import parse_note
+from verify.language.syntax.surface import Define, Faulty, Node, Statement
+from verify.language.syntax.tokens import Tokeniser
+from verify.language.terms.names import Names, Undeclared
+from verify.language.terms.terms import term
+from verify.language.tree.expressions import Expr, Op
+from verify.language.tree.substitute import free_symbols, root_of
+from verify.language.tree.walk import subterms
+from verify.scan.links import Link, has_derivative
+from verify.scan.points import Points
+from verify.scan.reading import trees
+from verify.scan.reading.axes import COMMON_SIZE, Axes
+from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.declarations import Choice, Declarations
+from verify.scan.reading.densities import through_joints
+from verify.scan.reading.enumerating import enumerated, with_sums_widened
+from verify.scan.reading.equations import Equation
+from verify.scan.reading.masking import masked, without_determinants
+from verify.scan.reading.uses import Uses, uses_in
+from verify.scan.reading.variables import Collector
+from verify.scan.survey import Formula
+
+MOST_GUESSES, MOST_GUESSES_LATER = 12, 4  # at the shapes: at first, and after each term that is left unknown
+MOST_MASKS = 6
+_NOWHERE = Span("<guess>", 1, 1, 1, 1)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A statement, and what of its surroundings may be used for it."""
+
+    formula: Formula
+    statement: Tex
+    definitions: tuple[Link, ...] = ()  # as `let`s, each after those that it uses
+    equations: tuple[Equation, ...] = ()  # written out in the statement, in this order
+    facts: tuple[Link, ...] = ()
+    guesses: tuple[str, ...] = ()  # assumptions that no formula states, in the plain language
+    has_densities: bool = False  # its probabilities follow the product rule and the sum rule
+    is_inner_part: bool = False  # of a link whose two sides are alike apart from it
+
+
+class Sketch:
+    """Raises the first error where no guess at the shapes fits, even with what is not read left unknown."""
+
+    def __init__(self, question: Question, conventions: Conventions, masks: int = MOST_MASKS) -> None:
+        self.question, self._conventions = question, conventions
+        for tex in (question.statement, *(link.tex for link in question.definitions)):
+            check_is_read(tex)
+        self._masks: list[Span] = []
+        self.misfit: SourceError | None = None  # of shapes, in a part that was then left unknown
+        first: SourceError | None = None
+        self.statement, self._facts = self._prepared(question.statement)
+        self._running = sorted({*"ijkl", *trees.bound_in(question.statement)})  # a fact is about each of their values
+        while True:
+            try:
+                self._declare()
+                choice, axes = self._shapes()
+                break
+            except SourceError as error:
+                first = first or error
+                self.misfit = self.misfit or (None if isinstance(error, Refusal | Undeclared) else error)
+                if len(self._masks) == masks or not (statement := masked(self.statement, error.span)):
+                    raise SourceError(first.span, _in_words(first)) from None
+                self._masks.append(error.span)
+                self.statement = statement
+        self.givens = self._declarations.givens(choice, self._declarations.sizes(choice, axes))
+        self.section, self.links, self.facts = self._read(self.givens)
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it has a function or a term of which nothing is known."""
+        return bool(self._masks) or any(variable.is_opaque for variable in self.variables.found.values())
+
+    @cached_property
+    def points(self) -> Points:
+        return Points(self.section.context.scope)
+
+    def prepared(self, statement: Tex) -> Tex:
+        """Another statement in the same symbols, as it is to be read."""
+        result = self._prepared(statement)[0]
+        for span in self._masks:
+            result = masked(result, span) or result
+        return result
+
+    def steps(self, statement: Tex) -> list[Expr] | None:
+        with suppress(SourceError):
+            return self.section.steps(node_of(self.prepared(statement), self.section))
+        return None
+
+    def guess(self, text: str) -> Expr | None:
+        with suppress(SourceError):
+            if isinstance(assumed := comment(f"assume {text}"), Statement) and assumed.term:
+                return term(assumed.term, self.section.context)
+        return None
+
+    def _prepared(self, statement: Tex) -> tuple[Tex, dict[Link, Tex]]:
+        """With its facts, since a sum or an expectation is to mean the same in all."""
+        formula, conventions = self.question.formula, self._conventions
+        facts = [fact for fact in self.question.facts if all(node.kind != "unread" for node in fact.tex.walk())]
+        whole = Tex("group", statement.span, children=(statement, *(fact.tex for fact in facts)))
+        for equation in self.question.equations:
+            whole = equation.applied(whole)
+        whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
+        whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
+        first, *others = without_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
+        return first, dict(zip(facts, others, strict=True))
+
+    def _declare(self) -> None:
+        question = self.question
+        parts = [uses_in(self.statement), *(uses_in(fact, self._running) for fact in self._facts.values())]
+        parts += [part for definition in question.definitions for part in _uses_of(definition)]
+        defined = [name for definition in question.definitions for name in names_of(definition)]
+        self.variables = Collector(self._conventions, question.formula, defined).collect(parts)
+        bound = [index for part in parts for use in part.symbols for index in use.bound]
+        matrix = next((node for node in self.statement.walk() if node.kind == "matrix" and node.children), None)
+        common = str(max(len(matrix.children), len(matrix.children[0].children))) if matrix else COMMON_SIZE
+        self._declarations = Declarations(self.variables, [*defined, *bound], common)
+
+    def _shapes(self) -> tuple[Choice, Axes]:
+        """The likeliest shapes that fit. After a misfit, the names that its message quotes are changed in turn."""
+        first: Choice = tuple((0, 0) for _ in self.variables.found)
+        pending, seen, errors = deque([first]), {first}, list[SourceError]()
+        while pending and len(errors) < (MOST_GUESSES_LATER if self._masks else MOST_GUESSES):
+            choice = pending.popleft()
+            try:
+                section, links, facts = self._read(self._declarations.givens(choice, None))
+            except SourceError as error:
+                if isinstance(error, Refusal) and " is not read" in error.message:
+                    raise
+                errors.append(error)
+                new = [other for other in self._neighbours(choice, error) if other not in seen]
+                seen.update(new)
+                # A guess that got further is worth following first.
+                further = len(errors) > 1 and error.message not in [each.message for each in errors[:-1]]
+                pending.extendleft(reversed(new)) if further and len(errors) % 2 else pending.extend(new)
+                continue
+            return choice, Axes([*facts.values(), *links])
+        raise errors[0]
+
+    def _neighbours(self, choice: Choice, error: SourceError) -> Iterator[Choice]:
+        quoted = {word for text in re.findall(r"`([^`]*)`", error.message) for word in re.findall(r"\w+", text)}
+        for definition in reversed(self.question.definitions):
+            if quoted.intersection(names_of(definition)):
+                quoted |= {use.symbol.head for use in uses_in(definition.right).symbols}
+        for position, (variable, (kind, argument)) in enumerate(
+            zip(self.variables.found.values(), choice, strict=True)
+        ):
+            if variable.name in quoted:
+                others = [(each, argument) for each in range(kind + 1, len(variable.kinds))]
+                others += [(kind, each) for each in range(argument + 1, len(variable.arguments))]
+                yield from ((*choice[:position], other, *choice[position + 1 :]) for other in others)
+
+    def _read(self, givens: Sequence[str]) -> tuple[Section, list[Expr], dict[Link, Expr]]:
+        """A fact that does not fit is left out."""
+        section, facts = Section(Names()), {}
+        try:
+            for given in givens:
+                section.add(comment(given))
+        except SourceError as error:
+            raise Refusal(self.statement.span, "a symbol here has no name that the language allows") from error
+        for link in self.question.definitions:
+            section.add(Statement("let", link.span, term=node_of(link.tex, section)))
+        links = section.steps(node_of(self.statement, section))
+        for node in subterms(*links) if has_derivative(self.statement) else ():
+            # No one differentiates a term in a variable that it lacks. The reading has missed what it stands for.
+            if node.op is Op.GRAD and root_of(node.args[1]) not in free_symbols(node.args[0]):
+                raise Refusal(node.args[0].span, "it is not known how this depends on what it is differentiated in")
+        for link, tex in self._facts.items():
+            with suppress(SourceError):
+                facts[link] = term(node_of(self._for_all_indices(tex), section), section.context)
+        return section, links, facts
+
+    def _for_all_indices(self, fact: Tex) -> Tex:
+        free = {letter for use in uses_in(fact).symbols for letter in use.script_letters if letter not in use.bound}
+        letters = [Tex("letter", fact.span, each) for each in self._running if each in free]
+        return trees.joined([fact, *letters], "forall") if letters else fact
+
+
+@lru_cache(maxsize=1024)
+def comment(text: str) -> Statement | Define:
+    note = parse_note(list(Tokeniser(_NOWHERE.file).tokens([Line(text, 1)])))
+    if not isinstance(note, Statement | Define):
+        raise note.error if isinstance(note, Faulty) else SourceError(_NOWHERE, "a symbol here has no name")
+    return note
+
+
+def _in_words(error: SourceError) -> str:
+    if isinstance(error, Undeclared):
+        return f"no declaration is proposed for {error.message.partition(' is not declared')[0]}"
+    return error.message.replace(COMMON_SIZE, "n")
+
+
+def node_of(tex: Tex, section: Section) -> Node:
+    node = Node("latex", (), tex.span)
+    section.names.formulas[node] = tex
+    return node
+
+
+def names_of(definition: Link) -> list[str]:
+    """The name that it defines, and that of the family, if it turns out to define one."""
+    symbol = lettered(definition.left)
+    is_member = symbol and any(script and script.text in tuple("ijkl") for script in (symbol.sub, symbol.upper))
+    return [*filter(None, [definition.defines]), *([symbol.head] if symbol and is_member else [])]
+
+
+def _uses_of(definition: Link) -> Iterator[Uses]:
+    left = definition.left
+    if left.kind == "run" and left.children[-1].kind == "brackets":
+        yield uses_in(left.children[-1].children[0])
+    symbol = lettered(left)
+    scripts = [script.text for script in (symbol.sub, symbol.upper) if script] if symbol else []
+    yield uses_in(definition.right, scripts if len(names_of(definition)) > 1 else ())

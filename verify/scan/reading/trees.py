@@ -1,0 +1,61 @@
+"""Short ways to make and change untyped trees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from verify.documents.source import Span
+from verify.language.latex.parsing.binding import bound_by, is_big_operator
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.syntax.tokens import Token
+
+
+def mapped(tex: Tex, change: Callable[[Tex], Tex]) -> Tex:
+    """The tree itself, where no part changes."""
+    children, sub, sup = tuple(map(change, tex.children)), tex.sub and change(tex.sub), tex.sup and change(tex.sup)
+    is_same = children == tex.children and sub is tex.sub and sup is tex.sup
+    return tex if is_same else replace(tex, children=children, sub=sub, sup=sup)
+
+
+def replaced(tex: Tex, old: Tex, new: Tex) -> Tex:
+    return new if tex is old else mapped(tex, lambda part: replaced(part, old, new))
+
+
+def with_factors(tex: Tex, factors: Sequence[Tex]) -> Tex:
+    return tex if tuple(factors) == tex.factors else replace(run_of(factors), span=tex.span)
+
+
+def bracketed(tex: Tex, kind: str = "()") -> Tex:
+    return Tex("brackets", tex.span, kind, (tex,))
+
+
+def joined(parts: Sequence[Tex], sign: str = ",") -> Tex:
+    span = parts[0].span
+    signs = (Token("", "", span), *[Token("", sign, span)] * (len(parts) - 1))
+    return parts[0] if len(parts) == 1 else Tex("list", span, children=tuple(parts), signs=signs)
+
+
+def related(left: Tex, sign: str, right: Tex) -> Tex:
+    return Tex("chain", left.span, children=(left, right), signs=(Token("", sign, left.span),))
+
+
+def difference(left: Tex, right: Tex) -> Tex:
+    return Tex("sum", left.span, children=(left, right), signs=(Token("", "+", left.span), Token("", "-", left.span)))
+
+
+def raised(base: Tex, powers: Iterable[Tex]) -> Tex:
+    for power in powers:
+        base = Tex("script", base.span, children=(base,), sup=power)
+    return base
+
+
+def family(name: str, indices: Sequence[str], span: Span, font: str = "") -> Tex:
+    letter = Tex("letter", span, name, font=font)
+    sub = joined([Tex("letter", span, index) for index in indices]) if indices else None
+    return Tex("script", span, children=(letter,), sub=sub) if sub else letter
+
+
+def bound_in(tex: Tex) -> set[str]:
+    """The indices of all its sums."""
+    return {letter for node in tex.walk() if node.sub and is_big_operator(node) for letter in bound_by(node)}

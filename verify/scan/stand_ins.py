@@ -1,0 +1,74 @@
+"""Guesses at macros that no file defines, as a blog's often are in its theme. A check makes no such guess."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from verify.documents import model
+from verify.documents.source import SourceError
+from verify.documents.tex.formulas import expanded_alone
+from verify.documents.tex.input import Tok
+from verify.language.latex.parsing.parser import parse_in_part
+from verify.language.latex.parsing.tree import Tex
+
+_UNKNOWN = re.compile(r"the macro `(\\[A-Za-z]+)` is not known")
+_MOST_ROUNDS = 8
+_USUAL = {
+    **dict.fromkeys(("E", "EE", "Exp", "Ex", "bbE", "expect"), r"\mathbb { E }"),
+    **dict.fromkeys(("RR", "real", "reals", "bbR"), r"\mathbb { R }"),
+    **dict.fromkeys(("defeq", "eqdef", "deq"), ": ="),
+    **dict.fromkeys(("T", "tran", "trans", "transpose"), r"\top"),
+    **dict.fromkeys(("given", "cond"), r"\mid"),
+    "_": "_",
+    "eps": r"\epsilon",
+}
+
+
+def parsed(piece: model.Formula) -> Tex:
+    """Any other macro is a symbol of that name, or an unknown function of the groups after it."""
+    text, span, macros = piece.text, piece.span, replace(piece.macros.trusted(), unseen="")
+    escaped = (
+        {"\\_"} if re.search(r"[})]\\_|\\_\s*[{\\]", text) else set()
+    )  # from Markdown, which some sites pass on as `_`
+    for _ in range(_MOST_ROUNDS):
+        try:
+            tree = parse_in_part(text, span, macros)
+            names = {name for node in tree.walk() if node.kind == "unread" for name in _UNKNOWN.findall(node.text)}
+            if not (names := names or escaped):
+                return tree
+        except SourceError as error:
+            if not (names := set(_UNKNOWN.findall(error.message)) or escaped):
+                raise
+        names, escaped = names | escaped, set()
+        known = macros.known
+        expansion = known[2] if known and known[:2] == (text, span) else expanded_alone(text, span, macros)[0]
+        macros = replace(macros, known=(text, span, replace(expansion, tokens=[*_guessed(expansion.tokens, names)])))
+    return parse_in_part(text, span, macros)
+
+
+def _guessed(tokens: Sequence[Tok], names: Collection[str]) -> Iterator[Tok]:
+    closers: list[str] = []  # of each open group
+    opener = "{"
+    for position, token in enumerate(tokens):
+        following = tokens[position + 1].text if position + 1 < len(tokens) else ""
+        if token.text in names:
+            usual = _USUAL.get(token.text[1:], "").split()
+            is_raised = "^" in [each.text for each in tokens[max(position - 2, 0) : position]]
+            if usual == ["\\top"] and not is_raised:
+                usual.insert(0, "^")
+            is_applied = following == "{" and (not usual or "E" in usual)
+            opener = ("[" if usual else "(") if is_applied else "{"
+            name = ["{", "\\mathrm", "{", *token.text[1:], "}", "}"]
+            yield from token.saying(*(usual or (["\\operatorname", *name[2:-1]] if is_applied else name)))
+        elif token.text == "{":
+            closers.append({"{": "}", "[": "]"}.get(opener, ")"))
+            yield from token.saying(opener)
+            opener = "{"
+        elif token.text == "}" and closers:
+            closer = closers.pop()
+            opener = "," if closer == ")" and following == "{" else "{"
+            yield from token.saying(closer) if opener == "{" else ()
+        else:
+            yield token
