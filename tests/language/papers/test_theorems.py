@@ -6,6 +6,7 @@ from tests.support import check_text
 
 PREAMBLE = r"\newtheorem{lemma}{Lemma}\newtheorem{assumption}{Assumption}\newcommand{\R}{\mathbb{R}}" + "\n"
 F = r"Let $f : \R^d \to \R$ be "
+SEQUENCE = r"Let $a_t \in \R$ for all $t \ge 0$. "
 A = r"Let $A \in \R^{n \times n}$ be "
 
 
@@ -43,6 +44,11 @@ def outcome(text, name="a.tex"):
             "and $x < 0",
         ),
         (r"Let $a_t \in [0, 1]$ for all $t \ge 1$. Then $\sum_{i=1}^t a_i \le t$ for all $t \ge 1$.", "0, 1", "0, 2"),
+        (r"Let $a \in \R$. Then $a^2 > 1$ if $a < 5$ and $a > 1$.", "$a > 1", "$a > 0"),
+        (r"Suppose $a > 0$ and we have $a > 1$. Then $a^2 > 1$.", "$a > 1", "$a < 1"),
+        (r"For all $x > 1$ we have $x > 0$, and for all $y > 0$ we have $x + y > 1$.", "y > 1", "y > 2"),
+        (r"Let $x \in \R^n$. Then $x_i^2 \ge 0$, where $i \in [n]$.", "^2", ""),
+        (SEQUENCE + r"Suppose $a_t \ge t$ for all $t > 0$. Then $a_2 \ge 2$.", "\\ge 2", "\\ge 3"),
         (r"Let $k$ be a positive integer. Then $k \ge 1$.", "integer", "real number"),
         (r"Let $u \in \R^d$ be a \emph{unit vector}. Then $u^\top u = 1$.", "unit ", ""),
         (A + r"symmetric. Then $A^\top A = A A^\top$.", "symmetric", "a matrix"),
@@ -83,6 +89,15 @@ def test_a_sentence_and_its_near_miss(text, right, wrong):
         (r"Let $a \in \R$. Then $a > 0$ and $a > 1$ if $a > 1$.", "last statement or of all"),
         (r"Let $a \in \R$. Then $a > 0$ and $a > 1$ for $a > 1$.", "nearest statement alone"),
         (r"Let $a \in \R$. If $a > 1$, then $a > 0$. Moreover $a > 0$.", "may hold for it or not"),
+        (r"Let $a \in \R$. Then $a > 0$ if $a > 1$, and $a^2 > 1$.", "more of the condition"),
+        (r"Let $a \in \R$. Then $a > 0$, provided $a > 1$; $a^2 > 1$.", "more of the condition"),
+        (r"Suppose $a > 1$, we have $a > 2$. Moreover $a > 1.5$.", "assumed or claimed"),
+        (r"Let $a \in \R$. Then $a \ge 0$, where $b \in [0, a]$.", "has a member"),
+        (r"Let $a \in \R$. Then $a > 0$, and the iterate $a$ with $a > 1$ satisfies $a > 0$.", "new sentence"),
+        (r"Let $a \in \R$. For $a > 1$ we have $a > 0$, and for $a < 0$ we have $a > 7$.", "replace it"),
+        (r"Let $a \in \R$. For $a > 1$ we have $a > 0$, and for all $b > 0$ we have $ab > 0$.", "nearest statement"),
+        (r"Let $a \in \R$. Then $a^2 \ge 0$, and $\sqrt{a}$ is a real number.", "claims nothing"),
+        (SEQUENCE + r"Then $\|a\| \ge 0$.", "whole sequence"),
         (r"For all $a > 0$, $a > 1$, $a > 0$.", 'more of the "for all"'),
         (r"Let $a > 0$. Then $a > 0$. Suppose $a > 1$. Then $a > 1$.", "assumes more"),
         (r"Let $X$ be a random variable. Then $X = X$.", "about chance"),
@@ -134,6 +149,18 @@ def test_what_a_theorem_declares_ends_with_it():
     assert outcome("% verify: given a in Real\n" + first + "% verify: check\n\\[a < 5\\]") == "proved refuted"
     assert outcome("% verify: given a in Real assume a > 0\n" + lemma(r"Let $a \in \R$. Then $a > 0$.")) == "refuted"
     assert "open `for`" in outcome("% verify: for t in 1..n\n" + lemma(r"Let $t \in \R$. Then $t > 0$."))
+
+
+def test_a_noun_does_not_take_over_what_comments_assume():
+    text = lemma("Let $a$ be a real number. Then $a > 0$.")
+    assert "may be a new variable" in outcome("% verify: given a in Real assume a > 0\n" + text)
+    assert outcome("% verify: given a in Real\n" + text) == "refuted"
+
+
+@pytest.mark.parametrize("text", ["* Suppose $a > 1$. Then $a > 0$.\n* $a^2 > 1$.", "Let ~~$a > 1$~~. Then $a > 0$."])
+def test_bullets_and_struck_text_are_no_emphasis(text):
+    found = outcome(f"<!-- verify: theorem -->\n\n::: {{#thm-a}}\nLet $a < 9$.\n\n{text}\n:::\n", "a.md")
+    assert "is not read" in found and not found.startswith("proved")
 
 
 def test_only_a_cited_assumption_holds():

@@ -67,6 +67,7 @@ _POSSESSIONS: dict[str, Meaning] = {
     **dict.fromkeys(("least value", "minimum value"), _LEAST),
 }
 WITH_A_CONSTANT, POSSESSIONS = tuple(_WITH_A_CONSTANT), tuple(_POSSESSIONS)
+DECLARING = ("integer", "integers", "real number", "real numbers", "scalar", "scalars")
 OF_CHANCE = ("random", "independent", "i.i.d.", "iid", "unbiased", "a.s.", "almost surely")
 _MEANINGS = ADJECTIVES | _WITH_A_CONSTANT | _POSSESSIONS
 

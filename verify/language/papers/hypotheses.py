@@ -27,9 +27,10 @@ from verify.language.terms.names import Undeclared
 from verify.language.terms.terms import statement, term
 from verify.language.terms.undeclared import implicit_sizes, size_binder, with_formulas_of
 from verify.language.tree.claims import Fact, implicit_symbols, symbol_of
-from verify.language.tree.expressions import REAL, Binder, Expr, Op, Symbol, Type
-from verify.language.tree.nodes import integer_range
+from verify.language.tree.expressions import REAL, Binder, Expr, Indexed, Number, Op, Symbol, Type
+from verify.language.tree.nodes import integer_range, literal, proposition
 from verify.language.tree.printing import show_binder
+from verify.language.tree.sizes import constant_gap
 from verify.language.tree.substitute import free_symbols, mention
 from verify.language.tree.walk import outside, subterms
 
@@ -42,6 +43,8 @@ class Hypotheses:
     def __init__(self, header: Framed, clauses: Sequence[Clause]) -> None:
         self.header = header
         self._standing = set(map(symbol_of, header.context.scope))  # declared by comments before the theorem
+        facts = (entry.statement for entry in header.context.scope if isinstance(entry, Fact))
+        self._restricted = free_symbols(*facts).difference(implicit_symbols(header.context.scope))  # by those comments
         self._nodes: dict[Formula, Node] = {}
         self._body = [self._tree(clause.formula) for clause in clauses]
         bounding = [each.formula for clause in clauses for each in clause.quantifiers if clause.role == "conclusion"]
@@ -96,6 +99,8 @@ class Hypotheses:
         self._enter_sizes(Statement("check", node.span, term=node), clause)
         frames = self.frames_of(clause, conditions)
         found = self._statements(clause, frames)
+        if clause.adjectives and not found:
+            raise SourceError(clause.adjectives[0].span, "this claims nothing that can be checked: write a relation")
         for frame in reversed(frames):
             found = [closed(each, frame) for each in found]
         return [self.header.closed(each) for each in found]
@@ -143,7 +148,10 @@ class Hypotheses:
         """A sequence is read as its first terms, however many. That says nothing of a sum over all of it."""
         last = self._horizon.symbol if self._horizon else None
         for node in subterms(*statements, definitions=False) if last else ():
-            if node.binder and node.op not in (Op.FORALL, Op.BUILD) and last in free_symbols(*outside(node.binder)):
+            ends = [*outside(node.binder)] if node.binder and node.op not in (Op.FORALL, Op.BUILD) else []
+            if isinstance(node.type, Number) and node.op is not Op.INDEX:  # such as its norm
+                ends += [each.type.high for each in node.args if isinstance(each.type, Indexed)]
+            if last in free_symbols(*ends):
                 raise SourceError(node.span, "this runs over a whole sequence, which is not read: write its limits")
 
     def _node(self, formula: Formula) -> Node:
@@ -213,8 +221,19 @@ class Hypotheses:
             raise SourceError(node.span, "some of these names are new and some are not: declare them apart")
         frames = [self._with_an_end(frame) for frame in frames]
         binders = bind([binding], self.header.inside(*frames), term)[0]
+        if clause.role == "naming" and not all(map(self._is_never_empty, binders)):
+            fix = 'declare it with "Let" before the conclusion'
+            raise SourceError(node.span, f"that this set has a member may be assumed or claimed: {fix}")
         self.header.add(lambda lines: lines.declare(binders, node.span), *frames)
         self._introduced |= {binder.symbol for binder in binders}
+
+    def _is_never_empty(self, binder: Binder) -> bool:
+        """Or else always empty, which makes the theorem vacuous."""
+        sizes = implicit_symbols(self.header.context.scope)
+        domain = binder.domain
+        if domain and domain.op is Op.RANGE and domain.args[1].symbol in sizes:
+            return constant_gap(domain.args[0], literal(0, domain.span)) in (0, 1)
+        return domain is None or not free_symbols(domain)
 
     def _with_an_end(self, frame: Frame) -> Frame:
         if not frame.is_open_ended:
@@ -224,6 +243,11 @@ class Hypotheses:
         if not self._horizon or self._horizon not in self.header.context.scope:
             self._horizon = size_binder("last_index", span)
             self.header.enter(self._horizon)
+            scripts = (node.sub for tex in self._body for node in tex.walk() if node.sub and node.base.kind == "letter")
+            named = max((int(each.text) for each in scripts if each.is_("number") and each.text.isdecimal()), default=0)
+            if named > 1:  # a term such as `a_5` must be among the first terms
+                enough = proposition(Op.NOT_LESS, span, mention(self._horizon.symbol, span), literal(named, span))
+                self.header.enter(Fact(enough, span))
         last = mention(self._horizon.symbol, span)
         ranged = (
             member_of(each.symbol, integer_range(each.domain.args[0], last, span)) for each in binders if each.domain
@@ -251,6 +275,9 @@ class Hypotheses:
                 raise Undeclared(tex.span, tex.text, fix) from None
             if clause.exists and not declares(self._tree(clause.formula)) and subject.symbol in self._introduced:
                 raise SourceError(tex.span, "this name is already in use, so it may be a new one or the old: rename it")
+            if subject.symbol in self._restricted and any(each.name in adjectives.DECLARING for each in clause.adjectives):
+                fix = "declare it with `\\in` if it is new, or else leave the noun out"
+                raise SourceError(tex.span, f"this may be a new variable, or the one that comments speak of: {fix}")
             for each in clause.adjectives:
                 if each.constant:
                     type_ = adjectives.type_of_constant(each.name, subject)

@@ -21,7 +21,7 @@ from verify.language.terms.names import Undeclared
 from verify.language.terms.terms import statement, term
 from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Op, SetOf, Symbol
-from verify.language.tree.nodes import integer_range
+from verify.language.tree.nodes import integer_range, literal
 from verify.language.tree.substitute import Substitution
 
 _COUNTERS = ("i", "j", "k", "l", "ell", "m", "n", "N")
@@ -93,6 +93,8 @@ def _integers(clause: Clause, at: Reader) -> Expr | None:
         return integer_range(*ranges.bounds(chain, at), chain.span)
     if signs == [">="] and chain.children[1].is_("number"):
         return Expr(Op.AT_LEAST, (at.integer(chain.children[1], "an index"),), SetOf(INTEGER), chain.span)
+    if signs == [">"] and chain.children[1].is_("number") and chain.children[1].text.isdecimal():
+        return Expr(Op.AT_LEAST, (literal(int(chain.children[1].text) + 1, chain.span),), SetOf(INTEGER), chain.span)
     return None
 
 

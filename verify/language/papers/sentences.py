@@ -19,6 +19,7 @@ _ASSUMING = ("let", "suppose", "assume", "we assume", "we write", "write", "defi
 _FILLERS = ("that", "further", "also", "in addition")
 _CONCLUDING = ("then", "moreover", "furthermore", "hence", "thus", "therefore", "consequently", "in particular")
 _ASSERTING = ("we have that", "we have", "it holds that", "it holds", "one has", "the following holds")
+_ASSERTS = ("have", "has", "holds")  # the verbs of those
 _EVERY = ("for all", "for every", "for each", "for any")
 _SUCH = ("with", "such that", "satisfying")
 _IF = ("if", "whenever", "provided that", "provided")
@@ -132,26 +133,40 @@ class _Parser:
             # After "A and B if C", the condition may be of B alone.
             if len(self.clauses) - start > 1:
                 raise self._outside("this condition may be of the last statement or of all: put it first")
-            self._statements("condition")
+            self._statements("condition", is_trailing=True)
 
-    def _statements(self, role: Role) -> None:
+    def _statements(self, role: Role, is_trailing: bool = False) -> None:
         self._uncovered, present, outer = len(self.clauses), role, len(self._leading)
+        first, may_conclude = len(self.clauses), False
+        rivalled: list[Quantifier] = []  # a later "for" may take their place, or stand within them
         while True:
+            opening = self.position
             while self._take(*_FILLERS, *_ASSERTING, ":"):
                 pass
             earlier = len(self._leading)
             self._leading_quantifiers()
             self._take(*_ASSERTING)
+            if may_conclude and any(word.text in _ASSERTS for word in self.words[opening : self.position]):
+                raise self._outside('this may be assumed or claimed: put "and" or "then" before it')
             start = len(self.clauses)
+            if start > first and earlier and self._leading[earlier:]:
+                if not all(each.is_every for each in self._leading[earlier:]):
+                    raise self._outside('this "for" may add to the earlier one or replace it: start a new sentence')
+                rivalled = self._leading[:earlier]
             self._clause(present)
-            for clause in self.clauses[start:] if role != "conclusion" else ():
-                clause.maybe_not += self._leading[outer:earlier]
+            if role == "conclusion" and start > first and any(c.role == "condition" for c in self.clauses[start:]):
+                raise self._outside("what this assumes may hold for the statement before it or not: start a new sentence")
+            for clause in self.clauses[start:]:
+                clause.maybe_not += rivalled if role == "conclusion" else self._leading[outer:earlier]
             self._trailing_quantifiers()
             has_comma = self._take(",", ";")
             if self._is_over or self._sees("then", *_IF):
                 if role != "conclusion":  # the "for all" of a hypothesis does not reach past "then"
                     del self._leading[outer:]
                 return
+            if is_trailing and has_comma and not self._sees("where", *_SUCH, *_THE_SAME):
+                raise self._outside('this may be more of the condition, or claimed: write "If …, then …"')
+            may_conclude = role != "conclusion" and not self._sees("and", "where", *_SUCH, *_THE_SAME, *_ASSUMING)
             if self._take("where", *_SUCH):
                 present = "naming" if role == "conclusion" else role
             elif self._take(*_THE_SAME):

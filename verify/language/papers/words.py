@@ -18,8 +18,9 @@ _SPACE = (
     r"[\s~{}*_]|\\(?:emph|text(?:bf|it|rm|sl|up|normal)|em|it|bf|noindent|(?:begin|end)\{subequations\})(?![a-zA-Z])"
     r"|^[ \t]*>|^[ \t]*:[\w-]+:[^\n\0]*"
 )
+_MARKUP = r"~~|^[ \t>]*\*(?=[ \t])"  # struck text and a bullet, which are no mere emphasis
 _NEXT = re.compile(
-    rf"(?P<reference>{IN_PROSE.pattern})|\A\s*\x02[ >]*#[^\n]*|{_SPACE}"
+    rf"(?P<reference>{IN_PROSE.pattern})|\A\s*\x02[ >]*#[^\n]*|(?P<markup>{_MARKUP})|{_SPACE}"
     r"|(?P<word>\\?[^\W_]+(?:\.[a-z])*(?:(?<=\.[a-z])\.)?|.)",
     re.M,
 )
@@ -72,7 +73,7 @@ def _words(pieces: Sequence[Piece]) -> Iterator[Word]:
                 position = label.end()
         elif found["reference"] and (named := IN_PROSE.match(text, found.start())) and not is_a_label(named):
             yield from (Word(REFERENCE, span, label=name) for name in names_of(named))
-        elif word := found["word"]:
+        elif word := found["word"] or found["markup"]:
             yield Word("?" if word in (FORMULA, REFERENCE) else word.lower(), span, is_capitalised=word[0].isupper())
 
 
