@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from verify.documents.labels import Reference
 from verify.documents.model import Barrier, Document, Edge, Formula, Mark, Piece, Prose
-from verify.documents.references import references_in
+from verify.documents.references import IN_PROSE, is_a_label, names_of, references_in
 
 Kind = Literal["document", "section", "theorem", "assumption", "definition", "remark", "proof", "other"]
 
@@ -21,6 +21,7 @@ _KINDS: dict[Kind, str] = {
     "theorem": "theorem|thm|lemma|lem|proposition|prop|prp|corollary|cor|claim|fact|conjecture|cnj|observation",
 }
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
+_A_MEANS = re.compile(r"\b(?:using|by|via|from|with|without|given|assuming)\b", re.I)
 _HEADING = re.compile(r"\\(?P<tex>[a-z]+)|[ \t>]*(?:(?P<hashes>#+)|(?P<rule>[=-]))|<h(?P<html>\d)")
 
 
@@ -34,8 +35,13 @@ class Block:
     level: int = 0  # of a section: a smaller one holds a greater
     is_closed: bool = True
     labels: list[str] = field(default_factory=list)
-    proof: Block | None = field(default=None, repr=False)
+    proofs: list[Block] = field(default_factory=list, repr=False)  # such as a sketch, and the whole in an appendix
+    strays: list[Block] = field(default_factory=list, repr=False)  # proofs that may be its own, but do not say so
     proves: Block | None = field(default=None, repr=False)
+
+    @property
+    def proof(self) -> Block | None:
+        return self.proofs[0] if self.proofs else None
 
     def outwards(self) -> Iterator[Block]:
         """Itself, and all that it stands in."""
@@ -70,9 +76,7 @@ class Outline:
         self._close_up_to(self.root, len(self.pieces))
         for reference in references_in(self.pieces):
             self._note(reference)
-        for block in self.blocks:
-            if block.kind == "proof" and (theorem := self._proved_by(block)) and theorem.proof is None:
-                theorem.proof, block.proves = block, theorem
+        self._pair_the_proofs()
 
     def position(self, piece: Piece) -> int:
         return self._positions[piece]
@@ -135,13 +139,47 @@ class Outline:
             block.labels.append(reference.name)
         self.targets.setdefault(reference.name, []).append(Target(block, formula, reference))
 
+    def _pair_the_proofs(self) -> None:
+        latest: Block | None = None
+        for block in self.blocks:
+            if block.kind == "theorem":
+                latest = block
+            elif block.kind == "proof" and (theorem := self._proved_by(block)):
+                block.proves = theorem
+                if not any(outer.proves is theorem for outer in block.outwards() if outer is not block):
+                    theorem.proofs.append(block)
+            elif block.kind == "proof" and not self._named_by(block) and not self._is_within_a_proof(block):
+                is_near = latest and (not latest.proofs or latest.parent is block.parent)
+                for theorem in self._in_the_heading_over(block) or ([latest] if latest and is_near else []):
+                    theorem.strays.append(block)
+
+    @staticmethod
+    def _is_within_a_proof(block: Block) -> bool:
+        return any(outer.kind == "proof" for outer in block.outwards() if outer is not block)
+
+    def _in_the_heading_over(self, proof: Block) -> list[Block]:
+        if not proof.parent or proof.parent.kind != "section":
+            return []
+        heading = self.pieces[proof.parent.first]
+        line = heading.page.text[heading.start :].partition("\n")[0]
+        names = (name for found in IN_PROSE.finditer(line) if not is_a_label(found) for name in names_of(found))
+        return [each.block for name in names for each in self.targets.get(name, []) if each.block.kind == "theorem"]
+
+    def _named_by(self, proof: Block) -> list[Block]:
+        """What its title says that it proves. "Proof using Lemma 1" is of something else."""
+        pieces = self.within(proof)
+        title = pieces[: title_length(pieces)]
+        words = "".join(each.text for each in title[1:] if isinstance(each, Prose))
+        means = _A_MEANS.search(IN_PROSE.sub(lambda found: "\0" * len(found[0]), words))
+        if means and not IN_PROSE.search(words, 0, means.start()):
+            return []
+        references = (each for each in references_in(title) if not each.is_label)
+        return [target.block for each in references for target in self.targets.get(each.name, [])]
+
     def _proved_by(self, proof: Block) -> Block | None:
         """The theorem that its title names, else the one that it directly follows or stands in."""
-        pieces = self.within(proof)
-        for reference in references_in(pieces[: title_length(pieces)]):
-            for target in self.targets.get(reference.name, []):
-                if target.block.kind == "theorem":
-                    return target.block
+        if named := next((block for block in self._named_by(proof) if block.kind == "theorem"), None):
+            return named
         if proof.parent and proof.parent.kind == "theorem":
             return proof.parent
         for position in range(proof.first - 1, -1, -1):

@@ -187,6 +187,32 @@ def test_a_proof_may_come_later_and_its_comments_end_with_it():
     assert outcome(text + proof + "% verify: check\n\\[b = 2a\\]").startswith("flawed `b` is not declared")
 
 
+def test_every_proof_of_a_theorem_is_read():
+    text = lemma("Let $a > 1$. Then $a > 0$.", "A sketch.") + r"\begin{proof}[Proof of \ref{a}]\[a > B\]\end{proof}"
+    assert outcome(text.replace("B", "1")) == "proved"
+    assert outcome(text.replace("B", "2")) == "flawed"
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        r"\begin{remark}Nice.\end{remark}",
+        r"\[a\]",
+        r"\begin{proof}A sketch.\end{proof}",
+        r"\begin{lemma}Other.\end{lemma}\section{Proof of \ref{a}}",
+    ],
+)
+def test_a_displaced_proof_is_not_passed_over(between):
+    found = outcome(lemma("Let $a > 1$. Then $a > 0$.") + between + r"\begin{proof}\[a > 2\]\end{proof}")
+    assert "name what it proves" in found and not found.startswith("proved")
+
+
+def test_a_title_may_name_what_a_proof_uses():
+    text = lemma("Let $a > 1$. Then $a > 0$.") + lemma("Let $a > 1$. Then $a^2 > 0$.", label="b")
+    assert outcome(text + r"\begin{proof}[Proof using \ref{a}]\[a > 2\]\end{proof}") == "proved flawed"
+    assert outcome(text + r"\begin{proof}[Proof of \ref{a} using \ref{b}]\[a > 2\]\end{proof}") == "flawed proved"
+
+
 def test_references_and_rows_give_hints():
     axiom = "% verify: given f : Real -> Real\n" + lemma(r"Then \[\label{eq:one} \sin 1 < 1\]", mark="axiom")
     for row in (r"\overset{\eqref{eq:one}}{<} 2", r"< 2 \quad \text{(by \cref{a})}", "< 2 % verify: by eq_one\n"):

@@ -190,7 +190,7 @@ class Notes:
         block = marked_by(mark, paper.outline)
         if block in paper.marked:
             raise SourceError(mark.span, "the next theorem is marked twice: remove one mark")
-        paper.hand_over([block, *([block.proof] if block.proof and mark.kind == "theorem" else [])])
+        paper.hand_over([block, *(block.proofs if mark.kind == "theorem" else [])])
         printed = PrintedTheorem(mark, block, paper.outline, paper.labelled, self.coverage)
         name = mark.name or Token("NAME", self._name_for(mark.span, printed.labels), mark.span)
         with self.names.claims.declaring(name):

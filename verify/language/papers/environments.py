@@ -29,7 +29,7 @@ def body_of(block: Block, outline: Outline) -> list[Piece]:
     pieces = outline.within(block)
     if not block.is_closed:
         raise SourceError(pieces[0].place, f"this `{block.name}` is never closed: close it")
-    inner = set(outline.within(block.proof)) if block.proof else set()
+    inner = {piece for proof in block.proofs for piece in outline.within(proof)}
     length = title_length(pieces)
     body, last = [each for each in pieces[length:-1] if each not in inner], pieces[length - 1]
     # The words after a title with a formula or a macro are of one piece with its end.

@@ -275,7 +275,9 @@ class Hypotheses:
                 raise Undeclared(tex.span, tex.text, fix) from None
             if clause.exists and not declares(self._tree(clause.formula)) and subject.symbol in self._introduced:
                 raise SourceError(tex.span, "this name is already in use, so it may be a new one or the old: rename it")
-            if subject.symbol in self._restricted and any(each.name in adjectives.DECLARING for each in clause.adjectives):
+            if subject.symbol in self._restricted and any(
+                each.name in adjectives.DECLARING for each in clause.adjectives
+            ):
                 fix = "declare it with `\\in` if it is new, or else leave the noun out"
                 raise SourceError(tex.span, f"this may be a new variable, or the one that comments speak of: {fix}")
             for each in clause.adjectives:

@@ -155,7 +155,9 @@ class _Parser:
                 rivalled = self._leading[:earlier]
             self._clause(present)
             if role == "conclusion" and start > first and any(c.role == "condition" for c in self.clauses[start:]):
-                raise self._outside("what this assumes may hold for the statement before it or not: start a new sentence")
+                raise self._outside(
+                    "what this assumes may hold for the statement before it or not: start a new sentence"
+                )
             for clause in self.clauses[start:]:
                 clause.maybe_not += rivalled if role == "conclusion" else self._leading[outer:earlier]
             self._trailing_quantifiers()

@@ -154,12 +154,20 @@ class PrintedTheorem:
         )
 
     def _proof(self, header: Framed, goal: Expr, frames: Sequence[Frame]) -> Proof | None:
-        if self.block.proof is None or self.mark.kind == "axiom":
+        if self.mark.kind == "axiom":
             return None
-        pieces = body_of(self.block.proof, self.outline)
+        doubt = "this may prove a marked theorem, but is not read: name what it proves, as in `[Proof of \\ref{…}]`"
+        self.errors = [SourceError(self.outline.within(each)[0].place, doubt) for each in self.block.strays]
+        if not self.block.proofs:
+            return None
+        pieces: list[Piece] = []
+        notes: list[tuple[int, Note]] = []
+        for body in (body_of(each, self.outline) for each in self.block.proofs):
+            notes += [(len(pieces) + place, note) for place, note in self._notes(body)]
+            pieces += body
         printed = PrintedProof(Framed(header.context, frames), self._labelled, self._coverage)
-        proof = printed.read(pieces, self._notes(pieces), goal, goal.span)
-        self.errors, self.rests_on = printed.errors, printed.rests_on
+        proof = printed.read(pieces, notes, goal, goal.span)
+        self.errors, self.rests_on = [*self.errors, *printed.errors], printed.rests_on
         return proof
 
     def _notes(self, pieces: Sequence[Piece]) -> list[tuple[int, Note]]:
