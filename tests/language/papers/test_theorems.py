@@ -163,6 +163,23 @@ def test_bullets_and_struck_text_are_no_emphasis(text):
     assert "is not read" in found and not found.startswith("proved")
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "conclusion", "verdict"),
+    [
+        (r"$a_t = a_{t+1}^2$", r"a_t \ge 0", "unknown"),
+        (r"$a_{t+1} = a_t - c$ and $a_t \ge 0$", r"c \le 0", "unknown"),
+        (r"$c \le a_t$ and $a_t (t + 1) = 1$", r"c \le 0", "unknown"),
+        (r"$a_{t+1} = a_t - c$", r"a_t \ge 0", "refuted"),
+        (r"$c \le a_t \le 1$", r"c \le 0", "refuted"),
+    ],
+)
+def test_first_terms_refute_only_if_they_go_on(hypothesis, conclusion, verdict):
+    text = (
+        SEQUENCE + rf"Let $c \in \R$. Suppose {hypothesis} for all $t \ge 0$. Then for all $t \ge 0$, ${conclusion}$."
+    )
+    assert outcome(lemma(text)) == verdict
+
+
 def test_only_a_cited_assumption_holds():
     assumption = "\\begin{assumption}\\label{big}We assume $a > 1$.\\end{assumption}\n"
     assert outcome(assumption + lemma(r"Under Assumption~\ref{big}, $a > 0$.")) == "proved"

@@ -16,6 +16,7 @@ from verify.language.latex.reading.parsed import tree_of
 from verify.language.papers import adjectives
 from verify.language.papers.quantifiers import compared, declares, frame_for, may_be_an_array, subjects
 from verify.language.papers.sentences import Clause
+from verify.language.papers.sequences import always_go_on
 from verify.language.statements.frames import Frame, Framed, closed
 from verify.language.statements.proofs import Lines
 from verify.language.statements.toplevel import read_header_line
@@ -153,6 +154,9 @@ class Hypotheses:
                 ends += [each.type.high for each in node.args if isinstance(each.type, Indexed)]
             if last in free_symbols(*ends):
                 raise SourceError(node.span, "this runs over a whole sequence, which is not read: write its limits")
+
+    def may_need_later_terms(self) -> bool:
+        return bool(self._horizon and not always_go_on(self.header.context.scope, self._horizon.symbol))
 
     def _node(self, formula: Formula) -> Node:
         return self._nodes.setdefault(formula, node_of(formula))

@@ -115,7 +115,8 @@ class PrintedTheorem:
             self._cover(body_of(block, self.outline), "assumed")
         self._cover([clause.formula for clause, _ in claimed], "checked" if self.mark.kind == "theorem" else "assumed")
         goal = joined(Op.AND, parts, between(parts[0].span, parts[-1].span))
-        return self._assembled(name, header, outer, header.need(goal, goal.span), frames)
+        made = self._assembled(name, header, outer, header.need(goal, goal.span), frames)
+        return replace(made, may_need_later_terms=hypotheses.may_need_later_terms())
 
     def _assembled(self, name: str, header: Framed, outer: Scope, goal: Expr, frames: Sequence[Frame]) -> Claim:
         # A first reading of the proof shows which variables of the earlier comments this theorem is about.

@@ -12,6 +12,10 @@ from verify.run.verdicts.reliance import Judge, Judged
 _FAILURES = ("refuted", "undefined", "flawed")
 _BOTH = "this formula has two readings and fails under both. The one that asks for less is shown"
 _EMPTY = "a condition in this formula never holds as it was read, so nothing is checked: write `or` between cases"
+_CUT_SHORT = (
+    "it fails for first terms that meet the hypotheses, but those may not go on for ever: "
+    "give the sequence a last index to see them"
+)
 _PARTIAL = "only the links that could be read were judged"
 
 
@@ -22,6 +26,10 @@ def under_every_reading(claims: Iterable[Claim], judge: Judge) -> Judged:
     for mild, result in judge(milder).items():
         claim, fails_both = milder[mild], result.verdict in _FAILURES
         results[claim] = _with_a_note(result, _BOTH) if fails_both else _in_doubt(results[claim], claim.doubt)
+    for claim, result in results.items():
+        if claim.may_need_later_terms and result.verdict == "refuted":
+            steps = tuple(step for step in result.steps if step.verdict == "proved")
+            results[claim] = replace(result, verdict="unknown", steps=steps, counterexample=None, notes=(_CUT_SHORT,))
     return {claim: _with_a_note(result, _PARTIAL) if claim.is_partial else result for claim, result in results.items()}
 
 
