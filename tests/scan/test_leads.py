@@ -81,6 +81,9 @@ def test_a_link_holds_under_the_reading_that_is_shown(text, comments):
         r"$$(b + c) \nabla_\theta q(\theta, s) = b \nabla_\theta q(\theta, s) + c \nabla_\theta q(\theta, s)$$",
         r"Suppose $\sum_i \alpha_i y_i = 0$. $$\sum_i \alpha_i (1 - b y_i) + b = \sum_i \alpha_i + b$$",
         r"Suppose $u^T v = 0$. $$u^T u + 2 u^T v + v^T v = \|u\|^2 + \|v\|^2$$",
+        r"Let $A \in \mathbb{S}^n_{++}$. $$x^T A y + y^T A x + c = 2 x^T A y + c$$",
+        r"$$c + \sum_{t=0}^{T-1} (x_{t+1} - x_t) = x_T - x_0 + c$$",
+        r"Let $f : \R^d \to \R$, $x \in \R^d$. $$c + \frac{2 \|\nabla f(2x)\|^2}{\|\nabla f(2x)\|^2} = c + 2$$",
         r"Suppose $a + b = 1$. $$(a + b)^2 c + b = c + 1 - a$$",
     ],
 )
@@ -105,6 +108,7 @@ def test_a_link_holds_with_what_the_notes_say_and_what_is_usual(text):
         r"$$\nabla_x (x \|x\|_*) + c = \|x\|_* \nabla_x x + c$$",
         r"Let $y = z$. $$\|x - y\| = \|x - z\| + \|z - y\|$$",
         r"Let $h = -g$ and $g = 0$. $$f(x + th) + g = f(x) - t h f(x + g)$$",
+        r"$$A^{-1} + U V = A^{-1} + V U$$",
         r"Let $p(x) = 2x$. $$p(z) + z c = 2z + c z$$",
         r"Some matrices are symmetric. $$\bm Q \bm A \bm Q^T \bm x + \bm x = (\bm Q^T \bm A \bm Q + \bm I) \bm x$$",
         "Suppose $ab + a = 1$.\n\n# Next\n\n$$(ab + a)^2 c + b = c + b$$",

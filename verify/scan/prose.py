@@ -21,7 +21,7 @@ _KINDS: dict[Kind, str] = {
     "number": r"scalars?|constants?|real numbers?|标量|常数|实数",
 }
 _PROPERTIES: dict[Property, str] = {
-    "symmetric": r"(?<!skew.)\bsymmetric|definite|\bPSD\b|covariance|precision matri|hessian|gram\b|"
+    "symmetric": r"(?<!skew.)\bsymmetric|definite|\bPSD\b|\\succ|covariance|precision matri|hessian|gram\b|"
     r"对称|正定|协方差|대칭",
     "orthogonal": r"ortho(?:gonal|normal)|perpendicular|rotation|正交|垂直|직교",
     "unit": r"\bunit\b|normali[sz]ed|orthonormal|单位|归一|단위",

@@ -30,8 +30,11 @@ class Axes:
         self._bound: set[Symbol] = set()
         self.overrun: set[Axis] = set()  # those with an index such as `t + 1` or 0, which may pass the ends of a sum
         self._known: dict[int, tuple[Expr, list[Axis]]] = {}
+        self._named: list[tuple[Axis, Symbol]] = []  # an index that is no sum's
         for term in terms:
             self._of(term)
+        short = {each for _, _, high in self._limits if high.op is Op.ADD for each in free_symbols(high)}
+        self.overrun.update(axis for axis, symbol in self._named if symbol in short)  # `x_T`, after a sum to T - 1
 
     def root(self, axis: Axis) -> Axis:
         while axis in self._parents:
@@ -85,6 +88,7 @@ class Axes:
             case Op.INDEX:
                 for axis, index in zip(parts[0], expr.args[1:], strict=False):
                     self.overrun.update([axis] if index.op is Op.ADD or index.number == 0 else [])
+                    self._named += [(axis, index.symbol)] if index.symbol else []
                     for symbol in [index.symbol] if index.symbol else [each.symbol for each in index.args[:1]]:
                         self.join([axis], [self._index(symbol)] if symbol else [])
                 return parts[0][len(parts) - 1 :]

@@ -44,6 +44,7 @@ class Conventions:
         for link in links:
             if link.sign.text == "in" and (symbol := lettered(link.left)) and (found := _space(link)):
                 self._declarations[_key(symbol)].append(found)
+                self._called[symbol.name] += [(link.formula.number, "symmetric")] * _is_symmetric(link.right)
         for formula, symbol in prose.named(formulas):
             if (kind := prose.kind_of(formula)) and not any(
                 each.formula == formula.number for each in self._declarations[_key(symbol)]
@@ -112,8 +113,15 @@ def _holds_arguments(brackets: Tex) -> bool:
     return inside.kind in ("list", "chain", "number") or (symbol is not None and not symbol.powers)
 
 
+def _is_symmetric(space: Tex) -> bool:
+    """`\\mathbb{S}^n_{++}`. Without the plus it may be a sphere."""
+    return space.base.text in ("S", "S_bb") and space.sub is not None and space.sub.factors[0].is_("mark", "+")
+
+
 def _space(link: Link) -> Declaration | None:
     space = link.right
+    if _is_symmetric(space):
+        return Declaration(link.formula.number, "matrix", ())
     if not space.base.is_("letter", "R"):
         return None
     if space.sup is None or space.sup.kind == "mark":

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verify.documents.source import SourceError
-from verify.language.files.sections import Section
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.forms import without_fonts
-from verify.language.syntax.surface import By, Check
-from verify.language.terms.names import Names
-from verify.language.tree.claims import Claim
+from verify.language.statements.checks import check_claim
+from verify.language.tree.claims import Claim, Fact, symbol_of
 from verify.language.tree.expressions import Binder, Expr
 from verify.language.tree.nodes import conjuncts, same
 from verify.language.tree.printing import show, show_definition, show_header_line
+from verify.language.tree.substitute import free_symbols
 from verify.scan.links import Link
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.needs import granted
-from verify.scan.reading.sketch import Question, Sketch, comment, names_of, node_of
+from verify.scan.reading.sketch import Question, Sketch, names_of
 
 
 @dataclass(frozen=True)
@@ -55,14 +54,13 @@ def proposal_of(
     sketch: Sketch, facts: Sequence[Link] = (), guesses: Sequence[str] = (), statement: Tex | None = None
 ) -> Proposal:
     """With these of its facts. `statement` stands in for its own."""
-    tex = sketch.prepared(statement) if statement else sketch.statement
     links = (statement and sketch.steps(statement)) or sketch.links
-    printed = [sketch.facts[fact] for fact in facts]
-    comments = _comments(sketch, printed, guesses, links)
-    final = Section(Names())
-    for each in comments:
-        final.add(comment(each))
-    claim = final.check(Check(None, By(), tex.span, node_of(tex, final)), "link")
+    printed, scope = [sketch.facts[fact] for fact in facts], sketch.section.context.scope
+    if not free_symbols(*links, *printed) <= {symbol_of(entry) for entry in scope}:
+        raise SourceError(sketch.statement.span, "no declaration is proposed for one of its sizes")
+    comments, assumed = _comments(sketch, printed, guesses, links)
+    scope += tuple(Fact(each, each.span) for each in assumed)
+    claim = check_claim("link", sketch.question.statement.span, scope, (), links)
     guessed = {each for each in comments if each.startswith("assume")} - {*sketch.givens, *map(_assumed, printed)}
     question = replace(sketch.question, facts=tuple(facts), guesses=tuple(guesses))
     return Proposal(question, tuple(comments), claim, frozenset(guessed))
@@ -72,16 +70,21 @@ def _assumed(statement: Expr) -> str:
     return f"assume {show(statement)}"
 
 
-def _comments(sketch: Sketch, facts: Sequence[Expr], guesses: Sequence[str], links: Sequence[Expr]) -> list[str]:
-    """In the plain language, each after what it needs."""
-    context, comments, stated = sketch.section.context, list(sketch.givens), list[Expr]()
+def _comments(
+    sketch: Sketch, facts: Sequence[Expr], guesses: Sequence[str], links: Sequence[Expr]
+) -> tuple[list[str], list[Expr]]:
+    """In the plain language, each after what it needs. Also what they assume."""
+    context, comments, assumed = sketch.section.context, list(sketch.givens), list[Expr]()
     sizes = [entry.symbol.name for entry in context.scope if isinstance(entry, Binder) and entry.implicit]
+
+    def assume(statement: Expr) -> None:
+        if not any(same(statement, part) for each in assumed for part in conjuncts(each)):
+            assumed.append(statement)
+            comments.append(_assumed(statement))
 
     def grant(term: Expr) -> None:
         for need in granted(term, [*sizes, *sketch.variables.sizes]):
-            if not any(same(need, other) for other in stated):
-                stated.append(need)
-                comments.append(_assumed(need))
+            assume(need)
 
     names = [name for definition in sketch.question.definitions for name in names_of(definition)]
     for name in dict.fromkeys([each for own in names for each in (own, without_fonts(own))]):
@@ -91,11 +94,9 @@ def _comments(sketch: Sketch, facts: Sequence[Expr], guesses: Sequence[str], lin
             comments.append(show_header_line(value))
         elif name in context.functions:
             comments.append(show_definition(context.functions[name].definition))
-    for fact in facts:
+    for fact in (*facts, *filter(None, map(sketch.guess, guesses))):
         grant(fact)
-        stated += conjuncts(fact)
-        comments.append(_assumed(fact))
-    comments += [f"assume {each}" for each in guesses if each not in map(show, stated)]
+        assume(fact)
     for link in links:
         grant(link)
-    return comments
+    return comments, assumed

@@ -64,6 +64,7 @@ class Collector:
     def __init__(self, conventions: Conventions, formula: Formula, defined: Collection[str]) -> None:
         self.conventions, self.formula, self.defined = conventions, formula, defined
         self.result = Variables()
+        self._has_a_matrix = False
         self._has_a_capital_t = False  # then `^T` may be a power
 
     def collect(self, parts: Sequence[Uses]) -> Variables:
@@ -73,6 +74,7 @@ class Collector:
         bound = {letter for use in uses for letter in use.bound}
         self.result.sizes = list(dict.fromkeys(name for use in limits if (name := name_of(use)) not in bound))
         self._has_a_capital_t = any(name_of(use) == "T" and use.brackets is None for use in (*uses, *limits))
+        self._has_a_matrix = any(use.suggests == "matrix" for use in uses)
         self.result.sets = list(dict.fromkeys(spelling(each) for part in parts for each in part.sets))
         plain = {name_of(use) for use in uses if use.brackets is None and not use.tex.sup}
         functions = [use for use in uses if self._is_function(use, plain)]
@@ -136,6 +138,8 @@ class Collector:
         kinds = self.conventions.kinds(uses, self.formula)
         is_transposed = any(is_transposition(power) for use in uses for power in use.symbol.powers)
         arrays: list[Kind] = [kind for kind in kinds if kind != "number"]
+        if self._has_a_matrix and uses[0].symbol.stem in tuple("ABUVWXQ"):  # numbers would commute
+            kinds = list(dict.fromkeys([*arrays, *kinds]))
         return arrays if is_transposed and arrays and not self._has_a_capital_t else kinds
 
     def _add_values(self, head: str, group: Sequence[Use]) -> None:
