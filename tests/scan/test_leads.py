@@ -9,10 +9,10 @@ from verify.run.options import Options
 from verify.scan.scanner import Scanner
 
 
-def scan(text):
+def scan(text, name="notes.md"):
     with Checker(Options(jobs=0, cache=False)) as checker:
         scanner = Scanner(checker)
-        return scanner.scan(scanner.shelf.of_text(dedent(text), "notes.md"))
+        return scanner.scan(scanner.shelf.of_text(dedent(text), name))
 
 
 def only_lead(text):
@@ -228,3 +228,16 @@ def test_an_unknown_macro_is_an_unknown_symbol_or_function():
 
 def test_a_link_does_not_hold_beside_words_that_change_it():
     assert only_lead(r"$$(a + b)(a - b) = a^2 - b^2 \quad \text{squared}$$").status == "not checked"
+
+
+@pytest.mark.parametrize(("lead_in", "status"), [("Then", "not checked"), (r"By \eqref{eq:a},", "holds")])
+def test_what_a_proof_says_is_used_outside_it_only_where_it_is_cited(lead_in, status):
+    text = rf"""\begin{{proof}} Here \begin{{equation}}\label{{eq:a}} ab + a = 1 \end{{equation}} \end{{proof}}
+    {lead_in} \[ (ab + a)^2 c + b = c + b + 0 a \]"""
+    assert [lead.status for lead in scan(text, "notes.tex").leads] == [status]
+
+
+@pytest.mark.parametrize(("lead_in", "status"), [("So", "suspect"), ("Since they are uncorrelated,", "not checked")])
+def test_a_lost_term_between_links_that_hold_is_a_suspect(lead_in, status):
+    chain = r"(a + b + c)^2 = (a + b)^2 + 2(a + b)c + c^2 = a^2 + b^2 + 2ac + 2bc + c^2 = a^2 + b^2 + c(2a + 2b + c)"
+    assert [lead.status for lead in scan(f"{lead_in} $${chain}$$").leads] == ["holds", status, "holds"]

@@ -58,6 +58,8 @@ class Inquiry:
             return (yield from self._holding(link, found.true, found.false))
         if lead := (yield from self._suspicion.of(link, found.false, self._is_bridged(link))):
             return lead
+        if self._is_between_true_links(link) and (lead := self._suspicion.of_remainder(link, found.false)):
+            return lead
         if found.misfit and (lead := (yield from self._suspicion.of_shapes(link, found.misfit))):
             return lead
         whole = [trial for trial in found.false if not trial.sketch.question.is_inner_part]
@@ -117,6 +119,12 @@ class Inquiry:
             yield together.with_fewest_facts() if together.is_true else together
             if not together.points and len(fuller.facts) > 1:  # they belong to different cases
                 yield from (Trial(fuller, (fact,), tuple(guesses)) for fact in list(fuller.facts)[:2])
+
+    def _is_between_true_links(self, link: Link) -> bool:
+        neighbours = link.previous, self.around.after(link)
+        return all(
+            each and each.role == "derived" and not _set_aside(each) and self.findings(each).true for each in neighbours
+        )
 
     def _is_bridged(self, link: Link) -> Callable[[], bool]:
         """Whether the sides before and after its right side are equal, though that is neither."""

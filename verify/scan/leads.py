@@ -13,7 +13,7 @@ from verify.scan.reading.proposal import Proposal
 Status = Literal["holds", "suspect", "not checked"]
 # Why a link is a suspect, the surest first.
 Evidence = Literal[
-    "sign", "factor", "power", "direction", "shape", "bridge", "unbound", "transpose", "symbol", "restated"
+    "sign", "factor", "power", "direction", "shape", "bridge", "unbound", "transpose", "symbol", "restated", "remainder"
 ]
 
 

@@ -51,11 +51,14 @@ class Surroundings:
         self._names = cache(lambda link: names_in(link.tex))
 
     def _near(self, link: Link, reach: int) -> Iterator[Link]:
-        """The nearest first: those before it, and then those of the sentence after it."""
+        """Those that it cites, the nearest before it, and then those of the sentence after it."""
         position, number = self._positions[link], link.formula.number
         later = self._links[position + 1 : bisect_right(self._numbers, number + AFTERWARDS)]
         yield from (each for each in later if each.formula is link.formula and each.is_aside)
-        yield from reversed(self._links[bisect_right(self._numbers, number - reach) : position])
+        if cited := link.formula.cited:
+            yield from (each for each in self._links[:position] if each.formula.piece in cited)
+        earlier = reversed(self._links[bisect_right(self._numbers, number - reach) : position])
+        yield from (each for each in earlier if each.formula.reaches(link.formula) and each.formula.piece not in cited)
         yield from (
             each for each in later if each.formula.piece.text in link.formula.after and not each.formula.is_display
         )
@@ -63,7 +66,11 @@ class Surroundings:
     def _still_stands(self, other: Link, link: Link) -> bool:
         """What is said of a symbol ends with its section. What defines one lasts."""
         is_near = link.formula.number - other.formula.number <= _REACH_OF_A_FACT
-        return other.role == "definition" or (is_near and other.formula.section == link.formula.section)
+        return (
+            other.role == "definition"
+            or (is_near and _is_in_scope(other, link))
+            or other.formula.piece in link.formula.cited
+        )
 
     def after(self, link: Link) -> Link | None:
         return self._next.get(link)
@@ -180,7 +187,7 @@ class Surroundings:
             sign = other.sign.text
             is_of_use = sign in (*EQUALITIES, *(_ORDERS if with_orders else ()))
             is_of_use |= sign == "in" and other.right.base.kind == "brackets"
-            if not is_of_use or other.formula.section != link.formula.section or other is link.follows:
+            if not is_of_use or not _is_in_scope(other, link) or other is link.follows:
                 continue
             about = self._names(other)
             is_about_them = about and all({name, name.partition("_")[0]} & names for name in about)
@@ -191,6 +198,10 @@ class Surroundings:
             each for each in found.values() if each.is_alone or each.role != "derived" or not each.formula.is_display
         ]
         return tuple(facts[:_MOST_FACTS])
+
+
+def _is_in_scope(other: Link, link: Link) -> bool:
+    return other.formula.section is link.formula.section or other.formula.piece in link.formula.cited
 
 
 def _leads_to(other: Link, link: Link) -> bool:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from verify.documents import model
 from verify.documents.model import Document
+from verify.documents.outline import Block, Outline
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.stand_ins import parsed
@@ -26,7 +28,8 @@ class Formula:
     piece: model.Formula
     before: str
     after: str
-    section: int  # the number of headings before it
+    block: Block  # the innermost that it stands in
+    cited: frozenset[model.Formula]  # by it, or by the prose since the last display
     displays_before: int
     tree: Tex | None = None
     error: SourceError | None = None
@@ -34,6 +37,15 @@ class Formula:
     @property
     def is_display(self) -> bool:
         return self.piece.kind == "display"
+
+    @cached_property
+    def section(self) -> Block:
+        return next(each for each in self.block.outwards() if each.kind in ("section", "document"))
+
+    def reaches(self, other: Formula) -> bool:
+        """What a proof or an example says stays within it, unless it is cited."""
+        closed = next((each for each in self.block.outwards() if each.kind in ("proof", "remark")), None)
+        return closed is None or closed in other.block.outwards() or self.piece in other.cited
 
 
 @dataclass(frozen=True)
@@ -49,29 +61,28 @@ class Survey:
 def survey(document: Document) -> Survey:
     formulas: list[Formula] = []
     last_display: model.Formula | None = None
-    section = displays = 0
+    outline, displays, cited = Outline(document), 0, set[model.Formula]()
+    references: dict[model.Piece, list[str]] = {}
+    for reference in outline.references:
+        references.setdefault(reference.piece, []).append(reference.name)
     for piece in document.pieces:
-        section += isinstance(piece, model.Barrier) and "heading" in piece.what
+        targets = (target for name in references.get(piece, ()) for target in outline.targets.get(name, ()))
+        cited.update(target.formula for target in targets if target.formula)
         if not isinstance(piece, model.Formula):
             continue
         text = piece.page.text
         display_end = last_display.end if last_display and last_display.page is piece.page else 0
         before = _NO_PROSE.sub(" ", text[max(display_end, piece.start - _PROSE) : piece.start])
         rest = _REST_OF_SENTENCE.match(text[piece.end : piece.end + _PROSE])
-        place = (
-            len(formulas),
-            piece.page.row(piece.start) + 1,
-            piece,
-            before,
-            rest[0] if rest else "",
-            section,
-            displays,
+        line, after = piece.page.row(piece.start) + 1, rest[0] if rest else ""
+        formula = Formula(
+            len(formulas), line, piece, before, after, outline.block_of(piece), frozenset(cited), displays
         )
         try:
-            formulas.append(Formula(*place, parsed(piece)))
+            formulas.append(replace(formula, tree=parsed(piece)))
         except SourceError as error:
-            formulas.append(Formula(*place, error=error))
-        displays += piece.kind == "display"
+            formulas.append(replace(formula, error=error))
+        displays, cited = (displays + 1, set()) if piece.kind == "display" else (displays, cited)
         last_display = piece if piece.kind == "display" else last_display
     is_annotated = any(isinstance(piece, model.Mark | model.Fault) for piece in document.pieces)
     missing = tuple(piece.error for piece in document.pieces if isinstance(piece, model.Missing))

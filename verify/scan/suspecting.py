@@ -6,12 +6,16 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from verify.advice.expansion import Depth, Expander
 from verify.documents.source import SourceError
+from verify.fuel import Fuel
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.claims import Claim
-from verify.language.tree.expressions import Expr
-from verify.language.tree.printing import show
+from verify.language.tree.expressions import Expr, Op
+from verify.language.tree.printing import brief, show
+from verify.refute.evaluation import build
+from verify.refute.numbers.limits import CANNOT_TELL
 from verify.run.results import ClaimResult
 from verify.scan import fixes, properties, prose, slips
 from verify.scan.leads import Evidence, Lead
@@ -25,6 +29,8 @@ from verify.scan.trials import FOR_AN_INEQUALITY, Trial
 
 Doubt = Generator[Claim, ClaimResult, Lead | None]
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 7, 12  # nodes: a smaller link is as likely an equation to solve
+_SHARE_THAT_IS_LEFT = 4  # at most one in so many monomials, where two sides nearly cancel
+_SECONDS_TO_EXPAND = 0.2
 _MOST_READINGS = 2  # under which an edit is sought
 _MOST_TRANSPOSES = 12  # that are tried on a link whose shapes do not fit
 
@@ -46,6 +52,23 @@ class Suspicion:
             return self._excused(link, fit[0]) or Lead(
                 link, "suspect", why, fit[0].reading, evidence="bridge", side=link.right
             )
+        return None
+
+    def of_remainder(self, link: Link, false: Sequence[Trial]) -> Lead | None:
+        """Where the two sides nearly cancel, and nothing in the text says why the rest should."""
+        trial = next(iter(false), None)
+        if not (trial and trial.is_an_equation and _may_be_suspect(link, trial) and is_closed(trial.sketch, ())):
+            return None
+        if trial.sketch.is_opaque or len(false) > 1 or prose.reason(link) or prose.properties_near(link.formula):
+            return None
+        with suppress(*CANNOT_TELL):
+            expander, [equation, *_] = Expander(Depth.NAMES, (), Fuel(_SECONDS_TO_EXPAND)), trial.sketch.links
+            left, right = equation.args if equation.op is Op.EQUAL else (equation, equation)
+            rest = expander.read(build.total([left, build.negated(right)]))
+            if 0 < _SHARE_THAT_IS_LEFT * len(rest) <= len(expander.read(left)) + len(expander.read(right)):
+                written = brief(build.tidied(expander.write(rest)))
+                why = f"the links around it hold, and its two sides differ only by `{written}`"
+                return self._excused(link, trial) or Lead(link, "suspect", why, trial.reading, evidence="remainder")
         return None
 
     def of_shapes(self, link: Link, misfit: SourceError) -> Doubt:
