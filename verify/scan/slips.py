@@ -18,6 +18,7 @@ from verify.scan.reading.uses import is_capital
 
 # The surest first.
 Kind = Literal["sign", "factor", "power", "direction", "transpose", "symbol"]
+_COUNTS = ("N", "M", "T", "K", "L")
 _REVERSED = {"<": (">", ">"), ">": ("<", "<"), "<=": (">=", "\\ge"), ">=": ("<=", "\\le")}
 
 
@@ -130,7 +131,10 @@ def of_factors(term: Term) -> Iterator[Edit]:
     for position, factor in enumerate(factors):
         is_applied = position + 1 < len(factors) and factors[position + 1].base.kind == "brackets"
         is_a_number = not factor.letters and factor.kind in ("number", "fraction")
-        may_go = is_a_number or (lettered(factor) and factor.base.kind == "letter")
+        symbol = lettered(factor)  # a matrix may be there for a reason that the text gives
+        may_go = is_a_number or (
+            symbol and factor.base.kind == "letter" and (not is_capital(symbol) or symbol.name in _COUNTS)
+        )
         if len(factors) > 1 and may_go and not any(each.is_("times") for each in factors[max(position - 1, 0) :][:3]):
             rest = run_of([*factors[:position], *factors[position + 1 :]])
             kind: Kind = "factor" if is_a_number else "symbol"

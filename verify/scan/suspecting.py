@@ -207,6 +207,8 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
         or (link.follows and link.follows not in trial.facts)
     ):
         return False
+    if question.is_inner_part and any(node.is_("word", "lim") for node in link.tex.walk()):
+        return False
     if not set(properties.means(trial.sketch)) <= set(trial.guesses):
         return False
     if any(node.number is not None and node.number.denominator > 1 for node in nodes):

@@ -53,5 +53,6 @@ def _of_parameters(link: Link, formulas: Sequence[Formula]) -> Iterator[str]:
     others = [each.tree for each in formulas if each.tree and each is not link.formula]
     free = {each.text for each in free_letters(link.right.factors)} - link.left.letters - {"e", "d", "pi", "T"}
     strays = [each for each in sorted(free) if not any(each in tree.letters for tree in others)]
-    if len(unused) == 1 and len(strays) == 1 and len(strays[0]) == 1 and free == {*strays}:
+    is_a_table = head.letters <= link.right.letters  # `V(B) = 1 + V(C)`
+    if not is_a_table and len(unused) == 1 and len(strays) == 1 and len(strays[0]) == 1 and free == {*strays}:
         yield f"its parameter `{unused[0]}` is never used, and `{strays[0]}` is bound nowhere"
