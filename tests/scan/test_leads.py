@@ -244,3 +244,15 @@ def test_what_a_proof_says_is_used_outside_it_only_where_it_is_cited(lead_in, st
 def test_a_lost_term_between_links_that_hold_is_a_suspect(lead_in, status):
     chain = r"(a + b + c)^2 = (a + b)^2 + 2(a + b)c + c^2 = a^2 + b^2 + 2ac + 2bc + c^2 = a^2 + b^2 + c(2a + 2b + c)"
     assert [lead.status for lead in scan(f"{lead_in} $${chain}$$").leads] == ["holds", status, "holds"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$\mathrm{Var}(\bm Z) + \bm Z = \E[(\bm Z - \E[\bm Z])(\bm Z - \E[\bm Z])^T] + \bm Z$$",
+        r"$$c + \frac{1}{B^2} \sum_{b=1}^B \mathrm{Var}(X_b) = c + \frac{1}{B^2} \cdot B \cdot \mathrm{Var}(X)$$",
+        r"$$L(w) = \frac12 (w - 1)^2 + w$$ Another loss is $$L(w) = \frac12 (w^2 - 1)^2 + w$$",
+    ],
+)
+def test_a_doubtful_reading_raises_no_suspect(text):
+    assert "suspect" not in [lead.status for lead in scan(text).leads]

@@ -87,7 +87,7 @@ class Mender:
             lambda term: [term.flipped()],
             slips.of_factors,
             lambda term: self._multiples(term, symbols),
-            *([slips.of_order] if has_arrays else []),
+            *([slips.of_transposes, slips.of_order] if has_arrays else []),
             lambda term: slips.of_indices(term, symbols),
         ]
         # What was copied as it stood is the less likely place.

@@ -183,10 +183,23 @@ def _of_power(factor: Tex, is_applied: bool) -> Iterator[Edit]:
             yield _rewritten("power", factor, _inverted(factor), "{0}^{{-1}}")
 
 
+def _plain(factors: Sequence[Tex]) -> list[Tex]:
+    return [factor for factor in factors if factor.base.kind in ("letter", "brackets", "accent")]
+
+
 def of_order(term: Term) -> Iterator[Edit]:
-    """Transposes, and the order of two matrices."""
+    factors = term.tex.factors
+    plain = _plain(factors)
+    for position, (first, second) in enumerate(zip(factors, factors[1:], strict=False)):
+        if first in plain and second in plain:
+            place, spans = between(first.span, second.span), (first.span, second.span)
+            new = run_of([*factors[:position], second, first, *factors[position + 2 :]])
+            yield Edit("transpose", term.tex, new, "exchange `{0}` and `{1}`", place, "{1} {0}", spans)
+
+
+def of_transposes(term: Term) -> Iterator[Edit]:
     factors, top = term.tex.factors, Tex("mark", term.tex.span, "⊤")
-    plain = [factor for factor in factors if factor.base.kind in ("letter", "brackets", "accent")]
+    plain = _plain(factors)
     for factor in plain:
         if factor.sup and is_transposition(factor.sup):
             bare, written, quoted = _bare(factor)
@@ -195,11 +208,6 @@ def of_order(term: Term) -> Iterator[Edit]:
                 yield _rewritten("transpose", factor, _inverted(bare), written + "^{{-1}}", *quoted)
         elif not factor.sup:
             yield _rewritten("transpose", factor, trees.raised(factor, [top]), "{0}^\\top")
-    for position, (first, second) in enumerate(zip(factors, factors[1:], strict=False)):
-        if first in plain and second in plain:
-            place, spans = between(first.span, second.span), (first.span, second.span)
-            new = run_of([*factors[:position], second, first, *factors[position + 2 :]])
-            yield Edit("transpose", term.tex, new, "exchange `{0}` and `{1}`", place, "{1} {0}", spans)
     for first in (each for each in plain if each.sup and is_transposition(each.sup)):
         bare = _bare(first)[0]
         for second in (each for each in plain if not each.sup):

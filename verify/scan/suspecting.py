@@ -13,7 +13,9 @@ from verify.language.latex.parsing.names import spelling
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Expr, Op
+from verify.language.tree.nodes import depth_of
 from verify.language.tree.printing import brief, show
+from verify.language.tree.substitute import free_symbols
 from verify.refute.evaluation import build
 from verify.refute.numbers.limits import CANNOT_TELL
 from verify.run.results import ClaimResult
@@ -23,8 +25,10 @@ from verify.scan.links import Link, has_derivative, letters_of
 from verify.scan.mending import Mend, Mender, is_closed
 from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.enumerating import MOMENTS
 from verify.scan.reading.proposal import proposal_of
 from verify.scan.reading.sketch import Question, Sketch
+from verify.scan.reading.uses import as_words
 from verify.scan.trials import FOR_AN_INEQUALITY, Trial
 
 Doubt = Generator[Claim, ClaimResult, Lead | None]
@@ -82,7 +86,7 @@ class Suspicion:
         sides = ((link.right, link.left), (link.left, link.right))
         terms = [(pair[0], term) for pair in sides for term in slips.terms_in(*pair)]
         terms.sort(key=lambda each: not each[1].tex.span.start <= misfit.span.start < each[1].tex.span.end)
-        near = [(side, edit) for side, term in terms for edit in slips.of_order(term)]
+        near = [(side, edit) for side, term in terms for edit in slips.of_transposes(term)]
         for side, edit in near[:_MOST_TRANSPOSES] if link.sign.text == "=" else ():
             statement = trees.replaced(link.tex, edit.old, edit.new)
             with suppress(SourceError):
@@ -164,7 +168,7 @@ def _reversal(trial: Trial) -> Mend | None:
 def _is_evidence(link: Link, trial: Trial, mend: Mend) -> bool:
     """A factor may go under an `argmin`, or come with a new definition. A gradient may be a row."""
     is_loose = trial.sketch.question.is_inner_part or (link.role != "derived" and not has_derivative(link.left))
-    is_rescaled = mend.edit.is_of_a_whole_side or mend.edit.kind == "symbol"
+    is_rescaled = mend.edit.is_of_a_whole_side or mend.edit.kind in ("symbol", "power")
     is_a_layout = mend.edit.kind == "transpose" and has_derivative(link.tex) and mend.edit.old is mend.side
     return not (is_loose and is_rescaled) and not is_a_layout
 
@@ -199,6 +203,14 @@ def _nodes(expr: Expr) -> list[Expr]:
     return [expr, *(node for arg in expr.args for node in _nodes(arg))]
 
 
+def _misreads_a_moment(link: Link, trial: Trial) -> bool:
+    """A variance is read as that of a number, and an expectation that was left whole has a guessed shape."""
+    symbols = free_symbols(*trial.sketch.links)
+    has_a_variance = any(each.base.text in MOMENTS for node in link.tex.walk() for each in as_words(node.factors))
+    is_of_arrays = has_a_variance and any("_in_E" in each.name and depth_of(each.type) > 1 for each in symbols)
+    return is_of_arrays or any(each.name.startswith("E_bb_of_") for each in symbols)
+
+
 def _may_be_suspect(link: Link, trial: Trial) -> bool:
     question, nodes = trial.sketch.question, [node for each in trial.sketch.links for node in _nodes(each)]
     if (
@@ -208,6 +220,8 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
     ):
         return False
     if question.is_inner_part and any(node.is_("word", "lim") for node in link.tex.walk()):
+        return False
+    if _misreads_a_moment(link, trial):
         return False
     if not set(properties.means(trial.sketch)) <= set(trial.guesses):
         return False

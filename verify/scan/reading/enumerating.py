@@ -19,7 +19,7 @@ from verify.scan.reading.uses import Use, as_words, is_capital, uses_in
 
 _INDICES = tuple("ijklt")
 _INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
-_MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
+MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
 _FIXED = ("pi", "d", "I", "E", "E_bb")
 Varies = Callable[[Lettered], bool]
 
@@ -43,7 +43,7 @@ def enumerated(tex: Tex, is_function: Callable[[Use], bool]) -> Tex:
 def _may_bind(tex: Tex) -> bool:
     is_a_sum = tex.sub is not None and _runs_over(tex) and tex.sup is None
     is_angled = tex.sub is not None and tex.base.is_("brackets", "⟨⟩")
-    return is_a_sum or is_angled or tex.text in (*_INTEGRALS, *_MOMENTS, "∞", "E", "E_bb", "V", "C")
+    return is_a_sum or is_angled or tex.text in (*_INTEGRALS, *MOMENTS, "∞", "E", "E_bb", "V", "C")
 
 
 def _runs_over(tex: Tex) -> bool:
@@ -66,7 +66,7 @@ def _with_moments_written_out(tex: Tex) -> Tex:
     for position, (head, brackets) in enumerate(zip(factors, factors[1:], strict=False)):
         inside = brackets.children[0] if brackets.is_("brackets", "()", "[]") and brackets.children else None
         count = 2 if head.base.text.lower() == "cov" else 1
-        if head.base.text in _MOMENTS and not head.sup and inside and len(inside.members) == count:
+        if head.base.text in MOMENTS and not head.sup and inside and len(inside.members) == count:
             if any(sign.text == "|" for sign in inside.signs):
                 continue
             sign = Tex("letter", head.span, "E_bb", font="blackboard")
