@@ -45,9 +45,8 @@ class Suspicion:
 
     def of(self, link: Link, false: Sequence[Trial], is_bridged: Callable[[], bool]) -> Doubt:
         fit = [trial for trial in false if _may_be_suspect(link, trial)]
-        for trial in [trial for trial in fit if not trial.is_an_equation or is_closed(trial.sketch, trial.stated)][
-            :_MOST_READINGS
-        ]:
+        mendable = [trial for trial in fit if not trial.is_an_equation or is_closed(trial.sketch, trial.stated)]
+        for trial in mendable[:_MOST_READINGS]:
             mend = _mend(trial) if trial.is_an_equation else _reversal(trial)
             if mend and _is_evidence(link, trial, mend):
                 return self._excused(link, trial) or (yield from _suspect(link, trial, mend))
