@@ -18,7 +18,7 @@ from verify.language.syntax.tokens import Token
 from verify.scan.survey import Formula
 
 Role = Literal["definition", "condition", "derived"]
-_ORDERS = ("<", "<=", ">", ">=")
+ORDERS = ("<", "<=", ">", ">=")
 _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
 _OF_CHANCE = (("p",), ("P", "Pr", "P_bb"), ("E", "E_bb", "Var", "var", "V_bb", "Cov", "cov"))
 _MOST_LINKS_BACK = 40  # to the display that a formula continues
@@ -123,7 +123,7 @@ def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]
         sides[0] = previous.right
     before = previous if continues else None
     alone = len(chain.signs) == 1 and not continues
-    is_bounds = all(sign.text in _ORDERS for sign in chain.signs) and any(_is_simple(side) for side in sides[1:-1])
+    is_bounds = all(sign.text in ORDERS for sign in chain.signs) and any(_is_simple(side) for side in sides[1:-1])
     for position, (left, sign, right) in enumerate(zip(sides, chain.signs, sides[1:], strict=False)):
         first, last = position == 0 and not continues, position == len(chain.signs) - 1
         role = _role(left, sign.text, right, first, last, alone)
@@ -159,7 +159,7 @@ def _is_a_rule_of_chance(left: Tex, right: Tex) -> bool:
 def _role(left: Tex, sign: str, right: Tex, first: bool, last: bool, alone: bool) -> Role:
     if sign in (":=", "=:", "←"):
         return "definition"
-    if sign not in (*EQUALITIES, *_ORDERS, "≈", "≃", "∝"):
+    if sign not in (*EQUALITIES, *ORDERS, "≈", "≃", "∝"):
         return "condition"
     ours, theirs = letters_of(left), letters_of(right)
     if any(side.is_("word") and " " in side.text for side in (left, right)):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from verify.fuel import Fuel, OutOfFuel
 from verify.language.tree.claims import Scope
-from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Op, SetOf, Symbol
+from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol
 from verify.refute.evaluation import templates, values
 from verify.refute.evaluation.derivatives import differentiating
 from verify.refute.evaluation.values import Environment, Finite, Integers, Point, Value
@@ -181,4 +181,4 @@ class Points:
 
 
 def is_usually_positive(symbol: Symbol) -> bool:
-    return symbol.type != INTEGER and not hasattr(symbol.type, "element") and symbol.name in USUALLY_POSITIVE
+    return symbol.type != INTEGER and not isinstance(symbol.type, Indexed | SetOf) and symbol.name in USUALLY_POSITIVE

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.sentences.relations import EQUALITIES
-from verify.scan.links import Link, has_derivative, letters_of
+from verify.scan.links import ORDERS, Link, has_derivative, letters_of
 from verify.scan.mending import names_in
 from verify.scan.reading.densities import may_use_their_rules
 from verify.scan.reading.equations import Equation, stem_of, stems_in
@@ -27,7 +27,6 @@ _MOST_VERSIONS = 2  # of the equation for one left side
 _DEEPEST = 4  # definitions within definitions
 _MOST_EXPANSIONS, _MOST_READ = 24, 3  # that are made for one link, and that are then typed
 _MOST_NODES = 600  # of a link with its definitions written out
-_ORDERS = ("<", "<=", ">", ">=")
 
 
 class _Expansion(NamedTuple):
@@ -185,7 +184,7 @@ class Surroundings:
         found: dict[tuple[str, str], Link] = {("", ""): link.follows} if link.follows else {}
         for other in self._near(link, _REACH_OF_A_FACT):
             sign = other.sign.text
-            is_of_use = sign in (*EQUALITIES, *(_ORDERS if with_orders else ()))
+            is_of_use = sign in (*EQUALITIES, *(ORDERS if with_orders else ()))
             is_of_use |= sign == "in" and other.right.base.kind == "brackets"
             if not is_of_use or not _is_in_scope(other, link) or other is link.follows:
                 continue

@@ -15,7 +15,7 @@ from verify.language.tree.substitute import free_symbols, mention
 from verify.refute.evaluation.values import Point
 from verify.run.results import ClaimResult
 from verify.scan.leads import Lead
-from verify.scan.links import Link
+from verify.scan.links import ORDERS, Link
 from verify.scan.reading.proposal import reading_of
 from verify.scan.reading.sketch import Sketch
 
@@ -43,7 +43,7 @@ class Trial:
     @property
     def is_an_equation(self) -> bool:
         signs = (sign.text for each in self.sketch.statement.members for sign in each.signs)
-        return {"<", "<=", ">", ">="}.isdisjoint(signs)
+        return set(ORDERS).isdisjoint(signs)
 
     @cached_property
     def points(self) -> list[Point]:
