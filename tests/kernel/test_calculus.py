@@ -1,6 +1,6 @@
 import pytest
 
-from tests.kernel.model import STEP, close, displaced, meaning
+from tests.kernel.model import STEP, close, displaced, meaning, mp
 from tests.kernel.samples import ALL_I, ALL_J, A, A_ij, Draw, f, g, i, j, n, p, trials, u, u_i, x, y
 from verify.kernel.arithmetic import ONE, ZERO, absolute, log, multiply, power, reciprocal, scale, square_root
 from verify.kernel.binders import apply, exists, forall, function, over, total
@@ -14,7 +14,7 @@ from verify.kernel.calculus import (
     smooth_at,
 )
 from verify.kernel.formulas import FALSE, TRUE, at_least, choose, equal, greater, implies, indicator, negate
-from verify.kernel.terms import Range, Rejected
+from verify.kernel.terms import Range, Rejected, variable
 
 MOVING = pytest.mark.parametrize(
     ("moving", "entry"), [(x, []), (u, [i]), (A, [i, j])], ids=["number", "vector", "matrix"]
@@ -135,3 +135,12 @@ def test_an_open_constraint_is_not_closed(constraint):
 def test_only_reals_move_and_only_by_their_own_indices(misuse):
     with pytest.raises(Rejected):
         misuse()
+
+
+def test_a_function_has_a_slope_in_any_one_argument():
+    k = variable("k", (("real", "real"), "real"))
+    values = {k: lambda a, b: a * b**3, x: mp.mpf(2), y: mp.mpf(3)}
+    call = apply(k, [x, scale(y, 2)])
+    assert close(meaning(derivative(call, y), values), 2 * 2 * 3 * 6**2, 1e-6)
+    assert close(meaning(derivative(call, x), values), 6**3, 1e-6)
+    assert smooth_at(apply(k, [y, scale(y, 2)]), y) is FALSE

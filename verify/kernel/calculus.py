@@ -87,15 +87,17 @@ def invertible(matrix: Term) -> Term:
 
 
 def _as_call(atom: Term, moving: frozenset[Term]) -> tuple[Term, Term, Term] | None:
-    """For f(point)[indices] in which the point alone moves: that component of f, the point, and its shape."""
-    head, point, *indices = atom.args
-    if point.sort == "int" or free_in([head, *indices, *point.limits]) & moving:
+    """For f(…, point, …) in which the point alone moves: f as a function of it, the point, and its shape."""
+    head, *arguments = atom.args
+    place = next((place for place, each in enumerate(arguments) if each.free & moving), 0)
+    before, (point, *after) = arguments[:place], arguments[place:]
+    if point.sort == "int" or free_in([head, *after, *point.limits]) & moving:
         return None
     if point.sort != "real" and point.op != "array":
         return None
-    [argument] = fresh([head.sort[0][0]], atom.free)
+    [argument] = fresh([head.sort[0][place]], atom.free)
     like = shape(point.ranges) if point.op == "array" else ZERO
-    return function([argument], apply(head, [restricted(argument, like), *indices])), point, like
+    return function([argument], apply(head, [*before, restricted(argument, like), *after])), point, like
 
 
 def _opened(term: Term, taken: frozenset[Term]) -> tuple[list[Range], list[Term]]:
