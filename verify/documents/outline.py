@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from verify.documents.labels import Reference
 from verify.documents.model import Barrier, Document, Edge, Formula, Mark, Piece, Prose
 from verify.documents.references import IN_PROSE, is_a_label, names_of, references_in
+from verify.documents.source import Span
 
 Kind = Literal["document", "section", "theorem", "assumption", "definition", "remark", "proof", "other"]
 
@@ -21,7 +23,7 @@ _KINDS: dict[Kind, str] = {
     "theorem": "theorem|thm|lemma|lem|proposition|prop|prp|corollary|cor|claim|fact|conjecture|cnj|observation",
 }
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
-_A_MEANS = re.compile(r"\b(?:using|by|via|from|with|without|given|assuming)\b", re.I)
+A_MEANS = re.compile(r"\b(?:using|by|via|from|with|without|given|assuming)\b", re.I)
 _HEADING = re.compile(r"\\(?P<tex>[a-z]+)|[ \t>]*(?:(?P<hashes>#+)|(?P<rule>[=-]))|<h(?P<html>\d)")
 
 
@@ -34,6 +36,7 @@ class Block:
     last: int = -1  # just past it
     level: int = 0  # of a section: a smaller one holds a greater
     is_closed: bool = True
+    is_run_in: bool = False  # a proof that has no environment, and so no edges
     labels: list[str] = field(default_factory=list)
     proofs: list[Block] = field(default_factory=list, repr=False)  # such as a sketch, and the whole in an appendix
     strays: list[Block] = field(default_factory=list, repr=False)  # proofs that may be its own, but do not say so
@@ -87,6 +90,21 @@ class Outline:
 
     def around(self, piece: Piece, *kinds: Kind) -> Block | None:
         return next((block for block in self.block_of(piece).outwards() if block.kind in kinds), None)
+
+    def at(self, span: Span) -> Block:
+        """The innermost around a place in a mark or a formula."""
+        for piece in self._marks_and_formulas.get((span.file, span.cell, span.line), ()):
+            if piece.span.start <= span.start <= piece.span.end:
+                return self.block_of(piece)
+        return self.root
+
+    @cached_property
+    def _marks_and_formulas(self) -> dict[tuple[str, int | None, int], list[Mark | Formula]]:
+        found: dict[tuple[str, int | None, int], list[Mark | Formula]] = {}
+        for piece in (each for each in self.pieces if isinstance(each, Mark | Formula)):
+            for line in range(piece.span.line, piece.span.end_line + 1):
+                found.setdefault((piece.span.file, piece.span.cell, line), []).append(piece)
+        return found
 
     def within(self, block: Block) -> Sequence[Piece]:
         """With its edges or its heading."""
@@ -170,7 +188,7 @@ class Outline:
         pieces = self.within(proof)
         title = pieces[: title_length(pieces)]
         words = "".join(each.text for each in title[1:] if isinstance(each, Prose))
-        means = _A_MEANS.search(IN_PROSE.sub(lambda found: "\0" * len(found[0]), words))
+        means = A_MEANS.search(IN_PROSE.sub(lambda found: "\0" * len(found[0]), words))
         if means and not IN_PROSE.search(words, 0, means.start()):
             return []
         references = (each for each in references_in(title) if not each.is_label)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from verify.documents.labels import as_a_name
 from verify.documents.source import Coverage, Reading, SourceError, Span
@@ -185,7 +186,7 @@ class Notes:
         return claim
 
     def _theorem(self, mark: Theorem, section: Section, paper: Paper) -> Claim:
-        from verify.language.papers.theorems import PrintedTheorem, marked_by
+        from verify.language.papers.theorems import Comments, PrintedTheorem, marked_by
 
         block = marked_by(mark, paper.outline)
         if block in paper.marked:
@@ -195,7 +196,9 @@ class Notes:
         name = mark.name or Token("NAME", self._name_for(mark.span, printed.labels), mark.span)
         with self.names.claims.declaring(name):
             _check_is_not_spoilt(section, mark.span)
-            claim = printed.claim(name.text, section.anew(mark.span), section.lines, add_line)
+            claim = printed.claim(
+                name.text, Comments(section.lines, self.names, partial(section.anew, mark.span), add_line)
+            )
             self.names.claims.add(name.text, claim)
         # A step holds only under its own theorem's hypotheses, so a reference to it gets what the step cites.
         paper.labelled |= printed.rests_on | dict.fromkeys(printed.labels, [claim])

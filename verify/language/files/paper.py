@@ -25,8 +25,11 @@ class Paper:
     @cached_property
     def outline(self) -> Outline:
         from verify.documents.outline import Outline
+        from verify.documents.run_in_proofs import pair_run_in_proofs
 
-        return Outline(self._document)
+        outline = Outline(self._document)
+        pair_run_in_proofs(outline)
+        return outline
 
     def hand_over(self, blocks: Iterable[Block]) -> None:
         """Their theorem reads the comments in them, which therefore end with it."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -73,7 +73,7 @@ class Section:
         self._lines.append(line)
         self._sizes |= {binder.symbol.name: binder.symbol.span for binder in sizes}
 
-    def anew(self, span: Span, *stated: Statement) -> Framed:
+    def anew(self, span: Span, *stated: Statement, without: Collection[HeaderLine] = ()) -> Framed:
         """Its lines with variables of their own, for the claim at `span`."""
         if self.spoilt:
             place = f"line {self.spoilt.line}" + (f" of cell {self.spoilt.cell}" if self.spoilt.cell else "")
@@ -82,7 +82,8 @@ class Section:
         sizes = [*(size_binder(*size) for size in self._sizes.items()), *implicit_sizes(stated, self._header.inside())]
         header = Framed(with_formulas_of(terms, Context(self.names, around=self.formulas)).entered(*sizes))
         for line in self._lines:
-            _carry_out(line, header)
+            if line not in without:
+                _carry_out(line, header)
         return header
 
     def check(self, check: Check, name: str, labelled: Labelled | None = None) -> Claim:

@@ -13,6 +13,7 @@ from verify.language.terms.context import Context
 from verify.language.terms.names import Names
 from verify.language.terms.shapes import said
 from verify.language.terms.terms import statement
+from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Matrix, Number, Op, SetOf, Type
 from verify.language.tree.nodes import from_one, is_plain_vector
 
@@ -29,6 +30,8 @@ _LIPSCHITZ = {"function": ("forall u, v in V: {size_of_values}(s(u) - s(v)) <= c
 _MINIMISER = {"function": ("forall u in V: s(c) <= s(u)",)}
 _LEAST = {"function": ("forall u in V: c <= s(u)", "exists u in V: s(u) = c")}
 
+CONSTANTS = ("constant", "constants")
+
 # For each kind of subject, the statements that it makes.
 Meaning = Mapping[str, Sequence[str]]
 ADJECTIVES: dict[str, Meaning] = {
@@ -36,6 +39,7 @@ ADJECTIVES: dict[str, Meaning] = {
         "function": (f"{_SEGMENT} {_CHORD}", _TANGENT),
         "set": ("forall u, v in s, a in Real: 0 <= a <= 1 implies a*u + (1 - a)*v in s",),
     },
+    "concave": {"function": (f"{_SEGMENT} {_CHORD}".replace(") <=", ") >="), _TANGENT.replace(">=", "<="))},
     "differentiable": {"function": ("differentiable(s)",)},
     "continuous": {"function": ("continuous(s)",)},
     "symmetric": {"matrix": ("s^T = s",)},
@@ -48,8 +52,9 @@ ADJECTIVES: dict[str, Meaning] = {
     **dict.fromkeys(("unit vector", "unit vectors"), {"vector": ("norm(s) = 1",)}),
     "positive": {"number": ("s > 0",)},
     **dict.fromkeys(("nonnegative", "non - negative"), _NOT_NEGATIVE),
+    **dict.fromkeys(("nonzero", "non - zero"), dict.fromkeys(("number", "vector", "matrix"), ("s != 0",))),
     **dict.fromkeys(("integer", "integers"), {"number": ("s in Int",)}),
-    **dict.fromkeys(("real number", "real numbers", "scalar", "scalars"), {"number": ()}),
+    **dict.fromkeys(("real number", "real numbers", "scalar", "scalars", *CONSTANTS), {"number": ()}),
     **dict.fromkeys(("function", "functions"), {"function": ()}),
     **dict.fromkeys(("matrix", "matrices"), {"matrix": ()}),
     **dict.fromkeys(("vector", "vectors"), {"vector": ()}),
@@ -67,7 +72,7 @@ _POSSESSIONS: dict[str, Meaning] = {
     **dict.fromkeys(("least value", "minimum value"), _LEAST),
 }
 WITH_A_CONSTANT, POSSESSIONS = tuple(_WITH_A_CONSTANT), tuple(_POSSESSIONS)
-DECLARING = ("integer", "integers", "real number", "real numbers", "scalar", "scalars")
+DECLARING = ("integer", "integers", "real number", "real numbers", "scalar", "scalars", *CONSTANTS)
 OF_CHANCE = ("random", "independent", "i.i.d.", "iid", "unbiased", "a.s.", "almost surely")
 _MEANINGS = ADJECTIVES | _WITH_A_CONSTANT | _POSSESSIONS
 
@@ -90,16 +95,45 @@ def type_of_constant(name: str, subject: Expr) -> Type:
     return subject.type.argument if is_a_point and isinstance(subject.type, Function) else REAL
 
 
-def meaning(name: str, subject: Expr, constant: Expr | None, span: Span, context: Context) -> list[Expr]:
+def meaning(
+    name: str, subject: Expr, constant: Expr | None, span: Span, context: Context, is_claimed: bool
+) -> list[Expr]:
     kind, space = _kind_and_space(subject.type)
     if kind not in _MEANINGS[name]:
         raise SourceError(span, f'"{name}" is said of a {" or ".join(_MEANINGS[name])}, but {said(subject)}')
-    values = {"s": subject, "V": Expr(Op.EVERYTHING, (), SetOf(space), span), **({"c": constant} if constant else {})}
-    # With no names of the author's, which could hide `norm`.
-    own = replace(context, names=Names(), values=values, functions={})
+    arguments = arguments_and_value(subject.type)[0]
+    if len(arguments) > 1 and _MEANINGS[name][kind]:
+        if is_claimed or name not in ("differentiable", "continuous"):
+            fix = "say what it means as a formula"
+            raise SourceError(span, f'"{name}" is not read here of a function of several arguments: {fix}')
+        return _in_each_argument(name, subject, arguments, span, context)
+    values = {"s": subject, "V": _whole(space, span), **({"c": constant} if constant else {})}
     result = subject.type.result if isinstance(subject.type, Function) else REAL
     texts = (each.format(size=_size(space), size_of_values=_size(result)) for each in _MEANINGS[name][kind])
-    return [_read(text, span, own) for text in texts]
+    return [_read(text, values, span, context) for text in texts]
+
+
+def implied_sign(name: str, constant: Expr | None, span: Span, context: Context) -> Expr | None:
+    """What many authors mean by the adjective besides."""
+    if name != "strongly convex" or constant is None:
+        return None
+    return _read("c > 0", {"c": constant}, span, context)
+
+
+def _in_each_argument(name: str, subject: Expr, arguments: Sequence[Type], span: Span, context: Context) -> list[Expr]:
+    """That follows from the same of all its arguments together, which the language cannot say."""
+    values = {"s": subject} | {f"V{place}": _whole(each, span) for place, each in enumerate(arguments)}
+    binders = [f"u{place} in V{place}" for place in range(len(arguments))]
+    call = f"s({', '.join(f'u{place}' for place in range(len(arguments)))})"
+    texts = (
+        f"forall {', '.join(each for each in binders if each != moving)}: {name}(fun {moving}: {call})"
+        for moving in binders
+    )
+    return [_read(text, values, span, context) for text in texts]
+
+
+def _whole(space: Type, span: Span) -> Expr:
+    return Expr(Op.EVERYTHING, (), SetOf(space), span)
 
 
 def _size(type_: Type) -> str:
@@ -117,8 +151,9 @@ def _kind_and_space(type_: Type) -> tuple[str, Type]:
     return "number" if isinstance(type_, Number) else "vector" if is_plain_vector(type_) else "", REAL
 
 
-def _read(text: str, span: Span, context: Context) -> Expr:
+def _read(text: str, values: Mapping[str, Expr], span: Span, context: Context) -> Expr:
     line = parse_note([each._replace(span=span) for each in Tokeniser("").tokens(lines_of(f"assume {text}"))])
     if not isinstance(line, Statement) or line.term is None:
         raise ValueError(f"no statement: {text}")
-    return statement(line.term, context)
+    # With no names of the author's, which could hide `norm`.
+    return statement(line.term, replace(context, names=Names(), values=values, functions={}))

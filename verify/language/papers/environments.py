@@ -11,7 +11,17 @@ from verify.documents.outline import Block, Outline, title_length
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.reading.parsed import tree_of, trees_of
-from verify.language.papers.sentences import Clause, OutsideTheGrammar, Parsed, Role, may_claim, parse
+from verify.language.papers.letters import states
+from verify.language.papers.sentences import (
+    Clause,
+    OutsideTheGrammar,
+    Parsed,
+    Role,
+    assumes,
+    claims_more,
+    may_claim,
+    parse,
+)
 from verify.language.papers.words import Sentence, Word, sentences_of, span_of
 from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.notes import node_of
@@ -29,6 +39,8 @@ def body_of(block: Block, outline: Outline) -> list[Piece]:
     pieces = outline.within(block)
     if not block.is_closed:
         raise SourceError(pieces[0].place, f"this `{block.name}` is never closed: close it")
+    if block.is_run_in:
+        return list(pieces)
     inner = {piece for proof in block.proofs for piece in outline.within(proof)}
     length = title_length(pieces)
     body, last = [each for each in pieces[length:-1] if each not in inner], pieces[length - 1]
@@ -41,10 +53,14 @@ def body_of(block: Block, outline: Outline) -> list[Piece]:
 def stated_in(pieces: Sequence[Piece], comments: Sequence[Statement | Check], bare: Role, names: Names) -> Stated:
     """Each comment stands in for at most one sentence."""
     found, unused = Stated([], []), list(comments)
+    may_have_claimed: OutsideTheGrammar | None = None  # the sentence before, if comments stand in for it
     for words in sentences_of(pieces):
+        if may_have_claimed and bare == "conclusion" and claims_more(words):
+            raise _unchecked_claim(may_have_claimed)
+        may_have_claimed = None
         taken = [(word, each) for word in words for each in comments if _takes(each, word)]
         try:
-            parsed = parse(words, bare)
+            parsed = parse(words, bare, lambda formula: states(tree_of(node_of(formula), names)))
         except OutsideTheGrammar as error:
             claimed = [word.formula for word, each in taken if isinstance(each, Check) and word.formula]
             rest = [word for word in words if all(word is not other for other, _ in taken)]
@@ -53,10 +69,10 @@ def stated_in(pieces: Sequence[Piece], comments: Sequence[Statement | Check], ba
                 clauses = [Clause(each, "conclusion") for each in claimed]
                 found.sentences.append(Parsed(clauses, [], span_of(words)))
             elif claimed or (bare == "conclusion" and (is_late or may_claim(words))):
-                fix = "reword it, or put `verify: check` before each formula that it claims"
-                raise SourceError(error.span, f"{error.cause}. It may claim something: {fix}") from None
+                raise _unchecked_claim(error) from None
             elif not _is_covered(rest, comments, names) or not (taken or _use_one(unused, words, names)):
                 raise
+            may_have_claimed = None if claimed or assumes(words) else error
             found.replaced.append(words)
             continue
         for word, comment in taken:
@@ -70,6 +86,11 @@ def stated_in(pieces: Sequence[Piece], comments: Sequence[Statement | Check], ba
     return found
 
 
+def _unchecked_claim(error: OutsideTheGrammar) -> SourceError:
+    fix = "reword it, or put `verify: check` before each formula that it claims"
+    return SourceError(error.span, f"{error.cause}. It may claim something: {fix}")
+
+
 def _takes(comment: Statement | Check, word: Word) -> bool:
     formula = comment.formula if isinstance(comment, Check) else comment.term
     return bool(formula and word.formula and formula.span == word.formula.span)
@@ -78,7 +99,7 @@ def _takes(comment: Statement | Check, word: Word) -> bool:
 def _relations(words: Sequence[Word], names: Names) -> list[set[str]]:
     """The letters of each formula that states something."""
     trees = (tree_of(node_of(word.formula), names) for word in words if word.formula)
-    stating = (tree for tree in trees if any(member.kind == "chain" for member in tree.members))
+    stating = (tree for tree in trees if states(tree))
     return [{each.text for each in free_letters(tree.factors) if each.font != "bb"} for tree in stating]
 
 

@@ -5,31 +5,47 @@ A sentence is read whole or not at all. docs/papers.md lists the same forms.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
 from verify.documents.model import Formula
 from verify.documents.source import SourceError, Span
-from verify.language.papers.adjectives import ADJECTIVES, OF_CHANCE, POSSESSIONS, WITH_A_CONSTANT
+from verify.language.papers.adjectives import ADJECTIVES, CONSTANTS, OF_CHANCE, POSSESSIONS, WITH_A_CONSTANT
 from verify.language.papers.words import FORMULA, REFERENCE, Word, span_of
 
-_ASSUMING = ("let", "suppose", "assume", "we assume", "we write", "write", "define", "set", "fix", "consider")
+_ASSUMING = (
+    *("let", "suppose", "assume", "we assume", "we write", "write", "define", "denote", "set", "fix", "consider"),
+    *("choose", "take", "pick"),
+)
 _FILLERS = ("that", "further", "also", "in addition")
 _CONCLUDING = ("then", "moreover", "furthermore", "hence", "thus", "therefore", "consequently", "in particular")
-_ASSERTING = ("we have that", "we have", "it holds that", "it holds", "one has", "the following holds")
-_ASSERTS = ("have", "has", "holds")  # the verbs of those
+_RELATIONS = ("inequality", "identity", "bound")
+_ASSERTING = (
+    *("we have that", "we have", "it holds that", "it holds", "one has", "it follows that", "we obtain", "we get"),
+    *("the following holds", *(f"the following {noun} holds" for noun in _RELATIONS)),
+)
+_ASSERTS = ("have", "has", "holds", "follows", "obtain", "get")  # the verbs of those
 _EVERY = ("for all", "for every", "for each", "for any")
+_KINDS = {"integer": "integer", "integers": "integer"} | dict.fromkeys(
+    ("real", "reals", "real number", "real numbers"), "real"
+)
+_POINTS = ("vector", "vectors", "matrix", "matrices", "point", "points")
 _SUCH = ("with", "such that", "satisfying")
 _IF = ("if", "whenever", "provided that", "provided")
+_IFF = "if and only if"
 _THE_SAME = ("i.e.", "that is")
 _ASSUMPTIONS = ("assumptions", "assumption")
 # They only say what a formula is about. No word that could restrict or deny it belongs here.
 _NOUNS = (
     *("function", "functions", "matrix", "matrices", "vector", "vectors", "set", "sequence", "iterates", "iterate"),
     *("number", "mistakes", "updates", "steps", "step size", "error", "loss", "regret", "gradient", "objective"),
+    *_RELATIONS,
 )
+# After "be" and a formula that says all about the letter, these only give it a name.
+_PARAMETERS = tuple(f"the {noun}" for noun in ("step size", "learning rate", "discount factor", "condition number"))
+_MINIMISER_OF = ("a minimiser of", "a minimizer of")
 _CLAIMS_SOMETHING = frozenset((*_CONCLUDING, "particular", "so", "holds", "follows", "have", "satisfy", "satisfies"))
 
 # What a "where" after the conclusion says may be either assumed or claimed, unless it names something new.
@@ -48,6 +64,7 @@ class OutsideTheGrammar(SourceError):
 class Quantifier:
     formula: Formula
     is_every: bool  # "for" alone may speak of the present value
+    kind: str = ""  # "integer" or "real", where a noun says so
     conditions: list[Formula] = field(default_factory=list)
 
 
@@ -70,6 +87,10 @@ class Clause:
     exists: bool = False
     maybe_not: list[Quantifier] = field(default_factory=list)  # those that may be meant for a neighbour alone
     rivals: list[Formula] = field(default_factory=list)  # what stands between its subject and its adjectives
+    within: list[Quantifier] = field(default_factory=list)  # those of its quantifiers that come before it
+    preceding: list[Quantifier] = field(default_factory=list)  # of the statement on which its "where" hangs
+    restates: bool = False  # it follows an "i.e." among hypotheses
+    equivalent: Formula | None = None  # what follows "if and only if"
 
 
 @dataclass
@@ -77,28 +98,39 @@ class Parsed:
     clauses: list[Clause]
     cited: list[Word]  # references to assumptions
     span: Span
+    adds: bool = False  # it starts "If, in addition,"
 
     @property
     def concludes(self) -> bool:
         return any(clause.role == "conclusion" for clause in self.clauses)
 
 
-def parse(words: Sequence[Word], bare: Role) -> Parsed:
+def parse(words: Sequence[Word], bare: Role, states: Callable[[Formula], bool]) -> Parsed:
     """`bare` is the role of a sentence that starts with neither "Let" nor "Then"."""
-    parser = _Parser(words)
+    parser = _Parser(words, states)
     parser.sentence(bare)
-    return Parsed(parser.clauses, parser.cited, span_of(words))
+    return Parsed(parser.clauses, parser.cited, span_of(words), parser.adds)
+
+
+def assumes(words: Sequence[Word]) -> bool:
+    return any(" ".join(word.text for word in words[:length]) in _ASSUMING for length in (1, 2))
+
+
+def claims_more(words: Sequence[Word]) -> bool:
+    """Whether it starts as a sentence does that follows a conclusion."""
+    return any(" ".join(word.text for word in words[:length]) in _CONCLUDING[1:] for length in (1, 2))
 
 
 def may_claim(words: Sequence[Word]) -> bool:
     """Of a sentence that was not read. One that starts with "Let" claims nothing up to a "then"."""
     said = {word.text for word in words}
-    return not said.isdisjoint(_CONCLUDING if words[0].text in _ASSUMING else _CLAIMS_SOMETHING)
+    return not said.isdisjoint(_CONCLUDING if assumes(words) else _CLAIMS_SOMETHING)
 
 
 class _Parser:
-    def __init__(self, words: Sequence[Word]) -> None:
-        self.words, self.position = words, 0
+    def __init__(self, words: Sequence[Word], states: Callable[[Formula], bool]) -> None:
+        self.words, self.position, self._states = words, 0, states
+        self.adds = False
         self.clauses: list[Clause] = []
         self.cited: list[Word] = []
         self._leading: list[Quantifier] = []  # they cover the rest of the sentence
@@ -124,21 +156,29 @@ class _Parser:
         self._take(",")
         self._leading_quantifiers()
         if role == "conclusion" and self._take("if"):
+            self.adds = bool(self._take(*_FILLERS[1:], *(f", {each} ," for each in (*_FILLERS[1:], "moreover"))))
             self._statements("condition")
             self._expect("then")
             self._take(",")
         start = len(self.clauses)
         self._statements(role)
-        if role == "conclusion" and self._take(*_IF):
+        if role == "conclusion" and (link := self._take(*_IF, _IFF)):
             # After "A and B if C", the condition may be of B alone.
             if len(self.clauses) - start > 1:
                 raise self._outside("this condition may be of the last statement or of all: put it first")
-            self._statements("condition", is_trailing=True)
+            if link != _IFF:
+                self._statements("condition", is_trailing=True)
+            elif self.clauses[-1].is_said_of or self.clauses[-1].quantifiers != self.clauses[-1].within:
+                raise self._outside(f'"{_IFF}" is read between two formulas alone')
+            else:
+                self.clauses[-1].equivalent = self._formula()
 
     def _statements(self, role: Role, is_trailing: bool = False) -> None:
         self._uncovered, present, outer = len(self.clauses), role, len(self._leading)
         first, may_conclude = len(self.clauses), False
         rivalled: list[Quantifier] = []  # a later "for" may take their place, or stand within them
+        preceding: list[Quantifier] = []
+        restates = False
         while True:
             opening = self.position
             while self._take(*_FILLERS, *_ASSERTING, ":"):
@@ -146,6 +186,7 @@ class _Parser:
             earlier = len(self._leading)
             self._leading_quantifiers()
             self._take(*_ASSERTING)
+            self._take(":")
             if may_conclude and any(word.text in _ASSERTS for word in self.words[opening : self.position]):
                 raise self._outside('this may be assumed or claimed: put "and" or "then" before it')
             start = len(self.clauses)
@@ -160,7 +201,11 @@ class _Parser:
                 )
             for clause in self.clauses[start:]:
                 clause.maybe_not += rivalled if role == "conclusion" else self._leading[outer:earlier]
-            self._trailing_quantifiers()
+                clause.preceding, clause.restates = preceding, restates
+            if self._sees("holds") and may_conclude:
+                raise self._outside('this may be assumed or claimed: put "and" or "then" before it')
+            self._take("holds")
+            trailing = self._trailing_quantifiers()
             has_comma = self._take(",", ";")
             if self._is_over or self._sees("then", *_IF):
                 if role != "conclusion":  # the "for all" of a hypothesis does not reach past "then"
@@ -170,10 +215,14 @@ class _Parser:
                 raise self._outside('this may be more of the condition, or claimed: write "If …, then …"')
             may_conclude = role != "conclusion" and not self._sees("and", "where", *_SUCH, *_THE_SAME, *_ASSUMING)
             if self._take("where", *_SUCH):
-                present = "naming" if role == "conclusion" else role
+                present, preceding = "naming" if role == "conclusion" else role, trailing or preceding
+                restates = False
             elif self._take(*_THE_SAME):
                 self._take(",")
-            elif not (self._take("and") or has_comma):
+                restates = present != "conclusion"
+            elif self._take("and"):
+                restates &= not has_comma and not self._sees(*_ASSUMING)
+            elif not has_comma:
                 raise self._outside()
             if role == "hypothesis":
                 self._take(*_ASSUMING)
@@ -206,12 +255,20 @@ class _Parser:
         while self._take(", and", "and", ",") and self._sees(FORMULA) and not self._sees_a_predicate():
             subjects.append(self._formula())
         # Only names share a verb: in "$a > 0$ and $f$ is convex" it is the last one's.
-        if not (self._sees("are", "be") and self.words[self.position - 1].formula and all(map(_is_short, subjects))):
+        if not (self._sees("are", "be") and self.words[self.position - 1].formula) or any(map(self._states, subjects)):
             del subjects[1:]
             self.position = start
-        if self._take("is", "are", "be") or self._sees("has"):
+        if (verb := self._take("is", "are", "be")) or self._sees("has"):
             self._take("has")
-            adjectives = self._adjectives(at_least_one=True)
+            if len(subjects) == 1 and self._take(*_MINIMISER_OF):
+                span = self.words[self.position - 2].span
+                self._add(self._formula(), role, [Adjective("minimiser", span, subjects[0])])
+                return
+            is_idle = verb == "be" and (
+                self._sees(*_SUCH)
+                or self._take("arbitrary", "fixed", "two", *(_PARAMETERS * self._states(subjects[0])))
+            )
+            adjectives = self._adjectives(at_least_one=not is_idle)
             for subject in subjects:
                 self._add(subject, role, [*before, *adjectives])
         elif is_described and any(word.text in ("satisfy", "satisfies") for word in self.words[self.position :]):
@@ -223,7 +280,7 @@ class _Parser:
             self._expect("satisfy", "satisfies")
             self._add(self._formula(), role)
         elif self._take("satisfy", "satisfies"):
-            if role == "conclusion" and not _is_short(subjects[0]):
+            if role == "conclusion" and self._states(subjects[0]):
                 raise self._outside('say with "Let" what this is about')
             self._add(subjects[0], role, [])
             self._add(self._formula(), role)
@@ -239,7 +296,12 @@ class _Parser:
         return True
 
     def _add(self, formula: Formula, role: Role, adjectives: list[Adjective] | None = None) -> Clause:
-        self.clauses.append(Clause(formula, role, adjectives or [], [*self._leading], adjectives is not None))
+        if role == "conclusion" and any(each.name in CONSTANTS for each in adjectives or ()):
+            raise self._outside("that something is constant cannot be checked")
+        leading = self._leading
+        self.clauses.append(
+            Clause(formula, role, adjectives or [], [*leading], adjectives is not None, within=[*leading])
+        )
         self._subject = formula if adjectives else self._subject
         return self.clauses[-1]
 
@@ -276,21 +338,23 @@ class _Parser:
         return Adjective(name, word.span) if name else None
 
     def _leading_quantifiers(self) -> None:
-        while self._sees("for"):
+        while self._sees("for", "given"):
             self._leading.append(self._quantifier())
             while self._take("and"):
                 last = self._leading[-1]
                 if self._take("all", "every", "for all", "for every") or not last.conditions:
+                    if last.kind:
+                        raise self._outside('the noun may be said of this too: give it a "for all" of its own')
                     self._leading.append(Quantifier(self._formula(), last.is_every))
                 else:
                     last.conditions.append(self._formula())
             if self._take(",", ":") and self._sees(f"{FORMULA} , {FORMULA}", f"{FORMULA} , we", f"{FORMULA} , and"):
                 raise self._outside('this may be more of the "for all", or a statement: join the former with "and"')
 
-    def _trailing_quantifiers(self) -> None:
+    def _trailing_quantifiers(self) -> list[Quantifier]:
         found: list[Quantifier] = []
-        while self._sees("for", ", for", "holds for") or (found and self._sees("and all")):
-            self._take(",", "holds")
+        while self._sees("for", ", for") or (found and self._sees("and all")):
+            self._take(",")
             found.append(Quantifier(self._formula(), True) if self._take("and all") else self._quantifier())
         if found and (self._sees(f"and {FORMULA}", f", {FORMULA}") and not self._sees(f"and {FORMULA} is")):
             raise self._outside('this may be more of the "for all", or a statement: write "and all", or ", and"')
@@ -298,10 +362,12 @@ class _Parser:
             clause.quantifiers += found
             clause.maybe_not += found if clause.formula is not self.clauses[-1].formula else []
         self._uncovered = len(self.clauses) if found else self._uncovered
+        return found
 
     def _quantifier(self) -> Quantifier:
-        is_every = self._expect(*_EVERY, "for") != "for"
-        quantifier = Quantifier(self._formula(), is_every)
+        is_every = self._expect(*_EVERY, "for", "given", "given any") not in ("for", "given")
+        kind = _KINDS.get(self._take(*_KINDS, *_POINTS), "")
+        quantifier = Quantifier(self._formula(), is_every, kind)
         if self._take(*_SUCH):
             quantifier.conditions.append(self._formula())
         return quantifier
@@ -354,8 +420,3 @@ class _Parser:
 
 def _with_articles(phrases: Sequence[str]) -> list[str]:
     return [f"{article}{phrase}" for phrase in phrases for article in ("", "a ")]
-
-
-def _is_short(formula: Formula) -> bool:
-    """Whether it is a name, as far as its text shows. The reading of the clause settles that."""
-    return not any(sign in formula.text for sign in ("=", "<", ">", "\\le", "\\ge", "\\ne", "\\in", ":", "\\succ"))

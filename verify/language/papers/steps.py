@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
@@ -10,13 +12,19 @@ from verify.documents.labels import Reference, as_a_name
 from verify.documents.model import Barrier, Formula, Missing, Piece
 from verify.documents.references import references_in
 from verify.documents.source import Coverage, SourceError, Span, between
-from verify.language.latex.reading.formulas import claimed_steps
+from verify.language.latex.parsing.clauses import ARROWS, grouped
+from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.formulas import claimed_steps, reader_for
+from verify.language.latex.reading.readings import Claiming
+from verify.language.latex.reading.sentences.relations import is_a_new_name, namings
+from verify.language.papers.doubts import Doubts
+from verify.language.papers.suppositions import first_case
 from verify.language.statements.frames import Frame, Framed, outside_of
 from verify.language.statements.proofs import written
 from verify.language.statements.reasons import Labelled, cited_by, links_at, of_each_link, referred_to
 from verify.language.statements.toplevel import read_header_line
 from verify.language.syntax.notes import node_of
-from verify.language.syntax.surface import By, Check, End, Faulty, Loop, Note, Reason, Skip, Statement, place_of
+from verify.language.syntax.surface import By, Check, End, Faulty, Loop, Node, Note, Reason, Skip, Statement, place_of
 from verify.language.terms.binders import bind
 from verify.language.terms.terms import statement, term
 from verify.language.terms.undeclared import with_formulas_of
@@ -35,8 +43,8 @@ _OVERALL = {
 
 
 class PrintedProof:
-    def __init__(self, lines: Framed, labelled: Labelled, coverage: dict[Span, Coverage]) -> None:
-        self.lines, self._labelled, self._coverage = lines, labelled, coverage
+    def __init__(self, lines: Framed, labelled: Labelled, coverage: dict[Span, Coverage], doubts: Doubts) -> None:
+        self.lines, self._labelled, self._coverage, self._doubts = lines, labelled, coverage, doubts
         self.errors: list[SourceError] = []  # of displays. The others are still judged
         self.rests_on: dict[str, list[Claim]] = {}  # for each of its labels, what that display cites
         self._steps: list[Step] = []
@@ -46,8 +54,15 @@ class PrintedProof:
         self._skip: Skip | None = None
         self._checked: dict[Span, Check] = {}
 
+    def start_with(self, statements: Sequence[Expr]) -> None:
+        for each in statements:
+            self._have(each, "have", Reasons())
+
     def read(self, pieces: Sequence[Piece], notes: Sequence[tuple[int, Note]], goal: Expr, end: Span) -> Proof:
         references = list(references_in(pieces))
+        if case := first_case(pieces, self.lines.context.names):
+            doubt = "the words may suppose something, and are not read: `skip` a display that rests on that"
+            self._doubts.warn(case[0], doubt, (each.place for each in pieces[pieces.index(case[1]) :]))
         for position, piece in enumerate(pieces):
             for note in (note for place, note in notes if place == position):
                 self._note(note)
@@ -59,7 +74,7 @@ class PrintedProof:
                     raise SourceError(self._skip.span, "this skips a formula that has a mark: remove one of them")
                 self._skip = None
             elif isinstance(piece, Formula) and is_a_step:
-                self._display(piece, own)
+                self._display(piece, own, pieces[position:])
             elif isinstance(piece, Barrier | Missing) and (is_unread or isinstance(piece, Missing)):
                 unread = SourceError(piece.place, "this may hold a step, but is not read: put `verify: skip` before it")
                 self.errors.append(piece.error or unread)
@@ -89,9 +104,7 @@ class PrintedProof:
             case Statement(keyword="given"):
                 lines.frames.append(Frame(tuple(bind(note.binders, lines.inside(), term)[0]), is_a_loop=True))
             case Statement(keyword="let"):
-                before = len(lines.context.scope)
-                lines.add(partial(read_header_line, note))
-                self._steps += [each for each in lines.context.scope[before:] if isinstance(each, Symbol)]
+                self._let(note)
                 self._coverage[note.span] = "assumed"
             case Statement(keyword="have"):
                 reasons = Reasons(tuple(cited_by(note.by, self._labelled, lines.inside())), note.by.only)
@@ -111,13 +124,16 @@ class PrintedProof:
         self._waiting, self._mentioned = [], []
         return found
 
-    def _display(self, formula: Formula, references: Sequence[Reference]) -> None:
+    def _display(self, formula: Formula, references: Sequence[Reference], rest: Sequence[Piece]) -> None:
         node, check = node_of(formula), self._checked.get(formula.span)
         rows, self._rows = [*self._rows, *(check.rows if check else ())], []
         self._waiting += [check.by] if check else []
         self._coverage[formula.span] = "unread"
         try:
             shared = self._gathered()
+            if self._define_its_names(node, rest):
+                self._coverage[formula.span] = "assumed"
+                return
             context = with_formulas_of([node], self.lines.inside())
             steps = claimed_steps(node, context, term)
             if steps.milder:
@@ -142,6 +158,28 @@ class PrintedProof:
             if overall:
                 self._relate_the_ends(chain, overall, labels.get(place))
             chain = [] if is_last else chain
+
+    def _define_its_names(self, node: Node, rest: Sequence[Piece]) -> bool:
+        """As `let` would, for the `b` of `… =: b` or `b := …`. Says whether the display does nothing else."""
+        tex, at = reader_for(node, self.lines.inside(), term, Claiming())
+        clauses = grouped(tex)
+        for name, value, sign in (each for clause in clauses for each in namings(clause.tex)):
+            if not is_a_new_name(name, at):
+                doubt = "a name that is in use may be given another meaning: rename it"
+                self._doubts.warn(name.span, doubt, (each.place for each in rest))
+            elif not any(clause.qualifies or clause.sign.text in ARROWS for clause in clauses):
+                part = replace(node, span=name.span)
+                at.context.names.formulas[part] = Tex("chain", name.span, "", (name, value), (sign._replace(text="="),))
+                with suppress(SourceError):  # the display's own reading says what is wrong
+                    self._let(Statement("let", name.span, term=part))
+                    if tex.kind == "chain" and len(tex.signs) == 1:
+                        return True
+        return False
+
+    def _let(self, line: Statement) -> None:
+        before = len(self.lines.context.scope)
+        self.lines.add(partial(read_header_line, line))
+        self._steps += [each for each in self.lines.context.scope[before:] if isinstance(each, Symbol)]
 
     def _have(self, stated: Expr, role: Role, reasons: Reasons, label: str | None = None) -> Fact:
         lines = self.lines

@@ -16,6 +16,7 @@ from verify.language.syntax.surface import Check, Faulty, Node, Note, Part, Reas
 from verify.language.syntax.tokens import NOTE_STARTS, Token, Tokeniser
 
 _FINISHING = ("NAME", "NUMBER", "LATEX", "RPAR", "RSQB", "RBRACE", "RESET", "END", "SKIP")
+_BESIDE = 60  # characters on each side
 
 
 def notes_of(pieces: Sequence[Piece], tokeniser: Tokeniser) -> Iterator[tuple[int, Note]]:
@@ -65,8 +66,14 @@ def formulas_by_section(pieces: Sequence[Piece], notes: Sequence[tuple[int, Note
     sections = tuple(list[Node]() for _ in range(len(resets) + 1))
     for position, piece in enumerate(pieces if any(not isinstance(note, Part) for _, note in notes) else ()):
         within = piece.document.flattened() if isinstance(piece, Included) else (piece,)
-        sections[bisect(resets, position)].extend(node_of(each) for each in within if isinstance(each, Formula))
+        formulas = (each for each in within if isinstance(each, Formula))
+        sections[bisect(resets, position)].extend(replace(node_of(each), beside=_beside(each)) for each in formulas)
     return sections
+
+
+def _beside(formula: Formula) -> str:
+    text, start, end = formula.page.text, formula.start, formula.end
+    return text[max(start - _BESIDE, 0) : end + _BESIDE] if formula.kind == "inline" else ""
 
 
 def _comment_tokens(comment: Mark, tokeniser: Tokeniser) -> list[Token]:

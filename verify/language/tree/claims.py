@@ -189,6 +189,14 @@ class Witness:
 
 
 @record(eq=False)
+class Caveat:
+    """Why a counterexample may be none to what the author means."""
+
+    note: str
+    steps: tuple[Span, ...] = ()  # the displays that it is about, if it is not about the whole claim
+
+
+@record(eq=False)
 class Claim:
     name: str
     kind: Literal["theorem", "refute", "axiom"]
@@ -203,7 +211,7 @@ class Claim:
     is_check: bool = False  # its conclusion is just its links, so a counterexample to one of them refutes it
     is_printed: bool = False  # it is a theorem of a paper, so its source is no text in the language
     is_partial: bool = False  # some of its links could not be read, so it cannot pass
-    may_need_later_terms: bool = False  # first terms of its sequences may meet its hypotheses, and have no sequel
+    caveats: tuple[Caveat, ...] = ()
     milder: Claim | None = None  # another reading, which asks less: the claim fails only if that does too
     doubt: str = ""  # where the two readings part
     impossible: tuple[Claim, ...] = ()  # for each condition in its formula, that this never holds

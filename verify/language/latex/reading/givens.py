@@ -30,6 +30,14 @@ def declared_by(tex: Tex, at: Reader) -> Iterator[Binder]:
         yield from made
 
 
+def named_in(tex: Tex, at: Reader) -> Iterator[tuple[Tex, Ends | None]]:
+    """Each name that it declares, with its range if that is written with it."""
+    declarations, written = declarations_in(tex)
+    for declaration in declarations:
+        is_ranged = bool(written) or any(name.has_dots for name in declaration.names)
+        yield from _named(declaration.names, written, at) if is_ranged else ((each, None) for each in declaration.names)
+
+
 def names_declared(tex: Tex) -> Iterator[str]:
     """Each name that it may declare, as far as the layout shows."""
     for declaration in declarations_in(tex)[0]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
 
 from verify.documents.source import Span
@@ -18,6 +19,12 @@ from verify.language.tree.printing import brief
 from verify.language.tree.walk import sizes_in
 
 _FONTS = ("", "bold", "upright", "blackboard")  # `\mathcal{I}` is an information matrix or a set
+_USUAL_NAMES = re.compile(r"identity|kronecker|basis|unit|one-hot|indicator|coordinate vector", re.I)
+_AS_A_LET = {
+    "I": "`let I = eye(n)`",
+    "e": "`let e = [[indicator(i = j) for j in 1..n] for i in 1..n]`",
+    "delta": "`let delta = eye(n)`",
+}
 
 
 def ones(span: Span, at: Reader) -> Expr:
@@ -36,6 +43,9 @@ def unit(symbol: Lettered, item: Tex, following: Tex | None, at: Reader) -> Expr
         return None
     if _is_defined_nearby(symbol, at):
         raise Undeclared(item.span, symbol.head, "a formula here gives it a meaning, so mark that with `let`")
+    if mention := _spoken_of(symbol, at):
+        fix = f"the text on line {mention.line} may give it a meaning, so declare it, or write {_AS_A_LET[symbol.head]}"
+        raise Undeclared(item.span, symbol.head, fix)
     for power in symbol.powers:
         value = raised(value, power, item.span, at)
     return value
@@ -53,7 +63,7 @@ def _basis_vector(symbol: Lettered, span: Span, at: Reader) -> Expr | None:
     indices = _indices(symbol, 1, at)
     if not indices:
         return None
-    fix = "say which with `let e = [[indicator(i = j) for j in 1..n] for i in 1..n]`"
+    fix = f"say which with {_AS_A_LET['e']}"
     size = _size(("e", brief(indices[0])), "unit vector", fix, span, at)
     identity = at.call("eye", span, size)
     return at.over(Op.BUILD, literal(1, span), size, lambda j: at.entry(identity, [j, *indices], span), span)
@@ -95,12 +105,31 @@ def _is_defined_nearby(symbol: Lettered, at: Reader) -> bool:
         for chain in (each for each in tree.members if each.kind == "chain"):
             named = [side for side, sign in zip(chain.children[1:], chain.signs, strict=True) if sign.text == "=:"]
             named += chain.children[:1] if chain.signs[0].text in signs else ()
-            found = filter(None, map(lettered, named))
-            if any(
-                each.head == symbol.head and bool(each.sub) == bool(symbol.sub) and not each.powers for each in found
-            ):
+            if any(_is_the_same(each, symbol) for each in named):
                 return True
     return False
+
+
+def _spoken_of(symbol: Lettered, at: Reader) -> Span | None:
+    """Where the prose has it alone, or first in a relation, unless it also calls it by its usual name."""
+    context, places = at.context, []
+    taken = {node.span for node in context.taken} | ({at.formula.span} if at.formula else set())
+    for node in (each for each in context.around if each.beside and each.span not in taken):
+        for tree in trees_of([node], context.names):
+            is_introduced = tree.kind == "chain" and tree.signs[0].text in ("=", "in")
+            if _is_the_same(tree.children[0] if is_introduced else tree, symbol):
+                if _USUAL_NAMES.search(node.beside):
+                    return None
+                places.append(node.span)
+    return next(iter(places), None)
+
+
+def _is_the_same(tex: Tex, symbol: Lettered) -> bool:
+    other = lettered(tex)
+    if other is None or other.head != symbol.head or other.powers or other.font not in _FONTS:
+        return False
+    counts = (len(index_parts(each.sub, 2)) if each.sub else 0 for each in (other, symbol))
+    return len(set(counts)) == 1 if symbol.head == "delta" else bool(other.sub) == bool(symbol.sub)
 
 
 def _size(key: Hashable, what: str, fix: str, span: Span, at: Reader) -> Expr:

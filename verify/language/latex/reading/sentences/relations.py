@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -57,12 +57,20 @@ def _without_namings(chain: Tex, at: Reader) -> Tex:
     sides, signs = list(chain.children), list(chain.signs)
     for position in reversed(range(len(signs))):
         named = position + (signs[position].text == "=:")
-        if signs[position].text in (":=", "=:") and _is_a_new_name(sides[named], at):
+        if signs[position].text in (":=", "=:") and is_a_new_name(sides[named], at):
             del sides[named], signs[position]
     return replace(chain, children=tuple(sides), signs=tuple(signs)) if 0 < len(signs) < len(chain.signs) else chain
 
 
-def _is_a_new_name(side: Tex, at: Reader) -> bool:
+def namings(chain: Tex) -> Iterator[tuple[Tex, Tex, Token]]:
+    """The side that each `:=` or `=:` names, the side that is its value, and the sign."""
+    for position, sign in enumerate(chain.signs if chain.kind == "chain" else ()):
+        left, right = chain.children[position : position + 2]
+        if sign.text in (":=", "=:"):
+            yield (left, right, sign) if sign.text == ":=" else (right, left, sign)
+
+
+def is_a_new_name(side: Tex, at: Reader) -> bool:
     head, *rest = side.factors
     symbol, name = lettered(head), declared_name(side)
     if not (symbol and name) or symbol.powers or not all(each.is_("brackets", "()") for each in rest):
