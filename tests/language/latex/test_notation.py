@@ -277,6 +277,44 @@ given x in Real, $p(x)$ in Real
   these arguments | p(x) \propto p(x)
 """
 
+ENTRIES = r"""
+given x, y, p in Real^n, A, B in Real^(n, n), i, j in 1..n, c in Real, g, sigma : Real -> Real
+  proved | \mathbf{1}^\top \exp(x) > 0
+  proved | (\tanh(x))_i = \tanh(x_i)
+  refuted | (\exp(x))_i = \exp(x_j)
+  proved | \operatorname{sign}(x) \le 1
+  undefined | \log(x) = \log(x)
+  must be a real number | \exp(A) = B
+  proved | (\sigma(x))_i = \sigma(x_i)
+  refuted | \sigma(x) = \sigma(y)
+  each entry | g(x) = g(y)
+  proved | x^\top \operatorname{diag}(p) x = \sum_k p_k x_k^2
+  proved | \operatorname{diag}(p) x = p \odot x
+  refuted | \operatorname{diag}(p) x = p
+  two readings | \operatorname{diag}(A) = x
+  proved | \mathbf{1}^\top \operatorname{softmax}(x) = 1
+  refuted | \operatorname{softmax}(2x) = \operatorname{softmax}(x)
+  proved | A \odot B = B \odot A
+  proved | (A \odot B)_{ij} = A_{ij} B_{ij}
+  refuted | A \odot B = AB
+  two readings | A \odot B A = A
+  proved | x \odot x \ge 0
+  proved | -\|x\|_\infty \le x \le \|x\|_\infty
+  refuted | x \le y
+  refuted | x \le c
+  compares numbers | x < y
+  compares numbers | A \le B
+  compares numbers | \mathbb{1}[x \ge 0] \le 1
+
+given alpha in Real^n, C in Real assume $0 \le \alpha \le C$
+  proved | \alpha_1 \le C
+  refuted | \alpha_1 < C
+
+given x in Real^n let $\sigma(z) = 1/(1 + e^{-z})$ let $f(w) = \|w\|^2$
+  proved | (\sigma(x))_1 = \sigma(x_1)
+  each entry | f(x) \ge 0
+"""
+
 LACKING = r"""
 given A in Real^(n, n), x, y in Real^n
   a determinant | \det A = 0
@@ -284,15 +322,12 @@ given A in Real^(n, n), x, y in Real^n
   a whole space | \min_{x \in \R^n} \|x - y\| = 0
   a supremum | \sup_x x^T y = 0
   a limit | \lim_{t \to 0} t = 0
-  a diagonal matrix | \operatorname{diag}(x) = A
   eigenvalues | \lambda_{\max}(A) \ge 0
   a projection | \Pi_K(x) = x
   a pseudoinverse | A A^\dagger A = A
-  each entry | \exp(x) = y
-  entrywise product of matrices | A \odot A = A
   Kronecker | x \otimes y = x y^T
 """
-ROWS = [row for rows in (DECLARATIONS, FUNCTIONS, TABLES, UNITS, SIGNS, LACKING) for row in table(rows)]
+ROWS = [row for rows in (DECLARATIONS, FUNCTIONS, TABLES, UNITS, SIGNS, ENTRIES, LACKING) for row in table(rows)]
 
 
 @pytest.mark.parametrize(("header", "expected", "formula"), ROWS)

@@ -77,7 +77,7 @@ a = b \\ §-c = s  ->  may continue
 \begin{aligned} a &= b \\ &\quad §(c + 1) \end{aligned}  ->  a statement is needed
 y_§i \ge 0  ->  `i` is not declared
 y_i \ge 0, \quad i = 1, §3, \dots, m  ->  count by one
-u §\ge 0  ->  compares numbers
+u §> 0  ->  compares numbers
 §\begin{aligned} a &= b  ->  never closed
 §\begin{tikzcd} a = b \end{tikzcd}  ->  environment
 """)

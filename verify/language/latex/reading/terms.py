@@ -16,8 +16,8 @@ from verify.language.latex.reading.names.scripts import check_can_be_transposed,
 from verify.language.latex.reading.names.symbols import declared_whole
 from verify.language.latex.reading.names.units import ones
 from verify.language.latex.reading.operations.ellipsis import without_dots
+from verify.language.latex.reading.operations.entries import positive_part
 from verify.language.latex.reading.operations.evaluation import check_reach_of_bars
-from verify.language.latex.reading.operations.factors import positive_part
 from verify.language.latex.reading.operations.over import check_reach_in_a_sum
 from verify.language.latex.reading.operations.products import product
 from verify.language.latex.reading.ranges import count_of, written_range

@@ -21,9 +21,8 @@ _WORDS = {
 }
 # An author's own definition of these is taken.
 _DEFINABLE = {
-    "diag": "a diagonal matrix is not built in, so write its entries, as in `p_i \\delta_{ij}`",
-    "softmax": "it is not built in, so write `define softmax(z in Real^n) = "
-    "[exp(z[i])/sum(exp(z[j]) for j in 1..n) for i in 1..n]`",
+    "diag": "it is built in only of one vector, as `\\operatorname{diag}(p)`",
+    "softmax": "it is built in only of one vector, so write an entry as `(\\operatorname{softmax}(z))_i`",
     **dict.fromkeys(("lambda_max", "lambda_min"), "eigenvalues are not built in, so bound `x^T A x` for every `x`"),
     **dict.fromkeys(("sigma_max", "sigma_min"), "singular values are not built in, so bound `\\|Ax\\|` for every `x`"),
 }

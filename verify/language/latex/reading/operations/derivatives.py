@@ -10,6 +10,7 @@ from verify.language.latex.parsing.derivatives import Derivative
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.latex.reading.operations.dependence import dependence_on, followed
+from verify.language.latex.reading.operations.entries import by_rows
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.syntax.surface import Node
@@ -17,9 +18,8 @@ from verify.language.terms import operators
 from verify.language.terms.calls import call_with
 from verify.language.terms.functions import local_call, local_function
 from verify.language.terms.matching import parameters
-from verify.language.terms.shapes import fitted, holds_numbers, said, widened
+from verify.language.terms.shapes import fitted, holds_numbers, is_vector, said, widened
 from verify.language.tree.applications import application_of
-from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.language.tree.nodes import literal, same
 from verify.language.tree.printing import brief
@@ -83,20 +83,13 @@ def _argument(variable: Expr, function: Function, at: Reader) -> Expr:
 
 
 def _hessian(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
-    """The sum of its rows, each under a unit vector."""
-    if not holds_numbers(variable.type):
+    if not is_vector(variable.type, at.context):
         raise not_read(span, "this second derivative")
-    low, high = variable.type.low, variable.type.high
 
     def row(index: Expr) -> Expr:
-        def delta(other: Expr) -> Expr:
-            choices = (at.compare(other, "=", index, span), literal(1, span), literal(0, span))
-            return Expr(Op.IF, choices, Number(), span)
+        return at.call("grad", span, at.entry(at.call("grad", span, expr, variable), [index], span), variable)
 
-        second = at.call("grad", span, at.entry(at.call("grad", span, expr, variable), [index], span), variable)
-        return at.times(at.over(Op.BUILD, low, high, delta, span), operators.transposed(second, span, at.context))
-
-    return at.over(built_in("sum"), low, high, row, span)
+    return by_rows(variable.type.high, row, span, at)
 
 
 def _at_another_point(call: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr | None:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from verify.documents.source import Span, between
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.operations.entries import entrywise_product
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
-from verify.language.terms.shapes import holds_numbers, unified
-from verify.language.tree.expressions import Expr, Matrix, Op
-from verify.language.tree.nodes import literal
+from verify.language.terms.shapes import holds_numbers
+from verify.language.tree.expressions import Expr, Matrix, Number
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,7 @@ class Factor:
     value: Expr
     first: Tex  # how it starts
     sign: Tex | None = None  # the \cdot or / before it, if any
+    is_a_product: bool = False  # of arrays side by side
 
 
 def folded(factors: Sequence[Factor], at: Reader) -> Expr:
@@ -34,7 +34,10 @@ def folded(factors: Sequence[Factor], at: Reader) -> Expr:
             continue
         if last.sign and last.sign.text == "/":
             raise ambiguous(factor.value.span, "a factor of the divisor", "one of the quotient", "write `\\frac`")
-        groups[-1] = replace(last, value=at.times(last.value, factor.value))
+        is_of_arrays = not any(isinstance(each.value.type, Number) for each in (last, factor))
+        groups[-1] = replace(
+            last, value=at.times(last.value, factor.value), is_a_product=last.is_a_product or is_of_arrays
+        )
     result = groups[0].value
     for group in groups[1:]:
         result = _joined(result, group, groups, at)
@@ -44,10 +47,10 @@ def folded(factors: Sequence[Factor], at: Reader) -> Expr:
 def _joined(left: Expr, right: Factor, all_groups: Sequence[Factor], at: Reader) -> Expr:
     sign, value = right.sign or right.first, right.value
     vectors = holds_numbers(left.type) and holds_numbers(value.type)
-    if sign.text == "⊙" and vectors:
-        return _entrywise(left, value, sign, at)
-    if sign.text == "⊙" and isinstance(left.type, Matrix):
-        raise not_read(sign.span, "an entrywise product of matrices", "state it for an entry, as `A_{ij} B_{ij}`")
+    if sign.text == "⊙" and (vectors or isinstance(left.type, Matrix)):
+        if not vectors and any(each.is_a_product or (each.sign and each.sign.text != "⊙") for each in all_groups):
+            raise ambiguous(sign.span, "an entrywise product of the neighbours", "one of the whole products")
+        return entrywise_product(left, value, sign, at)
     if sign.text == "∘" and vectors:
         raise ambiguous(sign.span, "an entrywise product", "an inner or outer one", "write `\\odot` for the first")
     if sign.text == "⊗" and vectors:
@@ -57,27 +60,6 @@ def _joined(left: Expr, right: Factor, all_groups: Sequence[Factor], at: Reader)
     if sign.text == "·" and sum(holds_numbers(group.value.type) for group in all_groups) > 2 and vectors:
         raise ambiguous(sign.span, "`(a \\cdot b) c`", "`a (b \\cdot c)`")
     return at.times(left, value, sign.text if sign.text in ("·", "/") else "*")
-
-
-def _entrywise(left: Expr, right: Expr, sign: Tex, at: Reader) -> Expr:
-    _, type_ = unified([left, right], [sign.span], "the two sides of `\\odot` need", at.context)
-    span = between(left.span, right.span)
-
-    def entry(index: Expr) -> Expr:
-        return at.times(at.entry(left, [index], span), at.entry(right, [index], span))
-
-    return at.over(Op.BUILD, type_.low, type_.high, entry, span)  # type: ignore[union-attr]
-
-
-def positive_part(value: Expr, span: Span, at: Reader) -> Expr:
-    def part(number: Expr) -> Expr:
-        return at.call("max", span, number, literal(0, span))
-
-    if holds_numbers(value.type):
-        return at.over(Op.BUILD, value.type.low, value.type.high, lambda j: part(at.entry(value, [j], span)), span)
-    if isinstance(value.type, Matrix):
-        raise ambiguous(span, "the positive part of each entry", "that of the eigenvalues", "write an entry")
-    return part(value)
 
 
 def arguments_in(brackets: Tex) -> Sequence[Tex]:

@@ -28,16 +28,18 @@ from verify.language.latex.reading.names.units import unit
 from verify.language.latex.reading.names.words import apply_built_in, with_words
 from verify.language.latex.reading.operations import derivatives, over
 from verify.language.latex.reading.operations.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
+from verify.language.latex.reading.operations.entries import OF_AN_ARRAY, is_of_one_number, on_each_entry
 from verify.language.latex.reading.operations.evaluation import evaluated
-from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded, positive_part
+from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded
 from verify.language.latex.reading.operations.reach import read_derivative
 from verify.language.latex.reading.operations.tables import entry_of_table
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.syntax.greek import spelt_out
 from verify.language.terms.calls import call_with
 from verify.language.terms.names import Undeclared
 from verify.language.tree.built_ins import by_latex
-from verify.language.tree.expressions import INTEGER, Expr, Matrix, Number, Op
+from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Matrix, Number, Op
 
 
 def product(tex: Tex, at: Reader) -> Expr:
@@ -147,7 +149,18 @@ class Run:
 
     def applied(self, found: Found, head: Tex, brackets: Tex) -> Expr:
         arguments = [self.at(argument) for argument in arguments_in(brackets.base)]
-        return scripted(self._call(found, arguments, between(head.span, brackets.span)), brackets, self.at)
+        span = between(head.span, brackets.span)
+        if len(arguments) == 1 and self._is_an_activation(found.name):
+            value = on_each_entry(lambda each: self._call(found, [each], span), arguments[0], span, self.at)
+        else:
+            value = self._call(found, arguments, span)
+        return scripted(value, brackets, self.at)
+
+    def _is_an_activation(self, name: str) -> bool:
+        """Any other function of a number that is given a vector is more likely declared amiss."""
+        declared, local = self.at.context.values.get(name), self.at.context.functions.get(name)
+        is_defined = local and [each.symbol.type for each in local.parameters] == [local.result] == [REAL]
+        return spelt_out(name) == "sigma" and bool(is_defined or (declared and declared.type == Function(REAL, REAL)))
 
     def _call(self, found: Found, arguments: Sequence[Expr], span: Span) -> Expr:
         at, member = self.at, symbols.member_of_family(found, span, self.at)
@@ -179,8 +192,8 @@ class Run:
             return self._over(item)
         if item.base.kind == "word" and word in BUILT_IN:
             return self._built_in(symbol, item)
-        if item.is_("word", "ReLU", "relu") and (brackets := self.brackets()) and len(arguments_in(brackets.base)) == 1:
-            value = positive_part(at(arguments_in(brackets.base)[0]), between(item.span, brackets.span), at)
+        if item.is_("word", *OF_AN_ARRAY) and (brackets := self.brackets()) and len(arguments_in(brackets.base)) == 1:
+            value = OF_AN_ARRAY[word](at(arguments_in(brackets.base)[0]), between(item.span, brackets.span), at)
             return scripted(value, self.items.pop(0), at)
         if error := lacking(symbol, item, next(iter(self.items), None), at):
             raise error
@@ -239,7 +252,10 @@ class Run:
                 raise ambiguous(span, "a power, as the `physics` package prints it", "an argument")
             if brackets.sup and (word in TRACES or (word in TRIGONOMETRIC and arguments[0].args)):
                 raise ambiguous(span, f"a power inside `{word}`", "one outside it")
-        value = apply_built_in(symbol, arguments, span, at)
+        if brackets and len(arguments) == 1 and is_of_one_number(word, arguments[0], at):
+            value = on_each_entry(lambda each: apply_built_in(symbol, [each], span, at), arguments[0], span, at)
+        else:
+            value = apply_built_in(symbol, arguments, span, at)
         return scripted(value, brackets, at) if brackets else value
 
     def _may_go_on_with_the_angle(self, bracketed: Expr) -> bool:

@@ -17,7 +17,7 @@ from verify.language.latex.reading.sets import membership
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
 from verify.language.terms.shapes import adapted, holds_numbers
-from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Op, Symbol
+from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Number, Op, Symbol
 from verify.language.tree.nodes import from_one, joined, literal, negation, proposition
 from verify.language.tree.printing import show
 from verify.language.tree.substitute import mention
@@ -109,6 +109,8 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
         right = at(side)
         if sign.text in _ORDERS:
             link = _ordered(left, sign, right, at)
+        elif _compares_entries(left, sign, right, at):
+            link = _by_entries(left, sign.text, right, sign.span, at)
         else:
             plain = "=" if sign.text in EQUALITIES else _DENIED.get(sign.text, sign.text)
             link = at.compare(left, plain, right, sign.span)
@@ -116,6 +118,32 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
         found.append(replace(link, span=span))
         left = right
     return found
+
+
+def _compares_entries(left: Expr, sign: Token, right: Expr, at: Reader) -> bool:
+    """`x < y` may ask that of some entries only, and within an indicator `x \\ge 0` may be a vector of answers."""
+    is_outermost = at.formula is not None and any(sign in member.signs for member in at.formula.members)
+    are_entries = all(holds_numbers(each.type) or isinstance(each.type, Number) for each in (left, right))
+    has_a_vector = holds_numbers(left.type) or holds_numbers(right.type)
+    return sign.text in ("<=", ">=") and is_outermost and are_entries and has_a_vector
+
+
+def _by_entries(left: Expr, order: str, right: Expr, span: Span, at: Reader) -> Expr:
+    """A number stands for each entry."""
+    sides = [left, right]
+    if not any(isinstance(each.type, Number) for each in sides):
+        sides = list(at.compare(left, "=", right, span).args)
+    type_ = next(each.type for each in sides if holds_numbers(each.type))
+
+    def entry(side: Expr, index: Expr) -> Expr:
+        if side.op is Op.ZERO:
+            return literal(0, span)
+        return at.entry(side, [index], span) if holds_numbers(side.type) else side
+
+    def compared(index: Expr) -> Expr:
+        return at.compare(entry(sides[0], index), order, entry(sides[1], index), span)
+
+    return at.over(Op.FORALL, type_.low, type_.high, compared, span)
 
 
 def _ordered(left: Expr, sign: Token, right: Expr, at: Reader) -> Expr:
@@ -126,12 +154,7 @@ def _ordered(left: Expr, sign: Token, right: Expr, at: Reader) -> Expr:
     equation = at.compare(left, "=", right, span)
     first, second = equation.args
     if holds_numbers(type_ := first.type):
-
-        def entrywise(index: Expr) -> Expr:
-            a, b = (literal(0, span) if each.op is Op.ZERO else at.entry(each, [index], span) for each in equation.args)
-            return at.compare(a, order, b, span)
-
-        return at.over(Op.FORALL, type_.low, type_.high, entrywise, span)
+        return _by_entries(left, order, right, span, at)
     if not isinstance(type_, Matrix):
         return at.compare(first, order, second, span)
     larger, smaller = (first, second) if order[0] == ">" else (second, first)
