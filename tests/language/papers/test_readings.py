@@ -60,7 +60,10 @@ proved | Let $f : \R \to \R$. Suppose $f(x) \ge f(x^*)$ for all $x \in \R$, wher
 another for each | Let $a \in \R^n$. Suppose for all $i \in [n]$, there is $c \in \R$ with $a_i = c$. Then $a_1 = a_n$.
 for each | Let $f_t : \R \to \R, t \in [T]$. Suppose $f_t$ has a minimiser $z$ for all $t \in [T]$. Then $z = z$.
 in use | Let $a, b \in \R$. Suppose there is $c > 0$ with $a = c$, and there is $c > 0$ with $b = c$. Then $a = b$.
-has its letters | Let $x \in \R$. Suppose $x > 1$ for all $y > 0$ with $y < x$. Then $x > 1$.
+or for some | Let $x \in \R$. Suppose $x \le 1/k$ for $k \in \mathbb{N}_{>0}$. Then $x \le 1$.
+proved | Let $a_t \in \R$ for $t \ge 0$. Suppose $a_t > 0$ for $t \ge 0$. Then $a_1 > 0$.
+its letters | Let $c, x \in \R$. Suppose for all $y \in \R$ with $y^2 < c$, $x > 1$ and $y < 1$. Then $x > 1$.
+its letters | Let $x \in \R$. Suppose $x > 1$ for all $y > 0$ with $y < x$. Then $x > 1$.
 unknown | Let $x \in [0, 1]$. Then $x \le 1$ for all $x > 0$.
 unknown | Let $x > 1$. Then $x^2 > 1$ for all $x$.
 unknown | If $x > 1$, then $x^2 > 1$ for all $x \in \R$.

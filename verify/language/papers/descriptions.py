@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from verify.documents.model import Formula
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.clauses import FALLING, RISING, is_name
+from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.givens import named_in
 from verify.language.papers import adjectives
 from verify.language.papers.doubts import Doubts
 from verify.language.papers.formulas import Formulas
 from verify.language.papers.guesses import Guesses
-from verify.language.papers.letters import declares, may_be_an_array, states, subjects
+from verify.language.papers.letters import declares, may_be_an_array, names_of_subjects, states, subjects
 from verify.language.papers.sentences import Clause
 from verify.language.statements.frames import Frame, Framed, closed
 from verify.language.terms.binders import member_of
@@ -63,11 +65,15 @@ class Descriptions:
                 constant = term(formulas.node(each.constant), context) if each.constant else None
                 said = adjectives.meaning(each.name, subject, constant, each.span, context, clause.role == "conclusion")
                 found += [closed(one, member) for one in said]
-                is_assumed = clause.role != "conclusion"
-                if is_assumed and (sign := adjectives.implied_sign(each.name, constant, each.span, context)):
+                is_open = clause.role != "conclusion" and each.constant and not self._is_bounded(each.constant)
+                if is_open and (sign := adjectives.implied_sign(each.name, constant, each.span, context)):
                     doubt = f'"{each.name}" may or may not say that its constant is positive: state that'
                     found += [sign] if self._doubts.takes_the_milder(each.span, doubt) else []
         return found
+
+    def _is_bounded(self, constant: Formula) -> bool:
+        trees = (self._formulas.tree(each.formula) for each in self._formulas.clauses if each.role != "conclusion")
+        return any(spelling(self._formulas.tree(constant)) in names_of_subjects(tex) for tex in trees if states(tex))
 
     def _subjects(self, clause: Clause, context: Context) -> Iterator[tuple[Tex, Frame]]:
         """Of a family, one member, and the frame of its index."""

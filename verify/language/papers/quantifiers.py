@@ -63,15 +63,24 @@ class Quantifiers:
     def _check_is_for_every(self, quantifier: Quantifier, clause: Clause, frame: Frame, context: Context) -> None:
         """A hypothesis for every value is stronger than one for some value, or than one under a condition."""
         formulas, span = self._formulas, quantifier.formula.span
-        covered = (formulas.mentioned_in(each) for each in formulas.clauses if quantifier in each.quantifiers)
+        neighbours = (each for each in formulas.clauses if quantifier in each.quantifiers)
+        covered = map(formulas.mentioned_in, neighbours if quantifier in clause.maybe_not else [clause])
         may_be_empty = not all(isinstance(each, Binder) and is_never_empty(each, context) for each in frame.entries)
         if may_be_empty and {symbol.name for symbol in frame.symbols}.isdisjoint(set[str]().union(*covered)):
-            raise SourceError(span, "nothing that this covers has its letters: leave it out, or mend the formula")
-        arguments = set(_arguments_in(formulas.tree(clause.formula), context))
-        for symbol in frame.symbols if not quantifier.is_every else ():
-            if symbol.type != INTEGER and symbol.name in formulas.mentioned_in(clause) - arguments:
+            raise SourceError(
+                span, "a statement that this covers has none of its letters: leave it out, or mend the formula"
+            )
+        tex, bound = formulas.tree(clause.formula), formulas.tree(quantifier.formula)
+        if quantifier.is_every or _listed(bound) or is_index_set(bound.members[-1]):
+            return
+        fixed, at = (
+            formulas.mentioned_in(clause) - {*_arguments_in(tex, context)},
+            formulas.reader(clause.formula, context),
+        )
+        for name in subjects(bound):
+            if spelling(name) in fixed and not any(indexed_by(name, bound, [tex], at)):
                 fix = 'write "for all", or declare it with "Let"'
-                raise SourceError(span, f"this may be for every `{symbol.name}` or for some: {fix}")
+                raise SourceError(span, f"this may be for every `{spelling(name)}` or for some: {fix}")
 
     def _bound(self, quantifier: Quantifier, is_claimed: bool, context: Context) -> Frame:
         node = self._formulas.node(quantifier.formula)

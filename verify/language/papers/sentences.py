@@ -264,7 +264,7 @@ class _Parser:
                 span = self.words[self.position - 2].span
                 self._add(self._formula(), role, [Adjective("minimiser", span, subjects[0])])
                 return
-            is_idle = verb == "be" and (
+            is_idle = (verb, role) == ("be", "hypothesis") and (
                 self._sees(*_SUCH)
                 or self._take("arbitrary", "fixed", "two", *(_PARAMETERS * self._states(subjects[0])))
             )
