@@ -9,8 +9,8 @@ from dataclasses import replace
 from verify.documents.limits import MAX_FORMULA_NESTING
 from verify.documents.source import SourceError, Span, between
 from verify.documents.tex.tokens import Stream, TexToken, written
+from verify.language.latex.parsing import spaces, wording
 from verify.language.latex.parsing import vocabulary as words
-from verify.language.latex.parsing import wording
 from verify.language.latex.parsing.atom import Atom, solid, too_deep, touches
 from verify.language.latex.parsing.numerals import with_numerals
 from verify.language.latex.parsing.pasted import respelt
@@ -20,6 +20,7 @@ _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", ("=", "="): "="}
 _NEGATED = {"=": "!=", "in": "not in", "<": "≮", "<=": "≰", ">": "≯", ">=": "≱"}
 _DEFINING = ("def", "Delta", "defn")
+_OPERATOR_NAME = re.compile(r"(arg)?(min|max|sup|inf)|(min|max)imi[sz]e|lim(sup|inf)?", re.I)
 
 
 def read_atoms(tokens: list[TexToken], font: str = "", depth: int = 0) -> tuple[Atom, ...]:
@@ -86,7 +87,8 @@ class _Reader:
             inside = read_atoms(self.stream.until("}", token), self.font, self._deeper(token))
             if len(inside) == 1 and inside[0].is_("separator", ","):
                 return [replace(inside[0], side="braced")]
-            return self._group(token, inside)
+            is_a_transpose = len(inside) == 1 and inside[0].is_("script", "^") and _is_a_transpose(inside[0].parts[0])
+            return list(inside) if is_a_transpose else self._group(token, inside)
         if text == "}":
             raise SourceError(token.span, "`}` closes nothing: remove it, or write `\\}`")
         if text in ("^", "_"):
@@ -137,9 +139,13 @@ class _Reader:
             return [_note(token, number, "")]
         if text in words.THIN_SPACES or text in words.WIDE_SPACES:
             return [Atom("gap" if text in words.WIDE_SPACES else "space", text, token.span)]
-        if text in ("\\hspace", "\\mspace"):
+        if text in (*spaces.BRACED, *spaces.BARE):
+            return spaces.space_of(token, stream)
+        if text in ("\\vdotswithin", "\\shortvdotswithin"):
             stream.take("*")
-            return [] if "-" in written(stream.argument(token)) else [Atom("gap", text, token.span)]
+            stream.argument(token)
+            dots, row = Atom("symbol", "…", token.span), Atom("row", "\\\\", token.span)
+            return [dots] if text == "\\vdotswithin" else [dots, row]
         if text in words.ROW_ENDS:
             stream.take("*", past_spaces=False)
             self._skip_option(_LENGTH)
@@ -205,7 +211,26 @@ class _Reader:
             return [*self._group(token, inside), *said]
         if text in words.STRIKES:
             return self._struck_out(token, self._argument(token))
-        return self._group(token, self._argument(token)) if text in words.WRAPPERS else None
+        if text == "\\mathop":
+            return self._operator(token)
+        if text in words.TAKE_AN_OPTION:
+            self._skip_option(re.compile("[tblr]*"))
+        return self._wrapped(token, self._argument(token)) if text in words.WRAPPERS else None
+
+    def _wrapped(self, token: TexToken, inside: Sequence[Atom]) -> list[Atom]:
+        """A sign stays one, whatever spaces and labels are wrapped up with it."""
+        return list(inside) if _is_a_sign(solid(inside)) else self._group(token, inside)
+
+    def _operator(self, token: TexToken) -> list[Atom]:
+        """`\\mathop{=}\\limits^{a}` is how TeX itself puts a label on a sign."""
+        inside = self._argument(token)
+        if not _is_a_sign(inside):
+            return _as_an_operator(inside) or self._group(token, inside)
+        atoms = list(inside)
+        scripts = ("^", "_") if self.stream.take("\\limits") else ("^",)
+        while self.stream.peek() in scripts:
+            atoms[:1] = _labelled(token, atoms[0], self.stream.argument(self.stream.pop()))
+        return atoms
 
     def _struck_out(self, token: TexToken, inside: Sequence[Atom]) -> list[Atom]:
         """A term that cancels is still there, but a relation that is struck out is denied."""
@@ -249,6 +274,10 @@ class _Reader:
             return self._made(kind, "", token, self._argument(token), self._argument(token))
         if text in words.WORDS:
             return [Atom("word", text[1:], token.span, "operator")]
+        if text in words.STRETCHED:
+            below, above = self.stream.option(), self.stream.argument(token)
+            sign = self._plain(token._replace(text=words.STRETCHED[text]))
+            return [*_labelled(token, sign, above), *([_note(token, below, "on a relation")] if below else [])]
         match text:
             case "\\sqrt":
                 degree = self.stream.option()
@@ -263,9 +292,6 @@ class _Reader:
                 return [Atom("word", shown, between(token.span, name[-1].span), "operator")] if shown else []
             case "\\overset" | "\\stackrel" | "\\underset":
                 return self._stacked(token)
-            case "\\xlongequal":
-                label = [*(self.stream.option() or []), *self.stream.argument(token)]
-                return [Atom("relation", "=", token.span), _note(token, label, "on a relation")]
             case "\\not":
                 return [_denied("".join(atom.text for atom in self._argument(token)), token.span)]
             case "\\substack":
@@ -280,13 +306,13 @@ class _Reader:
     def _stacked(self, token: TexToken) -> list[Atom]:
         note = self.stream.argument(token)
         base = self._argument(token)
-        if len(base) == 1 and (base[0].is_("relation") or base[0].is_("separator", "implies", "iff")):
-            label = "".join(_as_prose(part) for part in note).strip(" .")
-            defines = base[0].text == "=" and (label in _DEFINING or written(note) in ("\\Delta", "\\triangle"))
-            sign = replace(base[0], text=":=" if defines else base[0].text, span=between(token.span, base[0].span))
-            return [sign] if defines else [sign, _note(token, note, "on a relation")]
+        if _is_a_sign(solid(base)):
+            return [*_labelled(token, solid(base)[0], note), *(atom for atom in base if atom.kind == "note")]
         script = read_atoms(note, "", self._deeper(token))
-        return [*base, *self._made("script", "_" if token.text == "\\underset" else "^", token, script)]
+        return [
+            *(_as_an_operator(base) or base),
+            *self._made("script", "_" if token.text == "\\underset" else "^", token, script),
+        ]
 
     def _environment(self, token: TexToken) -> list[Atom]:
         name = self.stream.argument(token)
@@ -298,6 +324,34 @@ class _Reader:
         if kind in words.TAKE_COLUMNS:
             self.stream.argument(token)
         return self._made("environment", kind, token, self._nested(token, opening))
+
+
+def _is_a_transpose(script: Sequence[Atom]) -> bool:
+    """That of `A{^\\top}`. Another script in braces of its own may belong to what follows it."""
+    return [atom.text for atom in script] == ["⊤"]
+
+
+def _is_a_sign(atoms: Sequence[Atom]) -> bool:
+    return len(atoms) == 1 and (atoms[0].is_("relation") or atoms[0].is_("separator", "implies", "iff"))
+
+
+def _labelled(owner: TexToken, sign: Atom, label: list[TexToken]) -> list[Atom]:
+    words = "".join(_as_prose(part) for part in label).strip(" .")
+    defines = sign.text == "=" and (words in _DEFINING or written(label) in ("\\Delta", "\\triangle"))
+    sign = replace(sign, text=":=" if defines else sign.text, span=_reach(owner.span, [sign]))
+    return [sign] if defines else [sign, _note(owner, label, "on a relation")]
+
+
+def _as_an_operator(atoms: Sequence[Atom]) -> list[Atom]:
+    """What carries limits, where it spells a name: `argmin` or `arg\\max`. The `dx` of `\\mathop{dx}` is none."""
+    content = solid(atoms)
+    name = "".join(atom.text for atom in content)
+    if len(content) > 1 and all(atom.is_("word") for atom in content):
+        return content  # as if they stood in no braces, so that the limits are those of the last
+    spell = (atom.is_("word") or (atom.is_("letter") and len(atom.text) == 1 and not atom.font) for atom in content)
+    if len(content) > 2 and all(spell) and _OPERATOR_NAME.fullmatch(name):
+        return [Atom("word", name, _reach(content[0].span, content), "operator")]
+    return []
 
 
 def _in_its_font(atom: Atom, font: str) -> Atom:

@@ -64,7 +64,7 @@ def _paired(stretch: list[Atom]) -> list[Atom]:
     pairings = next(filter(None, (list(search.pairings(alone)) for alone in range(_MOST_ALONE + 1))), None)
     if pairings is None:
         raise no_partner(next(atom for atom in atoms if atom.kind == "bar"))
-    chosen = _likeliest(pairings, atoms)
+    chosen = _likeliest([each for each in pairings if _keeps_directions(each, atoms)] or pairings, atoms)
     if chosen is None:
         message = (
             "these bars have two readings, side by side and one pair within another: write `\\left|` and `\\right|`"
@@ -86,6 +86,11 @@ def _paired(stretch: list[Atom]) -> list[Atom]:
         result.append(atom)
         position += 1
     return result
+
+
+def _keeps_directions(pairing: Sequence[_Pair], atoms: Sequence[Atom]) -> bool:
+    """The partner of a `\\left|` is a `\\right|`, and none of the plain bars between them."""
+    return all((atoms[pair.first].side == "left") == (atoms[pair.last].side == "right") for pair in pairing)
 
 
 def _facing(atom: Atom, position: int, ends: dict[int, tuple[int, int, _Pair]]) -> Atom:
@@ -142,7 +147,9 @@ class _Search:
         # How many more bars can close than must open, from each bar on: that bounds how many may be open there.
         self.room = [0]
         for position in reversed(self.bars):
-            closes = position > 0 and atoms[position - 1].kind in ENDS_A_TERM and atoms[position].side != "left"
+            # Among more bars, the dot of `|a| \cdot |b|` would pass for that of `\| \cdot \|`.
+            ends = (*ENDS_A_TERM, "times") if len(self.bars) == 2 else ENDS_A_TERM
+            closes = position > 0 and atoms[position - 1].kind in ends and atoms[position].side != "left"
             self.room.insert(0, self.room[0] + (1 if closes else -1))
 
     def pairings(self, alone: int) -> Iterator[tuple[_Pair, ...]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from verify.documents.source import SourceError, between
 from verify.language.latex.parsing.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, solid, split, touches
@@ -21,13 +21,30 @@ def one_line(atoms: Sequence[Atom], remarks: list[Remark]) -> list[Atom]:
     """A "separator" stands wherever a new statement starts, and says how it is set apart."""
     line, row = _Line(), list[Atom]()
     start: Atom | None = None
-    for atom in (*_flattened(atoms), None):
+    for atom in (*_with_dots_as_sides(list(flattened(atoms))), None):
         if atom and atom.kind != "row":
             row.append(atom)
             continue
         line.add(without_remarks(with_angles(row), line.depth, remarks), start)
         row, start = [], atom
     return line.atoms
+
+
+def _with_dots_as_sides(atoms: Sequence[Atom]) -> Iterator[Atom]:
+    """A row of dots above one that starts with a relation stands for left-out steps, as in `a = \\dots = b`."""
+    content = [atom for atom in atoms if atom.kind not in (*SPACING, "note")]
+    content = [atom for atom, following in pairwise([*content, None]) if atom and not _are_rows(atom, following)]
+    relations = {
+        id(dots): sign
+        for before, above, dots, below, sign in zip(*(content[n:] for n in range(5)), strict=False)
+        if _are_rows(above, below) and dots.is_("symbol", "…") and sign.is_("relation") and before.kind not in JOINS
+    }
+    for atom in atoms:
+        yield from [replace(relations[id(atom)], span=atom.span), atom] if id(atom) in relations else [atom]
+
+
+def _are_rows(*atoms: Atom | None) -> bool:
+    return all(atom and atom.kind == "row" for atom in atoms)
 
 
 class _Line:
@@ -146,7 +163,8 @@ class _Line:
         around = [*solid(left)[-1:], *solid([atom for each in right for atom in each])[:1]]
         if any(atom.kind == "relation" for atom in around) or solid(self.above)[0].kind in JOINS:
             return False
-        if _indentation(row) != _indentation(self.above):
+        above = self.above[len(left) :] if all(atom.is_("separator") for atom in solid(left)) and right else self.above
+        if _indentation(row) != _indentation(above):
             raise _continues_or_not(content[0])
         return True
 
@@ -159,8 +177,18 @@ def _starts_a_term(rest: Sequence[Atom]) -> bool:
     first = rest[0]
     if first.kind in ("bar", "blank"):
         closes = first.side == "right" or any(atom.is_("script") for atom in rest[1:2])
-        return not closes and bool(solid(rest[1:]))
+        return not closes and bool(solid(rest[1:])) and not (first.kind == "bar" and _is_the_only_bar(rest))
     return first.kind not in _GO_ON
+
+
+def _is_the_only_bar(rest: Sequence[Atom]) -> bool:
+    """Up to the end of its brackets, as in `E[y \\; | \\; x]` and `D(p \\quad || \\quad q)`."""
+    depth = 0
+    for atom in dropwhile(lambda each: each.kind == "bar", rest):
+        depth += (atom.kind == "open") - (atom.kind == "close")
+        if depth < 0 or (depth == 0 and atom.kind == "bar"):
+            return depth < 0
+    return False
 
 
 def _may_start_anew(line: _Line, spaces: Sequence[Atom], rest: Sequence[Atom]) -> bool:
@@ -174,10 +202,17 @@ def _may_start_anew(line: _Line, spaces: Sequence[Atom], rest: Sequence[Atom]) -
         return "gap" in kinds or ("column" in kinds and any(each.is_("column") for each in rest))
     following = next(each for each in rest if each.kind == "relation")
     is_expected = (atom.kind == "bar" and not spaces) or _expects_a_space(line.atoms, atom)
-    if is_expected or not (line.relation and _starts_a_term(rest)):
+    if is_expected or _is_in_an_integral(line.atoms, rest) or not (line.relation and _starts_a_term(rest)):
         return False
     is_spaced = any(space.text != "\\," for space in spaces) and line.relation.span.line == following.span.line
     return is_spaced or line.relation.span.line == last.span.end_line < atom.span.line == following.span.line
+
+
+def _is_in_an_integral(line: Sequence[Atom], rest: Sequence[Atom]) -> bool:
+    """Between an `\\int` and its `dx`."""
+    since = takewhile(lambda atom: not atom.is_("letter", "d") and atom.kind != "relation", reversed(line))
+    ahead = takewhile(lambda atom: atom.kind != "relation", rest)
+    return any(atom.is_("operator", *"∫∬∭∮") for atom in since) and any(atom.is_("letter", "d") for atom in ahead)
 
 
 def _expects_a_space(line: Sequence[Atom], following: Atom) -> bool:
@@ -201,7 +236,7 @@ def _continues_or_not(atom: Atom) -> SourceError:
     )
 
 
-def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
+def flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
     """Opens the environments that only break lines, and the braces that hold more than a term."""
     atoms = _with_cases(atoms)
     content = solid(atoms)
@@ -209,13 +244,13 @@ def _flattened(atoms: Sequence[Atom]) -> Iterator[Atom]:
         breaks_lines = atom.is_("environment", *ROWS) and not (atom.text == "array" and _is_in_brackets(atom, content))
         is_loose = atom.is_("group") and (len(content) == 1 or _holds_layout(atom.parts[0]))
         if atom.is_("environment", *CASES) and atom is content[0] and _is_system(atom):
-            inside = _flattened(atom.parts[0])
+            inside = flattened(atom.parts[0])
             yield from (replace(each, side=SYSTEM) if each.kind in ("row", "column") else each for each in inside)
         elif breaks_lines:
             inside = (replace(each, text=atom.text) if each.kind == "row" else each for each in atom.parts[0])
-            yield from _flattened(list(inside))
+            yield from flattened(list(inside))
         else:
-            yield from _flattened(atom.parts[0]) if is_loose else [atom]
+            yield from flattened(atom.parts[0]) if is_loose else [atom]
 
 
 def _is_system(cases: Atom) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import cast
 
 from verify.documents.limits import MAX_FORMULA_NESTING, MAX_NESTING
@@ -14,6 +16,8 @@ from verify.language.latex.parsing.atom import Atom, solid, split, too_deep, tou
 from verify.language.latex.parsing.atoms import read_atoms
 from verify.language.latex.parsing.bars import no_partner, with_bars_paired
 from verify.language.latex.parsing.brackets import nested
+from verify.language.latex.parsing.damage import with_broken_sides_unread
+from verify.language.latex.parsing.escapes import without_doubled_backslashes
 from verify.language.latex.parsing.layout import one_line
 from verify.language.latex.parsing.packages import provided
 from verify.language.latex.parsing.remarks import as_mathematics
@@ -50,14 +54,34 @@ def check_is_read(tree: Tex) -> Tex:
 
 
 def parse_in_part(text: str, span: Span, macros: Macros) -> Tex:
-    """A term that cannot be read, such as an unknown macro, stays in the tree as "unread"."""
-    atoms, work = read_atoms(provided(expand(text, span, macros), macros)), _Work()
+    """A term that cannot be read, such as an unknown macro or a broken side of a chain, stays as "unread"."""
+    atoms = read_atoms(provided(without_doubled_backslashes(expand(text, span, macros)), macros))
     try:
-        tree = _Parser(nested(one_line(atoms, work.remarks)), span, work).whole()
-    except SourceError:
+        return _formula(atoms, span, _Parser)
+    except SourceError as error:
         if unread := _first_unread(atoms):  # the likelier cause
             raise SourceError(unread.span, unread.text) from None
+        with suppress(SourceError):
+            tree = _formula(with_broken_sides_unread(atoms), span, _SideBySide)
+            if _keeps_a_link(tree) and any(_tells_of(error, node) for node in tree.walk()):
+                return tree
         raise
+
+
+def _keeps_a_link(tree: Tex) -> bool:
+    if any(member.kind == "unread" for member in tree.members):
+        return False  # what is in no chain may be the rest of a side, or a condition
+    links = (link for member in tree.members if member.kind == "chain" for link in pairwise(member.children))
+    return any(all(side.kind != "unread" for side in link) for link in links)
+
+
+def _tells_of(error: SourceError, node: Tex) -> bool:
+    return node.is_("unread", error.message) and node.span == error.span
+
+
+def _formula(atoms: Sequence[Atom], span: Span, parser: type[_Parser]) -> Tex:
+    work = _Work()
+    tree = parser(nested(one_line(atoms, work.remarks)), span, work).whole()
     said = {remark.span: remark.said for remark in work.remarks if remark.said}
     braced = tuple(_label(atoms, place) for place, atoms in said.items())
     return replace(tree, remarks=tuple(remark for remark in work.remarks if not remark.said), braced=braced)
@@ -178,17 +202,24 @@ class _Parser:
     def _chain(self) -> Tex:
         atom = self._peek()
         # A formula may take up the chain of the one before it.
-        sides = [Tex("symbol", atom.span, "") if atom and atom.is_("relation") else self._sum()]
+        sides = [Tex("symbol", atom.span, "") if atom and atom.is_("relation") else self._side()]
         signs = []
         while relation := self._take("relation"):
             scripted = self._scripted(Tex("mark", relation.span))  # as in `\\preceq_K`
             signs.append(Token(relation.side, relation.text + "_" * (scripted.kind == "script"), scripted.span))
-            sides.append(self._sum())
+            sides.append(self._side())
         if not signs:
             return sides[0]
         return Tex("chain", between(sides[0].span, sides[-1].span), children=tuple(sides), signs=tuple(signs))
 
+    def _side(self) -> Tex:
+        return self._sum()
+
     def _sum(self) -> Tex:
+        sign, following = self._peek(), self._peek(1)
+        if self.in_script and sign and sign.is_("sign") and following and following.is_("separator", ","):
+            self.at += 1
+            return Tex("mark", sign.span, sign.text)  # that of `x_{+,j}`
         terms, signs = list[Tex](), list[Token]()
         leading = sign = self._take("sign")
         while sign or not terms:
@@ -219,6 +250,10 @@ class _Parser:
                     break
                 self.at += 1
                 factors.append(Tex("times", atom.span, atom.text))
+            elif atom.is_("times", "·", "×") and factors and factors[-1].base.is_("operator", "∇"):
+                self.at += 1
+                message = "a divergence or curl is not read: write it with partial derivatives"
+                factors[-1] = Tex("unread", between(factors[-1].span, atom.span), message)
             elif atom.kind == "at" and not awaited:
                 self.at += 1
                 scripted = self._scripted(Tex("at", atom.span))
@@ -319,7 +354,7 @@ class _Parser:
     def _matrix(self, atom: Atom) -> Tex:
         rows = []
         for row in self._rows(atom):
-            cells = [self._cell(cell, atom.span) for cell in split(row, "column")]
+            cells = [self._cell(cell, atom.span) for cell in split(_without_dashes(row), "column")]
             rows.append(_row_of(cells))
         matrix = Tex("matrix", atom.span, children=tuple(rows))
         return matrix if atom.text in (*MATRICES, "array") else Tex("brackets", atom.span, atom.text, (matrix,))
@@ -359,6 +394,35 @@ class _Parser:
         if not scripts and not primes:
             return base
         return Tex("script", between(base.span, end), children=(base,), sub=scripts.get("_"), sup=sup)
+
+
+class _SideBySide(_Parser):
+    """For a whole formula that has an error: it goes on after a side that cannot be parsed."""
+
+    def _side(self) -> Tex:
+        start = self.at
+        try:
+            return self._sum()
+        except SourceError as error:
+            self.at, self.work.depth = start, 0
+            while (atom := self._peek()) and atom.kind not in ("relation", "separator", "stop"):
+                self.at += 1
+            return Tex("unread", error.span, error.message)
+
+
+def _without_dashes(row: Sequence[Atom]) -> Sequence[Atom]:
+    """Those of `- x^T -` only draw a row. They come in pairs, so the sign of `- -x^T -` stays."""
+    places = [place for place, atom in enumerate(row) if solid([atom])]
+    if any(atom.kind == "column" for atom in row):
+        return row
+    pairs = 0
+    while len(places) > 2 * pairs + 2 and all(_is_a_dash(row[places[n]]) for n in (pairs, -1 - pairs)):
+        pairs += 1
+    return row[places[pairs] : places[-1 - pairs] + 1] if pairs else row
+
+
+def _is_a_dash(atom: Atom) -> bool:
+    return atom.kind in ("sign", "text", "symbol") and bool(atom.text.strip()) and not atom.text.strip(" -–—")
 
 
 def _row_of(cells: Sequence[Tex]) -> Tex:

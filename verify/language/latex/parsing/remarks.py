@@ -22,7 +22,7 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
     `depth` brackets are open at its start.
     """
     remarks += [_noted(atom) for atom in row if atom.kind == "note"]
-    row = [part for atom in _with_words_as_text(row) if atom.kind != "note" for part in _with_its_brackets_apart(atom)]
+    row = [part for atom in with_words_as_text(row) if atom.kind != "note" for part in _with_its_brackets_apart(atom)]
     row = [_joining_what_follows(atom, row[n + 1 :]) if atom.kind == "text" else atom for n, atom in enumerate(row)]
     kept: list[Atom] = []
     last: Atom | None = None
@@ -46,7 +46,10 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
                 break
             kept += [replace(atom, kind="gap")] if opens_an_aside and last else []
         last, apart = as_mathematics(atom), False
-        if atom.kind == "text" and not may_end and not (depth and wording.joining(atom.text)):
+        has_limits = last.text == atom.text.strip() and any(
+            each.is_("script") for each in row[position + 1 : position + 2]
+        )
+        if atom.kind == "text" and (has_limits or not (may_end or (depth and wording.joining(atom.text)))):
             last = replace(atom, kind="word", text=atom.text.strip())
         elif atom.kind == "text" and last.kind == "word" and _stands_as_prose(atom, row[position + 1 :], kept):
             last = replace(last, kind="separator")
@@ -89,18 +92,19 @@ def _stands_as_prose(word: Atom, after: Sequence[Atom], before: Sequence[Atom]) 
     return wording.is_prose(word.text) and ((precedes_a_term and is_spaced) or follows_a_term)
 
 
-def _with_words_as_text(row: Sequence[Atom]) -> Iterator[Atom]:
-    """`\\quad if \\; x > 0` and `\\mathrm{or}`, where the author left out `\\text`."""
+def with_words_as_text(row: Sequence[Atom]) -> Iterator[Atom]:
+    """`\\quad if \\; x > 0`, `\\mathrm{or}` and `s.t.`, where the author left out `\\text`."""
     position = 0
     while position < len(row):
         first, end = row[position], position + 1
         while end < len(row) and row[end].kind == first.kind == "letter" and touches(row[end - 1], row[end]):
             end += 1
-        letters = first.parts[0] if first.kind == "group" else row[position:end]
-        word = "".join(atom.text if atom.kind == "letter" else "?" for atom in letters)
+        if _spelt(row[position : position + 4]) == "s.t.":
+            end = position + 4
+        word = _spelt(first.parts[0] if first.kind == "group" else row[position:end])
         is_apart = any(atom.kind in SPACING for atom in (*row[position - 1 : position], *row[end : end + 1]))
         if (
-            is_apart
+            (is_apart or word == "s.t.")
             and len(word) > 1
             and wording.joining(word)
             and not any(atom.kind == "script" for atom in row[end : end + 1])
@@ -109,6 +113,11 @@ def _with_words_as_text(row: Sequence[Atom]) -> Iterator[Atom]:
         else:
             yield from row[position:end]
         position = end
+
+
+def _spelt(atoms: Sequence[Atom]) -> str:
+    shown = (atom.text if atom.kind in ("letter", "stop") else " " if atom.kind in SPACING else "?" for atom in atoms)
+    return "".join(shown)
 
 
 def _starts_with_words(atoms: Sequence[Atom]) -> bool:

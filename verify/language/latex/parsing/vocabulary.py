@@ -17,7 +17,7 @@ FONTS = {
     **_each("mathbf boldsymbol bm pmb bold symbf mathbfit symbfit symbfup vec overrightarrow", "bold"),
     **_each("mathrm mathsf mathtt mathup symup symsf", "upright"),
     **_each("mathit mathnormal symit", ""),
-    **_each("mathcal symcal", "calligraphic"),
+    **_each("mathcal symcal mathbfcal", "calligraphic"),
     **_each("mathscr symscr", "script"),
     **_each("mathfrak frak symfrak", "fraktur"),
     **_each("underline underbar", "underlined"),
@@ -29,9 +29,9 @@ FONT_SWITCHES = {**_each("bf boldmath", "bold"), **_each("rm sf tt", "upright"),
 TEXTS = {**_each("text textrm textnormal textup textsf texttt mbox hbox", "upright"), "\\textbf": "bold"}
 TEXTS |= _each("textit emph", "")
 ACCENTS = {
-    **_each("hat widehat", "hat"),
-    **_each("bar overline widebar", "bar"),
-    **_each("tilde widetilde", "tilde"),
+    **_each("hat widehat Hat", "hat"),
+    **_each("bar overline widebar Bar", "bar"),
+    **_each("tilde widetilde Tilde", "tilde"),
     **_each("overleftarrow", "back"),
     **{f"\\{name}": name for name in ("dot", "ddot", "check", "breve")},
 }
@@ -39,7 +39,15 @@ FRACTIONS = frozenset(_each("frac dfrac tfrac cfrac nicefrac sfrac", ""))
 BINOMIALS = frozenset(_each("binom dbinom tbinom", ""))
 # These show their argument unchanged.
 WRAPPERS = frozenset(_each("boxed mathop mathrel mathbin mathord ensuremath smash mathclap lefteqn shoveleft", ""))
-WRAPPERS |= frozenset(_each("shoveright mathopen mathclose", ""))
+WRAPPERS |= frozenset(_each("shoveright mathopen mathclose mathinner mathllap mathrlap smashoperator", ""))
+TAKE_AN_OPTION = frozenset(_each("smash smashoperator", ""))
+# Signs that stretch under their label, and what each is without it.
+STRETCHED = {
+    **_each("xlongequal", "="), **_each("xmapsto", "↦"),
+    **_each("xrightarrow xlongrightarrow", "→"), **_each("xleftarrow xlongleftarrow", "←"),
+    **_each("xRightarrow xLongrightarrow", "⇒"), **_each("xLeftarrow xLongleftarrow", "⇐"),
+    **_each("xLeftrightarrow xLongleftrightarrow", "⇔"), **_each("xleftrightarrow xlongleftrightarrow", "↔"),
+}  # fmt: skip
 SCALED_BOXES = {"\\resizebox": 2, "\\scalebox": 1}  # how many arguments come before the text
 STRIKES = frozenset(_each("cancel bcancel xcancel", ""))
 BRACES = frozenset(_each("underbrace overbrace underbracket overbracket", ""))
@@ -89,6 +97,8 @@ _CHARACTERS = {
     **_each("| Vert lVert rVert parallel", "‖"), **_each("lbrack", "["), **_each("rbrack", "]"), **_each("*", "*"),
     **_each("backslash", "∖"), **_each("dotsm dotsi dotso hdots", "…"), **_each("triangle", "Δ"),
     **_each("_", "_"), **_each("%", "%"), **_each("#", "♯"), **_each("&", "∧"), **_each("mid", "∣"),
+    **_each("varpropto", "∝"), **_each("thickapprox", "≈"), **_each("smallint", "∫"), **_each("exist", "∃"),
+    **_each("infin", "∞"), **_each("isin", "∈"), **_each("vcentcolon", ":"),
 }  # fmt: skip
 _VARIANTS = {"\\varepsilon": "varepsilon", "\\varphi": "varphi"}
 _SAME = {
