@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Literal
 
 from verify.language.latex.parsing.tree import Tex
-from verify.run.results import Value
+from verify.language.tree.claims import Claim
+from verify.run.results import ClaimResult, Value
 from verify.scan.links import Link
 from verify.scan.reading.proposal import Proposal
 
 Status = Literal["holds", "suspect", "not checked"]
 # Why a link is a suspect, the surest first.
 Evidence = Literal[
-    "sign", "factor", "power", "direction", "shape", "bridge", "unbound", "transpose", "symbol", "restated", "remainder"
+    "sign",
+    "factor",
+    "power",
+    "function",
+    "direction",
+    "shape",
+    "bridge",
+    "unbound",
+    "transpose",
+    "symbol",
+    "restated",
+    "remainder",
 ]
 
 
@@ -29,3 +42,8 @@ class Lead:
     side: Tex | None = None  # the one that has the slip
     fix: str | None = None  # that side as the author should write it
     counterexample: dict[str, Value] | None = None
+
+
+# These yield the claims that they want judged.
+Pursuit = Generator[Claim, ClaimResult, Lead]
+Doubt = Generator[Claim, ClaimResult, Lead | None]

@@ -19,8 +19,11 @@ from verify.scan.survey import Formula
 
 Role = Literal["definition", "condition", "derived"]
 ORDERS = ("<", "<=", ">", ">=")
+# The sign that the left side less the right may have, besides 0.
+DIRECTIONS = {**dict.fromkeys((*EQUALITIES, "←"), 0), "<": -1, "<=": -1, ">": 1, ">=": 1}
 _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
 _OF_CHANCE = (("p",), ("P", "Pr", "P_bb"), ("E", "E_bb", "Var", "var", "V_bb", "Cov", "cov"))
+_SET_ASIDE = {"≈": "an approximation", "≃": "an approximation", "∝": "a proportion"}
 _MOST_LINKS_BACK = 40  # to the display that a formula continues
 _NEXT_ROWS = 3  # formulas from an equation to one that rearranges it
 
@@ -36,6 +39,7 @@ class Link:
     is_aside: bool = False  # it comes after "where", or in brackets
     follows: Link | None = None  # the equation that it seems to be drawn from
     previous: Link | None = None  # in its chain
+    is_an_instance: bool = False  # of a law, at the points of another link. It stands nowhere as it is
 
     @cached_property
     def tex(self) -> Tex:
@@ -97,6 +101,14 @@ def has_derivative(tex: Tex) -> bool:
     return any(derivative_of(node) or node.is_("mark", "'") for node in tex.walk())
 
 
+def set_aside(link: Link) -> str | None:
+    for node in link.tex.walk():
+        for head, brackets in zip(node.children, node.children[1:], strict=False) if node.kind == "run" else ():
+            if head.base.text in ("O", "O_cal", "o", "Theta") and not head.sup and brackets.is_("brackets", "()"):
+                return "an order of growth"
+    return _SET_ASIDE.get(link.sign.text)
+
+
 def links_of(formulas: Sequence[Formula]) -> list[Link]:
     links: list[Link] = []
     for formula in formulas:
@@ -139,8 +151,8 @@ def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]
         )
         if role == "definition" and not (first and _is_named(left)) and _is_named(right):
             link = replace(link, left=right, right=left, sign=sign._replace(text="="))
-        if alone and not is_aside and role == "condition" and previous and _is_drawn_from(link, previous):
-            link = replace(link, role="derived", follows=previous)
+        if alone and not is_aside and previous and _is_drawn_from(link, previous):
+            link = replace(link, role="definition" if role == "definition" else "derived", follows=previous)
         yield link
         before = link
 
@@ -182,10 +194,16 @@ def _role(left: Tex, sign: str, right: Tex, first: bool, last: bool, alone: bool
 
 def _is_drawn_from(link: Link, previous: Link) -> bool:
     """Rows such as `Ax - b = 0`, `Ax = b`, each of which rearranges the one before."""
-    if link.sign.text != "=" or previous.sign.text != "=" or previous.role == "definition":
+    signs = {DIRECTIONS.get(each.sign.text) for each in (link, previous)}
+    if (
+        None in signs
+        or (0 in signs and len(signs) > 1)
+        or link.sign.text in (":=", "←")
+        or previous.role == "definition"
+    ):
         return False
-    if _is_simple(link.left) and _is_simple(link.right):
+    if _is_simple(link.left) and _is_simple(link.right) or (link.role == "derived" and 0 in signs):
         return False
     near = link.formula.number - previous.formula.number <= _NEXT_ROWS
     ours, theirs = (letters_of(each.left) | letters_of(each.right) for each in (link, previous))
-    return near and ours == theirs and spelling(link.tex) != spelling(previous.tex)
+    return near and ours <= theirs and len(theirs - ours) < 2 and spelling(link.tex) != spelling(previous.tex)

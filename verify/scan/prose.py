@@ -12,7 +12,9 @@ from verify.scan.links import Link
 from verify.scan.reading.uses import Kind
 from verify.scan.survey import Formula
 
-Property = Literal["symmetric", "orthogonal", "unit", "idempotent", "weights", "signs", "bits"]
+Property = Literal["symmetric", "orthogonal", "unit", "idempotent", "weights", "signs", "bits", "mean"]
+Adjective = Literal["convex", "strongly convex", "smooth", "Lipschitz", "least"]
+USUAL_OBJECTIVES = ("f", "g", "h", "F", "G", "L", "L_cal", "l", "ell", "J", "R", "phi", "Phi", "psi", "varphi")
 _LEAD_IN = 150  # characters of prose that introduce a formula
 _PHRASE = 120  # characters that may describe a symbol
 _KINDS: dict[Kind, str] = {
@@ -30,6 +32,15 @@ _PROPERTIES: dict[Property, str] = {
     "signs": r"(?<!\\)labels?|plus or minus|rademacher|标记|标签",
     "bits": r"binary|indicator|bernoulli|one-hot",
 }
+# Each with its words, and the usual names of its constant.
+_ADJECTIVES: dict[Adjective, tuple[str, Sequence[str]]] = {
+    "convex": (r"(?<!non.)(?<!non)\bconvex|(?<!非)凸", ()),
+    "strongly convex": (r"strong(?:ly)?.convex|强凸", ("mu", "alpha", "m", "lambda", "sigma")),
+    "smooth": (r"(?<!non.)\bsmooth|lipschitz.{,20}gradient|gradient.{,30}lipschitz|光滑", ("L", "beta", "M", "gamma")),
+    "Lipschitz": (r"lipschitz|利普希茨", ("G", "L", "l", "B", "rho")),
+    "least": (r"minimi[sz]er|minimum|optim(?:al|um)|argmin|arg.?\\min|最优|最小", ()),
+}
+_REACH_OF_AN_ADJECTIVE = 4_000  # characters
 _IS = r"(?:[\s,]*(?:and\s*)?\$[^$]*\$)*[\s,]*(?:is|are|be|denotes?|是|为|表示)"
 _PHRASE_END = re.compile(r"[$.;:。；，]|\\[()\[\]]|\n\s*\n|\b(?:of|for|with|then|and|to|in|on|by|that|which|if)\b")
 # Words after which a formula need not hold as it stands. No evaluation can try them.
@@ -88,6 +99,34 @@ def _properties_in(text: str) -> list[Property]:
 def properties_near(formula: Formula) -> list[Property]:
     """Of whichever symbol."""
     return _properties_in(f"{formula.before} {formula.after} {formula.piece.text}")
+
+
+def _lately(formula: Formula) -> str:
+    piece = formula.piece
+    return piece.page.text[max(piece.start - _REACH_OF_AN_ADJECTIVE, 0) : piece.end + _PHRASE]
+
+
+def adjectives_near(formula: Formula) -> dict[Adjective, Sequence[str]]:
+    """Of whichever function. Each with the names that its constant may have."""
+    text = _lately(formula)
+    return {each: names for each, (words, names) in _ADJECTIVES.items() if re.search(words, text, re.I)}
+
+
+def is_said_of_all(formula: Formula) -> bool:
+    text = f"{formula.before[-_LEAD_IN:]} {formula.piece.text} {formula.after}"
+    return bool(re.search(r"\bfor (?:all|any|every|each)\b|\\forall|任意|所有", text, re.I))
+
+
+def may_be_absurd(formula: Formula) -> bool:
+    """In a proof by contradiction, what is assumed proves anything."""
+    piece = formula.piece
+    return bool(
+        re.search(r"contradict|矛盾|反证", piece.page.text[max(piece.start - 1_000, 0) : piece.end + 600], re.I)
+    )
+
+
+def speaks_of_the_opposite(formula: Formula) -> bool:
+    return bool(re.search(r"concav|maximi[sz]er|凹|最大", _lately(formula), re.I))
 
 
 def speaks_of_symmetry(text: str) -> bool:

@@ -16,7 +16,7 @@ from verify.run.results import ClaimResult
 from verify.run.workers.stack import deep
 from verify.scan.judging import Inquiry, Tell, settle
 from verify.scan.leads import Lead
-from verify.scan.links import Link, links_of
+from verify.scan.links import ORDERS, Link, links_of
 from verify.scan.reading.conventions import Conventions
 from verify.scan.survey import Formula, Survey, survey
 from verify.scan.unbound import unbound
@@ -62,7 +62,9 @@ class Scanner:
         inquiry = Inquiry(links, conventions)
         shown = [link for link in links if link.formula.is_display]
         # What looks like a definition or a condition may follow from what came before: it is a lead if it is settled.
-        tried = [link for link in shown if link.role == "derived" or (link.sign.text == "=" and not link.is_aside)]
+        tried = [
+            link for link in shown if link.role == "derived" or (link.sign.text in ("=", *ORDERS) and not link.is_aside)
+        ]
         leads = {lead.link: lead for lead in settle([inquiry.pursue(link) for link in tried], self.judge, tell)}
         for link in shown:
             if link not in leads or leads[link].status == "not checked":

@@ -10,15 +10,17 @@ from verify.documents.source import Span, between
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.names.function_names import TRACES
+from verify.language.latex.reading.names.function_names import LOGARITHMS, TRACES
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.syntax.tokens import Token
 from verify.scan.reading import trees
-from verify.scan.reading.uses import is_capital
+from verify.scan.reading.equations import counted, later
+from verify.scan.reading.uses import COUNTERS, is_capital, outermost_symbols
 
 # The surest first.
-Kind = Literal["sign", "factor", "power", "direction", "transpose", "symbol"]
+Kind = Literal["sign", "factor", "power", "function", "direction", "transpose", "symbol"]
 _COUNTS = ("N", "M", "T", "K", "L")
+_OPPOSITES = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sup": "inf", "inf": "sup"}
 _REVERSED = {"<": (">", ">"), ">": ("<", "<"), "<=": (">=", "\\ge"), ">=": ("<=", "\\le")}
 
 
@@ -41,7 +43,8 @@ class Term:
     holder: Tex
     position: int
     is_side: bool
-    around: frozenset[str] = frozenset()  # the letters of what it is multiplied by, or is an argument with
+    around: tuple[Tex, ...] = ()  # what it is multiplied by, or is an argument with
+    is_linear: bool = True  # as far as the layout shows
 
     @property
     def tex(self) -> Tex:
@@ -101,14 +104,26 @@ def terms_in(side: Tex, other: Tex) -> Iterator[Term]:
             is_linear = factor.is_("brackets", "()", "[]", "{}") or (
                 factor.base.is_("brackets", "⟨⟩") and bool(factor.sub)
             )
-            is_linear &= not (before and lettered(before) and before.base.text not in ("E", "E_bb", *TRACES))
-            around = term.around.union(*(each.letters for each in factors if each is not factor or not is_linear))
-            pending += [inner for part in _slots(factor) for inner in _own_terms(part, False, around)]
+            is_linear &= not (
+                before and lettered(before) and before.base.text not in ("E", "E_bb", *TRACES) and _is_applied(before)
+            )
+            around = (*term.around, *(each for each in factors if each is not factor or not is_linear))
+            is_linear &= term.is_linear and not any(
+                each.base.kind == "word" and each.base.text not in TRACES for each in factors
+            )
+            for part in _slots(factor):
+                is_above = term.is_linear and factor.kind == "fraction" and part is factor.children[0]
+                pending += _own_terms(part, False, around, is_linear or is_above)
 
 
-def _own_terms(tex: Tex, is_side: bool, around: frozenset[str] = frozenset()) -> list[Term]:
+def _is_applied(name: Tex) -> bool:
+    """Not a step size or the like, before a factor in brackets."""
+    return name.base.text not in ("alpha", "beta", "gamma", "eta", "lambda", "tau", "t")
+
+
+def _own_terms(tex: Tex, is_side: bool, around: tuple[Tex, ...] = (), is_linear: bool = True) -> list[Term]:
     count = len(tex.children) if tex.kind == "sum" else 1
-    return [Term(tex, position, is_side and count == 1, around) for position in range(count)]
+    return [Term(tex, position, is_side and count == 1, around, is_linear) for position in range(count)]
 
 
 def signed(term: Term) -> tuple[str, str]:
@@ -124,6 +139,17 @@ def _slots(factor: Tex) -> Iterator[Tex]:
             yield from _slots(factor.children[0])
     elif factor.kind in ("brackets", "group", "root", "fraction") and not derivative_of(factor):
         yield from (each for child in factor.children for each in child.members if each.kind != "chain")
+    elif (derivative := derivative_of(factor)) and derivative.operand and derivative.operand.kind == "brackets":
+        yield from _slots(derivative.operand)
+    elif factor.kind in ("matrix", "cases"):
+        yield from (each for row in factor.children for each in row.children if each.kind not in ("chain", "list"))
+
+
+def of_signs(term: Term) -> Iterator[Edit]:
+    yield term.flipped()
+    holder = term.holder
+    if term.position == 0 and [sign.text for sign in holder.signs] == ["+", "-"] and holder.kind == "sum":
+        yield _rewritten("sign", holder, replace(holder, children=holder.children[::-1]), "{2} - {1}", *holder.children)
 
 
 def of_factors(term: Term) -> Iterator[Edit]:
@@ -133,7 +159,10 @@ def of_factors(term: Term) -> Iterator[Edit]:
         is_a_number = not factor.letters and factor.kind in ("number", "fraction")
         symbol = lettered(factor)  # a matrix may be there for a reason that the text gives
         may_go = is_a_number or (
-            symbol and factor.base.kind == "letter" and (not is_capital(symbol) or symbol.name in _COUNTS)
+            symbol
+            and factor.base.kind == "letter"
+            and not is_applied
+            and (not is_capital(symbol) or symbol.name in _COUNTS)
         )
         if len(factors) > 1 and may_go and not any(each.is_("times") for each in factors[max(position - 1, 0) :][:3]):
             rest = run_of([*factors[:position], *factors[position + 1 :]])
@@ -174,13 +203,54 @@ def _of_power(factor: Tex, is_applied: bool) -> Iterator[Edit]:
     ):
         bare, written, quoted = _bare(factor)
         yield _rewritten("power", factor, bare, written, *quoted)
-        if not factor.sup.is_("number", "2") and factor.sup.is_("number"):
-            yield _rewritten("power", factor, replace(factor, sup=two), written + "^2", *quoted)
+        for number in {"2": ["3"], "4": ["2", "3"]}.get(factor.sup.text, ["2"]) if factor.sup.is_("number") else ():
+            yield _rewritten(
+                "power", factor, replace(factor, sup=replace(two, text=number)), f"{written}^{number}", *quoted
+            )
+    elif factor.sup and factor.sup.kind == "sum" and not factor.sup.letters and len(factor.sup.children) == 1:
+        _, written, quoted = _bare(factor)
+        yield _rewritten(
+            "power",
+            factor,
+            replace(factor, sup=factor.sup.children[0]),
+            f"{written}^{{{{{{{len(quoted) + 1}}}}}}}",
+            *quoted,
+            factor.sup.children[0],
+        )
+    elif factor.kind == "root" and len(factor.children) == 1:
+        is_a_sum = factor.children[0].kind == "sum"
+        yield _rewritten(
+            "power", factor, trees.bracketed(factor.children[0]), "({1})" if is_a_sum else "{1}", factor.children[0]
+        )
     elif not factor.sup and (factor.base.is_("brackets") or (factor.base.kind != "word" and lettered(factor))):
         squared = replace(factor, sup=two) if factor.sub else trees.raised(factor, [two])
         yield _rewritten("power", factor, squared, "{0}^2")
-        if (symbol := lettered(factor)) and is_capital(symbol) and not is_applied:
+        if not is_applied:
             yield _rewritten("power", factor, _inverted(factor), "{0}^{{-1}}")
+            yield _rewritten("power", factor, Tex("root", factor.span, children=(factor,)), "\\sqrt{{{0}}}")
+
+
+def of_functions(term: Term) -> Iterator[Edit]:
+    """A logarithm that is lost or left over, and the wrong extreme."""
+    factors = term.tex.factors
+    for position, factor in enumerate(factors):
+        before, after = factors[:position], factors[position + 1 :]
+        if factor.is_("word", *LOGARITHMS, "exp") and after:
+            yield Edit("function", term.tex, run_of([*before, *after]), "drop `{0}`", factor.span, "", (factor.span,))
+        elif opposite := factor.base.kind == "word" and _OPPOSITES.get(factor.base.text):
+            written = f"\\arg\\{opposite[3:]}" if opposite.startswith("arg") else f"\\{opposite}"
+            yield _rewritten("function", factor.base, replace(factor.base, text=opposite), written)
+        elif (
+            factor.letters
+            and not (before and before[-1].base.kind == "word")
+            and not _is_an_argument(factors, position)
+        ):
+            new = run_of([*before, Tex("word", factor.span, "log"), factor, *after])
+            yield Edit("function", term.tex, new, "put `\\log` before `{0}`", factor.span, "\\log {0}", (factor.span,))
+
+
+def _is_an_argument(factors: Sequence[Tex], position: int) -> bool:
+    return position > 0 and factors[position].base.kind == "brackets" and lettered(factors[position - 1]) is not None
 
 
 def _plain(factors: Sequence[Tex]) -> list[Tex]:
@@ -227,18 +297,61 @@ def _symbol(factor: Tex) -> Tex | None:
 
 
 def of_indices(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
-    """The same letter with other scripts that it has in the link."""
+    """The same letter with other scripts, another end of a sum, and a condition the wrong way round."""
     for factor in term.tex.factors:
-        own = _symbol(factor)
-        for other in others if own and own.kind == "script" else ():
-            if own and other.kind == "script" and other.base.text == own.base.text and spelling(other) != spelling(own):
-                power = [factor.sup] if own is not factor and factor.sup else []
-                written = "{1}^{{{2}}}" if power else "{1}"
-                yield _rewritten("symbol", factor, trees.raised(other, power), written, other, *power)
+        if own := _symbol(factor):
+            akin = [each for each in others if each.base.text == own.base.text and "script" in (own.kind, each.kind)]
+            yield from _swapped(factor, own, akin)
+        inside = factor.children[0] if factor.is_("brackets", "()", "[]") and factor.children else None
+        if inside and inside.kind == "list" and len(inside.children) > 1:
+            first, second, *rest = inside.children
+            new = replace(inside, children=(second, first, *rest))
+            place, spans = between(first.span, second.span), (first.span, second.span)
+            written = "{1} \\mid {0}" if inside.signs[1].text == "|" else "{1}, {0}"
+            yield Edit("symbol", inside, new, "exchange `{0}` and `{1}`", place, written, spans)
+        is_a_sum = factor.base.is_("operator", "sum", "prod")
+        start = factor.sub.children[-1] if is_a_sum and factor.sub and factor.sub.kind == "chain" else None
+        for index in filter(None, (start, factor.sup) if is_a_sum else (own and own.sub,)):
+            yield from _shifted(index)
 
 
-def symbols_in(terms: Sequence[Term]) -> list[Tex]:
-    found = {spelling(own): own for term in terms for factor in term.tex.factors if (own := _symbol(factor))}
+def _shifted(index: Tex) -> Iterator[Edit]:
+    if index.is_("number", "0", "1", "2"):
+        for number in {"0": "1", "1": "02", "2": "1"}[index.text]:
+            yield _rewritten("symbol", index, replace(index, text=number), number)
+    elif (own := counted(index)) and own[0].text in COUNTERS:
+        for steps in (own[1] - 1, own[1] + 1):
+            written = "{1}" if not steps else f"{{1}}{steps:+}"
+            yield _rewritten(
+                "symbol", index, later(own[0], steps), f"{{{{{written}}}}}" if index is own[0] else written, own[0]
+            )
+
+
+def of_symbols(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
+    for factor in term.tex.factors:
+        if own := _symbol(factor):
+            unlike = [each for each in others if each.base.text != own.base.text or own.kind == each.kind != "script"]
+            yield from _swapped(factor, own, unlike)
+        limit = factor.sub if factor.base.is_("operator", "sum", "prod", "∇") else None
+        yield from _swapped(limit, limit, others) if limit and lettered(limit) else ()
+
+
+def _swapped(factor: Tex, own: Tex, others: Sequence[Tex]) -> Iterator[Edit]:
+    power = [factor.sup] if own is not factor and factor.sup else []
+    for other in others:
+        if spelling(other) != spelling(own):
+            yield _rewritten(
+                "symbol", factor, trees.raised(other, power), "{1}^{{{2}}}" if power else "{1}", other, *power
+            )
+
+
+def symbols_in(*wholes: Tex) -> list[Tex]:
+    """Those of the last come first, as it spells them."""
+    found: dict[str, Tex] = {}
+    for whole in reversed(wholes):
+        for tex, _ in outermost_symbols(whole):
+            if own := _symbol(tex):
+                found.setdefault(spelling(own), own)
     return list(found.values())
 
 

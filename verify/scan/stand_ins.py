@@ -10,6 +10,8 @@ from verify.documents import model
 from verify.documents.source import SourceError
 from verify.documents.tex.formulas import expanded_alone
 from verify.documents.tex.input import Tok
+from verify.documents.tex.macros import Macros
+from verify.documents.tex.meanings import Unsure
 from verify.language.latex.parsing.parser import parse_in_part
 from verify.language.latex.parsing.tree import Tex
 
@@ -28,7 +30,7 @@ _USUAL = {
 
 def parsed(piece: model.Formula) -> Tex:
     """Any other macro is a symbol of that name, or an unknown function of the groups after it."""
-    text, span, macros = piece.text, piece.span, replace(piece.macros.trusted(), unseen="")
+    text, span, macros = piece.text, piece.span, _decided(replace(piece.macros.trusted(), unseen=""), piece)
     escaped = (
         {"\\_"} if re.search(r"[})]\\_|\\_\s*[{\\]", text) else set()
     )  # from Markdown, which some sites pass on as `_`
@@ -46,6 +48,20 @@ def parsed(piece: model.Formula) -> Tex:
         expansion = known[2] if known and known[:2] == (text, span) else expanded_alone(text, span, macros)[0]
         macros = replace(macros, known=(text, span, replace(expansion, tokens=[*_guessed(expansion.tokens, names)])))
     return parse_in_part(text, span, macros)
+
+
+def _decided(macros: Macros, piece: model.Formula) -> Macros:
+    """A macro that each branch of a conditional defines in its own way has the last of those meanings."""
+    trouble = macros.known and macros.known[2].trouble
+    if not (trouble and "is not known, since" in trouble.message):
+        return macros
+    meanings = {
+        name: each.options[-1] if isinstance(each, Unsure) else each
+        for name, each in macros.meanings.items()
+        if not isinstance(each, Unsure) or each.options
+    }
+    expansion = expanded_alone(piece.text, piece.span, replace(macros, meanings=meanings))[0]
+    return replace(macros, meanings=meanings, known=(piece.text, piece.span, replace(expansion, doubt=None)))
 
 
 def _guessed(tokens: Sequence[Tok], names: Collection[str]) -> Iterator[Tok]:

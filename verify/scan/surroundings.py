@@ -12,12 +12,11 @@ from typing import NamedTuple
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.sentences.relations import EQUALITIES
+from verify.scan import instances
 from verify.scan.links import ORDERS, Link, has_derivative, letters_of
-from verify.scan.mending import names_in
-from verify.scan.reading.densities import may_use_their_rules
 from verify.scan.reading.equations import Equation, stem_of, stems_in
-from verify.scan.reading.sketch import Question
-from verify.scan.reading.uses import uses_in
+from verify.scan.reading.questions import Question
+from verify.scan.reading.uses import names_in, uses_in
 from verify.scan.reading.variables import mentioned
 from verify.scan.survey import AFTERWARDS
 
@@ -25,7 +24,7 @@ _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones i
 _MOST_DEFINITIONS, _MOST_FACTS = 6, 5
 _MOST_VERSIONS = 2  # of the equation for one left side
 _DEEPEST = 4  # definitions within definitions
-_MOST_EXPANSIONS, _MOST_READ = 24, 3  # that are made for one link, and that are then typed
+_MOST_EXPANSIONS, _MOST_READ = 24, 6  # that are made for one link, and that are then evaluated
 _MOST_NODES = 600  # of a link with its definitions written out
 
 
@@ -76,16 +75,15 @@ class Surroundings:
 
     def questions(self, link: Link, chain: Tex) -> Iterator[Question]:
         """From the link by itself to the link with all that it needs. `chain` is the link, or a part of it."""
-        plain = Question(link.formula, chain, is_inner_part=chain is not link.tex)
-        if link.role != "definition":
+        plain = Question(link.formula, chain)
+        is_a_definition = link.role == "definition" and spelling(chain.children[0]) == spelling(link.left)
+        if not is_a_definition:
             yield plain
         if has_derivative(chain):
             yield from (replace(plain, definitions=each) for each in self._lets(link, chain))
-        if link.role != "definition" and may_use_their_rules(chain):
-            yield replace(plain, has_densities=True)
         for each in self._expansions(link, chain):
-            if link.role != "definition" or each.equations[0].applied(link.left) is not link.left:
-                yield replace(plain, equations=each.equations, has_densities=may_use_their_rules(each.chain))
+            if not is_a_definition or each.equations[0].applied(link.left) is not link.left:
+                yield replace(plain, equations=each.equations)
 
     # Equations that are written out.
 
@@ -177,6 +175,19 @@ class Surroundings:
         return in_order_of_use(ordered)
 
     # Facts.
+
+    def instances(self, link: Link, statement: Tex) -> list[instances.Instance]:
+        """Of the laws that earlier relations and adjectives state."""
+        if not instances.applications_in(statement):
+            return []
+        signs = (*EQUALITIES, *(ORDERS if link.sign.text != "=" else ()))
+        earlier = [each for each in self._near(link, _REACH_OF_A_DEFINITION) if each.sign.text in signs]
+        laws = [each for each in earlier if each.is_alone and not each.defines and not _is_same(each, link)]
+        found = [each for each in instances.of_adjectives(link, statement) if each[0].sign.text in signs]
+        found += [each for law in laws for each in instances.of_a_relation(law, statement)]
+        # The most telling first.
+        found.sort(key=lambda each: -len(instances.applications_in(each[0].tex)))
+        return list({spelling(each[0].tex): each for each in found}.values())
 
     def facts(self, link: Link, parts: Sequence[Tex], with_orders: bool) -> tuple[Link, ...]:
         """Relations that speak only of the symbols of these parts."""

@@ -2,124 +2,289 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import islice, product
+from typing import NamedTuple
 
-from verify.language.latex.parsing.names import lettered
+import numpy
+
+from verify.language.latex.parsing.binding import free_letters
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.tree.claims import Claim
-from verify.language.tree.expressions import INTEGER, Expr, Function, Op, SetOf
-from verify.language.tree.printing import show
-from verify.language.tree.substitute import free_symbols, mention
-from verify.refute.evaluation.values import Point
-from verify.run.results import ClaimResult
-from verify.scan.leads import Lead
-from verify.scan.links import ORDERS, Link
-from verify.scan.reading.proposal import reading_of
-from verify.scan.reading.sketch import Sketch
+from verify.scan.links import DIRECTIONS, has_derivative
+from verify.scan.model import points, symbols, values
+from verify.scan.model.places import Place, Point
+from verify.scan.model.setting import Setting
+from verify.scan.model.shapes import mended_kinds
+from verify.scan.model.terms import Model, Reading
+from verify.scan.model.values import Misfit, Value
+from verify.scan.reading import trees
+from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.questions import Question
+from verify.scan.reading.uses import names_in
 
-# It yields the claims that it wants judged.
-Pursuit = Generator[Claim, ClaimResult, Lead]
-_NOUGHT = 1e-5  # Newton's method comes only so near to a double root
+NO_VALUE = (ArithmeticError, ValueError, TypeError, IndexError, numpy.linalg.LinAlgError)
 # An equation that is false is so nearly everywhere, and an inequality only in places.
-FOR_AN_EQUATION, FOR_AN_INEQUALITY, UNDER_FACTS = 2, 24, 8
+FOR_AN_EQUATION, FOR_AN_INEQUALITY, UNDER_FACTS = 2, 20, 8
+_SPARE_DRAWS = 4  # for points at which a term has no value
+_MOST_GUESSES = 10  # at the kinds of the symbols
+_SPREADS = (1, 3, 0.4)
+_SAID = {
+    "symmetric": "is symmetric",
+    "orthogonal": "is orthogonal",
+    "idempotent": "is a projection",
+    "unit": "has length 1",
+    "weights": "sums to 1",
+    "signs": "is 1 or -1",
+    "bits": "is 0 or 1",
+    "mean": "is a mean",
+}
 
 
-@dataclass(frozen=True)
-class Trial:
-    sketch: Sketch
-    facts: tuple[Link, ...] = ()
-    guesses: tuple[str, ...] = ()
+class Gap(NamedTuple):
+    """Between the sides of a relation: the entry in which they differ most."""
 
-    @cached_property
-    def _assumed(self) -> list[Expr]:
-        return [*(self.sketch.facts[fact] for fact in self.facts), *filter(None, map(self.sketch.guess, self.guesses))]
+    size: float
+    error: float  # that rounding may have made
+    direction: int  # the sign that `size` may have besides 0
 
     @property
-    def stated(self) -> list[Tex]:
-        return [fact.tex for fact in self.facts]
+    def is_closed(self) -> bool:
+        return abs(self.size) <= self.error
+
+    @property
+    def is_met(self) -> bool:
+        return self.is_closed or self.direction * self.size > 0
+
+
+class Trial:
+    """Where it `is_tight`, the inequalities that it borrows hold as equations."""
+
+    def __init__(self, question: Question, setting: Setting, reading: Reading, is_tight: bool = False) -> None:
+        self.question, self.setting, self.reading, self.is_tight = question, setting, reading, is_tight
+        self.model = Model(setting, reading)
+        self.misfit: Misfit | None = None
+        self._places: dict[tuple[int, bool], Place | None] = {}
+
+    @classmethod
+    def of(cls, question: Question, conventions: Conventions, reading: Reading | None = None) -> Trial:
+        """With the likeliest kinds that fit. Where none do, all are numbers, and `misfit` is the first that was met."""
+        parts = [question.expanded(each) for each in (question.statement, *(fact.tex for fact in question.facts))]
+        setting = Setting(parts, question.definitions, question.formula, conventions)
+        reading = reading or Reading()
+        pending, misfits = [reading], list[Misfit]()
+        while pending and len(misfits) < _MOST_GUESSES:
+            trial = cls(question, setting, pending.pop(0))
+            if not (misfit := trial._misfit()):
+                return trial
+            is_further = bool(misfits) and misfit.where is not misfits[-1].where
+            misfits.append(misfit)
+            new = [replace(reading, kinds=each) for each in mended_kinds(trial.model, misfit)]
+            pending = [*new[:2], *pending, *new[2:]] if is_further else [*pending, *new]
+        trial = cls(question, setting, replace(reading, kinds=None))
+        trial.misfit = misfits[0]
+        return trial
+
+    def under(self, reading: Reading | None = None, is_tight: bool = False) -> Trial:
+        return Trial(self.question, self.setting, reading or self.reading, is_tight)
+
+    def _misfit(self) -> Misfit | None:
+        for turn in range(_SPARE_DRAWS):
+            place = Place(self._point(turn, False))
+            try:
+                with numpy.errstate(all="raise", under="ignore"):
+                    for part in self.setting.parts[: 1 + len(self.question.facts)]:
+                        self._sides(part, place)
+            except Misfit as misfit:
+                return misfit
+            except NO_VALUE:
+                continue
+            self._places.update({} if self.question.facts else {(turn, False): place})
+            break
+        return None
 
     @property
     def is_an_equation(self) -> bool:
-        signs = (sign.text for each in self.sketch.statement.members for sign in each.signs)
-        return set(ORDERS).isdisjoint(signs)
+        return not DIRECTIONS.get(self.question.statement.signs[0].text)
 
     @cached_property
-    def points(self) -> list[Point]:
-        """Up to the first at which it is false, and one more. None, where it has no value under its facts."""
-        wanted = FOR_AN_EQUATION if self.is_an_equation else UNDER_FACTS if self._assumed else FOR_AN_INEQUALITY
+    def apart(self) -> int:
+        """The symbols that stand on one side only, and in nothing that it borrows."""
+        statement, *borrowed = self.setting.parts
+        left, right = ({*names_in(side)} for side in statement.children)
+        return len((left ^ right).difference(self.setting.sizes, *map(names_in, borrowed)))
+
+    @property
+    def assumptions(self) -> str:
+        said = [f"{head} {_SAID[word]}" for head, word in sorted(self.reading.assumed)]
+        made = [each for each in self.question.facts if each.left.is_("brackets", "⟨⟩") and each.right.is_("number")]
+        said += [
+            f"dot({', '.join(map(spelling, each.left.children[0].members))}) = 0"
+            for each in made
+            if each.is_an_instance
+        ]
+        return " and ".join(said)
+
+    @property
+    def description(self) -> str:
+        arrays = {
+            kind: sorted({key.head for key, each in self.model.kinds.items() if each == kind})
+            for kind in ("vector", "matrix")
+        }
+        kinds = [f"{', '.join(heads)} as a {kind}" for kind, heads in arrays.items() if heads]
+        borrowed = ", ".join(
+            dict.fromkeys(str(each.span.line) for each in self.question.borrowed if not each.is_an_instance)
+        )
+        parts = [
+            *kinds,
+            "the rest as numbers" if kinds else "every symbol as a number",
+            *sorted(self.reading.choices),
+            *filter(None, [self.assumptions]),
+            *([f"with what line {borrowed} says"] if borrowed else []),
+            *(["with a law of its function"] if any(each.is_an_instance for each in self.question.facts) else []),
+        ]
+        return "; ".join(parts)
+
+    def _point(self, turn: int, signed: bool) -> Point:
+        is_plain = not signed and (self.is_an_equation and turn < 3)
+        return Point(turn, self.setting.size or (3, 4, 2)[turn % 3], 1 if is_plain else _SPREADS[turn // 2 % 3], signed)
+
+    def _sides(self, relation: Tex, place: Place) -> list[Value]:
+        if relation.signs[0].text == "in":
+            return [self.model.term(relation.children[0])(place)]
+        left, right = found = [self.model.term(side)(place) for side in relation.children]
+        if values.go_together(left, right):
+            return found
+        if has_derivative(relation) and values.go_together(left, values.transposed(right)):
+            return [left, values.transposed(right)]  # some write a gradient as a row
+        raise values.mismatch(relation, relation.children, found)
+
+    def gap(self, statement: Tex, place: Place) -> Gap | None:
+        """Of the link or of an edit of it. None where that has no value."""
+        place.point.places = 0
+        try:
+            with numpy.errstate(all="raise", under="ignore"):
+                left, right = self._sides(self.question.expanded(statement), place)
+                size = max(values.entries(left - right), key=abs)
+        except (Misfit, *NO_VALUE):
+            return None
+        scale = max(map(abs, (*values.entries(left), *values.entries(right))))
+        share = 2e-4 if self.model.is_rough else 1e-6 if self.question.facts else 1e-8
+        gap = Gap(size, share * (scale + (1e-2 if share > 1e-8 else 1e-5)), DIRECTIONS[statement.signs[0].text])
+        return gap if math.isfinite(size) else None
+
+    def differences(self, statement: Tex, place: Place) -> list[float]:
+        left, right = (self.value(side, place) for side in statement.children)
+        is_known = left is not None and right is not None and values.go_together(left, right)
+        return values.entries(left - right) if is_known else []  # type: ignore[operator]
+
+    def value(self, term: Tex, place: Place) -> Value | None:
+        try:
+            with numpy.errstate(all="raise", under="ignore"):
+                return self.model.term(self.question.expanded(term))(place)
+        except (Misfit, *NO_VALUE):
+            return None
+
+    def places(self, signed: bool) -> Iterator[Place]:
+        """Those that meet its facts, and at which it has a value."""
+        misses = 0
+        for turn in range(2 * FOR_AN_INEQUALITY):
+            if (turn, signed) not in self._places:
+                self._places[turn, signed] = self._meeting(self._point(turn, signed))
+            if (place := self._places[turn, signed]) and self.gap(self.question.statement, place):
+                yield place
+            elif (misses := misses + 1) > (2 if self.question.facts else _SPARE_DRAWS):
+                return
+
+    def _meeting(self, point: Point) -> Place | None:
+        if not self.question.facts:
+            return Place(point)
+        try:
+            with numpy.errstate(all="raise", under="ignore"):
+                # An inequality that rests on others is likeliest to fail where they are tight.
+                is_met = points.meet(
+                    point, self._facts, self.is_tight or point.turn % 2 == 1 and len(self.question.facts) < 3
+                )
+        except (Misfit, *NO_VALUE):
+            return None
+        return Place(point) if is_met else None
+
+    def _facts(self, place: Place) -> list[points.Gap]:
+        return [gap for gaps, instances in self._compiled_facts for each in instances(place) for gap in gaps(each)]
+
+    @cached_property
+    def _compiled_facts(
+        self,
+    ) -> list[tuple[Callable[[Place], list[points.Gap]], Callable[[Place], list[Place]]]]:
+        facts = self.setting.parts[1 : 1 + len(self.question.facts)]
+        return [(self._gaps_of(fact), self._instances_of(fact)) for fact in facts]
+
+    def _gaps_of(self, fact: Tex) -> Callable[[Place], list[points.Gap]]:
+        sign, (subject, other) = fact.signs[0].text, fact.children
+        may_be_tight = sign not in ("<", ">") and not all(lettered(each) or not each.letters for each in fact.children)
+
+        def gaps(place: Place) -> list[points.Gap]:
+            if sign != "in":
+                left, right = self._sides(fact, place)
+                return [points.Gap(each, DIRECTIONS[sign], may_be_tight) for each in values.entries(left - right)]
+            own = values.entries(self.model.term(subject)(place))
+            ends = [self.model.term(each)(place) for each in other.children[0].members]
+            if other.text == "{}":
+                return [points.Gap(math.prod(each - end for end in ends), 0) for each in own]
+            return [points.Gap((each - ends[0]) * (ends[-1] - each), 1, False) for each in own]
+
+        return gaps
+
+    def _instances_of(self, fact: Tex) -> Callable[[Place], list[Place]]:
+        """A fact about `x_i` is one about each member that the link has."""
+        statement, counters = self.setting.parts[0], {*self.setting.counters}
+        ours, theirs = (
+            counters.intersection(each.text for each in free_letters(tex.factors)) for tex in (statement, fact)
+        )
+        bound = trees.bound_in(statement)
+        letters = sorted(each for each in theirs if each not in ours or each in bound)[:2]
+        starts = [node.sub.children[-1] for node in statement.walk() if node.sub and node.sub.kind == "chain"]
+        low = int(not any(each.is_("number", "0") for each in starts))
+
+        def instances(place: Place) -> list[Place]:
+            free = [symbols.whole_number(self.model, each, place) for each in sorted(ours)]
+            numbers = dict.fromkeys([*filter(None, free), *(range(low, place.point.size + 1) if bound else ())])
+            found = []
+            for chosen in product(numbers, repeat=len(letters)) if numbers else [()]:
+                found.append(place)
+                for letter, number in zip(letters, chosen, strict=False):
+                    found[-1] = found[-1].at_index(letter, number)
+            return found
+
+        return instances
+
+    @cached_property
+    def tried(self) -> list[Place]:
+        """Up to the first at which it is false. None, where it has no value under its facts."""
+        wanted = FOR_AN_EQUATION if self.is_an_equation else UNDER_FACTS if self.question.facts else FOR_AN_INEQUALITY
         for signed in (False, True) if self.is_an_equation else (True, False):
-            found: list[Point] = []
-            for point in self.sketch.points.where_defined(self.sketch.links, self._assumed, wanted, signed):
-                found.append(point)
-                if not self.sketch.points.hold(self.sketch.links, [point]):
+            found: list[Place] = []
+            for place in islice(self.places(signed), wanted):
+                found.append(place)
+                if not self.holds(self.question.statement, [place]):
                     break
-            if found or self._assumed:
+            if found and (2 * len(found) > wanted or not self.holds(self.question.statement, found[-1:])):
                 break
         return found
 
     @cached_property
     def is_true(self) -> bool:
-        return bool(self.points) and self.sketch.points.hold(self.sketch.links, self.points[-1:])
+        return bool(self.tried) and self.holds(self.question.statement, self.tried[-1:])
 
-    def more_points(self, wanted: int, signed: bool) -> list[Point]:
-        return list(self.sketch.points.where_defined(self.sketch.links, self._assumed, wanted, signed))
+    def holds(self, statement: Tex, places: Sequence[Place]) -> bool:
+        return all((gap := self.gap(statement, place)) and gap.is_met for place in places)
 
-    def with_fewest_facts(self) -> Trial:
-        """Of one that is true."""
-        best = self
-        for each in (*self.guesses, *reversed(self.facts)):
-            facts, guesses = (tuple(x for x in own if x != each) for own in (best.facts, best.guesses))
-            if (facts or guesses) and (fewer := replace(best, facts=facts, guesses=guesses)).is_true:  # type: ignore[arg-type]
-                best = fewer
-        return best
+    def is_equal(self, statement: Tex, places: Sequence[Place]) -> bool:
+        return all((gap := self.gap(statement, place)) and gap.is_closed for place in places)
 
-    @property
-    def reading(self) -> str:
-        comments = [*self.sketch.givens, *(f"assume {show(each)}" for each in self._assumed)]
-        return reading_of(self.sketch.question, comments, self.sketch.links)
-
-    @property
-    def is_tight(self) -> bool:
-        found = (self.sketch.points.gaps(self.sketch.links, point) or () for point in self.points)
-        return all(gap.is_closed for gaps in found for gap in gaps)
-
-    @cached_property
-    def vanishing(self) -> list[Expr]:
-        """Its terms that are 0 under this reading, so that any slip in one would pass."""
-        terms = [part for link in self.sketch.links for side in link.args for part in _summands(side)]
-        return [term for term in terms if term.number is None and term.op is not Op.ZERO and self._is_nought(term)]
-
-    def _is_nought(self, term: Expr) -> bool:
-        entries = self.sketch.points.entries(term, self.points[0])
-        return entries is not None and all(abs(entry) < _NOUGHT for entry in entries)
-
-    @property
-    def is_a_special_case(self) -> bool:
-        """Whether what it borrows does more than to take away some terms, as where it makes a whole symbol 0."""
-        links = self.sketch.links
-        if self._assumed and any(
-            self._is_nought(mention(each, links[0].span))
-            for each in free_symbols(*links)
-            if each.type != INTEGER and not isinstance(each.type, Function | SetOf)
-        ):
-            return True
-        if not self.vanishing:
-            return False
-        if any(
-            lettered(each.left) and (lettered(each.right) or not each.right.letters)
-            for each in self.sketch.question.equations
-        ):
-            return True
-        rest = [replace(link, args=tuple(map(self._without_vanishing, link.args))) for link in links]
-        return not self.sketch.points.hold(rest, Trial(self.sketch).points)
-
-    def _without_vanishing(self, term: Expr) -> Expr:
-        if term.op is Op.ADD:
-            return replace(term, args=tuple(map(self._without_vanishing, term.args)))
-        return replace(term, op=Op.ZERO, args=(), binder=None) if any(term is each for each in self.vanishing) else term
-
-
-def _summands(term: Expr) -> Sequence[Expr]:
-    return [each for part in term.args for each in _summands(part)] if term.op is Op.ADD else [term]
+    def others(self, count: int) -> list[Place]:
+        """So many of each sort, to confirm what was seen at one."""
+        return [place for signed in (False, True) for place in islice(self.places(signed), count)]

@@ -18,7 +18,7 @@ from verify.scan.annotating.writing import Insertion, inserted
 from verify.scan.leads import Lead
 from verify.scan.links import Link
 from verify.scan.reading.proposal import propose
-from verify.scan.reading.sketch import Question
+from verify.scan.reading.questions import Question
 from verify.scan.scanner import Scan, Scanner
 from verify.scan.surroundings import Surroundings, in_order_of_use
 from verify.scan.survey import Formula

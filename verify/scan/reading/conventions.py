@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.names.scripts import index_parts
 from verify.scan import prose
 from verify.scan.links import Link
-from verify.scan.reading.uses import Kind, Use, is_capital, uses_in
+from verify.scan.reading.uses import COUNTERS, Kind, Use, is_capital, is_label, uses_in
 from verify.scan.survey import AFTERWARDS, Formula
 
 _NEARBY = 60  # formulas
@@ -25,6 +26,20 @@ class Declaration(NamedTuple):
     sizes: tuple[str, ...]
 
 
+class Key(NamedTuple):
+    """Symbols with the same key have the same kind."""
+
+    head: str
+    is_bold: bool
+    rank: int  # how many scripts it has
+    is_applied: bool
+
+
+def key_of(symbol: Lettered, is_applied: bool) -> Key:
+    subscripts = len(index_parts(symbol.sub, 2)) if symbol.sub and symbol.sub.letters <= COUNTERS else bool(symbol.sub)
+    return Key(symbol.head, symbol.font == "bold", subscripts + bool(symbol.upper), is_applied)
+
+
 def _key(symbol: Lettered) -> tuple[str, bool, bool]:
     return symbol.stem.removeprefix("Delta_"), symbol.font == "bold", symbol.sub is not None
 
@@ -36,6 +51,12 @@ class Conventions:
         self._functions: dict[str, list[int]] = defaultdict(list)
         self._declarations: dict[tuple[str, bool, bool], list[Declaration]] = defaultdict(list)
         self._called: dict[str, list[tuple[int, prose.Property]]] = defaultdict(list)
+        self._stepped: set[str] = set()  # letters whose superscript counts steps, as in `x^{k+1} = …`
+        self._defined = {link.defines for link in links}
+        for link in links:
+            symbol = lettered(link.left) if link.sign.text in ("=", ":=", "←") else None
+            if symbol and symbol.powers and spelling(symbol.powers[0]).endswith("_plus_1"):
+                self._stepped.add(symbol.head)
         for formula in formulas:
             for use in uses_in(formula.tree).symbols if formula.tree else ():
                 self._votes[_key(use.symbol)].append((formula.number, use.suggests))
@@ -52,6 +73,16 @@ class Conventions:
                 insort(self._declarations[_key(symbol)], Declaration(formula.number, kind, ()))
             self._called[symbol.name] += [(formula.number, each) for each in prose.properties_of(formula)]
 
+    def defines(self, name: str) -> bool:
+        return name in self._defined
+
+    def scripts_of(self, symbol: Lettered) -> list[Tex]:
+        """Those that are part of its name, with the superscript that is no power."""
+        power = symbol.powers[0] if symbol.powers else None
+        counts = power and symbol.head in self._stepped and power.text not in ("2", "T", "⊤")
+        labels = [power] if power and (counts or is_label(symbol, power) or power.is_("number", "0")) else []
+        return [*labels, *filter(None, (symbol.upper, symbol.sub))]
+
     def called(self, name: str, formula: Formula) -> set[prose.Property]:
         """What the text has lately said of it."""
         said = {each for number, each in self._called.get(name, []) if -AFTERWARDS <= formula.number - number < _NEARBY}
@@ -64,9 +95,12 @@ class Conventions:
         ]
         return near[-1] if near else None
 
-    def kinds(self, uses: Sequence[Use], formula: Formula) -> list[Kind]:
-        """What a symbol with these uses may be, the likeliest first."""
+    def kinds(self, uses: Sequence[Use], formula: Formula, is_applied: bool = False) -> list[Kind]:
+        """What a symbol with these uses may be, or its values. The likeliest first."""
         symbol = uses[0].symbol
+        if is_applied:
+            is_an_array = symbol.font == "bold" or any(power.text in ("T", "⊤") for power in symbol.powers)
+            return ["vector", "number", "matrix"] if is_an_array else ["number", "vector", "matrix"]
         arrays: list[Kind] = ["matrix", "vector"] if is_capital(symbol) else ["vector"]
         declared = self.declaration(symbol, formula)
         if any(use.symbol.font == "bold" for use in uses):

@@ -12,42 +12,38 @@ from verify.scan.reading import trees
 from verify.scan.reading.enumerating import summed_in
 
 _HEADS = ("p", "q", "P", "Q", "Pr", "P_bb")
+_POLICIES = ("pi", "mu", "b", "beta", "rho")  # they are densities where they have a condition
 
 
-class _Density(NamedTuple):
+class Density(NamedTuple):
     head: Tex
     of: Sequence[Tex]
     given: Sequence[Tex]
     parameters: Sequence[Tex]  # after a semicolon
 
 
-def _density(head: Tex, brackets: Tex) -> _Density | None:
+def density_of(head: Tex, brackets: Tex) -> Density | None:
     symbol = lettered(head)
-    if not (
-        symbol and symbol.stem in _HEADS and not symbol.powers and brackets.is_("brackets", "()") and brackets.children
-    ):
+    if not (symbol and not symbol.powers and brackets.is_("brackets", "()", "[]") and brackets.children):
         return None
     inside = brackets.children[0]
     signs = [sign.text for sign in inside.signs] if inside.kind == "list" else [""]
     if inside.kind == "sum" or signs.count("|") > 1 or not {*signs} <= {"", ",", "|", ";"}:
         return None
+    if symbol.stem not in _HEADS and ("|" not in signs or symbol.stem not in _POLICIES):
+        return None
     end = signs.index(";") if ";" in signs else len(signs)
     bar = signs.index("|") if "|" in signs[:end] else end
     is_a_table = symbol.stem == "Q" and bar == end and len(signs) > 1  # the value of a state and an action
-    return None if is_a_table else _Density(head, inside.members[:bar], inside.members[bar:end], inside.members[end:])
+    return None if is_a_table else Density(head, inside.members[:bar], inside.members[bar:end], inside.members[end:])
 
 
-def _densities(tex: Tex) -> Iterator[_Density]:
+def _densities(tex: Tex) -> Iterator[Density]:
     runs = (node.children for node in tex.walk() if node.kind == "run")
-    return (found for run in runs for pair in zip(run, run[1:], strict=False) if (found := _density(*pair)))
+    return (found for run in runs for pair in zip(run, run[1:], strict=False) if (found := density_of(*pair)))
 
 
-def may_use_their_rules(tex: Tex) -> bool:
-    found = list(_densities(tex))
-    return any(each.given or len(each.of) > 1 for each in found) or bool(found and summed_in(tex))
-
-
-def _key(density: _Density, events: Sequence[Tex]) -> tuple[str, frozenset[str]]:
+def _key(density: Density, events: Sequence[Tex]) -> tuple[str, frozenset[str]]:
     return " ".join(map(spelling, (density.head, *density.parameters))), frozenset(map(spelling, _in_order(events)))
 
 
@@ -64,7 +60,7 @@ def through_joints(tex: Tex) -> Tex:
     summed = summed_in(tex)
     known = {_key(each, [*each.of, *each.given]) for each in _densities(tex)}
 
-    def joint(density: _Density, events: Sequence[Tex]) -> Tex:
+    def joint(density: Density, events: Sequence[Tex]) -> Tex:
         span = density.head.span
         for variable, over in summed.items():
             if (fuller := _key(density, [*events, variable])) in known and fuller != _key(density, events):
@@ -78,7 +74,7 @@ def through_joints(tex: Tex) -> Tex:
     def visit(part: Tex) -> Tex:
         factors, result = list(part.factors), list[Tex]()
         while factors:
-            if len(factors) > 1 and (found := _density(*factors[:2])):
+            if len(factors) > 1 and (found := density_of(*factors[:2])):
                 above, below = joint(found, [*found.of, *found.given]), joint(found, found.given)
                 result.append(Tex("fraction", found.head.span, children=(above, below)))
                 del factors[:2]

@@ -18,13 +18,13 @@ from verify.scan.reading import trees
 from verify.scan.reading.uses import Use, as_words, is_capital, uses_in
 
 _INDICES = tuple("ijklt")
-_INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
+INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
 MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
 _FIXED = ("pi", "d", "I", "E", "E_bb")
 Varies = Callable[[Lettered], bool]
 
 
-class _Mean(NamedTuple):
+class Mean(NamedTuple):
     under: Tex | None  # its subscript
     body: Tex
     given: tuple[Tex, ...]
@@ -43,7 +43,7 @@ def enumerated(tex: Tex, is_function: Callable[[Use], bool]) -> Tex:
 def _may_bind(tex: Tex) -> bool:
     is_a_sum = tex.sub is not None and _runs_over(tex) and tex.sup is None
     is_angled = tex.sub is not None and tex.base.is_("brackets", "⟨⟩")
-    return is_a_sum or is_angled or tex.text in (*_INTEGRALS, *MOMENTS, "∞", "E", "E_bb", "V", "C")
+    return is_a_sum or is_angled or tex.text in (*INTEGRALS, *MOMENTS, "∞", "E", "E_bb", "V", "C")
 
 
 def _runs_over(tex: Tex) -> bool:
@@ -63,26 +63,32 @@ def _with_series_cut_off(tex: Tex) -> Tex:
 def _with_moments_written_out(tex: Tex) -> Tex:
     tex = trees.mapped(tex, _with_moments_written_out)
     factors = list(as_words(tex.factors))
-    for position, (head, brackets) in enumerate(zip(factors, factors[1:], strict=False)):
-        inside = brackets.children[0] if brackets.is_("brackets", "()", "[]") and brackets.children else None
-        count = 2 if head.base.text.lower() == "cov" else 1
-        if head.base.text in MOMENTS and not head.sup and inside and len(inside.members) == count:
-            if any(sign.text == "|" for sign in inside.signs):
-                continue
-            sign = Tex("letter", head.span, "E_bb", font="blackboard")
-            sign = Tex("script", head.span, children=(sign,), sub=head.sub) if head.sub else sign
-            means = [run_of([sign, trees.bracketed(each, "[]")]) for each in inside.members]
-            centred = [trees.bracketed(trees.difference(*pair)) for pair in zip(inside.members, means, strict=True)]
-            product = run_of([centred[0], Tex("times", head.span, "·"), centred[-1]])
-            factors[position : position + 2] = sign, trees.bracketed(product, "[]")
+    for position, pair in enumerate(zip(factors, factors[1:], strict=False)):
+        if moment := as_a_mean(*pair):
+            factors[position : position + 2] = moment
             tex = trees.with_factors(tex, factors)
     return tex
 
 
-def _mean(head: Tex, rest: Sequence[Tex]) -> _Mean | None:
+def as_a_mean(head: Tex, brackets: Tex) -> tuple[Tex, Tex] | None:
+    """A variance or a covariance."""
+    inside = brackets.children[0] if brackets.is_("brackets", "()", "[]") and brackets.children else None
+    count = 2 if head.base.text.lower() == "cov" else 1
+    if head.base.text not in MOMENTS or head.sup or not inside or len(inside.members) != count:
+        return None
+    if any(sign.text == "|" for sign in inside.signs):
+        return None
+    sign = Tex("letter", head.span, "E_bb", font="blackboard")
+    sign = Tex("script", head.span, children=(sign,), sub=head.sub) if head.sub else sign
+    means = [run_of([sign, trees.bracketed(each, "[]")]) for each in inside.members]
+    centred = [trees.bracketed(trees.difference(*pair)) for pair in zip(inside.members, means, strict=True)]
+    return sign, trees.bracketed(run_of([centred[0], Tex("times", head.span, "·"), centred[-1]]), "[]")
+
+
+def mean_of(head: Tex, rest: Sequence[Tex]) -> Mean | None:
     base = head.base
     if base.is_("brackets", "⟨⟩") and head.sub and not head.sup and base.children and base.children[0].kind != "list":
-        return _Mean(head.sub, base.children[0], (), (), rest)
+        return Mean(head.sub, base.children[0], (), (), rest)
     if base.text not in ("E", "E_bb") or head.sup or not rest or rest[0].is_("times"):
         return None
     first, inner = rest[0], rest[0].base
@@ -91,37 +97,39 @@ def _mean(head: Tex, rest: Sequence[Tex]) -> _Mean | None:
         return None  # an energy, or a matrix
     if not (is_closed and inner.children and not first.sub):
         count = next((n for n, each in enumerate(rest) if n and each.base.text == base.text), len(rest))
-        return _Mean(head.sub, run_of(rest[:count]), (), (), rest[count:])
+        return Mean(head.sub, run_of(rest[:count]), (), (), rest[count:])
     body, *given = inner.children[0].members
     if given and inner.children[0].signs[1].text not in ("|", ";"):
         return None
-    return _Mean(head.sub, body, tuple(given), (first.sup,) if first.sup else (), rest[1:])
+    return Mean(head.sub, body, tuple(given), (first.sup,) if first.sup else (), rest[1:])
 
 
 def _goes_on(rest: Sequence[Tex]) -> bool:
     return bool(rest) and rest[0].base.is_("brackets", "()")
 
 
-def _outside_means(tex: Tex) -> Iterator[str]:
+def outside_means(tex: Tex) -> Iterator[Lettered]:
     if symbol := lettered(tex):
-        yield _key(symbol)
-    factors = tex.factors
+        yield symbol
+    factors = tuple(as_words(tex.factors))
     for position, factor in enumerate(factors):
-        if mean := _mean(factor, factors[position + 1 :]):
+        after = factors[position + 1 :]
+        moment = as_a_mean(factor, after[0]) if after else None
+        if mean := mean_of(moment[0], [moment[1], *after[1:]]) if moment else mean_of(factor, after):
             rest = [run_of(mean.rest)] if mean.rest else []
-            yield from (name for each in (*mean.given, *rest) for name in _outside_means(each))
+            yield from (name for each in (*mean.given, *rest) for name in outside_means(each))
             return
         for part in (factor,) if tex.kind == "run" else factor.parts:
-            yield from _outside_means(part)
+            yield from outside_means(part)
 
 
-def _variables(limit: Tex) -> list[tuple[Tex, Tex | None]]:
+def variables_of(limit: Tex) -> list[tuple[Tex, Tex | None]]:
     """Of `x, y \\in D`: each with its set."""
     found: list[tuple[Tex, Tex | None]] = []
     limit = limit.children[0] if limit.is_("brackets", "()") and limit.children else limit
     for member in limit.members:
         is_placed = member.kind == "chain" and [sign.text for sign in member.signs] in (["in"], ["∼"])
-        names = _variables(member.children[0]) if is_placed else [(member, None)]
+        names = variables_of(member.children[0]) if is_placed else [(member, None)]
         if not names or not all(lettered(name) for name, _ in names):
             return []
         found += [(name, member.children[1] if is_placed else None) for name, _ in names]
@@ -134,10 +142,10 @@ def summed_in(tex: Tex) -> dict[Tex, Callable[[Tex], Tex]]:
     for run in (node.children for node in tex.walk() if node.kind == "run"):
         for position, sign in enumerate(run):
             rest = run[position + 1 :]
-            variables = _variables(sign.sub) if sign.sub and not sign.sup and sign.base.is_("operator", "sum") else []
+            variables = variables_of(sign.sub) if sign.sub and not sign.sup and sign.base.is_("operator", "sum") else []
             if len(variables) == 1:
                 found[spelling(variables[0][0])] = variables[0][0], partial(_around, [sign], [])
-            elif sign.base.is_("operator", "∫") and len(places := _differentials(rest)) == 1:
+            elif sign.base.is_("operator", "∫") and len(places := differentials(rest)) == 1:
                 found[spelling(rest[places[0] + 1])] = (
                     rest[places[0] + 1],
                     partial(_around, [sign], rest[places[0] :][:2]),
@@ -149,15 +157,15 @@ def _bound_anew(run: Tex) -> list[Tex]:
     """The variables of the sum or integral that it starts with."""
     sign, *rest = run.children
     if sign.base.is_("operator", "∫"):
-        return [rest[place + 1] for place in _differentials(rest)[-1:] if place + 2 == len(rest)]
-    return [name for name, _ in _variables(sign.sub)] if sign.sub and _runs_over(sign) else []
+        return [rest[place + 1] for place in differentials(rest)[-1:] if place + 2 == len(rest)]
+    return [name for name, _ in variables_of(sign.sub)] if sign.sub and _runs_over(sign) else []
 
 
 def _around(before: Sequence[Tex], after: Sequence[Tex], body: Tex) -> Tex:
     return run_of([*before, *body.factors, *after])
 
 
-def _differentials(factors: Sequence[Tex]) -> list[int]:
+def differentials(factors: Sequence[Tex]) -> list[int]:
     return [
         n for n, each in enumerate(factors[:-1]) if each.text == "d" and not each.parts and lettered(factors[n + 1])
     ]
@@ -165,20 +173,24 @@ def _differentials(factors: Sequence[Tex]) -> list[int]:
 
 def with_sums_widened(tex: Tex) -> Tex:
     """In `\\sum_i a_i - b_i`, with no other `i` about, the author's sum takes in both terms."""
-    tex = trees.mapped(tex, with_sums_widened)
-    for position, term in enumerate(tex.children if tex.kind == "sum" else ()):
+    wider = widened(tex, lambda sign: bound_by(sign) if sign.base.is_("operator", "sum") else set())
+    return trees.mapped(wider, with_sums_widened)
+
+
+def widened(tex: Tex, letters_of: Callable[[Tex], set[str]]) -> Tex:
+    """Each operator of its own terms takes in the later ones, up to the last in which one of its letters is free."""
+    for position, term in enumerate(tex.children[:-1] if tex.kind == "sum" else ()):
         for place, sign in enumerate(term.factors):
-            indices = bound_by(sign) if sign.base.is_("operator", "sum") and term.factors[place + 1 :] else set()
-            later = range(position + 1, len(tex.children) if indices else 0)
-            if reached := [n for n in later if indices & {each.text for each in free_letters(tex.children[n].factors)}]:
-                end = reached[-1] + 1
-                inner = (run_of(term.factors[place + 1 :]), *tex.children[position + 1 : end])
-                signs = (tex.signs[position]._replace(text="+"), *tex.signs[position + 1 : end])
-                body = trees.bracketed(with_sums_widened(replace(tex, children=inner, signs=signs)))
+            letters = letters_of(sign) if sign.sub else set()
+            later = range(position + 1, len(tex.children) if letters else 0)
+            if reached := [n for n in later if letters & {each.text for each in free_letters(tex.children[n].factors)}]:
+                end, own = reached[-1] + 1, term.factors[place + 1 :]
+                inner = (*([run_of(own)] if own else []), *tex.children[position + 1 : end])
+                signs = (*[tex.signs[position]._replace(text="+")] * bool(own), *tex.signs[position + 1 : end])
+                body = trees.bracketed(replace(tex, children=inner, signs=signs))
                 children = (*tex.children[:position], run_of([*term.factors[: place + 1], body]), *tex.children[end:])
-                return with_sums_widened(
-                    replace(tex, children=children, signs=(*tex.signs[: position + 1], *tex.signs[end:]))
-                )
+                wider = replace(tex, children=children, signs=(*tex.signs[: position + 1], *tex.signs[end:]))
+                return widened(wider, letters_of)
     return tex
 
 
@@ -203,16 +215,16 @@ def _unsure_extremes(whole: Tex) -> Iterator[Tex]:
 class _Enumerator:
     def __init__(self, whole: Tex, is_function: Callable[[Use], bool]) -> None:
         self._is_function = is_function
-        self._constants = set(_outside_means(whole))
+        self._constants = set(map(_key, outside_means(whole)))
         self._bound = trees.bound_in(whole)
         self._made = {"size_of_series"}
         limits = (node.sub for node in whole.walk() if node.sub and node.base.is_("operator", "sum"))
-        self._summed = [(spelling(name), place) for limit in limits for name, place in _variables(limit)]
+        self._summed = [(spelling(name), place) for limit in limits for name, place in variables_of(limit)]
         self._unsure = set(_unsure_extremes(whole))
-        self._integrates = any(node.text in _INTEGRALS for node in whole.walk())
+        self._integrates = any(node.text in INTEGRALS for node in whole.walk())
 
     def term(self, tex: Tex) -> Tex:
-        if tex.kind != "run" and not _mean(tex, ()):
+        if tex.kind != "run" and not mean_of(tex, ()):
             return trees.mapped(tex, self.term)
         return trees.with_factors(tex, self._run(tex.factors))
 
@@ -226,7 +238,7 @@ class _Enumerator:
     def _sum(self, operator: Tex, rest: Sequence[Tex]) -> list[Tex]:
         if not (_runs_over(operator) and operator.sub and rest) or operator.sup or operator in self._unsure:
             return []
-        variables, body = _variables(operator.sub), run_of(rest)
+        variables, body = variables_of(operator.sub), run_of(rest)
         if not variables or any(place and place.letters & self._bound - {name.text} for name, place in variables):
             return []
         [(name, place), *others] = variables
@@ -263,11 +275,11 @@ class _Enumerator:
         )
 
     def _integral(self, operator: Tex, rest: Sequence[Tex]) -> list[Tex]:
-        if operator.base.text not in _INTEGRALS:
+        if operator.base.text not in INTEGRALS:
             return []
-        places = _differentials(rest)
-        inner = sum(_INTEGRALS.get(each.base.text, 0) for each in rest[: places[0]]) if places else 0
-        count = _INTEGRALS[operator.base.text]
+        places = differentials(rest)
+        inner = sum(INTEGRALS.get(each.base.text, 0) for each in rest[: places[0]]) if places else 0
+        count = INTEGRALS[operator.base.text]
         if inner + count > len(places):
             return []
         place = places[inner + count - 1]
@@ -282,9 +294,9 @@ class _Enumerator:
         return total and [trees.bracketed(run_of(total)), *self._run(after)]
 
     def _expectation(self, head: Tex, rest: Sequence[Tex]) -> list[Tex]:
-        if not (mean := _mean(head, rest)):
+        if not (mean := mean_of(head, rest)):
             return []
-        names, density = _drawn(mean)
+        names, density = drawn_by(mean)
         is_written_out = self._integrates or any(name == spelling(each) for name, _ in self._summed for each in names)
         if density and len(names) == 1 and is_written_out and not mean.given:
             body = run_of([*density.factors, Tex("times", head.span, "·"), trees.bracketed(mean.body)])
@@ -294,7 +306,7 @@ class _Enumerator:
             total = self._average(mean, names, head)
         return total and [trees.raised(trees.bracketed(run_of(total)), mean.powers), *self._run(mean.rest)]
 
-    def _average(self, mean: _Mean, names: Sequence[Tex], head: Tex) -> list[Tex]:
+    def _average(self, mean: Mean, names: Sequence[Tex], head: Tex) -> list[Tex]:
         span, described = head.span, [each for each in (mean.under, *mean.given) if each]
         collection = "_".join(["E", *map(spelling, described)])
         depth = sum(node.text == head.base.text for node in mean.body.walk())
@@ -377,7 +389,7 @@ def _one_of(names: Sequence[Tex]) -> Varies:
     return lambda symbol: any(_key(symbol) == _key(each) or symbol.head == _key(each) for each in symbols)
 
 
-def _drawn(mean: _Mean) -> tuple[list[Tex], Tex | None]:
+def drawn_by(mean: Mean) -> tuple[list[Tex], Tex | None]:
     """The variables that a subscript names, and their density, if it names that."""
     under = mean.under
     if under is None:
@@ -386,7 +398,7 @@ def _drawn(mean: _Mean) -> tuple[list[Tex], Tex | None]:
         inside = brackets.children[0]
         count = next((n for n, sign in enumerate(inside.signs) if sign.text in ("|", ";")), len(inside.members))
         return [each for each in inside.members[:count] if lettered(each)], under
-    variables = _variables(under)
+    variables = variables_of(under)
     names, density = [name for name, _ in variables], variables[-1][1] if variables else None
     if density and lettered(density):
         density = run_of([density, trees.bracketed(trees.joined(names))])

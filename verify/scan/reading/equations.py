@@ -9,10 +9,11 @@ from functools import cached_property
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.syntax.tokens import Token
 from verify.scan.links import Link
 from verify.scan.reading import trees
 
-_INDICES = tuple("ijklmnt")
+_INDICES = (*"ijklmnst", "ell")
 _OVERLOADED = ("p", "q", "P", "Pr", "P_bb", "E", "E_bb", "H", "Var", "Cov")  # `p(x)` says nothing of `p(z)`
 Values = dict[str, Tex]
 
@@ -44,8 +45,23 @@ class Equation:
     def is_circular(self) -> bool:
         return self.applied(self.right) is not self.right
 
+    @cached_property
+    def _results(self) -> dict[Tex, Tex]:
+        return {}
+
     def applied(self, tex: Tex) -> Tex:
         """The tree itself, where the left side stands nowhere in it."""
+        if (found := self._results.get(tex)) is None:
+            is_absent = not self._letters <= tex.letters
+            found = self._results[tex] = tex if is_absent else self._applied(tex)
+        return found
+
+    @cached_property
+    def _letters(self) -> set[str]:
+        first = self.left.factors[0].base
+        return {first.text} if first.kind == "letter" else set()
+
+    def _applied(self, tex: Tex) -> Tex:
         if tex.kind in ("sum", "chain", "list") and self.left.kind == "sum":
             is_it = tex.kind == "sum" and spelling(tex) == self._spelt[0]
             return trees.bracketed(self.right) if is_it else trees.mapped(tex, self.applied)
@@ -93,8 +109,10 @@ class Equation:
 
     def _instance(self, ours: Lettered, factors: Sequence[Tex]) -> tuple[int, Tex]:
         theirs, values = lettered(factors[0]), Values()
-        if theirs is None or [*map(spelling, theirs.powers[: len(ours.powers)])] != [*map(spelling, ours.powers)]:
+        if theirs is None or len(theirs.powers) < len(ours.powers):
             raise _Unfit
+        for own, other in zip(ours.powers, theirs.powers, strict=False):
+            self._match(own, other, values, () if own.text == "T" else _INDICES)
         for pair in ((ours.sub, theirs.sub), (ours.upper, theirs.upper)):
             self._match(*pair, values, _INDICES)
         powers, count = list(theirs.powers[len(ours.powers) :]), 1
@@ -131,12 +149,36 @@ class Equation:
                 raise _Unfit
             for pair in zip(ours.children, theirs.children, strict=True):
                 self._match(*pair, values, free)
-        elif ours.kind == "letter" and (free is None or ours.text in free) and ours.text in self.right.letters:
-            if theirs.kind in ("list", "chain") or (free and theirs.kind != "letter"):
+        elif ours.is_("brackets", "()") and theirs.is_("brackets", "()") and ours.children and theirs.children:
+            self._match(ours.children[0], theirs.children[0], values, free)
+        elif free and (own := counted(ours)) and (other := counted(theirs)):
+            if own[0].text not in free or own[0].text not in self.right.letters:
+                raise _Unfit
+            values[own[0].text] = later(other[0], other[1] - own[1])
+        elif ours.kind == "letter" and free is None and ours.text in self.right.letters:
+            if theirs.kind in ("list", "chain"):
                 raise _Unfit
             values[ours.text] = theirs
         else:
             raise _Unfit
+
+
+def counted(index: Tex) -> tuple[Tex, int] | None:
+    """`t - 1` as `t` and -1."""
+    if index.kind == "letter":
+        return index, 0
+    if index.kind != "sum" or [each.kind for each in index.children] != ["letter", "number"]:
+        return None
+    steps = index.signs[1].text + index.children[1].text
+    return (index.children[0], int(steps)) if index.signs[0].text == "+" and steps[1:].isdigit() else None
+
+
+def later(letter: Tex, steps: int) -> Tex:
+    if not steps:
+        return letter
+    span = letter.span
+    signs = (Token("", "+", span), Token("", "+" if steps > 0 else "-", span))
+    return Tex("sum", span, children=(letter, Tex("number", span, str(abs(steps)))), signs=signs)
 
 
 def _arguments(tex: Tex) -> Tex | None:
@@ -153,11 +195,24 @@ def _substituted(tex: Tex, values: Values) -> Tex:
         if part.kind == "letter" and part.text in values:
             value = values[part.text]
             return value if value.kind in ("letter", "number") else trees.bracketed(value)
-        if part.kind == "accent" and lettered(part):
+        if part.kind == "accent" and part.children[0].kind == "letter":
             return part
         if part.sub and part.base.text in values and values[part.base.text].kind != "letter":
             raise _Unfit
-        return trees.mapped(part, visit)
+        new = trees.mapped(part, visit)
+        return (
+            replace(new, sub=part.sub and index(part.sub), sup=part.sup and index(part.sup))
+            if new.sub or new.sup
+            else new
+        )
+
+    def index(script: Tex) -> Tex:
+        """With `t - 1` for `t`, `t + 1` is `t`."""
+        if script.is_("brackets", "()") and script.children:
+            return replace(script, children=(index(script.children[0]),))
+        own = counted(script)
+        other = own and own[0].text in values and counted(values[own[0].text])
+        return later(other[0], own[1] + other[1]) if own and other else visit(script)
 
     return visit(tex)
 

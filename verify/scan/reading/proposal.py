@@ -17,7 +17,8 @@ from verify.language.tree.substitute import free_symbols
 from verify.scan.links import Link
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.needs import granted
-from verify.scan.reading.sketch import Question, Sketch, names_of
+from verify.scan.reading.questions import Question
+from verify.scan.reading.sketch import Sketch, names_of
 
 
 @dataclass(frozen=True)

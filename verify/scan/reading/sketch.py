@@ -6,8 +6,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from verify.documents.line import Line
 from verify.documents.source import SourceError, Span
@@ -25,36 +24,20 @@ from verify.language.tree.expressions import Expr, Op
 from verify.language.tree.substitute import free_symbols, root_of
 from verify.language.tree.walk import subterms
 from verify.scan.links import Link, has_derivative
-from verify.scan.points import Points
 from verify.scan.reading import trees
 from verify.scan.reading.axes import COMMON_SIZE, Axes
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.declarations import Choice, Declarations
 from verify.scan.reading.densities import through_joints
 from verify.scan.reading.enumerating import enumerated, with_sums_widened
-from verify.scan.reading.equations import Equation
 from verify.scan.reading.masking import masked, without_determinants
+from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import Uses, uses_in
 from verify.scan.reading.variables import Collector
-from verify.scan.survey import Formula
 
 MOST_GUESSES, MOST_GUESSES_LATER = 12, 4  # at the shapes: at first, and after each term that is left unknown
 MOST_MASKS = 6
 _NOWHERE = Span("<guess>", 1, 1, 1, 1)
-
-
-@dataclass(frozen=True)
-class Question:
-    """A statement, and what of its surroundings may be used for it."""
-
-    formula: Formula
-    statement: Tex
-    definitions: tuple[Link, ...] = ()  # as `let`s, each after those that it uses
-    equations: tuple[Equation, ...] = ()  # written out in the statement, in this order
-    facts: tuple[Link, ...] = ()
-    guesses: tuple[str, ...] = ()  # assumptions that no formula states, in the plain language
-    has_densities: bool = False  # its probabilities follow the product rule and the sum rule
-    is_inner_part: bool = False  # of a link whose two sides are alike apart from it
 
 
 class Sketch:
@@ -68,7 +51,7 @@ class Sketch:
         self.misfit: SourceError | None = None  # of shapes, in a part that was then left unknown
         first: SourceError | None = None
         self.statement, self._facts = self._prepared(question.statement)
-        self._running = sorted({*"ijkl", *trees.bound_in(question.statement)})  # a fact is about each of their values
+        self._running = sorted({*"ijklst", *trees.bound_in(question.statement)})  # a fact is about each of their values
         while True:
             try:
                 self._declare()
@@ -88,10 +71,6 @@ class Sketch:
     def is_opaque(self) -> bool:
         """Whether it has a function or a term of which nothing is known."""
         return bool(self._masks) or any(variable.is_opaque for variable in self.variables.found.values())
-
-    @cached_property
-    def points(self) -> Points:
-        return Points(self.section.context.scope)
 
     def prepared(self, statement: Tex) -> Tex:
         """Another statement in the same symbols, as it is to be read."""
@@ -116,8 +95,7 @@ class Sketch:
         formula, conventions = self.question.formula, self._conventions
         facts = [fact for fact in self.question.facts if all(node.kind != "unread" for node in fact.tex.walk())]
         whole = Tex("group", statement.span, children=(statement, *(fact.tex for fact in facts)))
-        for equation in self.question.equations:
-            whole = equation.applied(whole)
+        whole = self.question.expanded(whole)
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
         whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
         first, *others = without_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
@@ -128,7 +106,7 @@ class Sketch:
         parts = [uses_in(self.statement), *(uses_in(fact, self._running) for fact in self._facts.values())]
         parts += [part for definition in question.definitions for part in _uses_of(definition)]
         defined = [name for definition in question.definitions for name in names_of(definition)]
-        self.variables = Collector(self._conventions, question.formula, defined).collect(parts)
+        self.variables = Collector(self._conventions, question, defined).collect(parts)
         bound = [index for part in parts for use in part.symbols for index in use.bound]
         matrix = next((node for node in self.statement.walk() if node.kind == "matrix" and node.children), None)
         common = str(max(len(matrix.children), len(matrix.children[0].children))) if matrix else COMMON_SIZE

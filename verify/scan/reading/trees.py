@@ -15,11 +15,29 @@ def mapped(tex: Tex, change: Callable[[Tex], Tex]) -> Tex:
     """The tree itself, where no part changes."""
     children, sub, sup = tuple(map(change, tex.children)), tex.sub and change(tex.sub), tex.sup and change(tex.sup)
     is_same = children == tex.children and sub is tex.sub and sup is tex.sup
-    return tex if is_same else replace(tex, children=children, sub=sub, sup=sup)
+    return (
+        tex
+        if is_same
+        else Tex(
+            tex.kind, tex.span, tex.text, children, tex.signs, tex.font, tex.spaced, sub, sup, tex.remarks, tex.braced
+        )
+    )
 
 
 def replaced(tex: Tex, old: Tex, new: Tex) -> Tex:
     return new if tex is old else mapped(tex, lambda part: replaced(part, old, new))
+
+
+class Editor:
+    """Makes many edits of one tree, each at the cost of its depth."""
+
+    def __init__(self, whole: Tex) -> None:
+        self._holders = {part: node for node in whole.walk() for part in node.parts}
+
+    def replaced(self, old: Tex, new: Tex) -> Tex:
+        while holder := self._holders.get(old):
+            old, new = holder, mapped(holder, lambda part: new if part is old else part)  # noqa: B023
+        return new
 
 
 def with_factors(tex: Tex, factors: Sequence[Tex]) -> Tex:

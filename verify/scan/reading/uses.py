@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
 from verify.documents.source import SourceError, between
 from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.derivatives import derivative_of
-from verify.language.latex.parsing.names import Lettered, lettered
+from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.function_names import BUILT_IN, NOT_READ, TRACES
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
@@ -19,7 +22,9 @@ from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.sets import is_space
 
 Kind = Literal["number", "vector", "matrix"]
-_SPELT = (*BUILT_IN, *NOT_READ, "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL")
+COUNTERS = frozenset((*"ijklmnrstchNTKH", "ell", "tau"))  # in a script, these are whole numbers
+_SPELT = (*BUILT_IN, *NOT_READ, "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL", "argmin", "argmax")
+_KNOWN_WORD = re.compile("|".join(sorted(_SPELT, key=len, reverse=True)))
 _SHORTEST_WORD = 4  # letters, or one less before brackets: fewer are a product
 
 
@@ -48,8 +53,17 @@ class Uses:
 
 
 def uses_in(tex: Tex, bound: Collection[str] = ()) -> Uses:
+    return _uses_in(tex, frozenset(bound))
+
+
+@lru_cache(maxsize=8192)
+def _uses_in(tex: Tex, bound: frozenset[str]) -> Uses:
     uses = Uses()
-    _Walker(uses).term(tex, _Place(frozenset(bound)))
+    if tex.kind != "chain":
+        _Walker(uses).term(tex, _Place(bound))
+    for side in (_uses_in(each, bound) for each in (tex.children if tex.kind == "chain" else ())):
+        for field_name, found in vars(side).items():  # a side stands in two links, and in many readings of each
+            getattr(uses, field_name).extend(found)
     return uses
 
 
@@ -77,26 +91,36 @@ def _is_transposed(tex: Tex) -> bool:
 
 def as_words(factors: Sequence[Tex]) -> Iterator[Tex]:
     """`\\Delta x` is one name, and so are letters that read as a word."""
-    pending = list(factors)
-    while pending:
-        count = 0
-        while (
-            count < len(pending) and _is_plain_letter(pending[count].base) and not (count and pending[count - 1].parts)
-        ):
-            count += 1
-        text = "".join(factor.base.text for factor in pending[:count])
-        applied = count < len(pending) and pending[count].base.is_("brackets", "()")
-        known = next((word for word in sorted(_SPELT, key=len, reverse=True) if text.startswith(word)), "")
-        if len(known) > 2 or (known == text and text and applied):
-            count, text = len(known), known
-        elif len(pending) > 1 and pending[0].is_("letter", "Delta") and pending[1].base.is_("letter"):
-            count, text = 2, f"Delta_{pending[1].base.text}"
-        elif not (count + applied >= _SHORTEST_WORD and text[1:].islower() and any(vowel in text for vowel in "aeiou")):
-            yield pending.pop(0)
-            continue
-        last = pending[count - 1]
-        yield with_base(last, Tex("word", between(pending[0].span, last.base.span), text, font=last.base.font))
-        del pending[:count]
+    start = 0
+    while start < len(factors):
+        first = factors[start]
+        could_start = start + 1 < len(factors) and first.kind == "letter" and factors[start + 1].base.kind == "letter"
+        count, text = _word(factors[start:]) if could_start else (0, "")
+        last = factors[start + count - 1]
+        span = between(first.span, last.base.span) if count else first.span
+        yield with_base(last, Tex("word", span, text, font=last.base.font)) if count else first
+        start += count or 1
+
+
+def _word(factors: Sequence[Tex]) -> tuple[int, str]:
+    """How many factors spell the word that they start with, if any, and the word."""
+    if factors[0].text == "Delta":
+        return 2, f"Delta_{factors[1].base.text}"
+    count = 0
+    while count < len(factors) and _is_plain_letter(factors[count].base) and not (count and factors[count - 1].parts):
+        count += 1
+    text = "".join(factor.base.text for factor in factors[:count])
+    applied = count < len(factors) and factors[count].base.is_("brackets", "()")
+    known = found[0] if (found := _KNOWN_WORD.match(text)) else ""
+    if len(known) > 2 or (known == text and text and applied):
+        return len(known), known
+    is_a_word = count + applied >= _SHORTEST_WORD and text[1:].islower() and any(vowel in text for vowel in "aeiou")
+    return (count, text) if is_a_word else (0, "")
+
+
+def _is_a_usual_matrix(tex: Tex) -> bool:
+    symbol = lettered(tex)
+    return symbol is not None and symbol.stem in tuple("ABUVWXQ")
 
 
 def _counts(limits: Tex | None) -> bool:
@@ -151,6 +175,15 @@ class _Walker:
                     self.term(derivative.operand, replace(place, array=None))
             elif symbol := lettered(factor):
                 inner_capital = is_capital(symbol) and place.array is not None and following is not None
+                inner_capital |= (
+                    _is_a_usual_matrix(factor)
+                    and any(  # as numbers, they would commute
+                        map(
+                            _is_a_usual_matrix,
+                            (*factors[max(position - 1, 0) : position], *factors[position + 1 :][:1]),
+                        )
+                    )
+                )
                 applied = self._symbol(
                     factor, symbol, following, replace(here, array="matrix") if inner_capital else here
                 )
@@ -243,3 +276,24 @@ def is_label(symbol: Lettered, power: Tex) -> bool:
         or power.is_("letter", "i", "j", "l", "phi", "pi")
         or (symbol.font == "bold" and not is_capital(symbol))
     )
+
+
+@lru_cache(maxsize=4096)
+def names_in(tex: Tex) -> Counter[str]:
+    """Its symbols, and its functions of several arguments at those."""
+    counts: Counter[str] = Counter()
+    for use in uses_in(tex).symbols:
+        symbol, inside = replace(use.symbol, powers=()), use.brackets.children[0] if use.brackets else None
+        if use.brackets and inside and inside.kind in ("list", "chain"):
+            counts[applied_name(use.tex, use.brackets)] += 1
+        elif symbol.head != "I" and not use.is_varied:
+            is_an_entry = not set(use.script_letters).isdisjoint([*use.bound, "i", "j"])
+            counts[symbol.head if is_an_entry else symbol.name] += 1
+    return counts
+
+
+def outermost_symbols(tex: Tex) -> list[tuple[Tex, Lettered]]:
+    """Not those in the scripts of others, and no words."""
+    if symbol := lettered(tex):
+        return [] if tex.base.kind == "word" else [(tex, symbol)]
+    return [each for part in tex.parts for each in outermost_symbols(part)]

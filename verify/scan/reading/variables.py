@@ -10,9 +10,9 @@ from verify.language.latex.parsing.names import applied_name, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import index_parts, is_transposition
 from verify.language.syntax.greek import GREEK
-from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.conventions import Conventions, key_of
+from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import Kind, Use, Uses, is_capital, is_label, uses_in
-from verify.scan.survey import Formula
 
 
 @dataclass
@@ -61,8 +61,9 @@ def _without_primes(name: str) -> str:
 
 
 class Collector:
-    def __init__(self, conventions: Conventions, formula: Formula, defined: Collection[str]) -> None:
-        self.conventions, self.formula, self.defined = conventions, formula, defined
+    def __init__(self, conventions: Conventions, question: Question, defined: Collection[str]) -> None:
+        self.conventions, self.formula, self.defined = conventions, question.formula, defined
+        self._seen = question.kinds
         self.result = Variables()
         self._has_a_matrix = False
         self._has_a_capital_t = False  # then `^T` may be a power
@@ -120,22 +121,28 @@ class Collector:
 
     def _value_kinds(self, use: Use) -> list[Kind]:
         first: Kind = "vector" if use.symbol.font == "bold" or use.suggests == "vector" else "number"
-        return list(dict.fromkeys([first, "number", "vector"]))
+        return self._seen_first(use, True, list(dict.fromkeys([first, "number", "vector"])))
 
     def _add_function(self, use: Use, uses: Sequence[Use]) -> None:
         name = _without_primes(name_of(use))
         inside = use.brackets.children[0] if use.brackets else use.tex
         last = (inside.children[0] if inside.kind == "sum" else inside).factors
         argument = [each for each in uses if len(last) == 1 and each.tex is last[0]]
-        first = self.conventions.kinds(argument, self.formula)[:1] if argument else []
+        first = self._kinds(argument)[:1] if argument else []
         arguments = list[Kind](dict.fromkeys([*first, "number", "vector"]))
         variable = Variable(name, self._value_kinds(use), arguments=arguments, is_opaque=True)
-        variable.kinds = ["number", "vector"] if use.symbol.font != "bold" else variable.kinds
+        variable.kinds = (
+            self._seen_first(use, True, ["number", "vector"]) if use.symbol.font != "bold" else variable.kinds
+        )
         self.result.found.setdefault(name, variable)
+
+    def _seen_first(self, use: Use, is_applied: bool, kinds: Sequence[Kind]) -> list[Kind]:
+        seen = self._seen.get(key_of(use.symbol, is_applied))
+        return list(dict.fromkeys([seen, *kinds] if seen else kinds))
 
     def _kinds(self, uses: Sequence[Use]) -> list[Kind]:
         """What is transposed is no number: under that reading, a lost transpose would pass."""
-        kinds = self.conventions.kinds(uses, self.formula)
+        kinds = self._seen_first(uses[0], False, self.conventions.kinds(uses, self.formula))
         is_transposed = any(is_transposition(power) for use in uses for power in use.symbol.powers)
         arrays: list[Kind] = [kind for kind in kinds if kind != "number"]
         if self._has_a_matrix and uses[0].symbol.stem in tuple("ABUVWXQ"):  # numbers would commute

@@ -90,7 +90,7 @@ class Tex:
 
     @cached_property
     def letters(self) -> frozenset[str]:
-        return frozenset(node.text for node in self.walk() if node.kind == "letter")
+        return frozenset([self.text] if self.kind == "letter" else ()).union(*(part.letters for part in self.parts))
 
     def walk(self) -> Iterator[Tex]:
         pending = [self]

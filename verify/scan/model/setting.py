@@ -1,0 +1,161 @@
+"""What the layout of some formulas says of their letters: which count, which are random, and which depend on which."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from verify.language.latex.parsing.derivatives import derivative_of
+from verify.language.latex.parsing.names import Lettered, lettered, spelling
+from verify.language.latex.parsing.tree import Tex
+from verify.scan.links import Link
+from verify.scan.reading.conventions import Conventions, Key, key_of
+from verify.scan.reading.enumerating import outside_means, variables_of
+from verify.scan.reading.uses import COUNTERS, Kind, Use, uses_in
+from verify.scan.survey import Formula
+
+EXTREMES = ("min", "max", "sup", "inf", "argmin", "argmax", "minimize", "maximize")
+
+
+class Setting:
+    def __init__(
+        self, parts: Sequence[Tex], definitions: Sequence[Link], formula: Formula, conventions: Conventions
+    ) -> None:
+        self.definitions, self.formula, self.conventions = definitions, formula, conventions
+        self.parts = [*parts, *(each.tex for each in definitions)]
+        self._uses = [use for part in self.parts for use in uses_in(part).symbols]
+        self._nodes = [node for part in self.parts for node in part.walk()]
+        self._limited = [node for node in self._nodes if node.kind == "script" and node.base.kind == "operator"]
+        self._sums = [node for node in self._limited if node.base.text in ("sum", "prod")]
+        self._plain = {use.symbol.name for use in self._uses if use.brackets is None and not use.tex.sup}
+        self._heads = {use.symbol.head for use in self._uses}
+
+    def mentions(self, head: str) -> bool:
+        return head in self._heads or head in self.sizes
+
+    def is_function(self, tex: Tex, symbol: Lettered, brackets: Tex) -> bool:
+        if not (brackets.kind == "brackets" and brackets.text in ("()", "[]", "{}") and brackets.children):
+            return False
+        inside = brackets.children[0]
+        if inside.kind in ("list", "chain") and not any(power.text in ("T", "⊤") for power in symbol.powers):
+            return True
+        is_a_factor = inside.kind in ("sum", "run") and symbol.name in self._plain
+        return not is_a_factor and self.conventions.is_function(Use(tex, symbol, frozenset(), brackets), self.formula)
+
+    @cached_property
+    def kinds(self) -> dict[Key, list[Kind]]:
+        """Of each symbol, or of a function's values: the likeliest first."""
+        groups: dict[Key, list[Use]] = defaultdict(list)
+        for use in self._uses:
+            is_applied = use.brackets is not None and self.is_function(use.tex, use.symbol, use.brackets)
+            groups[key_of(use.symbol, is_applied)].append(use)
+        return {key: self.conventions.kinds(uses, self.formula, key.is_applied) for key, uses in groups.items()}
+
+    @cached_property
+    def size(self) -> int | None:
+        """Of every array, where one is written out."""
+        matrix = next((node for node in self._nodes if node.kind == "matrix" and node.children), None)
+        return max(len(matrix.children), len(matrix.children[0].children)) if matrix else None
+
+    @cached_property
+    def sizes(self) -> set[str]:
+        """The letters that sums end at."""
+        ends = [node.sup for node in self._sums if node.sup]
+        ends += [node.sub.children[-1] for node in self._sums if node.sub and len(node.sub.signs) > 1]
+        ends += [place for node in self._sums if node.sub for _, place in variables_of(node.sub) if place]
+        ends = [end for end in ends if end.kind in ("letter", "sum", "run", "script", "chain") or end.text == "[]"]
+        ends += [node.children[0] for node in self._nodes if node.kind == "binomial"]
+        found = {use.symbol.head for end in ends for use in uses_in(end).symbols if not use.symbol.font}
+        return found - self._starts - self.collections
+
+    @cached_property
+    def _starts(self) -> set[str]:
+        limits = [node.sub for node in self._sums if node.sub and node.sub.kind == "chain"]
+        return {
+            each for limit in limits if limit.signs[0].text != "in" for each in limit.children[1].letters
+        }.difference(*(limit.children[-1].letters for limit in limits if len(limit.signs) > 1))
+
+    @cached_property
+    def counters(self) -> list[str]:
+        """The other letters that are whole numbers."""
+        scripts = [each for use in self._uses for each in self.conventions.scripts_of(use.symbol)]
+        scripts += [node.sub for node in self._nodes if node.sub and node.base.is_("brackets", "()", "[]")]
+        found = {letter for script in scripts for letter in script.letters if letter in COUNTERS}
+        return sorted((found | self._starts) - self.sizes)
+
+    @cached_property
+    def has_entries(self) -> bool:
+        """Whether a free index may have to be one that a sum or an array runs over."""
+        return bool(self._sums) or any(use.is_varied and use.symbol.sub for use in self._uses)
+
+    @cached_property
+    def collections(self) -> set[str]:
+        """The sets that sums run over."""
+        places = (place for node in self._sums if node.sub for _, place in variables_of(node.sub))
+        return {spelling(place) for place in places if place and place.base.kind != "brackets"}
+
+    @cached_property
+    def constants(self) -> set[str]:
+        """What is not random, since it stands outside the expectations too."""
+        return {symbol.head for part in self.parts for symbol in outside_means(part)}
+
+    @cached_property
+    def varied(self) -> dict[str, Tex]:
+        """The variables of its derivatives and extremes."""
+        found = [use.tex for use in self._uses if use.is_varied]
+        limits = (node.sub for node in self._nodes if node.sub and word_of(node) in EXTREMES)
+        found += [name for limit in limits for name, _ in variables_of(limit)]
+        return {symbol.head: tex for tex in reversed(found) if (symbol := lettered(tex))}
+
+    @cached_property
+    def causes(self) -> dict[str, list[Tex]]:
+        """For a name that is differentiated in a variable that it does not show: the variables nearest to it."""
+        direct: dict[str, dict[str, Tex]] = defaultdict(dict)
+        defined = {symbol.head for each in self.definitions if (symbol := lettered(each.left.factors[0]))}
+        for operand, variable in self._differentiated():
+            name, cause = lettered(operand[0]), lettered(variable)
+            shown = {use.symbol.head for factor in operand for use in uses_in(factor).symbols}
+            if (
+                name
+                and cause
+                and name.head not in defined
+                and cause.head not in shown
+                and not _is_a_cause(name.head, cause.head, direct)
+            ):
+                direct[name.head][cause.head] = variable
+        return {
+            head: [tex for cause, tex in own.items() if not any(cause in direct.get(other, ()) for other in own)]
+            for head, own in direct.items()
+        }
+
+    def _differentiated(self) -> Iterator[tuple[Sequence[Tex], Tex]]:
+        for node in self._nodes:
+            factors = node.children if node.kind == "run" else (node,) if node.kind == "fraction" else ()
+            for position, factor in enumerate(factors):
+                if derivative := derivative_of(factor):
+                    rest = derivative.operand.factors if derivative.operand else factors[position + 1 :]
+                    rest = rest[1:] if rest and rest[0].is_("word", "log", "ln") else rest
+                    operand = rest[: 2 if rest[1:] and rest[1].base.kind == "brackets" else 1]
+                    if operand and operand[0].base.text not in ("E", "E_bb"):
+                        yield from ((operand, variable) for variable in derivative.variables)
+
+    @cached_property
+    def labels(self) -> dict[str, set[str]]:
+        """The subscripts that each letter has."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for use in self._uses:
+            found[use.symbol.head].update([spelling(use.symbol.sub)] if use.symbol.sub else [])
+        return found
+
+
+def _is_a_cause(head: str, of: str, causes: Mapping[str, Collection[str]]) -> bool:
+    return head == of or any(_is_a_cause(head, each, causes) for each in causes.get(of, ()))
+
+
+def word_of(tex: Tex) -> str:
+    """Also that of `\\mathop{argmin}`, whose letters are a product."""
+    base = tex.base
+    if base.kind == "group" and base.children and all(each.is_("letter") for each in base.children[0].factors):
+        return "".join(each.text for each in base.children[0].factors)
+    return base.text.replace(" ", "") if base.kind == "word" else ""

@@ -1,0 +1,35 @@
+"""A statement, and what of its surroundings may be used for it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from verify.language.latex.parsing.tree import Tex
+from verify.scan.links import Link
+from verify.scan.reading.conventions import Key
+from verify.scan.reading.equations import Equation
+from verify.scan.reading.uses import Kind
+from verify.scan.survey import Formula
+
+
+@dataclass(frozen=True)
+class Question:
+    formula: Formula
+    statement: Tex
+    definitions: tuple[Link, ...] = ()  # as `let`s, each after those that it uses
+    equations: tuple[Equation, ...] = ()  # written out in the statement, in this order
+    facts: tuple[Link, ...] = ()
+    guesses: tuple[str, ...] = ()  # assumptions that no formula states, in the plain language
+    has_densities: bool = False  # its probabilities follow the product rule and the sum rule
+    is_inner_part: bool = False  # of a link whose two sides are alike apart from it
+    kinds: Mapping[Key, Kind] = field(default_factory=dict)  # under which it was seen to be true
+
+    def expanded(self, tex: Tex) -> Tex:
+        for equation in self.equations:
+            tex = equation.applied(tex)
+        return tex
+
+    @property
+    def borrowed(self) -> list[Link]:
+        return [*self.definitions, *(each.link for each in self.equations), *self.facts]
