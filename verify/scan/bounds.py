@@ -14,10 +14,10 @@ from verify.scan.mending import Mend, Mender
 from verify.scan.reading import trees
 from verify.scan.trials import FOR_AN_INEQUALITY, UNDER_FACTS, Trial
 
-_MOST_READINGS, _MOST_DROPPED = 6, 2
+_MOST_READINGS, _MOST_DROPPED = 3, 1
 _MOST_TRANSPOSES = 16  # that are tried on a link whose shapes do not fit
-_OF_A_BARE_BOUND: tuple[slips.Kind, ...] = ("sign", "factor", "power")
-_MOST_APART = 2  # symbols on one side only, which nothing borrowed speaks of
+_OF_A_BOUND: tuple[slips.Kind, ...] = ("sign", "factor", "power")
+_MOST_APART = 1  # symbols on one side only, which nothing borrowed speaks of
 
 
 def mends(false: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
@@ -31,7 +31,7 @@ def mends(false: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
             tight = trial.under(replace(trial.reading, dropped=dropped and trial.question.expanded(dropped)), True)
             place = next(tight.places(False), None)
             if place and not tight.is_equal(trial.question.statement, [place]):
-                found = islice(Mender(tight, place).mends(None if trial.question.facts else _OF_A_BARE_BOUND), 3)
+                found = islice(Mender(tight, place).mends(_OF_A_BOUND), 3)
                 yield from ((trial, mend) for mend in found if _is_needed(trial, tight, mend))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import chain, islice
 
 from verify.language.tree.claims import Claim
 from verify.run.results import ClaimResult
@@ -15,6 +16,7 @@ from verify.scan.suspecting import Suspicion
 
 Judge = Callable[[Sequence[Claim]], list[ClaimResult]]
 Tell = Callable[[int, int], None]
+_MOST_FURTHER = 8  # readings after one that is true but not proved
 
 
 class Inquiry:
@@ -29,8 +31,15 @@ class Inquiry:
             return Lead(link, "not checked", f"{aside} is set aside")
         found = self._finder.findings(link)
         if found.true:
-            hidden = yield from self._suspicion.hidden_by(link, found.true, found.false)
-            return hidden or (yield from proving.holding(link, found.true, self._finder))
+            # The prover may lack a law that an earlier equation makes up for.
+            others = islice((each for each in islice(found.untried, _MOST_FURTHER) if each.is_true), 1)
+            leads = []
+            for true in chain([found.true], others):
+                hidden = yield from self._suspicion.hidden_by(link, true, found.false)
+                leads.append(hidden or (yield from proving.holding(link, true, self._finder)))
+                if leads[-1].status == "holds" or hidden:
+                    break
+            return leads[-1] if leads[-1].status == "holds" else leads[0]
         if lead := (yield from self._suspicion.of(link, found.false)):
             return lead
         if not found.false:

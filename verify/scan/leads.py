@@ -24,6 +24,7 @@ Evidence = Literal[
     "bridge",
     "unbound",
     "transpose",
+    "index",
     "symbol",
     "restated",
     "remainder",

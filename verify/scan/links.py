@@ -106,7 +106,7 @@ def set_aside(link: Link) -> str | None:
         for head, brackets in zip(node.children, node.children[1:], strict=False) if node.kind == "run" else ():
             if head.base.text in ("O", "O_cal", "o", "Theta") and not head.sup and brackets.is_("brackets", "()"):
                 return "an order of growth"
-    return _SET_ASIDE.get(link.sign.text)
+    return _SET_ASIDE.get(link.sign.text, None if link.sign.text in DIRECTIONS else f"a `{link.sign.text}`")
 
 
 def links_of(formulas: Sequence[Formula]) -> list[Link]:

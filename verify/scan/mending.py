@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,12 +11,13 @@ from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import slips
 from verify.scan.links import has_derivative
+from verify.scan.model import values
 from verify.scan.model.places import Place
 from verify.scan.reading import trees
 from verify.scan.slips import Edit, Term
 from verify.scan.trials import Trial
 
-MOST_EDITS = 400
+MOST_EDITS = 250
 LARGEST_FACTOR = 8
 
 
@@ -42,11 +43,11 @@ class Mender:
         self._editor = trees.Editor(self._statement)
         self._left = MOST_EDITS
 
-    def mends(self, kinds: Sequence[slips.Kind] | None = None) -> Iterator[Mend]:
-        for side, edit in self._edits(kinds is None or "symbol" in kinds):
+    def mends(self, kinds: Collection[slips.Kind]) -> Iterator[Mend]:
+        for side, edit in self._edits(kinds):
             if self._left <= 0:
                 return
-            if (kinds is None or edit.kind in kinds) and self._is_right(statement := self._edited(edit)):
+            if edit.kind in kinds and self._is_right(statement := self._edited(edit)):
                 yield Mend(edit, side, statement.children[side is self._statement.children[1]], statement)
 
     def _edited(self, edit: Edit) -> Tex:
@@ -58,9 +59,13 @@ class Mender:
         if not trial.is_equal(statement, [self._place]):
             return False
         defined = [place for place in trial.others(3) if trial.gap(statement, place)]
-        return len(defined) > 1 and trial.is_equal(statement, defined)
+        # An edit that leaves a constant on each side has only cut the link's terms away.
+        found = [trial.value(statement.children[0], place) for place in defined[:3]]
+        is_idle = len({round(values.length(each), 7) for each in found if each is not None}) == 1
+        is_idle &= all(side.letters for side in statement.children)
+        return len(defined) > 1 and trial.is_equal(statement, defined) and not is_idle
 
-    def _edits(self, with_symbols: bool) -> Iterator[tuple[Tex, Edit]]:
+    def _edits(self, sought: Collection[slips.Kind]) -> Iterator[tuple[Tex, Edit]]:
         """The right side first: the left is the end of the link before."""
         left, right = self._statement.children
         sites = [(side, term) for side, other in ((right, left), (left, right)) for term in slips.terms_in(side, other)]
@@ -81,11 +86,11 @@ class Mender:
         kinds: list[Callable[[Term], Iterable[Edit]]] = [
             own(slips.of_signs),
             own(slips.of_factors),
-            lambda term: self._multiples(term, wanted(term)),
+            lambda term: self._multiples(term, wanted(term)) if "factor" in sought else (),
             own(slips.of_functions),
             *([own(slips.of_transposes), own(slips.of_order)] if has_arrays else []),
-            lambda term: slips.of_indices(term, symbols) if with_symbols else (),
-            lambda term: slips.of_symbols(term, wanted(term)) if with_symbols else (),
+            lambda term: slips.of_indices(term, symbols) if "index" in sought else (),
+            lambda term: slips.of_symbols(term, wanted(term)) if "symbol" in sought else (),
         ]
         # What was copied as it stood is the less likely place.
         new = [site for site in sites if (left if site[0] is right else right, slips.signed(site[1])) not in spelt]
@@ -99,10 +104,11 @@ class Mender:
         """Those that the gap between the sides changes with, and the rest. A term with a slip has just the former."""
         trial, point = self._trial, self._place.point
         before = trial.gap(self._statement, self._place)
-        if trial.question.facts or trial.question.definitions or before is None:
+        if before is None:
             return set(), set()
-        letters, found = self._stems(self._statement), (set[str](), set[str]())
-        owners = {key: _owner(key) for key in point.numbers}
+        tied = self._stems(*(each.tex for each in (*trial.question.facts, *trial.question.definitions)))
+        letters, found = self._stems(self._statement) - tied, (set[str](), set[str]())
+        owners = {key: _owner(key, letters | tied) for key in point.numbers}
         for letter in letters.intersection(owners.values()):
             factors = (1 + (0.03 + 0.01 * math.sin(n)) * (owner == letter) for n, owner in enumerate(owners.values()))
             moved = point.moved({key: point.numbers[key] * factor for key, factor in zip(owners, factors, strict=True)})
@@ -134,7 +140,8 @@ def _stem(letter: str) -> str:
     return letter.partition("_")[0]
 
 
-def _owner(key: Hashable) -> str:
-    """The letter that a point drew this number for, if it is a symbol's."""
-    heads = [each for each in key[:2] if isinstance(each, str)] if isinstance(key, tuple) else []
-    return _stem(heads[0]) if heads else ""
+def _owner(key: Hashable, letters: set[str]) -> str:
+    """Which of the letters a point drew this number for, if any."""
+    if isinstance(key, tuple):
+        return next(filter(None, (_owner(part, letters) for part in key[:2])), "")
+    return stem if isinstance(key, str) and (stem := _stem(key)) in letters else ""

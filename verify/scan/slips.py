@@ -18,7 +18,7 @@ from verify.scan.reading.equations import counted, later
 from verify.scan.reading.uses import COUNTERS, is_capital, outermost_symbols
 
 # The surest first.
-Kind = Literal["sign", "factor", "power", "function", "direction", "transpose", "symbol"]
+Kind = Literal["sign", "factor", "power", "function", "direction", "transpose", "index", "symbol"]
 _COUNTS = ("N", "M", "T", "K", "L")
 _OPPOSITES = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sup": "inf", "inf": "sup"}
 _REVERSED = {"<": (">", ">"), ">": ("<", "<"), "<=": (">=", "\\ge"), ">=": ("<=", "\\le")}
@@ -166,8 +166,7 @@ def of_factors(term: Term) -> Iterator[Edit]:
         )
         if len(factors) > 1 and may_go and not any(each.is_("times") for each in factors[max(position - 1, 0) :][:3]):
             rest = run_of([*factors[:position], *factors[position + 1 :]])
-            kind: Kind = "factor" if is_a_number else "symbol"
-            yield Edit(kind, term.tex, rest, "drop the factor `{0}`", factor.span, "", (factor.span,), term.is_side)
+            yield Edit("factor", term.tex, rest, "drop the factor `{0}`", factor.span, "", (factor.span,), term.is_side)
         if factor.is_("number") and factor.text.isdigit():
             for number in {int(factor.text) + step for step in (-1, 1)} - {-1, 0}:
                 yield _rewritten("factor", factor, replace(factor, text=str(number)), str(number))
@@ -184,7 +183,7 @@ def _rewritten(kind: Kind, old: Tex, new: Tex, written: str, *quoted: Tex) -> Ed
 
 def _bare(factor: Tex) -> tuple[Tex, str, list[Tex]]:
     """Without its superscript, and how that is written."""
-    if factor.sub:
+    if factor.sub and factor.children:
         return replace(factor, sup=None), "{1}_{{{2}}}", [factor.children[0], factor.sub]
     return factor.children[0], "{1}", [factor.children[0]]
 
@@ -199,7 +198,7 @@ def _of_power(factor: Tex, is_applied: bool) -> Iterator[Edit]:
     if (
         factor.sup
         and (factor.sup.is_("number") or spelling(factor.sup) == "minus_1")
-        and factor.base.kind != "operator"
+        and factor.base.kind not in ("operator", "at")
     ):
         bare, written, quoted = _bare(factor)
         yield _rewritten("power", factor, bare, written, *quoted)
@@ -207,6 +206,8 @@ def _of_power(factor: Tex, is_applied: bool) -> Iterator[Edit]:
             yield _rewritten(
                 "power", factor, replace(factor, sup=replace(two, text=number)), f"{written}^{number}", *quoted
             )
+    elif factor.base.kind == "at":
+        return
     elif factor.sup and factor.sup.kind == "sum" and not factor.sup.letters and len(factor.sup.children) == 1:
         _, written, quoted = _bare(factor)
         yield _rewritten(
@@ -274,8 +275,8 @@ def of_transposes(term: Term) -> Iterator[Edit]:
         if factor.sup and is_transposition(factor.sup):
             bare, written, quoted = _bare(factor)
             yield _rewritten("transpose", factor, bare, written, *quoted)
-            if (symbol := lettered(factor)) and is_capital(symbol):
-                yield _rewritten("transpose", factor, _inverted(bare), written + "^{{-1}}", *quoted)
+            if (symbol := lettered(factor)) and is_capital(symbol):  # right as it is, if the matrix is orthogonal
+                yield _rewritten("symbol", factor, _inverted(bare), written + "^{{-1}}", *quoted)
         elif not factor.sup:
             yield _rewritten("transpose", factor, trees.raised(factor, [top]), "{0}^\\top")
     for first in (each for each in plain if each.sup and is_transposition(each.sup)):
@@ -291,7 +292,7 @@ def of_transposes(term: Term) -> Iterator[Edit]:
 def _symbol(factor: Tex) -> Tex | None:
     """The factor without its powers, if that is a symbol."""
     symbol = lettered(factor)
-    if symbol is None or factor.base.kind == "word":
+    if symbol is None or factor.base.kind == "word" or factor.base.text in ("E", "E_bb", "d"):
         return None
     return factor if not symbol.powers else _bare(factor)[0] if factor.sup and not symbol.upper else None
 
@@ -301,14 +302,14 @@ def of_indices(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
     for factor in term.tex.factors:
         if own := _symbol(factor):
             akin = [each for each in others if each.base.text == own.base.text and "script" in (own.kind, each.kind)]
-            yield from _swapped(factor, own, akin)
+            yield from _swapped("index", factor, own, akin)
         inside = factor.children[0] if factor.is_("brackets", "()", "[]") and factor.children else None
         if inside and inside.kind == "list" and len(inside.children) > 1:
             first, second, *rest = inside.children
             new = replace(inside, children=(second, first, *rest))
             place, spans = between(first.span, second.span), (first.span, second.span)
             written = "{1} \\mid {0}" if inside.signs[1].text == "|" else "{1}, {0}"
-            yield Edit("symbol", inside, new, "exchange `{0}` and `{1}`", place, written, spans)
+            yield Edit("index", inside, new, "exchange `{0}` and `{1}`", place, written, spans)
         is_a_sum = factor.base.is_("operator", "sum", "prod")
         start = factor.sub.children[-1] if is_a_sum and factor.sub and factor.sub.kind == "chain" else None
         for index in filter(None, (start, factor.sup) if is_a_sum else (own and own.sub,)):
@@ -318,12 +319,12 @@ def of_indices(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
 def _shifted(index: Tex) -> Iterator[Edit]:
     if index.is_("number", "0", "1", "2"):
         for number in {"0": "1", "1": "02", "2": "1"}[index.text]:
-            yield _rewritten("symbol", index, replace(index, text=number), number)
+            yield _rewritten("index", index, replace(index, text=number), number)
     elif (own := counted(index)) and own[0].text in COUNTERS:
         for steps in (own[1] - 1, own[1] + 1):
             written = "{1}" if not steps else f"{{1}}{steps:+}"
             yield _rewritten(
-                "symbol", index, later(own[0], steps), f"{{{{{written}}}}}" if index is own[0] else written, own[0]
+                "index", index, later(own[0], steps), f"{{{{{written}}}}}" if index is own[0] else written, own[0]
             )
 
 
@@ -331,18 +332,16 @@ def of_symbols(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
     for factor in term.tex.factors:
         if own := _symbol(factor):
             unlike = [each for each in others if each.base.text != own.base.text or own.kind == each.kind != "script"]
-            yield from _swapped(factor, own, unlike)
+            yield from _swapped("symbol", factor, own, unlike)
         limit = factor.sub if factor.base.is_("operator", "sum", "prod", "∇") else None
-        yield from _swapped(limit, limit, others) if limit and lettered(limit) else ()
+        yield from _swapped("symbol", limit, limit, others) if limit and lettered(limit) else ()
 
 
-def _swapped(factor: Tex, own: Tex, others: Sequence[Tex]) -> Iterator[Edit]:
+def _swapped(kind: Kind, factor: Tex, own: Tex, others: Sequence[Tex]) -> Iterator[Edit]:
     power = [factor.sup] if own is not factor and factor.sup else []
     for other in others:
         if spelling(other) != spelling(own):
-            yield _rewritten(
-                "symbol", factor, trees.raised(other, power), "{1}^{{{2}}}" if power else "{1}", other, *power
-            )
+            yield _rewritten(kind, factor, trees.raised(other, power), "{1}^{{{2}}}" if power else "{1}", other, *power)
 
 
 def symbols_in(*wholes: Tex) -> list[Tex]:

@@ -14,7 +14,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.scan import instances
 from verify.scan.links import ORDERS, Link, has_derivative, letters_of
-from verify.scan.reading.equations import Equation, stem_of, stems_in
+from verify.scan.reading.equations import Equation, equations_of, stem_of, stems_in
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import names_in, uses_in
 from verify.scan.reading.variables import mentioned
@@ -24,8 +24,8 @@ _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones i
 _MOST_DEFINITIONS, _MOST_FACTS = 6, 5
 _MOST_VERSIONS = 2  # of the equation for one left side
 _DEEPEST = 4  # definitions within definitions
-_MOST_EXPANSIONS, _MOST_READ = 24, 6  # that are made for one link, and that are then evaluated
-_MOST_NODES = 600  # of a link with its definitions written out
+_MOST_EXPANSIONS, _MOST_READ = 16, 4  # that are made for one link, and that are then evaluated
+_MOST_NODES = 400  # of a link with its definitions written out
 
 
 class _Expansion(NamedTuple):
@@ -45,7 +45,7 @@ class Surroundings:
         self._numbers = [link.formula.number for link in links]
         self._positions = {link: position for position, link in enumerate(links)}
         self._next = {link.previous: link for link in links}
-        self._equation, self._key = cache(Equation), cache(lambda link: spelling(link.left))
+        self._equation, self._key = cache(equations_of), cache(lambda link: spelling(link.left))
         self._names = cache(lambda link: names_in(link.tex))
 
     def _near(self, link: Link, reach: int) -> Iterator[Link]:
@@ -111,7 +111,7 @@ class Surroundings:
             while (step := self._next.get(last)) and step.sign.text == "=" and step.role == "derived":
                 last = step
             rights = dict.fromkeys([last.right, other.right])
-            yield from (each for right in rights if not (each := self._equation(other, right)).is_circular)
+            yield from (each for right in rights for each in self._equation(other, right))
 
     def _expansions(self, link: Link, chain: Tex) -> list[_Expansion]:
         """Those after which the two sides have most nearly the same symbols."""
@@ -133,7 +133,9 @@ class Surroundings:
                     pending.append(found[-1])
             pending.sort(key=lambda each: each.apart)
         found.sort(key=lambda each: (each.apart, len(each.equations)))
-        return [each for each in found if each.apart < start.apart or each.apart <= 1][:_MOST_READ]
+        return [each for each in found if each.apart < start.apart or each.apart <= 1][
+            : _MOST_READ if start.apart else 2
+        ]
 
     # Definitions that stay names, since a derivative may be taken in one, or of one at a point.
 

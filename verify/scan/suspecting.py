@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import get_args
 
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.printing import show
-from verify.scan import bounds, fixes, prose, proving, remainders, special_cases
+from verify.scan import bounds, fixes, prose, proving, remainders, slips, special_cases
 from verify.scan.findings import Finder
 from verify.scan.leads import Doubt, Evidence, Lead
-from verify.scan.links import Link, has_derivative, letters_of, set_aside
+from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
 from verify.scan.mending import Mend, Mender
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import MOMENTS
@@ -55,32 +57,41 @@ class Suspicion:
         if not fit[0].is_an_equation:
             yield from ((trial, mend) for trial, mend in bounds.mends(fit) if self._is_evidence(link, trial, mend))
             return
+        # Another symbol is what a missed equation looks like, so it takes two links to show one.
+        neighbours = (each for each in (link.previous, self._finder.around.after(link)) if each and not set_aside(each))
+        has_a_witness = any(
+            each.role == "derived" and each.sign.text == "=" and not self._finder.findings(each).true
+            for each in neighbours
+        )
+        kinds = [each for each in get_args(slips.Kind) if each != "symbol" or has_a_witness]
         closed = [trial for trial in fit if len(_lonely(trial)) <= (_MOST_LONELY if has_derivative(link.tex) else 1)]
         for trial in sorted(closed, key=lambda trial: len(_lonely(trial)))[:_MOST_READINGS]:
-            mends = list(islice(self._of_an_equation(trial), _MOST_MENDS))
+            mends = list(islice(self._of_an_equation(trial, kinds), _MOST_MENDS))
             mends.sort(key=lambda mend: not self._mends_a_neighbour(link, mend))
             yield from ((trial, mend) for mend in mends if self._is_evidence(link, trial, mend))
-        yield from self._of_shapes(link, fit)
 
-    def _of_an_equation(self, trial: Trial, kinds: Sequence[Evidence] | None = None) -> Iterator[Mend]:
-        return Mender(trial, trial.tried[-1]).mends(kinds)  # type: ignore[arg-type]
+    def _of_an_equation(self, trial: Trial, kinds: Sequence[slips.Kind]) -> Iterator[Mend]:
+        return Mender(trial, trial.tried[-1]).mends(kinds)
 
-    def _of_shapes(self, link: Link, fit: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
-        """Where the shapes do not fit, but with a transpose more or less they do, and the link is true."""
-        for trial in [each for each in fit if each.misfit][:1]:
-            for mend in bounds.transposed(trial):
-                found = self._finder.trial(replace(trial.question, statement=mend.statement))
-                if found.is_true and not found.model.is_flat and self._is_evidence(link, trial, mend):
-                    yield trial, mend
+    def _of_shapes(self, link: Link, flat: Trial) -> Doubt:
+        """Where it is true of numbers and its shapes do not fit, but with a transpose more or less it is true."""
+        has_a_transpose = any(node.sup and is_transposition(node.sup) for node in link.tex.walk())
+        for mend in (
+            bounds.transposed(flat) if has_a_transpose and flat.is_an_equation and _may_be_suspect(link, flat) else ()
+        ):
+            found = Trial.of(replace(flat.question, statement=mend.statement), self._conventions, guesses=2)
+            if not found.misfit and found.is_true and self._is_evidence(link, flat, mend):
+                return self._excused(link, flat) or (yield from self._suspect(link, flat, mend))
+        return None
 
     def _neighbour(self, link: Link, mend: Mend) -> Link | None:
         other = self._finder.around.after(link) if mend.side is link.right else link.previous
         is_shared = other and mend.side in (other.left, other.right)
-        return other if other and is_shared and not set_aside(other) else None
+        return other if other and is_shared and other.sign.text in DIRECTIONS and not set_aside(other) else None
 
     def _mends_a_neighbour(self, link: Link, mend: Mend) -> bool:
         other = self._neighbour(link, mend)
-        if other is None or self._finder.findings(other).true:
+        if other is None or other.role != "derived" or self._finder.findings(other).true:
             return False
         statement = trees.replaced(other.tex, mend.side, mend.mended)
         return len({*map(spelling, statement.children)}) == 2 and bool(self._finder.findings(other, statement).true)
@@ -95,12 +106,11 @@ class Suspicion:
             return False
         if edit.kind == "transpose" and has_derivative(link.tex) and edit.old is mend.side:
             return False  # a gradient may be a row
-        if _lonely(trial) & ({*names_in(link.tex)} - {*names_in(mend.statement)}) or (
-            edit.kind == "symbol" and _lonely(trial) and not has_derivative(link.tex)
-        ):
+        lonely = _lonely(trial)
+        if edit.kind == "symbol" or (lonely and (edit.kind == "index" or _removes(lonely, link, mend))):
             return False  # the text likely explains what stands only once
         if link.role == "derived" or has_derivative(link.left):
-            return edit.kind != "symbol" or not question.borrowed or not link.is_alone
+            return edit.kind != "index" or not question.facts
         # A factor may come with a new definition.
         return edit.kind == "direction" or (edit.kind in _NOT_DERIVED and not edit.is_of_a_whole_side)
 
@@ -124,10 +134,13 @@ class Suspicion:
 
     def hidden_by(self, link: Link, true: Trial, false: Sequence[Trial]) -> Doubt:
         """Where a link is true under a reading that would not have noticed a slip."""
+        if true.misfit and (lead := (yield from self._of_shapes(link, true))) and lead.status == "suspect":
+            return lead
         if not (true.question.borrowed or true.reading.assumed):
             return None
         true = self._finder.barest(true)
-        if not true.is_an_equation and true.is_equal(true.question.statement, true.tried):
+        has_a_bound = any(each.sign.text in ORDERS for each in true.question.facts)
+        if not (true.is_an_equation or has_a_bound) and true.is_equal(true.question.statement, true.tried):
             why = "with what it borrows it is an equation, so either sign would do"
             return Lead(link, "not checked", why, true.description)
         bare = next((each for each in false if each.question == true.question and not each.reading.assumed), None)
@@ -158,7 +171,7 @@ class Suspicion:
         if word := prose.disclaimer(link):
             return Lead(link, "not checked", f'it is no identity, and the text says "{word}"', trial.description)
         words = {*prose.properties_near(link.formula), *(["symmetric"] if self._conventions.speaks_of_symmetry else [])}
-        for excused in special_cases.hinted(trial, words, self._finder):
+        for excused in special_cases.hinted(trial, words, self._finder) if not trial.is_true else ():
             if excused.is_true:
                 return Lead(link, "not checked", f"it holds if {excused.assumptions}", excused.description)
         return None
@@ -186,6 +199,10 @@ class Suspicion:
         if result.verdict == "proved":
             return None
         return replace(lead, proposal=stated, counterexample=result.counterexample and result.counterexample.values)
+
+
+def _removes(names: set[str], link: Link, mend: Mend) -> bool:
+    return not names.isdisjoint({*names_in(link.tex)} - {*names_in(mend.statement)})
 
 
 def _lonely(trial: Trial) -> set[str]:

@@ -28,10 +28,10 @@ from verify.scan.reading.uses import names_in
 
 NO_VALUE = (ArithmeticError, ValueError, TypeError, IndexError, numpy.linalg.LinAlgError)
 # An equation that is false is so nearly everywhere, and an inequality only in places.
-FOR_AN_EQUATION, FOR_AN_INEQUALITY, UNDER_FACTS = 2, 20, 8
-_SPARE_DRAWS = 4  # for points at which a term has no value
-_MOST_GUESSES = 10  # at the kinds of the symbols
-_SPREADS = (1, 3, 0.4)
+FOR_AN_EQUATION, FOR_AN_INEQUALITY, UNDER_FACTS = 2, 20, 6
+_SPARE_DRAWS = 6  # for points at which a term has no value
+_MOST_GUESSES = 8  # at the kinds of the symbols
+_SPREADS = (1, 0.3, 3)
 _SAID = {
     "symmetric": "is symmetric",
     "orthogonal": "is orthogonal",
@@ -70,13 +70,15 @@ class Trial:
         self._places: dict[tuple[int, bool], Place | None] = {}
 
     @classmethod
-    def of(cls, question: Question, conventions: Conventions, reading: Reading | None = None) -> Trial:
+    def of(
+        cls, question: Question, conventions: Conventions, reading: Reading | None = None, guesses: int = _MOST_GUESSES
+    ) -> Trial:
         """With the likeliest kinds that fit. Where none do, all are numbers, and `misfit` is the first that was met."""
         parts = [question.expanded(each) for each in (question.statement, *(fact.tex for fact in question.facts))]
         setting = Setting(parts, question.definitions, question.formula, conventions)
         reading = reading or Reading()
         pending, misfits = [reading], list[Misfit]()
-        while pending and len(misfits) < _MOST_GUESSES:
+        while pending and len(misfits) < guesses:
             trial = cls(question, setting, pending.pop(0))
             if not (misfit := trial._misfit()):
                 return trial
@@ -149,8 +151,8 @@ class Trial:
         return "; ".join(parts)
 
     def _point(self, turn: int, signed: bool) -> Point:
-        is_plain = not signed and (self.is_an_equation and turn < 3)
-        return Point(turn, self.setting.size or (3, 4, 2)[turn % 3], 1 if is_plain else _SPREADS[turn // 2 % 3], signed)
+        spread = 1 if turn < 2 and self.is_an_equation else _SPREADS[turn // 2 % 3]
+        return Point(turn, self.setting.size or (3, 4, 2)[turn % 3], spread, signed)
 
     def _sides(self, relation: Tex, place: Place) -> list[Value]:
         if relation.signs[0].text == "in":

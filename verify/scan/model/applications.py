@@ -59,8 +59,7 @@ def function_of(model: Model, symbol: Lettered, brackets: Tex) -> Function:
     inside = brackets.base.children[0]
     form = tuple(sign.text for each in (inside, *inside.members) for sign in each.signs if sign.text not in ",;+-")
     kind, is_random = model.kind(key_of(symbol, True)), symbol.head not in model.setting.constants
-    function = symbols.unknown_function(model, kind, lambda place: ("()", (name_at(place), form)), is_random)
-    return lambda place, arguments: function(place, [*arguments, *(each(place) for each in hidden)])
+    return symbols.UnknownFunction(kind, lambda place: ("()", (name_at(place), form)), is_random, hidden)
 
 
 def _definition(model: Model, symbol: Lettered) -> Link | None:

@@ -49,12 +49,17 @@ def bound(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
     is_listed = not first.sub and rest[0].base.children and rest[0].base.children[0].kind == "list"
     if not (first.base.is_("operator", "sum", "prod") or (word in EXTREMES and not is_listed)):
         return None
+    again = (
+        n for n, each in enumerate(rest) if n and each.base.kind == "operator" and bound_by(each) & bound_by(first)
+    )
+    end = next(again, len(rest)) if first.base.text == "prod" else len(rest)
+    rest, after = rest[:end], rest[end:]
     body, where = products.product(model, rest, run_of(rest)), run_of(rest)
     places = _range(model, first, where, _CANDIDATES if word.startswith("arg") else NODES)
     if places is None:
         return None
     if first.base.text == "prod":
-        return lambda place: values.product([body(each) for each in places(place)], where, False), ()
+        return lambda place: values.product([body(each) for each in places(place)], where, False), after
     if not word:
         is_a_series = first.sup is not None and first.sup.is_("symbol", "∞")
         return lambda place: (_series if is_a_series else sum)((body(each) for each in places(place)), 0.0), ()

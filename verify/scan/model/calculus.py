@@ -17,7 +17,7 @@ from verify.scan.model import applications, products, symbols, values
 from verify.scan.model.places import Place, Term, remembered
 from verify.scan.model.symbols import Function
 from verify.scan.model.values import Misfit, Value
-from verify.scan.reading.uses import outermost_symbols
+from verify.scan.reading.uses import as_words, outermost_symbols
 
 if TYPE_CHECKING:
     from verify.scan.model.products import Unit
@@ -36,7 +36,9 @@ def derivative(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
         is_all = found.operand is None or len(factors) == 2
         if is_all:
             return at_a_point, rest if found.operand else rest[2:]
-    variables = found.variables or (_usual_variable(factors),) * found.order
+    variables = [run_of(list(as_words(each.factors))) for each in found.variables] or (
+        _usual_variable(factors),
+    ) * found.order
     if not all(each and lettered(each.base if each.base.kind == "letter" else each) for each in variables):
         return None
     operand, rest = (model.term(found.operand), rest) if found.operand else _operand(model, rest)
@@ -70,22 +72,28 @@ def _of_a_function(model: Model, found: Derivative, factors: Sequence[Tex]) -> T
     if symbol is None or factors[0].base.text in (*values.FUNCTIONS, "E", "E_bb"):
         return None
     arguments, position = applications.arguments_of(factors[1]), 0
-    if found.variables:
+    entry = next((each for each in found.variables if each.is_("letter", "i", "j")), None)  # `\\partial_i f(x)`
+    if found.variables and not entry:
         variable = lettered(found.variables[0])
         shown = [[each for _, each in outermost_symbols(argument)] for argument in arguments]
         akin = [n for n, own in enumerate(shown) if variable and any(each.stem == variable.stem for each in own)]
-        if not (variable and akin) or variable.sub or any(each.name == variable.name for own in shown for each in own):
+        if (
+            not (variable and akin)
+            or variable.sub
+            or any((each.head, each.sub) == (variable.head, None) for own in shown for each in own)
+        ):
             return None
         position = akin[0]
     function, parts = applications.function_of(model, symbol, factors[1]), [model.term(each) for each in arguments]
     for _ in range(found.order):
         function = gradient_of(model, function, position)
-    return applications.finished(
-        model, lambda place: function(place, [part(place) for part in parts]), factors[0], factors[1]
-    )
+    value: Term = lambda place: function(place, [part(place) for part in parts])  # noqa: E731
+    return applications.finished(model, model.entry(value, entry, factors[1]) if entry else value, *factors[:2])
 
 
 def gradient_of(model: Model, function: Function, position: int) -> Function:
+    if isinstance(function, symbols.UnknownFunction) and function.kind == "number" and not position:
+        return function.gradient
     model.is_rough = True
 
     def gradient(place: Place, arguments: Sequence[Value]) -> Value:
@@ -145,7 +153,7 @@ def evaluated(model: Model, term: Term, bar: Tex) -> Term:
     pairs = [(lettered(each.children[0]), each.children[-1]) for each in members if each.kind == "chain"]
     fixed = [(symbols.naming(model, symbol), model.term(value)) for symbol, value in pairs if symbol]
     if not fixed or len(fixed) < len(members) or (bar.sup and not is_transposition(bar.sup)):
-        function = symbols.unknown_function(model, "number", lambda place: ("|", ()))
+        function = symbols.UnknownFunction("number", lambda place: ("|", ()))
         other = model.unknown(replace(bar, kind="symbol"))
         return lambda place: function(place, [term(place), other(place)])
 

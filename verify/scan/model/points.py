@@ -23,7 +23,7 @@ _MET = 1e-10
 _CLEARANCE = 0.05  # inside an inequality
 _MOST_STEPS, _MOST_SETBACKS, _MOST_EQUATIONS = 20, 2, 20
 _NUDGE, _LONGEST_STEP = 1e-6, 1.5
-_SPARE_DIRECTIONS = 2
+_SPARE_DIRECTIONS = 1
 
 
 def meet(point: Point, gaps: Gaps, is_tight: bool) -> bool:

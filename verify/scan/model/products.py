@@ -65,7 +65,7 @@ def _combined(model: Model, sign: Tex, left: Term, right: Term, where: Tex) -> T
         return lambda place: quotient(left(place), right(place), where)
     if sign.text in ("⊙", "∘"):
         return lambda place: left(place) * right(place)
-    function = symbols.unknown_function(model, "number", lambda place: (sign.text, ()))
+    function = symbols.UnknownFunction("number", lambda place: (sign.text, ()))
     return lambda place: function(place, [left(place), right(place)])
 
 

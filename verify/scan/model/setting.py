@@ -137,8 +137,10 @@ class Setting:
                     rest = derivative.operand.factors if derivative.operand else factors[position + 1 :]
                     rest = rest[1:] if rest and rest[0].is_("word", "log", "ln") else rest
                     operand = rest[: 2 if rest[1:] and rest[1].base.kind == "brackets" else 1]
-                    if operand and operand[0].base.text not in ("E", "E_bb"):
-                        yield from ((operand, variable) for variable in derivative.variables)
+                    is_whole = len(operand) == len(rest) or not derivative.operand
+                    if operand and is_whole and operand[0].base.text not in ("E", "E_bb"):
+                        is_narrow = len(operand) == 2 or any(map(derivative_of, rest))
+                        yield from ((operand if is_narrow else rest, each) for each in derivative.variables)
 
     @cached_property
     def labels(self) -> dict[str, set[str]]:

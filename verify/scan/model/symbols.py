@@ -12,7 +12,7 @@ import numpy
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.model import values
-from verify.scan.model.places import USUALLY_POSITIVE, Name, Place, Term, remembered
+from verify.scan.model.places import USUALLY_POSITIVE, Name, Place, Point, Term, remembered
 from verify.scan.model.values import Value
 from verify.scan.reading.conventions import key_of
 from verify.scan.reading.uses import COUNTERS, Kind, outermost_symbols
@@ -84,6 +84,13 @@ def whole_number(model: Model, letter: str, place: Place) -> int | None:
 
 def value_of(model: Model, symbol: Lettered) -> Term:
     """Without its powers."""
+    key = symbol.head, symbol.font, *map(spelling, model.scripts_of(symbol))
+    if key not in model.symbols:
+        model.symbols[key] = _value_of(model, symbol)
+    return model.symbols[key]
+
+
+def _value_of(model: Model, symbol: Lettered) -> Term:
     head, name_at, kind = symbol.head, naming(model, symbol), model.kind(key_of(symbol, False))
     is_bare = not model.scripts_of(symbol)
     is_a_count = head in model.setting.sizes and symbol.font != "bold"
@@ -177,8 +184,8 @@ def _drawn(model: Model, symbol: Lettered, kind: Kind, name_at: Naming) -> Term:
     may_be_a_matrix = kind == "matrix" or head[0].isupper()
     is_symmetric = may_be_a_matrix and model.assumes(head, "symmetric", kind == "matrix")
     if causes:
-        function = unknown_function(model, kind, name_at)
-        return lambda place: function(place, [cause(place) for cause in causes])
+        function = UnknownFunction(kind, name_at, hidden=causes)
+        return lambda place: function(place, ())
 
     def drawn(place: Place) -> Value:
         point, (_, indices) = place.point, name_at(place)
@@ -245,21 +252,40 @@ def hidden_arguments(model: Model, symbol: Lettered) -> list[Term]:
     return found
 
 
-def unknown_function(model: Model, kind: Kind, name_at: Naming, is_random: bool = False) -> Function:
+class UnknownFunction:
     """Smooth, and of no special kind. Its values lie between 0 and 1, unless the point is signed."""
 
-    def function(place: Place, arguments: Sequence[Value]) -> Value:
-        point, name = place.point, (name_at(place), is_random and place.outcome)
-        numbers = [x for each in arguments for x in values.entries(each)]
+    def __init__(self, kind: Kind, name_at: Naming, is_random: bool = False, hidden: Sequence[Term] = ()) -> None:
+        self.kind, self._name_at, self._is_random, self._hidden = kind, name_at, is_random, hidden
+
+    def __call__(self, place: Place, arguments: Sequence[Value]) -> Value:
+        key, numbers = self._inputs(place, arguments)
 
         def component(position: tuple[int, ...]) -> float:
-            key = "()", name, position
-            slopes = point.slopes(key, len(numbers))
-            first = 7 * point.share((key, 1)) + sum(map(mul, slopes, numbers))
-            second = 7 * point.share((key, 2)) + sum(map(mul, reversed(slopes), numbers))
+            height, first, second, _ = _waves(place.point, (key, position), numbers)
             wave = 0.25 * math.sin(first) + 0.2 * math.sin(second)
-            return point.number((key, 0)) * (4 * wave if point.signed else 0.5 + wave)
+            return height * (wave if place.point.signed else 0.5 + wave)
 
-        return filled(kind, point.size, component)
+        return filled(self.kind, place.point.size, component)
 
-    return function
+    def gradient(self, place: Place, arguments: Sequence[Value]) -> Value:
+        """Of one whose values are numbers, in its first argument."""
+        key, numbers = self._inputs(place, arguments)
+        height, first, second, slopes = _waves(place.point, (key, ()), numbers)
+        a, b = 0.25 * height * math.cos(first), 0.2 * height * math.cos(second)
+        found = [a * slopes[k] + b * slopes[-1 - k] for k in range(len(values.entries(arguments[0])))]
+        return found[0] if type(arguments[0]) is float else numpy.array(found).reshape(arguments[0].shape)
+
+    def _inputs(self, place: Place, arguments: Sequence[Value]) -> tuple[Hashable, list[float]]:
+        every = (*arguments, *(each(place) for each in self._hidden))
+        return (self._name_at(place), self._is_random and place.outcome), [
+            x for each in every for x in values.entries(each)
+        ]
+
+
+def _waves(point: Point, key: Hashable, numbers: Sequence[float]) -> tuple[float, float, float, list[float]]:
+    """Their height, the phase of each, and the slopes of the first. The second has those in reverse."""
+    slopes = point.slopes(key, len(numbers))
+    first = 7 * point.share((key, 1)) + sum(map(mul, slopes, numbers))
+    second = 7 * point.share((key, 2)) + sum(map(mul, reversed(slopes), numbers))
+    return point.number((key, 0)) * (4 if point.signed else 1), first, second, slopes

@@ -59,6 +59,7 @@ class Model:
         self.is_rough = False  # it has a difference quotient or a quadrature
         self.has_a_series = any(node.is_("symbol", "∞") for part in setting.parts for node in part.walk())
         self._terms: dict[Tex, Term] = {reading.dropped: lambda place: 0.0} if reading.dropped else {}
+        self.symbols: dict[tuple[str, ...], Term] = {}
         self.busy: set[Tex] = set()  # the definitions and causes that are being read
 
     def asks(self, choice: Choice) -> bool:
@@ -130,7 +131,7 @@ class Model:
         text = spelling(tex)
         parts = [symbols.value_of(self, each) for _, each in outermost_symbols(tex)]
         kind = self.kind(Key(text, False, 0, True))
-        function = symbols.unknown_function(self, kind, lambda place: (text, ()))
+        function = symbols.UnknownFunction(kind, lambda place: (text, ()))
         return remembered(lambda place: function(place, [part(place) for part in parts]))
 
     def _number(self, tex: Tex) -> Term:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from verify.documents.outline import Block
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import index_parts
@@ -52,6 +53,7 @@ class Conventions:
         self._declarations: dict[tuple[str, bool, bool], list[Declaration]] = defaultdict(list)
         self._called: dict[str, list[tuple[int, prose.Property]]] = defaultdict(list)
         self._stepped: set[str] = set()  # letters whose superscript counts steps, as in `x^{k+1} = …`
+        self._learnt: dict[tuple[Key, Block], Kind] = {}
         self._defined = {link.defines for link in links}
         for link in links:
             symbol = lettered(link.left) if link.sign.text in ("=", ":=", "←") else None
@@ -73,13 +75,17 @@ class Conventions:
                 insort(self._declarations[_key(symbol)], Declaration(formula.number, kind, ()))
             self._called[symbol.name] += [(formula.number, each) for each in prose.properties_of(formula)]
 
+    def learn(self, kinds: Mapping[Key, Kind], formula: Formula) -> None:
+        """Arrays that a formula needed in order to fit. They are likely ones further on in its section too."""
+        self._learnt.update({(key, formula.section): kind for key, kind in kinds.items() if kind != "number"})
+
     def defines(self, name: str) -> bool:
         return name in self._defined
 
     def scripts_of(self, symbol: Lettered) -> list[Tex]:
         """Those that are part of its name, with the superscript that is no power."""
         power = symbol.powers[0] if symbol.powers else None
-        counts = power and symbol.head in self._stepped and power.text not in ("2", "T", "⊤")
+        counts = power and symbol.head in self._stepped and bool(power.letters - {"T"} or power.is_("number", "1"))
         labels = [power] if power and (counts or is_label(symbol, power) or power.is_("number", "0")) else []
         return [*labels, *filter(None, (symbol.upper, symbol.sub))]
 
@@ -98,6 +104,9 @@ class Conventions:
     def kinds(self, uses: Sequence[Use], formula: Formula, is_applied: bool = False) -> list[Kind]:
         """What a symbol with these uses may be, or its values. The likeliest first."""
         symbol = uses[0].symbol
+        learnt = self._learnt.get((key_of(symbol, is_applied), formula.section))
+        if is_applied and learnt:
+            return list(dict.fromkeys([learnt, "number", "vector", "matrix"]))
         if is_applied:
             is_an_array = symbol.font == "bold" or any(power.text in ("T", "⊤") for power in symbol.powers)
             return ["vector", "number", "matrix"] if is_an_array else ["number", "vector", "matrix"]
@@ -113,7 +122,9 @@ class Conventions:
         usual = self._usual(_key(symbol), formula) or (
             not is_entry and self._usual((symbol.stem, False, False), formula)
         )
-        return list(dict.fromkeys([declared.kind if declared else here or usual or "number", "number", *arrays]))
+        return list(
+            dict.fromkeys([declared.kind if declared else here or learnt or usual or "number", "number", *arrays])
+        )
 
     def _usual(self, key: tuple[str, bool, bool], formula: Formula) -> Kind | None:
         """What at least a tenth of its uses nearby show it to be."""

@@ -93,7 +93,12 @@ def mean_of(head: Tex, rest: Sequence[Tex]) -> Mean | None:
         return None
     first, inner = rest[0], rest[0].base
     is_closed = inner.is_("brackets", "[]", "{}") or (first.is_("brackets", "()") and not _goes_on(rest[1:]))
-    if base.is_("letter", "E") and base.font in ("", "bold") and not inner.is_("brackets", "[]"):
+    if (
+        base.is_("letter", "E")
+        and base.font in ("", "bold")
+        and not inner.is_("brackets", "[]", "‖‖", "⟨⟩")
+        and not _is_a_wide_mean(head, first)
+    ):
         return None  # an energy, or a matrix
     if not (is_closed and inner.children and not first.sub):
         count = next((n for n, each in enumerate(rest) if n and each.base.text == base.text), len(rest))
@@ -102,6 +107,10 @@ def mean_of(head: Tex, rest: Sequence[Tex]) -> Mean | None:
     if given and inner.children[0].signs[1].text not in ("|", ";"):
         return None
     return Mean(head.sub, body, tuple(given), (first.sup,) if first.sup else (), rest[1:])
+
+
+def _is_a_wide_mean(head: Tex, first: Tex) -> bool:
+    return first.base.kind in ("operator", "fraction") or (head.sub is not None and head.sub.kind == "chain")
 
 
 def _goes_on(rest: Sequence[Tex]) -> bool:

@@ -32,6 +32,7 @@ def stem_of(factor: Tex) -> str:
 class Equation:
     link: Link
     right: Tex  # that of the link, or the last of its chain
+    steps: int | None = None  # of a recurrence: how many later than its own the one instance is that it stands for
 
     @property
     def left(self) -> Tex:
@@ -140,7 +141,7 @@ class Equation:
         if ours is None or theirs is None:
             if ours is not theirs:
                 raise _Unfit
-        elif spelling(ours) == spelling(theirs):
+        elif spelling(ours) == spelling(theirs) and not (self.steps and free and counted(ours)):
             return
         elif ours.kind == theirs.kind and (ours.kind == "list" or (ours.kind == "run" and free)):
             if [sign.text for sign in ours.signs] != [sign.text for sign in theirs.signs]:
@@ -152,7 +153,8 @@ class Equation:
         elif ours.is_("brackets", "()") and theirs.is_("brackets", "()") and ours.children and theirs.children:
             self._match(ours.children[0], theirs.children[0], values, free)
         elif free and (own := counted(ours)) and (other := counted(theirs)):
-            if own[0].text not in free or own[0].text not in self.right.letters:
+            is_wanted = self.steps in (None, other[1] - own[1])
+            if own[0].text not in free or own[0].text not in self.right.letters or not is_wanted:
                 raise _Unfit
             values[own[0].text] = later(other[0], other[1] - own[1])
         elif ours.kind == "letter" and free is None and ours.text in self.right.letters:
@@ -179,6 +181,14 @@ def later(letter: Tex, steps: int) -> Tex:
     span = letter.span
     signs = (Token("", "+", span), Token("", "+" if steps > 0 else "-", span))
     return Tex("sum", span, children=(letter, Tex("number", span, str(abs(steps)))), signs=signs)
+
+
+def equations_of(link: Link, right: Tex) -> list[Equation]:
+    """A recurrence is written out for one step at a time."""
+    if not (general := Equation(link, right)).is_circular:
+        return [general]
+    own = Equation(link, right, 0)
+    return [] if own.is_circular else [own, Equation(link, right, -1), Equation(link, right, 1)]
 
 
 def _arguments(tex: Tex) -> Tex | None:

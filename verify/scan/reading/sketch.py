@@ -11,6 +11,7 @@ from functools import lru_cache
 from verify.documents.line import Line
 from verify.documents.source import SourceError, Span
 from verify.language.files.sections import Section
+from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.parser import check_is_read
 from verify.language.latex.parsing.tree import Tex
@@ -51,7 +52,9 @@ class Sketch:
         self.misfit: SourceError | None = None  # of shapes, in a part that was then left unknown
         first: SourceError | None = None
         self.statement, self._facts = self._prepared(question.statement)
-        self._running = sorted({*"ijklst", *trees.bound_in(question.statement)})  # a fact is about each of their values
+        # A fact is about each value of an index that the link sums over, or lacks.
+        free = {each.text for each in free_letters(self.statement.factors)}
+        self._running = sorted({*"ijklst"} - free | trees.bound_in(question.expanded(question.statement)))
         while True:
             try:
                 self._declare()
