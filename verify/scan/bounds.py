@@ -9,21 +9,24 @@ from itertools import islice
 
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.scan import prose, slips
+from verify.scan import instances, prose, slips
 from verify.scan.mending import Mend, Mender
 from verify.scan.reading import trees
+from verify.scan.survey import Formula
 from verify.scan.trials import FOR_AN_INEQUALITY, UNDER_FACTS, Trial
 
 _MOST_READINGS, _MOST_DROPPED = 3, 1
 _MOST_TRANSPOSES = 16  # that are tried on a link whose shapes do not fit
 _OF_A_BOUND: tuple[slips.Kind, ...] = ("sign", "factor", "power")
+_NEAR = 12  # formulas, inline ones included
 _MOST_APART = 1  # symbols on one side only, which nothing borrowed speaks of
 
 
-def mends(false: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
-    if prose.speaks_of_the_opposite(false[0].question.formula):
+def mends(formula: Formula, false: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
+    false = [trial for trial in false if not any(map(instances.is_about_a_minimiser, trial.question.facts))]
+    if prose.speaks_of_the_opposite(formula):
         false = [trial for trial in false if not any(each.is_an_instance for each in trial.question.facts)]
-    yield from ((trial, mend) for trial in false if (mend := _reversal(trial)))
+    yield from ((trial, mend) for trial in false if _is_beyond_doubt(trial) and (mend := _reversal(trial)))
     for trial in sorted((each for each in false if each.apart <= _MOST_APART), key=lambda each: each.apart)[
         :_MOST_READINGS
     ]:
@@ -33,6 +36,16 @@ def mends(false: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
             if place and not tight.is_equal(trial.question.statement, [place]):
                 found = islice(Mender(tight, place).mends(_OF_A_BOUND), 3)
                 yield from ((trial, mend) for mend in found if _is_needed(trial, tight, mend))
+
+
+def _is_beyond_doubt(trial: Trial) -> bool:
+    """A bound of another case, or a minimiser of another function, would turn a true inequality round."""
+    formula = trial.question.formula
+    return all(
+        each.sign.text == "in"
+        or (each.formula is formula if each.is_an_instance else formula.number - each.formula.number < _NEAR)
+        for each in trial.question.facts
+    )
 
 
 def _reversal(trial: Trial) -> Mend | None:

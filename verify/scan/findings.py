@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from verify.fuel import ENDLESS, Fuel
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
 from verify.scan.model.terms import Assumption
@@ -13,17 +14,27 @@ from verify.scan.reading.questions import Question
 from verify.scan.surroundings import Surroundings
 from verify.scan.trials import Trial
 
-_MOST_VARIED = 3  # readings whose ambiguous notation is read the other way too
-_MOST_WITH_FACTS = 2
+STEPS = 40_000  # for the readings of one link, and again for its edits
+_MOST_ALONE = 2  # facts that are tried by themselves, since they may belong to different cases
+_MOST_APART = 2  # symbols that stand on one side only and in no fact, beyond which facts are in vain
 _MOST_WEEDED = 5  # facts, each of which is tried for whether it is needed
 _MOST_INSTANCES, _MOST_TOGETHER = 5, 3
 
 
 @dataclass
 class Findings:
+    fuel: Fuel
+    untried: Iterator[Trial]
     true: Trial | None = None
     false: list[Trial] = field(default_factory=list)
-    untried: Iterator[Trial] = field(default_factory=lambda: iter(()))
+
+    def next_true(self, steps: int) -> Trial | None:
+        with self.fuel.portion(steps):
+            for trial in self.untried:
+                if trial.is_true:
+                    return trial
+                self.false += [trial] if trial.tried and not self.true else []
+        return None
 
 
 class Finder:
@@ -36,58 +47,50 @@ class Finder:
         """`statement` stands in for the link's own."""
         key = link, statement or link.tex
         if key not in self._found:
-            self._found[key] = found = Findings()
-            found.untried = self._trials(*key)
-            for trial in found.untried:
-                if trial.is_true:
-                    found.true = trial
-                    break
-                found.false += [trial] if trial.tried else []
+            fuel = Fuel(ENDLESS)
+            found = self._found[key] = Findings(fuel, self._trials(*key, fuel))
+            found.true = found.next_true(STEPS if link.role == "derived" else STEPS // 2)
         return self._found[key]
 
-    def trial(self, question: Question, like: Trial | None = None) -> Trial:
-        reading = like and replace(like.reading, kinds=like.reading.kinds or {})
-        return Trial.of(question, self.conventions, reading, *[1] * bool(like and like.misfit))
-
-    def _trials(self, link: Link, statement: Tex) -> Iterator[Trial]:
+    def _trials(self, link: Link, statement: Tex, fuel: Fuel) -> Iterator[Trial]:
         read: list[Trial] = []
         for question in self.around.questions(link, statement):
-            is_hopeless = any(each.misfit for each in read)
-            read.append(Trial.of(question, self.conventions, guesses=2) if is_hopeless else self.trial(question))
+            read.append(read[0].of_another(question) if read else Trial.of(question, self.conventions, fuel))
             self.conventions.learn(read[0].model.kinds if statement is link.tex else {}, link.formula)
             yield read[-1]
-        best = sorted(read, key=lambda trial: trial.apart)
-        for trial in dict.fromkeys([*read[:1], *best[: _MOST_VARIED - 1]]):
+            if link.follows and len(read) == 1:
+                yield self._under(read[0], (link.follows,))
+        if link.follows and link.role == "definition":
+            yield self._under(Trial.of(Question(link.formula, statement), self.conventions, fuel), (link.follows,))
+        best = list(dict.fromkeys([*read[:1], *sorted(read, key=lambda trial: trial.apart)[:1]]))
+        for trial in best:
             for choice in list(trial.model.asked):
                 other = trial.under(replace(trial.reading, choices=frozenset([choice])))
                 yield from [other] if other.is_true or choice == "sigma is the logistic function" else ()
-        if link.follows and link.role == "definition":
-            read.insert(0, self.trial(Question(link.formula, statement)))
-        for trial in dict.fromkeys([*read[:1], *best[: _MOST_WITH_FACTS - 1]]):
+        for trial in best:
             yield from self._with_facts(link, trial)
 
     def _with_facts(self, link: Link, bare: Trial) -> Iterator[Trial]:
         question = bare.question
         if stated := self.stated(bare):
             yield (bare := bare.under(replace(bare.reading, assumed=frozenset(stated))))
+        guesses = [each for each in bare.model.open if each[1] == "symmetric" and each not in stated]
         parts = [question.statement, *(each.right for each in (*question.definitions, *question.equations))]
         near = self.around.facts(link, parts, not bare.is_an_equation)
         facts = tuple(each for each in near if each not in question.borrowed)
         instances = self.around.instances(link, question.expanded(question.statement))[:_MOST_INSTANCES]
-        if facts:
-            yield (together := self._under(bare, facts))
-            if len(facts) > 1 and (not together.tried or link.follows):  # they may belong to different cases
-                yield from (self._under(bare, (each,)) for each in facts[:3])
-        yield from (self._under(bare, each) for each in instances)
-        if instances and len(instances) + len(facts) > 1 and link.role == "derived":
-            yield self._under(bare, (*facts, *(fact for each in instances[:_MOST_TOGETHER] for fact in each)))
-        guesses = [each for each in bare.model.open if each[1] == "symmetric"]
+        every = (*facts, *(fact for each in instances[:_MOST_TOGETHER] for fact in each))
+        wanted = [*instances, *((each,) for each in facts[:_MOST_ALONE]), every]
+        for chosen in dict.fromkeys(filter(None, wanted)):
+            is_new = chosen != (link.follows,) or question.borrowed
+            if is_new and bare.apart_from([question.expanded(each.tex) for each in chosen]) <= _MOST_APART:
+                yield self._under(bare, chosen)
         if guesses and self.conventions.speaks_of_symmetry and bare.is_an_equation:
             symmetric = bare.under(replace(bare.reading, assumed=frozenset([*stated, *guesses])))
             yield from [symmetric] if symmetric.is_true else ()
 
     def _under(self, bare: Trial, facts: tuple[Link, ...]) -> Trial:
-        trial = self.trial(replace(bare.question, facts=facts), bare)
+        trial = bare.of_another(replace(bare.question, facts=facts), guesses=3)
         stated = frozenset(self.stated(trial))
         return trial if stated <= trial.reading.assumed else trial.under(replace(trial.reading, assumed=stated))
 
@@ -106,11 +109,12 @@ class Finder:
         return self._barest[true]
 
     def _weeded(self, true: Trial) -> Trial:
-        for each in sorted(true.reading.assumed):
-            if (fewer := true.under(replace(true.reading, assumed=true.reading.assumed - {each}))).is_true:
-                true = fewer
-        for fact in reversed(true.question.facts if 1 < len(true.question.facts) <= _MOST_WEEDED else ()):
-            facts = tuple(each for each in true.question.facts if each is not fact)
-            if facts and (fewer := self.trial(replace(true.question, facts=facts), true)).is_true:
-                true = fewer
+        with true.setting.fuel.portion(STEPS):
+            for each in sorted(true.reading.assumed):
+                if (fewer := true.under(replace(true.reading, assumed=true.reading.assumed - {each}))).is_true:
+                    true = fewer
+            for fact in reversed(true.question.facts if 1 < len(true.question.facts) <= _MOST_WEEDED else ()):
+                facts = tuple(each for each in true.question.facts if each is not fact)
+                if facts and (fewer := true.of_another(replace(true.question, facts=facts))).is_true:
+                    true = fewer
         return true

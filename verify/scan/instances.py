@@ -69,9 +69,14 @@ def of_adjectives(link: Link, statement: Tex) -> Iterator[Instance]:
                 yield from _instances(law, dict(zip(choices, chosen, strict=True)), statement, link.formula)
 
 
+def is_about_a_minimiser(fact: Link) -> bool:
+    """A star is only likely to mark that of this function."""
+    return fact.is_an_instance and fact.sign in [_parsed(law).signs[0] for law in _LAWS["least"]]
+
+
 @cache
 def _parsed(law: str) -> Tex:
-    return parse_in_part(law, Span("<law>", 1, 1, 1, len(law)), Macros())
+    return parse_in_part(law, Span(law, 1, 1, 1, len(law)), Macros())
 
 
 def _weights(statement: Tex) -> list[Tex]:

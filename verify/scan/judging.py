@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import chain, islice
 
 from verify.language.tree.claims import Claim
 from verify.run.results import ClaimResult
 from verify.scan import prose, proving
-from verify.scan.findings import Finder
+from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, set_aside
 from verify.scan.reading.conventions import Conventions
 from verify.scan.suspecting import Suspicion
+from verify.scan.trials import Trial
 
 Judge = Callable[[Sequence[Claim]], list[ClaimResult]]
 Tell = Callable[[int, int], None]
-_MOST_FURTHER = 8  # readings after one that is true but not proved
 
 
 class Inquiry:
@@ -31,21 +30,24 @@ class Inquiry:
             return Lead(link, "not checked", f"{aside} is set aside")
         found = self._finder.findings(link)
         if found.true:
-            # The prover may lack a law that an earlier equation makes up for.
-            others = islice((each for each in islice(found.untried, _MOST_FURTHER) if each.is_true), 1)
-            leads = []
-            for true in chain([found.true], others):
-                hidden = yield from self._suspicion.hidden_by(link, true, found.false)
-                leads.append(hidden or (yield from proving.holding(link, true, self._finder)))
-                if leads[-1].status == "holds" or hidden:
-                    break
-            return leads[-1] if leads[-1].status == "holds" else leads[0]
-        if lead := (yield from self._suspicion.of(link, found.false)):
+            return (yield from self._holding(link, found.true, found))
+        if lead := (yield from self._suspicion.of(link, found)):
             return lead
         if not found.false:
             return Lead(link, "not checked", "it has no value to try")
         reason = prose.reason(link) or "something that the text says"
         return Lead(link, "not checked", f"it is no identity, and may rest on {reason}", found.false[0].description)
+
+    def _holding(self, link: Link, true: Trial, found: Findings) -> Pursuit:
+        if hidden := (yield from self._suspicion.hidden_by(link, true, found.false)):
+            return hidden
+        lead = yield from proving.holding(link, true, self._finder)
+        # The prover may lack a law that an earlier equation makes up for.
+        other = found.next_true(STEPS // 2) if lead.status != "holds" else None
+        if other and not (yield from self._suspicion.hidden_by(link, other, found.false)):
+            second = yield from proving.holding(link, other, self._finder)
+            return second if second.status == "holds" else lead
+        return lead
 
 
 def settle(pursuits: Sequence[Pursuit], judge: Judge, tell: Tell | None = None) -> list[Lead]:

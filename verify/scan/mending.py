@@ -58,12 +58,13 @@ class Mender:
         trial = self._trial
         if not trial.is_equal(statement, [self._place]):
             return False
-        defined = [place for place in trial.others(3) if trial.gap(statement, place)]
+        defined = [place for place in trial.others(2) if trial.gap(statement, place)]
         # An edit that leaves a constant on each side has only cut the link's terms away.
         found = [trial.value(statement.children[0], place) for place in defined[:3]]
         is_idle = len({round(values.length(each), 7) for each in found if each is not None}) == 1
         is_idle &= all(side.letters for side in statement.children)
-        return len(defined) > 1 and trial.is_equal(statement, defined) and not is_idle
+        is_needed = 2 * sum(not trial.is_equal(self._statement, [place]) for place in defined) >= len(defined)
+        return len(defined) > 1 and is_needed and not is_idle and trial.is_equal(statement, defined)
 
     def _edits(self, sought: Collection[slips.Kind]) -> Iterator[tuple[Tex, Edit]]:
         """The right side first: the left is the end of the link before."""
@@ -80,7 +81,9 @@ class Mender:
             return lambda term: () if lacking[term] else edits(term)
 
         def wanted(term: Term) -> list[Tex]:
-            return [each for each in symbols if lacking[term] <= self._stems(each)]
+            return [
+                each for each in symbols if lacking[term] <= self._stems(each) and spelling(each) != spelling(term.tex)
+            ]
 
         has_arrays = {*self._trial.model.kinds.values()} - {"number"}
         kinds: list[Callable[[Term], Iterable[Edit]]] = [

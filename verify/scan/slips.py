@@ -173,7 +173,7 @@ def of_factors(term: Term) -> Iterator[Edit]:
         if factor.kind == "fraction" and not derivative_of(factor) and all(each.letters for each in factor.children):
             new = replace(factor, children=factor.children[::-1])
             yield _rewritten("power", factor, new, "\\frac{{{2}}}{{{1}}}", *factor.children)
-        yield from _of_power(factor, is_applied)
+        yield from _of_power(factor, is_applied, _is_an_argument(factors, position))
 
 
 def _rewritten(kind: Kind, old: Tex, new: Tex, written: str, *quoted: Tex) -> Edit:
@@ -193,7 +193,7 @@ def _inverted(factor: Tex) -> Tex:
     return trees.raised(factor, [Tex("sum", span, children=(Tex("number", span, "1"),), signs=(Token("", "-", span),))])
 
 
-def _of_power(factor: Tex, is_applied: bool) -> Iterator[Edit]:
+def _of_power(factor: Tex, is_applied: bool, is_an_argument: bool) -> Iterator[Edit]:
     two = Tex("number", factor.span, "2")
     if (
         factor.sup
@@ -226,7 +226,7 @@ def _of_power(factor: Tex, is_applied: bool) -> Iterator[Edit]:
     elif not factor.sup and (factor.base.is_("brackets") or (factor.base.kind != "word" and lettered(factor))):
         squared = replace(factor, sup=two) if factor.sub else trees.raised(factor, [two])
         yield _rewritten("power", factor, squared, "{0}^2")
-        if not is_applied:
+        if not (is_applied or is_an_argument):
             yield _rewritten("power", factor, _inverted(factor), "{0}^{{-1}}")
             yield _rewritten("power", factor, Tex("root", factor.span, children=(factor,)), "\\sqrt{{{0}}}")
 
@@ -242,7 +242,7 @@ def of_functions(term: Term) -> Iterator[Edit]:
             written = f"\\arg\\{opposite[3:]}" if opposite.startswith("arg") else f"\\{opposite}"
             yield _rewritten("function", factor.base, replace(factor.base, text=opposite), written)
         elif (
-            factor.letters
+            term.is_linear and factor.letters
             and not (before and before[-1].base.kind == "word")
             and not _is_an_argument(factors, position)
         ):
@@ -262,7 +262,11 @@ def of_order(term: Term) -> Iterator[Edit]:
     factors = term.tex.factors
     plain = _plain(factors)
     for position, (first, second) in enumerate(zip(factors, factors[1:], strict=False)):
-        if first in plain and second in plain:
+        if (
+            first in plain
+            and second in plain
+            and not (second.base.kind == "brackets" and all(map(lettered, second.base.children)))
+        ):
             place, spans = between(first.span, second.span), (first.span, second.span)
             new = run_of([*factors[:position], second, first, *factors[position + 2 :]])
             yield Edit("transpose", term.tex, new, "exchange `{0}` and `{1}`", place, "{1} {0}", spans)
@@ -301,7 +305,7 @@ def of_indices(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
     """The same letter with other scripts, another end of a sum, and a condition the wrong way round."""
     for factor in term.tex.factors:
         if own := _symbol(factor):
-            akin = [each for each in others if each.base.text == own.base.text and "script" in (own.kind, each.kind)]
+            akin = [each for each in others if each.base.text == own.base.text and own.kind == each.kind == "script"]
             yield from _swapped("index", factor, own, akin)
         inside = factor.children[0] if factor.is_("brackets", "()", "[]") and factor.children else None
         if inside and inside.kind == "list" and len(inside.children) > 1:
@@ -331,7 +335,9 @@ def _shifted(index: Tex) -> Iterator[Edit]:
 def of_symbols(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
     for factor in term.tex.factors:
         if own := _symbol(factor):
-            unlike = [each for each in others if each.base.text != own.base.text or own.kind == each.kind != "script"]
+            unlike = [
+                each for each in others if each.base.text != own.base.text or not own.kind == each.kind == "script"
+            ]
             yield from _swapped("symbol", factor, own, unlike)
         limit = factor.sub if factor.base.is_("operator", "sum", "prod", "∇") else None
         yield from _swapped("symbol", limit, limit, others) if limit and lettered(limit) else ()

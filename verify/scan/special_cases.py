@@ -10,7 +10,6 @@ from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.syntax.tokens import Token
 from verify.scan import slips
-from verify.scan.findings import Finder
 from verify.scan.links import Link
 from verify.scan.model import values
 from verify.scan.reading import trees
@@ -21,7 +20,7 @@ _NOUGHT = 1e-4  # Newton's method comes only so near to a double root
 _USUALLY_DISCRETE = ("y", "t", "z", "r", "sigma", "epsilon", "varepsilon")
 
 
-def hinted(trial: Trial, words: Collection[str], finder: Finder) -> Iterator[Trial]:
+def hinted(trial: Trial, words: Collection[str]) -> Iterator[Trial]:
     """What such words may mean, where they name no symbol."""
     reading, question = trial.reading, trial.question
     for word in sorted(words):
@@ -40,7 +39,7 @@ def hinted(trial: Trial, words: Collection[str], finder: Finder) -> Iterator[Tri
             span = pair[0].span
             product, zero = trees.bracketed(trees.joined(pair), "⟨⟩"), Tex("number", span, "0")
             fact = Link(question.formula, product, Token("", "=", span), zero, "condition", True, is_an_instance=True)
-            yield finder.trial(replace(question, facts=(*question.facts, fact)), trial)
+            yield trial.of_another(replace(question, facts=(*question.facts, fact)))
 
 
 def _is_nought(trial: Trial, term: Tex) -> bool:

@@ -116,6 +116,8 @@ class Surroundings:
     def _expansions(self, link: Link, chain: Tex) -> list[_Expansion]:
         """Those after which the two sides have most nearly the same symbols."""
         equations = [(stem_of(each.left.factors[0]), each) for each in self._equations(link)]
+        own = {each.link for _, each in equations if each.steps == 0 and each.applied(chain) is not chain}
+        equations = [(stem, each) for stem, each in equations if not (each.steps and each.link in own)]
         start = _expansion(chain)
         pending, found, seen = [start], list[_Expansion](), {spelling(chain)}
         while pending and len(found) < _MOST_EXPANSIONS:

@@ -12,10 +12,11 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.printing import show
 from verify.scan import bounds, fixes, prose, proving, remainders, slips, special_cases
-from verify.scan.findings import Finder
+from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
 from verify.scan.mending import Mend, Mender
+from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import MOMENTS
 from verify.scan.reading.uses import as_words, names_in
@@ -25,18 +26,20 @@ _LEAST_SIZE, _LEAST_SIZE_ALONE = 4, 6  # symbols and numbers: a smaller link is 
 _MOST_READINGS = 3  # under which an edit is sought
 _MOST_MENDS = 4  # among which the one that mends a neighbour too is sought
 _MOST_LONELY = 3  # symbols that stand only once in a link with a derivative
-_NOT_DERIVED = ("sign", "factor", "power", "transpose")  # the slips that are told of what looks like no derivation
 
 
 class Suspicion:
     def __init__(self, finder: Finder) -> None:
         self._finder, self._conventions = finder, finder.conventions
 
-    def of(self, link: Link, false: Sequence[Trial]) -> Doubt:
+    def of(self, link: Link, found: Findings) -> Doubt:
+        false, mends = found.false, list[tuple[Trial, Mend]]()
         fit = [trial for trial in false if _may_be_suspect(link, trial)]
         if not fit:
             return None
-        for trial, mend in self._mends(link, fit):
+        with found.fuel.portion(2 * STEPS):
+            mends.extend(islice(self._mends(link, fit), 1))
+        for trial, mend in mends:
             lead = self._excused(link, trial) or (yield from self._suspect(link, trial, mend))
             if lead:
                 return lead
@@ -55,7 +58,9 @@ class Suspicion:
 
     def _mends(self, link: Link, fit: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
         if not fit[0].is_an_equation:
-            yield from ((trial, mend) for trial, mend in bounds.mends(fit) if self._is_evidence(link, trial, mend))
+            yield from (
+                (trial, mend) for trial, mend in bounds.mends(link.formula, fit) if self._is_evidence(link, trial, mend)
+            )
             return
         # Another symbol is what a missed equation looks like, so it takes two links to show one.
         neighbours = (each for each in (link.previous, self._finder.around.after(link)) if each and not set_aside(each))
@@ -66,8 +71,12 @@ class Suspicion:
         kinds = [each for each in get_args(slips.Kind) if each != "symbol" or has_a_witness]
         closed = [trial for trial in fit if len(_lonely(trial)) <= (_MOST_LONELY if has_derivative(link.tex) else 1)]
         for trial in sorted(closed, key=lambda trial: len(_lonely(trial)))[:_MOST_READINGS]:
-            mends = list(islice(self._of_an_equation(trial, kinds), _MOST_MENDS))
-            mends.sort(key=lambda mend: not self._mends_a_neighbour(link, mend))
+            mends = list[Mend]()
+            with trial.setting.fuel.portion(STEPS):
+                for mend in islice(self._of_an_equation(trial, kinds), _MOST_MENDS):
+                    mends.insert(0 if (is_sure := self._mends_a_neighbour(link, mend)) else len(mends), mend)
+                    if is_sure or (not has_a_witness and self._is_evidence(link, trial, mend)):
+                        break
             yield from ((trial, mend) for mend in mends if self._is_evidence(link, trial, mend))
 
     def _of_an_equation(self, trial: Trial, kinds: Sequence[slips.Kind]) -> Iterator[Mend]:
@@ -79,7 +88,9 @@ class Suspicion:
         for mend in (
             bounds.transposed(flat) if has_a_transpose and flat.is_an_equation and _may_be_suspect(link, flat) else ()
         ):
-            found = Trial.of(replace(flat.question, statement=mend.statement), self._conventions, guesses=2)
+            found = Trial.of(
+                replace(flat.question, statement=mend.statement), self._conventions, flat.setting.fuel, guesses=2
+            )
             if not found.misfit and found.is_true and self._is_evidence(link, flat, mend):
                 return self._excused(link, flat) or (yield from self._suspect(link, flat, mend))
         return None
@@ -111,8 +122,12 @@ class Suspicion:
             return False  # the text likely explains what stands only once
         if link.role == "derived" or has_derivative(link.left):
             return edit.kind != "index" or not question.facts
-        # A factor may come with a new definition.
-        return edit.kind == "direction" or (edit.kind in _NOT_DERIVED and not edit.is_of_a_whole_side)
+        if link.follows in question.facts or any(each.is_an_instance for each in question.facts):
+            return edit.kind != "index"
+        # A name may be defined anew with another factor or power.
+        is_the_same = link.role == "condition" or prose.is_said_to_be_rewritten(link.formula)
+        is_slight = edit.kind in ("sign", "transpose") or (is_the_same and edit.kind in ("factor", "power"))
+        return trial.is_an_equation and is_slight and not edit.is_of_a_whole_side
 
     def _is_bridged(self, link: Link) -> bool:
         """Whether the sides before and after its right side are equal, though that is neither."""
@@ -171,7 +186,7 @@ class Suspicion:
         if word := prose.disclaimer(link):
             return Lead(link, "not checked", f'it is no identity, and the text says "{word}"', trial.description)
         words = {*prose.properties_near(link.formula), *(["symmetric"] if self._conventions.speaks_of_symmetry else [])}
-        for excused in special_cases.hinted(trial, words, self._finder) if not trial.is_true else ():
+        for excused in special_cases.hinted(trial, words) if not trial.is_true else ():
             if excused.is_true:
                 return Lead(link, "not checked", f"it holds if {excused.assumptions}", excused.description)
         return None
@@ -214,6 +229,10 @@ def _lonely(trial: Trial) -> set[str]:
 
 def _may_be_suspect(link: Link, trial: Trial) -> bool:
     question, nodes = trial.question, list(link.tex.walk())
+    if any(word_of(node).startswith("arg") for each in question.equations for node in each.right.walk()):
+        return False  # the model has no real optimisers
+    if link.role == "condition" and not (link.left.letters and link.right.letters):
+        return False
     if question.facts and prose.may_be_absurd(link.formula):
         return False
     if link.is_aside or (link.follows and link.follows not in question.facts and link.role != "definition"):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy
 
+from verify.fuel import Fuel
 from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
@@ -71,11 +72,16 @@ class Trial:
 
     @classmethod
     def of(
-        cls, question: Question, conventions: Conventions, reading: Reading | None = None, guesses: int = _MOST_GUESSES
+        cls,
+        question: Question,
+        conventions: Conventions,
+        fuel: Fuel,
+        reading: Reading | None = None,
+        guesses: int = _MOST_GUESSES,
     ) -> Trial:
         """With the likeliest kinds that fit. Where none do, all are numbers, and `misfit` is the first that was met."""
         parts = [question.expanded(each) for each in (question.statement, *(fact.tex for fact in question.facts))]
-        setting = Setting(parts, question.definitions, question.formula, conventions)
+        setting = Setting(parts, question.definitions, question.formula, conventions, fuel)
         reading = reading or Reading()
         pending, misfits = [reading], list[Misfit]()
         while pending and len(misfits) < guesses:
@@ -90,6 +96,11 @@ class Trial:
         trial.misfit = misfits[0]
         return trial
 
+    def of_another(self, question: Question, guesses: int = _MOST_GUESSES) -> Trial:
+        """With its kinds, choices and assumptions, as far as they fit."""
+        reading = replace(self.reading, kinds=self.reading.kinds or {})
+        return Trial.of(question, self.setting.conventions, self.setting.fuel, reading, 1 if self.misfit else guesses)
+
     def under(self, reading: Reading | None = None, is_tight: bool = False) -> Trial:
         return Trial(self.question, self.setting, reading or self.reading, is_tight)
 
@@ -102,6 +113,8 @@ class Trial:
                         self._sides(part, place)
             except Misfit as misfit:
                 return misfit
+            except TypeError:  # an array where only a number will do
+                return Misfit(self.setting.parts[0])
             except NO_VALUE:
                 continue
             self._places.update({} if self.question.facts else {(turn, False): place})
@@ -115,9 +128,12 @@ class Trial:
     @cached_property
     def apart(self) -> int:
         """The symbols that stand on one side only, and in nothing that it borrows."""
+        return self.apart_from(())
+
+    def apart_from(self, facts: Sequence[Tex]) -> int:
         statement, *borrowed = self.setting.parts
         left, right = ({*names_in(side)} for side in statement.children)
-        return len((left ^ right).difference(self.setting.sizes, *map(names_in, borrowed)))
+        return len((left ^ right).difference(self.setting.sizes, *map(names_in, (*borrowed, *facts))))
 
     @property
     def assumptions(self) -> str:
@@ -152,12 +168,14 @@ class Trial:
 
     def _point(self, turn: int, signed: bool) -> Point:
         spread = 1 if turn < 2 and self.is_an_equation else _SPREADS[turn // 2 % 3]
-        return Point(turn, self.setting.size or (3, 4, 2)[turn % 3], spread, signed)
+        return Point(turn, self.setting.size or (3, 4, 2)[turn % 3], spread, signed, self.setting.fuel)
 
     def _sides(self, relation: Tex, place: Place) -> list[Value]:
         if relation.signs[0].text == "in":
             return [self.model.term(relation.children[0])(place)]
         left, right = found = [self.model.term(side)(place) for side in relation.children]
+        if DIRECTIONS[relation.signs[0].text] and "matrix" in map(values.kind_of, found):
+            raise Misfit(relation, [(side, "number") for side in relation.children])
         if values.go_together(left, right):
             return found
         if has_derivative(relation) and values.go_together(left, values.transposed(right)):
@@ -166,7 +184,6 @@ class Trial:
 
     def gap(self, statement: Tex, place: Place) -> Gap | None:
         """Of the link or of an edit of it. None where that has no value."""
-        place.point.places = 0
         try:
             with numpy.errstate(all="raise", under="ignore"):
                 left, right = self._sides(self.question.expanded(statement), place)

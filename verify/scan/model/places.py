@@ -7,27 +7,24 @@ from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from typing import Any
 
+from verify.fuel import Fuel
 from verify.scan.model.values import Value
 
 Name = tuple[str, tuple[Hashable, ...]]  # a letter with its marks, and the values of its indices
 Shift = tuple[Name, float]  # of one entry, whose position ends the indices
 USUALLY_POSITIVE = ("t", "eta", "alpha", "beta", "lambda", "L", "m", "mu", "rho", "epsilon", "C", "gamma", "sigma")
-_PLACES = 4_000  # at one point: sums within sums, and derivatives of those, multiply
-
-
-class TooMuchWork(ArithmeticError):
-    pass
+_STEPS_OF_A_TERM = 4
 
 
 class Point:
     """It draws a number for each key that it is asked for, and keeps it."""
 
-    def __init__(self, turn: int, size: int, spread: float = 1, signed: bool = False) -> None:
+    def __init__(self, turn: int, size: int, spread: float, signed: bool, fuel: Fuel) -> None:
+        self.fuel = fuel
         self.turn, self.size, self.spread, self.signed = turn, size, spread, signed
         self.numbers: dict[Hashable, float] = {}
         self.positive: set[Hashable] = set()  # the keys whose numbers must stay so
         self._slopes: dict[Hashable, list[float]] = {}
-        self.places = 0
         self._random = random.Random(turn)
 
     def number(self, key: Hashable, may_be_negative: bool = False) -> float:
@@ -72,9 +69,7 @@ class Place:
 
     def _inner(self, key: Hashable, **changes: Callable[[], Any]) -> Place:
         if (inner := self.within.get(key)) is None:
-            self.point.places += 1
-            if self.point.places > _PLACES:
-                raise TooMuchWork
+            self.point.fuel.spend(_STEPS_OF_A_TERM)
             inner = self.within[key] = Place(self.point)
             inner.indices, inner.nodes, inner.given = self.indices, self.nodes, self.given
             inner.shifts, inner.outcome = self.shifts, self.outcome
@@ -114,6 +109,7 @@ Term = Callable[[Place], Value]
 def remembered(term: Term) -> Term:
     def value(place: Place) -> Value:
         if (found := place.values.get(term)) is None:
+            place.point.fuel.spend(_STEPS_OF_A_TERM)
             found = place.values[term] = term(place)
         return found
 

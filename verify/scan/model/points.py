@@ -30,7 +30,7 @@ def meet(point: Point, gaps: Gaps, is_tight: bool) -> bool:
     """Whether it got there. Where it `is_tight`, inequalities are met as equations."""
     active: dict[int, float] = {}
     for _ in range(3):
-        found = _at(point, gaps)
+        found = gaps(Place(point))
         missed = {
             number: 0.0 if is_tight and gap.may_be_tight else _CLEARANCE * gap.sign
             for number, gap in enumerate(found)
@@ -46,11 +46,6 @@ def meet(point: Point, gaps: Gaps, is_tight: bool) -> bool:
     return False
 
 
-def _at(point: Point, gaps: Gaps) -> Sequence[Gap]:
-    point.places = 0
-    return gaps(Place(point))
-
-
 def _solve(point: Point, gaps: Gaps, aims: dict[int, float]) -> bool:
     """By Broyden's method along a few random directions, which keeps the values as general as they were."""
     keys = list(point.numbers)
@@ -61,7 +56,7 @@ def _solve(point: Point, gaps: Gaps, aims: dict[int, float]) -> bool:
         moves = directions @ position
         moved = numpy.where(stays_positive, start * numpy.exp(moves * stays_positive), start + moves * point.spread)
         point.numbers.update(zip(keys, moved.tolist(), strict=True))
-        found = _at(point, gaps)
+        found = gaps(Place(point))
         return numpy.array([found[number].size - aim for number, aim in aims.items()])
 
     position, slopes, setbacks = numpy.zeros(directions.shape[1]), None, 0

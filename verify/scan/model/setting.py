@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
+from verify.fuel import Fuel
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
@@ -20,8 +21,9 @@ EXTREMES = ("min", "max", "sup", "inf", "argmin", "argmax", "minimize", "maximiz
 
 class Setting:
     def __init__(
-        self, parts: Sequence[Tex], definitions: Sequence[Link], formula: Formula, conventions: Conventions
+        self, parts: Sequence[Tex], definitions: Sequence[Link], formula: Formula, conventions: Conventions, fuel: Fuel
     ) -> None:
+        self.fuel = fuel
         self.definitions, self.formula, self.conventions = definitions, formula, conventions
         self.parts = [*parts, *(each.tex for each in definitions)]
         self._uses = [use for part in self.parts for use in uses_in(part).symbols]

@@ -36,6 +36,7 @@ Choice = Literal[
     "sigma is the logistic function",
     "probabilities are unrelated",
 ]
+_STEPS_TO_READ = 15  # one node
 Assumption = tuple[str, Property]
 _ORDERS: Mapping[str, Callable[[float, float], bool]] = {
     "<": float.__lt__, "<=": float.__le__, ">": float.__gt__, ">=": float.__ge__,
@@ -92,6 +93,7 @@ class Model:
 
     def term(self, tex: Tex) -> Term:
         if (found := self._terms.get(tex)) is None:
+            self.setting.fuel.spend(_STEPS_TO_READ)
             found = self._terms[tex] = self._term(tex)
         return found
 

@@ -106,10 +106,10 @@ class Conventions:
         symbol = uses[0].symbol
         learnt = self._learnt.get((key_of(symbol, is_applied), formula.section))
         if is_applied and learnt:
-            return list(dict.fromkeys([learnt, "number", "vector", "matrix"]))
+            return list(dict.fromkeys([learnt, "number", "vector"]))
         if is_applied:
             is_an_array = symbol.font == "bold" or any(power.text in ("T", "⊤") for power in symbol.powers)
-            return ["vector", "number", "matrix"] if is_an_array else ["number", "vector", "matrix"]
+            return [*(["vector", "number"] if is_an_array else ["number", "vector"]), *["matrix"] * is_capital(symbol)]
         arrays: list[Kind] = ["matrix", "vector"] if is_capital(symbol) else ["vector"]
         declared = self.declaration(symbol, formula)
         if any(use.symbol.font == "bold" for use in uses):

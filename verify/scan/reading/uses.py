@@ -112,7 +112,7 @@ def _word(factors: Sequence[Tex]) -> tuple[int, str]:
     text = "".join(factor.base.text for factor in factors[:count])
     applied = count < len(factors) and factors[count].base.is_("brackets", "()")
     known = found[0] if (found := _KNOWN_WORD.match(text)) else ""
-    if len(known) > 2 or (known == text and text and applied):
+    if len(known) > 2 or (known == text and text and applied) or (known == "tr" and len(factors) > 3):
         return len(known), known
     is_a_word = count + applied >= _SHORTEST_WORD and text[1:].islower() and any(vowel in text for vowel in "aeiou")
     return (count, text) if is_a_word else (0, "")
