@@ -34,7 +34,8 @@ def mends(formula: Formula, false: Sequence[Trial]) -> Iterator[tuple[Trial, Men
             tight = trial.under(replace(trial.reading, dropped=dropped and trial.question.expanded(dropped)), True)
             place = next(tight.places(False), None)
             if place and not tight.is_equal(trial.question.statement, [place]):
-                found = islice(Mender(tight, place).mends(_OF_A_BOUND), 3)
+                kinds: list[slips.Kind] = [*_OF_A_BOUND, "index"] if trial.question.facts else [*_OF_A_BOUND]
+                found = islice(Mender(tight, place).mends(kinds), 3)
                 yield from ((trial, mend) for mend in found if _is_needed(trial, tight, mend))
 
 
@@ -63,11 +64,15 @@ def _droppable(statement: Tex) -> list[Tex]:
     for side, other in (statement.children, statement.children[::-1]):
         theirs = {spelling(node) for node in other.walk() if node.kind == "brackets"}
         for term in slips.terms_in(side, other):
-            last = term.tex.factors[-1]
-            is_a_size = last.base.is_("brackets", "‖‖", "||") or (last.sup and last.sup.is_("number", "2"))
-            if term.is_linear and term.holder.kind == "sum" and is_a_size and spelling(last.base) not in theirs:
+            sizes = [node for node in term.tex.walk() if node.base.is_("brackets", "‖‖", "||") or _is_a_square(node)]
+            is_new = bool(sizes) and theirs.isdisjoint(spelling(each.base) for each in sizes)
+            if term.is_linear and term.holder.kind == "sum" and is_new:
                 found.append(term.tex)
     return found
+
+
+def _is_a_square(tex: Tex) -> bool:
+    return tex.base.kind == "brackets" and tex.sup is not None and tex.sup.is_("number", "2")
 
 
 def _is_needed(trial: Trial, tight: Trial, mend: Mend) -> bool:

@@ -23,7 +23,7 @@ class Inquiry:
 
     def __init__(self, links: Sequence[Link], conventions: Conventions) -> None:
         self._conventions, self._finder = conventions, Finder(links, conventions)
-        self._suspicion = Suspicion(self._finder)
+        self._suspicion = Suspicion(self._finder, links)
 
     def pursue(self, link: Link) -> Pursuit:
         if aside := set_aside(link):

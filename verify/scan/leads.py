@@ -22,6 +22,7 @@ Evidence = Literal[
     "direction",
     "shape",
     "bridge",
+    "copy",
     "unbound",
     "transpose",
     "index",

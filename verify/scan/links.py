@@ -51,6 +51,18 @@ class Link:
         return between(self.left.span if same_line else self.sign.span, self.right.span)
 
     @cached_property
+    def from_the_start(self) -> Link:
+        """The relation between the first side of its chain and its own right side, where there is one."""
+        before = self.previous and self.previous.from_the_start
+        if not before or self.role != "derived" or before.right is not self.left:
+            return self
+        signs = {DIRECTIONS.get(each.sign.text) for each in (before, self)}
+        if None in signs or {1, -1} <= signs:
+            return self
+        sign = self.sign if DIRECTIONS[self.sign.text] or signs == {0} else before.sign
+        return replace(self, left=before.left, sign=sign, is_alone=True, previous=None)
+
+    @cached_property
     def defines(self) -> str | None:
         return defined_name(self.left) if self.role == "definition" else None
 
@@ -151,8 +163,9 @@ def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]
         )
         if role == "definition" and not (first and _is_named(left)) and _is_named(right):
             link = replace(link, left=right, right=left, sign=sign._replace(text="="))
-        if alone and not is_aside and previous and _is_drawn_from(link, previous):
-            link = replace(link, role="definition" if role == "definition" else "derived", follows=previous)
+        sources = (previous, previous.from_the_start) if previous and alone and not is_aside else ()
+        if source := next((each for each in sources if _is_drawn_from(link, each)), None):
+            link = replace(link, role="definition" if role == "definition" else "derived", follows=source)
         yield link
         before = link
 

@@ -29,7 +29,8 @@ def means(sketch: Sketch) -> Iterator[str]:
     """`\\bar x`, beside the `x_i`."""
     shapes = {each.name: each.type for each in _symbols(sketch)}
     for name, shape in shapes.items():
-        if isinstance(shape, Indexed) and shape.low.number == 1 and (mean := f"{name.rstrip('_')}_bar") in shapes:
+        found = [each for each in shapes if each.startswith(f"{name.rstrip('_')}_bar")]
+        for mean in found[:1] if isinstance(shape, Indexed) and shape.low.number == 1 else ():
             yield f"{mean} = sum({name}[any] for any in 1..{show(shape.high)})/({show(shape.high)})"
 
 

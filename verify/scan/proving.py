@@ -10,10 +10,11 @@ from verify.language.latex.parsing.tree import Tex
 from verify.scan import properties, prose
 from verify.scan.findings import Finder
 from verify.scan.leads import Lead, Pursuit
-from verify.scan.links import Link
+from verify.scan.links import Link, has_derivative
 from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.masking import as_one_unknown, without_derivatives
 from verify.scan.reading.peeling import layers
 from verify.scan.reading.proposal import Proposal, proposal_of
 from verify.scan.reading.questions import Question
@@ -47,16 +48,23 @@ def holding(link: Link, true: Trial, finder: Finder) -> Pursuit:
             return Lead(link, "holds", "", proposal.reading, proposal)
         why = _UNSETTLED.get(verdict, "it is true at random points, but was not proved")
         first = first or Lead(link, "not checked", why, proposal.reading, proposal)
-        if trial is not true and not sketch.is_opaque:
+        if trial.question.is_inner_part and not sketch.is_opaque:
             break
     return first or Lead(link, "not checked", "it is true at random points, but is not read", true.description)
 
 
 def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[Trial]:
     """The whole link, and then the parts in which its sides differ, where those are equal too."""
-    statement = true.question.statement
+    question, statement = true.question, true.question.statement
+    if as_one_unknown(written_out := question.expanded(statement)) is not written_out and any(
+        map(_is_hard, written_out.walk())
+    ):
+        yield true.of_another(replace(question, masking=as_one_unknown))
     if not any(word_of(node).startswith(("arg", "lim")) for node in statement.walk()):
         yield true
+    if has_derivative(written_out) and not question.definitions:
+        moved = true.of_another(replace(question, masking=without_derivatives))
+        yield from [moved] if moved.is_true else ()
     for parts in list(layers(*statement.children))[-_MOST_LAYERS:] if true.is_an_equation else ():
         chains = [replace(statement, children=pair) for pair in parts]
         found = [finder.findings(link, chain).true for chain in chains]
@@ -67,6 +75,10 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[Trial]:
             yield Trial(
                 Question(link.formula, trees.joined(chains, "and"), is_inner_part=True), true.setting, true.reading
             )
+
+
+def _is_hard(node: Tex) -> bool:
+    return node.kind in ("word", "operator", "unread", "matrix")
 
 
 def sketch_of(trial: Trial, conventions: Conventions, statement: Tex | None = None) -> Sketch:

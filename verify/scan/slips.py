@@ -93,10 +93,11 @@ class Term:
         return self.times(Tex("number", self.tex.span, str(number)), str(number), is_a_divisor)
 
 
-def terms_in(side: Tex, other: Tex) -> Iterator[Term]:
-    """Outer ones first. One that stands on the other side too holds no slip."""
-    alike = {signed(term) for term in _own_terms(other, True)} if side.kind == other.kind == "sum" else set()
-    pending = [term for term in _own_terms(side, True) if signed(term) not in alike]
+def terms_in(side: Tex, other: Tex | None) -> Iterator[Term]:
+    """Outer ones first. One that the other side has too is left out, unless other terms may have joined it."""
+    ours, theirs = _own_terms(side, True), _own_terms(other, True) if other and other.kind == side.kind == "sum" else []
+    alike = {signed(term) for term in theirs}
+    pending = [term for term in ours if signed(term) not in alike or len(ours) < len(theirs)]
     for term in pending:
         yield term
         factors = term.tex.factors
@@ -242,7 +243,8 @@ def of_functions(term: Term) -> Iterator[Edit]:
             written = f"\\arg\\{opposite[3:]}" if opposite.startswith("arg") else f"\\{opposite}"
             yield _rewritten("function", factor.base, replace(factor.base, text=opposite), written)
         elif (
-            term.is_linear and factor.letters
+            term.is_linear
+            and factor.letters
             and not (before and before[-1].base.kind == "word")
             and not _is_an_argument(factors, position)
         ):

@@ -20,9 +20,9 @@ from verify.scan.reading.uses import names_in, uses_in
 from verify.scan.reading.variables import mentioned
 from verify.scan.survey import AFTERWARDS
 
-_REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 120, 25  # in formulas, inline ones included
+_REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 200, 25  # in formulas, inline ones included
 _MOST_DEFINITIONS, _MOST_FACTS = 6, 5
-_MOST_VERSIONS = 2  # of the equation for one left side
+_MOST_VERSIONS = 4  # of the equation for one left side
 _DEEPEST = 4  # definitions within definitions
 _MOST_EXPANSIONS, _MOST_READ = 16, 4  # that are made for one link, and that are then evaluated
 _MOST_NODES = 400  # of a link with its definitions written out
@@ -98,7 +98,8 @@ class Surroundings:
             if key in declared and other.formula.section != link.formula.section:
                 continue  # it has been declared anew
             if (
-                other.sign.text not in EQUALITIES
+                other.sign.text not in (*EQUALITIES, "←")
+                or not _may_be_borrowed(other, link)
                 or not starts
                 or seen[key] >= _MOST_VERSIONS
                 or not letters_of(other.left)
@@ -110,7 +111,7 @@ class Surroundings:
             last = other
             while (step := self._next.get(last)) and step.sign.text == "=" and step.role == "derived":
                 last = step
-            rights = dict.fromkeys([last.right, other.right])
+            rights = [each for each in dict.fromkeys([last.right, other.right]) if not _is_a_sketch(each)]
             yield from (each for right in rights for each in self._equation(other, right))
 
     def _expansions(self, link: Link, chain: Tex) -> list[_Expansion]:
@@ -198,10 +199,12 @@ class Surroundings:
         names = {"I", *(name for part in parts for name in names_in(part))}
         found: dict[tuple[str, str], Link] = {("", ""): link.follows} if link.follows else {}
         for other in self._near(link, _REACH_OF_A_FACT):
+            is_last = other not in self._next and not _leads_to(other, link)
+            other = other.from_the_start if is_last else other
             sign = other.sign.text
             is_of_use = sign in (*EQUALITIES, *(ORDERS if with_orders else ()))
             is_of_use |= sign == "in" and other.right.base.kind == "brackets"
-            if not is_of_use or not _is_in_scope(other, link) or other is link.follows:
+            if not (is_of_use and _is_in_scope(other, link) and _may_be_borrowed(other, link)) or other is link.follows:
                 continue
             about = self._names(other)
             is_about_them = about and all({name, name.partition("_")[0]} & names for name in about)
@@ -212,6 +215,19 @@ class Surroundings:
             each for each in found.values() if each.is_alone or each.role != "derived" or not each.formula.is_display
         ]
         return tuple(facts[:_MOST_FACTS])
+
+
+def _is_a_sketch(tex: Tex) -> bool:
+    """`(x_1, \\dots, x_n)`, or a side that is said in words."""
+    lists = (node for node in tex.walk() if node.kind == "list" and (tex.base.kind in ("brackets", "matrix")))
+    return any(each.has_dots for node in lists for each in node.children) or (tex.is_("word") and " " in tex.text)
+
+
+def _may_be_borrowed(other: Link, link: Link) -> bool:
+    """An inline `y = x` is a case or a choice, which ends with the next display."""
+    is_an_alias = other.sign.text == "=" and lettered(other.left) and lettered(other.right)
+    is_over = link.formula.displays_before > other.formula.displays_before + 1
+    return not (is_an_alias and is_over and not other.formula.is_display) and not _is_a_sketch(other.right)
 
 
 def _is_in_scope(other: Link, link: Link) -> bool:

@@ -9,9 +9,10 @@ from typing import get_args
 
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.printing import show
-from verify.scan import bounds, fixes, prose, proving, remainders, slips, special_cases
+from verify.scan import bounds, copying, fixes, prose, proving, remainders, slips, special_cases
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
@@ -19,30 +20,35 @@ from verify.scan.mending import Mend, Mender
 from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import MOMENTS
+from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import as_words, names_in
 from verify.scan.trials import Trial
 
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 4, 6  # symbols and numbers: a smaller link is as likely an equation to solve
 _MOST_READINGS = 3  # under which an edit is sought
+_LONG = 12  # a formula of so many that differs from an earlier one in a single place was meant to be that one
 _MOST_MENDS = 4  # among which the one that mends a neighbour too is sought
 _MOST_LONELY = 3  # symbols that stand only once in a link with a derivative
 
 
 class Suspicion:
-    def __init__(self, finder: Finder) -> None:
+    def __init__(self, finder: Finder, links: Sequence[Link]) -> None:
+        self._passages = copying.Passages(links)
         self._finder, self._conventions = finder, finder.conventions
 
     def of(self, link: Link, found: Findings) -> Doubt:
         false, mends = found.false, list[tuple[Trial, Mend]]()
         fit = [trial for trial in false if _may_be_suspect(link, trial)]
         if not fit:
-            return None
+            return self._misshapen(link, found)
         with found.fuel.portion(2 * STEPS):
             mends.extend(islice(self._mends(link, fit), 1))
         for trial, mend in mends:
             lead = self._excused(link, trial) or (yield from self._suspect(link, trial, mend))
             if lead:
                 return lead
+        if lead := self._copied(link, fit[0]) or self._misshapen(link, found):
+            return lead
         if link.role != "derived":
             return None
         if self._is_bridged(link):
@@ -55,6 +61,24 @@ class Suspicion:
                 else None
             )
         return lead and (self._excused(link, fit[0]) or lead)
+
+    def _copied(self, link: Link, plain: Trial) -> Lead | None:
+        if link.role == "derived" and not plain.question.borrowed and not prose.disclaimer(link):
+            with plain.setting.fuel.portion(STEPS):
+                for trial, mend in copying.beside_a_step(plain):
+                    why = f"apart from its step, its two sides agree if you {fixes.in_words(mend.edit, link.formula)}"
+                    return self._excused(link, trial) or _told(link, trial, mend, why, "copy")
+        return None
+
+    def _misshapen(self, link: Link, found: Findings) -> Lead | None:
+        with found.fuel.portion(STEPS):
+            plain = next((each for each in found.false[:1] if not each.question.borrowed), None)
+            plain = plain or Trial.of(Question(link.formula, link.tex), self._conventions, found.fuel)
+            for mend in self._passages.misshapen(plain):
+                change = fixes.in_words(mend.edit, link.formula)
+                why = f"its shapes do not fit those of other formulas, and they do if you {change}"
+                return _told(link, plain, mend, why, "shape")
+        return None
 
     def _mends(self, link: Link, fit: Sequence[Trial]) -> Iterator[tuple[Trial, Mend]]:
         if not fit[0].is_an_equation:
@@ -118,16 +142,26 @@ class Suspicion:
         if edit.kind == "transpose" and has_derivative(link.tex) and edit.old is mend.side:
             return False  # a gradient may be a row
         lonely = _lonely(trial)
-        if edit.kind == "symbol" or (lonely and (edit.kind == "index" or _removes(lonely, link, mend))):
+        if edit.kind == "symbol" or _removes(lonely, link, mend):
             return False  # the text likely explains what stands only once
         if link.role == "derived" or has_derivative(link.left):
-            return edit.kind != "index" or not question.facts
+            return edit.kind != "index" or all(each.is_an_instance for each in question.facts)
         if link.follows in question.facts or any(each.is_an_instance for each in question.facts):
             return edit.kind != "index"
         # A name may be defined anew with another factor or power.
-        is_the_same = link.role == "condition" or prose.is_said_to_be_rewritten(link.formula)
-        is_slight = edit.kind in ("sign", "transpose") or (is_the_same and edit.kind in ("factor", "power"))
-        return trial.is_an_equation and is_slight and not edit.is_of_a_whole_side
+        is_the_same = (
+            link.role == "condition" or _size(link.right) >= _LONG or prose.is_said_to_be_rewritten(link.formula)
+        )
+        is_slight = edit.kind in ("sign", "transpose") or (is_the_same and edit.kind in ("factor", "power", "function"))
+        is_restated = _size(link.tex) >= _LONG and spelling(mend.statement) in [
+            spelling(each.tex) for each in question.facts
+        ]
+        is_slight &= not (edit.kind == "factor" and (edit.is_of_a_whole_side or edit.new.letters != edit.old.letters))
+        return (
+            (trial.is_an_equation or is_restated)
+            and is_slight
+            and not (edit.kind == "sign" and edit.is_of_a_whole_side)
+        )
 
     def _is_bridged(self, link: Link) -> bool:
         """Whether the sides before and after its right side are equal, though that is neither."""
@@ -198,8 +232,7 @@ class Suspicion:
         evidence: Evidence = mend.edit.kind if link.role == "derived" or is_reversed else "restated"
         if trial.misfit and mend.edit.kind == "transpose":
             why, evidence = f"its shapes do not fit, and {why}", "shape"
-        fix = fixes.fixed(mend.edit, mend.side, mend.mended, link.formula)
-        lead = Lead(link, "suspect", why, trial.description, evidence=evidence, side=mend.side, fix=fix)
+        lead = _told(link, trial, mend, why, evidence)
         try:
             sketch = proving.sketch_of(trial, self._conventions, mend.statement if evidence == "shape" else None)
             stated, mended = (proving.proposed(sketch, trial, each) for each in (None, mend.statement))
@@ -214,6 +247,15 @@ class Suspicion:
         if result.verdict == "proved":
             return None
         return replace(lead, proposal=stated, counterexample=result.counterexample and result.counterexample.values)
+
+
+def _told(link: Link, trial: Trial, mend: Mend, why: str, evidence: Evidence) -> Lead:
+    fix = fixes.fixed(mend.edit, mend.side, mend.mended, link.formula)
+    return Lead(link, "suspect", why, trial.description, evidence=evidence, side=mend.side, fix=fix)
+
+
+def _size(tex: Tex) -> int:
+    return sum(node.kind in ("letter", "number") for node in tex.walk())
 
 
 def _removes(names: set[str], link: Link, mend: Mend) -> bool:
@@ -259,7 +301,8 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
     if link.role == "definition" and not has_derivative(link.left) and link.follows not in question.facts:
         earlier = question.equations[0].link.formula if question.equations else link.formula
         is_next = link.formula.displays_before - earlier.displays_before <= 1
-        if not (is_next or prose.is_said_to_be_rewritten(link.formula)):
+        if not (is_next or _size(link.right) >= _LONG or prose.is_said_to_be_rewritten(link.formula)):
             return False
-    size = sum(node.kind in ("letter", "number") for node in question.expanded(link.tex).walk())
-    return size >= (_LEAST_SIZE if not link.is_alone or has_derivative(link.left) else _LEAST_SIZE_ALONE)
+    return _size(question.expanded(link.tex)) >= (
+        _LEAST_SIZE if not link.is_alone or has_derivative(link.left) else _LEAST_SIZE_ALONE
+    )

@@ -31,6 +31,14 @@ def derivative(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
     found = derivative_of(first)
     if found is None or (found.operand is None and not rest):
         return None
+    if found.operand and found.operand.text in tuple("fgh") and applications.callee(model, found.operand, rest):
+        found = replace(found, operand=run_of([found.operand, rest[0].base]))  # `\\frac{df}{dx}(x)`
+        inner = _derivative(model, found, ())
+        return inner and (model.with_powers(inner[0], [rest[0].sup] if rest[0].sup else [], first), rest[1:])
+    return _derivative(model, found, rest)
+
+
+def _derivative(model: Model, found: Derivative, rest: Sequence[Tex]) -> Unit | None:
     factors = found.operand.factors if found.operand else rest
     if at_a_point := _of_a_function(model, found, factors):
         is_all = found.operand is None or len(factors) == 2

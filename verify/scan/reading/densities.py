@@ -10,8 +10,9 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import summed_in
+from verify.scan.reading.uses import DENSITIES
 
-_HEADS = ("p", "q", "P", "Q", "Pr", "P_bb")
+_HEADS = (*DENSITIES, "Q")
 _POLICIES = ("pi", "mu", "b", "beta", "rho")  # they are densities where they have a condition
 
 

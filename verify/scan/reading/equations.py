@@ -207,8 +207,14 @@ def _substituted(tex: Tex, values: Values) -> Tex:
             return value if value.kind in ("letter", "number") else trees.bracketed(value)
         if part.kind == "accent" and part.children[0].kind == "letter":
             return part
-        if part.sub and part.base.text in values and values[part.base.text].kind != "letter":
-            raise _Unfit
+        if part.kind == "script" and (symbol := lettered(part)) and part.base.text in values:
+            is_an_entry = symbol.sub and symbol.sub.letters & {"i", "j", *trees.bound_in(tex)}
+            if not is_an_entry and (symbol.sub or symbol.marks or symbol.upper):
+                return replace(
+                    part, sub=part.sub and index(part.sub), sup=part.sup and index(part.sup)
+                )  # `x_t` is not `x`
+            if is_an_entry and values[part.base.text].kind != "letter":
+                raise _Unfit
         new = trees.mapped(part, visit)
         return (
             replace(new, sub=part.sub and index(part.sub), sup=part.sup and index(part.sup))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from hashlib import sha256
 
 from verify.documents.source import Span
@@ -10,6 +11,7 @@ from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan.reading import trees
 
 _LONGEST_NAME = 40
@@ -28,6 +30,47 @@ def without_determinants(tex: Tex, is_a_matrix: Callable[[Tex], bool]) -> Tex:
         return trees.mapped(part, visit)
 
     return visit(tex)
+
+
+def without_derivatives(tex: Tex) -> Tex:
+    """For a step that only moves them about."""
+    bound = trees.bound_in(tex)
+
+    def visit(part: Tex) -> Tex:
+        factors, result = list(part.factors), list[Tex]()
+        while factors:
+            if derivative := derivative_of(factors[0]):
+                hidden = [factors[0], *_operand(factors, factors[0])]
+                power = hidden[-1].sup if hidden[1:] and hidden[-1].sup and is_transposition(hidden[-1].sup) else None
+                hidden[-1] = hidden[-1].base if power else hidden[-1]
+                result.append(trees.raised(_mask(hidden, bound, derivative.order > 1), [power] if power else []))
+                del factors[: len(hidden)]
+            else:
+                result.append(trees.mapped(factors.pop(0), visit))
+        return trees.with_factors(part, result)
+
+    return visit(tex)
+
+
+def as_one_unknown(statement: Tex) -> Tex:
+    """Where the two sides of a link are the same but for brackets."""
+    if statement.kind != "chain":
+        return trees.mapped(statement, as_one_unknown) if statement.kind == "group" else statement
+    texts = {tuple(_signs_of(side.children[0] if side.is_("brackets", "()") else side)) for side in statement.children}
+    unknown = _mask(statement.children[1].factors, set())
+    return replace(statement, children=(unknown, unknown)) if len(texts) == 1 else statement
+
+
+def _signs_of(tex: Tex) -> Iterator[str]:
+    inside = tex.children[0] if tex.is_("brackets", "()", "[]", "{}") and tex.children else None
+    if inside and inside.kind != "sum":
+        yield from _signs_of(inside)
+    elif tex.kind == "run":
+        yield from (each for factor in tex.children for each in _signs_of(factor))
+    else:
+        yield from (tex.kind, "" if inside else tex.text, *(sign.text for sign in tex.signs))
+        for part in tex.parts:
+            yield from ("<", *_signs_of(part), ">")
 
 
 def masked(statement: Tex, span: Span) -> Tex | None:
@@ -110,9 +153,9 @@ def _reach(factors: Sequence[Tex], position: int) -> tuple[int, int]:
     return position, position + 1 + bool(takes)
 
 
-def _mask(hidden: Sequence[Tex], bound: set[str]) -> Tex:
+def _mask(hidden: Sequence[Tex], bound: set[str], may_be_a_matrix: bool = False) -> Tex:
     term = run_of(hidden)
     indices = dict.fromkeys(letter.text for letter in free_letters(hidden) if letter.text in bound)
     name = spelling(term)
     name = name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}_{sha256(name.encode()).hexdigest()[:8]}"
-    return trees.family(f"term_{name}", list(indices), term.span)
+    return trees.family(f"{'Term' if may_be_a_matrix else 'term'}_{name}", list(indices), term.span)

@@ -49,7 +49,6 @@ class Sketch:
         for tex in (question.statement, *(link.tex for link in question.definitions)):
             check_is_read(tex)
         self._masks: list[Span] = []
-        self.misfit: SourceError | None = None  # of shapes, in a part that was then left unknown
         first: SourceError | None = None
         self.statement, self._facts = self._prepared(question.statement)
         # A fact is about each value of an index that the link sums over, or lacks.
@@ -62,11 +61,12 @@ class Sketch:
                 break
             except SourceError as error:
                 first = first or error
-                self.misfit = self.misfit or (None if isinstance(error, Refusal | Undeclared) else error)
                 if len(self._masks) == masks or not (statement := masked(self.statement, error.span)):
                     raise SourceError(first.span, _in_words(first)) from None
                 self._masks.append(error.span)
                 self.statement = statement
+        # The matrices whose two axes the formula forces to be alike.
+        self.squares = {name for name in self.variables.found if axes.root((name, 0)) == axes.root((name, 1))}
         self.givens = self._declarations.givens(choice, self._declarations.sizes(choice, axes))
         self.section, self.links, self.facts = self._read(self.givens)
 

@@ -45,7 +45,7 @@ def name_of(use: Use) -> str:
 
 
 def is_identity(name: str) -> bool:
-    return name == "I" or (name.startswith("I_") and len(name) == 3 and name[2] not in "ij")
+    return name in ("I", "I_bb") or (name.startswith("I_") and len(name) == 3 and name[2] not in "ij")
 
 
 def _head_of(use: Use) -> str:

@@ -1,0 +1,117 @@
+"""Slips in what a link only copies. Its real step need not be understood to see those."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from verify.documents.source import SourceError
+from verify.language.latex.parsing.names import spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan import alignment, slips
+from verify.scan.alignment import Difference
+from verify.scan.links import Link
+from verify.scan.mending import Mend, Mender
+from verify.scan.reading import trees
+from verify.scan.reading.questions import Question
+from verify.scan.reading.sketch import Sketch
+from verify.scan.reading.uses import names_in
+from verify.scan.trials import Trial
+
+_KINDS: tuple[slips.Kind, ...] = ("sign", "power", "function", "transpose", "factor")
+_LEAST_COPIED = 3  # symbols of the term with the slip that the step does not touch
+
+
+def beside_a_step(plain: Trial) -> Iterator[tuple[Trial, Mend]]:
+    """Takes for granted the parts in which a symbol comes or goes, and seeks an edit that makes the rest equal."""
+    statement = plain.question.statement
+    left, right = statement.children
+    apart = {*names_in(left)} ^ {*names_in(right)}
+    steps = [each for each in alignment.differences(left, right) if apart & _names([*each.ours, *each.theirs])]
+    if not steps or not all(each.ours and each.theirs for each in steps):
+        return
+    rest = replace(statement, children=(alignment.taken_for_granted(left, steps), right))
+    trial = plain.of_another(replace(plain.question, statement=rest), guesses=3)
+    place = next(trial.places(False), None)
+    if trial.apart or place is None or trial.is_equal(rest, [place]):
+        return
+    for mend in Mender(trial, place).mends(_KINDS):
+        if mend.side is right and _is_apart(mend, steps, right):
+            yield plain, replace(mend, statement=replace(statement, children=(left, mend.mended)))
+
+
+def _names(factors: Sequence[Tex]) -> set[str]:
+    return {*names_in(run_of(factors))} if factors else set()
+
+
+def _is_apart(mend: Mend, steps: Sequence[Difference], side: Tex) -> bool:
+    """Whether no step can be what the edit takes back, as `-\\log p` for `H` would be of a change of sign."""
+    edit, new = mend.edit, {node for each in steps for factor in each.theirs for node in factor.walk()}
+    terms = [term for term in slips.terms_in(side, None) if edit.place.start < term.tex.span.end]
+    terms = [term for term in terms if edit.old in (term.holder, *term.tex.walk())]
+    if edit.old in new or not terms:
+        return False
+    # That of a sign is the first term after it, and any other is the innermost.
+    term = terms[0] if edit.old.kind == "sum" and edit.old is terms[0].holder else terms[-1]
+    term = next((each for each in terms if each.holder is edit.old), term)
+    copied = sum(node.kind == "letter" and node not in new for node in term.tex.walk())
+    if edit.kind not in ("sign", "factor"):
+        return edit.old not in [factor for each in steps for factor in each.theirs] and copied >= 2
+    is_touched = not new.isdisjoint(term.tex.walk()) or not new.isdisjoint(term.around)
+    is_twice = min(Counter(spelling(run_of(each.theirs)) for each in steps).values()) > 1
+    if is_touched and not is_twice:
+        return False
+    # A whole term that is rewritten may bring in more of another, as a variance does of a squared mean.
+    return (edit.kind == "sign" or not any(each.is_whole for each in steps)) and (is_twice or copied >= _LEAST_COPIED)
+
+
+class Passages:
+    """The products of a file, by which a lost transpose shows."""
+
+    def __init__(self, links: Sequence[Link]) -> None:
+        self._links = links
+
+    @cached_property
+    def _counts(self) -> Counter[tuple[str, ...]]:
+        sides = {side for link in self._links for side in (link.left, link.right)}
+        return Counter(each for side in sides for each in _windows(side))
+
+    def misshapen(self, plain: Trial) -> Iterator[Mend]:
+        """Edits that make a product what it is elsewhere, where that fits shapes which the link's own does not."""
+        statement = plain.question.statement
+        for side in statement.children[::-1] if plain.misfit or "matrix" in plain.model.kinds.values() else ():
+            for term in slips.terms_in(side, None):
+                before = _windows(term.tex, False)
+                if all(self._counts[each] > 1 for each in before):
+                    continue
+                for edit in slips.of_transposes(term):
+                    new = _windows(trees.replaced(term.tex, edit.old, edit.new), False) - before
+                    if edit.kind == "transpose" and new and all(self._counts[each] for each in new):
+                        mended = trees.replaced(statement, edit.old, edit.new)
+                        if _fits_better(plain, mended):
+                            yield Mend(edit, side, mended.children[side is statement.children[1]], mended)
+
+
+def _windows(tex: Tex, with_inner_ones: bool = True) -> set[tuple[str, ...]]:
+    runs = [
+        [*map(spelling, node.children)] for node in (tex.walk() if with_inner_ones else [tex]) if node.kind == "run"
+    ]
+    return {tuple(run[start : start + 2]) for run in runs for start in range(len(run) - 1)}
+
+
+def _fits_better(plain: Trial, mended: Tex) -> bool:
+    setting, question = plain.setting, replace(plain.question, statement=mended)
+    if Trial.of(question, setting.conventions, setting.fuel, guesses=2).misfit:
+        return False
+    if plain.misfit:
+        return True
+    with suppress(SourceError):
+        theirs, ours = (
+            Sketch(Question(question.formula, each, kinds=plain.model.kinds), setting.conventions).squares
+            for each in (mended, plain.question.statement)
+        )
+        return theirs < ours
+    return False
