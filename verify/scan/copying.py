@@ -15,6 +15,7 @@ from verify.scan import alignment, slips
 from verify.scan.alignment import Difference
 from verify.scan.links import Link
 from verify.scan.mending import Mend, Mender
+from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading import trees
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
@@ -22,6 +23,7 @@ from verify.scan.reading.uses import names_in
 from verify.scan.trials import Trial
 
 _KINDS: tuple[slips.Kind, ...] = ("sign", "power", "function", "transpose", "factor")
+_USUALLY_SQUARE = ("H", "P", "K", "S", "C", "Q", "M", "L", "R", "Sigma", "Lambda")
 _LEAST_COPIED = 3  # symbols of the term with the slip that the step does not touch
 
 
@@ -58,9 +60,19 @@ def _is_apart(mend: Mend, steps: Sequence[Difference], side: Tex) -> bool:
     term = terms[0] if edit.old.kind == "sum" and edit.old is terms[0].holder else terms[-1]
     term = next((each for each in terms if each.holder is edit.old), term)
     copied = sum(node.kind == "letter" and node not in new for node in term.tex.walk())
+    is_touched = not new.isdisjoint(term.tex.walk()) or not new.isdisjoint(term.around)
+    if edit.kind == "function":
+        return edit.old.kind == "word" or not is_touched
     if edit.kind not in ("sign", "factor"):
         return edit.old not in [factor for each in steps for factor in each.theirs] and copied >= 2
-    is_touched = not new.isdisjoint(term.tex.walk()) or not new.isdisjoint(term.around)
+    # A step may bring in more of a term that is made of the symbols beside it.
+    stepped = [each for each in (side.children if side.kind == "sum" else ()) if not new.isdisjoint(each.walk())]
+    if (
+        not is_touched
+        and stepped
+        and _names([term.tex]).difference(*(names_in(each) for each in stepped)) <= {*USUALLY_POSITIVE}
+    ):
+        return False
     is_twice = min(Counter(spelling(run_of(each.theirs)) for each in steps).values()) > 1
     if is_touched and not is_twice:
         return False
@@ -113,5 +125,5 @@ def _fits_better(plain: Trial, mended: Tex) -> bool:
             Sketch(Question(question.formula, each, kinds=plain.model.kinds), setting.conventions).squares
             for each in (mended, plain.question.statement)
         )
-        return theirs < ours
+        return theirs < ours and not any(name.partition("_")[0] in _USUALLY_SQUARE for name in ours - theirs)
     return False

@@ -29,6 +29,8 @@ class Inquiry:
         if aside := set_aside(link):
             return Lead(link, "not checked", f"{aside} is set aside")
         found = self._finder.findings(link)
+        if found.true and link.role != "derived" and _is_a_hypothesis(link, self._finder.barest(found.true)):
+            return Lead(link, "not checked")
         if found.true:
             return (yield from self._holding(link, found.true, found))
         if lead := (yield from self._suspicion.of(link, found)):
@@ -48,6 +50,14 @@ class Inquiry:
             second = yield from proving.holding(link, other, self._finder)
             return second if second.status == "holds" else lead
         return lead
+
+
+def _is_a_hypothesis(link: Link, true: Trial) -> bool:
+    """`\\eta > 0`, or what a word means. It is true only since the scan takes that for granted."""
+    if true.is_an_equation or any(not each.is_an_instance for each in true.question.borrowed):
+        return False
+    is_a_law = bool(true.question.facts) and not any(node.sub or node.is_("mark", "*", "⋆") for node in link.tex.walk())
+    return is_a_law or not (link.left.letters and link.right.letters)
 
 
 def settle(pursuits: Sequence[Pursuit], judge: Judge, tell: Tell | None = None) -> list[Lead]:

@@ -19,6 +19,7 @@ from verify.scan.trials import Trial
 
 MOST_EDITS = 250
 LARGEST_FACTOR = 8
+_GAIN = 1e-3  # what is left of a gap that an edit closes. A small gap may pass for an error of rounding
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class Mender:
 
     def _is_right(self, statement: Tex) -> bool:
         trial = self._trial
-        if not trial.is_equal(statement, [self._place]):
+        before, after = trial.gap(self._statement, self._place), trial.gap(statement, self._place)
+        if not (before and after and after.is_closed and abs(after.size) < _GAIN * abs(before.size)):
             return False
         defined = [place for place in trial.others(2) if trial.gap(statement, place)]
         # An edit that leaves a constant on each side has only cut the link's terms away.

@@ -15,6 +15,7 @@ from verify.scan import prose, proving
 from verify.scan.leads import Lead
 from verify.scan.links import Link
 from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.sketch import Sketch
 from verify.scan.trials import Trial
 
 _SHARE_THAT_IS_LEFT = 4  # at most one in so many monomials
@@ -25,7 +26,7 @@ def of(link: Link, trial: Trial, conventions: Conventions) -> Lead | None:
     if not trial.is_an_equation or trial.apart or prose.reason(link) or prose.properties_near(link.formula):
         return None
     with suppress(SourceError, *CANNOT_TELL):
-        sketch = proving.sketch_of(trial, conventions)
+        sketch = Sketch(proving.question_of(trial), conventions)
         expander, [equation, *_] = Expander(Depth.NAMES, (), Fuel(_SECONDS_TO_EXPAND)), sketch.links
         if sketch.is_opaque or sketch.variables.is_doubtful or equation.op is not Op.EQUAL:
             return None

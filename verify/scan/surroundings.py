@@ -17,7 +17,7 @@ from verify.scan.links import ORDERS, Link, has_derivative, letters_of
 from verify.scan.reading.equations import Equation, equations_of, stem_of, stems_in
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import names_in, uses_in
-from verify.scan.reading.variables import mentioned
+from verify.scan.reading.variables import is_identity, mentioned
 from verify.scan.survey import AFTERWARDS
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 200, 25  # in formulas, inline ones included
@@ -90,7 +90,7 @@ class Surroundings:
     def _equations(self, link: Link) -> Iterator[Equation]:
         """Of each left side, the latest few."""
         varied = {use.symbol.name for use in uses_in(link.tex).symbols if use.is_varied}
-        seen, declared = Counter(dict.fromkeys([*varied, "I"], _MOST_VERSIONS)), set()
+        seen, declared = Counter(dict.fromkeys(varied, _MOST_VERSIONS)), set()
         for other in self._near(link, _REACH_OF_A_DEFINITION):
             key, starts = self._key(other), other.previous is None or other.role == "definition"
             if other.sign.text == "in" and other.formula.section == link.formula.section:
@@ -103,6 +103,7 @@ class Surroundings:
                 or not starts
                 or seen[key] >= _MOST_VERSIONS
                 or not letters_of(other.left)
+                or is_identity(key)
             ):
                 continue
             if not self._still_stands(other, link) or _is_same(other, link) or _leads_to(other, link):
@@ -224,8 +225,8 @@ def _is_a_sketch(tex: Tex) -> bool:
 
 
 def _may_be_borrowed(other: Link, link: Link) -> bool:
-    """An inline `y = x` is a case or a choice, which ends with the next display."""
-    is_an_alias = other.sign.text == "=" and lettered(other.left) and lettered(other.right)
+    """An inline `y = x` or `t = 0` is a case or a choice, which ends with the next display."""
+    is_an_alias = other.sign.text == "=" and lettered(other.left) and (lettered(other.right) or not other.right.letters)
     is_over = link.formula.displays_before > other.formula.displays_before + 1
     return not (is_an_alias and is_over and not other.formula.is_display) and not _is_a_sketch(other.right)
 

@@ -21,6 +21,7 @@ from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import MOMENTS
 from verify.scan.reading.questions import Question
+from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import as_words, names_in
 from verify.scan.trials import Trial
 
@@ -146,7 +147,7 @@ class Suspicion:
             return False  # the text likely explains what stands only once
         if link.role == "derived" or has_derivative(link.left):
             return edit.kind != "index" or all(each.is_an_instance for each in question.facts)
-        if link.follows in question.facts or any(each.is_an_instance for each in question.facts):
+        if link.follows in question.facts or (link.is_alone and any(each.is_an_instance for each in question.facts)):
             return edit.kind != "index"
         # A name may be defined anew with another factor or power.
         is_the_same = (
@@ -183,7 +184,12 @@ class Suspicion:
 
     def hidden_by(self, link: Link, true: Trial, false: Sequence[Trial]) -> Doubt:
         """Where a link is true under a reading that would not have noticed a slip."""
-        if true.misfit and (lead := (yield from self._of_shapes(link, true))) and lead.status == "suspect":
+        if (
+            true.misfit
+            and not true.question.borrowed
+            and (lead := (yield from self._of_shapes(link, true)))
+            and lead.status == "suspect"
+        ):
             return lead
         if not (true.question.borrowed or true.reading.assumed):
             return None
@@ -234,7 +240,8 @@ class Suspicion:
             why, evidence = f"its shapes do not fit, and {why}", "shape"
         lead = _told(link, trial, mend, why, evidence)
         try:
-            sketch = proving.sketch_of(trial, self._conventions, mend.statement if evidence == "shape" else None)
+            statement = mend.statement if evidence == "shape" else trial.question.statement
+            sketch = Sketch(replace(proving.question_of(trial), statement=statement), self._conventions)
             stated, mended = (proving.proposed(sketch, trial, each) for each in (None, mend.statement))
         except SourceError:
             return None if is_reversed else lead

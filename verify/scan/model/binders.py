@@ -17,7 +17,7 @@ from verify.scan.model import products, symbols, values
 from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import EXTREMES, word_of
 from verify.scan.model.values import Value
-from verify.scan.reading.enumerating import INTEGRALS, differentials, variables_of
+from verify.scan.reading.enumerating import INTEGRALS, TO_THE_END, differentials, variables_of
 from verify.scan.reading.uses import COUNTERS
 
 if TYPE_CHECKING:
@@ -31,10 +31,15 @@ _MOST_TERMS, _OF_A_SLOW_SERIES = 40, 6
 _QUADRATURE = [each.tolist() for each in numpy.polynomial.legendre.leggauss(7)]
 
 
-def reaches_on(sign: Tex) -> set[str]:
-    """The letters for whose sake it takes in later terms, as `\\min_x f(x) + g(x)` does."""
+def reaches_on(model: Model, run: Sequence[Tex]) -> set[str]:
+    """The letters for whose sake the last of these factors takes in later terms, as in `\\min_x f(x) + g(x)`."""
+    sign = run[-1]
+    if any(word_of(each).startswith("arg") for each in run[-2:]):
+        return {TO_THE_END}
     if word_of(sign) in EXTREMES and sign.sub:
         return {name.base.text for name, _ in variables_of(sign.sub)}
+    if sign.base.is_("operator", "∇") and sign.sub and model.asks("a derivative takes in later terms"):
+        return {sign.sub.base.text}
     return bound_by(sign) if sign.base.is_("operator", "sum") else set()
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from verify.scan.model.products import Unit
     from verify.scan.model.terms import Model
 
-_COMPONENTS = (1, 2)  # of the mixture
+_COMPONENTS = (1, 2, 3)  # of the mixture
 _OUTCOMES = (1, 2, 3)
 _MOST_VARIABLES = 2  # that an expectation runs over one by one
 Likelihoods = Callable[[Place, Hashable, float], list[float]]

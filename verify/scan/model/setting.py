@@ -11,9 +11,10 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
+from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading.conventions import Conventions, Key, key_of
 from verify.scan.reading.enumerating import outside_means, variables_of
-from verify.scan.reading.uses import COUNTERS, Kind, Use, uses_in
+from verify.scan.reading.uses import COUNTERS, Kind, Use, is_transposed, uses_in
 from verify.scan.survey import Formula
 
 EXTREMES = ("min", "max", "sup", "inf", "argmin", "argmax", "minimize", "maximize")
@@ -30,7 +31,7 @@ class Setting:
         self._nodes = [node for part in self.parts for node in part.walk()]
         self._limited = [node for node in self._nodes if node.kind == "script" and node.base.kind == "operator"]
         self._sums = [node for node in self._limited if node.base.text in ("sum", "prod")]
-        self._plain = {use.symbol.name for use in self._uses if use.brackets is None and not use.tex.sup}
+        self._plain = {_bare_name(use.symbol) for use in self._uses if use.brackets is None}
         self._heads = {use.symbol.head for use in self._uses}
 
     def mentions(self, head: str) -> bool:
@@ -42,7 +43,7 @@ class Setting:
         inside = brackets.children[0]
         if inside.kind in ("list", "chain") and not any(power.text in ("T", "⊤") for power in symbol.powers):
             return True
-        is_a_factor = inside.kind in ("sum", "run") and symbol.name in self._plain
+        is_a_factor = inside.kind in ("sum", "run") and _bare_name(symbol) in self._plain
         return not is_a_factor and self.conventions.is_function(Use(tex, symbol, frozenset(), brackets), self.formula)
 
     @cached_property
@@ -52,7 +53,11 @@ class Setting:
         for use in self._uses:
             is_applied = use.brackets is not None and self.is_function(use.tex, use.symbol, use.brackets)
             groups[key_of(use.symbol, is_applied)].append(use)
-        return {key: self.conventions.kinds(uses, self.formula, key.is_applied) for key, uses in groups.items()}
+        found = {key: self.conventions.kinds(uses, self.formula, key.is_applied) for key, uses in groups.items()}
+        for key, uses in groups.items():
+            if not key.is_applied and is_transposed(uses, self.mentions("T")):
+                found[key] = [kind for kind in found[key] if kind != "number"]
+        return found
 
     @cached_property
     def size(self) -> int | None:
@@ -100,7 +105,8 @@ class Setting:
     @cached_property
     def constants(self) -> set[str]:
         """What is not random, since it stands outside the expectations too."""
-        return {symbol.head for part in self.parts for symbol in outside_means(part)}
+        usual = {*USUALLY_POSITIVE} - {"epsilon", "t"} | ({*"abc"} if self._heads & {*"XYZ"} else set())
+        return usual | {symbol.head for part in self.parts for symbol in outside_means(part)}
 
     @cached_property
     def varied(self) -> dict[str, Tex]:
@@ -151,6 +157,10 @@ class Setting:
         for use in self._uses:
             found[use.symbol.head].update([spelling(use.symbol.sub)] if use.symbol.sub else [])
         return found
+
+
+def _bare_name(symbol: Lettered) -> str:
+    return symbol.spellings(symbol.sub, symbol.upper)[0]
 
 
 def _is_a_cause(head: str, of: str, causes: Mapping[str, Collection[str]]) -> bool:

@@ -10,7 +10,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.scan.model import applications
 from verify.scan.model.terms import Model
 from verify.scan.model.values import Misfit
-from verify.scan.reading.conventions import Key, key_of
+from verify.scan.reading.conventions import USUAL_MATRICES, Key, key_of
 from verify.scan.reading.uses import Kind, as_words, is_capital, outermost_symbols
 
 
@@ -22,7 +22,9 @@ def mended_kinds(model: Model, misfit: Misfit) -> Iterator[Mapping[Key, Kind]]:
         for key in (key_of(symbol, False), key_of(symbol, True)):
             changes += [(key, kind) for kind in model.setting.kinds.get(key, [])[:3]]
     for key, kind in dict.fromkeys(changes):
-        if key not in settled and model.kinds.get(key, kind) != kind:
+        # Under such a guess any order of the factors would do.
+        is_a_loss = kind != "matrix" and key.head in USUAL_MATRICES
+        if key not in settled and model.kinds.get(key, kind) != kind and not is_a_loss:
             yield {**settled, key: kind}
 
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 import numpy
@@ -30,6 +31,7 @@ Choice = Literal[
     "a slash divides by one factor",
     "a function takes one factor",
     "a derivative takes one factor",
+    "a derivative takes in later terms",
     "a Jacobian is transposed",
     "a superscript is a power",
     "e is a variable",
@@ -149,7 +151,7 @@ class Model:
         if any(each.is_("symbol", "…") for each in tex.children):
             with suppress(SourceError):
                 tex = without_dots(tex)
-        tex = widened(tex, binders.reaches_on)
+        tex = widened(tex, partial(binders.reaches_on, self))
         terms = [(sign.text == "-", self.term(each)) for sign, each in zip(tex.signs, tex.children, strict=True)]
         if not all(sign.text in ("+", "-") for sign in tex.signs):
             return self.unknown(tex)

@@ -17,7 +17,7 @@ from verify.scan.reading.uses import COUNTERS, Kind, Use, is_capital, is_label, 
 from verify.scan.survey import AFTERWARDS, Formula
 
 _NEARBY = 60  # formulas
-_USUAL_MATRICES = ("Sigma", "Lambda")
+USUAL_MATRICES = ("Sigma", "Lambda")
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "P", "Pr", "ell", "sigma", "phi")
 
 
@@ -117,13 +117,16 @@ class Conventions:
             likeliest = [declared.kind] if declared else []
             return list(dict.fromkeys([*likeliest, *arrays, *entry]))
         here = next((use.suggests for use in uses if use.suggests), None)
+        by_name: Kind | None = "matrix" if symbol.stem in USUAL_MATRICES else None
         # `x_k` and `x_0` are like `x`, where `x_i` is an entry of it.
         is_entry = symbol.sub is None or any(node.is_("letter", "i", "j") for node in symbol.sub.walk())
         usual = self._usual(_key(symbol), formula) or (
             not is_entry and self._usual((symbol.stem, False, False), formula)
         )
         return list(
-            dict.fromkeys([declared.kind if declared else here or learnt or usual or "number", "number", *arrays])
+            dict.fromkeys(
+                [declared.kind if declared else here or learnt or usual or by_name or "number", "number", *arrays]
+            )
         )
 
     def _usual(self, key: tuple[str, bool, bool], formula: Formula) -> Kind | None:
@@ -136,7 +139,7 @@ class Conventions:
         """Whether its last factor, or that of one of its terms, is likely one."""
         symbols = [lettered(term.factors[-1]) for term in (tex.children if tex.kind == "sum" else [tex])]
         uses = [use for use in uses_in(tex).symbols if use.symbol in symbols and is_capital(use.symbol)]
-        return any(use.symbol.stem in _USUAL_MATRICES or self.kinds([use], formula)[0] == "matrix" for use in uses)
+        return any(use.symbol.stem in USUAL_MATRICES or self.kinds([use], formula)[0] == "matrix" for use in uses)
 
     def is_function(self, use: Use, formula: Formula) -> bool:
         if use.brackets is None:

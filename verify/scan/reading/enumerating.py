@@ -19,6 +19,7 @@ from verify.scan.reading.uses import Use, as_words, is_capital, uses_in
 
 _INDICES = tuple("ijklt")
 INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
+TO_THE_END = ""  # a letter that every term has
 MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
 _FIXED = ("pi", "d", "I", "E", "E_bb")
 Varies = Callable[[Lettered], bool]
@@ -182,17 +183,18 @@ def differentials(factors: Sequence[Tex]) -> list[int]:
 
 def with_sums_widened(tex: Tex) -> Tex:
     """In `\\sum_i a_i - b_i`, with no other `i` about, the author's sum takes in both terms."""
-    wider = widened(tex, lambda sign: bound_by(sign) if sign.base.is_("operator", "sum") else set())
+    wider = widened(tex, lambda run: bound_by(run[-1]) if run[-1].base.is_("operator", "sum") else set())
     return trees.mapped(wider, with_sums_widened)
 
 
-def widened(tex: Tex, letters_of: Callable[[Tex], set[str]]) -> Tex:
+def widened(tex: Tex, letters_of: Callable[[Sequence[Tex]], set[str]]) -> Tex:
     """Each operator of its own terms takes in the later ones, up to the last in which one of its letters is free."""
     for position, term in enumerate(tex.children[:-1] if tex.kind == "sum" else ()):
         for place, sign in enumerate(term.factors):
-            letters = letters_of(sign) if sign.sub else set()
+            letters = letters_of(term.factors[: place + 1]) if sign.sub else set()
             later = range(position + 1, len(tex.children) if letters else 0)
-            if reached := [n for n in later if letters & {each.text for each in free_letters(tex.children[n].factors)}]:
+            free = {n: {TO_THE_END, *(each.text for each in free_letters(tex.children[n].factors))} for n in later}
+            if reached := [n for n in later if letters & free[n]]:
                 end, own = reached[-1] + 1, term.factors[place + 1 :]
                 inner = (*([run_of(own)] if own else []), *tex.children[position + 1 : end])
                 signs = (*[tex.signs[position]._replace(text="+")] * bool(own), *tex.signs[position + 1 : end])

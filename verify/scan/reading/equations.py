@@ -201,6 +201,10 @@ def _substituted(tex: Tex, values: Values) -> Tex:
     taken = {letter for value in values.values() for letter in value.letters}
     values = {**{each: Tex("letter", tex.span, f"{each}_inner") for each in trees.bound_in(tex) & taken}, **values}
 
+    running = {"i", "j", *trees.bound_in(tex)}
+    named = [each for node in tex.walk() if (each := lettered(node))]
+    arrays = {each.stem for each in named for script in (each.sub, each.upper) if script and script.letters & running}
+
     def visit(part: Tex) -> Tex:
         if part.kind == "letter" and part.text in values:
             value = values[part.text]
@@ -208,8 +212,8 @@ def _substituted(tex: Tex, values: Values) -> Tex:
         if part.kind == "accent" and part.children[0].kind == "letter":
             return part
         if part.kind == "script" and (symbol := lettered(part)) and part.base.text in values:
-            is_an_entry = symbol.sub and symbol.sub.letters & {"i", "j", *trees.bound_in(tex)}
-            if not is_an_entry and (symbol.sub or symbol.marks or symbol.upper):
+            is_an_entry = part.base.text in arrays
+            if symbol.marks or (not is_an_entry and (symbol.sub or symbol.upper)):
                 return replace(
                     part, sub=part.sub and index(part.sub), sup=part.sup and index(part.sup)
                 )  # `x_t` is not `x`

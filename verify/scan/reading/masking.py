@@ -52,13 +52,14 @@ def without_derivatives(tex: Tex) -> Tex:
     return visit(tex)
 
 
+def has_the_same_sides(statement: Tex) -> bool:
+    """But for brackets."""
+    sides = (side.children[0] if side.is_("brackets", "()") and side.children else side for side in statement.children)
+    return len({tuple(_signs_of(side)) for side in sides}) == 1
+
+
 def as_one_unknown(statement: Tex) -> Tex:
-    """Where the two sides of a link are the same but for brackets."""
-    if statement.kind != "chain":
-        return trees.mapped(statement, as_one_unknown) if statement.kind == "group" else statement
-    texts = {tuple(_signs_of(side.children[0] if side.is_("brackets", "()") else side)) for side in statement.children}
-    unknown = _mask(statement.children[1].factors, set())
-    return replace(statement, children=(unknown, unknown)) if len(texts) == 1 else statement
+    return replace(statement, children=(_mask(statement.children[1].factors, set()),) * 2)
 
 
 def _signs_of(tex: Tex) -> Iterator[str]:

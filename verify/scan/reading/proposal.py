@@ -38,6 +38,7 @@ def reading_of(question: Question, comments: Sequence[str], links: Sequence[Expr
     notes = [
         *(["the parts in which the two sides differ"] if question.is_inner_part else []),
         *(["each probability is a quotient of joint ones"] if question.has_densities else []),
+        *(["each side is the same term"] if question.is_a_substitution else []),
         *([f"with what line {lines} says written out"] if lines else []),
     ]
     return "; ".join([*comments, f"check {' and '.join(map(show, links))}"]) + "".join(f" ({note})" for note in notes)

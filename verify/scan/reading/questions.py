@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from verify.language.latex.parsing.tree import Tex
@@ -23,13 +23,14 @@ class Question:
     guesses: tuple[str, ...] = ()  # assumptions that no formula states, in the plain language
     has_densities: bool = False  # its probabilities follow the product rule and the sum rule
     is_inner_part: bool = False  # of a link whose two sides are alike apart from it
-    masking: Callable[[Tex], Tex] | None = None  # what of it is left unknown from the start
+    is_a_substitution: bool = False  # with its equations written out, its two sides are the same
+    hides_derivatives: bool = False  # each is an unknown quantity
     kinds: Mapping[Key, Kind] = field(default_factory=dict)  # under which it was seen to be true
 
     def expanded(self, tex: Tex) -> Tex:
         for equation in self.equations:
             tex = equation.applied(tex)
-        return self.masking(tex) if self.masking else tex
+        return tex
 
     @property
     def borrowed(self) -> list[Link]:

@@ -31,7 +31,7 @@ from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.declarations import Choice, Declarations
 from verify.scan.reading.densities import through_joints
 from verify.scan.reading.enumerating import enumerated, with_sums_widened
-from verify.scan.reading.masking import masked, without_determinants
+from verify.scan.reading.masking import as_one_unknown, masked, without_derivatives, without_determinants
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import Uses, uses_in
 from verify.scan.reading.variables import Collector
@@ -99,8 +99,11 @@ class Sketch:
         facts = [fact for fact in self.question.facts if all(node.kind != "unread" for node in fact.tex.walk())]
         whole = Tex("group", statement.span, children=(statement, *(fact.tex for fact in facts)))
         whole = self.question.expanded(whole)
+        if self.question.is_a_substitution:
+            return as_one_unknown(whole.children[0]), {}
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
         whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
+        whole = without_derivatives(whole) if self.question.hides_derivatives else whole
         first, *others = without_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
         return first, dict(zip(facts, others, strict=True))
 

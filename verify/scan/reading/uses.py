@@ -84,7 +84,13 @@ def _transposes(power: Tex) -> bool:
     return is_transposition(power) or is_inverse_transposition(power)
 
 
-def _is_transposed(tex: Tex) -> bool:
+def is_transposed(uses: Sequence[Use], has_a_capital_t: bool) -> bool:
+    """Then it is no number: under that reading, a lost transpose would pass. Beside a T, `^T` may be a power."""
+    powers = (power for use in uses for power in use.symbol.powers if is_transposition(power))
+    return any(not has_a_capital_t or power.kind == "mark" or power.font for power in powers)
+
+
+def _has_a_transpose(tex: Tex) -> bool:
     symbol = lettered(tex)
     powers = symbol.powers if symbol else filter(None, [tex.sup])
     return any(_transposes(power) for power in powers)
@@ -154,7 +160,7 @@ class _Walker:
             following = factors[position + 1] if position + 1 < len(factors) else None
             is_applied = following is not None and following.base.is_("brackets") and position + 2 == len(factors)
             is_last = following is None or following.is_("times", "/") or (is_applied and factor.base.text in "fgh")
-            array = "vector" if after_row or _is_transposed(factor) else place.array if is_last else None
+            array = "vector" if after_row or _has_a_transpose(factor) else place.array if is_last else None
             here = replace(place, array="matrix" if in_trace else array)
             if applied:
                 here = replace(here, inside=(*place.inside, applied))
@@ -188,10 +194,10 @@ class _Walker:
                 applied = self._symbol(
                     factor, symbol, following, replace(here, array="matrix") if inner_capital else here
                 )
-                after_row = _is_transposed(factor) or (after_row and is_capital(symbol))
+                after_row = _has_a_transpose(factor) or (after_row and is_capital(symbol))
             elif not factor.is_("times"):
                 self._compound(factor, here)
-                after_row = _is_transposed(factor)
+                after_row = _has_a_transpose(factor)
 
     def _limits(self, operator: Tex, body: Sequence[Tex], place: _Place) -> set[str]:
         if operator.sup and operator.sup.is_("brackets", "||") and lettered(operator.sup.children[0]):

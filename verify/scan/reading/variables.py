@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 from verify.language.latex.parsing.names import applied_name, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.names.scripts import index_parts, is_transposition
+from verify.language.latex.reading.names.scripts import index_parts
 from verify.language.syntax.greek import GREEK
 from verify.scan.reading.conventions import Conventions, key_of
 from verify.scan.reading.questions import Question
-from verify.scan.reading.uses import Kind, Use, Uses, is_capital, is_label, uses_in
+from verify.scan.reading.uses import Kind, Use, Uses, is_capital, is_label, is_transposed, uses_in
 
 
 @dataclass
@@ -77,7 +77,7 @@ class Collector:
         self._has_a_capital_t = any(name_of(use) == "T" and use.brackets is None for use in (*uses, *limits))
         self._has_a_matrix = any(use.suggests == "matrix" for use in uses)
         self.result.sets = list(dict.fromkeys(spelling(each) for part in parts for each in part.sets))
-        plain = {name_of(use) for use in uses if use.brackets is None and not use.tex.sup}
+        plain = {name_of(use) for use in uses if use.brackets is None}
         functions = [use for use in uses if self._is_function(use, plain)]
         whole = [use for use in functions if self._is_whole(use)]
         visible = [use for use in uses if not any(outer in whole for outer in use.inside)]
@@ -138,16 +138,14 @@ class Collector:
 
     def _seen_first(self, use: Use, is_applied: bool, kinds: Sequence[Kind]) -> list[Kind]:
         seen = self._seen.get(key_of(use.symbol, is_applied))
-        return list(dict.fromkeys([seen, *kinds] if seen else kinds))
+        return [seen] if seen == "matrix" else list(dict.fromkeys([seen, *kinds] if seen else kinds))
 
     def _kinds(self, uses: Sequence[Use]) -> list[Kind]:
-        """What is transposed is no number: under that reading, a lost transpose would pass."""
         kinds = self._seen_first(uses[0], False, self.conventions.kinds(uses, self.formula))
-        is_transposed = any(is_transposition(power) for use in uses for power in use.symbol.powers)
         arrays: list[Kind] = [kind for kind in kinds if kind != "number"]
         if self._has_a_matrix and uses[0].symbol.stem in tuple("ABUVWXQ"):  # numbers would commute
             kinds = list(dict.fromkeys([*arrays, *kinds]))
-        return arrays if is_transposed and arrays and not self._has_a_capital_t else kinds
+        return arrays if arrays and is_transposed(uses, self._has_a_capital_t) else kinds
 
     def _add_values(self, head: str, group: Sequence[Use]) -> None:
         bare = [use for use in group if not (use.symbol.sub or use.symbol.upper)]
