@@ -191,7 +191,7 @@ def test_a_definition_is_a_suspect_where_one_letter_stands_for_another(text, is_
         (r"$$\frac{\partial \log P(w | c)}{\partial v} = a (v + b) + a v + a b$$", "no identity"),
         (r"$$\frac13 + \frac13 = 0.67$$", "no identity"),
         (r"$$\int_0^1 x \, dx = \int_0^1 (1 - x) \, dx$$", "true at random points"),
-        (r"$$\arg\min_w 2 (w - c)^2 + 2 w c = \arg\min_w w^2 - wc + c^2$$", "no identity"),
+        (r"$$\arg\min_w 2 (w - c)^2 + 2 w c = \arg\min_w w^2 - wc + c^2$$", "true at random points"),
     ],
 )
 def test_what_may_rest_on_the_text_is_not_checked(text, why):

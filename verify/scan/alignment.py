@@ -33,7 +33,7 @@ def differences(left: Tex, right: Tex) -> Iterator[Difference]:
         yield from _of_sums(*(each.children if each.kind == "sum" else (each,) for each in (left, right)))
         return
     ours, theirs = left.factors, right.factors
-    matcher = SequenceMatcher(None, *([*map(_outline, each)] for each in (ours, theirs)), autojunk=False)
+    matcher = SequenceMatcher(None, [*map(_outline, ours)], [*map(_outline, theirs)], autojunk=False)
     is_whole = not any(block.size for block in matcher.get_matching_blocks())
     for tag, start, end, other_start, other_end in matcher.get_opcodes():
         if tag != "equal":
@@ -70,8 +70,8 @@ def _of_sums(ours: Sequence[Tex], theirs: Sequence[Tex]) -> Iterator[Difference]
 
 
 def _likeness(one: Tex, other: Tex) -> float:
-    texts = ([node.text for node in each.walk() if node.text] for each in (one, other))
-    return SequenceMatcher(None, *texts, autojunk=False).ratio()
+    ours, theirs = ([node.text for node in each.walk() if node.text] for each in (one, other))
+    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio()
 
 
 def taken_for_granted(left: Tex, granted: Sequence[Difference]) -> Tex:

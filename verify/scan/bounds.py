@@ -26,7 +26,7 @@ def mends(formula: Formula, false: Sequence[Trial]) -> Iterator[tuple[Trial, Men
     false = [trial for trial in false if not any(map(instances.is_about_a_minimiser, trial.question.facts))]
     if prose.speaks_of_the_opposite(formula):
         false = [trial for trial in false if not any(each.is_an_instance for each in trial.question.facts)]
-    yield from ((trial, mend) for trial in false if _is_beyond_doubt(trial) and (mend := _reversal(trial)))
+    yield from islice(((each, mend) for each in false if _is_beyond_doubt(each) and (mend := _reversal(each))), 1)
     for trial in sorted((each for each in false if each.apart <= _MOST_APART), key=lambda each: each.apart)[
         :_MOST_READINGS
     ]:

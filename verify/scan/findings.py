@@ -57,9 +57,14 @@ class Finder:
         for question in self.around.questions(link, statement):
             read.append(read[0].of_another(question) if read else Trial.of(question, self.conventions, fuel))
             self.conventions.learn(read[0].model.kinds if statement is link.tex else {}, link.formula)
+            if read[-1].misfit and not read[0].misfit:
+                read.pop()  # what it borrows is about other things
+                continue
             yield read[-1]
             if link.follows and len(read) == 1:
                 yield self._under(read[0], (link.follows,))
+            if len(read) == 1 and not read[0].is_an_equation:  # a bound rests on other bounds more often than not
+                yield from self._with_facts(link, read[0])
         if link.follows and link.role == "definition":
             yield self._under(Trial.of(Question(link.formula, statement), self.conventions, fuel), (link.follows,))
         best = list(dict.fromkeys([*read[:1], *sorted(read, key=lambda trial: trial.apart)[:1]]))
@@ -67,7 +72,7 @@ class Finder:
             for choice in list(trial.model.asked):
                 other = trial.under(replace(trial.reading, choices=frozenset([choice])))
                 yield from [other] if other.is_true or choice == "sigma is the logistic function" else ()
-        for trial in best:
+        for trial in best if best and best[0].is_an_equation else best[1:]:
             yield from self._with_facts(link, trial)
 
     def _with_facts(self, link: Link, bare: Trial) -> Iterator[Trial]:
@@ -75,7 +80,8 @@ class Finder:
         if stated := self.stated(bare):
             yield (bare := bare.under(replace(bare.reading, assumed=frozenset(stated))))
         guesses = [each for each in bare.model.open if each[1] == "symmetric" and each not in stated]
-        parts = [question.statement, *(each.right for each in (*question.definitions, *question.equations))]
+        parts = [question.statement, *(each.right for each in question.definitions)]
+        parts += [each.right for each in question.equations]
         near = self.around.facts(link, parts, not bare.is_an_equation)
         facts = tuple(each for each in near if each not in question.borrowed)
         instances = self.around.instances(link, question.expanded(question.statement))[:_MOST_INSTANCES]

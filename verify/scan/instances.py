@@ -46,10 +46,10 @@ def applications_in(tex: Tex) -> dict[Application, tuple[Tex, Tex]]:
     for run in (node.children for node in tex.walk() if node.kind == "run"):
         for before, head, brackets in zip((None, *run), run, run[1:], strict=False):
             symbol, inside = lettered(head), brackets.base
-            if symbol and head.base.kind != "word" and inside.is_("brackets", "()") and inside.children:
-                if inside.children[0].kind not in ("list", "chain") and symbol.stem in prose.USUAL_OBJECTIVES:
-                    is_a_gradient = bool(before and before.kind != "fraction" and derivative_of(before))
-                    found[is_a_gradient, spelling(head), spelling(inside.children[0])] = head, inside.children[0]
+            point = inside.children[0] if inside.is_("brackets", "()") and inside.children else None
+            if symbol and symbol.stem in prose.USUAL_OBJECTIVES and point and point.kind not in ("list", "chain"):
+                is_a_gradient = bool(before and before.kind != "fraction" and derivative_of(before))
+                found[is_a_gradient, spelling(head), spelling(point)] = head, point
     return found
 
 

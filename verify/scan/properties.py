@@ -18,7 +18,7 @@ def _symbols(sketch: Sketch) -> list[Symbol]:
 
 
 def as_guesses(sketch: Sketch, assumed: Collection[Assumption]) -> list[str]:
-    found = []
+    found: list[str] = []
     for symbol in _symbols(sketch):
         words = [word for head, word in assumed if f"{symbol.name}_".startswith(f"{head}_")]
         found += _of(symbol, words)
@@ -30,8 +30,8 @@ def means(sketch: Sketch) -> Iterator[str]:
     shapes = {each.name: each.type for each in _symbols(sketch)}
     for name, shape in shapes.items():
         found = [each for each in shapes if each.startswith(f"{name.rstrip('_')}_bar")]
-        for mean in found[:1] if isinstance(shape, Indexed) and shape.low.number == 1 else ():
-            yield f"{mean} = sum({name}[any] for any in 1..{show(shape.high)})/({show(shape.high)})"
+        if found and isinstance(shape, Indexed) and shape.low.number == 1:
+            yield f"{found[0]} = sum({name}[any] for any in 1..{show(shape.high)})/({show(shape.high)})"
 
 
 def positive(sketch: Sketch) -> list[str]:

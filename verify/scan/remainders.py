@@ -33,6 +33,7 @@ def of(link: Link, trial: Trial, conventions: Conventions) -> Lead | None:
         left, right = equation.args
         rest = expander.read(build.total([left, build.negated(right)]))
         if 0 < _SHARE_THAT_IS_LEFT * len(rest) <= len(expander.read(left)) + len(expander.read(right)):
-            why = f"the links around it hold, and its two sides differ only by `{brief(build.tidied(expander.write(rest)))}`"
+            written = brief(build.tidied(expander.write(rest)))
+            why = f"the links around it hold, and its two sides differ only by `{written}`"
             return Lead(link, "suspect", why, trial.description, evidence="remainder")
     return None

@@ -137,7 +137,7 @@ class Surroundings:
                     pending.append(found[-1])
             pending.sort(key=lambda each: each.apart)
         found.sort(key=lambda each: (each.apart, len(each.equations)))
-        return [each for each in found if each.apart < start.apart or each.apart <= 1][
+        return [each for each in found if each.apart < start.apart or not each.apart][
             : _MOST_READ if start.apart else 2
         ]
 

@@ -43,7 +43,10 @@ class Suspicion:
         if not fit:
             return self._misshapen(link, found)
         with found.fuel.portion(2 * STEPS):
-            mends.extend(islice(self._mends(link, fit), 1))
+            for each in self._mends(link, fit):
+                mends.append(each)
+                if each[1].edit.kind != "direction":  # that one may yet fail to be proved
+                    break
         for trial, mend in mends:
             lead = self._excused(link, trial) or (yield from self._suspect(link, trial, mend))
             if lead:
@@ -106,6 +109,11 @@ class Suspicion:
 
     def _of_an_equation(self, trial: Trial, kinds: Sequence[slips.Kind]) -> Iterator[Mend]:
         return Mender(trial, trial.tried[-1]).mends(kinds)
+
+    def _first_mend(self, trial: Trial, kinds: Sequence[slips.Kind]) -> Mend | None:
+        with trial.setting.fuel.portion(STEPS):
+            return next(self._of_an_equation(trial, kinds), None)
+        return None
 
     def _of_shapes(self, link: Link, flat: Trial) -> Doubt:
         """Where it is true of numbers and its shapes do not fit, but with a transpose more or less it is true."""
@@ -200,22 +208,19 @@ class Suspicion:
             return Lead(link, "not checked", why, true.description)
         bare = next((each for each in false if each.question == true.question and not each.reading.assumed), None)
         guessed = true.reading.assumed - {*self._finder.stated(true)}
-        hides = (
-            ["transpose"] if guessed else ["power"] if any(word == "unit" for _, word in true.reading.assumed) else []
-        )
-        if bare and hides and true.is_an_equation and any(self._of_an_equation(bare, hides)):  # type: ignore[arg-type]
+        is_a_unit = any(word == "unit" for _, word in true.reading.assumed)
+        hidden: list[slips.Kind] = ["transpose"] if guessed else ["power"] if is_a_unit else []
+        if bare and hidden and true.is_an_equation and self._first_mend(bare, hidden):
             return Lead(link, "not checked", f"it holds if {true.assumptions}", true.description)
         plain = next((each for each in false if not each.question.borrowed and _may_be_suspect(link, each)), None)
-        if plain and true.is_an_equation and special_cases.vanishing(true) and not _lonely(plain):
-            if mend := next(
-                (each for each in self._of_an_equation(plain, ("sign", "factor", "power")) if not each.is_empty), None
-            ):
-                is_old = all(each.formula.piece.text not in link.formula.before for each in true.question.borrowed)
-                if is_old and not true.reading.assumed:
-                    return (yield from self._suspect(link, plain, mend))
-                change = fixes.in_words(mend.edit, link.formula)
-                why = f"it holds under a nearby condition. Without that, it becomes an identity if you {change}"
-                return Lead(link, "not checked", why, true.description)
+        is_masked = plain and true.is_an_equation and special_cases.vanishing(true) and not _lonely(plain)
+        if plain and is_masked and (mend := self._first_mend(plain, ("sign", "factor", "power"))):
+            is_old = all(each.formula.piece.text not in link.formula.before for each in true.question.borrowed)
+            if is_old and not true.reading.assumed:
+                return (yield from self._suspect(link, plain, mend))
+            change = fixes.in_words(mend.edit, link.formula)
+            why = f"it holds under a nearby condition. Without that, it becomes an identity if you {change}"
+            return Lead(link, "not checked", why, true.description)
         if special_cases.is_one(true):
             why = "it holds in a special case, where a slip would not show"
             return Lead(link, "not checked", why, true.description)
@@ -253,7 +258,8 @@ class Suspicion:
         result = yield stated.claim
         if result.verdict == "proved":
             return None
-        return replace(lead, proposal=stated, counterexample=result.counterexample and result.counterexample.values)
+        found = result.counterexample
+        return replace(lead, proposal=stated, counterexample=found.values if found else None)
 
 
 def _told(link: Link, trial: Trial, mend: Mend, why: str, evidence: Evidence) -> Lead:

@@ -82,7 +82,7 @@ def _defined_function(model: Model, symbol: Lettered, definition: Link) -> Funct
         if ours.text in COUNTERS
     ]
     named = [lettered(each) for each in arguments_of(left[-1])] if left[-1].is_("brackets", "()") else []
-    parameters = [each and symbols.naming(model, each) for each in named]
+    parameters = [symbols.naming(model, each) if each else None for each in named]
     model.busy.add(definition.left)
     body = model.term(definition.right)
     model.busy.discard(definition.left)

@@ -143,6 +143,8 @@ class Setting:
             for position, factor in enumerate(factors):
                 if derivative := derivative_of(factor):
                     rest = derivative.operand.factors if derivative.operand else factors[position + 1 :]
+                    if derivative.operand and derivative.operand.text in tuple("fgh"):
+                        continue  # its argument follows the fraction
                     rest = rest[1:] if rest and rest[0].is_("word", "log", "ln") else rest
                     operand = rest[: 2 if rest[1:] and rest[1].base.kind == "brackets" else 1]
                     is_whole = len(operand) == len(rest) or not derivative.operand

@@ -150,15 +150,9 @@ def _constant(model: Model, symbol: Lettered) -> Term | None:
     head, indices = symbol.head, _indices(model, symbol.sub) if symbol.sub else []
     if head in ("I", "I_bb") and len(indices) < 2 and (not symbol.sub or symbol.sub.text not in ("i", "j")):
         return (lambda place: 1.0) if model.is_flat else (lambda place: numpy.eye(place.point.size))
-    if (
-        head == "e"
-        and len(indices) == 1
-        and symbol.sub
-        and symbol.sub.text in ("i", "j", "k", "1")
-        and not model.is_flat
-    ):
-        if not model.asks("e is a variable"):
-            return lambda place: filled("vector", place.point.size, lambda at: float(at[0] == indices[0](place)))
+    is_a_basis = head == "e" and symbol.sub and symbol.sub.text in ("i", "j", "k", "1") and not model.is_flat
+    if is_a_basis and not model.asks("e is a variable"):
+        return lambda place: filled("vector", place.point.size, lambda at: float(at[0] == indices[0](place)))
     if head == "delta" and len(indices) == 2:
         return lambda place: float(indices[0](place) == indices[1](place))
     if (
@@ -254,7 +248,7 @@ def hidden_arguments(model: Model, symbol: Lettered) -> list[Term]:
     setting, scripts = model.setting, model.scripts_of(symbol)
     shown = [tex for script in scripts for tex, each in outermost_symbols(script) if each.head in setting.varied]
     shown = [tex for tex in shown if tex.text not in COUNTERS and tex.text != symbol.head]
-    causes = [each for each in shown or setting.causes.get(symbol.head, ()) if each not in model.busy]
+    causes = [each for each in shown or setting.causes.get(symbol.head, []) if each not in model.busy]
     model.busy.update(causes)
     found = [model.term(each) for each in causes]
     model.busy.difference_update(causes)

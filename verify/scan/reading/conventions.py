@@ -109,7 +109,8 @@ class Conventions:
             return list(dict.fromkeys([learnt, "number", "vector"]))
         if is_applied:
             is_an_array = symbol.font == "bold" or any(power.text in ("T", "⊤") for power in symbol.powers)
-            return [*(["vector", "number"] if is_an_array else ["number", "vector"]), *["matrix"] * is_capital(symbol)]
+            kinds: list[Kind] = ["vector", "number"] if is_an_array else ["number", "vector"]
+            return [*kinds, "matrix"] if is_capital(symbol) else kinds
         arrays: list[Kind] = ["matrix", "vector"] if is_capital(symbol) else ["vector"]
         declared = self.declaration(symbol, formula)
         if any(use.symbol.font == "bold" for use in uses):
