@@ -256,3 +256,107 @@ def test_a_lost_term_between_links_that_hold_is_a_suspect(lead_in, status):
 )
 def test_a_doubtful_reading_raises_no_suspect(text):
     assert "suspect" not in [lead.status for lead in scan(text).leads]
+
+
+STEP = r"Let $x_{t+1} = x_t - \eta \nabla f(x_t)$ in $\mathbb{R}^d$. "
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (r"Since $f$ is convex, $$f(x_t) - f(u) ◊ \nabla f(x_t)^T (x_t - u)$$", r"\le", r"\ge"),
+        (r"Since $f$ is convex, $$f(x_t) - f(u) \le \nabla f(x_t)^T (◊)$$", "x_t - u", "u - x_t"),
+        (
+            STEP + r"As $f$ is $L$-smooth, $$f(x_{t+1}) - f(x_t) \le (\frac{L \eta^2}{2} ◊ \eta) \|\nabla f(x_t)\|^2$$",
+            "-",
+            "- 2",
+        ),
+        (
+            r"With $\|g\| \le G$, $$c = b + \eta^2 \|g\|^2 - 2 \eta u^T v \le b + \eta^2 G^2 ◊ 2 \eta u^T v$$",
+            "-",
+            "+",
+        ),
+        (r"$$c = \frac{\|a - u\|^2 - \|b - u\|^2}{2 \eta} + \eta \le \frac{\|a - u\|^2}{◊ \eta} + \eta$$", "2", "4"),
+        (r"Set $w^{(k+1)} \leftarrow w^{(k)} - h g$. $$\|w^{(k+1)} - u\|^2 = \|w^{(k)} - u ◊ h g\|^2$$", "-", "+"),
+        (r"$$y_t = a y_{t-1} + b_t$$ So $$c = a y_{t-1} + b_t = a (a y_{t-2} + b_{◊}) + b_t$$", "t-1", "t"),
+        (r"$$c = \sum_{t=1}^T (\|x_t\|^2 - \|x_{t+1}\|^2) = \|x_1\|^2 - \|x_{◊}\|^2$$", "T+1", "T"),
+        (r"$$c = \log \prod_{i=1}^n a_i b_i = \sum_{i=1}^n (\log a_i + ◊ b_i)$$", r"\log", ""),
+        (r"$$p(x) = \sum_z p(x, z) = \sum_z p(◊) p(z)$$", r"x \mid z", r"z \mid x"),
+        (r"$$c = (a + b)^2 - 2ab = a^2 + ◊^2 = (a - b)^2 + 2ab$$", "b", "a"),
+        (r"$$X^T (X w - y) = 0$$ Hence $$w = (X^T X)^{-1} ◊ y$$", "X^T", "X"),
+    ],
+)
+def test_a_link_holds_where_it_is_right_and_is_a_suspect_with_one_slip(text, right, wrong):
+    assert {lead.status for lead in scan(text.replace("◊", right)).leads} == {"holds"}
+    assert "suspect" in [lead.status for lead in scan(text.replace("◊", wrong)).leads]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong", "evidence"),
+    [
+        (r"$$c = \sum_i (y_i - w^T x_i)^2 = \sum_i (y_i - m_i)◊$$", "^2", "", "copy"),
+        (r"$$c = \sum_i (\exp(u_i) - y_i u_i) = \sum_i (\exp(w^T x_i) ◊ y_i w^T x_i)$$", "-", "+", "copy"),
+        (r"$$c = \log \det (\bm A \bm B^{-1}) = \log \det \bm A ◊ \log \det \bm B$$", "-", "+", "sign"),
+        (
+            r"$$c = \nabla_\theta \log (\pi_\theta(a \mid s) k) = ◊ \nabla_\theta \log \pi_\theta(a \mid s)$$",
+            "",
+            "2",
+            "factor",
+        ),
+        (r"$$g = X^T X w - X^T y$$ $$h = X^T y + X^T X u$$ $$m = X^T X v - ◊ y$$", "X^T", "X", "shape"),
+    ],
+)
+def test_a_slip_is_found_where_the_right_link_is_not_proved(text, right, wrong, evidence):
+    assert "suspect" not in [lead.status for lead in scan(text.replace("◊", right)).leads]
+    assert [lead.evidence for lead in scan(text.replace("◊", wrong)).leads if lead.evidence] == [evidence]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"It is 0 only if $x = y$. $$d = 1$$ $$e = 2$$ If so, $$\|x + y\|^2 = \|x\|^2 + \|y\|^2$$",
+        r"$$\sigma^2 (\sigma^2 I + W^T W)^{-1} \frac{1}{\sigma^2} W^T u = (\sigma^2 I + W^T W)^{-1} W^T u$$",
+        r"$$c = I - \eta U D U^T = U U^T - \eta U D U^T$$",
+        r"$$c = \sum_t f(w_t) - \min_w \sum_t f(w) = \sum_t f(w_t) - \sum_t f(w_{T+1})$$",
+        r"$$c = -\sum_x q(x) \log q(x) + a b^2 = H + a b^2$$",
+        r"$$c = g^T (u - y) + \frac{1}{2\beta} \|g\|^2 = g^T (x - y) - \frac{1}{2\beta} \|g\|^2$$",
+        r"$$c = \prod_i \mathbb{E}[\exp(\lambda X_i)] \le \prod_i \exp(\lambda^2 \sigma_i^2)$$",
+        r"$$c = \|u\|^2 + \eta \|v\|^2 \le \|u\|^2 + \eta^2 \|v\|^2$$",
+        r"$$c = \frac12 \nabla_m 2 m^T A x - m^T B^T B m = A^T x - B^T B m$$",
+        r"Unlike a convex one, a concave $f$ has $$f(x_t) - f(u) \ge \nabla f(x_t)^T (x_t - u)$$",
+        r"Let $z$ be the minimiser of $g$, and $x^*$ that of $f$. $$c = a + g(z) \le a + g(x^*)$$",
+        r"$$w_{k+1} = w_k - H^{-1} \nabla f(w_k)$$ A damped step is $$w_{k+1} = w_k - h H^{-1} \nabla f(w_k)$$",
+    ],
+)
+def test_a_step_that_the_scan_cannot_follow_is_no_suspect(text):
+    assert "suspect" not in [lead.status for lead in scan(text).leads]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$c = W_2 (W_1 x + b) = W_1 W_2 x + W_2 b$$",
+        r"$$c = \mathrm{tr}(\Sigma Q \Sigma^{-1} Q^\top \Sigma) = \mathrm{tr}(Q \Sigma Q^\top)$$",
+        r"At first $t = 0$. $$a = 1$$ $$b = 2$$ Later $$c = \eta (1 + \eta)^t \le \eta$$",
+        r"$$\eta > 0$$",
+        r"$f$ is convex if $$f(y) \ge f(x) + \nabla f(x)^T (y - x)$$",
+    ],
+)
+def test_what_the_scan_takes_for_granted_does_not_make_a_link_hold(text):
+    assert "holds" not in [lead.status for lead in scan(text).leads]
+
+
+def test_a_pure_substitution_holds_whatever_its_terms_are():
+    text = r"$$J = \det \Sigma$$ $$c = \arg\max_w (w + J) = \arg\max_w (w + \det \Sigma)$$"
+    assert [lead.status for lead in scan(text).leads] == ["holds"]
+
+
+def test_a_macro_with_two_possible_meanings_is_read():
+    text = r"""\makeatletter\@ifpackageloaded{bm}{\def\v{\bm v}}{\def\v{\mathbf v}}\makeatother
+    \[ (\v + \v)^T \v = 2 \v^T \v \]"""
+    assert [lead.status for lead in scan(text, "notes.tex").leads] == ["holds"]
+
+
+def test_sums_within_sums_end_with_their_share_of_work():
+    sums = " ".join(rf"\sum_{{{letter}=1}}^n" for letter in "ijklmrstch")
+    assert only_lead(rf"$$c = {sums} a_{{i,j,k,l,m,r,s,t,c,h}} = 2 c^2$$").status == "not checked"

@@ -137,9 +137,7 @@ class Surroundings:
                     pending.append(found[-1])
             pending.sort(key=lambda each: each.apart)
         found.sort(key=lambda each: (each.apart, len(each.equations)))
-        return [each for each in found if each.apart < start.apart or not each.apart][
-            : _MOST_READ if start.apart else 2
-        ]
+        return [each for each in found if each.apart < (start.apart or 2)][: _MOST_READ if start.apart else 2]
 
     # Definitions that stay names, since a derivative may be taken in one, or of one at a point.
 

@@ -279,7 +279,11 @@ def _lonely(trial: Trial) -> set[str]:
     """A symbol that stands only once cannot cancel, unless under a derivative."""
     parts = [*trial.setting.parts]
     sizes = trial.setting.sizes
-    return {name for name, count in names_in(trees.joined(parts)).items() if count == 1 and name not in sizes}
+    counts = names_in(trees.joined(parts))
+    is_summed = {
+        name: trial.setting.has_entries and name.partition("_")[0] in counts.keys() - {name} for name in counts
+    }
+    return {name for name, count in counts.items() if count == 1 and name not in sizes and not is_summed[name]}
 
 
 def _may_be_suspect(link: Link, trial: Trial) -> bool:

@@ -215,7 +215,7 @@ class Trial:
                 self._places[turn, signed] = self._meeting(self._point(turn, signed))
             if (place := self._places[turn, signed]) and self.gap(self.question.statement, place):
                 yield place
-            elif (misses := misses + 1) > (2 if self.question.facts else _SPARE_DRAWS):
+            elif (misses := misses + 1) > (2 if self.question.facts and not self.is_tight else _SPARE_DRAWS):
                 return
 
     def _meeting(self, point: Point) -> Place | None:
@@ -305,5 +305,7 @@ class Trial:
         return all((gap := self.gap(statement, place)) and gap.is_closed for place in places)
 
     def others(self, count: int) -> list[Place]:
-        """So many of each sort, to confirm what was seen at one."""
+        """So many of each sort, to confirm what was seen at one. Signed ones meet facts too often by degenerating."""
+        if self.question.facts:
+            return list(islice(self.places(False), 2 * count))
         return [place for signed in (False, True) for place in islice(self.places(signed), count)]

@@ -13,6 +13,7 @@ from verify.scan.model.values import Value
 Name = tuple[str, tuple[Hashable, ...]]  # a letter with its marks, and the values of its indices
 Shift = tuple[Name, float]  # of one entry, whose position ends the indices
 USUALLY_POSITIVE = ("t", "eta", "alpha", "beta", "lambda", "L", "m", "mu", "rho", "epsilon", "C", "gamma", "sigma")
+CURVATURE = "curvature"  # it ends the key of one
 _STEPS_OF_A_TERM = 4
 
 
@@ -32,6 +33,10 @@ class Point:
             found = self.spread * (0.15 + 0.75 * self._random.random())
             found = self.numbers[key] = -found if may_be_negative and self._random.random() < 0.5 else found
         return found
+
+    def curvature(self, key: Hashable) -> float:
+        """0, until a fact about the function moves it."""
+        return self.numbers.setdefault((key, CURVATURE), 0.0)
 
     def slopes(self, key: Hashable, count: int) -> list[float]:
         """Twice as many as that. No fact moves them."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy
 
-from verify.scan.model.places import Place, Point
+from verify.scan.model.places import CURVATURE, Place, Point
 
 
 class Gap(NamedTuple):
@@ -22,7 +22,7 @@ Gaps = Callable[[Place], Sequence[Gap]]
 _MET = 1e-10
 _CLEARANCE = 0.05  # inside an inequality
 _MOST_STEPS, _MOST_SETBACKS, _MOST_EQUATIONS = 20, 2, 20
-_NUDGE, _LONGEST_STEP = 1e-6, 1.5
+_NUDGE, _LONGEST_STEP, _FAR = 1e-6, 1.5, 20
 _SPARE_DIRECTIONS = 1
 
 
@@ -39,17 +39,29 @@ def meet(point: Point, gaps: Gaps, is_tight: bool) -> bool:
         if not missed:
             return True
         active |= missed
-        if len(active) > _MOST_EQUATIONS or not _solve(point, gaps, active):
+        if len(active) > _MOST_EQUATIONS or not _solve_simply(point, gaps, active):
             return False
         if len(active) == len(found):
             return True
     return False
 
 
-def _solve(point: Point, gaps: Gaps, aims: dict[int, float]) -> bool:
+def _solve_simply(point: Point, gaps: Gaps, aims: dict[int, float]) -> bool:
+    """One fact about a function is soonest met by bending it, which also leaves its points apart."""
+    start = dict(point.numbers)
+    curvatures = [key for key in start if isinstance(key, tuple) and key[-1] == CURVATURE]
+    if len(aims) <= len(curvatures) and _solve(point, gaps, aims, curvatures, _FAR):
+        return True
+    point.numbers.update(start)
+    return _solve(point, gaps, aims, list(start), _LONGEST_STEP)
+
+
+def _solve(point: Point, gaps: Gaps, aims: dict[int, float], keys: Sequence[Hashable], longest: float) -> bool:
     """By Broyden's method along a few random directions, which keeps the values as general as they were."""
-    keys = list(point.numbers)
-    start, stays_positive = numpy.array([*point.numbers.values()]), numpy.array([key in point.positive for key in keys])
+    start, stays_positive = (
+        numpy.array([point.numbers[key] for key in keys]),
+        numpy.array([key in point.positive for key in keys]),
+    )
     directions = numpy.random.default_rng(point.turn).normal(size=(len(keys), len(aims) + _SPARE_DIRECTIONS))
 
     def errors(position: numpy.ndarray) -> numpy.ndarray:
@@ -70,7 +82,7 @@ def _solve(point: Point, gaps: Gaps, aims: dict[int, float]) -> bool:
         step = numpy.linalg.lstsq(slopes, -error, rcond=1e-7)[0]
         if (length := abs(directions @ step).max(initial=0)) == 0:
             return False
-        step *= min(1, _LONGEST_STEP / length)
+        step *= min(1, longest / length)
         position, before, error = position + step, error, errors(position + step)
         is_gaining = abs(error).max() < 0.7 * abs(before).max()
         if (setbacks := setbacks + (not is_gaining)) > _MOST_SETBACKS:

@@ -23,7 +23,7 @@ def mended_kinds(model: Model, misfit: Misfit) -> Iterator[Mapping[Key, Kind]]:
             changes += [(key, kind) for kind in model.setting.kinds.get(key, [])[:3]]
     for key, kind in dict.fromkeys(changes):
         # Under such a guess any order of the factors would do.
-        is_a_loss = kind != "matrix" and key.head in USUAL_MATRICES
+        is_a_loss = model.kinds.get(key) == "matrix" and (kind == "number" or key.head in USUAL_MATRICES)
         if key not in settled and model.kinds.get(key, kind) != kind and not is_a_loss:
             yield {**settled, key: kind}
 

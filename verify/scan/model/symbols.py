@@ -267,7 +267,8 @@ class UnknownFunction:
         def component(position: tuple[int, ...]) -> float:
             height, first, second, _ = _waves(place.point, (key, position), numbers)
             wave = 0.25 * math.sin(first) + 0.2 * math.sin(second)
-            return height * (wave if place.point.signed else 0.5 + wave)
+            bowl = place.point.curvature((key, position)) / 2 * sum(map(mul, numbers, numbers))
+            return height * (wave if place.point.signed else 0.5 + wave) + bowl
 
         return filled(self.kind, place.point.size, component)
 
@@ -276,7 +277,8 @@ class UnknownFunction:
         key, numbers = self._inputs(place, arguments)
         height, first, second, slopes = _waves(place.point, (key, ()), numbers)
         a, b = 0.25 * height * math.cos(first), 0.2 * height * math.cos(second)
-        found = [a * slopes[k] + b * slopes[-1 - k] for k in range(len(values.entries(arguments[0])))]
+        curvature, own = place.point.curvature((key, ())), values.entries(arguments[0])
+        found = [a * slopes[k] + b * slopes[-1 - k] + curvature * x for k, x in enumerate(own)]
         return found[0] if type(arguments[0]) is float else numpy.array(found).reshape(arguments[0].shape)
 
     def _inputs(self, place: Place, arguments: Sequence[Value]) -> tuple[Hashable, list[float]]:
