@@ -360,3 +360,14 @@ def test_a_macro_with_two_possible_meanings_is_read():
 def test_sums_within_sums_end_with_their_share_of_work():
     sums = " ".join(rf"\sum_{{{letter}=1}}^n" for letter in "ijklmrstch")
     assert only_lead(rf"$$c = {sums} a_{{i,j,k,l,m,r,s,t,c,h}} = 2 c^2$$").status == "not checked"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$c = f(\bar x) + a b = f\left(\frac1T \sum_{k=0}^{T-1} x_k\right) + a b$$",
+        r"$$\sum_{s=1}^t f(x_s) - m \le R$$ So $$c = \frac1t \sum_{s=1}^t f(x_s) - m \le \frac{R}{t}$$",
+    ],
+)
+def test_a_usual_looseness_about_a_sum_is_no_suspect(text):
+    assert "suspect" not in [lead.status for lead in scan(text).leads]

@@ -69,9 +69,9 @@ class Finder:
             yield self._under(Trial.of(Question(link.formula, statement), self.conventions, fuel), (link.follows,))
         best = list(dict.fromkeys([*read[:1], *sorted(read, key=lambda trial: trial.apart)[:1]]))
         for trial in best:
-            for choice in list(trial.model.asked):
-                other = trial.under(replace(trial.reading, choices=frozenset([choice])))
-                yield from [other] if other.is_true or choice == "sigma is the logistic function" else ()
+            for other in trial.variants():
+                is_likely = "sigma is the logistic function" in other.reading.choices
+                yield from [other] if is_likely or other.is_true else ()
         for trial in best if best and best[0].is_an_equation else best[1:]:
             yield from self._with_facts(link, trial)
 

@@ -61,12 +61,21 @@ class Mender:
         if not (before and after and after.is_closed and abs(after.size) < _GAIN * abs(before.size)):
             return False
         defined = [place for place in trial.others(2) if trial.gap(statement, place)]
-        # An edit that leaves a constant on each side has only cut the link's terms away.
-        found = [trial.value(statement.children[0], place) for place in defined[:3]]
-        is_idle = len({round(values.length(each), 7) for each in found if each is not None}) == 1
-        is_idle &= all(side.letters for side in statement.children)
         is_needed = 2 * sum(not trial.is_equal(self._statement, [place]) for place in defined) >= len(defined)
-        return len(defined) > 1 and is_needed and not is_idle and trial.is_equal(statement, defined)
+        return len(defined) > 1 and is_needed and trial.is_equal(statement, defined) and not self._is_idle(statement)
+
+    def _is_idle(self, statement: Tex) -> bool:
+        """Whether the edit has only made a term 0, or both sides constant."""
+        trial, old = self._trial, {*self._statement.walk()}
+        places = trial.others(2)[:3]
+        for side in statement.children:
+            for term in (each.tex for each in slips.terms_in(side, None) if each.tex not in old and each.tex.letters):
+                found = [each for place in places if (each := trial.value(term, place)) is not None]
+                is_a_side = term is side and all(each.letters for each in statement.children)
+                sizes = {round(values.length(each), 7) for each in found}
+                if len(found) > 1 and (sizes == {0} or (is_a_side and len(sizes) == 1)):
+                    return any(each.letters for each in statement.children if each is not side)
+        return False
 
     def _edits(self, sought: Collection[slips.Kind]) -> Iterator[tuple[Tex, Edit]]:
         """The right side first: the left is the end of the link before."""

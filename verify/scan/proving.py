@@ -21,7 +21,6 @@ from verify.scan.reading.sketch import Sketch
 from verify.scan.trials import Trial
 
 _TRUE = "it is true at random points"
-_EASY = ("sum", "log", "ln", "exp")
 _UNSETTLED = {
     "refuted": f"{_TRUE}, but not of all values that this reading allows",
     "undefined": "under this reading, a term of it may have no value",
@@ -35,20 +34,21 @@ def holding(link: Link, true: Trial, finder: Finder) -> Pursuit:
     if any(remark.weight == "caveat" for remark in prose.remarks_on(link)):
         return Lead(link, "not checked", "its remark may change what it says", true.description)
     first: Lead | None = None
+    asked: set[str] = set()
     for trial, question in _attempts(link, true, finder):
         try:
-            sketch = Sketch(question, finder.conventions)
-            proposal = proposed(sketch, trial)
+            proposal = proposed(Sketch(question, finder.conventions), trial)
         except SourceError as error:
             first = first or Lead(link, "not checked", f"{_TRUE}, but {error.message}", true.description)
             continue
+        if proposal.reading in asked:
+            continue
+        asked.add(proposal.reading)
         verdict = (yield proposal.claim).verdict
         if verdict == "proved":
             return Lead(link, "holds", "", proposal.reading, proposal)
         why = _UNSETTLED.get(verdict, f"{_TRUE}, but was not proved")
         first = first or Lead(link, "not checked", why, proposal.reading, proposal)
-        if not sketch.is_opaque:
-            break
     return first or Lead(link, "not checked", f"{_TRUE}, but an optimiser or a limit is not read", true.description)
 
 
@@ -56,13 +56,13 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
     """The whole link, and then ever less of it."""
     question = question_of(true)
     statement, written_out = question.statement, question.expanded(question.statement)
-    if question.equations and not question.facts and has_the_same_sides(written_out) and _is_hard(written_out):
-        yield true, replace(question, is_a_substitution=True)
     if not any(word_of(node).startswith(("arg", "lim")) for node in written_out.walk()):
         yield true, question
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
         if has_derivative(written_out) and not question.definitions:
             yield true, replace(question, hides_derivatives=True)
+    if question.equations and not question.facts and has_the_same_sides(written_out):
+        yield true, replace(question, is_a_substitution=True)
     for parts in list(layers(*statement.children))[-_MOST_LAYERS:] if true.is_an_equation else ():
         chains = [replace(statement, children=pair) for pair in parts]
         found = [each for chain in chains if (each := finder.findings(link, chain).true)]
@@ -70,11 +70,6 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
             yield (inner := finder.barest(found[0])), replace(question_of(inner), is_inner_part=True)
         elif len(found) == len(chains) and not any(each.question.borrowed for each in found):
             yield true, Question(link.formula, trees.joined(chains, "and"), is_inner_part=True)
-
-
-def _is_hard(tex: Tex) -> bool:
-    """Whether it may have what is not read."""
-    return any(node.kind in ("word", "operator", "matrix") and node.text not in _EASY for node in tex.walk())
 
 
 def question_of(trial: Trial) -> Question:

@@ -16,6 +16,7 @@ from verify.language.latex.parsing.parser import parse_in_part
 from verify.language.latex.parsing.tree import Tex
 
 _UNKNOWN = re.compile(r"the macro `(\\[A-Za-z]+)` is not known")
+_NO_TERM_ENDS = (*"=<>+-([{,&", "\\le", "\\leq", "\\ge", "\\geq", "\\\\")
 _MOST_ROUNDS = 8
 _USUAL = {
     **dict.fromkeys(("E", "EE", "Exp", "Ex", "bbE", "expect"), r"\mathbb { E }"),
@@ -73,7 +74,8 @@ def _guessed(tokens: Sequence[Tok], names: Collection[str]) -> Iterator[Tok]:
             usual = _USUAL.get(token.text[1:], "").split()
             is_raised = "^" in [each.text for each in tokens[max(position - 2, 0) : position]]
             if usual == ["\\top"] and not is_raised:
-                usual.insert(0, "^")
+                before = tokens[position - 1].text if position else "="
+                usual = [] if before in _NO_TERM_ENDS else ["^", *usual]  # then it is an operator
             is_applied = following == "{" and (not usual or "E" in usual)
             opener = ("[" if usual else "(") if is_applied else "{"
             name = ["{", "\\mathrm", "{", *token.text[1:], "}", "}"]

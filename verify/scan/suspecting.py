@@ -230,6 +230,10 @@ class Suspicion:
         """A word counts only if it makes the link true."""
         if word := prose.disclaimer(link):
             return Lead(link, "not checked", f'it is no identity, and the text says "{word}"', trial.description)
+        with trial.setting.fuel.portion(STEPS):
+            for other in trial.variants() if not trial.is_true else ():
+                if other.is_true:
+                    return Lead(link, "not checked", "it is true under a less usual reading", other.description)
         words = {*prose.properties_near(link.formula), *(["symmetric"] if self._conventions.speaks_of_symmetry else [])}
         for excused in special_cases.hinted(trial, words) if not trial.is_true else ():
             if excused.is_true:

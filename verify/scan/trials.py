@@ -104,6 +104,11 @@ class Trial:
     def under(self, reading: Reading | None = None, is_tight: bool = False) -> Trial:
         return Trial(self.question, self.setting, reading or self.reading, is_tight)
 
+    def variants(self) -> Iterator[Trial]:
+        """Each with one ambiguous notation read the other way."""
+        for choice in list(self.model.asked):
+            yield self.under(replace(self.reading, choices=self.reading.choices ^ {choice}))
+
     def _misfit(self) -> Misfit | None:
         for turn in range(_SPARE_DRAWS):
             place = Place(self._point(turn, False))
@@ -265,8 +270,7 @@ class Trial:
         )
         bound = trees.bound_in(statement)
         letters = sorted(each for each in theirs if each not in ours or each in bound)[:2]
-        starts = [node.sub.children[-1] for node in statement.walk() if node.sub and node.sub.kind == "chain"]
-        low = int(not any(each.is_("number", "0") for each in starts))
+        low = self.setting.first_index
 
         def instances(place: Place) -> list[Place]:
             free = [symbols.whole_number(self.model, each, place) for each in sorted(ours)]

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 Range = Callable[[Place], list[Place]]
 NODES = 3
-_CANDIDATES = 9  # of an optimiser. Two objectives that rank them alike have the same optimiser
+_CANDIDATES = 12  # of an optimiser. Two objectives that rank them alike have the same optimiser
 _MOST_TERMS, _OF_A_SLOW_SERIES = 40, 6
 _QUADRATURE = [each.tolist() for each in numpy.polynomial.legendre.leggauss(7)]
 
@@ -40,6 +40,10 @@ def reaches_on(model: Model, run: Sequence[Tex]) -> set[str]:
         return {name.base.text for name, _ in variables_of(sign.sub)}
     if sign.base.is_("operator", "∇") and sign.sub and model.asks("a derivative takes in later terms"):
         return {sign.sub.base.text}
+    # Within one link that is as often a slip. Of an earlier relation it is a habit, which the link then shares.
+    is_shared = len(model.setting.parts) > 1 and sign.base.is_("operator", "sum")
+    if is_shared and model.asks("a sum takes in all later terms"):
+        return {TO_THE_END}
     return bound_by(sign) if sign.base.is_("operator", "sum") else set()
 
 

@@ -84,6 +84,11 @@ class Setting:
         }.difference(*(limit.children[-1].letters for limit in limits if len(limit.signs) > 1))
 
     @cached_property
+    def first_index(self) -> int:
+        starts = [node.sub.children[-1] for node in self._sums if node.sub and node.sub.kind == "chain"]
+        return int(not any(each.is_("number", "0") for each in starts))
+
+    @cached_property
     def counters(self) -> list[str]:
         """The other letters that are whole numbers."""
         scripts = [each for use in self._uses for each in self.conventions.scripts_of(use.symbol)]

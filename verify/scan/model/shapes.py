@@ -11,7 +11,7 @@ from verify.scan.model import applications
 from verify.scan.model.terms import Model
 from verify.scan.model.values import Misfit
 from verify.scan.reading.conventions import USUAL_MATRICES, Key, key_of
-from verify.scan.reading.uses import Kind, as_words, is_capital, outermost_symbols
+from verify.scan.reading.uses import LETTERS_OF_MATRICES, Kind, as_words, is_capital, outermost_symbols
 
 
 def mended_kinds(model: Model, misfit: Misfit) -> Iterator[Mapping[Key, Kind]]:
@@ -23,7 +23,9 @@ def mended_kinds(model: Model, misfit: Misfit) -> Iterator[Mapping[Key, Kind]]:
             changes += [(key, kind) for kind in model.setting.kinds.get(key, [])[:3]]
     for key, kind in dict.fromkeys(changes):
         # Under such a guess any order of the factors would do.
-        is_a_loss = model.kinds.get(key) == "matrix" and (kind == "number" or key.head in USUAL_MATRICES)
+        is_a_loss = model.kinds.get(key) == "matrix" and (
+            key.head in USUAL_MATRICES or (kind == "number" and key.head in LETTERS_OF_MATRICES and key.rank < 2)
+        )
         if key not in settled and model.kinds.get(key, kind) != kind and not is_a_loss:
             yield {**settled, key: kind}
 

@@ -171,7 +171,7 @@ def _constant(model: Model, symbol: Lettered) -> Term | None:
 def _mean(model: Model, head: str, kind: Kind) -> Term:
     def mean(place: Place) -> Value:
         point = place.point
-        members = range(1, point.size + 1)
+        members = range(model.setting.first_index, model.setting.first_index + point.size)
         total = filled(kind, point.size, lambda at: sum(point.number((head, i, *at), point.signed) for i in members))
         return total / point.size
 

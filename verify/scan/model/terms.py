@@ -32,6 +32,7 @@ Choice = Literal[
     "a function takes one factor",
     "a derivative takes one factor",
     "a derivative takes in later terms",
+    "a sum takes in all later terms",
     "a Jacobian is transposed",
     "a superscript is a power",
     "e is a variable",

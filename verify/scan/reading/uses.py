@@ -22,6 +22,7 @@ from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.sets import is_space
 
 Kind = Literal["number", "vector", "matrix"]
+LETTERS_OF_MATRICES = tuple("ABUVWXQ")
 DENSITIES = ("p", "q", "P", "Pr", "P_bb")
 COUNTERS = frozenset((*"ijklmnrstchNTKH", "ell", "tau"))  # in a script, these are whole numbers
 _SPELT = (*BUILT_IN, *NOT_READ, "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL", "argmin", "argmax")
@@ -127,7 +128,7 @@ def _word(factors: Sequence[Tex]) -> tuple[int, str]:
 
 def _is_a_usual_matrix(tex: Tex) -> bool:
     symbol = lettered(tex)
-    return symbol is not None and symbol.stem in tuple("ABUVWXQ")
+    return symbol is not None and symbol.stem in LETTERS_OF_MATRICES
 
 
 def _counts(limits: Tex | None) -> bool:

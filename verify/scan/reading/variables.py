@@ -12,7 +12,7 @@ from verify.language.latex.reading.names.scripts import index_parts
 from verify.language.syntax.greek import GREEK
 from verify.scan.reading.conventions import Conventions, key_of
 from verify.scan.reading.questions import Question
-from verify.scan.reading.uses import Kind, Use, Uses, is_capital, is_label, is_transposed, uses_in
+from verify.scan.reading.uses import LETTERS_OF_MATRICES, Kind, Use, Uses, is_capital, is_label, is_transposed, uses_in
 
 
 @dataclass
@@ -143,7 +143,7 @@ class Collector:
     def _kinds(self, uses: Sequence[Use]) -> list[Kind]:
         kinds = self._seen_first(uses[0], False, self.conventions.kinds(uses, self.formula))
         arrays: list[Kind] = [kind for kind in kinds if kind != "number"]
-        if self._has_a_matrix and uses[0].symbol.stem in tuple("ABUVWXQ"):  # numbers would commute
+        if self._has_a_matrix and uses[0].symbol.stem in LETTERS_OF_MATRICES:  # numbers would commute
             kinds = list(dict.fromkeys([*arrays, *kinds]))
         return arrays if arrays and is_transposed(uses, self._has_a_capital_t) else kinds
 
