@@ -69,7 +69,7 @@ def test_a_link_holds_under_the_reading_that_is_shown(text, comments):
         r"$$\mathbb{E}_{z \sim q}[f(z) + 2g(z)] + c = \sum_z q(z) f(z) + 2 \sum_z q(z) g(z) + c$$",
         r"$$p(\theta \mid x) = \frac{p(x \mid \theta) p(\theta)}{p(x)}$$",
         r"$$p(x) = \sum_z p(x \mid z) p(z)$$",
-        r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2 - \bar x^2)$$",
+        r"About the mean, $$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2 - \bar x^2)$$",
         r"$$\sum_i a_i - b_i + c = \sum_i a_i - \sum_i b_i + c$$",
         r"$$2 (\log \det A + \|x\|_*) = 2 \|x\|_* + \log \det A + \log \det A$$",
         r"Let $Q$ be an orthogonal matrix. $$(Qx)^T (Qy) + c = x^T y + c$$",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from verify.fuel import ENDLESS, Fuel
 from verify.language.latex.parsing.tree import Tex
+from verify.scan import prose
 from verify.scan.links import Link
 from verify.scan.model.terms import Assumption
 from verify.scan.reading.conventions import Conventions
@@ -84,14 +85,17 @@ class Finder:
         parts += [each.right for each in question.equations]
         near = self.around.facts(link, parts, not bare.is_an_equation)
         facts = tuple(each for each in near if each not in question.borrowed)
-        instances = self.around.instances(link, question.expanded(question.statement))[:_MOST_INSTANCES]
+        instances = self.around.instances(link, question.expanded(question.statement), self.conventions.adjectives)[
+            :_MOST_INSTANCES
+        ]
         every = (*facts, *(fact for each in instances[:_MOST_TOGETHER] for fact in each))
         wanted = [*instances, *((each,) for each in facts[:_MOST_ALONE]), every]
         for chosen in dict.fromkeys(filter(None, wanted)):
             is_new = chosen != (link.follows,) or question.borrowed
             if is_new and bare.apart_from([question.expanded(each.tex) for each in chosen]) <= _MOST_APART:
                 yield self._under(bare, chosen)
-        if guesses and self.conventions.speaks_of_symmetry and bare.is_an_equation:
+        may_guess = self.conventions.speaks_of_symmetry and not prose.denies_symmetry(link.formula)
+        if guesses and may_guess and bare.is_an_equation:
             symmetric = bare.under(replace(bare.reading, assumed=frozenset([*stated, *guesses])))
             yield from [symmetric] if symmetric.is_true else ()
 
@@ -102,9 +106,12 @@ class Finder:
 
     def stated(self, trial: Trial) -> list[Assumption]:
         """What the text says of each symbol by name. `\\bar x` is a mean."""
-        formula = trial.question.formula
+        formula, conventions = trial.question.formula, self.conventions
         return [
-            (head, word) for head, word in trial.model.open if word in {"mean", *self.conventions.called(head, formula)}
+            (head, word)
+            for head, word in trial.model.open
+            if (conventions.is_a_mean(head, formula) if word == "mean" else word in conventions.called(head, formula))
+            and word != "diagonal"
         ]
 
     def barest(self, true: Trial) -> Trial:

@@ -17,8 +17,8 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.parser import parse_in_part
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import prose
+from verify.scan.adjectives import USUAL_OBJECTIVES, Adjective, Adjectives
 from verify.scan.links import Link
-from verify.scan.prose import Adjective
 from verify.scan.reading import trees
 from verify.scan.survey import Formula
 
@@ -47,23 +47,26 @@ def applications_in(tex: Tex) -> dict[Application, tuple[Tex, Tex]]:
         for before, head, brackets in zip((None, *run), run, run[1:], strict=False):
             symbol, inside = lettered(head), brackets.base
             point = inside.children[0] if inside.is_("brackets", "()") and inside.children else None
-            if symbol and symbol.stem in prose.USUAL_OBJECTIVES and point and point.kind not in ("list", "chain"):
+            if symbol and symbol.stem in USUAL_OBJECTIVES and point and point.kind not in ("list", "chain"):
                 is_a_gradient = bool(before and before.kind != "fraction" and derivative_of(before))
                 found[is_a_gradient, spelling(head), spelling(point)] = head, point
     return found
 
 
-def of_adjectives(link: Link, statement: Tex) -> Iterator[Instance]:
+def of_adjectives(link: Link, statement: Tex, adjectives: Adjectives) -> Iterator[Instance]:
     """`statement` is the link with what it borrows written out."""
     applied = applications_in(statement)
     heads = {spelling(head): head for head, _ in applied.values()}
     symbols = {each.name: node for node in statement.walk() if (each := lettered(node)) and not each.powers}
-    for adjective, names in prose.adjectives_near(link.formula).items() if heads else ():
-        if adjective == "least":
-            names = [name for _, _, name in applied if name.endswith("_star")]
-        named = [symbols[name] for name in dict.fromkeys(names) if name in symbols]
-        for law in map(_parsed, _LAWS[adjective]):
-            choices = {"f": list(heads.values()), "c": named, "t": _weights(statement)}
+    for (adjective, laws), head in product(_LAWS.items(), heads.values()):
+        function = lettered(head)
+        names = adjectives.constants(adjective, function, link.formula) if function else None
+        if names is None:
+            continue
+        names = [name for _, _, name in applied if name.endswith("_star")] if adjective == "least" else names
+        for law in map(_parsed, laws):
+            named = [symbols[name] for name in dict.fromkeys(names) if name in symbols]
+            choices = {"f": [head], "c": named, "t": _weights(statement)}
             choices = {letter: terms for letter, terms in choices.items() if letter in law.letters}
             for chosen in product(*choices.values()):
                 yield from _instances(law, dict(zip(choices, chosen, strict=True)), statement, link.formula)

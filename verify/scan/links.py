@@ -114,6 +114,8 @@ def has_derivative(tex: Tex) -> bool:
 
 
 def set_aside(link: Link) -> str | None:
+    if unread := next((side for side in (link.left, link.right) if side.kind == "unread"), None):
+        return f"a side that is not read ({unread.text})"
     for node in link.tex.walk():
         for head, brackets in zip(node.children, node.children[1:], strict=False) if node.kind == "run" else ():
             if head.base.text in ("O", "O_cal", "o", "Theta") and not head.sup and brackets.is_("brackets", "()"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from verify.language.tree.expressions import REAL, Binder, Indexed, Matrix, Symbol
 from verify.language.tree.nodes import is_plain_vector, is_square, same
@@ -34,12 +34,16 @@ def means(sketch: Sketch) -> Iterator[str]:
             yield f"{found[0]} = sum({name}[any] for any in 1..{show(shape.high)})/({show(shape.high)})"
 
 
-def positive(sketch: Sketch) -> list[str]:
+def positive(sketch: Sketch, is_so: Callable[[str], bool]) -> list[str]:
     """Step sizes and the like, and the weights that stand in for an integral."""
     numbers = [each for each in _symbols(sketch) if each.type == REAL or is_plain_vector(each.type)]
-    usual = [each for each in numbers if each.type == REAL and each.name.partition("_")[0] in USUALLY_POSITIVE]
+    usual = [each for each in numbers if each.type == REAL and _is_usual(each.name.partition("_")[0], is_so)]
     weights = [each for each in numbers if each.name.startswith(("weight_in_", "p_of_", "P_of_", "q_of_"))]
     return [_of_each_entry(each, "{} > 0") for each in (*usual, *weights)]
+
+
+def _is_usual(letter: str, is_so: Callable[[str], bool]) -> bool:
+    return letter in USUALLY_POSITIVE and is_so(letter)
 
 
 def _of_each_entry(symbol: Symbol, statement: str) -> str:

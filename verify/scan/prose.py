@@ -6,16 +6,27 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from verify.language.latex.parsing.names import Lettered, lettered
-from verify.language.latex.parsing.tree import Remark
+from verify.language.latex.parsing.names import Lettered, lettered, spelling
+from verify.language.latex.parsing.tree import Remark, Tex
 from verify.scan.links import Link
 from verify.scan.reading.uses import Kind
 from verify.scan.survey import Formula
 
-Property = Literal["symmetric", "orthogonal", "unit", "idempotent", "weights", "signs", "bits", "mean"]
-Adjective = Literal["convex", "strongly convex", "smooth", "Lipschitz", "least"]
-USUAL_OBJECTIVES = ("f", "g", "h", "F", "G", "L", "L_cal", "l", "ell", "J", "R", "phi", "Phi", "psi", "varphi")
-_LEAD_IN = 150  # characters of prose that introduce a formula
+Property = Literal[
+    "symmetric",
+    "orthogonal",
+    "unit",
+    "idempotent",
+    "weights",
+    "signs",
+    "bits",
+    "mean",
+    "diagonal",
+    "positive",
+    "random",
+    "other",
+]
+LEAD_IN = 150  # characters of prose that introduce a formula
 _PHRASE = 120  # characters that may describe a symbol
 _KINDS: dict[Kind, str] = {
     "matrix": r"matri(?:x|ces)|矩阵|행렬",
@@ -31,21 +42,20 @@ _PROPERTIES: dict[Property, str] = {
     "weights": r"(?:sums?|adds?) (?:up )?to|probabilit|one-hot|simplex|之和为|概率",
     "signs": r"(?<!\\)labels?|plus or minus|rademacher|标记|标签",
     "bits": r"binary|indicator|bernoulli|one-hot",
+    "mean": r"(?<!weighted )(?<!population )(?<!batch )\b(?:mean|average|centroid)s?\b|均值|平均",
+    "diagonal": r"diagonal|commut|\bnormal\b|(?:same|shared?|common) (?:their )?eigen|对角",
+    "positive": r"positive|non-?negative|step.?(?:size|length)|learning rate|smooth|lipschitz|strongly|regulari|"
+    r"penalty|discount|variance|deviation|temperature|步长|学习率",
+    "random": r"(?<!non-)\brandom\b|随机变量",
 }
-# Each with its words, and the usual names of its constant.
-_ADJECTIVES: dict[Adjective, tuple[str, Sequence[str]]] = {
-    "convex": (r"(?<!non.)(?<!non)\bconvex|(?<!非)凸", ()),
-    "strongly convex": (r"strong(?:ly)?.convex|强凸", ("mu", "alpha", "m", "lambda", "sigma")),
-    "smooth": (r"(?<!non.)\bsmooth|lipschitz.{,20}gradient|gradient.{,30}lipschitz|光滑", ("L", "beta", "M", "gamma")),
-    "Lipschitz": (r"lipschitz|利普希茨", ("G", "L", "l", "B", "rho")),
-    "least": (r"minimi[sz]er|minimum|optim(?:al|um)|argmin|arg.?\\min|最优|最小", ()),
-}
-_REACH_OF_AN_ADJECTIVE = 4_000  # characters
+_LATELY = 4_000  # characters
 _IS = r"(?:[\s,]*(?:and\s*)?\$[^$]*\$)*[\s,]*(?:is|are|be|denotes?|是|为|表示)"
+_EARLIER_IN_A_LIST = re.compile(r"(?:(?<=matrices)|(?<=vectors))(?:\s*\$[^$]*\$[\s,]*(?:and)?)+\s*$")
 _PHRASE_END = re.compile(r"[$.;:。；，]|\\[()\[\]]|\n\s*\n|\b(?:of|for|with|then|and|to|in|on|by|that|which|if)\b")
 # Words after which a formula need not hold as it stands. No evaluation can try them.
 _DISCLAIMER = re.compile(
     r"(?<![:\\])\b(absorb\w*|up to|ignor\w+|neglect\w*|dropp\w*|omit\w*|wrong|mistake|incorrect|false|not (true|hold)|"
+    r"line to line|same (law|distribution)|change of variables?|by symmetry|equal priors|random walk|"
     r"contradiction|approximat\w+)\b|忽略|省略|不妨|错误|近似|무시",
     re.I,
 )
@@ -56,6 +66,18 @@ _REASON = re.compile(
     r"|因为|由于|假设|满足|约束|条件|最优|令|独立|特征向量|对角|가정|만족",
     re.I,
 )
+_DENIAL = re.compile(r"\bno[tn](?!.?negative)|approximately|nearly|不", re.I)
+# Words that end a case, and with it what was assumed there.
+_TURN = re.compile(
+    r"\b(?:otherwise|in general|general(?: case)?|without|no longer|not necessarily|alternative|instead|the other|"
+    r"case \d|drop th|it fails|un(?:centred|centered|normali))|否则|一般",
+    re.I,
+)
+_CONTRAST = re.compile(
+    r"\b(?:while|whereas|instead|another|other|alternativ\w+|variant|damped|if|case|but)\b|而|另", re.I
+)
+_OTHER_RULES = re.compile(r"\bcomplex\b|quaternion|convolution|\ba group\b|unnormali[sz]ed|\\mathbb\W*C\b|复数", re.I)
+_OTHER_NORM = re.compile(r"(?:arbitrary|general|any|dual|ell_\{?[1p]\}?\$|infty\$).norm", re.I)
 _REWRITING = re.compile(r"re-?writ|simplif|expand|equivalent|complet\w+ the square|改写|化简|整理|展开|写成|写为", re.I)
 
 
@@ -71,7 +93,8 @@ def named(formulas: Sequence[Formula]) -> Iterator[tuple[Formula, Lettered]]:
 def _descriptions(formula: Formula) -> tuple[str, str]:
     """The "a symmetric matrix" that stands directly before it, and that which follows an "is"."""
     piece = formula.piece
-    before = _PHRASE_END.split(piece.page.text[max(piece.start - _PHRASE, 0) : piece.start])[-1]
+    before = piece.page.text[max(piece.start - _PHRASE, 0) : piece.start]
+    before = _PHRASE_END.split(_EARLIER_IN_A_LIST.sub(" ", before))[-1]
     after = piece.page.text[piece.end : piece.end + _PHRASE]
     said = re.match(_IS, after)
     return before, _PHRASE_END.split(re.sub(r"\$[^$]*\$", "", after[said.end() :]))[0] if said else ""
@@ -89,7 +112,22 @@ def kind_of(formula: Formula) -> Kind | None:
 
 def properties_of(formula: Formula) -> list[Property]:
     description = " ".join(_descriptions(formula))
-    return [] if re.search(r"\bno[tn]|不", description) else _properties_in(description)
+    rest = formula.piece.page.text[formula.piece.end :][:_PHRASE]
+    if _DENIAL.search(description) or re.match(_IS + r"[^.$]*?,\s*(?:but )?not\b", rest):
+        return ["other"]
+    # Of `\\bar x`, that it is something else. "other" ends what was said of a symbol before.
+    return _properties_in(description) or (
+        ["other"] if _descriptions(formula)[1].strip() and "bar" in formula.piece.text else []
+    )
+
+
+def sign_of(formula: Formula) -> bool | None:
+    """Whether the words at a symbol make it positive, or let it be negative."""
+    piece = formula.piece
+    words = " ".join([*_descriptions(formula), re.match(r"(?:-\w+)?", piece.page.text[piece.end :][:20])[0]])  # type: ignore[index]
+    if re.search(r"(?<!non-)(?<!non)negative|(?:any|either) (?:real|sign)", f"{words} {formula.after[:40]}", re.I):
+        return False
+    return True if "positive" in _properties_in(words) else None
 
 
 def _properties_in(text: str) -> list[Property]:
@@ -103,17 +141,11 @@ def properties_near(formula: Formula) -> list[Property]:
 
 def _lately(formula: Formula) -> str:
     piece = formula.piece
-    return piece.page.text[max(piece.start - _REACH_OF_AN_ADJECTIVE, 0) : piece.end + _PHRASE]
-
-
-def adjectives_near(formula: Formula) -> dict[Adjective, Sequence[str]]:
-    """Of whichever function. Each with the names that its constant may have."""
-    text = _lately(formula)
-    return {each: names for each, (words, names) in _ADJECTIVES.items() if re.search(words, text, re.I)}
+    return piece.page.text[max(piece.start - _LATELY, 0) : piece.end + _PHRASE]
 
 
 def is_said_of_all(formula: Formula) -> bool:
-    text = f"{formula.before[-_LEAD_IN:]} {formula.piece.text} {formula.after}"
+    text = f"{formula.before[-LEAD_IN:]} {formula.piece.text} {formula.after}"
     return bool(re.search(r"\bfor (?:all|any|every|each)\b|\\forall|任意|所有", text, re.I))
 
 
@@ -129,8 +161,43 @@ def speaks_of_the_opposite(formula: Formula) -> bool:
     return bool(re.search(r"concav|maximi[sz]er|凹|最大", _lately(formula), re.I))
 
 
+def ends_a_case(earlier: Formula, formula: Formula) -> bool:
+    """Whether the words between the two leave the case in which the earlier one stands, or those before it doubt it."""
+    one, other = earlier.piece, formula.piece
+    between = other.page.text[one.end if one.page is other.page else 0 : other.start]
+    return bool(_TURN.search(between) or re.search(r"\b(?:whether|not|unless)\b[^.,]{,30}$", earlier.before, re.I))
+
+
+def is_a_contrast(formula: Formula) -> bool:
+    return bool(_CONTRAST.search(formula.before[-LEAD_IN:]))
+
+
+def other_rules(link: Link) -> str | None:
+    """A word under which the usual algebra may be wrong."""
+    has_a_norm = any(node.is_("brackets", "‖‖") for node in link.tex.walk())
+    is_bare = has_a_norm and not any(node.sub and node.base.is_("brackets", "‖‖") for node in link.tex.walk())
+    # Whichever the norm is, a step that only moves its values about is right.
+    is_opened = is_bare and len({*_lengths(link.left)} ^ {*_lengths(link.right)}) > 0 and link.sign.text == "="
+    found = _OTHER_RULES.search(link.formula.before[-LEAD_IN:]) or (
+        is_opened and _OTHER_NORM.search(link.formula.before)
+    )
+    return found[0] if found else None
+
+
+def _lengths(tex: Tex) -> Iterator[str]:
+    return (spelling(node) for node in tex.walk() if node.is_("brackets", "‖‖"))
+
+
+def speaks_of_means(formula: Formula) -> bool:
+    return bool(re.search(_PROPERTIES["mean"], _lately(formula), re.I))
+
+
 def speaks_of_symmetry(text: str) -> bool:
-    return "symmetric" in _properties_in(text)
+    return bool(re.search(_PROPERTIES["symmetric"], text, re.I))
+
+
+def denies_symmetry(formula: Formula) -> bool:
+    return bool(re.search(r"\bno[tn]\W+(?:\w+ )?symmetric|asymmetric", _lately(formula)[-600:], re.I))
 
 
 def remarks_on(link: Link) -> list[Remark]:
@@ -139,7 +206,7 @@ def remarks_on(link: Link) -> list[Remark]:
 
 
 def disclaimer(link: Link) -> str | None:
-    found = _DISCLAIMER.search(f"{link.formula.before[-_LEAD_IN:]} {link.formula.after}")
+    found = _DISCLAIMER.search(f"{link.formula.before[-LEAD_IN:]} {link.formula.after}")
     return found[0] if found else None
 
 
@@ -152,4 +219,4 @@ def reason(link: Link) -> str | None:
 
 
 def is_said_to_be_rewritten(formula: Formula) -> bool:
-    return bool(_REWRITING.search(formula.before[-_LEAD_IN:]))
+    return bool(_REWRITING.search(formula.before[-LEAD_IN:]))

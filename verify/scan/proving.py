@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.tree import Tex
-from verify.scan import properties, prose
+from verify.scan import properties, reservations
 from verify.scan.findings import Finder
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, has_derivative
@@ -31,8 +32,8 @@ _MOST_LAYERS = 3  # of brackets and operators that are taken off both sides
 
 def holding(link: Link, true: Trial, finder: Finder) -> Pursuit:
     true = finder.barest(true)
-    if any(remark.weight == "caveat" for remark in prose.remarks_on(link)):
-        return Lead(link, "not checked", "its remark may change what it says", true.description)
+    if why := reservations.about(link, true, finder):
+        return Lead(link, "not checked", why, true.description)
     first: Lead | None = None
     asked: set[str] = set()
     for trial, question in _attempts(link, true, finder):
@@ -83,5 +84,6 @@ def question_of(trial: Trial) -> Question:
 
 def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Proposal:
     guesses = properties.as_guesses(sketch, trial.reading.assumed)
-    guesses += [] if trial.is_an_equation else properties.positive(sketch)
+    is_positive = partial(trial.setting.conventions.is_positive, formula=trial.question.formula)
+    guesses += [] if trial.is_an_equation else properties.positive(sketch, is_positive)
     return proposal_of(sketch, list(sketch.facts), guesses, statement)

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.sentences.relations import EQUALITIES
-from verify.scan import instances
+from verify.scan import instances, prose
+from verify.scan.adjectives import Adjectives
 from verify.scan.links import ORDERS, Link, has_derivative, letters_of
 from verify.scan.reading.equations import Equation, equations_of, stem_of, stems_in
 from verify.scan.reading.questions import Question
@@ -180,14 +181,14 @@ class Surroundings:
 
     # Facts.
 
-    def instances(self, link: Link, statement: Tex) -> list[instances.Instance]:
+    def instances(self, link: Link, statement: Tex, adjectives: Adjectives) -> list[instances.Instance]:
         """Of the laws that earlier relations and adjectives state."""
         if not instances.applications_in(statement):
             return []
         signs = (*EQUALITIES, *(ORDERS if link.sign.text != "=" else ()))
         earlier = [each for each in self._near(link, _REACH_OF_A_DEFINITION) if each.sign.text in signs]
         laws = [each for each in earlier if each.is_alone and not each.defines and not _is_same(each, link)]
-        found = [each for each in instances.of_adjectives(link, statement) if each[0].sign.text in signs]
+        found = [each for each in instances.of_adjectives(link, statement, adjectives) if each[0].sign.text in signs]
         found += [each for law in laws for each in instances.of_a_relation(law, statement)]
         # The most telling first.
         found.sort(key=lambda each: -len(instances.applications_in(each[0].tex)))
@@ -218,6 +219,8 @@ class Surroundings:
 
 def _is_a_sketch(tex: Tex) -> bool:
     """`(x_1, \\dots, x_n)`, or a side that is said in words."""
+    if any(node.kind == "unread" for node in tex.walk()):
+        return True
     lists = (node for node in tex.walk() if node.kind == "list" and (tex.base.kind in ("brackets", "matrix")))
     return any(each.has_dots for node in lists for each in node.children) or (tex.is_("word") and " " in tex.text)
 
@@ -225,6 +228,9 @@ def _is_a_sketch(tex: Tex) -> bool:
 def _may_be_borrowed(other: Link, link: Link) -> bool:
     """An inline `y = x` or `t = 0` is a case or a choice, which ends with the next display."""
     is_an_alias = other.sign.text == "=" and lettered(other.left) and (lettered(other.right) or not other.right.letters)
+    may_end = (is_an_alias or not other.defines) and other.formula.piece not in link.formula.cited
+    if may_end and prose.ends_a_case(other.formula, link.formula):
+        return False
     is_over = link.formula.displays_before > other.formula.displays_before + 1
     return not (is_an_alias and is_over and not other.formula.is_display) and not _is_a_sketch(other.right)
 

@@ -12,17 +12,16 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.printing import show
-from verify.scan import bounds, copying, fixes, prose, proving, remainders, slips, special_cases
+from verify.scan import bounds, copying, fixes, prose, proving, remainders, reservations, slips, special_cases
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
 from verify.scan.mending import Mend, Mender
 from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import MOMENTS
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
-from verify.scan.reading.uses import as_words, names_in
+from verify.scan.reading.uses import names_in
 from verify.scan.trials import Trial
 
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 4, 6  # symbols and numbers: a smaller link is as likely an equation to solve
@@ -78,7 +77,8 @@ class Suspicion:
         with found.fuel.portion(STEPS):
             plain = next((each for each in found.false[:1] if not each.question.borrowed), None)
             plain = plain or Trial.of(Question(link.formula, link.tex), self._conventions, found.fuel)
-            for mend in self._passages.misshapen(plain):
+            is_square = "diagonal" in prose.properties_near(link.formula)
+            for mend in self._passages.misshapen(plain) if not is_square else ():
                 change = fixes.in_words(mend.edit, link.formula)
                 why = f"its shapes do not fit those of other formulas, and they do if you {change}"
                 return _told(link, plain, mend, why, "shape")
@@ -302,11 +302,10 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
         return False
     if any(node.is_("word", "lim") or (node.is_("number") and "." in node.text) for node in nodes):
         return False
-    has_a_variance = any(each.base.text in MOMENTS for node in nodes for each in as_words(node.factors))
-    if has_a_variance and ({*trial.model.kinds.values()} - {"number"} or trial.misfit):
-        return False  # it is read as that of a number
-    if any(each[1] == "mean" and each not in trial.reading.assumed for each in trial.model.open):
+    if reservations.is_a_moment_of_arrays(link, trial) or prose.other_rules(link):
         return False
+    if any(each[1] == "mean" and each not in trial.reading.assumed for each in trial.model.open):
+        return False  # the bar is likely explained
     rights = [each.right for each in question.equations]
     rights += [
         each.right
@@ -322,6 +321,8 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
     if link.role == "definition" and not has_derivative(link.left) and link.follows not in question.facts:
         earlier = question.equations[0].link.formula if question.equations else link.formula
         is_next = link.formula.displays_before - earlier.displays_before <= 1
+        if prose.is_a_contrast(link.formula):
+            return False
         if not (is_next or _size(link.right) >= _LONG or prose.is_said_to_be_rewritten(link.formula)):
             return False
     return _size(question.expanded(link.tex)) >= (

@@ -42,6 +42,7 @@ _SAID = {
     "signs": "is 1 or -1",
     "bits": "is 0 or 1",
     "mean": "is a mean",
+    "diagonal": "is diagonal",
 }
 
 

@@ -163,7 +163,11 @@ def _of_one(model: Model, member: Tex, last: Tex, sign: Tex, body: Tex, nodes: i
     return _nested([each_node, *condition])
 
 
-def node(number: int) -> Hashable:
+def _is_endless(end: Tex) -> bool:
+    return any(each.is_("symbol", "∞") for each in end.walk())
+
+
+def node(number: Hashable) -> Hashable:
     return "node", number
 
 
@@ -215,8 +219,10 @@ def _integral(model: Model, sign: Tex, rest: Sequence[Tex]) -> Unit | None:
     if not (inside and symbol):
         return None
     body, name_at = products.product(model, inside, run_of(inside)), symbols.naming(model, symbol)
-    if not (sign.sub and sign.sup) or any(each.is_("symbol", "∞") for each in sign.walk()):
-        numbers = range(1, NODES + 1)
+    if not (sign.sub and sign.sup) or _is_endless(sign):
+        ends = [each for each in (sign.sub, sign.sup) if each and sign.sup and not _is_endless(each)]
+        # A half-line has values of its own.
+        numbers: Sequence[Hashable] = [(n, spelling(sign)) if ends else n for n in range(1, NODES + 1)]
         return lambda place: sum((body(place.at_node(name_at(place), node(each))) for each in numbers), 0.0), after
     low, high, model.is_rough = model.term(sign.sub), model.term(sign.sup), True
 

@@ -225,6 +225,8 @@ def _node(place: Place, head: str, indices: tuple[Hashable, ...], may_be_an_entr
 def _shaping(model: Model, symbol: Lettered, kind: Kind) -> Callable[[Value, Place, tuple[Hashable, ...]], Value]:
     """Gives a random value the property that it is assumed to have."""
     head = symbol.head
+    if kind == "matrix" and model.assumes(head, "diagonal"):
+        return lambda value, place, key: numpy.diag(numpy.diag(value))
     if kind == "matrix" and model.assumes(head, "orthogonal"):
         return lambda value, place, key: numpy.linalg.qr(value)[0]
     if kind == "matrix" and model.assumes(head, "idempotent"):

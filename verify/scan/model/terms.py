@@ -39,6 +39,7 @@ Choice = Literal[
     "sigma is the logistic function",
     "probabilities are unrelated",
 ]
+_LARGEST_EXACT = 1_000  # of a binomial coefficient. Beyond it, a float overflows at once
 _STEPS_TO_READ = 15  # one node
 Assumption = tuple[str, Property]
 _ORDERS: Mapping[str, Callable[[float, float], bool]] = {
@@ -315,6 +316,6 @@ def _bars(value: Value) -> Value:
 
 
 def _choose(top: float, bottom: float) -> float:
-    if top == int(top) and bottom == int(bottom):
+    if top == int(top) <= _LARGEST_EXACT and bottom == int(bottom):
         return float(math.comb(int(top), int(bottom)))
     return math.gamma(top + 1) / math.gamma(bottom + 1) / math.gamma(top - bottom + 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from verify.documents.outline import Block
@@ -12,7 +12,8 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import index_parts
 from verify.scan import prose
-from verify.scan.links import Link
+from verify.scan.adjectives import Adjectives
+from verify.scan.links import DIRECTIONS, Link
 from verify.scan.reading.uses import COUNTERS, Kind, Use, is_capital, is_label, uses_in
 from verify.scan.survey import AFTERWARDS, Formula
 
@@ -48,6 +49,7 @@ def _key(symbol: Lettered) -> tuple[str, bool, bool]:
 class Conventions:
     def __init__(self, formulas: Sequence[Formula], links: Sequence[Link], text: str) -> None:
         self.speaks_of_symmetry = prose.speaks_of_symmetry(text)
+        self.adjectives, self._formulas = Adjectives(formulas), formulas
         self._votes: dict[tuple[str, bool, bool], list[tuple[int, Kind | None]]] = defaultdict(list)
         self._functions: dict[str, list[int]] = defaultdict(list)
         self._declarations: dict[tuple[str, bool, bool], list[Declaration]] = defaultdict(list)
@@ -68,7 +70,13 @@ class Conventions:
             if link.sign.text == "in" and (symbol := lettered(link.left)) and (found := _space(link)):
                 self._declarations[_key(symbol)].append(found)
                 self._called[symbol.name] += [(link.formula.number, "symmetric")] * _is_symmetric(link.right)
+        self._signs: dict[str, list[tuple[int, bool]]] = defaultdict(list)
+        for link in links:
+            for head, is_positive in _signs(link):
+                self._signs[head].append((link.formula.number, is_positive))
         for formula, symbol in prose.named(formulas):
+            if (sign := prose.sign_of(formula)) is not None:
+                self._signs[symbol.head].append((formula.number, sign))
             if (kind := prose.kind_of(formula)) and not any(
                 each.formula == formula.number for each in self._declarations[_key(symbol)]
             ):
@@ -90,9 +98,24 @@ class Conventions:
         return [*labels, *filter(None, (symbol.upper, symbol.sub))]
 
     def called(self, name: str, formula: Formula) -> set[prose.Property]:
-        """What the text has lately said of it."""
-        said = {each for number, each in self._called.get(name, []) if -AFTERWARDS <= formula.number - number < _NEARBY}
-        return said | {"symmetric"} if name.partition("_")[0] == "Sigma" else said
+        """What the text has lately said of it, and has not taken back."""
+        said: set[prose.Property] = {"symmetric"} if name.partition("_")[0] == "Sigma" else set()
+        for number, each in sorted(self._called.get(name, []), key=lambda pair: pair[0]):
+            if -AFTERWARDS <= formula.number - number < _NEARBY and not prose.ends_a_case(
+                self._formulas[number], formula
+            ):
+                said = {"other"} if each == "other" else said - {"other"} | {each}
+        return said
+
+    def is_a_mean(self, name: str, formula: Formula) -> bool:
+        said = self.called(name, formula)
+        is_unexplained = not said and not self.defines(name) and prose.speaks_of_means(formula)
+        return "mean" in said or is_unexplained
+
+    def is_positive(self, name: str, formula: Formula) -> bool:
+        """By the last word on its sign. With none, a step size or a constant of smoothness is."""
+        signs = [each for each in self._signs.get(name, []) if each[0] <= formula.number + AFTERWARDS]
+        return max(signs)[1] if signs else name in ("eta", "L", "sigma", "t")
 
     def declaration(self, symbol: Lettered, formula: Formula) -> Declaration | None:
         """The last before the formula, or in the sentence after it."""
@@ -153,6 +176,20 @@ class Conventions:
             return False
         nearby = any(abs(number - formula.number) < _NEARBY for number in self._functions.get(use.symbol.stem, []))
         return _holds_arguments(use.brackets) or use.symbol.stem in _USUAL_FUNCTIONS or nearby
+
+
+def _signs(link: Link) -> Iterator[tuple[str, bool]]:
+    """Whether a relation makes a symbol positive, or lets it be negative."""
+    sign, direction = link.sign.text, DIRECTIONS.get(link.sign.text)
+    for side, other, way in ((link.left, link.right, 1), (link.right, link.left, -1)):
+        if (symbol := lettered(side)) and not symbol.powers and direction and other.is_("number"):
+            yield from [(symbol.head, direction * way > 0)] if direction * way > 0 or other.text == "0" else ()
+    if (symbol := lettered(link.left)) and sign in ("in", "∼"):
+        is_an_interval = link.right.kind == "brackets" and link.right.children
+        is_positive = (
+            link.right.children[0].members[0].kind != "sum" if is_an_interval else "plus" in spelling(link.right)
+        )
+        yield symbol.head, is_positive and sign == "in"
 
 
 def _holds_arguments(brackets: Tex) -> bool:

@@ -43,7 +43,10 @@ def without_derivatives(tex: Tex) -> Tex:
                 hidden = [factors[0], *_operand(factors, factors[0])]
                 power = hidden[-1].sup if hidden[1:] and hidden[-1].sup and is_transposition(hidden[-1].sup) else None
                 hidden[-1] = hidden[-1].base if power else hidden[-1]
-                result.append(trees.raised(_mask(hidden, bound, derivative.order > 1), [power] if power else []))
+                mask = _mask(hidden, bound)
+                if derivative.order > 1 and factors[0].base.text == "∇":  # a Hessian, which is a matrix
+                    mask = trees.replaced(mask, mask.base, replace(mask.base, text=f"H_{mask.base.text}", font="bold"))
+                result.append(trees.raised(mask, [power] if power else []))
                 del factors[: len(hidden)]
             else:
                 result.append(trees.mapped(factors.pop(0), visit))
@@ -154,9 +157,9 @@ def _reach(factors: Sequence[Tex], position: int) -> tuple[int, int]:
     return position, position + 1 + bool(takes)
 
 
-def _mask(hidden: Sequence[Tex], bound: set[str], may_be_a_matrix: bool = False) -> Tex:
+def _mask(hidden: Sequence[Tex], bound: set[str]) -> Tex:
     term = run_of(hidden)
     indices = dict.fromkeys(letter.text for letter in free_letters(hidden) if letter.text in bound)
     name = spelling(term)
     name = name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}_{sha256(name.encode()).hexdigest()[:8]}"
-    return trees.family(f"{'Term' if may_be_a_matrix else 'term'}_{name}", list(indices), term.span)
+    return trees.family(f"term_{name}", list(indices), term.span)

@@ -126,6 +126,11 @@ def _word(factors: Sequence[Tex]) -> tuple[int, str]:
     return (count, text) if is_a_word else (0, "")
 
 
+def _is_a_dot_product(factors: Sequence[Tex]) -> bool:
+    ends = factors[::2]
+    return len(factors) == 3 and factors[1].is_("times", "·") and all(each.is_("letter", *"uvwxyz") for each in ends)
+
+
 def _is_a_usual_matrix(tex: Tex) -> bool:
     symbol = lettered(tex)
     return symbol is not None and symbol.stem in LETTERS_OF_MATRICES
@@ -162,6 +167,11 @@ class _Walker:
             is_applied = following is not None and following.base.is_("brackets") and position + 2 == len(factors)
             is_last = following is None or following.is_("times", "/") or (is_applied and factor.base.text in "fgh")
             array = "vector" if after_row or _has_a_transpose(factor) else place.array if is_last else None
+            is_a_point = (
+                position > 1 and factors[position - 2].base.is_("operator", "∇") and not factors[position - 2].sub
+            )
+            is_dotted = any(_is_a_dot_product(factors[start : start + 3]) for start in (position, max(position - 2, 0)))
+            array = array or ("vector" if (is_a_point and applied) or (is_dotted and not factor.is_("times")) else None)
             here = replace(place, array="matrix" if in_trace else array)
             if applied:
                 here = replace(here, inside=(*place.inside, applied))
