@@ -6,10 +6,10 @@ from tests.scan.test_leads import scan
 
 TANGENT = r"$$h(u) - h(v) \le \langle \nabla h(u), u - v \rangle$$"
 DESCENT = r"$$h(u) - h(v) \le \langle \nabla h(v), u - v \rangle + \frac{L}{2} \|u - v\|^2$$"
-LEAST = r"$$h(u) - h(u^*) \ge 0$$"
+LEAST = r"$$r = 2 h(u) - h(u^*) \ge h(u)$$"
 AT_Y_Z = r"$$(y + z)^2 + y z = 2y^2 + 2z^2 + z^2$$"
 CENTRED = r"$$\sum_{i=1}^n (u_i - \bar u) + c = c$$"
-SHRUNK = r"$$c - \delta \|u\|^2 \le c$$"
+SHRUNK = r"$$r = c - \alpha \|u\|^2 \le c$$"
 SQUARED = r"$$\|u + v\|^2 = \|u\|^2 + 2 \langle u, v \rangle + \|v\|^2$$"
 PULLED_OUT = r"$$\mathbb{E}_u[u v + 1] = v \mathbb{E}_u[u] + 1$$"
 COMMUTED = r"$$(p + q)^2 = p^2 + 2pq + q^2$$"
@@ -34,8 +34,8 @@ def statuses(text):
         (AT_Y_Z, "**Case 1.** Let $y = z$.", "**Case 1.** Let $y = z$.\n\n**Case 2.** Here"),
         (CENTRED, r"Let $\bar u$ be the mean.", r"Let $\bar u$ be the mode."),
         (CENTRED, r"Let $\bar u$ be the mean.", r"Let $\bar u$ be the weighted mean."),
-        (SHRUNK, r"With the step size $\delta$,", r"With the residual $\delta$,"),
-        (SHRUNK, r"Let $\delta > 0$.", r"Let $\delta < 0$."),
+        (SHRUNK, r"With the step size $\alpha$,", r"With the residual $\alpha$,"),
+        (SHRUNK, r"Let $\alpha > 0$.", r"Let $\alpha < 0$."),
         (SQUARED, "For the usual norm,", "For an arbitrary norm,"),
         (SQUARED, "For real vectors,", "For complex vectors,"),
         (PULLED_OUT, "Let $v$ be fixed.", "Let $v$ be a random variable."),

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
+from verify.documents.source import Page
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Remark, Tex
 from verify.scan.links import Link
@@ -73,6 +76,7 @@ _TURN = re.compile(
     r"case \d|drop th|it fails|un(?:centred|centered|normali))|否则|一般",
     re.I,
 )
+_DOUBT = re.compile(r"\b(?:whether|not|unless)\b[^.,]{,30}$", re.I)
 _CONTRAST = re.compile(
     r"\b(?:while|whereas|instead|another|other|alternativ\w+|variant|damped|if|case|but)\b|而|另", re.I
 )
@@ -164,8 +168,14 @@ def speaks_of_the_opposite(formula: Formula) -> bool:
 def ends_a_case(earlier: Formula, formula: Formula) -> bool:
     """Whether the words between the two leave the case in which the earlier one stands, or those before it doubt it."""
     one, other = earlier.piece, formula.piece
-    between = other.page.text[one.end if one.page is other.page else 0 : other.start]
-    return bool(_TURN.search(between) or re.search(r"\b(?:whether|not|unless)\b[^.,]{,30}$", earlier.before, re.I))
+    turns = _turns(other.page)
+    is_left = bisect_left(turns, one.end if one.page is other.page else 0) < bisect_left(turns, other.start)
+    return is_left or bool(_DOUBT.search(earlier.before[-40:]))
+
+
+@lru_cache(maxsize=8)
+def _turns(page: Page) -> list[int]:
+    return [each.start() for each in _TURN.finditer(page.text)]
 
 
 def is_a_contrast(formula: Formula) -> bool:
