@@ -35,6 +35,7 @@ def test_leads_are_no_failure_and_write_changes_no_other_byte(tmp_path):
         ("chapter.md", 6, "holds"),
         ("chapter.md", 9, "suspect"),
     ]
+    assert report["links"][1]["rank"] == 1 and report["links"][1]["evidence"] == "sign"
     assert "let J = norm(X*w - y)^2" in report["links"][0]["reading"]
     assert [error["line"] for error in report["unparsed"]] == [11]
 

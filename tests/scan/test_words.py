@@ -71,3 +71,16 @@ def test_what_only_looks_the_same_does_not_hold(text):
 )
 def test_what_the_words_explain_is_no_suspect(text):
     assert "suspect" not in statuses(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$c = \|u\| M \mathbf{1} = \|u\| \mathbf{1}$$",
+        r"$$c = \sup_{h \in H} s h(u) + \sup_{h \in H} (-s h(u)) = 2 \sup_{h \in H} s h(u)$$",
+        r"$$c = (u - v)^T \Sigma^{-1} (u - v) + b = \|u - v\|_\Sigma^2 + b$$",
+        r"$$c = \int \nabla p(u \mid \theta) du = \nabla \int p(u \mid \theta) du = \nabla 1 = 0$$",
+    ],
+)
+def test_a_step_that_is_right_in_its_usual_setting_is_no_suspect(text):
+    assert "suspect" not in statuses(text)

@@ -40,7 +40,8 @@ def beside_a_step(plain: Trial) -> Iterator[tuple[Trial, Mend]]:
     place = next(trial.places(False), None)
     if trial.apart or place is None or trial.is_equal(rest, [place]):
         return
-    for mend in Mender(trial, place).mends(_KINDS):
+    # A bound on one factor may bring in another like it.
+    for mend in Mender(trial, place).mends([each for each in _KINDS if each != "power" or plain.is_an_equation]):
         if mend.side is right and _is_apart(mend, steps, right):
             yield plain, replace(mend, statement=replace(statement, children=(left, mend.mended)))
 
@@ -94,6 +95,8 @@ class Passages:
     def misshapen(self, plain: Trial) -> Iterator[Mend]:
         """Edits that make a product what it is elsewhere, where that fits shapes which the link's own does not."""
         statement = plain.question.statement
+        if "T" in names_in(statement) and "T" not in plain.setting.sizes:
+            return  # beside a matrix T, a transpose may have been read as a power
         for side in statement.children[::-1] if plain.misfit or "matrix" in plain.model.kinds.values() else ():
             for term in slips.terms_in(side, None):
                 before = _windows(term.tex, False)

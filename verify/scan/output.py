@@ -104,6 +104,7 @@ def _link(lead: Lead, rank: int | None) -> dict[str, Any]:
     optional = {
         "why": lead.why,
         "rank": rank,
+        "evidence": lead.evidence,
         "fix": lead.fix,
         "edit": lead.edit,
         "counterexample": lead.counterexample,

@@ -21,7 +21,7 @@ from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
-from verify.scan.reading.uses import names_in
+from verify.scan.reading.uses import COUNTERS, names_in
 from verify.scan.trials import Trial
 
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 4, 6  # symbols and numbers: a smaller link is as likely an equation to solve
@@ -153,8 +153,15 @@ class Suspicion:
         lonely = _lonely(trial)
         if edit.kind == "symbol" or _removes(lonely, link, mend):
             return False  # the text likely explains what stands only once
+        if (
+            edit.kind == "factor"
+            and lonely & {*names_in(edit.new) - names_in(edit.old)}
+            and not has_derivative(link.tex)
+        ):
+            return False  # to multiply or divide by it is to remove it
+        is_a_count = edit.kind == "index" or (edit.kind == "sign" and _is_a_count(edit.old, link))
         if link.role == "derived" or has_derivative(link.left):
-            return edit.kind != "index" or all(each.is_an_instance for each in question.facts)
+            return not is_a_count or all(each.is_an_instance for each in question.facts)
         if link.follows in question.facts or (link.is_alone and any(each.is_an_instance for each in question.facts)):
             return edit.kind != "index"
         # A name may be defined anew with another factor or power.
@@ -273,6 +280,11 @@ def _told(link: Link, trial: Trial, mend: Mend, why: str, evidence: Evidence) ->
 
 def _size(tex: Tex) -> int:
     return sum(node.kind in ("letter", "number") for node in tex.walk())
+
+
+def _is_a_count(tex: Tex, link: Link) -> bool:
+    """The `i + 1` of `T^{i+1}`."""
+    return tex.letters <= {*COUNTERS} and any(tex is node.sup for node in link.tex.walk())
 
 
 def _removes(names: set[str], link: Link, mend: Mend) -> bool:

@@ -9,7 +9,7 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
 from verify.scan.model import calculus, symbols
-from verify.scan.model.places import Place, Term, remembered
+from verify.scan.model.places import Name, Place, Term, remembered
 from verify.scan.model.symbols import Function
 from verify.scan.model.values import Value
 from verify.scan.reading.conventions import key_of
@@ -59,7 +59,13 @@ def function_of(model: Model, symbol: Lettered, brackets: Tex) -> Function:
     inside = brackets.base.children[0]
     form = tuple(sign.text for each in (inside, *inside.members) for sign in each.signs if sign.text not in ",;+-")
     kind, is_random = model.kind(key_of(symbol, True)), symbol.head not in model.setting.constants
-    return symbols.UnknownFunction(kind, lambda place: ("()", (name_at(place), form)), is_random, hidden)
+
+    def key(place: Place) -> Name:
+        """Under `\\sup_f`, each value of f is another function."""
+        name = name_at(place)
+        return "()", (name, (form, place.nodes[name]) if name in place.nodes else form)
+
+    return symbols.UnknownFunction(kind, key, is_random, hidden)
 
 
 def _definition(model: Model, symbol: Lettered) -> Link | None:

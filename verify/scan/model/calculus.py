@@ -40,6 +40,8 @@ def derivative(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
 
 def _derivative(model: Model, found: Derivative, rest: Sequence[Tex]) -> Unit | None:
     factors = found.operand.factors if found.operand else rest
+    if len(factors) == 1 and factors[0].is_("number"):
+        return lambda _: 0.0, rest if found.operand else ()
     if at_a_point := _of_a_function(model, found, factors):
         is_all = found.operand is None or len(factors) == 2
         if is_all:

@@ -35,6 +35,7 @@ Choice = Literal[
     "a sum takes in all later terms",
     "a Jacobian is transposed",
     "a superscript is a power",
+    "a weighted norm has the inverse",
     "e is a variable",
     "sigma is the logistic function",
     "probabilities are unrelated",
@@ -228,6 +229,8 @@ class Model:
         order = {"1": 1, "2": 2, "F": 2, "inf": math.inf}.get(text)
         if order is None and (symbol := lettered(sub)) and self.kind(key_of(symbol, False)) == "matrix":
             weight = self.term(sub)
+            if not sub.sup and self.asks("a weighted norm has the inverse"):
+                weight = partial(lambda of, place: values.raised(of(place), -1.0, sub), weight)
             return lambda place: math.sqrt(
                 values.product([values.transposed(argument(place)), weight(place), argument(place)], inside, False)
             )
