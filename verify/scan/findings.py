@@ -9,7 +9,7 @@ from verify.fuel import ENDLESS, Fuel
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import prose
 from verify.scan.links import Link
-from verify.scan.model.terms import Assumption
+from verify.scan.model.base import Assumption
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.questions import Question
 from verify.scan.surroundings import Surroundings

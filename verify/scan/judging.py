@@ -11,7 +11,7 @@ from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, set_aside
 from verify.scan.reading.conventions import Conventions
-from verify.scan.suspecting import Suspicion
+from verify.scan.suspects.suspecting import Suspicion
 from verify.scan.trials import Trial
 
 Judge = Callable[[Sequence[Claim]], list[ClaimResult]]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from verify.language.tree.expressions import REAL, Binder, Indexed, Matrix, Symbol
 from verify.language.tree.nodes import is_plain_vector, is_square, same
 from verify.language.tree.printing import show
+from verify.scan.model.base import Assumption
 from verify.scan.model.places import USUALLY_POSITIVE
-from verify.scan.model.terms import Assumption
 from verify.scan.prose import Property
 from verify.scan.reading.sketch import Sketch
 

@@ -19,7 +19,7 @@ from verify.scan.leads import Lead
 from verify.scan.links import ORDERS, Link, links_of
 from verify.scan.reading.conventions import Conventions
 from verify.scan.survey import Formula, Survey, survey
-from verify.scan.unbound import unbound
+from verify.scan.suspects.unbound import unbound
 
 
 @dataclass(frozen=True)

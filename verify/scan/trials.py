@@ -17,10 +17,11 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import DIRECTIONS, has_derivative
 from verify.scan.model import points, symbols, values
+from verify.scan.model.base import Reading
 from verify.scan.model.places import Place, Point
 from verify.scan.model.setting import Setting
 from verify.scan.model.shapes import mended_kinds
-from verify.scan.model.terms import Model, Reading
+from verify.scan.model.terms import Evaluator
 from verify.scan.model.values import Misfit, Value
 from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions
@@ -67,7 +68,7 @@ class Trial:
 
     def __init__(self, question: Question, setting: Setting, reading: Reading, is_tight: bool = False) -> None:
         self.question, self.setting, self.reading, self.is_tight = question, setting, reading, is_tight
-        self.model = Model(setting, reading)
+        self.model = Evaluator(setting, reading)
         self.misfit: Misfit | None = None
         self._places: dict[tuple[int, bool], Place | None] = {}
 

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
-from verify.scan.model import calculus, symbols
+from verify.scan.model import slopes, symbols
+from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Name, Place, Term, remembered
 from verify.scan.model.symbols import Function
 from verify.scan.model.values import Value
 from verify.scan.reading.conventions import key_of
 from verify.scan.reading.uses import COUNTERS
-
-if TYPE_CHECKING:
-    from verify.scan.model.products import Unit
-    from verify.scan.model.terms import Model
 
 
 def callee(model: Model, first: Tex, rest: Sequence[Tex]) -> Lettered | None:
@@ -50,7 +46,7 @@ def finished(model: Model, value: Term, head: Tex, brackets: Tex) -> Term:
 def function_of(model: Model, symbol: Lettered, brackets: Tex) -> Function:
     if symbol.marks[-1:] == ("prime",) and not _definition(model, symbol):
         inner = function_of(model, Lettered(symbol.stem, symbol.font, symbol.marks[:-1], symbol.sub), brackets)
-        return calculus.gradient_of(model, inner, 0)
+        return slopes.gradient_of(model, inner, 0)
     if definition := _definition(model, symbol):
         return _defined_function(model, symbol, definition)
     labels = [power for power in symbol.powers if power.letters - {"T"}]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy
 
@@ -13,16 +12,13 @@ from verify.language.latex.parsing.binding import bound_by, free_letters, index_
 from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.scan.model import products, symbols, values
+from verify.scan.model import symbols, values
+from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import EXTREMES, word_of
 from verify.scan.model.values import Value
 from verify.scan.reading.enumerating import INTEGRALS, TO_THE_END, differentials, variables_of
 from verify.scan.reading.uses import COUNTERS
-
-if TYPE_CHECKING:
-    from verify.scan.model.products import Unit
-    from verify.scan.model.terms import Model
 
 Range = Callable[[Place], list[Place]]
 NODES = 3
@@ -63,7 +59,7 @@ def bound(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
     )
     end = next(again, len(rest)) if first.base.text == "prod" else len(rest)
     rest, after = rest[:end], rest[end:]
-    body, where = products.product(model, rest, run_of(rest)), run_of(rest)
+    body, where = model.product(rest, run_of(rest)), run_of(rest)
     places = _range(model, first, where, _CANDIDATES if word.startswith("arg") else NODES)
     if places is None:
         return None
@@ -218,7 +214,7 @@ def _integral(model: Model, sign: Tex, rest: Sequence[Tex]) -> Unit | None:
     symbol = lettered(rest[at + 1])
     if not (inside and symbol):
         return None
-    body, name_at = products.product(model, inside, run_of(inside)), symbols.naming(model, symbol)
+    body, name_at = model.product(inside, run_of(inside)), symbols.naming(model, symbol)
     if not (sign.sub and sign.sup) or _is_endless(sign):
         ends = [each for each in (sign.sub, sign.sup) if each and sign.sup and not _is_endless(each)]
         # A half-line has values of its own.

@@ -1,29 +1,21 @@
-"""Derivatives, as difference quotients."""
+"""What a derivative is taken of, and in which variable."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
-from typing import TYPE_CHECKING
-
-import numpy
 
 from verify.language.latex.parsing.derivatives import Derivative, derivative_of
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.scripts import is_transposition
-from verify.scan.model import applications, products, symbols, values
+from verify.scan.model import applications, symbols, values
+from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term, remembered
-from verify.scan.model.symbols import Function
+from verify.scan.model.slopes import gradient_of, slopes_of
 from verify.scan.model.values import Misfit, Value
 from verify.scan.reading.uses import as_words, outermost_symbols
 
-if TYPE_CHECKING:
-    from verify.scan.model.products import Unit
-    from verify.scan.model.terms import Model
-
-STEP = 2e-4  # its square is the error of a first derivative, and rounding spoils a second one about as much
 _USUAL_VARIABLES = ("theta", "w", "x", "beta", "phi", "z", "y")
 
 
@@ -61,14 +53,14 @@ def _operand(model: Model, factors: Sequence[Tex]) -> Unit:
     """`\\nabla f(x) g(x)` is usually a gradient times g, and `\\nabla \\frac12 x^T x` the gradient of all."""
     first = factors[0]
     if first.base.kind == "brackets" and first.sup and is_transposition(first.sup):
-        return products.product(model, factors, run_of(factors)), ()
+        return model.product(factors, run_of(factors)), ()
     is_a_logarithm = first.is_("word", "log", "ln") and len(factors) > 2
     is_named = applications.callee(model, factors[is_a_logarithm], factors[1 + is_a_logarithm :])
     count = 2 + is_a_logarithm if is_named and (is_a_logarithm or first.base.kind != "word") else 1
     is_closed = count > 1 or first.is_("brackets") or (lettered(first) and first.base.text[:1].isupper())
     if count < len(factors) and bool(is_closed) != model.asks("a derivative takes one factor"):
-        return products.product(model, factors[:count], run_of(factors[:count])), factors[count:]
-    return products.product(model, factors, run_of(factors)), ()
+        return model.product(factors[:count], run_of(factors[:count])), factors[count:]
+    return model.product(factors, run_of(factors)), ()
 
 
 def _usual_variable(factors: Sequence[Tex]) -> Tex | None:
@@ -101,42 +93,11 @@ def _of_a_function(model: Model, found: Derivative, factors: Sequence[Tex]) -> T
     return applications.finished(model, model.entry(value, entry, factors[1]) if entry else value, *factors[:2])
 
 
-def gradient_of(model: Model, function: Function, position: int) -> Function:
-    if isinstance(function, symbols.UnknownFunction) and function.kind == "number" and not position:
-        return function.gradient
-    model.is_rough = True
-
-    def gradient(place: Place, arguments: Sequence[Value]) -> Value:
-        def moved(entry: tuple[int, ...], step: float) -> Value:
-            argument = symbols.moved(arguments[position], entry, step)
-            return function(place, [*arguments[:position], argument, *arguments[position + 1 :]])
-
-        return _slopes(model, moved, arguments[position], model.setting.parts[0])
-
-    return gradient
-
-
-def _slopes(model: Model, moved: Callable[[tuple[int, ...], float], Value], at: Value, where: Tex) -> Value:
-    def slope(*entry: int) -> Value:
-        return (moved(entry, STEP) - moved(entry, -STEP)) / (2 * STEP)
-
-    if type(at) is float:
-        return slope()
-    axes = [range(1, size + 1) for size in at.shape if size > 1]
-    slopes = [slope(*entry) for entry in product(*axes)]
-    if all(type(each) is float for each in slopes):
-        return numpy.array(slopes).reshape(at.shape)
-    if len(axes) > 1 or any(values.kind_of(each) != "vector" for each in slopes):
-        raise Misfit(where)
-    jacobian = numpy.array([each.ravel() for each in slopes]).T
-    return jacobian.T if model.asks("a Jacobian is transposed") else jacobian
-
-
 def _differentiated(model: Model, operand: Term, variable: Tex) -> Term:
     """In `\\sigma^2`, it is the quotient of two derivatives in `\\sigma`."""
     model.is_rough = True
-    symbol = lettered(variable)
-    assert symbol is not None
+    if not (symbol := lettered(variable)):
+        raise Misfit(variable)
     powers = [each for each in symbol.powers if each not in model.scripts_of(symbol)]
     is_a_row = bool(powers) and is_transposition(powers[0])
     name_at, value = symbols.naming(model, symbol), symbols.value_of(model, symbol)
@@ -144,7 +105,7 @@ def _differentiated(model: Model, operand: Term, variable: Tex) -> Term:
 
     def of(term: Term, place: Place) -> Value:
         head, indices = name_at(place)
-        return _slopes(
+        return slopes_of(
             model, lambda at, step: term(place.shifted((head, (*indices, *at)), step)), value(place), variable
         )
 

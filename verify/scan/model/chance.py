@@ -8,21 +8,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING
 
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.scan.model import applications, binders, products, symbols, values
+from verify.scan.model import applications, binders, symbols, values
+from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
 from verify.scan.model.values import Value
 from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, density_of
 from verify.scan.reading.enumerating import Mean, as_a_mean, drawn_by, mean_of
 from verify.scan.reading.uses import COUNTERS, outermost_symbols
-
-if TYPE_CHECKING:
-    from verify.scan.model.products import Unit
-    from verify.scan.model.terms import Model
 
 _COMPONENTS = (1, 2, 3)  # of the mixture
 _OUTCOMES = (1, 2, 3)
@@ -83,7 +79,8 @@ def _divergence(first: Tex, second: Tex) -> Tex | None:
 
 def _probability(model: Model, density: Density) -> Term:
     symbol, setting = lettered(density.head), model.setting
-    assert symbol is not None
+    if symbol is None:
+        return model.unknown(density.head)
     # `p_\theta(x \mid z)` goes with `p(z)`, but not with `p_\phi(z)`.
     is_alone = len(setting.labels[symbol.head]) < 2 and not (symbol.sub and symbol.sub.letters & {*COUNTERS})
     name_at = symbols.naming(model, Lettered(symbol.stem, "", symbol.marks, None if is_alone else symbol.sub))
@@ -150,7 +147,7 @@ def _expectation(model: Model, mean: Mean) -> Term:
         label = Tex("word", mean.body.span, spelling(density) if density else "")
         head = Tex("script", label.span, children=(Tex("letter", label.span, "p"),), sub=label if density else None)
         density = run_of([head, trees.bracketed(trees.joined(names))])
-    weight = products.product(model, density.factors, density)
+    weight = model.product(density.factors, density)
     is_counted = [not each.sub and each.stem in tuple("ijk") for each in variables]
     namings = [symbols.naming(model, each) for each in variables]
 

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.function_names import TRACES, kin_of
 from verify.scan.model import applications, binders, calculus, chance, symbols, values
+from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import word_of
 from verify.scan.model.values import Misfit, Value
 from verify.scan.reading.uses import as_words
 
-if TYPE_CHECKING:
-    from verify.scan.model.terms import Model
-
-Unit = tuple[Term, Sequence[Tex]]  # the first factor of a run, with what it takes, and the factors that are left
 _PLAIN_SIGNS = ("·", "×", "*")
 
 

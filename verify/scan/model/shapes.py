@@ -8,7 +8,7 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.model import applications
-from verify.scan.model.terms import Model
+from verify.scan.model.base import Model
 from verify.scan.model.values import Misfit
 from verify.scan.reading.conventions import USUAL_MATRICES, Key, key_of
 from verify.scan.reading.uses import LETTERS_OF_MATRICES, Kind, as_words, is_capital, outermost_symbols

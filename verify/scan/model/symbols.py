@@ -5,20 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Sequence
 from operator import mul
-from typing import TYPE_CHECKING
 
 import numpy
 
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.model import values
+from verify.scan.model.base import Model
 from verify.scan.model.places import USUALLY_POSITIVE, Name, Place, Point, Term, remembered
 from verify.scan.model.values import Value
 from verify.scan.reading.conventions import key_of
 from verify.scan.reading.uses import COUNTERS, Kind, outermost_symbols
-
-if TYPE_CHECKING:
-    from verify.scan.model.terms import Model
 
 Naming = Callable[[Place], Name]
 Function = Callable[[Place, Sequence[Value]], Value]

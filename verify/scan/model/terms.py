@@ -5,9 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal
 
 import numpy
 
@@ -18,80 +16,23 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
 from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.scan.model import applications, binders, products, symbols, values
+from verify.scan.model.base import Model
 from verify.scan.model.places import Place, Term, remembered
-from verify.scan.model.setting import Setting
 from verify.scan.model.values import Misfit, Value
-from verify.scan.prose import Property
 from verify.scan.reading.conventions import Key, key_of
 from verify.scan.reading.enumerating import widened
-from verify.scan.reading.uses import Kind, outermost_symbols
+from verify.scan.reading.uses import outermost_symbols
 
-# Where a notation has two meanings: the less usual one.
-Choice = Literal[
-    "a slash divides by one factor",
-    "a function takes one factor",
-    "a derivative takes one factor",
-    "a derivative takes in later terms",
-    "a sum takes in all later terms",
-    "a Jacobian is transposed",
-    "a superscript is a power",
-    "a weighted norm has the inverse",
-    "e is a variable",
-    "sigma is the logistic function",
-    "probabilities are unrelated",
-]
 _LARGEST_EXACT = 1_000  # of a binomial coefficient. Beyond it, a float overflows at once
 _STEPS_TO_READ = 15  # one node
-Assumption = tuple[str, Property]
 _ORDERS: Mapping[str, Callable[[float, float], bool]] = {
     "<": float.__lt__, "<=": float.__le__, ">": float.__gt__, ">=": float.__ge__,
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Reading:
-    kinds: Mapping[Key, Kind] | None = field(default_factory=dict)  # other than the likeliest. None: all are numbers
-    choices: frozenset[Choice] = frozenset()
-    assumed: frozenset[Assumption] = frozenset()
-    dropped: Tex | None = None  # a term that counts as 0
-
-
-class Model:
-    def __init__(self, setting: Setting, reading: Reading) -> None:
-        self.setting, self.reading, self.is_flat = setting, reading, reading.kinds is None
-        self.asked: dict[Choice, None] = {}
-        self.open: dict[Assumption, None] = {}  # what would make a difference if it were assumed
-        self.kinds: dict[Key, Kind] = {}
-        self.is_rough = False  # it has a difference quotient or a quadrature
-        self.has_a_series = any(node.is_("symbol", "∞") for part in setting.parts for node in part.walk())
-        self._terms: dict[Tex, Term] = {reading.dropped: lambda place: 0.0} if reading.dropped else {}
-        self.symbols: dict[tuple[str, ...], Term] = {}
-        self.busy: set[Tex] = set()  # the definitions and causes that are being read
-
-    def asks(self, choice: Choice) -> bool:
-        self.asked[choice] = None
-        return choice in self.reading.choices
-
-    def assumes(self, head: str, word: Property, is_open: bool = True) -> bool:
-        self.open.update({(head, word): None} if is_open else {})
-        return (head, word) in self.reading.assumed
-
-    def kind(self, key: Key) -> Kind:
-        if self.reading.kinds is None:
-            return "number"
-        found = self.kinds[key] = self.reading.kinds.get(key) or self.setting.kinds.get(key, ["number"])[0]
-        return found
-
-    def scripts_of(self, symbol: Lettered) -> list[Tex]:
-        """Those that are part of its name."""
-        scripts = self.setting.conventions.scripts_of(symbol)
-        power = symbol.powers[0] if symbol.powers else None
-        if power is None or is_transposition(power) or is_inverse_transposition(power):
-            return scripts
-        kind = self.setting.kinds.get(key_of(symbol, False), ["number"])[0]
-        if power in scripts and kind == "number" and power.kind != "word" and self.asks("a superscript is a power"):
-            return [each for each in scripts if each is not power]
-        return [power, *scripts] if power not in scripts and kind == "vector" and power.letters else scripts
+class Evaluator(Model):
+    def product(self, factors: Sequence[Tex], where: Tex) -> Term:
+        return products.product(self, factors, where)
 
     def defined(self, symbol: Lettered) -> Term | None:
         return applications.defined(self, symbol)

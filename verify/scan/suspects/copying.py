@@ -11,15 +11,16 @@ from functools import cached_property
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.scan import alignment, slips
-from verify.scan.alignment import Difference
+from verify.scan import slips
 from verify.scan.links import Link
-from verify.scan.mending import Mend, Mender
 from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading import trees
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import names_in
+from verify.scan.suspects import alignment
+from verify.scan.suspects.alignment import Difference
+from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import Trial
 
 _KINDS: tuple[slips.Kind, ...] = ("sign", "power", "function", "transpose", "factor")

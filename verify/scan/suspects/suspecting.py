@@ -12,16 +12,17 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.printing import show
-from verify.scan import bounds, copying, fixes, prose, proving, remainders, reservations, slips, special_cases
+from verify.scan import prose, proving, reservations, slips, special_cases
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
-from verify.scan.mending import Mend, Mender
 from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
+from verify.scan.suspects import bounds, copying, fixes, remainders
+from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import Trial
 
 _LEAST_SIZE, _LEAST_SIZE_ALONE = 4, 6  # symbols and numbers: a smaller link is as likely an equation to solve

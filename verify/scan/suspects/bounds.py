@@ -10,9 +10,9 @@ from itertools import islice
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import instances, prose, slips
-from verify.scan.mending import Mend, Mender
 from verify.scan.reading import trees
 from verify.scan.survey import Formula
+from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import FOR_AN_INEQUALITY, UNDER_FACTS, Trial
 
 _MOST_READINGS, _MOST_DROPPED = 3, 1

@@ -1,0 +1,1 @@
+"""What makes a false link a suspect, and the edit that mends it."""
