@@ -63,6 +63,11 @@ def _divide(at: Translation, value: Value, divisor: Poly) -> Value:
     return _multiply(at, at.functions.apply(RECIPROCAL, at.needing(divisor, NONZERO)), value)
 
 
+def _softmax(at: Translation, scores: Array) -> Value:
+    weights = entrywise(lambda score: at.functions.apply(sympy.exp, score), scores)
+    return _divide(at, weights, at.algebra.total(entries(weights))) if scores.items else scores
+
+
 def _power(at: Translation, term: Expr, names: Names) -> Value:
     algebra, functions, (below, above) = at.algebra, at.functions, term.args
     if below.is_("norm", "dist") and above.number == 2:  # no root is made only to be squared away
@@ -289,6 +294,7 @@ _OWN: dict[Op | str, Meaning] = {
     "abs": _function(ABS),
     "sqrt": _function(ROOT, NOT_NEGATIVE),
     "log": _function(sympy.log, POSITIVE),
+    "softmax": _strict(_softmax),
     "indicator": lambda at, term, names: at.algebra.one if at.decide(term.args[0], names) else at.algebra.zero,
     "sign": _strict(_sign),
     "min": _strict(_extreme(-1)),

@@ -284,10 +284,12 @@ given x, y, p in Real^n, A, B in Real^(n, n), i, j in 1..n, c in Real, g, sigma 
   refuted | (\exp(x))_i = \exp(x_j)
   proved | \operatorname{sign}(x) \le 1
   undefined | \log(x) = \log(x)
-  must be a real number | \exp(A) = B
+  two meanings | \exp(A) = B
   proved | (\sigma(x))_i = \sigma(x_i)
   refuted | \sigma(x) = \sigma(y)
-  each entry | g(x) = g(y)
+  refuted | g(x) = g(y)
+  proved | (g(A))_{ij} = g(A_{ij})
+  proved | \operatorname{softmax}(x)_i > 0
   proved | x^\top \operatorname{diag}(p) x = \sum_k p_k x_k^2
   proved | \operatorname{diag}(p) x = p \odot x
   refuted | \operatorname{diag}(p) x = p

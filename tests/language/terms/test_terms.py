@@ -127,7 +127,7 @@ def test_shapes(term, shape):
         ("§norm(x) = 0", "abs"),
         ("§dot(x, y) = 0", "a*b"),
         ("§norm(p) = 0", "x[i]"),
-        ("exp(§u) = 0", "real number"),
+        ("exp(§A) = 0", "two meanings"),
         ("u[§x] = 0", "integer"),
         ("u[§n/2] = 0", "integer"),
         ("§A[1] = u", "A[i, j]"),

@@ -7,14 +7,15 @@ from functools import cache
 
 from verify.documents.source import SourceError, Span
 from verify.language.terms.context import Context
-from verify.language.terms.shapes import Value, fitted, said, widened
+from verify.language.terms.derivatives import DERIVATIVES
+from verify.language.terms.entrywise import on_each_entry
+from verify.language.terms.shapes import said
 from verify.language.tree.built_ins import by_word
-from verify.language.tree.expressions import REAL, Expr, Number, Op, SetOf
+from verify.language.tree.expressions import Expr, Matrix, Number, Op, SetOf
 from verify.language.tree.nodes import at_least
-from verify.language.tree.printing import brief
-from verify.language.tree.substitute import is_integral
 
 SETS = ("Real", "Int", "Nat", "ℝ", "ℤ", "ℕ")
+_OF_A_WHOLE_MATRIX = ("exp", "log", "sqrt")  # of a matrix, each has a second meaning
 
 
 def built_in_set(name: str, span: Span) -> Expr:
@@ -26,12 +27,13 @@ def built_in_set(name: str, span: Span) -> Expr:
 @cache
 def forms() -> dict[str, str]:
     """How each function is written."""
-    return {word: each.form for word, each in (by_word(binds=True) | by_word()).items()} | {"grad": "grad(e, w)"}
+    derivatives = {word: f"{word}(e, w)" for word in DERIVATIVES}
+    return {word: each.form for word, each in (by_word(binds=True) | by_word()).items()} | derivatives
 
 
 def built_in_call(name: str, args: Sequence[Expr], span: Span, context: Context) -> Expr:
-    if name == "grad" and len(args) == 2:
-        return _gradient(args[0], args[1], span, context)
+    if name in DERIVATIVES and len(args) == 2:
+        return DERIVATIVES[name](args[0], args[1], span, context)
     operator, over = by_word().get(name), by_word(binds=True).get(name)
     if operator and over and len(args) > 2:  # what can run over a range can take any number
         halves = [args[: (len(args) + 1) // 2], args[(len(args) + 1) // 2 :]]
@@ -39,22 +41,12 @@ def built_in_call(name: str, args: Sequence[Expr], span: Span, context: Context)
     if operator is None or len(args) != operator.arity:
         other = f" or `{over.form}`" if operator and over else ""
         raise SourceError(span, f"`{name}` does not take these arguments: write `{forms()[name]}`{other}")
-    taken, type_ = operator.shape(args, span, context)
-    return Expr(operator, tuple(taken), type_, span)
+    if name in _OF_A_WHOLE_MATRIX and isinstance(args[0].type, Matrix):
+        fix = f"for each entry, write `define each(x in Real) = {name}(x)` and use that"
+        raise SourceError(args[0].span, f"`{name}` has two meanings for a matrix, and {said(args[0])}: {fix}")
 
+    def call(*arguments: Expr) -> Expr:
+        taken, type_ = operator.shape(arguments, span, context)
+        return Expr(operator, tuple(taken), type_, span)
 
-def _gradient(expr: Expr, variable: Expr, span: Span, context: Context) -> Expr:
-    root = variable
-    while root.op is Op.INDEX:
-        root = root.args[0]
-    if root.symbol is None or not isinstance(variable.type, Value):
-        raise SourceError(
-            variable.span,
-            f"`grad` differentiates in a variable or in one member of it, not in `{brief(variable)}`: "
-            "name the point with `let`",
-        )
-    if is_integral(root.type):
-        raise SourceError(variable.span, f"`grad` needs a real variable, but {said(variable)}: declare it `in Real`")
-    context.check_can_vary(root.symbol, expr, span)
-    expr = fitted(expr, REAL, context, "what `grad` differentiates")
-    return Expr(Op.GRAD, (expr, variable), widened(variable.type), span)
+    return on_each_entry(call, args[0], span, context) if operator.form.endswith("(x)") else call(*args)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 
 from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Node
 from verify.language.terms.builtins import SETS, built_in_call, built_in_set, forms
 from verify.language.terms.context import Context, Elaborate
+from verify.language.terms.entrywise import on_each_entry
 from verify.language.terms.functions import local_call
 from verify.language.terms.locate import shipped_in
 from verify.language.terms.matching import Matcher, Slot, parameters
@@ -16,7 +18,7 @@ from verify.language.terms.names import Undeclared, suggestion
 from verify.language.terms.operators import check_has_members, indexed
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
 from verify.language.tree.built_ins import by_word
-from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Op, Symbol, Type
+from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Number, Op, Symbol, Type
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import free_symbols
 from verify.language.tree.walk import sizes_in
@@ -30,7 +32,7 @@ _OTHER_NOTATIONS = {
     "range": "write `1..n`, which includes both ends",
     "tr": "write `trace`",
     "transpose": "write `A^T`",
-    **dict.fromkeys(("relu", "softmax"), "it is not built in, so `define` it"),
+    "relu": "it is not built in, so `define` it",
     "det": "there are no determinants. For one that is not 0, write `invertible(A)`",
     "True": "write `true`",
     "False": "write `false`",
@@ -60,9 +62,18 @@ def named(node: Node, context: Context, expected: Type | None, term: Elaborate) 
 def called(node: Node, context: Context, expected: Type | None, term: Elaborate) -> Expr:
     head, arguments = node.children[0], node.children[1:]
     if head.kind == "name" and head.text not in context.values:
-        if local := context.functions.get(head.text):
+        local = context.functions.get(head.text)
+        definition = local.definition if local else _definition(head, context)
+        if definition and len(arguments) == 1 and _is_of_one_number(definition) and not (local and local.is_doubtful):
+
+            def of_one(number: Expr) -> Expr:
+                if local:
+                    return local_call(local, [number], node.span, context)
+                return _defined_call(definition, arguments, node.span, context, None, lambda *_, **__: number)
+
+            return on_each_entry(of_one, term(arguments[0], context), node.span, context)
+        if local:
             return local_call(local, [term(argument, context) for argument in arguments], node.span, context)
-        definition = _definition(head, context)
         if definition and (parameters(definition) or not arguments):
             return _defined_call(definition, arguments, node.span, context, expected, term)
         if definition is None and "(" in forms().get(head.text, ""):
@@ -76,6 +87,11 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
     return _applied(term(head, context), node, context, term)
 
 
+def _is_of_one_number(definition: Definition) -> bool:
+    types = [*(binder.symbol.type for binder in parameters(definition)), definition.body.type]
+    return len(types) == 2 and all(isinstance(each, Number) for each in types)
+
+
 def _applied(result: Expr, node: Node, context: Context, term: Elaborate) -> Expr:
     arguments = node.children[1:]
     if not arguments:
@@ -84,9 +100,15 @@ def _applied(result: Expr, node: Node, context: Context, term: Elaborate) -> Exp
         type_ = result.type
         if not isinstance(type_, Function):
             raise SourceError(argument.span if position else node.span, _not_a_function(result, position))
-        value = fitted(term(argument, context), type_.argument, context, f"the argument of `{brief(result)}`")
-        result = Expr(Op.APPLY, (result, value), type_.result, node.span)
+        at, value = partial(_at, result, type_, node.span, context), term(argument, context)
+        is_of_one_number = not position and isinstance(type_.argument, Number) and isinstance(type_.result, Number)
+        result = on_each_entry(at, value, node.span, context) if is_of_one_number else at(value)
     return result
+
+
+def _at(function: Expr, type_: Function, span: Span, context: Context, argument: Expr) -> Expr:
+    value = fitted(argument, type_.argument, context, f"the argument of `{brief(function)}`")
+    return Expr(Op.APPLY, (function, value), type_.result, span)
 
 
 def call_with(

@@ -32,6 +32,7 @@ class LocalFunction:
     parameters: tuple[Binder, ...]  # these and `result` are in terms of the outer variables
     result: Type
     lets: frozenset[Symbol] = frozenset()  # those that were written out in its body
+    is_doubtful: bool = False  # nothing says that its parameter is a number, and it may be meant for a whole vector
 
 
 @record()

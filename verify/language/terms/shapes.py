@@ -127,7 +127,7 @@ def fitted(expr: Expr, wanted: Type, context: Context, place: str, whole: bool =
         fix = advice(expr.type, wanted)
         is_an_argument = " of `" in place
         if is_an_argument and isinstance(wanted, Number) and holds_numbers(expr.type):
-            fix = f": this function does not act on each entry, so write one entry. Else {fix[2:]}"
+            fix = f": to act on each entry, a function must be declared for one number. Else {fix[2:]}"
         raise SourceError(expr.span, f"{place} must be {describe(wanted)}, but {said(expr)}{fix}")
     if whole and is_integral(wanted) and not is_integral(expr.type):
         raise SourceError(

@@ -9,6 +9,7 @@ from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Binding, Node, Statement
 from verify.language.terms.binders import member_of
 from verify.language.terms.context import Context
+from verify.language.terms.derivatives import DERIVATIVES
 from verify.language.terms.names import Names
 from verify.language.tree.expressions import INTEGER, Binder, Definition, Symbol
 from verify.language.tree.nodes import at_least
@@ -18,7 +19,7 @@ def _moved_names(nodes: Iterable[Node], file_names: Names) -> frozenset[str]:
     """The names that a `grad` among the nodes differentiates in."""
     names = set()
     for node in nodes:
-        if node.kind == "call" and node.children[0].text == "grad":
+        if node.kind == "call" and node.children[0].text in DERIVATIVES:
             variable = node.children[-1]
             while variable.kind == "index":
                 variable = variable.children[0]

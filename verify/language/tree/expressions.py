@@ -92,7 +92,7 @@ class Op(Enum):
     PRODUCT = auto()  # Matrix*vector, Matrix*Matrix, Row*Matrix, Row*vector (a number), vector*Row (a Matrix)
     TRANSPOSE = auto()  # a vector, Row or Matrix
 
-    BUILD = auto()  # `[e for j in a..b]`, an Indexed over a..b; binds `binder`
+    BUILD = auto()  # `[e for j in a..b]`, an Indexed over a..b or the rows of a Matrix; binds `binder`
 
     FUN = auto()  # binds `binder`; the argument is the body
     APPLY = auto()  # a function and its argument
@@ -146,7 +146,7 @@ class Binder:
     domain: Expr | None = None  # a set
     memberwise: bool = False  # the symbol is a family, and each member lies in the domain
     premise: Expr | None = None  # what `domain` and `memberwise` say, as a statement
-    implicit: bool = False  # a size that was never declared
+    implicit: bool = False  # a size that was never declared, or an index that was never written
 
 
 @record(eq=False)

@@ -23,6 +23,7 @@ from verify.language.tree.expressions import (
     Type,
 )
 from verify.language.tree.nodes import RELATIONS, is_plain_vector
+from verify.language.tree.shorthand import as_derivatives, as_one_call
 from verify.language.tree.walk import sizes_in, written_sizes
 
 
@@ -55,6 +56,8 @@ def _word(expr: Expr) -> str:
     """The name by which the node is called, if it is written as a call."""
     if expr.definition:
         return expr.definition.name
+    if derivatives := as_derivatives(expr):
+        return derivatives.word
     return expr.op.word if isinstance(expr.op, Operator) else expr.op.name.lower()
 
 
@@ -144,6 +147,9 @@ class Printer:
         self._nodes_left -= 1
         if self._nodes_left < 0:
             return "…"
+        if derivatives := as_derivatives(expr):
+            return f"{derivatives.word}({self._list([derivatives.of, derivatives.variable])})"
+        expr = as_one_call(expr)
         level, text = self._bound(expr) if expr.binder else self._logic(expr, place) or self._arithmetic(expr)
         return f"({text})" if level < place else text
 

@@ -26,6 +26,7 @@ from verify.language.tree.expressions import (
 from verify.language.tree.nodes import is_plain_vector
 from verify.language.tree.printer import Level, Printer
 from verify.language.tree.printing import show, show_binder
+from verify.language.tree.shorthand import Derivatives, as_derivatives, as_one_call
 from verify.report.markup import joined, separated, tag
 from verify.report.text import shorten
 
@@ -133,7 +134,7 @@ def _layout(term: Expr) -> tuple[Layout | None, str]:
 
 
 def _is_open_ended(term: Expr) -> bool:
-    return term.op is Op.GRAD or _layout(term)[0] == "large"
+    return term.op is Op.GRAD or as_derivatives(term) is not None or _layout(term)[0] == "large"
 
 
 def _ends_open(term: Expr) -> bool:
@@ -161,8 +162,20 @@ class _Typesetter:
         self._nodes_left -= 1
         if self._nodes_left < 0:
             raise _TooLong
-        level, pieces = self._bound(term) if term.binder else self._logic(term) or self._arithmetic(term)
+        term = as_one_call(term)
+        if derivatives := as_derivatives(term):
+            level, pieces = Level.PRODUCT, self._derivatives(derivatives)
+        else:
+            level, pieces = self._bound(term) if term.binder else self._logic(term) or self._arithmetic(term)
         return _fenced(pieces) if level < place else pieces
+
+    def _derivatives(self, matrix: Derivatives) -> Pieces:
+        below = _row(self.term(matrix.variable))
+        if matrix.word == "hessian":
+            sign = tag("msubsup", tag("mi", "∇", mathvariant="normal"), below, tag("mn", "2"))
+        else:
+            sign = tag("msub", tag("mi", "J", mathvariant="normal"), below)
+        return [sign, *self.term(matrix.of, Level.ATOM)]
 
     def binders(self, binders: Sequence[Binder]) -> Pieces:
         """Neighbours from one set share it."""

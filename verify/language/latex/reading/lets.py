@@ -21,6 +21,7 @@ from verify.language.latex.reading.sentences.asides import is_known
 from verify.language.latex.reading.sentences.qualifiers import Qualifiers, read_qualifiers
 from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.language.latex.reading.sets import is_space
+from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.surface import Node
 from verify.language.terms import operators
 from verify.language.terms.binders import let, member_of
@@ -30,6 +31,8 @@ from verify.language.tree.expressions import REAL, Binder, Expr, Indexed, Op, Se
 from verify.language.tree.nodes import integer_range
 from verify.language.tree.printing import show_definition, show_header_line
 from verify.language.tree.substitute import Substitution, free_symbols
+
+_ACTIVATIONS = ("sigma", "sigmoid", "relu", "softplus")  # by its name, each is a function of one number
 
 
 def declared_in(
@@ -132,7 +135,9 @@ def _function(
         raise ambiguous(left.span, "a constant function", "its value at one point", "write `assume` for a value")
     if condition:
         binders[-1] = _restricted(binders[-1], condition)
-    return local_function(name, binders, body, left.span, at.context)
+    is_guessed = any(each not in spaces and not at.declared(each or "") for each in names)
+    is_doubtful = is_guessed and spelt_out(name).lower() not in _ACTIVATIONS
+    return replace(local_function(name, binders, body, left.span, at.context), is_doubtful=is_doubtful)
 
 
 def _gives_a_space(clause: Clause) -> bool:

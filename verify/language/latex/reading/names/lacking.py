@@ -22,7 +22,6 @@ _WORDS = {
 # An author's own definition of these is taken.
 _DEFINABLE = {
     "diag": "it is built in only of one vector, as `\\operatorname{diag}(p)`",
-    "softmax": "it is built in only of one vector, so write an entry as `(\\operatorname{softmax}(z))_i`",
     **dict.fromkeys(("lambda_max", "lambda_min"), "eigenvalues are not built in, so bound `x^T A x` for every `x`"),
     **dict.fromkeys(("sigma_max", "sigma_min"), "singular values are not built in, so bound `\\|Ax\\|` for every `x`"),
 }

@@ -10,12 +10,12 @@ from verify.language.latex.parsing.derivatives import Derivative
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.latex.reading.operations.dependence import dependence_on, followed
-from verify.language.latex.reading.operations.entries import by_rows
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.syntax.surface import Node
 from verify.language.terms import operators
 from verify.language.terms.calls import call_with
+from verify.language.terms.entrywise import on_each_entry
 from verify.language.terms.functions import local_call, local_function
 from verify.language.terms.matching import parameters
 from verify.language.terms.shapes import fitted, holds_numbers, is_vector, said, widened
@@ -23,6 +23,7 @@ from verify.language.tree.applications import application_of
 from verify.language.tree.expressions import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.language.tree.nodes import literal, same
 from verify.language.tree.printing import brief
+from verify.language.tree.shorthand import as_one_call
 from verify.language.tree.substitute import free_symbols, mention, root_of, substitute
 
 
@@ -85,11 +86,7 @@ def _argument(variable: Expr, function: Function, at: Reader) -> Expr:
 def _hessian(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
     if not is_vector(variable.type, at.context):
         raise not_read(span, "this second derivative")
-
-    def row(index: Expr) -> Expr:
-        return at.call("grad", span, at.entry(at.call("grad", span, expr, variable), [index], span), variable)
-
-    return by_rows(variable.type.high, row, span, at)
+    return at.call("hessian", span, expr, variable)
 
 
 def _at_another_point(call: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr | None:
@@ -233,6 +230,16 @@ def of_function(name: str, point: Expr, order: int, span: Span, at: Reader, memb
     ):
         return body(point)
     return at_point(f"{'grad' if order == 1 else f'grad{order}'}_{_with_member(name, member)}", body, point, span, at)
+
+
+def primed(name: str, point: Expr, order: int, span: Span, at: Reader, member: Expr | None) -> Expr:
+    """`f'(x)`. The derivative of a function of one number is one too, so it acts on each entry."""
+
+    def derivative(at_: Expr) -> Expr:
+        return of_function(name, at_, order, span, at, member)
+
+    acts_on_entries = as_one_call(value := call_with(name, [point], span, at.context, at.plain, member)) is not value
+    return on_each_entry(derivative, point, span, at.context) if acts_on_entries else derivative(point)
 
 
 def _with_member(name: str, member: Expr | None) -> str:

@@ -1,19 +1,19 @@
-"""What is made entry by entry: `\\odot`, a function of each entry, `diag` and `softmax`."""
+"""What is made entry by entry: `\\odot`, the positive part and `diag`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from verify.documents.source import SourceError, Span, between
+from verify.documents.source import Span, between
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.terms import operators
-from verify.language.terms.shapes import holds_numbers, is_vector, said, unified
-from verify.language.tree.built_ins import built_in, by_latex
-from verify.language.tree.expressions import REAL, Expr, Matrix, Number, Op, Symbol
+from verify.language.terms.entrywise import on_each_entry
+from verify.language.terms.shapes import is_vector, said, unified
+from verify.language.tree.built_ins import built_in
+from verify.language.tree.expressions import Expr, Matrix, Number, Op
 from verify.language.tree.nodes import literal
-from verify.language.tree.substitute import mention
 
 
 def entrywise_product(left: Expr, right: Expr, sign: Tex, at: Reader) -> Expr:
@@ -45,31 +45,10 @@ def _unit_vector(index: Expr, size: Expr, span: Span, at: Reader) -> Expr:
     return at.over(Op.BUILD, literal(1, span), size, delta, span)
 
 
-def on_each_entry(function: Callable[[Expr], Expr], value: Expr, span: Span, at: Reader) -> Expr:
-    """Of a vector. Any other value is given to the function as it is."""
-    if not holds_numbers(value.type):
-        return function(value)
-    return at.over(Op.BUILD, value.type.low, value.type.high, lambda j: function(at.entry(value, [j], span)), span)
-
-
-def is_of_one_number(word: str, vector: Expr, at: Reader) -> bool:
-    """Whether the built-in takes a real number to a number, and has no meaning of its own for the vector."""
-
-    def gives_a_number(argument: Expr) -> bool:
-        try:
-            return isinstance(at.call(by_latex()[word].word, vector.span, argument).type, Number)
-        except SourceError:
-            return False
-
-    if word not in by_latex() or not holds_numbers(vector.type):
-        return False
-    return gives_a_number(mention(Symbol("z", REAL, vector.span), vector.span)) and not gives_a_number(vector)
-
-
 def positive_part(value: Expr, span: Span, at: Reader) -> Expr:
     if isinstance(value.type, Matrix):
         raise ambiguous(span, "the positive part of each entry", "that of the eigenvalues", "write an entry")
-    return on_each_entry(lambda number: at.call("max", span, number, literal(0, span)), value, span, at)
+    return on_each_entry(lambda number: at.call("max", span, number, literal(0, span)), value, span, at.context)
 
 
 def _diagonal(value: Expr, span: Span, at: Reader) -> Expr:
@@ -81,13 +60,5 @@ def _diagonal(value: Expr, span: Span, at: Reader) -> Expr:
     return by_rows(size, lambda i: at.times(at.entry(value, [i], span), _unit_vector(i, size, span, at)), span, at)
 
 
-def _softmax(value: Expr, span: Span, at: Reader) -> Expr:
-    if not holds_numbers(value.type):
-        raise not_read(span, "this `softmax`", f"it takes a vector, but {said(value)}")
-    ends = value.type.low, value.type.high
-    total = at.over(built_in("sum"), *ends, lambda j: at.call("exp", span, at.entry(value, [j], span)), span)
-    return on_each_entry(lambda number: at.times(at.call("exp", span, number), total, "/"), value, span, at)
-
-
 # By the word that is written, where nothing declares it.
-OF_AN_ARRAY = {"ReLU": positive_part, "relu": positive_part, "diag": _diagonal, "softmax": _softmax}
+OF_AN_ARRAY = {"ReLU": positive_part, "relu": positive_part, "diag": _diagonal}

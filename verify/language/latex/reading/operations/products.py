@@ -28,18 +28,17 @@ from verify.language.latex.reading.names.units import unit
 from verify.language.latex.reading.names.words import apply_built_in, with_words
 from verify.language.latex.reading.operations import derivatives, over
 from verify.language.latex.reading.operations.arguments import at_its_arguments, check_is_a_product, entry_in_brackets
-from verify.language.latex.reading.operations.entries import OF_AN_ARRAY, is_of_one_number, on_each_entry
+from verify.language.latex.reading.operations.entries import OF_AN_ARRAY
 from verify.language.latex.reading.operations.evaluation import evaluated
 from verify.language.latex.reading.operations.factors import Factor, arguments_in, folded
 from verify.language.latex.reading.operations.reach import read_derivative
 from verify.language.latex.reading.operations.tables import entry_of_table
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
-from verify.language.syntax.greek import spelt_out
 from verify.language.terms.calls import call_with
 from verify.language.terms.names import Undeclared
 from verify.language.tree.built_ins import by_latex
-from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Matrix, Number, Op
+from verify.language.tree.expressions import INTEGER, Expr, Matrix, Number, Op
 
 
 def product(tex: Tex, at: Reader) -> Expr:
@@ -150,17 +149,7 @@ class Run:
     def applied(self, found: Found, head: Tex, brackets: Tex) -> Expr:
         arguments = [self.at(argument) for argument in arguments_in(brackets.base)]
         span = between(head.span, brackets.span)
-        if len(arguments) == 1 and self._is_an_activation(found.name):
-            value = on_each_entry(lambda each: self._call(found, [each], span), arguments[0], span, self.at)
-        else:
-            value = self._call(found, arguments, span)
-        return scripted(value, brackets, self.at)
-
-    def _is_an_activation(self, name: str) -> bool:
-        """Any other function of a number that is given a vector is more likely declared amiss."""
-        declared, local = self.at.context.values.get(name), self.at.context.functions.get(name)
-        is_defined = local and [each.symbol.type for each in local.parameters] == [local.result] == [REAL]
-        return spelt_out(name) == "sigma" and bool(is_defined or (declared and declared.type == Function(REAL, REAL)))
+        return scripted(self._call(found, arguments, span), brackets, self.at)
 
     def _call(self, found: Found, arguments: Sequence[Expr], span: Span) -> Expr:
         at, member = self.at, symbols.member_of_family(found, span, self.at)
@@ -168,7 +157,7 @@ class Run:
             if len(arguments) != 1:
                 raise not_read(span, "a prime on a function of several variables", "write `\\partial`")
             derivatives.check_is_of_one_variable(found.name, span, at)
-            value = derivatives.of_function(found.name, arguments[0], found.primes, span, at, member)
+            value = derivatives.primed(found.name, arguments[0], found.primes, span, at, member)
         else:
             value = call_with(found.name, arguments, span, at.context, at.plain, member)
         for power in found.powers:
@@ -252,10 +241,7 @@ class Run:
                 raise ambiguous(span, "a power, as the `physics` package prints it", "an argument")
             if brackets.sup and (word in TRACES or (word in TRIGONOMETRIC and arguments[0].args)):
                 raise ambiguous(span, f"a power inside `{word}`", "one outside it")
-        if brackets and len(arguments) == 1 and is_of_one_number(word, arguments[0], at):
-            value = on_each_entry(lambda each: apply_built_in(symbol, [each], span, at), arguments[0], span, at)
-        else:
-            value = apply_built_in(symbol, arguments, span, at)
+        value = apply_built_in(symbol, arguments, span, at)
         return scripted(value, brackets, at) if brackets else value
 
     def _may_go_on_with_the_angle(self, bracketed: Expr) -> bool:
