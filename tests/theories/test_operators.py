@@ -39,7 +39,7 @@ VALUES = {
     **dict.fromkeys("xab", REALS),
     **dict.fromkeys("nk", range(-1, 4)),
     **dict.fromkeys("uv", ([0, 0], [1, -2], [3, 4])),
-    "A": ([[0, 0], [0, 0]], [[1, 2], [2, 4]], [[1, 2], [3, 4]]),
+    "A": ([[0, 0], [0, 0]], [[1, 2], [2, 4]], [[1, 2], [3, 4]], [[1, 2], [2, -3]]),
 }
 STEP = Fraction(1, 10**9)
 ALL = list(built_ins())
@@ -56,7 +56,7 @@ def read(*terms):
 
 
 def form_of(name):
-    return built_in(name).form.replace("(e for", "(x*i - 1 for")
+    return built_in(name).form.replace("(e for", "(x*i - 1 for").replace("…", "a")
 
 
 def points(term):

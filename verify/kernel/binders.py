@@ -13,7 +13,7 @@ from itertools import chain, count, groupby, islice, permutations
 from verify.kernel import arithmetic, formulas
 from verify.kernel.arithmetic import ONE, ZERO, add, combine, factors, monomial_of, multiply, subtract, summands
 from verify.kernel.formulas import FALSE, TRUE, at_least, implies, indicator, negate, within
-from verify.kernel.signature import BINDERS, FUNCTIONS
+from verify.kernel.signature import BINDERS, FUNCTIONS, OF_MATRICES
 from verify.kernel.terms import Range, Rejected, Sort, Term, expect, fits, free_in, fresh, node, variable
 
 MOST_INDICES = 10  # in one sum atom; past that, sums stay nested
@@ -240,29 +240,29 @@ _OF_ARGUMENTS: dict[str, Callable[..., Term]] = {
     **{op: partial(formulas.compare, op) for op in ("ge", "gt", "eq")},
     "converges": lambda whole: converges(whole),
     "slope": lambda *arguments: _atom("slope", "real", arguments),
-    "inverse": lambda *arguments: _atom("inverse", "real", arguments),
-    "invertible": lambda *arguments: _atom("invertible", "bool", arguments),
     "continuous": lambda *arguments: _atom("continuous", "bool", arguments),
     "differentiable": lambda *arguments: _atom("differentiable", "bool", arguments),
 }
 
 
 def _atom(op: str, sort: Sort, args: tuple[Term, ...]) -> Term:
-    """One of those that `calculus` gives a meaning: of a square matrix, or of a function and a point or a shape."""
-    head, *rest = args
-    if op in ("inverse", "invertible"):
-        axes, indices = 2 if op == "inverse" else 0, rest
-        is_whole = head.op == "array" and len(head.bound) == 2 and head.limits[:2] == head.limits[2:]
-    else:
-        point, *indices = rest
-        axes = len(point.bound) if op == "slope" else 0
-        is_whole = head.op == "function" and len(head.bound) == 1 and fits(head.sort[1], "real")
-        is_whole = is_whole and (point.op == "array" or fits(point.sort, "real"))
-        is_whole = is_whole and fits(point.sort, head.bound[0].sort)
-    if not is_whole or len(indices) != axes:
+    """One of those that `calculus` gives a meaning: of a function, and a point or a shape."""
+    head, point, *indices = args
+    is_whole = head.op == "function" and len(head.bound) == 1 and fits(head.sort[1], "real")
+    is_whole = is_whole and (point.op == "array" or fits(point.sort, "real")) and fits(point.sort, head.bound[0].sort)
+    if not is_whole or len(indices) != (len(point.bound) if op == "slope" else 0):
         raise Rejected(f"wrong parts for {op}")
     expect("int", *indices)
     return node(op, sort, args)
+
+
+def _of_matrix(op: str, matrix: Term, *integers: Term) -> Term:
+    own = OF_MATRICES[op]
+    is_matrix = matrix.op == "array" and len(matrix.bound) == 2
+    if not is_matrix or (own.is_square and matrix.limits[:2] != matrix.limits[2:]) or len(integers) != own.integers:
+        raise Rejected(f"wrong parts for {op}")
+    expect("int", *integers)
+    return node(op, own.gives, (matrix, *integers))
 
 
 def built(op: str, args: Sequence[Term], numbers: Sequence[arithmetic.Rational] = ()) -> Term:
@@ -274,6 +274,8 @@ def built(op: str, args: Sequence[Term], numbers: Sequence[arithmetic.Rational] 
         if len(powers) == len(args) and all(map(_is_plain_power, args, numbers)):
             return monomial_of(powers)
         return multiply(*map(_raised_again, args, numbers))
+    if op in OF_MATRICES:
+        return _of_matrix(op, *args)
     return _OF_ARGUMENTS[op](*args) if op in _OF_ARGUMENTS else _declared(op, tuple(args))
 
 

@@ -22,7 +22,7 @@ from verify.kernel.arithmetic import (
     subtract,
     summands,
 )
-from verify.kernel.binders import apart, apply, for_each, forall, function, guarded_range, over, total
+from verify.kernel.binders import apart, apply, built, for_each, forall, function, guarded_range, over, total
 from verify.kernel.formulas import (
     FALSE,
     TRUE,
@@ -36,8 +36,9 @@ from verify.kernel.formulas import (
     implies,
     indicator,
     negate,
+    within,
 )
-from verify.kernel.signature import FUNCTIONS, Function, declare
+from verify.kernel.signature import FUNCTIONS, OF_MATRICES, Function, OfMatrix, declare
 from verify.kernel.terms import Range, Rejected, Term, free_in, fresh, node
 
 
@@ -79,11 +80,34 @@ def regular(kind: str, scalar_function: Term, argument_shape: Term) -> Term:
 
 
 def inverse_entry(matrix: Term, row: Term, column: Term) -> Term:
-    return node("inverse", "real", (matrix, row, column))
+    return built("inverse", (matrix, row, column))
 
 
 def invertible(matrix: Term) -> Term:
-    return node("invertible", "bool", (matrix,))
+    return built("invertible", (matrix,))
+
+
+def _has_inverse_at(matrix: Term, *place: Term) -> Term:
+    return both(invertible(matrix), within(map(Range, place, matrix.limits[::2], matrix.limits[1::2])))
+
+
+def _inverse_slope(matrix: Term, i: Term, j: Term, row: Term, column: Term) -> Term:
+    return scale(multiply(inverse_entry(matrix, i, row), inverse_entry(matrix, column, j)), -1)
+
+
+for _name, _integers, _gives in (("inverse", 2, "real"), ("invertible", 0, "bool")):
+    declare(
+        OF_MATRICES,
+        _name,
+        OfMatrix(
+            is_square=True,
+            integers=_integers,
+            gives=_gives,
+            slope=_inverse_slope,
+            continuous=_has_inverse_at,
+            differentiable=_has_inverse_at,
+        ),
+    )
 
 
 def _as_call(atom: Term, moving: frozenset[Term]) -> tuple[Term, Term, Term] | None:
@@ -134,11 +158,10 @@ def derivative(term: Term, moving: Term, entry: Sequence[Term] = ()) -> Term:
             if atom.op == "prod":
                 return multiply(atom, total(ranges, multiply(reciprocal(body), of_number(body))))
             return total(ranges, of_number(body))
-        if atom.op == "inverse":
+        if atom.op in OF_MATRICES:
             ranges, [body] = _opened(inner, taken | atom.free)
-            (left, _, _), (right, _, _) = ranges
-            sides = inverse_entry(inner, atom.args[1], left), inverse_entry(inner, right, atom.args[2])
-            return scale(total(ranges, multiply(*sides, of_number(body))), -1)
+            slope = OF_MATRICES[atom.op].slope(*atom.args, *[each.variable for each in ranges])
+            return total(ranges, multiply(slope, of_number(body)))
         if atom.op in FUNCTIONS:
             return multiply(FUNCTIONS[atom.op].slope(*atom.args), of_number(inner))
         return ZERO  # an indicator is flat where it is smooth, and `smooth_at` is false of any other atom
@@ -188,10 +211,9 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
             ranges, [body, *_] = _opened(atom, moving)
             nonzero = {"norm": greater(atom), "prod": for_each(ranges, negate(equal(body))), "max": FALSE}
             return both(for_each(ranges, of_number(body)), nonzero.get(atom.op, TRUE) if smooth else TRUE)
-        if atom.op == "inverse" and inner.op == "array" and not free_in(inner.limits + atom.args[1:]) & moving:
-            inside = [at_least(i, r.low) for i, r in zip(atom.args[1:], inner.ranges, strict=True)]
-            inside += [at_least(r.high, i) for i, r in zip(atom.args[1:], inner.ranges, strict=True)]
-            return both(invertible(inner), *inside, of_entries(inner))
+        if atom.op in OF_MATRICES and not free_in(inner.limits + atom.args[1:]) & moving:
+            own = OF_MATRICES[atom.op]
+            return both((own.differentiable if smooth else own.continuous)(*atom.args), of_entries(inner))
         if atom.op in FUNCTIONS and not free_in(atom.args[1:]) & moving:
             enough = (FUNCTIONS[atom.op].differentiable if smooth else FUNCTIONS[atom.op].continuous)(*atom.args)
             return both(of_number(inner), implies(_moves(inner, moving), enough))
@@ -215,10 +237,11 @@ def _near(statement: Term, moving: frozenset[Term]) -> Term:
         ranges, [body] = apart(guarded[:1], guarded[1:], moving)
         if not free_in(ranges[0][1:]) & moving:
             return for_each(ranges, _near(body, moving))
-    if statement.op == "invertible" and statement.args[0].op == "array":
+    if statement.op in OF_MATRICES:
         ranges, [body] = _opened(statement.args[0], moving)
-        if not free_in(statement.args[0].limits) & moving:
-            return both(statement, for_each(ranges, _conditions(body, moving, "continuous")))
+        if not free_in(statement.args[0].limits + statement.args[1:]) & moving:
+            enough = OF_MATRICES[statement.op].continuous(*statement.args)
+            return both(enough, for_each(ranges, _conditions(body, moving, "continuous")))
     comparison = statement.args[0] if statement.op == "not" else statement
     if comparison.op not in ("ge", "gt", "eq"):
         return FALSE

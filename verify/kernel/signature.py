@@ -1,4 +1,4 @@
-"""What the theories add to the kernel: functions of numbers, binders, and laws. Nothing can be declared twice."""
+"""What the theories add to the kernel: functions of numbers or matrices, binders, and laws. Each is declared once."""
 
 from __future__ import annotations
 
@@ -23,6 +23,18 @@ class Function:
     differentiable: Callable[..., Term]  # enough for `slope` to be its derivative there
 
 
+@dataclass(frozen=True, kw_only=True)
+class OfMatrix:
+    """Its arguments are an array and some integers. Each callable takes those, and is about the matrix."""
+
+    is_square: bool
+    integers: int
+    gives: Sort
+    slope: Callable[..., Term]  # in one entry, whose row and column come last
+    continuous: Callable[..., Term]  # for a statement: enough for it to hold near the matrix
+    differentiable: Callable[..., Term]
+
+
 @dataclass(frozen=True)
 class Binder:
     """A "total" is linear and monotone where it converges. An "extreme" is the least upper bound where there is one."""
@@ -33,6 +45,7 @@ class Binder:
 
 BINDERS = {"sum": Binder("total", "range"), "max": Binder("extreme", "range")}
 FUNCTIONS: dict[str, Function] = {}
+OF_MATRICES: dict[str, OfMatrix] = {}
 LAWS: dict[str, Callable[[], Term]] = {}  # each holds for all values of its variables, and is made when it is cited
 
 

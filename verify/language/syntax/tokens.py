@@ -43,7 +43,7 @@ _SPELLINGS = {
 _SIGNS = {
     "(": "LPAR", ")": "RPAR", "[": "LSQB", "]": "RSQB", "{": "LBRACE", "}": "RBRACE", "⟨": "LANGLE", "⟩": "RANGLE",
     "‖": "BARS", "|": "BAR", ",": "COMMA", ":": "COLON", "..": "DOTS", "->": "ARROW", "^": "CARET",
-    "+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "TIMES", "·": "TIMES", "∉": "OUTSIDE",
+    "+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "TIMES", "·": "TIMES", "⊙": "TIMES", "∉": "OUTSIDE",
     "=": "EQUALS", "!=": "COMPARE", "<": "COMPARE", "<=": "COMPARE", ">": "COMPARE", ">=": "COMPARE",
     "ℝ": "NAME", "ℕ": "NAME", "ℤ": "NAME",
 }  # fmt: skip

@@ -38,7 +38,7 @@ def built_in_call(name: str, args: Sequence[Expr], span: Span, context: Context)
     if operator and over and len(args) > 2:  # what can run over a range can take any number
         halves = [args[: (len(args) + 1) // 2], args[(len(args) + 1) // 2 :]]
         args = [half[0] if len(half) == 1 else built_in_call(name, half, span, context) for half in halves]
-    if operator is None or len(args) != operator.arity:
+    if operator is None or (len(args) != operator.arity and not (args and operator.takes_any_number)):
         other = f" or `{over.form}`" if operator and over else ""
         raise SourceError(span, f"`{name}` does not take these arguments: write `{forms()[name]}`{other}")
     if name in _OF_A_WHOLE_MATRIX and isinstance(args[0].type, Matrix):

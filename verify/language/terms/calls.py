@@ -33,7 +33,6 @@ _OTHER_NOTATIONS = {
     "tr": "write `trace`",
     "transpose": "write `A^T`",
     "relu": "it is not built in, so `define` it",
-    "det": "there are no determinants. For one that is not 0, write `invertible(A)`",
     "True": "write `true`",
     "False": "write `false`",
 }
@@ -77,7 +76,9 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
         if definition and (parameters(definition) or not arguments):
             return _defined_call(definition, arguments, node.span, context, expected, term)
         if definition is None and "(" in forms().get(head.text, ""):
-            return built_in_call(head.text, [term(argument, context) for argument in arguments], node.span, context)
+            takes_a_table = head.text in by_word() and by_word()[head.text].takes_a_table
+            typed = [_table(each, context, term) if takes_a_table else term(each, context) for each in arguments]
+            return built_in_call(head.text, typed, node.span, context)
     family = term(head.children[0], context) if head.kind == "index" and len(head.children) == 2 else None
     if family and isinstance(family.type, Function):
         values = _applied(family, node, context, term)
@@ -90,6 +91,13 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
 def _is_of_one_number(definition: Definition) -> bool:
     types = [*(binder.symbol.type for binder in parameters(definition)), definition.body.type]
     return len(types) == 2 and all(isinstance(each, Number) for each in types)
+
+
+def _table(node: Node, context: Context, term: Elaborate, depth: int = 2) -> Expr:
+    """The operator that takes it gives the lists their types."""
+    if node.kind != "list" or not depth:
+        return term(node, context)
+    return Expr(Op.LIST, tuple(_table(each, context, term, depth - 1) for each in node.children), REAL, node.span)
 
 
 def _applied(result: Expr, node: Node, context: Context, term: Elaborate) -> Expr:

@@ -12,6 +12,7 @@ from verify.language.terms.shapes import (
     Value,
     adapted,
     advice,
+    as_matrix,
     fitted,
     holds_numbers,
     is_vector,
@@ -101,8 +102,15 @@ def _folded(factors: Sequence[Expr], signs: Sequence[Token], context: Context) -
     return result
 
 
+def _by_operator(name: str, args: Sequence[Expr], span: Span, context: Context) -> Expr:
+    taken, type_ = built_in(name).shape(args, span, context)
+    return Expr(built_in(name), tuple(taken), type_, span)
+
+
 def _times(left: Expr, sign: Token, right: Expr, context: Context) -> Expr:
     span = between(left.span, right.span)
+    if sign.text == "⊙":
+        return _by_operator("hadamard", [left, right], span, context)
     if sign.text == "/":
         if not isinstance(right.type, Number):
             fix = "multiply by `inv(A)`" if isinstance(right.type, Matrix) else "divide by its norm, or by an entry"
@@ -114,6 +122,7 @@ def _times(left: Expr, sign: Token, right: Expr, context: Context) -> Expr:
         return Expr(Op.MULTIPLY, (left, right), type_ if whole else widened(type_), span)
     if sign.text == "·" and holds_numbers(left.type) and holds_numbers(right.type):
         return dot(left, right, span, context, sign.span)
+    left, right = as_matrix(left, context), as_matrix(right, context)
     return Expr(Op.PRODUCT, (left, right), _product_type(left, right, sign.span, context), span)
 
 
@@ -136,15 +145,18 @@ def _product_type(left: Expr, right: Expr, sign: Span, context: Context) -> Type
 
 
 def dot(left: Expr, right: Expr, span: Span, context: Context, sign: Span | None = None) -> Expr:
-    args, type_ = unified([left, right], [sign or span], "the two sides of an inner product need", context)
-    if not holds_numbers(type_):
-        fixes = {Number: "write `a*b`", Matrix: "write `trace(A^T*B)`", Row: "leave out the `^T`"}
-        fix = fixes.get(type(type_), "a member of a family is written `x[i]`")
-        raise SourceError(span, f"an inner product takes two vectors, but {said(left)}: {fix}")
+    sides = [as_matrix(left, context), as_matrix(right, context)]
+    args, type_ = unified(sides, [sign or span], "the two sides of an inner product need", context)
+    if not (holds_numbers(type_) or isinstance(type_, Matrix)):
+        fix = {Number: "write `a*b`", Row: "leave out the `^T`"}.get(
+            type(type_), "a member of a family is written `x[i]`"
+        )
+        raise SourceError(span, f"an inner product takes two vectors or two matrices, but {said(left)}: {fix}")
     return Expr(built_in("dot"), args, REAL, span)
 
 
 def transposed(operand: Expr, span: Span, context: Context) -> Expr:
+    operand = as_matrix(operand, context)
     type_ = operand.type
     if isinstance(type_, Matrix):
         return Expr(Op.TRANSPOSE, (operand,), Matrix(type_.columns, type_.rows), span)
@@ -162,6 +174,7 @@ def raised(base: Expr, exponent: Expr, span: Span, context: Context) -> Expr:
     if isinstance(base.type, Number):
         fitted(exponent, REAL, context, "an exponent")
         return Expr(Op.POWER, (base, exponent), base.type if natural else REAL, span)
+    base = as_matrix(base, context)
     if not isinstance(base.type, Matrix):
         fix = (
             f"write `norm({brief(base)})^2` for its squared length" if holds_numbers(base.type) else "index or apply it"
@@ -170,13 +183,18 @@ def raised(base: Expr, exponent: Expr, span: Span, context: Context) -> Expr:
     type_ = square(base, "a power", context)
     if exponent.op is Op.NEGATE and exponent.args[0].number == 1:
         return Expr(built_in("inv"), (base,), type_, span)
-    if not natural:
-        raise SourceError(exponent.span, "a matrix takes only a written-out power: write `A^2`, `A^T` or `inv(A)`")
-    return Expr(Op.POWER, (base, exponent), type_, span)
+    if natural:
+        return Expr(Op.POWER, (base, exponent), type_, span)
+    if exponent.type != INTEGER:
+        raise SourceError(
+            exponent.span, "a matrix takes a whole power: write `A^k`, `inv(A)`, or `sqrtm(A)` for its root"
+        )
+    return _by_operator("matrix_power", [base, exponent], span, context)
 
 
 def indexed(base: Expr, indices: Sequence[Expr], span: Span, context: Context) -> Expr:
     indices = [fitted(index, INTEGER, context, "an index") for index in indices]
+    base = as_matrix(base, context) if len(indices) == 2 else base
     if isinstance(base.type, Matrix) and len(indices) == 1:
         base = adapted(base, from_one(base.type.rows, from_one(base.type.columns, REAL)), context)
     match base.type, len(indices):

@@ -75,10 +75,23 @@ def same_shape(left: Type, right: Type, context: Context) -> bool:
     return pairs is not None and all(equal_sizes(a, b, context.known()) for a, b in pairs)
 
 
+def as_matrix(expr: Expr, context: Context) -> Expr:
+    """`[[e for j in 1..n] for i in 1..m]` is a family, but a matrix where one is expected. So is a `let` of it."""
+    written = expr.symbol.value if expr.symbol and expr.symbol.value and expr.symbol.name not in context.moved else expr
+    if written.op is not Op.BUILD or written.args[0].op not in (Op.BUILD, Op.LIST):
+        return expr
+    type_ = written.type
+    if isinstance(type_, Indexed) and type_.low.number == 1 and is_vector(type_.element, context):
+        return replace(written, type=Matrix(type_.high, type_.element.high), span=expr.span)
+    return expr
+
+
 def adapted(expr: Expr, wanted: Type, context: Context) -> Expr:
-    """`0` as a zero array, or a list as a family, where that is wanted. Any other term stays as it is."""
+    """`0` as a zero array, a list as a family, or rows as a matrix, where that is wanted. Any other term stays."""
     if expr.number == 0 and isinstance(wanted, Array):
         return Expr(Op.ZERO, (), wanted, expr.span)
+    if isinstance(wanted, Matrix) and (matrix := as_matrix(expr, context)) is not expr:
+        return matrix
     if expr.op is Op.LIST and isinstance(wanted, Indexed):
         return _as_family(expr, wanted, context)
     if expr.op is Op.FUN and isinstance(expr.type, Function) and isinstance(wanted, Function):
@@ -159,6 +172,8 @@ def _pliancy(expr: Expr) -> int:
     value = expr.symbol.value if expr.symbol and expr.symbol.value else expr
     if value.op is Op.LIST:
         return 2 if isinstance(value.type, Matrix) else 1
+    if value.op is Op.BUILD and isinstance(value.type, Indexed) and value.args[0].op in (Op.BUILD, Op.LIST):
+        return 1
     if expr.op in (Op.IF, Op.LISTED):
         return min(map(_pliancy, expr.args[1:] if expr.op is Op.IF else expr.args))
     return 3 if expr.number == 0 else 0

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from verify import catalogue
 
-Layout = Literal["word", "alone", "fenced", "root", "raised", "after", "stacked", "large"]
+Layout = Literal["word", "alone", "fenced", "root", "raised", "after", "between", "stacked", "table", "large"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -36,7 +36,16 @@ class Operator:
 
     @property
     def arity(self) -> int:
-        return self.form.count(",") + ("(" in self.form)
+        return 1 if self.takes_a_table else self.form.count(",") + ("(" in self.form)
+
+    @property
+    def takes_any_number(self) -> bool:
+        return "…" in self.form
+
+    @property
+    def takes_a_table(self) -> bool:
+        """A list of lists, whose members need not have one shape."""
+        return "[[" in self.form
 
     def __repr__(self) -> str:
         return self.name

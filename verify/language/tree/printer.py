@@ -216,6 +216,9 @@ class Printer:
                 return Level.PRODUCT, f"{self.term(left, Level.PRODUCT)}{sign}{self.term(right, Level.POWER)}"
             case Expr(Op.POWER, (base, exponent)):
                 return Level.POWER, f"{self.term(base, Level.ATOM)}^{self.term(exponent, Level.ATOM)}"
+            case Expr(Operator(typeset=("raised", "")), (base, exponent)):
+                raised = self.term(exponent, Level.ATOM)
+                return Level.POWER, f"{self.term(base, Level.ATOM)}^{'(T)' if raised == 'T' else raised}"
             case Expr(Op.TRANSPOSE, (operand,)):
                 return Level.POWER, f"{self.term(operand, Level.ATOM)}^T"
             case Expr(Op.RANGE, (low, high)):

@@ -248,10 +248,7 @@ class Terms:
             return scalars.power(square(self, term.args[0], env), self.integer(term.args[1], env) // 2)
         base, exponent = self.arguments(term, env)
         if isinstance(base, Array):
-            result = values.identity(len(base.items))
-            for _ in self.span(1, as_integer(exponent)):
-                result = self.matrix_product(result, base)
-            return result
+            return self.matrix_power(base, exponent)
         if is_whole(term.args[1].type):
             if as_integer(exponent) < 0:
                 need = "{0} != 0, as its exponent is negative"
@@ -333,6 +330,12 @@ class Terms:
     def matrix_product(self, first: Array, second: Array) -> Array:
         columns = values.transpose(second).items
         return Array(tuple(Array(tuple(self.dot(row, column) for column in columns)) for row in first.items))
+
+    def matrix_power(self, base: Array, exponent: Scalar) -> Array:
+        result = values.identity(len(base.items))
+        for _ in self.span(1, as_integer(exponent)):
+            result = self.matrix_product(result, base)
+        return result
 
     def on_transpose(self, term: Expr, env: Environment) -> Value:
         array = self.value(term.args[0], env)

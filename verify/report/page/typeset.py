@@ -294,12 +294,14 @@ class _Typesetter:
                 return Level.PRODUCT if _ends_open(term) else Level.SIGN, pieces
             case Expr(Op.DIVIDE, parts):
                 return Level.POWER, [tag("mfrac", [_row(self.term(part)) for part in parts])]
-            case Expr(Op.POWER, (base, exponent)):
+            case Expr(Op.POWER | Operator(typeset=("raised", "")), (base, exponent)):
                 return self._raised(base, self.term(exponent))
             case Expr(Op.TRANSPOSE, (base,)):
                 return self._raised(base, [tag("mi", "⊤", mathvariant="normal")])
             case Expr(Operator(typeset=("raised", sign)), (base,)):
                 return self._raised(base, [tag("mn", sign)])
+            case Expr(Operator(typeset=("between", sign)), (left, right)):
+                return Level.SUM, [*self.term(left, Level.POWER), _sign(sign), *self.term(right, Level.POWER)]
             case Expr(Operator(typeset=("after", sign)), (base,)):
                 return Level.POWER, [*self.term(base, Level.ATOM), tag("mo", sign, lspace=0, rspace=0)]
             case Expr(Op.GRAD, (body, target)):
@@ -343,6 +345,8 @@ class _Typesetter:
                 return _fenced(self._list(args), fences)
             case Expr(Operator(typeset=("alone", sign))):
                 return [tag("mi", sign)]
+            case Expr(Operator(typeset=("table", _)), (table,)):
+                return self._atom(table)
             case Expr(Operator(typeset=("root", _)), (radicand,)):
                 return [tag("msqrt", self.term(radicand))]
             case Expr(Operator(typeset=("stacked", fences)), args):

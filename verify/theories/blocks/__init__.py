@@ -1,0 +1,1 @@
+"""Vectors end to end, and matrices of blocks."""

@@ -1,0 +1,1 @@
+"""Definite matrices, eigenvalues, roots and the spectral norm."""
