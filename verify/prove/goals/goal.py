@@ -80,6 +80,7 @@ class Goal:
 
 
 Prove = Callable[[Goal], Theorem | None]
+Strategy = Callable[[Goal, Prove], Theorem | None]
 
 
 def _elementary(facts: Iterable[Theorem]) -> tuple[Theorem, ...]:

@@ -7,8 +7,10 @@ from functools import partial
 from itertools import groupby
 
 from verify.documents.records import record
-from verify.kernel.binders import guarded_range, substitute
-from verify.kernel.formulas import both, disjuncts, implies, negate
+from verify.kernel.arithmetic import subtract, value_of
+from verify.kernel.binders import guarded_range, instance, substitute
+from verify.kernel.formulas import both, disjuncts, implies, negate, within
+from verify.kernel.rules import members
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, instantiate, propagates, tautology
 from verify.prove import extensions
@@ -16,7 +18,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.forms import Universal
 from verify.prove.facts.matching import Slot, Values, slots_in, slots_of, suggested
 from verify.prove.facts.search import fallible
-from verify.prove.facts.signs import show_all
+from verify.prove.facts.signs import show_all, shows
 from verify.prove.goals.guesses import guesses
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.terms.derived import for_all, restate
@@ -229,3 +231,19 @@ def _at_first_index(context: Context) -> Iterator[Theorem]:
         guarded = guarded_range(statement.bound[0], statement.args[0]) if statement.op == "forall" else None
         if guarded and statement.bound[0] not in guarded[1].free:
             yield instantiate(fact, guarded[0].low)
+
+
+def at_members(context: Context, most: int) -> Iterator[Theorem]:
+    """Each fact about a range, at all its members if those are few, and else at the indices that the goal suggests."""
+    slots = slots_of(context.focus)
+    for statement, fact in context.facts.items():
+        guarded = guarded_range(statement.bound[0], statement.args[0]) if statement.op == "forall" else None
+        if guarded is None:
+            continue
+        each, index = guarded[0], context.search.name_for("fact", statement)
+        is_short = (gap := value_of(subtract(each.high, each.low))) is not None and gap < most
+        patterns = slots_in(instance(statement, index))
+        for value in members(each) if is_short else suggested(index, patterns, {}, {index}, slots) or ():
+            context.search.spend(100)
+            if inside := shows(context, within([each._replace(variable=value)])):
+                yield restate(substitute(guarded[1], {each.variable: value}), instantiate(fact, value), inside)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import product
+from itertools import chain, product, takewhile
 
+from verify.fuel import STEPS_A_SECOND
 from verify.kernel.binders import instance
 from verify.kernel.formulas import FALSE, TRUE, conjuncts
 from verify.kernel.terms import Term, free_in
@@ -16,7 +17,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.goals.cases import by_cases
 from verify.prove.goals.conditions import with_conditions_met, with_hints_instantiated
-from verify.prove.goals.goal import Goal, Prove
+from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.induction import by_induction, follows_recurrence
 from verify.prove.goals.instances import with_instances
 from verify.prove.goals.witnesses import by_witness
@@ -28,8 +29,8 @@ from verify.prove.terms.derived import TRUTH, by_contradiction, is_existence, re
 from verify.prove.terms.indexing import entrywise
 from verify.prove.terms.parts import is_elementary
 
-Strategy = Callable[[Goal, Prove], Theorem | None]
 SHARE = 0.6  # of the fuel, for a try that others follow: the earlier ones are the likelier
+GLANCE = STEPS_A_SECOND // 8  # at the facts, before a shortcut. Most goals that need none fall within it
 
 
 def at_growing_levels(goal: Goal, full: bool) -> Theorem | None:
@@ -81,7 +82,15 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
 
 
 def _by_search(goal: Goal) -> Theorem | None:
-    for strategy, version in _attempts(goal):
+    if shortcuts := list(extensions.shortcuts.all(goal)):
+        with goal.search.fuel.portion(GLANCE):
+            if proof := _first_of(goal, takewhile(lambda each: each[0] is _directly, _attempts(goal))):
+                return proof
+    return _first_of(goal, chain([(each, replace(goal)) for each in shortcuts], _attempts(goal)))
+
+
+def _first_of(goal: Goal, attempts: Iterable[tuple[Strategy, Goal]]) -> Theorem | None:
+    for strategy, version in attempts:
         with goal.search.share(SHARE if goal.strategies_left or version is not goal else 1):
             if proof := fallible(strategy)(version, prove):
                 return proof

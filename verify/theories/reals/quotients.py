@@ -24,7 +24,7 @@ from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts import generic
 from verify.prove.facts.context import Context
-from verify.prove.facts.signs import monomial_sign, show_all, shows, sign_of
+from verify.prove.facts.signs import Sign, monomial_sign, show_all, shows, sign_of, times
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import TRUTH, Step, equivalent, restate
 from verify.prove.terms.parts import monomials
@@ -112,21 +112,37 @@ def without_common_factor(context: Context, comparison: Term) -> Step | None:
     return None
 
 
+def _has_unlike_roots(number: Term, roots: tuple[str, ...]) -> bool:
+    """Whether its square would still hold one."""
+    own = {frozenset(atom for atom, _ in factors(each) if atom.op in roots) for each, _ in summands(number)}
+    return len(own) > 1
+
+
+def _sign_with_root(context: Context, number: Term, roots: tuple[str, ...]) -> Sign | None:
+    """Of a multiple of a root, whose other factor may be a sum."""
+    for atom in _atoms_with(number, *roots)[:1] if len(monomials(number)) > 1 else ():
+        if (sign := sign_of(context, multiple_of(number, atom))) and (own := monomial_sign(context, atom)):
+            return times(sign, own) if multiply(sign.term, atom) is number else None
+    return sign_of(context, number)
+
+
 @extensions.polynomial_forms(30)
 def without_root(context: Context, comparison: Term, roots: tuple[str, ...] = ("norm", "sqrt")) -> Step | None:
     """Squares both sides, where that leaves no root behind."""
     [number] = comparison.args
     for atom in _atoms_with(number, *roots)[:1]:
         slope, rest = _around(number, atom)
-        if _atoms_with(add(slope, rest), *roots) and (len(monomials(slope)) > 1 or len(list(summands(rest))) > 1):
+        if _has_unlike_roots(slope, roots) or _has_unlike_roots(rest, roots):
             return None
-        sign = sign_of(context, multiply(slope, atom))
+        sign = _sign_with_root(context, multiply(slope, atom), roots)
         if sign is None or len(number.args) ** 2 > MOST_TERMS:
             return None
         root, other = sign.size, scale(rest, -sign.direction)
         gap = scale(subtract(multiply(root, root), multiply(other, other)), sign.direction)
         squares, same_side = compare(comparison.op, gap), at_least(other)
         known = shows(context, same_side)
+        if not known and (own := _sign_with_root(context, other, roots)) and own.direction > 0:
+            known = own.weak
         if known:
             new = squares
         elif sign.direction > 0 and comparison.op != "eq":

@@ -1,0 +1,1 @@
+"""Between facts about vectors and the search for a sum of squares."""
