@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -23,6 +25,7 @@ from verify.run.workers.stack import deep
 from verify.scan import output
 from verify.scan.annotating.annotations import insertions_for, settled_formulas
 from verify.scan.annotating.writing import inserted
+from verify.scan.digest import Digest, digest
 from verify.scan.scanner import Scan, Scanner
 
 SECONDS_FOR_A_LINK = 0.5  # a chapter has hundreds, and nearly all that are proved take far less
@@ -41,10 +44,10 @@ def run(args: argparse.Namespace) -> int:
     for path in args.paths:
         if not os.path.isdir(path) and not is_notes(path):
             arguments.wrong_call(f"`{path}` is no folder, and ends in none of {', '.join(NOTE_SUFFIXES)}")
-    scans: list[Scan] = []
+    scans: list[Digest] = []
     errors: list[SourceError] = []
     written: dict[str, int] = {}
-    with Checker(arguments.options_from(args)) as checker, Progress(sys.stderr) as progress:
+    with Checker(arguments.options_from(args)) as checker, Progress(sys.stderr) as progress, _sweeping() as sweep:
         scanner = Scanner(checker)
         paths = [path for path in expand(args.paths) if is_notes(path.name)]
         for path in paths:
@@ -53,12 +56,29 @@ def run(args: argparse.Namespace) -> int:
             is_named = path in map(Path, args.paths)
             for document in _or_error(errors, _documents, path, scanner, is_named) or ():
                 so_far = count(len(output.suspects(scans)), "suspect")
-                scans.append(scanner.scan(document, partial(_tell, progress, so_far, document.file)))
+                scan = scanner.scan(document, partial(_tell, progress, so_far, document.file))
+                scans.append(digest(scan))
                 if args.write:
-                    written[document.file] = _or_error(errors, _write, Path(document.file), scans[-1], scanner) or 0
+                    written[document.file] = _or_error(errors, _write, Path(document.file), scan, scanner) or 0
+                del scan
+                sweep()
     lines = output.for_github(scans) if args.format == "github" else output.text_of(scans)
     print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(lines))
     return 2 if errors else 0
+
+
+@contextmanager
+def _sweeping() -> Iterator[Callable[[], None]]:
+    """A file's trials refer to each other in circles, and live long enough to escape the collector's usual rounds."""
+
+    def sweep() -> None:
+        gc.collect()
+        gc.freeze()  # so that the next sweep costs only what the next file adds
+
+    try:
+        yield sweep
+    finally:
+        gc.unfreeze()
 
 
 def _tell(progress: Progress, so_far: str, file: str, done: int, total: int) -> None:

@@ -12,25 +12,25 @@ from verify.report import as_github
 from verify.report.as_json import of_error, of_span
 from verify.report.diagnostics import Diagnostic
 from verify.report.text import count, neutral, place, shorten, written
-from verify.scan.leads import Evidence, Lead, Status
-from verify.scan.scanner import Scan
+from verify.scan.digest import Digest, Entry
+from verify.scan.leads import Evidence, Status
 
 LONGEST_READING = 1_000
 
 
-def suspects(scans: Sequence[Scan]) -> list[Lead]:
+def suspects(scans: Sequence[Digest]) -> list[Entry]:
     """The surest first."""
-    found = [lead for scan in scans for lead in scan.leads if lead.status == "suspect"]
+    found = [lead for scan in scans for lead in scan.entries if lead.status == "suspect"]
     return sorted(found, key=lambda lead: get_args(Evidence).index(lead.evidence))
 
 
-def text_of(scans: Sequence[Scan]) -> Iterator[str]:
+def text_of(scans: Sequence[Digest]) -> Iterator[str]:
     """The suspects, and then the rest in the order of the files."""
-    entries = [(lead.link.span, _heading(lead), _details(lead)) for lead in suspects(scans)]
+    entries = [(lead.span, _heading(lead), _details(lead)) for lead in suspects(scans)]
     for scan in scans:
-        rest = [(lead.link.span, _heading(lead), _details(lead)) for lead in scan.leads if lead.status != "suspect"]
-        rest += [(each.span, f"not checked: the formula is not read: {each.message}", []) for each in _unparsed(scan)]
-        rest += [(each.span, f"not read: {each.message}", []) for each in scan.survey.missing]
+        rest = [(lead.span, _heading(lead), _details(lead)) for lead in scan.entries if lead.status != "suspect"]
+        rest += [(each.span, f"not checked: the formula is not read: {each.message}", []) for each in scan.unparsed]
+        rest += [(each.span, f"not read: {each.message}", []) for each in scan.missing]
         entries += sorted(rest, key=lambda entry: entry[0].start)
     for span, heading, details in entries:
         yield neutral(f"{place(span)}: {heading}")
@@ -38,18 +38,18 @@ def text_of(scans: Sequence[Scan]) -> Iterator[str]:
     yield from summary(scans)
 
 
-def for_github(scans: Sequence[Scan]) -> Iterator[str]:
+def for_github(scans: Sequence[Digest]) -> Iterator[str]:
     for lead in suspects(scans):
-        diagnostic = Diagnostic("warning", "suspect", lead.link.span, lead.why, tuple(_details(lead)))
+        diagnostic = Diagnostic("warning", "suspect", lead.span, lead.why, tuple(_details(lead)))
         yield as_github.command("warning", "suspect", diagnostic)
     yield from summary(scans)
 
 
-def _heading(lead: Lead) -> str:
+def _heading(lead: Entry) -> str:
     return f"{lead.status}: {lead.why}" if lead.why else lead.status
 
 
-def _details(lead: Lead) -> list[tuple[str, str]]:
+def _details(lead: Entry) -> list[tuple[str, str]]:
     values = ", ".join(f"{name} = {written(value)}" for name, value in (lead.counterexample or {}).items())
     details = {
         "write": shorten(lead.fix or "", LONGEST_READING),
@@ -60,47 +60,42 @@ def _details(lead: Lead) -> list[tuple[str, str]]:
     return [(head, text) for head, text in details.items() if text]
 
 
-def _unparsed(scan: Scan) -> list[SourceError]:
-    return [formula.error for formula in scan.displays if formula.error]
-
-
-def summary(scans: Sequence[Scan]) -> Iterator[str]:
-    displays = sum(len(scan.displays) for scan in scans)
-    statuses = Counter(lead.status for scan in scans for lead in scan.leads)
-    roles = Counter(link.role for scan in scans for link in scan.others)
-    parsed = displays - sum(len(_unparsed(scan)) for scan in scans)
+def summary(scans: Sequence[Digest]) -> Iterator[str]:
+    displays = sum(scan.displays for scan in scans)
+    statuses = Counter(lead.status for scan in scans for lead in scan.entries)
+    definitions, conditions = sum(len(scan.definitions) for scan in scans), sum(len(scan.conditions) for scan in scans)
+    parsed = displays - sum(len(scan.unparsed) for scan in scans)
     yield (
         f"{count(displays, 'display formula')} in {count(len(scans), 'file')}, {parsed} parsed: "
-        f"{count(roles['definition'], 'definition')}, {count(roles['condition'], 'condition')}, "
+        f"{count(definitions, 'definition')}, {count(conditions, 'condition')}, "
         f"{count(statuses.total(), 'derived link')}"
     )
     yield ", ".join(f"{statuses[status]} {status}" for status in get_args(Status)) + ". These are leads, not verdicts."
 
 
-def json_of(scans: Sequence[Scan], errors: Sequence[SourceError], checks_written: Mapping[str, int]) -> str:
-    others = [link for scan in scans for link in scan.others]
-    ranks = {lead.link: rank for rank, lead in enumerate(suspects(scans), 1)}
+def json_of(scans: Sequence[Digest], errors: Sequence[SourceError], checks_written: Mapping[str, int]) -> str:
+    ranks = {id(lead): rank for rank, lead in enumerate(suspects(scans), 1)}
     report = {
-        "links": [_link(lead, ranks.get(lead.link)) for scan in scans for lead in scan.leads],
-        "definitions": [of_span(link.span) for link in others if link.role == "definition"],
-        "conditions": [of_span(link.span) for link in others if link.role == "condition"],
-        "unparsed": [of_error(error) for scan in scans for error in _unparsed(scan)],
+        "links": [_link(lead, ranks.get(id(lead))) for scan in scans for lead in scan.entries],
+        "definitions": [of_span(span) for scan in scans for span in scan.definitions],
+        "conditions": [of_span(span) for scan in scans for span in scan.conditions],
+        "unparsed": [of_error(error) for scan in scans for error in scan.unparsed],
         "files": [
             {
-                "file": scan.survey.file,
-                "formulas": len(scan.displays),
-                "parsed": len(scan.displays) - len(_unparsed(scan)),
-                "written": checks_written.get(scan.survey.file, 0),
+                "file": scan.file,
+                "formulas": scan.displays,
+                "parsed": scan.displays - len(scan.unparsed),
+                "written": checks_written.get(scan.file, 0),
             }
             for scan in scans
         ],
-        "missing": [of_error(error) for scan in scans for error in scan.survey.missing],
+        "missing": [of_error(error) for scan in scans for error in scan.missing],
         "errors": list(map(of_error, errors)),
     }
     return json.dumps(report)
 
 
-def _link(lead: Lead, rank: int | None) -> dict[str, Any]:
+def _link(lead: Entry, rank: int | None) -> dict[str, Any]:
     optional = {
         "why": lead.why,
         "rank": rank,
@@ -110,9 +105,9 @@ def _link(lead: Lead, rank: int | None) -> dict[str, Any]:
         "counterexample": lead.counterexample,
     }
     return {
-        **of_span(lead.link.span),
+        **of_span(lead.span),
         "status": lead.status,
         "reading": lead.reading or "none: no declarations were found under which it can be read",
-        "looked_like": lead.link.role,
+        "looked_like": lead.role,
         **{key: value for key, value in optional.items() if value},
     }
