@@ -1,13 +1,18 @@
 """`verify scan` as a user runs it, and what `--write` does to a file."""
 
+import gc
 import json
 import re
 
 import pytest
 
 from tests.support import run_verify
+from verify.cli import main
 from verify.language.files.modules import Loader
+from verify.scan import output
 from verify.scan.annotating.writing import Insertion, inserted
+from verify.scan.scanner import Scan
+from verify.scan.trials import Trial
 
 CHAPTER = r"""# 最小二乘
 
@@ -99,3 +104,15 @@ def test_the_surest_suspect_comes_first_in_text_and_for_github(tmp_path):
     done = run_verify("scan", "notes.md", "--jobs", 1, "--format", "github", cwd=tmp_path)
     assert done.returncode == 0
     assert re.findall(r"^::warning file=notes.md,line=(\d)", done.stdout, re.M) == ["5", "3"]
+
+
+def test_a_file_leaves_no_trial_or_tree_of_its_links_behind(tmp_path, monkeypatch, capsys):
+    for name in ("a.md", "b.md"):
+        (tmp_path / name).write_text(r"$$(a + b)^2 = a^2 + ab + b^2$$ $$c = \left($$")
+    before = {id(each) for each in gc.get_objects() if type(each) in (Trial, Scan)}
+    left = []
+    monkeypatch.setattr(
+        output, "text_of", lambda _: left.extend(each for each in gc.get_objects() if type(each) in (Trial, Scan)) or ()
+    )
+    assert main(["scan", str(tmp_path), "--jobs", "1", "--no-cache"]) == 0
+    assert [each for each in left if id(each) not in before] == []

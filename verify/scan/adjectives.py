@@ -26,6 +26,20 @@ _WORDS: dict[Adjective, tuple[str, Sequence[str]]] = {
 _HEDGE = re.compile(
     r"\b(?:not|non|never|far from|quasi|weakly|difference of|log-|only|beyond|in the sense|concav)|非|不|凹", re.I
 )
+_UNASSERTED = re.compile(r"\b(?:would|were|was|wish)\b", re.I)
+# What, in the clause of each, makes it about something else than the whole function.
+_ELSEWHERE: dict[Adjective, str] = {
+    "Lipschitz": r"(?:gradient|hessian|derivative|\\nabla).*lipschitz|lipschitz.(?:continuous )?(?:gradient|hessian|deriv)",
+    "smooth": r"hessian|\\nabla\^",
+    "least": r"\blocal|subject to|constrain|s\.t\.|\bover\b(?!\W*\\(?:mathbb\W*)?R)",
+}
+# After an adjective, any other word may narrow it ("convex near x") or be what it describes ("a convex bound").
+_PLAIN_SEQUEL = re.compile(
+    r"\w*(?:ity|ness)\b|[a-z]*[\s*_}]*(?:[^a-z\s*_}]|$|(?:and|or|functions?|loss|losses|objectives?|on|over|with|"
+    r"for|if|then|we|it|so|in|continuous\w*|gradients?|constant|differentiable|convex|smooth|strongly|case|"
+    r"condition|assumption|continuity)\b)",
+    re.I,
+)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！]|\n\s*\n|\$\$|\\\[|\\\]|\\(?:begin|end)\{[^}]*\}")
 _CLAUSE_END = re.compile(r"[,;，；]|\b(?:and|but|where|while|then)\b")
 _REACH_UNNAMED, _LONGEST_SENTENCE = 1_500, 300  # characters
@@ -97,6 +111,15 @@ class Adjectives:
                 subjects = _subjects([each for each in own if each is not constant]) or _subjects(earlier)[-1:]
                 is_negated = any(each.tree and each.tree.kind == "sum" and each is not constant for each in own)
                 is_hedged = is_negated or bool(_HEDGE.search(text[opening:end] if subjects else text[start:end]))
+                is_hedged |= bool(
+                    adjective in _ELSEWHERE and re.search(_ELSEWHERE[adjective], page.text[opening:closing], re.I)
+                )
+                is_idle = text[end : end + 1] == "?" or _UNASSERTED.search(text[opening:closing])
+                is_narrowed = adjective != "least" and not _PLAIN_SEQUEL.match(
+                    page.text, found.end(), max(end, found.end())
+                )
+                if not is_hedged and (is_idle or is_narrowed):
+                    continue
                 constants = None if constant is None else [symbol.name] if symbol else []
                 yield _Saying(found.start(), adjective, subjects, constants, is_hedged)
 

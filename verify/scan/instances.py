@@ -77,6 +77,10 @@ def is_about_a_minimiser(fact: Link) -> bool:
     return fact.is_an_instance and fact.sign in [_parsed(law).signs[0] for law in _LAWS["least"]]
 
 
+def is_a_chord(fact: Link) -> bool:
+    return fact.is_an_instance and fact.sign == _parsed(_CHORD).members[0].signs[0]
+
+
 @cache
 def _parsed(law: str) -> Tex:
     return parse_in_part(law, Span(law, 1, 1, 1, len(law)), Macros())

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Literal
 
 from verify.documents.source import Page
-from verify.language.latex.parsing.names import Lettered, lettered, spelling
-from verify.language.latex.parsing.tree import Remark, Tex
+from verify.language.latex.parsing.names import Lettered, lettered
+from verify.language.latex.parsing.tree import Remark
 from verify.scan.links import Link
 from verify.scan.reading.uses import Kind
 from verify.scan.survey import Formula
@@ -27,29 +27,34 @@ Property = Literal[
     "diagonal",
     "positive",
     "random",
+    "set",
+    "map",
     "other",
 ]
-LEAD_IN = 150  # characters of prose that introduce a formula
+Notation = Literal["norm", "inner product", "logarithm"]
 _PHRASE = 120  # characters that may describe a symbol
 _KINDS: dict[Kind, str] = {
-    "matrix": r"matri(?:x|ces)|矩阵|행렬",
+    "matrix": r"matri(?:x|ces)|jacobians?|hessians?|矩阵|행렬",
     "vector": r"vectors?|向量|벡터",
     "number": r"scalars?|constants?|real numbers?|标量|常数|实数",
 }
 _PROPERTIES: dict[Property, str] = {
     "symmetric": r"(?<!skew.)\bsymmetric|definite|\bPSD\b|\\succ|covariance|precision matri|hessian|gram\b|"
     r"对称|正定|协方差|대칭",
-    "orthogonal": r"ortho(?:gonal|normal)|perpendicular|rotation|正交|垂直|직교",
+    "orthogonal": r"ortho(?:gonal(?! proj)|normal)|perpendicular|rotation|正交|垂直|직교",
     "unit": r"\bunit\b|normali[sz]ed|orthonormal|单位|归一|단위",
     "idempotent": r"idempotent|projection|幂等|投影",
     "weights": r"(?:sums?|adds?) (?:up )?to|probabilit|one-hot|simplex|之和为|概率",
     "signs": r"(?<!\\)labels?|plus or minus|rademacher|标记|标签",
     "bits": r"binary|indicator|bernoulli|one-hot",
-    "mean": r"(?<!weighted )(?<!population )(?<!batch )\b(?:mean|average|centroid)s?\b|均值|平均",
+    "mean": r"(?:^\W*|[^\w\s]\s*|\b(?:the|a|an|their|its|with|and|are|sample|empirical|arithmetic|data)\s+)"
+    r"(?:mean|average|centroid)s?\b|均值|平均",
     "diagonal": r"diagonal|commut|\bnormal\b|(?:same|shared?|common) (?:their )?eigen|对角",
     "positive": r"positive|non-?negative|step.?(?:size|length)|learning rate|smooth|lipschitz|strongly|regulari|"
     r"penalty|discount|variance|deviation|temperature|步长|学习率",
     "random": r"(?<!non-)\brandom\b|随机变量",
+    "set": r"\b(?:an?|the|two)\b.*\b(?:sub)?(?:set|space|event)s?\s*$|集合",
+    "map": r"\b(?:operator|function|map(?:ping)?|projection|activation|nonlinearity)s?\b|算子|函数|映射",
 }
 _LATELY = 4_000  # characters
 _IS = r"(?:[\s,]*(?:and\s*)?\$[^$]*\$)*[\s,]*(?:is|are|be|denotes?|是|为|表示)"
@@ -81,7 +86,32 @@ _CONTRAST = re.compile(
     r"\b(?:while|whereas|instead|another|other|alternativ\w+|variant|damped|if|case|but)\b|而|另", re.I
 )
 _OTHER_RULES = re.compile(r"\bcomplex\b|quaternion|convolution|\ba group\b|unnormali[sz]ed|\\mathbb\W*C\b|复数", re.I)
-_OTHER_NORM = re.compile(r"(?:arbitrary|general|any|dual|ell_\{?[1p]\}?\$|infty\$).norm", re.I)
+_BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"
+# The words that give each a meaning of its own, and those that give it back the usual one.
+_NOTATIONS: dict[Notation, tuple[str, str]] = {
+    "norm": (
+        r"(?:arbitrary|general|any|some|dual|ell_\{?[1p]\}?\$|infty\$).norm|banach|normed (?:vector )?space|"
+        rf"{_BAR}\s*\w\s*{_BAR}\s*:?=\s*\\(?:max|sum|sup)",
+        r"(?:euclidean|usual|standard|(?:ell|l)[_^]?\{?2\}?\$?).norm|hilbert",
+    ),
+    "inner product": (
+        r"\\langle\s*(\w)\s*,\s*(\w)\s*\\rangle\s*:?=\s*\1\^\S+\s+[A-Z]|(?:weighted|fisher|riemannian).(?:inner|metric)",
+        r"(?:euclidean|usual|standard).inner",
+    ),
+    "logarithm": (r"base.\$?(?:2|two|10)\b|\bin bits\b", r"natural log|base.\$?e\b|\bnats\b"),
+}
+_CONVENTION = re.compile(rf"\\cdot\s*(?:{_BAR}(?!_)|,)|throughout|all log|banach", re.I)
+_DEPENDENCE = re.compile(
+    r"(?<!not )\bdepends? on|\$ (?:is|are) (?:itself |also |now )?(?:(?:an? )?functions? of|computed)|"
+    r"\$ (?:changes|varies) with"
+)
+_AT_MOST_ONE = re.compile(r"[\[(]\s*0\s*,\s*1\b|(?:\\leq?|\\leqslant|<)\s*1\b(?!\s*/)|convex combination|between \W?0")
+# What a step size, a time or a constant of smoothness may be called, besides what is called positive.
+_USUAL_ROLE = re.compile(
+    r"step|rate|time|iterat|round|epoch|constant|(?<!natural )parameter|choice|value|number|level|scale|width|bound|"
+    r"length|radius|horizon|factor|term|case|same|fixed|small|large",
+    re.I,
+)
 _REWRITING = re.compile(r"re-?writ|simplif|expand|equivalent|complet\w+ the square|改写|化简|整理|展开|写成|写为", re.I)
 
 
@@ -134,6 +164,12 @@ def sign_of(formula: Formula) -> bool | None:
     return True if "positive" in _properties_in(words) else None
 
 
+def has_an_unusual_role(formula: Formula) -> bool:
+    """As `t` has in "the label $t$"."""
+    phrases = (re.search(r"\b(?:the|an?|each)\s+\w.*", each, re.I | re.S) for each in _descriptions(formula))
+    return any(each and not (_USUAL_ROLE.search(each[0]) or "positive" in _properties_in(each[0])) for each in phrases)
+
+
 def _properties_in(text: str) -> list[Property]:
     return [each for each, words in _PROPERTIES.items() if re.search(words, text, re.I)]
 
@@ -149,7 +185,7 @@ def _lately(formula: Formula) -> str:
 
 
 def is_said_of_all(formula: Formula) -> bool:
-    text = f"{formula.before[-LEAD_IN:]} {formula.piece.text} {formula.after}"
+    text = f"{formula.lead_in} {formula.piece.text} {formula.after}"
     return bool(re.search(r"\bfor (?:all|any|every|each)\b|\\forall|任意|所有", text, re.I))
 
 
@@ -179,23 +215,51 @@ def _turns(page: Page) -> list[int]:
 
 
 def is_a_contrast(formula: Formula) -> bool:
-    return bool(_CONTRAST.search(formula.before[-LEAD_IN:]))
+    return bool(_CONTRAST.search(formula.lead_in))
 
 
 def other_rules(link: Link) -> str | None:
     """A word under which the usual algebra may be wrong."""
-    has_a_norm = any(node.is_("brackets", "‖‖") for node in link.tex.walk())
-    is_bare = has_a_norm and not any(node.sub and node.base.is_("brackets", "‖‖") for node in link.tex.walk())
-    # Whichever the norm is, a step that only moves its values about is right.
-    is_opened = is_bare and len({*_lengths(link.left)} ^ {*_lengths(link.right)}) > 0 and link.sign.text == "="
-    found = _OTHER_RULES.search(link.formula.before[-LEAD_IN:]) or (
-        is_opened and _OTHER_NORM.search(link.formula.before)
-    )
+    found = _OTHER_RULES.search(link.formula.lead_in)
     return found[0] if found else None
 
 
-def _lengths(tex: Tex) -> Iterator[str]:
-    return (spelling(node) for node in tex.walk() if node.is_("brackets", "‖‖"))
+def own_notations(formula: Formula) -> list[Notation]:
+    """Those to which the last word on them gives another meaning than the usual one. A convention lasts."""
+    piece = formula.piece
+    said = {
+        notation: is_own
+        for at, notation, is_own in _words_on_notations(piece.page)
+        if at < piece.end + _PHRASE
+        and (
+            not is_own
+            or at > piece.start - len(formula.before)
+            or _CONVENTION.search(piece.page.text, max(at - _PHRASE // 2, 0), at + _PHRASE // 2)
+        )
+    }
+    return [notation for notation, is_own in said.items() if is_own]
+
+
+@lru_cache(maxsize=8)
+def _words_on_notations(page: Page) -> list[tuple[int, Notation, bool]]:
+    return sorted(
+        (found.start(), notation, is_own)
+        for notation, patterns in _NOTATIONS.items()
+        for is_own, pattern in zip((True, False), patterns, strict=True)
+        for found in re.finditer(pattern, page.text, re.I)
+    )
+
+
+def says_instead(formula: Formula) -> bool:
+    return bool(re.search(r"\binstead\b", formula.lead_in))
+
+
+def speaks_of_dependence(formula: Formula) -> bool:
+    return bool(_DEPENDENCE.search(formula.lead_in))
+
+
+def bounds_a_weight(formula: Formula) -> bool:
+    return bool(_AT_MOST_ONE.search(_lately(formula)))
 
 
 def speaks_of_means(formula: Formula) -> bool:
@@ -216,7 +280,7 @@ def remarks_on(link: Link) -> list[Remark]:
 
 
 def disclaimer(link: Link) -> str | None:
-    found = _DISCLAIMER.search(f"{link.formula.before[-LEAD_IN:]} {link.formula.after}")
+    found = _DISCLAIMER.search(f"{link.formula.lead_in} {link.formula.after}")
     return found[0] if found else None
 
 
@@ -229,4 +293,4 @@ def reason(link: Link) -> str | None:
 
 
 def is_said_to_be_rewritten(formula: Formula) -> bool:
-    return bool(_REWRITING.search(formula.before[-LEAD_IN:]))
+    return bool(_REWRITING.search(formula.lead_in))

@@ -71,6 +71,17 @@ class Surroundings:
             or other.formula.piece in link.formula.cited
         )
 
+    def is_superseded(self, update: Link, link: Link) -> bool:
+        """Whether another update of the same left side stands between the two."""
+        between = self._links[self._positions[update] + 1 : self._positions[link]] if update in self._positions else ()
+        return any(
+            self._key(each) == self._key(update)
+            and each.formula not in (update.formula, link.formula)
+            and is_an_update(each)
+            and not _is_same(each, update)
+            for each in between
+        )
+
     def after(self, link: Link) -> Link | None:
         return self._next.get(link)
 
@@ -215,6 +226,15 @@ class Surroundings:
             each for each in found.values() if each.is_alone or each.role != "derived" or not each.formula.is_display
         ]
         return tuple(facts[:_MOST_FACTS])
+
+
+def is_an_update(link: Link) -> bool:
+    """`x_{t+1} = x_t - …`. Each method has its own, in the same letters."""
+    symbol = lettered(link.left) if link.role == "definition" else None
+    if symbol is None:
+        return False
+    earlier = (use.symbol for use in uses_in(link.right).symbols if use.symbol.head == symbol.head)
+    return any((each.name == each.head) == (symbol.name == symbol.head) for each in earlier)
 
 
 def _is_a_sketch(tex: Tex) -> bool:

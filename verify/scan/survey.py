@@ -14,6 +14,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.scan.stand_ins import parsed
 
 _PROSE = 400  # characters on each side of a formula
+_LEAD_IN = 150  # characters of prose that introduce a formula
 _NO_PROSE = re.compile(r"(?s)^.*(?:```|\n#+ [^\n]*|\\(?:sub)*section)|:\w+:`.*?`|\\(?:label|ref|eqref)\{.*?\}")
 _REST_OF_SENTENCE = re.compile(
     r"\s*(?:[a-z,，]|Here|其中|这里|여기서)(?:(?!\$\$\s*\n|\\\[|\\begin|\n\s*\n|[.。]\s).|\n(?!\s*\n))*"
@@ -37,6 +38,10 @@ class Formula:
     @property
     def is_display(self) -> bool:
         return self.piece.kind == "display"
+
+    @property
+    def lead_in(self) -> str:
+        return self.before[-_LEAD_IN:]
 
     @cached_property
     def section(self) -> Block:

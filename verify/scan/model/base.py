@@ -12,7 +12,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
 from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import Setting
-from verify.scan.prose import Property
+from verify.scan.prose import Notation, Property
 from verify.scan.reading.conventions import Key, key_of
 from verify.scan.reading.uses import Kind
 
@@ -40,6 +40,7 @@ class Reading:
     choices: frozenset[Choice] = frozenset()
     assumed: frozenset[Assumption] = frozenset()
     dropped: Tex | None = None  # a term that counts as 0
+    own_notation: Notation | None = None  # one that has another meaning than the usual one
 
 
 class Model(ABC):
@@ -48,6 +49,7 @@ class Model(ABC):
         self.asked: dict[Choice, None] = {}
         self.open: dict[Assumption, None] = {}  # what would make a difference if it were assumed
         self.kinds: dict[Key, Kind] = {}
+        self.notations: set[Notation] = set()  # those that it has met
         self.is_rough = False  # it has a difference quotient or a quadrature
         self.has_a_series = any(node.is_("symbol", "∞") for part in setting.parts for node in part.walk())
         self._terms: dict[Tex, Term] = {reading.dropped: lambda place: 0.0} if reading.dropped else {}
@@ -57,6 +59,10 @@ class Model(ABC):
     def asks(self, choice: Choice) -> bool:
         self.asked[choice] = None
         return choice in self.reading.choices
+
+    def is_own(self, notation: Notation) -> bool:
+        self.notations.add(notation)
+        return notation == self.reading.own_notation
 
     def assumes(self, head: str, word: Property, is_open: bool = True) -> bool:
         self.open.update({(head, word): None} if is_open else {})

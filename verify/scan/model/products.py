@@ -118,6 +118,8 @@ def _built_in(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
         return None
     function, (argument, powers, rest) = values.FUNCTIONS[word], _argument(model, word, rest)
     base = model.term(first.sub) if first.sub and word == "log" else None
+    if word == "log" and not base and model.is_own("logarithm"):
+        base = model.term(Tex("number", first.span, "2"))
 
     def value(place: Place) -> Value:
         return function(argument(place)) / (math.log(base(place)) if base else 1)

@@ -24,6 +24,7 @@ from verify.scan.reading.enumerating import widened
 from verify.scan.reading.uses import outermost_symbols
 
 _LARGEST_EXACT = 1_000  # of a binomial coefficient. Beyond it, a float overflows at once
+_ANOTHER_ORDER = 3  # of a norm that comes from no inner product
 _STEPS_TO_READ = 15  # one node
 _ORDERS: Mapping[str, Callable[[float, float], bool]] = {
     "<": float.__lt__, "<=": float.__le__, ">": float.__gt__, ">=": float.__ge__,
@@ -191,7 +192,9 @@ class Evaluator(Model):
             case "" | "()" | "[]" | "{}":
                 return inner
             case "‖‖":
-                return lambda place: values.length(inner(place))
+                order = _ANOTHER_ORDER if self.is_own("norm") else 2
+                stretched = self._stretching()
+                return lambda place: values.length(stretched(inner(place)), order)
             case "||":
                 return lambda place: _bars(inner(place))
             case "⌈⌉" | "⌊⌋":
@@ -199,14 +202,21 @@ class Evaluator(Model):
                 return lambda place: rounded(inner(place))
         return self.unknown(tex)
 
+    def _stretching(self) -> Callable[[Value], Value]:
+        """Turns the usual inner product and its norm into others, where the text has its own."""
+        if not self.is_own("inner product"):
+            return lambda value: value
+        return lambda value: value if type(value) is float else value.cumsum(axis=0)
+
     def _inner_product(self, tex: Tex) -> Term:
         first, second = map(self.term, sides := tex.children[0].members)
+        stretched = self._stretching()
 
         def inner_product(place: Place) -> Value:
             found = first(place), second(place)
             if not values.go_together(*found):
                 raise values.mismatch(tex, sides, found)
-            return float(numpy.sum(found[0] * found[1]))
+            return float(numpy.sum(stretched(found[0]) * stretched(found[1])))
 
         return remembered(inner_product)
 

@@ -19,6 +19,7 @@ from verify.scan.survey import AFTERWARDS, Formula
 
 _NEARBY = 60  # formulas
 USUAL_MATRICES = ("Sigma", "Lambda")
+_POSITIVE_BY_HABIT = ("eta", "L", "sigma", "t")
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "P", "Pr", "ell", "sigma", "phi")
 
 
@@ -74,7 +75,10 @@ class Conventions:
         for link in links:
             for head, is_positive in _signs(link):
                 self._signs[head].append((link.formula.number, is_positive))
+        self._recast: dict[str, int] = {}  # from which formula on a letter is not what it usually is
         for formula, symbol in prose.named(formulas):
+            if symbol.name in _POSITIVE_BY_HABIT and prose.has_an_unusual_role(formula):
+                self._recast.setdefault(symbol.name, formula.number)
             if (sign := prose.sign_of(formula)) is not None:
                 self._signs[symbol.head].append((formula.number, sign))
             if (kind := prose.kind_of(formula)) and not any(
@@ -115,7 +119,20 @@ class Conventions:
     def is_positive(self, name: str, formula: Formula) -> bool:
         """By the last word on its sign. With none, a step size or a constant of smoothness is."""
         signs = [each for each in self._signs.get(name, []) if each[0] <= formula.number + AFTERWARDS]
-        return max(signs)[1] if signs else name in ("eta", "L", "sigma", "t")
+        is_recast = name in self._recast and self._recast[name] <= formula.number + AFTERWARDS
+        return max(signs)[1] if signs else name in _POSITIVE_BY_HABIT and not is_recast
+
+    def introducing(self, formula: Formula) -> list[Formula]:
+        """The inline formulas of its lead-in."""
+        earlier = self._formulas[max(formula.number - AFTERWARDS, 0) : formula.number]
+        start = formula.piece.start - len(formula.lead_in)
+        return [each for each in earlier if not each.is_display and each.piece.start >= start]
+
+    def ranges_of(self, head: str, formula: Formula) -> set[str]:
+        """Where the members of a family have lately been said to end: by `x_1, \\dots, x_n`, or by a sum over them."""
+        near = self._formulas[max(formula.number - _NEARBY, 0) : formula.number + 1]
+        nodes = [node for each in near if each.tree and each.section is formula.section for node in each.tree.walk()]
+        return {spelling(end) for node in nodes for end in _ends(node, head)}
 
     def declaration(self, symbol: Lettered, formula: Formula) -> Declaration | None:
         """The last before the formula, or in the sentence after it."""
@@ -176,6 +193,17 @@ class Conventions:
             return False
         nearby = any(abs(number - formula.number) < _NEARBY for number in self._functions.get(use.symbol.stem, []))
         return _holds_arguments(use.brackets) or use.symbol.stem in _USUAL_FUNCTIONS or nearby
+
+
+def _ends(tex: Tex, head: str) -> Iterator[Tex]:
+    for before, member in zip(tex.children, tex.children[1:], strict=False) if tex.kind == "list" else ():
+        last = lettered(member.children[0] if member.kind == "chain" else member)
+        if before.has_dots and last and last.head == head and last.sub:
+            yield last.sub
+    for position, sign in enumerate(tex.children if tex.kind == "run" else ()):
+        if sign.base.is_("operator", "sum") and any(head in each.letters for each in tex.children[position + 1 :]):
+            is_over_a_set = sign.sub is not None and [each.text for each in sign.sub.signs] == ["in"]
+            yield from filter(None, [sign.sub.children[1] if sign.sub and is_over_a_set else sign.sup])
 
 
 def _signs(link: Link) -> Iterator[tuple[str, bool]]:

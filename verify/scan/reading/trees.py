@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from verify.documents.source import Span
 from verify.language.latex.parsing.binding import bound_by, is_big_operator
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.syntax.tokens import Token
 
@@ -22,6 +23,17 @@ def mapped(tex: Tex, change: Callable[[Tex], Tex]) -> Tex:
             tex.kind, tex.span, tex.text, children, tex.signs, tex.font, tex.spaced, sub, sup, tex.remarks, tex.braced
         )
     )
+
+
+def are_alike(one: Tex, other: Tex) -> bool:
+    """Unlike their spellings, this does not tell a leading plus that is printed from one that is not."""
+    if one.kind == other.kind and one.kind in ("sum", "run", "brackets"):
+        ours, theirs = ((each.text, len(each.children), *(sign.text for sign in each.signs)) for each in (one, other))
+        return ours == theirs and all(map(are_alike, one.children, other.children))
+    if one.kind == other.kind == "script" and not lettered(one):
+        is_scripted_alike = (bool(one.sub), bool(one.sup)) == (bool(other.sub), bool(other.sup))
+        return is_scripted_alike and all(map(are_alike, one.parts, other.parts))
+    return spelling(one) == spelling(other)
 
 
 def replaced(tex: Tex, old: Tex, new: Tex) -> Tex:

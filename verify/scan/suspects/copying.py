@@ -107,7 +107,7 @@ class Passages:
                     new = _windows(trees.replaced(term.tex, edit.old, edit.new), False) - before
                     if edit.kind == "transpose" and new and all(self._counts[each] for each in new):
                         mended = trees.replaced(statement, edit.old, edit.new)
-                        if _fits_better(plain, mended):
+                        if not trees.are_alike(*mended.children) and _fits_better(plain, mended):
                             yield Mend(edit, side, mended.children[side is statement.children[1]], mended)
 
 

@@ -32,7 +32,7 @@ class Mend:
     @property
     def is_empty(self) -> bool:
         """Nobody writes A = A. The link was there to say what the edit takes back."""
-        return len({*map(spelling, self.statement.children)}) == 1
+        return trees.are_alike(*self.statement.children)
 
 
 class Mender:

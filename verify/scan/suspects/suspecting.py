@@ -106,6 +106,8 @@ class Suspicion:
                     mends.insert(0 if (is_sure := self._mends_a_neighbour(link, mend)) else len(mends), mend)
                     if is_sure or (not has_a_witness and self._is_evidence(link, trial, mend)):
                         break
+            if mends and _may_be_a_symmetry(link, mends):
+                mends = [mend for mend in mends if self._mends_a_neighbour(link, mend)]
             yield from ((trial, mend) for mend in mends if self._is_evidence(link, trial, mend))
 
     def _of_an_equation(self, trial: Trial, kinds: Sequence[slips.Kind]) -> Iterator[Mend]:
@@ -223,8 +225,9 @@ class Suspicion:
         plain = next((each for each in false if not each.question.borrowed and _may_be_suspect(link, each)), None)
         is_masked = plain and true.is_an_equation and special_cases.vanishing(true) and not _lonely(plain)
         if plain and is_masked and (mend := self._first_mend(plain, ("sign", "factor", "power"))):
-            is_old = all(each.formula.piece.text not in link.formula.before for each in true.question.borrowed)
-            if is_old and not true.reading.assumed:
+            around = f"{link.formula.before} {link.formula.after}"
+            is_old = all(each.formula.piece.text not in around for each in true.question.borrowed)
+            if is_old and not true.reading.assumed and not mend.is_empty:
                 return (yield from self._suspect(link, plain, mend))
             change = fixes.in_words(mend.edit, link.formula)
             why = f"it holds under a nearby condition. Without that, it becomes an identity if you {change}"
@@ -274,6 +277,13 @@ class Suspicion:
         return replace(lead, proposal=stated, counterexample=found.values if found else None)
 
 
+def _may_be_a_symmetry(link: Link, mends: Sequence[Mend]) -> bool:
+    """Sides that differ in one place state that it makes no difference, whichever other edit would do as well."""
+    flips = (edit for term in slips.terms_in(link.right, None) for edit in slips.of_signs(term))
+    flipped = (trees.replaced(link.right, edit.old, edit.new) for edit in flips)
+    return any(mend.is_empty for mend in mends) or any(trees.are_alike(link.left, each) for each in flipped)
+
+
 def _told(link: Link, trial: Trial, mend: Mend, why: str, evidence: Evidence) -> Lead:
     fix = fixes.fixed(mend.edit, mend.side, mend.mended, link.formula)
     return Lead(link, "suspect", why, trial.description, evidence=evidence, side=mend.side, fix=fix)
@@ -316,6 +326,8 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
     if any(node.is_("word", "lim") or (node.is_("number") and "." in node.text) for node in nodes):
         return False
     if reservations.is_a_moment_of_arrays(link, trial) or prose.other_rules(link):
+        return False
+    if trial.is_an_equation and "norm" in trial.model.notations.intersection(prose.own_notations(link.formula)):
         return False
     if any(each[1] == "mean" and each not in trial.reading.assumed for each in trial.model.open):
         return False  # the bar is likely explained
