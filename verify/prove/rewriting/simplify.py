@@ -55,7 +55,7 @@ def _has_a_rewrite(context: Context, term: Term) -> bool:
         for each in rewrites:
             if head_of(each.atom) in term.free:
                 return True
-    return False
+    return not context.rewritten.isdisjoint(term.free)
 
 
 def simplified(context: Context, term: Term) -> Term:

@@ -136,4 +136,9 @@ def as_one_sum(context: Context, number: Term) -> Iterator[tuple[Range, Term]]:
 def simplified_openings(context: Context, atom: Term, most: int = 3) -> Iterator[tuple[tuple[Range, ...], Term]]:
     """Opening a sum can leave the sums inside it with symmetric matrices in the wrong order."""
     for ranges, body in openings(atom, context.variables, most):
-        yield ranges, simplified(context.under(ranges), body) if context.symmetric or is_conditional(body) else body
+        yield (
+            ranges,
+            simplified(context.under(ranges), body)
+            if context.symmetric or context.rewritten or is_conditional(body)
+            else body,
+        )
