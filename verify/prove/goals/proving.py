@@ -25,7 +25,7 @@ from verify.prove.lemmas.saturation import LEVELS, Saturation
 from verify.prove.lemmas.tagged import can_unfold
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.steps import Rewrite
-from verify.prove.terms.derived import TRUTH, by_contradiction, is_existence, restate, supposing
+from verify.prove.terms.derived import TRUTH, by_contradiction, distinct, is_existence, parts_of, restate, supposing
 from verify.prove.terms.indexing import entrywise
 from verify.prove.terms.parts import is_elementary
 
@@ -82,6 +82,13 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
 
 
 def _by_search(goal: Goal) -> Theorem | None:
+    for lay in extensions.groundwork:
+        if found := parts_of(lay(goal, prove)):
+            goal = replace(goal, background=tuple(distinct([*found, *goal.background])))
+            if proof := _at_once(goal):
+                return proof
+    if proof := _first_of(goal, [(each, goal) for each in extensions.reductions.all(goal)]):
+        return proof
     if shortcuts := list(extensions.shortcuts.all(goal)):
         with goal.search.fuel.portion(GLANCE):
             if proof := _first_of(goal, takewhile(lambda each: each[0] is _directly, _attempts(goal))):
