@@ -56,7 +56,8 @@ def read(*terms):
 
 
 def form_of(name):
-    return built_in(name).form.replace("(e for", "(x*i - 1 for").replace("…", "a")
+    form = built_in(name).form.replace("x in S", "i in 1..k").replace(", p)", ", x)").replace("(e)", "(1/x)")
+    return form.replace("(e for", "(x*i - 1 for").replace("…", "a")
 
 
 def points(term):

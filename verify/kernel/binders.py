@@ -306,7 +306,7 @@ def built_binder(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: 
 
 def _over_a_set(op: str, bound: Sequence[Term], inner: Sequence[Term], measure: Sequence[Term]) -> Term:
     """`inner` is the body and the condition that gives the set. A measure is named by any term, outside the binding."""
-    if len(bound) != 1 or len(inner) != 2 or len(measure) != (BINDERS[op].domain == "measure"):
+    if not bound or len(inner) != 2 or len(measure) != (BINDERS[op].domain == "measure"):
         raise Rejected(f"wrong parts for {op}")
     expect("real", inner[0])
     expect("bool", inner[1])

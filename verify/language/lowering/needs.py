@@ -9,12 +9,13 @@ from verify.kernel.terms import Term
 from verify.language.lowering.terms import Env, Lowering
 from verify.language.tree.expressions import Binder, Expr, Op
 from verify.language.tree.needs import own_need
-from verify.language.tree.walk import binder_of, outside, written_sizes
+from verify.language.tree.walk import binder_of, is_index, outside, written_sizes
 
 
 class Needs:
-    def __init__(self, lowering: Lowering) -> None:
-        self.lowering = lowering
+    def __init__(self, lowering: Lowering, exactly: bool = False) -> None:
+        """With `exactly`, the statement is also necessary. That of a derivative is not, so it is refused."""
+        self.lowering, self._exactly = lowering, exactly
 
     def of(self, expr: Expr, env: Env, lets: bool = False) -> Term:
         """A `let` has its needs on its own line. With `lets` they count here too, as they must under a `grad`."""
@@ -34,7 +35,11 @@ class Needs:
             own, then, otherwise = [self.of(part, env, lets) for part in args]
             holds = lower.at(args[0], env)
             return both(own, implies(holds, then), implies(negate(holds), otherwise))
+        if expr.is_("defined"):
+            return TRUE
         if expr.op is Op.GRAD:
+            if self._exactly:
+                raise ValueError("the need of a derivative is not known exactly")
             variable, present, inner = lower.moved(expr, env)
             defined = calculus.holds_near(self.of(args[0], inner, lets=True), variable)
             smooth = calculus.smooth_at(lower.at(args[0], inner), variable)
@@ -46,14 +51,19 @@ class Needs:
     def _under_binder(self, expr: Expr, env: Env, lets: bool) -> Term:
         lower, binder = self.lowering, binder_of(expr)
         domain = self._of_binder(binder, env, lets)
-        if expr.op in (Op.FORALL, Op.EXISTS, Op.FUN, Op.SUCH_THAT):
+        if is_index(binder) and expr.op not in (Op.FORALL, Op.EXISTS, Op.FUN, Op.SUCH_THAT):
+            each, inner = lower.range_of(expr, env)
+            throughout = for_each([each], self._of_member(expr, inner, lets))
+        else:
             bound, premise, inner = lower.bind(binder, env)
-            return both(domain, forall(bound, implies(premise, self.of(expr.args[0], inner, lets))))
-        each, inner = lower.range_of(expr, env)
+            throughout = forall(bound, implies(premise, self._of_member(expr, inner, lets)))
+        return both(domain, throughout, self._own(expr, env, lets))
+
+    def _of_member(self, expr: Expr, inner: Env, lets: bool) -> Term:
         body = self.of(expr.args[0], inner, lets)
         for condition in expr.args[1:]:
-            body = both(self.of(condition, inner, lets), implies(lower.at(condition, inner), body))
-        return both(domain, for_each([each], body), self._own(expr, env, lets))
+            body = both(self.of(condition, inner, lets), implies(self.lowering.at(condition, inner), body))
+        return body
 
     def _of_binder(self, binder: Binder, env: Env, lets: bool) -> Term:
         return both(*[self.of(part, env, lets) for part in outside(binder)])
@@ -79,4 +89,4 @@ class Needs:
         return TRUE
 
     def _once(self, key: tuple[object, ...], body: Expr, env: Env) -> Term:
-        return self.lowering.once(("needs", *key), self.of, body, env, True)
+        return self.lowering.once(("needs", self._exactly, *key), self.of, body, env, True)

@@ -11,7 +11,7 @@ from typing import Any
 
 from verify.kernel import arithmetic, calculus, formulas
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale
-from verify.kernel.binders import apply, exists, for_each, forall, function, substitute, total
+from verify.kernel.binders import apply, exists, for_each, forall, function, over, substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
 from verify.kernel.terms import Range, Sort, Term, expect, variable
 from verify.language.tree.applications import arguments_and_value
@@ -58,7 +58,7 @@ _ENTRYWISE: dict[Op, Callable[..., Term]] = {
 }
 
 
-def _real_power(base: Term, exponent: Term) -> Term:
+def real_power(base: Term, exponent: Term) -> Term:
     if exponent.sort == "int":
         return arithmetic.power(base, exponent)
     if arithmetic.value_of(exponent) is not None and scale(exponent, 2).sort == "int":
@@ -158,6 +158,10 @@ class Lowering:
         sizes = sizes_in(type_) if isinstance(type_, Row | Matrix) else ()
         return [Range(self.fresh("int"), ONE, self.at(size, env)) for size in sizes]
 
+    def note_vector(self, value: Term, type_: Type, env: Env) -> None:
+        if axes := self.axes(type_, env):
+            self.written_vectors[over("array", axes, apply(value, indices(axes)))] = None
+
     def bind(self, binder: Binder, env: Env, value: Term | None = None) -> tuple[Term, Term, Env]:
         """The binder's variable, its premise, and the environment under it."""
         value = value or self.fresh(sort_of(binder.symbol.type))
@@ -209,7 +213,7 @@ class Lowering:
                 exponent = self.at(args[1], env)
                 # A parameter `in {1, 2}` may hold a real term, and then its base need not be positive.
                 expect("int" if args[1].type == INTEGER else "real", exponent)
-                return _real_power(self.at(args[0], env), exponent)
+                return real_power(self.at(args[0], env), exponent)
             case Op.INDEX:
                 return self.at(args[0], env, [*[self.at(index, env) for index in args[1:]], *given])
             case Op.APPLY:

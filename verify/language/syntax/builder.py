@@ -26,6 +26,7 @@ from verify.language.syntax.surface import (
 from verify.language.syntax.tokens import Token
 
 Parts = list[Any]  # the tokens and the finished subtrees of a rule, in order
+_WITH_A_FOR = ("sum", "prod", "min", "max", "inf", "sup", "argmin", "argmax")
 _ENCLOSED: dict[str, Kind] = {"[": "list", "{": "listed", "⟨": "inner"}
 
 
@@ -269,10 +270,9 @@ class Builder:
 
     def over(self, parts: Parts) -> Node:
         head, _, body, (binders, filters), _ = parts
-        if head.kind != "name" or head.text not in ("sum", "prod", "min", "max"):
-            raise SourceError(
-                head.span, "only `sum`, `prod`, `min` and `max` take `for`: write a vector as `[e for j in 1..n]`"
-            )
+        if head.kind != "name" or head.text not in _WITH_A_FOR:
+            words = ", ".join(f"`{word}`" for word in _WITH_A_FOR)
+            raise SourceError(head.span, f"only {words} take `for`: write a vector as `[e for j in 1..n]`")
         return _node("over", parts, body, *filters, text=head.text, binders=binders)
 
     def index(self, parts: Parts) -> Node:

@@ -8,6 +8,7 @@ from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Binding, Declared, Node
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import Value, fitted, said, widened
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
 from verify.language.tree.nodes import integer_range, literal, proposition, quantified
 from verify.language.tree.printing import brief
@@ -33,11 +34,7 @@ def bind_ranges(bindings: Sequence[Binding], context: Context, term: Elaborate) 
 
     def written_out(node: Node, context: Context, expected: Type | None = None) -> Expr:
         domain = term(node, context)
-        # A call with arguments stays closed, since opening it would drop its premises.
-        opened = domain
-        while not opened.args and (inner := unfold_once(opened)) is not opened:
-            opened = inner
-        if opened.op is not Op.RANGE:
+        if (opened := _as_a_range(domain)) is None:
             raise SourceError(domain.span, f"`for` takes a range, not `{brief(domain)}`: write `for i in 1..k`")
         return opened
 
@@ -45,6 +42,23 @@ def bind_ranges(bindings: Sequence[Binding], context: Context, term: Elaborate) 
         if binding.form != "in" or any(declared.indices for declared in binding.names):
             raise SourceError(binding.span, "`for` takes an index and a range: write `for i in 1..k`")
     return bind(bindings, context, written_out)
+
+
+def bind_for(operator: Operator, node: Node, context: Context, term: Elaborate) -> tuple[list[Binder], Context]:
+    """The binders of an operator's `for`. A name for a range is written out."""
+
+    def opened(node: Node, context: Context, expected: Type | None = None) -> Expr:
+        domain = term(node, context)
+        return _as_a_range(domain) or domain
+
+    return bind(node.binders, context, opened) if operator.binds_anything else bind_ranges(node.binders, context, term)
+
+
+def _as_a_range(domain: Expr) -> Expr | None:
+    # A call with arguments stays closed, since opening it would drop its premises.
+    while not domain.args and (inner := unfold_once(domain)) is not domain:
+        domain = inner
+    return domain if domain.op is Op.RANGE else None
 
 
 def member_of(symbol: Symbol, domain: Expr, implicit: bool = False) -> Binder:

@@ -17,7 +17,7 @@ from verify.language.terms.matching import Matcher, Slot, parameters
 from verify.language.terms.names import Undeclared, suggestion
 from verify.language.terms.operators import check_has_members, indexed
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
-from verify.language.tree.built_ins import by_word
+from verify.language.tree.built_ins import by_call, by_word
 from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Number, Op, Symbol, Type
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import free_symbols
@@ -33,6 +33,7 @@ _OTHER_NOTATIONS = {
     "tr": "write `trace`",
     "transpose": "write `A^T`",
     "relu": "it is not built in, so `define` it",
+    "infinity": "it is no number, and stands only in `norm(v, infinity)`",
     "True": "write `true`",
     "False": "write `false`",
 }
@@ -77,8 +78,10 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
             return _defined_call(definition, arguments, node.span, context, expected, term)
         if definition is None and "(" in forms().get(head.text, ""):
             takes_a_table = head.text in by_word() and by_word()[head.text].takes_a_table
-            typed = [_table(each, context, term) if takes_a_table else term(each, context) for each in arguments]
-            return built_in_call(head.text, typed, node.span, context)
+            to_infinity = (head.text, len(arguments) - 1, True) in by_call() and _is_infinity(arguments[-1], context)
+            written = arguments[:-1] if to_infinity else arguments
+            typed = [_table(each, context, term) if takes_a_table else term(each, context) for each in written]
+            return built_in_call(head.text, typed, node.span, context, to_infinity)
     family = term(head.children[0], context) if head.kind == "index" and len(head.children) == 2 else None
     if family and isinstance(family.type, Function):
         values = _applied(family, node, context, term)
@@ -86,6 +89,11 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
             check_has_members(family)
             return indexed(values, [term(head.children[1], context)], node.span, context)
     return _applied(term(head, context), node, context, term)
+
+
+def _is_infinity(node: Node, context: Context) -> bool:
+    is_free = node.text not in context.values and node.text not in context.functions
+    return node.kind == "name" and node.text == "infinity" and is_free and _definition(node, context) is None
 
 
 def _is_of_one_number(definition: Definition) -> bool:

@@ -10,7 +10,7 @@ from verify.catalogue import Incomplete
 from verify.documents.source import Span
 from verify.kernel.binders import apply, built, function
 from verify.kernel.formulas import TRUE
-from verify.kernel.signature import FUNCTIONS, Function, declare
+from verify.kernel.signature import BINDERS, FUNCTIONS, Binder, Function, declare
 from verify.kernel.terms import Rational, Term, variable
 from verify.language.lowering.terms import Lowering, sort_of
 from verify.language.terms.context import Context
@@ -141,6 +141,11 @@ def new_function(
     return on_numbers(signature, gives=gives, means=lambda *arguments: built(own.name, arguments), **written)
 
 
+def new_extreme(name: str) -> None:
+    """Gives the kernel a least upper bound over a set."""
+    declare(BINDERS, name, Binder("extreme", "set"))
+
+
 def over_a_range(
     name: str,
     word: str,
@@ -158,7 +163,7 @@ def over_a_range(
         latex=(),
         typeset=("large", typeset),
         sympy="",
-        shape=lambda args, _, context: (args, shape(args[0], context).type),
+        shape=lambda args, _, context, binders: (args, shape(args[0], context).type),
         lower=lower,
         needs=needs,
         sign=sign,

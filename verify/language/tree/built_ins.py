@@ -9,7 +9,9 @@ from typing import Any, Literal
 
 from verify import catalogue
 
-Layout = Literal["word", "alone", "fenced", "root", "raised", "after", "between", "stacked", "table", "large"]
+Layout = Literal[
+    "word", "alone", "fenced", "subscripted", "root", "raised", "after", "between", "stacked", "table", "large"
+]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -35,8 +37,18 @@ class Operator:
         return " for " in self.form
 
     @property
+    def binds_anything(self) -> bool:
+        """Not only an index over a range."""
+        return self.form.endswith(" in S)")
+
+    @property
+    def ends_in_infinity(self) -> bool:
+        """That word is part of how it is written, and no argument."""
+        return self.form.endswith(", infinity)")
+
+    @property
     def arity(self) -> int:
-        return 1 if self.takes_a_table else self.form.count(",") + ("(" in self.form)
+        return 1 if self.takes_a_table else self.form.count(",") + ("(" in self.form) - self.ends_in_infinity
 
     @property
     def takes_any_number(self) -> bool:
@@ -69,8 +81,15 @@ def built_in(name: str) -> Operator:
 
 @cache
 def by_word(binds: bool = False) -> dict[str, Operator]:
-    """Those that are called, or those that take a `for`."""
-    return {each.word: each for each in built_ins().values() if each.binds is binds}
+    """Those that are called, or those that take a `for`. Where several share a word, the one that is shortest."""
+    longest_first = sorted(built_ins().values(), key=lambda each: -len(each.form))
+    return {each.word: each for each in longest_first if each.binds is binds}
+
+
+@cache
+def by_call() -> dict[tuple[str, int, bool], Operator]:
+    """By the word, the number of arguments, and whether `infinity` follows them."""
+    return {(each.word, each.arity, each.ends_in_infinity): each for each in built_ins().values() if not each.binds}
 
 
 @cache

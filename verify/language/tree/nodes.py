@@ -112,7 +112,7 @@ class _Comparison:
             return self.terms(left, right.symbol.value, through_lets)
         if left.symbol or (left.op, left.number, left.definition) != (right.op, right.number, right.definition):
             return False
-        if left.is_("min_over", "max_over") and left.continued != right.continued:
+        if isinstance(left.op, Operator) and left.op.binds_anything and left.continued != right.continued:
             return False
         if left.op is Op.ZERO or written_sizes(left):
             return self._types(left.type, right.type)

@@ -95,6 +95,7 @@ class Printer:
             if binder := expr.binder:
                 parts += [*sizes_in(binder.symbol.type), *filter(None, [binder.premise])]
             used = frozenset([expr.symbol or _word(expr)]).union(*[self._used(part) for part in parts])
+            used |= {"infinity"} if isinstance(expr.op, Operator) and expr.op.ends_in_infinity else set()
             self._uses[id(expr)] = (expr, used - {expr.binder.symbol} if expr.binder else used)
         return self._uses[id(expr)][1]
 
@@ -252,6 +253,8 @@ class Printer:
         args = expr.args or tuple(written_sizes(expr)[-1:])
         if expr.definition:
             args = tuple(arg for binder, arg in zip(expr.definition.binders, args, strict=True) if not binder.implicit)
+        if isinstance(expr.op, Operator) and expr.op.ends_in_infinity:
+            return f"{_word(expr)}({self._list(args)}, infinity)"
         return f"{_word(expr)}({self._list(args)})" if args else _word(expr)
 
 

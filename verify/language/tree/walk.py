@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.language.tree.expressions import Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Type
+from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Type
 
 
 def subterms(*terms: Expr, lets: bool = True, definitions: bool = True) -> Iterator[Expr]:
@@ -61,6 +61,20 @@ def sizes_in(type_: Type) -> Iterator[Expr]:
 def written_sizes(term: Expr) -> list[Expr]:
     """Those that the author wrote but only the type holds, as in `ones(n)` and `Real^n`."""
     return [] if term.args or term.op in (Op.SYMBOL, Op.ZERO, Op.CALL) else list(sizes_in(term.type))
+
+
+def is_index(binder: Binder) -> bool:
+    """Whether it is one integer that runs over a range."""
+    return binder.domain is not None and binder.domain.op is Op.RANGE and binder.symbol.type == INTEGER
+
+
+def whole_for(term: Expr) -> tuple[list[Binder], Expr, tuple[Expr, ...]]:
+    """Of a term with a `for`: all the binders of its list, its body, and its filter if it has one."""
+    binders = [binder_of(term)]
+    while term.args[0].continued and term.args[0].op is term.op:
+        term = term.args[0]
+        binders.append(binder_of(term))
+    return binders, term.args[0], term.args[1:]
 
 
 def range_of(term: Expr) -> tuple[Expr, ...]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from verify.fuel import Fuel
 from verify.language.tree.expressions import Binder, Expr, Op
+from verify.language.tree.walk import binder_of
 from verify.refute.evaluation import values
 from verify.refute.evaluation.formulas import Formula, Formulas, Unknown
 from verify.refute.evaluation.interpreter import Interpreter, leading_binders
@@ -149,6 +150,24 @@ class Encoder(Interpreter):
         finally:
             self._level -= 1
             self.defined, self.smooth = outer, smooth
+
+    def described(self, existence: Expr, env: Environment) -> tuple[Logical, Scalar]:
+        exists, number = self.unbounded(existence, env), self.formulas.variable(self._level)
+        defined = self.defined  # which covers every number already
+        is_it = self.given(True, partial(self.value, existence.args[0], env.bind(binder_of(existence).symbol, number)))
+        self.defined, number.constraint = defined, either(negation(exists), is_it)
+        return exists, number
+
+    def has_a_value(self, term: Expr, env: Environment) -> Logical:
+        if self.depth:
+            raise Undecided("`defined` stands under a derivative")
+        outer = self.defined, self.inner_needs, self._guard
+        self.defined = self.inner_needs = self._guard = True
+        try:
+            self._guarded(True, partial(self.value, term, Environment(env.values, env.moved)))
+            return self.defined
+        finally:
+            self.defined, self.inner_needs, self._guard = outer
 
     def require_everywhere(self, term: Expr, env: Environment) -> None:
         if self.inner_needs:

@@ -15,7 +15,7 @@ from verify.refute.evaluation.interpreter import Interpreter, leading_binders
 from verify.refute.evaluation.sampling import LEVELS, Sampler
 from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Value
 from verify.refute.numbers.irrational import Irrational
-from verify.refute.numbers.limits import CANNOT_TELL, Undecided
+from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
 from verify.refute.numbers.quantity import tidy
 from verify.refute.numbers.scalars import Logical, both, either, negation
 
@@ -84,6 +84,18 @@ class Evaluator(Interpreter):
         if self.strict:
             raise Undecided("a term under a binder is not known to be defined at every value")
         self.presumed = True
+
+    def has_a_value(self, term: Expr, env: Environment) -> Logical:
+        if self.depth:
+            raise Undecided("`defined` stands under a derivative")
+        was_strict, self.strict = self.strict, True
+        try:
+            self.value(term, Environment(env.values, env.moved))  # a `let` in `env` may only be presumed defined
+        except Undefined:
+            return False
+        finally:
+            self.strict = was_strict
+        return True
 
     def _at(
         self, binders: Sequence[Binder], instance: Instance, env: Environment, compute: Callable[[Environment], Value]

@@ -24,6 +24,17 @@ class Interpreter(Terms):
     def unbounded(self, quantifier: Expr, env: Environment) -> Logical:
         raise Undecided("a quantifier ranges over infinitely many values")
 
+    def witness(self, quantifier: Expr, env: Environment) -> list[Value] | None:
+        raise Undecided("a value is wanted from among infinitely many")
+
+    def described(self, existence: Expr, env: Environment) -> tuple[Logical, Scalar]:
+        """Of an `exists` that at most one real number meets: whether one does, and that number if so."""
+        found = self.witness(existence, env)
+        return (False, 0) if found is None else (True, found[0])
+
+    def has_a_value(self, term: Expr, env: Environment) -> Logical:
+        raise Undecided("a term may or may not be defined")
+
     def require_everywhere(self, term: Expr, env: Environment) -> None:
         """The body of this quantifier, `fun` or set-builder must be defined wherever its binder's premise holds."""
         raise Undecided("a term may be undefined somewhere")

@@ -5,8 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from verify.fuel import Fuel
-from verify.language.tree.expressions import Op, Symbol
+from verify.language.tree.built_ins import Operator, built_in
+from verify.language.tree.expressions import TRUTH, Expr, Op, Symbol
 from verify.language.tree.substitute import substitute
+from verify.language.tree.walk import is_index, subterms
 from verify.refute.evaluation import build, values
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.values import Environment, Point
@@ -93,9 +95,14 @@ class Judge:
     def _is_proved(self, condition: Condition, point: Point) -> bool:
         if condition.wanted is Wanted.DEFINED:
             return self.thorough is not None
-        if not (self.prove and self.thorough and self._proofs_left) or condition.wanted is Wanted.UNDEFINED:
+        if not (self.prove and self.thorough and self._proofs_left):
             return False
-        closed = condition.term if condition.wanted is Wanted.TRUE else build.statement(Op.NOT, condition.term)
+        closed = condition.term
+        if condition.wanted is Wanted.UNDEFINED:
+            if not any(map(_is_over_a_set, subterms(closed))):  # evaluation finds any other broken need
+                return False
+            closed = build.node(built_in("defined"), TRUTH, closed)
+        closed = closed if condition.wanted is Wanted.TRUE else build.statement(Op.NOT, closed)
         try:
             # Last first, since a value can mention the sizes before it.
             for symbol in reversed(self.problem.binders):
@@ -108,6 +115,10 @@ class Judge:
         self._proofs_left -= 1
         with self.fuel.lent(SHARE_OF_A_PROOF * self.fuel.seconds_left) as loan:
             return self.prove(closed, loan)
+
+
+def _is_over_a_set(term: Expr) -> bool:
+    return isinstance(term.op, Operator) and term.binder is not None and not is_index(term.binder)
 
 
 def outcome(evaluator: Evaluator, condition: Condition, env: Environment) -> bool | None:

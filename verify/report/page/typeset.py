@@ -27,6 +27,7 @@ from verify.language.tree.nodes import is_plain_vector
 from verify.language.tree.printer import Level, Printer
 from verify.language.tree.printing import show, show_binder
 from verify.language.tree.shorthand import Derivatives, as_derivatives, as_one_call
+from verify.language.tree.walk import is_index
 from verify.report.markup import joined, separated, tag
 from verify.report.text import shorten
 
@@ -226,7 +227,7 @@ class _Typesetter:
             inner = inner.args[0]
         body = inner.args[0]
         if isinstance(op, Operator):
-            low, high = self._limits(binders[0])
+            low, high = self._limits(binders[0]) if is_index(binders[0]) else (self.binders(binders), [])
             under = [[[*low]], *([self.term(condition)] for condition in term.args[1:])]
             lower = _row(low) if len(under) == 1 else _table(under, class_="limits")
             operator = tag("munderover", tag("mo", op.typeset[1], movablelimits="false"), lower, _row(high))
@@ -343,6 +344,9 @@ class _Typesetter:
                 return _fenced(self._list(members), "{}")
             case Expr(Operator(typeset=("fenced", fences)), args):
                 return _fenced(self._list(args), fences)
+            case Expr(Operator(typeset=("subscripted", fences)), (inside, *order)):
+                below = self._list(order) or [tag("mi", "∞", mathvariant="normal")]
+                return [tag("msub", _row(_fenced(self.term(inside), fences)), _row(below))]
             case Expr(Operator(typeset=("alone", sign))):
                 return [tag("mi", sign)]
             case Expr(Operator(typeset=("table", _)), (table,)):

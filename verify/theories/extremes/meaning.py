@@ -1,20 +1,34 @@
-"""The least and the greatest member over a range. `for i, j` needs one member in all, not one for each i."""
+"""Least and greatest values over any binder, the sets of those who reach them, and that a term has a value.
+
+`for i, j` needs one member in all, not one for each i.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
+from verify.documents.source import SourceError, Span
 from verify.kernel.arithmetic import scale
-from verify.kernel.binders import over
+from verify.kernel.binders import built_binder, over
+from verify.kernel.formulas import both
 from verify.kernel.terms import Term
+from verify.language.lowering.needs import Needs
 from verify.language.lowering.terms import Env, Lowering
-from verify.language.terms.shapes import fitted
-from verify.language.theory.declaring import over_a_range, sign_of_argument
+from verify.language.terms.context import Context
+from verify.language.terms.shapes import Value, fitted
+from verify.language.theory.declaring import SignOf, any_sign, new_extreme, no_need, sign_of_argument
 from verify.language.tree.built_ins import Operator
-from verify.language.tree.expressions import REAL, Expr, Op
+from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Op, SetOf, Type
 from verify.language.tree.nodes import joined, proposition, quantified
-from verify.language.tree.walk import binder_of, range_of
+from verify.language.tree.substitute import Substitution
+from verify.language.tree.walk import binder_of, is_index, range_of, subterms, whole_for
+
+Shaped = tuple[Sequence[Expr], Type]
+_NO_BETTER = {1: Op.AT_MOST, -1: Op.NOT_LESS}  # by the way: 1 for the greatest, -1 for the least
+
+new_extreme("sup")
 
 
 def _conditions(term: Expr) -> list[Expr]:
@@ -29,20 +43,115 @@ def _has_a_member(term: Expr) -> Expr:
     return proposition(Op.AT_MOST, term.span, *range_of(term))
 
 
-def _extreme(word: str, way: int) -> Operator:
-    def lower(lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> Term:
-        each, body, passes = lowering.member(replace(term, args=(term.args[0], *_conditions(term))), env)
-        return scale(over("max", [each], scale(body, way), passes), way)
+def _for_some(term: Expr, *said: Expr) -> Expr:
+    binders, _, filters = whole_for(term)
+    parts = [*filters, *said] or [proposition(Op.TRUE, term.span)]
+    return quantified(Op.EXISTS, binders, joined(Op.AND, parts, term.span), term.span)
 
-    return over_a_range(
+
+def _none_is_better(way: int, term: Expr, than: Expr) -> Expr:
+    binders, body, filters = whole_for(term)
+    said = proposition(_NO_BETTER[way], term.span, body, than)
+    said = proposition(Op.IMPLIES, term.span, *filters, said) if filters else said
+    return quantified(Op.FORALL, binders, said, term.span)
+
+
+def _need(way: int, is_attained: bool, term: Expr) -> Expr | None:
+    """In the kernel the term is the tightest bound if there is any, so there is one exactly if the term is one."""
+    binders, body, _ = whole_for(term)
+    if term.continued:
+        return None
+    if all(map(is_index, binders)):
+        return _has_a_member(term)
+    reached = [proposition(_NO_BETTER[way], term.span, term, body)] if is_attained else []
+    return proposition(Op.AND, term.span, _none_is_better(way, term, term), _for_some(term, *reached))
+
+
+def _lower(way: int, lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> Term:
+    binders, body, filters = whole_for(term)
+    if all(map(is_index, binders)):
+        each, member, passes = lowering.member(replace(term, args=(term.args[0], *_conditions(term))), env)
+        return scale(over("max", [each], scale(member, way), passes), way)
+    bound, premises = [], []
+    for binder in binders:
+        variable, premise, env = lowering.bind(binder, env)
+        bound.append(variable)
+        premises.append(premise)
+    inside = both(*premises, *[lowering.at(each, env) for each in filters])
+    return scale(built_binder("sup", bound, [scale(lowering.at(body, env), way), inside], ()), way)
+
+
+def _of_numbers(word: str, args: Sequence[Expr], span: Span, context: Context, binders: Sequence[Binder]) -> Shaped:
+    body = fitted(args[0], REAL, context, f"each term of `{word}`")
+    return args, body.type if all(map(is_index, binders)) else REAL
+
+
+def _of_one_variable(
+    word: str, args: Sequence[Expr], span: Span, context: Context, binders: Sequence[Binder]
+) -> Shaped:
+    fitted(args[0], REAL, context, f"each term of `{word}`")
+    if len(binders) != 1 or not isinstance(binders[0].symbol.type, Value):
+        raise SourceError(span, f"`{word}` binds one number, vector or matrix: put several into one vector")
+    return args, SetOf(binders[0].symbol.type)
+
+
+def _lower_optimisers(way: int, lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> Term:
+    binder, (body, *filters) = binder_of(term), term.args
+    is_best = _none_is_better(way, Substitution({}).term(term), body)
+    lowering.note_vector(given[0], binder.symbol.type, env)
+    condition = joined(Op.AND, [*filters, is_best], term.span)
+    return lowering.at(Expr(Op.SUCH_THAT, (condition,), term.type, term.span, binder=binder), env, given)
+
+
+def _not_strictly(term: Expr, of: SignOf) -> int:
+    return min(of(term.args[0]), 0)
+
+
+def _over_a_set(
+    name: str, word: str, sign: Callable[[Expr, SignOf], int], **meaning: Callable[..., object]
+) -> Operator:
+    form, typeset = f"{word}(e for x in S)", word.replace("arg", "arg ")
+    return Operator(name=name, form=form, latex=(), typeset=("large", typeset), sympy="", sign=sign, **meaning)
+
+
+def _extreme(word: str, way: int, is_attained: bool) -> Operator:
+    return _over_a_set(
         f"{word}_over",
         word,
-        word,
-        shape=lambda body, context: fitted(body, REAL, context, f"each term of `{word}`"),
-        lower=lower,
-        needs=lambda term: None if term.continued else _has_a_member(term),
-        sign=sign_of_argument,
+        sign_of_argument if is_attained or way > 0 else _not_strictly,
+        shape=partial(_of_numbers, word),
+        lower=partial(_lower, way),
+        needs=partial(_need, way, is_attained),
     )
 
 
-OPERATORS = [_extreme("min", -1), _extreme("max", 1)]
+def _optimisers(word: str, way: int) -> Operator:
+    shape, lower = partial(_of_one_variable, word), partial(_lower_optimisers, way)
+    return _over_a_set(word, word, any_sign, shape=shape, lower=lower, needs=no_need)
+
+
+def _without_derivatives(args: Sequence[Expr], span: Span, context: Context) -> Shaped:
+    if derivative := next((part for part in subterms(*args) if part.op is Op.GRAD), None):
+        raise SourceError(derivative.span, "`defined` does not take a derivative: assume `differentiable(f)`")
+    return args, TRUTH
+
+
+OPERATORS = [
+    _extreme("min", -1, is_attained=True),
+    _extreme("max", 1, is_attained=True),
+    _extreme("inf", -1, is_attained=False),
+    _extreme("sup", 1, is_attained=False),
+    _optimisers("argmin", -1),
+    _optimisers("argmax", 1),
+    Operator(
+        name="defined",
+        form="defined(e)",
+        latex=(),
+        typeset=("word", "defined"),
+        sympy="",
+        shape=_without_derivatives,
+        lower=lambda lowering, term, env, _: Needs(lowering, exactly=True).of(term.args[0], env, lets=True),
+        needs=no_need,
+        sign=any_sign,
+    ),
+]

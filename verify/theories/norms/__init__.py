@@ -1,0 +1,1 @@
+"""Lengths other than the Euclidean one."""
