@@ -167,6 +167,8 @@ def _bound(term, values):
     if term.op == "function":
         return at
     if term.op == "forall":
+        if term.bound[0].sort == "real" and not all(at(mp.mpf(each)) for each in (-1, 0, 1)):
+            return False
         if term.bound[0].sort != "int":
             raise Unclear
         return all(map(at, INTEGERS))

@@ -2,8 +2,21 @@ import pytest
 
 from tests.kernel.model import STEP, close, displaced, meaning, mp
 from tests.kernel.samples import ALL_I, ALL_J, A, A_ij, Draw, f, g, i, j, n, p, trials, u, u_i, x, y
-from verify.kernel.arithmetic import ONE, ZERO, absolute, log, multiply, power, reciprocal, scale, square_root
-from verify.kernel.binders import apply, exists, forall, function, over, total
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    absolute,
+    add,
+    exp,
+    log,
+    multiply,
+    power,
+    reciprocal,
+    scale,
+    square_root,
+    subtract,
+)
+from verify.kernel.binders import apply, exists, forall, function, instance, over, total
 from verify.kernel.calculus import (
     closed,
     derivative,
@@ -13,7 +26,7 @@ from verify.kernel.calculus import (
     regular_at,
     smooth_at,
 )
-from verify.kernel.formulas import FALSE, TRUE, at_least, choose, equal, greater, implies, indicator, negate
+from verify.kernel.formulas import FALSE, TRUE, at_least, choose, disjuncts, equal, greater, implies, indicator, negate
 from verify.kernel.terms import Range, Rejected, variable
 
 MOVING = pytest.mark.parametrize(
@@ -73,7 +86,7 @@ JUMPS = [
     indicator(at_least(x)),
     indicator(equal(x)),
     choose(greater(x, y), ONE, ZERO),
-    apply(u, [indicator(at_least(x))]),
+    apply(A, [add(ONE, indicator(at_least(x))), j]),
     total([Range(i, ONE, indicator(at_least(x)))], A_ij),
     over("max", [ALL_I], A_ij, at_least(x, u_i)),
     inverse_entry(over("array", [ALL_I, ALL_J], x), i, j),
@@ -97,6 +110,46 @@ def test_a_jump_is_not_continuous(term):
 @pytest.mark.parametrize("term", JUMPS + KINKS, ids=repr)
 def test_a_jump_or_kink_is_not_smooth(term):
     assert not meaning(smooth_at(term, x), AT_ZERO)
+
+
+def agree_beside(term, moving, entry, values):
+    """Its pieces are tried only at the points that the differences use, which is less than the kernel asks."""
+    *_, everywhere = disjuncts(smooth_at(term, moving))
+    if everywhere.op != "forall" or everywhere.bound[0].sort != moving.sort:
+        return False
+    other = variable("other", moving.sort)
+    beside = [nearby(values, moving, entry, step)[moving] for step in (STEP, -STEP)]
+    return all(meaning(instance(everywhere, other), values | {other: point}) for point in beside)
+
+
+@pytest.mark.parametrize(("moving", "entry"), [(x, []), (u, [i])], ids=["number", "vector"])
+def test_where_the_pieces_agree_at_a_kink_the_derivative_is_the_slope(moving, entry):
+    def check(draw):
+        values = draw.values() | {i: 1, n: 2}
+        zero = subtract(apply(moving, entry), y)
+        values[y] = meaning(apply(moving, entry), values)
+        rough = draw.pick([absolute(zero), indicator(at_least(zero)), indicator(equal(zero)), absolute(log(exp(zero)))])
+        factor = draw.pick([ONE, zero, multiply(zero, zero), subtract(exp(zero), ONE), draw.number(1)])
+        term = draw.pick([lambda a: a, exp, absolute])(add(multiply(rough, factor), draw.number(0)))
+        if not agree_beside(term, moving, entry, values):
+            return False
+        for step in (STEP, -STEP):
+            change = meaning(term, nearby(values, moving, entry, step)) - meaning(term, values)
+            assert close(change / step, meaning(derivative(term, moving, entry), values), 1e-8)
+        return True
+
+    trials(check, 60)
+
+
+def test_a_branch_that_is_not_taken_need_not_be_smooth():
+    term = choose(greater(y), log(x), x)
+    assert [meaning(smooth_at(term, x), AT_ZERO | {y: side}) for side in (-1, 1)] == [True, False]
+
+
+def test_a_slope_is_smooth_only_if_it_is_said_to_be():
+    slope = derivative(apply(f, [x]), x)
+    assert smooth_at(slope, x) is regular("differentiable", function([x], slope), ZERO)
+    assert close(meaning(derivative(slope, x), {f: lambda a: a**3, x: mp.mpf(2)}), 12, 1e-6)
 
 
 def test_an_unknown_function_is_smooth_only_if_it_is_said_to_be():

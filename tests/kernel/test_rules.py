@@ -7,7 +7,7 @@ from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, absolute, add, constant, multiply, reciprocal, scale, subtract
 from verify.kernel.binders import apply, exists, forall, function, instance, over, substitute
 from verify.kernel.calculus import invertible, regular
-from verify.kernel.formulas import TRUE, at_least, both, conjuncts, equal, greater, implies, negate, within
+from verify.kernel.formulas import TRUE, at_least, both, conjuncts, equal, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Rejected, TooLarge, node
 from verify.kernel.theorem import assume, decide, instantiate, tautology
 from verify.prove.facts.generic import cited
@@ -107,7 +107,7 @@ def test_a_series_too_long_to_write_out_is_refused():
 
 def test_every_rule_is_tried():
     public = {name for name, each in vars(rules).items() if getattr(each, "__module__", "") == rules.__name__}
-    quantified = {"regularity", "extreme_value"}  # beyond the model, and tested below
+    quantified = {"regularity", "mean_value", "extreme_value"}  # beyond the model, and tested below
     assert {name for name in public if name[0] != "_"} == {*INSTANCES, *quantified, "members"}
 
 
@@ -148,6 +148,10 @@ NEAR_MISSES = {
     "regularity of an unknown function": lambda: rules.regularity(regular("continuous", f, ZERO)),
     "regularity of another statement": lambda: rules.regularity(p),
     "slope_law of another atom": lambda: rules.slope_law(apply(f, [x])),
+    "mean_value of an unknown function": lambda: rules.mean_value(f, ZERO, ONE),
+    "mean_value over the integers": lambda: rules.mean_value(function([i], multiply(i, i)), ZERO, ONE),
+    "mean_value over arrays": lambda: rules.mean_value(function([u], u_i), ZERO, ONE),
+    "mean_value up to a statement": lambda: rules.mean_value(function([x], x), ZERO, p),
     "extreme_value over the integers": lambda: rules.extreme_value([(i, ZERO)], TRUE, i),
     "extreme_value over functions": lambda: rules.extreme_value([(f, ZERO)], TRUE, x),
     "extreme_value over a term": lambda: rules.extreme_value([(scale(x, 2), ZERO)], TRUE, x),
@@ -174,7 +178,23 @@ def test_a_long_range_is_not_written_out():
 
 def test_regularity_asks_for_every_point():
     statement = regular("differentiable", function([x], absolute(x)), ZERO)
-    assert rules.regularity(statement).conclusion is implies(forall(x, negate(equal(x))), statement)
+    condition, concluded = rules.regularity(statement).conclusion.args
+    assert concluded is statement and meaning(instance(condition, ONE), {}) and not meaning(condition, {})
+
+
+def test_the_mean_value_is_taken_strictly_between_the_ends():
+    somewhere = exists(x, both(greater(x), greater(y, x)), equal(multiply(y, y), scale(multiply(x, y), 2)))
+    assert rules.mean_value(function([x], multiply(x, x)), ZERO, y).conclusion is implies(greater(y), somewhere)
+
+
+@pytest.mark.parametrize(
+    ("body", "low"),
+    [(absolute(x), -1), (reciprocal(x), -1), (reciprocal(x), 0), (indicator(greater(x)), 0), (multiply(x, x), 1)],
+    ids=["a kink inside", "a pole inside", "a pole at an end", "a jump at an end", "ends that meet"],
+)
+def test_the_mean_value_asks_for_a_smooth_way(body, low):
+    law = rules.mean_value(function([x], body), constant(low), ONE).conclusion
+    assert law is TRUE or not meaning(law.args[0], {})
 
 
 def test_an_inverse_exists_exactly_if_only_0_is_sent_to_0():

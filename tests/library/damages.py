@@ -43,6 +43,7 @@ def on_the_line(**functions):
 
 
 PARABOLA = on_the_line(f="s[1]^2/2", G="s") + ", L = 1"
+CUP, CAP = on_the_line(f="s[1]^2/2"), on_the_line(f="-s[1]^2/2")
 KKT_POINT = "x = [[1], [-1]], t = [1, -1], w = [1], b = 0, alpha = [1/2, 1/2]"
 SOFT_KKT_POINT = "x = [[1], [-1]], t = [1, -1], C = 1/4, w = [1/2], b = 0, xi = [1/2, 1/2], alpha = [1/4, 1/4]"
 
@@ -53,6 +54,24 @@ DAMAGES = {
     "triangle_inequality": Flip("norm(u) + norm(v)", "norm(u) - norm(v)"),
     "triangle_inequality_for_distances": Flip("<=", ">="),
     "jensen": Drop("convex_function(f)"),
+    # convexity
+    "convex_above_tangent": Drop("convex_function(f)", CAP + ", x = [0], y = [1]"),
+    "convex_iff_above_tangents": Flip("f(y) >=", "f(y) <=", CUP),
+    "convex_iff_monotone_gradient": Flip("y - x) >= 0", "y - x) <= 0", CUP),
+    "minimiser_is_stationary": Drop("forall y in Real^n: f(z) <= f(y)"),
+    "stationary_is_minimiser": Drop("convex_function(f)", CAP + ", z = [0], y = [1]"),
+    "strongly_convex_above_parabola": Drop("strongly_convex(f, mu)"),
+    "strongly_convex_iff_convex_remainder": Flip("f(x) - mu", "f(x) + mu", CAP + ", mu = 1"),
+    "strongly_monotone_gradient": Drop("strongly_convex(f, mu)"),
+    "quadratic_growth": Drop("forall y in Real^n: f(z) <= f(y)", CUP + ", mu = 1, z = [1], x = [0]"),
+    "polyak_lojasiewicz": Drop("strongly_convex(f, mu)"),
+    "descent_lemma": Flip("+ L/2", "- L/2", CUP + ", L = 1, x = [0], y = [1]"),
+    "gradient_step_decreases": Drop("a*L <= 1", CUP + ", L = 1, a = 3, x = [1]"),
+    "gradient_bounds_excess": Drop("forall y in Real^n: least <= f(y)", CUP + ", L = 1, least = 1, x = [0]"),
+    "smooth_convex_interpolation": Drop("convex_function(f)", CAP + ", L = 1, x = [0], y = [1]"),
+    "cocoercive_gradient": Drop("convex_function(f)", CAP + ", L = 1, x = [0], y = [1]"),
+    "smooth_from_cocoercive": Drop("L > 0", CUP + ", L = -1"),
+    "smooth_from_parabola": Drop("convex_function(f)", CAP + ", L = 1/2"),
     # projection
     "nearest_end_of_segment": Flip("dot(x - p, z - p)", "dot(-x + p, z - p)"),
     "projection_angle": Drop("convex(S)"),

@@ -7,6 +7,7 @@ and continuous(function, shape) are about all arguments of a shape, which is 0 o
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from verify.kernel.arithmetic import (
     ONE,
@@ -22,12 +23,25 @@ from verify.kernel.arithmetic import (
     subtract,
     summands,
 )
-from verify.kernel.binders import apart, apply, built, for_each, forall, function, guarded_range, over, total
+from verify.kernel.binders import (
+    apart,
+    apply,
+    built,
+    for_each,
+    forall,
+    function,
+    guarded_range,
+    over,
+    rebuild,
+    substitute,
+    total,
+)
 from verify.kernel.formulas import (
     FALSE,
     TRUE,
     at_least,
     both,
+    choose,
     conjuncts,
     disjuncts,
     either,
@@ -39,7 +53,7 @@ from verify.kernel.formulas import (
     within,
 )
 from verify.kernel.signature import FUNCTIONS, OF_MATRICES, Function, OfMatrix, declare
-from verify.kernel.terms import Range, Rejected, Term, free_in, fresh, node
+from verify.kernel.terms import Range, Rational, Rejected, Term, TooLarge, free_in, fresh, node, order
 
 
 def _declare_power(name: str, takes: tuple[str, ...], slope: Callable[..., Term], regular: Callable[..., Term]) -> None:
@@ -111,7 +125,9 @@ for _name, _integers, _gives in (("inverse", 2, "real"), ("invertible", 0, "bool
 
 
 def _as_call(atom: Term, moving: frozenset[Term]) -> tuple[Term, Term, Term] | None:
-    """For f(…, point, …) in which the point alone moves: f as a function of it, the point, and its shape."""
+    """For f(…, point, …), or a slope of f, in which the point alone moves: that as a function, the point, its shape."""
+    if atom.op not in ("apply", "slope"):
+        return None
     head, *arguments = atom.args
     place = next((place for place, each in enumerate(arguments) if each.free & moving), 0)
     before, (point, *after) = arguments[:place], arguments[place:]
@@ -121,7 +137,7 @@ def _as_call(atom: Term, moving: frozenset[Term]) -> tuple[Term, Term, Term] | N
         return None
     [argument] = fresh([head.sort[0][place]], atom.free)
     like = shape(point.ranges) if point.op == "array" else ZERO
-    return function([argument], apply(head, [*before, restricted(argument, like), *after])), point, like
+    return function([argument], built(atom.op, [head, *before, restricted(argument, like), *after])), point, like
 
 
 def _opened(term: Term, taken: frozenset[Term]) -> tuple[list[Range], list[Term]]:
@@ -146,7 +162,7 @@ def derivative(term: Term, moving: Term, entry: Sequence[Term] = ()) -> Term:
         inner = atom.args[0]
         if atom.op == "apply" and inner is moving:
             return indicator(both(*map(equal, atom.args[1:], entry)))
-        if atom.op == "apply" and (call := _as_call(atom, frozenset([moving]))):
+        if call := _as_call(atom, frozenset([moving])):
             component, point, _ = call
             ranges, [body] = _opened(point, taken | atom.free) if point.op == "array" else ([], [point])
             slope = node("slope", "real", (component, point, *[each.variable for each in ranges]))
@@ -175,6 +191,10 @@ def _switches(monomial: Term) -> list[Term]:
     return [atom.args[0] for atom, _ in factors(monomial) if atom.op == "indicator"]
 
 
+def _part(monomial: Term, moving: frozenset[Term], moves: bool) -> Term:
+    return monomial_of({atom: e for atom, e in factors(monomial) if bool(atom.free & moving) is moves})
+
+
 def _moves(number: Term, moving: frozenset[Term]) -> Term:
     """False only where the number does not depend on the moving variables at all."""
     parts = [monomial for monomial, _ in summands(number) if monomial.free & moving]
@@ -186,7 +206,16 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
     smooth = kind == "differentiable"
 
     def of_number(number: Term) -> Term:
-        return both(*[of_monomial(monomial) for monomial, _ in summands(number) if monomial.free & moving])
+        alike: dict[Term, list[tuple[Term, Rational]]] = {}  # monomials by their moving part
+        for monomial, weight in summands(number):
+            if monomial.free & moving:
+                alike.setdefault(_part(monomial, moving, True), []).append((monomial, weight))
+        return both(*[either(cancel(group), both(*[of_monomial(m) for m, _ in group])) for group in alike.values()])
+
+    def cancel(group: Sequence[tuple[Term, Rational]]) -> Term:
+        """As the two sides of an `if` do, where it is not taken."""
+        weight = combine((_part(monomial, moving, False), number) for monomial, number in group)
+        return equal(weight) if len(group) > 1 and any(_switches(part) for part, _ in summands(weight)) else FALSE
 
     def of_monomial(monomial: Term) -> Term:
         switches = _switches(monomial)
@@ -203,7 +232,7 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
         inner = atom.args[0] if atom.args else atom
         if atom in moving or (atom.op == "apply" and inner in moving):
             return FALSE if free_in(atom.args[1:]) & moving else TRUE
-        if atom.op == "apply" and (call := _as_call(atom, moving)):
+        if call := _as_call(atom, moving):
             component, point, like = call
             kinds = dict.fromkeys([kind, "differentiable"])
             return both(either(*[regular(each, component, like) for each in kinds]), of_entries(point))
@@ -242,6 +271,8 @@ def _near(statement: Term, moving: frozenset[Term]) -> Term:
         if not free_in(statement.args[0].limits + statement.args[1:]) & moving:
             enough = OF_MATRICES[statement.op].continuous(*statement.args)
             return both(enough, for_each(ranges, _conditions(body, moving, "continuous")))
+    if statement.op == "forall" and statement.bound[0].sort != "int":
+        return reduce(lambda inner, each: forall(each, inner), sorted(moving, key=order), statement)  # everywhere
     comparison = statement.args[0] if statement.op == "not" else statement
     if comparison.op not in ("ge", "gt", "eq"):
         return FALSE
@@ -250,8 +281,54 @@ def _near(statement: Term, moving: frozenset[Term]) -> Term:
     return both(statement, implies(_moves(number, moving), clear))
 
 
+def _piece(term: Term, moving: Term, here: Term, other: Term) -> Term:
+    """The term with each `if`, `abs` and norm held as it is at `here`, or as at `other` if it can switch at `here`.
+
+    At any `other` near `here`, this has the value of the term.
+    """
+    taken = frozenset([moving, here, other])
+
+    def at(point: Term, part: Term) -> Term:
+        return substitute(part, {moving: point})
+
+    def held(part: Term) -> Term:
+        if moving not in part.free or not part.args:
+            return part
+        if part.op == "indicator" and part.args[0].op in ("ge", "eq"):
+            [number] = part.args[0].args
+            can_switch = either(equal(number), negate(regular_at("continuous", number, [moving])))
+            return choose(at(here, can_switch), at(other, part), at(here, part))
+        if part.op == "abs":
+            return multiply(subtract(scale(held(indicator(at_least(part.args[0]))), 2), ONE), held(part.args[0]))
+        if part.op in ("sum", "array", "norm"):
+            ranges, [body] = _opened(part, taken)
+            if (inner := held(body)) is body and part.op == "norm":
+                along = multiply(total(ranges, multiply(at(other, body), body)), reciprocal(at(other, part)))
+                return choose(equal(at(here, part)), along, part)
+            return over(part.op, ranges, inner)
+        return part if part.bound else rebuild(part, [held(each) for each in part.args])
+
+    return held(term)
+
+
+def _pieces_agree(term: Term, moving: Term) -> Term:
+    """Near the point, the term is always one of its pieces. So it has the value and the slope that they all share."""
+    here, other = fresh([moving.sort] * 2, term.free)
+    if (piece := _piece(term, moving, here, other)) is term:
+        return FALSE
+    entry = fresh(["int"] * (0 if moving.sort == "real" else len(moving.sort[0])), piece.free | term.free)
+    same_slope = equal(derivative(piece, moving, entry), derivative(term, moving, entry))
+    same_slope = reduce(lambda inner, index: forall(index, inner), entry, same_slope)
+    agrees = both(regular_at("differentiable", piece, [moving]), equal(piece, term), same_slope)
+    return forall(other, substitute(agrees, {here: moving}))
+
+
 def smooth_at(term: Term, moving: Term) -> Term:
-    return _conditions(term, frozenset([moving]), "differentiable")
+    plainly = regular_at("differentiable", term, [moving])
+    try:
+        return plainly if plainly is TRUE else either(plainly, _pieces_agree(term, moving))
+    except TooLarge:
+        return plainly
 
 
 def regular_at(kind: str, term: Term, moving: Sequence[Term]) -> Term:

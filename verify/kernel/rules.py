@@ -268,9 +268,9 @@ def regularity(statement: Term) -> Theorem:
     """A function is continuous or differentiable if, at every point, its parts are."""
     _require(statement.op in ("continuous", "differentiable"), "not a statement of regularity")
     point, body = _body_at_fresh_point(statement.args[0], statement.free)
-    return _derive(
-        ("regularity", statement), implies(forall(point, calculus.regular_at(statement.op, body, [point])), statement)
-    )
+    is_smooth = statement.op == "differentiable"
+    enough = calculus.smooth_at(body, point) if is_smooth else calculus.regular_at("continuous", body, [point])
+    return _derive(("regularity", statement), implies(forall(point, enough), statement))
 
 
 def slope_law(atom: Term) -> Theorem:
@@ -283,6 +283,18 @@ def slope_law(atom: Term) -> Theorem:
     )
     law = implies(both(inside, calculus.smooth_at(body, point)), equal(atom, calculus.derivative(body, point, entry)))
     return _derive(("slope_law", atom), substitute(law, {point: at}))
+
+
+def mean_value(curve: Term, low: Term, high: Term) -> Theorem:
+    """Somewhere strictly between the ends, a function of one number has the slope of its chord."""
+    point, body = _body_at_fresh_point(curve, free_in([curve, low, high]))
+    _require(point.sort == "real", "not a function of a real number")
+    closed, strictly = (both(above(point, low), above(high, point)) for above in (at_least, greater))
+    continuous = forall(point, implies(closed, calculus.regular_at("continuous", body, [point])))
+    smooth = forall(point, implies(strictly, calculus.smooth_at(body, point)))
+    rise = subtract(apply(curve, [high]), apply(curve, [low]))
+    somewhere = exists(point, strictly, equal(rise, multiply(calculus.derivative(body, point), subtract(high, low))))
+    return _derive(("mean_value", curve, low, high), implies(both(greater(high, low), continuous, smooth), somewhere))
 
 
 def extreme_value(unknowns: Sequence[tuple[Term, Term]], constraint: Term, objective: Term) -> Theorem:

@@ -22,7 +22,7 @@ from verify.language.tree.nodes import conjuncts
 
 _PARAGRAPH = re.compile(r"^(?:# tags: (?P<tags>.*)\n)?(?:axiom|theorem) (?P<name>\w+)\n(?: .*\n)+", re.MULTILINE)
 _WORD = re.compile(r"\w+")
-TAGS = frozenset(("rewrite", "unfold", "sign", "bound", "hint"))
+TAGS = frozenset(("rewrite", "unfold", "sign", "bound", "hint", "consequence"))
 
 
 @dataclass(eq=False)

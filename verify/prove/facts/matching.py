@@ -11,7 +11,7 @@ from verify.kernel.binders import apply, function, substitute
 from verify.kernel.terms import Term, fits
 from verify.prove.facts.forms import Universal
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import is_closed, is_entry, subterms
+from verify.prove.terms.parts import is_closed, is_entry, subterms, variables_of
 from verify.prove.terms.polynomials import exact_quotient, linear_in
 
 Slot = tuple[str, Term, int]  # an operation, what it applies, and the place of an argument
@@ -25,8 +25,14 @@ MOST_ASSIGNMENTS = 64  # for one fact: they multiply with each of its variables
 def slots_in(term: Term) -> tuple[tuple[Slot, Term], ...]:
     """The arguments that arrays, functions and sets are applied to."""
     calls = [part for part in subterms(term) if is_entry(part)]
-    found = [((call.op, call.args[0], place), arg) for call in calls for place, arg in enumerate(call.args[1:])]
+    found = [((call.op, _applied(call), place), arg) for call in calls for place, arg in enumerate(call.args[1:])]
     return tuple(dict.fromkeys(each for each in found if is_closed(each[1])))
+
+
+def _applied(call: Term) -> Term:
+    """The slopes of a function's entries, members or slopes differ in an index, but are taken at the same points."""
+    head = call.args[0]
+    return next((each for each in variables_of(head) if each.sort != "int"), head) if call.op == "slope" else head
 
 
 def slots_of(terms: Iterable[Term]) -> dict[Slot, dict[Term, None]]:

@@ -12,6 +12,7 @@ from verify.kernel.theorem import Theorem, assume
 from verify.language.lowering.terms import Lowering
 from verify.prove.facts.forms import universals
 from verify.prove.facts.search import Search
+from verify.prove.goals.consequences import with_consequences
 from verify.prove.goals.goal import Goal
 from verify.prove.goals.proving import at_growing_levels, prove
 from verify.prove.lemmas import tagged
@@ -19,7 +20,7 @@ from verify.prove.steps.hints import hinted, written_values
 from verify.prove.steps.questions import Question
 from verify.prove.steps.structure import entry_by_entry
 from verify.prove.terms.derived import assumed, for_all, parts_of
-from verify.prove.terms.parts import about_integers
+from verify.prove.terms.parts import about_integers, is_elementary
 
 
 @cache
@@ -73,7 +74,7 @@ class Answering:
         defined = [part for statement in question.defined for part in _beyond_ranges(statement)]
         background = parts_of([*defined, *[part for fact in question.facts for part in assumed(fact)]])
         goal = Goal(search, question.goal, parts_of(map(assume, question.premises)), background, parts_of(pointed))
-        theorem = at_growing_levels(goal, full)
+        theorem = at_growing_levels(with_consequences(goal, prove), full)
         return theorem and search.release(theorem)
 
     def glue(self, fuel: Fuel) -> Theorem | None:
@@ -88,10 +89,10 @@ class Answering:
 
 @lru_cache(maxsize=1 << 10)
 def _beyond_ranges(defined: Term) -> list[Theorem]:
-    """The parts that say more than that an index is in range."""
+    """The parts that say more than that an index is in range, and that a search can use."""
     facts = universals(Search(), assume(defined))
     return [
         for_all(fact.variables, fact.theorem)
         for fact in facts
-        if not about_integers(fact.body) or fact.body.op == "not"
+        if (not about_integers(fact.body) or fact.body.op == "not") and is_elementary(fact.body)
     ]
