@@ -53,6 +53,7 @@ class Search:
         self.written_vectors = {} if written_vectors is None else written_vectors  # under a norm or an inner product
         self.named_values = named_values  # that the author wrote in the present scope
         self.fuel = Fuel(0)
+        self.laid: set[Term] = set()  # the statements that groundwork has added
         self.tried: dict[str, None] = {}
         self.ran_out_at: str | None = None
         self._method = ""
@@ -90,6 +91,9 @@ class Search:
 
     def give_up(self, *goals: tuple[object, ...]) -> None:
         self._failed |= dict.fromkeys(goals, self.ran_out_at)
+
+    def take_up(self, goal: tuple[object, ...]) -> None:
+        self._failed.pop(goal, None)
 
     def fresh(self, sort: Sort) -> Term:
         return variable(f"v'{next(self._serial)}", sort)
@@ -165,6 +169,9 @@ class Search:
 
     def witness_name(self, quantified: Term) -> Term:
         self.witness(quantified)
+        return self._witnesses[quantified][0]
+
+    def name_of_witness(self, quantified: Term) -> Term:
         return self._witnesses[quantified][0]
 
     def release(self, theorem: Theorem, variables: Iterable[Term] | None = None) -> Theorem:

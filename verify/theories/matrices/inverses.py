@@ -3,27 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from verify.kernel import calculus, rules
-from verify.kernel.arithmetic import combine, multiply, summands
-from verify.kernel.binders import apply, function, substitute, total
+from verify.kernel.arithmetic import ONE, combine, multiply, summands
+from verify.kernel.binders import function, over, total
 from verify.kernel.formulas import conjuncts, equal, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove import extensions
 from verify.prove.facts.context import Context
+from verify.prove.facts.matching import solve
 from verify.prove.facts.throughout import at_indices, for_each_proof
-from verify.prove.goals.goal import Goal, Prove
+from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.guesses import VECTOR
-from verify.prove.terms.derived import detach, restate, split
-from verify.prove.terms.indexing import entrywise, index_names
+from verify.prove.terms.derived import body_at, detach, exhibit, restate, split
+from verify.prove.terms.indexing import entrywise, index_names, indices
 from verify.prove.terms.parts import compared_numbers, subterms, unique, variables_of
+from verify.theories.matrices.citing import Citing, as_array, stated
+from verify.theories.matrices.spelling import spelt_array
+from verify.theories.matrices.words import entry_of, is_connected
 
 
-@extensions.strategies(10)
-def by_injectivity(goal: Goal, prove: Prove) -> Theorem | None:
-    return _invertible(goal, prove) if goal.statement.op == "invertible" else _multiplied(goal, prove)
+@extensions.reductions(20)
+def _about_an_inverse(goal: Goal) -> Iterator[Strategy]:
+    if goal.statement.op == "invertible":
+        yield _invertible
+    elif any(is_pieced(matrix) for matrix, _ in solved_for(goal.statement, "inverse")):
+        yield _by_the_product
+
+
+def is_pieced(matrix: Term) -> bool:
+    """Of blocks or with an outer product, about which no rule between words says enough."""
+    return any(not is_connected(word) or entry_of(word).switched and word for word in spelt_array(matrix))
+
+
+def solved_for(statement: Term, op: str) -> Iterator[tuple[Term, Term]]:
+    """For an equation between matrices: each matrix under `op` that stands alone in it, and what that is to equal."""
+    ranges, gap = entrywise(statement, frozenset()) or ([], statement)
+    for atom, _ in summands(gap) if len(ranges) == 2 else ():
+        if atom.op == op and list(atom.args[1:]) == indices(ranges) and (value := solve(gap, atom)):
+            yield atom.args[0], over("array", ranges, value)
+
+
+def _by_the_product(goal: Goal, prove: Prove) -> Theorem | None:
+    for matrix, value in solved_for(goal.statement, "inverse"):
+        if law := stated("inverse_on_one_side", goal.search, lambda each: prove(goal.showing(each)), A=matrix, B=value):
+            return restate(goal.statement, law)
+    return None
 
 
 def _injective(invertible: Theorem) -> Theorem:
@@ -33,20 +61,12 @@ def _injective(invertible: Theorem) -> Theorem:
 def _invertible(goal: Goal, prove: Prove) -> Theorem | None:
     criterion = split(rules.inverse_law(goal.statement.args[0]))[-1]
     vector = goal.search.name_for("goal", criterion.conclusion.args[0])
-    known = [fact for fact in goal.known if fact.conclusion.op == "invertible"]
-    images = [vector, *[_times(fact.conclusion.args[0], vector) for fact in known]]
-    laws = [instantiate(_injective(fact), image) for fact in known for image in images]
     statement = instantiate(assume(criterion.conclusion.args[0]), vector).conclusion
-    proof = prove(goal.part(statement, [*goal.known, *laws]))
+    proof = prove(goal.showing(statement))
     return proof and restate(goal.statement, criterion, goal.search.generalise(vector, proof))
 
 
-def _times(matrix: Term, vector: Term) -> Term:
-    row, column = index_names(2, matrix.free | vector.free)
-    inner = Range(column, *matrix.limits[:2])
-    return function([row], total([inner], multiply(matrix_entry(matrix, row, column), apply(vector, [column]))))
-
-
+@extensions.strategies(10)
 def _multiplied(goal: Goal, prove: Prove) -> Theorem | None:
     context = goal.context()
     ranges, gap = entrywise(goal.statement, context.variables) or ([], goal.statement)
@@ -93,5 +113,41 @@ def newton_steps(context: Context, _: Term, unknown: Term) -> Iterator[Term]:
                 yield function([row], total([matrix.ranges[0]._replace(variable=column)], step))
 
 
-def matrix_entry(matrix: Term, row: Term, column: Term) -> Term:
-    return substitute(matrix.args[0], dict(zip(matrix.bound, (row, column), strict=True)))
+@extensions.groundwork(15)
+def _inverses_on_one_side(goal: Goal, prove: Prove) -> list[Theorem]:
+    """Square matrices whose product is the identity are each other's inverses."""
+    own = Citing(goal, prove)
+    for ranges, gap in filter(None, (entrywise(each, frozenset()) for each in own.written()[1:])):
+        is_square = len(ranges) == 2 and ranges[0][1:] == ranges[1][1:] and gap.switched
+        polynomial = spelt_array(over("array", ranges, gap)) if is_square else {}
+        if len(polynomial) == 2 and () in polynomial:
+            word, axis = max(polynomial, key=len), ranges[0][1:]
+            if len(word) > 1 and word[0].columns == axis and word[0].entry.op == "apply":
+                left, right = [as_array({each: ONE}, axis, axis) for each in (word[:1], word[1:])]
+                own.learn(own.law_at_hand("inverse_on_one_side", A=left, B=right))
+    return own.laid()
+
+
+@extensions.for_existence(15)
+def _by_least_squares(goal: Goal, prove: Prove) -> Theorem | None:
+    """A vector that the goal multiplies by a matrix may be the one that brings that product nearest to another."""
+    unknown = goal.search.name_for("goal", goal.statement.args[0])
+    ranges, gap = entrywise(body_at(goal.statement, unknown), frozenset()) or ([], goal.statement)
+    words = list(spelt_array(over("array", ranges, gap))) if len(ranges) == 1 and unknown.sort == VECTOR else []
+    for word, other in product(words, words):
+        if (
+            min(len(word) - 1, len(other)) > 1
+            and unknown in word[-2].entry.free
+            and word[-3].rows == other[-1].rows
+            and unknown not in other[-2].entry.free
+        ):
+            matrix, target = (
+                as_array({word[-3:-2]: ONE}, word[-3].rows, word[-3].columns),
+                as_array({other[-2:]: ONE}, other[-1].rows, None),
+            )
+            own = Citing(goal, prove)
+            names, facts = own.named(own.law_at_hand("least_squares_solution", A=matrix, b=target))
+            own.learn(*facts)
+            if names and (proof := prove(replace(own.informed(body_at(goal.statement, names[0])), strategies_left=0))):
+                return exhibit(goal.statement, names[0], proof)
+    return None

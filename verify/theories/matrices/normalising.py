@@ -20,12 +20,13 @@ from verify.prove.facts.forms import Equation, Universal, universals
 from verify.prove.facts.search import Search, fallible
 from verify.prove.facts.signs import shows
 from verify.prove.facts.throughout import for_each_proof
-from verify.prove.rewriting.simplify import Divisor, Powers, simplify_fact
+from verify.prove.rewriting.simplify import Divisor, Powers, is_conditional, simplify_fact
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import Step, detach, restate, split, supposing
 from verify.prove.terms.indexing import index_names, indices, is_opened
 from verify.prove.terms.parts import atoms, subterms
-from verify.theories.matrices.completion import Relation, Rules, Scalars, sum_of
+from verify.theories.blocks.cutting import quarters
+from verify.theories.matrices.completion import Relation, Rules, Scalars, Use, sum_of
 from verify.theories.matrices.spelling import Spelt, axes_of, polynomial_of, readings, spelt_array, spelt_number
 from verify.theories.matrices.words import (
     COLUMN,
@@ -34,6 +35,7 @@ from verify.theories.matrices.words import (
     Polynomial,
     Word,
     at,
+    collected,
     order_of,
     ranges_of,
     unit_vector,
@@ -47,6 +49,7 @@ STEPS_FOR_A_READING = 30
 class Algebra:
     rules: Rules = field(default_factory=Rules)
     alphabet: dict[Term, Letter] = field(default_factory=dict)
+    normal: dict[Word, Polynomial] = field(default_factory=dict)
 
 
 _completed: WeakKeyDictionary[Search, dict[tuple[object, ...], Rules]] = WeakKeyDictionary()
@@ -89,7 +92,8 @@ def _relation(context: Context, fact: Universal, written: Sequence[Range], keep:
     general = specialise(supposing(within(ranges), there), dict(zip(names, (ROW, COLUMN), strict=False)))
     given = detach(general, *assumed_inside(ranges_of((ROW, rows), (COLUMN, columns))))
     relation = Relation(polynomial_of(given.conclusion.args[0], rows, columns), rows, columns, given)
-    if equal(relation.entry) is not given.conclusion:
+    is_one_row = any(each.is_diagonal and each.entry.op in OF_MATRICES for word in relation.polynomial for each in word)
+    if is_one_row or equal(relation.entry) is not given.conclusion:
         return None
     if keep:  # the fact itself is about to be rewritten to `true`
         context.add(for_each_proof(context, ranges, there))
@@ -103,7 +107,11 @@ def _depth(fact: Universal) -> int:
 @extensions.preparations(10)
 def _learn_the_rules(raw: Context, context: Context) -> list[Equation]:
     """Depth by depth, since the rules so far decide how the matrix under an inverse is written."""
-    invertible = [fact for statement, fact in raw.facts.items() if statement.op == "invertible"]
+    invertible = [
+        fact
+        for statement, fact in raw.facts.items()
+        if statement.op == "invertible" and not any(quarters(statement.args[0]))
+    ]
     laws = [detach(split(rules.inverse_law(each.conclusion.args[0]))[0], each) for each in invertible]
     of_inverses = [each for law in laws for each in universals(raw.search, law)]
     facts = [(each, ranges) for each in (*of_inverses, *raw.universals) if (ranges := _ranges(each))]
@@ -127,10 +135,8 @@ def _learn_the_rules(raw: Context, context: Context) -> list[Equation]:
         if alphabet:
             context.notes = {**context.notes, Algebra: Algebra(completed, alphabet)}
             leads = [each.entry for lead in completed.by_lead for each in lead]
-            context.rewritten, context.memo = (
-                frozenset(name for name in free_in(leads) if isinstance(name.sort, tuple)),
-                {},
-            )
+            context.rewritten |= {name for name in free_in(leads) if isinstance(name.sort, tuple)}
+            context.memo = {}
     return []
 
 
@@ -141,7 +147,7 @@ def lies_in(context: Context, place: Range) -> Theorem | None:
 @remembered
 def spelt(context: Context, atom: Term) -> Spelt | None:
     """If the rules have a say in it."""
-    if context.rewritten.isdisjoint(atom.free):
+    if Algebra not in context.notes or (context.rewritten.isdisjoint(atom.free) and not is_conditional(atom)):
         return None
     return spelt_number(atom, algebra_of(context).alphabet, lambda place: lies_in(context, place))
 
@@ -150,20 +156,39 @@ def _least(word: Word) -> tuple[object, ...]:
     return min(map(order_of, readings(word)))
 
 
+def _best_reading(context: Context, word: Word) -> tuple[Word, Polynomial, list[Use]] | None:
+    """The one that the rules take furthest down, its normal form, and the way there. None if none gets lower."""
+    best, found = [_least(word)], None
+    for reading in readings(word):
+        context.search.spend(STEPS_FOR_A_READING)
+        polynomial, uses = algebra_of(context).rules.reduced({reading: ONE}, Scalars(context))
+        if uses and (rank := sorted(map(_least, polynomial), reverse=True)) < best:
+            best, found = rank, (reading, polynomial, uses)
+    return found
+
+
+def in_normal_words(context: Context, word: Word) -> Polynomial:
+    """What a number would be rewritten to, with each word in its least reading. Nothing is proved."""
+    known = algebra_of(context).normal
+    if word not in known:
+        known[word] = {min(readings(word), key=order_of): ONE}
+        if best := _best_reading(context, word):
+            parts = [(in_normal_words(context, each), number) for each, number in best[1].items()]
+            known[word] = collected(
+                (each, multiply(number, own)) for part, number in parts for each, own in part.items()
+            )
+    return known[word]
+
+
 @extensions.rewrites("sum", "apply", *[name for name, each in OF_MATRICES.items() if each.integers >= 2])
 def _in_normal_form(context: Context, atom: Term) -> Step | None:
     if (found := spelt(context, atom)) is None:
         return None
-    own, scalars, options = _least(found.word), Scalars(context), []
-    for word in readings(found.word):
-        context.search.spend(STEPS_FOR_A_READING)
-        polynomial, uses = algebra_of(context).rules.reduced({word: ONE}, scalars)
-        if uses and (rank := sorted(map(_least, polynomial), reverse=True)) < [own]:
-            options.append((rank, word, uses))
-    if not options:
+    if (best := _best_reading(context, found.word)) is None:
         return None
-    rank, word, uses = min(options, key=lambda option: option[0])
-    if atom.op != "sum" and is_opened(atom) and rank[:1] and rank[0][0] == own[0]:
+    word, polynomial, uses = best
+    scalars = Scalars(context)
+    if atom.op != "sum" and is_opened(atom) and any(order_of(each)[0] == order_of(word)[0] for each in polynomial):
         return None  # under a sum, a transpose is chosen for the whole sum
     axis = word[0].rows
     change = sum_of(uses, axis, axis, scalars)
@@ -182,7 +207,7 @@ def _in_normal_form(context: Context, atom: Term) -> Step | None:
 def _with_entries_in_order(context: Context, atom: Term) -> Step | None:
     """The single entries in its matrix, which `_in_normal_form` leaves as they are turned."""
     array = atom.args[0]
-    if context.rewritten.isdisjoint(array.free):
+    if Algebra not in context.notes:
         return None
     scalars, (rows, columns) = Scalars(context), axes_of(array)
     single = {

@@ -1,0 +1,125 @@
+"""Writes a symmetric matrix as Q·diag(d)·Qᵀ, which turns a claim about it into one about each of its eigenvalues."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from verify.kernel.arithmetic import add, multiply, power, reciprocal, square_root
+from verify.kernel.binders import apply, over
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem
+from verify.prove import extensions
+from verify.prove.goals.goal import Goal, Prove, Strategy
+from verify.prove.terms.derived import detach, split
+from verify.prove.terms.parts import atoms, head_of, is_closed, subterms, unique
+from verify.theories.matrices.citing import Citing, matrices_under, matrix_atoms
+from verify.theories.matrices.spelling import axes_of, spelt_array
+from verify.theories.matrices.words import COLUMN, ROW, Axis, Letter, ranges_of
+from verify.theories.spectra.matrices import symmetric_variables
+
+_LAWS = {
+    "psd": "signs", "pd": "signs", "invertible": "signs", "det": "det", "eigmax": "eigmax",
+    "inverse": "inverse", "sqrtm": "sqrtm", "matrix_power": "power",
+}  # fmt: skip
+_OF_AN_EIGENVALUE: dict[str, Callable[..., Term]] = {"inverse": reciprocal, "sqrtm": square_root, "matrix_power": power}
+
+
+class _Basis:
+    def __init__(self, matrix: Term, eigenvalues: Term) -> None:
+        [(self._letter,)] = spelt_array(matrix)
+        self._eigenvalue, self.axis = apply(eigenvalues, [ROW]), self._letter.rows
+
+    def eigenvalue_of(self, matrix: Term) -> Term | None:
+        """At ROW, if the matrix is a function of the one that was diagonalised."""
+        parts = [[number, *map(self._of_letter, word)] for word, number in spelt_array(matrix).items()]
+        if axes_of(matrix) != (self.axis, self.axis) or any(None in each for each in parts):
+            return None
+        return add(*[multiply(*filter(None, each)) for each in parts])
+
+    def _of_letter(self, letter: Letter) -> Term | None:
+        if self._letter in (letter, letter.transposed):
+            return self._eigenvalue
+        function = None if letter.is_diagonal else _OF_AN_EIGENVALUE.get(letter.entry.op)
+        inner = function and self.eigenvalue_of(letter.entry.args[0])
+        return function(inner, *letter.entry.args[1:-2]) if function and inner else None
+
+
+def _vectors_beside(statements: list[Term], axis: Axis) -> list[Term]:
+    """Those that the statements sum over along the axis."""
+    entries = (
+        (part, whole)
+        for each in statements
+        for whole in subterms(each)
+        if whole.op in ("sum", "norm")
+        for part in atoms(whole.args[0])
+    )
+    return unique(
+        over("array", [each], part)
+        for part, whole in entries
+        for each in whole.ranges
+        if each[1:] == axis
+        and part.op == "apply"
+        and part.args[-1] is each.variable
+        and is_closed(over("array", [each], part))
+    )
+
+
+def _only_symmetric_matrix(goal: Goal) -> Term | None:
+    known = symmetric_variables(each.conclusion for each in goal.known)
+    matrices = [each for each in unique(known) if head_of(each.args[0]) in goal.statement.free]
+    return matrices[0] if len(matrices) == 1 else None
+
+
+@extensions.shortcuts(8)
+def _if_about_one_spectrum(goal: Goal) -> Iterator[Strategy]:
+    """Where no other matrix takes part."""
+    matrices = [each for each in goal.statement.free if isinstance(each.sort, tuple) and len(each.sort[0]) > 1]
+    if (
+        goal.strategies_left
+        and len(matrices) == 1
+        and matrix_atoms(each.conclusion for each in goal.known)
+        and _only_symmetric_matrix(goal)
+    ):
+        yield _in_an_eigenbasis
+
+
+@extensions.strategies(25)
+def _in_an_eigenbasis(goal: Goal, prove: Prove) -> Theorem | None:
+    if (matrix := _only_symmetric_matrix(goal)) is None:
+        return None
+    goal.search.trying("the spectral theorem")
+    written = [each for each in goal.known if each.conclusion not in goal.search.laid]
+    statements = [goal.statement, *[each.conclusion for each in written]]
+    names, facts = Citing(goal, prove).named(Citing(goal, prove).law_at_hand("spectral_theorem", A=matrix))
+    if len(names) != 2:
+        return None
+    basis = _Basis(matrix, names[1])
+    rows = ranges_of((ROW, basis.axis))
+    columns = over("array", ranges_of((ROW, basis.axis), (COLUMN, basis.axis)), apply(names[0], [ROW, COLUMN]))
+    plain = [each for each in written if not matrix_atoms([each.conclusion], "psd", "pd", "invertible")]
+    own = Citing(goal.part(goal.statement, [*plain, *facts]), prove)
+    given = {each.conclusion: each for each in written}
+    for measured in matrices_under(statements, "opnorm"):
+        own.learn(own.law_at_hand("opnorm_as_eigenvalue", A=measured))
+    for atom in matrix_atoms([*statements, *own.known], *_LAWS):
+        if (eigenvalue := basis.eigenvalue_of(atom.args[0])) is None:
+            own.learn(given.get(atom))
+            continue
+        further = {"k": atom.args[1]} if atom.op == "matrix_power" else {}
+        law = own.law(
+            f"{_LAWS[atom.op]}_in_an_eigenbasis",
+            A=atom.args[0],
+            Q=columns,
+            d=over("array", rows, eigenvalue),
+            **further,
+        )
+        for part in split(law) if law else ():
+            if atom.sort != "bool" or atom not in given and atom in part.conclusion.args:
+                own.learn(part)
+            elif part.conclusion.op == "implies" and part.conclusion.args[0] is atom:
+                own.learn(detach(part, given[atom]))
+    for vector in _vectors_beside(statements, basis.axis):
+        own.learn(*own.named(own.law_at_hand("coordinates_in_a_basis", Q=columns, x=vector))[1])
+    goal.search.laid.update(own.known)
+    return prove(replace(own.informed(goal.statement), strategies_left=max(own.goal.strategies_left, 1)))

@@ -1,0 +1,164 @@
+"""States that semidefinite forms are not negative, at the vectors and the matrices that a problem suggests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
+from itertools import product as pairs_of
+from typing import NamedTuple
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import ONE, constant, factors, multiply, value_of
+from verify.kernel.binders import built, function, total
+from verify.kernel.formulas import at_least, equal
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem, instantiate
+from verify.prove import extensions
+from verify.prove.facts.context import Context
+from verify.prove.facts.search import fallible
+from verify.prove.facts.signs import shows
+from verify.prove.lemmas.saturation import Saturation
+from verify.prove.rewriting.simplify import simplified, simplify_fact
+from verify.prove.terms.derived import detach, restate, split
+from verify.prove.terms.parts import atoms, is_elementary, monomials, unique
+from verify.theories.matrices.citing import as_array, plainly, stated
+from verify.theories.matrices.normalising import algebra_of
+from verify.theories.matrices.spelling import axes_of, readings, spelt_array
+from verify.theories.matrices.words import (
+    ROW,
+    Axis,
+    Polynomial,
+    entry_in,
+    product,
+    ranges_of,
+    turned,
+    unit_vector,
+)
+from verify.theories.spectra.matrices import trace_of
+from verify.theories.spectra.vectors import MOST_PAIRED, Problem, axis_of, is_plain
+
+MOST_LEMMAS = {1: 16, 2: 40, 3: 80}  # by the level of effort, which is also how many new sums a lemma may have
+MOST_LISTED = 4  # rows of a matrix at each of whose unit vectors its form is stated
+STEPS_FOR_A_PROVED_PAIR = 250
+
+
+class Form(NamedTuple):
+    polynomial: Polynomial
+    axis: Axis
+    matrix: Term | None = None  # none for the identity
+
+
+def _listed(axis: Axis) -> list[Polynomial]:
+    rows = value_of(axis[1]) if axis else None
+    return (
+        [{unit_vector(constant(row), axis): ONE} for row in range(1, int(rows) + 1)]
+        if rows and rows <= MOST_LISTED
+        else []
+    )
+
+
+@extensions.stages(35)
+def _learn_forms(saturation: Saturation) -> None:
+    context = saturation.context
+    definite = [said.args[0] for said in context.facts if said.op == "psd"]
+    if not definite and not (
+        algebra_of(context).alphabet and any(each.op in ("ge", "gt") for each in saturation.focus)
+    ):
+        return
+    context.search.trying("semidefinite forms")
+    problem = Problem(saturation, definite)
+    forms = [Form(spelt_array(each), axes_of(each)[0], each) for each in definite]
+    plain = [Form({(): ONE}, axis) for axis in unique(word[0].rows for word in problem.ends)]
+    for form, vector in _chosen(problem, forms + plain, saturation.level.number):
+        saturation.learn(saturation.laws, _at(context, form, vector) or ())
+    saturation.learn(saturation.laws, _simpler(context, _traces(problem, forms)))
+    if any(map(_multiplies_sums, saturation.near())):
+        saturation.learn(saturation.laws, _simpler(context, _minors(problem, forms)))
+
+
+def _multiplies_sums(statement: Term) -> bool:
+    """Or takes the root of one, or sets one to 0: Cauchy-Schwarz has something to say there."""
+    return any(
+        sum(e for atom, e in factors(each) if atom.op in ("sum", "apply")) > 1
+        or each.op == "sqrt"
+        or statement is equal(each)
+        for each in monomials(statement)
+    )
+
+
+def _chosen(problem: Problem, forms: Sequence[Form], level: int) -> list[tuple[Form, Polynomial]]:
+    """Those with the fewest new sums, each lemma once."""
+    ranked: dict[object, tuple[int, Form, Polynomial]] = {}
+    vectors = problem.vectors()
+    for form in forms:
+        own = [each for each in vectors if axis_of(each) == form.axis]
+        for vector in (*(_listed(form.axis) if form.matrix else ()), *own, *problem.pairs(form.polynomial, form.axis)):
+            value = problem.value(vector, form.polynomial, vector)
+            novelty = 0 if form.matrix and is_plain(vector) else problem.novelty(value)
+            if value and novelty <= level and novelty < len(value):
+                ranked.setdefault((form.matrix, frozenset(value.items())), (novelty, form, vector))
+    return [each[1:] for each in sorted(ranked.values(), key=lambda each: each[0])[: MOST_LEMMAS[level]]]
+
+
+@fallible
+def _at(context: Context, form: Form, vector: Polynomial) -> list[Theorem]:
+    context.search.spend(STEPS_FOR_A_PROVED_PAIR * len(vector) ** 2 * len(form.polynomial))
+    entry, rows = entry_in(vector), ranges_of((ROW, form.axis))
+    if form.matrix is None:
+        square = multiply(entry, entry)
+        return [
+            simplify_fact(
+                context, restate(at_least(total(rows, square)), rules.sum_sign(rows, square, rules.square(entry)))
+            )
+        ]
+    found = []
+    for kind in ("psd", "pd") if is_plain(vector) else ("psd",):
+        fact = context.facts.get(built(kind, [form.matrix]))
+        if fact and (law := plainly(f"{kind}_definition", context, A=form.matrix)):
+            [general] = [each for each in split(detach(split(law)[0], fact)) if not is_elementary(each.conclusion)]
+            found.append(simplify_fact(context, instantiate(general, function([ROW], entry))))
+    return found
+
+
+def _simpler(context: Context, laws: Iterable[Theorem | None]) -> list[Theorem]:
+    return [simplify_fact(context, law) for law in laws if law]
+
+
+def _minors(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]:
+    """Cauchy-Schwarz under each form."""
+    for polynomial, axis, matrix in forms:
+        ends = [each for each in problem.single()[:MOST_PAIRED] if axis_of(each) == axis]
+        for u, v in combinations([*_listed(axis), *ends], 2):
+            values = (problem.value(a, polynomial, b) for a, b in ((u, u), (u, v), (v, v)))
+            if matrix and (_listed(axis) or not any(map(problem.novelty, values))):
+                x, y = as_array(u, axis, None), as_array(v, axis, None)
+                yield plainly("semidefinite_cauchy_schwarz", problem.context, A=matrix, x=x, y=y)
+
+
+def _traces(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]:
+    """The trace of ZᵀAZB, for forms A and B and a short word Z."""
+    context, sums = problem.context, {atom for atom in problem.atoms if atom.op == "sum"}
+    short = unique(way[:cut] for word in problem.traces for way in readings(word) for cut in (1, 2))
+    for first, word in pairs_of(
+        forms if problem.traces or any(len(each.bound) == 1 for each in sums) else (), [(), *short]
+    ):
+        axis = word[-1].columns if word else first.axis
+        if word and word[0].rows != first.axis:
+            continue
+        for second in (each for each in (*forms, Form({(): ONE}, axis)) if each.axis == axis):
+            whole = product({turned(word): ONE}, first.polynomial, {word: ONE}, second.polynomial)
+            context.search.spend(STEPS_FOR_A_PROVED_PAIR * len(whole))
+            found = {
+                atom for atom in atoms(simplified(context, trace_of(as_array(whole, axis, axis)))) if atom.op == "sum"
+            }
+            if found <= sums:
+                a, b = [each.matrix or as_array(each.polynomial, axis, axis) for each in (first, second)]
+                z = as_array({word: ONE}, first.axis, axis)
+                yield stated("trace_of_semidefinite_product", context.search, partial(_known, context), A=a, B=b, Z=z)
+
+
+def _known(context: Context, statement: Term) -> Theorem | None:
+    if statement.op != "psd" or statement in context.facts:
+        return shows(context, statement)
+    return plainly("identity_is_definite", context, n=statement.args[0].limits[1])

@@ -1,0 +1,99 @@
+"""No matrix stretches a vector by more than its spectral norm, and it stretches some vector by that much."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.kernel.binders import over
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem
+from verify.prove import extensions
+from verify.prove.facts.context import Context
+from verify.prove.facts.signs import Sign, signed
+from verify.prove.goals.goal import Goal, Prove
+from verify.prove.lemmas.products import products
+from verify.prove.lemmas.saturation import Saturation
+from verify.prove.rewriting.simplify import simplify_fact
+from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, unique
+from verify.prove.terms.polynomials import nonlinear_monomials
+from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly
+from verify.theories.matrices.spelling import axes_of, spelt_array
+from verify.theories.matrices.words import Polynomial, product, transposed
+from verify.theories.spectra.matrices import gram_of, may_be_too_large, trace_of
+from verify.theories.spectra.vectors import Problem, axis_of, is_plain
+
+MOST_LEMMAS = 16
+MOST_FACTORS = 4  # of a product of matrices whose norms are multiplied together
+MOST_PRODUCTS = 60  # of facts, for each factor
+
+
+def _turned(matrix: Term) -> Term:
+    return as_array(transposed(spelt_array(matrix)), *axes_of(matrix)[::-1])
+
+
+@extensions.groundwork(20)
+def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
+    own = Citing(goal, prove)
+    written, present = own.written(), {*deep_atoms(goal.statement)}
+    for atom in matrix_atoms(written, "opnorm"):
+        [matrix] = atom.args
+        if may_be_too_large(atom, goal.statement, written[1:]):
+            own.learn(*own.named(own.law_at_hand("opnorm_attained", A=matrix))[1])
+        if _turned(matrix) in matrices_under(written, "opnorm"):
+            own.learn(own.law_at_hand("opnorm_of_transpose", A=matrix))
+        if gram_of(matrix) in matrices_under(written, "eigmax"):
+            own.learn(own.law_at_hand("opnorm_as_eigenvalue", A=matrix))
+        if {*atoms(trace_of(gram_of(matrix)))} <= present:
+            own.learn(own.law("semidefinite_below_trace", A=gram_of(matrix)))
+        if any(
+            each.op in ("sqrt", "psd", "pd") or (each.op == "sum" and len(each.bound) > 1)
+            for each in atoms(goal.statement)
+        ):
+            own.learn(own.law_at_hand("opnorm_as_form", A=matrix))
+    return own.laid()
+
+
+@extensions.signs("opnorm")
+def _not_negative(context: Context, atom: Term) -> Sign | None:
+    law = plainly("opnorm_as_eigenvalue", context, A=atom.args[0])
+    return signed(atom, 1, False, law) if law else None
+
+
+def _inner_vectors(vector: Polynomial) -> Iterator[Polynomial]:
+    """It, and what is left as each matrix that begins all its words is taken off."""
+    yield vector
+    first = next(iter(vector))[0]
+    if first.columns and not first.is_diagonal and all(word[0] is first for word in vector):
+        yield from _inner_vectors({word[1:]: number for word, number in vector.items()})
+
+
+def _bounds(problem: Problem, matrix: Term) -> Iterator[Theorem | None]:
+    measured = [spelt_array(over("array", each.ranges, each.args[0])) for each in problem.atoms if each.op == "norm"]
+    vectors = [each for vector in measured for each in _inner_vectors(vector)]
+    for way in unique([matrix, _turned(matrix)]):
+        polynomial, (_, columns) = spelt_array(way), axes_of(way)
+        for vector in (each for each in (*vectors, *problem.single()) if axis_of(each) == columns):
+            image = product(polynomial, vector)
+            if all(word in problem.ends for word in image) or (is_plain(vector) and way is matrix):
+                yield plainly("opnorm_bounds", problem.context, A=way, x=as_array(vector, columns, None))
+                yield None if way is matrix else plainly("opnorm_of_transpose", problem.context, A=matrix)
+
+
+@extensions.stages(25)
+def _learn_bounds(saturation: Saturation) -> Theorem | None:
+    """Before norms are squared, so that the bounds can be chained as they stand."""
+    context, statements = saturation.context, saturation.near()
+    matrices = [atom.args[0] for atom in deep_atoms_in(statements) if atom.op == "opnorm"]
+    if not matrices:
+        return None
+    context.search.trying("the spectral norm")
+    problem = Problem(saturation, matrices)
+    laws = unique(law for matrix in matrices for law in _bounds(problem, matrix) if law)[:MOST_LEMMAS]
+    saturation.learn(saturation.laws, [simplify_fact(context, law) for law in laws])
+    facts, statements = saturation.known(), saturation.near()
+    for _ in range(MOST_FACTORS):
+        found = products(context, facts, nonlinear_monomials(statements), saturation.seen, MOST_PRODUCTS)
+        statements = saturation.learn(saturation.multiples, found)
+        if proof := saturation.linear():
+            return proof
+    return None
