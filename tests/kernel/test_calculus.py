@@ -141,6 +141,13 @@ def test_where_the_pieces_agree_at_a_kink_the_derivative_is_the_slope(moving, en
     trials(check, 60)
 
 
+@pytest.mark.parametrize("name", "abcdefgh")
+def test_the_slope_at_a_kink_does_not_depend_on_names(name):
+    """A term's need and its value are worked out apart, each in a variable of its own."""
+    moving = variable(name, "real")
+    assert meaning(derivative(absolute(subtract(moving, y)), moving), {moving: 1, y: 1}) == 0
+
+
 def test_a_branch_that_is_not_taken_need_not_be_smooth():
     term = choose(greater(y), log(x), x)
     assert [meaning(smooth_at(term, x), AT_ZERO | {y: side}) for side in (-1, 1)] == [True, False]

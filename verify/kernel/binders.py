@@ -250,7 +250,7 @@ def _atom(op: str, sort: Sort, args: tuple[Term, ...]) -> Term:
     head, point, *indices = args
     is_whole = head.op == "function" and len(head.bound) == 1 and fits(head.sort[1], "real")
     is_whole = is_whole and (point.op == "array" or fits(point.sort, "real")) and fits(point.sort, head.bound[0].sort)
-    if not is_whole or len(indices) != (len(point.bound) if op == "slope" else 0):
+    if not is_whole or len(indices) != (len(point.bound) if op == "slope" and point.op == "array" else 0):
         raise Rejected(f"wrong parts for {op}")
     expect("int", *indices)
     return node(op, sort, args)

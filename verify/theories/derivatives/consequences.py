@@ -155,7 +155,7 @@ def _at_its_least(goal: Goal, prove: Prove, fact: Universal, unknown: Term, _: S
     points = unique(part.args[1] for part in subterms(gap) if is_call(part) and is_closed(part))
     for point in [each for each in points if unknown not in each.free and fits(each.sort, unknown.sort)]:
         if substitute(gap, {unknown: point}) is ZERO:
-            ranges = opened(point, gap.free)[0] if point.bound else []
+            ranges = opened(point, gap.free)[0] if point.op == "array" else []
             places, step = [each.variable for each in ranges] or places_in(point), goal.search.fresh("real")
             slope = substitute(calculus.derivative(gap, unknown, places), {unknown: point})
             path = between(point, function(places, subtract(apply(point, places), slope)), step)
