@@ -24,6 +24,8 @@ from verify.prove.terms.parts import COMPARISONS, atoms, monomials
 from verify.prove.terms.polynomials import linear_in
 from verify.theories.extremes.opened import EXTREMES, Opened, extremes_in, open_extreme, without
 
+SHARE = 0.5  # of the fuel, for a stronger statement that may be false
+
 
 @extensions.reductions(20)
 def _for_an_extreme(goal: Goal) -> Iterator[Strategy]:
@@ -94,22 +96,14 @@ def _member_by_member(atom: Term, weight: Term, goal: Goal, prove: Prove) -> The
 
 
 def _some_member(own: Opened, goal: Goal, prove: Prove) -> Theorem | None:
-    if own.atom.op == "max" and (inside := shows(goal.context(), own.at(own.atom.limits[:1], own.inside))):
-        return own.member(own.atom.limits[:1], inside)
-    return prove(replace(goal, statement=own.has_a_member, strategies_left=1))
+    first = own.first_member(goal.context()) if own.atom.op == "max" else None
+    return first or prove(replace(goal, statement=own.has_a_member, strategies_left=1))
 
 
 def _at_the_greatest(own: Opened, member: Theorem, goal: Goal, prove: Prove) -> Theorem | None:
-    *bounds, attained = split(rules.max_law(own.atom))
-    unmet = attained.conclusion.args[0] if attained.conclusion.op == "implies" else negate(attained.conclusion)
-    index = goal.search.witness_name(unmet)
-    there = detach(goal.search.witness(unmet), restate(negate(unmet), attained, member))
-    value = own.at([index], own.body)
-    same, inside = restate(equal(own.atom, value), there), restate(own.at([index], own.inside), there)
+    index, inside, same = own.greatest(member)
     inner = replace(goal, facts=(*goal.facts, *parts_of([inside])))
-    if (proof := rewritten(own.atom, value, same, inner, partial(_beside, own, [index], prove))) is None:
-        return None
-    return goal.search.release(proof, unmet.free)
+    return rewritten(own.atom, own.at([index], own.body), same, inner, partial(_beside, own, index, prove))
 
 
 def _at_any(own: Opened, weight: Term, member: Theorem, goal: Goal, prove: Prove) -> Theorem | None:
@@ -121,7 +115,7 @@ def _at_any(own: Opened, weight: Term, member: Theorem, goal: Goal, prove: Prove
         return _with_a_weight_or_none(weight, goal, prove)
     rest = subtract(statement.args[0], multiply(scale(weight, -1), own.atom))
     each = without(goal, own.atom).assuming(own.inside).showing(at_least(rest, multiply(weight, own.body)))
-    if (proof := _beside(own, own.variables, prove, each)) is None:
+    if (proof := prove(each)) is None:
         return None
     bound = multiply(rest, reciprocal(weight))
     laws = [TRUTH if value_of(weight) else _divided(weight, rest, number) for number in (own.body, own.atom)]
@@ -149,17 +143,20 @@ def _without_weight(weight: Term, goal: Goal, prove: Prove) -> Theorem | None:
 @law
 def _divided(weight: Term, rest: Term, number: Term) -> Theorem:
     same = equal(at_least(rest, multiply(weight, number)), at_least(multiply(rest, reciprocal(weight)), number))
-    return by_arithmetic(implies(greater(weight), same), rules.reciprocal_law(multiply(weight, ONE)))
+    return by_arithmetic(implies(greater(weight), same), rules.reciprocal_law(weight))
 
 
-def _beside(own: Opened, point: list[Term] | tuple[Term, ...], prove: Prove, goal: Goal) -> Theorem | None:
+def _beside(own: Opened, index: Term, prove: Prove, goal: Goal) -> Theorem | None:
     """A maximum over the same range on the larger side is mostly wanted at the same place."""
-    context = goal.context()
-    for atom in atoms(goal.statement) if goal.statement.op in ("ge", "gt") and own.atom.op == "max" else ():
+    context, members, bounds = goal.context(), {}, []
+    for atom in atoms(goal.statement) if goal.statement.op in ("ge", "gt") else ():
         is_alike = atom.op == "max" and (atom.limits, atom.args[1]) == (own.atom.limits, own.atom.args[1])
         if is_alike and not _weight_against(context, goal.statement, atom):
             other = open_extreme(goal.search, atom)
-            said = at_least(atom, other.body)
-            bound = other.instance(split(rules.max_law(atom))[0], said, point)
-            goal = replace(goal, facts=(*goal.facts, restate(other.at(point, said), bound, *goal.facts)))
-    return prove(goal)
+            said, members[atom] = at_least(atom, other.body), other.at([index], other.body)
+            bound = other.instance(split(rules.max_law(atom))[0], said, [index])
+            bounds.append(restate(other.at([index], said), bound, *goal.facts))
+    with goal.search.share(SHARE):
+        if members and (there := prove(goal.leaf(substitute(goal.statement, members)))):
+            bounds.append(there)
+    return goal.search.linear(goal.statement, bounds) or prove(replace(goal, facts=(*goal.facts, *bounds)))

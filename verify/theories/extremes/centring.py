@@ -20,7 +20,7 @@ from verify.prove.facts.throughout import at_indices
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.guesses import as_function
 from verify.prove.goals.proving import Strategy
-from verify.prove.rewriting.simplify import polynomial_form
+from verify.prove.rewriting.simplify import polynomial_form, simplify
 from verify.prove.terms.derived import parts_of, restate
 from verify.prove.terms.indexing import entrywise, index_names, indices
 from verify.prove.terms.parts import is_closed, subterms, unique, variables_of
@@ -73,9 +73,10 @@ def _is_opened_by_the_search(unknown: Term) -> bool:
 
 
 def _as_a_polynomial(goal: Goal, statement: Term, unknown: Term) -> tuple[Term, list[Theorem]]:
-    """Distances compare as their squares do."""
+    """Distances compare as their squares do, and the square of a root goes."""
     has_roots = all(part.op in ("norm", "sqrt") for part, _ in summands(statement.args[0]))
-    step = polynomial_form(goal.context(), statement) if has_roots else None
+    is_polynomial = part_of_degree(statement.args[0], unknown, None) is ZERO
+    step = None if is_polynomial else (polynomial_form if has_roots else simplify)(goal.context(), statement)
     return (step[0], [step[1]]) if step and step[0].op == "ge" else (statement, [])
 
 

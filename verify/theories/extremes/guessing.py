@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
+from typing import NamedTuple
 
 from verify.kernel import calculus, rules
 from verify.kernel.arithmetic import (
@@ -29,6 +30,7 @@ from verify.kernel.arithmetic import (
 from verify.kernel.binders import apply, built, function, over, substitute, total
 from verify.kernel.formulas import TRUE, at_least, choose, disjuncts, equal, indicator
 from verify.kernel.terms import Range, Term
+from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.matching import assignments, slots_of
@@ -36,7 +38,7 @@ from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import simplified
 from verify.prove.terms.derived import split
 from verify.prove.terms.indexing import index_names, indices, opened, under_ranges
-from verify.prove.terms.parts import COMPARISONS, all_conjuncts, is_call, is_closed, monomials, subterms, unique
+from verify.prove.terms.parts import COMPARISONS, all_conjuncts, is_call, is_closed, monomials, subterms, unique, variables_of
 from verify.prove.terms.polynomials import exact_quotient, linear_in, linear_root, part_with
 from verify.theories.extremes.centring import part_of_degree, ranges_of, slope_of
 from verify.theories.extremes.opened import Opened, Point, extremes_in, open_extreme
@@ -44,39 +46,46 @@ from verify.theories.extremes.opened import Opened, Point, extremes_in, open_ext
 MOST_KINKS = 2  # each doubles the pieces
 MOST_ELIMINATED = 4  # facts that are added up to a bound
 
-Guess = list[Point]  # the greatest value is at one of these
+
+class Guess(NamedTuple):
+    points: Sequence[Point]  # the greatest value is at one of these
+    value: Term | None = None  # a simpler form of it
+    facts: Sequence[Theorem] = ()  # about an index that the point is written with
 
 
 def optimisers(context: Context, own: Opened) -> Iterator[Guess]:
     """The likeliest first."""
-    body = _with_inner_extremes_guessed(context, own.body)
+    body = simplified(context, _with_inner_extremes_guessed(context, own.body))
     unknown, *others = own.variables
     if listed := _listed(own):
-        yield listed
+        yield Guess(listed)
     elif any(is_call(part) and not part.free.isdisjoint(own.variables) for part in subterms(body)):
         return
     elif others:
-        yield from ([point] for point in _one_after_another(context, body, own.variables))
+        yield from (Guess([point]) for point in _one_after_another(context, body, own.variables))
     elif unknown.sort == "real":
-        yield from ([[value] for value in guess] for guess in _on_a_line(body, own.inside, unknown))
+        yield from (Guess([[value] for value in guess]) for guess in _on_a_line(body, own.inside, unknown))
     elif unknown.sort == "int":
-        yield from ([[end]] for end in _ends(own.inside, unknown) if end.sort == "int")
+        yield from (Guess([[end]]) for end in _ends(own.inside, unknown) if end.sort == "int")
     elif ranges := ranges_of(unknown, body, own.inside, *context.facts):
+        yield from _at_a_vertex(context, body, own.inside, unknown, ranges)
         entries = _in_space(context, body, own.inside, unknown, ranges)
-        yield from ([[function(indices(ranges), entry)]] for entry in entries)
+        yield from (Guess([[function(indices(ranges), entry)]]) for entry in entries)
 
 
 def _with_inner_extremes_guessed(context: Context, body: Term) -> Term:
     for atom in extremes_in(body, ["sup"]):
         inner = open_extreme(context.search, atom)
-        if len(guess := next(optimisers(context, inner), [])) == 1:
-            body = substitute(body, {atom: inner.at(guess[0], inner.body)})
+        if (guess := next(optimisers(context, inner), None)) and len(guess.points) == 1:
+            body = substitute(body, {atom: guess.value or inner.at(guess.points[0], inner.body)})
     return body
 
 
-def _listed(own: Opened) -> Guess:
+def _listed(own: Opened) -> list[Point]:
     """Every point, where each variable is one of a few numbers."""
     lists = []
+    if not all(isinstance(each.sort, str) for each in own.variables):
+        return []
     for unknown in own.variables:
         choices = [
             [linear_root(case.args[0], unknown, unknown) if case.op == "eq" else None for case in disjuncts(part)]
@@ -97,7 +106,7 @@ def roots(number: Term, atom: Term, unknown: Term) -> list[Term]:
     moving = unique(part for each in monomials(number) if (part := part_with(each, [unknown])) is not ONE)
     if len(moving) != 1:
         return []
-    target = linear_root(substitute_monomial(number, moving[0], unknown, atom), atom, unknown)
+    target = linear_root(_with_monomial_replaced(number, moving[0], unknown, atom), atom, unknown)
     [(outer, exponent), *others] = factors(moving[0])
     if target is None or others or exponent not in (1, 2) and outer.op != "exp":
         return []
@@ -109,7 +118,7 @@ def roots(number: Term, atom: Term, unknown: Term) -> list[Term]:
     return roots(subtract(outer.args[0], undone(target)), atom, unknown) if undone else []
 
 
-def substitute_monomial(number: Term, monomial: Term, unknown: Term, new: Term) -> Term:
+def _with_monomial_replaced(number: Term, monomial: Term, unknown: Term, new: Term) -> Term:
     def changed(each: Term) -> Term:
         return multiply(exact_quotient(each, monomial) or ZERO, new) if unknown in each.free else each
 
@@ -215,7 +224,7 @@ def _in_space(context: Context, body: Term, inside: Term, unknown: Term, ranges:
     turns = [] if is_linear else _stationary(context, body, unknown, ranges)[:1]
     for constraint in all_conjuncts(inside) if inside is not TRUE else ():
         if is_linear:
-            yield from _farthest_along(context, slope, constraint, unknown, ranges)
+            yield from _farthest_along(slope, constraint, unknown, ranges)
         elif turns:
             yield from _nearest_to(turns[0], constraint, unknown, ranges)
     yield from turns or [ZERO]
@@ -241,7 +250,7 @@ def _unit(entry: Term, ranges: list[Range]) -> Term:
     return multiply(entry, reciprocal(length))
 
 
-def _farthest_along(context: Context, slope: Term, constraint: Term, unknown: Term, ranges: list[Range]) -> Iterator[Term]:
+def _farthest_along(slope: Term, constraint: Term, unknown: Term, ranges: list[Range]) -> Iterator[Term]:
     entry = apply(unknown, indices(ranges))
     each, inner = under_ranges(constraint, slope.free | frozenset(indices(ranges)))
     if each and len(each) == len(ranges):
@@ -256,21 +265,24 @@ def _farthest_along(context: Context, slope: Term, constraint: Term, unknown: Te
     [number] = constraint.args
     if ball := _ball(constraint, unknown, ranges):
         yield add(ball[0], multiply(ball[1], _unit(slope, ranges)))
-    elif len(ranges) != 1:
-        return
-    elif radius := linear_root(number, over("max", ranges, absolute(entry), TRUE), unknown):
+    elif len(ranges) == 1 and (radius := linear_root(number, over("max", ranges, absolute(entry), TRUE), unknown)):
         yield multiply(radius, _sign(slope))
-    elif radius := linear_root(number, total(ranges, absolute(entry)), unknown):
-        yield multiply(radius, _sign(slope), _at_the_largest(context, absolute(slope), ranges))
-    elif mass := linear_root(number, total(ranges, entry), unknown):
-        yield multiply(mass, _at_the_largest(context, slope, ranges))
 
 
-def _at_the_largest(context: Context, entry: Term, ranges: list[Range]) -> Term:
-    """The entry of the unit vector that points at it."""
-    attained = split(rules.max_law(over("max", ranges, entry, TRUE)))[-1].conclusion
-    unmet = attained.args[0]
-    return indicator(equal(ranges[0].variable, context.search.witness_name(unmet)))
+def _at_a_vertex(context: Context, body: Term, inside: Term, unknown: Term, ranges: list[Range]) -> Iterator[Guess]:
+    """A linear function over a simplex, or a ball of the 1-norm, is greatest along one axis."""
+    slope, entry = slope_of(body, unknown, ranges), apply(unknown, indices(ranges))
+    numbers = [each.args[0] for each in all_conjuncts(inside) if each.op in ("ge", "eq")]
+    for number in numbers if len(ranges) == 1 and unknown not in slope.free else ():
+        for size, gain, way in ((absolute(entry), absolute(slope), _sign(slope)), (entry, slope, ONE)):
+            if (mass := linear_root(number, total(ranges, size), unknown)) is None:
+                continue
+            largest = open_extreme(context.search, over("max", ranges, gain, TRUE))
+            if member := largest.first_member(context):
+                index, *facts = largest.greatest(member)
+                vertex = multiply(mass, way, indicator(equal(ranges[0].variable, index)))
+                value = add(part_of_degree(body, unknown, 0), multiply(mass, largest.atom))
+                yield Guess([[function(indices(ranges), vertex)]], value, facts)
 
 
 def _nearest_to(turn: Term, constraint: Term, unknown: Term, ranges: list[Range]) -> Iterator[Term]:
@@ -324,17 +336,17 @@ def _beyond_a_supremum(context: Context, number: Term, unknown: Term) -> Iterato
     suprema = [each for each in monomials(number) if each.op == "sup" and unknown not in each.free]
     if not suprema or not isinstance(unknown.sort, str):
         return
-    real = context.search.fresh("real")
-    gap = _with_a_real(number, unknown, real)
-    limits = [root for said in context.focus if said.op in ("ge", "gt") if (root := linear_root(said.args[0], suprema[0], suprema[0]))]
-    targets = [scale(add(suprema[0], each), Fraction(1, 2)) for each in limits] or [add(absolute(suprema[0]), constant(2))]
-    for target in targets:
-        for root in roots(substitute(gap, {suprema[0]: target}), real, real)[:1]:
+    [supremum, *_], real = suprema, context.search.fresh("real")
+    rivals = [each for each in variables_of(*context.focus) if each.sort == unknown.sort and each not in number.free]
+    for rival in [each for each in rivals if each not in supremum.free]:
+        yield from (add(rival, ONE), subtract(rival, ONE))
+        yield from [scale(rival, Fraction(1, 2))] * (rival.sort == "real")
+        return
+    said = [each.args[0] for each in context.focus if each.op in ("ge", "gt")]
+    halfway = [scale(add(supremum, end), Fraction(1, 2)) for each in said if (end := linear_root(each, supremum, supremum))]
+    for target in halfway or [add(absolute(supremum), constant(2))]:
+        for root in roots(substitute(_with_a_real(number, unknown, real), {supremum: target}), real, real)[:1]:
             yield root if unknown.sort == "real" else add(built("floor", [absolute(root)]), ONE)
-    for rival in unique(each for said in context.focus for each in sorted(said.free, key=lambda v: v.key)):
-        if rival.sort == unknown.sort and rival not in number.free:
-            yield from (add(rival, ONE), subtract(rival, ONE))
-            yield from [scale(rival, Fraction(1, 2))] * (rival.sort == "real")
 
 
 def _with_a_real(number: Term, unknown: Term, real: Term) -> Term:

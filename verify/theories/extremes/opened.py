@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.documents.records import record
-from verify.kernel import families
+from verify.kernel import families, rules
 from verify.kernel.binders import apply, forall, function, substitute
-from verify.kernel.formulas import FALSE, at_least, both, implies, negate, within
+from verify.kernel.formulas import FALSE, at_least, both, equal, implies, negate, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate, tautology
 from verify.prove.facts.search import Search
 from verify.prove.goals.goal import Goal
-from verify.prove.terms.derived import by_contradiction, restate, supposing
+from verify.prove.terms.derived import by_contradiction, detach, restate, split, supposing
+from verify.prove.facts.signs import shows
+from verify.prove.facts.context import Context
 from verify.prove.terms.parts import is_closed, subterms
 
 Point = Sequence[Term]  # a value for each variable
@@ -66,6 +68,20 @@ class Opened:
         """That the atom is a bound, and at most this one if there is a member."""
         law = both(self.is_a_bound, implies(self.has_a_member, at_least(bound, self.atom)))
         return restate(law, families.least_upper_bound(self.atom, bound), throughout)
+
+    def first_member(self, context: Context) -> Theorem | None:
+        """Of a maximum over a range."""
+        inside = shows(context, self.at(self.atom.limits[:1], self.inside))
+        return inside and self.member(self.atom.limits[:1], inside)
+
+    def greatest(self, member: Theorem) -> tuple[Term, Theorem, Theorem]:
+        """Of a maximum over a range: an index, that it is inside, and that the maximum is the member there."""
+        attained = split(rules.max_law(self.atom))[-1]
+        unmet = attained.conclusion.args[0] if attained.conclusion.op == "implies" else negate(attained.conclusion)
+        index = self.search.witness_name(unmet)
+        there = detach(self.search.witness(unmet), restate(negate(unmet), attained, member))
+        same = equal(self.atom, self.at([index], self.body))
+        return index, restate(self.at([index], self.inside), there), restate(same, there)
 
 
 def open_extreme(search: Search, atom: Term) -> Opened:

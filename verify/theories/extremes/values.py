@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from verify.documents.records import record
 from verify.kernel import rules
-from verify.kernel.arithmetic import ZERO, absolute, add, scale, subtract
+from verify.kernel.arithmetic import ZERO, absolute, add, scale, subtract, summands
 from verify.kernel.binders import exists, substitute
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, choose, either, equal, implies, negate
 from verify.kernel.terms import Term, fits
@@ -127,9 +127,16 @@ def _at_the_goal(goal: Goal, facts: Sequence[Theorem], atom: Term) -> Iterator[T
                     yield _stated(goal, law, chosen)
 
 
+def _says_it_bounds(search: Search, facts: Sequence[Theorem], atom: Term) -> bool:
+    laws = (law.body for law in _laws_of_bounds(search, facts))
+    return any(law.op == "ge" and dict(summands(law.args[0])).get(atom, 0) > 0 for law in laws)
+
+
 def _worked_out(own: Opened, goal: Goal, prove: Prove) -> Found:
     search, atom = goal.search, own.atom
-    is_bounded = any(law.body.op == "ge" and atom in subterms(law.body) for law in _laws_of_bounds(search, goal.known))
+    if _says_it_bounds(search, split(assume(negate(goal.statement))), atom):
+        return Found()  # the goal is that it is undefined
+    is_bounded = _says_it_bounds(search, goal.known, atom)
     goal = replace(without(goal, atom), strategies_left=2)
     for guess in islice(optimisers(goal.context(), own), MOST_GUESSES):
         search.trying("likely optimisers")
@@ -149,33 +156,32 @@ def _worked_out(own: Opened, goal: Goal, prove: Prove) -> Found:
 
 @fallible
 def _reached_at(own: Opened, guess: Guess, goal: Goal, prove: Prove) -> Found | None:
-    goal = replace(goal, background=(*goal.background, *_about_witnesses(goal, guess)))
-    if len(guess) > 1:
-        return _reached_at_one_of(own, guess, goal, prove)
-    [point] = guess
-    if (inside := prove(goal.showing(own.at(point, own.inside)))) is None:
+    if len(guess.points) > 1:
+        return _reached_at_one_of(own, guess.points, goal, prove)
+    [point], there = guess.points, replace(goal, facts=(*goal.facts, *parts_of(guess.facts)))
+    value = guess.value or own.at(point, own.body)
+    said = both(own.at(point, own.inside), at_least(own.at(point, own.body), value))
+    if (reaches := prove(there.showing(said))) is None:
         return None
-    each = goal.assuming(own.inside).showing(at_least(own.at(point, own.body), own.body))
+    each = goal.assuming(own.inside).showing(at_least(value, own.body))
     is_of_an_array = len(point) == 1 and not isinstance(point[0].sort, str) and each.statement.op == "ge"
     best = (about(own.variables[0], point[0], each, prove) if is_of_an_array else None) or prove(each)
-    return best and _value_at(own, point, inside, own.generalised(best))
+    return best and _value_at(own, point, value, reaches, own.generalised(best))
 
 
-def _about_witnesses(goal: Goal, guess: Guess) -> list[Theorem]:
-    return goal.search.__dict__.get("extreme_facts", [])
-
-
-def _value_at(own: Opened, point: Point, inside: Theorem, best: Theorem) -> Found:
-    value = own.at(point, own.body)
+def _value_at(own: Opened, point: Point, value: Term, reaches: Theorem, best: Theorem) -> Found:
+    """`reaches` says that the point is inside, and that the member there is at least the value."""
+    inside = restate(own.at(point, own.inside), reaches)
     law = own.bounded(value, best)
     is_a_bound = restate(own.is_a_bound, law)
-    above = restate(at_least(own.atom, value), own.instance(is_a_bound, at_least(own.atom, own.body), point), inside)
+    bounds_it = at_least(own.atom, own.body)
+    above = restate(own.at(point, bounds_it), own.instance(is_a_bound, bounds_it, point), inside)
     below = restate(at_least(value, own.atom), law, own.member(point, inside))
-    same = own.search.obvious(equal(own.atom, value), above, below)
-    return Found([is_a_bound], [point], [inside, below], (value, same))
+    same = own.search.obvious(equal(own.atom, value), above, below, *split(reaches))
+    return Found([is_a_bound], [point], [reaches, below], (value, same))
 
 
-def _reached_at_one_of(own: Opened, guess: Guess, goal: Goal, prove: Prove) -> Found | None:
+def _reached_at_one_of(own: Opened, guess: Sequence[Point], goal: Goal, prove: Prove) -> Found | None:
     """The best of those that are inside. One that is not counts as the first that surely is."""
     context = goal.context()
     known = [(point, shows(context, own.at(point, own.inside))) for point in guess]
@@ -190,7 +196,7 @@ def _reached_at_one_of(own: Opened, guess: Guess, goal: Goal, prove: Prove) -> F
     laws: list[Theorem] = [rules.indicator_law(own.at(point, own.inside)) for point in guess]
     largest = values[0]
     for value in values[1:]:
-        laws.append(_larger_law(largest, value))
+        laws.append(rules.indicator_law(at_least(largest, value)))
         largest = choose(at_least(largest, value), largest, value)
     facts = parts_of([*laws, sure[1]])
     if (throughout := search.linear(at_least(largest, own.body), [one_is_better, *facts])) is None:
@@ -201,10 +207,6 @@ def _reached_at_one_of(own: Opened, guess: Guess, goal: Goal, prove: Prove) -> F
     there = search.linear(reached, [below, *facts])
     above = [own.instance(is_a_bound, at_least(own.atom, own.body), point) for point in guess]
     return there and Found([is_a_bound, there, *above], guess, [there])
-
-
-def _larger_law(left: Term, right: Term) -> Theorem:
-    return rules.indicator_law(at_least(left, right))
 
 
 @fallible
@@ -222,7 +224,8 @@ def _reached_somewhere(own: Opened, goal: Goal, prove: Prove) -> Found | None:
     for _ in own.variables:
         point.append(search.witness_name(negate(theorem.conclusion)))
         theorem = detach(search.witness(negate(theorem.conclusion)), theorem)
-    found = _value_at(own, point, restate(own.at(point, own.inside), theorem), restate(own.at(point, is_best), theorem))
+    inside, best = [restate(own.at(point, each), theorem) for each in (own.inside, is_best)]
+    found = _value_at(own, point, own.at(point, own.body), inside, best)
     return Found([*found.theorems, *found.at_points], found.points, found.at_points)
 
 
