@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, multiply, reciprocal, scale, subtract, value_of
+from verify.kernel.arithmetic import multiply, reciprocal, scale, subtract, value_of
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import at_least, both, equal, greater, implies, negate
 from verify.kernel.terms import Term
@@ -19,7 +19,7 @@ from verify.prove.facts.matching import solve
 from verify.prove.facts.signs import shows
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.proving import Strategy
-from verify.prove.terms.derived import TRUTH, detach, parts_of, restate, split
+from verify.prove.terms.derived import TRUTH, parts_of, restate, split
 from verify.prove.terms.parts import COMPARISONS, atoms, monomials
 from verify.prove.terms.polynomials import linear_in
 from verify.theories.extremes.opened import EXTREMES, Opened, extremes_in, open_extreme, without
@@ -124,7 +124,7 @@ def _at_any(own: Opened, weight: Term, member: Theorem, goal: Goal, prove: Prove
 
 
 def _with_a_weight_or_none(weight: Term, goal: Goal, prove: Prove) -> Theorem | None:
-    cases = []
+    cases: list[Theorem] = []
     for case in (greater(weight), negate(greater(weight))):
         inner = goal.assuming(case)
         if (proof := prove(inner) if not cases else _without_weight(weight, inner, prove)) is None:

@@ -61,7 +61,9 @@ def slope_of(number: Term, unknown: Term, ranges: Sequence[Range]) -> Term:
     """The entry of the gradient at indices that are in range."""
     entry = calculus.derivative(number, unknown, indices(ranges))
     inside = set(conjuncts(within(ranges)))
-    return substitute(entry, {each: ONE for each in subterms(entry) if each.op == "indicator" and each.args[0] in inside})
+    return substitute(
+        entry, {each: ONE for each in subterms(entry) if each.op == "indicator" and each.args[0] in inside}
+    )
 
 
 def _is_real(unknown: Term) -> bool:

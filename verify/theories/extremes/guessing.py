@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from verify.kernel import calculus, rules
+from verify.kernel import calculus
 from verify.kernel.arithmetic import (
     ONE,
     ZERO,
@@ -25,26 +24,32 @@ from verify.kernel.arithmetic import (
     square_root,
     subtract,
     summands,
-    value_of,
 )
-from verify.kernel.binders import apply, built, function, over, substitute, total
+from verify.kernel.binders import apply, function, over, substitute, total
 from verify.kernel.formulas import TRUE, at_least, choose, disjuncts, equal, indicator
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem
-from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.matching import assignments, slots_of
-from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import simplified
-from verify.prove.terms.derived import split
-from verify.prove.terms.indexing import index_names, indices, opened, under_ranges
-from verify.prove.terms.parts import COMPARISONS, all_conjuncts, is_call, is_closed, monomials, subterms, unique, variables_of
-from verify.prove.terms.polynomials import exact_quotient, linear_in, linear_root, part_with
+from verify.prove.terms.indexing import index_names, indices, under_ranges
+from verify.prove.terms.parts import (
+    COMPARISONS,
+    all_conjuncts,
+    is_call,
+    is_closed,
+    monomials,
+    subterms,
+    unique,
+)
+from verify.prove.terms.polynomials import exact_quotient, linear_root, part_with
 from verify.theories.extremes.centring import part_of_degree, ranges_of, slope_of
 from verify.theories.extremes.opened import Opened, Point, extremes_in, open_extreme
 
 MOST_KINKS = 2  # each doubles the pieces
 MOST_ELIMINATED = 4  # facts that are added up to a bound
+
+_INVERSES: dict[str, Callable[[Term], Term]] = {"log": exp, "reciprocal": reciprocal, "sqrt": lambda a: multiply(a, a)}
 
 
 class Guess(NamedTuple):
@@ -114,7 +119,7 @@ def roots(number: Term, atom: Term, unknown: Term) -> list[Term]:
         return roots(subtract(scale(outer.args[0], exponent), log(target)), atom, unknown)
     if exponent == 2:
         return [each for way in (1, -1) for each in roots(add(outer, scale(_root(target), -way)), atom, unknown)]
-    undone = {"log": exp, "reciprocal": reciprocal, "sqrt": lambda a: multiply(a, a)}.get(outer.op)
+    undone = _INVERSES.get(outer.op)
     return roots(subtract(outer.args[0], undone(target)), atom, unknown) if undone else []
 
 
@@ -146,7 +151,9 @@ def _turning_points(body: Term, unknown: Term) -> list[Term]:
 
 def _ends(inside: Term, unknown: Term) -> list[Term]:
     numbers = [part.args[0] for part in all_conjuncts(inside) if part.op in ("ge", "eq")]
-    return unique(root for number in numbers for piece in _pieces(number, unknown) for root in roots(piece, unknown, unknown))
+    return unique(
+        root for number in numbers for piece in _pieces(number, unknown) for root in roots(piece, unknown, unknown)
+    )
 
 
 def _kinks(number: Term, unknown: Term) -> list[Term]:
@@ -311,7 +318,9 @@ def bounds(context: Context, own: Opened) -> list[Term]:
     for _ in range(MOST_ELIMINATED):
         left = next(filter(None, (_cancelled(left, number, own.variables) for number in numbers)), left)
     fixed = combine(part for part in summands(left) if part[0].free.isdisjoint(own.variables))
-    weights = [abs(weight) for monomial, weight in summands(left) if not monomial.free.isdisjoint(own.variables)]
+    weights = [
+        abs(Fraction(weight)) for monomial, weight in summands(left) if not monomial.free.isdisjoint(own.variables)
+    ]
     return unique([fixed, add(fixed, constant(sum(weights)))])
 
 
@@ -328,31 +337,3 @@ def _cancelled(number: Term, fact: Term, unknowns: Sequence[Term]) -> Term | Non
 def _coefficient(number: Term, moving: Term, unknowns: Sequence[Term]) -> Term:
     parts = combine(part for part in summands(number) if part_with(part[0], unknowns) is moving)
     return exact_quotient(parts, moving) or ZERO
-
-
-@extensions.instances(5)
-def _beyond_a_supremum(context: Context, number: Term, unknown: Term) -> Iterator[Term]:
-    """Where a member would pass a supposed bound, or a supposed optimiser."""
-    suprema = [each for each in monomials(number) if each.op == "sup" and unknown not in each.free]
-    if not suprema or not isinstance(unknown.sort, str):
-        return
-    [supremum, *_], real = suprema, context.search.fresh("real")
-    rivals = [each for each in variables_of(*context.focus) if each.sort == unknown.sort and each not in number.free]
-    for rival in [each for each in rivals if each not in supremum.free]:
-        yield from (add(rival, ONE), subtract(rival, ONE))
-        yield from [scale(rival, Fraction(1, 2))] * (rival.sort == "real")
-        return
-    said = [each.args[0] for each in context.focus if each.op in ("ge", "gt")]
-    halfway = [scale(add(supremum, end), Fraction(1, 2)) for each in said if (end := linear_root(each, supremum, supremum))]
-    for target in halfway or [add(absolute(supremum), constant(2))]:
-        for root in roots(substitute(_with_a_real(number, unknown, real), {supremum: target}), real, real)[:1]:
-            yield root if unknown.sort == "real" else add(built("floor", [absolute(root)]), ONE)
-
-
-def _with_a_real(number: Term, unknown: Term, real: Term) -> Term:
-    """An integer cannot be replaced by a real, so each sum that holds it is rebuilt."""
-    if number is unknown:
-        return real
-    if unknown not in number.free or number.bound:
-        return number
-    return built(number.op, [_with_a_real(each, unknown, real) for each in number.args], number.numbers)

@@ -11,11 +11,11 @@ from verify.kernel.binders import apply, forall, function, substitute
 from verify.kernel.formulas import FALSE, at_least, both, equal, implies, negate, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate, tautology
+from verify.prove.facts.context import Context
 from verify.prove.facts.search import Search
+from verify.prove.facts.signs import shows
 from verify.prove.goals.goal import Goal
 from verify.prove.terms.derived import by_contradiction, detach, restate, split, supposing
-from verify.prove.facts.signs import shows
-from verify.prove.facts.context import Context
 from verify.prove.terms.parts import is_closed, subterms
 
 Point = Sequence[Term]  # a value for each variable

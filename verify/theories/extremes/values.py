@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from itertools import islice, product
 from weakref import WeakKeyDictionary
 
 from verify.documents.records import record
 from verify.kernel import rules
-from verify.kernel.arithmetic import ZERO, absolute, add, scale, subtract, summands
+from verify.kernel.arithmetic import subtract, summands
 from verify.kernel.binders import exists, substitute
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, choose, either, equal, implies, negate
 from verify.kernel.terms import Term, fits
-from verify.kernel.theorem import Theorem, assume, specialise
+from verify.kernel.theorem import Theorem, assume
 from verify.prove import extensions
 from verify.prove.facts.forms import Universal, universals
 from verify.prove.facts.matching import solve
@@ -24,7 +24,7 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.guesses import as_function
 from verify.prove.goals.proving import Strategy
 from verify.prove.terms.derived import by_contradiction, detach, for_all, is_existence, parts_of, restate, split
-from verify.prove.terms.parts import all_conjuncts, is_closed, subterms, unique, variables_of
+from verify.prove.terms.parts import is_closed, subterms, unique, variables_of
 from verify.theories.extremes.bounding import rewritten
 from verify.theories.extremes.centring import about
 from verify.theories.extremes.guessing import Guess, bounds, optimisers
@@ -89,7 +89,9 @@ def _general_facts(goal: Goal, atom: Term) -> Iterator[Theorem]:
     """What is known of a whole family of suprema, for this one."""
     search = goal.search
     written = [as_function(each, atom.free) for each in (*search.written_vectors, *search.named_values())]
-    arguments = [as_function(each, atom.free) for part in subterms(atom) if part.op == "apply" for each in part.args[1:]]
+    arguments = [
+        as_function(each, atom.free) for part in subterms(atom) if part.op == "apply" for each in part.args[1:]
+    ]
     likely = unique(each for each in (*variables_of(atom), *written, *arguments) if each.free <= atom.free)
     for law in _laws_of_bounds(search, goal.known):
         for pattern in extremes_in(law.theorem.conclusion, ["sup"]):
@@ -97,8 +99,13 @@ def _general_facts(goal: Goal, atom: Term) -> Iterator[Theorem]:
             if not unknowns or not pattern.free - set(unknowns) <= atom.free:
                 continue
             gap = subtract(pattern.args[0], atom.args[0])
-            choices = [[*likely, *filter(None, [each.sort == "real" and solve(gap, each)])] for each in unknowns]
-            fitting = [[v for v in own if fits(v.sort, u.sort) and is_closed(v)] for u, own in zip(unknowns, choices, strict=True)]
+            choices = [
+                [*likely, *filter(None, [solve(gap, each) if each.sort == "real" else None])] for each in unknowns
+            ]
+            fitting = [
+                [v for v in own if fits(v.sort, u.sort) and is_closed(v)]
+                for u, own in zip(unknowns, choices, strict=True)
+            ]
             for values in islice(product(*fitting), MOST_MATCHES):
                 search.spend(50)
                 chosen = dict(zip(unknowns, values, strict=True))
@@ -166,7 +173,7 @@ def _reached_at(own: Opened, guess: Guess, goal: Goal, prove: Prove) -> Found | 
     each = goal.assuming(own.inside).showing(at_least(value, own.body))
     is_of_an_array = len(point) == 1 and not isinstance(point[0].sort, str) and each.statement.op == "ge"
     best = (about(own.variables[0], point[0], each, prove) if is_of_an_array else None) or prove(each)
-    return best and _value_at(own, point, value, reaches, own.generalised(best))
+    return _value_at(own, point, value, reaches, own.generalised(best)) if best else None
 
 
 def _value_at(own: Opened, point: Point, value: Term, reaches: Theorem, best: Theorem) -> Found:
@@ -206,7 +213,7 @@ def _reached_at_one_of(own: Opened, guess: Sequence[Point], goal: Goal, prove: P
     reached = either(*[both(own.at(each, own.inside), at_least(own.at(each, own.body), own.atom)) for each in guess])
     there = search.linear(reached, [below, *facts])
     above = [own.instance(is_a_bound, at_least(own.atom, own.body), point) for point in guess]
-    return there and Found([is_a_bound, there, *above], guess, [there])
+    return Found([is_a_bound, there, *above], guess, [there]) if there else None
 
 
 @fallible

@@ -1,4 +1,4 @@
-"""Hölder's inequality for 1 and infinity: a weighted sum is at most the largest entry times the sizes of the weights."""
+"""Hölder for 1 and infinity: a weighted sum is at most the largest entry times the sizes of the weights."""
 
 from __future__ import annotations
 
@@ -38,7 +38,9 @@ def _sums_against_maxima(now: Round) -> Iterator[tuple[Theorem, bool]]:
 @law
 def _product_bound(weight: Term, entry: Term, largest: Term) -> Theorem:
     most, product = multiply(absolute(weight), largest), multiply(weight, entry)
-    said = implies(at_least(largest, absolute(entry)), both(at_least(most, product), at_least(most, scale(product, -1))))
+    said = implies(
+        at_least(largest, absolute(entry)), both(at_least(most, product), at_least(most, scale(product, -1)))
+    )
     return by_arithmetic(said, rules.abs_law(weight), rules.abs_law(entry))
 
 
