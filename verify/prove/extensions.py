@@ -68,4 +68,5 @@ reductions = ByTurn()  # (goal) -> strategies that come first, since a search ca
 shortcuts = ByTurn()  # (goal) -> strategies that suit it so well that they wait for no more than a glance at the facts
 for_existence = ByTurn()  # as `strategies`, for a goal that something exists
 witnesses = ByTurn()  # (context, what is asked of an unknown, the unknown) -> likely values
+invariants = ByTurn()  # (context, statement, a size, its least value) -> (a stronger statement, whether it is likely)
 splits = ByTurn()  # (context, the parts of the focus) -> conditions on which to split into cases

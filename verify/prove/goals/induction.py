@@ -1,123 +1,166 @@
-"""Induction on a size, with the facts left as they are: the goal holds of every count up to that size."""
+"""Induction on a size, with the facts left as they are: the goal, or more, holds of every count up to that size."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from verify.kernel.arithmetic import ONE, add, combine, constant, subtract, summands
-from verify.kernel.binders import apply, forall, function, guarded_range, substitute
-from verify.kernel.formulas import at_least, compare, implies
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, subtract
+from verify.kernel.binders import forall, substitute
+from verify.kernel.formulas import at_least, conjuncts, implies, negate
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, induction, instantiate
+from verify.prove import extensions
 from verify.prove.facts.context import Context
-from verify.prove.facts.matching import Slot, slots_in
+from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import shows
-from verify.prove.goals.goal import Goal, Prove
+from verify.prove.goals.goal import Goal, Prove, Strategy
+from verify.prove.goals.recurrences import members_in, recurrences
+from verify.prove.goals.stepping import FOLDS, one_step
 from verify.prove.rewriting.simplify import polynomial_form
-from verify.prove.terms.derived import cut, restate, supposing
-from verify.prove.terms.indexing import has_offsets, index_names
-from verify.prove.terms.parts import is_closed, is_elementary, is_opaque, subterms, variables_of
+from verify.prove.terms.derived import cut, for_all, restate, supposing
+from verify.prove.terms.indexing import has_offsets
+from verify.prove.terms.parts import about_integers, is_elementary, is_entry, is_opaque, subterms, variables_of
 
 LATEST_START = 6  # of an induction; each start is a question to the facts
+SHARE = 0.5  # of the fuel, for one statement of several
+
+Stepper = Callable[[Goal, Term, Term, Prove], Theorem | None]  # as `one_step`
+
+
+def by_invariant(goal: Goal, prove: Prove) -> Theorem | None:
+    """With the goal itself, or a stronger statement that a theory suggests, and with small steps."""
+    for size, start, context in _sizes(goal):
+        statement = (polynomial_form(context, goal.statement) or (goal.statement,))[0]
+        stronger = list(extensions.invariants.all(context, statement, size, start)) if statement.op != "forall" else []
+        likely = [each for each, is_likely in stronger if is_likely]
+        for invariant in dict.fromkeys([*likely, goal.statement, *[each for each, _ in stronger]]):
+            with goal.search.share(SHARE):
+                if proof := _through(goal, invariant, prove, size, start, context):
+                    return proof
+    return None
 
 
 def by_induction(goal: Goal, prove: Prove) -> Theorem | None:
-    context = goal.context()
-    if goal.strategies_left <= 1 or goal.splits or not is_elementary(goal.statement):
-        return None
-    for size in _counters(goal.statement, context):
-        starts = (constant(place) for place in range(LATEST_START, -1, -1))
-        start = next((each for each in starts if shows(context, at_least(size, each))), None)
-        if start is None:
-            continue
-        if proof := _with_potential(goal, prove, size, start, context) or _from(goal, prove, size, start, context):
+    """With all the facts at each step."""
+
+    def whole_step(step: Goal, before: Term, _: Term, prove: Prove) -> Theorem | None:
+        return prove(step.part(implies(before, step.statement)))
+
+    for size, start, context in _sizes(goal):
+        if size in goal.statement.free and (proof := _from(goal, prove, size, start, context, whole_step)):
             return proof
     return None
 
 
-def _with_potential(goal: Goal, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:
-    """A bound by a quantity at the start of a recurrence often holds with that quantity at the end to spare."""
-    statement = (polynomial_form(context, goal.statement) or (goal.statement,))[0]
-    if statement.op not in ("ge", "gt"):
-        return None
-    initial = combine(part for part in summands(statement.args[0]) if size not in part[0].free)
-    recurring = {head for _, head, place in _recurring(context) if place == 0}
-    entries = [part for part in subterms(initial) if part.op == "apply" and part.args[0] in recurring]
-    if not entries or not initial.height:
-        return None
-    first_index = entries[0].args[1]
-    if first_index.free or any(each.args[1] is not first_index for each in entries):
-        return None
-
-    def moved(head: Term) -> Term:
-        first, *others = index_names(len(head.sort[0]), size.free)
-        return function([first, *others], apply(head, [add(first, subtract(size, first_index)), *others]))
-
-    final = substitute(initial, {each.args[0]: moved(each.args[0]) for each in entries})
-    stronger = compare(statement.op, subtract(statement.args[0], final))
-    enough = prove(goal.assuming(stronger).leaf(goal.statement))
-    proof = enough and _from(goal.showing(stronger), prove, size, start, context)
-    return cut(proof, enough) if proof and enough else None
-
-
-def _recurring(context: Context) -> set[Slot]:
-    """The places where a fact takes an array at two different indices."""
-    found = set()
-    for fact in context.universals:
-        places = [slot for slot, at in slots_in(fact.body) if not at.free.isdisjoint(fact.variables)]
-        found |= {slot for slot in places if places.count(slot) > 1}
-    return found
+@extensions.shortcuts(10)
+def _for_a_recurrence(goal: Goal) -> Iterator[Strategy]:
+    if _may_induct(goal) and follows_recurrence(goal):
+        yield by_invariant
 
 
 def follows_recurrence(goal: Goal) -> bool:
-    """Whether the goal speaks of a family that the facts give by a recurrence, at its last index or in a sum."""
-    ends = set()
-    for fact in [each.conclusion for each in goal.known if each.conclusion.op == "forall"]:
-        guarded = guarded_range(fact.bound[0], fact.args[0])
-        if guarded and has_offsets([fact]):
-            ends.add(guarded[0].high)
-    entries = [part for part in subterms(goal.statement) if part.op == "apply"] if ends else []
-    return any(
-        each.args[1] in ends or (not is_closed(each.args[1]) and has_offsets([goal.statement])) for each in entries
-    )
+    """Whether the goal is about a run of steps: where a recurrence ends, or a sum whose terms depend on their place."""
+    statement = goal.statement
+    if not any(each.sort == "int" for each in statement.free):
+        return False
+    general = [fact.conclusion for fact in goal.known if fact.conclusion.op == "forall"]
+    if any(has_offsets([each]) for each in general) or has_offsets([statement]):
+        return True
+    return any(_is_counted(part) for part in subterms(statement) if part.op in FOLDS and free_in(part.limits))
 
 
-def _counters(statement: Term, context: Context) -> Iterator[Term]:
+def _is_counted(fold: Term) -> bool:
+    """Whether its index stands anywhere but in the entry of an array."""
+
+    def counts(term: Term) -> bool:
+        inside = [each for each in term.args[1:] if each.sort != "int"] if is_entry(term) else term.args + term.limits
+        return term in fold.bound or any(counts(each) for each in inside if not each.free.isdisjoint(fold.bound))
+
+    return counts(fold.args[0]) and not fold.args[0].switched
+
+
+def _may_induct(goal: Goal) -> bool:
+    is_open = goal.strategies_left > 1 and not goal.splits and is_elementary(goal.statement)
+    return is_open and not about_integers(goal.statement)
+
+
+def _sizes(goal: Goal) -> Iterator[tuple[Term, Term, Context]]:
+    """Each with the least value that it is known to have."""
+    if goal.strategies_left > 1 and not goal.splits and is_elementary(goal.statement):
+        context = goal.context()
+        for size in _counters(goal.statement, context):
+            starts = (constant(place) for place in range(LATEST_START, -1, -1))
+            if start := next((each for each in starts if shows(context, at_least(size, each))), None):
+                yield size, start, context
+
+
+def _counters(statement: Term, context: Context) -> list[Term]:
     """Integers that end a range, stand in an exponent, or index a family with a recurrence."""
-    recurring, parts = _recurring(context), subterms(statement)
-    of_recurrences = free_in(
-        at
-        for part in parts
-        if part.op == "apply"
-        for place, at in enumerate(part.args[1:])
-        if ("apply", part.args[0], place) in recurring
-    )
+    steps, parts = recurrences(context), subterms(statement)
+    recurring = {family for each in steps for family in each.offsets}
+    of_recurrences = free_in(index for family, index in members_in([statement]) if family in recurring)
     of_recurrences |= free_in(
         end for part in parts for each in part.ranges if each.variable in of_recurrences for end in each[1:]
     )
+    of_recurrences |= free_in(each.range.high for each in steps)
     exponents = free_in(part.args[-1] for part in parts if part.op == "exp" or (is_opaque(part) and part.args))
-    range_ends = free_in(end for part in parts if part.op in ("sum", "prod") for end in part.limits)
+    range_ends = free_in(end for part in parts if part.op in FOLDS for end in part.limits)
     # A fact about a whole sum or vector says nothing of a shorter one.
     whole = free_in(end for fact in context.facts for part in subterms(fact) for end in part.limits)
     likely = of_recurrences | exponents | (range_ends - whole)
+    likely |= free_in(end for part in parts if part.op in FOLDS and _is_counted(part) for end in part.limits)
     counters = [each for each in variables_of(statement) if each.sort == "int" and each in likely]
-    yield from sorted(counters, key=lambda each: (each not in of_recurrences, each not in exponents))
+    return sorted(counters, key=lambda each: (each not in of_recurrences, each not in exponents))
 
 
-def _from(goal: Goal, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:
+@fallible
+def _through(goal: Goal, invariant: Term, prove: Prove, size: Term, start: Term, context: Context) -> Theorem | None:
+    """An invariant may say from which count on it holds, as `size >= 1 implies`."""
+    if invariant is goal.statement:
+        return _from(goal, prove, size, start, context, one_step)
+    if invariant.op == "implies":
+        late, invariant = invariant.args
+        early = prove(goal.assuming(negate(late)).leaf(goal.statement))
+        later, start = goal.assuming(late), subtract(size, late.args[0])
+        proof = early and _through(later, invariant, prove, size, start, later.context())
+        return proof and early and restate(goal.statement, supposing(late, proof), supposing(negate(late), early))
+    parts = conjuncts(invariant)
+    proof = prove(_without_recurrences(goal.assuming(*parts).leaf(goal.statement), context))
+    for part in parts:
+        lemma = proof and _from(goal.showing(part), prove, size, start, context, one_step)
+        proof = cut(lemma, proof) if lemma and proof else None
+    return proof
+
+
+def _without_recurrences(goal: Goal, context: Context) -> Goal:
+    """Their work is done, and each instance of one would call for the next."""
+    steps = recurrences(context)
+    sources = {each.fact.source for each in steps}
+    beside = [each for each in context.universals if each.source in sources and all(each is not s.fact for s in steps)]
+    facts = [fact for fact in goal.known if fact.conclusion not in sources]
+    kept = [for_all(each.variables, each.theorem) for each in beside]
+    kept += [for_all(each.fact.variables, each.fact.theorem) for each in steps if not each.states]
+    return replace(goal, facts=(*facts, *kept), background=(), hints=())
+
+
+def _from(goal: Goal, prove: Prove, size: Term, start: Term, context: Context, stepper: Stepper) -> Theorem | None:
     search = goal.search
     search.trying("induction")
     count = search.fresh("int")
 
-    def claim(value: Term) -> Term:
-        return implies(at_least(size, value), substitute(goal.statement, {size: value}))
+    def at(value: Term) -> Term:
+        return substitute(goal.statement, {size: value})
 
+    def claim(value: Term) -> Term:
+        return implies(at_least(size, value), at(value))
+
+    gap = goal.statement.args[0] if goal.statement.op in ("ge", "eq") else ONE
+    if stepper is one_step and start is not ZERO and substitute(gap, {size: subtract(start, ONE)}) is ZERO:
+        start = subtract(start, ONE)  # before the first step, there is nothing to show
     base = prove(goal.part(claim(start)))
-    step = base and prove(
-        goal.assuming(at_least(count, start), at_least(size, add(count, ONE))).part(
-            implies(substitute(goal.statement, {size: count}), substitute(goal.statement, {size: add(count, ONE)}))
-        )
-    )
+    inside = goal.assuming(at_least(count, start), at_least(size, add(count, ONE)))
+    step = base and stepper(inside.showing(at(add(count, ONE))), at(count), count, prove)
     if not base or not step:
         return None
     following = supposing(at_least(size, add(count, ONE)), step)

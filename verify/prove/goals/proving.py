@@ -18,7 +18,7 @@ from verify.prove.facts.search import fallible
 from verify.prove.goals.cases import by_cases
 from verify.prove.goals.conditions import with_conditions_met, with_hints_instantiated
 from verify.prove.goals.goal import Goal, Prove, Strategy
-from verify.prove.goals.induction import by_induction, follows_recurrence
+from verify.prove.goals.induction import by_induction, by_invariant
 from verify.prove.goals.instances import with_instances
 from verify.prove.goals.witnesses import by_witness
 from verify.prove.lemmas.saturation import LEVELS, Saturation
@@ -93,7 +93,8 @@ def _by_search(goal: Goal) -> Theorem | None:
         with goal.search.fuel.portion(GLANCE):
             if proof := _first_of(goal, takewhile(lambda each: each[0] is _directly, _attempts(goal))):
                 return proof
-    return _first_of(goal, chain([(each, replace(goal)) for each in shortcuts], _attempts(goal)))
+    others = (each for each in _attempts(goal) if each[0] not in shortcuts)
+    return _first_of(goal, chain([(each, replace(goal)) for each in shortcuts], others))
 
 
 def _first_of(goal: Goal, attempts: Iterable[tuple[Strategy, Goal]]) -> Theorem | None:
@@ -122,9 +123,6 @@ def _attempts(goal: Goal) -> Iterator[tuple[Strategy, Goal]]:
         attempts += [(each, goal) for each in extensions.for_existence if may_reduce]
     attempts += [(_directly, each) for each in (pointed, goal) if each]
     attempts += [(each, pointed or goal) for each in extensions.strategies if may_reduce]
-    yield attempts.pop(0)
-    if follows_recurrence(goal):
-        attempts.sort(key=lambda each: each[0] != by_induction)
     yield from attempts
 
 
@@ -173,4 +171,5 @@ def _styles(context: Context, level: int) -> Iterable[tuple[bool, Rewrite | None
 
 extensions.for_existence(20)(by_witness)
 extensions.strategies(30)(by_cases)
+extensions.strategies(35)(by_invariant)
 extensions.strategies(40)(by_induction)

@@ -12,6 +12,7 @@ from verify.kernel.formulas import negate
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
+from verify.prove.facts.search import Search
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.instances import Chooser
 from verify.prove.terms.derived import body_at, exhibit, is_existence
@@ -38,7 +39,7 @@ def by_witness(goal: Goal, prove: Prove) -> Theorem | None:
 def _candidates(goal: Goal) -> list[Term]:
     denial = negate(goal.statement)
     unknown = goal.search.name_for("fact", denial)
-    parts = all_conjuncts(body_at(goal.statement, unknown))
+    parts = conditions_on(goal.search, goal.statement, unknown)
     solved = [value for part in parts for value in _solutions(part, unknown)]
     context = goal.denied()
     solved += extensions.witnesses.all(context, parts, unknown)
@@ -46,6 +47,17 @@ def _candidates(goal: Goal) -> list[Term]:
     chosen = [each[unknown] for fact in facts for each in Chooser(context, goal.level).values(fact) if unknown in each]
     found = [*solved, *chosen[:LIKELIEST], *_near_bounds(parts, unknown), *chosen[LIKELIEST:]]
     return [each for each in unique(found) if fits(each.sort, unknown.sort)]
+
+
+def conditions_on(search: Search, existence: Term, unknown: Term) -> list[Term]:
+    """What is asked of the unknown. A further one that an equation fixes is replaced by its value."""
+    parts = all_conjuncts(body_at(existence, unknown))
+    for inner in list(filter(is_existence, parts)):
+        other = search.name_for("fact", negate(inner))
+        solutions = (value for part in all_conjuncts(body_at(inner, other)) for value in _solutions(part, other))
+        if value := next((each for each in solutions if fits(each.sort, other.sort)), None):
+            parts += all_conjuncts(body_at(inner, value))
+    return parts
 
 
 def _solutions(statement: Term, unknown: Term) -> Iterator[Term]:

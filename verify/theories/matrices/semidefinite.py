@@ -14,7 +14,6 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.guesses import VECTOR
-from verify.prove.goals.induction import follows_recurrence
 from verify.prove.goals.instances import at_members, extended
 from verify.prove.lemmas.enriching import enriched
 from verify.prove.rewriting.prepare import prepared
@@ -38,7 +37,7 @@ def _for_a_class_of_functions(goal: Goal) -> Iterator[Strategy]:
     """Where facts bound inner products for all vectors, the search through their instances is long."""
     general = [part for fact in goal.known for part in subterms(fact.conclusion) if part.op == "forall"]
     inside = {each.op for part in general if part.bound[0].sort == VECTOR for each in subterms(part)}
-    if goal.statement.op in ("ge", "gt") and not inside.isdisjoint(("sum", "norm")) and not follows_recurrence(goal):
+    if goal.statement.op in ("ge", "gt") and not inside.isdisjoint(("sum", "norm")):
         yield by_squares
 
 
