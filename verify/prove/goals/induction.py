@@ -99,11 +99,12 @@ def _counters(statement: Term, context: Context) -> list[Term]:
     """Integers that end a range, stand in an exponent, or index a family with a recurrence."""
     steps, parts = recurrences(context), subterms(statement)
     recurring = {family for each in steps for family in each.offsets}
-    of_recurrences = free_in(index for family, index in members_in([statement]) if family in recurring)
-    of_recurrences |= free_in(
-        end for part in parts for each in part.ranges if each.variable in of_recurrences for end in each[1:]
-    )
-    of_recurrences |= free_in(each.range.high for each in steps)
+
+    def times_in(term: Term) -> frozenset[Term]:
+        return free_in(index for family, index in members_in([term]) if family in recurring)
+
+    ends = [each.high for part in parts for each in part.ranges if each.variable in times_in(part.args[0])]
+    of_recurrences = times_in(statement) | free_in([*ends, *[each.range.high for each in steps]])
     exponents = free_in(part.args[-1] for part in parts if part.op == "exp" or (is_opaque(part) and part.args))
     range_ends = free_in(end for part in parts if part.op in FOLDS for end in part.limits)
     # A fact about a whole sum or vector says nothing of a shorter one.

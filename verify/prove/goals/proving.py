@@ -90,9 +90,11 @@ def _by_search(goal: Goal) -> Theorem | None:
     if proof := _first_of(goal, [(each, goal) for each in extensions.reductions.all(goal)]):
         return proof
     if shortcuts := list(extensions.shortcuts.all(goal)):
+        ran_out_at = goal.search.ran_out_at
         with goal.search.fuel.portion(GLANCE):
             if proof := _first_of(goal, takewhile(lambda each: each[0] is _directly, _attempts(goal))):
                 return proof
+        goal.search.ran_out_at = ran_out_at  # what the glance cut short is taken up again
     others = (each for each in _attempts(goal) if each[0] not in shortcuts)
     return _first_of(goal, chain([(each, replace(goal)) for each in shortcuts], others))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from verify import catalogue
 from verify.fuel import Fuel
@@ -17,6 +17,7 @@ from verify.prove.goals.goal import Goal
 from verify.prove.goals.proving import at_growing_levels, prove
 from verify.prove.lemmas import tagged
 from verify.prove.steps.hints import hinted, written_values
+from verify.prove.steps.lets import with_lets_named
 from verify.prove.steps.questions import Question
 from verify.prove.steps.structure import entry_by_entry
 from verify.prove.terms.derived import assumed, for_all, parts_of
@@ -74,7 +75,8 @@ class Answering:
         defined = [part for statement in question.defined for part in _beyond_ranges(statement)]
         background = parts_of([*defined, *[part for fact in question.facts for part in assumed(fact)]])
         goal = Goal(search, question.goal, parts_of(map(assume, question.premises)), background, parts_of(pointed))
-        theorem = at_growing_levels(with_consequences(goal, prove), full)
+        theorem = with_lets_named(goal, question, self._lowering, partial(at_growing_levels, full=full))
+        theorem = theorem or at_growing_levels(with_consequences(goal, prove), full)
         return theorem and search.release(theorem)
 
     def glue(self, fuel: Fuel) -> Theorem | None:

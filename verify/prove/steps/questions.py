@@ -14,7 +14,7 @@ from verify.language.lowering.needs import Needs
 from verify.language.lowering.terms import Lowering
 from verify.language.theory.laws import laws
 from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Scope
-from verify.language.tree.expressions import Binder, Symbol
+from verify.language.tree.expressions import Binder, Expr, Symbol
 from verify.language.tree.obligations import statement_of
 
 
@@ -30,6 +30,7 @@ class Question:
     # These only suggest terms to try.
     scope: Scope = ()
     vectors: dict[Term, None] = field(default_factory=dict)
+    statement: Expr | None = None  # the goal as it is written
 
     @cached_property
     def granted(self) -> frozenset[Term]:
@@ -71,7 +72,8 @@ class Questions:
         self.lowering.written_vectors = {}
         defined = [self.goal_of(need) for need in standing_before(check, met)]
         hints = [(hint, self.says(hint.source)) for hint in (check.hints if isinstance(check, Obligation) else ())]
-        return Question(self.goal_of(check), premises, facts, list(dict.fromkeys(defined)), hints, scope, vectors)
+        shown, written = list(dict.fromkeys(defined)), check.statement if isinstance(check, Obligation) else None
+        return Question(self.goal_of(check), premises, facts, shown, hints, scope, vectors, written)
 
 
 def standing_before(check: Need | Obligation, needs: Iterable[Need]) -> list[Need]:
