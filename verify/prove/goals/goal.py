@@ -29,6 +29,7 @@ class Goal:
     strategies_left: int = 2  # for strategies within strategies
     splits: int = 0  # how many case splits it lies within
     opens: bool = True  # whether facts that quantify over more than indices are looked into; hints always are
+    is_grounded: bool = False  # whether its facts say all that groundwork could add
     instantiates: bool = True  # whether facts about all vectors or numbers still need values
 
     @property

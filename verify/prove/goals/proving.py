@@ -82,7 +82,7 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
 
 
 def _by_search(goal: Goal) -> Theorem | None:
-    for lay in extensions.groundwork:
+    for lay in () if goal.is_grounded else extensions.groundwork:
         if found := parts_of(lay(goal, prove)):
             goal = replace(goal, background=tuple(distinct([*found, *goal.background])))
             if proof := _at_once(goal):

@@ -18,10 +18,12 @@ from verify.kernel.formulas import equal, indicator
 from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Range, Term, variable
 from verify.prove.terms.indexing import is_opened
+from verify.prove.terms.parts import head_of
 from verify.prove.terms.polynomials import constant_part
 
 ROW, COLUMN = variable("word'row", "int"), variable("word'column", "int")
 MATRIX_WEIGHT = 8  # against 1 for a diagonal, so that A outweighs uvᵀ
+NAMED_WEIGHT = 3  # of a matrix that the search has named, so that the author's are written by those
 NESTED_WEIGHT = 4  # times more for each depth, so that an inverse outweighs a short word of what it is made of
 LEAST_OFFSET = -4  # of the exponents k - 4, k - 3, … each outweighs the one before
 
@@ -46,7 +48,7 @@ class Letter:
         if self.is_diagonal or self.entry is ONE:
             return 1
         if self.entry.op not in OF_MATRICES:
-            return MATRIX_WEIGHT
+            return NAMED_WEIGHT if head_of(self.entry).name.startswith("v'") else MATRIX_WEIGHT
         offset = sum(max(int(constant_part(each)) - LEAST_OFFSET, 0) for each in self.entry.args[1:-2])
         return int(MATRIX_WEIGHT * NESTED_WEIGHT**self.entry.height * (1 + offset))
 

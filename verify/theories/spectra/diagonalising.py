@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from verify.kernel.arithmetic import add, multiply, power, reciprocal, square_root
+from verify.kernel.arithmetic import ONE, add, multiply, power, reciprocal, square_root
 from verify.kernel.binders import apply, over
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
@@ -13,10 +13,10 @@ from verify.prove import extensions
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.terms.derived import detach, split
 from verify.prove.terms.parts import atoms, head_of, is_closed, subterms, unique
-from verify.theories.matrices.citing import Citing, matrices_under, matrix_atoms
+from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, without_groundwork
 from verify.theories.matrices.spelling import axes_of, spelt_array
-from verify.theories.matrices.words import COLUMN, ROW, Axis, Letter, ranges_of
-from verify.theories.spectra.matrices import symmetric_variables
+from verify.theories.matrices.words import COLUMN, ROW, Axis, Word, ranges_of, turned
+from verify.theories.spectra.matrices import psd, symmetric_variables
 
 _LAWS = {
     "psd": "signs", "pd": "signs", "invertible": "signs", "det": "det", "eigmax": "eigmax",
@@ -27,22 +27,29 @@ _OF_AN_EIGENVALUE: dict[str, Callable[..., Term]] = {"inverse": reciprocal, "sqr
 
 class _Basis:
     def __init__(self, matrix: Term, eigenvalues: Term) -> None:
-        [(self._letter,)] = spelt_array(matrix)
-        self._eigenvalue, self.axis = apply(eigenvalues, [ROW]), self._letter.rows
+        [self._word] = spelt_array(matrix)
+        self._eigenvalue, self.axis = apply(eigenvalues, [ROW]), self._word[0].rows
 
     def eigenvalue_of(self, matrix: Term) -> Term | None:
         """At ROW, if the matrix is a function of the one that was diagonalised."""
-        parts = [[number, *map(self._of_letter, word)] for word, number in spelt_array(matrix).items()]
+        parts = [[number, *self._factors(word)] for word, number in spelt_array(matrix).items()]
         if axes_of(matrix) != (self.axis, self.axis) or any(None in each for each in parts):
             return None
         return add(*[multiply(*filter(None, each)) for each in parts])
 
-    def _of_letter(self, letter: Letter) -> Term | None:
-        if self._letter in (letter, letter.transposed):
-            return self._eigenvalue
-        function = None if letter.is_diagonal else _OF_AN_EIGENVALUE.get(letter.entry.op)
-        inner = function and self.eigenvalue_of(letter.entry.args[0])
-        return function(inner, *letter.entry.args[1:-2]) if function and inner else None
+    def _factors(self, word: Word) -> Iterator[Term | None]:
+        while word:
+            is_own = word[: len(self._word)] in (self._word, turned(self._word))
+            function = None if word[0].is_diagonal else _OF_AN_EIGENVALUE.get(word[0].entry.op)
+            inner = self.eigenvalue_of(word[0].entry.args[0]) if function else None
+            yield (
+                self._eigenvalue
+                if is_own
+                else function(inner, *word[0].entry.args[1:-2])
+                if function and inner
+                else None
+            )
+            word = word[len(self._word) if is_own else 1 :]
 
 
 def _vectors_beside(statements: list[Term], axis: Axis) -> list[Term]:
@@ -66,21 +73,21 @@ def _vectors_beside(statements: list[Term], axis: Axis) -> list[Term]:
 
 
 def _only_symmetric_matrix(goal: Goal) -> Term | None:
+    """A variable, or else a Gram matrix under a determinant, an eigenvalue or the like."""
     known = symmetric_variables(each.conclusion for each in goal.known)
     matrices = [each for each in unique(known) if head_of(each.args[0]) in goal.statement.free]
-    return matrices[0] if len(matrices) == 1 else None
+    words = (word for each in matrices_under([goal.statement]) for word in spelt_array(each))
+    grams = [word for word in unique(words) if len(word) == 2 and word == turned(word) and not word[0].is_diagonal]
+    matrices = matrices or [as_array({word: ONE}, word[0].rows, word[0].rows) for word in grams]
+    return matrices[0] if len(matrices) == 1 and not goal.is_grounded else None
 
 
 @extensions.shortcuts(8)
 def _if_about_one_spectrum(goal: Goal) -> Iterator[Strategy]:
     """Where no other matrix takes part."""
     matrices = [each for each in goal.statement.free if isinstance(each.sort, tuple) and len(each.sort[0]) > 1]
-    if (
-        goal.strategies_left
-        and len(matrices) == 1
-        and matrix_atoms(each.conclusion for each in goal.known)
-        and _only_symmetric_matrix(goal)
-    ):
+    is_spectral = goal.strategies_left and len(matrices) == 1 and matrix_atoms(each.conclusion for each in goal.known)
+    if is_spectral and (matrix := _only_symmetric_matrix(goal)) and matrix.args[0].op == "apply":
         yield _in_an_eigenbasis
 
 
@@ -89,16 +96,17 @@ def _in_an_eigenbasis(goal: Goal, prove: Prove) -> Theorem | None:
     if (matrix := _only_symmetric_matrix(goal)) is None:
         return None
     goal.search.trying("the spectral theorem")
-    written = [each for each in goal.known if each.conclusion not in goal.search.laid]
+    written, before = list(without_groundwork(goal).known), Citing(goal, prove)
+    written += filter(None, [before.met(psd(matrix))] if matrix.args[0].op == "sum" else [])
     statements = [goal.statement, *[each.conclusion for each in written]]
-    names, facts = Citing(goal, prove).named(Citing(goal, prove).law_at_hand("spectral_theorem", A=matrix))
+    names, facts = before.named(before.law("spectral_theorem", A=matrix))
     if len(names) != 2:
         return None
     basis = _Basis(matrix, names[1])
     rows = ranges_of((ROW, basis.axis))
     columns = over("array", ranges_of((ROW, basis.axis), (COLUMN, basis.axis)), apply(names[0], [ROW, COLUMN]))
     plain = [each for each in written if not matrix_atoms([each.conclusion], "psd", "pd", "invertible")]
-    own = Citing(goal.part(goal.statement, [*plain, *facts]), prove)
+    own = Citing(replace(goal.part(goal.statement, [*plain, *facts]), is_grounded=True), prove)
     given = {each.conclusion: each for each in written}
     for measured in matrices_under(statements, "opnorm"):
         own.learn(own.law_at_hand("opnorm_as_eigenvalue", A=measured))
@@ -115,11 +123,10 @@ def _in_an_eigenbasis(goal: Goal, prove: Prove) -> Theorem | None:
             **further,
         )
         for part in split(law) if law else ():
-            if atom.sort != "bool" or atom not in given and atom in part.conclusion.args:
+            if atom.sort != "bool" or (atom not in given and atom in part.conclusion.args):
                 own.learn(part)
             elif part.conclusion.op == "implies" and part.conclusion.args[0] is atom:
                 own.learn(detach(part, given[atom]))
     for vector in _vectors_beside(statements, basis.axis):
         own.learn(*own.named(own.law_at_hand("coordinates_in_a_basis", Q=columns, x=vector))[1])
-    goal.search.laid.update(own.known)
     return prove(replace(own.informed(goal.statement), strategies_left=max(own.goal.strategies_left, 1)))

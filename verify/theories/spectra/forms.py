@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, groupby
 from itertools import product as pairs_of
+from operator import attrgetter
 from typing import NamedTuple
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, constant, factors, multiply, value_of
+from verify.kernel.arithmetic import ONE, constant, factors, multiply, summands, value_of
 from verify.kernel.binders import built, function, total
 from verify.kernel.formulas import at_least, equal
 from verify.kernel.terms import Term
@@ -49,6 +50,16 @@ class Form(NamedTuple):
     matrix: Term | None = None  # none for the identity
 
 
+class Lemma(NamedTuple):
+    form: Form
+    vector: Polynomial
+    new: Polynomial  # the part of its value that the problem does not have
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        return len(self.new), len(self.vector) > 1
+
+
 def _listed(axis: Axis) -> list[Polynomial]:
     rows = value_of(axis[1]) if axis else None
     return (
@@ -59,22 +70,26 @@ def _listed(axis: Axis) -> list[Polynomial]:
 
 
 @extensions.stages(35)
-def _learn_forms(saturation: Saturation) -> None:
+def _learn_forms(saturation: Saturation) -> Theorem | None:
     context = saturation.context
     definite = [said.args[0] for said in context.facts if said.op == "psd"]
     if not definite and not (
         algebra_of(context).alphabet and any(each.op in ("ge", "gt") for each in saturation.focus)
     ):
-        return
+        return None
     context.search.trying("semidefinite forms")
     problem = Problem(saturation, definite)
     forms = [Form(spelt_array(each), axes_of(each)[0], each) for each in definite]
     plain = [Form({(): ONE}, axis) for axis in unique(word[0].rows for word in problem.ends)]
-    for form, vector in _chosen(problem, forms + plain, saturation.level.number):
-        saturation.learn(saturation.laws, _at(context, form, vector) or ())
     saturation.learn(saturation.laws, _simpler(context, _traces(problem, forms)))
-    if any(map(_multiplies_sums, saturation.near())):
+    for _, alike in groupby(_chosen(problem, forms + plain, saturation.level.number), attrgetter("rank")):
+        saturation.learn(saturation.laws, [law for each in alike for law in _at(context, each.form, each.vector) or ()])
+        saturation.learn_signs(saturation.focus)
+        if proof := saturation.linear():
+            return proof
+    if any(map(_multiplies_sums, saturation.near())) or any(_listed(each.axis) for each in forms):
         saturation.learn(saturation.laws, _simpler(context, _minors(problem, forms)))
+    return None
 
 
 def _multiplies_sums(statement: Term) -> bool:
@@ -87,18 +102,33 @@ def _multiplies_sums(statement: Term) -> bool:
     )
 
 
-def _chosen(problem: Problem, forms: Sequence[Form], level: int) -> list[tuple[Form, Polynomial]]:
-    """Those with the fewest new sums, each lemma once."""
-    ranked: dict[object, tuple[int, Form, Polynomial]] = {}
+def _chosen(problem: Problem, forms: Sequence[Form], level: int) -> list[Lemma]:
+    """The likeliest first, each once."""
+    found: dict[object, Lemma] = {}
     vectors = problem.vectors()
     for form in forms:
         own = [each for each in vectors if axis_of(each) == form.axis]
         for vector in (*(_listed(form.axis) if form.matrix else ()), *own, *problem.pairs(form.polynomial, form.axis)):
             value = problem.value(vector, form.polynomial, vector)
-            novelty = 0 if form.matrix and is_plain(vector) else problem.novelty(value)
-            if value and novelty <= level and novelty < len(value):
-                ranked.setdefault((form.matrix, frozenset(value.items())), (novelty, form, vector))
-    return [each[1:] for each in sorted(ranked.values(), key=lambda each: each[0])[: MOST_LEMMAS[level]]]
+            new = {} if form.matrix and is_plain(vector) else problem.new_in(value)
+            if value and len(new) <= level and len(new) < len(value) + (len(vector) == 1):
+                found.setdefault((form.matrix, frozenset(value.items())), Lemma(form, vector, new))
+    return sorted(_useful(list(found.values())), key=attrgetter("rank"))[: MOST_LEMMAS[level]]
+
+
+def _useful(lemmas: list[Lemma]) -> list[Lemma]:
+    """A sum that the problem does not have must cancel, so some lemma must hold it with the other sign."""
+
+    def signs(number: Term) -> set[bool]:
+        return {weight > 0 for _, weight in summands(number)}
+
+    offered = {(word, sign) for each in lemmas for word, number in each.new.items() for sign in signs(number)}
+    kept = [
+        each
+        for each in lemmas
+        if all(any((word, not sign) in offered for sign in signs(number)) for word, number in each.new.items())
+    ]
+    return kept if len(kept) == len(lemmas) else _useful(kept)
 
 
 @fallible
@@ -131,7 +161,7 @@ def _minors(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]
         ends = [each for each in problem.single()[:MOST_PAIRED] if axis_of(each) == axis]
         for u, v in combinations([*_listed(axis), *ends], 2):
             values = (problem.value(a, polynomial, b) for a, b in ((u, u), (u, v), (v, v)))
-            if matrix and (_listed(axis) or not any(map(problem.novelty, values))):
+            if matrix and (_listed(axis) or not any(map(problem.new_in, values))):
                 x, y = as_array(u, axis, None), as_array(v, axis, None)
                 yield plainly("semidefinite_cauchy_schwarz", problem.context, A=matrix, x=x, y=y)
 

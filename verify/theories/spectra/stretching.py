@@ -17,6 +17,8 @@ from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, unique
 from verify.prove.terms.polynomials import nonlinear_monomials
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly
+from verify.theories.matrices.completion import Scalars
+from verify.theories.matrices.normalising import algebra_of
 from verify.theories.matrices.spelling import axes_of, spelt_array
 from verify.theories.matrices.words import Polynomial, product, transposed
 from verify.theories.spectra.matrices import gram_of, may_be_too_large, trace_of
@@ -35,9 +37,12 @@ def _turned(matrix: Term) -> Term:
 def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
     own = Citing(goal, prove)
     written, present = own.written(), {*deep_atoms(goal.statement)}
+    has_vectors = any(each.op in ("sum", "norm") for each in present) or any(
+        may_be_too_large(each, goal.statement, ()) for each in present if each.op == "opnorm"
+    )
     for atom in matrix_atoms(written, "opnorm"):
         [matrix] = atom.args
-        if may_be_too_large(atom, goal.statement, written[1:]):
+        if not has_vectors or may_be_too_large(atom, goal.statement, written[1:]):
             own.learn(*own.named(own.law_at_hand("opnorm_attained", A=matrix))[1])
         if _turned(matrix) in matrices_under(written, "opnorm"):
             own.learn(own.law_at_hand("opnorm_of_transpose", A=matrix))
@@ -69,14 +74,19 @@ def _inner_vectors(vector: Polynomial) -> Iterator[Polynomial]:
 
 def _bounds(problem: Problem, matrix: Term) -> Iterator[Theorem | None]:
     measured = [spelt_array(over("array", each.ranges, each.args[0])) for each in problem.atoms if each.op == "norm"]
+    context = problem.context
     vectors = [each for vector in measured for each in _inner_vectors(vector)]
     for way in unique([matrix, _turned(matrix)]):
         polynomial, (_, columns) = spelt_array(way), axes_of(way)
-        for vector in (each for each in (*vectors, *problem.single()) if axis_of(each) == columns):
-            image = product(polynomial, vector)
-            if all(word in problem.ends for word in image) or (is_plain(vector) and way is matrix):
-                yield plainly("opnorm_bounds", problem.context, A=way, x=as_array(vector, columns, None))
-                yield None if way is matrix else plainly("opnorm_of_transpose", problem.context, A=matrix)
+        for vector in (
+            each for each in vectors + (problem.single() if way is matrix else []) if axis_of(each) == columns
+        ):
+            image, _ = algebra_of(context).rules.reduced(product(polynomial, vector), Scalars(context))
+            if image in vectors or (
+                way is matrix and (is_plain(vector) or all(word in problem.ends for word in image))
+            ):
+                yield plainly("opnorm_bounds", context, A=way, x=as_array(vector, columns, None))
+                yield None if way is matrix else plainly("opnorm_of_transpose", context, A=matrix)
 
 
 @extensions.stages(25)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from verify.kernel.arithmetic import ONE, factors, monomial_of, multiply, scale, summands
 from verify.kernel.terms import Term
@@ -75,7 +75,7 @@ class Problem:
         """Sums and differences of two ends whose product under the form occurs."""
         for u, v in combinations([word for word in self.ends if word[0].rows == axis][:MOST_PAIRED], 2):
             across = self.value({u: ONE}, form, {v: ONE})
-            if self.novelty(across) < len(across):
+            if len(self.new_in(across)) < len(across):
                 yield from ({u: ONE, v: sign} for sign in (MINUS_ONE, ONE))
 
     def value(self, left: Polynomial, form: Polynomial, right: Polynomial) -> Polynomial:
@@ -87,8 +87,17 @@ class Problem:
             for each, own in in_normal_words(self.context, word).items()
         )
 
-    def novelty(self, value: Polynomial) -> int:
-        return sum(word not in self.present for word in value)
+    def new_in(self, value: Polynomial) -> Polynomial:
+        """An outer product makes a word of several sums."""
+        return {word: number for word, number in value.items() if not all(map(self._has, _sums_in(word)))}
+
+    def _has(self, word: Word) -> bool:
+        return word in self.present or self.present.issuperset(in_normal_words(self.context, word))
+
+
+def _sums_in(word: Word) -> Iterator[Word]:
+    ends = [place + 1 for place, each in enumerate(word) if each.columns is None]
+    return (word[start:end] for start, end in pairwise([0, *ends]))
 
 
 def axis_of(vector: Polynomial) -> Axis:
