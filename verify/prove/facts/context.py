@@ -33,6 +33,7 @@ class Context:
         self.two_valued: list[TwoValued] = []
         self.symmetric: list[Equation] = []  # each swaps the indices of a matrix
         self.rewritten: frozenset[Term] = frozenset()  # variables that a theory has rewrites of its own for
+        self.absorbed: frozenset[Term] = frozenset()  # the facts of which it has made those rewrites
         self.notes: dict[type, Any] = {}  # what a theory has prepared, by its type; copies share it
         self.style: Callable[[Context, Term], Step | None] | None = None  # a rewrite that is tried on every term
         self.unfolds = False  # whether the laws that are tagged `unfold` rewrite

@@ -36,7 +36,7 @@ def prepared(raw: Context, style: Rewrite | None = None, unfolds: bool = False) 
     context.memo = {}
     # A fact is simplified before it is added, so that none is simplified away by itself.
     order = sorted(raw.facts, key=lambda each: (is_conditional(each), each in raw.focus, len(subterms(each))))
-    for statement in order:
+    for statement in (each for each in order if each not in context.absorbed):
         fact = raw.facts[statement]
         if statement in defining:
             if defining[statement].atom.op != "variable":

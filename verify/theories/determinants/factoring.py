@@ -23,11 +23,11 @@ from verify.prove.terms.derived import Step, detach, restate, split
 from verify.prove.terms.parts import atoms, subterms, unique
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.blocks.cutting import quarters
-from verify.theories.matrices.citing import Citing, as_array, matrices_under, plainly, stated
+from verify.theories.matrices.citing import Citing, as_array, matrices_under, plainly, stated, turned_array
 from verify.theories.matrices.inverses import is_pieced
 from verify.theories.matrices.normalising import Algebra
 from verify.theories.matrices.spelling import axes_of, spelt_array
-from verify.theories.matrices.words import Axis, Polynomial, transposed
+from verify.theories.matrices.words import Axis, Polynomial
 from verify.theories.sums.ranges import Style
 
 MOST_EXPANDED = 4  # rows of a matrix whose determinant is written out
@@ -37,10 +37,6 @@ ONE_ROW = (ONE, ONE)
 
 def _det(matrix: Term) -> Term:
     return built("det", [matrix])
-
-
-def _turned(matrix: Term) -> Term:
-    return as_array(transposed(spelt_array(matrix)), *axes_of(matrix))
 
 
 def _by_simplifying(context: Context, condition: Term) -> Theorem | None:
@@ -149,7 +145,7 @@ def _between_determinants(now: Round) -> Iterator[tuple[Theorem, bool]]:
     now.done.add(key)
     laws = [plainly("det_of_transpose", context, A=each) for each in matrices]
     for each in matrices if Algebra in context.notes else ():  # the rules may make something of its square
-        laws += [plainly("det_of_product", context, A=other, B=each) for other in (each, _turned(each))]
+        laws += [plainly("det_of_product", context, A=other, B=each) for other in (each, turned_array(each))]
     for first, second in (pair for pair in permutations(matrices, 2) if pair[0].limits == pair[1].limits):
         laws.append(plainly("det_of_product", context, A=first, B=second))
         if ratio := exact_quotient(first.args[0], second.args[0]) if first.bound == second.bound else None:
@@ -172,7 +168,7 @@ def _invertible_or_not(goal: Goal, prove: Prove) -> list[Theorem]:
         about = [fact for said, fact in own.known.items() if _det(matrix) in atoms(said)]
         own.learn(law, law and about and goal.search.linear(calculus.invertible(matrix), [law, *about]) or None)
         if any(part.op == "prod" for part in subterms(goal.statement)) and matrix.args[0].op == "apply":
-            own.learn(own.law("det_of_triangle", A=matrix) or own.law("det_of_triangle", A=_turned(matrix)))
+            own.learn(own.law("det_of_triangle", A=matrix) or own.law("det_of_triangle", A=turned_array(matrix)))
         for rest in _beside_updates(matrix):
             own.met(calculus.invertible(rest))
     for matrix in matrices_under([each for each in own.known if each.op == "invertible"], "invertible"):
@@ -187,7 +183,7 @@ def _beside_updates(matrix: Term) -> Iterator[Term]:
         yield as_array({(): polynomial[()]}, axis, axis)
 
 
-@extensions.reductions(15)
+@extensions.reductions(5)
 def _if_pieced(goal: Goal) -> Iterator[Strategy]:
     if goal.statement.op == "invertible" and is_pieced(goal.statement.args[0]):
         yield _by_determinant

@@ -20,8 +20,8 @@ from verify.prove.facts.signs import shows
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.terms.derived import detach, is_existence, parts_of, restate, split
 from verify.prove.terms.parts import about_integers, all_conjuncts, is_closed, size, subterms, unique
-from verify.theories.matrices.spelling import axes_of
-from verify.theories.matrices.words import COLUMN, ROW, Axis, Polynomial, entry_in, ranges_of
+from verify.theories.matrices.spelling import axes_of, spelt_array
+from verify.theories.matrices.words import COLUMN, ROW, Axis, Polynomial, entry_in, ranges_of, transposed
 
 STEPS_FOR_A_LAW = 400
 SIDE_SHARE = 0.25  # of the fuel, for a condition that the goal may not need
@@ -31,6 +31,10 @@ Meet = Callable[[Term], Theorem | None]
 
 def as_array(polynomial: Polynomial, rows: Axis, columns: Axis) -> Term:
     return over("array", ranges_of((ROW, rows), (COLUMN, columns)), entry_in(polynomial))
+
+
+def turned_array(matrix: Term) -> Term:
+    return as_array(transposed(spelt_array(matrix)), *axes_of(matrix)[::-1])
 
 
 def length_of(axis: Axis) -> Term:

@@ -23,7 +23,7 @@ from verify.prove.facts.throughout import for_each_proof
 from verify.prove.rewriting.simplify import Divisor, Powers, is_conditional, simplify_fact
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import Step, detach, restate, split, supposing
-from verify.prove.terms.indexing import index_names, indices, is_opened
+from verify.prove.terms.indexing import entrywise, index_names, indices, is_opened
 from verify.prove.terms.parts import atoms, subterms
 from verify.theories.blocks.cutting import quarters
 from verify.theories.matrices.completion import Relation, Rules, Scalars, Use, sum_of
@@ -95,8 +95,10 @@ def _relation(context: Context, fact: Universal, written: Sequence[Range], keep:
     is_one_row = any(each.is_diagonal and each.entry.op in OF_MATRICES for word in relation.polynomial for each in word)
     if is_one_row or equal(relation.entry) is not given.conclusion:
         return None
-    if keep:  # the fact itself is about to be rewritten to `true`
+    if keep:  # for the sums that are no words
         context.add(for_each_proof(context, ranges, there))
+    if keep and fact.source and entrywise(fact.source, frozenset()):
+        context.absorbed |= {fact.source}
     return relation
 
 

@@ -13,7 +13,8 @@ from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.induction import by_induction
 from verify.prove.terms.parts import is_closed, unique
 from verify.prove.terms.polynomials import constant_part
-from verify.theories.matrices.citing import Citing, matrices_under, matrix_atoms, without_groundwork
+from verify.theories.matrices.citing import Citing, matrices_under, matrix_atoms, turned_array, without_groundwork
+from verify.theories.spectra.matrices import symmetric_variables
 
 MOST_STEPS = 4  # from one exponent down to another
 
@@ -30,9 +31,10 @@ def _power_laws(goal: Goal, prove: Prove) -> list[Theorem]:
     own = Citing(goal, prove)
     atoms = [atom for atom in matrix_atoms(own.written(), "matrix_power") if is_closed(atom.args[1])]
     for matrix in matrices_under(atoms):
+        may_be_turned = turned_array(matrix) in matrices_under(atoms) or any(symmetric_variables(own.known))
         present = unique(atom.args[1] for atom in atoms if atom.args[0] is matrix)
         for exponent in unique(each for top in present for each in _below(top, present)):
-            for name in ("power_of_matrix", "power_of_matrix_commutes", "power_of_transpose"):
+            for name in ("power_of_matrix", "power_of_matrix_commutes", *["power_of_transpose"] * may_be_turned):
                 own.learn(*own.following(own.law_at_hand(name, A=matrix, k=exponent)))
         for j, k in product(present, present):
             if add(j, k) in present or value_of(subtract(j, k)) is None:

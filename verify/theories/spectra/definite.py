@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations_with_replacement
 
 from verify.fuel import STEPS_A_SECOND
@@ -63,7 +64,8 @@ def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
         law = own.law("eigmax_definition", A=atom.args[0])
         is_attained = may_be_too_large(atom, goal.statement, written[1:])
         own.learn(*(own.named(law)[1] if is_attained else split(law)[:1] if law else ()))
-    for matrix in matrices_under([goal.statement], "inverse", "det") if _is_about_order(goal.statement) else ():
+    signed = ["det"] if goal.statement.op in ("ge", "gt") else []
+    for matrix in matrices_under([goal.statement], "inverse", *signed) if _is_about_order(goal.statement) else ():
         is_semidefinite = _seems_symmetric(matrix, own.known) and own.met(psd(matrix))
         if is_semidefinite and (own.at_hand(calculus.invertible(matrix)) or own.met(pd(matrix))):
             own.learn(*own.following(own.law_at_hand("pd_iff_invertible", A=matrix)))
@@ -105,9 +107,13 @@ def _reductions(goal: Goal) -> Iterator[Strategy]:
 
 
 def _by_its_form(goal: Goal, prove: Prove) -> Theorem | None:
-    with goal.search.fuel.portion(FIRST_TRY * goal.level**2):
-        return _by_law(goal, prove, "pd_definition")
-    return None
+    key, proof = ("form", goal.statement, goal.level, goal.facts), None
+    if not goal.search.has_given_up(key):
+        with goal.search.fuel.portion(FIRST_TRY * goal.level**2):
+            proof = _by_law(replace(goal, strategies_left=0), prove, "pd_definition")
+    if proof is None:
+        goal.search.give_up(key)
+    return proof
 
 
 def _as_definite(goal: Goal, prove: Prove) -> Theorem | None:

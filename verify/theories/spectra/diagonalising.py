@@ -10,13 +10,18 @@ from verify.kernel.binders import apply, over
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
+from verify.prove.facts.search import fallible
 from verify.prove.goals.goal import Goal, Prove, Strategy
-from verify.prove.terms.derived import detach, split
+from verify.prove.rewriting.prepare import prepared
+from verify.prove.rewriting.simplify import polynomial_form, simplify
+from verify.prove.rewriting.steps import joined
+from verify.prove.terms.derived import TRUTH, detach, restate, split
 from verify.prove.terms.parts import atoms, head_of, is_closed, subterms, unique
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, without_groundwork
 from verify.theories.matrices.spelling import axes_of, spelt_array
 from verify.theories.matrices.words import COLUMN, ROW, Axis, Word, ranges_of, turned
 from verify.theories.spectra.matrices import psd, symmetric_variables
+from verify.theories.sums.termwise import term_by_term
 
 _LAWS = {
     "psd": "signs", "pd": "signs", "invertible": "signs", "det": "det", "eigmax": "eigmax",
@@ -129,4 +134,28 @@ def _in_an_eigenbasis(goal: Goal, prove: Prove) -> Theorem | None:
                 own.learn(detach(part, given[atom]))
     for vector in _vectors_beside(statements, basis.axis):
         own.learn(*own.named(own.law_at_hand("coordinates_in_a_basis", Q=columns, x=vector))[1])
-    return prove(replace(own.informed(goal.statement), strategies_left=max(own.goal.strategies_left, 1)))
+    return _on_eigenvalues(
+        replace(own.informed(goal.statement), strategies_left=max(own.goal.strategies_left, 1)), names[0], prove
+    )
+
+
+def _on_eigenvalues(goal: Goal, columns: Term, prove: Prove) -> Theorem | None:
+    """Where the basis cancels out of the goal, the facts about it are left behind."""
+    context = prepared(goal.context())
+    step = simplify(context, goal.statement) or (goal.statement, TRUTH)
+    if _turns_with(step[0], columns) and (squared := polynomial_form(context, step[0])):
+        step = joined(goal.statement, step, squared)
+    if _turns_with(step[0], columns):
+        return prove(goal)
+    facts = tuple(fact for said, fact in context.facts.items() if not _turns_with(said, columns))
+    plain = replace(goal, statement=step[0], facts=facts, background=(), hints=())
+    is_one_sum = all(atom.op in ("sum", "variable", "reciprocal") for atom in atoms(step[0]))
+    proof = (is_one_sum and fallible(term_by_term)(plain, prove)) or prove(plain)
+    return proof and restate(goal.statement, proof, step[1])
+
+
+def _turns_with(term: Term, columns: Term) -> bool:
+    """A determinant or an eigenvalue is a mere name by now."""
+    if columns not in term.free or term.op in ("det", "eigmax", "opnorm"):
+        return False
+    return term is columns or any(_turns_with(part, columns) for part in term.args)

@@ -20,9 +20,9 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import shows
 from verify.prove.lemmas.saturation import Saturation
-from verify.prove.rewriting.simplify import simplified, simplify_fact
+from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.derived import detach, restate, split
-from verify.prove.terms.parts import atoms, is_elementary, monomials, unique
+from verify.prove.terms.parts import is_elementary, monomials, unique
 from verify.theories.matrices.citing import as_array, plainly, stated
 from verify.theories.matrices.normalising import algebra_of
 from verify.theories.matrices.spelling import axes_of, readings, spelt_array
@@ -33,10 +33,8 @@ from verify.theories.matrices.words import (
     entry_in,
     product,
     ranges_of,
-    turned,
     unit_vector,
 )
-from verify.theories.spectra.matrices import trace_of
 from verify.theories.spectra.vectors import MOST_PAIRED, Problem, axis_of, is_plain
 
 MOST_LEMMAS = {1: 16, 2: 40, 3: 80}  # by the level of effort, which is also how many new sums a lemma may have
@@ -168,21 +166,14 @@ def _minors(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]
 
 def _traces(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]:
     """The trace of ZᵀAZB, for forms A and B and a short word Z."""
-    context, sums = problem.context, {atom for atom in problem.atoms if atom.op == "sum"}
+    context = problem.context
     short = unique(way[:cut] for word in problem.traces for way in readings(word) for cut in (1, 2))
-    for first, word in pairs_of(
-        forms if problem.traces or any(len(each.bound) == 1 for each in sums) else (), [(), *short]
-    ):
+    for first, word in pairs_of(forms if problem.traces else (), [(), *short]):
         axis = word[-1].columns if word else first.axis
-        if word and word[0].rows != first.axis:
-            continue
-        for second in (each for each in (*forms, Form({(): ONE}, axis)) if each.axis == axis):
-            whole = product({turned(word): ONE}, first.polynomial, {word: ONE}, second.polynomial)
-            context.search.spend(STEPS_FOR_A_PROVED_PAIR * len(whole))
-            found = {
-                atom for atom in atoms(simplified(context, trace_of(as_array(whole, axis, axis)))) if atom.op == "sum"
-            }
-            if found <= sums:
+        fitting = [each for each in (*forms, Form({(): ONE}, axis)) if each.axis == axis]
+        for second in fitting if not word or word[0].rows == first.axis else ():
+            value = problem.value({word: ONE}, first.polynomial, product({word: ONE}, second.polynomial))
+            if all(each in problem.present or not each for each in value):
                 a, b = [each.matrix or as_array(each.polynomial, axis, axis) for each in (first, second)]
                 z = as_array({word: ONE}, first.axis, axis)
                 yield stated("trace_of_semidefinite_product", context.search, partial(_known, context), A=a, B=b, Z=z)

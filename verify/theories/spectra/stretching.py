@@ -16,21 +16,17 @@ from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, unique
 from verify.prove.terms.polynomials import nonlinear_monomials
-from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly
+from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly, turned_array
 from verify.theories.matrices.completion import Scalars
 from verify.theories.matrices.normalising import algebra_of
 from verify.theories.matrices.spelling import axes_of, spelt_array
-from verify.theories.matrices.words import Polynomial, product, transposed
+from verify.theories.matrices.words import Polynomial, product
 from verify.theories.spectra.matrices import gram_of, may_be_too_large, trace_of
 from verify.theories.spectra.vectors import Problem, axis_of, is_plain
 
 MOST_LEMMAS = 16
 MOST_FACTORS = 4  # of a product of matrices whose norms are multiplied together
 MOST_PRODUCTS = 60  # of facts, for each factor
-
-
-def _turned(matrix: Term) -> Term:
-    return as_array(transposed(spelt_array(matrix)), *axes_of(matrix)[::-1])
 
 
 @extensions.groundwork(20)
@@ -44,7 +40,7 @@ def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
         [matrix] = atom.args
         if not has_vectors or may_be_too_large(atom, goal.statement, written[1:]):
             own.learn(*own.named(own.law_at_hand("opnorm_attained", A=matrix))[1])
-        if _turned(matrix) in matrices_under(written, "opnorm"):
+        if turned_array(matrix) in matrices_under(written, "opnorm"):
             own.learn(own.law_at_hand("opnorm_of_transpose", A=matrix))
         if gram_of(matrix) in matrices_under(written, "eigmax"):
             own.learn(own.law_at_hand("opnorm_as_eigenvalue", A=matrix))
@@ -76,7 +72,7 @@ def _bounds(problem: Problem, matrix: Term) -> Iterator[Theorem | None]:
     measured = [spelt_array(over("array", each.ranges, each.args[0])) for each in problem.atoms if each.op == "norm"]
     context = problem.context
     vectors = [each for vector in measured for each in _inner_vectors(vector)]
-    for way in unique([matrix, _turned(matrix)]):
+    for way in unique([matrix, turned_array(matrix)]):
         polynomial, (_, columns) = spelt_array(way), axes_of(way)
         for vector in (
             each for each in vectors + (problem.single() if way is matrix else []) if axis_of(each) == columns

@@ -11,13 +11,25 @@ from functools import cached_property
 from itertools import combinations, pairwise
 
 from verify.kernel.arithmetic import ONE, factors, monomial_of, multiply, scale, summands
+from verify.kernel.binders import total
 from verify.kernel.terms import Term
 from verify.prove.lemmas.saturation import Saturation
 from verify.prove.terms.parts import compared_numbers, deep_atoms_in, unique
 from verify.theories.matrices.completion import MINUS_ONE, matrices_in
 from verify.theories.matrices.normalising import algebra_of, in_normal_words, letters_in, lies_in
 from verify.theories.matrices.spelling import readings, spelt_array, spelt_number
-from verify.theories.matrices.words import Axis, Polynomial, Word, collected, product, transposed
+from verify.theories.matrices.words import (
+    ROW,
+    Axis,
+    Letter,
+    Polynomial,
+    Word,
+    at,
+    collected,
+    product,
+    ranges_of,
+    transposed,
+)
 
 MOST_PAIRED = 14  # vectors of one word, of which each two are tried together
 STEPS_FOR_A_PAIR = 8  # of words
@@ -34,7 +46,10 @@ class Problem:
         spelt = {atom: spelt_number(atom, self.alphabet, lambda place: lies_in(context, place)) for atom in self.atoms}
         self.words = {atom: found.word for atom, found in spelt.items() if found and not found.is_trace}
         self.traces = [found.word for found in spelt.values() if found and found.is_trace]
-        self.present = {each for word in self.words.values() for each in in_normal_words(context, word)}
+        self.traces += [(each,) for each in self.alphabet.values() if _trace_of(each) in self.atoms]
+        self.present = {
+            each for word in (*self.words.values(), *self.traces) for each in in_normal_words(context, word)
+        }
 
     @cached_property
     def ends(self) -> list[Word]:
@@ -93,6 +108,10 @@ class Problem:
 
     def _has(self, word: Word) -> bool:
         return word in self.present or self.present.issuperset(in_normal_words(self.context, word))
+
+
+def _trace_of(letter: Letter) -> Term | None:
+    return total(ranges_of((ROW, letter.rows)), at(letter.entry, ROW, ROW)) if letter.rows == letter.columns else None
 
 
 def _sums_in(word: Word) -> Iterator[Word]:
