@@ -4,13 +4,14 @@ from textwrap import dedent
 
 import pytest
 
+from verify.commands.scan import SECONDS_FOR_A_LINK
 from verify.run.checker import Checker
 from verify.run.options import Options
 from verify.scan.scanner import Scanner
 
 
 def scan(text, name="notes.md"):
-    with Checker(Options(jobs=0, cache=False)) as checker:
+    with Checker(Options(jobs=0, cache=False, timeout=2 * SECONDS_FOR_A_LINK)) as checker:
         scanner = Scanner(checker)
         return scanner.scan(scanner.shelf.of_text(dedent(text), name))
 

@@ -121,7 +121,7 @@ def test_what_the_words_explain_is_no_suspect(text):
         r"$$\min_w \|y - Xw\|^2 = \min_w \|y + Xw\|^2$$",
         r"$$\min_w \|y - 2Xw\|^2 = \min_w \|y - Xw\|^2$$",
         r"$$\mathbb{E}[(a + \epsilon)^2] = \mathbb{E}[(a - \epsilon)^2]$$",
-        r"$$c = k(x - y) = k(y - x)$$",
+        r"$$k(x - y) = k(y - x)$$",
         r"$$x^\top A y = x^\top A^\top y$$",
         r"$$c = w + v = w - v$$ only when $v = 0$.",
         r"$$c = (u - v)^T \Sigma^{-1} (u - v) + b = \|u - v\|_\Sigma^2 + b$$",

@@ -29,7 +29,8 @@ _HEDGE = re.compile(
 _UNASSERTED = re.compile(r"\b(?:would|were|was|wish)\b", re.I)
 # What, in the clause of each, makes it about something else than the whole function.
 _ELSEWHERE: dict[Adjective, str] = {
-    "Lipschitz": r"(?:gradient|hessian|derivative|\\nabla).*lipschitz|lipschitz.(?:continuous )?(?:gradient|hessian|deriv)",
+    "Lipschitz": r"(?:gradient|hessian|derivative|\\nabla).*lipschitz|"
+    r"lipschitz.(?:continuous )?(?:gradient|hessian|deriv)",
     "smooth": r"hessian|\\nabla\^",
     "least": r"\blocal|subject to|constrain|s\.t\.|\bover\b(?!\W*\\(?:mathbb\W*)?R)",
 }

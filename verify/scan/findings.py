@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from verify.fuel import ENDLESS, Fuel
 from verify.language.latex.parsing.tree import Tex
@@ -80,7 +81,7 @@ class Finder:
         question = bare.question
         if stated := self.stated(bare):
             yield (bare := bare.under(replace(bare.reading, assumed=frozenset(stated))))
-        guesses = [each for each in bare.model.open if each[1] == "symmetric" and each not in stated]
+        guesses = [each for each in self.maybe_symmetric(bare) if each not in stated]
         parts = [question.statement, *(each.right for each in question.definitions)]
         parts += [each.right for each in question.equations]
         near = self.around.facts(link, parts, not bare.is_an_equation)
@@ -94,8 +95,7 @@ class Finder:
             is_new = chosen != (link.follows,) or question.borrowed
             if is_new and bare.apart_from([question.expanded(each.tex) for each in chosen]) <= _MOST_APART:
                 yield self._under(bare, chosen)
-        may_guess = self.conventions.speaks_of_symmetry and not prose.denies_symmetry(link.formula)
-        if guesses and may_guess and bare.is_an_equation:
+        if guesses and not prose.denies_symmetry(link.formula) and bare.is_an_equation:
             symmetric = bare.under(replace(bare.reading, assumed=frozenset([*stated, *guesses])))
             yield from [symmetric] if symmetric.is_true else ()
 
@@ -113,6 +113,10 @@ class Finder:
             if (conventions.is_a_mean(head, formula) if word == "mean" else word in conventions.called(head, formula))
             and word != "diagonal"
         ]
+
+    def maybe_symmetric(self, trial: Trial) -> list[Assumption]:
+        may_be = partial(self.conventions.may_be_symmetric, formula=trial.question.formula)
+        return [(head, word) for head, word in trial.model.open if word == "symmetric" and may_be(head)]
 
     def barest(self, true: Trial) -> Trial:
         """Without what it borrows in vain."""

@@ -33,7 +33,7 @@ class Inquiry:
             return Lead(link, "not checked")
         if found.true:
             return (yield from self._holding(link, found.true, found))
-        if lead := (yield from self._suspicion.of(link, found)):
+        if lead := (yield from self._suspicion.of(link, found)) or self._suspicion.of_its_layout(link):
             return lead
         if not found.false:
             return Lead(link, "not checked", "it has no value to try")

@@ -23,6 +23,8 @@ Evidence = Literal[
     "shape",
     "bridge",
     "copy",
+    "turn",
+    "detour",
     "unbound",
     "transpose",
     "index",

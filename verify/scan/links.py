@@ -15,12 +15,13 @@ from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.language.syntax.tokens import Token
+from verify.scan.reading.matrices import CONIC_ORDERS, function_of_arrays
 from verify.scan.survey import Formula
 
 Role = Literal["definition", "condition", "derived"]
-ORDERS = ("<", "<=", ">", ">=")
+ORDERS = ("<", "<=", ">", ">=", *CONIC_ORDERS)
 # The sign that the left side less the right may have, besides 0.
-DIRECTIONS = {**dict.fromkeys((*EQUALITIES, "←"), 0), "<": -1, "<=": -1, ">": 1, ">=": 1}
+DIRECTIONS = {**dict.fromkeys((*EQUALITIES, "←"), 0), "<": -1, "<=": -1, ">": 1, ">=": 1, **CONIC_ORDERS}
 _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
 _OF_CHANCE = (("p",), ("P", "Pr", "P_bb"), ("E", "E_bb", "Var", "var", "V_bb", "Cov", "cov"))
 _SET_ASIDE = {"≈": "an approximation", "≃": "an approximation", "∝": "a proportion"}
@@ -92,6 +93,7 @@ def _is_named(tex: Tex) -> bool:
         is_word = len(head) > 2 and all(each.base.is_("letter") and not each.base.font for each in head)
         is_argument = last.children and last.children[0].kind != "sum" or head[0].base.font == "blackboard"
         known = head[0].base.is_("word", "log", "ln", "exp", "tr", "Tr", "trace", "max", "min")
+        known |= bool(function_of_arrays(head[0], [*head[1:], last]))
         return bool(is_argument) and not known and (is_word or (len(head) == 1 and _is_name(head[0])))
     return _is_name(tex) or (len(head) > 2 and declared_name(run_of(tex.factors)) is not None)
 
@@ -152,6 +154,8 @@ def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]
     is_bounds = all(sign.text in ORDERS for sign in chain.signs) and any(_is_simple(side) for side in sides[1:-1])
     for position, (left, sign, right) in enumerate(zip(sides, chain.signs, sides[1:], strict=False)):
         first, last = position == 0 and not continues, position == len(chain.signs) - 1
+        if before and before.left is left and before.right is not left:
+            left = before.right  # `a =: L = b` says that a is b
         role = _role(left, sign.text, right, first, last, alone)
         link = Link(
             formula,

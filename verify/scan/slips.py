@@ -15,6 +15,7 @@ from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.syntax.tokens import Token
 from verify.scan.reading import trees
 from verify.scan.reading.equations import counted, later
+from verify.scan.reading.matrices import is_a_fraction
 from verify.scan.reading.uses import COUNTERS, is_capital, outermost_symbols
 
 # The surest first.
@@ -22,6 +23,8 @@ Kind = Literal["sign", "factor", "power", "function", "direction", "transpose", 
 _COUNTS = ("N", "M", "T", "K", "L")
 _OPPOSITES = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sup": "inf", "inf": "sup"}
 _REVERSED = {"<": (">", ">"), ">": ("<", "<"), "<=": (">=", "\\ge"), ">=": ("<=", "\\le")}
+_REVERSED |= {"≻": ("≺", "\\prec"), "≺": ("≻", "\\succ")}
+_REVERSED |= dict.fromkeys("≽⪰", ("≼", "\\preceq")) | dict.fromkeys("≼⪯", ("≽", "\\succeq"))
 
 
 @dataclass(frozen=True)
@@ -219,6 +222,11 @@ def _of_power(factor: Tex, is_applied: bool, is_an_argument: bool) -> Iterator[E
             *quoted,
             factor.sup.children[0],
         )
+    elif factor.sup and is_a_fraction(factor.sup):
+        _, written, quoted = _bare(factor)
+        minus = Tex("sum", factor.sup.span, children=(factor.sup,), signs=(Token("", "-", factor.span),))
+        written += f"^{{{{-{{{len(quoted) + 1}}}}}}}"
+        yield _rewritten("power", factor, replace(factor, sup=minus), written, *quoted, factor.sup)
     elif factor.kind == "root" and len(factor.children) == 1:
         is_a_sum = factor.children[0].kind == "sum"
         yield _rewritten(

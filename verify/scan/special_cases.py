@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,6 +12,7 @@ from verify.language.syntax.tokens import Token
 from verify.scan import slips
 from verify.scan.links import Link
 from verify.scan.model import values
+from verify.scan.model.base import Assumption
 from verify.scan.reading import trees
 from verify.scan.reading.uses import outermost_symbols
 from verify.scan.trials import Trial
@@ -20,11 +21,11 @@ _NOUGHT = 1e-4  # Newton's method comes only so near to a double root
 _USUALLY_DISCRETE = ("y", "t", "z", "r", "sigma", "epsilon", "varepsilon")
 
 
-def hinted(trial: Trial, words: Collection[str]) -> Iterator[Trial]:
-    """What such words may mean, where they name no symbol."""
+def hinted(trial: Trial, words: Collection[str], guesses: Sequence[Assumption]) -> Iterator[Trial]:
+    """What such words may mean, where they name no symbol, and what is guessed without them."""
     reading, question = trial.reading, trial.question
-    for word in sorted(words):
-        own = [each for each in trial.model.open if each[1] == word]
+    for word in sorted({*words, *(word for _, word in guesses)}):
+        own = [each for each in (trial.model.open if word in words else guesses) if each[1] == word]
         own = [each for each in own if word not in ("signs", "bits") or each[0] in _USUALLY_DISCRETE]
         for chosen in (*([each] for each in own), *([own] if len(own) > 1 else [])):
             yield trial.under(replace(reading, assumed=reading.assumed | {*chosen}))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.names.function_names import BUILT_IN
 from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.scan import instances, prose
 from verify.scan.adjectives import Adjectives
@@ -81,6 +82,14 @@ class Surroundings:
             and not _is_same(each, update)
             for each in between
         )
+
+    def chain_of(self, link: Link) -> list[Link]:
+        chain = [link]
+        while earlier := chain[0].previous:
+            chain.insert(0, earlier)
+        while later := self._next.get(chain[-1]):
+            chain.append(later)
+        return chain
 
     def after(self, link: Link) -> Link | None:
         return self._next.get(link)
@@ -168,7 +177,7 @@ class Surroundings:
     def definition(self, name: str, link: Link) -> Link | None:
         for other in self._near(link, _REACH_OF_A_DEFINITION):
             is_general = (other.defines == name or _is_member(other, name)) and other.sign.text != "←"
-            if is_general and other.defines not in mentioned(other.right):
+            if is_general and other.defines not in mentioned(other.right) and not other.right.is_("word", *BUILT_IN):
                 return other
         return None
 
@@ -238,8 +247,10 @@ def is_an_update(link: Link) -> bool:
 
 
 def _is_a_sketch(tex: Tex) -> bool:
-    """`(x_1, \\dots, x_n)`, or a side that is said in words."""
+    """`(x_1, \\dots, x_n)`, a side that is said in words, or the `\\tanh` of `\\sigma = \\tanh`."""
     if any(node.kind == "unread" for node in tex.walk()):
+        return True
+    if tex.is_("word", *BUILT_IN):
         return True
     lists = (node for node in tex.walk() if node.kind == "list" and (tex.base.kind in ("brackets", "matrix")))
     return any(each.has_dots for node in lists for each in node.children) or (tex.is_("word") and " " in tex.text)

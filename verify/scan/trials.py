@@ -16,7 +16,7 @@ from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import DIRECTIONS, has_derivative
-from verify.scan.model import points, symbols, values
+from verify.scan.model import matrices, points, symbols, values
 from verify.scan.model.base import Reading
 from verify.scan.model.places import Place, Point
 from verify.scan.model.setting import Setting
@@ -25,6 +25,7 @@ from verify.scan.model.terms import Evaluator
 from verify.scan.model.values import Misfit, Value
 from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.matrices import CONIC_ORDERS
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import names_in
 
@@ -48,7 +49,7 @@ _SAID = {
 
 
 class Gap(NamedTuple):
-    """Between the sides of a relation: the entry in which they differ most."""
+    """Between the sides of a relation: the entry in which they differ most, the wrong way if any does."""
 
     size: float
     error: float  # that rounding may have made
@@ -182,7 +183,10 @@ class Trial:
             return [self.model.term(relation.children[0])(place)]
         left, right = found = [self.model.term(side)(place) for side in relation.children]
         if DIRECTIONS[relation.signs[0].text] and "matrix" in map(values.kind_of, found):
-            raise Misfit(relation, [(side, "number") for side in relation.children])
+            if relation.signs[0].text not in CONIC_ORDERS:
+                raise Misfit(relation, [(side, "number") for side in relation.children])
+            if values.go_together(left, right):
+                return [matrices.spectrum_of_the_gap(left, right), 0.0]
         if values.go_together(left, right):
             return found
         if has_derivative(relation) and values.go_together(left, values.transposed(right)):
@@ -194,13 +198,14 @@ class Trial:
         try:
             with numpy.errstate(all="raise", under="ignore"):
                 left, right = self._sides(self.question.expanded(statement), place)
-                size = max(values.entries(left - right), key=abs)
+                sizes = values.entries(left - right)
         except (Misfit, *NO_VALUE):
             return None
         scale = max(map(abs, (*values.entries(left), *values.entries(right))))
         share = 2e-4 if self.model.is_rough else 1e-6 if self.question.facts else 1e-8
-        gap = Gap(size, share * (scale + (1e-2 if share > 1e-8 else 1e-5)), DIRECTIONS[statement.signs[0].text])
-        return gap if math.isfinite(size) else None
+        error, direction = share * (scale + (1e-2 if share > 1e-8 else 1e-5)), DIRECTIONS[statement.signs[0].text]
+        size = max([each for each in sizes if direction * each < -error] or sizes, key=abs)
+        return Gap(size, error, direction) if math.isfinite(size) else None
 
     def differences(self, statement: Tex, place: Place) -> list[float]:
         left, right = (self.value(side, place) for side in statement.children)
@@ -250,7 +255,9 @@ class Trial:
 
     def _gaps_of(self, fact: Tex) -> Callable[[Place], list[points.Gap]]:
         sign, (subject, other) = fact.signs[0].text, fact.children
-        may_be_tight = sign not in ("<", ">") and not all(lettered(each) or not each.letters for each in fact.children)
+        may_be_tight = sign not in ("<", ">", *CONIC_ORDERS) and not all(
+            lettered(each) or not each.letters for each in fact.children
+        )
 
         def gaps(place: Place) -> list[points.Gap]:
             if sign != "in":

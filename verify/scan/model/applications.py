@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
-from verify.scan.model import slopes, symbols
+from verify.scan.model import slopes, symbols, values
 from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Name, Place, Term, remembered
 from verify.scan.model.symbols import Function
@@ -31,7 +31,16 @@ def applied(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
     if not (symbol := callee(model, first, rest)):
         return None
     function, parts = function_of(model, symbol, rest[0]), [model.term(each) for each in arguments_of(rest[0])]
+    if symbol.stem in model.setting.entrywise and len(parts) == 1 and not _definition(model, symbol):
+        function = _on_each_entry(function)
     return finished(model, lambda place: function(place, [part(place) for part in parts]), first, rest[0]), rest[1:]
+
+
+def _on_each_entry(function: Function) -> Function:
+    def on_each(place: Place, arguments: Sequence[Value]) -> Value:
+        return values.entrywise(lambda number: function(place, [float(number)]))(arguments[0])
+
+    return on_each
 
 
 def finished(model: Model, value: Term, head: Tex, brackets: Tex) -> Term:
@@ -54,7 +63,8 @@ def function_of(model: Model, symbol: Lettered, brackets: Tex) -> Function:
     name_at, hidden = symbols.naming(model, named), symbols.hidden_arguments(model, named)
     inside = brackets.base.children[0]
     form = tuple(sign.text for each in (inside, *inside.members) for sign in each.signs if sign.text not in ",;+-")
-    kind, is_random = model.kind(key_of(symbol, True)), symbol.head not in model.setting.constants
+    kind = "number" if symbol.stem in model.setting.entrywise else model.kind(key_of(symbol, True))
+    is_random = symbol.head not in model.setting.constants
 
     def key(place: Place) -> Name:
         """Under `\\sup_f`, each value of f is another function."""

@@ -26,6 +26,8 @@ Choice = Literal[
     "a Jacobian is transposed",
     "a superscript is a power",
     "a weighted norm has the inverse",
+    "a matrix has its other norm",
+    "an entrywise product takes one factor",
     "e is a variable",
     "sigma is the logistic function",
     "probabilities are unrelated",
@@ -50,6 +52,7 @@ class Model(ABC):
         self.open: dict[Assumption, None] = {}  # what would make a difference if it were assumed
         self.kinds: dict[Key, Kind] = {}
         self.notations: set[Notation] = set()  # those that it has met
+        self.has_an_optimum = False  # it has found the extreme over all space of something
         self.is_rough = False  # it has a difference quotient or a quadrature
         self.has_a_series = any(node.is_("symbol", "∞") for part in setting.parts for node in part.walk())
         self._terms: dict[Tex, Term] = {reading.dropped: lambda place: 0.0} if reading.dropped else {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 
 import numpy
@@ -12,7 +13,7 @@ from verify.language.latex.parsing.binding import bound_by, free_letters, index_
 from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.scan.model import symbols, values
+from verify.scan.model import optima, symbols, values
 from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import EXTREMES, word_of
@@ -69,11 +70,31 @@ def bound(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
         is_a_series = first.sup is not None and first.sup.is_("symbol", "∞")
         return lambda place: (_series if is_a_series else sum)((body(each) for each in places(place)), 0.0), ()
     sign = 1 if "min" in word or word == "inf" else -1
-    if not word.startswith("arg"):
-        return lambda place: sign * min(sign * sum(values.entries(body(each))) for each in places(place)), ()
-    return _optimiser(
-        model, first, lambda place: [sign * sum(values.entries(body(each))) for each in places(place)]
-    ), ()
+
+    def scores(place: Place) -> list[float]:
+        return [sign * sum(values.entries(body(each))) for each in places(place)]
+
+    among_few = _optimiser(model, first, scores) if word.startswith("arg") else lambda place: sign * min(scores(place))
+    variable = over_all_space(first.sub) if first.sub and model.setting.solves_an_extreme else None
+    if variable is None or (symbol := lettered(variable)) is None:
+        return among_few, ()
+    name_at, start = symbols.naming(model, symbol), model.term(variable)
+
+    def extreme(place: Place) -> Value:
+        found = None
+        with suppress(ArithmeticError, ValueError):
+            found = optima.least(lambda at: sign * body(place.with_value(name_at(place), at)), start(place))
+        model.has_an_optimum |= found is not None
+        return among_few(place) if found is None else found.point if word.startswith("arg") else sign * found.value
+
+    return extreme, ()
+
+
+def over_all_space(limit: Tex) -> Tex | None:
+    """The x of `x` or of `x \\in \\mathbb{R}^n`, unless it is an index or an action."""
+    [(name, space)] = found if len(found := variables_of(limit)) == 1 else [(limit, limit)]
+    is_free = space is None or (space.base.is_("letter", "R") and not space.sub)
+    return name if is_free and name.base.text not in (*COUNTERS, "a") else None
 
 
 def _series(terms: Iterator[Value], total: Value) -> Value:

@@ -14,6 +14,7 @@ from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term, remembered
 from verify.scan.model.slopes import gradient_of, slopes_of
 from verify.scan.model.values import Misfit, Value
+from verify.scan.reading.matrices import OF_ARRAYS
 from verify.scan.reading.uses import as_words, outermost_symbols
 
 _USUAL_VARIABLES = ("theta", "w", "x", "beta", "phi", "z", "y")
@@ -71,7 +72,7 @@ def _usual_variable(factors: Sequence[Tex]) -> Tex | None:
 def _of_a_function(model: Model, found: Derivative, factors: Sequence[Tex]) -> Term | None:
     """`\\nabla f(x + h)`, or `\\nabla_x f(x_k)`: the gradient of f, and then its value there."""
     symbol = applications.callee(model, factors[0], factors[1:])
-    if symbol is None or factors[0].base.text in (*values.FUNCTIONS, "E", "E_bb"):
+    if symbol is None or factors[0].base.text in (*values.FUNCTIONS, *OF_ARRAYS, "E", "E_bb"):
         return None
     arguments, position = applications.arguments_of(factors[1]), 0
     entry = next((each for each in found.variables if each.is_("letter", "i", "j")), None)  # `\\partial_i f(x)`

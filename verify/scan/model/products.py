@@ -5,15 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import numpy
+
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.function_names import TRACES, kin_of
-from verify.scan.model import applications, binders, calculus, chance, symbols, values
+from verify.language.latex.reading.names.scripts import is_transposition
+from verify.scan.model import applications, binders, calculus, chance, matrices, symbols, values
 from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import word_of
 from verify.scan.model.values import Misfit, Value
+from verify.scan.reading.matrices import PRODUCTS_OF_ARRAYS, function_of_arrays
 from verify.scan.reading.uses import as_words
 
 _PLAIN_SIGNS = ("·", "×", "*")
@@ -27,6 +31,8 @@ def product(model: Model, factors: Sequence[Tex], where: Tex) -> Term:
         first = rest[0]
         if first.is_("times", *_PLAIN_SIGNS) and terms:
             has_a_dot, rest = True, rest[1:]
+        elif first.is_("times", *PRODUCTS_OF_ARRAYS) and terms and rest[1:]:
+            terms, rest = _of_arrays(model, terms, rest, where, has_a_dot)
         elif first.kind == "times" and terms and rest[1:]:
             right, rest = _operand(model, rest[1:], first.text == "/")
             terms = [_combined(model, first, _multiplied(terms, where, has_a_dot), right, where)]
@@ -38,6 +44,23 @@ def product(model: Model, factors: Sequence[Tex], where: Tex) -> Term:
             term, rest = unit(model, rest)
             terms.append(term)
     return _multiplied(terms, where, has_a_dot)
+
+
+def _of_arrays(
+    model: Model, before: Sequence[Term], factors: Sequence[Tex], where: Tex, has_a_dot: bool
+) -> tuple[list[Term], Sequence[Tex]]:
+    """`A x \\odot B y` is usually (A x) ⊙ (B y). Gives the terms so far, and the factors that are left."""
+    sign, *rest = factors
+    end = next((n for n, each in enumerate(rest) if n and each.is_("times", *PRODUCTS_OF_ARRAYS)), len(rest))
+    right, after = unit(model, rest)
+    is_one_each = len(before) == 1 and len(after) <= len(rest) - end
+    if is_one_each or (sign.text == "⊙" and model.asks("an entrywise product takes one factor")):
+        return [*before[:-1], _combined(model, sign, before[-1], right, where)], after
+    # In `d \\odot s \\, x^T`, the row is no part of it.
+    is_an_outer_product = len(after) == 1 and after[0].sup is not None and is_transposition(after[0].sup)
+    if not (is_an_outer_product and sign.text == "⊙"):
+        right, after = product(model, rest[:end], where), rest[end:]
+    return [_combined(model, sign, _multiplied(before, where, has_a_dot), right, where)], after
 
 
 def _multiplied(terms: Sequence[Term], where: Tex, has_a_dot: bool = False) -> Term:
@@ -60,9 +83,15 @@ def _combined(model: Model, sign: Tex, left: Term, right: Term, where: Tex) -> T
     if sign.text == "/":
         return lambda place: quotient(left(place), right(place), where)
     if sign.text in ("⊙", "∘"):
-        return lambda place: left(place) * right(place)
+        return lambda place: matrices.hadamard(left(place), right(place), where)
     function = symbols.UnknownFunction("number", lambda place: (sign.text, ()))
-    return lambda place: function(place, [left(place), right(place)])
+
+    def value(place: Place) -> Value:
+        both = left(place), right(place)
+        is_kroneckers = sign.text == "⊗" and "matrix" in map(values.kind_of, both)
+        return numpy.kron(*both) if is_kroneckers else function(place, both)
+
+    return value
 
 
 def _operand(model: Model, factors: Sequence[Tex], is_a_divisor: bool) -> Unit:
@@ -100,7 +129,7 @@ def unit(model: Model, factors: Sequence[Tex]) -> Unit:
 
 
 def _built_in(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
-    word = word_of(first)
+    word = function_of_arrays(first, rest) or word_of(first)
     if not rest:
         return None
     inside = (
@@ -114,9 +143,13 @@ def _built_in(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
         return model.with_powers(extreme, [rest[0].sup] if rest[0].sup else [], rest[0]), rest[1:]
     is_logistic = first.is_("letter", "sigma") and inside and not model.setting.conventions.defines("sigma")
     word = "sigmoid" if is_logistic and model.asks("sigma is the logistic function") else word
-    if word not in values.FUNCTIONS or (inside and inside.kind == "list"):
+    function = values.FUNCTIONS.get(word) or matrices.FUNCTIONS.get(word)
+    if function is None or (inside and inside.kind == "list") or (word == "softmax" and first.sub):
         return None
-    function, (argument, powers, rest) = values.FUNCTIONS[word], _argument(model, word, rest)
+    if word == "softmax" and inside and rest[0].sub:
+        whole = model.term(inside)
+        return applications.finished(model, lambda place: function(whole(place)), first, rest[0]), rest[1:]
+    argument, powers, rest = _argument(model, word, rest)
     base = model.term(first.sub) if first.sub and word == "log" else None
     if word == "log" and not base and model.is_own("logarithm"):
         base = model.term(Tex("number", first.span, "2"))
@@ -141,7 +174,13 @@ def _argument(model: Model, word: str, factors: Sequence[Tex]) -> tuple[Term, Se
     if len(rest) <= len(factors) - end:
         return term, (), rest
     # `\log 2\pi` and `\log p(x) p(y)` take all, and `\log p(x) \nabla q` does not.
-    is_apart = rest[0].spaced or rest[0].base.kind == "operator" or derivative_of(rest[0]) or not lettered(rest[0])
+    is_apart = (
+        function_of_arrays(rest[0], rest[1:])
+        or rest[0].spaced
+        or rest[0].base.kind == "operator"
+        or derivative_of(rest[0])
+        or not lettered(rest[0])
+    )
     if (bool(is_apart) and word not in TRACES and not rest[0].is_("times")) != model.asks(
         "a function takes one factor"
     ):

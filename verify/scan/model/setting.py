@@ -14,6 +14,7 @@ from verify.scan.links import Link
 from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading.conventions import Conventions, Key, key_of
 from verify.scan.reading.enumerating import outside_means, variables_of
+from verify.scan.reading.matrices import entrywise_functions, has_blocks, taken_as_symmetric
 from verify.scan.reading.uses import COUNTERS, Kind, Use, is_transposed, uses_in
 from verify.scan.survey import Formula
 
@@ -63,18 +64,35 @@ class Setting:
     def size(self) -> int | None:
         """Of every array, where one is written out."""
         matrix = next((node for node in self._nodes if node.kind == "matrix" and node.children), None)
-        return max(len(matrix.children), len(matrix.children[0].children)) if matrix else None
+        if matrix is None or any(has_blocks(node) for node in self._nodes if node.kind == "matrix"):
+            return None
+        return max(len(matrix.children), len(matrix.children[0].children))
 
     @cached_property
     def sizes(self) -> set[str]:
-        """The letters that sums end at."""
+        """The letters that sums end at, and those that the text declares as the size of an array."""
         ends = [node.sup for node in self._sums if node.sup]
         ends += [node.sub.children[-1] for node in self._sums if node.sub and len(node.sub.signs) > 1]
         ends += [place for node in self._sums if node.sub for _, place in variables_of(node.sub) if place]
         ends = [end for end in ends if end.kind in ("letter", "sum", "run", "script", "chain") or end.text == "[]"]
         ends += [node.children[0] for node in self._nodes if node.kind == "binomial"]
         found = {use.symbol.head for end in ends for use in uses_in(end).symbols if not use.symbol.font}
+        found |= self.conventions.dimensions_among(self._uses, self.formula)
         return found - self._starts - self.collections
+
+    @cached_property
+    def symmetric(self) -> set[str]:
+        return {head for part in self.parts for head in taken_as_symmetric(part)}
+
+    @cached_property
+    def entrywise(self) -> set[str]:
+        return entrywise_functions(self._nodes)
+
+    @cached_property
+    def solves_an_extreme(self) -> bool:
+        """Whether one side has an extreme and the other has none, so that it says what that comes to."""
+        sides = self.parts[0].children
+        return sum(any(word_of(node) in EXTREMES and node.sub for node in side.walk()) for side in sides) == 1
 
     @cached_property
     def _starts(self) -> set[str]:

@@ -182,7 +182,9 @@ def _drawn(model: Model, symbol: Lettered, kind: Kind, name_at: Naming) -> Term:
     is_random, may_be_an_entry = head not in model.setting.constants, bool(symbol.sub and symbol.sub.letters)
     shaped, causes = _shaping(model, symbol, kind), hidden_arguments(model, symbol)
     may_be_a_matrix = kind == "matrix" or head[0].isupper()
-    is_symmetric = may_be_a_matrix and model.assumes(head, "symmetric", kind == "matrix")
+    is_symmetric = may_be_a_matrix and (
+        head in model.setting.symmetric or model.assumes(head, "symmetric", kind == "matrix")
+    )
     if causes:
         function = UnknownFunction(kind, name_at, hidden=causes)
         return lambda place: function(place, ())

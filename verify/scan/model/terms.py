@@ -15,12 +15,13 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
 from verify.language.latex.reading.operations.ellipsis import without_dots
-from verify.scan.model import applications, binders, products, symbols, values
+from verify.scan.model import applications, binders, matrices, products, symbols, values
 from verify.scan.model.base import Model
 from verify.scan.model.places import Place, Term, remembered
 from verify.scan.model.values import Misfit, Value
 from verify.scan.reading.conventions import Key, key_of
 from verify.scan.reading.enumerating import widened
+from verify.scan.reading.matrices import SPECTRAL_NORMS
 from verify.scan.reading.uses import outermost_symbols
 
 _LARGEST_EXACT = 1_000  # of a binomial coefficient. Beyond it, a float overflows at once
@@ -168,8 +169,12 @@ class Evaluator(Model):
 
     def _norm(self, inside: Tex, sub: Tex) -> Term:
         argument, text = self.term(inside), spelling(sub)
-        order = {"1": 1, "2": 2, "F": 2, "inf": math.inf}.get(text)
-        if order is None and (symbol := lettered(sub)) and self.kind(key_of(symbol, False)) == "matrix":
+        if order := {"1": 1, "2": 2, "inf": math.inf}.get(text):
+            return lambda place: self._length(argument(place), order, is_induced=True)
+        if text in ("F", *SPECTRAL_NORMS):
+            return lambda place: (values.length if text == "F" else matrices.induced_norm)(argument(place), 2)
+        symbols_in_it = [each for _, each in outermost_symbols(sub)]
+        if any(self.kind(key_of(each, False)) == "matrix" for each in symbols_in_it):
             weight = self.term(sub)
             if not sub.sup and self.asks("a weighted norm has the inverse"):
                 weight = partial(lambda of, place: values.raised(of(place), -1.0, sub), weight)
@@ -177,7 +182,12 @@ class Evaluator(Model):
                 values.product([values.transposed(argument(place)), weight(place), argument(place)], inside, False)
             )
         # Any other is a norm too, though not that one.
-        return lambda place: values.length(argument(place), order or 2 + place.point.share(("norm", text)))
+        return lambda place: values.length(argument(place), 2 + place.point.share(("norm", text)))
+
+    def _length(self, value: Value, order: float, is_induced: bool) -> float:
+        """Of a matrix, authors mean the norm that it has as an operator, or that of all its entries."""
+        is_other = values.kind_of(value) == "matrix" and self.asks("a matrix has its other norm")
+        return (matrices.induced_norm if is_induced != is_other else values.length)(value, order)
 
     def _bracketed(self, tex: Tex) -> Term:
         inside = tex.children[0]
@@ -194,7 +204,7 @@ class Evaluator(Model):
             case "‖‖":
                 order = _ANOTHER_ORDER if self.is_own("norm") else 2
                 stretched = self._stretching()
-                return lambda place: values.length(stretched(inner(place)), order)
+                return lambda place: self._length(stretched(inner(place)), order, is_induced=False)
             case "||":
                 return lambda place: _bars(inner(place))
             case "⌈⌉" | "⌊⌋":
@@ -223,13 +233,7 @@ class Evaluator(Model):
     def _matrix(self, tex: Tex) -> Term:
         rows = [[self.term(each) for each in row.children] for row in tex.children]
 
-        def matrix(place: Place) -> Value:
-            try:
-                return values.tidy(numpy.block([[numpy.atleast_2d(each(place)) for each in row] for row in rows]))
-            except ValueError:
-                raise Misfit(tex) from None
-
-        return remembered(matrix)
+        return remembered(lambda place: matrices.of_blocks([[each(place) for each in row] for row in rows], tex))
 
     def truth_value(self, tex: Tex) -> Term:
         holds = self.truth(tex)

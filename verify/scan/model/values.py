@@ -117,6 +117,4 @@ FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     **dict.fromkeys(("relu", "ReLU"), entrywise(lambda x: max(x, 0))),
     "ln": entrywise(math.log),
     "sigmoid": entrywise(lambda x: 1 / (1 + math.exp(-x))),
-    "det": determinant,
-    "diag": diagonal,
 }

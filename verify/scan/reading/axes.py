@@ -11,8 +11,21 @@ from verify.language.tree.substitute import free_symbols, unfold_once
 
 COMMON_SIZE = "common_size"
 Axis = Hashable
-_ALIKE = (Op.ADD, Op.EQUAL, Op.UNEQUAL, "dot", "dist")
-_SQUARE = ("trace", "inv", "invertible", Op.POWER)
+_ALIKE = (Op.ADD, Op.EQUAL, Op.UNEQUAL, "dot", "dist", "hadamard")
+_SQUARE = (
+    "trace",
+    "inv",
+    "invertible",
+    "det",
+    "symmetric",
+    "psd",
+    "pd",
+    "eigmin",
+    "eigmax",
+    "sqrtm",
+    "matrix_power",
+    Op.POWER,
+)
 
 
 def _count(type_: Type) -> int:

@@ -14,6 +14,7 @@ from verify.language.latex.reading.names.scripts import index_parts
 from verify.scan import prose
 from verify.scan.adjectives import Adjectives
 from verify.scan.links import DIRECTIONS, Link
+from verify.scan.reading.matrices import CONIC_ORDERS
 from verify.scan.reading.uses import COUNTERS, Kind, Use, is_capital, is_label, uses_in
 from verify.scan.survey import AFTERWARDS, Formula
 
@@ -49,7 +50,7 @@ def _key(symbol: Lettered) -> tuple[str, bool, bool]:
 
 class Conventions:
     def __init__(self, formulas: Sequence[Formula], links: Sequence[Link], text: str) -> None:
-        self.speaks_of_symmetry = prose.speaks_of_symmetry(text)
+        self._speaks_of_symmetry = prose.speaks_of_symmetry(text)
         self.adjectives, self._formulas = Adjectives(formulas), formulas
         self._votes: dict[tuple[str, bool, bool], list[tuple[int, Kind | None]]] = defaultdict(list)
         self._functions: dict[str, list[int]] = defaultdict(list)
@@ -71,6 +72,8 @@ class Conventions:
             if link.sign.text == "in" and (symbol := lettered(link.left)) and (found := _space(link)):
                 self._declarations[_key(symbol)].append(found)
                 self._called[symbol.name] += [(link.formula.number, "symmetric")] * _is_symmetric(link.right)
+            if link.sign.text in CONIC_ORDERS and (symbol := lettered(link.left)) and is_capital(symbol):
+                self._called[symbol.name].append((link.formula.number, "symmetric"))
         self._signs: dict[str, list[tuple[int, bool]]] = defaultdict(list)
         for link in links:
             for head, is_positive in _signs(link):
@@ -111,6 +114,15 @@ class Conventions:
                 said = {"other"} if each == "other" else said - {"other"} | {each}
         return said
 
+    def may_be_symmetric(self, head: str, formula: Formula) -> bool:
+        """Where the file speaks of symmetry, any matrix may, unless it was declared since without a word of that."""
+        own = [each for key, found in self._declarations.items() if key[0] == head for each in found if each.sizes]
+        last = max((each.formula for each in own if each.formula < formula.number), default=None)
+        since = None if last is None else self._formulas[last : formula.number + 1]
+        return self._speaks_of_symmetry and (
+            since is None or any("symmetric" in prose.properties_near(each) for each in since)
+        )
+
     def is_a_mean(self, name: str, formula: Formula) -> bool:
         said = self.called(name, formula)
         is_unexplained = not said and not self.defines(name) and prose.speaks_of_means(formula)
@@ -141,6 +153,12 @@ class Conventions:
         ]
         return near[-1] if near else None
 
+    def dimensions_among(self, uses: Sequence[Use], formula: Formula) -> set[str]:
+        """Those of these symbols that are declared as a size of another."""
+        declared = (self.declaration(use.symbol, formula) for use in uses)
+        plain = {use.symbol.head for use in uses if not (use.symbol.sub or use.symbol.font or use.suggests)}
+        return plain & {size for each in declared if each for size in each.sizes}
+
     def kinds(self, uses: Sequence[Use], formula: Formula, is_applied: bool = False) -> list[Kind]:
         """What a symbol with these uses may be, or its values. The likeliest first."""
         symbol = uses[0].symbol
@@ -161,6 +179,9 @@ class Conventions:
         by_name: Kind | None = "matrix" if symbol.stem in USUAL_MATRICES else None
         # `x_k` and `x_0` are like `x`, where `x_i` is an entry of it.
         is_entry = symbol.sub is None or any(node.is_("letter", "i", "j") for node in symbol.sub.walk())
+        is_entry |= (
+            "k" in uses[0].bound and symbol.sub is not None and symbol.sub.text == "k" and _is_bare_in(symbol, formula)
+        )
         usual = self._usual(_key(symbol), formula) or (
             not is_entry and self._usual((symbol.stem, False, False), formula)
         )
@@ -178,7 +199,8 @@ class Conventions:
 
     def is_a_matrix(self, tex: Tex, formula: Formula) -> bool:
         """Whether its last factor, or that of one of its terms, is likely one."""
-        symbols = [lettered(term.factors[-1]) for term in (tex.children if tex.kind == "sum" else [tex])]
+        terms = tex.children if tex.kind == "sum" else [tex]
+        symbols = [lettered(term.factors[-1]) for term in terms if all(each.kind != "word" for each in term.factors)]
         uses = [use for use in uses_in(tex).symbols if use.symbol in symbols and is_capital(use.symbol)]
         return any(use.symbol.stem in USUAL_MATRICES or self.kinds([use], formula)[0] == "matrix" for use in uses)
 
@@ -193,6 +215,11 @@ class Conventions:
             return False
         nearby = any(abs(number - formula.number) < _NEARBY for number in self._functions.get(use.symbol.stem, []))
         return _holds_arguments(use.brackets) or use.symbol.stem in _USUAL_FUNCTIONS or nearby
+
+
+def _is_bare_in(symbol: Lettered, formula: Formula) -> bool:
+    uses = uses_in(formula.tree).symbols if formula.tree else []
+    return any(use.symbol.head == symbol.head and not use.symbol.sub and use.suggests for use in uses)
 
 
 def _ends(tex: Tex, head: str) -> Iterator[Tex]:

@@ -17,16 +17,17 @@ from verify.scan.reading import trees
 _LONGEST_NAME = 40
 
 
-def without_determinants(tex: Tex, is_a_matrix: Callable[[Tex], bool]) -> Tex:
+def with_determinants(tex: Tex, is_a_matrix: Callable[[Tex], bool]) -> Tex:
     """Left to the reader, `|A|` would make a number of A. The `|D|` of a set is the number of its members."""
-    bound, letters = trees.bound_in(tex), tex.letters
+    letters = tex.letters
 
     def visit(part: Tex) -> Tex:
         if part.is_("brackets", "||") and part.children:
             if (size := f"size_of_{spelling(part.children[0])}") in letters:
                 return Tex("letter", part.span, size)
             if is_a_matrix(part.children[0]):
-                return _mask([part], bound)
+                word = Tex("word", part.span, "det")
+                return trees.bracketed(run_of([word, trees.bracketed(visit(part.children[0]))]))
         return trees.mapped(part, visit)
 
     return visit(tex)

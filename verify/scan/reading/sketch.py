@@ -31,7 +31,8 @@ from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.declarations import Choice, Declarations
 from verify.scan.reading.densities import through_joints
 from verify.scan.reading.enumerating import enumerated, with_sums_widened
-from verify.scan.reading.masking import as_one_unknown, masked, without_derivatives, without_determinants
+from verify.scan.reading.masking import as_one_unknown, masked, with_determinants, without_derivatives
+from verify.scan.reading.matrices import has_blocks
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import Uses, uses_in
 from verify.scan.reading.variables import Collector
@@ -104,7 +105,7 @@ class Sketch:
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
         whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
         whole = without_derivatives(whole) if self.question.hides_derivatives else whole
-        first, *others = without_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
+        first, *others = with_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
         return first, dict(zip(facts, others, strict=True))
 
     def _declare(self) -> None:
@@ -115,6 +116,7 @@ class Sketch:
         self.variables = Collector(self._conventions, question, defined).collect(parts)
         bound = [index for part in parts for use in part.symbols for index in use.bound]
         matrix = next((node for node in self.statement.walk() if node.kind == "matrix" and node.children), None)
+        matrix = None if any(has_blocks(node) for node in self.statement.walk() if node.kind == "matrix") else matrix
         common = str(max(len(matrix.children), len(matrix.children[0].children))) if matrix else COMMON_SIZE
         self._declarations = Declarations(self.variables, [*defined, *bound], common)
 

@@ -13,13 +13,14 @@ from typing import Literal
 from verify.documents.source import SourceError, between
 from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.derivatives import derivative_of
-from verify.language.latex.parsing.names import Lettered, applied_name, lettered
+from verify.language.latex.parsing.names import Lettered, applied_name, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.function_names import BUILT_IN, NOT_READ, TRACES
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
 from verify.language.latex.reading.names.words import with_base
 from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.sets import is_space
+from verify.scan.reading.matrices import CONIC_ORDERS, PRODUCTS_OF_ARRAYS, function_of_arrays, has_blocks
 
 Kind = Literal["number", "vector", "matrix"]
 LETTERS_OF_MATRICES = tuple("ABUVWXQ")
@@ -59,11 +60,12 @@ def uses_in(tex: Tex, bound: Collection[str] = ()) -> Uses:
 
 
 @lru_cache(maxsize=8192)
-def _uses_in(tex: Tex, bound: frozenset[str]) -> Uses:
+def _uses_in(tex: Tex, bound: frozenset[str], is_an_array: bool = False) -> Uses:
     uses = Uses()
     if tex.kind != "chain":
-        _Walker(uses).term(tex, _Place(bound))
-    for side in (_uses_in(each, bound) for each in (tex.children if tex.kind == "chain" else ())):
+        _Walker(uses).term(tex, _Place(bound, "vector" if is_an_array else None))
+    is_conic = any(sign.text in CONIC_ORDERS for sign in tex.signs)
+    for side in (_uses_in(each, bound, is_conic) for each in (tex.children if tex.kind == "chain" else ())):
         for field_name, found in vars(side).items():  # a side stands in two links, and in many readings of each
             getattr(uses, field_name).extend(found)
     return uses
@@ -172,6 +174,9 @@ class _Walker:
             )
             is_dotted = any(_is_a_dot_product(factors[start : start + 3]) for start in (position, max(position - 2, 0)))
             array = array or ("vector" if (is_a_point and applied) or (is_dotted and not factor.is_("times")) else None)
+            beside = factors[max(position - 1, 0) : position + 2]
+            is_multiplied = not applied and any(each.is_("times", *PRODUCTS_OF_ARRAYS) for each in beside)
+            array = array or ("vector" if is_multiplied and not (is_applied and lettered(factor)) else None)
             here = replace(place, array="matrix" if in_trace else array)
             if applied:
                 here = replace(here, inside=(*place.inside, applied))
@@ -181,7 +186,10 @@ class _Walker:
                 else [factor] * bool(following and following.is_("mark", "!"))
             )
             self.uses.sizes += [each for each in counted if all(node.sub is None for node in each.walk())]
-            applied, in_trace = None, factor.base.is_("word", *TRACES)
+            of_arrays = function_of_arrays(factor, factors[position + 1 :])
+            applied, in_trace = None, factor.base.is_("word", *TRACES) or bool(of_arrays)
+            if of_arrays:
+                continue
             if factor.base.is_("operator", "sum", "prod") or (
                 factor.base.is_("word", "min", "max") and (factor.sup or _counts(factor.sub))
             ):
@@ -193,6 +201,7 @@ class _Walker:
                     self.term(derivative.operand, replace(place, array=None))
             elif symbol := lettered(factor):
                 inner_capital = is_capital(symbol) and place.array is not None and following is not None
+                inner_capital &= not (following and following.is_("letter", "I"))  # the L of `L I`
                 inner_capital |= (
                     _is_a_usual_matrix(factor)
                     and any(  # as numbers, they would commute
@@ -268,6 +277,12 @@ class _Walker:
             letters = [node.text for node in tex.sub.walk() if node.is_("letter")]
             self.uses.free_indices += [letter for letter in letters if letter not in place.bound]
             place = replace(place, array="vector")
+        if is_norm and tex.sub and spelling(tex.sub) != "F" and any(map(is_capital, _symbols_in(tex.sub))):
+            self.term(tex.sub, replace(plain, array="matrix"))
+        if base.kind == "matrix" and has_blocks(base):
+            for part in (each for row in base.children for each in row.children):
+                self.term(part, replace(plain, array="matrix" if any(map(is_capital, _symbols_in(part))) else None))
+            return
         if base.kind == "at" and base.sub:
             self.term(base.sub, plain)
         for position, child in enumerate(base.children):
@@ -310,6 +325,10 @@ def names_in(tex: Tex) -> Counter[str]:
             is_an_entry = not set(use.script_letters).isdisjoint([*use.bound, "i", "j"])
             counts[symbol.head if is_an_entry else symbol.name] += 1
     return counts
+
+
+def _symbols_in(tex: Tex) -> list[Lettered]:
+    return [symbol for _, symbol in outermost_symbols(tex)]
 
 
 def outermost_symbols(tex: Tex) -> list[tuple[Tex, Lettered]]:

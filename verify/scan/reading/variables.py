@@ -11,6 +11,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import index_parts
 from verify.language.syntax.greek import GREEK
 from verify.scan.reading.conventions import Conventions, key_of
+from verify.scan.reading.matrices import entrywise_functions
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import LETTERS_OF_MATRICES, Kind, Use, Uses, is_capital, is_label, is_transposed, uses_in
 
@@ -64,6 +65,7 @@ class Collector:
     def __init__(self, conventions: Conventions, question: Question, defined: Collection[str]) -> None:
         self.conventions, self.formula, self.defined = conventions, question.formula, defined
         self._seen = question.kinds
+        self._entrywise = entrywise_functions(question.statement.walk())
         self.result = Variables()
         self._has_a_matrix = False
         self._has_a_capital_t = False  # then `^T` may be a power
@@ -74,6 +76,7 @@ class Collector:
         self.result.indices = list(dict.fromkeys(index for part in parts for index in part.free_indices))
         bound = {letter for use in uses for letter in use.bound}
         self.result.sizes = list(dict.fromkeys(name for use in limits if (name := name_of(use)) not in bound))
+        self.result.sizes += sorted(self.conventions.dimensions_among(uses, self.formula) - {*self.result.sizes})
         self._has_a_capital_t = any(name_of(use) == "T" and use.brackets is None for use in (*uses, *limits))
         self._has_a_matrix = any(use.suggests == "matrix" for use in uses)
         self.result.sets = list(dict.fromkeys(spelling(each) for part in parts for each in part.sets))
@@ -128,7 +131,7 @@ class Collector:
         inside = use.brackets.children[0] if use.brackets else use.tex
         last = (inside.children[0] if inside.kind == "sum" else inside).factors
         argument = [each for each in uses if len(last) == 1 and each.tex is last[0]]
-        first = self._kinds(argument)[:1] if argument else []
+        first = self._kinds(argument)[:1] if argument and use.symbol.stem not in self._entrywise else []
         arguments = list[Kind](dict.fromkeys([*first, "number", "vector"]))
         variable = Variable(name, self._value_kinds(use), arguments=arguments, is_opaque=True)
         variable.kinds = (

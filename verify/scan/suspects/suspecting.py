@@ -16,12 +16,13 @@ from verify.scan import prose, proving, reservations, slips, special_cases
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
-from verify.scan.model.setting import word_of
+from verify.scan.model.setting import EXTREMES, word_of
 from verify.scan.reading import trees
+from verify.scan.reading.enumerating import INTEGRALS
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
-from verify.scan.suspects import bounds, copying, fixes, remainders
+from verify.scan.suspects import bounds, chains, copying, fixes, remainders
 from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import Trial
 
@@ -65,6 +66,24 @@ class Suspicion:
                 else None
             )
         return lead and (self._excused(link, fit[0]) or lead)
+
+    def of_its_layout(self, link: Link) -> Lead | None:
+        """Of a link that is true under no reading."""
+        around, reading = self._finder.around, "the layout of its chain"
+        if link.role != "derived" or prose.disclaimer(link):
+            return None
+        if chains.goes_against(link, around.chain_of(link)):
+            why = "it points against the other inequalities of its chain, so the chain shows nothing"
+            return Lead(link, "suspect", why, reading, evidence="turn")
+        following = around.after(link)
+        if not following or following.left is not link.right or set_aside(following):
+            return None
+        if (place := chains.detour(link.left, link.right, following.right)) and not self._finder.findings(
+            following
+        ).true:
+            why = f"at `{fixes.source(place, link.formula)}` it differs from a passage that the sides around it share"
+            return Lead(link, "suspect", why, reading, evidence="detour", side=link.right)
+        return None
 
     def _copied(self, link: Link, plain: Trial) -> Lead | None:
         if link.role == "derived" and not plain.question.borrowed and not prose.disclaimer(link):
@@ -245,8 +264,8 @@ class Suspicion:
             for other in trial.variants() if not trial.is_true else ():
                 if other.is_true:
                     return Lead(link, "not checked", "it is true under a less usual reading", other.description)
-        words = {*prose.properties_near(link.formula), *(["symmetric"] if self._conventions.speaks_of_symmetry else [])}
-        for excused in special_cases.hinted(trial, words) if not trial.is_true else ():
+        words, guesses = prose.properties_near(link.formula), self._finder.maybe_symmetric(trial)
+        for excused in special_cases.hinted(trial, words, guesses) if not trial.is_true else ():
             if excused.is_true:
                 return Lead(link, "not checked", f"it holds if {excused.assumptions}", excused.description)
         return None
@@ -279,9 +298,14 @@ class Suspicion:
 
 def _may_be_a_symmetry(link: Link, mends: Sequence[Mend]) -> bool:
     """Sides that differ in one place state that it makes no difference, whichever other edit would do as well."""
+    binds = any(word_of(node) in EXTREMES or node.text in ("E", "E_bb", *INTEGRALS) for node in link.tex.walk())
+    if not (binds or link.is_alone):
+        return False  # in a chain, `(a - b) x = (b - a) x` has lost a minus
     flips = (edit for term in slips.terms_in(link.right, None) for edit in slips.of_signs(term))
     flipped = (trees.replaced(link.right, edit.old, edit.new) for edit in flips)
-    return any(mend.is_empty for mend in mends) or any(trees.are_alike(link.left, each) for each in flipped)
+    return any(mend.is_empty and mend.edit.kind != "power" for mend in mends) or any(
+        trees.are_alike(link.left, each) for each in flipped
+    )
 
 
 def _told(link: Link, trial: Trial, mend: Mend, why: str, evidence: Evidence) -> Lead:
