@@ -31,6 +31,7 @@ class Model:
     counts: bool = False  # its arguments are fixed before z3 is asked, as sizes are
     square: Callable[..., Any] | None = None  # as `value`, where the square is simpler
     landmarks: Callable[[], Sequence[Any]] = tuple  # arguments at which something happens
+    example: Callable[..., Any] | None = None  # (evaluator, a square matrix) -> one of which this statement is true
 
 
 def always(term: Expr) -> bool:

@@ -12,8 +12,9 @@ from verify.refute.evaluation.sampling import LEVELS, SIMPLE, Sampler, by_total
 from verify.refute.evaluation.structure import is_array, is_whole
 from verify.refute.evaluation.values import Array, Environment, Point, Value, refilled
 from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.searching.formulas import with_formula
 from verify.refute.searching.judge import Judge, Outcomes
-from verify.refute.searching.problem import Condition
+from verify.refute.searching.problem import Condition, Wanted
 from verify.refute.searching.repair import Repairer
 
 MOST_ENTRIES_ENUMERATED = 4  # with more, going in order hardly gets past 0 and 1
@@ -139,6 +140,9 @@ class Guesser:
         """Meets the failed condition's equalities, and where it can, those of the others with them."""
         if not failed.has_equality:
             return None
+        is_assumed = failed.wanted is Wanted.TRUE and self.problem.goal is not None and not self.problem.fixed
+        if is_assumed and (defined := with_formula(failed.term, point)):
+            return defined
         movable = self._movable(failed)
         touched = (c for c in self.problem.conditions if c.has_equality and not c.symbols.isdisjoint(movable))
         others = [condition for condition in touched if condition is not failed]

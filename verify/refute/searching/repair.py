@@ -6,14 +6,18 @@ import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import count
+from typing import cast
 
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import Expr, Function, Op, SetOf, Symbol
 from verify.language.tree.walk import binder_of
 from verify.refute.evaluation import values
 from verify.refute.evaluation.derivatives import differentiating
 from verify.refute.evaluation.evaluator import Evaluator
+from verify.refute.evaluation.models import model_of
 from verify.refute.evaluation.structure import is_whole
-from verify.refute.evaluation.values import Array, Environment, Point, refilled
+from verify.refute.evaluation.values import Array, Environment, Point, Value, refilled
 from verify.refute.numbers import scalars
 from verify.refute.numbers.jets import Dual, parts
 from verify.refute.numbers.limits import Undecided, Undefined
@@ -21,30 +25,9 @@ from verify.refute.numbers.quantity import Quantity, Rational, Scalar, is_nought
 from verify.refute.searching.problem import Condition, Wanted
 
 MOST_UNKNOWNS = 200  # elimination is cubic
+SMALL = (0, 0, 1, 1, -1, 2, -2, 3)  # the entries from which an example is made
 CHANCE_TO_MOVE = 0.6  # of each unknown: an equality that is not linear in all may be so in some
 CHANCE_TO_RESCALE = {True: 0.8, False: 0.2}  # by whether an array's entries are all equal, as weights of 1/k are
-
-
-def _residuals_of(evaluator: Evaluator, term: Expr, truth: bool, env: Environment) -> Iterator[Scalar]:
-    """Numbers that must all be 0, or had better be, for the statement to have this truth value."""
-    op = term.op
-    if op is (Op.EQUAL if truth else Op.UNEQUAL) and not isinstance(term.args[0].type, SetOf | Function):
-        first, second = evaluator.arguments(term, env)
-        yield from values.entries(values.subtract(first, second))
-    elif op is Op.NOT:
-        yield from _residuals_of(evaluator, term.args[0], not truth, env)
-    elif op is Op.CALL:
-        body, inner = evaluator.entered(term, env)
-        yield from _residuals_of(evaluator, body, truth, inner)
-    elif op is (Op.AND if truth else Op.OR):
-        for part in term.args:
-            yield from _residuals_of(evaluator, part, truth, env)
-    elif op is Op.IMPLIES and truth and evaluator.value(term.args[0], env):
-        yield from _residuals_of(evaluator, term.args[1], truth, env)
-    elif op is (Op.FORALL if truth else Op.EXISTS):
-        binder = binder_of(term)
-        for choice in evaluator.choices(binder, env) or ():
-            yield from _residuals_of(evaluator, term.args[0], truth, env.bind(binder.symbol, choice))
 
 
 class Repairer:
@@ -52,17 +35,52 @@ class Repairer:
         self.evaluator = evaluator
         self.random = generator
         self._repairs = 0
+        self._aims: list[Value] = []
+        self._places = count()
 
     def _residuals(self, conditions: Sequence[Condition], point: Point) -> list[Scalar]:
         env = Environment(point)
-        found: list[Scalar] = []
+        found, self._places = list[Scalar](), count()
         for condition in conditions:
             if condition.wanted is Wanted.UNDEFINED:
                 aimed_at = condition.denominators[self._repairs % len(condition.denominators)]
                 found.append(self.evaluator.value(aimed_at, env))
             else:
-                found += _residuals_of(self.evaluator, condition.term, condition.wanted is Wanted.TRUE, env)
+                found += self._residuals_of(condition.term, condition.wanted is Wanted.TRUE, env)
         return found
+
+    def _residuals_of(self, term: Expr, truth: bool, env: Environment) -> Iterator[Scalar]:
+        """Numbers that must all be 0, or had better be, for the statement to have this truth value."""
+        op, evaluator = term.op, self.evaluator
+        if op is (Op.EQUAL if truth else Op.UNEQUAL) and not isinstance(term.args[0].type, SetOf | Function):
+            first, second = evaluator.arguments(term, env)
+            yield from values.entries(values.subtract(first, second))
+        elif isinstance(op, Operator) and truth and model_of(op).example:
+            yield from values.entries(values.subtract(evaluator.value(term.args[0], env), self._aim(term, env)))
+        elif op is Op.NOT:
+            yield from self._residuals_of(term.args[0], not truth, env)
+        elif op is Op.CALL:
+            body, inner = evaluator.entered(term, env)
+            yield from self._residuals_of(body, truth, inner)
+        elif op is (Op.AND if truth else Op.OR):
+            for part in term.args:
+                yield from self._residuals_of(part, truth, env)
+        elif op is Op.IMPLIES and truth and evaluator.value(term.args[0], env):
+            yield from self._residuals_of(term.args[1], truth, env)
+        elif op is (Op.FORALL if truth else Op.EXISTS):
+            binder = binder_of(term)
+            for choice in evaluator.choices(binder, env) or ():
+                yield from self._residuals_of(term.args[0], truth, env.bind(binder.symbol, choice))
+
+    def _aim(self, statement: Expr, env: Environment) -> Value:
+        """What its matrix is to equal throughout one repair: itself if the statement holds, and else an example."""
+        place = next(self._places)
+        if place == len(self._aims):
+            matrix = self.evaluator.value(statement.args[0], env)
+            drawn = values.each(lambda _: self.random.choice(SMALL), matrix)
+            holds, example = self.evaluator.value(statement, env), model_of(cast(Operator, statement.op)).example
+            self._aims.append(matrix if holds or not example else example(self.evaluator, drawn))
+        return self._aims[place]
 
     def _is_met(self, conditions: Sequence[Condition], point: Point) -> bool:
         return not any(scalars.sign(residual) for residual in self._residuals(conditions, point))
@@ -70,6 +88,7 @@ class Repairer:
     def repaired(self, conditions: Sequence[Condition], point: Point, movable: Sequence[Symbol]) -> Point | None:
         """The point with some of `movable` changed so that the equalities hold. None if they did, or if that fails."""
         self._repairs += 1
+        self._aims = []
         movable = [symbol for symbol in movable if not is_whole(symbol.type)]
         try:
             if not movable or self._is_met(conditions, point):

@@ -86,6 +86,7 @@ MODELS = {
         value=lambda at, term, env: is_symmetric(at, *at.arguments(term, env)),
         is_plainly_defined=always,
         smoothness=jumps,
+        example=lambda _, matrix: values.add(matrix, values.transpose(matrix)),
     ),
     "matrix_power": Model(value=_power, is_plainly_defined=never, smoothness=smooth),
 }

@@ -128,11 +128,17 @@ def _semidefinite_root(at: Terms, term: Expr, env: Environment) -> Array:
     return reduce(values.add, map(part, eigenvalues))
 
 
+def _gram(strictly: bool, at: Terms, matrix: Array) -> Array:
+    unit = values.scale(int(strictly), values.identity(len(matrix.items)))
+    return values.add(at.matrix_product(matrix, values.transpose(matrix)), unit)
+
+
 def _definiteness(strictly: bool) -> Model:
     return Model(
         value=lambda at, term, env: _is_definite(strictly, at, *at.arguments(term, env)),
         is_plainly_defined=always,
         smoothness=jumps,
+        example=partial(_gram, strictly),
     )
 
 
