@@ -21,6 +21,7 @@ APART = "\n\n$$c = 2$$\n\n## Later\n"
 COORDINATE = r"$$w_j^{(t+1)} = w_j^{(t)} - \eta g_j$$"
 AT_K = r"$$r = w_k^{(t+1)} - w_k^{(t)} = -\eta g_k$$"
 SUMMED = r"$$r = \sum_{i=1}^n y_i (w u_i + b) + c = n + c$$"
+INVERTED = r"$$r = X^{-1} (X u + v) = u + X^{-1} v$$"
 UPDATE = "$$u_{k+1} = u_k - s_k$$"
 STEP = "$$(u_{k+1} - u_k)^2 = s_k^2$$"
 
@@ -76,6 +77,7 @@ def statuses(text):
         (r"$$\sum_{i=1}^n z y_i = z \sum_{i=1}^n y_i$$", r"Let $z = \sum_i u_i$.", "Let $z = w u_i$."),
         (r"$$r = \frac{d}{dw} (w h) = h$$", "Here $h$ is fixed.", "Here $h$ is a function of $w$."),
         (r"$$\mathbb{E}[c g] + 1 = c \mathbb{E}[g] + 1$$", "Let $c = 1/h$.", "Let $c = 1/g$."),
+        (INVERTED, r"Let $X \in \mathbb{R}^{n \times n}$.", r"Let $X \in \mathbb{R}^{n \times d}$."),
         (AT_K, "For each $j$, " + COORDINATE, "Pick a coordinate $j$. " + COORDINATE),
         (SUMMED, "For all $s$, $$y_s (w u_s + b) = 1$$", "For a support vector $u_s$, $$y_s (w u_s + b) = 1$$"),
         (STEP, UPDATE, UPDATE + " Momentum takes $$u_{k+1} = u_k - s_k + m_k$$"),
@@ -121,6 +123,8 @@ def test_what_the_words_explain_is_no_suspect(text):
         r"$$\min_w \|y - Xw\|^2 = \min_w \|y + Xw\|^2$$",
         r"$$\min_w \|y - 2Xw\|^2 = \min_w \|y - Xw\|^2$$",
         r"$$\mathbb{E}[(a + \epsilon)^2] = \mathbb{E}[(a - \epsilon)^2]$$",
+        r"$$c = \mathbb{E}_\sigma[\sup_h \sigma h(u)] + \mathbb{E}_\sigma[\sup_h (-\sigma h(u))]"
+        r" = 2 \mathbb{E}_\sigma[\sup_h \sigma h(u)]$$",
         r"$$k(x - y) = k(y - x)$$",
         r"$$x^\top A y = x^\top A^\top y$$",
         r"$$c = w + v = w - v$$ only when $v = 0$.",

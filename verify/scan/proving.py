@@ -38,10 +38,13 @@ def holding(link: Link, true: Trial, finder: Finder) -> Pursuit:
     asked: set[str] = set()
     for trial, question in _attempts(link, true, finder):
         try:
-            proposal = proposed(Sketch(question, finder.conventions), trial)
+            proposal = proposed(sketch := Sketch(question, finder.conventions), trial)
         except SourceError as error:
             first = first or Lead(link, "not checked", f"{_TRUE}, but {error.message}", true.description)
             continue
+        if sketch.forced_square:
+            why = f"it is true if {sketch.forced_square[0]} is square, and the text declares it otherwise"
+            return Lead(link, "not checked", why, proposal.reading)
         if proposal.reading in asked:
             continue
         asked.add(proposal.reading)

@@ -76,6 +76,12 @@ class Sketch:
         """Whether it has a function or a term of which nothing is known."""
         return bool(self._masks) or any(variable.is_opaque for variable in self.variables.found.values())
 
+    @property
+    def forced_square(self) -> list[str]:
+        """The matrices that the text declares with two different sizes, and that the formula needs square."""
+        found = self.variables.found
+        return sorted(name for name in self.squares if len({*filter(None, found[name].sizes)}) == 2)
+
     def prepared(self, statement: Tex) -> Tex:
         """Another statement in the same symbols, as it is to be read."""
         result = self._prepared(statement)[0]
