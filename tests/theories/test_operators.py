@@ -57,6 +57,7 @@ def read(*terms):
 
 def form_of(name):
     form = built_in(name).form.replace("x in S", "i in 1..k").replace(", p)", ", x)").replace("(e)", "(1/x)")
+    form = form.replace("S)", "{z in Real^2 | x*z[1] >= 1})")
     return form.replace("(e for", "(x*i - 1 for").replace("…", "a")
 
 

@@ -34,9 +34,9 @@ given x in Real^n ;; x_t^2 \ge 0 \quad \forall 1 \le t \le n  ->  proved
 given x in Real^n ;; x_i^2 \ge 0 \quad \forall i \in [1, n]  ->  proved
 given f : Real -> Real ;; assume: f(t) \ge 0 \quad \forall 0 \le t \le 1 ;; f(0.5) \ge 0  ->  proved
 \epsilon^2 > 0 \quad \forall \epsilon > 0  ->  proved
-\max_{0 \le x \le 1} x(1-x) = 0  ->  real variable
-given x in Real ;; \max_{0 \le x \le 1} x(1-x) = 0  ->  real variable
-\min_{-1 < t < 1} t = 0  ->  real variable
+\max_{0 \le x \le 1} x(1-x) = 0  ->  refuted
+given x in Real ;; \max_{0 \le x \le 1} x(1-x) = 0  ->  refuted
+\min_{-1 < t < 1} t = 0  ->  undefined
 \max_{t \in \{0, 1\}} t(1-t) = 0  ->  proved
 given x in Real^n ;; x_i = x_1, \quad i = n, \dots, 1  ->  refuted
 given x in Real^n ;; x_i = x_1, \quad i = n, n-1, \dots, 2, 1  ->  refuted

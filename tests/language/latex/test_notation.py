@@ -320,12 +320,8 @@ given x in Real^n let $\sigma(z) = 1/(1 + e^{-z})$ let $f(w) = \|w\|^2$
 LACKING = r"""
 given A in Real^(n, n), x, y in Real^n
   a determinant | \det A = 0
-  an optimiser | \arg\min_x \|x - y\| = y
-  a whole space | \min_{x \in \R^n} \|x - y\| = 0
-  a supremum | \sup_x x^T y = 0
   a limit | \lim_{t \to 0} t = 0
   eigenvalues | \lambda_{\max}(A) \ge 0
-  a projection | \Pi_K(x) = x
   a pseudoinverse | A A^\dagger A = A
   Kronecker | x \otimes y = x y^T
 """

@@ -28,8 +28,8 @@ B^{-1} u + B^{-\top} u  ->  inv(B)*u + inv(B)^T*u
 \| \|u\| v \|  ->  norm(norm(u)*v)
 ||a| - |b||  ->  abs(abs(a) - abs(b))
 2|a||b|  ->  2*abs(a)*abs(b)
-\|u\|_1  ->  sum(abs(u[j]) for j in 1..n)
-\|u\|_\infty  ->  max(abs(u[j]) for j in 1..n)
+\|u\|_1  ->  norm(u, 1)
+\|u\|_\infty  ->  norm(u, infinity)
 \|A\|_F^2  ->  norm(A)^2
 \langle u, v \rangle + \left< u, v \right> + <u, v> + u \bullet v  ->  dot(u, v) + dot(u, v) + dot(u, v) + dot(u, v)
 2<u, v>  ->  2*dot(u, v)
@@ -137,7 +137,6 @@ B^{§-1}_{kk}  ->  two readings
 \sum_§i y_i u_i  ->  two readings
 \sum_§i a  ->  indexes nothing
 \sum_{i=1}^§\infty a  ->  infinite
-\min_§u f(u)  ->  real variable
 1 + 3 + §\cdots + (2n - 1)  ->  dots
 y_1 + y_3 + §\cdots + y_m  ->  dots
 \frac{d}{dt} \sigma(t) §(1 - \sigma(t))  ->  two readings

@@ -118,6 +118,7 @@ def norm(author, depth):
         (f"({euclidean}^2)", author.pick("_2^2", "^2_2", "_{2}^{2}")),
         ("sum" + of_entries, "_1"),
         ("max" + of_entries, r"_\infty"),
+        (f"(sum(abs({vector.plain}[entry])^3 for entry in 1..n)^(1/3))", "_3"),
     )
     return Term(plain, double_bars(author, vector) + scripts, FACTOR if "^" in scripts else ATOM)
 

@@ -15,7 +15,9 @@ BUGS = {
         'at.call("inv", span, base)',
     ),
     "a logarithm loses its base": Bug(words.apply_built_in, "    if symbol.sub:\n", "    if False:\n"),
-    "the largest entry is taken for the sum": Bug(terms._norm, 'else "max_over"', 'else "sum"'),
+    "the largest entry is taken for the sum": Bug(
+        terms._norm, "[value], span, at.context, to_infinity=True", "[value, literal(1, span)], span, at.context"
+    ),
     "cases need not cover every value": Bug(cases.cases, "if not needs or _are_opposites(conditions):", "if True:"),
     "a function keeps a value outside its condition": Bug(
         lets._restricted, "member_of(parameter.symbol, domain)", "parameter"

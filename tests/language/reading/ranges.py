@@ -10,8 +10,10 @@ from tests.language.reading.terms import (
     SUM,
     Term,
     at_least,
+    bracketed,
     closed,
     numeral,
+    plus,
     power,
     put,
     times,
@@ -169,6 +171,40 @@ def over_a_list(author, depth):
     return Term(f"({plain})", rf"\sum_{{{letter} \in \{{{', '.join(values)}\}}}} {body.latex}", FACTOR, open=True)
 
 
+# The limits of a real variable Z, and what they mean.
+CONSTRAINTS = (
+    (r"Z \in \mathbb{R}", "true"),
+    ("Z", "true"),
+    (r"Z \ge 0", "Z >= 0"),
+    (r"Z \in [0, 1]", "0 <= Z <= 1"),
+    (r"Z \in (0, 2]", "0 < Z <= 2"),
+    (r"-1 \le Z < 1", "-1 <= Z < 1"),
+    (r"|Z| \le 1", "abs(Z) <= 1"),
+    (r"Z : Z^2 > 1", "Z^2 > 1"),
+    (r"Z \in \mathbb{R}, Z \ne 0", "Z != 0"),
+    (r"\substack{Z > 0 \\ Z < 2}", "0 < Z < 2"),
+)
+
+
+def over_values(author, depth):
+    """The word reaches over each later term that has its variable."""
+    word, (limits, condition) = author.pick("min", "max", "inf", "sup"), author.pick(*CONSTRAINTS)
+    variable, limits = Term("zeta", r"\zeta"), limits.replace("Z", r"\zeta ")
+    body = times(author, author.number(depth), power(author, variable, numeral(2)))
+    if author.one_in(2):
+        body = plus(author, body, times(author, author.number(depth), variable))
+    plain = f"({body.plain} for zeta in Real if {condition.replace('Z', 'zeta')})"
+    if author.one_in(5):
+        word = author.pick("min", "max")
+        sign = author.pick(r"\arg\%s_{%s}", r"\operatorname*{arg\,%s}_{%s}", r"\mathop{\mathrm{arg%s}}\limits_{%s}")
+        return Term(
+            f"indicator(0 in arg{word}{plain})", rf"\mathbb{{1}}[0 \in {sign % (word, limits)} {body.latex}]", FACTOR
+        )
+    forms = [rf"\{word}_{{{limits}}} {body.latex}", rf"\underset{{{limits}}}{{\{word}}} \; {body.latex}"]
+    forms += [rf"\{word}\{{ {body.latex} : {limits} \}}"] * (condition != "true" and "stack" not in limits)
+    return bracketed(author, Term(word + plain, author.pick(*forms)))
+
+
 def with_dots(author, depth):
     u, v, s = (array_named(author, name).latex for name in "uvs")
     plain, form = author.pick(
@@ -204,5 +240,5 @@ def sum_of_vectors(author, depth):
         return big("sum", limits, domain, times(author, author.number(depth), family_member(author, index)))
 
 
-NUMBERS = (*[over_an_index] * 5, over_a_pair, over_a_pair, shifted, side_by_side, over_a_list, with_dots)
+NUMBERS = (*[over_an_index] * 5, over_a_pair, over_a_pair, shifted, side_by_side, over_a_list, with_dots, over_values)
 VECTORS = (sum_of_vectors,)

@@ -61,6 +61,8 @@ _KINDS = {
         sum(<R> for i, j in 1..n); sum(<R> for i in 1..n if <P>); sum(<R> for m in 1..k if m = <Z>)
         prod(<R> for i in 1..n); prod(<R> for m in <Z>..<Z>); prod(<R> for j in 1..n if <P>)
         max(<R> for i in 1..n); min(<R> for j in 1..n); max(<R> for m in <Z>..<Z>); min(<R> for i, j in 1..n if <P>)
+        sup(<R> for x in <S>); inf(<R> for y in <S> if <P>); max(<R> for u in <C>); min(<R> for s in {-1, 1}, i in 1..n)
+        min((x - <R>)^2 + <R>*x for x in Real); norm(<V>, 1); norm(<V>, infinity); norm(<V>, <Z>)
         grad(<R>, x); grad(<R>*x, x); grad(<R>, u[<I>]); grad(grad(<R>, x), y); grad(<R>, A[<I>, <I>])
         pull(<M>*<V>)[<I>]; cube(<R>); slope(<R>, <R>); root(<R>); signed(<R>, s); signed(<R>, <R>); mean(<V>)
         (fun m in Int: <R>)(<Z>); (if <R1> >= 0 then sqrt(<R1>) else <R>); (if <R1> > 0 then log(<R1>) else <R>)
@@ -89,9 +91,13 @@ _KINDS = {
     "G": ("g; (fun v in Real^n: dot(u, v))", "(fun u in Real^n: <R>)"),
     "S": (  # a set of numbers
         "S; Nat; Int; Real; (1..n); {0, 1}",
-        "{x in Real | <P>}; {m in Int | <P>}; {y in <S> | <P>}; {<R>, <R>}; (<Z>..<Z>); below(<R>)",
+        "{x in Real | <P>}; {m in Int | <P>}; {y in <S> | <P>}; {<R>, <R>}; (<Z>..<Z>); below(<R>); "
+        "argmin(<R> for x in <S>); argmax(<R> for j in 1..n)",
     ),
-    "C": ("C; {u, v}", "{u in Real^n | <P>}; {v in <C> | <P>}; {<V>, <V>}"),  # a set of vectors
+    "C": (
+        "C; {u, v}",
+        "{u in Real^n | <P>}; {v in <C> | <P>}; {<V>, <V>}; argmin(<R> for u in <C>)",
+    ),  # a set of vectors
     "L": ("=; !=; <; <=; >; >=", "=; <=; >="),  # a relation
     "P": (  # a statement
         "(x <L> 0); (x <L> y); (i <L> j); (m <L> k); (u[i] <L> 0); (m <L> 1); (2*m <L> 1); (i <L> 3/2); true; false",
@@ -100,7 +106,7 @@ _KINDS = {
         (<V> = <V>); (<V> != <V>); (<M> = <M>); (not <P>); (<P> and <P>); (<P> or <P>); (<P> implies <P>)
         (<P> iff <P>); (if <P> then <P> else <P>); (forall i in 1..n: <P>); (exists j in 1..n: <P>)
         (forall m in <Z>..<Z>: <P>); (exists m in <Z>..<Z>: <P>); (forall s in {-1, 1}: <P>); (<R> in <S>)
-        (<R1> >= 0 and sqrt(<R1>) <L> <R>); invertible(<M>); bounds(<R>, <V>); <Q>
+        (<R1> >= 0 and sqrt(<R1>) <L> <R>); defined(<R>); invertible(<M>); bounds(<R>, <V>); <Q>
         """,
     ),
     "Q": (  # a statement about infinitely many values
@@ -108,7 +114,8 @@ _KINDS = {
         """
         (forall x in Real: <P>); (exists y in Real: <P>); (forall k in Nat: <P>); (exists m in Int: <P>)
         (forall u in Real^n: <P>); (exists v in Real^n: <P>); (forall y in <S>: <P>); (exists u in <C>: <P>)
-        (<V> in <C>); (<S> subset <S>); (<S> = <S>); (<C> subset <C>); (<F> = <F>)
+        closed(<C>); (project(<V>, <C>) = <V>); (<V> in <C>)
+        (<S> subset <S>); (<S> = <S>); (<C> subset <C>); (<F> = <F>)
         continuous(<F>); differentiable(<F>); continuous(<G>); differentiable(<G>)
         """,
     ),

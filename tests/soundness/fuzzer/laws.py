@@ -40,6 +40,18 @@ _LAWS = """
     show abs(-2*<R1>) = 2*abs(<R1>)
     show max(<R1>, <R2>) + min(<R1>, <R2>) = <R1> + <R2>
     show max(<R1>, <R>) >= <R1>
+    assume y in <S1> assume defined(sup(<F1>(x) for x in <S1>)) show sup(<F1>(x) for x in <S1>) >= <F1>(y)
+    show max(<R1> + <R2> for x in {y, 1}) <= max(<R1> for x in {y, 1}) + max(<R2> for x in {y, 1})
+    show max(s*<R1> for s in {-1, 1}) = abs(<R1>)
+    show inf(<R1> for u in {v, <V1>}) = -sup(-<R1> for u in {v, <V1>})
+    assume u in argmin(<G1>(v) for v in <C1>) show min(<G1>(v) for v in <C1>) = <G1>(u)
+    assume i in argmax(<R1> for i in 1..n) show <R1> >= max(<R1> for i in 1..n)
+    show <V1> in argmin(norm(u - <V1>)^2 for u in Real^n)
+    show argmin(<U1>*(x - <R1>)^2 for x in Real) = {<R1>}
+    assume defined(<R1>/<R2>) show <R2> != 0
+    assume not defined(sqrt(<R1>)) assume defined(<R1>) show <R1> < 0
+    show abs(dot(<V1>, <V2>)) <= norm(<V1>, 1)*norm(<V2>, infinity)
+    show norm(<V1>, infinity) <= norm(<V1>) and norm(<V1>) <= norm(<V1>, 1)
     show sqrt(<R1>^2) = abs(<R1>)
     assume <R1> >= 0 show sqrt(<R1>)^2 = <R1>
     show sqrt(<U1>*<U2>) = sqrt(<U1>)*sqrt(<U2>)
@@ -217,5 +229,5 @@ def _as_template(law):
 
 
 LAWS = [line.strip() for line in _LAWS.strip().splitlines()]
-LAWS += [_as_template(law) for law in laws().values() if law.tags - {"hint"}]
+LAWS += [_as_template(law) for law in laws().values() if law.tags - {"hint", "consequence"}]
 PROOFS = [" ".join(paragraph.split()) for paragraph in _PROOFS.split("\n\n")]

@@ -39,6 +39,8 @@ ADJECTIVES: dict[str, Meaning] = {
         "function": (f"{_SEGMENT} {_CHORD}", _TANGENT),
         "set": ("forall u, v in s, a in Real: 0 <= a <= 1 implies a*u + (1 - a)*v in s",),
     },
+    "closed": {"set": ("closed(s)",)},
+    **dict.fromkeys(("nonempty", "non - empty"), {"set": ("exists u in s: true",)}),
     "concave": {"function": (f"{_SEGMENT} {_CHORD}".replace(") <=", ") >="), _TANGENT.replace(">=", "<="))},
     "differentiable": {"function": ("differentiable(s)",)},
     "continuous": {"function": ("continuous(s)",)},

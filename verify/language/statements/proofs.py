@@ -12,7 +12,7 @@ from verify.language.statements.hints import hint
 from verify.language.statements.induction import induct
 from verify.language.syntax.surface import Block, By, Link, Node, Statement
 from verify.language.syntax.tokens import Token
-from verify.language.terms.binders import bind, let
+from verify.language.terms.binders import bind, let, member_binder
 from verify.language.terms.context import Context, LocalFunction
 from verify.language.terms.operators import related
 from verify.language.terms.terms import statement, term
@@ -62,7 +62,8 @@ class Lines:
     def fact(self, line: Statement) -> Fact:
         """The line's statement, which is not yet in scope."""
         label = line.label or line.printed_label
-        return Fact(self.need(statement(written(line), self.context), line.span), line.span, label)
+        context = replace(self.context, claimed=line.term) if line.keyword in ("show", "have") else self.context
+        return Fact(self.need(statement(written(line), context), line.span), line.span, label)
 
     def declare(self, binders: Sequence[Binder], span: Span) -> None:
         seen: set[int] = set()
@@ -78,7 +79,7 @@ class Lines:
         check_is_new(name, function.definition.span, self.context)
         self.context = replace(self.context, functions={**self.context.functions, name: function})
 
-    def lets(self, line: Statement) -> Iterator[Symbol]:
+    def lets(self, line: Statement) -> Iterator[Symbol | Binder]:
         """The line's `let`s, each made once the one before it is in scope. A function is entered at once."""
         if line.term:
             from verify.language.latex.reading.lets import declared_in
@@ -86,6 +87,8 @@ class Lines:
             for declared, span in declared_in(line.term, lambda: self.context, term):
                 if isinstance(declared, LocalFunction):
                     self.define(declared)
+                elif declared.value and declared.value.is_("argmin", "argmax"):
+                    yield member_binder(declared.name, declared.span, declared.value, None, self.context)
                 elif declared.value:
                     self.need(declared.value, span)
                     yield declared
@@ -186,6 +189,8 @@ class _Block(Lines):
 
     def _let(self, step: Statement) -> None:
         for symbol in self.lets(step):
+            if isinstance(symbol, Binder):
+                raise SourceError(step.span, "there may be no optimiser, or several: `obtain` one")
             self.steps.append(symbol)
             self.enter(symbol)
 

@@ -12,7 +12,7 @@ from verify.language.terms.names import Names
 from verify.language.terms.terms import term
 from verify.language.terms.undeclared import implicit_sizes, with_formulas_of
 from verify.language.tree.claims import Claim, Obligation
-from verify.language.tree.expressions import Definition
+from verify.language.tree.expressions import Binder, Definition
 
 
 def elaborate_definition(define: Define, names: Names) -> Definition:
@@ -53,9 +53,13 @@ def read_header_line(line: Statement, header: Lines) -> None:
             check_is_new(binder.symbol.name, binder.symbol.span, header.context)
         header.declare(binders, line.span)
     elif line.keyword == "let":
-        for symbol in header.lets(line):
+        for named in header.lets(line):
+            symbol = named.symbol if isinstance(named, Binder) else named
             check_is_new(symbol.name, symbol.span, header.context)
-            header.enter(symbol)
+            if isinstance(named, Binder):  # `w = \arg\min …` names any one optimiser
+                header.declare([named], line.span)
+            else:
+                header.enter(symbol)
     elif line.label in header.context.labels:
         raise SourceError(line.span, f"the label `{line.label}` is repeated: rename one")
     else:

@@ -17,7 +17,7 @@ from verify.language.terms.matching import Matcher, Slot, parameters
 from verify.language.terms.names import Undeclared, suggestion
 from verify.language.terms.operators import check_has_members, indexed
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
-from verify.language.tree.built_ins import by_call, by_word
+from verify.language.tree.built_ins import Operator, by_call, by_word
 from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Number, Op, Symbol, Type
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import free_symbols
@@ -154,6 +154,18 @@ def function(binder: Binder, body: Expr, span: Span, continued: bool = False) ->
     check_shape_is_fixed(binder, body)
     type_ = Function(binder.symbol.type, widened(body.type))
     return Expr(Op.FUN, (body,), type_, span, binder=binder, continued=continued)
+
+
+def with_a_for(
+    operator: Operator, binders: Sequence[Binder], body: Expr, filters: Sequence[Expr], span: Span, context: Context
+) -> Expr:
+    _, type_ = operator.shape([body], span, context, binders)
+    result, args = body, (body, *filters)
+    for position in reversed(range(len(binders))):
+        check_shape_is_fixed(binders[position], body)
+        result = Expr(operator, args, type_, span, binder=binders[position], continued=position > 0)
+        args = (result,)
+    return result
 
 
 def check_shape_is_fixed(binder: Binder, body: Expr) -> None:

@@ -46,6 +46,7 @@ class Context:
     functions: Mapping[str, LocalFunction] = field(default_factory=dict)
     bound: frozenset[Symbol] = frozenset()  # those that the present term binds
     taken: tuple[Node, ...] = ()  # the formulas of this claim, or of the comments so far
+    claimed: Node | None = None  # the statement of the `show` or `have` that is being read
     around: Sequence[Node] = ()  # all formulas between the same two `reset`s
 
     def entered(self, *entries: Entry) -> Context:

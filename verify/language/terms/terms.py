@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 
-from verify.documents.source import SourceError, Span
+from verify.documents.source import SourceError
 from verify.language.syntax.surface import Kind, Node
 from verify.language.terms import operators
 from verify.language.terms.binders import bind, bind_for, bind_ranges
 from verify.language.terms.builtins import built_in_call
-from verify.language.terms.calls import called, check_shape_is_fixed, function, named
+from verify.language.terms.calls import called, check_shape_is_fixed, function, named, with_a_for
 from verify.language.terms.context import Context
 from verify.language.terms.matching import is_pliant
 from verify.language.terms.shapes import Value, fitted, is_vector, said, unified
-from verify.language.tree.built_ins import Operator, by_word
-from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Matrix, Number, Op, SetOf, Truth, Type
+from verify.language.tree.built_ins import by_word
+from verify.language.tree.expressions import INTEGER, Expr, Indexed, Matrix, Number, Op, SetOf, Truth, Type
 from verify.language.tree.nodes import from_one, integer_range, joined, literal, negation, proposition, quantified
 
 
@@ -156,18 +156,6 @@ def _over(node: Node, context: Context) -> Expr:
     filters = [statement(child, inner) for child in node.children[1:]]
     body = term(node.children[0], inner.assuming(filters[0]) if filters else inner)
     return with_a_for(operator, binders, body, filters, node.span, context)
-
-
-def with_a_for(
-    operator: Operator, binders: Sequence[Binder], body: Expr, filters: Sequence[Expr], span: Span, context: Context
-) -> Expr:
-    _, type_ = operator.shape([body], span, context, binders)
-    result, args = body, (body, *filters)
-    for position in reversed(range(len(binders))):
-        check_shape_is_fixed(binders[position], body)
-        result = Expr(operator, args, type_, span, binder=binders[position], continued=position > 0)
-        args = (result,)
-    return result
 
 
 def _fun(node: Node, context: Context) -> Expr:

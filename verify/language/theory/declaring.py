@@ -8,16 +8,17 @@ from typing import Any
 
 from verify.catalogue import Incomplete
 from verify.documents.source import Span
+from verify.kernel.arithmetic import ZERO
 from verify.kernel.binders import apply, built, function
-from verify.kernel.formulas import TRUE
+from verify.kernel.formulas import FALSE, TRUE
 from verify.kernel.signature import BINDERS, FUNCTIONS, Binder, Function, declare
-from verify.kernel.terms import Rational, Term, variable
+from verify.kernel.terms import Rational, Sort, Term, variable
 from verify.language.lowering.terms import Lowering, sort_of
 from verify.language.terms.context import Context
 from verify.language.terms.shapes import fitted
 from verify.language.theory.reading import read_alone
 from verify.language.tree.built_ins import Layout, Operator
-from verify.language.tree.expressions import INTEGER, REAL, Definition, Expr, Number, Type
+from verify.language.tree.expressions import INTEGER, REAL, TRUTH, Definition, Expr, Number, Op, Type
 from verify.language.tree.substitute import is_integral, substitute
 
 SignOf = Callable[[Expr], int]
@@ -139,6 +140,17 @@ def new_function(
     )
     declare(FUNCTIONS, own.name, meaning)
     return on_numbers(signature, gives=gives, means=lambda *arguments: built(own.name, arguments), **written)
+
+
+def defined_by(binders: str, text: str, arguments: Sequence[Expr]) -> Expr:
+    """A statement in the language, at arguments for its sizes and then its binders."""
+    return Expr(Op.CALL, tuple(arguments), TRUTH, arguments[-1].span, definition=_definition(binders, text))
+
+
+def new_entries(name: str, takes: tuple[Sort, ...]) -> None:
+    """Gives the kernel the entries of a vector that only laws describe. Nothing is known of its regularity."""
+    nowhere = {"continuous": lambda *_: FALSE, "differentiable": lambda *_: FALSE}
+    declare(FUNCTIONS, name, Function(takes=takes, gives="real", exactly=never_exact, slope=lambda *_: ZERO, **nowhere))
 
 
 def new_extreme(name: str) -> None:

@@ -121,7 +121,18 @@ def is_integral(type_: Type) -> bool:
     return getattr(type_, "integer", False)
 
 
+def as_a_set_builder(optimisers: Expr) -> Expr:
+    """An `argmin` or `argmax`, as the set of those that pass the filter and that no rival beats."""
+    rivals, (body, *filters), span = Substitution({}).term(optimisers), optimisers.args, optimisers.span
+    said = Expr(Op.NOT_LESS if optimisers.is_("argmin") else Op.AT_MOST, (rivals.args[0], body), TRUTH, span)
+    said = Expr(Op.IMPLIES, (*rivals.args[1:], said), TRUTH, span) if filters else said
+    said = Expr(Op.FORALL, (said,), TRUTH, span, binder=rivals.binder)
+    said = Expr(Op.AND, (*filters, said), TRUTH, span) if filters else said
+    return Expr(Op.SUCH_THAT, (said,), optimisers.type, span, binder=optimisers.binder)
+
+
 def _membership(member: Expr, collection: Expr) -> Expr | None:
+    collection = as_a_set_builder(collection) if collection.is_("argmin", "argmax") else collection
     binder = collection.binder
     if collection.op is not Op.SUCH_THAT or binder is None:
         return None

@@ -22,7 +22,7 @@ from verify.language.theory.declaring import SignOf, any_sign, new_extreme, no_n
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Op, SetOf, Type
 from verify.language.tree.nodes import joined, proposition, quantified
-from verify.language.tree.substitute import Substitution
+from verify.language.tree.substitute import as_a_set_builder
 from verify.language.tree.walk import binder_of, is_index, range_of, subterms, whole_for
 
 Shaped = tuple[Sequence[Expr], Type]
@@ -95,12 +95,9 @@ def _of_one_variable(
     return args, SetOf(binders[0].symbol.type)
 
 
-def _lower_optimisers(way: int, lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> Term:
-    binder, (body, *filters) = binder_of(term), term.args
-    is_best = _none_is_better(way, Substitution({}).term(term), body)
-    lowering.note_vector(given[0], binder.symbol.type, env)
-    condition = joined(Op.AND, [*filters, is_best], term.span)
-    return lowering.at(Expr(Op.SUCH_THAT, (condition,), term.type, term.span, binder=binder), env, given)
+def _lower_optimisers(lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> Term:
+    lowering.note_vector(given[0], binder_of(term).symbol.type, env)
+    return lowering.at(as_a_set_builder(term), env, given)
 
 
 def _not_strictly(term: Expr, of: SignOf) -> int:
@@ -125,9 +122,10 @@ def _extreme(word: str, way: int, is_attained: bool) -> Operator:
     )
 
 
-def _optimisers(word: str, way: int) -> Operator:
-    shape, lower = partial(_of_one_variable, word), partial(_lower_optimisers, way)
-    return _over_a_set(word, word, any_sign, shape=shape, lower=lower, needs=no_need)
+def _optimisers(word: str) -> Operator:
+    return _over_a_set(
+        word, word, any_sign, shape=partial(_of_one_variable, word), lower=_lower_optimisers, needs=no_need
+    )
 
 
 def _without_derivatives(args: Sequence[Expr], span: Span, context: Context) -> Shaped:
@@ -141,8 +139,8 @@ OPERATORS = [
     _extreme("max", 1, is_attained=True),
     _extreme("inf", -1, is_attained=False),
     _extreme("sup", 1, is_attained=False),
-    _optimisers("argmin", -1),
-    _optimisers("argmax", 1),
+    _optimisers("argmin"),
+    _optimisers("argmax"),
     Operator(
         name="defined",
         form="defined(e)",

@@ -7,9 +7,13 @@ from collections.abc import Iterator, Sequence
 from verify.language.latex.parsing.clauses import shared_bounds
 from verify.language.latex.parsing.tree import Tex
 
+EXTREMES = ("min", "max", "inf", "sup", "argmin", "argmax")
+GATHERED = "with all its limits"  # the font of such a word, once what constrains it has been put below it
+
 
 def is_big_operator(tex: Tex) -> bool:
-    return tex.base.is_("operator", "sum", "prod") or (tex.base.is_("word", "min", "max") and tex.sub is not None)
+    is_an_extreme = tex.base.is_("word", "min", "max") or tex.base.font == GATHERED
+    return tex.base.is_("operator", "sum", "prod") or (is_an_extreme and tex.sub is not None)
 
 
 def bound_by(operator: Tex) -> set[str]:

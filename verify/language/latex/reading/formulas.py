@@ -18,6 +18,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
 from verify.language.latex.reading.names.forms import with_forms_settled, without_fonts
 from verify.language.latex.reading.operations.lattice import with_extremes
+from verify.language.latex.reading.operations.problems import with_limits_gathered
 from verify.language.latex.reading.parsed import tree_of
 from verify.language.latex.reading.reader import Reader, spellings
 from verify.language.latex.reading.readings import Claiming, Refusal, ambiguous, not_read
@@ -42,7 +43,7 @@ class Steps(NamedTuple):
 
 
 def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
-    tex = with_extremes(with_forms_settled(tree_of(node, context.names), context), context)
+    tex = with_limits_gathered(with_extremes(with_forms_settled(tree_of(node, context.names), context), context))
     for remark in tex.remarks:
         if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
             fix = 'keep only a reason, after "by" or "since", and say any condition as a formula'
@@ -52,6 +53,8 @@ def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claimin
 
 def formula(node: Node, context: Context, plain: Elaborate) -> Expr:
     tex, at = reader_for(node, context, plain)
+    if context.claimed and any(each.is_("word", "argmin", "argmax") for each in tex.walk()):
+        at = replace(at, is_claimed=(context.claimed is node and tex.kind == "chain") or None)
     return statement(tex, at) if tex.kind in ("chain", "list") else at(tex)
 
 

@@ -34,6 +34,7 @@ class Reader:
     formula: Tex | None = None  # all of it
     claiming: Claiming | None = None  # None within a term or a premise, and in what is assumed
     choices: Choices | None = None
+    is_claimed: bool | None = False  # the chain that is being read. None where there is no telling
 
     def __call__(self, tex: Tex) -> Expr:
         if self.choices is None:

@@ -18,6 +18,7 @@ from verify.language.latex.reading.names.units import ones
 from verify.language.latex.reading.operations.ellipsis import without_dots
 from verify.language.latex.reading.operations.entries import positive_part
 from verify.language.latex.reading.operations.evaluation import check_reach_of_bars
+from verify.language.latex.reading.operations.extremes import with_objectives_whole
 from verify.language.latex.reading.operations.over import check_reach_in_a_sum
 from verify.language.latex.reading.operations.products import product
 from verify.language.latex.reading.ranges import count_of, written_range
@@ -26,9 +27,9 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.latex.reading.sentences.arrows import statement
 from verify.language.latex.reading.sets import array_of, is_space
 from verify.language.terms import operators
-from verify.language.terms.builtins import built_in_set
+from verify.language.terms.builtins import built_in_call, built_in_set
 from verify.language.terms.shapes import holds_numbers, said, unified
-from verify.language.tree.built_ins import built_in, by_latex
+from verify.language.tree.built_ins import by_latex
 from verify.language.tree.expressions import REAL, Expr, Matrix, Number, Op, SetOf
 from verify.language.tree.nodes import depth_of, from_one, integer_range, literal
 
@@ -85,7 +86,7 @@ def _number(tex: Tex, at: Reader) -> Expr:
 
 
 def _sum(tex: Tex, at: Reader) -> Expr:
-    tex = without_dots(tex)
+    tex = with_objectives_whole(without_dots(tex), at)
     check_reach_in_a_sum(tex.children)
     terms = []
     for sign, child in zip(tex.signs, tex.children, strict=True):
@@ -251,12 +252,20 @@ def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
         return at.call("norm", span, value)
     if weight := _weight(kind, value, at):
         return at.call("sqrt", span, at.times(at.times(operators.transposed(value, span, at.context), weight), value))
-    if which not in ("1", "∞") or not holds_numbers(value.type):
-        raise not_read(
-            kind.span, "this norm", "those that are read are `_2`, `_1`, `_\\infty`, `_F` and `_A`, for a matrix"
-        )
-    op, low, high = built_in("sum" if which == "1" else "max_over"), value.type.low, value.type.high
-    return at.over(op, low, high, lambda index: at.call("abs", span, at.entry(value, [index], span)), span)
+    if which == "∞":
+        return built_in_call("norm", [value], span, at.context, to_infinity=True)
+    if not _is_an_order(kind, at):
+        fix = "those that are read are `_2`, `_1`, `_\\infty`, `_p` for a number, `_F`, and `_A` for a matrix"
+        raise not_read(kind.span, "this norm", fix)
+    return at.call("norm", span, value, at(kind))
+
+
+def _is_an_order(kind: Tex, at: Reader) -> bool:
+    """`\\|x\\|_0` counts entries, and `\\|x\\|_t` is mostly the t-th of several norms."""
+    if kind.is_("number"):
+        return Fraction(kind.text) >= 1
+    declared = at.variable(kind.text, kind.span) if kind.is_("letter", "p", "q") else None
+    return declared is not None and isinstance(declared.type, Number)
 
 
 def _weight(kind: Tex, value: Expr, at: Reader) -> Expr | None:

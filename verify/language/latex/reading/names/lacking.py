@@ -10,14 +10,10 @@ from verify.language.latex.reading.readings import not_read
 from verify.language.terms.names import Undeclared
 from verify.language.tree.expressions import Matrix
 
-_BOUND = "state a bound for every value"
-_OPTIMISER = ("an optimiser", "state that the point is as good as every other")
 _WORDS = {
     "det": ("a determinant", "for one that is not 0, write `invertible(A)`"),
     **dict.fromkeys(("lim", "limsup", "liminf"), ("a limit", "leave this formula unchecked")),
-    "sup": ("a supremum", _BOUND),
-    "inf": ("an infimum", _BOUND),
-    **dict.fromkeys(("arg", "argmin", "argmax", "minimize", "maximize"), _OPTIMISER),
+    "arg": ("an angle", "for an optimiser, write `\\arg\\min_x`"),
 }
 # An author's own definition of these is taken.
 _DEFINABLE = {
@@ -25,7 +21,6 @@ _DEFINABLE = {
     **dict.fromkeys(("lambda_max", "lambda_min"), "eigenvalues are not built in, so bound `x^T A x` for every `x`"),
     **dict.fromkeys(("sigma_max", "sigma_min"), "singular values are not built in, so bound `\\|Ax\\|` for every `x`"),
 }
-_PROJECTION = "a projection is not built in, so declare a function `Real^n -> Real^n` and `assume` what it does"
 
 
 def lacking(symbol: Lettered, item: Tex, following: Tex | None, at: Reader) -> SourceError | None:
@@ -37,8 +32,6 @@ def lacking(symbol: Lettered, item: Tex, following: Tex | None, at: Reader) -> S
     name = symbol.head if is_word else spelling(item)
     if name in _DEFINABLE and (is_word or is_applied):
         return Undeclared(item.span, name, _DEFINABLE[name])
-    if symbol.head in ("Pi", "proj") and symbol.sub and is_applied:
-        return Undeclared(item.span, spelling(item), _PROJECTION)
     matrix = at.variable(symbol.stem, item.span) if symbol.marks == ("dagger",) else None
     if matrix and isinstance(matrix.type, Matrix):
         return Undeclared(item.span, symbol.head, "a pseudoinverse is not built in, so say what it is with `let`")

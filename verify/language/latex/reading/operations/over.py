@@ -8,18 +8,19 @@ from functools import reduce
 from math import prod
 
 from verify.documents.source import between
-from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters, is_big_operator
+from verify.language.latex.parsing.binding import EXTREMES, bound_by, free_letters, index_letters, is_big_operator
 from verify.language.latex.parsing.clauses import FALLING, RISING, listed_members, shared_bounds
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
+from verify.language.latex.reading.operations.extremes import is_over_values, over_values
 from verify.language.latex.reading.operations.tables import index_names
 from verify.language.latex.reading.ranges import Index, index_name, inside, new_index
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.latex.reading.sets import set_of
 from verify.language.terms import operators
-from verify.language.terms.calls import check_shape_is_fixed
+from verify.language.terms.calls import with_a_for
 from verify.language.terms.shapes import fitted
 from verify.language.tree.built_ins import by_word
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Op, SetOf, Symbol
@@ -66,11 +67,13 @@ def check_reach_in_a_sum(terms: Sequence[Tex]) -> None:
 def over(operator: Tex, body: Tex, at: Reader) -> Expr:
     """`operator` is the sign with its limits."""
     word, span = operator.base.text, operator.span
-    if listed := _over_listed_numbers(operator, body, at):
+    if word in ("sum", "prod", "min", "max") and (listed := _over_listed_numbers(operator, body, at)):
         return listed
+    if is_over_values(operator, body, at):
+        return over_values(operator, body, at)
     limits = _limits(operator, body, at)
     inner = inside(limits.indices, at)
-    if word in ("min", "max"):
+    if word in EXTREMES:
         _check_counts(operator, limits, body, at)
     filters = [inner.statement(condition) for condition in limits.filters]
     conditions = [joined(Op.AND, filters, span)] if filters else []
@@ -79,14 +82,8 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
     )
     for index in limits.indices:
         _check_hides_nothing(index.symbol, value, at)
-    whole = between(span, body.span)
-    result, args = value, (value, *conditions)
-    for position, index in reversed(list(enumerate(limits.indices))):
-        binder = ranges.binder_for(index, (value, *conditions), at)
-        check_shape_is_fixed(binder, value)
-        result = Expr(by_word(binds=True)[word], args, value.type, whole, binder=binder, continued=position > 0)
-        args = (result,)
-    return result
+    binders = [ranges.binder_for(index, (value, *conditions), at) for index in reversed(limits.indices)][::-1]
+    return with_a_for(by_word(binds=True)[word], binders, value, conditions, between(span, body.span), at.context)
 
 
 def _term(word: str, body: Tex, names: set[str], inner: Reader) -> Expr:
@@ -100,7 +97,8 @@ def _term(word: str, body: Tex, names: set[str], inner: Reader) -> Expr:
     if head and names & factors[-2].letters and any(map(inner.is_a_function, (head.head, f"{head.head}_"))):
         factors.pop()  # the `(w)` of `f_t(w)` is no factor
     varying = [not names.isdisjoint(factor.letters) for factor in factors]
-    if any(varying) and not varying[-1] and not any(map(is_big_operator, factors[: varying.index(True) + 1])):
+    is_open = any(varying) and not varying[-1] and not word.startswith("arg")
+    if is_open and not any(map(is_big_operator, factors[: varying.index(True) + 1])):
         raise ambiguous(factors[-1].span, f"a factor inside the `\\{word}`", "one after it")
     return value
 
@@ -128,8 +126,8 @@ def _check_counts(operator: Tex, limits: Limits, body: Tex, at: Reader) -> None:
             else name in tuple("ijklmn") and index.high is not None and index.high.number is None
         )
         if not (is_counted or counts or name in indexing):
-            fix = "state a bound for every value, or list integers, as in `k \\in \\{1, \\dots, n\\}`"
-            raise not_read(index.symbol.span, f"a `\\{operator.base.text}` over a real variable", fix)
+            fix = "write its set, as in `x \\in [0, 1]` or `k \\in \\{1, \\dots, n\\}`"
+            raise ambiguous(index.symbol.span, f"a `\\{operator.base.text}` over a real variable", "an integer", fix)
 
 
 def _over_listed_numbers(operator: Tex, body: Tex, at: Reader) -> Expr | None:

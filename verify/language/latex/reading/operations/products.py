@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from verify.documents.source import Span, between
-from verify.language.latex.parsing.binding import bound_by, free_letters, is_big_operator
+from verify.language.latex.parsing.binding import EXTREMES, bound_by, free_letters, is_big_operator
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
@@ -35,10 +35,13 @@ from verify.language.latex.reading.operations.reach import read_derivative
 from verify.language.latex.reading.operations.tables import entry_of_table
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.latex.reading.sets import set_of
 from verify.language.terms.calls import call_with
 from verify.language.terms.names import Undeclared
 from verify.language.tree.built_ins import by_latex
 from verify.language.tree.expressions import INTEGER, Expr, Matrix, Number, Op
+
+_PROJECTIONS = ("Pi", "proj", "Proj")
 
 
 def product(tex: Tex, at: Reader) -> Expr:
@@ -177,12 +180,20 @@ class Run:
                 return self._built_in(symbol, item)
             if not by_latex()[word].arity:
                 return self._constant(symbol, item)
-        if item.base.kind == "word" and word in ("min", "max") and (symbol.sub or not self.brackets("()", "[]", "{}")):
+        if (
+            item.base.kind == "word"
+            and word in EXTREMES
+            and (symbol.sub or word not in BUILT_IN or not self.brackets("()", "[]", "{}"))
+        ):
             return self._over(item)
         if item.base.kind == "word" and word in BUILT_IN:
             return self._built_in(symbol, item)
         if item.is_("word", *OF_AN_ARRAY) and (brackets := self.brackets()) and len(arguments_in(brackets.base)) == 1:
             value = OF_AN_ARRAY[word](at(arguments_in(brackets.base)[0]), between(item.span, brackets.span), at)
+            return scripted(value, self.items.pop(0), at)
+        if word in _PROJECTIONS and symbol.sub and not item.sup and (brackets := self.brackets("()", "[]")):
+            [point, *others] = [at(each) for each in arguments_in(brackets.base)]
+            value = at.call("project", between(item.span, brackets.span), point, set_of(symbol.sub, at), *others)
             return scripted(value, self.items.pop(0), at)
         if error := lacking(symbol, item, next(iter(self.items), None), at):
             raise error

@@ -17,7 +17,7 @@ from verify.language.latex.reading.sets import membership
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
 from verify.language.terms.shapes import adapted, holds_numbers
-from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Number, Op, Symbol
+from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Number, Op, SetOf, Symbol
 from verify.language.tree.nodes import from_one, joined, literal, negation, proposition
 from verify.language.tree.printing import show
 from verify.language.tree.substitute import mention
@@ -33,7 +33,7 @@ _OF_VALUES = (*EQUALITIES[:3], *_PLAIN, *_ORDERS, *_DENIED, "in", "not in", *"â‰
 
 def links(chain: Tex, at: Reader) -> list[Expr]:
     """Of a claim, those that can be read. The errors of the others are kept with it."""
-    chain = _without_namings(chain, at)
+    chain, at = _without_namings(chain, at), replace(at, is_claimed=True) if at.claiming else at
     try:
         return at.assumed.in_one_way(lambda inner: _links(chain, 0, len(chain.signs), inner), _shown)
     except SourceError as error:
@@ -86,6 +86,7 @@ def _shown(found: Sequence[Expr]) -> str:
 def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
     """Each has the place of its own row, or of both sides where they share one."""
     found: list[Expr] = []
+    is_claimed, at = at.is_claimed, replace(at, is_claimed=False if at.is_claimed is False else None)
     left = at(chain.children[start])
     for position in range(start, end):
         sign, side = chain.signs[position], chain.children[position + 1]
@@ -107,7 +108,9 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
         if sign.text in ("!=", *_DENIED) and any(each not in EQUALITIES for each in others):
             raise Refusal(sign.span, "a relation that is denied chains only with `=`: write the relations apart")
         right = at(side)
-        if sign.text in _ORDERS:
+        if sign.text in EQUALITIES and _is_a_point_and_optimisers(left, right):
+            link = _is_the_optimiser(left, right, chain, is_claimed, at)
+        elif sign.text in _ORDERS:
             link = _ordered(left, sign, right, at)
         elif _compares_entries(left, sign, right, at):
             link = _by_entries(left, sign.text, right, sign.span, at)
@@ -118,6 +121,21 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
         found.append(replace(link, span=span))
         left = right
     return found
+
+
+def _is_a_point_and_optimisers(*sides: Expr) -> bool:
+    sets = [side for side in sides if isinstance(side.type, SetOf)]
+    return len(sets) == 1 and sets[0].is_("argmin", "argmax")
+
+
+def _is_the_optimiser(left: Expr, right: Expr, chain: Tex, is_claimed: bool | None, at: Reader) -> Expr:
+    """`w = \\arg\\min` claims that there is no other. Where it is assumed, `w` is any one of them."""
+    point, optimisers = (right, left) if isinstance(left.type, SetOf) else (left, right)
+    member = at.compare(point, "in", optimisers, chain.span)
+    if is_claimed is None or (not is_claimed and len(chain.signs) > 1):
+        raise ambiguous(chain.span, "the only optimiser", "one of them", "write `\\in`, or give this its own formula")
+    alone = Expr(Op.LISTED, member.args[:1], SetOf(member.args[0].type), point.span)
+    return at.compare(optimisers, "=", alone, chain.span) if is_claimed else member
 
 
 def _compares_entries(left: Expr, sign: Token, right: Expr, at: Reader) -> bool:

@@ -1,0 +1,1 @@
+"""Closed sets, and the nearest point of a convex one."""
