@@ -72,6 +72,18 @@ DAMAGES = {
     "cocoercive_gradient": Drop("convex_function(f)", CAP + ", L = 1, x = [0], y = [1]"),
     "smooth_from_cocoercive": Drop("L > 0", CUP + ", L = -1"),
     "smooth_from_parabola": Drop("convex_function(f)", CAP + ", L = 1/2"),
+    # backpropagation
+    "softmax_is_distribution": Flip("[i] > 0", "[i] < 0"),
+    "softmax_shift": Flip("softmax(z + c", "softmax(-z + c"),
+    "log_sum_exp_gradient": Flip("= softmax(z)", "= -softmax(z)"),
+    "softmax_jacobian": Flip("- p*p^T", "+ p*p^T"),
+    "log_sum_exp_convex": Flip("psd(hessian", "psd(-hessian"),
+    "cross_entropy_gradient": Drop("sum(y[i] for i in 1..n) = 1"),
+    "chain_rule": Drop("differentiable(loss)"),
+    "linear_layer_backward": Flip("= W^T*delta", "= -W^T*delta"),
+    "activation_backward": Drop("differentiable(s)"),
+    "two_layer_backward": Flip("softmax(V*h) - y", "softmax(V*h) + y"),
+    "batch_backward": Flip("H - H", "H + H"),
     # projection
     "nearest_end_of_segment": Flip("dot(x - p, z - p)", "dot(-x + p, z - p)"),
     "projection_angle": Drop("convex(S)"),

@@ -215,7 +215,8 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
     def cancel(group: Sequence[tuple[Term, Rational]]) -> Term:
         """As the two sides of an `if` do, where it is not taken."""
         weight = combine((_part(monomial, moving, False), number) for monomial, number in group)
-        return equal(weight) if len(group) > 1 and any(_switches(part) for part, _ in summands(weight)) else FALSE
+        turns_on = free_in(switch for part, _ in summands(weight) for switch in _switches(part))
+        return equal(weight) if len(group) > 1 and any(each.sort != "int" for each in turns_on) else FALSE
 
     def of_monomial(monomial: Term) -> Term:
         switches = _switches(monomial)

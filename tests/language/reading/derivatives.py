@@ -10,6 +10,8 @@ from tests.language.reading.terms import (
     argument_list,
     at_least,
     bracketed,
+    numeral,
+    power,
     put,
 )
 from tests.language.reading.variables import array_named, number_named
@@ -134,5 +136,59 @@ def in_a_matrix(author, depth):
     return Term(f"grad({body.plain}, B)[1, 2]", rf"\left( {slope} \right)_{{12}}", head="bracket")
 
 
-NUMBERS = (*[in_a_number] * 4, *[evaluated] * 2, in_an_entry, in_a_matrix, second, of_an_unknown_function)
-VECTORS = (gradient, gradient, gradient_of_an_unknown_function)
+def entry_of_a_hessian(author, depth):
+    u = array_named(author, "u")
+    core = power(author, inner_product(author, u, author.vector(depth)), numeral(3))
+    form = author.pick(
+        r"\nabla_{U}^2 BODY",
+        r"\nabla^2_{U} BODY",
+        r"\nabla_{U} \nabla_{U} BODY",
+        r"\frac{\partial^2 BODY}{\partial U \partial U^\top}",
+        r"\frac{\partial^2}{\partial U^T \partial U} BODY",
+    )
+    latex = form.replace("U", u.latex).replace("BODY", bracketed(author, core).latex)
+    return Term(f"grad(grad({core.plain}, u[1]), u[n])", rf"\left( {latex} \right)_{{1, n}}", head="bracket")
+
+
+def entry_of_a_jacobian(author, depth):
+    """With no transpose on either side the layout is open, and the reader must refuse it."""
+    u, body = array_named(author, "u"), bracketed(author, through_a_function(author, depth, "u"))
+    top, bottom, place = author.pick(("", r"^\top", "1, n"), ("^T", "", "n, 1"), ("", "", author.pick("1, n", "n, 1")))
+    latex = rf"\left( \frac{{\partial {body.latex}{top}}}{{\partial {u.latex}{bottom}}} \right)_{{{place}}}"
+    return Term(f"grad({body.plain}[1], u[n])", latex, head="bracket")
+
+
+def through_a_function(author, depth, name=None):
+    """A function of each entry of a vector, or its softmax. The meaning is written out entry by entry."""
+    vector = product(author, author.matrix(0), array_named(author, name) if name else author.vector(depth))
+    word, entry = author.pick(
+        (r"\tanh", "tanh(AT)"),
+        (r"\exp", "exp(AT)"),
+        ("f", "f(AT)"),
+        ("f'", put("grad(f(point), point)", [("point in Real", "AT")])),
+        (r"\operatorname{softmax}", "exp(AT)/sum(exp(ALL[other]) for other in 1..n)"),
+    )
+    author.used |= {"f"} if word[0] == "f" else set()
+    entry = entry.replace("AT", "ALL[entry]").replace("ALL", "scores")
+    plain = put(f"[{entry} for entry in 1..n]", [("scores in Real^n", vector.plain)])
+    return Term(plain, word + argument_list(author, vector), FACTOR, head="call")
+
+
+def in_a_square(author, depth):
+    p = number_named(author, "p")
+    body = bracketed(author, author.around(p, depth + 1))
+    return quotient(f"(grad({body.plain}, p)/(2*p))", PARTIAL, body.latex, author.pick("p^2", "(p^2)", "p^{2}"))
+
+
+NUMBERS = (
+    entry_of_a_hessian,
+    entry_of_a_jacobian,
+    in_a_square,
+    *[in_a_number] * 4,
+    *[evaluated] * 2,
+    in_an_entry,
+    in_a_matrix,
+    second,
+    of_an_unknown_function,
+)
+VECTORS = (through_a_function, gradient, gradient, gradient_of_an_unknown_function)

@@ -13,7 +13,7 @@ from verify.kernel import arithmetic, calculus, formulas
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale
 from verify.kernel.binders import apply, exists, for_each, forall, function, over, substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
-from verify.kernel.terms import Range, Sort, Term, expect, variable
+from verify.kernel.terms import Range, Rejected, Sort, Term, expect, variable
 from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import Operator, built_ins
 from verify.language.tree.claims import Entry, Fact, Scope
@@ -263,7 +263,7 @@ class Lowering:
         while target.symbol is None:
             target, chosen = target.args[0], [*[self.at(index, env) for index in target.args[1:]], *chosen]
         if any(target.symbol in self._symbols_under(held) for held in env if held.value):
-            raise ValueError("a `let` that is being moved cannot also follow what it is made of")
+            raise Rejected("a `let` that is being moved cannot also follow what it is made of")
         if not chosen:
             return moving, self.value(target, env), {**env, target.symbol: moving}
         place = indices(self.axes(target.type, env))

@@ -35,6 +35,6 @@ def on_each_entry(function: Callable[[Expr], Expr], value: Expr, span: Span, con
     if isinstance(shape, Matrix):
         return matrix_of(lambda i: array_of(lambda j: at(i, j), literal(1, span), shape.columns, span), shape, span)
     if isinstance(shape, Row):
-        column = transposed(value, value.span, context)
+        column = value.args[0] if value.op is Op.TRANSPOSE else transposed(value, value.span, context)
         return transposed(on_each_entry(function, column, span, context), span, context)
     return array_of(at, shape.low, shape.high, span) if holds_numbers(shape) else function(value)

@@ -93,6 +93,7 @@ _FAMILIAR_FUNCTIONS = (
     f"1/(1 + {_SQUARED_LENGTH})",
     "min(abs(x[1]), 1)",
     "turned",
+    "x[1]*abs(x[1])",
 )
 _FAMILIAR_SETS: Sequence[Template] = (
     0,

@@ -199,7 +199,7 @@ def _is_on_firm_ground(goal: Goal, number: Term, unknown: Term) -> bool:
     return can_move(unknown) and called <= differentiable_functions(goal)
 
 
-@extensions.strategies(25)
+@extensions.strategies(44)
 def by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
     if goal.strategies_left < 2 or goal.statement.op not in COMPARISONS:
         return None
@@ -258,7 +258,7 @@ def _chords(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
 
 
 @extensions.for_existence(15)
-@extensions.strategies(26)
+@extensions.strategies(46)
 def by_mean_value(goal: Goal, prove: Prove) -> Theorem | None:
     """Where the goal or a general fact speaks of slopes."""
     general = [each.conclusion for each in goal.known if each.conclusion.op == "forall"]

@@ -8,7 +8,7 @@ from functools import partial
 
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import Expr, Op
-from verify.language.tree.signs import is_even_power
+from verify.language.tree.signs import is_even_power, least_sign
 from verify.language.tree.walk import binder_of, subterms
 from verify.refute.evaluation import values
 from verify.refute.evaluation.derivatives import (
@@ -20,7 +20,7 @@ from verify.refute.evaluation.derivatives import (
 )
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.models import Model, Smoothness, always, jumps, model_of
-from verify.refute.evaluation.structure import mentions
+from verify.refute.evaluation.structure import is_whole, mentions
 from verify.refute.evaluation.values import Closure, Environment, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.limits import Undecided
@@ -47,6 +47,8 @@ def _is_plainly_regular(function: Closure, differentiable: bool) -> bool:
     """The function is defined everywhere, so only an `if`, a filter, a jump or a corner can spoil it."""
     term = function.term
     variable = binder_of(term).symbol
+    # What is plainly differentiable is so any number of times.
+    differentiable = differentiable or any(part.op is Op.GRAD for part in subterms(term))
     for symbol in mentions(term):
         captured = function.environment.values.get(symbol)
         if isinstance(captured, Closure) and not (
@@ -62,7 +64,8 @@ def _is_plainly_regular(function: Closure, differentiable: bool) -> bool:
         return not mentions(part) <= fixed - {variable}
 
     for part in inside:
-        if part.op is Op.GRAD:
+        is_a_root = part.op is Op.POWER and not is_whole(part.args[1].type) and least_sign(part.args[0]) < 1
+        if is_a_root and differentiable and varies(part):  # as `(x^2)^(1/2)`, which is defined everywhere
             return False
         condition = (
             part.args[0] if part.op is Op.IF else part.args[-1] if _runs_over_a_range(part) and part.args[1:] else None

@@ -45,8 +45,8 @@ OPERATORS = [
         exactly=never_exact,
         needs="true",
         sign=_as_argument_or_zero,
-        # Odd even at 0: the normal form picks `abs(a)` or `abs(-a)` by names, and a slope at a kink must not show which.
-        derivative="if x > 0 then 1 else if x < 0 then -1 else 0",
+        # Odd even at 0: the normal form picks `abs(a)` or `abs(-a)` by names, which a slope must not show.
+        derivative="indicator(x >= 0) - indicator(x <= 0)",
         continuous="true",
         differentiable="x != 0",
         latex=("abs",),

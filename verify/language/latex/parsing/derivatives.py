@@ -25,6 +25,9 @@ def derivative_of(tex: Tex) -> Derivative | None:
         order = _order(tex)
         if order is None or (tex.base.text == "∂" and not tex.sub):
             return None
+        letters = tex.sub.factors if tex.sub else ()
+        if len(letters) == 2 >= order and all(each.is_("letter", letters[0].text) for each in letters):
+            return Derivative(tuple(letters), order=2)  # `\nabla_{xx}`
         return Derivative((tex.sub,) * order if tex.sub else (), order=order)
     return _quotient(*tex.children) if tex.kind == "fraction" else None
 
@@ -61,7 +64,8 @@ def _quotient(top: Tex, bottom: Tex) -> Derivative | None:
             return None
     if not all(groups):
         return None
-    variables = [variable for group in groups for variable in _repeated(run_of(group), order)]
+    most = 1 if len(groups) == order else order  # in `\partial^2 f / \partial \mu \partial \sigma^2`, that is a square
+    variables = [variable for group in groups for variable in _repeated(run_of(group), most)]
     if len(variables) != order:
         return None
     by_letter = first.base.kind == "letter" and first.base.font != "upright"

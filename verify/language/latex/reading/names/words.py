@@ -23,10 +23,16 @@ def apply_built_in(symbol: Lettered, arguments: Sequence[Expr], span: Span, at: 
     word = symbol.head
     if word == "lg":
         raise ambiguous(span, "base 10", "base 2", "write `\\log_{10}` or `\\log_2`")
-    if symbol.upper or (symbol.sub and word != "log") or not all(power.is_("number") for power in symbol.powers):
+    if (
+        symbol.upper
+        or (symbol.sub and word not in ("log", "softmax"))
+        or not all(power.is_("number") for power in symbol.powers)
+    ):
         raise not_read(span, f"this script on `{word}`")
     value = at.call(by_latex()[word].word, span, *arguments)
-    if symbol.sub:
+    if symbol.sub and word == "softmax":
+        value = at.entry(value, [at(symbol.sub)], span)
+    elif symbol.sub:
         value = at.times(value, at.call("log", span, at(symbol.sub)), "/")
     for power in symbol.powers:
         value = raised(value, power, span, at)

@@ -20,7 +20,7 @@ from verify.language.terms.functions import local_call, local_function
 from verify.language.terms.matching import parameters
 from verify.language.terms.shapes import fitted, holds_numbers, is_vector, said, widened
 from verify.language.tree.applications import application_of
-from verify.language.tree.expressions import Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
+from verify.language.tree.expressions import REAL, Binder, Expr, Function, Indexed, Number, Op, Row, Symbol
 from verify.language.tree.nodes import literal, same
 from verify.language.tree.printing import brief
 from verify.language.tree.shorthand import as_one_call
@@ -35,9 +35,26 @@ def _variable(tex: Tex, at: Reader) -> Expr:
     while tex.kind in ("group", "brackets") and tex.text in ("", "()") and tex.children:
         tex = tex.children[0]
     variable = at(tex)
-    if root_of(variable) is None:
+    if root_of(base_of(variable)) is None:
         raise Refusal(tex.span, f"a derivative is taken in a variable, not in `{brief(variable)}`: name it with `let`")
     return variable
+
+
+def base_of(variable: Expr) -> Expr:
+    """The `\\sigma` of `\\sigma^2`. Any other term stays as it is."""
+    is_a_square = variable.op is Op.POWER and variable.type == REAL and variable.args[1].number == 2
+    return variable.args[0] if is_a_square else variable
+
+
+def in_squares(operand: Expr, variables: Sequence[Expr], is_total: bool, span: Span, at: Reader) -> Expr:
+    """A step in `\\sigma^2` is 2 `\\sigma` times that in `\\sigma`, so this needs `\\sigma` not to be 0."""
+    if isinstance(operand.type, Function):
+        raise Refusal(operand.span, "it is not clear at which argument this function is taken: write it, as in `f(x)`")
+    for variable in variables:
+        operand = as_written(operand, [base := base_of(variable)], is_total, span, at)
+        if base is not variable:
+            operand = at.times(operand, at.times(literal(2, span), base), "/")
+    return operand
 
 
 def differentiated(expr: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr:
@@ -65,13 +82,21 @@ def differentiated(expr: Expr, variables: Sequence[Expr], span: Span, at: Reader
 
 
 def _once(expr: Expr, variable: Expr, span: Span, at: Reader) -> Expr:
+    # A column over a row, or a row over a column, has one layout with all authors.
+    if isinstance(variable.type, Row) and variable.op is Op.TRANSPOSE and holds_numbers(expr.type):
+        return at.call("jacobian", span, expr, variable.args[0])
+    if isinstance(expr.type, Row) and holds_numbers(variable.type):
+        column = expr.args[0] if expr.op is Op.TRANSPOSE else operators.transposed(expr, span, at.context)
+        return operators.transposed(at.call("jacobian", span, column, variable), span, at.context)
+    if expr.op is Op.GRAD and expr.args[1] == variable and holds_numbers(variable.type):
+        return _hessian(expr.args[0], variable, span, at)
     if variable.op is Op.TRANSPOSE:
         return operators.transposed(_once(expr, variable.args[0], span, at), span, at.context)
     if holds_numbers(expr.type) and isinstance(variable.type, Number):
         low, high = expr.type.low, expr.type.high
         return at.over(Op.BUILD, low, high, lambda j: _once(at.entry(expr, [j], span), variable, span, at), span)
     if holds_numbers(expr.type):
-        fix = f"{said(expr)}, so differentiate one entry of it"
+        fix = f"{said(expr)}, so put `^\\top` on the variable for the first, or on that vector for the second"
         raise ambiguous(span, "the Jacobian", "its transpose", fix)
     return at.call("grad", span, expr, variable)
 

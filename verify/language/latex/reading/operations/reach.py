@@ -40,6 +40,13 @@ def read_derivative(derivative: Derivative, sign: Tex, run: Run) -> Expr:
     if letter and letter.type == REAL:  # a size `d` would simply cancel, so nobody means that
         raise ambiguous(sign.span, "a derivative", "a quotient with the variable `d`", "write `\\mathrm{d}`")
     variables = derivatives.variables_of(derivative, at)
+    if (bases := [*map(derivatives.base_of, variables)]) != variables:
+        if derivative.operand and run.brackets("()") and is_bare(run.items[0].base):
+            raise ambiguous(run.items[0].span, "the point of the derivative", "a factor", "write `\\cdot`")
+        if not derivative.operand and (not run.items or run.items[0].kind in ("times", "at")):
+            raise Refusal(sign.span, "this derivative has nothing to act on: add a term after it")
+        operand = at(derivative.operand) if derivative.operand else _operand(bases, derivative.is_total, run)
+        return derivatives.in_squares(operand, variables, derivative.is_total, sign.span, at)
     if derivative.operand:
         if value := _at_the_point_after(derivative, derivative.operand, variables, sign.span, run):
             return value
