@@ -24,7 +24,7 @@ from verify.prove.terms.indexing import has_offsets
 from verify.prove.terms.parts import about_integers, is_elementary, is_entry, is_opaque, subterms, variables_of
 
 LATEST_START = 6  # of an induction; each start is a question to the facts
-SHARE = 0.5  # of the fuel, for one statement of several
+SHARE = 0.7  # of the fuel, for one statement of several
 
 Stepper = Callable[[Goal, Term, Term, Prove], Theorem | None]  # as `one_step`
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import chain, product, takewhile
+from itertools import product, takewhile
 
 from verify.fuel import STEPS_A_SECOND
 from verify.kernel.binders import instance
@@ -30,6 +30,7 @@ from verify.prove.terms.indexing import entrywise
 from verify.prove.terms.parts import is_elementary
 
 SHARE = 0.6  # of the fuel, for a try that others follow: the earlier ones are the likelier
+SHORTCUT_SHARE = 0.8
 GLANCE = STEPS_A_SECOND // 8  # at the facts, before a shortcut. Most goals that need none fall within it
 
 
@@ -91,12 +92,15 @@ def _by_search(goal: Goal) -> Theorem | None:
         return proof
     if shortcuts := list(extensions.shortcuts.all(goal)):
         ran_out_at = goal.search.ran_out_at
-        with goal.search.fuel.portion(GLANCE):
+        with goal.search.fuel.portion(GLANCE if goal.strategies_left == Goal.strategies_left else GLANCE // 4):
             if proof := _first_of(goal, takewhile(lambda each: each[0] is _directly, _attempts(goal))):
                 return proof
         goal.search.ran_out_at = ran_out_at  # what the glance cut short is taken up again
-    others = (each for each in _attempts(goal) if each[0] not in shortcuts)
-    return _first_of(goal, chain([(each, replace(goal)) for each in shortcuts], others))
+    for shortcut in shortcuts:
+        with goal.search.share(SHORTCUT_SHARE):
+            if proof := fallible(shortcut)(goal, prove):
+                return proof
+    return _first_of(goal, (each for each in _attempts(goal) if each[0] not in shortcuts))
 
 
 def _first_of(goal: Goal, attempts: Iterable[tuple[Strategy, Goal]]) -> Theorem | None:

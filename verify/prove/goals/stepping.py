@@ -5,20 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, add, constant, multiply, subtract, value_of
+from verify.kernel.arithmetic import (
+    ONE,
+    add,
+    constant,
+    factors,
+    monomial_of,
+    multiply,
+    raised,
+    reciprocal,
+    subtract,
+    summands,
+    value_of,
+)
 from verify.kernel.binders import over, substitute
-from verify.kernel.formulas import at_least, equal, implies
+from verify.kernel.formulas import at_least, compare, equal, implies
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.facts.context import Context
+from verify.prove.facts.generic import product_sign
 from verify.prove.facts.signs import atom_sign, shows
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.naming import with_names
 from verify.prove.goals.recurrences import Ranged, members_in, ranged_facts
+from verify.prove.rewriting.simplify import simplify
 from verify.prove.rewriting.steps import followed_by, replaced
-from verify.prove.terms.derived import Step, restate
+from verify.prove.terms.derived import TRUTH, Step, restate
 from verify.prove.terms.indexing import opened, openings
-from verify.prove.terms.parts import is_closed, subterms, unique
+from verify.prove.terms.parts import is_closed, monomials, subterms, unique
 
 FOLDS = ("sum", "prod")
 
@@ -29,19 +43,65 @@ def one_step(goal: Goal, before: Term, count: Term, prove: Prove) -> Theorem | N
     shorter = {part.limits[k] for part in subterms(before) if part.op in FOLDS for k in range(1, len(part.limits), 2)}
     peeled = _peeled(context, goal.statement, frozenset(add(end, ONE) for end in shorter if count in end.free))
     after = peeled[0] if peeled else goal.statement
-    claim = whole = implies(before, after)
-    if before.op == after.op and after.op in ("ge", "gt"):
-        gain = at_least(after.args[0], before.args[0])
-        claim = gain if not set(_folds(whole, count)) <= set(_folds(gain, count)) else whole  # the sums have cancelled
-    folds = _folds(claim, count)
-    signs = [sign.theorem for each in folds if (sign := atom_sign(context, each))]
-    facts = [*_facts_for(context, whole, count), *signs]
-    names = {each: goal.search.fresh(each.sort) for each in folds}
-    values, named = {name: each for each, name in names.items()}, {f: substitute(f.conclusion, names) for f in facts}
-    proof = with_names(goal.part(claim), values, substitute(claim, names), named, prove)
-    if proof is None:
+    whole = implies(before, after)
+    facts = _facts_for(context, whole, count)
+    reasons = _by_gain(goal, context, before, after, count, facts, prove) if after.op in ("ge", "gt") else None
+    proof = (
+        _named(goal, context, whole, count, facts, prove)
+        if reasons is None
+        else reasons and goal.search.obvious(whole, *reasons)
+    )
+    return restate(implies(before, goal.statement), proof, *(peeled[1:] if peeled else ())) if proof else None
+
+
+def _by_gain(
+    goal: Goal, context: Context, before: Term, after: Term, count: Term, facts: Sequence[Theorem], prove: Prove
+) -> list[Theorem] | None:
+    """Shows the new gap to be at least a multiple of the old one. None if that would leave all its sums and powers."""
+    powers = [each for each in monomials(before) if _growth(each, count) is not ONE]
+    rate = _rate(_growth(powers[0], count), count) if powers else ONE
+    if before.op != after.op or count in rate.free:
         return None
-    return restate(implies(before, goal.statement), goal.search.obvious(whole, proof), *(peeled[1:] if peeled else ()))
+    new, same = simplify(context, after.args[0]) or (after.args[0], TRUTH)
+    gain = at_least(new, multiply(rate, before.args[0]))
+    step = simplify(context, gain) if powers else None
+    left = step[0] if step else gain if powers else at_least(after.args[0], before.args[0])
+    has_cancelled = not set(_folds(before, count)) <= set(_folds(left, count))
+    if not (all(_growth(each, count) is ONE for each in monomials(left)) if powers else has_cancelled):
+        return None
+    sign = prove(goal.leaf(compare(before.op, rate), facts))
+    proof = sign and _named(goal, context, left, count, facts, prove)
+    if not sign or not proof:
+        return None if powers else []
+    return [restate(gain, proof, step[1]) if step else proof, same, sign, product_sign(rate, before.args[0])]
+
+
+def _growth(monomial: Term, count: Term) -> Term:
+    """The factors with the count in their exponent."""
+    return monomial_of({a: e for a, e in factors(monomial) if a.op in ("power", "exp") and count in a.args[-1].free})
+
+
+def _rate(growth: Term, count: Term) -> Term:
+    return multiply(*[ratio_of(raised(atom, exponent), count) for atom, exponent in factors(growth)])
+
+
+def ratio_of(power: Term, index: Term) -> Term:
+    """Of its value at the next index to that at this one."""
+    [(atom, exponent)] = factors(power)
+    if atom.op == "power" and (slope := dict(summands(atom.args[1])).get(index)):
+        return raised(atom.args[0], slope * exponent)
+    return multiply(substitute(power, {index: add(index, ONE)}), reciprocal(power))
+
+
+def _named(
+    goal: Goal, context: Context, claim: Term, count: Term, facts: Sequence[Theorem], prove: Prove
+) -> Theorem | None:
+    names = {each: goal.search.fresh(each.sort) for each in _folds(claim, count)}
+    signs = [sign.theorem for each in names if (sign := atom_sign(context, each))]
+    named = {fact: substitute(fact.conclusion, names) for fact in (*facts, *signs)}
+    return with_names(
+        goal.part(claim), {name: each for each, name in names.items()}, substitute(claim, names), named, prove
+    )
 
 
 def _folds(statement: Term, count: Term) -> list[Term]:

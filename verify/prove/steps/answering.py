@@ -75,7 +75,7 @@ class Answering:
         defined = [part for statement in question.defined for part in _beyond_ranges(statement)]
         background = parts_of([*defined, *[part for fact in question.facts for part in assumed(fact)]])
         goal = Goal(search, question.goal, parts_of(map(assume, question.premises)), background, parts_of(pointed))
-        theorem = with_lets_named(goal, question, self._lowering, partial(at_growing_levels, full=full))
+        theorem = with_lets_named(goal, question, self._lowering, full)
         theorem = theorem or at_growing_levels(with_consequences(goal, prove), full)
         return theorem and search.release(theorem)
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from functools import partial
+
+from verify.prove.goals.proving import GLANCE, at_growing_levels
 from verify.kernel.arithmetic import scale
 from verify.kernel.formulas import compare
 from verify.kernel.terms import Term, variable
@@ -20,9 +24,11 @@ SHARE = 0.2  # of the fuel
 SHORT = 12  # parts of a value; the search is not troubled by one so small
 
 
-def with_lets_named(goal: Goal, question: Question, lowering: Lowering, prove: Prove) -> Theorem | None:
-    with goal.search.share(SHARE):
-        return _named(goal, question, lowering, prove)
+def with_lets_named(goal: Goal, question: Question, lowering: Lowering, full: bool) -> Theorem | None:
+    ran_out_at = goal.search.ran_out_at
+    with goal.search.fuel.portion(math.inf if full else GLANCE, SHARE):
+        return _named(goal, question, lowering, partial(at_growing_levels, full=full))
+    goal.search.ran_out_at = ran_out_at
     return None
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from verify.kernel.arithmetic import scale
+from verify.kernel import rules
+from verify.kernel.arithmetic import log, scale
 from verify.kernel.formulas import FALSE, at_least, equal, greater
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume
@@ -20,7 +21,8 @@ from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import polynomial_form, simplify_fact
 from verify.prove.rewriting.steps import rewritten
 from verify.prove.terms.derived import TRUTH, by_contradiction, parts_of
-from verify.prove.terms.parts import COMPARISONS, atoms, subterms, unique
+from verify.prove.terms.parts import COMPARISONS, atoms, monomials, subterms, unique
+from verify.prove.terms.polynomials import exp_part
 from verify.theories.matrices.quadratic.checking import ABOUT_PARAMETERS, falsity_by, in_cases
 from verify.theories.matrices.quadratic.points import MOST_POINTS, instances_at_points
 from verify.theories.matrices.quadratic.rows import Rows
@@ -57,11 +59,23 @@ def by_squares(goal: Goal, _: Prove) -> Theorem | None:
     raw = extended(raw, at_members(raw, MOST_POINTS))
     context = enriched(prepared(raw), 1, thorough=False)
     given = [context.facts[each] for each in unique([*context.focus, *context.facts])]
+    given += _tangents(given)
     for instances in instances_at_points(context, raw):
+        bounds = [each for each in (*given, *instances) if _is_bound(each)]
+        if _is_bound(given[0]) and (falsity := goal.search.decide(FALSE, bounds, ABOUT_PARAMETERS)):
+            return by_contradiction(goal.statement, falsity)
         if falsity := _refuted(extended(context, filter(_is_bound, instances)), [*given, *instances], MOST_SPLITS):
             return by_contradiction(goal.statement, falsity)
     goal.search.give_up(key)
     return None
+
+
+def _tangents(facts: Sequence[Theorem]) -> list[Theorem]:
+    """A rate may be a power of e, where a step gives a linear one."""
+    rates = unique(exp_part(each) for fact in facts for each in monomials(fact.conclusion))
+    return [
+        rules.exp_series(scale(log(each), way), 1) for each in rates if each.free and not each.height for way in (1, -1)
+    ]
 
 
 def _is_bound(fact: Theorem) -> bool:

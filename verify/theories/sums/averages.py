@@ -18,10 +18,10 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.generic import by_arithmetic
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.guesses import VECTOR
-from verify.prove.terms.derived import cut, for_all, restate, supposing
+from verify.prove.terms.derived import for_all, restate, supposing
 from verify.prove.terms.indexing import indices, opened, openings
 from verify.prove.terms.parts import all_conjuncts, atoms, is_call, is_elementary
-from verify.prove.terms.polynomials import exact_quotient
+from verify.prove.terms.polynomials import exact_quotient, linear_root
 from verify.theories.sums.summing import as_one_sum
 
 _MEMBERS, _COORDINATES = [
@@ -75,9 +75,15 @@ def by_jensen(goal: Goal, prove: Prove) -> Theorem | None:
                 break
             proofs.append(proof)
         else:
-            proof = prove(replace(goal.assuming(bound).part(goal.statement), opens=False))
-            return proof and cut(restate(bound, law, *proofs), proof)
+            return _with_bound(goal, call, restate(bound, law, *proofs), prove)
     return None
+
+
+def _with_bound(goal: Goal, call: Term, bound: Theorem, prove: Prove) -> Theorem | None:
+    """What is left is the goal with the mean of the values in the place of the value at the mean."""
+    mean = linear_root(bound.conclusion.args[0], call, call) if bound.conclusion.op == "ge" else None
+    rest = prove(goal.showing(substitute(goal.statement, {call: mean}))) if mean else None
+    return rest and prove(replace(goal.leaf(goal.statement), hints=(bound, rest), opens=False))
 
 
 def _as_means(context: Context, goal: Goal, call: Term, place: int) -> Iterator[Mean]:

@@ -6,6 +6,7 @@ Each comes with whether it is likelier to do so than the goal itself.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from verify.kernel.arithmetic import (
     ONE,
@@ -20,18 +21,18 @@ from verify.kernel.arithmetic import (
     scale,
     subtract,
     summands,
-    value_of,
 )
 from verify.kernel.binders import apply, function, substitute, total
-from verify.kernel.formulas import at_least, compare, implies
+from verify.kernel.formulas import TRUE, at_least, compare, conjuncts, implies
 from verify.kernel.terms import Range, Term
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.goals.recurrences import members_in, offsets_in, recurrences
+from verify.prove.rewriting.simplify import polynomial_form
 from verify.prove.terms.indexing import entrywise, index_names, opened, openings
 from verify.prove.terms.parts import atoms, is_closed, monomials, unique
-from verify.prove.terms.polynomials import divide, exact_quotient, linear_in, linear_root, part_with
+from verify.prove.terms.polynomials import divide, exact_quotient, linear_in, linear_root, multiple_of, part_with
 
 Invariants = Iterator[tuple[Term, bool]]
 _INEQUALITIES = ("ge", "gt")
@@ -59,6 +60,7 @@ def _with_potential(context: Context, statement: Term, size: Term, _: Term) -> I
     if statement.op not in _INEQUALITIES:
         return
     [number], steps = statement.args, recurrences(context)
+    number = _with_start(context, number, {family for each in steps for family in each.states}, size)
     sums = _sums_to(context, number, size)
     running = {family for each in steps for family in each.offsets}
     running |= {
@@ -72,16 +74,34 @@ def _with_potential(context: Context, statement: Term, size: Term, _: Term) -> I
     if not first or length is None:
         return
     last = terms_with(number, [member for member in members if size in member[1].free])
-    initial = combine(part for part in summands(number) if size not in part[0].free)
+    initial = _without(number, size)
     shrinking = unique(part_with(each, [size]) for each in monomials(terms_with(subtract(number, last), first)))
     for heads in _same_at_the_start(context, first):
         moved = {family: _advanced(head, length) for family, head in heads.items()}
         if shrinking == [ONE]:
-            yield compare(statement.op, subtract(number, substitute(initial, moved))), True
+            spare = subtract(substitute(initial, heads), substitute(initial, moved))
+            yield compare(statement.op, add(subtract(number, initial), spare)), True
         elif len(shrinking) == 1:  # a rate: the quantity that it multiplies is the one that shrinks
             bound = combine(part for part in summands(number) if part_with(part[0], [size]) is shrinking[0])
             potential = combine((divide(monomial, shrinking[0]) or ONE, weight) for monomial, weight in summands(bound))
             yield compare(statement.op, subtract(bound, substitute(potential, moved))), False
+
+
+def _with_start(context: Context, number: Term, running: set[Term], size: Term) -> Term:
+    """With a quantity at the start of the run in the place of a constant that is known to bound it."""
+    for statement in [each for each in context.facts if each.op == "ge" and size not in each.free]:
+        if running.isdisjoint(statement.free) or not running.isdisjoint(_without(number, size).free):
+            continue
+        fact = conjuncts((polynomial_form(context, statement) or (statement,))[0])[-1]
+        bounds = [part for part in summands(fact.args[0]) if not members_in([part[0]])] if fact.op == "ge" else []
+        if len(bounds) == 1 and bounds[0][0] is not ONE and bounds[0][1] > 0:
+            share = scale(multiple_of(number, bounds[0][0]), 1 / Fraction(bounds[0][1]))
+            number = subtract(number, multiply(share, fact.args[0]))
+    return number
+
+
+def _without(number: Term, size: Term) -> Term:
+    return combine(part for part in summands(number) if size not in part[0].free)
 
 
 def _advanced(family: Term, length: Term) -> Term:
@@ -92,13 +112,13 @@ def _advanced(family: Term, length: Term) -> Term:
 def _same_at_the_start(context: Context, first: Sequence[tuple[Term, Term]]) -> Iterator[dict[Term, Term]]:
     """A method with two sequences starts both at one point, and the goal may name that by either."""
     own = {family: family for family, _ in first}
-    yield own
     for statement in context.facts:
         found = entrywise(statement, context.variables)
         pair = members_in([found[1]]) if found and len(list(summands(found[1]))) == 2 else []
         for (old, index), (new, other) in (pair, pair[::-1]) if len(pair) == 2 else ():
             if (old, index) in first and index is other and old.sort == new.sort:
                 yield own | {old: new}
+    yield own
 
 
 @extensions.invariants(20)
@@ -154,13 +174,13 @@ def _with_tail(context: Context, statement: Term, size: Term, start: Term) -> In
         return
     for each, body in sums.items():
         first = subtract(add(size, each.low), each.high)  # the size at which the sum has one term
-        if (delay := value_of(subtract(first, start))) is None:
+        if size in first.free:
             continue
         for tail in _tails(each, body, size):
             room, first_tail = [substitute(value, {size: first}) for value in (statement.args[0], tail)]
             stronger = compare(statement.op, subtract(statement.args[0], multiply(room, reciprocal(first_tail), tail)))
             if first_tail is not ZERO:
-                yield implies(at_least(size, first), stronger) if delay > 0 else stronger, True
+                yield stronger if at_least(start, first) is TRUE else implies(at_least(size, first), stronger), True
 
 
 def _tails(each: Range, body: Term, size: Term) -> list[Term]:

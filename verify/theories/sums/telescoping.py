@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, factors, monomial_of, multiply, raised, reciprocal, scale, subtract
+from verify.kernel.arithmetic import ONE, ZERO, add, factors, monomial_of, multiply, raised, scale, subtract
 from verify.kernel.binders import apply, forall, function, substitute, total
 from verify.kernel.formulas import at_least, equal, implies
 from verify.kernel.terms import Range, Term, variable
@@ -15,9 +15,10 @@ from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.generic import LINEAR, by_arithmetic
 from verify.prove.goals.guesses import VECTOR
+from verify.prove.goals.stepping import ratio_of
 from verify.prove.rewriting.simplify import simplified, simplify_fact
 from verify.prove.terms.derived import restate
-from verify.prove.terms.indexing import direction_in, opened
+from verify.prove.terms.indexing import opened
 
 MOST_DEGREE = 3  # of the index
 _RANGE = Range(*[variable(f"law'{name}", "int") for name in ("i", "low", "high")])
@@ -49,7 +50,7 @@ def geometric_sum(context: Context, atom: Term) -> Iterator[Theorem]:
     [each], [body] = opened(atom, context.variables)
     index, powers = each.variable, dict(factors(body))
     degree, growth = int(powers.pop(index, 0)), monomial_of(powers)
-    ratio = multiply(*[_ratio(each, raised(factor, exponent)) for factor, exponent in powers.items()])
+    ratio = multiply(*[ratio_of(raised(factor, exponent), index) for factor, exponent in powers.items()])
     if index in ratio.free or degree > MOST_DEGREE:
         return
     # The weight w solves ratio*w(t + 1) - w(t) = (ratio - 1)^(degree + 1)*t^degree.
@@ -60,11 +61,3 @@ def geometric_sum(context: Context, atom: Term) -> Iterator[Theorem]:
         difference = subtract(substitute(difference, {index: add(index, ONE)}), difference)
     context.search.spend(1000 * (degree + 1))
     yield simplify_fact(context, telescoped(each, multiply(weight, growth)))
-
-
-def _ratio(each: Range, factor: Term) -> Term:
-    """Of its value at the next index to that at this one."""
-    [(atom, exponent)] = factors(factor)
-    if atom.op == "power" and (slope := direction_in(each, atom.args[1])):
-        return raised(atom.args[0], slope * exponent)
-    return multiply(substitute(factor, {each.variable: add(each.variable, ONE)}), reciprocal(factor))

@@ -10,6 +10,7 @@ import numpy as np
 from verify.fuel import Fuel
 from verify.prove.solvers.squares.floats import Point, Program, points_in, value_at
 from verify.prove.solvers.squares.problem import Certificate, Problem
+from verify.prove.solvers.squares.units import point_in, units_of
 
 WANTED_POINTS = 60
 MOST_TRIED = 5  # points; each guess is a program at each
@@ -32,9 +33,11 @@ def _next_unless_out_of_range(found: Iterator[Certificate]) -> Certificate | Non
 
 def _certificates(problem: Problem, fuel: Fuel) -> Iterator[Certificate]:
     points = points_in(problem, WANTED_POINTS, fuel)
-    programs, used = [], []
+    units = units_of(problem, points, fuel)
+    points = list(dict.fromkeys(point_in(units, each) for each in points))
+    programs, used = list[Program](), []
     for point in _far_apart(problem, points):
-        programs.append(Program(problem, point, fuel))
+        programs.append(Program(problem, point, fuel, is_central=not programs))
         if (solution := programs[-1].solve()) is None:
             return
         used.append(abs(solution.shares) > UNUSED)
@@ -54,12 +57,24 @@ def _certificates(problem: Problem, fuel: Fuel) -> Iterator[Certificate]:
 def _fewer(programs: Sequence[Program], rows: list[int]) -> Iterator[list[int]]:
     """Sets of rows of which none can be spared. Fewer rows leave fewer weights to guess."""
     for order in (rows[:0:-1], rows[1:]):
-        kept = rows
-        for place in order:
-            others = [each for each in kept if each != place]
-            kept = others if all(program.solve(others) for program in programs) else kept
-        yield sorted(kept)
+        hardest = [programs[0]]
+        while True:
+            kept = _without(hardest, rows, order)
+            failing = next((each for each in programs if each not in hardest and not each.solve(kept)), None)
+            if failing is None:
+                break
+            hardest.append(failing)
+        yield kept
     yield rows
+
+
+def _without(programs: Sequence[Program], rows: list[int], spared: list[int]) -> list[int]:
+    """The rows less as many of these as can be left out, the first ones for choice."""
+    others = [each for each in rows if each not in spared]
+    if not spared or all(program.solve(others) for program in programs):
+        return others
+    half = len(spared) // 2
+    return _without(programs, _without(programs, rows, spared[:half]), spared[half:]) if half else rows
 
 
 def _far_apart(problem: Problem, points: Sequence[Point]) -> list[Point]:

@@ -17,7 +17,7 @@ from verify.prove.solvers.squares.problem import Certificate, Factor, Polynomial
 from verify.prove.solvers.squares.units import Unit
 
 Quotient = Any  # an element of sympy's field
-STEPS_FOR_A_PRODUCT = 20  # of two terms, with its share in cancelling
+STEPS_FOR_A_PRODUCT = 12  # of two terms, with its share in cancelling
 STEPS_FOR_FACTORING = 60  # for each pair of terms
 
 

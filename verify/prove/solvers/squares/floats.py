@@ -26,10 +26,11 @@ AT_THE_BOUND = 0.95
 TOLERANCE = 1e-11  # that Clarabel aims at
 UNSEEN = 1e-13
 FEASIBLE = 3e-6  # how far below 0 an eigenvalue may lie
+FEASIBLE_NEAR_AN_EDGE = 1e-4  # of the region, where Clarabel stalls sooner
 
 # The price goes by the size of a program, since the count of iterations may differ between processors.
-STEPS_FOR_A_PROGRAM = 600
-STEPS_FOR_AN_ENTRY = 2
+STEPS_FOR_A_PROGRAM = 400
+STEPS_FOR_AN_ENTRY = 1
 ENTRIES_CUBED_FOR_A_STEP = 250
 
 
@@ -84,8 +85,8 @@ class Solution(NamedTuple):
 
 
 class Program:
-    def __init__(self, problem: Problem, point: Point, fuel: Fuel) -> None:
-        self.point, self._fuel = point, fuel
+    def __init__(self, problem: Problem, point: Point, fuel: Fuel, is_central: bool) -> None:
+        self.point, self._fuel, self._allowed = point, fuel, FEASIBLE if is_central else FEASIBLE_NEAR_AN_EDGE
         fuel.spend(sum(len(each) for row in problem.rows for each in row.terms.values()))
         named = sorted({unknown for row in problem.rows for unknown in row.terms if len(unknown) == 1})
         self.numbers = np.zeros((len(problem.rows), len(named)))
@@ -108,7 +109,7 @@ class Program:
         kept = list(range(len(self.sizes)) if rows is None else rows)
         for most in MOST_WEIGHTS:
             solution, flaw = self._best(kept, equations, most)
-            if flaw <= FEASIBLE:
+            if flaw <= self._allowed:
                 return solution
             if solution and solution.shares @ self._is_signed < AT_THE_BOUND * most:
                 break

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,14 +23,18 @@ MOST_DEGREE = 5
 MOST_DENOMINATOR = 10**6
 
 
-def null_vectors(program: Program, solution: Solution) -> Floats:
-    """An orthonormal basis, by columns."""
+class NullSpace(NamedTuple):
+    basis: Floats  # orthonormal, by columns
+    is_refined: bool
+
+
+def null_vectors(program: Program, solution: Solution) -> NullSpace:
     values, vectors = np.linalg.eigh(solution.form)
     count = int((values < VANISHES).sum())
     shares = _refined(program, solution, vectors[:, :count]) if 0 < count < len(values) else None
     if shares is not None:
         vectors = np.linalg.eigh(-np.tensordot(shares, program.forms, 1))[1]
-    return vectors[:, :count]
+    return NullSpace(vectors[:, :count], shares is not None)
 
 
 def _refined(program: Program, solution: Solution, null: Floats) -> Floats | None:

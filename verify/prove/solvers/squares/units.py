@@ -25,8 +25,9 @@ class Unit(NamedTuple):
     of_rows: Sequence[int]
 
 
-def units_of(problem: Problem, positive: Sequence[int], fuel: Fuel) -> list[Unit]:
-    """For as many of the positive parameters as can be 1 at once."""
+def units_of(problem: Problem, points: Sequence[Sequence[float]], fuel: Fuel) -> list[Unit]:
+    """For as many as can be 1 at once, of the parameters that are positive at all the points."""
+    positive = [place for place in range(problem.parameters) if points and all(each[place] > 0 for each in points)]
     balanced = Equations(_ONE, lambda _: 1, lambda count: fuel.spend(STEPS_FOR_A_PRODUCT * count))
     for equation in _balances(problem) if positive else ():
         balanced.add({key: Fraction(count) for key, count in equation.items() if count})

@@ -6,8 +6,9 @@ those leave free is fixed by further equations, each the simplest with which the
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -20,9 +21,10 @@ from verify.prove.solvers.squares.recognising import formula_for, in_echelon_for
 from verify.prove.solvers.squares.units import point_in, problem_in, units_of
 
 Form = Mapping[int, Quotient]  # a sum of multiples of the weights. That of the first row is 1
+Guesses = Callable[[Equations[int]], Iterator[list[Form]]]  # further equations, the simplest first
 
 POINTS_FOR_A_PARAMETER = 16  # at which a worst case is computed, to recognise its formula
-STEPS_FOR_RECOGNISING = 400  # at one point, or of one entry
+STEPS_FOR_RECOGNISING = 100  # at one point, or of one entry
 ROUNDINGS = (0.5, 0.05, 1e-3, 1e-6)  # how far a weight may move to become a simple fraction
 
 
@@ -31,8 +33,7 @@ def weighted(
 ) -> Certificate | None:
     """With just these rows. It holds at the points that are `tried`; the `spare` ones serve to recognise formulas."""
     small = replace(problem, rows=[problem.rows[place] for place in rows])
-    positive = [place for place in range(problem.parameters) if all(each[place] > 0 for each in (*tried, *spare))]
-    units, field = units_of(small, positive, fuel), Field(problem.parameters, fuel)
+    units, field = units_of(small, [*tried, *spare], fuel), Field(problem.parameters, fuel)
     first, others = [[point_in(units, point) for point in each] for each in (tried, spare)]
     for weights in _Search(problem_in(units, small), field, first, others, fuel).solutions():
         found = {rows[place]: field.in_any_units(each, place, units) for place, each in weights.items() if each}
@@ -48,7 +49,7 @@ class _Search:
         self._problem, self._field, self._fuel = problem, field, fuel
         exponents = [powers for row in problem.rows for each in row.terms.values() for powers in each]
         self._moving = [place for place in range(problem.parameters) if any(each[place] for each in exponents)]
-        self._programs = [Program(problem, point, fuel) for point in (tried if self._moving else tried[:1])]
+        self._programs = [Program(problem, each, fuel, each is tried[0]) for each in tried[: None if self._moving else 1]]
         self._spare = spare[: POINTS_FOR_A_PARAMETER * len(self._moving)]
         self._columns: dict[Unknown, dict[int, Quotient]] = {}
         for place, row in enumerate(problem.rows):
@@ -56,13 +57,22 @@ class _Search:
                 self._columns.setdefault(unknown, {})[place] = field.of(polynomial)
 
     def solutions(self) -> Iterator[dict[int, Quotient]]:
-        equations: Equations[int] | None = Equations(0, cost, self._field.spend)
-        if equations and all(equations.add(form) for unknown, form in self._columns.items() if len(unknown) == 1):
-            equations = self._at_worst_cases(equations) if self._free(equations) else equations
-            while equations and self._free(equations):
-                equations = self._narrowed(equations)
-            if equations:
-                yield {0: self._field.one} | {k: each.get(0, self._field.zero) for k, each in equations.solved.items()}
+        cancelling = Equations(0, cost, self._field.spend)
+        if not all(cancelling.add(form) for unknown, form in self._columns.items() if len(unknown) == 1):
+            return
+        if self._moving or not self._free(cancelling):  # worst cases then take many programs, and are often not needed
+            yield from self._completed(cancelling, self._vanishing_entries)
+        if self._free(cancelling):
+            tight = self._at_worst_cases(cancelling)
+            yield from self._completed(tight, lambda now: chain(self._vanishing_entries(now), self._roundings(now)))
+
+    def _completed(self, equations: Equations[int], guesses: Guesses) -> Iterator[dict[int, Quotient]]:
+        while self._free(equations):
+            narrower = next(filter(None, (self._with(equations, *each) for each in guesses(equations))), None)
+            if narrower is None:
+                return
+            equations = narrower
+        yield {0: self._field.one} | {place: each.get(0, self._field.zero) for place, each in equations.solved.items()}
 
     def _free(self, equations: Equations[int]) -> list[int]:
         return [place for place in range(1, len(self._problem.rows)) if place not in equations.solved]
@@ -83,11 +93,14 @@ class _Search:
         return more if all(map(more.add, forms)) else None
 
     def _at_worst_cases(self, equations: Equations[int]) -> Equations[int]:
-        programs = self._programs + [Program(self._problem, point, self._fuel) for point in self._spare]
+        programs = self._programs + [Program(self._problem, point, self._fuel, True) for point in self._spare]
         solved = [(program, solution) for program in programs if (solution := program.solve())]
         self._fuel.spend(STEPS_FOR_RECOGNISING * len(solved) * self._problem.vectors)
-        points = [program.point for program, _ in solved]
-        bases = np.array(in_echelon_form([null_vectors(*each) for each in solved])) if solved else np.zeros((0, 0, 0))
+        found = {program.point: null_vectors(program, solution) for program, solution in solved}
+        refined = {point: each for point, each in found.items() if each.is_refined}
+        found = refined if 2 * len(refined) > len(found) else found
+        points = list(found)
+        bases = np.array(in_echelon_form([each.basis for each in found.values()])) if found else np.zeros((0, 0, 0))
         for entries in bases.transpose(2, 1, 0):
             if self._free(equations) and (vector := self._recognised(entries, points)):
                 forms = [form for line in range(len(entries)) if (form := equations.reduced(self._times(line, vector)))]
@@ -112,22 +125,21 @@ class _Search:
                 total[place] = total.get(place, self._field.zero) + each * entry * (2 if line == other else 1)
         return total
 
-    def _narrowed(self, equations: Equations[int]) -> Equations[int] | None:
-        return next(filter(None, (self._with(equations, each) for each in self._guesses(equations))), None)
-
-    def _guesses(self, equations: Equations[int]) -> Iterator[Form]:
-        """That an entry of the form vanishes, or that a weight is a simple fraction."""
+    def _vanishing_entries(self, equations: Equations[int]) -> Iterator[list[Form]]:
         pairs = sorted((each for each in self._columns if len(each) == 2), key=lambda pair: pair[0] == pair[1])
         seen = []
         for form in (equations.reduced(self._columns[pair]) for pair in (pairs if self._moving else ())):
             if form.keys() - {0} and form not in seen:
                 seen.append(form)
-                yield form
-        solution = self._solve(self._programs[0], equations)
+                yield [form]
+
+    def _roundings(self, equations: Equations[int]) -> Iterator[list[Form]]:
+        """That the free weights are simple fractions: all at once, or with parameters each by itself."""
+        solution, one = self._solve(self._programs[0], equations), self._field.one
         if solution is None:
             return
         for error in ROUNDINGS:
-            for place in self._free(equations)[: None if self._moving else 1]:
-                size = abs(solution.weights[place]) or 1
-                near = simplest(solution.weights[place], error * min(size, 1))
-                yield {place: self._field.one * near.denominator, 0: -self._field.one * near.numerator}
+            weights = {place: solution.weights[place] for place in self._free(equations)}
+            nearby = {place: simplest(each, error * min(max(abs(each), error), 1)) for place, each in weights.items()}
+            forms: list[Form] = [{k: one * each.denominator, 0: -one * each.numerator} for k, each in nearby.items()]
+            yield from ([[each] for each in forms] if self._moving else [forms])

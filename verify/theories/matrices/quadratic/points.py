@@ -37,7 +37,7 @@ def instances_at_points(context: Context, raw: Context) -> Iterator[list[Theorem
     facts = [part for fact in context.universals if about_vectors(fact) for part in _without_abs(fact)]
     statements = [
         each
-        for each in unique([*context.focus, *context.facts, *raw.facts])
+        for each in unique([*raw.focus, *raw.facts])
         if each.op in ("forall", "apply", *COMPARISONS)
     ]
     joined = list(joined_bounds(context, facts))

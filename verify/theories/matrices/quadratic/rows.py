@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, combine, factors, monomial_of, multiply, scale, signed_content, summands
+from verify.kernel.arithmetic import ONE, combine, factors, log, monomial_of, multiply, scale, signed_content, summands
 from verify.kernel.binders import for_each
 from verify.kernel.formulas import at_least, equal
 from verify.kernel.terms import Rational, Term
@@ -15,6 +15,8 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.signs import Sign, atom_sign, monomial_sign, shows, sign_of, times
 from verify.prove.facts.throughout import at_indices
 from verify.prove.lemmas.products import as_sign
+from verify.prove.rewriting.simplify import polynomial_form
+from verify.prove.rewriting.steps import rewritten
 from verify.prove.solvers.squares.problem import Polynomial, Problem, Row, Unknown
 from verify.prove.terms.derived import TRUTH, distinct, restate
 from verify.prove.terms.indexing import entrywise
@@ -47,6 +49,13 @@ def of_any_sign(term: Term) -> Sign:
     return Sign(term, 1, False, TRUTH)
 
 
+def _without_negative_powers(fact: Theorem) -> Theorem:
+    """Only a power of e can have one."""
+    powers = [pair for each in monomials(fact.conclusion) for pair in factors(each) if pair[1] < 0]
+    factor = monomial_of({atom: -exponent for atom, exponent in sorted(powers, key=lambda pair: -pair[1])})
+    return multiple(fact, Sign(factor, 1, True, rules.exp_sign(log(factor))))[0] if powers else fact
+
+
 class Rows:
     """The facts, with as many parameters and vectors taken out as their equations allow."""
 
@@ -54,6 +63,7 @@ class Rows:
         self.context, self.spaces = context, spaces
         self.pairs = {atom: (place, *pair) for place, space in enumerate(spaces) for atom, pair in space.pairs.items()}
         self.facts = [each for each in facts if each.conclusion.op in COMPARISONS and not self._is_square(each)]
+        self.facts = list(map(_without_negative_powers, self.facts))
         for atom in [each for each in self._parameters() if each.op == "reciprocal"]:
             if (sign := sign_of(context, atom.args[0])) and sign.strict and (one := cancels(context, atom.args[0])):
                 self._eliminate(
@@ -90,14 +100,15 @@ class Rows:
         for monomial in unique(each for fact in self.facts for each in monomials(fact.conclusion)):
             others = [atom for atom, _ in factors(monomial) if atom not in self.pairs and not is_call(atom)]
             if len(others) < len(list(factors(monomial))):
-                found += [atom for atom in others if atom.op not in ("exp", "norm", "indicator")]
+                found += [atom for atom in others if atom.op not in ("norm", "indicator")]
         for fact in self.facts:
             own = atoms(fact.conclusion)
             if not set(own).isdisjoint(found) and all(
                 a in found or (a.op, a.sort) == ("variable", "real") for a in own
             ):
                 found += own
-        return unique(found)
+        roots = {a for f in self.facts for m in monomials(f.conclusion) for a, e in factors(m) if e.denominator > 1}
+        return [each for each in unique(found) if each not in roots]
 
     def _is_of_parameters(self, statement: Term) -> bool:
         return statement.op in COMPARISONS and all(each in self.parameters for each in atoms(statement))
@@ -153,13 +164,14 @@ class Rows:
         found = entrywise(fact.conclusion, self.context.variables)
         for place, space in enumerate(self.spaces) if found else ():
             if found and tuple(found[0]) == space.ranges and space.weight.term is ONE:
-                entry = equal(found[1])
-                self._use_products(place, at_indices(fact, space.ranges, entry))
+                entry = rewritten(self.context, at_indices(fact, space.ranges, equal(found[1])), polynomial_form)
+                # An equation with a vector that nothing else speaks of only defines that vector.
+                if entry.conclusion.op == "eq" and set(space.coordinates(entry.conclusion.args[0])) <= set(space.base):
+                    self._use_products(place, entry)
 
     def _use_products(self, place: int, entry: Theorem) -> None:
         """Takes the inner product of the equation with each vector, and so takes one vector out."""
         space, vector = self.spaces[place], entry.conclusion.args[0]
-        space.base += [each for each in space.coordinates(vector) if each not in space.base]
         products = {}
         for base in space.base:
             for other in space.coordinates(vector):
