@@ -21,6 +21,7 @@ from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import polynomial_form, simplify_fact
 from verify.prove.rewriting.steps import rewritten
 from verify.prove.terms.derived import TRUTH, by_contradiction, parts_of
+from verify.prove.terms.indexing import has_offsets
 from verify.prove.terms.parts import COMPARISONS, atoms, monomials, subterms, unique
 from verify.prove.terms.polynomials import exp_part
 from verify.theories.matrices.quadratic.checking import ABOUT_PARAMETERS, falsity_by, in_cases
@@ -55,8 +56,9 @@ def by_squares(goal: Goal, _: Prove) -> Theorem | None:
     key = ("squares", goal.statement, *[each.conclusion for each in goal.known])
     if goal.search.has_given_up(key):
         return None
-    raw = goal.denied()
-    raw = extended(raw, at_members(raw, MOST_POINTS))
+    steps = list(at_members(goal.denied(), MOST_POINTS))
+    others = [each for each in goal.known if each.conclusion.op != "forall" or not has_offsets([each.conclusion])]
+    raw = extended(goal.part(goal.statement, others).denied(), steps)  # with its steps in the place of a recurrence
     context = enriched(prepared(raw), 1, thorough=False)
     given = [context.facts[each] for each in unique([*context.focus, *context.facts])]
     given += _tangents(given)
