@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from verify.prove.goals.proving import GLANCE, at_growing_levels
 from verify.kernel.arithmetic import scale
 from verify.kernel.formulas import compare
 from verify.kernel.terms import Term, variable
@@ -17,6 +16,7 @@ from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import sign_of
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.naming import with_names
+from verify.prove.goals.proving import GLANCE, at_growing_levels
 from verify.prove.steps.questions import Question
 from verify.prove.terms.parts import subterms
 

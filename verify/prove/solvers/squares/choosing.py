@@ -48,15 +48,16 @@ def _certificates(problem: Problem, fuel: Fuel) -> Iterator[Certificate]:
     for count in dict.fromkeys([len(programs), 1]) if programs else ():
         rows = np.flatnonzero(np.any(used[:count], 0)).tolist()
         tried = [program.point for program in programs[:count]]
-        for kept in _fewer(programs[:count], rows):
+        spare = [each for each in rows[1:] if problem.parameters or problem.rows[each].op != "eq"]
+        for kept in _fewer(programs[:count], rows, spare):
             if (count, kept) not in seen:
                 seen.append((count, kept))
                 yield from filter(None, [weighted(problem, kept, tried, points[1:], fuel)])
 
 
-def _fewer(programs: Sequence[Program], rows: list[int]) -> Iterator[list[int]]:
-    """Sets of rows of which none can be spared. Fewer rows leave fewer weights to guess."""
-    for order in (rows[:0:-1], rows[1:]):
+def _fewer(programs: Sequence[Program], rows: list[int], spare: list[int]) -> Iterator[list[int]]:
+    """Sets of rows without as many of the spare ones as can go. Fewer rows leave fewer weights to guess."""
+    for order in (spare[::-1], spare):
         hardest = [programs[0]]
         while True:
             kept = _without(hardest, rows, order)

@@ -92,7 +92,7 @@ class Field:
                 return None
             lines = [
                 (form[a, a], {sum(pair) - a: each / form[a, a] for pair, each in form.items() if a in pair})
-                for a in diagonal
+                for a in (diagonal if self._parameters else diagonal[:1])
             ]
             self.spend(sum(cost(pivot) * cost(each) for pivot, line in lines for each in line.values()))
             # Where a denominator vanishes, a case of its own is needed.

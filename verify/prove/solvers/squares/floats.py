@@ -24,6 +24,7 @@ SPREADS = (3, 12, 3000)  # how many times larger or smaller than 1 they may be; 
 MOST_WEIGHTS = (60, 4000)  # of all the rows together. Weights drift towards the bound, and take the accuracy with them
 AT_THE_BOUND = 0.95
 TOLERANCE = 1e-11  # that Clarabel aims at
+REPEATED = 1e-10  # the singular value of an equation that follows from others
 UNSEEN = 1e-13
 FEASIBLE = 3e-6  # how far below 0 an eigenvalue may lie
 FEASIBLE_NEAR_AN_EDGE = 1e-4  # of the region, where Clarabel stalls sooner
@@ -124,19 +125,23 @@ class Program:
         entries = (basis.T @ forms @ basis)[:, lines, columns].T * stretch[:, None]
         scaled = [each[kept] / self.sizes[kept] for each in equations]
         zero = np.vstack([np.eye(1, len(kept)), self.numbers[kept].T, *[e / (abs(e).max() or 1) for e in scaled]])
-        signed = self._is_signed[kept]
+        left, sizes, right = np.linalg.svd(zero, full_matrices=False)  # Clarabel fails on equations that repeat others
+        rank, signed = int((sizes > REPEATED).sum()), self._is_signed[kept]
+        to_independent = (left[:, :rank] / sizes[:rank]).T
+        if abs(left[0, :rank] @ left[0, :rank] - 1) > REPEATED:
+            return None, inf
         # The last unknown is how far the form falls short of semidefinite.
         matrix = np.block(
             [
-                [zero, np.zeros((len(zero), 1))],
+                [right[:rank], np.zeros((rank, 1))],
                 [-np.eye(len(kept) + 1)[np.append(signed, True)]],
                 [np.append(signed, False) / most],
                 [entries, -1.0 * (lines == columns)[:, None]],
             ]
         )
         bounds = np.zeros(len(matrix))
-        bounds[0] = bounds[-len(lines) - 1] = 1
-        cones = [clarabel.ZeroConeT(len(zero)), clarabel.NonnegativeConeT(int(signed.sum()) + 2)]
+        bounds[:rank], bounds[-len(lines) - 1] = to_independent[:, 0], 1
+        cones = [clarabel.ZeroConeT(rank), clarabel.NonnegativeConeT(int(signed.sum()) + 2)]
         cones += [clarabel.PSDTriangleConeT(basis.shape[1])] if len(lines) else []
         self._fuel.spend(
             STEPS_FOR_A_PROGRAM + STEPS_FOR_AN_ENTRY * entries.size + len(lines) ** 3 // ENTRIES_CUBED_FOR_A_STEP
@@ -147,9 +152,12 @@ class Program:
         (unknowns, duals), shares, gram = found, np.zeros(len(self.sizes)), np.zeros((basis.shape[1],) * 2)
         shares[kept] = unknowns[:-1]
         gram[lines, columns] = gram[columns, lines] = duals[len(duals) - len(lines) :] / stretch
-        form, numbers = -np.tensordot(shares, self.forms, 1), duals[1 : 1 + self.numbers.shape[1]]
+        form, numbers = (
+            -np.tensordot(shares, self.forms, 1),
+            (duals[:rank] @ to_independent)[1 : 1 + self.numbers.shape[1]],
+        )
         flaw = max(
-            abs(zero @ unknowns[:-1] - bounds[: len(zero)]).max(),
+            abs(zero @ unknowns[:-1] - np.eye(len(zero))[0]).max(),
             -np.linalg.eigvalsh(basis.T @ form @ basis).min(initial=0),
             -shares[self._is_signed].min(),
         )

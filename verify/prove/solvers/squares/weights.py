@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import chain
+from math import floor, log2
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from verify.prove.solvers.squares.exact import Field, Quotient, cost, quotient_a
 from verify.prove.solvers.squares.floats import Floats, Point, Program, Solution
 from verify.prove.solvers.squares.linear import Equations
 from verify.prove.solvers.squares.problem import Certificate, Problem, Unknown
-from verify.prove.solvers.squares.recognising import formula_for, in_echelon_form, null_vectors, simplest
+from verify.prove.solvers.squares.recognising import formula_for, in_echelon_form, null_vectors
 from verify.prove.solvers.squares.units import point_in, problem_in, units_of
 
 Form = Mapping[int, Quotient]  # a sum of multiples of the weights. That of the first row is 1
@@ -25,7 +27,7 @@ Guesses = Callable[[Equations[int]], Iterator[list[Form]]]  # further equations,
 
 POINTS_FOR_A_PARAMETER = 16  # at which a worst case is computed, to recognise its formula
 STEPS_FOR_RECOGNISING = 100  # at one point, or of one entry
-ROUNDINGS = (0.5, 0.05, 1e-3, 1e-6)  # how far a weight may move to become a simple fraction
+ROUNDINGS = (0.5, 0.05, 1e-3, 1e-6)  # how far a weight may move to become a simple fraction, against the largest
 
 
 def weighted(
@@ -49,7 +51,9 @@ class _Search:
         self._problem, self._field, self._fuel = problem, field, fuel
         exponents = [powers for row in problem.rows for each in row.terms.values() for powers in each]
         self._moving = [place for place in range(problem.parameters) if any(each[place] for each in exponents)]
-        self._programs = [Program(problem, each, fuel, each is tried[0]) for each in tried[: None if self._moving else 1]]
+        self._programs = [
+            Program(problem, each, fuel, each is tried[0]) for each in tried[: None if self._moving else 1]
+        ]
         self._spare = spare[: POINTS_FOR_A_PARAMETER * len(self._moving)]
         self._columns: dict[Unknown, dict[int, Quotient]] = {}
         for place, row in enumerate(problem.rows):
@@ -140,6 +144,9 @@ class _Search:
             return
         for error in ROUNDINGS:
             weights = {place: solution.weights[place] for place in self._free(equations)}
-            nearby = {place: simplest(each, error * min(max(abs(each), error), 1)) for place, each in weights.items()}
+            grid = Fraction(2) ** floor(
+                log2(error * (max(map(abs, weights.values())) or 1))
+            )  # keeps later numbers short
+            nearby = {place: round(each / grid) * grid for place, each in weights.items()}
             forms: list[Form] = [{k: one * each.denominator, 0: -one * each.numerator} for k, each in nearby.items()]
             yield from ([[each] for each in forms] if self._moving else [forms])

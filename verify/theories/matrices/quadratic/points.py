@@ -35,11 +35,7 @@ def about_vectors(fact: Universal) -> bool:
 def instances_at_points(context: Context, raw: Context) -> Iterator[list[Theorem]]:
     """Those of the facts themselves, and then those of what follows from them at other points."""
     facts = [part for fact in context.universals if about_vectors(fact) for part in _without_abs(fact)]
-    statements = [
-        each
-        for each in unique([*raw.focus, *raw.facts])
-        if each.op in ("forall", "apply", *COMPARISONS)
-    ]
+    statements = [each for each in unique([*raw.focus, *raw.facts]) if each.op in ("forall", "apply", *COMPARISONS)]
     joined = list(joined_bounds(context, facts))
     own: dict[Universal, list[Theorem]] = {}
 
