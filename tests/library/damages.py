@@ -44,6 +44,8 @@ def on_the_line(**functions):
 
 PARABOLA = on_the_line(f="s[1]^2/2", G="s") + ", L = 1"
 CUP, CAP = on_the_line(f="s[1]^2/2"), on_the_line(f="-s[1]^2/2")
+NOTHING, OVERSHOOT = on_the_line(h="0"), "L = 1, a = 3, T = 1, x = [[1], [-2]]"
+LINE, ONE_ROUND = "S = {s in Real^1 | true}", "T = 1, x = [[1], [-1]], g = [[2]], u = [0]"
 KKT_POINT = "x = [[1], [-1]], t = [1, -1], w = [1], b = 0, alpha = [1/2, 1/2]"
 SOFT_KKT_POINT = "x = [[1], [-1]], t = [1, -1], C = 1/4, w = [1/2], b = 0, xi = [1/2, 1/2], alpha = [1/4, 1/4]"
 
@@ -159,4 +161,32 @@ DAMAGES = {
     ),
     "descent_rate_convex": Drop("a*L <= 1", PARABOLA + ", a = 3, k = 1, x = [[1], [-2]], z = [0]"),
     "descent_rate_geometric": Drop("a*L <= 1", PARABOLA + ", a = 3, mu = 0, least = 0, k = 1, x = [[1], [-2]]"),
+    # rates
+    "proximal_step_gains": Drop("a*L <= 1", CUP + ", " + NOTHING + ", L = 1, a = 3, x = [1], p = [-2], z = [0]"),
+    "proximal_rate": Drop("a*L <= 1", f"{CUP}, {NOTHING}, {OVERSHOOT}, z = [0]"),
+    "gradient_rate": Drop("a*L <= 1", f"{CUP}, {OVERSHOOT}, z = [0]"),
+    "gradient_step_contracts": Drop("a*L <= 1", CUP + ", L = 1, mu = 1, a = 3, x = [1], z = [0]"),
+    "gradient_rate_strongly_convex": Drop("a*L <= 1", f"{CUP}, {OVERSHOOT}, mu = 0, z = [0]"),
+    "gradient_rate_nonconvex": Drop("a*L <= 1", f"{CUP}, {OVERSHOOT}, least = 0"),
+    "accelerated_step_gains": Drop(
+        "(t + 1)*y = (t - 1)*x + 2*v", CUP + ", L = 1, t = 1, x = [0], v = [0], y = [1], z = [0]"
+    ),
+    "accelerated_rate": Drop(
+        "forall t in 1..T: x[t] = y[t] - gradient(f, y[t])/L",
+        CUP + ", L = 1, T = 1, x = [[0], [1]], v = [[0], [0]], y = [[0]], z = [0]",
+    ),
+    # online
+    "online_step_gains": Drop("projection(p, x - a*g, S)", f"{LINE}, x = [0], g = [0], p = [1], u = [0], a = 1"),
+    "online_descent_regret": Drop("forall t in 1..T: norm(g[t]) <= G", f"{LINE}, {ONE_ROUND}, a = 1, G = 0"),
+    "online_descent_tuned": Drop("forall t in 1..T: norm(g[t]) <= G", f"{LINE}, {ONE_ROUND}, D = 1, G = 1"),
+    "online_to_batch": Drop("convex_function(f)", CAP + ", T = 2, x = [[1], [-1]], u = [1], R = 0"),
+    "exp_below_quadratic": Drop("s >= 0"),
+    "hedge_step": Drop("forall i in 1..N: 0 <= loss[i] <= 1", "w = [1, 1], loss = [0, 10], a = 1"),
+    "hedge_regret": Drop(
+        "forall t in 1..T, i in 1..N: 0 <= loss[t][i] <= 1",
+        "T = 1, w = [[1, 1], [1, exp(-10)]], loss = [[0, 10]], a = 1, j = 1",
+    ),
+    "hedge_tuned": Flip(
+        "<= sqrt", ">= sqrt", "T = 1, w = [[1, 1], [1, 1]], loss = [[0, 0]], a = sqrt(2*log(2)), j = 1"
+    ),
 }
