@@ -1,7 +1,7 @@
 from tests.support import check_text
 from verify import prove, refute
 from verify.advice import confirmed
-from verify.advice.rewrites import Edit
+from verify.advice.sites import Edit
 from verify.language.tree.claims import Obligation
 
 WRONG_SIGN = "theorem t given u, v in Real^n show norm(u - v)^2 = norm(u)^2 + 2*dot(u, v) + norm(v)^2"

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from verify.advice.rewrites import Edit, Site, rewrites
+from verify.advice.rewrites import rewrites
+from verify.advice.sites import Edit, Site
 from verify.fuel import Fuel
 from verify.language.tree.claims import Obligation
 from verify.language.tree.expressions import Expr, Function, Op, SetOf
+from verify.language.tree.nodes import same
 from verify.language.tree.printing import show
+from verify.language.tree.walk import subterms
 from verify.refute.evaluation import build, values
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.values import Environment, Point
@@ -33,9 +36,22 @@ def small_edits(step: Obligation, fuel: Fuel) -> Iterator[Edit]:
         sieve = _Sieve(step, fuel)
         seen = {show(step.statement)}
         for edit in rewrites(step.scope, step.statement, sieve.mending_factor) if sieve.points else ():
-            if sieve.passes(edit.statement) and (text := show(edit.statement)) not in seen:
+            if (
+                not _says_nothing(edit.statement)
+                and sieve.passes(edit.statement)
+                and (text := show(edit.statement)) not in seen
+            ):
                 seen.add(text)
                 yield edit
+
+
+def _says_nothing(statement: Expr) -> bool:
+    """One side written over as the other, where they hold an inverse."""
+    return (
+        statement.op is Op.EQUAL
+        and same(*statement.args)
+        and any(part.is_("inv", "det") for part in subterms(statement))
+    )
 
 
 class _Sieve:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
 
-from verify.documents.records import record
+from verify.advice import matrices
+from verify.advice.sites import REVERSED, Edit, Site
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.claims import Scope
-from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol
-from verify.language.tree.nodes import is_square, same
+from verify.language.tree.expressions import INTEGER, Binder, Expr, Number, Op, Symbol
+from verify.language.tree.nodes import same
 from verify.language.tree.printer import SIGNS
 from verify.language.tree.printing import brief
 from verify.language.tree.signs import least_sign, natural_literal
@@ -20,66 +20,11 @@ from verify.refute.evaluation.structure import is_whole
 from verify.refute.numbers.quantity import Rational
 
 WEAKER: dict[Op | Operator, Op] = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
-_REVERSED = {Op.LESS: Op.GREATER, Op.GREATER: Op.LESS, Op.AT_MOST: Op.NOT_LESS, Op.NOT_LESS: Op.AT_MOST}
 LARGEST_DENOMINATOR_RESCALED = 100  # a longer decimal is an approximation, and has lost no factor
 _FACTORS = (2, Fraction(1, 2), 4, Fraction(1, 4))
 # An edit goes no further into these, whose arguments are no part of the calculation.
 _CLOSED = (Op.INDEX, Op.MEMBER, Op.SUBSET, Op.FUN, Op.SUCH_THAT, Op.RANGE, Op.LISTED)
-
-
-class Edit(NamedTuple):
-    """A statement that differs from the author's in one small way."""
-
-    statement: Expr
-    description: str
-
-
-@record()
-class Site:
-    """A place in a statement."""
-
-    term: Expr
-    parent: Site | None = None
-    position: int = 0
-
-    def replaced(self, new: Expr) -> Expr:
-        """The whole statement, with `new` in this place."""
-        if self.parent is None:
-            return new
-        around = self.parent.term
-        if around.op is Op.NEGATE and new.op is Op.NEGATE:
-            return self.parent.replaced(new.args[0])
-        args = (*around.args[: self.position], new, *around.args[self.position + 1 :])
-        stays_whole = is_whole(new.type) or not is_whole(self.term.type)
-        return self.parent.replaced(
-            replace(around, args=args, type=around.type if stays_whole else build.fractional(around.type))
-        )
-
-    def with_term(self, new: Expr, description: str) -> Edit:
-        return Edit(build.tidied(self.replaced(new)), description)
-
-    @property
-    def indices(self) -> list[Symbol]:
-        """The integers that are bound around this place."""
-        if self.parent is None:
-            return []
-        binder = self.parent.term.binder
-        return self.parent.indices + ([binder.symbol] if binder and binder.symbol.type == INTEGER else [])
-
-    @property
-    def is_in_an_inequality(self) -> bool:
-        """There, dropping something makes a weaker statement far more often than it undoes a slip."""
-        return self.parent is not None and (self.parent.term.op in _REVERSED or self.parent.is_in_an_inequality)
-
-    @property
-    def is_summand(self) -> bool:
-        """Whether a sign or a factor belongs here: on a whole product, and not on one of its factors."""
-        if self.parent is None or self.term.op in (Op.NEGATE, Op.ZERO) or self.term.number == 0:
-            return False
-        around = self.parent.term
-        if around.op in (*build.PRODUCTS, Op.TRANSPOSE) or (around.op is Op.POWER and self.position == 0):
-            return False
-        return isinstance(self.term.type, Number | Indexed | Row | Matrix)
+_WITH_AN_INTEGER = ("matrix_power", "row", "col")  # as their second argument
 
 
 def rewrites(scope: Scope, statement: Expr, mending_factor: Callable[[Site], Rational | None]) -> Iterator[Edit]:
@@ -90,13 +35,16 @@ def rewrites(scope: Scope, statement: Expr, mending_factor: Callable[[Site], Rat
     indices = [binder.symbol for binder in integers if not binder.implicit]
     kinds: Sequence[Callable[[Site], Iterator[Edit]]] = (
         _inequalities,
-        _transposes,
+        matrices.transposes,
+        matrices.kindred_operators,
         lambda site: iter(()) if site.term.op is Op.ADD else _factors(site, mending_factor),
         _signs,
         lambda site: _factors(site, mending_factor) if site.term.op is Op.ADD else iter(()),
         lambda site: _indices(site, indices),
         lambda site: _size_factors(site, sizes),
         _powers,
+        lambda site: matrices.powers_of_the_size(site, statement),
+        matrices.inverses,
     )
     is_two_sided = statement.op in SIGNS
     on_the_left = list(_sites(Site(statement.args[0], sites[0], 0))) if is_two_sided else []
@@ -110,14 +58,22 @@ def rewrites(scope: Scope, statement: Expr, mending_factor: Callable[[Site], Rat
 
 def _sites(site: Site) -> Iterator[Site]:
     """Outer before inner, and right before left."""
-    yield site
     term = site.term
+    if not _lays_out_blocks(site):
+        yield site
     for position in reversed(range(len(term.args))):
-        is_whole_exponent = term.op is Op.POWER and position == 1 and is_whole(term.args[1].type)
+        is_whole_exponent = term.is_(Op.POWER, *_WITH_AN_INTEGER) and position == 1 and is_whole(term.args[1].type)
         is_variable = term.op is Op.GRAD and position == 1
         is_count = term.definition is not None and is_whole(term.definition.binders[position].symbol.type)
         if not (term.op in _CLOSED or is_whole_exponent or is_variable or is_count):
             yield from _sites(Site(term.args[position], site, position))
+
+
+def _lays_out_blocks(site: Site) -> bool:
+    """The table of a `block` and its rows are no terms."""
+    around = site.parent
+    is_a_row = around is not None and around.parent is not None and around.parent.term.is_("block")
+    return is_a_row or (around is not None and around.term.is_("block"))
 
 
 def _with_relation(site: Site, op: Op, description: str) -> Edit:
@@ -127,13 +83,13 @@ def _with_relation(site: Site, op: Op, description: str) -> Edit:
 def _inequalities(site: Site) -> Iterator[Edit]:
     if site.term.op in WEAKER:
         yield _with_relation(site, WEAKER[site.term.op], "allow equality")
-    if site.term.op in _REVERSED:
-        yield _with_relation(site, _REVERSED[site.term.op], "reverse the inequality")
+    if site.term.op in REVERSED:
+        yield _with_relation(site, REVERSED[site.term.op], "reverse the inequality")
 
 
 def _would_be_trivial(site: Site) -> bool:
     """Whether this is a side of an inequality that the other sign would only empty of meaning."""
-    if site.parent is None or site.parent.term.op not in _REVERSED:
+    if site.parent is None or site.parent.term.op not in REVERSED:
         return False
     return site.position == 0 or build.constant(site.term) is not None or least_sign(site.parent.term.args[0]) >= 0
 
@@ -199,29 +155,13 @@ def _size_factors(site: Site, sizes: Sequence[Symbol]) -> Iterator[Edit]:
         yield site.with_term(build.quotient(term, size), f"divide `{brief(term)}` by {brief(size)}")
 
 
-def _transposes(site: Site) -> Iterator[Edit]:
-    term = site.term
-    if term.op is Op.INDEX and is_square(term.args[0].type):
-        swapped = replace(term, args=(term.args[0], term.args[2], term.args[1]))
-        yield site.with_term(swapped, f"exchange the indices of `{brief(term)}`")
-    elif not is_square(term.type) or (site.parent and site.parent.term.op is Op.TRANSPOSE):
-        return
-    elif term.op is Op.TRANSPOSE:
-        yield site.with_term(term.args[0], f"drop the transpose from `{brief(term)}`")
-    elif term.op is Op.PRODUCT:
-        left, right = term.args
-        factors = (right, left) if is_square(left.type) else (build.transposed(right), build.transposed(left))
-        yield site.with_term(build.matrix_product(*factors), f"exchange the factors of `{brief(term)}`")
-    elif not term.is_(Op.ZERO, "eye", Op.NEGATE):
-        yield site.with_term(build.transposed(term), f"transpose `{brief(term)}`")
-
-
 def _indices(site: Site, declared: Sequence[Symbol]) -> Iterator[Edit]:
     """Another index or one that is off by one, in a subscript, an exponent or the range of a sum."""
     term = site.term
     others = [build.use(symbol) for symbol in {one.name: one for one in [*declared, *site.indices]}.values()][::-1]
     sides = site.parent.term.args if site.parent and site.parent.term.op in SIGNS else ()
-    if term.op is Op.INDEX or (term.op is Op.POWER and term.args[1].number is None and is_whole(term.args[1].type)):
+    is_a_whole_power = term.op is Op.POWER and term.args[1].number is None and is_whole(term.args[1].type)
+    if term.is_(Op.INDEX, *_WITH_AN_INTEGER) or is_a_whole_power:
         for position, index in enumerate(term.args[1:], 1):
             for new in (*(others if index.symbol else ()), *_neighbours(index)):
                 args = (*term.args[:position], new, *term.args[position + 1 :])
@@ -251,7 +191,7 @@ def _powers(site: Site) -> Iterator[Edit]:
     term = site.term
     if term.op is Op.POWER and natural_literal(term.args[1]) == 2:
         yield site.with_term(term.args[0], f"drop the square from `{brief(term)}`")
-    elif term.is_("norm", "dist") and not (site.parent and site.parent.term.op is Op.POWER):
+    elif term.is_("norm", "dist", "opnorm") and not (site.parent and site.parent.term.op is Op.POWER):
         yield site.with_term(build.raised(term, 2), f"square `{brief(term)}`")
 
 

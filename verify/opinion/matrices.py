@@ -1,6 +1,10 @@
-"""Products, determinants and inverses, entry by entry."""
+"""Products, determinants, inverses and blocks, entry by entry."""
 
 from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import combinations
 
 from verify.language.tree.expressions import Indexed, Matrix, Row, Type
 from verify.opinion.algebra import Algebra, Poly
@@ -53,6 +57,35 @@ def inverse(functions: Functions, matrix: Array) -> Array:
     scale = functions.reciprocal(determinant(algebra, matrix))
     rows = (Array(tuple(algebra.times(scale, _cofactor(algebra, matrix, j, i)) for j in places)) for i in places)
     return Array(tuple(rows))
+
+
+def diagonal(algebra: Algebra, vector: Array) -> Array:
+    rows = identity(algebra, len(vector.items)).items
+    return Array(
+        tuple(entrywise(partial(algebra.times, own), row) for own, row in zip(vector.items, rows, strict=True))
+    )
+
+
+def principal_minors(algebra: Algebra, matrix: Array) -> Iterator[Poly]:
+    for count in range(1, len(matrix.items) + 1):
+        for kept in combinations(range(len(matrix.items)), count):
+            rows = (Array(tuple(matrix.items[i].items[j] for j in kept)) for i in kept)
+            yield determinant(algebra, Array(tuple(rows)))
+
+
+def as_rows(block: Value, type_: Type) -> list[tuple[Poly, ...]]:
+    match type_:
+        case Matrix():
+            return [row.items for row in block.items]
+        case Indexed():
+            return [(entry,) for entry in block.items]
+    return [block.items if isinstance(type_, Row) else (block,)]
+
+
+def side_by_side(blocks: Sequence[Sequence[tuple[Poly, ...]]]) -> list[Array]:
+    if len(set(map(len, blocks))) > 1:
+        raise Undecided("two shapes differ at these sizes")
+    return [Array(sum(parts, ())) for parts in zip(*blocks, strict=True)]
 
 
 def _cofactor(algebra: Algebra, matrix: Array, row: int, column: int) -> Poly:

@@ -150,6 +150,37 @@ def _inverse(at: Translation, matrix: Array) -> Array:
     return matrices.inverse(at.functions, matrix)
 
 
+def _diagonal(at: Translation, term: Expr, names: Names) -> Array:
+    value = at.value(term.args[0], names)
+    if isinstance(term.type, Matrix):
+        return matrices.diagonal(at.algebra, value)
+    return Array(tuple(row.items[i] for i, row in enumerate(value.items)))
+
+
+def _line(at: Translation, term: Expr, names: Names) -> Value:
+    matrix = at.value(term.args[0], names)
+    return (matrix if term.is_("row") else matrices.transposed(matrix)).at(at.integer(term.args[1], names))
+
+
+def _blocks(at: Translation, term: Expr, names: Names) -> Array:
+    strips = ([matrices.as_rows(at.value(part, names), part.type) for part in row.args] for row in term.args[0].args)
+    return Array(tuple(row for strip in strips for row in matrices.side_by_side(strip)))
+
+
+def _symmetric(at: Translation, matrix: Array) -> Formula:
+    return _equal(at, matrix, matrices.transposed(matrix))
+
+
+def _definite(allowed: Signs) -> Meaning:
+    """By Sylvester's criterion."""
+
+    def meaning(at: Translation, matrix: Array) -> Formula:
+        minors = matrices.principal_minors(at.algebra, matrix)
+        return Joined(True, (_symmetric(at, matrix), *(at.compare(minor, allowed) for minor in minors)))
+
+    return _strict(meaning)
+
+
 def _places(at: Translation, term: Expr, names: Names) -> Iterator[Names]:
     """The names for each member of the range that passes the filter."""
     members = at.members(term.binder, names) if term.binder else None
@@ -312,6 +343,17 @@ _OWN: dict[Op | str, Meaning] = {
     "trace": _strict(lambda at, matrix: at.algebra.total(row.items[i] for i, row in enumerate(matrix.items))),
     "inv": _strict(_inverse),
     "invertible": _strict(lambda at, matrix: at.compare(matrices.determinant(at.algebra, matrix), NONZERO)),
+    "det": _strict(lambda at, matrix: matrices.determinant(at.algebra, matrix)),
+    "matrix_power": _power,
+    "diag": _diagonal,
+    "row": _line,
+    "col": _line,
+    "hadamard": _strict(lambda at, left, right: entrywise(at.algebra.times, left, right)),
+    "concat": _strict(lambda at, *parts: Array(tuple(entry for part in parts for entry in entries(part)))),
+    "block": _blocks,
+    "symmetric": _strict(_symmetric),
+    "psd": _definite(NOT_NEGATIVE),
+    "pd": _definite(POSITIVE),
     "sum": _sum,
     "prod": lambda at, term, names: at.algebra.product(_terms(at, term, names)),
     "min_over": _extreme_over(-1),

@@ -7,7 +7,8 @@ from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from typing import Any
 
-from verify.advice.rewrites import WEAKER, Site
+from verify.advice.rewrites import WEAKER
+from verify.advice.sites import Site
 from verify.documents.source import Span
 from verify.language.tree.claims import Claim, Fact, Hint, Induct
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol

@@ -293,7 +293,7 @@ given x, y, p in Real^n, A, B in Real^(n, n), i, j in 1..n, c in Real, g, sigma 
   proved | x^\top \operatorname{diag}(p) x = \sum_k p_k x_k^2
   proved | \operatorname{diag}(p) x = p \odot x
   refuted | \operatorname{diag}(p) x = p
-  two readings | \operatorname{diag}(A) = x
+  refuted | \operatorname{diag}(A) = x
   proved | \mathbf{1}^\top \operatorname{softmax}(x) = 1
   refuted | \operatorname{softmax}(2x) = \operatorname{softmax}(x)
   proved | A \odot B = B \odot A
@@ -319,9 +319,7 @@ given x in Real^n let $\sigma(z) = 1/(1 + e^{-z})$ let $f(w) = \|w\|^2$
 
 LACKING = r"""
 given A in Real^(n, n), x, y in Real^n
-  a determinant | \det A = 0
   a limit | \lim_{t \to 0} t = 0
-  eigenvalues | \lambda_{\max}(A) \ge 0
   a pseudoinverse | A A^\dagger A = A
   Kronecker | x \otimes y = x y^T
 """

@@ -50,7 +50,7 @@ a, b \ge 0  ->  a >= 0; b >= 0
 t \in (0, 1]  ->  0 < t <= 1
 t \in \{-1, +1\}  ->  t in {-1, 1}
 u \succeq 0  ->  forall j in 1..n: u[j] >= 0
-B \succeq 0  ->  B^T = B and (forall v in Real^n: v^T*B*v >= 0)
+B \succeq 0  ->  psd(B)
 Au = \mathbf{0}  ->  A*u = 0
 """)
 

@@ -33,11 +33,11 @@ B^{-1} u + B^{-\top} u  ->  inv(B)*u + inv(B)^T*u
 \|A\|_F^2  ->  norm(A)^2
 \langle u, v \rangle + \left< u, v \right> + <u, v> + u \bullet v  ->  dot(u, v) + dot(u, v) + dot(u, v) + dot(u, v)
 2<u, v>  ->  2*dot(u, v)
-\langle B, C \rangle  ->  trace(B^T*C)
+\langle B, C \rangle  ->  dot(B, C)
 a u \cdot B v  ->  dot(a*u, B*v)
 a \cdot -b  ->  a*(-b)
 a \times b * c \div 2  ->  a*b*c/2
-u \odot v  ->  [u[j]*v[j] for j in 1..n]
+u \odot v  ->  hadamard(u, v)
 \frac12 a + \dfrac{a}b + {a \over b} + ab/c  ->  1/2*a + a/b + a/b + a*b/c
 a/b \cdot c  ->  a/b*c
 1.5a + .5  ->  1.5*a + 0.5
@@ -63,7 +63,7 @@ x_0 + x_1 + x^{(j)} + z_{j-1}  ->  x_0 + x[1] + x[j] + z[j - 1]
 x^{(j)}_k + x_{jk} + x_{j,k} + A_{jk} + A_{12} + (Au)_j  ->  x[j][k] + x[j][k] + x[j][k] + A[j, k] + A[1, 2] + (A*u)[j]
 x^{(j)T} u + x^{(j)^T} u + {x^{(j)}}^\top u + x_j^T u  ->  x[j]^T*u + x[j]^T*u + x[j]^T*u + x[j]^T*u
 y_{2j} + y_j^2  ->  y[2*j] + y[j]^2
-A_{:,k}  ->  [A[j, k] for j in 1..m]
+A_{:,k}  ->  col(A, k)
 \sum_{i=1}^m y_i \alpha_i + a  ->  sum(y[i]*alpha[i] for i in 1..m) + a
 \sum_t z_t  ->  sum(z[t] for t in 0..N)
 \sum y_i^2  ->  sum(y[i]^2 for i in 1..m)
@@ -129,8 +129,7 @@ A_§j  ->  a row and a column
 B^§T_{kk}  ->  two readings
 B^{§-1}_{kk}  ->  two readings
 §\|B\|  ->  Frobenius
-§\|B\|_2  ->  Frobenius
-§|B|  ->  determinant
+§\|B\|  ->  several norms
 \|u\|_§a  ->  this norm
 \prod_i y_i §a  ->  two readings
 \sum_i y_i + \alpha_§i  ->  `i` is not declared

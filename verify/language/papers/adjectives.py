@@ -9,6 +9,7 @@ from verify.documents.source import SourceError, Span
 from verify.language.syntax.parser import parse_note
 from verify.language.syntax.surface import Statement
 from verify.language.syntax.tokens import Tokeniser, lines_of
+from verify.language.terms.builtins import built_in_call
 from verify.language.terms.context import Context
 from verify.language.terms.names import Names
 from verify.language.terms.shapes import said
@@ -17,14 +18,13 @@ from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Matrix, Number, Op, SetOf, Type
 from verify.language.tree.nodes import from_one, is_plain_vector
 
-# `V` is the space that a function takes or a set lies in, or that of a matrix's columns. `{size}` is `norm` or `abs`
+# `V` is the space that a function takes or a set lies in, and `I` a matrix's identity. `{size}` is `norm` or `abs`
 # there, and `{size_of_values}` where a function arrives.
 _SEGMENT = "forall u, v in V, a in Real: 0 <= a <= 1 implies"
 _CHORD = "s(a*u + (1 - a)*v) <= a*s(u) + (1 - a)*s(v)"
 # It follows from the chord's inequality, and is the form in which proofs use that.
 _TANGENT = "differentiable(s) implies forall u, v in V: s(v) >= s(u) + grad(s(u), u)·(v - u)"
 _SLOPES = "forall u, v in V: {size}(grad(s(u), u) - grad(s(v), v)) <= c*{size}(u - v)"
-_SEMIDEFINITE = {"matrix": ("s^T = s", "forall u in V: u^T*s*u >= 0")}
 _NOT_NEGATIVE = {"number": ("s >= 0",)}
 _LIPSCHITZ = {"function": ("forall u, v in V: {size_of_values}(s(u) - s(v)) <= c*{size}(u - v)",)}
 _MINIMISER = {"function": ("forall u in V: s(c) <= s(u)",)}
@@ -34,6 +34,17 @@ CONSTANTS = ("constant", "constants")
 
 # For each kind of subject, the statements that it makes.
 Meaning = Mapping[str, Sequence[str]]
+
+
+def _definite(sign: str, matrix: str) -> dict[str, Meaning]:
+    predicates = {"definite": "pd", "semidefinite": "psd", "semi - definite": "psd"}
+    return {
+        f"{sign}{gap}{word}": {"matrix": (f"{predicate}({matrix})",)}
+        for word, predicate in predicates.items()
+        for gap in (" ", " - ")
+    }
+
+
 ADJECTIVES: dict[str, Meaning] = {
     "convex": {
         "function": (f"{_SEGMENT} {_CHORD}", _TANGENT),
@@ -44,13 +55,12 @@ ADJECTIVES: dict[str, Meaning] = {
     "concave": {"function": (f"{_SEGMENT} {_CHORD}".replace(") <=", ") >="), _TANGENT.replace(">=", "<="))},
     "differentiable": {"function": ("differentiable(s)",)},
     "continuous": {"function": ("continuous(s)",)},
-    "symmetric": {"matrix": ("s^T = s",)},
-    **dict.fromkeys(("positive semidefinite", "positive semi - definite"), _SEMIDEFINITE),
-    **dict.fromkeys(
-        ("positive definite", "positive - definite"),
-        {"matrix": ("s^T = s", "forall u in V: u != 0 implies u^T*s*u > 0", "invertible(s)")},
-    ),
-    "invertible": {"matrix": ("invertible(s)",)},
+    "symmetric": {"matrix": ("symmetric(s)",)},
+    **_definite("positive", "s"),
+    **_definite("negative", "-s"),
+    **dict.fromkeys(("invertible", "nonsingular", "non - singular"), {"matrix": ("invertible(s)",)}),
+    "orthogonal": {"matrix": ("s^T*s = I", "s*s^T = I")},
+    "diagonal": {"matrix": ("s = diag(diag(s))",)},
     **dict.fromkeys(("unit vector", "unit vectors"), {"vector": ("norm(s) = 1",)}),
     "positive": {"number": ("s > 0",)},
     **dict.fromkeys(("nonnegative", "non - negative"), _NOT_NEGATIVE),
@@ -110,6 +120,8 @@ def meaning(
             raise SourceError(span, f'"{name}" is not read here of a function of several arguments: {fix}')
         return _in_each_argument(name, subject, arguments, span, context)
     values = {"s": subject, "V": _whole(space, span), **({"c": constant} if constant else {})}
+    if isinstance(subject.type, Matrix):
+        values["I"] = built_in_call("eye", [subject.type.columns], span, context)
     result = subject.type.result if isinstance(subject.type, Function) else REAL
     texts = (each.format(size=_size(space), size_of_values=_size(result)) for each in _MEANINGS[name][kind])
     return [_read(text, values, span, context) for text in texts]

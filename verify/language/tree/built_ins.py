@@ -10,7 +10,19 @@ from typing import Any, Literal
 from verify import catalogue
 
 Layout = Literal[
-    "word", "alone", "fenced", "subscripted", "root", "raised", "after", "between", "stacked", "table", "large"
+    "word",
+    "alone",
+    "fenced",
+    "subscripted",
+    "root",
+    "raised",
+    "after",
+    "between",
+    "stacked",
+    "table",
+    "large",
+    "ordered",
+    "slice",
 ]
 
 

@@ -44,6 +44,7 @@ _RELATIONS: dict[Op | Operator, str] = {
 }  # fmt: skip
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
 _LETTERS = {name: sign for sign, name in reversed(GREEK.items())}
+_TRANSPOSED = tag("mi", "⊤", mathvariant="normal")
 _TALL = ("<mfrac", "<munder", "<mtable")
 
 
@@ -132,6 +133,12 @@ def _name(name: str) -> Markup:
 
 def _layout(term: Expr) -> tuple[Layout | None, str]:
     return term.op.typeset if isinstance(term.op, Operator) else (None, "")
+
+
+def _sides_of_gap(gap: Expr) -> tuple[Expr, Expr | None]:
+    """Of `A - B`, which is semidefinite where A ⪰ B."""
+    is_a_difference = gap.op is Op.ADD and len(gap.args) == 2 and gap.args[1].op is Op.NEGATE
+    return (gap.args[0], gap.args[1].args[0]) if is_a_difference else (gap, None)
 
 
 def _is_open_ended(term: Expr) -> bool:
@@ -257,6 +264,10 @@ class _Typesetter:
             return Level.RELATION, [*member, _sign("∉"), *collection]
         if op in _RELATIONS:
             return Level.RELATION, [*self.term(args[0], Level.RANGE), *self._right_side(term)]
+        if _layout(term)[0] == "ordered":
+            larger, smaller = _sides_of_gap(args[0])
+            below = self.term(smaller, Level.RANGE) if smaller else [tag("mn", "0")]
+            return Level.RELATION, [*self.term(larger, Level.RANGE), _sign(_layout(term)[1]), BREAK, *below]
         if op in (Op.AND, Op.OR, Op.IMPLIES, Op.IFF):
             level, word = Level[op.name], {Op.IMPLIES: "⟹", Op.IFF: "⟺"}.get(op, op.name.lower())
             pieces = self.term(args[0], Level(level + 1))
@@ -298,7 +309,7 @@ class _Typesetter:
             case Expr(Op.POWER | Operator(typeset=("raised", "")), (base, exponent)):
                 return self._raised(base, self.term(exponent))
             case Expr(Op.TRANSPOSE, (base,)):
-                return self._raised(base, [tag("mi", "⊤", mathvariant="normal")])
+                return self._raised(base, [_TRANSPOSED])
             case Expr(Operator(typeset=("raised", sign)), (base,)):
                 return self._raised(base, [tag("mn", sign)])
             case Expr(Operator(typeset=("between", sign)), (left, right)):
@@ -319,7 +330,14 @@ class _Typesetter:
     def _raised(self, base: Expr, exponent: Pieces) -> tuple[Level, Pieces]:
         if base.op is Op.INDEX:
             return Level.POWER, [tag("msubsup", self._subscripted(base), _row(exponent))]
+        if base.is_("row") and exponent == [_TRANSPOSED]:
+            return Level.POWER, [tag("msub", self._slice(base))]
         return Level.POWER, [tag("msup", _row(self.term(base, Level.ATOM)), _row(exponent))]
+
+    def _slice(self, line: Expr) -> Pieces:
+        matrix, index = line.args
+        place = [self.term(index), [tag("mo", ":", lspace=0, rspace=0)]]
+        return [_row(self.term(matrix, Level.ATOM)), _row(_commas(place if line.is_("row") else place[::-1]))]
 
     def _subscripted(self, entry: Expr) -> Pieces:
         base, *indices = entry.args
@@ -343,14 +361,23 @@ class _Typesetter:
             case Expr(Op.LISTED, members):
                 return _fenced(self._list(members), "{}")
             case Expr(Operator(typeset=("fenced", fences)), args):
-                return _fenced(self._list(args), fences)
+                fenced, is_frobenius = _fenced(self._list(args), fences), isinstance(args[0].type, Matrix)
+                return [tag("msub", _row(fenced), tag("mi", "F", mathvariant="normal"))] if is_frobenius else fenced
+            case Expr(Operator(typeset=("slice", _))):  # a row is a column vector
+                return [
+                    tag("msubsup", self._slice(term), _TRANSPOSED)
+                    if term.is_("row")
+                    else tag("msub", self._slice(term))
+                ]
             case Expr(Operator(typeset=("subscripted", fences)), (inside, *order)):
-                below = self._list(order) or [tag("mi", "∞", mathvariant="normal")]
-                return [tag("msub", _row(_fenced(self.term(inside), fences)), _row(below))]
+                below = self._list(order) or [tag("mi", fences[2:] or "∞", mathvariant="normal")]
+                return [tag("msub", _row(_fenced(self.term(inside), fences[:2])), _row(below))]
             case Expr(Operator(typeset=("alone", sign))):
                 return [tag("mi", sign)]
-            case Expr(Operator(typeset=("table", _)), (table,)):
+            case Expr(Operator(typeset=("table", "")), (table,)):
                 return self._atom(table)
+            case Expr(Operator(typeset=("table", "column")), parts):
+                return _fenced([_table([self.term(part)] for part in parts)])
             case Expr(Operator(typeset=("root", _)), (radicand,)):
                 return [tag("msqrt", self.term(radicand))]
             case Expr(Operator(typeset=("stacked", fences)), args):
@@ -372,5 +399,6 @@ class _Typesetter:
                 return [tag("mi", "ℕ")] if start.number == 0 else _fenced(rest, "{}")
             case Expr(Op.EVERYTHING, type=SetOf(element)):
                 return self._space(element)
-        word = tag("mi", _layout(term)[1] or term.op.name.lower())
+        stem, _, label = (_layout(term)[1] or term.op.name.lower()).partition("_")
+        word = tag("msub", tag("mi", stem), tag("mi", label)) if label else tag("mi", stem)
         return [word, *(_fenced(self._list(term.args)) if term.args else ())]

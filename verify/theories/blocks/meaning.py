@@ -138,7 +138,7 @@ def _entry(lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> T
 
 
 OPERATORS = [
-    on_arrays("concat(u, …)", ("word", "concat"), shape=_of_pieces, lower=_entry, needs=_none_negative, sign=any_sign),
+    on_arrays("concat(u, …)", ("table", "column"), shape=_of_pieces, lower=_entry, needs=_none_negative, sign=any_sign),
     on_arrays(
         "block([[A, u], [u^T, a]])", ("table", ""), shape=_of_blocks, lower=_entry, needs=_none_negative, sign=any_sign
     ),

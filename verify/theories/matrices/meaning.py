@@ -90,7 +90,7 @@ def _line(word: str, axis: int) -> Operator:
         lines = integer_range(literal(1, term.span), list(sizes_in(term.args[0].type))[axis], term.span)
         return proposition(Op.MEMBER, term.span, term.args[1], lines)
 
-    return on_arrays(f"{word}(A, k)", ("word", word), shape=shape, lower=lower, needs=needs, sign=any_sign)
+    return on_arrays(f"{word}(A, k)", ("slice", ""), shape=shape, lower=lower, needs=needs, sign=any_sign)
 
 
 def _of_entries(args: Sequence[Expr], span: Span, context: Context) -> Shaped:

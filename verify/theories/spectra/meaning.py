@@ -38,16 +38,16 @@ def _of_any_matrix(args: Sequence[Expr], span: Span, context: Context) -> Shaped
     return [matrix], REAL
 
 
-def _definite(word: str) -> Operator:
+def _definite(word: str, sign: str) -> Operator:
     lower = new_atom(word, gives="bool", integers=0, continuous=nowhere)
     return on_arrays(
-        f"{word}(A)", ("word", word), shape=of_square(word, TRUTH), lower=lower, needs=no_need, sign=any_sign
+        f"{word}(A)", ("ordered", sign), shape=of_square(word, TRUTH), lower=lower, needs=no_need, sign=any_sign
     )
 
 
 OPERATORS = [
-    _definite("psd"),
-    _definite("pd"),
+    _definite("psd", "⪰"),
+    _definite("pd", "≻"),
     *[
         on_arrays(
             f"{word}(A)",
@@ -57,7 +57,7 @@ OPERATORS = [
             needs=_has_eigenvalues,
             sign=any_sign,
         )
-        for word, shown, lower in (("eigmin", "λₘᵢₙ", _least), ("eigmax", "λₘₐₓ", _largest))
+        for word, shown, lower in (("eigmin", "λ_min", _least), ("eigmax", "λ_max", _largest))
     ],
     on_arrays(
         "sqrtm(A)",
@@ -69,7 +69,7 @@ OPERATORS = [
     ),
     on_arrays(
         "opnorm(A)",
-        ("word", "opnorm"),
+        ("subscripted", "‖‖2"),
         shape=_of_any_matrix,
         lower=new_atom("opnorm", gives="real", integers=0, continuous=everywhere, is_square=False),
         needs=no_need,

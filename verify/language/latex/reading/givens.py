@@ -11,6 +11,7 @@ from verify.language.latex.parsing.declarations import Declaration, IndexRange, 
 from verify.language.latex.parsing.names import declared_name, lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges, sets
+from verify.language.latex.reading.matrices.cones import cone_of
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import binders
@@ -59,6 +60,8 @@ def places_of_sizes(tex: Tex) -> Iterator[Tex]:
 def _sizes_in_set(collection: Tex) -> Iterator[Tex]:
     if power := sets.power_of(collection):
         yield from (*_sizes_in_set(power[0]), power[1])
+    elif cone := cone_of(collection):
+        yield cone.size
     elif sets.is_simplex(collection):
         yield from collection.parts[1:]
     elif collection.is_("brackets", "[]", "{}") and collection.children:
@@ -141,6 +144,9 @@ def _binder(written: Tex, ends: Ends | None, declaration: Declaration, plain: Co
         if indices:
             raise not_read(span, "a family of sets", "declare each by itself")
         return binders.subset_binder(name, span, sets.set_of(collection, at))
+    if cone_of(collection, at) and not name[0].isupper():
+        fix = "write `\\|x\\| = 1` for a sphere, or a capital for a matrix"
+        raise ambiguous(collection.span, "a sphere", "a set of symmetric matrices", fix)
     if (power := sets.power_of(collection)) and not indices and len(crossed(power[1])) == 1:
         collection, indices = power[0], integer_range(literal(1, span), at.integer(power[1], "a size"), span)
     binder = binders.member_binder(name, span, sets.set_of(collection, at), indices, at.context)

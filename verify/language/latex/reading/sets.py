@@ -1,4 +1,4 @@
-"""The sets that stand after `\\in`: intervals, `\\{\\pm 1\\}`, their powers, and the simplex."""
+"""The sets that stand after `\\in`: intervals, `\\{\\pm 1\\}`, their powers, the simplex, and cones of matrices."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from verify.documents.source import Span
 from verify.language.latex.parsing.declarations import crossed
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.matrices.cones import cone_of
 from verify.language.latex.reading.ranges import written_range
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
-from verify.language.terms.shapes import unified
+from verify.language.terms.shapes import as_matrix, unified
 from verify.language.tree.built_ins import built_in
 from verify.language.tree.expressions import REAL, Binder, Expr, Indexed, Matrix, Op, SetOf, Symbol, Type
 from verify.language.tree.nodes import from_one, integer_range, joined, literal, proposition
@@ -58,6 +59,11 @@ def array_of(exponent: Tex, at: Reader) -> Indexed | Matrix:
 def membership(member: Expr, collection: Tex, span: Span, at: Reader) -> Expr:
     if is_interval(collection):
         return _in_interval(member, collection, at)
+    if cone := cone_of(collection, at):
+        size = at.integer(cone.size, "a size")
+        if not isinstance(as_matrix(member, at.context).type, Matrix):
+            raise not_read(collection.span, "a sphere", "write `\\|x\\| = 1`")
+        return at.call(cone.predicate, span, _in_shape(member, Matrix(size, size), span, at))
     if power := power_of(collection):
         member = _in_shape(member, array_of(power[1], at), span, at)
         return _each_entry(member, lambda entry: membership(entry, power[0], span, at), span, at)
@@ -72,6 +78,9 @@ def set_of(collection: Tex, at: Reader) -> Expr:
         return integer_range(*ends, span)
     if is_interval(collection):
         return _such_that("t", REAL, lambda member: _in_interval(member, collection, at), span)
+    if cone := cone_of(collection, at):
+        rows = at.integer(cone.size, "a size")
+        return _such_that("M", Matrix(rows, rows), lambda member: membership(member, collection, span, at), span)
     power, size = power_of(collection), _simplex_size(collection, at)
     if shape := array_of(power[1], at) if power else from_one(size, REAL) if size else None:
         return _such_that("v", shape, lambda member: membership(member, collection, span, at), span)

@@ -11,6 +11,8 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import is_marked_term, lettered, spelling
 from verify.language.latex.parsing.tree import Kind, Tex, run_of
 from verify.language.latex.reading.cases import cases
+from verify.language.latex.reading.matrices import blocks
+from verify.language.latex.reading.matrices.bars import matrix_in_bars, named_inner_product, weight_of, weighted_product
 from verify.language.latex.reading.names.fixed_signs import condition_after
 from verify.language.latex.reading.names.scripts import check_can_be_transposed, is_transposition, raised, scripted
 from verify.language.latex.reading.names.symbols import declared_whole
@@ -28,10 +30,10 @@ from verify.language.latex.reading.sentences.arrows import statement
 from verify.language.latex.reading.sets import array_of, is_space
 from verify.language.terms import operators
 from verify.language.terms.builtins import built_in_call, built_in_set
-from verify.language.terms.shapes import holds_numbers, said, unified
+from verify.language.terms.shapes import as_matrix, unified
 from verify.language.tree.built_ins import by_latex
 from verify.language.tree.expressions import REAL, Expr, Matrix, Number, Op, SetOf
-from verify.language.tree.nodes import depth_of, from_one, integer_range, literal
+from verify.language.tree.nodes import integer_range, literal
 
 _NUMBER_SETS = {"R": "Real", "Z": "Int", "N": "Nat"}
 _UNREAD = {"∞": "infinity", "…": "a row of dots", "": "a formula that starts with a relation", "∫": "an integral"}
@@ -115,7 +117,7 @@ def _fraction(tex: Tex, at: Reader) -> Expr:
 def _root(tex: Tex, at: Reader) -> Expr:
     radicand, *degree = map(at, tex.children)
     if not degree or degree[0].number == 2:
-        return at.call("sqrt", tex.span, radicand)
+        return at.call("sqrtm" if isinstance(radicand.type, Matrix) else "sqrt", tex.span, radicand)
     exponent, span = at.times(literal(1, tex.span), degree[0], "/"), tex.span
     root = operators.raised(radicand, exponent, span, at.context)
     if degree[0].number is None or degree[0].number % 2 != 1:
@@ -140,11 +142,11 @@ def _script(tex: Tex, at: Reader) -> Expr:
             raise ambiguous(tex.sub.span, "`\\min(x, 0)`", "`\\max(-x, 0)`", "write the one that is meant")
         value = positive_part(at(inner), tex.span, at)
     elif inner.is_("brackets", "⟨⟩") and tex.sub:
-        value = _named_inner_product(inner, tex.sub, at)
+        value = named_inner_product(at(inner), tex.sub, at)
     elif inner.is_("number", "1", "0") and inner.font and tex.sub and tex.sub.kind in ("letter", "number"):
         value = at.call("ones", tex.span, at(tex.sub)) if inner.text == "1" else at(inner)
     elif _is_tuple(inner) and tex.sup and is_transposition(tex.sup) and not tex.sub:
-        return _column([at(member) for member in inner.children[0].members], tex, at)
+        return blocks.transposed_tuple(inner.children[0].members, tex.span, at)
     elif inner.kind == "group" and inner.children:
         return _scripted_group(inner.children[0], tex, at)
     else:
@@ -153,14 +155,6 @@ def _script(tex: Tex, at: Reader) -> Expr:
             check_can_be_transposed(value, tex.sup, at)
         return scripted(value, replace(tex, children=(Tex("group", inner.span),)), at)
     return raised(value, tex.sup, tex.span, at) if tex.sup else value
-
-
-def _named_inner_product(brackets: Tex, kind: Tex, at: Reader) -> Expr:
-    """`\\langle A, B \\rangle_F`, where `F` is not a matrix that weights it."""
-    value = at(brackets)
-    if kind.text in ("F", "Fro", "fro") and value.is_("trace") and not at.declared(kind.text):
-        return value
-    raise not_read(kind.span, "an inner product with a weight, or of another space,", "write it as `x^T A y`")
 
 
 def _is_tuple(tex: Tex) -> bool:
@@ -198,11 +192,13 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
     if tex.text == "⟨⟩":
         if len(inside.members) != 2 or inside.signs[1].text not in (",", "|", ";"):
             raise Refusal(tex.span, "an inner product has two sides: write `\\langle u, v \\rangle`")
-        return _inner(at(inside.members[0]), at(inside.members[1]), tex, at)
+        return operators.dot(at(inside.members[0]), at(inside.members[1]), tex.span, at.context)
     if operator := by_latex().get(tex.text):
         return at.call(operator.word, tex.span, at(inside))
+    if tex.text == "vmatrix":
+        return at.call("det", tex.span, at(inside))
     if tex.text not in ("()", "[]", "{}"):
-        raise not_read(tex.span, "a determinant" if inside.kind == "matrix" else f"`{tex.text[0]}…{tex.text[-1]}`")
+        raise not_read(tex.span, f"`{tex.text}`" if tex.text.isalpha() else f"`{tex.text[0]}…{tex.text[-1]}`")
     if tex.text == "{}" and any(sign.text in ("|", ":") for sign in inside.signs):
         raise not_read(tex.span, "a set that is built with a condition", "write it in a comment, as `{z in S | P}`")
     if inside.kind == "binomial" and tex.text == "()":
@@ -216,7 +212,7 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
     if any(sign.text in ("|", "‖") for sign in inside.signs):
         raise not_read(tex.span, "a bar between two terms, as in a conditional or a divergence,")
     if {sign.text for sign in inside.signs[1:]} == {";"}:
-        return _column([at(member) for member in inside.children], tex, at)
+        return blocks.column(inside.children, tex.span, at)
     raise ambiguous(tex.span, "a row", "a column", "if it is a vector, add `^\\top` or write a `bmatrix`")
 
 
@@ -228,14 +224,8 @@ def _set(tex: Tex, at: Reader) -> Expr:
     return Expr(Op.LISTED, listed, SetOf(element), tex.span)
 
 
-def _inner(left: Expr, right: Expr, tex: Tex, at: Reader) -> Expr:
-    if isinstance(left.type, Matrix) and isinstance(right.type, Matrix):
-        return at.call("trace", tex.span, at.times(operators.transposed(left, left.span, at.context), right))
-    return operators.dot(left, right, tex.span, at.context)
-
-
 def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
-    value, span = at(bars.children[0]), bars.span
+    value, span = as_matrix(at(bars.children[0]), at.context), bars.span
     which = kind.text if kind else ""
     if bars.text == "||" and not kind and bars.children[0].is_("letter") and written_range(bars.children[0], at):
         return value.at(span)  # `|\mathcal{S}|`, which is the size that stands for the set
@@ -244,14 +234,11 @@ def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
     if isinstance(value.type, Number) and which in ("", "1", "2", "∞") and (which or not kind):
         return at.call("abs", span, value)
     if isinstance(value.type, Matrix):
-        if which in ("F", "Fro", "fro"):
-            return at.call("norm", span, value)
-        fix = f"{said(value)}, and only its Frobenius norm is read, as `\\|A\\|_F`"
-        raise Refusal(span, f"this may be a determinant, a spectral norm or another: {fix}")
-    if kind is None or which == "2" or (which == "F" and not _weight(kind, value, at)):
+        return matrix_in_bars(value, bars, kind, at)
+    if kind is None or which == "2" or (which == "F" and not weight_of(kind, value, at)):
         return at.call("norm", span, value)
-    if weight := _weight(kind, value, at):
-        return at.call("sqrt", span, at.times(at.times(operators.transposed(value, span, at.context), weight), value))
+    if weight := weight_of(kind, value, at):
+        return at.call("sqrt", span, weighted_product(value, weight, value, span, at))
     if which == "∞":
         return built_in_call("norm", [value], span, at.context, to_infinity=True)
     if not _is_an_order(kind, at):
@@ -268,34 +255,6 @@ def _is_an_order(kind: Tex, at: Reader) -> bool:
     return declared is not None and isinstance(declared.type, Number)
 
 
-def _weight(kind: Tex, value: Expr, at: Reader) -> Expr | None:
-    """The matrix of `\\|x\\|_A`."""
-    declared = [at.variable(letter, kind.span) for letter in kind.letters]
-    if not holds_numbers(value.type) or not any(each and depth_of(each.type) > 1 for each in declared):
-        return None
-    weight = at(kind)
-    return weight if isinstance(weight.type, Matrix) else None
-
-
-def _column(entries: list[Expr], tex: Tex, at: Reader) -> Expr:
-    for entry in entries:
-        if not isinstance(entry.type, Number):
-            raise not_read(entry.span, "a matrix of blocks", f"{said(entry)}, and an entry is a number")
-    return Expr(Op.LIST, tuple(entries), from_one(literal(len(entries), tex.span), REAL), tex.span)
-
-
-def _matrix(tex: Tex, at: Reader) -> Expr:
-    if not tex.children or len({len(row.children) for row in tex.children}) > 1:
-        raise Refusal(tex.span, "the rows of this matrix differ in length, or there are none: check its `&` signs")
-    entries = [[at(cell) for cell in row.children] for row in tex.children]
-    if len(entries[0]) == 1:
-        return _column([entry for (entry,) in entries], tex, at)
-    rows = tuple(_column(row, tex, at) for row in entries)
-    if len(rows) == 1:
-        return operators.transposed(rows[0], tex.span, at.context)
-    return Expr(Op.LIST, rows, Matrix(literal(len(rows), tex.span), literal(len(entries[0]), tex.span)), tex.span)
-
-
 _RULES: dict[Kind, Callable[[Tex, Reader], Expr]] = {
     "number": _number,
     "sum": _sum,
@@ -304,7 +263,7 @@ _RULES: dict[Kind, Callable[[Tex, Reader], Expr]] = {
     "group": _group,
     "script": _script,
     "brackets": _brackets,
-    "matrix": _matrix,
+    "matrix": blocks.matrix,
     "cases": cases,
     "chain": statement,
     "list": statement,

@@ -9,9 +9,11 @@ from verify.language.tree.built_ins import by_latex
 # Those that are built in, and `lg`, which is told that it has two readings.
 # `\pi` and `\Gamma` are letters, and usually variables.
 BUILT_IN = ("lg", *(word for word in by_latex() if word.isalpha() and word not in GREEK.values()))
-NOT_READ = ("lim", "limsup", "liminf", "sup", "inf", "arg", "argmin", "argmax", "minimize", "maximize", "det")
+NOT_READ = ("lim", "limsup", "liminf", "sup", "inf", "arg", "argmin", "argmax", "minimize", "maximize")
 OF_CHANCE = ("Pr", "Prob", "Var", "var", "Cov", "cov", "Corr", "corr", "KL", "Std", "Bias")
-_OTHERS = "rank diag argmin argmax erf sigmoid softmax softplus relu ReLU logit prox proj div curl laplacian atan"
+_OTHERS = (
+    "rank diag logdet argmin argmax erf sigmoid softmax softplus relu ReLU logit prox proj div curl laplacian atan"
+)
 
 # An argument without brackets ends where another word of the same kin starts: `\sin x \cos x` is a product.
 TRACES = ("tr", "Tr", "trace")

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.documents.source import Span
+from verify.documents.source import SourceError, Span
+from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.shapes import said
-from verify.language.tree.expressions import Expr, Indexed, Matrix, Number, Op
+from verify.language.tree.expressions import INTEGER, Expr, Indexed, Matrix, Number, Op
 from verify.language.tree.nodes import depth_of, literal
 from verify.language.tree.printing import brief
 from verify.language.tree.walk import subterms
@@ -28,28 +29,64 @@ def is_inverse_transposition(tex: Tex) -> bool:
 def raised(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
     if is_transposition(power) or power.is_("mark", "'"):
         return _transposed(base, power, span, at)
-    if isinstance(base.type, Matrix) and is_inverse_transposition(power):
-        return operators.transposed(at.call("inv", span, base), span, at.context)
-    is_negative = power.kind == "sum" and [sign.text for sign in power.signs] == ["-"]
-    if (
-        isinstance(base.type, Matrix)
-        and is_negative
-        and power.children[0].is_("number")
-        and power.children[0].text != "1"
-    ):
-        return operators.raised(at.call("inv", span, base), at(power.children[0]), span, at.context)
+    if isinstance(base.type, Matrix):
+        return _power_of_matrix(base, power, span, at)
     if isinstance(base.type, Indexed) and isinstance(base.type.element, Indexed) and base.symbol:
         return indexed(base, power, span, at)  # a family of vectors has no powers, so `x^k` is a member
     return operators.raised(base, at(power), span, at.context)
 
 
+def _power_of_matrix(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
+    """A minus inverts it, and a half takes its semidefinite root."""
+    if is_inverse_transposition(power):
+        return operators.transposed(at.call("inv", span, base), span, at.context)
+    if any(map(is_transposition, power.factors)) or any(node.is_("mark", "⊤") for node in power.walk()):
+        raise not_read(power.span, "a transpose within an exponent", "write `(A^k)^\\top`")
+    is_inverted = power.kind == "sum" and {sign.text for sign in power.signs} == {"-"}
+    if is_inverted and any(map(is_transposition, power.children[0].factors)):
+        raise not_read(power.span, "a transpose within an exponent", "write `(A^{-k})^\\top`")
+    exponent = at(
+        replace(power, signs=tuple(sign._replace(text="+") for sign in power.signs)) if is_inverted else power
+    )
+    if halves := _halves(exponent):
+        base, exponent = at.call("sqrtm", span, base), halves
+    if exponent.type != INTEGER:
+        raise SourceError(
+            power.span, f"a matrix takes whole and half powers, but {said(exponent)}: declare it in `Nat`"
+        )
+    base = at.call("inv", span, base) if is_inverted else base
+    is_done = exponent.number == 1 and (is_inverted or halves is not None)
+    return base if is_done else operators.raised(base, exponent, span, at.context)
+
+
+def _halves(exponent: Expr) -> Expr | None:
+    """How many there are in `1/2`, `1.5` or `k/2`."""
+    if exponent.op is Op.DIVIDE and exponent.args[1].number == 2 and exponent.args[0].type == INTEGER:
+        return exponent.args[0]
+    is_a_half = exponent.number is not None and exponent.number.denominator == 2
+    return literal(int(2 * (exponent.number or 0)), exponent.span) if is_a_half else None
+
+
+def _check_is_no_power(matrix: Expr, power: Tex, at: Reader) -> None:
+    """As the `A^T` of `(I - A) \\sum_{t=0}^{T-1} A^t = I - A^T` is."""
+    horizon = at.variable("T", power.span) if power.is_("letter", "T") and not power.font else None
+    scripts = [node for node in at.formula.walk() if node.sup] if at.formula and horizon else []
+    own = next((spelling(node.children[0]) for node in scripts if node.sup is power), None)
+    others = [node.sup for node in scripts if node.sup and spelling(node.children[0]) == own]
+    exponents = (each for each in others if not (is_transposition(each) or is_inverse_transposition(each)))
+    if any(each.letters and not each.is_("brackets") for each in exponents):
+        raise ambiguous(power.span, "a transpose", "a power", f"write `^\\top`, or `({brief(matrix)})^{{(T)}}`")
+
+
 def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
+    if isinstance(base.type, Matrix):
+        _check_is_no_power(base, power, at)
     if not isinstance(base.type, Number):
         return operators.transposed(base, span, at.context)
     if power.is_("mark", "'"):
         raise not_read(power.span, "a prime on a number", "write a derivative as `\\frac{d}{dx}`")
     is_exponent = power.kind == "letter" and at.declared("T") is not None
-    if base.is_(Op.PRODUCT, "trace") and is_exponent and not power.font:
+    if base.is_(Op.PRODUCT, "trace", "det") and is_exponent and not power.font:
         raise ambiguous(power.span, "a transpose", "a power", "write `^\\top` for the transpose")
     if power.kind == "mark" or power.font == "upright" or (_has_matrix_product(base) and not is_exponent):
         return base
@@ -99,26 +136,24 @@ def indexed(array: Expr, script: Tex, span: Span, at: Reader) -> Expr:
         if not depth_of(array.type):
             raise Refusal(parts[0].span, f"{said(array)}, which takes no index: declare it as a vector or a family")
         if isinstance(array.type, Matrix):
-            array, parts = _of_matrix(array, array.type, parts, span, at), parts[2:]
+            array, parts = _of_matrix(array, parts, span, at), parts[2:]
         else:
             array, parts = at.entry(array, [at(parts[0])], span), parts[1:]
     return array
 
 
-def _of_matrix(matrix: Expr, shape: Matrix, parts: Sequence[Tex], span: Span, at: Reader) -> Expr:
+def _of_matrix(matrix: Expr, parts: Sequence[Tex], span: Span, at: Reader) -> Expr:
     if len(parts) == 1:
         name = brief(matrix)
         fix = f"write `{name}_{{i,:}}` or `{name}_{{:,j}}`, or declare a family `{name}[1..m] in Real^n`"
         raise ambiguous(parts[0].span, "a row", "a column", fix)
     row, column = (None if part.is_("mark", ":", "·", "*") else at(part) for part in parts[:2])
-    one = literal(1, span)
     if row and column:
         return at.entry(matrix, [row, column], span)
     if column:
-        return at.over(Op.BUILD, one, shape.rows, lambda index: at.entry(matrix, [index, column], span), span)
+        return at.call("col", span, matrix, column)
     if row:
-        entries = at.over(Op.BUILD, one, shape.columns, lambda index: at.entry(matrix, [row, index], span), span)
-        return operators.transposed(entries, span, at.context)
+        return operators.transposed(at.call("row", span, matrix, row), span, at.context)
     return matrix
 
 
@@ -128,12 +163,15 @@ def scripted(base: Expr, tex: Tex, at: Reader) -> Expr:
         return base
     base = scripted(base, tex.children[0], at)
     if tex.sub:
-        check_order(base, tex.sup)
+        check_order(base, tex.sub, tex.sup)
         base = indexed(base, tex.sub, tex.span, at)
     return raised(base, tex.sup, tex.span, at) if tex.sup else base
 
 
-def check_order(array: Expr, power: Tex | None) -> None:
-    """`A^T_{ij}` and `A^{-1}_{ij}` may take the entry first, or last."""
-    if isinstance(array.type, Matrix) and power and (is_transposition(power) or power.kind in ("sum", "mark")):
+def check_order(array: Expr, index: Tex, power: Tex | None) -> None:
+    """`A^T_{ij}`, `A^{-1}_{ij}` and `P^k_{ij}` may take the entry first, or last."""
+    if not (isinstance(array.type, Matrix) and power):
+        return
+    is_written_first = not power.is_("number") and power.span.start < index.span.start
+    if is_transposition(power) or power.kind in ("sum", "mark") or is_written_first:
         raise ambiguous(power.span, "an entry of the result", "the result for an entry")

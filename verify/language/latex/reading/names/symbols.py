@@ -114,7 +114,7 @@ def value_of(found: Found, span: Span, at: Reader) -> Expr:
     if member := member_of_family(found, span, at):
         value, found = at.entry(value, [member], span), replace(found, indices=())
     for script in found.indices:
-        check_order(value, next(iter([*primes, *found.powers]), None))
+        check_order(value, script, next(iter([*primes, *found.powers]), None))
         value = indexed(value, script, span, at)
     if found.primes and (found.primes > 1 or not depth_of(value.type)):
         fix = "write a derivative as `\\frac{d}{dx}`, or declare this name if it is a variable of its own"

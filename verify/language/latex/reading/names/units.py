@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
-from verify.documents.source import Span
+from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.names import Lettered, lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import index_parts, raised
@@ -14,8 +15,9 @@ from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Question, Refusal
 from verify.language.terms.names import Undeclared
 from verify.language.tree.expressions import INTEGER, Expr, Indexed, Op
-from verify.language.tree.nodes import literal, same
+from verify.language.tree.nodes import literal
 from verify.language.tree.printing import brief
+from verify.language.tree.sizes import equal_sizes
 from verify.language.tree.walk import sizes_in
 
 _FONTS = ("", "bold", "upright", "blackboard")  # `\mathcal{I}` is an information matrix or a set
@@ -134,7 +136,15 @@ def _is_the_same(tex: Tex, symbol: Lettered) -> bool:
 
 def _size(key: Hashable, what: str, fix: str, span: Span, at: Reader) -> Expr:
     """Each size in scope is tried."""
-    sizes = list(_sizes(at))
+    return _one_of(_distinct([*_sizes(at), *_sizes_of_blocks(span, at)]), key, what, fix, span, at)
+
+
+def any_size(key: Hashable, what: str, fix: str, span: Span, at: Reader) -> Expr:
+    """1 is tried too."""
+    return _one_of([literal(1, span), *_distinct(_sizes(at))], key, what, fix, span, at)
+
+
+def _one_of(sizes: Sequence[Expr], key: Hashable, what: str, fix: str, span: Span, at: Reader) -> Expr:
     if not sizes:
         raise Refusal(span, f"the size of this {what} does not follow: {fix}")
     article = "an" if what[0] == "i" else "a"
@@ -143,9 +153,31 @@ def _size(key: Hashable, what: str, fix: str, span: Span, at: Reader) -> Expr:
 
 
 def _sizes(at: Reader) -> Iterator[Expr]:
-    seen: list[Expr] = []
     for value in at.context.values.values():
-        for size in list(sizes_in(value.type))[isinstance(value.type, Indexed) :]:
-            if size.number != 1 and not any(same(size, other) for other in seen):
-                seen.append(size)
-                yield size
+        yield from list(sizes_in(value.type))[isinstance(value.type, Indexed) :]
+
+
+def _distinct(sizes: Iterable[Expr]) -> list[Expr]:
+    seen: list[Expr] = []
+    for size in sizes:
+        if size.number != 1 and not any(equal_sizes(size, other, ()) for other in seen):
+            seen.append(size)
+    return seen
+
+
+def _sizes_of_blocks(span: Span, at: Reader) -> Iterator[Expr]:
+    for blocks in blocks_beside(span, at):
+        yield from list(sizes_in(blocks.type))[isinstance(blocks.type, Indexed) :]
+
+
+def blocks_beside(place: Span, at: Reader) -> Iterator[Expr]:
+    """The formula's arrays of blocks, for a term that stands in none and has its size from them."""
+    arrays = (
+        [node for node in at.formula.walk() if node.kind == "matrix" and node.letters - {"I"}] if at.formula else []
+    )
+    if any(each.span.start <= place.start < each.span.end for each in arrays):
+        return
+    for array in arrays:
+        with suppress(SourceError):  # that is told where the array stands
+            if (value := at(array)).is_("block", "concat"):
+                yield value

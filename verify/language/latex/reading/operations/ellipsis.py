@@ -8,7 +8,7 @@ from dataclasses import replace
 from verify.documents.source import between
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.readings import not_read
+from verify.language.latex.reading.readings import Refusal, not_read
 from verify.language.syntax.tokens import Token
 
 
@@ -39,6 +39,21 @@ def without_dots(total: Tex) -> Tex:
         terms[start : at + 2] = [run_of([operator, *general.factors])]
         del signs[start + 1 : at + 2]
     return replace(total, children=tuple(terms), signs=tuple(signs))
+
+
+def listed_as_a_sum(members: Sequence[Tex]) -> Tex:
+    """The `\\sum` whose terms are `a_1, \\dots, a_n`."""
+    span = between(members[0].span, members[-1].span)
+    refusal = not_read(span, "the pattern of these dots", "write `a_1, \\dots, a_n`, or say what each entry is")
+    terms = tuple(Tex("brackets", each.span, "()", (each,)) if each.kind == "sum" else each for each in members)
+    try:
+        total = without_dots(Tex("sum", span, children=terms, signs=(Token("", "+", span),) * len(terms)))
+    except Refusal:
+        raise refusal from None
+    operator, *general = total.children[0].factors
+    if len(total.children) > 1 or not general:
+        raise refusal
+    return run_of([operator, Tex("brackets", span, "()", (run_of(general),))])
 
 
 def _unused_letter(total: Tex) -> Tex:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.operations.entries import entrywise_product
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.terms.shapes import holds_numbers
-from verify.language.tree.expressions import Expr, Matrix, Number
+from verify.language.tree.expressions import Expr, Matrix, Number, Row
+from verify.language.tree.sizes import equal_sizes
+from verify.language.tree.walk import sizes_in
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,12 @@ def folded(factors: Sequence[Factor], at: Reader) -> Expr:
 def _joined(left: Expr, right: Factor, all_groups: Sequence[Factor], at: Reader) -> Expr:
     sign, value = right.sign or right.first, right.value
     vectors = holds_numbers(left.type) and holds_numbers(value.type)
-    if sign.text == "⊙" and (vectors or isinstance(left.type, Matrix)):
-        if not vectors and any(each.is_a_product or (each.sign and each.sign.text != "⊙") for each in all_groups):
+    if sign.text in ("⊙", "∘") and (vectors or isinstance(left.type, Matrix | Row)):
+        if not vectors and any(each.is_a_product or (each.sign and each.sign.text != sign.text) for each in all_groups):
             raise ambiguous(sign.span, "an entrywise product of the neighbours", "one of the whole products")
-        return entrywise_product(left, value, sign, at)
-    if sign.text == "∘" and vectors:
-        raise ambiguous(sign.span, "an entrywise product", "an inner or outer one", "write `\\odot` for the first")
+        if sign.text == "∘" and _can_be_composed(left, value, at):
+            raise ambiguous(sign.span, "an entrywise product", "a composition", "write `\\odot`, or `AB`")
+        return at.times(left, value, "⊙")
     if sign.text == "⊗" and vectors:
         raise ambiguous(sign.span, "an outer product", "a Kronecker product", "write `x y^T` for the first")
     if sign.text not in ("·", "×", "*", "/", "@") or (vectors and sign.text == "×"):
@@ -60,6 +61,12 @@ def _joined(left: Expr, right: Factor, all_groups: Sequence[Factor], at: Reader)
     if sign.text == "·" and sum(holds_numbers(group.value.type) for group in all_groups) > 2 and vectors:
         raise ambiguous(sign.span, "`(a \\cdot b) c`", "`a (b \\cdot c)`")
     return at.times(left, value, sign.text if sign.text in ("·", "/") else "*")
+
+
+def _can_be_composed(left: Expr, right: Expr, at: Reader) -> bool:
+    first, second = left.type, right.type
+    are_matrices = isinstance(first, Matrix) and isinstance(second, Matrix)
+    return are_matrices and equal_sizes([*sizes_in(first)][1], [*sizes_in(second)][0], at.context.known())
 
 
 def arguments_in(brackets: Tex) -> Sequence[Tex]:

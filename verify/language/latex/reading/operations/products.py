@@ -11,6 +11,7 @@ from verify.language.latex.parsing.binding import EXTREMES, bound_by, free_lette
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.matrices.functions import determinant_after, function_of_a_matrix
 from verify.language.latex.reading.names import symbols
 from verify.language.latex.reading.names.fixed_signs import check_is_a_factor, check_sign, condition_after
 from verify.language.latex.reading.names.function_names import (
@@ -127,6 +128,8 @@ class Run:
                 return scripted(whole, self.items.pop(0), at)
         following = next(iter(self.items), None)
         check_sign(item, following)
+        if of_a_matrix := function_of_a_matrix(symbol, item, self):
+            return of_a_matrix
         found = symbols.find(symbol, item.span, at)
         if found is None:
             return self._undeclared(symbol, item)
@@ -195,7 +198,7 @@ class Run:
             [point, *others] = [at(each) for each in arguments_in(brackets.base)]
             value = at.call("project", between(item.span, brackets.span), point, set_of(symbol.sub, at), *others)
             return scripted(value, self.items.pop(0), at)
-        if error := lacking(symbol, item, next(iter(self.items), None), at):
+        if error := lacking(symbol, item, at):
             raise error
         if item.base.kind == "word" and word in FUNCTION_NAMES:
             fix = f"it is not built in, so write `define {word}(x in Real) = …`, or leave this formula unchecked"
@@ -263,6 +266,11 @@ class Run:
         is_a_multiple = bracketed.type == INTEGER or bracketed.op is Op.ADD
         return following.base.text == "pi" or (is_a_multiple and not following.parts)
 
+    def _determinant(self) -> Expr | None:
+        """The one that a logarithm is taken of."""
+        is_next = self.items[0].is_("word", "det") and not self.at.declared("det")
+        return determinant_after(self.items.pop(0), self, is_in_a_logarithm=True) if is_next else None
+
     def _matrix_product(self) -> Expr:
         """`tr ABC` is the trace of the product."""
         value = self.factor()
@@ -278,6 +286,8 @@ class Run:
         inside = first.children[0] if first.kind == "group" and first.children else None
         if inside and inside.kind == "sum" and len(inside.children) == 1:
             argument = self.at(self.items.pop(0))  # `\\exp{-x}`
+        elif word in LOGARITHMS and (determinant := self._determinant()):
+            argument = determinant
         elif word in LOGARITHMS and (_is_a_normalised_term(self.items) or _is_a_monomial(self.items)):
             argument = self.at(run_of(self.rest()))
         elif word in TRIGONOMETRIC and _is_an_angle(angle := list(takewhile(_is_no_word, self.items))):

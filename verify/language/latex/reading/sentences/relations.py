@@ -16,11 +16,10 @@ from verify.language.latex.reading.sentences.proportion import proportional
 from verify.language.latex.reading.sets import membership
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
-from verify.language.terms.shapes import adapted, holds_numbers
-from verify.language.tree.expressions import REAL, TRUTH, Binder, Expr, Matrix, Number, Op, SetOf, Symbol
-from verify.language.tree.nodes import from_one, joined, literal, negation, proposition
+from verify.language.terms.shapes import holds_numbers
+from verify.language.tree.expressions import Expr, Matrix, Number, Op, SetOf
+from verify.language.tree.nodes import literal, negation
 from verify.language.tree.printing import show
-from verify.language.tree.substitute import mention
 
 EQUALITIES = ("=", ":=", "=:", "≡", "≐")
 _PLAIN = ("!=", "<", "<=", ">", ">=", "subset")
@@ -165,7 +164,7 @@ def _by_entries(left: Expr, order: str, right: Expr, span: Span, at: Reader) -> 
 
 
 def _ordered(left: Expr, sign: Token, right: Expr, at: Reader) -> Expr:
-    """`\\succeq` compares vectors entry by entry, and symmetric matrices by their quadratic forms."""
+    """`\\succeq` compares vectors entry by entry, and matrices by whether their difference is semidefinite."""
     order, span = _ORDERS[sign.text], sign.span
     if left.number and isinstance(right.type, Matrix) or right.number and isinstance(left.type, Matrix):
         raise Refusal(span, "a matrix is compared with a matrix or with 0: write the number times `I`")
@@ -176,27 +175,13 @@ def _ordered(left: Expr, sign: Token, right: Expr, at: Reader) -> Expr:
     if not isinstance(type_, Matrix):
         return at.compare(first, order, second, span)
     larger, smaller = (first, second) if order[0] == ">" else (second, first)
-    gap = (
-        larger
-        if smaller.op is Op.ZERO
-        else operators.added([larger, smaller], [sign._replace(text="-")], span, at.context)
-    )
-    return _definite(gap, strictly=len(order) == 1, span=span, at=at)
-
-
-def _definite(matrix: Expr, strictly: bool, span: Span, at: Reader) -> Expr:
-    size = operators.square(matrix, "`\\succeq`", at.context).rows
-    binder = Binder(Symbol("v", from_one(size, REAL), span))
-    vector, zero = mention(binder.symbol, span), literal(0, span)
-    form = at.times(at.times(operators.transposed(vector, span, at.context), matrix), vector)
-    positive = at.compare(form, ">" if strictly else ">=", zero, span)
-    if strictly:
-        positive = proposition(
-            Op.IMPLIES, span, at.compare(vector, "!=", adapted(zero, vector.type, at.context), span), positive
+    if larger.op is Op.ZERO:
+        gap = operators.negated(smaller, smaller.span)
+    else:
+        gap = (
+            larger
+            if smaller.op is Op.ZERO
+            else operators.added([larger, smaller], [sign._replace(text="-")], span, at.context)
         )
-    parts = [
-        at.compare(operators.transposed(matrix, span, at.context), "=", matrix, span),
-        Expr(Op.FORALL, (positive,), TRUTH, span, binder=binder),
-        *([at.call("invertible", span, matrix)] if strictly else []),
-    ]
-    return joined(Op.AND, parts, span)
+    operators.square(gap, "`\\succeq`", at.context)
+    return at.call("pd" if len(order) == 1 else "psd", span, gap)
