@@ -4,8 +4,8 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 import pytest
 
@@ -20,8 +20,9 @@ from verify.language.theory.laws import laws
 from verify.language.tree.built_ins import built_in
 from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import INTEGER, Binder, Number
-from verify.language.tree.obligations import checks
+from verify.language.tree.obligations import checks, cited
 from verify.prove import Prover
+from verify.prove.steps.answering import _load_tactics
 from verify.refute.evaluation.models import model_of
 from verify.refute.numbers.enclosure import AGREE
 from verify.run.workers.stack import deep
@@ -104,21 +105,27 @@ def test_a_law_is_defined_and_the_search_finds_nothing_against_it(name):
     assert not [check for check in checks(claim) if deep(refute.attempt, check, Fuel(0.1), "quick")]
 
 
+@cache
+def as_written(file):
+    """With their proofs, which a check never reads."""
+    return {claim.name: claim for claim in Loader().load_text((catalogue.HOME / file).read_text("utf-8")).claims}
+
+
 @pytest.mark.parametrize("name", THEOREMS)
 def test_a_theorem_follows_from_the_laws_before_it(name, monkeypatch):
-    later = {
-        each
-        for each, law in laws().items()
-        if law.file == laws()[name].file and law.claim.span.line >= laws()[name].claim.span.line
-    }
-    find = index_of_laws().find
-    claim = replace(laws()[name].claim, in_prelude=False)
+    """Of another theory's laws, it may use the axioms, and the theorems if that theory comes first."""
+    own = laws()[name]
+    rest = list(laws().values())[list(laws()).index(name) :]
+    later = {law.name for law in rest if law.file == own.file or law.claim.kind == "theorem"}
+    find, law, claim = index_of_laws().find, rules.law, as_written(own.file)[name]
     prover = Prover(claim, explain=True)
-    assert deep(Prover(claim).attempt, claim.unaided, default_fuel(), "full").proved  # the tactics are loaded whole
+    _load_tactics()
     monkeypatch.setattr(index_of_laws(), "find", lambda *key: [law for law in find(*key) if law.name not in later])
-    attempts = [deep(prover.attempt, check, default_fuel(), "full") for check in checks(claim)]
-    assert all(attempt.proved for attempt in attempts) and prover.conclude(default_fuel()) == ()
-    assert (later - RULES.keys()).isdisjoint(rule for attempt in attempts for rule in attempt.rules)
+    monkeypatch.setattr(rules, "law", lambda name: law("" if name in later else name))
+    attempts = [(check.span.line, deep(prover.attempt, check, default_fuel(), "full")) for check in checks(claim)]
+    assert [line for line, attempt in attempts if not attempt.proved] == []
+    assert prover.conclude(default_fuel()) is not None and later.isdisjoint(each.name for each in cited(claim))
+    assert (later - RULES.keys()).isdisjoint(rule for _, attempt in attempts for rule in attempt.rules)
 
 
 def test_the_kernel_has_each_law_and_no_other():

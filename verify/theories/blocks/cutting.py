@@ -8,7 +8,7 @@ from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, add, subtract, summands
 from verify.kernel.binders import for_each, over, solve_for, substitute, total
 from verify.kernel.formulas import at_least, conjuncts, equal, greater, indicator, within
-from verify.kernel.terms import Range, Term
+from verify.kernel.terms import Range, Term, free_in
 from verify.kernel.theorem import Theorem, assume, specialise
 from verify.prove import extensions
 from verify.prove.facts.context import Context
@@ -75,8 +75,10 @@ def _cut_sum(context: Context, atom: Term) -> Step | None:
     return None
 
 
-def _cut_statement(statement: Term) -> tuple[list[Range], Term, Range, Term] | None:
-    ranges, inner = under_ranges(statement, frozenset()) if statement.switched else ([], statement)
+def _cut_statement(goal: Goal, statement: Term) -> tuple[list[Range], Term, Range, Term] | None:
+    if not statement.switched:
+        return None
+    ranges, inner = under_ranges(statement, free_in(each.conclusion for each in goal.known))
     return next(
         ((ranges, inner, each, last) for each in ranges if inner.op == "eq" and (last := _cut_in(each, inner))), None
     )
@@ -90,12 +92,12 @@ def _parts(ranges: list[Range], inner: Term, each: Range, last: Term) -> Iterato
 
 @extensions.reductions(30)
 def _if_in_blocks(goal: Goal) -> Iterator[Strategy]:
-    if _cut_statement(goal.statement):
+    if _cut_statement(goal, goal.statement):
         yield _block_by_block
 
 
 def _block_by_block(goal: Goal, prove: Prove) -> Theorem | None:
-    if (found := _cut_statement(goal.statement)) is None:
+    if (found := _cut_statement(goal, goal.statement)) is None:
         return None
     ranges, inner, each, _ = found
     sides = []
@@ -108,7 +110,7 @@ def _block_by_block(goal: Goal, prove: Prove) -> Theorem | None:
     return restate(goal.statement, for_each_proof(goal.context(), ranges, whole))
 
 
-@extensions.groundwork(5)
+@extensions.groundwork(50)
 def _facts_block_by_block(goal: Goal, _: Prove) -> Iterator[Theorem]:
     for fact in goal.known:
         yield from _cut_fact(goal, fact) or ()
@@ -116,7 +118,7 @@ def _facts_block_by_block(goal: Goal, _: Prove) -> Iterator[Theorem]:
 
 @fallible
 def _cut_fact(goal: Goal, fact: Theorem) -> list[Theorem]:
-    if (found := _cut_statement(fact.conclusion)) is None:
+    if (found := _cut_statement(goal, fact.conclusion)) is None:
         return []
     (ranges, inner, each, _), context, parts = found, goal.context(), []
     general = supposing(within(ranges), at_indices(fact, ranges, inner))

@@ -33,6 +33,7 @@ from verify.theories.sums.ranges import Style
 MOST_EXPANDED = 4  # rows of a matrix whose determinant is written out
 MOST_PAIRED = 5  # matrices, of which each two are multiplied
 ONE_ROW = (ONE, ONE)
+_OF_BLOCKS = ("det_of_block_triangle", "det_by_first_block", "det_by_last_block")
 
 
 def _det(matrix: Term) -> Term:
@@ -121,7 +122,7 @@ def _updates(context: Context, matrix: Term) -> Iterator[Theorem | None]:
 @extensions.lemmas("det")
 def _laws(context: Context, atom: Term) -> list[Theorem]:
     [matrix] = atom.args
-    found = [plainly("det_of_blocks", context, **parts) for parts in quarters(matrix)]
+    found = [plainly(name, context, **parts) for parts in quarters(matrix) for name in _OF_BLOCKS]
     found += _updates(context, matrix) if not found else ()
     usable = [part for law in filter(None, found) for part in _applying(context, law)]
     return [simplify_fact(context, law) for law in usable]
@@ -183,18 +184,24 @@ def _beside_updates(matrix: Term) -> Iterator[Term]:
         yield as_array({(): polynomial[()]}, axis, axis)
 
 
+def _matrix_in(statement: Term) -> Term | None:
+    """That it says to be invertible, or not."""
+    said = negate(statement) if statement.op == "not" else statement
+    return said.args[0] if said.op == "invertible" else None
+
+
 @extensions.reductions(5)
 def _if_pieced(goal: Goal) -> Iterator[Strategy]:
-    if goal.statement.op == "invertible" and is_pieced(goal.statement.args[0]):
+    if (matrix := _matrix_in(goal.statement)) and is_pieced(matrix):
         yield _by_determinant
 
 
 @extensions.strategies(12)
 def _by_determinant(goal: Goal, prove: Prove) -> Theorem | None:
-    if goal.statement.op != "invertible":
+    if (matrix := _matrix_in(goal.statement)) is None:
         return None
-    law = Citing(goal, prove).law_at_hand("invertible_iff_det", A=goal.statement.args[0])
-    proof = law and prove(goal.leaf(negate(equal(_det(goal.statement.args[0])))))
+    law, vanishes = Citing(goal, prove).law_at_hand("invertible_iff_det", A=matrix), equal(_det(matrix))
+    proof = law and prove(goal.leaf(vanishes if goal.statement.op == "not" else negate(vanishes)))
     return restate(goal.statement, law, proof) if law and proof else None
 
 

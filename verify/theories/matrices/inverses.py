@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 
 from verify.kernel import calculus, rules
@@ -18,7 +17,7 @@ from verify.prove.facts.matching import solve
 from verify.prove.facts.throughout import at_indices, for_each_proof
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.guesses import VECTOR
-from verify.prove.terms.derived import body_at, detach, exhibit, restate, split
+from verify.prove.terms.derived import detach, restate, split
 from verify.prove.terms.indexing import entrywise, index_names, indices
 from verify.prove.terms.parts import compared_numbers, subterms, unique, variables_of
 from verify.theories.matrices.citing import Citing, as_array, stated
@@ -126,28 +125,3 @@ def _inverses_on_one_side(goal: Goal, prove: Prove) -> list[Theorem]:
                 left, right = [as_array({each: ONE}, axis, axis) for each in (word[:1], word[1:])]
                 own.learn(own.law_at_hand("inverse_on_one_side", A=left, B=right))
     return own.laid()
-
-
-@extensions.for_existence(15)
-def _by_least_squares(goal: Goal, prove: Prove) -> Theorem | None:
-    """A vector that the goal multiplies by a matrix may be the one that brings that product nearest to another."""
-    unknown = goal.search.name_for("goal", goal.statement.args[0])
-    ranges, gap = entrywise(body_at(goal.statement, unknown), frozenset()) or ([], goal.statement)
-    words = list(spelt_array(over("array", ranges, gap))) if len(ranges) == 1 and unknown.sort == VECTOR else []
-    for word, other in product(words, words):
-        if (
-            min(len(word) - 1, len(other)) > 1
-            and unknown in word[-2].entry.free
-            and word[-3].rows == other[-1].rows
-            and unknown not in other[-2].entry.free
-        ):
-            matrix, target = (
-                as_array({word[-3:-2]: ONE}, word[-3].rows, word[-3].columns),
-                as_array({other[-2:]: ONE}, other[-1].rows, None),
-            )
-            own = Citing(goal, prove)
-            names, facts = own.named(own.law_at_hand("least_squares_solution", A=matrix, b=target))
-            own.learn(*facts)
-            if names and (proof := prove(replace(own.informed(body_at(goal.statement, names[0])), strategies_left=0))):
-                return exhibit(goal.statement, names[0], proof)
-    return None

@@ -132,7 +132,8 @@ def without_root(context: Context, comparison: Term, roots: tuple[str, ...] = ("
     [number] = comparison.args
     for atom in _atoms_with(number, *roots)[:1]:
         slope, rest = _around(number, atom)
-        if _has_unlike_roots(slope, roots) or _has_unlike_roots(rest, roots):
+        # A root's square stays where its argument may be negative, and squaring again would only raise it.
+        if atom in factor_atoms(slope, rest) or _has_unlike_roots(slope, roots) or _has_unlike_roots(rest, roots):
             return None
         sign = _sign_with_root(context, multiply(slope, atom), roots)
         if sign is None or len(number.args) ** 2 > MOST_TERMS:

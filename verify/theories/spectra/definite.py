@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 
 from verify.fuel import STEPS_A_SECOND
 from verify.kernel import calculus
+from verify.kernel.binders import built, function
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
@@ -21,6 +22,7 @@ from verify.theories.blocks.cutting import quarters
 from verify.theories.matrices.citing import Citing, matrices_under, matrix_atoms, plainly, stated
 from verify.theories.matrices.inverses import solved_for
 from verify.theories.matrices.spelling import spelt_array
+from verify.theories.matrices.words import COLUMN, ROW
 from verify.theories.spectra.matrices import looks_symmetric, may_be_too_large, pd, psd, symmetric_variables, trace_of
 
 FIRST_TRY = STEPS_A_SECOND // 3  # of the quadratic form, at each level, before the other way to the same goal
@@ -147,3 +149,10 @@ def _where_it_is_in_doubt(context: Context, atom: Term) -> list[Theorem]:
     """Denied, or under an `or`."""
     law = None if atom in context.facts else plainly(f"{atom.op}_definition", context, A=atom.args[0])
     return [simplify_fact(context, law)] if law else []
+
+
+@extensions.witnesses(30)
+def _roots(context: Context, _: list[Term], unknown: Term) -> Iterator[Term]:
+    for said in context.facts if unknown.sort == (("int", "int"), "real") else ():
+        if said.op == "psd":
+            yield function([ROW, COLUMN], built("sqrtm", [said.args[0], ROW, COLUMN]))

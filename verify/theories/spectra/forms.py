@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import combinations, groupby
+from itertools import combinations, groupby, islice
 from itertools import product as pairs_of
 from operator import attrgetter
 from typing import NamedTuple
@@ -55,7 +55,12 @@ class Lemma(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, bool]:
-        return len(self.new), len(self.vector) > 1
+        return 0 if self.is_sure else len(self.new), len(self.vector) > 1
+
+    @property
+    def is_sure(self) -> bool:
+        """The rules may have rewritten every trace of such a form out of the problem."""
+        return self.form.matrix is not None and is_plain(self.vector)
 
 
 def _listed(axis: Axis) -> list[Polynomial]:
@@ -85,8 +90,13 @@ def _learn_forms(saturation: Saturation) -> Theorem | None:
         saturation.learn_signs(saturation.focus)
         if proof := saturation.linear():
             return proof
-    if any(map(_multiplies_sums, saturation.near())) or any(_listed(each.axis) for each in forms):
-        saturation.learn(saturation.laws, _simpler(context, _minors(problem, forms)))
+    if (
+        saturation.level.thorough
+        or any(map(_multiplies_sums, saturation.near()))
+        or any(_listed(each.axis) for each in forms)
+    ):
+        minors = _minors(problem, forms + plain if saturation.level.thorough else forms)
+        saturation.learn(saturation.laws, _simpler(context, islice(minors, MOST_LEMMAS[1])))
     return None
 
 
@@ -108,9 +118,11 @@ def _chosen(problem: Problem, forms: Sequence[Form], level: int) -> list[Lemma]:
         own = [each for each in vectors if axis_of(each) == form.axis]
         for vector in (*(_listed(form.axis) if form.matrix else ()), *own, *problem.pairs(form.polynomial, form.axis)):
             value = problem.value(vector, form.polynomial, vector)
-            new = {} if form.matrix and is_plain(vector) else problem.new_in(value)
-            if value and len(new) <= level and len(new) < len(value) + (len(vector) == 1):
-                found.setdefault((form.matrix, frozenset(value.items())), Lemma(form, vector, new))
+            lemma = Lemma(form, vector, problem.new_in(value))
+            if value and (
+                lemma.is_sure or (len(lemma.new) <= level and len(lemma.new) < len(value) + (len(vector) == 1))
+            ):
+                found.setdefault((form.matrix, frozenset(value.items())), lemma)
     return sorted(_useful(list(found.values())), key=attrgetter("rank"))[: MOST_LEMMAS[level]]
 
 
@@ -124,7 +136,8 @@ def _useful(lemmas: list[Lemma]) -> list[Lemma]:
     kept = [
         each
         for each in lemmas
-        if all(any((word, not sign) in offered for sign in signs(number)) for word, number in each.new.items())
+        if each.is_sure
+        or all(any((word, not sign) in offered for sign in signs(number)) for word, number in each.new.items())
     ]
     return kept if len(kept) == len(lemmas) else _useful(kept)
 
@@ -155,13 +168,14 @@ def _simpler(context: Context, laws: Iterable[Theorem | None]) -> list[Theorem]:
 
 def _minors(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]:
     """Cauchy-Schwarz under each form."""
+    context = problem.context
     for polynomial, axis, matrix in forms:
         ends = [each for each in problem.single()[:MOST_PAIRED] if axis_of(each) == axis]
         for u, v in combinations([*_listed(axis), *ends], 2):
             values = (problem.value(a, polynomial, b) for a, b in ((u, u), (u, v), (v, v)))
-            if matrix and (_listed(axis) or not any(map(problem.new_in, values))):
-                x, y = as_array(u, axis, None), as_array(v, axis, None)
-                yield plainly("semidefinite_cauchy_schwarz", problem.context, A=matrix, x=x, y=y)
+            if (matrix and _listed(axis)) or not any(map(problem.new_in, values)):
+                x, y, a = as_array(u, axis, None), as_array(v, axis, None), matrix or as_array(polynomial, axis, axis)
+                yield stated("semidefinite_cauchy_schwarz", context.search, partial(_known, context), A=a, x=x, y=y)
 
 
 def _traces(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]:

@@ -56,7 +56,7 @@ def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
 
 @extensions.signs("opnorm")
 def _not_negative(context: Context, atom: Term) -> Sign | None:
-    law = plainly("opnorm_as_eigenvalue", context, A=atom.args[0])
+    law = plainly("opnorm_is_not_negative", context, A=atom.args[0])
     return signed(atom, 1, False, law) if law else None
 
 
