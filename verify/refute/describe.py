@@ -9,7 +9,7 @@ from dataclasses import replace
 from verify.fuel import Fuel, OutOfFuel
 from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf, Symbol, Type
 from verify.language.tree.printing import show
-from verify.language.tree.walk import binder_of
+from verify.language.tree.walk import binder_of, subterms
 from verify.refute.evaluation import build, values, writing
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.interpreter import leading_binders
@@ -19,6 +19,7 @@ from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar, tidy
 from verify.refute.results import Counterexample, Side
+from verify.refute.searching.judge import is_over_a_set
 from verify.refute.searching.problem import Problem, Wanted
 
 MOST_PARTS_SHOWN = 2
@@ -40,6 +41,9 @@ def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
     explanation = _Explanation(problem, Evaluator(fuel, strict=False), result)
     with suppress(OutOfFuel, Undecided):
         explanation.explain(Environment(point))
+    is_hard = problem.goal is not None and any(map(is_over_a_set, subterms(problem.goal)))
+    if is_undefined and is_hard and explanation.result.need is None:  # a proof has shown it, and evaluation could not
+        return replace(explanation.result, need="an extreme here is unbounded, is not attained, or has no member")
     return explanation.result
 
 

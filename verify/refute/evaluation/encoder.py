@@ -18,6 +18,7 @@ from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar
 from verify.refute.numbers.scalars import Logical, both, either, negation
 
+MOST_BEFORE_A_DESCRIPTION = 10  # variables. Each brings alternating quantifiers, on which z3 counts little work
 _NO_VALUE = object()
 
 
@@ -152,6 +153,8 @@ class Encoder(Interpreter):
             self.defined, self.smooth = outer, smooth
 
     def described(self, existence: Expr, env: Environment) -> tuple[Logical, Scalar]:
+        if self.formulas.variables > MOST_BEFORE_A_DESCRIPTION:
+            raise Undecided("there are too many quantifiers for z3")
         exists, number = self.unbounded(existence, env), self.formulas.variable(self._level)
         defined = self.defined  # which covers every number already
         is_it = self.given(True, partial(self.value, existence.args[0], env.bind(binder_of(existence).symbol, number)))

@@ -99,7 +99,7 @@ class Judge:
             return False
         closed = condition.term
         if condition.wanted is Wanted.UNDEFINED:
-            if not any(map(_is_over_a_set, subterms(closed))):  # evaluation finds any other broken need
+            if not any(map(is_over_a_set, subterms(closed))):  # evaluation finds any other broken need
                 return False
             closed = build.node(built_in("defined"), TRUTH, closed)
         closed = closed if condition.wanted is Wanted.TRUE else build.statement(Op.NOT, closed)
@@ -117,7 +117,7 @@ class Judge:
             return self.prove(closed, loan)
 
 
-def _is_over_a_set(term: Expr) -> bool:
+def is_over_a_set(term: Expr) -> bool:
     return isinstance(term.op, Operator) and term.binder is not None and not is_index(term.binder)
 
 

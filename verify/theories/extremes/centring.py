@@ -8,7 +8,7 @@ from functools import partial
 
 from verify.kernel import calculus
 from verify.kernel.arithmetic import ONE, ZERO, combine, factors, multiply, subtract, summands
-from verify.kernel.binders import apply, for_each, function, substitute, total
+from verify.kernel.binders import apply, built, for_each, function, substitute, total
 from verify.kernel.formulas import at_least, conjuncts, equal, implies, within
 from verify.kernel.rules import times_zero
 from verify.kernel.terms import Range, Term
@@ -24,6 +24,7 @@ from verify.prove.rewriting.simplify import polynomial_form, simplify
 from verify.prove.terms.derived import parts_of, restate
 from verify.prove.terms.indexing import entrywise, index_names, indices
 from verify.prove.terms.parts import is_closed, subterms, unique, variables_of
+from verify.theories.extremes.entropies import summed_tangents
 from verify.theories.sums.summing import summed_zero
 
 
@@ -100,6 +101,9 @@ def _for_a_best_point(goal: Goal) -> Iterator[Strategy]:
 
 def about(unknown: Term, centre: Term, goal: Goal, prove: Prove) -> Theorem | None:
     """For a goal that a number is at least 0, which it is where the unknown is the centre."""
+    if tangents := tuple(summed_tangents(goal.context(), goal.statement, unknown, centre)):
+        is_new = all(each.conclusion is not tangents[0].conclusion for each in goal.facts)
+        return prove(replace(goal, facts=(*goal.facts, *tangents))) if is_new else None
     statement, same = _as_a_polynomial(goal, goal.statement, unknown)
     square = _Square.of(statement.args[0], unknown, centre, goal)
     if square is None or (form := square.of_any_step(at_least(square.form), prove)) is None:
@@ -165,15 +169,22 @@ def _for_the_only_best_point(goal: Goal) -> Iterator[Strategy]:
             if rival and unknown.sort == rival.sort and unknown in fact.conclusion.free:
                 is_whole = len(ranges) == (0 if unknown.sort == "real" else len(unknown.sort[0]))
                 entry = solve(gap, apply(unknown, indices(ranges))) if is_whole else None
-                if entry and unknown not in entry.free and _is_met_by_itself(goal, fact, unknown):
+                if entry and unknown not in entry.free and is_met_by_itself(goal, fact, unknown):
                     yield partial(_is_the_centre, fact, unknown, function(indices(ranges), entry))
 
 
-def _is_met_by_itself(goal: Goal, fact: Theorem, unknown: Term) -> bool:
+def is_met_by_itself(goal: Goal, fact: Theorem, unknown: Term) -> bool:
     laws = list(universals(goal.search, fact))
     if len(laws) != 1 or laws[0].body.op != "ge" or len(laws[0].variables) != 1:
         return False
     return substitute(laws[0].body.args[0], {laws[0].variables[0]: unknown}) is ZERO
+
+
+def _with_definite_matrices(goal: Goal, prove: Prove) -> Goal:
+    """An invertible matrix of a sum of squares is definite, which says more of its quadratic form."""
+    said = [built("pd", each.conclusion.args) for each in goal.known if each.conclusion.op == "invertible"]
+    proofs = [prove(goal.part(each)) for each in said]
+    return replace(goal, facts=(*goal.facts, *filter(None, proofs)))
 
 
 def _is_the_centre(fact: Theorem, unknown: Term, centre: Term, goal: Goal, prove: Prove) -> Theorem | None:
@@ -196,6 +207,7 @@ def _is_the_centre(fact: Theorem, unknown: Term, centre: Term, goal: Goal, prove
     if square is None or unknown.sort == "real":
         return prove(plainly)
     vanishes = for_each(square.ranges, equal(apply(unknown, indices(square.ranges))))
+    square.goal = _with_definite_matrices(square.goal, prove)
     definite = square.of_any_step(implies(at_least(ZERO, square.form), vanishes), prove)
     if definite is None or (rest := square.rest_is_not_negative(prove)) is None:
         return None

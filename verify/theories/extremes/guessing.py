@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
@@ -42,7 +43,7 @@ from verify.prove.terms.parts import (
     subterms,
     unique,
 )
-from verify.prove.terms.polynomials import exact_quotient, linear_root, part_with
+from verify.prove.terms.polynomials import constant_part, divide, exact_quotient, linear_root, part_with
 from verify.theories.extremes.centring import part_of_degree, ranges_of, slope_of
 from verify.theories.extremes.opened import Opened, Point, extremes_in, open_extreme
 
@@ -60,7 +61,7 @@ class Guess(NamedTuple):
 
 def optimisers(context: Context, own: Opened) -> Iterator[Guess]:
     """The likeliest first."""
-    body = simplified(context, _with_inner_extremes_guessed(context, own.body))
+    body = _with_a_length_squared(simplified(context, _with_inner_extremes_guessed(context, own.body)), own.variables)
     unknown, *others = own.variables
     if listed := _listed(own):
         yield Guess(listed)
@@ -86,6 +87,12 @@ def _with_inner_extremes_guessed(context: Context, body: Term) -> Term:
     return body
 
 
+def _with_a_length_squared(body: Term, unknowns: Sequence[Term]) -> Term:
+    moving = _moving_parts(body, unknowns)
+    is_a_length = len(moving) == 1 and moving[0].op == "norm"
+    return substitute(body, {moving[0]: multiply(moving[0], moving[0])}) if is_a_length else body
+
+
 def _listed(own: Opened) -> list[Point]:
     """Every point, where each variable is one of a few numbers."""
     lists = []
@@ -108,7 +115,11 @@ def roots(number: Term, atom: Term, unknown: Term) -> list[Term]:
     """Values of the atom, which is the unknown or an entry of it, at which the number may vanish."""
     if root := linear_root(number, atom, unknown):
         return [root]
-    moving = unique(part for each in monomials(number) if (part := part_with(each, [unknown])) is not ONE)
+    moving = _moving_parts(number, [unknown])
+    if len(moving) == 2 and all(each.op == "reciprocal" for each in moving):
+        first, second = [_coefficient(number, each, [unknown]) for each in moving]
+        crossed = add(multiply(first, moving[1].args[0]), multiply(second, moving[0].args[0]))
+        return roots(crossed, atom, unknown) if _coefficient(number, ONE, [unknown]) is ZERO else []
     if len(moving) != 1:
         return []
     target = linear_root(_with_monomial_replaced(number, moving[0], unknown, atom), atom, unknown)
@@ -143,9 +154,14 @@ def _root(number: Term) -> Term:
     return multiply(square_root(constant(weight)), *parts)
 
 
-def _turning_points(body: Term, unknown: Term) -> list[Term]:
-    slope = calculus.derivative(body, unknown)
-    slope = substitute(slope, {multiply(unknown, reciprocal(unknown)): ONE})  # as in the slope of x*log(x)
+def _cancelled_in(slope: Term, entry: Term) -> Term:
+    """Without the x/x that the slope of x*log(x) has."""
+    unit = multiply(entry, reciprocal(entry))
+    return combine((divide(monomial, unit) or monomial, weight) for monomial, weight in summands(slope))
+
+
+def turning_points(body: Term, unknown: Term) -> list[Term]:
+    slope = _cancelled_in(calculus.derivative(body, unknown), unknown)
     return roots(slope, unknown, unknown) if unknown in slope.free else []
 
 
@@ -169,7 +185,7 @@ def _pieces(number: Term, unknown: Term) -> list[Term]:
 
 
 def _on_a_line(body: Term, inside: Term, unknown: Term) -> Iterator[list[Term]]:
-    turns = unique(point for piece in _pieces(body, unknown) for point in _turning_points(piece, unknown))
+    turns = unique(point for piece in _pieces(body, unknown) for point in turning_points(piece, unknown))
     corners = [root for kink in _kinks(body, unknown) for root in roots(kink.args[0], unknown, unknown)]
     ends = _ends(inside, unknown)
     singles = unique([*turns[:1] * (not corners), *corners[:1] * (not turns)])
@@ -192,7 +208,7 @@ def _one_after_another(context: Context, body: Term, unknowns: Sequence[Term]) -
     *others, last = unknowns
     if (ranges := ranges_of(last, body)) is None or last.sort == "int":
         return
-    entries = _stationary(context, body, last, ranges) if ranges else _turning_points(body, last)
+    entries = _stationary(context, body, last, ranges) if ranges else turning_points(body, last)
     for entry in entries[:1] or [ZERO]:
         value = function(indices(ranges), entry)
         for point in _one_after_another(context, substitute(body, {last: value}), others):
@@ -201,7 +217,7 @@ def _one_after_another(context: Context, body: Term, unknowns: Sequence[Term]) -
 
 def _stationary(context: Context, body: Term, unknown: Term, ranges: list[Range]) -> list[Term]:
     slope, entry = slope_of(body, unknown, ranges), apply(unknown, indices(ranges))
-    slope = substitute(slope, {multiply(entry, reciprocal(entry)): ONE})
+    slope = _cancelled_in(slope, entry)
     return roots(slope, entry, unknown) or list(_by_an_inverse(context, slope, unknown, ranges))[:1]
 
 
@@ -232,6 +248,8 @@ def _in_space(context: Context, body: Term, inside: Term, unknown: Term, ranges:
     for constraint in all_conjuncts(inside) if inside is not TRUE else ():
         if is_linear:
             yield from _farthest_along(slope, constraint, unknown, ranges)
+        elif part_of_degree(body, unknown, None) is not ZERO and constraint.op == "eq":
+            yield from _normalised(slope, constraint.args[0], unknown, ranges)
         elif turns:
             yield from _nearest_to(turns[0], constraint, unknown, ranges)
     yield from turns or [ZERO]
@@ -292,6 +310,21 @@ def _at_a_vertex(context: Context, body: Term, inside: Term, unknown: Term, rang
                 yield Guess([[function(indices(ranges), vertex)]], value, facts)
 
 
+def _normalised(slope: Term, constraint: Term, unknown: Term, ranges: list[Range]) -> Iterator[Term]:
+    """With logarithms of entries of a given sum, a change of the multiplier only scales the optimiser."""
+    entry = apply(unknown, indices(ranges))
+    slope = _cancelled_in(slope, entry)
+    slope = subtract(slope, constant(constant_part(slope) or 1))
+    if mass := linear_root(constraint, total(ranges, entry), unknown):
+        for weight in roots(slope, entry, unknown)[:1]:
+            size = total(ranges, weight) if weight.free & set(indices(ranges)) else multiply(weight, _count(ranges))
+            yield multiply(mass, weight, reciprocal(size))
+
+
+def _count(ranges: list[Range]) -> Term:
+    return multiply(*[add(subtract(each.high, each.low), ONE) for each in ranges])
+
+
 def _nearest_to(turn: Term, constraint: Term, unknown: Term, ranges: list[Range]) -> Iterator[Term]:
     """On a sphere or a plane."""
     if constraint.op not in ("ge", "eq"):
@@ -315,8 +348,11 @@ def bounds(context: Context, own: Opened) -> list[Term]:
             said += [substitute(fact.body, each) for each in assignments(fact, slots, lambda *_: own.variables)]
     numbers = [each.args[0] for each in said if each.op in ("ge", "gt")]
     numbers += [piece for each in numbers for unknown in own.variables for piece in _pieces(each, unknown)]
-    for _ in range(MOST_ELIMINATED):
-        left = next(filter(None, (_cancelled(left, number, own.variables) for number in numbers)), left)
+    numbers = unique(numbers)
+    shared = Counter(each for number in numbers for each in _moving_parts(number, own.variables))
+    for _ in range(MOST_ELIMINATED):  # first the term that the fewest facts can cancel
+        ways = product(sorted(_moving_parts(left, own.variables), key=shared.__getitem__), numbers)
+        left = next(filter(None, (_cancelled(left, each, number, own.variables) for each, number in ways)), left)
     fixed = combine(part for part in summands(left) if part[0].free.isdisjoint(own.variables))
     weights = [
         abs(Fraction(weight)) for monomial, weight in summands(left) if not monomial.free.isdisjoint(own.variables)
@@ -324,14 +360,15 @@ def bounds(context: Context, own: Opened) -> list[Term]:
     return unique([fixed, add(fixed, constant(sum(weights)))])
 
 
-def _cancelled(number: Term, fact: Term, unknowns: Sequence[Term]) -> Term | None:
-    """The number plus the multiple of the fact that cancels a moving term, unless that is plainly negative."""
-    for moving in unique(part_with(each, unknowns) for each in monomials(fact)):
-        own, theirs = [_coefficient(each, moving, unknowns) for each in (number, fact)]
-        times = exact_quotient(scale(own, -1), theirs) if moving is not ONE and own is not ZERO else None
-        if times and any(weight > 0 for _, weight in summands(times)):
-            return add(number, multiply(times, fact))
-    return None
+def _moving_parts(number: Term, unknowns: Sequence[Term]) -> list[Term]:
+    return unique(part_with(each, unknowns) for each in monomials(number) if not each.free.isdisjoint(unknowns))
+
+
+def _cancelled(number: Term, moving: Term, fact: Term, unknowns: Sequence[Term]) -> Term | None:
+    """The number plus the multiple of the fact that cancels this part, unless that is plainly negative."""
+    own, theirs = [_coefficient(each, moving, unknowns) for each in (number, fact)]
+    times = exact_quotient(scale(own, -1), theirs)
+    return add(number, multiply(times, fact)) if times and any(weight > 0 for _, weight in summands(times)) else None
 
 
 def _coefficient(number: Term, moving: Term, unknowns: Sequence[Term]) -> Term:

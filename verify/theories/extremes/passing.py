@@ -14,11 +14,11 @@ from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.proving import Strategy
-from verify.prove.terms.derived import by_contradiction, is_existence, parts_of
-from verify.prove.terms.parts import all_conjuncts, is_quantified, monomials, variables_of
+from verify.prove.terms.derived import by_contradiction, is_existence, parts_of, split
+from verify.prove.terms.parts import all_conjuncts, is_quantified, monomials, unique, variables_of
 from verify.prove.terms.polynomials import linear_root
-from verify.theories.extremes.guessing import roots
-from verify.theories.extremes.opened import extremes_in
+from verify.theories.extremes.guessing import bounds, roots
+from verify.theories.extremes.opened import extremes_in, open_extreme, without
 
 SHARE = 0.4  # of the fuel, for one better point
 
@@ -50,11 +50,28 @@ def _by_a_better_point(goal: Goal, prove: Prove) -> Theorem | None:
     return None
 
 
-def _neighbours(reaches: Term, bounds: Term, unknown: Term) -> Iterator[Term]:
+def _neighbours(reaches: Term, law: Term, unknown: Term) -> Iterator[Term]:
     for point in variables_of(reaches) if isinstance(unknown.sort, str) else ():
-        if point.sort == unknown.sort and point not in bounds.free:
+        if point.sort == unknown.sort and point not in law.free:
             yield from (add(point, ONE), subtract(point, ONE))
             yield from [scale(point, Fraction(1, 2))] * (point.sort == "real")
+
+
+@extensions.strategies(25)
+def _by_a_smaller_bound(goal: Goal, prove: Prove) -> Theorem | None:
+    """The goal's denial, or a fact, bounds the members of a supremum by less than that is said to be."""
+    context = goal.denied()
+    atoms = unique(each for said in context.facts if not is_quantified(said) for each in extremes_in(said, ["sup"]))
+    atoms = unique([*extremes_in(goal.statement, ["sup"]), *atoms])
+    denied = goal.assuming(negate(goal.statement)) if atoms else goal
+    for own in [open_extreme(goal.search, atom) for atom in atoms]:
+        apart = without(goal, own.atom).assuming(negate(goal.statement))
+        bound = bounds(apart.context(), own)[0]
+        if throughout := prove(apart.assuming(own.inside).leaf(at_least(bound, own.body))):
+            law = own.bounded(bound, own.generalised(throughout))
+            if falsity := prove(denied.leaf(FALSE, [*denied.known, *split(law)[1:]])):
+                return by_contradiction(goal.statement, falsity)
+    return None
 
 
 @extensions.instances(5)

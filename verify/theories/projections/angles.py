@@ -1,32 +1,96 @@
-"""States the law of each projection that occurs."""
+"""States the law of each projection that occurs, and finds its nearest point in a set that is said to be closed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
+from verify.kernel.binders import apply, function, instance, substitute
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem
+from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove import extensions
+from verify.prove.facts.forms import universals
 from verify.prove.facts.generic import cited
+from verify.prove.facts.matching import index_instances
+from verify.prove.facts.signs import show_all
 from verify.prove.goals.goal import Goal, Prove
-from verify.prove.goals.guesses import as_function
-from verify.prove.terms.derived import detach, split
-from verify.prove.terms.parts import all_conjuncts, is_closed, subterms, unique
+from verify.prove.goals.guesses import VECTOR, as_function
+from verify.prove.goals.proving import Strategy
+from verify.prove.terms.derived import body_at, detach, is_existence, restate, split
+from verify.prove.terms.indexing import indices
+from verify.prove.terms.parts import all_conjuncts, is_closed, is_elementary, subterms, unique
+from verify.prove.terms.polynomials import linear_root
+from verify.theories.extremes.centring import ranges_of, slope_of
 
 
-def _projections_in(terms: list[Term]) -> list[tuple[Term, ...]]:
-    found = (part.args[:2] for term in terms for part in subterms(term) if part.op == "project")
-    return unique(pair for pair in found if all(map(is_closed, pair)))
+def _projections_in(*terms: Term) -> list[tuple[Term, ...]]:
+    return unique(part.args[:2] for term in terms for part in subterms(term) if part.op == "project")
 
 
 @extensions.groundwork(30)
 def _laws_of_projections(goal: Goal, prove: Prove) -> Iterator[Theorem]:
-    known = {each.conclusion for each in goal.known}
-    for point, collection in _projections_in([goal.statement, *[each.conclusion for each in goal.known]]):
-        law = cited("projection_makes_obtuse_angles")(point.limits[1], as_function(point, point.free), collection)
-        conditions, conclusion = law.conclusion.args
-        if not known.issuperset(all_conjuncts(conclusion)):
-            plain = [each for each in goal.known if not _projections_in([each.conclusion])]
-            is_nested = bool(_projections_in([conditions]))
-            if not is_nested and (met := prove(goal.part(conditions, plain))):
-                yield from split(detach(law, met))
+    said = [goal.statement, *[each.conclusion for each in goal.known]]
+    if not _projections_in(*said):
+        return
+    context = goal.context()
+    steps = index_instances(context.universals, [goal.statement])
+    steps = (each for each in steps if show_all(context, each[0].guards_at(each[1])) is not None)
+    plain = [each for each in goal.known if not _projections_in(each.conclusion)]
+    for point, collection in _projections_in(*said, *[substitute(fact.body, values) for fact, values in steps]):
+        if is_closed(point) and is_closed(collection):
+            law = cited("projection_makes_obtuse_angles")(point.limits[1], as_function(point, point.free), collection)
+            conditions, conclusion = law.conclusion.args
+            is_new = not set(said).issuperset(all_conjuncts(conclusion))
+            if is_new and (met := _met(conditions, goal.part(conditions, plain), prove)):
+                inside, obtuse = split(detach(law, met))
+                yield from (inside, obtuse, *_at_members(goal, inside, obtuse))
+
+
+def _at_members(goal: Goal, inside: Theorem, obtuse: Theorem) -> Iterator[Theorem]:
+    """The angle, at each vector that a fact puts in the set."""
+    for fact in goal.known if inside.conclusion.op == "apply" else ():
+        said = fact.conclusion
+        if said.op == "apply" and said.args[0] is inside.conclusion.args[0] and said.args[1].op == "array":
+            yield detach(instantiate(obtuse, as_function(said.args[1], said.free)), fact)
+
+
+def _met(conditions: Term, goal: Goal, prove: Prove) -> Theorem | None:
+    """Those of a projection of a projection are not searched for, which would not end."""
+    if not _projections_in(conditions):
+        return prove(goal)
+    *others, nearest = [goal.showing(part) for part in all_conjuncts(conditions)]
+    proofs = [*map(prove, others), next((way(nearest, prove) for way in _in_a_closed_set(nearest)), None)]
+    return restate(conditions, *filter(None, proofs)) if all(proofs) else None
+
+
+@extensions.reductions(60)
+def _in_a_closed_set(goal: Goal) -> Iterator[Strategy]:
+    """For a goal that some point of a set is the nearest."""
+    statement = goal.statement
+    if not is_existence(statement) or statement.args[0].bound[0].sort != VECTOR:
+        return
+    for fact in goal.known:
+        general = fact.conclusion.args[1] if fact.conclusion.op == "implies" else fact.conclusion
+        is_general = general.op == "forall" and general.bound[0].sort == VECTOR and is_existence(general.args[0])
+        if is_general and (point := _point_in(goal)) and instance(general, point) is statement:
+            yield partial(_at, point, fact, general)
+
+
+def _point_in(goal: Goal) -> Term | None:
+    """Where the squared distance of a rival has no slope."""
+    is_nearest = all_conjuncts(body_at(goal.statement, goal.search.fresh(VECTOR)))[-1]
+    for law in universals(goal.search, assume(is_nearest)):
+        if len(law.variables) == 1 and law.body.op == "ge" and (ranges := ranges_of(law.variables[0], law.body)):
+            slope = slope_of(law.body.args[0], law.variables[0], ranges)
+            entry = apply(law.variables[0], indices(ranges))
+            return (point := linear_root(slope, entry, law.variables[0])) and function(indices(ranges), point)
+    return None
+
+
+def _at(point: Term, fact: Theorem, general: Term, goal: Goal, prove: Prove) -> Theorem | None:
+    if fact.conclusion is not general:
+        members = [each for each in goal.known if is_elementary(each.conclusion) or is_existence(each.conclusion)]
+        if (inhabited := prove(goal.part(fact.conclusion.args[0], members))) is None:
+            return None
+        fact = detach(fact, inhabited)
+    return instantiate(fact, point)
