@@ -32,10 +32,10 @@ def table(counts: Counter[tuple[str, str]]) -> str:
     return "\n".join([*lines, f"{time.process_time():.0f} s of CPU time\n"])
 
 
-def fuzz(seed: int, cases: int) -> bool:
+def fuzz(seed: int, cases: int, matching: str) -> bool:
     gc.disable()  # each batch of cases ends with a collection
     counts: Counter[tuple[str, str]] = Counter()
-    for done, (kind, outcome, text) in enumerate(islice(outcomes(seed), cases), start=1):
+    for done, (kind, outcome, text) in enumerate(islice(outcomes(seed, matching=matching), cases), start=1):
         counts[kind, outcome] += 1
         if outcome in ("unsound", "crashed"):
             print(f"{outcome.upper()}: {text}", flush=True)
@@ -58,10 +58,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cases", type=int, default=5000, help="how many; with --planted, at most so many for a bug")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--matching", default="", metavar="REGEX", help="only the cases whose text has this")
     parser.add_argument("--planted", nargs="*", choices=list(BUGS), metavar="BUG", help="these bugs, or else all")
     options = parser.parse_args()
     if options.planted is None:
-        return int(not fuzz(options.seed, options.cases))
+        return int(not fuzz(options.seed, options.cases, options.matching))
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         found = pool.starmap(hunt, [(name, options.seed, options.cases) for name in options.planted or BUGS], 1)
     print(f"{sum(found)} of {len(found)} planted bugs found")

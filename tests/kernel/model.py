@@ -1,6 +1,6 @@
 """What a kernel term means, in 80 digits. It reads the fields of a term, and calls nothing of the kernel."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 
 from mpmath import MPContext
@@ -90,7 +90,7 @@ def _slope(function, point, *entry):
 
 def _determinant(rows):
     minors = (_determinant([row[:at] + row[at + 1 :] for row in rows[1:]]) for at in range(len(rows)))
-    return sum((-1) ** at * rows[0][at] * minor for at, minor in enumerate(minors)) if rows else 1
+    return total((-1) ** at * rows[0][at] * minor for at, minor in enumerate(minors)) if rows else 1
 
 
 @lru_cache(maxsize=16)
@@ -108,14 +108,64 @@ def _invertible(array):
 
 
 def _inverse(array, *indices):
+    return _entry_of(lambda: _inverted(_rows(array)), array, indices) if _invertible(array) else 5  # left open
+
+
+def _entry_of(matrix, array, indices):
+    """Outside the array it is left open."""
     places = [int(index) - each.start for index, each in zip(indices, array.ranges, strict=True)]
-    if not _invertible(array) or not all(0 <= place < len(array.ranges[0]) for place in places):
-        return 5  # left open
-    entry = _inverted(_rows(array))[tuple(places)]
+    if not all(0 <= place < len(array.ranges[0]) for place in places):
+        return 5
+    entry = matrix()[tuple(places)]
     return entry if abs(entry) > NOISE else 0
 
 
+def _spectrum(array):
+    """Its eigenvalues, ascending, and its eigenvectors. None unless it is symmetric."""
+    rows = _rows(array)
+    if not rows:
+        raise Unclear
+    if not all(close(rows[i][j], rows[j][i]) for i in range(len(rows)) for j in range(i)):
+        return None
+    values, vectors = mp.eigsy(mp.matrix(rows))
+    return [each if abs(each) > NOISE else 0 for each in values], vectors
+
+
+def _is_definite(strictly, array):
+    spectrum = _spectrum(array)
+    return spectrum is not None and (spectrum[0][0] > 0 if strictly else spectrum[0][0] >= 0)
+
+
+def _largest_eigenvalue(array):
+    spectrum = _spectrum(array)
+    return spectrum[0][-1] if spectrum else 11  # left open
+
+
+def _semidefinite_root(array, *indices):
+    if not _is_definite(False, array):
+        return 5  # left open
+    values, vectors = _spectrum(array)
+    return _entry_of(lambda: vectors * mp.diag([sqrt(each) for each in values]) * vectors.T, array, indices)
+
+
+def _matrix_power(array, exponent, *indices):
+    if exponent > 30:
+        raise Unclear
+    return _entry_of(lambda: mp.matrix(_rows(array)) ** int(exponent), array, indices) if exponent >= 0 else 5
+
+
+def _spectral_norm(array):
+    return max(mp.svd_r(mp.matrix(_rows(array)), compute_uv=False)) if all(array.ranges) else 0
+
+
 _PLAIN = {
+    "det": lambda array: _determinant(_rows(array)),
+    "psd": partial(_is_definite, False),
+    "pd": partial(_is_definite, True),
+    "eigmax": _largest_eigenvalue,
+    "opnorm": _spectral_norm,
+    "sqrtm": _semidefinite_root,
+    "matrix_power": _matrix_power,
     "apply": lambda head, *arguments: head(*arguments),
     "power": power,
     "reciprocal": reciprocal,
@@ -172,6 +222,8 @@ def _bound(term, values):
         if term.bound[0].sort != "int":
             raise Unclear
         return all(map(at, INTEGERS))
+    if len(term.limits) != 2 * len(term.bound):
+        raise Unclear  # it runs over a set
     ends = [meaning(end, values) for end in term.limits]
     ranges = list(map(span, ends[::2], ends[1::2]))
     if term.op == "array":

@@ -251,7 +251,7 @@ given a, b, c in Real, x, y in Real^n, A, B in Real^(n, n) let P = a > 0
   not declared | s := a
   not declared | s := a + a = 2s
   proved | \langle A, B \rangle_F = \operatorname{tr}(A^\top B)
-  another space | \langle x, y \rangle_A = x^T y
+  refuted | \langle x, y \rangle_A = x^T y
   proved | \|x\|_{A^\top A}^2 = \|Ax\|^2
   undefined | \|x\|_A^2 = x^T A x
   undefined | A^{-2} = A^{-1} A^{-1}

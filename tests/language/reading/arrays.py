@@ -18,6 +18,7 @@ from tests.language.reading.terms import (
 )
 from tests.language.reading.variables import array_named, number_named
 
+ENTRYWISE = (r"\odot", r"\circ")
 TRANSPOSES = (r"^\top", r"^{\top}", "^{T}", r"^\intercal", r"^{\mathrm{T}}", r"^\mathsf{T}", r"^{\rm T}")
 
 
@@ -198,7 +199,7 @@ def mapped_vector(author, depth):
 def entrywise(author, depth):
     left, right = (closed(author, FACTOR, author.vector(depth)) for _ in range(2))
     plain = f"[{left.plain}[entry]*{right.plain}[entry] for entry in 1..n]"
-    return Term(plain, rf"{left.latex} \odot {right.latex}", ADDEND, left.head)
+    return Term(plain, f"{left.latex} {author.mostly(*ENTRYWISE)} {right.latex}", ADDEND, left.head)
 
 
 def sum_of_entries(author, depth):

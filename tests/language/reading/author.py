@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from tests.language.reading import arithmetic, arrays, derivatives, ranges
+from tests.language.reading import arithmetic, arrays, derivatives, matrices, ranges
 from tests.language.reading.macros import Macros
 from tests.language.reading.terms import SUM, Term, numeral
 from tests.language.reading.variables import FONTS, NUMBERS, VECTORS, array_named, number_named
@@ -71,7 +71,7 @@ class Author:
             if kind < 8:
                 return self._grown(self.number(depth - 1), depth - 1)
             if kind == 8:
-                return self.pick(*arrays.NUMBERS)(self, depth - 1)
+                return self.pick(*arrays.NUMBERS, *matrices.NUMBERS)(self, depth - 1)
             if kind == 10 and self.may_differentiate:
                 return self.pick(*derivatives.NUMBERS)(self, depth - 1)
             if kind == 11 and self.one_in(2):
@@ -105,7 +105,7 @@ class Author:
         with self.part("matrix"):
             if self.below(3) == 0 or depth <= 0:
                 return array_named(self, self.pick("B", "C"))
-            return arrays.matrix_form(self, depth - 1)
+            return self.mostly(arrays.matrix_form, *matrices.MATRICES)(self, depth - 1)
 
     def _leaf(self):
         kind = self.below(9)

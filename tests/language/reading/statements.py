@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tests.language.reading import arithmetic
+from tests.language.reading import arithmetic, matrices
 from tests.language.reading.arrays import member
 from tests.language.reading.layouts import Row
 from tests.language.reading.ranges import filled
@@ -136,6 +136,8 @@ def piecewise(author):
 
 
 def of_arrays(author):
+    if author.one_in(6):
+        return matrices.ordered(author)
     make = author.mostly(author.vector, author.matrix)
     if make == author.vector and author.one_in(6):
         left, right = make(1), make(1)

@@ -1,6 +1,7 @@
 """Draws cases from a seed, and examines them."""
 
 import gc
+import re
 import traceback
 
 from hypothesis import given, seed, settings
@@ -28,7 +29,7 @@ def batch(number, strategy=files, size=BATCH):
     return found
 
 
-def outcomes(first_seed=0, size=BATCH):
+def outcomes(first_seed=0, size=BATCH, matching=""):
     """The kind, outcome and text of well-typed cases without end, no two of them alike.
 
     Where the outcome is "unsound" or "crashed", the text also says why.
@@ -37,7 +38,7 @@ def outcomes(first_seed=0, size=BATCH):
     for number in range(first_seed * 10**6, (first_seed + 1) * 10**6):
         gc.collect()  # z3's contexts are large, and Python cannot see that
         for kind, text in batch(number, size=size):
-            if text not in seen:
+            if text not in seen and re.search(matching, text):
                 seen.add(text)
                 outcome, told = _outcome(text)
                 if outcome != "ill-typed":

@@ -1,4 +1,4 @@
-"""The five kinds of case, and a Hypothesis strategy that mixes them. A case is the text of a file."""
+"""The kinds of case, and a Hypothesis strategy that mixes them. A case is the text of a file."""
 
 import re
 from contextlib import suppress
@@ -8,6 +8,7 @@ from math import floor
 
 from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_in, written_by
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
+from tests.soundness.fuzzer.matrix_laws import MATRIX_LAWS
 from tests.support import CORPUS
 from verify import refute
 from verify.language.files.modules import Loader
@@ -18,7 +19,7 @@ ASSUMPTION = re.compile(r"\bassume (?!\w+:).*?(?=\b(assume|show|let|given)\b)", 
 CONVERSE = re.compile(r"assume ((?:(?!assume ).)*) show ((?:(?! proof ).)*)$")
 _ALIKE = (
     "= != < <= > >=; + -; * /; 0 1 2; 3 2; and or implies iff; forall exists; sum prod; min max; exp log; abs sqrt; "
-    "x y; u v; i j; k m; n k; A B; Nat Int Real"
+    "x y; u v; i j; k m; n k; A B; Nat Int Real; psd pd symmetric invertible; eigmin eigmax opnorm det trace; row col"
 )
 _NUMBERS = [Fraction(each) for each in ("0", "1", "-1", "2", "-2", "1/2", "3", "-3/2", "4")]
 
@@ -136,11 +137,12 @@ def corpus(pick):
 KINDS = {
     "law": law,
     "proof": partial(law, templates=PROOFS),
+    "matrices": partial(law, templates=MATRIX_LAWS),
     "pinned": pinned,
     "arbitrary": arbitrary,
     "corpus": corpus,
 }
-_MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["corpus"]
+_MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["matrices"] * 3 + ["corpus"]
 
 
 @written_by

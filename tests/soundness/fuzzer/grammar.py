@@ -66,7 +66,9 @@ _KINDS = {
         grad(<R>, x); grad(<R>*x, x); grad(<R>, u[<I>]); grad(grad(<R>, x), y); grad(<R>, A[<I>, <I>])
         pull(<M>*<V>)[<I>]; cube(<R>); slope(<R>, <R>); root(<R>); signed(<R>, s); signed(<R>, <R>); mean(<V>)
         (fun m in Int: <R>)(<Z>); (if <R1> >= 0 then sqrt(<R1>) else <R>); (if <R1> > 0 then log(<R1>) else <R>)
-        (if <R1> != 0 then <R>/<R1> else <R>)
+        (if <R1> != 0 then <R>/<R1> else <R>); det(<M>); det(<M>); eigmax(<W>); eigmin(<W>); eigmax(<M>); opnorm(<M>)
+        dot(<M>, <M>); concat(<V>, <R>, <V>)[<Z>]; block([[<M>, <V>], [0, <R>]])[<I> + 1, <Z>]
+        det(block([[<R>, <V>^T], [<V>, <M>]])); det([[<R>, <R>], [<R>, <R>]]); opnorm(block([[<M>, <V>]]))
         """,
     ),
     "U": ("2; (1/2); 4; (1 + x^2); exp(y); n", "(1 + <R>^2); exp(<R>); (abs(<R>) + 2); (<U>*<U>); (<U>/<U>)"),  # > 0
@@ -80,13 +82,26 @@ _KINDS = {
         """
         (<V> + <V>); (<V> - <V>); (<R>*<V>); (<R>*<V>); (<V>/<U>); (<M>*<V>); [<R> for i in 1..n]; [<R> for j in 1..n]
         sum(<V> for i in 1..n); sum(<R>*w[m] for m in 0..k); w[<Z>]; (if <P> then <V> else <V>); grad(<R>, u)
-        grad(<R>, w[0]); mixed(<V>, <V>); pull(<V>); pull(<M>*<V>)
+        grad(<R>, w[0]); mixed(<V>, <V>); pull(<V>); pull(<M>*<V>); diag(<M>); row(<M>, <I>); col(<M>, <I>); (<V> ⊙ <V>)
+        softmax(<V>)
         """,
     ),
     "M": (  # a matrix in Real^(n, n)
         "A; B; A; eye(n)",
-        "(<M> + <M>); (<R>*<M>); (<M>*<M>); (<M>^T); (<V>*<V>^T); (<M>^2); inv(<M>); grad(<R>, A)",
+        """
+        (<M> + <M>); (<R>*<M>); (<M>*<M>); (<M>^T); (<V>*<V>^T); (<M>^2); inv(<M>); grad(<R>, A)
+        diag(<V>); (<M> ⊙ <M>); (<M>^k); (<M>^<Z>); sqrtm(<D>); sqrtm(<M>); <W>
+        """,
     ),
+    "W": (
+        "(A + A^T); (B + B^T); diag(u); (A^T*A)",
+        "(<M1> + <M1>^T); (<W> - <W>); (<R>*<W>); diag(<V>); <D>",
+    ),  # symmetric
+    "D": (  # semidefinite
+        "(A^T*A); (B*B^T); (u*u^T); eye(n)",
+        "(<M1>^T*<M1>); (<D> + <D>); (<R>^2*<D>); (<M1>*<D>*<M1>^T); sqrtm(<D>); <E>",
+    ),
+    "E": ("(A^T*A + eye(n)); (eye(n) + u*u^T); (2*eye(n))", "(<D> + <E>); (<U>*<E>); inv(<E>)"),  # definite
     "F": ("f; (fun y in Real: x*y)", "(fun x in Real: <R>); (fun y in Real: <R>)"),
     "G": ("g; (fun v in Real^n: dot(u, v))", "(fun u in Real^n: <R>)"),
     "S": (  # a set of numbers
@@ -107,6 +122,7 @@ _KINDS = {
         (<P> iff <P>); (if <P> then <P> else <P>); (forall i in 1..n: <P>); (exists j in 1..n: <P>)
         (forall m in <Z>..<Z>: <P>); (exists m in <Z>..<Z>: <P>); (forall s in {-1, 1}: <P>); (<R> in <S>)
         (<R1> >= 0 and sqrt(<R1>) <L> <R>); defined(<R>); invertible(<M>); bounds(<R>, <V>); <Q>
+        symmetric(<M>); psd(<M>); psd(<W>); pd(<W>)
         """,
     ),
     "Q": (  # a statement about infinitely many values
