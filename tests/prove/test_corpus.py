@@ -6,7 +6,6 @@ from tests.prove.proving import proves
 from tests.refute.asking import labelled
 
 OUT_OF_REACH = {
-    "finite_jensen_inequality",
     "gradient_descent_sublinear_rate",
     "hyperplane_between_point_and_set",
     "imo_2007_p6",
