@@ -84,7 +84,11 @@ class Observer(Interpreter):
         return result
 
     def value(self, term, env):
-        if term.is_("sqrt") and (radicand := standard_part(self.value(term.args[0], env))) < 0 and self.same(radicand, 0):
+        if (
+            term.is_("sqrt")
+            and (radicand := standard_part(self.value(term.args[0], env))) < 0
+            and self.same(radicand, 0)
+        ):
             raise Undecided("rounding has moved a radicand below 0")
         result = super().value(term, env)
         return self.counted(result) if term.is_("exp") else result

@@ -64,6 +64,7 @@ SLIPS = {
     "opnorm_is_not_negative": (">= 0", "> 0"),
     "opnorm_as_form": ("opnorm(A)^2", "opnorm(A)"),
     "opnorm_as_eigenvalue": ("opnorm(A)^2", "opnorm(A)"),
+    "opnorm_of_power": ("<=", "="),
     "opnorm_of_transpose": ("opnorm(A^T)", "norm(A^T)"),
 }
 

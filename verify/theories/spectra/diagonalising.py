@@ -140,13 +140,13 @@ def _in_an_eigenbasis(goal: Goal, prove: Prove) -> Theorem | None:
 
 
 def _on_eigenvalues(goal: Goal, columns: Term, prove: Prove) -> Theorem | None:
-    """Where the basis cancels out of the goal, the facts about it are left behind."""
+    """The basis must cancel out of the goal. The facts about it are then left behind."""
     context = prepared(goal.context())
     step = simplify(context, goal.statement) or (goal.statement, TRUTH)
     if _turns_with(step[0], columns) and (squared := polynomial_form(context, step[0])):
         step = joined(goal.statement, step, squared)
     if _turns_with(step[0], columns):
-        return prove(goal)
+        return None
     facts = tuple(fact for said, fact in context.facts.items() if not _turns_with(said, columns))
     plain = replace(goal, statement=step[0], facts=facts, background=(), hints=())
     is_one_sum = all(atom.op in ("sum", "variable", "reciprocal") for atom in atoms(step[0]))

@@ -53,9 +53,11 @@ class Lemma(NamedTuple):
     vector: Polynomial
     new: Polynomial  # the part of its value that the problem does not have
 
+    is_whole: bool  # it has just the sums of a number that the goal compares
+
     @property
     def rank(self) -> tuple[int, bool]:
-        return 0 if self.is_sure else len(self.new), len(self.vector) > 1
+        return (0, False) if self.is_sure or self.is_whole else (len(self.new), len(self.vector) > 1)
 
     @property
     def is_sure(self) -> bool:
@@ -116,9 +118,12 @@ def _chosen(problem: Problem, forms: Sequence[Form], level: int) -> list[Lemma]:
     vectors = problem.vectors()
     for form in forms:
         own = [each for each in vectors if axis_of(each) == form.axis]
-        for vector in (*(_listed(form.axis) if form.matrix else ()), *own, *problem.pairs(form.polynomial, form.axis)):
+        own += [*(_listed(form.axis) if form.matrix else ()), *problem.pairs(form.polynomial, form.axis)]
+        is_inverse = form.matrix is not None and form.matrix.args[0].op == "inverse"
+        repeats = is_inverse and any(form.matrix and other.matrix is form.matrix.args[0].args[0] for other in forms)
+        for vector in filter(is_plain, own) if repeats else own:
             value = problem.value(vector, form.polynomial, vector)
-            lemma = Lemma(form, vector, problem.new_in(value))
+            lemma = Lemma(form, vector, problem.new_in(value), set(value) in problem.compared)
             if value and (
                 lemma.is_sure or (len(lemma.new) <= level and len(lemma.new) < len(value) + (len(vector) == 1))
             ):

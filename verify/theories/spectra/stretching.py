@@ -14,7 +14,7 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.lemmas.products import products
 from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.simplify import simplify_fact
-from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, unique
+from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, is_closed, unique
 from verify.prove.terms.polynomials import nonlinear_monomials
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly, turned_array
 from verify.theories.matrices.completion import Scalars
@@ -42,6 +42,9 @@ def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
             own.learn(*own.named(own.law_at_hand("opnorm_attained", A=matrix))[1])
         if turned_array(matrix) in matrices_under(written, "opnorm"):
             own.learn(own.law_at_hand("opnorm_of_transpose", A=matrix))
+        for power in matrix_atoms(written, "matrix_power"):
+            if power.args[0] is matrix and is_closed(power.args[1]):
+                own.learn(own.law_at_hand("opnorm_of_power", A=matrix, k=power.args[1]))
         if gram_of(matrix) in matrices_under(written, "eigmax"):
             own.learn(own.law_at_hand("opnorm_as_eigenvalue", A=matrix))
         if {*atoms(trace_of(gram_of(matrix)))} <= present:

@@ -14,7 +14,7 @@ from verify.kernel.arithmetic import ONE, factors, monomial_of, multiply, scale,
 from verify.kernel.binders import total
 from verify.kernel.terms import Term
 from verify.prove.lemmas.saturation import Saturation
-from verify.prove.terms.parts import compared_numbers, deep_atoms_in, unique
+from verify.prove.terms.parts import atoms, compared_numbers, deep_atoms_in, unique
 from verify.theories.matrices.completion import MINUS_ONE, matrices_in
 from verify.theories.matrices.normalising import algebra_of, in_normal_words, letters_in, lies_in
 from verify.theories.matrices.spelling import readings, spelt_array, spelt_number
@@ -50,6 +50,12 @@ class Problem:
         self.present = {
             each for word in (*self.words.values(), *self.traces) for each in in_normal_words(context, word)
         }
+
+    @cached_property
+    def compared(self) -> list[set[Word]]:
+        """The words of each number that the goal compares with 0."""
+        spelt = ([self.words[atom] for atom in atoms(number) if atom in self.words] for number in self._focus)
+        return [{each for word in words for each in in_normal_words(self.context, word)} for words in spelt]
 
     @cached_property
     def ends(self) -> list[Word]:
