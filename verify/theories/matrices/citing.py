@@ -74,7 +74,7 @@ def plainly(name: str, context: Context, **values: Term) -> Theorem | None:
 
 
 def matrix_atoms(statements: Iterable[Term], *ops: str) -> list[Term]:
-    """Those whose matrix means something outside the binders around it, inner ones first, and statements before numbers."""
+    """Those whose matrix means something outside its binders: inner ones first, and statements before numbers."""
     parts = (part for each in statements for part in subterms(each) if part.op in (ops or OF_MATRICES))
     return sorted(
         unique(part for part in parts if is_closed(part.args[0])),

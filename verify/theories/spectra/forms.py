@@ -186,11 +186,16 @@ def _minors(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]
 def _traces(problem: Problem, forms: Sequence[Form]) -> Iterator[Theorem | None]:
     """The trace of ZᵀAZB, for forms A and B and a short word Z."""
     context = problem.context
+    may_cancel = any(entry.op == "inverse" for entry in problem.alphabet)
+    longest = max(map(len, problem.traces), default=0) + 2 * may_cancel
     short = unique(way[:cut] for word in problem.traces for way in readings(word) for cut in (1, 2))
     for first, word in pairs_of(forms if problem.traces else (), [(), *short]):
         axis = word[-1].columns if word else first.axis
         fitting = [each for each in (*forms, Form({(): ONE}, axis)) if each.axis == axis]
         for second in fitting if not word or word[0].rows == first.axis else ():
+            length = 2 * len(word) + sum(max(map(len, each.polynomial), default=0) for each in (first, second))
+            if length > longest:
+                continue
             value = problem.value({word: ONE}, first.polynomial, product({word: ONE}, second.polynomial))
             if all(each in problem.present or not each for each in value):
                 a, b = [each.matrix or as_array(each.polynomial, axis, axis) for each in (first, second)]
