@@ -6,7 +6,6 @@ from tests.prove.proving import proves
 from tests.refute.asking import labelled
 
 OUT_OF_REACH = {
-    "gradient_descent_sublinear_rate",
     "hyperplane_between_point_and_set",
     "imo_2007_p6",
     "induction_pord1p1on2powklt5on2",

@@ -17,7 +17,8 @@ from verify.prove.facts.signs import POSITIVE_ONE, Sign, shows, times
 from verify.prove.solvers.squares.problem import Certificate, Factor, Weight
 from verify.prove.terms.derived import TRUTH, restate, supposing
 from verify.prove.terms.parts import size
-from verify.theories.matrices.quadratic.rows import Rows, multiple, of_any_sign
+from verify.theories.matrices.quadratic.eliminating import multiple, of_any_sign
+from verify.theories.matrices.quadratic.rows import Rows
 from verify.theories.matrices.spaces import Space
 from verify.theories.sums.summing import summed_sign
 
