@@ -35,8 +35,8 @@ def rewrites(scope: Scope, statement: Expr, mending_factor: Callable[[Site], Rat
     indices = [binder.symbol for binder in integers if not binder.implicit]
     kinds: Sequence[Callable[[Site], Iterator[Edit]]] = (
         _inequalities,
-        matrices.transposes,
         matrices.kindred_operators,
+        matrices.transposes,
         lambda site: iter(()) if site.term.op is Op.ADD else _factors(site, mending_factor),
         _signs,
         lambda site: _factors(site, mending_factor) if site.term.op is Op.ADD else iter(()),

@@ -23,7 +23,17 @@ from verify.refute.searching.judge import is_over_a_set
 from verify.refute.searching.problem import Problem, Wanted
 
 MOST_PARTS_SHOWN = 2
-_RELATIONS = (Op.EQUAL, Op.UNEQUAL, Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.IFF, Op.MEMBER, "invertible")
+_RELATIONS: tuple[Op | str, ...] = (
+    Op.EQUAL,
+    Op.UNEQUAL,
+    Op.LESS,
+    Op.AT_MOST,
+    Op.GREATER,
+    Op.NOT_LESS,
+    Op.IFF,
+    Op.MEMBER,
+)
+_RELATIONS += ("invertible", "symmetric", "psd", "pd")
 
 
 def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:

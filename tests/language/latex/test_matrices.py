@@ -67,7 +67,8 @@ given A in Real^(n, n), B in Real^(n, m), C in Real^(m, n), D in Real^(m, m), x 
   proved | \m{B & B \\ D & D} \m{Cx \\ -Cx} = \m{0 \\ 0}
   side by side | \begin{bmatrix} A & C \\ B & D \end{bmatrix} = 0
 
-given A in Real^(n, n), T in Nat
+given A in Real^(n, n), T in Nat, x[0..T] in Real^n
+  a transpose | x_T = A^T x_0
   a transpose | (I - A) \sum_{t=0}^{T-1} A^t = I - A^T
   proved | A^{T+1} = A (A)^{(T)}
 

@@ -78,6 +78,20 @@ proved | Let $a > 0$. Then $a^3 > 0$. If, in addition, $a < 1$, then $a^2 < a$.
 refuted | Let $A, B, C, D \in \R^{n \times n}$. Suppose $A \preceq B$ and $C, D$ are invertible. Then $A$ is invertible.
 """
 
+MATRICES = r"""
+proved | Let $A \in \R^{n \times n}$ be symmetric positive definite. Then $\det A > 0$.
+refuted | Let $A \in \R^{n \times n}$ be positive semi-definite. Then $\det A > 0$.
+proved | Let $Q \in \R^{n \times n}$ be an orthogonal matrix and $x \in \R^n$. Then $\|Qx\| = \|x\|$.
+refuted | Let $Q \in \R^{n \times n}$ be orthogonal. Then $\det Q = 1$.
+proved | Let $D \in \R^{n \times n}$ be diagonal. Then $D$ is symmetric.
+refuted | Let $D \in \R^{n \times n}$ be symmetric. Then $D$ is diagonal.
+proved | Let $A \in \R^{n \times n}$ be negative definite and $x \in \R^n$. Then $x^T A x \le 0$.
+proved | Let $A \in \mathbb{S}^n_{++}$. Then $A$ is nonsingular and $A^{-1} \succ 0$.
+proved | Let $X \in \R^{n \times d}$ and $\lambda > 0$. Then $X^T X + \lambda I$ is positive definite.
+refuted | Let $X \in \R^{n \times d}$. Then $X^T X$ is positive definite.
+proved | Let $A, B \in \mathbb{S}^n$ with $0 \preceq A \preceq B$. Then $\operatorname{tr}(A) \le \operatorname{tr}(B)$.
+"""
+
 RESTATEMENTS = r"""
 proved | Let $x > 0$, i.e. $-x < 0$. Then $x^3 > 0$.
 unknown | Suppose $x > 0$, i.e. $x > 1$. Then $x^2 > 1$.
@@ -134,7 +148,11 @@ flawed | Let $x \in \R$. Then $x^2 \ge 0$. PROOF \[x \ge 1.\] If $x > 0$, we are
 unknown | Let $a \in \R$. If $a > 1$, then $a^2 > 1$. If $a < 0$, then $a^3 < 0$. PROOF \[a^2 > a\]
 """
 
-ROWS = [row for rows in (INTEGERS, CONSTANTS, REACH, RESTATEMENTS, SEQUENCES, WORDS, PROOFS) for row in table(rows)]
+ROWS = [
+    row
+    for rows in (INTEGERS, MATRICES, CONSTANTS, REACH, RESTATEMENTS, SEQUENCES, WORDS, PROOFS)
+    for row in table(rows)
+]
 
 
 @pytest.mark.parametrize(("wanted", "text"), ROWS)

@@ -56,6 +56,8 @@ class Condition:
 def _asks_equality(term: Expr, truth: bool) -> bool:
     if term.definition is not None:
         return _asks_equality(term.definition.body, truth)
+    if term.op is Op.MEMBER and term.args[1].op is Op.SUCH_THAT:
+        return _asks_equality(term.args[1].args[0], truth)
     if isinstance(term.op, Operator):
         return truth and model_of(term.op).example is not None
     if term.op in ((Op.AND, Op.FORALL, Op.IMPLIES) if truth else (Op.OR, Op.EXISTS)):

@@ -59,6 +59,9 @@ class Repairer:
             yield from values.entries(values.subtract(evaluator.value(term.args[0], env), self._aim(term, env)))
         elif op is Op.NOT:
             yield from self._residuals_of(term.args[0], not truth, env)
+        elif op is Op.MEMBER and (collection := term.args[1]).op is Op.SUCH_THAT:
+            inner = env.bind(binder_of(collection).symbol, evaluator.value(term.args[0], env))
+            yield from self._residuals_of(collection.args[0], truth, inner)
         elif op is Op.CALL:
             body, inner = evaluator.entered(term, env)
             yield from self._residuals_of(body, truth, inner)

@@ -73,4 +73,5 @@ def _rebuilt(element: Element) -> Markup:
     attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
     if element.tag == "mspace":
         attributes["width"] = "0.3em"
-    return tag(element.tag if element.tag in _ELEMENTS else "mrow", text, map(_rebuilt, element), **attributes)
+    name = "mo" if text in ("⪰", "⪯") else element.tag  # the converter takes these for letters, and does not space them
+    return tag(name if name in _ELEMENTS else "mrow", text, map(_rebuilt, element), **attributes)

@@ -45,6 +45,7 @@ _RELATIONS: dict[Op | Operator, str] = {
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
 _LETTERS = {name: sign for sign, name in reversed(GREEK.items())}
 _TRANSPOSED = tag("mi", "⊤", mathvariant="normal")
+_CONES = {"symmetric": "", "psd": "+", "pd": "++"}
 _TALL = ("<mfrac", "<munder", "<mtable")
 
 
@@ -133,6 +134,11 @@ def _name(name: str) -> Markup:
 
 def _layout(term: Expr) -> tuple[Layout | None, str]:
     return term.op.typeset if isinstance(term.op, Operator) else (None, "")
+
+
+def _has_labelled_fences(term: Expr) -> bool:
+    layout = _layout(term)[0]
+    return layout == "subscripted" or (layout == "fenced" and isinstance(term.args[0].type, Matrix))
 
 
 def _sides_of_gap(gap: Expr) -> tuple[Expr, Expr | None]:
@@ -242,6 +248,8 @@ class _Typesetter:
         if op is Op.BUILD:
             low, high = self._limits(binders[0])
             return Level.POWER, [tag("msubsup", _row(_fenced(self.term(body))), _row(low), _row(high))]
+        if op is Op.SUCH_THAT and (cone := self._cone(binders[0], body)):
+            return Level.ATOM, cone
         if op is Op.SUCH_THAT:
             pieces = [*self.binders(binders), _word(":"), BREAK, *self.term(body)]
             return Level.ATOM, [tag("mi", "∅", mathvariant="normal")] if body.op is Op.FALSE else _fenced(pieces, "{}")
@@ -251,6 +259,14 @@ class _Typesetter:
         quantifier = tag("mo", "∀" if op is Op.FORALL else "∃", lspace=0, rspace="0.1em")
         colon = tag("mo", ":", lspace="0.1em", rspace="0.5em")
         return Level.OPEN, [quantifier, *self.binders(binders), colon, BREAK, *self.term(body)]
+
+    def _cone(self, member: Binder, condition: Expr) -> Pieces:
+        """The symmetric, semidefinite or definite matrices."""
+        shape = member.symbol.type
+        is_a_cone = condition.is_(*_CONES) and condition.args[0].symbol is member.symbol and member.premise is None
+        if not (is_a_cone and isinstance(shape, Matrix)):
+            return []
+        return [tag("msubsup", tag("mi", "𝕊"), tag("mtext", _CONES[str(condition.kind)]), _row(self.term(shape.rows)))]
 
     def _limits(self, index: Binder) -> tuple[Pieces, Pieces]:
         low, high = index.domain.args if index.domain else ()
@@ -310,6 +326,8 @@ class _Typesetter:
                 return self._raised(base, self.term(exponent))
             case Expr(Op.TRANSPOSE, (base,)):
                 return self._raised(base, [_TRANSPOSED])
+            case Expr(args=(root,)) if term.is_("inv") and root.is_("sqrtm"):
+                return self._raised(root.args[0], [tag("mn", "−1/2")])
             case Expr(Operator(typeset=("raised", sign)), (base,)):
                 return self._raised(base, [tag("mn", sign)])
             case Expr(Operator(typeset=("between", sign)), (left, right)):
@@ -332,7 +350,16 @@ class _Typesetter:
             return Level.POWER, [tag("msubsup", self._subscripted(base), _row(exponent))]
         if base.is_("row") and exponent == [_TRANSPOSED]:
             return Level.POWER, [tag("msub", self._slice(base))]
+        if _has_labelled_fences(base):
+            return Level.POWER, [tag("msubsup", self._labelled_fences(base), _row(exponent))]
         return Level.POWER, [tag("msup", _row(self.term(base, Level.ATOM)), _row(exponent))]
+
+    def _labelled_fences(self, term: Expr) -> Pieces:
+        """A norm or an inner product, and the label that says which."""
+        layout, signs = _layout(term)
+        inside, order = (term.args, ()) if layout == "fenced" else (term.args[:1], term.args[1:])
+        label = self._list(order) or [tag("mi", "F" if layout == "fenced" else signs[2:] or "∞", mathvariant="normal")]
+        return [_row(_fenced(self._list(inside), signs[:2])), _row(label)]
 
     def _slice(self, line: Expr) -> Pieces:
         matrix, index = line.args
@@ -360,18 +387,16 @@ class _Typesetter:
                 return [tag("mn", "0")]
             case Expr(Op.LISTED, members):
                 return _fenced(self._list(members), "{}")
-            case Expr(Operator(typeset=("fenced", fences)), args):
-                fenced, is_frobenius = _fenced(self._list(args), fences), isinstance(args[0].type, Matrix)
-                return [tag("msub", _row(fenced), tag("mi", "F", mathvariant="normal"))] if is_frobenius else fenced
+            case Expr(Operator(typeset=("fenced", fences)), args) if not _has_labelled_fences(term):
+                return _fenced(self._list(args), fences)
             case Expr(Operator(typeset=("slice", _))):  # a row is a column vector
                 return [
                     tag("msubsup", self._slice(term), _TRANSPOSED)
                     if term.is_("row")
                     else tag("msub", self._slice(term))
                 ]
-            case Expr(Operator(typeset=("subscripted", fences)), (inside, *order)):
-                below = self._list(order) or [tag("mi", fences[2:] or "∞", mathvariant="normal")]
-                return [tag("msub", _row(_fenced(self.term(inside), fences[:2])), _row(below))]
+            case Expr(Operator(typeset=("fenced" | "subscripted", _))):
+                return [tag("msub", self._labelled_fences(term))]
             case Expr(Operator(typeset=("alone", sign))):
                 return [tag("mi", sign)]
             case Expr(Operator(typeset=("table", "")), (table,)):
@@ -401,4 +426,6 @@ class _Typesetter:
                 return self._space(element)
         stem, _, label = (_layout(term)[1] or term.op.name.lower()).partition("_")
         word = tag("msub", tag("mi", stem), tag("mi", label)) if label else tag("mi", stem)
+        if len(term.args) == 1 and _layout(term.args[0])[0] == "table":  # it has brackets of its own
+            return [word, *self.term(term.args[0])]
         return [word, *(_fenced(self._list(term.args)) if term.args else ())]

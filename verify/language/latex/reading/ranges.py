@@ -86,6 +86,8 @@ def _axes(expr: Expr, symbol: Symbol) -> Iterator[tuple[Expr, Expr]]:
             case Row(size):
                 axes = [(one, size)]
         yield from (axis for axis, index in zip(axes, expr.args[1:], strict=True) if index.symbol is symbol)
+    if expr.is_("row", "col") and expr.args[1].symbol is symbol and isinstance(shape := expr.args[0].type, Matrix):
+        yield literal(1, expr.span), shape.rows if expr.is_("row") else shape.columns
     for arg in expr.args:
         yield from _axes(arg, symbol)
 

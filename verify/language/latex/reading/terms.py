@@ -213,6 +213,8 @@ def _brackets(tex: Tex, at: Reader) -> Expr:
         raise not_read(tex.span, "a bar between two terms, as in a conditional or a divergence,")
     if {sign.text for sign in inside.signs[1:]} == {";"}:
         return blocks.column(inside.children, tex.span, at)
+    if tex.text == "[]" and (row := blocks.side_by_side(inside, tex.span, at)):
+        return row
     raise ambiguous(tex.span, "a row", "a column", "if it is a vector, add `^\\top` or write a `bmatrix`")
 
 
@@ -231,6 +233,8 @@ def _norm(bars: Tex, kind: Tex | None, at: Reader) -> Expr:
         return value.at(span)  # `|\mathcal{S}|`, which is the size that stands for the set
     if isinstance(value.type, SetOf) and bars.text == "||" and not kind:
         return count_of(bars.children[0], at)
+    if bars.text == "‖‖" and value.is_("det") and bars.children[0].is_("brackets", "||"):
+        raise ambiguous(span, "the size of a determinant", "a norm of a matrix", "write `|\\det A|`, or `\\|A\\|_2`")
     if isinstance(value.type, Number) and which in ("", "1", "2", "∞") and (which or not kind):
         return at.call("abs", span, value)
     if isinstance(value.type, Matrix):

@@ -46,7 +46,10 @@ def weight_of(kind: Tex, vector: Expr, at: Reader) -> Expr | None:
     """The matrix of `\\|x\\|_A` or `\\langle x, y \\rangle_A`."""
     found = (find(symbol, kind.span, at) for node in kind.walk() if (symbol := lettered(node)))
     declared = (at.variable(each.name, kind.span) for each in found if each)
-    if not holds_numbers(vector.type) or not any(each and depth_of(each.type) > 1 for each in declared):
+    is_a_hessian = any(node.is_("operator", "∇") for node in kind.walk())
+    if not holds_numbers(vector.type) or not (
+        is_a_hessian or any(each and depth_of(each.type) > 1 for each in declared)
+    ):
         return None
     weight = at(kind)
     return weight if isinstance(weight.type, Matrix) else None

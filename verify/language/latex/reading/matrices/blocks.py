@@ -15,7 +15,7 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.shapes import as_matrix, holds_numbers, said
 from verify.language.tree.expressions import REAL, Expr, Indexed, Matrix, Number, Op, Row
-from verify.language.tree.nodes import from_one, literal
+from verify.language.tree.nodes import from_one, is_square, literal
 
 Cells = Sequence[Sequence[Tex]]  # by rows
 ROWS, COLUMNS = 0, 1
@@ -59,11 +59,22 @@ def transposed_tuple(members: Sequence[Tex], span: Span, at: Reader) -> Expr:
     return row.args[0].at(span)
 
 
+def side_by_side(listed: Tex, span: Span, at: Reader) -> Expr | None:
+    """`[A \\; B]` and `[x^T, 1]`. Vectors and numbers may be meant as a column, and `[A, B]` as a commutator."""
+    signs = {sign.text for sign in listed.signs[1:]}
+    if not signs <= {"", ","} or any(member.has_dots for member in listed.children):
+        return None
+    shapes = [at(member).type for member in listed.children if not _is_zero(member)]
+    may_be_a_commutator = "," in signs and len(listed.children) == 2 and all(map(is_square, shapes))
+    is_lying = any(isinstance(shape, Matrix | Row) for shape in shapes)
+    return array([listed.children], span, at) if is_lying and not may_be_a_commutator else None
+
+
 def array(cells: Cells, span: Span, at: Reader) -> Expr:
     flat = [cell for row in cells for cell in row]
     if any(cell.is_("symbol", "…") for cell in flat):
         if len(cells) > 1 and len(cells[0]) > 1:
-            raise not_read(span, "a matrix with dots in rows and columns", "say what its entries are")
+            raise not_read(span, "a matrix with dots or empty places", "write each block or entry, and `0` too")
         return _with_dots(flat, len(cells) == 1, span, at)
     parts = [
         [literal(0, cell.span) if _is_zero(cell) else as_matrix(at(cell), at.context) for cell in row] for row in cells

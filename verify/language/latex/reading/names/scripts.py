@@ -13,7 +13,7 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.shapes import said
 from verify.language.tree.expressions import INTEGER, Expr, Indexed, Matrix, Number, Op
-from verify.language.tree.nodes import depth_of, literal
+from verify.language.tree.nodes import depth_of, is_square, literal
 from verify.language.tree.printing import brief
 from verify.language.tree.walk import subterms
 
@@ -68,19 +68,21 @@ def _halves(exponent: Expr) -> Expr | None:
 
 
 def _check_is_no_power(matrix: Expr, power: Tex, at: Reader) -> None:
-    """As the `A^T` of `(I - A) \\sum_{t=0}^{T-1} A^t = I - A^T` is."""
+    """As the `A^T` of `x_T = A^T x_0` is, or that of `(I - A) \\sum_{t=0}^{T-1} A^t = I - A^T`."""
     horizon = at.variable("T", power.span) if power.is_("letter", "T") and not power.font else None
-    scripts = [node for node in at.formula.walk() if node.sup] if at.formula and horizon else []
+    if not (horizon and horizon.type == INTEGER and at.formula and is_square(matrix.type)):
+        return
+    scripts = [node for node in at.formula.walk() if node.kind == "script"]
     own = next((spelling(node.children[0]) for node in scripts if node.sup is power), None)
     others = [node.sup for node in scripts if node.sup and spelling(node.children[0]) == own]
     exponents = (each for each in others if not (is_transposition(each) or is_inverse_transposition(each)))
-    if any(each.letters and not each.is_("brackets") for each in exponents):
-        raise ambiguous(power.span, "a transpose", "a power", f"write `^\\top`, or `({brief(matrix)})^{{(T)}}`")
+    is_counted_to = any(node.sub and node.sub.is_("letter", "T") for node in scripts)
+    if is_counted_to or any(each.letters and not each.is_("brackets") for each in exponents):
+        raise ambiguous(power.span, "a transpose", "a power", "write `^\\top`, or `(…)^{(T)}`")
 
 
 def _transposed(base: Expr, power: Tex, span: Span, at: Reader) -> Expr:
-    if isinstance(base.type, Matrix):
-        _check_is_no_power(base, power, at)
+    _check_is_no_power(base, power, at)
     if not isinstance(base.type, Number):
         return operators.transposed(base, span, at.context)
     if power.is_("mark", "'"):
@@ -142,12 +144,16 @@ def indexed(array: Expr, script: Tex, span: Span, at: Reader) -> Expr:
     return array
 
 
+def _is_a_slice(index: Tex) -> bool:
+    return index.is_("mark", ":", "·", "*")
+
+
 def _of_matrix(matrix: Expr, parts: Sequence[Tex], span: Span, at: Reader) -> Expr:
     if len(parts) == 1:
         name = brief(matrix)
         fix = f"write `{name}_{{i,:}}` or `{name}_{{:,j}}`, or declare a family `{name}[1..m] in Real^n`"
         raise ambiguous(parts[0].span, "a row", "a column", fix)
-    row, column = (None if part.is_("mark", ":", "·", "*") else at(part) for part in parts[:2])
+    row, column = (None if _is_a_slice(part) else at(part) for part in parts[:2])
     if row and column:
         return at.entry(matrix, [row, column], span)
     if column:
@@ -173,5 +179,7 @@ def check_order(array: Expr, index: Tex, power: Tex | None) -> None:
     if not (isinstance(array.type, Matrix) and power):
         return
     is_written_first = not power.is_("number") and power.span.start < index.span.start
+    if is_transposition(power) and power.span.start > index.span.start and any(map(_is_a_slice, index_parts(index, 2))):
+        return  # `A_{i,:}^T` is that row, upright
     if is_transposition(power) or power.kind in ("sum", "mark") or is_written_first:
         raise ambiguous(power.span, "an entry of the result", "the result for an entry")

@@ -16,7 +16,7 @@ from verify.language.latex.reading.sentences.proportion import proportional
 from verify.language.latex.reading.sets import membership
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
-from verify.language.terms.shapes import holds_numbers
+from verify.language.terms.shapes import holds_numbers, said
 from verify.language.tree.expressions import Expr, Matrix, Number, Op, SetOf
 from verify.language.tree.nodes import literal, negation
 from verify.language.tree.printing import show
@@ -113,6 +113,9 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
             link = _ordered(left, sign, right, at)
         elif _compares_entries(left, sign, right, at):
             link = _by_entries(left, sign.text, right, sign.span, at)
+        elif sign.text in ("<", "<=", ">", ">=") and isinstance(left.type, Matrix):
+            fix = "write `\\succeq` or `\\preceq` for the order of quadratic forms, or compare entries"
+            raise SourceError(sign.span, f"`{sign.text}` compares numbers, but {said(left)}: {fix}")
         else:
             plain = "=" if sign.text in EQUALITIES else _DENIED.get(sign.text, sign.text)
             link = at.compare(left, plain, right, sign.span)
