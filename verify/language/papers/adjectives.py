@@ -12,14 +12,15 @@ from verify.language.syntax.tokens import Tokeniser, lines_of
 from verify.language.terms.builtins import built_in_call
 from verify.language.terms.context import Context
 from verify.language.terms.names import Names
+from verify.language.terms.operators import transposed
 from verify.language.terms.shapes import said
 from verify.language.terms.terms import statement
 from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Matrix, Number, Op, SetOf, Type
 from verify.language.tree.nodes import from_one, is_plain_vector
 
-# `V` is the space that a function takes or a set lies in, and `I` a matrix's identity. `{size}` is `norm` or `abs`
-# there, and `{size_of_values}` where a function arrives.
+# `V` is the space that a function takes or a set lies in, `{size}` is `norm` or `abs` there, and
+# `{size_of_values}` where a function arrives. `t` is a matrix's transpose, and `I` the identity of its size.
 _SEGMENT = "forall u, v in V, a in Real: 0 <= a <= 1 implies"
 _CHORD = "s(a*u + (1 - a)*v) <= a*s(u) + (1 - a)*s(v)"
 # It follows from the chord's inequality, and is the form in which proofs use that.
@@ -59,7 +60,7 @@ ADJECTIVES: dict[str, Meaning] = {
     **_definite("positive", "s"),
     **_definite("negative", "-s"),
     **dict.fromkeys(("invertible", "nonsingular", "non - singular"), {"matrix": ("invertible(s)",)}),
-    "orthogonal": {"matrix": ("s^T*s = I", "s*s^T = I")},
+    "orthogonal": {"matrix": ("t*s = I", "s*t = I")},
     "diagonal": {"matrix": ("s = diag(diag(s))",)},
     **dict.fromkeys(("unit vector", "unit vectors"), {"vector": ("norm(s) = 1",)}),
     "positive": {"number": ("s > 0",)},
@@ -121,6 +122,7 @@ def meaning(
         return _in_each_argument(name, subject, arguments, span, context)
     values = {"s": subject, "V": _whole(space, span), **({"c": constant} if constant else {})}
     if isinstance(subject.type, Matrix):
+        values["t"] = transposed(subject, span, context)
         values["I"] = built_in_call("eye", [subject.type.columns], span, context)
     result = subject.type.result if isinstance(subject.type, Function) else REAL
     texts = (each.format(size=_size(space), size_of_values=_size(result)) for each in _MEANINGS[name][kind])
