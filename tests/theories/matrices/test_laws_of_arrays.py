@@ -65,6 +65,8 @@ SLIPS = {
     "opnorm_as_form": ("opnorm(A)^2", "opnorm(A)"),
     "opnorm_as_eigenvalue": ("opnorm(A)^2", "opnorm(A)"),
     "opnorm_of_power": ("<=", "="),
+    "two_forms_at_once": ("pd(A)", "symmetric(A)"),
+    "signs_under_congruence": ("invertible(R) and ", ""),
     "opnorm_of_transpose": ("opnorm(A^T)", "norm(A^T)"),
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from verify.kernel import calculus
-from verify.kernel.arithmetic import ONE, subtract, value_of
+from verify.kernel.arithmetic import ONE, multiply, reciprocal, subtract, value_of
 from verify.kernel.binders import built
 from verify.kernel.formulas import equal, negate
 from verify.kernel.terms import Term
@@ -27,7 +27,7 @@ from verify.theories.matrices.citing import Citing, as_array, matrices_under, pl
 from verify.theories.matrices.inverses import is_pieced
 from verify.theories.matrices.normalising import Algebra
 from verify.theories.matrices.spelling import axes_of, spelt_array
-from verify.theories.matrices.words import Axis, Polynomial
+from verify.theories.matrices.words import ROW, Axis, Polynomial
 from verify.theories.sums.ranges import Style
 
 MOST_EXPANDED = 4  # rows of a matrix whose determinant is written out
@@ -119,11 +119,30 @@ def _updates(context: Context, matrix: Term) -> Iterator[Theorem | None]:
             yield plainly("det_of_update", context, A=rest, U=left, V=right)
 
 
+def _cleared(context: Context, matrix: Term) -> Iterator[Theorem | None]:
+    """Times the matrix whose inverse begins or ends a word, or over the number that multiplies the identity."""
+    polynomial, (axis, _) = spelt_array(matrix), axes_of(matrix)
+    for place in (0, -1):
+        inverses = [word[place] for word in polynomial if word and word[place].entry.op == "inverse"]
+        if inverses and len(polynomial) > 1:
+            own = inverses[0].entry.args[0]
+            factor = own if inverses[0].entry.args[1] is ROW else turned_array(own)
+            yield plainly("det_of_product", context, A=(factor, matrix)[place], B=(matrix, factor)[place])
+            return
+    if (
+        len(polynomial) > 1
+        and value_of(number := polynomial.get((), ONE)) is None
+        and shows(context, negate(equal(number)))
+    ):
+        scaled = {word: multiply(each, reciprocal(number)) for word, each in polynomial.items()}
+        yield plainly("det_of_multiple", context, A=as_array(scaled, axis, axis), c=number)
+
+
 @extensions.lemmas("det")
 def _laws(context: Context, atom: Term) -> list[Theorem]:
     [matrix] = atom.args
     found = [plainly(name, context, **parts) for parts in quarters(matrix) for name in _OF_BLOCKS]
-    found += _updates(context, matrix) if not found else ()
+    found += [*_updates(context, matrix), *_cleared(context, matrix)] if not found else ()
     usable = [part for law in filter(None, found) for part in _applying(context, law)]
     return [simplify_fact(context, law) for law in usable]
 

@@ -50,6 +50,8 @@ def _of_definite(own: Citing, done: set[Term]) -> None:
         if said.op == "pd" and matrix in inverted:
             own.learn(own.law_at_hand("inverse_is_definite", A=matrix))
         for blocks in quarters(matrix):
+            if not blocks["A"].args[0].free - {*blocks["A"].bound}:  # a multiple of the identity, say
+                own.met(pd(blocks["A"]))
             for part in own.following(own.law_at_hand("schur_complement", A=blocks["A"], B=blocks["B"], D=blocks["D"])):
                 own.learn(part)  # at once, since it may be the condition of the next
 

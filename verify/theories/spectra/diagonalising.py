@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from verify.kernel.arithmetic import ONE, add, multiply, power, reciprocal, square_root
 from verify.kernel.binders import apply, over
@@ -93,11 +94,11 @@ def _if_about_one_spectrum(goal: Goal) -> Iterator[Strategy]:
     matrices = [each for each in goal.statement.free if isinstance(each.sort, tuple) and len(each.sort[0]) > 1]
     is_spectral = goal.strategies_left and len(matrices) == 1 and matrix_atoms(each.conclusion for each in goal.known)
     if is_spectral and (matrix := _only_symmetric_matrix(goal)) and matrix.args[0].op == "apply":
-        yield _in_an_eigenbasis
+        yield partial(_in_an_eigenbasis, must_cancel=True)
 
 
 @extensions.strategies(25)
-def _in_an_eigenbasis(goal: Goal, prove: Prove) -> Theorem | None:
+def _in_an_eigenbasis(goal: Goal, prove: Prove, must_cancel: bool = False) -> Theorem | None:
     if (matrix := _only_symmetric_matrix(goal)) is None:
         return None
     goal.search.trying("the spectral theorem")
@@ -134,19 +135,18 @@ def _in_an_eigenbasis(goal: Goal, prove: Prove) -> Theorem | None:
                 own.learn(detach(part, given[atom]))
     for vector in _vectors_beside(statements, basis.axis):
         own.learn(*own.named(own.law_at_hand("coordinates_in_a_basis", Q=columns, x=vector))[1])
-    return _on_eigenvalues(
-        replace(own.informed(goal.statement), strategies_left=max(own.goal.strategies_left, 1)), names[0], prove
-    )
+    turned_goal = replace(own.informed(goal.statement), strategies_left=max(own.goal.strategies_left, 1))
+    return on_eigenvalues(turned_goal, names[0], prove, must_cancel)
 
 
-def _on_eigenvalues(goal: Goal, columns: Term, prove: Prove) -> Theorem | None:
-    """The basis must cancel out of the goal. The facts about it are then left behind."""
+def on_eigenvalues(goal: Goal, columns: Term, prove: Prove, must_cancel: bool) -> Theorem | None:
+    """Where the basis cancels out of the goal, the facts about it are left behind."""
     context = prepared(goal.context())
     step = simplify(context, goal.statement) or (goal.statement, TRUTH)
     if _turns_with(step[0], columns) and (squared := polynomial_form(context, step[0])):
         step = joined(goal.statement, step, squared)
     if _turns_with(step[0], columns):
-        return None
+        return None if must_cancel else prove(goal)
     facts = tuple(fact for said, fact in context.facts.items() if not _turns_with(said, columns))
     plain = replace(goal, statement=step[0], facts=facts, background=(), hints=())
     is_one_sum = all(atom.op in ("sum", "variable", "reciprocal") for atom in atoms(step[0]))

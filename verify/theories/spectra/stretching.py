@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
+from verify.kernel import rules
+from verify.kernel.arithmetic import multiply
 from verify.kernel.binders import over
+from verify.kernel.formulas import TRUE, equal
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
@@ -13,7 +17,8 @@ from verify.prove.facts.signs import Sign, signed
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.lemmas.products import products
 from verify.prove.lemmas.saturation import Saturation
-from verify.prove.rewriting.simplify import simplify_fact
+from verify.prove.rewriting.simplify import simplify, simplify_fact
+from verify.prove.terms.derived import restate
 from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, is_closed, unique
 from verify.prove.terms.polynomials import nonlinear_monomials
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly, turned_array
@@ -21,6 +26,7 @@ from verify.theories.matrices.completion import Scalars
 from verify.theories.matrices.normalising import algebra_of
 from verify.theories.matrices.spelling import axes_of, spelt_array
 from verify.theories.matrices.words import Polynomial, product
+from verify.theories.reals.lemmas import compare_squares
 from verify.theories.spectra.matrices import gram_of, may_be_too_large, trace_of
 from verify.theories.spectra.vectors import Problem, axis_of, is_plain
 
@@ -88,6 +94,16 @@ def _bounds(problem: Problem, matrix: Term) -> Iterator[Theorem | None]:
                 yield None if way is matrix else plainly("opnorm_of_transpose", context, A=matrix)
 
 
+def _equal_lengths(context: Context, present: Sequence[Term]) -> Iterator[Theorem]:
+    """An orthogonal matrix shows only in the squares."""
+    norms = [atom for atom in present if atom.op == "norm"] if algebra_of(context).alphabet else []
+    for first, second in combinations(norms, 2):
+        squares = equal(multiply(first, first), multiply(second, second))
+        if (step := simplify(context, squares)) and step[0] is TRUE:
+            signs = rules.norm_law(first), rules.norm_law(second)
+            yield restate(equal(first, second), compare_squares(first, second), step[1], *signs)
+
+
 @extensions.stages(25)
 def _learn_bounds(saturation: Saturation) -> Theorem | None:
     """Before norms are squared, so that the bounds can be chained as they stand."""
@@ -99,6 +115,7 @@ def _learn_bounds(saturation: Saturation) -> Theorem | None:
     problem = Problem(saturation, matrices)
     laws = unique(law for matrix in matrices for law in _bounds(problem, matrix) if law)[:MOST_LEMMAS]
     saturation.learn(saturation.laws, [simplify_fact(context, law) for law in laws])
+    saturation.learn(saturation.laws, _equal_lengths(context, deep_atoms_in(saturation.near())))
     facts, statements = saturation.known(), saturation.near()
     for _ in range(MOST_FACTORS):
         found = products(context, facts, nonlinear_monomials(statements), saturation.seen, MOST_PRODUCTS)
