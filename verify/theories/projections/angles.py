@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from verify.kernel.binders import apply, function, instance, substitute
+from verify.kernel.binders import apply, function, instance
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove import extensions
 from verify.prove.facts.forms import universals
 from verify.prove.facts.generic import cited
-from verify.prove.facts.matching import index_instances
-from verify.prove.facts.signs import show_all
+from verify.prove.facts.signs import shows
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.guesses import VECTOR, as_function
 from verify.prove.goals.proving import Strategy
-from verify.prove.terms.derived import body_at, detach, is_existence, restate, split
+from verify.prove.terms.derived import body_at, detach, is_existence, parts_of, restate, split
 from verify.prove.terms.indexing import indices
-from verify.prove.terms.parts import all_conjuncts, is_closed, is_elementary, subterms, unique
+from verify.prove.terms.parts import all_conjuncts, is_closed, is_elementary, subterms, unique, variables_of
 from verify.prove.terms.polynomials import linear_root
 from verify.theories.extremes.centring import ranges_of, slope_of
 
@@ -30,13 +30,8 @@ def _projections_in(*terms: Term) -> list[tuple[Term, ...]]:
 @extensions.groundwork(30)
 def _laws_of_projections(goal: Goal, prove: Prove) -> Iterator[Theorem]:
     said = [goal.statement, *[each.conclusion for each in goal.known]]
-    if not _projections_in(*said):
-        return
-    context = goal.context()
-    steps = index_instances(context.universals, [goal.statement])
-    steps = (each for each in steps if show_all(context, each[0].guards_at(each[1])) is not None)
     plain = [each for each in goal.known if not _projections_in(each.conclusion)]
-    for point, collection in _projections_in(*said, *[substitute(fact.body, values) for fact, values in steps]):
+    for point, collection in _projections_in(*said):
         if is_closed(point) and is_closed(collection):
             law = cited("projection_makes_obtuse_angles")(point.limits[1], as_function(point, point.free), collection)
             conditions, conclusion = law.conclusion.args
@@ -61,6 +56,21 @@ def _met(conditions: Term, goal: Goal, prove: Prove) -> Theorem | None:
     *others, nearest = [goal.showing(part) for part in all_conjuncts(conditions)]
     proofs = [*map(prove, others), next((way(nearest, prove) for way in _in_a_closed_set(nearest)), None)]
     return restate(conditions, *filter(None, proofs)) if all(proofs) else None
+
+
+@extensions.reductions(55)
+def _for_one_projected_step(goal: Goal) -> Iterator[Strategy]:
+    """A fact about every step gives way to that about the goal's own, whose projection then has its law."""
+    steps = [each for each in goal.known if each.conclusion.op == "forall" and each.conclusion.bound[0].sort == "int"]
+    steps = [each for each in steps if not all(is_closed(point) for point, _ in _projections_in(each.conclusion))]
+    if steps:
+        context, others = goal.context(), [each for each in goal.known if each not in steps]
+        counters = [each for each in variables_of(goal.statement) if each.sort == "int"]
+        laws = [instantiate(fact, each) for fact in steps for each in counters]
+        laws = [each for each in laws if each.conclusion.op == "implies"]
+        own = [detach(law, met) for law in laws if (met := shows(context, law.conclusion.args[0]))]
+        if own:
+            yield lambda whole, prove: prove(replace(whole, facts=parts_of([*others, *own]), background=(), hints=()))
 
 
 @extensions.reductions(60)
