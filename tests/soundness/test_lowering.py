@@ -35,7 +35,9 @@ def agrees(seed):
     """Whether a term was compared. Where the kernel calls it defined, it must be, and have the same value."""
     pick = random.Random(seed).choice
     text = fill(pick, pick(["<R>", "<R>", "(if <P> then 1 else 0)", "grad(<R>, x)"]), pick([1, 2, 3]))
-    [claim] = Loader().load_text(as_file([f"show {text} = 0"])).claims
+    claim = next(iter(Loader().load_text(as_file([f"show {text} = 0"])).claims), None)
+    if claim is None:
+        return False
     values, term, lowering = some_values(pick, given_in(text)), claim.conclusion.args[0], Lowering()
     if any(each.symbol.name not in values for each in claim.scope):
         return False

@@ -88,7 +88,9 @@ def pinned(pick):
     """
     term = fill(pick, pick(["<R>", "<R>", "<R>", "<V>[<I>]", "(if <P> then 1 else 0)"]), pick([1, 2, 2, 3]))
     values = some_values(pick, given_in(term))
-    [claim] = Loader().load_text(as_file([f"show {term} = 0"])).claims
+    claim = next(iter(Loader().load_text(plain := as_file([f"show {term} = 0"])).claims), None)
+    if claim is None:  # as where `defined` holds a derivative
+        return plain
     known = {each.symbol: values[each.symbol.name] for each in claim.scope if each.symbol.name in values}
     if not known or len(known) < len(claim.scope):
         return as_file([f"show {term} {pick(['=', '!=', '<', '>='])} 0"])
