@@ -59,8 +59,8 @@ def test_a_false_neighbour_fails(tmp_path, file, right, wrong, name, verdict):
     assert text.count(right) == 1
     if name == "thm_gd":  # the theorem after it takes the longest
         text = text[: text.rindex("% verify: theorem")]
-    if file == "gd.tex" and verdict == "refuted":  # each failing step would use up its limit
-        text = re.sub(r"(?s)\\begin\{proof\}.*?\\end\{proof\}", "", text)
+    if file == "gd.tex" and verdict == "refuted":  # each failing step of these would use up its limit
+        text = re.sub(r"(?s)\\begin\{proof\}.*?\\end\{proof\}", "", text, count=2)
     path.write_text(text.replace(right, wrong), encoding="utf-8")
     assert verdicts_of(path, timeout=3)[name] == verdict
 
