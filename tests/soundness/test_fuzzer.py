@@ -5,6 +5,7 @@ import pytest
 
 from tests.soundness.fuzzer import oracle
 from tests.soundness.fuzzer.campaign import outcomes
+from tests.soundness.fuzzer.derivative_laws import DERIVATIVE_LAWS
 from tests.soundness.fuzzer.grammar import FORMS, LEAVES, as_file, fill
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.soundness.fuzzer.matrix_laws import MATRIX_LAWS
@@ -31,7 +32,7 @@ def test_the_templates_are_well_typed_and_cover_the_language():
     forms = [f"show {form}" for kind in "PQ" for form in FORMS[kind] + LEAVES[kind]]
     forms += [f"let z = {form} show true" for kind in FORMS if kind not in "PQL" for form in FORMS[kind] + LEAVES[kind]]
     met = set()
-    for template in forms + LAWS + MATRIX_LAWS + PROOFS:
+    for template in forms + LAWS + MATRIX_LAWS + DERIVATIVE_LAWS + PROOFS:
         module = Loader().load_text(as_file(fill(lambda options: options[0], template, 0).split("||")))
         assert not module.errors, template
         claim = module.claims[-1]

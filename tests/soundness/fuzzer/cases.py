@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache, partial
 from math import floor
 
+from tests.soundness.fuzzer.derivative_laws import DERIVATIVE_LAWS
 from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_in, written_by
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.soundness.fuzzer.matrix_laws import MATRIX_LAWS
@@ -140,11 +141,12 @@ KINDS = {
     "law": law,
     "proof": partial(law, templates=PROOFS),
     "matrices": partial(law, templates=MATRIX_LAWS),
+    "slopes": partial(law, templates=DERIVATIVE_LAWS),
     "pinned": pinned,
     "arbitrary": arbitrary,
     "corpus": corpus,
 }
-_MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["matrices"] * 3 + ["corpus"]
+_MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["matrices"] * 3 + ["slopes"] * 2 + ["corpus"]
 
 
 @written_by

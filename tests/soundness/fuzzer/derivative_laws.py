@@ -15,6 +15,7 @@ _TEMPLATES = """
     show jacobian(sigmoid(<V1>), u) = diag(sigmoid(<V1>) - sigmoid(<V1>) ⊙ sigmoid(<V1>))*jacobian(<V1>, u)
     show hessian(<R1>, u)^T = hessian(<R1>, u)
     show hessian(u^T*<M1>*u + <R>, u) = <M1> + <M1>^T
+    show grad(norm(<M1>*A - <M2>)^2, A) = 2*<M1>^T*(<M1>*A - <M2>)
     let z = <V1> show jacobian(z ⊙ z, z) = 2*diag(z)
     assume differentiable(g) and differentiable(fun v in Real^n: grad(g(v), v)) show symmetric(hessian(g(<V>), u))
     assume differentiable(f) show grad(dot(v, f(<M1>*u)), u) = <M1>^T*(v ⊙ (fun y in Real: grad(f(y), y))(<M1>*u))
@@ -43,11 +44,14 @@ _TEMPLATES = """
     assume x < y show exp(y) + <R1> > exp(x) + (y - x)*exp(x) + <R1>
     assume x >= 0 show x - 1/(x - <R1>) - exp(-x) >= 1/<R1> - 1
     assume differentiable(f) and forall y in Real: grad(f(y), y) >= <R1> assume x >= 0 show f(x) - f(0) >= <R1>*x
-    assume differentiable(<F1>) assume x < y show exists z in Real: x < z < y and <F1>(y) - <F1>(x) = grad(<F1>(z), z)*(y - x)
-    assume differentiable(<G1>) and forall v in Real^n: <G1>(u) <= <G1>(v) show (fun v in Real^n: grad(<G1>(v), v))(u) = 0
+    assume differentiable(<F1>) assume x < y \
+        show exists z in Real: x < z < y and <F1>(y) - <F1>(x) = grad(<F1>(z), z)*(y - x)
+    assume differentiable(<G1>) and forall v in Real^n: <G1>(u) <= <G1>(v) \
+        show (fun v in Real^n: grad(<G1>(v), v))(u) = 0
     assume differentiable(f) and forall y in Real: f(y) >= f(x) + <R1>*(y - x) show grad(f(x), x) = <R1>
     assume differentiable(f) and forall y in Real: 0 <= y <= 1 implies f(x + y) >= f(x) show grad(f(x), x) >= 0
-    assume differentiable(f) and forall x, y in Real: abs(grad(f(x), x) - grad(f(y), y)) <= <U1>*abs(x - y) show f(y) <= f(x) + grad(f(x), x)*(y - x) + <U1>/2*(y - x)^2
+    assume differentiable(f) and forall x, y in Real: abs(grad(f(x), x) - grad(f(y), y)) <= <U1>*abs(x - y) \
+        show f(y) <= f(x) + grad(f(x), x)*(y - x) + <U1>/2*(y - x)^2
 """
 
 DERIVATIVE_LAWS = [line.strip() for line in _TEMPLATES.strip().splitlines()]

@@ -83,7 +83,7 @@ _KINDS = {
         (<V> + <V>); (<V> - <V>); (<R>*<V>); (<R>*<V>); (<V>/<U>); (<M>*<V>); [<R> for i in 1..n]; [<R> for j in 1..n]
         sum(<V> for i in 1..n); sum(<R>*w[m] for m in 0..k); w[<Z>]; (if <P> then <V> else <V>); grad(<R>, u)
         grad(<R>, w[0]); mixed(<V>, <V>); pull(<V>); pull(<M>*<V>); diag(<M>); row(<M>, <I>); col(<M>, <I>); (<V> ⊙ <V>)
-        softmax(<V>)
+        softmax(<V>); tanh(<V>); log(<V>); <F>(<V>); root(<V>)
         """,
     ),
     "M": (  # a matrix in Real^(n, n)
@@ -91,6 +91,7 @@ _KINDS = {
         """
         (<M> + <M>); (<R>*<M>); (<M>*<M>); (<M>^T); (<V>*<V>^T); (<M>^2); inv(<M>); grad(<R>, A)
         diag(<V>); (<M> ⊙ <M>); (<M>^k); (<M>^<Z>); sqrtm(<D>); sqrtm(<M>); <W>
+        abs(<M>); <F>(<M>); jacobian(<V>, u); hessian(<R>, u)
         """,
     ),
     "W": (

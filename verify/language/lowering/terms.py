@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from verify.kernel import arithmetic, calculus, formulas
@@ -15,7 +16,7 @@ from verify.kernel.binders import apply, exists, for_each, forall, function, ove
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
 from verify.kernel.terms import Range, Rejected, Sort, Term, expect, variable
 from verify.language.tree.applications import arguments_and_value
-from verify.language.tree.built_ins import Operator, built_ins
+from verify.language.tree.built_ins import Operator, built_in, built_ins
 from verify.language.tree.claims import Entry, Fact, Scope
 from verify.language.tree.expressions import (
     INTEGER,
@@ -31,6 +32,7 @@ from verify.language.tree.expressions import (
     Symbol,
     Type,
 )
+from verify.language.tree.signs import is_even_power
 from verify.language.tree.substitute import free_symbols, mention
 from verify.language.tree.walk import binder_of, range_of, sizes_in
 
@@ -213,6 +215,10 @@ class Lowering:
                 exponent = self.at(args[1], env)
                 # A parameter `in {1, 2}` may hold a real term, and then its base need not be positive.
                 expect("int" if args[1].type == INTEGER else "real", exponent)
+                if args[0].is_("norm") and isinstance(args[0].args[0].type, Matrix) and is_even_power(expr):
+                    # With no root, which would have no derivative at 0.
+                    square = Expr(built_in("dot"), args[0].args * 2, args[0].type, expr.span)
+                    return real_power(self.at(square, env), scale(exponent, Fraction(1, 2)))
                 return real_power(self.at(args[0], env), exponent)
             case Op.INDEX:
                 return self.at(args[0], env, [*[self.at(index, env) for index in args[1:]], *given])

@@ -120,7 +120,10 @@ def _monotone(goal: Goal, prove: Prove, op: str, path: Start, way: int, order: i
     inner, slope = _around(goal, facts), apply(slopes, [point])
     sign = _briefly(inner, prove, compare(op, slope), effort=2)
     if sign is None and order < HIGHEST_ORDER and _is_curved(slope, point):
-        sign = _from_start(inner, prove, op, Start(slopes, start, point), order + 1)
+        with goal.search.share(0.6):
+            sign = _from_start(inner, prove, op, Start(slopes, start, point), order + 1)
+        if sign is None and op == "ge" and order == 1 and end.op == "variable":
+            sign = _by_concavity(inner.showing(at_least(slope)), prove, point, unique([start, *_bounds(goal, end)]))
     change = subtract(apply(curve, [end]), apply(curve, [start]))
     reasons = _rise(change, slope, subtract(high, low)), assume(greater(high, low)), *facts
     return sign and restate(compare(op, change), sign, *reasons)
@@ -224,12 +227,18 @@ def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
             if proof := fallible(_from_start)(goal, prove, op, path, 1):
                 return proof
     for unknown in [each for each in unknowns if each.sort == "real" and op == "ge"]:
-        context, bounds = goal.context(), _bounds(goal, unknown)
-        for low, high in permutations(bounds, 2):
-            is_inside = shows(context, both(at_least(unknown, low), at_least(high, unknown)))
-            curve = function([unknown], number)
-            if is_inside and (proof := fallible(_between_ends)(goal, prove, curve, low, unknown, high)):
-                return proof
+        if proof := _by_concavity(goal, prove, unknown, _bounds(goal, unknown)):
+            return proof
+    return None
+
+
+def _by_concavity(goal: Goal, prove: Prove, unknown: Term, bounds: Sequence[Term]) -> Theorem | None:
+    context = goal.context()
+    for low, high in permutations(bounds, 2) if goal.statement.op == "ge" else ():
+        is_inside = shows(context, both(at_least(unknown, low), at_least(high, unknown)))
+        curve = function([unknown], goal.statement.args[0])
+        if is_inside and (proof := fallible(_between_ends)(goal, prove, curve, low, unknown, high)):
+            return proof
     return None
 
 
