@@ -63,3 +63,37 @@ def test_the_slip_is_a_suspect_and_the_right_formula_is_none(text):
 )
 def test_what_is_right_under_a_usual_meaning_is_no_suspect(text):
     assert "suspect" not in statuses(text)
+
+
+BOWL = r"$$r = u^\top H u + c \ge c$$"
+CONJUGATE = r"$$r = \sup_x (y^\top x - \frac12 \|x\|^2) = \frac12 \|y\|^2$$"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$-\frac12 \log |\Sigma| = \frac12 \log |\Sigma^{-1}|$$",
+        r"Let $A \in \mathbb{R}^{d \times d}$. $$\mathrm{tr}(A + \lambda I) = \mathrm{tr}(A) + \lambda d$$",
+        r"$$H = X^\top X \succeq 0$$",
+        r"$$r = x^\top y \le \|x\|_1 \|y\|_\infty$$",
+        r"$$r = \sup_x (f(x) + g(x)) \le \sup_x f(x) + \sup_x g(x)$$",
+        f"Let $H$ be positive semidefinite. {BOWL}",
+        CONJUGATE,
+    ],
+)
+def test_the_kernel_proves_it(text):
+    assert statuses(text) == ["holds"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Let $H$ be negative definite. {BOWL}",
+        f"Let $H$ be symmetric. {BOWL}",
+        f"In the unit ball, {CONJUGATE}",
+        r"$$r = \det(X^\top X) = \det(X X^\top)$$",
+        r"$$r = \sup_{x \in A} f(x) + \sup_{x \in B} f(x) = 2 \sup_{x \in A} f(x)$$",
+    ],
+)
+def test_a_near_miss_does_not_hold(text):
+    assert "holds" not in statuses(text)

@@ -123,8 +123,9 @@ def test_what_the_words_explain_is_no_suspect(text):
         r"$$\min_w \|y - Xw\|^2 = \min_w \|y + Xw\|^2$$",
         r"$$\min_w \|y - 2Xw\|^2 = \min_w \|y - Xw\|^2$$",
         r"$$\mathbb{E}[(a + \epsilon)^2] = \mathbb{E}[(a - \epsilon)^2]$$",
-        r"$$c = \mathbb{E}_\sigma[\sup_h \sigma h(u)] + \mathbb{E}_\sigma[\sup_h (-\sigma h(u))]"
-        r" = 2 \mathbb{E}_\sigma[\sup_h \sigma h(u)]$$",
+        r"$$c = \mathbb{E}_\sigma[\sup_{h \in H} \sum_i \sigma_i h(u_i)]"
+        r" + \mathbb{E}_\sigma[\sup_{h \in H} \sum_i -\sigma_i h(u_i)]"
+        r" = 2 \mathbb{E}_\sigma[\sup_{h \in H} \sum_i \sigma_i h(u_i)]$$",
         r"$$k(x - y) = k(y - x)$$",
         r"$$x^\top A y = x^\top A^\top y$$",
         r"$$c = w + v = w - v$$ only when $v = 0$.",

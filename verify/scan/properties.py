@@ -42,6 +42,13 @@ def positive(sketch: Sketch, is_so: Callable[[str], bool]) -> list[str]:
     return [_of_each_entry(each, "{} > 0") for each in (*usual, *weights)]
 
 
+def definite(sketch: Sketch, called: Callable[[str], Collection[Property]]) -> Iterator[str]:
+    """Evaluation draws each symmetric matrix definite, so it cannot tell whether a bound needs that."""
+    for symbol in (each for each in _symbols(sketch) if is_square(each.type)):
+        if "definite" in (words := called(symbol.name)) or "semidefinite" in words:
+            yield f"{'psd' if 'semidefinite' in words else 'pd'}({symbol.name})"
+
+
 def _is_usual(letter: str, is_so: Callable[[str], bool]) -> bool:
     return letter in USUALLY_POSITIVE and is_so(letter)
 

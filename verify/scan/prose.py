@@ -17,6 +17,8 @@ from verify.scan.survey import Formula
 
 Property = Literal[
     "symmetric",
+    "definite",
+    "semidefinite",
     "orthogonal",
     "unit",
     "idempotent",
@@ -41,6 +43,8 @@ _KINDS: dict[Kind, str] = {
 _PROPERTIES: dict[Property, str] = {
     "symmetric": r"(?<!skew.)\bsymmetric|definite|\bPSD\b|\\succ|covariance|precision matri|hessian|gram\b|"
     r"对称|正定|协方差|대칭",
+    "definite": r"positive.definite|\bS?PD\b|(?<!半)正定",
+    "semidefinite": r"positive.semi.?definite|\bPSD\b|半正定",
     "orthogonal": r"ortho(?:gonal(?! proj)|normal)|perpendicular|rotation|正交|垂直|직교",
     "unit": r"\bunit\b|normali[sz]ed|orthonormal|单位|归一|단위",
     "idempotent": r"idempotent|projection|幂等|投影",
@@ -104,6 +108,9 @@ _CONVENTION = re.compile(rf"\\cdot\s*(?:{_BAR}(?!_)|,)|throughout|all log|banach
 _DEPENDENCE = re.compile(
     r"(?<!not )\bdepends? on|\$ (?:is|are) (?:itself |also |now )?(?:(?:an? )?functions? of|computed)|"
     r"\$ (?:changes|varies) with"
+)
+_CONSTRAINT = re.compile(
+    r"(?<!un)constrain|subject to|s\.t\.|restrict|feasible|\b(?:ball|simplex|set|over)\b|约束", re.I
 )
 _AT_MOST_ONE = re.compile(r"[\[(]\s*0\s*,\s*1\b|(?:\\leq?|\\leqslant|<)\s*1\b(?!\s*/)|convex combination|between \W?0")
 # What a step size, a time or a constant of smoothness may be called, besides what is called positive.
@@ -256,6 +263,10 @@ def says_instead(formula: Formula) -> bool:
 
 def speaks_of_dependence(formula: Formula) -> bool:
     return bool(_DEPENDENCE.search(formula.lead_in))
+
+
+def speaks_of_constraints(formula: Formula) -> bool:
+    return bool(_CONSTRAINT.search(f"{formula.before} {formula.after} {formula.piece.text}"))
 
 
 def bounds_a_weight(formula: Formula) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from verify.documents.source import SourceError
+from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import properties, reservations
 from verify.scan.findings import Finder
@@ -15,6 +16,7 @@ from verify.scan.links import Link, has_derivative
 from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.masking import has_the_same_sides
+from verify.scan.reading.matrices import EIGENVALUES
 from verify.scan.reading.peeling import layers
 from verify.scan.reading.proposal import Proposal, proposal_of
 from verify.scan.reading.questions import Question
@@ -60,7 +62,9 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
     """The whole link, and then ever less of it."""
     question = question_of(true)
     statement, written_out = question.statement, question.expanded(question.statement)
-    if not any(word_of(node).startswith(("arg", "lim")) for node in written_out.walk()):
+    if true.model.has_an_optimum:
+        yield true, replace(question, has_real_extremes=True)
+    elif not any(word_of(node).startswith(("arg", "lim")) for node in written_out.walk()):
         yield true, question
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
         if has_derivative(written_out) and not question.definitions:
@@ -87,6 +91,9 @@ def question_of(trial: Trial) -> Question:
 
 def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Proposal:
     guesses = properties.as_guesses(sketch, trial.reading.assumed)
-    is_positive = partial(trial.setting.conventions.is_positive, formula=trial.question.formula)
-    guesses += [] if trial.is_an_equation else properties.positive(sketch, is_positive)
+    conventions, formula = trial.setting.conventions, trial.question.formula
+    has_an_eigenvalue = any(spelling(node) in EIGENVALUES for node in trial.question.statement.walk() if node.sub)
+    if not trial.is_an_equation or trial.model.has_an_optimum or has_an_eigenvalue:  # each is an order in disguise
+        guesses += properties.positive(sketch, partial(conventions.is_positive, formula=formula))
+        guesses += properties.definite(sketch, partial(conventions.called, formula=formula))
     return proposal_of(sketch, list(sketch.facts), guesses, statement)

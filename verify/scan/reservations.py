@@ -29,6 +29,8 @@ def _of_words(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         yield "its remark may change what it says"
     if word := prose.other_rules(link):
         yield f'it is true of real numbers, and the text says "{word}"'
+    if true.model.has_an_optimum and prose.speaks_of_constraints(link.formula):
+        yield "it is true of the extreme over all space, and the text may restrict that"
     if any(map(instances.is_a_chord, true.question.facts)) and not prose.bounds_a_weight(link.formula):
         yield "it is true for a weight between 0 and 1, and the text does not say that it is one"
 

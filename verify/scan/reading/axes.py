@@ -82,6 +82,8 @@ class Axes:
             return [(owner, k) for k in range(_count(expr.type))]
         if binder := expr.binder:
             self._bound.add(binder.symbol)
+            along = range(_count(binder.symbol.type))  # the variable of an extreme has the shape that is declared
+            self.join([(binder.symbol, k) for k in along], [(binder.symbol.name, k) for k in along])
             if binder.domain and binder.domain.op is Op.RANGE:
                 low, high = binder.domain.args
                 self._limits.append((binder.symbol, low, high))

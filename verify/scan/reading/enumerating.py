@@ -18,6 +18,7 @@ from verify.scan.reading import trees
 from verify.scan.reading.uses import Use, as_words, is_capital, uses_in
 
 _INDICES = tuple("ijklt")
+_EXTREMES = ("max", "min", "sup", "inf")
 INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
 TO_THE_END = ""  # a letter that every term has
 MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
@@ -48,7 +49,7 @@ def _may_bind(tex: Tex) -> bool:
 
 
 def _runs_over(tex: Tex) -> bool:
-    return tex.base.is_("operator", "sum", "prod") or tex.base.is_("word", "max", "min")
+    return tex.base.is_("operator", "sum", "prod") or tex.base.is_("word", *_EXTREMES)
 
 
 def _key(symbol: Lettered) -> str:
@@ -193,7 +194,7 @@ def widened(tex: Tex, letters_of: Callable[[Sequence[Tex]], set[str]]) -> Tex:
         for place, sign in enumerate(term.factors):
             letters = letters_of(term.factors[: place + 1]) if sign.sub else set()
             later = range(position + 1, len(tex.children) if letters else 0)
-            free = {n: {TO_THE_END, *(each.text for each in free_letters(tex.children[n].factors))} for n in later}
+            free = {n: {TO_THE_END, *_free_in(tex.children[n])} for n in later}
             if reached := [n for n in later if letters & free[n]]:
                 end, own = reached[-1] + 1, term.factors[place + 1 :]
                 inner = (*([run_of(own)] if own else []), *tex.children[position + 1 : end])
@@ -205,18 +206,25 @@ def widened(tex: Tex, letters_of: Callable[[Sequence[Tex]], set[str]]) -> Tex:
     return tex
 
 
+def _free_in(term: Tex) -> set[str]:
+    limits = (each.sub for each in term.factors if each.sub and _runs_over(each))
+    return {each.text for each in free_letters(term.factors)} - {
+        name.text for limit in limits for name, _ in variables_of(limit)
+    }
+
+
 def _unsure_extremes(whole: Tex) -> Iterator[Tex]:
     """Those that may reach over a later term, and those of an `\\arg`."""
     for node in whole.walk():
         for position, term in enumerate(node.children if node.kind == "sum" else [node]):
             later = (
-                {each.text for other in node.children[position + 1 :] for each in free_letters(other.factors)}
+                {each for other in node.children[position + 1 :] for each in _free_in(other)}
                 if node.kind == "sum"
                 else set()
             )
             for before, factor in zip((term, *term.factors), term.factors, strict=False):
                 if (
-                    factor.base.is_("word", "max", "min")
+                    factor.base.is_("word", *_EXTREMES)
                     and factor.sub
                     and (before.is_("word", "arg") or later & bound_by(factor))
                 ):
@@ -274,6 +282,7 @@ class _Enumerator:
         return spelling(place) if place else places.pop() if len(places) == 1 else f"{stem}_values"
 
     def _over(self, sign: Tex, names: Sequence[Tex], collection: str, body: Tex, weighted: bool = False) -> list[Tex]:
+        sign = replace(sign, text={"sup": "max", "inf": "min"}.get(sign.text, sign.text))
         span, index = sign.span, f"i_{spelling(names[0])}"
         body = self._varied(body, _one_of(names), collection, [index])
         weight = [trees.family(f"weight_in_{collection}", [index], span)] if weighted else []

@@ -33,7 +33,7 @@ def granted(expr: Expr, sizes: Collection[str], moving: bool = False) -> Iterato
 def _own(expr: Expr, sizes: Collection[str], moving: bool) -> Iterator[Expr]:
     if moving and expr.op is Op.APPLY:
         yield proposition(built_in("differentiable"), expr.span, expr.args[0])
-    if expr.binder or (need := own_need(expr)) is None:
+    if expr.binder or (need := own_need(expr)) is None or not free_symbols(need):
         return
     need = need.args[0] if need.op is Op.OR else need
     if moving and need.op is Op.NOT_LESS and not is_integral(need.args[0].type):

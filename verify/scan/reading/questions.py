@@ -24,6 +24,7 @@ class Question:
     has_densities: bool = False  # its probabilities follow the product rule and the sum rule
     is_inner_part: bool = False  # of a link whose two sides are alike apart from it
     is_a_substitution: bool = False  # with its equations written out, its two sides are the same
+    has_real_extremes: bool = False  # each is over all space, and stands for no finite one
     hides_derivatives: bool = False  # each is an unknown quantity
     kinds: Mapping[Key, Kind] = field(default_factory=dict)  # under which it was seen to be true
 

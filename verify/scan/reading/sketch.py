@@ -109,7 +109,8 @@ class Sketch:
         if self.question.is_a_substitution:
             return as_one_unknown(whole.children[0]), {}
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
-        whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
+        if not self.question.has_real_extremes:
+            whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
         whole = without_derivatives(whole) if self.question.hides_derivatives else whole
         first, *others = with_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
         return first, dict(zip(facts, others, strict=True))

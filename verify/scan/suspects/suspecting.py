@@ -172,7 +172,7 @@ class Suspicion:
             return False
         if edit.kind == "transpose" and has_derivative(link.tex) and edit.old is mend.side:
             return False  # a gradient may be a row
-        if edit.kind == "sign" and _turns_a_random_sign(mend):
+        if edit.kind == "sign" and _may_be_even(mend.side):
             return False
         lonely = _lonely(trial)
         if edit.kind == "symbol" or _removes(lonely, link, mend):
@@ -310,12 +310,9 @@ def _may_be_a_symmetry(link: Link, mends: Sequence[Mend]) -> bool:
     )
 
 
-def _turns_a_random_sign(mend: Mend) -> bool:
-    """Under `\\mathbb{E}_\\sigma`, a term with the factor `\\sigma_i` has the law of its negative."""
-    means = [node.sub for node in mend.side.walk() if node.sub and node.base.text in ("E", "E_bb")]
-    signs = {letter for sub in means for letter in sub.letters} & {"sigma", "epsilon", "varepsilon", "xi"}
-    terms = mend.edit.old.children if mend.edit.old.kind == "sum" else [mend.edit.old]
-    return any(factor.base.text in signs for term in terms for factor in term.factors)
+def _may_be_even(side: Tex) -> bool:
+    """A supremum over a class, of terms with random signs, is often that of their negatives."""
+    return any(node.base.is_("word", "sup") and node.sub and node.sub.kind == "chain" for node in side.walk())
 
 
 def _told(link: Link, trial: Trial, mend: Mend, why: str, evidence: Evidence) -> Lead:
