@@ -75,6 +75,8 @@ CONJUGATE = r"$$r = \sup_x (y^\top x - \frac12 \|x\|^2) = \frac12 \|y\|^2$$"
         r"$$-\frac12 \log |\Sigma| = \frac12 \log |\Sigma^{-1}|$$",
         r"Let $A \in \mathbb{R}^{d \times d}$. $$\mathrm{tr}(A + \lambda I) = \mathrm{tr}(A) + \lambda d$$",
         r"$$H = X^\top X \succeq 0$$",
+        r"$$r = x^\top A x \le \lambda_{\max}(A) \|x\|^2$$",
+        r"$$\|x - y\|_A^2 = \|x\|_A^2 - 2 x^\top A y + \|y\|_A^2$$",
         r"$$r = x^\top y \le \|x\|_1 \|y\|_\infty$$",
         r"$$r = \sup_x (f(x) + g(x)) \le \sup_x f(x) + \sup_x g(x)$$",
         f"Let $H$ be positive semidefinite. {BOWL}",

@@ -13,6 +13,7 @@ from verify.scan import properties, reservations
 from verify.scan.findings import Finder
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, has_derivative
+from verify.scan.model.base import Assumption
 from verify.scan.model.setting import word_of
 from verify.scan.reading import trees
 from verify.scan.reading.masking import has_the_same_sides
@@ -90,7 +91,8 @@ def question_of(trial: Trial) -> Question:
 
 
 def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Proposal:
-    guesses = properties.as_guesses(sketch, trial.reading.assumed)
+    by_their_place: set[Assumption] = {(head, "symmetric") for head in trial.setting.symmetric}
+    guesses = properties.as_guesses(sketch, trial.reading.assumed | by_their_place)
     conventions, formula = trial.setting.conventions, trial.question.formula
     has_an_eigenvalue = any(spelling(node) in EIGENVALUES for node in trial.question.statement.walk() if node.sub)
     if not trial.is_an_equation or trial.model.has_an_optimum or has_an_eigenvalue:  # each is an order in disguise
