@@ -18,7 +18,7 @@ from verify.language.latex.reading.names.scripts import check_can_be_transposed,
 from verify.language.latex.reading.names.symbols import declared_whole
 from verify.language.latex.reading.names.units import ones
 from verify.language.latex.reading.operations.ellipsis import without_dots
-from verify.language.latex.reading.operations.entries import positive_part
+from verify.language.latex.reading.operations.entries import positive_part, with_ones
 from verify.language.latex.reading.operations.evaluation import check_reach_of_bars
 from verify.language.latex.reading.operations.extremes import with_objectives_whole
 from verify.language.latex.reading.operations.over import check_reach_in_a_sum
@@ -98,6 +98,7 @@ def _sum(tex: Tex, at: Reader) -> Expr:
             raise ambiguous(child.span, "what the braces group", "what a reader sees, without them")
         terms.append(at(child))
     check_reach_of_bars(tex.children, terms, at)
+    terms = [*with_ones(terms, at)]
     if tex.signs[0].text == "-":
         terms[0] = operators.negated(terms[0], between(tex.signs[0].span, terms[0].span))
     return terms[0] if len(terms) == 1 else operators.added(terms, tex.signs[1:], tex.span, at.context)

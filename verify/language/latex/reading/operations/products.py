@@ -191,6 +191,8 @@ class Run:
             return self._over(item)
         if item.base.kind == "word" and word in BUILT_IN:
             return self._built_in(symbol, item)
+        if item.base.kind == "word" and _is_a_primed_built_in(symbol) and self.brackets("()"):
+            return self._primed_built_in(symbol, item, self.items.pop(0))
         if item.is_("word", *OF_AN_ARRAY) and (brackets := self.brackets()) and len(arguments_in(brackets.base)) == 1:
             value = OF_AN_ARRAY[word](at(arguments_in(brackets.base)[0]), between(item.span, brackets.span), at)
             return scripted(value, self.items.pop(0), at)
@@ -206,6 +208,13 @@ class Run:
         if item.base.kind == "word" and (self.brackets() or symbol.font == "operator"):
             raise Undeclared(item.span, word, f"write `define {word}(x in Real) = …`, or `given {word} : Real -> Real`")
         raise symbols.undeclared(symbol, item.span, at, next(iter(self.items), None))
+
+    def _primed_built_in(self, symbol: Lettered, item: Tex, brackets: Tex) -> Expr:
+        at, points, span = self.at, arguments_in(brackets.base), between(item.span, brackets.span)
+        if len(points) != 1:
+            raise not_read(span, "a prime on a function of several variables", "give it one argument")
+        slope = derivatives.primed(by_latex()[symbol.stem].word, at(points[0]), len(symbol.marks), span, at, None)
+        return scripted(slope, brackets, at)
 
     def _euler(self, symbol: Lettered, item: Tex) -> Expr:
         first, *later = symbol.whole_powers or (Tex("number", item.span, "1"),)
@@ -300,6 +309,14 @@ class Run:
         if following and not following.is_("at") and not following.base.is_("word", *kin_of(word)):
             raise ambiguous(following.span, f"a factor inside `{word}`", "one after it")
         return argument
+
+
+def _is_a_primed_built_in(symbol: Lettered) -> bool:
+    """`\\tanh'`, with no other script."""
+    is_of_one_number = (
+        symbol.stem in BUILT_IN and symbol.stem in by_latex() and by_latex()[symbol.stem].form.endswith("(x)")
+    )
+    return is_of_one_number and {*symbol.marks} == {"prime"} and not (symbol.sub or symbol.upper or symbol.powers)
 
 
 def _is_no_word(item: Tex) -> bool:
