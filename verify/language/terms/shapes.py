@@ -30,6 +30,7 @@ from verify.language.tree.sizes import equal_sizes
 from verify.language.tree.substitute import is_integral, mention
 
 Array = Indexed | Row | Matrix
+_LINEAR = (Op.ADD, Op.NEGATE, Op.MULTIPLY, Op.DIVIDE)
 Value = Number | Array
 
 
@@ -75,15 +76,34 @@ def same_shape(left: Type, right: Type, context: Context) -> bool:
     return pairs is not None and all(equal_sizes(a, b, context.known()) for a, b in pairs)
 
 
+def _written(expr: Expr) -> Expr:
+    return expr.symbol.value if expr.symbol and expr.symbol.value else expr
+
+
+def _is_by_rows(expr: Expr) -> bool:
+    """Whether it is `[[e for j in 1..n] for i in 1..m]`, a name for that, or a linear combination of such terms."""
+    if not isinstance(expr.type, Indexed):
+        return False
+    if expr.op in _LINEAR:
+        return all(isinstance(part.type, Number) or _is_by_rows(part) for part in expr.args)
+    rows = _written(expr)
+    while rows.definition:
+        rows = rows.definition.body
+    return rows.op is Op.BUILD and rows.args[0].op in (Op.BUILD, Op.LIST)
+
+
 def as_matrix(expr: Expr, context: Context) -> Expr:
-    """`[[e for j in 1..n] for i in 1..m]` is a family, but a matrix where one is expected. So is a `let` of it."""
-    written = expr.symbol.value if expr.symbol and expr.symbol.value and expr.symbol.name not in context.moved else expr
-    if written.op is not Op.BUILD or written.args[0].op not in (Op.BUILD, Op.LIST):
-        return expr
+    """A family that is written by rows is a matrix where one is expected."""
+    written = expr if expr.symbol and expr.symbol.name in context.moved else _written(expr)
     type_ = written.type
-    if isinstance(type_, Indexed) and type_.low.number == 1 and is_vector(type_.element, context):
-        return replace(written, type=Matrix(type_.high, type_.element.high), span=expr.span)
-    return expr
+    if not (isinstance(type_, Indexed) and type_.low.number == 1 and is_vector(type_.element, context)):
+        return expr
+    if not _is_by_rows(written) or written.symbol:
+        return expr
+    args = tuple(as_matrix(part, context) for part in written.args) if written.op in _LINEAR else written.args
+    if written.op in _LINEAR and any(isinstance(part.type, Indexed) for part in args):
+        return expr
+    return replace(written, args=args, type=Matrix(type_.high, type_.element.high), span=expr.span)
 
 
 def adapted(expr: Expr, wanted: Type, context: Context) -> Expr:
@@ -169,10 +189,10 @@ def unified(exprs: Sequence[Expr], signs: Sequence[Span], what: str, context: Co
 
 def _pliancy(expr: Expr) -> int:
     """How readily a term takes its shape from its neighbours."""
-    value = expr.symbol.value if expr.symbol and expr.symbol.value else expr
+    value = _written(expr)
     if value.op is Op.LIST:
         return 2 if isinstance(value.type, Matrix) else 1
-    if value.op is Op.BUILD and isinstance(value.type, Indexed) and value.args[0].op in (Op.BUILD, Op.LIST):
+    if _is_by_rows(value):
         return 1
     if expr.op in (Op.IF, Op.LISTED):
         return min(map(_pliancy, expr.args[1:] if expr.op is Op.IF else expr.args))

@@ -98,7 +98,9 @@ def unfold_once(expr: Expr) -> Expr:
     """The body of a CALL or the value of a `let`. Any other term stays as it is."""
     if expr.definition:
         parameters = (binder.symbol for binder in expr.definition.binders)
-        return substitute(expr.definition.body, dict(zip(parameters, expr.args, strict=True)))
+        body = substitute(expr.definition.body, dict(zip(parameters, expr.args, strict=True)))
+        is_read_as_matrix = isinstance(expr.type, Matrix) and isinstance(body.type, Indexed)
+        return replace(body, type=expr.type) if is_read_as_matrix else body
     return expr.symbol.value if expr.symbol and expr.symbol.value else expr
 
 

@@ -209,7 +209,7 @@ class Terms:
         for binder, argument in zip(binders, call.args, strict=True):
             if binder.premise is not None:
                 met = self.value(binder.premise, inner)
-                need = f"{{1}}, where {binder.symbol.name} is {{0}}"
+                need = "{0} >= 1, as a size" if binder.implicit else f"{{1}}, where {binder.symbol.name} is {{0}}"
                 self.require(met, call, need, argument, binder.premise, value=inner.values[binder.symbol])
         return call.definition.body, inner
 
