@@ -38,3 +38,13 @@ def test_a_proof_by_weights_needs_no_z3_and_z3_confirms_it(statements):
         assert proof.conclusion is FALSE and proof.hypotheses <= {TRUE, *statements}
         assert "decide" not in repr(written([("", proof)], None))
         assert decide(FALSE, premises, SolverCall("linear", 10**7))
+
+
+def test_many_choices_on_one_condition_split_it_once():
+    """As the entries of a matrix of blocks do. Taken one by one, these choices make too many cases."""
+    switch = compare("gt", variable("s", "real"))
+    terms = [variable(f"a{place}", "real") for place in range(40)]
+    choices = [either(side, compare("eq", term)) for term in terms for side in (switch, negate(switch))]
+    total = compare("gt", combine((term, 1) for term in terms))
+    proof = by_weights(FALSE, [*map(assume, choices), assume(total)])
+    assert proof is not None and proof.conclusion is FALSE

@@ -73,12 +73,13 @@ class _Cases:
         if not choices:
             return None
         reasons, cases = min(choices, key=lambda choice: len(choice[1]))
+        denied: list[Theorem] = []  # without these, each later choice on the same condition would be made afresh
         for case in cases:
-            falsity = self.clash(known, [assume(case)])
+            falsity = self.clash(known, [*denied, assume(case)])
             if falsity is None or case not in falsity.hypotheses:
                 return falsity
-            reasons.append(discharge(case, falsity))
-        return tautology(FALSE, *reasons)
+            denied.append(restate(negate(case), discharge(case, falsity)))
+        return tautology(FALSE, *reasons, *denied)
 
 
 def _choice(fact: Theorem, known: Known) -> tuple[list[Theorem], list[Term]] | None:
