@@ -48,6 +48,24 @@ NOTHING, OVERSHOOT = on_the_line(h="0"), "L = 1, a = 3, T = 1, x = [[1], [-2]]"
 LINE, ONE_ROUND = "S = {s in Real^1 | true}", "T = 1, x = [[1], [-1]], g = [[2]], u = [0]"
 KKT_POINT = "x = [[1], [-1]], t = [1, -1], w = [1], b = 0, alpha = [1/2, 1/2]"
 SOFT_KKT_POINT = "x = [[1], [-1]], t = [1, -1], C = 1/4, w = [1/2], b = 0, xi = [1/2, 1/2], alpha = [1/4, 1/4]"
+ONE_EXAMPLE = "X = [[1]], y = [1], lambda = 1"
+LINEAR_KERNEL = "K = fun u, v in Real^1: dot(u, v)"
+LINEAR_FEATURES = f"phi = fun u in Real^1: u, {LINEAR_KERNEL}"
+TWO_POINTS = "x = [[1], [-1]], t = [1, -1]"
+INDEFINITE = "K = fun u, v in Real^2: u[1]*v[1] - u[2]*v[2], x = [[1, 0], [-1, 0], [1, 2]], t = [1, -1, 1]"
+
+
+def constant_kernels(more="", **values):
+    """No evaluation covers samples of every size, so a proof shows that 1 is a kernel and that -1 is none."""
+    given = ", ".join(f"{name} = fun u, v in Real^1: {value}" for name, value in values.items())
+    return f"""{given}{more} proof
+        have kernel(fun u, v in Real^1: 1)
+        have not kernel(fun u, v in Real^1: -1) proof
+          suppose wrong: kernel(fun u, v in Real^1: -1)
+          contradiction by wrong(1, [[0]])
+        qed
+      qed"""
+
 
 DAMAGES = {
     # inequalities
@@ -142,6 +160,88 @@ DAMAGES = {
     "soft_margin_kkt_no_gap": Flip("= dual(", "= -dual(", SOFT_KKT_POINT),
     "soft_margin_kkt_sufficient": Flip("+ C*sum(eta", "- C*sum(eta", SOFT_KKT_POINT),
     "soft_margin_no_duality_gap": Drop("soft_kkt(w, b, xi, alpha, C, x, t)"),
+    # inverses
+    "push_through": Flip("V*U + c", "V*U - c"),
+    "woodbury": Flip("inv(C) + V", "inv(C) - V"),
+    "sherman_morrison": Flip("inv(A) - inv(A)", "inv(A) + inv(A)", "A = [[1]], u = [1], v = [1]"),
+    "singular_update": Drop("1 + v^T*inv(A)*u = 0"),
+    "block_elimination": Flip(
+        "a - B*y", "a + B*y", "A = [[1]], B = [[1]], C = [[0]], D = [[1]], x = [0], a = [1], y = [1], b = [1]"
+    ),
+    "block_product": Flip("A*P + B*R", "A*P - B*R"),
+    "block_inverse": Flip("Q = -inv(A)", "Q = inv(A)", "A = [[1]], B = [[1]], C = [[0]], D = [[1]]"),
+    "schur_completes_the_square": Flip("x + inv(A)", "x - inv(A)"),
+    "schur_test": Flip("D - B^T", "D + B^T", "A = [[1]], B = [[1]], D = [[0]]"),
+    # ridge
+    "ridge_gradient": Flip("- X^T*y", "+ X^T*y"),
+    "ridge_excess": Drop("(X^T*X + lambda*eye(n))*w = X^T*y"),
+    "normal_equations": Drop("lambda >= 0", "X = [[0]], y = [0], lambda = -1, w = [0]"),
+    "ridge_matrix_definite": Drop("lambda > 0"),
+    "ridge_beats_the_rest": Flip("norm(v - w)", "norm(v + w)", ONE_EXAMPLE + ", v = [1/2]"),
+    "ridge_closed_form": Flip("{ridge", "{-ridge", ONE_EXAMPLE),
+    "ridge_dual_form": Flip("X*X^T + lambda", "X*X^T - lambda"),
+    "ridge_residual": Flip("y - X*ridge", "y + X*ridge"),
+    "least_squares_hat_projects": Drop("invertible(X^T*X)"),
+    "hat_complement": Flip("eye(k) - hat", "eye(k) + hat"),
+    "hat_between_zero_and_one": Flip("psd(hat", "psd(-hat"),
+    "leverage_range": Flip("0 <= hat", "0 >= hat"),
+    "degrees_of_freedom": Flip("n - lambda", "n + lambda"),
+    "leave_one_out": Flip("1 - hat", "1 + hat", ONE_EXAMPLE + ", i = 1, v = [0]"),
+    "ridge_shrinks": Flip("lambda < mu", "lambda > mu", ONE_EXAMPLE + ", mu = 0, w = [1/2], v = [1]"),
+    "ridge_norm_bound": Flip("<= norm(y)", ">= norm(y)"),
+    "ridge_shrinks_each_direction": Drop("X^T*X*q = d*q", ONE_EXAMPLE + ", d = 0, q = [1], w = [1]"),
+    # kernels
+    "features_give_semidefinite_gram": Drop("feature_map(phi, K)"),
+    "features_give_kernel": Drop("feature_map(phi, K)", constant_kernels(", phi = fun u in Real^1: u", K=-1)),
+    "sample_has_features": Drop("psd(gram(K, x))", "K = fun u, v in Real^1: -1, x = [[0]]"),
+    "kernel_cauchy_schwarz": Flip("<= K", "<= -K", constant_kernels(", u = [0], v = [0]", K=1)),
+    "kernel_sum": Flip("K(u, v) + L", "-K(u, v) - L", constant_kernels(K=1, L=0)),
+    "kernel_multiple": Drop("c >= 0", constant_kernels(", c = -1", K=1)),
+    "kernel_product": Flip("K(u, v)*L", "-K(u, v)*L", constant_kernels(K=1, L=1)),
+    "kernel_rescaled": Flip("f(u)*K", "-f(u)*K", constant_kernels(", f = fun u in Real^1: 1", K=1)),
+    "polynomial_kernel": Drop(
+        "c >= 0",
+        """n = 1, c = -1, d = 1 proof
+          suppose wrong: kernel(fun u, v in Real^1: dot(u, v) - 1)
+          contradiction by wrong(1, [[0]])
+        qed""",
+    ),
+    "orthogonal_split": Flip("+ norm(w", "- norm(w", "z = [[0]], w = [1]"),
+    "span_does_as_well": Flip("< norm(w)", "> norm(w)", "z = [[0]], w = [1]"),
+    "representer_theorem": Drop(
+        "forall r, s in Real: 0 <= r < s implies penalty(r) < penalty(s)",
+        "z = [[0]], loss = fun p in Real^1: 0, penalty = fun r in Real: 0, w = [1]",
+    ),
+    "representer_in_kernel_values": Drop("feature_map(phi, K)"),
+    # svm.kernel
+    "kernel_trick": Drop("forall i, j in 1..k: K(x[i], x[j]) = dot(z[i], z[j])"),
+    "kernel_svm_weak_duality": Drop(
+        "dual_feasible(alpha, t)", LINEAR_FEATURES + ", x = [[0]], t = [1], w = [0], b = 1, alpha = [1]"
+    ),
+    "decision_by_kernel_values": Drop("feature_map(phi, K)"),
+    "kernel_kkt_iff_svm_kkt": Drop(
+        "w = sum(alpha[i]*t[i]*z[i] for i in 1..k)",
+        f"{LINEAR_KERNEL}, {TWO_POINTS}, alpha = [1/2, 1/2], b = 0, z = x, w = [0]",
+    ),
+    "kernel_svm_bias": Flip(
+        "t[s] - sum", "t[s] + sum", f"{LINEAR_KERNEL}, {TWO_POINTS}, alpha = [1/2, 1/2], b = 0, s = 1"
+    ),
+    "separable_has_kkt_point": Drop(
+        "exists v in Real^m, c in Real: forall i in 1..k: t[i]*(dot(v, z[i]) + c) > 0", "z = [[0], [0]], t = [1, -1]"
+    ),
+    "kernel_svm_strong_duality": Drop(
+        "exists v in Real^m, c in Real: forall i in 1..k: t[i]*(dot(v, phi(x[i])) + c) > 0",
+        LINEAR_FEATURES + ", x = [[0], [0]], t = [1, -1]",
+    ),
+    "gram_weak_duality": Drop("psd(gram(K, x))", INDEFINITE + ", c = [1/2, -1/2, 0], b = 0, alpha = [0, 1, 1]"),
+    "gram_no_gap": Drop("kernel_kkt(alpha, b, K, x, t)"),
+    "kernel_kkt_maximises_dual": Drop(
+        "psd(gram(K, x))", INDEFINITE + ", alpha = [1/2, 1/2, 0], b = 0, beta = [0, 1, 1]"
+    ),
+    "gram_strong_duality": Drop(
+        "kernel_feasible(c, d, K, x, t)", LINEAR_KERNEL + ", x = [[0], [0]], t = [1, -1], c = [0, 0], d = 0"
+    ),
+    "definite_gram_separates": Drop("pd(gram(K, x))", LINEAR_KERNEL + ", x = [[0]], t = [1]"),
     # logistic
     "sigmoid_range": Flip("< 1", "> 1"),
     "sigmoid_increasing": Drop("u < v"),
