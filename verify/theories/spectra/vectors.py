@@ -113,7 +113,8 @@ class Problem:
         return {word: number for word, number in value.items() if not all(map(self._has, _sums_in(word)))}
 
     def _has(self, word: Word) -> bool:
-        return word in self.present or self.present.issuperset(in_normal_words(self.context, word))
+        is_a_count = all(each.entry is ONE or each.entry.op == "indicator" for each in word)
+        return is_a_count or word in self.present or self.present.issuperset(in_normal_words(self.context, word))
 
 
 def _trace_of(letter: Letter) -> Term | None:
