@@ -300,7 +300,8 @@ def _piece(term: Term, moving: Term, here: Term, other: Term) -> Term:
             can_switch = either(equal(number), negate(regular_at("continuous", number, [moving])))
             return choose(at(here, can_switch), at(other, part), at(here, part))
         if part.op == "abs":
-            return multiply(subtract(scale(held(indicator(at_least(part.args[0]))), 2), ONE), held(part.args[0]))
+            sides = [held(indicator(at_least(scale(part.args[0], way)))) for way in (1, -1)]
+            return multiply(subtract(*sides), held(part.args[0]))
         if part.op in ("sum", "array", "norm"):
             ranges, [body] = _opened(part, taken)
             if (inner := held(body)) is body and part.op == "norm":

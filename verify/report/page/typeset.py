@@ -176,7 +176,10 @@ class _Typesetter:
         self._nodes_left -= 1
         if self._nodes_left < 0:
             raise _TooLong
-        term = as_one_call(term)
+        call = as_one_call(term)
+        if call is not term and _layout(call) == ("fenced", "||"):  # bars around an array are a norm or a determinant
+            return [tag("mi", "abs"), *_fenced(self._list(call.args))]
+        term = call
         if derivatives := as_derivatives(term):
             level, pieces = Level.PRODUCT, self._derivatives(derivatives)
         else:
