@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import wraps
 from itertools import count
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from verify.fuel import Fuel, OutOfFuel
 from verify.kernel import rules
@@ -53,6 +53,7 @@ class Search:
         self.written_vectors = {} if written_vectors is None else written_vectors  # under a norm or an inner product
         self.named_values = named_values  # that the author wrote in the present scope
         self.fuel = Fuel(0)
+        self.kept: dict[tuple[object, ...], Any] = {}  # what a tactic has worked out, and may need again
         self.laid: set[Term] = set()  # the statements that groundwork has added
         self.tried: dict[str, None] = {}
         self.ran_out_at: str | None = None

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify.kernel import calculus, rules
-from verify.kernel.arithmetic import ONE, combine, multiply, summands
-from verify.kernel.binders import function, over, total
+from verify.kernel.arithmetic import ONE, combine, multiply, scale, summands
+from verify.kernel.binders import apply, function, over, total
 from verify.kernel.formulas import conjuncts, equal, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate
@@ -17,12 +17,12 @@ from verify.prove.facts.matching import solve
 from verify.prove.facts.throughout import at_indices, for_each_proof
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.guesses import VECTOR
-from verify.prove.terms.derived import detach, restate, split
+from verify.prove.terms.derived import body_at, detach, exhibit, restate, split
 from verify.prove.terms.indexing import entrywise, index_names, indices
 from verify.prove.terms.parts import compared_numbers, subterms, unique, variables_of
 from verify.theories.matrices.citing import Citing, as_array, stated
 from verify.theories.matrices.spelling import spelt_array
-from verify.theories.matrices.words import entry_of, is_connected
+from verify.theories.matrices.words import COLUMN, ROW, diagonal, entry_in, entry_of, is_connected, letter, ones
 
 
 @extensions.reductions(20)
@@ -125,3 +125,23 @@ def _inverses_on_one_side(goal: Goal, prove: Prove) -> list[Theorem]:
                 left, right = [as_array({each: ONE}, axis, axis) for each in (word[:1], word[1:])]
                 own.learn(own.law_at_hand("inverse_on_one_side", A=left, B=right))
     return own.laid()
+
+
+@extensions.for_existence(12)
+def _by_solving(goal: Goal, prove: Prove) -> Theorem | None:
+    """A linear system with an invertible matrix."""
+    unknown = goal.search.name_for("goal", goal.statement.args[0])
+    ranges, gap = entrywise(body_at(goal.statement, unknown), frozenset()) or ([], goal.statement)
+    if len(ranges) != 1 or unknown.sort != VECTOR:
+        return None
+    axis, polynomial = ranges[0][1:], spelt_array(over("array", ranges, gap))
+    ending = (diagonal(apply(unknown, [ROW]), axis), ones(axis))
+    matrix = as_array({word[:-2]: number for word, number in polynomial.items() if word[-2:] == ending}, axis, axis)
+    rest = {word: scale(number, -1) for word, number in polynomial.items() if word[-2:] != ending}
+    own = Citing(goal, prove)
+    if len(rest) == len(polynomial) or unknown in entry_in(rest).free or not own.met(calculus.invertible(matrix)):
+        return None
+    inverse = letter(calculus.inverse_entry(matrix, ROW, COLUMN), axis, axis)
+    solution = function([ROW], entry_in({(inverse, *word): number for word, number in rest.items()}))
+    proof = prove(own.informed(body_at(goal.statement, solution)))
+    return proof and exhibit(goal.statement, solution, proof)

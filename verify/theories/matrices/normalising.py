@@ -1,37 +1,29 @@
-"""Rewrites every product of matrices by the equations that are known, those of inverses and transposes among them."""
+"""Rewrites each sum that spells a word, and each matrix under a function, by the rules between words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
-from weakref import WeakKeyDictionary
-
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, add, monomial_of, multiply, subtract
-from verify.kernel.binders import guarded_range, over, substitute
-from verify.kernel.formulas import both, conjuncts, equal, negate, within
+from verify.kernel.binders import over, substitute
+from verify.kernel.formulas import equal, negate, within
 from verify.kernel.signature import OF_MATRICES
-from verify.kernel.terms import Range, Term, free_in
+from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, congruence, discharge, rewrite, specialise
+from verify.language.tree.built_ins import built_ins
 from verify.prove import extensions
 from verify.prove.facts.context import Context, remembered
-from verify.prove.facts.forms import Equation, Universal, universals
-from verify.prove.facts.search import Search, fallible
 from verify.prove.facts.signs import shows
-from verify.prove.facts.throughout import for_each_proof
-from verify.prove.rewriting.simplify import Divisor, Powers, is_conditional, simplify_fact
+from verify.prove.rewriting.simplify import Divisor, Powers, is_conditional
 from verify.prove.rewriting.steps import replaced
-from verify.prove.terms.derived import Step, detach, restate, split, supposing
-from verify.prove.terms.indexing import entrywise, index_names, indices, is_opened
-from verify.prove.terms.parts import atoms, subterms
-from verify.theories.blocks.cutting import quarters
-from verify.theories.matrices.completion import Relation, Rules, Scalars, Use, sum_of
-from verify.theories.matrices.spelling import Spelt, axes_of, polynomial_of, readings, spelt_array, spelt_number
+from verify.prove.terms.derived import Step, restate, split, supposing
+from verify.prove.terms.indexing import is_opened
+from verify.prove.terms.parts import atoms
+from verify.theories.matrices.completion import Scalars, Use, sum_of
+from verify.theories.matrices.relations import Algebra, algebra_of
+from verify.theories.matrices.spelling import Spelt, axes_of, readings, spelt_array, spelt_number
 from verify.theories.matrices.words import (
     COLUMN,
     ROW,
-    Letter,
     Polynomial,
     Word,
     at,
@@ -44,102 +36,7 @@ from verify.theories.matrices.zeros import Zero, assumed_inside
 
 STEPS_FOR_A_READING = 30
 
-
-@dataclass
-class Algebra:
-    rules: Rules = field(default_factory=Rules)
-    alphabet: dict[Term, Letter] = field(default_factory=dict)
-    normal: dict[Word, Polynomial] = field(default_factory=dict)
-
-
-_completed: WeakKeyDictionary[Search, dict[tuple[object, ...], Rules]] = WeakKeyDictionary()
-
-
-def algebra_of(context: Context) -> Algebra:
-    found: Algebra = context.notes.get(Algebra) or Algebra()
-    return found
-
-
-def letters_in(polynomials: Iterable[Polynomial]) -> dict[Term, Letter]:
-    matrices = (
-        each
-        for own in polynomials
-        for word in own
-        for each in word
-        if not each.is_diagonal and each.rows and each.columns
-    )
-    return {way.entry: way for each in matrices for way in (each, each.transposed)}
-
-
-def _ranges(fact: Universal) -> list[Range] | None:
-    """If it is an equation between two vectors or two matrices."""
-    if fact.body.op != "eq" or not fact.over_indices or len(fact.variables) not in (1, 2):
-        return None
-    found = [guarded_range(each, negate(both(*[g for g in fact.guards if each in g.free]))) for each in fact.variables]
-    ranges = [each[0] for each in found if each]
-    return ranges if len(ranges) == len(found) and {*fact.guards} == {*conjuncts(within(ranges))} else None
-
-
-@fallible
-def _relation(context: Context, fact: Universal, written: Sequence[Range], keep: bool) -> Relation | None:
-    names = index_names(len(written), context.variables | fact.body.free)
-    ranges = [each._replace(variable=name) for each, name in zip(written, names, strict=True)]
-    values = dict(zip(indices(written), names, strict=True))
-    there = simplify_fact(context.under(ranges), fact.body_at(values, assumed_inside(ranges)))
-    if there.conclusion.op != "eq":
-        return None
-    rows, columns = [*[each[1:] for each in ranges], None][:2]
-    general = specialise(supposing(within(ranges), there), dict(zip(names, (ROW, COLUMN), strict=False)))
-    given = detach(general, *assumed_inside(ranges_of((ROW, rows), (COLUMN, columns))))
-    relation = Relation(polynomial_of(given.conclusion.args[0], rows, columns), rows, columns, given)
-    is_one_row = any(each.is_diagonal and each.entry.op in OF_MATRICES for word in relation.polynomial for each in word)
-    if is_one_row or equal(relation.entry) is not given.conclusion:
-        return None
-    if keep:  # for the sums that are no words
-        context.add(for_each_proof(context, ranges, there))
-    if keep and fact.source and entrywise(fact.source, frozenset()):
-        context.absorbed |= {fact.source}
-    return relation
-
-
-def _depth(fact: Universal) -> int:
-    return max((part.height for part in subterms(fact.body) if part.op in OF_MATRICES), default=0)
-
-
-@extensions.preparations(10)
-def _learn_the_rules(raw: Context, context: Context) -> list[Equation]:
-    """Depth by depth, since the rules so far decide how the matrix under an inverse is written."""
-    invertible = [
-        fact
-        for statement, fact in raw.facts.items()
-        if statement.op == "invertible" and not any(quarters(statement.args[0]))
-    ]
-    laws = [detach(split(rules.inverse_law(each.conclusion.args[0]))[0], each) for each in invertible]
-    of_inverses = [each for law in laws for each in universals(raw.search, law)]
-    facts = [(each, ranges) for each in (*of_inverses, *raw.universals) if (ranges := _ranges(each))]
-    if all(len(ranges) == 1 for _, ranges in facts):
-        return []
-    swaps = {each.fact.source for each in context.symmetric}
-    facts.sort(key=lambda each: _depth(each[0]))
-    known, key = _completed.setdefault(raw.search, {}), tuple[object, ...]()
-    for _, alike in groupby(facts, lambda each: _depth(each[0])):
-        found = [_relation(context, fact, ranges, fact.source not in (None, *swaps)) for fact, ranges in alike]
-        relations = [each for each in found if each]
-        so_far, scalars = algebra_of(context), Scalars(raw)
-        key = (
-            so_far.rules if so_far.alphabet else None,
-            *[(each.entry, each.given.hypotheses) for each in relations if each.given],
-        )
-        completed = known.get(key) or fallible(so_far.rules.completed)(relations, scalars) or so_far.rules
-        if not scalars.was_asked:
-            known[key] = completed
-        alphabet = so_far.alphabet | letters_in(each.polynomial for each in relations)
-        if alphabet:
-            context.notes = {**context.notes, Algebra: Algebra(completed, alphabet)}
-            leads = [each.entry for lead in completed.by_lead for each in lead]
-            context.rewritten |= {name for name in free_in(leads) if isinstance(name.sort, tuple)}
-            context.memo = {}
-    return []
+built_ins()  # which fills OF_MATRICES
 
 
 def lies_in(context: Context, place: Range) -> Theorem | None:
@@ -230,14 +127,10 @@ def _with_entries_in_order(context: Context, atom: Term) -> Step | None:
 def _on_the_diagonal(context: Context, switch: Term, powers: Powers) -> Divisor | None:
     """Beside the indicator of i = j, the first of the two stands for both."""
     condition = switch.args[0]
-    pair = (
-        sorted(condition.free, key=lambda index: unit_vector(index, None)[0].rank)
-        if context.rewritten and condition.op == "eq" and all(each.sort == "int" for each in condition.free)
-        else []
-    )
-    if len(pair) != 2 or condition is not equal(*pair):
+    is_about_two = context.rewritten and len(condition.free) == 2 and all(each.sort == "int" for each in condition.free)
+    if not is_about_two or condition is not equal(*condition.free):
         return None
-    first, second = pair
+    first, second = sorted(condition.free, key=lambda index: unit_vector(index, None)[0].rank)
     moved = monomial_of({atom: e for atom, e in powers.items() if second in atom.free and atom.op != "indicator"})
     if moved is ONE:
         return None
@@ -248,8 +141,3 @@ def _on_the_diagonal(context: Context, switch: Term, powers: Powers) -> Divisor 
     elsewhere = Zero(switch, restate(equal(switch), *law, assume(negate(condition)))).times(gap)
     cases = discharge(condition, where_equal.theorem), discharge(negate(condition), elsewhere.theorem)
     return multiply(switch, moved), value, restate(equal(multiply(switch, gap)), *cases)
-
-
-@extensions.splits(15)
-def _leading_coefficients(context: Context, parts: list[Term]) -> Iterator[Term]:
-    return (equal(number) for number in algebra_of(context).rules.undivided)

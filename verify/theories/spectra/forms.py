@@ -24,7 +24,7 @@ from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.derived import detach, restate, split
 from verify.prove.terms.parts import is_elementary, monomials, unique
 from verify.theories.matrices.citing import as_array, plainly, stated
-from verify.theories.matrices.normalising import algebra_of
+from verify.theories.matrices.relations import algebra_of
 from verify.theories.matrices.spelling import axes_of, readings, spelt_array
 from verify.theories.matrices.words import (
     ROW,

@@ -23,7 +23,7 @@ from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, is_closed
 from verify.prove.terms.polynomials import nonlinear_monomials
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly, turned_array
 from verify.theories.matrices.completion import Scalars
-from verify.theories.matrices.normalising import algebra_of
+from verify.theories.matrices.relations import algebra_of
 from verify.theories.matrices.spelling import axes_of, spelt_array
 from verify.theories.matrices.words import Polynomial, product
 from verify.theories.reals.lemmas import compare_squares

@@ -16,7 +16,8 @@ from verify.kernel.terms import Term
 from verify.prove.lemmas.saturation import Saturation
 from verify.prove.terms.parts import atoms, compared_numbers, deep_atoms_in, unique
 from verify.theories.matrices.completion import MINUS_ONE, matrices_in
-from verify.theories.matrices.normalising import algebra_of, in_normal_words, letters_in, lies_in
+from verify.theories.matrices.normalising import in_normal_words, lies_in
+from verify.theories.matrices.relations import algebra_of, letters_in
 from verify.theories.matrices.spelling import readings, spelt_array, spelt_number
 from verify.theories.matrices.words import (
     ROW,
