@@ -25,9 +25,9 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.generic import cited
 from verify.prove.facts.matching import Values, match
 from verify.prove.facts.search import fallible
-from verify.prove.facts.signs import Sign, shows, signed
+from verify.prove.facts.signs import Sign, signed
 from verify.prove.lemmas.enriching import Round
-from verify.prove.rewriting.simplify import simplify, simplify_fact
+from verify.prove.rewriting.simplify import by_simplifying, simplify_fact
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.parts import all_conjuncts, deep_atoms, size, subterms, unique, variables_of
 
@@ -40,10 +40,7 @@ def _at(law: Law, values: Values) -> Theorem:
 
 
 def _conditions(context: Context, law: Law, values: Values) -> Theorem | None:
-    goal = substitute(law.parts[0], values)
-    if (proof := shows(context, goal)) or not (step := simplify(context, goal)):
-        return proof
-    return (proof := shows(context, step[0])) and restate(goal, proof, step[1])
+    return by_simplifying(context, substitute(law.parts[0], values))
 
 
 @cache

@@ -62,6 +62,13 @@ def simplified(context: Context, term: Term) -> Term:
     return (simplify(context, term) or (term,))[0]
 
 
+def by_simplifying(context: Context, condition: Term) -> Theorem | None:
+    """A side condition, as it stands or once it is simplified."""
+    if (proof := shows(context, condition)) or not (step := simplify(context, condition)):
+        return proof
+    return (proof := shows(context, step[0])) and restate(condition, proof, step[1])
+
+
 def simplify_fact(context: Context, fact: Theorem) -> Theorem:
     return rewritten(context, fact, simplify)
 

@@ -10,8 +10,7 @@ from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.matching import solve
-from verify.prove.facts.signs import shows
-from verify.prove.rewriting.simplify import simplify
+from verify.prove.rewriting.simplify import by_simplifying
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.parts import atoms, subterms, unique
@@ -21,12 +20,6 @@ from verify.theories.matrices.words import Axis, Polynomial
 from verify.theories.sums.ranges import Style
 
 MOST_EXPANDED = 4  # rows of a matrix whose determinant is written out
-
-
-def by_simplifying(context: Context, condition: Term) -> Theorem | None:
-    if (proof := shows(context, condition)) or not (step := simplify(context, condition)):
-        return proof
-    return (proof := shows(context, step[0])) and restate(condition, proof, step[1])
 
 
 def _factors(polynomial: Polynomial, axis: Axis) -> Iterator[tuple[Polynomial, Polynomial]]:

@@ -14,12 +14,11 @@ from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.signs import shows
 from verify.prove.lemmas.enriching import Round
-from verify.prove.rewriting.simplify import simplified, simplify_fact
+from verify.prove.rewriting.simplify import by_simplifying, simplified, simplify_fact
 from verify.prove.terms.derived import detach, split
 from verify.prove.terms.parts import atoms
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.blocks.cutting import quarters
-from verify.theories.determinants.factoring import by_simplifying
 from verify.theories.matrices.citing import as_array, plainly, turned_array
 from verify.theories.matrices.relations import Algebra
 from verify.theories.matrices.spelling import axes_of, spelt_array
