@@ -46,6 +46,7 @@ PARABOLA = on_the_line(f="s[1]^2/2", G="s") + ", L = 1"
 CUP, CAP = on_the_line(f="s[1]^2/2"), on_the_line(f="-s[1]^2/2")
 NOTHING, OVERSHOOT = on_the_line(h="0"), "L = 1, a = 3, T = 1, x = [[1], [-2]]"
 LINE, ONE_ROUND = "S = {s in Real^1 | true}", "T = 1, x = [[1], [-1]], g = [[2]], u = [0]"
+ONE_STATE = "n = 1, k = 1, r = [[0]], P = [[[1]]]"
 KKT_POINT = "x = [[1], [-1]], t = [1, -1], w = [1], b = 0, alpha = [1/2, 1/2]"
 SOFT_KKT_POINT = "x = [[1], [-1]], t = [1, -1], C = 1/4, w = [1/2], b = 0, xi = [1/2, 1/2], alpha = [1/4, 1/4]"
 ONE_EXAMPLE = "X = [[1]], y = [1], lambda = 1"
@@ -288,5 +289,23 @@ DAMAGES = {
     ),
     "hedge_tuned": Flip(
         "<= sqrt", ">= sqrt", "T = 1, w = [[1, 1], [1, 1]], loss = [[0, 0]], a = sqrt(2*log(2)), j = 1"
+    ),
+    # conjugates
+    "fenchel_young": Flip("<=", ">=", CUP + ", x = [1], y = [0]"),
+    "conjugate_is_convex": Flip(") <= t*conj", ") >= t*conj", CUP + ", y = [1], z = [-1], t = 1/2"),
+    "conjugate_of_squared_norm": Drop("mu > 0", "y = [1], mu = -1"),
+    "dual_of_largest_entry": Flip("= norm(y, 1)", "= -norm(y, 1)", "y = [1]"),
+    "soft_thresholding": Flip("abs(v) - lambda", "abs(v) + lambda", "v = 1, lambda = 1"),
+    "proximal_subgradient": Flip("f(z) >=", "f(z) <=", CUP + ", v = [0], p = [0], z = [1]"),
+    "proximal_step_does_not_expand": Flip("<=", ">=", CUP + ", u = [2], v = [0], p = [1], q = [0]"),
+    # bellman
+    "maximum_does_not_expand": Flip("<=", ">="),
+    "averaging_does_not_expand": Drop("stochastic(P)"),
+    "bellman_monotone": Drop("gamma >= 0"),
+    "bellman_contracts": Drop("forall a in 1..k: stochastic(P[a])"),
+    "error_from_residual": Drop("backup(r, P, gamma, W) = W"),
+    "optimal_value_unique": Drop("0 <= gamma < 1", ONE_STATE + ", gamma = 1, V = [0], W = [1]"),
+    "value_iteration_rate": Drop(
+        "backup(r, P, gamma, W) = W", ONE_STATE + ", gamma = 0, T = 1, V = [[1], [0]], W = [1]"
     ),
 }
