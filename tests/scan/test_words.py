@@ -126,6 +126,8 @@ def test_what_the_words_explain_is_no_suspect(text):
         r"$$c = \mathbb{E}_\sigma[\sup_{h \in H} \sum_i \sigma_i h(u_i)]"
         r" + \mathbb{E}_\sigma[\sup_{h \in H} \sum_i -\sigma_i h(u_i)]"
         r" = 2 \mathbb{E}_\sigma[\sup_{h \in H} \sum_i \sigma_i h(u_i)]$$",
+        r"$$df = d \operatorname{tr}(B^{-1}) = \operatorname{tr}(-B^{-1} dB B^{-1})$$",
+        r"$$r_{A, B} = \min_{k, j} \|u_k - v_j\|$$ With the farthest points, $$r_{A, B} = \max_{k, j} \|u_k - v_j\|$$",
         r"$$k(x - y) = k(y - x)$$",
         r"$$x^\top A y = x^\top A^\top y$$",
         r"$$c = w + v = w - v$$ only when $v = 0$.",
@@ -135,3 +137,9 @@ def test_what_the_words_explain_is_no_suspect(text):
 )
 def test_a_step_that_is_right_in_its_usual_setting_is_no_suspect(text):
     assert "suspect" not in statuses(text)
+
+
+def test_a_definition_is_written_out_only_where_its_argument_has_moved_with_its_index():
+    text = r"$$b_t(s_t) = s_t^2 + r_t$$ $$c = 2 (s_{t+1}^2 + r_{t+1}) = 2 b_{t+1}(s_{◊})$$"
+    assert statuses(text.replace("◊", "t+1")) == ["holds"]
+    assert "holds" not in statuses(text.replace("◊", "t"))

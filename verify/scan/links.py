@@ -122,7 +122,19 @@ def set_aside(link: Link) -> str | None:
         for head, brackets in zip(node.children, node.children[1:], strict=False) if node.kind == "run" else ():
             if head.base.text in ("O", "O_cal", "o", "Theta") and not head.sup and brackets.is_("brackets", "()"):
                 return "an order of growth"
+    if _has_a_differential(link):
+        return "a differential"
     return _SET_ASIDE.get(link.sign.text, None if link.sign.text in DIRECTIONS else f"a `{link.sign.text}`")
+
+
+def _has_a_differential(link: Link) -> bool:
+    """A chain that starts `df = …` has no factor d."""
+    first = link
+    while first.previous:
+        first = first.previous
+    sign, *rest = first.left.factors
+    is_one = sign.base.text == "d" and not sign.parts and len(rest) == 1
+    return is_one and any(node.text == "d" for node in link.tex.walk())
 
 
 def links_of(formulas: Sequence[Formula]) -> list[Link]:

@@ -120,6 +120,7 @@ class Equation:
         parameters = _arguments(self.left.factors[-1]) if len(self.left.factors) == 2 else None
         arguments = _arguments(factors[1].base) if len(factors) > 1 else None
         if parameters and arguments:
+            parameters = _substituted(parameters, values)  # `b_{t+1}(s_t)` is no instance of `b_t(s_t)`
             self._match(parameters, arguments, values, () if ours.stem in _OVERLOADED else None)
         elif parameters and ours.stem in _OVERLOADED:
             raise _Unfit

@@ -174,6 +174,8 @@ class Suspicion:
             return False  # a gradient may be a row
         if edit.kind == "sign" and _may_be_even(mend.side):
             return False
+        if link.is_alone and question.borrowed and word_of(edit.old) in EXTREMES:
+            return False  # a variant of an earlier formula takes the other extreme
         lonely = _lonely(trial)
         if edit.kind == "symbol" or _removes(lonely, link, mend):
             return False  # the text likely explains what stands only once
