@@ -56,7 +56,7 @@ def _of_numbers(step: Ranged) -> Term | None:
     if shifted is earlier:
         first, last = _ends(step, latest)
         return compared_weakly(step.fact.body, add(subtract(first, last), _summed(step, rest)))
-    member = part_with(monomials(shifted)[0], [index])
+    member = part_with(next(iter(monomials(shifted)), ONE), [index])
     p, q = multiple_of(shifted, member), multiple_of(earlier, member)
     quantity = exact_quotient(latest, p)
     if index in p.free | q.free | rest.free or multiply(p, earlier) is not multiply(q, shifted) or quantity is None:
