@@ -294,6 +294,11 @@ def functions() -> Collection[str]:
     return FUNCTIONS.keys()
 
 
+def of_matrices() -> Collection[str]:
+    """The functions of a matrix that have been declared."""
+    return OF_MATRICES.keys()
+
+
 def built_binder(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: Sequence[Term]) -> Term:
     if op in BINDERS and BINDERS[op].domain != "range":
         return _over_a_set(op, bound, inner, limits)

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, subtract
-from verify.kernel.binders import forall, substitute
+from verify.kernel.binders import forall, of_matrices, substitute
 from verify.kernel.formulas import at_least, conjuncts, implies, negate
-from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, induction, instantiate
 from verify.prove import extensions
@@ -107,7 +106,7 @@ def _counters(statement: Term, context: Context) -> list[Term]:
     ends = [each.high for part in parts for each in part.ranges if each.variable in times_in(part.args[0])]
     of_recurrences = times_in(statement) | free_in([*ends, *[each.range.high for each in steps]])
     exponents = free_in(part.args[-1] for part in parts if part.op == "exp" or (is_opaque(part) and part.args))
-    exponents |= free_in(each for part in parts if part.op in OF_MATRICES for each in part.args[1:-2])
+    exponents |= free_in(each for part in parts if part.op in of_matrices() for each in part.args[1:-2])
     range_ends = free_in(end for part in parts if part.op in FOLDS for end in part.limits)
     # A fact about a whole sum or vector says nothing of a shorter one.
     whole = free_in(end for fact in context.facts for part in subterms(fact) for end in part.limits)

@@ -8,9 +8,8 @@ from functools import reduce
 from itertools import product, takewhile
 
 from verify.fuel import STEPS_A_SECOND
-from verify.kernel.binders import instance
+from verify.kernel.binders import instance, of_matrices
 from verify.kernel.formulas import FALSE, TRUE, conjuncts
-from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, propagates
 from verify.prove import extensions
@@ -80,7 +79,7 @@ def _each_part(goal: Goal, parts: Sequence[Term]) -> Theorem | None:
         if (proof := prove(goal.showing(part))) is None:
             return None
         proofs.append(proof)
-        if part.op in OF_MATRICES:  # a later part may be defined only through it
+        if part.op in of_matrices():  # a later part may be defined only through it
             goal = replace(goal, facts=(*goal.facts, proof))
     return restate(goal.statement, *proofs)
 

@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from verify.kernel import rules
-from verify.kernel.binders import function, over, substitute
+from verify.kernel.binders import function, of_matrices, over, substitute
 from verify.kernel.formulas import TRUE, negate
-from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Rejected, Term, TooLarge
 from verify.kernel.theorem import Theorem, specialise
 from verify.language.theory.laws import laws
@@ -75,7 +74,7 @@ def plainly(name: str, context: Context, **values: Term) -> Theorem | None:
 
 def matrix_atoms(statements: Iterable[Term], *ops: str) -> list[Term]:
     """Those whose matrix means something outside its binders: inner ones first, and statements before numbers."""
-    parts = (part for each in statements for part in subterms(each) if part.op in (ops or OF_MATRICES))
+    parts = (part for each in statements for part in subterms(each) if part.op in (ops or of_matrices()))
     return sorted(
         unique(part for part in parts if is_closed(part.args[0])),
         key=lambda part: (part.args[0].height, part.sort != "bool"),

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.kernel.binders import for_each
+from verify.kernel.binders import for_each, of_matrices
 from verify.kernel.formulas import at_least, equal
-from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, congruence, rewrite
 from verify.prove import extensions
@@ -24,7 +23,7 @@ def _two_matrices(statement: Term) -> list[Term]:
     sides = monomials(statement) if statement.op == "eq" else ()
     if (
         len(sides) != 2
-        or sides[0].op not in OF_MATRICES
+        or sides[0].op not in of_matrices()
         or sides[0].op != sides[1].op
         or statement is not equal(*sides)
     ):

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, add, monomial_of, multiply, subtract
-from verify.kernel.binders import over, substitute
+from verify.kernel.binders import of_matrices, over, substitute
 from verify.kernel.formulas import equal, negate, within
-from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, congruence, discharge, rewrite, specialise
 from verify.language.tree.built_ins import built_ins
@@ -36,7 +35,7 @@ from verify.theories.matrices.zeros import Zero, assumed_inside
 
 STEPS_FOR_A_READING = 30
 
-built_ins()  # which fills OF_MATRICES
+built_ins()  # which declares the functions of a matrix
 
 
 def lies_in(context: Context, place: Range) -> Theorem | None:
@@ -79,7 +78,7 @@ def in_normal_words(context: Context, word: Word) -> Polynomial:
     return known[word]
 
 
-@extensions.rewrites("sum", "apply", *[name for name, each in OF_MATRICES.items() if each.integers >= 2])
+@extensions.rewrites("sum", "apply", *of_matrices())
 def _in_normal_form(context: Context, atom: Term) -> Step | None:
     if (found := spelt(context, atom)) is None:
         return None
@@ -102,7 +101,7 @@ def _in_normal_form(context: Context, atom: Term) -> Step | None:
     return None if atom in atoms(value) else (value, change.theorem)
 
 
-@extensions.rewrites(*OF_MATRICES)
+@extensions.rewrites(*of_matrices())
 def _with_entries_in_order(context: Context, atom: Term) -> Step | None:
     """The single entries in its matrix, which `_in_normal_form` leaves as they are turned."""
     array = atom.args[0]

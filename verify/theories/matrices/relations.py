@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 
 from verify.kernel import rules
-from verify.kernel.binders import guarded_range
+from verify.kernel.arithmetic import factors
+from verify.kernel.binders import guarded_range, of_matrices
 from verify.kernel.formulas import both, conjuncts, equal, negate, within
-from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Range, Term, free_in
 from verify.kernel.theorem import specialise
 from verify.prove import extensions
@@ -20,7 +21,7 @@ from verify.prove.facts.throughout import for_each_proof
 from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.derived import detach, split, supposing
 from verify.prove.terms.indexing import entrywise, index_names, indices
-from verify.prove.terms.parts import subterms
+from verify.prove.terms.parts import monomials, subterms
 from verify.theories.blocks.cutting import quarters
 from verify.theories.matrices.completion import Relation, Rules, Scalars
 from verify.theories.matrices.spelling import polynomial_of
@@ -58,9 +59,17 @@ def letters_in(polynomials: Iterable[Polynomial]) -> dict[Term, Letter]:
     return {way.entry: way for each in matrices for way in (each, each.transposed)}
 
 
+def _forks(indices: Sequence[Term], monomial: Term) -> bool:
+    """Whether a sum hangs from one index of an entry, so that the same product has two spellings."""
+    held = [(atom.op, atom.free.intersection(indices)) for atom, _ in factors(monomial)]
+    return any(op == "sum" and len(own) == 1 for op, own in held) and any(len(own) == 2 for _, own in held)
+
+
 def _ranges(fact: Universal) -> list[Range] | None:
-    """If it is an equation between two vectors or two matrices."""
-    if fact.body.op != "eq" or not fact.over_indices or len(fact.variables) not in (1, 2):
+    """If it is an equation between two vectors or two matrices. A recurrence has tactics of its own."""
+    if fact.body.op != "eq" or not fact.over_indices or len(fact.variables) not in (1, 2) or fact.is_recurrence:
+        return None
+    if any(map(partial(_forks, fact.variables), monomials(fact.body))):
         return None
     found = [guarded_range(each, negate(both(*[g for g in fact.guards if each in g.free]))) for each in fact.variables]
     ranges = [each[0] for each in found if each]
@@ -79,7 +88,9 @@ def _relation(context: Context, fact: Universal, written: Sequence[Range], keep:
     general = specialise(supposing(within(ranges), there), dict(zip(names, (ROW, COLUMN), strict=False)))
     given = detach(general, *assumed_inside(ranges_of((ROW, rows), (COLUMN, columns))))
     relation = Relation(polynomial_of(given.conclusion.args[0], rows, columns), rows, columns, given)
-    is_one_row = any(each.is_diagonal and each.entry.op in OF_MATRICES for word in relation.polynomial for each in word)
+    is_one_row = any(
+        each.is_diagonal and each.entry.op in of_matrices() for word in relation.polynomial for each in word
+    )
     if is_one_row or equal(relation.entry) is not given.conclusion:
         return None
     if keep:  # for the sums that are no words
@@ -90,7 +101,7 @@ def _relation(context: Context, fact: Universal, written: Sequence[Range], keep:
 
 
 def _depth(fact: Universal) -> int:
-    return max((part.height for part in subterms(fact.body) if part.op in OF_MATRICES), default=0)
+    return max((part.height for part in subterms(fact.body) if part.op in of_matrices()), default=0)
 
 
 @extensions.preparations(10)

@@ -13,9 +13,8 @@ from operator import attrgetter
 from weakref import WeakValueDictionary
 
 from verify.kernel.arithmetic import ONE, ZERO, add, multiply
-from verify.kernel.binders import substitute, total
+from verify.kernel.binders import of_matrices, substitute, total
 from verify.kernel.formulas import equal, indicator
-from verify.kernel.signature import OF_MATRICES
 from verify.kernel.terms import Range, Term, variable
 from verify.prove.terms.indexing import is_opened
 from verify.prove.terms.parts import head_of
@@ -47,7 +46,7 @@ class Letter:
     def weight(self) -> int:
         if self.is_diagonal or self.entry is ONE:
             return 1
-        if self.entry.op not in OF_MATRICES:
+        if self.entry.op not in of_matrices():
             return NAMED_WEIGHT if head_of(self.entry).name.startswith("v'") else MATRIX_WEIGHT
         offset = sum(max(int(constant_part(each)) - LEAST_OFFSET, 0) for each in self.entry.args[1:-2])
         return int(MATRIX_WEIGHT * NESTED_WEIGHT**self.entry.height * (1 + offset))
