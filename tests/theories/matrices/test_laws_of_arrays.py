@@ -23,6 +23,7 @@ SLIPS = {
     "power_of_matrix_commutes": ("A^k*A", "A^k*A^T"),
     "powers_of_matrix_add": ("(j + k)", "(j*k)"),
     "power_of_transpose": ("(A^k)^T", "A^k"),
+    "frobenius_triangle": ("<=", "="),
     "det_of_product": ("det(A)*det(B)", "det(A) + det(B)"),
     "det_of_transpose": ("= det(A)", "= -det(A)"),
     "det_of_triangle": ("1..i - 1", "1..i - 2"),

@@ -1,21 +1,19 @@
-"""Equal matrices have equal determinants, eigenvalues and norms, and the square of a Frobenius norm is its sum."""
+"""Equal matrices have equal determinants, eigenvalues and norms."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from verify.kernel.binders import for_each, of_matrices
-from verify.kernel.formulas import at_least, equal
+from verify.kernel.formulas import equal
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, congruence, rewrite
 from verify.prove import extensions
-from verify.prove.facts.context import Context
-from verify.prove.facts.signs import shows
 from verify.prove.facts.throughout import at_indices
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.terms.derived import restate
 from verify.prove.terms.indexing import indices, opened
-from verify.prove.terms.parts import atoms, deep_atoms_in, monomials
+from verify.prove.terms.parts import monomials
 
 
 def _two_matrices(statement: Term) -> list[Term]:
@@ -46,13 +44,3 @@ def _as_equal_matrices(goal: Goal, prove: Prove) -> Theorem | None:
     there = goal.search.release(at_indices(everywhere, ranges, equal(old, new)), indices(ranges))
     [side] = [each for each in monomials(goal.statement) if each.args[0] is first]
     return restate(goal.statement, rewrite(side, {first: (second, congruence("array", ranges, [old], [new], there))}))
-
-
-@extensions.groundwork(25)
-def _under_frobenius_norms(goal: Goal, _: Prove) -> Iterator[Theorem]:
-    """Once its words are rewritten, such a sum may no longer look like one of squares."""
-    roots = [
-        atom for atom in deep_atoms_in([goal.statement, *[each.conclusion for each in goal.known]]) if atom.op == "sqrt"
-    ]
-    for root in (each for each in roots if any(len(atom.bound) > 2 for atom in atoms(each.args[0]))):
-        yield from filter(None, [shows(Context(goal.search), at_least(root.args[0]))])
