@@ -18,6 +18,7 @@ Factors = dict[Poly, int]  # monic, with negative exponents for a denominator
 
 RECIPROCAL, ROOT, ABS = "reciprocal", "root", "abs"
 HIGHEST_DEGREE, MOST_BITS = 200, 4096
+GENERATORS_A_UNIT = 32  # a monomial lists the exponent of each generator, so a product costs more in a wide ring
 # sympy's factorisation cannot be charged as it goes, so it gets only what it finishes in milliseconds.
 FACTORED_GENERATORS, FACTORED_TERMS, FACTORED_DEGREE = 4, 16, 6
 
@@ -89,7 +90,7 @@ class Algebra:
         return self.zero.new({monomial: coefficient for monomial, coefficient in terms.items() if coefficient})
 
     def times(self, left: Poly, right: Poly) -> Poly:
-        self.work.charge(1 + len(left) * len(right))
+        self.work.charge(1 + len(left) * len(right) * max(1, self.ring.ngens // GENERATORS_A_UNIT))
         product = right.mul_ground(left.LC) if left.is_ground else left * right
         if product:
             monomial = max(product)
