@@ -41,6 +41,7 @@ from verify.language.tree.expressions import (
 )
 from verify.language.tree.nodes import RELATIONS, from_one, literal, proposition
 from verify.language.tree.printing import brief
+from verify.language.tree.signs import natural_literal
 from verify.language.tree.sizes import equal_sizes
 from verify.language.tree.substitute import is_integral, mention
 
@@ -181,8 +182,9 @@ def raised(base: Expr, exponent: Expr, span: Span, context: Context) -> Expr:
         )
         raise SourceError(span, f"only a number or a square matrix has powers, but {said(base)}: {fix}")
     type_ = square(base, "a power", context)
-    if exponent.op is Op.NEGATE and exponent.args[0].number == 1:
-        return Expr(built_in("inv"), (base,), type_, span)
+    if exponent.op is Op.NEGATE and (times := natural_literal(exponent.args[0])):
+        inverse = Expr(built_in("inv"), (base,), type_, span)
+        return inverse if times == 1 else Expr(Op.POWER, (inverse, exponent.args[0]), type_, span)
     if natural:
         return Expr(Op.POWER, (base, exponent), type_, span)
     if exponent.type != INTEGER:
