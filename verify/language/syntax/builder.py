@@ -285,7 +285,7 @@ class Builder:
     def bracketed(self, parts: Parts) -> Node:
         if len(parts[1]) > 1:
             return _node("pair", parts, *parts[1])
-        return replace(parts[1][0], span=between(parts[0].span, parts[2].span))
+        return replace(parts[1][0], span=between(parts[0].span, parts[2].span), is_bracketed=True)
 
     def enclosed(self, parts: Parts) -> Node:
         return _node(_ENCLOSED[parts[0].text], parts, *parts[1])

@@ -64,6 +64,7 @@ class Node:
     text_span: Span | None = None  # of a "latex" node: where `text` itself starts
     macros: Macros | None = None  # of a "latex" node in notes: those that hold where it stands
     beside: str = ""  # of a "latex" node within a sentence that no mark takes: the words next to it
+    is_bracketed: bool = False  # which tells `A^(T)` from `A^T`
     depth: int = field(init=False)
 
     def __post_init__(self) -> None:

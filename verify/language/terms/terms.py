@@ -76,8 +76,12 @@ def _power(node: Node, context: Context) -> Expr:
     base, exponent = term(node.children[0], context), node.children[1]
     if isinstance(base.type, SetOf):
         return _space(base, exponent, node, context)
-    is_bare = exponent.span.end_column - exponent.span.column == 1  # the span of `(T)` holds its brackets
-    if exponent.kind == "name" and exponent.text == "T" and is_bare and not isinstance(base.type, Number):
+    if (
+        exponent.kind == "name"
+        and exponent.text == "T"
+        and not exponent.is_bracketed
+        and not isinstance(base.type, Number)
+    ):
         return operators.transposed(base, node.span, context)
     return operators.raised(base, term(exponent, context), node.span, context)
 
