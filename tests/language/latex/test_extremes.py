@@ -86,10 +86,47 @@ def test_a_formula_has_its_reading(formula, outcome):
         (r"given z in S show $\min_z f(z) \le c$", "what is assumed of it"),
         (r"let J = f(w) show $\min_w J \le c$", "a `let` runs with `w`"),
         (r"show true proof let $z = \arg\min_x f(x)$ qed", "`obtain` one"),
+        (r"let $z = \arg\min_t (t - c)^2$ show $\frac{d}{dc} (z + c) = 1$", "cannot vary with it"),
+        (r"let $z = \arg\min_t (t - c)^2$ let b = z + c show grad(b, c) = 1", "cannot vary with it"),
+        (r"let $z = \arg\min_t (t - c)^2$ let $b = \arg\min_t (t - z)^2$ show grad(b, c) = 0", "cannot vary with it"),
+        (r"let $z = \arg\min_t (t - c)^2$ let $G(c) = z + c$ show G(1) - G(0) = 1", "cannot vary with it"),
+        (r"let $z = \arg\min_t (t - c)^2$ show $\left.(z + c)\right|_{c=0}^{c=1} = 1$", "`z`"),
+        (r"let $z = \arg\min_t (t - c)^2$ show $\min_{c \in [0, 1]} z = z$", "cannot vary with it"),
+        (r"given i in 1..k let $z = \arg\min_t (t - a_i)^2$ show $\sum_{i=1}^k z = k z$", "cannot vary with it"),
+        (r"assume $r = \arg\min_t (t - c)^2$ show $\frac{d}{dc} (r + c) = 1$", "ties `r` to `c`"),
+        (r"assume r = c^2 + 1 show $\min_c r = r$", "`r` runs with `c`"),
+        (r"assume c = 5 show $\max_{c \in [0, 1]} \{c\} + c = 2$", "one after it"),
+        (r"assume not $c = \arg\min_t (t^2 - 1)^2$ show c != 1", "the only optimiser"),
+        (r"assume $c = \arg\min_t (t^2 - 1)^2$ implies false show c != 1", "the only optimiser"),
+        (r"assume $c = \arg\min_t (t^2 - 1)^2 \implies r > r$ show c != 1", "the only optimiser"),
     ],
 )
 def test_what_has_two_readings_is_refused(lines, words):
     assert words in read(lines).errors[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r"define best(w in Real) = $w = \arg\min_{x \in \R} (x^2 - 1)^2$", "the only optimiser"),
+        (r"theorem t given n in Nat show $\max_{\|x\|_\infty \le 1} \|x\|_2 = 1$", "has no size"),
+        (r"theorem t given u, v in Real^2 show $\min_{\mathbf W} \|\mathbf W u - v\|^2 = 1$", "`W` in `Real^(2, 2)`"),
+    ],
+)
+def test_neither_a_shape_nor_a_reading_is_guessed(text, words):
+    assert words in Loader().load_text(text).errors[0].message
+
+
+def test_a_printed_proof_may_not_suppose_that_an_optimiser_exists():
+    module = Loader().load_text(
+        r"""
+% verify: theorem
+\begin{lemma} Let $a \in \mathbb{R}$. Then $a^2 \ge 0$. \end{lemma}
+\begin{proof} \[ w := \arg\min_{x \in \mathbb{R}} x \] \[ 1 = 2 \] \end{proof}
+""",
+        "paper.tex",
+    )
+    assert "there may be no optimiser" in module.errors[0].message
 
 
 def test_an_optimiser_is_any_one_where_it_is_assumed_and_the_only_one_where_it_is_claimed():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
@@ -20,7 +19,7 @@ from verify.language.latex.reading.sentences.relations import is_a_new_name, nam
 from verify.language.papers.doubts import Doubts
 from verify.language.papers.suppositions import first_case
 from verify.language.statements.frames import Frame, Framed, outside_of
-from verify.language.statements.proofs import written
+from verify.language.statements.proofs import NO_OPTIMISER, written
 from verify.language.statements.reasons import Labelled, cited_by, links_at, of_each_link, referred_to
 from verify.language.statements.toplevel import read_header_line
 from verify.language.syntax.notes import node_of
@@ -29,7 +28,7 @@ from verify.language.terms.binders import bind
 from verify.language.terms.terms import statement, term
 from verify.language.terms.undeclared import with_formulas_of
 from verify.language.tree.claims import Claim, Fact, Have, Hint, Obligation, Proof, Reasons, Role, Step
-from verify.language.tree.expressions import Expr, Op, Symbol
+from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import proposition, same
 
 # How the ends of a chain are related, by the relations of its links. The first that fits counts.
@@ -170,16 +169,24 @@ class PrintedProof:
             elif not any(clause.qualifies or clause.sign.text in ARROWS for clause in clauses):
                 part = replace(node, span=name.span)
                 at.context.names.formulas[part] = Tex("chain", name.span, "", (name, value), (sign._replace(text="="),))
-                with suppress(SourceError):  # the display's own reading says what is wrong
+                try:
                     self._let(Statement("let", name.span, term=part))
-                    if tex.kind == "chain" and len(tex.signs) == 1:
-                        return True
+                except SourceError as error:
+                    if error.message.startswith(NO_OPTIMISER):
+                        raise
+                    continue  # the display's own reading says what is wrong
+                if tex.kind == "chain" and len(tex.signs) == 1:
+                    return True
         return False
 
     def _let(self, line: Statement) -> None:
-        before = len(self.lines.context.scope)
+        before = self.lines.context
         self.lines.add(partial(read_header_line, line))
-        self._steps += [each for each in self.lines.context.scope[before:] if isinstance(each, Symbol)]
+        entered = self.lines.context.scope[len(before.scope) :]
+        if any(isinstance(each, Binder) for each in entered):  # a proof may not suppose that one exists
+            self.lines.context = before
+            raise SourceError(line.span, f"{NO_OPTIMISER}: name it among the theorem's hypotheses")
+        self._steps += [each for each in entered if isinstance(each, Symbol)]
 
     def _have(self, stated: Expr, role: Role, reasons: Reasons, label: str | None = None) -> Fact:
         lines = self.lines

@@ -39,6 +39,8 @@ from verify.language.tree.nodes import joined, negation, proposition, quantified
 from verify.language.tree.substitute import unfold
 from verify.language.tree.walk import set_of, sizes_in
 
+NO_OPTIMISER = "there may be no optimiser, or several"
+
 
 def prove(block: Block, goal: Expr, context: Context) -> Proof:
     return _Block(goal, context).read(block)
@@ -63,6 +65,8 @@ class Lines:
         """The line's statement, which is not yet in scope."""
         label = line.label or line.printed_label
         context = replace(self.context, claimed=line.term) if line.keyword in ("show", "have") else self.context
+        if line.keyword == "assume":
+            context = replace(context, assumed=tuple(_conjuncts(written(line))))
         return Fact(self.need(statement(written(line), context), line.span), line.span, label)
 
     def declare(self, binders: Sequence[Binder], span: Span) -> None:
@@ -88,7 +92,9 @@ class Lines:
                 if isinstance(declared, LocalFunction):
                     self.define(declared)
                 elif declared.value and declared.value.is_("argmin", "argmax"):
-                    yield member_binder(declared.name, declared.span, declared.value, None, self.context)
+                    point = member_binder(declared.name, declared.span, declared.value, None, self.context)
+                    self.context = replace(self.context, chosen={**self.context.chosen, point.symbol: declared.value})
+                    yield point
                 elif declared.value:
                     self.need(declared.value, span)
                     yield declared
@@ -112,6 +118,13 @@ def written(line: Statement) -> Node:
     if line.term is None:
         raise SourceError(line.span, f"`{line.keyword}` needs a statement: write one after it")
     return line.term
+
+
+def _conjuncts(node: Node) -> Iterator[Node]:
+    if node.kind in ("and", "forall"):
+        yield from (part for child in node.children for part in _conjuncts(child))
+    else:
+        yield node
 
 
 def _parts_of(binder: Binder) -> Iterator[Expr]:
@@ -190,7 +203,7 @@ class _Block(Lines):
     def _let(self, step: Statement) -> None:
         for symbol in self.lets(step):
             if isinstance(symbol, Binder):
-                raise SourceError(step.span, "there may be no optimiser, or several: `obtain` one")
+                raise SourceError(step.span, f"{NO_OPTIMISER}: `obtain` one")
             self.steps.append(symbol)
             self.enter(symbol)
 

@@ -13,7 +13,7 @@ from verify.language.syntax.surface import Node
 from verify.language.terms.names import Names
 from verify.language.tree.claims import Entry, Fact, Scope, symbol_of
 from verify.language.tree.expressions import Binder, Definition, Expr, Symbol, Type
-from verify.language.tree.substitute import mention
+from verify.language.tree.substitute import free_symbols, mention
 from verify.language.tree.walk import subterms
 
 
@@ -47,6 +47,8 @@ class Context:
     bound: frozenset[Symbol] = frozenset()  # those that the present term binds
     taken: tuple[Node, ...] = ()  # the formulas of this claim, or of the comments so far
     claimed: Node | None = None  # the statement of the `show` or `have` that is being read
+    assumed: tuple[Node, ...] = ()  # the parts that `and` joins in the `assume` that is being read
+    chosen: Mapping[Symbol, Expr] = field(default_factory=dict)  # by a `let`, each from a set of optimisers
     around: Sequence[Node] = ()  # all formulas between the same two `reset`s
 
     def entered(self, *entries: Entry) -> Context:
@@ -77,7 +79,14 @@ class Context:
         return (functions[node.definition] for node in nodes if node.definition in functions)
 
     def check_can_vary(self, symbol: Symbol, expr: Expr, span: Span) -> None:
-        """A function holds the value of a `let`, and would not move with it."""
+        """A function holds the value of a `let`, and would not move with it. Nor would an optimiser."""
+        moving = {symbol}
+        for point, optimisers in self.chosen.items():
+            if point is not symbol and not moving.isdisjoint(free_symbols(optimisers)):
+                moving.add(point)
+                if point in free_symbols(expr):
+                    problem = f"`{point.name}` is an optimiser for one `{symbol.name}`, and cannot vary with it"
+                    raise SourceError(span, f"{problem}: define it by its formula, or declare it with `given`")
         for function in self.called_in(expr) if symbol.value else ():
             if symbol in function.lets:
                 name = function.definition.name

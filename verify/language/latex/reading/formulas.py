@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters
-from verify.language.latex.parsing.clauses import shared_bounds
+from verify.language.latex.parsing.clauses import ARROWS, shared_bounds
 from verify.language.latex.parsing.derivatives import varied_names
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.parser import check_is_read
@@ -53,8 +53,12 @@ def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claimin
 
 def formula(node: Node, context: Context, plain: Elaborate) -> Expr:
     tex, at = reader_for(node, context, plain)
-    if context.claimed and any(each.is_("word", "argmin", "argmax") for each in tex.walk()):
-        at = replace(at, is_claimed=(context.claimed is node and tex.kind == "chain") or None)
+    if any(each.is_("word", "argmin", "argmax") for each in tex.walk()):
+        is_claimed = context.claimed is node and tex.kind == "chain"
+        is_assumed = node in context.assumed and not any(
+            sign.text in ARROWS for each in tex.walk() for sign in each.signs
+        )
+        at = replace(at, is_claimed=is_claimed or (False if is_assumed else None))
     return statement(tex, at) if tex.kind in ("chain", "list") else at(tex)
 
 

@@ -129,6 +129,9 @@ def _function(
     conditions = [replace(clause, role="if") for clause in rest if clause.role == "if" or not is_name(clause.tex)]
     condition = Qualifiers(conditions=conditions).condition(inner)
     body = (inner.assuming(condition) if condition else inner)(right)
+    for text in names:
+        if (outer := at.variable(text or "", left.span)) and outer.symbol:
+            at.context.check_can_vary(outer.symbol, body, left.span)
     if free_symbols(body).isdisjoint(binder.symbol for binder in binders) and all(
         at.declared(each or "") for each in names
     ):

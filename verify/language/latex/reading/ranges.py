@@ -214,7 +214,10 @@ def _may_count_down(first: Expr, last: Expr, at: Reader) -> bool:
 def rebound(statement: Expr, symbol: Symbol, at: Reader) -> Expr:
     """With `symbol` for the declared variable of its name, which a `let` may have brought in."""
     declared = at.context.values.get(symbol.name)
-    if declared and declared.symbol in free_symbols(statement) and not at.binder_is_a_size(declared.symbol):
+    if not (declared and declared.symbol) or declared.symbol is symbol or at.binder_is_a_size(declared.symbol):
+        return statement
+    at.context.check_can_vary(declared.symbol, statement, statement.span)
+    if declared.symbol in free_symbols(statement):
         return substitute(without_lets(statement), {declared.symbol: mention(symbol, statement.span)})
     return statement
 

@@ -71,7 +71,7 @@ def _variables(term: Expr) -> set[Symbol]:
 
 def _equations(statement: Expr) -> Iterator[Expr]:
     """Those that hold for all indices, or under a condition, too. One that is denied ties nothing."""
-    if statement.op is Op.EQUAL:
+    if statement.op is Op.EQUAL or (statement.op is Op.MEMBER and statement.args[1].is_("argmin", "argmax")):
         yield statement
     elif statement.op in (Op.AND, Op.OR, Op.IFF, Op.FORALL, Op.IMPLIES):
         for part in statement.args[statement.op is Op.IMPLIES :]:

@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from verify.documents.source import between
+from verify.documents.source import Span, between
 from verify.language.latex.parsing.binding import EXTREMES, bound_by, index_letters, is_big_operator
 from verify.language.latex.parsing.names import declared_name, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading import ranges
+from verify.language.latex.reading.operations.dependence import dependence_on
 from verify.language.latex.reading.operations.problems import SET_BUILDER, SUCH_THAT, bracketed
 from verify.language.latex.reading.operations.tables import index_names
 from verify.language.latex.reading.reader import Reader
@@ -258,7 +259,8 @@ def _terms_taken(operator: Tex, first: Tex, later: Sequence[Tex], at: Reader) ->
         for position, term in enumerate(later, 1):
             if mentions(term, variable.name, at):
                 is_a_gap = at.declared(variable.name) and _signs_of(term) == _signs_of(first)  # as in min f(x) - f(x)
-                if is_a_gap or _is_fixed(variable.name, operator, at):
+                is_closed = at.declared(variable.name) and first.is_("brackets", "{}", "[]")
+                if is_a_gap or is_closed or _is_fixed(variable.name, operator, at):
                     raise ambiguous(term.span, f"a term inside the `\\{operator.base.text}`", "one after it")
                 count = max(count, position)
             if any(_binds(each, variable.name) for each in term.factors):
@@ -293,7 +295,8 @@ def over_values(operator: Tex, body: Tex, at: Reader) -> Expr:
     binders, inner = list[Binder](), at.assumed
     for variable in variables:
         is_last = not any(each.collection is variable.collection for each in variables[len(binders) + 1 :])
-        binders.append(_binder(variable, is_last, bool(conditions), inner))
+        is_an_array = _looks_like_an_array(variable, [body, *conditions])
+        binders.append(_binder(variable, is_last, bool(conditions), is_an_array, inner))
         inner = inner.under(binders[-1])
     filters = []
     for condition in conditions:
@@ -307,11 +310,22 @@ def over_values(operator: Tex, body: Tex, at: Reader) -> Expr:
             fix = f"define a function, as in `J({variable.name}) = …`, or take another letter"
             first = f"one in which a `let` runs with `{variable.name}`"
             raise ambiguous(variable.written.span, first, "one in which it is fixed", fix)
+        if declared and declared.symbol:
+            _check_nothing_follows(declared.symbol, [value, *filters], variable.written.span, at)
     span, passes = between(operator.span, body.span), [joined(Op.AND, filters, operator.span)] if filters else []
     return with_a_for(by_word(binds=True)[operator.base.text], binders, value, passes, span, at.context)
 
 
-def _binder(variable: _Variable, is_last: bool, is_constrained: bool, at: Reader) -> Binder:
+def _check_nothing_follows(outer: Symbol, parts: Sequence[Expr], span: Span, at: Reader) -> None:
+    """After `assume y = x^2`, the `y` of `\\min_x y` may be meant to run with `x`."""
+    for part in parts:
+        at.context.check_can_vary(outer, part, span)
+    if moving := sorted(each.name for each in free_symbols(*parts) & dependence_on([outer], at.context).moving):
+        fix = f"write `{moving[0]}` out, or take another letter for `{outer.name}`"
+        raise ambiguous(span, f"one in which `{moving[0]}` runs with `{outer.name}`", "one in which it is fixed", fix)
+
+
+def _binder(variable: _Variable, is_last: bool, is_constrained: bool, is_an_array: bool, at: Reader) -> Binder:
     name, span = at.declared(variable.name) or variable.name, variable.written.span
     declared = at.variable(name, span)
     if variable.collection:
@@ -322,12 +336,21 @@ def _binder(variable: _Variable, is_last: bool, is_constrained: bool, at: Reader
     fix = f"write its set, as in `{variable.name} \\in \\mathbb{{R}}^n`"
     if declared is None:
         shapes = _shapes_around(name[0].isupper(), at)
+        if is_an_array and len(shapes) == 1:
+            raise Refusal(span, f"`{variable.name}` is written as a vector or a matrix, but has no size: {fix}")
         answers = [f"`{variable.name}` in `{each}`" for each in shapes]
         return Binder(Symbol(name, [*shapes.values()][at.choose(Question(("shape", name), span, answers, fix))], span))
     own = at.binder_of(declared.symbol)
     if (own and own.premise) or is_integral(declared.type) or (not is_constrained and _is_bounded(declared, at)):
         raise ambiguous(span, f"any `{variable.name}`", "one that meets what is assumed of it", fix)
     return Binder(Symbol(name, declared.type, span))
+
+
+def _looks_like_an_array(variable: _Variable, uses: Sequence[Tex]) -> bool:
+    """It is bold, or has a norm of its own."""
+    norms = (node for tex in uses for node in tex.walk() if node.is_("brackets", "‖‖") and node.children)
+    is_bold = any(node.font == "bold" for node in variable.written.walk())
+    return is_bold or any(declared_name(norm.children[0]) == variable.name for norm in norms)
 
 
 def _is_bounded(variable: Expr, at: Reader) -> bool:
@@ -345,6 +368,8 @@ def _shapes_around(is_a_capital: bool, at: Reader) -> dict[str, Type]:
     types += [
         from_one(size, REAL) for type_ in types if isinstance(type_, Matrix) for size in (type_.columns, type_.rows)
     ]
+    sizes = [each.high for each in types if isinstance(each, Indexed) and is_plain_vector(each)]
+    types += [Matrix(rows, columns) for rows in sizes for columns in sizes]
     arrays = [
         each
         for each in types
