@@ -8,10 +8,9 @@ import pytest
 from tests.documents.papers import label_earned
 
 CASES = tomllib.loads(Path(__file__).with_name("labelled.toml").read_text(encoding="utf-8"))
-REFUSED = ("largest_value_on_an_interval",)  # a maximum over a real interval is not read
 
 
 @pytest.mark.usefixtures("folder")
 @pytest.mark.parametrize("name", CASES)
 def test_a_document_gets_its_label(name):
-    assert label_earned(CASES[name]) == ("error" if name in REFUSED else CASES[name]["want"])
+    assert label_earned(CASES[name]) == CASES[name]["want"]

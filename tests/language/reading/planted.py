@@ -10,11 +10,11 @@ BUGS = {
     "an open interval is closed on the right": Bug(sets._in_interval, 'interval.text[1] == "]"', "True"),
     "an entry of a matrix swaps its indices": Bug(scripts._of_matrix, "[row, column], span", "[column, row], span"),
     "an inverse transpose is only an inverse": Bug(
-        scripts.raised,
+        scripts._power_of_matrix,
         'operators.transposed(at.call("inv", span, base), span, at.context)',
         'at.call("inv", span, base)',
     ),
-    "a logarithm loses its base": Bug(words.apply_built_in, "    if symbol.sub:\n", "    if False:\n"),
+    "a logarithm loses its base": Bug(words.apply_built_in, "elif symbol.sub:", "elif False:"),
     "the largest entry is taken for the sum": Bug(
         terms._norm, "[value], span, at.context, to_infinity=True", "[value, literal(1, span)], span, at.context"
     ),

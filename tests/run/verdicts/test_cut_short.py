@@ -87,7 +87,7 @@ def test_unknown_says_that_a_search_ran_dry():
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [
-        ("given A in Real^(n, n) assume invertible(A) show invertible(A^T)", "unknown"),
+        ("given A in Real^(n, n) assume invertible(A) show invertible(A^T)", "proved"),
         ("show sum(1/sqrt(k) for k in 2..10000) < 198", "unknown"),
         ("given x in Real assume x >= 2 show exp(x) <= x^20", "refuted"),
     ],

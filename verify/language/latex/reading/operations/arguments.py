@@ -103,6 +103,8 @@ def at_its_arguments(
         raise Refusal(span, f"it is not clear which variables of `{name.name}` get these values: {_define_it(name)}")
     if varied and len(parameters) == 1 and not {*varied} & {*parameters}:
         raise ambiguous(span, "the derivative at this point", "a product", _define_it(name))
+    for parameter in parameters:
+        at.context.check_can_vary(parameter, term, span)
     return _put("grad_" * bool(varied) + name.name, term, parameters, [at(member) for member in members], span, at)
 
 

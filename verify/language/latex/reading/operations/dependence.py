@@ -29,7 +29,7 @@ class Dependence:
 
 def dependence_on(roots: Collection[Symbol], context: Context) -> Dependence:
     found = Dependence(tied={part for root in roots if root.value for part in _variables(root.value)})
-    facts = [part for entry in context.scope if isinstance(entry, Fact) for part in conjuncts(unfold(entry.statement))]
+    facts = [part for entry in context.scope if isinstance(entry, Fact) for part in conjuncts(_opened(entry.statement))]
     pending = [fact for fact in facts if any(_equations(fact))]
     while fact := next((each for each in pending if not free_symbols(each).isdisjoint({*roots, *found.moving})), None):
         pending.remove(fact)
@@ -69,10 +69,18 @@ def _variables(term: Expr) -> set[Symbol]:
     return {each for each in found if not each.value and isinstance(each.type, Value) and not is_integral(each.type)}
 
 
+def _names_an_optimiser(statement: Expr) -> bool:
+    return statement.op is Op.MEMBER and statement.args[1].is_("argmin", "argmax")
+
+
+def _opened(statement: Expr) -> Expr:
+    return statement if _names_an_optimiser(statement) else unfold(statement)
+
+
 def _equations(statement: Expr) -> Iterator[Expr]:
     """Those that hold for all indices, or under a condition, too. One that is denied ties nothing."""
-    if statement.op is Op.EQUAL or (statement.op is Op.MEMBER and statement.args[1].is_("argmin", "argmax")):
+    if statement.op is Op.EQUAL or _names_an_optimiser(statement):
         yield statement
     elif statement.op in (Op.AND, Op.OR, Op.IFF, Op.FORALL, Op.IMPLIES):
         for part in statement.args[statement.op is Op.IMPLIES :]:
-            yield from _equations(unfold(part))
+            yield from _equations(_opened(part))

@@ -106,7 +106,10 @@ def _term(word: str, body: Tex, names: set[str], inner: Reader) -> Expr:
 def _check_hides_nothing(index: Symbol, value: Expr, at: Reader) -> None:
     """After `let r = x_i - y_i` for a declared `i`, the `r` of `\\sum_i r^2` may or may not run with the sum."""
     declared = at.variable(index.name, index.span)
-    if declared and declared.symbol in free_symbols(value) and not at.binder_is_a_size(declared.symbol):
+    if not (declared and declared.symbol) or at.binder_is_a_size(declared.symbol):
+        return
+    at.context.check_can_vary(declared.symbol, value, index.span)
+    if declared.symbol in free_symbols(value):
         fix = f"define a family, as in `r_{index.name} = …`, or take another letter for the index"
         raise ambiguous(index.span, f"one in which a `let` runs with `{index.name}`", "one in which it is fixed", fix)
 
