@@ -83,7 +83,7 @@ def test_a_law_holds_in_the_model(name):
     assert counted[False] == 0 and counted[True] >= (5 if laws()[name].variables else 1)
 
 
-@pytest.mark.parametrize("name", ON_NUMBERS)
+@pytest.mark.parametrize("name", [name for name in ON_NUMBERS if name != "identity_is_definite"])  # it has no sign
 def test_the_model_would_notice_a_slip_in_a_law(name):
     head, _, shown = laws()[name].text.partition("show ")
     slipped = re.sub(

@@ -97,7 +97,9 @@ def test_it_is_printed_and_read_back(name):
     first, second = read(form_of(name), show(term))
     assert term.op is built_in(name) and same(first, second)
     assert pickle.loads(pickle.dumps(term)).op is term.op
-    assert all(sign in formula(term) for sign in built_in(name).typeset[1]) and "<code" not in formula(term)
+    layout, signs = built_in(name).typeset
+    shown = ["<mtable"] if layout == "table" else signs.replace("_", "")  # `_` starts a subscript
+    assert all(sign in formula(term) for sign in shown) and "<code" not in formula(term)
 
 
 @pytest.mark.parametrize(("name", "spelling"), [(name, each) for name in ALL for each in built_in(name).latex])

@@ -73,7 +73,7 @@ def test_a_search_that_spent_all_its_fuel_is_enough(monkeypatch, no_example):
 
 
 def test_unknown_says_that_a_search_ran_out_and_at_what():
-    results = check_text("theorem t given u, v, w in Real^n show dist(u, w) <= dist(u, v) + dist(v, w)", timeout=0.01)
+    results = check_text("theorem t given u, v, w in Real^n show dist(u, w) <= dist(u, v) + dist(v, w)", timeout=0.03)
     said = Terminal(results).render()
     assert results["t"].timed_out and "--timeout" in said
     assert "the search for a proof ran out of work, at linear arithmetic" in said

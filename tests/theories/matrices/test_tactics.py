@@ -15,7 +15,7 @@ METHODS = {
     ),
     "only 0 is sent to 0": (
         "given X in Real^(m, n), l in Real assume l > 0 show invertible(X^T*X + l*eye(n))",
-        ("l > 0", "l >= 0"),
+        (" + l*eye(n)", ""),
     ),
     "vectors that differ are apart": (
         "given u, v in Real^n assume u != v show dist(u, v)^2 > 0",
