@@ -77,7 +77,7 @@ def _sympy(results: Results) -> str:
         f"{answers['undecided']} undecided",
         f"{answers['disagrees']} disputed",
     ]
-    return f"sympy worked {count(answers.total(), 'equality', 'equalities')} again at sizes 1 to 3: {', '.join(parts)}"
+    return f"sympy worked {count(answers.total(), 'equality', 'equalities')} at sizes 1 to 3: {', '.join(parts)}"
 
 
 def _solver(opinion: Opinion) -> Iterator[str]:

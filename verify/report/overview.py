@@ -20,7 +20,7 @@ def rows(files: Sequence[FileResult], allow_axioms: bool) -> Iterator[tuple[str,
     verdicts = _padded([_verdicts(file, allow_axioms) for file in files])
     for file, name, said in zip(files, names, verdicts, strict=True):
         answers = opinion.tally(file.claims)
-        agreement = f"  sympy agrees: {answers['agrees']}/{answers.total()}" if answers else ""
+        agreement = f"  sympy agrees on {answers['agrees']} of {answers.total()}" if answers else ""
         steps = count(sum(len(claim.steps) for claim in file.claims), "step")
         yield name, f"{said}  {steps:>9}{agreement}"
 

@@ -95,6 +95,7 @@ def test_a_formula_has_its_reading(formula, outcome):
         (r"given i in 1..k let $z = \arg\min_t (t - a_i)^2$ show $\sum_{i=1}^k z = k z$", "cannot vary with it"),
         (r"assume $r = \arg\min_t (t - c)^2$ show $\frac{d}{dc} (r + c) = 1$", "ties `r` to `c`"),
         (r"let $z = \arg\min_t (t - c)^2$ let J = z + c show $J(1) - J(c) = 1 - c$", "cannot vary with it"),
+        (r"assume $c = 7 \text{ if } c = \arg\min_t (t^2 - 1)^2$ show c != 1", "the only optimiser"),
         (r"assume r = c^2 + 1 show $\min_c r = r$", "`r` runs with `c`"),
         (r"assume c = 5 show $\max_{c \in [0, 1]} \{c\} + c = 2$", "one after it"),
         (r"assume not $c = \arg\min_t (t^2 - 1)^2$ show c != 1", "the only optimiser"),

@@ -53,13 +53,22 @@ def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claimin
 
 def formula(node: Node, context: Context, plain: Elaborate) -> Expr:
     tex, at = reader_for(node, context, plain)
-    if any(each.is_("word", "argmin", "argmax") for each in tex.walk()):
+    if _has_an_optimiser(tex):
         is_claimed = context.claimed is node and tex.kind == "chain"
-        is_assumed = node in context.assumed and not any(
-            sign.text in ARROWS for each in tex.walk() for sign in each.signs
-        )
+        is_assumed = node in context.assumed and not _may_be_a_condition(tex)
         at = replace(at, is_claimed=is_claimed or (False if is_assumed else None))
     return statement(tex, at) if tex.kind in ("chain", "list") else at(tex)
+
+
+def _has_an_optimiser(tex: Tex) -> bool:
+    return any(each.is_("word", "argmin", "argmax") for each in tex.walk())
+
+
+def _may_be_a_condition(tex: Tex) -> bool:
+    """Of the optimiser in it. There, "any one of them" would assume more than "the only one"."""
+    has_an_arrow = any(sign.text in ARROWS for each in tex.walk() for sign in each.signs)
+    clauses = clauses_of(tex) if tex.kind == "list" else ()
+    return has_an_arrow or any(clause.qualifies and _has_an_optimiser(clause.tex) for clause in clauses)
 
 
 def claimed_steps(node: Node, context: Context, plain: Elaborate) -> Steps:
