@@ -259,7 +259,7 @@ def _terms_taken(operator: Tex, first: Tex, later: Sequence[Tex], at: Reader) ->
         for position, term in enumerate(later, 1):
             if mentions(term, variable.name, at):
                 is_a_gap = at.declared(variable.name) and _signs_of(term) == _signs_of(first)  # as in min f(x) - f(x)
-                is_closed = at.declared(variable.name) and first.is_("brackets", "{}", "[]")
+                is_closed = at.declared(variable.name) and first.is_("brackets", "{}", "[]", "()")
                 if is_a_gap or is_closed or _is_fixed(variable.name, operator, at):
                     raise ambiguous(term.span, f"a term inside the `\\{operator.base.text}`", "one after it")
                 count = max(count, position)

@@ -124,9 +124,19 @@ def qualified(
         return [proposition(Op.IMPLIES, each.span, condition, each) for each in read(inner.assuming(condition))]
 
     found = [_closed(each, qualifiers, at) for each in ranges.for_all(qualifiers.indices, conditional, outer)]
+    _check_no_optimiser_is_held(clauses, found, at)
     if at.claiming and qualifiers.conditions:
         at.claiming.impossible += map(_with_a_false_conclusion, found[:1])
     return found
+
+
+def _check_no_optimiser_is_held(clauses: Sequence[Clause], steps: Sequence[Expr], at: Reader) -> None:
+    """A `let` of one does not show what it depends on, so a "for all" over that would be dropped."""
+    for name in (name for clause in clauses if clause.role != "if" for name in clause.names):
+        declared = at.variable(ranges.index_name(name) or "", name.span)
+        if declared and declared.symbol and not declared.symbol.value and not at.binder_is_a_size(declared.symbol):
+            for step in steps:
+                at.context.check_can_vary(declared.symbol, step, name.span)
 
 
 def _with_a_false_conclusion(step: Expr) -> Expr:
