@@ -105,6 +105,9 @@ class Terms:
             self.fuel.charge(STEPS_FOR_A_TERM * len(result.terms) ** 2)
         elif type(result) is Fraction and (length := bits(result)) > BITS_FOR_A_STEP:
             self.fuel.charge((length // BITS_FOR_A_STEP) ** 2)  # the next sum or comparison with it takes a gcd
+        elif type(result) is Dual:
+            for part in (result.value, *result.slopes.values()):
+                self.counted(part)
         return within_limits(result)
 
     # Comparisons.
@@ -294,7 +297,10 @@ class Terms:
 
     def dot(self, first: Array, second: Array) -> Scalar:
         self.fuel.spend(len(first.items))
-        return self.counted(values.dot(first, second))
+        product = values.dot(first, second)
+        if type(product) is Dual:  # each slope takes a product of its own
+            self.fuel.spend(len(first.items) * len(product.slopes))
+        return self.counted(product)
 
     def on_index(self, term: Expr, env: Environment) -> Value:
         array, *indices = self.arguments(term, env)
