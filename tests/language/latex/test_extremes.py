@@ -99,7 +99,7 @@ def test_a_formula_has_its_reading(formula, outcome):
         (r"assume c = 5 show $\max_{c \in [0, 1]} (c - c^2) + c = 1$", "one after it"),
         (r"assume c = 1 let $z = \arg\min_t (t - c)^2$ show $z = 1 \quad \forall c$", "cannot vary with it"),
         (r"assume c = 1 let $z = \arg\min_t (t - c)^2$ show $z = 1 \quad \forall c \in \R$", "cannot vary with it"),
-        (r"let $z = \arg\min_t (t - c)^2$ let $G(c) = c$ show $G(c) \propto (z^2 + 1) c$", "cannot vary with it"),
+        (r"let $z = \arg\min_t (t - c)^2$ let $G(c) = c$ show $G(c) \propto (z^2 + 1) c$", "under a condition on"),
         (r"assume r = c^2 + 1 show $\min_c r = r$", "`r` runs with `c`"),
         (r"assume c = 5 show $\max_{c \in [0, 1]} \{c\} + c = 2$", "one after it"),
         (r"assume not $c = \arg\min_t (t^2 - 1)^2$ show c != 1", "the only optimiser"),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
 
 from verify.documents.source import Span
 from verify.language.latex.parsing.clauses import is_name
@@ -25,8 +24,6 @@ def proportional(first: Tex, left: Expr, right: Expr, span: Span, at: Reader) ->
     """
     variables = _arguments(first, span, at)
     sides = [without_lets(fitted(side, REAL, at.context, "a side of `\\propto`")) for side in (left, right)]
-    for variable, side in product(variables, sides):
-        at.context.check_can_vary(variable.symbol, side, span)
     here, (f, g) = _anew(variables, sides)
     there, (f_there, g_there) = _anew(variables, sides)
     signs = at.compare(at.call("sign", span, f), "=", at.call("sign", span, g), span)
