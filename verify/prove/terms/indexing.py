@@ -70,6 +70,10 @@ def is_opened(term: Term) -> bool:
     return any(each.name.startswith("i'") for each in term.free)
 
 
+def is_named_by_the_search(unknown: Term) -> bool:
+    return unknown.name.startswith("v'")
+
+
 def ranges_in(statements: Iterable[Term], ops: tuple[str, ...]) -> Iterator[tuple[Term, Range]]:
     for part in dict.fromkeys(part for statement in statements for part in subterms(statement)):
         if part.op == "forall" and "forall" in ops and (guarded := guarded_range(part.bound[0], part.args[0])):

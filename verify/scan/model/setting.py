@@ -14,7 +14,7 @@ from verify.scan.links import Link
 from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading.conventions import Conventions, Key, key_of
 from verify.scan.reading.enumerating import outside_means, variables_of
-from verify.scan.reading.matrices import entrywise_functions, has_blocks, taken_as_symmetric
+from verify.scan.reading.matrices import entrywise_functions, taken_as_symmetric, written_size
 from verify.scan.reading.uses import COUNTERS, Kind, Use, is_transposed, uses_in
 from verify.scan.survey import Formula
 
@@ -63,10 +63,7 @@ class Setting:
     @cached_property
     def size(self) -> int | None:
         """Of every array, where one is written out."""
-        matrix = next((node for node in self._nodes if node.kind == "matrix" and node.children), None)
-        if matrix is None or any(has_blocks(node) for node in self._nodes if node.kind == "matrix"):
-            return None
-        return max(len(matrix.children), len(matrix.children[0].children))
+        return written_size(self._nodes)
 
     @cached_property
     def sizes(self) -> set[str]:

@@ -31,6 +31,14 @@ def has_blocks(matrix: Tex) -> bool:
     return any(_capitals(part) for row in matrix.children for part in row.children)
 
 
+def written_size(nodes: Iterable[Tex]) -> int | None:
+    """The longer side of the first array that is written out, unless any has blocks."""
+    written = [node for node in nodes if node.kind == "matrix" and node.children]
+    if not written or any(map(has_blocks, written)):
+        return None
+    return max(len(written[0].children), len(written[0].children[0].children))
+
+
 def entrywise_functions(nodes: Iterable[Tex]) -> set[str]:
     """`\\sigma`, and any whose derivative is a factor of an entrywise product or stands in a diagonal."""
     runs = [node.children for node in nodes if node.kind == "run"]

@@ -32,7 +32,7 @@ from verify.scan.reading.declarations import Choice, Declarations
 from verify.scan.reading.densities import through_joints
 from verify.scan.reading.enumerating import enumerated, with_sums_widened
 from verify.scan.reading.masking import as_one_unknown, masked, with_determinants, without_derivatives
-from verify.scan.reading.matrices import has_blocks
+from verify.scan.reading.matrices import written_size
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import Uses, uses_in
 from verify.scan.reading.variables import Collector
@@ -122,9 +122,8 @@ class Sketch:
         defined = [name for definition in question.definitions for name in names_of(definition)]
         self.variables = Collector(self._conventions, question, defined).collect(parts)
         bound = [index for part in parts for use in part.symbols for index in use.bound]
-        matrix = next((node for node in self.statement.walk() if node.kind == "matrix" and node.children), None)
-        matrix = None if any(has_blocks(node) for node in self.statement.walk() if node.kind == "matrix") else matrix
-        common = str(max(len(matrix.children), len(matrix.children[0].children))) if matrix else COMMON_SIZE
+        size = written_size(self.statement.walk())
+        common = COMMON_SIZE if size is None else str(size)
         self._declarations = Declarations(self.variables, [*defined, *bound], common)
 
     def _shapes(self) -> tuple[Choice, Axes]:

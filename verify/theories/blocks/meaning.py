@@ -15,28 +15,11 @@ from verify.language.terms.context import Context
 from verify.language.terms.shapes import as_matrix, is_vector, said
 from verify.language.theory.declaring import any_sign
 from verify.language.theory.of_matrices import Shaped, on_arrays
-from verify.language.tree.expressions import INTEGER, REAL, Expr, Indexed, Matrix, Number, Op, Row
+from verify.language.tree.axes import COLUMNS, ROWS, extent, size_along
+from verify.language.tree.expressions import INTEGER, REAL, Expr, Matrix, Number, Op, Row
 from verify.language.tree.nodes import from_one, joined, literal, proposition
 from verify.language.tree.printing import brief
 from verify.language.tree.sizes import equal_sizes
-
-ROWS, COLUMNS = 0, 1
-
-
-def _extent(part: Expr, axis: int) -> Expr | None:
-    """None along an axis for which the part has no index."""
-    match part.type:
-        case Matrix(rows, columns):
-            return (rows, columns)[axis]
-        case Indexed(high=size) if axis == ROWS:
-            return size
-        case Row(size) if axis == COLUMNS:
-            return size
-    return None
-
-
-def _size(part: Expr, axis: int) -> Expr:
-    return _extent(part, axis) or literal(1, part.span)
 
 
 def _total(sizes: Sequence[Expr], span: Span) -> Expr:
@@ -49,7 +32,7 @@ def _of_pieces(args: Sequence[Expr], span: Span, context: Context) -> Shaped:
     for part in args:
         if not (isinstance(part.type, Number) or is_vector(part.type, context)):
             raise SourceError(part.span, f"`concat` takes vectors and numbers, but {said(part)}: use `block`")
-    return args, from_one(_total([_size(part, ROWS) for part in args], span), REAL)
+    return args, from_one(_total([size_along(part, ROWS) for part in args], span), REAL)
 
 
 def _shared_size(line: Sequence[Expr], axis: int, context: Context) -> Expr:
@@ -59,13 +42,13 @@ def _shared_size(line: Sequence[Expr], axis: int, context: Context) -> Expr:
         raise SourceError(line[0].span, f"nothing says how many {what} these zeros have: write `0*A` for one of them")
     first, *others = sized
     for other in others:
-        if not equal_sizes(_size(first, axis), _size(other, axis), context.known()):
+        if not equal_sizes(size_along(first, axis), size_along(other, axis), context.known()):
             raise SourceError(
                 other.span,
                 f"blocks that stand {('side by side', 'above each other')[axis]} need as many {what}, but "
                 f"{said(first)} and {said(other)}: a `^T` may be missing, or write `{brief(other)}*eye(n)`",
             )
-    return _size(first, axis)
+    return size_along(first, axis)
 
 
 def _of_blocks(args: Sequence[Expr], span: Span, context: Context) -> Shaped:
@@ -105,7 +88,7 @@ def _parts(term: Expr) -> list[Sequence[Expr]]:
 
 def _sizes(term: Expr, axis: int) -> list[Expr]:
     parts = _parts(term)
-    return [_size(part, axis) for part in (parts[0] if axis == COLUMNS else [row[0] for row in parts])]
+    return [size_along(part, axis) for part in (parts[0] if axis == COLUMNS else [row[0] for row in parts])]
 
 
 def _none_negative(term: Expr) -> Expr | None:
@@ -132,7 +115,7 @@ def _entry(lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> T
     ]
     for (i, (in_rows, row)), (j, (in_columns, column)) in product(*axes):
         if (switch := multiply(in_rows, in_columns)) is not ZERO:
-            place = [index for axis, index in enumerate((row, column)) if _extent(parts[i][j], axis)]
+            place = [index for axis, index in enumerate((row, column)) if extent(parts[i][j], axis)]
             entries.append(multiply(switch, lowering.at(parts[i][j], env, place)))
     return add(*entries)
 

@@ -22,8 +22,9 @@ from verify.prove.goals.guesses import as_function
 from verify.prove.goals.proving import Strategy
 from verify.prove.rewriting.simplify import polynomial_form, simplify
 from verify.prove.terms.derived import parts_of, restate
-from verify.prove.terms.indexing import entrywise, index_names, indices
+from verify.prove.terms.indexing import entrywise, index_names, indices, is_named_by_the_search
 from verify.prove.terms.parts import is_closed, subterms, unique, variables_of
+from verify.theories.derivatives.segments import can_move
 from verify.theories.extremes.entropies import summed_tangents
 from verify.theories.sums.summing import summed_zero
 
@@ -67,14 +68,6 @@ def slope_of(number: Term, unknown: Term, ranges: Sequence[Range]) -> Term:
     )
 
 
-def _is_real(unknown: Term) -> bool:
-    return unknown.sort == "real" or (unknown.sort[1] == "real" and set(unknown.sort[0]) == {"int"})
-
-
-def _is_opened_by_the_search(unknown: Term) -> bool:
-    return unknown.name.startswith("v'")
-
-
 def _as_a_polynomial(goal: Goal, statement: Term, unknown: Term) -> tuple[Term, list[Theorem]]:
     """Distances compare as their squares do, and the square of a root goes."""
     has_roots = all(part.op in ("norm", "sqrt") for part, _ in summands(statement.args[0]))
@@ -90,7 +83,7 @@ def _for_a_best_point(goal: Goal) -> Iterator[Strategy]:
         return
     own = variables_of(statement)
     for unknown in own:
-        if _is_opened_by_the_search(unknown) and unknown.sort != "real" and _is_real(unknown):
+        if is_named_by_the_search(unknown) and unknown.sort != "real" and can_move(unknown):
             written = (as_function(each, statement.free) for each in goal.search.written_vectors)
             for centre in unique([*own, *written]):
                 is_possible = centre.sort == unknown.sort and centre.free <= statement.free - {unknown}
@@ -165,7 +158,7 @@ def _for_the_only_best_point(goal: Goal) -> Iterator[Strategy]:
     ranges, gap = entrywise(statement, statement.free) or ([], statement.args[0] if statement.op == "eq" else ZERO)
     for fact in goal.known:
         rival = fact.conclusion.bound[0] if fact.conclusion.op == "forall" else None
-        for unknown in variables_of(gap) if rival and _is_real(rival) else ():
+        for unknown in variables_of(gap) if rival and can_move(rival) else ():
             if rival and unknown.sort == rival.sort and unknown in fact.conclusion.free:
                 is_whole = len(ranges) == (0 if unknown.sort == "real" else len(unknown.sort[0]))
                 entry = solve(gap, apply(unknown, indices(ranges))) if is_whole else None

@@ -31,18 +31,18 @@ def summed_tangents(context: Context, statement: Term, unknown: Term, centre: Te
             continue
         if (sign := sign_of(inner, weight)) and (signs := show_all(inner, [greater(entry), greater(best)])):
             point, touch = (best, entry) if unknown in weight.free else (entry, best)
-            gap = subtract(_tangent(point, touch), log(point))
+            gap = subtract(tangent_of_log(point, touch), log(point))
             whole = times(sign, Sign(gap, 1, False, restate(at_least(gap), log_tangent(point, touch), *signs)))
             yield simplify_fact(context, split(summed_sign(context, ranges, whole.size, whole.theorem))[0])
 
 
-def _tangent(point: Term, touch: Term) -> Term:
+def tangent_of_log(point: Term, touch: Term) -> Term:
     return add(log(touch), subtract(multiply(point, reciprocal(touch)), ONE))
 
 
 @law
 def log_tangent(a: Term, touch: Term) -> Theorem:
-    above = at_least(_tangent(a, touch), log(a))
+    above = at_least(tangent_of_log(a, touch), log(a))
     reasons = [
         cited("exp_tangent")(log(a), log(touch)),
         *map(cited("exp_log"), (a, touch)),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, absolute, add, log, multiply, reciprocal, subtract
+from verify.kernel.arithmetic import ONE, ZERO, absolute, add, multiply, reciprocal, subtract
 from verify.kernel.binders import apply, forall, function, substitute, total
 from verify.kernel.formulas import at_least, both, greater
 from verify.kernel.terms import Term, variable
@@ -16,10 +16,10 @@ from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.proving import Strategy
 from verify.prove.terms.derived import detach, restate
-from verify.prove.terms.indexing import entrywise, indices
+from verify.prove.terms.indexing import entrywise, indices, is_named_by_the_search
 from verify.prove.terms.parts import subterms, variables_of
 from verify.theories.extremes.centring import is_met_by_itself, part_of_degree, ranges_of, slope_of
-from verify.theories.extremes.entropies import log_tangent
+from verify.theories.extremes.entropies import log_tangent, tangent_of_log
 from verify.theories.extremes.guessing import turning_points
 from verify.theories.sums.summing import vanishes_with_squares
 
@@ -68,7 +68,7 @@ def _below_the_tangents(goal: Goal, prove: Prove) -> Theorem | None:
     statement = goal.statement
     for unknown in variables_of(statement) if statement.op == "ge" else ():
         logs = [each for each in subterms(statement) if each.op == "log" and unknown in each.free]
-        if not logs or unknown.sort != "real" or not unknown.name.startswith("v'"):
+        if not logs or unknown.sort != "real" or not is_named_by_the_search(unknown):
             continue
         for point in turning_points(statement.args[0], unknown)[:1]:
             goal.search.trying("tangents at the turning point")
@@ -77,7 +77,7 @@ def _below_the_tangents(goal: Goal, prove: Prove) -> Theorem | None:
                 [inside], touch = each.args, substitute(each.args[0], {unknown: point})
                 if (signs := prove(goal.leaf(both(greater(inside), greater(touch))))) is None:
                     return None
-                tangents[each] = add(log(touch), subtract(multiply(inside, reciprocal(touch)), ONE))
+                tangents[each] = tangent_of_log(inside, touch)
                 laws.append(restate(at_least(tangents[each], each), log_tangent(inside, touch), signs))
             if weaker := prove(goal.leaf(substitute(statement, tangents))):
                 return prove(goal.leaf(statement, [*goal.known, *laws, weaker]))

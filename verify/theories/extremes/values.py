@@ -24,6 +24,7 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.goals.guesses import as_function
 from verify.prove.goals.proving import Strategy
 from verify.prove.terms.derived import by_contradiction, detach, for_all, is_existence, parts_of, restate, split
+from verify.prove.terms.indexing import is_named_by_the_search
 from verify.prove.terms.parts import is_closed, subterms, unique, variables_of
 from verify.theories.extremes.bounding import rewritten
 from verify.theories.extremes.centring import about
@@ -129,7 +130,7 @@ def _at_the_goal(goal: Goal, facts: Sequence[Theorem], atom: Term) -> Iterator[T
             choices = [[each for each in own if each.sort == unknown.sort] for unknown in law.variables]
             for values in islice(product(*choices), MOST_MATCHES):
                 chosen = dict(zip(law.variables, values, strict=True))
-                is_new = all(each.name.startswith("v'") and each not in atom.free for each in values)
+                is_new = all(is_named_by_the_search(each) and each not in atom.free for each in values)
                 if is_new or substitute(law.body, chosen) is goal.statement:
                     yield _stated(goal, law, chosen)
 

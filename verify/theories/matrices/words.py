@@ -5,7 +5,7 @@ A vector is its diagonal matrix times the vector of ones, so a number such as xá
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
@@ -16,7 +16,7 @@ from verify.kernel.arithmetic import ONE, ZERO, add, multiply
 from verify.kernel.binders import of_matrices, substitute, total
 from verify.kernel.formulas import equal, indicator
 from verify.kernel.terms import Range, Term, variable
-from verify.prove.terms.indexing import is_opened
+from verify.prove.terms.indexing import is_named_by_the_search, is_opened
 from verify.prove.terms.parts import head_of
 from verify.prove.terms.polynomials import constant_part
 
@@ -47,7 +47,7 @@ class Letter:
         if self.is_diagonal or self.entry is ONE:
             return 1
         if self.entry.op not in of_matrices():
-            return NAMED_WEIGHT if head_of(self.entry).name.startswith("v'") else MATRIX_WEIGHT
+            return NAMED_WEIGHT if is_named_by_the_search(head_of(self.entry)) else MATRIX_WEIGHT
         offset = sum(max(int(constant_part(each)) - LEAST_OFFSET, 0) for each in self.entry.args[1:-2])
         return int(MATRIX_WEIGHT * NESTED_WEIGHT**self.entry.height * (1 + offset))
 
@@ -112,12 +112,11 @@ def is_connected(word: Word) -> bool:
     return all(each.columns for each in word[:-1])
 
 
-def collected(parts: Iterable[tuple[Word, Term]], tidy: Callable[[Term], Term] | None = None) -> dict[Word, Term]:
+def collected(parts: Iterable[tuple[Word, Term]]) -> dict[Word, Term]:
     found: dict[Word, Term] = {}
     for word, number in parts:
         found[word] = add(found[word], number) if word in found else number
-    tidied = ((word, tidy(number) if tidy else number) for word, number in found.items())
-    return {word: number for word, number in tidied if number is not ZERO}
+    return {word: number for word, number in found.items() if number is not ZERO}
 
 
 def product(first: Polynomial, *others: Polynomial) -> Polynomial:

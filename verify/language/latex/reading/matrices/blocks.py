@@ -14,11 +14,11 @@ from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.shapes import as_matrix, holds_numbers, said
+from verify.language.tree.axes import COLUMNS, ROWS, size_along
 from verify.language.tree.expressions import REAL, Expr, Indexed, Matrix, Number, Op, Row
 from verify.language.tree.nodes import from_one, is_square, literal
 
 Cells = Sequence[Sequence[Tex]]  # by rows
-ROWS, COLUMNS = 0, 1
 
 
 def matrix(tex: Tex, at: Reader) -> Expr:
@@ -28,7 +28,7 @@ def matrix(tex: Tex, at: Reader) -> Expr:
     if _is_the_identity(cells) and (
         whole := next((each for each in blocks_beside(tex.span, at) if _fits(each, cells)), None)
     ):
-        return at.call("eye", tex.span, _extent(whole, ROWS))
+        return at.call("eye", tex.span, size_along(whole, ROWS))
     if all(_is_zero(cell) and not cell.sub for row in cells for cell in row) and any(blocks_beside(tex.span, at)):
         return literal(0, tex.span)
     return array(cells, tex.span, at)
@@ -118,17 +118,6 @@ def _is_zero(cell: Tex) -> bool:
     return cell.base.is_("number", "0") and is_plain
 
 
-def _extent(part: Expr, axis: int) -> Expr:
-    match part.type:
-        case Matrix(rows, columns):
-            return (rows, columns)[axis]
-        case Indexed(high=size) if axis == ROWS:
-            return size
-        case Row(size) if axis == COLUMNS:
-            return size
-    return literal(1, part.span)
-
-
 def _with_zeros_sized(parts: Sequence[Sequence[Expr]], cells: Cells, at: Reader) -> list[list[Expr]]:
     """A zero takes its size from its row and its column. Where one of them has only zeros, each size is tried."""
     sized = [list(row) for row in parts]
@@ -136,7 +125,7 @@ def _with_zeros_sized(parts: Sequence[Sequence[Expr]], cells: Cells, at: Reader)
 
     def known(i: int, j: int, axis: int) -> Expr | None:
         line = sized[i] if axis == ROWS else [row[j] for row in sized]
-        return next((_extent(part, axis) for part in line if part.number != 0), None)
+        return next((size_along(part, axis) for part in line if part.number != 0), None)
 
     for i, j in sorted(places, key=lambda place: not cells[place[0]][place[1]].sub):
         cell, sizes = cells[i][j], [known(i, j, axis) for axis in (ROWS, COLUMNS)]
@@ -178,7 +167,9 @@ def _with_dots(members: Sequence[Tex], is_a_row: bool, span: Span, at: Reader) -
         raise not_read(span, "a list of such blocks with dots", f"{said(member)}, so say what its entries are")
     if not isinstance(member.type, Number):
         vector = _upright(member, at)
-        member = at.over(Op.BUILD, literal(1, span), _extent(vector, ROWS), lambda j: at.entry(vector, [j], span), span)
+        member = at.over(
+            Op.BUILD, literal(1, span), size_along(vector, ROWS), lambda j: at.entry(vector, [j], span), span
+        )
     family = Expr(Op.BUILD, (member,), from_one(total.binder.domain.args[1], member.type), span, binder=total.binder)
     return operators.transposed(family, span, at.context) if is_a_row else as_matrix(family, at.context)
 
