@@ -20,6 +20,20 @@ given A, B in Real^(n, n), x, y in Real^n, c in Real, k in Nat, i, j in 1..n
   proved | \sigma_{\max}(A)^2 = \lambda_{\max}(A^\top A)
   proved | \langle A, B \rangle = \operatorname{tr}(A^\top B)
   refuted | \langle A, B \rangle_F = \operatorname{tr}(AB)
+  proved | A \bullet B = \operatorname{tr}(A^\top B)
+  proved | 2 A • x x^T = 2 \bullet x^T A x
+  refuted | A \bullet B = \operatorname{tr}(AB)
+  refuted | A \bullet A \le 0
+  proved | A \bullet x = A x
+  an inner product of matrices | A \bullet B x = A B x
+  an inner product of matrices | A \bullet B \bullet A = A B A
+  an entrywise product | A \ast B = AB
+  an entrywise product | A * B = B * A
+  proved | A * x = c * Ax + (1 - c) \ast Ax
+  between two terms | A : B = \operatorname{tr}(A^T B)
+  between two terms | \operatorname{tr}(A^T B) = A : B
+  not read | A \star B = AB
+  not read | A \otimes B = AB
   proved | A^\top A \succeq 0
   refuted | A^\top A \succ 0
   proved | x x^T \preceq \|x\|^2 I

@@ -34,7 +34,7 @@ from verify.language.latex.parsing.tree import (
     Tex,
     run_of,
 )
-from verify.language.latex.parsing.vocabulary import CASES, MATRICES
+from verify.language.latex.parsing.vocabulary import BULLET, CASES, MATRICES
 from verify.language.syntax.tokens import Token
 
 _LEAVES = ("number", "letter", "word", "symbol", "operator", "mark", "unread")
@@ -249,7 +249,7 @@ class _Parser:
                 if up_to_a_sign:
                     break
                 self.at += 1
-                factors.append(Tex("times", atom.span, atom.text))
+                factors.append(Tex("times", atom.span, atom.text, font=BULLET if atom.font == BULLET else ""))
             elif atom.is_("times", "·", "×") and factors and factors[-1].base.is_("operator", "∇"):
                 self.at += 1
                 message = "a divergence or curl is not read: write it with partial derivatives"

@@ -102,10 +102,11 @@ _CHARACTERS = {
 }  # fmt: skip
 _VARIANTS = {"\\varepsilon": "varepsilon", "\\varphi": "varphi"}
 _SAME = {
-    "−": "-", "–": "-", "⋅": "·", "∙": "·", "•": "·", "∗": "*", "÷": "/", "⩽": "≤", "≦": "≤", "⩾": "≥", "≧": "≥",
+    "−": "-", "–": "-", "⋅": "·", "∗": "*", "÷": "/", "⩽": "≤", "≦": "≤", "⩾": "≥", "≧": "≥",
     "∥": "‖", "⊺": "⊤", "′": "'", "’": "'", "⋯": "…", "⋮": "…", "⋱": "…", "⟹": "⇒", "⟺": "⇔", "⟶": "→", "⊂": "⊆",
     "。": ".", "、": ",", "▽": "∇", "▿": "∇", "〈": "⟨", "〉": "⟩", "≜": "≔", "★": "⋆", "▪": "∎", "□": "∎",
 }  # fmt: skip
+BULLET = "bullet"  # the font of a heavy dot, which differs from `\cdot` only between matrices
 _KINDS = {
     "sign": "+-±∓",
     "times": "·×*/⊙∘⊗∪∩∖⊕⋆@",
@@ -133,6 +134,8 @@ def classify(spelling: str) -> tuple[str, str, str] | None:
     character = _character(spelling) if spelling.startswith("\\") else spelling
     if character is None:
         return None
+    if character in ("∙", "•"):
+        return "times", "·", BULLET
     character = _SAME.get(character, character)
     if character in GREEK or (character.isascii() and character.isalpha()):
         return "letter", GREEK.get(character, character), ""

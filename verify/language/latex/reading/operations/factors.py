@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from verify.documents.source import between
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.parsing.vocabulary import BULLET
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.terms.shapes import holds_numbers
@@ -56,11 +58,33 @@ def _joined(left: Expr, right: Factor, all_groups: Sequence[Factor], at: Reader)
         return at.times(left, value, "⊙")
     if sign.text == "⊗" and vectors:
         raise ambiguous(sign.span, "an outer product", "a Kronecker product", "write `x y^T` for the first")
+    if sign.text == "*" and _can_be_composed(left, value, at) and _are_of_one_shape(left, value, at):
+        fix = "write `AB`, or `\\odot` for the second"
+        raise ambiguous(sign.span, "a matrix product", "an entrywise product or a convolution", fix)
+    if sign.font == BULLET and not vectors and not any(isinstance(each.type, Number) for each in (left, value)):
+        return _with_a_bullet(left, right, sign, all_groups, at)
     if sign.text not in ("·", "×", "*", "/", "@") or (vectors and sign.text == "×"):
         raise not_read(sign.span, f"`{sign.text}` between these terms")
     if sign.text == "·" and sum(holds_numbers(group.value.type) for group in all_groups) > 2 and vectors:
         raise ambiguous(sign.span, "`(a \\cdot b) c`", "`a (b \\cdot c)`")
     return at.times(left, value, sign.text if sign.text in ("·", "/") else "*")
+
+
+def _with_a_bullet(left: Expr, right: Factor, sign: Tex, all_groups: Sequence[Factor], at: Reader) -> Expr:
+    """Between two matrices it is their inner product, as in a semidefinite program."""
+    arrays = [group for group in all_groups if not isinstance(group.value.type, Number)]
+    are_matrices = isinstance(left.type, Matrix) and isinstance(right.value.type, Matrix)
+    if len(arrays) > 2 or (not are_matrices and any(each.is_a_product for each in arrays)):
+        fix = "put brackets round the two sides of `\\bullet`, or write `AB` for the second"
+        raise ambiguous(sign.span, "an inner product of matrices", "a matrix product", fix)
+    if are_matrices:
+        return at.call("dot", between(left.span, right.value.span), left, right.value)
+    return at.times(left, right.value)
+
+
+def _are_of_one_shape(left: Expr, right: Expr, at: Reader) -> bool:
+    sizes = zip(sizes_in(left.type), sizes_in(right.type), strict=True)
+    return all(equal_sizes(*pair, at.context.known()) for pair in sizes)
 
 
 def _can_be_composed(left: Expr, right: Expr, at: Reader) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from verify.documents.source import Span, between
 from verify.language.latex.parsing.clauses import COMMAS, Clause, is_name, last_row, shared_bounds
@@ -149,6 +149,10 @@ def _alternatives(clauses: Sequence[Clause], all_clauses: Sequence[Clause], at: 
 
 
 def _stated(clauses: Sequence[Clause], all_clauses: Sequence[Clause], at: Reader) -> Iterator[Expr]:
+    for left, right in pairwise(clauses):
+        if right.sign.text == ":" and {left.tex.kind, right.tex.kind} & {"letter", "script", "run"}:
+            fix = "write `\\langle A, B \\rangle` for an inner product, or `\\frac` for a ratio"
+            raise not_read(right.sign.span, "`:` between two terms", fix)
     for clause in clauses:
         sign = clause.sign
         position = next((n for n, each in enumerate(all_clauses) if each.sign is sign), 0)
