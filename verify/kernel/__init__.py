@@ -9,7 +9,9 @@ calculus     derivatives, and what they and continuity require
 query        the question that z3 is asked
 theorem      the rules of logic
 rules        the rules of arithmetic, of ranges and of analysis
-families     the rules that all sums, integrals and extremes share
+families     the rules that sums and extremes share
+integrals    the terms of integration
+outcomes     the terms of probability
 algebra      identities between quotients, by sympy
 certificate  a proof as plain data, and its replay
 """

@@ -238,7 +238,7 @@ _OF_ARGUMENTS: dict[str, Callable[..., Term]] = {
     "or": formulas.either,
     "implies": implies,
     **{op: partial(formulas.compare, op) for op in ("ge", "gt", "eq")},
-    "converges": lambda whole: converges(whole),
+    "tuple": lambda *parts: _tuple(parts),
     "slope": lambda *arguments: _atom("slope", "real", arguments),
     "continuous": lambda *arguments: _atom("continuous", "bool", arguments),
     "differentiable": lambda *arguments: _atom("differentiable", "bool", arguments),
@@ -309,20 +309,59 @@ def built_binder(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: 
     return over(op, list(map(Range, bound, limits[::2], limits[1::2])), *inner)
 
 
-def _over_a_set(op: str, bound: Sequence[Term], inner: Sequence[Term], measure: Sequence[Term]) -> Term:
-    """`inner` is the body and the condition that gives the set. A measure is named by any term, outside the binding."""
-    if not bound or len(inner) != 2 or len(measure) != (BINDERS[op].domain == "measure"):
+def _over_a_set(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: Sequence[Term]) -> Term:
+    own = BINDERS[op]
+    if not bound or limits or len(inner) != len(own.takes) or (own.family != "extreme" and len(bound) != 1):
         raise Rejected(f"wrong parts for {op}")
-    expect("real", inner[0])
-    expect("bool", inner[1])
-    return _close(op, "real", bound, inner, measure)
+    for sort, part in zip(own.takes, inner, strict=True):
+        if sort or part.op != "array":
+            expect(sort or "real", part)
+    if own.family == "total":
+        parts = [(_total_of_monomial(op, bound[0], each, *inner[1:]), number) for each, number in summands(inner[0])]
+        return combine(parts)
+    if op == "surely":
+        return _surely(bound[0], inner[0])
+    return _close(op, "real" if own.family == "extreme" else "bool", bound, inner)
 
 
-def converges(whole: Term) -> Term:
-    """That a total converges absolutely."""
-    if whole.op not in BINDERS or BINDERS[whole.op].family != "total" or BINDERS[whole.op].domain == "range":
-        raise Rejected("not a total over a set or a measure")
-    return node("converges", "bool", (whole,))
+@lru_cache(maxsize=1 << 14)
+def _total_of_monomial(op: str, bound: Term, body: Term, *where: Term) -> Term:
+    """Constant factors and finite sums go outside."""
+    powers = dict(factors(body))
+    for atom, exponent in powers.items():
+        if atom.op == "sum" and bound in atom.free and bound not in free_in(atom.limits):
+            ranges, [inner] = apart(atom.ranges, atom.args, free_in([body, bound, *where]))
+            inner = multiply(inner, monomial_of(powers | {atom: exponent - 1}))
+            return total(ranges, _over_a_set(op, [bound], [inner, *where], ()))
+    fixed, moving = [monomial_of({a: e for a, e in powers.items() if (bound in a.free) is m}) for m in (False, True)]
+    if moving is ONE and BINDERS[op].is_a_mean:
+        return fixed
+    atom = _close(op, "real", [bound], [moving, *where])
+    if atom.args[0].op == "add" and len(atom.args[0].args) == 1:  # renaming has brought a sign out of an atom
+        inner = node(op, "real", (*atom.args[0].args, *atom.args[1:]), bound=atom.bound)
+        atom = arithmetic.scale(inner, atom.args[0].numbers[0])
+    return multiply(fixed, atom)
+
+
+@lru_cache(maxsize=1 << 14)
+def _surely(outcome: Term, statement: Term) -> Term:
+    """Goes inside an `and`, a `forall` over the integers, which are countable, and a condition that is not random."""
+    if outcome.op == "variable" and outcome not in statement.free:
+        return statement
+    if len(parts := formulas.conjuncts(statement)) > 1:
+        return formulas.both(*[_surely(outcome, part) for part in parts])
+    if statement.op == "forall" and statement.bound[0].sort == "int":
+        [index] = fresh(["int"], statement.free)
+        return forall(index, _surely(outcome, instance(statement, index)))
+    if statement.op == "implies" and outcome not in statement.args[0].free:
+        return implies(statement.args[0], _surely(outcome, statement.args[1]))
+    return _close("surely", "bool", [outcome], [statement])
+
+
+def _tuple(parts: tuple[Term, ...]) -> Term:
+    """Numbers and arrays, taken together. No variable has this sort, and no two tuples are compared."""
+    expect("real", *[part for part in parts if part.op != "array"])
+    return node("tuple", "tuple", parts)
 
 
 def rebuild(term: Term, args: Sequence[Term]) -> Term:

@@ -99,7 +99,7 @@ class Replay:
         return call(self._rules[name], [arguments[place] for place in range(len(given))])
 
     def _term(self, op: str, given: Line, number: int) -> Term:
-        sort = _sort(given[0])
+        sort = "tuple" if op == "tuple" else _sort(given[0])
         if op == "variable":
             return variable(_exactly(str, given[1]), sort)
         parts, weights, binding, ends = [*given[1:], *[_NOTHING] * 4][:4]

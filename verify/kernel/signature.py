@@ -37,10 +37,16 @@ class OfMatrix:
 
 @dataclass(frozen=True)
 class Binder:
-    """A "total" is linear and monotone where it converges. An "extreme" is the least upper bound where there is one."""
+    """Its parts are a body, and then what says where the bound variables run.
 
-    family: Literal["total", "extreme"]
-    domain: Literal["range", "set", "measure"]
+    A "total" is linear in its body. Where it does not converge, it is some linear extension of the one that does.
+    An "extreme" is the least upper bound where there is one. A "statement" is known by its rules alone.
+    """
+
+    family: Literal["total", "extreme", "statement"]
+    domain: Literal["range", "set"]
+    takes: tuple[Sort | None, ...] = ()  # the sorts of its parts, over a set. None is a number or an array
+    is_a_mean: bool = False  # the total of 1 is 1
 
 
 BINDERS = {"sum": Binder("total", "range"), "max": Binder("extreme", "range")}
@@ -52,3 +58,9 @@ LAWS: dict[str, Callable[[], Term]] = {}  # each holds for all values of its var
 def declare(table: dict[str, Entry], name: str, entry: Entry) -> None:
     if table.setdefault(name, entry) is not entry:
         raise Rejected(f"{name} is declared already")
+
+
+def declare_total(name: str, where: tuple[Sort | None, ...], is_a_mean: bool = False) -> None:
+    """With the statement that it converges, which has the same parts and keeps the body whole."""
+    declare(BINDERS, name, Binder("total", "set", ("real", *where), is_a_mean))
+    declare(BINDERS, f"{name}_converges", Binder("statement", "set", ("real", *where)))

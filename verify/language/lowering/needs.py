@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from verify.kernel import calculus
 from verify.kernel.binders import for_each, forall, substitute
 from verify.kernel.formulas import TRUE, both, implies, negate, within
+from verify.kernel.outcomes import surely
 from verify.kernel.terms import Term
 from verify.language.lowering.terms import Env, Lowering
+from verify.language.tree.built_ins import Aggregate
+from verify.language.tree.chance import event_of, is_over_outcomes, is_random, operands
 from verify.language.tree.expressions import Binder, Expr, Op
 from verify.language.tree.needs import own_need
 from verify.language.tree.walk import binder_of, is_index, outside, written_sizes
@@ -20,6 +25,17 @@ class Needs:
     def of(self, expr: Expr, env: Env, lets: bool = False) -> Term:
         """A `let` has its needs on its own line. With `lets` they count here too, as they must under a `grad`."""
         return self.lowering.closing(self._of, expr, env, lets)
+
+    def of_line(self, expr: Expr) -> Term:
+        """Under no binder. The needs of a random term must hold surely."""
+        return self.lowering.closing(self._surely, [expr], None, {}, False) if is_random(expr) else self.of(expr, {})
+
+    def _surely(self, terms: Sequence[Expr], event: Expr | None, env: Env, lets: bool) -> Term:
+        outcome, inner = self.lowering.at_any_outcome(env)
+        needs = both(*[self.of(term, inner, lets) for term in terms])
+        if event:
+            needs = both(self.of(event, inner, lets), implies(self.lowering.at(event, inner), needs))
+        return surely(outcome, needs)
 
     def _of(self, expr: Expr, env: Env, lets: bool) -> Term:
         lower, args = self.lowering, expr.args
@@ -35,8 +51,11 @@ class Needs:
             own, then, otherwise = [self.of(part, env, lets) for part in args]
             holds = lower.at(args[0], env)
             return both(own, implies(holds, then), implies(negate(holds), otherwise))
-        if expr.is_("defined"):
+        if expr.is_("defined", "converges"):
             return TRUE
+        if is_over_outcomes(expr):
+            event = event_of(expr)
+            return both(self._surely(operands(expr) if event else args, event, env, lets), self._own(expr, env, lets))
         if expr.op is Op.GRAD:
             if self._exactly:
                 raise ValueError("the need of a derivative is not known exactly")
@@ -71,6 +90,9 @@ class Needs:
     def _own(self, expr: Expr, env: Env, lets: bool) -> Term:
         """What the operation itself asks of its operands."""
         lower, args = self.lowering, expr.args
+        if isinstance(expr.op, Aggregate) and expr.op.converges:
+            need = own_need(expr)
+            return both(lower.at(need, env) if need else TRUE, lower.closing(expr.op.converges, lower, expr, env))
         if need := own_need(expr):
             return lower.at(need, env)
         match expr.op:

@@ -14,9 +14,10 @@ from verify.kernel import arithmetic, calculus, formulas
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, multiply, scale
 from verify.kernel.binders import apply, exists, for_each, forall, function, over, substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, greater, implies, indicator, negate
-from verify.kernel.terms import Range, Rejected, Sort, Term, expect, variable
+from verify.kernel.terms import Range, Rejected, Sort, Term, expect, fresh, variable
 from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import Operator, built_in, built_ins
+from verify.language.tree.chance import OUTCOME, is_over_outcomes, is_random
 from verify.language.tree.claims import Entry, Fact, Scope
 from verify.language.tree.expressions import (
     INTEGER,
@@ -34,7 +35,7 @@ from verify.language.tree.expressions import (
 )
 from verify.language.tree.signs import is_even_power
 from verify.language.tree.substitute import free_symbols, mention
-from verify.language.tree.walk import binder_of, range_of, sizes_in
+from verify.language.tree.walk import binder_of, range_of, sizes_in, subterms
 
 Env = Mapping[Symbol, Term]
 Vectors = dict[Term, None]
@@ -87,6 +88,17 @@ def sort_of(type_: Type, real: bool = False) -> Sort:
     return (parameters, result) if isinstance(result, str) else (parameters + result[0], result[1])
 
 
+def sort_of_variable(symbol: Symbol) -> Sort:
+    """A random one takes the outcome first."""
+    return sort_of(Function(OUTCOME.type, symbol.type) if symbol.is_random else symbol.type)
+
+
+def outcome_in(env: Env) -> Term:
+    if OUTCOME not in env:
+        raise Rejected("a random term has a value only at an outcome")
+    return env[OUTCOME]
+
+
 class Lowering:
     """Lowers the terms of one claim. A symbol that `env` does not hold is a kernel variable of its own."""
 
@@ -130,7 +142,9 @@ class Lowering:
     def variable(self, symbol: Symbol) -> Term:
         if symbol not in self._variables:
             self._namesakes[symbol.name] += 1
-            self._variables[symbol] = variable(f"{symbol.name}.{self._namesakes[symbol.name]}", sort_of(symbol.type))
+            self._variables[symbol] = variable(
+                f"{symbol.name}.{self._namesakes[symbol.name]}", sort_of_variable(symbol)
+            )
         return self._variables[symbol]
 
     def statement(self, expr: Expr) -> Term:
@@ -166,9 +180,14 @@ class Lowering:
 
     def bind(self, binder: Binder, env: Env, value: Term | None = None) -> tuple[Term, Term, Env]:
         """The binder's variable, its premise, and the environment under it."""
-        value = value or self.fresh(sort_of(binder.symbol.type))
+        value = value or self.fresh(sort_of_variable(binder.symbol))
         inner = {**env, binder.symbol: value}
         return value, TRUE if binder.premise is None else self.at(binder.premise, inner), inner
+
+    def at_any_outcome(self, env: Env) -> tuple[Term, Env]:
+        """A fresh outcome, and the environment that holds it."""
+        outcome = self.fresh("real")
+        return outcome, {**env, OUTCOME: outcome}
 
     def range_of(self, expr: Expr, env: Env) -> tuple[Range, Env]:
         each = Range(self.fresh("int"), *[self.at(end, env) for end in range_of(expr)])
@@ -182,6 +201,14 @@ class Lowering:
     def value(self, expr: Expr, env: Env) -> Term:
         """The expression as one term: a number, a statement, or a function of its indices and arguments."""
         return self.closing(self._value, expr, env)
+
+    def value_for(self, symbol: Symbol, expr: Expr, env: Env) -> Term:
+        """The expression as a value of that variable, which may be a random one."""
+        return self.closing(self._random_value if symbol.is_random else self._value, expr, env)
+
+    def _random_value(self, expr: Expr, env: Env) -> Term:
+        outcome, inner = self.at_any_outcome(env)
+        return _of_the_outcome(outcome, self.value(expr, inner))
 
     def _value(self, expr: Expr, env: Env) -> Term:
         sort = sort_of(expr.type)
@@ -260,7 +287,9 @@ class Lowering:
     def arguments(self, call: Expr, env: Env) -> Env:
         """The environment inside the definition that is called."""
         binders = call.definition.binders if call.definition else ()
-        return {binder.symbol: self.value(argument, env) for binder, argument in zip(binders, call.args, strict=True)}
+        pairs = zip(binders, call.args, strict=True)
+        inner = {binder.symbol: self.value_for(binder.symbol, argument, env) for binder, argument in pairs}
+        return inner | {OUTCOME: env[OUTCOME]} if OUTCOME in env else inner
 
     def moved(self, grad: Expr, env: Env) -> tuple[Term, Term, Env]:
         """For a `grad`: a fresh variable to differentiate in, its present value, and the environment that holds it."""
@@ -270,13 +299,19 @@ class Lowering:
             target, chosen = target.args[0], [*[self.at(index, env) for index in target.args[1:]], *chosen]
         if any(target.symbol in self._symbols_under(held) for held in env if held.value):
             raise Rejected("a `let` that is being moved cannot also follow what it is made of")
+        if is_random(grad.args[1]) and any(map(is_over_outcomes, subterms(grad.args[0]))):
+            raise Rejected("a random variable is moved at one outcome, which an expectation does not see")
+
+        def holding(value: Term, symbol: Symbol = target.symbol) -> Env:
+            return {**env, symbol: _of_the_outcome(self.fresh("real"), value) if symbol.is_random else value}
+
         if not chosen:
-            return moving, self.value(target, env), {**env, target.symbol: moving}
+            return moving, self.value(target, env), holding(moving)
         place = indices(self.axes(target.type, env))
         rest = place[len(chosen) :]
         shift = multiply(indicator(both(*map(equal, place, chosen))), apply(moving, rest))
         shifted = function(place, add(self.at(target, env, place), shift))
-        return moving, function(rest, ZERO), {**env, target.symbol: shifted}
+        return moving, function(rest, ZERO), holding(shifted)
 
     def _symbol(self, symbol: Symbol, env: Env, given: Sequence[Term]) -> Term:
         if symbol in env or symbol.value is None:
@@ -284,6 +319,8 @@ class Lowering:
         else:
             held = frozenset(pair for pair in env.items() if pair[0] in self._symbols_under(symbol))
             head = self.once((symbol, held), self.value, symbol.value, env)
+        if symbol.is_random:
+            return apply(head, [outcome_in(env), *given])
         if head.op != "variable" or not isinstance(symbol.type, SetOf | Function):
             return apply(head, given)
         # An unknown set or function must not see the entries outside its arguments' ranges.
@@ -298,7 +335,8 @@ class Lowering:
     def _symbols_under(self, let: Symbol) -> frozenset[Symbol]:
         """Every symbol on which the value of a `let` may depend."""
         if let not in self._mentioned:
-            self._mentioned[let] = free_symbols(mention(let, let.span)) - {let}
+            named = mention(let, let.span)
+            self._mentioned[let] = (free_symbols(named) - {let}) | ({OUTCOME} if is_random(named) else set())
         return self._mentioned[let]
 
     def _everywhere(self, type_: Type, env: Env, statement: Callable[[list[Term]], Term]) -> Term:
@@ -346,6 +384,11 @@ class Lowering:
             step = multiply(substitute(row, {column: inner.variable}), apply(matrix, [inner.variable, column]))
             row = total([inner], step)
         return substitute(row, {column: given[1]})
+
+
+def _of_the_outcome(outcome: Term, value: Term) -> Term:
+    places = () if isinstance(value.sort, str) else fresh(value.sort[0], value.free | {outcome})
+    return function([outcome, *places], apply(value, places))
 
 
 def indices(axes: Sequence[Range]) -> list[Term]:

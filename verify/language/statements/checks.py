@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.documents.source import Span
+from verify.language.tree.chance import as_a_line
 from verify.language.tree.claims import Claim, Fact, Have, Hint, Need, Obligation, Proof, Reasons, Scope
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
+from verify.language.tree.grants import grants
 from verify.language.tree.nodes import joined
 from verify.language.tree.substitute import free_symbols, mention
 from verify.language.tree.walk import sizes_in
@@ -34,7 +36,9 @@ def check_claim(
     def pruned(entries: Scope) -> Scope:
         return tuple(entry for entry in entries if not (isinstance(entry, Symbol) and entry in unused))
 
+    links = [as_a_line(link) for link in links]
     scope = pruned(scope)
+    scope = (*scope, *grants(links, scope, span))
     needs = [replace(need, scope=pruned(need.scope)) for need in needs if id(need.term) not in values]
     needs += [Need(scope, term, term.span) for term in (*links, *arguments) if term.args]
     steps, known = [], scope

@@ -14,6 +14,7 @@ from verify.language.terms.matching import accepts
 from verify.language.terms.shapes import same_shape, widened
 from verify.language.terms.terms import term
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.chance import is_random
 from verify.language.tree.expressions import Binder, Expr, Op, SetOf, Symbol
 from verify.language.tree.nodes import conjuncts, joined, proposition, quantified, same
 from verify.language.tree.printing import brief, show_binder
@@ -41,6 +42,7 @@ def check_written_binder(written: Binder, actual: Binder, context: Context) -> N
     """The author may leave out the goal's premise, but not state another."""
     wanted, found = written.symbol.type, actual.symbol.type
     agrees = same_shape(wanted, found, context) and (is_integral(found) or not is_integral(wanted))
+    agrees = agrees and written.symbol.is_random == actual.symbol.is_random
     if agrees and written.premise:
         agrees = written.memberwise == actual.memberwise and _same_set(set_of(written), set_of(actual), context)
     if not agrees:
@@ -114,6 +116,10 @@ def open_exists(goal: Expr, assignment: Assignment, context: Context) -> tuple[S
     value = accepts(
         binder, binder.symbol.type, term(assignment.value, context, binder.symbol.type), "the goal", context
     )
+    if is_random(value) and not binder.symbol.is_random:
+        raise SourceError(
+            value.span, f"`{binder.symbol.name}` is not random, but `{brief(value)}` is: take a fixed value"
+        )
     symbol = stand_in(binder, value, name.text, name.span)
     substitution = Substitution({binder.symbol: mention(symbol, name.span)})
     premise = substitution.term(binder.premise) if binder.premise else None

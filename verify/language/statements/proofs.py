@@ -16,6 +16,7 @@ from verify.language.terms.binders import bind, let, member_binder
 from verify.language.terms.context import Context, LocalFunction
 from verify.language.terms.operators import related
 from verify.language.terms.terms import statement, term
+from verify.language.tree.chance import as_a_line, as_written, is_random
 from verify.language.tree.claims import (
     Assume,
     Calc,
@@ -35,9 +36,10 @@ from verify.language.tree.claims import (
     Take,
 )
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
+from verify.language.tree.grants import grants
 from verify.language.tree.nodes import joined, negation, proposition, quantified, same
 from verify.language.tree.substitute import unfold
-from verify.language.tree.walk import set_of, sizes_in
+from verify.language.tree.walk import outside, set_of, sizes_in
 
 NO_OPTIMISER = "there may be no optimiser, or several"
 
@@ -49,6 +51,8 @@ def prove(block: Block, goal: Expr, context: Context) -> Proof:
 class Lines:
     """A scope that grows line by line, and the needs of the terms written on the way."""
 
+    states_the_claim = True
+
     def __init__(self, context: Context) -> None:
         self.context = context
         self.needs: list[Need] = []
@@ -58,6 +62,8 @@ class Lines:
 
     def need(self, expr: Expr, span: Span) -> Expr:
         if expr.op not in (Op.SYMBOL, Op.NUMBER):
+            if self.states_the_claim and (granted := grants([expr], self.context.scope, span)):
+                self.enter(*granted)
             self.needs.append(Need(self.context.scope, expr, span))
         return expr
 
@@ -67,11 +73,12 @@ class Lines:
         context = replace(self.context, claimed=line.term) if line.keyword in ("show", "have") else self.context
         if line.keyword == "assume":
             context = replace(context, assumed=tuple(_conjuncts(written(line))))
-        return Fact(self.need(statement(written(line), context), line.span), line.span, label)
+        return Fact(self.need(as_a_line(statement(written(line), context)), line.span), line.span, label)
 
     def declare(self, binders: Sequence[Binder], span: Span) -> None:
         seen: set[int] = set()
         for binder in binders:
+            _check_is_fixed(binder)
             for part in _parts_of(binder):
                 if id(part) not in seen:  # names that are declared together share their set
                     seen.add(id(part))
@@ -114,6 +121,14 @@ def check_is_new(name: str, span: Span, context: Context) -> None:
     raise SourceError(span, f"the name `{name}` is repeated (first on line {line}): rename one{reset}")
 
 
+def _check_is_fixed(binder: Binder) -> None:
+    if is_random(*outside(binder)):
+        name = binder.symbol.name
+        raise SourceError(
+            binder.symbol.span, f"the set of `{name}` is random: declare it `in Random(…)`, and assume the rest"
+        )
+
+
 def written(line: Statement) -> Node:
     if line.term is None:
         raise SourceError(line.span, f"`{line.keyword}` needs a statement: write one after it")
@@ -135,6 +150,8 @@ def _parts_of(binder: Binder) -> Iterator[Expr]:
 
 
 class _Block(Lines):
+    states_the_claim = False
+
     def __init__(self, goal: Expr, context: Context) -> None:
         super().__init__(context)
         self.goal = goal
@@ -191,12 +208,12 @@ class _Block(Lines):
             if not links:
                 self.need(first, span)
             right = self.need(term(link.right, self.context, left.type), span)
-            fact = Fact(related(left, link.relation, right, self.context), span)
+            fact = Fact(as_a_line(related(left, link.relation, right, self.context)), span)
             links.append(Have(fact, self._obligation("link", fact.statement, span, link.by)))
             self.enter(fact)
-            left = fact.statement.args[1]
-        first = links[0].fact.statement.args[0]
-        fact = Fact(related(first, overall, left, self.context), step.span, step.label)
+            left = as_written(fact.statement).args[1]
+        first = as_written(links[0].fact.statement).args[0]
+        fact = Fact(as_a_line(related(first, overall, left, self.context)), step.span, step.label)
         self.steps.append(Calc(tuple(links), fact))
         self.enter(fact)
 
@@ -209,7 +226,9 @@ class _Block(Lines):
 
     def _obtain(self, step: Statement) -> None:
         binders, inner = bind(step.binders, self.context, term)
-        fact = Fact(statement(written(step), inner), step.span, step.label)
+        for binder in binders:
+            _check_is_fixed(binder)
+        fact = Fact(as_a_line(statement(written(step), inner)), step.span, step.label)
         exists = self.need(quantified(Op.EXISTS, binders, fact.statement, step.span), step.span)
         self.steps.append(Obtain(tuple(binders), fact, self._obligation("obtain", exists, step.span, step.by)))
         self.enter(*binders, fact)
@@ -233,7 +252,7 @@ class _Block(Lines):
         return binder
 
     def _assume(self, step: Statement, more_follow: bool) -> None:
-        stated = statement(written(step), self.context)
+        stated = as_a_line(statement(written(step), self.context))
         antecedent, self.goal = goals.open_implies(self.goal, stated, more_follow, step.span)
         if same(antecedent, stated):
             fact = Fact(antecedent, step.span, step.label)

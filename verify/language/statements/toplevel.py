@@ -11,8 +11,9 @@ from verify.language.terms.context import Context
 from verify.language.terms.names import Names
 from verify.language.terms.terms import term
 from verify.language.terms.undeclared import implicit_sizes, with_formulas_of
+from verify.language.tree.chance import as_a_line
 from verify.language.tree.claims import Claim, Obligation
-from verify.language.tree.expressions import Binder, Definition
+from verify.language.tree.expressions import TRUTH, Binder, Definition
 
 
 def elaborate_definition(define: Define, names: Names) -> Definition:
@@ -23,7 +24,10 @@ def elaborate_definition(define: Define, names: Names) -> Definition:
     binders, inner = bind(define.binders, context, term)
     for binder in binders:
         check_is_new(binder.symbol.name, binder.symbol.span, context)
-    return Definition(define.name.text, (*sizes, *binders), term(define.body, inner), define.span)
+    body = term(define.body, inner)
+    return Definition(
+        define.name.text, (*sizes, *binders), as_a_line(body) if body.type == TRUTH else body, define.span
+    )
 
 
 def elaborate_claim(assertion: Assertion, names: Names) -> Claim:

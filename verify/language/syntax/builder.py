@@ -26,7 +26,8 @@ from verify.language.syntax.surface import (
 from verify.language.syntax.tokens import Token
 
 Parts = list[Any]  # the tokens and the finished subtrees of a rule, in order
-_WITH_A_FOR = ("sum", "prod", "min", "max", "inf", "sup", "argmin", "argmax")
+_WITH_A_FOR = ("sum", "prod", "min", "max", "inf", "sup", "argmin", "argmax", "integral")
+_OTHER_FORS = {"E": "E(e for x ~ D)", "lim": "lim(e for x in Real -> a)"}
 _ENCLOSED: dict[str, Kind] = {"[": "list", "{": "listed", "⟨": "inner"}
 
 
@@ -36,6 +37,17 @@ def _node(kind: Kind, parts: Parts, *children: Node, **fields: Any) -> Node:
 
 def _infix(kind: Kind, parts: Parts) -> Node:
     return _node(kind, parts, *parts[::2], operators=tuple(parts[1::2]))
+
+
+def _binding(names: tuple[Declared, ...], form: Any, *sets: Node) -> Binding:
+    return Binding(names, form, sets, between(names[0].span, sets[-1].span))
+
+
+def _over(parts: Parts, word: str, form: str, binding: Binding, *filters: Node) -> Node:
+    """For a `for` that only one word takes."""
+    if parts[0].kind != "name" or parts[0].text != word:
+        raise SourceError(parts[0].span, f"only `{word}` takes such a `for`: write `{word}(e for x {form})`")
+    return _node("over", parts, parts[2], *filters, text=word, binders=(binding,))
 
 
 def _expect_word(token: Token, word: str) -> None:
@@ -235,7 +247,7 @@ class Builder:
 
     def relation(self, parts: Parts) -> Node:
         for sign in parts[1::2]:
-            if len(parts) > 3 and sign.text in ("!=", "in", "not in", "subset"):
+            if len(parts) > 3 and sign.text in ("!=", "in", "not in", "subset", "~"):
                 raise SourceError(sign.span, f"`{sign.text}` does not chain: join the relations with `and`")
         if len(parts) == 3 and parts[1].text == "not in":
             return _node("not", parts, _infix("relation", [parts[0], parts[1]._replace(text="in"), parts[2]]))
@@ -270,10 +282,33 @@ class Builder:
 
     def over(self, parts: Parts) -> Node:
         head, _, body, (binders, filters), _ = parts
+        if head.kind == "name" and head.text in _OTHER_FORS:
+            raise SourceError(head.span, f"`{head.text}` takes another `for`: write `{_OTHER_FORS[head.text]}`")
         if head.kind != "name" or head.text not in _WITH_A_FOR:
             words = ", ".join(f"`{word}`" for word in _WITH_A_FOR)
             raise SourceError(head.span, f"only {words} take `for`: write a vector as `[e for j in 1..n]`")
         return _node("over", parts, body, *filters, text=head.text, binders=binders)
+
+    def conditions(self, parts: Parts) -> tuple[Node, ...]:
+        kinds: dict[str, Kind] = {"|": "given", ";": "parameters"}
+        pairs = zip(parts[::2], parts[1::2], strict=True)
+        return tuple(_node(kinds[sign.text], [sign, *terms], *terms) for sign, terms in pairs)
+
+    def call_given(self, parts: Parts) -> Node:
+        return _node("call", parts, parts[0], *parts[2], *parts[3])
+
+    def over_ends(self, parts: Parts) -> Node:
+        return _over(parts, "integral", "from a to b", _binding(parts[4], "from", parts[6], parts[8]))
+
+    def over_draws(self, parts: Parts) -> Node:
+        return _over(parts, "E", "~ D", _binding(parts[4], "drawn", parts[6]))
+
+    def over_approach(self, parts: Parts) -> Node:
+        first, *others = parts[4]
+        if others or first.form != "in" or len(first.names) > 1:
+            raise SourceError(parts[4][-1].span, "a limit has one variable: write `lim(e for x in Real -> a)`")
+        binding = _binding(first.names, "tending", *first.sets, parts[6])
+        return _over(parts, "lim", "in Real -> a", binding, *parts[8:-1])
 
     def index(self, parts: Parts) -> Node:
         return _node("index", parts, parts[0], *parts[2])

@@ -209,6 +209,8 @@ def _fix(token: Token, before: list[Token]) -> str:
         return "a step starts with a keyword, such as `have` or `calc`"
     if token.type == "BY":
         return "hints go after a `have`, a link of a `calc`, an `obtain` or a `contradiction`"
+    if token.type == "SEMICOLON":
+        return "leave it out: statements need no separator"
     if token.type == "ARROW":
         return "between statements, write `implies`"
     if token.type == "COMMA":

@@ -23,11 +23,13 @@ Kind = Literal[
     "declaration",  # the formula of `given $x \in S$`. It is typed as a `forall` with its binders, of `true`
     "sum",  # the terms, with an operator + or - between each two
     "product",  # the factors, with an operator * / or · between each two
-    "relation",  # the sides, with an operator = != < <= > >= in or subset between each two
+    "relation",  # the sides, with an operator = != < <= > >= in subset or ~ between each two
     "negate",
     "power",  # also `A^T` and `Real^n`
     "call",  # what is called, then the arguments
-    "over",  # `text` is sum, prod, min or max; `binders`; the body, and a filter if there is one
+    "given",  # what follows the `|` in a call, as a last argument
+    "parameters",  # what follows the `;` in a call, after that
+    "over",  # `text` is the word, such as sum; `binders`; the body, and a filter if there is one
     "index",  # what is indexed, then the indices
     "list",
     "build",  # `binders`; the body
@@ -107,10 +109,11 @@ class Binding:
     """`names in sets[0]`, `names subset sets[0]`, or `names : sets[0] -> sets[1]`. Only `fix` has bare names.
 
     In `given $x \\in S$`, the one set is the formula, and holds the names.
+    After `for` there are also `names from sets[0] to sets[1]`, `names ~ sets[0]` and `names in sets[0] -> sets[1]`.
     """
 
     names: tuple[Declared, ...]
-    form: Literal["in", "subset", "function", "bare", "formula"]
+    form: Literal["in", "subset", "function", "bare", "formula", "from", "drawn", "tending"]
     sets: tuple[Node, ...]
     span: Span
 

@@ -33,19 +33,22 @@ KEYWORDS = frozenset(
     + ("in", "subset", "not", "and", "or", "implies", "iff", "forall", "exists", "true", "false")
     + ("fun", "if", "then", "else", "for")
 )
-_KEYWORD_AFTER = {"that": "SUCH", "only": "BY"}
+_KEYWORD_AFTER = {
+    "that": ("SUCH",), "only": ("BY",), "from": ("NAME",), "to": ("NAME", "NUMBER", "LATEX", "RPAR", "RSQB", "RANGLE"),
+}  # fmt: skip
 
 _SPELLINGS = {
     "∈": "in", "⊆": "subset", "∀": "forall", "∃": "exists", "¬": "not", "∧": "and", "∨": "or", "⇒": "implies",
     "⟹": "implies", "⇔": "iff", "⟺": "iff", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "==": "=",
-    "→": "->", "−": "-", "**": "^", "⋅": "·", "∥": "‖", "\u2329": "⟨", "\u232a": "⟩", "\u3008": "⟨", "\u3009": "⟩",
+    "→": "->", "−": "-", "**": "^", "⋅": "·", "∥": "‖", "∼": "~", "∣": "|",
+    "\u2329": "⟨", "\u232a": "⟩", "\u3008": "⟨", "\u3009": "⟩",
 }  # fmt: skip
 _SIGNS = {
     "(": "LPAR", ")": "RPAR", "[": "LSQB", "]": "RSQB", "{": "LBRACE", "}": "RBRACE", "⟨": "LANGLE", "⟩": "RANGLE",
     "‖": "BARS", "|": "BAR", ",": "COMMA", ":": "COLON", "..": "DOTS", "->": "ARROW", "^": "CARET",
     "+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "TIMES", "·": "TIMES", "⊙": "TIMES", "∉": "OUTSIDE",
     "=": "EQUALS", "!=": "COMPARE", "<": "COMPARE", "<=": "COMPARE", ">": "COMPARE", ">=": "COMPARE",
-    "ℝ": "NAME", "ℕ": "NAME", "ℤ": "NAME",
+    "ℝ": "NAME", "ℕ": "NAME", "ℤ": "NAME", "~": "TILDE", ";": "SEMICOLON",
 }  # fmt: skip
 _FOREIGN = {
     "<=>": "write `iff`", "<->": "write `iff`", "=>": "write `implies`", "==>": "write `implies`",
@@ -55,7 +58,7 @@ _FOREIGN = {
     "⊂": "write `subset` or `⊆`", "√": "write `sqrt(x)`", "∇": "write `grad(e, w)`", "∂": "write `grad(e, w)`",
     "∑": "write `sum(e for i in 1..k)`", "∏": "write `prod(e for i in 1..k)`", "⊤": "write `^T`",
     "'": "write `^T` for a transpose, `grad(e, x)` for a derivative, or a name such as `x_new`",
-    ";": "leave it out: statements need no separator", ".": "leave it out, or write `*` for a product",
+    ".": "leave it out, or write `*` for a product",
     "...": "write a range as `1..k`", "…": "write a range as `1..k`", "//": "a comment starts with `#`",
     "%": "a comment starts with `#`", "\\": "LaTeX goes between `$` signs",
     "`": "code fences belong in a `.md` file, and each must be closed", "⌊": "write `floor(x)`",
@@ -126,7 +129,7 @@ def _read(text: str, start: int, previous: str) -> tuple[str, str, int]:
     if _is_letter(text[start]):
         end = _end_of_name(text, start)
         word = unicodedata.normalize("NFC", text[start:end])
-        reserved = word in KEYWORDS or _KEYWORD_AFTER.get(word) == previous
+        reserved = word in KEYWORDS or previous in _KEYWORD_AFTER.get(word, ())
         return word.upper() if reserved else "NAME", word, end
     if match := _NUMBER.match(text, start):
         return *_number(match), match.end()

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Binding, Declared, Node
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import Value, fitted, said, widened
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.chance import is_random, surely
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
 from verify.language.tree.nodes import integer_range, literal, proposition, quantified
 from verify.language.tree.printing import brief
@@ -41,7 +43,9 @@ def bind_ranges(bindings: Sequence[Binding], context: Context, term: Elaborate) 
     for binding in bindings:
         if binding.form != "in" or any(declared.indices for declared in binding.names):
             raise SourceError(binding.span, "`for` takes an index and a range: write `for i in 1..k`")
-    return bind(bindings, context, written_out)
+    binders, inner = bind(bindings, context, written_out)
+    plain(binders)
+    return binders, inner
 
 
 def bind_for(operator: Operator, node: Node, context: Context, term: Elaborate) -> tuple[list[Binder], Context]:
@@ -81,19 +85,37 @@ def _binders(binding: Binding, context: Context, term: Elaborate) -> Iterator[Bi
         for declared in binding.names:
             yield function_binder(declared.name, declared.span, spaces, _indices(declared, context, term))
         return
-    domain, copies = _domain(binding.sets[0], context, term)
+    drawn = _values_at_random(binding, context)
+    domain, copies = _domain(drawn or binding.sets[0], context, term)
     _element(domain)
+    if drawn and (is_random(domain) or not isinstance(_element(domain), Value)):
+        raise SourceError(
+            domain.span, "a random variable takes its values in a fixed set of numbers or arrays: write `Random(Real)`"
+        )
     for declared in binding.names:
         name, span, indices = declared.name, declared.span, _indices(declared, context, term)
         if copies and indices:
             raise _no_family(name, indices)
         if binding.form == "in":
             indices = integer_range(literal(1, copies.span), copies, span) if copies else indices
-            yield member_binder(name, span, domain, indices, context)
+            yield member_binder(name, span, domain, indices, context, at_random=drawn is not None)
         elif copies:
             raise SourceError(binding.span, "a set of such vectors is not supported: write `subset Real^n`")
         else:
             yield subset_binder(name, span, domain)
+
+
+def _values_at_random(binding: Binding, context: Context) -> Node | None:
+    """The `S` of `X in Random(S)`."""
+    node = binding.sets[0]
+    is_written = binding.form == "in" and node.kind == "call" and len(node.children) == 2
+    return node.children[1] if is_written and context.is_built_in(node.children[0], "Random") else None
+
+
+def plain(binders: Sequence[Binder]) -> None:
+    """Only a claim, a definition and a quantifier may declare a random variable."""
+    for symbol in (binder.symbol for binder in binders if binder.symbol.is_random):
+        raise SourceError(symbol.span, f"`{symbol.name}` cannot be random here: declare it with `given`")
 
 
 def _indices(declared: Declared, context: Context, term: Elaborate) -> Expr | None:
@@ -152,15 +174,26 @@ def _whole_space(space: Expr) -> Type:
     return _element(space)
 
 
-def member_binder(name: str, span: Span, domain: Expr, indices: Expr | None, context: Context) -> Binder:
+def member_binder(
+    name: str, span: Span, domain: Expr, indices: Expr | None, context: Context, at_random: bool = False
+) -> Binder:
     """A member of the set, or a family of them over a range."""
+    if indices and is_random(indices):
+        raise SourceError(indices.span, "the length of a family is not random: declare it up to a fixed bound")
+    binder = _member_binder(name, span, domain, indices, context, at_random)
+    return replace(binder, premise=surely(binder.premise)) if at_random and binder.premise else binder
+
+
+def _member_binder(
+    name: str, span: Span, domain: Expr, indices: Expr | None, context: Context, at_random: bool
+) -> Binder:
     element = _element(domain)
     if domain.op is Op.LISTED and name in context.moved:
         element = widened(element)
     if indices and not isinstance(element, Value):
         raise _no_family(name, indices)
     type_ = Indexed(indices.args[0], indices.args[1], element) if indices else element
-    symbol = Symbol(name, type_, span)
+    symbol = Symbol(name, type_, span, is_random=at_random)
     if domain.op is Op.EVERYTHING:
         return Binder(symbol)
     if type_ is element or not isinstance(type_, Indexed):

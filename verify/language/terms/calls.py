@@ -8,7 +8,9 @@ from itertools import chain
 
 from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Node
+from verify.language.terms.binders import plain
 from verify.language.terms.builtins import SETS, built_in_call, built_in_set, forms
+from verify.language.terms.conditioning import conditional_call
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.entrywise import on_each_entry
 from verify.language.terms.functions import local_call
@@ -18,6 +20,7 @@ from verify.language.terms.names import Undeclared, suggestion
 from verify.language.terms.operators import check_has_members, indexed
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
 from verify.language.tree.built_ins import Operator, by_call, by_word
+from verify.language.tree.chance import is_random, speaks_of_chance
 from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Number, Op, Symbol, Type
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import free_symbols
@@ -33,7 +36,8 @@ _OTHER_NOTATIONS = {
     "tr": "write `trace`",
     "transpose": "write `A^T`",
     "relu": "it is not built in, so `define` it",
-    "infinity": "it is no number, and stands only in `norm(v, infinity)`",
+    "infinity": "it is no number, and stands only as an end, or in `norm(v, infinity)`",
+    "Random": "it stands only in a binder, as in `given X in Random(Real)`",
     "True": "write `true`",
     "False": "write `false`",
 }
@@ -77,8 +81,12 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
         if definition and (parameters(definition) or not arguments):
             return _defined_call(definition, arguments, node.span, context, expected, term)
         if definition is None and "(" in forms().get(head.text, ""):
+            if arguments and arguments[-1].kind == "given":
+                return conditional_call(head.text, arguments, node.span, context, term)
             takes_a_table = head.text in by_word() and by_word()[head.text].takes_a_table
-            to_infinity = (head.text, len(arguments) - 1, True) in by_call() and _is_infinity(arguments[-1], context)
+            to_infinity = (head.text, len(arguments) - 1, True) in by_call() and context.is_built_in(
+                arguments[-1], "infinity"
+            )
             written = arguments[:-1] if to_infinity else arguments
             typed = [_table(each, context, term) if takes_a_table else term(each, context) for each in written]
             return built_in_call(head.text, typed, node.span, context, to_infinity)
@@ -89,11 +97,6 @@ def called(node: Node, context: Context, expected: Type | None, term: Elaborate)
             check_has_members(family)
             return indexed(values, [term(head.children[1], context)], node.span, context)
     return _applied(term(head, context), node, context, term)
-
-
-def _is_infinity(node: Node, context: Context) -> bool:
-    is_free = node.text not in context.values and node.text not in context.functions
-    return node.kind == "name" and node.text == "infinity" and is_free and _definition(node, context) is None
 
 
 def _is_of_one_number(definition: Definition) -> bool:
@@ -144,6 +147,7 @@ def call_with(
 
 
 def function(binder: Binder, body: Expr, span: Span, continued: bool = False) -> Expr:
+    plain([binder])
     if binder.premise or not isinstance(binder.symbol.type, Value):
         raise SourceError(
             binder.symbol.span,
@@ -159,6 +163,7 @@ def function(binder: Binder, body: Expr, span: Span, continued: bool = False) ->
 def with_a_for(
     operator: Operator, binders: Sequence[Binder], body: Expr, filters: Sequence[Expr], span: Span, context: Context
 ) -> Expr:
+    plain(binders)
     _, type_ = operator.shape([body], span, context, binders)
     result, args = body, (body, *filters)
     for position in reversed(range(len(binders))):
@@ -211,6 +216,10 @@ def _defined_call(
     matcher.check(slots)
     matcher.require(sizes, span)
     args = tuple(matcher.values[binder.symbol] for binder in definition.binders)
+    for binder, value in zip(definition.binders, args, strict=True):
+        if not binder.symbol.is_random and is_random(value) and speaks_of_chance(definition.body):
+            problem = f"`{binder.symbol.name}` of `{definition.name}` is not random, but `{brief(value)}` is"
+            raise SourceError(value.span, f"{problem}: declare it `in Random(…)` there")
     return Expr(Op.CALL, args, matcher.type(definition.body.type), span, definition=definition)
 
 

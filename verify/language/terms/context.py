@@ -73,6 +73,11 @@ class Context:
     def assuming(self, statement: Expr) -> Context:
         return replace(self, condition=_Condition(statement, self.condition))
 
+    def is_built_in(self, node: Node, word: str) -> bool:
+        """Whether the node is this word, and nothing has been declared under it."""
+        is_free = word not in self.values and word not in self.functions and not self.names.definitions.entries(word)
+        return node.kind == "name" and node.text == word and is_free
+
     def called_in(self, expr: Expr) -> Iterator[LocalFunction]:
         functions = {function.definition: function for function in self.functions.values()}
         nodes = subterms(expr, definitions=False) if functions else ()

@@ -234,6 +234,8 @@ def _member(values: Expr, index: Expr, span: Span, context: Context) -> Expr:
 
 def related(left: Expr, sign: Token, right: Expr, context: Context) -> Expr:
     span = between(left.span, right.span)
+    if sign.text == "~":
+        raise SourceError(right.span, f"`~` needs a distribution on its right, but {said(right)}: write `Normal(0, 1)`")
     if sign.text in ("in", "subset"):
         return _within(left, sign, right, context)
     args, type_ = unified([left, right], [sign.span], f"the two sides of `{sign.text}` need", context)

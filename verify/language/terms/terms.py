@@ -8,10 +8,12 @@ from fractions import Fraction
 from verify.documents.source import SourceError
 from verify.language.syntax.surface import Kind, Node
 from verify.language.terms import operators
-from verify.language.terms.binders import bind, bind_for, bind_ranges
+from verify.language.terms.binders import bind, bind_for, bind_ranges, plain
 from verify.language.terms.builtins import built_in_call
 from verify.language.terms.calls import called, check_shape_is_fixed, function, named, with_a_for
+from verify.language.terms.conditioning import NO_CONDITION
 from verify.language.terms.context import Context
+from verify.language.terms.integrals import integral
 from verify.language.terms.matching import is_pliant
 from verify.language.terms.shapes import Value, fitted, is_vector, said, unified
 from verify.language.tree.built_ins import by_word
@@ -101,6 +103,10 @@ def _pair(node: Node, context: Context) -> Expr:
     raise SourceError(node.span, "round brackets hold one term: write a vector as `[a, b]`")
 
 
+def _given(node: Node, context: Context) -> Expr:
+    raise SourceError(node.span, NO_CONDITION if node.kind == "given" else "only a density takes `;`: write `,`")
+
+
 def _index(node: Node, context: Context) -> Expr:
     base, *indices = _children(node, context)
     return operators.indexed(base, indices, node.span, context)
@@ -142,6 +148,7 @@ def _range(node: Node, context: Context) -> Expr:
 
 def _such_that(node: Node, context: Context) -> Expr:
     (binder,), inner = bind(node.binders, context, term)
+    plain([binder])
     condition = statement(node.children[0], inner)
     return Expr(Op.SUCH_THAT, (condition,), SetOf(binder.symbol.type), node.span, binder=binder)
 
@@ -155,6 +162,10 @@ def _build(node: Node, context: Context) -> Expr:
 
 
 def _over(node: Node, context: Context) -> Expr:
+    if node.text == "integral":
+        return integral(node, context, term)
+    if node.text not in by_word(binds=True):
+        raise SourceError(node.span, f"`{node.text}` with a `for` is not read")
     operator = by_word(binds=True)[node.text]
     binders, inner = bind_for(operator, node, context, term)
     filters = [statement(child, inner) for child in node.children[1:]]
@@ -220,6 +231,8 @@ _RULES: dict[Kind, Callable[[Node, Context], Expr]] = {
     "negate": _negate,
     "power": _power,
     "pair": _pair,
+    "given": _given,
+    "parameters": _given,
     "index": _index,
     "norm": _norm,
     "inner": _inner,

@@ -69,7 +69,8 @@ class _SizeFinder:
                 self._formula(binding.sets[0], declared)
                 continue
             for part in binding.parts:
-                self._space(part, declared)
+                if binding.form not in ("from", "drawn", "tending"):
+                    self._space(part, declared)
                 self.term(part, declared)
             declared.update(name.name for name in binding.names)
 
@@ -100,6 +101,8 @@ class _SizeFinder:
         if node.kind == "power":
             self._space(node.children[0], declared)
             self._size(node.children[1], declared)
+        elif node.kind == "call" and node.children[0].text == "Random":
+            self._space(node.children[-1], declared)
         elif node.kind == "range":
             for end in node.children:
                 self._size(end, declared)

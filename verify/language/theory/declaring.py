@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 from verify.catalogue import Incomplete
 from verify.documents.source import Span
@@ -12,7 +12,7 @@ from verify.kernel.arithmetic import ZERO
 from verify.kernel.binders import apply, built, function
 from verify.kernel.formulas import FALSE, TRUE
 from verify.kernel.signature import BINDERS, FUNCTIONS, Binder, Function, declare
-from verify.kernel.terms import Rational, Sort, Term, variable
+from verify.kernel.terms import Rational, Rejected, Sort, Term, variable
 from verify.language.lowering.terms import Lowering, sort_of
 from verify.language.terms.context import Context
 from verify.language.terms.shapes import fitted
@@ -155,7 +155,17 @@ def new_entries(name: str, takes: tuple[Sort, ...]) -> None:
 
 def new_extreme(name: str) -> None:
     """Gives the kernel a least upper bound over a set."""
-    declare(BINDERS, name, Binder("extreme", "set"))
+    declare(BINDERS, name, Binder("extreme", "set", ("real", "bool")))
+
+
+def part_of_a_form(name: str, lower: Callable[..., Term] | None = None) -> Operator:
+    """One that has no word of its own. With no `lower`, it has no meaning outside the operator that takes it."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise Rejected(f"`{name}` has no meaning by itself")
+
+    written: dict[str, Any] = {"form": "", "latex": (), "typeset": ("word", name), "sympy": ""}
+    return Operator(name=name, shape=refuse, lower=lower or refuse, needs=no_need, sign=any_sign, **written)
 
 
 def over_a_range(

@@ -14,7 +14,7 @@ from verify import catalogue
 from verify.kernel.formulas import both, implies
 from verify.kernel.signature import LAWS, declare
 from verify.kernel.terms import Term, variable
-from verify.language.lowering.terms import Lowering, sort_of
+from verify.language.lowering.terms import Lowering, sort_of_variable
 from verify.language.theory.reading import read_alone
 from verify.language.tree.claims import Claim, Fact
 from verify.language.tree.expressions import Binder, Op, Symbol
@@ -43,7 +43,7 @@ class Law:
     @cached_property
     def variables(self) -> dict[Symbol, Term]:
         symbols = [entry.symbol for entry in self.claim.scope if isinstance(entry, Binder)]
-        return {symbol: variable(f"law'{symbol.name}", sort_of(symbol.type)) for symbol in symbols}
+        return {symbol: variable(f"law'{symbol.name}", sort_of_variable(symbol)) for symbol in symbols}
 
     @cached_property
     def parts(self) -> tuple[Term, Term]:

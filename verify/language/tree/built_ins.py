@@ -31,7 +31,7 @@ class Operator:
     """No field has a default, so nothing can be forgotten."""
 
     name: str
-    form: str  # in the plain language: `log(x)`, `pi`, `sum(e for i in 1..k)`
+    form: str  # in the plain language: `log(x)`, `pi`, `sum(e for i in 1..k)`. Empty for a part of another form
     latex: tuple[str, ...]  # words and letters, a pair of brackets, `!`, `\binom` or `𝟙`
     typeset: tuple[Layout, str]
     sympy: str  # the function of one number that the second opinion takes it for, or nothing
@@ -78,6 +78,17 @@ class Operator:
         return built_in, (self.name,)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Aggregate(Operator):
+    """One that takes in infinitely many values of its arguments: at all outcomes, or all along its `for`."""
+
+    over_outcomes: bool
+    converges: (
+        Callable[..., Any] | None
+    )  # (lowering, term, environment) -> the kernel's statement, where that is a need
+    is_granted: bool  # in a claim about unknown distributions or functions, it is taken to converge
+
+
 @cache
 def built_ins() -> dict[str, Operator]:
     found: dict[str, Operator] = {}
@@ -95,13 +106,17 @@ def built_in(name: str) -> Operator:
 def by_word(binds: bool = False) -> dict[str, Operator]:
     """Those that are called, or those that take a `for`. Where several share a word, the one that is shortest."""
     longest_first = sorted(built_ins().values(), key=lambda each: -len(each.form))
-    return {each.word: each for each in longest_first if each.binds is binds}
+    return {each.word: each for each in longest_first if each.binds is binds and each.form}
 
 
 @cache
 def by_call() -> dict[tuple[str, int, bool], Operator]:
     """By the word, the number of arguments, and whether `infinity` follows them."""
-    return {(each.word, each.arity, each.ends_in_infinity): each for each in built_ins().values() if not each.binds}
+    return {
+        (each.word, each.arity, each.ends_in_infinity): each
+        for each in built_ins().values()
+        if not each.binds and each.form
+    }
 
 
 @cache

@@ -14,6 +14,7 @@ class Fact:
     statement: Expr
     span: Span
     label: str | None = None
+    is_granted: bool = False  # nobody wrote it: an expectation or integral of the claim is taken to exist
 
 
 # What stands before a place, in order. A bare Symbol is a `let`.
@@ -74,7 +75,7 @@ class Obligation:
         if not self.only:
             return self.scope
         named = [hint.source for hint in self.hints]
-        return tuple(entry for entry in self.scope if not isinstance(entry, Fact) or entry in named)
+        return tuple(entry for entry in self.scope if not isinstance(entry, Fact) or entry.is_granted or entry in named)
 
 
 @record(eq=False)

@@ -136,6 +136,7 @@ class Symbol:
     type: Type
     span: Span
     value: Expr | None = None
+    is_random: bool = False  # it was declared so: it has a value of its type at each outcome
 
 
 @record()

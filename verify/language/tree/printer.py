@@ -9,6 +9,7 @@ from itertools import count, pairwise
 
 from verify.language.tree.applications import application_of, signature_of
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.chance import as_written
 from verify.language.tree.expressions import (
     Binder,
     Expr,
@@ -58,7 +59,7 @@ def _word(expr: Expr) -> str:
         return expr.definition.name
     if derivatives := as_derivatives(expr):
         return derivatives.word
-    return expr.op.word if isinstance(expr.op, Operator) else expr.op.name.lower()
+    return (expr.op.word or expr.op.name) if isinstance(expr.op, Operator) else expr.op.name.lower()
 
 
 def _decimal(value: Fraction) -> tuple[Level, str]:
@@ -142,7 +143,10 @@ class Printer:
         is_family = binder.memberwise if binder.domain else not is_plain_vector(type_)
         if isinstance(type_, Indexed) and is_family:
             name, type_ = f"{name}[{self._range(type_.low, type_.high)}]", type_.element
-        return f"{name} in {self.term(binder.domain, Level.RANGE) if binder.domain else self._space(type_)}"
+        if binder.domain and binder.domain.is_("between"):
+            return f"{name} from {' to '.join([self.term(end, Level.SUM) for end in binder.domain.args])}"
+        space = self.term(binder.domain, Level.RANGE) if binder.domain else self._space(type_)
+        return f"{name} in {f'Random({space})' if binder.symbol.is_random else space}"
 
     def term(self, expr: Expr, place: Level = Level.OPEN) -> str:
         self._nodes_left -= 1
@@ -150,7 +154,7 @@ class Printer:
             return "…"
         if derivatives := as_derivatives(expr):
             return f"{derivatives.word}({self._list([derivatives.of, derivatives.variable])})"
-        expr = as_one_call(expr)
+        expr = as_one_call(as_written(expr))
         level, text = self._bound(expr) if expr.binder else self._logic(expr, place) or self._arithmetic(expr)
         return f"({text})" if level < place else text
 
@@ -250,6 +254,8 @@ class Printer:
                 return f"{{{self._list(members)}}}"
             case Expr(Op.AT_LEAST, (start,)):
                 return "Nat" if start.number == 0 else f"{{size in Int | size >= {self.term(start)}}}"
+            case Expr(Operator(), (*operands, last)) if last.is_("given"):
+                return f"{_word(expr)}({self._list(operands)} | {self._list(last.args)})"
         args = expr.args or tuple(written_sizes(expr)[-1:])
         if expr.definition:
             args = tuple(arg for binder, arg in zip(expr.definition.binders, args, strict=True) if not binder.implicit)

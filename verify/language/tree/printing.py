@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from verify.language.tree.chance import as_written
 from verify.language.tree.claims import (
     Assume,
     Calc,
@@ -81,7 +82,7 @@ class _ClaimPrinter(Printer):
             if symbol.name in _ALSO_SIGNS:
                 self.declare(symbol, [statement_of(claim)], [other.name for other in symbols if other is not symbol])
         for entry in claim.scope:
-            if not (isinstance(entry, Binder) and entry.implicit):
+            if not (entry.implicit if isinstance(entry, Binder) else isinstance(entry, Fact) and entry.is_granted):
                 yield f"  {self.header_line(entry)}"
         yield f"  show {self.term(claim.conclusion)}"
         proof = claim.proof
@@ -131,9 +132,9 @@ class _ClaimPrinter(Printer):
                 yield f"have {self._fact(fact)}{self._by(reason)}"
                 yield from self._proof(reason) if isinstance(reason, Proof) else ()
             case Calc(links, fact):
-                yield f"calc {_label(fact)}{self.term(fact.statement.args[0], Level.SUM)}"
+                yield f"calc {_label(fact)}{self.term(as_written(fact.statement).args[0], Level.SUM)}"
                 for link in links:
-                    relation = link.fact.statement
+                    relation = as_written(link.fact.statement)
                     yield f"  {SIGNS[relation.op]} {self.term(relation.args[1], Level.SUM)}{self._by(link.reason)}"
             case Obtain(binders, fact, existence):
                 yield f"obtain {', '.join(map(self.binder, binders))} such that {self._fact(fact)}{self._by(existence)}"

@@ -163,7 +163,7 @@ class Substitution:
         """A copy of the binder with a new symbol, and the substitution for what lies under it."""
         old = binder.symbol
         name, span = renamed or (old.name, old.span)
-        symbol = Symbol(name, self.type(old.type), span)
+        symbol = Symbol(name, self.type(old.type), span, is_random=old.is_random)
         inner = self.extended(old, mention(symbol, span))
         domain = None
         if binder.domain:

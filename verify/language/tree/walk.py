@@ -65,7 +65,8 @@ def written_sizes(term: Expr) -> list[Expr]:
 
 def is_index(binder: Binder) -> bool:
     """Whether it is one integer that runs over a range."""
-    return binder.domain is not None and binder.domain.op is Op.RANGE and binder.symbol.type == INTEGER
+    is_plain = binder.symbol.type == INTEGER and not binder.symbol.is_random
+    return binder.domain is not None and binder.domain.op is Op.RANGE and is_plain
 
 
 def whole_for(term: Expr) -> tuple[list[Binder], Expr, tuple[Expr, ...]]:

@@ -10,13 +10,14 @@ from verify.fuel import Fuel
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume
 from verify.language.lowering.terms import Lowering
+from verify.language.tree.chance import is_random
 from verify.prove.facts.forms import universals
 from verify.prove.facts.search import Search
 from verify.prove.goals.consequences import with_consequences
 from verify.prove.goals.goal import Goal
 from verify.prove.goals.proving import at_growing_levels, prove
 from verify.prove.lemmas import tagged
-from verify.prove.steps.hints import hinted, written_values
+from verify.prove.steps.hints import given_values, hinted, written_values
 from verify.prove.steps.lets import with_lets_named
 from verify.prove.steps.questions import Question
 from verify.prove.steps.structure import entry_by_entry
@@ -48,7 +49,7 @@ class Answering:
     @cached_property
     def _named_values(self) -> list[Term]:
         outer, self._lowering.written_vectors = self._lowering.written_vectors, {}
-        values = [self._lowering.value(each, {}) for each in written_values(self.question.scope)]
+        values = [self._lowering.value(each, {}) for each in written_values(self.question.scope) if not is_random(each)]
         self._lowering.written_vectors = outer
         return values
 
@@ -56,9 +57,7 @@ class Answering:
     def digest(self) -> str:
         """Of all that the search can see."""
         question, self._lowering.written_vectors = self.question, {}
-        hints = [
-            [said, *[self._lowering.value(value, {}) for _, value in hint.values]] for hint, said in question.hints
-        ]
+        hints = [[said, *given_values(self._lowering, hint).values()] for hint, said in question.hints]
         parts = [[question.goal], question.premises, question.facts, question.defined, question.vectors, *hints]
         keys = [[term.key for term in part] for part in (*parts, self._named_values)]
         return hashlib.sha256(repr(keys).encode()).hexdigest()[:24]

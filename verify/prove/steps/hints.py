@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from verify.kernel.formulas import TRUE
 from verify.kernel.terms import Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise
-from verify.language.lowering.terms import Env, Lowering, sort_of
+from verify.language.lowering.terms import Env, Lowering, sort_of_variable
+from verify.language.tree.chance import is_random
 from verify.language.tree.claims import Claim, Fact, Hint, Scope, symbol_of
 from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol
 from verify.language.tree.obligations import statement_of
@@ -20,16 +21,30 @@ def _source_statement(hint: Hint) -> Expr:
     return statement_of(hint.source) if isinstance(hint.source, Claim) else hint.source.statement
 
 
+def _lowered(lowering: Lowering, values: Iterable[tuple[Symbol, Expr]]) -> dict[Symbol, Term]:
+    """A plain variable that is given a random term stays open, to be given its value at each outcome."""
+    return {
+        each: lowering.value_for(each, value, {}) for each, value in values if each.is_random or not is_random(value)
+    }
+
+
+def given_values(lowering: Lowering, hint: Hint) -> dict[Symbol, Term]:
+    return _lowered(lowering, hint.values)
+
+
 def hinted(search: Search, lowering: Lowering, hint: Hint, source: Theorem, scope: Scope) -> list[Theorem]:
     """A cited theorem is also tried with each variable that is left open read as its namesake in the scope."""
     statement = _source_statement(hint)
-    given = {symbol: lowering.value(value, {}) for symbol, value in hint.values}
+    given = given_values(lowering, hint)
     found = [_at(search, lowering, source, statement, given, {}) if given else source]
     binders = [e for e in hint.source.scope if isinstance(e, Binder)] if isinstance(hint.source, Claim) else []
     if any(binder.symbol not in given for binder in binders):
         symbols = [symbol for entry in scope if (symbol := symbol_of(entry))]
-        names = {binder.symbol.name for binder in binders}
-        namesakes = {each.name: lowering.value(mention(each, each.span), {}) for each in symbols if each.name in names}
+        names = {binder.symbol.name: binder.symbol for binder in binders}
+        same_names = _lowered(
+            lowering, [(names[each.name], mention(each, each.span)) for each in symbols if each.name in names]
+        )
+        namesakes = {symbol.name: value for symbol, value in same_names.items()}
         found.insert(0, _at(search, lowering, source, statement, given, namesakes))
     return distinct(filter(None, found)) or [source]
 
@@ -57,7 +72,7 @@ def _at(
 
     while waiting or leading:
         if statement.op is Op.FORALL and (binder := statement.binder):
-            name, premise, env = lowering.bind(binder, env, search.fresh(sort_of(binder.symbol.type)))
+            name, premise, env = lowering.bind(binder, env, search.fresh(sort_of_variable(binder.symbol)))
             statement = statement.args[0]
             is_mentioned = binder.symbol in free_symbols(statement, *filter(None, [binder.premise]))
             if is_mentioned and theorem.conclusion.op == "forall":  # lowering drops a vacuous quantifier

@@ -10,6 +10,7 @@ from verify.kernel.formulas import compare
 from verify.kernel.terms import Term, variable
 from verify.kernel.theorem import Theorem, assume
 from verify.language.lowering.terms import Lowering
+from verify.language.tree.chance import is_random
 from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import REAL, Symbol
 from verify.prove.facts.search import fallible
@@ -36,7 +37,7 @@ def with_lets_named(goal: Goal, question: Question, lowering: Lowering, full: bo
 def _named(goal: Goal, question: Question, lowering: Lowering, prove: Prove) -> Theorem | None:
     names: dict[Symbol, Term] = {}
     for entry in question.scope if question.statement else ():
-        if isinstance(entry, Symbol) and entry.value and entry.type == REAL:
+        if isinstance(entry, Symbol) and entry.value and entry.type == REAL and not is_random(entry.value):
             value = lowering.value(entry.value, names)
             if value.op in ("add", "times") and len(subterms(value)) > SHORT:
                 names[entry] = variable(f"let'{len(names)}", "real")

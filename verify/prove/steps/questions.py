@@ -55,7 +55,7 @@ class Questions:
 
     def goal_of(self, check: Need | Obligation) -> Term:
         if isinstance(check, Need):
-            return self.lowering.once(check, self._needs.of, check.term, {})
+            return self.lowering.once(check, self._needs.of_line, check.term)
         return self.lowering.statement(check.statement)
 
     def of(self, check: Need | Obligation, met: Iterable[Need]) -> Question:

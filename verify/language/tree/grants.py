@@ -1,0 +1,87 @@
+"""What a claim takes to exist: its expectations and integrals of unknown distributions and functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.documents.source import Span
+from verify.language.tree.built_ins import Aggregate, built_in
+from verify.language.tree.chance import is_random, surely
+from verify.language.tree.claims import Fact, Scope
+from verify.language.tree.expressions import TRUTH, Binder, Expr, Function, Op, Symbol
+from verify.language.tree.nodes import negation, proposition, same
+from verify.language.tree.substitute import Substitution, free_symbols, unfold_once
+from verify.language.tree.walk import subterms
+
+Around = tuple[Binder | Expr, ...]  # the binders and the conditions that a term stands under
+
+
+def grants(terms: Sequence[Expr], scope: Scope, span: Span) -> list[Fact]:
+    """Those that the scope does not hold yet. Each is under the binders and conditions that its term is under."""
+    if not any(map(_is_granted, subterms(*terms))):
+        return []
+    facts = [entry for entry in scope if isinstance(entry, Fact)]
+    stated = subterms(*terms, *[fact.statement for fact in facts])
+    named = free_symbols(*[part.args[0] for part in stated if part.is_("distributed")])
+    found = [fact for fact in facts if fact.is_granted]
+    before = len(found)
+    for whole, around in (each for term in terms for each in _totals(term, ())):
+        unknowns = {symbol for symbol in free_symbols(whole) if _is_unknown(symbol)}
+        if unknowns - named and unknowns.isdisjoint(each.symbol for each in around if isinstance(each, Binder)):
+            said = _under(around, proposition(built_in("converges"), whole.span, whole))
+            if not any(same(said, fact.statement) for fact in found):
+                found.append(Fact(said, span, is_granted=True))
+    return found[before:]
+
+
+def taken_to_exist(fact: Fact) -> Expr:
+    """The term that a grant is about."""
+    said = fact.statement
+    while not said.is_("converges"):
+        said = said.args[-1]
+    return said.args[0]
+
+
+def _is_granted(term: Expr) -> bool:
+    return isinstance(term.op, Aggregate) and term.op.is_granted
+
+
+def _is_unknown(symbol: Symbol) -> bool:
+    return symbol.value is None and (symbol.is_random or isinstance(symbol.type, Function))
+
+
+def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:
+    """Inner before outer. A `let` has had its own line."""
+    if term.is_("defined", "converges") or not any(map(_is_granted, subterms(term, lets=False))):
+        return
+    inside = (*around, term.binder) if term.binder else around
+    for place, part in enumerate(term.args):
+        yield from _totals(part, (*inside, *_conditions(term, place)))
+    if term.definition:
+        yield from _totals(unfold_once(term), around)
+    if _is_granted(term):
+        yield term, around
+
+
+def _conditions(term: Expr, place: int) -> Sequence[Expr]:
+    """Under which that argument is looked at."""
+    if term.op in (Op.AND, Op.IMPLIES):  # that `E(X) = 0` holds is no condition for the `Var(X)` after it to exist
+        return [
+            part for part in term.args[:place] if term.op is Op.IMPLIES or not any(map(_is_granted, subterms(part)))
+        ]
+    if term.op is Op.OR:
+        return [negation(part) for part in term.args[:place]]
+    if term.op is Op.IF and place:
+        return [term.args[0] if place == 1 else negation(term.args[0])]
+    return term.args[1:] if term.binder and place == 0 else ()
+
+
+def _under(around: Around, said: Expr) -> Expr:
+    for each in reversed(around):
+        if isinstance(each, Binder) and each.symbol in free_symbols(said):
+            inner, binder = Substitution({}).under(replace(each, implicit=False))
+            said = Expr(Op.FORALL, (inner.term(said),), TRUTH, said.span, binder=binder)
+        elif isinstance(each, Expr):
+            said = proposition(Op.IMPLIES, said.span, each, said)
+    return surely(said) if is_random(said) else said
