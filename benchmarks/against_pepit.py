@@ -3,7 +3,8 @@
     python benchmarks/against_pepit.py PYTHON [--repeat N]
 
 PYTHON is an interpreter that has PEPit. Times are processor times, the least of N. "Alone" is a whole process for one
-example. "Among others" is one example in a process that has loaded its solvers on another problem.
+example, by each one's Python call. "Among others" is one example in a process that has loaded its solvers on another
+problem. "Command" is `verify check` with its worker process. The two take turns, so that both meet the same load.
 """
 
 import argparse
@@ -64,17 +65,32 @@ def used_by_children():
     return usage.ru_utime + usage.ru_stime
 
 
+def timed(*command):
+    """Its output and its time. pip compiles PEPit, so a checkout of verify must be free to keep its bytecode too."""
+    before = used_by_children()
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    output = subprocess.run(command, env=environment, text=True, stdout=subprocess.PIPE, check=False).stdout
+    return output, used_by_children() - before
+
+
 def run(python, script, jobs):
     """Whether the last job succeeded, its own time, and that of the process."""
-    before, environment = used_by_children(), {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-    output = subprocess.check_output([python, "-c", script, json.dumps(jobs)], env=environment, text=True)
-    return *json.loads(output.splitlines()[-1]), used_by_children() - before
+    output, whole = timed(python, "-c", script, json.dumps(jobs))
+    return *json.loads(output.splitlines()[-1]), whole
 
 
-def measured(python, script, first, job, repeat):
-    alone = [run(python, script, [job]) for _ in range(repeat)]
-    among_others = [run(python, script, [first, job]) for _ in range(repeat)]
-    return all(each[0] for each in alone), min(each[2] for each in alone), min(each[1] for each in among_others)
+def measured(python, script, first, job):
+    """Whether it succeeded, and its times among others and alone. The first run leaves the files in memory."""
+    among_others, alone = run(python, script, [first, job]), run(python, script, [job])
+    return among_others[0] and alone[0], alone[2], among_others[1]
+
+
+def one_round(python, name, paths):
+    home, values = EXAMPLES[name]
+    agrees, *theirs = measured(python, WITH_PEPIT, FIRST_EXAMPLE, [home, name, values])
+    proved, *ours = measured(sys.executable, WITH_VERIFY, paths["cocoercive"], paths[name])
+    _, command = timed(sys.executable, "-m", "verify", "check", paths[name], "--no-cache", "--jobs", "1")
+    return agrees, proved, *theirs, *ours, command
 
 
 def claim_files(folder):
@@ -93,20 +109,25 @@ def main():
     parser.add_argument("python")
     parser.add_argument("--repeat", type=int, default=3)
     args = parser.parse_args()
-    print("| example | PEPit agrees | proved | alone: PEPit | verify | ratio | among others: PEPit | verify | ratio |")
-    print("|---" * 9 + "|")
+    columns = "alone: PEPit | verify | ratio | command | ratio | among others: PEPit | verify | ratio"
+    print(f"| example | PEPit agrees | proved | {columns} |\n" + "|---" * 11 + "|")
     ratios, all_proved = [], True
     with tempfile.TemporaryDirectory() as folder:
         paths = claim_files(Path(folder))
-        for name, (home, values) in EXAMPLES.items():
-            agrees, *theirs = measured(args.python, WITH_PEPIT, FIRST_EXAMPLE, [home, name, values], args.repeat)
-            proved, *ours = measured(sys.executable, WITH_VERIFY, paths["cocoercive"], paths[name], args.repeat)
-            ratios.append([a / b for a, b in zip(theirs, ours, strict=True)])
-            times = " | ".join(f"{a:.2f} s | {b:.2f} s | {a / b:.2f}" for a, b in zip(theirs, ours, strict=True))
-            print(f"| `{name}` | {'yes' if agrees else 'no'} | {'yes' if proved else 'no'} | {times} |", flush=True)
+        for name in EXAMPLES:
+            rounds = [one_round(args.python, name, paths) for _ in range(args.repeat)]
+            agrees, proved, theirs, theirs_loaded, ours, ours_loaded, command = map(min, zip(*rounds, strict=True))
+            ratios.append([theirs / ours, theirs / command, theirs_loaded / ours_loaded])
+            times = [
+                f"{theirs:.2f} s | {ours:.2f} s",
+                f"{command:.2f} s",
+                f"{theirs_loaded:.3f} s | {ours_loaded:.2f} s",
+            ]
+            cells = " | ".join(f"{each} | {ratio:.2f}" for each, ratio in zip(times, ratios[-1], strict=True))
+            print(f"| `{name}` | {'yes' if agrees else 'no'} | {'yes' if proved else 'no'} | {cells} |", flush=True)
             all_proved &= proved
-    alone, among_others = map(geometric_mean, zip(*ratios, strict=True))
-    print(f"| geometric mean | | | | | {alone:.2f} | | | {among_others:.2f} |")
+    alone, command, among_others = map(geometric_mean, zip(*ratios, strict=True))
+    print(f"| geometric mean | | | | | {alone:.2f} | | {command:.2f} | | | {among_others:.2f} |")
     return int(not all_proved)
 
 

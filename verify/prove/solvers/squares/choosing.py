@@ -11,6 +11,7 @@ from verify.fuel import Fuel
 from verify.prove.solvers.squares.floats import Point, Program, points_in, value_at
 from verify.prove.solvers.squares.problem import Certificate, Problem
 from verify.prove.solvers.squares.units import point_in, units_of
+from verify.prove.solvers.squares.weights import weighted
 
 WANTED_POINTS = 60
 MOST_TRIED = 5  # points; each guess is a program at each
@@ -41,8 +42,6 @@ def _certificates(problem: Problem, fuel: Fuel) -> Iterator[Certificate]:
         if (solution := programs[-1].solve()) is None:
             return
         used.append(abs(solution.shares) > UNUSED)
-
-    from verify.prove.solvers.squares.weights import weighted  # sympy is slow to load, and most problems end above
 
     seen = []
     for count in dict.fromkeys([len(programs), 1]) if programs else ():

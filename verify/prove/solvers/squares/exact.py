@@ -1,4 +1,4 @@
-"""Quotients of polynomials in the parameters, by sympy, and a quadratic form over them as a sum of squares."""
+"""Quotients of polynomials in the parameters, with their price, and a quadratic form over them as a sum of squares."""
 
 from __future__ import annotations
 
@@ -6,48 +6,45 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import prod
-from typing import Any
-
-from sympy.polys.domains import ZZ
-from sympy.polys.fields import field
 
 from verify.fuel import Fuel
 from verify.prove.solvers.squares.floats import Point, value_at
+from verify.prove.solvers.squares.polynomials import Terms, cofactors, factors, leading_sign, scaled, times
 from verify.prove.solvers.squares.problem import Certificate, Factor, Polynomial, Problem, Unknown, Weight
+from verify.prove.solvers.squares.quotients import Quotient
 from verify.prove.solvers.squares.units import Unit
 
-Quotient = Any  # an element of sympy's field
 STEPS_FOR_A_PRODUCT = 12  # of two terms, with its share in cancelling
 STEPS_FOR_FACTORING = 60  # for each pair of terms
 
 
 def cost(quotient: Quotient) -> int:
-    return len(quotient.numer) + len(quotient.denom)
+    return len(quotient.above) + len(quotient.below)
 
 
 def quotient_at(quotient: Quotient, point: Point) -> float:
-    below = value_at(quotient.denom, point)
-    return value_at(quotient.numer, point) / below if below else float("nan")
+    below = value_at(quotient.below, point)
+    return value_at(quotient.above, point) / below if below else float("nan")
 
 
 class Field:
     def __init__(self, parameters: int, fuel: Fuel) -> None:
-        self._field, *self._parameters = field([f"p{place}" for place in range(parameters)], ZZ)
-        self.zero, self.one, self._fuel = self._field.zero, self._field.one, fuel
-        self._factored: dict[Any, tuple[int, list[tuple[Any, int]]]] = {}
+        self._parameters, self._fuel, self._unit = parameters, fuel, {(0,) * parameters: 1}
+        self.zero, self.one = Quotient({}, self._unit), Quotient(self._unit, self._unit)
+        self._factored: dict[Factor, tuple[int, list[tuple[Terms, int]]]] = {}
 
     def spend(self, products: int) -> None:
         self._fuel.spend(STEPS_FOR_A_PRODUCT * products)
 
     def of(self, polynomial: Polynomial) -> Quotient:
-        ring, below = self._field.ring, prod({each.denominator for each in polynomial.values()})
+        below = prod({each.denominator for each in polynomial.values()})
         self.spend(len(polynomial))
-        return self._field.new(ring.from_dict({m: int(c * below) for m, c in polynomial.items() if c}), ring(below))
+        return Quotient.of({m: int(c * below) for m, c in polynomial.items() if c}, scaled(self._unit, below))
 
     def in_any_units(self, weight: Quotient, row: int, units: Sequence[Unit]) -> Quotient:
         """A row's weight, from the one that serves where each unit is 1."""
 
-        def restored(polynomial: Any, divisor: Sequence[int]) -> Quotient:
+        def restored(polynomial: Terms, divisor: Sequence[int]) -> Quotient:
             terms = {}
             for powers, coefficient in polynomial.items():
                 own = list(powers)
@@ -60,7 +57,7 @@ class Field:
 
         if not units or not weight:
             return weight
-        return restored(weight.numer, [unit.of_rows[row] for unit in units]) / restored(weight.denom, [0] * len(units))
+        return restored(weight.above, [unit.of_rows[row] for unit in units]) / restored(weight.below, [0] * len(units))
 
     def certificate(self, problem: Problem, weights: Mapping[int, Quotient], point: Point) -> Certificate | None:
         """If these weights leave a sum of squares whose own weights are positive at the point."""
@@ -96,33 +93,38 @@ class Field:
             ]
             self.spend(sum(cost(pivot) * cost(each) for pivot, line in lines for each in line.values()))
             # Where a denominator vanishes, a case of its own is needed.
-            pivot, line = min(lines, key=lambda way: (max(len(e.denom) for e in way[1].values()), cost(way[0])))
+            pivot, line = min(lines, key=lambda way: (max(len(e.below) for e in way[1].values()), cost(way[0])))
             for a, b in [(a, b) for a in line for b in line if a <= b]:
                 self.spend(cost(pivot) * (cost(line[a]) + cost(line[b])))
                 form[a, b] = form.get((a, b), self.zero) - pivot * line[a] * line[b]
             form = {pair: each for pair, each in form.items() if each}
-            below = self._field.new(reduce(lambda a, b: a.lcm(b), [each.denom for each in line.values()]))
-            vector: dict[int, Polynomial] = {a: _terms((each * below).numer) for a, each in line.items()}
-            squares.append((pivot / below**2, vector))
+            below = Quotient.of(reduce(_common_multiple, [each.below for each in line.values()]), self._unit)
+            vector: dict[int, Polynomial] = {a: (each * below).above for a, each in line.items()}
+            squares.append((pivot / (below * below), vector))
         return squares
 
     def _factors(self, quotient: Quotient, point: Point) -> Weight:
-        number, factors = Fraction(1), dict[Factor, int]()
-        for polynomial, way in ((quotient.numer, 1), (quotient.denom, -1)):
-            if polynomial not in self._factored:
+        number, found = Fraction(1), dict[Factor, int]()
+        for polynomial, way in ((quotient.above, 1), (quotient.below, -1)):
+            if (key := _in_order(polynomial)) not in self._factored:
                 self._fuel.spend(STEPS_FOR_FACTORING * len(polynomial) ** 2)
-                self._factored[polynomial] = (polynomial.LC, []) if polynomial.is_ground else polynomial.factor_list()
-            content, parts = self._factored[polynomial]
-            number *= Fraction(int(content)) ** way
+                self._factored[key] = factors(polynomial)
+            content, parts = self._factored[key]
+            number *= Fraction(content) ** way
             for part, exponent in parts:
                 sign = 1 if value_at(part, point) > 0 else -1
                 number *= sign**exponent
-                factors[tuple(sorted(_terms(sign * part).items()))] = way * exponent
-        return Weight(number, dict(sorted(factors.items())))
+                found[_in_order(scaled(part, sign))] = way * exponent
+        return Weight(number, dict(sorted(found.items())))
 
 
-def _terms(polynomial: Any) -> dict[tuple[int, ...], int]:
-    return {powers: int(coefficient) for powers, coefficient in polynomial.items()}
+def _in_order(polynomial: Terms) -> Factor:
+    return tuple(sorted(polynomial.items()))
+
+
+def _common_multiple(first: Terms, second: Terms) -> Terms:
+    multiple = times(first, cofactors(first, second)[2])
+    return scaled(multiple, leading_sign(multiple))
 
 
 def _cleared(weights: Sequence[Weight]) -> list[Weight]:

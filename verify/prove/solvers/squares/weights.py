@@ -15,10 +15,11 @@ from math import floor, log2
 import numpy as np
 
 from verify.fuel import Fuel
-from verify.prove.solvers.squares.exact import Field, Quotient, cost, quotient_at
+from verify.prove.solvers.squares.exact import Field, cost, quotient_at
 from verify.prove.solvers.squares.floats import Floats, Point, Program, Solution
 from verify.prove.solvers.squares.linear import Equations
 from verify.prove.solvers.squares.problem import Certificate, Problem, Unknown
+from verify.prove.solvers.squares.quotients import Quotient
 from verify.prove.solvers.squares.recognising import formula_for, in_echelon_form, null_vectors
 from verify.prove.solvers.squares.units import point_in, problem_in, units_of
 
