@@ -321,7 +321,7 @@ def _over_a_set(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: S
         return combine(parts)
     if op == "surely":
         return _surely(bound[0], inner[0])
-    return _close(op, "real" if own.family == "extreme" else "bool", bound, inner)
+    return _close(op, "bool" if own.family == "statement" else "real", bound, inner)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -15,10 +15,10 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
 
-from verify.kernel import algebra, families, rules, theorem
+from verify.kernel import algebra, families, limits, rules, theorem
 from verify.kernel.binders import built, built_binder
 from verify.kernel.query import SolverCall
-from verify.kernel.terms import Range, Rational, Rejected, Sort, Term, existing, variable
+from verify.kernel.terms import Rational, Rejected, Sort, Term, existing, variable
 from verify.kernel.theorem import Theorem
 
 Line: TypeAlias = list[Any]
@@ -26,7 +26,7 @@ Decide = Callable[[Term, Sequence[Theorem], SolverCall], Theorem | None]
 
 RULES: dict[str, Callable[..., Theorem | None]] = {
     name: rule
-    for module in (theorem, rules, families, algebra)
+    for module in (theorem, rules, limits, families, algebra)
     for name, rule in vars(module).items()
     if name[0] != "_" and getattr(rule, "__annotations__", {}).get("return") in ("Theorem", "Theorem | None")
 }
@@ -103,11 +103,11 @@ class Replay:
         if op == "variable":
             return variable(_exactly(str, given[1]), sort)
         parts, weights, binding, ends = [*given[1:], *[_NOTHING] * 4][:4]
-        args, bound, limits = [tuple([self._item(Term, n, number) for n in each]) for each in (parts, binding, ends)]
+        args, bound, within = [tuple([self._item(Term, n, number) for n in each]) for each in (parts, binding, ends)]
         numbers = tuple(map(_rational, weights))
-        if known := existing(op, sort, args, numbers, "", bound, limits):
+        if known := existing(op, sort, args, numbers, "", bound, within):
             return known
-        return built_binder(op, bound, args, limits) if bound else built(op, args, numbers)
+        return built_binder(op, bound, args, within) if bound else built(op, args, numbers)
 
 
 _Reader = Callable[[Replay, Any, int], Any]
@@ -142,7 +142,7 @@ def _reader(kind: Any) -> _Reader:
     if origin is Mapping:
         pairs = _reader(Sequence[tuple[inner]])  # type: ignore[valid-type]
         return lambda replay, value, before: dict(pairs(replay, value, before))
-    if origin is tuple or kind in (Range, SolverCall):
+    if origin is tuple or kind is SolverCall or hasattr(kind, "_fields"):
         fields = [_reader(each) for each in inner or get_type_hints(kind).values()]
         make = (lambda *parts: parts) if inner else kind
         return lambda replay, value, before: make(*[f(replay, v, before) for f, v in zip(fields, value, strict=True)])

@@ -40,10 +40,10 @@ class Binder:
     """Its parts are a body, and then what says where the bound variables run.
 
     A "total" is linear in its body. Where it does not converge, it is some linear extension of the one that does.
-    An "extreme" is the least upper bound where there is one. A "statement" is known by its rules alone.
+    An "extreme" is the least upper bound where there is one. A "limit" or "statement" is known by its rules alone.
     """
 
-    family: Literal["total", "extreme", "statement"]
+    family: Literal["total", "extreme", "limit", "statement"]
     domain: Literal["range", "set"]
     takes: tuple[Sort | None, ...] = ()  # the sorts of its parts, over a set. None is a number or an array
     is_a_mean: bool = False  # the total of 1 is 1

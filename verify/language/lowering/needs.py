@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from verify.kernel import calculus
 from verify.kernel.binders import for_each, forall, substitute
-from verify.kernel.formulas import TRUE, both, implies, negate, within
+from verify.kernel.formulas import TRUE, at_least, both, implies, negate, within
 from verify.kernel.outcomes import surely
 from verify.kernel.terms import Term
 from verify.language.lowering.terms import Env, Lowering
 from verify.language.tree.built_ins import Aggregate
 from verify.language.tree.chance import event_of, is_over_outcomes, is_random, operands
-from verify.language.tree.expressions import Binder, Expr, Op
+from verify.language.tree.endless import is_endless
+from verify.language.tree.expressions import Binder, Expr, Indexed, Op
 from verify.language.tree.needs import own_need
 from verify.language.tree.walk import binder_of, is_index, outside, written_sizes
 
@@ -73,6 +74,9 @@ class Needs:
         if is_index(binder) and expr.op not in (Op.FORALL, Op.EXISTS, Op.FUN, Op.SUCH_THAT):
             each, inner = lower.range_of(expr, env)
             throughout = for_each([each], self._of_member(expr, inner, lets))
+        elif binder.domain and binder.domain.is_("nearing"):
+            bound, _, inner = lower.bind(binder, env)
+            throughout = lower.at(binder.domain, env, [bound, self._of_member(expr, inner, lets)])
         else:
             bound, premise, inner = lower.bind(binder, env)
             throughout = forall(bound, implies(premise, self._of_member(expr, inner, lets)))
@@ -96,6 +100,8 @@ class Needs:
         if need := own_need(expr):
             return lower.at(need, env)
         match expr.op:
+            case Op.INDEX if isinstance(args[0].type, Indexed) and is_endless(args[0].type):
+                return at_least(lower.at(args[1], env), lower.at(args[0].type.low, env))
             case Op.INDEX:
                 places = zip(lower.axes(args[0].type, env), args[1:], strict=False)
                 return within(axis._replace(variable=lower.at(index, env)) for axis, index in places)

@@ -19,6 +19,7 @@ from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import Operator, built_in, built_ins
 from verify.language.tree.chance import OUTCOME, is_over_outcomes, is_random
 from verify.language.tree.claims import Entry, Fact, Scope
+from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import (
     INTEGER,
     Binder,
@@ -175,7 +176,7 @@ class Lowering:
         return [Range(self.fresh("int"), ONE, self.at(size, env)) for size in sizes]
 
     def note_vector(self, value: Term, type_: Type, env: Env) -> None:
-        if axes := self.axes(type_, env):
+        if not is_endless(type_) and (axes := self.axes(type_, env)):
             self.written_vectors[over("array", axes, apply(value, indices(axes)))] = None
 
     def bind(self, binder: Binder, env: Env, value: Term | None = None) -> tuple[Term, Term, Env]:
@@ -347,6 +348,10 @@ class Lowering:
         if isinstance(type_, Function):
             point = self.fresh(sort_of(type_.argument))
             return forall(point, self._everywhere(type_.result, env, lambda at: statement([point, *at])))
+        if isinstance(type_, Indexed) and is_endless(type_):
+            index = self.fresh("int")
+            said = self._everywhere(type_.element, env, lambda at: statement([index, *at]))
+            return forall(index, implies(at_least(index, self.at(type_.low, env)), said))
         axes = self.axes(type_, env)
         return for_each(axes, statement(indices(axes)))
 

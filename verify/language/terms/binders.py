@@ -11,6 +11,7 @@ from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import Value, fitted, said, widened
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.chance import is_random, surely
+from verify.language.tree.endless import ends_of, indices_between
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
 from verify.language.tree.nodes import integer_range, literal, proposition, quantified
 from verify.language.tree.printing import brief
@@ -36,6 +37,8 @@ def bind_ranges(bindings: Sequence[Binding], context: Context, term: Elaborate) 
 
     def written_out(node: Node, context: Context, expected: Type | None = None) -> Expr:
         domain = term(node, context)
+        if domain.op is Op.AT_LEAST and node.kind == "range":
+            raise SourceError(domain.span, "only a `sum` runs to `infinity`: write `lim(… for n in Nat -> infinity)`")
         if (opened := _as_a_range(domain)) is None:
             raise SourceError(domain.span, f"`for` takes a range, not `{brief(domain)}`: write `for i in 1..k`")
         return opened
@@ -120,7 +123,7 @@ def plain(binders: Sequence[Binder]) -> None:
 
 def _indices(declared: Declared, context: Context, term: Elaborate) -> Expr | None:
     indices = term(declared.indices, context) if declared.indices else None
-    if indices and indices.op is not Op.RANGE:
+    if indices and indices.op not in (Op.RANGE, Op.AT_LEAST):
         raise _no_family(declared.name, indices)
     return indices
 
@@ -139,7 +142,7 @@ def function_binder(name: str, span: Span, spaces: Sequence[Expr], indices: Expr
     """`spaces` has that of each argument, and then that of the values."""
     first, *others, type_ = map(_whole_space, spaces)
     if indices:
-        type_ = Indexed(indices.args[0], indices.args[1], type_)
+        type_ = Indexed(*ends_of(indices), type_)
     for argument in reversed(others):
         type_ = Function(argument, type_)
     return Binder(Symbol(name, Function(first, type_, is_family=indices is not None), span))
@@ -192,7 +195,7 @@ def _member_binder(
         element = widened(element)
     if indices and not isinstance(element, Value):
         raise _no_family(name, indices)
-    type_ = Indexed(indices.args[0], indices.args[1], element) if indices else element
+    type_ = Indexed(*ends_of(indices), element) if indices else element
     symbol = Symbol(name, type_, span, is_random=at_random)
     if domain.op is Op.EVERYTHING:
         return Binder(symbol)
@@ -200,7 +203,7 @@ def _member_binder(
         return member_of(symbol, domain)
     index = Symbol("i", INTEGER, span)
     member = Expr(Op.INDEX, (mention(symbol, span), mention(index, span)), element, span)
-    over = member_of(index, integer_range(type_.low, type_.high, span))
+    over = member_of(index, indices_between(type_.low, type_.high, span))
     premise = quantified(Op.FORALL, [over], proposition(Op.MEMBER, span, member, domain), span)
     return Binder(symbol, domain, memberwise=True, premise=premise)
 

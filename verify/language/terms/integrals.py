@@ -9,7 +9,8 @@ from verify.language.terms.calls import with_a_for
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import fitted
 from verify.language.tree.built_ins import built_in
-from verify.language.tree.expressions import REAL, Binder, Expr, Op, SetOf, Symbol
+from verify.language.tree.endless import infinity as infinity
+from verify.language.tree.expressions import REAL, Binder, Expr, SetOf, Symbol
 
 
 def integral(node: Node, context: Context, term: Elaborate) -> Expr:
@@ -31,11 +32,6 @@ def integral(node: Node, context: Context, term: Elaborate) -> Expr:
 
 def between(name: str, span: Span, low: Expr, high: Expr) -> Binder:
     return member_of(Symbol(name, REAL, span), Expr(built_in("between"), (low, high), SetOf(REAL), span))
-
-
-def infinity(span: Span, way: int = 1) -> Expr:
-    endless = Expr(built_in("infinity"), (), REAL, span)
-    return endless if way > 0 else Expr(Op.NEGATE, (endless,), REAL, span)
 
 
 def end(node: Node, context: Context, term: Elaborate) -> Expr:

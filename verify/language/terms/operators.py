@@ -23,6 +23,7 @@ from verify.language.terms.shapes import (
 )
 from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import built_in
+from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import (
     INTEGER,
     REAL,
@@ -54,6 +55,12 @@ def value(expr: Expr, place: str) -> Expr:
             expr.span, f"{place} takes numbers, vectors or matrices, but {said(expr)}{advice(expr.type, REAL)}"
         )
     return expr
+
+
+def finite_value(expr: Expr, place: str) -> Expr:
+    if is_endless(expr.type):
+        raise SourceError(expr.span, f"{place} takes no sequence, but {said(expr)}: write `x[k]` for a member")
+    return value(expr, place)
 
 
 def square(expr: Expr, place: str, context: Context) -> Matrix:

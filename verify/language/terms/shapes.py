@@ -8,6 +8,7 @@ from typing import TypeGuard
 
 from verify.documents.source import SourceError, Span
 from verify.language.terms.context import Context
+from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import (
     INTEGER,
     REAL,
@@ -35,7 +36,7 @@ Value = Number | Array
 
 
 def holds_numbers(type_: Type) -> TypeGuard[Indexed]:
-    return isinstance(type_, Indexed) and isinstance(type_.element, Number)
+    return isinstance(type_, Indexed) and isinstance(type_.element, Number) and not is_endless(type_)
 
 
 def is_vector(type_: Type, context: Context) -> TypeGuard[Indexed]:
@@ -54,9 +55,9 @@ def size_pairs(left: Type, right: Type) -> list[tuple[Expr, Expr]] | None:
     match left, right:
         case (Number(), Number()) | (Truth(), Truth()):
             return []
-        case Indexed() as a, Indexed() as b:
-            inner = size_pairs(a.element, b.element)
-            return None if inner is None else [(a.low, b.low), (a.high, b.high), *inner]
+        case Indexed() as a, Indexed() as b if is_endless(a) == is_endless(b):
+            inner, last = size_pairs(a.element, b.element), [] if is_endless(a) else [(a.high, b.high)]
+            return None if inner is None else [(a.low, b.low), *last, *inner]
         case Row(size), Row(other):
             return [(size, other)]
         case Matrix() as m, Matrix() as n:
@@ -205,7 +206,7 @@ def describe(type_: Type) -> str:
             return "a statement"
         case Number(integer):
             return "an integer" if integer else "a real number"
-        case Indexed(Expr(number=1), _, Number()):
+        case Indexed(Expr(number=1), _, Number()) if not is_endless(type_):
             return f"a vector in {show_type(type_)}"
         case Indexed() | SetOf():
             return f"a {show_type(type_)}"
@@ -229,6 +230,8 @@ def advice(left: Type, right: Type) -> str:
             return f": use one size, or first assume `{brief(a)} = {brief(b)}`"
     kinds = {type(left), type(right)}
     families = [type_ for type_ in (left, right) if isinstance(type_, Indexed) and not holds_numbers(type_)]
+    if is_endless(left) or is_endless(right):
+        return ": a sequence is no vector, so write `x[k]` for a member, or `sum(… for k in 0..infinity)`"
     if kinds == {Row, Indexed}:
         return ": a `^T` is missing, or one too many"
     if Truth in kinds:

@@ -14,9 +14,11 @@ from verify.language.terms.calls import called, check_shape_is_fixed, function, 
 from verify.language.terms.conditioning import NO_CONDITION
 from verify.language.terms.context import Context
 from verify.language.terms.integrals import integral
+from verify.language.terms.limits import over_no_end, runs_to_infinity
 from verify.language.terms.matching import is_pliant
 from verify.language.terms.shapes import Value, fitted, is_vector, said, unified
 from verify.language.tree.built_ins import by_word
+from verify.language.tree.endless import indices_between, infinity
 from verify.language.tree.expressions import INTEGER, Expr, Indexed, Matrix, Number, Op, SetOf, Truth, Type
 from verify.language.tree.nodes import from_one, integer_range, joined, literal, negation, proposition, quantified
 
@@ -124,7 +126,7 @@ def _inner(node: Node, context: Context) -> Expr:
 
 
 def _members(node: Node, what: str, context: Context) -> tuple[tuple[Expr, ...], Type]:
-    members = [operators.value(member, what) for member in _children(node, context)]
+    members = [operators.finite_value(member, what) for member in _children(node, context)]
     return unified(members, [member.span for member in members[1:]], f"the members of {what} need", context)
 
 
@@ -142,6 +144,9 @@ def _listed(node: Node, context: Context) -> Expr:
 
 
 def _range(node: Node, context: Context) -> Expr:
+    if context.is_built_in(node.children[1], "infinity"):
+        start = fitted(term(node.children[0], context), INTEGER, context, "the start of a range")
+        return indices_between(start, infinity(node.span), node.span)
     low, high = (fitted(end, INTEGER, context, "the end of a range") for end in _children(node, context))
     return integer_range(low, high, node.span)
 
@@ -154,8 +159,10 @@ def _such_that(node: Node, context: Context) -> Expr:
 
 
 def _build(node: Node, context: Context) -> Expr:
+    if runs_to_infinity(node, context):
+        return over_no_end(node, context, term)
     (binder,), inner = bind_ranges(node.binders, context, term)
-    body = operators.value(term(node.children[0], inner), "a list")
+    body = operators.finite_value(term(node.children[0], inner), "a list")
     check_shape_is_fixed(binder, body)
     low, high = binder.domain.args if binder.domain else ()
     return Expr(Op.BUILD, (body,), Indexed(low, high, body.type), node.span, binder=binder)
@@ -164,6 +171,8 @@ def _build(node: Node, context: Context) -> Expr:
 def _over(node: Node, context: Context) -> Expr:
     if node.text == "integral":
         return integral(node, context, term)
+    if node.text == "lim" or (node.text == "sum" and runs_to_infinity(node, context)):
+        return over_no_end(node, context, term)
     if node.text not in by_word(binds=True):
         raise SourceError(node.span, f"`{node.text}` with a `for` is not read")
     operator = by_word(binds=True)[node.text]

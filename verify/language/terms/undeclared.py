@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from verify.documents.source import SourceError, Span
+from verify.documents.source import Span
 from verify.language.syntax.surface import Binding, Node, Statement
 from verify.language.terms.binders import member_of
 from verify.language.terms.context import Context
@@ -49,8 +49,7 @@ def implicit_sizes(lines: Iterable[Statement], context: Context) -> list[Binder]
             declared.add(assignment.name.text)
         if line.term:
             finder.term(line.term, declared)
-    if endless := finder.found.get("infinity"):
-        raise SourceError(endless, "a range that ends at `infinity` is not read: state it up to any n, as in `0..n`")
+    finder.found.pop("infinity", None)
     return [size_binder(name, span) for name, span in finder.found.items()]
 
 

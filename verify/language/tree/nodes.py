@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from verify.documents.source import Span
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import (
     INTEGER,
     REAL,
@@ -80,7 +81,12 @@ def depth_of(type_: Type) -> int:
 
 def is_plain_vector(type_: Type) -> bool:
     """Numbers whose indices start at a written 1. `shapes.is_vector` also reasons from what is known."""
-    return isinstance(type_, Indexed) and type_.low.number == 1 and isinstance(type_.element, Number)
+    return (
+        isinstance(type_, Indexed)
+        and type_.low.number == 1
+        and isinstance(type_.element, Number)
+        and not is_endless(type_)
+    )
 
 
 def is_square(type_: Type) -> bool:

@@ -10,6 +10,7 @@ from itertools import count, pairwise
 from verify.language.tree.applications import application_of, signature_of
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.chance import as_written
+from verify.language.tree.endless import start_of
 from verify.language.tree.expressions import (
     Binder,
     Expr,
@@ -104,7 +105,7 @@ class Printer:
         match type_:
             case Number(integer):
                 return "Int" if integer else "Real"
-            case Indexed(Expr(number=1), high, Number() as element):
+            case Indexed(_, high, element) if is_plain_vector(type_):
                 return f"{self.type(element)}^{self.term(high, Level.ATOM)}"
             case Indexed(low, high, element):
                 return f"family [{self._range(low, high)}] of {self.type(element)}"
@@ -145,6 +146,8 @@ class Printer:
             name, type_ = f"{name}[{self._range(type_.low, type_.high)}]", type_.element
         if binder.domain and binder.domain.is_("between"):
             return f"{name} from {' to '.join([self.term(end, Level.SUM) for end in binder.domain.args])}"
+        if binder.domain and binder.domain.is_("nearing"):
+            return f"{name} in {' -> '.join([self.term(part, Level.RANGE) for part in binder.domain.args])}"
         space = self.term(binder.domain, Level.RANGE) if binder.domain else self._space(type_)
         return f"{name} in {f'Random({space})' if binder.symbol.is_random else space}"
 
@@ -177,7 +180,9 @@ class Printer:
         head, body = ", ".join(heads), self.term(inner.args[0])
         if op is Op.SUCH_THAT:
             return Level.ATOM, f"{{{head} | {body}}}"
-        if op is Op.BUILD:
+        if expr.is_("series", "sequence"):
+            head = f"{names[0]} in {self.term(start_of(expr), Level.SUM)}..infinity"
+        if expr.is_(Op.BUILD, "sequence"):
             return Level.ATOM, f"[{body} for {head}]"
         if isinstance(op, Operator):
             filters = "".join([f" if {self.term(condition)}" for condition in inner.args[1:]])
@@ -228,6 +233,10 @@ class Printer:
                 return Level.POWER, f"{self.term(operand, Level.ATOM)}^T"
             case Expr(Op.RANGE, (low, high)):
                 return Level.RANGE, self._range(low, high)
+            case Expr(Op.AT_LEAST, (start,)) if start.number != 0:
+                return Level.RANGE, f"{self.term(start, Level.SUM)}..infinity"
+            case Expr(Op.AT_LEAST):
+                return Level.ATOM, "Nat"
             case Expr(Op.EVERYTHING, type=SetOf(element)):
                 return Level.ATOM if isinstance(element, Number) else Level.POWER, self._space(element)
         return Level.ATOM, self._atom(expr)
@@ -252,8 +261,6 @@ class Printer:
                 return f"[{self._list(members)}]"
             case Expr(Op.LISTED, members):
                 return f"{{{self._list(members)}}}"
-            case Expr(Op.AT_LEAST, (start,)):
-                return "Nat" if start.number == 0 else f"{{size in Int | size >= {self.term(start)}}}"
             case Expr(Operator(), (*operands, last)) if last.is_("given"):
                 return f"{_word(expr)}({self._list(operands)} | {self._list(last.args)})"
         args = expr.args or tuple(written_sizes(expr)[-1:])

@@ -1,0 +1,1 @@
+"""Sequences, series and limits."""

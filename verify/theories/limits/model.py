@@ -1,0 +1,17 @@
+"""The values of limits, series and sequences."""
+
+from __future__ import annotations
+
+from typing import NoReturn
+
+from verify.refute.evaluation.models import Model, jumps, never
+from verify.refute.numbers.limits import Undecided
+
+
+def _undecided(*_: object) -> NoReturn:
+    raise Undecided("it is not evaluated")
+
+
+MODELS = dict.fromkeys(
+    ("lim", "series", "sequence", "nearing"), Model(value=_undecided, is_plainly_defined=never, smoothness=jumps)
+)
