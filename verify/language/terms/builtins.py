@@ -10,7 +10,7 @@ from verify.language.terms.context import Context
 from verify.language.terms.derivatives import DERIVATIVES
 from verify.language.terms.entrywise import on_each_entry
 from verify.language.terms.shapes import said
-from verify.language.tree.built_ins import by_call, by_word
+from verify.language.tree.built_ins import Distribution, by_call, by_word
 from verify.language.tree.expressions import Expr, Matrix, Number, Op, SetOf
 from verify.language.tree.nodes import at_least
 
@@ -36,6 +36,8 @@ def built_in_call(name: str, args: Sequence[Expr], span: Span, context: Context,
     if name in DERIVATIVES and len(args) == 2:
         return DERIVATIVES[name](args[0], args[1], span, context)
     operator = by_call().get((name, len(args), to_infinity)) or by_word().get(name)
+    if isinstance(operator, Distribution):
+        raise SourceError(span, f"`{operator.form}` is a distribution: put it after `~`, or write `density(D, x)`")
     over = by_word(binds=True).get(name)
     if operator and over and len(args) > 2:  # what can run over a range can take any number
         halves = [args[: (len(args) + 1) // 2], args[(len(args) + 1) // 2 :]]

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from verify.documents.source import SourceError
 from verify.language.syntax.surface import Kind, Node
-from verify.language.terms import operators
+from verify.language.terms import distributions, operators
 from verify.language.terms.binders import bind, bind_for, bind_ranges, plain
 from verify.language.terms.builtins import built_in_call
 from verify.language.terms.calls import called, check_shape_is_fixed, function, named, with_a_for
@@ -27,6 +27,8 @@ def term(node: Node, context: Context, expected: Type | None = None) -> Expr:
     """`expected` only supplies sizes that a name or a call leaves open. The caller still checks the type."""
     if node.kind == "name":
         return named(node, context, expected, term)
+    if node.kind == "call" and distributions.takes_distributions(node, context):
+        return distributions.read_call(node, context, term)
     if node.kind == "call":
         return called(node, context, expected, term)
     return _RULES[node.kind](node, context)
@@ -169,6 +171,8 @@ def _build(node: Node, context: Context) -> Expr:
 
 
 def _over(node: Node, context: Context) -> Expr:
+    if node.binders[0].form == "drawn":
+        return distributions.read_mean(node, context, term)
     if node.text == "integral":
         return integral(node, context, term)
     if node.text == "lim" or (node.text == "sum" and runs_to_infinity(node, context)):
@@ -201,6 +205,8 @@ def _if(node: Node, context: Context) -> Expr:
 
 
 def _relation(node: Node, context: Context) -> Expr:
+    if node.operators[0].text == "~":
+        return distributions.read_distributed(node, context, term)
     first, second = node.children[:2]
     if node.operators[0].text != "in" and is_pliant(first, context) and not is_pliant(second, context):
         right = term(second, context)

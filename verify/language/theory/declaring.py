@@ -58,10 +58,7 @@ class Signature:
         self.form = f"{self.name}({', '.join(name for name, _ in pairs)})" if pairs else self.name
 
     def typed(self, text: str, arguments: Sequence[Expr]) -> Expr:
-        read = _definition(self.binders, text)
-        return substitute(
-            read.body, {binder.symbol: each for binder, each in zip(read.binders, arguments, strict=True)}
-        )
+        return written_out(self.binders, text, arguments)
 
     def lowered(self, text: str) -> Callable[..., Term]:
         """The text as a function of the kernel's terms."""
@@ -83,6 +80,12 @@ def _definition(binders: str, text: str) -> Definition:
     if not isinstance(read, Definition):
         raise Incomplete(f"`{text}` is no term")
     return read
+
+
+def written_out(binders: str, text: str, arguments: Sequence[Expr]) -> Expr:
+    """A term in the language, at arguments for its sizes and then its binders."""
+    read = _definition(binders, text)
+    return substitute(read.body, {binder.symbol: each for binder, each in zip(read.binders, arguments, strict=True)})
 
 
 def on_numbers(
@@ -147,10 +150,10 @@ def defined_by(binders: str, text: str, arguments: Sequence[Expr]) -> Expr:
     return Expr(Op.CALL, tuple(arguments), TRUTH, arguments[-1].span, definition=_definition(binders, text))
 
 
-def new_entries(name: str, takes: tuple[Sort, ...]) -> None:
-    """Gives the kernel the entries of a vector that only laws describe. Nothing is known of its regularity."""
+def new_entries(name: str, takes: tuple[Sort, ...], gives: Sort = "real") -> None:
+    """Gives the kernel a number, or a vector by entries, that only laws describe. Nothing is known of its regularity."""
     nowhere = {"continuous": lambda *_: FALSE, "differentiable": lambda *_: FALSE}
-    declare(FUNCTIONS, name, Function(takes=takes, gives="real", exactly=never_exact, slope=lambda *_: ZERO, **nowhere))
+    declare(FUNCTIONS, name, Function(takes=takes, gives=gives, exactly=never_exact, slope=lambda *_: ZERO, **nowhere))
 
 
 def new_extreme(name: str) -> None:

@@ -22,6 +22,7 @@ Layout = Literal[
     "table",
     "large",
     "ordered",
+    "related",
     "slice",
 ]
 
@@ -87,6 +88,11 @@ class Aggregate(Operator):
         Callable[..., Any] | None
     )  # (lowering, term, environment) -> the kernel's statement, where that is a need
     is_granted: bool  # in a claim about unknown distributions or functions, it is taken to converge
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Distribution(Operator):
+    """A named one. As a set it is its support, and it stands only where `terms/distributions.py` reads one."""
 
 
 @cache

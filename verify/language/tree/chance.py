@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from verify.documents.source import SourceError, Span
 from verify.language.tree.built_ins import Aggregate, built_in
-from verify.language.tree.expressions import REAL, TRUTH, Definition, Expr, Op, Symbol
+from verify.language.tree.expressions import REAL, TRUTH, Definition, Expr, Op, SetOf, Symbol, Type
 from verify.language.tree.walk import outside, subterms, written_sizes
 
 OUTCOME = Symbol("outcome", REAL, Span("", 0, 0, 0, 0))  # an environment holds the present outcome under it
@@ -34,6 +34,10 @@ def event_of(term: Expr) -> Expr | None:
 def known_in(term: Expr) -> tuple[Expr, ...]:
     """The variables after the bar."""
     return term.args[-1].args if term.args[-1].is_("given") and not event_of(term) else ()
+
+
+def values_of(distribution: Expr) -> Type:
+    return distribution.type.element if isinstance(distribution.type, SetOf) else distribution.type
 
 
 def is_random(*terms: Expr) -> bool:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import count, pairwise
 
 from verify.language.tree.applications import application_of, signature_of
-from verify.language.tree.built_ins import Operator
+from verify.language.tree.built_ins import Distribution, Operator
 from verify.language.tree.chance import as_written
 from verify.language.tree.endless import start_of
 from verify.language.tree.expressions import (
@@ -148,6 +148,8 @@ class Printer:
             return f"{name} from {' to '.join([self.term(end, Level.SUM) for end in binder.domain.args])}"
         if binder.domain and binder.domain.is_("nearing"):
             return f"{name} in {' -> '.join([self.term(part, Level.RANGE) for part in binder.domain.args])}"
+        if binder.domain and isinstance(binder.domain.op, Distribution):
+            return f"{name} ~ {self.term(binder.domain)}"
         space = self.term(binder.domain, Level.RANGE) if binder.domain else self._space(type_)
         return f"{name} in {f'Random({space})' if binder.symbol.is_random else space}"
 
@@ -197,6 +199,8 @@ class Printer:
             rest = [f" {SIGNS[link.op]} {self.term(link.args[1], Level.RANGE)}" for link in links]
             return Level.RELATION, first + "".join(rest)
         match op:
+            case Operator(name="distributed"):
+                return Level.RELATION, " ~ ".join([self.term(arg, Level.RANGE) for arg in args])
             case Op.TRUE | Op.FALSE:
                 return Level.ATOM, _word(expr)
             case Op.NOT:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from verify.language.syntax.greek import GREEK
 from verify.language.tree.applications import application_of, signature_of
-from verify.language.tree.built_ins import Layout, Operator
+from verify.language.tree.built_ins import Distribution, Layout, Operator
 from verify.language.tree.expressions import (
     Binder,
     Definition,
@@ -202,6 +202,8 @@ class _Typesetter:
 
     def _binder(self, binder: Binder) -> tuple[Pieces, Pieces]:
         name, shape = [_name(self._names.name(binder.symbol))], binder.symbol.type
+        if binder.domain and isinstance(binder.domain.op, Distribution):
+            return name, [_sign("∼"), *self.term(binder.domain)]
         if isinstance(shape, Function):
             family = signature_of(shape).family
             name = self._members(name, family) if family else name
@@ -283,6 +285,8 @@ class _Typesetter:
             return Level.RELATION, [*member, _sign("∉"), *collection]
         if op in _RELATIONS:
             return Level.RELATION, [*self.term(args[0], Level.RANGE), *self._right_side(term)]
+        if _layout(term)[0] == "related":
+            return Level.RELATION, [*self.term(args[0], Level.RANGE), _sign(_layout(term)[1]), *self.term(args[1])]
         if _layout(term)[0] == "ordered":
             larger, smaller = _sides_of_gap(args[0])
             below = self.term(smaller, Level.RANGE) if smaller else [tag("mn", "0")]

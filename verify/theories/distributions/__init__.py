@@ -1,0 +1,1 @@
+"""Named distributions: their densities, means, divergences and entropies."""
