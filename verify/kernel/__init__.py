@@ -11,6 +11,7 @@ theorem      the rules of logic
 rules        the rules of arithmetic, of ranges and of analysis
 families     the rules that sums and extremes share
 integrals    the terms of integration
+integration  its rules
 outcomes     the terms of probability
 algebra      identities between quotients, by sympy
 certificate  a proof as plain data, and its replay

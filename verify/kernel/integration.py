@@ -1,0 +1,120 @@
+"""The rules of integration. Each is about the body and the domain of `whole`, the statement that an integral converges.
+
+A further body comes as a function of the point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.kernel import calculus
+from verify.kernel.arithmetic import absolute, add, multiply, scale, subtract
+from verify.kernel.binders import apart, apply, for_each, substitute, total
+from verify.kernel.formulas import at_least, both, equal, greater, implies
+from verify.kernel.integrals import Domain, End, opened
+from verify.kernel.terms import Range, Rejected, Term, free_in
+from verify.kernel.theorem import Theorem, _derive
+
+
+def _opened(whole: Term, *others: Term) -> tuple[Domain, Term]:
+    return opened(whole, free_in(others))
+
+
+def integrands_agree(whole: Term, other: Term) -> Theorem:
+    own, body = _opened(whole, other)
+    second = apply(other, [own.point])
+    same = both(equal(own.integral(body), own.integral(second)), equal(own.converges(body), own.converges(second)))
+    return _derive(("integrands_agree", whole, other), implies(own.everywhere(equal(body, second)), same))
+
+
+def integral_sign(whole: Term, strictly: bool) -> Theorem:
+    own, body = _opened(whole)
+    above = greater if strictly else at_least
+    signs = [implies(own.runs(way, strictly), above(scale(own.integral(body), way))) for way in (1, -1)]
+    law = implies(both(own.converges(body), own.everywhere(above(body))), both(*signs))
+    return _derive(("integral_sign", whole, strictly), law)
+
+
+def combination_converges(whole: Term, parts: Sequence[tuple[Term, Term]]) -> Theorem:
+    """Of bodies, each with a factor. Only the domain of `whole` counts."""
+    parts = tuple(parts)
+    own, _ = _opened(whole, *[each for part in parts for each in part])
+    bodies = [apply(body, [own.point]) for body, _ in parts]
+    combined = add(*[multiply(body, factor) for body, (_, factor) in zip(bodies, parts, strict=True)])
+    law = implies(both(*map(own.converges, bodies)), own.converges(combined))
+    return _derive(("combination_converges", whole, parts), law)
+
+
+def sum_converges(whole: Term, ranges: Sequence[Range]) -> Theorem:
+    """The body is summed over indices that are free in it."""
+    ranges = tuple(ranges)
+    own, body = _opened(whole, *[part for each in ranges for part in each])
+    own_ranges, [body] = apart(ranges, [body], free_in([*own.where, *[end for each in ranges for end in each[1:]]]))
+    law = implies(for_each(own_ranges, own.converges(body)), own.converges(total(own_ranges, body)))
+    return _derive(("sum_converges", whole, ranges), law)
+
+
+def dominated(whole: Term, larger: Term) -> Theorem:
+    """By the body of another statement of convergence, whose domain holds this one."""
+    (own, body), (wide, bound) = _opened(whole, larger), _opened(larger, whole)
+    if own.point is not wide.point or not (own.is_a_line or own.where == wide.where):
+        raise Rejected("the two are not over one space")
+    is_below = own.everywhere(both(wide.inside(), at_least(absolute(bound), absolute(body))))
+    return _derive(("dominated", whole, larger), implies(both(wide.converges(bound), is_below), own.converges(body)))
+
+
+def integral_from(whole: Term, way: Term, value: Term) -> Theorem:
+    """An integral is the difference of those from any third end to its own two."""
+    own, body = _opened(whole, way, value)
+    low, high = [own.between(End(way, value), end) for end in own.ends]
+    law = both(
+        equal(own.integral(body), subtract(high.integral(body), low.integral(body))),
+        implies(both(low.converges(body), high.converges(body)), own.converges(body)),
+    )
+    return _derive(("integral_from", whole, way, value), law)
+
+
+def fubini(outer: Term, inner: Term, point: Term) -> Theorem:
+    """The body of `inner` speaks of `point`, which runs over the domain of `outer`. Tonelli's test is the condition."""
+    second, body = _opened(inner, outer, point)
+    first, _ = _opened(outer, inner, point, second.point)
+    if point.op != "variable" or point.sort != first.point.sort or point in free_in(second.where):
+        raise Rejected("the inner domain moves with the outer point, or that is no variable of its sort")
+    body = substitute(body, {point: first.point})
+    is_finite = both(first.everywhere(second.converges(body)), first.converges(second.integral(absolute(body))))
+    swapped = both(
+        equal(first.integral(second.integral(body)), second.integral(first.integral(body))),
+        first.converges(second.integral(body)),
+        second.converges(first.integral(body)),
+    )
+    return _derive(("fubini", outer, inner, point), implies(is_finite, swapped))
+
+
+def continuous_converges(whole: Term) -> Theorem:
+    own, body = _opened(whole)
+    if not all(end.is_finite for end in own.ends):
+        raise Rejected("the interval is not bounded")
+    is_continuous = own.everywhere(calculus.regular_at("continuous", body, [own.point]), strictly=False)
+    return _derive(("continuous_converges", whole), implies(is_continuous, own.converges(body)))
+
+
+def change_of_variable(whole: Term, target: Term, forth: Term, back: Term, way: int) -> Theorem:
+    """`forth` maps the domain of `target` onto this one, rising (1) or falling (-1). `back` shows that it is onto."""
+    own, body = _opened(whole, target, forth, back)
+    new, _ = _opened(target, whole, forth, back)
+    if not (own.is_a_line and new.is_a_line) or way not in (1, -1):
+        raise Rejected("not two integrals between ends")
+    image, origin = apply(forth, [new.point]), apply(back, [own.point])
+    stretch = scale(calculus.derivative(image, new.point), way)
+    moved = multiply(substitute(body, {own.point: image}), stretch)
+    conditions = both(
+        own.runs(1),
+        new.runs(1),
+        new.everywhere(both(own.inside(image), calculus.smooth_at(image, new.point), greater(stretch))),
+        own.everywhere(both(new.inside(origin), equal(apply(forth, [origin]), own.point))),
+    )
+    converges = own.converges(body)
+    same = both(
+        equal(converges, new.converges(moved)), implies(converges, equal(own.integral(body), new.integral(moved)))
+    )
+    return _derive(("change_of_variable", whole, target, forth, back, way), implies(conditions, same))

@@ -1,0 +1,227 @@
+"""Lemmas about integrals that have no value: signs, comparisons, other ends, and the other order of two."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+
+from verify.kernel import integration, rules
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    absolute,
+    add,
+    factors,
+    monomial_of,
+    multiply,
+    reciprocal,
+    scale,
+    subtract,
+    summands,
+)
+from verify.kernel.binders import substitute, total
+from verify.kernel.formulas import at_least, both, equal, greater, implies
+from verify.kernel.integrals import INTEGRALS, Domain
+from verify.kernel.terms import Term, free_in
+from verify.kernel.theorem import Theorem, specialise
+from verify.prove.facts.generic import by_arithmetic, law
+from verify.prove.facts.search import fallible
+from verify.prove.terms.derived import parts_of, restate
+from verify.prove.terms.indexing import opened as opened_sum
+from verify.prove.terms.parts import COMPARISONS, deep_atoms, unique
+from verify.prove.terms.polynomials import exact_quotient
+from verify.theories.integrals.converging import converges, known_to_converge
+from verify.theories.integrals.evaluating import evaluated
+from verify.theories.integrals.working import Work, has_integrals
+
+
+def as_an_integral(work: Work, monomial: Term, taken: frozenset[Term]) -> tuple[Domain, Term] | None:
+    """With its other factors, and the sums around it, moved inside."""
+    powers = dict(factors(monomial))
+    own = [atom for atom in powers if has_integrals(atom)]
+    if len(own) != 1 or powers[own[0]] != 1:
+        return None
+    [atom], others = own, monomial_of(powers | {own[0]: 0})
+    if atom.op in INTEGRALS:
+        domain, body = work.opened(atom, taken)
+        return domain, multiply(others, body)
+    if atom.op == "sum":
+        ranges, [member] = opened_sum(atom, work.context.variables | taken)
+        if member.op != "add" and (inner := as_an_integral(work, member, taken)):
+            body = multiply(others, total(ranges, inner[1]))
+            return (inner[0], body) if inner[0].integral(body) is monomial else None
+    return None
+
+
+def gathered(work: Work, number: Term) -> tuple[dict[Domain, Term], Term]:
+    """The number as an integral over each domain, and the rest."""
+    bodies, rest = dict[Domain, Term](), ZERO
+    for monomial, weight in summands(number):
+        if found := as_an_integral(work, monomial, number.free):
+            bodies[found[0]] = add(bodies.get(found[0], ZERO), scale(found[1], weight))
+        else:
+            rest = add(rest, scale(monomial, weight))
+    return bodies, rest
+
+
+@fallible
+def signed(work: Work, domain: Domain, body: Term, strictly: bool = False, plainly: bool = False) -> Theorem | None:
+    """The sign of the integral, for each order of the ends, if the body is positive or not negative."""
+    said, inner = (greater if strictly else at_least)(body), work.inside(domain)
+    if not (there := inner.plainly(said) if plainly else inner.show(said)) or not (
+        finite := converges(work, domain, body)
+    ):
+        return None
+    above = greater if strictly else at_least
+    signs = [implies(domain.runs(way, strictly), above(scale(domain.integral(body), way))) for way in (1, -1)]
+    rule = integration.integral_sign(domain.converges(body), strictly)
+    return restate(both(*signs), rule, finite, work.everywhere(domain, there))
+
+
+def _masses(work: Work, domain: Domain) -> list[tuple[Term, Term, Theorem]]:
+    """Bodies whose integrals have known values other than 0, each with that value and the equation."""
+    found = []
+    for fact in work.context.plain_facts():
+        if fact.conclusion.op in COMPARISONS and has_integrals(fact.conclusion):
+            bodies, rest = gathered(work, fact.conclusion.args[0])
+            if [each.where for each in bodies] == [domain.where] and rest is not ZERO and not has_integrals(rest):
+                [(own, body)] = bodies.items()
+                found.append((substitute(body, {own.point: domain.point}), scale(rest, -1), fact))
+    if domain.is_a_line and all(end.is_finite for end in domain.ends) and (length := evaluated(work, domain, ONE)):
+        found.append((ONE, length.value, length.theorem))
+    return found
+
+
+def _offsets(work: Work, domain: Domain, rest: Term) -> Iterator[tuple[Term, list[Theorem]]]:
+    """Bodies whose integrals are the rest, with the reasons."""
+    if rest is ZERO:
+        yield ZERO, []
+    shares = []
+    for body, value, fact in _masses(work, domain):
+        shares.append((multiply(body, reciprocal(value)), value, fact))
+        if rest is not ZERO:
+            factor = exact_quotient(rest, value) or multiply(rest, reciprocal(value))
+            equations = [each for each in parts_of([fact]) if each.conclusion.op == "eq"]
+            yield multiply(body, factor), [fact, *[rules.times_zero(each, factor) for each in equations]]
+    for (first, _, one), (second, _, other) in combinations(shares, 2) if rest is ZERO else ():
+        yield from ((scale(subtract(first, second), way), [one, other]) for way in (1, -1))
+    if rest is not ZERO:
+        yield ZERO, []
+
+
+def compared(work: Work, statement: Term) -> Iterator[list[Theorem]]:
+    """What a comparison of the bodies gives, for each way to take the other terms inside."""
+    bodies, rest = gathered(work, statement.args[0])
+    for domain, body in bodies.items():
+        way = -1 if work.plainly(domain.runs(-1)) and not work.plainly(domain.runs(1)) else 1
+        for offset, reasons in _offsets(work, domain, rest if len(bodies) == 1 else ZERO):
+            whole = add(body, offset)
+            if statement.op == "eq":
+                if same := work.inside(domain).show(equal(whole)):
+                    yield [*reasons, work.agreeing(domain, whole, ZERO, same)[0]]
+            elif sign := signed(work, domain, scale(whole, way)):
+                yield [*reasons, sign]
+                if statement.op == "gt" and (sign := signed(work, domain, scale(whole, way), strictly=True)):
+                    yield [*reasons, sign]
+
+
+def plain_signs(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
+    opened = [work.opened(atom) for atom in atoms]
+    bodies = [
+        (own, body) for domain in unique(each for each, _ in opened) for own, body, _ in known_to_converge(work, domain)
+    ]
+    for domain, body in unique([*opened, *bodies]):
+        if sign := signed(work, domain, body, True, plainly=True) or signed(work, domain, body, plainly=True):
+            yield sign
+
+
+def of_sizes(work: Work, statement: Term) -> Iterator[Theorem]:
+    """The size of an integral is at most the integral of the size."""
+    for atom in deep_atoms(statement):
+        bodies, rest = gathered(work, atom.args[0]) if atom.op == "abs" else ({}, ZERO)
+        for domain, body in bodies.items():
+            yield from filter(None, (signed(work, domain, add(absolute(body), scale(body, way))) for way in (1, -1)))
+
+
+def from_one_end(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
+    """Integrals of one body between several pairs of ends are differences of those from one end."""
+    alike: dict[Term, list[Domain]] = {}
+    for domain, body in [work.opened(atom) for atom in atoms if atom.op == "integral"]:
+        alike.setdefault(body, []).append(domain)
+    for body, domains in alike.items():
+        base = domains[0].ends[0]
+        for domain in domains if len(domains) > 1 else ():
+            yield parts_of([integration.integral_from(domain.converges(body), *base)])[0]
+        ends = unique(end for domain in domains for end in domain.ends)
+        for low, high in combinations(ends, 2) if len(domains) > 1 else ():
+            part = domains[0].between(low, high)
+            if (
+                sign := signed(work, part, body, plainly=False)
+                if part not in domains and _is_ordered(work, part)
+                else None
+            ):
+                yield from (sign, parts_of([integration.integral_from(part.converges(body), *base)])[0])
+
+
+def _is_ordered(work: Work, domain: Domain) -> bool:
+    return any(work.plainly(domain.runs(way)) for way in (1, -1))
+
+
+def swapped(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
+    for outer, body in map(work.opened, atoms):
+        if found := body.op != "add" and as_an_integral(work, body, body.free | {outer.point}):
+            inner, both_ways = found
+            if outer.point in free_in(inner.where):
+                continue
+            if proof := work.met(integration.fubini(outer.converges(ZERO), inner.converges(both_ways), outer.point)):
+                yield proof
+
+
+@law
+def _cauchy_schwarz(a: Term, b: Term, c: Term) -> Theorem:
+    gap = subtract(multiply(a, c), multiply(b, b))
+    said = [
+        at_least(each)
+        for each in (multiply(a, gap), multiply(c, gap), a, c, add(a, c, b, b), subtract(add(a, c), add(b, b)))
+    ]
+    return by_arithmetic(implies(both(*said), at_least(gap)))
+
+
+def cauchy_schwarz(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
+    """For each integral whose body is the geometric mean of two others, which may be 1."""
+    alike: dict[Domain, list[Term]] = {}
+    for domain, body in map(work.opened, atoms):
+        alike.setdefault(domain, [ONE] if domain.is_a_line and all(e.is_finite for e in domain.ends) else []).append(
+            body
+        )
+    for domain, bodies in alike.items():
+        for first, last in combinations(bodies, 2) if work.plainly(domain.runs(1)) else ():
+            square = multiply(first, last)
+            for middle in [each for each in bodies if multiply(each, each) is square and each not in (first, last)]:
+                a, b, c = map(domain.integral, (first, middle, last))
+                pairs = [
+                    (b, scale(a, -1)),
+                    (c, scale(b, -1)),
+                    (ONE, ZERO),
+                    (ZERO, ONE),
+                    (ONE, ONE),
+                    (ONE, scale(ONE, -1)),
+                ]
+                if form := _never_negative(work, domain, first, middle, last):
+                    signs = [form(*pair) for pair in pairs]
+                    yield restate(at_least(multiply(a, c), multiply(b, b)), _cauchy_schwarz(a, b, c), *signs)
+                    if first is ONE and (length := evaluated(work, domain, ONE)):
+                        yield length.theorem
+
+
+def _never_negative(
+    work: Work, domain: Domain, first: Term, middle: Term, last: Term
+) -> Callable[[Term, Term], Theorem] | None:
+    """The integral of s²·first + 2st·middle + t²·last, as a function of s and t."""
+    s, t = work.search.fresh("real"), work.search.fresh("real")
+    body = add(multiply(s, s, first), scale(multiply(s, t, middle), 2), multiply(t, t, last))
+    sign, upwards = signed(work, domain, body), work.plainly(domain.runs(1))
+    if not sign or not upwards:
+        return None
+    general = work.search.release(restate(at_least(domain.integral(body)), sign, upwards), [s, t])
+    return lambda one, other: specialise(general, {s: one, t: other})
