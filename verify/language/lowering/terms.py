@@ -19,10 +19,12 @@ from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import Operator, built_in, built_ins
 from verify.language.tree.chance import OUTCOME, is_over_outcomes, is_random
 from verify.language.tree.claims import Entry, Fact, Scope
+from verify.language.tree.densities import values_in
 from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import (
     INTEGER,
     Binder,
+    Density,
     Expr,
     Function,
     Indexed,
@@ -84,6 +86,9 @@ def sort_of(type_: Type, real: bool = False) -> Sort:
             parameters, result = (sort_of(element, real=True),), "bool"
         case Function(argument, value):
             parameters, result = (sort_of(argument),), sort_of(value, real)
+        case Density(variables, varied):  # see the theory's meaning
+            flagged = [sort for each in variables for sort in ("int", sort_of(values_in(each)))]
+            parameters, result = (*flagged, *[sort_of(values_in(each)) for each in varied]), "real"
         case _:
             return "bool"
     return (parameters, result) if isinstance(result, str) else (parameters + result[0], result[1])

@@ -244,6 +244,8 @@ class _Block(Lines):
                 binder = self._open_forall(declared.name, declared.span)
                 if as_written:
                     goals.check_written_binder(as_written[position], binder, self.context)
+            while self.goal.op is Op.FORALL and (own := self.goal.binder) and own.is_of_a_density:
+                self._open_forall(own.symbol.name, binding.span)
 
     def _open_forall(self, name: str, span: Span) -> Binder:
         binder, self.goal = goals.open_forall(self.goal, name, span)

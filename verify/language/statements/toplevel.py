@@ -52,7 +52,7 @@ def elaborate_claim(assertion: Assertion, names: Names) -> Claim:
 def read_header_line(line: Statement, header: Lines) -> None:
     """A `given`, `let` or `assume`. Within a header no name or label may be used twice."""
     if line.keyword == "given":
-        binders, _ = bind(line.binders, header.context, term)
+        binders, _ = bind(line.binders, header.context, term, hides=False)
         for binder in binders:
             check_is_new(binder.symbol.name, binder.symbol.span, header.context)
         header.declare(binders, line.span)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from verify.documents.source import SourceError, Span
 from verify.language.syntax.surface import Binding, Declared, Node
 from verify.language.terms.context import Context, Elaborate
+from verify.language.terms.densities import read_densities
 from verify.language.terms.shapes import Value, fitted, said, widened
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.chance import is_random, surely
+from verify.language.tree.densities import declared as declaration_of
+from verify.language.tree.densities import values_in
 from verify.language.tree.endless import ends_of, indices_between
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, SetOf, Symbol, Type
 from verify.language.tree.nodes import integer_range, literal, proposition, quantified
@@ -18,11 +21,20 @@ from verify.language.tree.printing import brief
 from verify.language.tree.substitute import is_integral, mention, unfold_once
 
 
-def bind(bindings: Sequence[Binding], context: Context, term: Elaborate) -> tuple[list[Binder], Context]:
-    """The binders of a list, and the context after it. Names that share a set are not in scope in that set."""
+def bind(
+    bindings: Sequence[Binding], context: Context, term: Elaborate, hides: bool = True
+) -> tuple[list[Binder], Context]:
+    """The binders of a list, and the context after it. Names that share a set are not in scope in that set.
+
+    Densities share a variable with the rest of the list, and unless it `hides` outer names, with those too.
+    """
     binders: dict[str, Binder] = {}
     for binding in bindings:
-        made = list(_binders(binding, context, term))
+        if _is_of_densities(binding, context):
+            shared = {name: context.values[name] for name in binders} if hides else context.values
+            made = density_binders(binding.names, read_densities(binding.sets[0], context, term), shared, context)
+        else:
+            made = list(_binders(binding, context, term))
         for binder in made:
             name = binder.symbol.name
             if name in binders:
@@ -30,6 +42,31 @@ def bind(bindings: Sequence[Binding], context: Context, term: Elaborate) -> tupl
             binders[name] = binder
         context = context.binding(*made)
     return list(binders.values()), context
+
+
+def _is_of_densities(binding: Binding, context: Context) -> bool:
+    is_a_call = binding.form == "in" and binding.sets[0].kind == "call"
+    return is_a_call and context.is_built_in(binding.sets[0].children[0], "Density")
+
+
+def density_binders(
+    names: Sequence[Declared], domain: Expr, shared: Mapping[str, Expr], context: Context
+) -> list[Binder]:
+    """Members of a `Density(…)`, and then those of its variables and parameters that are not `shared`."""
+    for each in (each for each in names if each.indices):
+        raise SourceError(each.span, "there are no families of densities: add a parameter, as in `; t in 1..k`")
+    if is_random(domain):
+        raise SourceError(domain.span, "the set of a density's variable is not random: give it a fixed size")
+    own = declaration_of(domain)
+    made = [member_of(Symbol(each.name, own, each.span), domain) for each in names]
+    for variable in (*own.variables, *own.parameters):
+        if variable.name in shared:
+            place = f"`{variable.name}` of this density"
+            fitted(shared[variable.name].at(variable.domain.span), values_in(variable), context, place)
+        else:
+            binder = member_binder(variable.name, variable.domain.span, variable.domain, None, context)
+            made.append(replace(binder, is_of_a_density=True))
+    return made
 
 
 def bind_ranges(bindings: Sequence[Binding], context: Context, term: Elaborate) -> tuple[list[Binder], Context]:

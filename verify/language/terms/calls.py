@@ -12,6 +12,7 @@ from verify.language.terms.binders import plain
 from verify.language.terms.builtins import SETS, built_in_call, built_in_set, forms
 from verify.language.terms.conditioning import conditional_call
 from verify.language.terms.context import Context, Elaborate
+from verify.language.terms.densities import read_density_at
 from verify.language.terms.entrywise import on_each_entry
 from verify.language.terms.functions import local_call
 from verify.language.terms.locate import shipped_in
@@ -21,7 +22,7 @@ from verify.language.terms.operators import check_has_members, indexed
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
 from verify.language.tree.built_ins import Operator, by_call, by_word
 from verify.language.tree.chance import is_random, speaks_of_chance
-from verify.language.tree.expressions import REAL, Binder, Definition, Expr, Function, Number, Op, Symbol, Type
+from verify.language.tree.expressions import REAL, Binder, Definition, Density, Expr, Function, Number, Op, Symbol, Type
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import free_symbols
 from verify.language.tree.walk import sizes_in
@@ -38,6 +39,7 @@ _OTHER_NOTATIONS = {
     "relu": "it is not built in, so `define` it",
     "infinity": "it is no number, and stands only as an end, or in `norm(v, infinity)`",
     "Random": "it stands only in a binder, as in `given X in Random(Real)`",
+    "Density": "it stands only in a binder, as in `given p in Density(x in Real^n)`",
     "True": "write `true`",
     "False": "write `false`",
 }
@@ -112,6 +114,8 @@ def _table(node: Node, context: Context, term: Elaborate, depth: int = 2) -> Exp
 
 
 def _applied(result: Expr, node: Node, context: Context, term: Elaborate) -> Expr:
+    if isinstance(result.type, Density):
+        return read_density_at(result, node, context, term)
     arguments = node.children[1:]
     if not arguments:
         raise SourceError(node.span, f"`{brief(result)}` is given no argument: put one in the brackets, or drop them")
@@ -204,6 +208,11 @@ def _defined_call(
     term: Elaborate,
 ) -> Expr:
     explicit = parameters(definition)
+    if len(arguments) == sum(not binder.is_of_a_density for binder in explicit):  # those go by their names
+        written = iter(arguments)
+        arguments = tuple(
+            Node("name", (), span, each.symbol.name) if each.is_of_a_density else next(written) for each in explicit
+        )
     if len(arguments) != len(explicit):
         count = "1 argument" if len(explicit) == 1 else f"{len(explicit)} arguments"
         raise SourceError(span, f"`{definition.name}` takes {count}, not {len(arguments)}: write `{_form(definition)}`")

@@ -10,6 +10,7 @@ from functools import cache
 
 from verify.documents.source import SourceError, Span, between
 from verify.language.syntax.surface import Node
+from verify.language.terms import density_means
 from verify.language.terms.binders import member_of
 from verify.language.terms.calls import with_a_for
 from verify.language.terms.context import Context, Elaborate
@@ -82,12 +83,33 @@ def takes_distributions(call: Node, context: Context) -> bool:
 def read_call(call: Node, context: Context, term: Elaborate) -> Expr:
     head, *written = call.children
     count = DISTRIBUTIONS_TAKEN[head.text]
+    if len(written) == built_in(head.text).arity and any(
+        density_means.is_unnamed(each, context) for each in written[:count]
+    ):
+        return _read_of_densities(head.text, written, call.span, context, term)
     args = [read_distribution(each, context, term) for each in written[:count]]
     return of_distributions(head.text, [*args, *[term(each, context) for each in written[count:]]], call.span, context)
 
 
+def _read_of_densities(word: str, written: Sequence[Node], span: Span, context: Context, term: Elaborate) -> Expr:
+    if word == "KL":
+        first, second = [
+            (density_means.read_drawn if density_means.is_unnamed(each, context) else read_distribution)(
+                each, context, term
+            )
+            for each in written
+        ]
+        return density_means.divergence_between(first, second, span, context)
+    drawn = density_means.read_drawn(written[0], context, term)
+    if word == "entropy":
+        return density_means.density_entropy(*drawn, span, context)
+    return density_means.density_of(drawn, term(written[1], context), span, context)
+
+
 def read_mean(node: Node, context: Context, term: Elaborate) -> Expr:
     [binding] = node.binders
+    if density_means.is_unnamed(binding.sets[0], context):
+        return density_means.read_mean(node, context, term)
     named = read_distribution(binding.sets[0], context, term)
     if len(binding.names) > 1 or binding.names[0].indices:
         raise SourceError(binding.span, "one variable is drawn from a named distribution: write one `E` inside another")

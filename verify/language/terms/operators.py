@@ -28,6 +28,7 @@ from verify.language.tree.expressions import (
     INTEGER,
     REAL,
     Binder,
+    Density,
     Expr,
     Function,
     Indexed,
@@ -248,6 +249,8 @@ def related(left: Expr, sign: Token, right: Expr, context: Context) -> Expr:
     args, type_ = unified([left, right], [sign.span], f"the two sides of `{sign.text}` need", context)
     if isinstance(type_, Truth):
         raise SourceError(sign.span, f"`{sign.text}` does not compare statements: write `iff` or `implies`")
+    if isinstance(type_, Density):
+        raise SourceError(span, "densities are compared by their values: write `forall x in Real^n: p(x) = q(x)`")
     if sign.text not in ("=", "!=") and not isinstance(type_, Number):
         shown = args[1] if args[0].op is Op.ZERO else args[0]
         raise SourceError(

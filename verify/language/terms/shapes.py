@@ -8,11 +8,13 @@ from typing import TypeGuard
 
 from verify.documents.source import SourceError, Span
 from verify.language.terms.context import Context
+from verify.language.tree.densities import outline
 from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import (
     INTEGER,
     REAL,
     Binder,
+    Density,
     Expr,
     Function,
     Indexed,
@@ -29,6 +31,7 @@ from verify.language.tree.nodes import from_one, integer_range, literal, proposi
 from verify.language.tree.printing import brief, show_type
 from verify.language.tree.sizes import equal_sizes
 from verify.language.tree.substitute import is_integral, mention
+from verify.language.tree.walk import sizes_in
 
 Array = Indexed | Row | Matrix
 _LINEAR = (Op.ADD, Op.NEGATE, Op.MULTIPLY, Op.DIVIDE)
@@ -67,6 +70,8 @@ def size_pairs(left: Type, right: Type) -> list[tuple[Expr, Expr]] | None:
         case Function() as f, Function() as g if is_integral(f.argument) == is_integral(g.argument):
             arguments, results = size_pairs(f.argument, g.argument), size_pairs(f.result, g.result)
             return None if arguments is None or results is None else arguments + results
+        case Density() as p, Density() as q if outline(p) == outline(q):
+            return list(zip(sizes_in(p), sizes_in(q), strict=True))
     return None
 
 
@@ -214,6 +219,8 @@ def describe(type_: Type) -> str:
             return f"a row {show_type(type_)}"
         case Matrix():
             return f"a matrix in {show_type(type_)}"
+        case Density():
+            return f"a density in {show_type(type_)}"
     return f"a function {show_type(type_)}"
 
 
@@ -236,6 +243,8 @@ def advice(left: Type, right: Type) -> str:
         return ": a `^T` is missing, or one too many"
     if Truth in kinds:
         return ": check the brackets, since `else`, `fun`, `forall` and `exists` reach as far right as they can"
+    if Density in kinds:
+        return ": a density needs its variables, as in `p(x)`" if len(kinds) > 1 else ": name their variables alike"
     if Function in kinds:
         return ": a function needs its argument, as in `f(x)`"
     if families and Matrix in kinds:

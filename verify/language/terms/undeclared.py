@@ -102,6 +102,9 @@ class _SizeFinder:
             self._size(node.children[1], declared)
         elif node.kind == "call" and node.children[0].text == "Random":
             self._space(node.children[-1], declared)
+        elif node.kind == "call" and node.children[0].text == "Density":
+            for each in (each for each in node.walk() if each.kind == "relation"):
+                self._space(each.children[-1], declared)
         elif node.kind == "range":
             for end in node.children:
                 self._size(end, declared)

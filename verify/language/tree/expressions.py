@@ -63,7 +63,23 @@ class Function:
     is_family: bool = field(default=False, compare=False)  # it was declared as one, and is printed so
 
 
-Type = Truth | Number | Indexed | Row | Matrix | SetOf | Function
+@record()
+class Variable:
+    """Of a density. It is known by its name, and runs over a range or a whole real space."""
+
+    name: str
+    domain: Expr
+
+
+@record()
+class Density:
+    """A joint density, or a family of them."""
+
+    variables: tuple[Variable, ...]
+    parameters: tuple[Variable, ...]
+
+
+Type = Truth | Number | Indexed | Row | Matrix | SetOf | Function | Density
 TRUTH, REAL, INTEGER = Truth(), Number(), Number(integer=True)
 
 
@@ -148,6 +164,7 @@ class Binder:
     memberwise: bool = False  # the symbol is a family, and each member lies in the domain
     premise: Expr | None = None  # what `domain` and `memberwise` say, as a statement
     implicit: bool = False  # a size that was never declared, or an index that was never written
+    is_of_a_density: bool = False  # the `Density(…)` before it declared it
 
 
 @record(eq=False)

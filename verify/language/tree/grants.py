@@ -9,7 +9,7 @@ from verify.documents.source import Span
 from verify.language.tree.built_ins import Aggregate, built_in
 from verify.language.tree.chance import is_random, surely
 from verify.language.tree.claims import Fact, Scope
-from verify.language.tree.expressions import TRUTH, Binder, Expr, Function, Op, Symbol
+from verify.language.tree.expressions import TRUTH, Binder, Density, Expr, Function, Op, Symbol
 from verify.language.tree.nodes import negation, proposition, same
 from verify.language.tree.substitute import Substitution, free_symbols, unfold_once
 from verify.language.tree.walk import subterms
@@ -48,7 +48,7 @@ def _is_granted(term: Expr) -> bool:
 
 
 def _is_unknown(symbol: Symbol) -> bool:
-    return symbol.value is None and (symbol.is_random or isinstance(symbol.type, Function))
+    return symbol.value is None and (symbol.is_random or isinstance(symbol.type, Function | Density))
 
 
 def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:

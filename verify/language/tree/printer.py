@@ -10,9 +10,11 @@ from itertools import count, pairwise
 from verify.language.tree.applications import application_of, signature_of
 from verify.language.tree.built_ins import Distribution, Operator
 from verify.language.tree.chance import as_written
+from verify.language.tree.densities import AVERAGES, declared, mention_of, parts_of_average
 from verify.language.tree.endless import start_of
 from verify.language.tree.expressions import (
     Binder,
+    Density,
     Expr,
     Function,
     Indexed,
@@ -23,6 +25,7 @@ from verify.language.tree.expressions import (
     SetOf,
     Symbol,
     Type,
+    Variable,
 )
 from verify.language.tree.nodes import RELATIONS, is_plain_vector
 from verify.language.tree.shorthand import as_derivatives, as_one_call
@@ -119,6 +122,11 @@ class Printer:
                 family = signature_of(type_).family
                 members = f"family [{self._range(family.low, family.high)}] of " if family else ""
                 return members + self._arrow(type_, self.type)
+            case Density(variables, parameters):
+                lists = [
+                    [f"{v.name} in {self.term(v.domain)}" for v in each] for each in (variables, parameters) if each
+                ]
+                return f"Density({'; '.join(map(', '.join, lists))})"
         return "statement"
 
     def _arrow(self, type_: Function, shown: Callable[[Type], str]) -> str:
@@ -170,12 +178,13 @@ class Printer:
         return f"{self.term(low, Level.SUM)}..{self.term(high, Level.SUM)}"
 
     def _bound(self, expr: Expr) -> tuple[Level, str]:
-        op, inner, heads = expr.op, expr, []
+        op, inner, heads = expr.op, expr, list[str]()
         names: list[str] = []
         while inner.binder:
             self.declare(inner.binder.symbol, inner.args, names)
             names.append(self.name(inner.binder.symbol))
-            heads.append(self.binder(inner.binder))
+            if not (heads and inner.binder.is_of_a_density):
+                heads.append(self.binder(inner.binder))
             if not (inner.args[0].op is op and inner.args[0].continued and len(inner.args) == 1):
                 break
             inner = inner.args[0]
@@ -254,6 +263,12 @@ class Printer:
         match expr:
             case Expr(symbol=Symbol() as symbol):
                 return self.name(symbol)
+            case Expr(Operator(name="densities")):
+                return self.type(declared(expr))
+            case Expr(Operator(name="density_at")):
+                return self._density_at(expr)
+            case Expr(Operator(name=name)) if name in AVERAGES:
+                return self._average(expr)
             case Expr(Op.ZERO):
                 return "0"
             case Expr(Op.APPLY | Op.INDEX) if applied := application_of(expr):
@@ -273,6 +288,28 @@ class Printer:
         if isinstance(expr.op, Operator) and expr.op.ends_in_infinity:
             return f"{_word(expr)}({self._list(args)}, infinity)"
         return f"{_word(expr)}({self._list(args)})" if args else _word(expr)
+
+    def _density_at(self, expr: Expr) -> str:
+        def named(pairs: Iterable[tuple[Variable, Expr]]) -> str:
+            shown = [(variable.name, self.term(value, Level.RANGE)) for variable, value in pairs]
+            return ", ".join([name if name == value else f"{name} = {value}" for name, value in shown])
+
+        density, left, right, parameters = mention_of(expr)
+        after = [(" | ", named(right)), ("; ", self._list([value for _, value in parameters]))]
+        return (
+            f"{self.term(density, Level.ATOM)}({named(left)}{''.join([sign + text for sign, text in after if text])})"
+        )
+
+    def _average(self, expr: Expr) -> str:
+        binders, parts = parts_of_average(expr)
+        names: list[str] = []
+        for binder in binders:
+            self.declare(binder.symbol, parts, names)
+            names.append(self.name(binder.symbol))
+        if expr.is_("density_mean"):
+            return f"E({self.term(parts[0])} for {', '.join(names)} ~ {self.term(parts[1])})"
+        distributions = [part.args[0] if part.is_("density") else part for part in parts]
+        return f"{'KL' if expr.is_('density_KL') else 'entropy'}({self._list(distributions)})"
 
 
 def _is_chain(expr: Expr) -> bool:

@@ -66,8 +66,14 @@ def show_header_line(entry: Entry) -> str:
 
 def show_definition(definition: Definition) -> str:
     printer = Printer()
-    parameters = ", ".join(printer.binder(binder) for binder in definition.binders if not binder.implicit)
+    parameters = ", ".join(printer.binder(binder) for binder in definition.binders if _is_written(binder))
     return f"define {definition.name}({parameters}) = {printer.term(definition.body)}"
+
+
+def _is_written(entry: Entry) -> bool:
+    if isinstance(entry, Binder):
+        return not (entry.implicit or entry.is_of_a_density)
+    return not (isinstance(entry, Fact) and entry.is_granted)
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:
@@ -82,7 +88,7 @@ class _ClaimPrinter(Printer):
             if symbol.name in _ALSO_SIGNS:
                 self.declare(symbol, [statement_of(claim)], [other.name for other in symbols if other is not symbol])
         for entry in claim.scope:
-            if not (entry.implicit if isinstance(entry, Binder) else isinstance(entry, Fact) and entry.is_granted):
+            if _is_written(entry):
                 yield f"  {self.header_line(entry)}"
         yield f"  show {self.term(claim.conclusion)}"
         proof = claim.proof
@@ -137,8 +143,9 @@ class _ClaimPrinter(Printer):
                     relation = as_written(link.fact.statement)
                     yield f"  {SIGNS[relation.op]} {self.term(relation.args[1], Level.SUM)}{self._by(link.reason)}"
             case Obtain(binders, fact, existence):
-                yield f"obtain {', '.join(map(self.binder, binders))} such that {self._fact(fact)}{self._by(existence)}"
-            case Fix(binder):
+                written_out = ", ".join(map(self.binder, filter(_is_written, binders)))
+                yield f"obtain {written_out} such that {self._fact(fact)}{self._by(existence)}"
+            case Fix(binder) if not binder.is_of_a_density:
                 yield f"fix {self.binder(binder)}"
             case Assume(antecedent, written):
                 yield f"assume {self._fact(written.fact if written else antecedent)}"

@@ -11,6 +11,7 @@ from verify.documents.source import Span
 from verify.language.tree.expressions import (
     TRUTH,
     Binder,
+    Density,
     Expr,
     Function,
     Indexed,
@@ -199,6 +200,9 @@ class Substitution:
                 return SetOf(self.type(element))
             case Function(argument, result, is_family):
                 return Function(self.type(argument), self.type(result), is_family)
+            case Density(variables, parameters):
+                lists = (variables, parameters)
+                return Density(*[tuple(replace(v, domain=self.term(v.domain)) for v in each) for each in lists])
         return type_
 
     def term(self, expr: Expr) -> Expr:

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Matrix, Op, Row, SetOf, Type
+from verify.language.tree.expressions import (
+    INTEGER,
+    Binder,
+    Density,
+    Expr,
+    Function,
+    Indexed,
+    Matrix,
+    Op,
+    Row,
+    SetOf,
+    Type,
+)
 
 
 def subterms(*terms: Expr, lets: bool = True, definitions: bool = True) -> Iterator[Expr]:
@@ -56,6 +68,9 @@ def sizes_in(type_: Type) -> Iterator[Expr]:
             yield from sizes_in(element)
         case Function(argument, result):
             yield from (*sizes_in(argument), *sizes_in(result))
+        case Density(variables, parameters):
+            for each in (*variables, *parameters):
+                yield from each.domain.args or sizes_in(each.domain.type)
 
 
 def written_sizes(term: Expr) -> list[Expr]:

@@ -1,0 +1,1 @@
+"""Unknown densities, their marginals and conditionals, and means under them."""
