@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from verify.kernel.arithmetic import ONE, add, multiply, power, reciprocal, square_root
 from verify.kernel.binders import apply, over
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
+from verify.prove.facts.matching import solve
 from verify.prove.facts.search import fallible
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import polynomial_form, simplify
-from verify.prove.rewriting.steps import joined
-from verify.prove.terms.derived import TRUTH, detach, restate, split
+from verify.prove.rewriting.steps import joined, replaced
+from verify.prove.terms.derived import TRUTH, Step, detach, restate, split
 from verify.prove.terms.parts import atoms, head_of, is_closed, subterms, unique
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, without_groundwork
 from verify.theories.matrices.spelling import axes_of, spelt_array
@@ -148,10 +150,23 @@ def on_eigenvalues(goal: Goal, columns: Term, prove: Prove, must_cancel: bool) -
     if _turns_with(step[0], columns):
         return None if must_cancel else prove(goal)
     facts = tuple(fact for said, fact in context.facts.items() if not _turns_with(said, columns))
-    plain = replace(goal, statement=step[0], facts=facts, background=(), hints=())
+    if valued := replaced(step[0], _determinants(facts, step[0])):
+        step = joined(goal.statement, step, valued)
+    # No matrix is left, so this is as a new claim about numbers, which may take an induction on their count.
+    plain = Goal(goal.search, step[0], facts, level=goal.level, splits=goal.splits, is_grounded=True)
     is_one_sum = all(atom.op in ("sum", "variable", "reciprocal") for atom in atoms(step[0]))
     proof = (is_one_sum and fallible(term_by_term)(plain, prove)) or prove(plain)
     return proof and restate(goal.statement, proof, step[1])
+
+
+def _determinants(facts: Sequence[Theorem], statement: Term) -> dict[Term, Step]:
+    """Each of the statement's that a fact gives as a product of eigenvalues."""
+    equations = [each for each in facts if each.conclusion.op == "eq"]
+    return {
+        atom: (value, fact)
+        for atom, fact in product(matrix_atoms([statement], "det"), equations)
+        if (value := solve(fact.conclusion.args[0], atom)) and not matrix_atoms([value])
+    }
 
 
 def _turns_with(term: Term, columns: Term) -> bool:

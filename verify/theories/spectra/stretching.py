@@ -19,7 +19,8 @@ from verify.prove.lemmas.products import products
 from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.simplify import simplify, simplify_fact
 from verify.prove.terms.derived import restate
-from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, is_closed, unique
+from verify.prove.terms.indexing import is_matrix_entry
+from verify.prove.terms.parts import atoms, deep_atoms, deep_atoms_in, is_closed, subterms, unique
 from verify.prove.terms.polynomials import nonlinear_monomials
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, plainly, turned_array
 from verify.theories.matrices.completion import Scalars
@@ -46,6 +47,8 @@ def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
         [matrix] = atom.args
         if not has_vectors or may_be_too_large(atom, goal.statement, written[1:]):
             own.learn(*own.named(own.law_at_hand("opnorm_attained", A=matrix))[1])
+        if _picks_entries(goal.statement):
+            own.learn(own.law_at_hand("opnorm_bounds_entries", A=matrix))
         if turned_array(matrix) in matrices_under(written, "opnorm"):
             own.learn(own.law_at_hand("opnorm_of_transpose", A=matrix))
         for power in matrix_atoms(written, "matrix_power"):
@@ -61,6 +64,12 @@ def _lay(goal: Goal, prove: Prove) -> list[Theorem]:
         ):
             own.learn(own.law_at_hand("opnorm_as_form", A=matrix))
     return own.laid()
+
+
+def _picks_entries(statement: Term) -> bool:
+    """Whether it has one entry or one row of a matrix, or the greatest of some."""
+    parts = subterms(statement)
+    return any(each.op == "max" or (is_matrix_entry(each) and is_closed(each.args[-2])) for each in parts)
 
 
 @extensions.signs("opnorm")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import factors, monomial_of, multiply
+from verify.kernel.arithmetic import factors, log, monomial_of, multiply
 from verify.kernel.binders import for_each, substitute, total
 from verify.kernel.formulas import at_least, either, equal, greater, negate
 from verify.kernel.terms import Term
@@ -16,9 +16,10 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.forms import polarities
 from verify.prove.facts.matching import slots_in
 from verify.prove.facts.signs import Sign, monomial_sign, show_all, shows, signed
+from verify.prove.facts.throughout import each_of, for_each_proof
 from verify.prove.lemmas.enriching import Round
 from verify.prove.rewriting.simplify import simplify_fact
-from verify.prove.terms.derived import restate, split
+from verify.prove.terms.derived import restate, split, supposing
 from verify.prove.terms.indexing import entrywise, opened, openings
 from verify.prove.terms.parts import atoms, monomials, subterms
 from verify.prove.terms.polynomials import root_of
@@ -43,6 +44,18 @@ def _sum_sign(context: Context, atom: Term) -> Sign | None:
         if total(ranges, body) is atom:
             return signed(atom, sign.direction, False, summed_sign(context, ranges, sign.size, sign.theorem))
     return None
+
+
+@extensions.signs("prod")
+def _product_sign(context: Context, atom: Term) -> Sign | None:
+    """Of factors that are not negative: one is 0, or it is a power of e."""
+    ranges, [factor] = opened(atom, context.variables)
+    if (weak := shows(context.under(ranges), at_least(factor))) is None:
+        return None
+    obvious, nonzero = context.search.obvious, negate(equal(factor))
+    positive = for_each_proof(context, ranges, obvious(greater(factor), weak, each_of(ranges, nonzero)))
+    laws = rules.product_law(ranges[0], factor), rules.exp_sign(total(ranges, log(factor)))
+    return signed(atom, 1, False, obvious(at_least(atom), supposing(for_each(ranges, nonzero), positive), *laws))
 
 
 @extensions.lemmas("sum", "prod")
