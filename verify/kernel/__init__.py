@@ -13,6 +13,7 @@ families     the rules that sums and extremes share
 integrals    the terms of integration
 integration  its rules
 outcomes     the terms of probability
+expectations its rules
 algebra      identities between quotients, by sympy
 certificate  a proof as plain data, and its replay
 """

@@ -313,6 +313,8 @@ def _over_a_set(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: S
     own = BINDERS[op]
     if not bound or limits or len(inner) != len(own.takes) or (own.family != "extreme" and len(bound) != 1):
         raise Rejected(f"wrong parts for {op}")
+    if any(each.op != "variable" for each in bound) or (own.is_a_mean and bound[0].sort != "real"):
+        raise Rejected(f"wrong variable for {op}")
     for sort, part in zip(own.takes, inner, strict=True):
         if sort or part.op != "array":
             expect(sort or "real", part)
@@ -321,6 +323,8 @@ def _over_a_set(op: str, bound: Sequence[Term], inner: Sequence[Term], limits: S
         return combine(parts)
     if op == "surely":
         return _surely(bound[0], inner[0])
+    if own.is_a_mean and op.endswith("_converges") and bound[0] not in inner[0].free:
+        return TRUE
     return _close(op, "bool" if own.family == "statement" else "real", bound, inner)
 
 
@@ -346,7 +350,7 @@ def _total_of_monomial(op: str, bound: Term, body: Term, *where: Term) -> Term:
 @lru_cache(maxsize=1 << 14)
 def _surely(outcome: Term, statement: Term) -> Term:
     """Goes inside an `and`, a `forall` over the integers, which are countable, and a condition that is not random."""
-    if outcome.op == "variable" and outcome not in statement.free:
+    if outcome not in statement.free:
         return statement
     if len(parts := formulas.conjuncts(statement)) > 1:
         return formulas.both(*[_surely(outcome, part) for part in parts])

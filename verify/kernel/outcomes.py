@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.kernel.binders import built, built_binder
+from verify.kernel.binders import built, built_binder, substitute
 from verify.kernel.signature import BINDERS, Binder, declare, declare_total
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, free_in, fresh
 
 declare_total("expect", (), is_a_mean=True)
 declare_total("expect_given", ("tuple", "real"), is_a_mean=True)
-declare(BINDERS, "surely", Binder("statement", "set", ("bool",)))
-declare(BINDERS, "independent", Binder("statement", "set", ("tuple", "tuple", "tuple")))
-declare(BINDERS, "alike", Binder("statement", "set", ("tuple", "tuple")))
+declare(BINDERS, "surely", Binder("statement", "set", ("bool",), True))
+declare(BINDERS, "independent", Binder("statement", "set", ("tuple", "tuple", "tuple"), True))
+declare(BINDERS, "alike", Binder("statement", "set", ("tuple", "tuple"), True))
 
 
 def expectation(outcome: Term, body: Term) -> Term:
@@ -26,7 +26,9 @@ def integrable(outcome: Term, body: Term) -> Term:
 
 def expectation_given(outcome: Term, body: Term, known: Sequence[Term], at: Term) -> Term:
     """The value at the outcome `at` of one version of the conditional expectation, which is linear in the body."""
-    return built_binder("expect_given", [outcome], [body, built("tuple", known), at], ())
+    parts = [body, built("tuple", known)]
+    [other] = fresh(["real"], free_in([*parts, at]))
+    return built_binder("expect_given", [other], [*[substitute(part, {outcome: other}) for part in parts], at], ())
 
 
 def surely(outcome: Term, statement: Term) -> Term:

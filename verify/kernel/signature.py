@@ -46,7 +46,7 @@ class Binder:
     family: Literal["total", "extreme", "limit", "statement"]
     domain: Literal["range", "set"]
     takes: tuple[Sort | None, ...] = ()  # the sorts of its parts, over a set. None is a number or an array
-    is_a_mean: bool = False  # the total of 1 is 1
+    is_a_mean: bool = False  # it is over the outcomes, where the total of 1 is 1
 
 
 BINDERS = {"sum": Binder("total", "range"), "max": Binder("extreme", "range")}
@@ -63,4 +63,4 @@ def declare(table: dict[str, Entry], name: str, entry: Entry) -> None:
 def declare_total(name: str, where: tuple[Sort | None, ...], is_a_mean: bool = False) -> None:
     """With the statement that it converges, which has the same parts and keeps the body whole."""
     declare(BINDERS, name, Binder("total", "set", ("real", *where), is_a_mean))
-    declare(BINDERS, f"{name}_converges", Binder("statement", "set", ("real", *where)))
+    declare(BINDERS, f"{name}_converges", Binder("statement", "set", ("real", *where), is_a_mean))

@@ -53,7 +53,7 @@ def _find_rewrites(raw: Context, context: Context) -> dict[Term, Equation]:
     facts = [ground_fact(fact) for statement, fact in raw.facts.items() if not is_quantified(statement)]
     facts += [each for each in raw.universals if each.over_indices and all(map(about_integers, each.guards))]
     mentions = Counter(variable for statement in raw.facts for variable in statement.free)
-    context.two_valued = [found for fact in facts if (found := _two_valued(fact))]
+    context.two_valued = [found for fact in facts if (found := two_valued(fact))]
     context.symmetric = [each for fact in facts for each in islice(_orientations(fact), 1) if _is_swap(each)]
     labels = {head_of(each.atom) for each in context.two_valued}
     defining: dict[Term, Equation] = {}
@@ -73,7 +73,7 @@ def _find_rewrites(raw: Context, context: Context) -> dict[Term, Equation]:
     return defining
 
 
-def _two_valued(fact: Universal) -> TwoValued | None:
+def two_valued(fact: Universal) -> TwoValued | None:
     cases = fact.body.args if fact.body.op == "or" else ()
     if len(cases) != 2 or any(case.op != "eq" for case in cases) or len(monomials(fact.body)) != 1:
         return None

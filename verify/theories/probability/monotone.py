@@ -1,0 +1,222 @@
+"""Compares means by comparing their bodies at each outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.kernel import calculus, expectations, rules
+from verify.kernel.arithmetic import ONE, ZERO, add, multiply, scale, subtract, summands
+from verify.kernel.binders import over, rebuild, substitute
+from verify.kernel.expectations import mean
+from verify.kernel.formulas import FALSE, at_least, compare, equal, greater
+from verify.kernel.outcomes import surely
+from verify.kernel.terms import Term, variable
+from verify.kernel.theorem import Theorem, assume, discharge
+from verify.prove import extensions
+from verify.prove.facts.context import Context
+from verify.prove.facts.search import fallible
+from verify.prove.facts.signs import shows
+from verify.prove.goals.goal import Goal, Prove, Strategy
+from verify.prove.goals.instances import Chooser
+from verify.prove.rewriting.prepare import prepared
+from verify.prove.terms.derived import parts_of, restate
+from verify.prove.terms.indexing import opened
+from verify.prove.terms.parts import COMPARISONS, deep_atoms_in, is_elementary, subterms, unique
+from verify.prove.terms.polynomials import exact_quotient
+from verify.theories.probability.goals import proved_surely
+from verify.theories.probability.integrability import is_integrable
+from verify.theories.probability.knowledge import knowledge
+from verify.theories.probability.outcome import (
+    INNER,
+    MEANS,
+    at_the_outcome,
+    holding,
+    is_about_chance,
+    is_an_outcome,
+    made_sure,
+    parts_of_mean,
+)
+from verify.theories.probability.sizes import finite
+
+_STEP = variable("step'", "real")
+MOST_FUNCTIONS = 4  # of one goal that Jensen's inequality is tried on, in both directions
+
+
+def _each_mean(term: Term, kind: str, taken: frozenset[Term]) -> Term:
+    """With each outermost mean moved a step towards its body."""
+    if term.op == kind:
+        own = substitute(term, {parts_of_mean(term)[2]: INNER})
+        return add(own, multiply(_STEP, subtract(parts_of_mean(term)[0], own)))
+    if term.sort == "bool" or not any(part.op == kind for part in subterms(term)):
+        return term
+    if term.limits:
+        ranges, parts = opened(term, taken)
+        inner = taken | {each.variable for each in ranges}
+        return over(term.op, ranges, *[_each_mean(part, kind, inner) for part in parts])
+    return term if term.bound else rebuild(term, [_each_mean(part, kind, taken) for part in term.args])
+
+
+def influence(number: Term, kind: str = "expect") -> Term:
+    """A body whose mean is the number: each function of means gives way to its tangent there."""
+    moved = _each_mean(number, kind, number.free)
+    return substitute(add(moved, calculus.derivative(moved, _STEP)), {_STEP: ZERO})
+
+
+def lifted(context: Context, said: Term, sure: Theorem, known: Sequence[Term] = ()) -> Theorem | None:
+    """From that a comparison at INNER holds surely, that the same surely holds of its mean."""
+    if said.op not in COMPARISONS:
+        return None
+    [body] = said.args
+    if said.op == "eq":
+        return restate(
+            surely(INNER, equal(mean(INNER, body, known))), expectations.mean_of_zero(INNER, body, known), sure
+        )
+    if (converges := is_integrable(context, body)) is None:
+        return None
+    search, law = context.search, expectations.mean_sign(INNER, body, known)
+    there = holding(search, INNER, said, sure)
+    weak = made_sure(search, INNER, search.obvious(at_least(body), there))
+    sign = restate(surely(INNER, at_least(mean(INNER, body, known))), law, converges, weak)
+    if said.op == "ge" or known:
+        return sign
+    vanishes = equal(mean(INNER, body))
+    zero = holding(search, INNER, equal(body), law, converges, weak, assume(vanishes))
+    never = discharge(vanishes, made_sure(search, INNER, search.obvious(FALSE, zero, there)))
+    return search.obvious(greater(mean(INNER, body)), sign, never)
+
+
+def _outcome_of(number: Term) -> Term | None:
+    return next((each for each in number.free if is_an_outcome(each)), None)
+
+
+@fallible
+def by_bodies(goal: Goal, context: Context, said: Term, prove: Prove, through: Sequence[Term] = ()) -> Theorem | None:
+    """A fact about means that gives the comparison. `through` is a condition under which the bodies are compared."""
+    at = _outcome_of(said)
+    number = substitute(said.args[0], {at: INNER}) if at else said.args[0]
+    known = next((parts_of_mean(part)[1] for part in subterms(number) if part.op == "expect_given"), ()) if at else ()
+    body = influence(number, "expect_given" if at else "expect")
+    if INNER not in body.free or (at and not known):
+        return None
+    if (said.op != "eq" or through) and not is_integrable(context, body):
+        return None
+    inner = mean(INNER, body, through) if through else body
+    pointwise = compare(said.op, inner)
+    if (sure := proved_surely(goal.leaf(pointwise), pointwise, prove)) is None:
+        return None
+    if pointwise.op not in COMPARISONS:
+        return None
+    if through and (converges := is_integrable(context, body)):
+        tower = expectations.tower(INNER, body, through, ())
+        context = context.copy()
+        context.notes = {}
+        context.add(restate(finite(inner), tower, converges))
+        law = lifted(context, pointwise, sure)
+        return law and goal.search.obvious(
+            said, law, restate(equal(mean(INNER, inner), mean(INNER, body)), tower, converges)
+        )
+    law = lifted(context, pointwise, sure, known)
+    if law and at:
+        law = holding(
+            goal.search,
+            at,
+            substitute(compare("eq" if said.op == "eq" else "ge", mean(INNER, pointwise.args[0], known)), {INNER: at}),
+            law,
+        )
+    return law
+
+
+def _means_in(term: Term) -> list[Term]:
+    return [part for part in subterms(term) if part.op in MEANS]
+
+
+def _less_the_facts(goal: Goal, context: Context) -> Iterator[Term]:
+    """The goal's number, less multiples of the known inequalities between means that cancel something in it."""
+    number = start = goal.statement.args[0]
+    for said in (each.conclusion for each in goal.known):
+        if said.op in ("ge", "gt") and _means_in(said):
+            for monomial, weight in summands(said.args[0]):
+                share = add(
+                    *[
+                        scale(each, c)
+                        for each, c in summands(number)
+                        if exact_quotient(each, monomial) and (monomial is not ONE or not _means_in(each))
+                    ]
+                )
+                factor = exact_quotient(share, scale(monomial, weight))
+                if factor and factor is not ZERO and not _means_in(factor) and shows(context, at_least(factor)):
+                    number = subtract(number, multiply(factor, said.args[0]))
+                    yield subtract(start, multiply(factor, said.args[0]))
+                    break
+    yield number
+
+
+def _jensen(goal: Goal) -> Iterator[Term]:
+    """Comparisons of the mean of a function with the function of the mean, in both directions."""
+    said = [goal.statement, *[each.conclusion for each in goal.known if each.conclusion.op in COMPARISONS]]
+    gaps = []
+    for atom in (each for each in deep_atoms_in(said) if each.op == "expect"):
+        body = parts_of_mean(atom)[0]
+        inner = body.args[0] if body.op == "times" and len(body.args) == 1 else body
+        argument = (
+            inner.args[0]
+            if inner.args and inner.op not in ("apply", "indicator", "times") and not inner.bound
+            else None
+        )
+        if argument and argument.sort in ("real", "int"):
+            gaps.append(
+                subtract(atom, substitute(body, {argument: mean(INNER, argument)}) if argument.sort == "real" else atom)
+            )
+    yield from (at_least(scale(gap, way)) for gap in gaps[:MOST_FUNCTIONS] if gap is not ZERO for way in (1, -1))
+
+
+def _instances_at_bodies(goal: Goal, context: Context) -> Iterator[Theorem]:
+    """The means of what the facts about all vectors or numbers say of the goal's bodies."""
+    if all(is_elementary(each.conclusion) for each in goal.known):
+        return
+    said = [goal.statement, *[each.conclusion for each in goal.known if each.conclusion.op in COMPARISONS]]
+    bodies = [influence(each.args[0]) for each in said if _means_in(each)]
+    there = at_the_outcome(goal, INNER, at_least(bodies[0])).denied()
+    for body in bodies[1:]:
+        there.add(rules.trichotomy(body))
+    for fact in parts_of(Chooser(there, 0).instances(2)):
+        if fact.conclusion.op in COMPARISONS and INNER in fact.conclusion.free:
+            yield from filter(None, [fallible(lifted)(context, fact.conclusion, made_sure(goal.search, INNER, fact))])
+
+
+def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
+    search, said, context = goal.search, goal.statement, prepared(goal.context())
+    search.trying("comparing the bodies of the expectations")
+
+    def finished(*laws: Theorem) -> Theorem | None:
+        return prove(replace(goal.leaf(said), facts=parts_of([*goal.facts, *laws])))
+
+    for number in unique([said.args[0], *(_less_the_facts(goal, context) if said.op != "eq" else ())]):
+        with search.share(0.4):
+            wanted = compare(said.op, number)
+            if (
+                wanted.op in COMPARISONS
+                and (law := by_bodies(goal, context, wanted, prove))
+                and (proof := finished(law))
+            ):
+                return proof
+    if _outcome_of(said):
+        return None
+    for known in knowledge(context).conditions or knowledge(prepared(goal.denied())).conditions:
+        with search.share(0.4):
+            if proof := by_bodies(goal, context, said, prove, known):
+                return proof
+    laws = list(_instances_at_bodies(goal, context))
+    for wanted in _jensen(goal):
+        with search.share(0.15):
+            laws += filter(None, [by_bodies(replace(goal, level=1), context, wanted, prove)])
+    return finished(*laws) if laws else None
+
+
+@extensions.shortcuts(5)
+def _of_means(goal: Goal) -> Iterator[Strategy]:
+    said = goal.statement
+    suits = goal.strategies_left and said.op in COMPARISONS and is_about_chance(said)
+    if suits and any(part.op == ("expect_given" if _outcome_of(said) else "expect") for part in subterms(said)):
+        yield _by_monotonicity
