@@ -151,7 +151,7 @@ def defined_by(binders: str, text: str, arguments: Sequence[Expr]) -> Expr:
 
 
 def new_entries(name: str, takes: tuple[Sort, ...], gives: Sort = "real") -> None:
-    """Gives the kernel a number, or a vector by entries, that only laws describe. Nothing is known of its regularity."""
+    """Gives the kernel a number, or a vector by entries, that only laws describe. Its regularity is not known."""
     nowhere = {"continuous": lambda *_: FALSE, "differentiable": lambda *_: FALSE}
     declare(FUNCTIONS, name, Function(takes=takes, gives=gives, exactly=never_exact, slope=lambda *_: ZERO, **nowhere))
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from math import prod
 
-from verify.language.tree.built_ins import built_in
+from verify.language.tree.built_ins import built_in, built_ins
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Indexed, Matrix, Op, Row, SetOf, Type
 from verify.language.tree.printing import show
 from verify.refute.evaluation import build, values
@@ -136,8 +136,11 @@ def _term(coefficient: Rational, monomial: Monomial) -> Expr:
 
 def _atom(atom: Atom, without_its_sign: bool) -> Expr:
     if isinstance(call := atom.argument, Call):
-        operator = built_in(call.function.name)
-        value = build.node(operator, REAL, *[_number(call.argument)][: operator.arity])
+        argument = _number(call.argument)
+        if operator := built_ins().get(call.function.name):
+            value = build.node(operator, REAL, *[argument][: operator.arity])
+        else:  # the language has no name for it
+            value = build.use(build.new_symbol(f"{call.function.name}({show(build.tidied(argument))})", REAL))
         return value if call.sign > 0 or without_its_sign else build.negated(value)
     if isinstance(atom.argument, IsolatedRoot):
         unknown = build.use(build.new_symbol("t", REAL))

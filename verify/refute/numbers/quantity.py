@@ -15,7 +15,7 @@ Scalar = Any
 class Quantity:
     """Where two kinds meet in a sum or product, the one of higher `rank` treats the other as a constant."""
 
-    rank: int
+    rank: float
 
     def plus(self, other: Scalar) -> Scalar:
         raise NotImplementedError

@@ -12,7 +12,8 @@ from verify.refute.evaluation.terms import Terms
 from verify.refute.evaluation.values import Environment
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Scalar, is_rational
-from verify.refute.numbers.scalars import Special, as_integer
+from verify.refute.numbers.scalars import HALF, Special, as_integer, power
+from verify.theories.trigonometry.model import pi
 
 LARGEST = 5000  # whose factorial is worked out
 
@@ -49,9 +50,17 @@ def _enclosed(context: Any, interval: Any) -> Any:
     return context.gamma(interval)
 
 
-_GAMMA = Special(
+def _simpler(x: Scalar) -> Scalar | None:
+    """By the recurrence, from a fraction up to 1."""
+    if not is_rational(x) or x <= 1:
+        return 1 if x == 1 else power(pi(), HALF) if x == HALF else None
+    steps = _small(math.ceil(x)) - 1
+    return math.prod(x - step for step in range(1, steps + 1)) * GAMMA(x - steps)
+
+
+GAMMA: Special = Special(
     name="Gamma",
-    exactly=lambda x: math.prod(range(1, _small(x))) if is_rational(x) and x.denominator == 1 else None,
+    exactly=_simpler,
     enclosed=_enclosed,
     in_floats=math.gamma,
     slope=_no_slope,
@@ -61,7 +70,7 @@ _GAMMA = Special(
 def _gamma(at: Terms, term: Expr, env: Environment) -> Scalar:
     [number] = at.arguments(term, env)
     at.require(at.less(0, number), term, "{0} > 0", term.args[0], value=number)
-    return _GAMMA(at.inexact(number))
+    return GAMMA(at.inexact(number))
 
 
 def _is_plainly_natural(term: Expr) -> bool:

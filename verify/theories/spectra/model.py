@@ -24,7 +24,7 @@ STEPS_TO_FACTOR = 150  # for each degree of a polynomial
 ISOLATED_WITHIN = Fraction(1, 2**40)
 
 
-def _is_definite(strictly: bool, at: Terms, matrix: Array) -> Logical:
+def is_definite(strictly: bool, at: Terms, matrix: Array) -> Logical:
     """The eigenvalues are real, so by Descartes' rule none is negative exactly if no sum of minors is."""
     symmetric = is_symmetric(at, matrix)
     if symmetric is False:
@@ -100,7 +100,7 @@ def _squared_stretch(at: Terms, term: Expr, env: Environment) -> Scalar:
 def _semidefinite_root(at: Terms, term: Expr, env: Environment) -> Array:
     """Up to size 2 by Cayley and Hamilton. Above, it is the polynomial that takes each eigenvalue to its root."""
     [matrix] = at.arguments(term, env)
-    at.require(_is_definite(False, at, matrix), term, "psd({0})", term.args[0], value=matrix)
+    at.require(is_definite(False, at, matrix), term, "psd({0})", term.args[0], value=matrix)
     unit = values.identity(len(matrix.items))
     if len(matrix.items) < 2:
         return values.each(partial(_root, at), matrix)
@@ -135,7 +135,7 @@ def _gram(strictly: bool, at: Terms, matrix: Array) -> Array:
 
 def _definiteness(strictly: bool) -> Model:
     return Model(
-        value=lambda at, term, env: _is_definite(strictly, at, *at.arguments(term, env)),
+        value=lambda at, term, env: is_definite(strictly, at, *at.arguments(term, env)),
         is_plainly_defined=always,
         smoothness=jumps,
         example=partial(_gram, strictly),

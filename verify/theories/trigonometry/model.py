@@ -28,21 +28,21 @@ _PI = Special(
 
 
 @cache
-def _pi() -> Irrational:
+def pi() -> Irrational:
     return _PI(0)
 
 
 def _simpler(quarters: int, angle: Scalar) -> Scalar | None:
     """The sine of the angle plus so many right angles, from a smaller angle if there is one."""
-    [monomial] = _pi().terms
+    [monomial] = pi().terms
     multiple = angle.terms.get(monomial, 0) if isinstance(angle, Irrational) else 0
     turned = math.floor(2 * multiple)
-    part, rest = multiple - turned * HALF, angle - multiple * _pi()
+    part, rest = multiple - turned * HALF, angle - multiple * pi()
     side, is_cosine = (-1) ** ((quarters + turned) // 2 % 2), (quarters + turned) % 2 == 1
     if is_rational(rest) and rest == 0 and part in _SQUARED_SINES:
         return side * scalars.power(_SQUARED_SINES[HALF - part if is_cosine else part], HALF)
     if turned:
-        return side * (_COS if is_cosine else _SIN)(rest + part * _pi())
+        return side * (_COS if is_cosine else _SIN)(rest + part * pi())
     if is_rational(angle) and angle < 0:
         return _COS(-angle) if is_cosine else -_SIN(-angle)
     return None
@@ -51,7 +51,7 @@ def _simpler(quarters: int, angle: Scalar) -> Scalar | None:
 def _simpler_arctan(number: Scalar) -> Scalar | None:
     if scalars.sign(number) < 0:
         return -_ARCTAN(-number)
-    return number * _pi() * Fraction(1, 4) if number in (0, 1) else None
+    return number * pi() * Fraction(1, 4) if number in (0, 1) else None
 
 
 _SIN: Special = Special(
@@ -85,7 +85,7 @@ def _tan(at: Terms, term: Expr, env: Environment) -> Scalar:
 
 
 def _angles() -> list[Scalar]:
-    return [_pi() * Fraction(quarters, 4) for quarters in (2, 4, 1, -2, -4, 6, 8)]
+    return [pi() * Fraction(quarters, 4) for quarters in (2, 4, 1, -2, -4, 6, 8)]
 
 
 MODELS = {
