@@ -10,17 +10,19 @@ from verify.fuel import Fuel, OutOfFuel
 from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf, Symbol, Type
 from verify.language.tree.printing import show
 from verify.language.tree.walk import binder_of, subterms
+from verify.refute.describe_outcomes import table_of_outcomes
 from verify.refute.evaluation import build, values, writing
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.interpreter import leading_binders
-from verify.refute.evaluation.values import Environment, Point, Value
+from verify.refute.evaluation.outcomes import Deferred
+from verify.refute.evaluation.values import Environment, Planned, Point, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar, tidy
 from verify.refute.results import Counterexample, Side
 from verify.refute.searching.judge import is_over_a_set
-from verify.refute.searching.problem import Problem, Wanted
+from verify.refute.searching.problem import Problem, Wanted, at_every_outcome
 
 MOST_PARTS_SHOWN = 2
 _RELATIONS: tuple[Op | str, ...] = (
@@ -41,13 +43,21 @@ def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
     symbols = [entry.symbol for entry in problem.scope if isinstance(entry, Binder)]
     shown: dict[str, str] = {}
     data: dict[str, object] = {}
-    for symbol in symbols:
-        name = _unused(symbol.name, shown)
+    columns: dict[Symbol, str] = {}
+    for symbol in symbols + [each for each in problem.binders if each.is_random and each not in symbols]:
+        name = _unused(
+            symbol.name, [*shown, *columns.values(), *(("outcomes", "probability") if problem.is_random else ())]
+        )
+        if isinstance(point[symbol], Planned):
+            columns[symbol] = name
+            continue
         written = problem.written.get(symbol) if isinstance(symbol.type, SetOf | Function) else None
         shown[name] = show(written) if written else writing.text(point[symbol], symbol.type)
         data[name] = shown[name] if written else writing.nested_text(point[symbol], symbol.type)
     is_undefined = any(condition.wanted is Wanted.UNDEFINED for condition in problem.conditions)
     result = Counterexample("undefined" if is_undefined else "refuted", shown, data=data)
+    if columns:
+        result = replace(result, outcomes=tuple(table_of_outcomes(columns, point)))
     explanation = _Explanation(problem, Evaluator(fuel, strict=False), result)
     with suppress(OutOfFuel, Undecided):
         explanation.explain(Environment(point))
@@ -92,7 +102,7 @@ class _Explanation:
         self.result = replace(self.result, span=goal.span)
         try:
             if self.result.verdict == "undefined":
-                self.evaluator.value(goal, env)
+                self.evaluator.value(at_every_outcome(goal), env)
             else:
                 self.descend(goal, False, env)
         except Undefined as broken:
@@ -112,6 +122,8 @@ class _Explanation:
             self._add_side(broken.operands[0], broken.value)
 
     def _note(self, symbol: Symbol, value: Value) -> None:
+        if isinstance(value, Planned | Deferred):
+            return
         with suppress(Undecided):
             self.result.at[_unused(symbol.name, self.result.at)] = _text(value, symbol.type)
 

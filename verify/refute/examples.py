@@ -20,6 +20,8 @@ Example = list[list[Any]]
 
 def written(judge: Judge, point: Point) -> Example:
     """Empty if a value cannot be written so."""
+    if judge.problem.is_random:
+        return []
     with suppress(*CANNOT_TELL, Undefined):
         example: Example = []
         for symbol in judge.problem.binders:

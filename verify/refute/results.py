@@ -39,6 +39,8 @@ class Counterexample:
     need: str | None = None  # for `undefined`, a sentence such as "`x/y` needs `y != 0`"
     # `values` with each array as nested lists of strings, as the JSON report has them.
     data: dict[str, object] = field(default_factory=dict)
+    # A row for each outcome: its "probability", and the value of each random variable, as in `data`.
+    outcomes: tuple[dict[str, object], ...] = ()
 
 
 @record()

@@ -42,7 +42,7 @@ def _claim(claim: ClaimResult, allow_axioms: bool) -> dict[str, Any]:
         "cached": claim.cached,
         "axioms": claim.axioms,
         "steps": [_step(step) for step in claim.steps],
-        "counterexample": claim.counterexample.values if claim.counterexample else None,
+        "counterexample": claim.counterexample.whole if claim.counterexample else None,
         **_filled(
             rests_on=[cited.label for cited in claim.rests_on],
             clash=[of_statement(entry) for entry in claim.clash],
@@ -58,7 +58,7 @@ def _step(step: StepResult) -> dict[str, Any]:
         "verdict": step.verdict,
         "role": step.role,
         "statement": step.statement,
-        **({"counterexample": found.values} if found else {}),
+        **({"counterexample": found.whole} if found else {}),
         **_filled(
             method=step.method,
             replayed=step.replayed,

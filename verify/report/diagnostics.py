@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from verify.documents.source import Span
 from verify.report.text import abridge, count, shorten, written
-from verify.run.results import ClaimResult, Counterexample, Error, Opinion, Statement, StepResult
+from verify.run.results import ClaimResult, Counterexample, Error, Opinion, Statement, StepResult, Value
 
 Severity = Literal["error", "warning"]  # a warning says that something is not known, never that it is false
 Detail = tuple[str, str]  # a heading, and a line under it
 
+MOST_OUTCOMES = 16  # rows of a table
 MOST_VALUE_LINES = 20
 NOTHING_FOUND = "Nothing to check: found no theorem, refute or axiom."
 _MORE_TIME = ("help", "a larger --timeout allows more work")
@@ -158,6 +159,7 @@ def evidence(found: Counterexample) -> tuple[Detail, ...]:
     a_line = -(-len(values) // MOST_VALUE_LINES) or 1
     return (
         *(("counterexample", shorten(", ".join(values[at : at + a_line]))) for at in range(0, len(values), a_line)),
+        *(("outcomes", line) for line in _table(found.outcomes)),
         *(("so that", f"{name} = {abridge(value)}") for name, value in found.lets.items()),
         *(("at", shorten(f"{name} = {value}")) for name, value in found.at.items()),
         *(
@@ -166,6 +168,18 @@ def evidence(found: Counterexample) -> tuple[Detail, ...]:
             if side.term != side.value or side.approximately
         ),
     )
+
+
+def _table(outcomes: Sequence[Mapping[str, Value]]) -> list[str]:
+    if not outcomes:
+        return []
+    rows = [
+        list(outcomes[0]),
+        *([abridge(written(value)) for value in row.values()] for row in outcomes[:MOST_OUTCOMES]),
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return lines + [f"… and {len(outcomes) - MOST_OUTCOMES} more"] * (len(outcomes) > MOST_OUTCOMES)
 
 
 def _about(decimal: str | None) -> str:

@@ -40,6 +40,12 @@ class Counterexample:
     sides: tuple[Side, ...] = ()
     span: Span | None = None  # of the relation that fails, or the term that is undefined
     need: str | None = None  # for an undefined term, a sentence that says what it needs
+    outcomes: tuple[dict[str, Value], ...] = ()  # each with its "probability" and the values of the random variables
+
+    @property
+    def whole(self) -> dict[str, object]:
+        """As the JSON has it."""
+        return {**self.values, **({"outcomes": list(self.outcomes)} if self.outcomes else {})}
 
 
 @dataclass(frozen=True)

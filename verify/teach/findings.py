@@ -80,7 +80,7 @@ def _claim(audited: Audited) -> dict[str, Any]:
         {
             **of_statement(each.statement),
             "needed": each.needed,
-            "counterexample": each.counterexample and each.counterexample.values,
+            "counterexample": each.counterexample and each.counterexample.whole,
             "reason": each.reason,
         }
         for each in audited.assumptions

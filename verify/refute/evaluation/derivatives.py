@@ -9,8 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from verify.language.tree.chance import is_over_outcomes
 from verify.language.tree.expressions import Expr, Op, Symbol
+from verify.language.tree.walk import subterms
 from verify.refute.evaluation import values
+from verify.refute.evaluation.structure import varies
 from verify.refute.evaluation.terms import Terms
 from verify.refute.evaluation.values import Array, Environment, Value
 from verify.refute.numbers import scalars
@@ -39,6 +42,10 @@ def gradient(interpreter: Terms, term: Expr, env: Environment) -> Value:
     body, variable = term.args
     present = interpreter.value(variable, env)
     symbol, path = _place(interpreter, variable, env)
+    if varies(variable):
+        if any(map(is_over_outcomes, subterms(body))):
+            raise Undecided("a random variable is moved under an expectation")
+        env = env.bind(symbol, interpreter.value(_root(variable), env)) if symbol.is_random else env
     whole = values.each(lambda _: 0, interpreter.value(_root(variable), env))
 
     def displaced(offsets: Sequence[Scalar]) -> Value:

@@ -35,6 +35,8 @@ class Encoder(Interpreter):
         self._level = 0
 
     def declare(self, binder: Binder, env: Environment) -> Value:
+        if binder.symbol.is_random:
+            raise Undecided("z3 cannot range over all random variables")
         try:
             # A member of a listed set or a short range needs no Int, which would slow the query down.
             is_listed = binder.domain is not None and self.members(self.value(binder.domain, env)) is not None
@@ -50,6 +52,10 @@ class Encoder(Interpreter):
             env = env.bind(binder.symbol, self.declare(binder, env))
             premises = both(premises, self.given(premises, partial(self.premise, binder, env)))
         return env, premises
+
+    def remembered(self, term: Expr, env: Environment, key: str, compute: Callable[[], Value]) -> Value:
+        """Needs are noted under the guard of each place."""
+        return compute()
 
     def below(self, first: Scalar, second: Scalar) -> Logical:
         if isinstance(first, Unknown) or isinstance(second, Unknown):
@@ -167,7 +173,7 @@ class Encoder(Interpreter):
         outer = self.defined, self.inner_needs, self._guard
         self.defined = self.inner_needs = self._guard = True
         try:
-            self._guarded(True, partial(self.value, term, Environment(env.values, env.moved)))
+            self._guarded(True, partial(self.value, term, env.afresh(env.values, env.moved)))
             return self.defined
         finally:
             self.defined, self.inner_needs, self._guard = outer

@@ -90,7 +90,7 @@ class Evaluator(Interpreter):
             raise Undecided("`defined` stands under a derivative")
         was_strict, self.strict = self.strict, True
         try:
-            self.value(term, Environment(env.values, env.moved))  # a `let` in `env` may only be presumed defined
+            self.value(term, env.afresh(env.values, env.moved))  # a `let` in `env` may only be presumed defined
         except Undefined:
             return False
         finally:

@@ -151,7 +151,7 @@ class Interpreter(Terms):
 
     def choices(self, binder: Binder, env: Environment) -> Sequence[Value] | None:
         """All the values that meet a binder's premise, where they can be listed."""
-        if binder.domain is None or isinstance(binder.symbol.type, SetOf):
+        if binder.domain is None or isinstance(binder.symbol.type, SetOf) or binder.symbol.is_random:
             return None
         members = self.members(self.value(binder.domain, env))
         if members is None or not binder.memberwise:

@@ -12,6 +12,7 @@ from functools import partial
 from verify.language.tree.expressions import Binder, Type
 from verify.refute.evaluation import templates, values
 from verify.refute.evaluation.interpreter import Interpreter
+from verify.refute.evaluation.outcomes import is_plain
 from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Array, Environment, Integers, Value
 from verify.refute.evaluation.writing import is_writable
@@ -97,8 +98,8 @@ class Sampler:
         domain = None if binder.domain is None else self.interpreter.value(binder.domain, env)
         if binder.memberwise:
             return Array(tuple(self._member(item, shape, domain) for item in blank.items), blank.low)
-        earlier = [value for symbol, value in env.values.items() if symbol.type == shape] if domain is None else []
-        if earlier and self.random.random() < CHANCE_OF_A_REPEAT:
+        earlier = [value for symbol, value in env.values.items() if symbol.type == shape and is_plain(symbol)]
+        if earlier and domain is None and self.random.random() < CHANCE_OF_A_REPEAT:
             return self.random.choice(earlier)
         return self._member(blank, shape, domain)
 
@@ -135,13 +136,15 @@ class Sampler:
 
     def changed(self, binder: Binder, value: Value, env: Environment) -> Value:
         """A new value, or this one with one new entry."""
-        fresh = self.draw(binder, env)
+        return self.mixed(value, self.draw(binder, env), is_template=bool(templates.families(binder.symbol.type)))
+
+    def mixed(self, value: Value, fresh: Value, is_template: bool = False) -> Value:
         numbers = list(values.entries(value))
         if len(numbers) < 2 or self.random.random() < 0.5:
             return fresh
         position = self.random.randrange(len(numbers))
         fresh_numbers = list(values.entries(fresh))
-        if templates.families(binder.symbol.type):
+        if is_template:
             numbers[position] = self.number()
         elif len(fresh_numbers) == len(numbers):
             numbers[position] = fresh_numbers[position]

@@ -7,6 +7,7 @@ from functools import wraps
 from typing import TypeVar
 
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.chance import OUTCOME, is_random
 from verify.language.tree.expressions import Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 from verify.language.tree.signs import least_sign, natural_literal
 from verify.language.tree.substitute import free_symbols
@@ -46,6 +47,13 @@ def runs_over(binder: Binder, *kinds: Op) -> bool:
 
 
 mentions = remembered(free_symbols)
+varies = remembered(is_random)
+
+
+@remembered
+def depends_on(term: Expr) -> frozenset[Symbol]:
+    """All that its value may change with."""
+    return mentions(term) | {OUTCOME} if varies(term) else mentions(term)
 
 
 def mentions_of(terms: Iterable[Expr]) -> frozenset[Symbol]:

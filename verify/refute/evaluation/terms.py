@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import ClassVar
 
 from verify.fuel import Fuel
@@ -15,10 +15,10 @@ from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
 from verify.language.tree.signs import is_even_power
 from verify.language.tree.walk import binder_of, range_of
-from verify.refute.evaluation import values
+from verify.refute.evaluation import outcomes, values
 from verify.refute.evaluation.models import model_of
-from verify.refute.evaluation.structure import is_whole, mentions
-from verify.refute.evaluation.values import Array, Environment, Finite, Value
+from verify.refute.evaluation.structure import depends_on, is_whole, mentions
+from verify.refute.evaluation.values import Array, Environment, Finite, Planned, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.jets import Dual, Kink, standard_part
@@ -149,6 +149,8 @@ class Terms:
 
     def fits(self, value: Value, shape: Type, env: Environment) -> bool:
         """Whether a number or array that was proposed for a variable is exact and has the variable's type."""
+        if isinstance(value, Planned):
+            return outcomes.fits(self, value, shape, env)
         if isinstance(shape, SetOf) and isinstance(value, Finite):
             return all(self.fits(member, shape.element, env) for member in value.members)
         if isinstance(shape, SetOf | Function):
@@ -192,29 +194,42 @@ class Terms:
     def on_symbol(self, term: Expr, env: Environment) -> Value:
         symbol = term.symbol
         if symbol in env.values:
-            return env.values[symbol]
+            return outcomes.value_of(self, symbol, env) if symbol.is_random else env.values[symbol]
         if symbol is None or symbol.value is None:
             raise Undecided("a variable has no value")
-        reach = mentions(term)
-        while env.parent is not None and env.changed not in reach:
-            env = env.parent
+        env = env.outermost(depends_on(term))
         if symbol not in env.lets:
             value = self.value(symbol.value, env)
             env.lets[symbol] = values.add(value, env.moved[symbol]) if symbol in env.moved else value
         return env.lets[symbol]
+
+    def remembered(self, term: Expr, env: Environment, key: str, compute: Callable[[], Value]) -> Value:
+        """What is the same at every outcome, and depends only on the symbols of the term."""
+        known, place = env.outermost(mentions(term)).lets, (id(term), key, self)
+        if place not in known:
+            known[place] = term, compute()
+        return known[place][1]
 
     def entered(self, call: Expr, env: Environment) -> tuple[Expr, Environment]:
         """The body of the definition that is called, and the environment in which to read it."""
         if call.definition is None:
             raise TypeError("a call has no definition")
         binders = call.definition.binders
-        inner = Environment(dict(zip((binder.symbol for binder in binders), self.arguments(call, env), strict=True)))
-        for binder, argument in zip(binders, call.args, strict=True):
+        pairs = list(zip(binders, call.args, strict=True))
+        inner = env.afresh({binder.symbol: self._passed(binder.symbol, argument, env) for binder, argument in pairs})
+        for binder, argument in pairs:
             if binder.premise is not None:
                 met = self.value(binder.premise, inner)
                 need = "{0} >= 1, as a size" if binder.implicit else f"{{1}}, where {binder.symbol.name} is {{0}}"
-                self.require(met, call, need, argument, binder.premise, value=inner.values[binder.symbol])
+                value = None if binder.symbol.is_random else inner.values[binder.symbol]
+                self.require(met, call, need, argument, binder.premise, value=value)
         return call.definition.body, inner
+
+    def _passed(self, parameter: Symbol, argument: Expr, env: Environment) -> Value:
+        if not parameter.is_random:
+            return self.value(argument, env)
+        list(outcomes.over_outcomes(self, env, partial(self.value, argument)))  # it must be defined, used or not
+        return outcomes.Deferred(argument, env)
 
     def on_call(self, term: Expr, env: Environment) -> Value:
         return self.value(*self.entered(term, env))
@@ -303,6 +318,10 @@ class Terms:
         return self.counted(product)
 
     def on_index(self, term: Expr, env: Environment) -> Value:
+        if (symbol := term.args[0].symbol) and symbol.is_random and len(term.args) == 2:
+            member = outcomes.member_of(self, symbol, self.value(term.args[1], env), env)
+            if member is not None:
+                return member
         array, *indices = self.arguments(term, env)
         for index, written in zip(indices, term.args[1:], strict=True):
             high = array.low + len(array.items) - 1

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from fractions import Fraction
 from typing import Any
 
 from verify.documents.records import record
+from verify.language.tree.chance import OUTCOME
 from verify.language.tree.expressions import Expr, Symbol
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Scalar
@@ -13,6 +15,7 @@ from verify.refute.numbers.quantity import Scalar
 # A Scalar, a truth value, an Array, a set or a Closure.
 Value = Any
 Point = dict[Symbol, Value]
+EXACT_ON_THEIR_FACE = (int, Fraction)  # two of these are equal only if Python says so
 
 
 @record(slots=True)
@@ -43,10 +46,18 @@ class Everything:
     whole: bool
 
 
+@record(slots=True)
+class Planned:
+    """A random variable, or the probability space: numbers that the search may move, and how they are to be read."""
+
+    numbers: Array
+    plan: Any
+
+
 class Environment:
     """The values of symbols. Each environment but the first differs from its parent in the one symbol `changed`."""
 
-    __slots__ = ("values", "moved", "lets", "parent", "changed")
+    __slots__ = ("values", "moved", "lets", "parent", "changed", "_root")
 
     def __init__(
         self,
@@ -54,21 +65,40 @@ class Environment:
         moved: Point | None = None,
         parent: Environment | None = None,
         changed: Symbol | None = None,
+        root: Environment | None = None,
     ) -> None:
         self.values = values
         self.moved = moved or {}  # how far a derivative has moved each `let` from its term
-        self.lets: Point = {}  # those worked out so far
+        self.lets: dict[object, Value] = {}  # those worked out so far, and other terms that are dear
         self.parent = parent
         self.changed = changed
+        self._root = root
+
+    @property
+    def root(self) -> Environment:
+        """That of the point itself, which holds the probability space."""
+        return self._root or self
+
+    def afresh(self, values: Point, moved: Point | None = None) -> Environment:
+        """With other symbols and nothing worked out, but in the same space and at the same outcome."""
+        outcome = {OUTCOME: self.values[OUTCOME]} if OUTCOME in self.values else {}
+        return Environment(outcome | values, moved, root=self.root)
+
+    def outermost(self, symbols: Container[Symbol]) -> Environment:
+        """The first of its ancestors in which these have the values that they have here."""
+        env = self
+        while env.parent is not None and env.changed not in symbols:
+            env = env.parent
+        return env
 
     def bind(self, symbol: Symbol, value: Value) -> Environment:
-        return Environment({**self.values, symbol: value}, self.moved, self, symbol)
+        return Environment({**self.values, symbol: value}, self.moved, self, symbol, self._root or self)
 
     def move(self, symbol: Symbol, offset: Value) -> Environment:
         if symbol in self.values:
             return self.bind(symbol, add(self.values[symbol], offset))
         total = add(self.moved[symbol], offset) if symbol in self.moved else offset
-        return Environment(self.values, {**self.moved, symbol: total}, self, symbol)
+        return Environment(self.values, {**self.moved, symbol: total}, self, symbol, self.root)
 
 
 @record(eq=False, slots=True)
@@ -87,6 +117,8 @@ def entries(value: Value) -> Iterator[Scalar]:
         inner = value.members
     elif isinstance(value, Closure):
         inner = value.environment.values.values()
+    elif isinstance(value, Planned):
+        inner = value.numbers.items
     else:
         yield value
         return
@@ -103,6 +135,8 @@ def each(function: Callable[[Scalar], Scalar], value: Value) -> Value:
     if isinstance(value, Closure):
         captured = value.environment.values
         return Closure(value.term, Environment({symbol: each(function, item) for symbol, item in captured.items()}))
+    if isinstance(value, Planned):
+        return Planned(each(function, value.numbers), value.plan)
     return function(value)
 
 

@@ -11,7 +11,7 @@ from verify.language.tree.built_ins import built_in, built_ins
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Indexed, Matrix, Op, Row, SetOf, Type
 from verify.language.tree.printing import show
 from verify.refute.evaluation import build, values
-from verify.refute.evaluation.values import Array, Closure, Finite, Point, Value
+from verify.refute.evaluation.values import Array, Closure, Finite, Planned, Point, Value
 from verify.refute.numbers.atoms import Atom, Call, IsolatedRoot, Monomial
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import Undecided
@@ -36,6 +36,8 @@ def type_of(value: Value, declared: Type) -> Type:
 
 def literal(value: Value, declared: Type) -> Expr:
     """A Closure must come from a template. A family is listed from 1, wherever its indices start."""
+    if isinstance(value, Planned):
+        raise Undecided("the language has no term for a random variable")
     if isinstance(value, bool):
         return build.statement(Op.TRUE if value else Op.FALSE)
     if isinstance(value, Closure):

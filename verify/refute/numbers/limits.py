@@ -29,6 +29,7 @@ class Undefined(Exception):
         self.operands = operands
         self.value = value
         self.at: list[tuple[Symbol, Any]] = []  # the bound variables around `term`, outermost first
+        self.outcome: Any = None  # at which a random term is undefined
 
 
 # Python's own limits end an evaluation as ours do.

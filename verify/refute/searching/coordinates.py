@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import reduce
 
+from verify.language.tree.expressions import Binder
 from verify.refute.evaluation import templates, values
 from verify.refute.evaluation.encoder import Encoder
 from verify.refute.evaluation.formulas import Unknown, script
 from verify.refute.evaluation.sampling import SIMPLE, cost
 from verify.refute.evaluation.solver import Model, solve
-from verify.refute.evaluation.values import Environment, Point
+from verify.refute.evaluation.values import Environment, Point, Value
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Rational
 from verify.refute.numbers.scalars import Logical, both, either, negation
 from verify.refute.searching.guessing import Guesser
 from verify.refute.searching.problem import Condition, Wanted
+from verify.refute.searching.tables import is_tabled
 
 MOST_UNKNOWNS = 120  # z3 settles no nonlinear formula in more
 WORK_TO_PIN = 40_000  # for each of the many queries that make a solution simpler
@@ -34,17 +37,33 @@ class Coordinates:
         self.env = Environment(dict(frame))
         self.symbols = [binder.symbol for binder in problem.unknowns if binder.symbol not in frame]
         chosen = iter(choices)
+        self._possible: Logical = True  # that every face of every source has a positive probability
+        self._fair: Logical = True
         for symbol in self.symbols:
             if templates.families(symbol.type):
                 variable = self.encoder.formulas.variable
                 value = templates.instance(self.encoder, symbol.type, self.env, next(chosen), variable)
+            elif is_tabled(problem.binders[symbol]):
+                value = guesser.judge.tables.filled(problem.binders[symbol], self.env, self._table, self._chances)
             else:
                 value = self.encoder.declare(problem.binders[symbol], self.env)
             self.env.values[symbol] = value
         self.unknowns: list[Unknown] = values.numbers_in(self.env.values, self.symbols)
         if len(self.unknowns) > MOST_UNKNOWNS:
             raise Undecided("there are too many coordinates for z3")
-        self.formula = self.encoder.conjunction(map(self._encoded, problem.conditions))
+        self.formula = self.encoder.conjunction([self._possible, *map(self._encoded, problem.conditions)])
+
+    def _table(self, cell: Binder, length: int) -> list[Value]:
+        return [self.encoder.declare(cell, self.env) for _ in range(length)]
+
+    def _chances(self, faces: int) -> list[Unknown]:
+        encoder = self.encoder
+        chances = [encoder.formulas.variable() for _ in range(faces - 1)]
+        self._possible = encoder.conjunction(
+            [self._possible, *(encoder.less(0, each) for each in (*chances, 1 - sum(chances)))]
+        )
+        self._fair = encoder.conjunction([self._fair, *(encoder.same(each, Fraction(1, faces)) for each in chances)])
+        return chances
 
     def _encoded(self, condition: Condition) -> Logical:
         """A condition that z3 cannot take is left to the judge."""
@@ -68,6 +87,11 @@ class Coordinates:
         """Raises Undecided unless there is a point, or there is certainly none."""
         if not self.unknowns and self.formula is not False and self.guesser.judge.accepts(self.env.values):
             return self.env.values
+        if self._fair is not True:  # which lowers the degree, and mostly does
+            with suppress(Undecided):
+                model = solve(both(self.formula, self._fair), self.fuel, work)
+                if model is not None and (found := self.guesser.solution_near(self._point(model))) is not None:
+                    return found
         try:
             if (model := solve(self.formula, self.fuel, work)) is None:
                 return None

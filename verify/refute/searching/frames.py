@@ -65,6 +65,8 @@ def _frame(judge: Judge, choose: Callable[[Binder, Value], int | None]) -> Point
         if (size := choose(binder, domain)) is None:
             return None
         frame[binder.symbol] = size
+    if problem.is_random and judge.tables.layout(frame) is None:
+        return None
     env = Environment(frame)
     settled = (
         condition for condition in problem.conditions if not condition.is_goal and condition.symbols <= frame.keys()

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from verify.language.tree.expressions import Symbol
+from verify.language.tree.expressions import Binder, Symbol
 from verify.refute.evaluation import values
 from verify.refute.evaluation.sampling import LEVELS, SIMPLE, Sampler, by_total
 from verify.refute.evaluation.structure import is_array, is_whole
@@ -16,6 +16,7 @@ from verify.refute.searching.formulas import with_formula
 from verify.refute.searching.judge import Judge, Outcomes
 from verify.refute.searching.problem import Condition, Wanted
 from verify.refute.searching.repair import Repairer
+from verify.refute.searching.tables import is_tabled
 
 MOST_ENTRIES_ENUMERATED = 4  # with more, going in order hardly gets past 0 and 1
 MOVES_FOR_EACH_CONDITION = 4  # then a fresh start is likelier to succeed
@@ -40,8 +41,13 @@ class Guesser:
         """Random values for the unknowns. Raises Undecided if the frame is too large."""
         env = Environment(dict(frame))
         for binder in self.problem.unknowns:
-            env.values[binder.symbol] = self.sampler.draw(binder, env)
+            env.values[binder.symbol] = self._drawn(binder, env)
         return env.values
+
+    def _drawn(self, binder: Binder, env: Environment) -> Value:
+        return (
+            self.judge.tables.drawn(binder, env, self.sampler) if is_tabled(binder) else self.sampler.draw(binder, env)
+        )
 
     def simplest_points(self, point: Point) -> Iterator[Point]:
         """Points of the same shapes, the simplest first, where there are few enough entries to go through them."""
@@ -61,7 +67,7 @@ class Guesser:
         """
         with suppress(Undecided, Undefined):
             env = Environment(dict(frame))
-            arrays = [b.symbol for b in self.problem.unknowns if is_array(b.symbol.type)]
+            arrays = [b.symbol for b in self.problem.unknowns if is_array(b.symbol.type) and not is_tabled(b)]
             if all(self._entries_in(symbol, env) < FEWEST_ENTRIES_SPARSE for symbol in arrays):
                 return None
             for tried, kept in enumerate(ENTRIES_KEPT):
@@ -152,7 +158,8 @@ class Guesser:
     def _changed(self, point: Point, movable: Sequence[Symbol]) -> Point:
         symbol = self.sampler.random.choice(movable)
         with suppress(Undecided):
-            return point | {
-                symbol: self.sampler.changed(self.problem.binders[symbol], point[symbol], Environment(point))
-            }
+            binder, env = self.problem.binders[symbol], Environment(point)
+            if is_tabled(binder):
+                return point | {symbol: self.sampler.mixed(point[symbol], self._drawn(binder, env))}
+            return point | {symbol: self.sampler.changed(binder, point[symbol], env)}
         return point

@@ -16,6 +16,7 @@ from verify.refute.evaluation.writing import is_writable, typed_literal
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.results import Prove
 from verify.refute.searching.problem import Condition, Problem, Wanted
+from verify.refute.searching.tables import Tables
 
 MOST_PROOFS = 4  # most values that evaluation cannot judge are no counterexample, and a failed proof is dear
 STEPS_TO_CONFIRM = 300_000  # values that evaluation has let through are followed up, even where the search would stop
@@ -38,6 +39,7 @@ class Judge:
         self.plain = Evaluator(fuel, solver=False, strict=False)
         self.thorough: Evaluator | None = None
         self.prove = prove
+        self.tables = Tables(problem, self.plain)
         self._proofs_left = MOST_PROOFS
 
     def allow_solver(self) -> None:
@@ -95,7 +97,7 @@ class Judge:
     def _is_proved(self, condition: Condition, point: Point) -> bool:
         if condition.wanted is Wanted.DEFINED:
             return self.thorough is not None
-        if not (self.prove and self.thorough and self._proofs_left):
+        if not (self.prove and self.thorough and self._proofs_left) or self.problem.is_random:
             return False
         closed = condition.term
         if condition.wanted is Wanted.UNDEFINED:

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
 from verify.documents.records import record
-from verify.language.tree.built_ins import Operator
+from verify.language.tree.built_ins import Operator, built_in
+from verify.language.tree.chance import surely
 from verify.language.tree.claims import Fact, Need, Scope, implicit_symbols
-from verify.language.tree.expressions import Binder, Expr, Number, Op, Symbol
+from verify.language.tree.expressions import INTEGER, TRUTH, Binder, Expr, Number, Op, SetOf, Symbol
 from verify.language.tree.signs import least_sign
 from verify.language.tree.walk import binder_of, sizes_in, subterms
 from verify.refute.evaluation import build
 from verify.refute.evaluation.models import model_of
-from verify.refute.evaluation.structure import is_whole, mentions, mentions_of, remembered, runs_over, totality
+from verify.refute.evaluation.outcomes import SPACE
+from verify.refute.evaluation.structure import is_whole, mentions, mentions_of, remembered, runs_over, totality, varies
 from verify.refute.evaluation.values import Point
 from verify.refute.numbers.quantity import Rational, Scalar, tidy
 
 MOST_WRITTEN_NUMBERS = 12  # the goal's come first, and more would crowd them out
+LAYOUT = build.new_symbol("layout", INTEGER)  # a size of its own: which of the layouts of a table, the smallest first
 
 
 class Wanted(Enum):
@@ -34,10 +38,11 @@ class Condition:
     term: Expr
     wanted: Wanted
     is_goal: bool = False
+    behind: frozenset[Symbol] = frozenset()  # what its random variables are made of, though it does not say so
 
     @property
     def symbols(self) -> frozenset[Symbol]:
-        return mentions(self.term)
+        return mentions(self.term) | self.behind if self.behind else mentions(self.term)
 
     @cached_property
     def has_equality(self) -> bool:
@@ -50,7 +55,7 @@ class Condition:
     def denominators(self) -> Sequence[Expr]:
         """Those that may be 0, and stand under no binder of theirs."""
         found = (part.args[1] for part in subterms(self.term) if part.op is Op.DIVIDE)
-        return [part for part in found if least_sign(part) < 1 and mentions(part) <= self.symbols]
+        return [part for part in found if least_sign(part) < 1 and mentions(part) <= self.symbols and not varies(part)]
 
 
 def _asks_equality(term: Expr, truth: bool) -> bool:
@@ -58,6 +63,8 @@ def _asks_equality(term: Expr, truth: bool) -> bool:
         return _asks_equality(term.definition.body, truth)
     if term.op is Op.MEMBER and term.args[1].op is Op.SUCH_THAT:
         return _asks_equality(term.args[1].args[0], truth)
+    if term.is_("surely"):
+        return truth and _asks_equality(term.args[0], truth)
     if isinstance(term.op, Operator):
         return truth and model_of(term.op).example is not None
     if term.op in ((Op.AND, Op.FORALL, Op.IMPLIES) if truth else (Op.OR, Op.EXISTS)):
@@ -89,6 +96,18 @@ class Problem:
             self.conditions.append(Condition(goal, wanted, is_goal=True))
         elif goal is not None:
             self._want(goal, wanted is Wanted.TRUE, is_goal=True)
+        self.is_random = any(symbol.is_random for symbol in self.binders)
+        if self.is_random:
+            self._add_a_space()
+
+    def _add_a_space(self) -> None:
+        self._declare(Binder(LAYOUT, build.node(Op.AT_LEAST, SetOf(INTEGER), build.number(0))))
+        self._declare(Binder(SPACE))
+        shaping = [each.term for each in self.conditions if each.wanted is Wanted.TRUE and _may_define(each.term)]
+        behind = mentions_of(shaping) | {SPACE}
+        for place, each in enumerate(self.conditions):
+            if any(symbol.is_random for symbol in each.symbols):
+                self.conditions[place] = replace(each, term=at_every_outcome(each.term), behind=behind)
 
     def _declare(self, binder: Binder) -> None:
         self.binders[binder.symbol] = binder
@@ -112,7 +131,7 @@ class Problem:
             self.conditions.append(Condition(term, Wanted.TRUE if truth else Wanted.FALSE, is_goal))
 
     def _can_open(self, binder: Binder) -> bool:
-        is_listed = runs_over(binder, Op.RANGE, Op.LISTED)
+        is_listed = runs_over(binder, Op.RANGE, Op.LISTED) and not binder.symbol.is_random
         return binder.symbol not in self.binders and not is_listed
 
     @cached_property
@@ -126,12 +145,13 @@ class Problem:
         integers = [
             binder
             for binder in self.open_binders
-            if isinstance(binder.symbol.type, Number) and is_whole(binder.symbol.type)
+            if isinstance(binder.symbol.type, Number) and is_whole(binder.symbol.type) and not binder.symbol.is_random
         ]
         shapes = [size for symbol in self.binders for size in sizes_in(symbol.type)]
-        shaping = mentions_of(shapes)
+        shaping = mentions_of(shapes) | {LAYOUT}
         if any(binder.symbol not in shaping for binder in integers):
             shaping = shaping.union(*(survey.shaping for survey in self._surveys))
+        shaping |= mentions_of(each.domain for each in self.open_binders if each.symbol.is_random and each.domain)
         for binder in reversed(integers):
             if binder.symbol in shaping and binder.domain is not None:
                 shaping |= mentions(binder.domain)
@@ -162,6 +182,17 @@ class Problem:
     @cached_property
     def _surveys(self) -> Sequence[_Survey]:
         return [_survey(condition.term) for condition in self.goal_first]
+
+
+def at_every_outcome(term: Expr) -> Expr:
+    """In place of a random term, a statement that has its needs at all outcomes."""
+    return surely(build.node(built_in("given"), TRUTH, term)) if varies(term) else term
+
+
+@remembered
+def _may_define(statement: Expr) -> bool:
+    """Whether a layout may make a random variable from it."""
+    return any(part.is_(Op.EQUAL, "distributed") and any(map(varies, part.args)) for part in subterms(statement))
 
 
 class _Survey(NamedTuple):

@@ -16,6 +16,7 @@ from verify.refute.evaluation import values
 from verify.refute.evaluation.derivatives import differentiating
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.models import model_of
+from verify.refute.evaluation.outcomes import over_outcomes
 from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Array, Environment, Point, Value, refilled
 from verify.refute.numbers import scalars
@@ -57,6 +58,9 @@ class Repairer:
             yield from values.entries(values.subtract(first, second))
         elif isinstance(op, Operator) and truth and model_of(op).example:
             yield from values.entries(values.subtract(evaluator.value(term.args[0], env), self._aim(term, env)))
+        elif term.is_("surely") and truth:
+            for _, found in over_outcomes(evaluator, env, lambda at: list(self._residuals_of(term.args[0], truth, at))):
+                yield from found
         elif op is Op.NOT:
             yield from self._residuals_of(term.args[0], not truth, env)
         elif op is Op.MEMBER and (collection := term.args[1]).op is Op.SUCH_THAT:

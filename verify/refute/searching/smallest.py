@@ -10,7 +10,7 @@ from verify.fuel import OutOfFuel
 from verify.language.tree.expressions import Symbol
 from verify.refute.evaluation import templates, values
 from verify.refute.evaluation.sampling import SIMPLE, cost
-from verify.refute.evaluation.values import Array, Closure, Environment, Finite, Point, Value
+from verify.refute.evaluation.values import Array, Closure, Environment, Finite, Planned, Point, Value
 from verify.refute.numbers.limits import Undecided
 from verify.refute.searching import frames
 from verify.refute.searching.coordinates import Coordinates
@@ -116,6 +116,8 @@ class _Reduction:
 
 
 def _cut(value: Value, shape: Value) -> Value:
+    if isinstance(shape, Planned):
+        return Planned(_cut(value.numbers, shape.numbers), shape.plan)
     if not isinstance(shape, Array):
         return shape if isinstance(shape, Closure | Finite) else value
     return Array(tuple(map(_cut, value.items, shape.items)) + shape.items[len(value.items) :], shape.low)

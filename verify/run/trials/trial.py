@@ -183,7 +183,8 @@ class Trial:
 def counterexample(found: refute.Counterexample) -> Counterexample:
     sides = tuple(Side(side.term, side.value, side.approximately) for side in found.sides)
     values = cast(dict[str, Value], {**found.values, **found.data})
-    return Counterexample(values, found.lets, found.at, sides, found.span, found.need)
+    outcomes = cast(tuple[dict[str, Value], ...], found.outcomes)
+    return Counterexample(values, found.lets, found.at, sides, found.span, found.need, outcomes)
 
 
 def _holds_at_a_glance(statement: Expr, fuel: Fuel) -> bool:

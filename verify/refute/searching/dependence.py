@@ -1,0 +1,157 @@
+"""What the assumptions say, at given sizes, of how the random variables hang together. It only guides the search."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from verify.language.tree.chance import is_over_outcomes, known_in, operands
+from verify.language.tree.expressions import Binder, Expr, Indexed, Op, Symbol
+from verify.language.tree.substitute import unfold_once
+from verify.language.tree.walk import is_index
+from verify.refute.evaluation import build
+from verify.refute.evaluation.interpreter import Interpreter
+from verify.refute.evaluation.outcomes import Written
+from verify.refute.evaluation.structure import mentions
+from verify.refute.evaluation.values import Environment, Point
+from verify.refute.numbers.limits import Undecided, Undefined
+
+MOST_ATOMS = 40  # their pairs are gone through
+MOST_COUNTED = 8  # values of a variable that each get a face
+
+# A random variable, or with an index one of its members or entries.
+Atom = tuple[Symbol, int | None]
+
+
+class Dependence:
+    def __init__(self, at: Interpreter, binders: Sequence[Binder], assumed: Iterable[Expr], frame: Point) -> None:
+        self._at, self._env = at, Environment(frame)
+        self.atoms = {binder.symbol: self._atoms_of(binder.symbol) for binder in binders}
+        if sum(map(len, self.atoms.values())) > MOST_ATOMS:
+            raise Undecided("there are too many random variables")
+        self.counts = {binder.symbol: count for binder in binders if (count := self._count(binder))}
+        self.formulas: dict[Atom, Written] = {}
+        self.apart: set[tuple[Atom, Atom]] = set()
+        self.alike: dict[Atom, Atom] = {}  # with the first of its family
+        self.given: dict[Atom, list[Atom]] = {}  # on what it is conditioned where it is independent
+        self._made_of: dict[Atom, list[Atom]] = {}
+        said = [each for statement in assumed for each in self._instances(Written(statement, ()))]
+        for each in said:
+            if each.term.op is Op.EQUAL:
+                any(self._define(each, *sides) for sides in (each.term.args, each.term.args[::-1]))
+        for each in said:
+            if each.term.is_("independent", "iid"):
+                self._separate(each)
+        self.free = [atom for atoms in self.atoms.values() for atom in atoms if atom not in self.formulas]
+
+    def _atoms_of(self, symbol: Symbol) -> list[Atom]:
+        if not isinstance(symbol.type, Indexed):
+            return [(symbol, None)]
+        indices = self._at.span(*[self._at.integer(end, self._env) for end in (symbol.type.low, symbol.type.high)])
+        return [(symbol, index) for index in indices] or [(symbol, None)]
+
+    def _count(self, binder: Binder) -> int:
+        with suppress(Undecided, Undefined):
+            count = len(self._at.members(self._at.value(binder.domain, self._env)) or ()) if binder.domain else 0
+            return count if count <= MOST_COUNTED else 0
+        return 0
+
+    def _instances(self, said: Written) -> Iterator[Written]:
+        """The statements that it makes, with each `forall` over a range written out."""
+        term = said.term
+        if term.is_(Op.AND, "surely"):
+            parts: Iterable[Written] = [Written(part, said.indices) for part in term.args]
+        elif term.op is Op.FORALL:
+            parts = self._for_each(said, term.args[0])
+        elif term.op is Op.IMPLIES:
+            holds = self._value(term.args[0], said) is not False
+            parts = [Written(term.args[1], said.indices)] if holds else []
+        elif term.definition:
+            parts = [Written(unfold_once(term), said.indices)]
+        else:
+            yield said
+            return
+        yield from itertools.chain.from_iterable(map(self._instances, parts))
+
+    def _for_each(self, around: Written, body: Expr) -> list[Written]:
+        binder = around.term.binder
+        with suppress(Undecided, Undefined):
+            if binder and is_index(binder) and (choices := self._at.choices(binder, around.at(self._env))) is not None:
+                return [Written(body, (*around.indices, (binder.symbol, choice))) for choice in choices]
+        return []
+
+    def _value(self, term: Expr, around: Written) -> object:
+        with suppress(Undecided, Undefined):
+            return self._at.value(term, around.at(self._env))
+        return None
+
+    def _named(self, term: Expr, around: Written) -> list[Atom]:
+        """The atoms that the term is, if it is a variable or one member."""
+        if term.symbol in self.atoms:
+            return self.atoms[term.symbol]
+        if term.op is Op.INDEX and (symbol := term.args[0].symbol) in self.atoms:
+            index = self._value(term.args[1], around)
+            return [atom for atom in self.atoms[symbol] if index is not None and atom[1] == index]
+        return []
+
+    def _read_by(self, term: Expr, around: Written, under_means: bool = False) -> list[Atom]:
+        if mentions(term).isdisjoint(self.atoms):
+            return []
+        self._at.fuel.spend()
+        if named := self._named(term, around):
+            return named
+        parts = known_in(term) if is_over_outcomes(term) and not under_means else term.args
+        parts = (term.symbol.value,) if term.symbol and term.symbol.value else parts
+        places = self._for_each(Written(term, around.indices), term) or [around]
+        return [atom for place in places for part in parts for atom in self._read_by(part, place, under_means)]
+
+    def _expanded(self, atoms: Iterable[Atom]) -> list[Atom]:
+        """With each that has a formula in place of what it is made of."""
+        parts = [self._expanded(self._made_of[atom]) if atom in self._made_of else [atom] for atom in atoms]
+        return list(dict.fromkeys(itertools.chain.from_iterable(parts)))
+
+    def _define(self, said: Written, side: Expr, formula: Expr) -> bool:
+        """A variable that surely equals a term in others is that term."""
+        named, read = self._named(side, said), self._read_by(formula, said, under_means=True)
+        if not named or not read or any(atom in self.formulas or atom in self._expanded(read) for atom in named):
+            return False
+        for atom in named:
+            is_part = side.symbol is not None and atom[1] is not None
+            self.formulas[atom] = Written(_member(formula, atom[1]) if is_part else formula, said.indices)
+            self._made_of[atom] = read
+        return True
+
+    def _separate(self, said: Written) -> None:
+        found = operands(said.term)
+        if said.term.is_("independent") and len(found) > 1:
+            parties = [self._read_by(each, said) for each in found]
+        else:
+            families = [self._members(each, said) for each in found]
+            parties = [list(itertools.chain(*members)) for members in zip(*families, strict=False)]
+            if said.term.is_("iid"):
+                self.alike |= {atom: first for party in parties for atom, first in zip(party, parties[0], strict=False)}
+        known = self._expanded(atom for each in known_in(said.term) for atom in self._read_by(each, said))
+        parties = [[atom for atom in self._expanded(party) if atom not in known] for party in parties]
+        for one, other in itertools.permutations([*parties, known], 2):
+            self.apart.update(itertools.product(one, other))
+        for atom in itertools.chain(*parties):
+            self.given.setdefault(atom, []).extend(known)
+
+    def _members(self, family: Expr, around: Written) -> list[list[Atom]]:
+        """What each member of the family reads."""
+        while family.symbol and family.symbol.value:
+            family = family.symbol.value
+        if family.op is Op.BUILD:
+            return [
+                self._read_by(each.term, each)
+                for each in self._for_each(Written(family, around.indices), family.args[0])
+            ]
+        if family.op is Op.LIST:
+            return [self._read_by(each, around) for each in family.args]
+        return [[atom] for atom in self._read_by(family, around)]
+
+
+def _member(whole: Expr, index: int | None) -> Expr:
+    element = whole.type.element if isinstance(whole.type, Indexed) else whole.type
+    return build.node(Op.INDEX, element, whole, build.number(index or 0))
