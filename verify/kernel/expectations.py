@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.kernel.arithmetic import absolute, add, multiply, scale
-from verify.kernel.binders import apart, apply, for_each, forall, substitute, total
+from verify.kernel.arithmetic import ONE, absolute, add, multiply, scale, subtract
+from verify.kernel.binders import apart, apply, for_each, forall, over, substitute, total
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, equal, implies, within
 from verify.kernel.outcomes import alike, expectation, expectation_given, independent, integrable, surely
 from verify.kernel.terms import Range, Rejected, Term, free_in, fresh, order
@@ -155,6 +155,20 @@ def independent_factors(
     said = implies(converges, surely(outcome, splits)) if given else both(converges, surely(outcome, splits))
     conditions = both(is_independent, fits, integrable(outcome, first), integrable(outcome, second))
     return _derive(("independent_factors", outcome, groups, first, second, known), implies(conditions, said))
+
+
+def independent_product(outcome: Term, each: Range, body: Term, left: Sequence[Term], right: Sequence[Term]) -> Theorem:
+    """Each factor is a function of a group that is independent of another, which determines the earlier factors."""
+    _check_is_fixed(outcome, [each])
+    if each.variable in free_in(each[1:]):
+        raise Rejected("an end of the range speaks of the index")
+    earlier = over("prod", [each._replace(high=subtract(each.variable, ONE))], body)
+    fits = both(determined(outcome, body, left), determined(outcome, earlier, right))
+    conditions = for_each([each], both(independent(outcome, left, right), fits, integrable(outcome, body)))
+    whole = over("prod", [each], body)
+    splits = equal(expectation(outcome, whole), over("prod", [each], expectation(outcome, body)))
+    law = implies(conditions, both(integrable(outcome, whole), splits))
+    return _derive(("independent_product", outcome, each, body, left, right), law)
 
 
 def same_distribution(outcome: Term, left: Sequence[Term], right: Sequence[Term], formula: Term) -> Theorem:

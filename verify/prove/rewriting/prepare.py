@@ -60,8 +60,8 @@ def _find_rewrites(raw: Context, context: Context) -> dict[Term, Equation]:
     waiting = sorted([each for each in facts if each.body.op == "eq"], key=lambda each: len(subterms(each.body)))
     for total in (True, False):  # a rewrite of one entry would hide it from a rewrite of the whole array
         for fact in list(waiting):
-            updated = _updated(context, fact)
-            options = [each for each in _orientations(updated) if _is_total(each) is total] if updated else []
+            latest = updated(context, fact) if context.equations else fact
+            options = [each for each in _orientations(latest) if _is_total(each) is total] if latest else []
             options = [each for each in options if head_of(each.atom) not in labels or value_of(each.value) is not None]
             options = [each for each in options if _terminates(context, each)]
             if options:
@@ -85,9 +85,9 @@ def two_valued(fact: Universal) -> TwoValued | None:
 
 
 @fallible
-def _updated(context: Context, fact: Universal) -> Universal | None:
+def updated(context: Context, fact: Universal) -> Universal | None:
     """The fact, with the rewrites so far applied to its body."""
-    if not context.equations or not (step := simplify(context.assuming(fact.guards), fact.body)):
+    if not (step := simplify(context.assuming(fact.guards), fact.body)):
         return fact
     guard = both(*fact.guards)
     body = restate(step[0], restate(fact.body, fact.theorem, assume(guard)), step[1])

@@ -44,7 +44,7 @@ def in_parts(context: Context, term: Term, change: Rewrite) -> Step | None:
     """Under a sum or a forall, the rewrite may use that the index is in range and that the guards hold."""
     if term.op == "forall":
         return _under_forall(context, term, change)
-    if not term.bound or term.op == "function":
+    if not term.limits:
         return None if term.bound else replaced(term, {part: change(context, part) for part in term.args})
     if step := replaced(term, {end: change(context, end) for end in term.limits}):
         return step

@@ -18,7 +18,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.forms import Equation, TwoValued, Universal, universals
 from verify.prove.facts.matching import Values, assignments, slots_of, solve
 from verify.prove.facts.signs import show_all
-from verify.prove.rewriting.prepare import two_valued
+from verify.prove.rewriting.prepare import two_valued, updated
 from verify.prove.terms.parts import head_of, is_closed, is_quantified, monomials, subterms, unique, variables_of
 from verify.prove.terms.polynomials import constant_part, degree
 from verify.theories.probability.outcome import INNER, MEANS, holding, is_about_chance, parts_of_mean, sure_facts
@@ -64,8 +64,7 @@ class Knowledge:
 
 def knowledge(context: Context) -> Knowledge:
     if Knowledge not in context.notes:
-        context.notes = {**context.notes, Knowledge: _gathered(context, [])}
-        context.rewritten |= _rewritten(context.notes[Knowledge])
+        _gather(context, context)
     found: Knowledge = context.notes[Knowledge]
     return found
 
@@ -74,11 +73,8 @@ def knowledge(context: Context) -> Knowledge:
 def _prepare(raw: Context, context: Context) -> Iterator[Equation]:
     if any(map(is_about_chance, raw.facts)):
         # E(g | w) = D(w) is of more use the other way.
-        context.equations = [
-            each for each in context.equations if not _has(each.value, "expect_given") or each.atom.op != "apply"
-        ]
-        context.notes[Knowledge] = _gathered(raw, context.equations)
-        context.rewritten |= _rewritten(context.notes[Knowledge])
+        context.equations = [e for e in context.equations if e.atom.op != "apply" or not _has(e.value, "expect_given")]
+        _gather(raw, context)
     return iter(())
 
 
@@ -86,20 +82,21 @@ def _has(term: Term, *ops: str) -> bool:
     return any(part.op in ops for part in subterms(term))
 
 
-def _rewritten(known: Knowledge) -> frozenset[Term]:
-    return frozenset(head_of(each.atom) for each in known.values if each.atom.op == "apply")
-
-
-def _gathered(context: Context, equations: Iterable[Equation]) -> Knowledge:
-    stated = [fact for said, fact in context.facts.items() if is_about_chance(said) and INNER not in said.free]
-    known = Knowledge(context, stated)
-    taken = {head_of(each.atom) for each in equations if _has(each.value, *MEANS)}
-    plain = [each for fact in stated if not is_quantified(fact.conclusion) for each in universals(context.search, fact)]
-    for fact in (*plain, *[each for each in context.universals if each.over_indices and is_about_chance(each.body)]):
+def _gather(raw: Context, context: Context) -> None:
+    stated = [fact for said, fact in raw.facts.items() if is_about_chance(said) and INNER not in said.free]
+    known = Knowledge(raw.copy(), stated)
+    context.notes, known.context.notes = [{**each.notes, Knowledge: known} for each in (context, raw)]
+    plain = [each for fact in stated if not is_quantified(fact.conclusion) for each in universals(raw.search, fact)]
+    for fact in (*plain, *[each for each in raw.universals if each.over_indices and is_about_chance(each.body)]):
         known.by_kind.setdefault(fact.body.op, []).append(fact)
-        if (value := _oriented(fact)) and taken.isdisjoint(value.value.free):
+    taken = {head_of(each.atom) for each in context.equations if _has(each.value, *MEANS)}
+    for fact in (*known.of("surely"), *known.of("eq")):
+        simpler = updated(known.context, fact) if fact.body.op == "eq" else fact
+        if simpler and (value := _oriented(simpler)) and taken.isdisjoint(value.value.free):
             known.values.append(value)
-    return known
+            known.context.rewritten |= {head_of(value.atom)} if value.atom.op == "apply" else set()
+            known.context.memo = {}
+    context.rewritten |= known.context.rewritten
 
 
 def _oriented(fact: Universal) -> Value | None:

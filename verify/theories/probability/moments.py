@@ -13,21 +13,20 @@ from verify.kernel.formulas import at_least, both, greater, indicator
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, discharge
 from verify.prove import extensions
+from verify.prove.facts import generic
 from verify.prove.facts.context import Context
 from verify.prove.facts.generic import by_arithmetic
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import Sign, monomial_sign, shows
 from verify.prove.facts.throughout import throughout
 from verify.prove.goals.goal import Goal, Prove
-from verify.prove.lemmas.saturation import Saturation
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import by_simplifying, simplify_fact
 from verify.prove.terms.derived import for_all, restate, supposing
 from verify.prove.terms.indexing import under_ranges
-from verify.prove.terms.parts import COMPARISONS, deep_atoms_in, subterms, unique
-from verify.prove.terms.polynomials import root_of
+from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, subterms
 from verify.theories.probability import sizes
-from verify.theories.probability.integrability import by_random_part, is_integrable, known_roots
+from verify.theories.probability.integrability import by_random_part, is_integrable
 from verify.theories.probability.knowledge import inside, knowledge
 from verify.theories.probability.monotone import lifted
 from verify.theories.probability.outcome import (
@@ -42,8 +41,6 @@ from verify.theories.probability.outcome import (
 )
 from verify.theories.probability.sizes import combined, finite
 from verify.theories.sums.summing import term_bound
-
-MOST_SQUARES = 5  # of which every pair is formed
 
 
 @extensions.signs(*MEANS)
@@ -80,31 +77,25 @@ def _means_of_sure_facts(goal: Goal, _: Prove) -> list[Theorem]:
             there = restate(fact.body, fact.theorem, *map(assume, fact.guards))
             if law := fallible(lifted)(context.assuming(fact.guards), said, there):
                 found.append(for_all(fact.variables, supposing(both(*fact.guards), law)))
-    return found
+    return [*found, *_means_of_products(context, statements)]
+
+
+def _means_of_products(context: Context, statements: Sequence[Term]) -> Iterator[Theorem]:
+    """Of two sure inequalities, where the problem has each mean in it."""
+    present = set(deep_atoms_in(statements))
+    facts = [fact for said, fact in inside(context).facts.items() if said.op in ("ge", "gt") and INNER in said.free]
+    for pair in combinations(facts, 2):
+        sides = [fact.conclusion.args[0] for fact in pair]
+        said = at_least(multiply(*sides))
+        if present.issuperset(each for each in deep_atoms(mean(INNER, multiply(*sides))) if each.op == "expect"):
+            sure = made_sure(context.search, INNER, restate(said, generic.product_sign(*sides), *pair))
+            yield from filter(None, [lifted(context, said, sure)])
 
 
 def _never_negative(body: Term, converges: Theorem, *reasons: Theorem) -> Theorem:
     """For a law."""
     there = by_arithmetic(at_least(body), *reasons)
     return restate(at_least(mean(INNER, body)), expectations.mean_sign(INNER, body, ()), converges, always(there))
-
-
-@random_law
-def _cauchy_schwarz(a: Term, b: Term) -> Theorem:
-    aa, ab, bb = multiply(a, a), multiply(a, b), multiply(b, b)
-    squares = [assume(finite(each)) for each in (aa, bb)]
-    cross = restate(finite(ab), sizes.product_of_squares(a, b), *squares)
-    first, mixed, second = [mean(INNER, each) for each in (aa, ab, bb)]
-    signs = []
-    for s, t in ((second, mixed), (mixed, first), (ONE, ONE), (ONE, scale(ONE, -1))):
-        gap = subtract(multiply(s, a), multiply(t, b))
-        converges = combined(
-            (multiply(s, s), aa, squares[0]), (scale(multiply(s, t), -2), ab, cross), (multiply(t, t), bb, squares[1])
-        )
-        signs.append(_never_negative(multiply(gap, gap), converges, rules.square(gap)))
-    return by_arithmetic(
-        both(at_least(multiply(first, second), multiply(mixed, mixed)), at_least(first), at_least(second)), *signs
-    )
 
 
 def _tail(a: Term, c: Term, body: Term, *reasons: Theorem) -> Theorem:
@@ -184,20 +175,3 @@ def _union_bound(context: Context, event: Term, known: Sequence[Term], at: Term)
     there = search.obvious(said, none, restate(at_least(failures), rules.sum_sign(ranges, fails, sign)))
     law = lifted(context, said, made_sure(search, INNER, there), known)
     return law and holding(search, at, substitute(at_least(mean(INNER, said.args[0], known)), {INNER: at}), law)
-
-
-@extensions.stages(45)
-def _second_moments(saturation: Saturation) -> None:
-    """Variances are not negative, and Cauchy–Schwarz, for the terms whose squares have their means in the problem."""
-    context = saturation.context
-    atoms = [each for each in deep_atoms_in(saturation.near()) if each.op == "expect"]
-    if not atoms:
-        return
-    bodies = [parts_of_mean(each)[0] for each in atoms]
-    stated = [root for root, _ in known_roots(context, add(*bodies))]
-    roots = unique([*[root for body in bodies if body.op != "indicator" and (root := root_of(body))], *stated])
-    roots = [each for each in roots if is_integrable(context, multiply(each, each))][:MOST_SQUARES]
-    centred = [subtract(each, mean(INNER, each)) for each in roots]
-    for pair in (*combinations([*roots, ONE], 2), *combinations(centred, 2)):
-        squares = [is_integrable(context, multiply(each, each)) for each in pair]
-        saturation.learn(saturation.laws, _concluded(context, _cauchy_schwarz(*pair), *squares))

@@ -7,22 +7,24 @@ from dataclasses import replace
 
 from verify.kernel import calculus, expectations, rules
 from verify.kernel.arithmetic import ONE, ZERO, add, multiply, scale, subtract, summands
-from verify.kernel.binders import over, rebuild, substitute
+from verify.kernel.binders import apply, function, over, rebuild, substitute
 from verify.kernel.expectations import mean
 from verify.kernel.formulas import FALSE, at_least, compare, equal, greater
 from verify.kernel.outcomes import surely
-from verify.kernel.terms import Term, variable
+from verify.kernel.terms import Term, fresh, variable
 from verify.kernel.theorem import Theorem, assume, discharge
 from verify.prove import extensions
 from verify.prove.facts.context import Context
+from verify.prove.facts.generic import cited
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import shows
+from verify.prove.goals.conditions import with_conditions_met
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.instances import Chooser
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.terms.derived import parts_of, restate
-from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import COMPARISONS, deep_atoms_in, is_elementary, subterms, unique
+from verify.prove.terms.indexing import indices, opened
+from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, is_call, is_elementary, subterms, unique
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.probability.goals import proved_surely
 from verify.theories.probability.integrability import is_integrable
@@ -171,10 +173,25 @@ def _jensen(goal: Goal) -> Iterator[Term]:
     yield from (at_least(scale(gap, way)) for gap in gaps[:MOST_FUNCTIONS] if gap is not ZERO for way in (1, -1))
 
 
+def _by_chords(goal: Goal, prove: Prove) -> Iterator[Theorem]:
+    """Jensen's inequality for each unknown function of one argument that is convex or concave."""
+    bodies = [parts_of_mean(each)[0] for each in deep_atoms(goal.statement) if each.op == "expect"]
+    for call in (each for each in bodies if is_call(each) and len(each.args) == 2 and each.args[1] is not INNER):
+        head, point = call.args
+        ranges, [entry] = opened(point, point.free) if point.op == "array" else ([], [point])
+        [argument] = fresh(head.sort[0], call.free)
+        seen = calculus.restricted(argument, point)
+        law = cited("jensen_for_vectors" if ranges else "jensen_for_numbers")
+        for way in (1, -1) if len(ranges) < 2 else ():
+            curve = function([argument], scale(apply(head, [seen]), way))
+            hint = law(*[each.high for each in ranges], curve, function([INNER, *indices(ranges)], entry))
+            with goal.search.share(0.3):
+                met = with_conditions_met(replace(goal, hints=(hint,)), prove).hints
+                yield from (each for each in met if each.conclusion.op in COMPARISONS)
+
+
 def _instances_at_bodies(goal: Goal, context: Context) -> Iterator[Theorem]:
     """The means of what the facts about all vectors or numbers say of the goal's bodies."""
-    if all(is_elementary(each.conclusion) for each in goal.known):
-        return
     said = [goal.statement, *[each.conclusion for each in goal.known if each.conclusion.op in COMPARISONS]]
     bodies = [influence(each.args[0]) for each in said if _means_in(each)]
     there = at_the_outcome(goal, INNER, at_least(bodies[0])).denied()
@@ -207,7 +224,13 @@ def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
         with search.share(0.4):
             if proof := by_bodies(goal, context, said, prove, known):
                 return proof
-    laws = list(_instances_at_bodies(goal, context))
+    laws: list[Theorem] = []
+    if not all(is_elementary(each.conclusion) for each in goal.known):
+        laws += _instances_at_bodies(goal, context)
+        with search.share(0.6):
+            if laws and (proof := finished(*laws)):
+                return proof
+        laws += _by_chords(goal, prove)
     for wanted in _jensen(goal):
         with search.share(0.15):
             laws += filter(None, [by_bodies(replace(goal, level=1), context, wanted, prove)])

@@ -134,10 +134,8 @@ def _over_its_values(context: Context, body: Term) -> tuple[Range, Term, Theorem
                 if part.op == "indicator"
             ]
             known = [shows(context, switch) for switch in switches]
-            if all(known) and (
-                same := context.search.linear(equal(body, total([each], member)), [*filter(None, known)])
-            ):
-                return each, member, same
+            if all(known):
+                return each, member, context.search.obvious(equal(body, total([each], member)), *filter(None, known))
     return None
 
 
