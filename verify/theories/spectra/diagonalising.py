@@ -17,7 +17,7 @@ from verify.prove.facts.search import fallible
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import polynomial_form, simplify
-from verify.prove.rewriting.steps import joined, replaced
+from verify.prove.rewriting.steps import followed_by, joined, replaced
 from verify.prove.terms.derived import TRUTH, Step, detach, restate, split
 from verify.prove.terms.parts import atoms, head_of, is_closed, subterms, unique
 from verify.theories.matrices.citing import Citing, as_array, matrices_under, matrix_atoms, without_groundwork
@@ -144,14 +144,14 @@ def _in_an_eigenbasis(goal: Goal, prove: Prove, must_cancel: bool = False) -> Th
 def on_eigenvalues(goal: Goal, columns: Term, prove: Prove, must_cancel: bool) -> Theorem | None:
     """Where the basis cancels out of the goal, the facts about it are left behind."""
     context = prepared(goal.context())
-    step = simplify(context, goal.statement) or (goal.statement, TRUTH)
+    valued = replaced(goal.statement, _determinants(goal.known, goal.statement))  # before they are taken apart
+    step = followed_by(context, goal.statement, valued, simplify) or simplify(context, goal.statement)
+    step = step or (goal.statement, TRUTH)
     if _turns_with(step[0], columns) and (squared := polynomial_form(context, step[0])):
         step = joined(goal.statement, step, squared)
     if _turns_with(step[0], columns):
         return None if must_cancel else prove(goal)
     facts = tuple(fact for said, fact in context.facts.items() if not _turns_with(said, columns))
-    if valued := replaced(step[0], _determinants(facts, step[0])):
-        step = joined(goal.statement, step, valued)
     # No matrix is left, so this is as a new claim about numbers, which may take an induction on their count.
     plain = Goal(goal.search, step[0], facts, level=goal.level, splits=goal.splits, is_grounded=True)
     is_one_sum = all(atom.op in ("sum", "variable", "reciprocal") for atom in atoms(step[0]))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, scale, summands
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, factors, multiply, scale, subtract, summands
 from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, disjuncts, greater, implies, indicator, negate, within
 from verify.kernel.terms import Range, Term
@@ -157,6 +157,9 @@ def _tangents_at(inner: Context, own: frozenset[Term], bodies: Sequence[Term], t
     outside = [point for point in points_in(inner.focus) if not point.free & own and point.free] if points else []
     touches = [ZERO, *outside, *(points if thorough or len(points) <= 2 else ())]
     touches += [add(a, b) for a in points for b in outside if a.op == b.op == "log"]
+    logs = [each for each in outside if each.op == "log"]
+    totals = [each for each in logs if each.args[0].op == "sum"]
+    touches += [subtract(a, b) for a in totals for b in logs if b.args[0].sort == "int"]  # at a mean
     for point, touch in product(points, touches):
         if point not in monomials(touch):
             yield from tangent(inner, point, touch)
