@@ -141,6 +141,8 @@ def _atom(atom: Atom, without_its_sign: bool) -> Expr:
         argument = _number(call.argument)
         if operator := built_ins().get(call.function.name):
             value = build.node(operator, REAL, *[argument][: operator.arity])
+        elif call.function.is_a_constant:
+            value = build.use(build.new_symbol(call.function.name, REAL))
         else:  # the language has no name for it
             value = build.use(build.new_symbol(f"{call.function.name}({show(build.tidied(argument))})", REAL))
         return value if call.sign > 0 or without_its_sign else build.negated(value)

@@ -36,14 +36,14 @@ def sign_of(number: Scalar) -> int:
     zero_below = None
     while precision <= (LAST_TRANSCENDENTAL_PRECISION if zero_below is None else LAST_ALGEBRAIC_PRECISION):
         try:
-            interval = _enclose(number, precision)
+            interval = interval_of(number, precision)
         except _TooCoarse:
-            interval = _context(precision).mpf([-1, 1])
+            interval = context_at(precision).mpf([-1, 1])
         if interval.a > 0 or interval.b < 0:
             return 1 if interval.a > 0 else -1
         if precision == FIRST_PRECISION:
             zero_below = _separation_bits(number)
-        elif zero_below is not None and abs(interval).b < _context(precision).ldexp(1, -zero_below):
+        elif zero_below is not None and abs(interval).b < context_at(precision).ldexp(1, -zero_below):
             return 0
         precision *= 4
     raise Undecided(AGREE)
@@ -72,26 +72,26 @@ def nearest_float(number: Scalar) -> float:
 
 def _ends(number: Scalar, precision: int) -> Any:
     try:
-        return _enclose(number, precision)._mpi_
+        return interval_of(number, precision)._mpi_
     except _TooCoarse:
         raise Undecided("a number is too close to zero") from None
 
 
 @cache
-def _context(precision: int) -> Any:
+def context_at(precision: int) -> Any:
     """A context of our own: `mpmath.iv` has one precision for the whole process."""
     context = MPIntervalContext()
     context.prec = precision
     return context
 
 
-def _enclose(number: Scalar, precision: int) -> Interval:
+def interval_of(number: Scalar, precision: int) -> Interval:
     if is_rational(number):
-        interval = _context(precision).mpf(number.numerator)
+        interval = context_at(precision).mpf(number.numerator)
         return interval if number.denominator == 1 else interval / number.denominator
     total = 0
     for monomial, coefficient in number.terms.items():
-        term = _enclose(coefficient, precision)
+        term = interval_of(coefficient, precision)
         for atom, power in monomial:
             term *= _enclose_power(atom, power, precision)
         total = term + total
@@ -101,43 +101,43 @@ def _enclose(number: Scalar, precision: int) -> Interval:
 @lru_cache(maxsize=4096)
 def _enclose_power(atom: Atom, power: Rational, precision: int) -> Interval:
     if atom.kind == "exp":
-        return _exp(_enclose(atom.argument, precision) * _enclose(power, precision), precision)
+        return _exp(interval_of(atom.argument, precision) * interval_of(power, precision), precision)
     if atom.kind == "root":
         base = _bisect(atom.argument, precision)
     elif atom.kind == "call":
         base = atom.argument.sign * _enclose_call(atom.argument.function, atom.argument.argument, precision)
     else:
-        base = _enclose(atom.argument, precision)
+        base = interval_of(atom.argument, precision)
         base = _log(base, precision) if atom.kind == "log" else base
     if not base.a > 0:
         raise _TooCoarse
     if power.denominator > 2 or bits(power) > 20:
-        return _exp(_log(base, precision) * _enclose(power, precision), precision)
-    return (base if power.denominator == 1 else _context(precision).sqrt(base)) ** power.numerator
+        return _exp(_log(base, precision) * interval_of(power, precision), precision)
+    return (base if power.denominator == 1 else context_at(precision).sqrt(base)) ** power.numerator
 
 
 def _enclose_call(function: Any, argument: Scalar, precision: int) -> Interval:
-    interval = _enclose(argument, precision)
+    interval = interval_of(argument, precision)
     if not abs(interval).b < LARGEST_EXP_ARGUMENT:
         raise Undecided("a number is too large")
-    return _widened(function.enclosed(_context(precision), interval), precision)
+    return widened(function.enclosed(context_at(precision), interval), precision)
 
 
 def _exp(interval: Interval, precision: int) -> Interval:
     if not abs(interval).b < LARGEST_EXP_ARGUMENT:
         raise Undecided("a number is too large")
-    return _widened(_context(precision).exp(interval), precision)
+    return widened(context_at(precision).exp(interval), precision)
 
 
 def _log(interval: Interval, precision: int) -> Interval:
     if not interval.a > 0:
         raise _TooCoarse
-    return _widened(_context(precision).log(interval), precision)
+    return widened(context_at(precision).log(interval), precision)
 
 
-def _widened(interval: Interval, precision: int) -> Interval:
+def widened(interval: Interval, precision: int) -> Interval:
     """mpmath rounds its approximation of a function outwards, which can leave the last bit wrong."""
-    context = _context(precision)
+    context = context_at(precision)
     return interval * (1 + context.mpf([-1, 1]) * context.ldexp(1, 4 - precision))
 
 
@@ -159,7 +159,7 @@ def _bisect(root: IsolatedRoot, precision: int) -> Interval:
     while high - low > 1:
         middle = (low + high) // 2
         low, high = (low, middle) if is_positive(middle) == rising else (middle, high)
-    return _context(precision).mpf([low, high]) / scale
+    return context_at(precision).mpf([low, high]) / scale
 
 
 def _separation_bits(number: Scalar) -> int | None:

@@ -54,6 +54,7 @@ class Special:
     enclosed: Callable[[Any, Any], Any]  # given mpmath's interval context and an interval
     in_floats: Callable[[float], float]
     slope: Callable[[Scalar], Scalar]
+    is_a_constant: bool = False  # its argument only tells it from others of its name
 
     def __call__(self, number: Scalar) -> Scalar:
         if type(number) is float:

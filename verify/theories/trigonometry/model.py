@@ -42,9 +42,9 @@ def _simpler(quarters: int, angle: Scalar) -> Scalar | None:
     if is_rational(rest) and rest == 0 and part in _SQUARED_SINES:
         return side * scalars.power(_SQUARED_SINES[HALF - part if is_cosine else part], HALF)
     if turned:
-        return side * (_COS if is_cosine else _SIN)(rest + part * pi())
+        return side * (COS if is_cosine else SIN)(rest + part * pi())
     if is_rational(angle) and angle < 0:
-        return _COS(-angle) if is_cosine else -_SIN(-angle)
+        return COS(-angle) if is_cosine else -SIN(-angle)
     return None
 
 
@@ -54,19 +54,19 @@ def _simpler_arctan(number: Scalar) -> Scalar | None:
     return number * pi() * Fraction(1, 4) if number in (0, 1) else None
 
 
-_SIN: Special = Special(
+SIN: Special = Special(
     name="sin",
     exactly=partial(_simpler, 0),
     enclosed=lambda context, x: context.sin(x),
     in_floats=math.sin,
-    slope=lambda x: _COS(x),
+    slope=lambda x: COS(x),
 )
-_COS: Special = Special(
+COS: Special = Special(
     name="cos",
     exactly=partial(_simpler, 1),
     enclosed=lambda context, x: context.cos(x),
     in_floats=math.cos,
-    slope=lambda x: -_SIN(x),
+    slope=lambda x: -SIN(x),
 )
 _ARCTAN: Special = Special(
     name="arctan",
@@ -79,9 +79,9 @@ _ARCTAN: Special = Special(
 
 def _tan(at: Terms, term: Expr, env: Environment) -> Scalar:
     angle = at.inexact(at.value(term.args[0], env))
-    cosine = _COS(angle)
+    cosine = COS(angle)
     at.require(negation(at.equal_numbers(cosine, 0)), term, "cos({0}) != 0", term.args[0], value=angle)
-    return scalars.divide(_SIN(angle), cosine)
+    return scalars.divide(SIN(angle), cosine)
 
 
 def _angles() -> list[Scalar]:
@@ -95,8 +95,8 @@ MODELS = {
         smoothness=smooth,
         landmarks=_angles,
     ),
-    "sin": of_one_number(_SIN, _angles),
-    "cos": of_one_number(_COS, _angles),
+    "sin": of_one_number(SIN, _angles),
+    "cos": of_one_number(COS, _angles),
     "tan": Model(value=_tan, is_plainly_defined=never, smoothness=smooth, landmarks=_angles),
     "arctan": of_one_number(_ARCTAN),
 }
