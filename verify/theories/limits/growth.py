@@ -1,0 +1,192 @@
+"""How fast a term grows towards infinity: it is `lead*exp(rate)`, up to a smaller order.
+
+Products add their rates. In a sum the greatest rate wins, which is a question about a limit again, but of a simpler term.
+Where the leading parts cancel, l'Hôpital's rule finds the next.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from verify.kernel import calculus, limits
+from verify.kernel.arithmetic import ONE, ZERO, add, exp, log, multiply, reciprocal, scale, subtract
+from verify.kernel.binders import over
+from verify.kernel.formulas import TRUE, both, equal, negate
+from verify.kernel.limits import finite, tends
+from verify.kernel.terms import Term
+from verify.prove.facts.search import fallible
+from verify.prove.terms.derived import restate
+from verify.prove.terms.indexing import opened
+from verify.theories.limits import standard
+from verify.theories.limits.finder import Finder
+from verify.theories.limits.nearby import Limit
+from verify.theories.limits.sizes import bounded_by, vanishing
+from verify.theories.limits.terms import by_moving_part, exponent_of, other_factors
+
+MOST_DERIVATIVES = 5  # one after another: enough for the error of a Taylor polynomial of degree 4
+
+
+class Growth(NamedTuple):
+    rate: Term
+    lead: Limit  # of the term times exp(-rate). If it is 0, the term is only known to be of a smaller order
+
+
+def growth(at: Finder, term: Term) -> Growth | None:
+    return at.remembered(_growth, term)
+
+
+def by_growth(at: Finder, term: Term) -> Limit | None:
+    if found := _log_against_itself(at, term):
+        return found
+    own = growth(at, term)
+    if own is None or own.rate is ZERO:
+        return own and own.lead
+    if (rate := at.limit(own.rate)) is None:
+        return None
+    if rate.way > 0:
+        sign = at.fixed_sign(own.lead.value)
+        return sign and standard.times_exp_of_rising(at, own.lead, sign, rate)
+    factor = standard.exp_of_falling(at, rate) if rate.way else at.combined(exp, rate)
+    return factor and at.combined(multiply, own.lead, factor)
+
+
+def _log_against_itself(at: Finder, term: Term) -> Limit | None:
+    """log(…log(u)) - u, or its negative, where u rises. To compare their rates would pose the same question again."""
+    if term.op != "add" or sorted(term.numbers) != [-1, 1]:
+        return None
+    for (small, large), way in ((term.args, term.numbers[0]), (term.args[::-1], term.numbers[1])):
+        inner = small
+        while inner.op == "log" and inner is not large:
+            inner = inner.args[0]
+        if inner is large and (rising := at.limit(small.args[0])) and rising.way > 0:
+            if rising.body is large:
+                found = standard.log_less_itself(at, rising)
+            elif above := at.limit(subtract(rising.body, large)):
+                reasons = standard.log_below_half(rising.body), at.within(rising, ONE)
+                found = at.like(subtract(small, large), above, by=reasons)
+            else:
+                return None
+            return found if way > 0 else at.negated(found)
+    return None
+
+
+def _growth(at: Finder, term: Term) -> Growth | None:
+    if at.x not in term.free:
+        return _flat(at.limit(term))
+    if step := at.settled(term):
+        own = growth(at, step[0])
+        return own and Growth(own.rate, at.equal_times(term, step[1], exp(scale(own.rate, -1)), own.lead))
+    parts = by_moving_part(term, at.x)
+    return _of_monomial(at, term) if parts == {term: ONE} else _of_sum(at, term, parts)
+
+
+def _flat(limit: Limit | None) -> Growth | None:
+    return Growth(ZERO, limit) if limit and not limit.way else None
+
+
+def _of_sum(at: Finder, term: Term, parts: dict[Term, Term]) -> Growth | None:
+    found = [own for monomial in parts if (own := growth(at, monomial))]
+    if len(found) < len(parts):
+        return _flat(at.by_facts(term))
+    rate = found[0].rate
+    for each in found[1:]:
+        if (gap := at.limit(subtract(each.rate, rate))) is None:
+            return None
+        rate = each.rate if gap.way > 0 else rate
+    shares = [at.limit(exp(subtract(each.rate, rate))) for each in found]
+    if any(each is None or each.way for each in shares):
+        return None
+
+    def whole(*holes: Term) -> Term:
+        return add(*map(multiply, parts.values(), holes[: len(found)], holes[len(found) :]))
+
+    lead = at.combined(whole, *[each.lead for each in found], *filter(None, shares))
+    return lead and _sharpened(at, Growth(rate, at.tidied(lead)))
+
+
+def _of_monomial(at: Finder, monomial: Term) -> Growth | None:
+    exponent, others = exponent_of(monomial), other_factors(monomial)
+    if not others:
+        settles = at.limit(exponent)
+        return _flat(at.limit(monomial)) if settles and not settles.way else _with_rate(at, exponent)
+    if others == [monomial]:
+        return _of_atom(at, monomial) or _at_most(at, monomial)
+    found = [own for each in (*others, exp(exponent)) if (own := growth(at, each))]
+    if len(found) <= len(others):
+        return _flat(at.by_facts(monomial)) or _at_most(at, monomial)
+    lead = at.combined(multiply, *[each.lead for each in found])
+    return lead and Growth(add(*[each.rate for each in found]), lead)
+
+
+def _with_rate(at: Finder, rate: Term) -> Growth | None:
+    return (one := at.limit(ONE)) and Growth(rate, one)
+
+
+def _at_most(at: Finder, monomial: Term) -> Growth | None:
+    """A factor that only has a bound is of a smaller order than that bound times anything that rises."""
+    bound = bounded_by(at, monomial)
+    if bound is None or (own := growth(at, bound[0])) is None:
+        return None
+    rate = add(own.rate, log(log(at.x)))
+    lead = vanishing(at, multiply(monomial, exp(scale(rate, -1))))
+    return lead and Growth(rate, lead)
+
+
+def _of_atom(at: Finder, atom: Term) -> Growth | None:
+    if atom.op == "reciprocal":
+        own = growth(at, atom.args[0])
+        lead = own and at.combined(reciprocal, own.lead)
+        return Growth(scale(own.rate, -1), lead) if own and lead else None
+    limit = at.by_parts(atom) or at.by_facts(atom)
+    if limit and limit.way > 0:
+        return Growth(log(atom), standard.one_against_its_log(at, limit))
+    if own := _flat(limit):
+        return _sharpened(at, own)
+    return _of_finite_sum(at, atom) if atom.op == "sum" and len(atom.bound) == 1 else None
+
+
+def _of_finite_sum(at: Finder, atom: Term) -> Growth | None:
+    """Where the rates of its terms are multiples of one rate, the greatest multiple wins."""
+    ranges, [body] = opened(atom, at.context.variables | {at.x})
+    if any(at.x in end.free for end in atom.limits) or (own := growth(at.under(ranges), body)) is None:
+        return None
+    rate = ZERO
+    for moving, weight in by_moving_part(own.rate, at.x).items():
+        if ranges[0].variable in moving.free:
+            return None
+        rate = add(rate, multiply(moving, over("max", ranges, weight, TRUE) if ranges[0].variable in weight.free else weight))
+    lead = at.of_members("sum", ranges, [multiply(body, exp(scale(rate, -1)))])
+    return lead and Growth(rate, lead)
+
+
+def _sharpened(at: Finder, own: Growth) -> Growth:
+    if own.lead.value is not ZERO or not at.is_stretched or at.derivatives >= MOST_DERIVATIVES:
+        return own
+    at.derivatives += 1
+    try:
+        finer = _by_l_hopital(at, own.lead)
+    finally:
+        at.derivatives -= 1
+    return Growth(add(own.rate, finer.rate), finer.lead) if finer else own
+
+
+@fallible
+def _by_l_hopital(at: Finder, small: Limit) -> Growth | None:
+    """The integral of exp(r) is about exp(r)/r'."""
+    x, top = at.x, small.body
+    if calculus.smooth_at(top, x) is negate(TRUE) or (own := growth(at, calculus.derivative(top, x))) is None:
+        return None
+    if own.rate is ZERO or (pace := growth(at, calculus.derivative(own.rate, x))) is None:
+        return None
+    rate = subtract(own.rate, pace.rate)
+    bottom, run = exp(rate), calculus.derivative(exp(rate), x)
+    falls, factor = at.limit(bottom), at.limit(multiply(exp(own.rate), reciprocal(run)))
+    if not (falls and falls.target == finite(ZERO) and factor and not factor.way):
+        return None
+    slopes = at.combined(multiply, own.lead, factor)
+    smooth = at.holds(both(calculus.smooth_at(top, x), calculus.smooth_at(bottom, x), negate(equal(run))))
+    if not (slopes and smooth):
+        return None
+    law, body = limits.l_hopital(x, top, bottom, slopes.target), multiply(top, reciprocal(bottom))
+    reasons = law, small.theorem, falls.theorem, slopes.theorem, at.eventually(smooth)
+    return Growth(rate, Limit(body, slopes.target, restate(tends(at.along, body, slopes.target), *reasons)))
