@@ -135,7 +135,7 @@ class Finder(Nearby):
         [(moving, rate), *others] = by_moving_part(exponent, self.x).items()
         rising = None if others or moving is exponent else self.limit(moving)
         not_positive = self.show(at_least(ZERO, rate)) if rising and rising.way > 0 else None
-        return rising and not_positive and standard.exp_of_falling_or_zero(self, rate, not_positive, rising)
+        return standard.exp_of_falling_or_zero(self, rate, not_positive, rising) if rising and not_positive else None
 
     def _entries(self, ranges: Sequence[Range], entry: Term) -> tuple[Term, tuple[Term, Term, Term], Theorem] | None:
         """What stands for the entry in an outer term, its part for the kernel, and that all entries have limits."""

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from verify.kernel import limits
 from verify.kernel.arithmetic import ZERO, scale, subtract
-from verify.kernel.formulas import FALSE, TRUE, both, equal, greater, implies, negate
+from verify.kernel.formulas import FALSE, TRUE, equal, greater, negate
 from verify.kernel.limits import Approach, is_possible
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume

@@ -154,7 +154,9 @@ def _of_finite_sum(at: Finder, atom: Term) -> Growth | None:
     for moving, weight in by_moving_part(own.rate, at.x).items():
         if ranges[0].variable in moving.free:
             return None
-        rate = add(rate, multiply(moving, over("max", ranges, weight, TRUE) if ranges[0].variable in weight.free else weight))
+        rate = add(
+            rate, multiply(moving, over("max", ranges, weight, TRUE) if ranges[0].variable in weight.free else weight)
+        )
     lead = at.of_members("sum", ranges, [multiply(body, exp(scale(rate, -1)))])
     return lead and Growth(rate, lead)
 

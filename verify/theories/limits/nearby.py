@@ -14,7 +14,7 @@ from typing import NamedTuple
 from verify.fuel import STEPS_A_SECOND
 from verify.kernel import limits
 from verify.kernel.arithmetic import ONE, ZERO, absolute, add, scale, value_of
-from verify.kernel.binders import apply, function, instance, substitute
+from verify.kernel.binders import apply, function, substitute
 from verify.kernel.formulas import FALSE, TRUE, both, greater, implies
 from verify.kernel.integrals import End
 from verify.kernel.limits import Approach, finite, is_not_at, near, tends
@@ -24,7 +24,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.signs import Sign, sign_of
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import by_simplifying, simplify
-from verify.prove.terms.derived import TRUTH, detach, parts_of, restate, supposing
+from verify.prove.terms.derived import TRUTH, parts_of, restate, supposing
 from verify.prove.terms.parts import subterms
 from verify.theories.reals.lemmas import abs_bounds
 
@@ -192,7 +192,9 @@ class Nearby:
             return None
         conditions, said = said.args if said.op == "implies" else (TRUE, said)
         given = {each.conclusion for each in reasons}
-        rest = both(*[each for each in (conditions.args if conditions.op == "and" else [conditions]) if each not in given])
+        rest = both(
+            *[each for each in (conditions.args if conditions.op == "and" else [conditions]) if each not in given]
+        )
         if (continuous := self.show(rest)) is None:
             return None
         body = substitute(outer, {hole: inner for hole, inner, _ in parts})
@@ -203,5 +205,3 @@ class Nearby:
         law = limits.tends_composed(self.along, inner.body, other, outer.body, outer.target)
         body = substitute(outer.body, {other.variable: inner.body})
         return self._limit(body, outer.target, law, inner.theorem, outer.theorem, self.eventually(stays))
-
-

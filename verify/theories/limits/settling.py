@@ -7,7 +7,7 @@ from fractions import Fraction
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, absolute, add, exp, factors, log, multiply, scale, square_root, summands
 from verify.kernel.binders import substitute
-from verify.kernel.formulas import TRUE, conjuncts, disjuncts, equal, greater, implies, indicator, negate
+from verify.kernel.formulas import conjuncts, disjuncts, equal, greater, implies, indicator, negate
 from verify.kernel.limits import INFINITY, finite
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume
@@ -17,12 +17,11 @@ from verify.prove.facts.signs import Sign
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import Step, restate, supposing
 from verify.prove.terms.parts import COMPARISONS, subterms
-from verify.theories.exp_log.lemmas import exp_log, log_of_product, log_of_root
+from verify.theories.exp_log.lemmas import exp_log, log_of_product
 from verify.theories.limits import standard
 from verify.theories.limits.finder import Finder, holdings, settlings
 from verify.theories.limits.growth import growth
 from verify.theories.limits.terms import exponent_of
-from verify.theories.reals.lemmas import root_sign
 
 
 def sign_near(at: Finder, number: Term) -> Sign | None:
@@ -108,7 +107,12 @@ def _by_a_search(at: Finder, statement: Term) -> Theorem | None:
 @settlings(10)
 def _atom_by_atom(at: Finder, term: Term) -> Step | None:
     atoms = [atom for monomial, _ in summands(term) for atom, _ in factors(monomial) if at.x in atom.free]
-    inner = [atom for monomial, _ in summands(term) for each, _ in summands(exponent_of(monomial)) for atom, _ in factors(each)]
+    inner = [
+        atom
+        for monomial, _ in summands(term)
+        for each, _ in summands(exponent_of(monomial))
+        for atom, _ in factors(each)
+    ]
     steps = {atom: at.remembered(_of_atom, atom) for atom in (*atoms, *inner) if at.x in atom.free}
     step = replaced(term, {atom: step for atom, step in steps.items() if step})
     return step if step and step[0] is not term else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from verify.kernel import rules
@@ -72,7 +71,9 @@ def _of_power(at: Finder, atom: Term) -> Bound | None:
     if at.show(greater(ONE, size), abs_bounds(base), rules.abs_law(base)):
         ratio = scale(add(size, ONE), Fraction(1, 2))
     else:
-        ratio = next((each for each in (size, ONE) if at.show(both(greater(each), at_least(each, size)))), add(size, ONE))
+        ratio = next(
+            (each for each in (size, ONE) if at.show(both(greater(each), at_least(each, size)))), add(size, ONE)
+        )
     fits = at.show(both(greater(ratio), at_least(ratio, size)), abs_bounds(base), rules.abs_law(base), *at.fixed.simple)
     bound, law_ = exp(multiply(times, log(ratio))), cited("power_bounded")(base, ratio, times)
     return fits and (bound, restate(between(atom, bound), law_, fits, natural))

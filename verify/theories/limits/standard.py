@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, exp, log, multiply, reciprocal, scale, subtract
+from verify.kernel.arithmetic import ONE, ZERO, constant, exp, log, multiply, reciprocal, scale, subtract
 from verify.kernel.formulas import at_least, both, equal, greater, implies, indicator
 from verify.kernel.integrals import End
 from verify.kernel.limits import INFINITY, MINUS_INFINITY, finite, near

@@ -1,12 +1,12 @@
-"""Moves any end to infinity: x is a + exp(-w), a - exp(-w), exp(w) or -exp(w). Powers of x then cancel by themselves."""
+"""Moves any end to infinity: x is a ± exp(-w) or ±exp(w). Powers of x then cancel by themselves."""
 
 from __future__ import annotations
 
 from verify.kernel import limits, rules
-from verify.kernel.arithmetic import ONE, ZERO, add, exp, log, multiply, reciprocal, scale, subtract, value_of
+from verify.kernel.arithmetic import ZERO, add, exp, log, multiply, reciprocal, scale, subtract, value_of
 from verify.kernel.binders import apply, function, substitute
 from verify.kernel.formulas import TRUE, both, equal, greater, negate
-from verify.kernel.limits import INFINITY, Approach, finite, tends
+from verify.kernel.limits import INFINITY, Approach, tends
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, discharge, rewrite, specialise
 from verify.prove.rewriting.simplify import simplify
@@ -35,8 +35,10 @@ def by_stretching(at: Finder, term: Term) -> Limit | None:
             if (limit := _from_one_side(at, near, curve, way)) is None:
                 return None
             found[near.along.filter] = limit
-    first, *others = found.values() or [None]
-    if first is None or any(each.way != first.way for each in others):
+    if not found:
+        return None
+    first, *others = found.values()
+    if any(each.way != first.way for each in others):
         return None
     if (same := at.show(both(*[equal(each.value, first.value) for each in others]))) is None:
         return None
@@ -93,7 +95,7 @@ def _way_back(near: Nearby, gap: Term, inward: int) -> tuple[Limit, Theorem]:
 
 
 def by_a_slope(at: Finder, term: Term) -> Limit | None:
-    """A quotient by the distance from the end, whose numerator vanishes there. This needs a slope only at that point."""
+    """A quotient by the distance from the end, whose numerator vanishes there. It needs a slope only there."""
     x, end, _ = at.along
     if end.way is not ZERO or x.sort != "real":
         return None

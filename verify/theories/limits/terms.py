@@ -23,7 +23,9 @@ def exponent_of(monomial: Term) -> Term:
 
 def other_factors(monomial: Term) -> list[Term]:
     """Each as often as it occurs."""
-    return [atom for atom, times in factors(monomial) if atom.op != "exp" and atom is not ONE for _ in range(int(times))]
+    return [
+        atom for atom, times in factors(monomial) if atom.op != "exp" and atom is not ONE for _ in range(int(times))
+    ]
 
 
 def with_a_real(term: Term, x: Term, real: Term) -> Term:
