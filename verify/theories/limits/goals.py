@@ -92,7 +92,7 @@ def value_of_limit(goal: Goal, prove: Prove, atom: Term) -> Step | None:
         return None
     neared = is_neared(goal, prove, at.along)
     law = limits.limit_value(at.along, body, found.value)
-    return neared and (found.value, restate(equal(atom, found.value), law, found.theorem, neared))
+    return (found.value, restate(equal(atom, found.value), law, found.theorem, neared)) if neared else None
 
 
 def _with_values(goal: Goal, prove: Prove) -> Theorem | None:

@@ -1,6 +1,6 @@
 """How fast a term grows towards infinity: it is `lead*exp(rate)`, up to a smaller order.
 
-Products add their rates. In a sum the greatest rate wins, which is a question about a limit again, but of a simpler term.
+Products add their rates. In a sum the greatest rate wins, which is a question about the limit of a simpler term.
 Where the leading parts cancel, l'Hôpital's rule finds the next.
 """
 
@@ -45,7 +45,7 @@ def by_growth(at: Finder, term: Term) -> Limit | None:
         return None
     if rate.way > 0:
         sign = at.fixed_sign(own.lead.value)
-        return sign and standard.times_exp_of_rising(at, own.lead, sign, rate)
+        return standard.times_exp_of_rising(at, own.lead, sign, rate) if sign else None
     factor = standard.exp_of_falling(at, rate) if rate.way else at.combined(exp, rate)
     return factor and at.combined(multiply, own.lead, factor)
 

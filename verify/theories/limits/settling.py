@@ -6,16 +6,17 @@ from fractions import Fraction
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, absolute, add, exp, factors, log, multiply, scale, square_root, summands
-from verify.kernel.binders import substitute
+from verify.kernel.binders import built, substitute
 from verify.kernel.formulas import conjuncts, disjuncts, equal, greater, implies, indicator, negate
 from verify.kernel.limits import INFINITY, finite
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume
 from verify.language.theory.index import index_of_laws
 from verify.prove.facts.generic import by_arithmetic, cited, law
+from verify.prove.facts.matching import solve
 from verify.prove.facts.signs import Sign
 from verify.prove.rewriting.steps import replaced
-from verify.prove.terms.derived import Step, restate, supposing
+from verify.prove.terms.derived import Step, detach, restate, supposing
 from verify.prove.terms.parts import COMPARISONS, subterms
 from verify.theories.exp_log.lemmas import exp_log, log_of_product
 from verify.theories.limits import standard
@@ -126,6 +127,11 @@ def _of_atom(at: Finder, atom: Term) -> Step | None:
         return None
     if atom.op in ("abs", "sqrt", "power", "log") and (sign := sign_near(at, atom.args[0])):
         return _of_signed(at, atom, sign)
+    if atom.op == "arctan" and (inner := at.limit(atom.args[0])) and inner.way:
+        size = scale(inner.body, inner.way)
+        turned = detach(cited("arctan_of_reciprocal")(size), at.within(inner, ZERO))
+        value = scale(solve(turned.conclusion.args[0], built("arctan", [size])) or ZERO, inner.way)
+        return value, at.search.obvious(equal(atom, value), turned, cited("arctan_neg")(inner.body))
     for definition in index_of_laws().find("unfold", atom.op):
         if len(definition.variables) == len(atom.args) == 1 and (inner := at.limit(atom.args[0])) and inner.way:
             value = substitute(definition.equations[0][1], dict.fromkeys(definition.variables.values(), inner.body))
@@ -139,7 +145,7 @@ def _decided(at: Finder, condition: Term) -> Theorem | None:
     if plainly := at.show(condition, work=0):
         return plainly
     sign = sign_near(at, comparison.args[0]) if comparison.op in COMPARISONS else None
-    return sign and at.search.linear(condition, [sign.theorem])
+    return at.search.linear(condition, [sign.theorem]) if sign else None
 
 
 def _of_signed(at: Finder, atom: Term, sign: Sign) -> Step | None:

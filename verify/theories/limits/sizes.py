@@ -76,7 +76,7 @@ def _of_power(at: Finder, atom: Term) -> Bound | None:
         )
     fits = at.show(both(greater(ratio), at_least(ratio, size)), abs_bounds(base), rules.abs_law(base), *at.fixed.simple)
     bound, law_ = exp(multiply(times, log(ratio))), cited("power_bounded")(base, ratio, times)
-    return fits and (bound, restate(between(atom, bound), law_, fits, natural))
+    return (bound, restate(between(atom, bound), law_, fits, natural)) if fits else None
 
 
 @bounds(20)
@@ -86,7 +86,7 @@ def _of_bounded_function(at: Finder, atom: Term) -> Bound | None:
     bound = {"sin": ONE, "cos": ONE, "arctan": add(ONE, ONE)}.get(atom.op)
     if bound is None or at.by_parts(atom):
         return None
-    return (proof := at.show(between(atom, bound))) and (bound, proof)
+    return (bound, proof) if (proof := at.show(between(atom, bound))) else None
 
 
 @bounds(30)
@@ -96,4 +96,4 @@ def _of_inverse_factorial(at: Finder, atom: Term) -> Bound | None:
     [count] = atom.args[0].args
     bound, positive = exp(subtract(count, multiply(count, log(count)))), at.holds(greater(count))
     law_ = cited("factorial_outgrows_powers")(count)
-    return positive and (bound, at.search.obvious(between(atom, bound), law_, positive))
+    return (bound, at.search.obvious(between(atom, bound), law_, positive)) if positive else None
