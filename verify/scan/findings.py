@@ -9,6 +9,7 @@ from functools import partial
 from verify.fuel import ENDLESS, Fuel
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import prose
+from verify.scan.annotating.printed import Printed
 from verify.scan.links import Link
 from verify.scan.model.base import Assumption
 from verify.scan.reading.conventions import Conventions
@@ -40,8 +41,8 @@ class Findings:
 
 
 class Finder:
-    def __init__(self, links: Sequence[Link], conventions: Conventions) -> None:
-        self.conventions, self.around = conventions, Surroundings(links)
+    def __init__(self, links: Sequence[Link], conventions: Conventions, printed: Printed) -> None:
+        self.conventions, self.around, self.printed = conventions, Surroundings(links), printed
         self._found: dict[tuple[Link, Tex], Findings] = {}
         self._barest: dict[Trial, Trial] = {}
 
@@ -53,6 +54,11 @@ class Finder:
             found = self._found[key] = Findings(fuel, self._trials(*key, fuel))
             found.true = found.next_true(STEPS if link.role == "derived" else STEPS // 2)
         return self._found[key]
+
+    def was_true(self, link: Link) -> bool:
+        """Without evaluating it, if that has not been done."""
+        found = self._found.get((link, link.tex))
+        return bool(found and found.true)
 
     def _trials(self, link: Link, statement: Tex, fuel: Fuel) -> Iterator[Trial]:
         read: list[Trial] = []

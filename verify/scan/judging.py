@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from verify.language.tree.claims import Claim
 from verify.run.results import ClaimResult
 from verify.scan import prose, proving
+from verify.scan.annotating.printed import Printed
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, set_aside
@@ -21,8 +22,8 @@ Tell = Callable[[int, int], None]
 class Inquiry:
     """Of one file."""
 
-    def __init__(self, links: Sequence[Link], conventions: Conventions) -> None:
-        self._conventions, self._finder = conventions, Finder(links, conventions)
+    def __init__(self, links: Sequence[Link], conventions: Conventions, printed: Printed) -> None:
+        self._conventions, self._finder = conventions, Finder(links, conventions, printed)
         self._suspicion = Suspicion(self._finder, links)
 
     def pursue(self, link: Link) -> Pursuit:
@@ -39,6 +40,11 @@ class Inquiry:
             return Lead(link, "not checked", "it has no value to try")
         reason = prose.reason(link) or "something that the text says"
         return Lead(link, "not checked", f"it is no identity, and may rest on {reason}", found.false[0].description)
+
+    def is_in_doubt(self, link: Link) -> bool:
+        """Whether neither it nor the next link was seen to be true, and nothing in the text says that it is false."""
+        near = filter(None, (link, self._finder.around.after(link)))
+        return not (prose.disclaimer(link) or any(map(self._finder.was_true, near)))
 
     def _holding(self, link: Link, true: Trial, found: Findings) -> Pursuit:
         if hidden := (yield from self._suspicion.hidden_by(link, true, found.false)):

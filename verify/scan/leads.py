@@ -30,6 +30,8 @@ Evidence = Literal[
     "index",
     "symbol",
     "restated",
+    "repeated",
+    "habit",
     "remainder",
 ]
 

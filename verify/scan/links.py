@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from verify.documents.source import Span, between
@@ -128,13 +129,19 @@ def set_aside(link: Link) -> str | None:
 
 
 def _has_a_differential(link: Link) -> bool:
-    """A chain that starts `df = …` has no factor d."""
+    """A chain that starts `df = …` has no factor d. Nor has a link where each d leads a symbol, as in `dA x + A dx`."""
     first = link
     while first.previous:
         first = first.previous
     sign, *rest = first.left.factors
-    is_one = sign.base.text == "d" and not sign.parts and len(rest) == 1
-    return is_one and any(node.text == "d" for node in link.tex.walk())
+    nodes = list(link.tex.walk())
+    count = sum(node.text == "d" for node in nodes)
+    if sign.base.text == "d" and not sign.parts and len(rest) == 1:
+        return count > 0
+    pairs = (pair for node in nodes if node.kind == "run" for pair in pairwise(node.children))
+    led = [spelling(after.base) for each, after in pairs if each.text == "d" and lettered(after)]
+    is_explained = any(node.text in ("∫", "∬", "∭") or (derivative_of(node) and "d" in node.letters) for node in nodes)
+    return len(led) == count and len({*led}) > 1 and not is_explained
 
 
 def links_of(formulas: Sequence[Formula]) -> list[Link]:

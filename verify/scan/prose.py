@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -36,7 +36,7 @@ Property = Literal[
 Notation = Literal["norm", "inner product", "logarithm"]
 _PHRASE = 120  # characters that may describe a symbol
 _KINDS: dict[Kind, str] = {
-    "matrix": r"matri(?:x|ces)|jacobians?|hessians?|矩阵|행렬",
+    "matrix": r"matri(?:x|ces)|jacobians?|hessians?|laplacians?|rotations?|矩阵|행렬",
     "vector": r"vectors?|向量|벡터",
     "number": r"scalars?|constants?|real numbers?|标量|常数|实数",
 }
@@ -56,7 +56,7 @@ _PROPERTIES: dict[Property, str] = {
     "diagonal": r"diagonal|commut|\bnormal\b|(?:same|shared?|common) (?:their )?eigen|对角",
     "positive": r"positive|non-?negative|step.?(?:size|length)|learning rate|smooth|lipschitz|strongly|regulari|"
     r"penalty|discount|variance|deviation|temperature|步长|学习率",
-    "random": r"(?<!non-)\brandom\b|随机变量",
+    "random": r"(?<!non-)\brandom\b|\bnois[ey]|stochastic (?!matri)|stopping time|随机变量",
     "set": r"\b(?:an?|the|two)\b.*\b(?:sub)?(?:set|space|event)s?\s*$|集合",
     "map": r"\b(?:operator|function|map(?:ping)?|projection|activation|nonlinearity)s?\b|算子|函数|映射",
 }
@@ -119,6 +119,12 @@ _USUAL_ROLE = re.compile(
     r"length|radius|horizon|factor|term|case|same|fixed|small|large",
     re.I,
 )
+_PLUS_OR_MINUS = re.compile(
+    r"\\pm\W*1|-\s*1\W*(?:,|or|and|或)\W*1|1\W*(?:,|or|and|或)\W*-\s*1|rademacher|or minus", re.I
+)
+_CHANCE = re.compile(
+    r"probab|densit|distribut|likelihood|posterior|prior\b|marginal|bayes|random|概率|分布|확률|분포", re.I
+)
 _REWRITING = re.compile(r"re-?writ|simplif|expand|equivalent|complet\w+ the square|改写|化简|整理|展开|写成|写为", re.I)
 
 
@@ -143,6 +149,11 @@ def _descriptions(formula: Formula) -> tuple[str, str]:
 
 def kind_of(formula: Formula) -> Kind | None:
     before, after = _descriptions(formula)
+    if re.match(
+        r"[^.]{,40}?\b(?:is|are|be)(?: both| all)? \$\w ?\\times ?\w\$",
+        formula.piece.page.text[formula.piece.end :][:_PHRASE],
+    ):
+        return "matrix" if formula.piece.text[:1].isupper() else None
     found = (
         kind
         for kind, words in _KINDS.items()
@@ -157,9 +168,10 @@ def properties_of(formula: Formula) -> list[Property]:
     if _DENIAL.search(description) or re.match(_IS + r"[^.$]*?,\s*(?:but )?not\b", rest):
         return ["other"]
     # Of `\\bar x`, that it is something else. "other" ends what was said of a symbol before.
-    return _properties_in(description) or (
-        ["other"] if _descriptions(formula)[1].strip() and "bar" in formula.piece.text else []
-    )
+    found = _properties_in(description)
+    if "signs" in found and not _PLUS_OR_MINUS.search(formula.piece.page.text):
+        found.remove("signs")  # labels may as well be 0 and 1, or any numbers
+    return found or (["other"] if _descriptions(formula)[1].strip() and "bar" in formula.piece.text else [])
 
 
 def sign_of(formula: Formula) -> bool | None:
@@ -183,7 +195,8 @@ def _properties_in(text: str) -> list[Property]:
 
 def properties_near(formula: Formula) -> list[Property]:
     """Of whichever symbol."""
-    return _properties_in(f"{formula.before} {formula.after} {formula.piece.text}")
+    text = f"{formula.before} {formula.after} {formula.piece.text}"
+    return _properties_in(re.sub(r"(?i)\bSVD\b|singular v|eigen.?decomp", "orthogonal", text))
 
 
 def _lately(formula: Formula) -> str:
@@ -194,6 +207,36 @@ def _lately(formula: Formula) -> str:
 def is_said_of_all(formula: Formula) -> bool:
     text = f"{formula.lead_in} {formula.piece.text} {formula.after}"
     return bool(re.search(r"\bfor (?:all|any|every|each)\b|\\forall|任意|所有", text, re.I))
+
+
+def is_unrestricted(formula: Formula) -> bool:
+    """As in "for all real $t$" and "for every $x \\neq 0$"."""
+    piece = formula.piece
+    is_signed = re.search(r"[<>+\[(]|\\[lg](?:eq?|t)", piece.text) or re.search(
+        r"\\in(?!\W*\\(?:mathbb\W*)?R)", piece.text
+    )
+    return not is_signed and bool(re.search(r"for (?:all|any|every)(?: real)?\W*$", formula.before, re.I))
+
+
+def ties(formula: Formula, letter: str, others: Collection[str]) -> bool:
+    """As in "$y$ is the label of $x$"."""
+    found = re.findall(
+        rf"\$\\?{letter}\$ (?:is|be) [^.$]*\b(?:of|for) \$\\?(\w+)\$", f"{formula.lead_in} {formula.after}"
+    )
+    return any(each in others for each in found)
+
+
+def speaks_of_arrays(formula: Formula) -> bool:
+    return bool(re.search(f"{_KINDS['matrix']}|{_KINDS['vector']}", f"{formula.lead_in} {formula.after}", re.I))
+
+
+def speaks_of_chance(formula: Formula) -> bool:
+    return _speaks_of_chance(formula.piece.page)
+
+
+@lru_cache(maxsize=8)
+def _speaks_of_chance(page: Page) -> bool:
+    return bool(_CHANCE.search(page.text) or re.search(r"\\mid|\\sim|\\mathbb\W*[EP]", page.text))
 
 
 def may_be_absurd(formula: Formula) -> bool:

@@ -9,7 +9,7 @@ from functools import partial
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.scan import properties, reservations
+from verify.scan import properties
 from verify.scan.findings import Finder
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, has_derivative
@@ -22,6 +22,7 @@ from verify.scan.reading.peeling import layers
 from verify.scan.reading.proposal import Proposal, proposal_of
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
+from verify.scan.reservations import doubts
 from verify.scan.trials import Trial
 
 _TRUE = "it is true at random points"
@@ -35,7 +36,7 @@ _MOST_LAYERS = 3  # of brackets and operators that are taken off both sides
 
 def holding(link: Link, true: Trial, finder: Finder) -> Pursuit:
     true = finder.barest(true)
-    if why := reservations.about(link, true, finder):
+    if why := doubts.about(link, true, finder):
         return Lead(link, "not checked", why, true.description)
     first: Lead | None = None
     asked: set[str] = set()
@@ -45,8 +46,7 @@ def holding(link: Link, true: Trial, finder: Finder) -> Pursuit:
         except SourceError as error:
             first = first or Lead(link, "not checked", f"{_TRUE}, but {error.message}", true.description)
             continue
-        if sketch.forced_square:
-            why = f"it is true if {sketch.forced_square[0]} is square, and the text declares it otherwise"
+        if why := doubts.about_guesses(link, sketch, proposal, finder):
             return Lead(link, "not checked", why, proposal.reading)
         if proposal.reading in asked:
             continue
@@ -83,11 +83,8 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
 
 def question_of(trial: Trial) -> Question:
     """With what evaluation has shown of it."""
-    unrelated = replace(trial.reading, choices=trial.reading.choices | {"probabilities are unrelated"})
-    is_asked = bool(trial.tried) and "probabilities are unrelated" in trial.model.asked
-    has_densities = is_asked and not (trial.is_true and trial.under(unrelated).is_true)
     likeliest = {key: kinds[0] for key, kinds in trial.setting.kinds.items()}
-    return replace(trial.question, has_densities=has_densities, kinds=trial.model.kinds or likeliest)
+    return replace(trial.question, has_densities=trial.needs_densities, kinds=trial.model.kinds or likeliest)
 
 
 def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Proposal:

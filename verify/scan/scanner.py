@@ -14,12 +14,13 @@ from verify.language.tree.claims import Claim
 from verify.run.checker import Checker
 from verify.run.results import ClaimResult
 from verify.run.workers.stack import deep
+from verify.scan.annotating.printed import Printed
 from verify.scan.judging import Inquiry, Tell, settle
 from verify.scan.leads import Lead
 from verify.scan.links import ORDERS, Link, links_of
 from verify.scan.reading.conventions import Conventions
 from verify.scan.survey import Formula, Survey, survey
-from verify.scan.suspects.unbound import unbound
+from verify.scan.suspects.letters import Letters
 
 
 @dataclass(frozen=True)
@@ -59,16 +60,18 @@ class Scanner:
         found = survey(document)
         links = links_of(found.formulas)
         conventions = Conventions(found.formulas, links, document.text)
-        inquiry = Inquiry(links, conventions)
+        inquiry = Inquiry(links, conventions, Printed(found, links))
         shown = [link for link in links if link.formula.is_display]
         # What looks like a definition or a condition may follow from what came before: it is a lead if it is settled.
         tried = [
             link for link in shown if link.role == "derived" or (link.sign.text in ("=", *ORDERS) and not link.is_aside)
         ]
         leads = {lead.link: lead for lead in settle([inquiry.pursue(link) for link in tried], self.judge, tell)}
+        letters = Letters(found.formulas, links)
         for link in shown:
             if link not in leads or leads[link].status == "not checked":
-                leads |= {link: lead} if (lead := unbound(link, found.formulas)) else {}
+                lead = letters.unbound(link) or (letters.miswritten(link) if inquiry.is_in_doubt(link) else None)
+                leads |= {link: lead} if lead else {}
         every = _each_slip_once([leads[link] for link in shown if link in leads])
         kept = tuple(lead for lead in every if lead.link.role == "derived" or lead.status != "not checked")
         reported = {lead.link for lead in kept}

@@ -83,6 +83,14 @@ class Surroundings:
             for each in between
         )
 
+    def origins(self, borrowed: Link) -> list[Link]:
+        """The links that it is an instance of, or whose ends it joins."""
+        if borrowed in self._positions:
+            return [borrowed]
+        first, last = (bisect_right(self._numbers, borrowed.formula.number + step) for step in (-1, 0))
+        own = [each for each in self._links[first:last] if each.sign is borrowed.sign or each.right is borrowed.right]
+        return self.chain_of(own[0]) if own else []
+
     def chain_of(self, link: Link) -> list[Link]:
         chain = [link]
         while earlier := chain[0].previous:

@@ -311,6 +311,13 @@ class Trial:
     def is_true(self) -> bool:
         return bool(self.tried) and self.holds(self.question.statement, self.tried[-1:])
 
+    @cached_property
+    def needs_densities(self) -> bool:
+        """Whether the product rule and the sum rule make a difference."""
+        unrelated = replace(self.reading, choices=self.reading.choices | {"probabilities are unrelated"})
+        is_asked = bool(self.tried) and "probabilities are unrelated" in self.model.asked
+        return is_asked and not (self.is_true and self.under(unrelated).is_true)
+
     def holds(self, statement: Tex, places: Sequence[Place]) -> bool:
         return all((gap := self.gap(statement, place)) and gap.is_met for place in places)
 

@@ -14,10 +14,10 @@ LOGARITHM = r"$$\log(x^2) + x = 2 \log x + x$$"
 @pytest.fixture
 def written(tmp_path, capsys):
     def written(text, name="notes.md"):
-        """The `let`s and `assume`s that are written, or None for no check. The scan must find the link to hold."""
+        """The `let`s and `assume`s that are written, or None for no check. The scan must have seen the relation."""
         (path := tmp_path / name).write_text(text + "\n", encoding="utf-8")
         assert main(["scan", str(path), "--write", "--jobs", "1"]) == 0
-        assert ": holds" in capsys.readouterr().out
+        assert re.search(": holds|only an aim, a case or an example", capsys.readouterr().out)
         comments = re.findall(r"verify: (.*?)(?: -->)?$", path.read_text(encoding="utf-8"), re.M)
         return [each for each in comments if each.startswith(("let", "assume"))] if comments else None
 

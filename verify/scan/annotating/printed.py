@@ -56,6 +56,18 @@ _SEQUEL = re.compile(
     re.I,
 )
 _CONDITIONS = _words(r"if|when(?:ever)?|cases?", "如果|若|当|경우")
+# What stands after one of these is not asserted at all, and after one of the next only for the moment.
+_AIMS = _words(
+    r"would|hop(?:e|ing)|wish|goal|aim|(?:want|need|suffices|remains|enough) to (?:show|prove)|claim|iff|only if",
+    "要证|需证",
+)
+_PASSING = _words(
+    r"if|when|cases?|examples?|e\.g|instance|choice|initial\w*|at (?:first|the \w+)|in the (?:first|last)",
+    "如果|若|当|例如|比如",
+)
+_SETS_A_SCENE = re.compile(
+    r"\W*(?:for|at|in|with|under|after|when|if|but|however|always|elsewhere)\b(?! (?:this|that|these|which|such))", re.I
+)
 _SCOPE_END = re.compile(
     rf"{_HEADING}|\\end\{{(?!itemize|enumerate|center|figure|table|tabular)\w+\*?\}}(?!\s*\\begin\{{proof)|\\paragraph"
     r"|^[\s>*_\\a-z{]*(?:Example|Exercise|Problem|Case|Remark|Theorem|Lemma|Proposition|Corollary|例)"
@@ -100,6 +112,23 @@ class Printed:
         lead = self._sentence(link.formula)[0]
         is_explained = is_naming and (link.is_aside or re.search(r"\bwhere\b|其中", lead, re.I))
         return bool(is_explained or self._introduces_a_name(link) or self._is_supposed(link.formula, formula))
+
+    def supposes(self, link: Link) -> bool:
+        return self._is_supposed(link.formula, link.formula)
+
+    def has_lapsed(self, link: Link, formula: Formula) -> bool:
+        """Whether it was an aim, or was said of one case, and the formula's sentence opens with another."""
+        stated = link.formula
+        if self._at[stated] > self._at[formula]:
+            return False
+        lead, is_naming = self._sentence(stated)[0], _is_naming(link)
+        if (_AIMS.search(_CLAUSE_END.split(lead)[-1]) or _is_a_claim(stated)) and not is_naming:
+            return True
+        if self._shares_sentence(stated, formula) or (stated.is_display and (is_naming or link.role != "condition")):
+            return False
+        is_explained = link.sign.text != "=" or re.search(r"\bwhere\b|其中", lead) or _SUPPOSES.search(lead)
+        is_left = _SETS_A_SCENE.match(self._sentence(formula)[0])
+        return bool(is_left and _PASSING.search(lead) and not (is_naming and is_explained))
 
     def calls_symmetric(self, name: str, formula: Formula) -> bool:
         for other in self._formulas:
@@ -197,3 +226,7 @@ def _running_text(piece: model.Piece) -> str:
         return piece.text if piece.shown else ""
     is_new_subject = isinstance(piece, model.Included) or (isinstance(piece, model.Barrier) and "heading" in piece.what)
     return _HEADING if is_new_subject else ""
+
+
+def _is_a_claim(formula: Formula) -> bool:
+    return bool(re.search(r"\b(?:Claim|Conjecture)\W*$", formula.before))

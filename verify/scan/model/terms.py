@@ -79,6 +79,7 @@ class Evaluator(Model):
 
     def unknown(self, tex: Tex) -> Term:
         text = spelling(tex)
+        self.unread.append(tex)
         parts = [symbols.value_of(self, each) for _, each in outermost_symbols(tex)]
         kind = self.kind(Key(text, False, 0, True))
         function = symbols.UnknownFunction(kind, lambda place: (text, ()))

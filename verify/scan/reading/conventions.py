@@ -15,6 +15,7 @@ from verify.scan import prose
 from verify.scan.adjectives import Adjectives
 from verify.scan.links import DIRECTIONS, Link
 from verify.scan.reading.matrices import CONIC_ORDERS
+from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.uses import COUNTERS, Kind, Use, is_capital, is_label, uses_in
 from verify.scan.survey import AFTERWARDS, Formula
 
@@ -52,6 +53,7 @@ class Conventions:
     def __init__(self, formulas: Sequence[Formula], links: Sequence[Link], text: str) -> None:
         self._speaks_of_symmetry = prose.speaks_of_symmetry(text)
         self.adjectives, self._formulas = Adjectives(formulas), formulas
+        self.randomness = Randomness(formulas, links)
         self._votes: dict[tuple[str, bool, bool], list[tuple[int, Kind | None]]] = defaultdict(list)
         self._functions: dict[str, list[int]] = defaultdict(list)
         self._declarations: dict[tuple[str, bool, bool], list[Declaration]] = defaultdict(list)
@@ -133,6 +135,19 @@ class Conventions:
         signs = [each for each in self._signs.get(name, []) if each[0] <= formula.number + AFTERWARDS]
         is_recast = name in self._recast and self._recast[name] <= formula.number + AFTERWARDS
         return max(signs)[1] if signs else name in _POSITIVE_BY_HABIT and not is_recast
+
+    def is_any(self, name: str, formula: Formula) -> bool:
+        """Whether the formula's own sentence says "for all x", and gives x no sign."""
+        near = self._formulas[max(formula.number - AFTERWARDS, 0) : formula.number + AFTERWARDS]
+        own = [each for each in near if each.tree and not each.is_display and name in each.tree.letters]
+        own = [each for each in own if each.piece.text in f"{formula.lead_in} {formula.after}"]
+        return bool(own) and all(map(prose.is_unrestricted, own))
+
+    def has_a_parameter(self, stem: str, letters: set[str]) -> bool:
+        """Whether the file writes `p_\\theta` or `p(x; \\theta)` anywhere."""
+        uses = (use for each in self._formulas if each.tree for use in uses_in(each.tree).symbols)
+        parts = (each for use in uses if use.symbol.stem == stem for each in (use.symbol.sub, use.brackets) if each)
+        return any(each.letters & letters for each in parts)
 
     def introducing(self, formula: Formula) -> list[Formula]:
         """The inline formulas of its lead-in."""

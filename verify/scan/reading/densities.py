@@ -35,11 +35,14 @@ def density_of(head: Tex, brackets: Tex) -> Density | None:
         return None
     end = signs.index(";") if ";" in signs else len(signs)
     bar = signs.index("|") if "|" in signs[:end] else end
+    named = {each.lower() for each in symbol.sub.letters if each.isupper()} if symbol.sub else set()
+    if symbol.sub and head.kind == "script" and len(named) == len(symbol.sub.letters) > 0 and named <= inside.letters:
+        head = head.children[0]  # the X of `p_X(x)` only says which variable x is a value of
     is_a_table = symbol.stem == "Q" and bar == end and len(signs) > 1  # the value of a state and an action
     return None if is_a_table else Density(head, inside.members[:bar], inside.members[bar:end], inside.members[end:])
 
 
-def _densities(tex: Tex) -> Iterator[Density]:
+def densities_in(tex: Tex) -> Iterator[Density]:
     runs = (node.children for node in tex.walk() if node.kind == "run")
     return (found for run in runs for pair in zip(run, run[1:], strict=False) if (found := density_of(*pair)))
 
@@ -59,7 +62,7 @@ def _in_order(events: Sequence[Tex]) -> list[Tex]:
 def through_joints(tex: Tex) -> Tex:
     """A joint probability is any positive number, bar those that a sum of the formula makes of others."""
     summed = summed_in(tex)
-    known = {_key(each, [*each.of, *each.given]) for each in _densities(tex)}
+    known = {_key(each, [*each.of, *each.given]) for each in densities_in(tex)}
 
     def joint(density: Density, events: Sequence[Tex]) -> Tex:
         span = density.head.span
@@ -87,3 +90,7 @@ def through_joints(tex: Tex) -> Tex:
         return trees.with_factors(part, result)
 
     return visit(tex)
+
+
+def is_a_density_name(tex: Tex) -> bool:
+    return tex.factors[0].base.text in (*_HEADS, "pi")

@@ -15,13 +15,12 @@ from verify.language.latex.parsing.binding import bound_by, free_letters
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.uses import Use, as_words, is_capital, uses_in
+from verify.scan.reading.uses import MOMENTS, Use, as_words, is_capital, uses_in
 
 _INDICES = tuple("ijklt")
 _EXTREMES = ("max", "min", "sup", "inf")
 INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
 TO_THE_END = ""  # a letter that every term has
-MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
 _FIXED = ("pi", "d", "I", "E", "E_bb")
 Varies = Callable[[Lettered], bool]
 
@@ -111,6 +110,16 @@ def mean_of(head: Tex, rest: Sequence[Tex]) -> Mean | None:
     return Mean(head.sub, body, tuple(given), (first.sup,) if first.sup else (), rest[1:])
 
 
+def means_in(tex: Tex) -> Iterator[Mean]:
+    """Its expectations, and the one that each variance or covariance is."""
+    for run in (tuple(as_words(node.factors)) for node in tex.walk() if node.kind == "run"):
+        for position, head in enumerate(run):
+            rest = run[position + 1 :]
+            moment = as_a_mean(head, rest[0]) if rest else None
+            if mean := mean_of(moment[0], [moment[1], *rest[1:]]) if moment else mean_of(head, rest):
+                yield mean
+
+
 def _is_a_wide_mean(head: Tex, first: Tex) -> bool:
     return first.base.kind in ("operator", "fraction") or (head.sub is not None and head.sub.kind == "chain")
 
@@ -122,6 +131,8 @@ def _goes_on(rest: Sequence[Tex]) -> bool:
 def outside_means(tex: Tex) -> Iterator[Lettered]:
     if symbol := lettered(tex):
         yield symbol
+        yield from (each for power in symbol.powers for each in outside_means(power))
+        return  # the X of `\\mu_X` is part of a name
     factors = tuple(as_words(tex.factors))
     for position, factor in enumerate(factors):
         after = factors[position + 1 :]

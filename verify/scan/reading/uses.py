@@ -25,6 +25,7 @@ from verify.scan.reading.matrices import CONIC_ORDERS, PRODUCTS_OF_ARRAYS, funct
 Kind = Literal["number", "vector", "matrix"]
 LETTERS_OF_MATRICES = tuple("ABUVWXQ")
 DENSITIES = ("p", "q", "P", "Pr", "P_bb")
+MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
 COUNTERS = frozenset((*"ijklmnrstchNTKH", "ell", "tau"))  # in a script, these are whole numbers
 _SPELT = (*BUILT_IN, *NOT_READ, "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL", "argmin", "argmax")
 _KNOWN_WORD = re.compile("|".join(sorted(_SPELT, key=len, reverse=True)))
@@ -317,7 +318,7 @@ def names_in(tex: Tex) -> Counter[str]:
     counts: Counter[str] = Counter()
     for use in uses_in(tex).symbols:
         symbol, inside = replace(use.symbol, powers=()), use.brackets.children[0] if use.brackets else None
-        if symbol.stem in (*DENSITIES, "E", "E_bb", "d") and (use.brackets or symbol.stem not in DENSITIES):
+        if symbol.stem in (*DENSITIES, *MOMENTS, "E", "E_bb", "d") and (use.brackets or symbol.stem not in DENSITIES):
             continue  # the rules of chance relate it to others
         if use.brackets and inside and inside.kind in ("list", "chain"):
             counts[applied_name(use.tex, use.brackets)] += 1

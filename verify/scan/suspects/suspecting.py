@@ -12,7 +12,7 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.tree.printing import show
-from verify.scan import prose, proving, reservations, slips, special_cases
+from verify.scan import prose, proving, slips, special_cases
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
@@ -22,6 +22,7 @@ from verify.scan.reading.enumerating import INTEGRALS
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
+from verify.scan.reservations import doubts
 from verify.scan.suspects import bounds, chains, copying, fixes, remainders
 from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import Trial
@@ -49,7 +50,8 @@ class Suspicion:
                 if each[1].edit.kind != "direction":  # that one may yet fail to be proved
                     break
         for trial, mend in mends:
-            lead = self._excused(link, trial) or (yield from self._suspect(link, trial, mend))
+            lead = self._excused(link, trial) or (None if trial is false[0] else self._excused(link, false[0]))
+            lead = lead or (yield from self._suspect(link, trial, mend))
             if lead:
                 return lead
         if lead := self._copied(link, fit[0]) or self._misshapen(link, found):
@@ -110,13 +112,12 @@ class Suspicion:
                 (trial, mend) for trial, mend in bounds.mends(link.formula, fit) if self._is_evidence(link, trial, mend)
             )
             return
-        # Another symbol is what a missed equation looks like, so it takes two links to show one.
         neighbours = (each for each in (link.previous, self._finder.around.after(link)) if each and not set_aside(each))
         has_a_witness = any(
             each.role == "derived" and each.sign.text == "=" and not self._finder.findings(each).true
             for each in neighbours
         )
-        kinds = [each for each in get_args(slips.Kind) if each != "symbol" or has_a_witness]
+        kinds = [each for each in get_args(slips.Kind) if each != "symbol" or has_a_witness or link.role == "derived"]
         closed = [trial for trial in fit if len(_lonely(trial)) <= (_MOST_LONELY if has_derivative(link.tex) else 1)]
         for trial in sorted(closed, key=lambda trial: len(_lonely(trial)))[:_MOST_READINGS]:
             mends = list[Mend]()
@@ -166,6 +167,9 @@ class Suspicion:
         edit, question = mend.edit, trial.question
         if self._mends_a_neighbour(link, mend):
             return True
+        is_unread = any(edit.old in each.walk() and edit.old is not each for each in trial.model.unread)
+        if is_unread or (trial.model.unread and edit.new.letters != edit.old.letters):
+            return False  # what is not read may mean anything
         if mend.is_empty or spelling(mend.statement) in [
             spelling(each.tex) for each in question.facts if not each.is_an_instance and link.follows is each
         ]:
@@ -177,8 +181,12 @@ class Suspicion:
         if link.is_alone and question.borrowed and word_of(edit.old) in EXTREMES:
             return False  # a variant of an earlier formula takes the other extreme
         lonely = _lonely(trial)
-        if edit.kind == "symbol" or _removes(lonely, link, mend):
+        if _removes(lonely, link, mend):
             return False  # the text likely explains what stands only once
+        if edit.kind == "symbol":
+            # A missed equation looks like another symbol too, but then that one stands only for the other.
+            is_kept = {*names_in(link.tex)} <= {*names_in(mend.statement)} and edit.new.letters != edit.old.letters
+            return link.role == "derived" and is_kept and not question.facts
         if (
             edit.kind == "factor"
             and lonely & {*names_in(edit.new) - names_in(edit.old)}
@@ -211,7 +219,13 @@ class Suspicion:
         if not following or {link.sign.text, following.sign.text} != {"="} or following.role != "derived":
             return False
         is_closed = letters_of(link.right) <= letters_of(link.left) | letters_of(following.right)
-        if not is_closed or set_aside(following) or findings(following).true or not findings(following).false:
+        if (
+            not is_closed
+            or any(node.has_dots for node in link.right.walk())
+            or set_aside(following)
+            or findings(following).true
+            or not findings(following).false
+        ):
             return False
         across = findings(link, replace(link, right=following.right).tex).true
         return across is not None and not across.question.borrowed
@@ -350,6 +364,12 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
     question, nodes = trial.question, list(link.tex.walk())
     if any(word_of(node).startswith("arg") for each in question.equations for node in each.right.walk()):
         return False  # the model has no real optimisers
+    if any(each.formula is link.formula and spelling(each.left) == spelling(link.left) for each in question.borrowed):
+        return False  # two cases side by side
+    if any(node.kind == "cases" for each in question.borrowed for node in each.right.walk()):
+        return False  # its conditions list the values that a symbol can have, and the model draws others
+    if link.role == "definition" and trial.misfit:
+        return False  # as numbers, different things look alike
     if link.role == "condition" and not (link.left.letters and link.right.letters):
         return False
     if question.facts and prose.may_be_absurd(link.formula):
@@ -358,7 +378,7 @@ def _may_be_suspect(link: Link, trial: Trial) -> bool:
         return False
     if any(node.is_("word", "lim") or (node.is_("number") and "." in node.text) for node in nodes):
         return False
-    if reservations.is_a_moment_of_arrays(link, trial) or prose.other_rules(link):
+    if doubts.is_a_moment_of_arrays(link, trial) or prose.other_rules(link):
         return False
     if trial.is_an_equation and "norm" in trial.model.notations.intersection(prose.own_notations(link.formula)):
         return False

@@ -1,7 +1,8 @@
-"""Slips that show without evaluation: a letter that is bound and not used, beside one that is used and not bound."""
+"""Slips that show without evaluation: in which letters are bound, repeated, or written against a habit."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters
@@ -9,15 +10,60 @@ from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.leads import Lead
 from verify.scan.links import Link
+from verify.scan.reading.densities import densities_in
 from verify.scan.reading.enumerating import with_sums_widened
+from verify.scan.reading.uses import DENSITIES
 from verify.scan.survey import AFTERWARDS, Formula
+from verify.scan.suspects import fixes
+from verify.scan.suspects.habits import Habits
 
+_READING = "its letters alone"
 _INDICES = frozenset("ijkl")
 
 
-def unbound(link: Link, formulas: Sequence[Formula]) -> Lead | None:
-    why = next(_of_sums(link, formulas), None) or next(_of_parameters(link, formulas), None)
-    return Lead(link, "suspect", why, "its letters alone", evidence="unbound") if why else None
+class Letters:
+    """Of one file."""
+
+    def __init__(self, formulas: Sequence[Formula], links: Sequence[Link]) -> None:
+        self._formulas = formulas
+        linked = {link.formula for link in links}
+        terms = [each.tree for each in formulas if each.tree and each not in linked]
+        self._habits = Habits([*(side for link in links for side in (link.left, link.right)), *terms])
+
+    def unbound(self, link: Link) -> Lead | None:
+        why = next(_of_sums(link, self._formulas), None) or next(_of_parameters(link, self._formulas), None)
+        return Lead(link, "suspect", why, _READING, evidence="unbound") if why else None
+
+    def miswritten(self, link: Link) -> Lead | None:
+        """Of a link that is not seen to be true."""
+        for side in (link.right, *([] if link.previous else [link.left])):
+            for why in _repetitions(side, link):
+                return Lead(link, "suspect", why, _READING, evidence="repeated", side=side)
+            for place, own, usual, source in self._habits.oddities(side):
+                cell = f" of cell {source.span.cell}" if source.span.cell else ""
+                why = f"at `{fixes.source(place.span, link.formula)}` it has `{own}`, where the same passage has"
+                why += f" `{usual}` on line {source.span.line}{cell}"
+                return Lead(link, "suspect", why, _READING, evidence="habit", side=side)
+        return None
+
+
+def _repetitions(side: Tex, link: Link) -> Iterator[str]:
+    """`p(x \\mid x)`, and an `x - x` that no step has brought in."""
+    for density in densities_in(side):
+        named = [
+            each.children[0] if [s.text for s in each.signs] == ["="] else each
+            for each in (*density.of, *density.given)
+        ]
+        variables = Counter((symbol.name, symbol.font) for each in named if (symbol := lettered(each)))
+        if density.head.base.text in DENSITIES and max(variables.values(), default=0) > 1:
+            yield f"one of its probabilities has `{variables.most_common(1)[0][0][0]}` twice"
+    for node in side.walk():
+        is_a_difference = node.kind == "sum" and [each.text for each in node.signs] == ["+", "-"]
+        if (
+            is_a_difference
+            and len({(each.name, each.font) if each else n for n, each in enumerate(map(lettered, node.children))}) == 1
+        ):
+            yield f"`{fixes.source(node.span, link.formula)}` takes a symbol from itself"
 
 
 def _count(letter: str, tex: Tex | None) -> int:

@@ -1,0 +1,1 @@
+"""Why a reading under which a link is true may not be its author's."""

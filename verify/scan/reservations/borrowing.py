@@ -1,0 +1,94 @@
+"""What a link borrows must be asserted, be about the same things, and not be false itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.language.latex.parsing.binding import free_letters
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.scan import prose
+from verify.scan.findings import STEPS, Finder
+from verify.scan.links import Link, has_derivative, set_aside
+from verify.scan.reading.uses import COUNTERS
+from verify.scan.surroundings import is_an_update
+from verify.scan.trials import Trial
+
+
+def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
+    formula, question = link.formula, true.question
+    ours = {each.text for each in free_letters(link.tex.factors)}
+    for other in question.borrowed:
+        if other.formula is formula:
+            continue
+        line, section = other.span.line, other.formula.section
+        if any(_seems_false(each, finder) for each in _steps_taken(other, true, finder)):
+            yield f"it follows from line {line}, which is no identity"
+        if other.formula.piece in formula.cited:
+            continue
+        if finder.printed.has_lapsed(other, formula):
+            yield f"it follows from line {line}, which is only an aim, a case or an example"
+        if other.is_an_instance:
+            continue
+        is_foreign = is_an_update(other) and section not in formula.section.outwards()
+        if is_foreign or (section is not formula.section and prose.says_instead(formula)):
+            yield f"it follows from line {line}, which may be about the method of another section"
+        if is_an_update(other) and finder.around.is_superseded(other, link):
+            yield f"it follows from line {line}, and a later update has taken the place of that"
+        if other in question.facts or is_an_update(other):
+            for letter in sorted(_particular_indices(other, finder) - ours):
+                yield f"it follows if line {line} holds for every {letter}, and the text picks one"
+    for head in sorted(head for head, word in true.reading.assumed if word == "mean"):
+        if len(finder.conventions.ranges_of(head.removesuffix("_bar"), formula)) > 1:
+            yield f"it is true if {head} is the mean over this range, and the text has another"
+    if _fails_in_its_case(link, true, finder):
+        yield "it is true, but not under what its own sentence says"
+
+
+def _steps_taken(other: Link, true: Trial, finder: Finder) -> list[Link]:
+    """An equation may stand for its whole chain."""
+    rights = [each.right for each in true.question.equations if each.link is other]
+    if not (steps := finder.around.origins(other)):
+        return []
+    while rights and steps[-1].right not in rights and (following := finder.around.after(steps[-1])):
+        steps.append(following)
+    return steps
+
+
+def _seems_false(other: Link, finder: Finder) -> bool:
+    """Whether it is a result that is false, though all its symbols are known. A slip would be handed on."""
+    if not other.formula.is_display or other.sign.text != "=" or finder.printed.supposes(other):
+        return False
+    if set_aside(other) or other.is_aside or is_an_update(other) or prose.reason(other):
+        return False
+    found = finder.findings(other)
+    closed = [each for each in found.false if (not each.apart or each.question.definitions) and not each.question.facts]
+    if other.role == "definition" and not has_derivative(other.left):  # a name may be given a new meaning
+        closed = closed if prose.is_said_to_be_rewritten(other.formula) else []
+    return not found.true and bool(closed)
+
+
+def _particular_indices(other: Link, finder: Finder) -> set[str]:
+    """As in "pick a coordinate j". One that counts the steps is not meant so."""
+    if prose.is_said_of_all(other.formula):
+        return set()
+    symbols = [lettered(each.tree) for each in finder.conventions.introducing(other.formula) if each.tree]
+    named = {each for symbol in symbols if symbol for each in (symbol.sub.letters if symbol.sub else [symbol.head])}
+    free = {each.text for each in free_letters(other.tex.factors)}
+    spelt = spelling(other.tex)
+    return {each for each in named & free & COUNTERS - {"t"} if f"{each}_plus_1" not in spelt}
+
+
+def _fails_in_its_case(link: Link, true: Trial, finder: Finder) -> bool:
+    """After "for x < 0", neither an earlier x > 0 nor a logarithm of x is to be had."""
+    near = finder.around.facts(link, [true.question.expanded(link.tex)], with_orders=True)
+    own = [each for each in near if not each.formula.is_display and each.formula.piece.text in link.formula.lead_in]
+    own = [
+        each for each in own if each not in true.question.borrowed and not (each.left.letters and each.right.letters)
+    ]
+    if not own:
+        return False
+    with true.setting.fuel.portion(STEPS):
+        there = true.of_another(replace(true.question, facts=(*true.question.facts, *own)))
+        return not (there.is_true or there.under(replace(there.reading, kinds=None)).is_true)
+    return False

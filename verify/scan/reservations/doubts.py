@@ -1,0 +1,106 @@
+"""All the reservations, and those about words and single symbols."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from verify.language.latex.parsing.names import spelling
+from verify.scan import instances, prose
+from verify.scan.adjectives import USUAL_OBJECTIVES
+from verify.scan.findings import Finder
+from verify.scan.links import Link
+from verify.scan.reading.conventions import key_of
+from verify.scan.reading.densities import densities_in
+from verify.scan.reading.proposal import Proposal
+from verify.scan.reading.sketch import Sketch
+from verify.scan.reading.uses import MOMENTS, as_words, uses_in
+from verify.scan.reservations import borrowing, constants, rivals
+from verify.scan.trials import Trial
+
+
+def about(link: Link, true: Trial, finder: Finder) -> str | None:
+    doubts = (_of_words, _of_symbols, _of_densities, constants.doubts, borrowing.doubts, _of_other_readings)
+    return next((why for doubt in doubts for why in doubt(link, true, finder)), None)
+
+
+def about_guesses(link: Link, sketch: Sketch, proposal: Proposal, finder: Finder) -> str | None:
+    """Those that the prover's reading adds."""
+    if sketch.forced_square:
+        return f"it is true if {sketch.forced_square[0]} is square, and the text declares it otherwise"
+    for name in sorted(sketch.squares):
+        if {f"assume invertible({each})" for each in (name, f"{name}^T*{name}")} <= proposal.guessed:
+            return f"it is true if {name} is square, and then nobody would invert {name}^T {name}"
+    for guess in sorted(proposal.guessed):
+        if (sign := re.fullmatch(r"assume (\w+) >=? 0", guess)) and finder.conventions.is_any(sign[1], link.formula):
+            return f"it is true if {sign[1]} is not negative, and the text says it of every {sign[1]}"
+    return None
+
+
+def _of_words(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
+    if any(remark.weight == "caveat" for remark in prose.remarks_on(link)):
+        yield "its remark may change what it says"
+    if word := prose.other_rules(link):
+        yield f'it is true of real numbers, and the text says "{word}"'
+    if true.model.has_an_optimum and prose.speaks_of_constraints(link.formula):
+        yield "it is true of the extreme over all space, and the text may restrict that"
+    if any(map(instances.is_a_chord, true.question.facts)) and not prose.bounds_a_weight(link.formula):
+        yield "it is true for a weight between 0 and 1, and the text does not say that it is one"
+
+
+def _of_symbols(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
+    if is_a_moment_of_arrays(link, true):
+        yield "it is true of random numbers, and these are arrays"
+    uses = uses_in(link.tex).symbols
+    terms = {each for node in link.tex.walk() if node.kind == "sum" for each in node.children}
+    for use in uses:
+        symbol, called = use.symbol, finder.conventions.called(use.symbol.name, link.formula)
+        if "set" in called and use.tex in terms:
+            yield f"it is true of numbers, and {symbol.name} is a set"
+        is_a_factor = use.brackets and not true.setting.is_function(use.tex, symbol, use.brackets)
+        if "map" in called and is_a_factor and true.model.kinds.get(key_of(symbol, False)) != "matrix":
+            yield f"it is true if {symbol.name} is a factor, and the text makes it a function"
+        if any(power.is_("number", "1") for power in symbol.powers):
+            yield f"it is true if the superscripts of {symbol.head} are powers, and nobody writes a first power"
+    factors = [
+        use for use in uses if not (use.brackets and true.setting.is_function(use.tex, use.symbol, use.brackets))
+    ]
+    for name in sorted({use.symbol.name for use in factors if use.symbol.stem in USUAL_OBJECTIVES}):
+        own = [use for use in factors if use.symbol.name == name]
+        is_always_applied = len(own) > 1 and all(use.brackets and use.brackets.text == "()" for use in own)
+        is_a_number = true.model.kinds.get(key_of(own[0].symbol, False)) == "number"
+        if is_always_applied and is_a_number and not finder.conventions.is_positive(name, link.formula):
+            yield f"it is true if {name} is a factor, and it may be a function"
+    has_a_cross = any(node.is_("times", "×") for node in link.tex.walk())
+    if has_a_cross and prose.speaks_of_arrays(link.formula) and {*true.model.kinds.values()} == {"number"}:
+        yield "it is true of numbers, and the text speaks of arrays"
+    stated = finder.stated(true)
+    for head, word in sorted(true.reading.assumed.difference(stated)):
+        if any(word in prose.properties_of(each) for each in finder.conventions.introducing(link.formula)):
+            yield f"it is true if {head} is {word}, and the text says that only of another"
+    bold, plain = ({use.symbol.name for use in uses if (use.symbol.font == "bold") == each} for each in (True, False))
+    for name in sorted(bold & plain):
+        yield f"it is true if the bold and the plain {name} are one symbol"
+
+
+def is_a_moment_of_arrays(link: Link, trial: Trial) -> bool:
+    """A variance is read as that of a number."""
+    has_one = any(each.base.text in MOMENTS for node in link.tex.walk() for each in as_words(node.factors))
+    kinds = trial.setting.kinds
+    is_mapped = any(key.head in ("A", "W") for key in kinds) and any(key.head in tuple("xyz") for key in kinds)
+    has_an_array = is_mapped or any(each[0] != "number" for each in kinds.values())
+    return has_one and (has_an_array or prose.speaks_of_arrays(link.formula))
+
+
+def _of_densities(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
+    """A letter alone does not give a function the mass 1."""
+    found = list(densities_in(true.setting.parts[0]))
+    is_marked = any("tilde" in spelling(each.head) for each in found)
+    is_plain = prose.speaks_of_chance(link.formula) or any(each.given for each in found)
+    if found and (is_marked or not is_plain) and true.needs_densities:
+        yield f"it is true if {spelling(found[0].head)} is a probability, and the text does not say so"
+
+
+def _of_other_readings(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
+    if rival := rivals.refuting(true):
+        yield f"it is true as it is usually read, but {rival}"
