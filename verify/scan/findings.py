@@ -95,8 +95,9 @@ class Finder:
         instances = self.around.instances(link, question.expanded(question.statement), self.conventions.adjectives)[
             :_MOST_INSTANCES
         ]
-        every = (*facts, *(fact for each in instances[:_MOST_TOGETHER] for fact in each))
-        wanted = [*instances, *((each,) for each in facts[:_MOST_ALONE]), every]
+        moments = self.around.moments(link, question.expanded(question.statement), self.conventions.randomness)
+        every = (*facts, *moments, *(fact for each in instances[:_MOST_TOGETHER] for fact in each))
+        wanted = [moments, *instances, *((each,) for each in facts[:_MOST_ALONE]), every]
         for chosen in dict.fromkeys(filter(None, wanted)):
             is_new = chosen != (link.follows,) or question.borrowed
             if is_new and bare.apart_from([question.expanded(each.tex) for each in chosen]) <= _MOST_APART:
@@ -113,11 +114,12 @@ class Finder:
     def stated(self, trial: Trial) -> list[Assumption]:
         """What the text says of each symbol by name. `\\bar x` is a mean."""
         formula, conventions = trial.question.formula, self.conventions
+        said = {"mean": conventions.is_a_mean, "positive": conventions.is_positive}
         return [
             (head, word)
             for head, word in trial.model.open
-            if (conventions.is_a_mean(head, formula) if word == "mean" else word in conventions.called(head, formula))
-            and word != "diagonal"
+            if word != "diagonal"
+            and said.get(word, lambda *_: word in conventions.called(head, formula))(head, formula)
         ]
 
     def maybe_symmetric(self, trial: Trial) -> list[Assumption]:

@@ -6,20 +6,16 @@ Such a law is an earlier relation between `f(x)` and `f(y)`, or what a word such
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import permutations, product
 
-from verify.documents.source import Span
-from verify.documents.tex.macros import Macros
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
-from verify.language.latex.parsing.parser import parse_in_part
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import prose
 from verify.scan.adjectives import USUAL_OBJECTIVES, Adjective, Adjectives
 from verify.scan.links import Link
-from verify.scan.reading import trees
+from verify.scan.reading.templates import filled, parsed
 from verify.scan.survey import Formula
 
 Application = tuple[bool, str, str]  # whether its gradient is taken, the function, and the point
@@ -64,7 +60,7 @@ def of_adjectives(link: Link, statement: Tex, adjectives: Adjectives) -> Iterato
         if names is None:
             continue
         names = [name for _, _, name in applied if name.endswith("_star")] if adjective == "least" else names
-        for law in map(_parsed, laws):
+        for law in map(parsed, laws):
             named = [symbols[name] for name in dict.fromkeys(names) if name in symbols]
             choices = {"f": [head], "c": named, "t": _weights(statement)}
             choices = {letter: terms for letter, terms in choices.items() if letter in law.letters}
@@ -74,16 +70,11 @@ def of_adjectives(link: Link, statement: Tex, adjectives: Adjectives) -> Iterato
 
 def is_about_a_minimiser(fact: Link) -> bool:
     """A star is only likely to mark that of this function."""
-    return fact.is_an_instance and fact.sign in [_parsed(law).signs[0] for law in _LAWS["least"]]
+    return fact.is_an_instance and fact.sign in [parsed(law).signs[0] for law in _LAWS["least"]]
 
 
 def is_a_chord(fact: Link) -> bool:
-    return fact.is_an_instance and fact.sign == _parsed(_CHORD).members[0].signs[0]
-
-
-@cache
-def _parsed(law: str) -> Tex:
-    return parse_in_part(law, Span(law, 1, 1, 1, len(law)), Macros())
+    return fact.is_an_instance and fact.sign == parsed(_CHORD).members[0].signs[0]
 
 
 def _weights(statement: Tex) -> list[Tex]:
@@ -114,22 +105,10 @@ def _instances(law: Tex, fixed: Mapping[str, Tex], statement: Tex, formula: Form
     if len(points) > _MOST_POINTS or not heads <= {head for _, head, _ in applied}:
         return
     for chosen in permutations(points.values(), len(variables)):
-        instance = _with(law, {**fixed, **dict(zip(variables, chosen, strict=True))})
+        instance = filled(law, {**fixed, **dict(zip(variables, chosen, strict=True))})
         is_empty = len({*map(spelling, instance.members[0].children)}) == 1
         if applications_in(instance).keys() <= applied.keys() and not is_empty:
             yield tuple(
                 Link(formula, each.children[0], each.signs[0], each.children[1], "condition", True, is_an_instance=True)
                 for each in instance.members
             )
-
-
-def _with(law: Tex, terms: Mapping[str, Tex]) -> Tex:
-    def visit(part: Tex) -> Tex:
-        if part.kind == "letter":
-            new = terms.get(part.text, part)
-            return new if lettered(new) else trees.bracketed(new)
-        if part.kind == "brackets" and part.children and part.children[0].kind == "letter":
-            return replace(part, children=(terms.get(part.children[0].text, part.children[0]),))
-        return trees.mapped(part, visit)
-
-    return visit(law)

@@ -12,6 +12,7 @@ from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, set_aside
 from verify.scan.reading.conventions import Conventions
+from verify.scan.suspects import masses
 from verify.scan.suspects.suspecting import Suspicion
 from verify.scan.trials import Trial
 
@@ -35,6 +36,8 @@ class Inquiry:
         if found.true:
             return (yield from self._holding(link, found.true, found))
         if lead := (yield from self._suspicion.of(link, found)) or self._suspicion.of_its_layout(link):
+            return lead
+        if lead := masses.of(link, self._conventions, found.fuel):
             return lead
         if not found.false:
             return Lead(link, "not checked", "it has no value to try")

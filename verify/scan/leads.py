@@ -20,6 +20,8 @@ Evidence = Literal[
     "power",
     "function",
     "direction",
+    "assumption",
+    "mass",
     "shape",
     "bridge",
     "copy",

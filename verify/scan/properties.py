@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 
-from verify.language.tree.expressions import REAL, Binder, Indexed, Matrix, Symbol
+from verify.language.tree.expressions import REAL, Binder, Function, Indexed, Matrix, Symbol
 from verify.language.tree.nodes import is_plain_vector, is_square, same
-from verify.language.tree.printing import show
+from verify.language.tree.printing import show, show_type
 from verify.scan.model.base import Assumption
 from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.prose import Property
 from verify.scan.reading.sketch import Sketch
+
+_WEIGHTS = ("weight_in_", "p_of_", "P_of_", "q_of_", "Q_of_", "pi_of_", "p_like_", "P_like_", "q_like_")
 
 
 def _symbols(sketch: Sketch) -> list[Symbol]:
@@ -38,8 +40,13 @@ def positive(sketch: Sketch, is_so: Callable[[str], bool]) -> list[str]:
     """Step sizes and the like, and the weights that stand in for an integral."""
     numbers = [each for each in _symbols(sketch) if each.type == REAL or is_plain_vector(each.type)]
     usual = [each for each in numbers if each.type == REAL and _is_usual(each.name.partition("_")[0], is_so)]
-    weights = [each for each in numbers if each.name.startswith(("weight_in_", "p_of_", "P_of_", "q_of_"))]
-    return [_of_each_entry(each, "{} > 0") for each in (*usual, *weights)]
+    weights = [each for each in numbers if each.name.startswith(_WEIGHTS)]
+    densities = [
+        each for each in _symbols(sketch) if isinstance(each.type, Function) and each.name[:2] in ("p", "q", "p_")
+    ]
+    return [f"forall any in {show_type(each.type.argument)}: {each.name}(any) > 0" for each in densities] + [
+        _of_each_entry(each, "{} > 0") for each in (*usual, *weights)
+    ]
 
 
 def definite(sketch: Sketch, called: Callable[[str], Collection[Property]]) -> Iterator[str]:
@@ -74,6 +81,8 @@ def _of(symbol: Symbol, words: Collection[Property]) -> Iterator[str]:
     if isinstance(shape, Indexed) and is_plain_vector(shape) and "weights" in words:
         yield f"sum({name}[any] for any in 1..{show(shape.high)}) = 1"
     if shape == REAL or is_plain_vector(shape):
+        if "positive" in words:
+            yield _of_each_entry(symbol, "{} >= 0")
         if "signs" in words:
             yield _of_each_entry(symbol, "{}^2 = 1")
         if "bits" in words:

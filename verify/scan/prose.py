@@ -230,6 +230,25 @@ def speaks_of_arrays(formula: Formula) -> bool:
     return bool(re.search(f"{_KINDS['matrix']}|{_KINDS['vector']}", f"{formula.lead_in} {formula.after}", re.I))
 
 
+def has_a_plain_expectation(formula: Formula) -> bool:
+    """Whether `E(X)` is one, and no energy or error."""
+    return _has_a_plain_expectation(formula.piece.page)
+
+
+@lru_cache(maxsize=8)
+def _has_a_plain_expectation(page: Page) -> bool:
+    is_another = re.search(r"energy|error function|能量", page.text, re.I)
+    return not is_another and bool(re.search(r"expect(?:ation|ed value)|variance|期望|E\(\W*[XY]", page.text))
+
+
+def speaks_of_independence(formula: Formula) -> bool:
+    text = f"{formula.before} {formula.piece.text} {formula.after}"
+    is_denied = re.search(
+        r"(?:not|without|linearly)\W+(?:\w+ )?(?:independen|uncorrelated)|\bdependent|不独立|\bcorrelated", text, re.I
+    )
+    return not is_denied and bool(re.search(r"independen|uncorrelated|独立", text, re.I))
+
+
 def speaks_of_chance(formula: Formula) -> bool:
     return _speaks_of_chance(formula.piece.page)
 

@@ -13,14 +13,18 @@ from verify.scan import properties
 from verify.scan.findings import Finder
 from verify.scan.leads import Lead, Pursuit
 from verify.scan.links import Link, has_derivative
+from verify.scan.model import values
 from verify.scan.model.base import Assumption
-from verify.scan.model.setting import word_of
+from verify.scan.model.setting import EXTREMES
 from verify.scan.reading import trees
+from verify.scan.reading.enumerating import word_of
 from verify.scan.reading.masking import has_the_same_sides
 from verify.scan.reading.matrices import EIGENVALUES
+from verify.scan.reading.optimisers import OTHER, same_ranking
 from verify.scan.reading.peeling import layers
+from verify.scan.reading.plainer import of_open_kind
 from verify.scan.reading.proposal import Proposal, proposal_of
-from verify.scan.reading.questions import Question
+from verify.scan.reading.questions import Question, Seen
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reservations import doubts
 from verify.scan.trials import Trial
@@ -67,9 +71,16 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
         yield true, replace(question, has_real_extremes=True)
     elif not any(word_of(node).startswith(("arg", "lim")) for node in written_out.walk()):
         yield true, question
+        yield true, replace(question, has_families=True)
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
         if has_derivative(written_out) and not question.definitions:
             yield true, replace(question, hides_derivatives=True)
+    if ranking := same_ranking(written_out):
+        kinds = {
+            **question.kinds,
+            **{key._replace(head=f"{key.head}_{OTHER}"): kind for key, kind in question.kinds.items()},
+        }
+        yield true, replace(question, statement=ranking, equations=(), kinds=kinds)
     if question.equations and not question.facts and has_the_same_sides(written_out):
         yield true, replace(question, is_a_substitution=True)
     for parts in list(layers(*statement.children))[-_MOST_LAYERS:] if true.is_an_equation else ():
@@ -84,7 +95,15 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
 def question_of(trial: Trial) -> Question:
     """With what evaluation has shown of it."""
     likeliest = {key: kinds[0] for key, kinds in trial.setting.kinds.items()}
-    return replace(trial.question, has_densities=trial.needs_densities, kinds=trial.model.kinds or likeliest)
+    terms = (
+        [each for part in trial.setting.parts for each in of_open_kind(part)]
+        if trial.tried and not trial.misfit
+        else []
+    )
+    found = {spelling(each): trial.value(each, trial.tried[0]) for each in terms}
+    kinds = {name: values.kind_of(value) for name, value in found.items() if value is not None}
+    seen = Seen(kinds, dict(trial.model.reaches), trial.reading.choices)
+    return replace(trial.question, has_densities=trial.needs_densities, kinds=trial.model.kinds or likeliest, seen=seen)
 
 
 def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Proposal:
@@ -92,7 +111,10 @@ def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Prop
     guesses = properties.as_guesses(sketch, trial.reading.assumed | by_their_place)
     conventions, formula = trial.setting.conventions, trial.question.formula
     has_an_eigenvalue = any(spelling(node) in EIGENVALUES for node in trial.question.statement.walk() if node.sub)
-    if not trial.is_an_equation or trial.model.has_an_optimum or has_an_eigenvalue:  # each is an order in disguise
+    has_an_extreme = any(word_of(node) in EXTREMES for node in trial.question.statement.walk())
+    if not trial.is_an_equation or has_an_extreme or has_an_eigenvalue:  # each is an order in disguise
         guesses += properties.positive(sketch, partial(conventions.is_positive, formula=formula))
         guesses += properties.definite(sketch, partial(conventions.called, formula=formula))
+    elif sketch.question.has_densities:
+        guesses += properties.positive(sketch, lambda _: False)
     return proposal_of(sketch, list(sketch.facts), guesses, statement)

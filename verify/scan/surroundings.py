@@ -13,11 +13,13 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.function_names import BUILT_IN
 from verify.language.latex.reading.sentences.relations import EQUALITIES
-from verify.scan import instances, prose
+from verify.scan import instances, moments, prose
 from verify.scan.adjectives import Adjectives
 from verify.scan.links import ORDERS, Link, has_derivative, letters_of
 from verify.scan.reading.equations import Equation, equations_of, stem_of, stems_in
+from verify.scan.reading.notation import Notation
 from verify.scan.reading.questions import Question
+from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.uses import names_in, uses_in
 from verify.scan.reading.variables import is_identity, mentioned
 from verify.scan.survey import AFTERWARDS
@@ -48,6 +50,7 @@ class Surroundings:
         self._positions = {link: position for position, link in enumerate(links)}
         self._next = {link.previous: link for link in links}
         self._equation, self._key = cache(equations_of), cache(lambda link: spelling(link.left))
+        self._spelt_out = cache(_spelt_out)
         self._names = cache(lambda link: names_in(link.tex))
 
     def _near(self, link: Link, reach: int) -> Iterator[Link]:
@@ -106,7 +109,7 @@ class Surroundings:
         """From the link by itself to the link with all that it needs. `chain` is the link, or a part of it."""
         plain = Question(link.formula, chain)
         is_a_definition = link.role == "definition" and spelling(chain.children[0]) == spelling(link.left)
-        if not is_a_definition:
+        if not is_a_definition or plain.expanded(link.left) is not link.left:  # that of a known notation can be wrong
             yield plain
         if has_derivative(chain):
             yield from (replace(plain, definitions=each) for each in self._lets(link, chain))
@@ -180,7 +183,7 @@ class Surroundings:
             definitions = self.definitions(link, wanted, depth, fixed)
             if definitions not in known:
                 known.append(definitions)
-                yield definitions
+                yield tuple(map(self._spelt_out, definitions))
 
     def definition(self, name: str, link: Link) -> Link | None:
         for other in self._near(link, _REACH_OF_A_DEFINITION):
@@ -222,6 +225,9 @@ class Surroundings:
         found.sort(key=lambda each: -len(instances.applications_in(each[0].tex)))
         return list({spelling(each[0].tex): each for each in found}.values())
 
+    def moments(self, link: Link, statement: Tex, randomness: Randomness) -> tuple[Link, ...]:
+        return moments.facts(link, statement, [*self._near(link, _REACH_OF_A_DEFINITION)], randomness)
+
     def facts(self, link: Link, parts: Sequence[Tex], with_orders: bool) -> tuple[Link, ...]:
         """Relations that speak only of the symbols of these parts."""
         names = {"I", *(name for part in parts for name in names_in(part))}
@@ -243,6 +249,11 @@ class Surroundings:
             each for each in found.values() if each.is_alone or each.role != "derived" or not each.formula.is_display
         ]
         return tuple(facts[:_MOST_FACTS])
+
+
+def _spelt_out(definition: Link) -> Link:
+    right = Notation(definition.tex, definition.formula).applied(definition.right)
+    return definition if right is definition.right else replace(definition, right=right)
 
 
 def is_an_update(link: Link) -> bool:

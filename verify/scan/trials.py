@@ -43,6 +43,7 @@ _SAID = {
     "weights": "sums to 1",
     "signs": "is 1 or -1",
     "bits": "is 0 or 1",
+    "positive": "is not negative",
     "mean": "is a mean",
     "diagonal": "is diagonal",
 }
@@ -170,7 +171,11 @@ class Trial:
             *sorted(self.reading.choices),
             *filter(None, [self.assumptions]),
             *([f"with what line {borrowed} says"] if borrowed else []),
-            *(["with a law of its function"] if any(each.is_an_instance for each in self.question.facts) else []),
+            *(
+                ["with a law of its function or distribution"]
+                if any(each.is_an_instance for each in self.question.facts)
+                else []
+            ),
         ]
         return "; ".join(parts)
 

@@ -53,6 +53,7 @@ class Model(ABC):
         self.kinds: dict[Key, Kind] = {}
         self.notations: set[Notation] = set()  # those that it has met
         self.unread: list[Tex] = []  # the terms that it takes for unknown functions
+        self.reaches: dict[str, int] = {}  # of a logarithm or a derivative before factors: how many it took
         self.has_an_optimum = False  # it has found the extreme over all space of something
         self.is_rough = False  # it has a difference quotient or a quadrature
         self.has_a_series = any(node.is_("symbol", "∞") for part in setting.parts for node in part.walk())

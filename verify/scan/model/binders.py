@@ -16,9 +16,9 @@ from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.model import optima, symbols, values
 from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
-from verify.scan.model.setting import EXTREMES, word_of
+from verify.scan.model.setting import EXTREMES
 from verify.scan.model.values import Value
-from verify.scan.reading.enumerating import INTEGRALS, TO_THE_END, differentials, variables_of
+from verify.scan.reading.enumerating import INTEGRALS, TO_THE_END, differentials, variables_of, word_of
 from verify.scan.reading.uses import COUNTERS
 
 Range = Callable[[Place], list[Place]]

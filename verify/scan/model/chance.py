@@ -33,48 +33,13 @@ def of_chance(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
         return model.with_powers(_expectation(model, mean), mean.powers, first), mean.rest
     if not (rest and rest[0].base.is_("brackets", "()", "[]") and rest[0].base.children):
         return None
-    brackets, name = rest[0].base, spelling(first)
-    members = brackets.children[0].members
-    if name in ("N_cal", "N") and len(members) == 3:
-        return applications.finished(model, _gaussian(model, members), first, rest[0]), rest[1:]
-    if name in ("KL", "D_KL") and len(members) == 2 and (divergence := _divergence(*members)):
-        return model.term(divergence), rest[1:]
+    brackets = rest[0].base
     density = density_of(first, brackets)
     if density is None or model.defined(lettered(first) or Lettered("", "")):
         return None
     if model.asks("probabilities are unrelated"):
         return None
     return applications.finished(model, _probability(model, density), first, rest[0]), rest[1:]
-
-
-def _gaussian(model: Model, members: Sequence[Tex]) -> Term:
-    at, mean, spread = map(model.term, members)
-
-    def density(place: Place) -> Value:
-        found, variance = (at(place), mean(place)), spread(place)
-        if not values.go_together(*found):
-            raise values.mismatch(members[0], members, found)
-        gap, inverse = found[0] - found[1], values.raised(variance, -1.0, members[2])
-        if type(gap) is float and type(variance) is not float:
-            raise values.Misfit(members[0], [(members[0], "vector"), (members[2], "number")])
-        square, count = (
-            values.product([values.transposed(gap), inverse, gap], members[2], False),
-            len(values.entries(gap)),
-        )
-        volume = variance**count if type(variance) is float else values.determinant(variance)
-        return math.exp(-square / 2) / math.sqrt((2 * math.pi) ** count * volume)
-
-    return density
-
-
-def _divergence(first: Tex, second: Tex) -> Tex | None:
-    """Of two densities that show their variable."""
-    if len(first.factors) != 2 or not density_of(*first.factors):
-        return None
-    span = first.span
-    mean = Tex("script", span, children=(Tex("letter", span, "E_bb", font="blackboard"),), sub=first)
-    ratio = run_of([Tex("word", span, "log"), Tex("fraction", span, children=(first, second))])
-    return run_of([mean, trees.bracketed(ratio, "[]")])
 
 
 def _probability(model: Model, density: Density) -> Term:

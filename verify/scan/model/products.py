@@ -8,15 +8,15 @@ from collections.abc import Sequence
 import numpy
 
 from verify.language.latex.parsing.derivatives import derivative_of
-from verify.language.latex.parsing.names import lettered
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.latex.reading.names.function_names import TRACES, kin_of
+from verify.language.latex.reading.names.function_names import LOGARITHMS, TRACES, kin_of
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan.model import applications, binders, calculus, chance, matrices, symbols, values
 from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
-from verify.scan.model.setting import word_of
 from verify.scan.model.values import Misfit, Value
+from verify.scan.reading.enumerating import word_of
 from verify.scan.reading.matrices import PRODUCTS_OF_ARRAYS, function_of_arrays
 from verify.scan.reading.uses import as_words
 
@@ -41,8 +41,11 @@ def product(model: Model, factors: Sequence[Tex], where: Tex) -> Term:
         elif first.is_("mark", "!") and terms:
             terms[-1], rest = _factorial(terms[-1]), rest[1:]
         else:
-            term, rest = unit(model, rest)
+            term, later = unit(model, rest)
+            if len(rest) > 2 and (first.is_("word", *LOGARITHMS) or derivative_of(first)):
+                model.reaches[spelling(run_of(rest))] = len(rest) - len(later)
             terms.append(term)
+            rest = later
     return _multiplied(terms, where, has_a_dot)
 
 
@@ -142,6 +145,7 @@ def _built_in(model: Model, first: Tex, rest: Sequence[Tex]) -> Unit | None:
         extreme: Term = lambda place: pick(sum(values.entries(part(place))) for part in parts)  # noqa: E731
         return model.with_powers(extreme, [rest[0].sup] if rest[0].sup else [], rest[0]), rest[1:]
     is_logistic = first.is_("letter", "sigma") and inside and not model.setting.conventions.defines("sigma")
+    word = "Gamma" if first.is_("letter", "Gamma") and inside and not first.font else word
     word = "sigmoid" if is_logistic and model.asks("sigma is the logistic function") else word
     function = values.FUNCTIONS.get(word) or matrices.FUNCTIONS.get(word)
     if function is None or (inside and inside.kind == "list") or (word == "softmax" and first.sub):

@@ -13,7 +13,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
 from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading.conventions import Conventions, Key, key_of
-from verify.scan.reading.enumerating import outside_means, variables_of
+from verify.scan.reading.enumerating import means_in, outside_means, variables_of, word_of
 from verify.scan.reading.matrices import entrywise_functions, taken_as_symmetric, written_size
 from verify.scan.reading.uses import COUNTERS, Kind, Use, is_transposed, uses_in
 from verify.scan.survey import Formula
@@ -129,6 +129,10 @@ class Setting:
         return usual | {symbol.head for part in self.parts for symbol in outside_means(part)}
 
     @cached_property
+    def has_a_mean(self) -> bool:
+        return any(means_in(self.parts[0]))
+
+    @cached_property
     def varied(self) -> dict[str, Tex]:
         """The variables of its derivatives and extremes."""
         found = [use.tex for use in self._uses if use.is_varied]
@@ -187,11 +191,3 @@ def _bare_name(symbol: Lettered) -> str:
 
 def _is_a_cause(head: str, of: str, causes: Mapping[str, Collection[str]]) -> bool:
     return head == of or any(_is_a_cause(head, each, causes) for each in causes.get(of, ()))
-
-
-def word_of(tex: Tex) -> str:
-    """Also that of `\\mathop{argmin}`, whose letters are a product."""
-    base = tex.base
-    if base.kind == "group" and base.children and all(each.is_("letter") for each in base.children[0].factors):
-        return "".join(each.text for each in base.children[0].factors)
-    return base.text.replace(" ", "") if base.kind == "word" else ""

@@ -238,6 +238,9 @@ def _shaping(model: Model, symbol: Lettered, kind: Kind) -> Callable[[Value, Pla
         return lambda value, place, key: (
             abs(value) / sum(abs(place.point.number((*key[:-1], i + 1))) for i in range(place.point.size))
         )
+    is_random = model.setting.has_a_mean and head not in model.setting.constants
+    if kind == "number" and is_random and model.assumes(head, "positive"):
+        return lambda value, place, key: abs(value)
     for word, low in (("signs", -1.0), ("bits", 0.0)):
         if kind == "number" and model.assumes(head, word):  # type: ignore[arg-type]
             return lambda value, place, key: 1.0 if abs(value) > 0.5 * place.point.spread else low  # noqa: B023

@@ -48,7 +48,9 @@ class Evaluator(Model):
     def _term(self, tex: Tex) -> Term:
         if tex.kind == "run" or derivative_of(tex) or (tex.sub and tex.base.is_("brackets", "⟨⟩")):
             return remembered(products.product(self, tex.factors, tex))
-        if symbol := lettered(tex):
+        if (symbol := lettered(tex)) and symbol.sub and [each.text for each in symbol.sub.members[1:]] == [":"]:
+            return self.with_powers(self._row(tex.base, symbol.sub.members[0]), symbol.powers, tex)
+        if symbol:
             powers = symbol.whole_powers if symbol.head == "e" and not symbol.sub else symbol.powers
             named = self.scripts_of(symbol)
             return self.with_powers(symbols.value_of(self, symbol), [p for p in powers if p not in named], tex)
@@ -167,6 +169,16 @@ class Evaluator(Model):
             return symbols.entry(array, indices)
 
         return entry
+
+    def _row(self, matrix: Tex, index: Tex) -> Term:
+        whole, position = self.term(matrix), self.term(index)
+
+        def row(place: Place) -> Value:
+            if values.kind_of(array := whole(place)) != "matrix":
+                raise Misfit(matrix, [(matrix, "matrix")])
+            return array[[round(position(place)) - 1]]
+
+        return row
 
     def _norm(self, inside: Tex, sub: Tex) -> Term:
         argument, text = self.term(inside), spelling(sub)

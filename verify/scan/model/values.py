@@ -115,6 +115,7 @@ FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     **dict.fromkeys(("tr", "Tr", "trace"), of_a_square(numpy.trace)),
     **dict.fromkeys(("sign", "sgn"), entrywise(lambda x: (x > 0) - (x < 0))),
     **dict.fromkeys(("relu", "ReLU"), entrywise(lambda x: max(x, 0))),
+    "Gamma": entrywise(math.gamma),
     "ln": entrywise(math.log),
     "sigmoid": entrywise(lambda x: 1 / (1 + math.exp(-x))),
 }

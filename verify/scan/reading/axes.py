@@ -31,7 +31,7 @@ _SQUARE = (
 def _count(type_: Type) -> int:
     if isinstance(type_, Function):
         return _count(type_.argument) + _count(type_.result)
-    return depth_of(type_)
+    return 1 + _count(type_.element) if isinstance(type_, Indexed) else depth_of(type_)
 
 
 class Axes:
@@ -110,6 +110,9 @@ class Axes:
             case Op.PRODUCT if not isinstance(expr.args[0].type, Indexed):
                 self.join(parts[0][-1:], parts[1])
                 return [*parts[0][:-1], *parts[1][1:]]
+            case "row" if expr.args[1].symbol:
+                self.join(parts[0], [self._index(expr.args[1].symbol)])
+                return parts[0][1:]
             case Op.APPLY:
                 self.join(parts[0], parts[1])
                 return parts[0][len(parts[1]) :]

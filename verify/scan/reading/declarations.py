@@ -97,8 +97,9 @@ def _space(axes: Sequence[tuple[int, str]], as_matrix: bool = True) -> str:
 def _binder(variable: Variable, chosen: tuple[int, int], axes: Sequence[tuple[int, str]]) -> tuple[str, str]:
     """What stands before the `in` or `:`, and the rest."""
     if variable.arguments:
+        ranges, axes = "".join(f"[{low}..{high}]" for low, high in axes[: variable.rank]), axes[variable.rank :]
         split = _AXES[variable.arguments[chosen[1]]]
-        return variable.name, f": {_space(axes[:split])} -> {_space(axes[split:])}"
+        return variable.name + ranges, f": {_space(axes[:split])} -> {_space(axes[split:])}"
     is_plain = variable.rank == 0 or (variable.kinds[chosen[0]] == "number" and all(low == 1 for low, _ in axes))
     if is_plain and (variable.rank < 2 or (variable.rank == 2 and variable.is_matrix)):
         return variable.name, f"in {_space(axes)}"

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
+from verify.language.latex.parsing.binding import bound_by
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import summed_in
+from verify.scan.reading.enumerating import around, summed_in
 from verify.scan.reading.uses import DENSITIES
 
 _HEADS = (*DENSITIES, "Q")
@@ -18,6 +20,7 @@ _POLICIES = ("pi", "mu", "b", "beta", "rho")  # they are densities where they ha
 
 class Density(NamedTuple):
     head: Tex
+    brackets: Tex
     of: Sequence[Tex]
     given: Sequence[Tex]
     parameters: Sequence[Tex]  # after a semicolon
@@ -39,7 +42,11 @@ def density_of(head: Tex, brackets: Tex) -> Density | None:
     if symbol.sub and head.kind == "script" and len(named) == len(symbol.sub.letters) > 0 and named <= inside.letters:
         head = head.children[0]  # the X of `p_X(x)` only says which variable x is a value of
     is_a_table = symbol.stem == "Q" and bar == end and len(signs) > 1  # the value of a state and an action
-    return None if is_a_table else Density(head, inside.members[:bar], inside.members[bar:end], inside.members[end:])
+    return (
+        None
+        if is_a_table
+        else Density(head, brackets, inside.members[:bar], inside.members[bar:end], inside.members[end:])
+    )
 
 
 def densities_in(tex: Tex) -> Iterator[Density]:
@@ -51,6 +58,10 @@ def _key(density: Density, events: Sequence[Tex]) -> tuple[str, frozenset[str]]:
     return " ".join(map(spelling, (density.head, *density.parameters))), frozenset(map(spelling, _in_order(events)))
 
 
+def _variable_of(event: Tex) -> Tex:
+    return event.children[0] if event.kind == "chain" else event
+
+
 def _in_order(events: Sequence[Tex]) -> list[Tex]:
     """`x_1, x_2, …, x_n` is `x_1, …, x_n`."""
     has_dots = any(each.has_dots for each in events)
@@ -59,15 +70,29 @@ def _in_order(events: Sequence[Tex]) -> list[Tex]:
     return sorted({spelling(each): each for each in kept}.values(), key=spelling)
 
 
+def _counted_events(tex: Tex) -> dict[Tex, Callable[[Tex], Tex]]:
+    """The `z = k` of `\\sum_{k=1}^K p(z = k)`, each with how to sum another term over it."""
+    found: dict[str, tuple[Tex, Callable[[Tex], Tex]]] = {}
+    for run in (node.children for node in tex.walk() if node.kind == "run"):
+        for position, sign in enumerate(run[:-1]):
+            indices = bound_by(sign) if sign.base.is_("operator", "sum") else set()
+            for density in densities_in(run_of(run[position + 1 :])) if len(indices) == 1 else ():
+                for event in (each for each in density.of if [s.text for s in each.signs] == ["="]):
+                    if event.children[1].text in indices and not indices & event.children[0].letters:
+                        found[spelling(event)] = event, partial(around, [sign], [])
+    return dict(found.values())
+
+
 def through_joints(tex: Tex) -> Tex:
     """A joint probability is any positive number, bar those that a sum of the formula makes of others."""
-    summed = summed_in(tex)
+    summed = summed_in(tex) | _counted_events(tex)
     known = {_key(each, [*each.of, *each.given]) for each in densities_in(tex)}
 
     def joint(density: Density, events: Sequence[Tex]) -> Tex:
         span = density.head.span
         for variable, over in summed.items():
-            if (fuller := _key(density, [*events, variable])) in known and fuller != _key(density, events):
+            is_fixed = any(spelling(_variable_of(each)) == spelling(_variable_of(variable)) for each in events)
+            if not is_fixed and _key(density, [*events, variable]) in known:
                 return trees.bracketed(over(joint(density, [*events, variable])))
         if not events:
             return Tex("number", span, "1")

@@ -166,11 +166,11 @@ def summed_in(tex: Tex) -> dict[Tex, Callable[[Tex], Tex]]:
             rest = run[position + 1 :]
             variables = variables_of(sign.sub) if sign.sub and not sign.sup and sign.base.is_("operator", "sum") else []
             if len(variables) == 1:
-                found[spelling(variables[0][0])] = variables[0][0], partial(_around, [sign], [])
+                found[spelling(variables[0][0])] = variables[0][0], partial(around, [sign], [])
             elif sign.base.is_("operator", "∫") and len(places := differentials(rest)) == 1:
                 found[spelling(rest[places[0] + 1])] = (
                     rest[places[0] + 1],
-                    partial(_around, [sign], rest[places[0] :][:2]),
+                    partial(around, [sign], rest[places[0] :][:2]),
                 )
     return dict(found.values())
 
@@ -183,7 +183,7 @@ def _bound_anew(run: Tex) -> list[Tex]:
     return [name for name, _ in variables_of(sign.sub)] if sign.sub and _runs_over(sign) else []
 
 
-def _around(before: Sequence[Tex], after: Sequence[Tex], body: Tex) -> Tex:
+def around(before: Sequence[Tex], after: Sequence[Tex], body: Tex) -> Tex:
     return run_of([*before, *body.factors, *after])
 
 
@@ -367,7 +367,8 @@ class _Enumerator:
             uses = [use for use in uses if use.symbol.stem not in tuple("abc")]
         heads = [use for use in uses if self._is_function(use)]
         moving = [use for use in uses if use not in heads]
-        fixed = [outer for use in moving for outer in use.inside]
+        made = [use for use in uses_in(body, self._bound).symbols if use.symbol.stem in self._made]
+        fixed = [outer for use in (*moving, *made) for outer in use.inside]
         found = [*moving, *(use for use in heads if not any(use is each for each in fixed))]
         return {_key(use.symbol) for use in found}
 
@@ -434,3 +435,11 @@ def drawn_by(mean: Mean) -> tuple[list[Tex], Tex | None]:
     if density and lettered(density):
         density = run_of([density, trees.bracketed(trees.joined(names))])
     return names, density
+
+
+def word_of(tex: Tex) -> str:
+    """Also that of `\\mathop{argmin}`, whose letters are a product."""
+    base = tex.base
+    if base.kind == "group" and base.children and all(each.is_("letter") for each in base.children[0].factors):
+        return "".join(each.text for each in base.children[0].factors)
+    return base.text.replace(" ", "") if base.kind == "word" else ""

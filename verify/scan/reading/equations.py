@@ -158,12 +158,22 @@ class Equation:
             if own[0].text not in free or own[0].text not in self.right.letters or not is_wanted:
                 raise _Unfit
             values[own[0].text] = later(other[0], other[1] - own[1])
+        elif free == () and _is_a_member(theirs, ours):
+            values[ours.text] = theirs  # `p(x)` is that of each `x_i`
         elif ours.kind == "letter" and free is None and ours.text in self.right.letters:
             if theirs.kind in ("list", "chain"):
                 raise _Unfit
             values[ours.text] = theirs
         else:
             raise _Unfit
+
+
+def _is_a_member(tex: Tex, letter: Tex) -> bool:
+    symbol = lettered(tex)
+    index = symbol and (symbol.sub or symbol.upper)
+    return bool(
+        symbol and index and index.is_("letter", *"ijn") and letter.is_("letter", tex.base.text) and not symbol.powers
+    )
 
 
 def counted(index: Tex) -> tuple[Tex, int] | None:

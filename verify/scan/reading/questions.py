@@ -4,13 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
 from verify.scan.reading.conventions import Key
 from verify.scan.reading.equations import Equation
+from verify.scan.reading.notation import Notation
 from verify.scan.reading.uses import Kind
 from verify.scan.survey import Formula
+
+
+@dataclass(frozen=True)
+class Seen:
+    """How the evaluation has read what the prover's reader would refuse. Terms go by their spellings."""
+
+    kinds: Mapping[str, Kind] = field(default_factory=dict)  # of what is under a trace, a norm or an inner product
+    reaches: Mapping[str, int] = field(default_factory=dict)  # how many of its factors the first takes, with itself
+    choices: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -26,9 +37,19 @@ class Question:
     is_a_substitution: bool = False  # with its equations written out, its two sides are the same
     has_real_extremes: bool = False  # each is over all space, and stands for no finite one
     hides_derivatives: bool = False  # each is an unknown quantity
+    has_families: bool = False  # applications that differ only in their indices are members of one
+    seen: Seen = field(default_factory=Seen)
     kinds: Mapping[Key, Kind] = field(default_factory=dict)  # under which it was seen to be true
 
     def expanded(self, tex: Tex) -> Tex:
+        """With its equations and its shorthand written out."""
+        return self.notation.applied(self._substituted(tex))
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self._substituted(self.statement), self.formula)
+
+    def _substituted(self, tex: Tex) -> Tex:
         for equation in self.equations:
             tex = equation.applied(tex)
         return tex

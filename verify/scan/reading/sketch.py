@@ -33,9 +33,10 @@ from verify.scan.reading.densities import through_joints
 from verify.scan.reading.enumerating import enumerated, with_sums_widened
 from verify.scan.reading.masking import as_one_unknown, masked, with_determinants, without_derivatives
 from verify.scan.reading.matrices import written_size
+from verify.scan.reading.plainer import plainer, with_families
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import Uses, uses_in
-from verify.scan.reading.variables import Collector
+from verify.scan.reading.variables import Collector, is_one_name
 
 MOST_GUESSES, MOST_GUESSES_LATER = 12, 4  # at the shapes: at first, and after each term that is left unknown
 MOST_MASKS = 6
@@ -108,12 +109,23 @@ class Sketch:
         whole = self.question.expanded(whole)
         if self.question.is_a_substitution:
             return as_one_unknown(whole.children[0]), {}
+        whole = plainer(whole, self.question.seen)
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
         if not self.question.has_real_extremes:
             whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
+        whole = self._with_families(whole) if self.question.has_families else whole
         whole = without_derivatives(whole) if self.question.hides_derivatives else whole
         first, *others = with_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
         return first, dict(zip(facts, others, strict=True))
+
+    def _with_families(self, whole: Tex) -> Tex:
+        uses, formula = uses_in(whole).symbols, self.question.formula
+        applied = [use for use in uses if self._conventions.is_function(use, formula)]
+        scripted = {use.symbol.stem for use in applied if is_one_name(use)}
+        heads = [use.tex for use in applied if is_one_name(use) or (use.symbol.sub and use.symbol.stem in scripted)]
+        varied = {use.symbol.head: use.tex.base for use in uses if use.is_varied and not use.symbol.sub}
+        heads += [use.tex for use in applied if use.symbol.sub and use.symbol.sub.letters & varied.keys()]
+        return with_families(whole, heads, [*varied.values()])
 
     def _declare(self) -> None:
         question = self.question

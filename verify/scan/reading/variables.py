@@ -49,6 +49,15 @@ def is_identity(name: str) -> bool:
     return name in ("I", "I_bb") or (name.startswith("I_") and len(name) == 3 and name[2] not in "ij")
 
 
+def is_one_name(use: Use) -> bool:
+    """Whether an application is more than a plain function at one point."""
+    if use.brackets is None or "_like_" in use.symbol.stem:
+        return False
+    is_unary = use.brackets.children[0].kind not in ("list", "chain") and use.brackets.text == "()"
+    is_random = use.symbol.font == "blackboard" or use.symbol.stem in ("P", "Pr", "E")
+    return not is_unary or is_random or not use.bound.isdisjoint(use.script_letters)
+
+
 def _head_of(use: Use) -> str:
     """Without its indices."""
     _, label, rest = name_of(use).partition("_sup_")
@@ -71,7 +80,7 @@ class Collector:
         self._has_a_capital_t = False  # then `^T` may be a power
 
     def collect(self, parts: Sequence[Uses]) -> Variables:
-        uses = [use for part in parts for use in part.symbols]
+        uses = [use for part in parts for use in part.symbols if not _is_built_in(use)]
         limits = [use for part in parts for size in part.sizes for use in uses_in(size).symbols]
         self.result.indices = list(dict.fromkeys(index for part in parts for index in part.free_indices))
         bound = {letter for use in uses for letter in use.bound}
@@ -87,7 +96,9 @@ class Collector:
         groups: dict[str, list[Use]] = defaultdict(list)
         named = {_without_primes(name_of(use)) for use in functions}
         for use in visible:
-            if use in whole:
+            if _is_kroneckers(use) or _is_a_row(use):
+                self.result.indices += [letter for letter in use.script_letters if letter not in use.bound]
+            elif use in whole:
                 self._add_whole(use)
             elif use in functions:
                 self._add_function(use, visible)
@@ -108,11 +119,7 @@ class Collector:
 
     def _is_whole(self, use: Use) -> bool:
         """Whether an application can only be declared as one name."""
-        if _without_primes(name_of(use)) in self.defined or use.brackets is None:
-            return False
-        is_unary = use.brackets.children[0].kind not in ("list", "chain") and use.brackets.text == "()"
-        is_random = use.symbol.font == "blackboard" or use.symbol.stem in ("P", "Pr", "E")
-        return not is_unary or is_random or not use.bound.isdisjoint(use.script_letters)
+        return _without_primes(name_of(use)) not in self.defined and is_one_name(use)
 
     def _add_whole(self, use: Use) -> None:
         brackets = use.brackets or use.tex
@@ -127,13 +134,17 @@ class Collector:
         return self._seen_first(use, True, list(dict.fromkeys([first, "number", "vector"])))
 
     def _add_function(self, use: Use, uses: Sequence[Use]) -> None:
-        name = _without_primes(name_of(use))
+        is_a_member = "_like_" in use.symbol.stem and use.symbol.sub is not None
+        name = use.symbol.stem if is_a_member else _without_primes(name_of(use))
         inside = use.brackets.children[0] if use.brackets else use.tex
         last = (inside.children[0] if inside.kind == "sum" else inside).factors
         argument = [each for each in uses if len(last) == 1 and each.tex is last[0]]
         first = self._kinds(argument)[:1] if argument and use.symbol.stem not in self._entrywise else []
         arguments = list[Kind](dict.fromkeys([*first, "number", "vector"]))
         variable = Variable(name, self._value_kinds(use), arguments=arguments, is_opaque=True)
+        if is_a_member and use.symbol.sub:
+            variable.rank = len(use.symbol.sub.members)
+            self.result.indices += [letter for letter in use.script_letters if letter not in use.bound]
         variable.kinds = (
             self._seen_first(use, True, ["number", "vector"]) if use.symbol.font != "bold" else variable.kinds
         )
@@ -181,6 +192,8 @@ class Collector:
         kinds = self._kinds(members)
         if max(ranks) > min(ranks):
             kinds = ["vector"]
+        elif bare and min(ranks) == 2 and is_capital(bare[0].symbol):
+            kinds = ["number"]  # the entries of a matrix
         is_apart = bool(bare) and kinds[0] != "number"
         name = f"{head}_" if is_apart else head
         declared = self.conventions.declaration(members[0].symbol, self.formula)
@@ -188,6 +201,20 @@ class Collector:
         variable = Variable(name, kinds, min(ranks), sizes=declared.sizes if declared else (), is_matrix=is_matrix)
         self.result.found.setdefault(name, variable)
         return is_apart
+
+
+def _is_kroneckers(use: Use) -> bool:
+    return use.symbol.head == "delta" and len(use.script_letters) == 2 and {*use.script_letters} <= {*"ijklm"}
+
+
+def _is_a_row(use: Use) -> bool:
+    """`X_{i,:}`, which needs no name beside that of X."""
+    return use.symbol.sub is not None and use.symbol.sub.members[-1].is_("mark", ":")
+
+
+def _is_built_in(use: Use) -> bool:
+    is_an_indicator = use.symbol.head == "I_bb" and use.brackets and use.brackets.children[0].kind == "chain"
+    return bool(is_an_indicator or (use.symbol.name == "Gamma" and use.brackets and not use.symbol.font))
 
 
 def _has_indices(use: Use) -> bool:

@@ -10,6 +10,7 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.scan import prose
 from verify.scan.findings import STEPS, Finder
 from verify.scan.links import Link, has_derivative, set_aside
+from verify.scan.reading.densities import densities_in
 from verify.scan.reading.uses import COUNTERS
 from verify.scan.surroundings import is_an_update
 from verify.scan.trials import Trial
@@ -61,6 +62,8 @@ def _seems_false(other: Link, finder: Finder) -> bool:
         return False
     if set_aside(other) or other.is_aside or is_an_update(other) or prose.reason(other):
         return False
+    if any(densities_in(other.tex)):
+        return False  # a model says how its densities factor
     found = finder.findings(other)
     closed = [each for each in found.false if (not each.apart or each.question.definitions) and not each.question.facts]
     if other.role == "definition" and not has_derivative(other.left):  # a name may be given a new meaning

@@ -19,6 +19,7 @@ from verify.scan.reading.enumerating import (
     means_in,
     outside_means,
     summed_in,
+    word_of,
 )
 from verify.scan.reading.uses import DENSITIES, outermost_symbols, uses_in
 from verify.scan.trials import Trial
@@ -40,6 +41,7 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     lets = {each.defines for each in true.question.definitions}
     for side in statement.children:
         varied = {use.symbol.head for use in uses_in(side).symbols if use.is_varied and is_worked_out}
+        varied |= true.setting.varied.keys() if any(word_of(each).startswith("arg") for each in nodes) else set()
         for use in uses_in(side).symbols:
             if use.brackets is None and use.symbol.name not in lets and use.symbol.head not in varied | moving:
                 name, around = replace(use.symbol, powers=()).name, varied | (moving & _reaching(side, use.tex))

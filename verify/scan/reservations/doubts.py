@@ -85,7 +85,9 @@ def _of_symbols(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
 
 def is_a_moment_of_arrays(link: Link, trial: Trial) -> bool:
     """A variance is read as that of a number."""
-    has_one = any(each.base.text in MOMENTS for node in link.tex.walk() for each in as_words(node.factors))
+    has_one = any(
+        each.base.text in MOMENTS for node in trial.setting.parts[0].walk() for each in as_words(node.factors)
+    )
     kinds = trial.setting.kinds
     is_mapped = any(key.head in ("A", "W") for key in kinds) and any(key.head in tuple("xyz") for key in kinds)
     has_an_array = is_mapped or any(each[0] != "number" for each in kinds.values())

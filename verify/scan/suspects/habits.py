@@ -125,11 +125,18 @@ class Habits:
         own, other = texts[position], texts[best.position]
         ours, theirs = ([texts[n] for n in self._sides[each]] for each in (position, best.position))
         span = slice(best.position - best.before, best.position + best.after + 1)
-        if " ".join(texts[span]) in " ".join(ours):
+        is_a_variable = "∂" in texts[position - _CLOSE : position]  # each has its own derivative
+        if " ".join(texts[span]) in " ".join(ours) or own.lower() == other.lower() or is_a_variable:
             return False
         if sort == "sign":
+            side = self._signs[self._sides[position].start - 1].node
+            is_movable = side.kind == "sum" and self._signs[position].node in side.children  # to the other side
             letters = sum(each.is_a_letter for each in self._signs[span])
-            return longest < _SHORT - 1 and min(letters, sum(each.margin >= _CLOSE for each in usual)) >= _OFTEN
+            return (
+                not is_movable
+                and longest < _SHORT - 1
+                and min(letters, sum(each.margin >= _CLOSE for each in usual)) >= _OFTEN
+            )
         is_copied = best.margin >= _COPIED and sum(each.length > _TELLING for each in usual) > 1
         if is_copied and (other in ours or own in theirs):
             return True

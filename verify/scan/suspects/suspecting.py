@@ -16,14 +16,14 @@ from verify.scan import prose, proving, slips, special_cases
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
-from verify.scan.model.setting import EXTREMES, word_of
+from verify.scan.model.setting import EXTREMES
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import INTEGRALS
+from verify.scan.reading.enumerating import INTEGRALS, means_in, word_of
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
 from verify.scan.reservations import doubts
-from verify.scan.suspects import bounds, chains, copying, fixes, remainders
+from verify.scan.suspects import assumptions, bounds, chains, copying, fixes, remainders
 from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import Trial
 
@@ -42,6 +42,8 @@ class Suspicion:
     def of(self, link: Link, found: Findings) -> Doubt:
         false, mends = found.false, list[tuple[Trial, Mend]]()
         fit = [trial for trial in false if _may_be_suspect(link, trial)]
+        if lead := (yield from assumptions.lost(link, found, self._conventions)):
+            return lead
         if not fit:
             return self._misshapen(link, found)
         with found.fuel.portion(2 * STEPS):
@@ -183,9 +185,14 @@ class Suspicion:
         lonely = _lonely(trial)
         if _removes(lonely, link, mend):
             return False  # the text likely explains what stands only once
+        if edit.kind in ("index", "symbol") and _is_a_twin(edit, link):
+            return False
+        if edit.kind == "transpose" and question.notation.has_rows:
+            return False  # some keep their data in columns
         if edit.kind == "symbol":
             # A missed equation looks like another symbol too, but then that one stands only for the other.
             is_kept = {*names_in(link.tex)} <= {*names_in(mend.statement)} and edit.new.letters != edit.old.letters
+            is_kept &= "I" not in edit.new.letters | edit.old.letters
             return link.role == "derived" and is_kept and not question.facts
         if (
             edit.kind == "factor"
@@ -324,6 +331,12 @@ def _may_be_a_symmetry(link: Link, mends: Sequence[Mend]) -> bool:
     return any(mend.is_empty and mend.edit.kind != "power" for mend in mends) or any(
         trees.are_alike(link.left, each) for each in flipped
     )
+
+
+def _is_a_twin(edit: slips.Edit, link: Link) -> bool:
+    """In an expectation, one member of a sample stands for any other."""
+    is_averaged = any(edit.old in mean.body.walk() for mean in means_in(link.tex))
+    return is_averaged and edit.old.base.text == edit.new.base.text
 
 
 def _may_be_even(side: Tex) -> bool:

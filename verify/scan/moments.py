@@ -1,0 +1,74 @@
+"""What a named distribution, or the word "independent", says of the expectations in a link."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Tex
+from verify.scan import prose
+from verify.scan.links import Link
+from verify.scan.reading.enumerating import means_in, outside_means
+from verify.scan.reading.randomness import Randomness
+from verify.scan.reading.templates import written
+from verify.scan.reading.uses import is_capital, outermost_symbols
+from verify.scan.survey import Formula
+
+_MEAN = r"\mathbb{E}[x] = a"
+_VARIANCE, _COVARIANCE = r"\mathbb{E}[x^2] = b + (a)^2", r"\mathbb{E}[x \cdot x^\top] = b"
+# By the start of its name. `a` and `b` are its parameters.
+_MOMENTS = {
+    ("N", 2): (_MEAN, _VARIANCE),
+    ("Ber", 1): (_MEAN, r"\mathbb{E}[x^2] = a"),
+    ("Poi", 1): (_MEAN, r"\mathbb{E}[x^2] = a + (a)^2"),
+}
+_UNCORRELATED = r"\mathbb{E}[x \cdot y] = \mathbb{E}[x] \cdot \mathbb{E}[y]"
+_MOST_INDEPENDENT = 3
+
+
+def facts(link: Link, statement: Tex, near: Sequence[Link], randomness: Randomness) -> tuple[Link, ...]:
+    means = list(means_in(statement))
+    if not means or any(mean.under or mean.given for mean in means):
+        return ()
+    outside = {symbol.head for symbol in outside_means(statement)}
+    inside = (pair for mean in means for pair in outermost_symbols(mean.body))
+    plain = [_without_powers(tex) for tex, symbol in inside if symbol.head not in outside and randomness.has(symbol)]
+    random = list({spelling(each): each for each in plain}.values())
+    found = [fact for each in random for fact in _of_its_distribution(each, near)]
+    if (
+        prose.speaks_of_independence(link.formula)
+        and len({each.base.text for each in random}) == len(random) <= _MOST_INDEPENDENT
+    ):
+        found += [_fact(_UNCORRELATED, link.formula, x=x, y=y) for x, y in combinations(random, 2)]
+    return tuple(found)
+
+
+def _without_powers(tex: Tex) -> Tex:
+    symbol = lettered(tex)
+    if not (symbol and symbol.powers) or symbol.upper:
+        return tex
+    return Tex("script", tex.span, children=tex.children, sub=tex.sub) if tex.sub else tex.children[0]
+
+
+def _of_its_distribution(variable: Tex, near: Sequence[Link]) -> Iterator[Link]:
+    own = (each for each in near if each.sign.text == "∼" and spelling(each.left) == spelling(variable))
+    if (drawn := next(own, None)) is None or not drawn.right.factors[-1].is_("brackets", "()"):
+        return
+    *head, brackets = drawn.right.factors
+    name, parameters = (
+        "".join(each.base.text for each in head),
+        brackets.children[0].members if brackets.children else (),
+    )
+    for (start, count), laws in _MOMENTS.items():
+        if count == len(parameters) and (name in ("N", "N_cal", "Normal") if start == "N" else name.startswith(start)):
+            if start == "N" and parameters[1].letters and not any(each.sup for each in parameters[1].walk()):
+                laws = laws[:1]  # it may be a deviation or a precision
+            if any(is_capital(each) for _, each in outermost_symbols(parameters[-1])):
+                laws = (_MEAN, _COVARIANCE) if parameters[0].is_("number", "0") else (_MEAN,)
+            yield from (_fact(law, drawn.formula, x=variable, a=parameters[0], b=parameters[-1]) for law in laws)
+
+
+def _fact(law: str, formula: Formula, **terms: Tex) -> Link:
+    chain = written(law, terms["x"].span, **terms)
+    return Link(formula, chain.children[0], chain.signs[0], chain.children[1], "condition", True, is_an_instance=True)

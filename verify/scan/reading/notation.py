@@ -1,0 +1,124 @@
+"""Writes out the notations that stand for something plainer, once for the evaluation and for the prover."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+from verify.language.latex.parsing.names import Lettered, lettered
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan.reading import trees
+from verify.scan.reading.enumerating import INTEGRALS, differentials, means_in
+from verify.scan.reading.probabilities import HEADS_OF_CHANCE, Chance, Rewritten
+from verify.scan.reading.templates import written
+from verify.scan.reading.uses import COUNTERS, as_words, outermost_symbols
+from verify.scan.survey import Formula
+
+_LOGARITHMS = ("log", "ln")
+
+
+class Notation:
+    """Of one statement, which says what the shorthand in each of its terms is short for."""
+
+    def __init__(self, statement: Tex, formula: Formula) -> None:
+        self._statement, self._chance = statement, Chance(statement, formula)
+        self._results: dict[Tex, Tex] = {}
+
+    def applied(self, tex: Tex) -> Tex:
+        """The tree itself, where nothing in it is short for anything."""
+        if (found := self._results.get(tex)) is None:
+            is_plain = not (_may_be_short(tex) or self._wholes.keys() & tex.letters)
+            found = self._results[tex] = tex if is_plain else self._applied(tex)
+        return found
+
+    def _applied(self, tex: Tex) -> Tex:
+        if symbol := lettered(tex):
+            return self._as_a_part(tex, symbol) or trees.mapped(
+                tex, lambda part: self.applied(part) if part is tex.sup else part
+            )
+        tex = trees.mapped(_with_integrals_widened(tex), self.applied)
+        if tex.kind != "run":
+            return tex
+        factors, result = _with_known_words(tex.factors), list[Tex]()
+        while factors:
+            count, new = self._chance.rewritten(factors) or _closed_logarithm(factors) or (1, factors[:1])
+            result, factors = [*result, *new], factors[count:]
+        return trees.with_factors(tex, result)
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether it takes the `x_i` for the rows of `X`."""
+        return "x" in self._wholes
+
+    @cached_property
+    def _wholes(self) -> dict[str, Tex]:
+        """The capitals that stand whole, where their small letters stand only with indices: `A` beside `a_{ij}`."""
+        if not any(each.upper() in self._statement.letters for each in self._statement.letters if each.islower()):
+            return {}
+        named = outermost_symbols(self._statement)
+        bare = {symbol.head: tex.base for tex, symbol in named if not (symbol.sub or symbol.upper or symbol.marks)}
+        counts = {(symbol.head, len(_indices(symbol))) for _, symbol in named}
+        small = {head for head, count in counts if count == 2 or (count and head in "xy")} - {*bare}
+        is_random = any(means_in(self._statement))  # then they are the values of the capital
+        return {head: bare[head.upper()] for head in small if head.upper() in bare and not is_random}
+
+    def _as_a_part(self, tex: Tex, symbol: Lettered) -> Tex | None:
+        whole, indices = self._wholes.get(symbol.head), _indices(symbol)
+        if whole is None or not indices:
+            return None
+        if len(indices) == 1 and symbol.head == "x":
+            part = written(r"(X_{i,:}^\top)", tex.span, X=whole, i=indices[0])
+        else:
+            part = Tex("script", tex.span, children=(whole,), sub=trees.joined(indices))
+        return trees.raised(part, symbol.powers)
+
+
+def _indices(symbol: Lettered) -> list[Tex]:
+    found = [
+        each for script in (symbol.upper, symbol.sub) if script for member in script.members for each in member.factors
+    ]
+    return found if all(each.is_("letter", *COUNTERS) for each in found) else []
+
+
+@lru_cache(maxsize=20_000)
+def _may_be_short(tex: Tex) -> bool:
+    return tex.text in (*HEADS_OF_CHANCE, *INTEGRALS, *_LOGARITHMS) or any(map(_may_be_short, tex.parts))
+
+
+def _with_known_words(factors: Sequence[Tex]) -> list[Tex]:
+    words = list(as_words(factors))
+    return words if any(each.base.is_("word", *HEADS_OF_CHANCE) for each in words) else list(factors)
+
+
+def _with_integrals_widened(tex: Tex) -> Tex:
+    """`\\int f + g \\, dx` takes in all up to its differential."""
+    for start, term in enumerate(tex.children if tex.kind == "sum" else ()):
+        signs = [n for n, each in enumerate(term.factors[:-1]) if each.base.text == "∫"]
+        if not signs or differentials(term.factors):
+            continue
+        for end, last in list(enumerate(tex.children))[start + 1 :]:
+            if any(each.base.text in INTEGRALS for each in last.factors):
+                break
+            if (places := differentials(last.factors)) and places[0]:
+                before, first = term.factors[: signs[-1] + 1], run_of(term.factors[signs[-1] + 1 :])
+                terms = (first, *tex.children[start + 1 : end], run_of(last.factors[: places[0]]))
+                inner = replace(
+                    tex, children=terms, signs=(tex.signs[start]._replace(text="+"), *tex.signs[start + 1 : end + 1])
+                )
+                whole = run_of([*before, trees.bracketed(inner), *last.factors[places[0] :]])
+                children = (*tex.children[:start], whole, *tex.children[end + 1 :])
+                return _with_integrals_widened(
+                    replace(tex, children=children, signs=(*tex.signs[: start + 1], *tex.signs[end + 1 :]))
+                )
+    return tex
+
+
+def _closed_logarithm(factors: Sequence[Tex]) -> Rewritten | None:
+    """That of `\\log p \\sum_i x_i` ends before the sum."""
+    if len(factors) < 4 or not factors[0].is_("word", *_LOGARITHMS) or not lettered(factors[1]):
+        return None
+    count = 2 + factors[2].is_("brackets", "()")
+    if factors[count].base.is_("operator", "sum", "∫"):
+        return count, [trees.bracketed(run_of(factors[:count]))]
+    return None

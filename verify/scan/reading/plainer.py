@@ -1,0 +1,121 @@
+"""What the evaluation has seen of a link, written into it for the prover, whose reader would not guess."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from verify.language.latex.parsing.derivatives import derivative_of
+from verify.language.latex.parsing.names import spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.names.function_names import TRACES
+from verify.scan.reading import trees
+from verify.scan.reading.equations import counted
+from verify.scan.reading.probabilities import Rewritten
+from verify.scan.reading.questions import Seen
+from verify.scan.reading.templates import written
+from verify.scan.reading.uses import as_words
+
+
+def of_open_kind(tex: Tex) -> Iterator[Tex]:
+    """The terms under its traces and norms, and the first of each inner product."""
+    for node in tex.walk():
+        if node.is_("brackets", "⟨⟩", "‖‖") and node.children:
+            yield node.children[0].members[0]
+        words = list(as_words(node.children)) if node.kind == "run" else []
+        yield from (after for each, after in pairwise(words) if each.is_("word", *TRACES))
+
+
+def plainer(tex: Tex, seen: Seen) -> Tex:
+    inside = tex.base.children[0].members if tex.base.kind == "brackets" and tex.base.children else ()
+    kind = seen.kinds.get(spelling(inside[0])) if inside else None
+    if tex.is_("brackets", "⟨⟩") and len(inside) == 2 and kind == "number":
+        tex = written(r"(a \cdot b)", tex.span, a=inside[0], b=inside[1])
+    elif tex.base.is_("brackets", "‖‖") and not tex.sub and kind == "matrix":
+        which = (
+            Tex("number", tex.span, "2")
+            if "a matrix has its other norm" in seen.choices
+            else Tex("letter", tex.span, "F")
+        )
+        inner = trees.mapped(tex.base, lambda part: plainer(part, seen))
+        return Tex("script", tex.span, children=(inner,), sub=which, sup=tex.sup)
+    if tex.kind == "script" and tex.base.is_("brackets", "‖‖"):
+        return replace(tex, children=(trees.mapped(tex.base, lambda part: plainer(part, seen)),))
+    if tex.kind not in ("run", "fraction"):
+        return trees.mapped(tex, lambda part: plainer(part, seen))
+    factors, result = list(tex.factors), list[Tex]()
+    while factors:
+        count, new = _first(factors, seen) or (1, [factors[0] if tex.kind == "fraction" else plainer(factors[0], seen)])
+        result, factors = [*result, *new], factors[count:]
+    return trees.mapped(tex, lambda part: plainer(part, seen)) if result == [tex] else trees.with_factors(tex, result)
+
+
+def _first(factors: Sequence[Tex], seen: Seen) -> Rewritten | None:
+    head, *rest = factors
+    derivative = derivative_of(head)
+    operand = [derivative.operand] if derivative and derivative.operand else rest
+    if derivative and operand and not any(each.letters for each in operand):
+        return 1 if derivative.operand else len(factors), [Tex("number", head.span, "0")]
+    if not rest:
+        return None
+    if (count := seen.reaches.get(spelling(run_of(factors)), 0)) > 1 and [*as_words(factors)] == factors:
+        taken = plainer(run_of(factors[1:count]), seen)
+        is_applied = count == 3 and lettered(rest[0]) and rest[1].base.kind == "brackets"  # as in `\nabla f(x + h)`
+        inner = taken.factors if is_applied or count == 2 else [trees.bracketed(taken)]
+        return count, [trees.bracketed(run_of([head, *inner]))]
+    word, *later = as_words(factors)
+    if word.is_("word", *TRACES) and later and seen.kinds.get(spelling(later[0])) == "number":
+        return len(factors) - len(later), []
+    is_logistic = "sigma is the logistic function" in seen.choices
+    if is_logistic and head.is_("letter", "sigma") and rest[0].base.is_("brackets", "()"):
+        return 1, [Tex("word", head.span, "sigmoid")]
+    return _filtered_sum(head, rest)
+
+
+def _filtered_sum(sign: Tex, rest: Sequence[Tex]) -> Rewritten | None:
+    """`\\sum_{i : y_i = 1}` is over all i, with a weight of 0 or 1."""
+    limit = sign.sub if sign.base.is_("operator", "sum") else None
+    if not (limit and limit.kind == "list" and [each.text for each in limit.signs] in (["", ":"], ["", "|"])):
+        return None
+    index, condition = limit.children
+    weight = written(r"\mathbb{1}[c]", limit.span, c=condition)
+    return 1, [replace(sign, sub=index), *weight.factors, Tex("times", sign.span, "·")]
+
+
+def with_families(tex: Tex, is_whole: Sequence[Tex], varied: Sequence[Tex]) -> Tex:
+    """`p(x_i \\mid z_l)` and `p(x_i \\mid z_j)` become members of one family, and functions of what is varied.
+
+    `is_whole` has the heads of the applications that the prover would know only by name.
+    """
+    bound = trees.bound_in(tex)
+
+    def member(head: Tex, brackets: Tex) -> list[Tex]:
+        indices: dict[str, Tex] = {}
+
+        def blanked(part: Tex, is_a_script: bool = False) -> Tex:
+            own = counted(part)
+            if (own and own[0].text in bound | ({*"ijklt"} if is_a_script else set())) or (
+                is_a_script and part.is_("number", "0") and "t" in bound
+            ):
+                indices.setdefault(spelling(part), part)
+                return Tex("number", part.span, str(list(indices).index(spelling(part))))
+            is_within = is_a_script and part.kind in ("list", "brackets")
+            return trees.mapped(part, lambda each: blanked(each, is_within or each in (part.sub, part.sup)))
+
+        pattern = run_of([blanked(head), blanked(brackets.base)])
+        name = Tex("letter", head.span, f"{spelling(head.base)}_like_{spelling(pattern)}")
+        found = Tex("script", head.span, children=(name,), sub=trees.joined([*indices.values()])) if indices else name
+        shown = [each for each in varied if each.base.text in pattern.letters]
+        applied = run_of([found, trees.bracketed(shown[0])]) if len(shown) == 1 else found
+        return [trees.raised(trees.bracketed(applied), [brackets.sup])] if brackets.sup else [*applied.factors]
+
+    def visit(part: Tex) -> Tex:
+        factors, result = list(part.children if part.kind == "run" else ()), list[Tex]()
+        while factors:
+            is_one = factors[0] in is_whole and len(factors) > 1 and not factors[1].sub
+            result += member(*factors[:2]) if is_one else [visit(factors[0])]
+            del factors[: 1 + is_one]
+        return trees.with_factors(part, result) if result else trees.mapped(part, visit)
+
+    return visit(tex)

@@ -1,0 +1,173 @@
+"""The shorthand of probability: divergences, Gaussian densities, events, and expectations that name no density."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan import prose
+from verify.scan.reading import trees
+from verify.scan.reading.densities import Density, densities_in, density_of
+from verify.scan.reading.enumerating import mean_of, summed_in
+from verify.scan.reading.templates import written
+from verify.scan.reading.uses import MOMENTS, is_capital, outermost_symbols
+from verify.scan.survey import Formula
+
+Rewritten = tuple[int, Sequence[Tex]]  # how many factors, and what stands for them
+_PROBABILITIES = ("P", "Pr", "P_bb")
+_DIVERGENCES = ("KL", "D_KL", "D_bb_KL", "D_cal_KL", "KL_bb")
+HEADS_OF_CHANCE = (*_PROBABILITIES, *MOMENTS, "E", "E_bb", "N", "N_cal", "KL", "K")
+_PARAMETERS = {"theta", "phi", "eta", "lambda", "alpha", "beta", "mu", "sigma", "Sigma"}
+_PRECISIONS = ("Lambda", "lambda", "tau", "beta")  # as likely as variances
+_DIMENSIONS = tuple("dDnpkKMNm")
+_GAUSSIAN = r"\frac{1}{\sqrt{2 \pi v}} \exp(-\frac{(x - m)^2}{2 v})"
+_GAUSSIAN_VECTOR = r"\frac{1}{c \cdot |v|^{1/2}} \exp(-\frac{1}{2} (x - m)^\top (v)^{-1} (x - m))"
+_ISOTROPIC = r"\frac{1}{(2 \pi v)^{n/2}} \exp(-\frac{(x - m)^\top (x - m)}{2 v})"
+
+
+class Chance:
+    def __init__(self, statement: Tex, formula: Formula) -> None:
+        self._statement, self._formula = statement, formula
+
+    def rewritten(self, factors: Sequence[Tex]) -> Rewritten | None:
+        """What the first factors stand for."""
+        head, *rest = factors
+        if not rest:
+            return None
+        if head.base.text in ("E", "E_bb"):
+            return self._expectation(head, rest)
+        brackets = rest[0].base
+        if head.sup or not (brackets.is_("brackets", "()", "[]", "{}") and brackets.children) or rest[0].sub:
+            return None
+        inside, name = brackets.children[0], spelling(head)
+        found = None
+        if name in _DIVERGENCES and len(inside.members) == 2:
+            found = self._divergence(*inside.members)
+        elif name in ("N", "N_cal") and len(inside.members) == 3:
+            found = self._gaussian(*inside.members)
+        elif (
+            name in _PROBABILITIES
+            and inside.kind == "chain"
+            and {each.text for each in inside.signs} <= {"<", "<=", ">", ">="}
+        ):
+            found = written(r"\mathbb{E}[\mathbb{1}[c]]", head.span, c=inside)
+        elif name in MOMENTS:
+            found = _covariance(name, inside)
+        if found is None:
+            return None
+        return 2, [trees.raised(trees.bracketed(replace(found, span=head.span)), filter(None, [rest[0].sup]))]
+
+    @cached_property
+    def _densities(self) -> list[tuple[Density, Tex]]:
+        """Those that it shows, each as it is written."""
+        return [(each, run_of([each.head, each.brackets])) for each in densities_in(self._statement)]
+
+    def _named(self, head: Tex) -> Tex | None:
+        """The `q(z)` that a bare `q` stands for, if there is just one."""
+        found = {spelling(tex): tex for each, tex in self._densities if spelling(each.head) == spelling(head)}
+        return next(iter(found.values())) if len(found) == 1 else None
+
+    def _divergence(self, *both: Tex) -> Tex | None:
+        first, second = (self._named(each) if lettered(each) else each for each in both)
+        if not (first and second and len(first.factors) == 2 and density_of(*first.factors)):
+            return None
+        return written(r"\mathbb{E}_q[\log \frac{q}{p}]", first.span, q=first, p=second)
+
+    def _gaussian(self, at: Tex, mean: Tex, spread: Tex) -> Tex | None:
+        *scale, last = spread.factors
+        if spread.is_("letter", *_PRECISIONS):
+            return None
+        if (symbol := lettered(spread)) and symbol.stem == "sigma" and not symbol.powers:
+            spread = trees.raised(spread, [Tex("number", spread.span, "2")])  # it is the deviation
+        if not any(is_capital(each) for _, each in outermost_symbols(spread)):
+            return written(_GAUSSIAN, at.span, x=at, m=mean, v=spread)
+        size = self._dimension
+        if last.base.text in ("I", "I_bb") and size:
+            variance = run_of(scale) if scale else Tex("number", at.span, "1")
+            return written(_ISOTROPIC, at.span, x=at, m=mean, v=variance, n=size)
+        if size is None:
+            template = _GAUSSIAN_VECTOR.replace(r"c \cdot |v|", r"|2 \pi v|")
+            return written(template, at.span, x=at, m=mean, v=spread)
+        return written(_GAUSSIAN_VECTOR, at.span, x=at, m=mean, v=spread, c=written(r"(2 \pi)^{n/2}", at.span, n=size))
+
+    @cached_property
+    def _dimension(self) -> Tex | None:
+        """The one letter that may be it, and that no sum ends at."""
+        nodes = list(self._statement.walk())
+        ends = {each for node in nodes if node.base.kind == "operator" for part in node.parts for each in part.letters}
+        heads = {each.head for each, _ in self._densities}
+        runs = (node.children for node in nodes if node.kind == "run")
+        heads |= {
+            a
+            for run in runs
+            for a, b in zip(run, run[1:], strict=False)
+            if b.base.kind == "brackets" and b.base.children and b.base.children[0].kind == "list"
+        }
+        bare = {
+            tex.text: tex
+            for tex, _ in outermost_symbols(self._statement)
+            if tex.is_("letter", *_DIMENSIONS) and tex not in heads
+        }
+        found = [tex for letter, tex in bare.items() if letter not in ends]
+        return found[0] if len(found) == 1 else None
+
+    def _expectation(self, head: Tex, rest: Sequence[Tex]) -> Rewritten | None:
+        first = rest[0]
+        is_round = first.base.is_("brackets", "()") and first.base.children and not first.sub and not head.sup
+        if head.base.text == "E" and not mean_of(head, rest):
+            is_single = is_round and "," not in [each.text for each in first.base.children[0].signs]
+            if not (is_single and prose.has_a_plain_expectation(self._formula)):
+                return None
+            head = trees.replaced(head, head.base, Tex("letter", head.span, "E_bb", font="blackboard"))
+        if is_round and first.sup and first.base.children[0].kind != "sum":  # `E(X)^2`, unlike `E(X - c)^2`
+            first = trees.replaced(first, first.base, replace(first.base, text="[]"))
+        mean = mean_of(head, [first, *rest[1:]])
+        if mean is None or not (density := self._density_for(mean.under, mean.body, mean.given)):
+            return 2, [head, first]
+        variable = density.factors[1].children[0].members[0]
+        body = _with_values(mean.body, variable)
+        whole = written(r"\mathbb{E}_p[b]", head.span, p=density, b=body)
+        return 1 + len(rest) - len(mean.rest), [trees.raised(trees.bracketed(whole), mean.powers)]
+
+    def _density_for(self, under: Tex | None, body: Tex, given: Sequence[Tex]) -> Tex | None:
+        """The one that weighs the statement's sum or integral, if the expectation may be under it."""
+        if under and (under.kind == "chain" or (len(under.factors) == 2 and density_of(*under.factors))):
+            return None
+        said = {each.lower() for part in (*given, *filter(None, [under])) for each in part.letters}
+        shown = {each.lower() for each in body.letters}
+        summed = {spelling(each) for each in summed_in(self._statement)}
+        found: dict[str, Tex] = {}
+        for density, tex in self._densities:
+            is_named = under is not None and spelling(under) == spelling(density.head)
+            own = {spelling(each) for each in density.of}
+            conditions = {letter.lower() for each in density.given for letter in each.letters - _PARAMETERS}
+            is_meant = density.head.base.text in ("p", "P") and conditions == said - own - _PARAMETERS
+            if len(own) == 1 and own <= shown and (is_named or (is_meant and own <= summed)):
+                found[spelling(tex)] = tex
+        return next(iter(found.values())) if len(found) == 1 else None
+
+
+def _with_values(body: Tex, variable: Tex) -> Tex:
+    """The values of X are the x."""
+    if body.is_("letter", variable.text.upper()):
+        return variable
+    return trees.mapped(body, lambda part: part if part is body.sub else _with_values(part, variable))
+
+
+def _covariance(name: str, inside: Tex) -> Tex | None:
+    """Of vectors. That of numbers needs no transpose."""
+    symbols = [symbol for _, symbol in outermost_symbols(inside)]
+    is_a_covariance = name.lower() == "cov"
+    is_of_vectors = any(each.font == "bold" for each in symbols) and not any(each.powers for each in symbols)
+    if (
+        not (is_of_vectors or (is_a_covariance and len(inside.members) == 1))
+        or len(inside.members) > 1 + is_a_covariance
+    ):
+        return None
+    if any(sign.text == "|" for sign in inside.signs):
+        return None
+    template = r"\mathbb{E}[(x - \mathbb{E}[x]) (y - \mathbb{E}[y])^\top]"
+    return written(template, inside.span, x=inside.members[0], y=inside.members[-1])
