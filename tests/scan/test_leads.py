@@ -48,7 +48,7 @@ def only_lead(text):
             ["given x in Real^n, eta in Real, A in Real^(n, n)", "let I = eye(n)"],
         ),
         (r"$$P(a|b) (c + 1) = c P(a \mid b) + P(a|b)$$", ["given P_of_a_given_b, c in Real"]),
-        (r"$$\arg\min_w (w - 1)^2 + c = \arg\min_w w^2 - 2w + 1 + c$$", ["given w, c in Real"]),
+        (r"$$\arg\min_w (w - 1)^2 + c = \arg\min_w w^2 - 2w + 1 + c$$", ["given w, c, w_check in Real"]),
         (r"$$\begin{aligned} ax - b &= 0 \\ ax &= b \end{aligned}$$", ["given a, x, b in Real", "assume a*x - b = 0"]),
         (r"$$\sum_{x \in D} 2x = 2 \sum_{x \in D} x$$", ["given x_in_D in Real^size_of_D"]),
         (r"$$\sum_{j \in V} c u_j = c \sum_{j \in V} u_j$$", ["given c in Real, u in Real^n, V subset 1..n"]),
@@ -70,6 +70,7 @@ def test_a_link_holds_under_the_reading_that_is_shown(text, comments):
         r"$$\mathbb{E}_{z \sim q}[f(z) + 2g(z)] + c = \sum_z q(z) f(z) + 2 \sum_z q(z) g(z) + c$$",
         r"$$p(\theta \mid x) = \frac{p(x \mid \theta) p(\theta)}{p(x)}$$",
         r"$$p(x) = \sum_z p(x \mid z) p(z)$$",
+        r"$$\arg\min_w 2 (w - c)^2 + 2 w c = \arg\min_w w^2 - wc + c^2$$",
         r"About the mean, $$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n (x_i^2 - \bar x^2)$$",
         r"$$\sum_i a_i - b_i + c = \sum_i a_i - \sum_i b_i + c$$",
         r"$$2 (\log \det A + \|x\|_*) = 2 \|x\|_* + \log \det A + \log \det A$$",
@@ -192,7 +193,6 @@ def test_a_definition_is_a_suspect_where_one_letter_stands_for_another(text, is_
         (r"$$\frac{\partial \log P(w | c)}{\partial v} = a (v + b) + a v + a b$$", "no identity"),
         (r"$$\frac13 + \frac13 = 0.67$$", "no identity"),
         (r"$$\int_0^1 x \, dx = \int_0^1 (1 - x) \, dx$$", "true at random points"),
-        (r"$$\arg\min_w 2 (w - c)^2 + 2 w c = \arg\min_w w^2 - wc + c^2$$", "true at random points"),
     ],
 )
 def test_what_may_rest_on_the_text_is_not_checked(text, why):

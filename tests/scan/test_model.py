@@ -47,7 +47,7 @@ PAIRS = [
     r"\sum_{s'} p(s' \mid s) = «1|s»",
     r"\mathrm{KL}(q(z) \| p(z)) = \mathbb{E}_{z \sim q} [\log q(z) «-|+» \log p(z)]",
     r"\mathrm{Var}(a X + b) = «a^2|a» \mathrm{Var}(X)",
-    r"\log \mathcal{N}(x; \mu, v) = -\frac{(x - \mu)^2}{«2|» v} - \frac12 \log (2 \cdot 3.141592653589793 v)",
+    r"\log \mathcal{N}(x; \mu, v) = -\frac{(x - \mu)^2}{«2|» v} - \frac12 \log (2 \pi v)",
     r"\arg\max_w e^{-(w - a)^2} = \arg«\min|\max»_w (w - a)^2 + c",
     r"\|\bm x + \bm y\| «\le|\ge» \|\bm x\| + \|\bm y\|",
     r"\max_a (g(a) + h(a)) «\le|\ge» \max_a g(a) + \max_a h(a)",

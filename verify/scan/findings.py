@@ -114,12 +114,12 @@ class Finder:
     def stated(self, trial: Trial) -> list[Assumption]:
         """What the text says of each symbol by name. `\\bar x` is a mean."""
         formula, conventions = trial.question.formula, self.conventions
-        said = {"mean": conventions.is_a_mean, "positive": conventions.is_positive}
+        tests = {"mean": conventions.is_a_mean, "positive": conventions.is_positive}
         return [
             (head, word)
             for head, word in trial.model.open
             if word != "diagonal"
-            and said.get(word, lambda *_: word in conventions.called(head, formula))(head, formula)
+            and (tests[word](head, formula) if word in tests else word in conventions.called(head, formula))
         ]
 
     def maybe_symmetric(self, trial: Trial) -> list[Assumption]:

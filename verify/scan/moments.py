@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from verify.language.latex.parsing.names import lettered, spelling
@@ -18,7 +18,7 @@ from verify.scan.survey import Formula
 _MEAN = r"\mathbb{E}[x] = a"
 _VARIANCE, _COVARIANCE = r"\mathbb{E}[x^2] = b + (a)^2", r"\mathbb{E}[x \cdot x^\top] = b"
 # By the start of its name. `a` and `b` are its parameters.
-_MOMENTS = {
+_MOMENTS: Mapping[tuple[str, int], Sequence[str]] = {
     ("N", 2): (_MEAN, _VARIANCE),
     ("Ber", 1): (_MEAN, r"\mathbb{E}[x^2] = a"),
     ("Poi", 1): (_MEAN, r"\mathbb{E}[x^2] = a + (a)^2"),

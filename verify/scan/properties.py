@@ -42,11 +42,11 @@ def positive(sketch: Sketch, is_so: Callable[[str], bool]) -> list[str]:
     usual = [each for each in numbers if each.type == REAL and _is_usual(each.name.partition("_")[0], is_so)]
     weights = [each for each in numbers if each.name.startswith(_WEIGHTS)]
     densities = [
-        each for each in _symbols(sketch) if isinstance(each.type, Function) and each.name[:2] in ("p", "q", "p_")
+        f"forall any in {show_type(each.type.argument)}: {each.name}(any) > 0"
+        for each in _symbols(sketch)
+        if isinstance(each.type, Function) and each.name[:2] in ("p", "q", "p_")
     ]
-    return [f"forall any in {show_type(each.type.argument)}: {each.name}(any) > 0" for each in densities] + [
-        _of_each_entry(each, "{} > 0") for each in (*usual, *weights)
-    ]
+    return [*densities, *(_of_each_entry(each, "{} > 0") for each in (*usual, *weights))]
 
 
 def definite(sketch: Sketch, called: Callable[[str], Collection[Property]]) -> Iterator[str]:

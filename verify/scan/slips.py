@@ -21,6 +21,7 @@ from verify.scan.reading.uses import COUNTERS, is_capital, outermost_symbols
 # The surest first.
 Kind = Literal["sign", "factor", "power", "function", "direction", "transpose", "index", "symbol"]
 _COUNTS = ("N", "M", "T", "K", "L")
+_USUALLY_ORTHOGONAL = ("U", "V", "Q")
 _OPPOSITES = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sup": "inf", "inf": "sup"}
 _REVERSED = {"<": (">", ">"), ">": ("<", "<"), "<=": (">=", "\\ge"), ">=": ("<=", "\\le")}
 _REVERSED |= {"≻": ("≺", "\\prec"), "≺": ("≻", "\\succ")}
@@ -289,7 +290,7 @@ def of_transposes(term: Term) -> Iterator[Edit]:
         if factor.sup and is_transposition(factor.sup):
             bare, written, quoted = _bare(factor)
             yield _rewritten("transpose", factor, bare, written, *quoted)
-            if (symbol := lettered(factor)) and is_capital(symbol):  # right as it is, if the matrix is orthogonal
+            if (symbol := lettered(factor)) and is_capital(symbol) and symbol.stem not in _USUALLY_ORTHOGONAL:
                 yield _rewritten("symbol", factor, _inverted(bare), written + "^{{-1}}", *quoted)
         elif not factor.sup:
             yield _rewritten("transpose", factor, trees.raised(factor, [top]), "{0}^\\top")

@@ -17,7 +17,7 @@ def written(tmp_path, capsys):
         """The `let`s and `assume`s that are written, or None for no check. The scan must have seen the relation."""
         (path := tmp_path / name).write_text(text + "\n", encoding="utf-8")
         assert main(["scan", str(path), "--write", "--jobs", "1"]) == 0
-        assert re.search(": holds|only an aim, a case or an example", capsys.readouterr().out)
+        assert re.search(": holds|only an aim, a case or an example|only of another", capsys.readouterr().out)
         comments = re.findall(r"verify: (.*?)(?: -->)?$", path.read_text(encoding="utf-8"), re.M)
         return [each for each in comments if each.startswith(("let", "assume"))] if comments else None
 

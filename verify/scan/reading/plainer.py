@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from verify.language.latex.parsing.derivatives import derivative_of
-from verify.language.latex.parsing.names import spelling
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.function_names import TRACES
 from verify.scan.reading import trees
