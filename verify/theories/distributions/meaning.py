@@ -141,9 +141,8 @@ new_entries("standard_normal", ("real",))
 new_entries("centred_normal", ("real", (("int", "int"), "real"), "int"))
 new_entries("drawn_Binomial", ("real", "int", "real"), "int")
 new_entries("drawn_Poisson", ("real", "real"), "int")
-new_entries("drawn_Exponential", ("real", "real"))
-for _name in ("Uniform", "Gamma", "Beta"):
-    new_entries(f"drawn_{_name}", ("real", "real", "real"))
+new_entries("drawn_Gamma", ("real", "real", "real"))
+new_entries("drawn_Beta", ("real", "real", "real"))
 
 
 def _word(named: Expr) -> str:
@@ -182,6 +181,10 @@ def _draw(lowering: Lowering, named: Expr, env: Env, outcome: Term) -> Term:
     parameters = [lowering.at(each, env) for each in named.args]
     if named.is_("Normal"):
         return add(parameters[0], multiply(square_root(parameters[1]), built("standard_normal", [outcome])))
+    if named.is_("Uniform"):
+        return add(parameters[0], multiply(subtract(*parameters[::-1]), built("drawn_Beta", [outcome, ONE, ONE])))
+    if named.is_("Exponential"):
+        return built("drawn_Gamma", [outcome, ONE, *parameters])
     return built(f"drawn_{_word(named)}", [outcome, *parameters])
 
 
@@ -202,7 +205,7 @@ def _mean(lowering: Lowering, named: Expr, env: Env, body: Body) -> Term:
 
 
 def _has_a_mean(lowering: Lowering, named: Expr, env: Env, body: Body) -> Term:
-    if named.is_("Bernoulli", "Binomial", "Categorical"):
+    if named.is_("Bernoulli", "Categorical"):
         return TRUE
     outcome = lowering.fresh("real")
     return outcomes.integrable(outcome, body(_draw(lowering, named, env, outcome)))
