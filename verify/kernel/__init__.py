@@ -14,6 +14,7 @@ integrals    the terms of integration
 integration  its rules
 outcomes     the terms of probability
 expectations its rules
+transforms   that a moment generating function tells a distribution
 algebra      identities between quotients, by sympy
 certificate  a proof as plain data, and its replay
 """

@@ -15,7 +15,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
 
-from verify.kernel import algebra, expectations, families, integration, limits, rules, theorem
+from verify.kernel import algebra, expectations, families, integration, limits, rules, theorem, transforms
 from verify.kernel.binders import built, built_binder
 from verify.kernel.query import SolverCall
 from verify.kernel.terms import Rational, Rejected, Sort, Term, existing, variable
@@ -26,7 +26,7 @@ Decide = Callable[[Term, Sequence[Theorem], SolverCall], Theorem | None]
 
 RULES: dict[str, Callable[..., Theorem | None]] = {
     name: rule
-    for module in (theorem, rules, limits, families, integration, expectations, algebra)
+    for module in (theorem, rules, limits, families, integration, expectations, transforms, algebra)
     for name, rule in vars(module).items()
     if name[0] != "_" and getattr(rule, "__annotations__", {}).get("return") in ("Theorem", "Theorem | None")
 }

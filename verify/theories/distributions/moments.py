@@ -92,7 +92,7 @@ def _citations(draw: Term, monomial: Term, for_its_value: bool) -> Iterator[Cita
     if word == "poisson" and monomial.op == "log" and not for_its_value:
         yield "poisson_logarithms", *parameters
     if word == "binomial" and not for_its_value:
-        yield "binomial_sum", *parameters, as_a_function(monomial, x)
+        yield "binomial_converges", *parameters, as_a_function(monomial, x)
     if (shape := shape_of(monomial, x)) is None:
         return
     k, m, c, d, t, s, j, l = shape  # noqa: E741
