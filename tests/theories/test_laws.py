@@ -29,7 +29,11 @@ from verify.run.workers.stack import deep
 
 POINTS = 150
 THEOREMS = [name for name, law in laws().items() if law.claim.kind == "theorem"]
-ON_NUMBERS = [name for name, law in laws().items() if all(isinstance(each.type, Number) for each in law.variables)]
+ON_NUMBERS = [
+    name
+    for name, law in laws().items()
+    if all(isinstance(each.type, Number) for each in law.variables) and " ~ " not in law.text  # see `distributions`
+]
 
 
 def outcomes(claim, landmarks):

@@ -1,0 +1,97 @@
+"""The rules about moment generating functions, on tables of equally likely outcomes."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from tests.kernel import model
+from tests.kernel.samples import ALL_I, ALL_J, i, j, n
+from tests.kernel.test_certificate import lines_of, replayed
+from verify.kernel.arithmetic import ONE, add
+from verify.kernel.binders import apply, over
+from verify.kernel.formulas import greater
+from verify.kernel.terms import Range, Rejected, variable
+from verify.kernel.transforms import same_transform
+
+OUTCOMES = range(4)
+outcome, count = variable("w", "real"), variable("N", (("real",), "int"))
+X, Y = (variable(name, (("real", "int"), "real")) for name in "XY")
+NUMBERS = [apply(each, [outcome, ONE]) for each in (X, Y)]
+VECTORS = [over("array", [ALL_I], apply(each, [outcome, i])) for each in (X, Y)]
+TILTS = {
+    "real": [-2, -1, -model.mp.mpf(1) / 3, 0],
+    X.sort[0][1:]: [lambda at, k=k: (k + 2) ** -at for k in range(3)],
+}
+
+
+def holds(said, values):
+    """A few tilts stand for all."""
+
+    def at_each(term, atom):
+        found = [model.meaning(term, values | {atom.bound[0]: each}) for each in OUTCOMES]
+        return [tuple(map(each, each.ranges[0])) if isinstance(each, model.Array) else each for each in found]
+
+    def mean(term):
+        if term.op == "expect":
+            return sum(at_each(term.args[0], term)) / len(OUTCOMES)
+        parts = zip(map(mean, term.args), map(model.number, term.numbers), strict=True)
+        return model.total(a * b for a, b in parts) if term.op == "add" else model.mp.fprod(a**b for a, b in parts)
+
+    if said.op == "forall":
+        sort = said.bound[0].sort
+        return all(holds(said.args[0], values | {said.bound[0]: t}) for t in TILTS[sort if sort == "real" else sort[0]])
+    if said.op == "implies":
+        return not holds(said.args[0], values) or holds(said.args[1], values)
+    if said.op == "and":
+        return all(holds(each, values) for each in said.args)
+    if said.op == "alike":
+        left, right = [Counter(at_each(each.args[0], said)) for each in said.args]
+        return left == right
+    if said.op == "eq":
+        return mean(said.args[0]) == 0
+    return said.op == "expect_converges" or model.meaning(said, values)
+
+
+def tables(seed):
+    draw = random.Random(seed)
+    rows = [[[draw.randint(0, 1) for _ in range(3)] for _ in OUTCOMES] for _ in range(2)]
+    if seed % 3 == 0:
+        rows[1] = draw.sample(rows[0], len(OUTCOMES))
+    return {n: 2} | {name: lambda w, at, own=own: own[int(w)][int(at)] for name, own in zip((X, Y), rows, strict=True)}
+
+
+@pytest.mark.parametrize("sides", [NUMBERS, VECTORS], ids=["numbers", "vectors"])
+def test_transforms_agree_exactly_where_distributions_do(sides):
+    theorem = same_transform(outcome, *sides)
+    seen = Counter(tuple(holds(each, tables(seed)) for each in theorem.conclusion.args) for seed in range(40))
+    assert set(seen) == {(True, True), (False, False)}
+    assert replayed(*lines_of(theorem)).conclusion is theorem.conclusion
+
+
+def test_both_transforms_must_converge():
+    agree = same_transform(outcome, *NUMBERS).conclusion.args[0].args[0].args[1]
+    assert sorted(each.op for each in agree.args) == ["eq", "expect_converges", "expect_converges"]
+
+
+def test_the_tilt_is_no_variable_of_either_side():
+    tilt = same_transform(outcome, *NUMBERS).conclusion.args[0].bound[0]
+    assert tilt in same_transform(outcome, add(NUMBERS[0], tilt), NUMBERS[1]).conclusion.args[0].free
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        (NUMBERS[0], VECTORS[1]),
+        (VECTORS[0], NUMBERS[1]),
+        (VECTORS[0], over("array", [Range(i, ONE, add(n, ONE))], apply(Y, [outcome, i]))),
+        (VECTORS[0], over("array", [ALL_I, ALL_J], apply(Y, [outcome, j]))),
+        [over("array", [Range(i, ONE, apply(count, [outcome]))], apply(each, [outcome, i])) for each in (X, Y)],
+        [greater(each) for each in NUMBERS],
+        (X, Y),
+    ],
+    ids=["number, vector", "vector, number", "two sizes", "vector, matrix", "random size", "statements", "functions"],
+)
+def test_sides_that_do_not_fit_are_rejected(sides):
+    with pytest.raises(Rejected):
+        same_transform(outcome, *sides)
