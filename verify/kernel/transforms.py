@@ -22,6 +22,8 @@ def same_transform(outcome: Term, left: Term, right: Term) -> Theorem:
     axes, _ = apart(ranges, [], taken | {tilt})
     places = [each.variable for each in axes]
     bodies = [exp(total(axes, multiply(apply(tilt, places), apply(side, places)))) for side in (left, right)]
-    agree = both(*[integrable(outcome, each) for each in bodies], equal(*[expectation(outcome, each) for each in bodies]))
+    agree = both(
+        *[integrable(outcome, each) for each in bodies], equal(*[expectation(outcome, each) for each in bodies])
+    )
     everywhere = forall(tilt, implies(TRUE if ranges else greater(ZERO, tilt), agree))
     return _derive(("same_transform", outcome, left, right), implies(everywhere, alike(outcome, [left], [right])))

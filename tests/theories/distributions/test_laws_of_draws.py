@@ -36,7 +36,7 @@ def any_value(draw, symbol, size):
 
 
 def truths(text):
-    """Of each part of the conclusion, at points that meet the conditions. Irrational sides can only be seen to agree."""
+    """Of each part of the conclusion, at points that meet the conditions."""
     [claim] = Loader().load_text(text).claims
     draw, binders = random.Random(claim.name), [entry for entry in claim.scope if isinstance(entry, Binder)]
     conditions = [each.premise for each in binders if each.premise]
@@ -49,6 +49,7 @@ def truths(text):
 
 
 def truth(statement, point):
+    """Irrational sides can only be seen to agree."""
     try:
         return refute.evaluate(statement, point, seconds=0.5)
     except refute.Undefined:

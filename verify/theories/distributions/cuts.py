@@ -9,7 +9,6 @@ from verify.kernel.arithmetic import (
     ONE,
     ZERO,
     add,
-    constant,
     factors,
     multiply,
     reciprocal,
@@ -53,7 +52,9 @@ def _without_a_size(context: Context, body: Term, draw: Term) -> Step | None:
     return None
 
 
-def _split(context: Context, body: Term, condition: Term, atom: Term, values: tuple[Term, Term], *laws: Theorem) -> Step:
+def _split(
+    context: Context, body: Term, condition: Term, atom: Term, values: tuple[Term, Term], *laws: Theorem
+) -> Step:
     """The body, with the atom's value where the condition holds and where it does not."""
     sides = [substitute(body, {atom: value}) for value in values]
     new, proofs = choose(condition, *sides), []
@@ -91,7 +92,8 @@ def _plain_switch(context: Context, switch: Term, draw: Term) -> Step | None:
         new = subtract(ONE, indicator(at_least(draw, add(point, ONE))))
         return (new, search.obvious(equal(switch, new))) if said.op == "ge" and point.sort == "int" else None
     new = ZERO if said.op == "eq" else subtract(ONE, indicator(at_least(draw, point)))
-    return (proof := avoided(context, draw, point)) and (new, search.obvious(equal(switch, new), proof))
+    proof = avoided(context, draw, point)
+    return (new, search.obvious(equal(switch, new), proof)) if proof else None
 
 
 def _cuts(body: Term, draw: Term, op: str) -> list[tuple[Term, Term]]:
@@ -107,7 +109,11 @@ def _with_fewer_cuts(context: Context, body: Term, draw: Term) -> Step | None:
         if switch is not body and fits(point.sort, draw.sort):  # the other factors are taken at the point
             rest = divide(body, switch) or ONE
             there = substitute(rest, {draw: point})
-            same = rules.times_zero(rewrite(rest, {draw: (point, assume(switch.args[0]))}), switch) if rest is not there else None
+            same = (
+                rules.times_zero(rewrite(rest, {draw: (point, assume(switch.args[0]))}), switch)
+                if rest is not there
+                else None
+            )
             off = rules.times_zero(search.obvious(equal(switch), assume(negate(switch.args[0]))), subtract(rest, there))
             new = multiply(switch, there)
             cases = zip((switch.args[0], negate(switch.args[0])), (same, off), strict=True)

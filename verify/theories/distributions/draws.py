@@ -16,9 +16,9 @@ from verify.prove.facts.generic import cited
 from verify.prove.facts.signs import shows
 from verify.prove.rewriting.simplify import by_simplifying, polynomial_form, simplify
 from verify.prove.rewriting.steps import followed_by, replaced
-from verify.prove.terms.derived import detach, restate, split
+from verify.prove.terms.derived import restate, split
 from verify.prove.terms.parts import is_closed, subterms
-from verify.theories.probability.integrability import body_of, is_integrable
+from verify.theories.probability.integrability import is_integrable
 from verify.theories.probability.outcome import INNER
 
 # The word with which the laws about each draw begin. They take its parameters first.
@@ -48,7 +48,9 @@ def of_one_draw(body: Term, outcome: Term = INNER) -> tuple[Term, Term] | None:
     if len(found) != 1 or found[0].op == "centred_normal" or not is_closed(found[0]):
         return None
     plain = substitute(body, {found[0]: value_named(found[0])})
-    return None if outcome in plain.free or any(outcome in each.free for each in found[0].args[1:]) else (found[0], plain)
+    return (
+        None if outcome in plain.free or any(outcome in each.free for each in found[0].args[1:]) else (found[0], plain)
+    )
 
 
 def is_uniform(draw: Term) -> bool:

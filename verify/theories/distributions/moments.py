@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import (
@@ -24,12 +24,11 @@ from verify.kernel.arithmetic import (
 from verify.kernel.binders import built, function, substitute, total
 from verify.kernel.expectations import opened_at
 from verify.kernel.formulas import equal, indicator, negate
-from verify.kernel.terms import Term, fresh, variable
+from verify.kernel.terms import Term, fresh
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
-from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.indexing import opened
 from verify.prove.terms.polynomials import divide, exact_quotient, linear_in, part_with
@@ -38,7 +37,7 @@ from verify.theories.probability.integrability import body_of, reasons
 from verify.theories.probability.outcome import INNER
 from verify.theories.probability.sizes import combined
 
-Citation = tuple[str, *tuple[Term, ...]]  # a law's name, and values for its variables
+Citation = tuple[Any, ...]  # a law's name, and values for its variables
 HIGHEST_VECTOR_MOMENT = 4  # that the law about a normal vector gives
 
 

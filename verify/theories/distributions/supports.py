@@ -9,13 +9,11 @@ from verify.kernel.arithmetic import ONE, ZERO, add, multiply, subtract
 from verify.kernel.binders import function, substitute
 from verify.kernel.expectations import mean, opened_at
 from verify.kernel.formulas import at_least, both, equal, greater, indicator, negate
-from verify.kernel.outcomes import surely
 from verify.kernel.terms import Term, variable
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
-from verify.prove.facts.signs import Sign
 from verify.prove.facts.throughout import at_indices, for_each_proof
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.terms.derived import restate
@@ -96,7 +94,11 @@ def _supports_from(context: Context, fact: Theorem) -> Iterator[Theorem]:
 def _supports(goal: Goal, prove: Prove) -> list[Theorem]:
     statements = [goal.statement, *[each.conclusion for each in goal.known]]
     draws = [each for said in statements for each in draws_in(said) if "normal" not in each.op]
-    key = (_supports, *unique(draws), *[each for each in goal.known if not each.conclusion.height or draws_in(each.conclusion)])
+    key = (
+        _supports,
+        *unique(draws),
+        *[each for each in goal.known if not each.conclusion.height or draws_in(each.conclusion)],
+    )
     if not draws:
         return []
     if key not in goal.search.kept:
