@@ -14,7 +14,7 @@ from verify.language.terms.conditioning import conditional_call
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.densities import read_density_at
 from verify.language.terms.entrywise import on_each_entry
-from verify.language.terms.functions import local_call
+from verify.language.terms.functions import check_takes_random_values, local_call
 from verify.language.terms.locate import shipped_in
 from verify.language.terms.matching import Matcher, Slot, parameters
 from verify.language.terms.names import Undeclared, suggestion
@@ -225,10 +225,7 @@ def _defined_call(
     matcher.check(slots)
     matcher.require(sizes, span)
     args = tuple(matcher.values[binder.symbol] for binder in definition.binders)
-    for binder, value in zip(definition.binders, args, strict=True):
-        if not binder.symbol.is_random and is_random(value) and speaks_of_chance(definition.body):
-            problem = f"`{binder.symbol.name}` of `{definition.name}` is not random, but `{brief(value)}` is"
-            raise SourceError(value.span, f"{problem}: declare it `in Random(…)` there")
+    check_takes_random_values(definition.name, zip(definition.binders, args, strict=True), definition.body)
     return Expr(Op.CALL, args, matcher.type(definition.body.type), span, definition=definition)
 
 

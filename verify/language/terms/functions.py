@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from verify.language.tree.chance import is_random, speaks_of_chance
+from verify.language.tree.printing import brief
 from verify.documents.source import SourceError, Span
 from verify.language.terms.context import Context, LocalFunction
 from verify.language.terms.matching import accepts
@@ -37,6 +39,8 @@ def local_function(name: str, parameters: Sequence[Binder], body: Expr, span: Sp
 
 def local_call(function: LocalFunction, arguments: Sequence[Expr], span: Span, context: Context) -> Expr:
     name, parameters = function.definition.name, function.parameters
+    if function.definition.body.is_("given"):
+        raise SourceError(span, f"`{name}` is a σ-algebra, and has no value: write it after the bar of an expectation")
     if len(arguments) != len(parameters):
         form = ", ".join(binder.symbol.name for binder in parameters)
         raise SourceError(span, f"`{name}` does not take these arguments: write `{name}({form})`")
@@ -44,5 +48,14 @@ def local_call(function: LocalFunction, arguments: Sequence[Expr], span: Span, c
         accepts(binder, binder.symbol.type, argument, f"`{name}`", context)
         for binder, argument in zip(parameters, arguments, strict=True)
     ]
+    check_takes_random_values(name, zip(parameters, given, strict=True), function.definition.body)
     outer = [mention(symbol, span) for symbol in function.captured]
     return Expr(Op.CALL, (*outer, *given), function.result, span, definition=function.definition)
+
+
+def check_takes_random_values(name: str, arguments: Iterable[tuple[Binder, Expr]], body: Expr) -> None:
+    """An expectation in the body holds a plain parameter fixed, and would take in the term that is put for it."""
+    for binder, value in arguments:
+        if not binder.symbol.is_random and is_random(value) and speaks_of_chance(body):
+            problem = f"`{binder.symbol.name}` of `{name}` is not random, but `{brief(value)}` is"
+            raise SourceError(value.span, f"{problem}: declare it `in Random(…)` there")

@@ -14,12 +14,13 @@ from verify.language.latex.parsing import vocabulary as words
 from verify.language.latex.parsing.atom import Atom, solid, too_deep, touches
 from verify.language.latex.parsing.numerals import with_numerals
 from verify.language.latex.parsing.pasted import respelt
-from verify.language.latex.parsing.tree import LATTICE
+from verify.language.latex.parsing.tree import IID, INDEPENDENTLY, LATTICE
 
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", ("=", "="): "="}
 _NEGATED = {"=": "!=", "in": "not in", "<": "≮", "<=": "≰", ">": "≯", ">=": "≱"}
 _DEFINING = ("def", "Delta", "defn")
+_DRAWN = {"iid": IID, "ind": INDEPENDENTLY, "indep": INDEPENDENTLY, "independent": INDEPENDENTLY}
 _OPERATOR_NAME = re.compile(r"(arg)?(min|max|sup|inf)|(min|max)imi[sz]e|lim(sup|inf)?", re.I)
 
 
@@ -337,6 +338,8 @@ def _is_a_sign(atoms: Sequence[Atom]) -> bool:
 
 def _labelled(owner: TexToken, sign: Atom, label: list[TexToken]) -> list[Atom]:
     words = "".join(_as_prose(part) for part in label).strip(" .")
+    if sign.text == "∼" and (drawn := _DRAWN.get(re.sub(r"\W", "", words).lower())):
+        return [replace(sign, text=drawn, span=_reach(owner.span, [sign]))]
     defines = sign.text == "=" and (words in _DEFINING or written(label) in ("\\Delta", "\\triangle"))
     sign = replace(sign, text=":=" if defines else sign.text, span=_reach(owner.span, [sign]))
     return [sign] if defines else [sign, _note(owner, label, "on a relation")]
@@ -418,6 +421,8 @@ def _fusion(last: Atom, atom: Atom) -> tuple[str, str]:
         return "text", last.text + atom.text
     if last.text in (".", "…") and atom.text in (".", "…") and not (last.text == "…" and _is_macro(last, atom)):
         return "symbol", "…"
+    if last.kind == atom.kind == "relation" and {last.text, atom.text} <= {"⊥", "⟂"}:
+        return "relation", "⫫"
     if {last.kind, atom.kind} <= {"relation", "separator"} and (last.text, atom.text) in _PAIRS:
         if last.text == ">" and not touches(last, atom):  # the end of `<u, v> = 0`
             return "", ""

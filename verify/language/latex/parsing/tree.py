@@ -42,6 +42,7 @@ Kind = Literal[
 ROW, SYSTEM, COLUMN, WIDE, TIGHT = "row", "row of a system", "column of a system", "wide", "between digits"
 PAUSE = "a word after a comma"
 LATTICE = "a bare \\vee or \\wedge"
+IID, INDEPENDENTLY = "∼ iid", "∼ independently"  # the relation `\sim` under such a label
 
 
 class Remark(NamedTuple):

@@ -98,7 +98,7 @@ _CHARACTERS = {
     **_each("backslash", "∖"), **_each("dotsm dotsi dotso hdots", "…"), **_each("triangle", "Δ"),
     **_each("_", "_"), **_each("%", "%"), **_each("#", "♯"), **_each("&", "∧"), **_each("mid", "∣"),
     **_each("varpropto", "∝"), **_each("thickapprox", "≈"), **_each("smallint", "∫"), **_each("exist", "∃"),
-    **_each("infin", "∞"), **_each("isin", "∈"), **_each("vcentcolon", ":"),
+    **_each("infin", "∞"), **_each("isin", "∈"), **_each("vcentcolon", ":"), **_each("Perp Vbar", "⫫"),
 }  # fmt: skip
 _VARIANTS = {"\\varepsilon": "varepsilon", "\\varphi": "varphi"}
 _SAME = {
@@ -110,7 +110,7 @@ BULLET = "bullet"  # the font of a heavy dot, which differs from `\cdot` only be
 _KINDS = {
     "sign": "+-±∓",
     "times": "·×*/⊙∘⊗∪∩∖⊕⋆@",
-    "relation": "=≠<≤>≥∈∉⊆≔≕≡≈∼≃≅∝≐≻≽⪰≺≼⪯≪≫→←↦⊃⊇∋⊥⟂↔⟵⇐⟸≲≳↑↓≮≰≯≱",
+    "relation": "=≠<≤>≥∈∉⊆≔≕≡≈∼≃≅∝≐≻≽⪰≺≼⪯≪≫→←↦⊃⊇∋⊥⟂↔⟵⇐⟸≲≳↑↓↗↘⫫≮≰≯≱",
     "open": "([{⟨⌊⌈",
     "close": ")]}⟩⌋⌉",
     "bar": "|‖",

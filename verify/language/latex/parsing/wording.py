@@ -66,6 +66,7 @@ _CHANGES = re.compile(
     r"each|terms?)\b|n't|其中|对于|或|时\W*$|[=<>≤≥≠∈%]",
     re.I,
 )
+_SURELY = re.compile(r"(a\. ?s\.?|almost surely|(with probability|w\. ?p\.) ?(1|one))[ .,)]*", re.I)
 _SAYS_MORE = re.compile(r"\b(not|equality|strict(?!(ly)? conv)|tight|reversed)\b|n't", re.I)
 _PROSE = re.compile(
     r"a[nst]|be|but|either|here|i[fnst]|neither|nor|now|of|on|or|so|st|the|then|to|we|by|since|because|let|set|take|case",
@@ -129,6 +130,8 @@ def changes_a_value(words: str) -> bool:
 def weigh(words: str, has_relation: bool, bracketed: bool) -> Weight:
     """What is known of no word is no reason: a remark is left out only for what it says, or for its brackets."""
     bare = words.strip(" ([（【")
+    if _SURELY.fullmatch(bare):
+        return "reason"  # that is what a comparison of random terms says anyway
     if _RESTRICTS.search(words) and not (gives_a_reason(words) and _only_of_constants(words)):
         return "caveat"
     if gives_a_reason(words):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from verify.language.latex.reading.chance.lines import as_stated
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters
 from verify.language.latex.parsing.clauses import ARROWS, shared_bounds
@@ -29,7 +30,7 @@ from verify.language.syntax.greek import spelt_out
 from verify.language.syntax.surface import Node
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.names import Names, Undeclared
-from verify.language.tree.expressions import Expr, Op
+from verify.language.tree.expressions import TRUTH, Expr, Op
 from verify.language.tree.nodes import proposition
 from verify.language.tree.substitute import free_symbols
 
@@ -57,7 +58,8 @@ def formula(node: Node, context: Context, plain: Elaborate) -> Expr:
         is_claimed = context.claimed is node and tex.kind == "chain"
         is_assumed = node in context.assumed and not _may_be_a_condition(tex)
         at = replace(at, is_claimed=is_claimed or (False if is_assumed else None))
-    return statement(tex, at) if tex.kind in ("chain", "list") else at(tex)
+    read = statement(tex, at) if tex.kind in ("chain", "list") else at(tex)
+    return as_stated(read) if read.type == TRUTH and (node in context.assumed or node is context.claimed) else read
 
 
 def _has_an_optimiser(tex: Tex) -> bool:
@@ -74,14 +76,13 @@ def _may_be_a_condition(tex: Tex) -> bool:
 def claimed_steps(node: Node, context: Context, plain: Elaborate) -> Steps:
     strict = Claiming()
     tex, at = reader_for(node, context, plain, strict)
-    links = steps(tex, at)
-    links += [link for label in tex.braced for link in _labelled(label, at)]
+    links = [*map(as_stated, [*steps(tex, at), *(link for label in tex.braced for link in _labelled(label, at))])]
     unread = list({(error.span, error.message): error for error in strict.unread}.values())
     impossible = [each for each in strict.impossible if free_symbols(each) <= free_symbols(*links)]
     if proviso := next((remark for remark in tex.remarks if remark.weight == "proviso"), None):
         doubt = ambiguous(proviso.span, "one that rests on its remark", "one that does not", "state that with `assume`")
         return Steps(links, unread, [proposition(Op.TRUE, tex.span)], doubt.message, impossible)
-    milder = steps(tex, replace(at, claiming=Claiming(is_mild=True))) if strict.doubts else []
+    milder = [*map(as_stated, steps(tex, replace(at, claiming=Claiming(is_mild=True))))] if strict.doubts else []
     return Steps(links, unread, milder, strict.doubts[0].message if strict.doubts else "", impossible)
 
 

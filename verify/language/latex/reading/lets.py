@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from verify.language.latex.reading.chance.conditions import is_a_notation, notation
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.clauses import Clause, is_name
 from verify.language.latex.parsing.names import Lettered, declared_name, lettered, spelling
@@ -74,6 +75,10 @@ def equations(tex: Tex) -> tuple[list[Tex], list[Clause]]:
 
 def declared_by(equation: Tex, qualifiers: Sequence[Clause], at: Reader) -> Symbol | LocalFunction:
     left, right = equation.children[::-1] if equation.signs[0].text == "=:" else equation.children
+    if is_a_notation(replace(equation, children=(left, right)), at):
+        if any(not clause.names or not left.letters >= set(map(spelling, clause.names)) for clause in qualifiers):
+            raise not_read(qualifiers[0].tex.span, "a condition on this definition", "leave it out")
+        return notation(left, right, at)
     *head, last = left.factors
     if head and last.is_("brackets", "()", "[]") and last.children and (name := declared_name(run_of(head))):
         return _function(name, left, last.children[0].members, right, qualifiers, at)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from verify.language.tree.sizes import equal_sizes
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.readings import Choices, Claiming, Question, Read, Refusal, ambiguous, only_survivor
@@ -116,6 +117,9 @@ class Reader:
 
     def integer(self, tex: Tex, what: str) -> Expr:
         return fitted(self(tex), INTEGER, self.context, what)
+
+    def are_equal(self, *pairs: tuple[Expr, Expr]) -> bool:
+        return all(equal_sizes(*pair, self.context.known()) for pair in pairs)
 
     def call(self, name: str, span: Span, *args: Expr) -> Expr:
         return built_in_call(name, args, span, self.context)

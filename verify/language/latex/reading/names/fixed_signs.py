@@ -10,7 +10,7 @@ from verify.language.latex.reading.names.function_names import FUNCTION_NAMES, O
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 
 _ORDERS = ("O", "o", "Theta", "Omega")
-_DECLARE_IT_WHOLE = "where it never varies, declare all of it as one name, as in `given $\\mathbb{E}[X]$ in Real`"
+_WRITE_IT_OUT = "write it with `\\mathbb{E}`, `\\operatorname{Var}`, `\\operatorname{Cov}` or `\\Pr`"
 
 
 def check_sign(item: Tex, following: Tex | None) -> None:
@@ -25,12 +25,11 @@ def check_sign(item: Tex, following: Tex | None) -> None:
         raise not_read(
             item.span, "a differential by itself", "write a derivative as `\\frac{\\mathrm{d}y}{\\mathrm{d}x}`"
         )
-    if base.kind == "letter" and base.font == "blackboard" and letter in ("E", "V", "P"):
-        raise not_read(item.span, "an expectation, variance or probability", _DECLARE_IT_WHOLE)
+    is_of_chance = base.font == "blackboard" or ((is_a_word or base.font == "upright") and is_applied)
+    if is_of_chance and letter in ("E", "V", "P"):
+        raise not_read(item.span, "an expectation, variance or probability with this mark", "write a mean as a sum")
     if base.kind == "word" and base.text in OF_CHANCE and (base.font == "operator" or is_applied):
-        raise not_read(item.span, f"`{base.text}`, which is about chance,", _DECLARE_IT_WHOLE)
-    if (is_a_word or base.font == "upright") and base.text in ("E", "P", "V") and is_applied:
-        raise not_read(item.span, "an expectation, variance or probability", _DECLARE_IT_WHOLE)
+        raise not_read(item.span, f"`{base.text}`, which is about chance,", _WRITE_IT_OUT)
     if letter == "O" and base.font in (*OWN_FONTS, "operator", "upright") and is_applied:
         raise not_read(item.span, "an order of growth, `O(…)`,", "state a bound with its constant")
 

@@ -135,7 +135,10 @@ def _put(
 ) -> Expr:
     if all(argument.symbol is parameter for parameter, argument in zip(parameters, arguments, strict=True)):
         return term
-    copies = {each: Symbol(each.name, widened(each.type) if each.value else each.type, span) for each in parameters}
+    copies = {
+        each: Symbol(each.name, widened(each.type) if each.value else each.type, span, is_random=each.is_random)
+        for each in parameters
+    }
     body = substitute(term, {each: mention(copy, span) for each, copy in copies.items()})
     function = local_function(name, [Binder(copy) for copy in copies.values()], body, span, at.context)
     return local_call(function, arguments, span, at.context)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from verify.language.latex.reading.chance.means import over_outcomes
+from verify.language.latex.reading.chance.signs import word_of
 from verify.documents.source import Span, between
 from verify.language.latex.parsing.binding import EXTREMES, bound_by, free_letters, is_big_operator
 from verify.language.latex.parsing.derivatives import derivative_of
@@ -127,6 +129,8 @@ class Run:
             if whole := symbols.declared_whole(name, (item, brackets.base), span, at):
                 return scripted(whole, self.items.pop(0), at)
         following = next(iter(self.items), None)
+        if word := word_of(item, following, at):
+            return over_outcomes(word, item, self)
         check_sign(item, following)
         if of_a_matrix := function_of_a_matrix(symbol, item, self):
             return of_a_matrix

@@ -1,0 +1,1 @@
+"""Expectations, probabilities, distributions and densities."""
