@@ -9,6 +9,7 @@ from verify.language.latex.parsing.tree import Tex
 
 EXTREMES = ("min", "max", "inf", "sup", "argmin", "argmax")
 GATHERED = "with all its limits"  # the font of such a word, once what constrains it has been put below it
+_NAME_THEIR_LEFT = ("=", "in", *"→↓↑↘↗")
 
 
 def is_big_operator(tex: Tex) -> bool:
@@ -26,7 +27,7 @@ def bound_by(operator: Tex) -> set[str]:
         if member.kind != "chain":
             named += member.factors
         else:
-            named += member.children[:1] if member.signs[0].text in ("=", "in") else member.children[1:-1]
+            named += member.children[:1] if member.signs[0].text in _NAME_THEIR_LEFT else member.children[1:-1]
             break
     return {name.text for name in named if name.kind == "letter"}
 
@@ -53,10 +54,11 @@ def _limit_letters(operator: Tex) -> frozenset[str]:
 
 def index_letters(tex: Tex) -> set[str]:
     """The letters that stand where only an integer can: in a subscript, in `x^{(i)}`, or in the limit of a sum."""
-    places = [node.sub for node in tex.walk() if node.sub and node.kind == "script"]
+    nodes = [node for node in tex.walk() if not _has_real_limits(node)]
+    places = [node.sub for node in nodes if node.sub and node.kind == "script"]
     places += [
         node.sup
-        for node in tex.walk()
+        for node in nodes
         if node.sup
         and (
             is_big_operator(node)
@@ -66,3 +68,8 @@ def index_letters(tex: Tex) -> set[str]:
         )
     ]
     return {letter for place in places for letter in place.letters}
+
+
+def _has_real_limits(tex: Tex) -> bool:
+    is_drawn = tex.sub is not None and any(sign.text == "∼" for each in tex.sub.members for sign in each.signs)
+    return tex.base.is_("operator", "∫", "|") or tex.base.is_("word", "lim") or (is_drawn and tex.base.kind == "letter")

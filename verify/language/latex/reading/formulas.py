@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from verify.language.latex.reading.calculus.gathering import with_calculus_gathered
 from verify.language.latex.reading.chance.lines import as_stated
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters
@@ -45,6 +46,7 @@ class Steps(NamedTuple):
 
 def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
     tex = with_limits_gathered(with_extremes(with_forms_settled(tree_of(node, context.names), context), context))
+    tex = with_calculus_gathered(tex, Reader(context, term, plain).declared)
     for remark in tex.remarks:
         if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
             fix = 'keep only a reason, after "by" or "since", and say any condition as a formula'
@@ -134,6 +136,8 @@ def undeclared_sizes(tex: Tex, declared: Collection[str], also: Iterable[Tex] = 
             places += [node.sup] if node.sup else []
             places += [member.children[-1] for member in _limits(node) if len(member.children) > 2]
             places += [shared[0]] if node.sub and (shared := shared_bounds(node.sub.members)) else []
+        elif node.base.is_("word", "lim") and node.sub and node.sub.kind == "chain":
+            known.add(node.sub.children[0].text)
         elif is_space(node) and node.sup:
             places.append(node.sup)
         elif node.kind == "list":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from verify.language.terms.limits import sequence_of
 from verify.language.latex.reading.chance.conditions import is_a_notation, notation
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.clauses import Clause, is_name
@@ -206,6 +207,9 @@ def _family(symbol: Lettered, right: Tex, qualifiers: Sequence[Clause], at: Read
             raise
         return None  # `v_t = \beta v_{t-1}` may be about two names
     for binder in reversed(binders):
+        if binder.domain and binder.domain.op is Op.AT_LEAST:
+            value = sequence_of(binder, value, value.span, at.context)
+            continue
         low, high = binder.domain.args if binder.domain else ()
         value = Expr(Op.BUILD, (value,), Indexed(low, high, value.type), value.span, binder=binder)
     return value

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from verify.language.tree.endless import indices_between
 from verify.documents.source import Span
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
@@ -49,14 +50,14 @@ def inside(indices: Sequence[Index], at: Reader) -> Reader:
 def binder_for(index: Index, users: Sequence[Expr], at: Reader) -> Binder:
     symbol, low, high = index.symbol, index.low, index.high
     if low is None or high is None:
-        found = _range_indexed_by(symbol, users, at) or ((literal(1, symbol.span), high) if high else None)
+        found = range_indexed_by(symbol, users, at) or ((literal(1, symbol.span), high) if high else None)
         found = found or (None if low else declared_range(symbol.name, symbol.span, at))
         if found is None:
             name = symbol.name
             fix = f"write its ends, as in `{name} = 1, \\dots, n`, or declare it"
             raise Refusal(symbol.span, f"`{name}` indexes nothing, so its range is open: {fix}")
         low, high = low or found[0], high or found[1]
-    return member_of(symbol, integer_range(low, high, symbol.span))
+    return member_of(symbol, indices_between(low, high, symbol.span))
 
 
 def declared_range(name: str, span: Span, at: Reader) -> tuple[Expr, Expr] | None:
@@ -66,10 +67,17 @@ def declared_range(name: str, span: Span, at: Reader) -> tuple[Expr, Expr] | Non
     return (domain.args[0], domain.args[1]) if domain and domain.op is Op.RANGE else None
 
 
-def _range_indexed_by(symbol: Symbol, users: Sequence[Expr], at: Reader) -> tuple[Expr, Expr] | None:
+def way_to_infinity(end: Tex) -> int:
+    """1 for `\\infty`, -1 for `-\\infty`, else 0."""
+    if end.kind == "sum" and len(end.children) == 1:
+        return {"+": 1, "-": -1}.get(end.signs[0].text, 0) * way_to_infinity(end.children[0])
+    return int(end.is_("symbol", "∞"))
+
+
+def range_indexed_by(symbol: Symbol, users: Sequence[Expr], at: Reader) -> tuple[Expr, Expr] | None:
     ranges = [axis for user in users for axis in _axes(user, symbol)]
     for low, high in ranges[1:]:
-        if not all(equal_sizes(a, b, at.context.known()) for a, b in zip((low, high), ranges[0], strict=True)):
+        if not at.are_equal(*zip((low, high), ranges[0], strict=True)):
             first, second = (f"`{brief(a)}..{brief(b)}`" for a, b in (ranges[0], (low, high)))
             raise ambiguous(symbol.span, f"`{symbol.name}` in {first}", f"in {second}", "write its limits")
     return ranges[0] if ranges else None

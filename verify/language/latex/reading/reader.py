@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from verify.language.tree.sizes import equal_sizes
+from verify.language.tree.endless import way_of
+from verify.language.tree.claims import Fact
+from verify.language.latex.parsing.binding import free_letters
+from verify.language.tree.sizes import equal_sizes, is_at_least
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.readings import Choices, Claiming, Question, Read, Refusal, ambiguous, only_survivor
@@ -18,12 +21,13 @@ from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import fitted, said
 from verify.language.tree.built_ins import Operator
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, Symbol, Truth
-from verify.language.tree.nodes import integer_range
+from verify.language.tree.nodes import conjuncts, integer_range
 from verify.language.tree.printing import show
-from verify.language.tree.substitute import mention
+from verify.language.tree.substitute import free_symbols, mention
 
 # Where only the other form of a letter is declared, that one is meant.
 OTHER_FORM = {"varepsilon": "epsilon", "varphi": "phi", "vartheta": "theta", "varrho": "rho", "ell": "l"}
+_BOUNDS = (Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.MEMBER, Op.FORALL)
 _LETTERS = {name: [letter for letter in GREEK if GREEK[letter] == name] for name in GREEK.values()}
 
 
@@ -118,8 +122,28 @@ class Reader:
     def integer(self, tex: Tex, what: str) -> Expr:
         return fitted(self(tex), INTEGER, self.context, what)
 
+    def is_bounded(self, variable: Expr) -> bool:
+        """Whether its set or an assumption restricts it."""
+        facts = (entry.statement for entry in self.context.scope if isinstance(entry, Fact))
+        said = (part for fact in facts for part in conjuncts(fact))
+        bounds = [part for part in said if part.op in _BOUNDS and not part.args[-1].is_("argmin", "argmax")]
+        own = self.binder_of(variable.symbol)
+        return bool(own and own.premise) or any(variable.symbol in free_symbols(part) for part in bounds)
+
+    def speaks_freely_of(self, name: str) -> bool:
+        """Whether the formula has the letter where nothing binds it."""
+        return any(each.text == name for each in free_letters(self.formula.factors if self.formula else ()))
+
+    def is_at_least(self, left: Expr, right: Expr) -> bool:
+        return is_at_least(left, right, self.context.known())
+
     def are_equal(self, *pairs: tuple[Expr, Expr]) -> bool:
-        return all(equal_sizes(*pair, self.context.known()) for pair in pairs)
+        def is_equal(one: Expr, other: Expr) -> bool:
+            if way_of(one) or way_of(other):
+                return way_of(one) == way_of(other)
+            return equal_sizes(one, other, self.context.known())
+
+        return all(is_equal(*pair) for pair in pairs)
 
     def call(self, name: str, span: Span, *args: Expr) -> Expr:
         return built_in_call(name, args, span, self.context)

@@ -11,7 +11,7 @@ from verify.language.latex.parsing.declarations import crossed
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.matrices.cones import cone_of
-from verify.language.latex.reading.ranges import written_range
+from verify.language.latex.reading.ranges import way_to_infinity, written_range
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous, not_read
 from verify.language.syntax.tokens import Token
@@ -139,15 +139,11 @@ def _half_line(space: Tex, at: Reader) -> Expr | None:
 def _in_interval(member: Expr, interval: Tex, at: Reader) -> Expr:
     low, high = interval.children[0].members
     bounds = []
-    if not (_is_infinite(low) and low.kind == "sum" and low.signs[0].text == "-"):
+    if way_to_infinity(low) >= 0:
         bounds.append(at.compare(at(low), "<=" if interval.text[0] == "[" else "<", member, low.span))
-    if not (_is_infinite(high) and (high.kind != "sum" or high.signs[0].text == "+")):
+    if way_to_infinity(high) <= 0:
         bounds.append(at.compare(member, "<=" if interval.text[1] == "]" else "<", at(high), high.span))
     return joined(Op.AND, bounds, interval.span) if bounds else proposition(Op.TRUE, interval.span)
-
-
-def _is_infinite(end: Tex) -> bool:
-    return (end.children[0] if end.kind == "sum" and len(end.children) == 1 else end).is_("symbol", "∞")
 
 
 def _in_shape(member: Expr, shape: Type, span: Span, at: Reader) -> Expr:

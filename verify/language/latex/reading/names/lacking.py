@@ -11,7 +11,7 @@ from verify.language.terms.names import Undeclared
 from verify.language.tree.expressions import Matrix
 
 _WORDS = {
-    **dict.fromkeys(("lim", "limsup", "liminf"), ("a limit", "leave this formula unchecked")),
+    **dict.fromkeys(("limsup", "liminf"), ("an upper or lower limit", "write `\\lim`, or state a bound")),
     "arg": ("an angle", "for an optimiser, write `\\arg\\min_x`"),
 }
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from verify.language.latex.reading.reader import Reader
+from verify.language.tree.chance import is_over_outcomes
+from verify.language.tree.walk import subterms
 from verify.documents.source import Span
-from verify.language.latex.reading.readings import Refusal
+from verify.language.latex.reading.readings import Refusal, ambiguous
 from verify.language.terms.context import Context
 from verify.language.terms.shapes import Value
 from verify.language.tree.claims import Fact
@@ -29,7 +32,8 @@ class Dependence:
 
 def dependence_on(roots: Collection[Symbol], context: Context) -> Dependence:
     found = Dependence(tied={part for root in roots if root.value for part in _variables(root.value)})
-    facts = [part for entry in context.scope if isinstance(entry, Fact) for part in conjuncts(_opened(entry.statement))]
+    stated = (part for entry in context.scope if isinstance(entry, Fact) for part in conjuncts(_opened(entry.statement)))
+    facts = [part.args[0] if part.is_("surely") else part for part in stated]
     pending = [fact for fact in facts if any(_equations(fact))]
     while fact := next((each for each in pending if not free_symbols(each).isdisjoint({*roots, *found.moving})), None):
         pending.remove(fact)
@@ -64,6 +68,32 @@ def followed(term: Expr, roots: Collection[Symbol], span: Span, context: Context
     return term
 
 
+def check_hides_nothing(name: str, span: Span, parts: Sequence[Expr], at: Reader) -> None:
+    """Of a bound variable that is declared too. After `y = x^2`, the `y` of `\\min_x y` may be meant to run with it."""
+    declared = at.variable(name, span)
+    if declared is None or declared.symbol is None:
+        return
+    outer, is_a_size = declared.symbol, at.binder_is_a_size(declared.symbol)
+    if outer in free_symbols(*parts):
+        fix = "take another letter" if is_a_size else f"define a function, as in `J({name}) = …`, or take another letter"
+        raise ambiguous(span, f"one in which a `let` runs with `{name}`", "one in which it is fixed", fix)
+    for part in parts:
+        at.context.check_can_vary(outer, part, span)
+    if moving := sorted(each.name for each in free_symbols(*parts) & dependence_on([outer], at.context).moving):
+        fix = f"write `{moving[0]}` out, or take another letter for `{outer.name}`"
+        raise ambiguous(span, f"one in which `{moving[0]}` runs with `{outer.name}`", "one in which it is fixed", fix)
+
+
+def check_no_distribution_moves(term: Expr, roots: Collection[Symbol], span: Span, context: Context) -> None:
+    """After `X \\sim N(\\theta, 1)`, nobody means the derivative of `\\mathbb{E}[X]` with `X` held fixed."""
+    means = [part for part in subterms(term, definitions=False) if is_over_outcomes(part) or part.definition]
+    random = {each for each in free_symbols(*means) if each.is_random and each not in roots}
+    if random and (moving := sorted(each.name for each in random & dependence_on(roots, context).moving)):
+        root = min(each.name for each in roots)
+        fix = f"write `{moving[0]}` in terms of `{root}` with `let`, or take the mean under a named distribution"
+        raise Refusal(span, f"what is assumed of `{moving[0]}` changes with `{root}`, but it would be held fixed: {fix}")
+
+
 def _variables(term: Expr) -> set[Symbol]:
     found = free_symbols(term)
     return {each for each in found if not each.value and isinstance(each.type, Value) and not is_integral(each.type)}
@@ -74,12 +104,13 @@ def _names_an_optimiser(statement: Expr) -> bool:
 
 
 def _opened(statement: Expr) -> Expr:
+    statement = statement.args[0] if statement.is_("surely") else statement
     return statement if _names_an_optimiser(statement) else unfold(statement)
 
 
 def _equations(statement: Expr) -> Iterator[Expr]:
     """Those that hold for all indices, or under a condition, too. One that is denied ties nothing."""
-    if statement.op is Op.EQUAL or _names_an_optimiser(statement):
+    if statement.is_(Op.EQUAL, "distributed") or _names_an_optimiser(statement):
         yield statement
     elif statement.op in (Op.AND, Op.OR, Op.IFF, Op.FORALL, Op.IMPLIES):
         for part in statement.args[statement.op is Op.IMPLIES :]:

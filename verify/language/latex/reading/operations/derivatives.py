@@ -9,7 +9,7 @@ from verify.documents.source import Span
 from verify.language.latex.parsing.derivatives import Derivative
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
-from verify.language.latex.reading.operations.dependence import dependence_on, followed
+from verify.language.latex.reading.operations.dependence import check_no_distribution_moves, dependence_on, followed
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.syntax.surface import Node
@@ -60,6 +60,7 @@ def in_squares(operand: Expr, variables: Sequence[Expr], is_total: bool, span: S
 def differentiated(expr: Expr, variables: Sequence[Expr], span: Span, at: Reader) -> Expr:
     """In each variable in turn."""
     root = root_of(variables[0])
+    check_no_distribution_moves(expr, [each for each in map(root_of, variables) if each], span, at.context)
     if isinstance(expr.type, Function):
         expr = Expr(Op.APPLY, (expr, _argument(variables[0], expr.type, at)), expr.type.result, expr.span)
     if root not in free_symbols(expr):

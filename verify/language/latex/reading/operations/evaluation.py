@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from verify.language.tree.chance import is_over_outcomes, is_random
+from verify.language.tree.walk import subterms
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.operations.dependence import followed
@@ -36,7 +38,14 @@ def evaluated(factors: Sequence[Factor], bar: Tex, at: Reader) -> list[Factor]:
         raise Refusal(bar.span, f"`{brief(whole)}` does not depend on this variable: say what it is with `let`")
     for symbol in values:
         at.context.check_can_vary(symbol, whole, bar.span)
+        check_can_be_put(symbol, values[symbol], whole)
     return [*before, Factor(without_lets(substitute(whole, values)), bar, last.sign)]
+
+
+def check_can_be_put(variable: Symbol, value: Expr, term: Expr) -> None:
+    """Within an expectation, a random value would be averaged over, and a random variable would be lost."""
+    if (variable.is_random or is_random(value)) and any(map(is_over_outcomes, subterms(term))):
+        raise not_read(value.span, "a value with something random, put into an expectation,", "condition on it")
 
 
 def _upper_limit(lower: Tex, upper: Tex) -> Tex:

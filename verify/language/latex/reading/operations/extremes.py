@@ -12,7 +12,7 @@ from verify.language.latex.parsing.binding import EXTREMES, bound_by, index_lett
 from verify.language.latex.parsing.names import declared_name, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading import ranges
-from verify.language.latex.reading.operations.dependence import dependence_on
+from verify.language.latex.reading.operations.dependence import check_hides_nothing
 from verify.language.latex.reading.operations.problems import SET_BUILDER, SUCH_THAT, bracketed
 from verify.language.latex.reading.operations.tables import index_names
 from verify.language.latex.reading.reader import Reader
@@ -44,7 +44,6 @@ from verify.language.tree.substitute import free_symbols, is_integral
 
 _OPTIMISERS = ("argmin", "argmax")
 _COUNTING = tuple("ijklmn")
-_BOUNDS = (Op.LESS, Op.AT_MOST, Op.GREATER, Op.NOT_LESS, Op.MEMBER, Op.FORALL)
 _NAME_THEM = "name the variables first, as in `_{x : \\|x\\| \\le 1}`"
 
 
@@ -305,24 +304,15 @@ def over_values(operator: Tex, body: Tex, at: Reader) -> Expr:
     value = inner(body)
     _check_last_factors(operator, body, variables, inner)
     for variable in variables:
-        declared = at.variable(variable.name, operator.span)
-        if declared and declared.symbol in free_symbols(value, *filters):
-            fix = f"define a function, as in `J({variable.name}) = …`, or take another letter"
-            first = f"one in which a `let` runs with `{variable.name}`"
-            raise ambiguous(variable.written.span, first, "one in which it is fixed", fix)
-        if declared and declared.symbol:
-            _check_nothing_follows(declared.symbol, [value, *filters], variable.written.span, at)
+        check_hides_nothing(variable.name, variable.written.span, [value, *filters], at)
     span, passes = between(operator.span, body.span), [joined(Op.AND, filters, operator.span)] if filters else []
     return with_a_for(by_word(binds=True)[operator.base.text], binders, value, passes, span, at.context)
 
 
-def _check_nothing_follows(outer: Symbol, parts: Sequence[Expr], span: Span, at: Reader) -> None:
-    """After `assume y = x^2`, the `y` of `\\min_x y` may be meant to run with `x`."""
-    for part in parts:
-        at.context.check_can_vary(outer, part, span)
-    if moving := sorted(each.name for each in free_symbols(*parts) & dependence_on([outer], at.context).moving):
-        fix = f"write `{moving[0]}` out, or take another letter for `{outer.name}`"
-        raise ambiguous(span, f"one in which `{moving[0]}` runs with `{outer.name}`", "one in which it is fixed", fix)
+def any_value(written: Tex, body: Tex, at: Reader) -> Binder:
+    """Of a variable that has no set beside it."""
+    variable = _Variable(declared_name(written) or "", written)
+    return _binder(variable, True, False, _looks_like_an_array(variable, [body]), at)
 
 
 def _binder(variable: _Variable, is_last: bool, is_constrained: bool, is_an_array: bool, at: Reader) -> Binder:
@@ -341,7 +331,7 @@ def _binder(variable: _Variable, is_last: bool, is_constrained: bool, is_an_arra
         answers = [f"`{variable.name}` in `{each}`" for each in shapes]
         return Binder(Symbol(name, [*shapes.values()][at.choose(Question(("shape", name), span, answers, fix))], span))
     own = at.binder_of(declared.symbol)
-    if (own and own.premise) or is_integral(declared.type) or (not is_constrained and _is_bounded(declared, at)):
+    if (own and own.premise) or is_integral(declared.type) or (not is_constrained and at.is_bounded(declared)):
         raise ambiguous(span, f"any `{variable.name}`", "one that meets what is assumed of it", fix)
     return Binder(Symbol(name, declared.type, span))
 
@@ -351,12 +341,6 @@ def _looks_like_an_array(variable: _Variable, uses: Sequence[Tex]) -> bool:
     norms = (node for tex in uses for node in tex.walk() if node.is_("brackets", "‖‖") and node.children)
     is_bold = any(node.font == "bold" for node in variable.written.walk())
     return is_bold or any(declared_name(norm.children[0]) == variable.name for norm in norms)
-
-
-def _is_bounded(variable: Expr, at: Reader) -> bool:
-    said = (part for entry in at.context.scope if isinstance(entry, Fact) for part in conjuncts(entry.statement))
-    bounds = [part for part in said if part.op in _BOUNDS and not part.args[-1].is_(*_OPTIMISERS)]
-    return any(variable.symbol in free_symbols(part) for part in bounds)
 
 
 def _shapes_around(is_a_capital: bool, at: Reader) -> dict[str, Type]:

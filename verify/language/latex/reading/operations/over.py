@@ -7,6 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import prod
 
+from verify.language.tree.endless import infinity, way_of
+from verify.language.terms.limits import series_of
+from verify.language.tree.walk import subterms
 from verify.documents.source import between
 from verify.language.latex.parsing.binding import EXTREMES, bound_by, free_letters, index_letters, is_big_operator
 from verify.language.latex.parsing.clauses import FALLING, RISING, listed_members, shared_bounds
@@ -82,8 +85,27 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
     )
     for index in limits.indices:
         _check_hides_nothing(index.symbol, value, at)
+    if word == "sum" and (start := _only_a_lower_bound(limits, conditions, value, at)):
+        limits.indices[0].low, limits.indices[0].high, conditions = start, infinity(span), []
     binders = [ranges.binder_for(index, (value, *conditions), at) for index in reversed(limits.indices)][::-1]
+    if any(binder.domain and binder.domain.op is Op.AT_LEAST for binder in binders):
+        if word != "sum" or binders[1:]:
+            fix = "write a series with one index, or a limit"
+            raise not_read(operator.span, f"such a `\\{word}` over an infinite range", fix)
+        return series_of(binders[0], value, conditions, between(span, body.span), at.context)
     return with_a_for(by_word(binds=True)[word], binders, value, conditions, between(span, body.span), at.context)
+
+
+def _only_a_lower_bound(limits: Limits, conditions: Sequence[Expr], value: Expr, at: Reader) -> Expr | None:
+    """The start of `\\sum_{k \\ge 1}`, where neither an array nor a declaration ends it."""
+    if len(limits.indices) != 1 or limits.indices[0].high or not conditions or conditions[0].op is not Op.NOT_LESS:
+        return None
+    symbol, (index, start) = limits.indices[0].symbol, conditions[0].args
+    ends = ranges.range_indexed_by(symbol, [value], at) or ranges.declared_range(symbol.name, symbol.span, at)
+    is_indexing = any(symbol in free_symbols(*part.args[1:]) for part in subterms(value) if part.op is Op.INDEX)
+    is_endless = way_of(ends[1]) if ends else not is_indexing
+    is_a_start = index.symbol is symbol and start.type == INTEGER and symbol not in free_symbols(start)
+    return start if is_endless and is_a_start else None
 
 
 def _term(word: str, body: Tex, names: set[str], inner: Reader) -> Expr:
@@ -172,9 +194,7 @@ def _limits(operator: Tex, body: Tex, at: Reader) -> Limits:
     sub, sup = operator.sub, operator.sup
     if sup and sup.kind == "chain" and [sign.text for sign in sup.signs] == ["="]:
         sup = sup.children[1]  # \sum_{i=1}^{i=n}
-    if sup and sup.is_("symbol", "∞"):
-        raise not_read(sup.span, "an infinite range")
-    high = at.integer(sup, "an upper limit") if sup else None
+    high = sup and (infinity(sup.span) if ranges.way_to_infinity(sup) > 0 else at.integer(sup, "an upper limit"))
     if sub is None or sub.is_("number"):
         low = at.integer(sub, "a lower limit") if sub else None
         index = _only_free_index(operator, body, at)
@@ -223,7 +243,7 @@ def _condition(
         if high is None and not sides[1].is_("number"):
             raise ambiguous(chain.span, "a lower limit", "a condition", "write the upper limit")
         low = inner.integer(sides[1], "a lower limit")
-        if high and ranges.counts_down(low, high, at) and constant_gap(high, low) != -1:
+        if high and not way_of(high) and ranges.counts_down(low, high, at) and constant_gap(high, low) != -1:
             # From a size down to 0 or 1, as in backpropagation, nobody means an empty range.
             if high.number not in (0, 1) or not any(map(at.binder_is_a_size, free_symbols(low))):
                 fix = "write the smaller limit below the sign"

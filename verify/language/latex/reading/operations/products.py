@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from verify.language.latex.reading.calculus.gathering import BETWEEN_ENDS
+from verify.language.latex.reading.calculus.integrals import change_between, integral
+from verify.language.latex.reading.calculus.limits import limit
 from verify.language.latex.reading.chance.means import over_outcomes
 from verify.language.latex.reading.chance.signs import word_of
 from verify.documents.source import Span, between
-from verify.language.latex.parsing.binding import EXTREMES, bound_by, free_letters, is_big_operator
+from verify.language.latex.parsing.binding import EXTREMES, GATHERED, bound_by, free_letters, is_big_operator
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
@@ -45,6 +48,7 @@ from verify.language.tree.built_ins import by_latex
 from verify.language.tree.expressions import INTEGER, Expr, Matrix, Number, Op
 
 _PROJECTIONS = ("Pi", "proj", "Proj")
+_OF_CALCULUS = {"∫": integral, "lim": limit, BETWEEN_ENDS: change_between}
 
 
 def product(tex: Tex, at: Reader) -> Expr:
@@ -113,6 +117,8 @@ class Run:
             return read_derivative(derivative, item, self)
         if item.base.is_("operator", "sum", "prod"):
             return self._over(item)
+        if item.base.font == GATHERED and item.base.text in _OF_CALCULUS:
+            return _OF_CALCULUS[item.base.text](item, self.items.pop(0), at)
         if (condition := condition_after(item, self.items[:1])) and (operator := by_latex().get("𝟙")):
             if item.sub and (following := self.brackets("()")):
                 raise ambiguous(following.span, "a factor", "the indicator's argument", "write `\\cdot`, or drop it")

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from verify.language.latex.reading.ranges import way_to_infinity
+from verify.language.tree.built_ins import Aggregate
 from verify.documents.source import SourceError, Span, between
 from verify.language.latex.parsing.names import declared_name, lettered
 from verify.language.latex.parsing.tree import Tex
@@ -94,6 +96,9 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
             link = membership(left, side, sign.span, at)
             found.append(replace(negation(link) if sign.text == "not in" else link, span=span))
             break
+        if sign.text == "<" and side is chain.children[-1] and way_to_infinity(side) > 0 and _may_diverge(left):
+            found.append(at.call("defined", span, left))
+            break
         if sign.text == "∝" and all(each.text in (*EQUALITIES, "∝") for each in chain.signs[:position]):
             right = at(side)
             found.append(proportional(chain.children[0], left, right, sign.span, at).at(span))
@@ -123,6 +128,10 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
         found.append(replace(link, span=span))
         left = right
     return found
+
+
+def _may_diverge(term: Expr) -> bool:
+    return isinstance(term.op, Aggregate) and term.op.converges is not None
 
 
 def _is_a_point_and_optimisers(*sides: Expr) -> bool:
