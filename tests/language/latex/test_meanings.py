@@ -494,10 +494,10 @@ given a in Real ;; a + 1 \not\le a \nleq a - 1  ->  chains only
 given a in Real ;; a + 1 \bcancel{\le} a  ->  proved
 given a in Real ;; \cancel{a = a}  ->  struck out
 given a in Real ;; \cancel{a} - \cancel{a} = 0  ->  proved
-given V, a, z in Real ;; \mathbb{V}[a z] = a \mathbb{V}[z]  ->  an expectation, variance
-given E : Real -> Real, z in Real ;; \mathbb{E}[z] = \mathbb{E}[z]  ->  an expectation, variance
+given V, a, z in Real ;; \mathbb{V}[a z] = a \mathbb{V}[z]  ->  nothing is random in this variance
+given E : Real -> Real, z in Real ;; \mathbb{E}[z] = \mathbb{E}[z]  ->  nothing is random in this expectation
 given E, a, z in Real ;; E[a + z] = E a + E z  ->  two readings
-given V, a, r, z in Real ;; \mathrm{Var}(2z) = 2 \mathrm{Var}(z)  ->  about chance
+given V, a, r, z in Real ;; \mathrm{Var}(2z) = 2 \mathrm{Var}(z)  ->  nothing is random in this variance
 given O, h in Real ;; \mathcal{O}(2h) = 2\mathcal{O}(h)  ->  order of growth
 given O, h in Real ;; O(h^2) - O(h^2) = 0  ->  two readings
 given $\mathbb{E}[X]$ in Real ;; 2\mathbb{E}[X] = \mathbb{E}[X] + \mathbb{E}[X]  ->  proved

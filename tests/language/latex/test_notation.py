@@ -319,7 +319,7 @@ given x in Real^n let $\sigma(z) = 1/(1 + e^{-z})$ let $f(w) = \|w\|^2$
 
 LACKING = r"""
 given A in Real^(n, n), x, y in Real^n
-  a limit | \lim_{t \to 0} t = 0
+  an upper or lower limit | \limsup_{t \to 0} t = 0
   a pseudoinverse | A A^\dagger A = A
   Kronecker | x \otimes y = x y^T
 """

@@ -152,7 +152,7 @@ a^§T  ->  `T` is not declared
 §I(u)  ->  not declared
 §\pi_k  ->  not declared
 §\cot(a)  ->  define cot
-§\int a  ->  an integral
+§\int a  ->  an integral without its differential
 §\foo{a}  ->  `\foo` is not known
 §\overline{a + b}  ->  declare it whole
 §(a, b)  ->  a row and a column

@@ -21,7 +21,6 @@ from verify.language.terms.names import Undeclared, suggestion
 from verify.language.terms.operators import check_has_members, indexed
 from verify.language.terms.shapes import Array, Value, fitted, said, widened
 from verify.language.tree.built_ins import Operator, by_call, by_word
-from verify.language.tree.chance import is_random, speaks_of_chance
 from verify.language.tree.expressions import REAL, Binder, Definition, Density, Expr, Function, Number, Op, Symbol, Type
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import free_symbols

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from verify.language.tree.chance import is_random, speaks_of_chance
-from verify.language.tree.printing import brief
 from verify.documents.source import SourceError, Span
 from verify.language.terms.context import Context, LocalFunction
 from verify.language.terms.matching import accepts
+from verify.language.tree.chance import is_random, speaks_of_chance
 from verify.language.tree.claims import symbol_of
 from verify.language.tree.expressions import Binder, Definition, Expr, Op
+from verify.language.tree.printing import brief
 from verify.language.tree.substitute import Substitution, free_symbols, mention, without_lets
 from verify.language.tree.walk import sizes_in
 

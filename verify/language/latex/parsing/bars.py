@@ -46,7 +46,9 @@ def _with_evaluations(atoms: Sequence[Atom]) -> list[Atom]:
             has_two_ends = sum(each.is_("script") for each in atoms[position + 1 : position + 3]) == 2
             sides = [each.side for each in result[starts[-1] :] if each.kind == "bar"] if starts else ["left"]
             is_closing = has_two_ends and atom.side == "right" and sides.count("left") == sides.count("right")
-            if not (scripts and atoms[position + 1].is_("script") and (is_closing or has_relation(scripts[0].parts[0]))):
+            if not (
+                scripts and atoms[position + 1].is_("script") and (is_closing or has_relation(scripts[0].parts[0]))
+            ):
                 result.append(atom)
             elif atom.side == "right" and starts and solid(inside := result[starts[-1] :]):
                 whole = Atom("brackets", "()", between(inside[0].span, atom.span), parts=(tuple(inside),))

@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from verify.language.latex.reading.calculus.gathering import with_calculus_gathered
-from verify.language.latex.reading.chance.lines import as_stated
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters
 from verify.language.latex.parsing.clauses import ARROWS, shared_bounds
@@ -18,6 +16,8 @@ from verify.language.latex.parsing.parser import check_is_read
 from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
+from verify.language.latex.reading.calculus.gathering import with_calculus_gathered
+from verify.language.latex.reading.chance.lines import as_stated
 from verify.language.latex.reading.names.forms import with_forms_settled, without_fonts
 from verify.language.latex.reading.operations.lattice import with_extremes
 from verify.language.latex.reading.operations.problems import with_limits_gathered

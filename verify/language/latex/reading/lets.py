@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from verify.language.terms.limits import sequence_of
-from verify.language.latex.reading.chance.conditions import is_a_notation, notation
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.clauses import Clause, is_name
 from verify.language.latex.parsing.names import Lettered, declared_name, lettered, spelling
 from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading import ranges
+from verify.language.latex.reading.chance.conditions import is_a_notation, notation
 from verify.language.latex.reading.formulas import reader_for
 from verify.language.latex.reading.names.scripts import index_parts, is_transposition
 from verify.language.latex.reading.ranges import Index
@@ -29,6 +28,7 @@ from verify.language.terms import operators
 from verify.language.terms.binders import let, member_of
 from verify.language.terms.context import Context, Elaborate, LocalFunction
 from verify.language.terms.functions import local_function
+from verify.language.terms.limits import sequence_of
 from verify.language.tree.expressions import REAL, Binder, Expr, Indexed, Op, SetOf, Symbol
 from verify.language.tree.nodes import integer_range
 from verify.language.tree.printing import show_definition, show_header_line

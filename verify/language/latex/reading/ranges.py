@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from verify.language.tree.endless import indices_between
 from verify.documents.source import Span
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
@@ -15,10 +14,11 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.binders import member_of
 from verify.language.tree.built_ins import built_in
+from verify.language.tree.endless import indices_between
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Matrix, Op, Row, Symbol
-from verify.language.tree.nodes import integer_range, literal
+from verify.language.tree.nodes import literal
 from verify.language.tree.printing import brief
-from verify.language.tree.sizes import constant_gap, equal_sizes, is_at_least, linear_gap
+from verify.language.tree.sizes import constant_gap, is_at_least, linear_gap
 from verify.language.tree.substitute import free_symbols, mention, substitute, unfold, without_lets
 
 

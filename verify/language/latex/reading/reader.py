@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from verify.language.tree.endless import way_of
-from verify.language.tree.claims import Fact
-from verify.language.latex.parsing.binding import free_letters
-from verify.language.tree.sizes import equal_sizes, is_at_least
 from verify.documents.source import SourceError, Span
+from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.readings import Choices, Claiming, Question, Read, Refusal, ambiguous, only_survivor
 from verify.language.syntax.greek import GREEK, spelt_out
@@ -20,9 +17,12 @@ from verify.language.terms.builtins import built_in_call
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import fitted, said
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.claims import Fact
+from verify.language.tree.endless import way_of
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, Symbol, Truth
 from verify.language.tree.nodes import conjuncts, integer_range
 from verify.language.tree.printing import show
+from verify.language.tree.sizes import equal_sizes, is_at_least
 from verify.language.tree.substitute import free_symbols, mention
 
 # Where only the other form of a letter is declared, that one is meant.

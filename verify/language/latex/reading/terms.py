@@ -36,7 +36,12 @@ from verify.language.tree.expressions import REAL, Expr, Matrix, Number, Op, Set
 from verify.language.tree.nodes import integer_range, literal
 
 _NUMBER_SETS = {"R": "Real", "Z": "Int", "N": "Nat"}
-_UNREAD = {"∞": "infinity", "…": "a row of dots", "": "a formula that starts with a relation", "∮": "a contour integral"}
+_UNREAD = {
+    "∞": "infinity",
+    "…": "a row of dots",
+    "": "a formula that starts with a relation",
+    "∮": "a contour integral",
+}
 
 
 def term(tex: Tex, at: Reader) -> Expr:

@@ -77,7 +77,9 @@ def _over(name: str, span: Span, region: Tex, at: Reader) -> Binder:
 
 def _has_an_unknown(value: Expr, variable: Symbol) -> bool:
     """A function or a density, of which an author does not say where it lives."""
-    return any(part.is_(Op.APPLY, "density_at", "density") and variable in free_symbols(part) for part in subterms(value))
+    return any(
+        part.is_(Op.APPLY, "density_at", "density") and variable in free_symbols(part) for part in subterms(value)
+    )
 
 
 def _is_free_in_the_formula(binder: Binder, value: Expr, at: Reader) -> bool:

@@ -72,9 +72,9 @@ def event(tex: Tex, at: Reader) -> Expr:
         return _for_each_index(tex.factors[0], run_of(tex.factors[1:]), at)
     if tex.kind == "list" and tex.signs[0].text == "exists":
         return _for_some(tex, at)
-    if tex.kind == "list" and all(sign.text in ("", ",", "and") for sign in tex.signs):
-        if all(each.kind == "chain" and not any(map(_has_dots, each.children)) for each in tex.children):
-            return joined(Op.AND, [event(each, at) for each in tex.children], tex.span)
+    is_listed = tex.kind == "list" and all(sign.text in ("", ",", "and") for sign in tex.signs)
+    if is_listed and all(each.kind == "chain" and not any(map(_has_dots, each.children)) for each in tex.children):
+        return joined(Op.AND, [event(each, at) for each in tex.children], tex.span)
     stated = at.assumed(tex)
     if stated.type != TRUTH:
         fix = "write an event as a relation, as in `\\Pr(X = x)`, or name one with `let A = X > 0`"

@@ -156,7 +156,9 @@ def _unbracketed(word: str, sign: Tex, run: Run) -> Expr:
     if random[1:] and (any(each.sign for each in factors[random[0] : random[-1]]) or _is_among_random_terms(sign, at)):
         raise ambiguous(factors[random[1] - 1].value.span, inside, "one after it")
     later = (pair for pair in zip(run.items, run.items[1:], strict=False) if word_of(*pair, at))
-    is_given_more = any(is_conditional(*pair) and (not sign.sub or spelling(pair[0]) != spelling(sign)) for pair in later)
+    is_given_more = any(
+        is_conditional(*pair) and (not sign.sub or spelling(pair[0]) != spelling(sign)) for pair in later
+    )
     if is_given_more or names_something_random(run.items, at):
         raise ambiguous(run.items[0].span, inside, "one after it")
     run.items = left
@@ -185,7 +187,9 @@ def _given_by(sub: Tex, operands: Sequence[Expr], known: Sequence[Expr], at: Rea
     if not names_something_random([over], at):
         if defined and not given and at(sub).type == INTEGER:
             return conditions.known_at(defined, sub, sub.span, at)
-        fix = "say what it is given, as in `let $\\mathbb{E}_t[\\cdot] = \\mathbb{E}[\\cdot \\mid g_0, \\dots, g_{t-1}]$`"
+        fix = (
+            "define it, as in `let $\\mathbb{E}_t[\\cdot] = \\mathbb{E}[\\cdot \\mid g_0, \\dots, g_{t-1}]$`"
+        )
         raise Undeclared(sub.span, f"E_{spelling(sub)}", fix)
     own = conditions.conditions(given, at) if given else []
     listed = [*conditions.variables(over, at), *own, *known]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.latex.reading.names.symbols import find
 from verify.language.latex.reading.reader import Reader
 from verify.language.tree.chance import is_random

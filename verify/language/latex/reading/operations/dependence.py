@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from verify.language.latex.reading.reader import Reader
-from verify.language.tree.chance import is_over_outcomes
-from verify.language.tree.walk import subterms
 from verify.documents.source import Span
+from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous
 from verify.language.terms.context import Context
 from verify.language.terms.shapes import Value
+from verify.language.tree.chance import is_over_outcomes
 from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import Expr, Op, Symbol
 from verify.language.tree.nodes import conjuncts
 from verify.language.tree.substitute import free_symbols, is_integral, mention, substitute, unfold
+from verify.language.tree.walk import subterms
 
 
 @dataclass
@@ -32,7 +32,9 @@ class Dependence:
 
 def dependence_on(roots: Collection[Symbol], context: Context) -> Dependence:
     found = Dependence(tied={part for root in roots if root.value for part in _variables(root.value)})
-    stated = (part for entry in context.scope if isinstance(entry, Fact) for part in conjuncts(_opened(entry.statement)))
+    stated = (
+        part for entry in context.scope if isinstance(entry, Fact) for part in conjuncts(_opened(entry.statement))
+    )
     facts = [part.args[0] if part.is_("surely") else part for part in stated]
     pending = [fact for fact in facts if any(_equations(fact))]
     while fact := next((each for each in pending if not free_symbols(each).isdisjoint({*roots, *found.moving})), None):
@@ -75,7 +77,9 @@ def check_hides_nothing(name: str, span: Span, parts: Sequence[Expr], at: Reader
         return
     outer, is_a_size = declared.symbol, at.binder_is_a_size(declared.symbol)
     if outer in free_symbols(*parts):
-        fix = "take another letter" if is_a_size else f"define a function, as in `J({name}) = …`, or take another letter"
+        fix = (
+            "take another letter" if is_a_size else f"define a function, as in `J({name}) = …`, or take another letter"
+        )
         raise ambiguous(span, f"one in which a `let` runs with `{name}`", "one in which it is fixed", fix)
     for part in parts:
         at.context.check_can_vary(outer, part, span)
@@ -91,7 +95,9 @@ def check_no_distribution_moves(term: Expr, roots: Collection[Symbol], span: Spa
     if random and (moving := sorted(each.name for each in random & dependence_on(roots, context).moving)):
         root = min(each.name for each in roots)
         fix = f"write `{moving[0]}` in terms of `{root}` with `let`, or take the mean under a named distribution"
-        raise Refusal(span, f"what is assumed of `{moving[0]}` changes with `{root}`, but it would be held fixed: {fix}")
+        raise Refusal(
+            span, f"what is assumed of `{moving[0]}` changes with `{root}`, but it would be held fixed: {fix}"
+        )
 
 
 def _variables(term: Expr) -> set[Symbol]:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from verify.language.tree.chance import is_over_outcomes, is_random
-from verify.language.tree.walk import subterms
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.operations.dependence import followed
@@ -15,9 +13,11 @@ from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.syntax.tokens import Token
 from verify.language.terms.operators import added
+from verify.language.tree.chance import is_over_outcomes, is_random
 from verify.language.tree.expressions import Expr, Symbol
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import free_symbols, substitute, without_lets
+from verify.language.tree.walk import subterms
 
 
 def evaluated(factors: Sequence[Factor], bar: Tex, at: Reader) -> list[Factor]:

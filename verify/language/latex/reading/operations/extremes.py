@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from verify.documents.source import Span, between
+from verify.documents.source import between
 from verify.language.latex.parsing.binding import EXTREMES, bound_by, index_letters, is_big_operator
 from verify.language.latex.parsing.names import declared_name, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
@@ -24,7 +24,6 @@ from verify.language.terms.calls import with_a_for
 from verify.language.terms.names import Undeclared
 from verify.language.tree.applications import arguments_and_value
 from verify.language.tree.built_ins import by_word
-from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import (
     INTEGER,
     REAL,
@@ -38,9 +37,9 @@ from verify.language.tree.expressions import (
     Symbol,
     Type,
 )
-from verify.language.tree.nodes import conjuncts, from_one, is_plain_vector, joined
+from verify.language.tree.nodes import from_one, is_plain_vector, joined
 from verify.language.tree.printer import Printer
-from verify.language.tree.substitute import free_symbols, is_integral
+from verify.language.tree.substitute import is_integral
 
 _OPTIMISERS = ("argmin", "argmax")
 _COUNTING = tuple("ijklmn")

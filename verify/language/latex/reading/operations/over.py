@@ -7,9 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import prod
 
-from verify.language.tree.endless import infinity, way_of
-from verify.language.terms.limits import series_of
-from verify.language.tree.walk import subterms
 from verify.documents.source import between
 from verify.language.latex.parsing.binding import EXTREMES, bound_by, free_letters, index_letters, is_big_operator
 from verify.language.latex.parsing.clauses import FALLING, RISING, listed_members, shared_bounds
@@ -24,12 +21,15 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.latex.reading.sets import set_of
 from verify.language.terms import operators
 from verify.language.terms.calls import with_a_for
+from verify.language.terms.limits import series_of
 from verify.language.terms.shapes import fitted
 from verify.language.tree.built_ins import by_word
+from verify.language.tree.endless import infinity, way_of
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Op, SetOf, Symbol
 from verify.language.tree.nodes import joined
 from verify.language.tree.sizes import constant_gap
 from verify.language.tree.substitute import free_symbols, substitute
+from verify.language.tree.walk import subterms
 
 _MOST_WRITTEN_OUT = 64  # terms, of a sum over listed values
 
@@ -194,7 +194,9 @@ def _limits(operator: Tex, body: Tex, at: Reader) -> Limits:
     sub, sup = operator.sub, operator.sup
     if sup and sup.kind == "chain" and [sign.text for sign in sup.signs] == ["="]:
         sup = sup.children[1]  # \sum_{i=1}^{i=n}
-    high = sup and (infinity(sup.span) if ranges.way_to_infinity(sup) > 0 else at.integer(sup, "an upper limit"))
+    high = None
+    if sup:
+        high = infinity(sup.span) if ranges.way_to_infinity(sup) > 0 else at.integer(sup, "an upper limit")
     if sub is None or sub.is_("number"):
         low = at.integer(sub, "a lower limit") if sub else None
         index = _only_free_index(operator, body, at)

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from verify.language.latex.reading.calculus.gathering import BETWEEN_ENDS
-from verify.language.latex.reading.calculus.integrals import change_between, integral
-from verify.language.latex.reading.calculus.limits import limit
-from verify.language.latex.reading.chance.means import over_outcomes
-from verify.language.latex.reading.chance.signs import word_of
 from verify.documents.source import Span, between
 from verify.language.latex.parsing.binding import EXTREMES, GATHERED, bound_by, free_letters, is_big_operator
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, applied_name, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.calculus.gathering import BETWEEN_ENDS
+from verify.language.latex.reading.calculus.integrals import change_between, integral
+from verify.language.latex.reading.calculus.limits import limit
+from verify.language.latex.reading.chance.means import over_outcomes
+from verify.language.latex.reading.chance.signs import word_of
 from verify.language.latex.reading.matrices.functions import determinant_after, function_of_a_matrix
 from verify.language.latex.reading.names import symbols
 from verify.language.latex.reading.names.fixed_signs import check_is_a_factor, check_sign, condition_after

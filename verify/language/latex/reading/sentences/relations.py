@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from verify.language.latex.reading.ranges import way_to_infinity
-from verify.language.tree.built_ins import Aggregate
 from verify.documents.source import SourceError, Span, between
 from verify.language.latex.parsing.names import declared_name, lettered
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.symbols import find
+from verify.language.latex.reading.ranges import way_to_infinity
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.latex.reading.sentences.proportion import proportional
@@ -19,6 +18,7 @@ from verify.language.latex.reading.sets import membership
 from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
 from verify.language.terms.shapes import holds_numbers, said
+from verify.language.tree.built_ins import Aggregate
 from verify.language.tree.expressions import Expr, Matrix, Number, Op, SetOf
 from verify.language.tree.nodes import literal, negation
 from verify.language.tree.printing import show
