@@ -135,7 +135,7 @@ B^{§-1}_{kk}  ->  two readings
 \sum_i y_i + \alpha_§i  ->  `i` is not declared
 \sum_§i y_i u_i  ->  two readings
 \sum_§i a  ->  indexes nothing
-\sum_{i=1}^§\infty a  ->  infinite
+§\prod_{i=1}^\infty a  ->  infinite
 1 + 3 + §\cdots + (2n - 1)  ->  dots
 y_1 + y_3 + §\cdots + y_m  ->  dots
 \frac{d}{dt} \sigma(t) §(1 - \sigma(t))  ->  two readings

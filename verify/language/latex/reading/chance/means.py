@@ -187,9 +187,7 @@ def _given_by(sub: Tex, operands: Sequence[Expr], known: Sequence[Expr], at: Rea
     if not names_something_random([over], at):
         if defined and not given and at(sub).type == INTEGER:
             return conditions.known_at(defined, sub, sub.span, at)
-        fix = (
-            "define it, as in `let $\\mathbb{E}_t[\\cdot] = \\mathbb{E}[\\cdot \\mid g_0, \\dots, g_{t-1}]$`"
-        )
+        fix = "define it, as in `let $\\mathbb{E}_t[\\cdot] = \\mathbb{E}[\\cdot \\mid g_0, \\dots, g_{t-1}]$`"
         raise Undeclared(sub.span, f"E_{spelling(sub)}", fix)
     own = conditions.conditions(given, at) if given else []
     listed = [*conditions.variables(over, at), *own, *known]
