@@ -98,8 +98,9 @@ def too_large(scope: Scope) -> list[str]:
 
 
 def witness_values(claim: Claim) -> dict[str, str]:
-    """The author's values, as written."""
-    return {symbol.name: show(term) for symbol, term in claim.witness.values} if claim.witness else {}
+    """The author's values, as written, of those variables that a proof speaks of."""
+    values = claim.witness.values if claim.witness else ()
+    return {symbol.name: show(term) for symbol, term in values if not symbol.is_random}
 
 
 def _solve(problem: Problem, fuel: Fuel, effort: Effort, prove: Prove | None) -> Counterexample | None:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from verify.fuel import Fuel, OutOfFuel
 from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf, Symbol, Type
 from verify.language.tree.printing import show
 from verify.language.tree.walk import binder_of, subterms
-from verify.refute.describe_outcomes import table_of_outcomes
+from verify.refute.describe_outcomes import RESERVED, as_text, random_values
 from verify.refute.evaluation import build, values, writing
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.interpreter import leading_binders
-from verify.refute.evaluation.outcomes import Deferred
+from verify.refute.evaluation.outcomes import Deferred, Outcome, over_outcomes
+from verify.refute.evaluation.structure import at_every_outcome, mentions, varies
 from verify.refute.evaluation.values import Environment, Planned, Point, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
@@ -22,7 +24,7 @@ from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar, tidy
 from verify.refute.results import Counterexample, Side
 from verify.refute.searching.judge import is_over_a_set
-from verify.refute.searching.problem import Problem, Wanted, at_every_outcome
+from verify.refute.searching.problem import Problem, Wanted
 
 MOST_PARTS_SHOWN = 2
 _RELATIONS: tuple[Op | str, ...] = (
@@ -43,21 +45,21 @@ def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
     symbols = [entry.symbol for entry in problem.scope if isinstance(entry, Binder)]
     shown: dict[str, str] = {}
     data: dict[str, object] = {}
-    columns: dict[Symbol, str] = {}
+    random: dict[Symbol, str] = {}
     for symbol in symbols + [each for each in problem.binders if each.is_random and each not in symbols]:
-        name = _unused(
-            symbol.name, [*shown, *columns.values(), *(("outcomes", "probability") if problem.is_random else ())]
-        )
+        name = _unused(symbol.name, [*shown, *random.values(), *(RESERVED if problem.is_random else ())])
         if isinstance(point[symbol], Planned):
-            columns[symbol] = name
+            random[symbol] = name
             continue
         written = problem.written.get(symbol) if isinstance(symbol.type, SetOf | Function) else None
         shown[name] = show(written) if written else writing.text(point[symbol], symbol.type)
         data[name] = shown[name] if written else writing.nested_text(point[symbol], symbol.type)
     is_undefined = any(condition.wanted is Wanted.UNDEFINED for condition in problem.conditions)
     result = Counterexample("undefined" if is_undefined else "refuted", shown, data=data)
-    if columns:
-        result = replace(result, outcomes=tuple(table_of_outcomes(columns, point)))
+    if random:
+        formulas, outcomes = random_values(random, point, taken=shown)
+        shown |= {name: as_text(formula) for name, formula in formulas.items()}
+        result = replace(result, data=data | formulas, outcomes=tuple(outcomes))
     explanation = _Explanation(problem, Evaluator(fuel, strict=False), result)
     with suppress(OutOfFuel, Undecided):
         explanation.explain(Environment(point))
@@ -94,9 +96,10 @@ class _Explanation:
         self.result = result
         self.problem = problem
         self.evaluator = evaluator
+        self.env = Environment(problem.fixed)  # that of the point
 
     def explain(self, env: Environment) -> None:
-        goal = self.problem.goal
+        goal, self.env = self.problem.goal, env
         if goal is None:
             return
         self.result = replace(self.result, span=goal.span)
@@ -109,7 +112,11 @@ class _Explanation:
             if self.result.verdict == "undefined":
                 self._show_need(broken)
         for entry in self.problem.scope:
-            if isinstance(entry, Symbol) and not isinstance(entry.type, SetOf | Function):
+            if (
+                isinstance(entry, Symbol)
+                and not varies(build.use(entry))
+                and not isinstance(entry.type, SetOf | Function)
+            ):
                 with suppress(Undecided, Undefined):
                     value = self.evaluator.value(build.use(entry), env)
                     self.result.lets[_unused(entry.name, self.result.lets)] = _text(value, entry.type)
@@ -118,8 +125,19 @@ class _Explanation:
         self.result = replace(self.result, span=broken.term.span, need=need_of(broken))
         for symbol, value in broken.at:
             self._note(symbol, value)
+        if broken.outcome is not None:
+            self._note_outcome(broken.term, broken.outcome)
         if broken.value is not None:
             self._add_side(broken.operands[0], broken.value)
+
+    def _note_outcome(self, term: Expr, outcome: Outcome) -> None:
+        """The random variables of the term, at one outcome where it fails."""
+        symbols = [each for each in self.problem.binders if each.is_random and each in mentions(term)]
+        with suppress(Undecided):
+            read = partial(self.evaluator.arguments, build.statement(Op.LIST, *map(build.use, symbols)))
+            _, found = next(over_outcomes(self.evaluator, self.env, read, outcome))
+            for symbol, value in zip(symbols if varies(term) else (), found, strict=False):
+                self._note(symbol, value)
 
     def _note(self, symbol: Symbol, value: Value) -> None:
         if isinstance(value, Planned | Deferred):
@@ -142,6 +160,11 @@ class _Explanation:
             for side in term.args:
                 if not isinstance(side.type, SetOf | Function):
                     self._add_side(side, evaluator.value(side, env))
+        elif term.is_("surely") and not truth:
+            rows = over_outcomes(evaluator, env, partial(evaluator.value, term.args[0]))
+            outcome = next(outcome for outcome, holds in rows if not holds)
+            self._note_outcome(term.args[0], outcome)
+            next(over_outcomes(evaluator, env, partial(self.descend, term.args[0], False), outcome))
         elif op is Op.NOT or (op is Op.IMPLIES and not truth):
             self.descend(term.args[-1], truth != (op is Op.NOT), env)
         elif op is (Op.OR if truth else Op.AND):

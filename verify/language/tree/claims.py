@@ -178,6 +178,9 @@ class Proof:
     needs: tuple[Need, ...]  # of every term written in this block's own steps, hints included
 
 
+TABLE = "Pr"  # in a counterexample, the probabilities of the outcomes; and the source that picks one
+
+
 @record(eq=False)
 class Witness:
     """The author's counterexample."""
@@ -187,6 +190,19 @@ class Witness:
     # for each binder left without a value). With no written proof it has no steps.
     proof: Proof
     span: Span
+    # The value of a random variable is a term in these, which are independent and have these distributions. Such a
+    # binder counts as left without a value in the goal, since only evaluation checks it.
+    sources: tuple[tuple[Symbol, Expr], ...] = ()
+
+    @property
+    def assignments(self) -> list[tuple[Symbol, Expr]]:
+        """As they are written."""
+        tables = {symbol: named.args[0] for symbol, named in self.sources if symbol.name == TABLE}
+
+        def written(value: Expr) -> Expr:
+            return value.args[0] if value.args and value.args[-1].symbol in tables else value
+
+        return [*tables.items(), *[(symbol, written(value)) for symbol, value in self.values]]
 
 
 @record(eq=False)

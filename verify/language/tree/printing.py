@@ -93,7 +93,7 @@ class _ClaimPrinter(Printer):
         yield f"  show {self.term(claim.conclusion)}"
         proof = claim.proof
         if claim.witness:
-            yield "  counterexample " + ", ".join(self._assignment(*pair) for pair in claim.witness.values)
+            yield "  counterexample " + ", ".join(self._assignment(*pair) for pair in claim.witness.assignments)
             unwritten = isinstance(end := claim.witness.proof.end, Obligation) and end.span == claim.witness.span
             proof = None if unwritten else claim.witness.proof
         if proof and not claim.is_check:

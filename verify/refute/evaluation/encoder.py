@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -157,6 +158,31 @@ class Encoder(Interpreter):
         finally:
             self._level -= 1
             self.defined, self.smooth = outer, smooth
+
+    def almost_everywhere(self, low: Scalar | None, high: Scalar | None, holds: Callable[[Scalar], Logical]) -> Logical:
+        """What a formula describes is a countable union of intervals and points, so it is enough that it is dense."""
+        formulas, level, outer = self.formulas, self._level, self.defined
+        start, end, point = formulas.variable(level + 1), formulas.variable(level + 1), formulas.variable(level + 2)
+        ends = [each for each in (low, start, end, high) if each is not None]
+        is_a_stretch = self.conjunction(self.less(*pair) for pair in itertools.pairwise(ends))
+        is_inside = both(self.less(start, point), self.less(point, end))
+
+        def is_dense(truth: Logical) -> Logical:
+            nowhere = formulas.for_all(level + 2, negation(both(is_inside, truth)))
+            return truth if isinstance(truth, bool) else formulas.for_all(level + 1, negation(is_a_stretch & nowhere))
+
+        self._level, self.defined = level + 2, True
+        try:
+            truth = self.given(True, partial(holds, point))
+            outer = both(outer, is_dense(self.defined))
+            return is_dense(truth)
+        finally:
+            self._level, self.defined = level, outer
+
+    def some_chance(self) -> Scalar:
+        chance = self.formulas.variable(self._level)
+        chance.constraint, chance.loose = both(self.less(0, chance), self.less(chance, 1)), True
+        return chance
 
     def described(self, existence: Expr, env: Environment) -> tuple[Logical, Scalar]:
         if self.formulas.variables > MOST_BEFORE_A_DESCRIPTION:

@@ -9,7 +9,7 @@ from functools import partial, reduce
 from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf
 from verify.language.tree.walk import binder_of, sizes_in
 from verify.refute.evaluation import build, derivatives, values
-from verify.refute.evaluation.structure import is_whole, runs_over, totality
+from verify.refute.evaluation.structure import at_every_outcome, is_whole, runs_over, totality
 from verify.refute.evaluation.terms import Terms
 from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Value
 from verify.refute.numbers.irrational import Irrational
@@ -34,6 +34,14 @@ class Interpreter(Terms):
 
     def has_a_value(self, term: Expr, env: Environment) -> Logical:
         raise Undecided("a term may or may not be defined")
+
+    def almost_everywhere(self, low: Scalar | None, high: Scalar | None, holds: Callable[[Scalar], Logical]) -> Logical:
+        """Between two ends, of which None is infinite. Exact numbers take a mean instead."""
+        raise Undecided("a statement is about infinitely many values")
+
+    def some_chance(self) -> Scalar:
+        """A number strictly between 0 and 1, of which no more is known."""
+        raise Undecided("a probability is not known")
 
     def require_everywhere(self, term: Expr, env: Environment) -> None:
         """The body of this quantifier, `fun` or set-builder must be defined wherever its binder's premise holds."""
@@ -164,6 +172,11 @@ class Interpreter(Terms):
     def is_plainly_defined(self, term: Expr, env: Environment) -> bool:
         needed = totality(term)
         return needed is not None and all(is_rational(size := env.values.get(name, 0)) and size >= 1 for name in needed)
+
+    def require_surely(self, term: Expr, env: Environment) -> None:
+        """The needs of a random term."""
+        if not self.is_plainly_defined(term, env):
+            self.value(at_every_outcome(term), env)
 
     # Sets.
 

@@ -28,6 +28,7 @@ class Model:
     is_plainly_defined: Callable[[Expr], bool]  # where its arguments are
     smoothness: Callable[[Expr], Smoothness]
     converges: Callable[..., Any] | None = None  # as `value`, for `converges(term)`, where that needs no evaluation
+    distribution: Callable[..., Any] | None = None  # as `value`, for a named one that random variables are drawn from
     # These only make the search quicker or luckier.
     counts: bool = False  # its arguments are fixed before z3 is asked, as sizes are
     square: Callable[..., Any] | None = None  # as `value`, where the square is simpler

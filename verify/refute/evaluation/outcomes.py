@@ -2,18 +2,20 @@
 
 The probability space is a product of independent sources, and each random variable reads some of them. An outcome
 starts with nothing settled. It is split where a term reads a source, so a term costs only the outcomes that it can
-tell apart.
+tell apart. A source with infinitely many values is a draw. The faces of the others are always settled first.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verify.documents.records import record
+from verify.language.tree.built_ins import Operator
 from verify.language.tree.chance import OUTCOME
 from verify.language.tree.expressions import REAL, Expr, Indexed, Symbol, Type
 from verify.refute.evaluation import build
+from verify.refute.evaluation.models import model_of
 from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Array, Environment, Planned, Value
 from verify.refute.numbers import scalars
@@ -28,6 +30,8 @@ SPACE = build.new_symbol("outcomes", REAL)  # a point holds the sources and thei
 STEPS_FOR_AN_OUTCOME = 3
 
 Axis = tuple[tuple[int, ...], int]  # some sources, and the length at which the sum of their faces wraps round
+Read = Callable[[Environment], Value]
+Named = Any  # a distribution at concrete parameters, as its theory's model gives it
 
 
 @record()
@@ -36,6 +40,7 @@ class Written:
 
     term: Expr
     indices: tuple[tuple[Symbol, Value], ...]
+    sources: tuple[tuple[Symbol, int], ...] = ()  # the symbols in it that stand for the value of a named source
 
     def at(self, env: Environment) -> Environment:
         for symbol, value in self.indices:
@@ -48,6 +53,9 @@ class Die:
     """A source with finitely many faces. The space's numbers have all their probabilities but the last at `row`."""
 
     row: int
+
+
+Source = Die | Written  # the second names a distribution
 
 
 @record()
@@ -78,18 +86,24 @@ class Deferred:
 
 
 class Outcome:
-    """All the outcomes at which some sources show these faces."""
+    """All the outcomes at which some sources show these faces, and some draws these values."""
 
-    __slots__ = ("faces", "chance")
+    __slots__ = ("faces", "chance", "draws")
 
-    def __init__(self, faces: dict[int, int], chance: Scalar) -> None:
+    def __init__(self, faces: dict[int, int], chance: Scalar, draws: dict[int, Value]) -> None:
         self.faces = faces
-        self.chance = chance
+        self.chance = chance  # of the faces
+        self.draws = draws
 
     def face(self, source: int) -> int:
         if source not in self.faces:
             raise _Unsettled(self, source)
         return self.faces[source]
+
+    def draw(self, source: int) -> Value:
+        if source not in self.draws:
+            raise _Undrawn(self, source)
+        return self.draws[source]
 
 
 class _Unsettled(Exception):
@@ -98,24 +112,30 @@ class _Unsettled(Exception):
         self.source = source
 
 
+class _Undrawn(_Unsettled):
+    pass
+
+
 def is_plain(symbol: Symbol) -> bool:
     """Whether an environment holds a value of its type under it."""
     return not symbol.is_random and symbol is not OUTCOME and symbol is not SPACE
 
 
 def over_outcomes(
-    at: Terms, env: Environment, compute: Callable[[Environment], Value]
+    at: Terms, env: Environment, compute: Read, within: Outcome | None = None
 ) -> Iterator[tuple[Outcome, Value]]:
-    """What `compute` gives on each part of the space that has a positive probability."""
-    waiting = [Outcome({}, 1)]
+    """What `compute` gives on each part of the space that has a positive probability. It must see to the draws."""
+    waiting = [within or Outcome({}, 1, {})]
     while waiting:
         outcome = waiting.pop()
         at.fuel.spend(STEPS_FOR_AN_OUTCOME)
         try:
             found = compute(env.bind(OUTCOME, outcome))
         except _Unsettled as unsettled:
-            if unsettled.outcome is not outcome:
+            if unsettled.outcome.faces is not outcome.faces:
                 raise
+            if isinstance(unsettled, _Undrawn):
+                raise Undecided("a term has infinitely many values") from None
             waiting += reversed(_parts(at, env, outcome, unsettled.source))
         except Undefined as broken:
             broken.outcome = broken.outcome or outcome
@@ -124,12 +144,74 @@ def over_outcomes(
             yield outcome, found
 
 
+def through_draws(
+    at: Terms, env: Environment, compute: Read, through: Callable[[int, Named, Callable[[Value], Value]], Value]
+) -> Value:
+    """For each open draw that `compute` reads, `through` is given its distribution and a function of its value."""
+    outcome = present(env)
+    try:
+        return compute(env)
+    except _Undrawn as undrawn:
+        if undrawn.outcome is not outcome:
+            raise
+        source = undrawn.source
+    except Undefined as broken:
+        broken.outcome = broken.outcome or outcome
+        raise
+
+    def drawn(value: Value) -> Value:
+        inner = env.bind(OUTCOME, Outcome(outcome.faces, outcome.chance, outcome.draws | {source: value}))
+        return through_draws(at, inner, compute, through)
+
+    return through(source, named_source(at, env, source), drawn)
+
+
+def distribution_of(at: Terms, term: Expr, env: Environment) -> Named:
+    if not isinstance(term.op, Operator) or (named := model_of(term.op).distribution) is None:
+        raise TypeError("a source names no distribution")
+    return named(at, term, env)
+
+
+def named_source(at: Terms, env: Environment, source: int) -> Named:
+    """At the point itself, as the formula of a random variable is."""
+    root, key = env.root, (SPACE, source, at)
+    if key not in root.lets:
+        written = root.values[SPACE].plan[source]
+        try:
+            root.lets[key] = distribution_of(at, written.term, written.at(root))
+        except Undefined:
+            raise Undecided("the parameters of a source are not allowed") from None
+    return root.lets[key]
+
+
+def draws_in(at: Terms, env: Environment) -> list[int]:
+    sources = enumerate(env.root.values[SPACE].plan if SPACE in env.root.values else ())
+    return [place for place, each in sources if isinstance(each, Written) and _masses(at, env, place) is None]
+
+
+def _masses(at: Terms, env: Environment, source: int) -> list[tuple[int, Scalar]] | None:
+    root, key = env.root, (SPACE, source, at, "masses")
+    if key not in root.lets:
+        root.lets[key] = named_source(at, env, source).masses()
+    return root.lets[key]
+
+
+def _value_of_source(at: Terms, env: Environment, source: int) -> Value:
+    masses = _masses(at, env, source)
+    return present(env).draw(source) if masses is None else masses[present(env).face(source)][0]
+
+
 def _parts(at: Terms, env: Environment, outcome: Outcome, source: int) -> list[Outcome]:
     space = env.root.values[SPACE]
-    faces = enumerate(chances(space, space.plan[source]))
+    if isinstance(die := space.plan[source], Die):
+        masses = chances(space, die)
+    else:
+        masses = [mass for _, mass in _masses(at, env, source) or ()]
+    if not masses:
+        raise Undecided("a source has no faces")
     return [
-        Outcome(outcome.faces | {source: face}, outcome.chance * chance)
-        for face, chance in faces
+        Outcome(outcome.faces | {source: face}, outcome.chance * chance, outcome.draws)
+        for face, chance in enumerate(masses)
         if _is_possible(chance)
     ]
 
@@ -157,8 +239,8 @@ def fits(at: Terms, held: Planned, shape: Type, env: Environment) -> bool:
         shape = shape.element
     if not all(at.fits(value, shape, env) for table in held.numbers.items for value in table.items):
         return False
-    sources = held.plan if isinstance(held.plan, tuple) else ()
-    return all(scalars.sign(chance) >= 0 for die in sources for chance in chances(held, die))
+    dice = [each for each in held.plan if isinstance(each, Die)] if isinstance(held.plan, tuple) else []
+    return all(scalars.sign(chance) >= 0 for die in dice for chance in chances(held, die))
 
 
 def value_of(at: Terms, symbol: Symbol, env: Environment) -> Value:
@@ -167,7 +249,7 @@ def value_of(at: Terms, symbol: Symbol, env: Environment) -> Value:
     if not isinstance(held, Planned | Deferred):
         return held
     if isinstance(held, Deferred):
-        return at.value(held.term, held.environment.bind(OUTCOME, _present(env)))
+        return at.value(held.term, held.environment.bind(OUTCOME, present(env)))
     return _by_rule(at, symbol, held, held.plan, env)
 
 
@@ -180,7 +262,7 @@ def member_of(at: Terms, symbol: Symbol, index: Scalar, env: Environment) -> Val
     return _by_rule(at, symbol, held, rules[place], env) if 0 <= place < len(rules) else None
 
 
-def _present(env: Environment) -> Outcome:
+def present(env: Environment) -> Outcome:
     if OUTCOME not in env.values:
         raise Undecided("a random term stands at no outcome")
     return env.values[OUTCOME]
@@ -190,14 +272,17 @@ def _by_rule(at: Terms, symbol: Symbol, held: Planned, rule: Rule, env: Environm
     if isinstance(rule, Members):
         at.fuel.spend(len(rule.rules))
         return Array(tuple([_by_rule(at, symbol, held, each, env) for each in rule.rules]), rule.low)
-    outcome = _present(env)
+    outcome = present(env)
     if isinstance(rule, Lookup):
         place = 0
         for sources, length in rule.axes:
             place = place * length + sum(map(outcome.face, sources)) % length
         return held.numbers.items[rule.table].items[place]
-    try:  # at the point itself: a derivative moves no random variable with what it is made of
-        value = at.value(rule.term, rule.at(env.root).bind(OUTCOME, outcome))
+    inner = rule.at(env.root)  # at the point itself: a derivative moves no random variable with what it is made of
+    for name, source in rule.sources:
+        inner = inner.bind(name, _value_of_source(at, env, source))
+    try:
+        value = at.value(rule.term, inner.bind(OUTCOME, outcome))
     except Undefined:
         raise Undecided("the formula of a random variable is undefined") from None
     if is_whole(symbol.type) and not is_whole(rule.term.type):

@@ -18,6 +18,7 @@ from verify.z3_watch import Session
 MOST_REMEMBERED = 2000  # bounds the memory of a long run
 ROOT_DIGITS = 30  # enough to tell a root from its neighbours
 STEPS_FOR_A_QUERY = 2000  # z3 does not count the making of a context
+MOST_CHOICES_SPLIT = 6  # each doubles the formula
 UNITS_FOR_A_STEP = 5  # of z3's own count
 
 # Gives each variable its value. One that z3 leaves out is 0.
@@ -85,6 +86,8 @@ def _tactics(text: str) -> Iterator[tuple[str, ...]]:
     has_integers = " Int)" in text or "is_int" in text
     if "(forall" in text:
         yield "simplify", "qsat" if has_integers else "nlqsat"
+        if not has_integers and text.count("(forall") > 1 and 0 < text.count("(ite") <= MOST_CHOICES_SPLIT:
+            yield "simplify", "blast-term-ite", "nlqsat"  # which takes no choice between numbers under a quantifier
     elif not has_integers:
         yield "simplify", "propagate-values", "solve-eqs", "qfnra-nlsat"
     yield "simplify", "smt"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import TypeVar
 
-from verify.language.tree.built_ins import Operator
-from verify.language.tree.chance import OUTCOME, is_random
-from verify.language.tree.expressions import Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
+from verify.language.tree.built_ins import Operator, built_in
+from verify.language.tree.chance import OUTCOME, is_random, surely
+from verify.language.tree.expressions import TRUTH, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 from verify.language.tree.signs import least_sign, natural_literal
 from verify.language.tree.substitute import free_symbols
 from verify.language.tree.walk import outside, sizes_in, written_sizes
@@ -54,6 +54,12 @@ varies = remembered(is_random)
 def depends_on(term: Expr) -> frozenset[Symbol]:
     """All that its value may change with."""
     return mentions(term) | {OUTCOME} if varies(term) else mentions(term)
+
+
+@remembered
+def at_every_outcome(term: Expr) -> Expr:
+    """In place of a random term, a statement that has its needs at all outcomes."""
+    return surely(Expr(built_in("given"), (term,), TRUTH, term.span)) if varies(term) else term
 
 
 def mentions_of(terms: Iterable[Expr]) -> frozenset[Symbol]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 from typing import ClassVar
 
 from verify.fuel import Fuel
@@ -17,7 +17,7 @@ from verify.language.tree.signs import is_even_power
 from verify.language.tree.walk import binder_of, range_of
 from verify.refute.evaluation import outcomes, values
 from verify.refute.evaluation.models import model_of
-from verify.refute.evaluation.structure import depends_on, is_whole, mentions
+from verify.refute.evaluation.structure import at_every_outcome, depends_on, is_whole, mentions
 from verify.refute.evaluation.values import Array, Environment, Finite, Planned, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
@@ -228,7 +228,7 @@ class Terms:
     def _passed(self, parameter: Symbol, argument: Expr, env: Environment) -> Value:
         if not parameter.is_random:
             return self.value(argument, env)
-        list(outcomes.over_outcomes(self, env, partial(self.value, argument)))  # it must be defined, used or not
+        self.value(at_every_outcome(argument), env)  # it must be defined, used or not
         return outcomes.Deferred(argument, env)
 
     def on_call(self, term: Expr, env: Environment) -> Value:

@@ -10,6 +10,7 @@ from verify.language.tree.expressions import Expr, Symbol
 MOST_BITS = 100_000  # of one number
 MOST_MEMBERS = 100_000  # of one range or vector
 MOST_ENTRIES = 1_000_000  # of one matrix or family
+TO_CONVERGE = "to converge absolutely"  # the need of an integral or a mean
 
 
 class Undecided(Exception):

@@ -5,10 +5,12 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple, cast
 
-from verify.language.tree.chance import is_over_outcomes, known_in, operands
+from verify.language.tree.chance import is_over_outcomes, known_in, operands, values_of
 from verify.language.tree.expressions import Binder, Expr, Indexed, Op, Symbol
-from verify.language.tree.substitute import unfold_once
+from verify.language.tree.printing import show
+from verify.language.tree.substitute import substitute, unfold_once
 from verify.language.tree.walk import is_index
 from verify.refute.evaluation import build
 from verify.refute.evaluation.interpreter import Interpreter
@@ -18,20 +20,36 @@ from verify.refute.evaluation.values import Environment, Point
 from verify.refute.numbers.limits import Undecided, Undefined
 
 MOST_ATOMS = 40  # their pairs are gone through
+FACES_OF_A_COUNT = 3  # of a `Binomial` whose count is no size
 MOST_COUNTED = 8  # values of a variable that each get a face
 
 # A random variable, or with an index one of its members or entries.
 Atom = tuple[Symbol, int | None]
 
 
+class Noise(NamedTuple):
+    """A value with a named distribution, of which a variable is made."""
+
+    symbol: Symbol
+    distribution: Written
+    faces: int  # 0 where it has infinitely many values
+
+
 class Dependence:
-    def __init__(self, at: Interpreter, binders: Sequence[Binder], assumed: Iterable[Expr], frame: Point) -> None:
-        self._at, self._env = at, Environment(frame)
+    """With `tabled`, a named distribution of few values gives no noise."""
+
+    def __init__(
+        self, at: Interpreter, binders: Sequence[Binder], assumed: Iterable[Expr], frame: Point, tabled: bool = False
+    ) -> None:
+        self._at, self._env, self._tabled = at, Environment(frame), tabled
         self.atoms = {binder.symbol: self._atoms_of(binder.symbol) for binder in binders}
         if sum(map(len, self.atoms.values())) > MOST_ATOMS:
             raise Undecided("there are too many random variables")
         self.counts = {binder.symbol: count for binder in binders if (count := self._count(binder))}
         self.formulas: dict[Atom, Written] = {}
+        self.wholes: dict[Symbol, Written] = {}  # where one formula gives all the members
+        self.noises: dict[Atom, Noise] = {}
+        self._differences: dict[str, Atom] = {}  # the noise that a term such as `Y - X` is
         self.apart: set[tuple[Atom, Atom]] = set()
         self.alike: dict[Atom, Atom] = {}  # with the first of its family
         self.given: dict[Atom, list[Atom]] = {}  # on what it is conditioned where it is independent
@@ -39,7 +57,13 @@ class Dependence:
         said = [each for statement in assumed for each in self._instances(Written(statement, ()))]
         for each in said:
             if each.term.op is Op.EQUAL:
-                any(self._define(each, *sides) for sides in (each.term.args, each.term.args[::-1]))
+                any(self._define(each, side, formula) for side, formula in itertools.permutations(each.term.args))
+        for each in said:
+            if each.term.is_("iid"):
+                self._liken(each)
+        for each in said:
+            if each.term.is_("distributed"):
+                self._name(each)
         for each in said:
             if each.term.is_("independent", "iid"):
                 self._separate(each)
@@ -101,6 +125,8 @@ class Dependence:
         self._at.fuel.spend()
         if named := self._named(term, around):
             return named
+        if self._differences and (noise := self._differences.get(self._text(term, around))):
+            return [noise]
         parts = known_in(term) if is_over_outcomes(term) and not under_means else term.args
         parts = (term.symbol.value,) if term.symbol and term.symbol.value else parts
         places = self._for_each(Written(term, around.indices), term) or [around]
@@ -111,26 +137,77 @@ class Dependence:
         parts = [self._expanded(self._made_of[atom]) if atom in self._made_of else [atom] for atom in atoms]
         return list(dict.fromkeys(itertools.chain.from_iterable(parts)))
 
-    def _define(self, said: Written, side: Expr, formula: Expr) -> bool:
+    def _define(self, said: Written, side: Expr, formula: Expr, noises: Sequence[Atom] = ()) -> bool:
         """A variable that surely equals a term in others is that term."""
-        named, read = self._named(side, said), self._read_by(formula, said, under_means=True)
-        if not named or not read or any(atom in self.formulas or atom in self._expanded(read) for atom in named):
+        named, read = self._named(side, said), [*noises, *self._read_by(formula, said, under_means=True)]
+        if not named or any(atom in self.formulas or atom in self._expanded(read) for atom in named):
             return False
+        if side.symbol is not None:
+            self.wholes[side.symbol] = Written(formula, said.indices)
+        self.formulas |= dict.fromkeys(named, Written(formula, said.indices))
         for atom in named:
-            is_part = side.symbol is not None and atom[1] is not None
-            self.formulas[atom] = Written(_member(formula, atom[1]) if is_part else formula, said.indices)
-            self._made_of[atom] = read
+            is_part = side.symbol is not None and atom[1] is not None and not noises
+            self._made_of[atom] = self._read_by_member(formula, said, atom[1]) if is_part else read
         return True
+
+    def _read_by_member(self, whole: Expr, around: Written, index: int | None) -> list[Atom]:
+        """Of a sum of families, the members with that index."""
+        if whole.op in (Op.ADD, Op.NEGATE):
+            return [atom for part in whole.args for atom in self._read_by_member(part, around, index)]
+        read = self._read_by(whole, around, under_means=True)
+        return [atom for atom in read if atom[1] == index] if whole.symbol in self.atoms else read
+
+    def _name(self, said: Written) -> None:
+        """A variable with a named distribution is a noise. In `Y - X ~ D`, it is Y that is made of X and the noise."""
+        subject, distribution = said.term.args
+        parts = subject.args if subject.op is Op.ADD else (subject,)
+        for place, part in enumerate(parts):
+            rest = [build.negated(other) for at, other in enumerate(parts) if at != place]
+            if noise := self._make_of_noise(said, part, rest, distribution):
+                self._differences |= {self._text(subject, said): noise} if rest else {}
+                break
+        for model in self._named(subject, said) if subject.op is Op.INDEX else ():
+            for symbol, index in (atom for atom, first in self.alike.items() if first == self.alike.get(model)):
+                member = build.node(Op.INDEX, subject.type, build.use(symbol), build.number(index or 0))
+                self._make_of_noise(said, member, [], distribution)
+
+    def _make_of_noise(self, said: Written, variable: Expr, rest: Sequence[Expr], distribution: Expr) -> Atom | None:
+        noise = Noise(
+            build.new_symbol("N", values_of(distribution)),
+            Written(distribution, said.indices),
+            self._faces_of(distribution, said),
+        )
+        atom, formula = (noise.symbol, None), build.total([*rest, build.use(noise.symbol)])
+        if (noise.faces and self._tabled) or not self._define(said, variable, formula, [atom]):
+            return None
+        self.noises[atom] = noise
+        return atom
+
+    def _faces_of(self, distribution: Expr, around: Written) -> int:
+        first = distribution.args[0]
+        if distribution.is_("Categorical", "Binomial"):
+            count = self._value(first.type.high if isinstance(first.type, Indexed) else first, around)
+            known = isinstance(count, int) and count > 0
+            return cast(int, count) + distribution.is_("Binomial") if known else FACES_OF_A_COUNT
+        return 2 * distribution.is_("Bernoulli")
+
+    def _text(self, term: Expr, around: Written) -> str:
+        return show(substitute(term, {symbol: build.number(value) for symbol, value in around.indices}))
+
+    def _parties(self, said: Written) -> list[list[Atom]]:
+        families = [self._members(each, said) for each in operands(said.term)]
+        return [list(itertools.chain(*members)) for members in zip(*families, strict=False)]
+
+    def _liken(self, said: Written) -> None:
+        parties = self._parties(said)
+        self.alike |= {atom: first for party in parties for atom, first in zip(party, parties[0], strict=False)}
 
     def _separate(self, said: Written) -> None:
         found = operands(said.term)
         if said.term.is_("independent") and len(found) > 1:
             parties = [self._read_by(each, said) for each in found]
         else:
-            families = [self._members(each, said) for each in found]
-            parties = [list(itertools.chain(*members)) for members in zip(*families, strict=False)]
-            if said.term.is_("iid"):
-                self.alike |= {atom: first for party in parties for atom, first in zip(party, parties[0], strict=False)}
+            parties = self._parties(said)
         known = self._expanded(atom for each in known_in(said.term) for atom in self._read_by(each, said))
         parties = [[atom for atom in self._expanded(party) if atom not in known] for party in parties]
         for one, other in itertools.permutations([*parties, known], 2):
@@ -150,8 +227,3 @@ class Dependence:
         if family.op is Op.LIST:
             return [self._read_by(each, around) for each in family.args]
         return [[atom] for atom in self._read_by(family, around)]
-
-
-def _member(whole: Expr, index: int | None) -> Expr:
-    element = whole.type.element if isinstance(whole.type, Indexed) else whole.type
-    return build.node(Op.INDEX, element, whole, build.number(index or 0))

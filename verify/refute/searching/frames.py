@@ -12,6 +12,8 @@ from verify.refute.evaluation.values import Environment, Finite, Integers, Point
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import is_rational
 from verify.refute.searching.judge import Judge
+from verify.refute.searching.layouts import MOST_LAYOUTS
+from verify.refute.searching.problem import LAYOUT
 
 MOST_TRIED = 2000  # the assumptions may turn every frame down
 LADDER = (4, 5, 6, 8, 12, 17, 33, 65, 130, 300, 1001, 10_001)  # about doubling, and just past round numbers
@@ -19,14 +21,15 @@ LADDER = (4, 5, 6, 8, 12, 17, 33, 65, 130, 300, 1001, 10_001)  # about doubling,
 
 def small_frames(judge: Judge) -> Iterator[Point]:
     for ranks in itertools.islice(by_total(len(judge.problem.sizes)), MOST_TRIED):
-        if (frame := _ranked_frame(judge, iter(ranks))) is not None:
+        is_laid_out = not judge.problem.is_random or max(ranks[-1:], default=0) < MOST_LAYOUTS  # the last size
+        if is_laid_out and (frame := _ranked_frame(judge, iter(ranks))) is not None:
             yield frame
 
 
 def large_frames(judge: Judge) -> Iterator[Point]:
     """One size large and the others least, or all of them large."""
     written = (int(number) for number in judge.problem.numbers if number.denominator == 1 and number > LADDER[0])
-    groups = [{binder.symbol} for binder in judge.problem.sizes]
+    groups = [{binder.symbol} for binder in judge.problem.sizes if binder.symbol is not LAYOUT]
     groups += [set().union(*groups)] if len(groups) > 1 else []
     for size, group in itertools.product(sorted({*LADDER, *written}), groups):
         if (frame := _large_frame(judge, group, size)) is not None:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from verify.documents.records import record
 from verify.language.tree.expressions import Symbol
-from verify.refute.evaluation.outcomes import Axis, Die, Lookup, Members, Rule
+from verify.refute.evaluation.outcomes import Axis, Die, Lookup, Members, Rule, Source
+from verify.refute.searching.couplings import TAILS, Coupled, Coupling, Tail
 from verify.refute.searching.dependence import Atom, Dependence
 
 MOST_CELLS = 256  # of one table
@@ -19,47 +20,63 @@ class Style(NamedTuple):
     faces: int = 2
     parity: bool = False  # the last source is the sum of the others: independent of each, but not of all
     covering: bool = True  # a source has a face for each value of a variable with few values
+    coupling: Coupling = Coupling.APART
+    tail: Tail | None = None
 
 
 # The smallest tables first.
-STYLES = (Style(), Style(3), Style(parity=True), Style(covering=False), Style(4), Style(3, parity=True), Style(6))
+_FIRST = (Style(), Style(coupling=Coupling.SHARED), Style(3))
+_LATER = (Style(parity=True), Style(covering=False), Style(4), Style(3, parity=True), Style(6))
+_COUPLED = (Style(coupling=Coupling.COPIED), Style(coupling=Coupling.MIRRORED))
+_ENDLESS = tuple(Style(coupling=Coupling.SHARED, tail=tail) for tail in TAILS)
+MOST_LAYOUTS = 16
 
 
 @record()
 class Layout:
-    sources: tuple[Die, ...]
+    sources: tuple[Source, ...]
     faces: tuple[int, ...]  # for each row of probabilities
     rules: tuple[tuple[Symbol, Rule], ...]
 
 
-def layouts(dependence: Dependence) -> list[Layout]:
-    return list(dict.fromkeys(each for style in STYLES for each in _Planner(dependence, style).layout()))
+def layouts(dependence: Dependence, tabled: Dependence | None, asks_for_tails: bool) -> list[Layout]:
+    """In `tabled`, the variables with a named distribution of few values are tables like any other."""
+    plans = [(dependence, style) for style in (*_FIRST, *_COUPLED, *(_ENDLESS if asks_for_tails else ()))]
+    plans += [(tabled, style) for style in _FIRST if tabled] + [(tabled or dependence, style) for style in _LATER]
+    return list(dict.fromkeys(each for plan in plans for each in _Planner(*plan).layout()))[:MOST_LAYOUTS]
 
 
 class _Planner:
     def __init__(self, dependence: Dependence, style: Style) -> None:
         self.dependence = dependence
         self.style = style
+        self.coupled = Coupled(dependence, style.coupling, style.tail)
+        # A named source with few values is the source of its group, so that the tables there can depend on it.
+        self.leaders = [atom for atom, noise in self.coupled.sources.items() if noise.faces]
+        self.tabled = [atom for atom in dependence.free if atom not in self.coupled.formulas]
         self.groups = list(self._groups())
-        self.reads = {atom: [at for at, group in enumerate(self.groups) if atom in group] for atom in dependence.free}
+        self.reads = {atom: [at for at, group in enumerate(self.groups) if atom in group] for atom in self.tabled}
         for atom, model in dependence.alike.items():
             if atom in self.reads and model in self.reads:
                 self.reads[atom], self.reads[model] = self.reads[atom][:1], self.reads[model][:1]
         self.rows = self._rows()
         for atom, known in dependence.given.items():
             if atom in self.reads:
-                inherited = [source for each in known for source in self.reads.get(each, ())]
+                inherited = [source for each in known for source in self._sources_of(each)]
                 self.reads[atom] = list(dict.fromkeys([*inherited, *self.reads[atom]]))
+
+    def _sources_of(self, atom: Atom) -> Sequence[int]:
+        leader = self.coupled.leader.get(atom)
+        return [self.leaders.index(leader)] if leader in self.leaders else self.reads.get(atom, ())
 
     def _groups(self) -> Iterator[list[Atom]]:
         """Each is as large as it can be without two variables that are to be independent, and shares a source."""
         covered: set[Atom] = set()
-        free, apart = self.dependence.free, self.dependence.apart
-        for first in free:
+        for first in (*self.leaders, *self.tabled):
             if first not in covered:
-                group = [first]
-                for atom in sorted(free, key=covered.__contains__):
-                    if atom != first and all((atom, member) not in apart for member in group):
+                group = self.coupled.sharing(first)
+                for atom in sorted(self.tabled, key=covered.__contains__):
+                    if atom != first and all((atom, member) not in self.dependence.apart for member in group):
                         group.append(atom)
                 covered.update(group)
                 yield group
@@ -75,6 +92,8 @@ class _Planner:
 
     def _faces(self, row: int) -> int:
         """A variable that reads several sources asks nothing of any one of them."""
+        if row < len(self.leaders):
+            return self.coupled.sources[self.leaders[row]].faces
         alone = [atom for atom, read in self.reads.items() if len(read) == 1 and self.rows[read[0]] == row]
         counts = [self.dependence.counts.get(atom[0], 0) for atom in alone]
         if self.style.covering and self.style.faces == 2:
@@ -82,24 +101,31 @@ class _Planner:
         return self.style.faces if len(alone) != 1 or not counts[0] else min(self.style.faces, max(counts[0], 2))
 
     def layout(self) -> Iterator[Layout]:
-        if self.style.parity and len(self.groups) < 3:
+        if self.coupled.is_idle or (self.style.parity and (len(self.groups) < 3 or self.leaders)):
             return
-        distinct = sorted(set(self.rows))
+        distinct = sorted(set(self.rows[len(self.leaders) :]))
         faces = [self._faces(row) for row in self.rows]
         axes: list[Axis] = [((source,), count) for source, count in enumerate(faces)]
         if self.style.parity:
             axes[-1] = (tuple(range(len(axes) - 1)), faces[-1])
-        rules = [(symbol, self._rule(symbol, atoms, axes)) for symbol, atoms in self.dependence.atoms.items()]
+        places = dict(zip(self.leaders, itertools.count(), strict=False))
+        others = [atom for atom in self.coupled.sources if atom not in places]
+        places |= zip(others, itertools.count(len(self.groups)), strict=False)
+        rules = [(symbol, self._rule(atoms, axes, places)) for symbol, atoms in self.dependence.atoms.items()]
         if all(cells(lookup) <= MOST_CELLS for _, rule in rules for lookup in lookups(rule)):
-            sources = tuple(Die(distinct.index(row)) for row in self.rows)
+            named = [self.coupled.sources[atom].distribution for atom in places]
+            dice = [Die(distinct.index(row)) for row in self.rows[len(self.leaders) :]]
+            sources: tuple[Source, ...] = (*named[: len(self.leaders)], *dice, *named[len(self.leaders) :])
             yield Layout(sources, tuple(faces[row] for row in distinct), tuple(rules))
 
-    def _rule(self, symbol: Symbol, atoms: Sequence[Atom], axes: Sequence[Axis]) -> Rule:
+    def _rule(self, atoms: Sequence[Atom], axes: Sequence[Axis], places: dict[Atom, int]) -> Rule:
+        if whole := self.dependence.wholes.get(atoms[0][0]):
+            return self.coupled.on_sources(whole, places)
         tables: dict[object, int] = {}
         rules: list[Rule] = []
         for atom in atoms:
-            if atom in self.dependence.formulas:
-                rules.append(self.dependence.formulas[atom])
+            if atom in self.coupled.formulas:
+                rules.append(self.coupled.on_sources(self.coupled.formulas[atom], places))
                 continue
             own = tuple(axes[source] for source in self.reads[atom])
             key = self.dependence.alike.get(atom, atom), tuple(length for _, length in own)

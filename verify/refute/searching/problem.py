@@ -9,16 +9,25 @@ from functools import cached_property
 from typing import NamedTuple
 
 from verify.documents.records import record
-from verify.language.tree.built_ins import Operator, built_in
-from verify.language.tree.chance import surely
+from verify.language.tree.built_ins import Operator
+from verify.language.tree.chance import speaks_of_chance
 from verify.language.tree.claims import Fact, Need, Scope, implicit_symbols
-from verify.language.tree.expressions import INTEGER, TRUTH, Binder, Expr, Number, Op, SetOf, Symbol
+from verify.language.tree.expressions import INTEGER, Binder, Expr, Number, Op, SetOf, Symbol
 from verify.language.tree.signs import least_sign
-from verify.language.tree.walk import binder_of, sizes_in, subterms
+from verify.language.tree.walk import binder_of, is_index, sizes_in, subterms
 from verify.refute.evaluation import build
 from verify.refute.evaluation.models import model_of
 from verify.refute.evaluation.outcomes import SPACE
-from verify.refute.evaluation.structure import is_whole, mentions, mentions_of, remembered, runs_over, totality, varies
+from verify.refute.evaluation.structure import (
+    at_every_outcome,
+    is_whole,
+    mentions,
+    mentions_of,
+    remembered,
+    runs_over,
+    totality,
+    varies,
+)
 from verify.refute.evaluation.values import Point
 from verify.refute.numbers.quantity import Rational, Scalar, tidy
 
@@ -158,6 +167,11 @@ class Problem:
         return [binder for binder in integers if binder.symbol in shaping]
 
     @cached_property
+    def asks_for_tails(self) -> bool:
+        """Whether it may turn on more than finitely many means, which some finite table always matches."""
+        return any(each.wanted is Wanted.UNDEFINED or _speaks_of_tails(each.term) for each in self.conditions)
+
+    @cached_property
     def open_binders(self) -> Sequence[Binder]:
         return [binder for symbol, binder in self.binders.items() if symbol not in self.fixed]
 
@@ -184,15 +198,18 @@ class Problem:
         return [_survey(condition.term) for condition in self.goal_first]
 
 
-def at_every_outcome(term: Expr) -> Expr:
-    """In place of a random term, a statement that has its needs at all outcomes."""
-    return surely(build.node(built_in("given"), TRUTH, term)) if varies(term) else term
-
-
 @remembered
 def _may_define(statement: Expr) -> bool:
     """Whether a layout may make a random variable from it."""
     return any(part.is_(Op.EQUAL, "distributed") and any(map(varies, part.args)) for part in subterms(statement))
+
+
+@remembered
+def _speaks_of_tails(statement: Expr) -> bool:
+    def is_endless(part: Expr) -> bool:
+        return part.is_("defined") or (part.binder is not None and not is_index(part.binder))
+
+    return any(is_endless(part) and speaks_of_chance(*part.args) for part in subterms(statement))
 
 
 class _Survey(NamedTuple):

@@ -59,8 +59,9 @@ class Repairer:
         elif isinstance(op, Operator) and truth and model_of(op).example:
             yield from values.entries(values.subtract(evaluator.value(term.args[0], env), self._aim(term, env)))
         elif term.is_("surely") and truth:
-            for _, found in over_outcomes(evaluator, env, lambda at: list(self._residuals_of(term.args[0], truth, at))):
-                yield from found
+            with suppress(Undecided):  # an equality about a draw is met by construction, or not at all
+                parts = over_outcomes(evaluator, env, lambda at: list(self._residuals_of(term.args[0], truth, at)))
+                yield from [residual for _, found in parts for residual in found]
         elif op is Op.NOT:
             yield from self._residuals_of(term.args[0], not truth, env)
         elif op is Op.MEMBER and (collection := term.args[1]).op is Op.SUCH_THAT:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 from verify.language.tree.expressions import Binder, Indexed, Symbol
 from verify.refute.evaluation import values
@@ -41,7 +41,14 @@ class Tables:
             binders = [binder for binder in self._problem.unknowns if binder.symbol.is_random]
             assumed = [each.term for each in self._problem.conditions if each.wanted is Wanted.TRUE]
             with suppress(Undecided, Undefined):
-                found = layouts(Dependence(self._at, binders, assumed, self._problem.fixed | sizes))
+                depend = partial(Dependence, self._at, binders, assumed, self._problem.fixed | sizes)
+                named = depend()
+                tabled = depend(tabled=True) if any(noise.faces for noise in named.noises.values()) else None
+                found = (
+                    []
+                    if binders and SPACE in self._problem.fixed
+                    else layouts(named, tabled, self._problem.asks_for_tails)
+                )
             self._layouts[key] = found
         return self._layouts[key][frame[LAYOUT]] if 0 <= frame[LAYOUT] < len(self._layouts[key]) else None
 

@@ -112,7 +112,8 @@ class ClaimView:
         yield self._checked("show", typeset.formula(claim.conclusion), claim.unaided)
         if claim.witness and not result.counterexample:
             yield line(
-                "take", separated((typeset.equation(each.name, value) for each, value in claim.witness.values), ", ")
+                "take",
+                separated((typeset.equation(each.name, value) for each, value in claim.witness.assignments), ", "),
             )
         proof = claim.written_proof
         if proof and any(step.role not in ("need", "counterexample") for step in self._unshown):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from verify.language.tree.expressions import Expr
@@ -10,9 +11,10 @@ from verify.language.tree.walk import binder_of
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.models import Model, jumps, never
 from verify.refute.evaluation.values import Environment, Value
-from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.numbers.limits import TO_CONVERGE, Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar
 from verify.theories.distributions.values.areas import Diverges
+from verify.theories.distributions.values.drawn import is_distributed
 from verify.theories.distributions.values.named import KINDS, Body, Named, named_at
 
 
@@ -21,7 +23,7 @@ def mean_of(named: Named, body: Body, term: Expr) -> Value:
     try:
         return named.mean(body)
     except Diverges:
-        raise Undefined(term, "to converge absolutely") from None
+        raise Undefined(term, TO_CONVERGE) from None
 
 
 def _mean_under(at: Interpreter, term: Expr, env: Environment) -> Value:
@@ -52,11 +54,14 @@ def _log_density(named: Named, point: Value, term: Expr) -> Scalar:
     return named.log_density(point)
 
 
-def _undecided(reason: str) -> Callable[..., Value]:
-    def refuse(at: Interpreter, term: Expr, env: Environment) -> Value:
-        raise Undecided(reason)
+def _distributed(at: Interpreter, term: Expr, env: Environment) -> Value:
+    variable, named = term.args
+    at.require_surely(variable, env)
+    return is_distributed(at, env, partial(at.value, variable), named_at(at, named, env))
 
-    return refuse
+
+def _not_listed(at: Interpreter, term: Expr, env: Environment) -> Value:
+    raise Undecided("the values of a distribution are not listed")
 
 
 def _of(value: Callable[..., Value]) -> Model:
@@ -64,8 +69,8 @@ def _of(value: Callable[..., Value]) -> Model:
 
 
 MODELS = {
-    **dict.fromkeys(KINDS, _of(_undecided("the values of a distribution are not listed"))),
-    "distributed": _of(_undecided("a random variable has no value")),
+    **dict.fromkeys(KINDS, replace(_of(_not_listed), distribution=named_at)),
+    "distributed": _of(_distributed),
     "mean_under": _of(_mean_under),
     "density": _of(_density),
     "KL": _of(_divergence),

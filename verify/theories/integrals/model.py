@@ -12,11 +12,9 @@ from verify.language.tree.walk import binder_of
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.models import Model, always, jumps, model_of, never
 from verify.refute.evaluation.values import Environment, Value
-from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.numbers.limits import TO_CONVERGE, Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar
 from verify.refute.numbers.scalars import Logical
-
-TO_CONVERGE = "to converge absolutely"
 
 
 def _end(at: Interpreter, end: Expr, env: Environment) -> Scalar:
