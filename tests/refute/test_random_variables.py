@@ -58,7 +58,8 @@ TRUE = {
     ],
     MIXED: ["E(X | Z) = Z and Var(X) = 4 and E(Y | X, Z) = Y and not X ~ Normal(2, 4) and not independent(X, Z)"],
     HEAVY: [
-        "not defined(E(X)) and E(Y) = 2 and not defined(Var(Y)) and not defined(E(X | Z)) and E(X | Z > 1/2) = 2*log(2)",
+        "not defined(E(X)) and E(Y) = 2 and not defined(Var(Y)) and not defined(E(X | Z > 0))",
+        "E(X | Z > 1/2) = 2*log(2) and Pr(Y > 2) = 1/4 and Pr(exp(-Z) < 1/2) = 1 - log(2)",
         "Pr(X > 4) = 1/4 and not X ~ Uniform(0, 1) and exists c in Real: surely(Z <= c)",
     ],
 }
@@ -182,7 +183,7 @@ def test_the_search_finds_the_plain_values_that_the_author_leaves_out():
 
 def test_the_authors_values_are_printed_as_written():
     values = "Pr = [1/2, 1/2], X = [0, 1], Y = 2*Normal(0, 1), t = 0"
-    assert show_claim(claim(OWN + values, "refute")).endswith(values)
+    assert values in " ".join(show_claim(claim(OWN + values, "refute")).split())
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,9 @@ class _Description:
     def _sort(self, variable: Expr, name: str, rule: Rule) -> None:
         if not self._is_drawn(variable):
             self.columns[name] = variable
+        elif isinstance(rule, Written) and rule.term.op is Op.LIST and isinstance(variable.type, Indexed):
+            members = tuple(replace(rule, term=each) for each in rule.term.args)
+            self._sort(variable, name, Members(members, self.at.integer(variable.type.low, self.env)))
         elif isinstance(rule, Written):
             self.drawn[name] = rule
         elif isinstance(rule, Members) and isinstance(variable.type, Indexed):

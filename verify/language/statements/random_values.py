@@ -12,7 +12,7 @@ from verify.language.terms.matching import Matcher, Slot, accepts
 from verify.language.terms.terms import term
 from verify.language.tree.chance import values_of
 from verify.language.tree.claims import TABLE
-from verify.language.tree.expressions import Binder, Expr, Number, Op, Symbol
+from verify.language.tree.expressions import Expr, Number, Op, Symbol
 from verify.language.tree.nodes import from_one, literal
 from verify.language.tree.printing import show
 from verify.language.tree.substitute import is_integral, mention
@@ -28,7 +28,8 @@ class RandomValues:
 
     def read(self, slot: Slot, matcher: Matcher, context: Context, owner: str) -> Expr:
         node = self._with_sources(slot.argument, context)
-        context = context.entered(*[Binder(symbol) for symbol, _ in self.sources if symbol is not self._outcome])
+        drawn = {f"#{place}": mention(symbol, symbol.span) for place, (symbol, _) in enumerate(self.sources, 1)}
+        context = replace(context, values={**context.values, **drawn})
         if node.kind != "list" or (self._table is None and not isinstance(slot.type, Number)):
             return term(node, context, matcher.expectation(slot.type))
         if self._table is None:
@@ -67,9 +68,8 @@ class RandomValues:
         is_named = head.text in named_distributions() and context.is_built_in(head, head.text) and head is not node
         if is_named and (head.text, len(node.children)) != ("Gamma", 2):  # that is the function
             named = read_distribution(node, context, term)
-            name = show(named) + " " * len(self.sources)  # no author can write it, and no two sources share it
-            self.sources.append((Symbol(name, values_of(named), named.span), named))
-            return Node("name", (), node.span, name)
+            self.sources.append((Symbol(show(named), values_of(named), named.span), named))
+            return Node("name", (), node.span, f"#{len(self.sources)}")  # which no author can write
         if node.binders and any(each.text in set(named_distributions()) - {"Gamma"} for each in node.walk()):
             raise SourceError(node.span, "a distribution under a binder has two meanings: list each member")
         children = tuple(self._with_sources(each, context) for each in node.children)

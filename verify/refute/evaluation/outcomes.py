@@ -8,7 +8,7 @@ tell apart. A source with infinitely many values is a draw. The faces of the oth
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from verify.documents.records import record
 from verify.language.tree.built_ins import Operator
@@ -20,17 +20,16 @@ from verify.refute.evaluation.structure import is_whole
 from verify.refute.evaluation.values import Array, Environment, Planned, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
+from verify.refute.numbers.jets import standard_part
 from verify.refute.numbers.limits import Undecided, Undefined
-from verify.refute.numbers.quantity import Quantity, Scalar
-
-if TYPE_CHECKING:
-    from verify.refute.evaluation.terms import Terms
+from verify.refute.numbers.quantity import Scalar
 
 SPACE = build.new_symbol("outcomes", REAL)  # a point holds the sources and their probabilities under it
 STEPS_FOR_AN_OUTCOME = 3
 
 Axis = tuple[tuple[int, ...], int]  # some sources, and the length at which the sum of their faces wraps round
 Read = Callable[[Environment], Value]
+Terms = Any  # the evaluator, which is built on this module
 Named = Any  # a distribution at concrete parameters, as its theory's model gives it
 
 
@@ -222,10 +221,14 @@ def chances(space: Planned, die: Die) -> list[Scalar]:
 
 
 def _is_possible(chance: Scalar) -> bool:
-    """A probability that the search is solving for is taken to be positive. The judge sees only exact ones."""
-    if isinstance(chance, Quantity) and not isinstance(chance, Irrational):
+    """A probability that z3 is solving for is taken to be positive. The judge sees only exact ones."""
+    try:
+        sign = scalars.sign(standard_part(chance))
+    except Undecided:
+        if isinstance(chance, Irrational):
+            raise
         return True
-    if (sign := scalars.sign(chance)) < 0:
+    if sign < 0:
         raise Undecided("a probability is negative")
     return sign > 0
 

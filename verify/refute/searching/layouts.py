@@ -12,6 +12,7 @@ from verify.language.tree.expressions import Symbol
 from verify.refute.evaluation.outcomes import Axis, Die, Lookup, Members, Rule, Source
 from verify.refute.searching.couplings import TAILS, Coupled, Coupling, Tail
 from verify.refute.searching.dependence import Atom, Dependence
+from verify.refute.searching.problem import Problem
 
 MOST_CELLS = 256  # of one table
 
@@ -25,6 +26,7 @@ class Style(NamedTuple):
 
 
 # The smallest tables first.
+_CONSTANT = Style(1)  # which meets most assumptions, and breaks few claims
 _FIRST = (Style(), Style(coupling=Coupling.SHARED), Style(3))
 _LATER = (Style(parity=True), Style(covering=False), Style(4), Style(3, parity=True), Style(6))
 _COUPLED = (Style(coupling=Coupling.COPIED), Style(coupling=Coupling.MIRRORED))
@@ -39,9 +41,10 @@ class Layout:
     rules: tuple[tuple[Symbol, Rule], ...]
 
 
-def layouts(dependence: Dependence, tabled: Dependence | None, asks_for_tails: bool) -> list[Layout]:
+def layouts(dependence: Dependence, tabled: Dependence | None, problem: Problem) -> list[Layout]:
     """In `tabled`, the variables with a named distribution of few values are tables like any other."""
-    plans = [(dependence, style) for style in (*_FIRST, *_COUPLED, *(_ENDLESS if asks_for_tails else ()))]
+    plans = [(dependence, style) for style in (*_FIRST, *_COUPLED, *(_ENDLESS if problem.asks_for_tails else ()))]
+    plans = [(dependence, _CONSTANT)] * (problem.goal is None) + plans
     plans += [(tabled, style) for style in _FIRST if tabled] + [(tabled or dependence, style) for style in _LATER]
     return list(dict.fromkeys(each for plan in plans for each in _Planner(*plan).layout()))[:MOST_LAYOUTS]
 

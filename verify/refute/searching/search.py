@@ -22,6 +22,7 @@ from verify.refute.searching.problem import Problem, Wanted
 
 QUICK_STEPS = 1500  # every true step of a proof pays these
 FEW_STEPS = 600  # most needs that fail do so at 0 or at the least size, and most assumptions are met there
+FOR_A_TABLE = 4  # times as many, since each mean goes through the outcomes
 QUICK_FRAMES = 6  # sizes 1 and 2 for two or three sizes
 FULL_STEPS = 200_000  # about one round
 DEEP_ROUNDS = 4
@@ -57,6 +58,7 @@ class Search:
         if effort == "quick":
             is_need = any(condition.wanted is Wanted.UNDEFINED for condition in self.problem.goal_first[:1])
             quick_steps = FEW_STEPS if is_need or self.problem.goal is None else QUICK_STEPS
+            quick_steps *= FOR_A_TABLE if self.problem.is_random and not is_need else 1
             attempts, steps = self._quick_attempts(quick_steps), 2.0 * quick_steps
         else:
             self.judge.allow_solver()

@@ -44,11 +44,7 @@ class Tables:
                 depend = partial(Dependence, self._at, binders, assumed, self._problem.fixed | sizes)
                 named = depend()
                 tabled = depend(tabled=True) if any(noise.faces for noise in named.noises.values()) else None
-                found = (
-                    []
-                    if binders and SPACE in self._problem.fixed
-                    else layouts(named, tabled, self._problem.asks_for_tails)
-                )
+                found = [] if binders and SPACE in self._problem.fixed else layouts(named, tabled, self._problem)
             self._layouts[key] = found
         return self._layouts[key][frame[LAYOUT]] if 0 <= frame[LAYOUT] < len(self._layouts[key]) else None
 

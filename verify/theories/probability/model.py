@@ -167,7 +167,14 @@ def _almost(at: Interpreter, named: Named, holds: Callable[[Value], Logical]) ->
         if named.is_whole or isinstance(named, NormalVector):
             raise Undecided("z3 is told only of a number that is drawn from an interval")
         return at.almost_everywhere(named.low, named.high, holds)
-    return at.equal_numbers(named.mean(lambda value: 0 if holds(value) else 1), 0)
+    truths: list[Logical] = []
+
+    def note(value: Value) -> int:
+        truths.append(holds(value))
+        return 0
+
+    named.mean(note)  # which goes through each stretch of values that has a positive probability
+    return all(truths)
 
 
 def _all_defined(at: Interpreter, term: Expr, env: Environment) -> Logical:

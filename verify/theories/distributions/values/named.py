@@ -211,7 +211,7 @@ class _Continuous(Named):
         piece = Piece(low, high, self.at, rank)
         try:
             found, weight = body(Varying(piece, {LINEAR: 1})), Varying(piece, dict([self.weight()]))
-            return values.each(lambda each: area(weight * each), found)
+            return values.each(lambda each: 0 if is_nought(each) else area(weight * each), found)
         except Cut as cut:
             if cut.piece is not piece:
                 raise

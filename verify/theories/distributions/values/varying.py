@@ -156,9 +156,22 @@ class Varying(Quantity):
         if live.keys() <= {CONSTANT, LINEAR, Shape(power=2)} and not live.keys() <= {CONSTANT}:
             return self._sign_of_quadratic(*[live.get(Shape(power=k), 0) for k in range(3)])
         signs = {scalars.sign(each) * self._sign_of_shape(shape) for shape, each in live.items()} - {0}
-        if len(signs) > 1:
+        return self._sign_of_two(live) if len(signs) > 1 else sum(signs)
+
+    def _sign_of_two(self, live: dict[Shape, Scalar]) -> int:
+        """Of two terms with opposite signs, whose ratio is a power of x or exp(t*x), and so passes 1 only once."""
+        (first, above), (second, below), *others = live.items()
+        ratio = Shape._make(one - other for one, other in zip(first, second, strict=True))
+        if others or self._sign_of_shape(first) < 0 or self._sign_of_shape(second) < 0:
             raise Undecided(_OTHER_FORM)
-        return sum(signs)
+        level = scalars.divide(-below, above)
+        if ratio.has_only("power") and is_rational(ratio.power) and self._side_of(0) > 0:
+            rise, point = ratio.power, scalars.power(level, scalars.divide(1, ratio.power))
+        elif ratio.has_only("tilt") and scalars.sign(ratio.tilt):
+            rise, point = ratio.tilt, scalars.divide(scalars.log(level), ratio.tilt)
+        else:
+            raise Undecided(_OTHER_FORM)
+        return scalars.sign(above) * scalars.sign(rise) * self._side_of(point)
 
     def _sign_of_shape(self, shape: Shape) -> int:
         if not shape.has_only("power", "tilt", "bend", "rest_power"):
