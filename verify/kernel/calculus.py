@@ -52,6 +52,7 @@ from verify.kernel.formulas import (
     negate,
     within,
 )
+from verify.kernel.integrals import INTEGRALS, Domain, between_ends, opened
 from verify.kernel.signature import FUNCTIONS, OF_MATRICES, Function, OfMatrix, declare
 from verify.kernel.terms import Range, Rational, Rejected, Term, TooLarge, free_in, fresh, node, order
 
@@ -174,6 +175,11 @@ def derivative(term: Term, moving: Term, entry: Sequence[Term] = ()) -> Term:
             if atom.op == "prod":
                 return multiply(atom, total(ranges, multiply(reciprocal(body), of_number(body))))
             return total(ranges, of_number(body))
+        if atom.op in INTEGRALS:
+            own, body = opened(atom, taken)
+            ends = zip(own.ends if own.is_a_line else (), (-1, 1), strict=False)
+            edges = [(multiply(own.at_an_end(body, e), of_number(e.value)), way) for e, way in ends if e.is_finite]
+            return combine([(own.integral(of_number(body)), 1), *edges])
         if atom.op in OF_MATRICES:
             ranges, [body] = _opened(inner, taken | atom.free)
             slope = OF_MATRICES[atom.op].slope(*atom.args, *[each.variable for each in ranges])
@@ -244,6 +250,8 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
         if atom.op in OF_MATRICES and not free_in(inner.limits + atom.args[1:]) & moving:
             own = OF_MATRICES[atom.op]
             return both((own.differentiable if smooth else own.continuous)(*atom.args), of_entries(inner))
+        if atom.op == "integral":
+            return _of_an_integral(*opened(atom, moving), moving, kind)
         if atom.op in FUNCTIONS and not free_in(atom.args[1:]) & moving:
             enough = (FUNCTIONS[atom.op].differentiable if smooth else FUNCTIONS[atom.op].continuous)(*atom.args)
             return both(of_number(inner), implies(_moves(inner, moving), enough))
@@ -254,6 +262,30 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
     if any(isinstance(each.sort, tuple) and set(each.sort[0]) != {"int"} for each in moving):
         raise Rejected("only a number or an array can move")
     return of_number(number)
+
+
+def _of_an_integral(own: Domain, body: Term, moving: frozenset[Term], kind: str) -> Term:
+    """Leibniz's rule. What holds near each point of a closed, bounded interval holds throughout a strip around it."""
+    ends, jointly = [end for end in own.ends if end.value.free & moving], moving | {own.point}
+    if not all(end.is_finite for end in (own.ends if body.free & moving else ends)):
+        return FALSE
+    tame, of_ends = [_conditions(body, jointly, "continuous")], [_conditions(end.value, moving, kind) for end in ends]
+    if not body.free & moving:
+        return both(*of_ends, *[own.at_an_end(tame[0], end) for end in ends])
+    if kind == "differentiable":
+        tame.append(_near(_conditions(body, moving, kind), jointly))
+        for each in sorted(moving, key=order):
+            entry = _entry_of(each, body.free | jointly)
+            tame.append(_at_all(entry, _conditions(derivative(body, each, entry), jointly, "continuous")))
+    return both(*of_ends, own.everywhere(both(*tame), strictly=False))
+
+
+def _entry_of(moving: Term, taken: frozenset[Term]) -> Sequence[Term]:
+    return fresh(["int"] * (0 if moving.sort == "real" else len(moving.sort[0])), taken)
+
+
+def _at_all(variables: Sequence[Term], statement: Term) -> Term:
+    return reduce(lambda inner, each: forall(each, inner), variables, statement)
 
 
 def _near(statement: Term, moving: frozenset[Term]) -> Term:
@@ -272,8 +304,15 @@ def _near(statement: Term, moving: frozenset[Term]) -> Term:
         if not free_in(statement.args[0].limits + statement.args[1:]) & moving:
             enough = OF_MATRICES[statement.op].continuous(*statement.args)
             return both(enough, for_each(ranges, _conditions(body, moving, "continuous")))
+    if statement.op == "integral_converges":
+        return both(statement, _of_an_integral(*opened(statement, moving), moving, "continuous"))
     if statement.op == "forall" and statement.bound[0].sort != "int":
-        return reduce(lambda inner, each: forall(each, inner), sorted(moving, key=order), statement)  # everywhere
+        everywhere = _at_all(sorted(moving, key=order), statement)
+        if (found := between_ends(statement, moving)) is None:
+            return everywhere
+        own, inner = found
+        of_ends = [_conditions(end.value, moving, "continuous") for end in own.ends]
+        return either(both(*of_ends, own.everywhere(_near(inner, moving | {own.point}), strictly=False)), everywhere)
     comparison = statement.args[0] if statement.op == "not" else statement
     if comparison.op not in ("ge", "gt", "eq"):
         return FALSE
@@ -318,9 +357,8 @@ def _pieces_agree(term: Term, moving: Term) -> Term:
     here, other = fresh([moving.sort] * 2, term.free)
     if (piece := _piece(term, moving, here, other)) is term:
         return FALSE
-    entry = fresh(["int"] * (0 if moving.sort == "real" else len(moving.sort[0])), piece.free | term.free)
-    same_slope = equal(derivative(piece, moving, entry), derivative(term, moving, entry))
-    same_slope = reduce(lambda inner, index: forall(index, inner), entry, same_slope)
+    entry = _entry_of(moving, piece.free | term.free)
+    same_slope = _at_all(entry, equal(derivative(piece, moving, entry), derivative(term, moving, entry)))
     agrees = both(regular_at("differentiable", piece, [moving]), equal(piece, term), same_slope)
     return forall(other, substitute(agrees, {here: moving}))
 

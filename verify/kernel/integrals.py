@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from verify.kernel.arithmetic import ONE, ZERO, constant, value_of
-from verify.kernel.binders import built_binder, forall, substitute
-from verify.kernel.formulas import FALSE, TRUE, at_least, both, either, greater, implies
+from verify.kernel.arithmetic import ONE, ZERO, constant, multiply, reciprocal, subtract, summands, value_of
+from verify.kernel.binders import built_binder, forall, instance, substitute
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, conjuncts, disjuncts, either, greater, implies
 from verify.kernel.signature import declare_total
 from verify.kernel.terms import Rejected, Sort, Term, free_in, fresh
 
@@ -94,6 +94,9 @@ class Domain(NamedTuple):
         sides = [(low, high) for low, high in orders if before(low, high, strictly) is not FALSE]
         return either(*[both(before(low, middle, strictly), before(middle, high, strictly)) for low, high in sides])
 
+    def at_an_end(self, term: Term, end: End) -> Term:
+        return substitute(term, {self.point: end.value})
+
     def everywhere(self, statement: Term, strictly: bool = True) -> Term:
         return forall(self.point, implies(self.inside(strictly=strictly), statement))
 
@@ -114,3 +117,16 @@ def opened(whole: Term, taken: frozenset[Term] = frozenset()) -> tuple[Domain, T
     checked(whole.bound[0], whole.args[1:])
     [point] = fresh([whole.bound[0].sort], whole.free | taken)
     return Domain(point, whole.args[1:]), substitute(whole.args[0], {whole.bound[0]: point})
+
+
+def between_ends(statement: Term, taken: frozenset[Term]) -> tuple[Domain, Term] | None:
+    """The domain and the rest, if a `forall` says that the rest holds everywhere between two finite ends."""
+    [point] = fresh([statement.bound[0].sort], statement.free | taken)
+    said = instance(statement, point)
+    guard, rest = said.args if said.op == "implies" and point.sort == "real" else (TRUE, said)
+    sides = [each.args[0] for each in conjuncts(disjuncts(guard)[0]) if each.op == "gt"] if guard is not TRUE else []
+    ends = [subtract(point, multiply(side, reciprocal(constant(dict(summands(side)).get(point, 0))))) for side in sides]
+    if len(ends) != 2 or point in free_in(ends):
+        return None
+    own = Domain(point, (*at(ends[0]), *at(ends[1])))
+    return (own, rest) if own.inside() is guard else None

@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.kernel import calculus
-from verify.kernel.arithmetic import absolute, add, multiply, scale, subtract
+from verify.kernel.arithmetic import ONE, absolute, add, exp, log, multiply, scale, subtract
 from verify.kernel.binders import apart, apply, for_each, substitute, total
-from verify.kernel.formulas import at_least, both, equal, greater, implies
+from verify.kernel.formulas import FALSE, at_least, both, either, equal, greater, implies
 from verify.kernel.integrals import Domain, End, opened
+from verify.kernel.limits import Approach, finite, tends
 from verify.kernel.terms import Range, Rejected, Term, free_in
 from verify.kernel.theorem import Theorem, _derive
 
@@ -98,6 +99,54 @@ def continuous_converges(whole: Term) -> Theorem:
     return _derive(("continuous_converges", whole), implies(is_continuous, own.converges(body)))
 
 
+def nearing(own: Domain, side: int) -> tuple[Approach, Term]:
+    """The way to the lower (0) or upper (1) end from inside, and the distance from it, or from 0 if it is infinite."""
+    end = own.ends[side]
+    if not end.is_finite:
+        return Approach(own.point, end), multiply(end.way, own.point)
+    distance = scale(subtract(own.point, end.value), (1, -1)[side])
+    return Approach(own.point, end, greater(distance)), distance
+
+
+def continuous_at(own: Domain, body: Term, end: End) -> Term:
+    return own.at_an_end(calculus.regular_at("continuous", body, [own.point]), end) if end.is_finite else FALSE
+
+
+def fundamental_theorem(whole: Term, primitive: Term, first: Term, last: Term) -> Theorem:
+    """The primitive has these values at the ends, or these limits. A slope of one sign converges by itself."""
+    own, body = _opened(whole, primitive, first, last)
+    height = apply(primitive, [own.point])
+
+    def reaches(side: int, value: Term) -> Term:
+        end = own.ends[side]
+        there = both(continuous_at(own, height, end), equal(own.at_an_end(height, end), value))
+        return either(there, both(own.runs(1, strictly=True), tends(nearing(own, side)[0], height, finite(value))))
+
+    conditions = both(
+        own.everywhere(both(calculus.smooth_at(height, own.point), equal(calculus.derivative(height, own.point), body))),
+        reaches(0, first),
+        reaches(1, last),
+        either(own.converges(body), *[own.everywhere(at_least(scale(body, way))) for way in (1, -1)]),
+    )
+    law = implies(conditions, both(own.converges(body), equal(own.integral(body), subtract(last, first))))
+    return _derive(("fundamental_theorem", whole, primitive, first, last), law)
+
+
+def power_test(whole: Term, low: tuple[Term, Term], high: tuple[Term, Term]) -> Theorem:
+    """For each end, a power of the distance and the limit of the body times that. Or the body is continuous there."""
+    own, body = _opened(whole, *low, *high)
+
+    def is_tame(side: int, exponent: Term, value: Term) -> Term:
+        along, distance = nearing(own, side)
+        is_enough = greater(ONE, exponent) if along.end.is_finite else greater(exponent, ONE)
+        settles = tends(along, multiply(body, exp(multiply(exponent, log(distance)))), finite(value))
+        return either(continuous_at(own, body, along.end), both(is_enough, settles))
+
+    is_continuous = own.everywhere(calculus.regular_at("continuous", body, [own.point]))
+    conditions = both(own.runs(1), is_continuous, is_tame(0, *low), is_tame(1, *high))
+    return _derive(("power_test", whole, low, high), implies(conditions, own.converges(body)))
+
+
 def change_of_variable(whole: Term, target: Term, forth: Term, back: Term, way: int) -> Theorem:
     """`forth` maps the domain of `target` onto this one, rising (1) or falling (-1). `back` shows that it is onto."""
     own, body = _opened(whole, target, forth, back)
@@ -108,8 +157,7 @@ def change_of_variable(whole: Term, target: Term, forth: Term, back: Term, way: 
     stretch = scale(calculus.derivative(image, new.point), way)
     moved = multiply(substitute(body, {own.point: image}), stretch)
     conditions = both(
-        own.runs(1),
-        new.runs(1),
+        either(*[both(own.runs(order), new.runs(order)) for order in (1, -1)]),
         new.everywhere(both(own.inside(image), calculus.smooth_at(image, new.point), greater(stretch))),
         own.everywhere(both(new.inside(origin), equal(apply(forth, [origin]), own.point))),
     )

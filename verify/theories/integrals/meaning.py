@@ -9,7 +9,7 @@ from verify.kernel import calculus
 from verify.kernel.arithmetic import ONE, ZERO, constant
 from verify.kernel.binders import for_each
 from verify.kernel.formulas import FALSE, TRUE, both, either, greater
-from verify.kernel.integrals import End, integral, integral_over
+from verify.kernel.integrals import FAR_LEFT, FAR_RIGHT, Domain, End, integral, integral_over
 from verify.kernel.terms import Rejected, Term
 from verify.language.lowering.terms import Env, Lowering, indices
 from verify.language.terms.context import Context
@@ -21,7 +21,6 @@ from verify.language.tree.expressions import Binder, Expr, Number, Op, Type
 from verify.language.tree.substitute import is_integral
 from verify.language.tree.walk import binder_of
 
-_WHOLE_LINE = End(constant(-1), ZERO), End(ONE, ZERO)
 
 
 def _way(end: Expr) -> int:
@@ -34,14 +33,8 @@ def _end(lowering: Lowering, end: Expr, env: Env) -> End:
 
 
 def _strictly_between(lowering: Lowering, term: Expr, env: Env, given: Sequence[Term]) -> Term:
-    """Whichever end is the lower."""
-
-    def beyond(end: Expr, way: int) -> Term:
-        if _way(end):
-            return FALSE if _way(end) == way else TRUE
-        return greater(*[given[0], lowering.at(end, env)][::way])
-
-    return either(*[both(beyond(term.args[0], way), beyond(term.args[1], -way)) for way in (1, -1)])
+    low, high = [_end(lowering, each, env) for each in term.args]
+    return Domain(given[0], (*low, *high)).inside()
 
 
 def _shape(
@@ -65,7 +58,7 @@ def _integral(lowering: Lowering, term: Expr, env: Env, given: Sequence[Term], s
     if not isinstance(binder.symbol.type, Number):
         shape = calculus.shape(lowering.axes(binder.symbol.type, env))
         return integral_over(point, body, shape, f"integral_over{suffix}")
-    low, high = [_end(lowering, each, env) for each in binder.domain.args] if binder.domain else _WHOLE_LINE
+    low, high = [_end(lowering, each, env) for each in binder.domain.args] if binder.domain else (FAR_LEFT, FAR_RIGHT)
     return integral(point, body, low, high, f"integral{suffix}")
 
 
