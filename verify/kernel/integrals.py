@@ -69,6 +69,10 @@ class Domain(NamedTuple):
             raise Rejected("not an integral between two ends")
         return End(*self.where[:2]), End(*self.where[2:])
 
+    @property
+    def is_bounded(self) -> bool:
+        return self.is_a_line and all(end.is_finite for end in self.ends)
+
     def integral(self, body: Term, suffix: str = "") -> Term:
         return built_binder(INTEGRALS[not self.is_a_line] + suffix, [self.point], [body, *self.where], ())
 

@@ -93,7 +93,7 @@ def fubini(outer: Term, inner: Term, point: Term) -> Theorem:
 
 def continuous_converges(whole: Term) -> Theorem:
     own, body = _opened(whole)
-    if not all(end.is_finite for end in own.ends):
+    if not own.is_bounded:
         raise Rejected("the interval is not bounded")
     is_continuous = own.everywhere(calculus.regular_at("continuous", body, [own.point]), strictly=False)
     return _derive(("continuous_converges", whole), implies(is_continuous, own.converges(body)))
@@ -122,8 +122,9 @@ def fundamental_theorem(whole: Term, primitive: Term, first: Term, last: Term) -
         there = both(continuous_at(own, height, end), equal(own.at_an_end(height, end), value))
         return either(there, both(own.runs(1, strictly=True), tends(nearing(own, side)[0], height, finite(value))))
 
+    is_primitive = both(calculus.smooth_at(height, own.point), equal(calculus.derivative(height, own.point), body))
     conditions = both(
-        own.everywhere(both(calculus.smooth_at(height, own.point), equal(calculus.derivative(height, own.point), body))),
+        own.everywhere(is_primitive),
         reaches(0, first),
         reaches(1, last),
         either(own.converges(body), *[own.everywhere(at_least(scale(body, way))) for way in (1, -1)]),

@@ -19,7 +19,8 @@ from verify.prove.facts.throughout import for_each_proof
 from verify.prove.terms.derived import restate
 from verify.prove.terms.indexing import opened as opened_sum
 from verify.prove.terms.parts import is_call, subterms, unique
-from verify.theories.integrals.working import Work, by_moving_part, has_integrals
+from verify.theories.integrals.working import Work, has_integrals
+from verify.theories.limits.terms import by_moving_part
 
 Known = tuple[Domain, Term, Theorem]  # that the body converges over the domain
 
@@ -90,8 +91,8 @@ def _as_a_known_one(work: Work, domain: Domain, body: Term) -> Theorem | None:
 
 
 @ways(30)
-def _as_continuous(work: Work, domain: Domain, body: Term) -> Theorem | None:
-    if not domain.is_a_line or not all(end.is_finite for end in domain.ends):
+def as_continuous(work: Work, domain: Domain, body: Term) -> Theorem | None:
+    if not domain.is_bounded:
         return None
     enough = calculus.regular_at("continuous", body, [domain.point])
     if enough is FALSE or not (proof := work.throughout(domain, enough, strictly=False)):
@@ -206,7 +207,7 @@ def _below_known_ones(work: Work, domain: Domain, body: Term) -> Theorem | None:
     known = {bound: proof for bound, proof in known.items() if has_integrals(bound) is has_integrals(body)}
     if not known or not has_unknowns(body, domain.point):
         return None
-    if domain.is_a_line and (length := _as_continuous(work, domain, ONE)):
+    if domain.is_a_line and (length := as_continuous(work, domain, ONE)):
         known[ONE] = length
     for chosen in [*combinations(known, 1), *combinations(known, 2)][: 6 * work.level]:
         sizes = [

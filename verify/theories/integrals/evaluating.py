@@ -10,14 +10,16 @@ from verify.kernel.arithmetic import ZERO, add, multiply
 from verify.kernel.formulas import TRUE, choose, equal, negate
 from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem
+from verify.kernel.theorem import Theorem, chain
 from verify.prove import extensions
 from verify.prove.facts.context import Context
+from verify.prove.facts.search import fallible
 from verify.prove.rewriting.simplify import simplify
-from verify.prove.rewriting.steps import followed_by, in_parts
+from verify.prove.rewriting.steps import followed_by, in_parts, replaced
 from verify.prove.terms.derived import TRUTH, Step, restate, supposing
 from verify.theories.integrals import converging
-from verify.theories.integrals.working import Work, by_moving_part, has_integrals
+from verify.theories.integrals.working import Work, has_integrals
+from verify.theories.limits.terms import by_moving_part
 
 
 @record(eq=False)
@@ -26,6 +28,10 @@ class Found:
     converges: Theorem
     theorem: Theorem  # that the integral equals the value
 
+    @staticmethod
+    def as_it_stands(domain: Domain, body: Term, converges: Theorem) -> Found:
+        return Found(domain.integral(body), converges, TRUTH)
+
 
 # As `extensions.ByTurn`: (work, domain, body) -> Found | None. The body is as simple as it can be inside the domain.
 methods = extensions.ByTurn()
@@ -33,9 +39,8 @@ methods = extensions.ByTurn()
 
 def found(work: Work, domain: Domain, body: Term, value: Term, *reasons: Theorem) -> Found:
     """From reasons that give both parts by logic and linear arithmetic."""
-    return Found(
-        value, restate(domain.converges(body), *reasons), work.follows(equal(domain.integral(body), value), reasons)
-    )
+    converges = restate(domain.converges(body), *reasons)
+    return Found(value, converges, work.follows(equal(domain.integral(body), value), [*reasons, converges]))
 
 
 def evaluated(work: Work, domain: Domain, body: Term) -> Found | None:
@@ -48,7 +53,10 @@ def _evaluated(work: Work, domain: Domain, body: Term) -> Found | None:
         return Found(ZERO, converging.combined(domain, []), TRUTH)
     if step := _simpler(work, domain, body):
         return by_equal_body(work, domain, body, step, evaluated(work, domain, step[0]))
-    return methods.first(work, domain, body)
+    own = next(filter(None, (fallible(method)(work, domain, body) for method in methods)), None)
+    if own is None or (step := _simpler_number(work, own.value)) is None:
+        return own
+    return Found(step[0], own.converges, chain(domain.integral(body), own.value, step[0], own.theorem, step[1]))
 
 
 def by_equal_body(work: Work, domain: Domain, body: Term, step: Step, other: Found | None) -> Found | None:
@@ -57,9 +65,12 @@ def by_equal_body(work: Work, domain: Domain, body: Term, step: Step, other: Fou
 
 
 def _simpler(work: Work, domain: Domain, body: Term) -> Step | None:
-    inner = work.inside(domain)
-    step = followed_by(inner.context, body, worked_out(inner, body), simplify) or simplify(inner.context, body)
-    return step if step and step[0] is not body else None
+    return _simpler_number(work.inside(domain), body)
+
+
+def _simpler_number(work: Work, number: Term) -> Step | None:
+    step = followed_by(work.context, number, worked_out(work, number), simplify) or simplify(work.context, number)
+    return step if step and step[0] is not number else None
 
 
 def worked_out(work: Work, term: Term) -> Step | None:
@@ -79,6 +90,8 @@ def worked_out(work: Work, term: Term) -> Step | None:
 
 def _of_an_atom(work: Work, atom: Term) -> Step | None:
     domain, body = work.opened(atom)
+    if step := replaced(atom, {end: _simpler_number(work, end) for end in domain.where if domain.is_a_line}):
+        return followed_by(work.context, atom, step, lambda _, rest: worked_out(work, rest))
     if own := evaluated(work, domain, body):
         return own.value, own.theorem
     step = _simpler(work, domain, body)
@@ -86,14 +99,6 @@ def _of_an_atom(work: Work, atom: Term) -> Step | None:
         return None
     simpler = domain.integral(step[0]), work.agreeing(domain, body, *step)[0]
     return followed_by(work.context, atom, simpler, lambda _, rest: worked_out(work, rest))
-
-
-def known_wholes(work: Work) -> Iterator[Theorem]:
-    """The values of integrals whose monomials diverge one by one."""
-    for fact in work.context.plain_facts():
-        is_a_sum = fact.conclusion.op in CONVERGENCES and fact.conclusion.args[0].op == "add"
-        if is_a_sum and (own := evaluated(work, *work.opened(fact.conclusion))):
-            yield own.theorem
 
 
 def by_cases(work: Work, domain: Domain, body: Term, condition: Term) -> Found | None:
@@ -118,7 +123,7 @@ def as_a_combination(work: Work, domain: Domain, parts: list[tuple[Term, Term, F
     return Found(value, converges, work.follows(equal(domain.integral(body), value), equations))
 
 
-@methods(30)
+@methods(15)
 def _monomial_by_monomial(work: Work, domain: Domain, body: Term) -> Found | None:
     parts = []
     for monomial, factor in by_moving_part(body, domain.point).items():

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from verify.kernel.formulas import FALSE
-from verify.kernel.integrals import CONVERGENCES, INTEGRALS
+from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.goals.goal import Goal, Prove, Strategy
-from verify.prove.terms.derived import parts_of, restate
+from verify.prove.rewriting.steps import replaced
+from verify.prove.terms.derived import Step, parts_of, restate
 from verify.prove.terms.parts import COMPARISONS, deep_atoms_in, literals, subterms
 from verify.theories.integrals import relating
 from verify.theories.integrals.converging import converges
-from verify.theories.integrals.evaluating import known_wholes, simpler_convergences, worked_out
+from verify.theories.integrals.evaluating import simpler_convergences, worked_out
+from verify.theories.integrals.normalising import Rewritten, from_zero, in_the_inner_variable
 from verify.theories.integrals.working import SHARE, Work, has_integrals
+
+Form = Callable[[Work, Domain, Term], Rewritten | None]
+FORMS: Sequence[Form] = (in_the_inner_variable, from_zero)
 
 
 def _holds_an_integral(statement: Term) -> bool:
@@ -47,37 +53,67 @@ def _for_integrals(goal: Goal) -> Iterator[Strategy]:
 
 def _with_integrals(goal: Goal, prove: Prove) -> Theorem | None:
     goal.search.trying("the rules of integration")
-    work, kept = Work.on(goal, prove), goal.search.kept
+    return _once_worked_out(goal, prove, FORMS)
 
-    def rewritten(facts: tuple[Theorem, ...]) -> tuple[Theorem, ...]:
-        steps = [
-            (fact, worked_out(work, fact.conclusion) if _holds_an_integral(fact.conclusion) else None) for fact in facts
-        ]
+
+def _rewritten(goal: Goal, change: Callable[[Term], Step | None]) -> tuple[Goal, list[Theorem]]:
+    """With the same change to its statement and its facts, and the reason that the statement is the same."""
+
+    def each_of(facts: tuple[Theorem, ...]) -> tuple[Theorem, ...]:
+        steps = [(fact, change(fact.conclusion) if _holds_an_integral(fact.conclusion) else None) for fact in facts]
         return parts_of(restate(step[0], fact, step[1]) if step else fact for fact, step in steps)
 
-    statement, *same = worked_out(work, goal.statement) or (goal.statement,)
-    new = replace(goal.showing(statement), facts=rewritten(goal.facts), background=rewritten(goal.background))
-    new = replace(new, hints=rewritten(goal.hints))
-    if not has_integrals(statement) and not same and new.known == goal.known and statement is not FALSE:
+    statement, *same = change(goal.statement) or (goal.statement,)
+    facts, background, hints = map(each_of, (goal.facts, goal.background, goal.hints))
+    return replace(goal, statement=statement, facts=facts, background=background, hints=hints), same
+
+
+def _once_worked_out(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | None:
+    work, kept = Work.on(goal, prove), goal.search.kept
+    new, same = _rewritten(goal, partial(worked_out, work))
+    is_plain = not has_integrals(new.statement)
+    if is_plain and len(forms) == len(FORMS) and not same and new.known == goal.known and new.statement is not FALSE:
         return None
     new = replace(new, facts=(*new.facts, *simpler_convergences(work)))
-    keys = [("integrals", each) for each in (goal.statement, statement)]
+    keys = [key for each in (goal, new) if not kept.get(key := ("integrals", each.statement))]
     kept.update(dict.fromkeys(keys, True))
     try:
-        proof = _by_lemmas(new, prove) if has_integrals(statement) else prove(new)
+        proof = prove(new) if is_plain else _in_some_form(new, prove, forms)
     finally:
         kept.update(dict.fromkeys(keys, False))
     return proof and restate(goal.statement, proof, *same)
 
 
+def _in_some_form(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | None:
+    if proof := goal.search.linear(goal.statement, goal.known):
+        return proof
+    for place, form in enumerate(forms):
+        with goal.search.share(SHARE):
+            work = Work.on(goal, prove)
+            found = {
+                atom: own for atom in _atoms(goal) if atom.op == "integral" and (own := form(work, *work.opened(atom)))
+            }
+            if found:
+                steps = {atom: (value, reasons[0]) for atom, (value, reasons) in found.items()}
+                new, same = _rewritten(goal, lambda term, steps=steps: replaced(term, steps))  # type: ignore[misc]
+                finite = [each for _, reasons in found.values() for each in reasons[1:]]
+                if proof := _once_worked_out(replace(new, facts=(*new.facts, *finite)), prove, forms[place + 1 :]):
+                    return restate(goal.statement, proof, *same)
+    return _by_lemmas(goal, prove)
+
+
+def _atoms(goal: Goal) -> list[Term]:
+    said = [goal.statement, *[each.conclusion for each in goal.known]]
+    return [atom for atom in deep_atoms_in(said) if atom.op in INTEGRALS]
+
+
 def _by_lemmas(goal: Goal, prove: Prove) -> Theorem | None:
     """The cheap and sure ones first, each kind with those before it."""
-    work, statement = Work.on(goal, prove), goal.statement
-    said = [statement, *[each.conclusion for each in goal.known]]
-    atoms = [atom for atom in deep_atoms_in(said) if atom.op in INTEGRALS]
+    work, statement, atoms = Work.on(goal, prove), goal.statement, _atoms(goal)
 
     def kinds() -> Iterator[Iterable[Theorem]]:
-        yield known_wholes(work)
+        yield relating.whole_values(work, statement)
+        yield from relating.with_derivatives(work, statement, atoms)
         yield relating.from_one_end(work, atoms)
         yield relating.cauchy_schwarz(work, atoms)
         yield relating.of_sizes(work, statement)
@@ -85,8 +121,6 @@ def _by_lemmas(goal: Goal, prove: Prove) -> Theorem | None:
         yield relating.swapped(work, atoms)
         yield relating.plain_signs(work, atoms)
 
-    if proof := goal.search.linear(statement, goal.known):
-        return proof
     for kind in kinds():
         if lemmas := parts_of(kind):
             goal = replace(goal, facts=(*goal.facts, *lemmas))

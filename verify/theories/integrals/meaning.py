@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from verify.documents.source import SourceError, Span
 from verify.kernel import calculus
-from verify.kernel.arithmetic import ONE, ZERO, constant
+from verify.kernel.arithmetic import ZERO, constant
 from verify.kernel.binders import for_each
-from verify.kernel.formulas import FALSE, TRUE, both, either, greater
 from verify.kernel.integrals import FAR_LEFT, FAR_RIGHT, Domain, End, integral, integral_over
 from verify.kernel.terms import Rejected, Term
 from verify.language.lowering.terms import Env, Lowering, indices
@@ -20,7 +19,6 @@ from verify.language.tree.built_ins import Aggregate
 from verify.language.tree.expressions import Binder, Expr, Number, Op, Type
 from verify.language.tree.substitute import is_integral
 from verify.language.tree.walk import binder_of
-
 
 
 def _way(end: Expr) -> int:

@@ -11,6 +11,7 @@ from verify.kernel.arithmetic import (
     ZERO,
     absolute,
     add,
+    combine,
     factors,
     monomial_of,
     multiply,
@@ -19,20 +20,22 @@ from verify.kernel.arithmetic import (
     subtract,
     summands,
 )
-from verify.kernel.binders import substitute, total
+from verify.kernel.binders import apply, substitute, total
 from verify.kernel.formulas import at_least, both, equal, greater, implies
-from verify.kernel.integrals import INTEGRALS, Domain
+from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, specialise
 from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.facts.search import fallible
 from verify.prove.terms.derived import parts_of, restate
 from verify.prove.terms.indexing import opened as opened_sum
-from verify.prove.terms.parts import COMPARISONS, deep_atoms, unique
+from verify.prove.terms.parts import COMPARISONS, compared_numbers, deep_atoms, is_call, unique
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.integrals.converging import converges, known_to_converge
 from verify.theories.integrals.evaluating import evaluated
+from verify.theories.integrals.parts import by_parts, of_a_derivative
 from verify.theories.integrals.working import Work, has_integrals
+from verify.theories.limits.terms import by_moving_part
 
 
 def as_an_integral(work: Work, monomial: Term, taken: frozenset[Term]) -> tuple[Domain, Term] | None:
@@ -87,7 +90,7 @@ def _masses(work: Work, domain: Domain) -> list[tuple[Term, Term, Theorem]]:
             if [each.where for each in bodies] == [domain.where] and rest is not ZERO and not has_integrals(rest):
                 [(own, body)] = bodies.items()
                 found.append((substitute(body, {own.point: domain.point}), scale(rest, -1), fact))
-    if domain.is_a_line and all(end.is_finite for end in domain.ends) and (length := evaluated(work, domain, ONE)):
+    if domain.is_bounded and (length := evaluated(work, domain, ONE)):
         found.append((ONE, length.value, length.theorem))
     return found
 
@@ -105,8 +108,22 @@ def _offsets(work: Work, domain: Domain, rest: Term) -> Iterator[tuple[Term, lis
             yield multiply(body, factor), [fact, *[rules.times_zero(each, factor) for each in equations]]
     for (first, _, one), (second, _, other) in combinations(shares, 2) if rest is ZERO else ():
         yield from ((scale(subtract(first, second), way), [one, other]) for way in (1, -1))
+    for height in _heights(domain, rest):
+        if found := of_a_derivative(work, domain, height):
+            yield found[0], [found[1].theorem, found[1].converges]
     if rest is not ZERO:
         yield ZERO, []
+
+
+def _heights(domain: Domain, rest: Term) -> Iterator[Term]:
+    """The rest, read as the value of a primitive at an end."""
+    for end, way in zip(domain.ends if domain.is_a_line else (), (-1, 1), strict=False):
+        places = [each for each in deep_atoms(rest) if is_call(each) and each.args[1:] == (end.value,)]
+        moved = {each: apply(each.args[0], [domain.point]) for each in places}
+        moved = {end.value: domain.point} if end.value.op == "variable" and end.value.sort == "real" else moved
+        height = combine(part for part in summands(substitute(rest, moved)) if domain.point in part[0].free)
+        if end.is_finite and height is not ZERO and not has_integrals(height):
+            yield scale(height, way)
 
 
 def compared(work: Work, statement: Term) -> Iterator[list[Theorem]]:
@@ -123,6 +140,22 @@ def compared(work: Work, statement: Term) -> Iterator[list[Theorem]]:
                 yield [*reasons, sign]
                 if statement.op == "gt" and (sign := signed(work, domain, scale(whole, way), strictly=True)):
                     yield [*reasons, sign]
+
+
+def with_derivatives(work: Work, statement: Term, atoms: Sequence[Term]) -> Iterator[list[Theorem]]:
+    """By parts: first for all that the statement has over one domain, and then for each integral."""
+    wholes = [each for number in compared_numbers([statement]) for each in gathered(work, number)[0].items()]
+    for domain, body in unique([*wholes, *map(work.opened, atoms)]):
+        yield from by_parts(work, domain, body)
+
+
+def whole_values(work: Work, statement: Term) -> Iterator[Theorem]:
+    """Of bodies whose monomials diverge one by one, or have no primitives of their own."""
+    known = [each.conclusion for each in work.context.plain_facts() if each.conclusion.op in CONVERGENCES]
+    wholes = [each for number in compared_numbers([statement]) for each in gathered(work, number)[0].items()]
+    for domain, body in unique([*map(work.opened, known), *wholes]):
+        if len(by_moving_part(body, domain.point)) > 1 and (own := evaluated(work, domain, body)):
+            yield own.theorem
 
 
 def plain_signs(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
@@ -191,9 +224,7 @@ def cauchy_schwarz(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
     """For each integral whose body is the geometric mean of two others, which may be 1."""
     alike: dict[Domain, list[Term]] = {}
     for domain, body in map(work.opened, atoms):
-        alike.setdefault(domain, [ONE] if domain.is_a_line and all(e.is_finite for e in domain.ends) else []).append(
-            body
-        )
+        alike.setdefault(domain, [ONE] if domain.is_bounded else []).append(body)
     for domain, bodies in alike.items():
         for first, last in combinations(bodies, 2) if work.plainly(domain.runs(1)) else ():
             square = multiply(first, last)

@@ -9,10 +9,11 @@ from typing import TypeVar
 
 from verify.documents.records import record
 from verify.kernel import integration
-from verify.kernel.arithmetic import ONE, ZERO, add, factors, monomial_of, scale, summands
+from verify.kernel.arithmetic import ONE, ZERO, factors
 from verify.kernel.binders import function
 from verify.kernel.formulas import FALSE, TRUE, equal, negate
 from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain, opened
+from verify.kernel.limits import Approach
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume
 from verify.prove.facts.context import Context
@@ -24,6 +25,9 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import by_simplifying
 from verify.prove.terms.derived import TRUTH, conjoin, for_all, restate, split, supposing
 from verify.prove.terms.parts import all_conjuncts, deep_atoms, is_call, is_quantified, size, subterms
+from verify.theories.limits.finding import limit_of
+from verify.theories.limits.nearby import Limit
+from verify.theories.limits.terms import by_moving_part
 
 SHARE = 0.5  # of the fuel, for a side goal that may be false
 Result = TypeVar("Result")
@@ -32,17 +36,6 @@ Result = TypeVar("Result")
 @lru_cache(maxsize=1 << 14)
 def has_integrals(term: Term) -> bool:
     return term.height > 0 and any(part.op in INTEGRALS + CONVERGENCES for part in subterms(term))
-
-
-def by_moving_part(body: Term, point: Term) -> dict[Term, Term]:
-    """Each monomial in the point, with its factor."""
-    found: dict[Term, Term] = {}
-    for monomial, weight in summands(body):
-        fixed, moving = [
-            monomial_of({a: e for a, e in factors(monomial) if (point in a.free) is m}) for m in (False, True)
-        ]
-        found[moving] = add(found.get(moving, ZERO), scale(fixed, weight))
-    return found
 
 
 def coefficients(number: Term, point: Term) -> list[Term] | None:
@@ -79,11 +72,30 @@ class Work:
         """`supposing` discharges it."""
         return self if statement is TRUE else self.within(self.context.assuming([statement]))
 
+    def knowing(self, *facts: Theorem | None) -> Work:
+        context = self.context.copy()
+        for fact in filter(None, facts):
+            context.add(fact)
+        return self.within(context)
+
     def opened(self, whole: Term, taken: frozenset[Term] = frozenset()) -> tuple[Domain, Term]:
         return opened(whole, self.context.variables | taken)
 
     def plainly(self, statement: Term) -> Theorem | None:
         return shows(self.context, statement)
+
+    def readily(self, statement: Term) -> Theorem | None:
+        """Plainly, or by a search if it is about constants."""
+        return by_simplifying(self.context, statement) or (None if statement.free else self.show(statement))
+
+    def limit(self, along: Approach, term: Term) -> Limit | None:
+        def compute() -> Limit | None:
+            facts = tuple(each for each in self.context.plain_facts() if along.variable not in each.conclusion.free)
+            with self.search.share(SHARE):
+                return limit_of(Goal(self.search, TRUE, facts, level=self.level), self.prove, along, term)
+            return None
+
+        return self.once((along, term), compute)
 
     def once(self, key: tuple[object, ...], compute: Callable[[], Result | None]) -> Result | None:
         """A question that comes up while it is being answered has no answer."""

@@ -1,0 +1,141 @@
+"""The fundamental theorem, and what a body or its primitive does towards the ends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from verify.kernel import calculus, integration
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, exp, log, multiply, scale, subtract
+from verify.kernel.binders import function
+from verify.kernel.formulas import at_least, both, equal, greater
+from verify.kernel.integrals import Domain
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem
+from verify.prove.terms.derived import restate
+from verify.prove.terms.parts import unique
+from verify.theories.integrals import converging
+from verify.theories.integrals.evaluating import Found, as_a_combination, by_cases, evaluated, methods
+from verify.theories.integrals.primitives import plain_primitive, proposed_primitive, reduced
+from verify.theories.integrals.shapes import HALF, as_a_product
+from verify.theories.integrals.working import Work, coefficients
+from verify.theories.limits.terms import by_moving_part
+
+Reached = tuple[Term, list[Theorem]]  # a value at an end, and the reasons for it
+
+
+def _if_continuous(work: Work, domain: Domain, term: Term, side: int) -> Reached | None:
+    proof = work.show(integration.continuous_at(domain, term, domain.ends[side]))
+    return (domain.at_an_end(term, domain.ends[side]), [proof]) if proof else None
+
+
+def _as_a_limit(work: Work, domain: Domain, term: Term, side: int) -> Reached | None:
+    limit = work.limit(integration.nearing(domain, side)[0], term)
+    return (limit.value, [limit.theorem]) if limit and not limit.way else None
+
+
+def _reached(work: Work, domain: Domain, term: Term, side: int) -> Reached | None:
+    if own := _if_continuous(work, domain, term, side):
+        return own
+    order = work.show(domain.runs(1, strictly=True))
+    own = _as_a_limit(work, domain, term, side) if order else None
+    return (own[0], [*own[1], order]) if own and order else None
+
+
+def _of_one_sign(work: Work, domain: Domain, body: Term) -> Theorem | None:
+    inner = work.inside(domain)
+    sign = inner.plainly(at_least(body)) or inner.plainly(at_least(ZERO, body))
+    return sign and work.everywhere(domain, sign)
+
+
+def by_a_primitive(work: Work, domain: Domain, body: Term, height: Term, finite: Theorem | None = None) -> Found | None:
+    """`finite` says that it converges, if that is known."""
+    point = domain.point
+    slope = both(calculus.smooth_at(height, point), equal(calculus.derivative(height, point), body))
+    first = _reached(work, domain, height, 0)
+    if not first or not (last := _reached(work, domain, height, 1)) or not (fits := work.throughout(domain, slope)):
+        return None
+    finite = finite or _of_one_sign(work, domain, body) or converging.as_continuous(work, domain, body)
+    if not (finite := finite or _by_powers(work, domain, body)):
+        return None
+    law = integration.fundamental_theorem(domain.converges(body), function([point], height), first[0], last[0])
+    value, reasons = subtract(last[0], first[0]), [law, fits, finite, *first[1], *last[1]]
+    return Found(
+        value, *[restate(said, *reasons) for said in (domain.converges(body), equal(domain.integral(body), value))]
+    )
+
+
+def _in_each_order(work: Work, domain: Domain, body: Term, height: Term) -> Found | None:
+    """A limit at an end is taken from one side, so the order of the ends matters."""
+    if own := by_a_primitive(work, domain, body, height):
+        return own
+    is_open = work.plainly(domain.runs(1)) and not work.plainly(domain.runs(1, strictly=True))
+    return by_cases(work, domain, body, domain.runs(1, strictly=True)) if is_open else None
+
+
+@methods(20)
+def _by_a_plain_primitive(work: Work, domain: Domain, body: Term) -> Found | None:
+    """Between finite ends. The laws are quicker than a limit."""
+    return _by_any_plain_primitive(work, domain, body) if domain.is_bounded else None
+
+
+@methods(50)
+def _by_any_plain_primitive(work: Work, domain: Domain, body: Term) -> Found | None:
+    height = plain_primitive(body, domain.point) if domain.is_a_line else None
+    return work.once((height, domain), lambda: _in_each_order(work, domain, body, height)) if height else None
+
+
+@methods(55)
+def _down_to_a_bell(work: Work, domain: Domain, body: Term) -> Found | None:
+    """A power times a Gaussian leaves the integral of the Gaussian, which may have no value."""
+    height, rest = (reduced(body, domain.point) if domain.is_a_line else None) or (ZERO, ZERO)
+    if height is ZERO or rest is ZERO or not (part := by_a_primitive(work, domain, subtract(body, rest), height)):
+        return None
+    [(bell, factor)] = by_moving_part(rest, domain.point).items()
+    if (other := evaluated(work, domain, bell)) is None and (finite := converging.converges(work, domain, bell)):
+        other = Found.as_it_stands(domain, bell, finite)
+    return other and as_a_combination(work, domain, [(subtract(body, rest), ONE, part), (bell, factor, other)])
+
+
+@methods(60)
+def _by_a_proposed_primitive(work: Work, domain: Domain, body: Term) -> Found | None:
+    if not domain.is_a_line or plain_primitive(body, domain.point):
+        return None
+    height = proposed_primitive(work.inside(domain), body, domain.point)
+    return _in_each_order(work, domain, body, height) if height else None
+
+
+def _likely_powers(domain: Domain, body: Term, side: int) -> Iterator[Term]:
+    """Halfway between 1 and what the body's own power of the distance would allow."""
+    end = domain.ends[side]
+    bases, exponent, _ = as_a_product(next(iter(by_moving_part(body, domain.point))), domain.point)
+    if end.is_finite:
+        own = add(*[times for base, times in bases.items() if domain.at_an_end(base, end) is ZERO])
+    else:
+        degrees = {base: len(coefficients(base, domain.point) or [ZERO]) - 1 for base in bases}
+        own = add(*[scale(times, degrees[base]) for base, times in bases.items()]) if exponent is ZERO else constant(-3)
+    yield scale(subtract(ONE, own), HALF)
+    yield from map(constant, (HALF, Fraction(3, 4)) if end.is_finite else (2, Fraction(5, 4)))
+
+
+def _is_tame(work: Work, domain: Domain, body: Term, side: int) -> tuple[tuple[Term, Term], list[Theorem]] | None:
+    if own := _if_continuous(work, domain, body, side):
+        return (ZERO, ZERO), own[1]
+    along, distance = integration.nearing(domain, side)
+    for times in unique(_likely_powers(domain, body, side)):
+        is_enough = work.show(greater(ONE, times) if along.end.is_finite else greater(times, ONE))
+        if is_enough and (own := _as_a_limit(work, domain, multiply(body, exp(multiply(times, log(distance)))), side)):
+            return (times, own[0]), [is_enough, *own[1]]
+    return None
+
+
+@converging.ways(65)
+def _by_powers(work: Work, domain: Domain, body: Term) -> Theorem | None:
+    if not domain.is_a_line or not (order := work.plainly(domain.runs(1))):
+        return None
+    continuous = work.throughout(domain, calculus.regular_at("continuous", body, [domain.point]))
+    low = _is_tame(work, domain, body, 0) if continuous else None
+    if not continuous or not low or not (high := _is_tame(work, domain, body, 1)):
+        return None
+    law = integration.power_test(domain.converges(body), low[0], high[0])
+    return restate(domain.converges(body), law, order, continuous, *low[1], *high[1])

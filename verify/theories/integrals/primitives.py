@@ -1,0 +1,78 @@
+"""Proposes antiderivatives. The everyday ones are worked out here, which spares loading sympy."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from verify.fuel import STEPS_A_SECOND
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    add,
+    constant,
+    exp,
+    factors,
+    log,
+    multiply,
+    power,
+    raised,
+    scale,
+    subtract,
+    value_of,
+)
+from verify.kernel.terms import Term
+from verify.prove.terms.parts import subterms
+from verify.theories.integrals.shapes import as_a_product, degree_of, quotient
+from verify.theories.integrals.working import Work, coefficients
+from verify.theories.limits.terms import by_moving_part
+
+MOST_PARTS = 60  # of a body that sympy is asked about
+SYMPY_PRICE = STEPS_A_SECOND // 10
+
+
+def reduced(monomial: Term, point: Term) -> tuple[Term, Term] | None:
+    """For a natural power times e to a line or a parabola: a primitive, and the part of the body that it leaves."""
+    bases, exponent, others = as_a_product(monomial, point)
+    degree, curve = value_of(bases.pop(point, ZERO)), coefficients(exponent, point)
+    if bases or others is not ONE or not curve or len(curve) > 3 or not isinstance(degree, int) or degree < 0:
+        return None
+    if exponent is ZERO:
+        return scale(multiply(monomial, point), Fraction(1, degree + 1)), ZERO
+    rest, found, rise = [ZERO] * degree + [ONE], ZERO, len(curve) - 2
+    for k in reversed(range(degree + 1 - rise)):
+        weight = quotient(rest[k + rise], scale(curve[-1], rise + 1))
+        found = add(found, multiply(weight, raised(point, k)))
+        rest[k] = subtract(rest[k], multiply(weight, curve[1])) if rise else ZERO
+        if k:
+            rest[k - 1] = subtract(rest[k - 1], scale(weight, k))
+    return multiply(found, exp(exponent)), multiply(rest[0], exp(exponent))
+
+
+def _of_a_monomial(monomial: Term, point: Term) -> Term | None:
+    if found := reduced(monomial, point):
+        return found[0] if found[1] is ZERO else None
+    if (degree := degree_of(monomial, point)) is None or degree is constant(-1):
+        return None
+    if all(atom is point or atom.op == "power" for atom, _ in factors(monomial)):
+        return quotient(power(point, add(degree, ONE)), add(degree, ONE))
+    if any(atom.op == "exp" for atom, _ in factors(monomial)):
+        return quotient(exp(multiply(add(degree, ONE), log(point))), add(degree, ONE))
+    return quotient(multiply(monomial, point), add(degree, ONE))
+
+
+def plain_primitive(body: Term, point: Term) -> Term | None:
+    parts = [(_of_a_monomial(monomial, point), factor) for monomial, factor in by_moving_part(body, point).items()]
+    return add(*[multiply(own, factor) for own, factor in parts if own]) if all(own for own, _ in parts) else None
+
+
+def proposed_primitive(inside: Work, body: Term, point: Term) -> Term | None:
+    """The facts inside the domain tell the signs."""
+    if len(subterms(body)) > MOST_PARTS or reduced(body, point):
+        return None
+    if any(
+        part.op in ("apply", "slope", "abs", "indicator", "integral") and point in part.free for part in subterms(body)
+    ):
+        return None
+    from verify.theories.integrals._proposing import antiderivative
+
+    return antiderivative(inside, body, point, SYMPY_PRICE)
