@@ -14,12 +14,13 @@ from verify.language.latex.parsing import vocabulary as words
 from verify.language.latex.parsing.atom import Atom, solid, too_deep, touches
 from verify.language.latex.parsing.numerals import with_numerals
 from verify.language.latex.parsing.pasted import respelt
-from verify.language.latex.parsing.tree import IID, INDEPENDENTLY, LATTICE
+from verify.language.latex.parsing.tree import AS, IID, INDEPENDENTLY, LATTICE
 
 _LENGTH = re.compile(r"\s*-?[\d.]+\s*[a-z]{2}\s*")
 _PAIRS = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:", ("=", "="): "="}
 _NEGATED = {"=": "!=", "in": "not in", "<": "≮", "<=": "≰", ">": "≯", ">=": "≱"}
 _DEFINING = ("def", "Delta", "defn")
+_TENDS = ("\\to", "\\rightarrow", "\\longrightarrow", "→", "\\downarrow", "\\uparrow")
 _DRAWN = {"iid": IID, "ind": INDEPENDENTLY, "indep": INDEPENDENTLY, "independent": INDEPENDENTLY}
 _OPERATOR_NAME = re.compile(r"(arg)?(min|max|sup|inf)|(min|max)imi[sz]e|lim(sup|inf)?", re.I)
 
@@ -278,7 +279,9 @@ class _Reader:
         if text in words.STRETCHED:
             below, above = self.stream.option(), self.stream.argument(token)
             sign = self._plain(token._replace(text=words.STRETCHED[text]))
-            return [*_labelled(token, sign, above), *([_note(token, below, "on a relation")] if below else [])]
+            if not (above and below):
+                return self._labelled(token, sign, above or below or [])
+            return [*_labelled(token, sign, above), _note(token, below, "on a relation")]
         match text:
             case "\\sqrt":
                 degree = self.stream.option()
@@ -308,12 +311,19 @@ class _Reader:
         note = self.stream.argument(token)
         base = self._argument(token)
         if _is_a_sign(solid(base)):
-            return [*_labelled(token, solid(base)[0], note), *(atom for atom in base if atom.kind == "note")]
+            return [*self._labelled(token, solid(base)[0], note), *(atom for atom in base if atom.kind == "note")]
         script = read_atoms(note, "", self._deeper(token))
         return [
             *(_as_an_operator(base) or base),
             *self._made("script", "_" if token.text == "\\underset" else "^", token, script),
         ]
+
+    def _labelled(self, owner: TexToken, sign: Atom, label: list[TexToken]) -> list[Atom]:
+        """The `k \\to \\infty` on an arrow is a formula, and other labels are words."""
+        if sign.text != "→" or not any(part.text in _TENDS for part in label):
+            return _labelled(owner, sign, label)
+        approach = self._made("script", "_", owner, read_atoms(label, "", self._deeper(owner)))
+        return [sign, Atom("mark", AS, owner.span), *approach]
 
     def _environment(self, token: TexToken) -> list[Atom]:
         name = self.stream.argument(token)

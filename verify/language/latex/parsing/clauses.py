@@ -10,7 +10,7 @@ from typing import Literal
 from verify.documents.limits import MAX_NESTING
 from verify.documents.source import between
 from verify.language.latex.parsing.names import lettered
-from verify.language.latex.parsing.tree import ROW, SYSTEM, TIGHT, WIDE, Tex
+from verify.language.latex.parsing.tree import IID, INDEPENDENTLY, ROW, SYSTEM, TIGHT, WIDE, Tex
 from verify.language.syntax.tokens import Token
 
 ARROWS = ("implies", "iff")
@@ -44,7 +44,8 @@ class Clause:
     def is_a_bound(self) -> bool:
         """`x > 0`, `0 \\le t \\le 1` or `x \\in S`, as conditions are written."""
         tex = self.tex
-        return tex.kind == "chain" and all(sign.text != "=" for sign in tex.signs) and any(map(is_name, tex.children))
+        is_an_order = all(sign.text not in ("=", "∼", IID, INDEPENDENTLY, *"⊥⟂⫫") for sign in tex.signs)
+        return tex.kind == "chain" and is_an_order and any(map(is_name, tex.children))
 
     def spread(self) -> list[Tex]:
         """The clause for each of its names."""

@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from verify.documents.source import between
 from verify.language.latex.parsing import wording
 from verify.language.latex.parsing.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, solid, touches
-from verify.language.latex.parsing.tree import Remark
+from verify.language.latex.parsing.tree import AS, Remark
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _OPENING, _CLOSING = "([（【", ")]）】"
@@ -24,6 +24,9 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
     remarks += [_noted(atom) for atom in row if atom.kind == "note"]
     row = [part for atom in with_words_as_text(row) if atom.kind != "note" for part in _with_its_brackets_apart(atom)]
     row = [_joining_what_follows(atom, row[n + 1 :]) if atom.kind == "text" else atom for n, atom in enumerate(row)]
+    row = [
+        replace(atom, kind="separator", text=AS) if _starts_an_approach(row, n) else atom for n, atom in enumerate(row)
+    ]
     kept: list[Atom] = []
     last: Atom | None = None
     apart = False
@@ -56,6 +59,14 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
         depth += (atom.kind == "open") - (atom.kind == "close")
         kept.append(last)
     return kept
+
+
+def _starts_an_approach(row: Sequence[Atom], place: int) -> bool:
+    """The "as" of `a_k \\to 0 \\text{ as } k \\to \\infty`."""
+    if row[place].kind != "text" or row[place].text.strip(" ,") != AS:
+        return False
+    arrows = [each for each in row[:place] if each.is_("relation", "→")]
+    return bool(arrows) and any(each.is_("relation", *"→↓↑↘↗") for each in solid(row[place + 1 :])[1:2])
 
 
 def as_mathematics(atom: Atom) -> Atom:

@@ -42,6 +42,7 @@ Kind = Literal[
 ROW, SYSTEM, COLUMN, WIDE, TIGHT = "row", "row of a system", "column of a system", "wide", "between digits"
 PAUSE = "a word after a comma"
 LATTICE = "a bare \\vee or \\wedge"
+AS = "as"  # what stands before the `k \to \infty` of `a_k \to 0`: a separator, or a mark with that as its subscript
 IID, INDEPENDENTLY = "∼ iid", "∼ independently"  # the relation `\sim` under such a label
 
 

@@ -17,6 +17,8 @@ from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading import ranges
 from verify.language.latex.reading.calculus.gathering import with_calculus_gathered
+from verify.language.latex.reading.calculus.tending import with_arrows_as_limits
+from verify.language.latex.reading.chance.draws import with_lists_gathered
 from verify.language.latex.reading.chance.lines import as_stated
 from verify.language.latex.reading.names.forms import with_forms_settled, without_fonts
 from verify.language.latex.reading.operations.lattice import with_extremes
@@ -46,7 +48,8 @@ class Steps(NamedTuple):
 
 def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
     tex = with_limits_gathered(with_extremes(with_forms_settled(tree_of(node, context.names), context), context))
-    tex = with_calculus_gathered(tex, Reader(context, term, plain).declared)
+    is_declared = Reader(context, term, plain).declared
+    tex = with_lists_gathered(with_arrows_as_limits(with_calculus_gathered(tex, is_declared), is_declared))
     for remark in tex.remarks:
         if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
             fix = 'keep only a reason, after "by" or "since", and say any condition as a formula'
@@ -138,6 +141,10 @@ def undeclared_sizes(tex: Tex, declared: Collection[str], also: Iterable[Tex] = 
             places += [shared[0]] if node.sub and (shared := shared_bounds(node.sub.members)) else []
         elif node.base.is_("word", "lim") and node.sub and node.sub.kind == "chain":
             known.add(node.sub.children[0].text)
+        elif (
+            node.kind == "chain" and [sign.text for sign in node.signs] == ["→"] and node.children[1].is_("symbol", "∞")
+        ):
+            known.add(node.children[0].text)
         elif is_space(node) and node.sup:
             places.append(node.sup)
         elif node.kind == "list":

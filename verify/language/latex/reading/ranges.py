@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from verify.documents.source import Span
@@ -14,7 +14,7 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.binders import member_of
 from verify.language.tree.built_ins import built_in
-from verify.language.tree.endless import indices_between
+from verify.language.tree.endless import indices_between, way_of
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Matrix, Op, Row, Symbol
 from verify.language.tree.nodes import literal
 from verify.language.tree.printing import brief
@@ -44,7 +44,8 @@ def new_index(tex: Tex, at: Reader, low: Expr | None = None, high: Expr | None =
 
 
 def inside(indices: Sequence[Index], at: Reader) -> Reader:
-    return at.under(*(Binder(index.symbol) for index in indices))
+    ends = {**at.ends, **{index.symbol: (index.low, index.high) for index in indices}}
+    return replace(at.under(*(Binder(index.symbol) for index in indices)), ends=ends)
 
 
 def binder_for(index: Index, users: Sequence[Expr], at: Reader) -> Binder:
@@ -81,6 +82,14 @@ def range_indexed_by(symbol: Symbol, users: Sequence[Expr], at: Reader) -> tuple
             first, second = (f"`{brief(a)}..{brief(b)}`" for a, b in (ranges[0], (low, high)))
             raise ambiguous(symbol.span, f"`{symbol.name}` in {first}", f"in {second}", "write its limits")
     return ranges[0] if ranges else None
+
+
+def check_has_no_last_term(symbol: Symbol, term: Expr) -> None:
+    """Of the index of a limit."""
+    for _, high in _axes(term, symbol):
+        if not way_of(high) and symbol not in free_symbols(high):
+            fix = "declare a sequence, as in `given x[0..infinity] in Real`"
+            raise Refusal(symbol.span, f"`{symbol.name}` has no end, but indexes what ends at `{brief(high)}`: {fix}")
 
 
 def _axes(expr: Expr, symbol: Symbol) -> Iterator[tuple[Expr, Expr]]:

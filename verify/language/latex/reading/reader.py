@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.binding import free_letters
@@ -17,6 +17,7 @@ from verify.language.terms.builtins import built_in_call
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import fitted, said
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.chance import is_random
 from verify.language.tree.claims import Fact
 from verify.language.tree.endless import way_of
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Function, Indexed, Op, Symbol, Truth
@@ -40,6 +41,8 @@ class Reader:
     claiming: Claiming | None = None  # None within a term or a premise, and in what is assumed
     choices: Choices | None = None
     is_claimed: bool | None = False  # the chain that is being read. None where there is no telling
+    ends: Mapping[Symbol, tuple[Expr | None, Expr | None]] = field(default_factory=dict)  # of the bound indices
+    drawn: frozenset[Symbol] = frozenset()  # the variables of the `\mathbb{E}_{x \sim p}` whose argument is being read
 
     def __call__(self, tex: Tex) -> Expr:
         if self.choices is None:
@@ -121,6 +124,10 @@ class Reader:
 
     def integer(self, tex: Tex, what: str) -> Expr:
         return fitted(self(tex), INTEGER, self.context, what)
+
+    def varies(self, term: Expr) -> bool:
+        """Whether the expectation that is being read averages over something in it."""
+        return is_random(term) or bool(self.drawn and not self.drawn.isdisjoint(free_symbols(term)))
 
     def is_bounded(self, variable: Expr) -> bool:
         """Whether its set or an assumption restricts it."""

@@ -11,6 +11,7 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import is_marked_term, lettered, spelling
 from verify.language.latex.parsing.tree import Kind, Tex, run_of
 from verify.language.latex.reading.cases import cases
+from verify.language.latex.reading.chance.means import check_reach_of_means
 from verify.language.latex.reading.matrices import blocks
 from verify.language.latex.reading.matrices.bars import matrix_in_bars, named_inner_product, weight_of, weighted_product
 from verify.language.latex.reading.names.fixed_signs import condition_after
@@ -37,7 +38,6 @@ from verify.language.tree.nodes import integer_range, literal
 
 _NUMBER_SETS = {"R": "Real", "Z": "Int", "N": "Nat"}
 _UNREAD = {
-    "∞": "infinity",
     "…": "a row of dots",
     "": "a formula that starts with a relation",
     "∮": "a contour integral",
@@ -72,6 +72,10 @@ def _unread(tex: Tex, at: Reader) -> Expr:
         if spaced := next((each for each in tex.children[1].factors[1:] if each.base.spaced), None):
             raise ambiguous(spaced.span, "a factor", "a further part of a multinomial", "write `\\cdot`, or factorials")
         return at.call(operator.word, tex.span, *map(at, tex.children))
+    if tex.is_("symbol", "∞"):
+        raise not_read(
+            tex.span, "infinity here", "it stands as an end, as the target of a variable, and in `< \\infty`"
+        )
     raise not_read(tex.span, _UNREAD.get(tex.text, f"`{tex.text}` here"))
 
 
@@ -102,6 +106,7 @@ def _sum(tex: Tex, at: Reader) -> Expr:
         if child.kind == "group" and child.children and child.children[0].kind == "sum" and sign.text == "-":
             raise ambiguous(child.span, "what the braces group", "what a reader sees, without them")
         terms.append(at(child))
+    check_reach_of_means(tex.children, terms, at)
     check_reach_of_bars(tex.children, terms, at)
     terms = [*with_ones(terms, at)]
     if tex.signs[0].text == "-":

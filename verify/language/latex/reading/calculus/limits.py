@@ -8,13 +8,15 @@ from verify.documents.source import Span, between
 from verify.language.latex.parsing.binding import index_letters
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.calculus.gathering import FROM_ONE_SIDE
+from verify.language.latex.reading.calculus.tending import BY_AN_ARROW
 from verify.language.latex.reading.operations.dependence import check_hides_nothing
-from verify.language.latex.reading.ranges import index_name, way_to_infinity
+from verify.language.latex.reading.ranges import check_has_no_last_term, index_name, way_to_infinity
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms.builtins import built_in_set
 from verify.language.terms.limits import limit_of, nearing
 from verify.language.terms.shapes import fitted
+from verify.language.tree.chance import is_random
 from verify.language.tree.endless import infinity, way_of
 from verify.language.tree.expressions import INTEGER, REAL, Expr, Number, Symbol
 from verify.language.tree.substitute import mention, substitute
@@ -56,6 +58,10 @@ def limit(sign: Tex, body: Tex, at: Reader) -> Expr:
     filters = [inner.compare(mention(binder.symbol, span), each, target, span) for each in sides]
     value = (inner.assuming(filters[0]) if filters else inner)(body)
     check_hides_nothing(name, written.span, [value], at)
+    if sign.text == BY_AN_ARROW and is_random(value):
+        fix = "write `\\lim` for the limit at each outcome, or a limit of probabilities"
+        raise ambiguous(span, "convergence almost surely", "in probability or in distribution", fix)
+    check_has_no_last_term(binder.symbol, value)
     return limit_of(binder, value, filters, span, at.context)
 
 

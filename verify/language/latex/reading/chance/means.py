@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from verify.documents.source import Span, between
+from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.clauses import is_name
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.chance import conditions
+from verify.language.latex.reading.chance import conditions, drawing
 from verify.language.latex.reading.chance.signs import (
     FENCES,
     is_conditional,
@@ -20,19 +22,24 @@ from verify.language.latex.reading.chance.signs import (
     word_of,
 )
 from verify.language.latex.reading.names.scripts import is_transposition, raised, scripted
+from verify.language.latex.reading.operations.dependence import check_hides_nothing
 from verify.language.latex.reading.operations.factors import Factor, folded
 from verify.language.latex.reading.operations.reach import Run
 from verify.language.latex.reading.parsed import trees_of
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Question, Refusal, ambiguous, not_read
+from verify.language.syntax.tokens import Token
+from verify.language.terms import operators
 from verify.language.terms.conditioning import after_the_bar
+from verify.language.terms.density_means import Drawn
 from verify.language.terms.names import Undeclared
-from verify.language.terms.shapes import holds_numbers
+from verify.language.terms.shapes import fitted, holds_numbers
 from verify.language.tree.chance import is_over_outcomes, is_random, known_in, speaks_of_chance
-from verify.language.tree.expressions import INTEGER, Expr, Number, Op
+from verify.language.tree.expressions import INTEGER, REAL, Expr, Number, Op
 from verify.language.tree.nodes import same
 from verify.language.tree.printing import brief
-from verify.language.tree.substitute import unfold_once
+from verify.language.tree.substitute import free_symbols, unfold_once
+from verify.language.tree.walk import subterms
 
 _NOUNS = {"E": "expectation", "Var": "variance", "Cov": "covariance", "Pr": "probability"}
 _SAY_WHAT_IS_GIVEN = "write what it is given after a bar, as in `\\mathbb{E}[X \\mid Y]`"
@@ -42,20 +49,29 @@ def over_outcomes(word: str, sign: Tex, run: Run) -> Expr:
     at = run.at
     if not run.items or run.items[0].kind in ("times", "at"):
         raise Refusal(sign.span, f"this {_NOUNS[word]} has nothing to act on: add a term after it")
-    brackets = run.items.pop(0) if run.brackets(*FENCES) and _holds_the_argument(word, run.items, at) else None
-    if brackets:
-        stated, given = conditions.parted(brackets.base)
-        operands, known = _operands(word, stated, at), conditions.conditions(given, at) if given else []
-    elif word in ("Pr", "Cov"):
+    draws: list[Drawn] = []
+    for names, written in drawing.draws_in(sign.sub, at) if sign.sub else ():
+        draws.append(drawing.drawn(names, written, run.at))
+        run.at = run.at.under(*draws[-1].binders)
+    run.at = inner = replace(run.at, drawn=frozenset(each.symbol for draw in draws for each in draw.binders))
+    brackets = run.items.pop(0) if run.brackets(*FENCES) and _holds_the_argument(word, run.items, inner) else None
+    stated, given = conditions.parted(brackets.base) if brackets else (None, None)
+    if stated is None and word in ("Pr", "Cov"):
         raise Refusal(run.items[0].span, f"`{word}` lacks its argument: write it in brackets")
-    else:
-        operands, known = [_unbracketed(word, sign, run)], []
-    span = between(sign.span, (brackets or operands[0]).span)
-    if not speaks_of_chance(*operands):
-        fix = "declare what is, as in `given X in Random(Real)`"
+    operands = _operands(word, stated, inner) if stated else [_unbracketed(word, sign, run)]
+    run.at, span = at, between(sign.span, (brackets or operands[0]).span)
+    if draws:
+        if given:
+            raise not_read(given.span, "a condition in a mean under a distribution", "condition that distribution")
+        _check_is_over(draws, operands, run.items, inner, at)
+        value = _under(word, draws, operands, span, at)
+    elif not speaks_of_chance(*operands):
+        fix = "declare what is, as in `given X in Random(Real)`, or write `\\mathbb{E}_{x \\sim p}`"
         raise Refusal(sign.span, f"nothing is random in this {_NOUNS[word]}: {fix}")
-    known = [*_given_by(sign.sub, operands, known, at), *known] if sign.sub else known
-    value = _called(word, operands, [after_the_bar(known, span)] if known else [], span, at)
+    else:
+        known = conditions.conditions(given, at) if given else []
+        known = [*_given_by(sign.sub, operands, known, at), *known] if sign.sub else known
+        value = _called(word, operands, [after_the_bar(known, span)] if known else [], span, at)
     if sign.sup and not sign.sup.is_("number"):
         raise not_read(sign.sup.span, f"this script on `{word}`", _SAY_WHAT_IS_GIVEN)
     value = raised(value, sign.sup, span, at) if sign.sup else value
@@ -68,6 +84,14 @@ def _operands(word: str, stated: Tex, at: Reader) -> list[Expr]:
     if word == "E" and [sign.text for sign in stated.signs] == ["", ";"] and stated.children[1].kind == "chain":
         restricted = at.call("indicator", stated.span, conditions.event(stated.children[1], at))  # `E[X; X > a]`
         return [at.times(at(stated.children[0]), restricted)]
+    for place, factor in enumerate(stated.factors):
+        sides = stated.factors[:place], stated.factors[place + 1 :]
+        if (
+            factor.is_("brackets", "||")
+            and all(names_something_random(each, at) for each in sides)
+            and not sides[0][-1].is_("times")
+        ):
+            raise ambiguous(factor.span, "an absolute value", "two conditions", "write `\\cdot` before it, or commas")
     return [at(each) for each in conditions.listed(stated)]
 
 
@@ -81,6 +105,53 @@ def _called(word: str, operands: Sequence[Expr], given: Sequence[Expr], span: Sp
     return at.call("trace", span, matrix) if at.choose(Question("Var", span, answers, fix)) else matrix
 
 
+# Under a distribution.
+
+
+def _check_is_over(
+    draws: Sequence[Drawn], operands: Sequence[Expr], rest: Sequence[Tex], inner: Reader, at: Reader
+) -> None:
+    if random := next((each for each in operands if is_random(each)), None):
+        fix = "give each variable its distribution, or drop the subscript"
+        raise ambiguous(random.span, "a mean over its other random variables too", "one with those fixed", fix)
+    after = [*takewhile(lambda each: not word_of(each, None, at), rest)]
+    is_compared = any(sign.text == "‖" for each in after for node in each.walk() for sign in node.signs)
+    for symbol in (binder.symbol for draw in draws for binder in draw.binders):
+        check_hides_nothing(symbol.name, symbol.span, operands, at)
+        later = next((each for each in free_letters(after) if inner.declared(each.text) == symbol.name), None)
+        if later and not is_compared:
+            raise ambiguous(later.span, "a factor inside the expectation", "one after it")
+
+
+def _under(word: str, draws: Sequence[Drawn], operands: Sequence[Expr], span: Span, at: Reader) -> Expr:
+    def mean(body: Expr) -> Expr:
+        for draw in reversed(draws):
+            body = drawing.mean(draw, body, span, at)
+        return body
+
+    if len(operands) > 1 + (word == "Cov"):
+        raise Refusal(operands[-1].span, f"this {_NOUNS[word]} has too many arguments: drop this one")
+    if word in ("E", "Pr"):
+        return mean(operands[0] if word == "E" else at.call("indicator", span, operands[0]))
+    first, second = (fitted(each, REAL, at.context, f"this {_NOUNS[word]}") for each in (operands[0], operands[-1]))
+    terms = [mean(at.times(first, second)), at.times(mean(first), mean(second))]
+    return operators.added(terms, [Token("", "-", span)], span, at.context)
+
+
+def check_reach_of_means(written: Sequence[Tex], terms: Sequence[Expr], at: Reader) -> None:
+    """Of the terms of a sum. `\\mathbb{E}_{z \\sim q} f(z) - g(z)` may have `g(z)` inside."""
+    for place, (tex, term) in enumerate(zip(written[:-1], terms, strict=False)):
+        pairs = zip(tex.factors, tex.factors[1:], strict=False)
+        if not any(sign.sub and word_of(sign, after, at) and after.base.kind != "brackets" for sign, after in pairs):
+            continue
+        bound = {
+            each.binder.symbol.name for each in subterms(term) if each.binder and each.is_("running", "mean_under")
+        }
+        for later in terms[place + 1 :]:
+            if any(each.name in bound for each in free_symbols(later)):
+                raise ambiguous(later.span, "a term inside the expectation", "one after it")
+
+
 # How far it reaches.
 
 
@@ -89,6 +160,10 @@ def _holds_the_argument(word: str, items: Sequence[Tex], at: Reader) -> bool:
     first, rest = items[0], items[1:]
     inside = first.base.children[0] if first.base.children else first
     is_one_name = lettered(inside) is not None and (first.base.text != "()" or is_name(inside) or not rest)
+    if word == "E" and first.sub and first.sub.is_("mark", "+", "-"):
+        if first.base.text != "()":
+            raise ambiguous(first.sub.span, "a positive part inside the expectation", "one outside it")
+        return False
     if word != "E" or inside.kind == "list" or is_one_name:
         return True
     has_a_power = first.sup is not None and not is_transposition(first.sup)
@@ -146,23 +221,34 @@ def _unbracketed(word: str, sign: Tex, run: Run) -> Expr:
     random: list[int] = []
     while run.items and not run.items[0].is_("at") and not (random and _starts_with_a_sign(run.items, at)):
         factors.append(run.signed_factor())
-        if is_random(factors[-1].value):
+        if at.varies(factors[-1].value):
             random, left = [*random, len(factors)], list(run.items)
     if not random:
         return folded(factors, at)
     inside = f"a factor inside the {_NOUNS[word]}"
     if word == "Var" and len(factors) > random[-1]:
         raise ambiguous(factors[-1].value.span, inside, "one after it")
-    if random[1:] and (any(each.sign for each in factors[random[0] : random[-1]]) or _is_among_random_terms(sign, at)):
+    is_in_doubt = any(each.sign for each in factors[random[0] : random[-1]]) or _is_among_random_terms(sign, at)
+    if random[1:] and is_in_doubt and not at.drawn:
         raise ambiguous(factors[random[1] - 1].value.span, inside, "one after it")
+    _check_is_not_bracketed_elsewhere(factors[random[-1] - 1].first, at)
     later = (pair for pair in zip(run.items, run.items[1:], strict=False) if word_of(*pair, at))
     is_given_more = any(
         is_conditional(*pair) and (not sign.sub or spelling(pair[0]) != spelling(sign)) for pair in later
     )
-    if is_given_more or names_something_random(run.items, at):
+    if not at.drawn and (is_given_more or names_something_random(run.items, at)):
         raise ambiguous(run.items[0].span, inside, "one after it")
     run.items = left
     return folded(factors[: random[-1]], at)
+
+
+def _check_is_not_bracketed_elsewhere(last: Tex, at: Reader) -> None:
+    """In `\\mathbb{E}[X^2] - \\mathbb{E} X^2`, the second is meant to be another term than the first."""
+    for word, following in signs_in(at.formula, at) if at.formula and last.sup and last.sup.is_("number") else ():
+        inside = following.children if word == "E" and following.is_("brackets", *FENCES) else ()
+        if any(spelling(each) == spelling(last) for each in inside):
+            fix = "write `\\mathbb{E}[X^2]` or `(\\mathbb{E} X)^2`"
+            raise ambiguous(last.span, "a power inside the expectation", "one outside it", fix)
 
 
 def _starts_with_a_sign(items: Sequence[Tex], at: Reader) -> bool:

@@ -9,7 +9,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.latex.reading.names.symbols import find
 from verify.language.latex.reading.reader import Reader
-from verify.language.tree.chance import is_random
+from verify.language.tree.expressions import Density, Expr
 
 FENCES = ("()", "[]", "{}")
 _LETTERS = {"E": "E", "V": "Var", "P": "Pr"}
@@ -29,7 +29,23 @@ def word_of(item: Tex, following: Tex | None, at: Reader) -> str | None:
         return word
     if following is None or base.font not in ("", "bold", "upright") or at.declared(base.text):
         return None
-    return word if not find(symbol, item.span, at) and names_something_random([following], at, True) else None
+    is_drawn = symbol.sub is not None and any(sign.text == "∼" for each in symbol.sub.members for sign in each.signs)
+    is_drawn |= symbol.sub is not None and density_named(symbol.sub.factors[0], at) is not None
+    is_meant = is_drawn or names_something_random([following], at, True)
+    return word if is_meant and not find(symbol, item.span, at) else None
+
+
+def density_named(head: Tex, at: Reader) -> tuple[Expr, Tex | None] | None:
+    """With the subscript, where that is no part of its name."""
+    symbol = lettered(head)
+    if symbol is None:
+        return None
+    names = [(name, None) for name in symbol.spellings(symbol.sub, symbol.upper)]
+    for name, sub in (*names, *((name, symbol.sub) for name in symbol.spellings(symbol.upper))):
+        if at.declared(name):
+            value = at.variable(name, head.span)
+            return (value, sub) if value and isinstance(value.type, Density) else None
+    return None
 
 
 def signs_in(tex: Tex, at: Reader) -> Iterator[tuple[str, Tex]]:
@@ -75,6 +91,6 @@ def names_something_random(factors: Sequence[Tex], at: Reader, under_signs: bool
         for name in filter(None, map(at.declared, names)):
             local = at.context.functions.get(name)
             value = local.definition.body if local else at.context.values.get(name)
-            if value and is_random(value):
+            if value and at.varies(value):
                 return True
     return False

@@ -72,6 +72,8 @@ def with_base(tex: Tex, base: Tex) -> Tex:
 
 
 def _word_at_start(items: Sequence[Tex], at: Reader) -> tuple[int, Tex] | None:
+    if [each.text.removesuffix("_bb") for each in items[:2] if each.font == "blackboard"] == ["K", "L"]:
+        return 2, Tex("word", between(items[0].span, items[1].span), "KL")
     letters = 0
     while letters < min(len(items), _LONGEST_WORD) and items[letters].base.is_("letter"):
         if letters and (items[letters].base.spaced or items[letters - 1].kind == "script"):

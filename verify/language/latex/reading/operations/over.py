@@ -92,6 +92,8 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
         if word != "sum" or binders[1:]:
             fix = "write a series with one index, or a limit"
             raise not_read(operator.span, f"such a `\\{word}` over an infinite range", fix)
+        if not conditions:
+            ranges.check_has_no_last_term(binders[0].symbol, value)
         return series_of(binders[0], value, conditions, between(span, body.span), at.context)
     return with_a_for(by_word(binds=True)[word], binders, value, conditions, between(span, body.span), at.context)
 

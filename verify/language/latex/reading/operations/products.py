@@ -14,6 +14,9 @@ from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.calculus.gathering import BETWEEN_ENDS
 from verify.language.latex.reading.calculus.integrals import change_between, integral
 from verify.language.latex.reading.calculus.limits import limit
+from verify.language.latex.reading.chance import named
+from verify.language.latex.reading.chance.densities import density_at_its_arguments
+from verify.language.latex.reading.chance.information import measure_of_information
 from verify.language.latex.reading.chance.means import over_outcomes
 from verify.language.latex.reading.chance.signs import word_of
 from verify.language.latex.reading.matrices.functions import determinant_after, function_of_a_matrix
@@ -137,6 +140,8 @@ class Run:
         following = next(iter(self.items), None)
         if word := word_of(item, following, at):
             return over_outcomes(word, item, self)
+        if of_a_distribution := self._of_a_distribution(item):
+            return of_a_distribution
         check_sign(item, following)
         if of_a_matrix := function_of_a_matrix(symbol, item, self):
             return of_a_matrix
@@ -161,6 +166,18 @@ class Run:
         if brackets:
             check_is_a_product(item, value, brackets.base, at)
         return value
+
+    def _of_a_distribution(self, item: Tex) -> Expr | None:
+        """A density, a divergence or an entropy."""
+        at, brackets = self.at, self.brackets("()", "[]", "{}")
+        value = density_at_its_arguments(item, brackets.base if brackets else None, at)
+        if value is None and brackets:
+            written = named.named_in([item, brackets.base], at)
+            is_meant = written is not None and named.is_a_density(written, at)
+            value = (
+                named.density(written, at) if written and is_meant else measure_of_information(item, brackets.base, at)
+            )
+        return scripted(value, self.items.pop(0), at) if value else None
 
     def applied(self, found: Found, head: Tex, brackets: Tex) -> Expr:
         arguments = [self.at(argument) for argument in arguments_in(brackets.base)]

@@ -9,6 +9,7 @@ from functools import partial
 from verify.documents.source import SourceError, Span, between
 from verify.language.latex.parsing.names import declared_name, lettered
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.chance import draws
 from verify.language.latex.reading.names.symbols import find
 from verify.language.latex.reading.ranges import way_to_infinity
 from verify.language.latex.reading.reader import Reader
@@ -27,13 +28,16 @@ EQUALITIES = ("=", ":=", "=:", "≡", "≐")
 _PLAIN = ("!=", "<", "<=", ">", ">=", "subset")
 _ORDERS = {"≻": ">", "≽": ">=", "⪰": ">=", "≺": "<", "≼": "<=", "⪯": "<="}
 _DENIED = {"≮": ">=", "≰": ">", "≯": "<=", "≱": "<"}  # of numbers, which alone these compare
-_UNREAD = {"≈": "an approximation", "≃": "an approximation", "←": "an update"}
+_UNREAD = {"≈": "an approximation", "≃": "an approximation", "←": "an update", "→": "an arrow without its variable"}
+_FIXES = {"→": ["write `a_k \\to 0 \\text{ as } k \\to \\infty`, with one arrow and nothing before it"]}
 _NEVER_NEW = ("e", "pi", "Gamma", "I", "delta", "Delta")  # undeclared, these have a meaning
 _OF_VALUES = (*EQUALITIES[:3], *_PLAIN, *_ORDERS, *_DENIED, "in", "not in", *"≐≈≃≅∝∼≲≳≪≫")
 
 
 def links(chain: Tex, at: Reader) -> list[Expr]:
     """Of a claim, those that can be read. The errors of the others are kept with it."""
+    if draws.is_of_chance(chain) and not (at.claiming and chain.signs[1:]):
+        return at.assumed.in_one_way(partial(draws.statements_of, chain), _shown)
     chain, at = _without_namings(chain, at), replace(at, is_claimed=True) if at.claiming else at
     try:
         return at.assumed.in_one_way(lambda inner: _links(chain, 0, len(chain.signs), inner), _shown)
@@ -105,7 +109,7 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
             left = right
             continue
         if sign.text not in (*EQUALITIES, *_PLAIN, *_ORDERS, *_DENIED):
-            raise not_read(sign.span, _UNREAD.get(sign.text, f"the relation `{sign.text}`"))
+            raise not_read(sign.span, _UNREAD.get(sign.text, f"the relation `{sign.text}`"), *_FIXES.get(sign.text, ()))
         if sign.text == "≡" and 0 < position < len(chain.signs) - 1:
             raise ambiguous(sign.span, "an equation", "an equivalence of statements", "write `=` or `\\iff`")
         others = [each.text for each in chain.signs if each is not sign]
