@@ -532,7 +532,7 @@ given x in Real ;; \abs{x} = x \qif x > 0  ->  proved
 given u in Real^n ;; \grad_{\vb{u}} \norm{\vb*{u}}^2 \vdot u = 2 \norm*{u}^2  ->  proved
 \mqty(1 & 2 \\ 3 & 4) \mqty[1 \\ 0] = \pmqty{1 \\ 3}  ->  proved
 given u in Real^n ;; \norm[1]{u} = \norm{u}  ->  not known what
-given P, Q in Real ;; KL[P \,||\, Q] \ge 0  ->  about chance
+given P, Q in Real ;; KL[P \,||\, Q] \ge 0  ->  no distribution
 given $KL[P \,||\, Q]$ in Real ;; KL[P \| Q] = KL[P \,||\, Q]  ->  proved
 """
 

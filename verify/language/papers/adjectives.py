@@ -13,11 +13,13 @@ from verify.language.terms.builtins import built_in_call
 from verify.language.terms.context import Context
 from verify.language.terms.names import Names
 from verify.language.terms.operators import transposed
-from verify.language.terms.shapes import said
+from verify.language.terms.shapes import said, widened
 from verify.language.terms.terms import statement
 from verify.language.tree.applications import arguments_and_value
-from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Matrix, Number, Op, SetOf, Type
+from verify.language.tree.chance import as_a_line, is_random
+from verify.language.tree.expressions import INTEGER, REAL, Expr, Function, Indexed, Matrix, Number, Op, SetOf, Type
 from verify.language.tree.nodes import from_one, is_plain_vector
+from verify.language.tree.printing import brief
 
 # `V` is the space that a function takes or a set lies in, `{size}` is `norm` or `abs` there, and
 # `{size_of_values}` where a function arrives. `t` is a matrix's transpose, and `I` the identity of its size.
@@ -84,14 +86,52 @@ _POSSESSIONS: dict[str, Meaning] = {
     **dict.fromkeys(("minimiser", "minimizer"), _MINIMISER),
     **dict.fromkeys(("least value", "minimum value"), _LEAST),
 }
-WITH_A_CONSTANT, POSSESSIONS = tuple(_WITH_A_CONSTANT), tuple(_POSSESSIONS)
-DECLARING = ("integer", "integers", "real number", "real numbers", "scalar", "scalars", *CONSTANTS)
-OF_CHANCE = ("random", "independent", "i.i.d.", "iid", "unbiased", "a.s.", "almost surely")
-_MEANINGS = ADJECTIVES | _WITH_A_CONSTANT | _POSSESSIONS
+_ANY: Meaning = dict.fromkeys(("number", "vector", "matrix"), ())
+_MEAN, _VARIANCE = dict.fromkeys(_ANY, ("E(s) = c",)), {"number": ("Var(s) = c",)}
+_MOMENTS: dict[str, Meaning] = {
+    **dict.fromkeys(("mean", "common mean", "expectation", "expected value"), _MEAN),
+    **dict.fromkeys(("variance", "common variance"), _VARIANCE),
+    **dict.fromkeys(("covariance", "covariance matrix"), {"vector": ("Cov(s) = c",)}),
+}
+RANDOM_ARRAYS = ("random vector", "random vectors", "random matrix", "random matrices")
+_RANDOM_NOUNS = tuple(f"{kind}random variable{s}" for kind in ("", "real ", "real - valued ") for s in ("", "s"))
+ALIKE = ("i.i.d.", "i.i.d", "iid", "independent and identically distributed", "independent identically distributed")
+TOGETHER = (*ALIKE, "independent", "mutually independent", "jointly independent")  # said of all their subjects at once
+_OF_CHANCE: dict[str, Meaning] = {
+    **dict.fromkeys(("random", *_RANDOM_NOUNS, *RANDOM_ARRAYS, *TOGETHER), _ANY),
+    **dict.fromkeys(("zero - mean", "mean - zero", "zero mean", "mean zero"), dict.fromkeys(_ANY, ("E(s) = 0",))),
+    "unit variance": {"number": ("Var(s) = 1",)},
+    **dict.fromkeys(("integrable", "finite mean"), dict.fromkeys(_ANY, ("defined(E(s))",))),
+    **dict.fromkeys(("finite variance", "finite variances"), {"number": ("defined(Var(s))",)}),
+    **dict.fromkeys(("standard normal", "standard gaussian"), {"number": ("s ~ Normal(0, 1)",)}),
+}
+ADJECTIVES |= _OF_CHANCE
+# What these say depends on how their formula is laid out, so `descriptions` states it.
+DISTRIBUTED, VALUES = "distribution", ("values in", "taking values in", "in")
+_WITH_A_FORMULA = {
+    **dict.fromkeys((DISTRIBUTED, *VALUES), _ANY),
+    "independent of": dict.fromkeys(_ANY, ("independent(s, c)",)),
+}
+MOMENTS, OF_CHANCE = tuple(_MOMENTS), (*_OF_CHANCE, *_MOMENTS, *_WITH_A_FORMULA)
+WITH_A_CONSTANT, POSSESSIONS = tuple(_WITH_A_CONSTANT), (*_POSSESSIONS, *_MOMENTS, "independent of", *VALUES[:2])
+DECLARING = (
+    "integer",
+    "integers",
+    "real number",
+    "real numbers",
+    "scalar",
+    "scalars",
+    *CONSTANTS,
+    *_RANDOM_NOUNS,
+    *RANDOM_ARRAYS,
+)
+_MEANINGS = ADJECTIVES | _WITH_A_CONSTANT | _POSSESSIONS | _MOMENTS | _WITH_A_FORMULA
 
 
 def type_of_subject(names: list[str]) -> Type | None:
     """Where the adjectives alone say it."""
+    if any(name in OF_CHANCE for name in names):
+        return None
     if any(name.startswith("integer") for name in names):
         return INTEGER
     return REAL if any(list(_MEANINGS[name]) == ["number"] for name in names) else None
@@ -104,6 +144,10 @@ def likely_space(name: str) -> str:
 
 
 def type_of_constant(name: str, subject: Expr) -> Type:
+    if _MEANINGS[name] is _MEAN:
+        return widened(subject.type)
+    if name.startswith("covariance") and isinstance(subject.type, Indexed):
+        return Matrix(subject.type.high, subject.type.high)
     is_a_point = _MEANINGS[name] is _MINIMISER and isinstance(subject.type, Function)
     return subject.type.argument if is_a_point and isinstance(subject.type, Function) else REAL
 
@@ -114,6 +158,8 @@ def meaning(
     kind, space = _kind_and_space(subject.type)
     if kind not in _MEANINGS[name]:
         raise SourceError(span, f'"{name}" is said of a {" or ".join(_MEANINGS[name])}, but {said(subject)}')
+    if name in OF_CHANCE and not is_random(subject):
+        raise SourceError(span, f'"{name}" is said of something random: declare `{brief(subject)}` `in Random(…)`')
     arguments = arguments_and_value(subject.type)[0]
     if len(arguments) > 1 and _MEANINGS[name][kind]:
         if is_claimed or name not in ("differentiable", "continuous"):
@@ -172,4 +218,4 @@ def _read(text: str, values: Mapping[str, Expr], span: Span, context: Context) -
     if not isinstance(line, Statement) or line.term is None:
         raise ValueError(f"no statement: {text}")
     # With no names of the author's, which could hide `norm`.
-    return statement(line.term, replace(context, names=Names(), values=values, functions={}))
+    return as_a_line(statement(line.term, replace(context, names=Names(), values=values, functions={})))

@@ -16,10 +16,11 @@ from verify.language.terms.names import Undeclared
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Symbol, Type
 
 _WITH_A_MEANING = ("e", "pi", "I")  # where they are not declared
+_OFTEN_RANDOM = (*"UVWXYZ", "xi")
 
 
 class Guesses:
-    def __init__(self, header: Framed, formulas: Formulas, doubts: Doubts) -> None:
+    def __init__(self, header: Framed, formulas: Formulas, doubts: Doubts, speaks_of_chance: bool) -> None:
         self._header, self._formulas, self._doubts = header, formulas, doubts
         self.reals: set[Symbol] = set()  # those that may be integers too
         bound = set[str]().union(*map(formulas.bound_in, formulas.clauses))
@@ -30,6 +31,7 @@ class Guesses:
             for name in compared(formulas.tree(clause.formula))
             if spelling(name) not in (bound if clause.role == "conclusion" else formulas.bound_in(clause))
             and not may_be_an_array(name, formulas.body)
+            and not (speaks_of_chance and name.base.text in _OFTEN_RANDOM)
         ]
         self._taken_over = {
             name.text: clause

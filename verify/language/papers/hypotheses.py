@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from verify.documents.model import Formula
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.chance.conditions import is_a_notation
+from verify.language.latex.reading.chance.lines import as_stated
 from verify.language.latex.reading.formulas import claimed_steps
+from verify.language.latex.reading.parsed import tree_of
+from verify.language.latex.reading.ranges import way_to_infinity
 from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.readings import ambiguous
+from verify.language.papers.adjectives import TOGETHER
+from verify.language.papers.chance import Chance, check_fixes_nothing_random
 from verify.language.papers.descriptions import Descriptions
 from verify.language.papers.doubts import Doubts
 from verify.language.papers.formulas import Formulas
@@ -23,16 +29,18 @@ from verify.language.papers.sequences import Horizon
 from verify.language.statements.frames import Frame, Framed, closed
 from verify.language.statements.proofs import Lines
 from verify.language.statements.toplevel import read_header_line
-from verify.language.syntax.surface import Binding, Statement
+from verify.language.syntax.surface import Binding, Node, Statement
 from verify.language.terms.binders import bind
 from verify.language.terms.names import Undeclared
 from verify.language.terms.terms import statement, term
 from verify.language.terms.undeclared import implicit_sizes, with_formulas_of
+from verify.language.tree.chance import as_a_line, is_random
 from verify.language.tree.claims import Fact, implicit_symbols, symbol_of
 from verify.language.tree.expressions import REAL, Binder, Expr, Op
 from verify.language.tree.nodes import proposition
 from verify.language.tree.printing import show_binder
 from verify.language.tree.substitute import free_symbols
+from verify.language.tree.walk import subterms
 
 Task = Callable[[], object]
 
@@ -43,16 +51,18 @@ class Hypotheses:
     def __init__(self, header: Framed, clauses: Sequence[Clause], doubts: Doubts) -> None:
         self.header, self._doubts = header, doubts
         self.formulas = formulas = Formulas(clauses, header.context.names)
-        self.horizon = Horizon(header, doubts)
+        self.horizon = Horizon(header, doubts, any(map(_goes_to_infinity, formulas.body)))
         self._node, self._tree = formulas.node, formulas.tree
         self._standing = set(map(symbol_of, header.context.scope))  # declared by comments before the theorem
         facts = (entry.statement for entry in header.context.scope if isinstance(entry, Fact))
         self._restricted = free_symbols(*facts).difference(implicit_symbols(header.context.scope))  # by those comments
         restricted = {symbol.name for symbol in self._restricted}
         bounded = {each.symbol.name for each in header.context.scope if isinstance(each, Binder) and each.domain}
-        self._guesses = Guesses(header, formulas, doubts)
+        self._chance = Chance(formulas)
+        self._unsure: list[Span] = []  # the conditions on random terms that are not said to hold surely
+        self._guesses = Guesses(header, formulas, doubts, self._chance.is_spoken_of(header.context))
         self._quantifiers = Quantifiers(formulas, doubts, self._guesses.reals, restricted | bounded)
-        self._descriptions = Descriptions(header, formulas, self._guesses, doubts)
+        self._descriptions = Descriptions(header, formulas, self._guesses, doubts, self._chance)
         self._has_restricted = False  # an earlier conclusion holds "for η ≤ 1"
         header.context = with_formulas_of(formulas.nodes.values(), header.context)
         check_the_reach(formulas, restricted)
@@ -78,13 +88,23 @@ class Hypotheses:
     def declaration(self, clause: Clause, hides: bool) -> Task | None:
         """`hides` says that a name of earlier comments is declared anew, and so loses what they assume."""
         is_one = clause.role != "conclusion" and declares(self._tree(clause.formula))
-        return partial(self._declare, clause, hides) if is_one else None
+        if is_one:
+            return partial(self._declare, clause, self._node(clause.formula), hides)
+        return partial(self._declare_at_random, clause) if clause.role in ("hypothesis", "condition") else None
+
+    def _declare_at_random(self, clause: Clause) -> None:
+        if self._chance.is_about_random_variables(clause):
+            at = self.formulas.reader(clause.formula, self.header.inside())
+            if tex := self._chance.declaration(clause, at):
+                self._declare(clause, self.formulas.part(tex, clause.formula), hides=False)
 
     def assume(self, clause: Clause) -> None:
         node, tex = self._node(clause.formula), self._tree(clause.formula)
         self._guesses.wait_for_its_letters(clause)
         self._enter_sizes(Statement("assume", node.span, term=node), clause)
-        frames = self.frames_of(clause)
+        frames, before = self.frames_of(clause), len(self.header.context.scope)
+        for said in self._descriptions.of_parameters(clause, frames):
+            self.header.add(partial(_enter, Fact(said, said.span)), *frames)
         if not declares(tex) and (states(tex) or not clause.is_said_of):
             is_new = _defines(tex, self.formulas.reader(clause.formula, self.header.inside(*frames)))
             if clause.role == "naming" and not is_new:
@@ -96,6 +116,16 @@ class Hypotheses:
         self._descriptions.declare(clause, frames, self._restricted)
         for said in self._descriptions.stated(clause, frames):
             self.header.add(partial(_enter, Fact(said, said.span)), *frames)
+        for fact in (each for each in self.header.context.scope[before:] if isinstance(each, Fact)):
+            check_fixes_nothing_random(fact.statement, node.span)
+        if clause.role == "condition" and states(tex):
+            self._note_if_unsure(
+                clause, self._statements(clause, frames) if self._chance.is_spoken_of(self.header.context) else []
+            )
+
+    def _note_if_unsure(self, condition: Clause, stated: Sequence[Expr]) -> None:
+        is_said = condition.is_sure or "a.s" in condition.formula.text
+        self._unsure += [condition.formula.span] if _holds_surely(stated) and not is_said else []
 
     def claimed(self, clause: Clause, conditions: Sequence[Clause]) -> list[Expr]:
         """`conditions` are those of its sentence that are no hypotheses of the whole theorem."""
@@ -103,7 +133,11 @@ class Hypotheses:
         self._enter_sizes(Statement("check", node.span, term=node), clause)
         frames = self.frames_of(clause, conditions)
         found = self._statements(clause, frames)
-        if clause.adjectives and not found:
+        if self._unsure and _holds_surely(found):
+            raise ambiguous(
+                self._unsure[0], "a condition at each outcome", "one that holds surely", 'add "almost surely"'
+            )
+        if clause.adjectives and not found and not any(each.name in TOGETHER for each in clause.adjectives):
             raise SourceError(clause.adjectives[0].span, "this claims nothing that can be checked: write a relation")
         if self._has_restricted and not frames:
             self._doubts.may_say_less(node.span, 'an earlier "for" may hold for this too: repeat it, or reorder them')
@@ -116,12 +150,20 @@ class Hypotheses:
         frames: list[Frame] = []
         for each in clause.quantifiers:
             frames.append(self._quantifiers.frame(each, clause, self.header.inside(*frames)))
+        for fact in (each for frame in frames for each in frame.entries if isinstance(each, Fact)):
+            if is_random(fact.statement):
+                raise SourceError(fact.span, 'a "for all" has no random condition: use "Suppose", or an indicator')
+        if self._chance.is_spoken_of(self.header.context):
+            frames += self._chance.open_indices(
+                clause, self.formulas.reader(clause.formula, self.header.inside(*frames))
+            )
         for condition in conditions:
             if any(each not in clause.quantifiers for each in condition.quantifiers):
                 raise SourceError(
                     condition.formula.span, 'a condition with its own "for all" is not read: use "Suppose"'
                 )
-            frames.append(Frame(tuple(Fact(each, each.span) for each in self._statements(condition, frames))))
+            self._note_if_unsure(condition, stated := self._statements(condition, frames))
+            frames.append(Frame(tuple(Fact(each, each.span) for each in stated)))
         return frames
 
     def check_the_sizes(self) -> None:
@@ -140,20 +182,18 @@ class Hypotheses:
                     raise SourceError(tex.span, f"`{name}` is a size, so at least 1: write `given {name} in Nat`")
 
     def _enter_sizes(self, line: Statement, clause: Clause) -> None:
-        ranged = [self._as_a_line(each.formula) for each in clause.quantifiers]
+        ranged = [self._as_a_line(self._node(each.formula)) for each in clause.quantifiers]
         for size in implicit_sizes([*ranged, line], self.header.inside()):
             if size.symbol.name not in self.formulas.bound_in(clause):
                 self.header.enter(size)
 
-    def _as_a_line(self, formula: Formula) -> Statement:
-        node = self._node(formula)
-        if declares(self._tree(formula)):
+    def _as_a_line(self, node: Node) -> Statement:
+        if declares(tree_of(node, self.header.context.names)):
             return Statement("given", node.span, binders=(Binding((), "formula", (node,), node.span),))
         return Statement("assume", node.span, term=node)
 
-    def _declare(self, clause: Clause, hides: bool) -> None:
-        node, tex = self._node(clause.formula), self._tree(clause.formula)
-        line = self._as_a_line(clause.formula)
+    def _declare(self, clause: Clause, node: Node, hides: bool) -> None:
+        tex, line = tree_of(node, self.header.context.names), self._as_a_line(node)
         (binding,) = line.binders
         self._enter_sizes(line, clause)
         frames = self.frames_of(clause)
@@ -180,7 +220,10 @@ class Hypotheses:
         if any(value and value.symbol not in self._standing for value in known):
             raise SourceError(node.span, "some of these names are new and some are not: declare them apart")
         frames = [self.horizon.ended(frame) for frame in frames]
-        binders = bind([binding], self.header.inside(*frames), term)[0]
+        binders = [
+            self._chance.made_random(each, declares(tex))
+            for each in bind([binding], self.header.inside(*frames), term)[0]
+        ]
         if clause.role == "naming" and not all(is_never_empty(each, context) for each in binders):
             fix = 'declare it with "Let" before the conclusion'
             raise SourceError(node.span, f"that this set has a member may be assumed or claimed: {fix}")
@@ -196,9 +239,9 @@ class Hypotheses:
             return said
         if clause.equivalent:
             sides = statement(node, context), statement(self._node(clause.equivalent), context)
-            return [proposition(Op.IFF, node.span, *sides)]
+            return [as_a_line(proposition(Op.IFF, node.span, *sides))]
         if clause.role != "conclusion":
-            return [statement(node, context), *said]
+            return [as_stated(statement(node, context)), *said]
         steps = claimed_steps(node, context, term)
         if steps.unread or steps.milder:
             raise steps.unread[0] if steps.unread else SourceError(node.span, steps.doubt)
@@ -208,12 +251,27 @@ class Hypotheses:
 def _defines(tex: Tex, at: Reader) -> bool:
     if tex.kind != "chain" or [sign.text for sign in tex.signs] not in (["="], [":="]):
         return False
+    if is_a_notation(tex, at):
+        return True
     left = tex.children[0]
     is_a_call = len(left.factors) == 2 and left.factors[1].is_("brackets", "()")
     symbol = lettered(left.factors[0] if is_a_call else left)
     if symbol is None or symbol.powers or left.factors[0].base.kind == "word":
         return False
     return not any(map(at.declared, (symbol.head, symbol.name)))
+
+
+def _goes_to_infinity(tex: Tex) -> bool:
+    """Whether it has a series or a limit, which first terms say nothing of."""
+    ends = (node.sup for node in tex.walk() if node.sup and node.base.is_("operator", "sum"))
+    is_a_limit = any(node.is_("word", "lim") for node in tex.walk()) or any(
+        each.signs[-1].text == "→" for each in tex.members if each.kind == "chain" and not declares(tex)
+    )
+    return is_a_limit or any(map(way_to_infinity, ends))
+
+
+def _holds_surely(statements: Sequence[Expr]) -> bool:
+    return any(each.is_("surely") for each in subterms(*statements))
 
 
 def _enter(fact: Fact, lines: Lines) -> None:

@@ -11,6 +11,7 @@ from verify.language.latex.parsing.declarations import declarations_in
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.reader import Reader
+from verify.language.latex.reading.sets import is_interval
 
 _COUNTERS = ("i", "j", "k", "l", "ell", "m", "n", "K", "N", "T")
 _COUNTERS_FROM_ONE = ("b", "d", "t", "B", "H", "M")  # as often as not, these are real
@@ -63,6 +64,9 @@ def compared(tex: Tex) -> Iterator[Tex]:
             if chain.kind == "chain" and any(sign.text in RISING | FALLING for sign in chain.signs):
                 terms = (each for side in chain.children for each in (side.children if side.kind == "sum" else [side]))
                 yield from (each for each in terms if is_name(each) and not has_an_index(each))
+            elif chain.kind == "chain" and chain.signs[-1].text == "in" and is_interval(chain.children[-1]):
+                ends = chain.children[-1].children[0].members
+                yield from (each for each in ends if is_name(each) and not has_an_index(each))
 
 
 def has_an_index(name: Tex) -> bool:

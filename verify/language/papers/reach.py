@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.names import spelling
-from verify.language.papers.adjectives import CONSTANTS, POSSESSIONS
+from verify.language.papers.adjectives import CONSTANTS, OF_CHANCE, POSSESSIONS
 from verify.language.papers.formulas import Formulas
 from verify.language.papers.letters import declares, mentioned, names_of_subjects, subjects
 from verify.language.papers.sentences import Clause
@@ -44,7 +44,7 @@ def _check_does_not_vary(clause: Clause, formulas: Formulas) -> None:
         varying = bound & mentioned(formulas.tree(clause.formula))
         if each.name in CONSTANTS and varying:
             raise SourceError(each.span, "this may say that all of them are equal: write that as a formula")
-        if each.name in POSSESSIONS and each.constant and clause.role != "conclusion":
+        if each.name in POSSESSIONS and each.name not in OF_CHANCE and each.constant and clause.role != "conclusion":
             named.append((formulas.tree(each.constant), varying))
     for name, letters in named:
         if missing := letters - mentioned(name):

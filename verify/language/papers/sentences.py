@@ -12,7 +12,14 @@ from typing import Literal
 
 from verify.documents.model import Formula
 from verify.documents.source import SourceError, Span
-from verify.language.papers.adjectives import ADJECTIVES, CONSTANTS, OF_CHANCE, POSSESSIONS, WITH_A_CONSTANT
+from verify.language.papers.adjectives import (
+    ADJECTIVES,
+    CONSTANTS,
+    DISTRIBUTED,
+    OF_CHANCE,
+    POSSESSIONS,
+    WITH_A_CONSTANT,
+)
 from verify.language.papers.words import FORMULA, REFERENCE, Word, span_of
 
 _ASSUMING = (
@@ -36,11 +43,15 @@ _SUCH = ("with", "such that", "satisfying")
 _IF = ("if", "whenever", "provided that", "provided")
 _IFF = "if and only if"
 _THE_SAME = ("i.e.", "that is")
+_SURELY = ("a.s.", "a.s", "almost surely", "with probability one", "with probability 1")
+_DRAWN_FROM = ("distributed as", "drawn from", "sampled from", "samples from", "draws from", "distribution")
+_BEFORE_A_DISTRIBUTION = ("i.i.d.", "iid", "independent")
 _ASSUMPTIONS = ("assumptions", "assumption")
 # They only say what a formula is about. No word that could restrict or deny it belongs here.
 _NOUNS = (
     *("function", "functions", "matrix", "matrices", "vector", "vectors", "set", "sequence", "iterates", "iterate"),
     *("number", "mistakes", "updates", "steps", "step size", "error", "loss", "regret", "gradient", "objective"),
+    *("gradients", "stochastic gradient", "stochastic gradients", "noise"),
     *_RELATIONS,
 )
 # After "be" and a formula that says all about the letter, these only give it a name.
@@ -91,6 +102,8 @@ class Clause:
     preceding: list[Quantifier] = field(default_factory=list)  # of the statement on which its "where" hangs
     restates: bool = False  # it follows an "i.e." among hypotheses
     equivalent: Formula | None = None  # what follows "if and only if"
+    is_sure: bool = False  # it is said to hold almost surely
+    approach: Formula | None = None  # what follows the "as" of a limit
 
 
 @dataclass
@@ -136,6 +149,7 @@ class _Parser:
         self._leading: list[Quantifier] = []  # they cover the rest of the sentence
         self._uncovered = 0  # the first clause that a trailing quantifier would cover
         self._subject: Formula | None = None
+        self._subjects: list[Formula] = []  # those that shared the last verb
 
     def sentence(self, bare: Role) -> None:
         if self._take("under"):
@@ -194,7 +208,11 @@ class _Parser:
                 if not all(each.is_every for each in self._leading[earlier:]):
                     raise self._outside('this "for" may add to the earlier one or replace it: start a new sentence')
                 rivalled = self._leading[:earlier]
+            is_sure = bool(self._take(*_SURELY, *(f"{each} ," for each in _SURELY)))
             self._clause(present)
+            if self._sees(f"as {FORMULA}") and len(self.clauses) > start:
+                self._take("as")
+                self.clauses[-1].approach = self._formula()
             if role == "conclusion" and start > first and any(c.role == "condition" for c in self.clauses[start:]):
                 raise self._outside(
                     "what this assumes may hold for the statement before it or not: start a new sentence"
@@ -205,7 +223,11 @@ class _Parser:
             if self._sees("holds") and may_conclude:
                 raise self._outside('this may be assumed or claimed: put "and" or "then" before it')
             self._take("holds")
+            if (self._take(*_SURELY) or is_sure) and len(self.clauses) > start:
+                self.clauses[-1].is_sure = True
             trailing = self._trailing_quantifiers()
+            if is_sure and trailing:
+                raise self._outside('"almost surely" may be of each value or of all at once: put it before "for all"')
             has_comma = self._take(",", ";")
             if self._is_over or self._sees("then", *_IF):
                 if role != "conclusion":  # the "for all" of a hypothesis does not reach past "then"
@@ -241,7 +263,10 @@ class _Parser:
             rivals = [
                 each.formula for each in takewhile(lambda each: each.formula is not self._subject, self.clauses[::-1])
             ]
-            self._add(self._subject, role, self._adjectives(at_least_one=True)).rivals = rivals
+            said, last = self._adjectives(at_least_one=True), self._subject
+            # In "Let X and Y be independent with mean 0", that is said of both.
+            for subject in self._subjects if last in self._subjects and said[0].name in OF_CHANCE else [last]:
+                self._add(subject, role, said).rivals = rivals
         else:
             self._with_a_subject(role)
 
@@ -269,6 +294,7 @@ class _Parser:
                 or self._take("arbitrary", "fixed", "two", *(_PARAMETERS * self._states(subjects[0])))
             )
             adjectives = self._adjectives(at_least_one=not is_idle)
+            self._subjects = subjects
             for subject in subjects:
                 self._add(subject, role, [*before, *adjectives])
         elif is_described and any(word.text in ("satisfy", "satisfies") for word in self.words[self.position :]):
@@ -306,7 +332,8 @@ class _Parser:
         return self.clauses[-1]
 
     def _sees_a_predicate(self) -> bool:
-        return bool(self._sees("is", "are", "has", "have", f"{FORMULA} -", *ADJECTIVES, *_with_articles(POSSESSIONS)))
+        verbs = ("is", "are", "has", "have", f"{FORMULA} -")
+        return bool(self._sees(*verbs, *ADJECTIVES, *_DRAWN_FROM, *_with_articles(POSSESSIONS)))
 
     def _adjectives(self, at_least_one: bool = False) -> list[Adjective]:
         """Those that stand side by side, as in "a symmetric, invertible matrix"."""
@@ -328,12 +355,17 @@ class _Parser:
         if self._is_over:
             return None
         word = self.words[self.position]
-        if name := self._take(*OF_CHANCE):
-            raise SourceError(word.span, f'"{name}" is about chance, which cannot be checked yet: remove the mark')
+        before = self.words[self.position - 1].text
         if self._take(f"{FORMULA} -"):
             return Adjective(self._expect(*WITH_A_CONSTANT), word.span, word.formula)
-        if name := self._take(*POSSESSIONS):
-            return Adjective(name, word.span, self._formula())
+        is_a_law = self._sees(f"{FORMULA} random") or (word.formula and before in _BEFORE_A_DISTRIBUTION)
+        if (is_a_law and word.formula and not self._states(word.formula)) or self._take(*_DRAWN_FROM):
+            return Adjective(DISTRIBUTED, word.span, self._formula())
+        if before in ("variable", "variables", "vector", "vectors", "matrix") and self._sees(f"in {FORMULA}"):
+            is_random = self.words[self.position - 2].text == "random"
+            return Adjective(self._take("in"), word.span, self._formula()) if is_random else None
+        if name := self._sees(*(f"{each} {FORMULA}" for each in POSSESSIONS)).removesuffix(f" {FORMULA}"):
+            return Adjective(self._take(name), word.span, self._formula())
         name = self._take(*ADJECTIVES)
         return Adjective(name, word.span) if name else None
 
@@ -409,8 +441,6 @@ class _Parser:
         raise self._outside()
 
     def _outside(self, why: str = "") -> SourceError:
-        if self._sees(*OF_CHANCE):
-            self._adjective()
         word = self.words[min(self.position, len(self.words) - 1)]
         what = {FORMULA: "a formula", REFERENCE: "a reference"}.get(word.text, f'"{word.text}"')
         stop = "it ends too soon" if self._is_over else f"the grammar has no place for {what}"

@@ -11,6 +11,7 @@ from verify.language.statements.frames import Frame, Framed
 from verify.language.terms.binders import member_of
 from verify.language.terms.undeclared import size_binder
 from verify.language.tree.claims import Fact, Scope, symbol_of
+from verify.language.tree.endless import infinity
 from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol
 from verify.language.tree.nodes import conjuncts, integer_range, proposition, same
 from verify.language.tree.sizes import constant_gap
@@ -24,7 +25,8 @@ _SOLVABLE = (Op.EQUAL, Op.AT_MOST, Op.LESS, Op.NOT_LESS, Op.GREATER)
 class Horizon:
     """The last index of all of a theorem's sequences. It is any size, so it may be taken to be past a given index."""
 
-    def __init__(self, header: Framed, doubts: Doubts) -> None:
+    def __init__(self, header: Framed, doubts: Doubts, is_needed_whole: bool) -> None:
+        self._is_needed_whole = is_needed_whole
         self._header, self._doubts = header, doubts
         self._binder: Binder | None = None
 
@@ -33,6 +35,9 @@ class Horizon:
             return frame
         binders = [entry for entry in frame.entries if isinstance(entry, Binder)]
         span = binders[0].symbol.span
+        if self._is_needed_whole:
+            starts = ((each.symbol, each.domain.args[0]) for each in binders if each.domain)
+            return Frame(tuple(member_of(symbol, integer_range(low, infinity(span), span)) for symbol, low in starts))
         if not self._binder or self._binder not in self._header.context.scope:
             self._binder = size_binder("last_index", span)
             self._header.enter(self._binder)

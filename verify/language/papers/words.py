@@ -14,8 +14,10 @@ from verify.documents.source import Span, between
 
 FORMULA, REFERENCE = "$", "@"  # as the `text` of a Word
 _A_FORMULA, _UNREAD, _A_HEADING = "\0", "\1", "\2"
+_ABBREVIATED, _PROPER = ("a.s.", "i.i.d."), ("gaussian", "bernoulli", "rademacher", "poisson", "normal")
 _SPACE = (
-    r"[\s~{}*_]|\\(?:emph|text(?:bf|it|rm|sl|up|normal)|em|it|bf|noindent|(?:begin|end)\{subequations\})(?![a-zA-Z])"
+    r"[\s~{}*_]|\\[ @]"
+    r"|\\(?:emph|text(?:bf|it|rm|sl|up|normal)|em|it|bf|noindent|(?:begin|end)\{subequations\})(?![a-zA-Z])"
     r"|^[ \t]*>|^[ \t]*:[\w-]+:[^\n\0]*"
 )
 _MARKUP = r"~~|^[ \t>]*\*(?=[ \t])"  # struck text and a bullet, which are no mere emphasis
@@ -25,7 +27,7 @@ _NEXT = re.compile(
     re.M,
 )
 _CLOSING = re.compile(
-    r"(?<!\\right)(?<![\\.])([.,;])(?:\s|\\\\|\\[,;! ]|\\(?:end|label|tag)\{[^{}]*\}|\\[a-z]+|[}$])*$"
+    r"(?<!\\right)(?<![\\.])([.,;])(?:\s|\\\\|\\[,;! ]|\\(?:end|label|tag)\{[^{}]*\}|\\(?![lc]?dots)[a-z]+|[}$])*$"
 )
 _MARKDOWN_LABEL = re.compile(r"[ \t]*\([\w:.-]+\)[ \t]*$", re.M)
 
@@ -50,7 +52,8 @@ def sentences_of(pieces: Sequence[Piece]) -> list[Sentence]:
     sentences: list[Sentence] = [[]]
     for word in _words(pieces):
         last = sentences[-1][-1].formula if sentences[-1] else None
-        if word.text == "." or (word.is_capitalised and last and last.kind == "display"):
+        has_a_stop = bool(sentences[-1]) and sentences[-1][-1].text in _ABBREVIATED and word.text not in _PROPER
+        if word.text == "." or (word.is_capitalised and (has_a_stop or (last and last.kind == "display"))):
             sentences.append([])
         if word.text != "." and (word.text != "," or sentences[-1]):
             sentences[-1].append(word)

@@ -13,6 +13,7 @@ from verify.language.terms.binders import bind_ranges, member_of
 from verify.language.terms.context import Context
 from verify.language.terms.terms import term
 from verify.language.tree.claims import Entry, Fact, Hint, Scope, symbol_of
+from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import INTEGER, TRUTH, Binder, Expr, Indexed, Op, Symbol
 from verify.language.tree.nodes import conjuncts, integer_range, joined, literal, proposition
 from verify.language.tree.sizes import constant_gap
@@ -135,7 +136,7 @@ def _within_its_arrays(binder: Binder, statement: Expr) -> tuple[Binder, Expr]:
     ranges = ((node.binder.symbol, node.binder.domain) for node in nodes if node.binder and node.binder.domain)
     lasts = {symbol: domain.args[1] for symbol, domain in ranges if domain.op is Op.RANGE}
     for node in nodes:
-        if node.op is Op.INDEX and isinstance(array := node.args[0].type, Indexed):
+        if node.op is Op.INDEX and isinstance(array := node.args[0].type, Indexed) and not is_endless(array):
             offset = constant_gap(substitute(node.args[1], lasts), index)
             if offset is not None:
                 less = (

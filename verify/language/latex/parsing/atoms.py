@@ -350,6 +350,8 @@ def _labelled(owner: TexToken, sign: Atom, label: list[TexToken]) -> list[Atom]:
     words = "".join(_as_prose(part) for part in label).strip(" .")
     if sign.text == "∼" and (drawn := _DRAWN.get(re.sub(r"\W", "", words).lower())):
         return [replace(sign, text=drawn, span=_reach(owner.span, [sign]))]
+    if sign.text == "∼" and label and not words.startswith("("):  # it may say "asymptotically", or "under H_0"
+        return [replace(sign, text="∼ with this label", span=_reach(owner.span, [sign]))]
     defines = sign.text == "=" and (words in _DEFINING or written(label) in ("\\Delta", "\\triangle"))
     sign = replace(sign, text=":=" if defines else sign.text, span=_reach(owner.span, [sign]))
     return [sign] if defines else [sign, _note(owner, label, "on a relation")]

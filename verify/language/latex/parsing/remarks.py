@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from verify.documents.source import between
 from verify.language.latex.parsing import wording
 from verify.language.latex.parsing.atom import ENDS_A_TERM, JOINS, SPACING, Atom, has_relation, solid, touches
-from verify.language.latex.parsing.tree import AS, Remark
+from verify.language.latex.parsing.tree import AS, IID, Remark
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _OPENING, _CLOSING = "([（【", ")]）】"
@@ -27,6 +27,7 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
     row = [
         replace(atom, kind="separator", text=AS) if _starts_an_approach(row, n) else atom for n, atom in enumerate(row)
     ]
+    row = _with_iid_on_its_sign(row)
     kept: list[Atom] = []
     last: Atom | None = None
     apart = False
@@ -45,7 +46,8 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
             if last is not None and apart and _is_equation_number(rest):
                 break
             if remark := _remark(rest, apart, last is None):
-                remarks.append(remark)
+                is_sure = wording.says_surely("".join(each.text for each in rest if each.kind == "text"))
+                remarks.append(remark._replace(weight="caveat") if is_sure and _is_for_all_reals(row) else remark)
                 break
             kept += [replace(atom, kind="gap")] if opens_an_aside and last else []
         last, apart = as_mathematics(atom), False
@@ -59,6 +61,21 @@ def without_remarks(row: Sequence[Atom], depth: int, remarks: list[Remark]) -> l
         depth += (atom.kind == "open") - (atom.kind == "close")
         kept.append(last)
     return kept
+
+
+def _with_iid_on_its_sign(row: list[Atom]) -> list[Atom]:
+    """`X_i \\sim D \\text{ i.i.d.}`."""
+    words = [each for each in row if each.kind == "text" and re.sub(r"[^a-z]", "", each.text.lower()) == "iid"]
+    signs = [each for each in row if each.is_("relation", "∼")]
+    if len(words) != 1 or len(signs) != 1:
+        return row
+    return [replace(each, text=IID) if each is signs[0] else each for each in row if each is not words[0]]
+
+
+def _is_for_all_reals(row: Sequence[Atom]) -> bool:
+    """Then "almost surely" may ask for one set of outcomes that serves all of them."""
+    atoms = map(as_mathematics, solid(row))
+    return any(sign.is_("separator", "forall") and name.text not in "ijklmn" for sign, name in pairwise(atoms))
 
 
 def _starts_an_approach(row: Sequence[Atom], place: int) -> bool:

@@ -119,6 +119,10 @@ def is_prose(word: str) -> bool:
     return bool(_PROSE.fullmatch(word.strip()) or gives_a_reason(word)) or changes_a_value(word)
 
 
+def says_surely(words: str) -> bool:
+    return bool(_SURELY.fullmatch(words.strip(" ([")))
+
+
 def restricts(words: str) -> bool:
     return bool(_RESTRICTS.search(words))
 
@@ -130,7 +134,7 @@ def changes_a_value(words: str) -> bool:
 def weigh(words: str, has_relation: bool, bracketed: bool) -> Weight:
     """What is known of no word is no reason: a remark is left out only for what it says, or for its brackets."""
     bare = words.strip(" ([（【")
-    if _SURELY.fullmatch(bare):
+    if says_surely(words):
         return "reason"  # that is what a comparison of random terms says anyway
     if _RESTRICTS.search(words) and not (gives_a_reason(words) and _only_of_constants(words)):
         return "caveat"

@@ -48,8 +48,8 @@ class Steps(NamedTuple):
 
 def reader_for(node: Node, context: Context, plain: Elaborate, claiming: Claiming | None = None) -> tuple[Tex, Reader]:
     tex = with_limits_gathered(with_extremes(with_forms_settled(tree_of(node, context.names), context), context))
-    is_declared = Reader(context, term, plain).declared
-    tex = with_lists_gathered(with_arrows_as_limits(with_calculus_gathered(tex, is_declared), is_declared))
+    outer = Reader(context, term, plain)
+    tex = with_lists_gathered(with_arrows_as_limits(with_calculus_gathered(tex, outer.declared), outer))
     for remark in tex.remarks:
         if remark.weight == "caveat" or (remark.weight != "reason" and claiming is None):
             fix = 'keep only a reason, after "by" or "since", and say any condition as a formula'

@@ -15,6 +15,7 @@ from verify.language.latex.reading.matrices.cones import cone_of
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import binders
+from verify.language.tree.endless import indices_between
 from verify.language.tree.expressions import REAL, Binder, Expr, Matrix, Op, SetOf
 from verify.language.tree.nodes import depth_of, integer_range, literal
 from verify.language.tree.substitute import free_symbols
@@ -79,7 +80,7 @@ def _named(names: Sequence[Tex], written: Sequence[IndexRange], at: Reader) -> I
             indices = [each if each.is_("symbol", "…") else index_of(each) for each in run]
             if not all(indices):
                 raise not_read(run[0].span, "this list of names", "write `x_1, \\dots, x_n`")
-            yield run[0], ranges.counted_range([each for each in indices if each], at)
+            yield run[0], ranges.listed_indices([each for each in indices if each], at)
         else:
             yield from ((each, _range_of(each, written, at)) for each in run)
         del pending[: len(run)]
@@ -133,7 +134,7 @@ def _binder(written: Tex, ends: Ends | None, declaration: Declaration, plain: Co
     other = at.variable(_head(written), span) if index_of(written) else None
     # `x_` is for a family that shares its letter with a variable.
     name = f"{name}_" if ends and (other or name in plain) else at.declared(name) or name
-    indices = integer_range(*ends, span) if ends else None
+    indices = indices_between(*ends, span) if ends else None
     collection = declaration.sets[0]
     if declaration.form == "function":
         spaces = [sets.set_of(each, at) for each in declaration.sets]

@@ -14,7 +14,8 @@ from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms import operators
 from verify.language.terms.binders import member_of
 from verify.language.tree.built_ins import built_in
-from verify.language.tree.endless import indices_between, way_of
+from verify.language.tree.densities import is_discrete, mention_of
+from verify.language.tree.endless import ends_of, indices_between, infinity, way_of
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Matrix, Op, Row, Symbol
 from verify.language.tree.nodes import literal
 from verify.language.tree.printing import brief
@@ -105,6 +106,9 @@ def _axes(expr: Expr, symbol: Symbol) -> Iterator[tuple[Expr, Expr]]:
         yield from (axis for axis, index in zip(axes, expr.args[1:], strict=True) if index.symbol is symbol)
     if expr.is_("row", "col") and expr.args[1].symbol is symbol and isinstance(shape := expr.args[0].type, Matrix):
         yield literal(1, expr.span), shape.rows if expr.is_("row") else shape.columns
+    if expr.is_("density_at"):
+        written = (*mention_of(expr).left, *mention_of(expr).right)
+        yield from (ends_of(each.domain) for each, value in written if value.symbol is symbol and is_discrete(each))
     for arg in expr.args:
         yield from _axes(arg, symbol)
 
@@ -173,6 +177,14 @@ def written_range(collection: Tex, at: Reader) -> tuple[Expr, Expr] | None:
 def counted_range(listed: Sequence[Tex], at: Reader) -> tuple[Expr, Expr]:
     """`1, \\dots, m`, or `1, 2, 3`."""
     return dotted_range(listed, at) or _range_through(listed, [], at)
+
+
+def listed_indices(listed: Sequence[Tex], at: Reader) -> tuple[Expr, Expr]:
+    """Of the members of a family. `1, 2, \\dots` has no end."""
+    if listed[1:] and listed[-1].is_("symbol", "…") and all(each.is_("number") for each in listed[:-1]):
+        low = counted_range(listed[:-1], at)[0] if listed[2:] else at.integer(listed[0], "an index")
+        return low, infinity(listed[-1].span)
+    return counted_range(listed, at)
 
 
 def dotted_range(members: Sequence[Tex], at: Reader) -> tuple[Expr, Expr] | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from verify.documents.source import between
@@ -10,16 +9,17 @@ from verify.language.latex.parsing.binding import GATHERED, free_letters, index_
 from verify.language.latex.parsing.tree import AS, Tex
 from verify.language.latex.reading.calculus.gathering import FROM_ONE_SIDE
 from verify.language.latex.reading.operations.problems import bracketed
+from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import not_read
 
 BY_AN_ARROW = "→"  # the `text` of the script of such a limit
 
 
-def with_arrows_as_limits(tex: Tex, is_declared: Callable[[str], object]) -> Tex:
+def with_arrows_as_limits(tex: Tex, at: Reader) -> Tex:
     if not any(map(_tends, tex.members)):
         return tex
     if tex.kind == "chain":
-        return _as_an_equation(tex, None, is_declared)
+        return _as_an_equation(tex, None, at)
     members, signs, place = list(tex.children), list(tex.signs), 0
     while place < len(members):
         following = members[place + 1] if place + 1 < len(members) else None
@@ -27,7 +27,7 @@ def with_arrows_as_limits(tex: Tex, is_declared: Callable[[str], object]) -> Tex
         approach = inside or (following if following and signs[place + 1].text in (AS, "if", "for") else None)
         approach = approach if approach and _is_an_approach(approach) else None
         if _tends(members[place]) and signs[place].text not in (":", AS):
-            members[place] = _as_an_equation(members[place], approach, is_declared)
+            members[place] = _as_an_equation(members[place], approach, at)
             if approach:
                 del members[place + 1], signs[place + 1]
         place += 1
@@ -45,7 +45,7 @@ def _is_an_approach(tex: Tex) -> bool:
     return is_an_arrow and tex.children[0].is_("letter")
 
 
-def _as_an_equation(chain: Tex, approach: Tex | None, is_declared: Callable[[str], object]) -> Tex:
+def _as_an_equation(chain: Tex, approach: Tex | None, at: Reader) -> Tex:
     (left, right), sign = chain.children, chain.signs[0]
     label = next((each for each in right.walk() if each.base.is_("mark", AS)), None)
     if label and label.sub:
@@ -53,8 +53,11 @@ def _as_an_equation(chain: Tex, approach: Tex | None, is_declared: Callable[[str
             raise not_read(label.span, "this label of an arrow", "write one, as in `\\xrightarrow{k \\to \\infty}`")
         approach, right = label.sub, _without(label, right)
     if approach is None:
-        free = {each.text for each in free_letters(left.factors) if not is_declared(each.text)}
+        free = {each.text for each in free_letters(left.factors) if not at.declared(each.text)}
         counting = sorted(free & (index_letters(left) | {"k", "n"}) - right.letters)
+        values = (at.variable(each, sign.span) for each in "nNT")
+        sizes = {each.symbol.name for each in values if each and each.symbol and at.binder_is_a_size(each.symbol)}
+        counting = counting or sorted(index_letters(left) & sizes - right.letters)
         if len(counting) != 1:
             return chain
         ends = Tex("letter", sign.span, counting[0]), Tex("symbol", sign.span, "∞")

@@ -19,6 +19,7 @@ from verify.language.terms.functions import local_function
 from verify.language.terms.names import Undeclared
 from verify.language.terms.shapes import said
 from verify.language.tree.chance import is_random
+from verify.language.tree.endless import way_of
 from verify.language.tree.expressions import INTEGER, TRUTH, Binder, Expr, Indexed, Op, Symbol
 from verify.language.tree.nodes import integer_range, joined, literal, negation
 from verify.language.tree.printing import brief
@@ -145,9 +146,9 @@ def variables(tex: Tex, at: Reader) -> list[Expr]:
 def length_of_a_run(members: Sequence[Tex]) -> int:
     """Of the `x_1, x_2, \\dots, x_n` at the start. 0 if there is none."""
     first = lettered(members[0])
-    for place, member in enumerate(members[:-1] if first else ()):
+    for place, member in enumerate(members if first else ()):
         if member.is_("symbol", "…"):
-            return place + 2
+            return min(place + 2, len(members))
         if not first or (symbol := lettered(member)) is None or symbol.head != first.head or not _index(member):
             break
     return 0
@@ -174,13 +175,15 @@ def members_of(run: Sequence[Tex], at: Reader) -> Expr:
     families = [family_of(each, at) for each in run if not each.is_("symbol", "…")]
     if any(each.symbol is not families[0].symbol for each in families):
         raise not_read(run[0].span, "this list of names", "write `x_1, \\dots, x_n`")
-    ends = ranges.counted_range([_index(each) or each for each in run], at)
+    ends = ranges.listed_indices([_index(each) or each for each in run], at)
     return part_of(families[0], *ends, between(run[0].span, run[-1].span), at)
 
 
 def part_of(family: Expr, low: Expr, high: Expr, span: Span, at: Reader) -> Expr:
     if isinstance(family.type, Indexed) and at.are_equal((low, family.type.low), (high, family.type.high)):
         return family.at(span)
+    if way_of(high):
+        raise not_read(span, "an endless part of a family", "declare the family over just these indices")
     return members_between(family, integer_range(low, high, span), span, at.context)
 
 

@@ -22,7 +22,6 @@ from verify.language.terms.shapes import is_vector
 from verify.language.tree.chance import is_random
 from verify.language.tree.densities import declared
 from verify.language.tree.expressions import Binder, Expr
-from verify.language.tree.printing import brief
 
 
 def is_a_distribution(tex: Tex, at: Reader) -> bool:
@@ -97,7 +96,7 @@ def _with_its_variables(written: Written, is_bare: bool, names: Sequence[Tex], a
     )
     if is_bare and not names and is_joint:
         return written._replace(left=rest)
-    fix = f"write the arguments of `{form_of(written.density)}` that are meant, as in `{brief(written.density)}(z \\mid x)`"
+    fix = f"write those arguments of `{form_of(written.density)}` that are meant, with any bar"
     raise ambiguous(span, "a joint or marginal density", "a conditional one", fix)
 
 

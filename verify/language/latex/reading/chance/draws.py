@@ -18,11 +18,11 @@ from verify.language.terms.binders import member_of
 from verify.language.terms.conditioning import after_the_bar
 from verify.language.terms.density_means import Drawn
 from verify.language.terms.distributions import distributed
-from verify.language.terms.shapes import holds_numbers
+from verify.language.terms.shapes import holds_numbers, unified
 from verify.language.tree.chance import is_random
 from verify.language.tree.endless import ends_of, indices_between
 from verify.language.tree.expressions import INTEGER, TRUTH, Expr, Indexed, Op, Symbol
-from verify.language.tree.nodes import literal
+from verify.language.tree.nodes import from_one, literal
 from verify.language.tree.substitute import free_symbols, mention
 
 DRAWN, APART = ("∼", IID, INDEPENDENTLY), ("⊥", "⟂", "⫫")
@@ -49,7 +49,8 @@ def with_lists_gathered(tex: Tex) -> Tex:
 
     for place in reversed(places):
         chain, start, end = members[place], place, place + 1
-        while start and is_joined(start, ",") and (is_name(members[start - 1]) or members[start - 1].has_dots):
+        joins = (",", "|") if is_of_chance(chain, DRAWN) else (",",)
+        while start and is_joined(start, *joins) and (is_name(members[start - 1]) or members[start - 1].has_dots):
             start -= 1
         if start < place and (signs[start].text not in ("", ",", ";", "and", "where") or _ends_a_list(members, start)):
             continue  # they may belong to a "for all", or to a range
@@ -90,31 +91,51 @@ def _drawn(chain: Tex, at: Reader) -> list[Expr]:
     if isinstance(named, Drawn):
         fix = "write a mean under it, as in `\\mathbb{E}_{x \\sim p}[f(x)]`"
         raise not_read(right.span, "a random variable with an unnamed density", fix)
-    if count := conditions.length_of_a_run(left.members):
-        if count < len(left.members):
-            raise not_read(left.span, "a family among other variables", "give it a `\\sim` of its own")
-        return _of_a_family(conditions.members_of(left.members, at), named, sign.text, left.span, at)
-    variables = [at(each) for each in conditions.listed(left)]
-    stated = [distributed(each, named, at.context) for each in variables]
+    members = conditions.listed(left)
+    if family := _family_listed(members, at):
+        stated = [_of_each_member(family, named, left.span, at)]
+    else:
+        stated = [distributed(at(each), named, at.context) for each in members]
     if sign.text == "∼":
         return stated
-    if variables[1:]:
-        return [*stated, at.call("independent", left.span, *variables)]
-    family = _running_with(left, variables[0], at)
-    if sign.text == IID and variables[0].args[1].symbol in free_symbols(named):
+    if sign.text == IID and not family and index and index.is_("letter") and at(index).symbol in free_symbols(named):
         raise Refusal(right.span, "this changes with the index, so the members are not alike: write `\\text{ind}`")
-    return [*stated, at.call("iid" if sign.text == IID else "independent", left.span, family)]
+    return [*stated, independence(members, sign.text == IID and (bool(family) or not members[1:]), left.span, at)]
 
 
-def _of_a_family(family: Expr, named: Expr, sign: str, span: Span, at: Reader) -> list[Expr]:
+def _family_listed(members: Sequence[Tex], at: Reader) -> Expr | None:
+    count = conditions.length_of_a_run(members)
+    if any(each.has_dots for each in members) and count < len(members):
+        raise not_read(members[0].span, "a family among other variables", "speak of each by itself")
+    return conditions.members_of(members, at) if count else None
+
+
+def independence(members: Sequence[Tex], are_alike: bool, span: Span, at: Reader) -> Expr:
+    """Of `X, Y`, of `X_1, \\dots, X_n`, or of the `X_i`."""
+    word, index = "iid" if are_alike else "independent", index_of(members[0])
+    if family := _family_listed(members, at):
+        return at.call(word, span, family)
+    if not members[1:] and index and index.is_("letter") and not at.declared(index.text):
+        return at.call(word, span, conditions.family_of(members[0], at))
+    variables = [at(each) for each in members]
+    if not variables[1:]:
+        return at.call(word, span, _running_with(members[0], variables[0], at))
+    if not are_alike:
+        return at.call(word, span, *variables)
+    listed, element = unified(
+        variables, [each.span for each in variables[1:]], "variables that are alike need", at.context
+    )
+    return at.call(word, span, Expr(Op.LIST, listed, from_one(literal(len(listed), span), element), span))
+
+
+def _of_each_member(family: Expr, named: Expr, span: Span, at: Reader) -> Expr:
     if not isinstance(family.type, Indexed):
         raise Refusal(span, "this is no family: write `X_1, \\dots, X_n`")
     binder = member_of(Symbol("i", INTEGER, span), indices_between(family.type.low, family.type.high, span))
     index = mention(binder.symbol, span)
     whole = family.args[0].args[0] if family.op is Op.BUILD else family
     each = distributed(at.under(binder).entry(whole, [index], span), named, at.context)
-    stated = [Expr(Op.FORALL, (each,), TRUTH, span, binder=binder)]
-    return stated if sign == "∼" else [*stated, at.call("iid" if sign == IID else "independent", span, family)]
+    return Expr(Op.FORALL, (each,), TRUTH, span, binder=binder)
 
 
 def _running_with(written: Tex, member: Expr, at: Reader) -> Expr:

@@ -70,7 +70,7 @@ def over_outcomes(word: str, sign: Tex, run: Run) -> Expr:
         raise Refusal(sign.span, f"nothing is random in this {_NOUNS[word]}: {fix}")
     else:
         known = conditions.conditions(given, at) if given else []
-        known = [*_given_by(sign.sub, operands, known, at), *known] if sign.sub else known
+        known = [*_given_by(sign, sign.sub, operands, known, at), *known] if sign.sub else known
         value = _called(word, operands, [after_the_bar(known, span)] if known else [], span, at)
     if sign.sup and not sign.sup.is_("number"):
         raise not_read(sign.sup.span, f"this script on `{word}`", _SAY_WHAT_IS_GIVEN)
@@ -228,7 +228,9 @@ def _unbracketed(word: str, sign: Tex, run: Run) -> Expr:
     inside = f"a factor inside the {_NOUNS[word]}"
     if word == "Var" and len(factors) > random[-1]:
         raise ambiguous(factors[-1].value.span, inside, "one after it")
-    is_in_doubt = any(each.sign for each in factors[random[0] : random[-1]]) or _is_among_random_terms(sign, at)
+    is_in_doubt = (
+        any(each.sign for each in factors[random[0] : random[-1]]) or sign.sub or _is_among_random_terms(sign, at)
+    )
     if random[1:] and is_in_doubt and not at.drawn:
         raise ambiguous(factors[random[1] - 1].value.span, inside, "one after it")
     _check_is_not_bracketed_elsewhere(factors[random[-1] - 1].first, at)
@@ -260,13 +262,13 @@ def _is_among_random_terms(sign: Tex, at: Reader) -> bool:
     """There, the `\\mathbb{E} X Y` of `XY - \\mathbb{E} X Y` may be the mean of `X`, times `Y`."""
     formula = (at.formula or sign).factors
     is_outermost = any(each.span == sign.span for each in outside_the_signs(formula, at))
-    return sign.sub is not None or not is_outermost or names_something_random(formula, at)
+    return not is_outermost or names_something_random(formula, at)
 
 
 # What a subscript says.
 
 
-def _given_by(sub: Tex, operands: Sequence[Expr], known: Sequence[Expr], at: Reader) -> list[Expr]:
+def _given_by(sign: Tex, sub: Tex, operands: Sequence[Expr], known: Sequence[Expr], at: Reader) -> list[Expr]:
     """A time stands for what the author has defined. Random variables are those that the mean runs over."""
     over, given = conditions.parted(Tex("brackets", sub.span, "()", (sub,)))
     defined = at.context.functions.get(conditions.GIVEN_AT)
@@ -280,6 +282,8 @@ def _given_by(sub: Tex, operands: Sequence[Expr], known: Sequence[Expr], at: Rea
     if other := next(filter(None, (_random_beyond(each, listed) for each in operands)), None):
         name = brief(other)
         raise ambiguous(sub.span, f"a mean over `{name}` too", f"one with `{name}` fixed", _SAY_WHAT_IS_GIVEN)
+    if not own and not known and _is_among_random_terms(sign, at):
+        raise ambiguous(sub.span, "a mean given the other random variables", "one given nothing", _SAY_WHAT_IS_GIVEN)
     return [each for each in own if not any(same(each, other) for other in known)]
 
 

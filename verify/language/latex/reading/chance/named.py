@@ -161,7 +161,7 @@ def _deviations_in(tex: Tex) -> Iterator[Tex]:
 
 def _is_squared(tex: Tex) -> bool:
     power = tex.sup.children[0] if tex.sup and tex.sup.kind == "sum" and not tex.sup.children[1:] else tex.sup
-    return power is not None and power.factors[-1].is_("number", "2", "4")
+    return power is not None and power.is_("number", "2", "4")
 
 
 def _is_an_argument_squared(tex: Tex) -> bool:
