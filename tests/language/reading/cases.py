@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from tests.language.reading import definitions, statements
+from tests.language.reading import calculus, chance, definitions, statements
 from tests.language.reading.author import Author
 from tests.language.reading.documents import document
 from tests.language.reading.layouts import Formula, lay_out
 from tests.language.reading.oddities import oddity
+from tests.language.reading.terms import plus, times
 from tests.language.reading.variables import declarations
 
 
@@ -21,7 +22,8 @@ class Case:
 
 def write_case(choices):
     author = Author(choices)
-    write = author.pick(*[checked_chain] * 6, *[checked_or_assumed] * 8, *[with_definitions] * 4, along_a_curve, odd)
+    finite = (*[checked_chain] * 6, *[checked_or_assumed] * 8, *[with_definitions] * 4, along_a_curve, odd)
+    write = author.pick(*finite, *[with_infinitely_many_values] * 5, without_a_comparison)
     marked, meanings = write(author)
     name, text = document(author, marked)
     return Case(name, text, declarations(author.used), tuple(meanings), solved=write is along_a_curve)
@@ -45,6 +47,21 @@ def checked_chain(author):
 
 def checked_or_assumed(author):
     return _either_way(author, *author.pick(statements.chain, statements.of_arrays, *statements.KINDS)(author))
+
+
+def with_infinitely_many_values(author):
+    kinds = author.pick(chance.NUMBERS, chance.NUMBERS, calculus.NUMBERS)
+    term = author.pick(*kinds)(author)
+    if author.one_in(3):
+        term = author.pick(plus, times)(author, term, author.pick(*kinds)(author))
+    return _either_way(author, *statements.chain(author, author.around(term, 0)))
+
+
+def without_a_comparison(author):
+    meaning, latex = author.pick(chance.drawn, chance.apart, calculus.tends)(author)
+    if author.one_in(2):
+        return [("check", Formula(latex))], [f"show {meaning}"]
+    return [("assume", Formula(latex)), ("check", Formula("0 = 0"))], [f"assume {meaning} show 0 = 0"]
 
 
 def odd(author):

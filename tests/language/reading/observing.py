@@ -3,10 +3,10 @@
 import math
 from functools import partial
 
+from tests.language.reading.stand_ins import STATEMENTS, StandIns
 from verify.fuel import STEPS_A_SECOND, Fuel
 from verify.language.tree.expressions import Number, Op
 from verify.refute.evaluation import values
-from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.numbers.jets import standard_part
 from verify.refute.numbers.limits import Undecided, Undefined
 
@@ -18,7 +18,7 @@ OPPOSITE |= {after: before for before, after in OPPOSITE.items()}
 MIRRORED = {Op.GREATER: Op.LESS, Op.NOT_LESS: Op.AT_MOST}
 
 
-class Observer(Interpreter):
+class Observer(StandIns):
     """The evaluator in floating point, which is far faster than exact roots and logarithms."""
 
     def __init__(self):
@@ -34,6 +34,11 @@ class Observer(Interpreter):
 
     def _observed(self, statement, env, seen):
         op, parts = statement.op, statement.args
+        if statement.is_("surely"):
+            return all(self.at_each_outcome(lambda: self.observe(parts[0], env, seen)))
+        if statement.is_(*STATEMENTS):
+            seen.append((statement.kind, self.value(statement, env), 0))
+            return True
         if op is Op.NOT and parts[0].op in OPPOSITE:
             op, parts = OPPOSITE[parts[0].op], parts[0].args
         if op in OPPOSITE:

@@ -1,11 +1,18 @@
-"""Bugs to plant in the reader of the running process. They were chosen without sight of the generators."""
+"""Bugs to plant in the running reader. All but the first five were chosen without sight of the generators."""
 
 from tests.soundness.fuzzer.planted import Bug
 from verify.language.latex.parsing import numerals, packages
 from verify.language.latex.reading import cases, lets, ranges, sets, terms
+from verify.language.latex.reading.calculus import gathering, limits
+from verify.language.latex.reading.chance import information, means, named
 from verify.language.latex.reading.names import scripts, words
 
 BUGS = {
+    "a limit from above is taken from below": Bug(limits._with_its_side, '">" if marks[0].text == "+" else "<"', '"<"'),
+    "an integral swaps its ends": Bug(gathering._limits, "ends[0]), ends[1]", "ends[1]), ends[0]"),
+    "a scale is taken for a rate": Bug(named.distribution, 'elif label == "inverse":', "elif False:"),
+    "a mean forgets its condition": Bug(means.over_outcomes, "conditions.conditions(given, at) if given else []", "[]"),
+    "a divergence swaps its sides": Bug(information._divergence, "between(first, second,", "between(second, first,"),
     "a strict bound on an index keeps its end": Bug(ranges.bounds, 'sign in ("<=", ">=")', "True"),
     "an open interval is closed on the right": Bug(sets._in_interval, 'interval.text[1] == "]"', "True"),
     "an entry of a matrix swaps its indices": Bug(scripts._of_matrix, "[row, column], span", "[column, row], span"),

@@ -42,6 +42,10 @@ SHAPES = {
     "C": "%s in Real^(n, n)",
     "k": "%s in 1..n",
     "S": "%s subset 1..n",
+    **dict.fromkeys("XYZ", "%s in Random(Real)"),
+    "G": "%s[1..m] in Random(Real)",
+    "rho": "%s in Density(xi in Real, zeta in 1..m; omega in Real)",
+    "psi": "%s in Density(zeta in 1..m)",
     "f": "%s : Real -> Real",
     "h": "%s : Real^n -> Real",
 }

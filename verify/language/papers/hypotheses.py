@@ -10,6 +10,7 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.chance.conditions import is_a_notation
 from verify.language.latex.reading.chance.lines import as_stated
+from verify.language.latex.reading.chance.signs import names_something_random, word_of
 from verify.language.latex.reading.formulas import claimed_steps
 from verify.language.latex.reading.parsed import tree_of
 from verify.language.latex.reading.ranges import way_to_infinity
@@ -258,6 +259,8 @@ def _defines(tex: Tex, at: Reader) -> bool:
     symbol = lettered(left.factors[0] if is_a_call else left)
     if symbol is None or symbol.powers or left.factors[0].base.kind == "word":
         return False
+    if is_a_call and (word_of(left.factors[0], left.factors[1], at) or names_something_random(left.factors[1:], at)):
+        return False  # `\mathbb{E}(X) = 0`
     return not any(map(at.declared, (symbol.head, symbol.name)))
 
 

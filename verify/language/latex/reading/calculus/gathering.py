@@ -70,7 +70,7 @@ def _row_of(tex: Tex) -> Iterator[Tex]:
     for before, factor in zip((None, *tex.factors), tex.factors, strict=False):
         # The parser brackets what follows the `-` of `\int -x \, dx`.
         is_signed = factor.is_("brackets", "()") and any(each.span == factor.span for each in factor.children)
-        is_opened = is_signed and before is not None and before.base.is_("operator", *_COUNTS)
+        is_opened = is_signed and before and before.base.is_("operator", *_COUNTS) and before.base.font != GATHERED
         yield from _row_of(factor.children[0]) if is_opened else [factor]
 
 

@@ -232,7 +232,8 @@ def is_a_notation(equation: Tex, at: Reader) -> bool:
     """`\\mathcal{F}_t = \\sigma(…)` or `\\mathbb{E}_t[\\cdot] = \\mathbb{E}[\\cdot \\mid …]`."""
     left, right = equation.children[0], equation.children[-1]
     is_an_algebra = left.base.font in ("calligraphic", "script") and lettered(left) and _generators(right, at)
-    return bool(is_an_algebra) or (left.factors[0].sub is not None and _is_an_expectation(left, at))
+    is_open = all(each.children and each.children[0].is_("mark", "·") for each in left.factors[1:])
+    return bool(is_an_algebra) or (left.factors[0].sub is not None and is_open and _is_an_expectation(left, at))
 
 
 def _is_an_expectation(tex: Tex, at: Reader) -> bool:
@@ -243,14 +244,12 @@ def _is_an_expectation(tex: Tex, at: Reader) -> bool:
 
 def notation(left: Tex, right: Tex, at: Reader) -> LocalFunction:
     """Its body is what follows the bar. Its parameter is the letter in the subscript."""
-    head, *operand = left.factors
+    head = left.factors[0]
     symbol, known = lettered(head), _generators(right, at)
     name = symbol.head if symbol and known else GIVEN_AT
     if known is None and _is_an_expectation(right, at) and not right.factors[0].sub and right.factors[1:]:
         placeholder, known = parted(right.factors[1])
-        written = [parted(each)[0] for each in operand]
-        if not all(each.is_("mark", "·") for each in (placeholder, *written)):
-            known = None
+        known = known if placeholder.is_("mark", "·") else None
     if known is None:
         fix = "write `\\mathbb{E}_t[\\cdot] = \\mathbb{E}[\\cdot \\mid \\mathcal{F}_t]`, or `assume` an equation"
         raise not_read(right.span, "this definition of an expectation", fix)
