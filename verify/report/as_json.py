@@ -41,6 +41,7 @@ def _claim(claim: ClaimResult, allow_axioms: bool) -> dict[str, Any]:
         "work": round(claim.work, 4),
         "cached": claim.cached,
         "axioms": claim.axioms,
+        "taken_to_exist": claim.taken_to_exist,
         "steps": [_step(step) for step in claim.steps],
         "counterexample": claim.counterexample.whole if claim.counterexample else None,
         **_filled(

@@ -127,6 +127,8 @@ class Terminal:
         yield f"  {self._paint(claim.verdict.ljust(11), tint)} {neutral(claim.name)}{self._paint(_aside(claim), FAINT)}"
         if self.verbose:
             yield from (f"      {neutral(line)}" for line in claim.statement.splitlines())
+            if claim.taken_to_exist:
+                yield f"    taken to exist: {neutral('; '.join(claim.taken_to_exist))}"
             for step in claim.steps:
                 yield from self._step(step)
             if passes and claim.counterexample:

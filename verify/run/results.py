@@ -103,6 +103,7 @@ class ClaimResult:
     clash: tuple[Statement, ...] = ()  # the assumptions that contradict each other
     rests_on: tuple[Statement, ...] = ()  # the claims that it uses directly: `label` and `span` are theirs
     axioms: tuple[str, ...] = ()  # used directly or not
+    taken_to_exist: tuple[str, ...] = ()  # the expectations and integrals of its statement that are granted to converge
     notes: tuple[str, ...] = ()
     timed_out: bool = False  # a larger limit might change something
     cached: bool = False

@@ -210,9 +210,9 @@ class Lowering:
 
     def value_for(self, symbol: Symbol, expr: Expr, env: Env) -> Term:
         """The expression as a value of that variable, which may be a random one."""
-        return self.closing(self._random_value if symbol.is_random else self._value, expr, env)
+        return self.closing(self.random_value if symbol.is_random else self._value, expr, env)
 
-    def _random_value(self, expr: Expr, env: Env) -> Term:
+    def random_value(self, expr: Expr, env: Env) -> Term:
         outcome, inner = self.at_any_outcome(env)
         return _of_the_outcome(outcome, self.value(expr, inner))
 

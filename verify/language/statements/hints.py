@@ -13,6 +13,7 @@ from verify.language.terms.locate import shipped_in
 from verify.language.terms.matching import Matcher, Slot
 from verify.language.terms.names import suggestion
 from verify.language.terms.terms import term
+from verify.language.tree.chance import is_random, speaks_of_chance
 from verify.language.tree.claims import Claim, Fact, Hint
 from verify.language.tree.expressions import Binder, Expr, Op, Type
 from verify.language.tree.obligations import statement_of
@@ -25,7 +26,8 @@ def hint(citation: Citation, context: Context) -> Hint:
         return Hint(source, (), citation.span)
     met: list[Binder] = []
     slots: list[Slot] = []
-    for binder, type_ in _leading(statement_of(source) if isinstance(source, Claim) else source.statement):
+    statement = statement_of(source) if isinstance(source, Claim) else source.statement
+    for binder, type_ in _leading(statement):
         met.append(binder)
         if not binder.implicit:
             slots.append(Slot(binder, type_, citation.arguments[len(slots)]))
@@ -39,6 +41,10 @@ def hint(citation: Citation, context: Context) -> Hint:
     matcher.read(slots)
     matcher.check(slots)
     values = tuple((binder.symbol, matcher.values[binder.symbol]) for binder in met if binder.symbol in matcher.values)
+    for symbol, value in values:
+        if is_random(value) and not symbol.is_random and speaks_of_chance(statement):
+            problem = f"`{symbol.name}` is not random in `{citation.name.text}`, which speaks of chance"
+            raise SourceError(value.span, f"{problem}: give it a fixed value, or state that with `in Random(…)`")
     return Hint(source, values, citation.span)
 
 

@@ -35,12 +35,12 @@ def grants(terms: Sequence[Expr], scope: Scope, span: Span) -> list[Fact]:
     return found[before:]
 
 
-def taken_to_exist(fact: Fact) -> Expr:
-    """The term that a grant is about."""
-    said = fact.statement
-    while not said.is_("converges"):
-        said = said.args[-1]
-    return said.args[0]
+def taken_to_exist(scope: Scope) -> Iterator[Expr]:
+    """The terms that its grants are about."""
+    for said in (entry.statement for entry in scope if isinstance(entry, Fact) and entry.is_granted):
+        while not said.is_("converges"):
+            said = said.args[-1]
+        yield said.args[0]
 
 
 def _is_granted(term: Expr) -> bool:

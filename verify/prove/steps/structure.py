@@ -10,6 +10,7 @@ from verify.kernel.formulas import FALSE, TRUE, at_least, implies, negate
 from verify.kernel.terms import Rejected, Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, generalise, induction, instantiate, propagates
 from verify.language.lowering.terms import Lowering
+from verify.language.tree.chance import is_random
 from verify.language.tree.claims import (
     Assume,
     Calc,
@@ -112,10 +113,11 @@ class Assembly:
     def _take(self, symbol: Symbol, goal: Term, evidence: list[Theorem]) -> Theorem:
         if propagates(goal, [each.conclusion for each in evidence]):
             return restate(goal, *evidence)
-        value = self.lowering.value(mention(symbol, symbol.span), {})
-        if is_existence(goal) and fits(value.sort, goal.args[0].bound[0].sort):
-            there = discharge(negate(goal), instantiate(assume(negate(goal)), value))
-            return self._follows(goal, there, *evidence)
+        named, lowering = mention(symbol, symbol.span), self.lowering
+        for lower in [lowering.random_value] if is_random(named) else [lowering.value, lowering.random_value]:
+            if is_existence(goal) and fits((value := lower(named, {})).sort, goal.args[0].bound[0].sort):
+                there = discharge(negate(goal), instantiate(assume(negate(goal)), value))
+                return self._follows(goal, there, *evidence)
         return self._follows(goal, *evidence)
 
     def _end(self, end: Obligation | Cases | Induct, goal: Term) -> Theorem:

@@ -27,6 +27,7 @@ from verify.language.tree.claims import (
     Take,
 )
 from verify.language.tree.expressions import TRUTH, Binder, Definition, Symbol
+from verify.language.tree.grants import taken_to_exist
 from verify.report import diagnostics, opinion
 from verify.report.markup import Content, joined, sentence, separated, tag
 from verify.report.page import typeset
@@ -67,7 +68,7 @@ def _header(scope: Scope) -> Iterator[Markup]:
         if are_binders and (given := [each for each in entries if isinstance(each, Binder) and not each.implicit]):
             yield line("given", typeset.declaration(given))
         for entry in entries:
-            if isinstance(entry, Fact):
+            if isinstance(entry, Fact) and not entry.is_granted:
                 yield line("assume", typeset.formula(entry.statement), entry.label)
             elif isinstance(entry, Symbol):
                 yield _let("let", entry)
@@ -141,7 +142,9 @@ class ClaimView:
         result = self.result
         parts = [["Rests on ", separated(map(self._link, result.rests_on), ", "), ". "] if result.rests_on else None]
         if result.axioms and result.kind != "axiom":
-            parts.append(["Takes on trust ", diagnostics.axioms(result), "."])
+            parts.append(["Takes on trust ", diagnostics.axioms(result), ". "])
+        if granted := dict.fromkeys(map(typeset.formula, taken_to_exist(self.claim.scope))):
+            parts.append(["Taken to exist: ", separated(granted, ", "), "."])
         return tag("footer", parts) if any(parts) else None
 
     def _link(self, cited: Statement) -> Markup:

@@ -11,6 +11,7 @@ from verify import prove, refute
 from verify.fuel import Fuel
 from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Proof, Witness
 from verify.language.tree.expressions import Binder, Op
+from verify.language.tree.grants import taken_to_exist
 from verify.language.tree.obligations import cited
 from verify.language.tree.printing import show, show_claim
 from verify.run.files import is_shipped
@@ -106,6 +107,7 @@ class _Judge:
             clash=tuple(map(statement, self.clash or ())),
             rests_on=tuple(map(statement, self.rests_on or ())),
             axioms=(self.claim.name,) if verdict == "conditional" else (),
+            taken_to_exist=tuple(dict.fromkeys(map(show, taken_to_exist(self.claim.scope)))),
             notes=tuple(self.notes),
             timed_out=self._could_be_overturned(verdict),
         )
