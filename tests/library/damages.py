@@ -308,4 +308,29 @@ DAMAGES = {
     "value_iteration_rate": Drop(
         "backup(r, P, gamma, W) = W", ONE_STATE + ", gamma = 0, T = 1, V = [[1], [0]], W = [1]"
     ),
+    # expectation
+    "variance_from_moments": Flip("E(X^2) - E", "E(X^2) + E"),
+    "mean_minimises_square": Flip("Var(X) + (", "Var(X) - ("),
+    "variance_of_sum": Drop("independent(X, Y)"),
+    "mean_cauchy_schwarz": Flip("<=", ">="),
+    "variance_of_mean": Drop("iid(X)"),
+    "sample_variance_unbiased": Flip("(k - 1)", "(k + 1)"),
+    "total_variance": Flip("+ Var(E", "- Var(E"),
+    "conditional_mean_predicts_best": Flip("<=", ">="),
+    "bias_variance": Drop("E(noise) = 0"),
+    # concentration
+    "markov": Drop("t > 0"),
+    "chebyshev": Drop("t > 0"),
+    "chernoff": Flip("exp(-s*t)", "-exp(-s*t)"),
+    "weak_law": Drop("iid(X)"),
+    "coin_exponential_moment": Flip("+ s^2/8", "- s^2/8"),
+    "hoeffding_lemma": Drop("0 <= X <= 1"),
+    "hoeffding": Drop("t > 0"),
+    # sgd
+    "sgd_step_gains": Drop("E(norm(g)^2) <= B^2"),
+    "sgd_rate": Flip("+ a*B^2", "- a*B^2"),
+    "sgd_tuned": Flip("<= D*B", ">= D*B"),
+    "sgd_step_contracts": Drop("E(norm(g)^2) <= B^2"),
+    "sgd_step_descends": Flip("+ L*a^2", "- L*a^2"),
+    "minibatch_noise": Drop("independent(g)"),
 }

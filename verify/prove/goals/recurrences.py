@@ -14,13 +14,19 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.forms import Universal
 from verify.prove.facts.signs import show_all
 from verify.prove.terms.derived import for_all, restate
-from verify.prove.terms.parts import subterms
+from verify.prove.terms.parts import is_closed, subterms
 
 
 def members_in(terms: Iterable[Term]) -> list[tuple[Term, Term]]:
     """Each family that the terms take a member of, with the index."""
-    entries = (part for term in terms for part in subterms(term) if part.op == "apply" and part.args[1].sort == "int")
-    return list(dict.fromkeys((each.args[0], each.args[1]) for each in entries))
+    entries = (part for term in terms for part in subterms(term) if part.op == "apply")
+    return list(dict.fromkeys((each.args[0], index) for each in entries if (index := _index_of(each))))
+
+
+def _index_of(entry: Term) -> Term | None:
+    """A random family takes the outcome first, which is a bound variable."""
+    places = entry.args[1:] if is_closed(entry.args[1]) or entry.args[1].sort != "real" else entry.args[2:]
+    return places[0] if places and places[0].sort == "int" else None
 
 
 def offsets_in(term: Term, index: Term) -> dict[Term, set[Rational]]:

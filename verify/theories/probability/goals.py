@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.kernel import expectations
 from verify.kernel.arithmetic import ONE, absolute, add, multiply
@@ -15,7 +16,9 @@ from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.prepare import prepared
+from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import restate
+from verify.prove.terms.parts import COMPARISONS
 from verify.theories.probability.integrability import body_of, is_integrable
 from verify.theories.probability.knowledge import instances, knowledge
 from verify.theories.probability.outcome import (
@@ -81,6 +84,24 @@ def _of_chance(goal: Goal) -> Iterator[Strategy]:
         yield from (_at_any_outcome, _by_a_mean_of_zero) if goal.strategies_left else (_at_any_outcome,)
     elif goal.statement.op == "expect_converges":
         yield _integrable
+
+
+@extensions.shortcuts(3)
+def _of_known_means(goal: Goal) -> Iterator[Strategy]:
+    if is_about_chance(goal.statement) and goal.statement.op in COMPARISONS and goal.strategies_left:
+        yield _once_worked_out
+
+
+def _once_worked_out(goal: Goal, prove: Prove) -> Theorem | None:
+    """Where each mean has a value, what is left is a claim about numbers, with every strategy open to it."""
+    step = simplify(prepared(goal.context()), goal.statement)
+    if step is None or is_about_chance(step[0]):
+        return None
+    facts, background = [
+        tuple(each for each in group if not is_about_chance(each.conclusion)) for group in (goal.facts, goal.background)
+    ]
+    proof = prove(replace(goal, statement=step[0], facts=facts, background=background))
+    return proof and restate(goal.statement, proof, step[1])
 
 
 @extensions.strategies(25)

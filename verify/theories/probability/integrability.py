@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from verify.kernel import expectations, rules
 from verify.kernel.arithmetic import (
@@ -42,12 +43,13 @@ from verify.prove.terms.polynomials import (
     root_of,
 )
 from verify.theories.probability import sizes
-from verify.theories.probability.knowledge import inside, instances, knowledge, stated
+from verify.theories.probability.knowledge import Value, inside, instances, knowledge, stated, value_at
 from verify.theories.probability.outcome import INNER, made_sure, parts_of_mean
 from verify.theories.probability.sizes import combined, finite
 from verify.theories.sums.summing import as_one_sum, term_bound
 
 MOST_ROOT_TERMS = 12  # of a term whose square is recognised
+MOST_TAKEN_AWAY = 3  # known terms, from one whose parts are not all integrable
 
 # (context, a monomial all of whose atoms are random) -> that it is integrable. Other theories may add their own.
 reasons = ByTurn()
@@ -58,13 +60,14 @@ def is_integrable(context: Context, body: Term) -> Theorem | None:
     return _integrable(inside(context), body) if INNER in body.free else TRUTH
 
 
-def by_random_part(body: Term) -> dict[Term, Term]:
+@lru_cache(maxsize=1 << 12)
+def by_random_part(body: Term) -> Mapping[Term, Term]:
     """The factor that is not random, for each monomial that is."""
-    found: dict[Term, Term] = {}
+    found: dict[Term, list[Term]] = {}
     for monomial, weight in summands(body):
         part = part_with(monomial, [INNER])
-        found[part] = add(found.get(part, ZERO), scale(divide(monomial, part) or ONE, weight))
-    return found
+        found.setdefault(part, []).append(scale(divide(monomial, part) or ONE, weight))
+    return {part: add(*fixed) for part, fixed in found.items()}
 
 
 def body_of(fact: Theorem) -> Term:
@@ -83,19 +86,21 @@ def _integrable(context: Context, body: Term) -> Theorem | None:
     proofs = {part: is_integrable(context, part) for part in parts}
     if all(proofs.values()):
         return combined(*[(parts[part], part, proof) for part, proof in proofs.items() if proof])
-    missing = {part for part, proof in proofs.items() if not proof}
-    return _by_taking_away(context, body, missing, known) or _once_simplified(context, body)
+    return _by_taking_away(context, body, known) or _once_simplified(context, body)
 
 
-def _by_taking_away(context: Context, body: Term, missing: set[Term], known: list[Theorem]) -> Theorem | None:
-    """A multiple of a known term, which leaves fewer parts that are not integrable by themselves."""
+def _by_taking_away(context: Context, body: Term, known: list[Theorem], depth: int = MOST_TAKEN_AWAY) -> Theorem | None:
+    """Multiples of known terms, until only parts are left that are integrable by themselves."""
     parts = by_random_part(body)
-    for fact in known:
-        theirs = by_random_part(body_of(fact))
-        for factor in dict.fromkeys(exact_quotient(parts[each], theirs[each]) for each in theirs if each in missing):
-            rest = subtract(body, multiply(factor or ZERO, body_of(fact)))
-            left = [part for part in by_random_part(rest) if not is_integrable(context, part)] if factor else missing
-            if factor and len(left) < len(missing) and (proof := is_integrable(context, rest)):
+    context.search.spend(5 * len(parts))
+    missing = next((part for part in parts if not is_integrable(context, part)), None)
+    if missing is None:
+        return is_integrable(context, body)
+    for fact in known if depth else ():
+        theirs = by_random_part(body_of(fact)).get(missing)
+        if factor := theirs and exact_quotient(parts[missing], theirs):
+            rest, others = subtract(body, multiply(factor, body_of(fact))), [f for f in known if f is not fact]
+            if proof := _by_taking_away(context, rest, others, depth - 1):
                 return combined((factor, body_of(fact), fact), (ONE, rest, proof))
     return None
 
@@ -142,8 +147,9 @@ def _known(context: Context) -> list[Universal]:
         known.derived["integrable"], known.roots = found, []
         try:
             for fact in list(found):
-                for each in _consequences(base, fact) or ():
-                    found.append(each)
+                found += _consequences(base, fact) or ()
+            for rule in (each for each in known.values if each.atom.op == "expect_given"):
+                found += _of_a_given_mean(base, rule) or ()
         except BaseException:
             del known.derived["integrable"]
             raise
@@ -173,6 +179,24 @@ def _consequences(base: Context, fact: Universal) -> list[Universal]:
                 names = dict(zip(indices(ranges), found[-1].variables[len(fact.variables) :], strict=True))
                 knowledge(base).roots.append((found[-1], substitute(own_root, names), ranges))
     return found
+
+
+@fallible
+def _of_a_given_mean(base: Context, rule: Value) -> list[Universal]:
+    """The value of a conditional mean is as integrable as the mean."""
+    context = base.assuming(rule.fact.guards)
+    if INNER not in rule.value.free or (step := value_at(context, rule, {}, INNER)) is None:
+        return []
+    square = _of_a_mean(context, multiply(rule.atom, rule.atom))
+    if square:
+        same = rules.times_zero(step[1], add(rule.atom, rule.value))
+        proof = transferred(context, body_of(square), multiply(rule.value, rule.value), square, same)
+    elif converges := _of_a_mean(context, rule.atom):
+        proof = transferred(context, rule.atom, rule.value, converges, step[1])
+    else:
+        return []
+    fact = _general(context, rule.fact, [], proof)
+    return [fact, *(_consequences(base, fact) or ())]
 
 
 def _general(context: Context, fact: Universal, ranges: list[Range], theorem: Theorem) -> Universal:

@@ -27,7 +27,7 @@ from verify.prove.terms.indexing import under_ranges
 from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, subterms
 from verify.theories.probability import sizes
 from verify.theories.probability.integrability import by_random_part, is_integrable
-from verify.theories.probability.knowledge import inside, knowledge
+from verify.theories.probability.knowledge import inside, instances, knowledge
 from verify.theories.probability.monotone import lifted
 from verify.theories.probability.outcome import (
     INNER,
@@ -47,6 +47,9 @@ from verify.theories.sums.summing import term_bound
 @fallible
 def _sign(context: Context, atom: Term) -> Sign | None:
     body, known, at = parts_of_mean(atom)
+    for fact in instances(context, [each for each in knowledge(context).of("gt") if each.variables], atom):
+        if fact.conclusion is greater(atom):
+            return Sign(atom, 1, True, fact)
     if (sign := monomial_sign(inside(context), body)) is None:
         return None
     said = (greater if sign.strict and not known else at_least)(sign.size)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.kernel import calculus, expectations, rules
@@ -20,9 +20,12 @@ from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import shows
 from verify.prove.goals.conditions import with_conditions_met
 from verify.prove.goals.goal import Goal, Prove, Strategy
+from verify.prove.goals.induction import follows_recurrence
 from verify.prove.goals.instances import Chooser
+from verify.prove.goals.recurrences import members_in
 from verify.prove.rewriting.prepare import prepared
-from verify.prove.terms.derived import parts_of, restate
+from verify.prove.rewriting.simplify import simplify
+from verify.prove.terms.derived import parts_of, restate, split
 from verify.prove.terms.indexing import indices, opened
 from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, is_call, is_elementary, subterms, unique
 from verify.prove.terms.polynomials import exact_quotient
@@ -39,7 +42,7 @@ from verify.theories.probability.outcome import (
     made_sure,
     parts_of_mean,
 )
-from verify.theories.probability.sizes import finite
+from verify.theories.probability.sizes import combined, finite
 
 _STEP = variable("step'", "real")
 MOST_FUNCTIONS = 4  # of one goal that Jensen's inequality is tried on, in both directions
@@ -65,7 +68,9 @@ def influence(number: Term, kind: str = "expect") -> Term:
     return substitute(add(moved, calculus.derivative(moved, _STEP)), {_STEP: ZERO})
 
 
-def lifted(context: Context, said: Term, sure: Theorem, known: Sequence[Term] = ()) -> Theorem | None:
+def lifted(
+    context: Context, said: Term, sure: Theorem, known: Sequence[Term] = (), converges: Theorem | None = None
+) -> Theorem | None:
     """From that a comparison at INNER holds surely, that the same surely holds of its mean."""
     if said.op not in COMPARISONS:
         return None
@@ -74,7 +79,7 @@ def lifted(context: Context, said: Term, sure: Theorem, known: Sequence[Term] = 
         return restate(
             surely(INNER, equal(mean(INNER, body, known))), expectations.mean_of_zero(INNER, body, known), sure
         )
-    if (converges := is_integrable(context, body)) is None:
+    if (converges := converges or is_integrable(context, body)) is None:
         return None
     search, law = context.search, expectations.mean_sign(INNER, body, known)
     there = holding(search, INNER, said, sure)
@@ -105,16 +110,16 @@ def by_bodies(goal: Goal, context: Context, said: Term, prove: Prove, through: S
         return None
     inner = mean(INNER, body, through) if through else body
     pointwise = compare(said.op, inner)
-    if (sure := proved_surely(goal.leaf(pointwise), pointwise, prove)) is None:
+    has_cases = any(part.op == "indicator" for part in subterms(pointwise))
+    if (sure := proved_surely((goal.part if has_cases else goal.leaf)(pointwise), pointwise, prove)) is None:
         return None
     if pointwise.op not in COMPARISONS:
         return None
     if through and (converges := is_integrable(context, body)):
         tower = expectations.tower(INNER, body, through, ())
-        context = context.copy()
-        context.notes = {}
-        context.add(restate(finite(inner), tower, converges))
-        law = lifted(context, pointwise, sure)
+        finite_mean = restate(finite(inner), tower, converges)
+        share = exact_quotient(pointwise.args[0], inner) or ONE
+        law = lifted(context, pointwise, sure, converges=combined((share, inner, finite_mean)))
         return law and goal.search.obvious(
             said, law, restate(equal(mean(INNER, inner), mean(INNER, body)), tower, converges)
         )
@@ -126,17 +131,26 @@ def by_bodies(goal: Goal, context: Context, said: Term, prove: Prove, through: S
             substitute(compare("eq" if said.op == "eq" else "ge", mean(INNER, pointwise.args[0], known)), {INNER: at}),
             law,
         )
-    return law
+    swaps = [] if at else list(_swaps(number, context))
+    return law and swaps and goal.search.linear(said, [law, *swaps]) or law
+
+
+def _swaps(number: Term, context: Context) -> Iterator[Theorem]:
+    """For each sum of means whose bodies add up to no sum, as those of the values of an index do."""
+    for atom in (each for each in deep_atoms(number) if each.op == "sum" and _means_in(each)):
+        ranges, [inner] = opened(atom, context.variables | number.free)
+        law = split(expectations.mean_of_sum(INNER, ranges, influence(inner), ()))
+        yield from (each for each in law if each.conclusion.op == "eq")
 
 
 def _means_in(term: Term) -> list[Term]:
     return [part for part in subterms(term) if part.op in MEANS]
 
 
-def _less_the_facts(goal: Goal, context: Context) -> Iterator[Term]:
-    """The goal's number, less multiples of the known inequalities between means that cancel something in it."""
-    number = start = goal.statement.args[0]
-    for said in (each.conclusion for each in goal.known):
+def _less_the_facts(context: Context, start: Term, facts: Iterable[Term]) -> Iterator[Term]:
+    """The number, less multiples of the known inequalities between means that cancel something in it."""
+    number = start
+    for said in facts:
         if said.op in ("ge", "gt") and _means_in(said):
             for monomial, weight in summands(said.args[0]):
                 share = add(
@@ -152,6 +166,18 @@ def _less_the_facts(goal: Goal, context: Context) -> Iterator[Term]:
                     yield subtract(start, multiply(factor, said.args[0]))
                     break
     yield number
+
+
+def _numbers_to_compare(goal: Goal, context: Context) -> list[Term]:
+    """The goal's, as it stands and simplified. Conditioning is worth doing first; a mean's value hides the mean."""
+    [number] = goal.statement.args
+    simpler = (simplify(context, number) or (number,))[0]
+    versions = [(number, [each.conclusion for each in goal.known]), (simpler, list(context.facts))]
+    found: list[Term] = []
+    for start, facts in reversed(versions) if knowledge(context).conditions else versions:
+        less = list(_less_the_facts(context, start, facts)) if goal.statement.op != "eq" else []
+        found += [*less[-1:], start, *less] if knowledge(context).conditions else [start, *less]
+    return unique(found)
 
 
 def _jensen(goal: Goal) -> Iterator[Term]:
@@ -209,7 +235,7 @@ def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
     def finished(*laws: Theorem) -> Theorem | None:
         return prove(replace(goal.leaf(said), facts=parts_of([*goal.facts, *laws])))
 
-    for number in unique([said.args[0], *(_less_the_facts(goal, context) if said.op != "eq" else ())]):
+    for number in _numbers_to_compare(goal, context):
         with search.share(0.4):
             wanted = compare(said.op, number)
             if (
@@ -238,6 +264,20 @@ def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
 
 
 @extensions.shortcuts(5)
+def _of_one_time(goal: Goal) -> Iterator[Strategy]:
+    return _of_means(goal) if not _spans_a_run(goal) else iter(())
+
+
+@extensions.shortcuts(15)
+def _after_an_induction(goal: Goal) -> Iterator[Strategy]:
+    return _of_means(goal) if _spans_a_run(goal) else iter(())
+
+
+def _spans_a_run(goal: Goal) -> bool:
+    times = [index for _, index in members_in([goal.statement])]
+    return any(each.free for each in times) and not all(each.free for each in times) and follows_recurrence(goal)
+
+
 def _of_means(goal: Goal) -> Iterator[Strategy]:
     said = goal.statement
     suits = goal.strategies_left and said.op in COMPARISONS and is_about_chance(said)

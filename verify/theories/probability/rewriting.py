@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.kernel import expectations
+from verify.kernel import expectations, rules
 from verify.kernel.arithmetic import ONE, ZERO, add, multiply, reciprocal, subtract, summands
-from verify.kernel.binders import substitute, total
+from verify.kernel.binders import for_each, substitute, total
 from verify.kernel.expectations import mean
-from verify.kernel.formulas import both, disjuncts, equal, indicator, negate, within
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, disjuncts, equal, indicator, negate, within
 from verify.kernel.terms import Range, Term, free_in
-from verify.kernel.theorem import Theorem, assume, discharge, rewrite
+from verify.kernel.theorem import Theorem, assume, discharge, instantiate, rewrite
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.matching import solve
+from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import shows
+from verify.prove.facts.throughout import at_indices, each_of, throughout
 from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import Step, restate
-from verify.prove.terms.indexing import index_names, is_opened
+from verify.prove.terms.indexing import index_names, is_opened, opened
 from verify.prove.terms.parts import is_closed, monomials, subterms
 from verify.theories.probability.integrability import is_integrable, reasons, summed, transferred
 from verify.theories.probability.knowledge import Knowledge, Value, inside, instances, knowledge, matches, value_at
@@ -57,17 +59,50 @@ def _unrolls_a_run(rule: Value, atom: Term) -> bool:
 @extensions.rewrites(*MEANS)
 def _simpler_body(context: Context, atom: Term) -> Step | None:
     body, known, _ = parts_of_mean(atom)
-    step = simplify(inside(context), body) or _by_listed_values(inside(context), body) or _without_or(context, body)
+    there = inside(context)
+    step = simplify(there, body) or _by_listed_values(there, body) or _with_plainer_events(there, body)
     return step and step_by(
         context, atom, mean(INNER, step[0], known), *same_mean(context, body, step[0], known, step[1])
     )
 
 
-def _without_or(context: Context, body: Term) -> Step | None:
+def _with_plainer_events(context: Context, body: Term) -> Step | None:
+    for atom in (each for each in (body, *body.args) if each.op == "indicator"):
+        if step := _without_or(context, atom) or _without_maximum(context, atom):
+            return substitute(body, {atom: step[0]}), rewrite(body, {atom: step})
+    return None
+
+
+def _without_or(context: Context, event: Term) -> Step | None:
     """Inclusion and exclusion."""
-    for atom in (each for each in (body, *body.args) if each.op == "indicator" and len(disjuncts(each.args[0])) > 1):
-        new = subtract(ONE, indicator(both(*map(negate, disjuncts(atom.args[0])))))
-        return substitute(body, {atom: new}), rewrite(body, {atom: (new, context.search.obvious(equal(atom, new)))})
+    if len(cases := disjuncts(event.args[0])) < 2:
+        return None
+    new = subtract(ONE, indicator(both(*map(negate, cases))))
+    return new, context.search.obvious(equal(event, new))
+
+
+@fallible
+def _without_maximum(context: Context, event: Term) -> Step | None:
+    """That the largest member is below a level, or not, is a statement about each member."""
+    said, obvious = event.args[0], context.search.obvious
+    for atom, weight in summands(said.args[0]) if said.op == "ge" else ():
+        if atom.op != "max" or INNER not in atom.free or INNER in free_in(atom.limits):
+            continue
+        ranges, [member, passes] = opened(atom, context.variables | said.free)
+        inhabited = shows(context, both(*[at_least(each.high, each.low) for each in ranges]))
+        if passes is not TRUE or len(ranges) != 1 or not inhabited:
+            continue
+        low = said if weight < 0 else negate(said)
+        each_low, law = substitute(low, {atom: member}), rules.max_law(atom)
+        below, differs = at_least(atom, member), negate(equal(atom, member))
+        bounded = at_indices(restate(for_each(ranges, below), law), ranges, below)
+        forth = discharge(low, throughout(ranges, obvious(each_low, assume(low), bounded)))
+        unmet = throughout(ranges, obvious(differs, assume(negate(low)), each_of(ranges, each_low)))
+        empty = instantiate(restate(for_each(ranges, FALSE), law, unmet), ranges[0].low)
+        all_low = for_each(ranges, each_low)
+        back = discharge(all_low, discharge(negate(low), obvious(FALSE, empty, inhabited)))
+        new = indicator(all_low if weight < 0 else negate(all_low))
+        return new, obvious(equal(event, new), forth, back)
     return None
 
 

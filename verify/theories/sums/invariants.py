@@ -24,13 +24,13 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import apply, function, substitute, total
 from verify.kernel.formulas import TRUE, at_least, compare, conjuncts, implies
-from verify.kernel.terms import Range, Term
+from verify.kernel.terms import Range, Term, fresh
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.goals.recurrences import members_in, offsets_in, recurrences
 from verify.prove.rewriting.simplify import polynomial_form
-from verify.prove.terms.indexing import entrywise, index_names, opened, openings
+from verify.prove.terms.indexing import entrywise, opened, openings
 from verify.prove.terms.parts import atoms, is_closed, monomials, unique
 from verify.prove.terms.polynomials import divide, exact_quotient, linear_in, linear_root, multiple_of, part_with
 
@@ -105,8 +105,9 @@ def _without(number: Term, size: Term) -> Term:
 
 
 def _advanced(family: Term, length: Term) -> Term:
-    first, *others = index_names(len(family.sort[0]), length.free)
-    return function([first, *others], apply(family, [add(first, length), *others]))
+    places = fresh(family.sort[0], length.free | {family})
+    time = next(each for each in places if each.sort == "int")
+    return function(places, apply(family, [add(each, length) if each is time else each for each in places]))
 
 
 def _same_at_the_start(context: Context, first: Sequence[tuple[Term, Term]]) -> Iterator[dict[Term, Term]]:
