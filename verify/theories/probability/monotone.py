@@ -265,12 +265,23 @@ def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
 
 @extensions.shortcuts(5)
 def _of_one_time(goal: Goal) -> Iterator[Strategy]:
-    return _of_means(goal) if not _spans_a_run(goal) else iter(())
+    return _of_means(goal) if not _spans_a_run(goal) and not _is_of_each_member(goal) else iter(())
 
 
 @extensions.shortcuts(15)
 def _after_an_induction(goal: Goal) -> Iterator[Strategy]:
     return _of_means(goal) if _spans_a_run(goal) else iter(())
+
+
+@extensions.strategies(22)
+def _after_the_terms(goal: Goal, prove: Prove) -> Theorem | None:
+    return _by_monotonicity(goal, prove) if _is_of_each_member(goal) and any(_of_means(goal)) else None
+
+
+def _is_of_each_member(goal: Goal) -> bool:
+    """Whether it multiplies means over a range, or sums their logarithms. Facts about each mean then come first."""
+    folds = [each for each in deep_atoms(goal.statement) if each.op in ("sum", "prod") and _means_in(each)]
+    return any(each.op == "prod" or each.args[0].op == "log" for each in folds)
 
 
 def _spans_a_run(goal: Goal) -> bool:

@@ -52,8 +52,8 @@ def _lifted_form(
     if INNER not in said.free:
         return sure
     share = exact_quotient(said.args[0], add(*[multiply(weight, body) for weight, body, _ in parts]))
-    converges = share and combined(*[(multiply(share, weight), body, proof) for weight, body, proof in parts])
-    return lifted(context, said, sure, converges=converges)
+    scaled = [(multiply(share, weight), body, proof) for weight, body, proof in parts if share]
+    return lifted(context, said, sure, converges=combined(*scaled) if scaled else None)
 
 
 @fallible
