@@ -1,28 +1,27 @@
-"""Binders over a range, a set and a measure. No theory declares the last two kinds, so these tests do."""
+"""Binders over a range and over a set. The tests declare their own of the second kind."""
 
 import pytest
 
 from tests.kernel.samples import ALL_I, f, holds, i, j, n, trials, u_i, x, y
 from tests.kernel.test_certificate import lines_of, replayed
 from verify.kernel import calculus, families
-from verify.kernel.arithmetic import ONE, ZERO, add, multiply, scale
-from verify.kernel.binders import apply, built_binder, converges, forall, function, over, substitute, total
-from verify.kernel.formulas import FALSE, TRUE, at_least, both, equal, greater, implies
+from verify.kernel.arithmetic import ONE, ZERO, add, exp, multiply, scale
+from verify.kernel.binders import apply, built_binder, forall, function, over, substitute
+from verify.kernel.formulas import FALSE, TRUE, at_least, greater, implies
 from verify.kernel.signature import BINDERS, Binder, declare
 from verify.kernel.terms import Rejected, variable
 
-mu, z = variable("mu", (("real",), "real")), variable("z", "real")
+z = variable("z", "real")
 
 
 @pytest.fixture(autouse=True)
 def declared(monkeypatch):
-    monkeypatch.setitem(BINDERS, "sup", Binder("extreme", "set"))
-    monkeypatch.setitem(BINDERS, "integral", Binder("total", "set"))
-    monkeypatch.setitem(BINDERS, "E", Binder("total", "measure"))
+    monkeypatch.setitem(BINDERS, "sup", Binder("extreme", "set", ("real", "bool")))
+    monkeypatch.setitem(BINDERS, "area", Binder("total", "set", ("real", "bool")))
 
 
 def bind(op, name, body, condition=TRUE):
-    return built_binder(op, [name], [body, condition], [mu] if op == "E" else [])
+    return built_binder(op, [name], [body, condition], [])
 
 
 def an_atom(draw, op):
@@ -35,8 +34,6 @@ def an_atom(draw, op):
 
 INSTANCES = {
     "same_inside": lambda d: families.same_inside(*an_atom(d, d.pick(["sum", "max"]))),
-    "total_linear": lambda d: families.total_linear(*an_atom(d, "sum"), d.number(1)),
-    "total_monotone": lambda d: families.total_monotone(*an_atom(d, "sum")),
     "least_upper_bound": lambda d: families.least_upper_bound(an_atom(d, "max")[0], d.number(1)),
 }
 
@@ -50,29 +47,24 @@ def test_over_a_range_each_instance_holds(rule):
     trials(check, 60)
 
 
-@pytest.mark.parametrize("op", ["sup", "integral", "E"])
+@pytest.mark.parametrize("op", ["sup", "area"])
 def test_substitution_keeps_the_binder_and_captures_nothing(op):
-    whole = bind(op, x, multiply(x, y), greater(x, y))
-    assert whole is bind(op, z, multiply(z, y), greater(z, y)) and whole.op == op
-    assert substitute(whole, {y: x}) is bind(op, z, multiply(z, x), greater(z, x))
+    whole = bind(op, x, exp(multiply(x, y)), greater(x, y))
+    assert whole is bind(op, z, exp(multiply(z, y)), greater(z, y)) and whole.op == op
+    assert substitute(whole, {y: x}) is bind(op, z, exp(multiply(z, x)), greater(z, x))
     assert substitute(whole, {x: ONE}) is whole
 
 
-def test_a_measure_is_outside_the_binding():
-    whole = built_binder("E", [x], [x, TRUE], [x])
-    assert substitute(whole, {x: y}) is built_binder("E", [x], [x, TRUE], [y]) is not whole
+def test_a_total_is_linear_in_its_body_and_an_extreme_is_not():
+    bodies = x, apply(f, [x]), add(multiply(y, x), scale(apply(f, [x]), 2))
+    for op, is_linear in (("area", True), ("sup", False)):
+        first, second, whole = (bind(op, x, body) for body in bodies)
+        assert (whole is add(multiply(y, first), scale(second, 2))) == is_linear
 
 
-@pytest.mark.parametrize("op", ["integral", "E"])
-def test_a_total_is_split_only_where_both_parts_converge(op):
-    first, second, whole = (bind(op, x, body) for body in (x, apply(f, [x]), add(x, scale(apply(f, [x]), 2))))
-    assert whole.op == op
-    law = families.total_linear(first, f, scale(ONE, 2))
-    split = both(converges(whole), equal(whole, add(first, scale(second, 2))))
-    assert law.conclusion is implies(both(converges(first), converges(second)), split)
+def test_a_rule_of_a_family_replays():
+    law = families.same_inside(bind("sup", x, x), f)
     assert replayed(*lines_of(law)).conclusion is law.conclusion
-    conditions = both(converges(first), converges(second), forall(x, at_least(x, apply(f, [x]))))
-    assert families.total_monotone(first, f).conclusion is implies(conditions, at_least(first, second))
 
 
 def test_a_supremum_bounds_its_members_only_if_something_does():
@@ -82,26 +74,22 @@ def test_a_supremum_bounds_its_members_only_if_something_does():
     assert least.op == "implies" and least.args[1] is at_least(y, whole)
 
 
-@pytest.mark.parametrize("op", ["sup", "integral", "E"])
+@pytest.mark.parametrize("op", ["sup", "area"])
 def test_no_derivative_is_taken_through_one(op):
-    assert calculus.smooth_at(bind(op, x, multiply(x, y)), y) is FALSE
+    assert calculus.smooth_at(bind(op, x, exp(multiply(x, y))), y) is FALSE
 
 
 NEAR_MISSES = {
     "a binder that was never declared": lambda: built_binder("inf", [x], [x], []),
     "a set binder without its condition": lambda: built_binder("sup", [x], [x], []),
-    "a set binder with a measure": lambda: built_binder("integral", [x], [x, TRUE], [mu]),
-    "an expectation without its measure": lambda: built_binder("E", [x], [x, TRUE], []),
     "a statement as the body": lambda: bind("sup", x, TRUE),
     "a sum without its range": lambda: built_binder("sum", [i], [u_i], []),
-    "a linear supremum": lambda: families.total_linear(bind("sup", x, x), f, ONE),
-    "a linear maximum": lambda: families.total_linear(over("max", [ALL_I], u_i, TRUE), u_i.args[0], ONE),
-    "a monotone product": lambda: families.total_monotone(over("prod", [ALL_I], u_i), u_i.args[0]),
-    "an integral as a least upper bound": lambda: families.least_upper_bound(bind("integral", x, x), y),
+    "an integral as a least upper bound": lambda: families.least_upper_bound(bind("area", x, x), y),
+    "a sum as a least upper bound": lambda: families.least_upper_bound(over("sum", [ALL_I], u_i), y),
+    "a total over a set, by its members": lambda: families.same_inside(bind("area", x, x), f),
+    "a set binder with a range": lambda: built_binder("sup", [x], [x, TRUE], [ONE, n]),
     "a number that binds nothing": lambda: families.same_inside(x, f),
     "another body of other variables": lambda: families.same_inside(bind("sup", x, x), u_i.args[0]),
-    "convergence of a supremum": lambda: converges(bind("sup", x, x)),
-    "convergence of a finite sum": lambda: converges(total([ALL_I], u_i)),
     "a second declaration": lambda: declare(BINDERS, "sum", Binder("extreme", "range")),
 }
 
