@@ -12,6 +12,7 @@ from functools import reduce
 from verify.kernel.arithmetic import (
     ONE,
     ZERO,
+    add,
     combine,
     constant,
     factors,
@@ -27,6 +28,7 @@ from verify.kernel.binders import (
     apart,
     apply,
     built,
+    built_binder,
     for_each,
     forall,
     function,
@@ -53,7 +55,7 @@ from verify.kernel.formulas import (
     within,
 )
 from verify.kernel.integrals import INTEGRALS, Domain, between_ends, opened
-from verify.kernel.signature import FUNCTIONS, OF_MATRICES, Function, OfMatrix, declare
+from verify.kernel.signature import BINDERS, FUNCTIONS, OF_MATRICES, Function, OfMatrix, declare
 from verify.kernel.terms import Range, Rational, Rejected, Term, TooLarge, free_in, fresh, node, order
 
 
@@ -76,6 +78,15 @@ _declare_power(
     ("real", "int"),
     lambda a, k: multiply(k, power(a, subtract(k, ONE))),
     lambda a, k: either(at_least(k), negate(equal(a))),
+)
+
+
+# A statement of which no rule says that it holds. The axiom of that name is that it does.
+INTERCHANGE = node("interchange", "bool")
+declare(
+    FUNCTIONS,
+    INTERCHANGE.op,
+    Function(takes=(), gives="bool", exactly=lambda: None, slope=add, continuous=either, differentiable=either),
 )
 
 
@@ -145,6 +156,15 @@ def _opened(term: Term, taken: frozenset[Term]) -> tuple[list[Range], list[Term]
     return apart(term.ranges, term.args, taken | term.free) if term.limits else ([], [term])
 
 
+def _under_a_measure(atom: Term, moving: frozenset[Term], taken: frozenset[Term]) -> tuple[Term, Term] | None:
+    """The point and the body of an integral or expectation in which only the body moves."""
+    own = BINDERS.get(atom.op)
+    if own is None or (own.family, own.domain) != ("total", "set") or free_in(atom.args[1:]) & {*moving, *atom.bound}:
+        return None
+    [point] = fresh([atom.bound[0].sort], atom.free | moving | taken)
+    return point, substitute(atom.args[0], {atom.bound[0]: point})
+
+
 def derivative(term: Term, moving: Term, entry: Sequence[Term] = ()) -> Term:
     """The partial derivative in `moving[entry]`. It is right wherever `smooth_at(term, moving)` holds."""
     taken = free_in([moving, *entry])
@@ -186,6 +206,8 @@ def derivative(term: Term, moving: Term, entry: Sequence[Term] = ()) -> Term:
             return total(ranges, multiply(slope, of_number(body)))
         if atom.op in FUNCTIONS:
             return multiply(FUNCTIONS[atom.op].slope(*atom.args), of_number(inner))
+        if found := _under_a_measure(atom, frozenset([moving]), taken):
+            return built_binder(atom.op, found[:1], [of_number(found[1]), *atom.args[1:]], ())
         return ZERO  # an indicator is flat where it is smooth, and `smooth_at` is false of any other atom
 
     if len(entry) != (len(moving.sort[0]) if isinstance(moving.sort, tuple) else 0):
@@ -229,7 +251,11 @@ def _conditions(number: Term, moving: frozenset[Term], kind: str) -> Term:
         off = [_near(negate(switch), moving) for switch in switches]
         on = [_near(switch, moving) for switch in switches if switch.free & moving]
         atoms = [atom for atom, _ in factors(monomial) if atom.op != "indicator" and atom.free & moving]
-        return either(*off, both(*on, *map(of_atom, atoms)))
+        return either(*off, both(*on, *[either(of_atom(atom), by_interchange(atom)) for atom in atoms]))
+
+    def by_interchange(atom: Term) -> Term:
+        found = _under_a_measure(atom, moving, moving)
+        return both(INTERCHANGE, forall(found[0], _conditions(found[1], moving, "differentiable"))) if found else FALSE
 
     def of_entries(array: Term) -> Term:
         ranges, [body] = _opened(array, moving) if array.op == "array" else ([], [array])
@@ -290,6 +316,20 @@ def _at_all(variables: Sequence[Term], statement: Term) -> Term:
 
 def _near(statement: Term, moving: frozenset[Term]) -> Term:
     """Enough for the statement to hold at all values near the present ones."""
+    plainly = _plainly_near(statement, moving)
+    is_of_convergence = statement.free & moving and _moves_only_in_convergence(statement, moving)
+    return either(plainly, both(INTERCHANGE, statement)) if is_of_convergence else plainly
+
+
+def _moves_only_in_convergence(statement: Term, moving: frozenset[Term]) -> bool:
+    if statement.op == "implies" and not statement.args[0].free & moving:
+        return _moves_only_in_convergence(statement.args[1], moving)
+    if statement.op in ("forall", "and"):
+        return all(_moves_only_in_convergence(part, moving) for part in statement.args if part.free & moving)
+    return statement.op.endswith("_converges") and not free_in(statement.args[1:]) & moving
+
+
+def _plainly_near(statement: Term, moving: frozenset[Term]) -> Term:
     if not statement.free & moving:
         return statement
     for parts, join in ((conjuncts(statement), both), (disjuncts(statement), either)):
@@ -363,20 +403,21 @@ def _pieces_agree(term: Term, moving: Term) -> Term:
     return forall(other, substitute(agrees, {here: moving}))
 
 
-def smooth_at(term: Term, moving: Term) -> Term:
-    plainly = regular_at("differentiable", term, [moving])
+def smooth_at(term: Term, moving: Term, interchange: Term = FALSE) -> Term:
+    """`interchange` is the condition on which derivatives pass through integrals and expectations."""
+    plainly = regular_at("differentiable", term, [moving], interchange)
     try:
         return plainly if plainly is TRUE else either(plainly, _pieces_agree(term, moving))
     except TooLarge:
         return plainly
 
 
-def regular_at(kind: str, term: Term, moving: Sequence[Term]) -> Term:
-    return _conditions(term, frozenset(moving), kind)
+def regular_at(kind: str, term: Term, moving: Sequence[Term], interchange: Term = FALSE) -> Term:
+    return substitute(_conditions(term, frozenset(moving), kind), {INTERCHANGE: interchange})
 
 
-def holds_near(statement: Term, moving: Term) -> Term:
-    return _near(statement, frozenset([moving]))
+def holds_near(statement: Term, moving: Term, interchange: Term = FALSE) -> Term:
+    return substitute(_near(statement, frozenset([moving])), {INTERCHANGE: interchange})
 
 
 def closed(statement: Term, moving: Sequence[Term]) -> Term:

@@ -6,12 +6,13 @@ A further body comes as a function of the point.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
 from verify.kernel import calculus
 from verify.kernel.arithmetic import ONE, absolute, add, exp, log, multiply, scale, subtract
-from verify.kernel.binders import apart, apply, for_each, substitute, total
+from verify.kernel.binders import apart, apply, for_each, forall, substitute, total
 from verify.kernel.formulas import FALSE, at_least, both, either, equal, greater, implies
-from verify.kernel.integrals import Domain, End, opened
+from verify.kernel.integrals import FAR_LEFT, FAR_RIGHT, Domain, End, checked, opened
 from verify.kernel.limits import Approach, finite, tends
 from verify.kernel.terms import Range, Rejected, Term, free_in
 from verify.kernel.theorem import Theorem, _derive
@@ -89,6 +90,51 @@ def fubini(outer: Term, inner: Term, point: Term) -> Theorem:
         second.converges(first.integral(body)),
     )
     return _derive(("fubini", outer, inner, point), implies(is_finite, swapped))
+
+
+def in_any_order(wholes: Sequence[tuple[Term, Term]], parts: Sequence[tuple[Term, Term, Sequence[int]]]) -> Theorem:
+    """Fubini's theorem for several whole spaces, each a point with a statement of convergence that gives its domain.
+
+    Each part is a body, a constant factor, and an order of the spaces in which the body passes Tonelli's test. Then their
+    sum is integrable over the product, although an inner integral in another order may diverge on a null set.
+    """
+    wholes, parts = tuple(wholes), tuple((body, factor, tuple(order)) for body, factor, order in parts)
+    domains = [checked(point, _opened(whole)[0].where) for point, whole in wholes]
+    points = {each.point for each in domains}
+    fixed = free_in([*[end for each in domains for end in each.where], *[factor for _, factor, _ in parts]])
+    if not domains or len(points) != len(domains) or points & fixed:
+        raise Rejected("the points are not distinct, or a domain or a factor moves with one")
+    if any(each.is_a_line and each.ends != (FAR_LEFT, FAR_RIGHT) for each in domains):
+        raise Rejected("a domain is not a whole space")
+    if any(sorted(order) != list(range(len(domains))) for _, _, order in parts):
+        raise Rejected("an order does not list each space once")
+
+    def iterated(order: Sequence[Domain], body: Term) -> Term:
+        return order[0].integral(iterated(order[1:], body)) if order else body
+
+    def test(order: Sequence[Domain], body: Term) -> Term:
+        first, *later = order
+        if not later:
+            return first.converges(body)
+        return both(first.everywhere(test(later, body)), first.converges(iterated(later, absolute(body))))
+
+    ordered = [([domains[place] for place in order], body) for body, _, order in parts]
+    whole = add(*[multiply(body, factor) for body, factor, _ in parts])
+    is_positive = reduce(lambda inner, each: each.everywhere(inner), reversed(domains), at_least(whole))
+    law = both(
+        *[equal(iterated(domains, body), iterated(order, body)) for order, body in ordered],
+        domains[0].converges(iterated(domains[1:], whole)),
+        implies(is_positive, at_least(iterated(domains, whole))),
+    )
+    return _derive(("in_any_order", wholes, parts), implies(both(*[test(*each) for each in ordered]), law))
+
+
+def no_slope(number: Term, moving: Term) -> Theorem:
+    """Of a number that is 0 at all values of a real variable. Only the axiom takes this through an integral."""
+    if moving.op != "variable" or moving.sort != "real":
+        raise Rejected("not a real variable")
+    conditions = both(forall(moving, equal(number)), calculus.smooth_at(number, moving, calculus.INTERCHANGE))
+    return _derive(("no_slope", number, moving), implies(conditions, equal(calculus.derivative(number, moving))))
 
 
 def continuous_converges(whole: Term) -> Theorem:

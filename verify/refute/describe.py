@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import partial
 
 from verify.fuel import Fuel, OutOfFuel
-from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf, Symbol, Type
+from verify.language.tree.expressions import Binder, Density, Expr, Function, Op, SetOf, Symbol, Type
 from verify.language.tree.printing import show
 from verify.language.tree.walk import binder_of, subterms
+from verify.refute.describe_densities import density_text
 from verify.refute.describe_outcomes import RESERVED, as_text, random_values
 from verify.refute.evaluation import build, values, writing
 from verify.refute.evaluation.evaluator import Evaluator
@@ -48,6 +49,9 @@ def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
     random: dict[Symbol, str] = {}
     for symbol in symbols + [each for each in problem.binders if each.is_random and each not in symbols]:
         name = _unused(symbol.name, [*shown, *random.values(), *(RESERVED if problem.is_random else ())])
+        if isinstance(symbol.type, Density):
+            shown[name], data[name] = density_text(point[symbol], symbol.type)
+            continue
         if isinstance(point[symbol], Planned):
             random[symbol] = name
             continue

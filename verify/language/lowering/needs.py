@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from verify.kernel import calculus
 from verify.kernel.binders import for_each, forall, substitute
-from verify.kernel.formulas import TRUE, at_least, both, implies, negate, within
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, implies, negate, within
 from verify.kernel.outcomes import surely
 from verify.kernel.terms import Term
 from verify.language.lowering.terms import Env, Lowering
@@ -19,9 +19,13 @@ from verify.language.tree.walk import binder_of, is_index, outside, written_size
 
 
 class Needs:
-    def __init__(self, lowering: Lowering, exactly: bool = False) -> None:
-        """With `exactly`, the statement is also necessary. That of a derivative is not, so it is refused."""
+    def __init__(self, lowering: Lowering, exactly: bool = False, interchanges: bool = False) -> None:
+        """With `exactly`, the statement is also necessary. That of a derivative is not, so it is refused.
+
+        With `interchanges`, it is enough only if that axiom holds.
+        """
         self.lowering, self._exactly = lowering, exactly
+        self._interchange = TRUE if interchanges else FALSE
 
     def of(self, expr: Expr, env: Env, lets: bool = False) -> Term:
         """A `let` has its needs on its own line. With `lets` they count here too, as they must under a `grad`."""
@@ -61,8 +65,8 @@ class Needs:
             if self._exactly:
                 raise ValueError("the need of a derivative is not known exactly")
             variable, present, inner = lower.moved(expr, env)
-            defined = calculus.holds_near(self.of(args[0], inner, lets=True), variable)
-            smooth = calculus.smooth_at(lower.at(args[0], inner), variable)
+            defined = calculus.holds_near(self.of(args[0], inner, lets=True), variable, self._interchange)
+            smooth = calculus.smooth_at(lower.at(args[0], inner), variable, self._interchange)
             return both(self.of(args[1], env, lets), substitute(both(defined, smooth), {variable: present}))
         if expr.binder is not None:
             return self._under_binder(expr, env, lets)
@@ -117,4 +121,4 @@ class Needs:
         return TRUE
 
     def _once(self, key: tuple[object, ...], body: Expr, env: Env) -> Term:
-        return self.lowering.once(("needs", self._exactly, *key), self.of, body, env, True)
+        return self.lowering.once(("needs", self._exactly, self._interchange, *key), self.of, body, env, True)

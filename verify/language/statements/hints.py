@@ -16,6 +16,7 @@ from verify.language.terms.terms import term
 from verify.language.tree.chance import is_random, speaks_of_chance
 from verify.language.tree.claims import Claim, Fact, Hint
 from verify.language.tree.expressions import Binder, Expr, Op, Type
+from verify.language.tree.interchange import INTERCHANGE, interchange
 from verify.language.tree.obligations import statement_of
 from verify.language.tree.substitute import Substitution
 
@@ -74,6 +75,7 @@ def _source(token: Token, context: Context) -> Fact | Claim:
     if name == claims.current:
         raise SourceError(token.span, f"`{name}` cannot cite itself: use `induct`, or prove a lemma first")
     claim = claims.find(name, token.span) or context.names.prelude.get(name)
+    claim = claim or (interchange() if name == INTERCHANGE else None)
     if claim and claim.kind != "refute":
         return claim
     if claim:

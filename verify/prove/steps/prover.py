@@ -12,6 +12,7 @@ from verify.kernel.terms import Rejected, Term, TooLarge
 from verify.kernel.theorem import Theorem
 from verify.language.tree.claims import Claim, Need, Obligation, Proof, Scope
 from verify.language.tree.expressions import Expr, Op
+from verify.language.tree.interchange import rests_on_interchange
 from verify.language.tree.obligations import cited, proof_checks
 from verify.prove.certificates.archive import Archive
 from verify.prove.certificates.tidying import tidied
@@ -28,7 +29,7 @@ Effort = Literal["quick", "full"]
 class Prover:
     def __init__(self, claim: Claim, explain: bool = False, archive: Archive | None = None) -> None:
         self._claim, self._explain, self._archive = claim, explain, archive or Archive()
-        self._questions = Questions()
+        self._questions = Questions(rests_on_interchange(claim))
         self._proved: dict[Need | Obligation, Theorem] = {}
         self._met: dict[Need, None] = {}  # those of the proved needs that ask for something
         self._latest: tuple[Need | Obligation, Answering] | None = None

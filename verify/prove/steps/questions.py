@@ -43,10 +43,10 @@ class Question:
 class Questions:
     """Of one claim."""
 
-    def __init__(self) -> None:
+    def __init__(self, interchanges: bool = False) -> None:
         laws()  # the kernel learns them here, before any search or replay
         self.lowering = Lowering()
-        self._needs = Needs(self.lowering)
+        self._needs = Needs(self.lowering, interchanges=interchanges)
 
     def says(self, source: Entry | Claim) -> Term:
         if isinstance(source, Claim):

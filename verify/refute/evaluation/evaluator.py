@@ -8,11 +8,14 @@ from fractions import Fraction
 from functools import partial
 
 from verify.fuel import Fuel
-from verify.language.tree.expressions import Binder, Expr, Indexed, Op, Symbol, Type
-from verify.language.tree.walk import sizes_in
+from verify.language.tree.built_ins import Operator
+from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol, Type
+from verify.language.tree.walk import sizes_in, subterms
 from verify.refute.evaluation import values
 from verify.refute.evaluation.interpreter import Interpreter, leading_binders
+from verify.refute.evaluation.models import model_of
 from verify.refute.evaluation.sampling import LEVELS, Sampler
+from verify.refute.evaluation.structure import is_array, is_whole, remembered
 from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Value
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
@@ -47,8 +50,12 @@ class Evaluator(Interpreter):
         if self.depth:
             raise Undecided("a quantifier stands under a derivative")
         binders, body = leading_binders(quantifier)
-        self.require_everywhere(quantifier, env)
         wanted = quantifier.op is Op.EXISTS
+        if (throughout := _way_through(quantifier)) and all(map(_is_a_real_space, binders)):
+            with suppress(Undecided):
+                if throughout(self, binders, env, lambda inner: self.value(body, inner) is (not wanted)):
+                    return None
+        self.require_everywhere(quantifier, env)
 
         def settles(instance: Instance) -> bool:
             with suppress(Undecided):
@@ -145,6 +152,18 @@ class Evaluator(Interpreter):
             formula = either(both(premises, outcome if wanted else negation(outcome)), negation(encoder.smooth))
         model = solve(formula, self.fuel, QUANTIFIER_WORK)
         return None if model is None else [values.each(model, inner.values[binder.symbol]) for binder in binders]
+
+
+@remembered
+def _way_through(quantifier: Expr) -> Callable[..., bool] | None:
+    ways = (model_of(part.op).throughout for part in subterms(quantifier) if isinstance(part.op, Operator))
+    return next(filter(None, ways), None)
+
+
+def _is_a_real_space(binder: Binder) -> bool:
+    shape = binder.symbol.type
+    is_plain = binder.domain is None and binder.premise is None and not binder.symbol.is_random
+    return is_plain and (isinstance(shape, Number) or is_array(shape)) and not is_whole(shape)
 
 
 def evaluate(term: Expr, assignment: Mapping[Symbol, object] | None = None, seconds: float = 10.0) -> Value:

@@ -6,12 +6,12 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 
-from verify.language.tree.expressions import Binder, Expr, Function, Op, SetOf
+from verify.language.tree.expressions import Binder, Density, Expr, Function, Op, SetOf, Type
 from verify.language.tree.walk import binder_of, sizes_in
-from verify.refute.evaluation import build, derivatives, values
+from verify.refute.evaluation import build, densities, derivatives, values
 from verify.refute.evaluation.structure import at_every_outcome, is_whole, runs_over, totality
 from verify.refute.evaluation.terms import Terms
-from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Value
+from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Planned, Value
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import MOST_MEMBERS, Undecided
 from verify.refute.numbers.quantity import Quantity, Scalar, is_rational
@@ -61,6 +61,11 @@ class Interpreter(Terms):
         if isinstance(number, Quantity):
             raise Undecided("a number may or may not be an integer")
         return number % 1 == 0
+
+    def fits(self, value: Value, shape: Type, env: Environment) -> bool:
+        if isinstance(shape, Density):
+            return isinstance(value, Planned) and densities.is_a_density(self, value, shape, env)
+        return super().fits(value, shape, env)
 
     # Relations.
 

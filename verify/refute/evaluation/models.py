@@ -29,6 +29,8 @@ class Model:
     smoothness: Callable[[Expr], Smoothness]
     converges: Callable[..., Any] | None = None  # as `value`, for `converges(term)`, where that needs no evaluation
     distribution: Callable[..., Any] | None = None  # as `value`, for a named one that random variables are drawn from
+    # (evaluator, binders, environment, a test of an environment) -> whether it certainly passes at all their values
+    throughout: Callable[..., bool] | None = None  # for a quantifier over real spaces that has this operator in it
     # These only make the search quicker or luckier.
     counts: bool = False  # its arguments are fixed before z3 is asked, as sizes are
     square: Callable[..., Any] | None = None  # as `value`, where the square is simpler

@@ -9,8 +9,8 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
-from verify.language.tree.expressions import Binder, Type
-from verify.refute.evaluation import templates, values
+from verify.language.tree.expressions import Binder, Density, Type
+from verify.refute.evaluation import densities, templates, values
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.outcomes import is_plain
 from verify.refute.evaluation.structure import is_whole
@@ -90,6 +90,8 @@ class Sampler:
 
     def _draw(self, binder: Binder, env: Environment) -> Value:
         shape = binder.symbol.type
+        if isinstance(shape, Density):
+            return densities.drawn(self.interpreter, shape, env, self.random)
         if families := templates.families(shape):
             simplest = families[: FAMILIES_FOR_A_LEVEL * (1 + self.level)]
             offered = templates.familiar(shape) if self.random.random() < CHANCE_OF_FAMILIAR else simplest

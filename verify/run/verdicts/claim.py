@@ -12,6 +12,7 @@ from verify.fuel import Fuel
 from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Proof, Witness
 from verify.language.tree.expressions import Binder, Op
 from verify.language.tree.grants import taken_to_exist
+from verify.language.tree.interchange import INTERCHANGE, rests_on_interchange
 from verify.language.tree.obligations import cited
 from verify.language.tree.printing import show, show_claim
 from verify.run.files import is_shipped
@@ -106,7 +107,7 @@ class _Judge:
             counterexample=None if verdict == "unknown" else self._counterexample,
             clash=tuple(map(statement, self.clash or ())),
             rests_on=tuple(map(statement, self.rests_on or ())),
-            axioms=(self.claim.name,) if verdict == "conditional" else (),
+            axioms=self._axioms if verdict == "conditional" else (),
             taken_to_exist=tuple(dict.fromkeys(map(show, taken_to_exist(self.claim.scope)))),
             notes=tuple(self.notes),
             timed_out=self._could_be_overturned(verdict),
@@ -123,14 +124,22 @@ class _Judge:
         if self._undefined:
             return "undefined"
         if self._counterexample:
-            return "refuted"
+            is_by_proof = self.claim.witness and self.rests_on is not None and not self.whole.counterexample
+            return "conditional" if is_by_proof and self._axioms else "refuted"
         if self.clash is not None:
             return "vacuous"
         if self._defined and self.rests_on is not None and self.claim.kind != "axiom":
-            return "unknown" if self.claim.is_partial else "proved"
+            return "unknown" if self.claim.is_partial else "conditional" if self._axioms else "proved"
         if any(step.verdict in ("refuted", "undefined") for step in self.steps):
             return "flawed"
         return "conditional" if self._defined and self.claim.kind == "axiom" else "unknown"
+
+    @property
+    def _axioms(self) -> tuple[str, ...]:
+        """But for those that it cites from a file."""
+        if self.claim.kind == "axiom":
+            return (self.claim.name,)
+        return (INTERCHANGE,) if rests_on_interchange(self.claim) else ()
 
     @property
     def _undefined(self) -> Trial | None:

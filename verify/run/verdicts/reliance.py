@@ -76,12 +76,13 @@ def _settle(result: ClaimResult, earlier: Mapping[tuple[Span, str | None], Claim
         faults = tuple(filter(None, (fault(source) for source in step.cites if source in result.rests_on)))
         return replace(step, verdict="unknown", notes=faults) if faults and step.verdict == "proved" else step
 
-    if not result.rests_on or result.verdict not in ("proved", "refuted"):
+    if not result.rests_on or result.verdict not in ("proved", "refuted", "conditional"):
         return result
     if faults := tuple(filter(None, map(fault, result.rests_on))):
         steps = tuple(map(settle_step, result.steps))
         told = {note for step in steps for note in step.notes}
         notes = (*result.notes, *(fault for fault in faults if fault not in told))
-        return replace(result, verdict="unknown", counterexample=None, steps=steps, notes=notes)
-    axioms = tuple(sorted({axiom for source in result.rests_on for axiom in earlier[source.span, source.label].axioms}))
+        return replace(result, verdict="unknown", counterexample=None, axioms=(), steps=steps, notes=notes)
+    beneath = [result, *[earlier[source.span, source.label] for source in result.rests_on]]
+    axioms = tuple(sorted({axiom for each in beneath for axiom in each.axioms}))
     return replace(result, verdict="conditional" if axioms else result.verdict, axioms=axioms)

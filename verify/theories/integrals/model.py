@@ -46,7 +46,7 @@ def _converges(at: Interpreter, term: Expr, env: Environment) -> Logical:
     return (model_of(cast(Operator, total.op)).converges or _no_value)(at, total, env)
 
 
-def _is_finite(at: Interpreter, term: Expr, env: Environment) -> Logical:
+def is_finite(at: Interpreter, term: Expr, env: Environment) -> Logical:
     """A body that is not defined breaks a need of its own, which taking the integral to exist does not meet."""
     if at.has_a_value(term, env) is True:
         return True
@@ -62,7 +62,7 @@ def _no_value(*_: object) -> NoReturn:
 
 
 MODELS = {
-    "integral": Model(value=_integral, is_plainly_defined=never, smoothness=jumps, converges=_is_finite),
+    "integral": Model(value=_integral, is_plainly_defined=never, smoothness=jumps, converges=is_finite),
     "converges": Model(value=_converges, is_plainly_defined=always, smoothness=jumps),
     **dict.fromkeys(("between", "infinity"), Model(value=_no_value, is_plainly_defined=never, smoothness=jumps)),
 }
