@@ -95,8 +95,8 @@ def fubini(outer: Term, inner: Term, point: Term) -> Theorem:
 def in_any_order(wholes: Sequence[tuple[Term, Term]], parts: Sequence[tuple[Term, Term, Sequence[int]]]) -> Theorem:
     """Fubini's theorem for several whole spaces, each a point with a statement of convergence that gives its domain.
 
-    Each part is a body, a constant factor, and an order of the spaces in which the body passes Tonelli's test. Then their
-    sum is integrable over the product, although an inner integral in another order may diverge on a null set.
+    Each part is a body, a constant factor, and an order of the spaces in which the body passes Tonelli's test. In
+    another order an inner integral may diverge, but only on a null set. With no order, each converges as it stands.
     """
     wholes, parts = tuple(wholes), tuple((body, factor, tuple(order)) for body, factor, order in parts)
     domains = [checked(point, _opened(whole)[0].where) for point, whole in wholes]
@@ -106,27 +106,28 @@ def in_any_order(wholes: Sequence[tuple[Term, Term]], parts: Sequence[tuple[Term
         raise Rejected("the points are not distinct, or a domain or a factor moves with one")
     if any(each.is_a_line and each.ends != (FAR_LEFT, FAR_RIGHT) for each in domains):
         raise Rejected("a domain is not a whole space")
-    if any(sorted(order) != list(range(len(domains))) for _, _, order in parts):
+    if any(sorted(order) != list(range(len(domains))) for _, _, order in parts if order):
         raise Rejected("an order does not list each space once")
 
     def iterated(order: Sequence[Domain], body: Term) -> Term:
         return order[0].integral(iterated(order[1:], body)) if order else body
 
-    def test(order: Sequence[Domain], body: Term) -> Term:
+    def test(order: Sequence[Domain], body: Term, inside: Term) -> Term:
         first, *later = order
         if not later:
             return first.converges(body)
-        return both(first.everywhere(test(later, body)), first.converges(iterated(later, absolute(body))))
+        return both(first.everywhere(test(later, body, inside)), first.converges(iterated(later, inside)))
 
     ordered = [([domains[place] for place in order], body) for body, _, order in parts]
     whole = add(*[multiply(body, factor) for body, factor, _ in parts])
     is_positive = reduce(lambda inner, each: each.everywhere(inner), reversed(domains), at_least(whole))
     law = both(
-        *[equal(iterated(domains, body), iterated(order, body)) for order, body in ordered],
+        *[equal(iterated(domains, body), iterated(order, body)) for order, body in ordered if order],
         domains[0].converges(iterated(domains[1:], whole)),
         implies(is_positive, at_least(iterated(domains, whole))),
     )
-    return _derive(("in_any_order", wholes, parts), implies(both(*[test(*each) for each in ordered]), law))
+    tests = [test(order, body, absolute(body)) if order else test(domains, body, body) for order, body in ordered]
+    return _derive(("in_any_order", wholes, parts), implies(both(*tests), law))
 
 
 def no_slope(number: Term, moving: Term) -> Theorem:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import cast
 
 from verify.language.tree.densities import values_in
 from verify.language.tree.expressions import REAL, Density, Indexed, Matrix, Type, Variable
@@ -55,7 +56,7 @@ def _entries(variable: Variable, axis: Axis) -> list[str]:
     shape: Type = values_in(variable)
     count = len(list(values.entries(axis.blank)))
     if isinstance(shape, Matrix):
-        width = len(axis.blank.items[0].items)
+        width = count // len(cast(Array, axis.blank).items)
         return [f"{variable.name}[{place // width + 1}, {place % width + 1}]" for place in range(count)]
     return (
         [f"{variable.name}[{place + 1}]" for place in range(count)] if isinstance(shape, Indexed) else [variable.name]

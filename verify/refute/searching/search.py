@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from verify.fuel import Fuel, OutOfFuel
 from verify.refute.evaluation import templates
+from verify.refute.evaluation.densities import is_over_the_reals
 from verify.refute.evaluation.sampling import by_total
 from verify.refute.evaluation.values import Point
 from verify.refute.numbers.limits import Undecided
@@ -29,6 +30,7 @@ DEEP_ROUNDS = 4
 GROWTH = 3  # of the limits of work, from one round to the next
 STEPS = 2000  # of one attempt at one frame
 STAGE_STEPS = 25 * STEPS  # of a stage that could go on for ever
+FOR_INTEGRALS = 8  # times the steps of an attempt, where a density has a real variable
 Z3_WORK = 60_000  # of one query, in z3's units
 FEW_FRAMES, MORE_FRAMES = 4, 3  # that get every kind of attempt: at first, and with each later round
 FEW_TEMPLATES = 5  # for z3 at one frame
@@ -52,6 +54,7 @@ class Search:
         self._frames: list[Point] = []
         self._more_frames = frames.small_frames(self.judge)
         self._templated = [b.symbol.type for b in problem.unknowns if templates.families(b.symbol.type)]
+        self._dearness = FOR_INTEGRALS if any(map(is_over_the_reals, problem.binders)) else 1
         self._ruled_out: set[tuple[tuple[int, ...], Choice]] = set()  # by z3
 
     def first(self, effort: Effort) -> Point | None:
@@ -112,7 +115,7 @@ class Search:
     def limited(self, steps: int, search: Callable[[Point], Point | None], frame: Point) -> Attempt:
         def attempt() -> Point | None:
             found = None
-            with suppress(OutOfFuel), self.fuel.portion(steps):
+            with suppress(OutOfFuel), self.fuel.portion(steps * self._dearness):
                 found = search(frame)
             if found is None:
                 self.fuel.spend(0)

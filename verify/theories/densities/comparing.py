@@ -25,13 +25,13 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import at_least, equal, greater
-from verify.kernel.terms import Term, fresh
+from verify.kernel.terms import Rational, Term, fresh
 from verify.kernel.theorem import Theorem, assume
 from verify.prove.facts.generic import product_sign
 from verify.prove.facts.search import fallible
 from verify.prove.facts.throughout import at_indices, for_each_proof
 from verify.prove.terms.derived import detach, parts_of, restate, supposing
-from verify.prove.terms.parts import unique
+from verify.prove.terms.parts import atoms, unique
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.densities.converging import below_marginals, moving_parts, signed
 from verify.theories.densities.declared import changed, densities_at
@@ -42,6 +42,7 @@ from verify.theories.densities.nests import (
     at_point,
     domains_of,
     flattened,
+    has_totals,
     inside,
     points_of,
     ranges_of,
@@ -97,7 +98,7 @@ def _joined(work: Work, nest: Nest, other: Nest) -> Nest:
 
 def under(work: Work, nest: Nest, number: Term) -> tuple[Term, Term]:
     """The number as the total of a body times the weight: that body, and the rest. This is only a guess."""
-    bodies, rest, totals = [], [], totals_in(work, number)
+    bodies, rest, totals = list[tuple[Term, Rational]](), list[tuple[Term, Rational]](), totals_in(work, number)
     for monomial, coefficient in summands(number):
         body = _under(work, nest, *totals[monomial]) if monomial in totals else None
         (rest if body is None else bodies).append((body or monomial, coefficient))
@@ -212,33 +213,42 @@ def _only_where_equal(work: Work, nest: Nest, ratio: Term) -> Theorem | None:
 
 
 def by_jensen(work: Work, numbers: Sequence[Term]) -> Iterator[Theorem | None]:
-    """For `log` and `exp`, where the weight has mass 1: the tangents at the logarithm of a mean, and at a mean."""
+    """For `log` and `exp`, where the weight has mass 1."""
     for nest, number in product(nests_in(work, numbers), numbers):
         drawn, mass = densities_at(work).marginal(nest.spaces, nest.weight)
-        for ratio in _ratios(work, nest, number) if mass is ONE and drawn else ():
-            spaces = [each for each in nest.spaces if each in drawn]
-            outer = inside(work, [each for each in nest.spaces if each not in drawn])
-            mean = total_over(spaces, multiply(nest.weight, exp(scale(ratio, -1))))
-            mean = (simplest(outer, mean) or (mean,))[0]
-            positive = work.plainly(greater(mean)) if len(drawn) == len(nest.spaces) else None
-            if positive and exp(log(mean)) is not mean:
-                yield rules.times_zero(detach(exp_log(mean), positive), exp(scale(log(mean), -1)))
-            if positive or len(drawn) < len(nest.spaces):
-                yield _by_tangent(work, nest, add(ratio, log(mean)))
-            else:
-                own = normalised(outer, total_over(spaces, multiply(nest.weight, ratio)))
-                found = _by_tangent(work, nest, subtract(ratio, own))
-                yield (
-                    found
-                    and restate(
-                        at_least(multiply(found.conclusion.args[0], exp(scale(own, -1)))),
-                        product_sign(found.conclusion.args[0], exp(scale(own, -1))),
-                        found,
-                        rules.exp_sign(scale(own, -1)),
-                    )
-                    if found and found.conclusion.op == "ge"
-                    else None
-                )
+        if mass is ONE and drawn:
+            for ratio in _ratios(work, nest, number):
+                yield from _tangents(work, nest, [each for each in nest.spaces if each in drawn], ratio, number)
+
+
+def _tangents(work: Work, nest: Nest, drawn: list[Space], ratio: Term, number: Term) -> Iterator[Theorem | None]:
+    """Where the number's own constant puts it; else at the logarithm of a mean, or at a mean."""
+    outer = inside(work, [each for each in nest.spaces if each not in drawn])
+    body, rest = under(work, nest, number)
+    constant = add(rest, subtract(body, ratio))
+    logarithms = [atom for atom in atoms(constant) if atom.op == "log"]
+    if logarithms and constant.free.isdisjoint(points_of(drawn)):
+        found = _by_tangent(work, nest, add(ratio, constant))
+        yield from [found, *[_undone(work, each, found) for each in logarithms]] if found else ()
+        return
+    mean = total_over(drawn, multiply(nest.weight, exp(scale(ratio, -1))))
+    mean = (simplest(outer, mean) or (mean,))[0]
+    if outer is not work or not has_totals(mean):
+        found = _by_tangent(work, nest, add(ratio, log(mean)))
+        yield from [found, _undone(work, log(mean), found)] if found else ()
+        return
+    own = normalised(work, total_over(drawn, multiply(nest.weight, ratio)))
+    if (found := _by_tangent(work, nest, subtract(ratio, own))) and found.conclusion.op == "ge":
+        gap, factor = found.conclusion.args[0], exp(scale(own, -1))
+        yield restate(at_least(multiply(gap, factor)), product_sign(gap, factor), found, rules.exp_sign(log(factor)))
+
+
+@fallible
+def _undone(work: Work, logarithm: Term, tangent: Theorem) -> Theorem | None:
+    """That a*exp(-log(a)) is 1, if the tangent has that factor."""
+    is_there = logarithm.op == "log" and exp(logarithm) in atoms(tangent.conclusion)
+    positive = work.plainly(greater(logarithm.args[0])) if is_there else None
+    return positive and rules.times_zero(detach(exp_log(logarithm.args[0]), positive), exp(scale(logarithm, -1)))
 
 
 def variances(work: Work, numbers: Sequence[Term]) -> Iterator[Theorem | None]:

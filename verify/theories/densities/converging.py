@@ -46,7 +46,7 @@ MOST_DOMAINS = 4  # whose orders are all tried
 
 
 class Joint(NamedTuple):
-    """A body that passes Tonelli's test in this order."""
+    """A body that passes Tonelli's test in this order. With none, each integral converges in the order at hand."""
 
     body: Term
     order: tuple[Domain, ...]
@@ -200,7 +200,7 @@ def _by_itself(work: Work, domain: Domain, monomial: Term) -> Theorem | None:
 
 
 def _by_a_larger(work: Work, domain: Domain, monomial: Term, known: dict[Term, Theorem]) -> Theorem | None:
-    """It is the size of a known body, or that with a joint mass for a marginal. Else the theory of integrals may know."""
+    """It is the size of a known body, or that with a joint mass for a marginal. Else it is left to `integrals`."""
     points, size = frozenset([domain.point]), absolute(monomial)
     for row, proof in known.items():
         for moving, factor in moving_parts(absolute(row), points).items():
@@ -212,12 +212,12 @@ def _by_a_larger(work: Work, domain: Domain, monomial: Term, known: dict[Term, T
     for value in [each for each, exponent in factors(monomial) if exponent == 1 and densities.is_value(each)]:
         rest = multiply(monomial, reciprocal(value))
         for larger, is_below in below_marginals(inner, value.args[0]):
-            if proof := converges(work, domain, bound := multiply(rest, larger)):
+            if finite := converges(work, domain, bound := multiply(rest, larger)):
                 gap, weight = subtract(larger, value), absolute(rest)
                 if sign := inner.plainly(at_least(weight)):
                     there = restate(at_least(multiply(gap, weight)), product_sign(gap, weight), is_below, sign)
                     law = integration.dominated(domain.converges(monomial), domain.converges(bound))
-                    return restate(domain.converges(monomial), law, proof, work.everywhere(domain, there))
+                    return restate(domain.converges(monomial), law, finite, work.everywhere(domain, there))
     is_worth_it = work.level > 1 or not densities.occur_in(monomial)
     return of_integrals.converges(work, domain, monomial) if is_worth_it else None
 
@@ -241,16 +241,16 @@ def _against_a_density(work: Work, domain: Domain, body: Term) -> Theorem | None
     return converges(work, domain, body) if is_ours else None
 
 
-def _tested(work: Work, order: Sequence[Domain], body: Term) -> Joint | None:
+def _tested(work: Work, order: Sequence[Domain], body: Term, jointly: bool = True) -> Joint | None:
     """From the inside out, since an inner integral is the quickest to fail."""
     proof = None
     for place in reversed(range(len(order))):
         outer, domain, later = inside(work, order[:place]), order[place], order[place + 1 :]
-        own = converges(outer, domain, total_over(later, absolute(body)) if later else body)
+        own = converges(outer, domain, total_over(later, absolute(body) if later and jointly else body))
         if own is None:
             return None
         proof = conjoin([outer.everywhere(domain, proof), own]) if proof else own
-    return proof and Joint(body, tuple(order), proof)
+    return Joint(body, tuple(order) if jointly else (), proof) if proof else None
 
 
 def _together(domains: Sequence[Domain], parts: Sequence[Joint], weights: Sequence[Term] = ()) -> list[Theorem]:
@@ -287,7 +287,10 @@ def _joint_rows(work: Work, domains: Sequence[Domain], weight: Term, near: froze
                 others and densities.moves(multiply(body, reciprocal(marginal)), domains)
             ):
                 orders = ([*each, last, *domains_of(gone)] for each in permutations(before))
-                yield from islice(filter(None, (_tested(work, order, lifted) for order in orders)), 1)
+                joint = next(filter(None, (_tested(work, order, lifted) for order in orders)), None)
+                if joint is None and last is domains[-1] and not others:  # a mean of an inner mean
+                    joint = _tested(work, domains, multiply(body, densities.marginal([last], weight)[1]), jointly=False)
+                yield from filter(None, [joint])
 
     return work.once(("joint rows", *domains, weight, near), lambda: list(compute())) or []
 
@@ -305,7 +308,7 @@ def reordered(work: Work, spaces: Sequence[Space], body: Term) -> Iterator[Theor
     rows = _joint_rows(inner, domains, densities_at(work).weight_of(body), body.free - points_of(domains))
     for each in [*rows, *filter(None, [_in_some_order(inner, domains, body)])]:
         sides = [total_over(order, each.body) for order in (domains, each.order)]
-        if sides[0] is not sides[1]:
+        if each.order and sides[0] is not sides[1]:
             yield agreeing(work, ranges, sides[0], sides[1], restate(equal(*sides), *_together(domains, [each])))
 
 
@@ -313,7 +316,7 @@ def reordered(work: Work, spaces: Sequence[Space], body: Term) -> Iterator[Theor
 def signed(work: Work, spaces: Sequence[Space], weight: Term, body: Term, there: Theorem) -> Theorem | None:
     """That the total is not negative, if the body is not. The weight says how to add variables to known bodies."""
     ranges, domains = ranges_of(spaces), domains_of(spaces)
-    orders = unique([(*domains, *ranges), (*ranges, *domains)])
+    orders: list[tuple[Space, ...]] = unique([(*domains, *ranges), (*ranges, *domains)])
     return next(filter(None, (_signed(work, order, weight, body, there) for order in orders)), None)
 
 

@@ -60,6 +60,10 @@ class Densities:
     def present(self, atom: Term) -> list[int]:
         return [place for place in self.places[atom.args[0]] if atom.args[place - 1] is ONE]
 
+    def are_alike(self, atom: Term, other: Term) -> bool:
+        """Whether the other is the same marginal, at any values."""
+        return self.is_atom(other) and other.args[0] is atom.args[0] and self.present(other) == self.present(atom)
+
     def place_of(self, atom: Term, point: Term) -> int | None:
         """Of the variable that has just this value, if nothing else in the atom moves with it."""
         moving = [place for place, each in enumerate(atom.args) if point in each.free]

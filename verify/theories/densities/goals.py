@@ -1,4 +1,4 @@
-"""For a goal with densities: brings it to the normal form of `marginals`, and then adds lemmas, the cheap ones first."""
+"""For a goal with densities: brings it to the normal form of `marginals`, and adds lemmas, the cheap ones first."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from verify.kernel.arithmetic import scale
+from verify.kernel import rules
+from verify.kernel.arithmetic import scale, subtract, value_of
 from verify.kernel.binders import instance
 from verify.kernel.formulas import negate
 from verify.kernel.integrals import CONVERGENCES
@@ -26,6 +27,7 @@ from verify.theories.densities.relations import learn_relations
 from verify.theories.integrals.working import Work
 
 SHARE = 0.4  # of the fuel, for one kind of lemma
+MOST_WRITTEN_OUT = 6  # values of a variable
 
 
 @extensions.reductions(5)
@@ -132,6 +134,10 @@ def _by_lemmas(work: Work, goal: Goal) -> Theorem | None:
     return work.prove(_with(goal, _about_masses(work, goal)))
 
 
+def _is_short(space: Range) -> bool:
+    return 0 < (value_of(subtract(space.high, space.low)) or 0) < MOST_WRITTEN_OUT
+
+
 def _about_masses(work: Work, goal: Goal) -> Iterator[Theorem]:
     """For the other theories: bounds, and the sum rule read backwards."""
     densities = densities_at(work)
@@ -143,4 +149,5 @@ def _about_masses(work: Work, goal: Goal) -> Iterator[Theorem]:
             space, body = densities.whole_in(work, atom, place) or (None, atom)
             if isinstance(space, Range) and (rule := densities.sum_rule(space, body)):
                 yield rule[1]
+                yield from [rules.range_unroll("sum", space, body)] if _is_short(space) else []
                 yield from (step[1] for step in [normal(work, rule[0])] if step)

@@ -4,9 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import product
 
 from verify.kernel import calculus, integration, rules
-from verify.kernel.arithmetic import ZERO, add, exp, factors, monomial_of, multiply, scale, subtract, summands
+from verify.kernel.arithmetic import (
+    ZERO,
+    add,
+    exp,
+    factors,
+    monomial_of,
+    multiply,
+    reciprocal,
+    scale,
+    subtract,
+    summands,
+)
 from verify.kernel.binders import apply, function, substitute
 from verify.kernel.formulas import TRUE, both, equal, indicator
 from verify.kernel.integrals import CONVERGENCES
@@ -18,7 +30,7 @@ from verify.prove.rewriting.simplify import simplify
 from verify.prove.rewriting.steps import followed_by, in_parts, joined, replaced
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.parts import subterms
-from verify.theories.densities.declared import densities_at, is_instance
+from verify.theories.densities.declared import densities_at, is_instance, matching
 from verify.theories.densities.nests import TOTALS, Space, agreeing, flattened, inside, total_over
 from verify.theories.derivatives.segments import places_in
 from verify.theories.integrals.working import Work
@@ -95,9 +107,28 @@ def _summed_out(work: Work, others: list[Space], space: Space, body: Term) -> St
         whole = total_over([space], value)
         step = _differentiated(inside(work, others), whole, slopes[0], lambda atom: total_over([space], exp(atom)))
     else:
-        step = densities.sum_rule(space, value)
+        step = densities.sum_rule(space, value) or _as_a_joint(inside(work, others), space, value)
     fixed = scale(monomial_of(dict(factors(monomial)) | dict.fromkeys(moving, 0)), weight)
     return step and (multiply(fixed, step[0]), rules.times_zero(step[1], fixed))
+
+
+def _as_a_joint(work: Work, space: Space, value: Term) -> Step | None:
+    """The factors may be what a relation makes of one marginal."""
+    densities, inner = densities_at(work), inside(work, [space])
+    for relation in [each for each in densities.relations if each.atom.op == "exp" and value.op == "times"]:
+        values: dict[Term, Term] = {}
+        for own, other in product(densities.atoms_in(relation.value), densities.atoms_in(value)):
+            if densities.are_alike(own, other):
+                values |= matching([each for each in relation.fact.variables if each in own.free], own, other) or {}
+        if len(values) == len(relation.fact.variables):
+            joint = substitute(relation.atom, values)
+            rule, step = densities.sum_rule(space, joint), normal(inner, joint)
+            if rule and step and space[0] not in (factor := multiply(value, reciprocal(step[0]))).free:
+                same = agreeing(work, [space], joint, *step)
+                reasons = [rules.times_zero(each, factor) for each in (same, rule[1])]
+                found = multiply(rule[0], factor)
+                return found, work.search.obvious(equal(total_over([space], value), found), *reasons)
+    return None
 
 
 def _differentiated(work: Work, term: Term, slope: Term, around: Callable[[Term], Term]) -> Step | None:

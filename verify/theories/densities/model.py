@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import NoReturn
 
-from verify.language.tree.densities import declared, mention_of, parts_of_average
-from verify.language.tree.expressions import Binder, Expr, Symbol, Variable
+from verify.language.tree.densities import declared, factors_of, mention_of, parts_of_average
+from verify.language.tree.expressions import Binder, Expr, Op, Symbol, Variable
+from verify.language.tree.walk import subterms
 from verify.refute.evaluation import values
 from verify.refute.evaluation.densities import Axis, Table
 from verify.refute.evaluation.interpreter import Interpreter
@@ -80,33 +81,50 @@ def _under(at: Interpreter, pairs: Sequence[tuple[Symbol, Value]], env: Environm
     return at.under(*pairs[0], env, lambda inner: _under(at, pairs[1:], inner, compute)) if pairs else compute(env)
 
 
-def _total(at: Interpreter, binders: Sequence[Binder], env: Environment, compute: Body) -> Value:
-    """Over each finite variable, and over the real ones together."""
-    real = [binder.symbol for binder in binders if binder.domain is None]
-    choices = [at.choices(binder, env) for binder in binders if binder.domain is not None]
-    if not all(choices):
+def _over_the_reals(
+    at: Interpreter, symbols: Sequence[Symbol], compute: Body, is_tame: bool, env: Environment
+) -> Value:
+    """A tame body is defined everywhere and converges absolutely, so neither is looked into."""
+    from verify.theories.integrals.numeric.pieces import integrate_over  # it brings in mpmath
+
+    if not symbols:
+        return compute(env)
+    now, later = (symbols[:1], symbols[1:]) if is_tame else (symbols, ())
+    blank = Array(tuple(at.filled(symbol.type, env, lambda: 0) for symbol in now))
+    inner = partial(_over_the_reals, at, later, compute, is_tame)
+    return integrate_over(
+        at, lambda point: _under(at, [*zip(now, point.items, strict=True)], env, inner), blank, is_tame
+    )
+
+
+def _total(at: Interpreter, binders: Sequence[Binder], env: Environment, compute: Body, is_tame: bool = False) -> Value:
+    finite = {binder.symbol: at.choices(binder, env) for binder in binders if binder.domain is not None}
+    if not all(finite.values()):
         raise Undecided("a variable has no values to list")
+    inner = partial(_over_the_reals, at, [each.symbol for each in binders if each.domain is None], compute, is_tame)
+    points = ([*zip(finite, each, strict=True)] for each in itertools.product(*filter(None, finite.values())))
+    return reduce(at.add, (_under(at, each, env, inner) for each in points))
 
-    def over_the_reals(inner: Environment) -> Value:
-        from verify.theories.integrals.numeric.pieces import integrate_over  # it brings in mpmath
 
-        blank = Array(tuple(at.filled(symbol.type, inner, lambda: 0) for symbol in real))
-        return integrate_over(
-            at, lambda point: _under(at, [*zip(real, point.items, strict=True)], inner, compute), blank
-        )
-
-    finite = [binder.symbol for binder in binders if binder.domain is not None]
-    points = ([*zip(finite, each, strict=True)] for each in itertools.product(*filter(None, choices)))
-    return reduce(at.add, (_under(at, each, env, over_the_reals if real else compute) for each in points))
+def _is_of_densities(term: Expr) -> bool:
+    """Whether it is a product of densities at plain variables. That is bounded, and so is its logarithm by a line."""
+    return all(
+        each.is_("density_at")
+        and all(part.op is Op.SYMBOL or part.is_("held", "left_out", "density_at") for part in subterms(each))
+        for each in factors_of(term)
+    )
 
 
 def _average(integrand: Callable[..., Value], at: Interpreter, term: Expr, env: Environment) -> Value:
     from verify.theories.integrals.numeric.pieces import Diverges
 
     binders, parts = parts_of_average(term)
+    is_tame = all(map(_is_of_densities, parts))
 
     def compute() -> Value:
-        return _total(at, binders, env, lambda inner: integrand(at, term, *[at.value(each, inner) for each in parts]))
+        return _total(
+            at, binders, env, lambda inner: integrand(at, term, *[at.value(each, inner) for each in parts]), is_tame
+        )
 
     try:
         return at.remembered(term, env, "average", compute) if not at.depth else compute()

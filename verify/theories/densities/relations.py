@@ -9,6 +9,7 @@ from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, exp, log, multiply, reciprocal, scale, subtract, summands
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import both, equal, greater
+from verify.kernel.integrals import Domain
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, rewrite, specialise
 from verify.prove.facts.forms import Equation, Universal, universals
@@ -16,7 +17,8 @@ from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import show_all
 from verify.prove.terms.derived import for_all, restate, supposing
 from verify.prove.terms.parts import subterms
-from verify.theories.densities.declared import Densities, densities_at, matching
+from verify.theories.densities.converging import converges
+from verify.theories.densities.declared import densities_at, matching
 from verify.theories.densities.marginals import normal_fact
 from verify.theories.densities.nests import agreeing, has_totals, inside
 from verify.theories.exp_log.lemmas import exp_increasing
@@ -60,14 +62,6 @@ def _learnt(work: Work, fact: Universal) -> list[Theorem] | None:
     return None
 
 
-def _is_alike(densities: Densities, atom: Term, other: Term) -> bool:
-    return (
-        densities.is_atom(other)
-        and other.args[0] is atom.args[0]
-        and densities.present(other) == densities.present(atom)
-    )
-
-
 def _solved(work: Work, equation: Theorem, atom: Term) -> list[tuple[Term, Term, Theorem]]:
     """Values for the marginal and for its logarithm, each with its equation."""
     densities, [number] = densities_at(work), equation.conclusion.args
@@ -80,7 +74,7 @@ def _solved(work: Work, equation: Theorem, atom: Term) -> list[tuple[Term, Term,
     if monomial is not atom and (densities.weight_of(monomial) is not monomial or atom in subterms(factor)):
         return []
     value = subtract(old, scale(multiply(number, factor), 1 / Fraction(weight)))
-    if any(_is_alike(densities, atom, part) for part in subterms(value)):
+    if any(densities.are_alike(atom, part) for part in subterms(value)):
         return []
     same = rules.times_zero(equation, factor)
     if old is atom:
@@ -110,3 +104,10 @@ def _totalled(work: Work, fact: Universal, atom: Term, value: Term, same: Theore
         found = normal_fact(outer, agreeing(outer, [space], sides[0], sides[1], there))
         if found.conclusion.op == "eq" and not (has_totals(found.conclusion) and densities.occur_in(value)):
             yield for_all(others, supposing(both(*still), found))
+            if (
+                isinstance(space, Domain)
+                and has_totals(found.conclusion)
+                and (finite := converges(outer, space, sides[0]))
+            ):
+                finite = restate(space.converges(sides[1]), finite, outer.agreeing(space, sides[0], sides[1], there)[1])
+                yield for_all(others, supposing(both(*still), finite))
