@@ -332,6 +332,8 @@ def _moves_only_in_convergence(statement: Term, moving: frozenset[Term]) -> bool
 def _plainly_near(statement: Term, moving: frozenset[Term]) -> Term:
     if not statement.free & moving:
         return statement
+    if statement.op == "expect_converges":
+        return reduce(lambda inner, each: forall(each, inner), sorted(moving, key=order), statement)  # everywhere
     for parts, join in ((conjuncts(statement), both), (disjuncts(statement), either)):
         if len(parts) > 1:
             return join(*[_near(part, moving) for part in parts])

@@ -14,6 +14,7 @@ from verify.language.theory.laws import laws
 from verify.prove.facts.context import Context
 from verify.prove.facts.generic import cited
 from verify.prove.facts.signs import shows
+from verify.prove.goals.goal import Goal
 from verify.prove.rewriting.simplify import by_simplifying, polynomial_form, simplify
 from verify.prove.rewriting.steps import followed_by, replaced
 from verify.prove.terms.derived import restate, split
@@ -35,6 +36,10 @@ WORDS = {
 @lru_cache(maxsize=1 << 12)
 def draws_in(term: Term) -> tuple[Term, ...]:
     return tuple(part for part in subterms(term) if part.op in WORDS) if term.free or term.height else ()
+
+
+def has_draws(goal: Goal) -> bool:
+    return any(map(draws_in, [goal.statement, *[each.conclusion for each in goal.known]]))
 
 
 def value_named(draw: Term) -> Term:

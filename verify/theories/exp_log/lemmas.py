@@ -19,6 +19,13 @@ log_of_product = cited("log_of_product")
 
 
 @law
+def log_increasing(a: Term, b: Term) -> Theorem:
+    same_order = [equal(at_least(one, other), at_least(log(one), log(other))) for one, other in ((a, b), (b, a))]
+    reasons = exp_log(a), exp_log(b), exp_increasing(log(a), log(b))
+    return by_arithmetic(implies(both(greater(a), greater(b)), both(*same_order)), *reasons)
+
+
+@law
 def log_of_reciprocal(a: Term) -> Theorem:
     product, inverse = multiply(a, reciprocal(a)), reciprocal(a)
     cancels = by_arithmetic(equal(product, ONE), rules.reciprocal_law(a), assume(greater(a)))

@@ -37,6 +37,7 @@ from verify.prove.terms.polynomials import positive_part, size_of
 from verify.theories.exp_log.lemmas import (
     exp_increasing,
     exp_log,
+    log_increasing,
     log_of_factor,
     log_of_reciprocal,
     log_of_root,
@@ -45,6 +46,7 @@ from verify.theories.reals.quotients import as_one_quotient
 
 # Of a comparison that e is raised to: its terms become factors, and their coefficients powers.
 MOST_TERMS, MOST_POWER = 6, 4
+MANY_EXPONENTIALS = 4  # with fewer, their growth is compared pair by pair
 
 
 @extensions.rewrites("log")
@@ -119,6 +121,20 @@ def without_logarithm(context: Context, comparison: Term) -> Step | None:
     below = subtract(above, number)
     new = compare(comparison.op, subtract(exp(above), exp(below)))
     return new, context.search.obvious(equal(comparison, new), exp_increasing(above, below))
+
+
+@extensions.polynomial_forms(5)
+def _between_exponents(context: Context, comparison: Term) -> Step | None:
+    """Takes the logarithm of two positive products of many exponentials, such as densities."""
+    [number] = comparison.args
+    above = positive_part(number)
+    sides = above, subtract(above, number)
+    if len(list(summands(number))) != 2 or sum(atom.op == "exp" for atom in atoms(number)) < MANY_EXPONENTIALS:
+        return None
+    if (positive := show_all(context, map(greater, sides))) is None:
+        return None
+    new, law = compare(comparison.op, subtract(*map(log, sides))), log_increasing(*sides)
+    return new, context.search.obvious(equal(comparison, new), law, *positive)
 
 
 @extensions.signs("log")

@@ -11,8 +11,10 @@ from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
+from verify.prove.facts.generic import cited
 from verify.prove.facts.signs import Sign, shows, sign_of
 from verify.prove.terms.derived import Step, restate, split
+from verify.prove.terms.indexing import opened
 from verify.prove.terms.parts import atoms
 from verify.prove.terms.polynomials import size_of
 
@@ -64,3 +66,13 @@ def split_power(context: Context, atom: Term) -> Step | None:
             value = multiply(power(base, part), power(base, rest))
             return value, restate(equal(atom, value), rules.power_sum(base, part, rest), allowed)
     return None
+
+
+@extensions.rewrites("prod")
+def _of_a_constant(context: Context, atom: Term) -> Step | None:
+    [each], [body] = opened(atom, context.variables)
+    counts = shows(context, at_least(each.high)) if each.low is ONE and each.variable not in body.free else None
+    if counts is None:
+        return None
+    value = power(body, each.high)
+    return value, restate(equal(atom, value), cited("product_of_a_constant")(body, each.high), counts)

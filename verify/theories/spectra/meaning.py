@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from verify.documents.source import SourceError, Span
-from verify.kernel.arithmetic import scale
-from verify.kernel.terms import Term
+from verify.kernel.arithmetic import multiply, scale, subtract
+from verify.kernel.binders import apply, built, function
+from verify.kernel.formulas import FALSE, equal, indicator
+from verify.kernel.terms import Term, fresh
 from verify.language.lowering.terms import Env, Lowering
 from verify.language.terms.context import Context
 from verify.language.terms.operators import negated
@@ -38,16 +40,24 @@ def _of_any_matrix(args: Sequence[Expr], span: Span, context: Context) -> Shaped
     return [matrix], REAL
 
 
-def _definite(word: str, sign: str) -> Operator:
-    lower = new_atom(word, gives="bool", integers=0, continuous=nowhere)
+def _stays_definite(matrix: Term) -> Term:
+    """Nearby, if it is symmetric by its very form, as `diag(v)` and `L*L^T` are."""
+    row, column = fresh(["int", "int"], matrix.free)
+    entry = function(matrix.bound, matrix.args[0])
+    gap, on_the_diagonal = subtract(apply(entry, [row, column]), apply(entry, [column, row])), indicator(equal(row, column))
+    return built("pd", [matrix]) if multiply(gap, on_the_diagonal) is gap else FALSE
+
+
+def _definite(word: str, sign: str, stays: Callable[..., Term]) -> Operator:
+    lower = new_atom(word, gives="bool", integers=0, continuous=stays)
     return on_arrays(
         f"{word}(A)", ("ordered", sign), shape=of_square(word, TRUTH), lower=lower, needs=no_need, sign=any_sign
     )
 
 
 OPERATORS = [
-    _definite("psd", "⪰"),
-    _definite("pd", "≻"),
+    _definite("psd", "⪰", nowhere),
+    _definite("pd", "≻", _stays_definite),
     *[
         on_arrays(
             f"{word}(A)",
