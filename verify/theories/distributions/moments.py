@@ -15,6 +15,7 @@ from verify.kernel.arithmetic import (
     factors,
     log,
     multiply,
+    power,
     reciprocal,
     scale,
     subtract,
@@ -22,18 +23,24 @@ from verify.kernel.arithmetic import (
     value_of,
 )
 from verify.kernel.binders import built, function, substitute, total
-from verify.kernel.expectations import opened_at
+from verify.kernel.expectations import mean, opened_at
 from verify.kernel.formulas import equal, indicator, negate
-from verify.kernel.terms import Term, fresh
+from verify.kernel.terms import Term, fresh, order
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
+from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.indexing import opened
+from verify.prove.goals.goal import Goal, Prove
+from verify.prove.terms.parts import is_closed, subterms, unique
+from verify.theories.matrices.citing import Citing
 from verify.prove.terms.polynomials import divide, exact_quotient, linear_in, part_with
 from verify.theories.distributions.draws import WORDS, by_law, draws_in, is_uniform, met, of_one_draw, value_named
-from verify.theories.probability.integrability import body_of, reasons
+from verify.theories.probability.integrability import body_of, reasons, transferred
+from verify.theories.probability.rewriting import same_mean
+from verify.prove.facts.matching import solve
 from verify.theories.probability.outcome import INNER
 from verify.theories.probability.sizes import combined
 
@@ -93,6 +100,8 @@ def _citations(draw: Term, monomial: Term, for_its_value: bool) -> Iterator[Cita
     if word == "binomial" and not for_its_value:
         yield "binomial_converges", *parameters, as_a_function(monomial, x)
     if (shape := shape_of(monomial, x)) is None:
+        if word == "binomial" and for_its_value:
+            yield "binomial_sum", *parameters, as_a_function(monomial, x)
         return
     k, m, c, d, t, s, j, l = shape  # noqa: E741
     is_fixed = value_of(k) is not None or not for_its_value
@@ -109,7 +118,9 @@ def _citations(draw: Term, monomial: Term, for_its_value: bool) -> Iterator[Cita
     elif is_uniform(draw) and shape.has_only("power", "tilt") and is_fixed:
         yield "uniform_transform", k, t
     elif is_uniform(draw) and l is not ZERO and c is j is ZERO and (value_of(k) or 0) >= 0 and for_its_value:
-        yield "uniform_reflection", as_a_function(monomial, x)
+        yield "beta_reflection", *parameters, as_a_function(monomial, x)
+    elif word == "beta" and t is not ZERO and order(parameters[0]) > order(parameters[1]) and for_its_value:
+        yield "beta_reflection", *parameters, as_a_function(monomial, x)
     elif word == "beta" and t is s is ZERO:
         powers = (*parameters, k, m, c, d)
         yield ("beta_moments", *powers) if j is l is ZERO else ("beta_logarithms", *powers, j, l)
@@ -117,10 +128,9 @@ def _citations(draw: Term, monomial: Term, for_its_value: bool) -> Iterator[Cita
 
 def as_a_function(body: Term, x: Term) -> Term:
     """Of a real number. A body that takes only integers is taken at the floor."""
-    if x.sort == "real":
-        return function([x], body)
     [real] = fresh(["real"], body.free)
-    return function([real], substitute(body, {x: built("floor", [real])}))
+    inner = fallible(substitute)(body, {x: real}) or substitute(body, {x: built("floor", [real])})
+    return function([real], inner)
 
 
 def _slope_in(number: Term, entries: set[Term], place: Term, taken: frozenset[Term]) -> Term | None:
@@ -161,7 +171,22 @@ def _laws_for(context: Context, monomial: Term, outcome: Term, for_its_value: bo
     else:
         return
     for name, *values in citations:
-        yield from by_law(context, name, *values)
+        laws = by_law(context, name, *values)
+        yield from laws
+        if laws and name == "normal_vector_transform":
+            yield from _of_some_entries(context, substitute(monomial, {outcome: INNER}), laws)
+
+
+def _of_some_entries(context: Context, monomial: Term, laws: list[Theorem]) -> Iterator[Theorem]:
+    """The law sums over all entries, and the monomial may have only a block of them."""
+    converges, value = sorted(laws, key=lambda law: law.conclusion.op != "expect_converges")
+    whole = body_of(converges)
+    if whole is not monomial and (step := simplify(context, whole)) and step[0] is monomial:
+        yield transferred(context, whole, monomial, converges, step[1])
+        same = equal(mean(INNER, monomial), mean(INNER, whole))
+        known = solve(value.conclusion.args[0], mean(INNER, whole)) or ZERO
+        moved = restate(same, *same_mean(context, whole, monomial, (), step[1]))
+        yield context.search.obvious(equal(mean(INNER, monomial), known), value, moved)
 
 
 def solved_for(context: Context, atom: Term, law: Theorem) -> Step | None:
@@ -195,3 +220,33 @@ def _moment_converges(context: Context, monomial: Term) -> Theorem | None:
         if factor and value_of(factor) is not None:
             return combined((factor, body_of(law), law))
     return None
+
+
+def _as_means(context: Context, whole: Term) -> Iterator[Theorem]:
+    """A sum over the masses of a binomial distribution."""
+    ranges, [body] = opened(whole, context.variables)
+    x, count = ranges[0].variable, ranges[0].high
+    for chance in (atom.args[0] for atom, _ in factors(body) if atom.op == "power" and atom.args[1] is x):
+        misses = power(subtract(ONE, chance), subtract(count, x))
+        if rest := divide(body, multiply(built("binomial", [count, x]), power(chance, x), misses)):
+            yield from by_law(context, "binomial_sum", count, chance, as_a_function(rest, x))
+
+
+@extensions.groundwork(7)
+def _sums_of_masses(goal: Goal, _: Prove) -> list[Theorem]:
+    sums = [part for part in subterms(goal.statement) if part.op == "sum" and len(part.bound) == 1 and is_closed(part)]
+    sums = [each for each in sums if any(atom.op == "binomial" for atom, _ in factors(each.args[0]))]
+    return [law for each in sums for law in _as_means(goal.context(), each)]
+
+
+@extensions.groundwork(4)
+def _definite_spreads(goal: Goal, prove: Prove) -> list[Theorem]:
+    """The need of a family's distribution says this only under its range."""
+    draws = [draw for each in goal.known if each.conclusion.op == "forall" for draw in draws_in(each.conclusion)]
+    spreads = unique(draw.args[1] for draw in draws if draw.op == "centred_normal" and is_closed(draw.args[1]))
+    if not spreads or goal.statement.op == "pd":
+        return []
+    own = Citing(goal.part(goal.statement, [each for each in goal.known if not draws_in(each.conclusion)]), prove)
+    for each in spreads:
+        own.met(built("pd", [each]))
+    return own.found

@@ -6,19 +6,21 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify.kernel import calculus, rules
-from verify.kernel.arithmetic import ONE, combine, multiply, scale, summands
-from verify.kernel.binders import apply, function, over, total
-from verify.kernel.formulas import conjuncts, equal, within
+from verify.kernel.arithmetic import ONE, combine, multiply, reciprocal, scale, summands
+from verify.kernel.binders import apply, function, over, substitute, total
+from verify.kernel.formulas import at_least, conjuncts, equal, indicator, negate, within
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove import extensions
 from verify.prove.facts.context import Context
+from verify.prove.facts.generic import cited
 from verify.prove.facts.matching import solve
+from verify.prove.facts.signs import shows
 from verify.prove.facts.throughout import at_indices, for_each_proof
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.goals.guesses import VECTOR
-from verify.prove.terms.derived import body_at, detach, exhibit, restate, split
-from verify.prove.terms.indexing import entrywise, index_names, indices
+from verify.prove.terms.derived import Step, body_at, detach, exhibit, restate, split
+from verify.prove.terms.indexing import entrywise, index_names, indices, opened
 from verify.prove.terms.parts import compared_numbers, subterms, unique, variables_of
 from verify.theories.matrices.citing import Citing, as_array, stated
 from verify.theories.matrices.spelling import spelt_array
@@ -96,6 +98,23 @@ def _inverse_laws(context: Context, atom: Term) -> list[Theorem]:
     matrix = atom.args[0]
     known = context.facts.get(calculus.invertible(matrix))
     return [detach(split(rules.inverse_law(matrix))[0], known)] if known else []
+
+
+@extensions.rewrites("inverse")
+def _of_a_diagonal(context: Context, atom: Term) -> Step | None:
+    matrix, row, column = atom.args
+    if not matrix.args[0].switched or not all(each.is_diagonal for word in spelt_array(matrix) for each in word):
+        return None
+    (axis, other), [entry] = opened(matrix, context.variables | atom.free)
+    own = substitute(entry, {other.variable: axis.variable})
+    nonzero = shows(context.under([axis]), negate(equal(own))) if axis.low is ONE else None
+    inside = nonzero and shows(context, within(axis._replace(variable=each) for each in (row, column)))
+    if not nonzero or not inside:
+        return None
+    law = cited("inverse_of_diagonal")(axis.high, function([axis.variable], own), row, column)
+    value = multiply(indicator(equal(row, column)), reciprocal(substitute(own, {axis.variable: row})))
+    reasons = for_each_proof(context, [axis], nonzero), inside, shows(context, at_least(axis.high, ONE))
+    return value, restate(equal(atom, value), law, *filter(None, reasons))
 
 
 @extensions.instances(10)

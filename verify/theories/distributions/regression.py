@@ -1,0 +1,126 @@
+"""Means of normal variables given another. What is left of each beyond its regression on that is independent of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from verify.kernel import calculus, expectations, rules
+from verify.kernel.arithmetic import ONE, ZERO, add, factors, multiply, reciprocal, subtract
+from verify.kernel.binders import apply, function, over, total
+from verify.kernel.expectations import mean, opened_at
+from verify.kernel.formulas import both, equal, within
+from verify.kernel.outcomes import independent
+from verify.kernel.terms import Range, Term, free_in, variable
+from verify.kernel.theorem import Theorem, assume, specialise
+from verify.prove import extensions
+from verify.prove.facts.context import Context
+from verify.prove.facts.search import fallible
+from verify.prove.facts.throughout import for_each_proof
+from verify.prove.goals.goal import Goal, Prove, Strategy
+from verify.prove.rewriting.prepare import prepared
+from verify.prove.rewriting.simplify import simplified
+from verify.prove.terms.derived import detach, supposing
+from verify.prove.terms.indexing import index_names, indices, opened, under_ranges
+from verify.prove.terms.parts import subterms, unique
+from verify.theories.distributions.draws import draws_in
+from verify.theories.probability.conditioning import is_known
+from verify.theories.probability.outcome import INNER, holding, made_sure, parts_of_mean
+from verify.theories.probability.sizes import finite
+
+Fit = Callable[[Term], Term]  # the regression, as a function of the number or vector that is known
+
+
+def _covariance(context: Context, one: Term, other: Term) -> Term:
+    product = multiply(mean(INNER, one), mean(INNER, other))
+    return simplified(context, subtract(mean(INNER, multiply(one, other)), product))
+
+
+def _regression(context: Context, number: Term, known: Term) -> Fit:
+    if known.op != "array":
+        return partial(multiply, _covariance(context, number, known), reciprocal(_covariance(context, known, known)))
+    axes = [known.ranges[0]._replace(variable=each) for each in index_names(2, context.variables | number.free)]
+    (j, k), here = indices(axes), context.under(axes)
+    entries = [simplified(here, apply(known, [each])) for each in (j, k)]
+    spread = over("array", axes, _covariance(here, *entries))
+    weight = multiply(_covariance(here, number, entries[0]), calculus.inverse_entry(spread, j, k))
+    return lambda whole: total(axes, multiply(weight, apply(whole, [k])))
+
+
+def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> Theorem | None:
+    """The mean of the product of one or two numbers, if their residuals are independent of what is known.
+
+    The rules see only variables as known, so it is shown for variables first.
+    """
+    ranges, [entry] = opened(known, context.variables) if known.op == "array" else ([], [known])
+    head = variable("known'", (("real", *["int"] * len(ranges)), "real"))
+    given = [over("array", ranges, apply(head, [INNER, *indices(ranges)]))]
+    values, parts = {head: function([INNER, *indices(ranges)], entry)}, {}
+    for place, number in enumerate(unique(numbers)):
+        fit, residual = _regression(context, number, known), variable(f"residual'{place}", (("real",), "real"))
+        values[residual] = function([INNER], subtract(number, fit(known)))
+        parts[number] = apply(residual, [INNER]), fit(*given)
+    (r, g), (s, h) = [*[parts[each] for each in numbers], (ZERO, ONE)][:2]
+    residuals, terms = [each for each, _ in parts.values()], [(multiply(g, h), ONE), (g, s), (h, r), (ONE, multiply(r, s))]
+    conditions = both(independent(INNER, residuals, given), *[finite(rest) for _, rest in terms])
+    search, steps = context.search, []
+    for factor, rest in terms:
+        whole, own = [mean(INNER, each, given) for each in (multiply(factor, rest), rest)]
+        if (fits := is_known(context, [factor], given)) is None:
+            return None
+        law = expectations.known_factor(INNER, factor, rest, given)
+        steps.append(holding(search, INNER, equal(whole, multiply(factor, own)), law, fits))
+        if INNER in rest.free:
+            law = expectations.independent_factors(INNER, [residuals, given, []], rest, ONE, given)
+            plain = holding(search, INNER, equal(own, mean(INNER, rest)), law, assume(conditions))
+            steps.append(rules.times_zero(plain, factor))
+    value = add(*[multiply(factor, mean(INNER, rest)) for factor, rest in terms])
+    said = equal(mean(INNER, multiply(add(r, g), add(s, h)), given), value)
+    return specialise(supposing(conditions, made_sure(search, INNER, search.obvious(said, *steps))), values)
+
+
+def _conditional_means(term: Term, ranges: tuple[Range, ...], taken: frozenset[Term]) -> Iterator[tuple[tuple[Range, ...], Term]]:
+    """With the ranges that they stand under."""
+    if term.op == "expect_given":
+        yield ranges, term
+    elif any(part.op == "expect_given" for part in subterms(term)):
+        more, parts = _opened_up(term, taken | {*indices(ranges)})
+        for part in parts:
+            yield from _conditional_means(part, (*ranges, *more), taken)
+
+
+def _opened_up(term: Term, taken: frozenset[Term]) -> tuple[Sequence[Range], Sequence[Term]]:
+    if term.op == "forall":
+        ranges, inner = under_ranges(term, taken)
+        return ranges, [inner] if ranges else []
+    if term.limits:
+        return opened(term, taken)
+    return (), opened_at(INNER, term) if term.op in ("surely", "expect") else () if term.bound else term.args
+
+
+@fallible
+def _law_for(goal: Goal, prove: Prove, ranges: Sequence[Range], atom: Term) -> Theorem | None:
+    (body, known, _), context = parts_of_mean(atom), prepared(goal.context())
+    numbers = [each for each, times in factors(body) for _ in range(int(times))]
+    if len(known) != 1 or len(known[0].limits) > 2 or len(numbers) > 2 or any(each.op != "apply" for each in numbers):
+        return None
+    here = context.under(ranges)
+    if is_known(here, [body], known) or not (law := _by_residuals(here, numbers, known[0])):
+        return None
+    proof = prove(goal.assuming(within(ranges)).leaf(law.conclusion.args[0]))
+    return proof and for_each_proof(context, ranges, detach(law, proof))
+
+
+def _given_a_normal(goal: Goal, prove: Prove) -> Theorem | None:
+    goal.search.trying("regression")
+    means = unique(_conditional_means(goal.statement, (), free_in(each.conclusion for each in goal.known)))
+    laws = [law for ranges, atom in means if (law := _law_for(goal, prove, ranges, atom))]
+    return prove(goal.part(goal.statement, [*goal.known, *laws])) if laws else None
+
+
+@extensions.reductions(2)
+def _if_conditional(goal: Goal) -> Iterator[Strategy]:
+    is_first = goal.statement.op == "surely" and goal.strategies_left == Goal.strategies_left
+    is_normal = is_first and any("normal" in draw.op for each in goal.known for draw in draws_in(each.conclusion))
+    if is_normal and any(part.op == "expect_given" for part in subterms(goal.statement)):
+        yield _given_a_normal
