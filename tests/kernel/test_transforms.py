@@ -12,13 +12,14 @@ from verify.kernel.arithmetic import ONE, add
 from verify.kernel.binders import apply, over
 from verify.kernel.formulas import greater
 from verify.kernel.terms import Range, Rejected, variable
-from verify.kernel.transforms import same_transform
+from verify.kernel.transforms import independent_transforms, same_transform
 
 OUTCOMES = range(4)
 outcome, count = variable("w", "real"), variable("N", (("real",), "int"))
 X, Y = (variable(name, (("real", "int"), "real")) for name in "XY")
 NUMBERS = [apply(each, [outcome, ONE]) for each in (X, Y)]
 VECTORS = [over("array", [ALL_I], apply(each, [outcome, i])) for each in (X, Y)]
+RANDOM_SIZES = [over("array", [Range(i, ONE, apply(count, [outcome]))], apply(each, [outcome, i])) for each in (X, Y)]
 TILTS = {
     "real": [-2, -1, -model.mp.mpf(1) / 3, 0],
     X.sort[0][1:]: [lambda at, k=k: (k + 2) ** -at for k in range(3)],
@@ -45,6 +46,10 @@ def holds(said, values):
         return not holds(said.args[0], values) or holds(said.args[1], values)
     if said.op == "and":
         return all(holds(each, values) for each in said.args)
+    if said.op == "independent":
+        left, right = [at_each(each.args[0], said) for each in said.args[:2]]
+        joint = Counter(zip(left, right, strict=True))
+        return all(joint[a, b] * len(OUTCOMES) == left.count(a) * right.count(b) for a in left for b in right)
     if said.op == "alike":
         left, right = [Counter(at_each(each.args[0], said)) for each in said.args]
         return left == right
@@ -69,6 +74,20 @@ def test_transforms_agree_exactly_where_distributions_do(sides):
     assert replayed(*lines_of(theorem)).conclusion is theorem.conclusion
 
 
+@pytest.mark.parametrize("sides", [NUMBERS, (NUMBERS[0], VECTORS[1])], ids=["numbers", "number, vector"])
+def test_a_transform_splits_exactly_for_independent_variables(sides):
+    theorem = independent_transforms(outcome, *[[each] for each in sides])
+    seen = Counter(tuple(holds(each, tables(seed)) for each in theorem.conclusion.args) for seed in range(40))
+    assert set(seen) == {(True, True), (False, False)}
+    assert replayed(*lines_of(theorem)).conclusion is theorem.conclusion
+
+
+@pytest.mark.parametrize("member", [RANDOM_SIZES[0], greater(NUMBERS[0]), X], ids=["size", "statement", "function"])
+def test_only_numbers_and_fixed_arrays_are_shown_independent(member):
+    with pytest.raises(Rejected):
+        independent_transforms(outcome, [NUMBERS[1]], [NUMBERS[0], member])
+
+
 def test_both_transforms_must_converge():
     agree = same_transform(outcome, *NUMBERS).conclusion.args[0].args[0].args[1]
     assert sorted(each.op for each in agree.args) == ["eq", "expect_converges", "expect_converges"]
@@ -86,7 +105,7 @@ def test_the_tilt_is_no_variable_of_either_side():
         (VECTORS[0], NUMBERS[1]),
         (VECTORS[0], over("array", [Range(i, ONE, add(n, ONE))], apply(Y, [outcome, i]))),
         (VECTORS[0], over("array", [ALL_I, ALL_J], apply(Y, [outcome, j]))),
-        [over("array", [Range(i, ONE, apply(count, [outcome]))], apply(each, [outcome, i])) for each in (X, Y)],
+        RANDOM_SIZES,
         [greater(each) for each in NUMBERS],
         (X, Y),
     ],

@@ -179,9 +179,9 @@ def _laws_for(context: Context, monomial: Term, outcome: Term, for_its_value: bo
 
 def _of_some_entries(context: Context, monomial: Term, laws: list[Theorem]) -> Iterator[Theorem]:
     """The law sums over all entries, and the monomial may have only a block of them."""
-    converges, value = sorted(laws, key=lambda law: law.conclusion.op != "expect_converges")
+    converges, value = [next(law for law in laws if law.conclusion.op == op) for op in ("expect_converges", "eq")]
     whole = body_of(converges)
-    if whole is not monomial and (step := simplify(context, whole)) and step[0] is monomial:
+    if whole is not monomial and (step := simplify(context, subtract(whole, monomial))) and step[0] is ZERO:
         yield transferred(context, whole, monomial, converges, step[1])
         same = equal(mean(INNER, monomial), mean(INNER, whole))
         known = solve(value.conclusion.args[0], mean(INNER, whole)) or ZERO

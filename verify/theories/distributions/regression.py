@@ -7,10 +7,10 @@ from functools import partial
 
 from verify.kernel import calculus, expectations, rules
 from verify.kernel.arithmetic import ONE, ZERO, add, factors, multiply, reciprocal, subtract
-from verify.kernel.binders import apply, function, over, total
+from verify.kernel.binders import apply, function, over, substitute, total
 from verify.kernel.expectations import mean, opened_at
 from verify.kernel.formulas import both, equal, within
-from verify.kernel.outcomes import independent
+from verify.kernel.outcomes import independent, surely
 from verify.kernel.terms import Range, Term, free_in, variable
 from verify.kernel.theorem import Theorem, assume, specialise
 from verify.prove import extensions
@@ -19,13 +19,14 @@ from verify.prove.facts.search import fallible
 from verify.prove.facts.throughout import for_each_proof
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.prepare import prepared
-from verify.prove.rewriting.simplify import simplified
-from verify.prove.terms.derived import detach, supposing
+from verify.prove.rewriting.simplify import simplified, simplify
+from verify.prove.terms.derived import Step, detach, restate, supposing
 from verify.prove.terms.indexing import index_names, indices, opened, under_ranges
-from verify.prove.terms.parts import subterms, unique
+from verify.prove.terms.parts import COMPARISONS, about_integers, subterms, unique
 from verify.theories.distributions.draws import draws_in
 from verify.theories.probability.conditioning import is_known
 from verify.theories.probability.outcome import INNER, holding, made_sure, parts_of_mean
+from verify.theories.probability.rewriting import step_by
 from verify.theories.probability.sizes import finite
 
 Fit = Callable[[Term], Term]  # the regression, as a function of the number or vector that is known
@@ -47,8 +48,8 @@ def _regression(context: Context, number: Term, known: Term) -> Fit:
     return lambda whole: total(axes, multiply(weight, apply(whole, [k])))
 
 
-def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> Theorem | None:
-    """The mean of the product of one or two numbers, if their residuals are independent of what is known.
+def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> Step | None:
+    """The mean of the product of one or two numbers, and the law that it is so if their residuals are independent of what is known.
 
     The rules see only variables as known, so it is shown for variables first.
     """
@@ -58,6 +59,8 @@ def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> The
     values, parts = {head: function([INNER, *indices(ranges)], entry)}, {}
     for place, number in enumerate(unique(numbers)):
         fit, residual = _regression(context, number, known), variable(f"residual'{place}", (("real",), "real"))
+        if any(part.op == "expect" for part in subterms(fit(*given))):
+            return None
         values[residual] = function([INNER], subtract(number, fit(known)))
         parts[number] = apply(residual, [INNER]), fit(*given)
     (r, g), (s, h) = [*[parts[each] for each in numbers], (ZERO, ONE)][:2]
@@ -76,51 +79,41 @@ def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> The
             steps.append(rules.times_zero(plain, factor))
     value = add(*[multiply(factor, mean(INNER, rest)) for factor, rest in terms])
     said = equal(mean(INNER, multiply(add(r, g), add(s, h)), given), value)
-    return specialise(supposing(conditions, made_sure(search, INNER, search.obvious(said, *steps))), values)
-
-
-def _conditional_means(term: Term, ranges: tuple[Range, ...], taken: frozenset[Term]) -> Iterator[tuple[tuple[Range, ...], Term]]:
-    """With the ranges that they stand under."""
-    if term.op == "expect_given":
-        yield ranges, term
-    elif any(part.op == "expect_given" for part in subterms(term)):
-        more, parts = _opened_up(term, taken | {*indices(ranges)})
-        for part in parts:
-            yield from _conditional_means(part, (*ranges, *more), taken)
-
-
-def _opened_up(term: Term, taken: frozenset[Term]) -> tuple[Sequence[Range], Sequence[Term]]:
-    if term.op == "forall":
-        ranges, inner = under_ranges(term, taken)
-        return ranges, [inner] if ranges else []
-    if term.limits:
-        return opened(term, taken)
-    return (), opened_at(INNER, term) if term.op in ("surely", "expect") else () if term.bound else term.args
+    law = supposing(conditions, made_sure(search, INNER, search.obvious(said, *steps)))
+    return substitute(value, values), specialise(law, values)
 
 
 @fallible
-def _law_for(goal: Goal, prove: Prove, ranges: Sequence[Range], atom: Term) -> Theorem | None:
-    (body, known, _), context = parts_of_mean(atom), prepared(goal.context())
+def _regressed(goal: Goal, prove: Prove, context: Context, atom: Term) -> Step | None:
+    body, known, _ = parts_of_mean(atom) if atom.op == "expect_given" else (ONE, (), ONE)
     numbers = [each for each, times in factors(body) for _ in range(int(times))]
     if len(known) != 1 or len(known[0].limits) > 2 or len(numbers) > 2 or any(each.op != "apply" for each in numbers):
         return None
-    here = context.under(ranges)
-    if is_known(here, [body], known) or not (law := _by_residuals(here, numbers, known[0])):
+    if is_known(context, [body], known) or not (found := _by_residuals(context, numbers, known[0])):
         return None
-    proof = prove(goal.assuming(within(ranges)).leaf(law.conclusion.args[0]))
-    return proof and for_each_proof(context, ranges, detach(law, proof))
+    value, law = found
+    facts = [*goal.known, *[each for each in context.simple if about_integers(each.conclusion)]]
+    proof = prove(goal.leaf(law.conclusion.args[0], facts))
+    return step_by(context, atom, value, detach(law, proof)) if proof else None
 
 
-def _given_a_normal(goal: Goal, prove: Prove) -> Theorem | None:
-    goal.search.trying("regression")
-    means = unique(_conditional_means(goal.statement, (), free_in(each.conclusion for each in goal.known)))
-    laws = [law for ranges, atom in means if (law := _law_for(goal, prove, ranges, atom))]
-    return prove(goal.part(goal.statement, [*goal.known, *laws])) if laws else None
+def _by_regression(goal: Goal, prove: Prove) -> Theorem | None:
+    search, is_sure = goal.search, goal.statement.op == "surely"
+    said = opened_at(INNER, goal.statement)[0] if is_sure else goal.statement
+    search.trying("regression")
+    step = simplify(prepared(goal.context(), partial(_regressed, goal, prove)), said)
+    if step is None or _is_conditional(step[0]) or not (proof := prove(goal.showing(surely(INNER, step[0])))):
+        return None
+    return made_sure(search, INNER, restate(said, holding(search, INNER, step[0], proof), step[1]))
 
 
-@extensions.reductions(2)
+def _is_conditional(statement: Term) -> bool:
+    return any(part.op == "expect_given" for part in subterms(statement))
+
+
+@extensions.reductions(0)
 def _if_conditional(goal: Goal) -> Iterator[Strategy]:
-    is_first = goal.statement.op == "surely" and goal.strategies_left == Goal.strategies_left
-    is_normal = is_first and any("normal" in draw.op for each in goal.known for draw in draws_in(each.conclusion))
-    if is_normal and any(part.op == "expect_given" for part in subterms(goal.statement)):
-        yield _given_a_normal
+    is_first = goal.strategies_left == Goal.strategies_left and goal.statement.op in ("surely", *COMPARISONS)
+    draws = (draw for each in goal.known for draw in draws_in(each.conclusion))
+    if is_first and _is_conditional(goal.statement) and any("normal" in each.op for each in draws):
+        yield _by_regression
