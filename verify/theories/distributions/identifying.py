@@ -31,8 +31,8 @@ def _by_its_transform(goal: Goal, prove: Prove) -> Theorem | None:
 
 @extensions.reductions(2)
 def _of_a_distribution(goal: Goal) -> Iterator[Strategy]:
-    groups = [len(each.args) for each in goal.statement.args]
-    is_plain = groups == [1, 1] if goal.statement.op == "alike" else goal.statement.op == "independent" and not groups[2]
+    said, groups = goal.statement, [len(each.args) for each in goal.statement.args]
+    is_plain = groups == [1, 1] if said.op == "alike" else said.op == "independent" and not groups[2]
     if is_plain and has_draws(goal):
         yield _by_its_transform
 

@@ -29,19 +29,19 @@ from verify.kernel.terms import Term, fresh, order
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.facts.context import Context
+from verify.prove.facts.matching import solve
 from verify.prove.facts.search import fallible
+from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.indexing import opened
-from verify.prove.goals.goal import Goal, Prove
 from verify.prove.terms.parts import is_closed, subterms, unique
-from verify.theories.matrices.citing import Citing
 from verify.prove.terms.polynomials import divide, exact_quotient, linear_in, part_with
 from verify.theories.distributions.draws import WORDS, by_law, draws_in, is_uniform, met, of_one_draw, value_named
+from verify.theories.matrices.citing import Citing
 from verify.theories.probability.integrability import body_of, reasons, transferred
-from verify.theories.probability.rewriting import same_mean
-from verify.prove.facts.matching import solve
 from verify.theories.probability.outcome import INNER
+from verify.theories.probability.rewriting import same_mean
 from verify.theories.probability.sizes import combined
 
 Citation = tuple[Any, ...]  # a law's name, and values for its variables
@@ -91,6 +91,15 @@ def _by_recurrence(word: str, shape: Shape, first: tuple[Term, ...], last: tuple
     return f"{word}_moments", *first, subtract(shape.power, ONE) if wanted else shape.power, *last
 
 
+def _is_plainer_reflected(draw: Term, shape: Shape) -> bool:
+    """Of two beta distributions with no formula for the mean, one is chosen."""
+    if is_uniform(draw):
+        return (
+            shape.rest_logs is not ZERO and shape.real_power is shape.logs is ZERO and (value_of(shape.power) or 0) >= 0
+        )
+    return shape.tilt is not ZERO and order(draw.args[1]) > order(draw.args[2])
+
+
 def _citations(draw: Term, monomial: Term, for_its_value: bool) -> Iterator[Citation]:
     x, word, parameters = value_named(draw), WORDS[draw.op], draw.args[1:]
     if x.sort == "int" and monomial.op == "power" and monomial.args[1] is x and x not in monomial.args[0].free:
@@ -117,9 +126,17 @@ def _citations(draw: Term, monomial: Term, for_its_value: bool) -> Iterator[Cita
         yield "uniform_logarithms", k, c, j
     elif is_uniform(draw) and shape.has_only("power", "tilt") and is_fixed:
         yield "uniform_transform", k, t
-    elif is_uniform(draw) and l is not ZERO and c is j is ZERO and (value_of(k) or 0) >= 0 and for_its_value:
-        yield "beta_reflection", *parameters, as_a_function(monomial, x)
-    elif word == "beta" and t is not ZERO and order(parameters[0]) > order(parameters[1]) and for_its_value:
+    elif (
+        is_uniform(draw)
+        and l is not ZERO
+        and c is j is ZERO
+        and (value_of(k) or 0) >= 0
+        and for_its_value
+        or word == "beta"
+        and t is not ZERO
+        and order(parameters[0]) > order(parameters[1])
+        and for_its_value
+    ):
         yield "beta_reflection", *parameters, as_a_function(monomial, x)
     elif word == "beta" and t is s is ZERO:
         powers = (*parameters, k, m, c, d)

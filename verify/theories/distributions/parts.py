@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.kernel import expectations
-from verify.kernel.arithmetic import ONE, add, combine, exp, multiply, reciprocal, subtract, summands
+from verify.kernel.arithmetic import add, combine, exp, multiply, reciprocal, subtract, summands
 from verify.kernel.binders import apply, function, solve_for, substitute
 from verify.kernel.expectations import mean, opened_at
 from verify.kernel.formulas import equal

@@ -9,19 +9,18 @@ from verify.kernel import calculus, expectations, rules
 from verify.kernel.arithmetic import ONE, ZERO, add, factors, multiply, reciprocal, subtract
 from verify.kernel.binders import apply, function, over, substitute, total
 from verify.kernel.expectations import mean, opened_at
-from verify.kernel.formulas import both, equal, within
+from verify.kernel.formulas import both, equal
 from verify.kernel.outcomes import independent, surely
-from verify.kernel.terms import Range, Term, free_in, variable
+from verify.kernel.terms import Term, variable
 from verify.kernel.theorem import Theorem, assume, specialise
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
-from verify.prove.facts.throughout import for_each_proof
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import simplified, simplify
 from verify.prove.terms.derived import Step, detach, restate, supposing
-from verify.prove.terms.indexing import index_names, indices, opened, under_ranges
+from verify.prove.terms.indexing import index_names, indices, opened
 from verify.prove.terms.parts import COMPARISONS, about_integers, subterms, unique
 from verify.theories.distributions.draws import draws_in
 from verify.theories.probability.conditioning import is_known
@@ -49,7 +48,7 @@ def _regression(context: Context, number: Term, known: Term) -> Fit:
 
 
 def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> Step | None:
-    """The mean of the product of one or two numbers, and the law that it is so if their residuals are independent of what is known.
+    """The mean of the product of one or two numbers, and the law that it is so if their residuals are independent.
 
     The rules see only variables as known, so it is shown for variables first.
     """
@@ -64,7 +63,10 @@ def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> Ste
         values[residual] = function([INNER], subtract(number, fit(known)))
         parts[number] = apply(residual, [INNER]), fit(*given)
     (r, g), (s, h) = [*[parts[each] for each in numbers], (ZERO, ONE)][:2]
-    residuals, terms = [each for each, _ in parts.values()], [(multiply(g, h), ONE), (g, s), (h, r), (ONE, multiply(r, s))]
+    residuals, terms = (
+        [each for each, _ in parts.values()],
+        [(multiply(g, h), ONE), (g, s), (h, r), (ONE, multiply(r, s))],
+    )
     conditions = both(independent(INNER, residuals, given), *[finite(rest) for _, rest in terms])
     search, steps = context.search, []
     for factor, rest in terms:
