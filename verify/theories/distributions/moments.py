@@ -94,9 +94,8 @@ def _by_recurrence(word: str, shape: Shape, first: tuple[Term, ...], last: tuple
 def _is_plainer_reflected(draw: Term, shape: Shape) -> bool:
     """Of two beta distributions with no formula for the mean, one is chosen."""
     if is_uniform(draw):
-        return (
-            shape.rest_logs is not ZERO and shape.real_power is shape.logs is ZERO and (value_of(shape.power) or 0) >= 0
-        )
+        is_a_polynomial = shape.real_power is shape.logs is ZERO and (value_of(shape.power) or 0) >= 0
+        return is_a_polynomial and shape.rest_logs is not ZERO
     return shape.tilt is not ZERO and order(draw.args[1]) > order(draw.args[2])
 
 

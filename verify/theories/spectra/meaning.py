@@ -44,11 +44,8 @@ def _stays_definite(matrix: Term) -> Term:
     """Nearby, if it is symmetric by its very form, as `diag(v)` and `L*L^T` are."""
     row, column = fresh(["int", "int"], matrix.free)
     entry = function(matrix.bound, matrix.args[0])
-    gap, on_the_diagonal = (
-        subtract(apply(entry, [row, column]), apply(entry, [column, row])),
-        indicator(equal(row, column)),
-    )
-    return built("pd", [matrix]) if multiply(gap, on_the_diagonal) is gap else FALSE
+    gap = subtract(apply(entry, [row, column]), apply(entry, [column, row]))
+    return built("pd", [matrix]) if multiply(gap, indicator(equal(row, column))) is gap else FALSE
 
 
 def _definite(word: str, sign: str, stays: Callable[..., Term]) -> Operator:
