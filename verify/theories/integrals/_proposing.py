@@ -5,14 +5,15 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache, reduce
 from itertools import count
 from typing import Any
 
 import sympy
-from sympy.core.cache import clear_cache
 from sympy.integrals.manualintegrate import manualintegrate
 from sympy.integrals.rationaltools import ratint
 
+from verify.fuel import STEPS_A_SECOND
 from verify.kernel import arithmetic
 from verify.kernel.arithmetic import ONE, add, constant, factors, multiply, reciprocal, scale, square_root, summands
 from verify.kernel.binders import built
@@ -21,6 +22,7 @@ from verify.kernel.terms import Term
 from verify.theories.integrals.working import Work
 from verify.theories.limits.terms import by_moving_part
 
+RATIONAL_PRICE, PRICE = STEPS_A_SECOND // 20, STEPS_A_SECOND // 5
 MOST_CALLS = 3_000_000  # of Python functions: a watchdog, far above what an answer takes
 
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -131,36 +133,57 @@ class _Translation:
         return arithmetic.absolute(number)
 
 
-def _watched(work: Work, compute: Callable[[], Any]) -> Any:
+@lru_cache(maxsize=256)
+def _answer(method: Callable[..., Any], body: Any, x: Any) -> Any:
     calls, before = count(), sys.gettrace()
 
     def on_a_call(*_: object) -> None:
         if next(calls) > MOST_CALLS:
             raise _Stopped
 
-    clear_cache()
     sys.settrace(on_a_call)
     try:
-        return compute()
-    except _Stopped:
-        work.search.fuel.was_stopped = True
+        found = method(body, x)
     except Exception:  # sympy fails in many ways, and each means no answer
-        pass
+        return None
     finally:
         sys.settrace(before)
-    raise _NoTerm
+    return None if found.has(sympy.Integral, sympy.I, sympy.RootSum) else found
 
 
-def antiderivative(inside: Work, body: Term, point: Term, price: int) -> Term | None:
+def _in_an_exponential(body: Any, x: Any) -> tuple[Any, Any, Any] | None:
+    """As a rational function of u = exp(rate*x), with u and the rate."""
+    rates = [sympy.cancel(each.args[0] / x) for each in sympy.ordered(body.atoms(sympy.exp)) if each.has(x)]
+    if not rates or any(rate.has(x) or not (rate / rates[0]).is_Rational for rate in rates):
+        return None
+    u, rate = sympy.Symbol("u", positive=True), rates[0] * reduce(sympy.gcd, [each / rates[0] for each in rates])
+    rate = -rate if rate.could_extract_minus_sign() else rate
+    new = body.xreplace({sympy.exp(each * x): u ** (each / rate) for each in rates}) / (rate * u)
+    return (new, u, rate) if not new.has(x) and new.is_rational_function(u) else None
+
+
+def _asked(work: Work, body: Any, x: Any) -> Any:
+    found = None
+    if body.is_rational_function(x):
+        work.search.spend(RATIONAL_PRICE)
+        found = _answer(ratint, body, x)
+    elif moved := _in_an_exponential(body, x):
+        new, u, rate = moved
+        found = _asked(work, new, u)
+        return found and found.xreplace({u: sympy.exp(rate * x)})
+    if found is None:
+        work.search.spend(PRICE)
+        found = _answer(manualintegrate, body, x)
+    return found
+
+
+def antiderivative(inside: Work, body: Term, point: Term) -> Term | None:
     words = _Translation(inside, point)
     try:
-        given, x = words.there(body), words.symbol(point)
-        inside.search.spend(price)
-        found = _watched(inside, lambda: (ratint if given.is_rational_function(x) else manualintegrate)(given, x))
-        if found.has(sympy.I, sympy.RootSum) and given.is_rational_function(x):
-            found = _watched(inside, lambda: manualintegrate(given, x))
-        if found.has(sympy.Integral, sympy.I, sympy.RootSum):
-            return None
-        return words.back(found)
+        found = _asked(inside, words.there(body), words.symbol(point))
+        return None if found is None else words.back(found)
+    except _Stopped:
+        inside.search.fuel.was_stopped = True
     except _NoTerm:
-        return None
+        pass
+    return None

@@ -26,11 +26,13 @@ Known = tuple[Domain, Term, Theorem]  # that the body converges over the domain
 
 # Further ways, as `extensions.ByTurn`: (work, domain, body) -> Theorem | None
 ways = extensions.ByTurn()
+DIVERGES = "diverges"  # in the memo, with a statement of convergence that is not worth another try
 
 
 def converges(work: Work, domain: Domain, body: Term) -> Theorem | None:
     statement = domain.converges(body)
-    found = work.context.facts.get(statement) or work.once((statement,), lambda: ways.first(work, domain, body))
+    tries = (way(work, domain, body) for way in ways if not work.context.memo.get((DIVERGES, statement)))
+    found = work.context.facts.get(statement) or work.once((statement,), lambda: next(filter(None, tries), None))
     return found and restate(statement, found)
 
 

@@ -18,7 +18,7 @@ from verify.theories.integrals import converging
 from verify.theories.integrals.evaluating import Found, as_a_combination, by_cases, evaluated, methods
 from verify.theories.integrals.primitives import plain_primitive, proposed_primitive, reduced
 from verify.theories.integrals.shapes import HALF, as_a_product
-from verify.theories.integrals.working import Work, coefficients
+from verify.theories.integrals.working import Work, applied, coefficients
 from verify.theories.limits.terms import by_moving_part
 
 Reached = tuple[Term, list[Theorem]]  # a value at an end, and the reasons for it
@@ -29,22 +29,19 @@ def _if_continuous(work: Work, domain: Domain, term: Term, side: int) -> Reached
     return (domain.at_an_end(term, domain.ends[side]), [proof]) if proof else None
 
 
-def _as_a_limit(work: Work, domain: Domain, term: Term, side: int) -> Reached | None:
-    limit = work.limit(integration.nearing(domain, side)[0], term)
-    return (limit.value, [limit.theorem]) if limit and not limit.way else None
-
-
-def _reached(work: Work, domain: Domain, term: Term, side: int) -> Reached | None:
-    if own := _if_continuous(work, domain, term, side):
+def _reached(work: Work, domain: Domain, body: Term, height: Term, side: int) -> Reached | None:
+    if own := _if_continuous(work, domain, height, side):
         return own
     order = work.show(domain.runs(1, strictly=True))
-    own = _as_a_limit(work, domain, term, side) if order else None
-    return (own[0], [*own[1], order]) if own and order else None
+    if not order or not (limit := work.limit(integration.nearing(domain, side)[0], height)):
+        return None
+    work.context.memo[converging.DIVERGES, domain.converges(body)] = bool(limit.way)
+    return None if limit.way else (limit.value, [limit.theorem, order])
 
 
-def _of_one_sign(work: Work, domain: Domain, body: Term) -> Theorem | None:
-    inner = work.inside(domain)
-    sign = inner.plainly(at_least(body)) or inner.plainly(at_least(ZERO, body))
+def _of_one_sign(work: Work, domain: Domain, body: Term, plainly: bool = True) -> Theorem | None:
+    shows = work.inside(domain).plainly if plainly else work.inside(domain).show
+    sign = shows(at_least(body)) or shows(at_least(ZERO, body))
     return sign and work.everywhere(domain, sign)
 
 
@@ -52,17 +49,19 @@ def by_a_primitive(work: Work, domain: Domain, body: Term, height: Term, finite:
     """`finite` says that it converges, if that is known."""
     point = domain.point
     slope = both(calculus.smooth_at(height, point), equal(calculus.derivative(height, point), body))
-    first = _reached(work, domain, height, 0)
-    if not first or not (last := _reached(work, domain, height, 1)) or not (fits := work.throughout(domain, slope)):
+    first = _reached(work, domain, body, height, 0)
+    if (
+        not first
+        or not (last := _reached(work, domain, body, height, 1))
+        or not (fits := work.throughout(domain, slope))
+    ):
         return None
     finite = finite or _of_one_sign(work, domain, body) or converging.as_continuous(work, domain, body)
-    if not (finite := finite or _by_powers(work, domain, body)):
+    if not (finite := finite or _by_powers(work, domain, body) or _of_one_sign(work, domain, body, plainly=False)):
         return None
     law = integration.fundamental_theorem(domain.converges(body), function([point], height), first[0], last[0])
-    value, reasons = subtract(last[0], first[0]), [law, fits, finite, *first[1], *last[1]]
-    return Found(
-        value, *[restate(said, *reasons) for said in (domain.converges(body), equal(domain.integral(body), value))]
-    )
+    value, known = subtract(last[0], first[0]), applied(law, fits, finite, *first[1], *last[1])
+    return Found(value, restate(domain.converges(body), known), restate(equal(domain.integral(body), value), known))
 
 
 def _in_each_order(work: Work, domain: Domain, body: Term, height: Term) -> Found | None:
@@ -124,8 +123,9 @@ def _is_tame(work: Work, domain: Domain, body: Term, side: int) -> tuple[tuple[T
     along, distance = integration.nearing(domain, side)
     for times in unique(_likely_powers(domain, body, side)):
         is_enough = work.show(greater(ONE, times) if along.end.is_finite else greater(times, ONE))
-        if is_enough and (own := _as_a_limit(work, domain, multiply(body, exp(multiply(times, log(distance)))), side)):
-            return (times, own[0]), [is_enough, *own[1]]
+        limit = work.limit(along, multiply(body, exp(multiply(times, log(distance))))) if is_enough else None
+        if is_enough and limit and not limit.way:
+            return (times, limit.value), [is_enough, limit.theorem]
     return None
 
 
@@ -138,4 +138,4 @@ def _by_powers(work: Work, domain: Domain, body: Term) -> Theorem | None:
     if not continuous or not low or not (high := _is_tame(work, domain, body, 1)):
         return None
     law = integration.power_test(domain.converges(body), low[0], high[0])
-    return restate(domain.converges(body), law, order, continuous, *low[1], *high[1])
+    return applied(law, order, continuous, *low[1], *high[1])

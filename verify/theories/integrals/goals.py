@@ -19,6 +19,7 @@ from verify.theories.integrals import relating
 from verify.theories.integrals.converging import converges
 from verify.theories.integrals.evaluating import simpler_convergences, worked_out
 from verify.theories.integrals.normalising import Rewritten, from_zero, in_the_inner_variable
+from verify.theories.integrals.products import by_products
 from verify.theories.integrals.working import SHARE, Work, has_integrals
 
 Form = Callable[[Work, Domain, Term], Rewritten | None]
@@ -78,13 +79,15 @@ def _once_worked_out(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem
     keys = [key for each in (goal, new) if not kept.get(key := ("integrals", each.statement))]
     kept.update(dict.fromkeys(keys, True))
     try:
-        proof = prove(new) if is_plain else _in_some_form(new, prove, forms)
+        proof = by_products(new, prove) if is_plain else _in_some_form(new, prove, forms)
     finally:
         kept.update(dict.fromkeys(keys, False))
     return proof and restate(goal.statement, proof, *same)
 
 
 def _in_some_form(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | None:
+    known = len(goal.facts)
+    goal = replace(goal, facts=(*goal.facts, *relating.whole_values(Work.on(goal, prove), goal.statement)))
     if proof := goal.search.linear(goal.statement, goal.known):
         return proof
     for place, form in enumerate(forms):
@@ -99,7 +102,7 @@ def _in_some_form(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | 
                 finite = [each for _, reasons in found.values() for each in reasons[1:]]
                 if proof := _once_worked_out(replace(new, facts=(*new.facts, *finite)), prove, forms[place + 1 :]):
                     return restate(goal.statement, proof, *same)
-    return _by_lemmas(goal, prove)
+    return _by_lemmas(goal, prove, goal.facts[known:])
 
 
 def _atoms(goal: Goal) -> list[Term]:
@@ -107,17 +110,19 @@ def _atoms(goal: Goal) -> list[Term]:
     return [atom for atom in deep_atoms_in(said) if atom.op in INTEGRALS]
 
 
-def _by_lemmas(goal: Goal, prove: Prove) -> Theorem | None:
+def _by_lemmas(goal: Goal, prove: Prove, values: Sequence[Theorem]) -> Theorem | None:
     """The cheap and sure ones first, each kind with those before it."""
     work, statement, atoms = Work.on(goal, prove), goal.statement, _atoms(goal)
 
     def kinds() -> Iterator[Iterable[Theorem]]:
-        yield relating.whole_values(work, statement)
+        yield values
         yield from relating.with_derivatives(work, statement, atoms)
         yield relating.from_one_end(work, atoms)
         yield relating.cauchy_schwarz(work, atoms)
         yield relating.of_sizes(work, statement)
-        yield from relating.compared(work, statement) if statement.op in COMPARISONS else ()
+        if statement.op in COMPARISONS:
+            yield from relating.by_a_tangent(work, statement)
+            yield from relating.compared(work, statement)
         yield relating.swapped(work, atoms)
         yield relating.plain_signs(work, atoms)
 

@@ -27,7 +27,6 @@ from verify.theories.integrals.working import Work, coefficients
 from verify.theories.limits.terms import by_moving_part
 
 MOST_PARTS = 60  # of a body that sympy is asked about
-SYMPY_PRICE = STEPS_A_SECOND // 10
 
 
 def reduced(monomial: Term, point: Term) -> tuple[Term, Term] | None:
@@ -75,4 +74,4 @@ def proposed_primitive(inside: Work, body: Term, point: Term) -> Term | None:
         return None
     from verify.theories.integrals._proposing import antiderivative
 
-    return antiderivative(inside, body, point, SYMPY_PRICE)
+    return antiderivative(inside, body, point)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
-from verify.kernel import integration, rules
+from verify.kernel import calculus, integration, rules
 from verify.kernel.arithmetic import (
     ONE,
     ZERO,
@@ -21,19 +21,20 @@ from verify.kernel.arithmetic import (
     summands,
 )
 from verify.kernel.binders import apply, substitute, total
-from verify.kernel.formulas import at_least, both, equal, greater, implies
+from verify.kernel.formulas import TRUE, at_least, both, equal, greater, implies
 from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, specialise
 from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.facts.search import fallible
-from verify.prove.terms.derived import parts_of, restate
+from verify.prove.terms.derived import parts_of, restate, supposing
 from verify.prove.terms.indexing import opened as opened_sum
 from verify.prove.terms.parts import COMPARISONS, compared_numbers, deep_atoms, is_call, unique
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.integrals.converging import converges, known_to_converge
 from verify.theories.integrals.evaluating import evaluated
 from verify.theories.integrals.parts import by_parts, of_a_derivative
+from verify.theories.integrals.shapes import quotient
 from verify.theories.integrals.working import Work, has_integrals
 from verify.theories.limits.terms import by_moving_part
 
@@ -100,7 +101,7 @@ def _offsets(work: Work, domain: Domain, rest: Term) -> Iterator[tuple[Term, lis
     if rest is ZERO:
         yield ZERO, []
     shares = []
-    for body, value, fact in _masses(work, domain):
+    for body, value, fact in _masses(work, domain) if not has_integrals(rest) else ():
         shares.append((multiply(body, reciprocal(value)), value, fact))
         if rest is not ZERO:
             factor = exact_quotient(rest, value) or multiply(rest, reciprocal(value))
@@ -156,6 +157,26 @@ def whole_values(work: Work, statement: Term) -> Iterator[Theorem]:
     for domain, body in unique([*map(work.opened, known), *wholes]):
         if len(by_moving_part(body, domain.point)) > 1 and (own := evaluated(work, domain, body)):
             yield own.theorem
+
+
+def by_a_tangent(work: Work, statement: Term) -> Iterator[list[Theorem]]:
+    """Jensen's inequality: the rest is a function of one integral, and lies on one side of its tangent there."""
+    bodies, rest = gathered(work, statement.args[0])
+    inner = [each for each in deep_atoms(rest) if each.op in INTEGRALS]
+    if len(bodies) != 1 or len(inner) != 1 or statement.op == "eq":
+        return
+    [(domain, body)], [mean], name = bodies.items(), inner, work.search.fresh("real")
+    own, height = substitute(mean.args[0], {mean.bound[0]: domain.point}), substitute(rest, {mean: name})
+    slope, positive = calculus.derivative(height, name), signed(work, domain, own, strictly=True, plainly=True)
+    supposed = greater(name) if positive else TRUE
+    for weight, value, fact in _masses(work, domain) if mean.args[1:] == domain.where else ():
+        share = quotient(subtract(height, multiply(slope, name)), value)
+        whole = add(body, multiply(slope, own), multiply(share, weight))
+        if sign := signed(work.assuming(supposed), domain, whole):
+            general = work.search.release(supposing(supposed, sign) if positive else sign, [name])
+            equations = [each for each in parts_of([fact]) if each.conclusion.op == "eq"]
+            masses = [rules.times_zero(each, substitute(share, {name: mean})) for each in equations]
+            yield [specialise(general, {name: mean}), *masses, *filter(None, [positive])]
 
 
 def plain_signs(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:

@@ -23,7 +23,7 @@ from verify.prove.facts.search import Search, fallible
 from verify.prove.facts.signs import show_all, shows
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import by_simplifying
-from verify.prove.terms.derived import TRUTH, conjoin, for_all, restate, split, supposing
+from verify.prove.terms.derived import TRUTH, conjoin, detach, for_all, restate, split, supposing
 from verify.prove.terms.parts import all_conjuncts, deep_atoms, is_call, is_quantified, size, subterms
 from verify.theories.limits.finding import limit_of
 from verify.theories.limits.nearby import Limit
@@ -182,6 +182,12 @@ class Work:
         return conjoin(
             TRUTH if each is TRUE else self.search.obvious(each, *parts) for each in all_conjuncts(statement)
         )
+
+
+def applied(law: Theorem, *reasons: Theorem) -> Theorem:
+    """Its conclusion. Each condition is taken by itself, since one may be a choice of several."""
+    conditions = all_conjuncts(law.conclusion.args[0]) if law.conclusion.op == "implies" else []
+    return detach(law, *[restate(each, *reasons) for each in conditions])
 
 
 def _at_the_last(fact: Universal, points: Sequence[Term]) -> Iterator[dict[Term, Term]]:

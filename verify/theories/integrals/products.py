@@ -1,0 +1,61 @@
+"""An integral's value is often a product of roots and powers of e. Two such are compared by their logarithms."""
+
+from __future__ import annotations
+
+from verify.kernel import rules
+from verify.kernel.arithmetic import ONE, ZERO, combine, exp, log, multiply, scale, subtract, summands
+from verify.kernel.formulas import both, equal, greater, implies
+from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem
+from verify.prove.facts.generic import by_arithmetic, law
+from verify.prove.goals.goal import Goal, Prove
+from verify.prove.terms.derived import detach, restate
+from verify.prove.terms.parts import atoms, deep_atoms, monomials, unique
+from verify.prove.terms.polynomials import exp_part, positive_part
+from verify.theories.exp_log.lemmas import exp_increasing, exp_log
+from verify.theories.integrals.working import SHARE, Work
+from verify.theories.limits.terms import exponent_of
+
+
+@law
+def _by_logs(a: Term, b: Term) -> Theorem:
+    said = implies(both(greater(a), greater(b), equal(log(a), log(b))), equal(a, b))
+    return by_arithmetic(said, exp_log(a), exp_log(b), exp_increasing(log(a), log(b)))
+
+
+@law
+def _exp_of_zero(a: Term) -> Theorem:
+    return by_arithmetic(implies(equal(a), equal(exp(a), ONE)), exp_increasing(a, ZERO))
+
+
+def _with_one_exponent(work: Work, goal: Goal, number: Term, first: Term, second: Term) -> Theorem | None:
+    """The two exponents are equal, apart from their logarithms."""
+    gap = subtract(exponent_of(first), exponent_of(second))
+    gap = combine(part for part in summands(gap) if all(atom.op != "log" for atom in atoms(part[0])))
+    if gap is ZERO or not (same := work.show(equal(gap))):
+        return None
+    part = combine(each for each in summands(number) if exp_part(each[0]) is first)
+    smaller = multiply(part, exp(scale(gap, -1)))
+    proof = by_products(goal.showing(equal(number, subtract(part, smaller))), work.prove)
+    return proof and work.search.obvious(
+        goal.statement, proof, rules.times_zero(detach(_exp_of_zero(gap), same), smaller)
+    )
+
+
+def by_products(goal: Goal, prove: Prove) -> Theorem | None:
+    """Or in any other way."""
+    if goal.statement.op != "eq":
+        return prove(goal)
+    work, [number] = Work.on(goal, prove), goal.statement.args
+    growths = unique(exp_part(monomial) for monomial, _ in summands(number))
+    with goal.search.share(SHARE):
+        if len(growths) == 2 and (proof := _with_one_exponent(work, goal, number, *growths)):
+            return proof
+    left = positive_part(number)
+    right = subtract(left, number)
+    is_a_product = len(monomials(number)) <= 2 and any(each.op in ("exp", "sqrt") for each in deep_atoms(number))
+    with goal.search.share(SHARE):
+        positive = work.plainly(both(greater(left), greater(right))) if is_a_product else None
+        if positive and (same := work.show(equal(log(left), log(right)))):
+            return restate(goal.statement, _by_logs(left, right), positive, same)
+    return prove(goal)
