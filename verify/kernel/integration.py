@@ -56,13 +56,15 @@ def sum_converges(whole: Term, ranges: Sequence[Range]) -> Theorem:
     return _derive(("sum_converges", whole, ranges), law)
 
 
-def dominated(whole: Term, larger: Term) -> Theorem:
+def integral_dominated(whole: Term, larger: Term) -> Theorem:
     """By the body of another statement of convergence, whose domain holds this one."""
     (own, body), (wide, bound) = _opened(whole, larger), _opened(larger, whole)
     if own.point is not wide.point or not (own.is_a_line or own.where == wide.where):
         raise Rejected("the two are not over one space")
     is_below = own.everywhere(both(wide.inside(), at_least(absolute(bound), absolute(body))))
-    return _derive(("dominated", whole, larger), implies(both(wide.converges(bound), is_below), own.converges(body)))
+    return _derive(
+        ("integral_dominated", whole, larger), implies(both(wide.converges(bound), is_below), own.converges(body))
+    )
 
 
 def integral_from(whole: Term, way: Term, value: Term) -> Theorem:

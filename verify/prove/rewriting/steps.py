@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from verify.kernel.arithmetic import factors
 from verify.kernel.binders import forall, instance, over, substitute
 from verify.kernel.formulas import both, conjuncts, equal, implies
 from verify.kernel.terms import Term, fits
@@ -44,6 +45,9 @@ def in_parts(context: Context, term: Term, change: Rewrite) -> Step | None:
     """Under a sum or a forall, the rewrite may use that the index is in range and that the guards hold."""
     if term.op == "forall":
         return _under_forall(context, term, change)
+    if term.op == "times":  # a root of a rewritten `exp` would go back through `log`, and undo the rewrite
+        parts = [atom if times.denominator == 1 else atom.args[0] for atom, times in factors(term)]
+        return replaced(term, {part: change(context, part) for part in parts})
     if not term.limits:
         return None if term.bound else replaced(term, {part: change(context, part) for part in term.args})
     if step := replaced(term, {end: change(context, end) for end in term.limits}):

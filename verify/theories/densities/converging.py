@@ -216,7 +216,7 @@ def _by_a_larger(work: Work, domain: Domain, monomial: Term, known: dict[Term, T
                 gap, weight = subtract(larger, value), absolute(rest)
                 if sign := inner.plainly(at_least(weight)):
                     there = restate(at_least(multiply(gap, weight)), product_sign(gap, weight), is_below, sign)
-                    law = integration.dominated(domain.converges(monomial), domain.converges(bound))
+                    law = integration.integral_dominated(domain.converges(monomial), domain.converges(bound))
                     return restate(domain.converges(monomial), law, finite, work.everywhere(domain, there))
     is_worth_it = work.level > 1 or not densities.occur_in(monomial)
     return of_integrals.converges(work, domain, monomial) if is_worth_it else None

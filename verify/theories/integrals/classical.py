@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, reciprocal, scale, subtract, value_of
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, exp, log, reciprocal, scale, subtract, value_of
 from verify.kernel.binders import substitute
 from verify.kernel.formulas import equal
 from verify.kernel.integrals import CONVERGENCES, FAR_LEFT, FAR_RIGHT, Domain, at
@@ -11,8 +11,8 @@ from verify.language.theory.laws import laws
 from verify.prove.facts.generic import cited
 from verify.prove.rewriting.simplify import simplified
 from verify.prove.terms.derived import restate
-from verify.prove.terms.parts import all_conjuncts
-from verify.theories.integrals.changing import by_a_change, stretched
+from verify.prove.terms.parts import all_conjuncts, deep_atoms
+from verify.theories.integrals.changing import by_a_change, changed, stretched
 from verify.theories.integrals.cutting import in_two
 from verify.theories.integrals.evaluating import Found, as_a_combination, by_equal_body, methods
 from verify.theories.integrals.shapes import HALF, Product, as_a_binomial, as_a_product, quotient
@@ -132,3 +132,22 @@ def _moved_there(work: Work, domain: Domain, body: Term) -> Found | None:
     if curve and len(curve) == 3 and not work.readily(equal(centre, end.value)):
         return None
     return by_a_change(work, domain, body, stretched(work, domain, body, end.value, constant(way), way))
+
+
+@methods(35)
+def _through_a_logarithm(work: Work, domain: Domain, body: Term) -> Found | None:
+    """The half line becomes the line if e is raised to a power of log(x), and the other way for a power of exp(x)."""
+    own, point = _product(domain, body), domain.point
+    inner = [part for each in (own.exponent, *own.bases) for part in deep_atoms(each)] if own else []
+    if domain.where == HALF_LINE and log(point) in inner:
+        change = changed(work, domain, body, Domain(point, LINE), exp(point), log(point), 1)
+    elif (
+        domain.where == LINE
+        and own
+        and point not in own.bases
+        and any(each.op == "exp" and point in each.free for each in inner)
+    ):
+        change = changed(work, domain, body, Domain(point, HALF_LINE), log(point), exp(point), 1)
+    else:
+        return None
+    return by_a_change(work, domain, body, change)

@@ -16,6 +16,7 @@ from verify.prove import extensions
 from verify.prove.facts.matching import index_instances
 from verify.prove.facts.signs import show_all
 from verify.prove.facts.throughout import for_each_proof
+from verify.prove.rewriting.simplify import simplified
 from verify.prove.terms.derived import restate
 from verify.prove.terms.indexing import opened as opened_sum
 from verify.prove.terms.parts import is_call, subterms, unique
@@ -62,7 +63,7 @@ def combined(domain: Domain, parts: Sequence[tuple[Term, Term, Theorem]]) -> The
 
 def below(work: Work, domain: Domain, body: Term, larger: Known) -> Theorem | None:
     wide, bound, known = larger
-    law = integration.dominated(domain.converges(body), known.conclusion)
+    law = integration.integral_dominated(domain.converges(body), known.conclusion)
     is_below = work.throughout(domain, both(wide.inside(), at_least(absolute(bound), absolute(body))))
     return is_below and restate(domain.converges(body), law, known, is_below)
 
@@ -87,6 +88,8 @@ def _as_a_known_one(work: Work, domain: Domain, body: Term) -> Theorem | None:
     """Or as its size, or over a part of its domain."""
     for wide, bound, known in known_to_converge(work, domain, body):
         is_alike = absolute(bound) is absolute(body) and (wide.is_a_line or wide == domain)
+        if wide.is_a_line and wide != domain and not is_alike:
+            is_alike = absolute(simplified(work.inside(domain).context, bound)) is absolute(body)
         if is_alike and (proof := below(work, domain, body, (wide, bound, known))):
             return proof
     return None
@@ -187,7 +190,7 @@ def _bound_on(work: Work, domain: Domain, atom: Term) -> Term | None:
     return add(*bounds) if any(each is not ZERO for each in bounds) else None
 
 
-@ways(85)
+@ways(62)
 def _over_more(work: Work, domain: Domain, body: Term) -> Theorem | None:
     """Integrals over the whole line or a half of it are the likeliest to have values."""
     if not domain.is_a_line or domain.inside() is TRUE:

@@ -14,7 +14,15 @@ from verify.prove.rewriting.simplify import simplified, simplify
 from verify.prove.terms.derived import restate
 from verify.prove.terms.parts import COMPARISONS, deep_atoms, is_closed, literals, subterms, unique
 from verify.theories.integrals import converging
-from verify.theories.integrals.evaluating import Found, by_cases, by_equal_body, evaluated, found, methods
+from verify.theories.integrals.evaluating import (
+    Found,
+    as_far_as_can_be,
+    by_cases,
+    by_equal_body,
+    evaluated,
+    found,
+    methods,
+)
 from verify.theories.integrals.shapes import solutions
 from verify.theories.integrals.working import Work
 
@@ -38,10 +46,11 @@ def reversal(work: Work, domain: Domain, body: Term) -> list[Theorem]:
     return [from_an_end(domain, body, high), *([nothing.converges, nothing.theorem] if nothing else [])]
 
 
-def in_two(work: Work, domain: Domain, body: Term, middle: End) -> Found | None:
+def in_two(work: Work, domain: Domain, body: Term, middle: End, wholly: bool = True) -> Found | None:
+    part = evaluated if wholly else as_far_as_can_be
     first, second = domain.between(domain.ends[0], middle), domain.between(middle, domain.ends[1])
-    left = evaluated(work, first, body)
-    if not left or not (right := evaluated(work, second, body)):
+    left = part(work, first, body)
+    if not left or not (right := part(work, second, body)):
         return None
     reasons = [from_an_end(domain, body, middle), *reversal(work, domain.between(middle, domain.ends[0]), body)]
     reasons += [left.converges, left.theorem, right.converges, right.theorem]
@@ -90,9 +99,16 @@ def _where_it_switches(work: Work, domain: Domain, body: Term) -> Found | None:
             for side in beyond:
                 if not work.readily(negate(side)):
                     return by_cases(work, domain, body, side)
-            return in_two(work.knowing(*[work.readily(negate(side)) for side in beyond]), domain, body, root)
+            return in_two(
+                work.knowing(*[work.readily(negate(side)) for side in beyond]), domain, body, root, wholly=False
+            )
         inner = work.inside(domain)
-        for side in unique([condition, negate(condition), at_least(ZERO, number)]):
+        sides = (
+            []
+            if converging.has_unknowns(number, domain.point)
+            else [condition, negate(condition), at_least(ZERO, number)]
+        )
+        for side in unique(sides):
             if (known := inner.show(side)) and (step := simplify(inner.knowing(known).context, body)):
-                return by_equal_body(work, domain, body, step, evaluated(work, domain, step[0]))
+                return by_equal_body(work, domain, body, step, as_far_as_can_be(work, domain, step[0]))
     return None

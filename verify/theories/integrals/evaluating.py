@@ -28,10 +28,6 @@ class Found:
     converges: Theorem
     theorem: Theorem  # that the integral equals the value
 
-    @staticmethod
-    def as_it_stands(domain: Domain, body: Term, converges: Theorem) -> Found:
-        return Found(domain.integral(body), converges, TRUTH)
-
 
 # As `extensions.ByTurn`: (work, domain, body) -> Found | None. The body is as simple as it can be inside the domain.
 methods = extensions.ByTurn()
@@ -57,6 +53,15 @@ def _evaluated(work: Work, domain: Domain, body: Term) -> Found | None:
     if own is None or (step := _simpler_number(work, own.value)) is None:
         return own
     return Found(step[0], own.converges, chain(domain.integral(body), own.value, step[0], own.theorem, step[1]))
+
+
+def as_far_as_can_be(work: Work, domain: Domain, body: Term) -> Found | None:
+    """Its value may still hold integrals."""
+    if own := evaluated(work, domain, body):
+        return own
+    value, same = _simpler_number(work, domain.integral(body)) or (domain.integral(body), TRUTH)
+    finite = converging.converges(work, domain, body)
+    return Found(value, finite, same) if finite else None
 
 
 def by_equal_body(work: Work, domain: Domain, body: Term, step: Step, other: Found | None) -> Found | None:

@@ -15,7 +15,7 @@ from verify.kernel.theorem import Theorem
 from verify.prove.terms.derived import restate
 from verify.prove.terms.parts import unique
 from verify.theories.integrals import converging
-from verify.theories.integrals.evaluating import Found, as_a_combination, by_cases, evaluated, methods
+from verify.theories.integrals.evaluating import Found, as_a_combination, as_far_as_can_be, by_cases, methods
 from verify.theories.integrals.primitives import plain_primitive, proposed_primitive, reduced
 from verify.theories.integrals.shapes import HALF, as_a_product
 from verify.theories.integrals.working import Work, applied, coefficients
@@ -91,8 +91,7 @@ def _down_to_a_bell(work: Work, domain: Domain, body: Term) -> Found | None:
     if height is ZERO or rest is ZERO or not (part := by_a_primitive(work, domain, subtract(body, rest), height)):
         return None
     [(bell, factor)] = by_moving_part(rest, domain.point).items()
-    if (other := evaluated(work, domain, bell)) is None and (finite := converging.converges(work, domain, bell)):
-        other = Found.as_it_stands(domain, bell, finite)
+    other = as_far_as_can_be(work, domain, bell)
     return other and as_a_combination(work, domain, [(subtract(body, rest), ONE, part), (bell, factor, other)])
 
 
@@ -100,6 +99,8 @@ def _down_to_a_bell(work: Work, domain: Domain, body: Term) -> Found | None:
 def _by_a_proposed_primitive(work: Work, domain: Domain, body: Term) -> Found | None:
     if not domain.is_a_line or plain_primitive(body, domain.point):
         return None
+    if all(reduced(each, domain.point) for each in by_moving_part(body, domain.point)):
+        return None  # what is left of a Gaussian has no primitive
     height = proposed_primitive(work.inside(domain), body, domain.point)
     return _in_each_order(work, domain, body, height) if height else None
 

@@ -7,23 +7,24 @@ from dataclasses import replace
 from functools import partial
 
 from verify.kernel.formulas import FALSE
-from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain
+from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain, End
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import Step, parts_of, restate
-from verify.prove.terms.parts import COMPARISONS, deep_atoms_in, literals, subterms
+from verify.prove.terms.parts import COMPARISONS, deep_atoms_in, literals, subterms, unique
 from verify.theories.integrals import relating
 from verify.theories.integrals.converging import converges
 from verify.theories.integrals.evaluating import simpler_convergences, worked_out
-from verify.theories.integrals.normalising import Rewritten, from_zero, in_the_inner_variable
+from verify.theories.integrals.normalising import Rewritten, at_the_other_ends, from_zero, in_the_inner_variable
 from verify.theories.integrals.products import by_products
 from verify.theories.integrals.working import SHARE, Work, has_integrals
 
-Form = Callable[[Work, Domain, Term], Rewritten | None]
-FORMS: Sequence[Form] = (in_the_inner_variable, from_zero)
+Form = Callable[[Work, Domain, Term, Sequence[End]], Rewritten | None]
+FORMS: Sequence[Form] = (in_the_inner_variable, at_the_other_ends, from_zero)
+FORM_SHARE = 0.7  # of the fuel
 
 
 def _holds_an_integral(statement: Term) -> bool:
@@ -86,23 +87,36 @@ def _once_worked_out(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem
 
 
 def _in_some_form(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | None:
-    known = len(goal.facts)
-    goal = replace(goal, facts=(*goal.facts, *relating.whole_values(Work.on(goal, prove), goal.statement)))
+    """A form that could only show a symmetry comes after the lemmas."""
+    values = list(relating.whole_values(Work.on(goal, prove), goal.statement, _atoms(goal)))
+    goal = replace(goal, facts=(*goal.facts, *values))
     if proof := goal.search.linear(goal.statement, goal.known):
         return proof
-    for place, form in enumerate(forms):
-        with goal.search.share(SHARE):
-            work = Work.on(goal, prove)
-            found = {
-                atom: own for atom in _atoms(goal) if atom.op == "integral" and (own := form(work, *work.opened(atom)))
-            }
-            if found:
-                steps = {atom: (value, reasons[0]) for atom, (value, reasons) in found.items()}
-                new, same = _rewritten(goal, lambda term, steps=steps: replaced(term, steps))  # type: ignore[misc]
-                finite = [each for _, reasons in found.values() for each in reasons[1:]]
-                if proof := _once_worked_out(replace(new, facts=(*new.facts, *finite)), prove, forms[place + 1 :]):
-                    return restate(goal.statement, proof, *same)
-    return _by_lemmas(goal, prove, goal.facts[known:])
+    tries = [partial(_in_a_form, goal, prove, forms[place:]) for place in range(len(forms))]
+    has_one_domain = len({atom.args[1:] for atom in _atoms(goal)}) == 1
+    tries.insert(
+        int(in_the_inner_variable in forms) if has_one_domain else len(forms), partial(_by_lemmas, goal, prove, values)
+    )
+    for attempt in tries:
+        with goal.search.share(1 if attempt is tries[-1] else FORM_SHARE):
+            if proof := attempt():
+                return proof
+    return None
+
+
+def _in_a_form(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | None:
+    """In the first, and then perhaps in the others too."""
+    work = Work.on(goal, prove)
+    lines = {atom: work.opened(atom) for atom in _atoms(goal) if atom.op == "integral"}
+    ends = unique(end for domain, _ in lines.values() for end in domain.ends)
+    found = {atom: own for atom, line in lines.items() if (own := forms[0](work, *line, ends))}
+    if not found:
+        return None
+    steps = {atom: (value, reasons[0]) for atom, (value, reasons) in found.items()}
+    new, same = _rewritten(goal, lambda term: replaced(term, steps))
+    finite = [each for _, reasons in found.values() for each in reasons[1:]]
+    proof = _once_worked_out(replace(new, facts=(*new.facts, *finite)), prove, forms[1:])
+    return proof and restate(goal.statement, proof, *same)
 
 
 def _atoms(goal: Goal) -> list[Term]:

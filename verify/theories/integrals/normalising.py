@@ -9,6 +9,7 @@ from verify.kernel.arithmetic import (
     ONE,
     ZERO,
     absolute,
+    add,
     constant,
     reciprocal,
     scale,
@@ -16,7 +17,7 @@ from verify.kernel.arithmetic import (
     subtract,
 )
 from verify.kernel.binders import substitute
-from verify.kernel.formulas import equal, greater
+from verify.kernel.formulas import both, equal, greater
 from verify.kernel.integrals import CONVERGENCES, Domain, End, at
 from verify.kernel.integration import continuous_at, nearing
 from verify.kernel.terms import Term
@@ -91,7 +92,7 @@ def _as_monotone(work: Work, domain: Domain, body: Term, inner: Term) -> Changed
 
 
 @fallible
-def in_the_inner_variable(work: Work, domain: Domain, body: Term) -> Rewritten | None:
+def in_the_inner_variable(work: Work, domain: Domain, body: Term, _: Sequence[End]) -> Rewritten | None:
     """The argument of an unknown function becomes the point, and a Gaussian becomes the standard one."""
     if inner := _argument(body, domain.point):
         own = _by_the_chain_rule(work, domain, body, inner)
@@ -112,7 +113,7 @@ def _looks_negative(end: End) -> bool:
 
 
 @fallible
-def from_zero(work: Work, domain: Domain, body: Term) -> Rewritten | None:
+def from_zero(work: Work, domain: Domain, body: Term, _: Sequence[End]) -> Rewritten | None:
     """As integrals from 0 to ends that look positive. An even or odd body then shows what it is."""
     if not any(map(_looks_negative, domain.ends)):
         return None
@@ -130,3 +131,25 @@ def from_zero(work: Work, domain: Domain, body: Term) -> Rewritten | None:
             value = subtract(value, scale(part.integral(body), -sign))
     finite = [each for each in reasons if each.conclusion.op in CONVERGENCES]
     return value, [work.follows(equal(domain.integral(body), value), reasons), *finite]
+
+
+@fallible
+def at_the_other_ends(work: Work, domain: Domain, body: Term, ends: Sequence[End]) -> Rewritten | None:
+    """Cut where another integral ends, so that bodies can be compared piece by piece."""
+    for end in [each for each in ends if each not in domain.ends]:
+        first, second = domain.between(domain.ends[0], end), domain.between(end, domain.ends[1])
+        if work.plainly(both(first.runs(1), second.runs(1))):
+            parts = [
+                at_the_other_ends(work, each, body, [e for e in ends if e not in (end, *domain.ends)])
+                for each in (first, second)
+            ]
+            value = add(
+                *[own[0] if own else each.integral(body) for own, each in zip(parts, (first, second), strict=True)]
+            )
+            reasons = [
+                from_an_end(domain, body, end),
+                *reversal(work, first, body),
+                *[own[1][0] for own in parts if own],
+            ]
+            return value, [work.follows(equal(domain.integral(body), value), reasons)]
+    return None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from verify.fuel import STEPS_A_SECOND
 from verify.kernel.arithmetic import (
     ONE,
     ZERO,
@@ -16,10 +15,12 @@ from verify.kernel.arithmetic import (
     multiply,
     power,
     raised,
+    reciprocal,
     scale,
     subtract,
     value_of,
 )
+from verify.kernel.binders import built
 from verify.kernel.terms import Term
 from verify.prove.terms.parts import subterms
 from verify.theories.integrals.shapes import as_a_product, degree_of, quotient
@@ -47,7 +48,28 @@ def reduced(monomial: Term, point: Term) -> tuple[Term, Term] | None:
     return multiply(found, exp(exponent)), multiply(rest[0], exp(exponent))
 
 
+def _of_a_wave(monomial: Term, point: Term) -> Term | None:
+    """A natural power times e to a line times a sine or cosine of a line. The pairs are complex numbers."""
+    bases, exponent, wave = as_a_product(monomial, point)
+    degree = value_of(bases.pop(point, ZERO))
+    lines = [coefficients(each, point) for each in (exponent, wave.args[0])] if wave.op in ("sin", "cos") else [None]
+    if bases or not isinstance(degree, int) or degree < 0 or any(not line or len(line) > 2 for line in lines):
+        return None
+    a, w = [[*line, ZERO][1] for line in lines if line]
+    size = add(multiply(a, a), multiply(w, w))
+    inverse = (ZERO, scale(reciprocal(w), -1)) if a is ZERO else (quotient(a, size), scale(quotient(w, size), -1))
+    real = imaginary = ZERO
+    for k in range(degree + 1):
+        x, y = subtract(raised(point, k), scale(real, k)), scale(imaginary, -k)
+        real = subtract(multiply(x, inverse[0]), multiply(y, inverse[1]))
+        imaginary = add(multiply(x, inverse[1]), multiply(y, inverse[0]))
+    weights = (real, scale(imaginary, -1)) if wave.op == "cos" else (imaginary, real)
+    return multiply(exp(exponent), add(*map(multiply, weights, [built(op, wave.args) for op in ("cos", "sin")])))
+
+
 def _of_a_monomial(monomial: Term, point: Term) -> Term | None:
+    if wave := _of_a_wave(monomial, point):
+        return wave
     if found := reduced(monomial, point):
         return found[0] if found[1] is ZERO else None
     if (degree := degree_of(monomial, point)) is None or degree is constant(-1):
@@ -66,7 +88,7 @@ def plain_primitive(body: Term, point: Term) -> Term | None:
 
 def proposed_primitive(inside: Work, body: Term, point: Term) -> Term | None:
     """The facts inside the domain tell the signs."""
-    if len(subterms(body)) > MOST_PARTS or reduced(body, point):
+    if len(subterms(body)) > MOST_PARTS:
         return None
     if any(
         part.op in ("apply", "slope", "abs", "indicator", "integral") and point in part.free for part in subterms(body)

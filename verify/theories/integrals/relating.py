@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, zip_longest
 
 from verify.kernel import calculus, integration, rules
 from verify.kernel.arithmetic import (
@@ -30,8 +30,8 @@ from verify.prove.facts.search import fallible
 from verify.prove.terms.derived import parts_of, restate, supposing
 from verify.prove.terms.indexing import opened as opened_sum
 from verify.prove.terms.parts import COMPARISONS, compared_numbers, deep_atoms, is_call, unique
-from verify.prove.terms.polynomials import exact_quotient
-from verify.theories.integrals.converging import converges, known_to_converge
+from verify.prove.terms.polynomials import divide, exact_quotient, factor_atoms
+from verify.theories.integrals.converging import converges, has_unknowns, known_to_converge
 from verify.theories.integrals.evaluating import evaluated
 from verify.theories.integrals.parts import by_parts, of_a_derivative
 from verify.theories.integrals.shapes import quotient
@@ -96,7 +96,20 @@ def _masses(work: Work, domain: Domain) -> list[tuple[Term, Term, Theorem]]:
     return found
 
 
-def _offsets(work: Work, domain: Domain, rest: Term) -> Iterator[tuple[Term, list[Theorem]]]:
+def _profiles(work: Work, domain: Domain, body: Term) -> Iterator[tuple[Term, Term, Theorem]]:
+    """As `_masses`: what the unknown functions are multiplied by, and the distance from each end."""
+    point, shapes = domain.point, dict[Term, Term]()
+    for monomial, factor in by_moving_part(body, point).items():
+        unknown = monomial_of({atom: e for atom, e in factors(monomial) if has_unknowns(atom, point)})
+        if unknown is not ONE:
+            shapes[unknown] = add(shapes.get(unknown, ZERO), multiply(factor, divide(monomial, unknown) or ONE))
+    distances = [subtract(point, end.value) for end in domain.ends] if domain.is_bounded and shapes else []
+    for shape in unique([*shapes.values(), *distances]):
+        if point in shape.free and (own := evaluated(work, domain, shape)) and own.value is not ZERO:
+            yield shape, own.value, own.theorem
+
+
+def _offsets(work: Work, domain: Domain, whole: Term, rest: Term) -> Iterator[tuple[Term, list[Theorem]]]:
     """Bodies whose integrals are the rest, with the reasons."""
     if rest is ZERO:
         yield ZERO, []
@@ -104,9 +117,7 @@ def _offsets(work: Work, domain: Domain, rest: Term) -> Iterator[tuple[Term, lis
     for body, value, fact in _masses(work, domain) if not has_integrals(rest) else ():
         shares.append((multiply(body, reciprocal(value)), value, fact))
         if rest is not ZERO:
-            factor = exact_quotient(rest, value) or multiply(rest, reciprocal(value))
-            equations = [each for each in parts_of([fact]) if each.conclusion.op == "eq"]
-            yield multiply(body, factor), [fact, *[rules.times_zero(each, factor) for each in equations]]
+            yield _spread(rest, body, value, fact)
     for (first, _, one), (second, _, other) in combinations(shares, 2) if rest is ZERO else ():
         yield from ((scale(subtract(first, second), way), [one, other]) for way in (1, -1))
     for height in _heights(domain, rest):
@@ -114,6 +125,15 @@ def _offsets(work: Work, domain: Domain, rest: Term) -> Iterator[tuple[Term, lis
             yield found[0], [found[1].theorem, found[1].converges]
     if rest is not ZERO:
         yield ZERO, []
+        for body, value, fact in _profiles(work, domain, whole) if not has_integrals(rest) else ():
+            yield _spread(rest, body, value, fact)
+
+
+def _spread(rest: Term, body: Term, value: Term, fact: Theorem) -> tuple[Term, list[Theorem]]:
+    """The multiple of the body whose integral is the rest."""
+    factor = exact_quotient(rest, value) or quotient(rest, value)
+    equations = [each for each in parts_of([fact]) if each.conclusion.op == "eq"]
+    return multiply(body, factor), [fact, *[rules.times_zero(each, factor) for each in equations]]
 
 
 def _heights(domain: Domain, rest: Term) -> Iterator[Term]:
@@ -129,10 +149,16 @@ def _heights(domain: Domain, rest: Term) -> Iterator[Term]:
 
 def compared(work: Work, statement: Term) -> Iterator[list[Theorem]]:
     """What a comparison of the bodies gives, for each way to take the other terms inside."""
+    sizes = [each for each in factor_atoms(statement.args[0]) if each.op == "abs" and has_integrals(each)]
+    if sizes:
+        sides = [substitute(statement, {sizes[0]: scale(sizes[0].args[0], way)}) for way in (1, -1)]
+        for lemmas in zip_longest(*[compared(work, each) for each in sides if each.op in COMPARISONS], fillvalue=[]):
+            yield [each for part in lemmas for each in part]
+        return
     bodies, rest = gathered(work, statement.args[0])
     for domain, body in bodies.items():
         way = -1 if work.plainly(domain.runs(-1)) and not work.plainly(domain.runs(1)) else 1
-        for offset, reasons in _offsets(work, domain, rest if len(bodies) == 1 else ZERO):
+        for offset, reasons in _offsets(work, domain, body, rest if len(bodies) == 1 else ZERO):
             whole = add(body, offset)
             if statement.op == "eq":
                 if same := work.inside(domain).show(equal(whole)):
@@ -150,12 +176,13 @@ def with_derivatives(work: Work, statement: Term, atoms: Sequence[Term]) -> Iter
         yield from by_parts(work, domain, body)
 
 
-def whole_values(work: Work, statement: Term) -> Iterator[Theorem]:
+def whole_values(work: Work, statement: Term, atoms: Sequence[Term]) -> Iterator[Theorem]:
     """Of bodies whose monomials diverge one by one, or have no primitives of their own."""
     known = [each.conclusion for each in work.context.plain_facts() if each.conclusion.op in CONVERGENCES]
     wholes = [each for number in compared_numbers([statement]) for each in gathered(work, number)[0].items()]
     for domain, body in unique([*map(work.opened, known), *wholes]):
-        if len(by_moving_part(body, domain.point)) > 1 and (own := evaluated(work, domain, body)):
+        parts = [each for each in factor_atoms(domain.integral(body)) if each.op in INTEGRALS]
+        if len(parts) > 1 and all(each in atoms for each in parts) and (own := evaluated(work, domain, body)):
             yield own.theorem
 
 
