@@ -3,6 +3,7 @@
 import pytest
 
 from verify.language.files.modules import Loader
+from verify.language.tree.claims import symbol_of
 
 
 @pytest.mark.parametrize(
@@ -14,5 +15,5 @@ from verify.language.files.modules import Loader
     ],
 )
 def test_an_undeclared_infinity_is_no_size(lines):
-    (error,) = Loader().load_text(f"theorem endless\n  {lines}\n", "a.proof").errors
-    assert "ends at `infinity`" in error.message
+    [claim] = Loader().load_text(f"theorem endless\n  {lines}\n", "a.proof").claims
+    assert "infinity" not in [symbol.name for symbol in map(symbol_of, claim.scope) if symbol]

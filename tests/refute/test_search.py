@@ -293,7 +293,7 @@ assert not counterexample(stated, ["quick"]) and not broken_need(stated, ["quick
 assert refute.satisfy(stated.scope, default_fuel(), "quick")
 print(json.dumps([sorted(set(sys.modules) - before), sorted(sys.modules)]))"""
     new, loaded = run_python(code, tmp_path)
-    assert all(name.endswith((".model", ".square_matrices")) for name in new) and {
+    assert all(name.endswith((".model", ".square_matrices")) or ".values" in name for name in new) and {
         "hypothesis",
         "mpmath",
         "numpy",

@@ -26,6 +26,7 @@ from verify.language.tree.nodes import same
 from verify.language.tree.printing import show
 from verify.language.tree.signs import least_sign
 from verify.language.tree.substitute import free_symbols
+from verify.language.tree.walk import subterms
 from verify.refute import Irrational, Undecided, Undefined, evaluate
 from verify.refute.evaluation import models
 from verify.refute.evaluation.models import Smoothness, model_of
@@ -42,17 +43,33 @@ VALUES = {
     "A": ([[0, 0], [0, 0]], [[1, 2], [2, 4]], [[1, 2], [3, 4]], [[1, 2], [2, -3]]),
 }
 STEP = Fraction(1, 10**9)
-ALL = list(built_ins())
+# These are about distributions or about infinitely many values, so the folders of their theories test those values.
+OF_MEASURES = """
+    E(X | Y); Var(X | Y > 0); Cov(X, Y); Pr(X > x); surely(X > 0); independent(X, Y | X + Y); iid(Z)
+    X ~ Normal(a, 1); X ~ Gamma(a, b); X ~ Bernoulli(a); X ~ Binomial(n, a); X ~ Categorical(u); X ~ Poisson(a)
+    density(Uniform(a, b), x); E(t for t ~ Exponential(a)); KL(Beta(a, b), Beta(b, a)); entropy(Normal(a, 1))
+    integral(f(t) for t from 0 to infinity); lim(f(t) for t in Real -> a); sum(f(i) for i in 0..infinity)
+    [f(i) for i in 0..infinity]; p(y | z); E(f(y) for y ~ p(y)); KL(p(y | z), p(y)); entropy(p(y))
+"""
+EXAMPLES = [each.strip() for line in OF_MEASURES.strip().splitlines() for each in line.split(";")]
+MEASURES = "given X, Y, Z[1..3] in Random(Real), p in Density(y in Real, z in 1..3)"
+THEORIES = dict(zip((folder.name for folder in catalogue.folders()), catalogue.load("meaning"), strict=True))
+APART = [
+    each
+    for name in ("densities", "distributions", "integrals", "limits", "probability")
+    for each in THEORIES[name].OPERATORS
+]
+ALL = [name for name in built_ins() if built_in(name) not in APART]
 NUMERIC = [name for name in ALL if "(f)" not in built_in(name).form]
 OF_X = [name for name in ALL if built_in(name).form.endswith("(x)")]
 
 
-def read(*terms):
+def read(*terms, more=""):
     """Under one header."""
     lets = " ".join(f"let it{place} = {term}" for place, term in enumerate(terms))
-    module = Loader().load_text(f"theorem example {HEADER} {lets} show true")
+    module = Loader().load_text(f"theorem example {HEADER} {more} {lets} show true")
     assert not module.errors, module.errors[0].message
-    return [symbol_of(entry).value for entry in module.claims[0].scope[-len(terms) :]]
+    return [each.value for each in map(symbol_of, module.claims[0].scope) if each][-len(terms) :]
 
 
 def form_of(name):
@@ -100,6 +117,18 @@ def test_it_is_printed_and_read_back(name):
     layout, signs = built_in(name).typeset
     shown = ["<mtable"] if layout == "table" else signs.replace("_", "")  # `_` starts a subscript
     assert all(sign in formula(term) for sign in shown) and "<code" not in formula(term)
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_a_term_about_a_measure_is_printed_and_read_back(example):
+    [term] = read(example, more=MEASURES)
+    assert same(*read(example, show(term), more=MEASURES))
+    assert pickle.loads(pickle.dumps(term)).op is term.op and "<code" not in formula(term)
+
+
+def test_each_form_about_a_measure_has_an_example():
+    written = {part.op for part in subterms(*read(*EXAMPLES, more=MEASURES))}
+    assert [each.name for each in APART if each.form and each not in written] == []
 
 
 @pytest.mark.parametrize(("name", "spelling"), [(name, each) for name in ALL for each in built_in(name).latex])
