@@ -165,10 +165,23 @@ def l_hopital(x: Term, top: Term, bottom: Term, target: End) -> Theorem:
     return _derive(("l_hopital", x, top, bottom, target), law)
 
 
+def stolz_cesaro(k: Term, top: Term, bottom: Term, target: End) -> Theorem:
+    """l'Hôpital's rule for sequences."""
+    _require(k.sort == "int", "not a sequence")
+    along, (rise, run) = Approach(k, INFINITY), [_step(each, k) for each in (top, bottom)]
+    steps, values = [tends(along, multiply(a, reciprocal(b)), target) for a, b in ((rise, run), (top, bottom))]
+    law = implies(both(eventually(along, greater(run)), tends(along, bottom, INFINITY), steps), values)
+    return _derive(("stolz_cesaro", k, top, bottom, target), law)
+
+
+def _step(sequence: Term, k: Term) -> Term:
+    return subtract(substitute(sequence, {k: add(k, ONE)}), sequence)
+
+
 def steps_dominated(k: Term, body: Term, rising: Term, bound: Term) -> Theorem:
     """A sequence converges if its steps are no longer than those of one that rises and is bounded."""
     _require(k.sort == "int" and k not in bound.free, "not a sequence and a fixed bound")
-    step, room = [subtract(substitute(each, {k: add(k, ONE)}), each) for each in (body, rising)]
+    step, room = _step(body, k), _step(rising, k)
     along, held = Approach(k, INFINITY), both(at_least(room, step), at_least(room, scale(step, -1)))
     law = implies(eventually(along, both(held, at_least(bound, rising))), converges(along, body))
     return _derive(("steps_dominated", k, body, rising, bound), law)

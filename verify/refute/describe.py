@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from verify.fuel import Fuel, OutOfFuel
+from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import Binder, Density, Expr, Function, Op, SetOf, Symbol, Type
 from verify.language.tree.printing import show
 from verify.language.tree.walk import binder_of, subterms
@@ -55,7 +56,7 @@ def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
         if isinstance(point[symbol], Planned):
             random[symbol] = name
             continue
-        written = problem.written.get(symbol) if isinstance(symbol.type, SetOf | Function) else None
+        written = problem.written.get(symbol) if _has_no_entries(symbol.type) else None
         shown[name] = show(written) if written else writing.text(point[symbol], symbol.type)
         data[name] = shown[name] if written else writing.nested_text(point[symbol], symbol.type)
     is_undefined = any(condition.wanted is Wanted.UNDEFINED for condition in problem.conditions)
@@ -90,6 +91,10 @@ def need_of(broken: Undefined) -> str:
     return f"`{show(broken.term)}` needs {stated}" + (f", {reason.format(*operands)}" if reason else "")
 
 
+def _has_no_entries(shape: Type) -> bool:
+    return isinstance(shape, SetOf | Function) or is_endless(shape)
+
+
 def _unused(name: str, taken: Iterable[str]) -> str:
     """An inner name may hide an outer one."""
     return _unused(f"{name}'", taken) if name in taken else name
@@ -119,7 +124,7 @@ class _Explanation:
             if (
                 isinstance(entry, Symbol)
                 and not varies(build.use(entry))
-                and not isinstance(entry.type, SetOf | Function)
+                and not _has_no_entries(entry.type)
             ):
                 with suppress(Undecided, Undefined):
                     value = self.evaluator.value(build.use(entry), env)
@@ -150,7 +155,7 @@ class _Explanation:
             self.result.at[_unused(symbol.name, self.result.at)] = _text(value, symbol.type)
 
     def _add_side(self, term: Expr, value: Value) -> None:
-        if not isinstance(term.type, SetOf | Function):
+        if not _has_no_entries(term.type):
             with suppress(Undecided, OverflowError):
                 value = values.each(_plain, value)
                 side = Side(show(term), writing.text(value, term.type), writing.decimal(value))
@@ -185,7 +190,7 @@ class _Explanation:
             body, inner = evaluator.entered(term, env)
             for binder, argument in zip(term.definition.binders, term.args, strict=True):
                 is_renamed = argument.symbol is None or argument.symbol.name != binder.symbol.name
-                if is_renamed and not binder.implicit and not isinstance(argument.type, SetOf | Function):
+                if is_renamed and not binder.implicit and not _has_no_entries(argument.type):
                     self._note(binder.symbol, inner.values[binder.symbol])
             self.descend(body, truth, inner)
             self.result = replace(self.result, span=span)

@@ -7,7 +7,7 @@ import traceback
 from hypothesis import given, seed, settings
 
 from tests.soundness.fuzzer.cases import files
-from tests.soundness.fuzzer.oracle import Unsound, examine
+from tests.soundness.fuzzer.oracle import SECONDS, Unsound, examine
 from verify.language.files.modules import Loader
 from verify.refute.searching.hypothesis_setup import SETTINGS, isolated
 
@@ -47,7 +47,7 @@ def outcomes(first_seed=0, size=BATCH, matching=""):
 
 def _outcome(text):
     try:
-        return examine(text), text
+        return examine(text, SECONDS * (4 if re.search(r"\blim\(|infinity\]|\.\.infinity", text) else 1)), text
     except Unsound as error:
         return "unsound", str(error)
     except Exception:

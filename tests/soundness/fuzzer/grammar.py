@@ -30,6 +30,8 @@ BINDERS = {
     "A": "A in Real^(n, n)",
     "B": "B in Real^(n, n)",
     "S": "S subset Real",
+    "aa": "aa[0..infinity] in Real",
+    "bb": "bb[0..infinity] in Real",
     "C": "C subset Real^n",
     "f": "f : Real -> Real",
     "g": "g : Real^n -> Real",
@@ -114,6 +116,26 @@ _KINDS = {
         "C; {u, v}",
         "{u in Real^n | <P>}; {v in <C> | <P>}; {<V>, <V>}; argmin(<R> for u in <C>)",
     ),  # a set of vectors
+    "K": (  # a term of a sequence in k
+        "aa[k]; bb[k]; aa[k + 1]; (1/(k + 1)); (1/2)^k; (-1)^k; x^k; k; x; 1; (1/(k + 1)^2); (1/sqrt(k + 1))",
+        """
+        (<K> + <K>); (<K> - <K>); (<K>*<K>); (<K>*<K>); (<K>/(1 + <K>^2)); (<K>/(k + 1)); ((1/2)^k*<K>); abs(<K>); exp(<K>)
+        log(1 + <K>^2); sin(<K>); max(<K>, <K>); (if <K> <L> <K> then <K> else <K>); (x^k/factorial(k)); (1 + x/(k + 1))^k
+        aa[2*k]; (k + 1)^x; cos(k*pi); floor(<K>); (sum(aa[m] for m in 0..k)/(k + 1)); (1/((k + 1)*(k + 3))); (k*<K>)
+        """,
+    ),
+    "Y": (  # a function of y
+        "y; y; y; x; 1; (1/y); abs(y); f(y); (y - 1)",
+        """
+        (<Y> + <Y>); (<Y> - <Y>); (<Y>*<Y>); (<Y>/<Y>); (<Y>/y); exp(<Y>); exp(-<Y>^2); log(<Y>); sqrt(<Y>); sin(<Y>)
+        cos(<Y>); arctan(<Y>); sigmoid(<Y>); abs(<Y>); max(<Y>, <Y>); sign(<Y>); floor(<Y>); (<Y>^2); (<Y>^<Y>)
+        (if <Y> <L> <Y> then <Y> else <Y>)
+        """,
+    ),
+    "N": (  # how y nears an end
+        "y in Real -> 0; y in Real -> infinity; y in Real -> 0 if y > 0; y in Real -> x; y in Real -> -infinity",
+        "y in Real -> x if y <L> x; y in Real -> 0 if <Y> <L> 0; y in Nat -> infinity; y in Int -> -infinity",
+    ),
     "L": ("=; !=; <; <=; >; >=", "=; <=; >="),  # a relation
     "P": (  # a statement
         "(x <L> 0); (x <L> y); (i <L> j); (m <L> k); (u[i] <L> 0); (m <L> 1); (2*m <L> 1); (i <L> 3/2); true; false",

@@ -4,7 +4,7 @@ import inspect
 import textwrap
 from typing import NamedTuple
 
-from verify.kernel import arithmetic, binders, calculus, formulas, rules
+from verify.kernel import arithmetic, binders, calculus, formulas, limits, rules
 
 
 class Bug(NamedTuple):
@@ -39,4 +39,7 @@ BUGS = {
     "the power rule loses its factor": Bug(calculus.derivative, "weight * exponent", "weight"),
     "abs is smooth at 0": Bug(calculus._conditions, "if smooth else FUNCTIONS", "if False else FUNCTIONS"),
     "an if is smooth on its boundary": Bug(calculus._near, "negate(equal(number))", "TRUE"),
+    "a limit passes through a jump": Bug(
+        limits.tends_continuously, 'calculus.regular_at("continuous", outer, holes)', "TRUE"
+    ),
 }

@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from typing import cast
 
 from verify.fuel import Fuel
-from verify.language.tree.built_ins import Operator
+from verify.language.tree.built_ins import Operator, built_in
 from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol, Type
-from verify.language.tree.walk import sizes_in, subterms
+from verify.language.tree.walk import binder_of, sizes_in, subterms
 from verify.refute.evaluation import values
 from verify.refute.evaluation.interpreter import Interpreter, leading_binders
 from verify.refute.evaluation.models import model_of
 from verify.refute.evaluation.sampling import LEVELS, Sampler
-from verify.refute.evaluation.structure import is_array, is_whole, remembered
+from verify.refute.evaluation.structure import has_no_end, is_array, is_whole, remembered, runs_over
 from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Value
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
@@ -49,6 +50,11 @@ class Evaluator(Interpreter):
         """Values for the leading binders that break a `forall` or meet an `exists`. None if there are none."""
         if self.depth:
             raise Undecided("a quantifier stands under a derivative")
+        if runs_over(binder_of(quantifier), Op.AT_LEAST) and not binder_of(quantifier).memberwise:
+            search = model_of(built_in("sequence")).witness if has_no_end(quantifier) else None
+            with suppress(Undecided):
+                if search:
+                    return cast(Instance | None, search(self, quantifier, env))
         binders, body = leading_binders(quantifier)
         wanted = quantifier.op is Op.EXISTS
         if (throughout := _way_through(quantifier)) and all(map(_is_a_real_space, binders)):

@@ -6,7 +6,8 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 
-from verify.language.tree.expressions import Binder, Density, Expr, Function, Op, SetOf, Type
+from verify.language.tree.endless import indices_between, is_endless
+from verify.language.tree.expressions import INTEGER, Binder, Density, Expr, Function, Indexed, Op, SetOf, Type
 from verify.language.tree.walk import binder_of, sizes_in
 from verify.refute.evaluation import build, densities, derivatives, values
 from verify.refute.evaluation.structure import at_every_outcome, is_whole, runs_over, totality
@@ -58,9 +59,7 @@ class Interpreter(Terms):
             low, high = bounds(number)
             if high - low < 1 / 2:
                 return self.same(number, round(low))
-        if isinstance(number, Quantity):
-            raise Undecided("a number may or may not be an integer")
-        return number % 1 == 0
+        return number.is_integer() if isinstance(number, Quantity) else number % 1 == 0
 
     def fits(self, value: Value, shape: Type, env: Environment) -> bool:
         if isinstance(shape, Density):
@@ -70,6 +69,8 @@ class Interpreter(Terms):
     # Relations.
 
     def equal(self, first: Value, second: Value) -> Logical:
+        if isinstance(first, Closure):
+            raise Undecided("two sequences are not compared here")
         if not isinstance(first, Array):
             return self.equal_numbers(first, second)
         return self.conjunction(self.equal(one, other) for one, other in values.paired(first, second))
@@ -83,7 +84,7 @@ class Interpreter(Terms):
         return result
 
     def on_equal(self, term: Expr, env: Environment) -> Logical:
-        if isinstance(term.args[0].type, SetOf | Function):
+        if isinstance(term.args[0].type, SetOf | Function) or is_endless(term.args[0].type):
             return self._pointwise(term, env)
         return self.equal(*self.arguments(term, env))
 
@@ -103,7 +104,7 @@ class Interpreter(Terms):
         return negation(self.on_less(term, env))
 
     def _pointwise(self, term: Expr, env: Environment) -> Logical:
-        """Equality of two sets or functions, or inclusion, as a statement about every point."""
+        """Equality of two sets, functions or sequences, or inclusion, as a statement about every point."""
         names = [build.new_symbol(name, part.type) for name, part in zip("AB", term.args, strict=True)]
         for name, value in zip(names, self.arguments(term, env), strict=True):
             env = env.bind(name, value)
@@ -112,6 +113,10 @@ class Interpreter(Terms):
             point = build.new_symbol("z", first.type.argument)
             images = (build.node(Op.APPLY, first.type.result, side, build.use(point)) for side in (first, second))
             return self.value(build.statement(Op.FORALL, build.statement(Op.EQUAL, *images), binder=Binder(point)), env)
+        if isinstance(shape := first.type, Indexed):
+            index = build.member_of(build.new_symbol("k", INTEGER), indices_between(shape.low, shape.high, term.span))
+            members = (build.node(Op.INDEX, shape.element, side, build.use(index.symbol)) for side in (first, second))
+            return self.value(build.statement(Op.FORALL, build.statement(Op.EQUAL, *members), binder=index), env)
         directions = [(first, second)] if term.op is Op.SUBSET else [(first, second), (second, first)]
         return self.conjunction(self.value(_inclusion(*direction), env) for direction in directions)
 
@@ -250,9 +255,6 @@ class Interpreter(Terms):
 
     def on_apply(self, term: Expr, env: Environment) -> Value:
         return self.apply(*self.arguments(term, env))
-
-    def apply(self, function: Closure, argument: Value) -> Value:
-        return self.value(function.term.args[0], function.environment.bind(binder_of(function.term).symbol, argument))
 
     def on_grad(self, term: Expr, env: Environment) -> Value:
         return derivatives.gradient(self, term, env)

@@ -31,6 +31,7 @@ class Model:
     distribution: Callable[..., Any] | None = None  # as `value`, for a named one that random variables are drawn from
     # (evaluator, binders, environment, a test of an environment) -> whether it certainly passes at all their values
     throughout: Callable[..., bool] | None = None  # for a quantifier over real spaces that has this operator in it
+    witness: Callable[..., Any] | None = None  # as `Evaluator.witness`, over the indices of a sequence
     # These only make the search quicker or luckier.
     counts: bool = False  # its arguments are fixed before z3 is asked, as sizes are
     square: Callable[..., Any] | None = None  # as `value`, where the square is simpler

@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from verify.language.tree.built_ins import Operator, built_in
 from verify.language.tree.chance import OUTCOME, is_random, surely
+from verify.language.tree.endless import is_endless
 from verify.language.tree.expressions import TRUTH, Binder, Expr, Indexed, Matrix, Number, Op, Row, Symbol, Type
 from verify.language.tree.signs import least_sign, natural_literal
 from verify.language.tree.substitute import free_symbols
-from verify.language.tree.walk import outside, sizes_in, written_sizes
+from verify.language.tree.walk import outside, sizes_in, subterms, written_sizes
 from verify.refute.evaluation.models import model_of
 
 MOST_REMEMBERED = 200_000
@@ -34,7 +35,7 @@ def remembered(function: Callable[[Expr], _Result]) -> Callable[[Expr], _Result]
 
 
 def is_array(shape: Type) -> bool:
-    return isinstance(shape, Indexed | Matrix | Row)
+    return isinstance(shape, Indexed | Matrix | Row) and not is_endless(shape)
 
 
 def is_whole(shape: Type) -> bool:
@@ -60,6 +61,12 @@ def depends_on(term: Expr) -> frozenset[Symbol]:
 def at_every_outcome(term: Expr) -> Expr:
     """In place of a random term, a statement that has its needs at all outcomes."""
     return surely(Expr(built_in("given"), (term,), TRUTH, term.span)) if varies(term) else term
+
+
+@remembered
+def has_no_end(term: Expr) -> bool:
+    """Whether it speaks of a sequence, a series or a limit."""
+    return any(is_endless(part.type) or part.is_("series", "lim") for part in subterms(term))
 
 
 def mentions_of(terms: Iterable[Expr]) -> frozenset[Symbol]:

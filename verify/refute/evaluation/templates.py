@@ -1,4 +1,4 @@
-"""Families of functions and sets that can be written in the language, with numbers left open."""
+"""Families of functions, sequences and sets that can be written in the language, with numbers left open."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from typing import cast
 from verify.language.syntax.surface import Define
 from verify.language.terms.names import Names
 from verify.language.tree.applications import arguments_and_value
+from verify.language.tree.built_ins import built_in
+from verify.language.tree.endless import indices_between, infinity, is_endless
 from verify.language.tree.expressions import (
+    INTEGER,
     REAL,
     Binder,
     Expr,
@@ -24,6 +27,7 @@ from verify.language.tree.expressions import (
     Type,
 )
 from verify.language.tree.nodes import joined
+from verify.language.tree.walk import binder_of
 from verify.refute.evaluation import build, values
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.structure import is_whole
@@ -78,6 +82,20 @@ _SETS: Sequence[Template] = (
     f"{_SQUARED_DISTANCE} >= c",
     f"{_LINEAR} > c and {_LINEAR} <= c",
 )
+_SEQUENCES = (
+    "c",
+    "c*c^own + c",
+    "c*(1/(own + 1)) + c",
+    "c*(1/2)^own + c",
+    "c*(-1)^own + c",
+    "c*own + c",
+    "if own = 0 then c else if own = 1 then c else c",
+    "c*(1/(own + 1)^2)",
+    "c*((-1)^own/(own + 1)) + c",
+    "c*(1/sqrt(own + 1))",
+    "c*c^own + c*c^own",
+)
+_WHOLE_SEQUENCES = ("0", "1", "if own = 1 then 1 else 0", "own")
 # What a teacher would try first. These have no open numbers.
 _FAMILIAR_FUNCTIONS = (
     "0",
@@ -95,6 +113,22 @@ _FAMILIAR_FUNCTIONS = (
     "turned",
     "x[1]*abs(x[1])",
 )
+_FAMILIAR_SEQUENCES = (
+    *_WHOLE_SEQUENCES,
+    "(-1)^own",
+    "1/(own + 1)",
+    "(1/2)^own",
+    "-1/(own + 1)",
+    "2^own",
+    "(-1)^own/(own + 1)",
+    "1/sqrt(own + 1)",
+    "(-1)^own/sqrt(own + 1)",
+    "1/(own + 1)^2",
+    "1 + 1/(own + 1)",
+    "1 - 1/(own + 1)",
+    "sqrt(own)",
+    "-own",
+)
 _FAMILIAR_SETS: Sequence[Template] = (
     0,
     "x[1] >= 0",
@@ -109,10 +143,14 @@ _FAMILIAR_SETS: Sequence[Template] = (
 
 def families(shape: Type) -> Sequence[Template]:
     """Empty for a number or an array, which needs none."""
+    if is_endless(shape):
+        return _SEQUENCES
     return _FUNCTIONS if isinstance(shape, Function) else _SETS if isinstance(shape, SetOf) else ()
 
 
 def familiar(shape: Type) -> Sequence[Template]:
+    if is_endless(shape):
+        return _FAMILIAR_SEQUENCES
     return _FAMILIAR_FUNCTIONS if isinstance(shape, Function) else _FAMILIAR_SETS if isinstance(shape, SetOf) else ()
 
 
@@ -132,15 +170,29 @@ def instance(
         *arguments, result = (interpreter.filled(part, env, lambda: 0) for part in (*taken, given))
         domains = tuple(zip(map(type_of, arguments, taken), arguments, strict=True))
         term, coefficients = _function(template, domains, type_of(result, given), result)
+    elif isinstance(shape, Indexed) and isinstance(template, str) and (low := interpreter.integer(shape.low, env)) >= 0:
+        member = interpreter.filled(shape.element, env, lambda: 0)
+        template = template if template in _WHOLE_SEQUENCES or not is_whole(shape) else _WHOLE_SEQUENCES[1]
+        term, coefficients = _sequence(template, low, type_of(member, shape.element), member)
     else:
         raise Undecided("no template has this type")
     return Closure(term, Environment({coefficient: fill() for coefficient in coefficients}))
 
 
 @lru_cache(maxsize=512)
-def _function(template: str, domains: Domains, image: Type, result: Value) -> tuple[Expr, list[Symbol]]:
+def _sequence(template: str, low: int, element: Type, member: Value) -> tuple[Expr, list[Symbol]]:
+    function, coefficients = _function(template, ((INTEGER, 0),), element, member, "k")
+    shape = Indexed(build.number(low), infinity(build.NOWHERE), element)
+    index = build.member_of(binder_of(function).symbol, indices_between(shape.low, shape.high, build.NOWHERE))
+    return build.node(built_in("sequence"), shape, function.args[0], binder=index), coefficients
+
+
+@lru_cache(maxsize=512)
+def _function(
+    template: str, domains: Domains, image: Type, result: Value, names: str = "xyz"
+) -> tuple[Expr, list[Symbol]]:
     writer, components = (
-        _Writer("xyz" if len(domains) <= 3 else [f"x{n + 1}" for n in range(len(domains))], domains),
+        _Writer(names if len(domains) <= 3 else [f"x{n + 1}" for n in range(len(domains))], domains),
         itertools.count(),
     )
 

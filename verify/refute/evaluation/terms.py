@@ -12,13 +12,14 @@ from typing import ClassVar
 
 from verify.fuel import Fuel
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.endless import is_endless, start_of
 from verify.language.tree.expressions import Expr, Function, Indexed, Matrix, Number, Op, Row, SetOf, Symbol, Type
 from verify.language.tree.signs import is_even_power
 from verify.language.tree.walk import binder_of, range_of
 from verify.refute.evaluation import outcomes, values
 from verify.refute.evaluation.models import model_of
 from verify.refute.evaluation.structure import at_every_outcome, depends_on, is_whole, mentions
-from verify.refute.evaluation.values import Array, Environment, Finite, Planned, Value
+from verify.refute.evaluation.values import Array, Closure, Environment, Finite, Planned, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.jets import Dual, Kink, standard_part
@@ -155,6 +156,10 @@ class Terms:
             return all(self.fits(member, shape.element, env) for member in value.members)
         if isinstance(shape, SetOf | Function):
             return True
+        if isinstance(shape, Indexed) and isinstance(value, Closure):
+            first = self.integer(start_of(value.term), value.environment)
+            is_aligned = is_endless(shape) and first == self.integer(shape.low, env)
+            return is_aligned and self.fits(self.apply(value, first), shape.element, env)
         if values.each(lambda _: 0, value) != self.filled(shape, env, lambda: 0):
             return False
         if is_whole(shape):
@@ -268,9 +273,11 @@ class Terms:
         if isinstance(base, Array):
             return self.matrix_power(base, exponent)
         if is_whole(term.args[1].type):
-            if as_integer(exponent) < 0:
+            if self.less(exponent, 0) if isinstance(exponent, Quantity) else as_integer(exponent) < 0:
                 need = "{0} != 0, as its exponent is negative"
                 self.require(negation(self.equal_numbers(base, 0)), term, need, term.args[0], value=base)
+            if isinstance(exponent, Quantity):
+                return exponent.as_exponent(base)
             return self.counted(scalars.power(base, as_integer(exponent)))
         positive = self.less(0, base)
         vanishes = positive is not True and both(self.equal_numbers(base, 0), self.less(0, exponent))
@@ -324,12 +331,20 @@ class Terms:
                 return member
         array, *indices = self.arguments(term, env)
         for index, written in zip(indices, term.args[1:], strict=True):
+            if isinstance(array, Closure):
+                low = self.integer(start_of(array.term), array.environment)
+                self.require(negation(self.less(index, low)), term, f"{{0}} >= {low}", written, value=index)
+                array = self.apply(array, index)
+                continue
             high = array.low + len(array.items) - 1
             self.require(
                 self.within(array.low, index, high), term, f"{{0}} in {array.low}..{high}", written, value=index
             )
             array = self.entry(array, index)
         return array
+
+    def apply(self, function: Closure, argument: Value) -> Value:
+        return self.value(function.term.args[0], function.environment.bind(binder_of(function.term).symbol, argument))
 
     def on_list(self, term: Expr, env: Environment) -> Value:
         return Array(tuple(self.arguments(term, env)))

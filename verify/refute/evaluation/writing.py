@@ -62,8 +62,8 @@ def literal(value: Value, declared: Type) -> Expr:
 def typed_literal(value: Value, declared: Type) -> Expr:
     """As `literal`, with the indices that a family really has."""
     listed = literal(value, declared)
-    shape = type_of(value, declared)
-    return shifted(listed, value.low, shape) if isinstance(shape, Indexed) and value.low != 1 else listed
+    shape, is_shifted = type_of(value, declared), isinstance(value, Array) and value.low != 1
+    return shifted(listed, value.low, shape) if isinstance(shape, Indexed) and is_shifted else listed
 
 
 def shifted(listed: Expr, low: int, shape: Indexed) -> Expr:

@@ -40,6 +40,13 @@ class Quantity:
     def floor(self) -> Scalar:
         raise Undecided("this kind of number cannot be rounded")
 
+    def is_integer(self) -> bool:
+        raise Undecided("a number may or may not be an integer")
+
+    def as_exponent(self, base: Scalar) -> Scalar:
+        """The power of the base, where this is an integer by type."""
+        raise Undecided("a size, index or exponent has no definite value")
+
     def sign(self) -> int:
         raise NotImplementedError
 

@@ -11,8 +11,8 @@ from verify.refute.evaluation.models import Model, smooth
 from verify.refute.evaluation.terms import Terms
 from verify.refute.evaluation.values import Environment
 from verify.refute.numbers.limits import Undecided
-from verify.refute.numbers.quantity import Scalar, is_rational
-from verify.refute.numbers.scalars import HALF, Special, as_integer, power
+from verify.refute.numbers.quantity import Quantity, Scalar, is_rational
+from verify.refute.numbers.scalars import HALF, Special, as_integer, divide, power
 from verify.theories.trigonometry.model import pi
 
 LARGEST = 5000  # whose factorial is worked out
@@ -30,12 +30,22 @@ def _natural(at: Terms, term: Expr, number: Scalar) -> int:
     return _small(number)
 
 
+def _is_large(number: Scalar) -> bool:
+    """Whether it is a positive integer with no definite value, as in a limit."""
+    return isinstance(number, Quantity) and number.is_integer() and number.sign() > 0
+
+
 def _factorial(at: Terms, term: Expr, env: Environment) -> Scalar:
-    return math.prod(range(1, _natural(at, term, at.value(term.args[0], env)) + 1))
+    [number] = at.arguments(term, env)
+    if _is_large(number):
+        return GAMMA(number + 1)
+    return math.prod(range(1, _natural(at, term, number) + 1))
 
 
 def _binomial(at: Terms, term: Expr, env: Environment) -> Scalar:
     above, below = at.arguments(term, env)
+    if _is_large(above) and is_rational(below) and below >= 0:
+        return math.prod(divide(above - each, each + 1) for each in range(_small(below)))
     n, k = _natural(at, term, above), as_integer(below)
     return math.prod(range(n - k + 1, n + 1)) // math.prod(range(1, k + 1)) if 0 <= k <= n else 0
 

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, exp, multiply
-from verify.kernel.binders import apply, built, for_each, over
-from verify.kernel.formulas import TRUE, at_least, conjuncts, within
-from verify.kernel.limits import Approach
-from verify.kernel.terms import Range, Term, free_in
+from verify.kernel.arithmetic import ONE, ZERO, add, exp, multiply, scale, subtract, value_of
+from verify.kernel.binders import apply, built, for_each, over, substitute
+from verify.kernel.formulas import TRUE, at_least, both, conjuncts, equal, within
+from verify.kernel.limits import Approach, is_not_at, tends
+from verify.kernel.terms import Range, Term, fits, free_in
 from verify.kernel.theorem import Theorem
 from verify.prove.extensions import ByTurn
+from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.terms.derived import Step, restate, supposing
@@ -20,7 +22,7 @@ from verify.prove.terms.indexing import indices, opened
 from verify.prove.terms.parts import size
 from verify.theories.limits import standard
 from verify.theories.limits.nearby import Limit, Nearby
-from verify.theories.limits.terms import by_moving_part, exponent_of, other_factors
+from verify.theories.limits.terms import by_moving_part, exponent_of, offset_in, other_factors
 
 Result = TypeVar("Result")
 DEEPEST = 60  # questions within each other: the rates of two terms can be as hard to compare as the terms were
@@ -39,6 +41,16 @@ class Finder(Nearby):
         self.derivatives = 0  # how many uses of l'Hôpital's rule the present question lies within
         self._answers: dict[tuple[object, ...], Any] = {}
         self._depth = 0
+
+    @cached_property
+    def everything(self) -> Context:
+        """With the facts about limits, and nothing of the variable."""
+        return self.goal.context()
+
+    @cached_property
+    def index(self) -> Term:
+        """For the terms of series."""
+        return self.search.fresh("int")
 
     def remembered(self, work: Callable[..., Result | None], *arguments: object) -> Result | None:
         """A question that comes up while it is being answered has no answer."""
@@ -85,6 +97,25 @@ class Finder(Nearby):
     def under(self, ranges: Sequence[Range]) -> Finder:
         return self.assuming(*conjuncts(within(ranges)))
 
+    def at_place(self, place: Term, other: Approach, known: Limit) -> Limit | None:
+        """A limit in another variable, with a term of this one put in."""
+        y, end, passes = other
+        body = substitute(known.body, {y: place}) if fits(place.sort, y.sort) else None
+        if body is None or tends(self.along, body, known.target) is known.theorem.conclusion:
+            return body and known._replace(body=body)
+        inner = self.limit(place)
+        same = inner and inner.target.way is end.way and self.show(equal(inner.value, end.value))
+        stays = same and self.holds(both(is_not_at(place, end), substitute(passes, {y: place})))
+        if not (inner and same and stays):
+            return None
+        inner = inner if inner.target == end else self.like(place, inner, by=[same], target=end)
+        return self.composed(inner, other, known, stays)
+
+    def shifted(self, known: Limit, offset: Term) -> Limit | None:
+        other = self.along._replace(variable=self.search.fresh(self.x.sort))
+        body = substitute(known.body, {self.x: other.variable})
+        return self.at_place(add(self.x, offset), other, known._replace(body=body))
+
     def equal_times(self, term: Term, same: Theorem, factor: Term, limit: Limit) -> Limit:
         """The limit is that of the factor times what the term equals."""
         reasons = [rules.times_zero(same, factor)] if same.conclusion is not TRUE else []
@@ -93,6 +124,9 @@ class Finder(Nearby):
     def _found(self, term: Term) -> Limit | None:
         if self.x not in term.free or term is self.x:
             return self.by_parts(term)
+        if self.x.sort == "int" and (offset := offset_in(term, self.x)):
+            earlier = self.limit(substitute(term, {self.x: subtract(self.x, offset)}))
+            return earlier and self.shifted(earlier, offset)
         for way in (Finder.by_facts, Finder.by_parts, *ways):
             if (found := fallible(way)(self, term)) and found.body is term:
                 return found
@@ -103,6 +137,9 @@ class Finder(Nearby):
             return self.combined(lambda: term)
         if term is self.x:
             return self.of_variable()
+        if self.along.end.way is not ZERO and self.x not in subtract(term, self.x).free:
+            own, offset = self.of_variable(), scale(subtract(self.x, term), int(value_of(self.along.end.way) or 0))
+            return self.by_definition(term, own.target, lambda margin, _: [self.within(own, add(margin, offset))])
         parts = by_moving_part(term, self.x)
         if parts != {term: ONE}:
             moving = [each for each in parts if each is not ONE]

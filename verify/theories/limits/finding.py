@@ -5,7 +5,7 @@ from __future__ import annotations
 from verify.kernel.limits import INFINITY, Approach
 from verify.kernel.terms import Term
 from verify.prove.goals.goal import Goal, Prove
-from verify.theories.limits import settling  # noqa: F401  (it joins the finder's tables)
+from verify.theories.limits import comparing, settling  # noqa: F401  (they join the finder's tables)
 from verify.theories.limits.finder import Finder, ways
 from verify.theories.limits.growth import by_growth
 from verify.theories.limits.nearby import Limit

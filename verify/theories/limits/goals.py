@@ -3,33 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from verify.kernel import limits
-from verify.kernel.arithmetic import ZERO, scale, subtract
-from verify.kernel.formulas import FALSE, TRUE, equal, greater, negate
-from verify.kernel.limits import Approach, is_possible
+from verify.kernel.binders import instance
+from verify.kernel.formulas import TRUE, equal, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem, assume
+from verify.kernel.theorem import Theorem
 from verify.prove import extensions
-from verify.prove.facts.search import fallible
+from verify.prove.facts.matching import index_instances
+from verify.prove.facts.signs import show_all
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.steps import replaced
-from verify.prove.terms.derived import Step, by_contradiction, restate
-from verify.prove.terms.parts import is_closed, subterms
-from verify.theories.limits import finding  # noqa: F401  (it joins the finder's tables)
+from verify.prove.terms.derived import TRUTH, parts_of, restate
+from verify.prove.terms.parts import unique
+from verify.theories.limits import finding, ordering  # noqa: F401  (the first joins the finder's tables)
 from verify.theories.limits.finder import Finder
-from verify.theories.limits.nearby import opened, target_of
-
-
-def finder_for(goal: Goal, prove: Prove, atom: Term) -> tuple[Finder, Term]:
-    """With the atom's first part."""
-    along, first = opened(atom, goal.search.fresh(atom.bound[0].sort))
-    goal.search.trying("the rules of limits")
-    return Finder(goal, prove, along), first
-
-
-def limits_in(statement: Term) -> list[Term]:
-    return [each for each in subterms(statement) if each.op == "lim" and is_closed(each)] if statement.height else []
+from verify.theories.limits.nearby import SIDE_WORK, STATEMENTS, speaks_of, target_of
+from verify.theories.limits.values import finder_for, is_neared, limits_in, value_of_limit
 
 
 @extensions.reductions(2)
@@ -41,8 +32,8 @@ def _about_a_limit(goal: Goal) -> Iterator[Strategy]:
         yield _that_it_holds
     elif statement.op == "not" and statement.args[0].op == "eventually":
         yield _that_the_end_is_neared
-    elif not goal.is_grounded and limits_in(statement):
-        yield _with_values
+    elif not goal.is_grounded and speaks_of(statement, ("lim",)):
+        yield _entry_by_entry if statement.op == "forall" else _with_values
 
 
 def _that_it_tends(goal: Goal, prove: Prove) -> Theorem | None:
@@ -69,35 +60,71 @@ def _that_the_end_is_neared(goal: Goal, prove: Prove) -> Theorem | None:
     return is_neared(goal, prove, at.along._replace(filter=negate(fails)))
 
 
-@fallible
-def is_neared(goal: Goal, prove: Prove, along: Approach) -> Theorem | None:
-    """The filter holds all along one side."""
-    x, end, passes = along
-    wanted, law = is_possible(along), limits.variable_tends(along)
-    if known := next((each for each in goal.known if each.conclusion is wanted), None):
-        return known
-    for side in [greater(scale(subtract(x, end.value), way)) for way in (1, -1)] if end.way is ZERO else [TRUE]:
-        at = Finder(goal, prove, Approach(x, end, side))
-        if proof := at.holds(passes):
-            never = at.eventually(restate(FALSE, at.held(negate(passes), assume(negate(wanted))), proof))
-            return by_contradiction(wanted, restate(FALSE, never, law))
-    return None
+def _entry_by_entry(goal: Goal, prove: Prove) -> Theorem | None:
+    name = goal.search.fresh(goal.statement.bound[0].sort)
+    proof = prove(goal.showing(instance(goal.statement, name)))
+    return proof and restate(goal.statement, goal.search.generalise(name, proof))
 
 
-@fallible
-def value_of_limit(goal: Goal, prove: Prove, atom: Term) -> Step | None:
-    at, body = finder_for(goal, prove, atom)
-    found = at.finite_limit(body)
-    if found is None or atom in subterms((found := at.tidied(found)).value):
-        return None
-    neared = is_neared(goal, prove, at.along)
-    law = limits.limit_value(at.along, body, found.value)
-    return (found.value, restate(equal(atom, found.value), law, found.theorem, neared)) if neared else None
+@extensions.shortcuts(2)
+def _from_facts_about_limits(goal: Goal) -> Iterator[Strategy]:
+    is_plain = not goal.is_grounded and not speaks_of(goal.statement, ("lim", *STATEMENTS))
+    if is_plain and any(speaks_of(each.conclusion, ("lim",)) for each in goal.known):
+        yield _entry_by_entry if goal.statement.op == "forall" else _with_values
 
 
 def _with_values(goal: Goal, prove: Prove) -> Theorem | None:
-    steps = {atom: value_of_limit(goal, prove, atom) for atom in limits_in(goal.statement)}
-    if (step := replaced(goal.statement, steps)) is None:
-        return None
-    proof = prove(goal.showing(step[0]))
-    return proof and restate(goal.statement, proof, step[1])
+    """Each limit is replaced by its value. What is known of those that are left joins the facts, ever more of it."""
+    facts = [*goal.known, *_instances(goal)]
+    said = [each.conclusion for each in facts if not speaks_of(each.conclusion, STATEMENTS)]
+    atoms = unique(atom for each in (goal.statement, *said) for atom in limits_in(each))
+    goal = replace(goal, facts=(*goal.facts, *facts[len(goal.known) :]))
+    steps = {atom: value_of_limit(goal, prove, atom) for atom in atoms}
+    statement, same = replaced(goal.statement, steps) or (goal.statement, TRUTH)
+    learnt = [step[1] for step in steps.values() if step]
+    left = unique(each for atom, step in steps.items() for each in limits_in(step[0] if step else atom))
+    if statement is goal.statement or not limits_in(statement):
+        left = unique(
+            [*left, *[each for fact in facts if fact.conclusion.op == "tends" for each in limits_in(fact.conclusion)]]
+        )
+
+    def attempt() -> Theorem | None:
+        known = [each for each in goal.facts if not speaks_of(each.conclusion, STATEMENTS)]
+        proof = prove(replace(goal, statement=statement, facts=(*known, *parts_of(learnt)), is_grounded=True))
+        return proof and restate(goal.statement, proof, same)
+
+    for more in _about(goal, prove, left, statement):
+        learnt += more
+        if proof := goal.search.linear(statement, parts_of([*learnt, *goal.context().simple])):
+            return restate(goal.statement, proof, same)
+        with goal.search.fuel.portion(SIDE_WORK):
+            if proof := attempt():
+                return proof
+    return attempt()
+
+
+def _instances(goal: Goal) -> list[Theorem]:
+    """Of the universal facts about limits, at the goal's indices."""
+    context = goal.context()
+    facts = [each for each in context.universals if speaks_of(each.body, ("lim",))]
+    found = index_instances(facts, [goal.statement])
+    shown = [(fact, values, show_all(context, fact.guards_at(values))) for fact, values in found]
+    return [fact.body_at(values, guards) for fact, values, guards in shown if guards is not None]
+
+
+def _about(goal: Goal, prove: Prove, atoms: list[Term], statement: Term) -> Iterator[list[Theorem]]:
+    finders: dict[Finder, ordering.Bodies] = {}
+    for atom in atoms:
+        at, body = finder_for(goal, prove, atom)
+        finders.setdefault(at, {})[atom] = body
+    if finders:
+        yield []
+    for at, bodies in finders.items():
+        for source in (
+            ordering.between_series(at, bodies),
+            ordering.facts_in_the_limit(at, bodies),
+            ordering.bounds_of_series(at, bodies, statement),
+            ordering.on_the_way(at, bodies, statement),
+        ):
+            if found := [each for each in source if each and each.conclusion is not TRUE]:
+                yield found

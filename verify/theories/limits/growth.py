@@ -8,20 +8,25 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from verify.kernel import calculus, limits
-from verify.kernel.arithmetic import ONE, ZERO, add, exp, log, multiply, reciprocal, scale, subtract
-from verify.kernel.binders import over
-from verify.kernel.formulas import TRUE, both, equal, negate
+from verify.kernel import calculus, limits, rules
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, exp, log, multiply, reciprocal, scale, subtract
+from verify.kernel.binders import for_each, over
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, equal, greater, implies, negate
 from verify.kernel.limits import finite, tends
 from verify.kernel.terms import Term
+from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove.facts.search import fallible
-from verify.prove.terms.derived import restate
+from verify.prove.facts.throughout import throughout
+from verify.prove.terms.derived import by_contradiction, restate
 from verify.prove.terms.indexing import opened
+from verify.prove.terms.parts import is_closed, subterms
 from verify.theories.limits import standard
 from verify.theories.limits.finder import Finder
 from verify.theories.limits.nearby import Limit
 from verify.theories.limits.sizes import bounded_by, vanishing
-from verify.theories.limits.terms import by_moving_part, exponent_of, other_factors
+from verify.theories.limits.steps import step_of
+from verify.theories.limits.terms import by_moving_part, exponent_of, other_factors, shifted
+from verify.theories.sums.summing import term_bound
 
 MOST_DERIVATIVES = 5  # one after another: enough for the error of a Taylor polynomial of degree 4
 
@@ -142,7 +147,35 @@ def _of_atom(at: Finder, atom: Term) -> Growth | None:
         return Growth(log(atom), standard.one_against_its_log(at, limit))
     if own := _flat(limit):
         return _sharpened(at, own)
+    if atom.op == "sum" and any(at.x in end.free for end in atom.limits):
+        return _of_partial_sum(at, atom)
     return _of_finite_sum(at, atom) if atom.op == "sum" and len(atom.bound) == 1 else None
+
+
+def degree(at: Finder, own: Growth) -> Limit | None:
+    """As which power of the variable it grows."""
+    found = at.limit(multiply(own.rate, reciprocal(log(at.x))))
+    return found and at.tidied(found)
+
+
+def _of_partial_sum(at: Finder, atom: Term) -> Growth | None:
+    """By the rule of Stolz and Cesàro, against what the sum would be as an integral."""
+    step = step_of(at, atom)
+    own = step and growth(at, step[0])
+    if not (step and own and (power := degree(at, own))) or power.way < 0:
+        return None
+    rate = own.rate if power.way else log(log(at.x)) if power.value is constant(-1) else add(own.rate, log(at.x))
+    bottom = exp(rate)
+    run = subtract(shifted(bottom, at.x, 1), bottom)
+    rises, factor = at.limit(bottom), at.finite_limit(multiply(exp(own.rate), reciprocal(run)))
+    positive = rises and rises.way > 0 and factor and at.holds(greater(run))
+    steps = factor and at.combined(multiply, own.lead, factor)
+    if not (rises and positive and steps):
+        return None
+    steps = at.equal_times(subtract(shifted(atom, at.x, 1), atom), step[1], reciprocal(run), at.tidied(steps))
+    law, body = limits.stolz_cesaro(at.x, atom, bottom, steps.target), multiply(atom, reciprocal(bottom))
+    reasons = law, rises.theorem, steps.theorem, at.eventually(positive)
+    return Growth(rate, Limit(body, steps.target, restate(tends(at.along, body, steps.target), *reasons)))
 
 
 def _of_finite_sum(at: Finder, atom: Term) -> Growth | None:
@@ -158,7 +191,29 @@ def _of_finite_sum(at: Finder, atom: Term) -> Growth | None:
             rate, multiply(moving, over("max", ranges, weight, TRUE) if ranges[0].variable in weight.free else weight)
         )
     lead = at.of_members("sum", ranges, [multiply(body, exp(scale(rate, -1)))])
+    if lead and (positive := _is_reached(at, lead.value)):
+        at.learn(positive)
     return lead and Growth(rate, lead)
+
+
+@fallible
+def _is_reached(at: Finder, count: Term) -> Theorem | None:
+    """That a sum over the greatest members is positive: else no member would be the greatest."""
+    greatest = [each for each in subterms(count) if each.op == "max" and is_closed(each)]
+    if count.op != "sum" or len(greatest) != 1 or greatest[0].limits != count.limits:
+        return None
+    (ranges, [body]), (_, [member, _]) = [
+        opened(each, at.context.variables | count.free) for each in (count, *greatest)
+    ]
+    inner, wanted = at.under(ranges), greater(count)
+    if (sign := inner.show(at_least(body))) is None:
+        return None
+    reasons = term_bound(ranges, body, sign), assume(negate(wanted))
+    missed = inner.show(implies(equal(greatest[0], member), greater(body)))
+    unmet = missed and throughout(ranges, at.search.obvious(negate(equal(greatest[0], member)), missed, *reasons))
+    none = unmet and restate(for_each(ranges, FALSE), unmet, rules.max_law(greatest[0]))
+    falsity = none and at.search.linear(FALSE, [instantiate(none, ranges[0].low), *at.fixed.simple])
+    return falsity and by_contradiction(wanted, falsity)
 
 
 def _sharpened(at: Finder, own: Growth) -> Growth:

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from verify.fuel import STEPS_A_SECOND
 from verify.kernel import limits
 from verify.kernel.arithmetic import ONE, ZERO, absolute, add, scale, value_of
 from verify.kernel.binders import apply, function, substitute
-from verify.kernel.formulas import FALSE, TRUE, both, greater, implies
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, greater, implies, negate
 from verify.kernel.integrals import End
 from verify.kernel.limits import Approach, finite, is_not_at, near, tends
 from verify.kernel.terms import Term, order
@@ -24,7 +24,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.signs import Sign, sign_of
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import by_simplifying, simplify
-from verify.prove.terms.derived import TRUTH, parts_of, restate, supposing
+from verify.prove.terms.derived import TRUTH, by_contradiction, parts_of, restate, supposing
 from verify.prove.terms.parts import subterms
 from verify.theories.reals.lemmas import abs_bounds
 
@@ -58,8 +58,9 @@ def target_of(tending: Term) -> End:
     return End(*tending.args[1:3])
 
 
-def speaks_of_limits(statement: Term) -> bool:
-    return bool(statement.height) and any(part.op in STATEMENTS for part in subterms(statement))
+@lru_cache(maxsize=1 << 12)
+def speaks_of(statement: Term, ops: tuple[str, ...]) -> bool:
+    return bool(statement.height) and any(part.op in ops for part in subterms(statement))
 
 
 class Nearby:
@@ -74,7 +75,7 @@ class Nearby:
     @cached_property
     def plain(self) -> Goal:
         """With the facts that say nothing of limits, and what plainly holds near the end."""
-        facts = [each for each in self.goal.known if not speaks_of_limits(each.conclusion)]
+        facts = [each for each in self.goal.known if not speaks_of(each.conclusion, STATEMENTS)]
         here = [assume(self.along.filter), assume(is_not_at(self.x, self.along.end))]
         here += [] if self.along.end.way is ZERO else [self.within(self.of_variable(), ONE)]
         return replace(self.goal.leaf(TRUE, [*facts, *parts_of(here)]), is_grounded=True)
@@ -104,6 +105,10 @@ class Nearby:
         if work and not more:
             self._shown[statement] = proof
         return proof
+
+    def learn(self, fact: Theorem) -> None:
+        """One that does not speak of the variable, for later side conditions."""
+        self.fixed.add(fact)
 
     def fixed_sign(self, number: Term) -> Sign | None:
         """A strict one, of a number that does not move."""
@@ -199,6 +204,21 @@ class Nearby:
             return None
         body = substitute(outer, {hole: inner for hole, inner, _ in parts})
         return Limit(body, target_of(said), restate(said, law, continuous, *reasons))
+
+    def passed(self, limit: Limit, here: Theorem, neared: Theorem | None = None) -> Theorem:
+        """That a finite limit is not negative, as its body is not. With a filter, `neared` says that it can hold."""
+        if (wanted := at_least(limit.value)) is TRUE:
+            return TRUTH
+        close = self.within(limit, scale(limit.value, -1), assume(negate(wanted)))
+        never = self.eventually(self.search.obvious(FALSE, *parts_of([close, here])))
+        return by_contradiction(wanted, restate(FALSE, never, neared or limits.variable_tends(self.along)))
+
+    def dominated(self, body: Term, rising: Term, bound: Term, reasons: Sequence[Theorem]) -> Limit:
+        """For a sequence whose steps are no longer than those of one that rises to no more than the bound."""
+        law = limits.steps_dominated(self.x, body, rising, bound)
+        _, said = opened(law.conclusion.args[0], self.x) if law.conclusion.op == "implies" else (None, TRUE)
+        held = self.eventually(self.search.obvious(said, *parts_of(reasons)))
+        return self._limit(body, finite(limits.limit(self.along, body)), law, held)
 
     def composed(self, inner: Limit, other: Approach, outer: Limit, stays: Theorem = TRUTH) -> Limit:
         """`stays` says that the inner term passes the other filter and is not at its end."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 
 from verify.kernel import rules
@@ -23,6 +24,7 @@ from verify.theories.limits import standard
 from verify.theories.limits.finder import Finder, holdings, settlings
 from verify.theories.limits.growth import growth
 from verify.theories.limits.terms import exponent_of
+from verify.theories.limits.values import value_of_limit
 
 
 def sign_near(at: Finder, number: Term) -> Sign | None:
@@ -125,6 +127,8 @@ def _of_atom(at: Finder, atom: Term) -> Step | None:
             if known := _decided(at, condition):
                 return value, at.search.obvious(equal(atom, value), known)
         return None
+    if atom.op == "lim":
+        return value_of_limit(replace(at.goal, facts=(*at.goal.facts, *at.plain.facts)), at.prove, atom)
     if atom.op in ("abs", "sqrt", "power", "log") and (sign := sign_near(at, atom.args[0])):
         return _of_signed(at, atom, sign)
     if atom.op == "arctan" and (inner := at.limit(atom.args[0])) and inner.way:

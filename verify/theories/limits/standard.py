@@ -6,14 +6,14 @@ from fractions import Fraction
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, constant, exp, log, multiply, reciprocal, scale, subtract
-from verify.kernel.formulas import at_least, both, equal, greater, implies, indicator
+from verify.kernel.formulas import at_least, both, equal, greater, implies, indicator, negate
 from verify.kernel.integrals import End
 from verify.kernel.limits import INFINITY, MINUS_INFINITY, finite, near
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.facts.signs import Sign
-from verify.prove.terms.derived import detach, restate
+from verify.prove.terms.derived import detach, restate, split
 from verify.theories.exp_log.lemmas import exp_increasing, exp_log, exp_tangent
 from verify.theories.limits.nearby import Limit, Nearby
 
@@ -107,3 +107,28 @@ def one_against_its_log(at: Nearby, rising: Limit) -> Limit:
     body = multiply(rising.body, exp(scale(log(rising.body), -1)))
     is_one = restate(equal(body, ONE), rules.times_zero(same, exp(scale(log(rising.body), -1))))
     return at.like(body, by=[is_one], target=finite(ONE))
+
+
+def divided(at: Nearby, multiple: Limit, factor: Term, body: Term) -> Limit | None:
+    """From the limit of a fixed multiple of the body."""
+    nonzero = at.show(negate(equal(factor)))
+    found = nonzero and at.combined(lambda own: multiply(own, reciprocal(factor)), multiple)
+    if not (nonzero and found) or found.body is body:
+        return found or None
+    cancels = restate(equal(multiply(factor, reciprocal(factor)), ONE), rules.reciprocal_law(factor), nonzero)
+    return at.tidied(at.like(body, found, by=[rules.times_zero(cancels, body)]))
+
+
+@law
+def _small_root(a: Term, margin: Term) -> Theorem:
+    squared = multiply(margin, margin)
+    said = implies(greater(squared, multiply(a, a)), near(a, finite(ZERO), margin))
+    return by_arithmetic(implies(greater(margin), both(greater(squared), said)))
+
+
+def root_of_small(at: Nearby, square: Limit, root: Term) -> Limit:
+    def reasons(margin: Term, positive: Theorem) -> list[Theorem]:
+        is_positive, said = split(detach(_small_root(root, margin), positive))
+        return [said, at.within(square, multiply(margin, margin), is_positive)]
+
+    return at.by_definition(root, finite(ZERO), reasons)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from verify.kernel.arithmetic import ONE, ZERO, add, combine, factors, monomial_of, scale, summands
-from verify.kernel.binders import built, built_binder
-from verify.kernel.terms import Term
+from verify.kernel.arithmetic import ONE, ZERO, add, combine, constant, factors, monomial_of, scale, subtract, summands
+from verify.kernel.binders import built, built_binder, substitute
+from verify.kernel.terms import Term, free_in
+from verify.prove.facts.matching import slots_in
 
 
 def by_moving_part(number: Term, x: Term) -> dict[Term, Term]:
@@ -36,3 +37,14 @@ def with_a_real(term: Term, x: Term, real: Term) -> Term:
     if term.bound:
         return built_binder(term.op, term.bound, args, [with_a_real(end, x, real) for end in term.limits])
     return built(term.op, args, term.numbers)
+
+
+def shifted(term: Term, index: Term, distance: int) -> Term:
+    return substitute(term, {index: add(index, constant(distance))})
+
+
+def offset_in(term: Term, x: Term) -> Term | None:
+    """By how much an atom is shifted that moves only with members at one index."""
+    gaps = {subtract(index, x) for _, index in slots_in(term) if index.sort == "int" and x in index.free}
+    is_plain = len(gaps) == 1 and term.op not in ("add", "times") and x not in free_in([*gaps, *term.limits])
+    return gaps.pop() if is_plain and ZERO not in gaps else None

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 
 from verify.refute.numbers import scalars
 from verify.refute.numbers.limits import Undecided
@@ -76,7 +76,8 @@ def _fall(scale: Scale, start: int) -> Interval:
     return fall * _plain(lead, start)
 
 
-def _range(scale: Scale, start: int) -> Interval:
+@lru_cache(maxsize=1 << 10)
+def range_of(scale: Scale, start: int) -> Interval:
     """Of one that does not grow."""
     if not scale:
         return Interval.of(1)
@@ -114,10 +115,15 @@ class Growth(Quantity):
 
     def _one(self, terms: list[tuple[Scale, Scalar]]) -> tuple[Scale, Interval]:
         lead = terms[0][0] if terms else FLAT
-        return lead, Interval.of(sum(_range(joined(scale, lead, -1), self.start) * weight for scale, weight in terms))
+        return lead, Interval.of(sum(range_of(joined(scale, lead, -1), self.start) * weight for scale, weight in terms))
 
     def as_one_term(self) -> tuple[Scale, Interval]:
         return self._one(self.terms)
+
+    def values(self) -> Interval:
+        """Of one that is bounded."""
+        scale, size = self.as_one_term()
+        return size * range_of(scale, self.start)
 
     def _like(self, terms: Iterable[tuple[Scale, Scalar]]) -> Growth:
         return Growth(self.start, terms)
@@ -137,7 +143,7 @@ class Growth(Quantity):
         if not (small := [term for term in self.terms if term[0]]):
             return self._like([(FLAT, function(constant))])
         scale, size = self._one(small)
-        way = (size * _range(scale, self.start)).hull(0) + constant
+        way = (size * range_of(scale, self.start)).hull(0) + constant
         return self._like([(FLAT, function(constant)), (scale, size * slope(way))])
 
     def _factored(self) -> tuple[Scale, Scalar, Growth]:
@@ -176,7 +182,7 @@ class Growth(Quantity):
         if order is None:
             if trend(share := joined(power_of_t(1), scale, -1)) >= 0:
                 raise Undecided("an exponent has no scale")
-            order, size = (1, 0), size * Interval.of(_range(share, self.start).greatest).raised(-1)
+            order, size = (1, 0), size * Interval.of(range_of(share, self.start).greatest).raised(-1)
         least = size.least if sign > 0 else size.greatest
         return bounded.times(
             self._like([(frozenset([(order, least)]), between(*((1, math.inf) if sign > 0 else (0, 1))))])
@@ -186,7 +192,7 @@ class Growth(Quantity):
         if not self.terms or trend(self.terms[0][0]) <= 0:
             return self._through(function, function.slope)
         scale, size = self.as_one_term()
-        least = _range(joined(FLAT, scale, -1), self.start).greatest
+        least = range_of(joined(FLAT, scale, -1), self.start).greatest
         return self._like([(FLAT, function(size * between(1 / least, math.inf)))])
 
 

@@ -148,10 +148,10 @@ def enclosed(curve: Curve) -> Scalar:
         sizes.pop(worst := sizes.index(max(sizes)))
         cells += rule.parts(cells.pop(worst))
         sizes += [(cell.area.width, cell.area.size) for cell in cells[-2:]]
-    return _as_a_number(Interval.of(sum(cell.area for cell in cells)))
+    return as_a_number(Interval.of(sum(cell.area for cell in cells)))
 
 
-def _as_a_number(area: Interval) -> Scalar:
+def as_a_number(area: Interval) -> Scalar:
     """An atom of its own, which no other integral shares. An atom is never 0, so one that may be is shifted."""
     if not math.isfinite(area.size):
         raise Undecided("an integral is not bounded closely enough")
