@@ -69,7 +69,9 @@ def conditions(rule):
 
 
 def test_each_rule_is_tried():
-    rules = {name for name, each in vars(limits).items() if getattr(each, "__annotations__", {}).get("return") == "Theorem"}
+    rules = {
+        name for name, each in vars(limits).items() if getattr(each, "__annotations__", {}).get("return") == "Theorem"
+    }
     assert rules - {"_derive"} == USES.keys()
 
 
@@ -88,7 +90,9 @@ def test_the_end_itself_does_not_count_and_no_margin_is_captured():
     [taken] = fresh(["real"], frozenset())
     inside = both(greater(z, x), greater(x, scale(z, -1)), negate(equal(x)))
     meant = exists(z, greater(z), forall(x, implies(inside, greater(taken))))
-    assert limits.eventually_means(TO_ZERO, greater(taken)).conclusion is equal(eventually(TO_ZERO, greater(taken)), meant)
+    assert limits.eventually_means(TO_ZERO, greater(taken)).conclusion is equal(
+        eventually(TO_ZERO, greater(taken)), meant
+    )
     meant = forall(z, implies(greater(z), eventually(FAR, greater(scale(taken, -1), z))))
     falls = limits.MINUS_INFINITY
     assert limits.tends_means(FAR, taken, falls).conclusion is equal(tends(FAR, taken, falls), meant)
@@ -107,7 +111,9 @@ def test_an_integer_cannot_near_a_point_nor_need_a_filter_hold():
 
 def test_a_limit_has_its_value_only_where_the_filter_holds():
     along = TO_ZERO._replace(filter=greater(f_x))
-    assert conditions("limit_value")[1] is both(converges(along, x), implies(is_possible(along), equal(limit(along, x), c)))
+    assert conditions("limit_value")[1] is both(
+        converges(along, x), implies(is_possible(along), equal(limit(along, x), c))
+    )
 
 
 def test_a_limit_passes_only_through_what_is_continuous_there():
@@ -140,7 +146,11 @@ def test_l_hopital_needs_slopes_and_an_indeterminate_quotient():
 def test_stolz_needs_a_denominator_that_rises_for_ever():
     run = substitute(step_of_a, {a: u})
     steps = tends(ONWARD, multiply(step_of_a, reciprocal(run)), finite(c))
-    assert conditions("stolz_cesaro")[0] == {eventually(ONWARD, greater(run)), tends(ONWARD, apply(u, [k]), INFINITY), steps}
+    assert conditions("stolz_cesaro")[0] == {
+        eventually(ONWARD, greater(run)),
+        tends(ONWARD, apply(u, [k]), INFINITY),
+        steps,
+    }
 
 
 def test_steps_are_dominated_on_both_sides_by_something_bounded():
@@ -151,5 +161,7 @@ def test_steps_are_dominated_on_both_sides_by_something_bounded():
 
 def test_a_limit_is_not_linear_and_captures_nothing():
     assert limit(ONWARD, add(a_k, ONE)).op == "lim" and eventually(ONWARD, FALSE) is not FALSE
-    assert substitute(limit(ONWARD, multiply(a_k, m)), {m: k}) is limit(Approach(j, INFINITY), multiply(apply(a, [j]), k))
+    assert substitute(limit(ONWARD, multiply(a_k, m)), {m: k}) is limit(
+        Approach(j, INFINITY), multiply(apply(a, [j]), k)
+    )
     assert limit(ONWARD, k) is not limit(FAR, x)

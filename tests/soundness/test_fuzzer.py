@@ -31,7 +31,9 @@ def test_a_quick_run_finds_nothing_and_proves_much():
 
 def test_the_templates_are_well_typed_and_cover_the_language():
     forms = [f"show {form}" for kind in "PQ" for form in FORMS[kind] + LEAVES[kind]]
-    forms += [f"let z = {form} show true" for kind in FORMS if kind not in "PQLN" for form in FORMS[kind] + LEAVES[kind]]
+    forms += [
+        f"let z = {form} show true" for kind in FORMS if kind not in "PQLN" for form in FORMS[kind] + LEAVES[kind]
+    ]
     met = set()
     for template in forms + LAWS + MATRIX_LAWS + DERIVATIVE_LAWS + LIMIT_LAWS + PROOFS:
         module = Loader().load_text(as_file(fill(lambda options: options[0], template, 0).split("||")))

@@ -121,11 +121,7 @@ class _Explanation:
             if self.result.verdict == "undefined":
                 self._show_need(broken)
         for entry in self.problem.scope:
-            if (
-                isinstance(entry, Symbol)
-                and not varies(build.use(entry))
-                and not _has_no_entries(entry.type)
-            ):
+            if isinstance(entry, Symbol) and not varies(build.use(entry)) and not _has_no_entries(entry.type):
                 with suppress(Undecided, Undefined):
                     value = self.evaluator.value(build.use(entry), env)
                     self.result.lets[_unused(entry.name, self.result.lets)] = _text(value, entry.type)

@@ -119,8 +119,9 @@ _KINDS = {
     "K": (  # a term of a sequence in k
         "aa[k]; bb[k]; aa[k + 1]; (1/(k + 1)); (1/2)^k; (-1)^k; x^k; k; x; 1; (1/(k + 1)^2); (1/sqrt(k + 1))",
         """
-        (<K> + <K>); (<K> - <K>); (<K>*<K>); (<K>*<K>); (<K>/(1 + <K>^2)); (<K>/(k + 1)); ((1/2)^k*<K>); abs(<K>); exp(<K>)
-        log(1 + <K>^2); sin(<K>); max(<K>, <K>); (if <K> <L> <K> then <K> else <K>); (x^k/factorial(k)); (1 + x/(k + 1))^k
+        (<K> + <K>); (<K> - <K>); (<K>*<K>); (<K>*<K>); (<K>/(1 + <K>^2)); (<K>/(k + 1)); ((1/2)^k*<K>)
+        abs(<K>); exp(<K>); (1 + x/(k + 1))^k
+        log(1 + <K>^2); sin(<K>); max(<K>, <K>); (if <K> <L> <K> then <K> else <K>); (x^k/factorial(k))
         aa[2*k]; (k + 1)^x; cos(k*pi); floor(<K>); (sum(aa[m] for m in 0..k)/(k + 1)); (1/((k + 1)*(k + 3))); (k*<K>)
         """,
     ),

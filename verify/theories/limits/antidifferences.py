@@ -62,15 +62,16 @@ class Fractions:
             return self.of(atom.args[0]) ** -times
         line = linear_in(atom.args[-1], self.index) if atom.op in ("power", "exp", "factorial") else None
         if atom.op == "exp" and line:
-            unit = raised(atom, abs(times))
-            self.rates[self._name(unit)] = self.of(exp(scale(line[0], abs(times))))
+            size = max(times, -times)
+            unit = raised(atom, size)
+            self.rates[self._name(unit)] = self.of(exp(scale(line[0], size)))
             return self._name(unit) ** (1 if times > 0 else -1)
         if atom.op == "power" and line and self.index not in atom.args[0].free and value_of(line[0]):
             base, unit = atom.args[0], power(atom.args[0], multiply(line[0], self.index))
             self.rates[self._name(unit)] = self.of(power(base, line[0]))
             return (self._name(unit) * self.of(power(base, line[1]))) ** times
         shift = value_of(line[1]) if line and line[0] is ONE else None
-        if atom.op == "factorial" and shift is not None and abs(shift) <= MOST_SHIFT:
+        if atom.op == "factorial" and shift is not None and -MOST_SHIFT <= shift <= MOST_SHIFT:
             name = self._name(built("factorial", [self.index]))
             self.rates[name] = self.i + 1
             return (name * self.sympy.rf(self.i + 1, int(shift))) ** times

@@ -96,7 +96,7 @@ def _alternating(at: Finder, term: Term, step: Step) -> Limit | None:
 
 
 def _of_sign(at: Finder, sign: Term) -> list[Theorem]:
-    return [rules.power_sum(*sign.args, ONE), rules.power_law(*sign.args), rules.abs_law(sign)]
+    return [rules.power_sum(sign.args[0], sign.args[1], ONE), rules.power_law(*sign.args), rules.abs_law(sign)]
 
 
 @law

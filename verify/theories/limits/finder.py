@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ from verify.prove.extensions import ByTurn
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.goals.goal import Goal, Prove
-from verify.prove.terms.derived import Step, restate, supposing
+from verify.prove.terms.derived import Step, parts_of, restate, supposing
 from verify.prove.terms.indexing import indices, opened
 from verify.prove.terms.parts import size
 from verify.theories.limits import standard
@@ -94,6 +95,10 @@ class Finder(Nearby):
     def _assuming(self, *statements: Term) -> Finder:
         return Finder(self.goal.assuming(*statements), self.prove, self.along, self.is_stretched)
 
+    def without(self, statements: Collection[Term]) -> Finder:
+        kept = [each for each in parts_of(self.goal.known) if each.conclusion not in statements]
+        return Finder(replace(self.goal, facts=tuple(kept), background=(), hints=()), self.prove, self.along)
+
     def under(self, ranges: Sequence[Range]) -> Finder:
         return self.assuming(*conjuncts(within(ranges)))
 
@@ -102,7 +107,7 @@ class Finder(Nearby):
         y, end, passes = other
         body = substitute(known.body, {y: place}) if fits(place.sort, y.sort) else None
         if body is None or tends(self.along, body, known.target) is known.theorem.conclusion:
-            return body and known._replace(body=body)
+            return known._replace(body=body) if body else None
         inner = self.limit(place)
         same = inner and inner.target.way is end.way and self.show(equal(inner.value, end.value))
         stays = same and self.holds(both(is_not_at(place, end), substitute(passes, {y: place})))

@@ -5,35 +5,44 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from verify.kernel import limits
+from verify.kernel import limits, rules
+from verify.kernel.arithmetic import scale
 from verify.kernel.binders import instance
-from verify.kernel.formulas import TRUE, equal, negate
+from verify.kernel.formulas import TRUE, equal, greater, negate
 from verify.kernel.terms import Term
-from verify.kernel.theorem import Theorem
+from verify.kernel.theorem import Theorem, assume
 from verify.prove import extensions
-from verify.prove.facts.matching import index_instances
-from verify.prove.facts.signs import show_all
+from verify.prove.facts.matching import index_instances, solve
+from verify.prove.facts.signs import show_all, shows
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.steps import replaced
-from verify.prove.terms.derived import TRUTH, parts_of, restate
-from verify.prove.terms.parts import unique
+from verify.prove.terms.derived import TRUTH, is_existence, parts_of, restate, supposing
+from verify.prove.terms.parts import unique, variables_of
 from verify.theories.limits import finding, ordering  # noqa: F401  (the first joins the finder's tables)
+from verify.theories.limits.diverging import that_it_diverges
 from verify.theories.limits.finder import Finder
-from verify.theories.limits.nearby import SIDE_WORK, STATEMENTS, speaks_of, target_of
+from verify.theories.limits.margins import from_some_index_on
+from verify.theories.limits.nearby import OPEN_SIGNS, SIDE_WORK, STATEMENTS, speaks_of, target_of
 from verify.theories.limits.values import finder_for, is_neared, limits_in, value_of_limit
+
+MOST_SPLITS = 2
 
 
 @extensions.reductions(2)
 def _about_a_limit(goal: Goal) -> Iterator[Strategy]:
     statement = goal.statement
     if statement.op == "tends":
-        yield _that_it_tends
+        yield from (_that_it_tends, _by_a_sign)
+    elif statement.op == "not" and statement.args[0].op == "tends":
+        yield that_it_diverges
     elif statement.op == "eventually":
         yield _that_it_holds
     elif statement.op == "not" and statement.args[0].op == "eventually":
         yield _that_the_end_is_neared
     elif not goal.is_grounded and speaks_of(statement, ("lim",)):
-        yield _entry_by_entry if statement.op == "forall" else _with_values
+        yield from [_entry_by_entry] if statement.op == "forall" else [_with_values, _by_a_sign]
+    if is_existence(statement) and any(speaks_of(each.conclusion, STATEMENTS) for each in goal.known):
+        yield from_some_index_on
 
 
 def _that_it_tends(goal: Goal, prove: Prove) -> Theorem | None:
@@ -58,6 +67,26 @@ def _that_it_holds(goal: Goal, prove: Prove) -> Theorem | None:
 def _that_the_end_is_neared(goal: Goal, prove: Prove) -> Theorem | None:
     at, fails = finder_for(goal, prove, goal.statement.args[0])
     return is_neared(goal, prove, at.along._replace(filter=negate(fails)))
+
+
+def _by_a_sign(goal: Goal, prove: Prove) -> Theorem | None:
+    """Three cases, where a limit has turned on a sign that the facts leave open."""
+    numbers = [each for each in goal.search.kept.pop(OPEN_SIGNS, ()) if each.free <= goal.statement.free]
+    if not numbers or goal.splits >= MOST_SPLITS:
+        return None
+    number, goal = numbers[0], replace(goal, splits=goal.splits + 1)
+    name = next((each for each in variables_of(number) if solve(number, each)), None)
+    cases = []
+    for case in (greater(number), greater(scale(number, -1)), equal(number)):
+        statement, same = goal.statement, TRUTH
+        if name and case.op == "eq" and (value := solve(number, name)):
+            is_so = goal.search.linear(equal(name, value), [assume(case)])
+            statement, same = (is_so and replaced(statement, {name: (value, is_so)})) or (statement, same)
+        proof = shows(goal.context(), negate(case)) or prove(goal.assuming(case).showing(statement))
+        if proof is None:
+            return None
+        cases.append(supposing(case, restate(goal.statement, proof, same, assume(case))))
+    return restate(goal.statement, rules.trichotomy(number), *cases)
 
 
 def _entry_by_entry(goal: Goal, prove: Prove) -> Theorem | None:

@@ -21,6 +21,7 @@ from verify.prove.terms.polynomials import exact_quotient, multiple_of
 from verify.theories.limits import standard
 from verify.theories.limits.contracting import contracted
 from verify.theories.limits.finder import Finder, from_facts, settlings, ways
+from verify.theories.limits.margins import defined_by_margins
 from verify.theories.limits.nearby import Limit, opened, target_of
 from verify.theories.limits.sizes import between, bounds
 from verify.theories.limits.stating import (
@@ -41,6 +42,7 @@ from verify.theories.sums.summing import as_one_sum, summed_sign
 @from_facts(10)
 def _from_a_known_limit(at: Finder, term: Term) -> Limit | None:
     named = [each for each in at.remembered(stated, term) or () if each.value.op != "lim"]
+    named += at.remembered(defined_by_margins, term) or () if moving_calls(term, at.x) else ()
     found = _from_one_of(at, term, named) or _from_one_of(at, term, at.remembered(_squeezed, term) or [])
     return found or _from_one_of(at, term, at.remembered(contracted, term) or [])
 
@@ -73,8 +75,8 @@ def _by_difference(at: Finder, term: Term, known: Limit) -> Limit | None:
     if known.way:
         return at.negated(known) if scale(known.body, -1) is term else None
     if parts := as_multiple(term, known.body, at.x):
-        rest = at.finite_limit(parts[1])
-        return rest and at.combined(lambda one, other: add(multiply(parts[0], one), other), known, rest)
+        factor, rest = parts[0], at.finite_limit(parts[1])
+        return rest and at.combined(lambda one, other: add(multiply(factor, one), other), known, rest)
     if (parts := as_multiple(known.body, term, at.x)) and (rest := at.finite_limit(parts[1])):
         multiple = at.combined(subtract, known, rest)
         return multiple and standard.divided(at, multiple, parts[0], term)
@@ -82,7 +84,8 @@ def _by_difference(at: Finder, term: Term, known: Limit) -> Limit | None:
 
 
 def tendings(at: Finder, term: Term) -> list[Theorem]:
-    return [each for each in (*at.everything.plain_facts(), *instances(at, term)) if each.conclusion.op == "tends"]
+    facts = *at.everything.plain_facts(), *instances(at, term)
+    return [each for each in facts if each.conclusion.op == "tends" and at.x not in each.conclusion.free]
 
 
 def stated(at: Finder, term: Term) -> list[Limit]:

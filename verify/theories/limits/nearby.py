@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from verify.fuel import STEPS_A_SECOND
 from verify.kernel import limits
-from verify.kernel.arithmetic import ONE, ZERO, absolute, add, scale, value_of
+from verify.kernel.arithmetic import ONE, ZERO, absolute, add, scale, signed_content, value_of
 from verify.kernel.binders import apply, function, substitute
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, greater, implies, negate
 from verify.kernel.integrals import End
@@ -25,10 +25,12 @@ from verify.prove.facts.signs import Sign, sign_of
 from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import by_simplifying, simplify
 from verify.prove.terms.derived import TRUTH, by_contradiction, parts_of, restate, supposing
+from verify.prove.terms.indexing import is_named_by_the_search
 from verify.prove.terms.parts import subterms
 from verify.theories.reals.lemmas import abs_bounds
 
 SIDE_WORK = STEPS_A_SECOND // 10  # for a side condition that is not plain. Many that are asked about are false
+OPEN_SIGNS = ("open signs",)  # the key of the numbers whose signs a limit has turned on, and which the facts leave open
 STATEMENTS = ("tends", "eventually")
 
 
@@ -117,6 +119,8 @@ class Nearby:
         for way in [sign.direction] if sign else (1, -1):
             if number is not ZERO and (proof := self.show(greater(scale(number, way)))):
                 return Sign(number, way, True, proof)
+        if number.free and all(each.sort == "real" and not is_named_by_the_search(each) for each in number.free):
+            self.search.kept.setdefault(OPEN_SIGNS, {})[signed_content(number)[1]] = None
         return None
 
     # Between hypotheses and `eventually`.

@@ -15,7 +15,7 @@ from verify.prove.facts.search import fallible
 from verify.prove.terms.derived import detach, split
 from verify.prove.terms.parts import COMPARISONS, compared_numbers, is_closed, subterms, unique
 from verify.theories.limits.finder import Finder
-from verify.theories.limits.nearby import SIDE_WORK
+from verify.theories.limits.nearby import SIDE_WORK, STATEMENTS, Limit, speaks_of
 from verify.theories.limits.sizes import bounded_by
 from verify.theories.limits.stating import bounds_of, comparisons, moving_calls
 from verify.theories.limits.steps import PartialSum, series_in
@@ -28,17 +28,22 @@ Bodies = dict[Term, Term]  # of each `lim`, in the finder's variable
 
 
 @fallible
-def _passed(at: Finder, number: Term, *here: Theorem) -> Theorem | None:
+def _passed(at: Finder, number: Term, *here: Theorem, found: Limit | None = None) -> Theorem | None:
     """The number is not negative near the end, so its limit is not."""
-    found = at.finite_limit(number)
+    found = found or at.finite_limit(number)
     neared = found and is_neared(at.goal, at.prove, at.along)
     return at.passed(at.tidied(found), at.search.obvious(at_least(number), *here), neared) if found and neared else None
 
 
 def facts_in_the_limit(at: Finder, bodies: Bodies) -> Iterator[Theorem | None]:
-    for fact in unique(fact for body in bodies.values() for fact in comparisons(at, body)):
+    """Each is taken part by part, since a limit that was found through the fact itself would say nothing new."""
+    facts = unique(fact for body in bodies.values() for fact in comparisons(at, body))
+    sources = {each.source for each in at.everything.universals if not speaks_of(each.body, ("lim", *STATEMENTS))}
+    without = at.without([each for each in sources if each and each.bound[0].sort == "int"])
+    for fact in facts:
         for way in (1, -1) if fact.conclusion.op == "eq" else (1,):
-            yield _passed(at, scale(fact.conclusion.args[0], way), fact)
+            number = scale(fact.conclusion.args[0], way)
+            yield _passed(at, number, fact, found=without.finite_limit(number))
 
 
 def on_the_way(at: Finder, bodies: Bodies, statement: Term) -> Iterator[Theorem | None]:

@@ -17,6 +17,7 @@ from verify.prove.terms.derived import parts_of, split
 from verify.prove.terms.parts import COMPARISONS, is_entry, subterms, unique, variables_of
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.limits.finder import Finder
+from verify.theories.limits.nearby import STATEMENTS, speaks_of
 from verify.theories.limits.terms import by_moving_part
 from verify.theories.sums.summing import as_one_sum, summed_sign
 
@@ -60,7 +61,9 @@ def _instances(at: Finder, term: Term) -> tuple[Theorem, ...]:
     slots, found = slots_of([term]), list[Theorem]()
     counters = [each for each in variables_of(term) if each.sort == "int"]
     for fact in at.everything.universals:
-        guesses = [*counters, *[add(each, ONE) for each in counters if each is not at.x], ZERO]
+        fixed = [each for each in counters if each is not at.x]
+        is_of_limits = speaks_of(fact.body, ("lim", *STATEMENTS))
+        guesses = [*(fixed if is_of_limits else counters), *[add(each, ONE) for each in fixed], ZERO]
         for values in assignments(fact, slots, lambda _, matched, own=guesses: () if matched else own):  # type: ignore[misc]
             guards = [_guard(at, each) for each in fact.guards_at(values)] if len(found) < MOST_INSTANCES else [None]
             if all(guards):
