@@ -7,7 +7,7 @@ from fractions import Fraction
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, absolute, add, scale, subtract
 from verify.kernel.binders import forall, substitute
-from verify.kernel.formulas import FALSE, at_least, implies, negate
+from verify.kernel.formulas import FALSE, at_least, both, conjuncts, implies, negate
 from verify.kernel.limits import INFINITY, converges
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate
@@ -20,17 +20,32 @@ from verify.theories.limits.values import finder_for, is_neared
 from verify.theories.sums.summing import summed_sign
 
 
+def denied_limit(statement: Term) -> Term | None:
+    """Where it says that a limit is not defined, for want of that or of something else."""
+    said = conjuncts(statement.args[0]) if statement.op == "not" else ()
+    return next((each for each in said if each.op == "tends"), None)
+
+
+def _denials(at: Finder) -> list[Theorem]:
+    """That a term has no limit, where nothing else is wanting."""
+    found = []
+    for fact in at.everything.plain_facts():
+        said = denied_limit(fact.conclusion)
+        rest = said and at.show(both(*[each for each in conjuncts(fact.conclusion.args[0]) if each is not said]))
+        found += [restate(negate(said), fact, rest)] if said and rest else []
+    return found
+
+
 def that_it_diverges(goal: Goal, prove: Prove) -> Theorem | None:
-    said = goal.statement.args[0]
+    if (said := denied_limit(goal.statement)) is None:
+        return None
     at, body = finder_for(goal, prove, said)
     supposed = Limit(body, target_of(said), assume(said))
     falsity = None if supposed.way else _grows(at, supposed) or _does_not_settle(at, supposed)
-    for denial in [
-        each for each in goal.known if each.conclusion.op == "not" and each.conclusion.args[0].op == "tends"
-    ]:
-        if falsity is None and (proof := prove(goal.assuming(said).showing(denial.conclusion.args[0]))):
+    for denial in _denials(at):
+        if falsity is None and (proof := prove(goal.assuming(said).showing(negate(denial.conclusion)))):
             falsity = restate(FALSE, proof, denial)
-    return falsity and by_contradiction(goal.statement, falsity)
+    return falsity and restate(goal.statement, by_contradiction(negate(said), falsity))
 
 
 def _never(at: Finder, *here: Theorem) -> Theorem | None:
@@ -69,7 +84,8 @@ def _does_not_settle(at: Finder, supposed: Limit) -> Theorem | None:
 @from_facts(40)
 def _of_a_divergent_series(at: Finder, term: Term) -> Limit | None:
     """If no term is negative, the partial sums pass each margin: else they would converge."""
-    denial = at.everything.facts.get(negate(converges(at.along, term))) if term.op == "sum" else None
+    denials = (at.remembered(_denials) or []) if term.op == "sum" else []
+    denial = next((each for each in denials if each.conclusion is negate(converges(at.along, term))), None)
     series = next(iter(series_in(at, term)), None) if denial else None
     if not (denial and series) or series.range.high is not at.x:
         return None

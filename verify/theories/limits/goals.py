@@ -19,7 +19,7 @@ from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import TRUTH, is_existence, parts_of, restate, supposing
 from verify.prove.terms.parts import unique, variables_of
 from verify.theories.limits import finding, ordering  # noqa: F401  (the first joins the finder's tables)
-from verify.theories.limits.diverging import that_it_diverges
+from verify.theories.limits.diverging import denied_limit, that_it_diverges
 from verify.theories.limits.finder import Finder
 from verify.theories.limits.margins import from_some_index_on
 from verify.theories.limits.nearby import OPEN_SIGNS, SIDE_WORK, STATEMENTS, speaks_of, target_of
@@ -33,7 +33,7 @@ def _about_a_limit(goal: Goal) -> Iterator[Strategy]:
     statement = goal.statement
     if statement.op == "tends":
         yield from (_that_it_tends, _by_a_sign)
-    elif statement.op == "not" and statement.args[0].op == "tends":
+    elif denied_limit(statement):
         yield that_it_diverges
     elif statement.op == "eventually":
         yield _that_it_holds

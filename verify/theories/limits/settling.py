@@ -129,6 +129,11 @@ def _of_atom(at: Finder, atom: Term) -> Step | None:
         return None
     if atom.op == "lim":
         return value_of_limit(replace(at.goal, facts=(*at.goal.facts, *at.plain.facts)), at.prove, atom)
+    if atom.op == "abs" and (inner_power := atom.args[0]).op == "power":
+        base, times = inner_power.args
+        if nonzero := at.show(negate(equal(base)), work=0):
+            value = exp(multiply(times, log(absolute(base))))
+            return value, restate(equal(atom, value), rules.power_law(base, times), nonzero)
     if atom.op in ("abs", "sqrt", "power", "log") and (sign := sign_near(at, atom.args[0])):
         return _of_signed(at, atom, sign)
     if atom.op == "arctan" and (inner := at.limit(atom.args[0])) and inner.way:
