@@ -14,7 +14,7 @@ GIVEN = "given a, b, c, alpha, w_hat in Real, u, v in Real^n, A in Real^(n, n), 
 
 def flat(element):
     parts = [flat(child) for child in element]
-    if element.tag in ("mfrac", "msup", "msub", "msubsup", "munderover", "msqrt", "mover"):
+    if element.tag in ("mfrac", "msup", "msub", "msubsup", "munderover", "munder", "msqrt", "mover"):
         return f"{element.tag[1:]}({', '.join(parts)})"
     return (element.text or "") + "".join(parts)
 

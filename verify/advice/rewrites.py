@@ -23,7 +23,17 @@ WEAKER: dict[Op | Operator, Op] = {Op.LESS: Op.AT_MOST, Op.GREATER: Op.NOT_LESS}
 LARGEST_DENOMINATOR_RESCALED = 100  # a longer decimal is an approximation, and has lost no factor
 _FACTORS = (2, Fraction(1, 2), 4, Fraction(1, 4))
 # An edit goes no further into these, whose arguments are no part of the calculation.
-_CLOSED = (Op.INDEX, Op.MEMBER, Op.SUBSET, Op.FUN, Op.SUCH_THAT, Op.RANGE, Op.LISTED)
+_CLOSED: tuple[Op | str, ...] = (
+    Op.INDEX,
+    Op.MEMBER,
+    Op.SUBSET,
+    Op.FUN,
+    Op.SUCH_THAT,
+    Op.RANGE,
+    Op.LISTED,
+    "given",
+    "density_at",
+)
 _WITH_AN_INTEGER = ("matrix_power", "row", "col")  # as their second argument
 
 
@@ -59,14 +69,22 @@ def rewrites(scope: Scope, statement: Expr, mending_factor: Callable[[Site], Rat
 def _sites(site: Site) -> Iterator[Site]:
     """Outer before inner, and right before left."""
     term = site.term
-    if not _lays_out_blocks(site):
+    if not _lays_out_blocks(site) and not term.is_("given", "running", "weighted"):
         yield site
     for position in reversed(range(len(term.args))):
         is_whole_exponent = term.is_(Op.POWER, *_WITH_AN_INTEGER) and position == 1 and is_whole(term.args[1].type)
         is_variable = term.op is Op.GRAD and position == 1
         is_count = term.definition is not None and is_whole(term.definition.binders[position].symbol.type)
-        if not (term.op in _CLOSED or is_whole_exponent or is_variable or is_count):
+        is_a_weight = term.is_("weighted") and (position > 0 or not _is_in_a_mean(site))
+        if not (term.is_(*_CLOSED) or is_a_weight or is_whole_exponent or is_variable or is_count):
             yield from _sites(Site(term.args[position], site, position))
+
+
+def _is_in_a_mean(site: Site) -> bool:
+    """A divergence and an entropy hold only distributions, which no edit may scale."""
+    if site.term.is_("running", "weighted") and site.parent:
+        return _is_in_a_mean(site.parent)
+    return site.term.is_("density_mean")
 
 
 def _lays_out_blocks(site: Site) -> bool:

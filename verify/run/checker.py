@@ -16,6 +16,7 @@ from verify.run.dispatch import Dispatcher
 from verify.run.files import expand, is_unrelated, strays, with_their_uses
 from verify.run.options import Options, Progress
 from verify.run.results import Error, FileResult, Opinion, Results
+from verify.run.rewording import in_latex
 from verify.run.store import lock
 from verify.run.suggest import suggest
 from verify.run.verdicts import readings, reliance
@@ -81,6 +82,7 @@ class Checker:
             self.settled = reliance.settled({claim: self._judged[claim] for claim in claims})
         if options.advice:
             self.settled |= suggest(everything, self.settled, loader, self.pool, options.timeout)
+            self.settled = {claim: in_latex(claim, each, everything) for claim, each in self.settled.items()}
         opinion = self._second_opinion(everything, progress) if options.second_opinion else None
 
         files = _by_file(modules, everything, self.settled)

@@ -1,0 +1,40 @@
+"""A part of a formula as its author typed it."""
+
+from __future__ import annotations
+
+import re
+
+from verify.documents.model import Formula
+from verify.documents.source import Page, Span
+from verify.language.latex.parsing.vocabulary import FONTS
+
+
+def stretch_of(span: Span, formula: Formula) -> slice:
+    """In the formula's text."""
+    whole = formula.span
+    starts = Page(formula.text, whole.file).line_starts
+
+    def offset(line: int, column: int) -> int:
+        row = min(max(line - whole.line, 0), len(starts) - 1)
+        return starts[row] + column - (1 if row else whole.column)
+
+    return slice(offset(span.line, span.column), offset(span.end_line, span.end_column))
+
+
+def quoted(span: Span, formula: Formula) -> str:
+    return " ".join(formula.text[with_its_braces(stretch_of(span, formula), formula.text)].split())
+
+
+def with_its_braces(stretch: slice, text: str) -> slice:
+    """With its font, and the braces that it opens or closes. A node's span leaves them out."""
+    start, stop, depth, least = stretch.start, stretch.stop, 0, 0
+    if (command := re.search(r"(\\[A-Za-z]+)\s*\{?\s*$", text[:start])) and command[1] in FONTS:
+        start = command.start()
+    for brace in re.findall(r"(?<!\\)[{}]", text[start:stop]):
+        depth += 1 if brace == "{" else -1
+        least = min(least, depth)
+    for _ in range(-least):
+        start = found.start() if (found := re.search(r"(?:\\[A-Za-z]+\s*)?\{\s*$", text[:start])) else start
+    for _ in range(depth - least):
+        stop += found.end() if (found := re.match(r"\s*\}", text[stop:])) else 0
+    return slice(start, stop)
