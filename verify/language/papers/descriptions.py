@@ -12,6 +12,7 @@ from verify.language.latex.parsing.clauses import FALLING, RISING, is_name
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.chance import named
+from verify.language.latex.reading.chance.signs import word_of
 from verify.language.latex.reading.givens import named_in
 from verify.language.papers import adjectives
 from verify.language.papers.chance import Chance, as_a_declaration, without_its_square
@@ -27,7 +28,7 @@ from verify.language.terms.context import Context
 from verify.language.terms.names import Undeclared
 from verify.language.terms.terms import term
 from verify.language.tree.built_ins import Operator
-from verify.language.tree.chance import as_a_line
+from verify.language.tree.chance import as_a_line, is_random
 from verify.language.tree.endless import indices_between
 from verify.language.tree.expressions import INTEGER, REAL, Expr, Op, Symbol
 from verify.language.tree.nodes import literal, proposition
@@ -63,9 +64,9 @@ class Descriptions:
 
     def of_parameters(self, clause: Clause, frames: Sequence[Frame]) -> list[Expr]:
         """Declares the new letters of `X \\sim D(a, b)`, which are whatever that distribution allows."""
+        found = self._of_a_moment(clause, frames)
         if not self._chance.is_about_random_variables(clause):
-            return []
-        found: list[Expr] = []
+            return found
         for law in self._chance.of_numbers(clause, self._formulas.reader(clause.formula, self._header.inside(*frames))):
             before, written = len(self._header.context.scope), law.brackets.children[0].members
             for place, name in enumerate(map(without_its_square, written)):
@@ -80,11 +81,26 @@ class Descriptions:
                 found += self._sign_of_a_root(written[-1], clause, context)
         return found
 
+    def _of_a_moment(self, clause: Clause, frames: Sequence[Frame]) -> list[Expr]:
+        """Declares the new letter of `\\mathbb{E}[X] = \\mu` or `\\operatorname{Var}(X) = \\sigma^2`."""
+        tex, context = self._formulas.tree(clause.formula), self._header.inside(*frames)
+        if tex.kind != "chain" or tex.signs[0].text != "=" or not self._chance.is_spoken_of(context):
+            return []
+        (sign, *rest), written, before = tex.children[0].factors, tex.children[1], self._header.context.scope
+        if not rest or not word_of(sign, rest[0], self._formulas.reader(clause.formula, context)):
+            return []
+        moment = term(self._formulas.part(tex.children[0], clause.formula), context)
+        if not is_random(moment):
+            name = without_its_square(written) if moment.type == REAL else written
+            self._guesses.declare_if_new(name, moment.type, clause, frames)
+        is_new = self._header.context.scope is not before
+        return self._sign_of_a_root(written, clause, self._header.inside(*frames)) if is_new else []
+
     def _sign_of_a_root(self, variance: Tex, clause: Clause, context: Context) -> list[Expr]:
         root = without_its_square(variance)
         if root is variance or not is_name(root) or self._is_bounded(root):
             return []
-        doubt = f"a variance `{spelling(root)}^2` may or may not say that `{spelling(root)}` is positive: state that"
+        doubt = f"`{spelling(root)}^2` may or may not say that `{spelling(root)}` is positive: state that"
         if not self._doubts.takes_the_milder(root.span, doubt):
             return []
         value = term(self._formulas.part(root, clause.formula), context)
@@ -97,6 +113,10 @@ class Descriptions:
                 raise SourceError(
                     clause.adjectives[0].span, "this may be said of two things: name the one that is meant"
                 )
+        for each in (each for each in clause.adjectives if each.name == "independent of"):
+            sharing = [other for other in formulas.clauses if any(one is each for one in other.adjectives)]
+            if sharing[1:] or [*self._subjects(clause, outer)][1:]:
+                raise SourceError(each.span, "this may be said of each or of all together: write it with `\\perp`")
         for tex, member in self._subjects(clause, outer):
             context = outer.entered(*member.entries)
             subject = term(formulas.part(tex, clause.formula), context)

@@ -12,11 +12,12 @@ from verify.language.latex.reading.chance.conditions import listed, parted
 from verify.language.latex.reading.chance.signs import density_named
 from verify.language.latex.reading.names.scripts import raised
 from verify.language.latex.reading.reader import Reader, spellings
-from verify.language.latex.reading.readings import Refusal, not_read
+from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms.densities import density_at, form_of
-from verify.language.tree.claims import symbol_of
-from verify.language.tree.densities import declared
-from verify.language.tree.expressions import Expr, Variable
+from verify.language.tree.claims import Fact, symbol_of
+from verify.language.tree.densities import declared, mention_of
+from verify.language.tree.expressions import Expr, Op, Variable
+from verify.language.tree.nodes import conjuncts
 
 Arguments = dict[str, Tex]  # the value that is written for each name
 
@@ -108,12 +109,27 @@ def _is_a_value(argument: Tex, variable: Variable, at: Reader) -> bool:
 def value_of(written: Written, at: Reader) -> Expr:
     left, right = ({name: at(value) for name, value in side.items()} for side in (written.left, written.right))
     parameters = [at(written.parameters[each.name]) for each in declared(written.density).parameters]
+    for name, value in (*left.items(), *right.items()):
+        if value.symbol in at.context.bound and _is_equated_at_one_value(written.density, name, at):
+            first, second = f"one in which the assumed equation holds for every `{name}`", "one for the declared value"
+            raise ambiguous(value.span, first, second, f"add `\\forall {name}` to it")
     return density_at(written.density, left, right, parameters, written.span, at.context)
+
+
+def _is_equated_at_one_value(density: Expr, name: str, at: Reader) -> bool:
+    """As after `assume q(z) = p(z \\mid x)`, where `z` is one declared variable."""
+    facts = (each for entry in at.context.scope if isinstance(entry, Fact) for each in conjuncts(entry.statement))
+    sides = (side for fact in facts if fact.op is Op.EQUAL for side in fact.args if side.is_("density_at"))
+    return any(
+        own.density.symbol is density.symbol and variable.name == name and value.symbol and value.symbol.name == name
+        for own in map(mention_of, sides)
+        for variable, value in (*own.left, *own.right)
+    )
 
 
 def density_at_its_arguments(head: Tex, brackets: Tex | None, at: Reader) -> Expr | None:
     symbol, written = lettered(head), written_as(head, brackets, at)
-    if symbol is None or written is None:
+    if symbol is None or written is None or not (brackets or written.parameters):  # the `q` of `L(q, \theta)`
         return None
     if not written.left:
         raise Refusal(written.span, f"this density lacks its arguments: write `{form_of(written.density)}`")

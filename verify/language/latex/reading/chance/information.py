@@ -32,7 +32,7 @@ def measure_of_information(head: Tex, brackets: Tex, at: Reader) -> Expr | None:
     inside = brackets.children[0]
     has_two_bars = inside.kind == "list" and any(sign.text == "‖" for sign in inside.signs)
     is_a_divergence = (letter, sub.upper()) in (("KL", ""), ("D", "KL"), ("d", "KL")) or (
-        (letter, sub) == ("D", "") and has_two_bars
+        (letter, sub) == ("D", "") and has_two_bars and all(_has_an_entropy(each, at) for each in inside.members)
     )
     is_an_entropy = (letter, sub) == ("H", "") and all(_has_an_entropy(each, at) for each in inside.members)
     found = find(symbol, head.span, at) if is_a_divergence or is_an_entropy else None
@@ -56,6 +56,7 @@ def measure_of_information(head: Tex, brackets: Tex, at: Reader) -> Expr | None:
 
 
 def _has_an_entropy(tex: Tex, at: Reader) -> bool:
+    """With other arguments, `H` may be a Hessian and `D` a Bregman divergence."""
     symbol = lettered(tex)
     value = at.variable(symbol.name, tex.span) if symbol else None
     is_a_table = value is not None and symbol is not None and symbol.stem in ("p", "q", "pi", "P", "Q")

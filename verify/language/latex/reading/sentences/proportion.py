@@ -8,6 +8,7 @@ from verify.documents.source import Span
 from verify.language.latex.parsing.clauses import is_name
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.chance.densities import written_as
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
 from verify.language.terms.shapes import fitted
@@ -45,9 +46,13 @@ def _arguments(first: Tex, span: Span, at: Reader) -> list[Binder]:
         fix = "write the left side with its arguments, as in `f(x) \\propto …`"
         raise Refusal(span, f"it is not clear what the factor of `\\propto` may depend on: {fix}")
     inside = last.children[0]
-    if inside.kind == "list" and (bar := next((each for each in inside.signs if each.text not in ("", ",")), None)):
+    if density := written_as(head[0], last, at):  # the factor is what normalises it
+        members = [*density.left.values()]
+    elif inside.kind == "list" and (bar := next((each for each in inside.signs if each.text not in ("", ",")), None)):
         raise ambiguous(bar.span, "a factor that depends on what follows this", "one that does not", "write the factor")
-    binders = [at.binder_of(at(each).symbol) if is_name(each) else None for each in inside.members]
+    else:
+        members = [*inside.members]
+    binders = [at.binder_of(at(each).symbol) if is_name(each) else None for each in members]
     variables = list({binder.symbol: binder for binder in binders if binder}.values())
     symbols = {binder.symbol for binder in variables}
     if (

@@ -23,6 +23,7 @@ from verify.language.tree.built_ins import Aggregate
 from verify.language.tree.expressions import Expr, Matrix, Number, Op, SetOf
 from verify.language.tree.nodes import literal, negation
 from verify.language.tree.printing import show
+from verify.language.tree.walk import subterms
 
 EQUALITIES = ("=", ":=", "=:", "≡", "≐")
 _PLAIN = ("!=", "<", "<=", ">", ">=", "subset")
@@ -100,8 +101,9 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
             link = membership(left, side, sign.span, at)
             found.append(replace(negation(link) if sign.text == "not in" else link, span=span))
             break
-        if sign.text == "<" and side is chain.children[-1] and way_to_infinity(side) > 0 and _may_diverge(left):
-            found.append(at.call("defined", span, left))
+        is_finite = sign.text == "<" and side is chain.children[-1] and way_to_infinity(side) > 0
+        if is_finite and (totals := [each for each in map(at, chain.children[start:-1]) if _may_diverge(each)]):
+            found += [at.call("defined", span, each) for each in totals]
             break
         if sign.text == "∝" and all(each.text in (*EQUALITIES, "∝") for each in chain.signs[:position]):
             right = at(side)
@@ -135,7 +137,7 @@ def _links(chain: Tex, start: int, end: int, at: Reader) -> list[Expr]:
 
 
 def _may_diverge(term: Expr) -> bool:
-    return isinstance(term.op, Aggregate) and term.op.converges is not None
+    return any(isinstance(each.op, Aggregate) and each.op.converges is not None for each in subterms(term))
 
 
 def _is_a_point_and_optimisers(*sides: Expr) -> bool:
