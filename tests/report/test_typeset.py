@@ -64,6 +64,32 @@ def test_brackets_stand_where_the_meaning_needs_them(term, expected):
     assert read(module.claims[0].scope[-1].value) == expected
 
 
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        ("E(X)^2 - E(X^2 | Y)", "sup((𝔼[X]), 2)−𝔼[sup(X, 2)∣Y]"),
+        ("Pr(X > a | Y > 0)*Var(X)", "ℙ(X>a∣Y>0)Var(X)"),
+        ("independent(X, Y | X*Y) and surely(X > 0)", "X⫫Y∣XYandX>0a.s."),
+        ("density(Normal(0, a), 1)", "𝒩(1;0,a)"),
+        ("E(t + 1 for t ~ Normal(0, 1))*a", "sub(𝔼, t∼𝒩(0,1))[t+1]a"),
+        ("KL(Normal(0, a), Normal(0, 1))", "KL(𝒩(0,a)‖𝒩(0,1))"),
+        ("p(z = 1 | x; theta)", "sub(p, θ)(z=1∣x)"),
+        ("E(log(p(x, z; theta)) for z ~ q(z))", "sub(𝔼, z∼q(z))[log(sub(p, θ)(x,z))]"),
+        ("KL(q(z), p(z | x; theta)) + entropy(q)", "KL(q(z)‖sub(p, θ)(z∣x))+H(q(z))"),
+        ("integral(t + 1 for t from 0 to infinity)*a", "(subsup(∫, 0, ∞)(t+1)dt)a"),
+        ("integral(t for t in Real)", "sub(∫, ℝ)tdt"),
+        ("sum(a^j for j in 1..infinity)", "underover(∑, j=1, ∞)sup(a, j)"),
+        ("lim(a^j for j in Nat -> infinity)^2", "sup((under(lim, j→∞)sup(a, j)), 2)"),
+    ],
+)
+def test_chance_and_calculus_are_set_as_in_books(term, expected):
+    given = (
+        "a in Real, X, Y in Random(Real), p in Density(x in Real, z in 1..k; theta in Real), q in Density(z in 1..k)"
+    )
+    module = Loader().load_text(f"theorem t given {given} let shown = {term} show true")
+    assert read(module.claims[0].scope[-1].value) == expected
+
+
 def test_every_statement_of_the_corpus_is_well_formed_mathml():
     claims = [claim for name in ("derivations", "traps") for claim in Loader().load(CORPUS / f"{name}.proof").claims]
     assert len(claims) > 100 and all(read(statement_of(claim)) for claim in claims)

@@ -1,5 +1,7 @@
 """Short ways for tests to read LaTeX."""
 
+import pytest
+
 from verify.language.files.modules import Loader
 from verify.language.tree.printing import show
 
@@ -44,3 +46,26 @@ def assert_error(marked, words, name="notes.md"):
     error = module.errors[0]
     assert words in error.message
     assert (error.span.line, error.span.column) == (len(above) + 1, len(start) + 1)
+
+
+def reading_of(header, latex):
+    """The links of a check, or its error after a `!`."""
+    module = load(f"<!-- verify: {header} check -->\n\n$${latex}$$")
+    if module.errors:
+        return f"!{module.errors[0].message}"
+    return "; ".join(show(step.fact.statement) for step in module.claims[-1].proof.steps)
+
+
+def rows_of(*tables):
+    """Each starts with its declarations. A row may add to them before a `;;`."""
+    found = []
+    for header, *rows in (table.strip().splitlines() for table in tables):
+        for written, outcome in (row.strip().split("  ->  ") for row in rows):
+            more, _, latex = written.rpartition(" ;; ")
+            found.append(pytest.param(f"{header} {more}", latex, outcome, id=written))
+    return found
+
+
+def assert_reads(header, latex, outcome):
+    read = reading_of(header, latex)
+    assert read.startswith("!") and outcome[1:] in read if outcome.startswith("!") else read == outcome
