@@ -1,4 +1,4 @@
-"""A proved edit of a formula, said in its author's LaTeX. The cache keeps the plain words, which hold for any spelling."""
+"""A proved edit, said in the author's LaTeX. The cache keeps the plain words, which hold for any spelling."""
 
 from __future__ import annotations
 

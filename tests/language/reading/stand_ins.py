@@ -33,6 +33,8 @@ class StandIns(Interpreter):
             if isinstance(own, values.Array):
                 return values.Array(tuple(each + shift * (n + 1) for n, each in enumerate(own.items)), own.low)
             return own + shift
+        if term.is_("converges"):
+            return True
         stand_in = getattr(self, f"_{term.kind}", None) if term.kind in KINDS else None
         return stand_in(term, env) if stand_in else super().value(term, env)
 

@@ -12,6 +12,7 @@ from verify.language.latex.parsing.clauses import FALLING, RISING, is_name
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.chance import named
+from verify.language.latex.reading.chance.conditions import is_a_notation
 from verify.language.latex.reading.chance.signs import word_of
 from verify.language.latex.reading.givens import named_in
 from verify.language.papers import adjectives
@@ -87,7 +88,8 @@ class Descriptions:
         if tex.kind != "chain" or tex.signs[0].text != "=" or not self._chance.is_spoken_of(context):
             return []
         (sign, *rest), written, before = tex.children[0].factors, tex.children[1], self._header.context.scope
-        if not rest or not word_of(sign, rest[0], self._formulas.reader(clause.formula, context)):
+        at = self._formulas.reader(clause.formula, context)
+        if not rest or not word_of(sign, rest[0], at) or is_a_notation(tex, at):
             return []
         moment = term(self._formulas.part(tex.children[0], clause.formula), context)
         if not is_random(moment):
