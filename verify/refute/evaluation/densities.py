@@ -15,7 +15,7 @@ from random import Random
 from typing import NamedTuple
 
 from verify.language.tree.densities import is_discrete, values_in
-from verify.language.tree.expressions import Density, Symbol, Variable
+from verify.language.tree.expressions import Density, Variable
 from verify.refute.evaluation import values
 from verify.refute.evaluation.terms import Terms
 from verify.refute.evaluation.values import Array, Environment, Planned, Value
@@ -80,10 +80,6 @@ class Table(NamedTuple):
     @property
     def positives(self) -> list[Scalar]:
         return [*self.weights.values(), *self.rates.values()]
-
-
-def is_over_the_reals(symbol: Symbol) -> bool:
-    return isinstance(symbol.type, Density) and not all(map(is_discrete, symbol.type.variables))
 
 
 def layout_of(at: Terms, shape: Density, env: Environment) -> Layout:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 
 from verify.language.tree.expressions import Binder, Symbol
@@ -32,7 +32,7 @@ def large_frames(judge: Judge) -> Iterator[Point]:
     groups = [{binder.symbol} for binder in judge.problem.sizes if binder.symbol is not LAYOUT]
     groups += [set().union(*groups)] if len(groups) > 1 else []
     for size, group in itertools.product(sorted({*LADDER, *written}), groups):
-        if (frame := _large_frame(judge, group, size)) is not None:
+        if (frame := with_some_larger(judge, group, size)) is not None:
             yield frame
 
 
@@ -44,7 +44,7 @@ def _ranked_frame(judge: Judge, ranks: Iterator[int]) -> Point | None:
     return _frame(judge, lambda _, domain: _nth(domain, next(ranks)))
 
 
-def _large_frame(judge: Judge, large: set[Symbol], size: int) -> Point | None:
+def with_some_larger(judge: Judge, large: Container[Symbol], size: int) -> Point | None:
     return _frame(judge, lambda binder, domain: size if binder.symbol in large else _nth(domain, 0))
 
 

@@ -10,9 +10,11 @@ from functools import partial
 from typing import TypeVar
 
 from verify.fuel import Fuel, OutOfFuel
+from verify.language.tree.densities import is_discrete
+from verify.language.tree.expressions import Density
 from verify.refute.evaluation import templates
-from verify.refute.evaluation.densities import is_over_the_reals
 from verify.refute.evaluation.sampling import by_total
+from verify.refute.evaluation.structure import mentions_of
 from verify.refute.evaluation.values import Point
 from verify.refute.numbers.limits import Undecided
 from verify.refute.results import Effort, Prove
@@ -30,7 +32,8 @@ DEEP_ROUNDS = 4
 GROWTH = 3  # of the limits of work, from one round to the next
 STEPS = 2000  # of one attempt at one frame
 STAGE_STEPS = 25 * STEPS  # of a stage that could go on for ever
-FOR_INTEGRALS = 8  # times the steps of an attempt, where a density has a real variable
+QUICK_STEPS_FOR_DENSITIES = 5000  # one point takes hundreds
+FOR_INTEGRALS = 4  # times the steps of an attempt, where a density has a real variable
 Z3_WORK = 60_000  # of one query, in z3's units
 FEW_FRAMES, MORE_FRAMES = 4, 3  # that get every kind of attempt: at first, and with each later round
 FEW_TEMPLATES = 5  # for z3 at one frame
@@ -54,7 +57,9 @@ class Search:
         self._frames: list[Point] = []
         self._more_frames = frames.small_frames(self.judge)
         self._templated = [b.symbol.type for b in problem.unknowns if templates.families(b.symbol.type)]
-        self._dearness = FOR_INTEGRALS if any(map(is_over_the_reals, problem.binders)) else 1
+        self._densities = [each.type for each in problem.binders if isinstance(each.type, Density)]
+        is_finite = all(is_discrete(each) for shape in self._densities for each in shape.variables)
+        self._dearness = 1 if is_finite else FOR_INTEGRALS
         self._ruled_out: set[tuple[tuple[int, ...], Choice]] = set()  # by z3
 
     def first(self, effort: Effort) -> Point | None:
@@ -63,6 +68,9 @@ class Search:
             quick_steps = FEW_STEPS if is_need or self.problem.goal is None else QUICK_STEPS
             quick_steps *= FOR_A_TABLE if self.problem.is_random and not is_need else 1
             attempts, steps = self._quick_attempts(quick_steps), 2.0 * quick_steps
+            if self._densities and not is_need:
+                attempts = itertools.chain(self._with_few_cells(2, QUICK_STEPS_FOR_DENSITIES), attempts)
+                steps += QUICK_STEPS_FOR_DENSITIES * self._dearness
         else:
             self.judge.allow_solver()
             if effort == "deep":  # or its first round would only repeat the full search
@@ -143,6 +151,13 @@ class Search:
             yield self.limited(steps // 4, self.guesser.try_simplest_points, frame)
             yield self.walks(steps, frame)
 
+    def _with_few_cells(self, values: int, steps: int) -> Iterator[Attempt]:
+        """With one value of a variable, most claims about densities hold. A real space needs only one dimension."""
+        finite = [each.domain for shape in self._densities for each in shape.variables if is_discrete(each)]
+        if finite or (self._densities and values == 2):
+            frame = frames.with_some_larger(self.judge, mentions_of(finite), values)
+            yield from [] if frame is None else [self.walks(steps, frame)]
+
     def _smallest_examples(self) -> Iterator[Attempt]:
         """With no goal to break, z3 mostly meets the assumptions at once, where a random walk takes long."""
         for frame in self.first_frames(2):
@@ -155,6 +170,8 @@ class Search:
         scale = GROWTH**number
         steps, stage, few = STEPS * scale, STAGE_STEPS * scale, FEW_FRAMES + MORE_FRAMES * number
         has_more_to_draw = self._templated or not self.problem.sizes
+        for values in (2, 3):
+            yield from self._with_few_cells(values, stage // self._dearness)
         for frame in self.first_frames(few):
             yield self.limited(steps // 2, self.guesser.try_simplest_points, frame)
             yield self.walks(GROWTH * steps if has_more_to_draw else steps, frame)

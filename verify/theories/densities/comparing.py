@@ -150,16 +150,20 @@ def _balanced(work: Work, nest: Nest, ratio: Term) -> Term | None:
     return add(ratio, subtract(log(left), log(mass))) if is_balanced else None
 
 
-def _ratios(work: Work, nest: Nest, number: Term) -> list[Term]:
-    """What moves in the number's body, divided by each of its coefficients."""
-    parts = moving_parts(under(work, nest, number)[0], points_of(nest.spaces))
-    parts.pop(ONE, None)
-    found = []
-    for unit in unique([*[_without_sign(each) for each in parts.values() if each is not ZERO], ONE]) if parts else ():
-        shares = [exact_quotient(each, unit) for each in parts.values()]
-        if all(shares):
-            found.append(add(*[multiply(part, share or ZERO) for part, share in zip(parts, shares, strict=True)]))
-    return unique(found)
+def _ratios(work: Work, nest: Nest, number: Term) -> dict[Term, Term]:
+    """What moves in the number's body, and the rest of the number, both divided by each coefficient in turn."""
+    body, rest = under(work, nest, number)
+    parts = moving_parts(body, points_of(nest.spaces))
+    rest, found = add(rest, parts.pop(ONE, ZERO)), {}
+    of_logarithms = [factor for part, factor in parts.items() if densities_at(work).is_atom(part)]
+    for unit in unique(_without_sign(each) for each in of_logarithms or parts.values() if each is not ZERO):
+        ratio = add(*[multiply(part, _divided(factor, unit)) for part, factor in parts.items()])
+        found[ratio] = add(*[_divided(scale(part, weight), unit) for part, weight in summands(rest)])
+    return found
+
+
+def _divided(number: Term, unit: Term) -> Term:
+    return exact_quotient(number, unit) or multiply(number, reciprocal(unit))
 
 
 def _without_sign(coefficient: Term) -> Term:
@@ -217,17 +221,15 @@ def by_jensen(work: Work, numbers: Sequence[Term]) -> Iterator[Theorem | None]:
     for nest, number in product(nests_in(work, numbers), numbers):
         drawn, mass = densities_at(work).marginal(nest.spaces, nest.weight)
         if mass is ONE and drawn:
-            for ratio in _ratios(work, nest, number):
-                yield from _tangents(work, nest, [each for each in nest.spaces if each in drawn], ratio, number)
+            for ratio, rest in _ratios(work, nest, number).items():
+                yield from _tangents(work, nest, [each for each in nest.spaces if each in drawn], ratio, rest)
 
 
-def _tangents(work: Work, nest: Nest, drawn: list[Space], ratio: Term, number: Term) -> Iterator[Theorem | None]:
+def _tangents(work: Work, nest: Nest, drawn: list[Space], ratio: Term, constant: Term) -> Iterator[Theorem | None]:
     """Where the number's own constant puts it; else at the logarithm of a mean, or at a mean."""
     outer = inside(work, [each for each in nest.spaces if each not in drawn])
-    body, rest = under(work, nest, number)
-    constant = add(rest, subtract(body, ratio))
     logarithms = [atom for atom in atoms(constant) if atom.op == "log"]
-    if logarithms and constant.free.isdisjoint(points_of(drawn)):
+    if logarithms:
         found = _by_tangent(work, nest, add(ratio, constant))
         yield from [found, *[_undone(work, each, found) for each in logarithms]] if found else ()
         return

@@ -19,8 +19,8 @@ from verify.prove.terms.derived import for_all, restate, supposing
 from verify.prove.terms.parts import subterms
 from verify.theories.densities.converging import converges
 from verify.theories.densities.declared import densities_at, matching
-from verify.theories.densities.marginals import normal_fact
-from verify.theories.densities.nests import agreeing, has_totals, inside
+from verify.theories.densities.marginals import normal_fact, normalised
+from verify.theories.densities.nests import TOTALS, agreeing, has_totals, inside
 from verify.theories.exp_log.lemmas import exp_increasing
 from verify.theories.integrals.working import Work
 
@@ -32,13 +32,27 @@ def learn_relations(work: Work, facts: tuple[Theorem, ...]) -> list[Theorem]:
     densities, kept = densities_at(work), list[Theorem]()
     about = [fact for fact in facts if fact.conclusion.op == "forall" and densities.occur_in(fact.conclusion)]
     waiting = [each for fact in about for each in universals(work.search, fact) if each.body.op == "eq"]
+    open_totals: list[Universal] = []  # derived, with a total that a later relation may sum out
     while waiting and len(densities.relations) < MOST_RELATIONS:
-        fact = waiting.pop(0)
-        for found in _learnt(work.within(work.context.copy()), fact) or ():
-            kept.append(found)
-            waiting += [each for each in universals(work.search, found) if each.body.op == "eq"]
+        for found in _learnt(_afresh(work), waiting.pop(0)) or ():
+            is_open = any(part.op in TOTALS and densities.occur_in(part) for part in subterms(found.conclusion))
+            equations = [each for each in universals(work.search, found) if each.body.op == "eq"]
+            (open_totals if is_open else waiting).extend(equations)
+            kept += [] if is_open else [found]
+        if not waiting:
+            waiting = [
+                each
+                for each in open_totals
+                if not has_totals(normalised(_afresh(work).assuming(both(*each.guards)), each.body))
+            ]
+            open_totals = [each for each in open_totals if each not in waiting]
     work.context.memo = {}
     return kept
+
+
+def _afresh(work: Work) -> Work:
+    """A new relation changes the normal form."""
+    return work.within(work.context.copy())
 
 
 @fallible
@@ -102,11 +116,11 @@ def _totalled(work: Work, fact: Universal, atom: Term, value: Term, same: Theore
         sides = [substitute(each, moved) for each in (exp(atom), value)]
         there = restate(equal(*sides), specialise(general, moved), *guards)
         found = normal_fact(outer, agreeing(outer, [space], sides[0], sides[1], there))
-        if found.conclusion.op == "eq" and not (has_totals(found.conclusion) and densities.occur_in(value)):
+        if found.conclusion.op == "eq":
             yield for_all(others, supposing(both(*still), found))
             if (
                 isinstance(space, Domain)
-                and has_totals(found.conclusion)
+                and not densities.occur_in(value)
                 and (finite := converges(outer, space, sides[0]))
             ):
                 finite = restate(space.converges(sides[1]), finite, outer.agreeing(space, sides[0], sides[1], there)[1])
