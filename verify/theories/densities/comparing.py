@@ -49,6 +49,7 @@ from verify.theories.densities.nests import (
     total_over,
 )
 from verify.theories.exp_log.lemmas import exp_increasing, exp_log, exp_tangent_touches_once
+from verify.theories.integrals.evaluating import worked_out
 from verify.theories.integrals.working import Work
 
 MOST_VARIABLES = 5
@@ -226,18 +227,18 @@ def by_jensen(work: Work, numbers: Sequence[Term]) -> Iterator[Theorem | None]:
 
 
 def _tangents(work: Work, nest: Nest, drawn: list[Space], ratio: Term, constant: Term) -> Iterator[Theorem | None]:
-    """Where the number's own constant puts it; else at the logarithm of a mean, or at a mean."""
+    """At the logarithm of a mean that has a value; else where the number's own constant puts it, or at a mean."""
     outer = inside(work, [each for each in nest.spaces if each not in drawn])
-    logarithms = [atom for atom in atoms(constant) if atom.op == "log"]
-    if logarithms:
-        found = _by_tangent(work, nest, add(ratio, constant))
-        yield from [found, *[_undone(work, each, found) for each in logarithms]] if found else ()
-        return
     mean = total_over(drawn, multiply(nest.weight, exp(scale(ratio, -1))))
     mean = (simplest(outer, mean) or (mean,))[0]
-    if outer is not work or not has_totals(mean):
-        found = _by_tangent(work, nest, add(ratio, log(mean)))
-        yield from [found, _undone(work, log(mean), found)] if found else ()
+    value = None if densities_at(work).occur_in(mean) else worked_out(outer, mean)
+    if value and outer is work and not has_totals(value[0]) and value[1].conclusion.op == "eq":
+        mean = value[0]
+        yield rules.times_zero(value[1], exp(scale(log(mean), -1)))
+    logarithms = [atom for atom in atoms(constant) if atom.op == "log"] if has_totals(mean) else []
+    if logarithms or outer is not work or not has_totals(mean):
+        if found := _by_tangent(work, nest, add(ratio, constant if logarithms else log(mean))):
+            yield from [found, *[_undone(work, each, found) for each in logarithms or [log(mean)]]]
         return
     own = normalised(work, total_over(drawn, multiply(nest.weight, ratio)))
     if (found := _by_tangent(work, nest, subtract(ratio, own))) and found.conclusion.op == "ge":

@@ -148,6 +148,9 @@ def _known(work: Work, domain: Domain, near: frozenset[Term]) -> dict[Term, Theo
                 found[whole] = restate(domain.converges(whole), *_together([domain, second], [both_ways]))
         rows = {}
         for body, fact in found.items():
+            if len(shares := list(moving_parts(body, frozenset([domain.point])).values())) == 1:
+                inverse = reciprocal(shares[0])  # such as a normalising constant, which then cancels
+                body, fact = multiply(body, inverse), combined(domain, [(body, inverse, fact)])
             if step := simplest(inner, body):
                 body, fact = step[0], restate(domain.converges(step[0]), fact, work.agreeing(domain, body, *step)[1])
             rows[body] = fact
