@@ -157,6 +157,15 @@ def independent_factors(
     return _derive(("independent_factors", outcome, groups, first, second, known), implies(conditions, said))
 
 
+def independent_parts(outcome: Term, groups: Sequence[Sequence[Term]], parts: Sequence[Sequence[Term]]) -> Theorem:
+    """Functions of two groups that are independent given a third are so too. They may use the third."""
+    (left, right, given), (first, second) = groups, parts
+    is_independent = either(independent(outcome, left, right, given), independent(outcome, right, left, given))
+    fits = _all_determined(outcome, first, [*left, *given]), _all_determined(outcome, second, [*right, *given])
+    law = implies(both(is_independent, *fits), independent(outcome, first, second, given))
+    return _derive(("independent_parts", outcome, groups, parts), law)
+
+
 def independent_product(outcome: Term, each: Range, body: Term, left: Sequence[Term], right: Sequence[Term]) -> Theorem:
     """Each factor is a function of a group that is independent of another, which determines the earlier factors."""
     _check_is_fixed(outcome, [each])

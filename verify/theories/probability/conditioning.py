@@ -77,7 +77,7 @@ def _mean_of_a_mean(context: Context, atom: Term) -> Step | None:
     return step_by(context, atom, mean(INNER, inner, less), *laws) if laws else None
 
 
-def _conditional_means(context: Context, body: Term) -> Iterator[tuple[Term, tuple[Term, ...], bool]]:
+def conditional_means(context: Context, body: Term) -> Iterator[tuple[Term, tuple[Term, ...], bool]]:
     """Bodies and conditions of the means that the facts speak of, and whether they give its value."""
     known = knowledge(context)
     for rule in (each for each in known.values if each.atom.op == "expect_given"):
@@ -92,7 +92,7 @@ def _conditional_means(context: Context, body: Term) -> Iterator[tuple[Term, tup
 def _condition_first(context: Context, atom: Term) -> Step | None:
     """E(k·a) is E(k·E(a | G)), where G determines k."""
     body, less, _ = parts_of_mean(atom)
-    for part, more, has_a_value in _conditional_means(context, body):
+    for part, more, has_a_value in conditional_means(context, body):
         factor = divide(body, part) if has_a_value else known_part(context, body, more)
         rest = factor and divide(body, factor)
         if not factor or not rest or rest is ONE or more == less or (factor is ONE and not has_a_value):

@@ -69,7 +69,7 @@ def _integrable(goal: Goal, prove: Prove) -> Theorem | None:
     context = prepared(goal.context())
     if proof := is_integrable(context, body):
         return proof
-    for fact in instances(context, knowledge(context).of("expect_converges"), body):
+    for fact in instances(context, knowledge(context).of("expect_converges"), body) if goal.strategies_left else ():
         size = absolute(body_of(fact))
         with goal.search.share(0.3):
             known = is_integrable(context, add(ONE, size)) if size.free & body.free - {INNER} else None

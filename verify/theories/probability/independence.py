@@ -16,6 +16,8 @@ from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import shows
+from verify.prove.goals.goal import Goal, Prove, Strategy
+from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import simplify
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import Step, detach, restate
@@ -125,6 +127,25 @@ def _by_whether_indices_differ(context: Context, atom: Term) -> Step | None:
                 discharge(case, context.search.obvious(equal(atom, new), assume(case), law)) for case, law in cases
             ]
             return new, restate(equal(atom, new), rules.trichotomy(same.args[0]), *proofs)
+    return None
+
+
+@extensions.reductions(1)
+def _of_independence(goal: Goal) -> Iterator[Strategy]:
+    if goal.statement.op == "independent":
+        yield _as_functions_of_groups
+
+
+def _as_functions_of_groups(goal: Goal, _: Prove) -> Theorem | None:
+    context = prepared(goal.context())
+    first, second, known = [each.args for each in opened_at(INNER, goal.statement)]
+    for fact in instances(context, knowledge(context).of("independent"), goal.statement):
+        one, other, given = [each.args for each in opened_at(INNER, fact.conclusion)]
+        for left, right in ((one, other), (other, one)) if given == known else ():
+            fits = [is_known(context, first, [*left, *given]), is_known(context, second, [*right, *given])]
+            if all(fits):
+                law = expectations.independent_parts(INNER, [left, right, given], [first, second])
+                return restate(goal.statement, law, fact, *filter(None, fits))
     return None
 
 

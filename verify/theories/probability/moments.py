@@ -25,6 +25,7 @@ from verify.prove.rewriting.simplify import by_simplifying, simplify_fact
 from verify.prove.terms.derived import for_all, restate, supposing
 from verify.prove.terms.indexing import under_ranges
 from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, subterms
+from verify.prove.terms.polynomials import root_of
 from verify.theories.probability import sizes
 from verify.theories.probability.integrability import by_random_part, is_integrable
 from verify.theories.probability.knowledge import inside, instances, knowledge
@@ -81,6 +82,23 @@ def _means_of_sure_facts(goal: Goal, _: Prove) -> list[Theorem]:
             if law := fallible(lifted)(context.assuming(fact.guards), said, there):
                 found.append(for_all(fact.variables, supposing(both(*fact.guards), law)))
     return [*found, *_means_of_products(context, statements)]
+
+
+@extensions.groundwork(6)
+def _signs_of_variances(goal: Goal, _: Prove) -> list[Theorem]:
+    """As 0 ≤ v follows from Var(X) = v. Of a family, the first member tells."""
+    is_given = (each.conclusion.op in ("eq", "forall") and is_about_chance(each.conclusion) for each in goal.known)
+    if goal.statement.op not in ("ge", "gt") or goal.strategies_left < 2 or not any(is_given):
+        return []
+    context, found = prepared(goal.context()), []
+    for rule in (each for each in knowledge(context).values if each.atom.op == "expect"):
+        first = substitute(rule.atom, dict.fromkeys(rule.fact.variables, ONE))
+        if root := root_of(parts_of_mean(first)[0]):
+            gap = subtract(root, mean(INNER, root))
+            sure = made_sure(goal.search, INNER, rules.square(gap))
+            if law := fallible(lifted)(context, at_least(multiply(gap, gap)), sure):
+                found.append(simplify_fact(context, law))
+    return [each for each in found if not is_about_chance(each.conclusion)]
 
 
 def _means_of_products(context: Context, statements: Sequence[Term]) -> Iterator[Theorem]:

@@ -11,7 +11,7 @@ from verify.kernel.binders import apply, function, over, rebuild, substitute
 from verify.kernel.expectations import mean
 from verify.kernel.formulas import FALSE, at_least, compare, equal, greater
 from verify.kernel.outcomes import surely
-from verify.kernel.terms import Term, fresh, variable
+from verify.kernel.terms import Term, free_in, fresh, variable
 from verify.kernel.theorem import Theorem, assume, discharge
 from verify.prove import extensions
 from verify.prove.facts.context import Context
@@ -24,11 +24,12 @@ from verify.prove.goals.induction import follows_recurrence
 from verify.prove.goals.instances import Chooser
 from verify.prove.goals.recurrences import members_in
 from verify.prove.rewriting.prepare import prepared
-from verify.prove.rewriting.simplify import simplify
+from verify.prove.rewriting.simplify import polynomial_form, simplify
 from verify.prove.terms.derived import parts_of, restate, split
 from verify.prove.terms.indexing import indices, opened
 from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, is_call, is_elementary, subterms, unique
 from verify.prove.terms.polynomials import exact_quotient
+from verify.theories.probability.conditioning import conditional_means
 from verify.theories.probability.goals import proved_surely
 from verify.theories.probability.integrability import is_integrable
 from verify.theories.probability.knowledge import knowledge
@@ -110,8 +111,7 @@ def by_bodies(goal: Goal, context: Context, said: Term, prove: Prove, through: S
         return None
     inner = mean(INNER, body, through) if through else body
     pointwise = compare(said.op, inner)
-    has_cases = any(part.op == "indicator" for part in subterms(pointwise))
-    if (sure := proved_surely((goal.part if has_cases else goal.leaf)(pointwise), pointwise, prove)) is None:
+    if (sure := proved_surely(_at_one_outcome(goal, pointwise), pointwise, prove)) is None:
         return None
     if pointwise.op not in COMPARISONS:
         return None
@@ -133,6 +133,13 @@ def by_bodies(goal: Goal, context: Context, said: Term, prove: Prove, through: S
         )
     swaps = [] if at else list(_swaps(number, context))
     return law and swaps and goal.search.linear(said, [law, *swaps]) or law
+
+
+def _at_one_outcome(goal: Goal, said: Term) -> Goal:
+    """An event may take cases, and an unknown function of an average takes Jensen's inequality."""
+    parts = subterms(said)
+    of_a_sum = any(is_call(part) and any(each.op == "sum" for each in subterms(part)) for part in parts)
+    return goal.part(said) if of_a_sum or any(part.op == "indicator" for part in parts) else goal.leaf(said)
 
 
 def _swaps(number: Term, context: Context) -> Iterator[Theorem]:
@@ -173,7 +180,9 @@ def _numbers_to_compare(goal: Goal, context: Context) -> list[Term]:
     [number] = goal.statement.args
     simpler = (simplify(context, number) or (number,))[0]
     versions = [(number, [each.conclusion for each in goal.known]), (simpler, list(context.facts))]
-    found: list[Term] = []
+    has_quotient = any(each.op == "reciprocal" and _means_in(each) for each in deep_atoms(number))
+    cleared = polynomial_form(context, goal.statement) if has_quotient else None
+    found: list[Term] = [*cleared[0].args] if cleared and cleared[0].op == goal.statement.op else []
     for start, facts in reversed(versions) if knowledge(context).conditions else versions:
         less = list(_less_the_facts(context, start, facts)) if goal.statement.op != "eq" else []
         found += [*less[-1:], start, *less] if knowledge(context).conditions else [start, *less]
@@ -235,28 +244,33 @@ def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
     def finished(*laws: Theorem) -> Theorem | None:
         return prove(replace(goal.leaf(said), facts=parts_of([*goal.facts, *laws])))
 
-    for number in _numbers_to_compare(goal, context):
-        with search.share(0.4):
-            wanted = compare(said.op, number)
-            if (
-                wanted.op in COMPARISONS
-                and (law := by_bodies(goal, context, wanted, prove))
-                and (proof := finished(law))
-            ):
-                return proof
-    if _outcome_of(said):
+    def by_one_of(numbers: Sequence[Term]) -> Theorem | None:
+        for wanted in (compare(said.op, each) for each in numbers):
+            with search.share(0.4):
+                law = by_bodies(goal, context, wanted, prove) if wanted.op in COMPARISONS else None
+                if law and (proof := finished(law)):
+                    return proof
         return None
-    for known in knowledge(context).conditions or knowledge(prepared(goal.denied())).conditions:
+
+    numbers, laws = _numbers_to_compare(goal, context), list[Theorem]()
+    is_general = not _outcome_of(said) and not all(is_elementary(each.conclusion) for each in goal.known)
+    if proof := by_one_of(numbers[:1]):
+        return proof
+    if is_general:
+        with search.share(0.6):
+            laws += _instances_at_bodies(goal, context)
+            if laws and (proof := finished(*laws)):
+                return proof
+    if (proof := by_one_of(numbers[1:])) or _outcome_of(said):
+        return proof
+    terms = [opened(each, said.free)[1][0] if each.op == "sum" else each for each in deep_atoms(said)]
+    stated = unique(known for term in terms for _, known, _ in conditional_means(context, term))
+    stated = [known for known in stated if free_in(known) <= said.free | context.variables | {INNER}]
+    for known in stated or knowledge(prepared(goal.denied())).conditions:
         with search.share(0.4):
             if proof := by_bodies(goal, context, said, prove, known):
                 return proof
-    laws: list[Theorem] = []
-    if not all(is_elementary(each.conclusion) for each in goal.known):
-        laws += _instances_at_bodies(goal, context)
-        with search.share(0.6):
-            if laws and (proof := finished(*laws)):
-                return proof
-        laws += _by_chords(goal, prove)
+    laws += _by_chords(goal, prove) if is_general else ()
     for wanted in _jensen(goal):
         with search.share(0.15):
             laws += filter(None, [by_bodies(replace(goal, level=1), context, wanted, prove)])

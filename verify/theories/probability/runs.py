@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.fuel import STEPS_A_SECOND
 from verify.kernel.arithmetic import ONE, add, constant, multiply, subtract, value_of
 from verify.kernel.binders import apply, forall, substitute
 from verify.kernel.expectations import opened_at
@@ -21,7 +22,7 @@ from verify.prove.terms.parts import subterms
 from verify.theories.probability.outcome import INNER, is_about_chance
 from verify.theories.probability.sizes import finite
 
-SHARE = 0.15  # of the fuel, for one power of one family
+BRIEFLY = STEPS_A_SECOND // 8  # for one power of one family
 
 
 @extensions.groundwork(3)
@@ -57,7 +58,7 @@ def _states(run: Ranged) -> Iterator[Term]:
 
 def _highest_moment(goal: Goal, run: Ranged, entry: Term, prove: Prove) -> Theorem | None:
     for body in (multiply(entry, entry), entry):
-        with goal.search.share(SHARE):
+        with goal.search.fuel.portion(BRIEFLY):
             if proof := _at_each_time(goal, run, entry.args[2], body, prove):
                 return proof
     return None

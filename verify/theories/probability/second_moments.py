@@ -119,5 +119,5 @@ def _second_moments(saturation: Saturation) -> None:
     if _has_means(saturation):
         context, atoms = saturation.context, deep_atoms_in(saturation.near())
         bodies = [parts_of_mean(each)[0] for each in atoms if each.op == "expect"]
-        for ranges, a, b in _pairs(context, bodies) if bodies else ():
+        for ranges, a, b in _pairs(context, bodies):
             saturation.learn(saturation.laws, filter(None, [_cauchy_schwarz(context, ranges, a, b)]))
