@@ -18,6 +18,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.soundness.fuzzer.campaign import outcomes  # noqa: E402
+from tests.soundness.fuzzer.cases import KINDS  # noqa: E402
 from tests.soundness.fuzzer.planted import BUGS  # noqa: E402
 
 OUTCOMES = ("proved", "refuted", "undefined", "unknown", "crashed", "unsound")
@@ -32,10 +33,10 @@ def table(counts: Counter[tuple[str, str]]) -> str:
     return "\n".join([*lines, f"{time.process_time():.0f} s of CPU time\n"])
 
 
-def fuzz(seed: int, cases: int, matching: str) -> bool:
+def fuzz(seed: int, cases: int, matching: str, only: str | None) -> bool:
     gc.disable()  # each batch of cases ends with a collection
     counts: Counter[tuple[str, str]] = Counter()
-    for done, (kind, outcome, text) in enumerate(islice(outcomes(seed, matching=matching), cases), start=1):
+    for done, (kind, outcome, text) in enumerate(islice(outcomes(seed, matching=matching, only=only), cases), start=1):
         counts[kind, outcome] += 1
         if outcome in ("unsound", "crashed"):
             print(f"{outcome.upper()}: {text}", flush=True)
@@ -44,9 +45,9 @@ def fuzz(seed: int, cases: int, matching: str) -> bool:
     return not any(outcome in ("unsound", "crashed") for _, outcome in counts)
 
 
-def hunt(name: str, seed: int, cases: int) -> bool:
+def hunt(name: str, seed: int, cases: int, only: str | None) -> bool:
     BUGS[name].plant()
-    for done, (_, outcome, text) in enumerate(islice(outcomes(seed), cases), start=1):
+    for done, (_, outcome, text) in enumerate(islice(outcomes(seed, only=only), cases), start=1):
         if outcome == "unsound":
             print(f"{name}: found at case {done}. {text}", flush=True)
             return True
@@ -59,12 +60,14 @@ def main() -> int:
     parser.add_argument("--cases", type=int, default=5000, help="how many; with --planted, at most so many for a bug")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--matching", default="", metavar="REGEX", help="only the cases whose text has this")
+    parser.add_argument("--kind", choices=list(KINDS), help="only the cases of this kind")
     parser.add_argument("--planted", nargs="*", choices=list(BUGS), metavar="BUG", help="these bugs, or else all")
     options = parser.parse_args()
     if options.planted is None:
-        return int(not fuzz(options.seed, options.cases, options.matching))
+        return int(not fuzz(options.seed, options.cases, options.matching, options.kind))
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        found = pool.starmap(hunt, [(name, options.seed, options.cases) for name in options.planted or BUGS], 1)
+        hunts = [(name, options.seed, options.cases, options.kind) for name in options.planted or BUGS]
+        found = pool.starmap(hunt, hunts, 1)
     print(f"{sum(found)} of {len(found)} planted bugs found")
     return int(not all(found))
 

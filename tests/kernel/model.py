@@ -10,6 +10,8 @@ mp.dps = 80
 NOISE = mp.mpf(10) ** -50
 STEP = mp.mpf(10) ** -20  # of a finite difference
 INTEGERS = range(-9, 13)  # stand for all in a `forall`, so the ends of its range must lie among them
+SPACE = "space"  # among the values: the outcomes, as `chance` gives them
+OVER_OUTCOMES = ("expect", "expect_converges", "expect_given", "surely", "independent", "alike")
 
 
 class Unclear(Exception):
@@ -214,6 +216,8 @@ def _bound(term, values):
     def at(*point, part=0):
         return meaning(term.args[part], values | dict(zip(term.bound, point, strict=True)))
 
+    if term.op in OVER_OUTCOMES:
+        return values[SPACE].meaning(term, values)
     if term.op == "function":
         return at
     if term.op == "forall":

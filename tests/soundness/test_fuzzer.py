@@ -5,6 +5,7 @@ import pytest
 
 from tests.soundness.fuzzer import oracle
 from tests.soundness.fuzzer.campaign import outcomes
+from tests.soundness.fuzzer.chance_laws import CHANCE_LAWS
 from tests.soundness.fuzzer.derivative_laws import DERIVATIVE_LAWS
 from tests.soundness.fuzzer.grammar import FORMS, LEAVES, as_file, fill
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
@@ -30,12 +31,15 @@ def test_a_quick_run_finds_nothing_and_proves_much():
 
 
 def test_the_templates_are_well_typed_and_cover_the_language():
-    forms = [f"show {form}" for kind in "PQ" for form in FORMS[kind] + LEAVES[kind]]
+    forms = [f"show {form}" for kind in "PQH" for form in FORMS[kind] + LEAVES[kind]]
     forms += [
-        f"let z = {form} show true" for kind in FORMS if kind not in "PQLN" for form in FORMS[kind] + LEAVES[kind]
+        f"let z = {form} show true" for kind in FORMS if kind not in "PQLNHJOB" for form in FORMS[kind] + LEAVES[kind]
     ]
+    forms += [f"show surely({form})" for form in FORMS["B"] + LEAVES["B"]]
+    forms += [f"show E(X | {form}) = 0" for form in FORMS["J"] + LEAVES["J"]]
+    forms += [f"show X ~ {form}" for form in FORMS["O"] + LEAVES["O"]]
     met = set()
-    for template in forms + LAWS + MATRIX_LAWS + DERIVATIVE_LAWS + LIMIT_LAWS + PROOFS:
+    for template in forms + LAWS + MATRIX_LAWS + DERIVATIVE_LAWS + LIMIT_LAWS + CHANCE_LAWS + PROOFS:
         module = Loader().load_text(as_file(fill(lambda options: options[0], template, 0).split("||")))
         assert not module.errors, template
         claim = module.claims[-1]

@@ -17,6 +17,8 @@ from verify.kernel.theorem import Theorem, _derive
 
 def mean(outcome: Term, body: Term, known: Sequence[Term] = ()) -> Term:
     """At the outcome itself."""
+    if not isinstance(known, Sequence):
+        raise Rejected("the conditions are read more than once")
     return expectation_given(outcome, body, known, outcome) if known else expectation(outcome, body)
 
 
@@ -56,7 +58,7 @@ def _is_an_entry(outcome: Term, entry: Term, whole: Term) -> Term:
     waiting, conditions = {each.variable: each for each in ranges}, []
     indices = frozenset(waiting)
     for own, other in zip(pattern.args, entry.args, strict=True):
-        if own in waiting and other.sort == "int":
+        if own in waiting and other.sort == "int" and outcome not in other.free:
             conditions.append(within([waiting.pop(own)._replace(variable=other)]))
         elif own is not other:
             conditions.append(

@@ -14,7 +14,7 @@ from verify.refute.searching.hypothesis_setup import SETTINGS, isolated
 BATCH = 250  # Hypothesis slows down as its record of a run grows
 
 
-def batch(number, strategy=files, size=BATCH):
+def batch(number, strategy, size=BATCH):
     found = []
 
     @seed(number)
@@ -29,7 +29,7 @@ def batch(number, strategy=files, size=BATCH):
     return found
 
 
-def outcomes(first_seed=0, size=BATCH, matching=""):
+def outcomes(first_seed=0, size=BATCH, matching="", only=None):
     """The kind, outcome and text of well-typed cases without end, no two of them alike.
 
     Where the outcome is "unsound" or "crashed", the text also says why.
@@ -37,7 +37,7 @@ def outcomes(first_seed=0, size=BATCH, matching=""):
     seen = set()
     for number in range(first_seed * 10**6, (first_seed + 1) * 10**6):
         gc.collect()  # z3's contexts are large, and Python cannot see that
-        for kind, text in batch(number, size=size):
+        for kind, text in batch(number, files(only), size):
             if text not in seen and re.search(matching, text):
                 seen.add(text)
                 outcome, told = _outcome(text)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache, partial
 from math import floor
 
+from tests.soundness.fuzzer.chance_laws import CHANCE_LAWS
 from tests.soundness.fuzzer.derivative_laws import DERIVATIVE_LAWS
 from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_in, written_by
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
@@ -21,7 +22,8 @@ ASSUMPTION = re.compile(r"\bassume (?!\w+:).*?(?=\b(assume|show|let|given)\b)", 
 CONVERSE = re.compile(r"assume ((?:(?!assume ).)*) show ((?:(?! proof ).)*)$")
 _ALIKE = (
     "= != < <= > >=; + -; * /; 0 1 2; 3 2; and or implies iff; forall exists; sum prod; min max; exp log; abs sqrt; "
-    "x y; u v; i j; k m; n k; A B; Nat Int Real; psd pd symmetric invertible; eigmin eigmax opnorm det trace; row col"
+    "x y; u v; i j; k m; n k; A B; Nat Int Real; psd pd symmetric invertible; eigmin eigmax opnorm det trace; row col; "
+    "X Y Z; E Var; independent iid"
 )
 _NUMBERS = [Fraction(each) for each in ("0", "1", "-1", "2", "-2", "1/2", "3", "-3/2", "4")]
 
@@ -144,15 +146,19 @@ KINDS = {
     "matrices": partial(law, templates=MATRIX_LAWS),
     "slopes": partial(law, templates=DERIVATIVE_LAWS),
     "limits": partial(law, templates=LIMIT_LAWS),
+    "chance": partial(law, templates=CHANCE_LAWS),
     "pinned": pinned,
     "arbitrary": arbitrary,
     "corpus": corpus,
 }
 _MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["matrices"] * 3 + ["slopes"] * 2 + ["corpus"]
-_MIX += ["limits"] * 2
+_MIX += ["limits"] * 2 + ["chance"] * 4
 
 
-@written_by
-def files(pick):
-    kind = pick(_MIX)
-    return kind, KINDS[kind](pick)
+def files(only=None):
+    @written_by
+    def file(pick):
+        kind = only or pick(_MIX)
+        return kind, KINDS[kind](pick)
+
+    return file

@@ -10,7 +10,7 @@ from itertools import count
 
 from hypothesis import strategies as st
 
-from verify.language.tree.built_ins import built_ins
+from verify.language.tree.built_ins import Aggregate, Distribution, built_ins
 
 MOST_CHOICES = 150  # after which each is the first option
 HOLE = re.compile(r"<([A-Z])(\d?)>")
@@ -35,6 +35,10 @@ BINDERS = {
     "C": "C subset Real^n",
     "f": "f : Real -> Real",
     "g": "g : Real^n -> Real",
+    **{name: f"{name} in Random(Real)" for name in "XYZ"},
+    "H": "H[1..n] in Random(Real)",
+    "N": "N in Random(1..n)",
+    "W": "W in Random(Real^n)",
 }
 
 DEFINITIONS = {
@@ -159,6 +163,35 @@ _KINDS = {
         continuous(<F>); differentiable(<F>); continuous(<G>); differentiable(<G>)
         """,
     ),
+    "X": (  # a random number
+        "X; Y; Z; X; Y; H[i]; H[j]; H[N]; W[i]; N; u[N]",
+        """
+        (<X> + <X>); (<X> - <X>); (<X>*<X>); (<R>*<X>); (<X> + <R>); (<X>^2); abs(<X>); exp(<X>); (1/<X>); f(<X>)
+        max(<X>, <X>); indicator(<B>); (if <B> then <X> else <X>); dot(<A>, <A>); norm(<A>); (<X> - <T>); log(<X>)
+        sum(<X> for i in 1..n); sum(<X> for j in 1..N); E(<X> | <J>); Var(<X> | <J>); Cov(<X>, <X> | <J>); Pr(<B> | <J>)
+        """,
+    ),
+    "A": ("W; W; H; (X*u)", "(<A> + <A>); (<X>*<A>); (<M>*<A>); (<A> - <V>); [<X> for j in 1..n]; E(<A> | <J>)"),
+    "B": ("(X <L> 0); (X <L> Y); (Y <L> x); (H[i] <L> 1); (N = i)", "(<X> <L> <X>); (<B> and <B>); (not <B>)"),  # event
+    "J": ("X; Y; Z; N; W; H[i]; H[1..i]; H[1..i - 1]", "<X>; <A>; <J>, <J>"),  # what is known
+    "T": (  # a number that is worked out over all outcomes
+        "E(X); E(X*Y); Var(X); Cov(X, Y); Pr(X > 0); E(H[i])",
+        "E(<X>); Var(<X>); Cov(<X>, <X>); Pr(<B>); E(<X> | <B>); Pr(<B> | <B>); Var(<X> | <B>); (<T>*<T>); (<T> + <R>)",
+    ),
+    "H": (  # a statement about random variables
+        "independent(X, Y); iid(H); surely(X >= 0); (E(X) = 0); (X ~ <O>)",
+        """
+        independent(<X>, <X>); independent(<X>, <A> | <J>); iid(<A>); surely(<B>); (<T> <L> <T>); defined(<T>)
+        (not <H>)
+        """,
+    ),
+    "O": (  # a distribution. It is no term
+        """
+        Normal(0, 1); Normal(x, 2); Bernoulli(1/3); Binomial(2, 1/2); Categorical([1/4, 3/4]); Poisson(1); Uniform(0, 1)
+        Exponential(2); Gamma(2, 1); Beta(2, 1)
+        """,
+        "Normal(<R>, <U>); Uniform(0, <U>); Exponential(<U>); Bernoulli(1/(1 + <U>)); Poisson(<U>)",
+    ),
 }
 
 
@@ -173,6 +206,7 @@ _HOLES = {"x": "<R>", "n": "<Z>", "k": "<Z>", "P": "<P>"}
 FORMS["R"] += [
     re.sub(r"\b[xnkP]\b", lambda letter: _HOLES[letter[0]], operator.form)
     for operator in built_ins().values()
+    if not isinstance(operator, Aggregate | Distribution) and operator.form not in ("", "infinity")
     if re.fullmatch(r"\w+(\([xnkP, ]+\))?", operator.form) and f"{operator.word}(" not in repr(_KINDS)
 ]
 
@@ -213,6 +247,7 @@ def given_in(text):
     """The names that a header must declare for the text."""
     names = names_in(text)
     names |= {"k"} if "w" in names else set()
+    names |= {"n"} if names & {"H", "N", "W"} else set()
     names |= {"i"} if "n" in names else set()
     return [name for name in BINDERS if name in names]
 

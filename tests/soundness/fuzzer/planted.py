@@ -4,7 +4,7 @@ import inspect
 import textwrap
 from typing import NamedTuple
 
-from verify.kernel import arithmetic, binders, calculus, formulas, limits, rules
+from verify.kernel import arithmetic, binders, calculus, expectations, formulas, limits, rules
 
 
 class Bug(NamedTuple):
@@ -42,4 +42,5 @@ BUGS = {
     "a limit passes through a jump": Bug(
         limits.tends_continuously, 'calculus.regular_at("continuous", outer, holes)', "TRUE"
     ),
+    "a factor is known whatever it is": Bug(expectations.determined, "term in known:", "known:"),
 }
