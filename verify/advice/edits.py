@@ -9,6 +9,7 @@ from functools import partial
 from verify.advice.rewrites import rewrites
 from verify.advice.sites import Edit, Site
 from verify.fuel import Fuel
+from verify.language.tree.chance import as_written
 from verify.language.tree.claims import Obligation
 from verify.language.tree.expressions import Expr, Function, Op, SetOf
 from verify.language.tree.nodes import same
@@ -16,6 +17,7 @@ from verify.language.tree.printing import show
 from verify.language.tree.walk import subterms
 from verify.refute.evaluation import build, values
 from verify.refute.evaluation.evaluator import Evaluator
+from verify.refute.evaluation.outcomes import over_outcomes
 from verify.refute.evaluation.values import Environment, Point
 from verify.refute.numbers import scalars
 from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
@@ -91,11 +93,14 @@ class _Sieve:
         with suppress(Undecided, Undefined):
             for factor in (1, 2):
                 edited = site.replaced(build.product(build.number(factor), site.term))
+                edited = as_written(edited)
                 if edited.op is not Op.EQUAL or isinstance(edited.args[0].type, SetOf | Function):
                     return None
-                left, right = self.evaluator.arguments(edited, Environment(self.points[0]))
-                gaps.append(values.entries(values.subtract(left, right)))
-            for once, twice in zip(*gaps, strict=True):
+                sides = over_outcomes(
+                    self.evaluator, Environment(self.points[0]), partial(self.evaluator.arguments, edited)
+                )
+                gaps.append([entry for _, pair in sides for entry in values.entries(values.subtract(*pair))])
+            for once, twice in zip(*gaps, strict=False):
                 if scalars.sign(once - twice):
                     factor = 1 + scalars.divide(once, once - twice)
                     return factor if is_rational(factor) and bits(factor) <= MOST_BITS_OF_A_FACTOR else None

@@ -9,8 +9,9 @@ from fractions import Fraction
 from verify.advice import matrices
 from verify.advice.sites import REVERSED, Edit, Site
 from verify.language.tree.built_ins import Operator
+from verify.language.tree.chance import is_random, speaks_of_chance
 from verify.language.tree.claims import Scope
-from verify.language.tree.expressions import INTEGER, Binder, Expr, Number, Op, Symbol
+from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Number, Op, Symbol
 from verify.language.tree.nodes import same
 from verify.language.tree.printer import SIGNS
 from verify.language.tree.printing import brief
@@ -209,8 +210,14 @@ def _powers(site: Site) -> Iterator[Edit]:
     term = site.term
     if term.op is Op.POWER and natural_literal(term.args[1]) == 2:
         yield site.with_term(term.args[0], f"drop the square from `{brief(term)}`")
-    elif term.is_("norm", "dist", "opnorm") and not (site.parent and site.parent.term.op is Op.POWER):
+    elif (term.is_("norm", "dist", "opnorm") or _is_a_scale(site)) and not (site.parent and site.parent.term.op is Op.POWER):
         yield site.with_term(build.raised(term, 2), f"square `{brief(term)}`")
+
+
+def _is_a_scale(site: Site) -> bool:
+    """A variance goes with the square of a factor."""
+    term, around = site.term, site.parent.term if site.parent else site.term
+    return term.symbol is not None and term.type == REAL and not is_random(term) and speaks_of_chance(around)
 
 
 def _last_resorts(site: Site) -> Iterator[Edit]:

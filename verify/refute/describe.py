@@ -141,7 +141,9 @@ class _Explanation:
         with suppress(Undecided):
             read = partial(self.evaluator.arguments, build.statement(Op.LIST, *map(build.use, symbols)))
             _, found = next(over_outcomes(self.evaluator, self.env, read, outcome))
-            for symbol, value in zip(symbols if varies(term) else (), found, strict=False):
+            for symbol, value in zip(
+                symbols if varies(term) and len(self.result.outcomes) != 1 else (), found, strict=False
+            ):
                 self._note(symbol, value)
 
     def _note(self, symbol: Symbol, value: Value) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from verify.documents.source import SourceError, Span
 from verify.run.results import Value
@@ -43,6 +45,13 @@ def place(span: Span) -> str:
 
 def error_line(error: SourceError) -> str:
     return neutral(f"{place(error.span)}: error: {error.message}")
+
+
+def pasteable(values: Mapping[str, Any], outcomes: Sequence[Mapping[str, Any]]) -> str:
+    """As a `counterexample` line has them."""
+    columns = {name: [row[name] for row in outcomes] for row in outcomes[:1] for name in row}
+    named = {"Pr" if name == "probability" else name: column for name, column in columns.items()} | dict(values)
+    return ", ".join(f"{name} = {written(value)}" for name, value in named.items())
 
 
 def written(value: Value) -> str:

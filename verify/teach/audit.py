@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from verify.documents.source import SourceError
@@ -13,7 +14,8 @@ from verify.language.syntax.files import parse_text
 from verify.language.syntax.surface import Assertion
 from verify.language.tree.claims import Claim, Fact
 from verify.language.tree.expressions import INTEGER
-from verify.language.tree.obligations import cited
+from verify.language.tree.grants import has_totals
+from verify.language.tree.obligations import cited, statement_of
 from verify.language.tree.printing import show, show_claim
 from verify.language.tree.substitute import free_symbols
 from verify.run.checker import Checker, claims_by_file
@@ -67,7 +69,7 @@ class _Auditor:
             elif _is_about_sizes(fact) and _is_well_typed(claim, module) and not _is_well_typed(variant, module):
                 found[claim, fact] = Assumption(statement(fact), True, "without it the shapes do not agree")
             else:
-                dropped[claim, fact] = variant
+                dropped[claim, fact] = _with_its_own_grants(variant, module)
         settled = self._settle(dropped.values())
         return found | {key: _assumption(key[1], settled.get(variant)) for key, variant in dropped.items()}
 
@@ -132,7 +134,8 @@ class _Auditor:
 
 def _facts(claim: Claim) -> list[Fact]:
     """A `refute` stays false without any of its assumptions, so there is nothing to ask of them."""
-    return [entry for entry in claim.scope if isinstance(entry, Fact) and claim.kind != "refute"]
+    written = [entry for entry in claim.scope if isinstance(entry, Fact) and not entry.is_granted]
+    return written if claim.kind != "refute" else []
 
 
 def _assumption(fact: Fact, without: ClaimResult | None) -> Assumption:
@@ -150,10 +153,17 @@ def _is_about_sizes(fact: Fact) -> bool:
 
 def _is_well_typed(claim: Claim, module: Module) -> bool:
     """Shapes may agree only by an assumption, such as `m = n`. Reading the statement again shows it."""
-    try:
-        for item in parse_text(show_claim(replace(claim, proof=None)), "audit.proof").items:
+    return _read_again(replace(claim, proof=None), module) is not None
+
+
+def _with_its_own_grants(variant: Claim, module: Module) -> Claim:
+    """What is taken to exist goes with the assumption that names it, and comes where no `X ~ D` is left."""
+    return (has_totals(statement_of(variant)) and _read_again(variant, module)) or variant
+
+
+def _read_again(claim: Claim, module: Module) -> Claim | None:
+    with suppress(SourceError):
+        for item in parse_text(show_claim(claim), "audit.proof").items:
             if isinstance(item, Assertion):
-                elaborate_claim(item, module.names)
-    except SourceError:
-        return False
-    return True
+                return elaborate_claim(item, module.names)
+    return None

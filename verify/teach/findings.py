@@ -59,7 +59,8 @@ def _claim_lines(audited: Audited) -> Iterator[str]:
         yield f"  {_STATUS[assumption.needed]:<12} line {said.span.line}: {diagnostics.cite(said)}"
         yield f"{'':15}{assumption.reason}"
         details = diagnostics.evidence(assumption.counterexample) if assumption.counterexample else ()
-        yield from (f"{'':17}{'' if heading == 'counterexample' else heading + ' '}{text}" for heading, text in details)
+        for heading, text in details:
+            yield f"{'':17}{'' if heading in ('counterexample', 'outcomes') else heading + ' '}{text}"
     for each in audited.weakenings:
         yield f"  {'can be weak':<12} line {each.line}: `{each.weak}` will do for `{each.strict}`"
     yield from (

@@ -15,6 +15,7 @@ from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Binder
 from verify.language.tree.obligations import cited
 from verify.report import diagnostics
+from verify.report.text import pasteable
 from verify.run.files import is_shipped, with_their_uses
 from verify.run.results import ClaimResult
 from verify.run.store.lock import Locks
@@ -153,6 +154,8 @@ class _Marker:
             return None
         problem = diagnostics.of_claim(result)[0]
         values = ", ".join(text for heading, text in problem.details if heading in ("counterexample", "at"))
+        found = [each for each in (result.counterexample, *[step.counterexample for step in result.steps]) if each]
+        values = pasteable(found[0].values, found[0].outcomes) if found and found[0].outcomes else values
         notes = [text for heading, text in problem.details if heading == "note"]
         fault = Fault("; ".join([problem.message + (f" (take {values})" if values else ""), *notes]), problem.span)
         if not _was_cut_short(result):

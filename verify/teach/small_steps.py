@@ -12,14 +12,15 @@ from verify import prove, refute
 from verify.kernel.arithmetic import ONE, factors, monomial_of, multiply, subtract, summands
 from verify.kernel.formulas import both, conjuncts, equal, implies, negate
 from verify.kernel.query import Query, SolverCall, unsatisfiable
-from verify.kernel.terms import Term, TooLarge
+from verify.kernel.terms import Term, TooLarge, variable
 from verify.language.lowering.terms import Env, Lowering
+from verify.language.tree.chance import OUTCOME, as_written, is_random
 from verify.language.tree.claims import Claim, Fact, Hint, Obligation
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import conjuncts as written_conjuncts
 from verify.language.tree.obligations import obligations, statement_of
 from verify.language.tree.substitute import unfold
-from verify.report.text import shorten
+from verify.report.text import pasteable, shorten
 from verify.run.trials.stages import Ledger, WorkLimit
 from verify.run.trials.trial import Trial
 from verify.teach.marks import Fault
@@ -27,6 +28,7 @@ from verify.teach.marks import Fault
 MOST_NAMED = 3
 MOST_MULTIPLES = 300
 _GLANCE_SECONDS = 0.3
+_OUTCOME = variable("an outcome", "real")
 _WORK = SolverCall("linear", 2_000_000)
 _CANNOT_NAME = {
     "qed": "the last step must give the goal: state the goal with `have`, and name its reasons with `by`",
@@ -46,21 +48,22 @@ def first_large_step(claim: Claim, seconds: float) -> Fault | None:
             return Fault(f"this step names {len(step.hints)} facts, and a small one at most {MOST_NAMED}", step.span)
         if step.role != "sorry" and not is_small(step, lowering):
             if found := _counterexample(claim, step, seconds):
-                values = ", ".join(f"{name} = {value}" for name, value in (found.values | found.at).items())
+                values = pasteable(found.values | ({} if found.outcomes else found.at), found.outcomes)
                 return Fault("this step does not follow" + (f" (take {shorten(values)})" if values else ""), step.span)
             return Fault(f"this step is not small: {_advice(step)}", step.span)
     return None
 
 
 def is_small(step: Obligation, lowering: Lowering) -> bool:
-    before = [entry for entry in step.scope if isinstance(entry, Fact)][-1:]
+    before = [entry for entry in step.scope if isinstance(entry, Fact) and not entry.is_granted][-1:]
     plain = [*before, *(hint.source for hint in step.hints if isinstance(hint.source, Fact) and not hint.values)]
     try:
         for env in _substitutions([fact.statement for fact in plain], lowering):
             premises = [lowering.hypothesis(entry) for entry in step.scope if isinstance(entry, Binder)]
-            premises += [lowering.at(fact.statement, env) for fact in before]
+            env = {**env, OUTCOME: _OUTCOME}
+            premises += [_fact(fact.statement, lowering, env) for fact in before]
             premises += [_instance(hint, lowering, env) for hint in step.hints]
-            if _follows(lowering.at(step.statement, env), conjuncts(both(*premises))):
+            if _follows(lowering.at(as_written(step.statement), env), conjuncts(both(*premises))):
                 return True
     except TooLarge:
         pass
@@ -90,8 +93,14 @@ def _substitutions(facts: Sequence[Expr], lowering: Lowering) -> Iterator[Env]:
     yield {}
     for part in (unfold(part) for fact in facts for part in written_conjuncts(unfold(fact))):
         for side, other in (part.args, part.args[::-1]) if part.op is Op.EQUAL else ():
-            if side.symbol and side.symbol.value is None:
+            if side.symbol and side.symbol.value is None and not is_random(side, other):
                 yield {side.symbol: lowering.value(other, {})}
+
+
+def _fact(statement: Expr, lowering: Lowering, env: Env) -> Term:
+    """What holds surely also holds at the outcome at which a random step is looked at."""
+    parts = [lowering.at(as_written(part), env) for part in written_conjuncts(statement) if part.is_("surely")]
+    return both(lowering.at(statement, env), *parts)
 
 
 def _instance(hint: Hint, lowering: Lowering, outer: Env) -> Term:
@@ -99,7 +108,7 @@ def _instance(hint: Hint, lowering: Lowering, outer: Env) -> Term:
 
     def at(statement: Expr, env: Env, values: dict[Symbol, Expr]) -> Term:
         if statement.op is Op.FORALL and statement.binder and statement.binder.symbol in values:
-            value = lowering.value(values.pop(statement.binder.symbol), outer)
+            value = lowering.value_for(statement.binder.symbol, values.pop(statement.binder.symbol), outer)
             _, premise, inner = lowering.bind(statement.binder, env, value)
             return implies(premise, at(statement.args[0], inner, values))
         if values and statement.op is Op.IMPLIES:
@@ -108,7 +117,7 @@ def _instance(hint: Hint, lowering: Lowering, outer: Env) -> Term:
             return at(statement.definition.body, lowering.arguments(statement, env), values)
         if values and statement.symbol and statement.symbol.value:
             return at(statement.symbol.value, env, values)
-        return lowering.at(statement, env)
+        return _fact(statement, lowering, env)
 
     source = hint.source
     return at(statement_of(source) if isinstance(source, Claim) else source.statement, outer, dict(hint.values))
@@ -126,15 +135,18 @@ def _follows(goal: Term, premises: Sequence[Term]) -> bool:
         for condition, zero in equations
         for factor in list(dict.fromkeys([ONE, *_quotients(monomials, zero)]))[:MOST_MULTIPLES]
     ]
-    return unsatisfiable(Query("linear").script([*premises, *multiples, negate(goal)]), _WORK)
+    granted = [atom for atom in _atoms(premises) if atom.op.endswith("_converges")]  # needs are the checker's to ask
+    return unsatisfiable(Query("linear").script([*premises, *multiples, *granted, negate(goal)]), _WORK)
+
+
+def _atoms(statements: Iterable[Term]) -> Iterator[Term]:
+    for statement in statements:
+        yield from _atoms(statement.args) if statement.op in ("and", "or", "not", "implies") else [statement]
 
 
 def _monomials(statements: Iterable[Term]) -> Iterator[Term]:
-    for statement in statements:
-        if statement.op in ("eq", "ge", "gt"):
-            yield from (monomial for monomial, _ in summands(statement.args[0]))
-        elif statement.op in ("and", "or", "not", "implies"):
-            yield from _monomials(statement.args)
+    for comparison in (atom for atom in _atoms(statements) if atom.op in ("eq", "ge", "gt")):
+        yield from (monomial for monomial, _ in summands(comparison.args[0]))
 
 
 def _quotients(monomials: Iterable[Term], zero: Term) -> Iterator[Term]:

@@ -10,14 +10,14 @@ from dataclasses import replace
 from verify import refute
 from verify.fuel import Fuel
 from verify.language.files.modules import Loader
-from verify.language.tree.claims import TABLE, Fact, Need
+from verify.language.tree.claims import Fact, Need
 from verify.language.tree.expressions import Binder, Op
 from verify.language.tree.nodes import literal, proposition
 from verify.language.tree.obligations import checks
 from verify.language.tree.printing import show_claim
 from verify.language.tree.substitute import mention
 from verify.prove import Prover
-from verify.refute.describe_outcomes import as_text
+from verify.report.text import pasteable
 
 SECONDS = 0.1  # of counted work, for each try of the prover or the refuter
 
@@ -98,12 +98,9 @@ def _search_each_size(check, seconds, searched):
 
 def _replay(claim, found, text):
     """Reads the values back as a user would paste them, and evaluates the claim there."""
-    columns = {name: [row[name] for row in found.outcomes] for row in found.outcomes[:1] for name in row}
-    listed = {TABLE if name == "probability" else name: as_text(column) for name, column in columns.items()}
-    names = {TABLE, *[entry.symbol.name for entry in claim.scope if isinstance(entry, Binder)]}
-    if not names.issuperset(pasted := listed | found.values):
+    if found.values.keys() - {entry.symbol.name for entry in claim.scope if isinstance(entry, Binder)}:
         return  # it names a source that is no variable of the claim
-    values = ", ".join(f"{name} = {value}" for name, value in pasted.items())
+    values = pasteable(found.values, found.outcomes)
     stated = show_claim(replace(claim, kind="refute", name="again", proof=None))
     module = Loader().load_text(f"{text}\n{stated}\n{'counterexample ' + values if values else ''}")
     if module.errors:

@@ -19,7 +19,7 @@ Around = tuple[Binder | Expr, ...]  # the binders and the conditions that a term
 
 def grants(terms: Sequence[Expr], scope: Scope, span: Span) -> list[Fact]:
     """Those that the scope does not hold yet. Each is under the binders and conditions that its term is under."""
-    if not any(map(_is_granted, subterms(*terms))):
+    if not has_totals(*terms):
         return []
     facts = [entry for entry in scope if isinstance(entry, Fact)]
     stated = subterms(*terms, *[fact.statement for fact in facts])
@@ -41,6 +41,11 @@ def taken_to_exist(scope: Scope) -> Iterator[Expr]:
         while not said.is_("converges"):
             said = said.args[-1]
         yield said.args[0]
+
+
+def has_totals(*terms: Expr) -> bool:
+    """Of a kind that may be taken to exist."""
+    return any(map(_is_granted, subterms(*terms)))
 
 
 def _is_granted(term: Expr) -> bool:

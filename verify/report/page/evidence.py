@@ -14,12 +14,14 @@ from verify.language.tree.nodes import literal
 from verify.language.tree.printing import show
 from verify.language.tree.substitute import substitute
 from verify.language.tree.walk import subterms
+from verify.report.diagnostics import MOST_OUTCOMES
+from verify.report.drawing.chance import of_chance
 from verify.report.drawing.scene import Scene
 from verify.report.drawing.svg import figure
 from verify.report.markup import Content, tag
 from verify.report.page import typeset
 from verify.report.text import shorten, written
-from verify.run.results import Counterexample
+from verify.run.results import Counterexample, Value
 from verify.run.workers.packing import packed
 from verify.run.workers.pool import Pool
 
@@ -31,8 +33,9 @@ MOST_SEARCHED = 200  # relations, for the term of which a side's value is given
 def evidence(found: Counterexample, claim: Claim, scope: Scope, statement: Expr, pool: Pool) -> Markup:
     """`found` meets `scope`, which is the claim's or a step's, and breaks `statement`."""
     texts = {name: written(value) for name, value in found.values.items()}
-    table = tag("table", tag("caption", "Counterexample"), _rows(found, texts, scope, statement), class_="values")
-    call = packed(
+    rows = _rows(found, texts, scope, statement)
+    table = tag("table", tag("caption", "Counterexample"), rows, class_="values")
+    drawn = packed(
         "verify.report.drawing.derive:scene",
         claim,
         scope,
@@ -40,8 +43,24 @@ def evidence(found: Counterexample, claim: Claim, scope: Scope, statement: Expr,
         _values(found, texts, claim, scope, statement),
         DRAWING_SECONDS,
     )
-    [scene] = pool.map(call, [()], DRAWING_SECONDS)
-    return tag("div", table, figure(scene) if isinstance(scene, Scene) else None, class_="evidence")
+    scene = of_chance(found) or pool.map(drawn, [()], DRAWING_SECONDS)[0]
+    return tag("div", table, _outcomes(found), figure(scene) if isinstance(scene, Scene) else None, class_="evidence")
+
+
+def _outcomes(found: Counterexample) -> Markup | None:
+    if not found.outcomes:
+        return None
+
+    def cell(value: Value) -> Markup:
+        term = _read(written(value), {})
+        return tag("td", typeset.formula(term) if term else tag("code", shorten(written(value))))
+
+    chance, *names = found.outcomes[0]
+    head = tag("tr", (tag("th", each, scope="col") for each in (chance, *map(typeset.variable, names))))
+    rows = [tag("tr", map(cell, row.values())) for row in found.outcomes[:MOST_OUTCOMES]]
+    if (more := len(found.outcomes) - len(rows)) > 0:
+        rows.append(tag("tr", tag("td", f"and {more} more", colspan=1 + len(names))))
+    return tag("table", tag("caption", "Outcomes"), tag("thead", head), tag("tbody", rows), class_="values")
 
 
 def _rows(found: Counterexample, texts: Mapping[str, str], scope: Scope, statement: Expr) -> Iterator[Markup]:
@@ -78,7 +97,7 @@ def _values(
     found: Counterexample, texts: Mapping[str, str], claim: Claim, scope: Scope, statement: Expr
 ) -> dict[Symbol, Expr]:
     """A term for each variable, and for each bound one at which the statement fails."""
-    symbols = [entry.symbol for entry in scope if isinstance(entry, Binder)]
+    symbols = [entry.symbol for entry in scope if isinstance(entry, Binder) and not entry.symbol.is_random]
     values = {symbol: _read(text, texts) for symbol, text in zip(symbols, texts.values(), strict=False)}
     if claim.witness and scope is claim.scope:  # the author's sets and functions may use the file's definitions
         values |= {symbol: term for symbol, term in claim.witness.values if isinstance(symbol.type, SetOf | Function)}

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from verify.language.tree.claims import Claim, Entry, Fact, Need, Obligation, Proof
 from verify.language.tree.expressions import Binder
+from verify.language.tree.grants import taken_to_exist
 from verify.language.tree.obligations import proof_checks
 from verify.language.tree.printing import show, show_binder
 from verify.run.results import Statement, StepResult, overlap
@@ -50,6 +51,8 @@ def gap(sorry: Obligation) -> StepResult:
 def statement(source: Entry | Claim) -> Statement:
     if isinstance(source, Claim):
         return Statement(show(source.conclusion), source.span, source.name)
+    if isinstance(source, Fact) and source.is_granted:
+        return Statement(f"{show(next(taken_to_exist((source,))))} is taken to exist", source.span)
     if isinstance(source, Fact):
         return Statement(show(source.statement), source.span, source.label)
     if isinstance(source, Binder):

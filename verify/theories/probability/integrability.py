@@ -327,8 +327,8 @@ def _highest_degree(context: Context) -> int:
             *[
                 degree(part)
                 for fact in _known(context)
-                for part in by_random_part(opened_at(INNER, fact.body)[0])
                 if fact.body.args
+                for part in by_random_part(opened_at(INNER, fact.body)[0])
             ],
         ]
     )
