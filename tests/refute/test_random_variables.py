@@ -5,7 +5,8 @@ import json
 import pytest
 
 from tests.refute.asking import broken_need, claim, counterexample
-from tests.support import check_text, default_fuel, verdicts
+from tests.language.terms.reading import load
+from tests.support import ROOT, check_text, default_fuel, verdicts
 from verify import refute
 from verify.language.tree.printing import show_claim
 from verify.refute.evaluation.evaluator import Evaluator
@@ -46,12 +47,14 @@ TRUE = {
     NORMALS: [
         "E(Z^4) = 12 and Cov(X, Z) = 1 and E(exp(Z)) = exp(1) and Pr(X > 0 and Y < 0) = 1/4 and Pr(X = 0) = 0",
         "E(Z | X) = X and Var(Z | X) = 1 and E(X | Y, Z) = X and E(E(Z | X)^2) = 1 and E(X | X > 0) = sqrt(2/pi)",
+        "E(X | Z) = Z/2 and Var(X | Z) = 1/2 and Cov(X, Y | 2*Z, Z + 1) = -1/2 and E(X^2 | Z, X - Y) = X^2",
         "Z ~ Normal(0, 2) and not Z ~ Normal(0, 1) and [X, Z] ~ Normal(0, [[1, 1], [1, 2]])",
         "iid([X, Y]) and independent(Z, X - Y) and not independent(X, Z) and not iid([X, 2*Y])",
         "independent(Z, 2*X | X) and surely(X != 1) and not surely(X < 100)",
         "not (exists c in Real: surely(abs(X) <= c)) and not (exists c in Real: Pr(X = c) > 0)",
         "not defined(E(1/X)) and not defined(E(exp(X^2))) and not defined(E(Y | X = 0)) and not defined(E(log(X)))",
     ],
+    "X = Normal(1, 2), Y = Normal(-1, 3), Z = X - 2*Y": ["E(X | Z) = 1 + (Z - 3)/7 and Var(X | Z) = 12/7"],
     MIRRORED: [
         "Y ~ Normal(0, 1) and Cov(X, Y) = 0 and not independent(X, Y) and not X + Y ~ Normal(0, 2)",
         "Pr(X = Y) = 1/2 and independent(X, Z) and not defined(E(1/Y))",
@@ -73,7 +76,7 @@ def test_what_is_true_at_these_values(values, statement):
 @pytest.mark.parametrize(
     ("values", "statement"),
     [
-        (NORMALS, "E(X | Z) = Z/2"),
+        ("X = Exponential(1), Y = Exponential(1), Z = X + Y", "E(X | Z) = Z/2"),
         (MIXED, "E(Z | X) = 2"),
         (MIRRORED, "E(Z | X, Y) = 1/2"),
         (NORMALS, "independent(X, Y | Z)"),
@@ -83,6 +86,11 @@ def test_what_is_true_at_these_values(values, statement):
 def test_it_does_not_guess_where_a_condition_tells_part_of_a_draw_or_a_mean_only_seems_to_cancel(values, statement):
     with pytest.raises((refute.Undecided, refute.Undefined)):
         value_at(values, statement)
+
+
+def test_an_entry_of_a_normal_vector_tells_of_the_others():
+    values, given = "X = Normal([1, 0], [[2, 1], [1, 3]])", "given X in Random(Real^2)"
+    assert value_at(values, "E(X[2] | X[1]) = (X[1] - 1)/2 and Var(X[2] | X[1]) = 5/2 and E(X | X) = X", given)
 
 
 def test_a_family_keeps_its_indices():
@@ -217,3 +225,18 @@ def test_values_that_are_no_counterexample(values, reason):
 def test_values_that_cannot_be_read(values, message):
     [error] = check_text(f"refute own {OWN}{values}").errors
     assert message in error.message
+
+
+SLIPS = load((ROOT / "benchmarks" / "probability" / "slips.proof").read_text(encoding="utf-8")).claims
+ONE_OF_EACH_KIND = """
+    sgd_next_iterate_is_known sgd_smooth_step_loses_noise sgd_convex_gap_wrong_way importance_weight_lost
+    randomly_stopped_iterate hoeffding_without_independence gaussian_tail_without_half
+    independence_survives_conditioning
+    conditional_independence_is_independence separately_independent_is_jointly covariance_of_an_image_transposed
+    langevin_noise_scale denoising_returns_the_observation product_of_integrable_variables
+"""
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH_KIND.split())
+def test_a_slip_is_caught(name):
+    assert counterexample(next(each for each in SLIPS if each.name == name), ("quick", "full")).verdict == "refuted"

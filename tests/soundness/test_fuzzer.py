@@ -8,6 +8,7 @@ from tests.soundness.fuzzer.campaign import outcomes
 from tests.soundness.fuzzer.chance_laws import CHANCE_LAWS
 from tests.soundness.fuzzer.derivative_laws import DERIVATIVE_LAWS
 from tests.soundness.fuzzer.grammar import FORMS, LEAVES, as_file, fill
+from tests.soundness.fuzzer.integral_laws import INTEGRAL_LAWS
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.soundness.fuzzer.limit_laws import LIMIT_LAWS
 from tests.soundness.fuzzer.matrix_laws import MATRIX_LAWS
@@ -16,6 +17,7 @@ from verify import refute
 from verify.kernel.formulas import TRUE
 from verify.language.files.modules import Loader
 from verify.language.tree.built_ins import built_ins
+from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import Op
 from verify.language.tree.walk import subterms
 from verify.prove.steps.questions import Questions
@@ -39,11 +41,12 @@ def test_the_templates_are_well_typed_and_cover_the_language():
     forms += [f"show E(X | {form}) = 0" for form in FORMS["J"] + LEAVES["J"]]
     forms += [f"show X ~ {form}" for form in FORMS["O"] + LEAVES["O"]]
     met = set()
-    for template in forms + LAWS + MATRIX_LAWS + DERIVATIVE_LAWS + LIMIT_LAWS + CHANCE_LAWS + PROOFS:
+    for template in forms + LAWS + MATRIX_LAWS + DERIVATIVE_LAWS + LIMIT_LAWS + CHANCE_LAWS + INTEGRAL_LAWS + PROOFS:
         module = Loader().load_text(as_file(fill(lambda options: options[0], template, 0).split("||")))
         assert not module.errors, template
         claim = module.claims[-1]
-        met |= {part.op for part in subterms(claim.conclusion, *(need.term for need in claim.needs))}
+        assumed = [entry.statement for entry in claim.scope if isinstance(entry, Fact)]
+        met |= {part.op for part in subterms(claim.conclusion, *(need.term for need in claim.needs), *assumed)}
     assert met == {*Op, *built_ins().values()}
 
 

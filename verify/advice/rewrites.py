@@ -207,10 +207,10 @@ def _neighbours(integer: Expr) -> Iterator[Expr]:
 
 
 def _powers(site: Site) -> Iterator[Edit]:
-    term = site.term
+    term, is_raised = site.term, site.parent is not None and site.parent.term.op is Op.POWER
     if term.op is Op.POWER and natural_literal(term.args[1]) == 2:
         yield site.with_term(term.args[0], f"drop the square from `{brief(term)}`")
-    elif (term.is_("norm", "dist", "opnorm") or _is_a_scale(site)) and not (site.parent and site.parent.term.op is Op.POWER):
+    elif (term.is_("norm", "dist", "opnorm") or _is_a_scale(site)) and not is_raised:
         yield site.with_term(build.raised(term, 2), f"square `{brief(term)}`")
 
 

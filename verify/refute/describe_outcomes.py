@@ -15,7 +15,7 @@ from verify.language.tree.walk import subterms
 from verify.refute.evaluation import build, writing
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.outcomes import SPACE, Members, Rule, Written, draws_in, over_outcomes
-from verify.refute.evaluation.structure import mentions
+from verify.refute.evaluation.structure import mentions, varies
 from verify.refute.evaluation.values import Environment, Point, Value
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar
@@ -46,7 +46,8 @@ class _Description:
             self._sort(build.use(symbol), name, point[symbol].plan)
 
     def _sort(self, variable: Expr, name: str, rule: Rule) -> None:
-        if not self._is_drawn(variable):
+        is_a_constant_member = variable.op is Op.INDEX and isinstance(rule, Written) and not varies(rule.term)
+        if not (is_a_constant_member or self._is_drawn(variable)):
             self.columns[name] = variable
         elif isinstance(rule, Written) and rule.term.op is Op.LIST and isinstance(variable.type, Indexed):
             members = tuple(replace(rule, term=each) for each in rule.term.args)

@@ -9,6 +9,7 @@ from math import floor
 from tests.soundness.fuzzer.chance_laws import CHANCE_LAWS
 from tests.soundness.fuzzer.derivative_laws import DERIVATIVE_LAWS
 from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_in, written_by
+from tests.soundness.fuzzer.integral_laws import INTEGRAL_LAWS
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.soundness.fuzzer.limit_laws import LIMIT_LAWS
 from tests.soundness.fuzzer.matrix_laws import MATRIX_LAWS
@@ -146,13 +147,14 @@ KINDS = {
     "matrices": partial(law, templates=MATRIX_LAWS),
     "slopes": partial(law, templates=DERIVATIVE_LAWS),
     "limits": partial(law, templates=LIMIT_LAWS),
+    "integrals": partial(law, templates=INTEGRAL_LAWS),
     "chance": partial(law, templates=CHANCE_LAWS),
     "pinned": pinned,
     "arbitrary": arbitrary,
     "corpus": corpus,
 }
 _MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["matrices"] * 3 + ["slopes"] * 2 + ["corpus"]
-_MIX += ["limits"] * 2 + ["chance"] * 4
+_MIX += ["limits"] * 2 + ["chance"] * 4 + ["integrals"]
 
 
 def files(only=None):

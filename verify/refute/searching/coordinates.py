@@ -92,6 +92,8 @@ class Coordinates:
                 model = solve(both(self.formula, self._fair), self.fuel, work)
                 if model is not None and (found := self.guesser.solution_near(self._point(model))) is not None:
                     return found
+            if self.guesser.problem.conditioned_on:  # z3 counts little of its work on such quotients
+                raise Undecided("the probabilities are left to the other searches")
         try:
             if (model := solve(self.formula, self.fuel, work)) is None:
                 return None

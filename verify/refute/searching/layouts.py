@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from verify.documents.records import record
 from verify.language.tree.expressions import Symbol
+from verify.refute.evaluation import templates
 from verify.refute.evaluation.outcomes import Axis, Die, Lookup, Members, Rule, Source
 from verify.refute.searching.couplings import TAILS, Coupled, Coupling, Tail
 from verify.refute.searching.dependence import Atom, Dependence
@@ -23,12 +24,21 @@ class Style(NamedTuple):
     covering: bool = True  # a source has a face for each value of a variable with few values
     coupling: Coupling = Coupling.APART
     tail: Tail | None = None
+    constant: frozenset[Symbol] = frozenset()
+    alone: bool = False  # each variable has a source of its own
 
 
 # The smallest tables first.
 _CONSTANT = Style(1)  # which meets most assumptions, and breaks few claims
 _FIRST = (Style(), Style(coupling=Coupling.SHARED), Style(3))
-_LATER = (Style(parity=True), Style(covering=False), Style(4), Style(3, parity=True), Style(6))
+_LATER = (
+    Style(parity=True),
+    Style(parity=True, alone=True),
+    Style(covering=False),
+    Style(4),
+    Style(3, parity=True),
+    Style(6),
+)
 _COUPLED = (Style(coupling=Coupling.COPIED), Style(coupling=Coupling.MIRRORED))
 _ENDLESS = tuple(Style(coupling=Coupling.SHARED, tail=tail) for tail in TAILS)
 MOST_LAYOUTS = 16
@@ -44,7 +54,11 @@ class Layout:
 def layouts(dependence: Dependence, tabled: Dependence | None, problem: Problem) -> list[Layout]:
     """In `tabled`, the variables with a named distribution of few values are tables like any other."""
     plans = [(dependence, style) for style in (*_FIRST, *_COUPLED, *(_ENDLESS if problem.asks_for_tails else ()))]
-    plans = [(dependence, _CONSTANT)] * (problem.goal is None) + plans
+    if problem.goal is None:
+        plans.insert(0, (dependence, _CONSTANT))
+    elif any(templates.families(binder.symbol.type) for binder in problem.unknowns):
+        # z3 must find the functions, and can do so only where the conditions cost it nothing.
+        plans.insert(0, (dependence, Style(constant=problem.conditioned_on)))
     plans += [(tabled, style) for style in _FIRST if tabled] + [(tabled or dependence, style) for style in _LATER]
     return list(dict.fromkeys(each for plan in plans for each in _Planner(*plan).layout()))[:MOST_LAYOUTS]
 
@@ -78,7 +92,7 @@ class _Planner:
         for first in (*self.leaders, *self.tabled):
             if first not in covered:
                 group = self.coupled.sharing(first)
-                for atom in sorted(self.tabled, key=covered.__contains__):
+                for atom in () if self.style.alone else sorted(self.tabled, key=covered.__contains__):
                     if atom != first and all((atom, member) not in self.dependence.apart for member in group):
                         group.append(atom)
                 covered.update(group)
@@ -130,7 +144,7 @@ class _Planner:
             if atom in self.coupled.formulas:
                 rules.append(self.coupled.on_sources(self.coupled.formulas[atom], places))
                 continue
-            own = tuple(axes[source] for source in self.reads[atom])
+            own = tuple(axes[source] for source in self.reads[atom] if atom[0] not in self.style.constant)
             key = self.dependence.alike.get(atom, atom), tuple(length for _, length in own)
             rules.append(Lookup(tables.setdefault(key, len(tables)), own))
         return rules[0] if atoms[0][1] is None else Members(tuple(rules), atoms[0][1])

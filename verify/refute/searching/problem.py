@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from verify.documents.records import record
 from verify.language.tree.built_ins import Operator
-from verify.language.tree.chance import speaks_of_chance
+from verify.language.tree.chance import is_over_outcomes, known_in, speaks_of_chance
 from verify.language.tree.claims import Fact, Need, Scope, implicit_symbols
 from verify.language.tree.expressions import INTEGER, Binder, Expr, Number, Op, SetOf, Symbol
 from verify.language.tree.signs import least_sign
@@ -170,6 +170,13 @@ class Problem:
     def asks_for_tails(self) -> bool:
         """Whether it may turn on more than finitely many means, which some finite table always matches."""
         return any(each.wanted is Wanted.UNDEFINED or _speaks_of_tails(each.term) for each in self.conditions)
+
+    @cached_property
+    def conditioned_on(self) -> frozenset[Symbol]:
+        """The random variables that stand after a bar."""
+        parts = subterms(*[each.term for each in self.conditions]) if self.is_random else ()
+        known = mentions_of(each for part in parts if is_over_outcomes(part) for each in known_in(part))
+        return frozenset(symbol for symbol in known if symbol.is_random)
 
     @cached_property
     def open_binders(self) -> Sequence[Binder]:

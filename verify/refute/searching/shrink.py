@@ -54,6 +54,8 @@ class Shrinker:
             for position in self._nonzero():
                 simpler = _simpler(self.numbers(self.best)[position], self.guesser.problem.landmarks)
                 any(self._try({position: number}) for number in simpler)
+            for positions in self._ties():
+                any(self._try(dict.fromkeys(positions, number)) for number in SIMPLE[:SIMPLEST_TRIED])
             if before is self.best and len(self._owners) <= MOST_ENTRIES_PAIRED:
                 for pair in itertools.combinations(range(len(self._owners)), 2):
                     any(self._try(dict(zip(pair, two, strict=True))) for two in itertools.product(SIMPLE[:3], repeat=2))
@@ -63,6 +65,14 @@ class Shrinker:
     def _nonzero(self) -> list[int]:
         self.guesser.judge.fuel.spend(0)
         return [position for position, number in enumerate(self.numbers(self.best)) if cost(number)]
+
+    def _ties(self) -> list[list[int]]:
+        """Equal values of a random variable, which a condition on it may need to stay equal."""
+        groups: dict[object, list[int]] = {}
+        for position, number in enumerate(self.numbers(self.best)):
+            if self._owners[position].is_random:
+                groups.setdefault((self._owners[position], number), []).append(position)
+        return [positions for positions in groups.values() if len(positions) > 1]
 
     def _zero(self, positions: list[int]) -> None:
         """Makes a whole run of entries 0, or else its halves, since a long vector has too many to go one by one."""

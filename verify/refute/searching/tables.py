@@ -24,6 +24,7 @@ CHANCE_OF_FAIR = 0.6  # a fair source makes the simplest table
 WEIGHTS = (1, 1, 1, 2, 2, 3, 4, 9, 99)  # of the faces of one that is not
 # Of one draw below 1. A table is constant, has mean 0 on a fair source, or is an earlier one; above, it has no pattern.
 CONSTANT, CENTRED, REPEATED = 0.08, 0.3, 0.5
+CHANCE_OF_PAIRS = 0.6  # of equal values, without which a condition tells everything
 CHANCE_OF_EACH_VALUE = 0.6  # in order, where a variable has few
 
 
@@ -91,6 +92,8 @@ class Tables:
                     each = self._at.members(self._at.value(cell.domain, env)) if not cell.memberwise else None
                     if each and random.random() < CHANCE_OF_EACH_VALUE:
                         return [each[place % len(each)] for place in range(length)]
+            elif length > 2 and binder.symbol in self._problem.conditioned_on and random.random() < CHANCE_OF_PAIRS:
+                return [made[place // 2] for place in range(length)]
             elif style < CONSTANT:
                 return made[:1] * length
             elif style < CENTRED:

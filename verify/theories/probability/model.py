@@ -20,9 +20,17 @@ from verify.refute.numbers import scalars
 from verify.refute.numbers.limits import TO_CONVERGE, Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar, is_nought
 from verify.refute.numbers.scalars import Logical
-from verify.theories.distributions.values.affine import Affine, as_affine, covariance, pattern, slopes_of, told_by
+from verify.theories.distributions.values.affine import (
+    Affine,
+    as_affine,
+    constant_of,
+    covariance,
+    pattern,
+    slopes_of,
+    told_by,
+)
 from verify.theories.distributions.values.areas import Diverges
-from verify.theories.distributions.values.drawn import averaged, expected, monomial
+from verify.theories.distributions.values.drawn import averaged, averaged_given, expected, monomial
 from verify.theories.distributions.values.named import Body, Named, NormalVector
 
 
@@ -43,25 +51,22 @@ def _known(at: Interpreter, term: Expr, env: Environment) -> Array:
     return as_affine(at, env, read)
 
 
-def _rows(at: Interpreter, term: Expr, env: Environment, read: Read, within: Outcome | None = None) -> list[_Row]:
-    found = over_outcomes(at, env, lambda inner: (_known(at, term, inner), read(inner)), within)
+def _rows(at: Interpreter, term: Expr, env: Environment, read: Read) -> list[_Row]:
+    found = over_outcomes(at, env, lambda inner: (_known(at, term, inner), read(inner)))
     return [_Row(outcome.chance, *row) for outcome, row in found]
 
 
-def _told(at: Interpreter, rows: Sequence[_Row]) -> frozenset[int]:
-    """The draws that the known variables tell. All that they tell of the faces must be in their other numbers."""
-    told = told_by(rows[0].known.items)
+def _drawn_forms(at: Interpreter, rows: Sequence[_Row]) -> Sequence[Scalar]:
+    """What the known variables say of the draws. All that they tell of the faces must be in their other numbers."""
     if not any(isinstance(form, Affine) for row in rows for form in row.known.items):
-        return told
+        return ()
     at.fuel.spend(len(rows) ** 2)
     for one, other in itertools.combinations([row.known for row in rows], 2):
-        is_alike = all(isinstance(a, Affine) == isinstance(b, Affine) for a, b in values.paired(one, other))
+        is_alike = all(slopes_of(a) == slopes_of(b) for a, b in values.paired(one, other))
         is_apart = at.equal(_undrawn(one), _undrawn(other)) is False
-        if not (is_alike and told_by(other.items) == told) or (
-            not is_apart and pattern(one.items, told) != pattern(other.items, told)
-        ):
+        if not (is_alike and (is_apart or [*map(constant_of, one.items)] == [*map(constant_of, other.items)])):
             raise Undecided("a condition mixes what is drawn with what is not known")
-    return told
+    return rows[0].known.items
 
 
 def _undrawn(known: Array) -> Array:
@@ -72,7 +77,7 @@ def _where(at: Interpreter, condition: Logical, chance: Scalar) -> Scalar:
     return at.select(condition, lambda: chance, int)
 
 
-def _means(at: Interpreter, term: Expr, env: Environment, key: str, within: Outcome | None = None) -> list[_Row]:
+def _means(at: Interpreter, term: Expr, env: Environment, key: str, forms: Sequence[Scalar] = ()) -> list[_Row]:
     """For each row: the probability there of the statement after the bar, and the mean of the value where it holds."""
     event, (read, shape) = event_of(term), _reads(at, term)[key]
 
@@ -82,10 +87,12 @@ def _means(at: Interpreter, term: Expr, env: Environment, key: str, within: Outc
         return Array((_where(at, holds, 1), value))
 
     def row(inner: Environment) -> Array:
-        return averaged(at, inner, weighted) if event else Array((1, averaged(at, inner, read)))
+        if event:
+            return averaged(at, inner, weighted)
+        return Array((1, averaged_given(at, forms, present(env), inner, read) if forms else averaged(at, inner, read)))
 
     try:
-        return _rows(at, term, env, row, within)
+        return _rows(at, term, env, row)
     except Diverges:
         raise Undefined(term, TO_CONVERGE) from None
 
@@ -94,9 +101,8 @@ def _mean(at: Interpreter, term: Expr, env: Environment, key: str) -> Value:
     """Under the condition that the term has."""
     rows = at.remembered(term, env, key, partial(_means, at, term, env, key))
     if known_in(term):
-        if told := at.remembered(term, env, "told", partial(_told, at, rows)):
-            draws = {source: present(env).draw(source) for source in sorted(told)}
-            rows = _means(at, term, env, key, Outcome({}, 1, draws))
+        if forms := at.remembered(term, env, "forms", partial(_drawn_forms, at, rows)):
+            rows = _means(at, term, env, key, forms)
         here = _undrawn(_known(at, term, env))
         rows = [row._replace(chance=_where(at, at.equal(_undrawn(row.known), here), row.chance)) for row in rows]
     at.fuel.spend(len(rows))
@@ -218,7 +224,8 @@ def _factorises(at: Interpreter, term: Expr, rows: Sequence[_Row]) -> Logical:
 
 def _is_apart_in_its_draws(at: Interpreter, term: Expr, rows: Sequence[_Row]) -> bool:
     """Enough for independence: at given faces the parties are independent, and so are the patterns that they have."""
-    told = _told(at, rows)
+    if (told := told_by(_drawn_forms(at, rows))) is None:
+        return False
     for row in rows:
         for parties in itertools.combinations(row.value, 2):
             for first, second in itertools.product(*map(values.entries, parties)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple, NoReturn
 
@@ -48,6 +48,9 @@ class Affine(Quantity):
             self._refuse()
         return self._like(self.constant * other, {entry: slope * other for entry, slope in self.slopes.items()})
 
+    def linear_part(self, draws: Mapping[int, Value]) -> Scalar:
+        return sum(slope * list(values.entries(draws[at.source]))[at.place] for at, slope in self.slopes.items())
+
     def _refuse(self) -> NoReturn:
         raise Undecided("a term is not affine in the values that are drawn")
 
@@ -68,12 +71,16 @@ def constant_of(number: Scalar) -> Scalar:
 def as_affine(at: Interpreter, env: Environment, read: Read) -> Value:
     """What `read` gives at an outcome whose faces alone are settled."""
 
-    def open_draw(source: int, named: Named, body: Callable[[Value], Value]) -> Value:
-        blank, places = named.parameters[0] if isinstance(named, NormalVector) else 0, count()
+    def opened(source: int, named: Named, body: Callable[[Value], Value]) -> Value:
         with innermost_rank(at) as rank:
-            return body(values.each(lambda _: Affine(0, {Entry(source, next(places), named): 1}, rank), blank))
+            return body(open_draw(source, named, rank))
 
-    return through_draws(at, env, read, open_draw)
+    return through_draws(at, env, read, opened)
+
+
+def open_draw(source: int, named: Named, rank: float) -> Value:
+    blank, places = named.parameters[0] if isinstance(named, NormalVector) else 0, count()
+    return values.each(lambda _: Affine(0, {Entry(source, next(places), named): 1}, rank), blank)
 
 
 def covariance(first: Scalar, second: Scalar, left_out: Collection[int] = ()) -> Scalar | None:
@@ -107,23 +114,20 @@ def has_law(at: Interpreter, value: Value, named: Named) -> bool:
 
 
 def _normal_mean(form: Scalar) -> Scalar:
-    return constant_of(form) + sum(
-        slope * list(values.entries(entry.named.parameters[0]))[entry.place] for entry, slope in slopes_of(form).items()
-    )
+    means = {entry.source: entry.named.parameters[0] for entry in slopes_of(form)}
+    return constant_of(form) + (form.linear_part(means) if means else 0)
 
 
-def told_by(forms: Sequence[Scalar]) -> frozenset[int]:
-    """The sources of these forms, whose values they must tell in full, one entry after another."""
+def told_by(forms: Sequence[Scalar]) -> frozenset[int] | None:
+    """The sources of these forms, if they tell their values in full, one entry after another."""
     told: set[Entry] = set()
     while any(untold := [slopes_of(form).keys() - told for form in forms]):
         alone = [(form, entry) for form, left in zip(forms, untold, strict=True) if len(left) == 1 for entry in left]
         if not (newly := {entry for form, entry in alone if scalars.sign(form.slopes[entry])}):
-            raise Undecided("a condition tells a part of what is drawn")
+            return None
         told |= newly
     sizes = {entry.source: len(list(values.entries(entry.named.parameters[0]))) for entry in told}
-    if len(told) != sum(sizes.values()):
-        raise Undecided("a condition tells a part of a vector that is drawn")
-    return frozenset(sizes)
+    return frozenset(sizes) if len(told) == sum(sizes.values()) else None
 
 
 def pattern(forms: Iterable[Scalar], fixed: Collection[int] = ()) -> tuple[object, ...]:

@@ -8,15 +8,24 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial, reduce
 
+from verify.language.tree.chance import OUTCOME
 from verify.refute.evaluation import values
 from verify.refute.evaluation.interpreter import Interpreter
-from verify.refute.evaluation.outcomes import Read, over_outcomes, through_draws
+from verify.refute.evaluation.outcomes import Outcome, Read, over_outcomes, present, through_draws
 from verify.refute.evaluation.values import Array, Environment, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.limits import Undecided
 from verify.refute.numbers.quantity import Scalar
 from verify.refute.numbers.scalars import Logical
-from verify.theories.distributions.values.affine import Affine, as_affine, has_law
+from verify.theories.distributions.values.affine import (
+    Affine,
+    as_affine,
+    covariance,
+    has_law,
+    open_draw,
+    slopes_of,
+    told_by,
+)
 from verify.theories.distributions.values.areas import Diverges
 from verify.theories.distributions.values.named import Body, Named, NormalVector
 
@@ -26,6 +35,45 @@ HIGHEST_MOMENT = 4  # a mixture of normals first differs there from a normal
 def averaged(at: Interpreter, env: Environment, read: Read) -> Value:
     """Over the draws that the outcome leaves open. It may raise Diverges."""
     return through_draws(at, env, read, lambda _, named, body: named.mean(body))
+
+
+def averaged_given(at: Interpreter, forms: Sequence[Scalar], here: Outcome, env: Environment, read: Read) -> Value:
+    """As `averaged`, given that some affine forms have the values that they have `here`."""
+    outcome, sources = present(env), {entry.source: entry.named for form in forms for entry in slopes_of(form)}
+
+    def at_draws(draws: dict[int, Value]) -> Value:
+        return averaged(at, env.bind(OUTCOME, Outcome(outcome.faces, outcome.chance, draws)), read)
+
+    actual = {source: here.draw(source) for source in sources}
+    if told_by(forms) is not None:
+        return at_draws(actual)
+    directions = _uncorrelated(forms)
+
+    def afresh(draws: dict[int, Value]) -> Value:
+        """Normal draws have the conditional distribution once they are moved until the forms have those values."""
+        if waiting := [each for each in sources if each not in draws]:
+            return sources[waiting[0]].mean(lambda value: afresh(draws | {waiting[0]: value}))
+        moved = dict(draws)
+        for form, variance in directions:
+            gap = scalars.divide(form.linear_part(actual) - form.linear_part(draws), variance)
+            for source, named in sources.items():
+                along = values.each(partial(covariance, form), open_draw(source, named, form.rank))
+                moved[source] = values.add(moved[source], values.scale(gap, along))
+        return at_draws(moved)
+
+    return afresh({})
+
+
+def _uncorrelated(forms: Sequence[Scalar]) -> list[tuple[Affine, Scalar]]:
+    """Forms that tell the same, with their variances."""
+    found: list[tuple[Affine, Scalar]] = []
+    for form in forms:
+        if not all(entry.is_normal for entry in slopes_of(form)):
+            raise Undecided("a condition tells a part of what is drawn")
+        for earlier, variance in found:
+            form = form - earlier * scalars.divide(covariance(form, earlier), variance)
+        found += [(form, variance)] if scalars.sign(variance := covariance(form, form)) else []
+    return found
 
 
 def expected(at: Interpreter, env: Environment, read: Read) -> Value:
