@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.refute.asking import broken_need, claim, counterexample
 from tests.language.terms.reading import load
+from tests.refute.asking import broken_need, claim, counterexample
 from tests.support import ROOT, check_text, default_fuel, verdicts
 from verify import refute
 from verify.language.tree.printing import show_claim

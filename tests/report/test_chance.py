@@ -24,6 +24,7 @@ def test_the_page_has_the_table_and_its_drawing():
     page = page_of(TABLE, "notes.proof")
     [table] = re.findall(r"<caption>Outcomes</caption>.*?</table>", page)
     assert table.count("<tr>") == 4 and "1/2 at (0, 0)" in page and "X (across) and Y (up)" in page
+    assert "<dt>outcomes" not in page_of(TABLE.replace("refute", "theorem").split("counterexample")[0], "notes.proof")
 
 
 def test_one_variable_is_drawn_by_its_masses():

@@ -16,7 +16,7 @@ from tests.soundness.fuzzer.planted import BUGS
 from verify import refute
 from verify.kernel.formulas import TRUE
 from verify.language.files.modules import Loader
-from verify.language.tree.built_ins import built_ins
+from verify.language.tree.built_ins import built_in, built_ins
 from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import Op
 from verify.language.tree.walk import subterms
@@ -47,7 +47,7 @@ def test_the_templates_are_well_typed_and_cover_the_language():
         claim = module.claims[-1]
         assumed = [entry.statement for entry in claim.scope if isinstance(entry, Fact)]
         met |= {part.op for part in subterms(claim.conclusion, *(need.term for need in claim.needs), *assumed)}
-    assert met == {*Op, *built_ins().values()}
+    assert met == {*Op, *built_ins().values()} - {built_in("interchange")}  # only its axiom says that
 
 
 @pytest.mark.parametrize("name", BUGS)

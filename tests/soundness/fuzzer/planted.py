@@ -38,7 +38,7 @@ BUGS = {
     "a negative number has a root": Bug(rules.root_law, "implies(at_least(term), ", "implies(TRUE, "),
     "the power rule loses its factor": Bug(calculus.derivative, "weight * exponent", "weight"),
     "abs is smooth at 0": Bug(calculus._conditions, "if smooth else FUNCTIONS", "if False else FUNCTIONS"),
-    "an if is smooth on its boundary": Bug(calculus._near, "negate(equal(number))", "TRUE"),
+    "an if is smooth on its boundary": Bug(calculus._plainly_near, "negate(equal(number))", "TRUE"),
     "a limit passes through a jump": Bug(
         limits.tends_continuously, 'calculus.regular_at("continuous", outer, holes)', "TRUE"
     ),

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from verify.report.diagnostics import Diagnostic
 from verify.report.markup import Content, joined, sentence, tag
 
-_IN_THE_TABLE = ("counterexample", "so that", "at", "then")
+_IN_THE_TABLE = ("counterexample", "outcomes", "so that", "at", "then")
 
 
 def problem_view(problem: Diagnostic, *more: Content) -> Markup:

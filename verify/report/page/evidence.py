@@ -34,7 +34,8 @@ def evidence(found: Counterexample, claim: Claim, scope: Scope, statement: Expr,
     """`found` meets `scope`, which is the claim's or a step's, and breaks `statement`."""
     texts = {name: written(value) for name, value in found.values.items()}
     rows = _rows(found, texts, scope, statement)
-    table = tag("table", tag("caption", "Counterexample"), rows, class_="values")
+    has_rows = any((texts, found.lets, found.at, found.sides)) or not found.outcomes
+    table = tag("table", tag("caption", "Counterexample"), rows, class_="values") if has_rows else None
     drawn = packed(
         "verify.report.drawing.derive:scene",
         claim,
