@@ -136,7 +136,7 @@ def is_printed(entry):
     return not (isinstance(entry, Fact) and entry.is_granted or isinstance(entry, Binder) and entry.implicit)
 
 
-@pytest.mark.parametrize(("text", "outcome"), zip(THEOREMS[::2], map(str.strip, THEOREMS[1::2]), strict=True))
+@pytest.mark.parametrize(("text", "outcome"), list(zip(THEOREMS[::2], map(str.strip, THEOREMS[1::2]), strict=True)))
 def test_a_theorem_has_its_reading(text, outcome):
     module = Loader().load_text(paper(text), "paper.tex")
     if outcome.startswith("!"):
@@ -163,3 +163,14 @@ def test_a_theorem_has_its_reading(text, outcome):
 )
 def test_a_theorem_has_its_verdict(text, verdict):
     assert check_text(paper(text), "paper.tex")["lemma"].verdict == verdict
+
+
+def test_the_steps_of_a_printed_proof_hold_surely():
+    proof = (
+        "\\begin{proof}\n% verify: have X^2 >= 0\n\\[ 2X \\le X^2 + 1 \\le X^2 + 2 \\label{eq:ends} \\] \\end{proof}"
+    )
+    text = paper(r"Let $X$ be a random variable. Then $2X \le X^2 + 2$.") + proof
+    steps = Loader().load_text(text, "paper.tex").claims[0].proof.steps
+    assert [show(step.fact.statement) for step in steps][-1] == "2*X <= X^2 + 2"
+    assert all(step.fact.statement.is_("surely") for step in steps)
+    assert check_text(text, "paper.tex")["lemma"].verdict == "proved"

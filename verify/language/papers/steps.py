@@ -13,6 +13,7 @@ from verify.documents.references import references_in
 from verify.documents.source import Coverage, SourceError, Span, between
 from verify.language.latex.parsing.clauses import ARROWS, grouped
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.chance.lines import as_stated
 from verify.language.latex.reading.formulas import claimed_steps, reader_for
 from verify.language.latex.reading.readings import Claiming
 from verify.language.latex.reading.sentences.relations import is_a_new_name, namings
@@ -27,6 +28,7 @@ from verify.language.syntax.surface import By, Check, End, Faulty, Loop, Node, N
 from verify.language.terms.binders import bind
 from verify.language.terms.terms import statement, term
 from verify.language.terms.undeclared import with_formulas_of
+from verify.language.tree.chance import as_written
 from verify.language.tree.claims import Claim, Fact, Have, Hint, Obligation, Proof, Reasons, Role, Step
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
 from verify.language.tree.nodes import proposition, same
@@ -148,7 +150,8 @@ class PrintedProof:
         cited = [each.source for reasons in (shared, *own) for each in reasons.hints if isinstance(each.source, Claim)]
         self.rests_on |= dict.fromkeys(labels.values(), list(dict.fromkeys(cited)))
         chain: list[tuple[Expr, Fact]] = []
-        for place, (link, following) in enumerate(zip_longest(steps.links, steps.links[1:])):
+        links = [*map(as_written, steps.links)]
+        for place, (link, following) in enumerate(zip_longest(links, links[1:])):
             is_last = following is None or not _goes_on(link, following)
             overall = _overall([*(each for each, _ in chain), link]) if is_last and chain else None
             label = None if overall else labels.get(place)
@@ -189,7 +192,7 @@ class PrintedProof:
         self._steps += [each for each in entered if isinstance(each, Symbol)]
 
     def _have(self, stated: Expr, role: Role, reasons: Reasons, label: str | None = None) -> Fact:
-        lines = self.lines
+        lines, stated = self.lines, as_stated(stated)
         hints = [outside_of(lines.frames, each) for each in reasons.hints]
         for value in (value for each in hints for _, value in each.values):
             lines.need(value, stated.span)
