@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support import ROOT
-from verify.kernel import algebra, families, limits, rules, theorem, transforms
+from verify.kernel import algebra, expectations, families, integration, limits, rules, theorem, transforms
 from verify.language.theory.laws import Prelude
 
 PAGE = (ROOT / "docs" / "trust.md").read_text(encoding="utf-8")
@@ -31,7 +31,7 @@ def test_a_count_of_lines_is_right(patterns, stated):
 def test_the_rules_are_those_of_the_kernel():
     makers = {
         name
-        for module in (algebra, families, limits, rules, theorem, transforms)
+        for module in (algebra, expectations, families, integration, limits, rules, theorem, transforms)
         for name, each in vars(module).items()
         if name[0] != "_" and str(getattr(each, "__annotations__", {}).get("return")).startswith("Theorem")
     }

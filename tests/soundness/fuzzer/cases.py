@@ -9,7 +9,7 @@ from math import floor
 from tests.soundness.fuzzer.chance_laws import CHANCE_LAWS
 from tests.soundness.fuzzer.derivative_laws import DERIVATIVE_LAWS
 from tests.soundness.fuzzer.grammar import HOLE, as_file, fill, given_in, names_in, written_by
-from tests.soundness.fuzzer.integral_laws import INTEGRAL_LAWS
+from tests.soundness.fuzzer.integral_laws import INTEGRAL_LAWS, any_integral
 from tests.soundness.fuzzer.laws import LAWS, PROOFS
 from tests.soundness.fuzzer.limit_laws import LIMIT_LAWS
 from tests.soundness.fuzzer.matrix_laws import MATRIX_LAWS
@@ -85,13 +85,13 @@ def _equations(name, value):
     return [line for entry, part in zip(inner, value, strict=True) for line in _equations(entry, part)]
 
 
-def pinned(pick):
+def pinned(pick, term=None):
     """A term compared with the evaluator's value of it, where assumptions fix every variable.
 
     If the kernel reads the term otherwise, it proves the comparison that is false. The values are written as a
     counterexample too, so that the oracle need not search for them.
     """
-    term = fill(pick, pick(["<R>", "<R>", "<R>", "<V>[<I>]", "(if <P> then 1 else 0)"]), pick([1, 2, 2, 3]))
+    term = term or fill(pick, pick(["<R>", "<R>", "<R>", "<V>[<I>]", "(if <P> then 1 else 0)"]), pick([1, 2, 2, 3]))
     values = some_values(pick, given_in(term))
     claim = next(iter(Loader().load_text(plain := as_file([f"show {term} = 0"])).claims), None)
     if claim is None:  # as where `defined` holds a derivative
@@ -150,11 +150,12 @@ KINDS = {
     "integrals": partial(law, templates=INTEGRAL_LAWS),
     "chance": partial(law, templates=CHANCE_LAWS),
     "pinned": pinned,
+    "areas": lambda pick: pinned(pick, any_integral(pick)),
     "arbitrary": arbitrary,
     "corpus": corpus,
 }
 _MIX = ["law"] * 9 + ["proof"] * 3 + ["pinned"] * 5 + ["arbitrary"] * 2 + ["matrices"] * 3 + ["slopes"] * 2 + ["corpus"]
-_MIX += ["limits"] * 2 + ["chance"] * 4 + ["integrals"]
+_MIX += ["limits"] * 2 + ["chance"] * 4 + ["integrals"] * 2 + ["areas"]
 
 
 def files(only=None):
