@@ -1,4 +1,4 @@
-"""Templates about integrals and unknown densities. A hole may hold the variable of integration, which makes many of them false."""
+"""Templates about integrals and densities. A hole may hold the variable of integration, which makes many false."""
 
 from tests.soundness.fuzzer.grammar import choices
 

@@ -64,6 +64,17 @@ def _gaussian(work: Work, domain: Domain, body: Term) -> Found | None:
 
 
 @methods(25)
+def _gaussian_wave(work: Work, domain: Domain, body: Term) -> Found | None:
+    bases, exponent, wave = as_a_product(body, domain.point)
+    if domain.where != LINE or bases or wave.op != "cos":
+        return None
+    curve, line = [coefficients(each, domain.point) or [] for each in (exponent, wave.args[0])]
+    if (len(curve), len(line)) != (3, 2) or curve[1] is not ZERO or line[0] is not ZERO:
+        return None
+    return by_a_law(work, domain, body, "gaussian_integral_of_a_wave", scale(curve[2], -1), line[1])
+
+
+@methods(25)
 def _gamma(work: Work, domain: Domain, body: Term) -> Found | None:
     own = _product(domain, body) if domain.where == HALF_LINE else None
     if not own or not own.bases.keys() <= {domain.point} or not (fall := as_a_binomial(own.exponent, domain.point)):

@@ -193,7 +193,7 @@ def _bound_on(work: Work, domain: Domain, atom: Term) -> Term | None:
 @ways(62)
 def _over_more(work: Work, domain: Domain, body: Term) -> Theorem | None:
     """Integrals over the whole line or a half of it are the likeliest to have values."""
-    if not domain.is_a_line or domain.inside() is TRUE:
+    if not domain.is_a_line or domain.inside() is TRUE or (body.switched and not has_unknowns(body, domain.point)):
         return None
     wider = [domain.between(FAR_LEFT, FAR_RIGHT), domain.between(at(ZERO), FAR_RIGHT)]
     if has_unknowns(body, domain.point):

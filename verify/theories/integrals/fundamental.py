@@ -99,7 +99,12 @@ def _down_to_a_bell(work: Work, domain: Domain, body: Term) -> Found | None:
 def _by_a_proposed_primitive(work: Work, domain: Domain, body: Term) -> Found | None:
     if not domain.is_a_line or plain_primitive(body, domain.point):
         return None
-    if all(reduced(each, domain.point) for each in by_moving_part(body, domain.point)):
+    parts = by_moving_part(body, domain.point)
+    is_a_bell = (
+        len(parts) == 1
+        and len(coefficients(as_a_product(next(iter(parts)), domain.point).exponent, domain.point) or ()) == 3
+    )
+    if is_a_bell or all(reduced(each, domain.point) for each in parts):
         return None  # what is left of a Gaussian has no primitive
     height = proposed_primitive(work.inside(domain), body, domain.point)
     return _in_each_order(work, domain, body, height) if height else None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from verify.kernel.binders import instance
 from verify.kernel.formulas import FALSE
 from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain, End
 from verify.kernel.terms import Term
@@ -88,6 +89,10 @@ def _once_worked_out(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem
 
 def _in_some_form(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | None:
     """A form that could only show a symmetry comes after the lemmas."""
+    if goal.statement.op == "forall":
+        name = goal.search.fresh(goal.statement.bound[0].sort)
+        proof = prove(goal.showing(instance(goal.statement, name)))
+        return proof and restate(goal.statement, goal.search.generalise(name, proof))
     values = list(relating.whole_values(Work.on(goal, prove), goal.statement, _atoms(goal)))
     goal = replace(goal, facts=(*goal.facts, *values))
     if proof := goal.search.linear(goal.statement, goal.known):
@@ -130,6 +135,7 @@ def _by_lemmas(goal: Goal, prove: Prove, values: Sequence[Theorem]) -> Theorem |
 
     def kinds() -> Iterator[Iterable[Theorem]]:
         yield values
+        yield relating.mean_values(work, statement)
         yield from relating.with_derivatives(work, statement, atoms)
         yield relating.from_one_end(work, atoms)
         yield relating.cauchy_schwarz(work, atoms)

@@ -21,7 +21,8 @@ from verify.kernel.arithmetic import (
     value_of,
 )
 from verify.kernel.binders import built
-from verify.kernel.terms import Term
+from verify.kernel.calculus import derivative
+from verify.kernel.terms import Term, free_in
 from verify.prove.terms.parts import subterms
 from verify.theories.integrals.shapes import as_a_product, degree_of, quotient
 from verify.theories.integrals.working import Work, coefficients
@@ -67,8 +68,19 @@ def _of_a_wave(monomial: Term, point: Term) -> Term | None:
     return multiply(exp(exponent), add(*map(multiply, weights, [built(op, wave.args) for op in ("cos", "sin")])))
 
 
+def _of_two_waves(monomial: Term, point: Term) -> Term | None:
+    """Of unlike frequencies. Each is a multiple of its second derivative, so their Wronskian is a primitive."""
+    waves = [atom for atom, times in factors(monomial) if atom.op in ("sin", "cos") and times == 1]
+    rates = [derivative(each.args[0], point) for each in waves]
+    if len(waves) != 2 or multiply(*waves) is not monomial or point in free_in(rates):
+        return None
+    (u, v), gap = waves, subtract(*[multiply(each, each) for each in rates])
+    wronskian = subtract(multiply(u, derivative(v, point)), multiply(derivative(u, point), v))
+    return None if gap is ZERO else quotient(wronskian, gap)
+
+
 def _of_a_monomial(monomial: Term, point: Term) -> Term | None:
-    if wave := _of_a_wave(monomial, point):
+    if wave := _of_a_wave(monomial, point) or _of_two_waves(monomial, point):
         return wave
     if found := reduced(monomial, point):
         return found[0] if found[1] is ZERO else None

@@ -1,18 +1,22 @@
-"""An integral's value is often a product of roots and powers of e. Two such are compared by their logarithms."""
+"""Products of roots and powers of e, as bodies and values often are. Two such are compared by their logarithms."""
 
 from __future__ import annotations
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, combine, exp, log, multiply, scale, subtract, summands
-from verify.kernel.formulas import both, equal, greater, implies
+from verify.kernel.arithmetic import ONE, ZERO, combine, exp, log, multiply, scale, square_root, subtract, summands
+from verify.kernel.formulas import at_least, both, equal, greater, implies
+from verify.kernel.integrals import Domain
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.goals.goal import Goal, Prove
+from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import detach, restate
 from verify.prove.terms.parts import atoms, deep_atoms, monomials, unique
 from verify.prove.terms.polynomials import exp_part, positive_part
 from verify.theories.exp_log.lemmas import exp_increasing, exp_log
+from verify.theories.integrals.evaluating import Found, by_equal_body, evaluated, methods
+from verify.theories.integrals.shapes import HALF
 from verify.theories.integrals.working import SHARE, Work
 from verify.theories.limits.terms import exponent_of
 
@@ -26,6 +30,26 @@ def _by_logs(a: Term, b: Term) -> Theorem:
 @law
 def _exp_of_zero(a: Term) -> Theorem:
     return by_arithmetic(implies(equal(a), equal(exp(a), ONE)), exp_increasing(a, ZERO))
+
+
+@law
+def _root_of_a_multiple(a: Term, half: Term) -> Theorem:
+    whole = multiply(a, exp(scale(half, 2)))
+    said = implies(at_least(a), equal(square_root(whole), multiply(square_root(a), exp(half))))
+    return by_arithmetic(said, rules.root_law(a), rules.root_law(whole), rules.exp_sign(half))
+
+
+@methods(12)
+def _out_of_a_root(work: Work, domain: Domain, body: Term) -> Found | None:
+    """A power of e leaves a square root."""
+    roots = [each for each in deep_atoms(body) if each.op == "sqrt" and each.args[0].op != "add"]
+    for root in [each for each in roots if domain.point in exp_part(each.args[0]).free][:1]:
+        half = scale(exponent_of(root.args[0]), HALF)
+        rest = multiply(root.args[0], exp(scale(half, -2)))
+        same = work.inside(domain).met(_root_of_a_multiple(rest, half))
+        step = same and replaced(body, {root: (multiply(square_root(rest), exp(half)), same)})
+        return by_equal_body(work, domain, body, step, evaluated(work, domain, step[0])) if step else None
+    return None
 
 
 def _with_one_exponent(work: Work, goal: Goal, number: Term, first: Term, second: Term) -> Theorem | None:

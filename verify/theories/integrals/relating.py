@@ -20,18 +20,19 @@ from verify.kernel.arithmetic import (
     subtract,
     summands,
 )
-from verify.kernel.binders import apply, substitute, total
+from verify.kernel.binders import apply, function, substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, equal, greater, implies
-from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain
+from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain, at
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, specialise
 from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.facts.search import fallible
-from verify.prove.terms.derived import parts_of, restate, supposing
+from verify.prove.terms.derived import is_existence, parts_of, restate, supposing
 from verify.prove.terms.indexing import opened as opened_sum
-from verify.prove.terms.parts import COMPARISONS, compared_numbers, deep_atoms, is_call, unique
+from verify.prove.terms.parts import COMPARISONS, compared_numbers, deep_atoms, is_call, is_closed, subterms, unique
 from verify.prove.terms.polynomials import divide, exact_quotient, factor_atoms
 from verify.theories.integrals.converging import converges, has_unknowns, known_to_converge
+from verify.theories.integrals.cutting import of_nothing
 from verify.theories.integrals.evaluating import evaluated
 from verify.theories.integrals.parts import by_parts, of_a_derivative
 from verify.theories.integrals.shapes import quotient
@@ -204,6 +205,18 @@ def by_a_tangent(work: Work, statement: Term) -> Iterator[list[Theorem]]:
             equations = [each for each in parts_of([fact]) if each.conclusion.op == "eq"]
             masses = [rules.times_zero(each, substitute(share, {name: mean})) for each in equations]
             yield [specialise(general, {name: mean}), *masses, *filter(None, [positive])]
+
+
+def mean_values(work: Work, statement: Term) -> Iterator[Theorem]:
+    """For a goal that some number exists: a continuous body takes its mean somewhere."""
+    wholes = [each for each in subterms(statement) if each.op == "integral" and is_closed(each)]
+    for domain, body in map(work.opened, wholes if is_existence(statement) else ()):
+        low, high = domain.ends
+        if domain.is_bounded and (nothing := of_nothing(work, domain.between(low, low), body)):
+            name = work.search.fresh("real")
+            curve = function([name], domain.between(low, at(name)).integral(body))
+            if somewhere := work.met(rules.mean_value(curve, low.value, high.value)):
+                yield from (somewhere, nothing.theorem)
 
 
 def plain_signs(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
