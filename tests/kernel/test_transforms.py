@@ -1,4 +1,4 @@
-"""The rules about moment generating functions, on tables of equally likely outcomes."""
+"""The rules about moment generating functions and iterated means, on tables of equally likely outcomes."""
 
 import random
 from collections import Counter
@@ -6,11 +6,12 @@ from collections import Counter
 import pytest
 
 from tests.kernel import model
-from tests.kernel.samples import ALL_I, ALL_J, i, j, n
+from tests.kernel.samples import ALL_I, ALL_J, i, j, n, x, y
 from tests.kernel.test_certificate import lines_of, replayed
-from verify.kernel.arithmetic import ONE, add
-from verify.kernel.binders import apply, over
-from verify.kernel.formulas import greater
+from verify.kernel.arithmetic import ONE, absolute, add, subtract
+from verify.kernel.binders import apply, function, over
+from verify.kernel.expectations import independent_iterated
+from verify.kernel.formulas import TRUE, greater
 from verify.kernel.terms import Range, Rejected, variable
 from verify.kernel.transforms import independent_transforms, same_transform
 
@@ -26,6 +27,15 @@ TILTS = {
 }
 
 
+def mean(term, values):
+    if term.op == "expect":
+        return sum(mean(term.args[0], values | {term.bound[0]: each}) for each in OUTCOMES) / len(OUTCOMES)
+    if term.op not in ("add", "times"):
+        return model.mp.mpf(model.meaning(term, values))
+    parts = [(mean(part, values), model.number(n)) for part, n in zip(term.args, term.numbers, strict=True)]
+    return model.total(a * b for a, b in parts) if term.op == "add" else model.mp.fprod(a**b for a, b in parts)
+
+
 def holds(said, values):
     """A few tilts stand for all."""
 
@@ -33,19 +43,13 @@ def holds(said, values):
         found = [model.meaning(term, values | {atom.bound[0]: each}) for each in OUTCOMES]
         return [tuple(map(each, each.ranges[0])) if isinstance(each, model.Array) else each for each in found]
 
-    def mean(term):
-        if term.op == "expect":
-            return sum(at_each(term.args[0], term)) / len(OUTCOMES)
-        parts = zip(map(mean, term.args), map(model.number, term.numbers), strict=True)
-        return model.total(a * b for a, b in parts) if term.op == "add" else model.mp.fprod(a**b for a, b in parts)
-
     if said.op == "forall":
         sort = said.bound[0].sort
         return all(holds(said.args[0], values | {said.bound[0]: t}) for t in TILTS[sort if sort == "real" else sort[0]])
     if said.op == "implies":
         return not holds(said.args[0], values) or holds(said.args[1], values)
-    if said.op == "and":
-        return all(holds(each, values) for each in said.args)
+    if said.op in ("and", "or"):
+        return (all if said.op == "and" else any)(holds(each, values) for each in said.args)
     if said.op == "independent":
         left, right = [at_each(each.args[0], said) for each in said.args[:2]]
         joint = Counter(zip(left, right, strict=True))
@@ -54,7 +58,7 @@ def holds(said, values):
         left, right = [Counter(at_each(each.args[0], said)) for each in said.args]
         return left == right
     if said.op == "eq":
-        return mean(said.args[0]) == 0
+        return mean(said.args[0], values) == 0
     return said.op == "expect_converges" or model.meaning(said, values)
 
 
@@ -114,3 +118,24 @@ def test_the_tilt_is_no_variable_of_either_side():
 def test_sides_that_do_not_fit_are_rejected(sides):
     with pytest.raises(Rejected):
         same_transform(outcome, *sides)
+
+
+DISTANCE = function([x, y], absolute(subtract(x, y)))
+
+
+def test_a_mean_is_iterated_only_for_independent_variables():
+    theorem = independent_iterated(outcome, [[each] for each in NUMBERS], *NUMBERS, DISTANCE)
+    seen = Counter(tuple(holds(each, tables(seed)) for each in theorem.conclusion.args) for seed in range(40))
+    assert set(seen) == {(True, True), (False, False)}
+    assert any(each.op == "expect_converges" for each in theorem.conclusion.args[0].args)
+    assert replayed(*lines_of(theorem)).conclusion is theorem.conclusion
+
+
+@pytest.mark.parametrize("terms", [NUMBERS[:1] * 2, NUMBERS[1:] * 2, [add(*NUMBERS), NUMBERS[1]]])
+def test_each_term_of_an_iterated_mean_comes_from_its_own_group(terms):
+    assert independent_iterated(outcome, [[each] for each in NUMBERS], *terms, DISTANCE).conclusion is TRUE
+
+
+def test_the_formula_of_an_iterated_mean_is_not_random():
+    with pytest.raises(Rejected):
+        independent_iterated(outcome, [[each] for each in NUMBERS], *NUMBERS, function([x, y], add(x, NUMBERS[1])))

@@ -334,4 +334,21 @@ DAMAGES = {
     "sgd_step_contracts": Drop("E(norm(g)^2) <= B^2"),
     "sgd_step_descends": Flip("+ L*a^2", "- L*a^2"),
     "minibatch_noise": Drop("independent(g)"),
+    # gaussians
+    "normal_affine_image": Drop("pd(A*S*A^T)"),
+    "normal_quadratic_form": Drop("pd(S)"),
+    "likeliest_mean": Flip("<=", ">="),
+    "likeliest_variance": Flip("<=", ">="),
+    "normal_prior_times_likelihood": Flip("w*m + v*y", "w*m - v*y"),
+    "normal_posterior_mean": Flip("w*m + v*Y", "w*m - v*Y"),
+    "normal_conditional_mean": Drop("pd(S)"),
+    "normal_divergence": Flip("- n", "+ n"),
+    "normal_divergence_not_negative": Flip(">= 0", "<= 0"),
+    "encoder_divergence": Flip("- 1 -", "+ 1 -"),
+    # diffusion
+    "forward_step_keeps_noise": Drop("0 <= a <= 1"),
+    "forward_steps_merge": Drop("0 < a < 1"),
+    "forward_score": Flip("-noise", "noise"),
+    "forward_posterior": Drop("0 < a < 1"),
+    "denoising_divergence": Flip("target - guess", "target + guess"),
 }

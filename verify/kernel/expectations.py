@@ -168,6 +168,22 @@ def independent_parts(outcome: Term, groups: Sequence[Sequence[Term]], parts: Se
     return _derive(("independent_parts", outcome, groups, parts), law)
 
 
+def independent_iterated(
+    outcome: Term, groups: Sequence[Sequence[Term]], first: Term, second: Term, formula: Term
+) -> Theorem:
+    """Fubini's theorem: the mean of a formula in two independent terms may be taken over the first, then the second."""
+    if outcome in formula.free:
+        raise Rejected("the formula is random")
+    left, right = groups
+    [other] = fresh(["real"], free_in([outcome, first, second, formula]))
+    whole = apply(formula, [first, second])
+    inner = expectation(other, apply(formula, [substitute(first, {outcome: other}), second]))
+    is_independent = either(independent(outcome, left, right), independent(outcome, right, left))
+    fits = both(determined(outcome, first, left), determined(outcome, second, right), integrable(outcome, whole))
+    law = implies(both(is_independent, fits), equal(expectation(outcome, whole), expectation(outcome, inner)))
+    return _derive(("independent_iterated", outcome, groups, first, second, formula), law)
+
+
 def independent_product(outcome: Term, each: Range, body: Term, left: Sequence[Term], right: Sequence[Term]) -> Theorem:
     """Each factor is a function of a group that is independent of another, which determines the earlier factors."""
     _check_is_fixed(outcome, [each])
@@ -184,7 +200,8 @@ def independent_product(outcome: Term, each: Range, body: Term, left: Sequence[T
 
 def same_distribution(outcome: Term, left: Sequence[Term], right: Sequence[Term], formula: Term) -> Theorem:
     """The formula is a function of the members of either group."""
-    if outcome in formula.free or [each.limits for each in left] != [each.limits for each in right]:
+    shapes = [[each.limits if each.op == "array" else () for each in group] for group in (left, right)]
+    if outcome in formula.free or shapes[0] != shapes[1]:
         raise Rejected("the formula is random, or the shapes differ")
     one, other = apply(formula, left), apply(formula, right)
     converge = integrable(outcome, one), integrable(outcome, other)

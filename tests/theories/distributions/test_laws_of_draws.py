@@ -24,10 +24,13 @@ FUNCTIONS = ["1", "x^2 - 3*x", "x*exp(-x)", "abs(x - 1/3)"]
 MATRICES = {1: [[[2]], [[0]]], 2: [[[2, 1], [1, 3]], [[1, -1], [-1, 2]], [[1, 1], [1, 1]], [[2, 1], [0, 2]]]}
 
 
-def any_value(draw, symbol, size):
+def any_value(draw, symbol, size, text):
     if isinstance(symbol.type, Function):
-        text = f"theorem t let f = fun x in Real: {draw.choice(FUNCTIONS)} show true"
-        return symbol_of(Loader().load_text(text).claims[0].scope[-1]).value
+        is_of_vectors = "Real^n ->" in text
+        body = draw.choice(["1", f"x[1]*x[{size}] - 3*x[1]", "exp(-x[1])"] if is_of_vectors else FUNCTIONS)
+        function = f"Real^{size}: {body}" if is_of_vectors else f"Real: {body}"
+        [claim] = Loader().load_text(f"theorem t let f = fun x in {function} show true").claims
+        return symbol_of(claim.scope[-1]).value
     if isinstance(symbol.type, Matrix):
         return draw.choice(MATRICES[size])
     if isinstance(symbol.type, Indexed):
@@ -43,7 +46,7 @@ def truths(text):
     conditions += [each.statement for each in claim.scope if isinstance(each, Fact) and not each.is_granted]
     for _ in range(MOST_TRIES):
         size = draw.choice([1, 2, 2])
-        point = {each.symbol: size if each.implicit else any_value(draw, each.symbol, size) for each in binders}
+        point = {each.symbol: size if each.implicit else any_value(draw, each.symbol, size, text) for each in binders}
         if all(truth(condition, point) for condition in conditions):
             yield [truth(part, point) for part in conjuncts(claim.conclusion)]
 

@@ -27,7 +27,7 @@ from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
 from verify.prove.rewriting.simplify import simplify_fact
 from verify.prove.rewriting.steps import replaced
-from verify.prove.terms.derived import Step, restate
+from verify.prove.terms.derived import Step, detach, restate
 from verify.prove.terms.parts import is_closed, subterms
 from verify.prove.terms.polynomials import divide, linear_in
 from verify.theories.distributions.draws import WORDS, by_law, draws_in, is_uniform, met, of_one_draw, value_named
@@ -182,4 +182,10 @@ def _bounds_on_a_normal_tail(context: Context, atom: Term) -> list[Theorem]:
     body = parts_of_mean(atom)[0]
     draws = [each for each in draws_in(body) if each.op == "standard_normal" and body.op == "indicator"]
     points = [scale(point, way) for draw in draws for _, point in _cuts(body, draw, "ge") for way in (1, -1)]
-    return [simplify_fact(context, law) for point in points for law in by_law(context, "normal_tail_bounds", point)]
+    laws = [law for point in points for law in by_law(context, "normal_tail_bounds", point)]
+    return [simplify_fact(context, _past_its_condition(context, law)) for law in laws]
+
+
+def _past_its_condition(context: Context, law: Theorem) -> Theorem:
+    proof = met(context, law.conclusion.args[0]) if law.conclusion.op == "implies" else None
+    return detach(law, proof) if proof else law

@@ -42,6 +42,11 @@ def has_draws(goal: Goal) -> bool:
     return any(map(draws_in, [goal.statement, *[each.conclusion for each in goal.known]]))
 
 
+def is_a_variable(atom: Term) -> bool:
+    """A random one, at INNER."""
+    return atom.op == "apply" and atom.args[1] is INNER
+
+
 def value_named(draw: Term) -> Term:
     """A variable that stands for the draw."""
     return variable("drawn'", draw.sort)

@@ -13,10 +13,16 @@ from verify.kernel.terms import Term, fresh
 from verify.kernel.theorem import Theorem
 from verify.kernel.transforms import independent_transforms, same_transform
 from verify.prove import extensions
+from verify.kernel.arithmetic import ZERO, multiply
+from verify.kernel.integrals import INTEGRALS
+from verify.prove.facts.generic import cited
+from verify.prove.facts.search import fallible
+from verify.prove.terms.indexing import indices, opened
+from verify.prove.terms.polynomials import linear_in
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.terms.derived import detach, restate
 from verify.prove.terms.parts import is_closed, subterms, unique
-from verify.theories.distributions.draws import has_draws
+from verify.theories.distributions.draws import draws_in, has_draws
 from verify.theories.probability.outcome import INNER
 
 
@@ -68,3 +74,25 @@ def _reparameterised(goal: Goal, prove: Prove) -> Theorem | None:
 def _of_one_function(goal: Goal) -> Iterator[Strategy]:
     if goal.strategies_left and has_draws(goal) and _pairs_of_arguments(goal):
         yield _reparameterised
+
+
+def _as_an_integral(formula: Term, argument: Term) -> Theorem | None:
+    ranges, [entry] = opened(argument, formula.free) if argument.op == "array" else ([], [argument])
+    for draw in draws_in(entry)[:1]:
+        slope, centre = linear_in(entry, draw) or (ZERO, INNER)
+        if INNER not in centre.free and draw.op == "standard_normal":
+            variance = slope.args[0] if slope.op == "sqrt" else multiply(slope, slope)
+            return cited("normal_as_an_integral")(centre, variance, formula)
+        if INNER not in centre.free and draw.op == "centred_normal" and len(ranges) == 1:
+            arrays = function(indices(ranges), centre), function(draw.args[1].bound, draw.args[1].args[0])
+            return cited("normal_vector_as_an_integral")(ranges[0].high, *arrays, formula)
+    return None
+
+
+@extensions.groundwork(8)
+def _means_as_integrals(goal: Goal, _: Prove) -> list[Theorem]:
+    """Of an unknown function, where the goal has both."""
+    parts = subterms(goal.statement) if draws_in(goal.statement) else ()
+    means = [each for each in parts if each.op == "expect" and is_closed(each)]
+    pairs = [pair for each in means for pair in _arguments(each)] if any(each.op in INTEGRALS for each in parts) else []
+    return [law for pair in pairs if (law := fallible(_as_an_integral)(*pair))]

@@ -340,6 +340,12 @@ def _shape_of_information(word: str, args: Sequence[Expr], span: Span, context: 
     return args, REAL
 
 
+def _allowed(named: Expr) -> Expr:
+    """The masses of a `softmax` add up to 1 nearby too, which a derivative could not tell from that equation."""
+    is_a_softmax = named.is_("Categorical") and named.args[0].is_("softmax")
+    return _written("n >= 1" if is_a_softmax else _family(named).allowed, named)
+
+
 def _distribution(form: str, name: str = "", sign: str = "") -> Distribution:
     word = form.partition("(")[0]
     return Distribution(
@@ -350,7 +356,7 @@ def _distribution(form: str, name: str = "", sign: str = "") -> Distribution:
         sympy="",
         shape=partial(_parameters, word),
         lower=_support,
-        needs=lambda named: _written(_family(named).allowed, named),
+        needs=_allowed,
         sign=any_sign,
     )
 

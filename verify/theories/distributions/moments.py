@@ -257,12 +257,13 @@ def _sums_of_masses(goal: Goal, _: Prove) -> list[Theorem]:
 
 @extensions.groundwork(4)
 def _definite_spreads(goal: Goal, prove: Prove) -> list[Theorem]:
-    """The need of a family's distribution says this only under its range."""
-    draws = [draw for each in goal.known if each.conclusion.op == "forall" for draw in draws_in(each.conclusion)]
-    spreads = unique(draw.args[1] for draw in draws if draw.op == "centred_normal" and is_closed(draw.args[1]))
-    if not spreads or goal.statement.op == "pd":
+    """A distribution's need says this only under the ranges and conditions that it stands under."""
+    draws = [draw for each in goal.known for draw in draws_in(each.conclusion) if draw.op == "centred_normal"]
+    needs = unique(built("pd", [draw.args[1]]) for draw in draws if is_closed(draw.args[1]))
+    missing = [each for each in needs if all(each is not fact.conclusion for fact in goal.known)]
+    if not missing or goal.statement.op == "pd":
         return []
     own = Citing(goal.part(goal.statement, [each for each in goal.known if not draws_in(each.conclusion)]), prove)
-    for each in spreads:
-        own.met(built("pd", [each]))
+    for each in missing:
+        own.learn(goal.search.linear(each, goal.known) or own.met(each))
     return own.found

@@ -19,16 +19,12 @@ from verify.prove.terms.derived import Step, detach, restate
 from verify.prove.terms.indexing import indices, opened
 from verify.prove.terms.parts import atoms, subterms
 from verify.prove.terms.polynomials import multiple_of, unswitched
-from verify.theories.distributions.draws import draws_in
+from verify.theories.distributions.draws import draws_in, is_a_variable
 from verify.theories.probability.integrability import is_integrable, reasons, transferred
 from verify.theories.probability.knowledge import inside, instances, knowledge
 from verify.theories.probability.outcome import INNER, parts_of_mean
 from verify.theories.probability.rewriting import same_mean
 from verify.theories.probability.sizes import finite
-
-
-def _is_a_variable(atom: Term) -> bool:
-    return atom.op == "apply" and atom.args[1] is INNER
 
 
 def _place_of(index: Term, atom: Term, slope: Term, own: Term) -> Term | None:
@@ -45,7 +41,7 @@ def _solved(member: Term, name: Term, taken: frozenset[Term]) -> Iterator[tuple[
     fixed = combine(part for part in summands(entry) if INNER not in part[0].free)
     for atom in (each for each in atoms(entry) if INNER in each.free and len(ranges) <= 1):
         inner, slope = atom.args[0] if atom.op == "log" else atom, multiple_of(entry, atom)
-        if not _is_a_variable(inner):
+        if not is_a_variable(inner):
             continue
         places = fresh(inner.args[0].sort[0], taken | entry.free | {name})
         at = {index: _place_of(index, inner, slope, places[-1]) or index for index in indices(ranges)}
@@ -61,7 +57,7 @@ def _drawn(context: Context, body: Term) -> Iterator[tuple[Term, Term, Theorem, 
     for fact in instances(context, knowledge(context).of("alike"), body):
         left, right = [each.args for each in opened_at(INNER, fact.conclusion)]
         entry = left[0].args[0] if left[0].op == "array" else left[0]
-        if not draws_in(right[0]) or _is_a_variable(entry) or body.free & entry.free <= {INNER}:
+        if not draws_in(right[0]) or is_a_variable(entry) or body.free & entry.free <= {INNER}:
             continue
         [name] = fresh([left[0].sort], body.free | entry.free)
         formula = function([name], substitute(body, dict(_solved(left[0], name, body.free | {name}))))

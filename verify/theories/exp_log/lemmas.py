@@ -44,6 +44,13 @@ def log_of_root(a: Term) -> Theorem:
 
 
 @law
+def square_of_inverse_root(a: Term) -> Theorem:
+    inverse = reciprocal(square_root(a))
+    reasons = rules.root_law(a), rules.reciprocal_law(a), rules.reciprocal_law(square_root(a))
+    return by_arithmetic(implies(at_least(a), equal(multiply(inverse, inverse), reciprocal(a))), *reasons)
+
+
+@law
 def log_of_factor(a: Term, b: Term) -> Theorem:
     product = multiply(a, b)
     statement = implies(both(greater(a), greater(product)), both(greater(b), equal(log(product), add(log(a), log(b)))))

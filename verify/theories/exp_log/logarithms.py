@@ -12,19 +12,22 @@ from verify.kernel.arithmetic import (
     common_factors,
     constant,
     exp,
+    factors,
     log,
     monomial_of,
     multiply,
     raised,
+    reciprocal,
     scale,
     subtract,
     summands,
     value_of,
 )
 from verify.kernel.binders import total
-from verify.kernel.formulas import compare, equal, greater
+from verify.kernel.formulas import at_least, compare, equal, greater, negate
 from verify.kernel.terms import Term
 from verify.prove import extensions
+from verify.prove.facts import generic
 from verify.prove.facts.context import Context
 from verify.prove.facts.signs import Sign, show_all, shows, sign_of
 from verify.prove.facts.throughout import for_each_proof
@@ -32,15 +35,17 @@ from verify.prove.rewriting.simplify import Divisor, Powers
 from verify.prove.rewriting.steps import joined, replaced
 from verify.prove.terms.derived import Step, detach, restate
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import atoms
-from verify.prove.terms.polynomials import positive_part, size_of
+from verify.prove.terms.parts import atoms, is_closed, monomials
+from verify.prove.terms.polynomials import divide, exact_quotient, positive_part, size_of
 from verify.theories.exp_log.lemmas import (
     exp_increasing,
     exp_log,
     log_increasing,
     log_of_factor,
+    log_of_product,
     log_of_reciprocal,
     log_of_root,
+    square_of_inverse_root,
 )
 from verify.theories.reals.quotients import as_one_quotient
 
@@ -137,6 +142,26 @@ def _between_exponents(context: Context, comparison: Term) -> Step | None:
     return new, context.search.obvious(equal(comparison, new), law, *positive)
 
 
+@extensions.polynomial_forms(6)
+def _with_logarithms_factored(context: Context, comparison: Term) -> Step | None:
+    """The normal form has multiplied (1 - a)·(1 - b) out."""
+    logs = [each for each in atoms(comparison) if each.op == "log" and len(monomials(each.args[0])) > 2]
+    return replaced(comparison, {each: _by_a_known_factor(context, each) for each in logs})
+
+
+def _by_a_known_factor(context: Context, atom: Term) -> Step | None:
+    [inner] = atom.args
+    for fact in (each for each in context.simple if each.conclusion.op == "gt"):
+        [factor] = fact.conclusion.args
+        rest = exact_quotient(inner, factor) if factor.op == "add" and factor.free <= inner.free else None
+        if rest and value_of(rest) is None and (positive := shows(context, greater(rest))):
+            whole = restate(greater(inner), generic.product_sign(factor, rest), fact, positive)
+            context.shown[negate(equal(inner))] = restate(negate(equal(inner)), whole, generic.weakened(inner))
+            value = add(log(factor), log(rest))
+            return value, restate(equal(atom, value), log_of_product(factor, rest), fact, positive)
+    return None
+
+
 @extensions.signs("log")
 def _log_sign(context: Context, atom: Term) -> Sign | None:
     [inner] = atom.args
@@ -148,8 +173,28 @@ def _log_sign(context: Context, atom: Term) -> Sign | None:
     return Sign(atom, side.direction, side.strict, context.search.obvious(goal, *laws))
 
 
+@extensions.splits(35)
+def _at_zero_or_above(context: Context, parts: list[Term]) -> list[Term]:
+    """As in an entropy, where 0·log(0) is 0."""
+    inners = [each.args[0] for each in parts if each.op == "log" and is_closed(each)]
+    return [greater(each) for each in inners if shows(context, at_least(each)) and not shows(context, greater(each))]
+
+
 @extensions.divisors("exp")
 def _exp_of_log(context: Context, atom: Term, powers: Powers) -> Divisor | None:
     [inner] = atom.args
     positive = shows(context, greater(inner.args[0])) if inner.op == "log" and powers[atom] >= 1 else None
     return (atom, inner.args[0], detach(exp_log(inner.args[0]), positive)) if positive else None
+
+
+@extensions.rewrites("exp")
+def _without_a_root_below(context: Context, atom: Term) -> Step | None:
+    """Denominators are cleared only outside an exponent, so there (1/√a)² becomes 1/a."""
+    [exponent] = atom.args
+    for below, times in factors(exponent):
+        is_a_root = times >= 2 and below.op == "reciprocal" and below.args[0].op == "sqrt"
+        if is_a_root and (sign := shows(context, at_least(inner := below.args[0].args[0]))):
+            rest = divide(exponent, multiply(below, below)) or ONE
+            same = rules.times_zero(detach(square_of_inverse_root(inner), sign), rest)
+            return replaced(atom, {exponent: (multiply(rest, reciprocal(inner)), same)})
+    return None

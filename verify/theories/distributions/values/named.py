@@ -359,6 +359,7 @@ def named_at(at: Interpreter, term: Expr, env: Environment) -> Named:
     parameters = at.arguments(term, env)
     is_vector = term.is_("Normal") and isinstance(parameters[0], Array)
     named = (NormalVector if is_vector else KINDS[term.op.name])(at, *parameters)
-    for condition, need in named.needs():
+    is_a_softmax = term.is_("Categorical") and term.args[0].is_("softmax") and parameters[0].items
+    for condition, need in () if is_a_softmax else named.needs():
         at.require(condition, term, need, *term.args)
     return named

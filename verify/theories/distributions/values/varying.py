@@ -133,9 +133,21 @@ class Varying(Quantity):
     def raised(self, exponent: Rational) -> Scalar:
         if exponent.denominator == 1 and exponent >= 0:
             return repeated_product(self, int(exponent))
+        if exponent.denominator == 2 and (root := self._root_of_a_square()) is not None:
+            return root.raised(2 * exponent)
         shape, coefficient = self._as_one_term() if exponent.denominator == 1 else self._as_a_positive_term()
         raised = Shape._make(each if is_nought(each) else each * exponent for each in shape)
         return Varying(self.piece, {raised: scalars.power(coefficient, exponent)})
+
+    def _root_of_a_square(self) -> Varying | None:
+        """Of a·(x - c)², with numbers a > 0 and c."""
+        live = self.live
+        constant, linear, square = parts = [live.pop(Shape(power=k), 0) for k in range(3)]
+        if live or not all(map(is_rational, parts)) or square <= 0 or linear * linear != 4 * square * constant:
+            return None
+        centre = scalars.divide(-linear, 2 * square)
+        slope = self._side_of(centre) * scalars.power(square, scalars.HALF)
+        return Varying(self.piece, {LINEAR: slope, CONSTANT: -slope * centre})
 
     def exp(self) -> Scalar:
         live = self.live
