@@ -332,8 +332,6 @@ def _moves_only_in_convergence(statement: Term, moving: frozenset[Term]) -> bool
 def _plainly_near(statement: Term, moving: frozenset[Term]) -> Term:
     if not statement.free & moving:
         return statement
-    if statement.op == "expect_converges":
-        return reduce(lambda inner, each: forall(each, inner), sorted(moving, key=order), statement)  # everywhere
     for parts, join in ((conjuncts(statement), both), (disjuncts(statement), either)):
         if len(parts) > 1:
             return join(*[_near(part, moving) for part in parts])
@@ -355,6 +353,8 @@ def _plainly_near(statement: Term, moving: frozenset[Term]) -> Term:
         own, inner = found
         of_ends = [_conditions(end.value, moving, "continuous") for end in own.ends]
         return either(both(*of_ends, own.everywhere(_near(inner, moving | {own.point}), strictly=False)), everywhere)
+    if statement.op in ("forall", "expect_converges"):
+        return _at_all(sorted(moving, key=order), statement)
     comparison = statement.args[0] if statement.op == "not" else statement
     if comparison.op not in ("ge", "gt", "eq"):
         return FALSE

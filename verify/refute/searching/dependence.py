@@ -18,6 +18,7 @@ from verify.refute.evaluation.outcomes import Written
 from verify.refute.evaluation.structure import mentions
 from verify.refute.evaluation.values import Environment, Point
 from verify.refute.numbers.limits import Undecided, Undefined
+from verify.refute.searching.undoing import solutions
 
 MOST_ATOMS = 40  # their pairs are gone through
 FACES_OF_A_COUNT = 3  # of a `Binomial` whose count is no size
@@ -160,28 +161,28 @@ class Dependence:
     def _name(self, said: Written) -> None:
         """A variable with a named distribution is a noise. In `Y - X ~ D`, it is Y that is made of X and the noise."""
         subject, distribution = said.term.args
-        parts = subject.args if subject.op is Op.ADD else (subject,)
-        for place, part in enumerate(parts):
-            rest = [build.negated(other) for at, other in enumerate(parts) if at != place]
-            if noise := self._make_of_noise(said, part, rest, distribution):
-                self._differences |= {self._text(subject, said): noise} if rest else {}
-                break
+        if (noise := self._make_of_noise(said, subject, distribution)) and not self._named(subject, said):
+            self._differences[self._text(subject, said)] = noise
         for model in self._named(subject, said) if subject.op is Op.INDEX else ():
             for symbol, index in (atom for atom, first in self.alike.items() if first == self.alike.get(model)):
                 member = build.node(Op.INDEX, subject.type, build.use(symbol), build.number(index or 0))
-                self._make_of_noise(said, member, [], distribution)
+                self._make_of_noise(said, member, distribution)
 
-    def _make_of_noise(self, said: Written, variable: Expr, rest: Sequence[Expr], distribution: Expr) -> Atom | None:
+    def _make_of_noise(self, said: Written, subject: Expr, distribution: Expr) -> Atom | None:
         noise = Noise(
             build.new_symbol("N", values_of(distribution)),
             Written(distribution, said.indices),
             self._faces_of(distribution, said),
         )
-        atom, formula = (noise.symbol, None), build.total([*rest, build.use(noise.symbol)])
-        if (noise.faces and self._tabled) or not self._define(said, variable, formula, [atom]):
-            return None
-        self.noises[atom] = noise
-        return atom
+        atom, ways = (
+            (noise.symbol, None),
+            solutions(subject, build.use(noise.symbol), lambda x: len(self._named(x, said))),
+        )
+        for way in () if noise.faces and self._tabled else ways:
+            if sum(self._define(said, variable, formula, [atom]) for variable, formula in way):
+                self.noises[atom] = noise
+                return atom
+        return None
 
     def _faces_of(self, distribution: Expr, around: Written) -> int:
         first = distribution.args[0]

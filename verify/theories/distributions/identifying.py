@@ -6,22 +6,22 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from verify.kernel import expectations
+from verify.kernel.arithmetic import ZERO, multiply
 from verify.kernel.binders import built, function, substitute
 from verify.kernel.expectations import opened_at
+from verify.kernel.integrals import INTEGRALS
 from verify.kernel.outcomes import alike
 from verify.kernel.terms import Term, fresh
 from verify.kernel.theorem import Theorem
 from verify.kernel.transforms import independent_transforms, same_transform
 from verify.prove import extensions
-from verify.kernel.arithmetic import ZERO, multiply
-from verify.kernel.integrals import INTEGRALS
 from verify.prove.facts.generic import cited
 from verify.prove.facts.search import fallible
-from verify.prove.terms.indexing import indices, opened
-from verify.prove.terms.polynomials import linear_in
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.terms.derived import detach, restate
+from verify.prove.terms.indexing import indices, opened
 from verify.prove.terms.parts import is_closed, subterms, unique
+from verify.prove.terms.polynomials import linear_in
 from verify.theories.distributions.draws import draws_in, has_draws
 from verify.theories.probability.outcome import INNER
 

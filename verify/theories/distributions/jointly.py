@@ -7,7 +7,18 @@ from dataclasses import replace
 from functools import partial
 
 from verify.kernel import calculus, expectations, rules
-from verify.kernel.arithmetic import ONE, ZERO, add, combine, factors, multiply, reciprocal, square_root, subtract, summands
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    add,
+    combine,
+    factors,
+    multiply,
+    reciprocal,
+    square_root,
+    subtract,
+    summands,
+)
 from verify.kernel.binders import apply, built, function, over, substitute, total
 from verify.kernel.expectations import mean, opened_at
 from verify.kernel.formulas import both, equal, greater
@@ -24,9 +35,9 @@ from verify.prove.terms.derived import Step, detach, restate, supposing
 from verify.prove.terms.indexing import index_names, indices, opened
 from verify.prove.terms.parts import COMPARISONS, about_integers, atoms, is_closed, subterms, unique
 from verify.prove.terms.polynomials import exact_quotient
-from verify.theories.probability.integrability import is_integrable
 from verify.theories.distributions.draws import draws_in
 from verify.theories.probability.conditioning import is_known
+from verify.theories.probability.integrability import is_integrable
 from verify.theories.probability.outcome import INNER, holding, made_sure, parts_of_mean
 from verify.theories.probability.rewriting import step_by
 from verify.theories.probability.sizes import finite
@@ -95,7 +106,9 @@ def _by_residuals(context: Context, numbers: Sequence[Term], known: Term) -> Ste
 
 def _aside(goal: Goal, prove: Prove, context: Context, statement: Term) -> Theorem | None:
     """With the ranges that the context lies under."""
-    return prove(goal.leaf(statement, [*goal.known, *[each for each in context.simple if about_integers(each.conclusion)]]))
+    return prove(
+        goal.leaf(statement, [*goal.known, *[each for each in context.simple if about_integers(each.conclusion)]])
+    )
 
 
 @fallible
@@ -142,7 +155,9 @@ def _as_one_normal(goal: Goal, prove: Prove, context: Context, atom: Term) -> St
     }
     formula = function([name], substitute(body, named))
     variance = _covariance(context, form, form)
-    draw = add(simplified(context, mean(INNER, form)), multiply(square_root(variance), built("standard_normal", [INNER])))
+    draw = add(
+        simplified(context, mean(INNER, form)), multiply(square_root(variance), built("standard_normal", [INNER]))
+    )
     if INNER in formula.free or apply(formula, [form]) is not body or _has_a_mean(draw):
         return None
     converges = is_integrable(context, body)

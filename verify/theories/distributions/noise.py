@@ -27,7 +27,9 @@ def _drawn_entries(goal: Goal) -> Iterator[Term]:
     for fact in (each.conclusion for each in goal.known if draws_in(each.conclusion)):
         ranges, said = under_ranges(fact, frozenset())
         for member in opened_at(INNER, said)[0].args if said.op == "alike" else ():
-            yield opened(member, fact.free | {each.variable for each in ranges})[1][0] if member.op == "array" else member
+            yield (
+                opened(member, fact.free | {each.variable for each in ranges})[1][0] if member.op == "array" else member
+            )
 
 
 def _changes(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:

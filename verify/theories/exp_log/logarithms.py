@@ -35,7 +35,7 @@ from verify.prove.rewriting.simplify import Divisor, Powers
 from verify.prove.rewriting.steps import joined, replaced
 from verify.prove.terms.derived import Step, detach, restate
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import atoms, is_closed, monomials
+from verify.prove.terms.parts import atoms, monomials
 from verify.prove.terms.polynomials import divide, exact_quotient, positive_part, size_of
 from verify.theories.exp_log.lemmas import (
     exp_increasing,
@@ -171,13 +171,6 @@ def _log_sign(context: Context, atom: Term) -> Sign | None:
     laws = side.theorem, positive, exp_log(inner), exp_increasing(atom, ZERO)
     goal = compare("gt" if side.strict else "ge", scale(atom, side.direction))
     return Sign(atom, side.direction, side.strict, context.search.obvious(goal, *laws))
-
-
-@extensions.splits(35)
-def _at_zero_or_above(context: Context, parts: list[Term]) -> list[Term]:
-    """As in an entropy, where 0·log(0) is 0."""
-    inners = [each.args[0] for each in parts if each.op == "log" and is_closed(each)]
-    return [greater(each) for each in inners if shows(context, at_least(each)) and not shows(context, greater(each))]
 
 
 @extensions.divisors("exp")
