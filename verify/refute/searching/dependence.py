@@ -174,10 +174,8 @@ class Dependence:
             Written(distribution, said.indices),
             self._faces_of(distribution, said),
         )
-        atom, ways = (
-            (noise.symbol, None),
-            solutions(subject, build.use(noise.symbol), lambda x: len(self._named(x, said))),
-        )
+        atom = noise.symbol, None
+        ways = solutions(subject, build.use(noise.symbol), lambda part: len(self._named(part, said)))
         for way in () if noise.faces and self._tabled else ways:
             if sum(self._define(said, variable, formula, [atom]) for variable, formula in way):
                 self.noises[atom] = noise
