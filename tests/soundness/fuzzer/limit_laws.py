@@ -20,7 +20,7 @@ _TEMPLATES = """
     assume abs(x) < 1 show SUM[(k + 2)*x^(k + 1)] = x*(2 - x)/(1 - x)^2
     assume x > 1 show defined(SUM[1/(k + 1)^x])
     show SUM[k*x^k/factorial(k)] = x*exp(x)
-    assume defined(LIM[<K1>]) show SUM[<K1> - (fun k in Int: <K1>)(k + 1)] <L> 0
+    assume defined(LIM[<K1>]) show SUM[<K1> - [<K1> for k in 0..infinity][k + 1]] <L> 0
     assume defined(LIM[aa[k]]) show SUM[aa[k] - aa[k + 1]] = aa[0] - LIM[aa[k]]
     assume defined(LIM[<K1>]) and defined(LIM[<K2>]) show LIM[<K1>*<K2>] = LIM[<K1>]*LIM[<K2>]
     assume defined(LIM[<K1>]) assume LIM[<K1>] != 0 show LIM[1/<K1>] = 1/LIM[<K1>]

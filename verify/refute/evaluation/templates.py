@@ -82,13 +82,14 @@ _SETS: Sequence[Template] = (
     f"{_SQUARED_DISTANCE} >= c",
     f"{_LINEAR} > c and {_LINEAR} <= c",
 )
+CONSTANT, ARITHMETIC, GEOMETRIC = "c", "c*own + c", "c*c^own + c"
 _SEQUENCES = (
-    "c",
-    "c*c^own + c",
+    CONSTANT,
+    GEOMETRIC,
     "c*(1/(own + 1)) + c",
     "c*(1/2)^own + c",
     "c*(-1)^own + c",
-    "c*own + c",
+    ARITHMETIC,
     "if own = 0 then c else if own = 1 then c else c",
     "c*(1/(own + 1)^2)",
     "c*((-1)^own/(own + 1)) + c",

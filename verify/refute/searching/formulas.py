@@ -32,10 +32,15 @@ def with_formula(statement: Expr, point: Point) -> Point | None:
 
 
 def _closed(binders: list[Binder], formula: Expr, point: Point) -> Expr:
-    term = without_lets(formula)
+    term = formula
     for binder in reversed(binders):
         term = build.node(Op.FUN, Function(binder.symbol.type, term.type), term, binder=binder)
         term = replace(term, continued=binder is not binders[0])
+    return with_values(term, point)
+
+
+def with_values(term: Expr, point: Point) -> Expr:
+    term = without_lets(term)
     for symbol in reversed(point):  # a value can mention the sizes before it
         if symbol in free_symbols(term):
             term = substitute(term, {symbol: typed_literal(point[symbol], symbol.type)})

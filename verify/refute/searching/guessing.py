@@ -9,13 +9,14 @@ from contextlib import suppress
 from verify.language.tree.expressions import Binder, Symbol
 from verify.refute.evaluation import values
 from verify.refute.evaluation.sampling import LEVELS, SIMPLE, Sampler, by_total
-from verify.refute.evaluation.structure import is_array, is_whole
+from verify.refute.evaluation.structure import has_no_end, is_array, is_whole
 from verify.refute.evaluation.values import Array, Environment, Point, Value, refilled
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.searching.formulas import with_formula
 from verify.refute.searching.judge import Judge, Outcomes
 from verify.refute.searching.problem import Condition, Wanted
 from verify.refute.searching.repair import Repairer
+from verify.refute.searching.sequences import with_sequence
 from verify.refute.searching.tables import is_tabled
 
 MOST_ENTRIES_ENUMERATED = 4  # with more, going in order hardly gets past 0 and 1
@@ -148,6 +149,8 @@ class Guesser:
             return None
         is_assumed = failed.wanted is Wanted.TRUE and self.problem.goal is not None and not self.problem.fixed
         if is_assumed and (defined := with_formula(failed.term, point)):
+            return defined
+        if is_assumed and has_no_end(failed.term) and (defined := with_sequence(self.judge.plain, failed.term, point)):
             return defined
         movable = self._movable(failed)
         touched = (c for c in self.problem.conditions if c.has_equality and not c.symbols.isdisjoint(movable))

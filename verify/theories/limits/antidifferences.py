@@ -23,6 +23,7 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import built
 from verify.kernel.terms import Rejected, Term
+from verify.prove.terms.parts import atoms
 from verify.prove.terms.polynomials import constant_part, linear_in
 
 MOST_SHIFT = 6
@@ -42,13 +43,20 @@ class Summed(NamedTuple):
 class Fractions:
     """Terms as quotients of polynomials, with each power and factorial of the index taken at the index itself."""
 
-    def __init__(self, index: Term) -> None:
+    def __init__(self, index: Term, *terms: Term) -> None:
         import sympy
 
         self.sympy, self.index = sympy, index
         self.names: dict[Term, Any] = {}
         self.rates: dict[Any, Any] = {}  # of each name that changes by a factor from one index to the next
+        self.firsts: dict[Any, Any] = {}  # their values at 0, where those are not 1
         self.i = self._name(index)
+        self._lowest: dict[tuple[Term, Term], Term] = {}  # of the offsets in the exponents of a base, since it may be 0
+        powers = [each.args for term in terms for each in atoms(term) if each.op == "power"]
+        lines = [(base, line) for base, exponent in powers if (line := linear_in(exponent, index))]
+        for base, (slope, offset) in sorted(lines, key=lambda each: sum(n for _, n in summands(each[1][1]))):
+            is_negative = any(number < 0 for _, number in summands(offset))
+            self._lowest.setdefault((base, slope), offset if is_negative else ZERO)
 
     def _name(self, atom: Term) -> Any:
         return self.names.setdefault(atom, self.sympy.Symbol(f"a{len(self.names):03}"))
@@ -67,9 +75,11 @@ class Fractions:
             self.rates[self._name(unit)] = self.of(exp(scale(line[0], size)))
             return self._name(unit) ** (1 if times > 0 else -1)
         if atom.op == "power" and line and self.index not in atom.args[0].free and value_of(line[0]):
-            base, unit = atom.args[0], power(atom.args[0], multiply(line[0], self.index))
+            base, lowest = atom.args[0], self._lowest.get((atom.args[0], line[0]), ZERO)
+            unit = power(base, add(multiply(line[0], self.index), lowest))
+            self.firsts[self._name(unit)] = self.of(power(base, lowest))
             self.rates[self._name(unit)] = self.of(power(base, line[0]))
-            return (self._name(unit) * self.of(power(base, line[1]))) ** times
+            return (self._name(unit) * self.of(power(base, subtract(line[1], lowest)))) ** times
         shift = value_of(line[1]) if line and line[0] is ONE else None
         if atom.op == "factorial" and shift is not None and -MOST_SHIFT <= shift <= MOST_SHIFT:
             name = self._name(built("factorial", [self.index]))
@@ -100,14 +110,14 @@ class Fractions:
 
 
 def fixed_ratio(top: Term, bottom: Term, index: Term) -> Term | None:
-    ring = Fractions(index)
+    ring = Fractions(index, top, bottom)
     ratio = ring.term(ring.sympy.factor(ring.of(top) / ring.of(bottom)))
     return None if index in ratio.free else ratio
 
 
 def antidifferences(body: Term, index: Term) -> list[Summed] | None:
     """One for each product of powers and factorials in it."""
-    ring, groups = Fractions(index), dict[Any, Any]()
+    ring, groups = Fractions(index, body), dict[Any, Any]()
     for monomial, weight in summands(body):
         value = weight * ring.of(monomial)
         if any(name not in ring.rates for name in ring.moving(value)):
@@ -142,7 +152,7 @@ def _of_one_kind(ring: Fractions, kind: Any, rational: Any) -> Summed | None:
     for values in sympy.linsolve(sympy.Poly(gap, i).coeffs(), [*unknowns, weight]):
         free = dict.fromkeys([*unknowns, weight], 0)
         solved = {name: value.subs(free) for name, value in zip([*unknowns, weight], values, strict=True)}
-        closed, at_zero = sympy.factor(guess.subs(solved)), kind.subs(dict.fromkeys(ring.rates, 1))
+        closed, at_zero = sympy.factor(guess.subs(solved)), kind.subs(dict.fromkeys(ring.rates, 1) | ring.firsts)
         share = sympy.factor(solved[weight] * at_zero / (argument**shift if standard == "log" else 1))
         return Summed(
             multiply(ring.term(closed), ring.term(kind)), ring.term(share), standard, ring.term(argument), shift

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from verify.kernel import rules
@@ -10,12 +10,12 @@ from verify.kernel.arithmetic import ONE, ZERO, absolute, add, constant, exp, lo
 from verify.kernel.binders import substitute, total
 from verify.kernel.formulas import at_least, both, equal, greater, implies
 from verify.kernel.limits import INFINITY, finite, near
-from verify.kernel.terms import Term
+from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem
 from verify.prove.facts.generic import by_arithmetic, cited, law
 from verify.prove.facts.search import fallible
 from verify.prove.terms.derived import Step, detach, parts_of
-from verify.prove.terms.parts import atoms, unique
+from verify.prove.terms.parts import atoms, deep_atoms, unique
 from verify.prove.terms.polynomials import divide
 from verify.theories.limits.contracting import rates
 from verify.theories.limits.finder import Finder, from_facts, ways
@@ -46,10 +46,16 @@ def by_comparison(at: Finder, term: Term) -> Limit | None:
     if at.x.sort != "int" or at.along.end != INFINITY:
         return None
     is_series = bool(term.height and series_in(at, term))
-    if not is_series and not any(is_recurrent(each.conclusion, at.x, term) for each in comparisons(at, term)):
-        return None
-    step = step_of(at, term)
-    tests = (_against_a_power, _alternating, _against_a_series, _monotone) if is_series else (_monotone, _contracting)
+    said = [each.conclusion for each in comparisons(at, term) if is_recurrent(each.conclusion, at.x, term)]
+    is_in_a_recurrence = any(not {term, term.square}.isdisjoint(deep_atoms(each)) for each in said)
+    tests: list[Callable[..., Limit | None]] = []
+    if is_series:
+        tests = [_against_a_power, _alternating, _against_a_series, _monotone]
+    elif is_in_a_recurrence:
+        tests = [_monotone, _contracting]
+    elif any(is_recurrent(each.term, at.index) for each in known_series(at, term)):
+        tests = [_against_a_series]
+    step = step_of(at, term) if tests else None
     return step and next(filter(None, (fallible(test)(at, term, step) for test in tests)), None)
 
 
@@ -108,19 +114,21 @@ def _half_steps(sign: Term, other: Term, size: Term, following: Term, way: Term)
 
 def _majorants(at: Finder, term: Term, step: Term) -> Iterator[tuple[Term, list[Theorem]]]:
     """Series whose terms may be the larger, each with what may show it."""
-    [series, *_], helps = series_in(at, term), list[Theorem]()
+    low = next((each.range.low for each in series_in(at, term)), ZERO)
 
     def summing(size: Term) -> Term:
-        return total([series.range._replace(high=at.x)], substitute(size, {at.x: subtract(at.index, ONE)}))
+        return total([Range(at.index, low, at.x)], substitute(size, {at.x: subtract(at.index, ONE)}))
 
     parts = list(by_moving_part(step, at.x).items())
     if len(parts) == 1 and (bound := bounded_by(at, parts[0][0])) and parts[0][1] is ONE:
         yield summing(bound[0]), [bound[1]]
     yield from ((summing(each.value), [each.reason]) for each in bounds_of(at, step) if each.way > 0)
     known = [each.whole for each in known_series(at, term) if each.whole is not term]
-    helps += [at.within(each, ONE) for each in at.remembered(stated, step) or () if not each.way]
+    helps = [at.within(each, ONE) for each in at.remembered(stated, step) or () if not each.way]
     for whole in unique([*known, add(*known)]) if known else ():
         yield whole, helps
+        if not series_in(at, term):  # its step is the term that the series has just added
+            yield shifted(whole, at.x, -1), helps
         own = step_of(at, whole)
         factor = own and len(parts) == 1 and own[0].op != "add" and divide(parts[0][0], own[0])
         if factor and (bound := _fixed_bound(at, factor)):

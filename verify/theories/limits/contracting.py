@@ -16,7 +16,7 @@ from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.facts.matching import slots_in
 from verify.prove.terms.derived import detach, parts_of, restate
 from verify.prove.terms.indexing import ranges_in
-from verify.prove.terms.parts import unique, variables_of
+from verify.prove.terms.parts import atoms, is_call, unique, variables_of
 from verify.theories.limits.finder import Finder
 from verify.theories.limits.nearby import SIDE_WORK, Limit
 from verify.theories.limits.stating import comparisons, is_recurrent, moving_calls, moving_indices, quotient
@@ -36,7 +36,8 @@ def contracted(at: Finder, term: Term) -> list[Limit]:
     steps = [each for each in steps if calls <= moving_calls(each.conclusion, at.x)]
     steps = [each for each in steps if any(index is add(at.x, ONE) for _, index in slots_in(each.conclusion))]
     found = next(filter(None, (_linearly(at, each, calls) for each in steps)), None)
-    if not found and term.op == "apply" and any(each.conclusion.op == "eq" for each in steps):
+    is_iterated = any(each.conclusion.op == "eq" and any(map(is_call, atoms(each.conclusion))) for each in steps)
+    if not found and term.op == "apply" and is_iterated:
         found = next(filter(None, _towards_a_fixed_point(at, term)), None)
     return [found] if found else []
 

@@ -42,8 +42,9 @@ def that_it_diverges(goal: Goal, prove: Prove) -> Theorem | None:
     at, body = finder_for(goal, prove, said)
     supposed = Limit(body, target_of(said), assume(said))
     falsity = None if supposed.way else _grows(at, supposed) or _does_not_settle(at, supposed)
+    others = at.without([each.conclusion for each in parts_of(goal.known) if denied_limit(each.conclusion)]).goal
     for denial in _denials(at):
-        if falsity is None and (proof := prove(goal.assuming(said).showing(negate(denial.conclusion)))):
+        if falsity is None and (proof := prove(others.assuming(said).showing(negate(denial.conclusion)))):
             falsity = restate(FALSE, proof, denial)
     return falsity and restate(goal.statement, by_contradiction(negate(said), falsity))
 

@@ -36,7 +36,7 @@ def _about_a_limit(goal: Goal) -> Iterator[Strategy]:
     elif denied_limit(statement):
         yield that_it_diverges
     elif statement.op == "eventually":
-        yield _that_it_holds
+        yield from (_that_it_holds, _by_a_sign)
     elif statement.op == "not" and statement.args[0].op == "eventually":
         yield _that_the_end_is_neared
     elif not goal.is_grounded and speaks_of(statement, ("lim",)):

@@ -8,7 +8,7 @@ from itertools import chain
 
 from verify.kernel import rules
 from verify.kernel.arithmetic import ONE, ZERO, absolute, add, multiply, scale, subtract
-from verify.kernel.binders import substitute, total
+from verify.kernel.binders import apply, function, substitute, total
 from verify.kernel.formulas import TRUE, at_least, equal, within
 from verify.kernel.limits import Approach, finite
 from verify.kernel.terms import Term
@@ -147,7 +147,7 @@ def _squeezed(at: Finder, term: Term) -> list[Limit]:
             below, reason = sides.get(scale(body, -1), (None, None))
             if below and reason and not below.way and (same := at.show(equal(add(below.value, above.value)))):
                 found.append(at.like(body, above, below, by=[fact, reason, same]))
-            elif floor := shown_with_facts(at, [at_least(body, above.value)]):
+            elif at.x in above.body.free and (floor := shown_with_facts(at, [at_least(body, above.value)])):
                 found.append(at.like(body, above, by=[fact, floor]))
     return found
 
@@ -194,6 +194,18 @@ def _by_a_formula(at: Finder, term: Term) -> Step | None:
             if value and not moving_calls(value, at.x) and (same := at.search.linear(equal(call, value), [fact])):
                 steps[call] = value, same
     return replaced(term, steps)
+
+
+@bounds(50)
+def _of_an_entry(at: Finder, atom: Term) -> tuple[Term, Theorem] | None:
+    """By a bound on the length of its vector."""
+    lengths = [each for fact in comparisons(at, atom) for each in atoms(fact.conclusion) if each.op == "norm"]
+    for length in [each for each in unique(lengths) if atom.op == "apply" and at.x in each.free]:
+        is_of_it = apply(function(length.bound, length.args[0]), atom.args[-1:]) is atom if atom.args[-1].sort == "int" else False
+        own = at.remembered(bounds.first, length) if is_of_it else None
+        if own and (entry := at.show(between(atom, length))):
+            return own[0], at.search.obvious(between(atom, own[0]), *parts_of([entry, own[1]]))
+    return None
 
 
 @bounds(40)

@@ -26,7 +26,7 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import by_simplifying, simplify
 from verify.prove.terms.derived import TRUTH, by_contradiction, parts_of, restate, supposing
 from verify.prove.terms.indexing import is_named_by_the_search
-from verify.prove.terms.parts import subterms
+from verify.prove.terms.parts import is_quantified, subterms
 from verify.theories.reals.lemmas import abs_bounds
 
 SIDE_WORK = STEPS_A_SECOND // 10  # for a side condition that is not plain. Many that are asked about are false
@@ -92,19 +92,19 @@ class Nearby:
         facts = tuple(each for each in self.plain.facts if self.x not in each.conclusion.free)
         return replace(self.plain, facts=facts).context()
 
-    def show(self, statement: Term, *more: Theorem, work: int = SIDE_WORK) -> Theorem | None:
-        """With no look at limits."""
+    def show(self, statement: Term, *more: Theorem, work: int = SIDE_WORK, opens: bool = True) -> Theorem | None:
+        """With no look at limits, and unless it `opens` them, none at quantified facts."""
         if not more and statement in self._shown:
             return self._shown[statement]
         proof = self.search.linear(statement, parts_of(more)) if more else None
         proof = proof or by_simplifying(self.context if self.x in statement.free else self.fixed, statement)
         if proof is None and work and statement is not FALSE:
             with self.search.fuel.portion(work):
-                facts = [*self.plain.facts, *parts_of(more)]
+                facts = [each for each in (*self.plain.facts, *parts_of(more)) if opens or not is_quantified(each.conclusion)]
                 if self.x not in statement.free:  # what holds only near the end must not become a hypothesis
                     facts = [each for each in facts if self.x not in each.conclusion.free]
                 proof = self.prove(replace(self.plain, statement=statement, facts=tuple(facts), level=1))
-        if work and not more:
+        if work and opens and not more:
             self._shown[statement] = proof
         return proof
 

@@ -13,7 +13,7 @@ from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem
 from verify.prove.facts.search import fallible
 from verify.prove.terms.derived import detach, split
-from verify.prove.terms.parts import COMPARISONS, compared_numbers, is_closed, subterms, unique
+from verify.prove.terms.parts import COMPARISONS, compared_numbers, is_closed, size, subterms, unique
 from verify.theories.limits.finder import Finder
 from verify.theories.limits.nearby import SIDE_WORK, STATEMENTS, Limit, speaks_of
 from verify.theories.limits.sizes import bounded_by
@@ -40,10 +40,12 @@ def facts_in_the_limit(at: Finder, bodies: Bodies) -> Iterator[Theorem | None]:
     facts = unique(fact for body in bodies.values() for fact in comparisons(at, body))
     sources = {each.source for each in at.everything.universals if not speaks_of(each.body, ("lim", *STATEMENTS))}
     without = at.without([each for each in sources if each and each.bound[0].sort == "int"])
-    for fact in facts:
+    for fact in sorted(facts, key=lambda each: size(each.conclusion)):
         for way in (1, -1) if fact.conclusion.op == "eq" else (1,):
             number = scale(fact.conclusion.args[0], way)
-            yield _passed(at, number, fact, found=without.finite_limit(number))
+            if passed := _passed(at, number, fact, found=without.finite_limit(number)):
+                without.learn(passed)  # a later fact may divide by the limit
+                yield passed
 
 
 def on_the_way(at: Finder, bodies: Bodies, statement: Term) -> Iterator[Theorem | None]:

@@ -16,9 +16,10 @@ from verify.language.theory.index import index_of_laws
 from verify.prove.facts.generic import by_arithmetic, cited, law
 from verify.prove.facts.matching import solve
 from verify.prove.facts.signs import Sign
+from verify.prove.rewriting.simplify import simplify
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import Step, detach, restate, supposing
-from verify.prove.terms.parts import COMPARISONS, subterms
+from verify.prove.terms.parts import COMPARISONS, deep_atoms, subterms
 from verify.theories.exp_log.lemmas import exp_log, log_of_product
 from verify.theories.limits import standard
 from verify.theories.limits.finder import Finder, holdings, settlings
@@ -181,3 +182,10 @@ def _of_signed(at: Finder, atom: Term, sign: Sign) -> Step | None:
 def _root_as_exp(a: Term) -> Theorem:
     root, value = square_root(a), exp(scale(log(a), Fraction(1, 2)))
     return by_arithmetic(implies(greater(a), equal(root, value)), rules.root_law(a), exp_log(a))
+
+
+@settlings(30)
+def _by_the_laws_of_a_function(at: Finder, term: Term) -> Step | None:
+    """Such as those that write out binomial(n, 2), or cancel a factorial against the next."""
+    is_counted = any(each.op in ("binomial", "factorial", "Gamma") and at.x in each.free for each in deep_atoms(term))
+    return simplify(at.context, term) if is_counted else None

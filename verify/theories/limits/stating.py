@@ -114,7 +114,7 @@ def bounds_of(at: Finder, term: Term) -> list[Bound]:
 def shown_with_facts(at: Finder, statements: Iterable[Term], *more: Theorem) -> Theorem | None:
     statement = both(*statements)
     signs = filter(None, (_as_a_sum_of_squares(at, each) for each in conjuncts(statement)))
-    return at.show(statement, *more, *signs, *comparisons(at, statement))
+    return at.show(statement, *more, *signs, *comparisons(at, statement), opens=False)
 
 
 def _as_a_sum_of_squares(at: Finder, statement: Term) -> Theorem | None:
