@@ -47,7 +47,7 @@ def _linearly(at: Finder, fact: Theorem, calls: set[tuple[str, Term]]) -> Limit 
     x, number = at.x, fact.conclusion.args[0]
     parts = {part: weight for part, weight in by_moving_part(number, x).items() if calls <= moving_calls(part, x)}
     later = [part for part in parts if shifted(part, x, -1) in parts]
-    if not later or any(len(each) > 2 for each in moving_indices(number, x).values()):
+    if not later or len(parts) != 2 * len(later) or any(len(each) > 2 for each in moving_indices(number, x).values()):
         return None
     following = add(*[scale(multiply(part, parts[part]), -1) for part in later])
     now, rate = shifted(following, x, -1), quotient(parts[shifted(later[0], x, -1)], scale(parts[later[0]], -1))

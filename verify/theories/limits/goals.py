@@ -17,7 +17,7 @@ from verify.prove.facts.signs import show_all, shows
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import TRUTH, is_existence, parts_of, restate, supposing
-from verify.prove.terms.parts import unique, variables_of
+from verify.prove.terms.parts import subterms, unique, variables_of
 from verify.theories.limits import finding, ordering  # noqa: F401  (the first joins the finder's tables)
 from verify.theories.limits.diverging import denied_limit, that_it_diverges
 from verify.theories.limits.finder import Finder
@@ -74,7 +74,7 @@ def _by_a_sign(goal: Goal, prove: Prove) -> Theorem | None:
     numbers = [each for each in goal.search.kept.pop(OPEN_SIGNS, ()) if each.free <= goal.statement.free]
     if not numbers or goal.splits >= MOST_SPLITS:
         return None
-    number, goal = numbers[0], replace(goal, splits=goal.splits + 1)
+    number, goal = min(numbers, key=lambda each: len(subterms(each))), replace(goal, splits=goal.splits + 1)
     name = next((each for each in variables_of(number) if solve(number, each)), None)
     cases = []
     for case in (greater(number), greater(scale(number, -1)), equal(number)):
@@ -142,10 +142,7 @@ def _instances(goal: Goal) -> list[Theorem]:
 
 
 def _about(goal: Goal, prove: Prove, atoms: list[Term], statement: Term) -> Iterator[list[Theorem]]:
-    finders: dict[Finder, ordering.Bodies] = {}
-    for atom in atoms:
-        at, body = finder_for(goal, prove, atom)
-        finders.setdefault(at, {})[atom] = body
+    finders = _by_finder(goal, prove, atoms)
     if finders:
         yield []
     for at, bodies in finders.items():
@@ -155,5 +152,17 @@ def _about(goal: Goal, prove: Prove, atoms: list[Term], statement: Term) -> Iter
             ordering.bounds_of_series(at, bodies, statement),
             ordering.on_the_way(at, bodies, statement),
         ):
-            if found := [each for each in source if each and each.conclusion is not TRUE]:
+            found = [each for each in source if each and each.conclusion is not TRUE]
+            new = unique(atom for each in found for atom in limits_in(each.conclusion) if atom not in atoms)
+            for own, more in _by_finder(goal, prove, new).items():
+                found += filter(None, ordering.facts_in_the_limit(own, more))
+            if found:
                 yield found
+
+
+def _by_finder(goal: Goal, prove: Prove, atoms: list[Term]) -> dict[Finder, ordering.Bodies]:
+    finders: dict[Finder, ordering.Bodies] = {}
+    for atom in atoms:
+        at, body = finder_for(goal, prove, atom)
+        finders.setdefault(at, {})[atom] = body
+    return finders

@@ -111,6 +111,7 @@ class Nearby:
     def learn(self, fact: Theorem) -> None:
         """One that does not speak of the variable, for later side conditions."""
         self.fixed.add(fact)
+        self.plain = replace(self.plain, facts=(*self.plain.facts, fact))
 
     def fixed_sign(self, number: Term) -> Sign | None:
         """A strict one, of a number that does not move."""

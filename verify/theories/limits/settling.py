@@ -135,6 +135,8 @@ def _of_atom(at: Finder, atom: Term) -> Step | None:
         if nonzero := at.show(negate(equal(base)), work=0):
             value = exp(multiply(times, log(absolute(base))))
             return value, restate(equal(atom, value), rules.power_law(base, times), nonzero)
+    if atom.op == "power" and atom.args[0] is ZERO and (nonzero := at.holds(negate(equal(atom.args[1])))):
+        return ZERO, restate(equal(atom), rules.power_law(*atom.args), nonzero)
     if atom.op in ("abs", "sqrt", "power", "log") and (sign := sign_near(at, atom.args[0])):
         return _of_signed(at, atom, sign)
     if atom.op == "arctan" and (inner := at.limit(atom.args[0])) and inner.way:
