@@ -18,7 +18,7 @@ from verify.refute.evaluation import build, values, writing
 from verify.refute.evaluation.evaluator import Evaluator
 from verify.refute.evaluation.interpreter import leading_binders
 from verify.refute.evaluation.outcomes import Deferred, Outcome, over_outcomes
-from verify.refute.evaluation.structure import at_every_outcome, mentions, varies
+from verify.refute.evaluation.structure import at_every_outcome, has_no_end, mentions, varies
 from verify.refute.evaluation.values import Environment, Planned, Point, Value
 from verify.refute.numbers import scalars
 from verify.refute.numbers.irrational import Irrational
@@ -70,7 +70,9 @@ def describe(problem: Problem, point: Point, fuel: Fuel) -> Counterexample:
         explanation.explain(Environment(point))
     is_hard = problem.goal is not None and any(map(is_over_a_set, subterms(problem.goal)))
     if is_undefined and is_hard and explanation.result.need is None:  # a proof has shown it, and evaluation could not
-        return replace(explanation.result, need="an extreme here is unbounded, is not attained, or has no member")
+        need = "an extreme here is unbounded, is not attained, or has no member"
+        is_a_limit = problem.goal is not None and has_no_end(problem.goal)
+        return replace(explanation.result, need="a limit or series here does not converge" if is_a_limit else need)
     return explanation.result
 
 

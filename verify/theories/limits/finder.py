@@ -49,6 +49,11 @@ class Finder(Nearby):
         return self.goal.context()
 
     @cached_property
+    def here(self) -> Goal:
+        """With all the facts, and what plainly holds near the end: for a limit within this one."""
+        return replace(self.goal, facts=(*self.goal.facts, *self.plain.facts))
+
+    @cached_property
     def index(self) -> Term:
         """For the terms of series."""
         return self.search.fresh("int")

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from verify.kernel import limits, rules
 from verify.kernel.arithmetic import scale
-from verify.kernel.binders import instance
-from verify.kernel.formulas import TRUE, equal, greater, negate
+from verify.kernel.binders import instance, substitute
+from verify.kernel.formulas import TRUE, conjuncts, equal, greater, negate, within
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume
 from verify.prove import extensions
+from verify.prove.facts.context import Context
 from verify.prove.facts.matching import index_instances, solve
 from verify.prove.facts.signs import show_all, shows
 from verify.prove.goals.goal import Goal, Prove, Strategy
-from verify.prove.rewriting.steps import replaced
-from verify.prove.terms.derived import TRUTH, is_existence, parts_of, restate, supposing
-from verify.prove.terms.parts import subterms, unique, variables_of
+from verify.prove.rewriting.steps import in_parts, joined, replaced
+from verify.prove.terms.derived import TRUTH, Step, is_existence, parts_of, restate, supposing
+from verify.prove.terms.parts import is_closed, subterms, unique, variables_of
 from verify.theories.limits import finding, ordering  # noqa: F401  (the first joins the finder's tables)
 from verify.theories.limits.diverging import denied_limit, that_it_diverges
 from verify.theories.limits.finder import Finder
@@ -110,6 +112,8 @@ def _with_values(goal: Goal, prove: Prove) -> Theorem | None:
     goal = replace(goal, facts=(*goal.facts, *facts[len(goal.known) :]))
     steps = {atom: value_of_limit(goal, prove, atom) for atom in atoms}
     statement, same = replaced(goal.statement, steps) or (goal.statement, TRUTH)
+    if inner := _under_ranges(goal, prove, goal.context(), statement):
+        statement, same = joined(goal.statement, (statement, same), inner)
     learnt = [step[1] for step in steps.values() if step]
     left = unique(each for atom, step in steps.items() for each in limits_in(step[0] if step else atom))
     if statement is goal.statement or not limits_in(statement):
@@ -132,6 +136,15 @@ def _with_values(goal: Goal, prove: Prove) -> Theorem | None:
     return attempt()
 
 
+def _under_ranges(goal: Goal, prove: Prove, context: Context, term: Term) -> Step | None:
+    """The values of the limits that stand under a finite sum or a norm, as the entries of a vector do."""
+    if term.op == "lim":
+        inside = conjuncts(within(context.ranges))
+        return value_of_limit(goal.assuming(*inside), prove, term) if context.ranges else None
+    is_open = term.op != "forall" and speaks_of(term, ("lim",))
+    return in_parts(context, term, partial(_under_ranges, goal, prove)) if is_open else None
+
+
 def _instances(goal: Goal) -> list[Theorem]:
     """Of the universal facts about limits, at the goal's indices."""
     context = goal.context()
@@ -143,6 +156,10 @@ def _instances(goal: Goal) -> list[Theorem]:
 
 def _about(goal: Goal, prove: Prove, atoms: list[Term], statement: Term) -> Iterator[list[Theorem]]:
     finders = _by_finder(goal, prove, atoms)
+    for entry in [each for each in subterms(statement) if each.op == "lim" and not is_closed(each)]:
+        names = {each: goal.search.fresh(each.sort) for each in variables_of(entry) if not is_closed(each)}
+        at, body = finder_for(goal, prove, substitute(entry, names))
+        yield list(filter(None, ordering.facts_in_the_limit(at, {entry: body})))
     if finders:
         yield []
     for at, bodies in finders.items():

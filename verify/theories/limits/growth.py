@@ -16,13 +16,14 @@ from verify.kernel.limits import finite, tends
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove.facts.search import fallible
+from verify.prove.facts.signs import sign_of
 from verify.prove.facts.throughout import throughout
 from verify.prove.terms.derived import by_contradiction, restate
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import is_closed, subterms
+from verify.prove.terms.parts import atoms, is_closed, is_entry, subterms
 from verify.theories.limits import standard
 from verify.theories.limits.finder import Finder
-from verify.theories.limits.nearby import Limit
+from verify.theories.limits.nearby import SIDE_WORK, Limit
 from verify.theories.limits.sizes import bounded_by, vanishing
 from verify.theories.limits.steps import step_of
 from verify.theories.limits.terms import by_moving_part, exponent_of, other_factors, shifted
@@ -106,7 +107,15 @@ def _of_sum(at: Finder, term: Term, parts: dict[Term, Term]) -> Growth | None:
         return add(*map(multiply, parts.values(), holes[: len(found)], holes[len(found) :]))
 
     lead = at.combined(whole, *[each.lead for each in found], *filter(None, shares))
-    return lead and _sharpened(at, Growth(rate, at.tidied(lead)))
+    return lead and _sharpened(at, Growth(rate, _cancelled(at, at.tidied(lead))))
+
+
+def _cancelled(at: Finder, lead: Limit) -> Limit:
+    """With 0 as its value, if it is that in disguise."""
+    may_hide = at.is_stretched and any(each.args for each in atoms(lead.value) if not is_entry(each))
+    if may_hide and not sign_of(at.fixed, lead.value) and (same := at.show(equal(lead.value), work=SIDE_WORK // 4)):
+        return at.like(lead.body, lead, by=[same], target=finite(ZERO))
+    return lead
 
 
 def _of_monomial(at: Finder, monomial: Term) -> Growth | None:

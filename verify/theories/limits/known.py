@@ -200,8 +200,8 @@ def _by_a_formula(at: Finder, term: Term) -> Step | None:
 def _of_an_entry(at: Finder, atom: Term) -> tuple[Term, Theorem] | None:
     """By a bound on the length of its vector."""
     lengths = [each for fact in comparisons(at, atom) for each in atoms(fact.conclusion) if each.op == "norm"]
-    for length in [each for each in unique(lengths) if atom.op == "apply" and at.x in each.free]:
-        is_of_it = apply(function(length.bound, length.args[0]), atom.args[-1:]) is atom if atom.args[-1].sort == "int" else False
+    for length in unique(lengths) if atom.op == "apply" and atom.args[-1].sort == "int" else ():
+        is_of_it = apply(function(length.bound, length.args[0]), atom.args[-1:]) is atom
         own = at.remembered(bounds.first, length) if is_of_it else None
         if own and (entry := at.show(between(atom, length))):
             return own[0], at.search.obvious(between(atom, own[0]), *parts_of([entry, own[1]]))
@@ -222,6 +222,7 @@ def _by_the_facts(at: Finder, atom: Term) -> tuple[Term, Theorem] | None:
     reasons += [
         rules.abs_law(each.args[0]) for fact in found for each in atoms(fact.reason.conclusion) if each.op == "abs"
     ]
+    reasons += [fact for each in found for fact in comparisons(at, each.value) if at.x in each.value.free]
     for size in sizes:
         if proof := at.search.linear(between(atom, size), parts_of([*reasons, rules.abs_law(inner)])):
             return size, proof

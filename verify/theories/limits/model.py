@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
@@ -12,7 +13,7 @@ from verify.language.tree.walk import binder_of
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.models import Model, jumps, never
 from verify.refute.evaluation.structure import is_whole
-from verify.refute.evaluation.values import Environment, Value
+from verify.refute.evaluation.values import Closure, Environment, Value
 from verify.refute.numbers.limits import Undecided, Undefined
 from verify.refute.numbers.quantity import Scalar
 
@@ -50,6 +51,17 @@ def _series(at: Interpreter, term: Expr, env: Environment) -> Value:
         raise Undefined(term, str(need)) from None
 
 
+def _sequence(at: Interpreter, term: Expr, env: Environment) -> Value:
+    from verify.theories.limits.numeric import ends
+
+    with suppress(Undecided):
+        if not at.is_plainly_defined(term.args[0], env):  # to evaluate each member is to meet its needs
+            body = _body(at, term, env, lambda: None)
+            ends.first_where(at.fuel, lambda index: body(index) is None, at.integer(start_of(term), env))
+        return Closure(term, env)
+    return at.on_fun(term, env)
+
+
 def _witness(at: Interpreter, quantifier: Expr, env: Environment) -> list[Value] | None:
     from verify.theories.limits.numeric import ends
 
@@ -65,8 +77,6 @@ def _no_value(*_: object) -> NoReturn:
 MODELS = {
     "lim": Model(value=_limit, is_plainly_defined=never, smoothness=jumps),
     "series": Model(value=_series, is_plainly_defined=never, smoothness=jumps),
-    "sequence": Model(
-        value=lambda at, term, env: at.on_fun(term, env), is_plainly_defined=never, smoothness=jumps, witness=_witness
-    ),
+    "sequence": Model(value=_sequence, is_plainly_defined=never, smoothness=jumps, witness=_witness),
     "nearing": Model(value=_no_value, is_plainly_defined=never, smoothness=jumps),
 }

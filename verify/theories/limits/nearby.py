@@ -79,7 +79,7 @@ class Nearby:
         """With the facts that say nothing of limits, and what plainly holds near the end."""
         facts = [each for each in self.goal.known if not speaks_of(each.conclusion, STATEMENTS)]
         here = [assume(self.along.filter), assume(is_not_at(self.x, self.along.end))]
-        here += [] if self.along.end.way is ZERO else [self.within(self.of_variable(), ONE)]
+        here.append(self.within(self.of_variable(), ONE))
         return replace(self.goal.leaf(TRUE, [*facts, *parts_of(here)]), is_grounded=True)
 
     @cached_property
@@ -100,7 +100,9 @@ class Nearby:
         proof = proof or by_simplifying(self.context if self.x in statement.free else self.fixed, statement)
         if proof is None and work and statement is not FALSE:
             with self.search.fuel.portion(work):
-                facts = [each for each in (*self.plain.facts, *parts_of(more)) if opens or not is_quantified(each.conclusion)]
+                facts = [
+                    each for each in (*self.plain.facts, *parts_of(more)) if opens or not is_quantified(each.conclusion)
+                ]
                 if self.x not in statement.free:  # what holds only near the end must not become a hypothesis
                     facts = [each for each in facts if self.x not in each.conclusion.free]
                 proof = self.prove(replace(self.plain, statement=statement, facts=tuple(facts), level=1))

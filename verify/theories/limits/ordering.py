@@ -6,15 +6,29 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, common_factors, monomial_of, multiply, scale, subtract
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    add,
+    common_factors,
+    exp,
+    log,
+    monomial_of,
+    multiply,
+    reciprocal,
+    scale,
+    subtract,
+)
 from verify.kernel.binders import substitute, total
-from verify.kernel.formulas import at_least, both, compare
+from verify.kernel.formulas import at_least, both, compare, greater
 from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem
+from verify.prove.facts.generic import cited
 from verify.prove.facts.search import fallible
 from verify.prove.terms.derived import detach, split
 from verify.prove.terms.parts import COMPARISONS, compared_numbers, is_closed, size, subterms, unique
 from verify.theories.limits.finder import Finder
+from verify.theories.limits.growth import degree, growth
 from verify.theories.limits.nearby import SIDE_WORK, STATEMENTS, Limit, speaks_of
 from verify.theories.limits.sizes import bounded_by
 from verify.theories.limits.stating import bounds_of, comparisons, moving_calls
@@ -75,6 +89,21 @@ def bounds_of_series(at: Finder, bodies: Bodies, statement: Term) -> Iterator[Th
     for series in unique([*joined, *[each for body in bodies.values() for each in series_in(at, body)]]):
         for start in _starts(at, series, statement):
             yield from (_from(at, series, start, *each) for each in _termwise(at, series))
+        if not moving_calls(series.term, at.index):
+            yield _below_an_integral(at, series)
+
+
+def _below_an_integral(at: Finder, series: PartialSum) -> Theorem | None:
+    """For terms that fall as k^(-1 - s): after the first, they add up to no more than the integral of that."""
+    i, low, _ = series.range
+    own = growth(at, series.term_at(at.x))
+    power = own and degree(at, own)
+    if not (own and power) or power.way or not (positive := at.show(greater(s := scale(add(power.value, ONE), -1)))):
+        return None
+    law = cited("powers_fall_by_their_slope")(i, s)
+    falls = [exp(scale(multiply(s, log(each)), -1)) for each in (subtract(i, ONE), i)]
+    bound = multiply(at.tidied(own.lead).value, reciprocal(s), subtract(*falls))
+    return _from(at, series, add(low, ONE), 1, bound, law, positive)
 
 
 def _starts(at: Finder, series: PartialSum, statement: Term) -> list[Term]:
@@ -104,11 +133,11 @@ def _termwise(at: Finder, series: PartialSum) -> list[tuple[int, Term]]:
 
 
 @fallible
-def _from(at: Finder, series: PartialSum, start: Term, way: int, bound: Term) -> Theorem | None:
+def _from(at: Finder, series: PartialSum, start: Term, way: int, bound: Term, *reasons: Theorem) -> Theorem | None:
     i, low, high = series.range
     tail, gap = Range(i, start, high), scale(subtract(bound, series.term), way)
     fits = at.holds(both(at_least(start, low), at_least(add(high, ONE), start)))
-    if not fits or not (sign := at.assuming(at_least(i, start)).show(at_least(gap), work=2 * SIDE_WORK)):
+    if not fits or not (sign := at.assuming(at_least(i, start)).show(at_least(gap), *reasons, work=2 * SIDE_WORK)):
         return None
     head = total([Range(i, low, subtract(start, ONE))], series.term)
     parted = detach(rules.range_split("sum", series.range, series.term, subtract(start, ONE)), fits)

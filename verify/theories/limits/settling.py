@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from fractions import Fraction
 
 from verify.kernel import rules
@@ -24,6 +23,7 @@ from verify.theories.exp_log.lemmas import exp_log, log_of_product
 from verify.theories.limits import standard
 from verify.theories.limits.finder import Finder, holdings, settlings
 from verify.theories.limits.growth import growth
+from verify.theories.limits.nearby import STATEMENTS
 from verify.theories.limits.terms import exponent_of
 from verify.theories.limits.values import value_of_limit
 
@@ -89,6 +89,11 @@ def _lifted(at: Finder, inner: Finder, implication: Term, proof: Theorem) -> The
     return restate(implication, whole, assume(at.along.filter))
 
 
+@holdings(25)
+def _about_an_inner_limit(at: Finder, statement: Term) -> Theorem | None:
+    return at.prove(at.here.leaf(statement)) if statement.op in STATEMENTS else None
+
+
 @holdings(30)
 def _by_a_sign(at: Finder, statement: Term) -> Theorem | None:
     comparison = statement.args[0] if statement.op == "not" else statement
@@ -129,7 +134,7 @@ def _of_atom(at: Finder, atom: Term) -> Step | None:
                 return value, at.search.obvious(equal(atom, value), known)
         return None
     if atom.op == "lim":
-        return value_of_limit(replace(at.goal, facts=(*at.goal.facts, *at.plain.facts)), at.prove, atom)
+        return value_of_limit(at.here, at.prove, atom)
     if atom.op == "abs" and (inner_power := atom.args[0]).op == "power":
         base, times = inner_power.args
         if nonzero := at.show(negate(equal(base)), work=0):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, add, constant, exp, multiply, power, reciprocal, subtract
+from verify.kernel.arithmetic import ONE, ZERO, add, constant, exp, factors, multiply, power, reciprocal, subtract
 from verify.kernel.binders import built, substitute, total
 from verify.kernel.formulas import at_least, both, equal
 from verify.kernel.limits import INFINITY
@@ -18,8 +18,8 @@ from verify.prove.facts.search import fallible
 from verify.prove.rewriting.simplify import simplified
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import TRUTH, Step, detach, parts_of, restate
-from verify.prove.terms.indexing import index_places
-from verify.prove.terms.parts import atoms, monomials, unique
+from verify.prove.terms.indexing import index_places, openings
+from verify.prove.terms.parts import atoms, is_entry, monomials, unique
 from verify.prove.terms.polynomials import multiple_of
 from verify.theories.limits.antidifferences import antidifferences, fixed_ratio
 from verify.theories.limits.finder import Finder, from_facts, settlings
@@ -101,6 +101,17 @@ def _by_summing(at: Finder, term: Term) -> Limit | None:
     return step and found and at.like(term, found, by=[step[1]])
 
 
+@from_facts(25)
+def _entry_by_entry(at: Finder, term: Term) -> Limit | None:
+    """A series of inner products with a fixed vector is the inner product with the series."""
+    calls = [(each, times) for each, times in factors(term.args[0]) if is_entry(each)] if term.op == "sum" else []
+    for [each], body in openings(term, at.context.variables | {at.x}, 1) if len(term.bound) == 2 else ():
+        is_linear = len(calls) == 2 and all(times == 1 for _, times in calls) and body.op == "times"
+        if is_linear and at.x not in each.high.free and at.x in body.free:
+            return at.of_members("sum", [each], [body])
+    return None
+
+
 def _closed_form(at: Finder, series: PartialSum) -> Step | None:
     i, low, _ = series.range
     context = at.assuming(at_least(i, low)).fixed
@@ -111,7 +122,7 @@ def _closed_form(at: Finder, series: PartialSum) -> Step | None:
     if body is not series.term and moving_calls(body, i) < moving_calls(series.term, i):
         return summed(at, series, ZERO, body)
     if not moving_calls(body, i):
-        return _by_antidifferences(at, series)
+        return next(filter(None, (_by_antidifferences(at, series, each) for each in unique([series.term, body]))), None)
     known = known_series(at, series.whole)
     parts = [own for each in partial_sums(series.whole, at.x) for own in series_in(at, each.whole)]
     is_known = any((each.term, each.range.low) == (own.term, low) for each in known for own in (series, *parts))
@@ -129,10 +140,10 @@ def _cancelling(context: Context, body: Term, i: Term) -> tuple[Term, Term]:
     return closed, body
 
 
-def _by_antidifferences(at: Finder, series: PartialSum) -> Step | None:
+def _by_antidifferences(at: Finder, series: PartialSum, body: Term) -> Step | None:
     i, low, _ = series.range
     at.search.spend(STEPS_FOR_SYMPY)
-    parts = antidifferences(series.term, i)
+    parts = antidifferences(body, i)
     if not parts:
         return None
     closed = add(*[each.closed for each in parts])

@@ -32,6 +32,7 @@ VERY_FAR = 2**30
 LONGEST_PERIOD = 12
 FOR_A_LIMIT = ((VERY_FAR, 1), (VERY_FAR, 3), (VERY_FAR, 5))  # a start and a degree for each try
 FOR_A_TAIL = ((16, 1), (128, 3))
+TOLERANCE = 0.01  # of an enclosure, unless it is the last try
 LINEAR = (1, 0)  # the order of t among the logarithms of scales
 
 
@@ -163,7 +164,10 @@ def _whole_sum(head: Sequence[Scalar], block: Far) -> Scalar:
         return sum(head) + sum(size * tail for (_, size), tail in zip(block.terms, exact, strict=True))
     block.run.fuel.spend(Interval.STEPS * len(head))
     tails = [_enclosed(scale, block.start) * size for scale, size in block.terms]
-    return as_a_number(Interval.of(sum([*map(Interval.of, head), *tails])))
+    whole = Interval.of(sum([*map(Interval.of, head), *tails]))
+    if whole.width > TOLERANCE * whole.size and block.start < FOR_A_TAIL[-1][0]:
+        raise Undecided("a tail starts too early")
+    return as_a_number(whole)
 
 
 def _geometric(scale: Scale, start: int) -> Scalar | None:
