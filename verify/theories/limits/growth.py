@@ -18,7 +18,8 @@ from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import sign_of
 from verify.prove.facts.throughout import throughout
-from verify.prove.terms.derived import by_contradiction, restate
+from verify.prove.rewriting.steps import replaced
+from verify.prove.terms.derived import TRUTH, by_contradiction, restate
 from verify.prove.terms.indexing import opened
 from verify.prove.terms.parts import atoms, is_closed, is_entry, subterms
 from verify.theories.limits import standard
@@ -113,9 +114,13 @@ def _of_sum(at: Finder, term: Term, parts: dict[Term, Term]) -> Growth | None:
 def _cancelled(at: Finder, lead: Limit) -> Limit:
     """With 0 as its value, if it is that in disguise."""
     may_hide = at.is_stretched and any(each.args for each in atoms(lead.value) if not is_entry(each))
-    if may_hide and not sign_of(at.fixed, lead.value) and (same := at.show(equal(lead.value), work=SIDE_WORK // 4)):
-        return at.like(lead.body, lead, by=[same], target=finite(ZERO))
-    return lead
+    if not may_hide or sign_of(at.fixed, lead.value):
+        return lead
+    inners = [each.args[0] for each in atoms(lead.value) if each.op == "log" and each.args[0].op == "add"]
+    ones = {each: (ONE, same) for each in inners if (same := at.show(equal(each, ONE), work=SIDE_WORK // 4))}
+    value, law = replaced(lead.value, ones) or (lead.value, TRUTH)
+    same = at.show(equal(value), work=SIDE_WORK // 2)
+    return at.like(lead.body, lead, by=[same, law], target=finite(ZERO)) if same else lead
 
 
 def _of_monomial(at: Finder, monomial: Term) -> Growth | None:
