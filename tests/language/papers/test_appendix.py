@@ -1,4 +1,4 @@
-"""Two sections of an appendix check as they are printed, and their false neighbours do not."""
+"""Sections of an appendix check as they are printed, and their false neighbours do not."""
 
 import re
 import shutil
@@ -18,7 +18,7 @@ def verdicts_of(path, **options):
     with Checker(Options(jobs=0, cache=False, advice=False, **options)) as checker:
         results = checker.check(checker.load([path]))
     assert not results.errors
-    return {claim.name: claim.verdict for claim in results.claims if claim.name.startswith(("lem_", "thm_"))}
+    return {claim.name: claim.verdict for claim in results.claims if claim.name.startswith(("lem_", "thm_", "eq_"))}
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,9 @@ def verdicts_of(path, **options):
     [
         ("perceptron.tex", {"thm_perc": "proved"}),
         ("gd.tex", dict.fromkeys(("lem_descent", "thm_gd", "thm_linear"), "proved")),
+        ("sgd.tex", {"lem_sgdstep": "proved"}),
+        ("gauss.tex", dict.fromkeys(("eq_loglik", "eq_ss", "eq_mvn", "lem_kl", "eq_elbo"), "proved")),
+        ("concentration.tex", dict.fromkeys(("lem_markov", "lem_cheb"), "proved")),
     ],
 )
 def test_a_section_checks_with_few_comments(file, wanted):
@@ -40,6 +43,8 @@ def test_a_section_checks_with_few_comments(file, wanted):
         ("perceptron.tex", "unit vector", "vector", "thm_perc", "refuted"),
         ("perceptron.tex", r"M\le R^2/\gamma^2", r"2M\le R^2/\gamma^2", "thm_perc", "refuted"),
         ("perceptron.tex", r"^2+2y_t", r"^2+y_t", "thm_perc", "flawed"),
+        ("sgd.tex", r"-2\eta\ip{g_t}", r"-\eta\ip{g_t}", "lem_sgdstep", "flawed"),
+        ("concentration.tex", "nonnegative ", "", "lem_markov", "refuted"),
         ("gd.tex", "is convex and", "is", "thm_gd", "unknown"),
         ("gd.tex", r"\eta\le 1/L", r"\eta\le 2/L", "thm_gd", "refuted"),
         ("gd.tex", r"{2\eta T}", r"{20\eta T}", "thm_gd", "refuted"),
