@@ -57,10 +57,8 @@ class Evaluator(Interpreter):
                     return cast(Instance | None, search(self, quantifier, env))
         binders, body = leading_binders(quantifier)
         wanted = quantifier.op is Op.EXISTS
-        if (throughout := _way_through(quantifier)) and all(map(_is_a_real_space, binders)):
-            with suppress(Undecided):
-                if throughout(self, binders, env, lambda inner: self.value(body, inner) is (not wanted)):
-                    return None
+        if self._passes_throughout(quantifier, env, lambda value: value is (not wanted)):
+            return None
         self.require_everywhere(quantifier, env)
 
         def settles(instance: Instance) -> bool:
@@ -78,8 +76,16 @@ class Evaluator(Interpreter):
             return found
         raise Undecided("a quantifier is settled neither by z3 nor by a witness")
 
+    def _passes_throughout(self, term: Expr, env: Environment, test: Callable[[Value], bool]) -> bool:
+        """Whether a theory can tell that the body has a value which passes, at all values of the leading binders."""
+        binders, body = leading_binders(term)
+        if (throughout := _way_through(term)) and all(map(_is_a_real_space, binders)):
+            with suppress(Undecided):
+                return throughout(self, binders, env, lambda inner: test(self.value(body, inner)))
+        return False
+
     def require_everywhere(self, term: Expr, env: Environment) -> None:
-        if self.is_plainly_defined(term, env):
+        if self.is_plainly_defined(term, env) or self._passes_throughout(term, env, lambda _: True):
             return
         binders, body = leading_binders(term)
         for size in sizes_in(binders[0].symbol.type):

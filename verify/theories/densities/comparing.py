@@ -254,21 +254,50 @@ def _undone(work: Work, logarithm: Term, tangent: Theorem) -> Theorem | None:
     return positive and rules.times_zero(detach(exp_log(logarithm.args[0]), positive), exp(scale(logarithm, -1)))
 
 
+def _squares(work: Work, spaces: list[Space], body: Term) -> Iterator[tuple[Nest, Term]]:
+    """A weight and a root, where the body is the weight times the root's square, or a geometric mean of two weights."""
+    densities, [moving] = densities_at(work), moving_parts(body, points_of(spaces))
+    own = densities.weight_of(moving)
+    divisor = monomial_of({atom: -exponent for atom, exponent in factors(own) if exponent < 0})
+    for weight in unique([own, divisor]):
+        if root := _root(multiply(moving, reciprocal(weight))):
+            yield Nest(tuple(spaces), weight), root
+    for weight in [atom for atom, exponent in factors(own) if exponent == Fraction(1, 2)][:1]:
+        yield Nest(tuple(spaces), weight), multiply(moving, reciprocal(weight))
+
+
+def _root(monomial: Term) -> Term | None:
+    halves = {atom: Fraction(exponent, 2) for atom, exponent in factors(monomial)}
+    return monomial_of(halves) if halves and all(each.denominator == 1 for each in halves.values()) else None
+
+
 def variances(work: Work, numbers: Sequence[Term]) -> Iterator[Theorem | None]:
-    """For a body that is a weight times a square. The weight is its own, or what it divides by."""
+    """That a variance is not negative, nor one given the other variables of a joint density which occurs."""
     densities = densities_at(work)
-    for spaces, body in [each for number in numbers for each in totals_in(work, number).values()]:
-        points = points_of(spaces)
-        [moving] = moving_parts(body, points)
-        own = densities.weight_of(moving)
-        divisor = monomial_of({atom: -exponent for atom, exponent in factors(own) if exponent < 0})
-        for weight in unique([own, divisor]):
-            gone, mass = densities.marginal(spaces, weight)
-            halves = {atom: Fraction(exponent, 2) for atom, exponent in factors(multiply(moving, reciprocal(weight)))}
-            if len(gone) == len(spaces) and halves and all(each.denominator == 1 for each in halves.values()):
-                nest, root = Nest(tuple(spaces), multiply(weight, reciprocal(mass))), monomial_of(halves)
-                gap = subtract(root, normalised(work, total_over(spaces, multiply(nest.weight, root))))
-                yield fallible(_weighted)(work, nest, multiply(gap, gap), rules.square(gap))
+    totals = [each for number in numbers for each in totals_in(work, number).values()]
+    joints = [
+        Nest(tuple(each for each in spaces if each[0] in value.free), value)
+        for spaces, body in totals
+        for value, exponent in factors(densities.weight_of(body))
+        if exponent > 0
+    ]
+    for nest, root in [each for total in totals for each in _squares(work, *total)]:
+        yield _variance(work, nest, nest.spaces, root)
+        for joint in unique(each for each in joints if len(each.spaces) > len(nest.spaces)):
+            if moved := _under(work, joint, list(nest.spaces), multiply(nest.weight, root)):
+                yield _variance(work, joint, [each for each in joint.spaces if each[0] in moved.free], moved)
+
+
+@fallible
+def _variance(work: Work, nest: Nest, drawn: Sequence[Space], root: Term) -> Theorem | None:
+    gone, mass = densities_at(work).marginal(drawn, nest.weight)
+    if len(gone) < len(drawn):
+        return None
+    outer = inside(work, [each for each in nest.spaces if each not in drawn])
+    gap = subtract(root, normalised(outer, total_over(drawn, multiply(nest.weight, reciprocal(mass), root))))
+    spaces = (*[each for each in nest.spaces if each not in drawn], *drawn)
+    weight = multiply(nest.weight, reciprocal(mass)) if outer is work else nest.weight
+    return _weighted(work, Nest(spaces, weight), multiply(gap, gap), rules.square(gap))
 
 
 def bounds_on_masses(work: Work, term: Term) -> Iterator[Theorem]:

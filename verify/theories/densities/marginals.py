@@ -12,10 +12,12 @@ from verify.kernel.arithmetic import (
     add,
     exp,
     factors,
+    log,
     monomial_of,
     multiply,
     reciprocal,
     scale,
+    square_root,
     subtract,
     summands,
 )
@@ -25,6 +27,7 @@ from verify.kernel.integrals import CONVERGENCES
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem, specialise
 from verify.prove.facts.context import Context
+from verify.prove.facts.generic import by_arithmetic, law
 from verify.prove.facts.signs import show_all
 from verify.prove.rewriting.simplify import simplify
 from verify.prove.rewriting.steps import followed_by, in_parts, joined, replaced
@@ -73,6 +76,9 @@ def _at_top(work: Work, term: Term) -> Step | None:
         return next(((TRUE, each) for each in densities.stating(term.op, inner) if each.conclusion is term), None)
     if term.op == "slope" and densities.is_atom(term.args[0].args[0]):
         return _differentiated(work, term, term, lambda atom: atom)
+    if term.op == "sqrt" and densities.weight_of(term.args[0]) is term.args[0]:
+        half = scale(log(term.args[0]), Fraction(1, 2))
+        return exp(half), _root_of_exp(half)
     if densities.is_atom(term) and not densities.present(term):
         return next(((ZERO, each) for each in densities.stating("eq", term) if each.conclusion is equal(term)), None)
     for each in densities.relations if densities.is_atom(term) or densities.is_value(term) else ():
@@ -80,6 +86,12 @@ def _at_top(work: Work, term: Term) -> Step | None:
         if values is not None and (guards := show_all(work.context, each.fact.guards_at(values))) is not None:
             return substitute(each.value, values), each.fact.body_at(values, guards)
     return None
+
+
+@law
+def _root_of_exp(half: Term) -> Theorem:
+    square = exp(scale(half, 2))
+    return by_arithmetic(equal(square_root(square), exp(half)), rules.root_law(square), rules.exp_sign(half))
 
 
 def _of_a_total(work: Work, atom: Term) -> Step | None:
