@@ -324,7 +324,7 @@ def _near(statement: Term, moving: frozenset[Term]) -> Term:
 def _moves_only_in_convergence(statement: Term, moving: frozenset[Term]) -> bool:
     if statement.op == "implies" and not statement.args[0].free & moving:
         return _moves_only_in_convergence(statement.args[1], moving)
-    if statement.op in ("forall", "and"):
+    if statement.op in ("forall", "almost_everywhere", "and"):
         return all(_moves_only_in_convergence(part, moving) for part in statement.args if part.free & moving)
     return statement.op.endswith("_converges") and not free_in(statement.args[1:]) & moving
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from verify.kernel.arithmetic import ONE, ZERO, constant, multiply, reciprocal, subtract, summands, value_of
 from verify.kernel.binders import built_binder, forall, instance, substitute
 from verify.kernel.formulas import FALSE, TRUE, at_least, both, conjuncts, disjuncts, either, greater, implies
-from verify.kernel.signature import declare_total
+from verify.kernel.signature import BINDERS, Binder, declare, declare_total
 from verify.kernel.terms import Rejected, Sort, Term, free_in, fresh
 
 declare_total("integral", ("int", "real", "int", "real"))
 declare_total("integral_over", (None,))
+declare(BINDERS, "almost_everywhere", Binder("statement", "set", ("bool", None)))
 
 INTEGRALS = ("integral", "integral_over")
 CONVERGENCES = ("integral_converges", "integral_over_converges")
@@ -51,6 +52,11 @@ def integral(point: Term, body: Term, low: End, high: End, op: str = "integral")
 def integral_over(point: Term, body: Term, shape: Term, op: str = "integral_over") -> Term:
     """Over all arrays of a shape, which are 0 outside it. The op "integral_over_converges" says that it converges."""
     return built_binder(op, [point], [body, shape], ())
+
+
+def almost_everywhere(point: Term, statement: Term, shape: Term) -> Term:
+    """But for a null set of the arrays of a shape, or of the whole line if that is 0."""
+    return built_binder("almost_everywhere", [point], [statement, shape], ())
 
 
 class Domain(NamedTuple):
@@ -100,6 +106,11 @@ class Domain(NamedTuple):
 
     def at_an_end(self, term: Term, end: End) -> Term:
         return substitute(term, {self.point: end.value})
+
+    def almost_everywhere(self, statement: Term) -> Term:
+        if self.is_a_line and self.ends != (FAR_LEFT, FAR_RIGHT):
+            raise Rejected("the domain is not a whole space")
+        return almost_everywhere(self.point, statement, ZERO if self.is_a_line else self.where[0])
 
     def everywhere(self, statement: Term, strictly: bool = True) -> Term:
         return forall(self.point, implies(self.inside(strictly=strictly), statement))

@@ -14,7 +14,7 @@ from verify.kernel.binders import apart, apply, for_each, forall, substitute, to
 from verify.kernel.formulas import FALSE, at_least, both, either, equal, greater, implies
 from verify.kernel.integrals import FAR_LEFT, FAR_RIGHT, Domain, End, checked, opened
 from verify.kernel.limits import Approach, finite, tends
-from verify.kernel.terms import Range, Rejected, Term, free_in
+from verify.kernel.terms import Range, Rejected, Term, free_in, fresh
 from verify.kernel.theorem import Theorem, _derive
 
 
@@ -94,11 +94,24 @@ def fubini(outer: Term, inner: Term, point: Term) -> Theorem:
     return _derive(("fubini", outer, inner, point), implies(is_finite, swapped))
 
 
+def almost_follows(wanted: Term, known: Sequence[Term]) -> Theorem:
+    """Each says that something holds almost everywhere, in one space."""
+    known = tuple(known)
+    if any(each.op != "almost_everywhere" for each in (wanted, *known)):
+        raise Rejected("not a statement about almost all points")
+    if any((each.bound[0].sort, each.args[1]) != (wanted.bound[0].sort, wanted.args[1]) for each in known):
+        raise Rejected("they are not over one space")
+    [point] = fresh([wanted.bound[0].sort], free_in([wanted, *known]))
+    goal, *given = [substitute(each.args[0], {each.bound[0]: point}) for each in (wanted, *known)]
+    law = implies(both(*known, forall(point, implies(both(*given), goal))), wanted)
+    return _derive(("almost_follows", wanted, known), law)
+
+
 def in_any_order(wholes: Sequence[tuple[Term, Term]], parts: Sequence[tuple[Term, Term, Sequence[int]]]) -> Theorem:
     """Fubini's theorem for several whole spaces, each a point with a statement of convergence that gives its domain.
 
-    Each part is a body, a constant factor, and an order of the spaces in which the body passes Tonelli's test. In
-    another order an inner integral may diverge, but only on a null set. With no order, each converges as it stands.
+    Each part is a body, a constant factor, and an order of the spaces in which the body passes Tonelli's test. With
+    no order, its integrals converge as they stand. Either way an inner one may diverge on a null set.
     """
     wholes, parts = tuple(wholes), tuple((body, factor, tuple(order)) for body, factor, order in parts)
     domains = [checked(point, _opened(whole)[0].where) for point, whole in wholes]
@@ -118,7 +131,7 @@ def in_any_order(wholes: Sequence[tuple[Term, Term]], parts: Sequence[tuple[Term
         first, *later = order
         if not later:
             return first.converges(body)
-        return both(first.everywhere(test(later, body, inside)), first.converges(iterated(later, inside)))
+        return both(first.almost_everywhere(test(later, body, inside)), first.converges(iterated(later, inside)))
 
     ordered = [([domains[place] for place in order], body) for body, _, order in parts]
     whole = add(*[multiply(body, factor) for body, factor, _ in parts])

@@ -6,9 +6,9 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from verify.language.tree.expressions import Type
+from verify.language.tree.expressions import Density, Type
 from verify.language.tree.printing import show
-from verify.refute.evaluation import templates, values
+from verify.refute.evaluation import densities, templates, values
 from verify.refute.evaluation.values import Closure, Environment, Finite, Point, Value
 from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
 from verify.refute.numbers.quantity import is_rational, tidy
@@ -52,6 +52,8 @@ def _templates(shape: Type) -> list[templates.Template]:
 
 
 def _blank(judge: Judge, template: int, shape: Type, env: Environment) -> Value:
+    if isinstance(shape, Density):
+        return densities.simplest(judge.plain, shape, env)
     if listed := _templates(shape):
         return templates.instance(judge.plain, shape, env, listed[template], lambda: 0)
     return judge.plain.filled(shape, env, lambda: 0)

@@ -97,6 +97,12 @@ def layout_of(at: Terms, shape: Density, env: Environment) -> Layout:
     return layout
 
 
+def simplest(at: Terms, shape: Density, env: Environment) -> Planned:
+    layout = layout_of(at, shape, env)
+    rates = {place: 1 for place, each in enumerate(layout.variables) if each.blank is not None}
+    return Table(layout, dict.fromkeys(layout.cells, 1), dict.fromkeys(layout.cells * layout.is_tilted, 0), rates).held
+
+
 def is_a_density(at: Terms, held: Planned, shape: Density, env: Environment) -> bool:
     is_exact = held.plan == layout_of(at, shape, env) and all(map(is_rational, values.entries(held)))
     return is_exact and all(each > 0 for each in Table.of(held).positives)

@@ -129,7 +129,8 @@ class _Judge:
         if self.clash is not None:
             return "vacuous"
         if self._defined and self.rests_on is not None and self.claim.kind != "axiom":
-            return "unknown" if self.claim.is_partial else "conditional" if self._axioms else "proved"
+            is_misleading = self._axioms and self.claim.kind == "refute"  # for which `conditional` says it is false
+            return "unknown" if self.claim.is_partial or is_misleading else "conditional" if self._axioms else "proved"
         if any(step.verdict in ("refuted", "undefined") for step in self.steps):
             return "flawed"
         return "conditional" if self._defined and self.claim.kind == "axiom" else "unknown"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, permutations, product
+from functools import reduce
+from itertools import islice, permutations, product, takewhile
 from typing import NamedTuple
 
 from verify.kernel import integration, rules
@@ -23,15 +24,15 @@ from verify.kernel.arithmetic import (
 )
 from verify.kernel.binders import for_each, guarded_range, substitute, total
 from verify.kernel.formulas import TRUE, at_least, both, equal, implies, within
-from verify.kernel.integrals import CONVERGENCES, Domain
-from verify.kernel.terms import Range, Term, free_in
+from verify.kernel.integrals import CONVERGENCES, FAR_LEFT, FAR_RIGHT, Domain
+from verify.kernel.terms import Range, Term, free_in, fresh
 from verify.kernel.theorem import Theorem, instantiate
 from verify.prove.facts.forms import Universal
 from verify.prove.facts.generic import product_sign
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import show_all
 from verify.prove.facts.throughout import for_each_proof
-from verify.prove.terms.derived import conjoin, parts_of, restate
+from verify.prove.terms.derived import conjoin, distinct, parts_of, restate, supposing
 from verify.prove.terms.indexing import index_names, opened
 from verify.prove.terms.parts import unique, variables_of
 from verify.theories.densities.declared import KEY, densities_at
@@ -88,21 +89,51 @@ def _combination(body: Term, rows: Sequence[Term], points: frozenset[Term]) -> t
     return {row: factor for row, factor in used.items() if factor is not ZERO}, rest
 
 
-def _stated(work: Work, near: frozenset[Term]) -> list[Theorem]:
-    """The facts that integrals converge. General ones are stated at these variables, or summed over their indices."""
+def _stated(work: Work, near: frozenset[Term], ops: tuple[str, ...] = CONVERGENCES) -> list[Theorem]:
+    """The facts of this kind. General ones are stated at these variables, or summed over their indices."""
 
     def compute() -> list[Theorem]:
-        found = [each for each in work.context.plain_facts() if each.conclusion.op in CONVERGENCES]
-        for fact in [each for each in work.context.universals if each.body.op in CONVERGENCES]:
+        found = [each for each in work.context.plain_facts() if each.conclusion.op in ops]
+        for fact in [each for each in work.context.universals if each.body.op in ops]:
+            may_sum = fact.body.op in CONVERGENCES
             choices = [
-                [each for each in variables_of(*near) if each.sort == name.sort] + [None] * (name.sort == "int")
+                [each for each in variables_of(*near) if each.sort == name.sort]
+                + [None] * (may_sum and name.sort == "int")
                 for name in fact.variables
             ]
             for values in islice(product(*choices), MOST_INSTANCES):
                 found += filter(None, [_instance(work, fact, dict(zip(fact.variables, values, strict=True)), near)])
         return list({each.conclusion: each for each in found}.values())
 
-    return work.once(("stated", near), compute) or []
+    return work.once(("stated", near, ops), compute) or []
+
+
+def _almost_inside(work: Work, domain: Domain, near: frozenset[Term]) -> tuple[Work, list[Theorem], Term]:
+    """At a point outside every null set that the facts know of. With those facts, and what they say there."""
+    shape = domain.almost_everywhere(TRUE).args[1]
+    known = [
+        each
+        for each in _stated(work, near - {domain.point}, ("almost_everywhere",))
+        if each.conclusion.args[1] is shape and domain.point not in each.conclusion.free
+    ]
+    there = both(*[substitute(each.conclusion.args[0], {each.conclusion.bound[0]: domain.point}) for each in known])
+    return work.inside(domain).assuming(there), known, there
+
+
+def passes(work: Work, test: Term) -> Theorem | None:
+    """For Tonelli's test and its parts. An inner integral comes first, and is the quickest to fail."""
+    if test.op in CONVERGENCES:
+        return converges(work, *work.opened(test))
+    if test.op == "and":
+        proofs = list(takewhile(bool, (passes(work, part) for part in test.args)))
+        return conjoin(filter(None, proofs)) if len(proofs) == len(test.args) else None
+    [point] = fresh([test.bound[0].sort], work.context.variables | test.free)
+    domain = Domain(point, (*FAR_LEFT, *FAR_RIGHT) if test.args[1] is ZERO else test.args[1:])
+    inner, known, there = _almost_inside(work, domain, test.free)
+    if (proof := passes(inner, substitute(test.args[0], {test.bound[0]: point}))) is None:
+        return None
+    law = integration.almost_follows(test, [each.conclusion for each in known])
+    return restate(test, law, *known, work.search.generalise(point, supposing(there, proof)))
 
 
 @fallible
@@ -140,7 +171,8 @@ def _known(work: Work, domain: Domain, near: frozenset[Term]) -> dict[Term, Theo
     def compute() -> dict[Term, Theorem]:
         found = {body: fact for fact in _stated(work, near) if (body := _at(fact, domain))}
         inner = work.inside(domain)
-        for fact in _stated(inner, near | {domain.point}) if any(map(has_integrals, found)) else ():
+        is_nested = domain.inside() is TRUE and any(map(has_integrals, found))
+        for fact in _stated(_almost_inside(work, domain, near)[0], near | {domain.point}) if is_nested else ():
             second, body = inner.opened(fact.conclusion, near)
             is_joint = domain.point in fact.conclusion.free and second.integral(absolute(body)) in found
             if is_joint and (both_ways := _tested(work, (domain, second), body)):
@@ -245,14 +277,11 @@ def _against_a_density(work: Work, domain: Domain, body: Term) -> Theorem | None
 
 
 def _tested(work: Work, order: Sequence[Domain], body: Term, jointly: bool = True) -> Joint | None:
-    """From the inside out, since an inner integral is the quickest to fail."""
-    proof = None
-    for place in reversed(range(len(order))):
-        outer, domain, later = inside(work, order[:place]), order[place], order[place + 1 :]
-        own = converges(outer, domain, total_over(later, absolute(body) if later and jointly else body))
-        if own is None:
-            return None
-        proof = conjoin([outer.everywhere(domain, proof), own]) if proof else own
+    test = order[-1].converges(body)
+    for place in reversed(range(len(order) - 1)):
+        inner = total_over(order[place + 1 :], absolute(body) if jointly else body)
+        test = both(order[place].almost_everywhere(test), order[place].converges(inner))
+    proof = passes(work, test)
     return Joint(body, tuple(order) if jointly else (), proof) if proof else None
 
 
@@ -274,12 +303,18 @@ def _in_some_order(work: Work, domains: Sequence[Domain], body: Term) -> Joint |
     return work.once(("in some order", *domains, body), lambda: _tested(work, order, body)) if gone else None
 
 
+def _stated_inside(work: Work, domains: Sequence[Domain], near: frozenset[Term]) -> Iterator[Theorem]:
+    """Inside all but one of the domains, in each order. These only suggest bodies."""
+    for order in permutations(domains, len(domains) - 1):
+        yield from _stated(reduce(lambda outer, each: _almost_inside(outer, each, near)[0], order, work), near)
+
+
 def _joint_rows(work: Work, domains: Sequence[Domain], weight: Term, near: frozenset[Term]) -> list[Joint]:
     """Known bodies over all the variables. One that lacks some is multiplied by their conditional under the weight."""
 
     def compute() -> Iterator[Joint]:
         densities, points = densities_at(work), points_of(domains)
-        for fact, last in product(_stated(inside(work, domains), near | points), domains):
+        for fact, last in product(distinct(_stated_inside(work, domains, near | points)), domains):
             if (body := _at(fact, last)) is None or has_integrals(body):
                 continue
             before = [each for each in domains if each.point in fact.conclusion.free]

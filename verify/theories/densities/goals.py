@@ -19,7 +19,7 @@ from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.terms.derived import parts_of, restate
 from verify.prove.terms.parts import COMPARISONS, compared_numbers, deep_atoms_in, literals, unique, variables_of
 from verify.theories.densities import comparing
-from verify.theories.densities.converging import MOST_INSTANCES, converges, reordered
+from verify.theories.densities.converging import MOST_INSTANCES, passes, reordered
 from verify.theories.densities.declared import KEY, densities_at, densities_in, has_densities
 from verify.theories.densities.marginals import normal, normal_fact
 from verify.theories.densities.nests import TOTALS, flattened, has_totals
@@ -64,8 +64,8 @@ def _with(goal: Goal, lemmas: Iterable[Theorem | None]) -> Goal:
 
 def _in_normal_form(goal: Goal, prove: Prove) -> Theorem | None:
     work = Work.on(goal, prove)
-    if goal.statement.op in CONVERGENCES:
-        return converges(work, *work.opened(goal.statement)) or prove(goal)
+    if goal.statement.op in (*CONVERGENCES, "almost_everywhere"):
+        return passes(work, goal.statement) or prove(goal)
     if consequences := learn_relations(work, goal.known):
         goal = _with(goal, consequences)
         work = Work.on(goal, prove)

@@ -15,7 +15,7 @@ from verify.kernel import calculus
 from verify.kernel.arithmetic import ONE, ZERO, absolute, exp, log, multiply, scale, subtract
 from verify.kernel.binders import apply, for_each, forall, function, total
 from verify.kernel.formulas import TRUE, both, equal
-from verify.kernel.integrals import End, integral, integral_over
+from verify.kernel.integrals import End, almost_everywhere, integral, integral_over
 from verify.kernel.terms import Range, Term
 from verify.language.lowering.terms import Env, Lowering, indices, sort_of
 from verify.language.theory.declaring import any_sign, no_need, part_of_a_form, positive
@@ -52,8 +52,8 @@ class _Space:
     def converges(self, body: Term) -> Term:
         return TRUE if self.range else self.total(body, "_converges")
 
-    def throughout(self, statement: Term) -> Term:
-        return for_each([self.range], statement) if self.range else forall(self.point, statement)
+    def almost_everywhere(self, statement: Term) -> Term:
+        return almost_everywhere(self.point, statement, self.shape)
 
 
 def _space_of(lowering: Lowering, variable: Variable, env: Env) -> _Space:
@@ -134,13 +134,14 @@ def _average(integrand: _Integrand, lowering: Lowering, term: Expr, env: Env, gi
 
 
 def _converges(integrand: _Integrand, lowering: Lowering, term: Expr, env: Env) -> Term:
-    """Absolutely, in all its real variables together, and in the later ones at every value of the earlier."""
+    """Absolutely, in all its real variables together. That is Tonelli's test."""
     axes = lowering.axes(term.type, env)
     spaces, body = _opened(integrand, lowering, term, env, indices(axes))
     real, said = [space for space in spaces if not space.range], TRUE
     for place, space in reversed(list(enumerate(real))):
         later = real[place + 1 :]
-        said = both(space.throughout(said), space.converges(_totalled(later, absolute(body)) if later else body))
+        own = space.converges(_totalled(later, absolute(body)) if later else body)
+        said = both(space.almost_everywhere(said), own) if later else own
     return for_each([*axes, *[space.range for space in spaces if space.range]], said)
 
 

@@ -49,7 +49,9 @@ class _Half(NamedTuple):
         curve.piece.fuel.charge(GROWTH_STEPS * size_of(curve))
         way = 1 if self.is_endless else -1
         point = Growth(start, [(FLAT, self.origin), (growth.power_of_t(way), self.stretch)])
-        scale, size = (Growth(start, [(FLAT, 1)]) * curve.at(point)).as_one_term()
+        if not isinstance(whole := Growth(start, [(FLAT, 1)]) * curve.at(point), Growth):
+            raise Undecided("an integral with no closed form is not followed under a derivative")
+        scale, size = whole.as_one_term()
         return growth.joined(scale, growth.power_of_t(way - 1)), size
 
 
