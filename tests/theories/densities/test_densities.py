@@ -67,12 +67,13 @@ FAMILY = "given p in Density(x in Real; t in Real)"
 def test_the_axiom_is_named_and_passes_to_whatever_cites_it():
     results = check_text(f"""
         theorem score {FAMILY} show {SCORE} = 0 proof have {SCORE} = 0 by interchange qed
+        theorem later {FAMILY} show {SCORE} = 0 proof have 1 = 1 by interchange qed
         theorem doubled {FAMILY} show 2*{SCORE} = 0 proof have {SCORE} = 0 by score(p, x, t) qed
         theorem open given a in Real show a = a proof sorry qed
         theorem on_both {FAMILY} show {SCORE} = 0 proof have {SCORE} = 0 by interchange, open qed
     """)
     assert not results.errors
-    for name in ("score", "doubled"):
+    for name in ("score", "later", "doubled"):
         assert (results[name].verdict, results[name].axioms) == ("conditional", ("interchange",))
     assert (results["on_both"].verdict, results["on_both"].axioms) == ("unknown", ())
 
@@ -80,6 +81,11 @@ def test_the_axiom_is_named_and_passes_to_whatever_cites_it():
 def test_the_axiom_does_not_pass_a_true_claim_as_refuted():
     source = "refute t given a in Real show a = a counterexample a = 1 proof have 1 = 1 by interchange qed"
     assert verdicts(source) == {"t": "unknown"}
+
+
+def test_without_the_axiom_a_note_names_it():
+    claim = check_text(f"theorem t {FAMILY} show grad(integral(p(x; t) for x in Real), t) = 0", timeout=0.1)["t"]
+    assert claim.verdict == "unknown" and any("`by interchange`" in note for note in claim.notes)
 
 
 def test_a_label_of_that_name_is_no_axiom():
@@ -131,3 +137,28 @@ def test_a_table_is_the_smallest():
     claim = check_text("theorem t given p in Density(x in 1..m, z in 1..k) show p(x | z) = p(x)")["t"]
     assert (claim.counterexample.values["m"], claim.counterexample.values["k"]) == ("2", "2")
     assert sorted(mass for row in claim.counterexample.values["p"] for mass in row) == ["1/5", "1/5", "1/5", "2/5"]
+
+
+ASYMMETRY = "refute t given p, q in Density(x in 1..k, y in {0, 1}) show KL(p, q) = KL(q, p) counterexample"
+
+
+@pytest.mark.parametrize(
+    ("tables", "verdict"),
+    [
+        ("p = [[1/2, 1/2]], q = [[1/4, 3/4]]", "refuted"),
+        ("p = [[1/2, 1/2]], q = p", "flawed"),
+        ("p = [[1/2, 1/2]], q = [[1/4, 1/4]]", "flawed"),
+        ("p = [[1/2, 1/2]], q = [[0, 1]]", "flawed"),
+    ],
+)
+def test_the_authors_table_is_judged(tables, verdict):
+    assert verdicts(f"{ASYMMETRY} {tables}", timeout=0.3) == {"t": verdict}
+
+
+@pytest.mark.parametrize(
+    ("table", "complaint"),
+    [("[1/2, 1/2]", "each value of `y`"), ("[[[1], [1]]]", "a mass is a number"), ("[[1/3, 1/3, 1/3]]", "must be")],
+)
+def test_a_table_of_another_shape_is_an_error(table, complaint):
+    [error] = Loader().load_text(f"{ASYMMETRY} p = {table}").errors
+    assert complaint in error.message

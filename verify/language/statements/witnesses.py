@@ -10,11 +10,12 @@ from verify.language.statements.proofs import prove
 from verify.language.statements.random_values import RandomValues
 from verify.language.syntax.surface import Assignment, Block, Node, Statement
 from verify.language.terms.context import Context
+from verify.language.terms.densities import read_masses
 from verify.language.terms.matching import Matcher, Slot, accepts
 from verify.language.terms.names import suggestion
 from verify.language.terms.terms import term
 from verify.language.tree.claims import TABLE, Fact, Need, Obligation, Proof, Scope, Witness
-from verify.language.tree.expressions import INTEGER, Binder, Expr, Op, Symbol
+from verify.language.tree.expressions import INTEGER, Binder, Density, Expr, Op, Symbol
 from verify.language.tree.nodes import joined, literal, negation, quantified
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import Substitution, free_symbols, mention
@@ -97,6 +98,8 @@ def _values(
             raise SourceError(name.span, f"the size `{name.text}` has no value yet: add `{name.text} = …`")
         if slot.binder.symbol.is_random:
             value = random.read(slot, matcher, context, _OWNER)
+        elif isinstance(slot.type, Density) and slot.argument.text not in context.values:
+            value = read_masses(slot.argument, slot.type, context, term)
         else:
             value = term(slot.argument, context, matcher.expectation(slot.type))
         matcher.infer(slot.type, value)

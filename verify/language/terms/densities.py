@@ -12,8 +12,8 @@ from verify.language.syntax.surface import Node
 from verify.language.terms.context import Context, Elaborate
 from verify.language.terms.shapes import Value, fitted
 from verify.language.tree.built_ins import built_in
-from verify.language.tree.densities import declared, values_in
-from verify.language.tree.expressions import REAL, TRUTH, Density, Expr, Op, SetOf, Variable
+from verify.language.tree.densities import declared, is_discrete, values_in
+from verify.language.tree.expressions import REAL, TRUTH, Density, Expr, Number, Op, SetOf, Variable
 from verify.language.tree.nodes import integer_range, literal
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import is_integral
@@ -77,6 +77,25 @@ def density_at(
 
     arguments = (density, *map(argument, own.variables), *map(taken, own.parameters, parameters))
     return Expr(built_in("density_at"), arguments, REAL, span)
+
+
+def read_masses(table: Node, wanted: Density, context: Context, term: Elaborate) -> Expr:
+    """A density that is given by a table, nested in the order of its variables."""
+    variables, row = [], table
+    for variable in wanted.variables:
+        low = variable.domain.args[0].number if is_discrete(variable) else None
+        if low is None or wanted.parameters:
+            problem = "only a density of finite variables with no parameter can be given"
+            raise SourceError(table.span, f"{problem}: leave it out, and it is searched for")
+        if row.kind != "list":
+            raise SourceError(row.span, f"a table has a mass for each value of `{variable.name}`: write a list here")
+        ends = [literal(int(low) + step, row.span) for step in (0, len(row.children) - 1)]
+        variables.append(Variable(variable.name, integer_range(ends[0], ends[1], row.span)))
+        row = row.children[0]
+    masses = term(table, context)
+    if not isinstance(term(row, context).type, Number):
+        raise SourceError(row.span, "a mass is a number: nest one list for each variable")
+    return Expr(built_in("masses"), (masses,), Density(tuple(variables), ()), table.span)
 
 
 def form_of(density: Expr) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import cache
 
 from verify.documents.source import Span
-from verify.language.tree.built_ins import built_in
+from verify.language.tree.built_ins import Aggregate, built_in
 from verify.language.tree.claims import Claim, Obligation
-from verify.language.tree.expressions import TRUTH, Expr
+from verify.language.tree.expressions import TRUTH, Expr, Op
 from verify.language.tree.obligations import cited
+from verify.language.tree.walk import subterms
 
 INTERCHANGE = "interchange"
 
@@ -31,3 +32,9 @@ def rests_on_interchange(claim: Claim) -> bool:
         seen.update(sources)
         waiting += [] if claim.is_check else sources
     return False
+
+
+def may_ask_for_interchange(term: Expr) -> bool:
+    """Whether it has a `grad` of an integral or expectation."""
+    bodies = [part.args[0] for part in subterms(term) if part.op is Op.GRAD]
+    return any(isinstance(part.op, Aggregate) and part.op.is_granted for part in subterms(*bodies))

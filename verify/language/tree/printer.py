@@ -265,6 +265,8 @@ class Printer:
                 return self.name(symbol)
             case Expr(Operator(name="densities")):
                 return self.type(declared(expr))
+            case Expr(Operator(name="masses")):
+                return self.term(expr.args[0])
             case Expr(Operator(name="density_at")):
                 return self._density_at(expr)
             case Expr(Operator(name=name)) if name in AVERAGES:

@@ -93,7 +93,7 @@ class Prover:
     def _beyond(self, theorem: Theorem, scope: Scope) -> set[Term]:
         """The hypotheses that the scope does not grant."""
         return set(theorem.hypotheses).difference(
-            [TRUE], map(self._questions.says, scope) if theorem.hypotheses else ()
+            [TRUE, *self._questions.axioms], map(self._questions.says, scope) if theorem.hypotheses else ()
         )
 
     def _answering(self, check: Need | Obligation) -> Answering:

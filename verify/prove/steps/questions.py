@@ -7,6 +7,7 @@ from dataclasses import field
 from functools import cached_property
 
 from verify.documents.records import record
+from verify.kernel.calculus import INTERCHANGE
 from verify.kernel.formulas import TRUE
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
@@ -46,6 +47,7 @@ class Questions:
     def __init__(self, interchanges: bool = False) -> None:
         laws()  # the kernel learns them here, before any search or replay
         self.lowering = Lowering()
+        self.axioms = [INTERCHANGE] if interchanges else []  # every step of such a claim may use it
         self._needs = Needs(self.lowering, interchanges=interchanges)
 
     def says(self, source: Entry | Claim) -> Term:
@@ -68,6 +70,7 @@ class Questions:
         for binder in binders:  # now, so that its name does not depend on whether a search comes across it
             self.lowering.variable(binder.symbol)
         premises = [said for binder in binders if (said := self.says(binder)) is not TRUE]
+        premises += self.axioms
         facts = [said for entry in scope if isinstance(entry, Fact) and (said := self.says(entry)) is not TRUE]
         self.lowering.written_vectors = {}
         defined = [self.goal_of(need) for need in standing_before(check, met)]

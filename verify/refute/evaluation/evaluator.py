@@ -17,7 +17,7 @@ from verify.refute.evaluation.interpreter import Interpreter, leading_binders
 from verify.refute.evaluation.models import model_of
 from verify.refute.evaluation.sampling import LEVELS, Sampler
 from verify.refute.evaluation.structure import has_no_end, is_array, is_whole, remembered, runs_over
-from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Value
+from verify.refute.evaluation.values import Array, Closure, Environment, Everything, Finite, Integers, Planned, Value
 from verify.refute.numbers.irrational import Irrational
 from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
 from verify.refute.numbers.quantity import tidy
@@ -200,7 +200,7 @@ def evaluate(term: Expr, assignment: Mapping[Symbol, object] | None = None, seco
 def imported(evaluator: Evaluator, value: Value, shape: Type, env: Environment) -> Value:
     if isinstance(value, Expr):
         return imported(evaluator, evaluator.value(value, env), shape, env)
-    if isinstance(value, Irrational | Closure | Finite | Integers | Everything):
+    if isinstance(value, Irrational | Closure | Finite | Integers | Everything | Planned):
         return value
     if isinstance(value, Array) or hasattr(value, "__len__"):
         element = shape.element if isinstance(shape, Indexed) else shape

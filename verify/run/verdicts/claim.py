@@ -12,7 +12,7 @@ from verify.fuel import Fuel
 from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Proof, Witness
 from verify.language.tree.expressions import Binder, Op
 from verify.language.tree.grants import taken_to_exist
-from verify.language.tree.interchange import INTERCHANGE, rests_on_interchange
+from verify.language.tree.interchange import INTERCHANGE, may_ask_for_interchange, rests_on_interchange
 from verify.language.tree.obligations import cited
 from verify.language.tree.printing import show, show_claim
 from verify.run.files import is_shipped
@@ -94,6 +94,8 @@ class _Judge:
         if is_a_pass and self.unfinished:
             verdict = "unknown"
             self.notes += dict.fromkeys(self.unfinished)
+        if verdict == "unknown" and not self._axioms and any(map(_is_of_an_integral, self.needs)):
+            self.notes.append(f"to move `grad` through an integral or expectation, cite the axiom: `by {INTERCHANGE}`")
         shown = {note for step in self.steps for note in step.notes}
         self.notes += [each for each in self.whole.failures if each not in shown]
         return ClaimResult(
@@ -291,6 +293,10 @@ class _Judge:
         elif not self.claim.is_check:  # which is offered earlier checks that its author never named
             # On all that the author cites, so that the verdict does not turn on which proof the search came across.
             self.rests_on = tuple(source for source in cited(self.claim) if not source.in_prelude)
+
+
+def _is_of_an_integral(need: Trial) -> bool:
+    return need.verdict == "unknown" and isinstance(need.check, Need) and may_ask_for_interchange(need.check.term)
 
 
 def _is_the_authors(hint: Hint) -> bool:

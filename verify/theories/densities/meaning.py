@@ -189,5 +189,5 @@ OPERATORS = [
     _of_distributions("density_KL", "KL", lambda p, q: multiply(p, subtract(log(p), log(q))), _is_covered),
     _of_distributions("density_entropy", "H", lambda p: scale(multiply(p, log(p)), -1), no_need),
     part_of_a_form("interchange", lambda *_: calculus.INTERCHANGE),
-    *map(part_of_a_form, ("held", "left_out", "running", "weighted")),
+    *map(part_of_a_form, ("held", "left_out", "running", "weighted", "masses")),
 ]

@@ -11,7 +11,7 @@ from verify.language.tree.densities import declared, factors_of, mention_of, par
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol, Variable
 from verify.language.tree.walk import subterms
 from verify.refute.evaluation import values
-from verify.refute.evaluation.densities import Axis, Table
+from verify.refute.evaluation.densities import Axis, Table, layout_of
 from verify.refute.evaluation.interpreter import Interpreter
 from verify.refute.evaluation.models import Model, always, jumps, never
 from verify.refute.evaluation.values import Array, Environment, Everything, Planned, Value
@@ -75,6 +75,14 @@ def _density_at(at: Interpreter, term: Expr, env: Environment) -> Scalar:
     for name in [each.name for each, _ in written.left if each.name in rates]:
         value = value * _falling(at, rates[name], found[name])
     return at.counted(value)
+
+
+def _masses(at: Interpreter, term: Expr, env: Environment) -> Planned:
+    layout, masses = layout_of(at, declared(term), env), list(values.entries(at.value(term.args[0], env)))
+    if not all(map(is_rational, masses)):
+        raise Undecided("a mass is no fraction")
+    at.require(min(masses) > 0 and sum(masses) == 1, term, "positive masses that add up to 1")
+    return Table(layout, dict(zip(layout.cells, masses, strict=True)), {}, {}).held
 
 
 def _under(at: Interpreter, pairs: Sequence[tuple[Symbol, Value]], env: Environment, compute: Body) -> Value:
@@ -186,6 +194,7 @@ def _of_distributions(value: Callable[..., Value]) -> Model:
 MODELS = {
     "densities": Model(value=lambda *_: Everything(whole=False), is_plainly_defined=always, smoothness=jumps),
     "density_at": Model(value=_density_at, is_plainly_defined=never, smoothness=jumps, throughout=_holds_throughout),
+    "masses": Model(value=_masses, is_plainly_defined=never, smoothness=jumps),
     "density_mean": _of_distributions(partial(_average, _mean)),
     "density_KL": _of_distributions(_divergence_over_all),
     "density_entropy": _of_distributions(partial(_average, _entropy)),
