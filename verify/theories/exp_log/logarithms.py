@@ -180,8 +180,8 @@ def _exp_of_log(context: Context, atom: Term, powers: Powers) -> Divisor | None:
     return (atom, inner.args[0], detach(exp_log(inner.args[0]), positive)) if positive else None
 
 
-@extensions.rewrites("exp")
-def _without_a_root_below(context: Context, atom: Term) -> Step | None:
+@extensions.divisors("exp")
+def _without_a_root_below(context: Context, atom: Term, powers: Powers) -> Divisor | None:
     """Denominators are cleared only outside an exponent, so there (1/√a)² becomes 1/a."""
     [exponent] = atom.args
     for below, times in factors(exponent):
@@ -189,5 +189,7 @@ def _without_a_root_below(context: Context, atom: Term) -> Step | None:
         if is_a_root and (sign := shows(context, at_least(inner := below.args[0].args[0]))):
             rest = divide(exponent, multiply(below, below)) or ONE
             same = rules.times_zero(detach(square_of_inverse_root(inner), sign), rest)
-            return replaced(atom, {exponent: (multiply(rest, reciprocal(inner)), same)})
+            whole = raised(atom, powers[atom])
+            step = replaced(whole, {exponent: (multiply(rest, reciprocal(inner)), same)})
+            return step and (whole, *step)
     return None

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
 
-from verify.kernel.arithmetic import ONE, add, multiply
+from verify.kernel.arithmetic import ONE, ZERO, add, combine, multiply, subtract, summands
 from verify.kernel.binders import apply, over
+from verify.kernel.formulas import at_least
 from verify.kernel.terms import Term
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.goals.goal import Goal, Prove, Strategy
+from verify.prove.goals.guesses import VECTOR
 from verify.prove.terms.derived import detach, split
 from verify.prove.terms.parts import head_of, unique
 from verify.theories.matrices.citing import Citing, matrices_under, without_groundwork
@@ -40,6 +42,26 @@ def _pair(goal: Goal) -> tuple[Term, Term] | None:
 def _if_about_two_forms(goal: Goal) -> Iterator[Strategy]:
     if goal.strategies_left and _pair(goal):
         yield _both_diagonal
+
+
+@extensions.shortcuts(8)
+def _if_beside_vectors(goal: Goal) -> Iterator[Strategy]:
+    """As in the divergence of two normal vectors, whose means have a form of their own."""
+    if goal.statement.op == "ge" and goal.strategies_left and _pair(goal) and _with_vectors(goal.statement) is not ZERO:
+        yield _each_by_itself
+
+
+def _with_vectors(comparison: Term) -> Term:
+    parts = summands(comparison.args[0])
+    return combine(part for part in parts if any(each.sort == VECTOR for each in part[0].free))
+
+
+def _each_by_itself(goal: Goal, prove: Prove) -> Theorem | None:
+    form = _with_vectors(goal.statement)
+    rest = subtract(goal.statement.args[0], form)
+    first = prove(goal.leaf(at_least(form))) if rest is not ZERO else None
+    second = first and prove(goal.showing(at_least(rest)))
+    return goal.search.linear(goal.statement, [first, second]) if first and second else None
 
 
 def _both_diagonal(goal: Goal, prove: Prove) -> Theorem | None:
