@@ -100,6 +100,7 @@ _FAMILIES = {
         allowed="r > 0",
         support="x >= 0",
         log_density="x*log(r) - r - log(factorial(x))",
+        density="indicator(x >= 0)*r^x*exp(-r)/factorial(x)",
         divergence=("s in Real", "r*(log(r) - log(s)) - r + s"),
     ),
     "Uniform": Family(

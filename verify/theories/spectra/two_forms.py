@@ -80,6 +80,7 @@ def _both_diagonal(goal: Goal, prove: Prove) -> Theorem | None:
         for word in spelt_array(each)
     }
     plain = [each for each in written if each.conclusion.op not in ("psd", "pd")]
+    plain += [each for each in goal.known if each.conclusion.op == "invertible"]  # no need says so of a divergence
     own = Citing(replace(goal.part(goal.statement, [*plain, *facts]), is_grounded=True), prove)
     own.learn(*own.following(own.law_at_hand("invertible_iff_det", A=basis)))
     for fact in (each for each in written if each.conclusion.op in ("psd", "pd")):
