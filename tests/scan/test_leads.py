@@ -192,7 +192,6 @@ def test_a_definition_is_a_suspect_where_one_letter_stands_for_another(text, is_
         (r"$$\bm A (\bm x + \bm y) + \bm J \bm y = \bm A \bm x + \bm J \bm A \bm y + \bm J \bm y$$", "no identity"),
         (r"$$\frac{\partial \log P(w | c)}{\partial v} = a (v + b) + a v + a b$$", "no identity"),
         (r"$$\frac13 + \frac13 = 0.67$$", "no identity"),
-        (r"$$\int_0^1 x \, dx = \int_0^1 (1 - x) \, dx$$", "true at random points"),
     ],
 )
 def test_what_may_rest_on_the_text_is_not_checked(text, why):

@@ -58,7 +58,7 @@ class Finder:
     def was_true(self, link: Link) -> bool:
         """Without evaluating it, if that has not been done."""
         found = self._found.get((link, link.tex))
-        return bool(found and found.true)
+        return bool(found and found.true and not found.true.misfit)
 
     def _trials(self, link: Link, statement: Tex, fuel: Fuel) -> Iterator[Trial]:
         read: list[Trial] = []
@@ -103,8 +103,7 @@ class Finder:
             if is_new and bare.apart_from([question.expanded(each.tex) for each in chosen]) <= _MOST_APART:
                 yield self._under(bare, chosen)
         if guesses and not prose.denies_symmetry(link.formula) and bare.is_an_equation:
-            symmetric = bare.under(replace(bare.reading, assumed=frozenset([*stated, *guesses])))
-            yield from [symmetric] if symmetric.is_true else ()
+            yield bare.under(replace(bare.reading, assumed=frozenset([*stated, *guesses])))
 
     def _under(self, bare: Trial, facts: tuple[Link, ...]) -> Trial:
         trial = bare.of_another(replace(bare.question, facts=facts), guesses=3)

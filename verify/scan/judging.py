@@ -18,6 +18,7 @@ from verify.scan.trials import Trial
 
 Judge = Callable[[Sequence[Claim]], list[ClaimResult]]
 Tell = Callable[[int, int], None]
+_MORE_READINGS = 3  # of an inequality, after the first under which it is true
 
 
 class Inquiry:
@@ -34,7 +35,8 @@ class Inquiry:
         if found.true and link.role != "derived" and _is_a_hypothesis(link, self._finder.barest(found.true)):
             return Lead(link, "not checked")
         if found.true:
-            return (yield from self._holding(link, found.true, found))
+            said = yield from self._holding(link, found.true, found)
+            return (self._suspicion.misshapen(link, found) if said.status == "not checked" else None) or said
         if lead := (yield from self._suspicion.of(link, found)) or self._suspicion.of_its_layout(link):
             return lead
         if lead := masses.of(link, self._conventions, found.fuel):
@@ -53,16 +55,19 @@ class Inquiry:
         if hidden := (yield from self._suspicion.hidden_by(link, true, found.false)):
             return hidden
         lead = yield from proving.holding(link, true, self._finder)
-        # The prover may lack a law that an earlier equation makes up for.
-        other = found.next_true(STEPS // 2) if lead.status != "holds" else None
-        if other and not (yield from self._suspicion.hidden_by(link, other, found.false)):
-            second = yield from proving.holding(link, other, self._finder)
-            return second if second.status == "holds" else lead
+        # The prover may lack a law that an earlier equation makes up for, and a few points may miss that a bound fails.
+        for _ in range(1 if true.is_an_equation else _MORE_READINGS):
+            other = found.next_true(STEPS // 2) if lead.status != "holds" else None
+            if other and not (yield from self._suspicion.hidden_by(link, other, found.false)):
+                second = yield from proving.holding(link, other, self._finder)
+                lead = second if second.status == "holds" else lead
         return lead
 
 
 def _is_a_hypothesis(link: Link, true: Trial) -> bool:
     """`\\eta > 0`, or what a word means. It is true only since the scan takes that for granted."""
+    if any(prose.explains(link.formula, each.formula) for each in true.question.borrowed):
+        return True
     if true.is_an_equation or any(not each.is_an_instance for each in true.question.borrowed):
         return False
     is_a_law = bool(true.question.facts) and not any(node.sub or node.is_("mark", "*", "⋆") for node in link.tex.walk())

@@ -121,7 +121,9 @@ def set_aside(link: Link) -> str | None:
         return f"a side that is not read ({unread.text})"
     for node in link.tex.walk():
         for head, brackets in zip(node.children, node.children[1:], strict=False) if node.kind == "run" else ():
-            if head.base.text in ("O", "O_cal", "o", "Theta") and not head.sup and brackets.is_("brackets", "()"):
+            is_a_factor = head.text == "o" and brackets.letters >= {"o"}  # an output, as in `o (1 - o)`
+            is_an_order = head.base.text in ("O", "O_cal", "o", "Theta") and not (head.sup or is_a_factor)
+            if is_an_order and brackets.is_("brackets", "()"):
                 return "an order of growth"
     if _has_a_differential(link):
         return "a differential"

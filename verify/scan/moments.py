@@ -11,7 +11,7 @@ from verify.scan import prose
 from verify.scan.links import Link
 from verify.scan.reading.enumerating import means_in, outside_means
 from verify.scan.reading.randomness import Randomness
-from verify.scan.reading.templates import written
+from verify.scan.reading.templates import parsed, written
 from verify.scan.reading.uses import is_capital, outermost_symbols
 from verify.scan.survey import Formula
 
@@ -42,6 +42,13 @@ def facts(link: Link, statement: Tex, near: Sequence[Link], randomness: Randomne
     ):
         found += [_fact(_UNCORRELATED, link.formula, x=x, y=y) for x, y in combinations(random, 2)]
     return tuple(found)
+
+
+def taken_as_independent(fact: Link) -> list[str]:
+    """The two letters, if that is what the fact says."""
+    if not fact.is_an_instance or fact.sign != parsed(_UNCORRELATED).signs[0]:
+        return []
+    return [symbol.stem for mean in means_in(fact.left) for _, symbol in outermost_symbols(mean.body)]
 
 
 def _without_powers(tex: Tex) -> Tex:

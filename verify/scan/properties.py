@@ -8,11 +8,11 @@ from verify.language.tree.expressions import REAL, Binder, Function, Indexed, Ma
 from verify.language.tree.nodes import is_plain_vector, is_square, same
 from verify.language.tree.printing import show, show_type
 from verify.scan.model.base import Assumption
-from verify.scan.model.places import USUALLY_POSITIVE
+from verify.scan.model.places import CONSTANTS
 from verify.scan.prose import Property
 from verify.scan.reading.sketch import Sketch
 
-_WEIGHTS = ("weight_in_", "p_of_", "P_of_", "q_of_", "Q_of_", "pi_of_", "p_like_", "P_like_", "q_like_")
+_WEIGHTS = ("weight_in_", "p_of_", "P_of_", "q_of_", "pi_of_", "p_like_", "P_like_", "q_like_")
 
 
 def _symbols(sketch: Sketch) -> list[Symbol]:
@@ -40,7 +40,7 @@ def positive(sketch: Sketch, is_so: Callable[[str], bool]) -> list[str]:
     """Step sizes and the like, and the weights that stand in for an integral."""
     numbers = [each for each in _symbols(sketch) if each.type == REAL or is_plain_vector(each.type)]
     usual = [each for each in numbers if each.type == REAL and _is_usual(each.name.partition("_")[0], is_so)]
-    weights = [each for each in numbers if each.name.startswith(_WEIGHTS)]
+    weights = [each for each in numbers if each.name.startswith(_WEIGHTS) or each.name.endswith("_jointly")]
     densities = [
         f"forall any in {show_type(each.type.argument)}: {each.name}(any) > 0"
         for each in _symbols(sketch)
@@ -57,7 +57,7 @@ def definite(sketch: Sketch, called: Callable[[str], Collection[Property]]) -> I
 
 
 def _is_usual(letter: str, is_so: Callable[[str], bool]) -> bool:
-    return letter in USUALLY_POSITIVE and is_so(letter)
+    return letter in CONSTANTS and is_so(letter)
 
 
 def _of_each_entry(symbol: Symbol, statement: str) -> str:

@@ -42,6 +42,7 @@ _KINDS: dict[Kind, str] = {
 }
 _PROPERTIES: dict[Property, str] = {
     "symmetric": r"(?<!skew.)\bsymmetric|definite|\bPSD\b|\\succ|covariance|precision matri|hessian|gram\b|"
+    r"diagonal matri|"
     r"对称|正定|协方差|대칭",
     "definite": r"positive.definite|\bS?PD\b|(?<!半)正定",
     "semidefinite": r"positive.semi.?definite|\bPSD\b|半正定",
@@ -56,9 +57,10 @@ _PROPERTIES: dict[Property, str] = {
     "diagonal": r"diagonal|commut|\bnormal\b|(?:same|shared?|common) (?:their )?eigen|对角",
     "positive": r"positive|non-?negative|step.?(?:size|length)|learning rate|smooth|lipschitz|strongly|regulari|"
     r"penalty|discount|variance|deviation|temperature|步长|学习率",
-    "random": r"(?<!non-)\brandom\b|\bnois[ey]|stochastic (?!matri)|stopping time|随机变量",
+    "random": r"(?<!non-)\brandom\b|\bnois[ey]|\bdrawn\b|stochastic (?!matri)|stopping time|随机变量",
     "set": r"\b(?:an?|the|two)\b.*\b(?:sub)?(?:set|space|event)s?\s*$|集合",
-    "map": r"\b(?:operator|function|map(?:ping)?|projection|activation|nonlinearity)s?\b|算子|函数|映射",
+    "map": r"\b(?:operator|function|map(?:ping)?|projection|activation|nonlinearity|relu|sigmoid|cdf)s?\b|"
+    r"算子|函数|映射",
 }
 _LATELY = 4_000  # characters
 _IS = r"(?:[\s,]*(?:and\s*)?\$[^$]*\$)*[\s,]*(?:is|are|be|denotes?|是|为|表示)"
@@ -89,7 +91,14 @@ _DOUBT = re.compile(r"\b(?:whether|not|unless)\b[^.,]{,30}$", re.I)
 _CONTRAST = re.compile(
     r"\b(?:while|whereas|instead|another|other|alternativ\w+|variant|damped|if|case|but)\b|而|另", re.I
 )
-_OTHER_RULES = re.compile(r"\bcomplex\b|quaternion|convolution|\ba group\b|unnormali[sz]ed|\\mathbb\W*C\b|复数", re.I)
+_OTHER_RULES = re.compile(
+    r"\bcomplex\b|quaternion|convolution|\ba group\b|unnormali[sz]ed|\\mathbb\W*C\b|\bmod(?:ulo)?\b|复数", re.I
+)
+# Words after which a name may no longer be what its definition says.
+_CHANGE = re.compile(
+    r"\b(?:now|then|next)\W+(?:we\W+)?(?:add|project|clip|normali[sz]e|rescale|replace|modify|redefine)\b", re.I
+)
+_ANEW = re.compile(r"\b(?:now|general|arbitrary|another|new|different)\b[^.$]*$", re.I)
 _BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"
 # The words that give each a meaning of its own, and those that give it back the usual one.
 _NOTATIONS: dict[Notation, tuple[str, str]] = {
@@ -106,7 +115,7 @@ _NOTATIONS: dict[Notation, tuple[str, str]] = {
 }
 _CONVENTION = re.compile(rf"\\cdot\s*(?:{_BAR}(?!_)|,)|throughout|all log|banach", re.I)
 _DEPENDENCE = re.compile(
-    r"(?<!not )\bdepends? on|\$ (?:is|are) (?:itself |also |now )?(?:(?:an? )?functions? of|computed)|"
+    r"(?<!not )(?<!n't )\bdepends? on|\$ (?:is|are) (?:itself |also |now )?(?:(?:an? )?functions? of|computed)|"
     r"\$ (?:changes|varies) with"
 )
 _CONSTRAINT = re.compile(
@@ -116,14 +125,14 @@ _AT_MOST_ONE = re.compile(r"[\[(]\s*0\s*,\s*1\b|(?:\\leq?|\\leqslant|<)\s*1\b(?!
 # What a step size, a time or a constant of smoothness may be called, besides what is called positive.
 _USUAL_ROLE = re.compile(
     r"step|rate|time|iterat|round|epoch|constant|(?<!natural )parameter|choice|value|number|level|scale|width|bound|"
-    r"length|radius|horizon|factor|term|case|same|fixed|small|large",
+    r"length|radius|horizon|factor|term|case|same|fixed|small|large|size|count|sample",
     re.I,
 )
 _PLUS_OR_MINUS = re.compile(
     r"\\pm\W*1|-\s*1\W*(?:,|or|and|或)\W*1|1\W*(?:,|or|and|或)\W*-\s*1|rademacher|or minus", re.I
 )
 _CHANCE = re.compile(
-    r"probab|densit|distribut|likelihood|posterior|prior\b|marginal|bayes|random|概率|分布|확률|분포", re.I
+    r"probab|entrop|densit|distribut|likelihood|posterior|prior\b|marginal|bayes|random|概率|分布|확률|분포", re.I
 )
 _REWRITING = re.compile(r"re-?writ|simplif|expand|equivalent|complet\w+ the square|改写|化简|整理|展开|写成|写为", re.I)
 
@@ -178,7 +187,11 @@ def sign_of(formula: Formula) -> bool | None:
     """Whether the words at a symbol make it positive, or let it be negative."""
     piece = formula.piece
     words = " ".join([*_descriptions(formula), re.match(r"(?:-\w+)?", piece.page.text[piece.end :][:20])[0]])  # type: ignore[index]
-    if re.search(r"(?<!non-)(?<!non)negative|(?:any|either) (?:real|sign)", f"{words} {formula.after[:40]}", re.I):
+    if re.search(
+        r"(?<!non-)(?<!non)negative|(?:any|either) (?:real|sign)|a real number|difference",
+        f"{words} {formula.after[:40]}",
+        re.I,
+    ):
         return False
     return True if "positive" in _properties_in(words) else None
 
@@ -367,3 +380,45 @@ def reason(link: Link) -> str | None:
 
 def is_said_to_be_rewritten(formula: Formula) -> bool:
     return bool(_REWRITING.search(formula.lead_in))
+
+
+def speaks_of_entropy(formula: Formula) -> bool:
+    """Of discrete variables."""
+    found = re.findall(r"(differential\W+|continuous\W.*)?(?:entrop|mutual information|熵)", _lately(formula), re.I)
+    return bool(found) and not any(found)
+
+
+def calls_independent(formula: Formula, letters: Collection[str]) -> bool:
+    """Whether one plain sentence says so of just these."""
+    sentences = re.split(r"[.!?。](?:\s|$)", f"{formula.before} {formula.after}")
+    said = [each for each in sentences if re.search(r"independen|uncorrelated|独立", each, re.I)]
+    said = [each for each in said if not re.search(r"conditional|\bgiven\b|\bwere\b|\bwould\b", each, re.I)]
+    inline = (" ".join(re.findall(r"\$+([^$]*)\$", each)) for each in said)
+    return any(all(re.search(rf"(?<![A-Za-z]){letter}(?![a-z])", each) for letter in letters) for each in inline)
+
+
+def changes_between(earlier: Formula, formula: Formula) -> bool:
+    one, other = earlier.piece, formula.piece
+    return bool(_CHANGE.search(other.page.text, one.end if one.page is other.page else 0, other.start))
+
+
+def presents_anew(formula: Formula, is_in_a_new_section: bool) -> bool:
+    """Of an inline symbol, as in "a general $f$" and "here $f$ is the logistic loss"."""
+    is_described = bool(re.match(r"\s*(?:is|be|denotes?)\b", formula.piece.page.text[formula.piece.end :][:_PHRASE]))
+    is_another = bool(re.search(r"\b(?:general|arbitrary|another|new|different)\s*$", formula.before))
+    is_here = is_in_a_new_section and bool(re.search(r"\b(?:here|let)\s*$", formula.before, re.I))
+    return is_another or (is_described and (is_here or bool(_ANEW.search(formula.before))))
+
+
+def speaks_of_a_normaliser(formula: Formula) -> bool:
+    return bool(re.search(r"partition function|normali[sz](?:er|ing|ation)|配分", _lately(formula), re.I))
+
+
+def speaks_of_a_policy(formula: Formula) -> bool:
+    return bool(re.search(r"polic[yi]|策略", _lately(formula), re.I))
+
+
+def explains(later: Formula, formula: Formula) -> bool:
+    """Whether it is the next display, and "where" leads from the one to the other."""
+    is_next = later.is_display and later.displays_before == formula.displays_before + 1
+    return is_next and bool(re.match(r"\W*(?:where|with|in which|其中|여기서)(?!.*[.。]\s)", later.before, re.I | re.S))

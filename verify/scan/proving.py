@@ -17,7 +17,7 @@ from verify.scan.model import values
 from verify.scan.model.base import Assumption
 from verify.scan.model.setting import EXTREMES
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import word_of
+from verify.scan.reading.enumerating import can_be_literal, has_a_numeric_series, word_of
 from verify.scan.reading.masking import has_the_same_sides
 from verify.scan.reading.matrices import EIGENVALUES
 from verify.scan.reading.optimisers import OTHER, same_ranking
@@ -69,8 +69,11 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
     statement, written_out = question.statement, question.expanded(question.statement)
     if true.model.has_an_optimum:
         yield true, replace(question, has_real_extremes=True)
+    elif has_a_numeric_series(written_out):  # nothing unknown could make it converge
+        yield true, replace(question, is_literal=True)
+        return
     elif not any(word_of(node).startswith(("arg", "lim")) for node in written_out.walk()):
-        yield true, question
+        yield from ((true, each) for each in whole(question, true))
         yield true, replace(question, has_families=True)
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
         if has_derivative(written_out) and not question.definitions:
@@ -92,6 +95,13 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
             yield true, Question(link.formula, trees.joined(chains, "and"), is_inner_part=True)
 
 
+def whole(question: Question, trial: Trial) -> list[Question]:
+    """With finite sums for its expectations, integrals and series, and with those as they are. The likelier first."""
+    literal = [replace(question, is_literal=True)] if can_be_literal(question.expanded(question.statement)) else []
+    is_algebra = trial.is_an_equation and not trial.setting.solves_an_integral
+    return [question, *literal] if is_algebra else [*literal, question]
+
+
 def question_of(trial: Trial) -> Question:
     """With what evaluation has shown of it."""
     likeliest = {key: kinds[0] for key, kinds in trial.setting.kinds.items()}
@@ -102,7 +112,7 @@ def question_of(trial: Trial) -> Question:
     )
     found = {spelling(each): trial.value(each, trial.tried[0]) for each in terms}
     kinds = {name: values.kind_of(value) for name, value in found.items() if value is not None}
-    seen = Seen(kinds, dict(trial.model.reaches), trial.reading.choices)
+    seen = Seen(kinds, dict(trial.model.reaches), trial.reading.choices, frozenset(trial.model.labels))
     return replace(trial.question, has_densities=trial.needs_densities, kinds=trial.model.kinds or likeliest, seen=seen)
 
 
@@ -112,7 +122,8 @@ def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Prop
     conventions, formula = trial.setting.conventions, trial.question.formula
     has_an_eigenvalue = any(spelling(node) in EIGENVALUES for node in trial.question.statement.walk() if node.sub)
     has_an_extreme = any(word_of(node) in EXTREMES for node in trial.question.statement.walk())
-    if not trial.is_an_equation or has_an_extreme or has_an_eigenvalue:  # each is an order in disguise
+    # Each is an order in disguise, and so is convergence.
+    if not trial.is_an_equation or has_an_extreme or has_an_eigenvalue or sketch.question.is_literal:
         guesses += properties.positive(sketch, partial(conventions.is_positive, formula=formula))
         guesses += properties.definite(sketch, partial(conventions.called, formula=formula))
     elif sketch.question.has_densities:

@@ -143,7 +143,8 @@ def _slots(factor: Tex) -> Iterator[Tex]:
         if not lettered(factor):
             yield from _slots(factor.children[0])
     elif factor.kind in ("brackets", "group", "root", "fraction") and not derivative_of(factor):
-        yield from (each for child in factor.children for each in child.members if each.kind != "chain")
+        members = (each for child in factor.children for each in child.members)
+        yield from (side for each in members for side in (each.children if each.kind == "chain" else [each]))
     elif (derivative := derivative_of(factor)) and derivative.operand and derivative.operand.kind == "brackets":
         yield from _slots(derivative.operand)
     elif factor.kind in ("matrix", "cases"):
@@ -213,6 +214,8 @@ def _of_power(factor: Tex, is_applied: bool, is_an_argument: bool) -> Iterator[E
             )
     elif factor.base.kind == "at":
         return
+    elif factor.sup and counted(factor.sup) and factor.sup.letters <= {*"nmr"} and factor.base.kind != "operator":
+        yield from (replace(edit, kind="power") for edit in _shifted(factor.sup))
     elif factor.sup and factor.sup.kind == "sum" and not factor.sup.letters and len(factor.sup.children) == 1:
         _, written, quoted = _bare(factor)
         yield _rewritten(
@@ -266,7 +269,12 @@ def _is_an_argument(factors: Sequence[Tex], position: int) -> bool:
 
 
 def _plain(factors: Sequence[Tex]) -> list[Tex]:
-    return [factor for factor in factors if factor.base.kind in ("letter", "brackets", "accent")]
+    plain = (factor for factor in factors if factor.base.kind in ("letter", "brackets", "accent"))
+    return [each for each in plain if not (each.base.is_("brackets", "()") and _holds_arguments(each.base))]
+
+
+def _holds_arguments(brackets: Tex) -> bool:
+    return any(each.kind in ("list", "chain") for each in brackets.children)
 
 
 def of_order(term: Term) -> Iterator[Edit]:

@@ -26,6 +26,10 @@ _USUAL = {
     **dict.fromkeys(("given", "cond"), r"\mid"),
     "_": "_",
     "eps": r"\epsilon",
+    "grad": r"\nabla",
+    **dict.fromkeys(("Prob", "prob", "pr", "PP", "bbP"), r"\mathbb { P }"),
+    **dict.fromkeys(("Var", "var"), r"\operatorname { V a r }"),
+    **dict.fromkeys(("Cov", "cov"), r"\operatorname { C o v }"),
 }
 
 
@@ -76,7 +80,8 @@ def _guessed(tokens: Sequence[Tok], names: Collection[str]) -> Iterator[Tok]:
             if usual == ["\\top"] and not is_raised:
                 before = tokens[position - 1].text if position else "="
                 usual = [] if before in _NO_TERM_ENDS else ["^", *usual]  # then it is an operator
-            is_applied = following == "{" and (not usual or "E" in usual)
+            is_empty = [each.text for each in tokens[position + 1 : position + 3]] == ["{", "}"]
+            is_applied = following == "{" and not is_empty and (not usual or "{" in usual)
             opener = ("[" if usual else "(") if is_applied else "{"
             name = ["{", "\\mathrm", "{", *token.text[1:], "}", "}"]
             yield from token.saying(*(usual or (["\\operatorname", *name[2:-1]] if is_applied else name)))

@@ -17,11 +17,11 @@ from verify.scan import instances, moments, prose
 from verify.scan.adjectives import Adjectives
 from verify.scan.links import ORDERS, Link, has_derivative, letters_of
 from verify.scan.reading.equations import Equation, equations_of, stem_of, stems_in
-from verify.scan.reading.notation import Notation
 from verify.scan.reading.questions import Question
 from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.uses import names_in, uses_in
 from verify.scan.reading.variables import is_identity, mentioned
+from verify.scan.shorthand.notation import Notation
 from verify.scan.survey import AFTERWARDS
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 200, 25  # in formulas, inline ones included
@@ -65,6 +65,7 @@ class Surroundings:
         yield from (
             each for each in later if each.formula.piece.text in link.formula.after and not each.formula.is_display
         )
+        yield from (each for each in later if each.role == "definition" and prose.explains(each.formula, link.formula))
 
     def _still_stands(self, other: Link, link: Link) -> bool:
         """What is said of a symbol ends with its section. What defines one lasts."""
@@ -270,6 +271,8 @@ def _is_a_sketch(tex: Tex) -> bool:
     if any(node.kind == "unread" for node in tex.walk()):
         return True
     if tex.is_("word", *BUILT_IN):
+        return True
+    if any(each.has_dots for node in tex.walk() if node.kind == "matrix" for each in node.walk()):
         return True
     lists = (node for node in tex.walk() if node.kind == "list" and (tex.base.kind in ("brackets", "matrix")))
     return any(each.has_dots for node in lists for each in node.children) or (tex.is_("word") and " " in tex.text)

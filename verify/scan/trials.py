@@ -312,6 +312,12 @@ class Trial:
                 break
         return found
 
+    @property
+    def unread(self) -> list[Tex]:
+        """The terms that it takes for unknown functions. Those of the edits that were tried are not its own."""
+        written = {node for part in self.setting.parts for node in part.walk()}
+        return [each for each in self.model.unread if written.issuperset(each.factors)]
+
     @cached_property
     def is_true(self) -> bool:
         return bool(self.tried) and self.holds(self.question.statement, self.tried[-1:])

@@ -59,6 +59,7 @@ def function_of(model: Model, symbol: Lettered, brackets: Tex) -> Function:
     if definition := _definition(model, symbol):
         return _defined_function(model, symbol, definition)
     labels = [power for power in symbol.powers if power.letters - {"T"}]
+    model.labels.update((symbol.head, spelling(each)) for each in labels[:1])
     named = Lettered(symbol.stem, symbol.font, symbol.marks, symbol.sub, labels[0] if labels else symbol.upper)
     name_at, hidden = symbols.naming(model, named), symbols.hidden_arguments(model, named)
     inside = brackets.base.children[0]

@@ -28,6 +28,7 @@ Choice = Literal[
     "a weighted norm has the inverse",
     "a matrix has its other norm",
     "an entrywise product takes one factor",
+    "an integral has its true value",
     "e is a variable",
     "sigma is the logistic function",
     "probabilities are unrelated",
@@ -54,6 +55,7 @@ class Model(ABC):
         self.notations: set[Notation] = set()  # those that it has met
         self.unread: list[Tex] = []  # the terms that it takes for unknown functions
         self.reaches: dict[str, int] = {}  # of a logarithm or a derivative before factors: how many it took
+        self.labels: set[tuple[str, str]] = set()  # letters, each with a superscript that it takes for part of the name
         self.has_an_optimum = False  # it has found the extreme over all space of something
         self.is_rough = False  # it has a difference quotient or a quadrature
         self.has_a_series = any(node.is_("symbol", "∞") for part in setting.parts for node in part.walk())

@@ -13,16 +13,15 @@ from verify.language.latex.parsing.binding import bound_by, free_letters, index_
 from verify.language.latex.parsing.clauses import listed_members
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.scan.model import optima, symbols, values
+from verify.scan.model import optima, quadrature, symbols, values
 from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
-from verify.scan.model.setting import EXTREMES
+from verify.scan.model.setting import EXTREMES, NODES
 from verify.scan.model.values import Value
 from verify.scan.reading.enumerating import INTEGRALS, TO_THE_END, differentials, variables_of, word_of
 from verify.scan.reading.uses import COUNTERS
 
 Range = Callable[[Place], list[Place]]
-NODES = 3
 _CANDIDATES = 12  # of an optimiser. Two objectives that rank them alike have the same optimiser
 _MOST_TERMS, _OF_A_SLOW_SERIES = 40, 6
 _QUADRATURE = [each.tolist() for each in numpy.polynomial.legendre.leggauss(7)]
@@ -236,6 +235,10 @@ def _integral(model: Model, sign: Tex, rest: Sequence[Tex]) -> Unit | None:
     if not (inside and symbol):
         return None
     body, name_at = model.product(inside, run_of(inside)), symbols.naming(model, symbol)
+    is_closed = not model.setting.applies_a_function(run_of(inside)) and count + inner == 1
+    is_closed &= _is_endless(sign) or not sign.sub
+    if is_closed and model.setting.solves_an_integral != model.asks("an integral has its true value"):
+        return _over_a_line(model, sign, lambda place, x: body(place.with_value(name_at(place), x))), after
     if not (sign.sub and sign.sup) or _is_endless(sign):
         ends = [each for each in (sign.sub, sign.sup) if each and sign.sup and not _is_endless(each)]
         # A half-line has values of its own.
@@ -249,3 +252,15 @@ def _integral(model: Model, sign: Tex, rest: Sequence[Tex]) -> Unit | None:
         return sum((half * weight * body(place.with_value(name, middle + half * x)) for x, weight in pairs), 0.0)
 
     return integral, after
+
+
+def _over_a_line(model: Model, sign: Tex, integrand: Callable[[Place, float], Value]) -> Term:
+    """Or over a half of it."""
+    model.is_rough = True
+    ends = [(way, model.term(end)) for way, end in ((1, sign.sub), (-1, sign.sup)) if end and not _is_endless(end)]
+
+    def integral(place: Place) -> Value:
+        way, start, rule = (ends[0][0], ends[0][1](place), quadrature.HALF_LINE) if ends else (1, 0, quadrature.LINE)
+        return quadrature.total([weight * integrand(place, start + way * x) for x, weight in rule])
+
+    return integral

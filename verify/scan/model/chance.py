@@ -14,6 +14,7 @@ from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.model import applications, binders, symbols, values
 from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
+from verify.scan.model.setting import NODES
 from verify.scan.model.values import Value
 from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, density_of
@@ -84,7 +85,7 @@ def _likelihoods(model: Model, event: Tex, others: Sequence[Tex]) -> Likelihoods
         if own is None or (type(at) is float and at.is_integer()):
             support = [float(each) for each in range(1, place.point.size + 1)]
         else:
-            support = [value(place.at_node(own(place), binders.node(n + 1))) for n in range(binders.NODES)]
+            support = [value(place.at_node(own(place), binders.node(n + 1))) for n in range(NODES)]
         numbers = [sum((k + 1) * x for k, x in enumerate(values.entries(each))) for each in (at, *support)]
         found = []
         for component in _COMPONENTS:
@@ -119,7 +120,7 @@ def _expectation(model: Model, mean: Mean) -> Term:
     def expectation(place: Place) -> Value:
         places = [place]
         for name, counts in zip(namings, is_counted, strict=True):
-            numbers = range(1, 1 + (place.point.size if counts else binders.NODES))
+            numbers = range(1, 1 + (place.point.size if counts else NODES))
             places = [
                 each.at_index(name(place)[0], n) if counts else each.at_node(name(place), binders.node(n))
                 for each in places

@@ -13,12 +13,13 @@ from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
 from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading.conventions import Conventions, Key, key_of
-from verify.scan.reading.enumerating import means_in, outside_means, variables_of, word_of
+from verify.scan.reading.enumerating import INTEGRALS, means_in, outside_means, variables_of, word_of
 from verify.scan.reading.matrices import entrywise_functions, taken_as_symmetric, written_size
-from verify.scan.reading.uses import COUNTERS, Kind, Use, is_transposed, uses_in
+from verify.scan.reading.uses import COUNTERS, Kind, Use, has_a_circle, is_transposed, uses_in
 from verify.scan.survey import Formula
 
 EXTREMES = ("min", "max", "sup", "inf", "argmin", "argmax", "minimize", "maximize")
+NODES = 3  # values of a variable that is no index
 
 
 class Setting:
@@ -47,6 +48,10 @@ class Setting:
         is_a_factor = inside.kind in ("sum", "run") and _bare_name(symbol) in self._plain
         return not is_a_factor and self.conventions.is_function(Use(tex, symbol, frozenset(), brackets), self.formula)
 
+    def applies_a_function(self, tex: Tex) -> bool:
+        uses = (use for use in uses_in(tex).symbols if use.symbol.stem != "Gamma")
+        return any(use.brackets and self.is_function(use.tex, use.symbol, use.brackets) for use in uses)
+
     @cached_property
     def kinds(self) -> dict[Key, list[Kind]]:
         """Of each symbol, or of a function's values: the likeliest first."""
@@ -63,7 +68,12 @@ class Setting:
     @cached_property
     def size(self) -> int | None:
         """Of every array, where one is written out."""
-        return written_size(self._nodes)
+        return written_size(self._nodes) or (NODES if self.collections and self.has_a_mean else None)
+
+    @cached_property
+    def has_a_circle(self) -> bool:
+        """Whether `\\pi` is the number, and no policy or weight."""
+        return has_a_circle(self._nodes)
 
     @cached_property
     def sizes(self) -> set[str]:
@@ -90,6 +100,11 @@ class Setting:
         """Whether one side has an extreme and the other has none, so that it says what that comes to."""
         sides = self.parts[0].children
         return sum(any(word_of(node) in EXTREMES and node.sub for node in side.walk()) for side in sides) == 1
+
+    @cached_property
+    def solves_an_integral(self) -> bool:
+        sides = self.parts[0].children
+        return sum(any(node.text in INTEGRALS for node in side.walk()) for side in sides) == 1
 
     @cached_property
     def _starts(self) -> set[str]:
@@ -126,6 +141,7 @@ class Setting:
     def constants(self) -> set[str]:
         """What is not random, since it stands outside the expectations too."""
         usual = {*USUALLY_POSITIVE} - {"epsilon", "t"} | ({*"abc"} if self._heads & {*"XYZ"} else set())
+        usual -= {symbol.head for part in self.parts for mean in means_in(part) if (symbol := lettered(mean.body))}
         return usual | {symbol.head for part in self.parts for symbol in outside_means(part)}
 
     @cached_property

@@ -12,7 +12,7 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.model import values
 from verify.scan.model.base import Model
-from verify.scan.model.places import USUALLY_POSITIVE, Name, Place, Point, Term, remembered
+from verify.scan.model.places import CONSTANTS, USUALLY_POSITIVE, Name, Place, Point, Term, remembered
 from verify.scan.model.values import Value
 from verify.scan.reading.conventions import key_of
 from verify.scan.reading.uses import COUNTERS, Kind, outermost_symbols
@@ -159,6 +159,8 @@ def _constant(model: Model, symbol: Lettered) -> Term | None:
         and (symbol.powers or not model.asks("e is a variable"))
     ):
         return lambda place: math.e
+    if head == "pi" and not (symbol.sub or symbol.upper) and model.setting.has_a_circle:
+        return lambda place: math.pi
     mean = head.removesuffix("_bar")
     if mean != head and model.setting.labels.get(mean) and model.assumes(head, "mean"):
         return _mean(model, mean, model.kind(key_of(symbol, False)))
@@ -177,7 +179,8 @@ def _mean(model: Model, head: str, kind: Kind) -> Term:
 
 def _drawn(model: Model, symbol: Lettered, kind: Kind, name_at: Naming) -> Term:
     head = symbol.head
-    is_positive = kind == "number" and symbol.stem in USUALLY_POSITIVE and not symbol.marks
+    is_said = head in CONSTANTS and model.setting.conventions.is_positive(head, model.setting.formula)
+    is_positive = kind == "number" and (is_said or (symbol.stem in USUALLY_POSITIVE and not symbol.marks))
     scale = 0.4 if head in _DISCOUNTS and kind == "number" and model.has_a_series else 1.0
     is_random, may_be_an_entry = head not in model.setting.constants, bool(symbol.sub and symbol.sub.letters)
     shaped, causes = _shaping(model, symbol, kind), hidden_arguments(model, symbol)
@@ -250,7 +253,9 @@ def _shaping(model: Model, symbol: Lettered, kind: Kind) -> Callable[[Value, Pla
 def hidden_arguments(model: Model, symbol: Lettered) -> list[Term]:
     """The `\\theta` of `\\pi_\\theta`, or that of an `L` in `\\partial L / \\partial \\theta`."""
     setting, scripts = model.setting, model.scripts_of(symbol)
-    shown = [tex for script in scripts for tex, each in outermost_symbols(script) if each.head in setting.varied]
+    inner = [pair for script in scripts for pair in outermost_symbols(script)]
+    inner += [pair for _, each in inner if each.sub for pair in outermost_symbols(each.sub)]
+    shown = [tex for tex, each in inner if each.head in setting.varied]
     shown = [tex for tex in shown if tex.text not in COUNTERS and tex.text != symbol.head]
     causes = [each for each in shown or setting.causes.get(symbol.head, []) if each not in model.busy]
     model.busy.update(causes)

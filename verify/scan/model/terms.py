@@ -22,7 +22,7 @@ from verify.scan.model.values import Misfit, Value
 from verify.scan.reading.conventions import Key, key_of
 from verify.scan.reading.enumerating import widened
 from verify.scan.reading.matrices import SPECTRAL_NORMS
-from verify.scan.reading.uses import outermost_symbols
+from verify.scan.reading.uses import is_label, outermost_symbols
 
 _LARGEST_EXACT = 1_000  # of a binomial coefficient. Beyond it, a float overflows at once
 _ANOTHER_ORDER = 3  # of a norm that comes from no inner product
@@ -53,6 +53,7 @@ class Evaluator(Model):
         if symbol:
             powers = symbol.whole_powers if symbol.head == "e" and not symbol.sub else symbol.powers
             named = self.scripts_of(symbol)
+            self.labels.update((symbol.head, spelling(p)) for p in powers if p in named and not is_label(symbol, p))
             return self.with_powers(symbols.value_of(self, symbol), [p for p in powers if p not in named], tex)
         match tex.kind:
             case "number":

@@ -5,6 +5,8 @@ from __future__ import annotations
 from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from verify.documents.outline import Block
@@ -21,7 +23,7 @@ from verify.scan.survey import AFTERWARDS, Formula
 
 _NEARBY = 60  # formulas
 USUAL_MATRICES = ("Sigma", "Lambda")
-_POSITIVE_BY_HABIT = ("eta", "L", "sigma", "t")
+_POSITIVE_BY_HABIT = ("eta", "L", "sigma", "t", "n", "N", "T", "kappa")
 _USUAL_FUNCTIONS = ("f", "g", "h", "F", "P", "Pr", "ell", "sigma", "phi")
 
 
@@ -92,6 +94,15 @@ class Conventions:
                 insort(self._declarations[_key(symbol)], Declaration(formula.number, kind, ()))
             self._called[symbol.name] += [(formula.number, each) for each in prose.properties_of(formula)]
 
+    @cached_property
+    def strangers(self) -> set[str]:
+        """The symbols with a script that the file has only once. The text cannot have explained them."""
+        counts: Counter[str] = Counter()
+        for formula in self._formulas:
+            symbols = [use.symbol for use in uses_in(formula.tree).symbols] if formula.tree else []
+            counts.update(replace(each, powers=()).name for each in symbols if each.sub or each.upper)
+        return {name for name, count in counts.items() if count == 1}
+
     def learn(self, kinds: Mapping[Key, Kind], formula: Formula) -> None:
         """Arrays that a formula needed in order to fit. They are likely ones further on in its section too."""
         self._learnt.update({(key, formula.section): kind for key, kind in kinds.items() if kind != "number"})
@@ -154,6 +165,9 @@ class Conventions:
         earlier = self._formulas[max(formula.number - AFTERWARDS, 0) : formula.number]
         start = formula.piece.start - len(formula.lead_in)
         return [each for each in earlier if not each.is_display and each.piece.start >= start]
+
+    def between(self, earlier: Formula, formula: Formula) -> Sequence[Formula]:
+        return self._formulas[earlier.number + 1 : formula.number]
 
     def ranges_of(self, head: str, formula: Formula) -> set[str]:
         """Where the members of a family have lately been said to end: by `x_1, \\dots, x_n`, or by a sum over them."""
@@ -254,12 +268,18 @@ def _signs(link: Link) -> Iterator[tuple[str, bool]]:
     for side, other, way in ((link.left, link.right, 1), (link.right, link.left, -1)):
         if (symbol := lettered(side)) and not symbol.powers and direction and other.is_("number"):
             yield from [(symbol.head, direction * way > 0)] if direction * way > 0 or other.text == "0" else ()
+        elif (symbol := lettered(side)) and not symbol.powers and direction == way and _is_a_length(other):
+            yield symbol.head, True
     if (symbol := lettered(link.left)) and sign in ("in", "∼"):
         is_an_interval = link.right.kind == "brackets" and link.right.children
         is_positive = (
             link.right.children[0].members[0].kind != "sum" if is_an_interval else "plus" in spelling(link.right)
         )
         yield symbol.head, is_positive and sign == "in"
+
+
+def _is_a_length(tex: Tex) -> bool:
+    return tex.base.is_("brackets", "‖‖", "||")
 
 
 def _holds_arguments(brackets: Tex) -> bool:

@@ -100,7 +100,11 @@ def _binder(variable: Variable, chosen: tuple[int, int], axes: Sequence[tuple[in
         ranges, axes = "".join(f"[{low}..{high}]" for low, high in axes[: variable.rank]), axes[variable.rank :]
         split = _AXES[variable.arguments[chosen[1]]]
         return variable.name + ranges, f": {_space(axes[:split])} -> {_space(axes[split:])}"
-    is_plain = variable.rank == 0 or (variable.kinds[chosen[0]] == "number" and all(low == 1 for low, _ in axes))
+    if variable.is_random:
+        ranges = "".join(f"[{low}..{high}]" for low, high in axes[: variable.rank])
+        return variable.name + ranges, f"in Random({_space(axes[variable.rank :])})"
+    is_finite = all(low == 1 and high != "infinity" for low, high in axes)
+    is_plain = variable.rank == 0 or (variable.kinds[chosen[0]] == "number" and is_finite)
     if is_plain and (variable.rank < 2 or (variable.rank == 2 and variable.is_matrix)):
         return variable.name, f"in {_space(axes)}"
     return f"{variable.name}[{axes[0][0]}..{axes[0][1]}]", f"in {_space(axes[1:], variable.rank == 1)}"

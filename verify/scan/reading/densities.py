@@ -8,10 +8,11 @@ from functools import partial
 from typing import NamedTuple
 
 from verify.language.latex.parsing.binding import bound_by
+from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import around, summed_in
+from verify.scan.reading.enumerating import around, summed_in, word_of
 from verify.scan.reading.uses import DENSITIES
 
 _HEADS = (*DENSITIES, "Q")
@@ -24,6 +25,7 @@ class Density(NamedTuple):
     of: Sequence[Tex]
     given: Sequence[Tex]
     parameters: Sequence[Tex]  # after a semicolon
+    written: Tex  # its head, with any subscript that only names its variables
 
 
 def density_of(head: Tex, brackets: Tex) -> Density | None:
@@ -34,18 +36,19 @@ def density_of(head: Tex, brackets: Tex) -> Density | None:
     signs = [sign.text for sign in inside.signs] if inside.kind == "list" else [""]
     if inside.kind == "sum" or signs.count("|") > 1 or not {*signs} <= {"", ",", "|", ";"}:
         return None
-    if symbol.stem not in _HEADS and ("|" not in signs or symbol.stem not in _POLICIES):
-        return None
+    named = {each.lower() for each in symbol.sub.letters if each.isupper()} if symbol.sub else set()
+    # The X of `p_X(x)` and of `f_X(x)` only says which variable x is a value of.
+    is_named = symbol.sub and head.kind == "script" and len(named) == len(symbol.sub.letters) > 0
+    is_named = is_named and named <= inside.letters
+    is_known = symbol.stem in _HEADS or ("|" in signs and symbol.stem in _POLICIES) or (is_named and symbol.stem == "f")
     end = signs.index(";") if ";" in signs else len(signs)
     bar = signs.index("|") if "|" in signs[:end] else end
-    named = {each.lower() for each in symbol.sub.letters if each.isupper()} if symbol.sub else set()
-    if symbol.sub and head.kind == "script" and len(named) == len(symbol.sub.letters) > 0 and named <= inside.letters:
-        head = head.children[0]  # the X of `p_X(x)` only says which variable x is a value of
     is_a_table = symbol.stem == "Q" and bar == end and len(signs) > 1  # the value of a state and an action
-    return (
-        None
-        if is_a_table
-        else Density(head, brackets, inside.members[:bar], inside.members[bar:end], inside.members[end:])
+    if is_a_table or not is_known:
+        return None
+    members = inside.members
+    return Density(
+        head.children[0] if is_named else head, brackets, members[:bar], members[bar:end], members[end:], head
     )
 
 
@@ -83,8 +86,27 @@ def _counted_events(tex: Tex) -> dict[Tex, Callable[[Tex], Tex]]:
     return dict(found.values())
 
 
+def _without_parameters(whole: Tex) -> Tex:
+    """Where both sides have the same, each density names only those that it needs: `p(x \\mid z; w) p(z; \\theta)`."""
+    sides = whole.children[0].children
+    ours, theirs = ({each for own in densities_in(side) for each in own.parameters} for side in sides[:1] + sides[-1:])
+    spelt = {spelling(each): each for each in ours}
+    is_varied = any(derivative_of(node) or word_of(node).startswith(("arg", "min", "max")) for node in whole.walk())
+    lists = {frozenset(map(spelling, each.parameters)) for each in densities_in(whole)}
+    is_one_model = frozenset(spelt) in lists and all(each <= spelt.keys() for each in lists)
+    has_twins = len({(each.base.text, each.sub and spelling(each.sub)) for each in spelt.values()}) < len(spelt)
+    if not spelt or is_varied or has_twins or not is_one_model or spelt.keys() != {*map(spelling, theirs)}:
+        return whole
+    for density in (each for each in densities_in(whole) if each.parameters):
+        inside, count = density.brackets.children[0], len(density.of) + len(density.given)
+        rest = replace(inside, children=inside.children[:count], signs=inside.signs[:count])
+        whole = trees.replaced(whole, inside, rest if count > 1 else inside.children[0])
+    return whole
+
+
 def through_joints(tex: Tex) -> Tex:
     """A joint probability is any positive number, bar those that a sum of the formula makes of others."""
+    tex = _without_parameters(tex)
     summed = summed_in(tex) | _counted_events(tex)
     known = {_key(each, [*each.of, *each.given]) for each in densities_in(tex)}
 

@@ -6,12 +6,13 @@ outcomes. An equation that holds for all of those holds for the real thing, wher
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from verify.language.latex.parsing.binding import bound_by, free_letters
+from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
@@ -21,6 +22,7 @@ _INDICES = tuple("ijklt")
 _EXTREMES = ("max", "min", "sup", "inf")
 INTEGRALS = {"∫": 1, "∬": 2, "∭": 3}
 TO_THE_END = ""  # a letter that every term has
+RANDOM = re.compile(r"_in_E(?:_|$)")  # in the name of what an expectation runs over
 _FIXED = ("pi", "d", "I", "E", "E_bb")
 Varies = Callable[[Lettered], bool]
 
@@ -33,12 +35,31 @@ class Mean(NamedTuple):
     rest: Sequence[Tex]  # the factors after it
 
 
-def enumerated(tex: Tex, is_function: Callable[[Use], bool]) -> Tex:
-    """What fits none of these forms is left as it is."""
+def enumerated(tex: Tex, is_function: Callable[[Use], bool], is_literal: bool) -> Tex:
+    """What fits none of these forms is left as it is. Where it `is_literal`, so are series and definite integrals,
+    and an expectation only gets names of their own for what is random."""
     if not any(_may_bind(node) for node in tex.walk()):
         return tex
-    tex = _with_moments_written_out(_with_series_cut_off(tex))
-    return _Enumerator(tex, is_function).term(tex)
+    tex = _with_moments_written_out(tex if is_literal else _with_series_cut_off(tex))
+    return _Enumerator(tex, is_function, is_literal).term(tex)
+
+
+def can_be_literal(tex: Tex) -> bool:
+    """Whether it has what the prover has a theory of. One expectation within another kind would mix their variables."""
+    means = list(means_in(tex))
+    is_mixed = any(_collection(inner) != _collection(outer) for outer in means for inner in means_in(outer.body))
+    is_endless = any(node.sup and (node.sup.text == "∞" or node.base.text == "∫") for node in tex.walk())
+    return not is_mixed and (is_endless or bool(means))
+
+
+def has_a_numeric_series(tex: Tex) -> bool:
+    runs = (node.children for node in tex.walk() if node.kind == "run")
+    series = ((each, run[n + 1 :]) for run in runs for n, each in enumerate(run[:-1]) if each.base.text == "sum")
+    return any(sign.sup and sign.sup.text == "∞" and run_of(body).letters <= bound_by(sign) for sign, body in series)
+
+
+def _collection(mean: Mean) -> str:
+    return "_".join(["E", *(spelling(each) for each in (mean.under, *mean.given) if each)])
 
 
 def _may_bind(tex: Tex) -> bool:
@@ -243,15 +264,14 @@ def _unsure_extremes(whole: Tex) -> Iterator[Tex]:
 
 
 class _Enumerator:
-    def __init__(self, whole: Tex, is_function: Callable[[Use], bool]) -> None:
-        self._is_function = is_function
+    def __init__(self, whole: Tex, is_function: Callable[[Use], bool], is_literal: bool) -> None:
+        self._is_function, self._is_literal = is_function, is_literal
         self._constants = set(map(_key, outside_means(whole)))
         self._bound = trees.bound_in(whole)
         self._made = {"size_of_series"}
         limits = (node.sub for node in whole.walk() if node.sub and node.base.is_("operator", "sum"))
         self._summed = [(spelling(name), place) for limit in limits for name, place in variables_of(limit)]
         self._unsure = set(_unsure_extremes(whole))
-        self._integrates = any(node.text in INTEGRALS for node in whole.walk())
 
     def term(self, tex: Tex) -> Tex:
         if tex.kind != "run" and not mean_of(tex, ()):
@@ -276,7 +296,8 @@ class _Enumerator:
             return []
         if not others and place and name.sub and name.sub.is_("letter", *_INDICES):  # x_j ∈ D says which j are meant
             return [replace(operator, sub=trees.related(name.sub, "in", place)), *self._run(rest)]
-        if all(each.is_("letter", *_INDICES) for each, _ in variables):
+        indices = (*_INDICES, *(each for each in "nm" if each in index_letters(body)))
+        if all(each.is_("letter", *indices) for each, _ in variables):
             return []
         sets = [self._set_of(each, own) for each, own in variables]
         if place is None and variables[-1][1]:  # pairs from one set
@@ -306,7 +327,7 @@ class _Enumerator:
         )
 
     def _integral(self, operator: Tex, rest: Sequence[Tex]) -> list[Tex]:
-        if operator.base.text not in INTEGRALS:
+        if operator.base.text not in INTEGRALS or (self._is_literal and operator.sup):
             return []
         places = differentials(rest)
         inner = sum(INTEGRALS.get(each.base.text, 0) for each in rest[: places[0]]) if places else 0
@@ -327,22 +348,16 @@ class _Enumerator:
     def _expectation(self, head: Tex, rest: Sequence[Tex]) -> list[Tex]:
         if not (mean := mean_of(head, rest)):
             return []
-        names, density = drawn_by(mean)
-        is_written_out = self._integrates or any(name == spelling(each) for name, _ in self._summed for each in names)
-        if density and len(names) == 1 and is_written_out and not mean.given:
-            body = run_of([*density.factors, Tex("times", head.span, "·"), trees.bracketed(mean.body)])
-            sign = Tex("operator", head.span, "sum")
-            total = self._over(sign, names, self._set_of(names[0], None), body, self._integrates)
-        else:
-            total = self._average(mean, names, head)
+        total = self._average(mean, drawn_by(mean)[0], head)
         return total and [trees.raised(trees.bracketed(run_of(total)), mean.powers), *self._run(mean.rest)]
 
     def _average(self, mean: Mean, names: Sequence[Tex], head: Tex) -> list[Tex]:
         span, described = head.span, [each for each in (mean.under, *mean.given) if each]
-        collection = "_".join(["E", *map(spelling, described)])
+        collection = _collection(mean)
         depth = sum(node.text == head.base.text for node in mean.body.walk())
         index = f"i{depth or ''}_{collection}"
         indices = [index, *sorted(self._bound.intersection(letter for each in described for letter in each.letters))]
+        indices = indices[self._is_literal :]
         body = self._varied(mean.body, _one_of(names), collection, indices)
         if body is mean.body:
             body = self.term(body)
@@ -351,6 +366,8 @@ class _Enumerator:
         else:
             body = self.term(body)
         self._made.add(f"size_of_{collection}")
+        if self._is_literal:
+            return [Tex("letter", span, "E_bb", font="blackboard"), trees.bracketed(body, "[]")]
         if index not in body.letters:
             return []  # nothing is known to be random
         size, one = Tex("letter", span, f"size_of_{collection}"), Tex("number", span, "1")
@@ -399,7 +416,8 @@ class _Enumerator:
         def as_index(part: Tex) -> Tex:
             symbol = lettered(part)
             is_it = symbol and not symbol.powers and varies(symbol)
-            return Tex("letter", part.span, indices[0]) if is_it else part if symbol else trees.mapped(part, as_index)
+            index = indices[0] if indices and not self._is_literal else f"{spelling(part)}_in_{collection}"
+            return Tex("letter", part.span, index) if is_it else part if symbol else trees.mapped(part, as_index)
 
         def replace_scripts(part: Tex) -> Tex:
             if part.kind != "script":
@@ -430,11 +448,29 @@ def drawn_by(mean: Mean) -> tuple[list[Tex], Tex | None]:
         inside = brackets.children[0]
         count = next((n for n, sign in enumerate(inside.signs) if sign.text in ("|", ";")), len(inside.members))
         return [each for each in inside.members[:count] if lettered(each)], under
+    if [sign.text for sign in under.signs[:2]] == ["", "|"] and lettered(under.members[0]):  # `z \mid x`
+        return [under.members[0]], run_of([Tex("letter", under.span, "p"), trees.bracketed(under)])
     variables = variables_of(under)
     names, density = [name for name, _ in variables], variables[-1][1] if variables else None
     if density and lettered(density):
         density = run_of([density, trees.bracketed(trees.joined(names))])
-    return names, density
+    return names, density and _at(density, names)
+
+
+def _at(density: Tex, names: Sequence[Tex]) -> Tex:
+    """For `a \\sim \\pi(\\cdot \\mid s)` and for `a \\sim \\pi(s)`, that is `\\pi(a \\mid s)`."""
+    head, brackets = density.factors[0], density.factors[-1]
+    if len(density.factors) != 2 or len(names) != 1 or not (brackets.is_("brackets", "()") and brackets.children):
+        return density
+    inside = brackets.children[0]
+    if inside.members[0].is_("mark", "·"):
+        return trees.replaced(density, inside.members[0], names[0])
+    is_of_others = spelling(names[0]) not in map(spelling, inside.members) and all(map(lettered, inside.members))
+    if head.base.text in ("pi", "P") and is_of_others and {each.text for each in inside.signs} <= {"", ","}:
+        both = trees.joined([names[0], *inside.members])
+        both = replace(both, signs=(both.signs[0], both.signs[1]._replace(text="|"), *both.signs[2:]))
+        return trees.replaced(density, inside, both)
+    return density
 
 
 def word_of(tex: Tex) -> str:

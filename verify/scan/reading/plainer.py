@@ -6,28 +6,42 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from verify.language.latex.parsing.derivatives import derivative_of
-from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.binding import free_letters
+from verify.language.latex.parsing.derivatives import Derivative, derivative_of
+from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.function_names import TRACES
+from verify.language.latex.reading.names.scripts import is_transposition
+from verify.scan.links import has_derivative
 from verify.scan.reading import trees
+from verify.scan.reading.enumerating import RANDOM, differentials, means_in
 from verify.scan.reading.equations import counted
-from verify.scan.reading.probabilities import Rewritten
 from verify.scan.reading.questions import Seen
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import as_words
+from verify.scan.shorthand.probabilities import Rewritten
+
+_ONE_TERM = "term_in_E"
 
 
 def of_open_kind(tex: Tex) -> Iterator[Tex]:
-    """The terms under its traces and norms, and the first of each inner product."""
+    """The terms under its traces and norms, the first of each inner product, and derivatives with their variables."""
     for node in tex.walk():
         if node.is_("brackets", "⟨⟩", "‖‖") and node.children:
             yield node.children[0].members[0]
+        if node.kind == "fraction" and (derivative := derivative_of(node)) and derivative.operand:
+            yield from (node, *derivative.variables)
         words = list(as_words(node.children)) if node.kind == "run" else []
         yield from (after for each, after in pairwise(words) if each.is_("word", *TRACES))
 
 
 def plainer(tex: Tex, seen: Seen) -> Tex:
+    if (symbol := lettered(tex)) and tex.sup and not symbol.upper and (symbol.head, spelling(tex.sup)) in seen.labels:
+        return replace(tex, sup=trees.bracketed(tex.sup))
+    if symbol and symbol.sub and (index := lettered(symbol.sub)) and (picked := _picked(symbol, index, tex)):
+        return picked
+    if (derivative := derivative_of(tex)) and tex.kind == "fraction" and _is_a_jacobian(tex, derivative, seen):
+        return trees.replaced(tex, derivative.variables[0], written(r"x^\top", tex.span, x=derivative.variables[0]))
     inside = tex.base.children[0].members if tex.base.kind == "brackets" and tex.base.children else ()
     kind = seen.kinds.get(spelling(inside[0])) if inside else None
     if tex.is_("brackets", "⟨⟩") and len(inside) == 2 and kind == "number":
@@ -51,6 +65,24 @@ def plainer(tex: Tex, seen: Seen) -> Tex:
     return trees.mapped(tex, lambda part: plainer(part, seen)) if result == [tex] else trees.with_factors(tex, result)
 
 
+def _picked(symbol: Lettered, inner: Lettered, tex: Tex) -> Tex | None:
+    """`\\mu_{y_i}` is a family over i."""
+    index = inner.sub or inner.upper
+    if symbol.upper or inner.powers or (inner.sub and inner.upper) or not (index and index.is_("letter", *"ijnt")):
+        return None
+    return trees.raised(
+        trees.family(f"{symbol.head}_at_{inner.head}", [index.text], tex.span, symbol.font), symbol.powers
+    )
+
+
+def _is_a_jacobian(tex: Tex, derivative: Derivative, seen: Seen) -> bool:
+    if len(derivative.variables) != 1 or derivative.order > 1 or "a Jacobian is transposed" in seen.choices:
+        return False
+    [variable] = derivative.variables
+    is_a_column = not any(node.sup and is_transposition(node.sup) for node in variable.walk())
+    return is_a_column and [seen.kinds.get(spelling(each)) for each in (tex, variable)] == ["matrix", "vector"]
+
+
 def _first(factors: Sequence[Tex], seen: Seen) -> Rewritten | None:
     head, *rest = factors
     derivative = derivative_of(head)
@@ -59,7 +91,9 @@ def _first(factors: Sequence[Tex], seen: Seen) -> Rewritten | None:
         return 1 if derivative.operand else len(factors), [Tex("number", head.span, "0")]
     if not rest:
         return None
-    if (count := seen.reaches.get(spelling(run_of(factors)), 0)) > 1 and [*as_words(factors)] == factors:
+    integrand = factors[: min(differentials(factors), default=len(factors)) or len(factors)]
+    count = seen.reaches.get(spelling(run_of(factors))) or seen.reaches.get(spelling(run_of(integrand)), 0)
+    if count > 1 and [*as_words(factors)] == factors:
         taken = plainer(run_of(factors[1:count]), seen)
         is_applied = count == 3 and lettered(rest[0]) and rest[1].base.kind == "brackets"  # as in `\nabla f(x + h)`
         inner = taken.factors if is_applied or count == 2 else [trees.bracketed(taken)]
@@ -119,3 +153,18 @@ def with_families(tex: Tex, is_whole: Sequence[Tex], varied: Sequence[Tex]) -> T
         return trees.with_factors(part, result) if result else trees.mapped(part, visit)
 
     return visit(tex)
+
+
+def with_one_random_term(whole: Tex) -> Tex:
+    """Where all that is random stands in one term, as in Jensen's inequality, what that is made of only distracts."""
+    bound = trees.bound_in(whole)
+    for body in (mean.body for mean in means_in(whole) if not lettered(mean.body)):
+        indices = sorted(bound.intersection(each.text for each in free_letters(body.factors)))
+        shorter = _with_name(whole, spelling(body), trees.family(_ONE_TERM, indices, body.span))
+        if [each for each in shorter.letters if RANDOM.search(each)] == [_ONE_TERM] and not has_derivative(whole):
+            return shorter
+    return whole
+
+
+def _with_name(tex: Tex, spelt: str, name: Tex) -> Tex:
+    return name if spelling(tex) == spelt else trees.mapped(tex, lambda part: _with_name(part, spelt, name))

@@ -9,8 +9,10 @@ from verify.documents.source import SourceError
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.forms import without_fonts
 from verify.language.statements.checks import check_claim
+from verify.language.tree.chance import as_a_line
 from verify.language.tree.claims import Claim, Fact, symbol_of
 from verify.language.tree.expressions import Binder, Expr
+from verify.language.tree.grants import grants
 from verify.language.tree.nodes import conjuncts, same
 from verify.language.tree.printing import show, show_definition, show_header_line
 from verify.language.tree.substitute import free_symbols
@@ -61,7 +63,8 @@ def proposal_of(
     if not free_symbols(*links, *printed) <= {symbol_of(entry) for entry in scope}:
         raise SourceError(sketch.statement.span, "no declaration is proposed for one of its sizes")
     comments, assumed = _comments(sketch, printed, guesses, links)
-    scope += tuple(Fact(each, each.span) for each in assumed)
+    for each in map(as_a_line, assumed):
+        scope = (*scope, *grants([each], scope, each.span), Fact(each, each.span))
     claim = check_claim("link", sketch.question.statement.span, scope, (), links)
     guessed = {each for each in comments if each.startswith("assume")} - {*sketch.givens, *map(_assumed, printed)}
     question = replace(sketch.question, facts=tuple(facts), guesses=tuple(guesses))

@@ -10,8 +10,8 @@ from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
 from verify.scan.reading.conventions import Key
 from verify.scan.reading.equations import Equation
-from verify.scan.reading.notation import Notation
 from verify.scan.reading.uses import Kind
+from verify.scan.shorthand.notation import Notation
 from verify.scan.survey import Formula
 
 
@@ -22,6 +22,7 @@ class Seen:
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # of what is under a trace, a norm or an inner product
     reaches: Mapping[str, int] = field(default_factory=dict)  # how many of its factors the first takes, with itself
     choices: frozenset[str] = frozenset()
+    labels: frozenset[tuple[str, str]] = frozenset()  # letters, each with a superscript that is no power
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Question:
     is_inner_part: bool = False  # of a link whose two sides are alike apart from it
     is_a_substitution: bool = False  # with its equations written out, its two sides are the same
     has_real_extremes: bool = False  # each is over all space, and stands for no finite one
+    is_literal: bool = False  # its series, definite integrals and expectations stand for no finite sums
     hides_derivatives: bool = False  # each is an unknown quantity
     has_families: bool = False  # applications that differ only in their indices are members of one
     seen: Seen = field(default_factory=Seen)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from verify.language.latex.parsing.names import Lettered, lettered
@@ -22,6 +23,11 @@ class Randomness:
 
     def __init__(self, formulas: Sequence[Formula], links: Sequence[Link]) -> None:
         drawn = [each for link in links if link.sign.text == "∼" for each in _members(link.left)]
+        # Of each letter that is drawn, those of its distributions.
+        self.parameters: dict[str, set[str]] = defaultdict(set)
+        for link in (each for each in links if each.sign.text == "∼"):
+            for member in _members(link.left):
+                self.parameters[member.base.text] |= link.right.letters
         means = [mean for each in formulas if each.tree for mean in means_in(each.tree)]
         named = [symbol for formula, symbol in prose.named(formulas) if "random" in prose.properties_of(formula)]
         self._heads = {each.head for each in (*filter(None, map(lettered, drawn)), *named)}

@@ -30,12 +30,12 @@ from verify.scan.reading.axes import COMMON_SIZE, Axes
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.declarations import Choice, Declarations
 from verify.scan.reading.densities import through_joints
-from verify.scan.reading.enumerating import enumerated, with_sums_widened
+from verify.scan.reading.enumerating import INTEGRALS, enumerated, with_sums_widened
 from verify.scan.reading.masking import as_one_unknown, masked, with_determinants, without_derivatives
 from verify.scan.reading.matrices import written_size
-from verify.scan.reading.plainer import plainer, with_families
+from verify.scan.reading.plainer import plainer, with_families, with_one_random_term
 from verify.scan.reading.questions import Question
-from verify.scan.reading.uses import Uses, uses_in
+from verify.scan.reading.uses import Uses, has_a_circle, uses_in
 from verify.scan.reading.variables import Collector, is_one_name
 
 MOST_GUESSES, MOST_GUESSES_LATER = 12, 4  # at the shapes: at first, and after each term that is left unknown
@@ -112,7 +112,8 @@ class Sketch:
         whole = plainer(whole, self.question.seen)
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
         if not self.question.has_real_extremes:
-            whole = enumerated(whole, lambda use: conventions.is_function(use, formula))
+            whole = enumerated(whole, lambda use: conventions.is_function(use, formula), self.question.is_literal)
+        whole = with_one_random_term(whole) if self.question.is_literal else whole
         whole = self._with_families(whole) if self.question.has_families else whole
         whole = without_derivatives(whole) if self.question.hides_derivatives else whole
         first, *others = with_determinants(whole, lambda tex: conventions.is_a_matrix(tex, formula)).children
@@ -124,15 +125,21 @@ class Sketch:
         scripted = {use.symbol.stem for use in applied if is_one_name(use)}
         heads = [use.tex for use in applied if is_one_name(use) or (use.symbol.sub and use.symbol.stem in scripted)]
         varied = {use.symbol.head: use.tex.base for use in uses if use.is_varied and not use.symbol.sub}
-        heads += [use.tex for use in applied if use.symbol.sub and use.symbol.sub.letters & varied.keys()]
+        heads += [use.tex for use in applied if varied.keys() & use.script_letters]
         return with_families(whole, heads, [*varied.values()])
+
+    @property
+    def _built_in(self) -> list[str]:
+        nodes = list(self.statement.walk())
+        has_a_differential = self.question.is_literal and any(node.text in INTEGRALS for node in nodes)
+        return [*["pi"] * has_a_circle(nodes), *["d"] * has_a_differential]
 
     def _declare(self) -> None:
         question = self.question
         parts = [uses_in(self.statement), *(uses_in(fact, self._running) for fact in self._facts.values())]
         parts += [part for definition in question.definitions for part in _uses_of(definition)]
         defined = [name for definition in question.definitions for name in names_of(definition)]
-        self.variables = Collector(self._conventions, question, defined).collect(parts)
+        self.variables = Collector(self._conventions, question, [*defined, *self._built_in]).collect(parts)
         bound = [index for part in parts for use in part.symbols for index in use.bound]
         size = written_size(self.statement.walk())
         common = COMMON_SIZE if size is None else str(size)

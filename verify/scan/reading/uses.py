@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from verify.documents.source import SourceError, between
@@ -337,3 +338,13 @@ def outermost_symbols(tex: Tex) -> list[tuple[Tex, Lettered]]:
     if symbol := lettered(tex):
         return [] if tex.base.kind == "word" else [(tex, symbol)]
     return [each for part in tex.parts for each in outermost_symbols(part)]
+
+
+def has_a_circle(nodes: Sequence[Tex]) -> bool:
+    """Whether a `\\pi` stands after a number or under a root, and none has arguments or is taken from 1."""
+    pairs = [pair for node in nodes if node.kind == "run" for pair in pairwise(node.children)]
+    pairs += [(node, node.children[0]) for node in nodes if node.kind == "root"]
+    is_applied = any(a.is_("letter", "pi") and b.base.is_("brackets") for a, b in pairs)
+    is_a_weight = any(node.kind == "sum" and node.children[-1].is_("letter", "pi") for node in nodes)
+    is_scaled = any(a.kind in ("number", "root") and b.is_("letter", "pi") for a, b in pairs)
+    return is_scaled and not (is_applied or is_a_weight)

@@ -11,6 +11,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import index_parts
 from verify.language.syntax.greek import GREEK
 from verify.scan.reading.conventions import Conventions, key_of
+from verify.scan.reading.enumerating import RANDOM
 from verify.scan.reading.matrices import entrywise_functions
 from verify.scan.reading.questions import Question
 from verify.scan.reading.uses import LETTERS_OF_MATRICES, Kind, Use, Uses, is_capital, is_label, is_transposed, uses_in
@@ -24,6 +25,7 @@ class Variable:
     arguments: list[Kind] = field(default_factory=list)  # where it is a function: what its argument may be
     sizes: tuple[str, ...] = ()  # as the text declares them
     is_matrix: bool = False  # with two indices, and not a family of vectors
+    is_random: bool = False
     is_opaque: bool = False  # a function or an application of which nothing is known
 
 
@@ -73,7 +75,7 @@ def _without_primes(name: str) -> str:
 class Collector:
     def __init__(self, conventions: Conventions, question: Question, defined: Collection[str]) -> None:
         self.conventions, self.formula, self.defined = conventions, question.formula, defined
-        self._seen = question.kinds
+        self._seen, self._is_literal = question.kinds, question.is_literal
         self._entrywise = entrywise_functions(question.statement.walk())
         self.result = Variables()
         self._has_a_matrix = False
@@ -81,6 +83,7 @@ class Collector:
 
     def collect(self, parts: Sequence[Uses]) -> Variables:
         uses = [use for part in parts for use in part.symbols if not _is_built_in(use)]
+        uses = [use for use in uses if not (self._is_literal and use.symbol.name == "E_bb")]
         limits = [use for part in parts for size in part.sizes for use in uses_in(size).symbols]
         self.result.indices = list(dict.fromkeys(index for part in parts for index in part.free_indices))
         bound = {letter for use in uses for letter in use.bound}
@@ -106,6 +109,8 @@ class Collector:
                 groups[_head_of(use)].append(use)
         for head, group in groups.items():
             self._add_values(head, group)
+        for name, variable in self.result.found.items():
+            variable.is_random = self._is_literal and bool(RANDOM.search(name))
         for name in (*self.defined, *self.result.indices, *self.result.sizes):
             self.result.found.pop(name, None)
         self.result.indices = [index for index in dict.fromkeys(self.result.indices) if index not in self.result.sizes]
@@ -224,7 +229,9 @@ def _has_indices(use: Use) -> bool:
 
 
 def _is_entry_of(use: Use, whole: Use) -> bool:
-    """`x_j` beside a bold `x`."""
+    """`x_j` beside a bold `x`. `w_0` is an intercept."""
+    if use.symbol.sub and use.symbol.sub.is_("number", "0"):
+        return False
     return whole.symbol.font == "bold" != use.symbol.font and set(use.script_letters) <= set("ijkl")
 
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.names import lettered, spelling
-from verify.scan import prose
+from verify.scan import moments, prose
 from verify.scan.findings import STEPS, Finder
 from verify.scan.links import Link, has_derivative, set_aside
 from verify.scan.reading.densities import densities_in
-from verify.scan.reading.uses import COUNTERS
+from verify.scan.reading.uses import COUNTERS, outermost_symbols
 from verify.scan.surroundings import is_an_update
 from verify.scan.trials import Trial
 
@@ -29,6 +29,8 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
             continue
         if finder.printed.has_lapsed(other, formula):
             yield f"it follows from line {line}, which is only an aim, a case or an example"
+        if _is_outdated(other, link, finder):
+            yield f"it follows from line {line}, and the text has since given its symbol another meaning"
         if other.is_an_instance:
             continue
         is_foreign = is_an_update(other) and section not in formula.section.outwards()
@@ -39,11 +41,28 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         if other in question.facts or is_an_update(other):
             for letter in sorted(_particular_indices(other, finder) - ours):
                 yield f"it follows if line {line} holds for every {letter}, and the text picks one"
+    for letters in filter(None, map(moments.taken_as_independent, question.facts)):
+        if not prose.calls_independent(formula, letters):
+            yield f"it is true if {' and '.join(letters)} are independent, and the text does not say so of these"
     for head in sorted(head for head, word in true.reading.assumed if word == "mean"):
         if len(finder.conventions.ranges_of(head.removesuffix("_bar"), formula)) > 1:
             yield f"it is true if {head} is the mean over this range, and the text has another"
     if _fails_in_its_case(link, true, finder):
         yield "it is true, but not under what its own sentence says"
+
+
+def _is_outdated(other: Link, link: Link, finder: Finder) -> bool:
+    if not (other.role == "definition" or other.is_an_instance):
+        return False
+    stems = {symbol.stem for _, symbol in outermost_symbols(other.left) if symbol.stem != "E_bb"}
+    stems = stems if other.is_an_instance else stems & other.left.factors[0].base.letters
+    between = finder.conventions.between(other.formula, link.formula)
+    return (not other.is_an_instance and prose.changes_between(other.formula, link.formula)) or any(
+        each.tree
+        and each.tree.is_("letter", *stems or [""])
+        and prose.presents_anew(each, each.section is not other.formula.section)
+        for each in between
+    )
 
 
 def _steps_taken(other: Link, true: Trial, finder: Finder) -> list[Link]:

@@ -16,6 +16,7 @@ from verify.scan.reading.densities import is_a_density_name
 from verify.scan.reading.enumerating import (
     INTEGRALS,
     differentials,
+    drawn_by,
     means_in,
     outside_means,
     summed_in,
@@ -36,6 +37,9 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     ):
         yield from _of_expectations(link, written, true, finder)
     yield from _of_integrals(link)
+    is_dropped = has_derivative(link.left) and "Z" in statement.children[0].letters - link.right.letters
+    if is_dropped and prose.speaks_of_a_normaliser(link.formula):
+        yield "it is true if Z is a constant, and a normaliser depends on the parameters"
     moving = trees.bound_in(statement) | {each.base.text for each in summed_in(statement)}
     is_worked_out = has_derivative(link.left) != has_derivative(link.right)
     lets = {each.defines for each in true.question.definitions}
@@ -56,27 +60,42 @@ def _of_expectations(link: Link, statement: Tex, true: Trial, finder: Finder) ->
     for mean in means_in(statement):
         inside = {symbol.name: symbol for _, symbol in outermost_symbols(mean.body)}
         given = {symbol.head for each in mean.given for _, symbol in outermost_symbols(each)}
-        varying = mean.under.letters if mean.under else {each.head for each in inside.values()} - outside
+        drawn = {each.base.text for each in drawn_by(mean)[0]}
+        varying = (drawn or mean.under.letters) if mean.under else {each.head for each in inside.values()} - outside
         for name, symbol in sorted(inside.items()):
             # A subscript names what varies, and then only a word makes anything else do so.
             is_random = "random" in conventions.called(symbol.head, link.formula)
             is_random |= not mean.under and conventions.randomness.has(symbol)
             is_random |= bool(mean.under) and prose.ties(link.formula, symbol.stem, varying)
-            is_held = symbol.head in (outside | true.setting.constants) - given
+            is_held = symbol.head in (outside | true.setting.constants) - given - drawn
             if is_held and (is_random or _made_of(name, link, finder) & varying):
                 yield f"it is true if {name} is not random"
         if any(inner.given and inner.given != mean.given for inner in means_in(mean.body)):
             yield "it is true if its conditional expectation is a constant"
+        is_named = mean.under is not None and (mean.under.kind == "chain" or is_a_density_name(mean.under))
+        for letter in sorted(mean.body.letters) if varied and not is_named else ():
+            is_a_path = letter == "tau" and "theta" in varied and prose.speaks_of_a_policy(link.formula)
+            if is_a_path or varied & conventions.randomness.parameters[letter]:
+                yield f"it is true if the distribution of {letter} does not depend on {min(varied)}"
         if varied and mean.under and is_a_density_name(mean.under) and not varied & mean.under.letters:
             stem = mean.under.factors[0].base.text
             if not mean.under.factors[0].sub and (stem == "pi" or conventions.has_a_parameter(stem, varied)):
                 yield f"it is true if {stem} does not depend on {min(varied)}"
+    ours, theirs = map(_nestings, statement.children)
+    if any(pair[::-1] in theirs for pair in ours) and "|" in link.formula.piece.page.text.replace("\\mid", "|"):
+        yield "it is true if neither of its two distributions is given the other's variable"
     counts = {
         each for node in statement.walk() if node.base.is_("operator", "sum") and node.sup for each in node.sup.letters
     }
     for name in sorted(counts) if any(means_in(statement)) else ():
         if "random" in conventions.called(name, link.formula):
             yield f"it is true if {name} is not random"
+
+
+def _nestings(side: Tex) -> set[tuple[str, str]]:
+    """The subscripts of each expectation and of one within it."""
+    pairs = ((outer.under, inner.under) for outer in means_in(side) for inner in means_in(outer.body))
+    return {(spelling(a), spelling(b)) for a, b in pairs if a and b and spelling(a) != spelling(b)}
 
 
 def _of_integrals(link: Link) -> Iterator[str]:
@@ -87,7 +106,7 @@ def _of_integrals(link: Link) -> Iterator[str]:
             rest, is_endless = run[position + 1 :], not sign.sup or "inf" in spelling(sign.sup)
             if sign.base.text in INTEGRALS and is_endless and len(places := differentials(rest)) == 1:
                 variable, body = lettered(rest[places[0] + 1]), [*rest[: places[0]], *rest[places[0] + 2 :]]
-                shown = [each for factor in body for _, each in outermost_symbols(factor)]
+                shown = [each for factor in body for node in factor.walk() if (each := lettered(node))]
                 integrals += [(variable, shown)] if variable else []
             elif sign.base.is_("operator", "sum") and sign.sup and is_endless and not run_of(rest).letters:
                 yield "it has a series of a constant"
@@ -110,6 +129,8 @@ def _made_of(name: str, link: Link, finder: Finder) -> set[str]:
     definition = finder.around.definition(name, link)
     if definition is None or definition.formula is link.formula or name in _valued(link.tex):
         return set()
+    if name == "y" and definition.right.letters & {"epsilon", "varepsilon"}:
+        return set()  # a model of how the data came about
     if any(means_in(definition.right)):
         return {symbol.stem for symbol in outside_means(definition.right)} - definition.left.letters
     integrated = {each.base.text for each in summed_in(definition.right)}

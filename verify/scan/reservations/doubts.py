@@ -18,6 +18,9 @@ from verify.scan.reading.uses import MOMENTS, as_words, uses_in
 from verify.scan.reservations import borrowing, constants, rivals
 from verify.scan.trials import Trial
 
+_OFTEN_FUNCTIONS = (*USUAL_OBJECTIVES, *"sQV", "Psi")
+_NEAR = 12  # formulas, inline ones included
+
 
 def about(link: Link, true: Trial, finder: Finder) -> str | None:
     doubts = (_of_words, _of_symbols, _of_densities, constants.doubts, borrowing.doubts, _of_other_readings)
@@ -60,12 +63,18 @@ def _of_symbols(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         is_a_factor = use.brackets and not true.setting.is_function(use.tex, symbol, use.brackets)
         if "map" in called and is_a_factor and true.model.kinds.get(key_of(symbol, False)) != "matrix":
             yield f"it is true if {symbol.name} is a factor, and the text makes it a function"
+        declared = finder.conventions.declaration(symbol, link.formula)
+        is_a_number = true.model.kinds.get(key_of(symbol, False)) == "number" and not (symbol.sub or symbol.upper)
+        if declared and declared.kind != "number" and is_a_number and symbol.head not in true.setting.sizes:
+            is_near = link.formula.number - declared.formula < _NEAR
+            if is_near and any(power.is_("number") for power in symbol.powers):
+                yield f"it is true if {symbol.name} is a number, and the text makes it a {declared.kind}"
         if any(power.is_("number", "1") for power in symbol.powers):
             yield f"it is true if the superscripts of {symbol.head} are powers, and nobody writes a first power"
     factors = [
         use for use in uses if not (use.brackets and true.setting.is_function(use.tex, use.symbol, use.brackets))
     ]
-    for name in sorted({use.symbol.name for use in factors if use.symbol.stem in USUAL_OBJECTIVES}):
+    for name in sorted({use.symbol.name for use in factors if use.symbol.stem in _OFTEN_FUNCTIONS}):
         own = [use for use in factors if use.symbol.name == name]
         is_always_applied = len(own) > 1 and all(use.brackets and use.brackets.text == "()" for use in own)
         is_a_number = true.model.kinds.get(key_of(own[0].symbol, False)) == "number"
@@ -99,6 +108,7 @@ def _of_densities(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     found = list(densities_in(true.setting.parts[0]))
     is_marked = any("tilde" in spelling(each.head) for each in found)
     is_plain = prose.speaks_of_chance(link.formula) or any(each.given for each in found)
+    is_plain |= any(event.kind == "chain" for each in found for event in each.of)
     if found and (is_marked or not is_plain) and true.needs_densities:
         yield f"it is true if {spelling(found[0].head)} is a probability, and the text does not say so"
 

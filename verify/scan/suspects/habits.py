@@ -147,7 +147,8 @@ class Habits:
         is_misdressed = dress in _DRESSES and self._pairs[own, dress] == 1 < self._pairs[other, dress]
         if is_merged and best.length > _TELLING - _CLOSE * (len(usual) > 1):
             return True
-        return is_misdressed and own in theirs and not longest and best.length > _SHORT
+        is_a_sign = other.endswith("_bb")  # of an expectation or a probability
+        return is_misdressed and not is_a_sign and own in theirs and not longest and best.length > _SHORT
 
 
 def _products_in(side: Tex) -> Iterator[tuple[_Product, Tex]]:

@@ -15,7 +15,9 @@ from verify.scan.reading.enumerating import with_sums_widened
 from verify.scan.reading.uses import DENSITIES
 from verify.scan.survey import AFTERWARDS, Formula
 from verify.scan.suspects import fixes
-from verify.scan.suspects.habits import Habits
+from verify.scan.suspects.habits import Habits, Oddity
+from verify.scan.suspects.strangers import Wardrobe
+from verify.scan.suspects.transcripts import Transcripts
 
 _READING = "its letters alone"
 _INDICES = frozenset("ijkl")
@@ -28,7 +30,9 @@ class Letters:
         self._formulas = formulas
         linked = {link.formula for link in links}
         terms = [each.tree for each in formulas if each.tree and each not in linked]
-        self._habits = Habits([*(side for link in links for side in (link.left, link.right)), *terms])
+        sides = [*(side for link in links for side in (link.left, link.right)), *terms]
+        trees = [each.tree for each in formulas if each.tree]
+        self._habits, self._wardrobe, self._transcripts = Habits(sides), Wardrobe(trees), Transcripts(trees)
 
     def unbound(self, link: Link) -> Lead | None:
         why = next(_of_sums(link, self._formulas), None) or next(_of_parameters(link, self._formulas), None)
@@ -39,12 +43,18 @@ class Letters:
         for side in (link.right, *([] if link.previous else [link.left])):
             for why in _repetitions(side, link):
                 return Lead(link, "suspect", why, _READING, evidence="repeated", side=side)
-            for place, own, usual, source in self._habits.oddities(side):
+            for place, own, usual, source in self._oddities(side, link):
                 cell = f" of cell {source.span.cell}" if source.span.cell else ""
                 why = f"at `{fixes.source(place.span, link.formula)}` it has `{own}`, where the same passage has"
                 why += f" `{usual}` on line {source.span.line}{cell}"
                 return Lead(link, "suspect", why, _READING, evidence="habit", side=side)
         return None
+
+    def _oddities(self, side: Tex, link: Link) -> Iterator[Oddity]:
+        yield from self._habits.oddities(side)
+        yield from self._wardrobe.oddities(side, link.left if side is link.right else link.right)
+        if side is link.right and link.role == "derived":
+            yield from self._transcripts.oddities(link.left, side, link.sign.text == "=")
 
 
 def _repetitions(side: Tex, link: Link) -> Iterator[str]:

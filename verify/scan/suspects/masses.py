@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify.fuel import Fuel
@@ -16,6 +16,7 @@ from verify.scan.links import Link
 from verify.scan.model import symbols
 from verify.scan.model.base import Reading
 from verify.scan.model.places import Place, Point
+from verify.scan.model.quadrature import HALF_LINE, LINE, UNIT_INTERVAL, Support
 from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.questions import Question
@@ -23,23 +24,16 @@ from verify.scan.reading.uses import DENSITIES, uses_in
 from verify.scan.suspects import fixes
 from verify.scan.trials import Trial
 
-Support = Sequence[tuple[float, float]]  # values, each with its weight
 _ACCURACY = 1e-2  # of the quadratures, at a pole such as that of a beta density
 _NORMALISERS = ("Z", "C", "c", "A", "B", "K", "const")
 _TRIALS = 3  # of a binomial distribution
 _STEPS = 20 * STEPS  # each edit takes some hundred values
 
 
-def _rule(value: Callable[[float], float], first: float, last: float, step: float) -> Support:
-    """The trapezoidal rule, after a substitution under which the integrand soon vanishes."""
-    nodes = [first + step * n for n in range(round((last - first) / step))]
-    return [(value(u), (value(u + 1e-5) - value(u - 1e-5)) / 2e-5 * step) for u in nodes]
-
-
 _SUPPORTS: Sequence[Support] = (
-    _rule(lambda u: math.sinh(u) / 2, -4.5, 4.5, 0.125),
-    _rule(lambda u: math.exp(u - math.exp(-u)), -4.5, 5, 0.25),
-    _rule(lambda u: 1 / (1 + math.exp(-2 * math.sinh(u))), -4.5, 3.5, 0.25),
+    LINE,
+    HALF_LINE,
+    UNIT_INTERVAL,
     *([(float(each), 1.0) for each in own] for own in (range(20), range(1, 20), range(_TRIALS + 1), (0, 1), (-1, 1))),
 )
 

@@ -68,12 +68,16 @@ class Mender:
         """Whether the edit has only made a term 0, or both sides constant."""
         trial, old = self._trial, {*self._statement.walk()}
         places = trial.others(2)[:3]
-        for side in statement.children:
+
+        def sizes_of(term: Tex) -> list[float]:
+            return [round(values.length(each), 7) for place in places if (each := trial.value(term, place)) is not None]
+
+        for side, before in zip(statement.children, self._statement.children, strict=True):
             for term in (each.tex for each in slips.terms_in(side, None) if each.tex not in old and each.tex.letters):
-                found = [each for place in places if (each := trial.value(term, place)) is not None]
+                found = sizes_of(term)
                 is_a_side = term is side and all(each.letters for each in statement.children)
-                sizes = {round(values.length(each), 7) for each in found}
-                if len(found) > 1 and (sizes == {0} or (is_a_side and len(sizes) == 1)):
+                is_flattened = is_a_side and len({*found}) == 1 < len({*sizes_of(before)})
+                if len(found) > 1 and ({*found} == {0} or is_flattened):
                     return any(each.letters for each in statement.children if each is not side)
         return False
 

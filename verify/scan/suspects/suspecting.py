@@ -16,9 +16,10 @@ from verify.scan import prose, proving, slips, special_cases
 from verify.scan.findings import STEPS, Finder, Findings
 from verify.scan.leads import Doubt, Evidence, Lead
 from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_of, set_aside
-from verify.scan.model.setting import EXTREMES
+from verify.scan.model.setting import EXTREMES, NODES
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import INTEGRALS, means_in, word_of
+from verify.scan.reading.densities import densities_in
+from verify.scan.reading.enumerating import INTEGRALS, means_in, summed_in, word_of
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
@@ -45,7 +46,7 @@ class Suspicion:
         if lead := (yield from assumptions.lost(link, found, self._conventions)):
             return lead
         if not fit:
-            return self._misshapen(link, found)
+            return self.misshapen(link, found)
         with found.fuel.portion(2 * STEPS):
             for each in self._mends(link, fit):
                 mends.append(each)
@@ -56,7 +57,7 @@ class Suspicion:
             lead = lead or (yield from self._suspect(link, trial, mend))
             if lead:
                 return lead
-        if lead := self._copied(link, fit[0]) or self._misshapen(link, found):
+        if lead := self._copied(link, fit[0]) or self.misshapen(link, found):
             return lead
         if link.role != "derived":
             return None
@@ -97,7 +98,7 @@ class Suspicion:
                     return self._excused(link, trial) or _told(link, trial, mend, why, "copy")
         return None
 
-    def _misshapen(self, link: Link, found: Findings) -> Lead | None:
+    def misshapen(self, link: Link, found: Findings) -> Lead | None:
         with found.fuel.portion(STEPS):
             plain = next((each for each in found.false[:1] if not each.question.borrowed), None)
             plain = plain or Trial.of(Question(link.formula, link.tex), self._conventions, found.fuel)
@@ -120,7 +121,8 @@ class Suspicion:
             for each in neighbours
         )
         kinds = [each for each in get_args(slips.Kind) if each != "symbol" or has_a_witness or link.role == "derived"]
-        closed = [trial for trial in fit if len(_lonely(trial)) <= (_MOST_LONELY if has_derivative(link.tex) else 1)]
+        most = _MOST_LONELY if has_derivative(link.tex) else 1
+        closed = [trial for trial in fit if len(_lonely(trial) - self._conventions.strangers) <= most]
         for trial in sorted(closed, key=lambda trial: len(_lonely(trial)))[:_MOST_READINGS]:
             mends = list[Mend]()
             with trial.setting.fuel.portion(STEPS):
@@ -169,8 +171,8 @@ class Suspicion:
         edit, question = mend.edit, trial.question
         if self._mends_a_neighbour(link, mend):
             return True
-        is_unread = any(edit.old in each.walk() and edit.old is not each for each in trial.model.unread)
-        if is_unread or (trial.model.unread and edit.new.letters != edit.old.letters):
+        is_unread = any(edit.old in each.walk() and edit.old is not each for each in trial.unread)
+        if is_unread or (trial.unread and edit.new.letters != edit.old.letters):
             return False  # what is not read may mean anything
         if mend.is_empty or spelling(mend.statement) in [
             spelling(each.tex) for each in question.facts if not each.is_an_instance and link.follows is each
@@ -178,11 +180,15 @@ class Suspicion:
             return False
         if edit.kind == "transpose" and has_derivative(link.tex) and edit.old is mend.side:
             return False  # a gradient may be a row
+        if edit.kind not in ("symbol", "index") and _is_an_event(edit.old, link):
+            return False
+        if edit.kind == "factor" and edit.new.factors[0].text == str(NODES) and summed_in(link.tex):
+            return False  # that is how many values the model gives a variable
         if edit.kind == "sign" and _may_be_even(mend.side):
             return False
         if link.is_alone and question.borrowed and word_of(edit.old) in EXTREMES:
             return False  # a variant of an earlier formula takes the other extreme
-        lonely = _lonely(trial)
+        lonely = _lonely(trial) - (self._conventions.strangers if edit.kind in ("index", "symbol") else set())
         if _removes(lonely, link, mend):
             return False  # the text likely explains what stands only once
         if edit.kind in ("index", "symbol") and _is_a_twin(edit, link):
@@ -191,9 +197,10 @@ class Suspicion:
             return False  # some keep their data in columns
         if edit.kind == "symbol":
             # A missed equation looks like another symbol too, but then that one stands only for the other.
-            is_kept = {*names_in(link.tex)} <= {*names_in(mend.statement)} and edit.new.letters != edit.old.letters
+            is_kept = {*names_in(link.tex)} - self._conventions.strangers <= {*names_in(mend.statement)}
+            is_kept &= {*map(str.lower, edit.new.letters)} != {*map(str.lower, edit.old.letters)}
             is_kept &= "I" not in edit.new.letters | edit.old.letters
-            return link.role == "derived" and is_kept and not question.facts
+            return link.role == "derived" and is_kept and not (question.facts or _is_a_moment(edit, link))
         if (
             edit.kind == "factor"
             and lonely & {*names_in(edit.new) - names_in(edit.old)}
@@ -226,6 +233,7 @@ class Suspicion:
         if not following or {link.sign.text, following.sign.text} != {"="} or following.role != "derived":
             return False
         is_closed = letters_of(link.right) <= letters_of(link.left) | letters_of(following.right)
+        is_closed &= not any(densities_in(link.right))  # a model says how they factor
         if (
             not is_closed
             or any(node.has_dots for node in link.right.walk())
@@ -303,13 +311,16 @@ class Suspicion:
         if trial.misfit and mend.edit.kind == "transpose":
             why, evidence = f"its shapes do not fit, and {why}", "shape"
         lead = _told(link, trial, mend, why, evidence)
-        try:
-            statement = mend.statement if evidence == "shape" else trial.question.statement
-            sketch = Sketch(replace(proving.question_of(trial), statement=statement), self._conventions)
-            stated, mended = (proving.proposed(sketch, trial, each) for each in (None, mend.statement))
-        except SourceError:
-            return None if is_reversed else lead
-        if (yield mended.claim).verdict != "proved":
+        statement = mend.statement if evidence == "shape" else trial.question.statement
+        for question in proving.whole(replace(proving.question_of(trial), statement=statement), trial):
+            try:
+                sketch = Sketch(question, self._conventions)
+                stated, mended = (proving.proposed(sketch, trial, each) for each in (None, mend.statement))
+            except SourceError:
+                continue
+            if (yield mended.claim).verdict == "proved":
+                break
+        else:
             return None if is_reversed else lead
         lead = replace(lead, reading=stated.reading, edit=show(mended.claim.conclusion))
         if evidence == "shape":
@@ -337,6 +348,17 @@ def _is_a_twin(edit: slips.Edit, link: Link) -> bool:
     """In an expectation, one member of a sample stands for any other."""
     is_averaged = any(edit.old in mean.body.walk() for mean in means_in(link.tex))
     return is_averaged and edit.old.base.text == edit.new.base.text
+
+
+def _is_a_moment(edit: slips.Edit, link: Link) -> bool:
+    """With its mean in the place of a variable, a weighted sum is that mean."""
+    is_summed = spelling(edit.old) in map(spelling, summed_in(link.tex))
+    return is_summed and any(node.kind == "run" and edit.old in node.children for node in link.tex.walk())
+
+
+def _is_an_event(tex: Tex, link: Link) -> bool:
+    """The name of a variable in a probability, which has no sign or power."""
+    return any(tex in (*each.of, *each.given) and lettered(tex) for each in densities_in(link.tex))
 
 
 def _may_be_even(side: Tex) -> bool:
@@ -370,7 +392,8 @@ def _lonely(trial: Trial) -> set[str]:
     is_summed = {
         name: trial.setting.has_entries and name.partition("_")[0] in counts.keys() - {name} for name in counts
     }
-    return {name for name, count in counts.items() if count == 1 and name not in sizes and not is_summed[name]}
+    explained = {*sizes, *(head for head, word in trial.reading.assumed if word == "mean")}
+    return {name for name, count in counts.items() if count == 1 and name not in explained and not is_summed[name]}
 
 
 def _may_be_suspect(link: Link, trial: Trial) -> bool:

@@ -3,30 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from verify.documents.source import SourceError
 from verify.language.latex.parsing.names import Lettered, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.operations.ellipsis import listed_as_a_sum
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import INTEGRALS, differentials, means_in
-from verify.scan.reading.probabilities import HEADS_OF_CHANCE, Chance, Rewritten
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import COUNTERS, as_words, outermost_symbols
+from verify.scan.shorthand import operators
+from verify.scan.shorthand.probabilities import HEADS_OF_CHANCE, Chance, Rewritten
 from verify.scan.survey import Formula
 
 _LOGARITHMS = ("log", "ln")
+_FUNCTIONS = {"Det": r"\det(x)", **dict.fromkeys(("ReLU", "relu", "Relu"), r"\max(0, x)")}
+_STARTS = {*HEADS_OF_CHANCE, *INTEGRALS, *_LOGARITHMS, *_FUNCTIONS, *operators.SIGNS, "…", "C"}  # of `Cov`
 
 
 class Notation:
     """Of one statement, which says what the shorthand in each of its terms is short for."""
 
     def __init__(self, statement: Tex, formula: Formula) -> None:
-        self._statement, self._chance = statement, Chance(statement, formula)
+        self._statement, self._chance = statement, Chance(_with_operators_in_full(statement), formula)
         self._results: dict[Tex, Tex] = {}
 
     def applied(self, tex: Tex) -> Tex:
         """The tree itself, where nothing in it is short for anything."""
+        return self._written_out(_with_operators_in_full(tex))
+
+    def _written_out(self, tex: Tex) -> Tex:
         if (found := self._results.get(tex)) is None:
             is_plain = not (_may_be_short(tex) or self._wholes.keys() & tex.letters)
             found = self._results[tex] = tex if is_plain else self._applied(tex)
@@ -35,14 +44,14 @@ class Notation:
     def _applied(self, tex: Tex) -> Tex:
         if symbol := lettered(tex):
             return self._as_a_part(tex, symbol) or trees.mapped(
-                tex, lambda part: self.applied(part) if part is tex.sup else part
+                tex, lambda part: self._written_out(part) if part is tex.sup else part
             )
-        tex = trees.mapped(_with_integrals_widened(tex), self.applied)
+        tex = trees.mapped(tex, self._written_out)
         if tex.kind != "run":
             return tex
         factors, result = _with_known_words(tex.factors), list[Tex]()
         while factors:
-            count, new = self._chance.rewritten(factors) or _closed_logarithm(factors) or (1, factors[:1])
+            count, new = self._chance.rewritten(factors) or _function(factors) or (1, factors[:1])
             result, factors = [*result, *new], factors[count:]
         return trees.with_factors(tex, result)
 
@@ -68,7 +77,7 @@ class Notation:
         if whole is None or not indices:
             return None
         if len(indices) == 1 and symbol.head == "x":
-            part = written(r"(X_{i,:}^\top)", tex.span, X=whole, i=indices[0])
+            part = written(r"((X_{i,:})^\top)", tex.span, X=whole, i=indices[0])
         else:
             part = Tex("script", tex.span, children=(whole,), sub=trees.joined(indices))
         return trees.raised(part, symbol.powers)
@@ -83,12 +92,40 @@ def _indices(symbol: Lettered) -> list[Tex]:
 
 @lru_cache(maxsize=20_000)
 def _may_be_short(tex: Tex) -> bool:
-    return tex.text in (*HEADS_OF_CHANCE, *INTEGRALS, *_LOGARITHMS) or any(map(_may_be_short, tex.parts))
+    return tex.text in _STARTS or any(map(_may_be_short, tex.parts))
+
+
+@lru_cache(maxsize=20_000)
+def _with_operators_in_full(tex: Tex) -> Tex:
+    if lettered(tex) or not _may_be_short(tex):
+        return tex
+    tex = trees.mapped(_with_integrals_widened(tex), _with_operators_in_full)
+    return trees.with_factors(tex, operators.with_variables(_as_a_product(tex.factors))) if tex.kind == "run" else tex
 
 
 def _with_known_words(factors: Sequence[Tex]) -> list[Tex]:
+    if [each.text for each in factors[:2]] == ["K_bb", "L_bb"]:
+        factors = [Tex("word", factors[0].span, "KL"), *factors[2:]]
     words = list(as_words(factors))
     return words if any(each.base.is_("word", *HEADS_OF_CHANCE) for each in words) else list(factors)
+
+
+def _as_a_product(factors: Sequence[Tex]) -> Sequence[Tex]:
+    """`p(x_1) p(x_2) \\cdots p(x_n)`, of numbers."""
+    plain = [each for each in factors if not each.is_("times", "·", "×")]
+    dots = [n for n, each in enumerate(plain) if each.is_("symbol", "…")]
+    if len(dots) != 1 or not (size := len(plain) - dots[0] - 1):
+        return factors
+    before, last = plain[: dots[0]], plain[dots[0] + 1 :]
+    is_an_array = size == 1 and (last[0].base.font == "bold" or last[0].base.text.isupper())
+    for count in (3, 2, 1) if not is_an_array else ():
+        if (start := len(before) - count * size) >= 0:
+            shown = [run_of(before[n : n + size]) for n in range(start, len(before), size)]
+            with suppress(SourceError):
+                sign, *body = listed_as_a_sum([*shown, plain[dots[0]], run_of(last)]).factors
+                product = run_of([trees.replaced(sign, sign.base, replace(sign.base, text="prod")), *body])
+                return [*before[:start], trees.bracketed(product)]
+    return factors
 
 
 def _with_integrals_widened(tex: Tex) -> Tex:
@@ -112,6 +149,17 @@ def _with_integrals_widened(tex: Tex) -> Tex:
                     replace(tex, children=children, signs=(*tex.signs[: start + 1], *tex.signs[end + 1 :]))
                 )
     return tex
+
+
+def _function(factors: Sequence[Tex]) -> Rewritten | None:
+    head, brackets = factors[0], factors[:2][-1]
+    if head.is_("word", *_FUNCTIONS) and brackets.base.is_("brackets", "()") and not brackets.sub:
+        inside = brackets.base.children
+        is_of_an_array = any(each.font == "bold" or each.base.text.isupper() for each in brackets.walk())
+        if inside and inside[0].kind != "list" and (head.text == "Det" or not is_of_an_array):
+            value = trees.bracketed(written(_FUNCTIONS[head.text], head.span, x=inside[0]))
+            return 2, [trees.raised(value, filter(None, [brackets.sup]))]
+    return _closed_logarithm(factors)
 
 
 def _closed_logarithm(factors: Sequence[Tex]) -> Rewritten | None:

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan import prose
 from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, densities_in, density_of
-from verify.scan.reading.enumerating import mean_of, summed_in
+from verify.scan.reading.enumerating import Mean, drawn_by, mean_of, summed_in, variables_of
 from verify.scan.reading.templates import written
-from verify.scan.reading.uses import MOMENTS, is_capital, outermost_symbols
+from verify.scan.reading.uses import DENSITIES, MOMENTS, is_capital, outermost_symbols
+from verify.scan.shorthand import events
 from verify.scan.survey import Formula
 
 Rewritten = tuple[int, Sequence[Tex]]  # how many factors, and what stands for them
 _PROBABILITIES = ("P", "Pr", "P_bb")
 _DIVERGENCES = ("KL", "D_KL", "D_bb_KL", "D_cal_KL", "KL_bb")
-HEADS_OF_CHANCE = (*_PROBABILITIES, *MOMENTS, "E", "E_bb", "N", "N_cal", "KL", "K")
+_ENTROPIES = ("H", "H_bb", "I", "I_bb")
+HEADS_OF_CHANCE = (*DENSITIES, *MOMENTS, *_ENTROPIES, "E", "E_bb", "N", "N_cal", "KL", "K", "K_bb")
 _PARAMETERS = {"theta", "phi", "eta", "lambda", "alpha", "beta", "mu", "sigma", "Sigma"}
 _PRECISIONS = ("Lambda", "lambda", "tau", "beta")  # as likely as variances
 _DIMENSIONS = tuple("dDnpkKMNm")
@@ -56,6 +59,10 @@ class Chance:
             found = written(r"\mathbb{E}[\mathbb{1}[c]]", head.span, c=inside)
         elif name in MOMENTS:
             found = _covariance(name, inside)
+        elif name in _ENTROPIES and prose.speaks_of_entropy(self._formula):
+            found = events.entropy(name, inside)
+        elif density_of(head, brackets) and (plain := events.plain_events(brackets, self._spelt)) is not brackets:
+            return 2, [head, trees.replaced(rest[0], brackets, plain)]
         if found is None:
             return None
         return 2, [trees.raised(trees.bracketed(replace(found, span=head.span)), filter(None, [rest[0].sup]))]
@@ -63,7 +70,11 @@ class Chance:
     @cached_property
     def _densities(self) -> list[tuple[Density, Tex]]:
         """Those that it shows, each as it is written."""
-        return [(each, run_of([each.head, each.brackets])) for each in densities_in(self._statement)]
+        return [(each, run_of([each.written, each.brackets])) for each in densities_in(self._statement)]
+
+    @cached_property
+    def _spelt(self) -> set[str]:
+        return {spelling(tex) for tex, _ in outermost_symbols(self._statement)}
 
     def _named(self, head: Tex) -> Tex | None:
         """The `q(z)` that a bare `q` stands for, if there is just one."""
@@ -125,12 +136,34 @@ class Chance:
         if is_round and first.sup and first.base.children[0].kind != "sum":  # `E(X)^2`, unlike `E(X - c)^2`
             first = trees.replaced(first, first.base, replace(first.base, text="[]"))
         mean = mean_of(head, [first, *rest[1:]])
-        if mean is None or not (density := self._density_for(mean.under, mean.body, mean.given)):
+        if mean and (density := self._density_for(mean.under, mean.body, mean.given)):
+            variable = _value_of(density.factors[1].children[0].members[0])
+            mean = mean._replace(body=_with_values(mean.body, variable), given=())
+            whole = self._weighed(mean, [variable], density)
+            whole = whole or written(r"\mathbb{E}_p[b]", head.span, p=density, b=mean.body)
+        elif not (mean and (whole := self._weighed(mean, *drawn_by(mean)))):
             return 2, [head, first]
-        variable = density.factors[1].children[0].members[0]
-        body = _with_values(mean.body, variable)
-        whole = written(r"\mathbb{E}_p[b]", head.span, p=density, b=body)
         return 1 + len(rest) - len(mean.rest), [trees.raised(trees.bracketed(whole), mean.powers)]
+
+    def _weighed(self, mean: Mean, names: Sequence[Tex], density: Tex | None) -> Tex | None:
+        """As a sum or an integral with its density, where the statement has one, or writes that density out."""
+        if len(names) != 1 or density is None or len(density.factors) != 2 or mean.given:
+            return None
+        nodes = list(self._statement.walk())
+        sums = [node for node in nodes if node.base.text == "sum" and node.sub and not node.sup]
+        own = [
+            each for each in sums if each.sub and spelling(names[0]) in (spelling(a) for a, _ in variables_of(each.sub))
+        ]
+        pairs = (pair for run in _outside_limits(self._statement) for pair in pairwise(run.children))
+        is_shown = spelling(density) in (spelling(run_of([a, b.base])) for a, b in pairs)
+        is_integrated = any(node.text == "∫" for node in nodes)
+        if not ((own or is_integrated) if density_of(*density.factors) else is_shown):
+            return None
+        weighed = [*density.factors, Tex("times", density.span, "·"), trees.bracketed(mean.body)]
+        if own and own[0].sub and len(own[0].sub.members) == 1:
+            return run_of([own[0], *weighed])
+        sign, *differential = written(r"\sum_x" if own else r"\int dx", density.span, x=names[0]).factors
+        return run_of([sign, *weighed, *differential])
 
     def _density_for(self, under: Tex | None, body: Tex, given: Sequence[Tex]) -> Tex | None:
         """The one that weighs the statement's sum or integral, if the expectation may be under it."""
@@ -142,12 +175,25 @@ class Chance:
         found: dict[str, Tex] = {}
         for density, tex in self._densities:
             is_named = under is not None and spelling(under) == spelling(density.head)
-            own = {spelling(each) for each in density.of}
+            own = {spelling(_value_of(each)) for each in density.of}
             conditions = {letter.lower() for each in density.given for letter in each.letters - _PARAMETERS}
-            is_meant = density.head.base.text in ("p", "P") and conditions == said - own - _PARAMETERS
+            is_meant = (
+                density.head.base.text in ("p", "P", "P_bb", "Pr", "f") and conditions == said - own - _PARAMETERS
+            )
             if len(own) == 1 and own <= shown and (is_named or (is_meant and own <= summed)):
                 found[spelling(tex)] = tex
         return next(iter(found.values())) if len(found) == 1 else None
+
+
+def _outside_limits(tex: Tex) -> Iterator[Tex]:
+    """Its products."""
+    yield from [tex] if tex.kind == "run" else ()
+    yield from (each for child in tex.children for each in _outside_limits(child))
+
+
+def _value_of(event: Tex) -> Tex:
+    """The x of `X = x`."""
+    return event.children[-1] if [sign.text for sign in event.signs] == ["="] else event
 
 
 def _with_values(body: Tex, variable: Tex) -> Tex:

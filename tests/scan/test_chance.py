@@ -1,0 +1,105 @@
+"""Expectations, densities, integrals and series: what holds, its near miss, and what only seems to hold."""
+
+import pytest
+
+from tests.scan.test_leads import scan
+
+PATH = r"\rho^{\pi_\theta}(\tau)"
+
+
+def last(text):
+    return scan(text).leads[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (r"$$c = \int_0^1 p^2 dp = \frac{1}{◊}$$", "3", "2"),
+        (
+            r"$$c = \int_0^\infty x \lambda e^{-\lambda x} dx = \frac{◊}{\lambda}$$ for the rate $\lambda > 0$.",
+            "1",
+            "2",
+        ),
+        (r"$$c = \int_{-\infty}^\infty e^{-x^2/2} dx = \sqrt{◊ \pi}$$", "2", "3"),
+        (r"$$c = \log \E_{q(z)}[\frac{p(x, z)}{q(z)}] ◊ \E_{q(z)}[\log \frac{p(x, z)}{q(z)}]$$", r"\ge", r"\le"),
+        (r"$$c = \sum_{x \in \mathcal X} f(x) p(x) = \E_{x \sim q}[\frac{◊} f(x)]$$", "p(x)}{q(x)", "q(x)}{p(x)"),
+        (rf"$$c = \int \nabla {PATH} R(\tau) = \int {PATH} \nabla ◊ {PATH} R(\tau)$$", r"\log", r"2 \log"),
+        (r"$$c = \E_{a \sim \pi(\cdot \mid s)}[Q(s, a) + b] = \sum_a \pi(a \mid s) Q(s, a) ◊ b$$", "+", "-"),
+        (r"$$c = p(x_{1:t}) + a = p(x_t \mid x_{1:t-1}) p(x_{1:t-1}) ◊ a$$", "+", "-"),
+        (r"$$c = p(C_k \mid x) = \frac{p(◊) p(C_k)}{\sum_j p(x \mid C_j) p(C_j)}$$", r"x \mid C_k", r"C_k \mid x"),
+        (
+            r"$$c = \sup_{\|w\| \le B} 2 \langle w, x \rangle + a = a + ◊ \sup_{\|w\| \le B} \langle x, w \rangle$$",
+            "2",
+            "4",
+        ),
+        (r"$$c = \log (p(x_1) p(x_2) \cdots p(x_n)) = ◊ \sum_{i=1}^n \log p(x_i)$$", "", "2"),
+        (r"$$c = \sum_{i=1}^N (y_i - w^T x_i)^2 = \|y ◊ Xw\|^2$$", "-", "+"),
+        (r"The expectation $$c = E(g(X)) = ◊ \sum_{\text{all } x} g(x) P(X = x)$$", "", "2"),
+        (r"$$c = \sum_{\text{all } x} (f(x) + g(x)) = \sum_x f(x) ◊ \sum_x g(x)$$", "+", "-"),
+    ],
+)
+def test_a_link_holds_and_its_near_miss_is_a_suspect(text, right, wrong):
+    assert last(text.replace("◊", right)).status == "holds"
+    assert last(text.replace("◊", wrong)).status == "suspect"
+
+
+PRODUCT = r"$$c = \E[XY] = \E[X] \E[Y]$$"
+GRADIENT = r"$$c = \nabla_\phi \E[f(z, \phi)] = \E[\nabla_\phi f(z, \phi)]$$"
+SQUARE = r"$$c = f(2x) = 4 f(x)$$"
+
+
+@pytest.mark.parametrize(
+    ("formula", "allowing", "forbidding"),
+    [
+        (PRODUCT, "$X$ and $Y$ are independent.", "$X$ and $Z$ are independent."),
+        (PRODUCT, "Since $X, Y$ are independent,", "$X$ and $Y$ are conditionally independent."),
+        (GRADIENT, r"With $z \sim q(z)$,", r"With $z \sim q_\phi(z)$,"),
+        (SQUARE, "Let $f(x) = x^2$. Here $f$ is convex.", "Let $f(x) = x^2$. Take an arbitrary $f$."),
+        (r"$$c = \E[W x^2] = W \E[x^2]$$", "Let $W$ be a weight.", "Let $W$ be a weight drawn at will."),
+        (r"$$c = \|u_{t+1}\| = \|u_t - g\|$$", "$$u_{t+1} = u_t - g$$ So", "$$u_{t+1} = u_t - g$$ Now project it."),
+        (r"$$c = \nabla_w (w x - \log Z) = x$$", "For a constant $Z$,", "For the partition function,"),
+        (r"$$c = t (x^2 + 1) \ge t x^2$$", "At the time $t$,", "Let $t$ be a real number."),
+        (r"$$c = B (x^2 + 1) \ge B x^2$$", r"Let $\|w\| \le B$.", r"Let $w \le B$."),
+    ],
+)
+def test_a_link_holds_only_in_words_that_allow_it(formula, allowing, forbidding):
+    assert last(f"{allowing} {formula}").status == "holds"
+    assert last(f"{forbidding} {formula}").status != "holds"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$c = \sum_{k=1}^\infty (\frac1k - \frac1k) = \sum_{k=1}^\infty \frac1k - \sum_{k=1}^\infty \frac1k$$",
+        r"$$c = p(x; \theta) p(z \mid x; \theta') = p(x, z; \theta)$$",
+        r"$$c = \E_x[\E_{y \mid x}[f(x, y)]] = \E_{y \mid x}[\E_x[f(x, y)]]$$",
+        r"$$c = \int_0^1 x f(x) dx + \int_0^2 f(x) dx = \int_0^1 (x + 1) f(x) dx$$",
+    ],
+)
+def test_what_is_true_only_of_finite_sums_or_of_one_model_does_not_hold(text):
+    assert last(text).status != "holds"
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong", "evidence"),
+    [
+        (r"A density. $$p(x) = \frac{1}{\sqrt{2 \pi}} \exp(-\frac{x^2}{◊})$$", "2", "4", "mass"),
+        (r"For $\pi(a \mid s)$, $$J = \sum_t R_t \log \pi(◊_t \mid s_t)$$", "a", "s", "habit"),
+        (r"Of $z_{ij}$, with $z_{ij} > 0$, $$L = n \log z + ◊_{ij}$$", "z", "n", "habit"),
+    ],
+)
+def test_a_slip_in_a_definition_is_a_suspect(text, right, wrong, evidence):
+    assert [lead.evidence for lead in scan(text.replace("◊", wrong)).leads] == [evidence]
+    assert not scan(text.replace("◊", right)).leads
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (r"$$c = (x + y + z)^2 (w + 1) f = (x + ◊ + z)^2 (w + 1) v_\pi$$ for $x + y + z$", "y", "w"),
+        (r"$$c = \E[(1 - \rho_t) V(S_t)] = \E[(1 ◊ \rho_t)] \E[V(S_t)]$$", "-", "+"),
+    ],
+)
+def test_a_slip_in_what_a_step_only_copies_is_a_suspect(text, right, wrong):
+    assert last(text.replace("◊", right)).status == "not checked"
+    assert last(text.replace("◊", wrong)).status == "suspect"

@@ -1,0 +1,1 @@
+"""Notations that are short for something plainer."""

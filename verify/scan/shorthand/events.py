@@ -1,0 +1,67 @@
+"""The variables of a probability or an entropy, where they are written in short."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from verify.language.latex.parsing.names import lettered, spelling
+from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan.reading import trees
+from verify.scan.reading.equations import counted, later
+from verify.scan.reading.templates import written
+
+_CLASSES = ("C", "C_cal")
+
+
+def plain_events(brackets: Tex, spelt: Collection[str]) -> Tex:
+    """`x_{1:t}` is `x_{1:t-1}, x_t` beside the former, and `z = C_k` is `z = k`. `spelt` has the link's symbols."""
+    inside = brackets.children[0]
+    signs = inside.signs if inside.kind == "list" else trees.joined([inside, inside]).signs[:1]
+    pairs = [
+        (sign._replace(text=",") if position else sign, part)
+        for sign, event in zip(signs, inside.members, strict=True)
+        for position, part in enumerate(_parts(event, spelt))
+    ]
+    signs, parts = zip(*pairs, strict=True)
+    if parts == inside.members:
+        return brackets
+    return replace(brackets, children=(Tex("list", inside.span, "", parts, signs) if parts[1:] else parts[0],))
+
+
+def _parts(event: Tex, spelt: Collection[str]) -> Iterator[Tex]:
+    is_placed = event.kind == "chain" and [sign.text for sign in event.signs] == ["="]
+    value = event.children[1] if is_placed else event
+    if value.base.text in _CLASSES and value.sub and value.sub.is_("letter", *"ijk") and not value.sup:
+        yield trees.related(event.children[0] if is_placed else value.base, "=", value.sub)
+        return
+    span = event.sub if lettered(event) else None
+    if span and [sign.text for sign in span.signs] == ["", ":"] and (end := counted(span.children[1])):
+        shorter = replace(event, sub=replace(span, children=(span.children[0], later(end[0], end[1] - 1))))
+        if spelling(shorter) in spelt:
+            yield from (*_parts(shorter, spelt), replace(event, sub=span.children[1]))
+            return
+    yield event
+
+
+def entropy(name: str, inside: Tex) -> Tex | None:
+    """Of random variables, which are capitals, or of densities."""
+    signs, members = [sign.text for sign in inside.signs] if inside.kind == "list" else [""], inside.members
+    if not all(each.is_("letter") and len(each.text) == 1 for each in members) or len(members) > 3:
+        return None
+    span, is_mutual = inside.span, name.startswith("I")
+    if {each.text for each in members} <= {"p", "q"} and signs in ([""], ["", ","]) and not is_mutual:
+        return written(r"-\sum_x a(x) \log b(x)", span, a=members[0], b=members[-1])
+    values = [replace(each, text=each.text.lower(), font="") for each in members]
+    if not all(each.text in "UVWXYZ" for each in members) or len({each.text for each in values}) < len(values):
+        return None
+    if is_mutual:
+        mutual = r"\sum_a \sum_b p(a, b) \log \frac{p(a, b)}{p(a) p(b)}"
+        return written(mutual, span, a=values[0], b=values[1]) if signs in (["", ";"], ["", ","]) else None
+    own = replace(inside, children=tuple(values)) if values[1:] else values[0]
+    body = written(r"p(a) \log p(b)", span, a=trees.joined(values), b=own)
+    return written(r"-b", span, b=run_of([*_sums(values), *body.factors])) if ";" not in signs else None
+
+
+def _sums(values: Sequence[Tex]) -> Iterator[Tex]:
+    return (Tex("script", each.span, children=(Tex("operator", each.span, "sum"),), sub=each) for each in values)
