@@ -245,6 +245,14 @@ given p in Density(x in Real, z in 1..K; theta in Real), q in Density(z in 1..K)
   \mathbb E_Y[Y \mathbb E_X[X]] = 0  ->  !a mean given the other random variables and one given nothing
   \mathbb E_X[X] = 0  ->  E(X) = 0
   \forall i, \ X \perp Y  ->  independent(X, Y)
+  X \perp Y \implies X, Y \perp A_1  ->  independent(X, Y) implies independent(concat(X, Y), A[1])
+  X \perp Y, A_1, A_2 \perp Y  ->  !a variable of the statement before and one of the next
+  \lim_{n \to \infty} \frac1n \sum_i A_i = 0  ->  !the size `n` varies
+  assume $X \sim N(\sigma, 1)$ ;; \lim_{\sigma \to 0} \mathbb E X = 0  ->  !`X` runs with `sigma`
+  let $g(a) = \mathbb E[(X - a)^2]$ ;; g(X) = 0  ->  !`a` of `g` is not random
+  \mathbb E[X - \sigma] |_{\sigma = X} = 0  ->  !put into an expectation
+  X = 1 \text{ if } Y > 0  ->  !has two meanings
+  X \overset{d}{=} Y  ->  !may change what the formula says
   X \perp A_1, \dots, A_n  ->  independent(X, A)
   A_i \perp A_j, \quad i \ne j  ->  !`j` is not declared
   X \perp Y, \ Y \sim N(0, 1)  ->  independent(X, Y); Y ~ Normal(0, 1)

@@ -52,8 +52,11 @@ def with_lists_gathered(tex: Tex) -> Tex:
         joins = (",", "|") if is_of_chance(chain, DRAWN) else (",",)
         while start and is_joined(start, *joins) and (is_name(members[start - 1]) or members[start - 1].has_dots):
             start -= 1
-        if start < place and (signs[start].text not in ("", ",", ";", "and", "where") or _ends_a_list(members, start)):
+        if start < place and (signs[start].text in ("for", "forall", "exists") or members[start].has_dots):
             continue  # they may belong to a "for all", or to a range
+        if 0 < start < place and is_joined(start, ",") and is_of_chance(members[start - 1], APART):
+            fix = "put each list in brackets, or each statement in a formula of its own"
+            raise ambiguous(members[start].span, "a variable of the statement before", "one of the next", fix)
         while is_of_chance(chain, APART) and end < len(members) and is_joined(end, ",", "|"):
             if members[end].kind == "chain":
                 break
@@ -64,10 +67,6 @@ def with_lists_gathered(tex: Tex) -> Tex:
     if len(members) == 1 and not signs[0].text:
         return replace(members[0], remarks=tex.remarks, braced=tex.braced)
     return replace(tex, children=tuple(members), signs=tuple(signs))
-
-
-def _ends_a_list(members: Sequence[Tex], start: int) -> bool:
-    return members[start].has_dots or (start > 0 and is_of_chance(members[start - 1], APART))
 
 
 def statements_of(chain: Tex, at: Reader) -> list[Expr]:

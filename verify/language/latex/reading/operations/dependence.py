@@ -75,11 +75,13 @@ def check_hides_nothing(name: str, span: Span, parts: Sequence[Expr], at: Reader
     declared = at.variable(name, span)
     if declared is None or declared.symbol is None:
         return
-    outer, is_a_size = declared.symbol, at.binder_is_a_size(declared.symbol)
-    if outer in free_symbols(*parts):
-        fix = (
-            "take another letter" if is_a_size else f"define a function, as in `J({name}) = …`, or take another letter"
+    outer = declared.symbol
+    if outer in free_symbols(*parts) and at.binder_is_a_size(outer):
+        raise ambiguous(
+            span, f"one in which the size `{name}` varies", "one in which it is fixed", "take another letter"
         )
+    if outer in free_symbols(*parts):
+        fix = f"define a function, as in `J({name}) = …`, or take another letter"
         raise ambiguous(span, f"one in which a `let` runs with `{name}`", "one in which it is fixed", fix)
     for part in parts:
         at.context.check_can_vary(outer, part, span)
