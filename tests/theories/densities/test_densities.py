@@ -162,3 +162,13 @@ def test_the_authors_table_is_judged(tables, verdict):
 def test_a_table_of_another_shape_is_an_error(table, complaint):
     [error] = Loader().load_text(f"{ASYMMETRY} p = {table}").errors
     assert complaint in error.message
+
+
+@pytest.mark.parametrize(
+    ("smooth", "is_enough"), [("p(x = u | y)", True), ("log(p(x = u | y))", True), ("p(y | x = u)", False)]
+)
+def test_a_gradient_in_a_variable_needs_that_marginal_differentiable(smooth, is_enough):
+    claim = read(f"""theorem t given p in Density(x in Real^n, y in 1..k)
+        assume differentiable(fun u in Real^n: {smooth}) show grad(log(p(x, y)), x) = grad(log(p(x | y)), x)""")
+    prover = prove.Prover(claim)
+    assert all(prover.attempt(check, Fuel(0.2), "full").proved for check in (*claim.needs, claim.unaided)) is is_enough

@@ -24,6 +24,7 @@ from verify.theories.densities.declared import KEY, densities_at, densities_in, 
 from verify.theories.densities.marginals import normal, normal_fact
 from verify.theories.densities.nests import TOTALS, flattened, has_totals
 from verify.theories.densities.relations import learn_relations
+from verify.theories.densities.smoothness import of_the_logarithm
 from verify.theories.integrals.working import Work
 
 SHARE = 0.4  # of the fuel, for one kind of lemma
@@ -66,7 +67,8 @@ def _in_normal_form(goal: Goal, prove: Prove) -> Theorem | None:
     work = Work.on(goal, prove)
     if goal.statement.op in (*CONVERGENCES, "almost_everywhere"):
         return passes(work, goal.statement) or prove(goal)
-    if consequences := learn_relations(work, goal.known):
+    smooth = [of_the_logarithm(work, each) for each in goal.known if each.conclusion.op == "differentiable"]
+    if consequences := [*learn_relations(work, goal.known), *filter(None, smooth)]:
         goal = _with(goal, consequences)
         work = Work.on(goal, prove)
     statement, *same = normal(work, goal.statement) or (goal.statement,)
