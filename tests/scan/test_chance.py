@@ -35,6 +35,9 @@ def last(text):
         (r"$$c = \log (p(x_1) p(x_2) \cdots p(x_n)) = ◊ \sum_{i=1}^n \log p(x_i)$$", "", "2"),
         (r"$$c = \sum_{i=1}^N (y_i - w^T x_i)^2 = \|y ◊ Xw\|^2$$", "-", "+"),
         (r"The expectation $$c = E(g(X)) = ◊ \sum_{\text{all } x} g(x) P(X = x)$$", "", "2"),
+        (r"$$c = \E[\text{Var}(X \mid Y)] ◊ \text{Var}(\E[X \mid Y]) = \text{Var}(X)$$", "+", "-"),
+        (r"For a density, $$c = \log \int q(z) f(z)^2 dz ◊ \int q(z) \log (f(z)^2) dz$$", r"\ge", r"\le"),
+        (r"$$c = \sum_{t=0}^{T-1} \gamma^t (1 - \gamma) = 1 ◊ \gamma^T$$", "-", "+"),
         (r"$$c = \sum_{\text{all } x} (f(x) + g(x)) = \sum_x f(x) ◊ \sum_x g(x)$$", "+", "-"),
     ],
 )
@@ -54,6 +57,7 @@ SQUARE = r"$$c = f(2x) = 4 f(x)$$"
         (PRODUCT, "$X$ and $Y$ are independent.", "$X$ and $Z$ are independent."),
         (PRODUCT, "Since $X, Y$ are independent,", "$X$ and $Y$ are conditionally independent."),
         (GRADIENT, r"With $z \sim q(z)$,", r"With $z \sim q_\phi(z)$,"),
+        (r"$$c = f(\frac1T \sum_{t=1}^T x_t) \le \frac1T \sum_{t=1}^T f(x_t)$$", "As $f$ is convex,", "For any $f$,"),
         (SQUARE, "Let $f(x) = x^2$. Here $f$ is convex.", "Let $f(x) = x^2$. Take an arbitrary $f$."),
         (r"$$c = \E[W x^2] = W \E[x^2]$$", "Let $W$ be a weight.", "Let $W$ be a weight drawn at will."),
         (r"$$c = \|u_{t+1}\| = \|u_t - g\|$$", "$$u_{t+1} = u_t - g$$ So", "$$u_{t+1} = u_t - g$$ Now project it."),
@@ -71,6 +75,8 @@ def test_a_link_holds_only_in_words_that_allow_it(formula, allowing, forbidding)
     "text",
     [
         r"$$c = \sum_{k=1}^\infty (\frac1k - \frac1k) = \sum_{k=1}^\infty \frac1k - \sum_{k=1}^\infty \frac1k$$",
+        r"$$c = \E[Z \E[X \mid Y]] = \E[X Z]$$",
+        r"As $f$ is convex, $$c = f(\frac1T \sum_{t=0}^T x_t) \le \frac1T \sum_{t=0}^T f(x_t)$$",
         r"$$c = p(x; \theta) p(z \mid x; \theta') = p(x, z; \theta)$$",
         r"$$c = \E_x[\E_{y \mid x}[f(x, y)]] = \E_{y \mid x}[\E_x[f(x, y)]]$$",
         r"$$c = \int_0^1 x f(x) dx + \int_0^2 f(x) dx = \int_0^1 (x + 1) f(x) dx$$",

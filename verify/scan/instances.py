@@ -11,11 +11,12 @@ from itertools import permutations, product
 
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
-from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan import prose
 from verify.scan.adjectives import USUAL_OBJECTIVES, Adjective, Adjectives
 from verify.scan.links import Link
-from verify.scan.reading.templates import filled, parsed
+from verify.scan.reading.equations import counted
+from verify.scan.reading.templates import filled, parsed, written
 from verify.scan.survey import Formula
 
 Application = tuple[bool, str, str]  # whether its gradient is taken, the function, and the point
@@ -60,12 +61,35 @@ def of_adjectives(link: Link, statement: Tex, adjectives: Adjectives) -> Iterato
         if names is None:
             continue
         names = [name for _, _, name in applied if name.endswith("_star")] if adjective == "least" else names
+        yield from _of_averages(head, statement, link.formula) if adjective == "convex" else ()
         for law in map(parsed, laws):
             named = [symbols[name] for name in dict.fromkeys(names) if name in symbols]
             choices = {"f": [head], "c": named, "t": _weights(statement)}
             choices = {letter: terms for letter, terms in choices.items() if letter in law.letters}
             for chosen in product(*choices.values()):
                 yield from _instances(law, dict(zip(choices, chosen, strict=True)), statement, link.formula)
+
+
+def _of_averages(function: Tex, statement: Tex, formula: Formula) -> Iterator[Instance]:
+    """Jensen's inequality, at each `\\frac{1}{T} \\sum_{t=1}^T x_t` that the function is applied to."""
+    for (is_a_gradient, name, _), (_, point) in applications_in(statement).items():
+        factors = (point.children[0] if point.is_("brackets", "()") and point.children else point).factors
+        if is_a_gradient or name != spelling(function) or len(factors) != 3 or not _is_an_average(*factors[:2]):
+            continue
+        left, each = (written("f(x)", point.span, f=function, x=at) for at in (point, factors[2]))
+        sign = parsed(r"a \le b").signs[0]
+        right = run_of([*factors[:2], *each.factors])
+        yield (Link(formula, left, sign, right, "condition", True, is_an_instance=True),)
+
+
+def _is_an_average(weight: Tex, sign: Tex) -> bool:
+    if not (weight.kind == "fraction" and weight.children[0].is_("number", "1") and sign.base.text == "sum"):
+        return False
+    first = sign.sub.children[-1].text if sign.sub and sign.sub.kind == "chain" else ""
+    last, count = (each and counted(each) for each in (sign.sup, weight.children[1]))
+    return bool(
+        first in ("0", "1") and last and count and (last[0].text, last[1] + 1 - int(first)) == (count[0].text, count[1])
+    )
 
 
 def is_about_a_minimiser(fact: Link) -> bool:

@@ -239,11 +239,18 @@ def _is_drawn_from(link: Link, previous: Link) -> bool:
         None in signs
         or (0 in signs and len(signs) > 1)
         or link.sign.text in (":=", "←")
-        or previous.role == "definition"
+        or (previous.role == "definition" and not _is_a_fixed_point(previous))
     ):
         return False
     if _is_simple(link.left) and _is_simple(link.right) or (link.role == "derived" and 0 in signs):
         return False
     near = link.formula.number - previous.formula.number <= _NEXT_ROWS
     ours, theirs = (letters_of(each.left) | letters_of(each.right) for each in (link, previous))
-    return near and ours <= theirs and len(theirs - ours) < 2 and spelling(link.tex) != spelling(previous.tex)
+    return near and ours - {"I"} <= theirs and len(theirs - ours) < 2 and spelling(link.tex) != spelling(previous.tex)
+
+
+def _is_a_fixed_point(link: Link) -> bool:
+    """`v = r + \\gamma P v`, and not the update `w = w - \\eta g`."""
+    is_an_update = link.right.kind == "sum" and spelling(link.right.children[0]) == spelling(link.left)
+    has_itself = any(spelling(node) == spelling(link.left) for term in link.right.children for node in term.factors)
+    return link.sign.text == "=" and has_itself and not is_an_update

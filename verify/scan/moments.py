@@ -9,7 +9,7 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan import prose
 from verify.scan.links import Link
-from verify.scan.reading.enumerating import means_in, outside_means
+from verify.scan.reading.means import means_in, outside_means
 from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.templates import parsed, written
 from verify.scan.reading.uses import is_capital, outermost_symbols

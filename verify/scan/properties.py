@@ -8,9 +8,9 @@ from verify.language.tree.expressions import REAL, Binder, Function, Indexed, Ma
 from verify.language.tree.nodes import is_plain_vector, is_square, same
 from verify.language.tree.printing import show, show_type
 from verify.scan.model.base import Assumption
-from verify.scan.model.places import CONSTANTS
 from verify.scan.prose import Property
 from verify.scan.reading.sketch import Sketch
+from verify.scan.reading.uses import CONSTANTS
 
 _WEIGHTS = ("weight_in_", "p_of_", "P_of_", "q_of_", "pi_of_", "p_like_", "P_like_", "q_like_")
 

@@ -422,3 +422,8 @@ def explains(later: Formula, formula: Formula) -> bool:
     """Whether it is the next display, and "where" leads from the one to the other."""
     is_next = later.is_display and later.displays_before == formula.displays_before + 1
     return is_next and bool(re.match(r"\W*(?:where|with|in which|其中|여기서)(?!.*[.。]\s)", later.before, re.I | re.S))
+
+
+def speaks_of_a_decomposition(formula: Formula) -> bool:
+    words = r"\bSVD\b|singular.value|spectral (?:decomp|theorem)|eigen\w*.?decomp|奇异值"
+    return bool(re.search(words, f"{formula.before} {formula.after}", re.I))

@@ -17,6 +17,7 @@ from verify.scan.model import values
 from verify.scan.model.base import Assumption
 from verify.scan.model.setting import EXTREMES
 from verify.scan.reading import trees
+from verify.scan.reading.densities import as_means
 from verify.scan.reading.enumerating import can_be_literal, has_a_numeric_series, word_of
 from verify.scan.reading.masking import has_the_same_sides
 from verify.scan.reading.matrices import EIGENVALUES
@@ -69,13 +70,15 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
     statement, written_out = question.statement, question.expanded(question.statement)
     if true.model.has_an_optimum:
         yield true, replace(question, has_real_extremes=True)
-    elif has_a_numeric_series(written_out):  # nothing unknown could make it converge
+    elif has_a_numeric_series(written_out) or true.setting.tower:  # no finite sum stands for these
         yield true, replace(question, is_literal=True)
         return
     elif not any(word_of(node).startswith(("arg", "lim")) for node in written_out.walk()):
         yield from ((true, each) for each in whole(question, true))
         yield true, replace(question, has_families=True)
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
+        has_a_length = any(node.is_("brackets", "‖‖", "||") or node.kind == "root" for node in written_out.walk())
+        yield from [(true, replace(question, has_signs=True))] if has_a_length and true.is_an_equation else ()
         if has_derivative(written_out) and not question.definitions:
             yield true, replace(question, hides_derivatives=True)
     if ranking := same_ranking(written_out):
@@ -97,7 +100,11 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
 
 def whole(question: Question, trial: Trial) -> list[Question]:
     """With finite sums for its expectations, integrals and series, and with those as they are. The likelier first."""
-    literal = [replace(question, is_literal=True)] if can_be_literal(question.expanded(question.statement)) else []
+    written_out = question.expanded(question.statement)
+    is_possible = can_be_literal(written_out if trial.is_an_equation else as_means(written_out))
+    literal = [replace(question, is_literal=True)] if is_possible else []
+    if trial.setting.tower:
+        return literal
     is_algebra = trial.is_an_equation and not trial.setting.solves_an_integral
     return [question, *literal] if is_algebra else [*literal, question]
 
@@ -119,13 +126,13 @@ def question_of(trial: Trial) -> Question:
 def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Proposal:
     by_their_place: set[Assumption] = {(head, "symmetric") for head in trial.setting.symmetric}
     guesses = properties.as_guesses(sketch, trial.reading.assumed | by_their_place)
-    conventions, formula = trial.setting.conventions, trial.question.formula
+    conventions, formula, question = trial.setting.conventions, trial.question.formula, sketch.question
     has_an_eigenvalue = any(spelling(node) in EIGENVALUES for node in trial.question.statement.walk() if node.sub)
     has_an_extreme = any(word_of(node) in EXTREMES for node in trial.question.statement.walk())
     # Each is an order in disguise, and so is convergence.
-    if not trial.is_an_equation or has_an_extreme or has_an_eigenvalue or sketch.question.is_literal:
+    if not trial.is_an_equation or has_an_extreme or has_an_eigenvalue or question.is_literal or question.has_signs:
         guesses += properties.positive(sketch, partial(conventions.is_positive, formula=formula))
         guesses += properties.definite(sketch, partial(conventions.called, formula=formula))
-    elif sketch.question.has_densities:
+    elif question.has_densities:
         guesses += properties.positive(sketch, lambda _: False)
     return proposal_of(sketch, list(sketch.facts), guesses, statement)

@@ -65,7 +65,7 @@ def function_of(model: Model, symbol: Lettered, brackets: Tex) -> Function:
     inside = brackets.base.children[0]
     form = tuple(sign.text for each in (inside, *inside.members) for sign in each.signs if sign.text not in ",;+-")
     kind = "number" if symbol.stem in model.setting.entrywise else model.kind(key_of(symbol, True))
-    is_random = symbol.head not in model.setting.constants
+    is_random = symbol.head not in model.setting.constants and not model.setting.tower
 
     def key(place: Place) -> Name:
         """Under `\\sup_f`, each value of f is another function."""

@@ -18,7 +18,8 @@ from verify.scan.model.base import Model, Unit
 from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import EXTREMES, NODES
 from verify.scan.model.values import Value
-from verify.scan.reading.enumerating import INTEGRALS, TO_THE_END, differentials, variables_of, word_of
+from verify.scan.reading.enumerating import INTEGRALS, TO_THE_END, differentials, word_of
+from verify.scan.reading.means import variables_of
 from verify.scan.reading.uses import COUNTERS
 
 Range = Callable[[Place], list[Place]]

@@ -18,7 +18,7 @@ from verify.scan.model.setting import NODES
 from verify.scan.model.values import Value
 from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, density_of
-from verify.scan.reading.enumerating import Mean, as_a_mean, drawn_by, mean_of
+from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of
 from verify.scan.reading.uses import COUNTERS, outermost_symbols
 
 _COMPONENTS = (1, 2, 3)  # of the mixture
@@ -99,6 +99,8 @@ def _likelihoods(model: Model, event: Tex, others: Sequence[Tex]) -> Likelihoods
 
 def _expectation(model: Model, mean: Mean) -> Term:
     body, (names, density) = model.term(mean.body), drawn_by(mean)
+    if model.setting.tower:
+        return _over_pairs(body, bool(mean.given))
     shown = {symbol.head for _, symbol in outermost_symbols(mean.body)}
     if mean.under and len(names) == 1 and not shown & mean.under.letters - {mean.under.base.text}:
         # In `E_q[\log q(z)]` the subscript names the density.
@@ -136,6 +138,19 @@ def _over_outcomes(body: Term, label: Hashable) -> Term:
     def expectation(place: Place) -> Value:
         weights = [place.point.share(("outcome", label, each)) for each in _OUTCOMES]
         found = (weight * body(place.at_outcome(each)) for weight, each in zip(weights, _OUTCOMES, strict=True))
+        return sum(found, 0.0) / sum(weights)
+
+    return expectation
+
+
+def _over_pairs(body: Term, is_conditional: bool) -> Term:
+    """An outcome has two parts, and what is given shows just the first."""
+
+    def expectation(place: Place) -> Value:
+        firsts = [place.outcome[0]] if is_conditional and isinstance(place.outcome, tuple) else _OUTCOMES[:2]
+        outcomes = [(first, second) for first in firsts for second in _OUTCOMES[:2]]
+        weights = [place.point.share(("outcome", each)) for each in outcomes]
+        found = (weight * body(place.at_outcome(each)) for weight, each in zip(weights, outcomes, strict=True))
         return sum(found, 0.0) / sum(weights)
 
     return expectation

@@ -12,9 +12,6 @@ from verify.scan.model.values import Value
 
 Name = tuple[str, tuple[Hashable, ...]]  # a letter with its marks, and the values of its indices
 Shift = tuple[Name, float]  # of one entry, whose position ends the indices
-USUALLY_POSITIVE = ("t", "eta", "alpha", "beta", "lambda", "L", "m", "mu", "rho", "epsilon", "C", "gamma", "sigma")
-# These are positive where the text says so, or has them bound a length.
-CONSTANTS = (*USUALLY_POSITIVE, *"BDGHKMNRTdn", "delta", "kappa", "tau", "nu", "varepsilon")
 CURVATURE = "curvature"  # it ends the key of one
 _STEPS_OF_A_TERM = 4
 

@@ -11,11 +11,11 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
-from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading.conventions import Conventions, Key, key_of
-from verify.scan.reading.enumerating import INTEGRALS, means_in, outside_means, variables_of, word_of
+from verify.scan.reading.enumerating import INTEGRALS, word_of
 from verify.scan.reading.matrices import entrywise_functions, taken_as_symmetric, written_size
-from verify.scan.reading.uses import COUNTERS, Kind, Use, has_a_circle, is_transposed, uses_in
+from verify.scan.reading.means import means_in, outside_means, tower, variables_of
+from verify.scan.reading.uses import COUNTERS, USUALLY_POSITIVE, Kind, Use, has_a_circle, is_transposed, uses_in
 from verify.scan.survey import Formula
 
 EXTREMES = ("min", "max", "sup", "inf", "argmin", "argmax", "minimize", "maximize")
@@ -143,6 +143,10 @@ class Setting:
         usual = {*USUALLY_POSITIVE} - {"epsilon", "t"} | ({*"abc"} if self._heads & {*"XYZ"} else set())
         usual -= {symbol.head for part in self.parts for mean in means_in(part) if (symbol := lettered(mean.body))}
         return usual | {symbol.head for part in self.parts for symbol in outside_means(part)}
+
+    @cached_property
+    def tower(self) -> set[str]:
+        return tower(self.parts[0])
 
     @cached_property
     def has_a_mean(self) -> bool:

@@ -12,10 +12,10 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.model import values
 from verify.scan.model.base import Model
-from verify.scan.model.places import CONSTANTS, USUALLY_POSITIVE, Name, Place, Point, Term, remembered
+from verify.scan.model.places import Name, Place, Point, Term, remembered
 from verify.scan.model.values import Value
 from verify.scan.reading.conventions import key_of
-from verify.scan.reading.uses import COUNTERS, Kind, outermost_symbols
+from verify.scan.reading.uses import CONSTANTS, COUNTERS, USUALLY_POSITIVE, Kind, outermost_symbols
 
 Naming = Callable[[Place], Name]
 Function = Callable[[Place, Sequence[Value]], Value]
@@ -198,7 +198,8 @@ def _drawn(model: Model, symbol: Lettered, kind: Kind, name_at: Naming) -> Term:
         if node := place.nodes and _node(place, head, indices, may_be_an_entry):
             key = node
         elif is_random and place.outcome:
-            key = (place.outcome, *key)
+            is_given = symbol.stem in model.setting.tower and isinstance(place.outcome, tuple)
+            key = (place.outcome[0] if is_given else place.outcome, *key)  # type: ignore[index]
         signed = point.signed and not is_positive
 
         def number(position: tuple[int, ...]) -> float:

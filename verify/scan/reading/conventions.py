@@ -12,7 +12,7 @@ from typing import NamedTuple
 from verify.documents.outline import Block
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.language.latex.reading.names.scripts import index_parts
+from verify.language.latex.reading.names.scripts import index_parts, is_transposition
 from verify.scan import prose
 from verify.scan.adjectives import Adjectives
 from verify.scan.links import DIRECTIONS, Link
@@ -78,6 +78,8 @@ class Conventions:
                 self._called[symbol.name] += [(link.formula.number, "symmetric")] * _is_symmetric(link.right)
             if link.sign.text in CONIC_ORDERS and (symbol := lettered(link.left)) and is_capital(symbol):
                 self._called[symbol.name].append((link.formula.number, "symmetric"))
+            for name, word in _of_a_decomposition(link):
+                self._called[name].append((link.formula.number, word))
         self._signs: dict[str, list[tuple[int, bool]]] = defaultdict(list)
         for link in links:
             for head, is_positive in _signs(link):
@@ -276,6 +278,15 @@ def _signs(link: Link) -> Iterator[tuple[str, bool]]:
             link.right.children[0].members[0].kind != "sum" if is_an_interval else "plus" in spelling(link.right)
         )
         yield symbol.head, is_positive and sign == "in"
+
+
+def _of_a_decomposition(link: Link) -> Iterator[tuple[str, prose.Property]]:
+    """`X = U D V^T`, where the text speaks of singular values or of a spectrum."""
+    factors = [each for factor in link.right.factors if (each := lettered(factor)) and is_capital(each)]
+    is_one = link.sign.text == "=" and len(factors) == len(link.right.factors) == 3
+    if is_one and any(map(is_transposition, factors[2].powers)) and prose.speaks_of_a_decomposition(link.formula):
+        yield from ((each.head, "orthogonal") for each in factors[::2] if each.stem in "UVQ")
+        yield from [(factors[1].head, "symmetric")] if factors[1].stem in ("D", "Lambda") else ()
 
 
 def _is_a_length(tex: Tex) -> bool:

@@ -12,7 +12,8 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import around, summed_in, word_of
+from verify.scan.reading.enumerating import around, differentials, summed_in, word_of
+from verify.scan.reading.templates import written
 from verify.scan.reading.uses import DENSITIES
 
 _HEADS = (*DENSITIES, "Q")
@@ -137,6 +138,23 @@ def through_joints(tex: Tex) -> Tex:
         return trees.with_factors(part, result)
 
     return visit(tex)
+
+
+def as_means(tex: Tex) -> Tex:
+    """`\\int q(z) g(z) dz` as an expectation under q, and so with a sum."""
+    tex = trees.mapped(tex, as_means)
+    for position, sign in enumerate(tex.children[:-3] if tex.kind == "run" else ()):
+        head, brackets, *rest = tex.children[position + 1 :]
+        is_whole = sign.base.text in ("sum", "∫") and not sign.sup and (sign.sub is None or lettered(sign.sub))
+        if not (is_whole and (density := density_of(head, brackets)) and len(density.of) == 1):
+            continue
+        is_an_integral = sign.base.text == "∫" and differentials(rest) == [len(rest) - 2]
+        variable, body = (rest[-1], rest[:-2]) if is_an_integral else (sign.base.text == "sum" and sign.sub, rest)
+        body = body[1:] if body and body[0].is_("times", "·") else body
+        if body and variable and spelling(variable) == spelling(density.of[0]):
+            mean = written(r"\mathbb{E}_q[b]", sign.span, q=run_of([head, brackets]), b=run_of(body))
+            return trees.with_factors(tex, [*tex.children[:position], *mean.factors])
+    return tex
 
 
 def is_a_density_name(tex: Tex) -> bool:

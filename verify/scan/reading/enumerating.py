@@ -10,12 +10,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from verify.language.latex.parsing.binding import bound_by, free_letters, index_letters
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
+from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of, means_in, outside_means, tower, variables_of
 from verify.scan.reading.uses import MOMENTS, Use, as_words, is_capital, uses_in
 
 _INDICES = tuple("ijklt")
@@ -25,14 +25,6 @@ TO_THE_END = ""  # a letter that every term has
 RANDOM = re.compile(r"_in_E(?:_|$)")  # in the name of what an expectation runs over
 _FIXED = ("pi", "d", "I", "E", "E_bb")
 Varies = Callable[[Lettered], bool]
-
-
-class Mean(NamedTuple):
-    under: Tex | None  # its subscript
-    body: Tex
-    given: tuple[Tex, ...]
-    powers: tuple[Tex, ...]
-    rest: Sequence[Tex]  # the factors after it
 
 
 def enumerated(tex: Tex, is_function: Callable[[Use], bool], is_literal: bool) -> Tex:
@@ -49,7 +41,7 @@ def can_be_literal(tex: Tex) -> bool:
     means = list(means_in(tex))
     is_mixed = any(_collection(inner) != _collection(outer) for outer in means for inner in means_in(outer.body))
     is_endless = any(node.sup and (node.sup.text == "∞" or node.base.text == "∫") for node in tex.walk())
-    return not is_mixed and (is_endless or bool(means))
+    return bool(tower(tex)) or (not is_mixed and (is_endless or bool(means)))
 
 
 def has_a_numeric_series(tex: Tex) -> bool:
@@ -90,93 +82,6 @@ def _with_moments_written_out(tex: Tex) -> Tex:
             factors[position : position + 2] = moment
             tex = trees.with_factors(tex, factors)
     return tex
-
-
-def as_a_mean(head: Tex, brackets: Tex) -> tuple[Tex, Tex] | None:
-    """A variance or a covariance."""
-    inside = brackets.children[0] if brackets.is_("brackets", "()", "[]") and brackets.children else None
-    count = 2 if head.base.text.lower() == "cov" else 1
-    if head.base.text not in MOMENTS or head.sup or not inside or len(inside.members) != count:
-        return None
-    if any(sign.text == "|" for sign in inside.signs):
-        return None
-    sign = Tex("letter", head.span, "E_bb", font="blackboard")
-    sign = Tex("script", head.span, children=(sign,), sub=head.sub) if head.sub else sign
-    means = [run_of([sign, trees.bracketed(each, "[]")]) for each in inside.members]
-    centred = [trees.bracketed(trees.difference(*pair)) for pair in zip(inside.members, means, strict=True)]
-    return sign, trees.bracketed(run_of([centred[0], Tex("times", head.span, "·"), centred[-1]]), "[]")
-
-
-def mean_of(head: Tex, rest: Sequence[Tex]) -> Mean | None:
-    base = head.base
-    if base.is_("brackets", "⟨⟩") and head.sub and not head.sup and base.children and base.children[0].kind != "list":
-        return Mean(head.sub, base.children[0], (), (), rest)
-    if base.text not in ("E", "E_bb") or head.sup or not rest or rest[0].is_("times"):
-        return None
-    first, inner = rest[0], rest[0].base
-    is_closed = inner.is_("brackets", "[]", "{}") or (first.is_("brackets", "()") and not _goes_on(rest[1:]))
-    if (
-        base.is_("letter", "E")
-        and base.font in ("", "bold")
-        and not inner.is_("brackets", "[]", "‖‖", "⟨⟩")
-        and not _is_a_wide_mean(head, first)
-    ):
-        return None  # an energy, or a matrix
-    if not (is_closed and inner.children and not first.sub):
-        count = next((n for n, each in enumerate(rest) if n and each.base.text == base.text), len(rest))
-        return Mean(head.sub, run_of(rest[:count]), (), (), rest[count:])
-    body, *given = inner.children[0].members
-    if given and inner.children[0].signs[1].text not in ("|", ";"):
-        return None
-    return Mean(head.sub, body, tuple(given), (first.sup,) if first.sup else (), rest[1:])
-
-
-def means_in(tex: Tex) -> Iterator[Mean]:
-    """Its expectations, and the one that each variance or covariance is."""
-    for run in (tuple(as_words(node.factors)) for node in tex.walk() if node.kind == "run"):
-        for position, head in enumerate(run):
-            rest = run[position + 1 :]
-            moment = as_a_mean(head, rest[0]) if rest else None
-            if mean := mean_of(moment[0], [moment[1], *rest[1:]]) if moment else mean_of(head, rest):
-                yield mean
-
-
-def _is_a_wide_mean(head: Tex, first: Tex) -> bool:
-    return first.base.kind in ("operator", "fraction") or (head.sub is not None and head.sub.kind == "chain")
-
-
-def _goes_on(rest: Sequence[Tex]) -> bool:
-    return bool(rest) and rest[0].base.is_("brackets", "()")
-
-
-def outside_means(tex: Tex) -> Iterator[Lettered]:
-    if symbol := lettered(tex):
-        yield symbol
-        yield from (each for power in symbol.powers for each in outside_means(power))
-        return  # the X of `\\mu_X` is part of a name
-    factors = tuple(as_words(tex.factors))
-    for position, factor in enumerate(factors):
-        after = factors[position + 1 :]
-        moment = as_a_mean(factor, after[0]) if after else None
-        if mean := mean_of(moment[0], [moment[1], *after[1:]]) if moment else mean_of(factor, after):
-            rest = [run_of(mean.rest)] if mean.rest else []
-            yield from (name for each in (*mean.given, *rest) for name in outside_means(each))
-            return
-        for part in (factor,) if tex.kind == "run" else factor.parts:
-            yield from outside_means(part)
-
-
-def variables_of(limit: Tex) -> list[tuple[Tex, Tex | None]]:
-    """Of `x, y \\in D`: each with its set."""
-    found: list[tuple[Tex, Tex | None]] = []
-    limit = limit.children[0] if limit.is_("brackets", "()") and limit.children else limit
-    for member in limit.members:
-        is_placed = member.kind == "chain" and [sign.text for sign in member.signs] in (["in"], ["∼"])
-        names = variables_of(member.children[0]) if is_placed else [(member, None)]
-        if not names or not all(lettered(name) for name, _ in names):
-            return []
-        found += [(name, member.children[1] if is_placed else None) for name, _ in names]
-    return found
 
 
 def summed_in(tex: Tex) -> dict[Tex, Callable[[Tex], Tex]]:
@@ -271,6 +176,7 @@ class _Enumerator:
         self._made = {"size_of_series"}
         limits = (node.sub for node in whole.walk() if node.sub and node.base.is_("operator", "sum"))
         self._summed = [(spelling(name), place) for limit in limits for name, place in variables_of(limit)]
+        self._tower = tower(whole) if is_literal else set()
         self._unsure = set(_unsure_extremes(whole))
 
     def term(self, tex: Tex) -> Tex:
@@ -322,6 +228,7 @@ class _Enumerator:
         start = trees.related(Tex("letter", span, index), "=", Tex("number", span, "1"))
         limits = Tex("script", span, children=(sign,), sub=start, sup=Tex("letter", span, f"size_of_{collection}"))
         inside = self.term(body)
+        inside = trees.bracketed(inside) if sign.kind == "word" and inside.kind == "run" else inside
         return (
             [limits, *weight, Tex("times", span, "·"), trees.bracketed(inside)] if weight else [limits, *inside.factors]
         )
@@ -353,7 +260,7 @@ class _Enumerator:
 
     def _average(self, mean: Mean, names: Sequence[Tex], head: Tex) -> list[Tex]:
         span, described = head.span, [each for each in (mean.under, *mean.given) if each]
-        collection = _collection(mean)
+        collection = "E" if self._tower else _collection(mean)
         depth = sum(node.text == head.base.text for node in mean.body.walk())
         index = f"i{depth or ''}_{collection}"
         indices = [index, *sorted(self._bound.intersection(letter for each in described for letter in each.letters))]
@@ -367,6 +274,8 @@ class _Enumerator:
             body = self.term(body)
         self._made.add(f"size_of_{collection}")
         if self._is_literal:
+            given = [self._varied(each, lambda _: True, collection, indices) for each in mean.given if self._tower]
+            body = trees.given(body, given)
             return [Tex("letter", span, "E_bb", font="blackboard"), trees.bracketed(body, "[]")]
         if index not in body.letters:
             return []  # nothing is known to be random
@@ -437,40 +346,6 @@ def _one_of(names: Sequence[Tex]) -> Varies:
     """An entry `x_i` varies with `x`."""
     symbols = [symbol for name in names if (symbol := lettered(name))]
     return lambda symbol: any(_key(symbol) == _key(each) or symbol.head == _key(each) for each in symbols)
-
-
-def drawn_by(mean: Mean) -> tuple[list[Tex], Tex | None]:
-    """The variables that a subscript names, and their density, if it names that."""
-    under = mean.under
-    if under is None:
-        return [], None
-    if len(under.factors) == 2 and (brackets := under.factors[1]).is_("brackets", "()") and brackets.children:
-        inside = brackets.children[0]
-        count = next((n for n, sign in enumerate(inside.signs) if sign.text in ("|", ";")), len(inside.members))
-        return [each for each in inside.members[:count] if lettered(each)], under
-    if [sign.text for sign in under.signs[:2]] == ["", "|"] and lettered(under.members[0]):  # `z \mid x`
-        return [under.members[0]], run_of([Tex("letter", under.span, "p"), trees.bracketed(under)])
-    variables = variables_of(under)
-    names, density = [name for name, _ in variables], variables[-1][1] if variables else None
-    if density and lettered(density):
-        density = run_of([density, trees.bracketed(trees.joined(names))])
-    return names, density and _at(density, names)
-
-
-def _at(density: Tex, names: Sequence[Tex]) -> Tex:
-    """For `a \\sim \\pi(\\cdot \\mid s)` and for `a \\sim \\pi(s)`, that is `\\pi(a \\mid s)`."""
-    head, brackets = density.factors[0], density.factors[-1]
-    if len(density.factors) != 2 or len(names) != 1 or not (brackets.is_("brackets", "()") and brackets.children):
-        return density
-    inside = brackets.children[0]
-    if inside.members[0].is_("mark", "·"):
-        return trees.replaced(density, inside.members[0], names[0])
-    is_of_others = spelling(names[0]) not in map(spelling, inside.members) and all(map(lettered, inside.members))
-    if head.base.text in ("pi", "P") and is_of_others and {each.text for each in inside.signs} <= {"", ","}:
-        both = trees.joined([names[0], *inside.members])
-        both = replace(both, signs=(both.signs[0], both.signs[1]._replace(text="|"), *both.signs[2:]))
-        return trees.replaced(density, inside, both)
-    return density
 
 
 def word_of(tex: Tex) -> str:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import variables_of, word_of
+from verify.scan.reading.enumerating import word_of
+from verify.scan.reading.means import variables_of
 
 OTHER = "check"  # the accent of the second point
 

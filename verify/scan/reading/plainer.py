@@ -14,8 +14,9 @@ from verify.language.latex.reading.names.function_names import TRACES
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan.links import has_derivative
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import RANDOM, differentials, means_in
+from verify.scan.reading.enumerating import RANDOM, differentials
 from verify.scan.reading.equations import counted
+from verify.scan.reading.means import means_in
 from verify.scan.reading.questions import Seen
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import as_words

@@ -38,6 +38,7 @@ class Question:
     is_a_substitution: bool = False  # with its equations written out, its two sides are the same
     has_real_extremes: bool = False  # each is over all space, and stands for no finite one
     is_literal: bool = False  # its series, definite integrals and expectations stand for no finite sums
+    has_signs: bool = False  # though it is an equation, what is usually positive is assumed to be
     hides_derivatives: bool = False  # each is an unknown quantity
     has_families: bool = False  # applications that differ only in their indices are members of one
     seen: Seen = field(default_factory=Seen)

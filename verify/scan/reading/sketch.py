@@ -24,12 +24,12 @@ from verify.language.terms.terms import term
 from verify.language.tree.expressions import Expr, Op
 from verify.language.tree.substitute import free_symbols, root_of
 from verify.language.tree.walk import subterms
-from verify.scan.links import Link, has_derivative
+from verify.scan.links import ORDERS, Link, has_derivative
 from verify.scan.reading import trees
 from verify.scan.reading.axes import COMMON_SIZE, Axes
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.declarations import Choice, Declarations
-from verify.scan.reading.densities import through_joints
+from verify.scan.reading.densities import as_means, through_joints
 from verify.scan.reading.enumerating import INTEGRALS, enumerated, with_sums_widened
 from verify.scan.reading.masking import as_one_unknown, masked, with_determinants, without_derivatives
 from verify.scan.reading.matrices import written_size
@@ -110,6 +110,8 @@ class Sketch:
         if self.question.is_a_substitution:
             return as_one_unknown(whole.children[0]), {}
         whole = plainer(whole, self.question.seen)
+        is_a_bound = statement.kind == "chain" and statement.signs[0].text in ORDERS
+        whole = as_means(whole) if self.question.is_literal and is_a_bound else whole
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
         if not self.question.has_real_extremes:
             whole = enumerated(whole, lambda use: conventions.is_function(use, formula), self.question.is_literal)

@@ -66,6 +66,12 @@ def joined(parts: Sequence[Tex], sign: str = ",") -> Tex:
     return parts[0] if len(parts) == 1 else Tex("list", span, children=tuple(parts), signs=signs)
 
 
+def given(term: Tex, conditions: Sequence[Tex]) -> Tex:
+    both = joined([term, *conditions])
+    signs = [sign._replace(text="|") if position == 1 else sign for position, sign in enumerate(both.signs)]
+    return replace(both, signs=tuple(signs)) if conditions else term
+
+
 def related(left: Tex, sign: str, right: Tex) -> Tex:
     return Tex("chain", left.span, children=(left, right), signs=(Token("", sign, left.span),))
 

@@ -28,6 +28,9 @@ LETTERS_OF_MATRICES = tuple("ABUVWXQ")
 DENSITIES = ("p", "q", "P", "Pr", "P_bb")
 MOMENTS = ("Var", "var", "V_bb", "Cov", "cov")
 COUNTERS = frozenset((*"ijklmnrstchNTKH", "ell", "tau"))  # in a script, these are whole numbers
+USUALLY_POSITIVE = ("t", "eta", "alpha", "beta", "lambda", "L", "m", "mu", "rho", "epsilon", "C", "gamma", "sigma")
+# These are positive where the text says so, or has them bound a length.
+CONSTANTS = (*USUALLY_POSITIVE, *"BDGHKMNRTdn", "delta", "kappa", "tau", "nu", "varepsilon")
 _SPELT = (*BUILT_IN, *NOT_READ, "prox", "diag", "rank", "var", "Var", "cov", "Cov", "KL", "LL", "argmin", "argmax")
 _KNOWN_WORD = re.compile("|".join(sorted(_SPELT, key=len, reverse=True)))
 _SHORTEST_WORD = 4  # letters, or one less before brackets: fewer are a product
@@ -95,7 +98,19 @@ def is_transposed(uses: Sequence[Use], has_a_capital_t: bool) -> bool:
     return any(not has_a_capital_t or power.kind == "mark" or power.font for power in powers)
 
 
+def is_a_rate_to_the_t(tex: Tex) -> bool:
+    """`\\gamma^T`, or `(1 - \\mu / L)^T`."""
+    if not (tex.sup and tex.sup.is_("letter", "T")) or any(node.font for node in tex.walk()):
+        return False
+    base = tex.children[0]
+    inside = base.children[0] if base.is_("brackets", "()") and base.children else base
+    is_a_constant = inside.kind == "sum" and inside.children[0].is_("number", "1") and inside.letters <= {*CONSTANTS}
+    return is_a_constant or base.is_("letter", "gamma")
+
+
 def _has_a_transpose(tex: Tex) -> bool:
+    if is_a_rate_to_the_t(tex):
+        return False
     symbol = lettered(tex)
     powers = symbol.powers if symbol else filter(None, [tex.sup])
     return any(_transposes(power) for power in powers)

@@ -12,16 +12,10 @@ from verify.scan import prose
 from verify.scan.findings import Finder
 from verify.scan.links import Link, has_derivative
 from verify.scan.reading import trees
+from verify.scan.reading.conventions import key_of
 from verify.scan.reading.densities import is_a_density_name
-from verify.scan.reading.enumerating import (
-    INTEGRALS,
-    differentials,
-    drawn_by,
-    means_in,
-    outside_means,
-    summed_in,
-    word_of,
-)
+from verify.scan.reading.enumerating import INTEGRALS, differentials, summed_in, word_of
+from verify.scan.reading.means import Mean, drawn_by, means_in, outside_means, tower
 from verify.scan.reading.uses import DENSITIES, outermost_symbols, uses_in
 from verify.scan.trials import Trial
 
@@ -65,12 +59,15 @@ def _of_expectations(link: Link, statement: Tex, true: Trial, finder: Finder) ->
         for name, symbol in sorted(inside.items()):
             # A subscript names what varies, and then only a word makes anything else do so.
             is_random = "random" in conventions.called(symbol.head, link.formula)
-            is_random |= not mean.under and conventions.randomness.has(symbol)
+            is_a_design = symbol.stem == "X" and true.model.kinds.get(key_of(symbol, False)) == "matrix"
+            is_random |= not mean.under and conventions.randomness.has(symbol) and not is_a_design
             is_random |= bool(mean.under) and prose.ties(link.formula, symbol.stem, varying)
             is_held = symbol.head in (outside | true.setting.constants) - given - drawn
             if is_held and (is_random or _made_of(name, link, finder) & varying):
                 yield f"it is true if {name} is not random"
-        if any(inner.given and inner.given != mean.given for inner in means_in(mean.body)):
+        if not tower(statement) and any(
+            _conditions(inner) not in ([], _conditions(mean)) for inner in means_in(mean.body)
+        ):
             yield "it is true if its conditional expectation is a constant"
         is_named = mean.under is not None and (mean.under.kind == "chain" or is_a_density_name(mean.under))
         for letter in sorted(mean.body.letters) if varied and not is_named else ():
@@ -90,6 +87,10 @@ def _of_expectations(link: Link, statement: Tex, true: Trial, finder: Finder) ->
     for name in sorted(counts) if any(means_in(statement)) else ():
         if "random" in conventions.called(name, link.formula):
             yield f"it is true if {name} is not random"
+
+
+def _conditions(mean: Mean) -> list[str]:
+    return [*map(spelling, mean.given)]
 
 
 def _nestings(side: Tex) -> set[tuple[str, str]]:

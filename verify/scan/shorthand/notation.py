@@ -12,16 +12,27 @@ from verify.language.latex.parsing.names import Lettered, lettered
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.operations.ellipsis import listed_as_a_sum
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import INTEGRALS, differentials, means_in
+from verify.scan.reading.enumerating import INTEGRALS, differentials
+from verify.scan.reading.means import means_in
 from verify.scan.reading.templates import written
-from verify.scan.reading.uses import COUNTERS, as_words, outermost_symbols
+from verify.scan.reading.uses import COUNTERS, as_words, is_a_rate_to_the_t, outermost_symbols
 from verify.scan.shorthand import operators
 from verify.scan.shorthand.probabilities import HEADS_OF_CHANCE, Chance, Rewritten
 from verify.scan.survey import Formula
 
 _LOGARITHMS = ("log", "ln")
 _FUNCTIONS = {"Det": r"\det(x)", **dict.fromkeys(("ReLU", "relu", "Relu"), r"\max(0, x)")}
-_STARTS = {*HEADS_OF_CHANCE, *INTEGRALS, *_LOGARITHMS, *_FUNCTIONS, *operators.SIGNS, "…", "C"}  # of `Cov`
+_STARTS = {
+    *HEADS_OF_CHANCE,
+    *INTEGRALS,
+    *_LOGARITHMS,
+    *_FUNCTIONS,
+    *operators.SIGNS,
+    "…",
+    "C",
+    "gamma",
+    "1",
+}  # of `Cov`
 
 
 class Notation:
@@ -97,6 +108,8 @@ def _may_be_short(tex: Tex) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _with_operators_in_full(tex: Tex) -> Tex:
+    if tex.sup and is_a_rate_to_the_t(tex):
+        return replace(tex, sup=written("+T", tex.sup.span))  # a power, which no reader takes for a transpose
     if lettered(tex) or not _may_be_short(tex):
         return tex
     tex = trees.mapped(_with_integrals_widened(tex), _with_operators_in_full)

@@ -10,7 +10,8 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.enumerating import differentials, variables_of, word_of
+from verify.scan.reading.enumerating import differentials, word_of
+from verify.scan.reading.means import variables_of
 from verify.scan.reading.uses import COUNTERS, outermost_symbols
 
 SIGNS = ("sum", "prod", "∫", "∇", "min", "max", "sup", "inf")

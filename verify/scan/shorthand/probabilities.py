@@ -9,10 +9,12 @@ from itertools import pairwise
 
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan import prose
 from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, densities_in, density_of
-from verify.scan.reading.enumerating import Mean, drawn_by, mean_of, summed_in, variables_of
+from verify.scan.reading.enumerating import summed_in
+from verify.scan.reading.means import Mean, drawn_by, mean_of, variables_of
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import DENSITIES, MOMENTS, is_capital, outermost_symbols
 from verify.scan.shorthand import events
@@ -58,7 +60,7 @@ class Chance:
         ):
             found = written(r"\mathbb{E}[\mathbb{1}[c]]", head.span, c=inside)
         elif name in MOMENTS:
-            found = _covariance(name, inside)
+            found = _covariance(name, inside, self._has_a_transpose)
         elif name in _ENTROPIES and prose.speaks_of_entropy(self._formula):
             found = events.entropy(name, inside)
         elif density_of(head, brackets) and (plain := events.plain_events(brackets, self._spelt)) is not brackets:
@@ -71,6 +73,10 @@ class Chance:
     def _densities(self) -> list[tuple[Density, Tex]]:
         """Those that it shows, each as it is written."""
         return [(each, run_of([each.written, each.brackets])) for each in densities_in(self._statement)]
+
+    @cached_property
+    def _has_a_transpose(self) -> bool:
+        return any(node.sup and is_transposition(node.sup) for node in self._statement.walk())
 
     @cached_property
     def _spelt(self) -> set[str]:
@@ -203,11 +209,12 @@ def _with_values(body: Tex, variable: Tex) -> Tex:
     return trees.mapped(body, lambda part: part if part is body.sub else _with_values(part, variable))
 
 
-def _covariance(name: str, inside: Tex) -> Tex | None:
+def _covariance(name: str, inside: Tex, has_arrays: bool) -> Tex | None:
     """Of vectors. That of numbers needs no transpose."""
     symbols = [symbol for _, symbol in outermost_symbols(inside)]
     is_a_covariance = name.lower() == "cov"
     is_of_vectors = any(each.font == "bold" for each in symbols) and not any(each.powers for each in symbols)
+    is_of_vectors |= has_arrays and not any(each.is_("brackets", "‖‖", "⟨⟩") for each in inside.walk())
     if (
         not (is_of_vectors or (is_a_covariance and len(inside.members) == 1))
         or len(inside.members) > 1 + is_a_covariance

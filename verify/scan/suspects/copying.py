@@ -13,11 +13,10 @@ from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan import slips
 from verify.scan.links import Link
-from verify.scan.model.places import USUALLY_POSITIVE
 from verify.scan.reading import trees
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
-from verify.scan.reading.uses import names_in
+from verify.scan.reading.uses import USUALLY_POSITIVE, names_in
 from verify.scan.suspects import alignment
 from verify.scan.suspects.alignment import Difference
 from verify.scan.suspects.mending import Mend, Mender

@@ -19,7 +19,8 @@ from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, letters_
 from verify.scan.model.setting import EXTREMES, NODES
 from verify.scan.reading import trees
 from verify.scan.reading.densities import densities_in
-from verify.scan.reading.enumerating import INTEGRALS, means_in, summed_in, word_of
+from verify.scan.reading.enumerating import INTEGRALS, summed_in, word_of
+from verify.scan.reading.means import means_in
 from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
