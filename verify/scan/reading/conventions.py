@@ -285,8 +285,9 @@ def _of_a_decomposition(link: Link) -> Iterator[tuple[str, prose.Property]]:
     factors = [each for factor in link.right.factors if (each := lettered(factor)) and is_capital(each)]
     is_one = link.sign.text == "=" and len(factors) == len(link.right.factors) == 3
     if is_one and any(map(is_transposition, factors[2].powers)) and prose.speaks_of_a_decomposition(link.formula):
-        yield from ((each.head, "orthogonal") for each in factors[::2] if each.stem in "UVQ")
-        yield from [(factors[1].head, "symmetric")] if factors[1].stem in ("D", "Lambda") else ()
+        for each in factors:
+            if each.stem in ("U", "V", "Q", "D", "Lambda"):
+                yield each.head, "symmetric" if each is factors[1] else "orthogonal"
 
 
 def _is_a_length(tex: Tex) -> bool:
