@@ -157,7 +157,7 @@ class PrintedTheorem:
             self._cover(body_of(block, self.outline), "assumed")
         self._cover([clause.formula for clause, _ in claimed], "checked" if self.mark.kind == "theorem" else "assumed")
         goal = joined(Op.AND, parts, between(parts[0].span, parts[-1].span))
-        header.need(goal, goal.span)
+        header.need(goal, goal.span, is_shown=True)
         # A first reading of the proof shows which indices and which variables of the earlier comments it is about.
         used = [goal, *_terms(header.context.scope[len(outer) :])]
         if trial := self._proof(header, goal, frames, Doubts()):

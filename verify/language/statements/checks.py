@@ -38,7 +38,7 @@ def check_claim(
 
     links = [as_a_line(link) for link in links]
     scope = pruned(scope)
-    scope = (*scope, *grants(links, scope, span))
+    scope = (*scope, *grants(links, scope, span, are_shown=True))
     needs = [replace(need, scope=pruned(need.scope)) for need in needs if id(need.term) not in values]
     needs += [Need(scope, term, term.span) for term in (*links, *arguments) if term.args]
     steps, known = [], scope

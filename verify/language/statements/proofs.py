@@ -60,9 +60,9 @@ class Lines:
     def enter(self, *entries: Entry) -> None:
         self.context = self.context.entered(*entries)
 
-    def need(self, expr: Expr, span: Span) -> Expr:
+    def need(self, expr: Expr, span: Span, is_shown: bool = False) -> Expr:
         if expr.op not in (Op.SYMBOL, Op.NUMBER):
-            if self.states_the_claim and (granted := grants([expr], self.context.scope, span)):
+            if self.states_the_claim and (granted := grants([expr], self.context.scope, span, is_shown)):
                 self.enter(*granted)
             self.needs.append(Need(self.context.scope, expr, span))
         return expr
@@ -73,7 +73,8 @@ class Lines:
         context = replace(self.context, claimed=line.term) if line.keyword in ("show", "have") else self.context
         if line.keyword == "assume":
             context = replace(context, assumed=tuple(_conjuncts(written(line))))
-        return Fact(self.need(as_a_line(statement(written(line), context)), line.span), line.span, label)
+        said = as_a_line(statement(written(line), context))
+        return Fact(self.need(said, line.span, line.keyword == "show"), line.span, label)
 
     def declare(self, binders: Sequence[Binder], span: Span) -> None:
         seen: set[int] = set()

@@ -7,27 +7,26 @@ from dataclasses import replace
 
 from verify.documents.source import Span
 from verify.language.tree.built_ins import Aggregate, built_in
-from verify.language.tree.chance import is_random, surely
+from verify.language.tree.chance import as_written, is_random, surely
 from verify.language.tree.claims import Fact, Scope
 from verify.language.tree.expressions import TRUTH, Binder, Density, Expr, Function, Op, Symbol
-from verify.language.tree.nodes import negation, proposition, same
+from verify.language.tree.nodes import conjuncts, negation, proposition, same
 from verify.language.tree.substitute import Substitution, free_symbols, unfold_once
 from verify.language.tree.walk import subterms
 
 Around = tuple[Binder | Expr, ...]  # the binders and the conditions that a term stands under
 
 
-def grants(terms: Sequence[Expr], scope: Scope, span: Span) -> list[Fact]:
+def grants(terms: Sequence[Expr], scope: Scope, span: Span, are_shown: bool = False) -> list[Fact]:
     """Those that the scope does not hold yet. Each is under the binders and conditions that its term is under."""
     if not has_totals(*terms):
         return []
     facts = [entry for entry in scope if isinstance(entry, Fact)]
-    stated = subterms(*terms, *[fact.statement for fact in facts])
-    named = free_symbols(*[part.args[0] for part in stated if part.is_("distributed")])
+    named = _named(terms, [fact.statement for fact in facts])
     found = [fact for fact in facts if fact.is_granted]
     before = len(found)
-    for whole, around in (each for term in terms for each in _totals(term, ())):
-        unknowns = {symbol for symbol in free_symbols(whole) if _is_unknown(symbol)}
+    for whole, around in (each for term in terms for each in _totals(term, (), are_shown)):
+        unknowns = _unknowns(whole)
         if unknowns - named and unknowns.isdisjoint(each.symbol for each in around if isinstance(each, Binder)):
             said = _under(around, proposition(built_in("converges"), whole.span, whole))
             if not any(same(said, fact.statement) for fact in found):
@@ -52,19 +51,34 @@ def _is_granted(term: Expr) -> bool:
     return isinstance(term.op, Aggregate) and term.op.is_granted
 
 
-def _is_unknown(symbol: Symbol) -> bool:
-    return symbol.value is None and (symbol.is_random or isinstance(symbol.type, Function | Density))
+def _unknowns(term: Expr) -> set[Symbol]:
+    symbols = (each for each in free_symbols(term) if each.value is None)
+    return {each for each in symbols if each.is_random or isinstance(each.type, Function | Density)}
 
 
-def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:
+def _named(terms: Sequence[Expr], assumed: Sequence[Expr]) -> set[Symbol]:
+    """The variables that have a named distribution, or are assumed equal to a term in only such."""
+    named = set(free_symbols(*[part.args[0] for part in subterms(*terms, *assumed) if part.is_("distributed")]))
+    for said in (as_written(part) for each in assumed for part in conjuncts(each)):
+        for own, value in (said.args, said.args[::-1]) if said.op is Op.EQUAL else ():
+            if own.symbol and own.symbol.is_random and (others := _unknowns(value)) and others <= named:
+                named.add(own.symbol)
+    return named
+
+
+def _totals(term: Expr, around: Around, is_shown: bool) -> Iterator[tuple[Expr, Around]]:
     """Inner before outer. A `let` has had its own line."""
     if term.is_("defined", "converges") or not any(map(_is_granted, subterms(term, lets=False))):
         return
     inside = (*around, term.binder) if term.binder else around
+    # To assume a bound on E(exp(t*X)) for some t is not to say that it converges for every t.
+    chosen = term.binder.symbol if term.binder and term.op is Op.EXISTS and not is_shown else None
     for place, part in enumerate(term.args):
-        yield from _totals(part, (*inside, *_conditions(term, place)))
+        goes_on = term.op in (Op.AND, Op.OR, Op.FORALL, Op.EXISTS) or (term.op is Op.IMPLIES and place == 1)
+        found = _totals(part, (*inside, *_conditions(term, place)), is_shown and goes_on)
+        yield from (each for each in found if chosen not in free_symbols(each[0]))
     if term.definition:
-        yield from _totals(unfold_once(term), around)
+        yield from _totals(unfold_once(term), around, is_shown)
     if _is_granted(term):
         yield term, around
 
@@ -72,9 +86,7 @@ def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:
 def _conditions(term: Expr, place: int) -> Sequence[Expr]:
     """Under which that argument is looked at."""
     if term.op in (Op.AND, Op.IMPLIES):  # that `E(X) = 0` holds is no condition for the `Var(X)` after it to exist
-        return [
-            part for part in term.args[:place] if term.op is Op.IMPLIES or not any(map(_is_granted, subterms(part)))
-        ]
+        return [part for part in term.args[:place] if term.op is Op.IMPLIES or not any(_totals(part, (), True))]
     if term.op is Op.OR:
         return [negation(part) for part in term.args[:place]]
     if term.op is Op.IF and place:
