@@ -102,6 +102,18 @@ def independent_factors(draw):
     return rules.independent_factors(w, (left, right, given), draw.of(left + given), draw.of(right + given), known)
 
 
+def independent_parts(draw):
+    left, right, given = (draw.leaf(),), (draw.leaf(),), draw.pick([(), (), (draw.leaf(),)])
+    second = draw.pick([right + given, right + given, left + right])
+    return rules.independent_parts(w, (left, right, given), ([draw.of(left + given)], [draw.of(second)]))
+
+
+def independent_iterated(draw):
+    left, right = (draw.leaf(),), (draw.leaf(),)
+    formula = function([x, other], multiply(x, absolute(subtract(other, x))))
+    return rules.independent_iterated(w, (left, right), draw.of(left), draw.of(draw.pick([right, left])), formula)
+
+
 def independent_product(draw):
     earlier = draw.pick([members(ONE, subtract(i, ONE))] * 3 + [members(add(i, ONE), n), x])
     return rules.independent_product(w, MEMBERS, draw.of([G(i)]), [G(i)], [earlier])
@@ -136,6 +148,8 @@ INSTANCES = {
     "known_factor": known_factor,
     "tower": tower,
     "independent_factors": independent_factors,
+    "independent_parts": independent_parts,
+    "independent_iterated": independent_iterated,
     "independent_product": independent_product,
     "same_distribution": same_distribution,
 }
@@ -177,6 +191,9 @@ WEAKENED = {
     "a square converges if its root does": Bug(rules.tower, "(body, inner)]", "(ONE, inner)]"),
     "all variables are independent": Bug(rules.independent_factors, "both(is_independent, ", "both("),
     "the condition may tell of the first factor": Bug(rules.independent_factors, "[second, *known]", "[second]"),
+    "any functions of independent groups are so": Bug(rules.independent_parts, ", *fits)", ")"),
+    "functions of any groups are independent": Bug(rules.independent_parts, "both(is_independent, ", "both("),
+    "any means may be iterated": Bug(rules.independent_iterated, "both(is_independent, ", "both("),
     "later factors will do for earlier ones": Bug(
         rules.independent_product, ", determined(outcome, earlier, right)", ""
     ),
