@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from verify.kernel import integration
 from verify.kernel.arithmetic import ZERO, add, scale
+from verify.kernel.binders import built
 from verify.kernel.formulas import at_least, equal, negate
 from verify.kernel.integrals import Domain, End, at, before
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, assume
 from verify.prove.rewriting.simplify import simplified, simplify
 from verify.prove.terms.derived import restate
@@ -23,7 +24,7 @@ from verify.theories.integrals.evaluating import (
     found,
     methods,
 )
-from verify.theories.integrals.shapes import solutions
+from verify.theories.integrals.shapes import HALF, solutions
 from verify.theories.integrals.working import Work
 
 
@@ -86,13 +87,22 @@ def _switches(body: Term, point: Term) -> Iterator[tuple[Term, Term]]:
             yield from ((leaf, leaf.args[0]) for leaf in literals(part.args[0]) if leaf.op in COMPARISONS)
 
 
+def _zeros_of_a_wave(domain: Domain, number: Term) -> list[Term]:
+    """Those of two turns either way, between fixed ends."""
+    if number.op not in ("sin", "cos") or not domain.is_bounded or free_in(domain.where):
+        return []
+    angles = [scale(built("pi", ()), k + HALF * (number.op == "cos")) for k in range(-4, 5)]
+    return [each for angle in angles for each in solutions(number.args[0], domain.point, angle)]
+
+
 @methods(10)
 def _where_it_switches(work: Work, domain: Domain, body: Term) -> Found | None:
     switches = unique(_switches(body, domain.point)) if domain.is_a_line else []
     if switches and not work.plainly(domain.runs(1)):
         return by_cases(work, domain, body, domain.runs(1))
     for condition, number in switches:
-        for root in [at(simplified(work.context, each)) for each in solutions(number, domain.point)]:
+        places = solutions(number, domain.point) or _zeros_of_a_wave(domain, number)
+        for root in [at(simplified(work.context, each)) for each in places]:
             beyond = before(root, domain.ends[0], False), before(domain.ends[1], root, False)
             if any(map(work.readily, beyond)):
                 continue

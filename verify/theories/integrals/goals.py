@@ -56,6 +56,10 @@ def _for_integrals(goal: Goal) -> Iterator[Strategy]:
 
 def _with_integrals(goal: Goal, prove: Prove) -> Theorem | None:
     goal.search.trying("the rules of integration")
+    if goal.statement.op == "forall" and has_integrals(goal.statement):
+        name = goal.search.fresh(goal.statement.bound[0].sort)
+        proof = prove(goal.showing(instance(goal.statement, name)))
+        return proof and restate(goal.statement, goal.search.generalise(name, proof))
     return _once_worked_out(goal, prove, FORMS)
 
 
@@ -89,10 +93,6 @@ def _once_worked_out(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem
 
 def _in_some_form(goal: Goal, prove: Prove, forms: Sequence[Form]) -> Theorem | None:
     """A form that could only show a symmetry comes after the lemmas."""
-    if goal.statement.op == "forall":
-        name = goal.search.fresh(goal.statement.bound[0].sort)
-        proof = prove(goal.showing(instance(goal.statement, name)))
-        return proof and restate(goal.statement, goal.search.generalise(name, proof))
     values = list(relating.whole_values(Work.on(goal, prove), goal.statement, _atoms(goal)))
     goal = replace(goal, facts=(*goal.facts, *values))
     if proof := goal.search.linear(goal.statement, goal.known):
@@ -137,6 +137,7 @@ def _by_lemmas(goal: Goal, prove: Prove, values: Sequence[Theorem]) -> Theorem |
         yield values
         yield relating.mean_values(work, statement)
         yield from relating.with_derivatives(work, statement, atoms)
+        yield relating.substitutions(work, statement)
         yield relating.from_one_end(work, atoms)
         yield relating.cauchy_schwarz(work, atoms)
         yield relating.of_sizes(work, statement)
@@ -144,7 +145,7 @@ def _by_lemmas(goal: Goal, prove: Prove, values: Sequence[Theorem]) -> Theorem |
             yield from relating.by_a_tangent(work, statement)
             yield from relating.compared(work, statement)
         yield relating.swapped(work, atoms)
-        yield relating.plain_signs(work, atoms)
+        yield [*relating.plain_signs(work, atoms), *relating.parts_of_the_line(work, atoms)]
 
     for kind in kinds():
         if lemmas := parts_of(kind):

@@ -46,7 +46,7 @@ def _after(work: Work, domain: Domain, body: Term, change: Changed | None) -> Re
     return value, [restate(each, change.theorem, finite) for each in said]
 
 
-def _argument(body: Term, point: Term) -> Term | None:
+def argument_of(body: Term, point: Term) -> Term | None:
     """Of the first unknown function, unless that is also given the point itself."""
     calls = [each for each in deep_atoms(body) if is_call(each) and len(each.args) == 2 and point in each.free]
     calls = [each for each in calls if each.args[1].sort == "real"]
@@ -57,7 +57,8 @@ def _argument(body: Term, point: Term) -> Term | None:
     return arguments[0] if arguments and point not in arguments else None
 
 
-def _by_the_chain_rule(work: Work, domain: Domain, body: Term, inner: Term) -> Rewritten | None:
+@fallible
+def by_the_chain_rule(work: Work, domain: Domain, body: Term, inner: Term) -> Rewritten | None:
     """The inner term need not be monotone, but the outer one must be continuous."""
     point, name = domain.point, work.search.fresh("real")
     rise = calculus.derivative(inner, point)
@@ -94,8 +95,8 @@ def _as_monotone(work: Work, domain: Domain, body: Term, inner: Term) -> Changed
 @fallible
 def in_the_inner_variable(work: Work, domain: Domain, body: Term, _: Sequence[End]) -> Rewritten | None:
     """The argument of an unknown function becomes the point, and a Gaussian becomes the standard one."""
-    if inner := _argument(body, domain.point):
-        own = _by_the_chain_rule(work, domain, body, inner)
+    if inner := argument_of(body, domain.point):
+        own = by_the_chain_rule(work, domain, body, inner)
         return own or _after(work, domain, body, _as_monotone(work, domain, body, inner))
     bases, exponent, others = as_a_product(body, domain.point)
     curve = coefficients(exponent, domain.point)

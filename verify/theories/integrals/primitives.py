@@ -12,6 +12,7 @@ from verify.kernel.arithmetic import (
     exp,
     factors,
     log,
+    monomial_of,
     multiply,
     power,
     raised,
@@ -79,7 +80,22 @@ def _of_two_waves(monomial: Term, point: Term) -> Term | None:
     return None if gap is ZERO else quotient(wronskian, gap)
 
 
+def _with_a_logarithm(monomial: Term, point: Term) -> Term | None:
+    """A power times a natural power of log(point), by parts."""
+    logs, rest = dict(factors(monomial))[log(point)], monomial_of(dict(factors(monomial)) | {log(point): 0})
+    if (degree := degree_of(rest, point)) is None:
+        return None
+    if degree is constant(-1):
+        return scale(raised(log(point), logs + 1), Fraction(1, int(logs) + 1))
+    outer, inner = [_of_a_monomial(multiply(rest, raised(log(point), k)), point) for k in (0, logs - 1)]
+    if not outer or not inner:
+        return None
+    return subtract(multiply(outer, raised(log(point), logs)), scale(quotient(inner, add(degree, ONE)), logs))
+
+
 def _of_a_monomial(monomial: Term, point: Term) -> Term | None:
+    if log(point) in dict(factors(monomial)):
+        return _with_a_logarithm(monomial, point)
     if wave := _of_a_wave(monomial, point) or _of_two_waves(monomial, point):
         return wave
     if found := reduced(monomial, point):

@@ -3,7 +3,23 @@
 from __future__ import annotations
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, combine, exp, log, multiply, scale, square_root, subtract, summands
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    absolute,
+    add,
+    combine,
+    common_factors,
+    exp,
+    factors,
+    log,
+    monomial_of,
+    multiply,
+    scale,
+    square_root,
+    subtract,
+    summands,
+)
 from verify.kernel.formulas import at_least, both, equal, greater, implies
 from verify.kernel.integrals import Domain
 from verify.kernel.terms import Term
@@ -52,6 +68,20 @@ def _out_of_a_root(work: Work, domain: Domain, body: Term) -> Found | None:
     return None
 
 
+@methods(12)
+def _even_power_of_a_negative(work: Work, domain: Domain, body: Term) -> Found | None:
+    for atom, times in factors(body) if body.op != "add" else ():
+        if atom.op == "power" and times >= 2 and (negative := work.inside(domain).plainly(greater(ZERO, atom.args[0]))):
+            size, rest = (
+                exp(multiply(atom.args[1], log(absolute(atom.args[0])))),
+                monomial_of(dict(factors(body)) | {atom: times - 2}),
+            )
+            same = work.search.obvious(equal(absolute(atom), size), rules.power_law(*atom.args), negative)
+            step = multiply(rest, size, size), rules.times_zero(same, multiply(rest, add(absolute(atom), size)))
+            return by_equal_body(work, domain, body, step, evaluated(work, domain, step[0]))
+    return None
+
+
 def _with_one_exponent(work: Work, goal: Goal, number: Term, first: Term, second: Term) -> Theorem | None:
     """The two exponents are equal, apart from their logarithms."""
     gap = subtract(exponent_of(first), exponent_of(second))
@@ -75,6 +105,12 @@ def by_products(goal: Goal, prove: Prove) -> Theorem | None:
     with goal.search.share(SHARE):
         if len(growths) == 2 and (proof := _with_one_exponent(work, goal, number, *growths)):
             return proof
+    _, shared, rest = common_factors(number)
+    if factor := next((each for each in shared if not work.plainly(greater(each))), None):
+        with goal.search.share(SHARE):
+            smaller = multiply(rest, monomial_of(shared | {factor: 0}))
+            if rest is not ONE and (proof := by_products(goal.showing(equal(smaller)), prove)):
+                return restate(goal.statement, rules.times_zero(proof, monomial_of({factor: shared[factor]})))
     left = positive_part(number)
     right = subtract(left, number)
     is_a_product = len(monomials(number)) <= 2 and any(each.op in ("exp", "sqrt") for each in deep_atoms(number))

@@ -21,8 +21,8 @@ from verify.kernel.arithmetic import (
     summands,
 )
 from verify.kernel.binders import apply, function, substitute, total
-from verify.kernel.formulas import TRUE, at_least, both, equal, greater, implies
-from verify.kernel.integrals import CONVERGENCES, INTEGRALS, Domain, at
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, equal, greater, implies
+from verify.kernel.integrals import CONVERGENCES, FAR_LEFT, FAR_RIGHT, INTEGRALS, Domain, at
 from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem, specialise
 from verify.prove.facts.generic import by_arithmetic, law
@@ -32,8 +32,9 @@ from verify.prove.terms.indexing import opened as opened_sum
 from verify.prove.terms.parts import COMPARISONS, compared_numbers, deep_atoms, is_call, is_closed, subterms, unique
 from verify.prove.terms.polynomials import divide, exact_quotient, factor_atoms
 from verify.theories.integrals.converging import converges, has_unknowns, known_to_converge
-from verify.theories.integrals.cutting import of_nothing
+from verify.theories.integrals.cutting import from_an_end, of_nothing
 from verify.theories.integrals.evaluating import evaluated
+from verify.theories.integrals.normalising import argument_of, by_the_chain_rule
 from verify.theories.integrals.parts import by_parts, of_a_derivative
 from verify.theories.integrals.shapes import quotient
 from verify.theories.integrals.working import Work, has_integrals
@@ -205,6 +206,30 @@ def by_a_tangent(work: Work, statement: Term) -> Iterator[list[Theorem]]:
             equations = [each for each in parts_of([fact]) if each.conclusion.op == "eq"]
             masses = [rules.times_zero(each, substitute(share, {name: mean})) for each in equations]
             yield [specialise(general, {name: mean}), *masses, *filter(None, [positive])]
+
+
+def substitutions(work: Work, statement: Term) -> Iterator[Theorem]:
+    """For all that the statement has over one domain, since the derivative of the inner term may be a sum."""
+    for domain, body in [
+        each for number in compared_numbers([statement]) for each in gathered(work, number)[0].items()
+    ]:
+        if (inner := argument_of(body, domain.point)) and (own := by_the_chain_rule(work, domain, body, inner)):
+            yield from own[1]
+
+
+def parts_of_the_line(work: Work, atoms: Sequence[Term]) -> Iterator[Theorem]:
+    """A positive body has less over a part of the line than over all of it."""
+    for domain, body in [work.opened(atom) for atom in atoms if atom.op == "integral"]:
+        line, (low, high) = domain.between(FAR_LEFT, FAR_RIGHT), domain.ends
+        is_known = domain != line and not has_unknowns(body, domain.point)
+        if is_known and work.inside(line).plainly(greater(body)) and (whole := evaluated(work, line, body)):
+            yield whole.theorem
+            yield from (
+                parts_of([from_an_end(each, body, FAR_LEFT)])[0] for each in (domain, line.between(high, FAR_RIGHT))
+            )
+            for rest in (line.between(FAR_LEFT, low), line.between(high, FAR_RIGHT)):
+                empty = of_nothing(work, rest, body) if rest.inside() is FALSE else None
+                yield from filter(None, [empty.theorem if empty else signed(work, rest, body, True, plainly=True)])
 
 
 def mean_values(work: Work, statement: Term) -> Iterator[Theorem]:
