@@ -48,7 +48,7 @@ def is_met_by(judge: Judge, example: Any) -> bool:
 
 
 def _templates(shape: Type) -> list[templates.Template]:
-    return [*templates.familiar(shape), *templates.families(shape)]
+    return [*templates.familiar(shape), *templates.families(shape), *templates.falling_off(shape)]
 
 
 def _blank(judge: Judge, template: int, shape: Type, env: Environment) -> Value:

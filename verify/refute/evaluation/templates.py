@@ -114,6 +114,17 @@ _FAMILIAR_FUNCTIONS = (
     "turned",
     "x[1]*abs(x[1])",
 )
+# No other function but 0 has an integral over the whole space. On the line, all but the last two have mass 1.
+_FALLING_OFF = (
+    "if (forall i in 1..n: x[i] > 0 and x[i] < 1) then 1 else 0",
+    f"exp(-pi*{_SQUARED_LENGTH})",
+    "exp(-2*sum(abs(x[i] - 1) for i in 1..n))",
+    "if (forall i in 1..n: x[i] > 0 and x[i] < 1/2) then 2 else 0",
+    "if (forall i in 1..n: x[i] > -2 and x[i] < 0) then 1/2 else 0",
+    "4*exp(-8*sum(abs(x[i]) for i in 1..n))",
+    f"exp(-{_SQUARED_LENGTH})",
+    f"x[1]*exp(-{_SQUARED_LENGTH})",
+)
 _FAMILIAR_SEQUENCES = (
     *_WHOLE_SEQUENCES,
     "(-1)^own",
@@ -153,6 +164,10 @@ def familiar(shape: Type) -> Sequence[Template]:
     if is_endless(shape):
         return _FAMILIAR_SEQUENCES
     return _FAMILIAR_FUNCTIONS if isinstance(shape, Function) else _FAMILIAR_SETS if isinstance(shape, SetOf) else ()
+
+
+def falling_off(shape: Type) -> Sequence[Template]:
+    return _FALLING_OFF if isinstance(shape, Function) and not is_endless(shape) else ()
 
 
 def instance(

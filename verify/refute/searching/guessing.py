@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from verify.language.tree.expressions import Binder, Symbol
-from verify.refute.evaluation import values
+from verify.refute.evaluation import templates, values
 from verify.refute.evaluation.sampling import LEVELS, SIMPLE, Sampler, by_total
 from verify.refute.evaluation.structure import has_no_end, is_array, is_whole
 from verify.refute.evaluation.values import Array, Environment, Point, Value, refilled
@@ -94,6 +94,16 @@ class Guesser:
     def try_simplest_points(self, frame: Point) -> Point | None:
         with suppress(Undecided):
             return next(filter(self.judge.accepts, self.simplest_points(self.random_point(frame))), None)
+        return None
+
+    def try_templates(self, choice: Sequence[templates.Template], frame: Point) -> Point | None:
+        """One for each function, with the simplest values of the other unknowns."""
+        symbols = [each.symbol for each in self.problem.unknowns if templates.families(each.symbol.type)]
+        with suppress(Undecided):
+            point = self.random_point(frame)
+            for symbol, template in zip(symbols, choice, strict=True):
+                point[symbol] = templates.instance(self.judge.plain, symbol.type, Environment(point), template, int)
+            return next(filter(self.judge.accepts, self.simplest_points(point)), None)
         return None
 
     def try_random_walks(self, frame: Point) -> Point | None:

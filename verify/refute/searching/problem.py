@@ -167,6 +167,10 @@ class Problem:
         return [binder for binder in integers if binder.symbol in shaping]
 
     @cached_property
+    def has_integrals(self) -> bool:
+        return any(part.is_("integral") for part in subterms(*[each.term for each in self.conditions]))
+
+    @cached_property
     def asks_for_tails(self) -> bool:
         """Whether it may turn on more than finitely many means, which some finite table always matches."""
         return any(each.wanted is Wanted.UNDEFINED or _speaks_of_tails(each.term) for each in self.conditions)

@@ -172,6 +172,10 @@ class Search:
         has_more_to_draw = self._templated or not self.problem.sizes
         for values in (2, 3):
             yield from self._with_few_cells(values, stage // self._dearness)
+        for frame in self.first_frames(1) if self._templated and self.problem.has_integrals else ():
+            options = [(*templates.falling_off(each), *templates.familiar(each)[:5]) for each in self._templated]
+            for choice in self._within(2 * stage, _choices(options)):
+                yield self.limited(2 * steps, partial(self.guesser.try_templates, choice), frame)
         for frame in self.first_frames(few):
             yield self.limited(steps // 2, self.guesser.try_simplest_points, frame)
             yield self.walks(GROWTH * steps if has_more_to_draw else steps, frame)

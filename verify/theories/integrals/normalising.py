@@ -29,7 +29,7 @@ from verify.prove.terms.parts import deep_atoms, is_call
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.integrals.changing import Changed, changed, stretched
 from verify.theories.integrals.converging import converges
-from verify.theories.integrals.cutting import from_an_end, reversal
+from verify.theories.integrals.cutting import from_an_end, of_nothing, reversal
 from verify.theories.integrals.fundamental import by_a_primitive
 from verify.theories.integrals.shapes import HALF, as_a_product, plain_root, quotient, solutions
 from verify.theories.integrals.working import Work, coefficients
@@ -68,7 +68,8 @@ def by_the_chain_rule(work: Work, domain: Domain, body: Term, inner: Term) -> Re
     start = at(domain.at_an_end(inner, domain.ends[0]))
     height = Domain(name, (*start, *at(inner))).integral(outer)
     own = by_a_primitive(work, domain, body, height)
-    return (own.value, [own.theorem]) if own else None
+    nothing = of_nothing(work, Domain(name, (*start, *start)), outer) if own else None
+    return (own.value, [own.theorem, nothing.theorem]) if own and nothing else None
 
 
 def _image(work: Work, domain: Domain, inner: Term, side: int) -> End | None:
