@@ -33,7 +33,7 @@ GROWTH = 3  # of the limits of work, from one round to the next
 STEPS = 2000  # of one attempt at one frame
 STAGE_STEPS = 25 * STEPS  # of a stage that could go on for ever
 QUICK_STEPS_FOR_DENSITIES = 9000  # one point takes hundreds
-FOR_INTEGRALS = 3  # times the steps of an attempt, where a density has a real variable
+FOR_INTEGRALS = 3  # times the steps of an attempt, where it has integrals to work out
 Z3_WORK = 60_000  # of one query, in z3's units
 FEW_FRAMES, MORE_FRAMES = 4, 3  # that get every kind of attempt: at first, and with each later round
 FEW_TEMPLATES = 5  # for z3 at one frame
@@ -67,6 +67,7 @@ class Search:
             is_need = any(condition.wanted is Wanted.UNDEFINED for condition in self.problem.goal_first[:1])
             quick_steps = FEW_STEPS if is_need or self.problem.goal is None else QUICK_STEPS
             quick_steps *= FOR_A_TABLE if self.problem.is_random and not is_need else 1
+            quick_steps *= FOR_INTEGRALS if self.problem.has_integrals and not self._densities else 1
             attempts, steps = self._quick_attempts(quick_steps), 2.0 * quick_steps
             if self._densities and not is_need:
                 attempts = itertools.chain(self._with_few_cells(2, QUICK_STEPS_FOR_DENSITIES), attempts)

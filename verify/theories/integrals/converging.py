@@ -20,7 +20,7 @@ from verify.prove.rewriting.simplify import simplified
 from verify.prove.terms.derived import restate
 from verify.prove.terms.indexing import opened as opened_sum
 from verify.prove.terms.parts import is_call, subterms, unique
-from verify.theories.integrals.working import Work, has_integrals
+from verify.theories.integrals.working import Work, coefficients, has_integrals
 from verify.theories.limits.terms import by_moving_part
 
 Known = tuple[Domain, Term, Theorem]  # that the body converges over the domain
@@ -32,6 +32,8 @@ DIVERGES = "diverges"  # in the memo, with a statement of convergence that is no
 
 def converges(work: Work, domain: Domain, body: Term) -> Theorem | None:
     statement = domain.converges(body)
+    if domain.is_a_line and not domain.is_bounded and len(coefficients(body, domain.point) or ()) > 1:
+        return work.context.facts.get(statement)  # a polynomial
     tries = (way(work, domain, body) for way in ways if not work.context.memo.get((DIVERGES, statement)))
     found = work.context.facts.get(statement) or work.once((statement,), lambda: next(filter(None, tries), None))
     return found and restate(statement, found)
@@ -193,7 +195,8 @@ def _bound_on(work: Work, domain: Domain, atom: Term) -> Term | None:
 @ways(62)
 def _over_more(work: Work, domain: Domain, body: Term) -> Theorem | None:
     """Integrals over the whole line or a half of it are the likeliest to have values."""
-    if not domain.is_a_line or domain.inside() is TRUE or (body.switched and not has_unknowns(body, domain.point)):
+    is_cut = any(each.op in ("abs", "indicator") for each in subterms(body))  # which would lead back here
+    if not domain.is_a_line or domain.inside() is TRUE or (is_cut and not has_unknowns(body, domain.point)):
         return None
     wider = [domain.between(FAR_LEFT, FAR_RIGHT), domain.between(at(ZERO), FAR_RIGHT)]
     if has_unknowns(body, domain.point):

@@ -14,11 +14,11 @@ from verify.kernel.theorem import Theorem, chain
 from verify.prove import extensions
 from verify.prove.facts.context import Context
 from verify.prove.facts.search import fallible
-from verify.prove.rewriting.simplify import simplify
+from verify.prove.rewriting.simplify import simplified, simplify
 from verify.prove.rewriting.steps import followed_by, in_parts, replaced
 from verify.prove.terms.derived import TRUTH, Step, restate, supposing
 from verify.theories.integrals import converging
-from verify.theories.integrals.working import Work, has_integrals
+from verify.theories.integrals.working import Work, coefficients, has_integrals
 from verify.theories.limits.terms import by_moving_part
 
 
@@ -59,6 +59,8 @@ def as_far_as_can_be(work: Work, domain: Domain, body: Term) -> Found | None:
     """Its value may still hold integrals."""
     if own := evaluated(work, domain, body):
         return own
+    if not domain.is_bounded and coefficients(simplified(work.inside(domain).context, body), domain.point):
+        return None
     value, same = _simpler_number(work, domain.integral(body)) or (domain.integral(body), TRUTH)
     finite = converging.converges(work, domain, body)
     return Found(value, finite, same) if finite else None
