@@ -373,6 +373,8 @@ class Terms:
 
     def matrix_power(self, base: Array, exponent: Scalar) -> Array:
         result = values.identity(len(base.items))
+        if isinstance(exponent, Quantity) and len(base.items) == 1 and not self.less(exponent, 0):
+            return values.each(exponent.as_exponent, base)
         for _ in self.span(1, as_integer(exponent)):
             result = self.matrix_product(result, base)
         return result

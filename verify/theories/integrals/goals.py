@@ -22,6 +22,7 @@ from verify.theories.integrals.evaluating import simpler_convergences, worked_ou
 from verify.theories.integrals.normalising import Rewritten, at_the_other_ends, from_zero, in_the_inner_variable
 from verify.theories.integrals.products import by_products
 from verify.theories.integrals.working import SHARE, Work, has_integrals
+from verify.theories.limits.finder import Finder, settlings
 
 Form = Callable[[Work, Domain, Term, Sequence[End]], Rewritten | None]
 FORMS: Sequence[Form] = (in_the_inner_variable, at_the_other_ends, from_zero)
@@ -154,3 +155,8 @@ def _by_lemmas(goal: Goal, prove: Prove, values: Sequence[Theorem]) -> Theorem |
                 if proof := goal.search.linear(statement, goal.known) or prove(goal.leaf(statement)):
                     return proof
     return None
+
+
+@settlings(40)
+def _under_a_limit(at: Finder, term: Term) -> Step | None:
+    return worked_out(Work.on(at.here, at.prove), term) if has_integrals(term) else None

@@ -108,7 +108,10 @@ def _of_sum(at: Finder, term: Term, parts: dict[Term, Term]) -> Growth | None:
         return add(*map(multiply, parts.values(), holes[: len(found)], holes[len(found) :]))
 
     lead = at.combined(whole, *[each.lead for each in found], *filter(None, shares))
-    return lead and _sharpened(at, Growth(rate, _cancelled(at, at.tidied(lead))))
+    if lead is None:
+        return None
+    is_a_tie = sum(each is not None and each.value is not ZERO for each in shares) > 1
+    return _sharpened(at, Growth(rate, _cancelled(at, at.tidied(lead)) if is_a_tie else at.tidied(lead)))
 
 
 def _cancelled(at: Finder, lead: Limit) -> Limit:

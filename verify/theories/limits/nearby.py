@@ -26,7 +26,7 @@ from verify.prove.goals.goal import Goal, Prove
 from verify.prove.rewriting.simplify import by_simplifying, simplify
 from verify.prove.terms.derived import TRUTH, by_contradiction, parts_of, restate, supposing
 from verify.prove.terms.indexing import is_named_by_the_search
-from verify.prove.terms.parts import is_quantified, subterms
+from verify.prove.terms.parts import atoms, is_quantified, subterms
 from verify.theories.reals.lemmas import abs_bounds
 
 SIDE_WORK = STEPS_A_SECOND // 10  # for a side condition that is not plain. Many that are asked about are false
@@ -63,6 +63,20 @@ def target_of(tending: Term) -> End:
 @lru_cache(maxsize=1 << 12)
 def speaks_of(statement: Term, ops: tuple[str, ...]) -> bool:
     return bool(statement.height) and any(part.op in ops for part in subterms(statement))
+
+
+def _linked(statement: Term, facts: Sequence[Theorem]) -> tuple[Theorem, ...]:
+    """Those about integers alone, and those that a chain of other variables links to the statement."""
+    names = {fact: {each for each in fact.conclusion.free if each.sort != "int"} for fact in facts}
+    reached = set(statement.free)
+    while more := {each for fact, own in names.items() if reached & own for each in own} - reached:
+        reached |= more
+    is_counted = any(each.sort == "int" for each in statement.free)
+    return tuple(fact for fact, own in names.items() if not own or reached & own or (is_counted and _counts(fact)))
+
+
+def _counts(fact: Theorem) -> bool:
+    return any(each.sort == "int" and each.op == "variable" for each in atoms(fact.conclusion))
 
 
 class Nearby:
@@ -105,7 +119,7 @@ class Nearby:
                 ]
                 if self.x not in statement.free:  # what holds only near the end must not become a hypothesis
                     facts = [each for each in facts if self.x not in each.conclusion.free]
-                proof = self.prove(replace(self.plain, statement=statement, facts=tuple(facts), level=1))
+                proof = self.prove(replace(self.plain, statement=statement, facts=_linked(statement, facts), level=1))
         if work and opens and not more:
             self._shown[statement] = proof
         return proof

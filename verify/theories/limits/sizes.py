@@ -5,18 +5,21 @@ from __future__ import annotations
 from fractions import Fraction
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, absolute, add, exp, log, multiply, scale, subtract
+from verify.kernel.arithmetic import ONE, ZERO, absolute, add, exp, log, multiply, power, scale, subtract
+from verify.kernel.binders import built, over
 from verify.kernel.formulas import at_least, both, greater, implies
 from verify.kernel.limits import finite
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem
 from verify.prove.extensions import ByTurn
 from verify.prove.facts.generic import by_arithmetic, cited, law
-from verify.prove.terms.derived import TRUTH, restate
+from verify.prove.terms.derived import TRUTH, restate, split
+from verify.prove.terms.indexing import indices, opened
 from verify.prove.terms.polynomials import divide
 from verify.theories.limits.finder import Finder
 from verify.theories.limits.nearby import Limit
 from verify.theories.limits.terms import by_moving_part, other_factors
+from verify.theories.matrices.citing import stated
 from verify.theories.reals.lemmas import abs_bounds
 
 Bound = tuple[Term, Theorem]  # a number, and that the term lies between it and its negative
@@ -97,3 +100,17 @@ def _of_inverse_factorial(at: Finder, atom: Term) -> Bound | None:
     bound, positive = exp(subtract(count, multiply(count, log(count)))), at.holds(greater(count))
     law_ = cited("factorial_outgrows_powers")(count)
     return (bound, at.search.obvious(between(atom, bound), law_, positive)) if positive else None
+
+
+@bounds(35)
+def _of_a_matrix_power(at: Finder, atom: Term) -> Bound | None:
+    if atom.op != "matrix_power" or at.x in atom.args[0].free or at.x in free_in(atom.args[2:]):
+        return None
+    matrix, times, *_ = atom.args
+    ranges, _ = opened(matrix, at.context.variables | atom.free)
+    whole = over("array", ranges, built(atom.op, [matrix, times, *indices(ranges)]))
+    laws = stated("opnorm_of_power", at.search, at.holds, A=matrix, k=times)
+    entries = stated("opnorm_bounds_entries", at.search, at.holds, A=whole)
+    size, bound = built("opnorm", [whole]), power(built("opnorm", [matrix]), times)
+    inside = entries and at.show(between(atom, size), split(entries)[-1])
+    return (bound, at.search.obvious(between(atom, bound), laws, *split(inside))) if laws and inside else None

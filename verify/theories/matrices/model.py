@@ -62,7 +62,7 @@ def _line(axis: int, at: Terms, term: Expr, env: Environment) -> Array:
 
 def _power(at: Terms, term: Expr, env: Environment) -> Array:
     matrix, exponent = at.arguments(term, env)
-    at.require(scalars.as_integer(exponent) >= 0, term, "{0} >= 0", term.args[1], value=exponent)
+    at.require(not at.less(exponent, 0), term, "{0} >= 0", term.args[1], value=exponent)
     return at.matrix_power(matrix, exponent)
 
 
