@@ -6,14 +6,15 @@ Where the leading parts cancel, l'Hôpital's rule finds the next.
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 from verify.kernel import calculus, limits, rules
 from verify.kernel.arithmetic import ONE, ZERO, add, constant, exp, log, multiply, reciprocal, scale, subtract
-from verify.kernel.binders import for_each, over
-from verify.kernel.formulas import FALSE, TRUE, at_least, both, equal, greater, implies, negate
+from verify.kernel.binders import for_each, over, substitute, total
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, equal, greater, implies, indicator, negate, within
 from verify.kernel.limits import finite, tends
-from verify.kernel.terms import Term
+from verify.kernel.terms import Range, Term
 from verify.kernel.theorem import Theorem, assume, instantiate
 from verify.prove.facts.search import fallible
 from verify.prove.facts.signs import sign_of
@@ -21,14 +22,14 @@ from verify.prove.facts.throughout import throughout
 from verify.prove.rewriting.steps import replaced
 from verify.prove.terms.derived import TRUTH, by_contradiction, restate
 from verify.prove.terms.indexing import opened
-from verify.prove.terms.parts import atoms, is_closed, is_entry, subterms
+from verify.prove.terms.parts import atoms, is_closed, is_entry, is_opaque, subterms, variables_of
 from verify.theories.limits import standard
 from verify.theories.limits.finder import Finder
 from verify.theories.limits.nearby import SIDE_WORK, Limit
 from verify.theories.limits.sizes import bounded_by, vanishing
 from verify.theories.limits.steps import step_of
 from verify.theories.limits.terms import by_moving_part, exponent_of, other_factors, shifted
-from verify.theories.sums.summing import term_bound
+from verify.theories.sums.summing import as_one_sum, summed_zero, term_bound
 
 MOST_DERIVATIVES = 5  # one after another: enough for the error of a Taylor polynomial of degree 4
 
@@ -117,7 +118,7 @@ def _of_sum(at: Finder, term: Term, parts: dict[Term, Term]) -> Growth | None:
 def _cancelled(at: Finder, lead: Limit) -> Limit:
     """With 0 as its value, if it is that in disguise."""
     may_hide = at.is_stretched and any(each.args for each in atoms(lead.value) if not is_entry(each))
-    if not may_hide or sign_of(at.fixed, lead.value):
+    if not may_hide or ((sign := sign_of(at.fixed, lead.value)) and sign.strict):
         return lead
     inners = [each.args[0] for each in atoms(lead.value) if each.op == "log" and each.args[0].op == "add"]
     ones = {each: (ONE, same) for each in inners if (same := at.show(equal(each, ONE), work=SIDE_WORK // 4))}
@@ -163,7 +164,7 @@ def _of_atom(at: Finder, atom: Term) -> Growth | None:
     if limit and limit.way > 0:
         return Growth(log(atom), standard.one_against_its_log(at, limit))
     if own := _flat(limit):
-        return _sharpened(at, own)
+        return _sharpened(at, own._replace(lead=_cancelled(at, own.lead)) if is_opaque(atom) else own)
     if atom.op == "sum" and any(at.x in end.free for end in atom.limits):
         return _of_partial_sum(at, atom)
     return _of_finite_sum(at, atom) if atom.op == "sum" and len(atom.bound) == 1 else None
@@ -200,17 +201,39 @@ def _of_finite_sum(at: Finder, atom: Term) -> Growth | None:
     ranges, [body] = opened(atom, at.context.variables | {at.x})
     if any(at.x in end.free for end in atom.limits) or (own := growth(at.under(ranges), body)) is None:
         return None
-    rate = ZERO
+    [each], rate, only = ranges, ZERO, None
     for moving, weight in by_moving_part(own.rate, at.x).items():
-        if ranges[0].variable in moving.free:
+        if each.variable in moving.free:
             return None
-        rate = add(
-            rate, multiply(moving, over("max", ranges, weight, TRUE) if ranges[0].variable in weight.free else weight)
-        )
+        if each.variable in weight.free:
+            only = _only_greatest(at, each, weight)
+            weight = substitute(weight, {each.variable: only}) if only else over("max", ranges, weight, TRUE)
+        rate = add(rate, multiply(moving, weight))
     lead = at.of_members("sum", ranges, [multiply(body, exp(scale(rate, -1)))])
-    if lead and (positive := _is_reached(at, lead.value)):
+    if lead and only:
+        lead = _of_one_member(at, lead, each, only) or lead
+    elif lead and (positive := _is_reached(at, lead.value)):
         at.learn(positive)
     return lead and Growth(rate, lead)
+
+
+def _only_greatest(at: Finder, each: Range, weight: Term) -> Term | None:
+    """An index at which the facts make it greater than at any other."""
+    for index in variables_of(*[fact.conclusion for fact in at.fixed.simple]):
+        is_inside = index.sort == "int" and index not in each and at.show(within([each._replace(variable=index)]), work=0)
+        beats = is_inside and greater(substitute(weight, {each.variable: index}), weight)
+        if beats and at.under([each]).show(implies(negate(equal(each.variable, index)), beats)):
+            return index
+    return None
+
+
+def _of_one_member(at: Finder, lead: Limit, each: Range, index: Term) -> Limit | None:
+    for own, body in islice(as_one_sum(at.context, lead.value), 1):
+        kept = multiply(body, indicator(equal(own.variable, index)))
+        if own[1:] == each[1:] and (same := at.under([own]).show(equal(body, kept))):
+            law = summed_zero(at.context, [own], subtract(body, kept), same)
+            return at.tidied(at.like(lead.body, lead, by=[law], target=finite(total([own], kept))))
+    return None
 
 
 @fallible

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, absolute, add, exp, factors, log, multiply, scale, square_root, summands
+from verify.kernel.arithmetic import ONE, ZERO, absolute, add, exp, factors, log, multiply, reciprocal, scale, square_root, summands
 from verify.kernel.binders import built, substitute
 from verify.kernel.formulas import conjuncts, disjuncts, equal, greater, implies, indicator, negate
 from verify.kernel.limits import INFINITY, finite
@@ -144,6 +144,9 @@ def _of_atom(at: Finder, atom: Term) -> Step | None:
         return ZERO, restate(equal(atom), rules.power_law(*atom.args), nonzero)
     if atom.op in ("abs", "sqrt", "power", "log") and (sign := sign_near(at, atom.args[0])):
         return _of_signed(at, atom, sign)
+    if atom.op == "tan" and (nonzero := at.holds(negate(equal(built("cos", atom.args))))):
+        value = multiply(built("sin", atom.args), reciprocal(built("cos", atom.args)))
+        return value, restate(equal(atom, value), cited("tan_definition")(*atom.args), nonzero)
     if atom.op == "arctan" and (inner := at.limit(atom.args[0])) and inner.way:
         size = scale(inner.body, inner.way)
         turned = detach(cited("arctan_of_reciprocal")(size), at.within(inner, ZERO))
