@@ -220,7 +220,9 @@ def _of_finite_sum(at: Finder, atom: Term) -> Growth | None:
 def _only_greatest(at: Finder, each: Range, weight: Term) -> Term | None:
     """An index at which the facts make it greater than at any other."""
     for index in variables_of(*[fact.conclusion for fact in at.fixed.simple]):
-        is_inside = index.sort == "int" and index not in each and at.show(within([each._replace(variable=index)]), work=0)
+        is_inside = (
+            index.sort == "int" and index not in each and at.show(within([each._replace(variable=index)]), work=0)
+        )
         beats = is_inside and greater(substitute(weight, {each.variable: index}), weight)
         if beats and at.under([each]).show(implies(negate(equal(each.variable, index)), beats)):
             return index

@@ -5,7 +5,20 @@ from __future__ import annotations
 from fractions import Fraction
 
 from verify.kernel import rules
-from verify.kernel.arithmetic import ONE, ZERO, absolute, add, exp, factors, log, multiply, reciprocal, scale, square_root, summands
+from verify.kernel.arithmetic import (
+    ONE,
+    ZERO,
+    absolute,
+    add,
+    exp,
+    factors,
+    log,
+    multiply,
+    reciprocal,
+    scale,
+    square_root,
+    summands,
+)
 from verify.kernel.binders import built, substitute
 from verify.kernel.formulas import conjuncts, disjuncts, equal, greater, implies, indicator, negate
 from verify.kernel.limits import INFINITY, finite
