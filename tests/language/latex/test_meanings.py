@@ -405,7 +405,8 @@ given x, a in Real ;; a x^2 \Big|_{x=1}^{3} = 8a  ->  proved
 given x in Real ;; x^2 \Big|_{x=1}^{3} = 9  ->  refuted
 given x in Real ;; 1 + x^2 \Big|_{x=1}^{3} = 9  ->  two readings
 given x, y in Real ;; xy \Big|_{x=1}^{y=3} = 0  ->  kind of evaluation
-given x in Real ;; x^2 \Big|_{1}^{3} = 8  ->  kind of evaluation
+given x in Real ;; x^2 \Big|_{1}^{3} = 8  ->  proved
+given x, y in Real ;; x y \Big|_{1}^{3} = 8  ->  not clear which variable
 given x in Real ;; x^2 \Big|^{3} = 8  ->  is not read
 given x in Real ;; x^2 \Big|_{x=3}^{2} = 81  ->  two readings
 given x in Real ;; x^2 \Big|_{x=1}^{-1} = 0  ->  two readings
