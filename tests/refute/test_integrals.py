@@ -83,6 +83,16 @@ def test_it_has_no_value(text):
         evaluated(f"integral({text})")
 
 
+@pytest.mark.parametrize(
+    "body", ["cos(y*x)*exp(-x^2)", "3*sin(y*x + 1)*exp(-(x - 1)^2/2)", "cos(1 - x)*exp(y*x - 2*x^2)"]
+)
+def test_a_wave_under_a_gaussian_has_its_exact_value(body):
+    low, high = bounds(evaluated(f"integral({body} for x in Real)", Fraction(3, 2)))
+    assert (
+        float(low) == float(high) == pytest.approx(float(estimated(body, ("-infinity", "infinity"), Fraction(3, 2), 0)))
+    )
+
+
 def test_parts_that_diverge_may_cancel():
     low, high = bounds(evaluated("integral(1/x - 1/(x + 1) for x from 1 to infinity)"))
     assert 0.68 < float(low) <= mpmath.log(2) <= float(high) < 0.71

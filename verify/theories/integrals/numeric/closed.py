@@ -17,7 +17,7 @@ from verify.refute.numbers.scalars import HALF, Special, divide
 from verify.theories.counting.model import GAMMA
 from verify.theories.integrals.numeric.curves import VARIABLE, Curve, Piece, Powers, compare, is_infinite, raised
 from verify.theories.integrals.numeric.quadrature import Diverges
-from verify.theories.trigonometry.model import pi
+from verify.theories.trigonometry.model import COS, SIN, pi
 
 LARGEST_ERF = 12  # beyond it, 1 - erf(x) is only bounded
 Line = Sequence[Scalar]  # the coefficients of a polynomial, from the constant one up
@@ -171,11 +171,26 @@ def _beta(line: Line, rest: Powers, piece: Piece) -> Scalar | None:
     )
 
 
+def _with_a_wave(line: Line, rest: Powers, piece: Piece) -> Scalar | None:
+    """One sine or cosine of a line times a Gaussian, over the whole line."""
+    kinds = {factor.kind: factor for factor, power in rest.items() if power == 1}
+    if len(line) != 1 or len(rest) != 2 or kinds.keys() != {"call", "exp"} or kinds["call"].function not in (SIN, COS):
+        return None
+    angle, exponent = [kinds[kind].argument.polynomial() or [] for kind in ("call", "exp")]
+    if (len(angle), len(exponent)) != (2, 3) or not (is_infinite(piece.low) and is_infinite(piece.high)):
+        return None
+    if scalars.sign(rate := -exponent[2]) <= 0:
+        return None
+    centre = divide(exponent[1], 2 * rate)
+    height = scalars.exp(_value(exponent, centre) - divide(angle[1] * angle[1], 4 * rate))
+    return line[0] * height * scalars.power(divide(pi(), rate), HALF) * kinds["call"].function(_value(angle, centre))
+
+
 def _of_a_group(line: Line, rest: Powers, piece: Piece) -> Scalar | None:
     if not rest:
         return of_a_polynomial(line, piece.low, piece.high)
     if any(factor.kind == "call" for factor in rest):
-        return None
+        return _with_a_wave(line, rest, piece)
     bases = list(dict.fromkeys(factor.argument for factor in rest if factor.kind != "exp"))
     if not bases:
         exponent = next(iter(rest)).argument.polynomial()
