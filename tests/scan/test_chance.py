@@ -38,6 +38,8 @@ def last(text):
         (r"$$c = \E[\text{Var}(X \mid Y)] ◊ \text{Var}(\E[X \mid Y]) = \text{Var}(X)$$", "+", "-"),
         (r"For a density, $$c = \log \int q(z) f(z)^2 dz ◊ \int q(z) \log (f(z)^2) dz$$", r"\ge", r"\le"),
         (r"$$c = \sum_{t=0}^{T-1} \gamma^t (1 - \gamma) = 1 ◊ \gamma^T$$", "-", "+"),
+        (r"$$c = p(y \mid b, t) p(b, t) = p(y, b ◊ t)$$", ",", r"\mid"),
+        (r"$$c = \sum_{i=1}^n x_i y_i = \bm x^T \bm ◊$$", "y", "x"),
         (r"$$c = \sum_{\text{all } x} (f(x) + g(x)) = \sum_x f(x) ◊ \sum_x g(x)$$", "+", "-"),
     ],
 )
@@ -77,6 +79,8 @@ def test_a_link_holds_only_in_words_that_allow_it(formula, allowing, forbidding)
         r"$$c = \sum_{k=1}^\infty (\frac1k - \frac1k) = \sum_{k=1}^\infty \frac1k - \sum_{k=1}^\infty \frac1k$$",
         r"$$c = \E[Z \E[X \mid Y]] = \E[X Z]$$",
         r"As $f$ is convex, $$c = f(\frac1T \sum_{t=0}^T x_t) \le \frac1T \sum_{t=0}^T f(x_t)$$",
+        r"For a density, $$c = \int_A p(z) dz + a = 1 + a$$",
+        r"$$c = \|t x\| = t \|x\|$$ for any scalar $t$.",
         r"$$c = p(x; \theta) p(z \mid x; \theta') = p(x, z; \theta)$$",
         r"$$c = \E_x[\E_{y \mid x}[f(x, y)]] = \E_{y \mid x}[\E_x[f(x, y)]]$$",
         r"$$c = \int_0^1 x f(x) dx + \int_0^2 f(x) dx = \int_0^1 (x + 1) f(x) dx$$",

@@ -123,7 +123,9 @@ class Finder:
 
     def maybe_symmetric(self, trial: Trial) -> list[Assumption]:
         may_be = partial(self.conventions.may_be_symmetric, formula=trial.question.formula)
-        return [(head, word) for head, word in trial.model.open if word == "symmetric" and may_be(head)]
+        heads = (head for head, word in trial.model.open if word == "symmetric" and may_be(head))
+        called = partial(self.conventions.called, formula=trial.question.formula)
+        return [(head, "symmetric") for head in heads if "orthogonal" not in called(head)]
 
     def barest(self, true: Trial) -> Trial:
         """Without what it borrows in vain."""

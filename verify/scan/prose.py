@@ -188,12 +188,14 @@ def sign_of(formula: Formula) -> bool | None:
     piece = formula.piece
     words = " ".join([*_descriptions(formula), re.match(r"(?:-\w+)?", piece.page.text[piece.end :][:20])[0]])  # type: ignore[index]
     if re.search(
-        r"(?<!non-)(?<!non)negative|(?:any|either) (?:real|sign)|a real number|difference",
+        r"(?<!non-)(?<!non)negative|(?:any|either) (?:real|sign)",
         f"{words} {formula.after[:40]}",
         re.I,
     ):
         return False
-    return True if "positive" in _properties_in(words) else None
+    if "positive" in _properties_in(words):
+        return True
+    return False if re.search(r"real number|scalar", words) else None
 
 
 def has_an_unusual_role(formula: Formula) -> bool:
@@ -427,3 +429,8 @@ def explains(later: Formula, formula: Formula) -> bool:
 def speaks_of_a_decomposition(formula: Formula) -> bool:
     words = r"\bSVD\b|singular.value|spectral (?:decomp|theorem)|eigen\w*.?decomp|奇异值"
     return bool(re.search(words, f"{formula.before} {formula.after}", re.I))
+
+
+def speaks_of_columns(formula: Formula) -> bool:
+    text = f"{formula.before} {formula.after}"
+    return bool(re.search(r"columns|列", text) and not re.search(r"\brows?\b|行", text))

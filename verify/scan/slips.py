@@ -333,10 +333,27 @@ def of_indices(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
             place, spans = between(first.span, second.span), (first.span, second.span)
             written = "{1} \\mid {0}" if inside.signs[1].text == "|" else "{1}, {0}"
             yield Edit("index", inside, new, "exchange `{0}` and `{1}`", place, written, spans)
+            yield from _of_bars(inside)
         is_a_sum = factor.base.is_("operator", "sum", "prod")
         start = factor.sub.children[-1] if is_a_sum and factor.sub and factor.sub.kind == "chain" else None
         for index in filter(None, (start, factor.sup) if is_a_sum else (own and own.sub,)):
             yield from _shifted(index)
+
+
+def _of_bars(inside: Tex) -> Iterator[Edit]:
+    """A comma for the bar of a condition, and what is given for what is not."""
+    signs = [sign.text for sign in inside.signs]
+    if signs.count("|") != 1 or ";" in signs:
+        return
+    bar, comma = signs.index("|"), inside.signs[signs.index("|")]._replace(text=",")
+    joint = replace(inside, signs=(*inside.signs[:bar], comma, *inside.signs[bar + 1 :]))
+    yield Edit("index", inside, joint, "write a comma for its bar", comma.span, ",", ())
+    if len(signs) > 2:
+        of, given = inside.children[:bar], inside.children[bar:]
+        spans = tuple(between(each[0].span, each[-1].span) for each in (of, given))
+        marks = (sign._replace(text="|" if n == len(given) else ",") for n, sign in enumerate(inside.signs) if n)
+        new = replace(inside, children=(*given, *of), signs=(inside.signs[0], *marks))
+        yield Edit("index", inside, new, "exchange `{0}` and `{1}`", between(*spans), "{1} \\mid {0}", spans)
 
 
 def _shifted(index: Tex) -> Iterator[Edit]:
@@ -358,8 +375,19 @@ def of_symbols(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
                 each for each in others if each.base.text != own.base.text or not own.kind == each.kind == "script"
             ]
             yield from _swapped("symbol", factor, own, unlike)
+            yield from _relettered(own.base, own, unlike)
         limit = factor.sub if factor.base.is_("operator", "sum", "prod", "∇") else None
         yield from _swapped("symbol", limit, limit, others) if limit and lettered(limit) else ()
+
+
+def _relettered(letter: Tex, own: Tex, others: Sequence[Tex]) -> Iterator[Edit]:
+    """Another letter with the same scripts, as `y` for `x` beside `y_i`."""
+    whole = {*map(spelling, others)}
+    letters = {each.base.text: each.base for each in others if each.base.kind == letter.kind == "letter"}
+    for other in letters.values():
+        new = replace(other, font=letter.font)
+        if other.text != letter.text and spelling(trees.replaced(own, letter, new)) not in whole:
+            yield _rewritten("symbol", letter, new, "{1}", other)
 
 
 def _swapped(kind: Kind, factor: Tex, own: Tex, others: Sequence[Tex]) -> Iterator[Edit]:

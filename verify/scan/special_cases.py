@@ -19,6 +19,7 @@ from verify.scan.trials import Trial
 
 _NOUGHT = 1e-4  # Newton's method comes only so near to a double root
 _USUALLY_DISCRETE = ("y", "t", "z", "r", "sigma", "epsilon", "varepsilon")
+_NEVER = {"orthogonal": ("Sigma", "Lambda", "D"), "symmetric": ("U", "V")}  # a word near them is about another matrix
 
 
 def hinted(trial: Trial, words: Collection[str], guesses: Sequence[Assumption]) -> Iterator[Trial]:
@@ -27,6 +28,7 @@ def hinted(trial: Trial, words: Collection[str], guesses: Sequence[Assumption]) 
     for word in sorted({*words, *(word for _, word in guesses)}):
         own = [each for each in (trial.model.open if word in words else guesses) if each[1] == word]
         own = [each for each in own if word not in ("signs", "bits") or each[0] in _USUALLY_DISCRETE]
+        own = [each for each in own if each[0] not in _NEVER.get(word, ())]
         for chosen in (*([each] for each in own), *([own] if len(own) > 1 else [])):
             yield trial.under(replace(reading, assumed=reading.assumed | {*chosen}))
     if "orthogonal" in words and not trial.model.is_flat:

@@ -78,7 +78,8 @@ class Model(ABC):
     def kind(self, key: Key) -> Kind:
         if self.reading.kinds is None:
             return "number"
-        found = self.kinds[key] = self.reading.kinds.get(key) or self.setting.kinds.get(key, ["number"])[0]
+        by_its_font: Kind = "vector" if key.is_bold else "number"  # of one that an edit brings in
+        found = self.kinds[key] = self.reading.kinds.get(key) or self.setting.kinds.get(key, [by_its_font])[0]
         return found
 
     def scripts_of(self, symbol: Lettered) -> list[Tex]:

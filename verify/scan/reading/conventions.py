@@ -18,7 +18,7 @@ from verify.scan.adjectives import Adjectives
 from verify.scan.links import DIRECTIONS, Link
 from verify.scan.reading.matrices import CONIC_ORDERS
 from verify.scan.reading.randomness import Randomness
-from verify.scan.reading.uses import COUNTERS, Kind, Use, is_capital, is_label, uses_in
+from verify.scan.reading.uses import COUNTERS, USUALLY_POSITIVE, Kind, Use, is_capital, is_label, uses_in
 from verify.scan.survey import AFTERWARDS, Formula
 
 _NEARBY = 60  # formulas
@@ -90,6 +90,8 @@ class Conventions:
                 self._recast.setdefault(symbol.name, formula.number)
             if (sign := prose.sign_of(formula)) is not None:
                 self._signs[symbol.head].append((formula.number, sign))
+            elif symbol.head not in (*USUALLY_POSITIVE, *_POSITIVE_BY_HABIT) and prose.presents_anew(formula, True):
+                self._signs[symbol.head].append((formula.number, False))
             if (kind := prose.kind_of(formula)) and not any(
                 each.formula == formula.number for each in self._declarations[_key(symbol)]
             ):

@@ -148,6 +148,8 @@ def as_means(tex: Tex) -> Tex:
         is_whole = sign.base.text in ("sum", "∫") and not sign.sup and (sign.sub is None or lettered(sign.sub))
         if not (is_whole and (density := density_of(head, brackets)) and len(density.of) == 1):
             continue
+        if head.base.text == "Q" or (sign.sub and spelling(sign.sub) != spelling(density.of[0])):
+            continue  # it may be a table of values, or be over a part
         is_an_integral = sign.base.text == "∫" and differentials(rest) == [len(rest) - 2]
         variable, body = (rest[-1], rest[:-2]) if is_an_integral else (sign.base.text == "sum" and sign.sub, rest)
         body = body[1:] if body and body[0].is_("times", "·") else body

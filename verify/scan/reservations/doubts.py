@@ -6,15 +6,18 @@ import re
 from collections.abc import Iterator
 
 from verify.language.latex.parsing.names import spelling
+from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan import instances, prose
 from verify.scan.adjectives import USUAL_OBJECTIVES
 from verify.scan.findings import Finder
 from verify.scan.links import Link
 from verify.scan.reading.conventions import key_of
 from verify.scan.reading.densities import densities_in
+from verify.scan.reading.enumerating import differentials
+from verify.scan.reading.means import means_in, variables_of
 from verify.scan.reading.proposal import Proposal
 from verify.scan.reading.sketch import Sketch
-from verify.scan.reading.uses import MOMENTS, as_words, uses_in
+from verify.scan.reading.uses import COUNTERS, MOMENTS, as_words, uses_in
 from verify.scan.reservations import borrowing, constants, rivals
 from verify.scan.trials import Trial
 
@@ -45,6 +48,8 @@ def _of_words(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         yield "its remark may change what it says"
     if word := prose.other_rules(link):
         yield f'it is true of real numbers, and the text says "{word}"'
+    if true.question.notation.has_rows and prose.speaks_of_columns(link.formula):
+        yield "it is true if the data are the rows of X, and the text speaks of columns"
     if true.model.has_an_optimum and prose.speaks_of_constraints(link.formula):
         yield "it is true of the extreme over all space, and the text may restrict that"
     if any(map(instances.is_a_chord, true.question.facts)) and not prose.bounds_a_weight(link.formula):
@@ -107,10 +112,32 @@ def _of_densities(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     """A letter alone does not give a function the mass 1."""
     found = list(densities_in(true.setting.parts[0]))
     is_marked = any("tilde" in spelling(each.head) for each in found)
+    ours, theirs = ({*_parts_of_space(side)} for side in (link.left, link.right))
+    if ours != theirs and (found or any(means_in(link.tex))):
+        yield f"it is true if {min(ours ^ theirs)} has all the probability"
     is_plain = prose.speaks_of_chance(link.formula) or any(each.given for each in found)
     is_plain |= any(event.kind == "chain" for each in found for event in each.of)
     if found and (is_marked or not is_plain) and true.needs_densities:
         yield f"it is true if {spelling(found[0].head)} is a probability, and the text does not say so"
+
+
+def _parts_of_space(side: Tex) -> Iterator[str]:
+    """The sets that it sums or integrates a density over, but for those whose name makes them all the values."""
+    for run in (node.children for node in side.walk() if node.kind == "run"):
+        for position, sign in enumerate(run[:-1]):
+            rest = run[position + 1 :]
+            if sign.base.text not in ("sum", "∫") or not sign.sub or sign.sup or not any(densities_in(run_of(rest))):
+                continue
+            named = [(rest[place + 1], sign.sub) for place in differentials(rest)[-1:]]
+            for name, place in named if sign.base.text == "∫" else variables_of(sign.sub):
+                is_plain = place is not None and place.is_("letter") and len(place.text) == 1
+                if (
+                    place
+                    and is_plain
+                    and place.text.lower() != name.base.text.lower()
+                    and name.base.text not in COUNTERS - {"s"}
+                ):
+                    yield place.text
 
 
 def _of_other_readings(link: Link, true: Trial, finder: Finder) -> Iterator[str]:

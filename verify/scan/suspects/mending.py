@@ -73,10 +73,11 @@ class Mender:
             return [round(values.length(each), 7) for place in places if (each := trial.value(term, place)) is not None]
 
         for side, before in zip(statement.children, self._statement.children, strict=True):
-            for term in (each.tex for each in slips.terms_in(side, None) if each.tex not in old and each.tex.letters):
+            terms = dict.fromkeys([side, *(each.tex for each in slips.terms_in(side, None))])
+            for term in (each for each in terms if each not in old and each.letters):
                 found = sizes_of(term)
                 is_a_side = term is side and all(each.letters for each in statement.children)
-                is_flattened = is_a_side and len({*found}) == 1 < len({*sizes_of(before)})
+                is_flattened = is_a_side and side.kind != "sum" and len({*found}) == 1 < len({*sizes_of(before)})
                 if len(found) > 1 and ({*found} == {0} or is_flattened):
                     return any(each.letters for each in statement.children if each is not side)
         return False

@@ -185,6 +185,9 @@ class Suspicion:
             return False
         if edit.kind == "factor" and edit.new.factors[0].text == str(NODES) and summed_in(link.tex):
             return False  # that is how many values the model gives a variable
+        limits = [each.sub for node in link.tex.walk() for each in node.factors[:-1] if each.base.text == "∇"]
+        if None in limits and edit.old in limits:
+            return False  # the variable of the other gradient is only a guess
         if edit.kind == "sign" and _may_be_even(mend.side):
             return False
         if link.is_alone and question.borrowed and word_of(edit.old) in EXTREMES:
