@@ -325,6 +325,7 @@ DAMAGES = {
     "weak_law": Drop("iid(X)"),
     "coin_exponential_moment": Flip("+ s^2/8", "- s^2/8"),
     "hoeffding_lemma": Drop("0 <= X <= 1"),
+    "hoeffding_lemma_on_interval": Flip("+ s^2", "- s^2"),
     "sum_exponential_moment": Flip("+ k*s^2", "- k*s^2"),
     "hoeffding": Drop("t > 0"),
     # sgd

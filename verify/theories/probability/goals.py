@@ -11,16 +11,16 @@ from verify.kernel.binders import substitute
 from verify.kernel.expectations import mean, opened_at
 from verify.kernel.formulas import at_least, equal, indicator, negate
 from verify.kernel.outcomes import surely
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, free_in
 from verify.kernel.theorem import Theorem
 from verify.prove import extensions
 from verify.prove.goals.goal import Goal, Prove, Strategy
 from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import restate
-from verify.prove.terms.parts import COMPARISONS
+from verify.prove.terms.parts import COMPARISONS, is_closed, subterms
 from verify.theories.probability.integrability import body_of, is_integrable
-from verify.theories.probability.knowledge import instances, knowledge
+from verify.theories.probability.knowledge import instances, knowledge, stated
 from verify.theories.probability.outcome import (
     INNER,
     at_one,
@@ -35,9 +35,21 @@ from verify.theories.probability.sizes import below_in_size, lies_within
 
 def proved_surely(goal: Goal, said: Term, prove: Prove) -> Theorem | None:
     """That a statement at INNER holds surely."""
-    outcome = new_outcome(goal)
+    goal, outcome = replace(goal, facts=(*goal.facts, *_at_its_time(goal, said))), new_outcome(goal)
     proof = prove(at_the_outcome(goal, outcome, substitute(said, {INNER: outcome})))
     return proof and made_sure(goal.search, outcome, proof)
+
+
+def _at_its_time(goal: Goal, said: Term) -> Iterator[Theorem]:
+    """The sure inequalities about each step of a run, at the one step that the statement is about."""
+    entries = (part for part in subterms(said) if part.op == "apply" and part.args[1] is INNER and part.args[2:])
+    times = free_in(each.args[2] for each in entries if is_closed(each.args[2]))
+    if len(times) != 1 or any(each.sort != "int" for each in times):
+        return
+    for fact in (context := goal.context()).universals:
+        is_of_a_step = len(fact.variables) == 1 and fact.over_indices and fact.body.op == "surely"
+        if is_of_a_step and fact.body.args[0].op in ("ge", "gt"):
+            yield from filter(None, [stated(context, fact, dict(zip(fact.variables, times, strict=True)))])
 
 
 def _at_any_outcome(goal: Goal, prove: Prove) -> Theorem | None:

@@ -25,7 +25,7 @@ from verify.prove.rewriting.simplify import by_simplifying, simplify_fact
 from verify.prove.terms.derived import for_all, restate, supposing
 from verify.prove.terms.indexing import under_ranges
 from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, subterms
-from verify.prove.terms.polynomials import root_of
+from verify.prove.terms.polynomials import divide, root_of
 from verify.theories.probability import sizes
 from verify.theories.probability.integrability import by_random_part, is_integrable
 from verify.theories.probability.knowledge import inside, instances, knowledge
@@ -177,11 +177,24 @@ def _laws(context: Context, atom: Term) -> list[Theorem]:
             said = at_least(bound[0], scale(body, way))
             if law := lifted(context, said, made_sure(context.search, INNER, restate(said, bound[1])), known):
                 found.append(holding(context.search, at, at_least(bound[0], scale(atom, way)), law))
+    if body.op == "times" and all(each.op == "indicator" for each in body.args) and not known:
+        found += filter(None, _of_both_events(context, body))
     if body.op == "indicator" and body.args[0].op == "ge" and not known:
         found += _tails(context, body.args[0])
     if body.op == "indicator" and body.args[0].op == "forall" and (union := _union_bound(context, body, known, at)):
         found.append(simplify_fact(context, union))
     return found
+
+
+def _of_both_events(context: Context, events: Term) -> Iterator[Theorem | None]:
+    """All at once are no likelier than all but one, and fail no more often than that and the one."""
+    for one in events.args:
+        rest = divide(events, one) or ONE
+        for said in (at_least(rest, events), at_least(add(ONE, events), add(one, rest))):
+            laws = [generic.product_sign(each, subtract(ONE, one)) for each in (rest, subtract(ONE, rest))]
+            there = context.search.linear(said, laws)
+            law = there and lifted(context, said, made_sure(context.search, INNER, there))
+            yield law and simplify_fact(context, law)
 
 
 def _union_bound(context: Context, event: Term, known: Sequence[Term], at: Term) -> Theorem | None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.kernel import expectations, rules
-from verify.kernel.arithmetic import ONE, ZERO, add, multiply, reciprocal, subtract, summands
+from verify.kernel.arithmetic import ONE, ZERO, add, multiply, reciprocal, scale, subtract, summands
 from verify.kernel.binders import for_each, substitute, total
 from verify.kernel.expectations import mean
-from verify.kernel.formulas import FALSE, TRUE, at_least, both, disjuncts, equal, indicator, negate, within
+from verify.kernel.formulas import FALSE, TRUE, at_least, both, disjuncts, either, equal, indicator, negate, within
 from verify.kernel.terms import Range, Term, free_in
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate, rewrite
 from verify.prove import extensions
@@ -68,7 +68,7 @@ def _simpler_body(context: Context, atom: Term) -> Step | None:
 
 def _with_plainer_events(context: Context, body: Term) -> Step | None:
     for atom in (each for each in (body, *body.args) if each.op == "indicator"):
-        if step := _without_or(context, atom) or _without_maximum(context, atom):
+        if step := _without_or(context, atom) or _without_maximum(context, atom) or _member_by_member(context, atom):
             return substitute(body, {atom: step[0]}), rewrite(body, {atom: step})
     return None
 
@@ -79,6 +79,18 @@ def _without_or(context: Context, event: Term) -> Step | None:
         return None
     new = subtract(ONE, indicator(both(*map(negate, cases))))
     return new, context.search.obvious(equal(event, new))
+
+
+def _member_by_member(context: Context, event: Term) -> Step | None:
+    """The larger of two numbers is written with an `abs`. A bound on it is two events, each about one of them."""
+    said = event.args[0]
+    for atom, weight in summands(said.args[0]) if said.op == "ge" else ():
+        if atom.op == "abs" and INNER in atom.free:
+            cases = [substitute(said, {atom: scale(atom.args[0], way)}) for way in (1, -1)]
+            if all(len(_variables_in(case)) < len(_variables_in(said)) for case in cases):
+                new = indicator((both if weight < 0 else either)(*cases))
+                return new, context.search.obvious(equal(event, new), rules.abs_law(atom.args[0]))
+    return None
 
 
 @fallible
