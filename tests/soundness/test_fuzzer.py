@@ -47,7 +47,8 @@ def test_the_templates_are_well_typed_and_cover_the_language():
         claim = module.claims[-1]
         assumed = [entry.statement for entry in claim.scope if isinstance(entry, Fact)]
         met |= {part.op for part in subterms(claim.conclusion, *(need.term for need in claim.needs), *assumed)}
-    assert met == {*Op, *built_ins().values()} - {built_in("interchange")}  # only its axiom says that
+    # No claim says these: one is the statement of an axiom, and the other a table in an author's counterexample.
+    assert met == {*Op, *built_ins().values()} - {built_in("interchange"), built_in("masses")}
 
 
 @pytest.mark.parametrize("name", BUGS)
