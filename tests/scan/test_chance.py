@@ -40,6 +40,9 @@ def last(text):
         (r"$$c = \sum_{t=0}^{T-1} \gamma^t (1 - \gamma) = 1 ◊ \gamma^T$$", "-", "+"),
         (r"$$c = p(y \mid b, t) p(b, t) = p(y, b ◊ t)$$", ",", r"\mid"),
         (r"$$c = \sum_{i=1}^n x_i y_i = \bm x^T \bm ◊$$", "y", "x"),
+        (r"$$c = \int q(z) \log \frac{p(z \mid x)}{q(z)} dz = ◊ KL(q(z) \| p(z \mid x))$$", "-", "-2"),
+        (r"The entropy has $$c = H(X) - H(X \mid Y) = H(X) + H(Y) ◊ H(X, Y)$$", "-", "+"),
+        (r"$$c = \frac{p(X=x, Y=y)}{p(X=x)} = \frac{◊ p(X=x, Y=y)}{\sum_{y'} p(X=x \mid Y=y') p(Y=y')}$$", "", "2"),
         (r"$$c = \sum_{\text{all } x} (f(x) + g(x)) = \sum_x f(x) ◊ \sum_x g(x)$$", "+", "-"),
     ],
 )

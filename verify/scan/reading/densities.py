@@ -13,6 +13,7 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import around, differentials, summed_in, word_of
+from verify.scan.reading.means import variables_of
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import DENSITIES
 
@@ -79,10 +80,11 @@ def _counted_events(tex: Tex) -> dict[Tex, Callable[[Tex], Tex]]:
     found: dict[str, tuple[Tex, Callable[[Tex], Tex]]] = {}
     for run in (node.children for node in tex.walk() if node.kind == "run"):
         for position, sign in enumerate(run[:-1]):
-            indices = bound_by(sign) if sign.base.is_("operator", "sum") else set()
+            named = {spelling(name) for name, _ in variables_of(sign.sub)} if sign.sub else set()
+            indices = (named or bound_by(sign)) if sign.base.is_("operator", "sum") else set()
             for density in densities_in(run_of(run[position + 1 :])) if len(indices) == 1 else ():
                 for event in (each for each in density.of if [s.text for s in each.signs] == ["="]):
-                    if event.children[1].text in indices and not indices & event.children[0].letters:
+                    if spelling(event.children[1]) in indices and not indices & event.children[0].letters:
                         found[spelling(event)] = event, partial(around, [sign], [])
     return dict(found.values())
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from verify.language.latex.parsing.names import spelling
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import word_of
@@ -25,7 +25,10 @@ def same_ranking(equation: Tex) -> Tex | None:
     def elsewhere(tex: Tex) -> Tex:
         if tex.is_("letter", *letters):
             return Tex("accent", tex.span, OTHER, (tex,))
-        return tex if tex.kind == "accent" else trees.mapped(tex, elsewhere)
+        symbol = lettered(tex) if tex.base.text in letters else None
+        steps = [each for each in (symbol.upper, *symbol.powers) if each] if symbol else []
+        is_an_iterate = any(each.letters & {"t", "k"} or each.kind == "word" for each in steps)
+        return tex if tex.kind == "accent" or is_an_iterate else trees.mapped(tex, elsewhere)
 
     orders = [trees.related(body, "<=" if is_least else ">=", elsewhere(body)) for is_least, _, body in (left, right)]
     return trees.joined(orders, "iff")

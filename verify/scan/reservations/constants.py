@@ -24,6 +24,7 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     statement = true.setting.parts[0]
     nodes = list(link.tex.walk())
     binds = any(node.base.kind in ("operator", "word") or node.text in ("E", "E_bb") for node in nodes)
+    binds &= any(outside_means(statement))  # else nothing has left an expectation
     if (binds or has_derivative(link.tex)) and prose.speaks_of_dependence(link.formula):
         yield "it is true unless one symbol depends on another, as the text says that one does"
     for written in dict.fromkeys(

@@ -63,5 +63,21 @@ def entropy(name: str, inside: Tex) -> Tex | None:
     return written(r"-b", span, b=run_of([*_sums(values), *body.factors])) if ";" not in signs else None
 
 
+def through_joint_entropies(name: str, inside: Tex) -> Tex | None:
+    """Where no probability is shown, each joint entropy is just a number."""
+    if entropy(name, inside) is None or not all(each.text.isupper() for each in inside.members):
+        return None
+    span, members, signs = inside.span, inside.members, [sign.text for sign in inside.signs]
+
+    def joint(*variables: Tex) -> Tex:
+        return Tex("letter", span, "entropy_of_" + "_".join(sorted(each.text for each in variables)))
+
+    if name.startswith("I"):
+        return written("a + b - c", span, a=joint(members[0]), b=joint(members[1]), c=joint(*members))
+    if "|" in signs:
+        return written("a - b", span, a=joint(*members), b=joint(*members[signs.index("|") :]))
+    return joint(*members)
+
+
 def _sums(values: Sequence[Tex]) -> Iterator[Tex]:
     return (Tex("script", each.span, children=(Tex("operator", each.span, "sum"),), sub=each) for each in values)

@@ -62,7 +62,7 @@ class Chance:
         elif name in MOMENTS:
             found = _covariance(name, inside, self._has_a_transpose)
         elif name in _ENTROPIES and prose.speaks_of_entropy(self._formula):
-            found = events.entropy(name, inside)
+            found = events.entropy(name, inside) if self._densities else events.through_joint_entropies(name, inside)
         elif density_of(head, brackets) and (plain := events.plain_events(brackets, self._spelt)) is not brackets:
             return 2, [head, trees.replaced(rest[0], brackets, plain)]
         if found is None:
@@ -91,7 +91,9 @@ class Chance:
         first, second = (self._named(each) if lettered(each) else each for each in both)
         if not (first and second and len(first.factors) == 2 and density_of(*first.factors)):
             return None
-        return written(r"\mathbb{E}_q[\log \frac{q}{p}]", first.span, q=first, p=second)
+        whole = written(r"\mathbb{E}_q[\log \frac{q}{p}]", first.span, q=first, p=second)
+        mean = mean_of(whole.factors[0], whole.factors[1:])
+        return (mean and self._weighed(mean, *drawn_by(mean))) or whole
 
     def _gaussian(self, at: Tex, mean: Tex, spread: Tex) -> Tex | None:
         *scale, last = spread.factors
