@@ -43,6 +43,7 @@ def last(text):
         (r"$$c = \int q(z) \log \frac{p(z \mid x)}{q(z)} dz = ◊ KL(q(z) \| p(z \mid x))$$", "-", "-2"),
         (r"The entropy has $$c = H(X) - H(X \mid Y) = H(X) + H(Y) ◊ H(X, Y)$$", "-", "+"),
         (r"$$c = \frac{p(X=x, Y=y)}{p(X=x)} = \frac{◊ p(X=x, Y=y)}{\sum_{y'} p(X=x \mid Y=y') p(Y=y')}$$", "", "2"),
+        (r"$$c = \min_x f(x) - u^T x = -\max_x (u^T x ◊ f(x))$$", "-", "+"),
         (r"$$c = \sum_{\text{all } x} (f(x) + g(x)) = \sum_x f(x) ◊ \sum_x g(x)$$", "+", "-"),
     ],
 )
@@ -63,6 +64,12 @@ SQUARE = r"$$c = f(2x) = 4 f(x)$$"
         (PRODUCT, "Since $X, Y$ are independent,", "$X$ and $Y$ are conditionally independent."),
         (GRADIENT, r"With $z \sim q(z)$,", r"With $z \sim q_\phi(z)$,"),
         (r"$$c = f(\frac1T \sum_{t=1}^T x_t) \le \frac1T \sum_{t=1}^T f(x_t)$$", "As $f$ is convex,", "For any $f$,"),
+        (
+            r"$$c = \E[\prod_{i=1}^n e^{s X_i}] = \prod_{i=1}^n \E[e^{s X_i}]$$",
+            "By independence,",
+            "Without independence,",
+        ),
+        (r"$$c = \text{Var}(2 \sum_{i=1}^n X_i) = 4 \sum_{i=1}^n \text{Var}(X_i)$$", "By independence,", "So"),
         (SQUARE, "Let $f(x) = x^2$. Here $f$ is convex.", "Let $f(x) = x^2$. Take an arbitrary $f$."),
         (r"$$c = \E[W x^2] = W \E[x^2]$$", "Let $W$ be a weight.", "Let $W$ be a weight drawn at will."),
         (r"$$c = \|u_{t+1}\| = \|u_t - g\|$$", "$$u_{t+1} = u_t - g$$ So", "$$u_{t+1} = u_t - g$$ Now project it."),
@@ -116,3 +123,9 @@ def test_a_slip_in_a_definition_is_a_suspect(text, right, wrong, evidence):
 def test_a_slip_in_what_a_step_only_copies_is_a_suspect(text, right, wrong):
     assert last(text.replace("◊", right)).status == "not checked"
     assert last(text.replace("◊", wrong)).status == "suspect"
+
+
+def test_a_passage_that_is_negated_as_a_whole_is_no_slip():
+    usual = r"$$F = (A x, u \circ s - \tau w, B y)$$ " * 3
+    assert not scan(usual + r"$$G = (0, - u \circ s + \tau w, B y)$$").leads
+    assert scan(usual + r"$$G = (0, u \circ s + \tau w, B y)$$").leads

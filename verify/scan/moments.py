@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
+from verify.language.latex.parsing.binding import bound_by
 from verify.language.latex.parsing.names import lettered, spelling
-from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan import prose
 from verify.scan.links import Link
 from verify.scan.reading.means import means_in, outside_means
@@ -24,6 +25,7 @@ _MOMENTS: Mapping[tuple[str, int], Sequence[str]] = {
     ("Poi", 1): (_MEAN, r"\mathbb{E}[x^2] = a + (a)^2"),
 }
 _UNCORRELATED = r"\mathbb{E}[x \cdot y] = \mathbb{E}[x] \cdot \mathbb{E}[y]"
+_OF_A_SAMPLE = {"sum": r"\operatorname{Var}(x)", "prod": r"\mathbb{E}[x]"}
 _MOST_INDEPENDENT = 3
 
 
@@ -41,7 +43,22 @@ def facts(link: Link, statement: Tex, near: Sequence[Link], randomness: Randomne
         and len({each.base.text for each in random}) == len(random) <= _MOST_INDEPENDENT
     ):
         found += [_fact(_UNCORRELATED, link.formula, x=x, y=y) for x, y in combinations(random, 2)]
+    if prose.calls_independent(link.formula, ()):
+        found += _of_a_sample(statement, link.formula, randomness)
     return tuple(found)
+
+
+def _of_a_sample(statement: Tex, formula: Formula, randomness: Randomness) -> Iterator[Link]:
+    """The variance of a sum and the mean of a product, where each term has just its own member of the sample."""
+    nodes = [node for mean in means_in(statement) for node in mean.body.walk() if node.kind == "run"]
+    gathered = [node.children[n:] for node in nodes for n, each in enumerate(node.children[:-1]) if bound_by(each)]
+    for sign, *body in {spelling(run_of(each)): each for each in gathered}.values():
+        random = [symbol for _, symbol in outermost_symbols(run_of(body)) if randomness.has(symbol)]
+        members = {(each.head, each.sub.text if each.sub else "") for each in random}
+        if sign.base.text in _OF_A_SAMPLE and len(members) == 1 and bound_by(sign) == {min(members)[1]}:
+            left, each = (written(_OF_A_SAMPLE[sign.base.text], sign.span, x=run_of(x)) for x in ([sign, *body], body))
+            right = run_of([sign, *each.factors])
+            yield Link(formula, left, parsed("a = b").signs[0], right, "condition", True, is_an_instance=True)
 
 
 def taken_as_independent(fact: Link) -> list[str]:

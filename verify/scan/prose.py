@@ -391,10 +391,14 @@ def speaks_of_entropy(formula: Formula) -> bool:
 
 
 def calls_independent(formula: Formula, letters: Collection[str]) -> bool:
-    """Whether one plain sentence says so of just these."""
+    """Whether one plain sentence says so of just these. With no letters, of a sample."""
     sentences = re.split(r"[.!?。](?:\s|$)", f"{formula.before} {formula.after}")
-    said = [each for each in sentences if re.search(r"independen|uncorrelated|独立", each, re.I)]
-    said = [each for each in said if not re.search(r"conditional|\bgiven\b|\bwere\b|\bwould\b", each, re.I)]
+    said = [each for each in sentences if re.search(r"independen|独立" + "|uncorrelated" * bool(letters), each, re.I)]
+    said = [
+        each
+        for each in said
+        if not re.search(r"conditional|\b(?:given|were|would|not|without|pairwise|linearly)\b", each, re.I)
+    ]
     inline = (" ".join(re.findall(r"\$+([^$]*)\$", each)) for each in said)
     return any(all(re.search(rf"(?<![A-Za-z]){letter}(?![a-z])", each) for letter in letters) for each in inline)
 

@@ -9,6 +9,7 @@ from functools import partial
 from verify.documents.source import SourceError
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
+from verify.language.latex.reading.names.function_names import LOGARITHMS
 from verify.scan import properties
 from verify.scan.findings import Finder
 from verify.scan.leads import Lead, Pursuit
@@ -17,7 +18,7 @@ from verify.scan.model import values
 from verify.scan.model.base import Assumption
 from verify.scan.model.setting import EXTREMES
 from verify.scan.reading import trees
-from verify.scan.reading.densities import as_means
+from verify.scan.reading.densities import as_means, densities_in
 from verify.scan.reading.enumerating import can_be_literal, has_a_numeric_series, word_of
 from verify.scan.reading.masking import has_the_same_sides
 from verify.scan.reading.matrices import EIGENVALUES
@@ -133,6 +134,10 @@ def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Prop
     if not trial.is_an_equation or has_an_extreme or has_an_eigenvalue or question.is_literal or question.has_signs:
         guesses += properties.positive(sketch, partial(conventions.is_positive, formula=formula))
         guesses += properties.definite(sketch, partial(conventions.called, formula=formula))
-    elif question.has_densities:
+    elif question.has_densities or _has_a_log_density(trial.setting.parts[0]):
         guesses += properties.positive(sketch, lambda _: False)
     return proposal_of(sketch, list(sketch.facts), guesses, statement)
+
+
+def _has_a_log_density(tex: Tex) -> bool:
+    return any(densities_in(tex)) and any(node.is_("word", *LOGARITHMS) for node in tex.walk())

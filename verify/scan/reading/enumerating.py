@@ -125,6 +125,16 @@ def with_sums_widened(tex: Tex) -> Tex:
     return trees.mapped(wider, with_sums_widened)
 
 
+def with_extremes_widened(tex: Tex) -> Tex:
+    """`\\min_x f(x) - u^T x` is the minimum of both terms."""
+
+    def variables(run: Sequence[Tex]) -> set[str]:
+        is_one = word_of(run[-1]) in _EXTREMES and not any(word_of(each) == "arg" for each in run[-2:])
+        return {name.base.text for name, _ in variables_of(run[-1].sub)} if is_one and run[-1].sub else set()
+
+    return trees.mapped(widened(tex, variables), with_extremes_widened)
+
+
 def widened(tex: Tex, letters_of: Callable[[Sequence[Tex]], set[str]]) -> Tex:
     """Each operator of its own terms takes in the later ones, up to the last in which one of its letters is free."""
     for position, term in enumerate(tex.children[:-1] if tex.kind == "sum" else ()):

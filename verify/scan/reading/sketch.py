@@ -30,7 +30,7 @@ from verify.scan.reading.axes import COMMON_SIZE, Axes
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.declarations import Choice, Declarations
 from verify.scan.reading.densities import as_means, through_joints
-from verify.scan.reading.enumerating import INTEGRALS, enumerated, with_sums_widened
+from verify.scan.reading.enumerating import INTEGRALS, enumerated, with_extremes_widened, with_sums_widened
 from verify.scan.reading.masking import as_one_unknown, masked, with_determinants, without_derivatives
 from verify.scan.reading.matrices import written_size
 from verify.scan.reading.plainer import plainer, with_families, with_one_random_term
@@ -113,6 +113,7 @@ class Sketch:
         is_a_bound = statement.kind == "chain" and statement.signs[0].text in ORDERS
         whole = as_means(whole) if self.question.is_literal and is_a_bound else whole
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
+        whole = with_extremes_widened(whole)
         if not self.question.has_real_extremes:
             whole = enumerated(whole, lambda use: conventions.is_function(use, formula), self.question.is_literal)
         whole = with_one_random_term(whole) if self.question.is_literal else whole

@@ -350,7 +350,9 @@ def _symbols_in(tex: Tex) -> list[Lettered]:
 
 def outermost_symbols(tex: Tex) -> list[tuple[Tex, Lettered]]:
     """Not those in the scripts of others, and no words."""
-    if symbol := lettered(tex):
+    if (symbol := lettered(tex)) and symbol.head == "e" and symbol.powers and not (symbol.sub or symbol.font == "bold"):
+        return [each for power in symbol.whole_powers for each in outermost_symbols(power)]
+    if symbol:
         return [] if tex.base.kind == "word" else [(tex, symbol)]
     return [each for part in tex.parts for each in outermost_symbols(part)]
 

@@ -119,6 +119,12 @@ class Habits:
                 ours, theirs = self._signs[position], self._signs[best.position]
                 yield Oddity(ours.node, ours.text, theirs.text, theirs.node)
 
+    def _sign_before(self, position: int) -> str:
+        """That of the term before the one which this sign leads."""
+        term, side = self._signs[position].node, self._signs[self._sides[position].start - 1].node
+        holder = next((node for node in side.walk() if node.kind == "sum" and term in node.children[1:]), None)
+        return holder.signs[holder.children.index(term) - 1].text if holder else ""
+
     def _is_a_slip(self, position: int, best: _Match, usual: Sequence[_Match], longest: int) -> bool:
         """Authors vary a passage on purpose, too. Then they set the two side by side, or bring in a new letter."""
         texts, sort = self._texts, self._sort(position)
@@ -131,6 +137,7 @@ class Habits:
         if sort == "sign":
             side = self._signs[self._sides[position].start - 1].node
             is_movable = side.kind == "sum" and self._signs[position].node in side.children  # to the other side
+            is_movable |= self._sign_before(position) != self._sign_before(best.position)  # all of it is negated
             letters = sum(each.is_a_letter for each in self._signs[span])
             return (
                 not is_movable

@@ -22,6 +22,7 @@ class _Dress(NamedTuple):
     marks: tuple[str, ...]
     sub: str
     upper: str
+    is_bold: bool
 
     @property
     def outline(self) -> tuple[bool, ...]:
@@ -38,7 +39,8 @@ class _Call(NamedTuple):
 
 
 def _dress(symbol: Lettered) -> _Dress:
-    return _Dress(symbol.marks, *(spelling(each) if each else "" for each in (symbol.sub, symbol.upper)))
+    sub, upper = (spelling(each) if each else "" for each in (symbol.sub, symbol.upper))
+    return _Dress(symbol.marks, sub, upper, symbol.font == "bold")
 
 
 def _symbols(tex: Tex) -> Iterator[tuple[Tex, Lettered]]:

@@ -183,7 +183,11 @@ class Suspicion:
             return False  # a gradient may be a row
         if edit.kind not in ("symbol", "index") and _is_an_event(edit.old, link):
             return False
-        if edit.kind == "factor" and any(each.text == str(NODES) for each in edit.new.factors[0].walk()) and summed_in(link.tex):
+        if (
+            edit.kind == "factor"
+            and any(each.text == str(NODES) for each in edit.new.factors[0].walk())
+            and summed_in(link.tex)
+        ):
             return False  # that is how many values the model gives a variable
         limits = [each.sub for node in link.tex.walk() for each in node.factors[:-1] if each.base.text == "∇"]
         if None in limits and edit.old in limits:
