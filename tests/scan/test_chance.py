@@ -129,3 +129,39 @@ def test_a_passage_that_is_negated_as_a_whole_is_no_slip():
     usual = r"$$F = (A x, u \circ s - \tau w, B y)$$ " * 3
     assert not scan(usual + r"$$G = (0, - u \circ s + \tau w, B y)$$").leads
     assert scan(usual + r"$$G = (0, u \circ s + \tau w, B y)$$").leads
+
+
+PRODUCT = r"$$c = \E[X Y] = \E[X] \E[Y]$$"
+SCALED = r"$$c = \E[m h + 1] = m \E[h] + 1$$"
+DRAWN = r"$$c = \E[X + 1] = 1$$"
+
+
+@pytest.mark.parametrize(
+    ("formula", "allowing", "forbidding"),
+    [
+        (PRODUCT, "Let $X$ and $Y$ be independent.", "Let $X$ and $Z$ be independent, and let $Y = X + Z$."),
+        (PRODUCT, "$X$ is independent of $Y$.", "Let $X$ and $Y$ be independent of $Z$."),
+        (PRODUCT, "For independent random variables $X, Y$,", "$X$ and $Y$ are no longer independent."),
+        (PRODUCT, "If $X$ and $Y$ are uncorrelated, then", "$X$ and $Y$ are independent within each class."),
+        (PRODUCT, "设 $X$ 与 $Y$ 相互独立。", "Let $X$ and $Y$ be independent. Now we drop this assumption."),
+        (SCALED, "Take a constant $m$.", "Dropout multiplies by a mask $m$."),
+        (SCALED, "Let $m$ be the mean of $h$.", "Let $m$ be the conditional mean of $h$."),
+        (DRAWN, r"Let $X \sim \mathcal{N}(0, 1)$.", r"Let $X \sim \mathcal{N}(0, 1)$, cut off at zero."),
+        (DRAWN, r"For $X \sim \mathcal{N}(0, 1)$ we have", r"Under the null, $X \sim \mathcal{N}(0, 1)$. Else"),
+    ],
+)
+def test_only_plain_words_allow_a_reading(formula, allowing, forbidding):
+    assert last(f"{allowing}\n{formula}").status == "holds"
+    assert last(f"{forbidding}\n{formula}").status != "holds"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $Z \sim \mathcal{N}(0, 1)$. $$P(|Z| > t) = P(Z > t) + P(Z < -t) = 2 P(Z > t)$$",
+        r"Let $z \sim \mathcal{N}(0, 1)$. $$\E[f(z)] + \E[f(-z)] = 2 \E[f(z)]$$",
+        r"By detailed balance, $$\sum_x p(x) T(x, y) = \sum_x p(y) T(y, x) = p(y)$$",
+    ],
+)
+def test_a_symmetry_is_no_slip(text):
+    assert "suspect" not in [lead.status for lead in scan(text).leads]

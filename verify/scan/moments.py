@@ -43,7 +43,7 @@ def facts(link: Link, statement: Tex, near: Sequence[Link], randomness: Randomne
         and len({each.base.text for each in random}) == len(random) <= _MOST_INDEPENDENT
     ):
         found += [_fact(_UNCORRELATED, link.formula, x=x, y=y) for x, y in combinations(random, 2)]
-    if prose.calls_independent(link.formula, ()):
+    if prose.calls_a_sample_independent(link.formula):
         found += _of_a_sample(statement, link.formula, randomness)
     return tuple(found)
 

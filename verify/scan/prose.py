@@ -70,6 +70,7 @@ _PHRASE_END = re.compile(r"[$.;:。；，]|\\[()\[\]]|\n\s*\n|\b(?:of|for|with|t
 _DISCLAIMER = re.compile(
     r"(?<![:\\])\b(absorb\w*|up to|ignor\w+|neglect\w*|dropp\w*|omit\w*|wrong|mistake|incorrect|false|not (true|hold)|"
     r"line to line|same (law|distribution)|change of variables?|by symmetry|equal priors|random walk|"
+    r"detailed balance|reversible|symmetric (about|around)|proposal is symmetric|symmetric proposal|random signs?|"
     r"contradiction|approximat\w+)\b|忽略|省略|不妨|错误|近似|무시",
     re.I,
 )
@@ -198,10 +199,18 @@ def sign_of(formula: Formula) -> bool | None:
     return False if re.search(r"real number|scalar", words) else None
 
 
+def _roles(formula: Formula) -> list[str]:
+    phrases = (re.search(r"\b(?:the|an?|each|its)\s+\w.*", each, re.I | re.S) for each in _descriptions(formula))
+    return [each[0] for each in phrases if each]
+
+
+def described_as(formula: Formula) -> str:
+    return " ".join(" ".join(_roles(formula)).split())
+
+
 def has_an_unusual_role(formula: Formula) -> bool:
     """As `t` has in "the label $t$"."""
-    phrases = (re.search(r"\b(?:the|an?|each)\s+\w.*", each, re.I | re.S) for each in _descriptions(formula))
-    return any(each and not (_USUAL_ROLE.search(each[0]) or "positive" in _properties_in(each[0])) for each in phrases)
+    return any(not (_USUAL_ROLE.search(each) or "positive" in _properties_in(each)) for each in _roles(formula))
 
 
 def _properties_in(text: str) -> list[Property]:
@@ -298,6 +307,10 @@ def _turns(page: Page) -> list[int]:
     return [each.start() for each in _TURN.finditer(page.text)]
 
 
+def has_a_turn(text: str) -> bool:
+    return bool(_TURN.search(text))
+
+
 def is_a_contrast(formula: Formula) -> bool:
     return bool(_CONTRAST.search(formula.lead_in))
 
@@ -369,7 +382,14 @@ def remarks_on(link: Link) -> list[Remark]:
 
 def disclaimer(link: Link) -> str | None:
     found = _DISCLAIMER.search(f"{link.formula.lead_in} {link.formula.after}")
-    return found[0] if found else None
+    return found[0] if found else "a centred normal" if _is_mirrored(link.formula) else None
+
+
+def _is_mirrored(formula: Formula) -> bool:
+    """Whether it has the negative of a variable whose distribution is symmetric, as an argument or in an event."""
+    centred = re.findall(r"(\\?\w+)\s*\\sim\s*(?:\\mathcal\W*)?N\W*0\s*,", formula.lead_in)
+    mirrored = (rf"\w\((?:\w+\s*)?-\s*{each}\)|{each}\s*(?:<|\\leq?)\s*-" for each in map(re.escape, centred))
+    return any(re.search(each, formula.piece.text) for each in mirrored)
 
 
 def reason(link: Link) -> str | None:
@@ -390,17 +410,10 @@ def speaks_of_entropy(formula: Formula) -> bool:
     return bool(found) and not any(found)
 
 
-def calls_independent(formula: Formula, letters: Collection[str]) -> bool:
-    """Whether one plain sentence says so of just these. With no letters, of a sample."""
+def calls_a_sample_independent(formula: Formula) -> bool:
     sentences = re.split(r"[.!?。](?:\s|$)", f"{formula.before} {formula.after}")
-    said = [each for each in sentences if re.search(r"independen|独立" + "|uncorrelated" * bool(letters), each, re.I)]
-    said = [
-        each
-        for each in said
-        if not re.search(r"conditional|\b(?:given|were|would|not|without|pairwise|linearly)\b", each, re.I)
-    ]
-    inline = (" ".join(re.findall(r"\$+([^$]*)\$", each)) for each in said)
-    return any(all(re.search(rf"(?<![A-Za-z]){letter}(?![a-z])", each) for letter in letters) for each in inline)
+    qualified = r"conditional|\b(?:given|were|would|not|no longer|without|pairwise|linearly|nearly|far from|within)\b"
+    return any(re.search(r"independen|独立", each, re.I) and not re.search(qualified, each, re.I) for each in sentences)
 
 
 def changes_between(earlier: Formula, formula: Formula) -> bool:

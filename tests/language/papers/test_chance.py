@@ -174,3 +174,18 @@ def test_the_steps_of_a_printed_proof_hold_surely():
     assert [show(step.fact.statement) for step in steps][-1] == "2*X <= X^2 + 2"
     assert all(step.fact.statement.is_("surely") for step in steps)
     assert check_text(text, "paper.tex")["lemma"].verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("sentences", "is_proved"),
+    [
+        (r"Suppose that $a_k \to 0$ as $k \to \infty$. Then $a_k^2 \to 0$ as $k \to \infty$.", True),
+        (r"Suppose that $\sum_{k=0}^\infty a_k^2 \le 1$. Then $\sum_{k=0}^\infty 2 a_k^2 \le 2$.", True),
+        (r"Suppose that $a_k \to 0$ as $k \to \infty$. Then $\sum_{k=0}^\infty a_k^2 \ge 0$.", False),
+        (r"Let $X$ be an integrable random variable. Then $0 \le \mathbb{E}[X^2] < \infty$.", False),
+    ],
+)
+def test_a_hypothesis_says_that_its_limit_exists_and_a_conclusion_does_not(sentences, is_proved):
+    text = rf"\begin{{lemma}}Let $a_k \in \mathbb{{R}}$ for all $k \ge 0$. {sentences}\end{{lemma}}"
+    [claim] = check_text(f"% verify: theorem\n{text}", "a.tex", timeout=1).claims
+    assert (claim.verdict == "proved") == is_proved

@@ -26,7 +26,7 @@ def claim(lines, **options):
         ("assume defined(E(X^2)) show defined(E(X))", ()),
         ("assume X ~ Normal(0, 1) show E(X) = 0", ()),
         ("assume exists t in Real: defined(E(t*X)) and E(t*X) = 1 show not surely(X = 0)", ()),
-        ("show exists t in Real: E(X - t) = 0", ("E(X - t)",)),
+        ("show exists t in Real: E(X - t) = 0 and E(X) = t proof take t = E(X) qed", ("E(X)",)),
         ("show E(X) = E(X) proof have E(X + 1) = E(X) + 1 qed", ("E(X)",)),
     ],
 )
@@ -65,6 +65,8 @@ def test_a_grant_can_clash():
         "assume exists t in Real: defined(E(exp(t*X))) and E(exp(t*X)) = 1 show defined(E(exp(X)))",
         "show (exists t in Real: E(exp(t*X)) = 1) implies defined(E(exp(X)))",
         "assume X ~ Normal(0, 1) and Y = exp(X^2) show E(Y) >= 1",
+        "show exists t in Real: t > 0 and E(exp(t*X)) > 0",
+        "assume defined(E(X)) show 0 <= E(X^2) and defined(E(X^2))",
         "show exists b in Real: surely(X <= b)",
         "show X^2 >= 0 proof case X >= 0 proof qed case X < 0 proof qed qed",
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from verify.documents.source import SourceError, Span
@@ -35,10 +36,11 @@ from verify.language.terms.binders import bind
 from verify.language.terms.names import Undeclared
 from verify.language.terms.terms import statement, term
 from verify.language.terms.undeclared import implicit_sizes, with_formulas_of
+from verify.language.tree.built_ins import built_in
 from verify.language.tree.chance import as_a_line, is_random
 from verify.language.tree.claims import Fact, implicit_symbols, symbol_of
 from verify.language.tree.expressions import REAL, Binder, Expr, Op
-from verify.language.tree.nodes import proposition
+from verify.language.tree.nodes import joined, proposition
 from verify.language.tree.printing import show_binder
 from verify.language.tree.substitute import free_symbols
 from verify.language.tree.walk import subterms
@@ -111,7 +113,7 @@ class Hypotheses:
             if clause.role == "naming" and not is_new:
                 raise _neither(node.span)
             line = Statement("let" if is_new else "assume", node.span, term=node)
-            self.header.add(partial(read_header_line, line), *frames)
+            self.header.add(partial(read_header_line if is_new else _suppose, line), *frames)
         if clause.adjectives and clause.role == "naming":
             raise _neither(clause.adjectives[0].span)
         self._descriptions.declare(clause, frames, self._restricted)
@@ -275,6 +277,18 @@ def _goes_to_infinity(tex: Tex) -> bool:
 
 def _holds_surely(statements: Sequence[Expr]) -> bool:
     return any(each.is_("surely") for each in subterms(*statements))
+
+
+def _with_convergence(said: Expr) -> Expr:
+    """To suppose that a sequence tends to 0, or that a series is at most 1, is to suppose that it converges."""
+    if said.op in (Op.AND, Op.FORALL):
+        return replace(said, args=tuple(map(_with_convergence, said.args)))
+    ends = [each for each in said.args if isinstance(said.op, Op) and each.is_("lim", "series")]
+    return joined(Op.AND, [*[proposition(built_in("defined"), each.span, each) for each in ends], said], said.span)
+
+
+def _suppose(line: Statement, lines: Lines) -> None:
+    lines.enter(lines.fact(line, _with_convergence))
 
 
 def _enter(fact: Fact, lines: Lines) -> None:

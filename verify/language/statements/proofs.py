@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.documents.files import is_notes
@@ -67,13 +67,13 @@ class Lines:
             self.needs.append(Need(self.context.scope, expr, span))
         return expr
 
-    def fact(self, line: Statement) -> Fact:
+    def fact(self, line: Statement, completed: Callable[[Expr], Expr] = lambda said: said) -> Fact:
         """The line's statement, which is not yet in scope."""
         label = line.label or line.printed_label
         context = replace(self.context, claimed=line.term) if line.keyword in ("show", "have") else self.context
         if line.keyword == "assume":
             context = replace(context, assumed=tuple(_conjuncts(written(line))))
-        said = as_a_line(statement(written(line), context))
+        said = as_a_line(completed(statement(written(line), context)))
         return Fact(self.need(said, line.span, line.keyword == "show"), line.span, label)
 
     def declare(self, binders: Sequence[Binder], span: Span) -> None:

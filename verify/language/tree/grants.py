@@ -25,8 +25,13 @@ def grants(terms: Sequence[Expr], scope: Scope, span: Span, are_shown: bool = Fa
     named = _named(terms, [fact.statement for fact in facts])
     found = [fact for fact in facts if fact.is_granted]
     before = len(found)
-    for whole, around in (each for term in terms for each in _totals(term, (), are_shown)):
+    # A conclusion that a total exists must not be granted by its other parts, as in `0 <= E(X^2) and defined(E(X^2))`.
+    asked = subterms(*[part for part in subterms(*terms) if are_shown and part.is_("defined", "converges")])
+    at_issue = [part for part in asked if _is_granted(part)]
+    for whole, around in (each for term in terms for each in _totals(term, ())):
         unknowns = _unknowns(whole)
+        if any(same(whole, each) for each in at_issue):
+            continue
         if unknowns - named and unknowns.isdisjoint(each.symbol for each in around if isinstance(each, Binder)):
             said = _under(around, proposition(built_in("converges"), whole.span, whole))
             if not any(same(said, fact.statement) for fact in found):
@@ -66,19 +71,18 @@ def _named(terms: Sequence[Expr], assumed: Sequence[Expr]) -> set[Symbol]:
     return named
 
 
-def _totals(term: Expr, around: Around, is_shown: bool) -> Iterator[tuple[Expr, Around]]:
+def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:
     """Inner before outer. A `let` has had its own line."""
     if term.is_("defined", "converges") or not any(map(_is_granted, subterms(term, lets=False))):
         return
     inside = (*around, term.binder) if term.binder else around
-    # To assume a bound on E(exp(t*X)) for some t is not to say that it converges for every t.
-    chosen = term.binder.symbol if term.binder and term.op is Op.EXISTS and not is_shown else None
+    # To speak of E(exp(t*X)) for some t is not to say that it converges for every t.
+    chosen = term.binder.symbol if term.binder and term.op is Op.EXISTS else None
     for place, part in enumerate(term.args):
-        goes_on = term.op in (Op.AND, Op.OR, Op.FORALL, Op.EXISTS) or (term.op is Op.IMPLIES and place == 1)
-        found = _totals(part, (*inside, *_conditions(term, place)), is_shown and goes_on)
+        found = _totals(part, (*inside, *_conditions(term, place)))
         yield from (each for each in found if chosen not in free_symbols(each[0]))
     if term.definition:
-        yield from _totals(unfold_once(term), around, is_shown)
+        yield from _totals(unfold_once(term), around)
     if _is_granted(term):
         yield term, around
 
@@ -86,7 +90,7 @@ def _totals(term: Expr, around: Around, is_shown: bool) -> Iterator[tuple[Expr, 
 def _conditions(term: Expr, place: int) -> Sequence[Expr]:
     """Under which that argument is looked at."""
     if term.op in (Op.AND, Op.IMPLIES):  # that `E(X) = 0` holds is no condition for the `Var(X)` after it to exist
-        return [part for part in term.args[:place] if term.op is Op.IMPLIES or not any(_totals(part, (), True))]
+        return [part for part in term.args[:place] if term.op is Op.IMPLIES or not any(_totals(part, ()))]
     if term.op is Op.OR:
         return [negation(part) for part in term.args[:place]]
     if term.op is Op.IF and place:

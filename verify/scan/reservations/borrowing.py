@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.names import lettered, spelling
-from verify.scan import moments, prose
+from verify.scan import prose
 from verify.scan.findings import STEPS, Finder
 from verify.scan.links import Link, has_derivative, set_aside
 from verify.scan.reading.densities import densities_in
@@ -41,9 +41,6 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         if other in question.facts or is_an_update(other):
             for letter in sorted(_particular_indices(other, finder) - ours):
                 yield f"it follows if line {line} holds for every {letter}, and the text picks one"
-    for letters in filter(None, map(moments.taken_as_independent, question.facts)):
-        if not prose.calls_independent(formula, letters):
-            yield f"it is true if {' and '.join(letters)} are independent, and the text does not say so of these"
     for head in sorted(head for head, word in true.reading.assumed if word == "mean"):
         if len(finder.conventions.ranges_of(head.removesuffix("_bar"), formula)) > 1:
             yield f"it is true if {head} is the mean over this range, and the text has another"

@@ -18,7 +18,7 @@ from verify.scan.reading.means import means_in, variables_of
 from verify.scan.reading.proposal import Proposal
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, MOMENTS, as_words, uses_in
-from verify.scan.reservations import borrowing, constants, rivals
+from verify.scan.reservations import borrowing, chance, constants, rivals
 from verify.scan.trials import Trial
 
 _OFTEN_FUNCTIONS = (*USUAL_OBJECTIVES, *"sQV", "Psi")
@@ -26,7 +26,15 @@ _NEAR = 12  # formulas, inline ones included
 
 
 def about(link: Link, true: Trial, finder: Finder) -> str | None:
-    doubts = (_of_words, _of_symbols, _of_densities, constants.doubts, borrowing.doubts, _of_other_readings)
+    doubts = (
+        _of_words,
+        _of_symbols,
+        _of_densities,
+        constants.doubts,
+        borrowing.doubts,
+        chance.doubts,
+        _of_other_readings,
+    )
     return next((why for doubt in doubts for why in doubt(link, true, finder)), None)
 
 
