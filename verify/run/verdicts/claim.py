@@ -210,11 +210,14 @@ class _Judge:
         # A written step is mostly right. But a check has no other test, and a cited claim may be false.
         is_doubtful = self.claim.is_check or (isinstance(check, Obligation) and any(map(_is_the_authors, check.hints)))
 
+        is_undefined = self.claim.is_check and self._undefined is not None and self._undefined.check.span == check.span
+
         def settle() -> StepResult:
             trial.quick_proof()
             if not is_doubtful:
                 trial.quick_search()
-            trial.full(trial.limit.left - ADVICE_SHARE * self.options.timeout)
+            if not is_undefined:  # it would spend the whole limit on a link that has its verdict
+                trial.full(trial.limit.left - ADVICE_SHARE * self.options.timeout)
             return trial.result(self.options.advice)
 
         if is_doubtful:
