@@ -21,6 +21,8 @@ _DISPLAY = re.compile(
     rf"|\\begin\{{(?P<name>(?:{_ROWS})\*?)\}}(?P<rows>.+?)\\end\{{(?P=name)\}}|\\.|\$[^$\n]+\$",
     re.S,
 )
+_QUOTATION = re.compile(r"(?:^ *>.*\n){2,}", re.M)
+_QUOTE_MARKS = re.compile(r"^(?: *>)+", re.M)
 _TOKEN = re.compile(
     "|".join(
         f"(?P<{kind}>{pattern})"
@@ -102,6 +104,7 @@ def _blanked(match: re.Match[str]) -> str:
 
 def displays(text: str, is_tex: bool) -> list[list[Token]]:
     printed = _NOT_PRINTED[is_tex].sub(_blanked, text)
+    printed = printed if is_tex else _QUOTATION.sub(lambda lines: _QUOTE_MARKS.sub(_blanked, lines[0]), printed)
     return [
         list(_tokens(printed, *match.span(body)))
         for match in _DISPLAY.finditer(printed)

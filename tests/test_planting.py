@@ -80,3 +80,8 @@ def test_a_whole_round(tmp_path, name):
     counts, _ = planting.measure(root, [sys.executable, "-m", "verify"], rounds=1, most=1, seed=0)
     assert [counts[key] for key in ("displays", "derived", "settled", "plants", "found", "holds")] == [1, 1, 1, 1, 1, 0]
     assert (root / name).read_text(encoding="utf-8") == text
+
+
+def test_the_marks_of_a_quotation_are_no_relations():
+    links = slips.links(slips.displays("> $$\n> a + b = c\n> $$\n", is_tex=False))
+    assert [link.sign.text for link in links] == ["="]
