@@ -165,3 +165,17 @@ def test_only_plain_words_allow_a_reading(formula, allowing, forbidding):
 )
 def test_a_symmetry_is_no_slip(text):
     assert "suspect" not in [lead.status for lead in scan(text).leads]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$c = -\frac{d_k^\top (A x_k - b)}{d_k^\top A d_k} = \frac{d_k^\top d_k}{d_k^\top A d_k}$$",
+        r"$$\|A\|_2 = \sigma_1(A) = \sqrt{\lambda_{\max}(A^T A)}$$",
+        r"$$c = \frac{y_i - b'(\theta_i)}{a(\phi)} = \frac{y_i - \mu_i}{a(\phi)}$$",
+        r"$$c = \int_y^\mu (y - t) dt = -\frac12 (y - t)^2 \big\rvert_y^\mu = -\frac12 (y - \mu)^2$$",
+        r"$$\nabla h = g + B (x - x_{k+1})$$ At $x_{k+1}$, $$\nabla h = g + B (x_{k+1} - x_{k+1}) = g$$",
+    ],
+)
+def test_a_step_that_rests_on_what_is_not_shown_is_no_suspect(text):
+    assert "suspect" not in [lead.status for lead in scan(text).leads]

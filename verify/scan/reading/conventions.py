@@ -103,7 +103,7 @@ class Conventions:
         """The symbols with a script that the file has only once. The text cannot have explained them."""
         counts: Counter[str] = Counter()
         for formula in self._formulas:
-            symbols = [use.symbol for use in uses_in(formula.tree).symbols] if formula.tree else []
+            symbols = [use.symbol for use in uses_in(formula.tree).symbols if not use.brackets] if formula.tree else []
             counts.update(replace(each, powers=()).name for each in symbols if each.sub or each.upper)
         return {name for name, count in counts.items() if count == 1}
 

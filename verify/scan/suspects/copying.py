@@ -62,6 +62,7 @@ def _is_apart(mend: Mend, steps: Sequence[Difference], side: Tex) -> bool:
     term = next((each for each in terms if each.holder is edit.old), term)
     copied = sum(node.kind == "letter" and node not in new for node in term.tex.walk())
     is_touched = not new.isdisjoint(term.tex.walk()) or not new.isdisjoint(term.around)
+    is_touched |= any(each.kind == "fraction" and not new.isdisjoint(each.walk()) for each in term.around)
     if edit.kind == "function":
         return edit.old.kind == "word" or not is_touched
     if edit.kind not in ("sign", "factor"):

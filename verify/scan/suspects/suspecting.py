@@ -8,6 +8,7 @@ from itertools import islice
 from typing import get_args
 
 from verify.documents.source import SourceError
+from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.scripts import is_transposition
@@ -204,6 +205,8 @@ class Suspicion:
         if edit.kind == "transpose" and question.notation.has_rows:
             return False  # some keep their data in columns
         if edit.kind == "symbol":
+            if trial.misfit or spelling(mend.statement) in [spelling(each.tex) for each in question.borrowed]:
+                return False  # as numbers, different things look alike, and an earlier formula may be taken at a point
             # A missed equation looks like another symbol too, but then that one stands only for the other.
             is_kept = {*names_in(link.tex)} - self._conventions.strangers <= {*names_in(mend.statement)}
             is_kept &= {*map(str.lower, edit.new.letters)} != {*map(str.lower, edit.old.letters)}
@@ -212,7 +215,7 @@ class Suspicion:
         if (
             edit.kind == "factor"
             and lonely & {*names_in(edit.new) - names_in(edit.old)}
-            and not has_derivative(link.tex)
+            and not any(map(derivative_of, link.tex.walk()))
         ):
             return False  # to multiply or divide by it is to remove it
         is_a_count = edit.kind == "index" or (edit.kind == "sign" and _is_a_count(edit.old, link))
@@ -244,7 +247,7 @@ class Suspicion:
         is_closed &= not any(densities_in(link.right))  # a model says how they factor
         if (
             not is_closed
-            or any(node.has_dots for node in link.right.walk())
+            or any(node.has_dots or node.kind == "at" for node in link.right.walk())
             or set_aside(following)
             or findings(following).true
             or not findings(following).false
