@@ -71,7 +71,7 @@ SQUARE = r"$$c = f(2x) = 4 f(x)$$"
         ),
         (r"$$c = \text{Var}(2 \sum_{i=1}^n X_i) = 4 \sum_{i=1}^n \text{Var}(X_i)$$", "By independence,", "So"),
         (SQUARE, "Let $f(x) = x^2$. Here $f$ is convex.", "Let $f(x) = x^2$. Take an arbitrary $f$."),
-        (r"$$c = \E[W x^2] = W \E[x^2]$$", "Let $W$ be a weight.", "Let $W$ be a weight drawn at will."),
+        (r"$$c = \E[W x^2] = W \E[x^2]$$", "Let $W$ be a constant.", "Let $W$ be a weight drawn at will."),
         (r"$$c = \|u_{t+1}\| = \|u_t - g\|$$", "$$u_{t+1} = u_t - g$$ So", "$$u_{t+1} = u_t - g$$ Now project it."),
         (r"$$c = \nabla_w (w x - \log Z) = x$$", "For a constant $Z$,", "For the partition function,"),
         (r"$$c = t (x^2 + 1) \ge t x^2$$", "At the time $t$,", "Let $t$ be a real number."),
@@ -179,3 +179,8 @@ def test_a_symmetry_is_no_slip(text):
 )
 def test_a_step_that_rests_on_what_is_not_shown_is_no_suspect(text):
     assert "suspect" not in [lead.status for lead in scan(text).leads]
+
+
+def test_an_edit_quotes_a_symbol_from_the_equation_that_it_borrows():
+    lead = last(r"$$u = a + \bm b_1 + a^2$$" + "\n\n" + r"$$c = 2 u = 2 a + 2 \bm b_2 + 2 a^2$$")
+    assert "write `\\bm b_1` for" in lead.why

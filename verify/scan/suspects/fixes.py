@@ -15,6 +15,13 @@ from verify.scan.survey import Formula
 
 
 def source(span: Span, formula: Formula) -> str:
+    """An edit may take a symbol from an equation that the formula borrows."""
+    own, page = formula.piece.span, formula.piece.page
+    if (span.file, span.cell) != (own.file, own.cell):
+        return f"the symbol of cell {span.cell}" if span.cell else "the symbol that it borrows"
+    if span.end <= own.start or own.end <= span.start:
+        start, end = (page.line_starts[line - page.line] + column - 1 for _, line, column in (span.start, span.end))
+        return " ".join(page.text[with_its_braces(slice(start, end), page.text)].split())
     return quoted(span, formula.piece)
 
 

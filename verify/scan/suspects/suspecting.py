@@ -171,6 +171,8 @@ class Suspicion:
 
     def _is_evidence(self, link: Link, trial: Trial, mend: Mend) -> bool:
         edit, question = mend.edit, trial.question
+        if edit.kind == "symbol" and trial.misfit:
+            return False  # as numbers, different things look alike
         if self._mends_a_neighbour(link, mend):
             return True
         is_unread = any(edit.old in each.walk() and edit.old is not each for each in trial.unread)
@@ -205,8 +207,8 @@ class Suspicion:
         if edit.kind == "transpose" and question.notation.has_rows:
             return False  # some keep their data in columns
         if edit.kind == "symbol":
-            if trial.misfit or spelling(mend.statement) in [spelling(each.tex) for each in question.borrowed]:
-                return False  # as numbers, different things look alike, and an earlier formula may be taken at a point
+            if any(trees.are_alike(mend.mended, each.right) for each in question.borrowed):
+                return False  # an earlier formula may be taken at a point
             # A missed equation looks like another symbol too, but then that one stands only for the other.
             is_kept = {*names_in(link.tex)} - self._conventions.strangers <= {*names_in(mend.statement)}
             is_kept &= {*map(str.lower, edit.new.letters)} != {*map(str.lower, edit.old.letters)}
