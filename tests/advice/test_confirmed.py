@@ -38,6 +38,6 @@ def test_an_unknown_step_is_told_the_theorem_that_closes_it(monkeypatch):
 
 
 def test_an_unknown_step_is_told_the_law_that_is_used_only_when_cited():
-    source = "theorem t given n in Nat show sum(binomial(n, k) for k in 0..n) = 2^n"
+    source = "theorem t given x in Real show cosh(x)^2 <= exp(x^2)"
     claim = check_text(source, advice=True, timeout=3)["t"]
-    assert (claim.verdict, claim.steps[0].suggestion) == ("unknown", "binomial_theorem")
+    assert (claim.verdict, claim.steps[0].suggestion) == ("unknown", "cosh_below_exp")

@@ -134,7 +134,7 @@ def test_every_edit_means_what_its_printed_form_means(text):
 
 def test_the_edits_in_the_manual_are_the_ones_offered():
     manual = (ROOT / "docs" / "counterexamples.md").read_text(encoding="utf-8")
-    rows = re.findall(r"(?m)^\| [^|]+ \| `(.+? [>=]+ .+?)` \| `(.+?)` \|$", manual)
+    rows = re.findall(r'(?m)^\| [^|]+ \| `(.+? [>=]+ .+?)` \| `([^"]+?)` \|$', manual)
     assert len(rows) == 10
     assert [show(next(small_edits(link(wrong), default_fuel())).statement) for wrong, _ in rows] == [
         right for _, right in rows

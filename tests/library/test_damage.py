@@ -55,4 +55,4 @@ def test_a_damaged_theorem_has_a_counterexample(name):
 
     result = judge(damaged(name), OPTIONS, {})
     assert result.verdict in ("refuted", "undefined")
-    assert result.counterexample.values
+    assert result.counterexample.whole

@@ -109,6 +109,7 @@ def test_the_surest_suspect_comes_first_in_text_and_for_github(tmp_path):
 def test_a_file_leaves_no_trial_or_tree_of_its_links_behind(tmp_path, monkeypatch, capsys):
     for name in ("a.md", "b.md"):
         (tmp_path / name).write_text(r"$$(a + b)^2 = a^2 + ab + b^2$$ $$c = \left($$")
+    gc.unfreeze()  # frozen objects are not listed
     before = {id(each) for each in gc.get_objects() if type(each) in (Trial, Scan)}
     left = []
     monkeypatch.setattr(

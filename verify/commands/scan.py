@@ -75,10 +75,12 @@ def _sweeping() -> Iterator[Callable[[], None]]:
         gc.collect()
         gc.freeze()  # so that the next sweep costs only what the next file adds
 
+    was_frozen = gc.get_freeze_count()  # by the program that called, whose choice stands
     try:
         yield sweep
     finally:
-        gc.unfreeze()
+        if not was_frozen:
+            gc.unfreeze()
 
 
 def _tell(progress: Progress, so_far: str, file: str, done: int, total: int) -> None:

@@ -6,13 +6,14 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from verify.language.tree.expressions import Density, Type
+from verify.language.tree.expressions import Binder, Density, Type
 from verify.language.tree.printing import show
 from verify.refute.evaluation import densities, templates, values
 from verify.refute.evaluation.values import Closure, Environment, Finite, Point, Value
 from verify.refute.numbers.limits import CANNOT_TELL, Undecided, Undefined
 from verify.refute.numbers.quantity import is_rational, tidy
 from verify.refute.searching.judge import Judge
+from verify.refute.searching.tables import is_tabled
 
 # For each binder: which template its function or set is from, and its numbers as pairs of integers.
 Example = list[list[Any]]
@@ -20,11 +21,9 @@ Example = list[list[Any]]
 
 def written(judge: Judge, point: Point) -> Example:
     """Empty if a value cannot be written so."""
-    if judge.problem.is_random:
-        return []
     with suppress(*CANNOT_TELL, Undefined):
         example: Example = []
-        for symbol in judge.problem.binders:
+        for symbol in (binder.symbol for binder in _in_order(judge)):
             numbers = list(values.entries(point[symbol]))
             if not all(map(is_rational, numbers)):
                 return []
@@ -38,13 +37,26 @@ def is_met_by(judge: Judge, example: Any) -> bool:
     """`example` is not trusted."""
     with suppress(*CANNOT_TELL, Undefined, TypeError, ValueError, LookupError, ZeroDivisionError):
         env = Environment({})
-        for symbol, (template, numbers) in zip(judge.problem.binders, example, strict=True):
-            blank = _blank(judge, template, symbol.type, env)
+        for binder, (template, numbers) in zip(_in_order(judge), example, strict=True):
+            symbol = binder.symbol
+            blank = _blank_table(judge, binder, env) if is_tabled(binder) else _blank(judge, template, symbol.type, env)
             pairs = zip(numbers, values.entries(blank), strict=True)
             env.values[symbol] = values.refill(blank, iter([tidy(Fraction(a, b)) for (a, b), _ in pairs]))
         judge.allow_solver()
         return judge.accepts(env.values)
     return False
+
+
+def _in_order(judge: Judge) -> list[Binder]:
+    """The other values say how the tables of the random variables are laid out."""
+    return sorted(judge.problem.binders.values(), key=is_tabled)
+
+
+def _blank_table(judge: Judge, binder: Binder, env: Environment) -> Value:
+    def table(cell: Binder, length: int) -> list[Value]:
+        return [_blank(judge, 0, cell.symbol.type, env)] * length
+
+    return judge.tables.filled(binder, env, table, lambda faces: [0] * (faces - 1))
 
 
 def _templates(shape: Type) -> list[templates.Template]:

@@ -38,6 +38,7 @@ SLIPS = {
     "det_by_last_block": ("det(D)*", ""),
     "det_of_update": ("inv(A)", "A"),
     "inverse_of_update": ("inv(A) - ", "inv(A) + "),
+    "inverse_of_diagonal": ("/d[i]", "*d[i]"),
     "det_of_power": ("det(A)^k", "k*det(A)"),
     "psd_definition": ("symmetric(A) and ", ""),
     "pd_definition": ("x > 0\n", "x >= 0\n"),

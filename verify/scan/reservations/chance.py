@@ -34,7 +34,8 @@ _INDEPENDENCE = [
 _UNSURE = re.compile(r"\b(?:were|would|conditional\w*|given\s+\$|whether|not|within|under)\b", re.I)
 _FIXED = re.compile(
     r"constant|scalar|number|fixed|deterministic|parameter|matri|vector|step|rate|discount|mean|expect|variance|deviation|"
-    r"probabilit|threshold|coefficient|target|\btrue\b|optim|minimi|size|dimension|horizon|length|real|integer|point",
+    r"probabilit|threshold|coefficient|target|\btrue\b|optim|minimi|size|dimension|horizon|length|real|integer|point|"
+    r"(?<!importance )weight",
     re.I,
 )
 _OF_THE_DATA = re.compile(r"sample\b(?! size)|batch|condition|\bgiven\b|running|estimat|empirical|stochastic", re.I)

@@ -123,7 +123,7 @@ def antidifferences(body: Term, index: Term) -> list[Summed] | None:
         if any(name not in ring.rates for name in ring.moving(value)):
             return None
         rational, kind = ring.sympy.factor(value).as_independent(*ring.moving(value), as_Add=False)
-        kind, rational = (kind, rational) if ring.moving(value) else (ring.sympy.S.One, value)
+        kind, rational = (kind, rational) if ring.moving(value) else (ring.sympy.Integer(1), value)
         groups[kind] = groups.get(kind, 0) + rational
     found = [_of_one_kind(ring, kind, ring.sympy.cancel(rational)) for kind, rational in groups.items()]
     return None if None in found else [each for each in found if each]
@@ -137,7 +137,7 @@ def _of_one_kind(ring: Fractions, kind: Any, rational: Any) -> Summed | None:
     if ring.moving(rate):
         return None
     poles = [(each, times) for each, times in sympy.factor_list(bottom, i)[1] if each.has(i)]
-    below = sympy.S.One
+    below = sympy.Integer(1)
     for pole, times in poles:  # all that lies between two poles a whole number apart
         for shift in range(1, MOST_SHIFT + 1):
             if any(sympy.expand(pole.subs(i, i + shift) - other) == 0 for other, _ in poles):
@@ -166,5 +166,5 @@ def _standard(sympy: Any, i: Any, rate: Any, poles: list[Any]) -> tuple[str, Any
         return "exp", argument, 0, 1
     shifts = [int(each - i) for each in poles if (each - i).is_Integer]
     if rate.has(i) or not shifts:
-        return "", sympy.S.One, 0, 0
+        return "", sympy.Integer(1), 0, 0
     return ("squares" if rate == 1 else "log"), rate, min(shifts), (i + min(shifts)) ** (-2 if rate == 1 else -1)
