@@ -171,6 +171,7 @@ def test_a_symmetry_is_no_slip(text):
     "text",
     [
         r"$$c = -\frac{d_k^\top (A x_k - b)}{d_k^\top A d_k} = \frac{d_k^\top d_k}{d_k^\top A d_k}$$",
+        r"$$c = \int \mathcal N(x; a, b) f(x) dx = \int p(x) f(x) dx$$",
         r"$$\|A\|_2 = \sigma_1(A) = \sqrt{\lambda_{\max}(A^T A)}$$",
         r"$$c = \frac{y_i - b'(\theta_i)}{a(\phi)} = \frac{y_i - \mu_i}{a(\phi)}$$",
         r"$$c = \int_y^\mu (y - t) dt = -\frac12 (y - t)^2 \big\rvert_y^\mu = -\frac12 (y - \mu)^2$$",

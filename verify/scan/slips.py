@@ -315,7 +315,7 @@ def of_transposes(term: Term) -> Iterator[Edit]:
 def _symbol(factor: Tex) -> Tex | None:
     """The factor without its powers, if that is a symbol."""
     symbol = lettered(factor)
-    if symbol is None or factor.base.kind == "word" or factor.base.text in ("E", "E_bb", "d"):
+    if symbol is None or factor.base.kind == "word" or factor.base.text in ("E", "E_bb", "N_cal", "d"):
         return None
     return factor if not symbol.powers else _bare(factor)[0] if factor.sup and not symbol.upper else None
 

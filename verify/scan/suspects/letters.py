@@ -44,6 +44,8 @@ class Letters:
             for why in _repetitions(side, link):
                 return Lead(link, "suspect", why, _READING, evidence="repeated", side=side)
             for place, own, usual, source in self._oddities(side, link):
+                if link.role == "definition" and {own, usual} <= link.left.letters:
+                    continue  # `p(x \mid z) = …` mirrors `q(z \mid x) = …`
                 cell = f" of cell {source.span.cell}" if source.span.cell else ""
                 why = f"at `{fixes.source(place.span, link.formula)}` it has `{own}`, where the same passage has"
                 why += f" `{usual}` on line {source.span.line}{cell}"
