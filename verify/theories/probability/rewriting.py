@@ -21,6 +21,7 @@ from verify.prove.rewriting.simplify import simplify
 from verify.prove.terms.derived import Step, restate
 from verify.prove.terms.indexing import index_names, is_opened, opened
 from verify.prove.terms.parts import is_closed, monomials, subterms
+from verify.prove.terms.polynomials import divide
 from verify.theories.probability.integrability import is_integrable, reasons, summed, transferred
 from verify.theories.probability.knowledge import Knowledge, Value, inside, instances, knowledge, matches, value_at
 from verify.theories.probability.outcome import INNER, MEANS, holding, made_sure, parts_of_mean
@@ -61,6 +62,7 @@ def _simpler_body(context: Context, atom: Term) -> Step | None:
     body, known, _ = parts_of_mean(atom)
     there = inside(context)
     step = simplify(there, body) or _by_listed_values(there, body) or _with_plainer_events(there, body)
+    step = step or _at_the_tested_value(there, body)
     return step and step_by(
         context, atom, mean(INNER, step[0], known), *same_mean(context, body, step[0], known, step[1])
     )
@@ -128,6 +130,19 @@ def _is_only_tested(body: Term, atom: Term) -> bool:
     test = users[0].args[0] if len(users) == 1 and users[0].op == "indicator" else ZERO
     value = solve(test.args[0], atom) if test.op == "eq" else None
     return value is not None and INNER not in value.free
+
+
+@fallible
+def _at_the_tested_value(context: Context, body: Term) -> Step | None:
+    """Beside the indicator of A = j, a random index A is j."""
+    for event in (each for each in body.args if body.op == "times" and each.op == "indicator"):
+        test, rest = event.args[0], divide(body, event) or ONE
+        for atom in (each for each in _variables_in(rest) if test.op == "eq" and each.sort == "int"):
+            if (value := solve(test.args[0], atom)) and INNER not in value.free and value.sort == "int":
+                there = rewrite(rest, {atom: (value, context.search.obvious(equal(atom, value), assume(test)))})
+                new = multiply(event, substitute(rest, {atom: value}))
+                return new, context.search.obvious(equal(body, new), discharge(test, there))
+    return None
 
 
 def _by_listed_values(context: Context, body: Term) -> Step | None:
