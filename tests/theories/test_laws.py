@@ -22,6 +22,7 @@ from verify.language.tree.claims import Fact
 from verify.language.tree.expressions import INTEGER, Binder, Number
 from verify.language.tree.obligations import checks, cited
 from verify.prove import Prover
+from verify.prove.facts import generic
 from verify.prove.steps.answering import _load_tactics
 from verify.refute.evaluation.models import model_of
 from verify.refute.numbers.enclosure import AGREE
@@ -124,6 +125,7 @@ def test_a_theorem_follows_from_the_laws_before_it(name, monkeypatch):
     find, law, claim = index_of_laws().find, rules.law, as_written(own.file)[name]
     prover = Prover(claim, explain=True)
     _load_tactics()
+    generic.cited.cache_clear()  # an earlier test may have left instances of a later law there
     monkeypatch.setattr(index_of_laws(), "find", lambda *key: [law for law in find(*key) if law.name not in later])
     monkeypatch.setattr(rules, "law", lambda name: law("" if name in later else name))
     attempts = [(check.span.line, deep(prover.attempt, check, default_fuel(), "full")) for check in checks(claim)]
