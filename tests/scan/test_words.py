@@ -143,3 +143,7 @@ def test_a_definition_is_written_out_only_where_its_argument_has_moved_with_its_
     text = r"$$b_t(s_t) = s_t^2 + r_t$$ $$c = 2 (s_{t+1}^2 + r_{t+1}) = 2 b_{t+1}(s_{◊})$$"
     assert statuses(text.replace("◊", "t+1")) == ["holds"]
     assert "holds" not in statuses(text.replace("◊", "t"))
+
+
+def test_the_place_of_a_minimum_excuses_no_slip():
+    assert "suspect" in statuses(r"$$g = (u + t v)^2 = u^2 - 2 t u v + t^2 v^2$$ must have a minimum at $t = 0$.")

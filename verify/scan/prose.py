@@ -307,6 +307,11 @@ def _turns(page: Page) -> list[int]:
     return [each.start() for each in _TURN.finditer(page.text)]
 
 
+def places_an_extreme(formula: Formula) -> bool:
+    """The `t = 0` of "has a minimum at $t = 0$" is no condition on the formulas around it."""
+    return bool(re.search(r"\bha(?:s|ve) (?:an?|its) (?:\w+ )?(?:minimum|maximum) at\s*$", formula.before))
+
+
 def has_a_turn(text: str) -> bool:
     return bool(_TURN.search(text))
 

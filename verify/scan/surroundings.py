@@ -282,7 +282,7 @@ def _may_be_borrowed(other: Link, link: Link) -> bool:
     """An inline `y = x` or `t = 0` is a case or a choice, which ends with the next display."""
     is_an_alias = other.sign.text == "=" and lettered(other.left) and (lettered(other.right) or not other.right.letters)
     may_end = (is_an_alias or not other.defines) and other.formula.piece not in link.formula.cited
-    if may_end and prose.ends_a_case(other.formula, link.formula):
+    if may_end and (prose.ends_a_case(other.formula, link.formula) or prose.places_an_extreme(other.formula)):
         return False
     is_over = link.formula.displays_before > other.formula.displays_before + 1
     return not (is_an_alias and is_over and not other.formula.is_display) and not _is_a_sketch(other.right)
