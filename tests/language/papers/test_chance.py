@@ -182,6 +182,14 @@ def test_the_steps_of_a_printed_proof_hold_surely():
         (r"Suppose that $a_k \to 0$ as $k \to \infty$. Then $a_k^2 \to 0$ as $k \to \infty$.", True),
         (r"Suppose that $\sum_{k=0}^\infty a_k^2 \le 1$. Then $\sum_{k=0}^\infty 2 a_k^2 \le 2$.", True),
         (r"Suppose that $a_k \to 0$ as $k \to \infty$. Then $\sum_{k=0}^\infty a_k^2 \ge 0$.", False),
+        (r"Suppose that $\sum_{k=0}^\infty a_k^2 > 0$. Then $\sum_{k=0}^\infty a_k^2 < \infty$.", False),
+        (r"Suppose that $\sum_{k=0}^\infty a_k \le 1$. Then $a_k \to 0$ as $k \to \infty$.", False),
+        (r"Suppose that $\lim_{k \to \infty} a_k \ne 0$. Then $\lim_{k \to \infty} a_k^2 > 0$.", False),
+        (
+            r"Suppose that $\sum_{k=0}^\infty a_k^2 = \sum_{k=0}^\infty a_k^4$. "
+            r"Then $\sum_{k=0}^\infty a_k^2 < \infty$.",
+            False,
+        ),
         (r"Let $X$ be an integrable random variable. Then $0 \le \mathbb{E}[X^2] < \infty$.", False),
     ],
 )

@@ -42,6 +42,7 @@ from verify.language.tree.claims import Fact, implicit_symbols, symbol_of
 from verify.language.tree.expressions import REAL, Binder, Expr, Op
 from verify.language.tree.nodes import joined, proposition
 from verify.language.tree.printing import show_binder
+from verify.language.tree.signs import least_sign
 from verify.language.tree.substitute import free_symbols
 from verify.language.tree.walk import subterms
 
@@ -283,8 +284,19 @@ def _with_convergence(said: Expr) -> Expr:
     """To suppose that a sequence tends to 0, or that a series is at most 1, is to suppose that it converges."""
     if said.op in (Op.AND, Op.FORALL):
         return replace(said, args=tuple(map(_with_convergence, said.args)))
-    ends = [each for each in said.args if isinstance(said.op, Op) and each.is_("lim", "series")]
-    return joined(Op.AND, [*[proposition(built_in("defined"), each.span, each) for each in ends], said], said.span)
+    ends = [each for each in subterms(said) if each.is_("lim", "series")]
+    if len(ends) != 1 or not _rules_out_infinity(said, ends[0]):
+        return said
+    return joined(Op.AND, [proposition(built_in("defined"), ends[0].span, ends[0]), said], said.span)
+
+
+def _rules_out_infinity(said: Expr, end: Expr) -> bool:
+    """An author who supposes that a series is positive may allow it to be infinite."""
+    if said.op is Op.EQUAL:
+        return any(side is end for side in said.args)
+    is_below = said.op in (Op.LESS, Op.AT_MOST) and said.args[0] is end
+    is_below |= said.op in (Op.GREATER, Op.NOT_LESS) and said.args[1] is end
+    return is_below and least_sign(end) >= 0
 
 
 def _suppose(line: Statement, lines: Lines) -> None:
