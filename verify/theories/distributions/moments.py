@@ -91,14 +91,6 @@ def _by_recurrence(word: str, shape: Shape, first: tuple[Term, ...], last: tuple
     return f"{word}_moments", *first, subtract(shape.power, ONE) if wanted else shape.power, *last
 
 
-def _is_plainer_reflected(draw: Term, shape: Shape) -> bool:
-    """Of two beta distributions with no formula for the mean, one is chosen."""
-    if is_uniform(draw):
-        is_a_polynomial = shape.real_power is shape.logs is ZERO and (value_of(shape.power) or 0) >= 0
-        return is_a_polynomial and shape.rest_logs is not ZERO
-    return shape.tilt is not ZERO and order(draw.args[1]) > order(draw.args[2])
-
-
 def _citations(draw: Term, monomial: Term, for_its_value: bool) -> Iterator[Citation]:
     x, word, parameters = value_named(draw), WORDS[draw.op], draw.args[1:]
     if x.sort == "int" and monomial.op == "power" and monomial.args[1] is x and x not in monomial.args[0].free:
