@@ -8,6 +8,7 @@ from typing import Literal
 
 from verify.documents.source import Span
 from verify.report.text import abridge, count, shorten, written
+from verify.report.unsettled import notes_of
 from verify.run.results import ClaimResult, Counterexample, Error, Opinion, Statement, StepResult, Value
 
 Severity = Literal["error", "warning"]  # a warning says that something is not known, never that it is false
@@ -140,15 +141,18 @@ def _way_forward(claim: ClaimResult, step: StepResult) -> Iterator[Detail]:
         return
     yield "tried", ", ".join(step.tried)
     yield from (("ended", ending) for ending in step.endings)
+    yield from notes_of(step)
     if step.suggestion:
         use = f"`use {step.suggested_use}` and " if step.suggested_use else ""
-        proof = f"`by {step.suggestion}`"
+        proof = f"by {step.nearest.citation if step.nearest else step.suggestion}"
         if step.role in ("claim", "qed", "cases", "take", "suppose"):
-            proof = f"the step `have {shorten(step.statement)} by {step.suggestion}`"
+            proof = f"the step `have {shorten(step.statement)} {proof}`"
+        else:
+            proof = f"`{proof}`"
         yield "help", f"add {use}{proof}: with that theorem it was proved"
     elif claim.kind == "refute" and step.role != "need":
         yield "help", "give values after `counterexample`, with a `proof ... qed` if evaluation cannot confirm them"
-    else:
+    elif not step.lemma:
         yield "help", _HELP.get(step.role, "take a smaller step first, or name what it rests on: `by fact(arguments)`")
     if step.timed_out:
         yield _MORE_TIME

@@ -49,6 +49,47 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
+class Part:
+    """What is left of an unknown step."""
+
+    kind: Literal["part", "case", "condition", "induction", "remainder"]
+    about: str  # in words: which part it is, and what became of the others
+    statement: str
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """Lines to paste before an unknown step. The kernel proved the step from them."""
+
+    lines: tuple[str, ...]
+    is_proved: bool  # else the last line is open, and no counterexample to it was found
+    use: str | None = None  # the part of the library that they need, if the file does not use that yet
+    label: str | None = None  # under `by only`, what the step must name too
+
+
+@dataclass(frozen=True)
+class Nearest:
+    """A theorem that says much the same as an unknown step."""
+
+    name: str
+    citation: str  # what to write after `by`
+    says: str  # its conclusion, for the arguments of the citation
+    closes: bool  # the kernel proved the step from it, given what is `missing`
+    missing: tuple[str, ...] = ()  # its assumptions that were not shown
+    use: str | None = None
+
+
+@dataclass(frozen=True)
+class Tries:
+    """Random values that were put into an unknown step. They prove nothing."""
+
+    drawn: int
+    met: int  # the different ones that were confirmed to meet the assumptions
+    held: int  # of those, the ones at which the statement was evaluated, and true
+    against: str | None = None  # values at which it was false
+
+
+@dataclass(frozen=True)
 class StepResult:
     role: str  # the obligation's; "need" for a term not shown to be defined; "counterexample" for the author's
     span: Span
@@ -74,7 +115,11 @@ class StepResult:
     cut_short: bool = False  # the limit, the watchdog or a crash ended the last search for a proof
     endings: tuple[str, ...] = ()  # for each search, whether it ran dry or ran out, and at what
     notes: tuple[str, ...] = ()
-    suggestion: str | None = None  # a theorem with which the step was proved
+    left: tuple[Part, ...] = ()
+    lemma: Lemma | None = None
+    nearest: Nearest | None = None
+    tries: Tries | None = None
+    suggestion: str | None = None  # a theorem with which the step was proved: `nearest.citation` has its arguments
     suggested_use: str | None = None  # the part of the library that holds it, if the file does not use that yet
     scope: tuple[Statement, ...] = ()  # at a `sorry`, where `statement` is the goal
 

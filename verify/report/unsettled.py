@@ -1,0 +1,68 @@
+"""What is known of an unknown step, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.report.text import count, shorten
+from verify.run.results import Lemma, Nearest, StepResult, Tries
+
+
+def notes_of(step: StepResult) -> list[tuple[str, str]]:
+    """Pairs of a label and a line, under `left`, `lemma`, `nearest` and `tries`. A formula's line is indented.
+
+    `diagnostics.of_step` has these among its details.
+    """
+    lines = {
+        "left": [line for part in step.left for line in (f"{part.about}:", _formula(part.statement))],
+        "lemma": _lemma(step.lemma, step) if step.lemma else (),
+        "nearest": _nearest(step.nearest) if step.nearest else (),
+        "tries": _tries(step.tries) if step.tries else (),
+    }
+    return [(label, line) for label, under_it in lines.items() for line in under_it]
+
+
+def _formula(text: str) -> str:
+    return f"  {shorten(text)}"
+
+
+def _lemma(lemma: Lemma, step: StepResult) -> Iterator[str]:
+    places = {"claim": "in a `proof ... qed`", "link": "before the chain"}
+    needed = [f"this {places.get(step.role, 'before it')}"]
+    needed += [f"`use {lemma.use}`"] if lemma.use else []
+    needed += [f"`{lemma.label}` after its `by only`"] if lemma.label else []
+    yield f"it is proved with {' and '.join(needed)}:"
+    yield from (f"  {line}" for line in lemma.lines)  # whole, to be pasted
+    if lemma.is_proved:
+        yield "that was proved too, so nothing is left"
+    else:
+        yield "the lemma is still to be proved; a short search found no counterexample to it"
+
+
+def _nearest(nearest: Nearest) -> Iterator[str]:
+    use = f", after `use {nearest.use}`," if nearest.use else ""
+    yield f"`by {nearest.citation}`{use} gives:"
+    yield _formula(nearest.says)
+    if nearest.missing:
+        yield f"{'that would close the step' if nearest.closes else 'that is not yet the step'}, {_lack(nearest)}:"
+        yield from map(_formula, nearest.missing)
+    elif not nearest.closes:
+        yield "the step was not proved from that alone"
+
+
+def _lack(nearest: Nearest) -> str:
+    return f"{'but' if nearest.closes else 'and'} it assumes what was not shown here"
+
+
+def _tries(tries: Tries) -> Iterator[str]:
+    drawn = count(tries.drawn, "random try", "random tries")
+    if tries.against is not None:
+        yield "it is false at these values, which the search for a counterexample missed:"
+        yield _formula(tries.against)
+    elif not tries.met:
+        yield f"of {drawn}, none was found to meet the assumptions, so they say nothing"
+    elif not tries.held:
+        yield f"of {drawn}, {tries.met} met the assumptions, but it could not be evaluated there, so they say nothing"
+    else:
+        held = "each" if tries.held == tries.met else f"the {tries.held} where it could be evaluated"
+        yield f"of {drawn}, {tries.met} met the assumptions, and it held at {held}. That is no proof"
