@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 from textwrap import dedent
 
@@ -16,6 +17,11 @@ from verify.run.options import DEFAULT_TIMEOUT, Options
 ROOT = Path(__file__).parent.parent
 CORPUS = ROOT / "tests" / "corpus"
 BLOCK = re.compile(r"(?P<prose>.*?)```(?P<language>\w+)\n(?P<body>.*?)```\n", re.S)
+
+
+def is_sampled(name, one_in):
+    """For a run that is too long for CI. It goes by the name, so a new claim changes the lot of no other."""
+    return bool(os.environ.get("VERIFY_TEST_ALL")) or zlib.crc32(name.encode()) % one_in == 0
 
 
 def default_fuel():

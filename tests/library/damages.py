@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 SIGNS = re.compile(r"[-+<> ]")
+FLAT = "n = 1, f = fun y in Real^1: 0, G = fun y in Real^1: [0]"
 
 
 @dataclass(frozen=True)
@@ -95,15 +96,17 @@ DAMAGES = {
     "smooth_from_parabola": Drop("convex_function(f)", CAP + ", L = 1/2"),
     # backpropagation
     "softmax_is_distribution": Flip("[i] > 0", "[i] < 0"),
-    "softmax_shift": Flip("softmax(z + c", "softmax(-z + c"),
+    "softmax_shift": Flip("softmax(z + c", "softmax(-z + c", "n = 2, z = [0, 1], c = 0"),
     "log_sum_exp_gradient": Flip("= softmax(z)", "= -softmax(z)"),
     "softmax_jacobian": Flip("- p*p^T", "+ p*p^T"),
-    "log_sum_exp_convex": Flip("psd(hessian", "psd(-hessian"),
+    "log_sum_exp_convex": Flip("psd(hessian", "psd(-hessian", "n = 2, z = [0, 0]"),
     "cross_entropy_gradient": Drop("sum(y[i] for i in 1..n) = 1"),
     "chain_rule": Drop("differentiable(loss)"),
     "linear_layer_backward": Flip("= W^T*delta", "= -W^T*delta"),
     "activation_backward": Drop("differentiable(s)"),
-    "two_layer_backward": Flip("softmax(V*h) - y", "softmax(V*h) + y"),
+    "two_layer_backward": Flip(
+        "softmax(V*h) - y", "softmax(V*h) + y", "k = 1, n = 1, m = 1, U = [[0]], V = [[1]], x = [1], y = [1]"
+    ),
     "batch_backward": Flip("H - H", "H + H"),
     # projection
     "nearest_end_of_segment": Flip("dot(x - p, z - p)", "dot(-x + p, z - p)"),
@@ -131,7 +134,9 @@ DAMAGES = {
     "rises_in_region": Drop("dot(grad(f(x), x), d) > 0"),
     "kkt_necessary": Drop("g(x) = 0 implies grad(g(x), x) != 0"),
     "concave_below_tangent": Drop("concave(f)"),
-    "kkt_sufficient": Drop("lambda >= 0"),
+    "kkt_sufficient": Drop(
+        "lambda >= 0", "n = 1, f = fun u in Real^1: u[1], g = fun u in Real^1: u[1], x = [0], z = [1], lambda = -1"
+    ),
     # svm.margin
     "distance_to_hyperplane": Drop("w != 0"),
     "margin_scale_invariant": Flip("s > 0", "s < 0"),
@@ -154,7 +159,7 @@ DAMAGES = {
         "exists v in Real^n, c in Real: forall i in 1..k: t[i]*(dot(v, x[i]) + c) > 0", "x = [[0], [0]], t = [1, -1]"
     ),
     # svm.soft_margin
-    "slack_is_hinge_loss": Drop("C > 0"),
+    "slack_is_hinge_loss": Drop("C > 0", "k = 1, n = 1, C = -1, xi = [1]"),
     "soft_margin_stationarity": Flip("- mu[i]", "+ mu[i]"),
     "soft_margin_dual_objective": Drop("grad(L, xi) = 0"),
     "soft_margin_weak_duality": Drop("forall i in 1..k: alpha[i] <= C"),
@@ -329,16 +334,16 @@ DAMAGES = {
     "sum_exponential_moment": Flip("+ k*s^2", "- k*s^2"),
     "hoeffding": Drop("t > 0"),
     # sgd
-    "sgd_step_gains": Drop("E(norm(g)^2) <= B^2"),
-    "sgd_rate": Flip("+ a*B^2", "- a*B^2"),
-    "sgd_tuned": Flip("<= D*B", ">= D*B"),
-    "sgd_step_contracts": Drop("E(norm(g)^2) <= B^2"),
-    "sgd_step_descends": Flip("+ L*a^2", "- L*a^2"),
-    "minibatch_noise": Drop("independent(g)"),
+    "sgd_step_gains": Drop("E(norm(g)^2) <= B^2", f"{FLAT}, a = 1, B = 0"),
+    "sgd_rate": Flip("+ a*B^2", "- a*B^2", f"{FLAT}, a = 1, B = 1, T = 1"),
+    "sgd_tuned": Flip("<= D*B", ">= D*B", f"{FLAT}, D = 1, B = 1, T = 1"),
+    "sgd_step_contracts": Drop("E(norm(g)^2) <= B^2", "n = 1, G = fun y in Real^1: [0], a = 1, mu = 0, B = 0"),
+    "sgd_step_descends": Flip("+ L*a^2", "- L*a^2", f"{FLAT}, a = 1, L = 1, s = 1"),
+    "minibatch_noise": Drop("independent(g)", "n = 1, k = 2, d = [0], s = 1"),
     # gaussians
     "normal_affine_image": Drop("pd(A*S*A^T)"),
     "normal_quadratic_form": Drop("pd(S)"),
-    "likeliest_mean": Flip("<=", ">="),
+    "likeliest_mean": Flip("<=", ">=", "k = 1, x = [0], mu = 1, v = 1"),
     "likeliest_variance": Drop("s > 0"),
     "normal_prior_times_likelihood": Flip("w*m + v*y", "w*m - v*y"),
     "normal_posterior_mean": Flip("w*m + v*Y", "w*m - v*Y"),

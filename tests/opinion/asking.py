@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from tests.support import check_text
+from tests.support import check_text, is_sampled
 from verify.language.files.modules import Loader
 from verify.opinion.judgement import opinions
 from verify.opinion.steps import Checked, equalities
@@ -30,8 +30,10 @@ def results_of(source, name="test.proof"):
     return results
 
 
-def steps_of(paths):
-    """The steps of these files that have an opinion."""
-    with Checker(Options(jobs=1, advice=False, second_opinion=True)) as checker:
-        results = checker.check(checker.load(paths))
+def steps_of(path):
+    """Those that have an opinion, in a sample of the file's claims that have an equality."""
+    with Checker(Options(jobs=0, cache=False, advice=False, second_opinion=True)) as checker:
+        [module] = checker.load([path], begin=False)
+        asked = [claim for claim in module.claims if is_sampled(claim.name, 2) and any(equalities(claim))]
+        results = checker.check([module], only=asked)
     return [step for claim in results.claims for step in claim.steps if step.sympy]

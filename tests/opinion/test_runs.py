@@ -1,4 +1,4 @@
-"""sympy beside the real checker: on the library, on the corpora, and on a kernel with a bug."""
+"""sympy beside the real checker: on the corpora, and on a kernel with a bug."""
 
 import json
 import subprocess
@@ -11,20 +11,9 @@ from tests.support import CORPUS, ROOT
 from verify.run import second_opinion
 
 
-def test_it_agrees_with_the_margin_and_kkt_derivations():
-    # Not the kernel SVM, most of whose links sympy leaves undecided.
-    notes = ("svm/margin.md", "svm/duality.md", "svm/soft_margin.md", "lagrange.md")
-    files = [ROOT / "proofs" / name for name in notes]
-    steps = [step for step in steps_of(files) if "svm" in step.span.file or "lagrange" in step.span.file]
-    links = [step for step in steps if step.role == "link"]
-    assert len(links) > 60
-    assert sum(step.sympy == "agrees" for step in links) >= 0.95 * len(links)
-    assert not [step for step in steps if step.sympy == "disagrees"]
-
-
 @pytest.mark.parametrize("name", ["derivations.proof", "vectors.proof", "notes.md"])
 def test_it_disputes_nothing_in_a_corpus(name):
-    answers = [step.sympy for step in steps_of([CORPUS / name])]
+    answers = [step.sympy for step in steps_of(CORPUS / name)]
     assert "agrees" in answers and "disagrees" not in answers
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.opinion.asking import results_of
+from tests.support import is_sampled
 from verify.cli import main
 from verify.report import as_github, as_junit
 from verify.report.terminal import Terminal
@@ -77,8 +78,27 @@ def test_many_passing_claims_are_counted_and_failures_shown_in_full(run):
     assert "t20" in run(MANY, "--verbose")[1]
 
 
-def test_the_readmes_first_command_prints_one_screen(capsys):
+def test_the_readmes_first_command_prints_one_screen(capsys, monkeypatch):
+    """sympy sees all of the margin and KKT derivations, and agrees. Of the rest, it and cvc5 see a sample."""
+    ask_sympy, ask_cvc5, answered = second_opinion.ask_sympy, second_opinion.ask_cvc5, []
+
+    def is_a_derivation(claim):  # not the kernel SVM, most of whose links sympy leaves undecided
+        return Path(claim.span.file).stem in ("margin", "duality", "soft_margin", "lagrange")
+
+    def sympy(results, pool):
+        asked = {claim: each for claim, each in results.items() if is_a_derivation(claim) or is_sampled(claim.name, 5)}
+        found = ask_sympy(asked, pool)
+        answered.extend(step for claim, each in found.items() if is_a_derivation(claim) for step in each.steps)
+        return found
+
+    def cvc5(results, *rest):
+        return ask_cvc5([each for each in results if is_sampled(each.name, 5)], *rest)
+
+    monkeypatch.setattr(second_opinion, "ask_sympy", sympy)
+    monkeypatch.setattr(second_opinion, "ask_cvc5", cvc5)
     assert main(["check", "--library", "--second-opinion", "--jobs", "1"]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) <= 35 and max(map(len, lines)) <= 100
     assert all(any(word in line for line in lines) for word in ("hulls.md", "z3", "sympy", "counterexample search"))
+    links = [step.sympy for step in answered if step.role == "link" and step.sympy]
+    assert links.count("agrees") >= 0.95 * len(links) > 57

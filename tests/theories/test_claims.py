@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import verify
 from tests.support import check_text
 
 FILES = sorted(Path(__file__).with_name("claims").glob("*.proof"))
@@ -14,7 +13,7 @@ FILES = sorted(Path(__file__).with_name("claims").glob("*.proof"))
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_each_claim_gets_its_verdict(file):
     expected = {name: verdict for verdict, name in re.findall(r"# expect: (\w+)\ntheorem (\w+)", file.read_text())}
-    result = verify.check(file, cache=False, jobs=1)
+    result = check_text(file.read_text(encoding="utf-8"), file.name)
     assert not result.errors
     assert {claim.name: claim.verdict for claim in result.claims} == expected
 

@@ -103,7 +103,8 @@ class Checker:
 
         if progress:
             progress.say("asking for a second opinion")
-        shown = {claim: self.settled[claim] for claims in claims_by_file(modules).values() for claim in claims}
+        listed = (claim for claims in claims_by_file(modules).values() for claim in claims)
+        shown = {claim: self.settled[claim] for claim in listed if claim in self.settled}
         self.settled |= ask_sympy(shown, self.pool)
         return ask_cvc5(shown.values(), self.pool, self.options.timeout)
 

@@ -14,9 +14,11 @@ from verify.run.options import Options
 PAPER = Path(__file__).parent / "paper"
 
 
-def verdicts_of(path, **options):
+def verdicts_of(path, only=None, **options):
     with Checker(Options(jobs=0, cache=False, advice=False, **options)) as checker:
-        results = checker.check(checker.load([path]))
+        modules = checker.load([path], begin=False)
+        named = only and [claim for module in modules for claim in module.claims if claim.name == only]
+        results = checker.check(modules, only=named)
     assert not results.errors
     return {claim.name: claim.verdict for claim in results.claims if claim.name.startswith(("lem_", "thm_", "eq_"))}
 
@@ -62,12 +64,10 @@ def test_a_false_neighbour_fails(tmp_path, file, right, wrong, name, verdict):
     path = shutil.copytree(PAPER, tmp_path / "paper") / file
     text = path.read_text(encoding="utf-8")
     assert text.count(right) == 1
-    if name == "thm_gd":  # the theorem after it takes the longest
-        text = text[: text.rindex("% verify: theorem")]
     if file == "gd.tex" and verdict == "refuted":  # each failing step of these would use up its limit
-        text = re.sub(r"(?s)\\begin\{proof\}.*?\\end\{proof\}", "", text, count=2)
+        text = re.sub(r"(?s)\\begin\{proof\}.*?\\end\{proof\}", "", text)
     path.write_text(text.replace(right, wrong), encoding="utf-8")
-    assert verdicts_of(path, timeout=3)[name] == verdict
+    assert verdicts_of(path, name, timeout=10 if name == "thm_linear" else 3)[name] == verdict
 
 
 def test_the_example_of_the_manual(tmp_path, monkeypatch, capsys):

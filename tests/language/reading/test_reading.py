@@ -24,24 +24,19 @@ a b x_i u A ^ _ { } ( ) \left \right | \| . , = < > + - \frac \sum \nabla \parti
 """
 
 
-@pytest.fixture(scope="module")
-def examined():
-    return [(case, examine(case)) for case in (case_of(0, number) for number in range(CASES))]
+def test_most_cases_are_read_none_is_misread_and_a_changed_sign_is_noticed():
+    """One test, or each process of a parallel run would examine the cases anew.
 
-
-def test_nothing_is_misread(examined):
-    """To shrink a failure, run `benchmarks/reading.py --seed 0` with as many cases."""
+    To shrink a failure, run `benchmarks/reading.py --seed 0` with as many cases.
+    """
+    examined = [(case, examine(case)) for case in (case_of(0, number) for number in range(CASES))]
     failures = [f"{case.text}\n{detail}" for case, (status, detail) in examined if status in ("misread", "crashed")]
     assert not failures, f"{len(failures)} fail, and the shortest is:\n{min(failures, key=len)}"
 
-
-def test_most_cases_are_read_and_compared(examined):
     counts = Counter(status for _, (status, _) in examined)
     assert counts["read alike"] > CASES * 0.78
     assert counts["not compared"] < CASES * 0.03
 
-
-def test_a_generated_case_with_one_sign_changed_is_noticed(examined):
     alike = [case for case, (status, _) in examined if status == "read alike" and case.text.count(" + ") == 1]
     alike = [case for case in alike if UNMARKED not in case.text and "% + 1" not in case.text]
     statuses = Counter(examine(replace(case, text=case.text.replace(" + ", " - "))).status for case in alike)

@@ -210,7 +210,8 @@ class _Judge:
         # A written step is mostly right. But a check has no other test, and a cited claim may be false.
         is_doubtful = self.claim.is_check or (isinstance(check, Obligation) and any(map(_is_the_authors, check.hints)))
 
-        is_undefined = self.claim.is_check and self._undefined is not None and self._undefined.check.span == check.span
+        broken = self._undefined.check.span if self._undefined and self.claim.is_check else None
+        is_undefined = broken is not None and check.span.start <= broken.start <= broken.end <= check.span.end
 
         def settle() -> StepResult:
             trial.quick_proof()
