@@ -134,9 +134,7 @@ DAMAGES = {
     "rises_in_region": Drop("dot(grad(f(x), x), d) > 0"),
     "kkt_necessary": Drop("g(x) = 0 implies grad(g(x), x) != 0"),
     "concave_below_tangent": Drop("concave(f)"),
-    "kkt_sufficient": Drop(
-        "lambda >= 0", "n = 1, f = fun u in Real^1: u[1], g = fun u in Real^1: u[1], x = [0], z = [1], lambda = -1"
-    ),
+    "kkt_sufficient": Drop("lambda >= 0", "n = 1, f = fun u in Real^1: u[1], g = fun u in Real^1: u[1], lambda = -1"),
     # svm.margin
     "distance_to_hyperplane": Drop("w != 0"),
     "margin_scale_invariant": Flip("s > 0", "s < 0"),
