@@ -59,7 +59,7 @@ _PROPERTIES: dict[Property, str] = {
     r"penalty|discount|variance|deviation|temperature|步长|学习率",
     "random": r"(?<!non-)\brandom\b|\bnois[ey]|\bdrawn\b|stochastic (?!matri)|stopping time|随机变量",
     "set": r"\b(?:an?|the|two)\b.*\b(?:sub)?(?:set|space|event)s?\s*$|集合",
-    "map": r"\b(?:operator|function|map(?:ping)?|projection|activation|nonlinearity|relu|sigmoid|cdf)s?\b|"
+    "map": r"\b(?:operator|function|map(?:ping)?|projection|activation|nonlinearity|relu|sigmoid|cdf|[dt]r?igamma)s?\b|"
     r"算子|函数|映射",
 }
 _LATELY = 4_000  # characters
@@ -97,7 +97,11 @@ _OTHER_RULES = re.compile(
 )
 # Words after which a name may no longer be what its definition says.
 _CHANGE = re.compile(
-    r"\b(?:now|then|next)\W+(?:we\W+)?(?:add|project|clip|normali[sz]e|rescale|replace|modify|redefine)\b", re.I
+    r"\b(?:now|then|next)\W+(?:we\W+)?(?:add|project|clip|normali[sz]e|rescale|replace|modify|redefine)\b|"
+    r"\b(?:overwrit|redefin|reassign|in.place\b|from (?:here|now) on\W+\$[^$=]+\$)|"
+    r"\$ (?:is|are|gets?) (?:also|now|then|further) "
+    r"(?:divided|multiplied|\w*scaled|shifted|clipped|\w+i[sz]ed|rounded)",
+    re.I,
 )
 _ANEW = re.compile(r"\b(?:now|general|arbitrary|another|new|different)\b[^.$]*$", re.I)
 _BAR = r"(?:\\\||\\[lr]?Vert|\|\|)"

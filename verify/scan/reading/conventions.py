@@ -170,6 +170,12 @@ class Conventions:
         start = formula.piece.start - len(formula.lead_in)
         return [each for each in earlier if not each.is_display and each.piece.start >= start]
 
+    def inline_near(self, formula: Formula) -> list[Formula]:
+        """Those that have lately come before it, and those in the rest of its sentence."""
+        near = self._formulas[max(formula.number - _NEARBY, 0) : formula.number + AFTERWARDS + 1]
+        own = (each for each in near if each.number < formula.number or each.piece.text in formula.after)
+        return [each for each in own if not each.is_display]
+
     def between(self, earlier: Formula, formula: Formula) -> Sequence[Formula]:
         return self._formulas[earlier.number + 1 : formula.number]
 

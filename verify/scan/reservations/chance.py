@@ -45,6 +45,13 @@ _AFTER_A_DISTRIBUTION = re.compile(
     r"independent|has|have|it|the|this|gives?|denotes?)\b|[，,]?\s*[^\x00-\x7f])",
     re.I,
 )
+_ANOTHER_DISTRIBUTION = re.compile(
+    r"posterior|after (?:see|observ)|condition(?:al|ed|ing) on|\bgiven that|"
+    r"\b(?:keep|kept|retain|accept|select)\w* (?:only|those|the)|"
+    r"\b(?:discard|reject|clip|clamp|truncat|censor|threshold|round(?:ed|ing)|tilt|re-?weight|re-?scal|shift|surviv)",
+    re.I,
+)
+_OTHER_PARAMETERS = re.compile(r"standard deviation|precision|\bscale\b|second (?:argument|parameter)|parametri", re.I)
 _OTHER_MEASURES = re.compile(
     r"improper|up to (?:an? )?(?:\w+ )?(?:constant|factor|normali)|\btop\W+k\b|truncat|"
     r"cauchy(?!.+schwarz)|heavy.tail|sample variance",
@@ -58,7 +65,7 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         if not _calls_independent(formula, letters):
             yield f"it is true if {' and '.join(letters)} are independent, and the text does not say so of these"
     for drawn in {each.formula: None for each in true.question.borrowed if _draws(each.formula)} if has_means else ():
-        if not _is_plainly_drawn(drawn, finder):
+        if not _is_plainly_drawn(drawn, finder) or _is_qualified_later(drawn, formula):
             yield f"it follows from the distribution of line {drawn.first_line}, which the text qualifies"
     if has_means:
         yield from _of_constants(link, finder)
@@ -99,6 +106,14 @@ def _is_plainly_drawn(drawn: Formula, finder: Finder) -> bool:
     return not _A_CASE.search(sentence) and bool(_AFTER_A_DISTRIBUTION.match(piece.page.text, piece.end))
 
 
+def _is_qualified_later(drawn: Formula, formula: Formula) -> bool:
+    one, other = drawn.piece, formula.piece
+    since = other.page.text[one.end if one.page is other.page else 0 : other.start]
+    is_squared = drawn.tree is not None and any(node.sup for node in drawn.tree.walk())
+    is_another_scale = not is_squared and _OTHER_PARAMETERS.search(f"{drawn.before} {drawn.after}")
+    return bool(is_another_scale or _ANOTHER_DISTRIBUTION.search(f"{since} {formula.after}"))
+
+
 def _of_constants(link: Link, finder: Finder) -> Iterator[str]:
     """A symbol may leave an expectation unless the text describes it, and not as something fixed."""
     means = list(means_in(link.tex))
@@ -125,5 +140,5 @@ def _of_moving_distributions(link: Link, finder: Finder) -> Iterator[str]:
         may_move = stem == "pi" or (stem in introduced and varied & introduced)
         if varied and may_move and not varied & density.letters and not density.factors[0].sub:
             yield f"it is true if {stem} does not depend on {min(varied)}"
-    if re.search(r"uniform on|support", link.formula.lead_in, re.I):
+    if re.search(r"uniform(?:ly)?(?: \w+)? (?:on|over)|support", link.formula.lead_in, re.I):
         yield "it is true unless the support of its density moves"

@@ -18,11 +18,24 @@ from verify.scan.reading.means import means_in, variables_of
 from verify.scan.reading.proposal import Proposal
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, MOMENTS, as_words, uses_in
-from verify.scan.reservations import borrowing, chance, constants, rivals
+from verify.scan.reservations import borrowing, chance, constants, meanings, mentions, rivals, series, variation
 from verify.scan.trials import Trial
 
-_OFTEN_FUNCTIONS = (*USUAL_OBJECTIVES, *"sQV", "Psi")
+_OFTEN_FUNCTIONS = (*USUAL_OBJECTIVES, *"sQV", "Psi", "psi", "Phi", "Gamma", "zeta", "varphi")
 _NEAR = 12  # formulas, inline ones included
+_OTHER_CALCULUS = re.compile(
+    r"floating.point|\bfloat(?:16|32|64)|round(?:ing|-?off) error|\bIt[oôō]\b|It\\\^|stochastic (?:integral|calculus)|"
+    r"minkowski (?:sum|diff)|stop\w*[ -](?:the )?gradient|\bdetach|straight.through|tropical|max.plus|semiring|"
+    r"boolean (?:algebra|arithmetic)|interval arithmetic|integer division|finite field|non-?commut",
+    re.I,
+)
+# Where the author says that a link is false, a reading that makes it true is not the author's.
+_DISOWNED = re.compile(
+    r"(?:\b(?:tempt\w+|wrong(?:ly)?|incorrect(?:ly)?|erroneous\w*|mistake\w*|fallacy|cannot (?:write|conclude|say))|"
+    r"\b(?:is not|isn't|no longer) (?:true|valid|the case)|"
+    r"\b(?:does not|doesn't|fails to) (?:hold|follow))\b(?![^$]*[.!?]\s+\w)",
+    re.I,
+)
 
 
 def about(link: Link, true: Trial, finder: Finder) -> str | None:
@@ -33,6 +46,9 @@ def about(link: Link, true: Trial, finder: Finder) -> str | None:
         constants.doubts,
         borrowing.doubts,
         chance.doubts,
+        meanings.doubts,
+        variation.doubts,
+        series.doubts,
         _of_other_readings,
     )
     return next((why for doubt in doubts for why in doubt(link, true, finder)), None)
@@ -48,7 +64,7 @@ def about_guesses(link: Link, sketch: Sketch, proposal: Proposal, finder: Finder
     for guess in sorted(proposal.guessed):
         if (sign := re.fullmatch(r"assume (\w+) >=? 0", guess)) and finder.conventions.is_any(sign[1], link.formula):
             return f"it is true if {sign[1]} is not negative, and the text says it of every {sign[1]}"
-    return None
+    return meanings.of_an_inverse(link, proposal.guessed)
 
 
 def _of_words(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
@@ -56,6 +72,8 @@ def _of_words(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         yield "its remark may change what it says"
     if word := prose.other_rules(link):
         yield f'it is true of real numbers, and the text says "{word}"'
+    if found := _OTHER_CALCULUS.search(mentions.passage(link.formula)) or _DISOWNED.search(link.formula.lead_in):
+        yield f'it is true as it is usually read, and the text says "{found[0]}"'
     if true.question.notation.has_rows and prose.speaks_of_columns(link.formula):
         yield "it is true if the data are the rows of X, and the text speaks of columns"
     if true.model.has_an_optimum and prose.speaks_of_constraints(link.formula):

@@ -26,7 +26,7 @@ from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
 from verify.scan.reservations import doubts
-from verify.scan.suspects import assumptions, bounds, chains, copying, fixes, remainders
+from verify.scan.suspects import assumptions, bounds, chains, copying, fixes, remainders, symmetries
 from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import Trial
 
@@ -175,6 +175,8 @@ class Suspicion:
             return False  # as numbers, different things look alike
         if self._mends_a_neighbour(link, mend):
             return True
+        if symmetries.may_be_stated(link, edit):
+            return False
         is_unread = any(edit.old in each.walk() and edit.old is not each for each in trial.unread)
         if is_unread or (trial.unread and edit.new.letters != edit.old.letters):
             return False  # what is not read may mean anything

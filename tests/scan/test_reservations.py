@@ -1,0 +1,73 @@
+"""Each formula holds in plain words, and not in words that give it another meaning."""
+
+import pytest
+
+from tests.scan.test_leads import scan
+
+BAYES = r"$$c = p(z \mid x) p(x) = p(x \mid z) p(z)$$"
+MASS = r"$$c = \sum_s p(s) (f(s) + a) = \sum_s p(s) f(s) + a$$"
+LINEAR = r"$$c = E[f + g] = E[f] + E[g]$$"
+SPLIT = r"$$c = \sum_{t=0}^\infty (u_t - v_t) = \sum_{t=0}^\infty u_t - \sum_{t=0}^\infty v_t$$"
+DISCOUNTED = r"$$c = \sum_{t=0}^\infty b^t (u_t - v_t) = \sum_{t=0}^\infty b^t u_t - \sum_{t=0}^\infty b^t v_t$$"
+STEPS = r"$$c = \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t$$"
+CROSS = r"$$c = \E[\langle g_t, x_t \rangle] = \langle \E[g_t], x_t \rangle$$"
+RETURN = r"$$c = \E[\sum_{t=1}^T r_t] = \sum_{t=1}^T \E[r_t]$$"
+DRAWN = r"Let $X \sim \mathcal{N}(0, 4)$. ◊ $$c = \E[X^2] + a = 4 + a$$"
+
+
+def last(words, formula):
+    leads = scan(formula.replace("◊", words) if "◊" in formula else f"{words}\n{formula}").leads
+    return leads[-1].status if leads else None
+
+
+@pytest.mark.parametrize(
+    ("formula", "allowing", "forbidding"),
+    [
+        (
+            BAYES,
+            r"The decoder gives $p(x \mid z)$, and the true posterior is $p(z \mid x)$.",
+            r"The decoder gives $p(x \mid z)$, and the encoder gives $p(z \mid x)$.",
+        ),
+        (BAYES, r"With the posterior $p(z \mid x)$,", r"We fit a separate network $p(z \mid x)$."),
+        (MASS, "Let $p(s)$ be the probability of a state.", "Let $p$ be a polynomial. With any probability,"),
+        (MASS, "Write $p(s)$ for the distribution.", "For a random item, write $p(s)$ for the price."),
+        (MASS, "We sum over all the random states.", "We sum over the random non-terminal states."),
+        (LINEAR, "Write $E$ for the expectation.", "Write $E$ for the upper expectation."),
+        (SPLIT, "Both series converge, so", "So"),
+        (DISCOUNTED, "So", "The series may diverge."),
+        (STEPS, r"We choose the step size $\eta$.", r"We halve the step size $\eta$ after every epoch."),
+        (STEPS, r"Each step has the same $\eta$.", r"Each step has its own $\eta$."),
+        (STEPS, r"The loss grows with $\eta$.", r"Here $\eta$ grows with time."),
+        (STEPS, "With one constant,", "Constants may change from line to line."),
+        (STEPS, "It is easy to write", "It is tempting to write"),
+        (STEPS, "In exact arithmetic,", "In floating-point arithmetic,"),
+        (CROSS, "Given the past,", "Taking total expectations,"),
+        (RETURN, "We play for $T$ steps.", "We play for $T$ steps, until we win."),
+        (DRAWN, "Then", "We keep only the positive draws."),
+        (DRAWN, "Then", "Under the posterior,"),
+        (r"$$c = K^{-1} K v = v$$", "For a non-singular $K$,", "For a singular $K$,"),
+        (r"Let $z = x - m$. ◊ $$c = 2 z + 2 m = 2 x$$", "From here on, all is easy.", "Now $z$ is also divided by 2."),
+        (r"$$c = \psi(a + 1) - \psi(a + b) = \psi(1 - b)$$", r"Let $\psi > 0$.", "Plainly"),
+        (r"$$c = 2 \pi + x \ge 6 + x$$", "On a circle,", r"With the mixing weight $\pi$,"),
+    ],
+)
+def test_a_link_holds_only_in_words_that_allow_it(formula, allowing, forbidding):
+    assert last(allowing, formula) == "holds"
+    assert last(forbidding, formula) != "holds"
+
+
+@pytest.mark.parametrize(
+    ("formula", "excusing"),
+    [
+        (r"$$\gamma(h) + \gamma(-h) = 2\gamma(h)$$", "The autocovariance is even:"),
+        (r"$$\mathrm{Var}(X_t) + \mathrm{Var}(X_{t-1}) = 2 \mathrm{Var}(X_t)$$", "The process is stationary, so"),
+        (r"$$(I - H)(I - H) = I - 2H + H^2 = I - H$$", "Projecting twice changes nothing, so"),
+    ],
+)
+def test_a_symmetry_that_its_sentence_states_is_no_slip(formula, excusing):
+    assert last("Plainly", formula) == "suspect"
+    assert last(excusing, formula) != "suspect"
+
+
+def test_a_symmetry_excuses_no_sign_outside_an_argument():
+    assert last("The rule is symmetric, so", "$$c = (a + b)^2 = a^2 - 2ab + b^2$$") == "suspect"
