@@ -63,10 +63,10 @@ def attempt(check: Need | Obligation, fuel: Fuel, effort: Effort, prove: Prove |
     return None
 
 
-def satisfy(scope: Scope, fuel: Fuel, effort: Effort) -> examples.Example | None:
+def satisfy(scope: Scope, fuel: Fuel, effort: Effort, prove: Prove | None = None) -> examples.Example | None:
     """Values that meet the scope, for `is_met_by`. They are left out if they are not plain fractions."""
     with suppress(*CANNOT_TELL):
-        search = Search(Problem(scope), fuel)
+        search = Search(Problem(scope), fuel, prove)
         return None if (point := search.first(effort)) is None else examples.written(search.judge, point)
     return None
 

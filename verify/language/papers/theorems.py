@@ -28,6 +28,7 @@ from verify.language.syntax.tokens import Tokeniser
 from verify.language.terms.names import Names, Undeclared
 from verify.language.tree.claims import Caveat, Claim, Entry, Fact, Need, Obligation, Proof, Scope, symbol_of
 from verify.language.tree.expressions import Binder, Expr, Op
+from verify.language.tree.grants import without_idle_grants
 from verify.language.tree.nodes import joined
 from verify.language.tree.obligations import proof_checks
 from verify.language.tree.substitute import free_symbols, mention
@@ -197,6 +198,8 @@ class PrintedTheorem:
     def _assembled(
         self, name: str, header: Framed, outer: Scope, goal: Expr, frames: Sequence[Frame], used: Sequence[Expr]
     ) -> Claim:
+        kept, header.needs = without_idle_grants(header.context.scope, header.needs, [goal])
+        header.context = replace(header.context, scope=kept)
         unused = _unused(outer, used, header)
 
         def pruned(scope: Scope) -> Scope:

@@ -9,7 +9,7 @@ from verify.documents.source import Span
 from verify.language.tree.chance import as_a_line
 from verify.language.tree.claims import Claim, Fact, Have, Hint, Need, Obligation, Proof, Reasons, Scope
 from verify.language.tree.expressions import Binder, Expr, Op, Symbol
-from verify.language.tree.grants import grants
+from verify.language.tree.grants import grants, without_idle_grants
 from verify.language.tree.nodes import joined
 from verify.language.tree.substitute import free_symbols, mention
 from verify.language.tree.walk import sizes_in
@@ -37,6 +37,7 @@ def check_claim(
         return tuple(entry for entry in entries if not (isinstance(entry, Symbol) and entry in unused))
 
     links = [as_a_line(link) for link in links]
+    scope, needs = without_idle_grants(scope, needs, links)
     scope = pruned(scope)
     scope = (*scope, *grants(links, scope, span, are_shown=True))
     needs = [replace(need, scope=pruned(need.scope)) for need in needs if id(need.term) not in values]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from verify.documents.source import SourceError
 from verify.language.statements.proofs import Lines, check_is_new, prove
 from verify.language.statements.witnesses import witness
@@ -14,6 +16,7 @@ from verify.language.terms.undeclared import implicit_sizes, with_formulas_of
 from verify.language.tree.chance import as_a_line
 from verify.language.tree.claims import Claim, Obligation
 from verify.language.tree.expressions import TRUTH, Binder, Definition
+from verify.language.tree.grants import without_idle_grants
 
 
 def elaborate_definition(define: Define, names: Names) -> Definition:
@@ -38,15 +41,15 @@ def elaborate_claim(assertion: Assertion, names: Names) -> Claim:
     for line in assertion.header:
         read_header_line(line, header)
     conclusion = header.fact(assertion.show).statement
-    scope = header.context.scope
+    scope, needs = without_idle_grants(header.context.scope, header.needs, [conclusion])
     proof, found = None, None
     if assertion.counterexample:
         found = witness(assertion.counterexample, assertion.proof, scope, conclusion, empty)
     elif assertion.proof:
-        proof = prove(assertion.proof, conclusion, header.context)
+        proof = prove(assertion.proof, conclusion, replace(header.context, scope=scope))
     unaided = Obligation("claim", scope, conclusion, assertion.show.span)
-    name, needs = assertion.name.text, tuple(header.needs)
-    return Claim(name, assertion.kind, assertion.span, scope, conclusion, needs, unaided, proof, found)
+    name = assertion.name.text
+    return Claim(name, assertion.kind, assertion.span, scope, conclusion, tuple(needs), unaided, proof, found)
 
 
 def read_header_line(line: Statement, header: Lines) -> None:

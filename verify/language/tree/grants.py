@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from verify.documents.source import Span
 from verify.language.tree.built_ins import Aggregate, built_in
 from verify.language.tree.chance import as_written, is_random, surely
-from verify.language.tree.claims import Fact, Scope
+from verify.language.tree.claims import Entry, Fact, Need, Scope, implicit_symbols
 from verify.language.tree.expressions import TRUTH, Binder, Density, Expr, Function, Op, Symbol
 from verify.language.tree.nodes import conjuncts, negation, proposition, same
-from verify.language.tree.substitute import Substitution, free_symbols, unfold_once
-from verify.language.tree.walk import subterms
+from verify.language.tree.sizes import constant_gap
+from verify.language.tree.substitute import Substitution, free_symbols, mention, unfold_once
+from verify.language.tree.walk import outside, subterms
+
+_ANY_SET = (Op.SYMBOL, Op.SUCH_THAT, Op.CALL)  # and so perhaps an empty one
 
 Around = tuple[Binder | Expr, ...]  # the binders and the conditions that a term stands under
 
@@ -25,23 +29,37 @@ def grants(terms: Sequence[Expr], scope: Scope, span: Span, are_shown: bool = Fa
     named = _named(terms, [fact.statement for fact in facts])
     found = [fact for fact in facts if fact.is_granted]
     before = len(found)
-    # A conclusion that a total exists must not be granted by its other parts, as in `0 <= E(X^2) and defined(E(X^2))`.
-    asked = subterms(*[part for part in subterms(*terms) if are_shown and part.is_("defined", "converges")])
-    at_issue = [part for part in asked if _is_granted(part)]
-    for whole, around in (each for term in terms for each in _totals(term, ())):
-        unknowns = _unknowns(whole)
-        if any(same(whole, each) for each in at_issue):
-            continue
-        if unknowns - named and unknowns.isdisjoint(each.symbol for each in around if isinstance(each, Binder)):
-            said = _under(around, proposition(built_in("converges"), whole.span, whole))
-            if not any(same(said, fact.statement) for fact in found):
-                found.append(Fact(said, span, is_granted=True))
+    for whole, said in _stated(terms, scope, are_shown):
+        if _unknowns(whole) - named and not any(same(said, fact.statement) for fact in found):
+            found.append(Fact(said, span, is_granted=True))
     return found[before:]
+
+
+def without_idle_grants(scope: Scope, needs: Sequence[Need], shown: Sequence[Expr]) -> tuple[Scope, list[Need]]:
+    """A `let` grants its totals to the rest of a claim only if an assumption or the conclusion uses them."""
+    lets = [entry.value for entry in scope if isinstance(entry, Symbol) and entry.value and has_totals(entry.value)]
+    if not lets:
+        return scope, list(needs)
+    assumed = [entry.statement for entry in scope if isinstance(entry, Fact)]
+    assumed += [part for entry in scope if isinstance(entry, Binder) for part in outside(entry)]
+    wanted = [*_stated(_with_their_lets(assumed), scope, False), *_stated(_with_their_lets(shown), scope, True)]
+    of_lets = (said for _, said in _stated(lets, scope, False))
+    idle = [said for said in of_lets if not any(same(said, other) for _, other in wanted)]
+
+    def pruned(entries: Scope) -> Scope:
+        return tuple(each for each in entries if not (is_a_grant(each) and any(same(each.statement, x) for x in idle)))
+
+    own = set(map(id, lets))
+    return pruned(scope), [need if id(need.term) in own else replace(need, scope=pruned(need.scope)) for need in needs]
+
+
+def is_a_grant(entry: Entry) -> TypeGuard[Fact]:
+    return isinstance(entry, Fact) and entry.is_granted
 
 
 def taken_to_exist(scope: Scope) -> Iterator[Expr]:
     """The terms that its grants are about."""
-    for said in (entry.statement for entry in scope if isinstance(entry, Fact) and entry.is_granted):
+    for said in (entry.statement for entry in scope if is_a_grant(entry)):
         while not said.is_("converges"):
             said = said.args[-1]
         yield said.args[0]
@@ -71,6 +89,32 @@ def _named(terms: Sequence[Expr], assumed: Sequence[Expr]) -> set[Symbol]:
     return named
 
 
+def _stated(terms: Sequence[Expr], scope: Scope, are_shown: bool) -> Iterator[tuple[Expr, Expr]]:
+    """Each total that may be granted, and the statement that it converges."""
+    # A conclusion that a total exists must not be granted by its other parts, as in `0 <= E(X^2) and defined(E(X^2))`.
+    asked = subterms(*[part for part in subterms(*terms) if are_shown and part.is_("defined", "converges")])
+    at_issue = [part for part in asked if _is_granted(part)]
+    sizes = implicit_symbols(scope)
+    for whole, around in (each for term in terms for each in _totals(term, ())):
+        bound = (each.symbol for each in around if isinstance(each, Binder))
+        if _unknowns(whole).isdisjoint(bound) and not any(same(whole, each) for each in at_issue):
+            yield whole, _under(around, proposition(built_in("converges"), whole.span, whole), sizes)
+
+
+def _with_their_lets(terms: Sequence[Expr]) -> list[Expr]:
+    """And the values of the `let`s that they use outside `defined(…)`."""
+    found, waiting, seen = list(terms), list(terms), set[int]()
+    while waiting:
+        if id(term := waiting.pop()) in seen or term.is_("defined", "converges"):
+            continue
+        seen.add(id(term))
+        values = [term.symbol.value] if term.symbol and term.symbol.value else []
+        found += values
+        waiting += [*values, *term.args, *(outside(term.binder) if term.binder else ())]
+        waiting += [term.definition.body] if term.definition else []
+    return found
+
+
 def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:
     """Inner before outer. A `let` has had its own line."""
     if term.is_("defined", "converges") or not any(map(_is_granted, subterms(term, lets=False))):
@@ -98,11 +142,25 @@ def _conditions(term: Expr, place: int) -> Sequence[Expr]:
     return term.args[1:] if term.binder and place == 0 else ()
 
 
-def _under(around: Around, said: Expr) -> Expr:
+def _under(around: Around, said: Expr, sizes: Container[Symbol]) -> Expr:
     for each in reversed(around):
-        if isinstance(each, Binder) and each.symbol in free_symbols(said):
+        if isinstance(each, Expr):
+            said = proposition(Op.IMPLIES, said.span, each, said)
+        elif each.symbol not in free_symbols(said) and each.domain and each.domain.op is Op.RANGE:
+            low, high = each.domain.args
+            if _may_be_empty(low, high, sizes):
+                said = proposition(Op.IMPLIES, said.span, proposition(Op.AT_MOST, said.span, low, high), said)
+        elif each.symbol in free_symbols(said) or (each.domain and each.domain.op in _ANY_SET):
             inner, binder = Substitution({}).under(replace(each, implicit=False))
             said = Expr(Op.FORALL, (inner.term(said),), TRUTH, said.span, binder=binder)
-        elif isinstance(each, Expr):
-            said = proposition(Op.IMPLIES, said.span, each, said)
     return surely(said) if is_random(said) else said
+
+
+def _may_be_empty(low: Expr, high: Expr, sizes: Container[Symbol]) -> bool:
+    if high.is_("infinity"):
+        return False
+    if (length := constant_gap(high, low)) is not None:
+        return length < 0
+    # As `0..T - 1` is not, since a size is at least 1.
+    reaches = (constant_gap(high, mention(each, high.span)) for each in free_symbols(high) if each in sizes)
+    return low.number is None or not any(gap is not None and 1 + gap >= low.number for gap in reaches)

@@ -6,10 +6,11 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 from verify import prove, refute
 from verify.fuel import Fuel
-from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Proof, Witness
+from verify.language.tree.claims import Claim, Entry, Fact, Hint, Need, Obligation, Proof, Scope, Witness
 from verify.language.tree.expressions import Binder, Op
 from verify.language.tree.grants import taken_to_exist
 from verify.language.tree.interchange import INTERCHANGE, may_ask_for_interchange, rests_on_interchange
@@ -23,6 +24,7 @@ from verify.run.store.journal import Journal, goes_step_by_step
 from verify.run.trials.stages import History, Ledger, WorkLimit
 from verify.run.trials.steps import check_steps, gap, statement
 from verify.run.trials.trial import ADVICE_SHARE, SEARCH_SHARE, Trial, counterexample
+from verify.run.verdicts.granted import doubt_about_grants
 
 NEED_SHARE = 0.6  # a claim with an open need cannot be proved, but may still be refuted
 REFUTE_SHARE = 0.85  # where the author expects a counterexample
@@ -286,6 +288,22 @@ class _Judge:
         self.clash = trial.on_top("search for a contradiction among the assumptions", contradict, failures, seconds)
         if would_pass and failures and not can_be_met("deep"):
             self.unfinished += failures
+        if would_pass and self.claim.kind == "theorem" and self.clash is None and archive.example is None:
+            self._check_grants()
+
+    def _check_grants(self) -> None:
+        trial, numbers = self.whole, count()
+
+        def can_be_met(part: Scope) -> bool:
+            def search(fuel: Fuel) -> object:
+                found = refute.satisfy(part, fuel, "quick")
+                return refute.satisfy(part, fuel, "full", prove.holds) if found is None else found
+
+            stage = f"search {next(numbers)} for values that meet the grants"
+            return trial.on_top(stage, search, [], trial.ample_seconds / 2) is not None
+
+        if doubt := doubt_about_grants(self.claim.scope, can_be_met):
+            self.unfinished.append(doubt)
 
     def _all_steps_proved(self) -> bool:
         return all(step.verdict == "proved" for step in self.steps)

@@ -16,6 +16,7 @@ from verify.refute.numbers.quantity import Scalar
 from verify.theories.distributions.values.areas import Diverges
 from verify.theories.distributions.values.drawn import is_distributed
 from verify.theories.distributions.values.named import KINDS, Body, Named, named_at
+from verify.theories.integrals.model import is_finite
 
 
 def mean_of(named: Named, body: Body, term: Expr) -> Value:
@@ -71,7 +72,7 @@ def _of(value: Callable[..., Value]) -> Model:
 MODELS = {
     **dict.fromkeys(KINDS, replace(_of(_not_listed), distribution=named_at)),
     "distributed": _of(_distributed),
-    "mean_under": _of(_mean_under),
+    "mean_under": replace(_of(_mean_under), converges=is_finite),
     "density": _of(_density),
     "KL": _of(_divergence),
     "entropy": _of(_entropy),

@@ -21,8 +21,9 @@ from verify.language.terms import operators
 from verify.language.terms.shapes import holds_numbers, said
 from verify.language.tree.built_ins import Aggregate
 from verify.language.tree.expressions import Expr, Matrix, Number, Op, SetOf
-from verify.language.tree.nodes import literal, negation
+from verify.language.tree.nodes import literal, negation, proposition
 from verify.language.tree.printing import show
+from verify.language.tree.signs import least_sign
 from verify.language.tree.walk import subterms
 
 EQUALITIES = ("=", ":=", "=:", "≡", "≐")
@@ -37,6 +38,26 @@ _OF_VALUES = (*EQUALITIES[:3], *_PLAIN, *_ORDERS, *_DENIED, "in", "not in", *"�
 
 def links(chain: Tex, at: Reader) -> list[Expr]:
     """Of a claim, those that can be read. The errors of the others are kept with it."""
+    found = _readable_links(chain, at)
+    if not (at.claiming and way_to_infinity(chain.children[-1]) > 0):
+        return found
+    doubt = ambiguous(
+        chain.span, "absolute convergence", "that of an improper integral", "write `\\lim` for the second"
+    )
+    return [
+        proposition(Op.TRUE, link.span) if _is_about_a_wave(link) and at.takes_the_milder(doubt) else link
+        for link in found
+    ]
+
+
+def _is_about_a_wave(link: Expr) -> bool:
+    """The integral of sin(x)/x is finite to any reader, though it does not converge absolutely."""
+    bodies = [each.args[0] for each in subterms(link) if link.is_("defined") and each.is_("integral")]
+    signed = [body for body in bodies if least_sign(body) < 0]
+    return any(part.is_("sin", "cos", "tan", "floor", "ceil") for part in subterms(*signed))
+
+
+def _readable_links(chain: Tex, at: Reader) -> list[Expr]:
     if draws.is_of_chance(chain) and not (at.claiming and chain.signs[1:]):
         return at.assumed.in_one_way(partial(draws.statements_of, chain), _shown)
     chain, at = _without_namings(chain, at), replace(at, is_claimed=True) if at.claiming else at
