@@ -35,7 +35,7 @@ Result = TypeVar("Result")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file of notes, or a folder for those under it")
     parser.add_argument("--write", action="store_true", help="insert comments for the formulas that were settled")
-    parser.add_argument("--format", choices=("text", "json", "github"), default="text")
+    parser.add_argument("--format", choices=("text", "json", "github", "latex"), default="text")
     arguments.add_options(parser)
     parser.set_defaults(timeout=SECONDS_FOR_A_LINK)
 

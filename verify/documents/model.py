@@ -117,6 +117,9 @@ class Document:
     path: Path | None
     macros: Macros  # those that hold at its end
     pieces: list[Piece] = field(default_factory=list)
+    # Of a whole TeX project: what its preamble and its packages say, such as `\title{…}`, and the text of each file.
+    settings: list[Piece] = field(default_factory=list)
+    sources: dict[Path, str] = field(default_factory=dict)
 
     def with_its_parts(self) -> Iterator[Document]:
         yield self

@@ -95,4 +95,4 @@ def _seal(content: bytes) -> tuple[bytes, int]:
         return b"\xff\xfe" + (len(text) + 2).to_bytes(2) + text, 2
     if content.startswith(b"%PDF"):
         return b"% " + text + b"\n", len(content) - content.rfind(b"startxref")
-    return (b"<!-- %s -->\n" if content.startswith(b"<") else b"; %s\n") % text, 0
+    return {b"<": b"<!-- %s -->\n", b"%": b"%% %s\n"}.get(content[:1], b"; %s\n") % text, 0

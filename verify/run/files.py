@@ -54,6 +54,13 @@ def with_their_uses(modules: Iterable[Module]) -> list[Module]:
     return list(ordered)
 
 
+def outermost(modules: Sequence[Module]) -> list[Module]:
+    """One for each file that no other of them includes."""
+    included = {part.file for module in modules for part in module.with_its_parts() if part.file != module.file}
+    first = {module.file: module for module in reversed(modules)}
+    return [module for module in modules if first[module.file] is module and module.file not in included]
+
+
 def strays(modules: Sequence[Module]) -> set[Module]:
     """Chapters that were read alone, since their master was not found from them, though it is among the modules."""
     found: set[Module] = set()

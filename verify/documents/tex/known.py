@@ -142,4 +142,5 @@ INSTALLED = words(
     url varioref varwidth verbatim version versions wasysym wrapfig xargs xcolor xeCJK xfrac xifthen xkeyval
     xparse xpatch xr xr-hyper xspace xstring xurl xy yfonts zref"""
 )
+MARGIN_PACKAGE = "verify-marks"  # which `--format latex` writes. It defines nothing for an author, and is never read
 INSTALLED_INPUTS = words("""glyphtounicode glyphtounicode-cmr epsf xy xypic pdfcolor amssym amssym.def colordvi""")

@@ -10,20 +10,24 @@ from verify.report.diagnostics import Diagnostic
 from verify.report.markup import Content, joined, sentence, tag
 
 _IN_THE_TABLE = ("counterexample", "outcomes", "so that", "at", "then")
+_IN_THE_LANGUAGE = (
+    *("goal", "in scope", "make false", "where", "difference", "these clash", "counterexample", "outcomes"),
+    *("read as", "write", "fails at", "this holds"),
+)
 
 
 def problem_view(problem: Diagnostic, *more: Content) -> Markup:
     details = [
-        [tag("dt", title), (tag("dd", _detail(title, text)) for _, text in lines)]
-        for title, run in groupby(problem.details, lambda detail: detail[0])
+        [tag("dt", title), (tag("dd", detail(title, text)) for _, text in lines)]
+        for title, run in groupby(problem.details, lambda each: each[0])
         if (lines := list(run)) and title not in _IN_THE_TABLE
     ]
     message = tag("p", tag("strong", f"Line {problem.span.line}: "), sentence(problem.message), ".")
     return tag("div", message, more, tag("dl", details) if details else None, class_="problem")
 
 
-def _detail(title: str, text: str) -> Content:
-    is_code = title in ("goal", "in scope", "make false", "where", "difference", "these clash") or text.startswith(" ")
+def detail(title: str, text: str) -> Content:
+    is_code = title in _IN_THE_LANGUAGE or text.startswith(" ")
     return tag("code", text.strip()) if is_code else sentence(text)
 
 

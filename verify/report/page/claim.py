@@ -92,17 +92,15 @@ class ClaimView:
         claim, result = self.claim, self.result
         parts = [*_header(claim.scope), *self._argument()]
         parts += [self._stray(step) for step in self._unshown if step.verdict != "proved"]
-        return tag(
-            "section",
-            heading(
-                "Check" if claim.is_check else _KINDS[claim.kind], claim.name, badge(result.verdict, result.passes())
-            ),
-            parts,
-            self._outcome(),
-            self._foundations(),
-            id=self.anchors[claim.span],
-            class_=f"card {tone(result.verdict, result.passes())}",
-        )
+        kind, verdict = "Check" if claim.is_check else _KINDS[claim.kind], badge(result.verdict, result.passes())
+        body = [parts, self._outcome(), self._foundations()]
+        anchor, style = self.anchors[claim.span], f"card {tone(result.verdict, result.passes())}"
+        if not (claim.is_check or claim.is_printed):
+            return tag("section", heading(kind, claim.name, verdict), body, id=anchor, class_=style)
+        # The author's own text says it already, so what the checker read is shown only if asked for, or if it fails.
+        summary = tag("summary", kind, " ", tag("code", claim.name), " as it was read ", verdict)
+        is_open = None if result.passes() else ""
+        return tag("details", summary, tag("div", body, id=anchor), open=is_open, class_=f"{style} reading")
 
     def _argument(self) -> Iterator[Content]:
         claim, result = self.claim, self.result

@@ -8,15 +8,17 @@ from verify.report.markup import tag
 
 SIGNS = {
     "proved": "✓", "conditional": "◇", "refuted": "✗", "undefined": "⊘", "vacuous": "∅", "flawed": "✗",
-    "unknown": "?", "error": "!",
+    "unknown": "?", "error": "!", "suspect": "▲", "holds": "○", "not checked": "–", "assumed": "·",
+}  # fmt: skip
+_TONES = {
+    "unknown": "open", "conditional": "open", "suspect": "alarm", "holds": "likely", "not checked": "idle",
+    "assumed": "given",
 }  # fmt: skip
 
 
 def tone(verdict: str, passes: bool) -> str:
     """A class of the style sheet."""
-    if verdict in ("unknown", "conditional"):
-        return "open"
-    return "good" if passes else "bad"
+    return _TONES.get(verdict) or ("good" if passes else "bad")
 
 
 def badge(verdict: str, passes: bool | None = None) -> Markup:

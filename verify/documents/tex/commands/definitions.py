@@ -26,6 +26,11 @@ CATCODES = "catcodes"  # has a meaning while TeX reads by other rules than are f
 Reader = Callable[[Machine, Tok], Macro]
 _USUAL_CATCODES = {"\\": 0, "{": 1, "}": 2, "$": 3, "&": 4, "#": 6, "^": 7, "_": 8, " ": 10, "~": 13, "%": 14}
 _STAR, _OPTION = Parameter("sign", ("*",)), Parameter("bracketed", defaults=((),))
+_THEOREM_KEYS = (
+    ("sibling", "numberlike", "sharenumber"),
+    ("parent", "numberwithin", "within"),
+    ("name", "title", "heading"),
+)
 _LONGEST_RECIPE = 6  # tokens, as in `\mathopen{}\mathclose\bgroup\originalleft`
 
 
@@ -212,15 +217,24 @@ def _environment(machine: Machine, token: Tok) -> None:
 
 
 def _newtheorem(machine: Machine, token: Tok) -> None:
-    machine.input.take("*")
-    machine.input.option()
-    name = spelt(machine.input.argument())
-    printed_as = name
+    """Besides its printed name, it notes the counter that it takes, and the one within which that counts."""
+    source = machine.input
+    is_starred, options = source.take("*"), source.option()
+    name = spelt(source.argument())
+    printed_as, shared, within = name, "", ""
     if machine.name(token) == "\\newtheorem":
-        machine.input.option()
-        printed_as = spelt(machine.input.argument()) or name
-        machine.input.option()
-    machine.state.assign(f"theorem {name}", Builtin(printed_as), is_global=True)
+        shared = spelt(source.option() or [])
+        printed_as = spelt(source.argument()) or name
+        within = spelt(source.option() or [])
+    elif machine.name(token) == "\\declaretheorem":
+        pairs = (spelt(each).partition("=") for each in split(options or source.option() or [], ","))
+        keys = {key.strip(): value.strip(" {}") for key, _, value in pairs}
+        shared, within, title = (next((keys[key] for key in each if key in keys), "") for each in _THEOREM_KEYS)
+        is_starred = token if keys.get("numbered") == "no" else None
+        machine.state.assign(f"title of {name}", Builtin(title), is_global=True)
+    counter = "" if is_starred else shared or name
+    for what, said in (("theorem", printed_as), ("counter of", counter), ("parent of", within)):
+        machine.state.assign(f"{what} {name}", Builtin(said), is_global=True)
 
 
 def _unfollowed(machine: Machine, token: Tok) -> None:

@@ -205,7 +205,7 @@ class Inclusion:
     def _package(self, token: Tok, name: str, suffix: str, options: list[str]) -> None:
         machine, state, project = self.machine, self.machine.state, self.project
         stem, loaded = Path(name).name, f"loaded {name}{suffix}"
-        if state.meanings.get(loaded) == Builtin(name):
+        if state.meanings.get(loaded) == Builtin(name) or stem == known.MARGIN_PACKAGE:
             return
         state.assign(loaded, Builtin(name), is_global=True)
         path = project.find(machine, name, suffix)

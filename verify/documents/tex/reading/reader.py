@@ -52,13 +52,15 @@ def read_tex(root: Document, disk: Disk, used_macros: UsedMacros, home: Path | N
         root.pieces.append(Missing(page, len(text), len(text), SourceError(error.span, error.message), True))
     root.pieces += reader.unread.faults()
     root.macros = reader.machine.state.macros()
+    project = reader.inclusion.project
+    root.sources = {path: each.text for path, each in project.pages.items() if path not in project.written}
     account_for_marks(root, [(page, root), *reader.inclusion.first_readings.items()])
     return root, reader.preamble or root.macros
 
 
 class Reader:
     def __init__(self, document: Document, disk: Disk, used_macros: UsedMacros) -> None:
-        self.document, self._used_macros = document, used_macros
+        self.document, self._root, self._used_macros = document, document, used_macros
         self.machine = Engine(Page(document.text, document.file), document.macros)
         self.machine.read_text = self.read
         self.inclusion = Inclusion(self, self.machine, disk)
@@ -79,11 +81,11 @@ class Reader:
 
     def add(self, piece: Piece) -> None:
         is_printed = isinstance(piece, Prose | Formula)
+        piece.shown = _HIDDEN not in self.machine.state.meanings and not self.machine.undecided
         if not (is_printed and self.machine.in_package):
-            piece.shown = _HIDDEN not in self.machine.state.meanings and not self.machine.undecided
             self.document.pieces.append(piece)
-            if is_printed and self.preamble is None:
-                self._so_far.append(piece)
+        if is_printed and self.preamble is None:
+            self._so_far.append(piece)
 
     def read(self, is_done: Callable[[], bool] | None = None) -> None:
         machine, source = self.machine, self.machine.input
@@ -237,6 +239,7 @@ class Reader:
             return
         machine.state.assign(IN_DOCUMENT, Builtin(IN_DOCUMENT), is_global=True)
         self.run(machine.hooks)
+        self._root.settings = [piece for piece in self._so_far if piece.shown]
         for piece in self._so_far:
             piece.shown = False
         self.preamble = machine.state.macros()

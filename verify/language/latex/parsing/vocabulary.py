@@ -152,12 +152,12 @@ def _character(macro: str) -> str | None:
     for prefix in ("up", "var"):  # other cuts of the same Greek letter: \upalpha, \varSigma
         if (rest := name.removeprefix(prefix)) in GREEK.values() and (prefix == "up" or rest[0].isupper()):
             name = rest
-    shown = getattr(_symbols().get_macro_spec(name), "simplify_repl", None)
+    shown = getattr(text_symbols().get_macro_spec(name), "simplify_repl", None)
     return shown if isinstance(shown, str) and len(shown) == 1 else None
 
 
 @cache
-def _symbols() -> Any:
+def text_symbols() -> Any:
     from pylatexenc.latex2text import get_default_latex_context_db
 
     return get_default_latex_context_db()
