@@ -1,12 +1,14 @@
 """Whatever a document holds, reading it gives pieces or errors: no crash, and no mark lost."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from verify.documents.model import Fault, Mark
 from verify.language.files.modules import Loader
-from verify.report.page.prose import passages
+from verify.report.page.document import fragment
+from verify.run.results import FileResult, Results
 
 MARKS = ["\n% verify: check\n", "\n<!-- verify: check -->\n"]
 COMMON = [
@@ -49,7 +51,7 @@ def test_random_signs(name, signs, count=400):
         chance = random.Random(seed)
         text = "".join(chance.choices([*COMMON, *COMMON, *MARKS, *signs.split()], k=chance.randint(1, 60)))
         module = Loader().load_text(text, name)
-        passages(text, module.document)
+        fragment([replace(module, claims=())], Results((FileResult(name, text),)), None)
         seen = {piece.page.row(piece.start) for piece in module.document.pieces if isinstance(piece, Mark | Fault)}
         lines = text.split("\n")
         marked = {row for row, line in enumerate(lines) if f"\n{line}\n" in MARKS}

@@ -15,6 +15,7 @@ from verify.report.margin.findings import Finding, Findings
 from verify.report.margin.package import OWN_LINE, package_files
 from verify.report.outputs import write_outputs
 from verify.report.text import error_line, neutral
+from verify.run.results import Results
 from verify.run.workers.stack import deep
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def leads_of(scans: Iterable[Digest]) -> Iterator[Finding]:
             details = details_of(entry) if entry.status != "not checked" else ()
             yield Finding(entry.span, entry.status, entry.why, tuple(details))
         for what, spans in (("definition", scan.definitions), ("condition", scan.conditions)):
-            yield from (Finding(span, "assumed", f"taken for a {what}, and not checked") for span in spans)
+            yield from (Finding(span, "not checked", f"the scan took it for a {what}") for span in spans)
         for error in scan.unparsed:
             yield Finding(error.span, "not checked", f"the formula is not read: {error.message}")
 
@@ -39,7 +40,9 @@ def papers_among(paths: Iterable[Path], shelf: Shelf) -> list[Document]:
     papers: dict[Document, None] = {}
     for path in (each for each in paths if each.suffix.lower() == ".tex"):
         try:
-            papers |= {root: None for _, root in deep(shelf.readings, path) if "\\document" in "".join(root.sources.values())}
+            papers |= {
+                root: None for _, root in deep(shelf.readings, path) if "\\document" in "".join(root.sources.values())
+            }
         except SourceError as error:
             print(error_line(error), file=sys.stderr)
     if not papers:
@@ -47,10 +50,16 @@ def papers_among(paths: Iterable[Path], shelf: Shelf) -> list[Document]:
     return list(papers)
 
 
-def write_marks(papers: Sequence[Document], findings: Findings, folder: Path | None, force: bool) -> bool:
+def write_marks(
+    papers: Sequence[Document],
+    results: Results,
+    leads: Iterable[Finding] = (),
+    folder: Path | None = None,
+    force: bool = False,
+) -> bool:
     """Says whether it could."""
     try:
-        contents = deep(package_files, papers, findings, folder)
+        contents = deep(package_files, papers, Findings(results, leads), folder)
     except SourceError as error:
         print(error_line(error), file=sys.stderr)
         return False

@@ -13,7 +13,7 @@ from pathlib import Path
 from verify.commands import arguments, margins
 from verify.language.files.modules import Module
 from verify.language.terms.locate import SUFFIXES
-from verify.report.margin.findings import Finding, Findings
+from verify.report.margin.findings import Finding
 from verify.report.outputs import check_output, write_outputs
 from verify.report.progress import Progress
 from verify.report.terminal import Terminal, wants_colour
@@ -30,7 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=("html", "latex"), default="html", help=about)
     about = "the page to write (default: report.html). For latex, the folder (default: that of the main file)"
     parser.add_argument("--output", "-o", type=Path, metavar="PATH", help=about)
-    parser.add_argument("--no-scan", action="store_true", help="look for no slips in the displays that no comment takes")
+    parser.add_argument(
+        "--no-scan", action="store_true", help="look for no slips in the displays that no comment takes"
+    )
     arguments.add_force(parser, "the report")
     arguments.add_options(parser)
     arguments.add_second_opinion(parser)
@@ -57,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     has_only_leads = bool(leads) and not results.claims and not results.errors
     _tell(results, leads, has_only_leads)
     if not is_a_page:
-        if not margins.write_marks(papers, Findings(results, leads), output, args.force):
+        if not margins.write_marks(papers, results, leads, output, args.force):
             return 2
     elif output and any(file.text for file in results.files):  # else a misspelt path would cost the last report
         write_outputs({output: html.encode("utf-8", "backslashreplace")}, results.inputs, args.force)
@@ -82,7 +84,11 @@ def _scanned(modules: Sequence[Module], checker: Checker, progress: Progress) ->
     options = replace(checker.options, timeout=timeout, explain=False, second_opinion=False)
     for part in parts.values():
         untouched = {each.span for each in part.displays if each.coverage == "untouched"}
-        places = [each.place for each in part.document.displays() if each.shown and each.span in untouched] if part.document else []
+        places = (
+            [each.place for each in part.document.displays() if each.shown and each.span in untouched]
+            if part.document
+            else []
+        )
         if places and part.document:
             from verify.scan.digest import digest  # most runs of the checker alone never need these
             from verify.scan.scanner import Scanner
@@ -103,5 +109,5 @@ def _tell(results: Results, leads: Sequence[Finding], has_only_leads: bool) -> N
         print(line)
     if leads:
         counts = Counter(lead.status for lead in leads)
-        tally = f"{counts['holds']} holds, {counts['suspect']} suspect, {counts['not checked']} not checked"
+        tally = f"{counts['holds']} holds, {counts['suspect']} suspect, the rest not checked"
         print(f"Links without a comment: {tally}. These are leads, not verdicts.")

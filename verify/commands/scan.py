@@ -21,6 +21,8 @@ from verify.report.progress import Progress
 from verify.report.text import count, error_line
 from verify.run.checker import Checker
 from verify.run.files import expand, is_unrelated
+from verify.run.options import SECONDS_FOR_A_LINK
+from verify.run.results import Results
 from verify.run.workers.stack import deep
 from verify.scan import output
 from verify.scan.annotating.annotations import insertions_for, settled_formulas
@@ -28,7 +30,6 @@ from verify.scan.annotating.writing import inserted
 from verify.scan.digest import Digest, digest
 from verify.scan.scanner import Scan, Scanner
 
-SECONDS_FOR_A_LINK = 0.5  # a chapter has hundreds, and nearly all that are proved take far less
 Result = TypeVar("Result")
 
 
@@ -44,6 +45,8 @@ def run(args: argparse.Namespace) -> int:
     for path in args.paths:
         if not os.path.isdir(path) and not is_notes(path):
             arguments.wrong_call(f"`{path}` is no folder, and ends in none of {', '.join(NOTE_SUFFIXES)}")
+    if args.write and args.format == "latex":
+        arguments.wrong_call("--write changes the notes, so their marks would be stale: give --format latex afterwards")
     scans: list[Digest] = []
     errors: list[SourceError] = []
     written: dict[str, int] = {}
@@ -64,6 +67,12 @@ def run(args: argparse.Namespace) -> int:
                 sweep()
     lines = output.for_github(scans) if args.format == "github" else output.text_of(scans)
     print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(lines))
+    if args.format == "latex":
+        from verify.commands import margins
+
+        papers = margins.papers_among(paths, scanner.shelf)
+        if not margins.write_marks(papers, Results(()), margins.leads_of(scans)):
+            return 2
     return 2 if errors else 0
 
 

@@ -8,6 +8,7 @@ from typing import Protocol
 
 DEFAULT_TIMEOUT = 10.0
 LONGEST_TIMEOUT = 1e6
+SECONDS_FOR_A_LINK = 0.5  # a chapter has hundreds, and nearly all that are proved take far less
 
 
 @dataclass(frozen=True)

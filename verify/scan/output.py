@@ -26,9 +26,9 @@ def suspects(scans: Sequence[Digest]) -> list[Entry]:
 
 def text_of(scans: Sequence[Digest]) -> Iterator[str]:
     """The suspects, and then the rest in the order of the files."""
-    entries = [(lead.span, _heading(lead), _details(lead)) for lead in suspects(scans)]
+    entries = [(lead.span, _heading(lead), details_of(lead)) for lead in suspects(scans)]
     for scan in scans:
-        rest = [(lead.span, _heading(lead), _details(lead)) for lead in scan.entries if lead.status != "suspect"]
+        rest = [(lead.span, _heading(lead), details_of(lead)) for lead in scan.entries if lead.status != "suspect"]
         rest += [(each.span, f"not checked: the formula is not read: {each.message}", []) for each in scan.unparsed]
         rest += [(each.span, f"not read: {each.message}", []) for each in scan.missing]
         entries += sorted(rest, key=lambda entry: entry[0].start)
@@ -40,7 +40,7 @@ def text_of(scans: Sequence[Digest]) -> Iterator[str]:
 
 def for_github(scans: Sequence[Digest]) -> Iterator[str]:
     for lead in suspects(scans):
-        diagnostic = Diagnostic("warning", "suspect", lead.span, lead.why, tuple(_details(lead)))
+        diagnostic = Diagnostic("warning", "suspect", lead.span, lead.why, tuple(details_of(lead)))
         yield as_github.command("warning", "suspect", diagnostic)
     yield from summary(scans)
 
@@ -49,7 +49,7 @@ def _heading(lead: Entry) -> str:
     return f"{lead.status}: {lead.why}" if lead.why else lead.status
 
 
-def _details(lead: Entry) -> list[tuple[str, str]]:
+def details_of(lead: Entry) -> list[tuple[str, str]]:
     values = ", ".join(f"{name} = {written(value)}" for name, value in (lead.counterexample or {}).items())
     details = {
         "write": shorten(lead.fix or "", LONGEST_READING),

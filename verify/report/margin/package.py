@@ -1,7 +1,7 @@
 """The files of `--format latex`: a package, and for each paper the verdicts that the package reads.
 
-TeX knows a display only by the line that it has come to. So the verdicts hold a digest of every source file, and say how
-many displays to expect on which lines. They hold nothing else of the author's but the names of the files.
+TeX knows a display only by the line that it has come to. So the verdicts hold a digest of every source file, and say
+how many displays to expect on which lines. They hold nothing else of the author's but the names of the files.
 """
 
 from __future__ import annotations

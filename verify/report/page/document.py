@@ -69,7 +69,7 @@ def page(
         aria_label="Summary",
         class_="summary",
     )
-    header = tag("header", tag("h1", title), only and only.byline and tag("p", only.byline), class_="title")
+    header = tag("header", tag("h1", title), tag("p", only.byline) if only and only.byline else None, class_="title")
     main = tag("main", header, summary, contents_of(sheets), report.overview(), articles)
     top = tag("head", head, tag("title", title.striptags()), _style(_font()))
     return f"<!DOCTYPE html>\n{tag('html', top, tag('body', main, class_='verify page'), lang='en')}\n"
@@ -93,7 +93,8 @@ def _font() -> str:
     folder = files(__package__).joinpath("font")
     source = f"url(data:font/woff2;base64,{b64encode(folder.joinpath('verify-math.woff2').read_bytes()).decode()})"
     licence = folder.joinpath("OFL.txt").read_text(encoding="utf-8")
-    return f'/* The font is a subset of STIX Two Math.\n{licence} */\n@font-face {{ font-family: "Verify Math"; src: {source}; }}'
+    credit = f"/* The font is a subset of STIX Two Math.\n{licence} */"
+    return f'{credit}\n@font-face {{ font-family: "Verify Math"; src: {source}; }}'
 
 
 def _public(message: str) -> str:
@@ -154,9 +155,9 @@ class _Report:
                 wanted |= {claim.span, *(cited.span for cited in claim.rests_on)}
         claims = [claim for claim in self.results.claims if claim.span in wanted and claim.span in self.anchors]
         key = tag("p", "An arrow leads from a claim to each that rests on it. A diamond is an axiom.", class_="tally")
-        graph = tag(
-            "details", tag("summary", "What rests on what"), key, dependency_graph(claims, self.anchors), open=""
-        )
+        is_open = "" if any(claim.rests_on for claim in claims) else None
+        picture = dependency_graph(claims, self.anchors)
+        graph = tag("details", tag("summary", "What rests on what"), key, picture, open=is_open)
         return tag("nav", graph, aria_label="Claims") if claims else None
 
     def files(self, everything: bool) -> Markup:
@@ -189,7 +190,7 @@ class _Report:
         self.sheets += [sheet] if sheet else []
         head: Content = None
         if is_titled:
-            head = [tag("p", name, id=anchor, class_="file"), sheet and sheet.title and tag("h2", sheet.title)]
+            head = [tag("p", name, id=anchor, class_="file"), tag("h2", sheet.title) if sheet and sheet.title else None]
             if sheet:
                 sheet.headings.insert(0, Heading(0, sheet.title or joined(name), anchor))
         return tag("article", head, html, lang=_language(html))
@@ -213,7 +214,9 @@ class _Report:
         return next((root for part, root in readings if part is document), document)
 
     def _notes(self, document: Document, cards: list[Card], whole: Document) -> tuple[Markup, Sheet]:
-        claims = {each.span: (each, self.anchors[each.span]) for each in self.results.claims if each.span in self.anchors}
+        claims = {
+            each.span: (each, self.anchors[each.span]) for each in self.results.claims if each.span in self.anchors
+        }
         sheet = Sheet(document, whole, self.findings.beside(document), cards, claims, self._anchor, _public)
         is_tex = document.file.lower().endswith(".tex")
         html = tex_view(sheet, self._bibliography(whole)) if is_tex else markdown_view(sheet)

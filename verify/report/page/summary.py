@@ -61,7 +61,7 @@ def _to_look_at(sheets: Sequence[Sheet], names: Sequence[str]) -> Content:
             "li",
             badge(finding.status),
             " ",
-            tag("a", name and [name, ", "], _plain(where) or f"line {finding.span.line}", href=f"#{anchor}"),
+            tag("a", name and [name, ", "], _plain(where), href=f"#{anchor}"),
             ": ",
             sentence(shorten(sheet.public(finding.message) or MEANINGS[finding.status])),
         )

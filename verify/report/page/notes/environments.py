@@ -33,9 +33,14 @@ def theorem_view(block: Block, name: Content, title: Content, body: Flow, sheet:
     """Also for a proof, a definition or a remark, in Markdown too."""
     if block.kind == "proof":
         lead = tag("span", title or name, ".", class_="lead")
-        return tag("div", paragraphs(run_in(lead, body)), tag("p", "∎", class_="qed"), id=anchor, class_="argument")
+        while body and not (body[-1].html if isinstance(body[-1], Apart) else body[-1].strip()):
+            body = body[:-1]
+        flow = run_in(lead, [*body, tag("span", "∎", class_="qed")])
+        return tag("div", paragraphs(flow), id=anchor, class_="argument")
     lead = tag("span", tag("strong", name), title and [" (", title, ")"], ".", class_="lead")
-    return tag("div", sheet.standing_of(block), paragraphs(run_in(lead, body)), id=anchor, class_=f"stated {block.kind}")
+    return tag(
+        "div", sheet.standing_of(block), paragraphs(run_in(lead, body)), id=anchor, class_=f"stated {block.kind}"
+    )
 
 
 class Environments:
@@ -128,7 +133,9 @@ class Environments:
     def _list(self, name: str, options: str, body: Pieces) -> Markup:
         before, *items = body.split("\\item", "\\question", "\\part")
         is_counted = "enum" in name or name in ("questions", "parts")
-        form, style = _form_of_items(options, sum("enum" in each or each in ("questions", "parts") for each in self._open))
+        form, style = _form_of_items(
+            options, sum("enum" in each or each in ("questions", "parts") for each in self._open)
+        )
         first, entries, count = paragraphs(self._read(before)), list[Markup](), 0
         for item in items:
             own, anchor = item.option(), self.sheet.anchor() if is_counted else None

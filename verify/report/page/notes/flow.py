@@ -49,7 +49,9 @@ class Pieces:
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
         self._stack: list[Piece] = []
-        for are_words, run in groupby((each for each in pieces if isinstance(each, Prose | Formula | Missing)), is_words):
+        for are_words, run in groupby(
+            (each for each in pieces if isinstance(each, Prose | Formula | Missing)), is_words
+        ):
             if are_words:
                 words = [each for each in run if isinstance(each, Prose)]
                 self._stack.append(replace(words[0], text="".join(each.text for each in words), is_markup=False))
@@ -71,7 +73,8 @@ class Pieces:
         piece = self.peek()
         found = re.match(pattern, piece.text) if isinstance(piece, Prose) and is_words(piece) else None
         if found and isinstance(piece, Prose):
-            self._stack[-1:] = [replace(piece, text=rest)] * bool(rest := piece.text[found.end() :])
+            rest = piece.text[found.end() :]
+            self._stack[-1:] = [replace(piece, text=rest)] if rest else []
         return found[0] if found else None
 
     def group(self) -> list[Piece] | None:
@@ -91,11 +94,11 @@ class Pieces:
         return inside
 
     def option(self) -> list[Piece] | None:
-        before = self._stack[-1:]
+        before, size = self._stack[-1:], len(self._stack)
         if self.take(r"[ \t]*\n?[ \t]*\[") is None:
             return None
         inside, depth = list[Piece](), 0
-        is_split = bool(self._stack) and self._stack[-1].start == before[0].start and is_words(self._stack[-1])
+        is_split = len(self._stack) == size
         while self._stack and depth >= 0:
             piece = self._stack[-1]
             if not depth and isinstance(piece, Prose) and (words := self.take(r"[^\]]*\]")):

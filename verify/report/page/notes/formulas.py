@@ -45,14 +45,16 @@ def _display(formula: Formula, findings: Sequence[Finding], setter: Typesetter, 
         sides = alignment(layout.inner or layout.outer, layout.columns, max(len(row.cells) for row in layout.rows))
         typeset = [[*_cells(row, sides, setter)] for row in layout.rows]
         words = [setter.words(row.words_before) if row.words_before else None for row in layout.rows]
-        tags = [row.tag and tag("math", setter.words(row.tag)) for row in layout.rows]
+        tags = [tag("math", setter.words(row.tag)) if row.tag else None for row in layout.rows]
     except SourceError:
         layout, sides, words, tags = Layout("", "", "", [Row()]), ["centre"], [None], [None]
         typeset = [[tag("span", _as_written(formula), class_="centre")]]
     sheet.displays += not sheet.is_silent
     rows: list[Content] = []
     numbers = _numbers(formula, layout, tags, sheet)
-    for cells, before, (number, anchor), own in zip(typeset, words, numbers, placed(findings, layout.rows), strict=True):
+    for cells, before, (number, anchor), own in zip(
+        typeset, words, numbers, placed(findings, layout.rows), strict=True
+    ):
         rows.append(before and tag("span", tag("math", before), class_="between"))
         if any(cells) or number or own:
             beside = tag("span", number, class_="number"), _marks(own, number, sheet)
@@ -106,7 +108,8 @@ def _marks(findings: Sequence[Finding], number: Content, sheet: Sheet) -> Markup
     marks: list[Content] = []
     for finding in findings if not sheet.is_silent else ():
         anchor, status = sheet.new_anchor(), finding.status
-        sheet.shown.append(Shown(finding, anchor, number or (sheet.headings[-1].html if sheet.headings else None)))
+        section = [sheet.headings[-1].html, ", "] if sheet.headings else None
+        sheet.shown.append(Shown(finding, anchor, number or [section, f"line {finding.span.line}"]))
         is_worded = finding is findings[-1] and all(each.status == status for each in findings)
         face = [SIGNS[status], tag("span", " ", status, class_="word") if is_worded else None]
         style = f"mark {tone(status, status == 'proved')}"

@@ -45,7 +45,9 @@ def markdown_view(sheet: Sheet) -> Markup:
     if title := front and _TITLE.search(front[0]):
         sheet.title = joined(title["title"])
     pieces = (
-        each for piece in document.flattened() for each in (piece.document.pieces if isinstance(piece, Cell) else [piece])
+        each
+        for piece in document.flattened()
+        for each in (piece.document.pieces if isinstance(piece, Cell) else [piece])
     )
     blocks = {sheet.outline.pieces[each.first]: each for each in sheet.outline.blocks if each.kind in _STATED}
     return paragraphs(_flow([piece for piece in pieces if piece.shown], blocks, sheet, 0))
@@ -193,7 +195,7 @@ class _Reader:
         piece = self._held[number] if number < len(self._held) else None
         if isinstance(piece, Missing):
             return tag("span", "Not read: ", self.sheet.public(piece.error.message).replace("`", ""), class_="gap")
-        return piece and formula_view(piece, self.sheet)
+        return formula_view(piece, self.sheet) if piece else None
 
 
 def _with_roles(tokens: Sequence[Token]) -> list[Token]:

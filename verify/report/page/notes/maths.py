@@ -41,6 +41,7 @@ _STYLES = {"\\displaystyle": "true", "\\textstyle": "false", "\\scriptstyle": "f
 _FRACTIONS = {"frac": None, "dfrac": "true", "cfrac": "true", "tfrac": "false", "nicefrac": "false", "sfrac": "false"}
 _BINOMIALS = {"binom": None, "dbinom": "true", "tbinom": "false"}
 _SIZED = re.compile(r"\\([bB]igg?)([lrm]?)")
+_TALL = re.compile("<mfrac|<munder|<mtable|<msqrt|minsize|[∑∏∫]")
 _SIDES: dict[str, Kind] = {"l": "open", "r": "close", "m": "rel"}
 _TEXT_STYLES = {"\\textbf": "bold", "\\textit": "italic", "\\emph": "italic"}
 
@@ -196,9 +197,9 @@ class Typesetter:
             name = "lim" if is_starred else "".join(each.text for each in word if each.text.isalpha())
             return [_operator(self._within(token, "UPRIGHT")._row(word), name)]
         if text in ("\\bmod", "\\mod", "\\pmod"):
-            word = [_space(9), _operator(tag("mi", "mod"), "")]
+            gap, mod = _space(9), _operator(tag("mi", "mod"), "")
             modulus = self._argument(token, stream) if text == "\\pmod" else None
-            return [word[0], _fenced("(", [word[1].html, _space(6).html, modulus], ")")] if modulus else word
+            return [gap, _fenced("(", [mod.html, _space(6).html, modulus], ")") if modulus else mod]
         if text == "\\not" and stream.peek() and (found := signs.sign_of(stream.peek())):
             stream.pop()
             return [_Atom("rel", sign=unicodedata.normalize("NFC", found[0] + "\u0338"))]
@@ -264,15 +265,18 @@ class Typesetter:
         if text == "\\begin":
             name = written(stream.argument(token))
             table = self._within(token)._table(name, *environment(name, token, stream))
-            left, right = signs.FENCES.get(name.rstrip("*"), "..")
-            return _fenced(left, table, right)
+            fences = signs.FENCES.get(name.rstrip("*"), "..")
+            return _fenced(fences[0], table, fences[1])
         return None
 
     def _table(self, name: str, columns: str, body: Tokens) -> Markup:
         rows = [row for row in rows_of(body) if row.tokens]
         sides = alignment(name, columns, max((len(row.cells) for row in rows), default=0))
         cells = (
-            [tag("mtd", self.cell(cell, side == "on"), class_=side) for cell, side in zip(row.cells, sides, strict=False)]
+            [
+                tag("mtd", self.cell(cell, side == "on"), class_=side)
+                for cell, side in zip(row.cells, sides, strict=False)
+            ]
             for row in rows
         )
         is_large = "true" if re.match("align|split|gather|dcases|eqnarray", name) else None
@@ -358,9 +362,13 @@ def _delimiter(stream: Stream) -> str:
     return {"<": "⟨", ">": "⟩"}.get(text) or (signs.sign_of(text) or ".")[0]
 
 
-def _fence(sign: str, **size: str) -> Markup | None:
-    return None if sign == "." else tag("mo", sign, stretchy="true", symmetric="true", lspace=0, rspace=0, **size)
+def _fence(sign: str, stretches: bool = True, **size: str) -> Markup | None:
+    stretchy = str(stretches).lower()
+    return None if sign == "." else tag("mo", sign, stretchy=stretchy, symmetric="true", lspace=0, rspace=0, **size)
 
 
 def _fenced(opening: str, content: Content, closing: str) -> _Atom:
-    return _Atom("ord", tag("mrow", _fence(opening), content, _fence(closing)))
+    """Browsers stretch a bar to twice its height for the least excess, so only what is tall stretches one."""
+    html = joined(content)
+    stretches = bool(_TALL.search(html))
+    return _Atom("ord", tag("mrow", _fence(opening, stretches), html, _fence(closing, stretches)))

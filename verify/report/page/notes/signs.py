@@ -14,11 +14,39 @@ from verify.documents.tex.known import commands, words
 Kind = Literal["ord", "op", "bin", "rel", "open", "close", "punct", "inner", "space"]
 
 _SIGNS = {
-    **{"-": "−", "*": "∗", "\\{": "{", "\\}": "}", "\\|": "‖", "\\backslash": "\\", "\\setminus": "∖", "\\colon": ":"},
-    **{"\\infin": "∞", "\\coloneqq": "≔", "\\eqqcolon": "≕", "\\implies": "⟹", "\\impliedby": "⟸", "\\iff": "⟺"},
-    **{"\\varnothing": "∅", "\\triangle": "△", "\\square": "□", "\\Box": "□", "\\blacksquare": "■", "\\perp": "⊥"},
-    **{"\\bullet": "∙", "\\vcentcolon": ":", "\\part": "∂", "\\empty": "∅", "\\dag": "†", "\\hdots": "…"},
-    **{"\\preceq": "⪯", "\\succeq": "⪰", "\\intercal": "⊺", "\\hbar": "ℏ", "\\rarr": "→", "\\larr": "←"},
+    "-": "−",
+    "*": "∗",
+    "\\{": "{",
+    "\\}": "}",
+    "\\|": "‖",
+    "\\backslash": "\\",
+    "\\setminus": "∖",
+    "\\colon": ":",
+    "\\infin": "∞",
+    "\\coloneqq": "≔",
+    "\\eqqcolon": "≕",
+    "\\implies": "⟹",
+    "\\impliedby": "⟸",
+    "\\iff": "⟺",
+    "\\varnothing": "∅",
+    "\\triangle": "△",
+    "\\square": "□",
+    "\\Box": "□",
+    "\\blacksquare": "■",
+    "\\perp": "⊥",
+    "\\bullet": "∙",
+    "\\vcentcolon": ":",
+    "\\part": "∂",
+    "\\empty": "∅",
+    "\\dag": "†",
+    "\\hdots": "…",
+    "\\preceq": "⪯",
+    "\\succeq": "⪰",
+    "\\star": "⋆",
+    "\\intercal": "⊺",
+    "\\hbar": "ℏ",
+    "\\rarr": "→",
+    "\\larr": "←",
     **{f"\\{sign}": sign for sign in "%&#$_"},
 }
 _CLASSES: dict[Kind, str] = {
@@ -47,19 +75,48 @@ FUNCTIONS = commands(
 )
 # In eighteenths of an em.
 SPACES = {
-    **{"\\,": 3, "\\thinspace": 3, "\\:": 4, "\\>": 4, "\\medspace": 4, "\\;": 5, "\\thickspace": 5, "\\!": 0},
-    **{"\\ ": 6, "~": 6, "\\space": 6, "\\enspace": 9, "\\quad": 18, "\\qquad": 36, "\\hfill": 18, "&": 0},
+    "\\,": 3,
+    "\\thinspace": 3,
+    "\\:": 4,
+    "\\>": 4,
+    "\\medspace": 4,
+    "\\;": 5,
+    "\\thickspace": 5,
+    "\\!": 0,
+    "\\ ": 6,
+    "~": 6,
+    "\\space": 6,
+    "\\enspace": 9,
+    "\\quad": 18,
+    "\\qquad": 36,
+    "\\hfill": 18,
+    "&": 0,
 }
 ACCENTS = {
-    **{"\\hat": "ˆ", "\\tilde": "˜", "\\bar": "¯", "\\dot": "˙", "\\ddot": "¨", "\\check": "ˇ", "\\breve": "˘"},
-    **{"\\acute": "´", "\\grave": "`", "\\mathring": "˚", "\\vec": "→"},
+    "\\hat": "ˆ",
+    "\\tilde": "˜",
+    "\\bar": "¯",
+    "\\dot": "˙",
+    "\\ddot": "¨",
+    "\\check": "ˇ",
+    "\\breve": "˘",
+    "\\acute": "´",
+    "\\grave": "`",
+    "\\mathring": "˚",
+    "\\vec": "→",
 }
 WIDE_ACCENTS = {"\\widehat": "ˆ", "\\widetilde": "˜", "\\overrightarrow": "→", "\\overleftarrow": "←"}
 ARROWS = {"\\xrightarrow": "→", "\\xleftarrow": "←", "\\xRightarrow": "⇒", "\\xlongequal": "=", "\\xmapsto": "↦"}
 SIZES = {"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3.0}
 FENCES = {
-    **{"pmatrix": "()", "bmatrix": "[]", "Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖"},
-    **{"cases": "{.", "dcases": "{.", "rcases": ".}"},
+    "pmatrix": "()",
+    "bmatrix": "[]",
+    "Bmatrix": "{}",
+    "vmatrix": "||",
+    "Vmatrix": "‖‖",
+    "cases": "{.",
+    "dcases": "{.",
+    "rcases": ".}",
 }
 # By the words that Unicode has for each alphabet. "UPRIGHT" is the plain one.
 FONTS = {

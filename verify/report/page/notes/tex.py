@@ -165,7 +165,7 @@ class Text:
         counter = spelt(first)
         if name in _OF_THE_TITLE:
             earlier = self._title.get(name, []) if name == "\\author" else []
-            self._title[name] = [*earlier, *(_said(", ", each) for each in earlier[:1]), *first]
+            self._title[name] = [*earlier, *(_said("\u2003\u2003", each) for each in earlier[:1]), *first]
             return self._make_the_title(name, pieces) if name == "\\icmltitle" else []
         if name == "\\newcounter":
             counters.values[counter] = 0

@@ -17,11 +17,22 @@ STYLES = {
     **dict.fromkeys(commands("textrm textup textnormal"), "upright"),
     **dict.fromkeys(commands("underline uline ul"), "underline"),
     **dict.fromkeys(commands("sout st"), "struck"),
-    **{"\\texttt": "typed", "\\textsc": "capitals", "\\textsuperscript": "raised", "\\textsubscript": "lowered"},
+    "\\texttt": "typed",
+    "\\textsc": "capitals",
+    "\\textsuperscript": "raised",
+    "\\textsubscript": "lowered",
 }
 SWITCHES = {
-    **{"\\em": "stress", "\\it": "italic", "\\itshape": "italic", "\\sl": "italic", "\\bf": "bold"},
-    **{"\\bfseries": "bold", "\\tt": "typed", "\\ttfamily": "typed", "\\sc": "capitals", "\\scshape": "capitals"},
+    "\\em": "stress",
+    "\\it": "italic",
+    "\\itshape": "italic",
+    "\\sl": "italic",
+    "\\bf": "bold",
+    "\\bfseries": "bold",
+    "\\tt": "typed",
+    "\\ttfamily": "typed",
+    "\\sc": "capitals",
+    "\\scshape": "capitals",
 }
 ACCENTS = {
     f"\\{name}": chr(0x300 + offset)
@@ -68,19 +79,50 @@ UNPRINTED_AT_THE_START = {
 PICTURES = words("tikzpicture picture pspicture axis tikzcd forest circuitikz")
 # Of the packages for algorithms: each starts a line with its first words, and ends its argument with the second.
 STATEMENTS = {
-    **{"state": ("", ""), "statex": ("", ""), "require": ("Require:", ""), "ensure": ("Ensure:", "")},
-    **{"for": ("for", "do"), "forall": ("for all", "do"), "while": ("while", "do"), "if": ("if", "then")},
-    **{"elsif": ("else if", "then"), "else": ("else", ""), "repeat": ("repeat", ""), "until": ("until", "")},
+    "state": ("", ""),
+    "statex": ("", ""),
+    "require": ("Require:", ""),
+    "ensure": ("Ensure:", ""),
+    "for": ("for", "do"),
+    "forall": ("for all", "do"),
+    "while": ("while", "do"),
+    "if": ("if", "then"),
+    "elsif": ("else if", "then"),
+    "else": ("else", ""),
+    "repeat": ("repeat", ""),
+    "until": ("until", ""),
     **{f"end{word}": (f"end {word}", "") for word in ("for", "while", "if", "function", "procedure")},
-    **{"function": ("function", ""), "procedure": ("procedure", ""), "input": ("Input:", ""), "return": ("return", "")},
-    **{"output": ("Output:", ""), "kwin": ("Input:", ""), "kwout": ("Output:", "")},
+    "function": ("function", ""),
+    "procedure": ("procedure", ""),
+    "input": ("Input:", ""),
+    "return": ("return", ""),
+    "output": ("Output:", ""),
+    "kwin": ("Input:", ""),
+    "kwout": ("Output:", ""),
 }
 
 _CHARACTERS = {
     **{f"\\{sign}": sign for sign in "%&#$_{}"},
-    **{"\\LaTeX": "LaTeX", "\\TeX": "TeX", "\\S": "§", "\\P": "¶", "\\quad": "\u2003", "\\qquad": "\u2003\u2003"},
-    **{"\\;": " ", "\\:": " ", "\\!": "", "\\enskip": "\u2002", "\\qed": " ∎", "\\and": ", ", "\\And": ", "},
-    **{"\\AND": ", ", "\\slash": "/", "\\today": "", "\\Comment": " ▹ ", "\\COMMENT": " ▹ ", "\\TO": "to"},
+    **dict.fromkeys(commands("and And AND"), "\u2003\u2003"),
+    "\\LaTeX": "LaTeX",
+    "\\TeX": "TeX",
+    "\\S": "§",
+    "\\P": "¶",
+    "\\quad": "\u2003",
+    "\\qquad": "\u2003\u2003",
+    "\\;": " ",
+    "\\:": " ",
+    "\\!": "",
+    "\\enskip": "\u2002",
+    "\\qed": " ∎",
+    
+    
+    
+    "\\slash": "/",
+    "\\today": "",
+    "\\Comment": " ▹ ",
+    "\\COMMENT": " ▹ ",
+    "\\TO": "to",
 }
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’", "~": "\u00a0"}
 _LIGATURE = re.compile("|".join(_LIGATURES))
