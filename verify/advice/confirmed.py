@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from verify import prove
 from verify.advice.difference import differences
 from verify.advice.edits import small_edits
 from verify.fuel import Fuel
-from verify.language.tree.claims import Claim, Hint, Need, Obligation
+from verify.language.tree.claims import Need, Obligation
 from verify.language.tree.expressions import Expr
 from verify.language.tree.printing import show
 
@@ -24,17 +23,6 @@ def difference(step: Obligation, prover: prove.Prover, fuel: Fuel) -> str | None
     with fuel.lent(fuel.seconds_left / 2) as half:
         found = differences(step, half)
     return next((show(term) for term, equation in found if not equation or _holds(equation, step, prover, fuel)), None)
-
-
-def closing_theorem(claim: Claim, step: Obligation, theorems: Sequence[Claim], seconds: float) -> int | None:
-    """The position of the first of `theorems` that a proof of `step` uses. One found without it only lacked fuel."""
-    prover, fuel = prove.Prover(claim, explain=True), Fuel(seconds)
-    for position, theorem in enumerate(theorems):
-        hinted = replace(step, hints=(*step.hints, Hint(theorem, (), step.span)))
-        with fuel.lent(seconds / 2) as share:
-            if share.seconds_left and theorem in prover.attempt(hinted, share, "quick").facts:
-                return position
-    return None
 
 
 def _holds(statement: Expr, step: Obligation, prover: prove.Prover, fuel: Fuel) -> bool:

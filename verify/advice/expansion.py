@@ -40,6 +40,12 @@ class Monomial(NamedTuple):
     powers: tuple[tuple[int, int], ...] = ()
     word: tuple[int, ...] = ()
 
+    def times(self, other: Monomial) -> Monomial:
+        powers = dict(self.powers)
+        for atom, power in other.powers:
+            powers[atom] = powers.get(atom, 0) + power
+        return Monomial(tuple(sorted(pair for pair in powers.items() if pair[1])), self.word + other.word)
+
 
 Polynomial = dict[Monomial, Fraction]
 ONE: Polynomial = {Monomial(): Fraction(1)}
@@ -116,11 +122,7 @@ class Expander:
         )
 
     def _monomial_product(self, first: Monomial, second: Monomial) -> Polynomial:
-        powers = dict(first.powers)
-        for atom, power in second.powers:
-            powers[atom] = powers.get(atom, 0) + power
-        numbers = tuple(sorted((atom, power) for atom, power in powers.items() if power))
-        word = first.word + second.word
+        numbers, word = first.times(second)
         word = tuple(atom for atom in word if not self._atoms[atom].is_("eye")) or word[:1]
         shapes = [self._atoms[atom].type for atom in word]
         start = next((place for place, shape in enumerate(shapes) if isinstance(shape, Row)), len(word))

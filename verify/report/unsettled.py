@@ -27,16 +27,23 @@ def _formula(text: str) -> str:
 
 
 def _lemma(lemma: Lemma, step: StepResult) -> Iterator[str]:
+    pasted = [f"  {line}" for line in lemma.lines]  # not shortened
+    if lemma.is_assumed:
+        yield from ("it is defined with this among the assumptions:", *pasted)
+        yield (
+            "that follows from the others" if lemma.is_proved else "a short search found no values that this rules out"
+        )
+        return
     places = {"claim": "in a `proof ... qed`", "link": "before the chain"}
-    needed = [f"this {places.get(step.role, 'before it')}"]
-    needed += [f"`use {lemma.use}`"] if lemma.use else []
-    needed += [f"`{lemma.label}` after its `by only`"] if lemma.label else []
+    needed = [f"`use {lemma.use}`"] if lemma.use else []
+    needed += [f"`{lemma.label}` after its `by`"] if lemma.label else []
+    needed += [f"this {places.get(step.role, 'before it')}"]
     yield f"it is proved with {' and '.join(needed)}:"
-    yield from (f"  {line}" for line in lemma.lines)  # whole, to be pasted
+    yield from pasted
     if lemma.is_proved:
         yield "that was proved too, so nothing is left"
     else:
-        yield "the lemma is still to be proved; a short search found no counterexample to it"
+        yield "that leaves the lemma to be proved; a short search found no counterexample to it"
 
 
 def _nearest(nearest: Nearest) -> Iterator[str]:
@@ -48,6 +55,8 @@ def _nearest(nearest: Nearest) -> Iterator[str]:
         yield from map(_formula, nearest.missing)
     elif not nearest.closes:
         yield "the step was not proved from that alone"
+    if nearest.is_hidden:
+        yield f"to cite it, first rename your own `{nearest.name}`, which hides it"
 
 
 def _lack(nearest: Nearest) -> str:

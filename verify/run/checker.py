@@ -81,7 +81,7 @@ class Checker:
             self._judged |= improved
             self.settled = reliance.settled({claim: self._judged[claim] for claim in claims})
         if options.advice:
-            self.settled |= suggest(everything, self.settled, loader, self.pool, options.timeout)
+            self.settled |= suggest(everything, self.settled, loader, self.pool, options)
             self.settled = {claim: in_latex(claim, each, everything) for claim, each in self.settled.items()}
         opinion = self._second_opinion(everything, progress) if options.second_opinion else None
 

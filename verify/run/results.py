@@ -62,9 +62,10 @@ class Lemma:
     """Lines to paste before an unknown step. The kernel proved the step from them."""
 
     lines: tuple[str, ...]
-    is_proved: bool  # else the last line is open, and no counterexample to it was found
+    is_proved: bool  # else the one with no `by` is open, and no counterexample to it was found
     use: str | None = None  # the part of the library that they need, if the file does not use that yet
-    label: str | None = None  # under `by only`, what the step must name too
+    is_assumed: bool = False  # it is for a term of the claim's statement, before which only an `assume` can stand
+    label: str | None = None  # what the step must name after `by`: it has `by only`, or is a `check`
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Nearest:
     closes: bool  # the kernel proved the step from it, given what is `missing`
     missing: tuple[str, ...] = ()  # its assumptions that were not shown
     use: str | None = None
+    is_hidden: bool = False  # by a claim of the file that has its name
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,7 @@ class StepResult:
     tried: tuple[str, ...] = ()
     timed_out: bool = False  # a search ran out of work, so a larger limit might settle it
     cut_short: bool = False  # the limit, the watchdog or a crash ended the last search for a proof
+    work: float = 0.0  # counted seconds that the searches took
     endings: tuple[str, ...] = ()  # for each search, whether it ran dry or ran out, and at what
     notes: tuple[str, ...] = ()
     left: tuple[Part, ...] = ()

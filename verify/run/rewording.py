@@ -1,32 +1,58 @@
-"""A proved edit, said in the author's LaTeX. The cache keeps the plain words, which hold for any spelling."""
+"""Advice, said in the author's LaTeX. The cache keeps the plain words, which hold for any spelling."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from verify.documents.model import Formula
 from verify.documents.source import Span
 from verify.language.files.modules import Module
-from verify.language.tree.claims import Claim
-from verify.language.tree.expressions import Expr
+from verify.language.tree.claims import Claim, Need, Obligation
+from verify.language.tree.expressions import TRUTH, Expr
 from verify.language.tree.obligations import obligations
 from verify.language.tree.printing import brief
 from verify.language.tree.walk import subterms
 from verify.run.results import ClaimResult, StepResult
+from verify.run.trials.notation import Notation
 
+MOST_QUOTED = 120  # terms of one step
 _SIGNS = {"<=": "\\le", ">=": "\\ge"}
 
 
 def in_latex(claim: Claim, result: ClaimResult, modules: Sequence[Module]) -> ClaimResult:
     if not any(step.change for step in result.steps):
         return result
-    pieces = (piece for module in modules if module.document for piece in module.document.pieces)
-    formulas = [piece for piece in pieces if isinstance(piece, Formula)]
+    formulas = _formulas(modules)
     stated = {each.span: each.statement for each in obligations(claim)}
     steps = (_reworded(step, stated[step.span], formulas) if step.span in stated else step for step in result.steps)
     return replace(result, steps=tuple(steps))
+
+
+def notation_of(claim: Claim, step: Need | Obligation, modules: Sequence[Module]) -> Notation:
+    is_tex = step.span.file.lower().endswith(".tex")
+    comment = "{}" if not (claim.is_check or claim.is_printed) else "% verify: {}" if is_tex else "<!-- verify: {} -->"
+    statement = step.term if isinstance(step, Need) else step.statement
+    formula = next((each for each in _formulas(modules) if _holds(each.span, statement.span)), None)
+    if formula is None:
+        return Notation(comment)
+    terms = list(subterms(statement, lets=False, definitions=False))
+    plain = dict.fromkeys(brief(term) for term in terms[:MOST_QUOTED] if term.type != TRUTH and term.number is None)
+    return Notation(comment, {each: _bare(text) for each in plain if (text := _typed(each, terms, formula))})
+
+
+def _bare(text: str) -> str:
+    """Without brackets around the whole."""
+    found = re.fullmatch(r"(?:\\left|\\[bB]igg?l?)?\((.*?)(?:\\right|\\[bB]igg?r?)?\)", text)
+    depths = accumulate((char == "(") - (char == ")") for char in (found[1] if found else ""))
+    return found[1].strip() if found and min(depths, default=0) >= 0 else text
+
+
+def _formulas(modules: Sequence[Module]) -> list[Formula]:
+    pieces = (piece for module in modules if module.document for piece in module.document.pieces)
+    return [piece for piece in pieces if isinstance(piece, Formula)]
 
 
 def _reworded(step: StepResult, statement: Expr, formulas: Sequence[Formula]) -> StepResult:

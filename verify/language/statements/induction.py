@@ -24,7 +24,7 @@ def induct(step: Statement, variable: Expr, goal: Expr, context: Context, prove:
     if binder is None or binder.domain is None or binder.domain.op is not Op.AT_LEAST or binder.memberwise:
         raise SourceError(variable.span, "`induct` needs a size, or a variable declared `in Nat`: declare it so")
     symbol, span, start = binder.symbol, step.span, binder.domain.args[0]
-    kept, generalised = _split(context.scope, binder)
+    kept, generalised = split_by(context.scope, binder)
     changing = {symbol, *map(symbol_of, generalised)}
     for name, function in context.functions.items():
         if held := next((each for each in function.captured if each in changing), None):
@@ -47,7 +47,7 @@ def induct(step: Statement, variable: Expr, goal: Expr, context: Context, prove:
     return Induct(symbol, first, generalised, base_entries, base, counter, hypothesis, entries, inductive_step)
 
 
-def _split(scope: Scope, binder: Binder) -> tuple[Scope, Scope]:
+def split_by(scope: Scope, binder: Binder) -> tuple[Scope, Scope]:
     """The entries that do not depend on the binder's symbol, and those that do."""
     dependent = {binder.symbol}
     kept: list[Entry] = []

@@ -123,7 +123,7 @@ def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:
     # To speak of E(exp(t*X)) for some t is not to say that it converges for every t.
     chosen = term.binder.symbol if term.binder and term.op is Op.EXISTS else None
     for place, part in enumerate(term.args):
-        found = _totals(part, (*inside, *_conditions(term, place)))
+        found = _totals(part, (*inside, *conditions_at(term, place)))
         yield from (each for each in found if chosen not in free_symbols(each[0]))
     if term.definition:
         yield from _totals(unfold_once(term), around)
@@ -131,7 +131,7 @@ def _totals(term: Expr, around: Around) -> Iterator[tuple[Expr, Around]]:
         yield term, around
 
 
-def _conditions(term: Expr, place: int) -> Sequence[Expr]:
+def conditions_at(term: Expr, place: int) -> Sequence[Expr]:
     """Under which that argument is looked at."""
     if term.op in (Op.AND, Op.IMPLIES):  # that `E(X) = 0` holds is no condition for the `Var(X)` after it to exist
         return [part for part in term.args[:place] if term.op is Op.IMPLIES or not any(_totals(part, ()))]

@@ -64,6 +64,10 @@ def show_header_line(entry: Entry) -> str:
     return _ClaimPrinter().header_line(entry)
 
 
+def show_hint(hint: Hint) -> str:
+    return _ClaimPrinter().hint(hint)
+
+
 def show_definition(definition: Definition) -> str:
     printer = Printer()
     parameters = ", ".join(printer.binder(binder) for binder in definition.binders if _is_written(binder))
@@ -161,9 +165,9 @@ class _ClaimPrinter(Printer):
     def _by(self, reason: Obligation | Proof) -> str:
         if isinstance(reason, Proof) or not (reason.hints or reason.only):
             return ""
-        return f" by {'only ' * reason.only}{', '.join(map(self._hint, reason.hints))}".rstrip()
+        return f" by {'only ' * reason.only}{', '.join(map(self.hint, reason.hints))}".rstrip()
 
-    def _hint(self, hint: Hint) -> str:
+    def hint(self, hint: Hint) -> str:
         return f"{hint.name}({self._list(hint.arguments)})" if hint.arguments else hint.name
 
 

@@ -109,15 +109,17 @@ class Guesser:
     def try_random_walks(self, frame: Point) -> Point | None:
         """Goes on until the fuel ends it, unless there is nothing to vary."""
         while True:
-            self.sampler.level = next(self._levels)
             try:
-                found = self._walk(self.random_point(frame))
+                found = self.one_walk(frame)
             except Undecided:
                 return None
             if found is not None or not self.problem.unknowns:
                 return found
 
-    def _walk(self, point: Point) -> Point | None:
+    def one_walk(self, frame: Point) -> Point | None:
+        """Raises Undecided if the frame is too large."""
+        self.sampler.level = next(self._levels)
+        point = self.random_point(frame)
         known: Outcomes = {}
         for _ in range(MOVES_FOR_EACH_CONDITION * len(self.problem.conditions) + 1):
             self.judge.fuel.spend(STEPS_FOR_A_MOVE)

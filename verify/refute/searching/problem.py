@@ -103,6 +103,8 @@ class Problem:
                 self.conditions.append(Condition(build.use(entry), Wanted.DEFINED))
         if goal is not None and wanted is Wanted.UNDEFINED:
             self.conditions.append(Condition(goal, wanted, is_goal=True))
+        elif goal is not None and wanted is Wanted.DEFINED:  # any values will do that the goal can be put to
+            self.conditions.append(Condition(goal, wanted))
         elif goal is not None:
             self._want(goal, wanted is Wanted.TRUE, is_goal=True)
         self.is_random = any(symbol.is_random for symbol in self.binders)

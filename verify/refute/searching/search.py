@@ -96,11 +96,14 @@ class Search:
 
     def some(self, count: int) -> list[Point]:
         """Up to so many solutions at typical sizes, by evaluation alone."""
-        ranked = list(self.first_frames(FRAMES_RANKED))
-        ranked.sort(key=lambda frame: sum(abs(size - TYPICAL_SIZE) for size in self.sizes(frame)))
-        typical = itertools.cycle(ranked[:1] + ranked[: 2 * len(self.problem.sizes) + 1])
+        ranked = self.typical_frames(2 * len(self.problem.sizes) + 1)
+        typical = itertools.cycle(ranked[:1] + ranked)
         outcomes = (self.walks(STEPS, frame)() for frame in itertools.islice(typical, count + SPARE_TRIES))
         return list(itertools.islice((point for point in outcomes if point is not None), count))
+
+    def typical_frames(self, count: int) -> list[Point]:
+        frames = self.first_frames(FRAMES_RANKED)
+        return sorted(frames, key=lambda frame: sum(abs(size - TYPICAL_SIZE) for size in self.sizes(frame)))[:count]
 
     @staticmethod
     def first_of(attempts: Iterable[Attempt]) -> Point | None:

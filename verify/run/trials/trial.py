@@ -151,7 +151,7 @@ class Trial:
         )
         cut_short = bool(self.proof_search and (self.proof_search.ran_out or self.proof_search.failure))
         result = replace(result, tried=tried, notes=(*self.failures, *sizes), endings=tuple(self._endings()))
-        return replace(result, timed_out=self.ran_out, cut_short=cut_short)
+        return replace(result, timed_out=self.ran_out, cut_short=cut_short, work=self.limit.total - self.limit.left)
 
     def _with_advice(self, step: StepResult) -> StepResult:
         """Adds to a refuted step the difference of its sides, and a small edit that makes it true."""
