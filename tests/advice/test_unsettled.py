@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from tests.support import ROOT, check_text
+from tests.support import BLOCK, ROOT, check_text
 from verify import prove
 from verify.advice.unsettled import bench, lemmas, tries
 from verify.advice.unsettled.goals import Goal
@@ -99,6 +99,14 @@ def test_the_assumption_that_a_theorem_lacks_is_named_and_it_is_not_said_to_prov
     assert (step.nearest.name, step.nearest.missing, step.suggestion) == ("hoeffding", ("e > 0",), None)
 
 
+def test_the_example_of_the_manual(monkeypatch):
+    monkeypatch.setattr(suggest, "LEAST_SHARE", 15)
+    section = (ROOT / "docs" / "verdicts.md").read_text("utf-8").partition("## What an `unknown` says")[2]
+    (_, _, text), (_, _, shown), *_ = BLOCK.findall(section)
+    assert shown.partition("    tries:")[0] in Terminal(results_of(text)).render()
+    assert following(text) == "finished"
+
+
 def test_a_recurrence_in_two_terms_gets_its_induction():
     text = """theorem t
 given e[0..infinity] in Real, k in Nat
@@ -116,7 +124,7 @@ def test_a_theorem_is_applied_term_by_term():
 def test_a_step_in_latex_is_answered_in_latex():
     (left,) = step_of(COSHES, "a.md").left
     assert left.statement == r"$\sum_{i=1}^d \cosh(\eta \theta_i) \le \sum_{i=1}^d e^{\eta^2 \theta_i^2 / 2}$"
-    assert following(COSHES, "a.md") == "finished"
+    assert following(COSHES, "a.md") == "further"
 
 
 @pytest.mark.parametrize(

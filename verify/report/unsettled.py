@@ -51,16 +51,13 @@ def _nearest(nearest: Nearest) -> Iterator[str]:
     yield f"`by {nearest.citation}`{use} gives:"
     yield _formula(nearest.says)
     if nearest.missing:
-        yield f"{'that would close the step' if nearest.closes else 'that is not yet the step'}, {_lack(nearest)}:"
+        how_near = "the step follows from that, but" if nearest.closes else "that is not yet the step, and"
+        yield f"{how_near} the theorem assumes what was not shown here:"
         yield from map(_formula, nearest.missing)
-    elif not nearest.closes:
-        yield "the step was not proved from that alone"
+    else:
+        yield "the step follows from that" if nearest.closes else "the step was not proved from that alone"
     if nearest.is_hidden:
         yield f"to cite it, first rename your own `{nearest.name}`, which hides it"
-
-
-def _lack(nearest: Nearest) -> str:
-    return f"{'but' if nearest.closes else 'and'} it assumes what was not shown here"
 
 
 def _tries(tries: Tries) -> Iterator[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from typing import NamedTuple
 
 from verify.advice.theorems import likely_theorems
 from verify.language.files.modules import Loader, Module
@@ -12,66 +12,72 @@ from verify.language.terms.locate import library_root, resolve_use
 from verify.language.tree.claims import Claim, Need, Obligation
 from verify.language.tree.obligations import checks
 from verify.language.tree.printing import show
-from verify.run.files import library_files, with_their_uses
+from verify.run.files import is_shipped, library_files, with_their_uses
 from verify.run.options import Options
 from verify.run.results import ClaimResult, StepResult
 from verify.run.rewording import notation_of
 from verify.run.store.cache import cache_for
 from verify.run.workers.packing import fingerprint, packed
-from verify.run.workers.pool import Lost, Pool
+from verify.run.workers.pool import Pool
 from verify.run.workers.stack import deep
 
 MOST_STEPS = 3  # of one claim
-LEAST_SHARE = 0.15  # of the limit
+LEAST_SHARE = 0.05  # of the limit
 SHARE_OF_THE_STEP = 0.4  # of the work that its verdict took, if that is more
 _LEADS = ("left", "lemma", "nearest", "tries", "suggestion", "suggested_use")
+_SEEKER = "verify.run.trials.leads:leads_on"
+
+
+class _Stuck(NamedTuple):
+    module: Module
+    claim: Claim
+    position: int  # among the steps of its result
+    step: Need | Obligation
 
 
 def suggest(
     modules: Sequence[Module], results: Mapping[Claim, ClaimResult], loader: Loader, pool: Pool, options: Options
 ) -> dict[Claim, ClaimResult]:
     """The results that gain leads."""
-    store, asked, improved = cache(partial(cache_for, options)), {}, dict[Claim, ClaimResult]()
-    own_names: dict[Claim, set[str]] = {}
-
-    def add(claim: Claim, position: int, leads: StepResult) -> None:
-        result = improved.get(claim, results[claim])
-        steps = list(result.steps)
-        if (found := leads.nearest) and found.use and found.name in own_names[claim]:
-            leads = replace(leads, nearest=replace(found, is_hidden=True))
-        steps[position] = replace(steps[position], **{name: getattr(leads, name) for name in _LEADS})
-        improved[claim] = replace(result, steps=tuple(steps))
-
-    for module in modules:
-        for claim in filter(results.__contains__, module.claims):
-            for position, step in _open_steps(claim, results[claim]):
-                own_names[claim] = {each.name for each in module.claims[: module.claims.index(claim) + 1]}
-                theorems = (
-                    {}
-                    if claim.kind == "refute"
-                    else deep(likely_theorems, step, _citable(module, claim, results, loader))
-                )
-                seconds = max(LEAST_SHARE * options.timeout, SHARE_OF_THE_STEP * results[claim].steps[position].work)
-                arguments = (step, theorems, deep(notation_of, claim, step, modules), seconds)
-                key = f"leads {deep(_key, claim, *arguments)}" if store() else ""
-                if (kept := store()) and (known := kept.read(key, [step.span])):
-                    add(claim, position, known)
-                else:
-                    asked[pool.submit(packed("verify.run.trials.leads:leads_on", claim, *arguments))] = (
-                        claim,
-                        position,
-                        key,
-                    )
-    for task, found in pool.finished():
-        claim, position, key = asked[task]
-        leads, is_disturbed = (None, True) if isinstance(found, Lost) else found
-        if is_disturbed:  # what the clock has touched is neither shown nor kept
-            improved[claim] = replace(improved.get(claim, results[claim]), disturbed=True)
-        elif leads:
-            add(claim, position, leads)
-            if kept := store():
-                kept.write(key, leads, [leads.span])
+    stuck = [
+        _Stuck(module, claim, *each)
+        for module in modules
+        for claim in filter(results.__contains__, module.claims)
+        for each in deep(_open_steps, claim, results[claim])
+    ]
+    cache, asked = cache_for(options) if stuck else None, {}
+    found: dict[_Stuck, StepResult | None] = {}
+    for each in stuck:
+        module, claim, position, step = each
+        citable = {} if claim.kind == "refute" else _citable(module, claim, results, loader)
+        seconds = max(LEAST_SHARE * options.timeout, SHARE_OF_THE_STEP * results[claim].steps[position].work)
+        question = (claim, step, deep(likely_theorems, step, citable), deep(notation_of, claim, step, modules), seconds)
+        key = f"leads {deep(_key, *question)}" if cache else ""
+        found[each] = cache and cache.read(key, [step.span])
+        if found[each] is None:
+            asked[pool.submit(packed(_SEEKER, *question))] = each, key
+    for task, leads in pool.finished():
+        each, key = asked[task]
+        if isinstance(leads, StepResult):
+            found[each] = leads
+            if cache:
+                cache.write(key, leads, [leads.span])
+    improved: dict[Claim, ClaimResult] = {}
+    for each, leads in found.items():
+        improved[each.claim] = _with_leads(improved.get(each.claim, results[each.claim]), each, leads)
     return improved
+
+
+def _with_leads(result: ClaimResult, stuck: _Stuck, leads: StepResult | None) -> ClaimResult:
+    """There are none if the clock or a crash had a hand in them."""
+    if leads is None:
+        return replace(result, disturbed=True)
+    own = stuck.module.claims[: stuck.module.claims.index(stuck.claim) + 1]
+    if (nearest := leads.nearest) and nearest.use and any(each.name == nearest.name for each in own):
+        leads = replace(leads, nearest=replace(nearest, is_hidden=True))
+    steps = list(result.steps)
+    steps[stuck.position] = replace(steps[stuck.position], **{name: getattr(leads, name) for name in _LEADS})
+    return replace(result, steps=tuple(steps))
 
 
 def _key(claim: Claim, step: Need | Obligation, theorems: Mapping[Claim, str | None], *rest: object) -> str:
@@ -91,13 +97,11 @@ def _open_steps(claim: Claim, result: ClaimResult) -> list[tuple[int, Need | Obl
         if step.verdict == "unknown" and step.tried
     }
     found = {}
-    for check in deep(list, checks(claim)) if stuck else ():
+    places = {span for _, span, _ in stuck}
+    for check in (each for each in (checks(claim) if stuck else ()) if each.span in places):
         role, said = ("need", check.term) if isinstance(check, Need) else (check.role, check.statement)
-        if (
-            any(place[:2] == (role, check.span) for place in stuck)
-            and (key := (role, check.span, deep(show, said))) in stuck
-        ):
-            found[stuck[key]] = check
+        if (position := stuck.get((role, check.span, show(said)))) is not None:
+            found[position] = check
     return list(found.items())[:MOST_STEPS]
 
 
@@ -108,6 +112,8 @@ def _citable(
     used = with_their_uses(module.uses)
     earlier = [*(each for other in used for each in other.claims), *module.claims[: module.claims.index(claim)]]
     proved = {each for each, result in results.items() if result.verdict == "proved"}
+    # Under pytest only the claims that are cited have results.
+    proved.update(each for other in used if is_shipped(other.file) for each in other.claims if each not in results)
     found: dict[Claim, str | None] = dict.fromkeys(each for each in reversed(earlier) if each in proved)
     if module.path is None or not module.path.is_relative_to(library_root()):  # else a `use` might close a cycle
         for file in library_files():

@@ -33,7 +33,9 @@ _CLOSED: dict[Op | str, str] = {
     "pd": r"# \succ 0",
     Op.DIVIDE: r"\frac{#}{#}",
 }
-_CLOSED |= {name: rf"\{name}(#)" for name in ("exp", "log", "det", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan")}
+_CLOSED |= {
+    name: rf"\{name}(#)" for name in ("exp", "log", "det", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan")
+}
 _SCRIPTS: dict[Op | str, str] = {Op.TRANSPOSE: r"^\top", "inv": "^{-1}"}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,9 +13,10 @@ from verify.advice.unsettled.parts import at_the_next, branches, counters_of
 from verify.advice.unsettled.remainders import cancelled, is_comparison, length
 from verify.advice.unsettled.tries import Sample
 from verify.language.tree.chance import is_random
-from verify.language.tree.claims import Fact, Hint, symbol_of
+from verify.language.tree.claims import Claim, Fact, Hint, symbol_of
 from verify.language.tree.expressions import REAL, Binder, Expr, Number, Op
 from verify.language.tree.nodes import proposition, same
+from verify.language.tree.obligations import statement_of
 from verify.language.tree.substitute import free_symbols, substitute
 from verify.language.tree.walk import set_of, subterms
 from verify.refute.evaluation import build
@@ -57,6 +58,8 @@ def confirmed(lemma: Lemma, bench: Bench, sample: Sample, must_be_proved: bool) 
         can_be_written(line.statement, bench.scope) and length(line.statement) <= LONGEST_LINE for line in lines
     ):
         return None
+    if _has_two_meanings(bench.claim, [line.statement for line in lines]):
+        return None
     outcomes = [sample.outcomes(each) for each in bare]
     if any(False in each for each in outcomes) or any(map(bench.is_the_step_again, bare)):
         return None
@@ -75,6 +78,13 @@ def confirmed(lemma: Lemma, bench: Bench, sample: Sample, must_be_proved: bool) 
     if not all(bench.may_hold(goal.statement, goal.around) for goal in still_open):
         return None
     return lemma._replace(is_proved=not still_open)
+
+
+def _has_two_meanings(claim: Claim, statements: Sequence[Expr]) -> bool:
+    """Whether a definition of the library has the name of one of the author's, which would hide it."""
+    parts = subterms(statement_of(claim), *statements, definitions=False)
+    definitions = {part.definition for part in parts if part.definition}
+    return len({each.name for each in definitions}) < len(definitions)
 
 
 def _is_proved(line: Line, goal: Goal, bench: Bench) -> bool:

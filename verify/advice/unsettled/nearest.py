@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -97,11 +98,18 @@ def lemmas_from(found: Examined, bench: Bench, sample: Sample) -> Iterator[Lemma
         yield Lemma((Line(Goal(wanted, goal.around).whole), *stated))
         if wanted.is_(*INEQUALITIES, Op.UNEQUAL) and True in sample.outcomes(Goal(wanted, goal.around).whole):
             usual = citing(Goal(instance.conclusion).assuming(wanted).whole, instance, bench)
-            yield Lemma((usual, Line(goal.assuming(opposite(wanted)).whole)), is_necessary=True)
+            yield Lemma((usual, Line(goal.assuming(_other_case(wanted, goal, bench)).whole)), is_necessary=True)
     elif found.closes:
         yield from [Lemma(stated)] if stated else []
     elif not found.missing:
         yield from (lemma._replace(lines=(*stated, *lemma.lines)) for lemma in less(goal, instance.conclusion, bench))
+
+
+def _other_case(condition: Expr, goal: Goal, bench: Bench) -> Expr:
+    """Often a theorem asks for `<` where the author has `<=`, which leaves only `=`."""
+    equal = replace(condition, op=Op.EQUAL)
+    is_the_rest = condition.is_(Op.LESS, Op.GREATER) and bench.sees(goal.showing(equal).assuming(opposite(condition)))
+    return equal if is_the_rest else opposite(condition)
 
 
 def is_for_the_step(hint: Hint, bench: Bench) -> bool:

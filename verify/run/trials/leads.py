@@ -7,14 +7,12 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from verify.advice.unsettled import lemmas
-from verify.advice.unsettled.goals import Goal
 from verify.advice.unsettled.latex import in_latex
 from verify.advice.unsettled.leads import Leads
 from verify.fuel import Fuel
 from verify.language.tree.claims import Claim, Fact, Hint, Need, Obligation
-from verify.language.tree.expressions import Binder, Expr
+from verify.language.tree.expressions import Expr
 from verify.language.tree.printing import show, show_entry, show_hint
-from verify.language.tree.walk import is_index
 from verify.refute import Counterexample
 from verify.run.results import Lemma, Nearest, Part, StepResult, Tries
 from verify.run.trials.notation import Notation
@@ -22,17 +20,17 @@ from verify.run.trials.notation import Notation
 
 def leads_on(
     claim: Claim, step: Need | Obligation, offered: Mapping[Claim, str | None], notation: Notation, seconds: float
-) -> tuple[StepResult, bool]:
-    """A result that holds only them, and whether the clock had a hand in it. Each theorem comes with its `use`."""
+) -> StepResult | None:
+    """A result that holds only them, unless the clock had a hand in it. Each theorem comes with its `use`."""
     fuel, writer = Fuel(seconds), _Writer(claim, step, offered, notation)
     leads = Leads(claim, step, fuel, lambda lemma: writer.lemma(lemma) is not None)
     leads.seek(list(offered))
-    return writer.result(leads), fuel.was_stopped
+    return None if fuel.was_stopped else writer.result(leads)
 
 
 def _values_of(found: Counterexample) -> str:
     rows = (f"with {', '.join(f'{name} = {value}' for name, value in row.items())}" for row in found.outcomes)
-    return "; ".join([", ".join(f"{name} = {value}" for name, value in found.values.items()), *rows])
+    return "; ".join(filter(None, [", ".join(f"{name} = {value}" for name, value in found.values.items()), *rows]))
 
 
 class _Writer:
@@ -104,8 +102,11 @@ class _Writer:
         by = f" by {show_hint(line.hint)}" if line.hint else ""
         if self.step in claim.needs:  # no step can stand in a statement
             return None if line.has_a_reason else comment.format(f"assume {show(line.statement)}")
+        if (claim.is_check or claim.is_printed) and (line.induction or line.within):  # a comment holds no proof
+            return None
         if claim.is_check:
-            return None if line.induction else self._check(line.within or Goal(line.statement), f"check {label}{by}")
+            formula = in_latex(line.statement, self.notation.typed or {})
+            return formula and f"{comment.format(f'check {label}{by}')}\n$${formula}$$"
         if line.induction:
             by = f" proof induct {line.induction.symbol.name} base proof qed step proof qed qed"
         elif line.within:
@@ -113,13 +114,4 @@ class _Writer:
                 f"{'assume' if isinstance(each, Fact) else 'fix'} {show_entry(each)}" for each in line.within.around
             )
             by = f" proof {' '.join(opening)} have {show(line.within.statement)}{by} qed"
-        if claim.is_printed and (line.induction or line.within):  # a comment holds no proof
-            return None
         return comment.format(f"have {f'{label}: ' if label else ''}{self._shown(line.statement)}{by}")
-
-    def _check(self, goal: Goal, mark: str) -> str | None:
-        formula, comment = in_latex(goal.statement, self.notation.typed or {}), self.notation.comment.format
-        if formula is None or not all(isinstance(each, Binder) and is_index(each) for each in goal.around):
-            return None
-        loops = [comment(f"for {show_entry(each)}") for each in goal.around]
-        return "\n".join([*loops, comment(mark), f"$${formula}$$", *[comment("end")] * len(loops)])

@@ -73,7 +73,7 @@ def _settle(result: ClaimResult, earlier: Mapping[tuple[Span, str | None], Claim
         return None
 
     def settle_step(step: StepResult) -> StepResult:
-        faults = tuple(filter(None, (fault(source) for source in step.cites if source in result.rests_on)))
+        faults = tuple(filter(None, (fault(each) for each in dict.fromkeys(step.cites) if each in result.rests_on)))
         return replace(step, verdict="unknown", notes=faults) if faults and step.verdict == "proved" else step
 
     if not result.rests_on or result.verdict not in ("proved", "refuted", "conditional"):
