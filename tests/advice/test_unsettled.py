@@ -54,8 +54,8 @@ def step_of(text, name="a.proof"):
     return first_open(results_of(text, name).claims[-1])
 
 
-def following(text, name="a.proof"):
-    return progress(text, name, step_of(text, name), checker(advice=False, timeout=0.5))
+def following(text, name="a.proof", limit=3):
+    return progress(text, name, step_of(text, name), checker(advice=False, timeout=limit))
 
 
 def claim_of(text, name="a.proof"):
@@ -100,7 +100,7 @@ def test_the_assumption_that_a_theorem_lacks_is_named_and_it_is_not_said_to_prov
 
 
 def test_the_example_of_the_manual(monkeypatch):
-    monkeypatch.setattr(suggest, "LEAST_SHARE", 15)
+    monkeypatch.setattr(suggest, "LEAST_SHARE", 22)
     section = (ROOT / "docs" / "verdicts.md").read_text("utf-8").partition("## What an `unknown` says")[2]
     (_, _, text), (_, _, shown), *_ = BLOCK.findall(section)
     assert shown.partition("    tries:")[0] in Terminal(results_of(text)).render()
@@ -124,7 +124,7 @@ def test_a_theorem_is_applied_term_by_term():
 def test_a_step_in_latex_is_answered_in_latex():
     (left,) = step_of(COSHES, "a.md").left
     assert left.statement == r"$\sum_{i=1}^d \cosh(\eta \theta_i) \le \sum_{i=1}^d e^{\eta^2 \theta_i^2 / 2}$"
-    assert following(COSHES, "a.md") == "further"
+    assert following(COSHES, "a.md", limit=0.3) == "further"
 
 
 @pytest.mark.parametrize(

@@ -129,5 +129,5 @@ def test_an_unfinished_refute_asks_for_values_and_is_not_searched():
 
 
 def test_the_manual_shows_what_is_really_printed():
-    source, printed = re.findall(r"```text\n(.*?)```", (ROOT / "docs" / "verdicts.md").read_text("utf-8"), re.S)
+    source, printed, *_ = re.findall(r"```text\n(.*?)```", (ROOT / "docs" / "verdicts.md").read_text("utf-8"), re.S)
     assert report(source, name="expand.proof", advice=True) == printed

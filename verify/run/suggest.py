@@ -53,7 +53,7 @@ def suggest(
         seconds = max(LEAST_SHARE * options.timeout, SHARE_OF_THE_STEP * results[claim].steps[position].work)
         question = (claim, step, deep(likely_theorems, step, citable), deep(notation_of, claim, step, modules), seconds)
         key = f"leads {deep(_key, *question)}" if cache else ""
-        found[each] = cache and cache.read(key, [step.span])
+        found[each] = cache.read(key, [step.span]) if cache else None
         if found[each] is None:
             asked[pool.submit(packed(_SEEKER, *question))] = each, key
     for task, leads in pool.finished():

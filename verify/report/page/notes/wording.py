@@ -115,9 +115,6 @@ _CHARACTERS = {
     "\\!": "",
     "\\enskip": "\u2002",
     "\\qed": " ∎",
-    
-    
-    
     "\\slash": "/",
     "\\today": "",
     "\\Comment": " ▹ ",
