@@ -20,12 +20,13 @@ _LEVELS_UP = 3
 
 
 class Disk:
-    def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
-        """`unsaved` has texts that count instead of what their files hold."""
-        self._texts = {self.key(path): normalise(text) for path, text in (unsaved or {}).items()}
+    def __init__(self, unsaved: Mapping[Path, str] | None = None, surveyed: Disk | None = None) -> None:
+        """`unsaved` has texts that count instead of what their files hold. What `surveyed` found is not sought again."""
+        self._unsaved = {self.key(path): text for path, text in (unsaved or {}).items()}
+        self._texts: dict[Path, str] = {}
         self._names: dict[Path, str] = {}
         self._listings: dict[Path, list[Path]] = {}
-        self._surveys: dict[Path, Survey | None] = {}
+        self._surveys: dict[Path, Survey | None] = surveyed._surveys if surveyed else {}
         self._seen: dict[tuple[str, str], str] = {}
 
     @staticmethod
@@ -48,7 +49,7 @@ class Disk:
         key = self.key(path)
         try:
             if key not in self._texts:
-                self._texts[key] = normalise(read_text(path, self.name(path)))
+                self._texts[key] = normalise(read_text(path, self.name(path), self._unsaved.get(key)))
         finally:
             if ("text", str(path.absolute())) not in self._seen:
                 self._saw("text", path, self._texts[key] if key in self._texts else _stamp(path))
@@ -93,8 +94,15 @@ class Disk:
 
         if top not in self._surveys:
             self._surveys[top] = survey(top)
+        if ("survey", str(top.absolute())) not in self._seen:
             self._saw("survey", top, repr(self._surveys[top]))
         return self._surveys[top]
+
+    def with_changes(self, texts: Mapping[Path, str]) -> Disk:
+        """The same files under the same names, but for these."""
+        changed = Disk({**self._unsaved, **self._texts, **texts}, self)
+        changed._names = dict(self._names)
+        return changed
 
     def _listed(self, folder: Path) -> list[Path]:
         if folder not in self._listings:

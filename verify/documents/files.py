@@ -29,14 +29,14 @@ def listed(folder: Path) -> list[Path]:
         return []
 
 
-def read_text(path: Path, file: str) -> str:
-    """The file's text. `file` is its name as errors show it."""
+def read_text(path: Path, file: str, unsaved: str | None = None) -> str:
+    """The file's text, or what would be read if `unsaved` were saved. `file` is its name as errors show it."""
     most = MAX_NOTEBOOK_BYTES if file.lower().endswith(".ipynb") else MAX_FILE_BYTES
     try:
-        if path.stat().st_size > most:
+        if (path.stat().st_size if unsaved is None else len(unsaved.encode("utf-8", "replace"))) > most:
             limit = f"{most // 1_000_000} MB"
             raise SourceError(start_of(file), f"the file is larger than {limit}, which is the limit: split it")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        text = path.read_text(encoding="utf-8-sig", errors="replace") if unsaved is None else unsaved
     except FileNotFoundError:
         names = [other.name for other in listed(path.parent) if other.name != path.name]
         near = [name for name in names if Path(name).stem == path.name] or get_close_matches(path.name, names, 1, 0.8)

@@ -56,6 +56,11 @@ class Shelf:
             self._placed[key] = self._find_readings(path, key)
         return self._placed[key]
 
+    def take_over(self, earlier: Shelf, is_kept: Callable[[Path], bool]) -> None:
+        """For files that have not changed, nor has anything that they read."""
+        self._projects |= {path: each for path, each in earlier._projects.items() if is_kept(path)}
+        self._placed |= {path: each for path, each in earlier._placed.items() if is_kept(path)}
+
     def of_text(self, text: str, file: str) -> Document:
         """Normalised text that is in no file."""
         return self._read(text, file, None, Macros()).root

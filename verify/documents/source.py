@@ -58,6 +58,14 @@ class Page:
     def span(self, start: int, end: int) -> Span:
         return Span(self.file, *self._place(start), *self._place(end), self.cell)
 
+    def stretch(self, span: Span) -> slice:
+        """The reverse of `span`."""
+        return slice(self._offset(span.line, span.column), self._offset(span.end_line, span.end_column))
+
+    def _offset(self, line: int, column: int) -> int:
+        row = min(max(line - self.line, 0), len(self.line_starts) - 1)
+        return self.line_starts[row] + column - (1 if row else self.column)
+
     def _place(self, offset: int) -> tuple[int, int]:
         row = self.row(offset)
         return self.line + row, offset - self.line_starts[row] + (1 if row else self.column)

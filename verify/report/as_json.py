@@ -6,6 +6,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from verify.documents.changes import Change
 from verify.documents.source import SourceError, Span
 from verify.report import coverage
 from verify.run.results import ClaimResult, Error, FileResult, Results, Statement, StepResult
@@ -70,6 +71,7 @@ def _step(step: StepResult) -> dict[str, Any]:
             need=found and found.need,
             difference=step.difference,
             edit=step.edit,
+            fix=step.fix and _change(step.fix),
             tried=step.tried,
             endings=step.endings,
             timed_out=step.timed_out,
@@ -85,6 +87,11 @@ def _step(step: StepResult) -> dict[str, Any]:
             sympy_note=step.sympy_note,
         ),
     }
+
+
+def _change(change: Change) -> dict[str, Any]:
+    span = change.span
+    return {**of_span(span), "end_line": span.end_line, "end_column": span.end_column, "text": change.text}
 
 
 def of_error(error: Error | SourceError) -> dict[str, Any]:

@@ -129,7 +129,8 @@ def of_step(claim: ClaimResult, step: StepResult) -> Diagnostic:
         message = "this does not follow from the facts that `by only` names"
     goal = (("goal", shorten(step.statement)),) if step.role == "qed" else ()
     difference = (("difference", f"left - right = {shorten(step.difference)}"),) if step.difference else ()
-    edit = (("help", f"{step.change}; this is proved:"), ("help", f"  {shorten(step.edit)}")) if step.edit else ()
+    mended = step.fixed or step.edit
+    edit = (("help", f"{step.change}; this is proved:"), ("help", f"  {shorten(mended)}")) if mended else ()
     return Diagnostic("error", "refuted", step.span, message, (*notes, *goal, *shown, *difference, *edit))
 
 

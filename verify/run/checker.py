@@ -33,7 +33,7 @@ class Checker:
         self.options, self.loader = options, loader or Loader()
         self.pool = pool or Pool(options.jobs)  # it takes other tasks between calls
         self.settled: Judged = {}  # by the latest `check`
-        self._dispatcher = Dispatcher(options, self.pool)
+        self.dispatcher = Dispatcher(options, self.pool)
         self._judged: Judged = {}
 
     def __enter__(self) -> Self:
@@ -48,7 +48,7 @@ class Checker:
         files = expand(named)
         self.pool.warm_up()
         if begin:
-            loader.on_loaded = lambda module: self._dispatcher.begin(() if module.is_a_part else module.claims)
+            loader.on_loaded = lambda module: self.dispatcher.begin(() if module.is_a_part else module.claims)
         for file in files:
             loader.shelf.disk.call(file)  # before another file includes it under another name
         loaded = ((file, module) for file in files for module in deep(loader.load_each, file))
@@ -68,6 +68,25 @@ class Checker:
         """Checks `modules` and all that they use; or `only` some claims, and what those need."""
         options, loader = self.options, self.loader
         everything = with_their_uses(modules)
+        self.settle(everything, progress, only)
+        if options.advice:
+            self.settled |= suggest(everything, self.settled, loader, self.pool, options)
+            self.settled = {claim: in_latex(claim, each, everything) for claim, each in self.settled.items()}
+            if any(step.patches for result in self.settled.values() for step in result.steps):
+                from verify.run.mending import with_fixes  # most runs have nothing to mend
+
+                self.settled |= deep(with_fixes, self.settled, everything, loader, self.pool, options.timeout)
+        opinion = self._second_opinion(everything, progress) if options.second_opinion else None
+
+        files = _by_file(modules, everything, self.settled)
+        recorded = tuple(lock.record(files, self.settled)) if options.record else ()
+        return Results(files, options.allow_axioms, opinion, loader.shelf.disk.consulted, recorded)
+
+    def settle(
+        self, everything: Sequence[Module], progress: Progress | None = None, only: Iterable[Claim] | None = None
+    ) -> None:
+        """The verdicts of a `check`, before any advice is added."""
+        loader = self.loader
         claims = [claim for module in everything for claim in module.claims]
         sections = loader.sections_around(everything)
         wanted = reliance.with_what_they_need(claims if only is None else only, sections)
@@ -80,19 +99,11 @@ class Checker:
         if improved := reliance.with_earlier_checks(sections, self.settled, self.judge):
             self._judged |= improved
             self.settled = reliance.settled({claim: self._judged[claim] for claim in claims})
-        if options.advice:
-            self.settled |= suggest(everything, self.settled, loader, self.pool, options)
-            self.settled = {claim: in_latex(claim, each, everything) for claim, each in self.settled.items()}
-        opinion = self._second_opinion(everything, progress) if options.second_opinion else None
-
-        files = _by_file(modules, everything, self.settled)
-        recorded = tuple(lock.record(files, self.settled)) if options.record else ()
-        return Results(files, options.allow_axioms, opinion, loader.shelf.disk.consulted, recorded)
 
     def judge(self, claims: Iterable[Claim], progress: Progress | None = None, **changes: Any) -> Judged:
         """A result for each claim, which takes the claims that it cites as true. `changes` are to the options."""
         options = replace(self.options, **changes)
-        dispatcher = Dispatcher(options, self.pool) if changes else self._dispatcher
+        dispatcher = Dispatcher(options, self.pool) if changes else self.dispatcher
         results = readings.under_every_reading(claims, partial(dispatcher.results, progress=progress))
         # These claims are expected to be false, and nobody is told of them.
         plain = Dispatcher(replace(options, advice=False, record=False), self.pool)

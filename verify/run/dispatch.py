@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from verify.documents.source import Span
 from verify.language.tree.claims import Claim
+from verify.language.tree.obligations import cited
 from verify.run.options import Options, Progress
-from verify.run.results import ClaimResult
+from verify.run.results import ClaimResult, Statement, StepResult
 from verify.run.store.cache import cache_for
 from verify.run.store.lock import Locks
 from verify.run.trials.stages import History, after_loss
 from verify.run.workers.packing import fingerprint, packed
 from verify.run.workers.pool import Lost, Pool, Task
 from verify.run.workers.stack import deep
-from verify.run.workers.worker import describe_failure
+from verify.run.workers.worker import describe_failure, tell
 
 JUDGE = "verify.run.verdicts.claim:judge"
 
@@ -30,13 +32,15 @@ class Dispatcher:
         self._running: dict[Task, tuple[Claim, History]] = {}
         self._fingerprints: dict[Claim, tuple[str, list[Span]]] = {}
         self._distrusted: set[Claim] = set()  # whose certificates may have hung a worker
+        self._twins: dict[str, list[Claim]] = {}  # by the key of a claim that is under way, those that wait for it
+        self.on_step: Callable[[Claim, StepResult], object] | None = None  # hears of steps before their claim is done
 
     def begin(self, claims: Iterable[Claim]) -> None:
         """Sets the workers going, and does not wait for them. It needs a deep stack."""
         for claim in [claim for claim in claims if claim not in self._results]:
             try:
-                self._results[claim] = self._cached(claim)
-                if self._results[claim] is None:
+                self._results[claim] = (known := self._cached(claim)) and _as_named_now(known, claim)
+                if self._results[claim] is None and not self._waits_for_a_twin(claim):
                     self._submit(claim, {})
             except RecursionError as error:
                 self._results[claim] = _unknown(claim, Lost(describe_failure(error)))
@@ -45,17 +49,41 @@ class Dispatcher:
     def results(self, claims: Iterable[Claim], progress: Progress | None = None) -> dict[Claim, ClaimResult]:
         claims = list(claims)
 
-        def tell() -> None:
+        def show_progress() -> None:
             if progress and self._running:
                 done = max(len(claims) - len(self._running), 0)
                 progress(done, len(claims), next(iter(self._running.values()))[0].name)
 
         deep(self.begin, claims)
-        tell()
+        show_progress()
         for task, outcome in self._pool.finished():
-            self._take(*self._running.pop(task), outcome)
-            tell()
+            self.take(task, outcome)
+            show_progress()
         return {claim: cast(ClaimResult, self._results[claim]) for claim in claims}
+
+    def result_so_far(self, claim: Claim) -> ClaimResult | None:
+        return self._results.get(claim)
+
+    def take(self, task: Task, outcome: ClaimResult | Lost) -> None:
+        """The end of a task of the pool. Another's is passed over."""
+        if task not in self._running:
+            return
+        claim, history = self._running.pop(task)
+        self._take(claim, history, outcome)
+        if self._cache and self._results[claim] and (twins := self._twins.pop(self._fingerprints[claim][0], None)):
+            for twin in twins:
+                del self._results[twin]
+            deep(self.begin, twins)
+
+    def _waits_for_a_twin(self, claim: Claim) -> bool:
+        """One that says the same is under way, so the cache will soon have the result."""
+        if self._cache is None:
+            return False
+        key = self._fingerprints[claim][0]
+        if is_second := key in self._twins:
+            self._twins[key].append(claim)
+        self._twins.setdefault(key, [])
+        return is_second
 
     def _certificates(self, claim: Claim) -> str:
         return "" if self._options.search or claim in self._distrusted else self._locks.certificates(claim)
@@ -68,12 +96,14 @@ class Dispatcher:
         return self._cache.read(*self._fingerprints[claim])
 
     def _submit(self, claim: Claim, history: History) -> None:
-        call = packed(JUDGE, claim, self._options, history, self._certificates(claim), self._cache)
-        self._running[self._pool.submit(call)] = (claim, history)
+        told, listener = ([tell], partial(self.on_step, claim)) if self.on_step else ([], id)
+        call = packed(JUDGE, claim, self._options, history, self._certificates(claim), self._cache, *told)
+        self._running[self._pool.submit(call, listener=listener)] = (claim, history)
 
     def _take(self, claim: Claim, history: History, outcome: ClaimResult | Lost) -> None:
         if not isinstance(outcome, Lost):
-            self._results[claim] = result = replace(outcome, disturbed=outcome.disturbed or claim in self._distrusted)
+            result = replace(outcome, disturbed=outcome.disturbed or claim in self._distrusted)
+            self._results[claim] = _as_named_now(result, claim)  # a failed step may come from the journal
             if self._cache and not result.disturbed:
                 key, spans = self._fingerprints[claim]
                 self._cache.write(key, replace(result, cached=True), spans)
@@ -84,6 +114,21 @@ class Dispatcher:
             self._submit(claim, resumed)
         else:
             self._results[claim] = _unknown(claim, outcome)
+
+
+def _as_named_now(result: ClaimResult, claim: Claim) -> ClaimResult:
+    """A fingerprint leaves out the names that go by lines."""
+    if result.name != claim.name:
+        result = replace(result, name=claim.name, statement=result.statement.replace(result.name, claim.name, 1))
+    if not any(step.cites for step in result.steps) and not result.rests_on:
+        return result
+    names = {each.span: each.name for each in cited(claim) if each.is_check or each.is_printed}
+
+    def named(sources: tuple[Statement, ...]) -> tuple[Statement, ...]:
+        return tuple(replace(each, label=names.get(each.span, each.label)) for each in sources)
+
+    steps = tuple(replace(step, cites=named(step.cites), facts=named(step.facts)) for step in result.steps)
+    return replace(result, rests_on=named(result.rests_on), steps=steps) if names else result
 
 
 def _unknown(claim: Claim, lost: Lost) -> ClaimResult:

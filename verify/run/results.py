@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from verify.documents.changes import Change, Patch
 from verify.documents.source import Display, Reading, Span
 
 Verdict = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "flawed", "unknown"]
@@ -110,6 +111,9 @@ class StepResult:
     difference: str | None = None  # the left side less the right
     edit: str | None = None  # a nearby statement that was proved in its place
     change: str | None = None  # how the edit differs, in words
+    patches: tuple[Patch, ...] = field(default=(), repr=False, compare=False)  # ways to make it, none of them tried
+    fix: Change | None = None  # the one after which the author's LaTeX was read again, and the step proved
+    fixed: str | None = None  # the step as it is then written
 
     # unknown
     tried: tuple[str, ...] = ()

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from verify.documents.changes import latex_sign
 from verify.documents.model import Formula
 from verify.documents.source import Span
 from verify.language.files.modules import Module
 from verify.language.tree.claims import Claim, Need, Obligation
-from verify.language.tree.expressions import TRUTH, Expr
+from verify.language.tree.expressions import TRUTH, Expr, Op
 from verify.language.tree.obligations import obligations
 from verify.language.tree.printing import brief
 from verify.language.tree.walk import subterms
@@ -19,7 +20,6 @@ from verify.run.results import ClaimResult, StepResult
 from verify.run.trials.notation import Notation
 
 MOST_QUOTED = 120  # terms of one step
-_SIGNS = {"<=": "\\le", ">=": "\\ge"}
 
 
 def in_latex(claim: Claim, result: ClaimResult, modules: Sequence[Module]) -> ClaimResult:
@@ -62,7 +62,7 @@ def _reworded(step: StepResult, statement: Expr, formulas: Sequence[Formula]) ->
     terms = list(subterms(statement, lets=False, definitions=False))
 
     def as_typed(found: re.Match[str]) -> str:
-        return f"`{_SIGNS.get(found[1]) or _typed(found[1], terms, formula) or found[1]}`"
+        return f"`{_typed(found[1], terms, formula) or latex_sign(found[1])}`"
 
     return replace(step, change=re.sub("`([^`]*)`", as_typed, step.change))
 
@@ -72,6 +72,8 @@ def _typed(plain: str, terms: Sequence[Expr], formula: Formula) -> str | None:
     from verify.language.latex.parsing.quoting import quoted  # plain files never load the reader of LaTeX
 
     for term in (each for each in terms if _holds(formula.span, each.span) and brief(each) == plain):
+        if term.op is Op.RANGE:  # its place is that of its index
+            continue
         is_a_part = any(other.span == term.span and any(each is term for each in other.args) for other in terms)
         text = quoted(term.span, formula)
         is_balanced = sum(map(text.count, ("(", "[", "{"))) == sum(map(text.count, (")", "]", "}")))

@@ -21,7 +21,8 @@ from verify.language.files.notes import Notes
 from verify.language.files.paper import Paper
 from verify.language.statements.toplevel import elaborate_item
 from verify.language.syntax.files import parse_document, parse_text
-from verify.language.syntax.surface import Broken, Faulty, Item, Note, Part, Statements, Use
+from verify.language.syntax.focus import Focus, everything
+from verify.language.syntax.surface import Broken, Faulty, Item, Note, Part, Statements, Unread, Use
 from verify.language.terms.locate import SUFFIXES, resolve_use, usable_names
 from verify.language.terms.names import Names, suggestion
 from verify.language.theory.laws import Prelude
@@ -73,6 +74,9 @@ class Loader:
         """Whoever decides what a `use` means keeps files apart, so then no file is read as a part of another."""
         self._resolve = resolve
         self.on_loaded: Callable[[Module], object] = id  # is told of each file as soon as it is read
+        self.meanwhile: Callable[[], object] = tuple  # called before each statement. What it raises ends the reading
+        self.focus: Focus = everything
+        self.resolved: dict[tuple[str, Path | None], Path | None] = {}  # what each `use` led to
         self.shelf = Shelf(resolve, disk, finds_masters=resolve is resolve_use)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self._modules: dict[Path, list[Module]] = {}
@@ -80,6 +84,21 @@ class Loader:
         self._loading: list[Path] = []
         self._serials = count()
         self.order: WeakKeyDictionary[Claim, int] = WeakKeyDictionary()  # each comes after those that it cites
+
+    def sibling(self, disk: Disk) -> Loader:
+        """One that reads as this does, and has read nothing."""
+        loader = Loader(self._resolve, disk)
+        loader.meanwhile = self.meanwhile
+        return loader
+
+    def take_over(self, earlier: Loader, is_kept: Callable[[Path], bool]) -> None:
+        """Spares the reading of some files. The caller knows that neither they nor what they read have changed."""
+        self._modules |= {path: modules for path, modules in earlier._modules.items() if is_kept(path)}
+        self._of_document |= {
+            document: module for document, module in earlier._of_document.items() if module.path in self._modules
+        }
+        self.shelf.take_over(earlier.shelf, is_kept)
+        self.order, self._serials = earlier.order, earlier._serials
 
     def load(self, path: Path) -> Module:
         return self.load_each(path)[0]
@@ -93,8 +112,8 @@ class Loader:
                 if is_notes(path.name):
                     self._modules[key] = [self._part_of(root, part) for part, root in self.shelf.readings(path)]
                 else:
-                    text = disk.text(path)
-                    self._modules[key] = [_Elaboration(self, file, text, path).module(parse_text(text, file))]
+                    statements = parse_text(text := disk.text(path), file, self.focus)
+                    self._modules[key] = [_Elaboration(self, file, text, path).module(statements)]
             except SourceError as error:
                 self._modules[key] = [Module(key, file, "", errors=(error,))]
             for module in self._modules[key]:
@@ -119,7 +138,7 @@ class Loader:
 
     def elaborated(self, document: Document, outer: Notes | None = None) -> Module:
         elaboration = _Elaboration(self, document.file, document.text, document.path, document)
-        module = elaboration.module(parse_document(document), outer)
+        module = elaboration.module(parse_document(document, self.focus), outer)
         if document.path:
             self._of_document[document] = module
         return module
@@ -142,7 +161,7 @@ class Loader:
 
     def used(self, use: Use, beside: Path | None) -> Module:
         name, span = use.name.text, use.name.span
-        path = self._resolve(name, beside)
+        path = self.resolved[name, beside] = self._resolve(name, beside)
         if path is None:
             stem = name.replace(".", "/")
             fix = suggestion(name, usable_names(beside)) or "check the name"
@@ -204,9 +223,8 @@ class _Elaboration:
             if isinstance(item, Use):
                 with self._recording_errors(item):
                     self.names.include(self._use(item))
-        notes = Notes(
-            self.names, self._use, statements.formulas, outer, Paper(self.document) if self.document else None
-        )
+        paper = Paper(self.document) if self.document else None
+        notes = Notes(self.names, self._use, statements.formulas, outer, paper, self.loader.focus)
         items = [item for item in statements.items if not isinstance(item, Use)]
         own = set(map(id, items))  # a `define` is of one class in a block and in a comment
         in_order: Iterable[Any] = merge(items, statements.notes, key=lambda each: _place(each).start)
@@ -215,6 +233,10 @@ class _Elaboration:
                 self._part(statement, notes)
                 continue
             with self._recording_errors(statement):
+                if isinstance(statement, Unread):
+                    self.names.claims.pass_over(statement.name)
+                    continue
+                self.loader.meanwhile()
                 made = elaborate_item(statement, self.names) if id(statement) in own else notes.read(statement)
                 self._made.append(made)
                 if isinstance(made, Claim):

@@ -10,6 +10,7 @@ from verify.documents.source import Coverage, Reading, SourceError, Span
 from verify.language.files.paper import Paper
 from verify.language.files.sections import HeaderLine, Section, add_line, as_statement
 from verify.language.statements.toplevel import elaborate_definition
+from verify.language.syntax.focus import Focus, PassedOver, everything
 from verify.language.syntax.surface import (
     Check,
     Define,
@@ -45,7 +46,9 @@ class Notes:
         formulas: Sequence[Sequence[Node]],
         outer: Notes | None = None,
         paper: Paper | None = None,
+        focus: Focus = everything,
     ) -> None:
+        self._focus = focus
         self.paper: Paper | None = outer.paper if outer else paper
         self.names, self._use, self._formulas = names, use, iter(formulas)
         # By the place of each formula that a comment took, which may be in an included file.
@@ -171,29 +174,41 @@ class Notes:
         self._inherited, self._lines, self._own_formulas = [], [], next(self._formulas)
         self.sections.append(Section(self.names, self._own_formulas))
 
-    def _check(self, check: Check, section: Section) -> Claim:
+    def _check(self, check: Check, section: Section) -> Claim | None:
         place = check.formula.span if check.formula else check.span
         self._cover(place, "unread")
         _check_is_not_spoilt(section, check.span)
         labels = [as_a_name(each.name) for each in check.references if each.is_label]
         name = check.name or Token("NAME", self._name_for(check.span, labels), check.span)
         labelled = self.paper.labelled if self.paper else {}
+
+        def label(claims: Sequence[Claim]) -> None:
+            # A check that is named after its label can be cited by its line too.
+            labelled.update(dict.fromkeys([*labels, self._name_for(check.span, ())] if labels else [], claims))
+
+        if not self._focus(name.text, check.span, place):
+            self.names.claims.pass_over(name)
+            label(PassedOver(name.text))
+            return None
         with self.names.claims.declaring(name):
             claim = self.names.claims.add(name.text, section.check(check, name.text, labelled))
-        # A check that is named after its label can be cited by its line too.
-        labelled |= dict.fromkeys([*labels, self._name_for(check.span, ())] if labels else [], [claim])
+        label([claim])
         self._cover(place, "unread" if section.errors else "checked")
         return claim
 
-    def _theorem(self, mark: Theorem, section: Section, paper: Paper) -> Claim:
+    def _theorem(self, mark: Theorem, section: Section, paper: Paper) -> Claim | None:
         from verify.language.papers.theorems import Comments, PrintedTheorem, marked_by
 
         block = marked_by(mark, paper.outline)
         if block in paper.marked:
             raise SourceError(mark.span, "the next theorem is marked twice: remove one mark")
-        paper.hand_over([block, *(block.proofs if mark.kind == "theorem" else [])])
+        places = paper.hand_over(blocks := [block, *(block.proofs if mark.kind == "theorem" else [])])
         printed = PrintedTheorem(mark, block, paper.outline, paper.labelled, self.coverage)
         name = mark.name or Token("NAME", self._name_for(mark.span, printed.labels), mark.span)
+        if not self._focus(name.text, mark.span, *places):
+            self.names.claims.pass_over(name)
+            paper.labelled |= dict.fromkeys([*printed.labels, *paper.labels_in(blocks)], PassedOver(name.text))
+            return None
         with self.names.claims.declaring(name):
             _check_is_not_spoilt(section, mark.span)
             claim = printed.claim(

@@ -7,26 +7,32 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from verify.documents.limits import MAX_FILE_TOKENS, MAX_NESTING, MAX_PROOF_NESTING, MAX_STATEMENT_TOKENS
-from verify.documents.source import SourceError
+from verify.documents.source import SourceError, between
 from verify.language.syntax.automaton import Stuck, automaton
 from verify.language.syntax.builder import with_declarations
 from verify.language.syntax.complaints import CLOSERS, OTHER_STARTS, not_a_note, unexpected
-from verify.language.syntax.surface import Broken, Faulty, Item, Note, Reset
+from verify.language.syntax.focus import Focus, everything
+from verify.language.syntax.surface import Broken, Faulty, Item, Note, Reset, Unread
 from verify.language.syntax.tokens import NOTE_STARTS, TOP_LEVEL, Token
 
 _STARTS = frozenset(keyword.upper() for keyword in TOP_LEVEL)
+_CLAIMS = ("THEOREM", "REFUTE", "AXIOM")
 # How each token changes the depth.
 _BRACKETS = {**dict.fromkeys(CLOSERS, 1), **dict.fromkeys(CLOSERS.values(), -1)}
 _BLOCKS = {"PROOF": 1, "QED": -1}
 
 
-def parse(tokens: Iterable[Token]) -> Iterator[Item]:
+def parse(tokens: Iterable[Token], focus: Focus = everything) -> Iterator[Item]:
     tokens = list(islice(tokens, MAX_FILE_TOKENS + 1))
     if len(tokens) > MAX_FILE_TOKENS:
         problem = f"the file has more than {MAX_FILE_TOKENS:,} words and signs, which is the limit: split it"
         yield Broken("", None, SourceError(tokens[-1].span, problem))
         return
     for statement in _statements(tokens):
+        is_a_claim = statement[0].type in _CLAIMS and len(statement) > 1 and statement[1].type == "NAME"
+        if is_a_claim and not focus(statement[1].text, span := between(statement[0].span, statement[-1].span)):
+            yield Unread(statement[1], span)
+            continue
         try:
             _check_limits(statement)
             yield _parse_statement(statement)

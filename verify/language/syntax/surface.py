@@ -216,6 +216,14 @@ class Broken:
 
 
 @record()
+class Unread:
+    """A claim outside the focus."""
+
+    name: Token
+    span: Span
+
+
+@record()
 class Reason:
     """A `by` comment."""
 
@@ -287,7 +295,7 @@ class Part:
     cell: str | None = None  # the cell's name, which may be empty
 
 
-Item = Use | Define | Assertion | Broken
+Item = Use | Define | Assertion | Broken | Unread
 # A `let` or `assume` that took a formula has it as its `term`.
 Note = Use | Define | Statement | Check | Reset | Faulty | Part | Theorem | Loop | End | Skip | Reason
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from verify.documents.source import SourceError, Span
 from verify.documents.tex.macros import Macros
-from verify.language.syntax.surface import Assertion, Broken, Define, Item, Node, Use
+from verify.language.syntax.focus import Wanted
+from verify.language.syntax.surface import Assertion, Broken, Define, Item, Node, Unread, Use
 from verify.language.syntax.tokens import Token
 from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Definition
@@ -45,6 +46,7 @@ class Table(Generic[Named]):
         self.imported: dict[str, list[Named | Span]] = {}
         self.announced: dict[str, Span] = {}  # every name that the file declares, further down too
         self.current: str | None = None
+        self.passed_over: set[Span] = set()  # those among the entries that have no error, and were just not read
 
     def __iter__(self) -> Iterator[str]:
         yield from reversed(self.own)
@@ -62,7 +64,12 @@ class Table(Generic[Named]):
         self.own.pop(name, None)
         self.announced.pop(name, None)
 
+    def pass_over(self, token: Token) -> None:
+        with self.declaring(token):
+            self.passed_over.add(token.span)
+
     def include(self, other: Table[Named]) -> None:
+        self.passed_over |= other.passed_over
         for name in other:
             entries = self.imported[name] = self.imported.get(name, []).copy()  # a `reset` goes back to the old list
             entries += [entry for entry in other.entries(name) if entry not in entries]
@@ -84,6 +91,8 @@ class Table(Generic[Named]):
 
     def find(self, name: str, span: Span) -> Named | None:
         entries = self.entries(name)
+        if not self.passed_over.isdisjoint(entries):
+            raise Wanted(name)
         if len(entries) > 1:
             files = " and ".join(_place(entry).file for entry in entries)
             raise SourceError(span, f"`{name}` comes from both {files}: rename one of them")
@@ -117,7 +126,7 @@ class Names:
     def declaring(self, item: Define | Assertion | Broken) -> AbstractContextManager[None]:
         return self._table(item).declaring(item.name) if item.name else nullcontext()
 
-    def _table(self, item: Define | Assertion | Broken) -> Table[Definition] | Table[Claim]:
+    def _table(self, item: Define | Assertion | Broken | Unread) -> Table[Definition] | Table[Claim]:
         defines = isinstance(item, Define) or (isinstance(item, Broken) and item.keyword == "define")
         return self.definitions if defines else self.claims
 

@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from verify.documents import changes
 from verify.documents.files import listed
 from verify.documents.source import Span
 from verify.run import results
@@ -22,7 +23,9 @@ from verify.run.options import Options
 _OWNER_ONLY = 0o700
 _SOLVERS = ("z3_solver", "sympy", "mpmath", "numpy", "hypothesis")
 _CLASSES = {
-    name: kind for name, kind in vars(results).items() if isinstance(kind, type) and dataclasses.is_dataclass(kind)
+    name: kind
+    for name, kind in (vars(changes) | vars(results)).items()
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind)
 }
 
 

@@ -16,9 +16,15 @@ WORST_FIRST = ("undefined", "refuted", "unknown", "proved")
 
 
 def check_steps(
-    proof: Proof, judge: Callable[[str, Need | Obligation], StepResult], thorough: bool
+    proof: Proof,
+    judge: Callable[[str, Need | Obligation], StepResult],
+    thorough: bool,
+    tell: Callable[[StepResult], object] = id,
 ) -> list[StepResult]:
-    """One result for each step. A term that is not shown to be defined fails the step that it stands in."""
+    """One result for each step. A term that is not shown to be defined fails the step that it stands in.
+
+    `tell` hears of the steps as they are judged, but of none while a need is open that no step has answered for.
+    """
     steps: list[StepResult] = []
     links: dict[int, bool] = {}  # by the id of its statement: whether the link was refuted
     failed_needs: list[StepResult] = []
@@ -40,6 +46,8 @@ def check_steps(
         if check.role == "link":
             links[id(check.statement)] = step.verdict == "refuted"
         steps.append(_worst([*own_needs, step]))
+        if not failed_needs:
+            tell(steps[-1])
     return sorted([*steps, *failed_needs], key=lambda step: step.span.start)
 
 

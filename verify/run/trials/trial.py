@@ -125,7 +125,8 @@ class Trial:
 
     # The result, which holds text in place of terms.
 
-    def result(self, advice: bool = False) -> StepResult:
+    def result(self, advice: bool = False, tell: Callable[[StepResult], object] = id) -> StepResult:
+        """`tell` hears of a counterexample before the search for advice, which takes longer than finding it did."""
         check, attempt = self.check, self.attempt
         if isinstance(check, Need):
             result = StepResult("need", check.span, show(check.term), self.verdict)
@@ -136,6 +137,7 @@ class Trial:
             )
         if self.counterexample:
             result = replace(result, counterexample=counterexample(self.counterexample))
+            tell(result)
             return self._with_advice(result) if advice else result
         if attempt and attempt.proved:
             facts = tuple(map(statement, attempt.facts))
@@ -164,8 +166,8 @@ class Trial:
         prover, seconds = self.prover.aside(), 2 * ADVICE_SHARE * self.limit.total
         mended = self.stage("search for an edit", seconds, partial(confirmed.edit, check, prover)).found
         difference = self.stage("subtraction", seconds, partial(confirmed.difference, check, prover)).found
-        edit, change = mended or (None, None)
-        return replace(step, difference=difference, edit=edit, change=change)
+        edit, change, patches = mended or (None, None, ())
+        return replace(step, difference=difference, edit=edit, change=change, patches=patches)
 
     def _endings(self) -> Iterator[str]:
         method = self.attempt and self.attempt.ran_out_at

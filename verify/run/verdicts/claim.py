@@ -32,12 +32,17 @@ VACUITY_SHARE = 0.25  # on top of the limit, for a claim that fails anyway
 
 
 def judge(
-    claim: Claim, options: Options, history: History, certificates: str = "", cache: Cache | None = None
+    claim: Claim,
+    options: Options,
+    history: History,
+    certificates: str = "",
+    cache: Cache | None = None,
+    tell: Callable[[StepResult], object] = id,
 ) -> ClaimResult:
-    """`certificates` is the claim's entry in a lock."""
+    """`certificates` is the claim's entry in a lock. `tell` hears of steps before the whole is done."""
     started, ledger, journal = time.monotonic(), Ledger(history), Journal(claim, cache)
     archive = prove.Archive(certificates, journal.proofs())
-    result = _Judge(claim, options, ledger, journal, archive).result()
+    result = _Judge(claim, options, ledger, journal, archive).result(tell)
 
     def write(_: Fuel) -> str:
         journal.keep_proofs(archive)
@@ -71,10 +76,13 @@ class _Judge:
         self.clash: tuple[Entry, ...] | None = None
         self.rests_on: tuple[Claim, ...] | None = None  # None until the kernel has made its Theorem
         self.notes: list[str] = []
+        self.tell: Callable[[StepResult], object] = id
         self.unfinished: list[str] = []  # why a search that a pass depends on did not run to its end
 
-    def result(self) -> ClaimResult:
+    def result(self, tell: Callable[[StepResult], object]) -> ClaimResult:
         self._check_needs()
+        if self._defined and self.claim.kind == "theorem":
+            self.tell = tell
         if self.claim.witness:
             self._check_witness(self.claim.witness)
         elif self.claim.proof and self.claim.kind == "refute":
@@ -183,10 +191,10 @@ class _Judge:
             if self.whole.verdict == "proved":
                 self._conclude(self.prover.conclude)
         if self.whole.counterexample or (self._defined and self.claim.kind != "axiom"):
-            self.steps = [self.whole.result(self.options.advice and self.claim.kind != "refute")]
+            self.steps = [self.whole.result(self.options.advice and self.claim.kind != "refute", self.tell)]
 
     def _check_proof(self, proof: Proof) -> None:
-        self.steps = check_steps(proof, self._step, self.options.thorough)
+        self.steps = check_steps(proof, self._step, self.options.thorough, self.tell)
         if self.claim.is_check:
             self.steps = [step for step in self.steps if step.role == "link" or step.verdict != "proved"]
             self.witnessed = next((step.counterexample for step in self.steps if step.verdict == "refuted"), None)
@@ -221,7 +229,7 @@ class _Judge:
                 trial.quick_search()
             if not is_undefined:  # it would spend the whole limit on a link that has its verdict
                 trial.full(trial.limit.left - ADVICE_SHARE * self.options.timeout)
-            return trial.result(self.options.advice)
+            return trial.result(self.options.advice, self.tell)
 
         if is_doubtful:
             trial.quick_search()

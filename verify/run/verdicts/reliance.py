@@ -43,7 +43,7 @@ def settled(results: Judged) -> Judged:
     earlier: dict[tuple[Span, str | None], ClaimResult] = {}
     found = {}
     for claim, result in results.items():
-        found[claim] = earlier[result.span, result.name] = _settle(result, earlier)
+        found[claim] = earlier[result.span, result.name] = settle(result, earlier)
     return found
 
 
@@ -61,7 +61,7 @@ def with_earlier_checks(sections: Iterable[Sequence[Claim]], results: Judged, ju
     return improved
 
 
-def _settle(result: ClaimResult, earlier: Mapping[tuple[Span, str | None], ClaimResult]) -> ClaimResult:
+def settle(result: ClaimResult, earlier: Mapping[tuple[Span, str | None], ClaimResult]) -> ClaimResult:
     """`earlier` holds settled results by their span and name. A claim that is not there counts as failed."""
 
     def fault(source: Statement) -> str | None:

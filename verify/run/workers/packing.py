@@ -18,10 +18,11 @@ from verify.run.workers.stack import deep
 def fingerprint(claim: Claim | Need | Obligation) -> tuple[str, list[Span]]:
     """A hash of the claim or check, its definitions and the statements that it cites, and its spans in a fixed order.
 
-    Equal hashes mean equal trees, spans aside, since the pickle could rebuild either.
+    Equal hashes mean equal trees, since the pickle could rebuild either. Left aside are spans, and the names of
+    marked formulas and theorems, which mostly go by their lines.
     """
     numbers: dict[Span, int] = {}
-    data = _pickled(claim, claim, {Span: lambda span: (int, (numbers.setdefault(span, len(numbers)),))})
+    data = _pickled(claim, claim, {Span: lambda span: (int, (numbers.setdefault(span, len(numbers)),))}, False)
     return hashlib.sha256(data).hexdigest(), list(numbers)
 
 
@@ -39,11 +40,12 @@ def call_by_name(function: str, *arguments: object) -> Any:
     return getattr(import_module(module), name)(*arguments)
 
 
-def _pickled(value: object, own: object, reducers: dict[type, Callable[[Any], Any]]) -> bytes:
+def _pickled(value: object, own: object, reducers: dict[type, Callable[[Any], Any]], named: bool = True) -> bytes:
     def without_proof(claim: Claim) -> tuple[Any, ...]:
         """Else a claim would drag along every proof beneath it."""
         state = vars(claim) if claim is own else {**vars(claim), "proof": None, "witness": None}
-        return object.__new__, (Claim,), state
+        is_nameless = not named and (claim.is_check or claim.is_printed)
+        return object.__new__, (Claim,), {**state, "name": ""} if is_nameless else state
 
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream)

@@ -40,6 +40,7 @@ class Task:
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     seconds: float | None
+    listener: Callable[[Any], object] = id  # of what it passes to `worker.tell`
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,15 @@ class _Worker:
     number: int | None = None  # of its latest task
     deadline: float = 0.0
     notes: list[Any] = field(default_factory=list)
+    has_begun: bool = False  # on its task, so it is past its imports
+    is_cancelled: bool = False  # its task is
+
+    def write(self, message: bytes | None) -> None:
+        with contextlib.suppress(OSError):  # if the worker has died, its reader says so
+            send(cast(IO[bytes], self.process.stdin), message)
 
     def allow(self, seconds: float, note: object = None) -> None:
-        self.deadline = time.monotonic() + seconds + GRACE_SECONDS
+        self.deadline = time.monotonic() + (0 if self.is_cancelled else seconds) + GRACE_SECONDS
         if note is not None:
             self.notes.append(note)
 
@@ -79,7 +86,9 @@ class Pool:
         self._waiting: dict[int, Task] = {}  # by their numbers
         self._numbers = count()
         self._ended: deque[tuple[Task, Any]] = deque()
-        self._messages: SimpleQueue[tuple[_Worker, str, Any]] = SimpleQueue()
+        self._messages: SimpleQueue[tuple[_Worker, str, Any] | None] = SimpleQueue()
+        self.meanwhile: Callable[[], object] = tuple  # called while `finished` waits. What it raises ends the wait
+        self.handed_out = 0
 
     def __enter__(self) -> Self:
         return self
@@ -97,9 +106,41 @@ class Pool:
         if self.jobs and not self._workers:
             self._start()
 
-    def submit(self, function: Callable[..., Any], *arguments: Any, seconds: float | None = None) -> Task:
-        task = self._waiting[next(self._numbers)] = Task(function, arguments, seconds)
+    def submit(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        seconds: float | None = None,
+        listener: Callable[[Any], object] = id,
+    ) -> Task:
+        task = self._waiting[next(self._numbers)] = Task(function, arguments, seconds, listener)
         return task
+
+    def cancel(self) -> None:
+        """Drops all tasks. A worker stops at its next sign of life and stays warm, or else is killed."""
+        self._waiting.clear()
+        self._ended.clear()
+        for worker in self._at_work():
+            worker.is_cancelled = True
+            worker.write(None)
+            if worker.has_begun:
+                worker.allow(0)
+
+    def wake(self) -> None:
+        """Ends a wait for the workers. This alone may be called from another thread."""
+        self._messages.put(None)
+
+    def ended(self, seconds: float) -> list[tuple[Task, Any]]:
+        """The tasks that have ended. If there are none, it waits for the next message, but at most `seconds`."""
+        self.keep_busy()
+        if self._busy() and not self._ended:
+            self._ended.extend(filter(None, [self._next_event(seconds)]))
+            self.keep_busy()
+        return [self._ended.popleft() for _ in range(len(self._ended))]
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._ended or self._waiting or self._at_work())
 
     def keep_busy(self) -> None:
         """Gives idle workers their next tasks, without waiting. `finished` gives what has ended meanwhile."""
@@ -112,7 +153,8 @@ class Pool:
         while self._waiting and not self.jobs:
             task = self._waiting.pop(next(iter(self._waiting)))
             yield task, _run_here(task)
-        while self._ended or self._waiting or self._busy():
+        while self.has_work:
+            self.meanwhile()
             self._hand_out()
             if ended := self._ended.popleft() if self._ended else self._next_event():
                 yield ended
@@ -128,6 +170,9 @@ class Pool:
     def _busy(self) -> list[_Worker]:
         return [worker for worker in self._workers if worker.task]
 
+    def _at_work(self) -> list[_Worker]:
+        return [worker for worker in self._busy() if not worker.is_cancelled]
+
     def _hand_out(self) -> None:
         for worker in [worker for worker in self._workers if not worker.task and worker.process.poll() is not None]:
             self._remove(worker)
@@ -137,11 +182,10 @@ class Pool:
             if self._waiting and not worker.task:
                 worker.number = self._next_for(worker)
                 task = worker.task = self._waiting.pop(worker.number)
-                worker.notes = []
+                worker.notes, worker.has_begun, worker.is_cancelled = [], False, False
                 worker.allow(START_SECONDS)
-                message = deep(pickle.dumps, (task.function, task.arguments, task.seconds))
-                with contextlib.suppress(OSError):  # if the worker has died, its reader says so
-                    send(cast(IO[bytes], worker.process.stdin), message)
+                worker.write(deep(pickle.dumps, (task.function, task.arguments, task.seconds)))
+                self.handed_out += 1
 
     def _next_for(self, worker: _Worker) -> int:
         """Neighbouring claims share terms and laws, which a worker keeps. So each has a run of its own."""
@@ -151,24 +195,29 @@ class Pool:
         is_taken = any(other.number == first - 1 for other in self._busy())
         return next(islice(self._waiting, len(self._waiting) // 2, None)) if is_taken else first
 
-    def _next_event(self) -> tuple[Task, Any] | None:
+    def _next_event(self, seconds: float = 0.5) -> tuple[Task, Any] | None:
         worker = min(self._busy(), key=lambda worker: worker.deadline)
         try:
             # Short waits, because a heartbeat may move the deadline, and Windows delivers Ctrl-C only between them.
-            worker, kind, content = self._messages.get(timeout=min(max(worker.deadline - time.monotonic(), 0), 0.5))
+            message = self._messages.get(timeout=min(max(worker.deadline - time.monotonic(), 0), seconds))
         except Empty:
-            if time.monotonic() < worker.deadline:
-                return None
-            kind, content = "late", None
-        task = worker.task
-        if task is None:
+            message = None if time.monotonic() < worker.deadline else (worker, "late", None)
+        if message is None or (task := message[0].task) is None:
+            return None
+        worker, kind, content = message
+        if kind == "news":
+            if not worker.is_cancelled:
+                task.listener(content)
             return None
         worker.task = None
+        if kind not in ("done", "failed"):
+            self._remove(worker)
+        if worker.is_cancelled:
+            return None
         if kind == "done":
             return task, content
         if kind == "failed":
             return task, worker.lost(content)
-        self._remove(worker)
         if kind == "late" or -worker.process.returncode == getattr(signal, "SIGPROF", None):
             return task, worker.lost("it ran on far past its limit, and the watchdog stopped it", timed_out=True)
         return task, worker.lost(f"its process died with status {worker.process.returncode}, perhaps out of memory")
@@ -191,6 +240,7 @@ class Pool:
             with cast(IO[bytes], worker.process.stdout) as stream:
                 for kind, content in receive(stream):
                     if kind == "alive":
+                        worker.has_begun = True
                         worker.allow(*content)
                     else:
                         self._messages.put((worker, kind, content))

@@ -14,12 +14,17 @@ STACK_BYTES = 255 * 2**20  # Windows refuses 256 MB
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
+_this_thread = threading.local()
+
 
 def deep(function: Callable[Parameters, Result], *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
     """Calls `function` on a stack so large that Python's recursion limit is met before the stack's end."""
+    if getattr(_this_thread, "is_deep", False):  # a second such stack would count against a worker's memory
+        return function(*args, **kwargs)
     outcome: SimpleQueue[tuple[Any, BaseException | None]] = SimpleQueue()
 
     def call() -> None:
+        _this_thread.is_deep = True
         try:
             outcome.put((function(*args, **kwargs), None))
         except BaseException as error:

@@ -28,6 +28,12 @@ WAITING_SECONDS = 300.0  # by the clock, for a hang that uses no processor, or a
 
 _to_parent: IO[bytes] | None = None
 _latest = math.inf  # no sign of life gains processor time past this
+_begun = 0  # the tasks so far
+_cancelled = -1  # the latest of them whose value is no longer wanted
+
+
+class Cancelled(BaseException):
+    """The work is no longer wanted. It is no `Exception`, so that nothing takes it for a failed search."""
 
 
 def heartbeat(seconds: float, note: object = None) -> None:
@@ -40,10 +46,18 @@ def heartbeat(seconds: float, note: object = None) -> None:
 
 
 def sign_of_life(note: object = None) -> None:
-    """A heartbeat for a task whose work is counted."""
+    """A heartbeat for a task whose work is counted. Here a task that was cancelled ends."""
+    if _cancelled == _begun:
+        raise Cancelled
     heartbeat(WAITING_SECONDS, note)
     if (left := _latest - time.process_time()) > 0:  # else the timer is about to go off
         _end_after(min(SILENT_SECONDS, left))
+
+
+def tell(news: object) -> None:
+    """Hands a part of the task's value to its `listener` ahead of the rest. Outside a worker this does nothing."""
+    if _to_parent is not None:
+        send(_to_parent, ("news", news))
 
 
 def _end_after(processor_seconds: float) -> None:
@@ -116,17 +130,25 @@ def _confine() -> None:
 
 
 def _listen(parent: IO[bytes], tasks: SimpleQueue[bytes]) -> None:
+    global _cancelled
+    received = 0
     for task in receive(parent):
-        tasks.put(task)
+        if task is None:
+            _cancelled = received
+        else:
+            received += 1
+            tasks.put(task)
     os._exit(0)
 
 
 def _serve(tasks: SimpleQueue[bytes], parent: IO[bytes], preload: list[str]) -> None:
+    global _begun
     for module in takewhile(lambda _: tasks.empty(), preload):
         with contextlib.suppress(Exception):  # the task that needs the module reports this
             __import__(module)
     while True:
         task = tasks.get()
+        _begun += 1
         try:
             function, arguments, seconds = pickle.loads(task)
             if seconds is None:
@@ -134,6 +156,6 @@ def _serve(tasks: SimpleQueue[bytes], parent: IO[bytes], preload: list[str]) -> 
             else:
                 heartbeat(seconds)
             send(parent, ("done", function(*arguments)))
-        except Exception as error:
+        except (Exception, Cancelled) as error:
             send(parent, ("failed", describe_failure(error)))
         _end_after(0)

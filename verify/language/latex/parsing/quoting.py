@@ -12,13 +12,7 @@ from verify.language.latex.parsing.vocabulary import FONTS
 def stretch_of(span: Span, formula: Formula) -> slice:
     """In the formula's text."""
     whole = formula.span
-    starts = Page(formula.text, whole.file).line_starts
-
-    def offset(line: int, column: int) -> int:
-        row = min(max(line - whole.line, 0), len(starts) - 1)
-        return starts[row] + column - (1 if row else whole.column)
-
-    return slice(offset(span.line, span.column), offset(span.end_line, span.end_column))
+    return Page(formula.text, whole.file, line=whole.line, column=whole.column).stretch(span)
 
 
 def quoted(span: Span, formula: Formula) -> str:
