@@ -18,6 +18,7 @@ from verify.run.workers.launch import launch_ahead
 COMMANDS = {
     "check": "prove or refute the claims in files and folders",
     "scan": "look for slips in LaTeX notes that have no annotation",
+    "lsp": "check as you type: a language server on standard input and output",
     "report": "write the checked notes as one HTML page, with the reasons for each step",
     "audit": "find which assumptions are needed, and which steps nothing uses",
     "grade": "mark submissions against an exercise sheet",

@@ -21,7 +21,7 @@ _LEVELS_UP = 3
 
 class Disk:
     def __init__(self, unsaved: Mapping[Path, str] | None = None, surveyed: Disk | None = None) -> None:
-        """`unsaved` has texts that count instead of what their files hold. What `surveyed` found is not sought again."""
+        """`unsaved` has texts that count instead of what their files hold. No survey of `surveyed` is made again."""
         self._unsaved = {self.key(path): text for path, text in (unsaved or {}).items()}
         self._texts: dict[Path, str] = {}
         self._names: dict[Path, str] = {}

@@ -33,7 +33,7 @@ class Checker:
         self.options, self.loader = options, loader or Loader()
         self.pool = pool or Pool(options.jobs)  # it takes other tasks between calls
         self.settled: Judged = {}  # by the latest `check`
-        self.dispatcher = Dispatcher(options, self.pool)
+        self.dispatcher, self.plain_dispatcher = Dispatcher(options, self.pool), self._plain(options)
         self._judged: Judged = {}
 
     def __enter__(self) -> Self:
@@ -105,9 +105,12 @@ class Checker:
         options = replace(self.options, **changes)
         dispatcher = Dispatcher(options, self.pool) if changes else self.dispatcher
         results = readings.under_every_reading(claims, partial(dispatcher.results, progress=progress))
-        # These claims are expected to be false, and nobody is told of them.
-        plain = Dispatcher(replace(options, advice=False, record=False), self.pool)
+        plain = self._plain(options) if changes else self.plain_dispatcher
         return readings.unless_empty(results, plain.results)
+
+    def _plain(self, options: Options) -> Dispatcher:
+        """For claims that are expected to be false, and of which nobody is told."""
+        return Dispatcher(replace(options, advice=False, record=False), self.pool)
 
     def _second_opinion(self, modules: Sequence[Module], progress: Progress | None) -> Opinion:
         from verify.run.second_opinion import ask_cvc5, ask_sympy  # few runs ask for one

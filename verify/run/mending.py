@@ -61,7 +61,9 @@ def _steps_of(claim: Claim) -> list[Obligation]:
 
 def _cases(claim: Claim, steps: Sequence[StepResult], modules: Sequence[Module], plain: bool) -> Iterator[_Case]:
     for position, step in enumerate(steps):
-        places = [(each.role, each.span, show(each.statement)) for each in _steps_of(claim)] if step.patches else []
+        if step.fix or not step.patches:
+            continue
+        places = [(str(each.role), each.span, show(each.statement)) for each in _steps_of(claim)]
         home = next((each for each in modules if each.file == step.span.file), None)
         if (step.role, step.span, step.statement) not in places or not home or step.span.cell is not None:
             continue
@@ -97,11 +99,10 @@ def _mended(
         pages = {file: _changed(by_file[file], [*changes.values()]) for file in {case.step.span.file for case in tried}}
         texts = {by_file[file].path or Path(file): page.text for file, page in pages.items()}
         again = read_with(loader, whole.path, texts, Selection(case.claim for case in tried))
-        claims = {
-            (each.file, claim.name): claim for top in again for each in top.with_its_parts() for claim in each.claims
-        }
+        parts = [part for each in again for part in each.with_its_parts() if part.file == module.file]
+        claims = {claim.name: claim for part in parts for claim in part.claims}
         for case, change in changes.items():
-            claim = claims.get((module.file, case.claim.name))
+            claim = claims.get(case.claim.name)
             if claim and (step := _proved_step(case, claim, pool, timeout)):
                 case.changes.clear()
                 yield case, replace(case.step, fix=change, fixed=_in_words(step, pages[change.span.file]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from verify.documents.disk import Disk
@@ -31,11 +31,12 @@ class Selection:
         return place.file == self._file and place.line < self._lines.stop and self._lines.start <= place.end_line
 
 
-def loader_after(earlier: Loader, disk: Disk, changed: Collection[Path]) -> Loader:
-    """It does not read the library again, unless that has one of the `changed` files."""
+def loader_after(earlier: Loader, disk: Disk) -> Loader:
+    """It does not read the library again, unless a file of that has changed."""
     loader, library = earlier.sibling(disk), library_root()
-    if not any(path.is_relative_to(library) for path in changed):
-        loader.take_over(earlier, lambda path: path.is_relative_to(library))
+    shipped = {each.path: each.text for each in earlier.modules() if each.path and each.path.is_relative_to(library)}
+    if all(disk.text_or_nothing(path) == text for path, text in shipped.items()):
+        loader.take_over(earlier, shipped.__contains__)
     return loader
 
 
@@ -55,4 +56,4 @@ def read_some(loader: Loader, path: Path, selection: Selection) -> list[Module]:
 
 def read_with(loader: Loader, path: Path, texts: Mapping[Path, str], selection: Selection) -> list[Module]:
     """As the file would be read if some files had these texts."""
-    return read_some(loader_after(loader, loader.shelf.disk.with_changes(texts), texts), path, selection)
+    return read_some(loader_after(loader, loader.shelf.disk.with_changes(texts)), path, selection)

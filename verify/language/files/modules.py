@@ -85,6 +85,10 @@ class Loader:
         self._serials = count()
         self.order: WeakKeyDictionary[Claim, int] = WeakKeyDictionary()  # each comes after those that it cites
 
+    def modules(self) -> list[Module]:
+        """All that it has read, the other chapters of a paper too."""
+        return [*{*self._of_document.values(), *(each for modules in self._modules.values() for each in modules)}]
+
     def sibling(self, disk: Disk) -> Loader:
         """One that reads as this does, and has read nothing."""
         loader = Loader(self._resolve, disk)
@@ -95,7 +99,9 @@ class Loader:
         """Spares the reading of some files. The caller knows that neither they nor what they read have changed."""
         self._modules |= {path: modules for path, modules in earlier._modules.items() if is_kept(path)}
         self._of_document |= {
-            document: module for document, module in earlier._of_document.items() if module.path in self._modules
+            document: module
+            for document, module in earlier._of_document.items()
+            if module.path and is_kept(module.path)
         }
         self.shelf.take_over(earlier.shelf, is_kept)
         self.order, self._serials = earlier.order, earlier._serials

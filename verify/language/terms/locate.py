@@ -43,6 +43,11 @@ def shipped_in(keyword: str, name: str) -> str | None:
     return _declarations(library_root()).get((keyword, name))
 
 
+def shipped_theorems() -> dict[str, str]:
+    """Each with its file."""
+    return {name: file for (keyword, name), file in _declarations(library_root()).items() if keyword == "theorem"}
+
+
 @cache
 def _shipped(root: Path) -> dict[str, Path]:
     files = sorted(path.relative_to(root) for path in root.rglob("*") if path.suffix.lower() in SUFFIXES)
@@ -51,7 +56,7 @@ def _shipped(root: Path) -> dict[str, Path]:
 
 @cache
 def _declarations(root: Path) -> dict[tuple[str, str], str]:
-    """Only for wording an error, which should not have to wait until the whole library is parsed."""
+    """For an error's words or an editor's list, which should not have to wait until the whole library is parsed."""
     return {
         declared: name
         for name, path in _shipped(root).items()

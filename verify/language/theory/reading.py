@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.language.syntax.surface import Use
+from verify.language.syntax.surface import Unread, Use
 from verify.language.terms.names import Names
 from verify.language.tree.claims import Claim
 from verify.language.tree.expressions import Definition
@@ -14,4 +14,4 @@ def read_alone(text: str, file: str) -> Definition | Claim | None:
     from verify.language.syntax.files import parse_text
 
     [item] = parse_text(text, file).items
-    return None if isinstance(item, Use) else elaborate_item(item, Names())
+    return None if isinstance(item, Use | Unread) else elaborate_item(item, Names())

@@ -60,6 +60,7 @@ class _Worker:
     deadline: float = 0.0
     notes: list[Any] = field(default_factory=list)
     has_begun: bool = False  # on its task, so it is past its imports
+    has_served: bool = False  # it has begun some task
     is_cancelled: bool = False  # its task is
 
     def write(self, message: bytes | None) -> None:
@@ -96,6 +97,10 @@ class Pool:
     def __exit__(self, *exception: object) -> None:
         self._waiting.clear()
         self._ended.clear()
+        self.stop_the_workers()
+
+    def stop_the_workers(self) -> None:
+        """New ones start when there is work."""
         for worker in self._workers:
             worker.process.kill()
         for worker in list(self._workers):
@@ -214,6 +219,9 @@ class Pool:
             self._remove(worker)
         if worker.is_cancelled:
             return None
+        if kind == "gone" and worker.has_served and not worker.has_begun:  # it died idle, so the task is not to blame
+            self._waiting[next(self._numbers)] = task
+            return None
         if kind == "done":
             return task, content
         if kind == "failed":
@@ -240,7 +248,7 @@ class Pool:
             with cast(IO[bytes], worker.process.stdout) as stream:
                 for kind, content in receive(stream):
                     if kind == "alive":
-                        worker.has_begun = True
+                        worker.has_begun = worker.has_served = True
                         worker.allow(*content)
                     else:
                         self._messages.put((worker, kind, content))
