@@ -113,6 +113,7 @@ class ProofFile(pytest.File):
 
 class _Test(pytest.Item):
     line = 1
+    funcargs: dict[str, object] = {}  # the plugin of pytest-lsp fails any item that lacks this
 
     def __init__(self, *, module: Module, plugin: ClaimCollection, **arguments: Any) -> None:
         super().__init__(**arguments)

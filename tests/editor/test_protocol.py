@@ -333,7 +333,8 @@ async def test_go_to_a_label_a_chapter_and_a_macro(edit, paper):
 
 async def test_after_by_come_the_labels_in_scope_and_the_theorems(edit, tmp_path):
     (tmp_path / "lemmas.proof").write_text(LEMMA)
-    steps = "  have closed: y > 0 proof\n    have hidden: y > 0\n  qed\n  have own: y != 0 by first, \nqed\ntheorem later show true"
+    closed = "  have closed: y > 0 proof\n    have hidden: y > 0\n  qed\n"
+    steps = f"{closed}  have own: y != 0 by first, \nqed\ntheorem later show true"
     tab = edit("user.proof", USER.replace("qed", steps))
     offered = await tab.completions("first, ‸")
     assert list(offered)[:4] == ["closed", "first", "large", "lemma"]
@@ -353,7 +354,7 @@ async def test_by_in_prose_completes_nothing(edit):
 
 HARD = {
     "claim.proof": "theorem t\n  given x in Real\n  show cosh(x)^2 <= exp(x^2)\n",
-    "step.proof": "theorem t given x in Real assume h: x > -9 show true\nproof\n  have cosh(x)^2 <= exp(x^2) by h\nqed\n",
+    "step.proof": "theorem t given x in Real assume h: x > -9 show true proof have cosh(x)^2 <= exp(x^2) by h\nqed\n",
     "check.md": "<!-- verify: given x in Real -->\n<!-- verify: check -->\n\n$$\\cosh(x)^2 \\le \\exp(x^2)$$\n",
 }
 
