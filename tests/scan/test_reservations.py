@@ -12,6 +12,10 @@ DISCOUNTED = r"$$c = \sum_{t=0}^\infty b^t (u_t - v_t) = \sum_{t=0}^\infty b^t u
 STEPS = r"$$c = \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t$$"
 CROSS = r"$$c = \E[\langle g_t, x_t \rangle] = \langle \E[g_t], x_t \rangle$$"
 RETURN = r"$$c = \E[\sum_{t=1}^T r_t] = \sum_{t=1}^T \E[r_t]$$"
+SLOPE = r"$$c = \frac{d}{dw} (w h) = h$$"
+SCALED = r"$$c = \E[N X + 1] = N \E[X] + 1$$"
+PRODUCT = r"$$c = \E[X Y] = \E[X] \E[Y]$$"
+SAMPLE = r"$$c = \text{Var}(2 \sum_{i=1}^n X_i) = 4 \sum_{i=1}^n \text{Var}(X_i)$$"
 DRAWN = r"Let $X \sim \mathcal{N}(0, 4)$. ◊ $$c = \E[X^2] + a = 4 + a$$"
 
 
@@ -43,6 +47,18 @@ def last(words, formula):
         (STEPS, "In exact arithmetic,", "In floating-point arithmetic,"),
         (CROSS, "Given the past,", "Taking total expectations,"),
         (RETURN, "We play for $T$ steps.", "We play for $T$ steps, until we win."),
+        (STEPS, r"Let $\eta$ be the step size, and $t$ the time.", r"Let $\eta$ be the step size at time $t$."),
+        (SLOPE, "Here $h$ does not depend on $w$.", "For brevity we write $h$ for $h(w)$."),
+        (SCALED, "Here $N$ is positive.", "Here $N$ is Poisson."),
+        (SCALED, r"We know that $\Pr(X = 1) = 1/2$.", r"We know that $\Pr(N = 1) = 1/2$."),
+        (PRODUCT, "$X$ and $Y$ are independent. So we get", "$X$ and $Y$ are independent. Among the winners,"),
+        (SAMPLE, "The draws are independent.", "The bound is independent of the dimension."),
+        (LINEAR, "Both expectations are finite.", "Neither expectation need exist."),
+        (BAYES, "By the product rule,", "With two separately trained models,"),
+        (r"$$c = v^T I v + a = v^T v + a$$", "Let $I$ be the identity.", "Let $I$ be the Fisher information."),
+        (r"$$c = [x + y] - [x] = [y]$$", "Plainly", "Let $[x]$ denote the integer part."),
+        (r"$$c = \log(x y) = \log x + \log y$$", "Both $x$ and $y$ are positive.", "Both $x$ and $y$ are negative."),
+        (r"Let $Q$ be orthogonal. ◊ $$c = \|Q x\|^2 + a = \|x\|^2 + a$$", "We use it.", "We then perturb it."),
         (DRAWN, "Then", "We keep only the positive draws."),
         (DRAWN, "Then", "Under the posterior,"),
         (r"$$c = K^{-1} K v = v$$", "For a non-singular $K$,", "For a singular $K$,"),

@@ -68,6 +68,11 @@ def taken_as_independent(fact: Link) -> list[str]:
     return [symbol.stem for mean in means_in(fact.left) for _, symbol in outermost_symbols(mean.body)]
 
 
+def is_of_a_sample(fact: Link) -> bool:
+    is_gathered = fact.is_an_instance and fact.right.factors[0].base.text in _OF_A_SAMPLE
+    return is_gathered and fact.sign == parsed("a = b").signs[0] and any(means_in(fact.left))
+
+
 def _without_powers(tex: Tex) -> Tex:
     symbol = lettered(tex)
     if not (symbol and symbol.powers) or symbol.upper:

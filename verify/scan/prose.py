@@ -98,6 +98,7 @@ _OTHER_RULES = re.compile(
 # Words after which a name may no longer be what its definition says.
 _CHANGE = re.compile(
     r"\b(?:now|then|next)\W+(?:we\W+)?(?:add|project|clip|normali[sz]e|rescale|replace|modify|redefine)\b|"
+    r"\bits \w+ (?:version|variant)|\bwith (?:\w+ ){1,3}(?:included|added)\b|"
     r"\b(?:overwrit|redefin|reassign|in.place\b|from (?:here|now) on\W+\$[^$=]+\$)|"
     r"\$ (?:is|are|gets?) (?:also|now|then|further) "
     r"(?:divided|multiplied|\w*scaled|shifted|clipped|\w+i[sz]ed|rounded)",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,8 +13,15 @@ from verify.scan.findings import STEPS, Finder
 from verify.scan.links import Link, has_derivative, set_aside
 from verify.scan.reading.densities import densities_in
 from verify.scan.reading.uses import COUNTERS, outermost_symbols
+from verify.scan.reservations import mentions
 from verify.scan.surroundings import is_an_update
 from verify.scan.trials import Trial
+
+_CHANGED = re.compile(
+    r"\b(?:(?:re)?scal|stretch|perturb|updat|modif|chang|transform|overwrit|destroy|break|spoil|los[et]|corrupt)\w* "
+    r"(?:it|them|this|that)\b|\bstill (?:call|denot|writ)\w+|\bcall \w+(?: \w+)? \$[^$]+\$ again",
+    re.I,
+)
 
 
 def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
@@ -44,6 +52,11 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     for head in sorted(head for head, word in true.reading.assumed if word == "mean"):
         if len(finder.conventions.ranges_of(head.removesuffix("_bar"), formula)) > 1:
             yield f"it is true if {head} is the mean over this range, and the text has another"
+    for head, word in sorted(true.reading.assumed):
+        own = [each for each in mentions.beside(formula, finder.conventions) if each.symbol.head == head]
+        said = [each.formula for each in own if word in prose.properties_of(each.formula)]
+        if said and (change := _CHANGED.search(mentions.since(said[-1], formula))):
+            yield f'it is true if {head} is still {word}, and the text says "{change[0]}"'
     if _fails_in_its_case(link, true, finder):
         yield "it is true, but not under what its own sentence says"
 

@@ -14,6 +14,8 @@ from verify.scan.links import Link, has_derivative
 from verify.scan.reading.densities import densities_in
 from verify.scan.reading.means import drawn_by, means_in, outside_means
 from verify.scan.reading.uses import outermost_symbols, uses_in
+from verify.scan.reservations import mentions
+from verify.scan.reservations.vocabulary import unusual_word
 from verify.scan.survey import Formula
 from verify.scan.trials import Trial
 
@@ -45,12 +47,12 @@ _AFTER_A_DISTRIBUTION = re.compile(
     r"independent|has|have|it|the|this|gives?|denotes?)\b|[，,]?\s*[^\x00-\x7f])",
     re.I,
 )
-_ANOTHER_DISTRIBUTION = re.compile(
-    r"posterior|after (?:see|observ)|condition(?:al|ed|ing) on|\bgiven that|"
-    r"\b(?:keep|kept|retain|accept|select)\w* (?:only|those|the)|"
-    r"\b(?:discard|reject|clip|clamp|truncat|censor|threshold|round(?:ed|ing)|tilt|re-?weight|re-?scal|shift|surviv)",
+_A_SAMPLE = re.compile(
+    rf"\bindependence\b|\bi\.?i\.?d|\b(?:are|be|being) {_APART}\b(?! of)|独立|"
+    r"independent (?:and ident|(?:\w+ )?(?:random|variables|samples|copies|draws|trials|observations|terms|\$))",
     re.I,
 )
+_DEPENDENT = re.compile(r"\b(?:but|however|(?:auto-?)?correlated|dependent)\b", re.I)
 _OTHER_PARAMETERS = re.compile(r"standard deviation|precision|\bscale\b|second (?:argument|parameter)|parametri", re.I)
 _OTHER_MEASURES = re.compile(
     r"improper|up to (?:an? )?(?:\w+ )?(?:constant|factor|normali)|\btop\W+k\b|truncat|"
@@ -64,6 +66,9 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     for letters in filter(None, map(moments.taken_as_independent, true.question.facts)):
         if not _calls_independent(formula, letters):
             yield f"it is true if {' and '.join(letters)} are independent, and the text does not say so of these"
+    words, has_a_sample = mentions.passage(formula), any(map(moments.is_of_a_sample, true.question.facts))
+    if has_a_sample and (not _A_SAMPLE.search(words) or _DEPENDENT.search(words)):
+        yield "it is true of an independent sample, and the text does not plainly say that this is one"
     for drawn in {each.formula: None for each in true.question.borrowed if _draws(each.formula)} if has_means else ():
         if not _is_plainly_drawn(drawn, finder) or _is_qualified_later(drawn, formula):
             yield f"it follows from the distribution of line {drawn.first_line}, which the text qualifies"
@@ -87,7 +92,8 @@ def _calls_independent(formula: Formula, letters: Collection[str]) -> bool:
         named = [named_in(each) for each in found.groupdict().values()]
         sentence = re.split(r"[.!?。]\s", text[: found.start()])[-1] + re.split(r"[.!。]\s", text[found.start() :])[0]
         is_of_these = all(named) and set().union(*named) == {*letters} and sum(map(len, named)) == len(letters)
-        if is_of_these and not (_UNSURE.search(sentence) or prose.has_a_turn(text[found.end() :])):
+        said = re.split(r"[.!?。:,]\s", text[: found.start()])[-1] + text[found.end() :]
+        if is_of_these and not (_UNSURE.search(sentence) or prose.has_a_turn(said) or unusual_word(said)):
             return not re.search(r"\b(?:any|arbitrary) random", text[found.end() :], re.I)
     return False
 
@@ -107,11 +113,9 @@ def _is_plainly_drawn(drawn: Formula, finder: Finder) -> bool:
 
 
 def _is_qualified_later(drawn: Formula, formula: Formula) -> bool:
-    one, other = drawn.piece, formula.piece
-    since = other.page.text[one.end if one.page is other.page else 0 : other.start]
     is_squared = drawn.tree is not None and any(node.sup for node in drawn.tree.walk())
     is_another_scale = not is_squared and _OTHER_PARAMETERS.search(f"{drawn.before} {drawn.after}")
-    return bool(is_another_scale or _ANOTHER_DISTRIBUTION.search(f"{since} {formula.after}"))
+    return bool(is_another_scale or unusual_word(f"{mentions.since(drawn, formula)} {formula.after}"))
 
 
 def _of_constants(link: Link, finder: Finder) -> Iterator[str]:

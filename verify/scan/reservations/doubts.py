@@ -18,7 +18,7 @@ from verify.scan.reading.means import means_in, variables_of
 from verify.scan.reading.proposal import Proposal
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, MOMENTS, as_words, uses_in
-from verify.scan.reservations import borrowing, chance, constants, meanings, mentions, rivals, series, variation
+from verify.scan.reservations import borrowing, chance, constants, existence, meanings, mentions, rivals, variation
 from verify.scan.trials import Trial
 
 _OFTEN_FUNCTIONS = (*USUAL_OBJECTIVES, *"sQV", "Psi", "psi", "Phi", "Gamma", "zeta", "varphi")
@@ -26,7 +26,8 @@ _NEAR = 12  # formulas, inline ones included
 _OTHER_CALCULUS = re.compile(
     r"floating.point|\bfloat(?:16|32|64)|round(?:ing|-?off) error|\bIt[oôō]\b|It\\\^|stochastic (?:integral|calculus)|"
     r"minkowski (?:sum|diff)|stop\w*[ -](?:the )?gradient|\bdetach|straight.through|tropical|max.plus|semiring|"
-    r"boolean (?:algebra|arithmetic)|interval arithmetic|integer division|finite field|non-?commut",
+    r"boolean (?:algebra|arithmetic)|interval arithmetic|integer division|finite field|non-?commut|"
+    r"in degrees|superscripts? (?:index|label|count)|(?:differentiation|differential|shift|lag) operator",
     re.I,
 )
 # Where the author says that a link is false, a reading that makes it true is not the author's.
@@ -48,7 +49,7 @@ def about(link: Link, true: Trial, finder: Finder) -> str | None:
         chance.doubts,
         meanings.doubts,
         variation.doubts,
-        series.doubts,
+        existence.doubts,
         _of_other_readings,
     )
     return next((why for doubt in doubts for why in doubt(link, true, finder)), None)
@@ -64,7 +65,7 @@ def about_guesses(link: Link, sketch: Sketch, proposal: Proposal, finder: Finder
     for guess in sorted(proposal.guessed):
         if (sign := re.fullmatch(r"assume (\w+) >=? 0", guess)) and finder.conventions.is_any(sign[1], link.formula):
             return f"it is true if {sign[1]} is not negative, and the text says it of every {sign[1]}"
-    return meanings.of_an_inverse(link, proposal.guessed)
+    return next(meanings.of_guesses(link, proposal.guessed, finder), None)
 
 
 def _of_words(link: Link, true: Trial, finder: Finder) -> Iterator[str]:

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from verify.language.latex.parsing.names import lettered, spelling
+from verify.scan import prose
 from verify.scan.findings import Finder
 from verify.scan.links import Link
 from verify.scan.reading.densities import densities_in
 from verify.scan.reading.enumerating import summed_in
 from verify.scan.reading.means import means_in
-from verify.scan.reading.uses import MOMENTS
+from verify.scan.reading.uses import MOMENTS, uses_in
 from verify.scan.reservations import mentions
 from verify.scan.reservations.mentions import Mention
 from verify.scan.trials import Trial
@@ -30,11 +31,24 @@ _NO_DENSITY = re.compile(
     r"un-?normali|improper|polynomial|generating|(?:its|their) own sigmoid|\bscore\b(?! function)|\blog-?prob",
     re.I,
 )
-_A_MOMENT = re.compile(
-    r"(?:(?:the|an?|its|usual|conditional|total|mathematical|population|true|joint|marginal|inner|outer|first|second|"
-    r"same|prior|posterior|co-?)\s*)*(?:expect|mean|average|variance|moment|operator|notation|symbol|term|quantity)",
-    re.I,
+_HARMLESS = (
+    r"(?:(?:the|an?|its|usual|standard|natural(?= (?:log|base))|conditional|total|mathematical|population|true|joint|"
+    r"marginal|inner|outer|first|second|same|prior|posterior|shannon|partial|euclidean|n)[\s-]+)*"
 )
+_ANY_TERM = "operator|notation|symbol|term|quantity|function|definition"
+# What a sign with a meaning of its own may be called.
+_USUAL_NAMES = {
+    **dict.fromkeys(("E", "E_bb", *MOMENTS), r"expect|mean|average|(?:co-?)?variance|moment"),
+    "H": "entropy|uncertainty",
+    "I": "identity|unit|indicator|mutual|information gain",
+    "e": "euler|base|exponential|constant|number|natural",
+    "sigma": "sigmoid|logistic|(?:non-?linear )?activation|non-?linearity|link|squashing",
+    "Gamma": "gamma|euler",
+    "∇": "gradient|derivative|jacobian|nabla|del|vector",
+    "[]": "brackets",
+    "||": "absolute|modulus|magnitude|determinant|cardinality|size|number|norm",
+}
+_OTHER_ACTIVATIONS = re.compile(r"relu|tanh|softplus|softmax|probit|gelu|rectifi", re.I)
 _OF_TWO_MODELS = (
     ("teacher", "student"),
     ("encoder|recognition|inference network", "decoder|generative network"),
@@ -60,6 +74,16 @@ _A_PART = re.compile(
     r"(?:[^.,]*\b(?:only|non-?\w+|most|except|other|observed|top)\b)|\b(?:only|just) over\b|\b(?:exclud|omitt?)ing\b",
     re.I,
 )
+_LOGISTIC = "sigma is the logistic function"
+_DENIED = {
+    "invertible({})": r"zero eigen|determinant (?:is )?zero|null|annihilat|dependent",
+    "{} != 0": r"(?:is|are|be) zero\b|vanish|annihilat|zero eigen|null",
+    "{} > 0": r"(?:is|are|be) (?:both |all )?(?:negative|zero\b)|either sign",
+}
+_FITTED = re.compile(
+    r"\b(?:trained|fitted|relative frequenc|(?:two|both|separate|different) (?:\w+ )?(?:models|networks|estimators))",
+    re.I,
+)
 _SINGULAR = re.compile(
     r"(?<!non)(?<!non-)(?<!not )singular(?![ -]v)|rank.deficient|low.rank|pseudo.?inverse|generali[sz]ed inverse|"
     r"(?:not|non)[ -]?invertible|under.?determined|over.?parametri|collinear|not (?:have |of )?full.(?:\w+ )?rank|"
@@ -72,32 +96,51 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     near, words = mentions.lately(link.formula, finder.conventions), mentions.passage(link.formula)
     if found := _TWO_MEANINGS.search(words):
         yield f'it is true if each symbol has one meaning, and the text says "{found[0][:40]}"'
-    if any(means_in(link.tex)):
-        signs = {node.text for node in link.tex.walk() if node.text in ("E", "E_bb", *MOMENTS)}
-        for sign in sorted(signs):
-            if (said := _last_described(sign, near)) and not _is_a_moment(said):
-                yield f'it is true if {sign} has its usual meaning, and the text calls it "{said.role}"'
+    for sign in sorted(_signs_with_a_meaning(link, true)):
+        if (said := _last_described(sign, near)) and not _is_usual(said):
+            yield f'it is true if {sign} has its usual meaning, and the text calls it "{said.role}"'
+    is_guessed = _LOGISTIC in true.reading.choices and not re.search("sigmoid|logistic", words, re.I)
+    if is_guessed and (found := _OTHER_ACTIVATIONS.search(words)):
+        yield f'it is true if {_LOGISTIC}, and the text says "{found[0]}"'
     if any(densities_in(true.setting.parts[0])) and true.needs_densities:
         yield from _of_densities(link, true, near, finder)
     if true.setting.has_a_circle and _has_a_pi_of_its_own(link, near):
         yield "it is true if pi is 3.14…, and the text has a variable of that name"
 
 
-def of_an_inverse(link: Link, guessed: frozenset[str]) -> str | None:
-    has_one = any(node.sup and spelling(node.sup) == "minus_1" for node in link.tex.walk())
+def of_guesses(link: Link, guessed: frozenset[str], finder: Finder) -> Iterator[str]:
+    """That an inverse exists, that a divisor is not 0, and that a logarithm has a value."""
+    has_an_inverse = any(node.sup and spelling(node.sup) == "minus_1" for node in link.tex.walk())
     is_guessed = any("invertible(" in each or "!= 0" in each for each in guessed)
-    found = _SINGULAR.search(mentions.passage(link.formula)) if has_one and is_guessed else None
-    return found and f'it is true if its inverses exist, and the text says "{found[0]}"'
+    if has_an_inverse and is_guessed and (found := _SINGULAR.search(mentions.passage(link.formula))):
+        yield f'it is true if its inverses exist, and the text says "{found[0]}"'
+    for each in mentions.beside(link.formula, finder.conventions):
+        for guess, denial in _DENIED.items():
+            is_made = f"assume {guess.format(each.symbol.name)}" in guessed
+            if is_made and (found := re.search(rf"(?<!non-)(?<!not )(?<!than )\b(?:{denial})", each.predicate)):
+                yield f'it is true if {guess.format(each.symbol.name)}, and the text says "{found[0]}"'
 
 
 def _last_described(head: str, near: Sequence[Mention]) -> Mention | None:
     return next((each for each in reversed(near) if each.symbol.head == head and each.role), None)
 
 
-def _is_a_moment(said: Mention) -> bool:
-    """`E[L]` may be called the risk. The sign alone, or a plain `E[f]`, must be called what it usually is."""
-    is_a_value = said.symbol.stem != "E" and said.tex.kind == "run"
-    return is_a_value or bool(_A_MOMENT.match(said.role) or re.search(r"expect", said.role) and said.tex.kind == "run")
+def _signs_with_a_meaning(link: Link, true: Trial) -> set[str]:
+    nodes, uses = list(link.tex.walk()), uses_in(link.tex).symbols
+    found = {node.text for node in nodes if node.text in ("E", "E_bb", *MOMENTS)} if any(means_in(link.tex)) else set()
+    found |= {node.text for node in nodes if node.text in mentions.SIGNS or (node.is_("letter", "I") and not node.sub)}
+    found |= {"e" for node in nodes if node.base.is_("letter", "e") and node.sup and not node.sub}
+    found |= {"sigma"} if _LOGISTIC in true.reading.choices else set()
+    found |= {"Gamma" for use in uses if use.symbol.name == "Gamma" and use.brackets}
+    applied = (use for use in uses if use.symbol.name == "H" and use.brackets)
+    return found | {"H" for _ in applied if prose.speaks_of_entropy(link.formula)}
+
+
+def _is_usual(said: Mention) -> bool:
+    """`\\mathbb{E}[L]` may be called the risk, but the sign itself must be called what it usually is."""
+    head = said.symbol.head
+    is_a_value = said.tex.kind == "run" and head != "E" and head in ("E_bb", "∇", "sigma", *MOMENTS)
+    return is_a_value or bool(re.match(f"{_HARMLESS}(?:{_USUAL_NAMES[head]}|{_ANY_TERM})", said.role, re.I))
 
 
 def _of_densities(link: Link, true: Trial, near: Sequence[Mention], finder: Finder) -> Iterator[str]:
@@ -110,7 +153,8 @@ def _of_densities(link: Link, true: Trial, near: Sequence[Mention], finder: Find
         for word in filter(None, (_NO_DENSITY.search(each.clause) for each in ours)):
             yield f'it is true if {head} is a density, and the text says "{word[0]}"'
         is_joined = len({spelling(each.brackets) for each in found if each.head.base.text == head}) > 1
-        if is_joined and _are_of_two_models(ours):
+        is_fitted = _FITTED.search(link.formula.lead_in) and "bayes" not in link.formula.lead_in.lower()
+        if is_joined and (is_fitted or _are_of_two_models(ours)):
             yield f"it is true if each {head} comes from one joint distribution, and the text has two models"
     if summed_in(link.tex) and (part := _A_PART.search(mentions.passage(link.formula))):
         yield f'it is true of a sum over all values, and the text says "{part[0]}"'

@@ -12,6 +12,7 @@ from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.uses import as_words
 from verify.scan.survey import Formula
 
+SIGNS = ("∇", "[]", "||")  # that the text may name as it does a letter
 _REACH = 240  # characters on each side
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？]|\n\s*\n|\$\$|\\[\[\]]|\\(?:begin|end|item)\b|\n\s*[-*#]+ ")
 _MATHS = re.compile(r"\$[^$]*\$|\\\(.*?\\\)", re.S)
@@ -23,6 +24,7 @@ _NO_NOUN = (
 _PHRASE = rf"\b(?:the|an?|each|its)(?: (?!(?:{_NO_NOUN})\b)[\w'-]+){{1,4}}"
 _NAMED_BEFORE = re.compile(rf"({_PHRASE})$", re.I)
 _NAMED_AFTER = re.compile(rf" (?:is|are|be|denotes?|represents?|stands for) ({_PHRASE})", re.I)
+_NAMED_APART = re.compile(rf" , ({_PHRASE})(?:,|$)", re.I)
 _NAMED_BESIDE = re.compile(rf"\b(?:and|write|writing|with|use) @ (?:for |to denote )?({_PHRASE})", re.I)
 
 
@@ -50,11 +52,18 @@ class Mention:
         before, after = self._around
         return f"{_CLAUSE_END.split(before)[-1]} @ {_CLAUSE_END.split(after.lstrip(' ,'))[0]}"
 
+    @property
+    def predicate(self) -> str:
+        """What follows it and any list that it is in, up to the next formula or conclusion."""
+        rest = re.sub(r"^(?:[\s,]*(?:and\s*)?\$)*", "", self._around[1])
+        return re.split(r"\$|[;:]|, (?:then|so|we|and)\b", rest)[0]
+
     @cached_property
     def role(self) -> str:
         """What it is said to be: "the price", or nothing."""
         before, after = self._around
-        found = _NAMED_AFTER.match(after) or _NAMED_BESIDE.search(self.sentence) or _NAMED_BEFORE.search(before)
+        found = _NAMED_AFTER.match(after) or _NAMED_APART.match(after)
+        found = found or _NAMED_BESIDE.search(self.sentence) or _NAMED_BEFORE.search(before)
         return found[1] if found else ""
 
 
@@ -65,7 +74,9 @@ def _in(formula: Formula) -> tuple[Mention, ...]:
         named = member.children[0] if member.kind == "chain" else member
         head, *rest = as_words(named.factors)
         is_one = not rest or (len(rest) == 1 and rest[0].is_("brackets", "()", "[]"))
-        found += [Mention(formula, named, symbol)] if is_one and (symbol := lettered(head)) else []
+        is_a_sign = head.text in SIGNS and all(each.is_("letter") for each in head.children)
+        symbol = Lettered(head.text, "") if is_a_sign else lettered(head)
+        found += [Mention(formula, named, symbol)] if is_one and symbol else []
     return tuple(found)
 
 
@@ -79,6 +90,15 @@ def beside(formula: Formula, conventions: Conventions) -> list[Mention]:
     start = formula.piece.start - len(formula.before)
     near = lately(formula, conventions)
     return [each for each in near if each.formula.section is formula.section or each.formula.piece.start >= start]
+
+
+def is_one_sentence(text: str) -> bool:
+    return not _SENTENCE_END.search(text)
+
+
+def since(earlier: Formula, formula: Formula) -> str:
+    one, other = earlier.piece, formula.piece
+    return other.page.text[one.end if one.page is other.page else 0 : other.start]
 
 
 def passage(formula: Formula) -> str:
