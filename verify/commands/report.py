@@ -21,7 +21,7 @@ from verify.report.text import neutral
 from verify.run.checker import Checker
 from verify.run.files import expand
 from verify.run.options import SECONDS_FOR_A_LINK
-from verify.run.results import Results, overlap
+from verify.run.results import Results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -84,18 +84,16 @@ def _scanned(modules: Sequence[Module], checker: Checker, progress: Progress) ->
     options = replace(checker.options, timeout=timeout, explain=False, second_opinion=False)
     for part in parts.values():
         untouched = {each.span for each in part.displays if each.coverage == "untouched"}
-        places = (
-            [each.place for each in part.document.displays() if each.shown and each.span in untouched]
-            if part.document
-            else []
-        )
-        if places and part.document:
+        displays = part.document.displays() if part.document else ()
+        places = (each.place for each in displays if each.shown and each.span in untouched)
+        lines = {(place.cell, line) for place in places for line in range(place.line, place.end_line + 1)}
+        if lines and part.document:
             from verify.scan.digest import digest  # most runs of the checker alone never need these
             from verify.scan.scanner import Scanner
 
             scanner = Scanner(Checker(options, checker.loader, checker.pool))
             scan = digest(scanner.scan(part.document, partial(_tell_of_the_scan, progress, part.file)))
-            leads += [each for each in margins.leads_of([scan]) if any(overlap(each.span, place) for place in places)]
+            leads += [each for each in margins.leads_of([scan]) if (each.span.cell, each.span.line) in lines]
     return leads
 
 

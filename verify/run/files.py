@@ -57,8 +57,13 @@ def with_their_uses(modules: Iterable[Module]) -> list[Module]:
 def outermost(modules: Sequence[Module]) -> list[Module]:
     """One for each file that no other of them includes."""
     included = {part.file for module in modules for part in module.with_its_parts() if part.file != module.file}
-    first = {module.file: module for module in reversed(modules)}
-    return [module for module in modules if first[module.file] is module and module.file not in included]
+    kept: set[Module] = set()
+    covered: set[str] = set()
+    for module in sorted(modules, key=lambda each: each.file in included):  # files may include each other in a circle
+        if module.file not in covered:
+            kept.add(module)
+            covered |= {part.file for part in module.with_its_parts()}
+    return [module for module in modules if module in kept]
 
 
 def strays(modules: Sequence[Module]) -> set[Module]:

@@ -125,3 +125,13 @@ def test_text_stands_out_in_light_in_dark_and_in_print(tab, report, media, schem
     tab.set_content(report)
     red = int(re.findall(r"\d+", tab.evaluate("getComputedStyle(document.body).color"))[0])
     assert (red < 128) == is_light and tab.evaluate(LEAST_CONTRAST) >= 4.5
+
+
+def test_the_font_of_the_page_stretches_brackets_and_a_mark_opens_to_its_reasons(tab):
+    tab.set_content(page_of(r"$$\begin{bmatrix} 1 \\ 2 \\ 3 \\ 4 \end{bmatrix}$$"))
+    tab.add_style_tag(content='.verify math { font-family: "Verify Math" }')
+    assert tab.evaluate("document.fonts.load('1em \"Verify Math\"').then(faces => faces.length)") == 1
+    assert tab.locator("mo").first.bounding_box()["height"] >= 0.9 * tab.locator("mtable").bounding_box()["height"]
+    assert not tab.locator(".note").is_visible()
+    tab.locator(".mark").click()
+    assert "not checked" in tab.locator(".note:popover-open").inner_text()

@@ -12,6 +12,7 @@ from verify.documents.source import Span
 from verify.report import diagnostics
 from verify.report.diagnostics import Detail
 from verify.run.results import ClaimResult, Results, StepResult, overlap
+from verify.run.verdicts.readings import PARTIAL
 
 # The worst first. A scan gives "suspect" and "holds", which are leads and no verdicts.
 Status = Literal[
@@ -139,7 +140,10 @@ def _is_a_link(step: StepResult) -> bool:
 
 
 def _of_steps(claim: ClaimResult, verdicts: Mapping[Span, str]) -> Iterator[Finding]:
+    needs = [step.span for step in claim.steps if step.role == "need" and step.verdict != "proved"]
     for step in filter(_is_a_link, claim.steps):
+        if step.verdict == "proved" and any(overlap(step.span, need) for need in needs):
+            continue  # the kernel's terms all have values, so it may prove a link that is not defined
         if claim.verdict == "vacuous":
             yield Finding(step.span, "vacuous", claim=claim.span)
         elif step.verdict != "proved":
@@ -155,9 +159,9 @@ def _standing(step: StepResult, claim: ClaimResult, verdicts: Mapping[Span, str]
     failed = [each for each in claim.steps if each.verdict != "proved"]
     if claim.axioms:
         return "conditional", f"its claim rests on {diagnostics.axioms(claim)}"
-    if not failed and claim.verdict != "proved":  # as where another reading fails, or the check was cut short
+    if not failed and claim.verdict != "proved" and claim.notes != (PARTIAL,):  # as where one of two readings fails
         return "unknown", f"this step was proved, but its claim is {claim.verdict}"
-    if need := next((each for each in failed if each.role == "need" and each.span.start < claim.span.start), None):
+    if need := next((each for each in failed if each.role == "need" and _is_of_a_hypothesis(each, claim)), None):
         return "unknown", f"what is assumed on line {need.line} is not shown to be defined"
     used, waiting = {step.span}, [step]
     while waiting:
@@ -170,6 +174,10 @@ def _standing(step: StepResult, claim: ClaimResult, verdicts: Mapping[Span, str]
         waiting += [each for each in claim.steps if each.span in spans - used]
         used |= spans
     return "proved", ""
+
+
+def _is_of_a_hypothesis(need: StepResult, claim: ClaimResult) -> bool:
+    return need.span.file != claim.file or need.span.start < (claim.conclusion or claim.span).start
 
 
 def _is_among(step: StepResult, facts: set[Span]) -> bool:

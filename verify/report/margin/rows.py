@@ -139,6 +139,8 @@ def rows_of(tokens: Tokens) -> list[Row]:
         elif text == "\\tag":
             brackets = ("", "") if stream.take("*") else "()"
             row.tag = [token._replace(text=brackets[0]), *stream.argument(token), token._replace(text=brackets[1])]
+        elif text in ("\\eqno", "\\leqno"):
+            row.tag = [token._replace(text="$"), *(stream.pop() for _ in range(len(stream))), token._replace(text="$")]
         elif text in ("\\nonumber", "\\notag"):
             row.has_no_number = True
         elif depth > 0 or text not in ("&", "\\\\", "\\cr", "\\intertext", "\\shortintertext"):

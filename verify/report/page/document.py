@@ -143,6 +143,9 @@ class _Report:
             for number, claim in enumerate(results.claims, start=1)
             if not self._is_hidden(claim.span, claim.conclusion)
         }
+        self.placed = {
+            each.span: (each, self.anchors[each.span]) for each in results.claims if each.span in self.anchors
+        }
 
     def _is_hidden(self, *spans: Span | None) -> bool:
         return any(span and place.file == span.file and overlap(place, span) for place in self.hidden for span in spans)
@@ -214,10 +217,7 @@ class _Report:
         return next((root for part, root in readings if part is document), document)
 
     def _notes(self, document: Document, cards: list[Card], whole: Document) -> tuple[Markup, Sheet]:
-        claims = {
-            each.span: (each, self.anchors[each.span]) for each in self.results.claims if each.span in self.anchors
-        }
-        sheet = Sheet(document, whole, self.findings.beside(document), cards, claims, self._anchor, _public)
+        sheet = Sheet(document, whole, self.findings.beside(document), cards, self.placed, self._anchor, _public)
         is_tex = document.file.lower().endswith(".tex")
         html = tex_view(sheet, self._bibliography(whole)) if is_tex else markdown_view(sheet)
         fill = sheet.references.filled_in

@@ -12,7 +12,7 @@ from verify.run.verdicts.reliance import Judge, Judged
 _FAILURES = ("refuted", "undefined", "flawed")
 _BOTH = "this has two readings and fails under both. The one that asks for less is shown"
 _EMPTY = "a condition in this formula never holds as it was read, so nothing is checked: write `or` between cases"
-_PARTIAL = "only the links that could be read were judged"
+PARTIAL = "only the links that could be read were judged"
 
 
 def under_every_reading(claims: Iterable[Claim], judge: Judge) -> Judged:
@@ -27,7 +27,7 @@ def under_every_reading(claims: Iterable[Claim], judge: Judge) -> Judged:
             results[claim] = _under_caveats(result, caveats)
         elif result.verdict == "unknown" and claim.is_printed and claim.doubt and claim not in milder.values():
             results[claim] = _with_a_note(result, f"it was taken in the reading that asks for more, as {claim.doubt}")
-    return {claim: _with_a_note(result, _PARTIAL) if claim.is_partial else result for claim, result in results.items()}
+    return {claim: _with_a_note(result, PARTIAL) if claim.is_partial else result for claim, result in results.items()}
 
 
 def as_shown(claim: Claim, result: ClaimResult) -> Claim:
@@ -59,7 +59,7 @@ def _under_caveats(result: ClaimResult, caveats: Sequence[Caveat]) -> ClaimResul
         StepResult(step.role, step.span, step.statement, "unknown", notes=(note,))
         for step, note in zip(failed, notes, strict=False)
     )
-    steps = (*(step for step in result.steps if step.verdict == "proved"), *doubted)
+    steps = (*(step for step in result.steps if step.verdict not in _FAILURES), *doubted)
     return replace(result, verdict="unknown", steps=steps, counterexample=None, notes=() if failed else (notes[0],))
 
 

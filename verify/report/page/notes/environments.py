@@ -127,8 +127,12 @@ class Environments:
             self.look_ahead(edge)
             number = sheet.counters.step(counter)
             sheet.current = Target(number, printed, anchor)
-        heading = in_a_line(self._read(title or []))
-        return theorem_view(block, [printed, number and f" {number}"], heading, self._read(body), sheet, anchor)
+        first = body.group() or []
+        if (label := body.group()) is not None:  # tcolorbox's theorems take a title and a label
+            title, first = first, []
+            sheet.references.labels[spelt(label)] = sheet.current
+        heading, flow = in_a_line(self._read(title or [])), [*self._read(first), *self._read(body)]
+        return theorem_view(block, [printed, number and f" {number}"], heading, flow, sheet, anchor)
 
     def _list(self, name: str, options: str, body: Pieces) -> Markup:
         before, *items = body.split("\\item", "\\question", "\\part")

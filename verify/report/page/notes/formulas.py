@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from markupsafe import Markup
 
@@ -33,7 +34,7 @@ def formula_view(formula: Formula, sheet: Sheet) -> Markup:
     if formula.kind == "display":
         return _display(formula, findings, setter, sheet)
     try:
-        html = Markup() if sheet.is_silent else setter.inline(tokens_of(formula))
+        html = Markup() if sheet.is_silent else setter.wrapping(tokens_of(formula))
     except SourceError:
         html = _as_written(formula)
     return html + _marks(findings, None, sheet) if findings else html
@@ -60,7 +61,8 @@ def _display(formula: Formula, findings: Sequence[Finding], setter: Typesetter, 
             beside = tag("span", number, class_="number"), _marks(own, number, sheet)
             is_suspect = any(each.status in ("suspect", "refuted") for each in own)
             rows.append(tag("span", cells, beside, id=anchor, class_="row doubted" if is_suspect else "row"))
-    notes = [tag("span", _told(each, sheet), class_="note open") for each in findings if each.status == "suspect"]
+    suspects = (each for each in findings if each.status == "suspect")
+    notes = [tag("span", _told(each, sheet, ("write", "fails at")), class_="note open") for each in suspects]
     grid = tag("span", rows, class_=f"rows of{min(len(sides), MOST_COLUMNS)}")
     return tag("span", grid, class_="display") + joined(notes)
 
@@ -68,8 +70,10 @@ def _display(formula: Formula, findings: Sequence[Finding], setter: Typesetter, 
 def _cells(row: Row, sides: Sequence[str], setter: Typesetter) -> Iterator[Markup]:
     if row.tokens:
         cells = [*row.cells[: MOST_COLUMNS - 1], sum(row.cells[MOST_COLUMNS - 1 :], [])][: len(row.cells)]
-        for cell, side in zip(cells, sides, strict=False):
+        for cell, side in zip(cells[:-1], sides, strict=False):
             yield tag("span", tag("math", setter.cell(cell, side == "on"), displaystyle="true"), class_=side)
+        side = sides[len(cells) - 1]  # only the last can wrap and still be read in order
+        yield tag("span", setter.wrapping(cells[-1], side == "on", is_large=True), class_=side)
 
 
 def _numbers(
@@ -109,7 +113,7 @@ def _marks(findings: Sequence[Finding], number: Content, sheet: Sheet) -> Markup
     for finding in findings if not sheet.is_silent else ():
         anchor, status = sheet.new_anchor(), finding.status
         section = [sheet.headings[-1].html, ", "] if sheet.headings else None
-        sheet.shown.append(Shown(finding, anchor, number or [section, f"line {finding.span.line}"]))
+        sheet.shown.append(Shown(finding, anchor, number or [section, _place(finding, sheet)]))
         is_worded = finding is findings[-1] and all(each.status == status for each in findings)
         face = [SIGNS[status], tag("span", " ", status, class_="word") if is_worded else None]
         style = f"mark {tone(status, status == 'proved')}"
@@ -118,16 +122,23 @@ def _marks(findings: Sequence[Finding], number: Content, sheet: Sheet) -> Markup
     return tag("span", marks, class_="marks")
 
 
-def _told(finding: Finding, sheet: Sheet) -> Content:
+def _told(finding: Finding, sheet: Sheet, only: Sequence[str] = ()) -> Content:
     message = sentence(sheet.public(finding.message) or MEANINGS[finding.status])
     claim = sheet.claims.get(finding.claim) if finding.claim else None
     link = tag("a", "See the claim", href=f"#{claim[1]}") if claim else None
-    place = tag("span", f"line {finding.span.line}", class_="by")
+    place = tag("span", _place(finding, sheet), class_="by")
     details = (
         tag("span", tag("span", title, class_="label"), " ", detail(title, text), class_="detail")
         for title, text in finding.details
+        if title in only or not only
     )
     return [badge(finding.status), " ", message, ". ", link, place, details]
+
+
+def _place(finding: Finding, sheet: Sheet) -> str:
+    span = finding.span
+    within = f"cell {span.cell}, " if span.cell else ""
+    return f"{within}line {span.line}" + f" of {PurePath(span.file).name}" * (span.file != sheet.document.file)
 
 
 def _as_written(formula: Formula) -> Markup:

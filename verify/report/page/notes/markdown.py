@@ -36,6 +36,8 @@ _WORDS = {
     "thm": "theorem", "lem": "lemma", "cor": "corollary", "prp": "proposition", "cnj": "conjecture",
     "def": "definition", "exm": "example", "exr": "exercise", "sol": "solution", "rem": "remark",
 }  # fmt: skip
+_HEADING = re.compile(r'<h\d id="(?P<anchor>[\w-]+)">(?P<words>.*)</h\d>', re.S)
+_STATED = ("theorem", "assumption", "definition", "remark", "proof")
 _DEEPEST = 20
 
 
@@ -53,9 +55,6 @@ def markdown_view(sheet: Sheet) -> Markup:
     return paragraphs(_flow([piece for piece in pieces if piece.shown], blocks, sheet, 0))
 
 
-_STATED = ("theorem", "assumption", "definition", "remark", "proof")
-
-
 def _flow(pieces: Sequence[Piece], blocks: dict[Piece, Block], sheet: Sheet, depth: int) -> Flow:
     done: Flow = []
     start = at = 0
@@ -68,6 +67,9 @@ def _flow(pieces: Sequence[Piece], blocks: dict[Piece, Block], sheet: Sheet, dep
             name, anchor = _name_of(piece, blocks[piece], sheet)
             title = next(filter(None, found.groups()), None) if (found := _OWN_TITLE.search(piece.name)) else None
             body = _flow(pieces[at:end], blocks, sheet, depth + 1)
+            if body and isinstance(body[0], Apart) and (heading := _HEADING.fullmatch(body[0].html)):  # as in Quarto
+                title, body = Markup(heading["words"]), body[1:]
+                sheet.headings = [each for each in sheet.headings if each.anchor != heading["anchor"]]
             done.append(Apart(theorem_view(blocks[piece], name, title, body, sheet, anchor)))
             start = at = end
     return done + _passages(pieces[start:], sheet)

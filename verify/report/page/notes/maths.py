@@ -22,11 +22,13 @@ from verify.report.page.notes.wording import character
 Refer = Callable[[str, str], Markup]  # from a command such as `\eqref`, and its labels
 
 _DEEPEST = 60
+_SHORTEST_RUN = 3  # atoms before a break
+_PRIME = tag("mi", "′")
 _SILENT = commands(
     """nonumber notag qedhere hline displaybreak allowbreak nobreak mathstrut strut protect small footnotesize
-    scriptsize normalsize large Large tiny boldmath centering right middle limits nolimits"""
+    scriptsize normalsize large Large tiny boldmath centering footnotemark right middle limits nolimits"""
 )
-_DROPS_AN_ARGUMENT = commands("label tag color vspace vphantom cline raisetag")
+_DROPS_AN_ARGUMENT = commands("label tag footnote color vspace vphantom cline raisetag")
 _GAPS = commands("hspace mspace phantom hphantom")
 _KEEPS_THE_LAST = {
     **dict.fromkeys(commands("textcolor href style class colorbox raisebox scalebox"), 1),
@@ -66,21 +68,24 @@ class Typesetter:
     is_script: bool = False
     depth: int = 0
 
-    def inline(self, tokens: Tokens) -> Markup:
-        """Browsers do not wrap a formula, so it is cut into several where TeX might break it."""
+    def wrapping(self, tokens: Tokens, goes_on: bool = False, is_large: bool = False) -> Markup:
+        """Browsers do not wrap a formula, so it is cut into several at each relation or operation outside brackets."""
         runs: list[list[Markup]] = [[]]
-        atoms, depth = self._atoms(Stream(tokens)), 0
+        atoms, depth, bars = self._cell(tokens, goes_on), 0, 0
         for atom, html in zip(atoms, self._spaced(atoms), strict=True):
             depth += (atom.kind == "open") - (atom.kind == "close")
-            if atom.kind in ("rel", "bin") and depth <= 0 and len(runs[-1]) > 2:
+            bars += atom.kind == "ord" and atom.sign == "‖"
+            if atom.kind in ("rel", "bin") and depth <= 0 and bars % 2 == 0 and len(runs[-1]) > _SHORTEST_RUN:
                 runs.append([])
             runs[-1].append(html)
-        return Markup("<wbr>").join(tag("math", run) for run in runs)
+        return Markup("<wbr>").join(tag("math", run, displaystyle="true" if is_large else None) for run in runs)
 
     def cell(self, tokens: Tokens, goes_on: bool = False) -> Markup:
+        return joined(self._spaced(self._cell(tokens, goes_on)))
+
+    def _cell(self, tokens: Tokens, goes_on: bool) -> list[_Atom]:
         """One that `goes_on` from the cell before is spaced as if a term stood before it."""
-        atoms = self._atoms(Stream(tokens))
-        return joined(self._spaced([_Atom("ord"), *atoms] if goes_on else atoms))
+        return [_Atom("ord")] * goes_on + self._atoms(Stream(tokens))
 
     def words(self, tokens: Tokens, style: str | None = None) -> list[Markup]:
         """Text within a formula, as elements of MathML."""
@@ -141,6 +146,8 @@ class Typesetter:
         if (base.above if token.text == "^" else base.below) is not None:
             base = _Atom(base.kind, _element(base, 0))
         script = self._argument(token, stream, is_script=True)
+        if token.text == "^" and script in (_PRIME, tag("mrow", _PRIME)):
+            return replace(base, primes=base.primes + 1)
         return replace(base, above=script) if token.text == "^" else replace(base, below=script)
 
     def _next(self, token: TexToken, stream: Stream) -> list[_Atom]:
@@ -334,12 +341,12 @@ def _length(eighteenths: int) -> str:
 
 def _element(atom: _Atom, gap: int) -> Markup:
     above, below, html = atom.above, atom.below, atom.html
-    if atom.primes:
-        above = tag("mrow", tag("mi", "′" * atom.primes, class_="prime"), above)
     if atom.sign:
         movable = "false" if atom.limits == "always" else None
         stretchy = "false" if atom.kind not in ("bin", "punct") and atom.sign != "=" else None
         html = tag("mo", atom.sign, lspace=_length(gap), rspace=0, stretchy=stretchy, movablelimits=movable)
+    if atom.primes:  # the font's are raised already
+        html = tag("mrow", html, [_PRIME] * atom.primes)
     if above is not None or below is not None:
         names = ("munder", "mover", "munderover") if atom.limits else ("msub", "msup", "msubsup")
         html = tag(names[(above is not None) + (above is not None and below is not None)], html, below, above)

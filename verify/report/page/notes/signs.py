@@ -14,6 +14,12 @@ from verify.documents.tex.known import commands, words
 Kind = Literal["ord", "op", "bin", "rel", "open", "close", "punct", "inner", "space"]
 
 _SIGNS = {
+    "\\sim": "∼",
+    "\\ast": "∗",
+    "\\cdot": "⋅",
+    "\\exist": "∃",
+    "\\*": "∗",
+    "\\E": "𝔼",
     "-": "−",
     "*": "∗",
     "\\{": "{",
@@ -56,7 +62,7 @@ _CLASSES: dict[Kind, str] = {
     "close": ")]}⟩⌋⌉⟧!?",
     "punct": ",;",
     "inner": "…⋯⋱",
-    "ord": "∀∂∃∄∅∆∇∞∠⊤⊺⋮√",
+    "ord": "∀∁∂∃∄∅∆∇∞∠∡⊤⊺⋮√",
     "rel": "=<>:",
 }
 _KINDS = {sign: kind for kind, signs in _CLASSES.items() for sign in signs}
@@ -105,7 +111,7 @@ ACCENTS = {
     "\\mathring": "˚",
     "\\vec": "→",
 }
-WIDE_ACCENTS = {"\\widehat": "ˆ", "\\widetilde": "˜", "\\overrightarrow": "→", "\\overleftarrow": "←"}
+WIDE_ACCENTS = {"\\widehat": "\u0302", "\\widetilde": "\u0303", "\\overrightarrow": "→", "\\overleftarrow": "←"}
 ARROWS = {"\\xrightarrow": "→", "\\xleftarrow": "←", "\\xRightarrow": "⇒", "\\xlongequal": "=", "\\xmapsto": "↦"}
 SIZES = {"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3.0}
 FENCES = {

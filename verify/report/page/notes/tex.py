@@ -128,6 +128,11 @@ class Text:
         if name in wording.WITH_A_LENGTH:
             pieces.take(wording.LENGTH)
             return []
+        if name in wording.BOXES:
+            pieces.take(r"\s*to\s*[\d.]+[a-z]{2}\s*")
+            while pieces.option() is not None:
+                pass
+            return []
         if name in wording.UNPRINTED:
             pieces.take(r"\*|\([lr]+\)" if wording.UNPRINTED[name] else r"\[(?:\d|[\d.]+[a-z]{2})\]")
             for _ in range(wording.UNPRINTED[name]):
@@ -138,7 +143,8 @@ class Text:
             return [joined(self.sheet.counters.shown(name[4:]))]
         if (printed := wording.character(name)) is not None:
             return [joined(printed)]
-        pieces.take(r"\*?\[[^\]]*\]\Z")
+        pieces.take(r"\*\Z")
+        pieces.take(r"\*?(?:\[[^\]]*\])+\Z")
         return [] if command_of(pieces.peek()) == "{" else [tag("span", name, class_="raw"), Markup(" ")]
 
     def _heading(self, name: str, pieces: Pieces) -> Flow:
@@ -201,7 +207,9 @@ class Text:
 
     def _label(self, name: str, pieces: Pieces) -> Flow:
         pieces.option()
-        self.sheet.references.labels[spelt(pieces.group() or [])] = self.sheet.current
+        label = spelt(pieces.group() or [])
+        if self.sheet.current.number:
+            self.sheet.references.labels[label] = self.sheet.current
         return []
 
     def _reference(self, name: str, pieces: Pieces) -> Flow:

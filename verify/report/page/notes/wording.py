@@ -49,7 +49,8 @@ UNPRINTED = {
             listoffigures listoftables frontmatter mainmatter backmatter onecolumn twocolumn hline toprule midrule
             bottomrule addlinespace printbibliography printindex phantomsection newblock footnotemark onslide titlepage
             FloatBarrier hrule hrulefill dotfill balance printanswers endhead endfirsthead endfoot strut linewidth
-            textwidth columnwidth baselineskip parindent parskip singlespacing onehalfspacing doublespacing minitoc"""
+            textwidth columnwidth baselineskip parindent parskip singlespacing onehalfspacing doublespacing minitoc
+            SetAlgoLined DontPrintSemicolon"""
         ),
         0,
     ),
@@ -67,6 +68,7 @@ UNPRINTED = {
     ),
     **dict.fromkeys(commands("addcontentsline definecolor crefname Crefname"), 3),
 }
+BOXES = commands("makebox framebox hbox vbox subfloat subfigure hyperref")  # their options are not printed
 WITH_A_LENGTH = commands("vskip hskip kern itemsep parindent parskip baselineskip")
 LENGTH = re.compile(r"\s*=?\s*-?[\d.]+\s*(?:pt|em|ex|mm|cm|in)?")
 # The same for environments.
@@ -79,6 +81,7 @@ UNPRINTED_AT_THE_START = {
 PICTURES = words("tikzpicture picture pspicture axis tikzcd forest circuitikz")
 # Of the packages for algorithms: each starts a line with its first words, and ends its argument with the second.
 STATEMENTS = {
+    ";": ("", ""),
     "state": ("", ""),
     "statex": ("", ""),
     "require": ("Require:", ""),
