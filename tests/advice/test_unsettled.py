@@ -18,6 +18,8 @@ from verify.report.terminal import Terminal
 from verify.run import suggest
 from verify.run.checker import Checker
 from verify.run.options import Options
+from verify.run.results import ClaimResult, StepResult
+from verify.run.trials.stages import STOPPED_QUERY, UNFINISHED
 
 sys.path.insert(0, str(ROOT / "benchmarks"))
 from unknown import first_open, progress  # noqa: E402
@@ -179,6 +181,15 @@ def test_a_lemma_must_pass_each_test(goal, lemma, is_offered):
     no_tries = tries.Sample(claim.scope, Goal(step.statement), Fuel(0))
     guess = lemmas.Lemma((line,), is_necessary=True)
     assert (lemmas.confirmed(guess, bench.Bench(claim, step, Fuel(2)), no_tries, False) is not None) is is_offered
+
+
+@pytest.mark.parametrize(("failure", "gets_leads"), [(STOPPED_QUERY, True), ("the worker crashed", False)])
+def test_a_stopped_query_does_not_cost_a_step_its_leads_but_a_crash_does(failure, gets_leads):
+    claim = claim_of("theorem t given x in Real show x^2 >= 0")
+    notes = (f"the full search for a proof {UNFINISHED}: {failure}",)
+    step = StepResult("claim", claim.unaided.span, "x^2 >= 0", "unknown", tried=("z3",), notes=notes)
+    result = ClaimResult("t", "theorem", claim.span, "unknown", steps=(step,), disturbed=True)
+    assert bool(suggest._open_steps(claim, result)) is gets_leads
 
 
 def test_claims_that_pass_and_gaps_get_no_leads(monkeypatch):

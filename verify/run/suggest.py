@@ -17,6 +17,7 @@ from verify.run.options import Options
 from verify.run.results import ClaimResult, StepResult
 from verify.run.rewording import notation_of
 from verify.run.store.cache import cache_for
+from verify.run.trials.stages import is_of_a_mishap
 from verify.run.workers.packing import fingerprint, packed
 from verify.run.workers.pool import Pool
 from verify.run.workers.stack import deep
@@ -89,12 +90,12 @@ def _key(claim: Claim, step: Need | Obligation, theorems: Mapping[Claim, str | N
 
 def _open_steps(claim: Claim, result: ClaimResult) -> list[tuple[int, Need | Obligation]]:
     """The steps, with their positions, that the prover worked on without mishap and could not settle."""
-    if result.verdict not in ("unknown", "flawed") or claim.kind == "axiom" or result.disturbed:
+    if result.verdict not in ("unknown", "flawed") or claim.kind == "axiom":
         return []
     stuck = {
         (step.role, step.span, step.statement): position
         for position, step in enumerate(result.steps)
-        if step.verdict == "unknown" and step.tried
+        if step.verdict == "unknown" and step.tried and not any(map(is_of_a_mishap, step.notes))
     }
     found = {}
     places = {span for _, span, _ in stuck}

@@ -16,6 +16,7 @@ from verify.run.workers.worker import describe_failure, sign_of_life
 
 MOST_LOSSES = 8  # in one claim; after that, something is wrong with more than one step
 STOPPED_QUERY = "z3 did not count its work, and was stopped by the clock"
+UNFINISHED = "did not finish"
 
 Found = TypeVar("Found")
 
@@ -27,6 +28,11 @@ class Outcome(Generic[Found]):
     found: Found | None = None
     ran_out: bool = False
     failure: str | None = None  # what ended it, or a part of it, other than the fuel
+
+
+def is_of_a_mishap(note: str) -> bool:
+    """A hang, a crash or an error, which more work on the step would meet again. One stopped query is none."""
+    return UNFINISHED in note and STOPPED_QUERY not in note
 
 
 History = dict[str, tuple[Lost, ...]]  # by stage

@@ -14,7 +14,7 @@ from verify.language.tree.expressions import Expr
 from verify.language.tree.printing import show
 from verify.run.options import DEFAULT_TIMEOUT
 from verify.run.results import Counterexample, Side, StepResult, StepVerdict, Value
-from verify.run.trials.stages import Outcome, WorkLimit
+from verify.run.trials.stages import UNFINISHED, Outcome, WorkLimit
 from verify.run.trials.steps import statement
 
 QUICK_SEARCH, QUICK_PROOF = 0.3, 0.3  # of the limit; quick efforts seldom come near it
@@ -120,7 +120,7 @@ class Trial:
     ) -> Outcome[Found]:
         outcome = limit.run(f"{self.name}: {stage}", seconds, work)
         if outcome.failure:
-            failures.append(f"the {stage} did not finish: {outcome.failure}")
+            failures.append(f"the {stage} {UNFINISHED}: {outcome.failure}")
         return outcome
 
     # The result, which holds text in place of terms.
