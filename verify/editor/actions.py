@@ -81,8 +81,8 @@ def _of_a_step(view: View, claim: Claim, result: ClaimResult, step: StepResult) 
     obligation = next(
         (each for each in places.steps_of(claim) if (each.role, each.span) == (step.role, step.span)), None
     )
-    name = step.suggestion
-    if name and obligation and view.is_here(claim.span) and (citation := _citation(view, claim, obligation, name)):
+    name, hint = step.suggestion, step.nearest.citation if step.nearest else ""
+    if name and obligation and view.is_here(claim.span) and (citation := _citation(view, claim, obligation, hint)):
         uses = [insertions.with_a_use(view.buffer, claim.span, file) for file in filter(None, [step.suggested_use])]
         title = f"Cite `{name}`" + (f" from `{step.suggested_use}`" if uses else "")
         yield Action(title, [*uses, citation], problem, is_preferred=True)
