@@ -362,6 +362,7 @@ HARD = {
 @pytest.mark.parametrize("name", HARD)
 async def test_the_theorem_that_closes_a_step_is_cited(edit, name):
     tab = edit(name, HARD[name])
+    assert await tab.done() == ["unknown"]  # on a busy machine a request for fixes does not wait that long
     await tab.fix("cosh", "Cite `cosh_below_exp`")
     assert await tab.done() == ["proved"]
 

@@ -24,7 +24,15 @@ RESULTS = Results((FileResult("a.proof", "x", (ClaimResult("t", "theorem", SPAN,
 @pytest.mark.parametrize("render", [lambda results: Terminal(results).render(), as_github.render, as_junit.render])
 def test_each_format_has_all_four_notes(render):
     text = render(RESULTS).replace("&lt;", "<")
-    for said in ("q < 1", "have r < 2", "by markov(X, t)", "use concentration", "X != 0", "212 met", "no proof"):
+    for said in (
+        "q < 1",
+        "have r < 2",
+        "by markov(X, t)",
+        "use concentration",
+        "X != 0",
+        "212 different ones met",
+        "no proof",
+    ):
         assert said in text
 
 

@@ -62,13 +62,14 @@ def _nearest(nearest: Nearest) -> Iterator[str]:
 
 def _tries(tries: Tries) -> Iterator[str]:
     drawn = count(tries.drawn, "random try", "random tries")
+    met = f"{count(tries.met, 'different one')} met the assumptions"
     if tries.against is not None:
         yield "it is false at these values, which the search for a counterexample missed:"
         yield _formula(tries.against)
     elif not tries.met:
         yield f"of {drawn}, none was found to meet the assumptions, so they say nothing"
     elif not tries.held:
-        yield f"of {drawn}, {tries.met} met the assumptions, but it could not be evaluated there, so they say nothing"
+        yield f"of {drawn}, {met}, but it could not be evaluated there, so they say nothing"
     else:
         held = "each" if tries.held == tries.met else f"the {tries.held} where it could be evaluated"
-        yield f"of {drawn}, {tries.met} met the assumptions, and it held at {held}. That is no proof"
+        yield f"of {drawn}, {met}, and it held at {held}. That is no proof"
