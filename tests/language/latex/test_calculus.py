@@ -41,6 +41,15 @@ given a, b, c, L, gamma in Real, f, g : Real -> Real, h : Real^n -> Real, u, v i
   \sum_{k=1}^n \int_0^1 x^k dx = c  ->  sum(integral(x^k for x from 0 to 1) for k in 1..n) = c
   \sum_{t=0}^\infty \gamma^t = \frac1{1-\gamma}  ->  sum(gamma^t for t in 0..infinity) = 1/(1 - gamma)
   \sum_{t \ge 0} \gamma^t r_t = \sum_t \gamma^t r_t  ->  sum(gamma^t*r[t] for t in 0..infinity) = sum(gamma^t*r[t] for t in 0..infinity)
+  \sum_{k>0} \gamma^k = c  ->  sum(gamma^k for k in 1..infinity) = c
+  \sum_{k>n} \gamma^k = c  ->  sum(gamma^k for k in n + 1..infinity) = c
+  \sum_{k>c} \gamma^k = c  ->  !`k` indexes nothing
+  \left[x^2\right]_1^2 = c  ->  2^2 - 1^2 = c
+  \left[c x^2\right]_{x=0}^{x=1} = c  ->  c*1^2 - c*0^2 = c
+  \left[x^2\right]_1^2 = x  ->  !`x` is not declared
+  \left[x t\right]_1^2 = c  ->  !`x` is not declared
+  \left[x\right]_1^2 = c  ->  !`x` is not declared
+  \lim_{x \to +0} x = \lim_{x \to c - 0} x  ->  lim(x for x in Real -> 0 if x > 0) = lim(x for x in Real -> c if x < c)
   \sum_{k=1}^{+\infty} \frac1{k^2} < \infty  ->  defined(sum(1/k^2 for k in 1..infinity))
   \sum_{k=-\infty}^{\infty} \gamma^k = c  ->  !infinity here is not read
   \prod_{k=1}^\infty r_k = c  ->  !such a `\prod` over an infinite range is not read

@@ -127,7 +127,17 @@ given X, Y, Z in Random(Real), U, W in Random(Real^d), A[1..n] in Random(Real), 
   X \sim \text{Laplace}(a, b)  ->  !this `\sim` is not read
   X \sim Y  ->  !this is no distribution that is known
   x \sim \mathcal N(0, 1)  ->  !`x` is not random
-  X \mid Y \sim \mathcal N(Y, 1)  ->  !a conditional distribution after `\sim` is not read
+  X \mid Y \sim \mathcal N(Y, 1)  ->  X - Y ~ Normal(0, 1); independent(X - Y, Y)
+  X | Y, Z \sim \mathcal N(aY + Z, \sigma^2)  ->  X - (a*Y + Z) ~ Normal(0, sigma^2); independent(X - (a*Y + Z), concat(Y, Z))
+  X \mid Y \sim \mathrm{Exp}(1)  ->  X ~ Exponential(1); independent(X, Y)
+  X \mid Y \sim \mathrm{Bern}(Y)  ->  X = 0 or X = 1; E(X | Y) = Y
+  X \mid Y \sim \mathcal N(Z, 1)  ->  !this conditional distribution after `\sim` is not read
+  X \mid Y \sim \mathcal N(0, Y^2)  ->  !this conditional distribution after `\sim` is not read
+  X \mid Y \sim \mathrm{Exp}(Y)  ->  !this conditional distribution after `\sim` is not read
+  X \sim U(0, k - 1)  ->  !an interval and its integers
+  X \sim U([0, k])  ->  X ~ Uniform(0, k)
+  \Pr(\exists i : (A_i > a \implies X > 0)) \le 1  ->  !let no implication stand under it
+  \Pr(\exists i : (A_i > a \text{ if } X > 0)) \le 1  ->  !let no implication stand under it
   X \sim \mathcal N(Y, 1)  ->  !`Y` is random, which a parameter after `~` may not be
   X, Y \sim \mathcal N(0, 1)  ->  X ~ Normal(0, 1); Y ~ Normal(0, 1)
   X, Y \overset{iid}{\sim} \mathcal N(0, 1)  ->  X ~ Normal(0, 1); Y ~ Normal(0, 1); independent(X, Y)
@@ -234,7 +244,7 @@ given p in Density(x in Real, z in 1..K; theta in Real), q in Density(z in 1..K)
   \operatorname{Var}(X) = \sigma^2 < \infty  ->  Var(X) = sigma^2; defined(Var(X))
   \mathbb E|X| + \mathbb E|Y| < \infty  ->  defined(E(abs(X)) + E(abs(Y)))
   \sigma < \infty  ->  !infinity here is not read
-  X \mid Y \sim \mathcal N(Y, 1)  ->  !a conditional distribution after `\sim` is not read
+  X \mid Y \sim \mathcal N(Y, 1)  ->  X - Y ~ Normal(0, 1); independent(X - Y, Y)
   A_i \sim \mathcal N(0, 1) \text{ i.i.d.}  ->  forall i in 1..n: A[i] ~ Normal(0, 1); iid(A)
   A_1, \dots, A_n \sim \mathcal N(0, 1) \quad \text{i.i.d.}  ->  forall i in 1..n: A[i] ~ Normal(0, 1); iid(A)
   A_1, \dots, A_n \text{ i.i.d. } \sim \mathcal N(0, 1)  ->  forall i in 1..n: A[i] ~ Normal(0, 1); iid(A)

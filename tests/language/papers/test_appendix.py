@@ -30,7 +30,7 @@ def verdicts_of(path, only=None, **options):
         ("gd.tex", dict.fromkeys(("lem_descent", "thm_gd", "thm_linear"), "proved")),
         ("sgd.tex", {"lem_sgdstep": "proved"}),
         ("gauss.tex", dict.fromkeys(("eq_loglik", "eq_ss", "eq_mvn", "lem_kl", "eq_elbo"), "proved")),
-        ("concentration.tex", dict.fromkeys(("lem_markov", "lem_cheb"), "proved")),
+        ("concentration.tex", dict.fromkeys(("lem_markov", "lem_cheb", "thm_hoeffding"), "proved")),
     ],
 )
 def test_a_section_checks_with_few_comments(file, wanted):
@@ -47,6 +47,7 @@ def test_a_section_checks_with_few_comments(file, wanted):
         ("perceptron.tex", r"^2+2y_t", r"^2+y_t", "thm_perc", "flawed"),
         ("sgd.tex", r"-2\eta\ip{g_t}", r"-\eta\ip{g_t}", "lem_sgdstep", "flawed"),
         ("concentration.tex", "nonnegative ", "", "lem_markov", "refuted"),
+        ("concentration.tex", "% verify: assume a < b", "", "thm_hoeffding", "undefined"),
         ("gd.tex", "is convex and", "is", "thm_gd", "unknown"),
         ("gd.tex", r"\eta\le 1/L", r"\eta\le 2/L", "thm_gd", "refuted"),
         ("gd.tex", r"{2\eta T}", r"{20\eta T}", "thm_gd", "refuted"),
@@ -64,7 +65,10 @@ def test_a_false_neighbour_fails(tmp_path, file, right, wrong, name, verdict):
     path = shutil.copytree(PAPER, tmp_path / "paper") / file
     text = path.read_text(encoding="utf-8")
     assert text.count(right) == 1
-    if file == "gd.tex" and verdict == "refuted":  # each failing step of these would use up its limit
+    if (file, verdict) == (
+        "gd.tex",
+        "refuted",
+    ) or verdict == "undefined":  # each failing step of these would use up its limit
         text = re.sub(r"(?s)\\begin\{proof\}.*?\\end\{proof\}", "", text)
     path.write_text(text.replace(right, wrong), encoding="utf-8")
     assert verdicts_of(path, name, timeout=10 if name == "thm_linear" else 3)[name] == verdict

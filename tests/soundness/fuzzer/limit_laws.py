@@ -13,6 +13,10 @@ _TEMPLATES = """
     show NEAR[<Y>] <L> 0
     show NEAR[<Y>/<Y>] <L> 1
     show NEAR[<Y>] <L> x
+    show defined(lim(<Y> + 1/y for y in Real -> 0))
+    show defined(lim(floor(y) + <Y> for y in Real -> 0))
+    show LIM[floor(-1/(k + 2))] <L> 0
+    show defined(lim(f(y) + <Y> for y in Real -> 0))
     assume continuous(f) show NEAR[f(<Y>)] <L> f(0)
     assume differentiable(f) show lim((f(x + y) - f(x))/y for y in Real -> 0) = grad(f(x), x)
     assume defined(NEAR[f(y)]) show NEAR[f(y)] = lim(f(<Y>) for <N>)

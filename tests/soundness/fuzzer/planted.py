@@ -4,7 +4,7 @@ import inspect
 import textwrap
 from typing import NamedTuple
 
-from verify.kernel import arithmetic, binders, calculus, expectations, formulas, rules
+from verify.kernel import arithmetic, binders, calculus, expectations, formulas, limits, rules
 
 
 class Bug(NamedTuple):
@@ -40,4 +40,7 @@ BUGS = {
     "abs is smooth at 0": Bug(calculus._conditions, "if smooth else FUNCTIONS", "if False else FUNCTIONS"),
     "an if is smooth on its boundary": Bug(calculus._plainly_near, "negate(equal(number))", "TRUE"),
     "a factor is known whatever it is": Bug(expectations.determined, "term in known:", "known:"),
+    "a limit passes through a jump": Bug(
+        limits.tends_continuously, 'calculus.regular_at("continuous", outer, holes)', "both()"
+    ),
 }

@@ -47,11 +47,11 @@ def standing_over(
     return None
 
 
-def first_case(proof: Sequence[Piece], names: Names) -> tuple[Span, Formula] | None:
-    """The first sentence that supposes something, and the first formula that may rest on it."""
+def first_case(proof: Sequence[Piece], names: Names, read: Collection[Formula]) -> tuple[Span, Formula] | None:
+    """The first sentence that supposes something that was not `read`, and the first formula that may rest on it."""
     sentences = sentences_of(proof)
     for number, words in enumerate(sentences):
-        if _supposes(words, names):
+        if all(word.formula not in read for word in words) and _supposes(words, names):
             later = (word.formula for each in sentences[number:] for word in each if word.formula)
             return next(((span_of(words[:1]), formula) for formula in later), None)
     return None

@@ -248,7 +248,8 @@ class PrintedTheorem:
         for body in (body_of(each, self.outline) for each in self.block.proofs):
             notes += [(len(pieces) + place, note) for place, note in self._notes(body)]
             pieces += body
-        printed = PrintedProof(Framed(header.context, frames), self._labelled, self._coverage, doubts)
+        lines = Framed(header.context, frames, states_the_claim=False)
+        printed = PrintedProof(lines, self._labelled, self._coverage, doubts)
         printed.start_with(self._restated)
         proof = printed.read(pieces, notes, goal, goal.span)
         self.errors, self.rests_on = [*self.errors, *printed.errors], printed.rests_on

@@ -7,18 +7,19 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.documents.source import SourceError, Span
+from verify.language.statements.goals import open_forall
 from verify.language.statements.proofs import Lines
 from verify.language.syntax.surface import Loop
 from verify.language.terms.binders import bind_ranges, member_of
 from verify.language.terms.context import Context
 from verify.language.terms.terms import term
-from verify.language.tree.claims import Entry, Fact, Hint, Scope, symbol_of
+from verify.language.tree.claims import Assume, Claim, Entry, Fact, Fix, Hint, Obligation, Proof, Scope, symbol_of
 from verify.language.tree.endless import is_endless
-from verify.language.tree.expressions import INTEGER, TRUTH, Binder, Expr, Indexed, Op, Symbol
+from verify.language.tree.expressions import INTEGER, REAL, TRUTH, Binder, Expr, Indexed, Op, Symbol
 from verify.language.tree.nodes import conjuncts, integer_range, joined, literal, proposition
 from verify.language.tree.sizes import constant_gap
 from verify.language.tree.substitute import Substitution, free_symbols, mention, substitute
-from verify.language.tree.walk import outside, subterms
+from verify.language.tree.walk import binder_of, outside, subterms
 
 
 class Frame(NamedTuple):
@@ -34,9 +35,9 @@ class Frame(NamedTuple):
 class Framed(Lines):
     """The frames' variables are in no scope: a statement that mentions one is closed with `forall`."""
 
-    def __init__(self, context: Context, frames: Sequence[Frame] = ()) -> None:
+    def __init__(self, context: Context, frames: Sequence[Frame] = (), states_the_claim: bool = True) -> None:
         super().__init__(context)
-        self.frames = list(frames)
+        self.frames, self.states_the_claim = list(frames), states_the_claim
 
     def inside(self, *further: Frame) -> Context:
         return self.context.entered(*(entry for frame in (*self.frames, *further) for entry in frame.entries))
@@ -59,6 +60,7 @@ class Framed(Lines):
         frames = (*self.frames, *further)
         before = self.inside(*further)
         inner = Lines(before)
+        inner.states_the_claim = self.states_the_claim
         read(inner)
         if not frames:
             self.context, self.needs = inner.context, [*self.needs, *inner.needs]
@@ -102,6 +104,34 @@ def outside_of(frames: Sequence[Frame], hint: Hint) -> Hint:
     """An argument that changes with a frame is left for the search to find."""
     varying = {symbol for frame in frames for symbol in frame.symbols}
     return replace(hint, values=tuple(each for each in hint.values if varying.isdisjoint(free_symbols(each[1]))))
+
+
+def reason_within(frames: Sequence[Frame], step: Obligation) -> Obligation | Proof:
+    """For a statement that was closed over the frames. It is opened again where a hint needs their variables."""
+    waiting = {each.name: each for frame in frames for each in frame.symbols if each.value is None}
+    cited = (entry for each in step.hints if isinstance(each.source, Claim) for entry in each.source.scope)
+    namesakes = (waiting.get(entry.symbol.name) for entry in cited if isinstance(entry, Binder))
+    has_a_namesake = any(each and each.type == REAL for each in namesakes)
+    if not has_a_namesake and all(len(outside_of(frames, each).values) == len(each.values) for each in step.hints):
+        return step
+    goal, scope, opening, renamed = step.statement, step.scope, list[Fix | Assume](), dict[Symbol, Expr]()
+    while (goal.op is Op.IMPLIES and opening) or (goal.op is Op.FORALL and binder_of(goal).symbol.name in waiting):
+        if goal.op is Op.IMPLIES:
+            fact, goal = Fact(goal.args[0], step.span), goal.args[1]
+            scope, opening = (*scope, fact), [*opening, Assume(fact, None, goal)]
+        else:
+            binder, goal = open_forall(goal, binder_of(goal).symbol.name, step.span)
+            renamed[waiting.pop(binder.symbol.name)] = mention(binder.symbol, step.span)
+            scope, opening = (*scope, binder), [*opening, Fix(binder, goal)]
+
+    def inside(value: Expr) -> Expr:
+        for entry in reversed([entry for frame in frames for entry in frame.entries if isinstance(entry, Symbol)]):
+            value = substitute(value, {entry: entry.value} if entry.value else {})
+        return substitute(value, renamed)
+
+    moved = (replace(each, values=tuple((own, inside(value)) for own, value in each.values)) for each in step.hints)
+    end = replace(step, scope=scope, statement=goal, hints=tuple(outside_of(frames, each) for each in moved))
+    return Proof(step.statement, tuple(opening), end, ()) if opening else end
 
 
 def _check_is_fixed(varying: set[Symbol] | frozenset[Symbol], span: Span) -> None:

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import cast
 
-from verify.kernel.formulas import TRUE
-from verify.kernel.terms import Term, fits
+from verify.kernel.binders import for_each
+from verify.kernel.formulas import TRUE, conjuncts
+from verify.kernel.terms import Range, Term, fits
 from verify.kernel.theorem import Theorem, assume, discharge, instantiate, specialise
 from verify.language.lowering.terms import Env, Lowering, sort_of_variable
 from verify.language.tree.chance import is_random
 from verify.language.tree.claims import Claim, Fact, Hint, Scope, symbol_of
-from verify.language.tree.expressions import Binder, Expr, Indexed, Number, Op, Symbol
+from verify.language.tree.endless import is_endless
+from verify.language.tree.expressions import INTEGER, Binder, Expr, Indexed, Number, Op, Symbol
 from verify.language.tree.obligations import statement_of
 from verify.language.tree.substitute import free_symbols, mention
 from verify.prove.facts.search import Search, fallible
+from verify.prove.facts.throughout import each_of, throughout
 from verify.prove.terms.derived import distinct, for_all, restate
+
+MOST_FAMILIES = 2  # that one cited theorem is tried on
 
 
 def _source_statement(hint: Hint) -> Expr:
@@ -46,7 +52,44 @@ def hinted(search: Search, lowering: Lowering, hint: Hint, source: Theorem, scop
         )
         namesakes = {symbol.name: value for symbol, value in same_names.items()}
         found.insert(0, _at(search, lowering, source, statement, given, namesakes))
+        for own, family in _families_for([each.symbol for each in binders if each.symbol not in given], symbols):
+            each, member = _any_member(search, lowering, own, family)
+            found.insert(0, _at(search, lowering, source, statement, {**given, own: member}, namesakes, each))
     return distinct(filter(None, found)) or [source]
+
+
+def _families_for(left_open: Sequence[Symbol], symbols: Sequence[Symbol]) -> list[tuple[Symbol, Symbol]]:
+    """A theorem about one random number may be meant for each member of a family. No pattern would find that."""
+    random = [each for each in left_open if each.is_random]
+    if len(random) != 1 or not isinstance(random[0].type, Number):
+        return []
+    known = [each for each in symbols if each.is_random and each.value is None]
+    families = [each for each in known if isinstance(each.type, Indexed) and isinstance(each.type.element, Number)]
+    families = [each for each in families if not is_endless(each.type)]
+    named = [each for each in known if each.name == random[0].name]
+    return [(random[0], each) for each in families if each in named or not named][:MOST_FAMILIES]
+
+
+def _any_member(search: Search, lowering: Lowering, own: Symbol, family: Symbol) -> tuple[Range, Term]:
+    shape, span = cast(Indexed, family.type), family.span
+    index = Symbol("i", INTEGER, span)
+    each = Range(search.fresh("int"), lowering.at(shape.low, {}), lowering.at(shape.high, {}))
+    member = Expr(Op.INDEX, (mention(family, span), mention(index, span)), shape.element, span)
+    return each, lowering.value_for(own, member, {index: each.variable})
+
+
+def _for_each_member(each: Range, theorem: Theorem) -> Theorem:
+    """Its conditions, for all members, give its conclusion for all."""
+    conditions, said = list[Term](), theorem.conclusion
+    while said.op == "implies":
+        conditions += conjuncts(said.args[0])
+        said = said.args[1]
+    own = [condition for condition in conditions if each.variable in condition.free]
+    met = [each_of([each], condition) if condition in own else assume(condition) for condition in conditions]
+    theorem = throughout([each], restate(said, theorem, *met))
+    for condition in reversed(conditions):
+        theorem = discharge(for_each([each], condition) if condition in own else condition, theorem)
+    return theorem
 
 
 @fallible
@@ -57,12 +100,13 @@ def _at(
     statement: Expr,
     given: Mapping[Symbol, Term],
     namesakes: Mapping[str, Term],
+    members: Range | None = None,
 ) -> Theorem:
     env: Env = {}
     values: dict[Term, Term] = {}
     opened: list[Term] = []
     guards: list[Term] = []
-    waiting, leading = set(given), bool(namesakes)
+    waiting, leading = set(given), bool(namesakes or members)
 
     def past(guard: Term, theorem: Theorem) -> Theorem:
         if guard is TRUE or theorem.conclusion.op != "implies":
@@ -94,7 +138,8 @@ def _at(
             break
     for guard in reversed(guards):
         theorem = discharge(guard, theorem)
-    return for_all(opened, specialise(theorem, values))
+    theorem = specialise(theorem, values)
+    return for_all(opened, _for_each_member(members, theorem) if members else theorem)
 
 
 def written_values(scope: Scope) -> Iterator[Expr]:

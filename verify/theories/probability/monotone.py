@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.kernel import calculus, expectations, rules
@@ -27,7 +27,16 @@ from verify.prove.rewriting.prepare import prepared
 from verify.prove.rewriting.simplify import polynomial_form, simplify
 from verify.prove.terms.derived import parts_of, restate, split
 from verify.prove.terms.indexing import indices, opened
-from verify.prove.terms.parts import COMPARISONS, deep_atoms, deep_atoms_in, is_call, is_elementary, subterms, unique
+from verify.prove.terms.parts import (
+    COMPARISONS,
+    deep_atoms,
+    deep_atoms_in,
+    is_call,
+    is_closed,
+    is_elementary,
+    subterms,
+    unique,
+)
 from verify.prove.terms.polynomials import exact_quotient
 from verify.theories.probability.conditioning import conditional_means
 from verify.theories.probability.goals import proved_surely
@@ -49,8 +58,10 @@ _STEP = variable("step'", "real")
 MOST_FUNCTIONS = 4  # of one goal that Jensen's inequality is tried on, in both directions
 
 
-def _each_mean(term: Term, kind: str, taken: frozenset[Term]) -> Term:
+def _each_mean(term: Term, kind: str, taken: frozenset[Term], fixed: Container[Term]) -> Term:
     """With each outermost mean moved a step towards its body."""
+    if term in fixed:
+        return term
     if term.op == kind:
         own = substitute(term, {parts_of_mean(term)[2]: INNER})
         return add(own, multiply(_STEP, subtract(parts_of_mean(term)[0], own)))
@@ -59,13 +70,13 @@ def _each_mean(term: Term, kind: str, taken: frozenset[Term]) -> Term:
     if term.limits:
         ranges, parts = opened(term, taken)
         inner = taken | {each.variable for each in ranges}
-        return over(term.op, ranges, *[_each_mean(part, kind, inner) for part in parts])
-    return term if term.bound else rebuild(term, [_each_mean(part, kind, taken) for part in term.args])
+        return over(term.op, ranges, *[_each_mean(part, kind, inner, fixed) for part in parts])
+    return term if term.bound else rebuild(term, [_each_mean(part, kind, taken, fixed) for part in term.args])
 
 
-def influence(number: Term, kind: str = "expect") -> Term:
+def influence(number: Term, kind: str = "expect", fixed: Container[Term] = ()) -> Term:
     """A body whose mean is the number: each function of means gives way to its tangent there."""
-    moved = _each_mean(number, kind, number.free)
+    moved = _each_mean(number, kind, number.free, fixed)
     return substitute(add(moved, calculus.derivative(moved, _STEP)), {_STEP: ZERO})
 
 
@@ -99,12 +110,14 @@ def _outcome_of(number: Term) -> Term | None:
 
 
 @fallible
-def by_bodies(goal: Goal, context: Context, said: Term, prove: Prove, through: Sequence[Term] = ()) -> Theorem | None:
+def by_bodies(
+    goal: Goal, context: Context, said: Term, prove: Prove, through: Sequence[Term] = (), fixed: Container[Term] = ()
+) -> Theorem | None:
     """A fact about means that gives the comparison. `through` is a condition under which the bodies are compared."""
     at = _outcome_of(said)
     number = substitute(said.args[0], {at: INNER}) if at else said.args[0]
     known = next((parts_of_mean(part)[1] for part in subterms(number) if part.op == "expect_given"), ()) if at else ()
-    body = influence(number, "expect_given" if at else "expect")
+    body = influence(number, "expect_given" if at else "expect", fixed)
     if INNER not in body.free or (at and not known):
         return None
     if (said.op != "eq" or through) and not is_integrable(context, body):
@@ -152,6 +165,16 @@ def _swaps(number: Term, context: Context) -> Iterator[Theorem]:
 
 def _means_in(term: Term) -> list[Term]:
     return [part for part in subterms(term) if part.op in MEANS]
+
+
+def _centres(said: Term) -> set[Term]:
+    """The means, or sums of them, that stand both in an event and in an exponent, as they do in Chernoff's bound."""
+
+    def within(op: str) -> set[Term]:
+        inside = (part for each in subterms(said) if each.op == op for part in subterms(each))
+        return {part for part in inside if part.op in ("expect", "sum") and is_closed(part) and _means_in(part)}
+
+    return within("indicator") & within("exp")
 
 
 def _less_the_facts(context: Context, start: Term, facts: Iterable[Term]) -> Iterator[Term]:
@@ -244,14 +267,16 @@ def _by_monotonicity(goal: Goal, prove: Prove) -> Theorem | None:
     def finished(*laws: Theorem) -> Theorem | None:
         return prove(replace(goal.leaf(said), facts=parts_of([*goal.facts, *laws])))
 
-    def by_one_of(numbers: Sequence[Term]) -> Theorem | None:
+    def by_one_of(numbers: Sequence[Term], fixed: Container[Term] = ()) -> Theorem | None:
         for wanted in (compare(said.op, each) for each in numbers):
             with search.share(0.4):
-                law = by_bodies(goal, context, wanted, prove) if wanted.op in COMPARISONS else None
+                law = by_bodies(goal, context, wanted, prove, fixed=fixed) if wanted.op in COMPARISONS else None
                 if law and (proof := finished(law)):
                     return proof
         return None
 
+    if (centres := _centres(said)) and (proof := by_one_of(said.args, centres)):
+        return proof
     numbers, laws = _numbers_to_compare(goal, context), list[Theorem]()
     is_general = not _outcome_of(said) and not all(is_elementary(each.conclusion) for each in goal.known)
     if proof := by_one_of(numbers[:1]):

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.documents.source import Span, between
-from verify.language.latex.parsing.binding import GATHERED, free_letters
+from verify.language.latex.parsing.binding import GATHERED, free_letters, index_letters
 from verify.language.latex.parsing.clauses import is_name
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.tree import Tex, run_of
@@ -39,7 +39,8 @@ def with_calculus_gathered(tex: Tex, is_declared: Callable[[str], object]) -> Te
         tex = _in_each_sum(tex, _with_integrals)
     if any(node.sub and node.sup and (node.is_("at") or node.base.is_("brackets", "[]")) for node in tex.walk()):
         integrated = {name for node in tex.walk() if node.base.is_("operator", "∫") for name in _variable_of(node)}
-        tex = _in_each_sum(tex, lambda row: _with_evaluations(row, integrated, is_declared))
+        fenced = _only_between_ends(tex, is_declared)
+        tex = _in_each_sum(tex, lambda row: _with_evaluations(row, integrated, fenced, is_declared))
     if any(node.is_("word", "lim") for node in tex.walk()):
         tex = _in_each_sum(tex, lambda row: _with_limits(row, is_declared))
     return tex
@@ -200,7 +201,19 @@ def _end(limit: Tex, variable: Tex) -> Tex:
 # Evaluations.
 
 
-def _with_evaluations(row: _Row, integrated: set[str], is_declared: Callable[[str], object]) -> _Row:
+def _only_between_ends(tex: Tex, is_declared: Callable[[str], object]) -> set[str]:
+    """The `x` of `[x^2]_1^2`. It is no vector and no index, so this is no square of an entry."""
+    fences = [each for each in tex.walk() if each.kind == "script" and each.base.is_("brackets", "[]") and each.sup]
+    terms = [term for each in fences if each.sub for term in each.base.children if not is_name(term)]
+    ends = [end for each in fences for end in (each.sub, each.sup) if end and end.kind == "chain"]
+    inside = {id(node) for term in terms for node in term.walk()} | {id(end.children[0]) for end in ends}
+    letters = [node for node in tex.walk() if node.kind == "letter"]
+    others = {each.text for each in letters if id(each) not in inside or each.font}.union(*map(index_letters, terms))
+    others |= {node.base.text for term in terms for node in term.walk() if node.sub}
+    return {each.text for each in letters if not is_declared(each.text)} - others - _CONSTANTS
+
+
+def _with_evaluations(row: _Row, integrated: set[str], fenced: set[str], is_declared: Callable[[str], object]) -> _Row:
     done: _Row = []
     for factor in row:
         low, high = factor.sub, factor.sup
@@ -216,7 +229,8 @@ def _with_evaluations(row: _Row, integrated: set[str], is_declared: Callable[[st
         named = low.children[0] if low.kind == "chain" else None
         if is_fenced:
             is_an_entry = low.kind == "mark" or (low.kind == "letter" and (high.text in ("2", "T", "⊤")))
-            names = set() if is_an_entry else letters & integrated & (named.letters if named else letters)
+            variables = integrated or (fenced if len(letters & fenced) == 1 else set())
+            names = set() if is_an_entry else letters & variables & (named.letters if named else letters)
         elif named:
             is_plain = is_declared(named.text) and named.text not in integrated
             names = set() if is_plain or named.kind != "letter" else {named.text}

@@ -66,7 +66,13 @@ def limit(sign: Tex, body: Tex, at: Reader) -> Expr:
 
 
 def _with_its_side(target: Tex, at: Reader) -> tuple[Tex, str]:
-    """`0^+`, `a_-` and `0+`."""
+    """`0^+`, `a_-`, `0+`, and the older `+0` and `a - 0`."""
+    if target.kind == "sum" and target.children[-1].is_("number", "0"):
+        rest = replace(target, children=target.children[:-1], signs=target.signs[:-1])
+        side = {"+": ">", "-": "<"}.get(target.signs[-1].text, "")
+        if side:
+            is_one_term = len(rest.children) == 1 and rest.signs[0].text == "+"
+            return target.children[0] if is_one_term or not rest.children else rest, side
     if target.kind == "sum" and len(target.children) == 1:
         inside, side = _with_its_side(target.children[0], at)
         return replace(target, children=(inside,)), side

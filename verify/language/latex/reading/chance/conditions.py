@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.documents.source import SourceError, Span, between
+from verify.language.latex.parsing.clauses import ARROWS
 from verify.language.latex.parsing.names import lettered
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading import ranges
@@ -18,10 +19,10 @@ from verify.language.terms.context import LocalFunction
 from verify.language.terms.functions import local_function
 from verify.language.terms.names import Undeclared
 from verify.language.terms.shapes import said
-from verify.language.tree.chance import is_random
+from verify.language.tree.chance import is_over_outcomes, is_random, known_in
 from verify.language.tree.endless import way_of
 from verify.language.tree.expressions import INTEGER, TRUTH, Binder, Expr, Indexed, Op, Symbol
-from verify.language.tree.nodes import integer_range, joined, literal, negation
+from verify.language.tree.nodes import integer_range, joined, literal, negation, same
 from verify.language.tree.printing import brief
 from verify.language.tree.substitute import mention, unfold_once
 
@@ -91,6 +92,9 @@ def _for_some(tex: Tex, at: Reader) -> Expr:
     """`\\exists i \\in [n] : X_i > t` binds what `\\forall` would."""
     if len(tex.children) != 2 or tex.signs[1].text not in (":", ",", "subject to"):
         raise not_read(tex.span, "this `\\exists`", "write `\\exists i \\in [n] : …`, with one relation")
+    joints = {sign.text for node in tex.children[1].walk() if node.kind in ("list", "chain") for sign in node.signs}
+    if not joints.isdisjoint((*ARROWS, "if", "for", "forall")):  # it would be taken for the condition on the letter
+        raise not_read(tex.span, "this `\\exists`", "let no implication stand under it")
     signs = (tex.signs[0]._replace(text="forall"), tex.signs[1]._replace(text=":"))
     for_all = at.assumed(replace(tex, signs=signs))
     if for_all.op is not Op.FORALL or for_all.args[0].op is Op.FORALL:
@@ -263,3 +267,14 @@ def notation(left: Tex, right: Tex, at: Reader) -> LocalFunction:
         raise not_read(known.span, "a σ-algebra of events", "list random variables, such as their indicators")
     body = replace(after_the_bar(found, right.span), span=right.span)
     return local_function(name, parameters, body, left.span, at.context)
+
+
+def random_beyond(term: Expr, listed: Sequence[Expr]) -> Expr | None:
+    """A random part that is not made of the listed ones."""
+    if not is_random(term) or any(same(term, each) for each in listed):
+        return None
+    if (opened := unfold_once(term)) is not term:
+        return random_beyond(opened, listed)
+    parts = known_in(term) if is_over_outcomes(term) else term.args
+    found = next(filter(None, (random_beyond(each, listed) for each in parts)), None)
+    return term if term.symbol or (found and term.op is Op.INDEX and found is term.args[0]) else found

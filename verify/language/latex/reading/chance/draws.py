@@ -10,19 +10,22 @@ from verify.language.latex.parsing.clauses import is_name
 from verify.language.latex.parsing.declarations import index_of
 from verify.language.latex.parsing.tree import IID, INDEPENDENTLY, ROW, WIDE, Tex
 from verify.language.latex.reading import ranges
-from verify.language.latex.reading.chance import conditions, drawing
+from verify.language.latex.reading.chance import conditions, drawing, named
+from verify.language.latex.reading.chance.conditions import random_beyond
+from verify.language.latex.reading.chance.signs import names_something_random
 from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import Refusal, ambiguous, not_read
+from verify.language.syntax.tokens import Token
 from verify.language.terms import operators
 from verify.language.terms.binders import member_of
 from verify.language.terms.conditioning import after_the_bar
 from verify.language.terms.density_means import Drawn
 from verify.language.terms.distributions import distributed
 from verify.language.terms.shapes import holds_numbers, unified
-from verify.language.tree.chance import is_random
+from verify.language.tree.chance import is_random, surely
 from verify.language.tree.endless import ends_of, indices_between
 from verify.language.tree.expressions import INTEGER, TRUTH, Expr, Indexed, Op, Symbol
-from verify.language.tree.nodes import from_one, literal
+from verify.language.tree.nodes import from_one, joined, literal
 from verify.language.tree.substitute import free_symbols, mention
 
 DRAWN, APART = ("∼", IID, INDEPENDENTLY), ("⊥", "⟂", "⫫")
@@ -79,27 +82,56 @@ def statements_of(chain: Tex, at: Reader) -> list[Expr]:
 def _drawn(chain: Tex, at: Reader) -> list[Expr]:
     (left, right), sign = chain.children, chain.signs[0]
     if left.kind == "list" and any(each.text == "|" for each in left.signs):
-        raise not_read(left.span, "a conditional distribution after `\\sim`", "state the distribution of the noise")
+        return _drawn_given(chain, at)
     if not drawing.is_a_distribution(right, at) and not is_name(right):
         fix = "name a distribution after it, as in `\\mathcal{N}(\\mu, \\sigma^2)`, or state a limit"
         raise not_read(sign.span, "this `\\sim`", fix)
     index = index_of(left)
     if sign.text != "∼" and index and index.is_("letter") and not at.declared(index.text):
         return ranges.for_all([ranges.new_index(index, at)], lambda inner: _drawn(chain, inner), at)
-    named = drawing.distribution(right, [left], at)
-    if isinstance(named, Drawn):
+    law = drawing.distribution(right, [left], at)
+    if isinstance(law, Drawn):
         fix = "write a mean under it, as in `\\mathbb{E}_{x \\sim p}[f(x)]`"
         raise not_read(right.span, "a random variable with an unnamed density", fix)
     members = conditions.listed(left)
     if family := _family_listed(members, at):
-        stated = [_of_each_member(family, named, left.span, at)]
+        stated = [_of_each_member(family, law, left.span, at)]
     else:
-        stated = [distributed(at(each), named, at.context) for each in members]
+        stated = [distributed(at(each), law, at.context) for each in members]
     if sign.text == "∼":
         return stated
-    if sign.text == IID and not family and index and index.is_("letter") and at(index).symbol in free_symbols(named):
+    if sign.text == IID and not family and index and index.is_("letter") and at(index).symbol in free_symbols(law):
         raise Refusal(right.span, "this changes with the index, so the members are not alike: write `\\text{ind}`")
     return [*stated, independence(members, sign.text == IID and (bool(family) or not members[1:]), left.span, at)]
+
+
+def _drawn_given(chain: Tex, at: Reader) -> list[Expr]:
+    """`X \\mid Y \\sim D`, as statements that say exactly the same without a random parameter."""
+    (left, right), span = chain.children, chain.span
+    subject, given = conditions.parted(Tex("brackets", left.span, "()", (left,)))
+    written, fix = named.named_in(right.factors, at), "state the distribution of the noise"
+    unread = not_read(left.span, "this conditional distribution after `\\sim`", fix)
+    if written is None or given is None or chain.signs[0].text != "∼" or subject.kind == "list":
+        raise unread
+    variable, known = at(subject), conditions.conditions(given, at)
+    if not is_random(variable) or any(each.type == TRUTH for each in known) or named.point_and_parameters(written)[0]:
+        raise unread
+    parameters = conditions.listed(written.brackets.children[0])
+    random = [each for each in parameters if names_something_random([each], at)]
+    if random and (random != [parameters[0]] or random_beyond(at(random[0]), known)):
+        raise unread
+    if random and written.word == "Bernoulli" and not parameters[1:]:
+        values = [at.compare(variable, "=", literal(each, span), span) for each in (0, 1)]
+        mean = at.call("E", span, variable, after_the_bar(known, span))
+        return [surely(joined(Op.OR, values, span)), at.compare(mean, "=", at(random[0]), span)]
+    if random and written.word == "Normal" and len(parameters) == 2:
+        variable = operators.added([variable, at(random[0])], [Token("", "-", span)], span, at.context)
+        centred = replace(written.brackets.children[0], children=(Tex("number", random[0].span, "0"), parameters[1]))
+        written = written._replace(brackets=replace(written.brackets, children=(centred,)))
+    elif random:
+        raise unread
+    noise = distributed(variable, named.distribution(written, at), at.context)
+    return [noise, at.call("independent", span, variable, _together(given, at))]
 
 
 def _family_listed(members: Sequence[Tex], at: Reader) -> Expr | None:
@@ -127,13 +159,13 @@ def independence(members: Sequence[Tex], are_alike: bool, span: Span, at: Reader
     return at.call(word, span, Expr(Op.LIST, listed, from_one(literal(len(listed), span), element), span))
 
 
-def _of_each_member(family: Expr, named: Expr, span: Span, at: Reader) -> Expr:
+def _of_each_member(family: Expr, law: Expr, span: Span, at: Reader) -> Expr:
     if not isinstance(family.type, Indexed):
         raise Refusal(span, "this is no family: write `X_1, \\dots, X_n`")
     binder = member_of(Symbol("i", INTEGER, span), indices_between(family.type.low, family.type.high, span))
     index = mention(binder.symbol, span)
     whole = family.args[0].args[0] if family.op is Op.BUILD else family
-    each = distributed(at.under(binder).entry(whole, [index], span), named, at.context)
+    each = distributed(at.under(binder).entry(whole, [index], span), law, at.context)
     return Expr(Op.FORALL, (each,), TRUTH, span, binder=binder)
 
 

@@ -34,11 +34,11 @@ from verify.language.terms.conditioning import after_the_bar
 from verify.language.terms.density_means import Drawn
 from verify.language.terms.names import Undeclared
 from verify.language.terms.shapes import fitted, holds_numbers
-from verify.language.tree.chance import is_over_outcomes, is_random, known_in, speaks_of_chance
-from verify.language.tree.expressions import INTEGER, REAL, Expr, Number, Op
+from verify.language.tree.chance import is_random, speaks_of_chance
+from verify.language.tree.expressions import INTEGER, REAL, Expr, Number
 from verify.language.tree.nodes import same
 from verify.language.tree.printing import brief
-from verify.language.tree.substitute import free_symbols, unfold_once
+from verify.language.tree.substitute import free_symbols
 from verify.language.tree.walk import subterms
 
 _NOUNS = {"E": "expectation", "Var": "variance", "Cov": "covariance", "Pr": "probability"}
@@ -279,20 +279,9 @@ def _given_by(sign: Tex, sub: Tex, operands: Sequence[Expr], known: Sequence[Exp
         raise Undeclared(sub.span, f"E_{spelling(sub)}", fix)
     own = conditions.conditions(given, at) if given else []
     listed = [*conditions.variables(over, at), *own, *known]
-    if other := next(filter(None, (_random_beyond(each, listed) for each in operands)), None):
+    if other := next(filter(None, (conditions.random_beyond(each, listed) for each in operands)), None):
         name = brief(other)
         raise ambiguous(sub.span, f"a mean over `{name}` too", f"one with `{name}` fixed", _SAY_WHAT_IS_GIVEN)
     if not own and not known and _is_among_random_terms(sign, at):
         raise ambiguous(sub.span, "a mean given the other random variables", "one given nothing", _SAY_WHAT_IS_GIVEN)
     return [each for each in own if not any(same(each, other) for other in known)]
-
-
-def _random_beyond(term: Expr, listed: Sequence[Expr]) -> Expr | None:
-    """A random part that is not made of the listed ones."""
-    if not is_random(term) or any(same(term, each) for each in listed):
-        return None
-    if (opened := unfold_once(term)) is not term:
-        return _random_beyond(opened, listed)
-    parts = known_in(term) if is_over_outcomes(term) else term.args
-    found = next(filter(None, (_random_beyond(each, listed) for each in parts)), None)
-    return term if term.symbol or (found and term.op is Op.INDEX and found is term.args[0]) else found

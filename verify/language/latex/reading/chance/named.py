@@ -16,6 +16,7 @@ from verify.language.terms import operators
 from verify.language.terms.distributions import named_distribution, of_distributions
 from verify.language.tree.expressions import INTEGER, Expr
 from verify.language.tree.nodes import literal, same
+from verify.language.tree.substitute import free_symbols
 from verify.language.tree.walk import subterms
 
 _SPELLINGS = {
@@ -185,6 +186,10 @@ def _uniform(named: Named, written: Tex, at: Reader) -> Expr:
     if collection.text == "{}":
         raise not_read(written.span, "a uniform choice from listed values", "state each probability")
     ends = [at(each) for each in listed(collection.children[0])]
-    if not is_wrapped and ends[0].number == 1 and ends[-1].type == INTEGER and ends[-1].number != 2:
+    are_whole = all(each.type == INTEGER for each in ends)
+    is_a_count = (ends[0].number == 1 and ends[-1].number != 2) or any(
+        each.args and free_symbols(each) for each in ends
+    )
+    if not is_wrapped and are_whole and is_a_count:
         raise ambiguous(written.span, "an interval", "its integers", "write `U([a, b])` or `U\\{1, \\dots, n\\}`")
     return named_distribution("Uniform", ends, named.span, at.context)

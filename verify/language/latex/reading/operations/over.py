@@ -26,7 +26,7 @@ from verify.language.terms.shapes import fitted
 from verify.language.tree.built_ins import by_word
 from verify.language.tree.endless import infinity, way_of
 from verify.language.tree.expressions import INTEGER, REAL, Binder, Expr, Op, SetOf, Symbol
-from verify.language.tree.nodes import joined
+from verify.language.tree.nodes import joined, literal
 from verify.language.tree.sizes import constant_gap
 from verify.language.tree.substitute import free_symbols, substitute
 from verify.language.tree.walk import subterms
@@ -99,15 +99,22 @@ def over(operator: Tex, body: Tex, at: Reader) -> Expr:
 
 
 def _only_a_lower_bound(limits: Limits, conditions: Sequence[Expr], value: Expr, at: Reader) -> Expr | None:
-    """The start of `\\sum_{k \\ge 1}`, where neither an array nor a declaration ends it."""
-    if len(limits.indices) != 1 or limits.indices[0].high or not conditions or conditions[0].op is not Op.NOT_LESS:
+    """The start of `\\sum_{k \\ge 1}` or `\\sum_{k > 0}`, where neither an array nor a declaration ends it."""
+    is_a_bound = any(each.op in (Op.NOT_LESS, Op.GREATER) for each in conditions)
+    if len(limits.indices) != 1 or limits.indices[0].high or not is_a_bound:
         return None
     symbol, (index, start) = limits.indices[0].symbol, conditions[0].args
     ends = ranges.range_indexed_by(symbol, [value], at) or ranges.declared_range(symbol.name, symbol.span, at)
     is_indexing = any(symbol in free_symbols(*part.args[1:]) for part in subterms(value) if part.op is Op.INDEX)
     is_endless = way_of(ends[1]) if ends else not is_indexing
     is_a_start = index.symbol is symbol and start.type == INTEGER and symbol not in free_symbols(start)
-    return start if is_endless and is_a_start else None
+    if not (is_endless and is_a_start):
+        return None
+    if conditions[0].op is Op.NOT_LESS:
+        return start
+    if start.number is not None:
+        return literal(int(start.number) + 1, start.span)
+    return Expr(Op.ADD, (start, literal(1, start.span)), INTEGER, start.span)
 
 
 def _term(word: str, body: Tex, names: set[str], inner: Reader) -> Expr:
