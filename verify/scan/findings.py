@@ -13,6 +13,7 @@ from verify.scan.annotating.printed import Printed
 from verify.scan.links import Link
 from verify.scan.model.base import Assumption
 from verify.scan.reading.conventions import Conventions
+from verify.scan.reading.equations import Equation
 from verify.scan.reading.questions import Question
 from verify.scan.surroundings import Surroundings
 from verify.scan.trials import Trial
@@ -96,6 +97,10 @@ class Finder:
             :_MOST_INSTANCES
         ]
         moments = self.around.moments(link, question.expanded(question.statement), self.conventions.randomness)
+        statement = question.substituted(question.statement)
+        literal = [Equation(each, each.right) for each in moments]
+        if literal := [each for each in literal if each.applied(statement) is not statement]:  # far cheaper than facts
+            yield bare.of_another(replace(question, equations=(*question.equations, *literal)))
         every = (*facts, *moments, *(fact for each in instances[:_MOST_TOGETHER] for fact in each))
         wanted = [moments, *instances, *((each,) for each in facts[:_MOST_ALONE]), every]
         for chosen in dict.fromkeys(filter(None, wanted)):

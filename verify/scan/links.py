@@ -22,10 +22,10 @@ from verify.scan.survey import Formula
 Role = Literal["definition", "condition", "derived"]
 ORDERS = ("<", "<=", ">", ">=", *CONIC_ORDERS)
 # The sign that the left side less the right may have, besides 0.
-DIRECTIONS = {**dict.fromkeys((*EQUALITIES, "←"), 0), "<": -1, "<=": -1, ">": 1, ">=": 1, **CONIC_ORDERS}
+DIRECTIONS = {**dict.fromkeys((*EQUALITIES, "←", "∝"), 0), "<": -1, "<=": -1, ">": 1, ">=": 1, **CONIC_ORDERS}
 _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
 _OF_CHANCE = (("p",), ("P", "Pr", "P_bb"), ("E", "E_bb", "Var", "var", "V_bb", "Cov", "cov"))
-_SET_ASIDE = {"≈": "an approximation", "≃": "an approximation", "∝": "a proportion"}
+_SET_ASIDE = {"≈": "an approximation", "≃": "an approximation"}
 _MOST_LINKS_BACK = 40  # to the display that a formula continues
 _NEXT_ROWS = 3  # formulas from an equation to one that rearranges it
 
@@ -59,7 +59,7 @@ class Link:
         if not before or self.role != "derived" or before.right is not self.left:
             return self
         signs = {DIRECTIONS.get(each.sign.text) for each in (before, self)}
-        if None in signs or {1, -1} <= signs:
+        if None in signs or {1, -1} <= signs or "∝" in (before.sign.text, self.sign.text):
             return self
         sign = self.sign if DIRECTIONS[self.sign.text] or signs == {0} else before.sign
         return replace(self, left=before.left, sign=sign, is_alone=True, previous=None)
@@ -127,6 +127,8 @@ def set_aside(link: Link) -> str | None:
                 return "an order of growth"
     if _has_a_differential(link):
         return "a differential"
+    if link.sign.text == "∝" and not (link.left.letters and link.right.letters):
+        return "a proportion"
     return _SET_ASIDE.get(link.sign.text, None if link.sign.text in DIRECTIONS else f"a `{link.sign.text}`")
 
 
@@ -238,7 +240,8 @@ def _is_drawn_from(link: Link, previous: Link) -> bool:
     if (
         None in signs
         or (0 in signs and len(signs) > 1)
-        or link.sign.text in (":=", "←")
+        or link.sign.text in (":=", "←", "∝")
+        or previous.sign.text == "∝"
         or (previous.role == "definition" and not _is_a_fixed_point(previous))
     ):
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 
 from verify.language.latex.parsing.binding import bound_by
@@ -13,11 +14,14 @@ from verify.scan.links import Link
 from verify.scan.reading.means import means_in, outside_means
 from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.templates import parsed, written
-from verify.scan.reading.uses import is_capital, outermost_symbols
-from verify.scan.survey import Formula
+from verify.scan.reading.uses import is_capital, outermost_symbols, without_powers
+from verify.scan.shorthand import samples
+from verify.scan.shorthand.distributions import Draw, draw_for, draw_of
+from verify.scan.survey import AFTERWARDS, Formula
 
 _MEAN = r"\mathbb{E}[x] = a"
-_VARIANCE, _COVARIANCE = r"\mathbb{E}[x^2] = b + (a)^2", r"\mathbb{E}[x \cdot x^\top] = b"
+_VARIANCE, _SECOND_MOMENTS = r"\mathbb{E}[x^2] = b + (a)^2", r"\mathbb{E}[x \cdot x^\top] = b"
+_COVARIANCE = r"\operatorname{Cov}(x) = b"
 # By the start of its name. `a` and `b` are its parameters.
 _MOMENTS: Mapping[tuple[str, int], Sequence[str]] = {
     ("N", 2): (_MEAN, _VARIANCE),
@@ -35,15 +39,22 @@ def facts(link: Link, statement: Tex, near: Sequence[Link], randomness: Randomne
         return ()
     outside = {symbol.head for symbol in outside_means(statement)}
     inside = (pair for mean in means for pair in outermost_symbols(mean.body))
-    plain = [_without_powers(tex) for tex, symbol in inside if symbol.head not in outside and randomness.has(symbol)]
+    plain = [without_powers(tex) for tex, symbol in inside if symbol.head not in outside and randomness.has(symbol)]
     random = list({spelling(each): each for each in plain}.values())
-    found = [fact for each in random for fact in _of_its_distribution(each, near)]
+    draws = [draw for each in near if (draw := draw_of(each))]
+    found = [
+        fact
+        for each in random
+        for fact in [*_of_its_distribution(each, draws)]
+        or _of_its_description(each, statement, link.formula, randomness)
+    ]
     if (
         prose.speaks_of_independence(link.formula)
         and len({each.base.text for each in random}) == len(random) <= _MOST_INDEPENDENT
     ):
         found += [_fact(_UNCORRELATED, link.formula, x=x, y=y) for x, y in combinations(random, 2)]
-    if prose.calls_a_sample_independent(link.formula):
+    is_called = partial(samples.is_called_independent, link.formula)
+    if prose.calls_a_sample_independent(link.formula) or (len(random) == 1 and is_called(random[0].base.text)):
         found += _of_a_sample(statement, link.formula, randomness)
     return tuple(found)
 
@@ -80,22 +91,44 @@ def _without_powers(tex: Tex) -> Tex:
     return Tex("script", tex.span, children=tex.children, sub=tex.sub) if tex.sub else tex.children[0]
 
 
-def _of_its_distribution(variable: Tex, near: Sequence[Link]) -> Iterator[Link]:
-    own = (each for each in near if each.sign.text == "∼" and spelling(each.left) == spelling(variable))
-    if (drawn := next(own, None)) is None or not drawn.right.factors[-1].is_("brackets", "()"):
+def _of_its_distribution(variable: Tex, draws: Sequence[Draw]) -> Iterator[Link]:
+    draw = draw_for(variable, draws)
+    if draw is None or draw.given:
         return
-    *head, brackets = drawn.right.factors
-    name, parameters = (
-        "".join(each.base.text for each in head),
-        brackets.children[0].members if brackets.children else (),
-    )
+    parameters, formula = draw.parameters, draw.link.formula
     for (start, count), laws in _MOMENTS.items():
-        if count == len(parameters) and (name in ("N", "N_cal", "Normal") if start == "N" else name.startswith(start)):
+        if count == len(parameters) and draw.name.startswith(start):
             if start == "N" and parameters[1].letters and not any(each.sup for each in parameters[1].walk()):
                 laws = laws[:1]  # it may be a deviation or a precision
             if any(is_capital(each) for _, each in outermost_symbols(parameters[-1])):
-                laws = (_MEAN, _COVARIANCE) if parameters[0].is_("number", "0") else (_MEAN,)
-            yield from (_fact(law, drawn.formula, x=variable, a=parameters[0], b=parameters[-1]) for law in laws)
+                laws = (_MEAN, _SECOND_MOMENTS if parameters[0].is_("number", "0") else _COVARIANCE)
+            yield from (_fact(law, formula, x=variable, a=parameters[0], b=parameters[-1]) for law in laws)
+
+
+def _of_its_description(variable: Tex, statement: Tex, formula: Formula, randomness: Randomness) -> list[Link]:
+    """The last that its section has."""
+    own = [
+        each
+        for each in randomness.described
+        if each.variable.base.text == variable.base.text
+        and (each.formula.number < formula.number or each.formula.piece.text in formula.after)
+        and each.formula.number <= formula.number + AFTERWARDS
+    ]
+    if not own or (said := own[-1]).formula.section is not formula.section or not said.formula.reaches(formula):
+        return []
+    symbol, theirs = lettered(variable), lettered(said.variable)
+    index = symbol and theirs and symbol.head == theirs.head and (symbol.sub or symbol.upper)
+    values = {
+        _MEAN: said.mean,
+        r"\operatorname{Var}(x) = a": said.variance,
+        r"\operatorname{Cov}(x) = a": said.covariance,
+    }
+    is_alike = not any(each and each.letters & {"i", "j"} for each in values.values())
+    is_it = spelling(variable) == spelling(said.variable) or (said.is_a_sample and is_alike and index)
+    if not is_it or prose.ends_a_case(said.formula, formula) or prose.changes_between(said.formula, formula):
+        return []
+    needed = {law: value for law, value in values.items() if value and value.letters <= statement.letters}
+    return [_fact(law, said.formula, x=variable, a=value) for law, value in needed.items()]
 
 
 def _fact(law: str, formula: Formula, **terms: Tex) -> Link:

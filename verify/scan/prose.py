@@ -88,6 +88,7 @@ _TURN = re.compile(
     r"case \d|drop th|it fails|un(?:centred|centered|normali))|否则|一般",
     re.I,
 )
+_UNSAID = re.compile(r"\b(?:not?|never|without|were|would|whether|unless|nearly|rarely|seldom)\b|n't|non-|不", re.I)
 _DOUBT = re.compile(r"\b(?:whether|not|unless)\b[^.,]{,30}$", re.I)
 _CONTRAST = re.compile(
     r"\b(?:while|whereas|instead|another|other|alternativ\w+|variant|damped|if|case|but)\b|而|另", re.I
@@ -228,9 +229,19 @@ def properties_near(formula: Formula) -> list[Property]:
     return _properties_in(re.sub(r"(?i)\bSVD\b|singular v|eigen.?decomp", "orthogonal", text))
 
 
-def _lately(formula: Formula) -> str:
+def lately(formula: Formula) -> str:
     piece = formula.piece
     return piece.page.text[max(piece.start - _LATELY, 0) : piece.end + _PHRASE]
+
+
+def last_says(formula: Formula, said: re.Pattern[str], taken_back: re.Pattern[str]) -> bool:
+    """Whether the text has lately said so in a plain sentence, and has not taken it back since."""
+    piece = formula.piece
+    text = piece.page.text[max(piece.start - _LATELY, 0) : piece.end] + formula.after
+    found = [each.start() for each in said.finditer(text)]
+    since = text[max(text.rfind(each, 0, found[-1]) for each in (". ", ".\n", "\n\n", "。")) + 1 :] if found else ""
+    sentence = re.split(r"\.\s+(?=[A-Z])|。|\$\$|\\begin", since.lstrip())[0]
+    return bool(found) and not (taken_back.search(since) or _UNSAID.search(sentence))
 
 
 def is_said_of_all(formula: Formula) -> bool:
@@ -296,7 +307,7 @@ def may_be_absurd(formula: Formula) -> bool:
 
 
 def speaks_of_the_opposite(formula: Formula) -> bool:
-    return bool(re.search(r"concav|maximi[sz]er|凹|最大", _lately(formula), re.I))
+    return bool(re.search(r"concav|maximi[sz]er|凹|最大", lately(formula), re.I))
 
 
 def ends_a_case(earlier: Formula, formula: Formula) -> bool:
@@ -370,11 +381,11 @@ def speaks_of_constraints(formula: Formula) -> bool:
 
 
 def bounds_a_weight(formula: Formula) -> bool:
-    return bool(_AT_MOST_ONE.search(_lately(formula)))
+    return bool(_AT_MOST_ONE.search(lately(formula)))
 
 
 def speaks_of_means(formula: Formula) -> bool:
-    return bool(re.search(_PROPERTIES["mean"], _lately(formula), re.I))
+    return bool(re.search(_PROPERTIES["mean"], lately(formula), re.I))
 
 
 def speaks_of_symmetry(text: str) -> bool:
@@ -382,7 +393,7 @@ def speaks_of_symmetry(text: str) -> bool:
 
 
 def denies_symmetry(formula: Formula) -> bool:
-    return bool(re.search(r"\bno[tn]\W+(?:\w+ )?symmetric|asymmetric", _lately(formula)[-600:], re.I))
+    return bool(re.search(r"\bno[tn]\W+(?:\w+ )?symmetric|asymmetric", lately(formula)[-600:], re.I))
 
 
 def remarks_on(link: Link) -> list[Remark]:
@@ -416,14 +427,16 @@ def is_said_to_be_rewritten(formula: Formula) -> bool:
 
 def speaks_of_entropy(formula: Formula) -> bool:
     """Of discrete variables."""
-    found = re.findall(r"(differential\W+|continuous\W.*)?(?:entrop|mutual information|熵)", _lately(formula), re.I)
+    found = re.findall(r"(differential\W+|continuous\W.*)?(?:entrop|mutual information|熵)", lately(formula), re.I)
     return bool(found) and not any(found)
 
 
 def calls_a_sample_independent(formula: Formula) -> bool:
-    sentences = re.split(r"[.!?。](?:\s|$)", f"{formula.before} {formula.after}")
+    sentences = re.split(r"[.!?。](?:\s|$)", re.sub(r"i\.i\.d\.?", "iid", f"{formula.before} {formula.after}"))
     qualified = r"conditional|\b(?:given|were|would|not|no longer|without|pairwise|linearly|nearly|far from|within)\b"
-    return any(re.search(r"independen|独立", each, re.I) and not re.search(qualified, each, re.I) for each in sentences)
+    return any(
+        re.search(r"independen|独立|\biid\b", each, re.I) and not re.search(qualified, each, re.I) for each in sentences
+    )
 
 
 def changes_between(earlier: Formula, formula: Formula) -> bool:
@@ -440,11 +453,11 @@ def presents_anew(formula: Formula, is_in_a_new_section: bool) -> bool:
 
 
 def speaks_of_a_normaliser(formula: Formula) -> bool:
-    return bool(re.search(r"partition function|normali[sz](?:er|ing|ation)|配分", _lately(formula), re.I))
+    return bool(re.search(r"partition function|normali[sz](?:er|ing|ation)|配分", lately(formula), re.I))
 
 
 def speaks_of_a_policy(formula: Formula) -> bool:
-    return bool(re.search(r"polic[yi]|策略", _lately(formula), re.I))
+    return bool(re.search(r"polic[yi]|策略", lately(formula), re.I))
 
 
 def explains(later: Formula, formula: Formula) -> bool:

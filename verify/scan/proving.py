@@ -20,8 +20,11 @@ from verify.scan.model.setting import EXTREMES
 from verify.scan.reading import trees
 from verify.scan.reading.densities import as_means, densities_in
 from verify.scan.reading.enumerating import can_be_literal, has_a_numeric_series, word_of
+from verify.scan.reading.logarithms import by_way_of_a_sum
 from verify.scan.reading.masking import has_the_same_sides
 from verify.scan.reading.matrices import EIGENVALUES
+from verify.scan.reading.means import means_in
+from verify.scan.reading.monotone import core_of
 from verify.scan.reading.optimisers import OTHER, same_ranking
 from verify.scan.reading.peeling import layers
 from verify.scan.reading.plainer import of_open_kind
@@ -69,6 +72,7 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
     """The whole link, and then ever less of it."""
     question = question_of(true)
     statement, written_out = question.statement, question.expanded(question.statement)
+    yield from ((true, each) for each in _of_one_outcome(question, written_out))
     if true.model.has_an_optimum:
         yield true, replace(question, has_real_extremes=True)
     elif has_a_numeric_series(written_out) or true.setting.tower:  # no finite sum stands for these
@@ -76,12 +80,17 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
         return
     elif not any(word_of(node).startswith(("arg", "lim")) for node in written_out.walk()):
         yield from ((true, each) for each in whole(question, true))
+        if true.is_an_equation and not question.facts and (longer := by_way_of_a_sum(written_out)):
+            yield true, replace(question, statement=longer, equations=(), has_families=any(densities_in(longer)))
+        yield from ((true, each) for each in _weighed(question, written_out))
         yield true, replace(question, has_families=True)
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
         has_a_length = any(node.is_("brackets", "‖‖", "||") or node.kind == "root" for node in written_out.walk())
         yield from [(true, replace(question, has_signs=True))] if has_a_length and true.is_an_equation else ()
         if has_derivative(written_out) and not question.definitions:
             yield true, replace(question, hides_derivatives=True)
+    if question.notation.leeway:  # what its sides have in common cannot be taken off
+        return
     if ranking := same_ranking(written_out):
         kinds = {
             **question.kinds,
@@ -97,6 +106,19 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
             yield (inner := finder.barest(found[0])), replace(question_of(inner), is_inner_part=True)
         elif len(found) == len(chains) and not any(each.question.borrowed for each in found):
             yield true, Question(link.formula, trees.joined(chains, "and"), is_inner_part=True)
+
+
+def _of_one_outcome(question: Question, written_out: Tex) -> Iterator[Question]:
+    if not question.facts and any(means_in(written_out)) and (core := core_of(written_out)):
+        inner = replace(question, statement=core, equations=(), is_inner_part=True, has_signs=True)
+        yield replace(inner, is_literal=any(means_in(core)))
+
+
+def _weighed(question: Question, written_out: Tex) -> Iterator[Question]:
+    """Where the step may be about the densities under which its expectations are taken."""
+    if any(mean.under for mean in means_in(written_out)) and any(densities_in(written_out)):
+        weighed = replace(question, weighs_means=True, has_families=has_derivative(written_out))
+        yield from (replace(weighed, has_densities=each) for each in (False, True))
 
 
 def whole(question: Question, trial: Trial) -> list[Question]:

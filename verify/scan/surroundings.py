@@ -21,6 +21,7 @@ from verify.scan.reading.questions import Question
 from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.uses import names_in, uses_in
 from verify.scan.reading.variables import is_identity, mentioned
+from verify.scan.shorthand import distributions
 from verify.scan.shorthand.notation import Notation
 from verify.scan.survey import AFTERWARDS
 
@@ -114,6 +115,10 @@ class Surroundings:
             yield plain
         if has_derivative(chain):
             yield from (replace(plain, definitions=each) for each in self._lets(link, chain))
+        if not is_a_definition and (
+            drawn := [*distributions.equations(link, self._near(link, _REACH_OF_A_DEFINITION))]
+        ):
+            yield replace(plain, equations=tuple(Equation(each, each.right) for each in drawn))
         for each in self._expansions(link, chain):
             if not is_a_definition or each.equations[0].applied(link.left) is not link.left:
                 yield replace(plain, equations=each.equations)

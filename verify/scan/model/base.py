@@ -14,6 +14,7 @@ from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import Setting
 from verify.scan.prose import Notation, Property
 from verify.scan.reading.conventions import Key, key_of
+from verify.scan.reading.optimisers import OTHER
 from verify.scan.reading.uses import Kind
 
 # Where a notation has two meanings: the less usual one.
@@ -78,6 +79,8 @@ class Model(ABC):
     def kind(self, key: Key) -> Kind:
         if self.reading.kinds is None:
             return "number"
+        if (own := key.head.replace(f"_{OTHER}", "")) != key.head:  # a second value of a variable
+            return self.kinds.setdefault(key, self.kind(key._replace(head=own)))
         by_its_font: Kind = "vector" if key.is_bold else "number"  # of one that an edit brings in
         found = self.kinds[key] = self.reading.kinds.get(key) or self.setting.kinds.get(key, [by_its_font])[0]
         return found

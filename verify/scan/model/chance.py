@@ -17,7 +17,7 @@ from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import NODES
 from verify.scan.model.values import Value
 from verify.scan.reading import trees
-from verify.scan.reading.densities import Density, density_of
+from verify.scan.reading.densities import Density, densities_in, density_of, has_two_densities
 from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of
 from verify.scan.reading.uses import COUNTERS, outermost_symbols
 
@@ -49,6 +49,7 @@ def _probability(model: Model, density: Density) -> Term:
         return model.unknown(density.head)
     # `p_\theta(x \mid z)` goes with `p(z)`, but not with `p_\phi(z)`.
     is_alone = len(setting.labels[symbol.head]) < 2 and not (symbol.sub and symbol.sub.letters & {*COUNTERS})
+    is_alone = is_alone and not has_two_densities([*densities_in(setting.parts[0])], symbol.stem)
     name_at = symbols.naming(model, Lettered(symbol.stem, "", symbol.marks, None if is_alone else symbol.sub))
     varied = [each for each in density.parameters if each.letters & setting.varied.keys()]
     hidden = [*symbols.hidden_arguments(model, symbol), *map(model.term, varied)]
@@ -110,7 +111,9 @@ def _expectation(model: Model, mean: Mean) -> Term:
         names, density = drawn_by(mean._replace(under=run_of(own))) if own else (names, density)
     variables = [symbol for name in names if (symbol := lettered(name)) and symbol.head in shown]
     if not variables or len(variables) > _MOST_VARIABLES or len(variables) < len(names):
-        return _over_outcomes(body, tuple(spelling(each) for each in (mean.under, *mean.given) if each))
+        described = tuple(spelling(each) for each in (mean.under, *mean.given) if each)
+        has_full_rank = len(model.setting.parts) > 1 and model.setting.mentions("I")  # as `\sigma^2 I` has
+        return _over_outcomes(body, described, has_full_rank)
     if density is None or len(density.factors) != 2 or not density_of(*density.factors):
         label = Tex("word", mean.body.span, spelling(density) if density else "")
         head = Tex("script", label.span, children=(Tex("letter", label.span, "p"),), sub=label if density else None)
@@ -134,10 +137,11 @@ def _expectation(model: Model, mean: Mean) -> Term:
     return expectation
 
 
-def _over_outcomes(body: Term, label: Hashable) -> Term:
+def _over_outcomes(body: Term, label: Hashable, has_full_rank: bool) -> Term:
     def expectation(place: Place) -> Value:
-        weights = [place.point.share(("outcome", label, each)) for each in _OUTCOMES]
-        found = (weight * body(place.at_outcome(each)) for weight, each in zip(weights, _OUTCOMES, strict=True))
+        outcomes = range(1, place.point.size + 3) if has_full_rank else _OUTCOMES
+        weights = [place.point.share(("outcome", label, each)) for each in outcomes]
+        found = (weight * body(place.at_outcome(each)) for weight, each in zip(weights, outcomes, strict=True))
         return sum(found, 0.0) / sum(weights)
 
     return expectation

@@ -11,10 +11,11 @@ from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
+from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions, Key, key_of
 from verify.scan.reading.enumerating import INTEGRALS, word_of
 from verify.scan.reading.matrices import entrywise_functions, taken_as_symmetric, written_size
-from verify.scan.reading.means import means_in, outside_means, tower, variables_of
+from verify.scan.reading.means import means_in, outside_means, presumed_fixed, tower, variables_of
 from verify.scan.reading.uses import COUNTERS, USUALLY_POSITIVE, Kind, Use, has_a_circle, is_transposed, uses_in
 from verify.scan.survey import Formula
 
@@ -140,7 +141,7 @@ class Setting:
     @cached_property
     def constants(self) -> set[str]:
         """What is not random, since it stands outside the expectations too."""
-        usual = {*USUALLY_POSITIVE} - {"epsilon", "t"} | ({*"abc"} if self._heads & {*"XYZ"} else set())
+        usual = {*USUALLY_POSITIVE} - {"epsilon", "t"} | presumed_fixed(trees.joined(self.parts))
         usual -= {symbol.head for part in self.parts for mean in means_in(part) if (symbol := lettered(mean.body))}
         return usual | {symbol.head for part in self.parts for symbol in outside_means(part)}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from verify.language.latex.parsing.binding import bound_by
@@ -28,6 +29,22 @@ class Density(NamedTuple):
     given: Sequence[Tex]
     parameters: Sequence[Tex]  # after a semicolon
     written: Tex  # its head, with any subscript that only names its variables
+
+    @property
+    def tex(self) -> Tex:
+        """As it was written."""
+        return run_of([self.written, self.brackets])
+
+    def at(self, of: Sequence[Tex], given: Sequence[Tex], parameters: Sequence[Tex] | None = None) -> Tex:
+        """The same density, of other events."""
+        parameters = self.parameters if parameters is None else parameters
+        if not of:
+            return Tex("number", self.head.span, "1")
+        inside = trees.joined([*of, *given, *parameters])
+        marks = {len(of): "|", len(of) + len(given): ";"}
+        signs = tuple(sign._replace(text=marks.get(n, sign.text)) for n, sign in enumerate(inside.signs))
+        inside = inside if inside is of[0] else replace(inside, signs=signs)
+        return run_of([self.written, replace(self.brackets, children=(inside,))])
 
 
 def density_of(head: Tex, brackets: Tex) -> Density | None:
@@ -56,7 +73,27 @@ def density_of(head: Tex, brackets: Tex) -> Density | None:
 
 def densities_in(tex: Tex) -> Iterator[Density]:
     runs = (node.children for node in tex.walk() if node.kind == "run")
-    return (found for run in runs for pair in zip(run, run[1:], strict=False) if (found := density_of(*pair)))
+    return (found for run in runs for pair in pairwise(run) if (found := _raised_density(*pair)))
+
+
+def _raised_density(head: Tex, brackets: Tex) -> Density | None:
+    return None if brackets.sub else density_of(head, brackets.base)
+
+
+def with_densities(tex: Tex, change: Callable[[Density], Tex | None]) -> Tex:
+    """None leaves one as it is. So are those in limits and subscripts."""
+    factors, result = list(tex.children if tex.kind == "run" else ()), list[Tex]()
+    if not factors:
+        return trees.mapped(tex, lambda part: part if part is tex.sub else with_densities(part, change))
+    while factors:
+        if len(factors) > 1 and (found := _raised_density(*factors[:2])) and (new := change(found)):
+            power = [*filter(None, [factors[1].sup])]
+            is_closed = new.kind == "fraction" or (len(new.factors) == 2 and density_of(*new.factors))
+            result += new.factors if is_closed and not power else [trees.raised(trees.bracketed(new), power)]
+            del factors[:2]
+        else:
+            result.append(with_densities(factors.pop(0), change))
+    return trees.with_factors(tex, result)
 
 
 def _key(density: Density, events: Sequence[Tex]) -> tuple[str, frozenset[str]]:
@@ -107,9 +144,34 @@ def _without_parameters(whole: Tex) -> Tex:
     return whole
 
 
+def _of_one_model(whole: Tex) -> Tex:
+    """`p(z)` goes with `p_\\theta(x \\mid z)`, unless some event has both densities."""
+    found = list(densities_in(whole))
+    labelled = {spelling(each.head): each.head for each in found if each.head.sub and each.head.base.text == "p"}
+    if [*labelled] != ["p_theta"] or has_two_densities(found, "p"):
+        return whole
+    return with_densities(
+        whole, lambda each: each._replace(written=labelled["p_theta"]).tex if each.head.is_("letter", "p") else None
+    )
+
+
+def has_two_densities(densities: Sequence[Density], stem: str) -> bool:
+    """Whether the same variables stand before the bar under `p` and under `p_\\theta`, with the same conditions."""
+    own = [each for each in densities if each.head.base.text == stem]
+    bare, labelled = (
+        {
+            tuple(frozenset(map(spelling, events)) for events in (each.of, each.given))
+            for each in own
+            if bool(each.head.sub) == has
+        }
+        for has in (False, True)
+    )
+    return not bare.isdisjoint(labelled)
+
+
 def through_joints(tex: Tex) -> Tex:
     """A joint probability is any positive number, bar those that a sum of the formula makes of others."""
-    tex = _without_parameters(tex)
+    tex = _of_one_model(_without_parameters(tex))
     summed = summed_in(tex) | _counted_events(tex)
     known = {_key(each, [*each.of, *each.given]) for each in densities_in(tex)}
 
@@ -125,21 +187,11 @@ def through_joints(tex: Tex) -> Tex:
         members = [*_in_order(events), *density.parameters, Tex("word", span, "jointly", font="text")]
         return run_of([density.head, trees.bracketed(trees.joined(members))])
 
-    def visit(part: Tex) -> Tex:
-        factors, result = list(part.factors), list[Tex]()
-        while factors:
-            if len(factors) > 1 and (found := density_of(*factors[:2])):
-                above, below = joint(found, [*found.of, *found.given]), joint(found, found.given)
-                result.append(Tex("fraction", found.head.span, children=(above, below)))
-                del factors[:2]
-            else:
-                factor = factors.pop(0)
-                result.append(
-                    replace(trees.mapped(factor, visit), sub=factor.sub) if factor.sub else trees.mapped(factor, visit)
-                )
-        return trees.with_factors(part, result)
+    def quotient(density: Density) -> Tex:
+        above, below = joint(density, [*density.of, *density.given]), joint(density, density.given)
+        return Tex("fraction", density.head.span, children=(above, below))
 
-    return visit(tex)
+    return with_densities(tex, quotient)
 
 
 def as_means(tex: Tex) -> Tex:

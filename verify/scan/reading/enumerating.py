@@ -15,7 +15,17 @@ from verify.language.latex.parsing.binding import bound_by, free_letters, index_
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of, means_in, outside_means, tower, variables_of
+from verify.scan.reading.means import (
+    Mean,
+    as_a_mean,
+    drawn_by,
+    mean_of,
+    means_in,
+    outside_means,
+    presumed_fixed,
+    tower,
+    variables_of,
+)
 from verify.scan.reading.uses import MOMENTS, Use, as_words, is_capital, uses_in
 
 _INDICES = tuple("ijklt")
@@ -181,7 +191,7 @@ def _unsure_extremes(whole: Tex) -> Iterator[Tex]:
 class _Enumerator:
     def __init__(self, whole: Tex, is_function: Callable[[Use], bool], is_literal: bool) -> None:
         self._is_function, self._is_literal = is_function, is_literal
-        self._constants = set(map(_key, outside_means(whole)))
+        self._constants = set(map(_key, outside_means(whole))) | presumed_fixed(whole)
         self._bound = trees.bound_in(whole)
         self._made = {"size_of_series"}
         limits = (node.sub for node in whole.walk() if node.sub and node.base.is_("operator", "sum"))

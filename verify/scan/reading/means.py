@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan.reading import trees
-from verify.scan.reading.uses import MOMENTS, as_words
+from verify.scan.reading.uses import MOMENTS, as_words, outermost_symbols
+
+_RANDOM = ("X", "Y", "Z")
 
 
 class Mean(NamedTuple):
@@ -96,6 +99,21 @@ def outside_means(tex: Tex) -> Iterator[Lettered]:
             return
         for part in (factor,) if tex.kind == "run" else factor.parts:
             yield from outside_means(part)
+
+
+def presumed_fixed(tex: Tex) -> set[str]:
+    """The letters of coefficients and thresholds, where another symbol is plainly what is random."""
+    means = list(means_in(tex))
+    symbols = [symbol for mean in means for _, symbol in outermost_symbols(mean.body)]
+    bodies = {symbol.head for mean in means if (symbol := lettered(mean.body))}
+    found: set[str] = set()
+    if any(each.stem in _RANDOM for each in symbols):
+        events = (node for mean in means for node in mean.body.walk() if node.kind == "chain")
+        ends = (side for each in events if each.letters & {*_RANDOM} for side in each.children)
+        found |= {*"abct", "lambda", "mu", *(end.text for end in ends if end.is_("letter") and end.text.islower())}
+    if bodies & {*"xyzw"} and any(node.sup and is_transposition(node.sup) for node in tex.walk()):
+        found |= {*"abcAB"}
+    return found - bodies - {each.head for each in symbols if each.sub and each.stem not in "abc"}
 
 
 def variables_of(limit: Tex) -> list[tuple[Tex, Tex | None]]:

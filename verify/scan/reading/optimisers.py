@@ -10,7 +10,7 @@ from verify.scan.reading import trees
 from verify.scan.reading.enumerating import word_of
 from verify.scan.reading.means import variables_of
 
-OTHER = "check"  # the accent of the second point
+OTHER = "other"  # the accent of the second point
 
 
 def same_ranking(equation: Tex) -> Tex | None:

@@ -89,7 +89,7 @@ def _first(factors: Sequence[Tex], seen: Seen) -> Rewritten | None:
     derivative = derivative_of(head)
     operand = [derivative.operand] if derivative and derivative.operand else rest
     if derivative and operand and not any(each.letters for each in operand):
-        return 1 if derivative.operand else len(factors), [Tex("number", head.span, "0")]
+        return 1 if derivative.operand else len(factors), [trees.bracketed(Tex("number", head.span, "0"))]
     if not rest:
         return None
     integrand = factors[: min(differentials(factors), default=len(factors)) or len(factors)]
@@ -159,7 +159,10 @@ def with_families(tex: Tex, is_whole: Sequence[Tex], varied: Sequence[Tex]) -> T
 def with_one_random_term(whole: Tex) -> Tex:
     """Where all that is random stands in one term, as in Jensen's inequality, what that is made of only distracts."""
     bound = trees.bound_in(whole)
-    for body in (mean.body for mean in means_in(whole) if not lettered(mean.body)):
+    bodies = [mean.body for mean in means_in(whole) if not lettered(mean.body)]
+    if any(node.is_("number", "1") and node.font for body in bodies for node in body.walk()):
+        return whole  # a bound on an event needs the sign of the term
+    for body in bodies:
         indices = sorted(bound.intersection(each.text for each in free_letters(body.factors)))
         shorter = _with_name(whole, spelling(body), trees.family(_ONE_TERM, indices, body.span))
         if [each for each in shorter.letters if RANDOM.search(each)] == [_ONE_TERM] and not has_derivative(whole):

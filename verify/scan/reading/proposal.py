@@ -38,6 +38,7 @@ class Proposal:
 def reading_of(question: Question, comments: Sequence[str], links: Sequence[Expr]) -> str:
     lines = ", ".join(dict.fromkeys(str(each.link.span.line) for each in question.equations))
     notes = [
+        *question.notation.notes,
         *(["the parts in which the two sides differ"] if question.is_inner_part else []),
         *(["each probability is a quotient of joint ones"] if question.has_densities else []),
         *(["each side is the same term"] if question.is_a_substitution else []),

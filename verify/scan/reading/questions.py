@@ -41,18 +41,19 @@ class Question:
     has_signs: bool = False  # though it is an equation, what is usually positive is assumed to be
     hides_derivatives: bool = False  # each is an unknown quantity
     has_families: bool = False  # applications that differ only in their indices are members of one
+    weighs_means: bool = False  # each expectation that names its density is a sum with that density
     seen: Seen = field(default_factory=Seen)
     kinds: Mapping[Key, Kind] = field(default_factory=dict)  # under which it was seen to be true
 
     def expanded(self, tex: Tex) -> Tex:
         """With its equations and its shorthand written out."""
-        return self.notation.applied(self._substituted(tex))
+        return self.notation.applied(self.substituted(tex))
 
     @cached_property
     def notation(self) -> Notation:
-        return Notation(self._substituted(self.statement), self.formula)
+        return Notation(self.substituted(self.statement), self.formula, self.weighs_means)
 
-    def _substituted(self, tex: Tex) -> Tex:
+    def substituted(self, tex: Tex) -> Tex:
         for equation in self.equations:
             tex = equation.applied(tex)
         return tex

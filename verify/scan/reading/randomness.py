@@ -11,6 +11,7 @@ from verify.scan import prose
 from verify.scan.links import Link
 from verify.scan.reading.means import means_in, outside_means
 from verify.scan.reading.uses import is_capital
+from verify.scan.shorthand.described import described
 from verify.scan.survey import Formula
 
 _USUALLY_RANDOM = ("X", "Y", "Z")
@@ -30,6 +31,8 @@ class Randomness:
                 self.parameters[member.base.text] |= link.right.letters
         means = [mean for each in formulas if each.tree for mean in means_in(each.tree)]
         named = [symbol for formula, symbol in prose.named(formulas) if "random" in prose.properties_of(formula)]
+        self.described = list(described(formulas))
+        drawn += [each.variable for each in self.described]
         self._heads = {each.head for each in (*filter(None, map(lettered, drawn)), *named)}
         self._heads |= {each.head for mean in means if (each := lettered(mean.body))} - _USUALLY_FIXED
         definitions = [(lettered(link.left), link.right) for link in links if link.role == "definition"]

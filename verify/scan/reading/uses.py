@@ -357,6 +357,13 @@ def outermost_symbols(tex: Tex) -> list[tuple[Tex, Lettered]]:
     return [each for part in tex.parts for each in outermost_symbols(part)]
 
 
+def without_powers(tex: Tex) -> Tex:
+    symbol = lettered(tex)
+    if not (symbol and symbol.powers) or symbol.upper:
+        return tex
+    return Tex("script", tex.span, children=tex.children, sub=tex.sub) if tex.sub else tex.children[0]
+
+
 def has_a_circle(nodes: Sequence[Tex]) -> bool:
     """Whether a `\\pi` stands after a number or under a root, and none has arguments or is taken from 1."""
     pairs = [pair for node in nodes if node.kind == "run" for pair in pairwise(node.children)]

@@ -12,7 +12,7 @@ from verify.scan import moments, prose
 from verify.scan.findings import Finder
 from verify.scan.links import Link, has_derivative
 from verify.scan.reading.densities import densities_in
-from verify.scan.reading.means import drawn_by, means_in, outside_means
+from verify.scan.reading.means import drawn_by, means_in, outside_means, presumed_fixed
 from verify.scan.reading.uses import outermost_symbols, uses_in
 from verify.scan.reservations import mentions
 from verify.scan.reservations.vocabulary import unusual_word
@@ -69,8 +69,10 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     words, has_a_sample = mentions.passage(formula), any(map(moments.is_of_a_sample, true.question.facts))
     if has_a_sample and (not _A_SAMPLE.search(words) or _DEPENDENT.search(words)):
         yield "it is true of an independent sample, and the text does not plainly say that this is one"
-    for drawn in {each.formula: None for each in true.question.borrowed if _draws(each.formula)} if has_means else ():
-        if not _is_plainly_drawn(drawn, finder) or _is_qualified_later(drawn, formula):
+    borrowed = (each for each in true.question.borrowed if has_means or each.is_an_instance)
+    for drawn in {each.formula: None for each in borrowed if _draws(each.formula)}:
+        is_over = not has_means and prose.ends_a_case(drawn, formula)
+        if is_over or not _is_plainly_drawn(drawn, finder, has_means) or _is_qualified_later(drawn, formula):
             yield f"it follows from the distribution of line {drawn.first_line}, which the text qualifies"
     if has_means:
         yield from _of_constants(link, finder)
@@ -99,14 +101,18 @@ def _calls_independent(formula: Formula, letters: Collection[str]) -> bool:
 
 
 def _draws(formula: Formula) -> bool:
-    return formula.tree is not None and any(sign.text == "∼" for each in formula.tree.members for sign in each.signs)
+    return formula.tree is not None and any(
+        sign.text.startswith("∼") for each in formula.tree.members for sign in each.signs
+    )
 
 
-def _is_plainly_drawn(drawn: Formula, finder: Finder) -> bool:
+def _is_plainly_drawn(drawn: Formula, finder: Finder, is_marginal: bool) -> bool:
     """In no case of its own, with nothing added, and with parameters that are not drawn in their turn."""
     piece, parameters = drawn.piece, finder.conventions.randomness.parameters
     own = [each for each in (drawn.tree.members if drawn.tree else ()) if each.kind == "chain"]
-    if any(parameters.get(letter) for each in own for letter in each.children[-1].letters - each.children[0].letters):
+    if is_marginal and any(
+        parameters.get(letter) for each in own for letter in each.children[-1].letters - each.children[0].letters
+    ):
         return False
     sentence = re.split(r"[.!?。]\s", drawn.before)[-1]
     return not _A_CASE.search(sentence) and bool(_AFTER_A_DISTRIBUTION.match(piece.page.text, piece.end))
@@ -127,7 +133,8 @@ def _of_constants(link: Link, finder: Finder) -> Iterator[str]:
     held = {symbol.head for mean in means for each in mean.given for _, symbol in outermost_symbols(each)}
     held |= {letter for mean in means if mean.under for letter in mean.under.letters}
     held |= {use.symbol.head for use in uses_in(link.tex).symbols if use.brackets and use.brackets.text == "()"}
-    leaving = ((inside & {symbol.head for symbol in outside_means(link.tex)}) | counts) - held
+    fixed = {symbol.head for symbol in outside_means(link.tex)} | presumed_fixed(link.tex)
+    leaving = ((inside & fixed) | counts) - held
     for mention, symbol in prose.named(finder.conventions.introducing(link.formula)):
         said = prose.described_as(mention) if symbol.head in leaving else ""
         clause = re.split(r"[.;,]\s|\band\b", mention.piece.page.text[mention.piece.end : link.formula.piece.start])[0]

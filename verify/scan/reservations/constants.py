@@ -44,7 +44,7 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         for use in uses_in(side).symbols:
             if use.brackets is None and use.symbol.name not in lets and use.symbol.head not in varied | moving:
                 name, around = replace(use.symbol, powers=()).name, varied | (moving & _reaching(side, use.tex))
-                for letter in sorted(around and around & _made_of(name, link, finder) - use.tex.letters):
+                for letter in sorted(around and around & made_of(name, link, finder) - use.tex.letters):
                     yield f"it is true if {name} does not depend on {letter}, and its definition does"
 
 
@@ -64,7 +64,7 @@ def _of_expectations(link: Link, statement: Tex, true: Trial, finder: Finder) ->
             is_random |= not mean.under and conventions.randomness.has(symbol) and not is_a_design
             is_random |= bool(mean.under) and prose.ties(link.formula, symbol.stem, varying)
             is_held = symbol.head in (outside | true.setting.constants) - given - drawn
-            if is_held and (is_random or _made_of(name, link, finder) & varying):
+            if is_held and (is_random or made_of(name, link, finder) & varying):
                 yield f"it is true if {name} is not random"
         if not tower(statement) and any(
             _conditions(inner) not in ([], _conditions(mean)) for inner in means_in(mean.body)
@@ -126,7 +126,7 @@ def _reaching(side: Tex, symbol: Tex) -> set[str]:
     return trees.bound_in(term) | {each.base.text for each in summed_in(term)}
 
 
-def _made_of(name: str, link: Link, finder: Finder) -> set[str]:
+def made_of(name: str, link: Link, finder: Finder) -> set[str]:
     """The letters that are free in its definition."""
     definition = finder.around.definition(name, link)
     if definition is None or definition.formula is link.formula or name in _valued(link.tex):

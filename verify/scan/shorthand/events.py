@@ -11,11 +11,9 @@ from verify.scan.reading import trees
 from verify.scan.reading.equations import counted, later
 from verify.scan.reading.templates import written
 
-_CLASSES = ("C", "C_cal")
-
 
 def plain_events(brackets: Tex, spelt: Collection[str]) -> Tex:
-    """`x_{1:t}` is `x_{1:t-1}, x_t` beside the former, and `z = C_k` is `z = k`. `spelt` has the link's symbols."""
+    """`x_{1:t}` is `x_{1:t-1}, x_t` beside the former. `spelt` has the link's symbols."""
     inside = brackets.children[0]
     signs = inside.signs if inside.kind == "list" else trees.joined([inside, inside]).signs[:1]
     pairs = [
@@ -30,11 +28,6 @@ def plain_events(brackets: Tex, spelt: Collection[str]) -> Tex:
 
 
 def _parts(event: Tex, spelt: Collection[str]) -> Iterator[Tex]:
-    is_placed = event.kind == "chain" and [sign.text for sign in event.signs] == ["="]
-    value = event.children[1] if is_placed else event
-    if value.base.text in _CLASSES and value.sub and value.sub.is_("letter", *"ijk") and not value.sup:
-        yield trees.related(event.children[0] if is_placed else value.base, "=", value.sub)
-        return
     span = event.sub if lettered(event) else None
     if span and [sign.text for sign in span.signs] == ["", ":"] and (end := counted(span.children[1])):
         shorter = replace(event, sub=replace(span, children=(span.children[0], later(end[0], end[1] - 1))))
@@ -42,6 +35,25 @@ def _parts(event: Tex, spelt: Collection[str]) -> Iterator[Tex]:
             yield from (*_parts(shorter, spelt), replace(event, sub=span.children[1]))
             return
     yield event
+
+
+def as_a_mean(event: Tex) -> Tex | None:
+    """The probability of comparisons, which may be given others."""
+    signs = [sign.text for sign in event.signs] if event.kind == "list" else [""]
+    if signs.count("|") > 1 or not {*signs} <= {"", ",", "and", "|"} or not all(map(_is_a_comparison, event.members)):
+        return None
+
+    def chance(events: Sequence[Tex]) -> Tex:
+        ones = [factor for each in events for factor in written(r"\mathbb{1}[c]", event.span, c=each).factors]
+        return written(r"\mathbb{E}[b]", event.span, b=run_of(ones))
+
+    if "|" not in signs:
+        return chance(event.members)
+    return Tex("fraction", event.span, children=(chance(event.members), chance(event.members[signs.index("|") :])))
+
+
+def _is_a_comparison(tex: Tex) -> bool:
+    return tex.kind == "chain" and {each.text for each in tex.signs} <= {"<", "<=", ">", ">="}
 
 
 def entropy(name: str, inside: Tex) -> Tex | None:

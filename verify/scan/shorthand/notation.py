@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from verify.documents.source import SourceError
-from verify.language.latex.parsing.names import Lettered, lettered
+from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.operations.ellipsis import listed_as_a_sum
 from verify.scan.reading import trees
@@ -16,8 +16,10 @@ from verify.scan.reading.enumerating import INTEGRALS, differentials
 from verify.scan.reading.means import means_in
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import COUNTERS, as_words, is_a_rate_to_the_t, outermost_symbols
-from verify.scan.shorthand import operators
+from verify.scan.shorthand import distributions, operators
 from verify.scan.shorthand.probabilities import HEADS_OF_CHANCE, Chance, Rewritten
+from verify.scan.shorthand.proportions import Leeway
+from verify.scan.shorthand.uniformity import Uniformity, with_plain_bars
 from verify.scan.survey import Formula
 
 _LOGARITHMS = ("log", "ln")
@@ -31,6 +33,8 @@ _STARTS = {
     "…",
     "C",
     "gamma",
+    "vmatrix",
+    *distributions.STARTS,
     "1",
 }  # of `Cov`
 
@@ -38,13 +42,24 @@ _STARTS = {
 class Notation:
     """Of one statement, which says what the shorthand in each of its terms is short for."""
 
-    def __init__(self, statement: Tex, formula: Formula) -> None:
-        self._statement, self._chance = statement, Chance(_with_operators_in_full(statement), formula)
+    def __init__(self, statement: Tex, formula: Formula, weighs_means: bool = False) -> None:
+        self._statement, self.leeway = statement, Leeway.of(statement, formula)
+        self.uniformity = Uniformity(_with_operators_in_full(statement), formula)
+        self._chance = Chance(self.uniformity.statement, formula, weighs_means)
         self._results: dict[Tex, Tex] = {}
 
     def applied(self, tex: Tex) -> Tex:
         """The tree itself, where nothing in it is short for anything."""
-        return self._written_out(_with_operators_in_full(tex))
+        if self.leeway and tex.kind == "group" and tex.children[0].signs == (self.leeway.sign,):  # with its facts
+            return trees.mapped(tex, self.applied)
+        found = self._written_out(self.uniformity.applied(_with_operators_in_full(tex)))
+        return self.leeway.applied(tex, found) if self.leeway and tex.signs == (self.leeway.sign,) else found
+
+    @property
+    def notes(self) -> list[str]:
+        """What its reading takes from the text."""
+        variables = ", ".join(dict.fromkeys(map(spelling, self.leeway.variables))) if self.leeway else ""
+        return [*([f"up to what is free of {variables}"] if variables else []), *self.uniformity.notes]
 
     def _written_out(self, tex: Tex) -> Tex:
         if (found := self._results.get(tex)) is None:
@@ -62,7 +77,12 @@ class Notation:
             return tex
         factors, result = _with_known_words(tex.factors), list[Tex]()
         while factors:
-            count, new = self._chance.rewritten(factors) or _function(factors) or (1, factors[:1])
+            count, new = (
+                self._chance.rewritten(factors)
+                or distributions.named(factors)
+                or _function(factors)
+                or (1, factors[:1])
+            )
             result, factors = [*result, *new], factors[count:]
         return trees.with_factors(tex, result)
 
@@ -110,10 +130,16 @@ def _may_be_short(tex: Tex) -> bool:
 def _with_operators_in_full(tex: Tex) -> Tex:
     if tex.sup and is_a_rate_to_the_t(tex):
         return replace(tex, sup=written("+T", tex.sup.span))  # a power, which no reader takes for a transpose
+    if tex.is_("brackets", "vmatrix") and [len(row.children) for row in tex.children[0].children] == [1]:
+        return replace(tex, text="||", children=tex.children[0].children[0].children)
     if lettered(tex) or not _may_be_short(tex):
         return tex
     tex = trees.mapped(_with_integrals_widened(tex), _with_operators_in_full)
-    return trees.with_factors(tex, operators.with_variables(_as_a_product(tex.factors))) if tex.kind == "run" else tex
+    return (
+        trees.with_factors(tex, operators.with_variables(_as_a_product(with_plain_bars(tex.factors))))
+        if tex.kind == "run"
+        else tex
+    )
 
 
 def _with_known_words(factors: Sequence[Tex]) -> list[Tex]:

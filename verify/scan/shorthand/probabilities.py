@@ -17,7 +17,7 @@ from verify.scan.reading.enumerating import summed_in
 from verify.scan.reading.means import Mean, drawn_by, mean_of, variables_of
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import DENSITIES, MOMENTS, is_capital, outermost_symbols
-from verify.scan.shorthand import events
+from verify.scan.shorthand import events, processes
 from verify.scan.survey import Formula
 
 Rewritten = tuple[int, Sequence[Tex]]  # how many factors, and what stands for them
@@ -27,15 +27,16 @@ _ENTROPIES = ("H", "H_bb", "I", "I_bb")
 HEADS_OF_CHANCE = (*DENSITIES, *MOMENTS, *_ENTROPIES, "E", "E_bb", "N", "N_cal", "KL", "K", "K_bb")
 _PARAMETERS = {"theta", "phi", "eta", "lambda", "alpha", "beta", "mu", "sigma", "Sigma"}
 _PRECISIONS = ("Lambda", "lambda", "tau", "beta")  # as likely as variances
+_SCALES = ("sigma", "alpha", "beta", "tau", "lambda", "eta", "gamma")
 _DIMENSIONS = tuple("dDnpkKMNm")
 _GAUSSIAN = r"\frac{1}{\sqrt{2 \pi v}} \exp(-\frac{(x - m)^2}{2 v})"
-_GAUSSIAN_VECTOR = r"\frac{1}{c \cdot |v|^{1/2}} \exp(-\frac{1}{2} (x - m)^\top (v)^{-1} (x - m))"
+_GAUSSIAN_VECTOR = r"\frac{1}{c \cdot |v|^{1/2}} \exp(-\frac{1}{2} q)"
 _ISOTROPIC = r"\frac{1}{(2 \pi v)^{n/2}} \exp(-\frac{(x - m)^\top (x - m)}{2 v})"
 
 
 class Chance:
-    def __init__(self, statement: Tex, formula: Formula) -> None:
-        self._statement, self._formula = statement, formula
+    def __init__(self, statement: Tex, formula: Formula, weighs_means: bool) -> None:
+        self._statement, self._formula, self._weighs_means = statement, formula, weighs_means
 
     def rewritten(self, factors: Sequence[Tex]) -> Rewritten | None:
         """What the first factors stand for."""
@@ -53,12 +54,8 @@ class Chance:
             found = self._divergence(*inside.members)
         elif name in ("N", "N_cal") and len(inside.members) == 3:
             found = self._gaussian(*inside.members)
-        elif (
-            name in _PROBABILITIES
-            and inside.kind == "chain"
-            and {each.text for each in inside.signs} <= {"<", "<=", ">", ">="}
-        ):
-            found = written(r"\mathbb{E}[\mathbb{1}[c]]", head.span, c=inside)
+        elif name in _PROBABILITIES and (mean := events.as_a_mean(inside)):
+            found = mean
         elif name in MOMENTS:
             found = _covariance(name, inside, self._has_a_transpose)
         elif name in _ENTROPIES and prose.speaks_of_entropy(self._formula):
@@ -72,7 +69,7 @@ class Chance:
     @cached_property
     def _densities(self) -> list[tuple[Density, Tex]]:
         """Those that it shows, each as it is written."""
-        return [(each, run_of([each.written, each.brackets])) for each in densities_in(self._statement)]
+        return [(each, each.tex) for each in densities_in(self._statement)]
 
     @cached_property
     def _has_a_transpose(self) -> bool:
@@ -93,7 +90,7 @@ class Chance:
             return None
         whole = written(r"\mathbb{E}_q[\log \frac{q}{p}]", first.span, q=first, p=second)
         mean = mean_of(whole.factors[0], whole.factors[1:])
-        return (mean and self._weighed(mean, *drawn_by(mean))) or whole
+        return (mean and self._weighed(mean, self._draws(mean))) or whole
 
     def _gaussian(self, at: Tex, mean: Tex, spread: Tex) -> Tex | None:
         *scale, last = spread.factors
@@ -107,10 +104,10 @@ class Chance:
         if last.base.text in ("I", "I_bb") and size:
             variance = run_of(scale) if scale else Tex("number", at.span, "1")
             return written(_ISOTROPIC, at.span, x=at, m=mean, v=variance, n=size)
+        form = _form(written("x - m", at.span, x=at, m=mean), spread)
         if size is None:
-            template = _GAUSSIAN_VECTOR.replace(r"c \cdot |v|", r"|2 \pi v|")
-            return written(template, at.span, x=at, m=mean, v=spread)
-        return written(_GAUSSIAN_VECTOR, at.span, x=at, m=mean, v=spread, c=written(r"(2 \pi)^{n/2}", at.span, n=size))
+            return written(_GAUSSIAN_VECTOR.replace(r"c \cdot |v|", r"|2 \pi v|"), at.span, q=form, v=spread)
+        return written(_GAUSSIAN_VECTOR, at.span, q=form, v=spread, c=written(r"(2 \pi)^{n/2}", at.span, n=size))
 
     @cached_property
     def _dimension(self) -> Tex | None:
@@ -144,33 +141,61 @@ class Chance:
         if is_round and first.sup and first.base.children[0].kind != "sum":  # `E(X)^2`, unlike `E(X - c)^2`
             first = trees.replaced(first, first.base, replace(first.base, text="[]"))
         mean = mean_of(head, [first, *rest[1:]])
-        if mean and (density := self._density_for(mean.under, mean.body, mean.given)):
+        whole = processes.one_step(head, mean, self._densities) if mean else None
+        if mean and not whole and (density := self._density_for(mean.under, mean.body, mean.given)):
             variable = _value_of(density.factors[1].children[0].members[0])
             mean = mean._replace(body=_with_values(mean.body, variable), given=())
-            whole = self._weighed(mean, [variable], density)
+            whole = self._weighed(mean, [(variable, density)])
             whole = whole or written(r"\mathbb{E}_p[b]", head.span, p=density, b=mean.body)
-        elif not (mean and (whole := self._weighed(mean, *drawn_by(mean)))):
+        if not (mean and (whole := whole or self._weighed(mean, self._draws(mean)))):
             return 2, [head, first]
         return 1 + len(rest) - len(mean.rest), [trees.raised(trees.bracketed(whole), mean.powers)]
 
-    def _weighed(self, mean: Mean, names: Sequence[Tex], density: Tex | None) -> Tex | None:
-        """As a sum or an integral with its density, where the statement has one, or writes that density out."""
-        if len(names) != 1 or density is None or len(density.factors) != 2 or mean.given:
+    def _draws(self, mean: Mean) -> list[tuple[Tex, Tex | None]]:
+        """Each variable of a subscript such as `s \\sim d, a \\sim \\pi`, with its density."""
+        members = mean.under.members if mean.under else ()
+        is_a_list = len(members) > 1 and all(each.kind == "chain" for each in members)
+        drawn = [drawn_by(mean._replace(under=each)) for each in members] if is_a_list else [drawn_by(mean)]
+        if any(len(names) != 1 for names, _ in drawn):
+            return []
+        return [(name, self._as_shown(name, density)) for [name], density in drawn]
+
+    def _as_shown(self, name: Tex, density: Tex | None) -> Tex | None:
+        """`a \\sim \\pi` is short for the one `\\pi(a \\mid s)` that the statement has."""
+        if density is None:
+            is_summed = self._weighs_means and any(each.head.is_("letter", "p") for each, _ in self._densities)
+            return written("p(x)", name.span, x=name) if is_summed and name.base.text not in DENSITIES else None
+        own = {
+            spelling(tex): tex
+            for each, tex in self._densities
+            if spelling(written("p(x)", name.span, p=each.head, x=name)) == spelling(density)
+            and [*map(spelling, each.of)] == [spelling(name)]
+        }
+        is_bare = density not in self._statement.walk()
+        return next(iter(own.values())) if len(own) == 1 and is_bare else density
+
+    def _weighed(self, mean: Mean, draws: Sequence[tuple[Tex, Tex | None]]) -> Tex | None:
+        """As sums or integrals with its densities, where the statement has one, or writes such a density out."""
+        body: Tex | None = None if mean.given or not draws else mean.body
+        for name, density in reversed(draws):
+            body = body and density and self._summed(name, density, body)
+        return body
+
+    def _summed(self, name: Tex, density: Tex, body: Tex) -> Tex | None:
+        if len(density.factors) != 2:
             return None
         nodes = list(self._statement.walk())
         sums = [node for node in nodes if node.base.text == "sum" and node.sub and not node.sup]
-        own = [
-            each for each in sums if each.sub and spelling(names[0]) in (spelling(a) for a, _ in variables_of(each.sub))
-        ]
+        own = [each for each in sums if each.sub and spelling(name) in (spelling(a) for a, _ in variables_of(each.sub))]
         pairs = (pair for run in _outside_limits(self._statement) for pair in pairwise(run.children))
         is_shown = spelling(density) in (spelling(run_of([a, b.base])) for a, b in pairs)
         is_integrated = any(node.text == "∫" for node in nodes)
-        if not ((own or is_integrated) if density_of(*density.factors) else is_shown):
+        if not ((own or is_integrated or self._weighs_means) if density_of(*density.factors) else is_shown):
             return None
-        weighed = [*density.factors, Tex("times", density.span, "·"), trees.bracketed(mean.body)]
+        weighed = [*density.factors, Tex("times", density.span, "·"), trees.bracketed(body)]
         if own and own[0].sub and len(own[0].sub.members) == 1:
             return run_of([own[0], *weighed])
-        sign, *differential = written(r"\sum_x" if own else r"\int dx", density.span, x=names[0]).factors
+        sign, *differential = written(r"\sum_x" if own else r"\int dx", density.span, x=name).factors
         return run_of([sign, *weighed, *differential])
 
     def _density_for(self, under: Tex | None, body: Tex, given: Sequence[Tex]) -> Tex | None:
@@ -191,6 +216,22 @@ class Chance:
             if len(own) == 1 and own <= shown and (is_named or (is_meant and own <= summed)):
                 found[spelling(tex)] = tex
         return next(iter(found.values())) if len(found) == 1 else None
+
+
+def _form(gap: Tex, covariance: Tex) -> Tex:
+    """The quadratic form of a Gaussian, with any number taken out of the inverse."""
+    *scale, last = covariance.factors
+    if (
+        scale
+        and len(scale) < 3
+        and all(each.base.kind in ("number", "fraction") or each.base.text in _SCALES for each in scale)
+    ):
+        return written(r"\frac{q}{c}", gap.span, q=_form(gap, last), c=run_of(scale))
+    if covariance.base.text in ("I", "I_bb") and not scale:
+        return written(r"d^\top I d", gap.span, d=gap, I=covariance)  # it gives the I of the determinant its size
+    if covariance.sup and spelling(covariance.sup) == "minus_1" and not covariance.sub:
+        return written(r"d^\top P d", gap.span, d=gap, P=covariance.children[0])
+    return written(r"d^\top (v)^{-1} d", gap.span, d=gap, v=covariance)
 
 
 def _outside_limits(tex: Tex) -> Iterator[Tex]:
