@@ -48,7 +48,7 @@ def only_lead(text):
             ["given x in Real^n, eta in Real, A in Real^(n, n)", "let I = eye(n)"],
         ),
         (r"$$P(a|b) (c + 1) = c P(a \mid b) + P(a|b)$$", ["given P_of_a_given_b, c in Real"]),
-        (r"$$\arg\min_w (w - 1)^2 + c = \arg\min_w w^2 - 2w + 1 + c$$", ["given w, c, w_check in Real"]),
+        (r"$$\arg\min_w (w - 1)^2 + c = \arg\min_w w^2 - 2w + 1 + c$$", ["given w, c, w_other in Real"]),
         (r"$$\begin{aligned} ax - b &= 0 \\ ax &= b \end{aligned}$$", ["given a, x, b in Real", "assume a*x - b = 0"]),
         (r"$$\sum_{x \in D} 2x = 2 \sum_{x \in D} x$$", ["given x_in_D in Real^size_of_D"]),
         (r"$$\sum_{j \in V} c u_j = c \sum_{j \in V} u_j$$", ["given c in Real, u in Real^n, V subset 1..n"]),
