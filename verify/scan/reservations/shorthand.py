@@ -29,7 +29,7 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
             yield "it is true unless what it drops depends on its variable"
         for use in uses_in(true.question.substituted(link.tex)).symbols:
             name = replace(use.symbol, powers=()).name
-            is_hidden = use.brackets is None and use.symbol.stem not in variables
+            is_hidden = use.brackets is None and use.symbol.stem not in variables | notation.leeway.held
             for letter in sorted(variables & made_of(name, link, finder) - use.tex.letters if is_hidden else ()):
                 yield f"it is true if {name} does not depend on {letter}, and its definition does"
             if is_hidden and use.symbol.stem == "Z" and notation.leeway.is_in_a_parameter:

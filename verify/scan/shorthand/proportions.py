@@ -101,6 +101,11 @@ class Leeway:
         }
 
     @property
+    def held(self) -> set[str]:
+        """The letters of what its chain's first density is given. Whatever defines them, they are values."""
+        return {each.base.text for each in self._arguments()[1]} if self._starts_with_a_density else set()
+
+    @property
     def _starts_with_a_density(self) -> bool:
         return any(densities_in(self._first))
 

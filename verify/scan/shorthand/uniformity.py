@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from verify.language.latex.parsing.binding import bound_by
 from verify.language.latex.parsing.names import lettered, spelling
@@ -39,23 +39,18 @@ class Uniformity:
     """Of one statement. Each step is chosen by what the steps before it have left."""
 
     def __init__(self, statement: Tex, formula: Formula) -> None:
-        self.statement, self.notes = statement, list[str]()
+        self.statement, self._densities, self.notes = statement, [*densities_in(statement)], list[str]()
         self._formula, self._steps = formula, list[Callable[[Tex], Tex]]()
         self.partition: str | None = None  # the letter of events that it takes for one
         for step in self._chosen() if self._densities else ():
             if (changed := step(self.statement)) is not self.statement:
-                self.statement = changed
+                self.statement, self._densities = changed, [*densities_in(changed)]
                 self._steps.append(step)
-                del self._densities
 
     def applied(self, tex: Tex) -> Tex:
         for step in self._steps:
             tex = step(tex)
         return tex
-
-    @cached_property
-    def _densities(self) -> list[Density]:
-        return list(densities_in(self.statement))
 
     def _chosen(self) -> Iterator[Callable[[Tex], Tex]]:
         if any(node.is_("mark", "'") for node in self.statement.walk()):
