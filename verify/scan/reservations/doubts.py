@@ -18,7 +18,17 @@ from verify.scan.reading.means import means_in, variables_of
 from verify.scan.reading.proposal import Proposal
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, MOMENTS, as_words, uses_in
-from verify.scan.reservations import borrowing, chance, constants, existence, meanings, mentions, rivals, shorthand, variation
+from verify.scan.reservations import (
+    borrowing,
+    chance,
+    constants,
+    existence,
+    meanings,
+    mentions,
+    rivals,
+    shorthand,
+    variation,
+)
 from verify.scan.trials import Trial
 
 _OFTEN_FUNCTIONS = (*USUAL_OBJECTIVES, *"sQV", "Psi", "psi", "Phi", "Gamma", "zeta", "varphi")
