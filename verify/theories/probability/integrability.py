@@ -150,6 +150,8 @@ def _known(context: Context) -> list[Universal]:
                 found += _consequences(base, fact) or ()
             for rule in (each for each in known.values if each.atom.op == "expect_given"):
                 found += _of_a_given_mean(base, rule) or ()
+            for fact in known.of("surely"):
+                found += _of_a_bounded_norm(base, fact) or ()
         except BaseException:
             del known.derived["integrable"]
             raise
@@ -179,6 +181,27 @@ def _consequences(base: Context, fact: Universal) -> list[Universal]:
                 names = dict(zip(indices(ranges), found[-1].variables[len(fact.variables) :], strict=True))
                 knowledge(base).roots.append((found[-1], substitute(own_root, names), ranges))
     return found
+
+
+@fallible
+def _of_a_bounded_norm(base: Context, fact: Universal) -> list[Universal]:
+    """Its square is a polynomial in the entries, in which no bound shows."""
+    [said] = opened_at(INNER, fact.body)
+    norms = (
+        [each for each, weight in summands(said.args[0]) if each.op == "norm" and weight < 0]
+        if said.op in ("ge", "gt")
+        else []
+    )
+    if len(norms) != 1 or INNER not in norms[0].free:
+        return []
+    [norm], context = norms, base.assuming(fact.guards)
+    if (bound := sizes.bound_on(context, norm)) is None:
+        return []
+    sure = made_sure(context.search, INNER, bound[1])
+    once = restate(finite(norm), sizes.bounded_factor(norm, ONE, bound[0]), sure)
+    twice = restate(finite(multiply(norm, norm)), sizes.bounded_factor(norm, norm, bound[0]), sure, once)
+    general = _general(context, fact, [], twice)
+    return [general, *(_consequences(base, general) or ())]
 
 
 @fallible
