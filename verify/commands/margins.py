@@ -11,7 +11,7 @@ from verify.commands import arguments
 from verify.documents.model import Document
 from verify.documents.shelf import Shelf
 from verify.documents.source import SourceError
-from verify.report.margin.findings import Finding, Findings
+from verify.report.margin.findings import Finding
 from verify.report.margin.package import OWN_LINE, package_files
 from verify.report.outputs import write_outputs
 from verify.report.text import error_line, neutral
@@ -59,7 +59,7 @@ def write_marks(
 ) -> bool:
     """Says whether it could."""
     try:
-        contents = deep(package_files, papers, Findings(results, leads), folder)
+        contents = deep(package_files, papers, results, leads, folder)
     except SourceError as error:
         print(error_line(error), file=sys.stderr)
         return False

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from math import dist
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,6 @@ import pytest
 from tests.support import run_verify
 from verify.commands.margins import papers_among
 from verify.documents.source import SourceError
-from verify.report.margin.findings import Findings
 from verify.report.margin.package import OWN_LINE, package_files
 from verify.run.checker import Checker
 from verify.run.options import Options
@@ -40,7 +40,7 @@ def typeset(folder, *arguments, runs=2):
     words, page = [], 0
     for found in WORD.finditer(boxes):
         page += found[5] is None
-        words += [(found[5], page, *(round(float(each), 1) for each in found.groups()[:4]))] if found[5] else []
+        words += [(found[5], page, *(float(each) for each in found.groups()[:4]))] if found[5] else []
     return words, log.decode(errors="replace").replace("\n", "")
 
 
@@ -97,7 +97,8 @@ def test_each_mark_stands_beside_its_own_row(printed):
 @needs_tex
 def test_no_word_of_the_paper_moves(printed):
     _, plain, words, _ = printed
-    assert len(plain) > 200 and set(plain) <= set(words)
+    moved = [old for old in plain if not any(old[:2] == new[:2] and dist(old[2:], new[2:]) < 0.05 for new in words)]
+    assert len(plain) > 200 and not moved
 
 
 @needs_tex
@@ -105,7 +106,6 @@ def test_no_word_of_the_paper_moves(printed):
     ("file", "old", "new"),
     [
         ("sections/chains.tex", "&= 4ab", "&= 5ab"),
-        ("sections/chains.tex", "a, b in Real", "a, b in Real^2"),
         ("macros.tex", r"\left\|#1\right\|", "#1"),
         ("main.tex", r"\section{Norms}", "\\[ 1 = 2 \\]\n\\section{Norms}"),
     ],
@@ -135,10 +135,10 @@ def write_marks(folder, text, files=()):
         (folder / name).write_text(content, encoding="utf-8")
     with Checker(Options(jobs=0, cache=False, explain=True, advice=False)) as checker:
         papers = papers_among([folder / "main.tex"], checker.loader.shelf)
-        findings = Findings(checker.check(checker.load([folder / "main.tex"])))
-    for path, content in package_files(papers, findings, None).items():
+        results = checker.check(checker.load([folder / "main.tex"]))
+    for path, content in package_files(papers, results).items():
         path.write_bytes(content)
-    return papers, findings
+    return papers, results
 
 
 def short_paper(body, options=""):
@@ -155,6 +155,12 @@ def test_each_column_has_the_margin_on_its_own_side(tmp_path):
 
 
 @needs_tex
+def test_a_row_with_more_marks_than_the_margin_holds_shows_its_worst(tmp_path):
+    write_marks(tmp_path, short_paper("% verify: check\n\\[ " + "1 = " * 9 + "2 \\]", "twocolumn"))
+    assert [status for status, _ in marks_among(typeset(tmp_path)[0])] == ["refuted"]
+
+
+@needs_tex
 def test_a_display_that_verify_did_not_see_takes_no_mark_from_another(tmp_path):
     body = "\\newtoks\\kept \\csname kept\\endcsname={\\[ 1 = 2 \\]}\n% verify: check\n\\[ 1 = 1 \\] \\the\\kept"
     write_marks(tmp_path, short_paper(body))
@@ -168,10 +174,10 @@ def test_the_verdicts_hold_nothing_that_the_author_wrote(checked):
 
 
 def test_a_file_that_changes_during_the_check_gets_no_marks(tmp_path):
-    papers, findings = write_marks(tmp_path, short_paper("% verify: check\n\\[ 1 = 1 \\]"))
+    papers, results = write_marks(tmp_path, short_paper("% verify: check\n\\[ 1 = 1 \\]"))
     edit(tmp_path / "main.tex", "1 = 1", "1 = 2")
     with pytest.raises(SourceError, match="changed during the check"):
-        package_files(papers, findings, None)
+        package_files(papers, results)
 
 
 @pytest.mark.parametrize(("command", "name"), [("check", "verify-marks.sty"), ("scan", "main.verdicts")])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -19,6 +19,7 @@ from verify.documents.source import SourceError
 from verify.documents.tex.known import MARGIN_PACKAGE, commands, words
 from verify.report.margin.findings import Finding, Findings, worst
 from verify.report.margin.rows import INNER, layout_of, placed
+from verify.run.results import Results
 
 OWN_LINE = f"\\usepackage{{{MARGIN_PACKAGE}}}"
 _ALIGNMENTS = words("align alignat flalign xalignat gather multline")
@@ -36,14 +37,17 @@ class _Run:
     displays: list[Formula]
 
 
-def package_files(papers: Sequence[Document], findings: Findings, folder: Path | None) -> dict[Path, bytes]:
+def package_files(
+    papers: Sequence[Document], results: Results, leads: Iterable[Finding] = (), folder: Path | None = None
+) -> dict[Path, bytes]:
     """They go beside each paper, unless a folder is given. Raises a SourceError for a file that has changed."""
     written: dict[Path, bytes] = {}
+    findings = Findings(results, leads)
     for paper in papers:
         if paper.path:
             home, package = folder or paper.path.parent, f"{MARGIN_PACKAGE}.sty"
             written[home / package] = files(__package__).joinpath(package).read_bytes()
-            lines = _verdicts(paper, paper.path, findings.beside(paper))
+            lines = [*_verdicts(paper, paper.path, findings.beside(paper)), _tally(paper, results)]
             written[home / f"{paper.path.stem}.verdicts"] = os.fsencode("\n".join([*lines, ""]))
     return written
 
@@ -68,6 +72,13 @@ def _verdicts(paper: Document, path: Path, findings: Mapping[Formula, Sequence[F
             yield f"run {number} {run.first} {run.last} {len(run.displays)}"
             for place, display in enumerate(run.displays, start=1):
                 yield from _display(f"{number}-{run.first}-{place}", display, findings[display])
+
+
+def _tally(paper: Document, results: Results) -> str:
+    """A claim that is in no display has no mark, so this is all that tells of it."""
+    names = {part.file for part in paper.with_its_parts()}
+    own = Results(tuple(file for file in results.files if file.file in names), results.allow_axioms)
+    return f"claims {len(own.claims)} {len(own.failures)} {len(own.errors)}"
 
 
 def _as_it_was_read(path: Path, text: str) -> bytes:
@@ -138,7 +149,11 @@ def _display(key: str, display: Formula, findings: Sequence[Finding]) -> Iterato
     else:
         kind = "outer" if outer in _ALIGNMENTS else "eqnarray" if outer == "eqnarray" else "plain"
         rows = [sum(rows, [])] if kind == "plain" or layout.inner else rows
-    yield f"display {key} {kind} {len(rows)} {worst(sum(rows, [])).replace(' ', '-')}"
+    yield f"display {key} {kind} {len(rows)} {_word(worst(sum(rows, [])))}"
     for number, row in enumerate(rows, start=1):
         if row:
-            yield f"row {key}-{number} {','.join(each.status.replace(' ', '-') for each in row)}"
+            yield f"row {key}-{number} {_word(worst(row))} {','.join(_word(each.status) for each in row)}"
+
+
+def _word(status: str) -> str:
+    return status.replace(" ", "-")
