@@ -92,7 +92,9 @@ def _scanned(modules: Sequence[Module], checker: Checker, progress: Progress) ->
             from verify.scan.scanner import Scanner
 
             scanner = Scanner(Checker(options, checker.loader, checker.pool))
-            scan = digest(scanner.scan(part.document, partial(_tell_of_the_scan, progress, part.file)))
+            # A reading quotes what it borrows, which must not be a text that the notes hide.
+            shown = replace(part.document, pieces=[piece for piece in part.document.pieces if piece.shown])
+            scan = digest(scanner.scan(shown, partial(_tell_of_the_scan, progress, part.file)))
             leads += [each for each in margins.leads_of([scan]) if (each.span.cell, each.span.line) in lines]
     return leads
 

@@ -132,7 +132,7 @@ def _of_conclusions(results: Results) -> Iterator[Finding]:
     for claim in results.claims:
         conclusion = claim.conclusion
         if conclusion and not any(_is_a_link(step) and overlap(step.span, conclusion) for step in claim.steps):
-            yield Finding(conclusion, claim.verdict, f"the claim `{claim.name}`", claim=claim.span)
+            yield Finding(conclusion, claim.verdict, f"the claim `{claim.name}` is {claim.verdict}", claim=claim.span)
 
 
 def _is_a_link(step: StepResult) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from importlib.resources import files
 from itertools import count, groupby
 from pathlib import Path
+from zlib import crc32
 
 from markupsafe import Markup
 
@@ -28,7 +29,7 @@ from verify.report.page.graph import dependency_graph
 from verify.report.page.notes.markdown import markdown_view
 from verify.report.page.notes.sheet import Card, Heading, Sheet
 from verify.report.page.notes.tex import tex_view
-from verify.report.page.summary import contents_of, summary_of
+from verify.report.page.summary import contents_of, summary_of, tally_of
 from verify.report.page.verdicts import badge
 from verify.report.terminal import Terminal
 from verify.run.checker import claims_by_file
@@ -60,12 +61,10 @@ def page(
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta name="color-scheme" content="light dark"><meta http-equiv="Content-Security-Policy" content="{}">'
     ).format(_POLICY)
-    has_only_leads = not results.claims and not results.errors and any(sheet.shown for sheet in sheets)
-    tally = ["No claim is marked for checking, so nothing here is proved."] if has_only_leads else None
     summary = tag(
         "section",
-        map(_tally, tally or Terminal(results).summary()),
-        summary_of(sheets, [_shown(sheet.document.file) for sheet in sheets]),
+        map(_tally, tally_of(results, sheets)),
+        summary_of(sheets, [_shown(sheet.document.file) for sheet in sheets], report.placed.values()),
         aria_label="Summary",
         class_="summary",
     )
@@ -136,6 +135,8 @@ class _Report:
         self.modules = everything = with_their_uses(modules)
         self._unplaced = {file.file: file for file in results.files}
         self._serials = count(1)
+        # The cells of a notebook share one page, on which a mark must not open another cell's reasons.
+        self._prefix = format(crc32(repr([(each.file, each.text) for each in modules]).encode()), "x")
         self.claims = claims_by_file(everything)
         self.hidden = [place for module in everything for place in _hidden_places(module.document)]
         self.anchors = {
@@ -170,7 +171,10 @@ class _Report:
         asked = [module for module in wholes if self._unplaced[module.file].requested]
         shown = [module for module in asked if self._has_mathematics(module)] or asked[:1]
         used = [module for module in wholes if module not in asked and self._has_mathematics(module)]
-        parts = [self._article(module, is_titled=len(shown) > 1 or not everything) for module in shown]
+        parts = [
+            self._article(module, is_named=everything and len(shown) > 1, is_titled=len(shown) > 1 or not everything)
+            for module in shown
+        ]
         for module in used:
             passes = all(not file.errors and all(each.passes() for each in file.claims) for file in self._of(module))
             if everything or not passes:
@@ -186,20 +190,23 @@ class _Report:
         has_definitions = any(part.definitions for part in module.with_its_parts())
         return has_definitions or any(file.claims or file.errors or file.displays for file in self._of(module))
 
-    def _article(self, module: Module, is_titled: bool) -> Markup:
+    def _article(self, module: Module, is_named: bool, is_titled: bool) -> Markup:
         """One that is alone has its title at the head of the page."""
         (html, sheet), name, anchor = self._contents(module), _shown(module.file), self._anchor()
         self.names.append(name)
         self.sheets += [sheet] if sheet else []
         head: Content = None
         if is_titled:
-            head = [tag("p", name, id=anchor, class_="file"), tag("h2", sheet.title) if sheet and sheet.title else None]
+            head = [
+                tag("p", name, id=anchor, class_="file") if is_named else None,
+                tag("h2", sheet.title) if sheet and sheet.title else None,
+            ]
             if sheet:
                 sheet.headings.insert(0, Heading(0, sheet.title or joined(name), anchor))
         return tag("article", head, html, lang=_language(html))
 
     def _anchor(self) -> str:
-        return f"at-{next(self._serials)}"
+        return f"at-{self._prefix}-{next(self._serials)}"
 
     def _contents(self, module: Module) -> tuple[Markup, Sheet | None]:
         parts = {part.file: part for part in reversed([*module.with_its_parts()])}

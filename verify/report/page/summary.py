@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -12,18 +13,43 @@ from verify.report.margin.findings import FAILURES, MEANINGS, STATUSES, Status
 from verify.report.markup import Content, sentence, tag
 from verify.report.page.notes.sheet import Sheet
 from verify.report.page.verdicts import badge, tone
+from verify.report.terminal import Terminal
 from verify.report.text import count, shorten
+from verify.run.results import ClaimResult, Results
 
 MOST_LISTED = 50
 FEWEST_HEADINGS = 4  # for a table of contents
 _IN_THE_TABLE: tuple[Status, ...] = ("proved", "conditional", "holds", *FAILURES, "not checked", "assumed")
 
 
-def summary_of(sheets: Sequence[Sheet], names: Sequence[str]) -> Iterator[Content]:
-    """`names` are those of the sheets' files."""
+def tally_of(results: Results, sheets: Sequence[Sheet]) -> Iterator[str]:
+    """The claims of a library are counted apart: its counterexamples are none to the author's claims."""
+    own = replace(results, files=tuple(file for file in results.files if file.requested))
+    used = replace(results, files=tuple(file for file in results.files if not file.requested), opinion=None)
+    if not own.claims and not own.errors and any(sheet.shown for sheet in sheets):
+        yield "No claim is marked for checking, so nothing here is proved."
+    else:
+        yield from Terminal(own).summary()
+    if used.claims or used.errors:
+        yield f"In the files that are used, {[*Terminal(used).summary()][-1]}"
+
+
+def summary_of(
+    sheets: Sequence[Sheet], names: Sequence[str], claims: Iterable[tuple[ClaimResult, str]]
+) -> Iterator[Content]:
+    """`names` are those of the sheets' files. Each claim comes with the id of its card."""
+    yield _counts(sheets) if any(sheet.shown for sheet in sheets) else None
+    for sheet in sheets:
+        missing = (piece for piece in sheet.document.flattened() if isinstance(piece, Missing) and piece.shown)
+        yield [tag("p", sentence(sheet.public(piece.error.message)), ".", class_="tally") for piece in missing]
+    entries = sorted(_to_look_at(sheets, names, claims), key=lambda entry: STATUSES.index(entry[0]))
+    listed = [tag("li", badge(status, False), " ", words) for status, words in entries[:MOST_LISTED]]
+    more = tag("li", f"… and {len(entries) - MOST_LISTED} more") if len(entries) > MOST_LISTED else None
+    yield listed and [tag("p", tag("strong", "To look at")), tag("ul", listed, more, class_="leads")]
+
+
+def _counts(sheets: Sequence[Sheet]) -> Iterator[Content]:
     counts = Counter(each.finding.status for sheet in sheets for each in sheet.shown)
-    if not counts:
-        return
     displays = count(sum(sheet.displays for sheet in sheets), "display formula")
     present = [status for status in _IN_THE_TABLE if counts[status]]
     rows = (
@@ -34,10 +60,6 @@ def summary_of(sheets: Sequence[Sheet], names: Sequence[str]) -> Iterator[Conten
     yield tag("div", _bar(counts, present), class_="bar", aria_hidden="true")
     yield tag("table", rows, class_="key")
     yield tag("p", "Words and inline formulas are checked only where a mark or a verdict says so.", class_="tally")
-    for sheet in sheets:
-        missing = (piece for piece in sheet.document.flattened() if isinstance(piece, Missing) and piece.shown)
-        yield [tag("p", sentence(sheet.public(piece.error.message)), ".", class_="tally") for piece in missing]
-    yield _to_look_at(sheets, names)
 
 
 def _bar(counts: Counter[Status], present: Sequence[Status]) -> Markup:
@@ -48,27 +70,20 @@ def _bar(counts: Counter[Status], present: Sequence[Status]) -> Markup:
     return tag("svg", parts, viewBox=f"0 0 {start} 1", preserveAspectRatio="none")
 
 
-def _to_look_at(sheets: Sequence[Sheet], names: Sequence[str]) -> Content:
-    found = [
-        (each, sheet, name if len(sheets) > 1 else None)
-        for sheet, name in zip(sheets, names, strict=True)
-        for each in sheet.shown
-        if each.finding.status in FAILURES
-    ]
-    found.sort(key=lambda entry: STATUSES.index(entry[0].finding.status))
-    entries = [
-        tag(
-            "li",
-            badge(finding.status),
-            " ",
-            tag("a", name and [name, ", "], _plain(where), href=f"#{anchor}"),
-            ": ",
-            sentence(shorten(sheet.public(finding.message) or MEANINGS[finding.status])),
-        )
-        for (finding, anchor, where), sheet, name in found[:MOST_LISTED]
-    ]
-    more = tag("li", f"… and {len(found) - MOST_LISTED} more") if len(found) > MOST_LISTED else None
-    return entries and [tag("p", tag("strong", "To look at")), tag("ul", entries, more, class_="leads")]
+def _to_look_at(
+    sheets: Sequence[Sheet], names: Sequence[str], claims: Iterable[tuple[ClaimResult, str]]
+) -> Iterator[tuple[Status, Content]]:
+    """The marks that fail, and then the claims that fail without one."""
+    told = set()
+    for sheet, name in zip(sheets, names, strict=True):
+        for finding, anchor, where in (each for each in sheet.shown if each.finding.status in FAILURES):
+            link = tag("a", f"{name}, " * (len(sheets) > 1), _plain(where), href=f"#{anchor}")
+            words = shorten(sheet.public(finding.message) or MEANINGS[finding.status])
+            told.add(finding.claim)
+            yield finding.status, [link, ": ", sentence(words)]
+    for claim, anchor in claims:
+        if not claim.passes() and claim.span not in told:
+            yield claim.verdict, tag("a", tag("code", claim.name), href=f"#{anchor}")
 
 
 def _plain(content: Content) -> str:

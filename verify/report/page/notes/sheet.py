@@ -12,7 +12,7 @@ from markupsafe import Markup
 from verify.documents.model import Document, Formula, Piece
 from verify.documents.outline import Block, Outline
 from verify.documents.source import Span
-from verify.report.margin.findings import Finding
+from verify.report.margin.findings import SUCCESSES, Finding
 from verify.report.markup import Content, tag
 from verify.report.page.notes.numbering import Counters, References, Target
 from verify.report.page.verdicts import badge
@@ -117,7 +117,9 @@ class Sheet:
         if block.kind != "theorem":
             return None
         if block not in self._claimed:
-            return tag("span", "statement not checked", class_="standing")
+            inside = (self.findings.get(each, ()) for each in self.outline.within(block) if isinstance(each, Formula))
+            in_part = any(each.status in SUCCESSES for findings in inside for each in findings)
+            return tag("span", "not checked as a whole" if in_part else "statement not checked", class_="standing")
         result, anchor = self._claimed[block]
         verdict = badge("assumed") if result.kind == "axiom" and result.passes() else badge(result.verdict)
         return tag("a", verdict, href=f"#{anchor}", class_="standing")
