@@ -69,6 +69,7 @@ ROWS = {
     "verify.check": lambda count: ("-c", f"import verify; verify.check({claims(count)!r}, cache=False)"),
     "pytest": lambda count: ("-m", "pytest", "--verify", "--verify-no-cache", "-p", "no:cacheprovider", claims(count)),
     "report": lambda count: ("-m", "verify", "report", claims(count), "--no-cache"),
+    "report of notes": lambda count: ("-m", "verify", "report", notes(count), "--no-cache"),
     "audit": lambda count: ("-m", "verify", "audit", claims(count), "--no-cache"),
     "scan": lambda count: ("-m", "verify", "scan", notes(count), "--no-cache"),
     "grade": lambda count: ("-m", "verify", "grade", *a_class(count)),

@@ -19,7 +19,7 @@ COMMANDS = {
     "check": "prove or refute the claims in files and folders",
     "scan": "look for slips in LaTeX notes that have no annotation",
     "lsp": "check as you type: a language server on standard input and output",
-    "report": "write the checked notes as one HTML page, with the reasons for each step",
+    "report": "show notes with a mark beside each link, as one HTML page or in your own PDF",
     "audit": "find which assumptions are needed, and which steps nothing uses",
     "grade": "mark submissions against an exercise sheet",
     "course": "copy the exercise course into a folder",

@@ -36,7 +36,9 @@ Result = TypeVar("Result")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file of notes, or a folder for those under it")
     parser.add_argument("--write", action="store_true", help="insert comments for the formulas that were settled")
-    parser.add_argument("--format", choices=("text", "json", "github", "latex"), default="text")
+    about = "what to print (default: text). latex prints text, and writes marks for the margin of your own PDF"
+    parser.add_argument("--format", choices=("text", "json", "github", "latex"), default="text", help=about)
+    arguments.add_force(parser, "--format latex")
     arguments.add_options(parser)
     parser.set_defaults(timeout=SECONDS_FOR_A_LINK)
 
@@ -71,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
         from verify.commands import margins
 
         papers = margins.papers_among(paths, scanner.shelf)
-        if not margins.write_marks(papers, Results(()), margins.leads_of(scans)):
+        if not margins.write_marks(papers, Results(()), margins.leads_of(scans), force=args.force):
             return 2
     return 2 if errors else 0
 

@@ -17,7 +17,7 @@ from verify.documents.model import Document, Formula
 from verify.documents.shelf import Shelf
 from verify.documents.source import Page
 from verify.editor.leads import Annotations, Lead, Leads
-from verify.language.latex.parsing.quoting import stretch_of, with_its_braces
+from verify.language.latex.parsing.quoting import stretch_of, with_its_braces, without_comments
 from verify.language.terms.locate import resolve_use
 from verify.report.diagnostics import Diagnostic
 from verify.run.checker import Checker
@@ -89,7 +89,7 @@ def _fix(lead: leads.Lead) -> Change | None:
     formula: Formula = lead.link.formula.piece
     if lead.side is None or lead.fix is None:
         return None
-    text, side = formula.text, with_its_braces(stretch_of(lead.side.span, formula), formula.text)
+    text, side = without_comments(formula.text), with_its_braces(stretch_of(lead.side.span, formula), formula.text)
     old = [place for place in range(side.start, side.stop) if not text[place].isspace()]
     new = [place for place, sign in enumerate(lead.fix) if not sign.isspace()]
     before, after = "".join(text[place] for place in old), "".join(lead.fix[place] for place in new)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from verify.documents.changes import Change, Patch, Quote
 from verify.documents.source import Page, Span
-from verify.language.latex.parsing.quoting import with_its_braces
+from verify.language.latex.parsing.quoting import on_one_line, with_its_braces
 
 _NEAR = 2_000  # characters around a term in which its brackets, and the author's habits, are sought
 _SIZE = r"(?:\\(?:left|right|[bB]igg?[lr]?)\s*)?"
@@ -47,7 +47,7 @@ def change_for(patch: Patch, page: Page) -> Change | None:
 
 
 def as_written(span: Span, page: Page) -> str:
-    return " ".join(page.text[_whole(span, page)].split())
+    return on_one_line(page.text[_whole(span, page)])
 
 
 def _parts(patch: Patch, page: Page, place: slice) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """The page reads as the document does."""
 
+import random
 import re
 import shutil
+from collections import Counter
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -11,6 +13,9 @@ from tests.documents.papers import paper
 from tests.report.page.test_page import Elements
 from tests.report.pages import page_of
 from tests.support import run_verify
+from verify.language.files.modules import Loader
+from verify.report.page.document import fragment
+from verify.run.results import FileResult, Results
 
 PAPER = Path(__file__).parents[1] / "margin" / "paper"
 
@@ -167,7 +172,7 @@ def test_the_summary_counts_the_marks_of_the_margin(report):
 def test_notes_without_comments_get_leads_and_nothing_that_looks_proved(tmp_path):
     (tmp_path / "main.tex").write_text(paper(r"\section{A}\begin{equation}1\end{equation}\input{b}"))
     (tmp_path / "b.tex").write_text(
-        r"\begin{align} (a + b)^2 &= a^2 + 2ab + b^2 \\ (a - b)^2 &= a^2 + 2ab + b^2 \end{align}"
+        r"\begin{align} (a + b)^2 &= a^2 + 2ab + b^2 \\ (a - b)^2 &= a^2 + 2 % SECRET" "\nab + b^2 \\end{align}"
     )
     assert run_verify("report", "b.tex", "--jobs", 1, cwd=tmp_path).returncode == 0
     html = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<body")[2]
@@ -176,3 +181,25 @@ def test_notes_without_comments_get_leads_and_nothing_that_looks_proved(tmp_path
         ("(3)", "suspect"),
     ]
     assert "✓" not in html and "good" not in html and "nothing here is proved" in html
+    assert "a^2 - 2 ab + b^2" in html and "SECRET" not in html
+
+
+SIGNS = r"""
+{ } { } [ ] $ $ \[ \] & \\ ^ _ ' * x 1 = \begin{align} \end{align} \begin{split} \end{split} \begin{array}
+\end{array} \begin{lemma} \end{lemma} \begin{proof} \end{proof} \begin{enumerate} \end{enumerate} \begin{tabular}
+\end{tabular} \item \begin{algorithm} \For \begin{thebibliography} \bibitem \begin{subequations} \begin{restatable}
+\multicolumn \caption \section \label \ref \cite \tag \footnote \title \maketitle \bf \emph \" \left \right \middle
+\big \frac \sqrt \text \mathbf \not \over \operatorname \overset \intertext \substack \eqno \kern \limits
+\setcounter \numberwithin \arabic \thesection \appendix
+"""
+
+
+def test_random_signs_give_a_page_whose_elements_are_all_closed(count=150):
+    for seed in range(count):
+        chance = random.Random(seed)
+        body = " ".join(chance.choices(SIGNS.split(), k=chance.randint(1, 30)))
+        text = paper(f"\\[ {body} \\]" if seed % 2 else body)
+        module = Loader().load_text(text, "a.tex")
+        html = fragment([module], Results((FileResult("a.tex", text),)), None)
+        opened, closed = (Counter(re.findall(rf"<{slash}(\w+)", html)) for slash in ("", "/"))
+        assert set(opened - closed) <= {"br", "wbr"} and not closed - opened and "<!--" not in html, text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import groupby
 
 from markupsafe import Markup
@@ -9,6 +10,7 @@ from markupsafe import Markup
 from verify.report.diagnostics import Diagnostic
 from verify.report.markup import Content, joined, sentence, tag
 
+_PHANTOM = re.compile(r"\\[hv]?phantom(?![A-Za-z])\s*")
 _IN_THE_TABLE = ("counterexample", "outcomes", "so that", "at", "then")
 _IN_THE_LANGUAGE = (
     *("goal", "in scope", "make false", "where", "difference", "these clash", "counterexample", "outcomes"),
@@ -27,8 +29,22 @@ def problem_view(problem: Diagnostic, *more: Content) -> Markup:
 
 
 def detail(title: str, text: str) -> Content:
+    text = without_phantoms(text)
     is_code = title in _IN_THE_LANGUAGE or text.startswith(" ")
     return tag("code", text.strip()) if is_code else sentence(text)
+
+
+def without_phantoms(tex: str) -> str:
+    """With an empty group for each phantom, whose text would stay in the page's source."""
+    while phantom := _PHANTOM.search(tex):
+        depth, end = 0, len(tex)
+        for sign in re.compile(r"\\[A-Za-z]+|\\?.", re.S).finditer(tex, phantom.end()):
+            depth += (sign[0] == "{") - (sign[0] == "}")
+            if depth <= 0:
+                end = sign.end()
+                break
+        tex = f"{tex[: phantom.start()]}{{}}{tex[end:]}"
+    return tex
 
 
 def heading(kind: str, name: str, *more: Content) -> Markup:

@@ -23,7 +23,7 @@ from verify.report import diagnostics
 from verify.report.excerpt import excerpt
 from verify.report.margin.findings import Finding, Findings
 from verify.report.markup import Content, joined, tag
-from verify.report.page.blocks import problem_view
+from verify.report.page.blocks import problem_view, without_phantoms
 from verify.report.page.claim import ClaimView, definition_view
 from verify.report.page.graph import dependency_graph
 from verify.report.page.notes.markdown import markdown_view
@@ -97,7 +97,7 @@ def _font() -> str:
 
 
 def _public(message: str) -> str:
-    return _FOLDERS.sub("", message)
+    return without_phantoms(_FOLDERS.sub("", message))
 
 
 def _language(text: str) -> str | None:

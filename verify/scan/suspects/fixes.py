@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.names import spelling
-from verify.language.latex.parsing.quoting import quoted, stretch_of, with_its_braces
+from verify.language.latex.parsing.quoting import on_one_line, quoted, stretch_of, with_its_braces
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.slips import Edit
 from verify.scan.stand_ins import parsed
@@ -21,7 +21,7 @@ def source(span: Span, formula: Formula) -> str:
         return f"the symbol of cell {span.cell}" if span.cell else "the symbol that it borrows"
     if span.end <= own.start or own.end <= span.start:
         start, end = (page.line_starts[line - page.line] + column - 1 for _, line, column in (span.start, span.end))
-        return " ".join(page.text[with_its_braces(slice(start, end), page.text)].split())
+        return on_one_line(page.text[with_its_braces(slice(start, end), page.text)])
     return quoted(span, formula.piece)
 
 
@@ -39,7 +39,7 @@ def fixed(edit: Edit, side: Tex, mended: Tex, formula: Formula) -> str | None:
     with suppress(SourceError):
         tree = parsed(replace(formula.piece, text=text[: whole.start] + new + text[whole.stop :]))
         if any(_said(node) == _said(mended) for node in tree.walk() if node.kind == mended.kind):
-            return " ".join(new.split())
+            return on_one_line(new)
     return None
 
 

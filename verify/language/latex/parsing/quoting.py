@@ -8,6 +8,8 @@ from verify.documents.model import Formula
 from verify.documents.source import Page, Span
 from verify.language.latex.parsing.vocabulary import FONTS
 
+_COMMENT = re.compile(r"(?P<escaped>\\[\\%])|%.*|<!--(?s:.*?)-->|\\iffalse\b(?s:.*?)\\fi\b")
+
 
 def stretch_of(span: Span, formula: Formula) -> slice:
     """In the formula's text."""
@@ -16,7 +18,17 @@ def stretch_of(span: Span, formula: Formula) -> slice:
 
 
 def quoted(span: Span, formula: Formula) -> str:
-    return " ".join(formula.text[with_its_braces(stretch_of(span, formula), formula.text)].split())
+    return on_one_line(formula.text[with_its_braces(stretch_of(span, formula), formula.text)])
+
+
+def on_one_line(text: str) -> str:
+    """Without comments: they would swallow the rest of the line, and a report must not publish them."""
+    return " ".join(without_comments(text).split())
+
+
+def without_comments(text: str) -> str:
+    """Each sign stays in its place."""
+    return _COMMENT.sub(lambda found: found["escaped"] or re.sub(r".", " ", found[0]), text)
 
 
 def with_its_braces(stretch: slice, text: str) -> slice:

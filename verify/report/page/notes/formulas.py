@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
@@ -11,18 +10,17 @@ from markupsafe import Markup
 from verify.documents.model import Formula
 from verify.documents.references import in_formula
 from verify.documents.source import SourceError
+from verify.language.latex.parsing.quoting import on_one_line
 from verify.report.margin.findings import MEANINGS, Finding
 from verify.report.margin.rows import INNER, Layout, Row, layout_of, placed, tokens_of
 from verify.report.markup import Content, joined, sentence, tag
-from verify.report.page.blocks import detail
+from verify.report.page.blocks import detail, without_phantoms
 from verify.report.page.notes.maths import Typesetter, alignment
 from verify.report.page.notes.numbering import Target
 from verify.report.page.notes.sheet import Sheet, Shown
 from verify.report.page.verdicts import SIGNS, badge, tone
 
 MOST_COLUMNS = 12  # as the style sheet has it
-_COMMENT = re.compile(r"(?<!\\)%.*|<!--.*?-->")
-_PHANTOM = re.compile(r"\\[hv]?phantom(?![A-Za-z])\s*")
 _NUMBERS_EACH_ROW = ("align", "alignat", "flalign", "xalignat", "gather", "eqnarray", "IEEEeqnarray")
 _NUMBERS_THE_WHOLE = ("equation", "multline", "dmath")
 
@@ -142,14 +140,4 @@ def _place(finding: Finding, sheet: Sheet) -> str:
 
 
 def _as_written(formula: Formula) -> Markup:
-    """Without comments, and with an empty group for each phantom, whose text would stay in the page's source."""
-    tex = _COMMENT.sub("", formula.text)
-    while phantom := _PHANTOM.search(tex):
-        depth, end = 0, len(tex)
-        for sign in re.compile(r"\\[A-Za-z]+|\\?.", re.S).finditer(tex, phantom.end()):
-            depth += (sign[0] == "{") - (sign[0] == "}")
-            if depth <= 0:
-                end = sign.end()
-                break
-        tex = f"{tex[: phantom.start()]}{{}}{tex[end:]}"
-    return tag("code", tex)
+    return tag("code", without_phantoms(on_one_line(formula.text)))
