@@ -8,17 +8,17 @@ for the whole file to be done before each edit. "While typing" edits again as so
 """
 
 import argparse
-import asyncio
+import http.client
+import json
 import os
 import random
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from lsprotocol import types
-from pygls.lsp.client import LanguageClient
 from speed import Bench
 
 # Three sides each. K is a number that differs from display to display.
@@ -113,66 +113,73 @@ class Chapter:
 
 
 class Editor:
+    """It speaks the protocol by hand, since pygls's client takes longer over 600 marks than the server does."""
+
     def __init__(self, uri):
-        self.client, self.uri, self.version = LanguageClient("benchmark", "1"), uri, 1
+        self.uri, self.version = uri, 1
         self.marks = self.diagnostics = None
-        self._news = asyncio.Event()
-        self.client.feature("verify/marks")(lambda params: self._hear("marks", params))
-        self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: self._hear("diagnostics", params))
 
-    def _hear(self, kind, params):
-        if params.version == self.version:
-            setattr(self, kind, params)
-            self._news.set()
-
-    async def start(self, cache, text):
+    def start(self, cache, text):
         environment = {**os.environ, "VERIFY_CACHE_DIR": str(cache)}
-        await self.client.start_io(sys.executable, "-m", "verify", "lsp", env=environment)
-        wishes = {"marks": "notification"}
-        await self.client.initialize_async(
-            types.InitializeParams(types.ClientCapabilities(), initialization_options=wishes)
-        )
-        item = types.TextDocumentItem(self.uri, "", self.version, text)
-        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        command = [sys.executable, "-m", "verify", "lsp"]
+        self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self._send("initialize", {"capabilities": {}, "initializationOptions": {"marks": "notification"}}, id=1)
+        self._receive()
+        item = {"uri": self.uri, "languageId": "", "version": self.version, "text": text}
+        self._send("textDocument/didOpen", {"textDocument": item})
 
-    async def stop(self):
-        await self.client.shutdown_async(None)
-        self.client.exit(None)
-        await self.client.stop()
+    def stop(self):
+        self.server.communicate()
 
     def write(self, text):
         self.version, self.marks, self.diagnostics = self.version + 1, None, None
-        name = types.VersionedTextDocumentIdentifier(version=self.version, uri=self.uri)
-        change = types.TextDocumentContentChangeWholeDocument(text)
-        self.client.text_document_did_change(types.DidChangeTextDocumentParams(name, [change]))
+        name = {"uri": self.uri, "version": self.version}
+        self._send("textDocument/didChange", {"textDocument": name, "contentChanges": [{"text": text}]})
+
+    def _send(self, method, params, **more):
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.server.stdin.flush()
+
+    def _receive(self):
+        length = int(http.client.parse_headers(self.server.stdout)["Content-Length"])
+        params = json.loads(self.server.stdout.read(length)).get("params", {})
+        if params.get("version") == self.version:
+            setattr(self, "marks" if "marks" in params else "diagnostics", params)
 
     def is_done(self):
-        return self.marks and self.marks.done
+        return self.marks and self.marks["done"]
 
     def has_ticked(self, line):
-        return self.marks and any(mark.passes and mark.range.end.line == line for mark in self.marks.marks)
+        return self.marks and any(each["passes"] and _line(each) == line for each in self.marks["marks"])
 
     def has_found_fault(self, line):
-        found = self.diagnostics.diagnostics if self.diagnostics else ()
-        return any(each.code in ("refuted", "suspect") and each.range.end.line == line for each in found)
+        return any(each["code"] in ("refuted", "suspect") and _line(each) == line for each in self.faults)
 
-    async def until(self, is_met, *arguments):
+    @property
+    def faults(self):
+        return self.diagnostics["diagnostics"] if self.diagnostics else []
+
+    def until(self, is_met, *arguments):
         while not is_met(*arguments):
             if self.is_done():
-                sys.exit(f"the file is done, and {is_met.__name__}{arguments} is false: {self.diagnostics}")
-            self._news.clear()
-            await self._news.wait()
+                sys.exit(f"the file is done, and {is_met.__name__}{arguments} is false: {self.faults}")
+            self._receive()
 
 
-async def measure(row, folder, displays, edits):
+def _line(mark):
+    return mark["range"]["end"]["line"]
+
+
+def measure(row, folder, displays, edits):
     chapter, chance = Chapter(row, displays), random.Random(0)
     editor, started = Editor((folder / f"chapter.{chapter.suffix}").as_uri()), time.perf_counter()
-    await editor.start(folder / "cache", chapter.text()[0])
-    await editor.until(editor.is_done)
+    editor.start(folder / "cache", chapter.text()[0])
+    editor.until(editor.is_done)
     opened = time.perf_counter() - started
-    if editor.diagnostics and editor.diagnostics.diagnostics:
-        sys.exit(f"the chapter should be right: {editor.diagnostics.diagnostics[0]}")
-    await asyncio.sleep(1)  # as anyone would before the first edit
+    if editor.faults:
+        sys.exit(f"the chapter should be right: {editor.faults[0]}")
+    time.sleep(1)  # as anyone would before the first edit
     at_rest, typing, whole = [], [], []
     for count, number in enumerate(chance.sample(range(displays), 2 * edits)):
         is_true, rests = chapter.is_marked and count % 2 == 1, count < edits
@@ -180,12 +187,12 @@ async def measure(row, folder, displays, edits):
         text, places = chapter.text()
         started = time.perf_counter()
         editor.write(text)
-        await editor.until(editor.has_ticked if is_true else editor.has_found_fault, places[number])
+        editor.until(editor.has_ticked if is_true else editor.has_found_fault, places[number])
         (at_rest if rests else typing).append(time.perf_counter() - started)
         if rests:
-            await editor.until(editor.is_done)
+            editor.until(editor.is_done)
             whole.append(time.perf_counter() - started)
-    await editor.stop()
+    editor.stop()
     return at_rest, typing, whole, opened
 
 
@@ -204,7 +211,7 @@ def main():
         print("|---|---|---|---|---|---|")
         for row in args.rows or ROWS:
             (home := Path(folder, row)).mkdir()
-            at_rest, typing, whole, opened = asyncio.run(measure(row, home, args.displays, args.edits))
+            at_rest, typing, whole, opened = measure(row, home, args.displays, args.edits)
             medians = [bench.in_units(statistics.median(each)) for each in (at_rest, typing)]
             cells = [medians[0], f"{max(at_rest):.2f} s", medians[1], f"{statistics.median(whole):.1f} s"]
             print(f"| {ROWS[row]} | {' | '.join(cells)} | {opened:.1f} s |", flush=True)

@@ -12,7 +12,7 @@ from verify.documents.tex.commands.definitions import CATCODES
 from verify.documents.tex.commands.expandables import BEGIN, CLOSE, FINISH, OPEN
 from verify.documents.tex.engine import Engine
 from verify.documents.tex.input import END, MARK, PARAGRAPH, Runaway, Tok, spelt, split
-from verify.documents.tex.known import DISPLAYS, HEADINGS, TEXT_IN_MATH
+from verify.documents.tex.known import DISPLAYS, HEADINGS, TEXT_IN_MATH, words
 from verify.documents.tex.machine import Handler, Machine
 from verify.documents.tex.macros import Expansion, Macros
 from verify.documents.tex.meanings import Unsure
@@ -21,6 +21,12 @@ from verify.documents.tex.tokens import TexToken, too_long
 _BRACES = {"\\bgroup": "{", "\\egroup": "}", "\\sp": "^", "\\sb": "_"}
 _INNER = {f"\\{name}": BEGIN + name for name in ("aligned", "split")}  # in running text these start no formula
 _FRAME = re.compile(r"(?:(?:inner|outer)?box *=.*|left *= *\{?\\empheq(?:big)?lbrace *\}?)?")
+# The commonest of the commands that are just passed on, unless the author has defined them.
+ORDINARY = words(
+    r"""\alpha \beta \gamma \delta \epsilon \varepsilon \eta \theta \kappa \lambda \mu \nu \xi \pi \rho \sigma \tau
+    \phi \psi \omega \Delta \Sigma \ell \frac \sqrt \sum \prod \int \log \exp \min \max \nabla \partial \infty \top
+    \cdot \times \in \le \leq \ge \geq \langle \rangle \mathbf \mathbb \mathcal \boldsymbol \hat \bar \| \, \; \!"""
+)
 _ALLOWANCE = 3 * MAX_FORMULA_TOKENS  # since what a macro brings in may be passed on to another
 
 
@@ -123,6 +129,8 @@ class _Collector:
         machine, source, found = self.machine, self.machine.input, self.found
         meanings = machine.state.meanings
         while True:
+            if not machine.prefixes:
+                source.ordinary(ORDINARY, found.tokens)
             token = source.next()
             text = token.text
             if len(text) == 1 and text not in "{}$%&\n" and text not in meanings:
@@ -162,7 +170,8 @@ class _Collector:
                 machine.state.end_cell()
             self._follow_mode(name)
             is_switch = name in ("\\(", "\\)") and self._texts
-            tokens.append(token._replace(text="$" if is_switch else name))
+            text = "$" if is_switch else name
+            tokens.append(token if text == token.text else token._replace(text=text))
         return False
 
     def _ends_unclosed(self, name: str) -> bool:

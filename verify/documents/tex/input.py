@@ -25,6 +25,8 @@ _TOKEN = re.compile(
 )
 _WORD_WITH_AT = re.compile(rf"(\\[A-Za-z@]+){_TO_NEXT_LINE}")
 _EXPL3_WORD = re.compile(rf"(\\[A-Za-z@_:]+){_TO_NEXT_LINE}")
+_ORDINARY = re.compile(rf"[^\\{{}}$%&\s]| (?!\s)|(\\[A-Za-z]+){_TO_NEXT_LINE}|(\\[|,;!])|")
+_new_tuple = tuple.__new__  # a NamedTuple's own is written in Python
 _PLAIN = re.compile(r"[^\\{}$%]+")
 
 
@@ -129,6 +131,23 @@ class Input:
         if match:
             self.position = match.end()
         return match
+
+    def ordinary(self, commands: Container[str], tokens: list[Tok]) -> None:
+        """Adds to `tokens` what `next` would give, for as long as it is a plain sign, a space or one of `commands`.
+
+        None of them has a meaning. Most of a formula is such, and this takes a third of the time.
+        """
+        modes, page, position = self._modes, self.page, self.position
+        if self.pending or AT_IS_A_LETTER in modes or EXPL3 in modes:
+            return
+        for match in _ORDINARY.finditer(page.text, position, self.end):
+            kind = match.lastindex
+            text = match[kind or 0]
+            if not text or text in modes or (kind and text not in commands):
+                break
+            start, position = position, match.end()
+            tokens.append(_new_tuple(Tok, (text, page, start, start + len(text))))
+        self.position = position
 
     def rest(self) -> list[Tok]:
         tokens = []

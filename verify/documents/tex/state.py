@@ -140,8 +140,8 @@ class State:
             self.assign(name, Unsure(f"{why}, and may set it"))
 
     def open_group(self, environment: str = "", owner: str = "") -> None:
-        outer = self.groups[-1] if self.groups and not environment else Group()
-        self.groups.append(Group(environment, owner, outer.owner or outer.within, len(self._globals)))
+        within = self.groups[-1].owner or self.groups[-1].within if self.groups and not environment else ""
+        self.groups.append(Group(environment, owner, within, len(self._globals), {}))
 
     def close_group(self) -> Group | None:
         if not self.groups:

@@ -67,7 +67,7 @@ def formulas_by_section(pieces: Sequence[Piece], notes: Sequence[tuple[int, Note
     for position, piece in enumerate(pieces if any(not isinstance(note, Part) for _, note in notes) else ()):
         within = piece.document.flattened() if isinstance(piece, Included) else (piece,)
         formulas = (each for each in within if isinstance(each, Formula))
-        sections[bisect(resets, position)].extend(replace(node_of(each), beside=_beside(each)) for each in formulas)
+        sections[bisect(resets, position)].extend(node_of(each, _beside(each)) for each in formulas)
     return sections
 
 
@@ -113,8 +113,8 @@ def _keyword(waiting: Statement | Check) -> str:
     return waiting.keyword if isinstance(waiting, Statement) else "check"
 
 
-def node_of(formula: Formula) -> Node:
-    return Node("latex", (), formula.span, formula.text, text_span=formula.span, macros=formula.macros)
+def node_of(formula: Formula, beside: str = "") -> Node:
+    return Node("latex", (), formula.span, formula.text, text_span=formula.span, macros=formula.macros, beside=beside)
 
 
 def _with_formula(waiting: Statement | Check, formula: Formula) -> Statement | Check:
