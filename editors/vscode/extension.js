@@ -4,7 +4,7 @@ const vscode = require("vscode");
 const { LanguageClient, State } = require("vscode-languageclient/node");
 
 const FILES = "**/*.{proof,md,markdown,mdx,qmd,rmd,Rmd,tex,sty,cls}";
-const COLOURS = { good: "testing.iconPassed", bad: "testing.iconFailed", open: "editorWarning.foreground" };
+const COLOURS = { good: "charts.green", bad: "editorError.foreground", open: "editorWarning.foreground" };
 
 const decoration = vscode.window.createTextEditorDecorationType({ after: { margin: "0 0.2em 0 0.6em" } });
 const marks = new Map(); // by URI, the latest `verify/marks`

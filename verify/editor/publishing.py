@@ -139,7 +139,9 @@ def in_words(diagnostic: Diagnostic) -> str:
     first = diagnostic.message if diagnostic.tag == "error" else f"{diagnostic.tag}: {diagnostic.message}"
     lines = first.removesuffix(": ").split("\n")
     for heading, details in groupby(diagnostic.details, key=lambda detail: detail[0]):
-        lines += [f"  {text}" if place else f"{heading}: {text}" for place, (_, text) in enumerate(details)]
+        texts = [text for _, text in details]
+        head, *rest = [", ".join(texts)] if heading == "counterexample" else texts
+        lines += [f"{heading}: {head}", *(f"  {text.strip()}" for text in rest)]
     return "\n".join(map(neutral, lines))
 
 
