@@ -68,6 +68,23 @@ def test_it_holds_and_its_near_miss_is_a_suspect(text, right, wrong):
         (r"For $\lambda > 0$, $$c = P(X \ge t) = P(e^{\lambda X} \ge e^{◊ t})$$", r"\lambda", ""),
         (r"$$c = \sum_{i=1}^n \log \E[Y_i] ◊ \sum_{i=1}^n \E[\log Y_i]$$", r"\ge", r"\le"),
         (r"The probability $$c = P(A \cup B) ◊ P(A) + P(B)$$", r"\le", "<"),
+        (r"$$c = \log p(x) ◊ \E_{q(z \mid x)}[\log p(x, z) - \log q(z \mid x)]$$", r"\ge", r"\le"),
+        (r"$$c = \log p(x) \ge \E_{q(z)}[\log ◊(x, z) - \log q(z)]$$", "p", r"\hat p"),
+        (r"$$c = \E_{q(z)}[\log p(x)] = \E_{q(z)}[\log \frac{p(x, z)}{p(◊)}]$$", r"z \mid x", r"x \mid z"),
+        (r"Let $X$ and $Y$ be independent◊. $$c = 2 p(x, y) = 2 p(x) p(y)$$", "", " given $Z$"),
+        (r"Here $x$ is ◊ independent of $y$. $$c = 2 p(x \mid y) = 2 p(x)$$", "", "not"),
+        (r"Let $A \perp B \mid C$. $$c = P(A \mid B, ◊) = P(A \mid ◊)$$", "C", "D"),
+        (r"Let $A \perp B$. $$c = P(A \mid B◊) = P(A)$$", "", ", C"),
+        (r"It is a ◊ Markov chain. $$c = p(x_t \mid x_{1:t-1}) = p(x_t \mid x_{t-1})$$", "", "second-order"),
+        (r"It is a Markov chain. $$c = p(x_t \mid x_{t-1}, x_{◊}) = p(x_t \mid x_{t-1})$$", "t-2", "t+1"),
+        (r"$$c = \E[\sum_{t=1}^T \mathbb{1}\{A_t = a\}] = \sum_{t=1}^T P(A_t = ◊)$$", "a", "b"),
+        (r"Let $x \sim N(m, S)$. $$c = \text{tr}(\E[x x^T]) = \text{tr}(S ◊ m m^T)$$", "+", "-"),
+        (
+            r"$$c = \nabla_\theta \sum_{t=0}^T (\log \pi_\theta(a_t \mid s_t) + \log ◊(s_{t+1} \mid s_t, a_t)) = "
+            r"\sum_{t=0}^T \nabla_\theta \log \pi_\theta(a_t \mid s_t)$$",
+            "p",
+            r"p_\theta",
+        ),
         (r"$$c = \E_{p(x)}[\log p(x)] = \E_{p(x)}[\log ◊(x) + 0]$$", "p", r"p_\theta"),
     ],
 )

@@ -14,14 +14,14 @@ from verify.scan.links import Link
 from verify.scan.reading.means import means_in, outside_means
 from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.templates import parsed, written
-from verify.scan.reading.uses import is_capital, outermost_symbols, without_powers
+from verify.scan.reading.uses import MOMENTS, as_words, is_capital, outermost_symbols, without_powers
 from verify.scan.shorthand import samples
 from verify.scan.shorthand.distributions import Draw, draw_for, draw_of
 from verify.scan.survey import AFTERWARDS, Formula
 
 _MEAN = r"\mathbb{E}[x] = a"
-_VARIANCE, _SECOND_MOMENTS = r"\mathbb{E}[x^2] = b + (a)^2", r"\mathbb{E}[x \cdot x^\top] = b"
-_COVARIANCE = r"\operatorname{Cov}(x) = b"
+_VARIANCE, _SECOND_MOMENTS = r"\mathbb{E}[x^2] = b + (a)^2", r"\mathbb{E}[x x^\top] = b"
+_COVARIANCE, _SHIFTED_MOMENTS = r"\operatorname{Cov}(x) = b", r"\mathbb{E}[x x^\top] = b + a a^\top"
 # By the start of its name. `a` and `b` are its parameters.
 _MOMENTS: Mapping[tuple[str, int], Sequence[str]] = {
     ("N", 2): (_MEAN, _VARIANCE),
@@ -41,12 +41,13 @@ def facts(link: Link, statement: Tex, near: Sequence[Link], randomness: Randomne
     inside = (pair for mean in means for pair in outermost_symbols(mean.body))
     plain = [without_powers(tex) for tex, symbol in inside if symbol.head not in outside and randomness.has(symbol)]
     random = list({spelling(each): each for each in plain}.values())
+    is_central = any(each.base.text in MOMENTS for node in link.tex.walk() for each in as_words(node.factors))
     draws = [draw for each in near if (draw := draw_of(each))]
     found = [
         fact
         for each in random
-        for fact in [*_of_its_distribution(each, draws)]
-        or _of_its_description(each, statement, link.formula, randomness)
+        for fact in [*_of_its_distribution(each, draws, is_central)]
+        or _of_its_description(each, statement, link.formula, randomness, is_central)
     ]
     if (
         prose.speaks_of_independence(link.formula)
@@ -91,7 +92,7 @@ def _without_powers(tex: Tex) -> Tex:
     return Tex("script", tex.span, children=tex.children, sub=tex.sub) if tex.sub else tex.children[0]
 
 
-def _of_its_distribution(variable: Tex, draws: Sequence[Draw]) -> Iterator[Link]:
+def _of_its_distribution(variable: Tex, draws: Sequence[Draw], is_central: bool) -> Iterator[Link]:
     draw = draw_for(variable, draws)
     if draw is None or draw.given:
         return
@@ -101,11 +102,20 @@ def _of_its_distribution(variable: Tex, draws: Sequence[Draw]) -> Iterator[Link]
             if start == "N" and parameters[1].letters and not any(each.sup for each in parameters[1].walk()):
                 laws = laws[:1]  # it may be a deviation or a precision
             if any(is_capital(each) for _, each in outermost_symbols(parameters[-1])):
-                laws = (_MEAN, _SECOND_MOMENTS if parameters[0].is_("number", "0") else _COVARIANCE)
+                laws = (
+                    _MEAN,
+                    _COVARIANCE
+                    if is_central
+                    else _SECOND_MOMENTS
+                    if parameters[0].is_("number", "0")
+                    else _SHIFTED_MOMENTS,
+                )
             yield from (_fact(law, formula, x=variable, a=parameters[0], b=parameters[-1]) for law in laws)
 
 
-def _of_its_description(variable: Tex, statement: Tex, formula: Formula, randomness: Randomness) -> list[Link]:
+def _of_its_description(
+    variable: Tex, statement: Tex, formula: Formula, randomness: Randomness, is_central: bool
+) -> list[Link]:
     """The last that its section has."""
     own = [
         each
@@ -127,6 +137,8 @@ def _of_its_description(variable: Tex, statement: Tex, formula: Formula, randomn
     is_it = spelling(variable) == spelling(said.variable) or (said.is_a_sample and is_alike and index)
     if not is_it or prose.ends_a_case(said.formula, formula) or prose.changes_between(said.formula, formula):
         return []
+    if said.mean and said.variance and said.variance.letters <= statement.letters and not is_central:
+        return [_fact(law, said.formula, x=variable, a=said.mean, b=said.variance) for law in (_MEAN, _VARIANCE)]
     needed = {law: value for law, value in values.items() if value and value.letters <= statement.letters}
     return [_fact(law, said.formula, x=variable, a=value) for law, value in needed.items()]
 

@@ -32,6 +32,7 @@ from verify.scan.reading.proposal import Proposal, proposal_of
 from verify.scan.reading.questions import Question, Seen
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reservations import doubts
+from verify.scan.shorthand.declared import with_declared_densities
 from verify.scan.trials import Trial
 
 _TRUE = "it is true at random points"
@@ -47,6 +48,9 @@ def holding(link: Link, true: Trial, finder: Finder) -> Pursuit:
     true = finder.barest(true)
     if why := doubts.about(link, true, finder):
         return Lead(link, "not checked", why, true.description)
+    declared = None if true.is_an_equation else with_declared_densities(true.question)
+    if declared and (yield declared.claim).verdict == "proved":
+        return Lead(link, "holds", "", declared.reading, declared)
     first: Lead | None = None
     asked: set[str] = set()
     for trial, question in _attempts(link, true, finder):
@@ -82,7 +86,7 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
         yield from ((true, each) for each in whole(question, true))
         if true.is_an_equation and not question.facts and (longer := by_way_of_a_sum(written_out)):
             yield true, replace(question, statement=longer, equations=(), has_families=any(densities_in(longer)))
-        yield from ((true, each) for each in _weighed(question, written_out))
+        yield from ((true, each) for each in _weighed(question, written_out) if true.is_an_equation)
         yield true, replace(question, has_families=True)
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
         has_a_length = any(node.is_("brackets", "‖‖", "||") or node.kind == "root" for node in written_out.walk())

@@ -18,7 +18,7 @@ from verify.scan.model.setting import NODES
 from verify.scan.model.values import Value
 from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, densities_in, density_of, has_two_densities
-from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of
+from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of, means_in
 from verify.scan.reading.uses import COUNTERS, outermost_symbols
 
 _COMPONENTS = (1, 2, 3)  # of the mixture
@@ -109,6 +109,9 @@ def _expectation(model: Model, mean: Mean) -> Term:
         pairs = [pair for run in runs for pair in zip(run, run[1:], strict=False)]
         own = next((pair for pair in pairs if spelling(pair[0]) == spelling(mean.under) and density_of(*pair)), None)
         names, density = drawn_by(mean._replace(under=run_of(own))) if own else (names, density)
+    if density and any(densities_in(mean.body)):  # in `E_{q(z)}[\log p(x)]`, x is not random
+        bodies = (each.body for each in means_in(model.setting.parts[0]))
+        shown |= {symbol.head for each in bodies for _, symbol in outermost_symbols(each)}
     variables = [symbol for name in names if (symbol := lettered(name)) and symbol.head in shown]
     if not variables or len(variables) > _MOST_VARIABLES or len(variables) < len(names):
         described = tuple(spelling(each) for each in (mean.under, *mean.given) if each)

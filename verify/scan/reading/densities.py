@@ -80,11 +80,14 @@ def _raised_density(head: Tex, brackets: Tex) -> Density | None:
     return None if brackets.sub else density_of(head, brackets.base)
 
 
-def with_densities(tex: Tex, change: Callable[[Density], Tex | None]) -> Tex:
-    """None leaves one as it is. So are those in limits and subscripts."""
+def with_densities(tex: Tex, change: Callable[[Density], Tex | None], in_subscripts: bool = False) -> Tex:
+    """None leaves one as it is."""
     factors, result = list(tex.children if tex.kind == "run" else ()), list[Tex]()
     if not factors:
-        return trees.mapped(tex, lambda part: part if part is tex.sub else with_densities(part, change))
+        return trees.mapped(
+            tex,
+            lambda part: part if part is tex.sub and not in_subscripts else with_densities(part, change, in_subscripts),
+        )
     while factors:
         if len(factors) > 1 and (found := _raised_density(*factors[:2])) and (new := change(found)):
             power = [*filter(None, [factors[1].sup])]
@@ -92,7 +95,7 @@ def with_densities(tex: Tex, change: Callable[[Density], Tex | None]) -> Tex:
             result += new.factors if is_closed and not power else [trees.raised(trees.bracketed(new), power)]
             del factors[:2]
         else:
-            result.append(with_densities(factors.pop(0), change))
+            result.append(with_densities(factors.pop(0), change, in_subscripts))
     return trees.with_factors(tex, result)
 
 
@@ -144,14 +147,16 @@ def _without_parameters(whole: Tex) -> Tex:
     return whole
 
 
-def _of_one_model(whole: Tex) -> Tex:
+def of_one_model(whole: Tex) -> Tex:
     """`p(z)` goes with `p_\\theta(x \\mid z)`, unless some event has both densities."""
     found = list(densities_in(whole))
     labelled = {spelling(each.head): each.head for each in found if each.head.sub and each.head.base.text == "p"}
     if [*labelled] != ["p_theta"] or has_two_densities(found, "p"):
         return whole
     return with_densities(
-        whole, lambda each: each._replace(written=labelled["p_theta"]).tex if each.head.is_("letter", "p") else None
+        whole,
+        lambda each: each._replace(written=labelled["p_theta"]).tex if each.head.is_("letter", "p") else None,
+        True,
     )
 
 
@@ -171,7 +176,7 @@ def has_two_densities(densities: Sequence[Density], stem: str) -> bool:
 
 def through_joints(tex: Tex) -> Tex:
     """A joint probability is any positive number, bar those that a sum of the formula makes of others."""
-    tex = _of_one_model(_without_parameters(tex))
+    tex = of_one_model(_without_parameters(tex))
     summed = summed_in(tex) | _counted_events(tex)
     known = {_key(each, [*each.of, *each.given]) for each in densities_in(tex)}
 

@@ -15,7 +15,7 @@ from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan.links import has_derivative
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import RANDOM, differentials
-from verify.scan.reading.equations import counted
+from verify.scan.reading.equations import counted, later
 from verify.scan.reading.means import means_in
 from verify.scan.reading.questions import Seen
 from verify.scan.reading.templates import written
@@ -127,9 +127,13 @@ def with_families(tex: Tex, is_whole: Sequence[Tex], varied: Sequence[Tex]) -> T
 
     def member(head: Tex, brackets: Tex) -> list[Tex]:
         indices: dict[str, Tex] = {}
+        scripts = (node.sub for part in (head, brackets) for node in part.walk() if node.sub)
+        bare = {each.text for each in scripts if each.kind == "letter"}
 
         def blanked(part: Tex, is_a_script: bool = False) -> Tex:
             own = counted(part)
+            if own and own[1] and own[0].text in bare:  # in `p(s_{t+1} \mid s_t)`, one index settles both
+                return later(blanked(own[0], is_a_script), own[1])
             if (own and own[0].text in bound | ({*"ijklt"} if is_a_script else set())) or (
                 is_a_script and part.is_("number", "0") and "t" in bound
             ):

@@ -12,6 +12,7 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.operations.ellipsis import listed_as_a_sum
 from verify.scan.reading import trees
+from verify.scan.reading.densities import densities_in
 from verify.scan.reading.enumerating import INTEGRALS, differentials
 from verify.scan.reading.means import means_in
 from verify.scan.reading.templates import written
@@ -134,12 +135,23 @@ def _with_operators_in_full(tex: Tex) -> Tex:
         return replace(tex, text="||", children=tex.children[0].children[0].children)
     if lettered(tex) or not _may_be_short(tex):
         return tex
+    tex = _with_one_line(tex) if tex.kind == "chain" else tex
     tex = trees.mapped(_with_integrals_widened(tex), _with_operators_in_full)
     return (
         trees.with_factors(tex, operators.with_variables(_as_a_product(with_plain_bars(tex.factors))))
         if tex.kind == "run"
         else tex
     )
+
+
+def _with_one_line(chain: Tex) -> Tex:
+    """Beside a bare `\\int` of a density, one from -∞ to ∞ is the same."""
+    signs = [node for run in chain.walk() for node in run.children if run.kind == "run" and node.base.text == "∫"]
+    if any(each.kind == "operator" for each in signs) and any(densities_in(chain)):
+        for sign in (each for each in signs if each.sub and each.sup):
+            is_whole = [spelling(end).removeprefix("plus_") for end in sign.parts[1:]] == ["minus_inf", "inf"]
+            chain = trees.replaced(chain, sign, sign.base) if is_whole else chain
+    return chain
 
 
 def _with_known_words(factors: Sequence[Tex]) -> list[Tex]:

@@ -14,7 +14,7 @@ from verify.scan import prose
 from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, densities_in, density_of
 from verify.scan.reading.enumerating import summed_in
-from verify.scan.reading.means import Mean, drawn_by, mean_of, variables_of
+from verify.scan.reading.means import Mean, drawn_by, mean_of, means_in, variables_of
 from verify.scan.reading.templates import written
 from verify.scan.reading.uses import DENSITIES, MOMENTS, is_capital, outermost_symbols
 from verify.scan.shorthand import events, processes
@@ -56,8 +56,10 @@ class Chance:
             found = self._gaussian(*inside.members)
         elif name in _PROBABILITIES and (mean := events.as_a_mean(inside)):
             found = mean
-        elif name in MOMENTS:
-            found = _covariance(name, inside, self._has_a_transpose)
+        elif name in _PROBABILITIES and spelling(inside) in self._indicated:
+            found = written(r"\mathbb{E}[\mathbb{1}[c]]", head.span, c=inside)
+        elif head.base.text in MOMENTS:
+            found = _covariance(head, inside, self._has_a_transpose)
         elif name in _ENTROPIES and prose.speaks_of_entropy(self._formula):
             found = events.entropy(name, inside) if self._densities else events.through_joint_entropies(name, inside)
         elif density_of(head, brackets) and (plain := events.plain_events(brackets, self._spelt)) is not brackets:
@@ -74,6 +76,18 @@ class Chance:
     @cached_property
     def _has_a_transpose(self) -> bool:
         return any(node.sup and is_transposition(node.sup) for node in self._statement.walk())
+
+    @cached_property
+    def _indicated(self) -> set[str]:
+        """The equations whose indicators it has within expectations."""
+        runs = (node.children for mean in means_in(self._statement) for node in mean.body.walk() if node.kind == "run")
+        pairs = (
+            pair
+            for run in runs
+            for pair in pairwise(run)
+            if pair[0].text in ("1", "I_bb") and pair[1].kind == "brackets"
+        )
+        return {spelling(each) for _, brackets in pairs for each in brackets.children if each.kind == "chain"}
 
     @cached_property
     def _spelt(self) -> set[str]:
@@ -135,6 +149,9 @@ class Chance:
         is_round = first.base.is_("brackets", "()") and first.base.children and not first.sub and not head.sup
         if head.base.text == "E" and not mean_of(head, rest):
             is_single = is_round and "," not in [each.text for each in first.base.children[0].signs]
+            is_single = is_single or (
+                not head.parts and first.base.is_("letter", "X", "Y", "Z") and not first.base.font
+            )
             if not (is_single and prose.has_a_plain_expectation(self._formula)):
                 return None
             head = trees.replaced(head, head.base, Tex("letter", head.span, "E_bb", font="blackboard"))
@@ -252,10 +269,10 @@ def _with_values(body: Tex, variable: Tex) -> Tex:
     return trees.mapped(body, lambda part: part if part is body.sub else _with_values(part, variable))
 
 
-def _covariance(name: str, inside: Tex, has_arrays: bool) -> Tex | None:
+def _covariance(head: Tex, inside: Tex, has_arrays: bool) -> Tex | None:
     """Of vectors. That of numbers needs no transpose."""
     symbols = [symbol for _, symbol in outermost_symbols(inside)]
-    is_a_covariance = name.lower() == "cov"
+    is_a_covariance = head.base.text.lower() == "cov"
     is_of_vectors = any(each.font == "bold" for each in symbols) and not any(each.powers for each in symbols)
     is_of_vectors |= has_arrays and not any(each.is_("brackets", "‖‖", "⟨⟩") for each in inside.walk())
     if (
@@ -266,4 +283,5 @@ def _covariance(name: str, inside: Tex, has_arrays: bool) -> Tex | None:
     if any(sign.text == "|" for sign in inside.signs):
         return None
     template = r"\mathbb{E}[(x - \mathbb{E}[x]) (y - \mathbb{E}[y])^\top]"
-    return written(template, inside.span, x=inside.members[0], y=inside.members[-1])
+    template = template.replace("{E}", "{E}_u") if head.sub else template
+    return written(template, inside.span, x=inside.members[0], y=inside.members[-1], u=head.sub or head)

@@ -13,7 +13,7 @@ from verify.scan.reading import trees
 from verify.scan.reading.densities import Density, densities_in, with_densities
 from verify.scan.reading.means import drawn_by, means_in
 from verify.scan.reading.uses import DENSITIES
-from verify.scan.shorthand import complements, samples
+from verify.scan.shorthand import complements, independence, samples
 from verify.scan.survey import Formula
 
 _CLASSES = ("C", "C_cal")
@@ -65,10 +65,21 @@ class Uniformity:
         if sample := samples.sample_of(self.statement, self._densities, self._formula):
             self.notes.append("the members of the sample are independent")
             yield partial(with_densities, change=sample.factored)
+        yield from self._as_the_text_says()
         if not any(sign.text in ("<", ">") for sign in self.statement.signs):  # an intersection may be empty
             binary = complements.binary_in(self._densities, self._formula)
             self.notes += [f"{name} has two values" for name in binary]
             yield partial(with_densities, change=partial(complements.through_intersections, binary))
+
+    def _as_the_text_says(self) -> Iterator[Callable[[Tex], Tex]]:
+        changes = {str(each): each.factored for each in independence.stated(self._formula)}
+        if independence.has_no_memory(self._formula):
+            changes["the Markov property holds"] = independence.given_the_last
+        for note, change in changes.items():
+            # Of two distributions, the sentence may be about either.
+            if len({spelling(each.head) for each in self._densities}) == 1 and any(map(change, self._densities)):
+                self.notes.append(note)
+                yield partial(with_densities, change=change)
 
     def _partition(self) -> str | None:
         """The A of `\\sum_j P(B \\mid A_j) P(A_j)`."""
@@ -79,14 +90,7 @@ class Uniformity:
 
 
 def _everywhere(change: Callable[[Density], Tex | None], tex: Tex) -> Tex:
-    """In the subscripts of expectations too."""
-
-    def in_subscripts(part: Tex) -> Tex:
-        if part.sub and part.base.text in ("E", "E_bb"):
-            return trees.mapped(part, lambda each: with_densities(each, change))
-        return trees.mapped(part, in_subscripts)
-
-    return in_subscripts(with_densities(tex, change))
+    return with_densities(tex, change, in_subscripts=True)
 
 
 def _with_plain_indices(spare: Sequence[str], tex: Tex) -> Tex:
