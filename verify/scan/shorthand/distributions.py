@@ -56,6 +56,8 @@ def _formula(name: str, at: Tex, parameters: Sequence[Tex]) -> Tex | None:
     template = _DENSITIES.get((name, len(parameters)))
     if template is None or (template in (_GAMMA, _EXPONENTIAL) and parameters[-1].base.text not in _RATES):
         return None
+    if template is _BERNOULLI and at.is_("number", "0", "1"):
+        return written("a" if at.text == "1" else "1 - a", at.span, a=parameters[0])
     a, b, x = (trees.bracketed(each) if each.parts else each for each in (parameters[0], parameters[-1], at))
     return written(template, at.span, x=x, a=a, b=b)
 
@@ -85,14 +87,15 @@ def draw_of(link: Link) -> Draw | None:
         return Draw(density.of[0], [*density.given, *density.parameters], name, parameters, link) if is_one else None
     if link.sign.text == "=":
         return None
-    # The sign takes only the last of `y \mid x; \theta` for its left side.
-    lists = (node for node in (link.formula.tree or link.tex).walk() if node.kind == "list")
-    for whole in lists:
+    # The sign takes only the last of `y \mid x; \theta` for its left side, and only the 0 of `x \mid y = 0`.
+    before = link.previous
+    last = before.tex if before and before.sign.text == "=" else link.left
+    for whole in (node for node in (link.formula.tree or link.tex).walk() if node.kind == "list"):
         end = next((n for n, each in enumerate(whole.children) if link.sign in each.signs), None)
         bars = [n for n, sign in enumerate(whole.signs[: (end or 0) + 1]) if sign.text == "|"]
         if bars and not any(each.text.startswith("∼") for own in whole.children[bars[-1] : end] for each in own.signs):
             variable, *given = whole.children[bars[-1] - 1 : end]
-            return Draw(variable, [*given, link.left], name, parameters, link) if lettered(variable) else None
+            return Draw(variable, [*given, last], name, parameters, link) if lettered(variable) else None
     return Draw(link.left, (), name, parameters, link) if lettered(link.left) else None
 
 
@@ -103,8 +106,19 @@ def equations(link: Link, near: Iterator[Link]) -> Iterator[Link]:
     alone = [each for each in alone if each.head.base.text in ("p", "P", "f") and len(each.of) == 1]
     draws = [draw for each in near if (draw := draw_of(each))] if alone else []
     for density in alone:
-        draw = draw_for(density.of[0], draws)
-        if draw and _fits(draw, density, draws) and (right := _density(draw, density.of[0])):
+        [event] = density.of
+        variable, value = event.children if [sign.text for sign in event.signs] == ["="] else (event, event)
+        cases = {spelling(each) for each in density.given if each.kind == "chain"}
+        own = [draw for draw in draws if {spelling(each) for each in draw.given if each.kind == "chain"} <= cases]
+        draw = draw_for(variable, own)
+        is_a_mass = draw and _DENSITIES.get((draw.name, len(draw.parameters))) in (_BERNOULLI, _BINOMIAL, _POISSON)
+        is_in_range = not value.is_("number") or value.text in ("0", "1")
+        if (
+            draw
+            and (variable is value or (is_a_mass and is_in_range))
+            and _fits(draw, density, draws)
+            and (right := _density(draw, value))
+        ):
             sign = parsed("a = b").signs[0]._replace(span=draw.link.sign.span)
             yield Link(draw.link.formula, density.tex, sign, right, "condition", True, is_an_instance=True)
 
@@ -124,10 +138,25 @@ def _at_its_index(draw: Draw, variable: Tex) -> Draw | None:
     index, own = theirs.sub or theirs.upper, ours.sub or ours.upper
     is_listed = any(each.has_dots for each in (draw.link.formula.tree or variable).members)
     is_listed &= not (own and any(own.letters & each.letters for each in draw.parameters))
-    if not (index and index.is_("letter", *_MEMBERS)) or (own and not is_listed) or draw.given:
+    if not (index and index.is_("letter", *_MEMBERS)) or (own and not is_listed):
         return None
+    if draw.given:
+        return None if own else _of_a_member(draw, variable)
     is_scalar = not any(each.stem[0].isupper() for part in draw.parameters for _, each in outermost_symbols(part))
     return draw if is_scalar or own else None  # else `x_i` may be an entry of x
+
+
+def _of_a_member(draw: Draw, variable: Tex) -> Draw:
+    """What `y \\mid x` says of `y_i \\mid x_i`."""
+    letters = {each.text for each in draw.given if each.is_("letter") and len(each.text) == 1}
+
+    def indexed(tex: Tex) -> Tex:
+        if tex.is_("letter", *letters) and letters:
+            return trees.replaced(variable, variable.base, tex)
+        is_a_name = lettered(tex) and tex.sub
+        return tex if is_a_name else trees.mapped(tex, indexed)
+
+    return draw._replace(given=[*map(indexed, draw.given)], parameters=[*map(indexed, draw.parameters)])
 
 
 def _fits(draw: Draw, density: Density, draws: Sequence[Draw]) -> bool:
@@ -137,6 +166,7 @@ def _fits(draw: Draw, density: Density, draws: Sequence[Draw]) -> bool:
     symbols = {replace(each, powers=()).name for part in draw.parameters for _, each in outermost_symbols(part)}
     allowed = {*map(spelling, (*draw.given, *draw.parameters)), *symbols, *(f"{each}_sup_2" for each in symbols)}
     drawn = {spelling(each.variable) for each in draws}
+    allowed |= {*map(spelling, density.parameters)} - drawn  # those of the rest of the model
     needed = {spelling(each) for each in draw.given if len(each.base.text) == 1 or each.kind == "chain"} | (
         symbols & drawn
     )

@@ -73,7 +73,7 @@ class Notation:
             return self._as_a_part(tex, symbol) or trees.mapped(
                 tex, lambda part: self._written_out(part) if part is tex.sup else part
             )
-        tex = trees.mapped(tex, self._written_out)
+        tex = trees.mapped(self._chance.with_a_log_density(tex), self._written_out)
         if tex.kind != "run":
             return tex
         factors, result = _with_known_words(tex.factors), list[Tex]()
@@ -131,6 +131,8 @@ def _may_be_short(tex: Tex) -> bool:
 def _with_operators_in_full(tex: Tex) -> Tex:
     if tex.sup and is_a_rate_to_the_t(tex):
         return replace(tex, sup=written("+T", tex.sup.span))  # a power, which no reader takes for a transpose
+    if tex.kind == "group" and [each.kind for each in tex.children] == ["brackets"]:
+        return _with_operators_in_full(tex.children[0])
     if tex.is_("brackets", "vmatrix") and [len(row.children) for row in tex.children[0].children] == [1]:
         return replace(tex, text="||", children=tex.children[0].children[0].children)
     if lettered(tex) or not _may_be_short(tex):

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.names.function_names import LOGARITHMS
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan import prose
 from verify.scan.reading import trees
@@ -29,9 +30,14 @@ _PARAMETERS = {"theta", "phi", "eta", "lambda", "alpha", "beta", "mu", "sigma", 
 _PRECISIONS = ("Lambda", "lambda", "tau", "beta")  # as likely as variances
 _SCALES = ("sigma", "alpha", "beta", "tau", "lambda", "eta", "gamma")
 _DIMENSIONS = tuple("dDnpkKMNm")
-_GAUSSIAN = r"\frac{1}{\sqrt{2 \pi v}} \exp(-\frac{(x - m)^2}{2 v})"
-_GAUSSIAN_VECTOR = r"\frac{1}{c \cdot |v|^{1/2}} \exp(-\frac{1}{2} q)"
-_ISOTROPIC = r"\frac{1}{(2 \pi v)^{n/2}} \exp(-\frac{(x - m)^\top (x - m)}{2 v})"
+# A Gaussian and its logarithm, with the quadratic form q, the spread v and the dimension n.
+_OF_A_NUMBER = r"\frac{1}{\sqrt{2 \pi v}} \exp(-\frac{1}{2} q)", r"-\frac{1}{2} \log(2 \pi v) - \frac{1}{2} q"
+_ISOTROPIC = r"\frac{1}{(2 \pi v)^{n/2}} \exp(-\frac{1}{2} q)", r"-\frac{n}{2} \log(2 \pi v) - \frac{1}{2} q"
+_OF_ANY_SIZE = r"\frac{1}{|2 \pi v|^{1/2}} \exp(-\frac{1}{2} q)", r"-\frac{1}{2} \log(|2 \pi v|) - \frac{1}{2} q"
+_OF_A_VECTOR = (
+    r"\frac{1}{(2 \pi)^{n/2} \cdot |v|^{1/2}} \exp(-\frac{1}{2} q)",
+    r"-\frac{n}{2} \log(2 \pi) - \frac{1}{2} \log(|v|) - \frac{1}{2} q",
+)
 
 
 class Chance:
@@ -106,22 +112,36 @@ class Chance:
         mean = mean_of(whole.factors[0], whole.factors[1:])
         return (mean and self._weighed(mean, self._draws(mean))) or whole
 
-    def _gaussian(self, at: Tex, mean: Tex, spread: Tex) -> Tex | None:
+    def with_a_log_density(self, tex: Tex) -> Tex:
+        """Where it ends in the natural logarithm of a Gaussian."""
+        if len(tex.factors) < 3 or not tex.factors[-3].is_("word", *LOGARITHMS):
+            return tex
+        head, brackets = tex.factors[-2:]
+        members = brackets.children[0].members if brackets.is_("brackets", "()") and brackets.children else ()
+        if (
+            not head.is_("letter", "N", "N_cal")
+            or len(members) != 3
+            or "logarithm" in prose.own_notations(self._formula)
+        ):
+            return tex
+        found = self._gaussian(*members, is_its_logarithm=True)
+        return trees.with_factors(tex, [*tex.factors[:-3], trees.bracketed(found, "[]")]) if found else tex
+
+    def _gaussian(self, at: Tex, mean: Tex, spread: Tex, is_its_logarithm: bool = False) -> Tex | None:
         *scale, last = spread.factors
         if spread.is_("letter", *_PRECISIONS):
             return None
         if (symbol := lettered(spread)) and symbol.stem == "sigma" and not symbol.powers:
             spread = trees.raised(spread, [Tex("number", spread.span, "2")])  # it is the deviation
+        gap, size = written("x - m", at.span, x=at, m=mean), self._dimension
         if not any(is_capital(each) for _, each in outermost_symbols(spread)):
-            return written(_GAUSSIAN, at.span, x=at, m=mean, v=spread)
-        size = self._dimension
-        if last.base.text in ("I", "I_bb") and size:
-            variance = run_of(scale) if scale else Tex("number", at.span, "1")
-            return written(_ISOTROPIC, at.span, x=at, m=mean, v=variance, n=size)
-        form = _form(written("x - m", at.span, x=at, m=mean), spread)
-        if size is None:
-            return written(_GAUSSIAN_VECTOR.replace(r"c \cdot |v|", r"|2 \pi v|"), at.span, q=form, v=spread)
-        return written(_GAUSSIAN_VECTOR, at.span, q=form, v=spread, c=written(r"(2 \pi)^{n/2}", at.span, n=size))
+            templates, form = _OF_A_NUMBER, written(r"\frac{d^2}{v}", at.span, d=gap, v=spread)
+        elif last.base.text in ("I", "I_bb") and size:
+            spread = run_of(scale) if scale else Tex("number", at.span, "1")
+            templates, form = _ISOTROPIC, written(r"\frac{d^\top d}{v}", at.span, d=gap, v=spread)
+        else:
+            templates, form = _OF_A_VECTOR if size else _OF_ANY_SIZE, _form(gap, spread)
+        return written(templates[is_its_logarithm], at.span, q=form, v=spread, n=size or at)
 
     @cached_property
     def _dimension(self) -> Tex | None:
