@@ -42,8 +42,10 @@ class Findings:
 
 
 class Finder:
-    def __init__(self, links: Sequence[Link], conventions: Conventions, printed: Printed) -> None:
-        self.conventions, self.around, self.printed = conventions, Surroundings(links), printed
+    def __init__(
+        self, links: Sequence[Link], conventions: Conventions, printed: Printed, implied: Sequence[Link]
+    ) -> None:
+        self.conventions, self.around, self.printed = conventions, Surroundings(links, implied), printed
         self._found: dict[tuple[Link, Tex], Findings] = {}
         self._barest: dict[Trial, Trial] = {}
 
@@ -54,6 +56,9 @@ class Finder:
             fuel = Fuel(ENDLESS)
             found = self._found[key] = Findings(fuel, self._trials(*key, fuel))
             found.true = found.next_true(STEPS if link.role == "derived" else STEPS // 2)
+            if not found.true:
+                found.untried = self._deduced(*key, found)
+                found.true = found.next_true(3 * STEPS)
         return self._found[key]
 
     def was_true(self, link: Link) -> bool:
@@ -76,13 +81,23 @@ class Finder:
                 yield from self._with_facts(link, read[0])
         if link.follows and link.role == "definition":
             yield self._under(Trial.of(Question(link.formula, statement), self.conventions, fuel), (link.follows,))
-        best = list(dict.fromkeys([*read[:1], *sorted(read, key=lambda trial: trial.apart)[:1]]))
+        best = list(dict.fromkeys([*read[:1], *sorted(read, key=lambda trial: (bool(trial.misfit), trial.apart))[:1]]))
         for trial in best:
             for other in trial.variants():
                 is_likely = "sigma is the logistic function" in other.reading.choices
                 yield from [other] if is_likely or other.is_true else ()
         for trial in best if best and best[0].is_an_equation else best[1:]:
             yield from self._with_facts(link, trial)
+
+    def _deduced(self, link: Link, statement: Tex, found: Findings) -> Iterator[Trial]:
+        """A false one is kept, and so may show a slip, only where the link plainly comes from its premise."""
+        tried = [each.question for each in found.false]
+        for question in (each for each in self.around.deductions(link, statement) if each not in tried):
+            trial = Trial.of(question, self.conventions, found.fuel, guesses=4)
+            if not trial.misfit:
+                stated = frozenset(self.stated(trial))
+                trial = trial.under(replace(trial.reading, assumed=stated)) if stated else trial
+                yield from [trial] if link.follows in question.facts or trial.is_true else ()
 
     def _with_facts(self, link: Link, bare: Trial) -> Iterator[Trial]:
         question = bare.question
@@ -147,5 +162,9 @@ class Finder:
             for fact in reversed(true.question.facts if 1 < len(true.question.facts) <= _MOST_WEEDED else ()):
                 facts = tuple(each for each in true.question.facts if each is not fact)
                 if facts and (fewer := true.of_another(replace(true.question, facts=facts))).is_true:
+                    true = fewer
+            for equation in reversed(true.question.equations if len(true.question.borrowed) > 1 else ()):
+                equations = tuple(each for each in true.question.equations if each is not equation)
+                if (fewer := true.of_another(replace(true.question, equations=equations))).is_true and not fewer.misfit:
                     true = fewer
         return true

@@ -14,8 +14,8 @@ from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan import prose
 from verify.scan.adjectives import USUAL_OBJECTIVES, Adjective, Adjectives
+from verify.scan.context.patterns import counted
 from verify.scan.links import Link
-from verify.scan.reading.equations import counted
 from verify.scan.reading.templates import filled, parsed, written
 from verify.scan.survey import Formula
 

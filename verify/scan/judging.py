@@ -24,8 +24,10 @@ _MORE_READINGS = 3  # of an inequality, after the first under which it is true
 class Inquiry:
     """Of one file."""
 
-    def __init__(self, links: Sequence[Link], conventions: Conventions, printed: Printed) -> None:
-        self._conventions, self._finder = conventions, Finder(links, conventions, printed)
+    def __init__(
+        self, links: Sequence[Link], conventions: Conventions, printed: Printed, implied: Sequence[Link]
+    ) -> None:
+        self._conventions, self._finder = conventions, Finder(links, conventions, printed, implied)
         self._suspicion = Suspicion(self._finder, links)
 
     def pursue(self, link: Link) -> Pursuit:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +17,9 @@ from verify.language.latex.parsing.sentences import clauses_of
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.language.syntax.tokens import Token
+from verify.scan.longhand import differentials
 from verify.scan.reading.matrices import CONIC_ORDERS, function_of_arrays
+from verify.scan.reading.templates import written
 from verify.scan.survey import Formula
 
 Role = Literal["definition", "condition", "derived"]
@@ -26,6 +29,16 @@ DIRECTIONS = {**dict.fromkeys((*EQUALITIES, "←", "∝"), 0), "<": -1, "<=": -1
 _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find")
 _OF_CHANCE = (("p",), ("P", "Pr", "P_bb"), ("E", "E_bb", "Var", "var", "V_bb", "Cov", "cov"))
 _SET_ASIDE = {"≈": "an approximation", "≃": "an approximation"}
+_TO_ZERO = re.compile(
+    r"\b(?:set(?:ting)?|equat(?:e|ing))\b(?:[^.]|w\.r\.t\.?){,80}?"
+    r"\b(?:to|equal|as|with)\s+(?:be\s+)?\W*(?:zero|(?:\w+\{)?0(?!\.?\d))|"
+    r"令[^。]{,30}(?:为|等于)\W*[0零]",
+    re.I,
+)
+_DIFFERENTIATES = re.compile(r"derivative|gradient|differentiat|导|梯度", re.I)
+_WITH_RESPECT_TO = re.compile(
+    r"(?:respect to|w\.?r\.?t\.?)\s*(?:\$(?:\\(?:mathbf|boldsymbol|bm)\W)?\\?([A-Za-z]+)\}?\$)?"
+)
 _MOST_LINKS_BACK = 40  # to the display that a formula continues
 _NEXT_ROWS = 3  # formulas from an equation to one that rearranges it
 
@@ -42,6 +55,7 @@ class Link:
     follows: Link | None = None  # the equation that it seems to be drawn from
     previous: Link | None = None  # in its chain
     is_an_instance: bool = False  # of a law, at the points of another link. It stands nowhere as it is
+    is_implied: bool = False  # by words or by a brace, or it is a printed relation at another step
 
     @cached_property
     def tex(self) -> Tex:
@@ -51,6 +65,14 @@ class Link:
     def span(self) -> Span:
         same_line = self.left.span.line == self.sign.span.line and self.left.span.cell == self.sign.span.cell
         return between(self.left.span if same_line else self.sign.span, self.right.span)
+
+    @property
+    def start(self) -> Link:
+        """Of its chain."""
+        first = self
+        while first.previous:
+            first = first.previous
+        return first
 
     @cached_property
     def from_the_start(self) -> Link:
@@ -125,20 +147,17 @@ def set_aside(link: Link) -> str | None:
             is_an_order = head.base.text in ("O", "O_cal", "o", "Theta") and not (head.sup or is_a_factor)
             if is_an_order and brackets.is_("brackets", "()"):
                 return "an order of growth"
-    if _has_a_differential(link):
+    if _has_a_differential(link.tex, link.start.left) and not moving_in(link.tex, link.formula):
         return "a differential"
     if link.sign.text == "∝" and not (link.left.letters and link.right.letters):
         return "a proportion"
     return _SET_ASIDE.get(link.sign.text, None if link.sign.text in DIRECTIONS else f"a `{link.sign.text}`")
 
 
-def _has_a_differential(link: Link) -> bool:
+def _has_a_differential(tex: Tex, first: Tex) -> bool:
     """A chain that starts `df = …` has no factor d. Nor has a link where each d leads a symbol, as in `dA x + A dx`."""
-    first = link
-    while first.previous:
-        first = first.previous
-    sign, *rest = first.left.factors
-    nodes = list(link.tex.walk())
+    sign, *rest = first.factors
+    nodes = list(tex.walk())
     count = sum(node.text == "d" for node in nodes)
     if sign.base.text == "d" and not sign.parts and len(rest) == 1:
         return count > 0
@@ -146,6 +165,24 @@ def _has_a_differential(link: Link) -> bool:
     led = [spelling(after.base) for each, after in pairs if each.text == "d" and lettered(after)]
     is_explained = any(node.text in ("∫", "∬", "∭") or (derivative_of(node) and "d" in node.letters) for node in nodes)
     return len(led) == count and len({*led}) > 1 and not is_explained
+
+
+def moving_in(tex: Tex, formula: Formula) -> set[str]:
+    """The letters that move, if it is a link between differentials that can be read.
+
+    Not the first of `df = …`, which says what f is, and not where a usual variable might have lost its differential.
+    """
+    if "d" not in formula.piece.text:
+        return set()
+    chains = [each for each in (formula.tree.members if formula.tree else ()) if each.kind == "chain"]
+    chain = next((each for each in chains if each.span.start <= tex.children[-1].span.start <= each.span.end), None)
+    if chain is None or not (_has_a_differential(tex, chain.children[0]) and differentials.can_be_read(tex)):
+        return set()
+    first, *later = chain.children
+    is_named = len(first.factors) == 2 and first.factors[0].text == "d" and lettered(first.factors[1]) is not None
+    moving = differentials.moving_in(later if is_named else chain.children)
+    usual = {each for term in differentials.under_differentials(first) for each in term.letters} & {*"uvwxyzXYZW"}
+    return moving if usual <= moving and differentials.moving_in([tex]) <= moving else set()
 
 
 def links_of(formulas: Sequence[Formula]) -> list[Link]:
@@ -156,9 +193,19 @@ def links_of(formulas: Sequence[Formula]) -> list[Link]:
         for clause in clauses:
             if clause.tex.kind == "chain" and not clause.qualifies:
                 is_aside = is_problem or clause.bracketed or clause.sign.text in ("where", "if")
-                for chain in clause.spread():
+                for chain in (part for each in clause.spread() for part in _between_arrows(each)):
                     links += _links(formula, chain, is_aside, links)
     return links
+
+
+def _between_arrows(chain: Tex) -> Iterator[Tex]:
+    """In `a = b \\to c = d`, the arrow leads from one equation to another."""
+    signs, start = [sign.text for sign in chain.signs], 0
+    for at in range(1, len(signs) - 1):
+        if signs[at] == "→" and at > start and signs[at - 1] in DIRECTIONS and signs[at + 1] in DIRECTIONS:
+            yield replace(chain, children=chain.children[start : at + 1], signs=chain.signs[start:at])
+            start = at + 1
+    yield replace(chain, children=chain.children[start:], signs=chain.signs[start:]) if start else chain
 
 
 def _poses_a_problem(clause: Clause) -> bool:
@@ -193,10 +240,54 @@ def _links(formula: Formula, chain: Tex, is_aside: bool, earlier: Sequence[Link]
         if role == "definition" and not (first and _is_named(left)) and _is_named(right):
             link = replace(link, left=right, right=left, sign=sign._replace(text="="))
         sources = (previous, previous.from_the_start) if previous and alone and not is_aside else ()
-        if source := next((each for each in sources if _is_drawn_from(link, each)), None):
+        source = next((each for each in sources if _is_drawn_from(link, each)), None)
+        if source := (first and not is_aside and _set_to_zero(link, earlier)) or source:
             link = replace(link, role="definition" if role == "definition" else "derived", follows=source)
         yield link
         before = link
+
+
+def is_stationary(link: Link) -> bool:
+    """Whether it says that a derivative is 0."""
+    is_a_slope = _starts_with_a_derivative(link) or has_derivative(link.left)
+    return link.sign.text == "=" and link.right.is_("number", "0") and is_a_slope
+
+
+def _starts_with_a_derivative(link: Link) -> bool:
+    first = link.start.left.factors
+    return bool(derivative_of(first[0])) or (len(first) == 2 and spelling(first[0]).endswith("_prime"))
+
+
+def _set_to_zero(link: Link, earlier: Sequence[Link]) -> Link | None:
+    """After "set this to zero", that the derivative of the display before is 0."""
+    formula, shown = link.formula, [each for each in earlier[-_MOST_LINKS_BACK:] if each.formula.is_display]
+    if not (shown and formula.is_display and link.sign.text == "=" and _TO_ZERO.search(formula.before)):
+        return None
+    last = shown[-1]
+    is_next = last.formula.displays_before + 1 == formula.displays_before
+    if not (is_next and last.sign.text in EQUALITIES) or has_derivative(link.tex):
+        return None
+    stems, own = ({name.partition("_")[0] for name in letters_of(each)} for each in (last.right, link.tex))
+    if 2 * len(stems & own) < len(stems | own) or has_derivative(last.right):
+        return None
+    slope = last.right if _starts_with_a_derivative(last) else _derivative_for(link, last)
+    zero, sign = Tex("number", last.right.span, "0"), Token("", "=", last.right.span)
+    return Link(last.formula, slope, sign, zero, "condition", True, previous=last, is_implied=True) if slope else None
+
+
+def _derivative_for(link: Link, objective: Link) -> Tex | None:
+    """In the variable that the text names, in the one parameter that the objective shows, or in that solved for."""
+    before, brackets = link.formula.before, objective.start.left.factors[-1]
+    if not (_DIFFERENTIATES.search(before) and objective.start.role == "definition"):
+        return None
+    shown = brackets.children[0].members if brackets.is_("brackets", "()") and brackets.children else ()
+    solved = lettered(link.left)
+    named = [each for each in shown if len(shown) == 1 or (solved and solved.stem == each.text)]
+    if said := _WITH_RESPECT_TO.search(before):
+        named = [each for each in objective.right.walk() if each.is_("letter", said[1] or "")][:1]
+    if len(named) != 1 or not named[0].is_("letter"):
+        return None
+    return written(r"\frac{\partial F}{\partial x}", objective.right.span, F=objective.right, x=named[0])
 
 
 def _is_simple(tex: Tex) -> bool:

@@ -26,12 +26,13 @@ from verify.scan.reading.matrices import EIGENVALUES
 from verify.scan.reading.means import means_in
 from verify.scan.reading.monotone import core_of
 from verify.scan.reading.optimisers import OTHER, same_ranking
-from verify.scan.reading.peeling import layers
+from verify.scan.reading.peeling import bounds_within, layers
 from verify.scan.reading.plainer import of_open_kind
 from verify.scan.reading.proposal import Proposal, proposal_of
 from verify.scan.reading.questions import Question, Seen
 from verify.scan.reading.sketch import Sketch
-from verify.scan.reservations import doubts
+from verify.scan.reading.uses import COUNTERS, uses_in
+from verify.scan.reservations import borrowing, doubts
 from verify.scan.shorthand.declared import with_declared_densities
 from verify.scan.trials import Trial
 
@@ -89,8 +90,12 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
         yield from ((true, each) for each in _weighed(question, written_out) if true.is_an_equation)
         yield true, replace(question, has_families=True)
         yield from [(true, replace(question, has_densities=False))] if question.has_densities else ()
-        has_a_length = any(node.is_("brackets", "‖‖", "||") or node.kind == "root" for node in written_out.walk())
+        has_a_length = any(
+            node.is_("brackets", "‖‖", "||") or node.kind == "root" or node.text == "max" for node in written_out.walk()
+        )
         yield from [(true, replace(question, has_signs=True))] if has_a_length and true.is_an_equation else ()
+        if question.seen.causes:
+            yield true, replace(question, shows_causes=True, has_families=True)
         if has_derivative(written_out) and not question.definitions:
             yield true, replace(question, hides_derivatives=True)
     if question.notation.leeway:  # what its sides have in common cannot be taken off
@@ -103,11 +108,15 @@ def _attempts(link: Link, true: Trial, finder: Finder) -> Iterator[tuple[Trial, 
         yield true, replace(question, statement=ranking, equations=(), kinds=kinds)
     if question.equations and not question.facts and has_the_same_sides(written_out):
         yield true, replace(question, is_a_substitution=True)
-    for parts in list(layers(*statement.children))[-_MOST_LAYERS:] if true.is_an_equation else ():
+    is_weak = statement.signs[0].text in ("<=", ">=")  # a supremum keeps no strict order
+    bounds = ([pair] for pair in bounds_within(*statement.children) if is_weak)
+    for parts in list(layers(*statement.children) if true.is_an_equation else bounds)[-_MOST_LAYERS:]:
         chains = [replace(statement, children=pair) for pair in parts]
         found = [each for chain in chains if (each := finder.findings(link, chain).true)]
         if len(found) == len(chains) == 1:
-            yield (inner := finder.barest(found[0])), replace(question_of(inner), is_inner_part=True)
+            inner = finder.barest(found[0])
+            if {*inner.question.borrowed} <= {*question.borrowed} or not any(borrowing.doubts(link, inner, finder)):
+                yield from ((inner, replace(each, is_inner_part=True)) for each in whole(question_of(inner), inner))
         elif len(found) == len(chains) and not any(each.question.borrowed for each in found):
             yield true, Question(link.formula, trees.joined(chains, "and"), is_inner_part=True)
 
@@ -146,8 +155,21 @@ def question_of(trial: Trial) -> Question:
     )
     found = {spelling(each): trial.value(each, trial.tried[0]) for each in terms}
     kinds = {name: values.kind_of(value) for name, value in found.items() if value is not None}
-    seen = Seen(kinds, dict(trial.model.reaches), trial.reading.choices, frozenset(trial.model.labels))
+    seen = Seen(kinds, dict(trial.model.reaches), trial.reading.choices, frozenset(trial.model.labels), _causes(trial))
     return replace(trial.question, has_densities=trial.needs_densities, kinds=trial.model.kinds or likeliest, seen=seen)
+
+
+def _causes(trial: Trial) -> dict[str, Tex]:
+    """Only where all are functions of one variable, and no letter that might be another is left as a constant."""
+    causes, statement = trial.setting.causes, trial.setting.parts[0]
+    variables = {spelling(each): each for own in causes.values() for each in own}
+    if len(variables) != 1 or len(trial.setting.varied) != 1 or trial.question.definitions:
+        return {}
+    [variable] = variables.values()
+    plain = {use.symbol.head for use in uses_in(statement).symbols if not (use.brackets or use.is_varied)}
+    if not plain.isdisjoint({*"fghpquvz"} - causes.keys() - trial.setting.varied.keys()):
+        return {}
+    return dict.fromkeys(causes, variable.base if variable.sub and variable.sub.text in COUNTERS else variable)
 
 
 def proposed(sketch: Sketch, trial: Trial, statement: Tex | None = None) -> Proposal:

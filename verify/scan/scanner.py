@@ -15,6 +15,7 @@ from verify.run.checker import Checker
 from verify.run.results import ClaimResult
 from verify.run.workers.stack import deep
 from verify.scan.annotating.printed import Printed
+from verify.scan.context.implied import implied_by
 from verify.scan.judging import Inquiry, Tell, settle
 from verify.scan.leads import Lead
 from verify.scan.links import ORDERS, Link, links_of
@@ -60,7 +61,7 @@ class Scanner:
         found = survey(document)
         links = links_of(found.formulas)
         conventions = Conventions(found.formulas, links, document.text)
-        inquiry = Inquiry(links, conventions, Printed(found, links))
+        inquiry = Inquiry(links, conventions, Printed(found, links), implied_by(found.formulas, links))
         shown = [link for link in links if link.formula.is_display]
         # What looks like a definition or a condition may follow from what came before: it is a lead if it is settled.
         tried = [

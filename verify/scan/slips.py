@@ -13,8 +13,8 @@ from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.function_names import LOGARITHMS, TRACES
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.language.syntax.tokens import Token
+from verify.scan.context.patterns import counted, later
 from verify.scan.reading import trees
-from verify.scan.reading.equations import counted, later
 from verify.scan.reading.matrices import is_a_fraction
 from verify.scan.reading.uses import COUNTERS, is_capital, outermost_symbols
 

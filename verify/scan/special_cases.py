@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from verify.language.latex.parsing.names import lettered
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.syntax.tokens import Token
 from verify.scan import slips
@@ -58,13 +58,19 @@ def vanishing(true: Trial) -> list[Tex]:
     return [term for term in terms if term.letters and _is_nought(true, term)]
 
 
+def _has_orthonormal_columns(fact: Link) -> bool:
+    """Then `W W^T` is I too at random points, where every matrix is square. The prover does not take it to be."""
+    first, *rest = fact.left.factors
+    return fact.right.base.text == "I" and [spelling(first)] == [f"{spelling(each)}_sup_T" for each in rest]
+
+
 def is_one(true: Trial) -> bool:
     """Whether what it borrows does more than to take away some terms, as where it makes a whole symbol 0."""
     question = true.question
     named = [tex for tex, each in outermost_symbols(question.statement) if each.head not in true.setting.counters]
     if question.facts and any(_is_nought(true, each) for each in named):
         return True
-    if not (terms := vanishing(true)):
+    if not (terms := vanishing(true)) or any(map(_has_orthonormal_columns, question.facts)):
         return False
     if any(lettered(each.left) and (lettered(each.right) or not each.right.letters) for each in question.equations):
         return True

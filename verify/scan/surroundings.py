@@ -2,56 +2,59 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from itertools import islice
 
+from verify.documents.outline import Block
+from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.function_names import BUILT_IN
 from verify.language.latex.reading.sentences.relations import EQUALITIES
 from verify.scan import instances, moments, prose
 from verify.scan.adjectives import Adjectives
-from verify.scan.links import ORDERS, Link, has_derivative, letters_of
-from verify.scan.reading.equations import Equation, equations_of, stem_of, stems_in
+from verify.scan.context import derivatives, search
+from verify.scan.links import DIRECTIONS, ORDERS, Link, has_derivative, is_stationary, letters_of
+from verify.scan.reading.equations import Equation, equations_of
+from verify.scan.reading.means import means_in
 from verify.scan.reading.questions import Question
 from verify.scan.reading.randomness import Randomness
 from verify.scan.reading.uses import names_in, uses_in
 from verify.scan.reading.variables import is_identity, mentioned
 from verify.scan.shorthand import distributions
 from verify.scan.shorthand.notation import Notation
-from verify.scan.survey import AFTERWARDS
+from verify.scan.survey import AFTERWARDS, Formula
 
 _REACH_OF_A_DEFINITION, _REACH_OF_A_FACT = 200, 25  # in formulas, inline ones included
 _MOST_DEFINITIONS, _MOST_FACTS = 6, 5
 _MOST_VERSIONS = 4  # of the equation for one left side
 _DEEPEST = 4  # definitions within definitions
-_MOST_EXPANSIONS, _MOST_READ = 16, 4  # that are made for one link, and that are then evaluated
-_MOST_NODES = 400  # of a link with its definitions written out
-
-
-class _Expansion(NamedTuple):
-    apart: int  # the symbols that stand on one side only
-    equations: tuple[Equation, ...]
-    chain: Tex
-
-
-def _expansion(chain: Tex, equations: tuple[Equation, ...] = ()) -> _Expansion:
-    left, right = (set(names_in(side)) for side in chain.children)
-    return _Expansion(len(left ^ right), equations, chain)
+_REACH_OF_A_PREMISE = 80
+_REACH_OF_A_REASON = 8
+_GIVES_A_REASON = re.compile(
+    r"\b(?:step|line|(?:in)?equality|equation)s?\b[^.]{,30}?"
+    r"\b(?:use[sd]?|follows? from|(?:holds|follows|is) (?:since|because|by)|is due to)"
+    r"(?: the)?(?: fact| assumption)?(?: that)?\s*$"
+)
+_RECENT = 3  # displays, from which an equation that stands alone may be drawn
+MEANS = ("E", "E_bb")
 
 
 class Surroundings:
-    def __init__(self, links: Sequence[Link]) -> None:
-        self._links = links
+    def __init__(self, links: Sequence[Link], implied: Sequence[Link] = ()) -> None:
+        self._links = links = sorted([*links, *implied], key=lambda link: link.formula.number)
         self._numbers = [link.formula.number for link in links]
         self._positions = {link: position for position, link in enumerate(links)}
         self._next = {link.previous: link for link in links}
         self._equation, self._key = cache(equations_of), cache(lambda link: spelling(link.left))
-        self._spelt_out = cache(_spelt_out)
+        self._spelt_out, self._turned_sides = cache(_spelt_out), cache(self._sides_turned)
+        self._equations = cache(lambda link: [*self._forwards(link)])
+        self._standing: dict[Link, list[Link]] = {}
         self._names = cache(lambda link: names_in(link.tex))
 
     def _near(self, link: Link, reach: int) -> Iterator[Link]:
@@ -67,6 +70,8 @@ class Surroundings:
             each for each in later if each.formula.piece.text in link.formula.after and not each.formula.is_display
         )
         yield from (each for each in later if each.role == "definition" and prose.explains(each.formula, link.formula))
+        afterwards = self._links[position + 1 : bisect_right(self._numbers, number + _REACH_OF_A_REASON)]
+        yield from (each for each in afterwards if _is_a_reason(each.formula, link.formula))
 
     def _still_stands(self, other: Link, link: Link) -> bool:
         """What is said of a symbol ends with its section. What defines one lasts."""
@@ -94,6 +99,7 @@ class Surroundings:
             return [borrowed]
         first, last = (bisect_right(self._numbers, borrowed.formula.number + step) for step in (-1, 0))
         own = [each for each in self._links[first:last] if each.sign is borrowed.sign or each.right is borrowed.right]
+        own = own or [each for each in self._links[first:last] if each is borrowed.previous]
         return self.chain_of(own[0]) if own else []
 
     def chain_of(self, link: Link) -> list[Link]:
@@ -114,21 +120,20 @@ class Surroundings:
         if not is_a_definition or plain.expanded(link.left) is not link.left:  # that of a known notation can be wrong
             yield plain
         if has_derivative(chain):
-            yield from (replace(plain, definitions=each) for each in self._lets(link, chain))
+            yield from self._with_derivatives(link, plain)
         if not is_a_definition and (
             drawn := [*distributions.equations(link, self._near(link, _REACH_OF_A_DEFINITION))]
         ):
             yield replace(plain, equations=tuple(Equation(each, each.right) for each in drawn))
-        for each in self._expansions(link, chain):
+        for each in search.rewritings(chain, [*self._of_fixed_names(link), *self._turned(link)]):
             if not is_a_definition or each.equations[0].applied(link.left) is not link.left:
                 yield replace(plain, equations=each.equations)
 
     # Equations that are written out.
 
-    def _equations(self, link: Link) -> Iterator[Equation]:
+    def _forwards(self, link: Link) -> Iterator[Equation]:
         """Of each left side, the latest few."""
-        varied = {use.symbol.name for use in uses_in(link.tex).symbols if use.is_varied}
-        seen, declared = Counter(dict.fromkeys(varied, _MOST_VERSIONS)), set()
+        seen, declared = Counter[str](), set()
         for other in self._near(link, _REACH_OF_A_DEFINITION):
             key, starts = self._key(other), other.previous is None or other.role == "definition"
             if other.sign.text == "in" and other.formula.section == link.formula.section:
@@ -144,7 +149,11 @@ class Surroundings:
                 or is_identity(key)
             ):
                 continue
-            if not self._still_stands(other, link) or _is_same(other, link) or _leads_to(other, link):
+            if not self._still_stands(other, link) or _is_same(other, link):
+                continue
+            if _leads_to(other, link):  # the definition that its own chain starts with may be used at another step
+                is_indexed = other.defines and other.previous is None and other.left.parts and other.sign.text != "←"
+                yield from (each for each in self._equation(other, other.right) if is_indexed and each.steps != 0)
                 continue
             seen[key] += 1
             last = other
@@ -153,31 +162,100 @@ class Surroundings:
             rights = [each for each in dict.fromkeys([last.right, other.right]) if not _is_a_sketch(each)]
             yield from (each for right in rights for each in self._equation(other, right))
 
-    def _expansions(self, link: Link, chain: Tex) -> list[_Expansion]:
-        """Those after which the two sides have most nearly the same symbols."""
-        equations = [(stem_of(each.left.factors[0]), each) for each in self._equations(link)]
-        own = {each.link for _, each in equations if each.steps == 0 and each.applied(chain) is not chain}
-        equations = [(stem, each) for stem, each in equations if not (each.steps and each.link in own)]
-        start = _expansion(chain)
-        pending, found, seen = [start], list[_Expansion](), {spelling(chain)}
-        while pending and len(found) < _MOST_EXPANSIONS:
-            best = pending.pop(0)
-            stems, used = set(stems_in(best.chain)), [each.link for each in best.equations]
-            for stem, equation in equations if len(used) < _DEEPEST else ():
-                new = equation.applied(best.chain) if stem in stems and equation.link not in used else best.chain
-                if (
-                    new is not best.chain
-                    and (key := spelling(new)) not in seen
-                    and sum(1 for _ in new.walk()) < _MOST_NODES
-                ):
-                    seen.add(key)
-                    found.append(_expansion(new, (*best.equations, equation)))
-                    pending.append(found[-1])
-            pending.sort(key=lambda each: each.apart)
-        found.sort(key=lambda each: (each.apart, len(each.equations)))
-        return [each for each in found if each.apart < (start.apart or 2)][: _MOST_READ if start.apart else 2]
+    def _of_fixed_names(self, link: Link) -> list[Equation]:
+        varied = _varied(link)
+        found = [each for each in self._equations(link) if self._key(each.link) not in varied]
+        # One condition at another index is no reason for another condition.
+        is_elsewhere = (each.link.role == "condition" and not each.left.letters <= link.tex.letters for each in found)
+        return [
+            each for each, is_one in zip(found, is_elsewhere, strict=True) if not is_one or link.role != "condition"
+        ]
+
+    def _turned(self, link: Link) -> Iterator[Equation]:
+        """From any other side of a chain to its first and its last."""
+        nodes = list(link.tex.walk())
+        # What holds at one point says nothing of a derivative there, and a name would hide what varies.
+        moving = {use.symbol.stem for use in uses_in(link.tex).symbols if use.is_varied}
+        moving |= {each for node in nodes if node.sub and not lettered(node) for each in node.sub.letters}
+        is_open = any(means_in(link.tex)) or any(node.base.is_("operator", "∇", "∫") for node in nodes)
+        inner = (each.operand for node in nodes if (each := derivative_of(node)))
+        is_nested = any(each is None or has_derivative(each) for each in inner)
+        for other in self._asserted(link):
+            for equation in self._turned_sides(other) if other.sign.text in EQUALITIES else ():
+                hidden = equation.left.letters - equation.right.letters
+                head = equation.left.factors[0]
+                is_whole = derivative_of(head) is not None and not is_nested
+                if is_whole or not (hidden & moving or (is_open and head.base.text not in MEANS)):
+                    yield equation
+
+    def _sides_turned(self, step: Link) -> list[Equation]:
+        """Those that start at the right side of this step."""
+        first = last = step
+        while first.previous and first.previous.sign.text in EQUALITIES and first.previous.right is first.left:
+            first = first.previous
+        while (later := self._next.get(last)) and later.sign.text == "=" and later.left is last.right:
+            last = later
+        if not letters_of(step.right) or _is_a_sketch(step.right) or is_an_update(first):
+            return []
+        ends = [(first, first.left), *([(self._next[step], last.right)] if last is not step else [])]
+        turned = (Equation(origin, end, pattern=step.right) for origin, end in ends if not _is_a_sketch(end))
+        return [each for each in turned if not each.is_circular]
+
+    def _asserted(self, link: Link) -> list[Link]:
+        """The relations that still stand at this link, and that are not what it helps to show."""
+        if link not in self._standing:
+            aims = [block.proves for block in link.formula.block.outwards() if block.proves]
+            self._standing[link] = [
+                other
+                for other in dict.fromkeys(self._near(link, _REACH_OF_A_PREMISE))
+                if other.sign.text in DIRECTIONS
+                and _is_in_scope(other, link)
+                and _may_be_borrowed(other, link)
+                and not (_leads_to(other, link) or any(_is_same(each, link) for each in self.chain_of(other)))
+                and not (other.role != "definition" and _is_an_aim(other, aims))
+            ]
+        return self._standing[link]
+
+    def deductions(self, link: Link, chain: Tex) -> Iterator[Question]:
+        """The link from one premise: a relation that is written in other symbols, or stands further back."""
+        signs = (*EQUALITIES, *(ORDERS if link.sign.text != "=" else ()))
+        if link.sign.text != "=" and all(lettered(each) or not each.letters for each in chain.children):
+            return  # `t < T` is a condition, whatever else would give it
+        near = [link.follows] if link.follows else []
+        for other in self._asserted(link):
+            is_recent = link.formula.displays_before - other.formula.displays_before <= _RECENT
+            if other.sign.text in signs and (
+                is_recent or not link.is_alone or other.formula.piece in link.formula.cited
+            ):
+                is_plain = other.sign.text in EQUALITIES and other.defines and not link.is_alone  # it is written out
+                # One step of an earlier chain is either an identity or a slip.
+                steps = [other.from_the_start, *([other] if other.role == "condition" else [])]
+                near += [] if is_plain or (other.role == "derived" and not steps[0].is_alone) else steps
+        premises = [each for each in dict.fromkeys(near) if not _is_same(each, link) and not is_an_update(each)]
+        for found in (
+            search.deductions(chain, premises, self._of_fixed_names(link), not link.is_alone) if premises else ()
+        ):
+            yield Question(link.formula, chain, equations=found.equations, facts=found.premises)
+        for premise in [each for each in premises if search.summed(chain, each)][:1]:
+            yield Question(link.formula, chain, facts=(premise,))
+        for premise in [each for each in premises if is_stationary(each) and has_derivative(each.left)][:1]:
+            named = self.definitions(link, mentioned(premise.left), 2, _varied(premise))
+            known = {each for tex in (premise.tex, *(each.right for each in named)) for each in tex.letters}
+            if named and letters_of(chain) and {each.partition("_")[0] for each in letters_of(chain)} <= {"I", *known}:
+                aliases = tuple(search.optimisers(chain, premise))
+                yield Question(link.formula, chain, tuple(map(self._spelt_out, named)), aliases, (premise,))
 
     # Definitions that stay names, since a derivative may be taken in one, or of one at a point.
+
+    def _with_derivatives(self, link: Link, plain: Question) -> list[Question]:
+        """The likelier first. A `let` cannot be what a derivative is taken in, nor show that of a bare `\\nabla f`."""
+        lets = [replace(plain, definitions=each) for each in self._lets(link, plain.statement)]
+        worked, facts = derivatives.through_names(plain.statement, self._equations(link))
+        named = replace(plain, equations=tuple(worked), facts=tuple(facts))
+        is_bare = any(each.left.kind == "run" and not each.left.children[0].sub for each in worked)
+        if is_bare or _varied(link) & {each.defines for each in facts}:
+            return [named, *lets]
+        return [*lets, named] if facts and any(not each.defines or each.left.sub for each in facts) else lets
 
     def _lets(self, link: Link, chain: Tex) -> Iterator[tuple[Link, ...]]:
         ours, theirs = map(mentioned, chain.children)
@@ -192,11 +270,20 @@ class Surroundings:
                 yield tuple(map(self._spelt_out, definitions))
 
     def definition(self, name: str, link: Link) -> Link | None:
+        """The latest, unless that is an example within a sentence, in other letters than the link has."""
+        found = list(islice(self._definitions_of(name, link), 2))
+        if [each.formula.is_display for each in found] == [False, True] and _is_in_scope(found[1], link):
+            ours, theirs = (each.right.letters for each in found)
+            if (theirs - ours) & link.tex.letters and not (ours - theirs) & link.tex.letters:
+                return found[1]
+        return found[0] if found else None
+
+    def _definitions_of(self, name: str, link: Link) -> Iterator[Link]:
         for other in self._near(link, _REACH_OF_A_DEFINITION):
             is_general = (other.defines == name or _is_member(other, name)) and other.sign.text != "←"
+            is_general = is_general and not _is_at_one_point(other)
             if is_general and other.defines not in mentioned(other.right) and not other.right.is_("word", *BUILT_IN):
-                return other
-        return None
+                yield other
 
     def definitions(self, link: Link, names: set[str], depth: int, fixed: set[str]) -> tuple[Link, ...]:
         """Each after those that it uses. `fixed` names stay variables."""
@@ -257,6 +344,10 @@ class Surroundings:
         return tuple(facts[:_MOST_FACTS])
 
 
+def _varied(link: Link) -> set[str]:
+    return {use.symbol.name for use in uses_in(link.tex).symbols if use.is_varied}
+
+
 def _spelt_out(definition: Link) -> Link:
     right = Notation(definition.tex, definition.formula).applied(definition.right)
     return definition if right is definition.right else replace(definition, right=right)
@@ -297,6 +388,20 @@ def _is_in_scope(other: Link, link: Link) -> bool:
     return other.formula.section is link.formula.section or other.formula.piece in link.formula.cited
 
 
+def _is_a_reason(later: Formula, formula: Formula) -> bool:
+    """As in "The last step uses $a = b$"."""
+    is_next = not later.is_display and later.displays_before == formula.displays_before + 1
+    return is_next and later.piece.text not in formula.after and bool(_GIVES_A_REASON.search(later.before))
+
+
+def _is_an_aim(other: Link, theorems: Sequence[Block]) -> bool:
+    """To draw a step of a proof from its theorem would go round in a circle."""
+    formula = other.formula
+    is_concluded = formula.is_display or re.search(r"\bthen\b", formula.lead_in, re.I)
+    is_asked = re.search(r"\b(?:show|prove|verify|check)(?: that)?\W*$", formula.before, re.I)
+    return bool(is_asked or (is_concluded and any(each in theorems for each in formula.block.outwards())))
+
+
 def _leads_to(other: Link, link: Link) -> bool:
     """Whether it is an earlier link of the same chain."""
     earlier = link.previous
@@ -308,6 +413,13 @@ def _leads_to(other: Link, link: Link) -> bool:
 def _is_same(one: Link, other: Link) -> bool:
     ours, theirs = ({spelling(link.left), spelling(link.right)} for link in (one, other))
     return ours == theirs or spelling(one.tex) == spelling(other.tex)
+
+
+def _is_at_one_point(definition: Link) -> bool:
+    """`f(x_0) = …` does not say what f is."""
+    last = definition.left.factors[-1]
+    point = lettered(last.children[0]) if last.is_("brackets", "()") and last.children else None
+    return bool(point and ("star" in point.marks or (point.sub and point.sub.is_("number"))))
 
 
 def _is_member(definition: Link, name: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -27,7 +28,7 @@ from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions
 from verify.scan.reading.matrices import CONIC_ORDERS
 from verify.scan.reading.questions import Question
-from verify.scan.reading.uses import names_in
+from verify.scan.reading.uses import names_in, outermost_symbols
 
 NO_VALUE = (ArithmeticError, ValueError, TypeError, IndexError, numpy.linalg.LinAlgError)
 # An equation that is false is so nearly everywhere, and an inequality only in places.
@@ -241,12 +242,20 @@ class Trial:
         try:
             with numpy.errstate(all="raise", under="ignore"):
                 # An inequality that rests on others is likeliest to fail where they are tight.
-                is_met = points.meet(
-                    point, self._facts, self.is_tight or point.turn % 2 == 1 and len(self.question.facts) < 3
-                )
+                is_tight = self.is_tight or point.turn % 2 == 1 and len(self.question.facts) < 3
+                is_met = points.meet(point, self._facts, is_tight, self._subjects)
         except (Misfit, *NO_VALUE):
             return None
         return Place(point) if is_met else None
+
+    @cached_property
+    def _subjects(self) -> set[str]:
+        """Of equations, the symbols that stand only once in one."""
+        facts = self.setting.parts[1 : 1 + len(self.question.facts)]
+        if not all(fact.signs[0].text == "=" for fact in facts):
+            return set()
+        counts = [Counter(symbol.head for _, symbol in outermost_symbols(fact)) for fact in facts]
+        return {head for each in counts for head, count in each.items() if count == 1}
 
     def _facts(self, place: Place) -> list[points.Gap]:
         return [gap for gaps, instances in self._compiled_facts for each in instances(place) for gap in gaps(each)]

@@ -98,7 +98,12 @@ class Printed:
         self._at = {formula: offsets[formula.piece] for formula in survey.formulas}
 
     def assumes(self, link: Link, formula: Formula) -> bool:
-        if link.is_an_instance or not link.formula.piece.shown or _HEDGES.search(link.formula.piece.text):
+        if (
+            link.is_an_instance
+            or link.is_implied
+            or not link.formula.piece.shown
+            or _HEDGES.search(link.formula.piece.text)
+        ):
             return False
         if link.formula is formula:
             return link.is_aside or self._introduces_a_name(link) or self._is_supposed(formula, formula)

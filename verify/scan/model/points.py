@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy
@@ -26,8 +26,11 @@ _NUDGE, _LONGEST_STEP, _FAR = 1e-6, 1.5, 20
 _SPARE_DIRECTIONS = 1
 
 
-def meet(point: Point, gaps: Gaps, is_tight: bool) -> bool:
-    """Whether it got there. Where it `is_tight`, inequalities are met as equations."""
+def meet(point: Point, gaps: Gaps, is_tight: bool, subjects: Collection[str] = ()) -> bool:
+    """Whether it got there. Where it `is_tight`, inequalities are met as equations.
+
+    The `subjects` are the symbols to solve for first. To move all may end where most terms are 0, as at `x = y`.
+    """
     active: dict[int, float] = {}
     for _ in range(3):
         found = gaps(Place(point))
@@ -39,18 +42,22 @@ def meet(point: Point, gaps: Gaps, is_tight: bool) -> bool:
         if not missed:
             return True
         active |= missed
-        if len(active) > _MOST_EQUATIONS or not _solve_simply(point, gaps, active):
+        if len(active) > _MOST_EQUATIONS or not _solve_simply(point, gaps, active, subjects):
             return False
         if len(active) == len(found):
             return True
     return False
 
 
-def _solve_simply(point: Point, gaps: Gaps, aims: dict[int, float]) -> bool:
+def _solve_simply(point: Point, gaps: Gaps, aims: dict[int, float], subjects: Collection[str]) -> bool:
     """One fact about a function is soonest met by bending it, which also leaves its points apart."""
     start = dict(point.numbers)
     curvatures = [key for key in start if isinstance(key, tuple) and key[-1] == CURVATURE]
     if len(aims) <= len(curvatures) and _solve(point, gaps, aims, curvatures, _FAR):
+        return True
+    point.numbers.update(start)
+    own = [key for key in start if isinstance(key, tuple) and key[0] in subjects]
+    if len(aims) <= len(own) and _solve(point, gaps, aims, own, _FAR):
         return True
     point.numbers.update(start)
     return _solve(point, gaps, aims, list(start), _LONGEST_STEP)

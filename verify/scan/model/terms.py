@@ -22,7 +22,7 @@ from verify.scan.model.values import Misfit, Value
 from verify.scan.reading.conventions import Key, key_of
 from verify.scan.reading.enumerating import widened
 from verify.scan.reading.matrices import SPECTRAL_NORMS
-from verify.scan.reading.uses import is_label, outermost_symbols
+from verify.scan.reading.uses import dotted, is_label, outermost_symbols
 
 _LARGEST_EXACT = 1_000  # of a binomial coefficient. Beyond it, a float overflows at once
 _ANOTHER_ORDER = 3  # of a norm that comes from no inner product
@@ -75,6 +75,8 @@ class Evaluator(Model):
                 return lambda place: _choose(top(place), bottom(place))
             case "matrix" if not any(node.is_("symbol", "…") for node in tex.walk()):
                 return self._matrix(tex)
+            case "matrix" if column := self._dotted(tex):
+                return column
             case "cases" if all(len(row.children) == 2 for row in tex.children):
                 rows = [(self.term(row.children[0]), self.truth(row.children[1])) for row in tex.children]
                 return lambda place: next((value for value, holds in rows if holds(place)), rows[-1][0])(place)
@@ -185,6 +187,11 @@ class Evaluator(Model):
         argument, text = self.term(inside), spelling(sub)
         if order := {"1": 1, "2": 2, "inf": math.inf}.get(text):
             return lambda place: self._length(argument(place), order, is_induced=True)
+        if text in ("p", "q") and self.setting.mentions(text):
+            power = self.term(sub)
+            return lambda place: (
+                sum(abs(each) ** power(place) for each in values.entries(argument(place))) ** (1 / power(place))
+            )
         if text in ("F", *SPECTRAL_NORMS):
             return lambda place: (values.length if text == "F" else matrices.induced_norm)(argument(place), 2)
         symbols_in_it = [each for _, each in outermost_symbols(sub)]
@@ -248,6 +255,20 @@ class Evaluator(Model):
         rows = [[self.term(each) for each in row.children] for row in tex.children]
 
         return remembered(lambda place: matrices.of_blocks([[each(place) for each in row] for row in rows], tex))
+
+    def _dotted(self, tex: Tex) -> Term | None:
+        """One column or row, from its first and last members."""
+        sign, body = listed.factors if (listed := dotted(tex)) else (tex, tex)
+        if sign.sub is None:
+            return None
+        is_a_row = len(tex.children) == 1
+        member, index = self.term(body), sign.sub.children[0].text
+
+        def whole(place: Place) -> Value:
+            members = [member(place.at_index(index, each + 1)) for each in range(place.point.size)]
+            return matrices.of_blocks([members] if is_a_row else [[each] for each in members], tex)
+
+        return remembered(whole) if sign.sub.children[1].text == "1" else None
 
     def truth_value(self, tex: Tex) -> Term:
         holds = self.truth(tex)

@@ -69,7 +69,7 @@ class Conventions:
                 self._stepped.add(symbol.head)
         for formula in formulas:
             for use in uses_in(formula.tree).symbols if formula.tree else ():
-                self._votes[_key(use.symbol)].append((formula.number, use.suggests))
+                self._votes[_key(use.symbol)].append((formula.number, None if _is_a_call(use) else use.suggests))
                 if use.brackets and _holds_arguments(use.brackets):
                     self._functions[use.symbol.stem].append(formula.number)
         for link in links:
@@ -300,6 +300,11 @@ def _of_a_decomposition(link: Link) -> Iterator[tuple[str, prose.Property]]:
 
 def _is_a_length(tex: Tex) -> bool:
     return tex.base.is_("brackets", "‖‖", "||")
+
+
+def _is_a_call(use: Use) -> bool:
+    """The place of `\\nabla f(x)` says nothing of `f^*`."""
+    return use.brackets is not None and use.symbol.stem in _USUAL_FUNCTIONS and use.symbol.stem != "phi"
 
 
 def _holds_arguments(brackets: Tex) -> bool:

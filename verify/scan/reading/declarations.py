@@ -54,7 +54,7 @@ class Declarations:
         for variable, chosen in zip(self.found, choice, strict=True):
             axes = [ends(variable.name, axis) for axis in range(_axis_count(variable, chosen))]
             if _is_identity(variable, variable.kinds[chosen[0]]) and sizes is not None:
-                lets.append(f"let {variable.name} = eye({axes[0][1]})")
+                lets.append(f"let {variable.name} = eye({self._size_of_an_identity(variable, sizes)})")
             else:
                 name, space = _binder(variable, chosen, axes)
                 binders.setdefault(space, []).append(name)
@@ -73,6 +73,13 @@ class Declarations:
             else []
         )
         return [*counts, *([f"given {', '.join(written)}"] if written else []), *lets]
+
+    def _size_of_an_identity(self, identity: Variable, sizes: Mapping[Axis, tuple[int, str]]) -> str:
+        """Nothing shows that of `\\mathrm{tr}(I)`, which is then that of the other arrays."""
+        own = sizes[identity.name, 0][1]
+        others = [sizes[each.name, 0][1] for each in self.found if each is not identity and (each.name, 0) in sizes]
+        others += [sizes[each.name, 1][1] for each in self.found if each is not identity and (each.name, 1) in sizes]
+        return own if own in (*others, *self.variables.sizes) or len({*others}) != 1 else others[0]
 
 
 def _is_identity(variable: Variable, kind: Kind) -> bool:

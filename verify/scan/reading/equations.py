@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
-from verify.language.syntax.tokens import Token
+from verify.scan.context.patterns import INDICES, Free, Values, counted, free_in, later, matched, outline
 from verify.scan.links import Link
 from verify.scan.reading import trees
 
-_INDICES = (*"ijklmnst", "ell")
 _OVERLOADED = ("p", "q", "P", "Pr", "P_bb", "E", "E_bb", "H", "Var", "Cov")  # `p(x)` says nothing of `p(z)`
-Values = dict[str, Tex]
 
 
 class _Unfit(Exception):
@@ -25,7 +24,7 @@ class _Unfit(Exception):
 def stem_of(factor: Tex) -> str:
     """What a factor shares with every left side that may start there."""
     symbol = lettered(factor)
-    return symbol.head if symbol else spelling(factor)
+    return symbol.head if symbol else outline(factor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +32,23 @@ class Equation:
     link: Link
     right: Tex  # that of the link, or the last of its chain
     steps: int | None = None  # of a recurrence: how many later than its own the one instance is that it stands for
+    pattern: Tex | None = None  # what is replaced, if that is not the link's left side
 
     @property
     def left(self) -> Tex:
-        return self.link.left
+        return self.pattern or self.link.left
+
+    @property
+    def is_turned(self) -> bool:
+        return self.pattern is not None
 
     @cached_property
-    def _spelt(self) -> list[str]:
-        return [spelling(factor) for factor in self.left.factors]
+    def stem(self) -> str:
+        return stem_of(self.left.factors[0])
+
+    @cached_property
+    def _free(self) -> Free:
+        return free_in(self.left, self.right, self.link)
 
     @cached_property
     def is_circular(self) -> bool:
@@ -64,8 +72,7 @@ class Equation:
 
     def _applied(self, tex: Tex) -> Tex:
         if tex.kind in ("sum", "chain", "list") and self.left.kind == "sum":
-            is_it = tex.kind == "sum" and spelling(tex) == self._spelt[0]
-            return trees.bracketed(self.right) if is_it else trees.mapped(tex, self.applied)
+            return (tex.kind == "sum" and self._matching([tex])) or trees.mapped(tex, self.applied)
         factors, result = list(tex.factors), list[Tex]()
         while factors:
             count, value = self._at(factors, result[-1] if result else None) or (1, self._within(factors[0]))
@@ -90,37 +97,47 @@ class Equation:
     def _at(self, factors: Sequence[Tex], before: Tex | None) -> tuple[int, Tex] | None:
         """How many factors the left side covers, and what stands for them."""
         pattern = self.left.factors
-        if stem_of(factors[0]) != stem_of(pattern[0]):
+        if stem_of(factors[0]) != self.stem:
             return None
         if before and (derivative := derivative_of(before)) and derivative.operand is None:
             arguments = factors[1].letters if len(factors) > 1 else self.right.letters
             if not any(each.letters & arguments for each in derivative.variables):
                 return None  # the gradient of a function, at some point
         if (ours := lettered(pattern[0])) and (len(pattern) == 1 or (len(pattern) == 2 and _arguments(pattern[1]))):
-            try:
+            with suppress(_Unfit):
                 return self._instance(ours, factors)
-            except _Unfit:
+            if len(pattern) == 1:
                 return None
         is_open = any(each.base.kind in ("operator", "word") or each.is_("times", "/") for each in pattern)
         is_whole = len(factors) == len(pattern) or (not is_open and len(factors) > len(pattern))
         if not is_whole or (before and before.is_("times", "/")):
             return None
-        is_it = [spelling(each) for each in factors[: len(pattern)]] == self._spelt
-        return (len(pattern), trees.bracketed(self.right)) if is_it else None
+        following = factors[len(pattern) :][:1]
+        if _may_be_applied(before, factors[0]) or any(each.is_("mark", "!") for each in following):
+            return None
+        value = self._matching(factors[: len(pattern)])
+        return (len(pattern), value) if value else None
+
+    def _matching(self, factors: Sequence[Tex]) -> Tex | None:
+        if (values := matched(self.left.factors, factors, self._free)) is None:
+            return None
+        with suppress(_Unfit):
+            return trees.bracketed(substituted(self.right, values))
+        return None
 
     def _instance(self, ours: Lettered, factors: Sequence[Tex]) -> tuple[int, Tex]:
         theirs, values = lettered(factors[0]), Values()
         if theirs is None or len(theirs.powers) < len(ours.powers):
             raise _Unfit
         for own, other in zip(ours.powers, theirs.powers, strict=False):
-            self._match(own, other, values, () if own.text == "T" else _INDICES)
+            self._match(own, other, values, () if own.text == "T" else INDICES)
         for pair in ((ours.sub, theirs.sub), (ours.upper, theirs.upper)):
-            self._match(*pair, values, _INDICES)
+            self._match(*pair, values, INDICES)
         powers, count = list(theirs.powers[len(ours.powers) :]), 1
         parameters = _arguments(self.left.factors[-1]) if len(self.left.factors) == 2 else None
         arguments = _arguments(factors[1].base) if len(factors) > 1 else None
         if parameters and arguments:
-            parameters = _substituted(parameters, values)  # `b_{t+1}(s_t)` is no instance of `b_t(s_t)`
+            parameters = substituted(parameters, values)  # `b_{t+1}(s_t)` is no instance of `b_t(s_t)`
             self._match(parameters, arguments, values, () if ours.stem in _OVERLOADED else None)
         elif parameters and ours.stem in _OVERLOADED:
             raise _Unfit
@@ -133,7 +150,7 @@ class Equation:
             if factors[1].sub:
                 raise _Unfit
             powers, count = [*powers, *filter(None, [factors[1].sup])], 2
-        value = _substituted(self.right, values)
+        value = substituted(self.right, values)
         is_simple = lettered(value) and not powers and len(factors) == count
         return count, trees.raised(value if is_simple else trees.bracketed(value), powers)
 
@@ -168,30 +185,17 @@ class Equation:
             raise _Unfit
 
 
+def _may_be_applied(before: Tex | None, factor: Tex) -> bool:
+    """The `(a + b)` of `f(a + b) c` is no factor."""
+    return before is not None and factor.base.kind == "brackets" and before.base.text in (*"fghpqFL", "ell", "sigma")
+
+
 def _is_a_member(tex: Tex, letter: Tex) -> bool:
     symbol = lettered(tex)
     index = symbol and (symbol.sub or symbol.upper)
     return bool(
         symbol and index and index.is_("letter", *"ijn") and letter.is_("letter", tex.base.text) and not symbol.powers
     )
-
-
-def counted(index: Tex) -> tuple[Tex, int] | None:
-    """`t - 1` as `t` and -1."""
-    if index.kind == "letter":
-        return index, 0
-    if index.kind != "sum" or [each.kind for each in index.children] != ["letter", "number"]:
-        return None
-    steps = index.signs[1].text + index.children[1].text
-    return (index.children[0], int(steps)) if index.signs[0].text == "+" and steps[1:].isdigit() else None
-
-
-def later(letter: Tex, steps: int) -> Tex:
-    if not steps:
-        return letter
-    span = letter.span
-    signs = (Token("", "+", span), Token("", "+" if steps > 0 else "-", span))
-    return Tex("sum", span, children=(letter, Tex("number", span, str(abs(steps)))), signs=signs)
 
 
 def equations_of(link: Link, right: Tex) -> list[Equation]:
@@ -206,7 +210,7 @@ def _arguments(tex: Tex) -> Tex | None:
     return tex.children[0] if tex.is_("brackets", "()", "[]") and tex.children else None
 
 
-def _substituted(tex: Tex, values: Values) -> Tex:
+def substituted(tex: Tex, values: Values) -> Tex:
     if not values:
         return tex
     taken = {letter for value in values.values() for letter in value.letters}
@@ -250,5 +254,5 @@ def _substituted(tex: Tex, values: Values) -> Tex:
 
 def stems_in(tex: Tex) -> Iterator[str]:
     for node in tex.walk():
-        if node.kind not in ("run", "list", "chain", "number"):
+        if node.kind not in ("run", "list", "chain"):
             yield stem_of(node)

@@ -34,6 +34,7 @@ def has_blocks(matrix: Tex) -> bool:
 def written_size(nodes: Iterable[Tex]) -> int | None:
     """The longer side of the first array that is written out, unless any has blocks."""
     written = [node for node in nodes if node.kind == "matrix" and node.children]
+    written = [each for each in written if not any(node.is_("symbol", "…") for node in each.walk())]
     if not written or any(map(has_blocks, written)):
         return None
     return max(len(written[0].children), len(written[0].children[0].children))

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.function_names import NOT_READ
 from verify.language.syntax.tokens import Token
+from verify.scan.reading import trees
+from verify.scan.reading.means import means_in
 
 Term = tuple[Token, Tex]
 Pair = tuple[Tex, Tex]
 _MOST_LAYERS, _MOST_PAIRS = 6, 4
+_MEANS = ("E", "E_bb")
 
 
 def layers(left: Tex, right: Tex) -> Iterator[list[Pair]]:
@@ -23,6 +27,69 @@ def layers(left: Tex, right: Tex) -> Iterator[list[Pair]]:
         if inner == pairs or len(inner) > _MOST_PAIRS:
             return
         yield (pairs := inner)
+
+
+def bounds_within(left: Tex, right: Tex) -> Iterator[Pair]:
+    """Ever smaller parts of the two sides. Where the first is at most the second, so it is with the sides.
+
+    A factor that both share stays, so its sign makes no difference.
+    """
+    weights: list[Tex] = []
+    for _ in range(_MOST_LAYERS):
+        ours, theirs = _terms(left), _terms(right)
+        while min(len(ours), len(theirs)) > 1 and (shared := [n for n in (-1, 0) if _is_same(ours[n], theirs[n])]):
+            del ours[shared[0]], theirs[shared[0]]
+        if len(ours) > 1 or len(theirs) > 1 or {ours[0][0].text, theirs[0][0].text} != {"+"}:
+            return
+        first, second = ours[0][1].factors, theirs[0][1].factors
+        count = min(_common_start(first, second), _plain_start(first))
+        inner = _rising(first[count:]), _rising(second[count:])
+        weights += first[:count]
+        if not (inner[0] and inner[1] and _alike(inner[0][0], inner[1][0])):
+            return
+        if any(each.letters & inner[0][0].letters - {*"nNmT"} for each in weights):
+            return  # the operator would capture a letter of a factor
+        left, right = inner[0][1], inner[1][1]
+        a, b = (
+            run_of([*weights, Tex("times", each.span, "·"), trees.bracketed(each)]) if weights else each
+            for each in (left, right)
+        )
+        yield a, b
+
+
+def _is_same(ours: Term, theirs: Term) -> bool:
+    return ours[0].text == theirs[0].text and _alike(ours[1], theirs[1])
+
+
+def _plain_start(factors: Sequence[Tex]) -> int:
+    """How many act on nothing that follows them."""
+    for position, (factor, following) in enumerate(pairwise(factors)):
+        is_applied = factor.base.kind == "letter" and following.base.kind == "brackets"
+        is_plain = factor.base.kind in ("number", "letter", "fraction", "root", "accent") or factor.is_("times", "·")
+        if is_applied or not is_plain or derivative_of(factor) or factor.base.text in _MEANS:
+            return position
+    return len(factors) - 1
+
+
+def _rising(factors: Sequence[Tex]) -> Pair | None:
+    """What is done to a term, if that rises with it, and the term."""
+    head, *rest = factors
+    if not rest:
+        if head.kind == "root" and len(head.children) == 1:
+            return Tex("word", head.span, "sqrt"), head.children[0]
+        is_round = head.is_("brackets", "()", "[]") and head.children and head.children[0].kind not in ("list", "chain")
+        return (Tex("word", head.span, "brackets"), head.children[0]) if is_round else None
+    is_closed = len(rest) == 1 and rest[0].is_("brackets", "()", "[]", "{}") and bool(rest[0].children)
+    body = rest[0].children[0] if is_closed else run_of(rest)
+    if body.kind in ("list", "chain") or rest[0].is_("times"):
+        return None
+    if head.base.text in _MEANS:
+        # Within a mean that names no variable, a letter that has left another would be taken for a constant.
+        is_plain = all(mean.under for mean in means_in(body)) and (is_closed or rest[0].base.kind != "brackets")
+        return (head, body) if is_plain and not head.sup and head.base.font else None
+    is_an_extreme = head.base.is_("word", "sup", "inf", "max", "min") and head.sub is not None and not head.sup
+    is_a_function = head.is_("word", "log", "ln", "exp") and is_closed
+    return (head, body) if head.base.is_("operator", "sum") or is_an_extreme or is_a_function else None
 
 
 def _terms(tex: Tex) -> list[Term]:
@@ -79,6 +146,9 @@ def _inside_a_product(ours: Sequence[Tex], theirs: Sequence[Tex]) -> list[Pair]:
     ends = [n + 1 for n, factor in enumerate(ours[:count]) if factor.base.is_("operator", "sum", "prod")]
     if ends and not (ours[ends[0]].is_("times") or theirs[ends[0]].is_("times")):
         return [(run_of(ours[ends[0] :]), run_of(theirs[ends[0] :]))]
+    if len(ours) != len(theirs) and (shared := min(count, _plain_start(ours), _plain_start(theirs))):
+        is_divided = any(each.is_("times") for each in (ours[shared], theirs[shared]))
+        return [] if is_divided else [(run_of(ours[shared:]), run_of(theirs[shared:]))]
     differing = [pair for pair in zip(ours, theirs, strict=False) if not _alike(*pair)]
     if len(ours) != len(theirs) or not all(_stands_alone(factor) for pair in differing for factor in pair):
         return []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,10 +12,10 @@ from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.language.latex.reading.names.function_names import TRACES
 from verify.language.latex.reading.names.scripts import is_transposition
+from verify.scan.context.patterns import counted, later
 from verify.scan.links import has_derivative
 from verify.scan.reading import trees
 from verify.scan.reading.enumerating import RANDOM, differentials
-from verify.scan.reading.equations import counted, later
 from verify.scan.reading.means import means_in
 from verify.scan.reading.questions import Seen
 from verify.scan.reading.templates import written
@@ -158,6 +158,31 @@ def with_families(tex: Tex, is_whole: Sequence[Tex], varied: Sequence[Tex]) -> T
         return trees.with_factors(part, result) if result else trees.mapped(part, visit)
 
     return visit(tex)
+
+
+def with_causes(tex: Tex, causes: Mapping[str, Tex]) -> Tex:
+    """The `u` of `\\partial u / \\partial x` becomes `u(x)`."""
+    factors, result = tex.factors, list[Tex]()
+    for factor, following in zip(factors, (*factors[1:], None), strict=True):
+        symbol = lettered(factor)
+        if (
+            symbol
+            and symbol.head in causes
+            and not (
+                following
+                and following.base.is_("brackets", "()")
+                and following.base.children
+                and following.base.children[0].kind != "sum"
+            )
+        ):
+            name = (replace(factor, sup=None) if factor.sub else factor.children[0]) if symbol.powers else factor
+            applied = trees.bracketed(run_of([name, trees.bracketed(causes[symbol.head])]))
+            result.append(trees.raised(applied, symbol.powers))
+        elif symbol or factor.base.kind == "operator":
+            result.append(factor)
+        else:
+            result.append(trees.mapped(factor, lambda part: with_causes(part, causes)))
+    return trees.with_factors(tex, result)
 
 
 def with_one_random_term(whole: Tex) -> Tex:

@@ -61,7 +61,7 @@ def proposal_of(
     """With these of its facts. `statement` stands in for its own."""
     links = (statement and sketch.steps(statement)) or sketch.links
     printed, scope = [sketch.facts[fact] for fact in facts], sketch.section.context.scope
-    if not free_symbols(*links, *printed) <= {symbol_of(entry) for entry in scope}:
+    if any(each.value is None for each in free_symbols(*links, *printed) - {symbol_of(entry) for entry in scope}):
         raise SourceError(sketch.statement.span, "no declaration is proposed for one of its sizes")
     comments, assumed = _comments(sketch, printed, guesses, links)
     for each in map(as_a_line, assumed):

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.links import Link
+from verify.scan.longhand.writing import Longhand
 from verify.scan.reading.conventions import Key
 from verify.scan.reading.equations import Equation
 from verify.scan.reading.uses import Kind
@@ -23,6 +24,7 @@ class Seen:
     reaches: Mapping[str, int] = field(default_factory=dict)  # how many of its factors the first takes, with itself
     choices: frozenset[str] = frozenset()
     labels: frozenset[tuple[str, str]] = frozenset()  # letters, each with a superscript that is no power
+    causes: Mapping[str, Tex] = field(default_factory=dict)  # names, each with the variable that it does not show
 
 
 @dataclass(frozen=True)
@@ -42,16 +44,21 @@ class Question:
     hides_derivatives: bool = False  # each is an unknown quantity
     has_families: bool = False  # applications that differ only in their indices are members of one
     weighs_means: bool = False  # each expectation that names its density is a sum with that density
+    shows_causes: bool = False  # a name that is differentiated is a function of that variable
     seen: Seen = field(default_factory=Seen)
     kinds: Mapping[Key, Kind] = field(default_factory=dict)  # under which it was seen to be true
 
     def expanded(self, tex: Tex) -> Tex:
         """With its equations and its shorthand written out."""
-        return self.notation.applied(self.substituted(tex))
+        return self.notation.applied(self._longhand.applied(self.substituted(tex)))
 
     @cached_property
     def notation(self) -> Notation:
-        return Notation(self.substituted(self.statement), self.formula, self.weighs_means)
+        return Notation(self._longhand.applied(self.substituted(self.statement)), self.formula, self.weighs_means)
+
+    @cached_property
+    def _longhand(self) -> Longhand:
+        return Longhand(self.substituted(self.statement), self.formula)
 
     def substituted(self, tex: Tex) -> Tex:
         for equation in self.equations:

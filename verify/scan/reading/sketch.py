@@ -12,7 +12,7 @@ from verify.documents.line import Line
 from verify.documents.source import SourceError, Span
 from verify.language.files.sections import Section
 from verify.language.latex.parsing.binding import free_letters
-from verify.language.latex.parsing.names import lettered
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.parser import check_is_read
 from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.readings import Refusal
@@ -33,9 +33,10 @@ from verify.scan.reading.densities import as_means, through_joints
 from verify.scan.reading.enumerating import INTEGRALS, enumerated, with_extremes_widened, with_sums_widened
 from verify.scan.reading.masking import as_one_unknown, masked, with_determinants, without_derivatives
 from verify.scan.reading.matrices import written_size
-from verify.scan.reading.plainer import plainer, with_families, with_one_random_term
+from verify.scan.reading.plainer import plainer, with_causes, with_families, with_one_random_term
 from verify.scan.reading.questions import Question
-from verify.scan.reading.uses import Uses, has_a_circle, uses_in
+from verify.scan.reading.templates import written
+from verify.scan.reading.uses import Uses, dotted, has_a_circle, uses_in
 from verify.scan.reading.variables import Collector, is_one_name
 
 MOST_GUESSES, MOST_GUESSES_LATER = 12, 4  # at the shapes: at first, and after each term that is left unknown
@@ -110,6 +111,7 @@ class Sketch:
         if self.question.is_a_substitution:
             return as_one_unknown(whole.children[0]), {}
         whole = plainer(whole, self.question.seen)
+        whole = with_causes(whole, self.question.seen.causes) if self.question.shows_causes else whole
         is_a_bound = statement.kind == "chain" and statement.signs[0].text in ORDERS
         whole = as_means(whole) if self.question.is_literal and is_a_bound else whole
         whole = with_sums_widened(through_joints(whole) if self.question.has_densities else whole)
@@ -145,8 +147,16 @@ class Sketch:
         self.variables = Collector(self._conventions, question, [*defined, *self._built_in]).collect(parts)
         bound = [index for part in parts for use in part.symbols for index in use.bound]
         size = written_size(self.statement.walk())
-        common = COMMON_SIZE if size is None else str(size)
+        common = self._size_of_dots or COMMON_SIZE if size is None else str(size)
         self._declarations = Declarations(self.variables, [*defined, *bound], common)
+
+    @property
+    def _size_of_dots(self) -> str | None:
+        """The n of `(x_1, \\dots, x_n)`. With a matrix beside it, one size would make that square."""
+        listed = (dotted(node) for node in self.statement.walk() if node.kind == "matrix")
+        ends = {spelling(each.factors[0].sup) for each in listed if each and each.factors[0].sup}
+        has_a_matrix = any(each.kinds[0] == "matrix" for each in self.variables.found.values())
+        return min(ends) if len(ends) == 1 and min(ends).isalpha() and not has_a_matrix else None
 
     def _shapes(self) -> tuple[Choice, Axes]:
         """The likeliest shapes that fit. After a misfit, the names that its message quotes are changed in turn."""
@@ -166,8 +176,14 @@ class Sketch:
                 further = len(errors) > 1 and error.message not in [each.message for each in errors[:-1]]
                 pending.extendleft(reversed(new)) if further and len(errors) % 2 else pending.extend(new)
                 continue
-            return choice, Axes([*facts.values(), *links])
+            return choice, Axes([*facts.values(), *links, *self._calls(section)])
         raise errors[0]
+
+    def _calls(self, section: Section) -> Iterator[Expr]:
+        """Each defined function at its own parameters, which shows their sizes."""
+        for link in self.question.definitions:
+            with suppress(SourceError):
+                yield from [term(node_of(link.left, section), section.context)] if link.left.kind == "run" else ()
 
     def _neighbours(self, choice: Choice, error: SourceError) -> Iterator[Choice]:
         quoted = {word for text in re.findall(r"`([^`]*)`", error.message) for word in re.findall(r"\w+", text)}
@@ -205,6 +221,12 @@ class Sketch:
     def _for_all_indices(self, fact: Tex) -> Tex:
         free = {letter for use in uses_in(fact).symbols for letter in use.script_letters if letter not in use.bound}
         letters = [Tex("letter", fact.span, each) for each in self._running if each in free]
+        sums = (node for node in self.statement.walk() if node.base.is_("operator", "sum") and node.sub and node.sup)
+        ranges = {spelling(each): each for each in sums}
+        if len(letters) == len(ranges) == 1 and f"{letters[0].text}_plus_1" in spelling(fact):
+            [sign] = ranges.values()  # a step from the last index leads out of its family
+            if sign.sub and sign.sup and spelling(sign.sub).startswith(f"{letters[0].text}_eq_"):
+                letters = [written(r"a \le t \le b", fact.span, a=sign.sub.children[1], t=letters[0], b=sign.sup)]
         return trees.joined([fact, *letters], "forall") if letters else fact
 
 

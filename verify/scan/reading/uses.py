@@ -19,7 +19,7 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.latex.reading.names.function_names import BUILT_IN, NOT_READ, TRACES
 from verify.language.latex.reading.names.scripts import is_inverse_transposition, is_transposition
 from verify.language.latex.reading.names.words import with_base
-from verify.language.latex.reading.operations.ellipsis import without_dots
+from verify.language.latex.reading.operations.ellipsis import listed_as_a_sum, without_dots
 from verify.language.latex.reading.sets import is_space
 from verify.scan.reading.matrices import CONIC_ORDERS, PRODUCTS_OF_ARRAYS, function_of_arrays, has_blocks
 
@@ -152,7 +152,12 @@ def _is_a_dot_product(factors: Sequence[Tex]) -> bool:
 
 def _is_a_usual_matrix(tex: Tex) -> bool:
     symbol = lettered(tex)
-    return symbol is not None and symbol.stem in LETTERS_OF_MATRICES
+    is_an_entry = symbol and symbol.sub and len(symbol.sub.parts) == 2 and symbol.sub.letters <= {*"ijkl"}
+    return (
+        symbol is not None
+        and symbol.stem in LETTERS_OF_MATRICES
+        and not (is_an_entry and symbol.sub and symbol.sub.kind != "sum" and symbol.sub.letters)
+    )
 
 
 def _counts(limits: Tex | None) -> bool:
@@ -296,6 +301,9 @@ class _Walker:
             place = replace(place, array="vector")
         if is_norm and tex.sub and spelling(tex.sub) != "F" and any(map(is_capital, _symbols_in(tex.sub))):
             self.term(tex.sub, replace(plain, array="matrix"))
+        if base.kind == "matrix" and (listed := dotted(base)):
+            self.term(listed, plain)
+            return
         if base.kind == "matrix" and has_blocks(base):
             for part in (each for row in base.children for each in row.children):
                 self.term(part, replace(plain, array="matrix" if any(map(is_capital, _symbols_in(part))) else None))
@@ -307,6 +315,15 @@ class _Walker:
             self.term(
                 child, place if keeps else replace(plain, array="vector" if is_norm and base.text != "||" else None)
             )
+
+
+def dotted(array: Tex) -> Tex | None:
+    """The sum of the members of one column or row that is written with dots."""
+    members = [each for row in array.children for each in row.children]
+    if any(each.has_dots for each in members) and len(array.children) in (1, len(members)):
+        with suppress(SourceError):
+            return listed_as_a_sum(members)
+    return None
 
 
 def is_label(symbol: Lettered, power: Tex) -> bool:

@@ -170,7 +170,7 @@ class Collector:
         bare = [use for use in group if not (use.symbol.sub or use.symbol.upper)]
         scripted = [use for use in group if use not in bare and _has_indices(use)]
         running = any(not use.bound.isdisjoint(use.script_letters) for use in scripted)
-        entries = bool(bare) and any(use.is_varied or _is_entry_of(use, bare[0]) for use in scripted)
+        entries = bool(bare) and any(use.is_varied or self._is_an_entry(use, bare[0]) for use in scripted)
         indexed = scripted if running or entries or (scripted and head in self.defined) else []
         if indexed:
             self.result.indices += [
@@ -187,6 +187,12 @@ class Collector:
             declared = self.conventions.declaration(uses[0].symbol, self.formula)
             kinds: list[Kind] = ["matrix"] if is_identity(name) else self._kinds(uses)
             self.result.found.setdefault(name, Variable(name, kinds, sizes=declared.sizes if declared else ()))
+
+    def _is_an_entry(self, use: Use, whole: Use) -> bool:
+        seen = [self._seen.get(key_of(each.symbol, False)) for each in (whole, use)]
+        return _is_entry_of(use, whole) or (
+            seen == ["vector", "number"] and use.script_letters in (["i"], ["j"], ["k"])
+        )
 
     def _add_family(self, head: str, indexed: Sequence[Use], bare: Sequence[Use]) -> bool:
         """Whether the family is another thing than the bare letter."""

@@ -46,7 +46,7 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
             yield f"it follows from line {line}, which may be about the method of another section"
         if is_an_update(other) and finder.around.is_superseded(other, link):
             yield f"it follows from line {line}, and a later update has taken the place of that"
-        if other in question.facts or is_an_update(other):
+        if other in question.facts or other.role != "definition" or is_an_update(other):
             for letter in sorted(_particular_indices(other, finder) - ours):
                 yield f"it follows if line {line} holds for every {letter}, and the text picks one"
     for head in sorted(head for head, word in true.reading.assumed if word == "mean"):

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.scan.context.patterns import counted, later
 from verify.scan.reading import trees
-from verify.scan.reading.equations import counted, later
 from verify.scan.reading.templates import written
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
-from verify.scan.reading.equations import counted
+from verify.scan.context.patterns import counted
 from verify.scan.suspects.habits import Oddity
 
 _OF_TWO_POINTS = (*"dDkKCSRB", "kappa", "rho", "delta")  # these may well be taken at one point twice

@@ -69,7 +69,7 @@ SIZES = {
 }
 DIRECTED_BARS = {**_each("lvert lVert", "left"), **_each("rvert rVert", "right")}
 THIN_SPACES = frozenset((*_each(", : ; > space thinspace medspace thickspace", ""), "\\ ", "~"))
-WIDE_SPACES = frozenset(_each("quad qquad hfill enspace", ""))
+WIDE_SPACES = frozenset(_each("quad qquad hfill enspace enskip", ""))
 ROW_ENDS = frozenset(_each("\\ cr newline", ""))
 # Macros that print their own name upright.
 WORDS = frozenset(

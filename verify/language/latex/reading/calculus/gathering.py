@@ -64,8 +64,9 @@ def _in_each_sum(tex: Tex, change: Callable[[_Row], _Row]) -> Tex:
 
 def _row_of(tex: Tex) -> Iterator[Tex]:
     if tex.kind == "sum":
-        for sign, term in zip(tex.signs, tex.children, strict=True):
-            yield from [Tex("mark", sign.span, sign.text, font=_SIGN)] if sign.span != term.span else []
+        for position, (sign, term) in enumerate(zip(tex.signs, tex.children, strict=True)):
+            is_printed = position or sign.text != "+" or sign.span != term.span
+            yield from [Tex("mark", sign.span, sign.text, font=_SIGN)] if is_printed else []
             yield from _row_of(term)
         return
     for before, factor in zip((None, *tex.factors), tex.factors, strict=False):
