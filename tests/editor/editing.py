@@ -13,22 +13,16 @@ from pytest_lsp import ClientServerConfig, make_test_lsp_client
 from tests.support import ROOT
 
 PATIENCE = 120  # seconds, for what takes one
-COMMAND = [sys.executable, "-m", "verify", "lsp", "--jobs", "1", "--timeout", "2"]
+COMMAND = [sys.executable, "-m", "verify", "lsp", "--jobs", "1", "--timeout", "1"]
 
 
 def client_that_keeps_all():
     client = make_test_lsp_client()
-    client.heard, client.refreshes, client.news = [], 0, asyncio.Event()
+    client.heard = []
 
     @client.feature("verify/marks")
     def marks(params):
         client.heard.append(params)
-        client.news.set()
-
-    @client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)
-    def refresh(params):
-        client.refreshes += 1
-        client.news.set()
 
     return client
 

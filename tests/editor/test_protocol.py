@@ -143,7 +143,7 @@ async def test_the_verdicts_are_those_of_check(edit, tmp_path):
     tab = edit("all.proof", text)
     shown = await tab.done()
     (tmp_path / "all.proof").write_text(tab.text)
-    assert shown == [claim.verdict for claim in verify.check(tmp_path / "all.proof", timeout=2, jobs=0).claims]
+    assert shown == [claim.verdict for claim in verify.check(tmp_path / "all.proof", timeout=1, jobs=0).claims]
     assert set(shown) == {"conditional", "refuted", "unknown", "vacuous", "undefined", "flawed"}
     assert [text for text, verdict in tab.steps if verdict == "proved"] == ["have x^2 >= 0", "qed"]
     assert "have x > 0" not in ticks(tab)
@@ -364,6 +364,13 @@ async def test_the_theorem_that_closes_a_step_is_cited(edit, name):
     tab = edit(name, HARD[name])
     assert await tab.done() == ["unknown"]  # on a busy machine a request for fixes does not wait that long
     await tab.fix("cosh", "Cite `cosh_below_exp`")
+    assert await tab.done() == ["proved"]
+
+
+async def test_a_lemma_that_was_proved_is_inserted(edit):
+    sums = "sum(cosh(2*a[i]) for i in 1..n) <= sum(exp(2*a[i]^2) for i in 1..n)"
+    tab = edit("lemma.proof", f"theorem t given a in Real^n show true\nproof\n  calc 0\n  <= {sums}\nqed")
+    await tab.fix("<= sum(exp", "Insert the proved lemma")
     assert await tab.done() == ["proved"]
 
 

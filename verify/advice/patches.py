@@ -49,7 +49,7 @@ def patches(old: Expr, new: Expr) -> tuple[Patch, ...]:
 
 def _patches(old: Expr, new: Expr, written: Callable[[Expr], Parts], sign: Callable[[str], str]) -> Iterator[Patch]:
     olds, news = _parts(old), _parts(new)
-    differing = [(left, right) for left, right in zip(olds, news, strict=False) if not same(left, right)]
+    differing = [(left, right) for left, right in zip(olds, news, strict=False) if not _is_kept(left, right)]
     if old.op is new.op and len(olds) == len(news) and len(differing) == 1:
         yield from _patches(*differing[0], written, sign)
     elif old.type == TRUTH and old.op in SIGNS and new.op in SIGNS and not differing:
@@ -69,6 +69,11 @@ def _patches(old: Expr, new: Expr, written: Callable[[Expr], Parts], sign: Calla
             yield Patch(old.span, parts)
             if new.op in (Op.ADD, Op.NEGATE, *build.PRODUCTS):
                 yield Patch(old.span, ("(", *parts, ")"))
+
+
+def _is_kept(old: Expr, new: Expr) -> bool:
+    """An edit tidies the whole statement."""
+    return same(old, new) or same(build.tidied(old), new)
 
 
 def _parts(term: Expr) -> tuple[Expr, ...]:

@@ -72,18 +72,16 @@ def _placed(view: View, place: Span, statement: str) -> Change | None:
         keyword = found
         if found[1] == "show":
             break
-    at = buffer.page.span(*[keyword.start() if keyword else start] * 2)
-    if buffer.line(at.line)[: at.column - 1].strip(" \t>"):
-        return Change(at, f"{statement} ")
-    return insertions.line_above(buffer, at.line, statement)
+    return insertions.statements_before(
+        buffer, buffer.page.span(*[keyword.start() if keyword else start] * 2), [statement]
+    )
 
 
 def _owning_mark(view: View, place: Span) -> int:
     """Its line. What is declared within a printed theorem ends with it, and its proof is read under its statement."""
     buffer = view.buffer
     before = text_before(buffer, place)
-    formulas = (each for module in view.modules[:1] if module.document for each in module.document.displays())
-    start = next((each.place for each in formulas if each.span.start <= place.start <= each.span.end), place)
+    start = next((each.place for each in view.displays if each.span.start <= place.start <= each.span.end), place)
     line = insertions.last_mark(buffer, start) or start.line
     theorem = next(reversed([*_THEOREM_MARK.finditer(before)]), None)
     if theorem and not re.search(r"\\end\{proof\}|(?i:verify\s*:\s*reset)", before[theorem.end() :]):

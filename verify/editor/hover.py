@@ -112,7 +112,12 @@ def _under_the_pointer(view: View, claim: Claim | None, place: Span) -> Iterator
     """What a comment declares is read again by each claim after it."""
     claims = [claim] if claim else places.claims_after(view.modules, place)
     term = next((each for each in places.terms_at(view.modules, claims, place) if each.number is None), None)
-    if term and term.definition:
+    binders = (each for one in claims for each in places.entries_of(one) if isinstance(each, Binder))
+    if declared := next(
+        (each for each in binders if not each.implicit and places.holds(each.symbol.span, place)), None
+    ):
+        yield Section("Shape", [f"{declared.symbol.name} : {show_type(declared.symbol.type)}"])
+    elif term and term.definition:
         yield Section("Definition", [show_definition(term.definition)])
     elif term and term.symbol and term.symbol.value:
         yield Section("Shape", [f"{show_entry(term.symbol)}  : {show_type(term.type)}"])

@@ -33,6 +33,15 @@ def line_above(buffer: Buffer, line: int, statement: str) -> Change:
     return Change(at(buffer, line), f"{margin(buffer, line)}{statement}\n")
 
 
+def statements_before(buffer: Buffer, place: Span, statements: Sequence[str], indent: str = "") -> Change:
+    """On lines of their own, if what stands at `place` starts its line."""
+    if buffer.line(place.line)[: place.column - 1].strip(" \t>"):
+        return Change(at(buffer, place.line, place.column), "".join(f"{each} " for each in statements))
+    return Change(
+        at(buffer, place.line), "".join(f"{margin(buffer, place.line)}{indent}{each}\n" for each in statements)
+    )
+
+
 def marks_above(buffer: Buffer, line: int, statements: Sequence[str]) -> Change:
     """Spelt as `verify scan --write` spells them."""
     below = buffer.line(line)

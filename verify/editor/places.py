@@ -36,6 +36,10 @@ def holds(outer: Span, place: Span) -> bool:
     return outer.file == place.file and outer.start <= place.start <= outer.end
 
 
+def is_within(span: Span, lines: range) -> bool:
+    return span.line < lines.stop and lines.start <= span.end_line
+
+
 def steps_of(claim: Claim) -> list[Obligation]:
     return obligations(claim) or [claim.unaided]
 

@@ -16,6 +16,7 @@ from pygls.lsp.server import LanguageServer
 from verify.documents.source import Span
 from verify.editor.buffers import Buffer
 from verify.editor.marks import PENDING, Mark
+from verify.editor.places import is_within
 from verify.editor.session import View
 from verify.language.terms.locate import library_root
 from verify.report.diagnostics import Diagnostic
@@ -62,11 +63,11 @@ class Publisher:
         ]
 
     def _send_own(self, view: View) -> None:
-        """Until there is news the editor moves the old ones along. Else they go only where a run has come to rest."""
+        """Until there is news, the editor moves the old ones along. Each version of a text gets one list at least."""
         found = list(diagnostics_of(view))
         if self.style == "diagnostics":
             found += [_tick(mark, view.buffer) for mark in view.marks if mark.passes]
-        elif view.stage is None:
+        elif view.stage is None or _is_still_open(view):
             return
         version, sent = self._diagnostics.get(view.buffer.uri, (None, []))
         is_due = view.has_reached("settled") and (
@@ -115,6 +116,13 @@ class Publisher:
     def _ask_to_refresh(self) -> None:
         self._refresh = None
         self._server.workspace_inlay_hint_refresh(None)
+
+
+def _is_still_open(view: View) -> bool:
+    """The edited step, so that a list without its failure would seem to say that it holds."""
+    lines = view.edit.new
+    is_pending = any(mark.verdict == PENDING and is_within(mark.span, lines) for mark in view.marks)
+    return is_pending and not view.problems and not view.has_reached("read")
 
 
 def buffer_of(path: Path, view: View) -> Buffer:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -30,6 +31,7 @@ from verify.scan.digest import digest
 from verify.scan.scanner import Scan, Scanner
 
 FEW_DISPLAYS = 20  # a file with no more is scanned whole at once
+TYPING_PAUSE = 0.3  # seconds, before the scan of a long file, which cannot stop while it parses
 BEFORE, AFTER = 6, 2  # displays around an edit, which a first scan takes for the whole file
 
 
@@ -50,6 +52,8 @@ def scan(path: Path, texts: Mapping[Path, str], line: int, options: Options) -> 
         document = next(each for each in scanner.documents(path) if each.file == file)
         if near := _near(document, line):
             tell(Leads(near[1], _leads(scanner.scan(near[0], _go_on))))
+            time.sleep(TYPING_PAUSE)
+            sign_of_life()
         whole = scanner.scan(document, _go_on)
         tell(Leads(range(sys.maxsize), _leads(whole)))
         places = {each.first_line: each.piece.span for each in reversed(whole.displays)}

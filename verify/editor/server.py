@@ -20,9 +20,9 @@ from verify import __version__
 from verify.documents.changes import Change
 from verify.documents.source import Span
 from verify.editor import completion, hover, navigation
-from verify.editor.actions import Action, actions, is_within
+from verify.editor.actions import Action, actions
 from verify.editor.buffers import Buffer, path_of
-from verify.editor.places import extents
+from verify.editor.places import extents, is_within
 from verify.editor.publishing import Publisher, Style, as_sent, buffer_of
 from verify.editor.session import Session, View, key_of
 from verify.language.tree.claims import Claim, Obligation

@@ -13,6 +13,7 @@ from typing import get_args
 
 from verify.documents.disk import Disk
 from verify.documents.files import is_notes, start_of
+from verify.documents.model import Formula
 from verify.documents.source import Span
 from verify.editor.background import Background, Job
 from verify.editor.buffers import Buffer, Edit
@@ -61,6 +62,10 @@ class View:
     def modules(self) -> list[Module]:
         """One for each time that the file is read."""
         return [each for each in self.reading.modules if each.path == self.buffer.key] if self.reading else []
+
+    @property
+    def displays(self) -> list[Formula]:
+        return [each for module in self.modules[:1] if module.document for each in module.document.displays()]
 
     @property
     def untouched(self) -> list[Span]:

@@ -31,7 +31,7 @@ def change_for(patch: Patch, page: Page) -> Change | None:
         if not (sign := _RELATION.search(text, place.stop, place.stop + _NEAR)):
             return None
         place = slice(*sign.span())
-        new += "q" * (len(new) == 3 and "eq" in sign[0])
+        new += sign[0][3:] if len(new) == 3 and sign[0][2:3] == "e" else ""  # as in `\geqslant`
     elif patch.reach == "signed":
         place, new = _with_its_sign(place, new, text)
     before, after = text[max(place.start - _NEAR, 0) : place.start], text[place.stop : place.stop + 1]
@@ -51,7 +51,8 @@ def as_written(span: Span, page: Page) -> str:
 
 
 def _parts(patch: Patch, page: Page, place: slice) -> Iterator[str]:
-    usual = _TRANSPOSE.search(page.text, max(place.start - _NEAR, 0), place.stop + _NEAR)
+    transposes = _TRANSPOSE.finditer(page.text, max(place.start - _NEAR, 0), place.stop + _NEAR)
+    usual = min(transposes, key=lambda found: abs(found.start() - place.start), default=None)
     for part in patch.parts:
         if isinstance(part, Quote):
             yield _quoted(part, page)

@@ -3,6 +3,11 @@
 import pytest
 
 from tests.documents.papers import last_formula, paper
+from verify.documents.model import Formula
+from verify.documents.shelf import Shelf
+from verify.documents.tex.formulas import ORDINARY
+from verify.documents.tex.input import Input
+from verify.language.terms.locate import resolve_use
 
 pytestmark = pytest.mark.usefixtures("folder")
 K = r"\newcommand{\K}{1}"
@@ -200,3 +205,16 @@ def test_the_macros_of_markdown(files, tokens):
 
 def test_nothing_stands_in_for_a_macro_that_the_page_defines_out_of_reach():
     assert "further down" in last_formula({"a.md": "$$\\norm{x}$$\n\n\\newcommand{\\norm}[1]{#1}"}, "a.md")
+
+
+@pytest.mark.parametrize("before", ["", r"\def\eta{X}", r"\makeatletter", r"\newunicodechar{α}{b}", r"\let\top\relax"])
+def test_the_quick_way_through_ordinary_signs_gives_the_tokens_of_the_slow_one(monkeypatch, before):
+    def tokens():
+        body = "".join(f"{each} a{each}@α{each}  \n {{b}}\t~ %c\n" for each in sorted(ORDINARY))
+        document = Shelf(resolve_use).of_text(f"{before}\\[ \\global 1 \\def\\mu{{Y}} {body} \\] $\\mu$", "a.tex")
+        formulas = (each for each in document.pieces if isinstance(each, Formula))
+        return [(token.text, token.start, token.end) for each in formulas for token in each.macros.known[2].tokens]
+
+    quick = tokens()
+    monkeypatch.setattr(Input, "ordinary", lambda *_: None)
+    assert tokens() == quick and len(quick) > 500

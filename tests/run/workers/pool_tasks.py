@@ -3,7 +3,7 @@
 import os
 import time
 
-from verify.run.workers.worker import heartbeat
+from verify.run.workers.worker import heartbeat, sign_of_life, tell
 
 
 def hang(note=None):
@@ -32,3 +32,11 @@ def write_pid_and_spin(path):
     path.with_suffix(".draft").write_text(str(os.getpid()))
     path.with_suffix(".draft").replace(path)
     return 9**9**9
+
+
+def work_for_ever(gives_signs):
+    tell(os.getpid())
+    while True:
+        time.sleep(0.01)
+        if gives_signs:
+            sign_of_life()

@@ -104,3 +104,15 @@ with Pool(1) as pool:
     parent.send_signal(getattr(signal, name))
     parent.wait(60)
     assert eventually(lambda: is_gone(pid_file.read_text()))
+
+
+@pytest.mark.parametrize("gives_signs", [True, False])
+def test_a_cancelled_task_keeps_its_worker_unless_it_will_not_stop(gives_signs):
+    with Pool(1, preload=()) as pool:
+        news = []
+        pool.submit(pool_tasks.work_for_ever, gives_signs, listener=news.append)
+        while not news:
+            assert pool.ended(1) == []
+        pool.cancel()
+        assert not pool.has_work
+        assert (one(pool, os.getpid) == news[0]) == gives_signs
