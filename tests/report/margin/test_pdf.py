@@ -161,6 +161,16 @@ def test_a_row_with_more_marks_than_the_margin_holds_shows_its_worst(tmp_path):
 
 
 @needs_tex
+def test_a_file_that_a_comment_uses_may_be_missing_but_not_changed(tmp_path):
+    body = "% verify: use mine given a in Real assume big(a) check\n\\[ a > 0 \\]"
+    write_marks(tmp_path, short_paper(body), {"mine.proof": "define big(x in Real) = x > 1"})
+    edit(tmp_path / "mine.proof", "> 1", "> -1")
+    assert "mine.proof has changed" in typeset(tmp_path, runs=1)[1]
+    (tmp_path / "mine.proof").unlink()
+    assert [status for status, _ in marks_among(typeset(tmp_path)[0])] == ["proved"]
+
+
+@needs_tex
 def test_a_display_that_verify_did_not_see_takes_no_mark_from_another(tmp_path):
     body = "\\newtoks\\kept \\csname kept\\endcsname={\\[ 1 = 2 \\]}\n% verify: check\n\\[ 1 = 1 \\] \\the\\kept"
     write_marks(tmp_path, short_paper(body))

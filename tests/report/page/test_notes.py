@@ -170,9 +170,11 @@ def test_the_summary_counts_the_marks_of_the_margin(report):
 
 
 def test_notes_without_comments_get_leads_and_nothing_that_looks_proved(tmp_path):
-    (tmp_path / "main.tex").write_text(paper(r"\section{A}\begin{equation}1\end{equation}\input{b}"))
+    (tmp_path / "main.tex").write_text(paper(r"\section{A}\begin{equation}1\end{equation}\input{b}\bibliography{x}"))
+    (tmp_path / "main.bbl").write_text(r"\begin{thebibliography}{1}\bibitem[Ann(1999)]{k} A.\end{thebibliography}")
     (tmp_path / "b.tex").write_text(
-        r"\begin{align} (a + b)^2 &= a^2 + 2ab + b^2 \\ (a - b)^2 &= a^2 + 2 % SECRET" "\nab + b^2 \\end{align}"
+        r"\begin{align} (a + b)^2 &= a^2 + 2ab + b^2 \\ (a - b)^2 &= a^2 + 2 % SECRET"
+        "\nab + b^2 \\end{align} \\citep{k}"
     )
     assert run_verify("report", "b.tex", "--jobs", 1, cwd=tmp_path).returncode == 0
     html = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<body")[2]
@@ -181,7 +183,7 @@ def test_notes_without_comments_get_leads_and_nothing_that_looks_proved(tmp_path
         ("(3)", "suspect"),
     ]
     assert "✓" not in html and "good" not in html and "nothing here is proved" in html
-    assert "a^2 - 2 ab + b^2" in html and "SECRET" not in html
+    assert "a^2 - 2 ab + b^2" in html and "SECRET" not in html and "[Ann, 1999]" in html
 
 
 SIGNS = r"""

@@ -19,6 +19,7 @@ from verify.documents.source import SourceError
 from verify.documents.tex.known import MARGIN_PACKAGE, commands, words
 from verify.report.margin.findings import Finding, Findings, worst
 from verify.report.margin.rows import INNER, layout_of, placed
+from verify.run.files import is_shipped
 from verify.run.results import Results
 
 OWN_LINE = f"\\usepackage{{{MARGIN_PACKAGE}}}"
@@ -47,7 +48,8 @@ def package_files(
         if paper.path:
             home, package = folder or paper.path.parent, f"{MARGIN_PACKAGE}.sty"
             written[home / package] = files(__package__).joinpath(package).read_bytes()
-            lines = [*_verdicts(paper, paper.path, findings.beside(paper)), _tally(paper, results)]
+            lines = [*_verdicts(paper, paper.path, findings.beside(paper)), *_used(paper.path, results)]
+            lines.append(_tally(paper, results))
             written[home / f"{paper.path.stem}.verdicts"] = os.fsencode("\n".join([*lines, ""]))
     return written
 
@@ -60,9 +62,8 @@ def _verdicts(paper: Document, path: Path, findings: Mapping[Formula, Sequence[F
         content = _as_it_was_read(source, text)
         digest, offset = _digest(content)
         known[text] = numbers.setdefault(digest, len(numbers)), offset
-        name = Path(os.path.relpath(source, os.path.realpath(path.parent))).as_posix()
         # pdfTeX keeps a byte order mark, and the other engines drop it.
-        yield f"source {numbers[digest]} {digest} {_digest(content.removeprefix(_BOM))[0]} ./{_on_one_line(name)}"
+        yield f"source {numbers[digest]} {digest} {_digest(content.removeprefix(_BOM))[0]} {_name(source, path)}"
     windows: dict[int, list[tuple[int, int, Formula]]] = {}
     for part in (each for each in paper.with_its_parts() if each.text in known):
         number, offset = known[part.text]
@@ -72,6 +73,14 @@ def _verdicts(paper: Document, path: Path, findings: Mapping[Formula, Sequence[F
             yield f"run {number} {run.first} {run.last} {len(run.displays)}"
             for place, display in enumerate(run.displays, start=1):
                 yield from _display(f"{number}-{run.first}-{place}", display, findings[display])
+
+
+def _used(paper: Path, results: Results) -> Iterator[str]:
+    """The author's files that a comment uses. TeX does not need them, so they may be missing, but not changed."""
+    for file in results.files:
+        if file.text and not file.requested and not is_shipped(file.file):
+            digest, _ = _digest(_as_it_was_read(Path(file.file), file.text))
+            yield f"source used {digest} missing {_name(Path(file.file), paper)}"
 
 
 def _tally(paper: Document, results: Results) -> str:
@@ -88,9 +97,10 @@ def _as_it_was_read(path: Path, text: str) -> bytes:
     return content
 
 
-def _on_one_line(name: str) -> str:
-    """A name that TeX could not open is then one that it does not find, which makes the marks stale."""
-    return name.replace("\n", "?").replace("\r", "?")
+def _name(file: Path, paper: Path) -> str:
+    """On one line. A name that TeX could not open is then one that it does not find, which makes the marks stale."""
+    name = Path(os.path.relpath(os.path.realpath(file), os.path.realpath(paper.parent))).as_posix()
+    return "./" + name.replace("\n", "?").replace("\r", "?")
 
 
 def _digest(content: bytes) -> tuple[str, int]:

@@ -29,7 +29,9 @@ def tally_of(results: Results, sheets: Sequence[Sheet]) -> Iterator[str]:
     if not own.claims and not own.errors and any(sheet.shown for sheet in sheets):
         yield "No claim is marked for checking, so nothing here is proved."
     else:
-        yield from Terminal(own).summary()
+        *before, last = Terminal(own).summary()
+        has_margins = own.claims and any(sheet.shown for sheet in sheets)  # then "all passed" is not of the whole text
+        yield from (*before, f"Marked for checking, {last}" if has_margins else last)
     if used.claims or used.errors:
         yield f"In the files that are used, {[*Terminal(used).summary()][-1]}"
 

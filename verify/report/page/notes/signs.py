@@ -111,7 +111,7 @@ ACCENTS = {
     "\\mathring": "˚",
     "\\vec": "→",
 }
-WIDE_ACCENTS = {"\\widehat": "\u0302", "\\widetilde": "\u0303", "\\overrightarrow": "→", "\\overleftarrow": "←"}
+WIDE_ACCENTS = {"\\widehat": "\u0302", "\\widetilde": "˜", "\\overrightarrow": "→", "\\overleftarrow": "←"}
 ARROWS = {"\\xrightarrow": "→", "\\xleftarrow": "←", "\\xRightarrow": "⇒", "\\xlongequal": "=", "\\xmapsto": "↦"}
 SIZES = {"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3.0}
 FENCES = {
