@@ -16,6 +16,11 @@ SLOPE = r"$$c = \frac{d}{dw} (w h) = h$$"
 SCALED = r"$$c = \E[N X + 1] = N \E[X] + 1$$"
 PRODUCT = r"$$c = \E[X Y] = \E[X] \E[Y]$$"
 SAMPLE = r"$$c = \text{Var}(2 \sum_{i=1}^n X_i) = 4 \sum_{i=1}^n \text{Var}(X_i)$$"
+VARIANCES = r"$$\text{Var}(\sum_{i=1}^n X_i) = \sum_{i=1}^n \text{Var}(X_i)$$"
+FACTORED = r"$$p(x, y \mid z) = p(x \mid z) p(y \mid z)$$"
+OTHER_VALUE = r"$$c = 1 - p(y = 1) = p(y = 0)$$"
+PROPORTION = r"$$p(\theta \mid x) \propto p(x \mid \theta) p(\theta)$$"
+DROPPED = r"$$p(\sigma \mid x) \propto \frac{1}{\tau \sigma} \propto \frac{1}{\sigma}$$"
 DRAWN = r"Let $X \sim \mathcal{N}(0, 4)$. ◊ $$c = \E[X^2] + a = 4 + a$$"
 
 
@@ -59,6 +64,14 @@ def last(words, formula):
         (r"$$c = [x + y] - [x] = [y]$$", "Plainly", "Let $[x]$ denote the integer part."),
         (r"$$c = \log(x y) = \log x + \log y$$", "Both $x$ and $y$ are positive.", "Both $x$ and $y$ are negative."),
         (r"Let $Q$ be orthogonal. ◊ $$c = \|Q x\|^2 + a = \|x\|^2 + a$$", "We use it.", "We then perturb it."),
+        (VARIANCES, "The draws are independent.", "The chains are independent, but the draws are autocorrelated."),
+        (FACTORED, r"In this graph $x \perp y \mid z$.", r"One might think that $x \perp y \mid z$."),
+        (r"$$p(x_t \mid x_{1:t-1}) = p(x_t \mid x_{t-1})$$", "In a Markov chain,", "We go beyond a Markov chain."),
+        (OTHER_VALUE, "The label $y$ is binary.", "The feature $x$ is binary."),
+        (OTHER_VALUE, "There are two classes.", "The two classes are $-1$ and $+1$."),
+        (r"$$c = P(A) + P(A^c) + a = 1 + a$$", "For a probability measure $P$,", "For a possibility measure $P$,"),
+        (PROPORTION, r"As a function of the parameter $\theta$,", "As a function of the data $x$,"),
+        (DROPPED, r"The scale $\tau$ is known.", r"The scale $\tau$ is a multiple of $\sigma$."),
         (DRAWN, "Then", "We keep only the positive draws."),
         (DRAWN, "Then", "Under the posterior,"),
         (r"$$c = K^{-1} K v = v$$", "For a non-singular $K$,", "For a singular $K$,"),

@@ -63,10 +63,10 @@ _OTHER_MEASURES = re.compile(
 
 def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     formula, has_means = link.formula, any(means_in(link.tex))
-    for letters in filter(None, map(moments.taken_as_independent, true.question.facts)):
+    for letters in filter(None, map(moments.taken_as_independent, true.question.borrowed)):
         if not _calls_independent(formula, letters):
             yield f"it is true if {' and '.join(letters)} are independent, and the text does not say so of these"
-    words, has_a_sample = mentions.passage(formula), any(map(moments.is_of_a_sample, true.question.facts))
+    words, has_a_sample = mentions.passage(formula), any(map(moments.is_of_a_sample, true.question.borrowed))
     if has_a_sample and (not _A_SAMPLE.search(words) or _DEPENDENT.search(words)):
         yield "it is true of an independent sample, and the text does not plainly say that this is one"
     borrowed = (each for each in true.question.borrowed if has_means or each.is_an_instance)

@@ -21,7 +21,8 @@ from verify.scan.trials import Trial
 # What a density may be called. The second line has words for any term.
 _A_DENSITY = re.compile(
     r"probab|densit|distribut|\bp[dm]f|mass|prior|posterior|likelihood|evidence|marginal|joint|conditional|\blaw|"
-    r"polic|model|proposal|target|transition|kernel|dynamics|measure|mixture|gaussian|normal|chance|coder|predict|"
+    r"polic|model|proposal|target|transition|kernel|dynamics|mixture|gaussian|normal|chance|coder|predict|"
+    r"\b(?:an?|the) measure|"
     r"approximat|variational|famil|softmax|\bform|rule|term|factor|quantity|expression|notation|numerator|denominator|"
     r"integra|function\s*$|case|same|value|definition|fact",
     re.I,
@@ -74,6 +75,7 @@ _A_PART = re.compile(
     r"(?:[^.,]*\b(?:only|non-?\w+|most|except|other|observed|top)\b)|\b(?:only|just) over\b|\b(?:exclud|omitt?)ing\b",
     re.I,
 )
+_FROM_ZERO = re.compile(r"\b0\s*,\s*(?:[12]\s*,\s*)*\\[lc]?dots")
 _LOGISTIC = "sigma is the logistic function"
 _DENIED = {
     "invertible({})": r"zero eigen|determinant (?:is )?zero|null|annihilat|dependent",
@@ -102,7 +104,7 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     is_guessed = _LOGISTIC in true.reading.choices and not re.search("sigmoid|logistic", words, re.I)
     if is_guessed and (found := _OTHER_ACTIVATIONS.search(words)):
         yield f'it is true if {_LOGISTIC}, and the text says "{found[0]}"'
-    if any(densities_in(true.setting.parts[0])) and true.needs_densities:
+    if any(densities_in(true.setting.parts[0])) and (true.needs_densities or _has_compound_events(link)):
         yield from _of_densities(link, true, near, finder)
     if true.setting.has_a_circle and _has_a_pi_of_its_own(link, near):
         yield "it is true if pi is 3.14…, and the text has a variable of that name"
@@ -119,6 +121,11 @@ def of_guesses(link: Link, guessed: frozenset[str], finder: Finder) -> Iterator[
             is_made = f"assume {guess.format(each.symbol.name)}" in guessed
             if is_made and (found := re.search(rf"(?<!non-)(?<!not )(?<!than )\b(?:{denial})", each.predicate)):
                 yield f'it is true if {guess.format(each.symbol.name)}, and the text says "{found[0]}"'
+
+
+def _has_compound_events(link: Link) -> bool:
+    events = (event for each in densities_in(link.tex) for event in each.of)
+    return any(node.is_("times", "∪", "∖") or node.is_("letter", "c") for each in events for node in each.walk())
 
 
 def _last_described(head: str, near: Sequence[Mention]) -> Mention | None:
@@ -158,6 +165,11 @@ def _of_densities(link: Link, true: Trial, near: Sequence[Mention], finder: Find
             yield f"it is true if each {head} comes from one joint distribution, and the text has two models"
     if summed_in(link.tex) and (part := _A_PART.search(mentions.passage(link.formula))):
         yield f'it is true of a sum over all values, and the text says "{part[0]}"'
+    starts = (
+        node.sub.children[-1] for node in link.tex.walk() if node.base.text == "sum" and node.sub and node.sub.signs
+    )
+    if any(each.is_("number", "1") for each in starts) and _FROM_ZERO.search(mentions.passage(link.formula)):
+        yield "it is true of a sum over all values, and the text has a value 0 too"
 
 
 def _are_of_two_models(ours: Sequence[Mention]) -> bool:

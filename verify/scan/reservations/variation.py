@@ -1,4 +1,4 @@
-"""What leaves a sum, an integral, a derivative or an expectation is read as fixed. The text may deny that."""
+"""What leaves a sum, an integral, a derivative or an expectation, or is dropped as a constant, must be fixed."""
 
 from __future__ import annotations
 
@@ -54,6 +54,10 @@ _NO_TIE = re.compile(r"[,;]|\b(?:and|or|respect|w\.r\.t|derivative|gradient|than
 def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     near = mentions.beside(link.formula, finder.conventions)
     held = _held(link)
+    if leeway := true.question.notation.leeway:
+        variables = {each.base.text for each in leeway.variables}
+        dropped = (link.left.letters ^ link.right.letters) - variables - leeway.held
+        held |= dict.fromkeys(dropped, variables)
     for each in near:
         if each.symbol.name in held and each.tex.kind != "run" and (word := _MOVES.search(each.clause)):
             said = " ".join(word[0].replace("@", each.symbol.name).split())

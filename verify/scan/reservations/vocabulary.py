@@ -20,6 +20,7 @@ _STEMS = """
     covari moment deviat standard random vector matri scalar real number integer constant value function distribut
     densit probabilit normal gaussian independen uncorrelat identical mutual finite zero unit positiv arbitrar
     coefficient parameter dimension length size step rate learning discount horizon data point sample observation
+    graph model joint factori decompos
     degree freedom tower total cross vanish cancel generat begin end align label ref eqref item text find deriv
 """
 _PLAIN = re.compile(rf"(?:{'|'.join(_SMALL.split())})|(?:{'|'.join(_STEMS.split())})(?!i[sz])\w*", re.I)

@@ -24,7 +24,8 @@ _FUNCTIONS = (*DENSITIES, *"fghN", "N_cal", "Gamma")
 _NO_VARIABLES = ("e", "d", "I", "E", "E_bb")
 _SPEAKS_OF_A_CONSTANT = re.compile(r"(?:\$[cC]'?\$[^.$]{,40}(?:constant|depend)|constants? \$[cC]'?\$)|常数")
 _NAMES_ITS_VARIABLE = re.compile(
-    r"(?:respect to|w\.r\.t\.?|function of|depend(?:s|ing|ent)? (?:up)?on|independent of|involv\w+|contain\w*)\s*"
+    r"(?:(?:respect to|w\.r\.t\.?|function of)(?: the [a-z]+)?|depend(?:s|ing|ent)? (?:up)?on|independent of|"
+    r"involv\w+|contain\w*)\s*"
     r"((?:\$[^$]+\$(?:,|\s|and|or)*)+)"
 )
 _DECORATION = re.compile(r"\\(?:math(?:bf|rm)|boldsymbol|bm|vec)|[\\{}_\s]")

@@ -42,6 +42,7 @@ class Uniformity:
         self.statement, self._densities, self.notes = statement, [*densities_in(statement)], list[str]()
         self._formula, self._steps = formula, list[Callable[[Tex], Tex]]()
         self.partition: str | None = None  # the letter of events that it takes for one
+        self.binary: dict[str, Tex] = {}  # the variables that it gives just two values
         for step in self._chosen() if self._densities else ():
             if (changed := step(self.statement)) is not self.statement:
                 self.statement, self._densities = changed, [*densities_in(changed)]
@@ -67,7 +68,7 @@ class Uniformity:
             yield partial(with_densities, change=sample.factored)
         yield from self._as_the_text_says()
         if not any(sign.text in ("<", ">") for sign in self.statement.signs):  # an intersection may be empty
-            binary = complements.binary_in(self._densities, self._formula)
+            self.binary = binary = complements.binary_in(self._densities, self._formula)
             self.notes += [f"{name} has two values" for name in binary]
             yield partial(with_densities, change=partial(complements.through_intersections, binary))
 
