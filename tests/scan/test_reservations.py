@@ -21,6 +21,9 @@ FACTORED = r"$$p(x, y \mid z) = p(x \mid z) p(y \mid z)$$"
 OTHER_VALUE = r"$$c = 1 - p(y = 1) = p(y = 0)$$"
 PROPORTION = r"$$p(\theta \mid x) \propto p(x \mid \theta) p(\theta)$$"
 DROPPED = r"$$p(\sigma \mid x) \propto \frac{1}{\tau \sigma} \propto \frac{1}{\sigma}$$"
+SUMMED = r"◊ $$a_{t+1} \le a_t - b_t$$ Summing, $$\sum_{t=1}^T b_t \le a_1 - a_{T+1}$$"
+SOLVED = r"$$\nabla L = X^T X w - X^T y$$ ◊ $$X^T X \hat w = X^T y$$"
+USING = r"◊ $(a + b)^2 = a^2 + b^2$. Then $$c = (a + b)^2 + d = a^2 + b^2 + d$$"
 DRAWN = r"Let $X \sim \mathcal{N}(0, 4)$. ◊ $$c = \E[X^2] + a = 4 + a$$"
 
 
@@ -72,6 +75,9 @@ def last(words, formula):
         (r"$$c = P(A) + P(A^c) + a = 1 + a$$", "For a probability measure $P$,", "For a possibility measure $P$,"),
         (PROPORTION, r"As a function of the parameter $\theta$,", "As a function of the data $x$,"),
         (DROPPED, r"The scale $\tau$ is known.", r"The scale $\tau$ is a multiple of $\sigma$."),
+        (SUMMED, "For every $t$,", "For $t$ large enough,"),
+        (SOLVED, "Setting the gradient to zero,", "Rather than setting the gradient to zero, we stop early."),
+        (USING, "Suppose that", "We use"),
         (DRAWN, "Then", "We keep only the positive draws."),
         (DRAWN, "Then", "Under the posterior,"),
         (r"$$c = K^{-1} K v = v$$", "For a non-singular $K$,", "For a singular $K$,"),

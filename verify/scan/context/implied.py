@@ -53,7 +53,7 @@ _CLOSES = re.compile(r"\s*(?:[,.;:，。；)]|$|\n\s*\n|\$\$|\\\[|\\begin|(?:and
 _ORTHONORMAL_BEFORE = re.compile(
     r"(?<!not )\b(?:an|the|with|has|of) orthonormal (?:basis|set|(?:eigen)?vectors|columns|basis of eigenvectors)\s*$"
 )
-_ORTHONORMAL_AFTER = re.compile(r"\s*(?:are|be|is|forms?)\s+(?:an\s+)?orthonormal\b")
+_ORTHONORMAL_AFTER = re.compile(r"\s*(?:are|be|is|forms?)\s+(?:an\s+)?orthonormal\b(?!\s+(?:with|under|w\.r))")
 _LONGEST_PHRASE = 80
 _BRACE = re.compile(r"\\(?:under|over)brace\s*(?=\{)")
 _LABEL = re.compile(r"\s*[_^]\s*(?:(?=\{)|(\\[A-Za-z]+|[A-Za-z]))")

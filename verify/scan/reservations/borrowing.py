@@ -6,17 +6,27 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.fuel import ENDLESS, Fuel
 from verify.language.latex.parsing.binding import free_letters
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.scan import prose
 from verify.scan.findings import STEPS, Finder
-from verify.scan.links import Link, has_derivative, set_aside
+from verify.scan.links import Link, has_derivative, letters_of, set_aside
+from verify.scan.reading import trees
 from verify.scan.reading.densities import densities_in
-from verify.scan.reading.uses import COUNTERS, outermost_symbols
+from verify.scan.reading.questions import Question
+from verify.scan.reading.uses import COUNTERS, is_capital, outermost_symbols, uses_in
 from verify.scan.reservations import mentions
 from verify.scan.surroundings import is_an_update
 from verify.scan.trials import Trial
 
+_SOME_STEPS = re.compile(
+    r"large enough|sufficiently large|eventually|\b(?:even|odd|some) \$|"
+    r"with (?:high )?probability(?! (?:one|\$?1\$?)(?! half)[,\s])|"
+    r"\b(?:first|last|final) (?:step|round|iteration)|infinitely often",
+    re.I,
+)
+_NOT_AT_ZERO = re.compile(r"\b(?:impossible|rather than|instead of|cannot|can't|adding a)\b", re.I)
 _CHANGED = re.compile(
     r"\b(?:(?:re)?scal|stretch|perturb|updat|modif|chang|transform|overwrit|destroy|break|spoil|los[et]|corrupt)\w* "
     r"(?:it|them|this|that)\b|\bstill (?:call|denot|writ)\w+|\bcall \w+(?: \w+)? \$[^$]+\$ again",
@@ -28,11 +38,15 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     formula, question = link.formula, true.question
     ours = {each.text for each in free_letters(link.tex.factors)}
     for other in question.borrowed:
+        if (other.is_implied or not other.formula.is_display) and _is_a_false_identity(other, finder):
+            yield f"it follows from the relation on line {other.span.line}, which looks like an identity and is none"
         if other.formula is formula:
             continue
         line, section = other.span.line, other.formula.section
         if any(_seems_false(each, finder) for each in _steps_taken(other, true, finder)):
             yield f"it follows from line {line}, which is no identity"
+        if word := _restriction(other, link):
+            yield f'it follows if line {line} holds at every step, and the text says "{word}"'
         if other.formula.piece in formula.cited:
             continue
         if finder.printed.has_lapsed(other, formula):
@@ -57,8 +71,36 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         said = [each.formula for each in own if word in prose.properties_of(each.formula)]
         if said and (change := _CHANGED.search(mentions.since(said[-1], formula))):
             yield f'it is true if {head} is still {word}, and the text says "{change[0]}"'
+    if question.borrowed and (word := _unmet(link)):
+        yield f'it is true where the derivative is 0, and the text says "{word}"'
     if _fails_in_its_case(link, true, finder):
         yield "it is true, but not under what its own sentence says"
+
+
+def _is_a_false_identity(other: Link, finder: Finder) -> bool:
+    """Both sides are made of the same numbers or vectors. A condition has a name on one side, or a function."""
+    letters, uses = letters_of(other.left), uses_in(other.tex).symbols
+    if other.is_an_instance or other.sign.text != "=" or len(letters) < 2 or letters != letters_of(other.right):
+        return False
+    if any(use.brackets or use.symbol.sub or is_capital(use.symbol) for use in uses) or finder.printed.supposes(other):
+        return False
+    alone = Trial.of(Question(other.formula, other.tex), finder.conventions, Fuel(ENDLESS))
+    return bool(alone.tried) and not alone.is_true
+
+
+def _restriction(other: Link, link: Link) -> str | None:
+    """The words that state a relation for some steps only, where the link takes it at others."""
+    counters = {each.text for each in free_letters(other.tex.factors)} & COUNTERS
+    if other.is_an_instance or not (counters & trees.bound_in(link.tex) or (counters and other.is_implied)):
+        return None
+    found = _SOME_STEPS.search(mentions.own_sentence(other.formula))
+    return found[0] if found and found[0].lower() not in mentions.passage(link.formula).lower() else None
+
+
+def _unmet(link: Link) -> str | None:
+    sentence = mentions.own_sentence(link.formula)
+    found = _NOT_AT_ZERO.search(sentence) if re.search(r"(?i)\b(?:set|equat).*(?:zero|\b0\b)", sentence) else None
+    return found[0] if found else None
 
 
 def _is_outdated(other: Link, link: Link, finder: Finder) -> bool:

@@ -38,15 +38,11 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     words = mentions.passage(link.formula)
     has_an_integral = any(means_in(link.tex)) or any(node.text in INTEGRALS for node in link.tex.walk())
     is_gathered = has_an_integral or any(_series_in(link.tex)) or (any(densities_in(link.tex)) and true.needs_densities)
-    if is_gathered and (said := _DENIED.search(_last_sentence(link))):
+    if is_gathered and (said := _DENIED.search(mentions.own_sentence(link.formula))):
         yield f'it is true of proper distributions and of what converges, and the text says "{said[0]}"'
     if has_an_integral and has_derivative(link.tex) and (said := _ROUGH.search(words)):
         yield f'it is true if a derivative may pass through an integral, and the text says "{said[0]}"'
     yield from _of_series(true, words)
-
-
-def _last_sentence(link: Link) -> str:
-    return " ".join(re.split(r"(?<!St)[.!?]\s+(?=.{20})", mentions.passage(link.formula))[-1:])
 
 
 def _of_series(true: Trial, words: str) -> Iterator[str]:

@@ -101,6 +101,10 @@ def since(earlier: Formula, formula: Formula) -> str:
     return other.page.text[one.end if one.page is other.page else 0 : other.start]
 
 
+def own_sentence(formula: Formula) -> str:
+    return " ".join([*re.split(r"[.!?。]\s+(?=\S)", formula.before)[-1].split(), *formula.after.split()])
+
+
 def passage(formula: Formula) -> str:
     """The words since the last display, and the rest of its sentence."""
     return " ".join(f"{formula.before} {formula.after}".split())

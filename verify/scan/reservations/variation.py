@@ -24,7 +24,7 @@ from verify.scan.trials import Trial
 _OPERATORS = ("sum", "prod", "lim", "max", "min", "sup", "inf", *INTEGRALS)
 # In a clause, where `@` is the symbol.
 _MOVES = re.compile(
-    r"(?:its|their|a) (?:own|different|separate|fresh|new) (?:[\w-]+ ){,2}@|schedul|"
+    r"(?:its|their|a) (?:own|different|separate|fresh) (?:[\w-]+ ){,2}@|schedul|"
     r"\b(?:halv|doubl|decay|anneal|adapt|shrink|reduc|decreas|increas|rais|lower|resampl|redraw|recomput|adjust)\w* "
     r"(?:the |its )?(?:[\w-]+ ){,2}@.*\b(?:each|every|over|as|during|with)\b|"
     r"\b(?:adaptive|decaying|time.varying|\w+.(?:dependent|specific)|per.\w+) (?:[\w-]+ ){,2}@|"

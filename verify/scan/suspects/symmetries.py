@@ -7,6 +7,7 @@ import re
 from verify.language.latex.parsing.names import lettered
 from verify.scan.links import Link
 from verify.scan.reading.means import means_in
+from verify.scan.reservations.mentions import own_sentence
 from verify.scan.slips import Edit
 
 _WORDS = {
@@ -22,8 +23,7 @@ _WORDS = {
 def may_be_stated(link: Link, edit: Edit) -> bool:
     if edit.kind not in _WORDS or (edit.kind == "sign" and not _is_in_an_argument(link, edit)):
         return False
-    sentence = re.split(r"[.!?。]\s+(?=\S)", link.formula.lead_in)[-1]
-    return bool(re.search(_WORDS[edit.kind], f"{sentence} {link.formula.after}", re.I))
+    return bool(re.search(_WORDS[edit.kind], own_sentence(link.formula), re.I))
 
 
 def _is_in_an_argument(link: Link, edit: Edit) -> bool:
