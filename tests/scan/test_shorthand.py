@@ -21,6 +21,7 @@ def last(text):
         (r"Let $x \sim \text{Bernoulli}(r)$. $$c = \log p(x) = x \log r ◊ (1 - x) \log (1 - r)$$", "+", "-"),
         (r"$$c = P(A \cup B) + P(A \cap B) = P(A) ◊ P(B)$$", "+", "-"),
         (r"$$c = P(B \mid A) P(A) + P(B \mid A^c) P(A^c) + b = P(B) ◊ b$$", "+", "-"),
+        (r"The density $$c = p(x) + b = \sum_s \sum_u p(x, s, u) ◊ b$$", "+", "-"),
         (r"$$c = p(x \| z) p(z) + b = p(x, z) ◊ b$$", "+", "-"),
         (r"$$c = \sum_{k=1}^K q(z = k) \log p(x, z = k) + b = \E_{q(z)}[\log p(x, z)] ◊ b$$", "+", "-"),
         (r"$$c = \E_{x \sim p}[f(x)] + b = \E_{x \sim q}[\frac{p(x)}{q(x)} f(x)] ◊ b$$", "+", "-"),
@@ -103,3 +104,20 @@ def test_the_reading_of_a_proportion_names_its_variable():
 
 def test_a_proportion_is_not_borrowed_as_an_equation():
     assert last(r"$$f(x) \propto 2 x^2 = 2 x x$$" + "\n\n" + r"$$c = f(x) + 1 = 2 x^2 + 1$$").status != "holds"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$c = \E_\sigma[|\sigma_i| x^2] \le \E_\sigma[\sigma_i x^2]$$",
+        r"$$c = \E_{\tau \sim p}[\log p(\tau) \log \pi(a_t \mid s_t)] = "
+        r"\E_{\tau \sim p}[\log p(\tau)] \E_{\tau \sim p}[\log \pi(a_t \mid s_t)]$$",
+        r"The likelihood $$c = \E_\theta[\log p(X)] = \log p(X)$$",
+    ],
+)
+def test_what_an_expectation_runs_over_is_no_constant(text):
+    assert last(text).status != "holds"
+
+
+def test_a_parameter_that_one_side_leaves_out_is_no_slip():
+    assert last(r"$$c = \log \int p_\theta(x, z) dz = \log \int \frac{q(z)}{q(z)} p(x, z) dz$$").status != "suspect"

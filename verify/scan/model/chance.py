@@ -17,8 +17,8 @@ from verify.scan.model.places import Place, Term
 from verify.scan.model.setting import NODES
 from verify.scan.model.values import Value
 from verify.scan.reading import trees
-from verify.scan.reading.densities import Density, densities_in, density_of, has_two_densities
-from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of, means_in
+from verify.scan.reading.densities import Density, densities_in, density_of, has_two_densities, is_free_of
+from verify.scan.reading.means import Mean, as_a_mean, drawn_by, mean_of
 from verify.scan.reading.uses import COUNTERS, outermost_symbols
 
 _COMPONENTS = (1, 2, 3)  # of the mixture
@@ -49,7 +49,9 @@ def _probability(model: Model, density: Density) -> Term:
         return model.unknown(density.head)
     # `p_\theta(x \mid z)` goes with `p(z)`, but not with `p_\phi(z)`.
     is_alone = len(setting.labels[symbol.head]) < 2 and not (symbol.sub and symbol.sub.letters & {*COUNTERS})
-    is_alone = is_alone and not has_two_densities([*densities_in(setting.parts[0])], symbol.stem)
+    is_alone = is_alone and not any(
+        has_two_densities([*densities_in(side)], symbol.stem) for side in setting.parts[0].children
+    )
     name_at = symbols.naming(model, Lettered(symbol.stem, "", symbol.marks, None if is_alone else symbol.sub))
     varied = [each for each in density.parameters if each.letters & setting.varied.keys()]
     hidden = [*symbols.hidden_arguments(model, symbol), *map(model.term, varied)]
@@ -109,9 +111,7 @@ def _expectation(model: Model, mean: Mean) -> Term:
         pairs = [pair for run in runs for pair in zip(run, run[1:], strict=False)]
         own = next((pair for pair in pairs if spelling(pair[0]) == spelling(mean.under) and density_of(*pair)), None)
         names, density = drawn_by(mean._replace(under=run_of(own))) if own else (names, density)
-    if density and any(densities_in(mean.body)):  # in `E_{q(z)}[\log p(x)]`, x is not random
-        bodies = (each.body for each in means_in(model.setting.parts[0]))
-        shown |= {symbol.head for each in bodies for _, symbol in outermost_symbols(each)}
+    shown |= {each.base.text for each in names if is_free_of(mean.body, each, model.setting.parts[0])}
     variables = [symbol for name in names if (symbol := lettered(name)) and symbol.head in shown]
     if not variables or len(variables) > _MOST_VARIABLES or len(variables) < len(names):
         described = tuple(spelling(each) for each in (mean.under, *mean.given) if each)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from verify.language.latex.parsing.binding import bound_by
@@ -160,6 +160,19 @@ def of_one_model(whole: Tex) -> Tex:
     )
 
 
+def is_free_of(body: Tex, variable: Tex, statement: Tex) -> bool:
+    """`\\log p(x)` is free of z beside `p(x, z)`. Of a trajectory, `\\log \\pi(a_t \\mid s_t)` only seems to be."""
+    together = [{*map(spelling, (*each.of, *each.given))} for each in densities_in(statement)]
+    others = set[str]().union(*(each for each in together if spelling(variable) in each)) - {spelling(variable)}
+    own = [spelling(event) for each in densities_in(body) for event in (*each.of, *each.given)]
+    return bool(own) and others.issuperset(own) and not outside_densities(body).letters
+
+
+def outside_densities(tex: Tex) -> Tex:
+    """With a 1 for each."""
+    return with_densities(tex, lambda each: Tex("number", each.head.span, "1"), in_subscripts=True)
+
+
 def has_two_densities(densities: Sequence[Density], stem: str) -> bool:
     """Whether the same variables stand before the bar under `p` and under `p_\\theta`, with the same conditions."""
     own = [each for each in densities if each.head.base.text == stem]
@@ -182,10 +195,11 @@ def through_joints(tex: Tex) -> Tex:
 
     def joint(density: Density, events: Sequence[Tex]) -> Tex:
         span = density.head.span
-        for variable, over in summed.items():
-            is_fixed = any(spelling(_variable_of(each)) == spelling(_variable_of(variable)) for each in events)
-            if not is_fixed and _key(density, [*events, variable]) in known:
-                return trees.bracketed(over(joint(density, [*events, variable])))
+        fixed = {spelling(_variable_of(each)) for each in events}
+        free = [each for each in summed if spelling(_variable_of(each)) not in fixed]
+        for more in (*combinations(free, 1), *combinations(free, 2)):
+            if _key(density, [*events, *more]) in known:
+                return trees.bracketed(summed[more[0]](joint(density, [*events, more[0]])))
         if not events:
             return Tex("number", span, "1")
         # With two members at least, it is one name and no function.

@@ -7,7 +7,9 @@ from dataclasses import replace
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex, run_of
 from verify.scan.reading import trees
-from verify.scan.reading.means import mean_of, means_in
+from verify.scan.reading.densities import outside_densities
+from verify.scan.reading.means import mean_of, means_in, outside_means, presumed_fixed
+from verify.scan.reading.uses import CONSTANTS
 
 
 def core_of(relation: Tex) -> Tex | None:
@@ -18,6 +20,11 @@ def core_of(relation: Tex) -> Tex | None:
     left, right = sides
     while inner := _within(*map(_bare, (left, right))):
         left, right = inner
+    # What is usually positive need not be so where it is random.
+    fixed = presumed_fixed(relation) | {each.stem for each in outside_means(relation)}
+    doubtful = {each.stem for side in (left, right) for each in outside_means(outside_densities(side))} - fixed
+    if not doubtful.isdisjoint(CONSTANTS):
+        return None
     if (ours := _event(left)) and (theirs := _event(right)):
         return trees.joined([theirs, ours] if sign == ">=" else [ours, theirs], "iff" if sign == "=" else "implies")
     return replace(relation, children=(left, right)) if sign != "=" and left is not sides[0] else None

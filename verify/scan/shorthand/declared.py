@@ -12,7 +12,14 @@ from verify.language.latex.parsing.tree import Tex
 from verify.language.statements.checks import check_claim
 from verify.language.terms.names import Names
 from verify.scan.reading import trees
-from verify.scan.reading.densities import Density, as_means, densities_in, of_one_model, with_densities
+from verify.scan.reading.densities import (
+    Density,
+    as_means,
+    densities_in,
+    of_one_model,
+    outside_densities,
+    with_densities,
+)
 from verify.scan.reading.means import drawn_by, means_in
 from verify.scan.reading.proposal import Proposal
 from verify.scan.reading.questions import Question
@@ -41,8 +48,7 @@ def with_declared_densities(question: Question) -> Proposal | None:
         of, given = ([Tex("letter", each.span, spelling(each)) for each in own] for own in (density.of, density.given))
         return density._replace(written=Tex("letter", density.head.span, names[_name(density)])).at(of, given, ())
 
-    blank = with_densities(statement, lambda each: Tex("number", each.head.span, "1"), in_subscripts=True)
-    if not blank.letters <= {*_SIGNS}:
+    if not outside_densities(statement).letters <= {*_SIGNS}:
         return None
     given = f"given {', '.join(names.values())} in Density({', '.join(f'{each} in Real' for each in variables)})"
     with suppress(SourceError):

@@ -13,7 +13,7 @@ from verify.language.latex.reading.names.function_names import LOGARITHMS
 from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan import prose
 from verify.scan.reading import trees
-from verify.scan.reading.densities import Density, densities_in, density_of
+from verify.scan.reading.densities import Density, densities_in, density_of, is_free_of
 from verify.scan.reading.enumerating import summed_in
 from verify.scan.reading.means import Mean, drawn_by, mean_of, means_in, variables_of
 from verify.scan.reading.templates import written
@@ -200,8 +200,9 @@ class Chance:
     def _as_shown(self, name: Tex, density: Tex | None) -> Tex | None:
         """`a \\sim \\pi` is short for the one `\\pi(a \\mid s)` that the statement has."""
         if density is None:
-            is_summed = self._weighs_means and any(each.head.is_("letter", "p") for each, _ in self._densities)
-            return written("p(x)", name.span, x=name) if is_summed and name.base.text not in DENSITIES else None
+            events = (event for each, _ in self._densities if each.head.is_("letter", "p") for event in each.of)
+            is_summed = self._weighs_means and spelling(name) in map(spelling, events)
+            return written("p(x)", name.span, x=name) if is_summed else None
         own = {
             spelling(tex): tex
             for each, tex in self._densities
@@ -227,7 +228,8 @@ class Chance:
         pairs = (pair for run in _outside_limits(self._statement) for pair in pairwise(run.children))
         is_shown = spelling(density) in (spelling(run_of([a, b.base])) for a, b in pairs)
         is_integrated = any(node.text == "∫" for node in nodes)
-        if not ((own or is_integrated or self._weighs_means) if density_of(*density.factors) else is_shown):
+        is_plain = self._weighs_means and (name.letters <= body.letters or is_free_of(body, name, self._statement))
+        if not ((own or is_integrated or is_plain) if density_of(*density.factors) else is_shown):
             return None
         weighed = [*density.factors, Tex("times", density.span, "·"), trees.bracketed(body)]
         if own and own[0].sub and len(own[0].sub.members) == 1:
