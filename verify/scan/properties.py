@@ -9,6 +9,7 @@ from verify.language.tree.nodes import is_plain_vector, is_square, same
 from verify.language.tree.printing import show, show_type
 from verify.scan.model.base import Assumption
 from verify.scan.prose import Property
+from verify.scan.reading.enumerating import RANDOM
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import CONSTANTS
 
@@ -40,6 +41,7 @@ def positive(sketch: Sketch, is_so: Callable[[str], bool]) -> list[str]:
     """Step sizes and the like, and the weights that stand in for an integral."""
     numbers = [each for each in _symbols(sketch) if each.type == REAL or is_plain_vector(each.type)]
     usual = [each for each in numbers if each.type == REAL and _is_usual(each.name.partition("_")[0], is_so)]
+    usual = [each for each in usual if not RANDOM.search(each.name)]  # a random sign is a σ too
     weights = [each for each in numbers if each.name.startswith(_WEIGHTS) or each.name.endswith("_jointly")]
     densities = [
         f"forall any in {show_type(each.type.argument)}: {each.name}(any) > 0"
