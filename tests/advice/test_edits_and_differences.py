@@ -94,6 +94,7 @@ def test_an_expansion_equals_the_term_that_it_came_from():
         ("dot(a, a) = sum(a[i]*a[j] for i in 1..k)", "a[i]*a[i] for i in 1..k)", "write `a[i]` for `a[j]`"),
         ("dot(a, a) = sum(a[i]^2 for i in 2..k)", "for i in 1..k)", "let i run over `1..k`"),
         ("sum(a[i] + s for i in 1..k) = sum(a[i] for i in 1..k) + s", "+ k*s", "multiply `s` by k"),
+        ("norm(u - s*v)^2 = norm(u)^2 - 2*s*dot(u, v) + s*norm(v)^2", "+ s^2*norm(v)^2", "square `s`"),
         ("dot(u, u) = norm(u)", "= norm(u)^2", "square `norm(u)`"),
         ("2*s*t >= s^2 + t^2", "<= s^2 + t^2", "reverse the inequality: write `<=` for `>=`"),
         ("exp(s) > 1 + s", ">= 1 + s", "allow equality: write `>=` for `>`"),

@@ -73,7 +73,8 @@ def test_a_missing_file_is_told_the_nearest_one(path, fix, capsys):
 def test_notes_without_comments_are_sent_to_scan(capsys):
     Path("plain.md").write_text("$$a = b$$")
     assert status("check", "plain.md") == 1
-    assert "`verify scan`" in capsys.readouterr().out
+    hints = capsys.readouterr().out
+    assert "`verify scan`" in hints and "`verify: theorem`" in hints
 
 
 def test_a_used_file_is_checked_once_and_its_failure_counts(capsys):

@@ -215,9 +215,13 @@ def _powers(site: Site) -> Iterator[Edit]:
 
 
 def _is_a_scale(site: Site) -> bool:
-    """A variance goes with the square of a factor."""
+    """A variance or a squared norm goes with the square of a factor."""
     term, around = site.term, site.parent.term if site.parent else site.term
-    return term.symbol is not None and term.type == REAL and not is_random(term) and speaks_of_chance(around)
+    is_of_a_norm = around.op is Op.MULTIPLY and any(
+        each.op is Op.POWER and each.args[0].is_("norm", "dist") for each in around.args
+    )
+    is_a_number = term.symbol is not None and term.type == REAL and not is_random(term)
+    return is_a_number and (is_of_a_norm or speaks_of_chance(around))
 
 
 def _last_resorts(site: Site) -> Iterator[Edit]:

@@ -159,7 +159,8 @@ class Terminal:
             yield self._paint(diagnostics.NOTHING_FOUND, RED)
             yield "Claims stand in .proof files, and in the ```proof blocks or `verify:` comments of notes."
             if any(file.displays for file in results.files):
-                yield "`verify scan` reads formulas that have no comments, and with --write it adds them."
+                yield "To check a lemma and its proof, put the comment `verify: theorem` before it."
+                yield "`verify scan` reads formulas that have no comments, and with --write it adds those it can."
             return
         verdicts = Counter(claim.verdict for claim in results.claims)
         tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in get_args(Verdict) if verdicts[verdict])

@@ -76,7 +76,7 @@ def _pieces(proof: Proof) -> Iterator[Piece]:
     for step in proof.steps:
         if isinstance(step, Have) and isinstance(step.reason, Proof):
             yield from _pieces(step.reason)
-        if entries := _entries(step):
+        if (entries := _entries(step)) and not _is_a_link(step):
             span = step.value.span if isinstance(step, Symbol) and step.value else statement(entries[-1]).span
             needs = tuple(need for need in proof.needs if overlap(need.span, span))
             *checks, _ = proof_checks(Proof(proof.goal, (step,), Obligation("qed", (), proof.goal, span), needs))
@@ -85,6 +85,11 @@ def _pieces(proof: Proof) -> Iterator[Piece]:
         yield from (piece for _, branch in proof.end.cases for piece in _pieces(branch))
     elif isinstance(proof.end, Induct):
         yield from (*_pieces(proof.end.base), *_pieces(proof.end.step))
+
+
+def _is_a_link(step: Step) -> bool:
+    """One of a printed chain, which cannot be left out by itself."""
+    return isinstance(step, Have) and isinstance(step.reason, Obligation) and step.reason.role == "link"
 
 
 def _entries(step: Step) -> tuple[Entry, ...]:

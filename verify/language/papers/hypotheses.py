@@ -19,6 +19,7 @@ from verify.language.latex.reading.reader import Reader
 from verify.language.latex.reading.readings import ambiguous
 from verify.language.papers.adjectives import TOGETHER
 from verify.language.papers.chance import Chance, check_fixes_nothing_random
+from verify.language.papers.definitions import parameters_of, spaces_in, with_spaces
 from verify.language.papers.descriptions import Descriptions
 from verify.language.papers.doubts import Doubts
 from verify.language.papers.formulas import Formulas
@@ -104,6 +105,8 @@ class Hypotheses:
 
     def assume(self, clause: Clause) -> None:
         node, tex = self._node(clause.formula), self._tree(clause.formula)
+        if parameters_of(tex):
+            clause, node = self._with_spaces(clause)
         self._guesses.wait_for_its_letters(clause)
         self._enter_sizes(Statement("assume", node.span, term=node), clause)
         frames, before = self.frames_of(clause), len(self.header.context.scope)
@@ -126,6 +129,12 @@ class Hypotheses:
             self._note_if_unsure(
                 clause, self._statements(clause, frames) if self._chance.is_spoken_of(self.header.context) else []
             )
+
+    def _with_spaces(self, clause: Clause) -> tuple[Clause, Node]:
+        tex, at = self._tree(clause.formula), self.formulas.reader(clause.formula, self.header.inside())
+        if _defines(tex, at) and not is_a_notation(tex, at):
+            return with_spaces(clause, self.formulas, at)
+        return clause, self._node(clause.formula)
 
     def _note_if_unsure(self, condition: Clause, stated: Sequence[Expr]) -> None:
         is_said = condition.is_sure or "a.s" in condition.formula.text
@@ -253,6 +262,10 @@ class Hypotheses:
 
 
 def _defines(tex: Tex, at: Reader) -> bool:
+    if tex.kind == "list" and all(map(spaces_in, tex.children[1:])):
+        parameters = set(map(spelling, parameters_of(tex.children[0])))
+        is_of_parameters = all(parameters >= spaces_in(each).keys() for each in tex.children[1:])
+        return bool(parameters) and is_of_parameters and _defines(tex.children[0], at)
     if tex.kind != "chain" or [sign.text for sign in tex.signs] not in (["="], [":="]):
         return False
     if is_a_notation(tex, at):

@@ -134,7 +134,14 @@ def _function(
         raise not_read(other.span, "`for all` over what is no parameter", "state that with `assume`")
     conditions = [replace(clause, role="if") for clause in rest if clause.role == "if" or not is_name(clause.tex)]
     condition = Qualifiers(conditions=conditions).condition(inner)
-    body = (inner.assuming(condition) if condition else inner)(right)
+    guessed = [each for each in names if each not in spaces and not at.declared(each or "")]
+    try:
+        body = (inner.assuming(condition) if condition else inner)(right)
+    except SourceError as error:
+        if guessed and "Real^" in error.message:
+            fix = f"for a vector, declare it first, or end the definition with `, {guessed[0]} \\in \\mathbb{{R}}^d`"
+            error.message += f". The parameter `{guessed[0]}` is not declared, so it is a number: {fix}"
+        raise
     for text in names:
         if (outer := at.variable(text or "", left.span)) and outer.symbol:
             at.context.check_can_vary(outer.symbol, body, left.span)
@@ -144,9 +151,12 @@ def _function(
         raise ambiguous(left.span, "a constant function", "its value at one point", "write `assume` for a value")
     if condition:
         binders[-1] = _restricted(binders[-1], condition)
-    is_guessed = any(each not in spaces and not at.declared(each or "") for each in names)
-    is_doubtful = is_guessed and spelt_out(name).lower() not in _ACTIVATIONS
+    is_doubtful = bool(guessed) and not is_an_activation(name)
     return replace(local_function(name, binders, body, left.span, at.context), is_doubtful=is_doubtful)
+
+
+def is_an_activation(name: str) -> bool:
+    return spelt_out(name).lower() in _ACTIVATIONS
 
 
 def _gives_a_space(clause: Clause) -> bool:
