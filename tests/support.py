@@ -54,13 +54,25 @@ def run_verify(*arguments, cwd=None, env=None):
 
 
 def follow(page, capsys):
-    """Saves each file that a page of the manual shows, and compares each command's output. Gives the exit statuses."""
+    """Saves or edits each file as a page of the manual does, and compares each command's output, where a line `...`
+    stands for any lines. Gives the exit statuses."""
     statuses = []
     for prose, language, body in BLOCK.findall(page):
         if language == "console":
             command, _, shown = body.partition("\n")
             statuses.append(main([*shlex.split(command)[2:], "--jobs", "1"]))
-            assert capsys.readouterr().out == shown, command
-        elif names := re.findall(r"`(\w+\.(?:proof|md))`", prose):
-            Path(names[-1]).write_text(body, encoding="utf-8")
+            printed = capsys.readouterr().out
+            pattern = r"(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+            assert re.fullmatch(pattern, printed), f"{command} printed:\n{printed}"
+        elif names := re.findall(r"`([\w/]+\.(?:proof|md))`" if language != "diff" else r"`([\w/]+\.\w+)`", prose):
+            file = Path(names[-1])
+            file.write_text(_edited(file.read_text("utf-8"), body) if language == "diff" else body, encoding="utf-8")
     return statuses
+
+
+def _edited(text, diff):
+    for hunk in diff.split("@@\n"):
+        old, new = ("".join(line[1:] for line in hunk.splitlines(True) if line[0] != sign) for sign in "+-")
+        assert text.count(old) == 1, old
+        text = text.replace(old, new)
+    return text
