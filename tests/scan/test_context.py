@@ -61,6 +61,7 @@ ELSEWHERE = [
     ),
 ]
 DRAWN = [
+    (r"We have $$A (u + v) = 0$$ and therefore $$q = \langle Au, Au \rangle = ◊ \langle Au, Av \rangle$$", "-", ""),
     (r"$$X^T X w = X^T y$$ Since $X = QR$, $$R^T Q^T Q R w = ◊ y$$", "R^T Q^T", "Q^T R^T"),
     (r"$$Ax = \lambda x \to x^T A x = ◊ x^T x$$", r"\lambda", r"\lambda^2"),
     (

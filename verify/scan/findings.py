@@ -90,14 +90,15 @@ class Finder:
             yield from self._with_facts(link, trial)
 
     def _deduced(self, link: Link, statement: Tex, found: Findings) -> Iterator[Trial]:
-        """A false one is kept, and so may show a slip, only where the link plainly comes from its premise."""
+        """A false one is kept, and so may show a slip, only where words lead from its premise to the link."""
         tried = [each.question for each in found.false]
         for question in (each for each in self.around.deductions(link, statement) if each not in tried):
             trial = Trial.of(question, self.conventions, found.fuel, guesses=4)
             if not trial.misfit:
                 stated = frozenset(self.stated(trial))
                 trial = trial.under(replace(trial.reading, assumed=stated)) if stated else trial
-                yield from [trial] if link.follows in question.facts or trial.is_true else ()
+                is_led_to = link.follows in question.facts and question.facts[0].is_implied
+                yield from [trial] if is_led_to or trial.is_true else ()
 
     def _with_facts(self, link: Link, bare: Trial) -> Iterator[Trial]:
         question = bare.question

@@ -74,6 +74,8 @@ def is_one(true: Trial) -> bool:
         return False
     if any(lettered(each.left) and (lettered(each.right) or not each.right.letters) for each in question.equations):
         return True
+    if {*question.statement.children} <= {*terms}:
+        return True
     rest = question.statement
     for term in terms:
         rest = trees.replaced(rest, term, Tex("number", term.span, "0"))

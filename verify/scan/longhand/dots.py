@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 from verify.documents.source import Span
@@ -15,16 +16,17 @@ from verify.scan.reading import trees
 from verify.scan.reading.templates import written
 
 Count = Counter[str]  # `n - 1`, by the coefficient of each letter. That of "" is the constant
-_MOST_SLOTS = 5
+_MOST_SLOTS, _MOST_NODES = 4, 40  # of one term
 
 
+@lru_cache(maxsize=1024)
 def as_a_sum(total: Tex) -> Tex:
     """The tree itself, unless it has one `+ \\dots` that can be read."""
     places = [n for n, term in enumerate(total.children) if term.is_("symbol", "…")]
     if len(places) != 1 or not (at := places[0]):
         return total
     signs = [sign.text for sign in total.signs]
-    if len({*signs[at - 1 : at + 2]}) > 1:
+    if sum(1 for _ in total.children[at - 1].walk()) > _MOST_NODES or len({*signs[at - 1 : at + 2]}) > 1:
         return total
     start = next((n + 1 for n in reversed(range(at)) if signs[n] != signs[at]), 0)
     found = list(_progressions(total.children[start:at], next(iter(total.children[at + 1 :]), None), total))
@@ -41,18 +43,25 @@ def _progressions(before: Sequence[Tex], last: Tex | None, total: Tex) -> Iterat
     model = _with_first_powers(before[-1])
     slots = {node: count for node, count in _slots(model) if count[""] or not +count}
     index = next(each for each in (*"kjilm", "index") if each not in total.letters)
-    ends = [count for _, count in _slots(last)] if last else []
+    # A count that the last term has as often does not move, and each that moves ends at one that is new.
+    ours = Counter(map(_key, slots.values()))
+    theirs = Counter(_key(each) for _, each in _slots(_with_first_powers(last))) if last else Counter()
+    changed, ends = ours - theirs, [Count(dict(each)) for each in theirs - ours]
+    slots = {node: count for node, count in slots.items() if _key(count) in changed}
     for ways in product((0, 1, -1), repeat=len(slots)) if len(slots) <= _MOST_SLOTS else ():
         moving = {node: (count, way) for (node, count), way in zip(slots.items(), ways, strict=True) if way}
-        if not moving:
+        if not moving or (last and Counter(_key(count) for count, _ in moving.values()) != changed):
+            continue
+        own, way = next(iter(moving.values()))
+        lengths = (each for end in ends if any(each := _total(Count(), _total(end, own, -1), way)))
+        lengths = (each for each in lengths if all(_total(one, each, to) in ends for one, to in moving.values()))
+        length = next((each for each in lengths if last and _is_term(last, model, moving, each)), None)
+        if last and length is None:
             continue
         shown = 1
         while shown < len(before) and _is_term(before[-1 - shown], model, moving, Count({"": -shown})):
             shown += 1
-        own, way = next(iter(moving.values()))
-        lengths = (_total(Count(), _total(end, own, -1), way) for end in ends)
-        length = next((each for each in lengths if last and any(each) and _is_term(last, model, moving, each)), None)
-        if length is None and (last or shown < 2):
+        if not last and shown < 2:
             continue
         # The index is one of the counts that are shown, if there is a plain one that rises.
         now = next((count[""] for count, way in moving.values() if way > 0 and not any(count)), shown - 1)
@@ -72,6 +81,10 @@ def _count(tex: Tex) -> Count | None:
             return None
         total = _total(total, count, 1 if sign.text == "+" else -1)
     return total if tex.kind == "sum" else None
+
+
+def _key(count: Count) -> frozenset[tuple[str, int]]:
+    return frozenset((key, each) for key, each in count.items() if each)
 
 
 def _total(first: Count, second: Count, factor: int = 1) -> Count:

@@ -139,8 +139,8 @@ class Equation:
         if parameters and arguments:
             parameters = substituted(parameters, values)  # `b_{t+1}(s_t)` is no instance of `b_t(s_t)`
             self._match(parameters, arguments, values, () if ours.stem in _OVERLOADED else None)
-        elif parameters and ours.stem in _OVERLOADED:
-            raise _Unfit
+        elif parameters and (ours.stem in _OVERLOADED or self.is_turned or not self.link.defines):
+            raise _Unfit  # `A (x + y) = 0` says nothing of A alone
         elif arguments and arguments.kind != "sum" and all(map(lettered, arguments.members)):
             if not arguments.letters <= self.right.letters:
                 raise _Unfit  # another thing by this name
