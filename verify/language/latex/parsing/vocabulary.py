@@ -1,4 +1,4 @@
-"""What each macro and character of a formula is. docs/latex.md lists those that have a meaning."""
+"""What each macro and character of a formula is. docs/formulas.md lists those that have a meaning."""
 
 from __future__ import annotations
 
