@@ -14,6 +14,7 @@ from verify.report.terminal import Terminal
 
 EXAMPLES = ROOT / "docs" / "examples"
 README, TUTORIAL = ((ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "docs/tutorial.md"))
+NOTIFICATION = "verify/marks"  # the language server's, and no file
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WITH_PROOFS = [page for page in PAGES if re.search(r"^\s*(```|~~~)proof", page.read_text(encoding="utf-8"), re.M)]
 
@@ -81,7 +82,7 @@ def test_the_sheet_in_the_manual_can_be_solved(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_files_that_a_page_names_exist(page):
     named = re.findall(r"(?<![\w./])(?:verify|tests|benchmarks|proofs)/[\w/.*]*[\w/*]", page.read_text("utf-8"))
-    assert [name for name in named if not any(ROOT.glob(name))] == []
+    assert [name for name in named if name != NOTIFICATION and not any(ROOT.glob(name))] == []
 
 
 def test_ci_runs_the_one_test_command_of_the_manual():
