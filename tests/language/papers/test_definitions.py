@@ -24,6 +24,12 @@ def lemma(statement):
         (rf"{DATA}${LOSS}, w \in \R^d${GRADIENT}", "proved"),
         (r"Let $g(x) = \norm{x}^2$. Then for all $u, v \in \R^d$, $g(u + v) \le 2g(u) + 2g(v)$.", "proved"),
         (r"Let $u \in \R^d$ and $g(x, t) = t\norm{x}^2$. Then $g(u, 2) \ge g(u, 1)$.", "proved"),
+        (rf"{DATA}${LOSS}$ for $w \in \R^d$. Then $F$ is convex.", "proved"),
+        (rf"{DATA}${LOSS}$ for $w \in \R^d$. Then $F$ is concave.", "refuted"),
+        # It is said of the function, and not of its value at the declared point.
+        (r"Let $x \in \R$ and $x = 0$, and define $g(x) = x^3$. Then $g$ is convex.", "refuted"),
+        (r"Let $c \in \R$, and define $g(x) = cx^2$ for $x \in \R$. Suppose $g$ is convex. Then $c \ge 0$.", "proved"),
+        (r"Define $g(x) = \log x$ for $x \in \R$. Then $g$ is concave.", "undefined"),
         # It is true of numbers alone.
         (r"Let $g(x) = \norm{x}^2$. Then for all $u, v \in \R^d$, $g(u) g(v) = \langle u, v \rangle^2$.", "refuted"),
         # It is applied to numbers, whatever else is called `x`.
@@ -43,6 +49,17 @@ def test_arguments_of_two_shapes_are_an_error():
 def test_an_error_says_that_a_parameter_was_taken_for_a_number():
     [error] = check_text(lemma(f"{DATA}${LOSS}$. Then $F$ is convex."), "a.tex").errors
     assert "The parameter `w` is not declared" in error.message
+
+
+@pytest.mark.parametrize("definition", [r"g(x, y) = xy", r"g(x) = \log x, x > 0"])
+def test_an_adjective_needs_one_argument_in_a_whole_space(definition):
+    text = f"% verify: given x, y in Real\n% verify: let ${definition}$\n" + lemma("Then $g$ is concave.")
+    assert "no function of one argument" in check_text(text, "a.tex").errors[0].message
+
+
+def test_an_adjective_is_not_claimed_on_a_guessed_space():
+    [error] = check_text(lemma(r"Let $g(x) = \norm{x}^2$. Then $g$ is convex."), "a.tex").errors
+    assert "nothing says where the argument of `g` lies" in error.message
 
 
 def test_the_audit_calls_no_link_of_a_printed_chain_unused(tmp_path, capsys):

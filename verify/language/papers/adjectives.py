@@ -137,6 +137,10 @@ def type_of_subject(names: list[str]) -> Type | None:
     return REAL if any(list(_MEANINGS[name]) == ["number"] for name in names) else None
 
 
+def is_of_functions(name: str) -> bool:
+    return "function" in _MEANINGS[name] and "number" not in _MEANINGS[name]
+
+
 def likely_space(name: str) -> str:
     """Of what the adjective is said of, as a `given` would have it."""
     spaces = {"function": ": Real^d -> Real", "matrix": "in Real^(n, n)", "vector": "in Real^d", "set": "subset Real^d"}

@@ -1,10 +1,11 @@
-"""The spaces of a function that a theorem defines, as in "Let F(w) = …", before it says where `w` lies."""
+"""A function that a theorem defines, as in "Let F(w) = …": where its arguments lie, and what it is as a whole."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from verify.documents.source import SourceError, Span
 from verify.language.latex.parsing.clauses import is_name
 from verify.language.latex.parsing.names import spelling
 from verify.language.latex.parsing.tree import Tex
@@ -16,6 +17,12 @@ from verify.language.papers.letters import declares
 from verify.language.papers.sentences import Clause
 from verify.language.syntax.surface import Node
 from verify.language.syntax.tokens import Token
+from verify.language.terms import calls
+from verify.language.terms.context import Context, LocalFunction
+from verify.language.terms.functions import local_call
+from verify.language.terms.shapes import widened
+from verify.language.tree.expressions import Expr
+from verify.language.tree.substitute import Substitution, mention
 
 
 def parameters_of(equation: Tex) -> tuple[Tex, ...]:
@@ -71,6 +78,17 @@ def _applied_to(equation: Tex, position: int, formulas: Formulas) -> Iterator[Te
                 for argument in _arguments(brackets.base)[position : position + 1] if spelling(head) == name else ():
                     relation = spaces.get(spelling(argument))
                     yield from [relation] if relation and relation.children[1].sup else []
+
+
+def as_a_whole(function: LocalFunction, span: Span, context: Context) -> Expr:
+    """`fun w: F(w)`."""
+    name, [first, *others] = function.definition.name, function.parameters
+    if function.is_doubtful:
+        raise SourceError(span, f"nothing says where the argument of `{name}` lies: say that where it is defined")
+    if others or first.domain or first.symbol.is_random or first.symbol.type != widened(first.symbol.type):
+        raise SourceError(span, f"`{name}` is no function of one argument in a whole space: state this as a formula")
+    _, binder = Substitution({}).under(first)
+    return calls.function(binder, local_call(function, [mention(binder.symbol, span)], span, context), span)
 
 
 def _arguments(brackets: Tex) -> tuple[Tex, ...]:

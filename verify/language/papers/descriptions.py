@@ -17,6 +17,7 @@ from verify.language.latex.reading.chance.signs import word_of
 from verify.language.latex.reading.givens import named_in
 from verify.language.papers import adjectives
 from verify.language.papers.chance import Chance, as_a_declaration, without_its_square
+from verify.language.papers.definitions import as_a_whole
 from verify.language.papers.doubts import Doubts
 from verify.language.papers.formulas import Formulas
 from verify.language.papers.guesses import Guesses
@@ -48,7 +49,7 @@ class Descriptions:
             if (type_ := adjectives.type_of_subject(names)) and not may_be_an_array(tex, self._formulas.body):
                 self._guesses.declare_if_new(tex, type_, clause, frames)
             try:
-                subject = term(self._formulas.part(tex, clause.formula), self._header.inside(*frames, member))
+                subject = self._subject(tex, clause, self._header.inside(*frames, member))
             except Undeclared:
                 if not tex.is_("letter"):
                     raise
@@ -121,7 +122,7 @@ class Descriptions:
                 raise SourceError(each.span, "this may be said of each or of all together: write it with `\\perp`")
         for tex, member in self._subjects(clause, outer):
             context = outer.entered(*member.entries)
-            subject = term(formulas.part(tex, clause.formula), context)
+            subject = self._subject(tex, clause, context)
             for each in clause.adjectives:
                 if each.constant and each.name in (adjectives.DISTRIBUTED, *adjectives.VALUES):
                     found += [closed(one, member) for one in self._related(tex, each, each.constant, clause, context)]
@@ -142,6 +143,13 @@ class Descriptions:
         for each in (each for each in clause.adjectives if each.name in adjectives.TOGETHER):
             found += self._chance.independence(each, clause, formulas.reader(clause.formula, outer).assumed)
         return found
+
+    def _subject(self, tex: Tex, clause: Clause, context: Context) -> Expr:
+        """Elsewhere the bare name of a defined function is its value, as `L` is `L(w)`."""
+        defined = context.functions.get(spelling(tex)) if is_name(tex) and spelling(tex) not in context.values else None
+        if defined and all(adjectives.is_of_functions(each.name) for each in clause.adjectives):
+            return as_a_whole(defined, tex.span, context)
+        return term(self._formulas.part(tex, clause.formula), context)
 
     def _related(self, subject: Tex, said: Adjective, other: Formula, clause: Clause, context: Context) -> list[Expr]:
         """`X \\sim D` or `X \\in S`. A hypothesis has declared the latter."""
