@@ -47,6 +47,14 @@ IN_WORDS = [
     (r"$$q = x^T x + 2 \underbrace{x^T y}_{◊} + y^T y = x^T x + y^T y$$", "= 0", r"\approx 0", r"\ge 0"),
 ]
 ELSEWHERE = [
+    (r"Let $A$ be ◊ and $B$ be ◊. $$q = A x + c = B x + c$$", "$u + v$", r"$n \times n$", r"$\pm u$", "$N(0, s)$"),
+    (r"$$q = \underbrace{a a a}_{◊} b = ◊ b$$", "c", "k"),
+    (r"Let $u = a_i b_i$. $$q = \sum_{i=1}^n a_i b_i = ◊ u$$", r"\sum_{i=1}^n", "n"),
+    (r"$$\frac{dL}{dw} = w - a + c b$$ Setting ◊ to zero gives $$w = a - c b$$", "this", "$c$", "the penalty"),
+    (r"Let $f(◊)$ be that. $$df = d(x y) = y \, dx$$", "x", "x, y"),
+    (r"Let $i = 1, \dots, ◊$. $$q = \sum_i (x_i - \mu) = \sum_i x_i - m \mu$$", "m", "n"),
+    (r"$$g = \frac{\partial (◊ b)}{\partial x} = ◊ \frac{\partial b}{\partial x}$$", r"\lambda", "a"),
+    (r"The ◊ matrix is $\Lambda$. $$q = y^T \Lambda y = \sum_i \lambda_i y_i^2$$", "diagonal", "precision"),
     (r"Since $A u_i = \lambda_i u_i$, $$q = \sum_j c_j A u_j = \sum_j c_j ◊ u_j$$", r"\lambda_j", r"\lambda_i"),
     (
         r"$$h(x) = g(w^T x) = \frac{1}{1 + e^{-w^T x}}$$ $$u = \frac{y}{g(◊)} = \frac{y}{h(x)}$$",
@@ -109,7 +117,6 @@ ABBREVIATED = [
 ]
 STEPS = [
     (r"$$q = \sum_n (x_n - \mu) = \sum_n x_n - ◊ \mu$$", "N", "2 N"),
-    (r"$$q = y^T \Lambda y = \sum_i \lambda_i ◊$$", "y_i^2", "y_i"),
     (r"$$q = \begin{bmatrix} x_1 & \cdots & x_n \end{bmatrix} y = \sum_{i=1}^n x_i ◊$$", "y_i", "y_i^2"),
     (r"$$m_t = \beta m_{t-1} + g_t = \beta^2 m_{t-2} + g_t + \beta ◊$$", "g_{t-1}", "g_t"),
     (r"$$a_{t+1} \le a_t - b_t$$ Summing over $t$, $$\sum_{t=1}^T b_t \le a_1 - ◊$$", "a_{T+1}", "a_T"),

@@ -30,7 +30,9 @@ _PROBLEMS = ("min", "max", "minimize", "maximize", "minimise", "maximise", "find
 _OF_CHANCE = (("p",), ("P", "Pr", "P_bb"), ("E", "E_bb", "Var", "var", "V_bb", "Cov", "cov"))
 _SET_ASIDE = {"≈": "an approximation", "≃": "an approximation"}
 _TO_ZERO = re.compile(
-    r"\b(?:set(?:ting)?|equat(?:e|ing))\b(?:[^.]|w\.r\.t\.?){,80}?"
+    r"\b(?:set(?:ting)?|equat(?:e|ing))\b(?!\s*\$(?![^$]*(?:partial|nabla|'|frac\{d))"
+    r"|\s+the (?!deriv|grad|part|first|above|expr|result))"
+    r"(?:[^.]|w\.r\.t\.?){,80}?"
     r"\b(?:to|equal|as|with)\s+(?:be\s+)?\W*(?:zero|(?:\w+\{)?0(?!\.?\d))|"
     r"令[^。]{,30}(?:为|等于)\W*[0零]",
     re.I,
@@ -181,7 +183,9 @@ def moving_in(tex: Tex, formula: Formula) -> set[str]:
     first, *later = chain.children
     is_named = len(first.factors) == 2 and first.factors[0].text == "d" and lettered(first.factors[1]) is not None
     moving = differentials.moving_in(later if is_named else chain.children)
-    usual = {each for term in differentials.under_differentials(first) for each in term.letters} & {*"uvwxyzXYZW"}
+    usual = {each for term in differentials.under_differentials(chain) for each in term.letters} & {*"uvwxyzXYZW"}
+    if is_named and len(moving) == 1 and f"{spelling(first.factors[1])}({min(moving)})" in formula.before:
+        usual = moving  # the text shows its one variable
     return moving if usual <= moving and differentials.moving_in([tex]) <= moving else set()
 
 

@@ -42,6 +42,7 @@ _UNSETTLED = {
     "undefined": "under this reading, a term of it may have no value",
     "vacuous": "the assumptions of this reading contradict each other",
 }
+_CONSTANTS = {*"cmnxyN", "alpha", "beta", "gamma", "eta", "lambda"}  # beside a derivative in something else
 _MOST_LAYERS = 3  # of brackets and operators that are taken off both sides
 
 
@@ -167,7 +168,8 @@ def _causes(trial: Trial) -> dict[str, Tex]:
         return {}
     [variable] = variables.values()
     plain = {use.symbol.head for use in uses_in(statement).symbols if not (use.brackets or use.is_varied)}
-    if not plain.isdisjoint({*"fghpquvz"} - causes.keys() - trial.setting.varied.keys()):
+    fixed = plain.difference(causes, trial.setting.varied, trial.setting.sizes)
+    if not fixed <= _CONSTANTS or any(map(trial.setting.conventions.defines, fixed)):
         return {}
     return dict.fromkeys(causes, variable.base if variable.sub and variable.sub.text in COUNTERS else variable)
 

@@ -31,7 +31,11 @@ _PHRASES = [
     (re.compile(rf"(?:{lead})\s*$", re.I), [re.compile(each, re.I) for each in between], template)
     for lead, between, template in (
         (r"\blet(?:ting)?|\band", [rf"(?:be|denote|stand for|equal) {_THING}"], "a = b"),
-        (r"\bwhere|\bhere,?|\band", [rf"(?:is|denotes|stands for|is short(?:hand)? for) {_THING}"], "a = b"),
+        (
+            r"\bwhere|\bhere,?|\band",
+            [rf"(?:is (?=the|our)|(?:denotes|stands for|is short(?:hand)? for) ){_THING}"],
+            "a = b",
+        ),
         (r"\bdefin(?:e|ing)", [rf"(?:as|to be) {_THING}"], "a = b"),
         (r"\bwrit(?:e|ing)", [rf"for {_THING}"], "a = b"),
         (r"\bdenot(?:e|ing) by", [_THING], "a = b"),
@@ -101,7 +105,7 @@ def _in_words(formulas: Sequence[Formula]) -> Iterator[Link]:
         if not (is_whole and lead.search(" ".join(first.before[-_LONGEST_PHRASE:].split()) + " ")):
             continue
         left, right = map(_unbracketed, written(template, last.span, **dict(zip("abc", terms, strict=False))).children)
-        is_naming = defined_name(left) and defined_name(left) not in mentioned(right) and not lettered(right)
+        is_naming = defined_name(left) and defined_name(left) not in mentioned(right) and _is_a_value(right)
         if is_naming or len(terms) > 2:
             yield _equation(own[-1], left, right)
 
@@ -124,6 +128,15 @@ def _term(formula: Formula) -> Tex | None:
     return None if formula.is_display or tree is None or tree.kind in ("chain", "list") else tree
 
 
+def _is_a_value(tex: Tex) -> bool:
+    """Not a shape, a distribution, an order of growth or a choice of signs, which "be" leads to as well."""
+    first = tex.factors[0].base
+    is_a_class = tex.factors[-1].kind == "brackets" and (first.kind == "word" or first.text[:1].isupper())
+    has_a_choice = any(sign.text in "±∓" for node in tex.walk() if node.kind == "sum" for sign in node.signs)
+    is_odd = any(node.is_("times", "×") or node.kind in ("unread", "symbol") for node in tex.walk())
+    return bool(letters_of(tex)) and not (lettered(tex) or is_a_class or has_a_choice or is_odd)
+
+
 def _unbracketed(tex: Tex) -> Tex:
     is_a_term = tex.is_("brackets", "()") and tex.children and tex.children[0].kind != "list"
     return tex.children[0] if is_a_term else tex
@@ -142,7 +155,9 @@ def _of_braces(formula: Formula) -> Iterator[Link]:
         tree = _part_of(formula, range(brace.end() + 1, end), range(start, stop))
         if tree and [each.text for each in tree.signs] == ["="]:
             term, said = tree.children
-            if defined_name(said) and said.base.kind != "word" and said.factors[0].base.text not in term.letters:
+            is_a_count = said.is_("letter", *"dklmnpqrDKLMNT") and not (sign and sign[0].strip())
+            is_new = said.base.kind != "word" and said.factors[0].base.text not in term.letters
+            if defined_name(said) and is_new and not is_a_count:
                 yield _equation(formula, said, term)
             elif sign and sign[0].strip() and said.is_("number") and term.letters:
                 yield _equation(formula, term, said)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,8 @@ from verify.scan.survey import Formula
 Rewritten = tuple[int, list[Tex]]  # how many factors, and what stands for them
 _FEATURES = ("phi", "varphi", "psi")
 _SIZES = {"i": "nNm", "j": "nNm", "n": "N", "k": "K", "t": "T"}  # where each index usually ends
+_LAST_INDEX = re.compile(r"dots[\s,]*(?:[^\s,_$]+_)?\{?([A-Za-z])\b|=\s*1\s*\}\s*\^\s*\{?([A-Za-z])\b")
+_LATELY = 2_000  # characters
 
 
 class Longhand:
@@ -52,7 +55,13 @@ class Longhand:
             each for index in named for each in _SIZES.get(index, "") if left[each] != right[each] and each not in named
         ]
         is_plain = len(named) == len(sizes) == 1 and sizes[0] not in index_letters(statement)
-        return (min(named), sizes[0]) if is_plain else None
+        said = {each for found in _LAST_INDEX.findall(self._lately) for each in found if each}
+        return (min(named), sizes[0]) if is_plain and (not said or sizes[0] in said) else None
+
+    @cached_property
+    def _lately(self) -> str:
+        piece = self._formula.piece
+        return piece.page.text[max(piece.start - _LATELY, 0) : piece.end + len(self._formula.after)]
 
     def _written_out(self, tex: Tex) -> Tex:
         if not _may_be_short(tex):
@@ -160,6 +169,7 @@ class Longhand:
         """Whether it has `\\lambda_i`, and `\\Lambda` only as a whole."""
         symbols = [use.symbol for use in uses_in(self._statement).symbols if use.symbol.stem.lower() == "lambda"]
         is_plain = all(not (each.marks or each.upper) and (each.stem == "lambda") == bool(each.sub) for each in symbols)
+        is_plain = is_plain and not re.search("precision|loading|精度", self._lately, re.I)
         return is_plain and any(each.sub and each.sub.is_("letter", *"ijk") for each in symbols)
 
     @cached_property

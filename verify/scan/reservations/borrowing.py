@@ -60,6 +60,10 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
             yield f"it follows from line {line}, which may be about the method of another section"
         if is_an_update(other) and finder.around.is_superseded(other, link):
             yield f"it follows from line {line}, and a later update has taken the place of that"
+        if other in question.facts and other.defines:
+            hidden = {each.text for each in free_letters(other.right.factors)} - other.left.letters
+            for letter in sorted(hidden & trees.bound_in(link.tex)):
+                yield f"it follows if line {line} holds for every {letter}, which its left side does not have"
         if other in question.facts or other.role != "definition" or is_an_update(other):
             for letter in sorted(_particular_indices(other, finder) - ours):
                 yield f"it follows if line {line} holds for every {letter}, and the text picks one"
