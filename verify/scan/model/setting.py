@@ -15,7 +15,7 @@ from verify.scan.reading import trees
 from verify.scan.reading.conventions import Conventions, Key, key_of
 from verify.scan.reading.enumerating import INTEGRALS, word_of
 from verify.scan.reading.matrices import entrywise_functions, taken_as_symmetric, written_size
-from verify.scan.reading.means import means_in, outside_means, presumed_fixed, tower, variables_of
+from verify.scan.reading.means import drawn_by, means_in, outside_means, presumed_fixed, tower, variables_of
 from verify.scan.reading.uses import COUNTERS, USUALLY_POSITIVE, Kind, Use, has_a_circle, is_transposed, uses_in
 from verify.scan.survey import Formula
 
@@ -144,6 +144,11 @@ class Setting:
         usual = {*USUALLY_POSITIVE} - {"epsilon", "t"} | presumed_fixed(trees.joined(self.parts))
         usual -= {symbol.head for part in self.parts for mean in means_in(part) if (symbol := lettered(mean.body))}
         return usual | {symbol.head for part in self.parts for symbol in outside_means(part)}
+
+    @cached_property
+    def drawn(self) -> set[str]:
+        """What the subscripts of its expectations name."""
+        return {name.base.text for mean in means_in(self.parts[0]) for name in drawn_by(mean)[0]}
 
     @cached_property
     def tower(self) -> set[str]:

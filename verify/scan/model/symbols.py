@@ -181,6 +181,7 @@ def _drawn(model: Model, symbol: Lettered, kind: Kind, name_at: Naming) -> Term:
     head = symbol.head
     is_said = head in CONSTANTS and model.setting.conventions.is_positive(head, model.setting.formula)
     is_positive = kind == "number" and (is_said or (symbol.stem in USUALLY_POSITIVE and not symbol.marks))
+    is_positive = is_positive and head not in model.setting.drawn  # a random sign is a σ too
     scale = 0.4 if head in _DISCOUNTS and kind == "number" and model.has_a_series else 1.0
     is_random, may_be_an_entry = head not in model.setting.constants, bool(symbol.sub and symbol.sub.letters)
     shaped, causes = _shaping(model, symbol, kind), hidden_arguments(model, symbol)
