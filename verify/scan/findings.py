@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 
 from verify.fuel import ENDLESS, Fuel
 from verify.language.latex.parsing.tree import Tex
@@ -56,9 +57,8 @@ class Finder:
             fuel = Fuel(ENDLESS)
             found = self._found[key] = Findings(fuel, self._trials(*key, fuel))
             found.true = found.next_true(STEPS if link.role == "derived" else STEPS // 2)
-            if not found.true:
-                found.untried = self._deduced(*key, found)
-                found.true = found.next_true(3 * STEPS)
+            found.untried = chain(found.untried if found.true else (), self._deduced(*key, found))
+            found.true = found.true or found.next_true(3 * STEPS)
         return self._found[key]
 
     def was_true(self, link: Link) -> bool:
@@ -98,7 +98,7 @@ class Finder:
                 stated = frozenset(self.stated(trial))
                 trial = trial.under(replace(trial.reading, assumed=stated)) if stated else trial
                 is_led_to = link.follows in question.facts and question.facts[0].is_implied
-                yield from [trial] if is_led_to or trial.is_true else ()
+                yield from [trial] if is_led_to or (trial.is_true and _needs_its_premise(trial)) else ()
 
     def _with_facts(self, link: Link, bare: Trial) -> Iterator[Trial]:
         question = bare.question
@@ -169,3 +169,7 @@ class Finder:
                 if (fewer := true.of_another(replace(true.question, equations=equations))).is_true and not fewer.misfit:
                     true = fewer
         return true
+
+
+def _needs_its_premise(true: Trial) -> bool:
+    return not true.of_another(replace(true.question, facts=())).is_true
