@@ -6,7 +6,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verify.documents.files import listed, normalise, read_text
 from verify.documents.source import SourceError
@@ -27,6 +27,7 @@ class Disk:
         self._names: dict[Path, str] = {}
         self._listings: dict[Path, list[Path]] = {}
         self._surveys: dict[Path, Survey | None] = surveyed._surveys if surveyed else {}
+        self.recall: Any = surveyed.recall if surveyed else None  # an editor's `tex.reading.recall.Recall`
         self._seen: dict[tuple[str, str], str] = {}
 
     @staticmethod

@@ -1,6 +1,6 @@
 """Checks the open files after a change: first the claim that was edited, then those near it, then all.
 
-Each of these reads the documents whole and anew, as `verify check` would. Only the cache outlives an edit.
+Each of these reads the documents whole and anew, as `verify check` would. No claim outlives an edit, but in the cache.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from verify.documents.disk import Disk, Sighting
+from verify.documents.tex.reading.recall import Recall
 from verify.editor.background import Job
 from verify.editor.buffers import Edit
 from verify.editor.marks import Findings
@@ -76,6 +77,7 @@ class Workshop:
     options: Options
     pool: Pool
     loader: Loader = field(default_factory=Loader)  # the latest, for the library and the surveys that it holds
+    recall: Recall = field(default_factory=Recall)
     warmed_at: int | None = None  # how many tasks the pool had had when its workers were new
 
 
@@ -122,7 +124,9 @@ class Checking(Job):
         workshop, started = self._workshop, time.thread_time()
         if loader is None:
             surveyed = None if self._disk_has_changed else workshop.loader.shelf.disk
-            loader = loader_after(workshop.loader, Disk(self._texts, surveyed))
+            disk = Disk(self._texts, surveyed)
+            disk.recall = workshop.recall
+            loader = loader_after(workshop.loader, disk)
             loader.meanwhile, self._disk_has_changed = lambda: self._wait(0), False
             if target.edit and not (target.before and target.before.seconds < QUICK_READING):
                 self._read_near(target, target.edit, loader)

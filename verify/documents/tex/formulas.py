@@ -124,6 +124,7 @@ class _Collector:
         self._lefts = 0  # each `\left` opens a group
         self._same = 0  # open environments of the formula's own name
         self._has_blank_line = False
+        self._groups = len(machine.state.groups)  # with the formula's own
 
     def read(self) -> None:
         machine, source, found = self.machine, self.machine.input, self.found
@@ -193,7 +194,9 @@ class _Collector:
     def _group(self, opens: bool) -> None:
         if opens:
             self.machine.state.open_group()
-        elif len(self.machine.state.groups) > 1:
+            return
+        self.machine.commands += len(self.machine.state.groups) <= self._groups  # it reaches outside the formula
+        if len(self.machine.state.groups) > 1:
             self.machine.state.close_group()
 
     def _follow_mode(self, name: str) -> None:

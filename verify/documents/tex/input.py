@@ -72,6 +72,7 @@ class Input:
         self.work = 0  # tokens pushed, or read in vain
         self.passed: list[Tok] = []  # marks between a command and its arguments
         self.last = Tok(END, page, 0, 0)  # of the latest argument
+        self.furthest = 0  # that it had come before it went back
         self._modes = modes
 
     @contextmanager
@@ -89,6 +90,7 @@ class Input:
         return Place(self.pending, self.position, self.end)
 
     def go_to(self, place: Place) -> None:
+        self.furthest = max(self.furthest, self.position)
         self.pending, self.position, self.end = place
 
     def push(self, tokens: Sequence[Tok]) -> None:

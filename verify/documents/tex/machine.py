@@ -44,9 +44,15 @@ class Machine(ABC):
         self.read_text: Callable[[Callable[[], bool]], None] | None = None
         self.allowance = MAX_EXPANDED_TOKENS
         self.most_work = MAX_PROJECT_WORK + WORK_PER_CHARACTER * len(page.text)
+        self.commands = 0  # those carried out so far, but for macros and the edges of environments
         self._work_before = 0
         self._endless: set[str] = set()
         self._depth = 0
+
+    @property
+    def is_at_rest(self) -> bool:
+        """No command is under way, and the next token is the file's own."""
+        return not (self._depth or self.prefixes or self.input.pending or self.input.passed)
 
     def name(self, token: Tok) -> str:
         """Of the built-in command or the character that the token stands for."""
@@ -72,6 +78,7 @@ class Machine(ABC):
         """A command that lacks its arguments is dropped, and what follows it is read as if it were not there."""
         source = self.input
         source.work += WORK_OF_A_CALL
+        self.commands += handler is not Machine.call and self.name(token) not in ("\\begin", "\\end")
         if source.work > self.most_work:
             message = f"the macros come to more than {self.most_work:,} signs by here, which is the limit"
             raise TooMuchWork(token.span, f"{message}: check whether `{token.text}` is defined through itself")

@@ -67,6 +67,7 @@ class Reader:
         self.unread = Unread(self.inclusion.project)
         if document.path and "\\jobname" not in document.macros.meanings:
             self.machine.state.assign("\\jobname", Macro(tuple(document.path.stem), is_provided=True))
+        self._collect = disk.recall.collect if disk.recall else collect
         self.preamble: Macros | None = None
         self.is_over = False  # at `\end{document}`
         self._so_far: list[Piece] = []  # until it is known whether they are a preamble
@@ -325,7 +326,7 @@ class Reader:
             closer, opener = "$$", double
         self._owner, macros = "", machine.state.macros()
         framed = framed_display(machine) if name == BEGIN + "empheq" else None
-        found, expansion = collect(machine, opener, closer, self.inclusion.within_formula)
+        found, expansion = self._collect(machine, opener, closer, self.inclusion.within_formula)
         for mark in found.marks:
             self.mark(mark, is_held=True)
         if found.closer is None:
