@@ -7,7 +7,7 @@ const FILES = "**/*.{proof,md,markdown,mdx,qmd,rmd,Rmd,tex,sty,cls}";
 const COLOURS = { good: "charts.green", bad: "editorError.foreground", open: "editorWarning.foreground" };
 
 const decoration = vscode.window.createTextEditorDecorationType({ after: { margin: "0 0.2em 0 0.6em" } });
-const marks = new Map(); // by URI, the latest `verify/marks`
+const marks = new Map(); // by URI, the latest `$/verify/marks`
 let client;
 let restarting = Promise.resolve();
 
@@ -57,7 +57,7 @@ async function restart(home) {
       },
     },
   });
-  client.onNotification("verify/marks", (news) => {
+  client.onNotification("$/verify/marks", (news) => {
     marks.set(vscode.Uri.parse(news.uri).toString(), news);
     draw();
   });

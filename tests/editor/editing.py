@@ -20,7 +20,7 @@ def client_that_keeps_all():
     client = make_test_lsp_client()
     client.heard = []
 
-    @client.feature("verify/marks")
+    @client.feature("$/verify/marks")
     def marks(params):
         client.heard.append(params)
 

@@ -24,7 +24,7 @@ from verify.report.page.verdicts import SIGNS
 from verify.report.text import neutral
 
 Style = Literal["inlay", "diagnostics", "notification", "none"]
-MARKS = "verify/marks"
+MARKS = "$/verify/marks"
 REFRESH_EVERY = 0.05  # seconds. Each has the editor ask for all hints again
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}

@@ -11,7 +11,7 @@ from verify.language.terms.locate import resolve_use
 BODY = r"""$\a x$ \[ \b{y} + \a \] \begin{align} \a &= \begin{aligned} 1 \end{aligned} \end{align} $$\c$$ \(\b z\)
 $\gdef\c{new} \c$ $\c$ \begin{quote}\def\a{inner} $\endgroup\endgroup$ $\a x$ \end{quote} $\peek$%s $\ifon 1\else 2\fi$
 $x %% verify: check
-$ $\text{$\a$} \b$ y$ $\a x$"""
+$ $\text{$\a$} \b$ y$ $\a x$ $\b{w}$ \ifpdf a\fi"""
 PREAMBLE = r"\def\a{%s}\def\b#1{(#1)}\def\c{old}\newif\ifon%s\NewDocumentCommand\peek{ms}{#2#1}"
 TEXTS = [
     PREAMBLE % (meaning, switch) + BODY % star

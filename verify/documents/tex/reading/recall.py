@@ -20,7 +20,8 @@ MOST_TABLES, MOST_FORMULAS = 200, 20_000  # past these, all is forgotten
 
 
 class _Kept(NamedTuple):
-    tokens: list[tuple[str, int, int]]  # with places from the formula's start. The closer is the last
+    tokens: list[tuple[str, int, int]]  # placed from its start. Then come the closer and the input's `last`
+    moves_last: bool
     work: int
 
 
@@ -40,18 +41,20 @@ class Recall:
         table, key = self._table(macros), (closer, page.text[start:end])
         if (kept := table.get(key)) and source.work + kept.work < machine.most_work:
             new = tuple.__new__  # a NamedTuple's own is written in Python
-            *tokens, last = [new(Tok, (text, page, start + first, start + stop)) for text, first, stop in kept.tokens]
+            *tokens, closing, last = [new(Tok, (text, page, start + a, start + b)) for text, a, b in kept.tokens]
+            source.last = last if kept.moves_last else source.last
             source.position, source.work = end, source.work + kept.work
             machine.troubles.clear()
             machine.doubts.clear()
-            return Collected(tokens, [], last), Expansion(tokens)
-        commands, work, source.furthest = machine.commands, source.work, start
+            return Collected(tokens, [], closing), Expansion(tokens)
+        commands, work, last, source.furthest = machine.commands, source.work, source.last, start
         found, expansion = collect(machine, opener, closer, read_input)
         is_plain = machine.commands == commands and not (found.marks or expansion.trouble or expansion.doubt)
         is_within = source.position == end >= source.furthest and machine.is_at_rest
         if found.closer and is_plain and is_within and machine.state.macros() is macros:
-            places = [(each.text, each.start - start, each.end - start) for each in (*found.tokens, found.closer)]
-            table[key] = _Kept(places, source.work - work)
+            every = (*found.tokens, found.closer, source.last)
+            places = [(each.text, each.start - start, each.end - start) for each in every]
+            table[key] = _Kept(places, source.last is not last, source.work - work)
         return found, expansion
 
     def _table(self, macros: Macros) -> dict[tuple[str, str], _Kept]:
