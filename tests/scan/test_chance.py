@@ -116,7 +116,7 @@ def test_a_slip_in_a_definition_is_a_suspect(text, right, wrong, evidence):
 @pytest.mark.parametrize(
     ("text", "right", "wrong"),
     [
-        (r"$$c = (x + y + z)^2 (w + 1) f = (x + ◊ + z)^2 (w + 1) v_\pi$$ for $x + y + z$", "y", "w"),
+        (r"$$c = (x_t + y_t + z)^2 (w + 1) f = (x_t + ◊_t + z)^2 (w + 1) v_\pi$$ for $x_t + y_t + z$", "y", "w"),
         (r"$$c = \E[(1 - \rho_t) V(S_t)] = \E[(1 ◊ \rho_t)] \E[V(S_t)]$$", "-", "+"),
     ],
 )

@@ -66,6 +66,10 @@ class Finder:
         found = self._found.get((link, link.tex))
         return bool(found and found.true and not found.true.misfit)
 
+    def was_false(self, link: Link) -> bool:
+        found = self._found.get((link, link.tex))
+        return bool(found and found.false and not found.true)
+
     def _trials(self, link: Link, statement: Tex, fuel: Fuel) -> Iterator[Trial]:
         read: list[Trial] = []
         for question in self.around.questions(link, statement):

@@ -27,14 +27,14 @@ class Inquiry:
     def __init__(
         self, links: Sequence[Link], conventions: Conventions, printed: Printed, implied: Sequence[Link]
     ) -> None:
-        self._conventions, self._finder = conventions, Finder(links, conventions, printed, implied)
-        self._suspicion = Suspicion(self._finder, links)
+        self._conventions, self.finder = conventions, Finder(links, conventions, printed, implied)
+        self._suspicion = Suspicion(self.finder, links)
 
     def pursue(self, link: Link) -> Pursuit:
         if aside := set_aside(link):
             return Lead(link, "not checked", f"{aside} is set aside")
-        found = self._finder.findings(link)
-        if found.true and link.role != "derived" and _is_a_hypothesis(link, self._finder.barest(found.true)):
+        found = self.finder.findings(link)
+        if found.true and link.role != "derived" and _is_a_hypothesis(link, self.finder.barest(found.true)):
             return Lead(link, "not checked")
         if found.true:
             said = yield from self._holding(link, found.true, found)
@@ -50,18 +50,18 @@ class Inquiry:
 
     def is_in_doubt(self, link: Link) -> bool:
         """Whether neither it nor the next link was seen to be true, and nothing in the text says that it is false."""
-        near = filter(None, (link, self._finder.around.after(link)))
-        return not (prose.disclaimer(link) or any(map(self._finder.was_true, near)))
+        near = filter(None, (link, self.finder.around.after(link)))
+        return not (prose.disclaimer(link) or any(map(self.finder.was_true, near)))
 
     def _holding(self, link: Link, true: Trial, found: Findings) -> Pursuit:
         if hidden := (yield from self._suspicion.hidden_by(link, true, found.false)):
             return hidden
-        lead = yield from proving.holding(link, true, self._finder)
+        lead = yield from proving.holding(link, true, self.finder)
         # The prover may lack a law that an earlier equation makes up for, and a few points may miss that a bound fails.
         for _ in range(1 if true.is_an_equation else _MORE_READINGS):
             other = found.next_true(STEPS // 2) if lead.status != "holds" else None
             if other and not (yield from self._suspicion.hidden_by(link, other, found.false)):
-                second = yield from proving.holding(link, other, self._finder)
+                second = yield from proving.holding(link, other, self.finder)
                 lead = second if second.status == "holds" else lead
         return lead
 

@@ -26,7 +26,6 @@ Evidence = Literal[
     "bridge",
     "copy",
     "turn",
-    "detour",
     "unbound",
     "transpose",
     "index",

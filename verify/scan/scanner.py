@@ -22,6 +22,7 @@ from verify.scan.links import ORDERS, Link, links_of
 from verify.scan.reading.conventions import Conventions
 from verify.scan.survey import Formula, Survey, survey
 from verify.scan.suspects.letters import Letters
+from verify.scan.suspects.variants import Variants
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,11 @@ class Scanner:
             link for link in shown if link.role == "derived" or (link.sign.text in ("=", *ORDERS) and not link.is_aside)
         ]
         leads = {lead.link: lead for lead in settle([inquiry.pursue(link) for link in tried], self.judge, tell)}
-        letters = Letters(found.formulas, links)
+        letters, variants = Letters(found.formulas), Variants(found.formulas, links, inquiry.finder)
         for link in shown:
             if link not in leads or leads[link].status == "not checked":
                 lead = letters.unbound(link) or (letters.miswritten(link) if inquiry.is_in_doubt(link) else None)
+                lead = lead or variants.of(link)
                 leads |= {link: lead} if lead else {}
         every = _each_slip_once([leads[link] for link in shown if link in leads])
         kept = tuple(lead for lead in every if lead.link.role == "derived" or lead.status != "not checked")

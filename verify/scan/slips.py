@@ -155,7 +155,7 @@ def of_signs(term: Term) -> Iterator[Edit]:
     yield term.flipped()
     holder = term.holder
     if term.position == 0 and [sign.text for sign in holder.signs] == ["+", "-"] and holder.kind == "sum":
-        yield _rewritten("sign", holder, replace(holder, children=holder.children[::-1]), "{2} - {1}", *holder.children)
+        yield rewritten("sign", holder, replace(holder, children=holder.children[::-1]), "{2} - {1}", *holder.children)
 
 
 def of_factors(term: Term) -> Iterator[Edit]:
@@ -175,20 +175,20 @@ def of_factors(term: Term) -> Iterator[Edit]:
             yield Edit("factor", term.tex, rest, "drop the factor `{0}`", factor.span, "", (factor.span,), term.is_side)
         if factor.is_("number") and factor.text.isdigit():
             for number in {int(factor.text) + step for step in (-1, 1)} - {-1, 0}:
-                yield _rewritten("factor", factor, replace(factor, text=str(number)), str(number))
+                yield rewritten("factor", factor, replace(factor, text=str(number)), str(number))
         if factor.kind == "fraction" and not derivative_of(factor) and all(each.letters for each in factor.children):
             new = replace(factor, children=factor.children[::-1])
-            yield _rewritten("power", factor, new, "\\frac{{{2}}}{{{1}}}", *factor.children)
+            yield rewritten("power", factor, new, "\\frac{{{2}}}{{{1}}}", *factor.children)
         yield from _of_power(factor, is_applied, _is_an_argument(factors, position))
 
 
-def _rewritten(kind: Kind, old: Tex, new: Tex, written: str, *quoted: Tex) -> Edit:
+def rewritten(kind: Kind, old: Tex, new: Tex, written: str, *quoted: Tex) -> Edit:
     spans = tuple(each.span for each in (old, *quoted))
     return Edit(kind, old, new, f"write `{written}` for `{{0}}`", old.span, written, spans)
 
 
-def _bare(factor: Tex) -> tuple[Tex, str, list[Tex]]:
-    """Without its superscript, and how that is written."""
+def without_superscript(factor: Tex) -> tuple[Tex, str, list[Tex]]:
+    """And how that is written."""
     if factor.sub and factor.children:
         return replace(factor, sup=None), "{1}_{{{2}}}", [factor.children[0], factor.sub]
     return factor.children[0], "{1}", [factor.children[0]]
@@ -206,10 +206,10 @@ def _of_power(factor: Tex, is_applied: bool, is_an_argument: bool) -> Iterator[E
         and (factor.sup.is_("number") or spelling(factor.sup) == "minus_1")
         and factor.base.kind not in ("operator", "at")
     ):
-        bare, written, quoted = _bare(factor)
-        yield _rewritten("power", factor, bare, written, *quoted)
+        bare, written, quoted = without_superscript(factor)
+        yield rewritten("power", factor, bare, written, *quoted)
         for number in {"2": ["3"], "4": ["2", "3"]}.get(factor.sup.text, ["2"]) if factor.sup.is_("number") else ():
-            yield _rewritten(
+            yield rewritten(
                 "power", factor, replace(factor, sup=replace(two, text=number)), f"{written}^{number}", *quoted
             )
     elif factor.base.kind == "at":
@@ -217,8 +217,8 @@ def _of_power(factor: Tex, is_applied: bool, is_an_argument: bool) -> Iterator[E
     elif factor.sup and counted(factor.sup) and factor.sup.letters <= {*"nmr"} and factor.base.kind != "operator":
         yield from (replace(edit, kind="power") for edit in _shifted(factor.sup))
     elif factor.sup and factor.sup.kind == "sum" and not factor.sup.letters and len(factor.sup.children) == 1:
-        _, written, quoted = _bare(factor)
-        yield _rewritten(
+        _, written, quoted = without_superscript(factor)
+        yield rewritten(
             "power",
             factor,
             replace(factor, sup=factor.sup.children[0]),
@@ -227,21 +227,21 @@ def _of_power(factor: Tex, is_applied: bool, is_an_argument: bool) -> Iterator[E
             factor.sup.children[0],
         )
     elif factor.sup and is_a_fraction(factor.sup):
-        _, written, quoted = _bare(factor)
+        _, written, quoted = without_superscript(factor)
         minus = Tex("sum", factor.sup.span, children=(factor.sup,), signs=(Token("", "-", factor.span),))
         written += f"^{{{{-{{{len(quoted) + 1}}}}}}}"
-        yield _rewritten("power", factor, replace(factor, sup=minus), written, *quoted, factor.sup)
+        yield rewritten("power", factor, replace(factor, sup=minus), written, *quoted, factor.sup)
     elif factor.kind == "root" and len(factor.children) == 1:
         is_a_sum = factor.children[0].kind == "sum"
-        yield _rewritten(
+        yield rewritten(
             "power", factor, trees.bracketed(factor.children[0]), "({1})" if is_a_sum else "{1}", factor.children[0]
         )
     elif not factor.sup and (factor.base.is_("brackets") or (factor.base.kind != "word" and lettered(factor))):
         squared = replace(factor, sup=two) if factor.sub else trees.raised(factor, [two])
-        yield _rewritten("power", factor, squared, "{0}^2")
+        yield rewritten("power", factor, squared, "{0}^2")
         if not (is_applied or is_an_argument):
-            yield _rewritten("power", factor, _inverted(factor), "{0}^{{-1}}")
-            yield _rewritten("power", factor, Tex("root", factor.span, children=(factor,)), "\\sqrt{{{0}}}")
+            yield rewritten("power", factor, _inverted(factor), "{0}^{{-1}}")
+            yield rewritten("power", factor, Tex("root", factor.span, children=(factor,)), "\\sqrt{{{0}}}")
 
 
 def of_functions(term: Term) -> Iterator[Edit]:
@@ -253,7 +253,7 @@ def of_functions(term: Term) -> Iterator[Edit]:
             yield Edit("function", term.tex, run_of([*before, *after]), "drop `{0}`", factor.span, "", (factor.span,))
         elif opposite := factor.base.kind == "word" and _OPPOSITES.get(factor.base.text):
             written = f"\\arg\\{opposite[3:]}" if opposite.startswith("arg") else f"\\{opposite}"
-            yield _rewritten("function", factor.base, replace(factor.base, text=opposite), written)
+            yield rewritten("function", factor.base, replace(factor.base, text=opposite), written)
         elif (
             term.is_linear
             and factor.letters
@@ -296,14 +296,14 @@ def of_transposes(term: Term) -> Iterator[Edit]:
     plain = _plain(factors)
     for factor in plain:
         if factor.sup and is_transposition(factor.sup):
-            bare, written, quoted = _bare(factor)
-            yield _rewritten("transpose", factor, bare, written, *quoted)
+            bare, written, quoted = without_superscript(factor)
+            yield rewritten("transpose", factor, bare, written, *quoted)
             if (symbol := lettered(factor)) and is_capital(symbol) and symbol.stem not in _USUALLY_ORTHOGONAL:
-                yield _rewritten("symbol", factor, _inverted(bare), written + "^{{-1}}", *quoted)
+                yield rewritten("symbol", factor, _inverted(bare), written + "^{{-1}}", *quoted)
         elif not factor.sup:
-            yield _rewritten("transpose", factor, trees.raised(factor, [top]), "{0}^\\top")
+            yield rewritten("transpose", factor, trees.raised(factor, [top]), "{0}^\\top")
     for first in (each for each in plain if each.sup and is_transposition(each.sup)):
-        bare = _bare(first)[0]
+        bare = without_superscript(first)[0]
         for second in (each for each in plain if not each.sup):
             moved = [
                 bare if each is first else trees.raised(each, [top]) if each is second else each for each in factors
@@ -317,7 +317,7 @@ def _symbol(factor: Tex) -> Tex | None:
     symbol = lettered(factor)
     if symbol is None or factor.base.kind == "word" or factor.base.text in ("E", "E_bb", "N_cal", "d"):
         return None
-    return factor if not symbol.powers else _bare(factor)[0] if factor.sup and not symbol.upper else None
+    return factor if not symbol.powers else without_superscript(factor)[0] if factor.sup and not symbol.upper else None
 
 
 def of_indices(term: Term, others: Sequence[Tex]) -> Iterator[Edit]:
@@ -359,11 +359,11 @@ def _of_bars(inside: Tex) -> Iterator[Edit]:
 def _shifted(index: Tex) -> Iterator[Edit]:
     if index.is_("number", "0", "1", "2"):
         for number in {"0": "1", "1": "02", "2": "1"}[index.text]:
-            yield _rewritten("index", index, replace(index, text=number), number)
+            yield rewritten("index", index, replace(index, text=number), number)
     elif (own := counted(index)) and own[0].text in COUNTERS:
         for steps in (own[1] - 1, own[1] + 1):
             written = "{1}" if not steps else f"{{1}}{steps:+}"
-            yield _rewritten(
+            yield rewritten(
                 "index", index, later(own[0], steps), f"{{{{{written}}}}}" if index is own[0] else written, own[0]
             )
 
@@ -387,14 +387,14 @@ def _relettered(letter: Tex, own: Tex, others: Sequence[Tex]) -> Iterator[Edit]:
     for other in letters.values():
         new = replace(other, font=letter.font)
         if other.text != letter.text and spelling(trees.replaced(own, letter, new)) not in whole:
-            yield _rewritten("symbol", letter, new, "{1}", other)
+            yield rewritten("symbol", letter, new, "{1}", other)
 
 
 def _swapped(kind: Kind, factor: Tex, own: Tex, others: Sequence[Tex]) -> Iterator[Edit]:
     power = [factor.sup] if own is not factor and factor.sup else []
     for other in others:
         if spelling(other) != spelling(own):
-            yield _rewritten(kind, factor, trees.raised(other, power), "{1}^{{{2}}}" if power else "{1}", other, *power)
+            yield rewritten(kind, factor, trees.raised(other, power), "{1}^{{{2}}}" if power else "{1}", other, *power)
 
 
 def symbols_in(*wholes: Tex) -> list[Tex]:

@@ -38,7 +38,7 @@ MEANINGS: dict[Status, str] = {
     "vacuous": "the assumptions contradict each other",
     "flawed": "a step of its proof is false",
     "error": "marked for checking, but it cannot be read",
-    "suspect": "false as the scan read it, and it looks like a slip. A lead, not a verdict",
+    "suspect": "it looks like a slip, for the reason that its note gives. A lead, not a verdict",
     "unknown": "neither proved nor refuted",
     "not checked": "nothing is known of it. Definitions and conditions that have no comment are among these",
     "assumed": "a hypothesis or a definition: taken as given, and not checked",

@@ -25,6 +25,10 @@ def source(span: Span, formula: Formula) -> str:
     return quoted(span, formula.piece)
 
 
+def line_of(tex: Tex) -> str:
+    return f"line {tex.span.line}" + (f" of cell {tex.span.cell}" if tex.span.cell else "")
+
+
 def in_words(edit: Edit, formula: Formula) -> str:
     return edit.words.format(*(source(span, formula) for span in edit.quoted))
 

@@ -1,4 +1,4 @@
-"""Slips that show without evaluation: in which letters are bound, repeated, or written against a habit."""
+"""Slips that show without evaluation: in which letters are bound, repeated, or dressed as another."""
 
 from __future__ import annotations
 
@@ -15,9 +15,7 @@ from verify.scan.reading.enumerating import with_sums_widened
 from verify.scan.reading.uses import DENSITIES
 from verify.scan.survey import AFTERWARDS, Formula
 from verify.scan.suspects import fixes
-from verify.scan.suspects.habits import Habits, Oddity
 from verify.scan.suspects.strangers import Wardrobe
-from verify.scan.suspects.transcripts import Transcripts
 
 _READING = "its letters alone"
 _INDICES = frozenset("ijkl")
@@ -26,13 +24,8 @@ _INDICES = frozenset("ijkl")
 class Letters:
     """Of one file."""
 
-    def __init__(self, formulas: Sequence[Formula], links: Sequence[Link]) -> None:
-        self._formulas = formulas
-        linked = {link.formula for link in links}
-        terms = [each.tree for each in formulas if each.tree and each not in linked]
-        sides = [*(side for link in links for side in (link.left, link.right)), *terms]
-        trees = [each.tree for each in formulas if each.tree]
-        self._habits, self._wardrobe, self._transcripts = Habits(sides), Wardrobe(trees), Transcripts(trees)
+    def __init__(self, formulas: Sequence[Formula]) -> None:
+        self._formulas, self._wardrobe = formulas, Wardrobe([each.tree for each in formulas if each.tree])
 
     def unbound(self, link: Link) -> Lead | None:
         why = next(_of_sums(link, self._formulas), None) or next(_of_parameters(link, self._formulas), None)
@@ -43,20 +36,14 @@ class Letters:
         for side in (link.right, *([] if link.previous else [link.left])):
             for why in _repetitions(side, link):
                 return Lead(link, "suspect", why, _READING, evidence="repeated", side=side)
-            for place, own, usual, source in self._oddities(side, link):
+            for place, own, usual, source in self._wardrobe.oddities(
+                side, link.left if side is link.right else link.right
+            ):
                 if link.role == "definition" and {own, usual} <= link.left.letters:
                     continue  # `p(x \mid z) = …` mirrors `q(z \mid x) = …`
-                cell = f" of cell {source.span.cell}" if source.span.cell else ""
-                why = f"at `{fixes.source(place.span, link.formula)}` it has `{own}`, where the same passage has"
-                why += f" `{usual}` on line {source.span.line}{cell}"
-                return Lead(link, "suspect", why, _READING, evidence="habit", side=side)
+                why = f"at `{fixes.source(place.span, link.formula)}` it has `{own}`, where the file has `{usual}`"
+                return Lead(link, "suspect", f"{why} on {fixes.line_of(source)}", _READING, evidence="habit", side=side)
         return None
-
-    def _oddities(self, side: Tex, link: Link) -> Iterator[Oddity]:
-        yield from self._habits.oddities(side)
-        yield from self._wardrobe.oddities(side, link.left if side is link.right else link.right)
-        if side is link.right and link.role == "derived":
-            yield from self._transcripts.oddities(link.left, side, link.sign.text == "=")
 
 
 def _repetitions(side: Tex, link: Link) -> Iterator[str]:

@@ -9,11 +9,17 @@ from typing import NamedTuple
 from verify.language.latex.parsing.names import Lettered, lettered, spelling
 from verify.language.latex.parsing.tree import Tex
 from verify.scan.context.patterns import counted
-from verify.scan.suspects.habits import Oddity
 
 _OF_TWO_POINTS = (*"dDkKCSRB", "kappa", "rho", "delta")  # these may well be taken at one point twice
 _DATA_INDICES = ("i", "j", "n")
 _OFTEN = 3
+
+
+class Oddity(NamedTuple):
+    place: Tex
+    own: str
+    usual: str
+    source: Tex  # where the usual one stands
 
 
 class _Dress(NamedTuple):

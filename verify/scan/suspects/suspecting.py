@@ -82,14 +82,6 @@ class Suspicion:
         if chains.goes_against(link, around.chain_of(link)):
             why = "it points against the other inequalities of its chain, so the chain shows nothing"
             return Lead(link, "suspect", why, reading, evidence="turn")
-        following = around.after(link)
-        if not following or following.left is not link.right or set_aside(following):
-            return None
-        if (place := chains.detour(link.left, link.right, following.right)) and not self._finder.findings(
-            following
-        ).true:
-            why = f"at `{fixes.source(place, link.formula)}` it differs from a passage that the sides around it share"
-            return Lead(link, "suspect", why, reading, evidence="detour", side=link.right)
         return None
 
     def _copied(self, link: Link, plain: Trial) -> Lead | None:
