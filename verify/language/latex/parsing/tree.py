@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from verify.documents.source import Span, between
@@ -95,11 +96,12 @@ class Tex:
         return frozenset([self.text] if self.kind == "letter" else ()).union(*(part.letters for part in self.parts))
 
     def walk(self) -> Iterator[Tex]:
-        pending = [self]
-        while pending:
-            node = pending.pop()
-            yield node
-            pending += reversed(node.parts)
+        return chain((self,), self._within)
+
+    @cached_property
+    def _within(self) -> tuple[Tex, ...]:
+        """Kept, since a scan walks each tree hundreds of times, and an edited tree shares most of its parts."""
+        return tuple(chain.from_iterable(part.walk() for part in self.parts))
 
 
 def run_of(factors: Sequence[Tex]) -> Tex:
