@@ -44,7 +44,6 @@ IN_WORDS = [
         "are orthogonal",
     ),
     (r"◊ $$L = \underbrace{(a + b)}_{s} c + d = s c + d$$", "", "$$s = a - b$$"),
-    (r"$$q = x^T x + 2 \underbrace{x^T y}_{◊} + y^T y = x^T x + y^T y$$", "= 0", r"\approx 0", r"\ge 0"),
 ]
 ELSEWHERE = [
     (r"Let $A$ be ◊ and $B$ be ◊. $$q = A x + c = B x + c$$", "$u + v$", r"$n \times n$", r"$\pm u$", "$N(0, s)$"),
@@ -143,6 +142,12 @@ BOUNDS = [
 @pytest.mark.parametrize("case", [*IN_WORDS, *ELSEWHERE, *DRAWN, *DERIVATIVES, *ABBREVIATED, *STEPS, *BOUNDS])
 def test_a_link_holds_by_what_its_notes_say_and_a_near_miss_does_not(case):
     check(*case)
+
+
+def test_the_label_of_a_brace_explains_a_step_but_does_not_make_it_hold():
+    note = r"$$q = x^T x + 2 \underbrace{x^T y}_{= 0} + y^T y = x^T x ◊ y^T y$$"
+    right, wrong = (scan(note.replace("◊", sign)).leads[-1] for sign in "+-")
+    assert (right.status, wrong.status) == ("not checked", "suspect") and "as its label says" in right.why
 
 
 def test_a_step_of_a_proof_is_not_drawn_from_its_theorem():

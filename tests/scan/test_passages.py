@@ -83,6 +83,8 @@ def test_a_passage_that_is_copied_or_rewritten_is_no_suspect(middle):
         r"$$(1 - \delta) \|x\|^2 \le \|A x\|^2 \le (1 + \delta) \|x\|^2$$",
         r"$$f(x) \ge f(z) + \nabla f(z)^\top (x - z)$$ and $$f(y) \ge f(z) + \nabla f(z)^\top (y - z)$$",
         r"$$m_t = \beta_1 m_{t-1} + (1 - \beta_1) g_t$$ $$v_t = \beta_2 v_{t-1} + (1 - \beta_2) g_t^2$$",
+        r"Indices go round, so $$\sum_{i=1}^n x_{i+1}^2 = \sum_{i=1}^n x_i^2$$",
+        r"The measure is translation invariant: $$s = \int f(x - a) g(x) dx = \int f(x) g(x + a) dx$$",
         r"$$F(y) = P(a X + b \le y) = P(X \ge \frac{y - b}{a})$$ for a negative $a$.",
     ],
 )

@@ -42,8 +42,7 @@ _KINDS: dict[Kind, str] = {
 }
 _PROPERTIES: dict[Property, str] = {
     "symmetric": r"(?<!skew.)\bsymmetric|definite|\bPSD\b|\\succ|covariance|precision matri|hessian|gram\b|"
-    r"diagonal matri|"
-    r"对称|正定|协方差|대칭",
+    r"diagonal matri|self.adjoint|对称|正定|协方差|대칭",
     "definite": r"positive.definite|\bS?PD\b|(?<!半)正定",
     "semidefinite": r"positive.semi.?definite|\bPSD\b|半正定",
     "orthogonal": r"ortho(?:gonal(?! proj)|normal)|perpendicular|rotation|正交|垂直|직교",

@@ -41,6 +41,8 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         if (other.is_implied or not other.formula.is_display) and _is_a_false_identity(other, finder):
             yield f"it follows from the relation on line {other.span.line}, which looks like an identity and is none"
         if other.formula is formula:
+            if other.is_implied and other.right.is_("number") and not lettered(other.left):
+                yield f"it is true if a term is {other.right.text}, as its label says, and that is not checked"
             continue
         line, section = other.span.line, other.formula.section
         if any(_seems_false(each, finder) for each in _steps_taken(other, true, finder)):

@@ -11,7 +11,7 @@ from verify.scan.reservations.mentions import own_sentence
 from verify.scan.slips import Edit
 
 _WORDS = {
-    "sign": r"symmetr|\b(?:is|are|an) (?:even|odd)\b|period|stationary|"
+    "sign": r"symmetr|\b(?:is|are|an) (?:even|odd)\b|period|stationary|invariant|"
     r"(?:flip|revers|negat)\w* .*\bsigns?\b|mirror|对称|偶函数",
     "index": r"stationary (?:proc|seq|series|chain)|(?:process|sequence|series|chain) is \w* ?stationary|exchangeable|"
     r"as likely|equally likely|undirected|\btied\b|homoscedastic|time.(?:homogeneous|invariant)|martingale|wrap|cyclic|"

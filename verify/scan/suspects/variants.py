@@ -14,7 +14,7 @@ from verify.scan.passages.proofreading import Proofreader, Variant
 from verify.scan.reading import trees
 from verify.scan.reading.questions import Question
 from verify.scan.survey import Formula
-from verify.scan.suspects import fixes
+from verify.scan.suspects import fixes, symmetries
 from verify.scan.trials import Trial
 
 # In the odds that `weighing` gives. docs/figures.md has the alarms that they cost.
@@ -35,6 +35,7 @@ class Variants:
         following = self._finder.around.after(link)
         found = self._proofreader.variants(link, following, _LIKELY)
         found = [each for each in found if not any(self._vouches(near, each) for near in (link, following) if near)]
+        found = [each for each in found if not _may_be_the_point(link, each)]
         for variant in found[:_MOST_EVALUATED]:
             if self._mends(link, variant):
                 return _told(link, variant, "becomes true", variant.edit.kind if link.role == "derived" else "restated")
@@ -65,9 +66,13 @@ class Variants:
     def _mends(self, link: Link, variant: Variant) -> bool:
         if DIRECTIONS.get(link.sign.text) or not self._finder.was_false(link):
             return False
-        statement = _mended(link.tex, variant)
-        true = None if trees.are_alike(*statement.children) else self._finder.findings(link, statement).true
+        true = self._finder.findings(link, _mended(link.tex, variant)).true
         return true is not None and not true.misfit
+
+
+def _may_be_the_point(link: Link, variant: Variant) -> bool:
+    """Nobody writes A = A, so a link that the edit would leave so is there to say that it makes no difference."""
+    return trees.are_alike(*_mended(link.tex, variant).children) or symmetries.may_be_stated(link, variant.edit)
 
 
 def _mended(tex: Tex, variant: Variant) -> Tex:
