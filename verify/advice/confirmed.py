@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify import prove
+from verify.advice.chains import bridge
 from verify.advice.difference import differences
 from verify.advice.edits import small_edits
 from verify.advice.patches import patches
@@ -25,6 +26,12 @@ def difference(step: Obligation, prover: prove.Prover, fuel: Fuel) -> str | None
     with fuel.lent(fuel.seconds_left / 2) as half:
         found = differences(step, half)
     return next((show(term) for term, equation in found if not equation or _holds(equation, step, prover, fuel)), None)
+
+
+def is_bridged(before: Obligation, link: Obligation, prover: prove.Prover, fuel: Fuel) -> bool:
+    """Whether the chain is right without the side that these two links share."""
+    joined = bridge(before, link)
+    return joined is not None and _holds(joined.statement, joined, prover, fuel)
 
 
 def is_proved(claim: Claim, step: Obligation, seconds: float) -> bool:

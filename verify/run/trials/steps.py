@@ -20,14 +20,17 @@ def check_steps(
     judge: Callable[[str, Need | Obligation], StepResult],
     thorough: bool,
     tell: Callable[[StepResult], object] = id,
+    after_a_slip: Callable[[str, Obligation, StepResult, Obligation], StepResult] | None = None,
 ) -> list[StepResult]:
     """One result for each step. A term that is not shown to be defined fails the step that it stands in.
 
     `tell` hears of the steps as they are judged, but of none while a need is open that no step has answered for.
+    `after_a_slip` may change the advice on a refuted link, given the refuted link before it.
     """
     steps: list[StepResult] = []
     links: dict[int, bool] = {}  # by the id of its statement: whether the link was refuted
     failed_needs: list[StepResult] = []
+    slip: Obligation | None = None  # the last step, if it is a refuted link
     for number, check in enumerate(proof_checks(proof)):
         if not thorough and (failed_needs or (steps and steps[-1].verdict != "proved")):
             break
@@ -39,12 +42,16 @@ def check_steps(
         if any(need.verdict == "undefined" for need in own_needs):
             steps.append(_worst(own_needs))
             continue
-        step = judge(f"step {number}", _on_its_own(check, links))
+        step = judge(f"step {number}", check := _on_its_own(check, links))
         if isinstance(check, Need):
             failed_needs += [] if step.verdict == "proved" else [step]
             continue
         if check.role == "link":
             links[id(check.statement)] = step.verdict == "refuted"
+        is_a_slip = check.role == "link" and step.verdict == "refuted"
+        if is_a_slip and slip and after_a_slip:
+            step = after_a_slip(f"step {number}", check, step, slip)
+        slip = check if is_a_slip else None
         steps.append(_worst([*own_needs, step]))
         if not failed_needs:
             tell(steps[-1])

@@ -22,6 +22,7 @@ SEARCH_SHARE = 1 / 4  # of what is left after them: a counterexample is found ea
 PROOF_SHARE = 0.75  # of the rest, which leaves the deep search enough for a few sizes
 ADVICE_SHARE = 0.1  # of the limit is kept back for mending a refuted step
 GLANCE_SECONDS = 1.0
+SAME_SLIP = "mend the link before this one first: taken as one, without the side that they share, the two are proved"
 
 Found = TypeVar("Found")
 Work = Callable[[Fuel], Found | None]
@@ -168,6 +169,15 @@ class Trial:
         difference = self.stage("subtraction", seconds, partial(confirmed.difference, check, prover)).found
         edit, change, patches = mended or (None, None, ())
         return replace(step, difference=difference, edit=edit, change=change, patches=patches)
+
+    def after_a_slip(self, step: StepResult, before: Obligation) -> StepResult:
+        """Both `step` and the link before it are refuted. An edit of this one might only spread that one's slip."""
+        from verify.advice import confirmed
+
+        work = partial(confirmed.is_bridged, before, cast(Obligation, self.check), self.prover.aside())
+        if not self.stage("search for a way round", 2 * ADVICE_SHARE * self.limit.total, work).found:
+            return step
+        return replace(step, notes=(*step.notes, SAME_SLIP), difference=None, edit=None, change=None, patches=())
 
     def _endings(self) -> Iterator[str]:
         method = self.attempt and self.attempt.ran_out_at

@@ -194,7 +194,7 @@ class _Judge:
             self.steps = [self.whole.result(self.options.advice and self.claim.kind != "refute", self.tell)]
 
     def _check_proof(self, proof: Proof) -> None:
-        self.steps = check_steps(proof, self._step, self.options.thorough, self.tell)
+        self.steps = check_steps(proof, self._step, self.options.thorough, self.tell, self._after_a_slip)
         if self.claim.is_check:
             self.steps = [step for step in self.steps if step.role == "link" or step.verdict != "proved"]
             self.witnessed = next((step.counterexample for step in self.steps if step.verdict == "refuted"), None)
@@ -235,6 +235,10 @@ class _Judge:
             trial.quick_search()
         trial.replay()
         return trial.result() if trial.verdict == "proved" else self.journal.settled(trial, settle)
+
+    def _after_a_slip(self, name: str, link: Obligation, step: StepResult, before: Obligation) -> StepResult:
+        trial = Trial(name, link, self.prover, self.limit.apart(self.options.timeout))
+        return trial.after_a_slip(step, before) if self.options.advice else step
 
     def _check_witness(self, witness: Witness) -> None:
         if self._undefined:
