@@ -10,10 +10,10 @@ from verify.run.options import Options
 from verify.teach.audit import audit
 
 
-def audited(source):
+def audited(source, name="test.proof"):
     """The audit of the last claim."""
     with Checker(Options(jobs=0, cache=False, explain=True, advice=False)) as checker:
-        modules = checker.load_text(dedent(source))
+        modules = checker.load_text(dedent(source), name)
         assert not checker.check(modules).errors
         return audit(modules, checker)[-1]
 
@@ -129,3 +129,12 @@ def test_a_chapter_is_audited_with_its_master_and_only_once(tmp_path, path):
     (tmp_path / "one.tex").write_text("% verify: given x in Real\n% verify: check\n\\[ x + x = 2x \\]\n")
     done = run_verify("audit", path, "--format", "json", cwd=tmp_path)
     assert [claim["file"] for claim in json.loads(done.stdout)["claims"]] == ["one.tex"]
+
+
+def test_a_word_that_stands_for_several_facts_is_one_assumption():
+    lemma = r"Let $f : \mathbb{R} \to \mathbb{R}$ be $L$-smooth and convex. Then \[ L + 1 > 0. \]"
+    found = audited(f"% verify: theorem\n\\begin{{lemma}}\n{lemma}\n\\end{{lemma}}", "paper.tex")
+    smooth, convex = found.assumptions
+    assert (smooth.needed, convex.needed) == (True, False)
+    assert "differentiable(f)" in smooth.statement.text and "L > 0" in smooth.statement.text
+    assert [each.weak for each in found.weakenings] == ["L >= 0"]

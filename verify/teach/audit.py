@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from verify.documents.source import SourceError
+from verify.documents.source import SourceError, Span
 from verify.language.files.modules import Module
 from verify.language.statements.toplevel import elaborate_claim
 from verify.language.syntax.files import parse_text
@@ -20,7 +20,7 @@ from verify.language.tree.printing import show, show_claim
 from verify.language.tree.substitute import free_symbols
 from verify.run.checker import Checker, claims_by_file
 from verify.run.options import Progress
-from verify.run.results import ClaimResult
+from verify.run.results import ClaimResult, Statement
 from verify.run.trials.steps import statement
 from verify.run.verdicts.reliance import with_their_cited
 from verify.run.workers.stack import deep
@@ -52,7 +52,7 @@ class _Auditor:
         return [
             Audited(
                 self.results[claim],
-                tuple(assumptions[claim, fact] for fact in _facts(claim)),
+                tuple(assumptions[claim, fact] for fact in _assumed(claim)),
                 tuple(statement(piece.entries[-1]) for piece in unused.get(claim, ())),
                 tuple(weaker.get(claim, ())),
                 *self._foundations(claim),
@@ -62,16 +62,17 @@ class _Auditor:
 
     def _assumptions(self, claims: dict[Claim, Module]) -> dict[tuple[Claim, Fact], Assumption]:
         found, dropped = {}, {}
-        for claim, module, fact in [(each, claims[each], fact) for each in claims for fact in _facts(each)]:
-            variant = deep(variants.without_assumption, claim, fact)
+        said = {(each, fact): _said(own) for each in claims for fact, own in _assumed(each).items()}
+        for (claim, fact), text in said.items():
+            module, variant = claims[claim], deep(variants.without_assumption, claim, fact)
             if (verdict := self.results[claim].verdict) in ("refuted", "undefined"):
-                found[claim, fact] = Assumption(statement(fact), None, f"the claim is {verdict} even with it")
+                found[claim, fact] = Assumption(text, None, f"the claim is {verdict} even with it")
             elif _is_about_sizes(fact) and _is_well_typed(claim, module) and not _is_well_typed(variant, module):
-                found[claim, fact] = Assumption(statement(fact), True, "without it the shapes do not agree")
+                found[claim, fact] = Assumption(text, True, "without it the shapes do not agree")
             else:
                 dropped[claim, fact] = _with_its_own_grants(variant, module)
         settled = self._settle(dropped.values())
-        return found | {key: _assumption(key[1], settled.get(variant)) for key, variant in dropped.items()}
+        return found | {key: _assumption(said[key], settled.get(variant)) for key, variant in dropped.items()}
 
     def _weakenings(
         self, claims: Sequence[Claim], assumptions: dict[tuple[Claim, Fact], Assumption]
@@ -79,8 +80,9 @@ class _Auditor:
         tried = [
             (claim, Weakening(fact.span.line, show(strict), show(weak)), variant)
             for claim in claims
-            for fact in _facts(claim)
-            if assumptions[claim, fact].needed is not False
+            for first, facts in _assumed(claim).items()
+            if assumptions[claim, first].needed is not False
+            for fact in facts
             for strict, weak, variant in deep(list, variants.weakenings(claim, fact))
         ]
         settled = self._settle(variant for _, _, variant in tried)
@@ -138,13 +140,26 @@ def _facts(claim: Claim) -> list[Fact]:
     return written if claim.kind != "refute" else []
 
 
-def _assumption(fact: Fact, without: ClaimResult | None) -> Assumption:
+def _assumed(claim: Claim) -> dict[Fact, list[Fact]]:
+    """The facts of each assumption, by the first of them. A word such as "convex" is several, which go together."""
+    by_place: dict[Span, list[Fact]] = {}
+    for fact in _facts(claim):
+        by_place.setdefault(fact.statement.span, []).append(fact)
+    return {facts[0]: facts for facts in by_place.values()}
+
+
+def _said(facts: Sequence[Fact]) -> Statement:
+    first = statement(facts[0])
+    return replace(first, text=" and ".join(f"({show(each.statement)})" for each in facts)) if facts[1:] else first
+
+
+def _assumption(said: Statement, without: ClaimResult | None) -> Assumption:
     if without is None:
-        return Assumption(statement(fact), None, "without it, neither a proof nor a counterexample was found")
+        return Assumption(said, None, "without it, neither a proof nor a counterexample was found")
     if found := without.counterexample:
         harm = found.need or ("a term is undefined" if without.verdict == "undefined" else "the claim is false")
-        return Assumption(statement(fact), True, f"without it {harm}:", found)
-    return Assumption(statement(fact), False, "the claim is proved without it")
+        return Assumption(said, True, f"without it {harm}:", found)
+    return Assumption(said, False, "the claim is proved without it")
 
 
 def _is_about_sizes(fact: Fact) -> bool:

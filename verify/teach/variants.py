@@ -28,7 +28,11 @@ def without_parts(claim: Claim, parts: Iterable[object]) -> Claim:
 def weakenings(claim: Claim, assumption: Fact) -> Iterator[tuple[Expr, Expr, Claim]]:
     """For each strict inequality that the assumption asks for: itself, its weak form, and the claim with that."""
 
+    others = [entry.statement for entry in claim.scope if isinstance(entry, Fact) and entry is not assumption]
+
     def weaken(number: int, statement: Expr) -> Expr:
+        if any(statement is other for other in others):  # the same word stands for it too
+            return statement
         site = list(_strict_sites(Site(statement)))[number]
         return site.replaced(_weak(site.term))
 
