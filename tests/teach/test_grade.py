@@ -8,7 +8,7 @@ from textwrap import dedent
 
 import pytest
 
-from tests.support import run_verify
+from tests.support import check_text, run_verify
 from verify.cli import main
 from verify.language.files import modules
 from verify.language.terms import locate
@@ -354,3 +354,8 @@ def test_a_sheet_that_cannot_be_graded_against_is_refused(grade, sheet, message)
 def test_the_teacher_hears_of_an_exercise_that_is_one_small_step(grade):
     Path("sheet.proof").write_text("# grade: small steps\ntheorem one show 1 = 1 proof sorry qed")
     assert "`one` is a single small step" in grade("sheet.proof", "good.proof")[2]
+
+
+def test_a_counterexample_in_place_of_the_sorry_is_told_where_it_belongs():
+    (error,) = check_text("refute r given a in Real show a^2 >= a proof counterexample a = 1/2 qed").errors
+    assert "in place of `proof … qed`" in error.message

@@ -174,6 +174,8 @@ def _step_of(before: list[Token]) -> str:
 
 
 def _misplaced(token: Token, before: list[Token]) -> SourceError | None:
+    if token.text == "counterexample" and before[-1].type == "PROOF":
+        return SourceError(token.span, "`counterexample` is not a proof step: write it in place of `proof … qed`")
     if token.type not in _STATEMENTS or before[0].type in NOTE_STARTS:
         return None
     blocks: list[Token] = []
