@@ -117,3 +117,40 @@ def test_a_file_leaves_no_trial_or_tree_of_its_links_behind(tmp_path, monkeypatc
     )
     assert main(["scan", str(tmp_path), "--jobs", "1", "--no-cache"]) == 0
     assert [each for each in left if id(each) not in before] == []
+
+
+def scanned(tmp_path, capsys, name, text, *options):
+    (tmp_path / name).write_text(text)
+    assert main(["scan", str(tmp_path / name), "--jobs", "1", "--no-cache", *options]) == 0
+    return capsys.readouterr()
+
+
+def test_the_end_of_the_text_leads_back_to_the_suspects(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(output, "MOST_RECALLED", 1)
+    wrong, right = "$$(a + b)^2 = a^2 - 2ab + b^2$$\n\n", "$$(c - d)^2 = c^2 - 2cd + d^2$$\n\n"
+    text = wrong + right + "$$L = \\sum_{i=1}^n y_j$$"
+    before, end = scanned(tmp_path, capsys, "notes.md", text).out.split("Look first at these suspects")
+    assert "read as: given c, d in Real" in before
+    assert "notes.md:1:3  it becomes an identity" in end and "… and 1 more" in end
+    assert all("Look first" not in scanned(tmp_path, capsys, "notes.md", each).out for each in (wrong, right))
+
+
+LEMMA = r"Let $a, b \in \mathbb{R}^d$ and $\eta > 0$. Then $$2 a^T b \le \|a\|^2 / \eta + \eta \|b\|^2 + \dots$$"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "mark"),
+    [
+        (
+            "a.tex",
+            f"\\begin{{lemma}}\n{LEMMA}\n\\end{{lemma}}\n\\begin{{proof}}$$a = b$$\\end{{proof}}",
+            "% verify: theorem",
+        ),
+        ("a.qmd", f"::: {{#lem-young}}\n{LEMMA}\n:::\n", "<!-- verify: theorem -->"),
+        ("a.md", LEMMA, None),
+    ],
+)
+def test_write_says_that_it_wrote_nothing_and_how_to_check_a_theorem(tmp_path, capsys, name, text, mark):
+    told = scanned(tmp_path, capsys, name, text, "--write").err
+    assert (tmp_path / name).read_text() == text and "No file was changed" in told
+    assert f"1 theorem with unchecked formulas. Put `{mark}`" in told if mark else "verify: theorem" not in told

@@ -1,5 +1,6 @@
 """What a scan makes of notes that have no annotation."""
 
+from fractions import Fraction
 from textwrap import dedent
 
 import pytest
@@ -371,3 +372,11 @@ def test_sums_within_sums_end_with_their_share_of_work():
 )
 def test_a_usual_looseness_about_a_sum_is_no_suspect(text):
     assert "suspect" not in [lead.status for lead in scan(text).leads]
+
+
+@pytest.mark.parametrize(
+    ("bound", "low", "high"), [(r"\eta > 0", 0, 99), (r"0 < \eta < 1", 0, 1), (r"\eta < -3", -99, -3)]
+)
+def test_a_suspect_fails_at_values_that_the_text_allows(bound, low, high):
+    lead = only_lead(rf"Let ${bound}$. Then $$(a - \eta b)^2 = a^2 - 2 \eta a b + \eta b^2$$")
+    assert lead.status == "suspect" and low < Fraction(lead.counterexample["eta"]) < high

@@ -6,7 +6,7 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -25,8 +25,8 @@ from verify.run.options import SECONDS_FOR_A_LINK
 from verify.run.results import Results
 from verify.run.workers.stack import deep
 from verify.scan import output
-from verify.scan.annotating.annotations import insertions_for, settled_formulas
-from verify.scan.annotating.writing import inserted
+from verify.scan.annotating.annotations import insertions_for, settled_formulas, theorems_left
+from verify.scan.annotating.writing import Insertion, comment_for, inserted
 from verify.scan.digest import Digest, digest
 from verify.scan.scanner import Scan, Scanner
 
@@ -52,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
     scans: list[Digest] = []
     errors: list[SourceError] = []
     written: dict[str, int] = {}
+    news: list[str] = []  # of --write, kept for the end, where the leads do not push them off the screen
     with Checker(arguments.options_from(args)) as checker, Progress(sys.stderr) as progress, _sweeping() as sweep:
         scanner = Scanner(checker)
         paths = [path for path in expand(args.paths) if is_notes(path.name)]
@@ -64,11 +65,15 @@ def run(args: argparse.Namespace) -> int:
                 scan = scanner.scan(document, partial(_tell, progress, so_far, document.file))
                 scans.append(digest(scan))
                 if args.write:
-                    written[document.file] = _or_error(errors, _write, Path(document.file), scan, scanner) or 0
+                    written[document.file] = _or_error(errors, _write, Path(document.file), scan, scanner, news) or 0
                 del scan
                 sweep()
     lines = output.for_github(scans) if args.format == "github" else output.text_of(scans)
-    print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(lines))
+    print(output.json_of(scans, errors, written) if args.format == "json" else "\n".join(lines), flush=True)
+    if args.write and not any(written.values()):
+        news.append("No file was changed")
+    for line in news:
+        arguments.tell(line)
     if args.format == "latex":
         from verify.commands import margins
 
@@ -117,10 +122,10 @@ def _or_error(errors: list[SourceError], work: Callable[..., Result], *arguments
         return None
 
 
-def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
+def _write(path: Path, scan: Scan, scanner: Scanner, news: list[str]) -> int:
     """The number of checks that it inserts."""
     if scan.survey.is_annotated:
-        arguments.tell(f"{path} has `verify:` comments already, so it is left as it is")
+        news.append(f"{path} has `verify:` comments already, so it is left as it is")
         return 0
     try:
         content = path.read_bytes()
@@ -135,10 +140,22 @@ def _write(path: Path, scan: Scan, scanner: Scanner) -> int:
             raise SourceError(start_of(str(path)), "the file is read-only, so it is left as it is")
         if insertions:
             write_whole(path, inserted(source, str(path), insertions).encode("utf-8", "surrogateescape"))
-            arguments.tell(f"Wrote {count(len(insertions), 'check')} into {path}")
+            news.append(f"Wrote {count(len(insertions), 'check')} into {path}")
     except OSError as error:
         raise SourceError(start_of(str(path)), f"the file cannot be written: {error.strerror}") from None
-    if left := len(settled_formulas(scan)) - len(insertions):
-        why = "what `read as:` assumes may not be printed as an assumption, so annotate by hand"
-        arguments.tell(f"Left {count(left, 'settled formula')} of {path} without a check: {why}")
+    news += _what_is_left(path, scan, insertions)
     return len(insertions)
+
+
+def _what_is_left(path: Path, scan: Scan, insertions: Sequence[Insertion]) -> Iterator[str]:
+    theorems = theorems_left(scan, insertions)
+    if left := len(settled_formulas(scan)) - len(insertions):
+        why = "what `read as:` assumes may not be printed as an assumption"
+        way_out = "" if theorems else ", so annotate by hand"
+        yield f"Left {count(left, 'settled formula')} of {path} without a check: {why}{way_out}"
+    if theorems:
+        mark = comment_for("theorem", path.name)
+        yield (
+            f"{path} has {count(theorems, 'theorem')} with unchecked formulas. Put `{mark}` "
+            "on the line before a theorem, and `verify check` checks it and its proof from its printed hypotheses"
+        )

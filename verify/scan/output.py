@@ -16,6 +16,7 @@ from verify.scan.digest import Digest, Entry
 from verify.scan.leads import Evidence, Status
 
 LONGEST_READING = 1_000
+MOST_RECALLED = 10  # suspects, so that they fit on the last screen
 
 
 def suspects(scans: Sequence[Digest]) -> list[Entry]:
@@ -25,8 +26,9 @@ def suspects(scans: Sequence[Digest]) -> list[Entry]:
 
 
 def text_of(scans: Sequence[Digest]) -> Iterator[str]:
-    """The suspects, and then the rest in the order of the files."""
-    entries = [(lead.span, _heading(lead), details_of(lead)) for lead in suspects(scans)]
+    """The suspects, the rest in the order of the files, and the suspects once more in brief."""
+    found = suspects(scans)
+    entries = [(lead.span, _heading(lead), details_of(lead)) for lead in found]
     for scan in scans:
         rest = [(lead.span, _heading(lead), details_of(lead)) for lead in scan.entries if lead.status != "suspect"]
         rest += [(each.span, f"not checked: the formula is not read: {each.message}", []) for each in scan.unparsed]
@@ -35,7 +37,19 @@ def text_of(scans: Sequence[Digest]) -> Iterator[str]:
     for span, heading, details in entries:
         yield neutral(f"{place(span)}: {heading}")
         yield from (neutral(f"    {head}: {text}") for head, text in details)
+    if found and len(entries) > len(found):
+        yield from _recalled(found)
     yield from summary(scans)
+
+
+def _recalled(found: Sequence[Entry]) -> Iterator[str]:
+    """A terminal shows only the end of the output."""
+    yield ""
+    yield f"Look first at {'this suspect' if len(found) == 1 else 'these suspects'}, shown in full at the top:"
+    yield from (neutral(f"  {place(lead.span)}  {shorten(lead.why)}") for lead in found[:MOST_RECALLED])
+    if len(found) > MOST_RECALLED:
+        yield f"  … and {len(found) - MOST_RECALLED} more"
+    yield ""
 
 
 def for_github(scans: Sequence[Digest]) -> Iterator[str]:

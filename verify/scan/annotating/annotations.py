@@ -63,6 +63,14 @@ def settled_formulas(scan: Scan) -> dict[Formula, list[Lead]]:
     return {formula: own for formula, own in leads.items() if all(lead.status != "not checked" for lead in own)}
 
 
+def theorems_left(scan: Scan, insertions: Sequence[Insertion]) -> int:
+    """How many have a display, in their statement or proof, that gets no check."""
+    taken = {(each.cell, each.line) for each in insertions}
+    left = (each for each in scan.displays if (each.piece.span.cell, each.first_line) not in taken)
+    around = (block.proves or block for formula in left for block in formula.block.outwards())
+    return len({block for block in around if block.kind == "theorem"})
+
+
 def _blocks(scan: Scan) -> Iterator[_Block]:
     links, taken = scan.links, set()
     printed = Printed(scan.survey, links)

@@ -32,16 +32,19 @@ def inserted(source: str, file: str, insertions: Sequence[Insertion]) -> str:
     return "".join([*pieces, source[done:]])
 
 
-def _comments(insertion: Insertion, line: str, file: str) -> list[str]:
-    margin = margin_of(line)
+def comment_for(statement: str, file: str) -> str:
     if file.lower().endswith(".tex"):
-        return [f"{margin.partition('>')[0]}% verify: {statement}" for statement in insertion.statements]
+        return f"% verify: {statement}"
     opening, closing = ("{/*", "*/}") if file.lower().endswith(".mdx") else ("<!--", "-->")
+    return f"{opening} verify: {statement} {closing}"
+
+
+def _comments(insertion: Insertion, line: str, file: str) -> list[str]:
+    margin, comments = margin_of(line), [comment_for(statement, file) for statement in insertion.statements]
+    if file.lower().endswith(".tex"):
+        return [margin.partition(">")[0] + each for each in comments]
     # kramdown takes a `$$` directly under a comment for an inline formula.
-    return [
-        *(f"{margin}{opening} verify: {statement} {closing}" for statement in insertion.statements),
-        margin.rstrip(),
-    ]
+    return [*(margin + each for each in comments), margin.rstrip()]
 
 
 def _in_text(source: str, file: str, insertion: Insertion) -> tuple[int, str]:

@@ -26,7 +26,7 @@ from verify.scan.reading.questions import Question
 from verify.scan.reading.sketch import Sketch
 from verify.scan.reading.uses import COUNTERS, names_in
 from verify.scan.reservations import doubts
-from verify.scan.suspects import assumptions, bounds, chains, copying, fixes, remainders, symmetries
+from verify.scan.suspects import assumptions, bounds, chains, copying, fixes, remainders, symmetries, witnesses
 from verify.scan.suspects.mending import Mend, Mender
 from verify.scan.trials import Trial
 
@@ -336,7 +336,8 @@ class Suspicion:
         if result.verdict == "proved":
             return None
         found = result.counterexample
-        return replace(lead, proposal=stated, counterexample=found.values if found else None)
+        lead = replace(lead, proposal=stated, counterexample=found.values if found else None)
+        return (yield from witnesses.within_bounds(lead, question, trial, self._finder))
 
 
 def _may_be_a_symmetry(link: Link, mends: Sequence[Mend]) -> bool:
