@@ -150,6 +150,28 @@ def test_the_label_of_a_brace_explains_a_step_but_does_not_make_it_hold():
     assert (right.status, wrong.status) == ("not checked", "suspect") and "as its label says" in right.why
 
 
+@pytest.mark.parametrize(
+    ("words", "holds"),
+    [
+        ("Suppose that", True),
+        ("Let $c$ be real. Then", False),
+        ("For every $c$,", False),
+        ("Let $c$ be real. The loss is given by", False),
+        ("If $c > 0$, the loss is", False),
+    ],
+)
+def test_a_proof_may_use_what_its_theorem_supposes_and_not_what_it_concludes(words, holds):
+    theorem = rf"\begin{{lemma}}{words} \[ \mathbb{{E}}[(X - c)^2] = s + 3 c^2. \]\end{{lemma}}"
+    proof = r"\begin{proof}\[ L = \mathbb{E}[X^2] - 2 c \mathbb{E}[X] + c^2 = s + 3 c^2 \]\end{proof}"
+    assert (scan(theorem + proof, "n.tex").leads[-1].status == "holds") == holds
+
+
+@pytest.mark.parametrize(("bound", "holds"), [("> 0", True), ("> -3", False), ("< -3", False)])
+def test_a_negative_bound_takes_back_the_guess_that_a_step_size_is_positive(bound, holds):
+    note = rf"Let $\eta {bound}$. Some words follow. $$q = (a + b)^2 + \eta a^2 \ge (a + b)^2$$"
+    assert (scan(note).leads[-1].status == "holds") == holds
+
+
 def test_a_step_of_a_proof_is_not_drawn_from_its_theorem():
     theorem = (
         r"\begin{◊}\[ X^T X w = X^T y \]\end{◊} \begin{proof}Let $X = QR$. \[ R^T Q^T Q R w = R^T Q^T y \]\end{proof}"

@@ -121,3 +121,9 @@ def test_what_an_expectation_runs_over_is_no_constant(text):
 
 def test_a_parameter_that_one_side_leaves_out_is_no_slip():
     assert last(r"$$c = \log \int p_\theta(x, z) dz = \log \int \frac{q(z)}{q(z)} p(x, z) dz$$").status != "suspect"
+
+
+def test_a_proportion_holds_fixed_any_part_of_what_its_density_is_given():
+    chain = r"p(z_{1:t} \mid x_{1:t}) \propto p(z_t \mid z_{t-1}) p(x_{1:t-1}, z_{1:t-1})"
+    chain += r" \propto p(z_t \mid z_{t-1}) p(z_{1:t-1} \mid x_{1:t-1})"
+    assert "suspect" not in [lead.status for lead in scan(f"$${chain}$$").leads]

@@ -36,6 +36,7 @@ _QUALIFIES = _words(
 _CONCLUDES = _words(
     r"then|hence|thus|so|therefore|implies|gives?|yields?|get|have|obtain|find|follows", "则|那么|所以|因此|得"
 )
+_EXPLAINS = _words(r"if|when(?:ever)?|where|here|provided|such that|with", "其中|这里|如果|若|当|여기서")
 _HEDGES = _words(
     r"equality|tight|attain\w*|only|iff|unless|except|otherwise|not|never|or|either|would|might|whether|e\.g|"
     r"(?:counter)?examples?|instance|special|particular|contradiction|show|prove|check|verify|claim|want|"
@@ -120,6 +121,20 @@ class Printed:
 
     def supposes(self, link: Link) -> bool:
         return self._is_supposed(link.formula, link.formula)
+
+    def is_to_be_proved(self, stated: Formula, formula: Formula) -> bool:
+        """Whether it is the conclusion of the theorem in whose proof the formula stands."""
+        theorems = [block.proves for block in formula.block.outwards() if block.proves]
+        if not any(block in theorems for block in stated.block.outwards()):
+            return False
+        *earlier, clause = _CONCLUDES.split(self._sentence(stated)[0])
+        if earlier:
+            return not _EXPLAINS.search(clause)
+        clause = re.sub(r"\bgiven by\b", "", clause)
+        is_given = _SUPPOSES.search(clause) or _EXPLAINS.search(clause) or re.search(r"(?i)\bconsider\b", clause)
+        # "If A, B" concludes B without a word.
+        is_a_consequence = _CONDITIONS.search(clause) and re.search(rf"{_FORMULA}\s*,[\w\s]*$", clause)
+        return bool(stated.is_display and is_a_consequence) or not is_given
 
     def has_lapsed(self, link: Link, formula: Formula) -> bool:
         """Whether it was an aim, or was said of one case, and the formula's sentence opens with another."""

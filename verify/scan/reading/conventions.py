@@ -278,6 +278,8 @@ def _signs(link: Link) -> Iterator[tuple[str, bool]]:
     for side, other, way in ((link.left, link.right, 1), (link.right, link.left, -1)):
         if (symbol := lettered(side)) and not symbol.powers and direction and other.is_("number"):
             yield from [(symbol.head, direction * way > 0)] if direction * way > 0 or other.text == "0" else ()
+        elif (symbol := lettered(side)) and not symbol.powers and direction and _is_a_negative_number(other):
+            yield symbol.head, False
         elif (symbol := lettered(side)) and not symbol.powers and direction == way and _is_a_length(other):
             yield symbol.head, True
     if (symbol := lettered(link.left)) and sign in ("in", "∼"):
@@ -296,6 +298,10 @@ def _of_a_decomposition(link: Link) -> Iterator[tuple[str, prose.Property]]:
         for each in factors:
             if each.stem in ("U", "V", "Q", "D", "Lambda"):
                 yield each.head, "symmetric" if each is factors[1] else "orthogonal"
+
+
+def _is_a_negative_number(tex: Tex) -> bool:
+    return tex.kind == "sum" and not tex.letters and [sign.text for sign in tex.signs] == ["-"]
 
 
 def _is_a_length(tex: Tex) -> bool:

@@ -49,6 +49,8 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
             yield f"it follows from line {line}, which is no identity"
         if word := _restriction(other, link):
             yield f'it follows if line {line} holds at every step, and the text says "{word}"'
+        if finder.printed.is_to_be_proved(other.formula, formula):
+            yield f"it follows from line {line}, which is what its proof is to show"
         if other.formula.piece in formula.cited:
             continue
         if finder.printed.has_lapsed(other, formula):

@@ -87,7 +87,8 @@ class Leeway:
             return said
         of, others = (own if self._is_in(right, own) else [] for own in self._arguments())
         if not (found := of or others):
-            return shown
+            given = self.held - {each.base.text for each in self._arguments()[0]}  # as x is in `p(z_{1:t} | x_{1:t})`
+            return [each for each in shown if each.base.text not in given]
         # An author who keeps a part without the variable has another variable in mind as well.
         parts = right.children if right.kind == "sum" and not self._is_a_factor else _factors(right)
         kept = [part for part in parts if not self._is_in(part, found)]
