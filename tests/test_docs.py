@@ -62,7 +62,7 @@ def test_each_command_of_the_tutorial_prints_what_it_shows(tmp_path, monkeypatch
     assert re.search(
         r"this link does not hold.*change the sign.*this link does not hold", capsys.readouterr().out, re.S
     )
-    assert verify.check("class/handed-in/ben.proof", jobs=1)["young"].verdict == "proved"
+    assert verify.check("class/handed-in/student2.proof", jobs=1)["young"].verdict == "proved"
 
 
 def test_the_wheel_that_is_installed_is_of_this_version():

@@ -95,7 +95,8 @@ def _owning_mark(view: View, place: Span) -> int:
 
 def _faults_after(view: View, change: Change, place: Span, name: str) -> int:
     """0 where all is then read, 1 where only another name is undeclared, and 2 for any other error."""
-    assert view.reading
+    if not view.reading:
+        return 2
     buffer, shift = view.buffer, change.text.count("\n")
     lines = range(change.span.line, place.end_line + shift + 1)
     selection = Selection((), place.file, range(lines.stop - 1, lines.stop))

@@ -11,6 +11,7 @@ from verify.scan.findings import STEPS, Finder
 from verify.scan.leads import Evidence, Lead
 from verify.scan.links import DIRECTIONS, Link
 from verify.scan.passages.proofreading import Proofreader, Variant
+from verify.scan.passages.slots import of_a_side
 from verify.scan.reading import trees
 from verify.scan.reading.questions import Question
 from verify.scan.survey import Formula
@@ -30,15 +31,16 @@ class Variants:
         self._proofreader, self._finder = Proofreader(formulas, links), finder
 
     def of(self, link: Link) -> Lead | None:
-        if prose.disclaimer(link):
+        if prose.disclaimer(link) or (link.role != "derived" and prose.is_a_contrast(link.formula)):
             return None
         following = self._finder.around.after(link)
         found = self._proofreader.variants(link, following, _LIKELY)
         found = [each for each in found if not any(self._vouches(near, each) for near in (link, following) if near)]
         found = [each for each in found if not _may_be_the_point(link, each)]
-        for variant in found[:_MOST_EVALUATED]:
+        # A definition would become true by the very passage that it differs from.
+        for variant in found[:_MOST_EVALUATED] if link.role == "derived" else ():
             if self._mends(link, variant):
-                return _told(link, variant, "becomes true", variant.edit.kind if link.role == "derived" else "restated")
+                return _told(link, variant, "becomes true", variant.edit.kind)
         sure = _SURE if link.role == "derived" else _SURE_OF_A_DEFINITION
         for variant in (each for each in found if each.odds >= sure or each.is_a_detour):
             if not self._is_a_rewording(link, variant):
@@ -72,7 +74,8 @@ class Variants:
 
 def _may_be_the_point(link: Link, variant: Variant) -> bool:
     """Nobody writes A = A, so a link that the edit would leave so is there to say that it makes no difference."""
-    return trees.are_alike(*_mended(link.tex, variant).children) or symmetries.may_be_stated(link, variant.edit)
+    left, right = ([slot.text for slot in of_a_side(side)] for side in _mended(link.tex, variant).children)
+    return left == right or symmetries.may_be_stated(link, variant.edit)
 
 
 def _mended(tex: Tex, variant: Variant) -> Tex:
