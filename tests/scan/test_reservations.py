@@ -106,3 +106,37 @@ def test_a_symmetry_that_its_sentence_states_is_no_slip(formula, excusing):
 
 def test_a_symmetry_excuses_no_sign_outside_an_argument():
     assert last("The rule is symmetric, so", "$$c = (a + b)^2 = a^2 - 2ab + b^2$$") == "suspect"
+
+
+STEP = r"$$q = L(w) + \nabla L(w)^\top (-\eta \nabla L(w)) = L(w) - ◊ = L(w) - \eta \|\nabla L(w)\|^2$$"
+ROOT = r"$$\frac{\sum_{i=1}^n 2 (x_i - \mu)}{2 s} = \frac{◊}{s} = 0$$ So $$\frac{1}{s} [\sum_{i=1}^n x_i - \mu] = 0$$"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"At a minimum, $\nabla L(w) = 0$. A step gives " + STEP.replace("◊", r"\nabla L(w)^\top \nabla L(w)"),
+        STEP.replace("◊", r"\eta \nabla L(w) \nabla L(w)^\top"),
+        ROOT.replace("◊", r"\sum_{i=1}^n x_i - \mu"),
+    ],
+    ids=["both terms vanish", "an outer product as numbers", "a side that lost its brackets"],
+)
+def test_no_link_holds_under_a_reading_that_hides_its_slip(text):
+    assert "holds" not in [lead.status for lead in scan(text).leads]
+
+
+def test_the_same_steps_hold_without_the_slip():
+    text = r"At a minimum, $\nabla L(w) = 0$. A step gives " + STEP.replace("◊", r"\eta \nabla L(w)^\top \nabla L(w)")
+    assert [lead.status for lead in scan(text).leads] == ["holds", "holds"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$L(t) f(t) = \frac{1}{b} \exp(-(\frac{a - t}{b})^2) \propto \exp(-(\frac{a - t}{b})^2)$$",
+        r"$$\frac{\partial L}{\partial x} = \frac{\partial}{\partial x} (x \ln x + a x) = 0 = \ln x + 1 + a = 0$$",
+    ],
+    ids=["a proportion in a variable that is not named", "a zero in each row"],
+)
+def test_a_loose_way_of_writing_is_no_slip(text):
+    assert "suspect" not in [lead.status for lead in scan(text).leads]

@@ -74,7 +74,8 @@ def is_one(true: Trial) -> bool:
         return False
     if any(lettered(each.left) and (lettered(each.right) or not each.right.letters) for each in question.equations):
         return True
-    if {*question.statement.children} <= {*terms}:
+    ours, theirs = ({spelling(each) for each in side.walk() if each in terms} for side in question.statement.children)
+    if ours - theirs and theirs - ours:  # one such term has become another, and nothing shows whether rightly
         return True
     rest = question.statement
     for term in terms:

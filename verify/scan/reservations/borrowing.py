@@ -47,6 +47,8 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         line, section = other.span.line, other.formula.section
         if any(_seems_false(each, finder) for each in _steps_taken(other, true, finder)):
             yield f"it follows from line {line}, which is no identity"
+        if other.previous and not other.right.letters and _is_loosely_written(other.previous, finder):
+            yield f"it follows from line {line}, whose left side does not follow as it is written"
         if word := _restriction(other, link):
             yield f'it follows if line {line} holds at every step, and the text says "{word}"'
         if finder.printed.is_to_be_proved(other.formula, formula):
@@ -83,6 +85,12 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
         yield f'it is true where the derivative is 0, and the text says "{word}"'
     if _fails_in_its_case(link, true, finder):
         yield "it is true, but not under what its own sentence says"
+
+
+def _is_loosely_written(step: Link, finder: Finder) -> bool:
+    """As `\\sum_i x_i - \\mu` is, where it comes from `\\sum_i (x_i - \\mu)`."""
+    true = finder.findings(step).true if step.role == "derived" else None
+    return bool(true.reading.choices) if true else _seems_false(step, finder)
 
 
 def _is_a_false_identity(other: Link, finder: Finder) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from verify.language.latex.parsing.names import spelling
+from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex, run_of
+from verify.language.latex.reading.names.scripts import is_transposition
 from verify.scan import instances, prose
 from verify.scan.adjectives import USUAL_OBJECTIVES
 from verify.scan.findings import Finder
@@ -97,6 +98,8 @@ def _of_words(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
 def _of_symbols(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     if is_a_moment_of_arrays(link, true):
         yield "it is true of random numbers, and these are arrays"
+    if _has_an_outer_product_of_numbers(link, true):
+        yield "it is true of numbers, and it has a column times a row"
     uses = uses_in(link.tex).symbols
     terms = {each for node in link.tex.walk() if node.kind == "sum" for each in node.children}
     for use in uses:
@@ -133,6 +136,18 @@ def _of_symbols(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
     bold, plain = ({use.symbol.name for use in uses if (use.symbol.font == "bold") == each} for each in (True, False))
     for name in sorted(bold & plain):
         yield f"it is true if the bold and the plain {name} are one symbol"
+
+
+def _has_an_outer_product_of_numbers(link: Link, true: Trial) -> bool:
+    """A product that ends in a transpose, of what the reading could only take for a number."""
+    lasts = (node.children[-2:] for node in link.tex.walk() if node.kind == "run")
+    for before, last in (pair for pair in lasts if pair[1].sup and is_transposition(pair[1].sup)):
+        is_a_power = last.sup is not None and last.sup.is_("letter") and true.setting.mentions("T")
+        is_applied = lettered(before) and last.base.kind == "brackets"
+        has_arrays = {*true.model.kinds.values()} - {"number"}
+        if (lettered(last) or is_applied) and not is_a_power and not has_arrays:
+            return True
+    return False
 
 
 def is_a_moment_of_arrays(link: Link, trial: Trial) -> bool:

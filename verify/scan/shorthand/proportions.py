@@ -96,6 +96,11 @@ class Leeway:
         return [*found, *(each for each in candidates if any(self._is_in(part, [each]) for part in kept))]
 
     @property
+    def is_guessed(self) -> bool:
+        """Whether nothing says which its variables are."""
+        return not (self._said or any(self._is_in(self._statement.children[1], own) for own in self._arguments()))
+
+    @property
     def is_in_a_parameter(self) -> bool:
         """Whether it has another variable than that of the density which its chain starts with."""
         return not self._starts_with_a_density or not {*map(spelling, self.variables)} <= {

@@ -24,6 +24,7 @@ from verify.scan.trials import Trial
 
 _KINDS: tuple[slips.Kind, ...] = ("sign", "power", "function", "transpose", "factor")
 _USUALLY_SQUARE = ("H", "P", "K", "S", "C", "Q", "M", "L", "R", "Sigma", "Lambda")
+_USUALLY_DIAGONAL = ("D", "Lambda")
 _LEAST_COPIED = 3  # symbols of the term with the slip that the step does not touch
 
 
@@ -105,7 +106,8 @@ class Passages:
                     continue
                 for edit in slips.of_transposes(term):
                     new = _windows(trees.replaced(term.tex, edit.old, edit.new), False) - before
-                    if edit.kind == "transpose" and new and all(self._counts[each] for each in new):
+                    is_one = edit.kind == "transpose" and edit.old.base.text not in _USUALLY_DIAGONAL
+                    if is_one and new and all(self._counts[each] for each in new):
                         mended = trees.replaced(statement, edit.old, edit.new)
                         if not trees.are_alike(*mended.children) and _fits_better(plain, mended):
                             yield Mend(edit, side, mended.children[side is statement.children[1]], mended)

@@ -165,6 +165,10 @@ class Suspicion:
         edit, question = mend.edit, trial.question
         if edit.kind == "symbol" and trial.misfit:
             return False  # as numbers, different things look alike
+        if edit.kind == "factor" and (leeway := question.notation.leeway) and leeway.is_guessed:
+            return False  # that factor may well be a constant
+        if edit.kind == "symbol" and any(each.base.text == "D" and each.sup for each in link.tex.walk()):
+            return False  # `D^k f` is a derivative
         if self._mends_a_neighbour(link, mend):
             return True
         if symmetries.may_be_stated(link, edit):
@@ -240,6 +244,7 @@ class Suspicion:
         if not following or {link.sign.text, following.sign.text} != {"="} or following.role != "derived":
             return False
         is_closed = letters_of(link.right) <= letters_of(link.left) | letters_of(following.right)
+        is_closed &= bool(link.left.letters and link.right.letters)  # some repeat the "= 0" in each row
         is_closed &= not any(densities_in(link.right))  # a model says how they factor
         if (
             not is_closed
