@@ -47,3 +47,8 @@ def test_an_inequality_against_the_rest_of_its_chain_is_a_suspect_unless_it_is_t
 
 def test_a_lost_minus_is_not_taken_for_a_symmetry():
     assert evidence(r"$$c = \sum_i \log \frac{a_i}{b_i} = \sum_i \log \frac{b_i}{a_i}$$") == ["sign"]
+
+
+def test_a_sine_for_a_cosine_is_a_suspect():
+    note = r"$$q = \frac{d}{dx} (a \sin(2 x + b)) = 2 a ◊(2 x + b)$$"
+    assert [evidence(note.replace("◊", each)) for each in (r"\cos", r"\sin")] == [[], ["function"]]

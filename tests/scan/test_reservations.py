@@ -117,7 +117,7 @@ ROOT = r"$$\frac{\sum_{i=1}^n 2 (x_i - \mu)}{2 s} = \frac{◊}{s} = 0$$ So $$\fr
     [
         r"At a minimum, $\nabla L(w) = 0$. A step gives " + STEP.replace("◊", r"\nabla L(w)^\top \nabla L(w)"),
         STEP.replace("◊", r"\eta \nabla L(w) \nabla L(w)^\top"),
-        ROOT.replace("◊", r"\sum_{i=1}^n x_i - \mu"),
+        "At the optimal mean, " + ROOT.replace("◊", r"\sum_{i=1}^n x_i - \mu"),
     ],
     ids=["both terms vanish", "an outer product as numbers", "a side that lost its brackets"],
 )

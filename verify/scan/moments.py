@@ -85,13 +85,6 @@ def is_of_a_sample(fact: Link) -> bool:
     return is_gathered and fact.sign == parsed("a = b").signs[0] and any(means_in(fact.left))
 
 
-def _without_powers(tex: Tex) -> Tex:
-    symbol = lettered(tex)
-    if not (symbol and symbol.powers) or symbol.upper:
-        return tex
-    return Tex("script", tex.span, children=tex.children, sub=tex.sub) if tex.sub else tex.children[0]
-
-
 def _of_its_distribution(variable: Tex, draws: Sequence[Draw], is_central: bool) -> Iterator[Link]:
     draw = draw_for(variable, draws)
     if draw is None or draw.given:

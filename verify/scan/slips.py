@@ -23,6 +23,7 @@ Kind = Literal["sign", "factor", "power", "function", "direction", "transpose", 
 _COUNTS = ("N", "M", "T", "K", "L")
 _USUALLY_ORTHOGONAL = ("U", "V", "Q")
 _OPPOSITES = {"min": "max", "max": "min", "argmin": "argmax", "argmax": "argmin", "sup": "inf", "inf": "sup"}
+_OPPOSITES |= {"sin": "cos", "cos": "sin"}
 _REVERSED = {"<": (">", ">"), ">": ("<", "<"), "<=": (">=", "\\ge"), ">=": ("<=", "\\le")}
 _REVERSED |= {"≻": ("≺", "\\prec"), "≺": ("≻", "\\succ")}
 _REVERSED |= dict.fromkeys("≽⪰", ("≼", "\\preceq")) | dict.fromkeys("≼⪯", ("≽", "\\succeq"))
@@ -245,7 +246,7 @@ def _of_power(factor: Tex, is_applied: bool, is_an_argument: bool) -> Iterator[E
 
 
 def of_functions(term: Term) -> Iterator[Edit]:
-    """A logarithm that is lost or left over, and the wrong extreme."""
+    """A logarithm that is lost or left over, the wrong extreme, and a sine for a cosine."""
     factors = term.tex.factors
     for position, factor in enumerate(factors):
         before, after = factors[:position], factors[position + 1 :]

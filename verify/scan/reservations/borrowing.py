@@ -89,8 +89,10 @@ def doubts(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
 
 def _is_loosely_written(step: Link, finder: Finder) -> bool:
     """As `\\sum_i x_i - \\mu` is, where it comes from `\\sum_i (x_i - \\mu)`."""
-    true = finder.findings(step).true if step.role == "derived" else None
-    return bool(true.reading.choices) if true else _seems_false(step, finder)
+    if step.role != "derived" or set_aside(step):
+        return False
+    found = finder.findings(step)
+    return bool(found.true.reading.choices) if found.true else any(not each.apart for each in found.false[:1])
 
 
 def _is_a_false_identity(other: Link, finder: Finder) -> bool:
