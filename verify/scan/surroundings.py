@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from verify.documents.outline import Block
 from verify.language.latex.parsing.derivatives import derivative_of
 from verify.language.latex.parsing.names import lettered, spelling
 from verify.language.latex.parsing.tree import Tex
@@ -204,7 +203,6 @@ class Surroundings:
     def _asserted(self, link: Link) -> list[Link]:
         """The relations that still stand at this link, and that are not what it helps to show."""
         if link not in self._standing:
-            aims = [block.proves for block in link.formula.block.outwards() if block.proves]
             self._standing[link] = [
                 other
                 for other in dict.fromkeys(self._near(link, _REACH_OF_A_PREMISE))
@@ -212,7 +210,7 @@ class Surroundings:
                 and _is_in_scope(other, link)
                 and _may_be_borrowed(other, link)
                 and not (_leads_to(other, link) or any(_is_same(each, link) for each in self.chain_of(other)))
-                and not (other.role != "definition" and _is_an_aim(other, aims))
+                and not (other.role != "definition" and _is_an_aim(other, link))
             ]
         return self._standing[link]
 
@@ -394,12 +392,12 @@ def _is_a_reason(later: Formula, formula: Formula) -> bool:
     return is_next and later.piece.text not in formula.after and bool(_GIVES_A_REASON.search(later.before))
 
 
-def _is_an_aim(other: Link, theorems: Sequence[Block]) -> bool:
+def _is_an_aim(other: Link, link: Link) -> bool:
     """To draw a step of a proof from its theorem would go round in a circle."""
     formula = other.formula
     is_concluded = formula.is_display or re.search(r"\bthen\b", formula.lead_in, re.I)
     is_asked = re.search(r"\b(?:show|prove|verify|check)(?: that)?\W*$", formula.before, re.I)
-    return bool(is_asked or (is_concluded and any(each in theorems for each in formula.block.outwards())))
+    return bool(is_asked or (is_concluded and formula.is_in_the_theorem_of(link.formula)))
 
 
 def _leads_to(other: Link, link: Link) -> bool:

@@ -47,6 +47,11 @@ class Formula:
     def section(self) -> Block:
         return next(each for each in self.block.outwards() if each.kind in ("section", "document"))
 
+    def is_in_the_theorem_of(self, step: Formula) -> bool:
+        """Whether it stands in the theorem in whose proof the other stands."""
+        theorems = [block.proves for block in step.block.outwards() if block.proves]
+        return any(block in theorems for block in self.block.outwards())
+
     def reaches(self, other: Formula) -> bool:
         """What a proof or an example says stays within it, unless it is cited."""
         closed = next((each for each in self.block.outwards() if each.kind in ("proof", "remark")), None)

@@ -124,8 +124,7 @@ class Printed:
 
     def is_to_be_proved(self, stated: Formula, formula: Formula) -> bool:
         """Whether it is the conclusion of the theorem in whose proof the formula stands."""
-        theorems = [block.proves for block in formula.block.outwards() if block.proves]
-        if not any(block in theorems for block in stated.block.outwards()):
+        if not stated.is_in_the_theorem_of(formula):
             return False
         *earlier, clause = _CONCLUDES.split(self._sentence(stated)[0])
         if earlier:

@@ -140,12 +140,13 @@ def _of_symbols(link: Link, true: Trial, finder: Finder) -> Iterator[str]:
 
 def _has_an_outer_product_of_numbers(link: Link, true: Trial) -> bool:
     """A product that ends in a transpose, of what the reading could only take for a number."""
+    if {*true.model.kinds.values()} - {"number"}:
+        return False
     lasts = (node.children[-2:] for node in link.tex.walk() if node.kind == "run")
     for before, last in (pair for pair in lasts if pair[1].sup and is_transposition(pair[1].sup)):
         is_a_power = last.sup is not None and last.sup.is_("letter") and true.setting.mentions("T")
         is_applied = lettered(before) and last.base.kind == "brackets"
-        has_arrays = {*true.model.kinds.values()} - {"number"}
-        if (lettered(last) or is_applied) and not is_a_power and not has_arrays:
+        if (lettered(last) or is_applied) and not is_a_power:
             return True
     return False
 
